@@ -1,0 +1,5 @@
+//! A gRPC grading backend for sudoku contests.
+mod limits;
+pub mod sudoku;
+#[cfg(test)]
+mod testing;

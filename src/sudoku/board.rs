@@ -1,0 +1,151 @@
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+
+use super::Shape;
+
+/// A sudoku board. Every cell is 0 (empty) or a value up to the side; the values may break the rules.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(into = "Parts", try_from = "Parts")]
+pub struct Board {
+    shape: Shape,
+    // Inline up to 9x9, so that streaming ordinary boards allocates nothing.
+    cells: SmallVec<[u8; 81]>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Parts {
+    box_rows: usize,
+    box_columns: usize,
+    cells: Vec<u8>,
+}
+
+impl From<Board> for Parts {
+    fn from(Board { shape, cells }: Board) -> Self {
+        Self { box_rows: shape.box_rows(), box_columns: shape.box_columns(), cells: cells.into_vec() }
+    }
+}
+
+impl TryFrom<Parts> for Board {
+    type Error = Box<dyn std::error::Error + Send + Sync>;
+
+    fn try_from(parts: Parts) -> Result<Self, Self::Error> {
+        Ok(Self::new(Shape::new(parts.box_rows, parts.box_columns)?, &parts.cells)?)
+    }
+}
+
+/// Why some numbers are not a board.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum BoardError {
+    /// Too few or too many cells for the shape.
+    #[error("{found} cells, where a {side}x{side} board has {}", side * side)]
+    CellCount {
+        /// Cells given.
+        found: usize,
+        /// The shape's side.
+        side: usize,
+    },
+    /// A value above the side.
+    #[error("{value} at {position} is too large for a {side}x{side} board")]
+    Value {
+        /// The cell.
+        position: Position,
+        /// What it holds.
+        value: u32,
+        /// The shape's side.
+        side: usize,
+    },
+}
+
+/// A cell's place, counted from 1.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Position {
+    /// From the top.
+    pub row: u8,
+    /// From the left.
+    pub column: u8,
+}
+
+impl Position {
+    pub(crate) fn of_index(index: usize, shape: Shape) -> Self {
+        Self { row: (index / shape.side() + 1) as u8, column: (index % shape.side() + 1) as u8 }
+    }
+}
+
+impl fmt::Display for Position {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "row {}, column {}", self.row, self.column)
+    }
+}
+
+impl Board {
+    /// A board from its cells in reading order, 0 for empty.
+    pub fn new(shape: Shape, cells: &[u8]) -> Result<Self, BoardError> {
+        Self::from_numbers(shape, cells)
+    }
+
+    pub(crate) fn from_numbers<N: Copy + Into<u32>>(shape: Shape, cells: &[N]) -> Result<Self, BoardError> {
+        let side = shape.side();
+        if cells.len() != shape.cell_count() {
+            return Err(BoardError::CellCount { found: cells.len(), side });
+        }
+        let values = cells.iter().map(|&value| value.into());
+        if let Some((index, value)) = values.clone().enumerate().find(|&(_, value)| value > side as u32) {
+            return Err(BoardError::Value { position: Position::of_index(index, shape), value, side });
+        }
+        Ok(Self { shape, cells: values.map(|value| value as u8).collect() })
+    }
+
+    /// For callers that have produced every value themselves.
+    pub(crate) fn from_fn(shape: Shape, value_at: impl FnMut(usize) -> u8) -> Self {
+        let cells: SmallVec<_> = (0..shape.cell_count()).map(value_at).collect();
+        debug_assert!(cells.iter().all(|&value| usize::from(value) <= shape.side()));
+        Self { shape, cells }
+    }
+
+    /// The board's shape.
+    pub fn shape(&self) -> Shape {
+        self.shape
+    }
+
+    /// The cells in reading order, 0 for empty.
+    #[inline]
+    pub fn cells(&self) -> &[u8] {
+        &self.cells
+    }
+
+    /// The rows, from the top.
+    pub fn rows(&self) -> impl Iterator<Item = &[u8]> {
+        self.cells.chunks(self.shape.side())
+    }
+
+    /// Whether no cell is empty.
+    #[inline]
+    pub fn is_full(&self) -> bool {
+        self.cells.iter().fold(true, |full, &value| full & (value != 0))
+    }
+
+    /// The filled cells of `puzzle` that this board, of the same side, does not hold.
+    pub(crate) fn changed_givens(&self, puzzle: &Board) -> impl Iterator<Item = Position> {
+        let pairs = puzzle.cells.iter().zip(&self.cells).enumerate();
+        pairs
+            .filter(|&(_, (&given, &value))| given != 0 && given != value)
+            .map(|(index, _)| Position::of_index(index, self.shape))
+    }
+
+    /// Whether this board is a solution of `puzzle`.
+    pub fn solves(&self, puzzle: &Board) -> bool {
+        self.shape == puzzle.shape && self.changed_givens(puzzle).next().is_none() && self.is_solved()
+    }
+}
+
+#[cfg(test)]
+impl Board {
+    /// A board of the default shape from one character a cell.
+    pub(crate) fn literal(text: &str) -> Self {
+        let cells: Vec<u8> = text.chars().map(|c| c.to_digit(36).unwrap_or(0) as u8).collect();
+        Self::new(Shape::for_cell_count(cells.len()).unwrap(), &cells).unwrap()
+    }
+}

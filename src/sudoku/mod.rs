@@ -1,0 +1,24 @@
+//! Boards, the rules, and the solver. Pure: no I/O and no clock.
+//!
+//! ```
+//! use sudoku_judge::sudoku::{Board, Shape, Solutions, solve};
+//!
+//! let cells = [1, 0, 0, 0, 0, 0, 1, 2, 0, 1, 0, 0, 0, 0, 4, 0];
+//! let puzzle = Board::new(Shape::for_side(4)?, &cells)?;
+//! assert!(puzzle.is_valid() && !puzzle.is_solved());
+//! assert!(matches!(solve(&puzzle), Solutions::One(board) if board.is_solved()));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod board;
+mod euler;
+mod rules;
+mod shape;
+mod solver;
+
+pub use board::{Board, BoardError, Position};
+pub use euler::{EulerError, EulerFault, euler_sum};
+pub(crate) use euler::{corner_number, euler_solution};
+pub use rules::{Conflict, Unit};
+pub use shape::{Shape, ShapeError};
+pub use solver::{Budget, Solutions, solve, solve_within};

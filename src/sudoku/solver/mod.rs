@@ -1,0 +1,72 @@
+//! Tells none, one and many solutions apart.
+
+mod general;
+#[cfg(test)]
+mod tests;
+
+use super::Board;
+use crate::limits::SOLVER_STEPS;
+
+/// What a puzzle's search found.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Solutions {
+    /// Proved to have no solution.
+    None,
+    /// Proved to have this solution alone.
+    One(Board),
+    /// Has this solution and at least one other.
+    Many(Board),
+    /// The budget ran out first.
+    Undecided,
+}
+
+impl Solutions {
+    /// A solution, if one is known.
+    pub fn board(&self) -> Option<&Board> {
+        match self {
+            Self::One(board) | Self::Many(board) => Some(board),
+            Self::None | Self::Undecided => None,
+        }
+    }
+}
+
+/// How much searching is allowed, in steps. A step is the work of scanning one row, column or box.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Budget {
+    a_puzzle: u64,
+    left: u64,
+}
+
+impl Budget {
+    /// Allows each puzzle this many steps.
+    pub const fn a_puzzle(steps: u64) -> Self {
+        Self { a_puzzle: steps, left: u64::MAX }
+    }
+
+    /// Also bounds the steps of all puzzles solved with this budget together.
+    #[must_use]
+    pub const fn in_all(self, steps: u64) -> Self {
+        Self { left: steps, ..self }
+    }
+}
+
+/// About a second's search for each puzzle.
+impl Default for Budget {
+    fn default() -> Self {
+        Self::a_puzzle(SOLVER_STEPS)
+    }
+}
+
+/// Solves within the default budget.
+pub fn solve(puzzle: &Board) -> Solutions {
+    solve_within(puzzle, &mut Budget::default())
+}
+
+/// Solves, and takes the steps spent from `budget`.
+pub fn solve_within(puzzle: &Board, budget: &mut Budget) -> Solutions {
+    let allowed = budget.a_puzzle.min(budget.left);
+    let mut steps_left = allowed;
+    let solutions = general::solve(puzzle, &mut steps_left);
+    budget.left -= allowed - steps_left;
+    solutions
+}
