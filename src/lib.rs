@@ -1,4 +1,5 @@
 //! A gRPC grading backend for sudoku contests.
+pub mod format;
 mod limits;
 pub mod sudoku;
 #[cfg(test)]
