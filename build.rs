@@ -1,0 +1,16 @@
+//! Generates the gRPC code from `proto/`, with no need for protoc.
+
+use std::{env, error::Error, fs, path::PathBuf};
+
+use prost::Message;
+
+fn main() -> Result<(), Box<dyn Error>> {
+    println!("cargo:rerun-if-changed=proto");
+    println!("cargo:rerun-if-changed=migrations");
+    let services =
+        ["admin", "checker", "contest"].map(|name| format!("sudoku_judge/v1/{name}_service.proto"));
+    let descriptors = protox::compile(services, ["proto"])?;
+    fs::write(PathBuf::from(env::var("OUT_DIR")?).join("descriptors.binpb"), descriptors.encode_to_vec())?;
+    tonic_prost_build::configure().compile_fds(descriptors)?;
+    Ok(())
+}
