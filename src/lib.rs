@@ -1,4 +1,5 @@
 //! A gRPC grading backend for sudoku contests.
+mod contest;
 pub mod format;
 mod limits;
 pub mod sudoku;

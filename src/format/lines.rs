@@ -82,7 +82,8 @@ fn is_invisible(c: char) -> bool {
     matches!(c, '\u{feff}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{ad}' | '\u{1a}')
 }
 
-fn fold(c: char) -> char {
+/// The ASCII character that `c` stands for in a board.
+pub(crate) fn fold(c: char) -> char {
     match c {
         ' '..='~' | '\t' => c,
         '\u{ff01}'..='\u{ff5e}' => char::from((u32::from(c) - 0xfee0) as u8),

@@ -36,3 +36,4 @@ pub(crate) use reader::read_single;
 pub use reader::{Reader, read_all, read_one};
 pub use write::{Layout, write_board};
 pub(crate) use write::{draw_marked, push_line};
+pub(crate) use lines::fold;

@@ -15,6 +15,7 @@ mod euler;
 mod rules;
 mod shape;
 mod solver;
+mod transform;
 
 pub use board::{Board, BoardError, Position};
 pub use euler::{EulerError, EulerFault, euler_sum};
@@ -22,3 +23,4 @@ pub(crate) use euler::{corner_number, euler_solution};
 pub use rules::{Conflict, Unit};
 pub use shape::{Shape, ShapeError};
 pub use solver::{Budget, Solutions, solve, solve_within};
+pub(crate) use transform::Transform;
