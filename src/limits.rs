@@ -1,6 +1,6 @@
 //! Every bound of the product. `docs/operations.md` lists them for operators.
 
-use std::time::Duration;
+use std::{num::NonZeroU32, time::Duration};
 
 const KIB: usize = 1024;
 const MIB: usize = 1024 * KIB;
@@ -53,7 +53,7 @@ pub(crate) const INLINE_WORK_BYTES: usize = 8 * KIB;
 pub(crate) const GRADING_JOBS_WAITING: usize = 256;
 pub(crate) const QUEUE_BYTES: usize = 64 * MIB;
 pub(crate) const SUBMISSIONS_A_COMMIT: usize = 4_096;
-pub(crate) const SUBMISSIONS_A_SECOND: u32 = 50;
+pub(crate) const SUBMISSIONS_A_SECOND: NonZeroU32 = NonZeroU32::new(50).unwrap();
 /// A contestant may send this many seconds' worth of submissions at once.
 pub(crate) const SUBMISSION_BURST_SECONDS: u32 = 4;
 /// Each further share of this size counts as one more submission against the rate.
@@ -65,7 +65,7 @@ pub(crate) const WATCH_ROWS: usize = 200;
 pub(crate) const CONNECTIONS: usize = 16_384;
 pub(crate) const STREAMS_A_CONNECTION: u32 = 1_024;
 pub(crate) const BYTES_IN_FLIGHT: usize = 128 * MIB;
-pub(crate) const BYTES_IN_FLIGHT_A_TOKEN: usize = 16 * MIB;
+pub(crate) const BYTES_IN_FLIGHT_A_CALLER: usize = 16 * MIB;
 
 // Time.
 pub(crate) const WATCH_INTERVAL: Duration = Duration::from_secs(1);

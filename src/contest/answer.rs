@@ -69,7 +69,9 @@ impl Work {
                 TestNumber(0) => tests.graded().next().filter(|_| tests.graded().count() == 1),
                 number => tests.get(number),
             };
-            let test = test.ok_or_else(|| refuse(format!("there is no test {}; the tests are 1 to {}", answer.test, tests.tests.len())))?;
+            let test = test.ok_or_else(|| {
+                refuse(format!("there is no test {}; the tests are 1 to {}", answer.test, tests.tests.len()))
+            })?;
             if placed[test.number.0 as usize - 1].replace(answer).is_some() {
                 return Err(refuse(format!("test {} is answered twice", test.number)));
             }
@@ -93,27 +95,38 @@ pub(super) fn read_reply(kind: ProblemKind, question: &Question, content: &Conte
         (ProblemKind::Solved | ProblemKind::Valid, Content::Cells(_)) => {
             return Err(format!("a board, where {} or {} is expected", kind.word(true), kind.word(false)));
         }
-        (_, Content::Cells(cells)) => vec![Board::from_numbers(shape, cells).map_err(|error| error.to_string())?],
+        (_, Content::Cells(cells)) => {
+            vec![Board::from_numbers(shape, cells).map_err(|error| error.to_string())?]
+        }
         (_, Content::Text(text)) => return read_text(kind, question, text.as_bytes(), options),
         (_, Content::Output(bytes)) => return read_text(kind, question, bytes, options),
     };
     one_for_each(question, boards)
 }
 
-fn read_text(kind: ProblemKind, question: &Question, bytes: &[u8], options: ReadOptions) -> Result<Reply, String> {
+fn read_text(
+    kind: ProblemKind,
+    question: &Question,
+    bytes: &[u8],
+    options: ReadOptions,
+) -> Result<Reply, String> {
     if kind == ProblemKind::Solve {
-        return read_one(bytes, &options).map(|board| Reply::Boards(vec![board])).map_err(|error| error.to_string());
+        return read_one(bytes, &options)
+            .map(|board| Reply::Boards(vec![board]))
+            .map_err(|error| error.to_string());
     }
     let text = decode_text(bytes).map_err(|error| error.to_string())?;
     let word = bare_word(&text);
     let (yes, no) = (kind.word(true), kind.word(false));
     match (kind, word.as_str()) {
         (_, "") => Err("the answer is empty".to_owned()),
-        (ProblemKind::Euler, _) if word.len() < 16 => {
-            word.parse().map(Reply::Sum).map_err(|_| format!("`{}` is neither a sum nor solved boards", escape(text.trim())))
-        }
+        (ProblemKind::Euler, _) if word.len() < 16 => word
+            .parse()
+            .map(Reply::Sum)
+            .map_err(|_| format!("`{}` is neither a sum nor solved boards", escape(text.trim()))),
         (ProblemKind::Euler, _) => {
-            let boards = Reader::new(bytes, options).take(question.boards.len() + 1).collect::<Result<_, _>>();
+            let boards =
+                Reader::new(bytes, options).take(question.boards.len() + 1).collect::<Result<_, _>>();
             one_for_each(question, boards.map_err(|error| error.to_string())?)
         }
         (_, "yes" | "true") => Ok(Reply::Word(true)),
@@ -135,4 +148,36 @@ fn one_for_each(question: &Question, boards: Vec<Board>) -> Result<Reply, String
         (given, asked) if given > asked => Err(format!("more boards than the {asked} puzzles")),
         _ => Ok(Reply::Boards(boards)),
     }
+}
+
+/// Splits one text into the answers to tests that ask `puzzles`: a word or sum each, or their boards in order.
+pub(crate) fn split_answers(
+    kind: ProblemKind,
+    puzzles: &[Vec<Board>],
+    bytes: &[u8],
+) -> Result<Vec<Content>, String> {
+    let text = decode_text(bytes).map_err(|error| error.to_string())?;
+    let words: Vec<_> = text.split_whitespace().collect();
+    let mismatch = |given: usize, what: &str, asked: usize| {
+        format!("{given} {what}, where the {} graded tests need {asked}", puzzles.len())
+    };
+    if kind != ProblemKind::Solve && words.len() == puzzles.len() {
+        return Ok(words.into_iter().map(|word| Content::Text(word.to_owned())).collect());
+    }
+    if kind != ProblemKind::Solve && (kind != ProblemKind::Euler || text.len() < 81 * puzzles.len()) {
+        return Err(mismatch(words.len(), "answers", puzzles.len()));
+    }
+    let (mut shapes, asked) =
+        (puzzles.iter().flatten().map(Board::shape), puzzles.iter().map(Vec::len).sum());
+    let options = match shapes.next().filter(|&first| shapes.all(|shape| shape == first)) {
+        Some(shape) => ReadOptions::answer_to(shape, crate::format::Symbols::default()),
+        None => ReadOptions::default(),
+    };
+    let boards = crate::format::read_all(bytes, &options).map_err(|error| error.to_string())?;
+    if boards.len() != asked {
+        return Err(mismatch(boards.len(), "boards", asked));
+    }
+    let mut lines =
+        boards.iter().map(|board| crate::format::write_board(board, crate::format::Layout::Line) + "\n");
+    Ok(puzzles.iter().map(|test| Content::Text(lines.by_ref().take(test.len()).collect())).collect())
 }

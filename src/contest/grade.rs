@@ -4,8 +4,8 @@
 use std::borrow::Cow;
 
 use super::{
-    Answer, Content, Evidence, Findings, GroupSet, Invalid, Judgement, Key, Moment, ParticipantId, Problem, ProblemKind,
-    Question, RunLimits, RunReport, Scoring, Test, TestResult, Verdict, Work,
+    Answer, Content, Evidence, Findings, GroupSet, Invalid, Judgement, Key, Moment, ParticipantId, Problem,
+    ProblemKind, Question, RunLimits, RunReport, Scoring, Test, TestResult, Verdict, Work,
     answer::{Reply, read_reply},
 };
 use crate::{limits::CONFLICTS_A_SUBMISSION, sudoku::Board};
@@ -60,17 +60,22 @@ pub(crate) fn grade(
     let may_stop = sender == Sender::Jury && work.answers().iter().any(|answer| answer.run.is_some());
     let readings = first_pass(settings.kind, settings.limits, scoring, may_stop, questions);
 
-    let is_malformed = |reading: &Reading| matches!(reading, Reading::Failed(Fault { verdict: Verdict::Malformed, .. }));
+    let is_malformed =
+        |reading: &Reading| matches!(reading, Reading::Failed(Fault { verdict: Verdict::Malformed, .. }));
     let any_malformed = readings.iter().any(is_malformed);
-    let (mut results, mut first_failure, mut failed, mut room) = (Vec::new(), None, 0, CONFLICTS_A_SUBMISSION);
-    for (test, reading) in tests.iter().zip(readings).filter(|(_, reading)| !any_malformed || is_malformed(reading)) {
+    let (mut results, mut first_failure, mut failed, mut room) =
+        (Vec::new(), None, 0, CONFLICTS_A_SUBMISSION);
+    for (test, reading) in
+        tests.iter().zip(readings).filter(|(_, reading)| !any_malformed || is_malformed(reading))
+    {
         let outcome = match reading {
             Reading::Read(reply) => compare(&test.question, &test.key, reply),
             Reading::Failed(fault) => Err(fault),
             Reading::LeftOut if first_failure.is_some() => continue,
             Reading::LeftOut => Err(missing(Verdict::Malformed)),
         };
-        let Fault { verdict, message, evidence } = outcome.err().unwrap_or_else(|| fault(Verdict::Accepted, ""));
+        let Fault { verdict, message, evidence } =
+            outcome.err().unwrap_or_else(|| fault(Verdict::Accepted, ""));
         if verdict != Verdict::Accepted {
             first_failure.get_or_insert(verdict);
             failed |= GroupSet::of(test).0;
@@ -84,13 +89,20 @@ pub(crate) fn grade(
     }
     Ok(match first_failure {
         None => judgement(Verdict::Accepted, GroupSet::ALL, results),
-        Some(verdict) if scoring == Scoring::Ioi && verdict.is_a_try() => judgement(verdict, GroupSet(set.in_use.0 & !failed), results),
+        Some(verdict) if scoring == Scoring::Ioi && verdict.is_a_try() => {
+            judgement(verdict, GroupSet(set.in_use.0 & !failed), results)
+        }
         Some(verdict) => judgement(verdict, GroupSet::default(), results),
     })
 }
 
 /// The verdict on one answer to one test, and the reason.
-pub(crate) fn check_answer(kind: ProblemKind, question: &Question, key: &Key, content: &Content) -> (Verdict, String) {
+pub(crate) fn check_answer(
+    kind: ProblemKind,
+    question: &Question,
+    key: &Key,
+    content: &Content,
+) -> (Verdict, String) {
     let reply = read_reply(kind, question, content).map_err(|message| fault(Verdict::Malformed, message));
     match reply.and_then(|reply| compare(question, key, reply)) {
         Ok(()) => (Verdict::Accepted, "the answer is right".to_owned()),
@@ -112,7 +124,8 @@ fn first_pass<'a>(
         Some(Answer { content, run, .. }) => {
             let unreadable = if run.is_some() { Verdict::WrongAnswer } else { Verdict::Malformed };
             let reply = run.map_or(Ok(()), |run| check_run(run, limits));
-            let reply = reply.and_then(|()| read_reply(kind, question, content).map_err(|why| fault(unreadable, why)));
+            let reply = reply
+                .and_then(|()| read_reply(kind, question, content).map_err(|why| fault(unreadable, why)));
             may_stop |= run.is_some() && reply.is_err();
             reply.map_or_else(Reading::Failed, Reading::Read)
         }
@@ -151,7 +164,8 @@ fn compare(question: &Question, key: &Key, reply: Reply) -> Result<(), Fault> {
 }
 
 fn check_solution(board: Board, puzzle: &Board) -> Result<(), Fault> {
-    let (changed_givens, conflicts): (Vec<_>, _) = (board.changed_givens(puzzle).collect(), board.conflicts());
+    let (changed_givens, conflicts): (Vec<_>, _) =
+        (board.changed_givens(puzzle).collect(), board.conflicts());
     let (verdict, message) = match (changed_givens.first(), conflicts.first()) {
         (Some(given), _) => (Verdict::WrongAnswer, format!("the given at {given} is changed")),
         (_, Some(conflict)) => (Verdict::WrongAnswer, conflict.to_string()),

@@ -23,7 +23,11 @@ fn check_id(text: &str) -> Result<(), String> {
 }
 
 fn check_request_id(text: &str) -> Result<(), String> {
-    if text.len() > REQUEST_ID_BYTES { Err(format!("is past the limit of {REQUEST_ID_BYTES} bytes")) } else { Ok(()) }
+    if text.len() > REQUEST_ID_BYTES {
+        Err(format!("is past the limit of {REQUEST_ID_BYTES} bytes"))
+    } else {
+        Ok(())
+    }
 }
 
 macro_rules! text_ids {

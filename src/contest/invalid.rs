@@ -24,7 +24,9 @@ impl Invalid {
 
 pub(crate) fn checked_text(field: &str, text: String, most_chars: usize) -> Result<String, Invalid> {
     match text.chars().count() {
-        count if count > most_chars => Err(Invalid::new(field, format!("{count} characters is past the limit of {most_chars}"))),
+        count if count > most_chars => {
+            Err(Invalid::new(field, format!("{count} characters is past the limit of {most_chars}")))
+        }
         _ => Ok(text),
     }
 }

@@ -16,26 +16,29 @@ mod standings;
 mod submission;
 mod test_set;
 mod time;
+mod traps;
 mod upload;
 mod verdict;
 
-pub(crate) use answer::{Answer, Content, RunReport, Work};
+pub(crate) use answer::{Answer, Content, RunReport, Work, split_answers};
 pub(crate) use grade::{Sender, check_answer, grade};
 pub(crate) use ids::{
-    CheckId, ContestId, ParticipantId, ParticipantSlot, ProblemId, ProblemSlot, RequestId, Revision, SubmissionId,
-    TestNumber,
+    CheckId, ContestId, ParticipantId, ParticipantSlot, ProblemId, ProblemSlot, RequestId, Revision,
+    SubmissionId, TestNumber,
 };
 pub(crate) use invalid::{Invalid, checked_name, checked_text};
 pub(crate) use participant::{Participant, Role};
 pub(crate) use personal::{Copies, Secret};
 pub(crate) use problem::{Feedback, Problem, ProblemKind, ProblemSettings, RunLimits};
-pub(crate) use redact::{Audience, SubmissionView, redact, verdict_shown};
+pub(crate) use redact::{Audience, JudgementView, SubmissionView, redact, verdict_shown};
 pub(crate) use rejudge::{SkipReason, carry_over, regrade};
-pub(crate) use scoring::{Attempt, Cell, Outcome, Rules, Scoring};
+pub(crate) use scoring::{Attempt, Cell, Rules, Scoring};
 pub(crate) use settings::{Announcement, Contest, Visibility};
 pub(crate) use standings::{CellView, Leaderboard, ProblemStatistics, Row, RowView};
 pub(crate) use submission::{Entry, RequestKey, Submission, Submitter, Timing};
 pub(crate) use test_set::{Group, GroupSet, Key, Question, Test, TestSet, TestVisibility};
 pub(crate) use time::Moment;
+pub(crate) use traps::generate_tests;
 pub(crate) use upload::{TestUpload, prepare_test, prepare_tests};
-pub(crate) use verdict::{Evidence, Findings, Judgement, TestResult, Verdict};
+pub use verdict::Verdict;
+pub(crate) use verdict::{Evidence, Findings, Judgement, TestResult};

@@ -43,7 +43,9 @@ impl Secret {
 impl Problem {
     /// `test` as this contestant gets it.
     pub fn test_for<'a>(&self, test: &'a Test, participant: &ParticipantId) -> Cow<'a, Test> {
-        let (Some(secret), [puzzle], Key::Solutions(solutions)) = (self.secret, &test.question.boards[..], &test.key) else {
+        let (Some(secret), [puzzle], Key::Solutions(solutions)) =
+            (self.secret, &test.question.boards[..], &test.key)
+        else {
             return Cow::Borrowed(test);
         };
         if test.visibility == TestVisibility::Sample {
@@ -75,18 +77,59 @@ impl<'a> Copies<'a> {
     }
 
     /// The tests on which `work` solves not the sender's puzzle but another's, and whose.
-    pub fn owners(&mut self, tests: &TestSet, sender: &ParticipantId, work: &Work) -> Vec<(TestNumber, ParticipantId)> {
+    pub fn owners(
+        &mut self,
+        tests: &TestSet,
+        sender: &ParticipantId,
+        work: &Work,
+    ) -> Vec<(TestNumber, ParticipantId)> {
         let answers = work.by_test(tests).unwrap_or_default();
         let owner = |(test, answer): (&Test, Option<&super::Answer>)| {
-            let Ok(Reply::Boards(boards)) = read_reply(ProblemKind::Solve, &test.question, &answer?.content) else { return None };
-            let (board, puzzle) = (boards.first().filter(|board| board.is_solved())?, test.question.boards.first()?);
+            let Ok(Reply::Boards(boards)) = read_reply(ProblemKind::Solve, &test.question, &answer?.content)
+            else {
+                return None;
+            };
+            let (board, puzzle) =
+                (boards.first().filter(|board| board.is_solved())?, test.question.boards.first()?);
             let copy = |contestant| self.secret.transform(contestant, puzzle).apply(puzzle);
             if test.visibility == TestVisibility::Sample || board.solves(&copy(sender)) {
                 return None;
             }
-            let copies = self.known.entry(puzzle.clone()).or_insert_with(|| self.contestants.iter().map(copy).collect());
+            let copies = self
+                .known
+                .entry(puzzle.clone())
+                .or_insert_with(|| self.contestants.iter().map(copy).collect());
             Some((test.number, self.contestants[copies.iter().position(|copy| board.solves(copy))?].clone()))
         };
         tests.tests.iter().zip(answers).filter_map(owner).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_disguise_never_changes() {
+        let secret = Secret(std::array::from_fn(|nth| nth as u8));
+        let disguise = |participant, puzzle: &Board| {
+            let transform = secret.transform(&ParticipantId::parse("", participant).unwrap(), puzzle);
+            write_board(&transform.apply(puzzle), Layout::Line)
+        };
+        let classic = Board::literal(
+            "..3.5.1..5..1...8..9..4...6.4.2..7....5.9.3....8..6.1.7...3..9..6...8..2..2.7.5..",
+        );
+        assert_eq!(
+            disguise("ann", &classic),
+            "..3.7...17..1..4...6..9..8..9.5....2..4..81....7.6...3..5.2...72...3.6...8...4.5."
+        );
+        assert_eq!(
+            disguise("bob", &classic),
+            "3..2...1..8..9..2...9..7..4.1..8..3..2...69..5...4...74..8..5...5..1..8...7..3.6."
+        );
+        assert_eq!(
+            disguise("ann", &Board::literal("1.3.5..5.1.32.4.6..6.2.43.5.1..1.3.5")),
+            ".41..55..41.1..54..54..1.32..66..32."
+        );
     }
 }

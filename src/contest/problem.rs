@@ -94,7 +94,8 @@ impl Problem {
     pub fn max_tries(&self, scoring: Scoring) -> Option<NonZeroU32> {
         match self.settings.max_tries {
             Some(stated) => NonZeroU32::new(stated),
-            None => (scoring == Scoring::Ioi && self.settings.kind.asks_for_words()).then_some(DEFAULT_TRIES_AT_WORDS),
+            None => (scoring == Scoring::Ioi && self.settings.kind.asks_for_words())
+                .then_some(DEFAULT_TRIES_AT_WORDS),
         }
     }
 }

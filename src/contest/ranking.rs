@@ -43,7 +43,12 @@ impl Ranking {
     pub fn new(rows: impl Iterator<Item = Arc<Row>>) -> Self {
         let mut items: Vec<_> = rows.map(|row| Item(row.merit, row)).collect();
         items.sort_unstable_by(|a, b| a.0.cmp(&b.0).then_with(|| a.compare(&b.1)));
-        Self { chunks: items.chunks(CHUNK_ROWS).filter_map(|items| Chunk::new(Arc::new(items.to_vec()))).collect() }
+        Self {
+            chunks: items
+                .chunks(CHUNK_ROWS)
+                .filter_map(|items| Chunk::new(Arc::new(items.to_vec())))
+                .collect(),
+        }
     }
 
     pub fn len(&self) -> usize {
@@ -52,7 +57,8 @@ impl Ranking {
 
     /// The chunk and the place in it of the first item that is not `before`.
     fn seek(&self, before: impl Fn(&Item) -> bool) -> (usize, usize) {
-        let chunk = self.chunks.partition_point(|chunk| before(&chunk.last)).min(self.chunks.len().saturating_sub(1));
+        let chunk =
+            self.chunks.partition_point(|chunk| before(&chunk.last)).min(self.chunks.len().saturating_sub(1));
         (chunk, self.chunks.get(chunk).map_or(0, |chunk| chunk.items.partition_point(before)))
     }
 
@@ -75,12 +81,16 @@ impl Ranking {
     /// Takes out `old` and puts in `new`, which are the same contestant's.
     pub fn replace(&mut self, old: Option<&Row>, new: Option<Arc<Row>>) {
         match (old, new) {
-            (Some(old), Some(new)) if old.merit == new.merit => self.edit(old, |items, place| items[place].1 = new),
+            (Some(old), Some(new)) if old.merit == new.merit => {
+                self.edit(old, |items, place| items[place].1 = new)
+            }
             (old, new) => {
                 old.into_iter().for_each(|old| self.edit(old, |items, place| drop(items.remove(place))));
                 match new {
                     Some(new) if self.chunks.is_empty() => *self = Self::new(std::iter::once(new)),
-                    Some(new) => self.edit(&new.clone(), |items, place| items.insert(place, Item(new.merit, new))),
+                    Some(new) => {
+                        self.edit(&new.clone(), |items, place| items.insert(place, Item(new.merit, new)))
+                    }
                     None => {}
                 }
             }

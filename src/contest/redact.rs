@@ -1,8 +1,8 @@
 //! The one place that decides what a contestant sees of a submission.
 
 use super::{
-    Answer, Entry, Feedback, Findings, Judgement, Moment, ParticipantId, Problem, ProblemId, Revision, Scoring,
-    Submission, SubmissionId, TestNumber, TestResult, Timing, Verdict, Work,
+    Answer, Entry, Feedback, Findings, Judgement, Moment, ParticipantId, Problem, ProblemId, Revision,
+    Scoring, Submission, SubmissionId, TestNumber, TestResult, Timing, Verdict, Work,
 };
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -89,7 +89,8 @@ pub(crate) fn redact(
         view.judgements.push(JudgementView { verdict, message, revision, time, overridden });
     }
     if let Work::Answers(answers) = work {
-        let is_shown = |answer: &Answer| withheld.is_empty() || (answer.test.0 != 0 && !withheld.contains(&answer.test));
+        let is_shown =
+            |answer: &Answer| withheld.is_empty() || (answer.test.0 != 0 && !withheld.contains(&answer.test));
         view.answers = answers.into_iter().filter(is_shown).collect();
     }
     view
@@ -106,7 +107,9 @@ fn results_shown(mut results: Vec<TestResult>, hidden: &[TestNumber], feedback: 
 
 fn reason(verdict: Verdict, results: &[TestResult]) -> String {
     match results.iter().find(|result| result.verdict != Verdict::Accepted) {
-        Some(TestResult { test, message, verdict, .. }) if message.is_empty() => format!("test {test}: {verdict}"),
+        Some(TestResult { test, message, verdict, .. }) if message.is_empty() => {
+            format!("test {test}: {verdict}")
+        }
         Some(TestResult { test, message, .. }) => format!("test {test}: {message}"),
         None if verdict == Verdict::Accepted => "every test is right".to_owned(),
         None => "this problem does not say which test failed".to_owned(),

@@ -2,7 +2,10 @@
 
 use std::collections::HashMap;
 
-use super::{Answer, Findings, Judgement, Moment, ParticipantId, Problem, Scoring, Submission, TestNumber, TestSet, Verdict, Work, grade};
+use super::{
+    Answer, Findings, Judgement, Moment, ParticipantId, Problem, Scoring, Submission, TestNumber, TestSet,
+    Verdict, Work, grade,
+};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum SkipReason {
@@ -17,8 +20,13 @@ pub(crate) enum SkipReason {
 pub(crate) fn carry_over(old: &TestSet, new: &TestSet) -> Option<Vec<(TestNumber, TestNumber)>> {
     let by_boards: HashMap<_, _> = old.graded().map(|test| (&test.question.boards, test.number)).collect();
     let twin = |test: &super::Test| {
-        let in_place = old.get(test.number).filter(|was| was.group.is_some() && was.question.boards == test.question.boards);
-        Some((in_place.map(|was| was.number).or_else(|| by_boards.get(&test.question.boards).copied())?, test.number))
+        let in_place = old
+            .get(test.number)
+            .filter(|was| was.group.is_some() && was.question.boards == test.question.boards);
+        Some((
+            in_place.map(|was| was.number).or_else(|| by_boards.get(&test.question.boards).copied())?,
+            test.number,
+        ))
     };
     new.graded().map(twin).collect()
 }
@@ -37,7 +45,9 @@ pub(crate) fn regrade(
         Work::CompileError(_) => submission.work.clone(),
         Work::Answers(_) => {
             let answers = submission.work.by_test(old).map_err(|_| SkipReason::InputChanged)?;
-            let moved = |&(from, test): &(TestNumber, _)| Some(Answer { test, ..answers[from.0 as usize - 1]?.clone() });
+            let moved = |&(from, test): &(TestNumber, _)| {
+                Some(Answer { test, ..answers[from.0 as usize - 1]?.clone() })
+            };
             Work::Answers(moves.ok_or(SkipReason::InputChanged)?.iter().filter_map(moved).collect())
         }
     };

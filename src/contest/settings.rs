@@ -26,10 +26,16 @@ impl Contest {
 
     pub fn checked(self) -> Result<Self, Invalid> {
         if self.end <= self.start {
-            return Err(Invalid::new("end_time", format!("{} is not after the start, {}", self.end, self.start)));
+            return Err(Invalid::new(
+                "end_time",
+                format!("{} is not after the start, {}", self.end, self.start),
+            ));
         }
         if let Some(freeze) = self.freeze.filter(|freeze| !(self.start..=self.end).contains(freeze)) {
-            return Err(Invalid::new("freeze_time", format!("{freeze} is not between {} and {}", self.start, self.end)));
+            return Err(Invalid::new(
+                "freeze_time",
+                format!("{freeze} is not between {} and {}", self.start, self.end),
+            ));
         }
         if self.penalty_minutes > PENALTY_MINUTES {
             return Err(Invalid::new("penalty_minutes", format!("is past the limit of {PENALTY_MINUTES}")));

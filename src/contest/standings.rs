@@ -19,7 +19,11 @@ pub(crate) struct Row {
 
 impl Row {
     /// `attempts` are the contestant's, in order.
-    pub fn new(rules: &Rules, participant: Arc<Participant>, attempts: impl Iterator<Item = Attempt>) -> Self {
+    pub fn new(
+        rules: &Rules,
+        participant: Arc<Participant>,
+        attempts: impl Iterator<Item = Attempt>,
+    ) -> Self {
         Self::counted(rules, participant, vec![Cell::default(); rules.problems.len()].into(), attempts)
     }
 
@@ -28,7 +32,12 @@ impl Row {
         Self::counted(rules, self.participant.clone(), self.cells.clone(), std::iter::once(attempt))
     }
 
-    fn counted(rules: &Rules, participant: Arc<Participant>, mut cells: Box<[Cell]>, attempts: impl Iterator<Item = Attempt>) -> Self {
+    fn counted(
+        rules: &Rules,
+        participant: Arc<Participant>,
+        mut cells: Box<[Cell]>,
+        attempts: impl Iterator<Item = Attempt>,
+    ) -> Self {
         attempts.for_each(|attempt| rules.count(&mut cells, attempt));
         let (score, merit) = rules.score(&cells);
         Self { participant, cells, score, merit }
@@ -90,7 +99,9 @@ impl Leaderboard {
     /// Takes out `old` and puts in `new`, which are the same contestant's.
     pub fn replace(&mut self, old: Option<&Row>, new: Option<Arc<Row>>) {
         let loses_a_first = |old: &Row| {
-            let held = (0..).zip(&self.first_solves).filter(|&(slot, first)| first.is_some() && old.solve(slot) == *first);
+            let held = (0..)
+                .zip(&self.first_solves)
+                .filter(|&(slot, first)| first.is_some() && old.solve(slot) == *first);
             held.into_iter().any(|(slot, first)| new.as_ref().and_then(|new| new.solve(slot)) != *first)
         };
         let must_search = old.is_some_and(loses_a_first);
@@ -136,14 +147,22 @@ impl Leaderboard {
     }
 
     fn cell_view(&self, row: &Row, slot: ProblemSlot) -> CellView {
-        let Cell { tries, pending, points, solve, .. } = row.cells.get(slot.index()).copied().unwrap_or_default();
+        let Cell { tries, pending, points, solve, .. } =
+            row.cells.get(slot.index()).copied().unwrap_or_default();
         let solve_minute = solve.map(|(time, _)| time.minutes_since(self.rules.contest.start));
         let first_to_solve = solve.is_some() && self.first_solves.get(slot.index()) == Some(&solve);
         CellView { tries, pending, points, solve_minute, first_to_solve }
     }
 
     pub fn statistics(&self) -> Vec<ProblemStatistics> {
-        let empty = |problem| ProblemStatistics { problem, contestants: 0, solvers: 0, tries: 0, pending: 0, first_solve: None };
+        let empty = |problem| ProblemStatistics {
+            problem,
+            contestants: 0,
+            solvers: 0,
+            tries: 0,
+            pending: 0,
+            first_solve: None,
+        };
         let mut all: Vec<_> = self.problem_ids().into_iter().map(empty).collect();
         for row in self.ranking.rows_from(0) {
             for (sums, (slot, _)) in all.iter_mut().zip(self.rules.each_problem()) {

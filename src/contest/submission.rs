@@ -2,7 +2,9 @@ use std::num::NonZeroU64;
 
 use sha2::{Digest, Sha256};
 
-use super::{GroupSet, Judgement, Moment, ParticipantSlot, ProblemSlot, RequestId, Sender, SubmissionId, Verdict, Work};
+use super::{
+    GroupSet, Judgement, Moment, ParticipantSlot, ProblemSlot, RequestId, Sender, SubmissionId, Verdict, Work,
+};
 
 /// Fixed when a submission arrives, so extending a contest does not rank its practice.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -31,7 +33,10 @@ impl RequestKey {
         };
         let parts = [&submitter.to_le_bytes()[..], &participant.0.to_le_bytes(), id.as_bytes()];
         let digest = parts.into_iter().fold(Sha256::new(), Digest::chain_update).finalize();
-        Self(NonZeroU64::new(u64::from_le_bytes(std::array::from_fn(|nth| digest[nth]))).unwrap_or(NonZeroU64::MIN))
+        Self(
+            NonZeroU64::new(u64::from_le_bytes(std::array::from_fn(|nth| digest[nth])))
+                .unwrap_or(NonZeroU64::MIN),
+        )
     }
 }
 
@@ -82,11 +87,16 @@ impl Submission {
     }
 
     pub fn sender(&self) -> Sender {
-        if self.submitter == Submitter::Participant(self.participant) { Sender::Contestant } else { Sender::Jury }
+        if self.submitter == Submitter::Participant(self.participant) {
+            Sender::Contestant
+        } else {
+            Sender::Jury
+        }
     }
 
     pub fn entry(&self) -> Entry {
-        let (Self { id, participant, problem, timing, .. }, Judgement { verdict, passed, .. }) = (self, self.current());
+        let (Self { id, participant, problem, timing, .. }, Judgement { verdict, passed, .. }) =
+            (self, self.current());
         Entry {
             id: *id,
             time: self.time(),
@@ -97,10 +107,5 @@ impl Submission {
             passed: *passed,
             request: self.request.as_ref().map(|(_, key)| *key),
         }
-    }
-
-    /// Whether `other` is the same request sent again.
-    pub fn is_repeated_by(&self, other: &Self) -> bool {
-        (self.problem, self.stated_time, &self.request, &self.work) == (other.problem, other.stated_time, &other.request, &other.work)
     }
 }

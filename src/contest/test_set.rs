@@ -43,7 +43,9 @@ impl Key {
         match (self, self.sum()) {
             (Self::Word(yes), _) => kind.word(*yes).to_owned(),
             (_, Some(sum)) if kind == ProblemKind::Euler => sum.to_string(),
-            (Self::Solutions(boards), _) => boards.iter().map(|board| write_board(board, Layout::Rows)).collect(),
+            (Self::Solutions(boards), _) => {
+                boards.iter().map(|board| write_board(board, Layout::Rows)).collect()
+            }
         }
     }
 }

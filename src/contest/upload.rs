@@ -1,7 +1,8 @@
 //! Turns uploaded tests into a revision, working out every answer and refusing the jury's mistakes.
 
 use super::{
-    Content, Group, Invalid, Key, ProblemKind, Question, Revision, Test, TestNumber, TestSet, TestVisibility, Verdict,
+    Content, Group, Invalid, Key, ProblemKind, Question, Revision, Test, TestNumber, TestSet, TestVisibility,
+    Verdict,
     answer::{Reply, read_reply},
     check_answer, checked_text,
 };
@@ -30,7 +31,10 @@ pub(crate) fn prepare_tests(
     budget: &mut Budget,
 ) -> Result<TestSet, Invalid> {
     if uploads.len() > TESTS_A_PROBLEM {
-        return Err(Invalid::new("tests", format!("{} tests is past the limit of {TESTS_A_PROBLEM}", uploads.len())));
+        return Err(Invalid::new(
+            "tests",
+            format!("{} tests is past the limit of {TESTS_A_PROBLEM}", uploads.len()),
+        ));
     }
     let mut groups = previous.map_or_else(Vec::new, |set| set.groups.clone());
     if !stated_groups.is_empty() {
@@ -39,10 +43,12 @@ pub(crate) fn prepare_tests(
     let mut tests = Vec::new();
     for (upload, number) in uploads.into_iter().zip(1..) {
         let named = |error: Invalid| {
-            Invalid::new(error.field, format!("test {number}: {}", error.problem)).under(format!("tests[{}]", number - 1))
+            Invalid::new(error.field, format!("test {number}: {}", error.problem))
+                .under(format!("tests[{}]", number - 1))
         };
         let (question, key) = prepare_test(kind, &upload, budget).map_err(named)?;
-        let group = (upload.visibility != TestVisibility::Sample).then(|| group_index(&mut groups, upload.group));
+        let group =
+            (upload.visibility != TestVisibility::Sample).then(|| group_index(&mut groups, upload.group));
         let (input, visibility, group) = (upload.input, upload.visibility, group.transpose().map_err(named)?);
         tests.push(Test { number: TestNumber(number), input, visibility, group, question, key });
     }
@@ -57,7 +63,10 @@ pub(crate) fn prepare_tests(
 fn group_index(groups: &mut Vec<Group>, name: String) -> Result<u8, Invalid> {
     let index = groups.iter().position(|group| group.name == name).unwrap_or(groups.len());
     if index == GROUPS_A_PROBLEM {
-        return Err(Invalid::new("group", format!("is past the limit of {GROUPS_A_PROBLEM} groups a problem")));
+        return Err(Invalid::new(
+            "group",
+            format!("is past the limit of {GROUPS_A_PROBLEM} groups a problem"),
+        ));
     }
     if index == groups.len() {
         groups.push(Group { name: checked_text("group", name, ID_BYTES)?, points: None });
@@ -67,7 +76,11 @@ fn group_index(groups: &mut Vec<Group>, name: String) -> Result<u8, Invalid> {
 
 fn state_points(set: &mut TestSet, stated: &[Group]) -> Result<(), String> {
     for (nth, Group { name, points }) in stated.iter().enumerate() {
-        let index = set.groups.iter().position(|group| group.name == *name).filter(|index| set.in_use.0 >> index & 1 == 1);
+        let index = set
+            .groups
+            .iter()
+            .position(|group| group.name == *name)
+            .filter(|index| set.in_use.0 >> index & 1 == 1);
         let index = index.ok_or_else(|| format!("no graded test is in the group `{}`", escape(name)))?;
         if stated[..nth].iter().any(|earlier| earlier.name == *name) {
             return Err(format!("the group `{}` is given twice", escape(name)));
@@ -79,20 +92,27 @@ fn state_points(set: &mut TestSet, stated: &[Group]) -> Result<(), String> {
         return Err(format!("the points are past the limit of {POINTS}"));
     }
     match in_use().find(|group| group.points.is_none()) {
-        Some(group) if in_use().any(|group| group.points.is_some()) => {
-            Err(format!("the group `{}` has no points; give them for all groups or for none", escape(&group.name)))
-        }
+        Some(group) if in_use().any(|group| group.points.is_some()) => Err(format!(
+            "the group `{}` has no points; give them for all groups or for none",
+            escape(&group.name)
+        )),
         _ => Ok(()),
     }
 }
 
 /// Reads one test and answers it. An error's field is `input` or `answer`.
-pub(crate) fn prepare_test(kind: ProblemKind, upload: &TestUpload, budget: &mut Budget) -> Result<(Question, Key), Invalid> {
+pub(crate) fn prepare_test(
+    kind: ProblemKind,
+    upload: &TestUpload,
+    budget: &mut Budget,
+) -> Result<(Question, Key), Invalid> {
     let question = read_question(kind, upload).map_err(|problem| Invalid::new("input", problem))?;
     let answer = upload.answer.clone().filter(|answer| !answer.trim().is_empty()).map(Content::Text);
     let jury_solution = answer.as_ref().filter(|_| kind == ProblemKind::Solve).and_then(|answer| {
         match read_reply(kind, &question, answer) {
-            Ok(Reply::Boards(boards)) if boards.iter().zip(&question.boards).all(|(a, b)| a.solves(b)) => Some(Key::Solutions(boards)),
+            Ok(Reply::Boards(boards)) if boards.iter().zip(&question.boards).all(|(a, b)| a.solves(b)) => {
+                Some(Key::Solutions(boards))
+            }
             _ => None,
         }
     });
@@ -101,9 +121,16 @@ pub(crate) fn prepare_test(kind: ProblemKind, upload: &TestUpload, budget: &mut 
     let key = key.map_err(|problem| Invalid::new("input", problem))?;
     match answer.map(|answer| check_answer(kind, &question, &key, &answer)) {
         None | Some((Verdict::Accepted, _)) => Ok((question, key)),
-        Some((Verdict::Malformed, why)) => Err(Invalid::new("answer", format!("the answer cannot be read: {why}"))),
-        Some((_, why)) if kind == ProblemKind::Solve => Err(Invalid::new("answer", format!("the answer is no solution: {why}"))),
-        Some(_) => Err(Invalid::new("answer", format!("the answer disagrees with the judge's, which is {}", key.text(kind)))),
+        Some((Verdict::Malformed, why)) => {
+            Err(Invalid::new("answer", format!("the answer cannot be read: {why}")))
+        }
+        Some((_, why)) if kind == ProblemKind::Solve => {
+            Err(Invalid::new("answer", format!("the answer is no solution: {why}")))
+        }
+        Some(_) => Err(Invalid::new(
+            "answer",
+            format!("the answer disagrees with the judge's, which is {}", key.text(kind)),
+        )),
     }
 }
 
@@ -113,7 +140,9 @@ fn read_question(kind: ProblemKind, upload: &TestUpload) -> Result<Question, Str
         return Err(format!("{} bytes is past the limit of {TEST_INPUT_BYTES}", input.len()));
     }
     let found = match kind {
-        ProblemKind::Euler => Reader::new(input, upload.options.clone()).found().take(BOARDS_A_CALL + 1).collect(),
+        ProblemKind::Euler => {
+            Reader::new(input, upload.options.clone()).found().take(BOARDS_A_CALL + 1).collect()
+        }
         _ => read_single(input, &upload.options).map(|found| vec![found]),
     };
     let found = found.map_err(|error| error.to_string())?;
@@ -131,13 +160,17 @@ fn work_out(kind: ProblemKind, question: &Question, budget: &mut Budget) -> Resu
         ProblemKind::Valid => return Ok(Key::Word(boards.clone().all(|board| board.is_valid()))),
         ProblemKind::Euler => boards
             .zip(1..)
-            .map(|(board, puzzle)| euler_solution(board, budget).map_err(|fault| EulerError { puzzle, fault }.to_string()))
+            .map(|(board, puzzle)| {
+                euler_solution(board, budget).map_err(|fault| EulerError { puzzle, fault }.to_string())
+            })
             .collect::<Result<_, _>>(),
         ProblemKind::Solve => boards
             .map(|board| match solve_within(board, budget) {
                 Solutions::One(solution) | Solutions::Many(solution) => Ok(solution),
                 Solutions::None => Err(format!("the puzzle {}", EulerFault::NoSolution)),
-                Solutions::Undecided => Err(format!("the puzzle {}; upload a solution with it", EulerFault::Undecided)),
+                Solutions::Undecided => {
+                    Err(format!("the puzzle {}; upload a solution with it", EulerFault::Undecided))
+                }
             })
             .collect(),
     };

@@ -5,15 +5,25 @@ use serde::{Deserialize, Serialize};
 use super::{GroupSet, Moment, Revision, TestNumber};
 use crate::sudoku::{Board, Conflict, Position};
 
+/// The outcome of grading.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub(crate) enum Verdict {
+#[non_exhaustive]
+pub enum Verdict {
+    /// Every test is right.
     Accepted,
+    /// A conflict, a changed given, or a wrong word or sum.
     WrongAnswer,
+    /// A board keeps the givens and is valid, but has empty cells.
     Incomplete,
+    /// An answer cannot be read, or is missing.
     Malformed,
+    /// A run took too long.
     TimeLimit,
+    /// A run took too much memory.
     MemoryLimit,
+    /// A run did not exit with 0.
     RuntimeError,
+    /// The program did not build.
     CompileError,
 }
 

@@ -41,7 +41,11 @@ impl Attempt {
     /// `entry` as the public knows it, if it counts.
     pub fn public(entry: &Entry, contest: &Contest) -> Option<Self> {
         let attempt = Self::unfrozen(entry, contest)?;
-        Some(if contest.is_frozen_at(entry.time) { Self { outcome: Outcome::Pending, ..attempt } } else { attempt })
+        Some(if contest.is_frozen_at(entry.time) {
+            Self { outcome: Outcome::Pending, ..attempt }
+        } else {
+            attempt
+        })
     }
 }
 
@@ -82,12 +86,19 @@ impl Rules {
     }
 
     pub fn each_problem(&self) -> impl Iterator<Item = (ProblemSlot, &Arc<Problem>)> + Clone {
-        self.problems.iter().zip(0..).filter_map(|(problem, slot)| Some((ProblemSlot(slot), problem.as_ref()?)))
+        self.problems
+            .iter()
+            .zip(0..)
+            .filter_map(|(problem, slot)| Some((ProblemSlot(slot), problem.as_ref()?)))
     }
 
     /// Counts `attempt`, which is later than all that `cells`, one for each slot, have counted.
     pub fn count(&self, cells: &mut [Cell], attempt: Attempt) {
-        let (Some(cell), Some(problem)) = (cells.get_mut(attempt.problem.index()), self.problem(attempt.problem)) else { return };
+        let (Some(cell), Some(problem)) =
+            (cells.get_mut(attempt.problem.index()), self.problem(attempt.problem))
+        else {
+            return;
+        };
         match attempt.outcome {
             _ if cell.solve.is_some() => {}
             Outcome::Pending => cell.pending += 1,
@@ -108,7 +119,9 @@ impl Rules {
         let solved = cells.iter().filter(|cell| cell.solve.is_some()).count() as u32;
         let points = cells.iter().map(|cell| cell.points).sum();
         let (first, penalty_minutes, last_solve) = match self.contest.scoring {
-            Scoring::Icpc => (solved, icpc::penalty(cells, &self.contest), icpc::last_solve(cells, &self.contest)),
+            Scoring::Icpc => {
+                (solved, icpc::penalty(cells, &self.contest), icpc::last_solve(cells, &self.contest))
+            }
             Scoring::Ioi => (points, 0, None),
             Scoring::Puzzle => (points, 0, puzzle::last_solve(cells)),
         };

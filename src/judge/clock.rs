@@ -1,0 +1,51 @@
+use std::{
+    sync::{
+        Arc,
+        atomic::{AtomicI64, Ordering},
+    },
+    time::{Duration, SystemTime},
+};
+
+use crate::contest::Moment;
+
+/// Where a server gets the time.
+pub trait Clock: Send + Sync + 'static {
+    /// The time now. It may step back.
+    fn now(&self) -> SystemTime;
+}
+
+/// The operating system's clock.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct SystemClock;
+
+impl Clock for SystemClock {
+    fn now(&self) -> SystemTime {
+        SystemTime::now()
+    }
+}
+
+pub(super) fn read(clock: &dyn Clock) -> Moment {
+    let since_1970 = clock.now().duration_since(SystemTime::UNIX_EPOCH).unwrap_or(Duration::ZERO);
+    Moment(i64::try_from(since_1970.as_micros()).unwrap_or(i64::MAX))
+}
+
+/// The server's time. When the clock steps back, it stands still until the clock has caught up.
+pub(crate) struct Stamps {
+    clock: Arc<dyn Clock>,
+    latest: AtomicI64,
+}
+
+impl Stamps {
+    pub(super) fn new(clock: Arc<dyn Clock>, reached: Moment) -> Self {
+        let now = read(&*clock);
+        if now < reached {
+            tracing::warn!(%now, %reached, "the clock is behind the database, so the server's time stands still until it catches up");
+        }
+        Self { clock, latest: AtomicI64::new(reached.0) }
+    }
+
+    pub(super) fn now(&self) -> Moment {
+        let now = read(&*self.clock).0;
+        Moment(self.latest.fetch_max(now, Ordering::Relaxed).max(now))
+    }
+}

@@ -1,0 +1,22 @@
+//! All the SQL, and backup.
+
+mod backup;
+mod columns;
+mod edit;
+mod load;
+mod open;
+mod read;
+mod records;
+mod write;
+
+pub(crate) use backup::Backup;
+pub(crate) use load::{Stored, StoredContest};
+pub use open::OpenError;
+pub(crate) use open::open;
+pub(crate) use read::Reads;
+pub(crate) use records::{
+    AuditEntry, Change, Check, Checker, Edit, Edits, Member, Progress, Reach, TokenHash,
+};
+pub(crate) use write::Writes;
+
+pub(crate) type Result<T> = sqlx::Result<T>;
