@@ -1,0 +1,67 @@
+//! Errors as AIP-193 has them.
+
+use std::time::Duration;
+
+use tonic::{Code, Status};
+use tonic_types::{ErrorDetails, StatusExt};
+
+use crate::{
+    contest::Invalid,
+    judge::{Class, Error},
+    limits::ERROR_MESSAGE_BYTES,
+    wire::v1,
+};
+
+const DOMAIN: &str = "sudoku-judge";
+const RETRY_AFTER: Duration = Duration::from_secs(1);
+
+fn code(class: Class) -> Code {
+    match class {
+        Class::Unauthenticated => Code::Unauthenticated,
+        Class::PermissionDenied => Code::PermissionDenied,
+        Class::InvalidArgument => Code::InvalidArgument,
+        Class::NotFound => Code::NotFound,
+        Class::AlreadyExists => Code::AlreadyExists,
+        Class::FailedPrecondition => Code::FailedPrecondition,
+        Class::Aborted => Code::Aborted,
+        Class::ResourceExhausted => Code::ResourceExhausted,
+        Class::Unavailable => Code::Unavailable,
+        Class::Internal => Code::Internal,
+    }
+}
+
+/// Clients drop an error whose headers pass 8 KiB, and the message is in them three times.
+fn short(text: &str) -> &str {
+    &text[..text.floor_char_boundary(ERROR_MESSAGE_BYTES)]
+}
+
+impl From<Error> for Status {
+    fn from(error: Error) -> Self {
+        let (class, reason) = error.kind();
+        let mut details = ErrorDetails::with_error_info(reason, DOMAIN, []);
+        if let Error::Invalid(Invalid { field, problem }) = &error {
+            details.add_bad_request_violation(field, short(problem));
+        }
+        if error.is_passing() {
+            details.set_retry_info(Some(RETRY_AFTER));
+        }
+        Self::with_error_details(code(class), short(&error.to_string()), details)
+    }
+}
+
+impl From<Invalid> for Status {
+    fn from(invalid: Invalid) -> Self {
+        Error::from(invalid).into()
+    }
+}
+
+impl From<Error> for v1::Failure {
+    fn from(error: Error) -> Self {
+        let (class, reason) = error.kind();
+        Self {
+            code: code(class).into(),
+            message: short(&error.to_string()).to_owned(),
+            reason: reason.to_owned(),
+        }
+    }
+}

@@ -1,0 +1,71 @@
+use std::{num::NonZeroU32, path::PathBuf, sync::Arc};
+
+use super::{Clock, SystemClock};
+use crate::{judge::CheckerAccess, limits::SUBMISSIONS_A_SECOND};
+
+/// How a server is to run.
+#[must_use]
+pub struct Config {
+    pub(super) database: PathBuf,
+    pub(super) address: String,
+    pub(super) admin_token: Option<String>,
+    pub(super) checker_access: CheckerAccess,
+    pub(super) submissions_a_second: NonZeroU32,
+    pub(super) tls: Option<(PathBuf, PathBuf)>,
+    pub(super) allowed_origins: Vec<String>,
+    pub(super) clock: Arc<dyn Clock>,
+}
+
+impl Config {
+    pub(crate) const DEFAULT_ADDRESS: &str = "127.0.0.1:50051";
+
+    /// Serves this file, which is created if need be, on 127.0.0.1:50051.
+    pub fn new(database: impl Into<PathBuf>) -> Self {
+        Self {
+            database: database.into(),
+            address: Self::DEFAULT_ADDRESS.to_owned(),
+            admin_token: None,
+            checker_access: CheckerAccess::Jury,
+            submissions_a_second: SUBMISSIONS_A_SECOND,
+            tls: None,
+            allowed_origins: Vec::new(),
+            clock: Arc::new(SystemClock),
+        }
+    }
+
+    /// Listens on `HOST:PORT`. Port 0 takes any free one.
+    pub fn listen(self, address: impl Into<String>) -> Self {
+        Self { address: address.into(), ..self }
+    }
+
+    /// Sets the admin's token. Without it, one is kept in a file beside the database.
+    pub fn admin_token(self, token: impl Into<String>) -> Self {
+        Self { admin_token: Some(token.into()), ..self }
+    }
+
+    /// Lets anyone use the checkers, unrecorded.
+    pub fn open_checker(self) -> Self {
+        Self { checker_access: CheckerAccess::Open, ..self }
+    }
+
+    /// Sets how many submissions a second each contestant may make.
+    pub fn submission_rate(self, a_second: NonZeroU32) -> Self {
+        Self { submissions_a_second: a_second, ..self }
+    }
+
+    /// Serves TLS alone, from a certificate chain and its key in PEM files.
+    pub fn tls(self, certificate: impl Into<PathBuf>, key: impl Into<PathBuf>) -> Self {
+        Self { tls: Some((certificate.into(), key.into())), ..self }
+    }
+
+    /// Lets pages of this origin, or of any for `*`, make gRPC-Web calls.
+    pub fn allow_origin(mut self, origin: impl Into<String>) -> Self {
+        self.allowed_origins.push(origin.into());
+        self
+    }
+
+    /// Takes the time from `clock`.
+    pub fn clock(self, clock: Arc<dyn Clock>) -> Self {
+        Self { clock, ..self }
+    }
+}

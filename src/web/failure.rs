@@ -1,0 +1,25 @@
+use axum::{
+    http::StatusCode,
+    response::{IntoResponse, Response},
+};
+
+use crate::judge::{Class, Error};
+
+pub(super) fn status(error: &Error) -> StatusCode {
+    match error.kind().0 {
+        Class::Unauthenticated => StatusCode::UNAUTHORIZED,
+        Class::PermissionDenied => StatusCode::FORBIDDEN,
+        Class::InvalidArgument => StatusCode::BAD_REQUEST,
+        Class::NotFound => StatusCode::NOT_FOUND,
+        Class::AlreadyExists | Class::FailedPrecondition | Class::Aborted => StatusCode::CONFLICT,
+        Class::ResourceExhausted => StatusCode::TOO_MANY_REQUESTS,
+        Class::Unavailable => StatusCode::SERVICE_UNAVAILABLE,
+        Class::Internal => StatusCode::INTERNAL_SERVER_ERROR,
+    }
+}
+
+impl IntoResponse for Error {
+    fn into_response(self) -> Response {
+        (status(&self), self.to_string()).into_response()
+    }
+}

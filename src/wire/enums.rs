@@ -1,0 +1,48 @@
+use super::v1;
+use crate::{
+    contest::{
+        Feedback, Invalid, ProblemKind, Role, Scoring, SkipReason, TestVisibility, Verdict, Visibility,
+    },
+    format::Symbols,
+};
+
+/// A pure enum that has a twin on the wire, where 0 is "unspecified".
+pub(crate) trait OnWire: Sized {
+    fn from_number(number: i32) -> Option<Self>;
+}
+
+/// The value of an enum `field`, or none if it is unspecified.
+pub(crate) fn decode_enum<T: OnWire>(field: &str, number: i32) -> Result<Option<T>, Invalid> {
+    match T::from_number(number) {
+        None if number != 0 => Err(Invalid::new(field, format!("the value {number} is not allowed here"))),
+        value => Ok(value),
+    }
+}
+
+macro_rules! twins {
+    ($($pure:ident = $wire:ident { $($variant:ident),* })*) => {$(
+        impl From<$pure> for i32 {
+            fn from(value: $pure) -> i32 {
+                match value { $($pure::$variant => v1::$wire::$variant.into()),* }
+            }
+        }
+
+        impl OnWire for $pure {
+            fn from_number(number: i32) -> Option<Self> {
+                [$(Self::$variant),*].into_iter().find(|&value| i32::from(value) == number)
+            }
+        }
+    )*};
+}
+
+twins! {
+    Scoring = Scoring { Icpc, Ioi, Puzzle }
+    Visibility = ContestVisibility { Public, Participants }
+    ProblemKind = ProblemKind { Solve, Solved, Valid, Euler }
+    Feedback = Feedback { Full, VerdictOnly }
+    TestVisibility = TestVisibility { Open, Sample, Hidden }
+    Role = Role { Contestant, Runner }
+    Symbols = Symbols { FromOne, FromZero, Letters }
+    SkipReason = SkipReason { InputChanged, Overridden }
+    Verdict = Verdict { Accepted, WrongAnswer, Incomplete, Malformed, TimeLimit, MemoryLimit, RuntimeError, CompileError }
+}
