@@ -105,6 +105,11 @@ impl Board {
         Self { shape, cells }
     }
 
+    /// This board with one cell set to a value that is at most its side.
+    pub(crate) fn with(&self, cell: usize, value: u8) -> Self {
+        Self::from_fn(self.shape, |index| if index == cell { value } else { self.cells[index] })
+    }
+
     /// The board's shape.
     pub fn shape(&self) -> Shape {
         self.shape

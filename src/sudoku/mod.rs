@@ -12,6 +12,7 @@
 
 mod board;
 mod euler;
+mod generator;
 mod rules;
 mod shape;
 mod solver;
@@ -20,6 +21,7 @@ mod transform;
 pub use board::{Board, BoardError, Position};
 pub use euler::{EulerError, EulerFault, euler_sum};
 pub(crate) use euler::{corner_number, euler_solution};
+pub use generator::{Difficulty, Generator};
 pub use rules::{Conflict, Unit};
 pub use shape::{Shape, ShapeError};
 pub use solver::{Budget, Solutions, solve, solve_within};

@@ -44,5 +44,8 @@ fn permutation(length: usize, below: &mut impl FnMut(usize) -> usize) -> Vec<usi
 /// An order of `groups` times `size` lines that keeps each group together.
 fn lines(groups: usize, size: usize, below: &mut impl FnMut(usize) -> usize) -> Vec<usize> {
     let order = permutation(groups, below);
-    order.into_iter().flat_map(|group| permutation(size, below).into_iter().map(move |line| group * size + line)).collect()
+    order
+        .into_iter()
+        .flat_map(|group| permutation(size, below).into_iter().map(move |line| group * size + line))
+        .collect()
 }

@@ -11,20 +11,9 @@ use crate::sudoku::{Board, Shape, Unit};
 const PLACED: u32 = 1 << 31;
 const FIRST_RESTART_DEAD_ENDS: u64 = 64;
 
-pub(super) fn solve(puzzle: &Board, steps_left: &mut u64) -> Solutions {
-    if !puzzle.is_valid() {
-        return Solutions::None;
-    }
+pub(in crate::sudoku) fn solve(puzzle: &Board, steps_left: &mut u64) -> Solutions {
     let mut search = Search::new(puzzle.shape(), steps_left);
-    let mut start = vec![search.all_values; puzzle.cells().len()];
-    for (cell, &value) in puzzle.cells().iter().enumerate().filter(|&(_, &value)| value != 0) {
-        start[cell] = 1 << (value - 1);
-        search.singles.push(cell);
-    }
-    search.changed_units = (1 << (3 * search.side)) - 1;
-    if search.propagate(&mut start).is_err() {
-        return Solutions::None;
-    }
+    let Ok(start) = search.place_givens(puzzle) else { return Solutions::None };
     let mut patience = FIRST_RESTART_DEAD_ENDS;
     loop {
         search.dead_ends_left = patience;
@@ -35,6 +24,12 @@ pub(super) fn solve(puzzle: &Board, steps_left: &mut u64) -> Solutions {
             Err(Stop::Restart) => patience += patience / 2,
         }
     }
+}
+
+/// Whether naked and hidden singles alone fill the board.
+pub(in crate::sudoku) fn yields_to_singles(puzzle: &Board) -> bool {
+    let placed = Search::new(puzzle.shape(), &mut 0).place_givens(puzzle);
+    placed.is_ok_and(|cells| cells.iter().all(|cell| cell & PLACED != 0))
 }
 
 struct DeadEnd;
@@ -93,6 +88,16 @@ impl<'a> Search<'a> {
             dead_ends_left: 0,
             steps_left,
         }
+    }
+
+    fn place_givens(&mut self, puzzle: &Board) -> Result<Vec<u32>, DeadEnd> {
+        let mut cells = vec![self.all_values; puzzle.cells().len()];
+        for (cell, &value) in puzzle.cells().iter().enumerate().filter(|&(_, &value)| value != 0) {
+            cells[cell] = 1 << (value - 1);
+            self.singles.push(cell);
+        }
+        self.changed_units = (1 << (3 * self.side)) - 1;
+        self.propagate(&mut cells).map(|()| cells)
     }
 
     fn spend(&mut self, steps: usize) {

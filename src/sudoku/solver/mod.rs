@@ -1,6 +1,6 @@
 //! Tells none, one and many solutions apart.
 
-mod general;
+pub(super) mod general;
 #[cfg(test)]
 mod tests;
 

@@ -1,0 +1,179 @@
+//! Plays the example contest on a real server, through the real client.
+
+use anyhow::{Context, Result};
+
+use super::{
+    folder, leaderboard,
+    output::{self, Style, note, table},
+    times,
+};
+use crate::{
+    client::{Client, Submission, Test},
+    contest::Moment,
+    judge::Token,
+    server::{Config, Server},
+    sudoku::{Board, Budget, Unit, euler_sum, solve},
+    wire::v1::{self, ProblemKind},
+};
+
+const MINUTES_PLAYED: u32 = 60;
+
+/// How a made-up contestant goes about a problem.
+#[derive(Clone, Copy)]
+enum Play {
+    Right,
+    /// The usual mistake of the problem's kind.
+    Careless,
+    Unfinished,
+    Garbled,
+}
+
+/// Minute, contestant, problem, play.
+const SCRIPT: [(u32, &str, &str, Play); 14] = [
+    (4, "owl", "solved", Play::Right),
+    (6, "fox", "solved", Play::Careless),
+    (9, "hare", "solve", Play::Unfinished),
+    (11, "fox", "solved", Play::Right),
+    (14, "owl", "valid", Play::Careless),
+    (17, "hare", "solve", Play::Careless),
+    (21, "fox", "valid", Play::Right),
+    (24, "hare", "solve", Play::Right),
+    (28, "owl", "valid", Play::Right),
+    (33, "fox", "euler", Play::Garbled),
+    (34, "fox", "euler", Play::Right),
+    (41, "owl", "solve", Play::Right),
+    (47, "hare", "euler", Play::Careless),
+    (55, "owl", "euler", Play::Right),
+];
+
+#[derive(clap::Args)]
+pub(super) struct Args {}
+
+struct Stage {
+    admin: Client,
+    contest: v1::Contest,
+    problems: Vec<(v1::Problem, Vec<Test>)>,
+}
+
+pub(super) fn run(_: &Args, style: Style) -> Result<()> {
+    let scratch = tempfile::tempdir()?;
+    tokio::runtime::Runtime::new()?.block_on(async {
+        let token = Token::random()?.reveal();
+        let server = Server::start(
+            Config::new(scratch.path().join("demo.db")).listen("127.0.0.1:0").admin_token(&token),
+        )
+        .await?;
+        let address = format!("http://{}", server.address());
+        note(format!("Serving a temporary database at {address}\n"));
+        let start = Moment(times::now().0 - Moment(0).plus_minutes(MINUTES_PLAYED).0);
+        let stage = Stage::set(
+            Client::builder(&address).token(token).build()?,
+            &scratch.path().join("contest"),
+            start,
+        )
+        .await?;
+        let played = stage.play_script(start, style).await;
+        server.stop().await?;
+        played
+    })
+}
+
+impl Stage {
+    async fn set(admin: Client, folder: &std::path::Path, start: Moment) -> Result<Self> {
+        folder::write_example(folder)?;
+        let contest = admin.call(folder::read_contest(folder, start)?).await?.contest.unwrap_or_default();
+        let mut problems = Vec::new();
+        for problem in admin
+            .list(v1::ListProblemsRequest { contest_id: contest.id.clone(), ..Default::default() })
+            .await?
+            .problems
+        {
+            let tests = admin.tests(&contest.id, &problem.id).await?;
+            problems.push((problem, tests));
+        }
+        let stage = Self { admin, contest, problems };
+        stage.enrol(&[("owl", "Team Owl"), ("fox", "Team Fox"), ("hare", "Team Hare")]).await?;
+        Ok(stage)
+    }
+
+    async fn enrol(&self, people: &[(&str, &str)]) -> Result<Vec<v1::Credential>> {
+        let participants = people.iter().map(|&(id, name)| v1::Participant {
+            id: id.into(),
+            display_name: name.into(),
+            ..Default::default()
+        });
+        let request = v1::CreateParticipantsRequest {
+            contest_id: self.contest.id.clone(),
+            participants: participants.collect(),
+        };
+        Ok(self.admin.call(request).await?.credentials)
+    }
+
+    fn submission(&self, contestant: &str, problem: &str, play: Play) -> Result<Submission> {
+        let (problem, tests) = self
+            .problems
+            .iter()
+            .find(|(one, _)| one.id == problem)
+            .context("the example has no such problem")?;
+        let submission = Submission::new(&self.contest.id, &problem.id).participant(contestant);
+        tests.iter().try_fold(submission, |submission, test| answer(submission, problem.kind(), test, play))
+    }
+
+    async fn play_script(&self, start: Moment, style: Style) -> Result<()> {
+        let mut rows = Vec::new();
+        for (minute, contestant, problem, play) in SCRIPT {
+            let submission = self
+                .submission(contestant, problem, play)?
+                .time(start.plus_minutes(minute).timestamp().try_into()?);
+            let graded = self.admin.submit(submission).await?;
+            rows.push([
+                minute.to_string(),
+                contestant.to_owned(),
+                problem.to_owned(),
+                graded.verdict.to_string(),
+                graded.message,
+            ]);
+        }
+        let board = self
+            .admin
+            .list(v1::GetLeaderboardRequest { contest_id: self.contest.id.clone(), ..Default::default() })
+            .await?;
+        if style == Style::Text {
+            output::line(format!(
+                "{}\n\n{}\n",
+                self.contest.title,
+                table(["minute", "participant", "problem", "verdict", "reason"], rows)
+            ))?;
+        }
+        style.show(board, |board| leaderboard::describe(&self.contest, &board))
+    }
+}
+
+fn answer(submission: Submission, kind: ProblemKind, test: &Test, play: Play) -> Result<Submission> {
+    let board = test.boards.first().context("a test has no board")?;
+    let words = |yes: bool| submission.clone().text(test.number, yes.to_string());
+    let solution = || solve(board).board().cloned().context("a puzzle has no solution");
+    let first_empty = board.cells().iter().position(|&value| value == 0).unwrap_or(0);
+    let sum = |puzzles: &[Board]| {
+        anyhow::Ok(
+            submission.clone().text(test.number, euler_sum(puzzles, &mut Budget::default())?.to_string()),
+        )
+    };
+    Ok(match (kind, play) {
+        (_, Play::Garbled) => submission.text(test.number, "no idea"),
+        (ProblemKind::Solved, Play::Right) => words(board.is_solved()),
+        (ProblemKind::Solved, _) => {
+            words(board.conflicts().iter().all(|conflict| matches!(conflict.unit, Unit::Box(_))))
+        }
+        (ProblemKind::Valid, Play::Right) => words(board.is_valid()),
+        (ProblemKind::Valid, _) => words(solution().is_ok()),
+        (ProblemKind::Euler, Play::Right) => sum(&test.boards)?,
+        (ProblemKind::Euler, _) => sum(&test.boards[1..])?,
+        (_, Play::Right) => submission.board(test.number, &solution()?),
+        (_, Play::Unfinished) => submission.board(test.number, &solution()?.with(first_empty, 0)),
+        (_, Play::Careless) => {
+            let right = solution()?;
+            submission.board(test.number, &right.with(first_empty, right.cells()[first_empty] % 9 + 1))
+        }
+    })
+}

@@ -1,0 +1,130 @@
+//! The commands, a file each, with terminal output and the reading of contest folders.
+
+mod backup;
+mod check;
+mod checks;
+mod contest;
+mod convert;
+mod demo;
+mod export;
+mod failure;
+mod folder;
+mod generate;
+mod input;
+mod leaderboard;
+mod output;
+mod parallel;
+mod participant;
+mod problem;
+mod program;
+mod rejudge;
+mod remote;
+mod roster;
+mod serve;
+mod solve;
+mod submissions;
+mod submit;
+mod times;
+mod values;
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{CommandFactory, Parser, Subcommand};
+
+use self::{output::Style, remote::Remote};
+
+/// A judge for sudoku contests: one binary, one file.
+///
+/// Exit status: 0 if a result was reached, NO included; 2 for bad usage or input; 1 for anything else.
+#[derive(Parser)]
+#[command(name = "sudoku-judge", version, max_term_width = 100)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// Print results as JSON
+    #[arg(long, global = true)]
+    json: bool,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Play a whole contest on a temporary server
+    Demo(demo::Args),
+    /// Run the server
+    Serve(serve::Args),
+    /// Check boards: solved, valid, or the Euler sum
+    Check(check::Args),
+    /// Solve puzzles: a line each with the solution, none, many or undecided
+    Solve(solve::Args),
+    /// Write boards in another layout
+    Convert(convert::Args),
+    /// Make puzzles, or the tests of a problem
+    Generate(generate::Args),
+    /// Set up, change and inspect contests
+    Contest(Remote<contest::Args>),
+    /// Set up, change and read problems and their tests
+    Problem(Remote<problem::Args>),
+    /// Manage contestants, runners and their tokens
+    Participant(Remote<participant::Args>),
+    /// Submit answers, or run a program and submit its output
+    Submit(Remote<submit::Args>),
+    /// List submissions, or show one
+    Submissions(Remote<submissions::Args>),
+    /// Show the standings
+    Leaderboard(Remote<leaderboard::Args>),
+    /// Preview a rejudge or an override, or apply it
+    Rejudge(Remote<rejudge::Args>),
+    /// Write a contest's results for other programs
+    Export(Remote<export::Args>),
+    /// List the recorded calls of the checkers, or show one
+    Checks(Remote<checks::Args>),
+    /// Copy the running server's database to a file
+    Backup(Remote<backup::Args>),
+    /// Print a shell's completion script
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+}
+
+/// Runs the command that the process's arguments name.
+pub fn run() -> ExitCode {
+    let Cli { command, json } = Cli::parse();
+    command.run(if json { Style::Json } else { Style::Text }).unwrap_or_else(|error| failure::report(&error))
+}
+
+impl Command {
+    fn run(self, style: Style) -> Result<ExitCode> {
+        match self {
+            Self::Demo(args) => demo::run(&args, style),
+            Self::Serve(args) => serve::run(args, style),
+            Self::Check(args) => check::run(&args, style),
+            Self::Solve(args) => solve::run(&args, style),
+            Self::Convert(args) => convert::run(&args),
+            Self::Generate(args) => generate::run(&args, style),
+            Self::Contest(remote) => remote.run(style, contest::run),
+            Self::Problem(remote) => remote.run(style, problem::run),
+            Self::Participant(remote) => remote.run(style, participant::run),
+            Self::Submit(remote) => remote.run(style, submit::run),
+            Self::Submissions(remote) => remote.run(style, submissions::run),
+            Self::Leaderboard(remote) => remote.run(style, leaderboard::run),
+            Self::Rejudge(remote) => remote.run(style, rejudge::run),
+            Self::Export(remote) => remote.run(style, export::run),
+            Self::Checks(remote) => remote.run(style, checks::run),
+            Self::Backup(remote) => remote.run(style, backup::run),
+            Self::Completions { shell } => {
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut Cli::command(), "sudoku-judge", &mut script);
+                output::bytes(&script)
+            }
+        }
+        .map(|()| ExitCode::SUCCESS)
+    }
+}
+
+#[cfg(test)]
+#[test]
+fn the_arguments_are_consistent() {
+    Cli::command().debug_assert();
+}

@@ -1,0 +1,83 @@
+//! Works through a stream of boards on several threads, and delivers the results in order.
+//!
+//! Every thread reads, works and delivers in turn, so none is set aside for input or output.
+
+use std::{collections::BTreeMap, num::NonZeroUsize, thread};
+
+use anyhow::Result;
+use parking_lot::{Condvar, Mutex};
+
+use crate::sudoku::Board;
+
+const BOARDS_A_BATCH: usize = 64;
+/// How far the others may run ahead of a thread that has met a slow puzzle.
+const BATCHES_WAITING: usize = 256;
+
+#[derive(clap::Args)]
+pub(super) struct Threads {
+    /// Threads to solve on [default: one a core]
+    #[arg(long, value_name = "N")]
+    threads: Option<NonZeroUsize>,
+}
+
+struct Delivery<T, D> {
+    deliver: D,
+    next: usize,
+    /// Each with the error that ended its batch, if one did.
+    waiting: BTreeMap<usize, (T, Result<()>)>,
+    outcome: Result<()>,
+}
+
+impl Threads {
+    /// `work` gets each batch with the number of boards before it.
+    pub fn run<T: Send>(
+        &self,
+        boards: impl Iterator<Item = Result<Board>> + Send,
+        work: impl Fn(&[Board], usize) -> T + Sync,
+        deliver: impl FnMut(T) -> Result<()> + Send,
+    ) -> Result<()> {
+        let source = Mutex::new((boards.fuse(), 0..));
+        let (delivery, moved) = (
+            Mutex::new(Delivery { deliver, next: 0, waiting: BTreeMap::new(), outcome: Ok(()) }),
+            Condvar::new(),
+        );
+        // Does one batch, and says whether more may follow.
+        let step = |batch: &mut Vec<Board>| {
+            batch.clear();
+            let (read, number) = {
+                let (boards, numbers) = &mut *source.lock();
+                (
+                    boards.take(BOARDS_A_BATCH).try_for_each(|board| board.map(|board| batch.push(board))),
+                    numbers.next().unwrap_or(0),
+                )
+            };
+            let result = work(batch, number * BOARDS_A_BATCH);
+            let mut guard = delivery.lock();
+            let state = &mut *guard;
+            state.waiting.insert(number, (result, read));
+            while state.outcome.is_ok()
+                && let Some((result, read)) = state.waiting.remove(&state.next)
+            {
+                (state.outcome, state.next) = ((state.deliver)(result).and(read), state.next + 1);
+                moved.notify_all();
+            }
+            moved.wait_while(&mut guard, |state| {
+                state.outcome.is_ok() && state.waiting.len() > BATCHES_WAITING
+            });
+            guard.outcome.is_ok() && batch.len() == BOARDS_A_BATCH
+        };
+        let worker = |mut batch: Vec<Board>| while step(&mut batch) {};
+        let mut first = Vec::with_capacity(BOARDS_A_BATCH);
+        // A short input is done before any thread is started.
+        if step(&mut first) {
+            let cores = thread::available_parallelism().map_or(1, NonZeroUsize::get);
+            thread::scope(|scope| {
+                for _ in 1..self.threads.map_or(cores, NonZeroUsize::get).min(8 * cores) {
+                    _ = thread::Builder::new().spawn_scoped(scope, || worker(Vec::new())); // fewer threads do as well
+                }
+                worker(first);
+            });
+        }
+        delivery.into_inner().outcome
+    }
+}

@@ -1,0 +1,316 @@
+use std::{fs, path::PathBuf};
+
+use anyhow::{Context, Result};
+
+use super::{
+    failure::{bad_input, refuse_any},
+    folder::{self, TestSource},
+    input::{Reading, read_text},
+    output::{Style, harmless, note, table},
+    values::{Feedback, Kind, TestVisibility, Word, group, mask, number},
+};
+use crate::{
+    client::Client,
+    contest::ProblemKind,
+    limits::TEST_INPUT_BYTES,
+    wire::{decode_enum, required, v1},
+};
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    #[command(subcommand)]
+    action: Action,
+}
+
+#[derive(clap::Subcommand)]
+enum Action {
+    /// Add a problem with its tests
+    Create {
+        #[command(flatten)]
+        one: One,
+        /// What its tests ask
+        #[arg(long)]
+        kind: Kind,
+        /// Give each contestant their own disguise of the puzzles
+        #[arg(long)]
+        personal: bool,
+        #[command(flatten)]
+        settings: Settings,
+        #[command(flatten)]
+        tests: Tests,
+    },
+    /// List a contest's problems
+    List {
+        /// The contest's id
+        contest: String,
+    },
+    /// Show a problem with its statement
+    Show(One),
+    /// Print the tests that you may read
+    Tests {
+        #[command(flatten)]
+        one: One,
+        /// Write them to this folder as N.in, with N.ans where you may read the answer
+        #[arg(long, value_name = "DIR")]
+        out: Option<PathBuf>,
+        /// This contestant's personal puzzles (runners and admins)
+        #[arg(long = "as", value_name = "PARTICIPANT")]
+        participant: Option<String>,
+    },
+    /// Change a problem's settings; verdicts stand until a rejudge
+    Update {
+        #[command(flatten)]
+        one: One,
+        #[command(flatten)]
+        settings: Settings,
+    },
+    /// Replace all of a problem's tests; verdicts stand until a rejudge
+    ReplaceTests {
+        #[command(flatten)]
+        one: One,
+        #[command(flatten)]
+        tests: Tests,
+    },
+    /// Delete a problem that has no submissions
+    Delete(One),
+    /// Name the answers that solve somebody else's personal puzzle
+    Copies(One),
+}
+
+#[derive(clap::Args)]
+struct One {
+    /// The contest's id
+    contest: String,
+    /// The problem's id
+    problem: String,
+}
+
+#[derive(clap::Args)]
+struct Settings {
+    /// Its title
+    #[arg(long)]
+    title: Option<String>,
+    /// A text file with its statement
+    #[arg(long, value_name = "FILE")]
+    statement: Option<PathBuf>,
+    /// Its worth under ioi and puzzle scoring [default: its groups' points, or 100]
+    #[arg(long, value_name = "N")]
+    points: Option<u32>,
+    /// A program's time on one test [default: 2000]
+    #[arg(long, value_name = "N")]
+    time_limit_ms: Option<u32>,
+    /// A program's memory on one test [default: 64]
+    #[arg(long, value_name = "N")]
+    memory_limit_mb: Option<u32>,
+    /// The most tries for a contestant, with 0 for no cap
+    #[arg(long, value_name = "N")]
+    max_tries: Option<u32>,
+    /// How much a contestant learns of a submission [default: verdict-only for solved and valid, else full]
+    #[arg(long)]
+    feedback: Option<Feedback>,
+}
+
+impl Settings {
+    fn on_wire(self, id: String) -> Result<v1::Problem> {
+        Ok(v1::Problem {
+            id,
+            title: self.title.unwrap_or_default(),
+            statement: self
+                .statement
+                .map(|path| read_text(&path, TEST_INPUT_BYTES))
+                .transpose()?
+                .unwrap_or_default(),
+            points: self.points,
+            time_limit_ms: self.time_limit_ms.unwrap_or(0),
+            memory_limit_mb: self.memory_limit_mb.unwrap_or(0),
+            max_tries: self.max_tries,
+            feedback: number(self.feedback),
+            ..Default::default()
+        })
+    }
+}
+
+#[derive(clap::Args)]
+struct Tests {
+    /// Test inputs, a file each, or problem folders with data/sample and data/secret
+    #[arg(required = true, value_name = "TESTS")]
+    paths: Vec<PathBuf>,
+    /// Let only runners and admins read and answer the graded tests
+    #[arg(long)]
+    hidden: bool,
+    /// A group's points under ioi scoring; repeat it for each folder in data/secret
+    #[arg(long = "group", value_name = "NAME=POINTS", value_parser = group)]
+    groups: Vec<v1::Group>,
+    #[command(flatten)]
+    reading: Reading,
+}
+
+impl Tests {
+    fn read(&self, kind: ProblemKind, graded: TestVisibility) -> Result<Vec<v1::Test>> {
+        let source = TestSource {
+            kind,
+            graded: if self.hidden { TestVisibility::Hidden } else { graded },
+            reading: &self.reading,
+        };
+        let mut faults = Vec::new();
+        let tests = self.paths.iter().flat_map(|path| source.read(path, &mut faults)).collect();
+        refuse_any(std::path::Path::new("the tests"), &faults).map(|()| tests)
+    }
+}
+
+fn problems(problems: impl IntoIterator<Item = v1::Problem>) -> String {
+    let row = |problem: v1::Problem| {
+        let hidden = if problem.hidden_test_count > 0 {
+            format!(" ({} hidden)", problem.hidden_test_count)
+        } else {
+            String::new()
+        };
+        [
+            problem.id,
+            problem.title,
+            Kind::name_of(problem.kind) + if problem.personal { ", personal" } else { "" },
+            format!("{}{hidden}", problem.test_count),
+            problem.points.unwrap_or(0).to_string(),
+            problem.max_tries.filter(|&most| most > 0).map_or("any".to_owned(), |most| most.to_string()),
+            format!("{} ms, {} MB", problem.time_limit_ms, problem.memory_limit_mb),
+            Feedback::name_of(problem.feedback),
+            problem.revision.to_string(),
+        ]
+    };
+    table(
+        ["problem", "title", "kind", "tests", "points", "tries", "limits", "feedback", "revision"],
+        problems.into_iter().map(row),
+    )
+}
+
+fn tests(reply: v1::ListTestsResponse) -> String {
+    let describe = |test: v1::Test| {
+        let answer =
+            if test.answer.is_empty() { String::new() } else { format!("answer:\n{}\n", test.answer) };
+        format!(
+            "test {} ({})\n{}\n{answer}",
+            test.number,
+            TestVisibility::name_of(test.visibility),
+            harmless(test.input.trim_end())
+        )
+    };
+    reply.tests.into_iter().map(describe).collect::<Vec<_>>().join("\n").trim_end().to_owned()
+}
+
+fn save_tests(tests: &[v1::Test], folder: &std::path::Path) -> std::io::Result<()> {
+    fs::create_dir_all(folder)?;
+    for test in tests {
+        fs::write(folder.join(format!("{}.in", test.number)), &test.input)?;
+        if !test.answer.is_empty() {
+            fs::write(folder.join(format!("{}.ans", test.number)), format!("{}\n", test.answer))?;
+        }
+    }
+    note(format!("Wrote {} tests to {}", tests.len(), folder.display()));
+    Ok(())
+}
+
+pub(super) async fn run(Args { action }: Args, client: &Client, style: Style) -> Result<()> {
+    match action {
+        Action::Create { one, kind, personal, settings, tests } => {
+            let mut problem = v1::Problem {
+                kind: kind.number(),
+                personal,
+                groups: tests.groups.clone(),
+                ..settings.on_wire(one.problem)?
+            };
+            if let ([path], "") = (&tests.paths[..], problem.statement.as_str()) {
+                problem.statement = folder::read_statement(path)?;
+            }
+            let request = v1::CreateProblemRequest {
+                contest_id: one.contest,
+                problem: Some(problem),
+                tests: tests.read(kind.into(), TestVisibility::Open)?,
+            };
+            style.show(client.call(request).await?, |reply| problems(reply.problem))
+        }
+        Action::List { contest } => style.show(
+            client.list(v1::ListProblemsRequest { contest_id: contest, ..Default::default() }).await?,
+            |reply| problems(reply.problems),
+        ),
+        Action::Show(one) => style.show(
+            v1::GetProblemResponse { problem: Some(client.problem(&one.contest, &one.problem).await?) },
+            |reply| {
+                let statement =
+                    reply.problem.as_ref().map(|problem| harmless(&problem.statement)).unwrap_or_default();
+                format!("{}\n\n{statement}", problems(reply.problem)).trim_end().to_owned()
+            },
+        ),
+        Action::Tests { one, out, participant } => {
+            let participant_id = participant.unwrap_or_default();
+            let reply = client
+                .list(v1::ListTestsRequest {
+                    contest_id: one.contest,
+                    problem_id: one.problem,
+                    participant_id,
+                    ..Default::default()
+                })
+                .await?;
+            match out {
+                Some(folder) => save_tests(&reply.tests, &folder)
+                    .with_context(|| format!("cannot write to {}", folder.display())),
+                None => style.show(reply, tests),
+            }
+        }
+        Action::Update { one, settings } => {
+            let update_mask = mask([
+                ("title", settings.title.is_some()),
+                ("statement", settings.statement.is_some()),
+                ("points", settings.points.is_some()),
+                ("time_limit_ms", settings.time_limit_ms.is_some()),
+                ("memory_limit_mb", settings.memory_limit_mb.is_some()),
+                ("max_tries", settings.max_tries.is_some()),
+                ("feedback", settings.feedback.is_some()),
+            ])?;
+            let request = v1::UpdateProblemRequest {
+                contest_id: one.contest,
+                problem: Some(settings.on_wire(one.problem)?),
+                update_mask,
+            };
+            style.show(client.call(request).await?, |reply| problems(reply.problem))
+        }
+        Action::ReplaceTests { one, tests } => {
+            let old = client.problem(&one.contest, &one.problem).await?;
+            let kind =
+                decode_enum("kind", old.kind).and_then(|kind| required("kind", kind)).map_err(bad_input)?;
+            // Forgetting a flag must not publish tests that were hidden.
+            let graded =
+                if old.hidden_test_count > 0 { TestVisibility::Hidden } else { TestVisibility::Open };
+            let request = v1::ReplaceTestsRequest {
+                contest_id: one.contest,
+                problem_id: one.problem,
+                tests: tests.read(kind, graded)?,
+                groups: tests.groups,
+            };
+            style.show(client.call(request).await?, |reply| problems(reply.problem))
+        }
+        Action::Delete(One { contest, problem }) => {
+            let reply = client
+                .call(v1::DeleteProblemRequest { contest_id: contest, problem_id: problem.clone() })
+                .await?;
+            style.show(reply, |_| format!("Deleted {problem}."))
+        }
+        Action::Copies(one) => {
+            let reply = client
+                .list(v1::ListCopiedAnswersRequest {
+                    contest_id: one.contest,
+                    problem_id: one.problem,
+                    ..Default::default()
+                })
+                .await?;
+            let row = |copy: v1::CopiedAnswer| {
+                [copy.submission_id.to_string(), copy.participant_id, copy.test.to_string(), copy.owner_id]
+            };
+            style.show(reply, |reply| {
+                table(
+                    ["submission", "sent by", "test", "solves the puzzle of"],
+                    reply.copied_answers.into_iter().map(row),
+                )
+            })
+        }
+    }
+}
