@@ -1,0 +1,171 @@
+//! A contest run from the command line, against the binary's own server.
+
+use crate::support::{
+    binary::{BINARY, Desk, Served},
+    *,
+};
+
+/// The example contest, and the token of its contestant ann.
+fn example() -> (Desk, Served, String) {
+    let mut desk = Desk::new();
+    let server = desk.serve();
+    desk.run("contest init c").ok();
+    desk.run("contest import c").ok();
+    let token = desk.run("participant create classics ann --json").json()["credentials"][0]["token"]
+        .as_str()
+        .unwrap()
+        .to_owned();
+    (desk, server, token)
+}
+
+#[test]
+fn answers_come_from_files_or_from_one_text() {
+    let (desk, _server, ann) = example();
+    desk.run("problem tests classics solve --out key").ok();
+    let submit = |line: &str, input: &str| desk.run_as(&ann, &format!("submit classics {line}"), input);
+    let marked = submit("solve key/2.in key/4.ans key/3.ans", "").ok();
+    assert!(
+        marked.starts_with("submission 1: incomplete\ntest 2: ")
+            && marked.contains("test 3: the given at")
+            && marked.contains('['),
+        "{marked}"
+    );
+    assert!(
+        submit("solve 4=key/4.ans 2=key/2.ans 3=key/3.ans --request-id r", "")
+            .ok()
+            .starts_with("submission 2: accepted")
+    );
+    assert!(
+        submit("solve 4=key/4.ans 2=key/2.ans 3=key/3.ans --request-id r", "")
+            .ok()
+            .starts_with("submission 2: accepted")
+    );
+    assert!(
+        submit("solve", &[2, 3, 4].map(|test| desk.read(&format!("key/{test}.ans"))).concat())
+            .ok()
+            .contains("accepted")
+    );
+    submit("solved", "YES NO").fails(2, "2 answers, where the");
+    submit("solve key/2.ans key/3.ans", "").fails(2, "2 files for 3 graded tests");
+    desk.run_as("", "submit classics solve", "").fails(1, "--token");
+
+    assert_eq!(
+        desk.run("submissions classics --verdict accepted --since -5m --json").json()["submissions"]
+            .as_array()
+            .unwrap()
+            .len(),
+        2
+    );
+    assert!(desk.run("submissions classics --page-size 1").ok().contains("--page-token"));
+    assert!(desk.run("submissions classics 2").ok().contains("answer to test 4:\n+-------+"));
+    assert!(desk.run_as("", "leaderboard classics", "").ok().contains("2/0*"));
+    let overrule = "rejudge classics --submission 1 --verdict accepted --reason appeal";
+    assert!(
+        desk.run(overrule).ok().contains("preview") && desk.run("leaderboard classics").ok().contains("2/0*")
+    );
+    assert!(
+        desk.run(&format!("{overrule} --apply")).ok().contains("Applied")
+            && desk.run("leaderboard classics").ok().contains("1/0*")
+    );
+    assert!(desk.run("contest audit classics").ok().contains("submission 1 to accepted, because \"appeal\""));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_program_is_run_under_the_problems_limits() {
+    let (desk, _server, ann) = example();
+    let verdict = |problem: &str, program: &str| {
+        let submission = &desk
+            .run_as(&ann, &format!("submit classics {problem} --json --run '{program}'"), "")
+            .json()["submission"];
+        submission["verdict"].as_str().unwrap().to_owned()
+    };
+    desk.run("problem update classics euler --time-limit-ms 60000").ok();
+    for (problem, command) in
+        [("solved", "check solved"), ("valid", "check valid"), ("euler", "check euler"), ("solve", "solve")]
+    {
+        assert_eq!(verdict(problem, &format!("\"{BINARY}\" {command}")), "VERDICT_ACCEPTED");
+    }
+    assert_eq!(verdict("solved", "echo YES"), "VERDICT_WRONG_ANSWER");
+    assert_eq!(verdict("solved", "test -n \"$SUDOKU_JUDGE_TOKEN\""), "VERDICT_RUNTIME_ERROR");
+    assert_eq!(verdict("euler", "head -c 300000000 /dev/zero | tail"), "VERDICT_MEMORY_LIMIT");
+    assert_eq!(verdict("euler", "yes"), "VERDICT_RUNTIME_ERROR");
+    desk.run("problem update classics valid --time-limit-ms 50").ok();
+    assert_eq!(verdict("valid", "sleep 600 | cat"), "VERDICT_TIME_LIMIT");
+    desk.run_as(&ann, "submit classics solved --run no-such-program", "").fails(1, "nothing was submitted");
+}
+
+#[test]
+fn names_stay_text_in_exports_and_on_a_terminal() {
+    let (desk, _server, _) = example();
+    let names = ["Lee, \"Jo\"", "two\nlines", "Мария", "=1+1", "\u{1b}[2J"];
+    for (nth, name) in names.iter().enumerate() {
+        desk.run(&format!("participant create classics p{nth} --name '{name}'")).ok();
+    }
+    let exported = desk.run("export classics --format csv").ok();
+    let read: Vec<_> = csv::Reader::from_reader(exported.as_bytes())
+        .into_records()
+        .skip(1)
+        .map(|record| record.unwrap()[2].to_owned())
+        .collect();
+    assert_eq!(read, names.map(|name| name.replace('=', "'=")));
+    let json = desk.run("export classics --format json").json();
+    assert!(
+        json["rows"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .skip(1)
+            .map(|row| row["display_name"].as_str().unwrap())
+            .eq(names)
+    );
+    assert!(!desk.run("leaderboard classics").ok().contains('\u{1b}'));
+}
+
+#[test]
+fn a_restart_in_another_time_zone_moves_nothing() {
+    let mut desk = Desk::new();
+    let server = desk.serve_by(desk.serve_command().env("TZ", "XXX-14"));
+    desk.write("easy.txt", EASY);
+    desk.run("contest create c --start 2024-03-31T00:30+01:00 --end +5h --freeze +4h").ok();
+    desk.run("problem create c A --kind solve easy.txt").ok();
+    desk.run("participant create c ann").ok();
+    desk.run_as(ADMIN_TOKEN, "submit c A --as ann --at 2024-03-31T03:30+02:00", FULL).ok();
+    assert_eq!(
+        desk.run("contest update c --end +15m --json").json()["contest"]["end_time"],
+        "2024-03-31T04:45:00Z"
+    );
+    let everything = |desk: &Desk| {
+        ["contest list", "leaderboard c", "submissions c 1", "contest audit"]
+            .map(|line| desk.run(&format!("{line} --json")).json())
+    };
+    let before = everything(&desk);
+    assert_eq!(before[1]["rows"][0]["penalty_minutes"], 120);
+    drop(server);
+    let _server = desk.serve_by(desk.serve_command().env("TZ", "YYY+11"));
+    assert_eq!(everything(&desk), before);
+}
+
+#[test]
+fn the_first_start_writes_a_private_admin_token_and_never_prints_it() {
+    let mut desk = Desk::new();
+    let mut server = desk.serve_by(desk.serve_command().env_remove("SUDOKU_JUDGE_ADMIN_TOKEN"));
+    assert!(server.wait_for("grpcurl").contains("$(cat judge.db.admin-token)"));
+    let token = desk.read("judge.db.admin-token");
+    assert!(!server.log.contains(token.trim()));
+    #[cfg(unix)]
+    assert_eq!(
+        std::os::unix::fs::MetadataExt::mode(&desk.path("judge.db.admin-token").metadata().unwrap()) & 0o777,
+        0o600
+    );
+    drop(server);
+    let _server = desk.serve_by(desk.serve_command().env_remove("SUDOKU_JUDGE_ADMIN_TOKEN"));
+    assert_eq!(desk.run_as(&token, "participant whoami", "").ok(), "admin\n");
+}
+
+#[test]
+fn announcements_reach_contestants() {
+    let (desk, _server, ann) = example();
+    desk.run("contest announce classics 'Ten minutes more'").ok();
+    assert!(desk.run_as(&ann, "contest announcements classics", "").ok().ends_with("Ten minutes more\n"));
+}

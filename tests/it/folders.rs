@@ -1,0 +1,120 @@
+//! Contest folders and rosters.
+
+use crate::support::{binary::Desk, *};
+
+#[test]
+fn an_import_reports_every_fault_at_once_and_creates_nothing() {
+    let mut desk = Desk::new();
+    let _server = desk.serve();
+    desk.run("contest init c").ok();
+    desk.run("contest init c").fails(2, "not empty");
+    let manifest = desk
+        .read("c/contest.toml")
+        .replace("start = \"now\"", "start = 2027-03-06T10:00:00")
+        .replace("penalty_minutes", "penalty");
+    desk.write(
+        "c/contest.toml",
+        manifest.replace("# groups", "groups") + "[[problem]]\nid = 'extra'\nkind = 'solve'\npoints = -1\n",
+    );
+    desk.write("c/solve/data/secret/01.in", LATIN);
+    desk.write("c/solve/data/secret/02.in", &EASY[1..]);
+    desk.write("c/euler/data/secret/01.ans", "1");
+    desk.write("c/valid/data/secret/lost.ans", "true");
+    let errors = desk.run("contest import c").fails(2, "faults in c").errors;
+    for fault in [
+        "contest.toml, line 8: start: `2027-03-06T10:00:00` has no zone or offset",
+        "`penalty` is none of",
+        "points: a whole number",
+        "solve/data/secret/01.in: the puzzle has no solution",
+        "02.in: line 1, column 1: 80 cells",
+        "euler/data/secret/01.ans: the answer disagrees",
+        "lost.ans: has no .in file",
+        "`groups` names `small`",
+        "extra: no such file or folder",
+    ] {
+        assert!(errors.contains(fault), "no `{fault}` in\n{errors}");
+    }
+    assert_eq!(desk.run("contest list --json").json()["contests"], serde_json::json!([]));
+}
+
+#[test]
+fn a_folder_gives_groups_visibility_order_and_zoned_times() {
+    let mut desk = Desk::new();
+    let _server = desk.serve();
+    let manifest = "id = 'c'\r\nstart = '2027-07-06 10:00+02:00'\r\nend = '+11w'\r\nscoring = 'IOI'\r\n\
+                    [[problem]]\r\nid = 'p'\r\nkind = 'solved'\r\ntests = 'hidden'\r\ngroups = { a = 30, b = 70 }\r\n";
+    desk.write("c/contest.toml", format!("\u{feff}{manifest}"));
+    desk.write("c/p/statement.md", "Решите");
+    for (name, input) in [
+        ("sample/1", EASY),
+        ("secret/a/10", FULL),
+        ("secret/a/2", LATIN),
+        ("secret/b/1", FULL),
+        ("secret/b/.junk", ""),
+    ] {
+        desk.write(&format!("c/p/data/{name}.in"), input);
+    }
+    let contest = &desk.run("contest import c --json").json()["contest"];
+    assert_eq!(
+        [&contest["start_time"], &contest["end_time"]],
+        ["2027-07-06T08:00:00Z", "2027-09-21T08:00:00Z"]
+    );
+    let tests = desk.run("problem tests c p --json").json();
+    let summary: Vec<_> = tests["tests"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|test| ["visibility", "group", "answer"].map(|key| test[key].as_str().unwrap()).join(" "))
+        .collect();
+    assert_eq!(
+        summary,
+        [
+            "TEST_VISIBILITY_SAMPLE  NO",
+            "TEST_VISIBILITY_HIDDEN a NO",
+            "TEST_VISIBILITY_HIDDEN a YES",
+            "TEST_VISIBILITY_HIDDEN b YES"
+        ]
+    );
+    assert!(desk.run("problem show c p").ok().contains("Решите"));
+    assert_eq!(desk.run("problem replace-tests c p c/p --json").json()["problem"]["hidden_test_count"], 3);
+    desk.run("contest import c").fails(1, "already exists");
+}
+
+#[test]
+fn a_roster_is_read_as_spreadsheets_save_it() {
+    let mut desk = Desk::new();
+    let _server = desk.serve();
+    let utf16 = |text: &str| text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
+    let rosters = [
+        b"id,name\nann,\"Lee, \xd0\x90\xd0\xbd\xd0\xbd\xd0\xb0\"\nbob,Bob Roy".to_vec(),
+        "\u{feff}Class 7b;\r\n;\r\nDisplay Name;ID;Class\r\n\r\nLee, Анна; ann ;7b\r\n;;\r\nBob Roy;bob;7b\r\n".into(),
+        utf16("\u{feff}sep=\t\nUSERNAME\tFirst name\tLast name\tRole\nann\tLee,\tАнна\t\nbob\tBob\tRoy\tContestant\n"),
+    ];
+    for (nth, roster) in rosters.iter().enumerate() {
+        desk.run(&format!("contest create c{nth} --end +1h")).ok();
+        desk.write("roster.csv", roster);
+        let credentials = desk.run(&format!("participant import c{nth} roster.csv")).ok();
+        let lines: Vec<_> = credentials.lines().map(|line| line.rsplit_once(',').unwrap()).collect();
+        assert_eq!(
+            lines.iter().map(|line| line.0).collect::<Vec<_>>(),
+            ["\u{feff}id,name", "ann,\"Lee, Анна\"", "bob,Bob Roy"]
+        );
+        assert!(desk.run_as(lines[2].1, "participant whoami", "").ok().contains("Bob Roy"));
+    }
+    desk.write(
+        "roster.csv",
+        "id,name\nx y,X\n\ndee,Dee\ndee,Again\neve,Lee, Eve\n,Nobody\nfay,\"Fay\ngus,Gus\n",
+    );
+    let errors = desk.run("participant import c0 roster.csv --out tokens.csv").fails(2, "5 faults").errors;
+    let faults = [
+        "line 2: id: `x y`",
+        "line 5: the id `dee` is on line 4",
+        "line 6: 3 fields",
+        "line 7: id: is required",
+        "line 8: a quote",
+    ];
+    assert!(
+        faults.iter().all(|fault| errors.contains(fault)) && !desk.path("tokens.csv").exists(),
+        "{errors}"
+    );
+}

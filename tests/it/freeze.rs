@@ -1,0 +1,152 @@
+//! Nothing that a rival can read depends on a frozen verdict.
+
+use tonic::Code;
+
+use crate::support::{binary::Desk, *};
+
+fn freezing(scoring: v1::Scoring) -> v1::Contest {
+    v1::Contest { freeze_time: at(1800), ..scored(scoring) }
+}
+
+/// All that bob, or anybody, can ask of the contest.
+async fn seen_by_rivals(judge: &Judge) -> Vec<String> {
+    let (mut seen, contest_id) = (Vec::new(), || "c".to_owned());
+    for api in [judge.by("bob"), judge.anyone.clone()] {
+        let mut calls = api.contest();
+        let mut note = |reply: &dyn std::fmt::Debug| seen.push(format!("{reply:?}"));
+        fn plain<T>(reply: Result<tonic::Response<T>, tonic::Status>) -> Result<T, (Code, String)> {
+            reply
+                .map(tonic::Response::into_inner)
+                .map_err(|status| (status.code(), status.message().to_owned()))
+        }
+        for (page_size, participant, unfrozen) in
+            [(0, "", false), (1, "", false), (0, "ann", false), (0, "", true)]
+        {
+            let request = v1::GetLeaderboardRequest {
+                contest_id: contest_id(),
+                page_size,
+                participant_id: participant.into(),
+                unfrozen,
+                ..Default::default()
+            };
+            note(&plain(calls.get_leaderboard(request).await));
+        }
+        let watch = calls
+            .watch_leaderboard(v1::WatchLeaderboardRequest { contest_id: contest_id(), ..Default::default() })
+            .await;
+        note(&watch.unwrap().into_inner().message().await.unwrap());
+        note(&plain(
+            calls
+                .get_statistics(v1::GetStatisticsRequest { contest_id: contest_id(), unfrozen: false })
+                .await,
+        ));
+        note(&plain(calls.who_am_i(v1::WhoAmIRequest {}).await));
+        note(&plain(calls.list_contests(v1::ListContestsRequest::default()).await));
+        note(&plain(calls.get_contest(v1::GetContestRequest { contest_id: contest_id() }).await));
+        note(&plain(
+            calls
+                .list_problems(v1::ListProblemsRequest { contest_id: contest_id(), ..Default::default() })
+                .await,
+        ));
+        note(&plain(
+            calls
+                .get_problem(v1::GetProblemRequest { contest_id: contest_id(), problem_id: "A".into() })
+                .await,
+        ));
+        note(&plain(
+            calls
+                .list_tests(v1::ListTestsRequest {
+                    contest_id: contest_id(),
+                    problem_id: "A".into(),
+                    ..Default::default()
+                })
+                .await,
+        ));
+        note(&plain(
+            calls
+                .list_announcements(v1::ListAnnouncementsRequest {
+                    contest_id: contest_id(),
+                    ..Default::default()
+                })
+                .await,
+        ));
+        for participant in ["", "ann"] {
+            let request = v1::ListSubmissionsRequest {
+                contest_id: contest_id(),
+                participant_id: participant.into(),
+                ..Default::default()
+            };
+            note(&plain(calls.list_submissions(request).await));
+        }
+        for submission_id in 1..8 {
+            note(&plain(
+                calls
+                    .get_submission(v1::GetSubmissionRequest { contest_id: contest_id(), submission_id })
+                    .await,
+            ));
+        }
+        note(&plain(calls.submit(submission("B", &[FULL])).await));
+        note(&plain(
+            calls
+                .batch_submit(v1::BatchSubmitRequest {
+                    contest_id: contest_id(),
+                    requests: vec![submission("A", &[FULL])],
+                })
+                .await,
+        ));
+    }
+    let mut desk = Desk::new();
+    desk.url.clone_from(&judge.url);
+    for line in ["export c --format csv", "export c --format json", "contest stats c", "leaderboard c"] {
+        seen.push(desk.run_as(&judge.tokens["bob"], line, "").ok());
+    }
+    seen
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn histories_that_differ_only_in_frozen_verdicts_look_the_same_to_a_rival() {
+    for scoring in [v1::Scoring::Icpc, v1::Scoring::Ioi, v1::Scoring::Puzzle] {
+        let mut histories = Vec::new();
+        for (frozen, is_overruled) in [([FULL, FULL, EASY, FULL], false), (["?", EASY, FULL, "?"], true)] {
+            let judge = Judge::playing(freezing(scoring)).await;
+            judge.play(100, "cy", "A", &[FULL]).await;
+            judge.play(200, "ann", "B", &[EASY]).await;
+            for (second, (problem, answer)) in (1800..).zip(["A", "B", "B", "A"].into_iter().zip(frozen)) {
+                judge.play(second, "ann", problem, &[answer]).await;
+            }
+            if is_overruled {
+                judge.admin.overrule(4, v1::Verdict::Accepted).await;
+            }
+            let seen = seen_by_rivals(&judge).await;
+            let judge = judge.restart().await;
+            histories.push((seen, seen_by_rivals(&judge).await, judge.admin.unfrozen_board().await.rows));
+        }
+        assert_eq!((&histories[0].0, &histories[0].1), (&histories[1].0, &histories[1].1));
+        assert_ne!(histories[0].2, histories[1].2);
+    }
+}
+
+#[tokio::test]
+async fn frozen_submissions_are_pending_until_the_board_is_unfrozen() {
+    let judge = Judge::playing(freezing(v1::Scoring::Icpc)).await;
+    judge.play(1799, "bob", "B", &[FULL]).await;
+    assert!(!judge.anyone.board().await.frozen);
+    for (second, answer) in [(1800, "?"), (1801, FULL), (1802, &wrong())] {
+        judge.play(second, "ann", "A", &[answer]).await;
+    }
+    judge.play(1803, "bob", "B", &[EASY]).await;
+    let own = judge.by("ann").row("ann").await.cells.remove(0);
+    assert_eq!(own, v1::Cell { problem_id: "A".into(), pending: 3, ..Default::default() });
+    assert_eq!(judge.anyone.row("bob").await.cells[1].pending, 0);
+    refused(judge.admin.unfreeze().await, Code::FailedPrecondition, "ends at");
+
+    judge.play(3600, "cy", "A", &[FULL]).await;
+    assert!(judge.anyone.board().await.frozen);
+    assert_eq!(judge.anyone.row("cy").await.cells[0].pending, 0);
+    judge.admin.unfreeze().await.unwrap();
+    assert_eq!(judge.anyone.board().await, judge.admin.unfrozen_board().await);
+    assert!(judge.anyone.row("ann").await.cells[0].first_to_solve);
+
+    judge.admin.update_contest(v1::Contest { end_time: at(7200), ..contest() }, &["end_time"]).await.unwrap();
+    assert!(judge.anyone.board().await.frozen);
+}

@@ -1,0 +1,92 @@
+//! Runners, run reports and hidden tests.
+
+use tonic::Code;
+use v1::Verdict::*;
+
+use crate::support::*;
+
+const FINE: v1::RunReport = v1::RunReport { time_ms: 2000, memory_bytes: 64 << 20, exit_status: 0 };
+const SLOW: v1::RunReport = v1::RunReport { time_ms: 2001, ..FINE };
+
+fn ran(runs: &[(&str, v1::RunReport)]) -> v1::SubmitRequest {
+    let answers =
+        runs.iter().zip(1..).map(|(&(text, run), test)| v1::Answer { run: Some(run), ..answer(test, text) });
+    v1::SubmitRequest { participant_id: "ann".into(), answers: answers.collect(), ..submission("R", &[]) }
+}
+
+async fn judge_with(visibility: v1::TestVisibility) -> (Api, Judge) {
+    let mut judge = Judge::playing(contest()).await;
+    let tests = vec![test(EASY), v1::Test { visibility: visibility.into(), ..test(EASY) }];
+    judge.admin.add_problem(problem("R", v1::ProblemKind::Solve), tests).await.unwrap();
+    (judge.add_runner().await, judge)
+}
+
+#[tokio::test]
+async fn run_reports_are_held_against_the_limits() {
+    let (runner, judge) = judge_with(v1::TestVisibility::Open).await;
+    let compile_error = v1::SubmitRequest { compile_error: Some("no main".into()), ..ran(&[]) };
+    for (request, verdict) in [
+        (compile_error, CompileError),
+        (ran(&[(FULL, FINE)]), Malformed),
+        (ran(&[(FULL, SLOW)]), TimeLimit),
+        (ran(&[(FULL, FINE), (FULL, v1::RunReport { memory_bytes: (64 << 20) + 1, ..FINE })]), MemoryLimit),
+        (ran(&[(FULL, v1::RunReport { exit_status: 139, ..FINE })]), RuntimeError),
+        (ran(&[("garbage", FINE)]), WrongAnswer),
+        (ran(&[(&wrong(), FINE), (FULL, SLOW)]), WrongAnswer),
+        (ran(&[(&wrong(), FINE)]), WrongAnswer),
+        (ran(&[(FULL, FINE), (FULL, FINE)]), Accepted),
+    ] {
+        assert_eq!(runner.submit(request.clone()).await.unwrap().verdict(), verdict, "{request:?}");
+    }
+    assert_eq!((judge.anyone.row("ann").await.cells[2].tries, judge.anyone.board().await.total_rows), (7, 3));
+}
+
+#[tokio::test]
+async fn a_contestant_cannot_probe_a_test_by_leaving_the_rest_out() {
+    let (_, judge) = judge_with(v1::TestVisibility::Open).await;
+    for (first, verdict) in
+        [((FULL, FINE), Malformed), ((&wrong(), FINE), Malformed), ((FULL, SLOW), TimeLimit)]
+    {
+        assert_eq!(judge.by("ann").submit(ran(&[first])).await.unwrap().verdict(), verdict);
+    }
+}
+
+#[tokio::test]
+async fn nothing_of_a_hidden_test_reaches_a_contestant() {
+    let (runner, judge) = judge_with(v1::TestVisibility::Hidden).await;
+    let ann = judge.by("ann");
+    assert_eq!((ann.tests("R").await.unwrap().len(), runner.tests("R").await.unwrap().len()), (1, 2));
+    refused(ann.submit(submission("R", &[FULL, FULL])).await, Code::FailedPrecondition, "hidden tests");
+    for (second, verdict, message) in [
+        ((&*wrong(), FINE), WrongAnswer, "test 2: wrong answer"),
+        ((FULL, SLOW), TimeLimit, "test 2: time limit"),
+    ] {
+        let graded = runner.submit(ran(&[(FULL, FINE), second])).await.unwrap();
+        assert_ne!(graded.results[1].message, "");
+        let seen = ann.submission(graded.id).await.unwrap();
+        assert_eq!(
+            seen.results[1],
+            v1::TestResult { test: 2, verdict: verdict.into(), ..Default::default() }
+        );
+        assert_eq!(
+            (seen.answers.len(), seen.message.as_str(), seen.judgements[0].message.as_str()),
+            (1, message, message)
+        );
+    }
+}
+
+#[tokio::test]
+async fn a_higher_limit_rejudges_whole_runs_and_skips_those_that_stopped() {
+    let (runner, judge) = judge_with(v1::TestVisibility::Open).await;
+    runner.submit_batch(vec![ran(&[(FULL, SLOW)]), ran(&[(FULL, SLOW), (FULL, FINE)])]).await;
+    judge
+        .admin
+        .update_problem(v1::Problem { id: "R".into(), time_limit_ms: 3000, ..Default::default() }, &[])
+        .await
+        .unwrap();
+    assert_eq!(judge.admin.rejudge(false).await.skipped[0].submission_id, 1);
+    assert_eq!(
+        runner.submissions().await.iter().map(v1::Submission::verdict).collect::<Vec<_>>(),
+        [TimeLimit, Accepted]
+    );
+}

@@ -1,0 +1,62 @@
+//! A client generated from the .proto files, as an outside program would have.
+
+use tonic::{
+    Request, Status,
+    service::{Interceptor, interceptor::InterceptedService},
+    transport::Channel,
+};
+
+#[allow(missing_docs, clippy::large_enum_variant)]
+pub mod v1 {
+    tonic::include_proto!("sudoku_judge.v1");
+}
+
+pub type Authorized = InterceptedService<Channel, Bearer>;
+
+#[derive(Clone)]
+pub struct Bearer(Option<tonic::metadata::AsciiMetadataValue>);
+
+impl Interceptor for Bearer {
+    fn call(&mut self, mut request: Request<()>) -> Result<Request<()>, Status> {
+        if let Some(value) = &self.0 {
+            request.metadata_mut().insert("authorization", value.clone());
+        }
+        Ok(request)
+    }
+}
+
+/// A connection, with the token that it calls with.
+#[derive(Clone)]
+pub struct Api {
+    pub channel: Channel,
+    bearer: Bearer,
+}
+
+impl Api {
+    pub fn connect(url: &str) -> Self {
+        Self { channel: Channel::from_shared(url.to_owned()).unwrap().connect_lazy(), bearer: Bearer(None) }
+    }
+
+    pub fn with_token(&self, token: &str) -> Self {
+        Self {
+            channel: self.channel.clone(),
+            bearer: Bearer(Some(format!("Bearer {token}").parse().unwrap())),
+        }
+    }
+
+    pub fn authorized(&self) -> Authorized {
+        InterceptedService::new(self.channel.clone(), self.bearer.clone())
+    }
+
+    pub fn admin(&self) -> v1::admin_service_client::AdminServiceClient<Authorized> {
+        v1::admin_service_client::AdminServiceClient::new(self.authorized())
+    }
+
+    pub fn checker(&self) -> v1::checker_service_client::CheckerServiceClient<Authorized> {
+        v1::checker_service_client::CheckerServiceClient::new(self.authorized())
+    }
+
+    pub fn contest(&self) -> v1::contest_service_client::ContestServiceClient<Authorized> {
+        v1::contest_service_client::ContestServiceClient::new(self.authorized())
+    }
+}

@@ -1,0 +1,42 @@
+//! What the tests share.
+
+pub mod api;
+pub mod binary;
+pub mod contest;
+
+pub use api::{Api, v1};
+pub use contest::*;
+
+pub const PUZZLE: &str = "..3.5.1..5..1...8..9..4...6.4.2..7....5.9.3....8..6.1.7...3..9..6...8..2..2.7.5..";
+/// A solved board.
+pub const FULL: &str = "123456789456789123789123456231564897564897231897231564312645978645978312978312645";
+/// Its only solution is `FULL`.
+pub const EASY: &str = ".2345678.4.67891.378.123.56231.6.8975648.7231897.3.56431.645.786.59783.2.7831264.";
+/// Rows and columns are right, and boxes are not.
+pub const LATIN: &str = "123456789234567891345678912456789123567891234678912345789123456891234567912345678";
+
+/// `FULL` with these cells set.
+pub fn full_with(changes: &[(usize, char)]) -> String {
+    FULL.char_indices()
+        .map(|(cell, value)| changes.iter().find(|change| change.0 == cell).map_or(value, |change| change.1))
+        .collect()
+}
+
+/// Keeps `EASY`'s givens, and repeats a 2.
+pub fn wrong() -> String {
+    full_with(&[(0, '2')])
+}
+
+#[track_caller]
+pub fn refused<T: std::fmt::Debug>(
+    result: Result<T, tonic::Status>,
+    code: tonic::Code,
+    cause: &str,
+) -> tonic::Status {
+    let status = result.expect_err("the call should fail");
+    assert!(
+        status.code() == code && status.message().contains(cause),
+        "not {code:?} with `{cause}`: {status:?}"
+    );
+    status
+}
