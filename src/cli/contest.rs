@@ -110,9 +110,11 @@ struct Settings {
 impl Settings {
     /// Lengths count from the times of `old`, or else from the start.
     fn on_wire(self, old: &v1::Contest) -> v1::Contest {
-        let now = times::now();
-        let start =
-            self.start.unwrap_or(When::After(0)).resolve(now, times::moment(old.start_time).unwrap_or(now));
+        let (now, second) = (times::now(), times::this_second());
+        let start = self
+            .start
+            .unwrap_or(When::After(0))
+            .resolve(second, times::moment(old.start_time).unwrap_or(second));
         let resolve = |when: Option<When>, old| {
             when.map(|when| when.resolve(now, times::moment(old).unwrap_or(start)).into())
         };
@@ -183,7 +185,7 @@ pub(super) async fn run(Args { action }: Args, client: &Client, style: Style) ->
             Ok(())
         }
         Action::Import { folder, check } => {
-            let request = folder::read_contest(&folder, times::now())?;
+            let request = folder::read_contest(&folder, times::this_second())?;
             let tests: usize = request.problems.iter().map(|problem| problem.tests.len()).sum();
             note(format!(
                 "{} holds {} problems and {tests} tests, with no faults.",

@@ -67,8 +67,12 @@ impl When {
     }
 }
 
-/// In whole seconds, so that a contest which starts now has started by the server's clock too.
 pub(super) fn now() -> Moment {
+    Timestamp::now().into()
+}
+
+/// The start of this second, for a contest that starts now.
+pub(super) fn this_second() -> Moment {
     Moment(Timestamp::now().as_second() * 1_000_000)
 }
 

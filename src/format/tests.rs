@@ -109,6 +109,15 @@ fn a_grid_without_its_last_row_is_an_error_in_every_layout() {
 }
 
 #[test]
+fn a_stray_blank_line_is_harmless_unless_a_row_could_be_missing() {
+    for (between, stray) in [(" ", "\n"), (",", "  \n"), (",", ",,,,,,,,\n")] {
+        let grid = rows(PUZZLE, "0", between);
+        reads(format!("{}{stray}{}", &grid[..72], &grid[72..]), &[PUZZLE]);
+        refuses(format!("{}{stray}{grid}", &grid[..144]), "row");
+    }
+}
+
+#[test]
 fn lines_arrays_and_data_sets_read() {
     let zeros = PUZZLE.replace('.', "0");
     let nested = |empty| format!("[[{}]]", rows(PUZZLE, empty, ", ").trim().replace('\n', "],\n ["));

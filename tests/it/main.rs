@@ -4,6 +4,8 @@ mod checkers;
 mod commands;
 mod corpus;
 mod corrections;
+#[cfg(unix)]
+mod documents;
 mod folders;
 mod freeze;
 mod grading;

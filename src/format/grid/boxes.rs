@@ -23,6 +23,10 @@ fn edges<T: PartialEq>(gaps: &[T]) -> Edges {
     }
 }
 
+fn is_whole_but_for_blank_lines(strips: &[Strip], rows: &[Row]) -> bool {
+    strips[rows[0].index..].iter().filter(|strip| strip.kind != Kind::Blank).count() == rows.len()
+}
+
 pub(super) fn drawn(strips: &[Strip], rows: &[Row]) -> Result<Option<Shape>, ReadError> {
     let side = rows.len();
     let start = |row: &Row| strips[row.index].line.start();
@@ -36,6 +40,8 @@ pub(super) fn drawn(strips: &[Strip], rows: &[Row]) -> Result<Option<Shape>, Rea
     let box_rows = match edges(&breaks) {
         Edges::None => None,
         Edges::Every(step) => Some(step),
+        // With no rows left over, a stray blank line cannot be the end of a shorter grid.
+        Edges::Uneven(_) if is_whole_but_for_blank_lines(strips, rows) => None,
         Edges::Uneven(at) => {
             let cause = format!(
                 "the grid from line {} is broken off after row {} of {side}; is a row missing?",

@@ -1,0 +1,57 @@
+//! The documents' commands, run as they are printed.
+
+use std::{path::Path, process::Command};
+
+use crate::support::binary::{BINARY, Desk, Ran};
+
+const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+
+/// Runs the shell blocks of these pages in one folder, against a server as `serve` starts one.
+fn follow(pages: &[&str], then: &str) -> String {
+    let mut desk = Desk::new();
+    let _server = desk.serve_by(desk.serve_command().env_remove("SUDOKU_JUDGE_ADMIN_TOKEN"));
+    std::os::unix::fs::symlink(Path::new(ROOT).join("examples"), desk.path("examples")).unwrap();
+    let text: String =
+        pages.iter().map(|page| std::fs::read_to_string(Path::new(ROOT).join(page)).unwrap()).collect();
+    let blocks = text.split("```sh\n").skip(1).map(|rest| rest.split("```").next().unwrap());
+    let script: String = blocks
+        .filter(|block| !block.starts_with("cargo") && !block.starts_with("sudoku-judge serve"))
+        .chain([then])
+        .collect();
+    let path =
+        format!("{}:{}", Path::new(BINARY).parent().unwrap().display(), std::env::var("PATH").unwrap());
+    let mut shell = Command::new("sh");
+    shell
+        .args(["-ec", &script.replace("127.0.0.1:50051", desk.url.trim_start_matches("http://"))])
+        .current_dir(desk.path(""));
+    Ran::of(shell.env("PATH", path).env("SUDOKU_JUDGE_SERVER", &desk.url), "").ok()
+}
+
+#[test]
+fn the_guide_runs_a_contest_to_its_results() {
+    let output = follow(&["docs/running-a-contest.md"], "cat results.csv");
+    assert_eq!(output.matches(": accepted\nevery test is right").count(), 4, "{output}");
+    assert!(output.contains("\n1,ann,Ann,2,"), "{output}");
+}
+
+#[test]
+#[ignore = "needs grpcurl, and Python with grpcio and grpcio-reflection"]
+fn the_readme_grpcurl_and_the_python_client_work() {
+    let python = "SUDOKU_JUDGE_TOKEN=$(sudoku-judge participant create classics py | tail -1 | cut -d, -f3)
+                  python3 examples/client.py classics solve
+                  grpcurl -plaintext 127.0.0.1:50051 grpc.health.v1.Health/Check
+                  grpcurl -plaintext 127.0.0.1:50051 sudoku_judge.v1.ContestService/GetContest 2>&1 || true\n";
+    let api_page =
+        include_str!("../../docs/api.md").split("```sh\n").nth(1).unwrap().split("```").next().unwrap();
+    let output = follow(&["README.md"], &format!("{python}TOKEN=$SUDOKU_JUDGE_TOKEN\n{api_page}"));
+    for expected in [
+        "\"answer\": \"YES\"",
+        "submission 1: accepted",
+        "submission 2: every test is right",
+        "SERVING",
+        "\"field\": \"contest_id\"",
+        "VERDICT_WRONG_ANSWER",
+    ] {
+        assert!(output.contains(expected), "no {expected} in\n{output}");
+    }
+}
