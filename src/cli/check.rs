@@ -9,7 +9,7 @@ use super::{
 use crate::{
     contest::ProblemKind,
     format::{Layout, draw_marked, write_board},
-    sudoku::{Board, Budget, EulerError, EulerFault, corner_number, euler_solution, euler_sum},
+    sudoku::{Board, Budget, EulerError, EulerFault, corner_number, euler_solutions},
     wire::{check_results, to_json},
 };
 
@@ -75,32 +75,23 @@ fn explain(board: &Board, kind: ProblemKind) -> String {
 
 fn sum(args: &Args, style: Style) -> Result<()> {
     let work = |puzzles: &[Board], before: usize| {
-        let explain = |(puzzle, number): (&Board, usize)| {
-            let solution = euler_solution(puzzle, &mut Budget::default()).ok()?;
-            Some(format!(
-                "puzzle {number}: {}\n{}\n",
-                corner_number(&solution),
-                write_board(&solution, Layout::Grid)
-            ))
-        };
-        let drawn: String = puzzles
-            .iter()
-            .zip(before + 1..)
-            .filter(|_| args.explain && style == Style::Text)
-            .map_while(explain)
-            .collect();
-        (
-            drawn,
-            euler_sum(puzzles, &mut Budget::default())
-                .map_err(|error| EulerError { puzzle: before + error.puzzle, ..error }),
-        )
+        let (mut drawn, mut sum) = (String::new(), 0);
+        let added = euler_solutions(puzzles, &mut Budget::default()).zip(before + 1..).try_for_each(|(solution, puzzle)| {
+            let solution = solution.map_err(|error| EulerError { puzzle, ..error })?;
+            sum += corner_number(&solution);
+            if args.explain && style == Style::Text {
+                drawn += &format!("puzzle {puzzle}: {}\n{}\n", corner_number(&solution), write_board(&solution, Layout::Grid));
+            }
+            Ok(())
+        });
+        (drawn, added.map(|()| sum))
     };
     let mut sum = 0;
     args.threads.run(args.input.boards()?, work, |(drawn, part)| {
         if !drawn.is_empty() {
             output::bytes(drawn.as_bytes())?;
         }
-        sum += part.map_err(|error| match error.fault {
+        sum += part.map_err(|error: EulerError| match error.fault {
             EulerFault::Undecided => anyhow!(error),
             _ => bad_file(args.input.name(), error),
         })?;

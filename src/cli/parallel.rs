@@ -9,9 +9,11 @@ use parking_lot::{Condvar, Mutex};
 
 use crate::sudoku::Board;
 
-const BOARDS_A_BATCH: usize = 64;
+/// Enough that the solver's sixteen lanes are seldom idle.
+const BOARDS_A_BATCH: usize = 256;
+const MOST_THREADS: usize = 128;
 /// How far the others may run ahead of a thread that has met a slow puzzle.
-const BATCHES_WAITING: usize = 256;
+const BATCHES_WAITING: usize = 64;
 
 #[derive(clap::Args)]
 pub(super) struct Threads {
@@ -41,43 +43,49 @@ impl Threads {
             Mutex::new(Delivery { deliver, next: 0, waiting: BTreeMap::new(), outcome: Ok(()) }),
             Condvar::new(),
         );
-        // Does one batch, and says whether more may follow.
-        let step = |batch: &mut Vec<Board>| {
+        let read = |batch: &mut Vec<Board>| {
             batch.clear();
-            let (read, number) = {
-                let (boards, numbers) = &mut *source.lock();
-                (
-                    boards.take(BOARDS_A_BATCH).try_for_each(|board| board.map(|board| batch.push(board))),
-                    numbers.next().unwrap_or(0),
-                )
-            };
+            let (boards, numbers) = &mut *source.lock();
+            let outcome = boards.take(BOARDS_A_BATCH).try_for_each(|board| board.map(|board| batch.push(board)));
+            (numbers.next().unwrap_or(0), outcome)
+        };
+        // Says whether more batches may follow.
+        let finish = |batch: &[Board], (number, outcome): (usize, Result<()>)| {
             let result = work(batch, number * BOARDS_A_BATCH);
             let mut guard = delivery.lock();
             let state = &mut *guard;
-            state.waiting.insert(number, (result, read));
-            while state.outcome.is_ok()
-                && let Some((result, read)) = state.waiting.remove(&state.next)
-            {
+            state.waiting.insert(number, (result, outcome));
+            while state.outcome.is_ok() && let Some((result, read)) = state.waiting.remove(&state.next) {
                 (state.outcome, state.next) = ((state.deliver)(result).and(read), state.next + 1);
                 moved.notify_all();
             }
-            moved.wait_while(&mut guard, |state| {
-                state.outcome.is_ok() && state.waiting.len() > BATCHES_WAITING
-            });
+            moved.wait_while(&mut guard, |state| state.outcome.is_ok() && state.waiting.len() > BATCHES_WAITING);
             guard.outcome.is_ok() && batch.len() == BOARDS_A_BATCH
         };
-        let worker = |mut batch: Vec<Board>| while step(&mut batch) {};
-        let mut first = Vec::with_capacity(BOARDS_A_BATCH);
-        // A short input is done before any thread is started.
-        if step(&mut first) {
-            let cores = thread::available_parallelism().map_or(1, NonZeroUsize::get);
-            thread::scope(|scope| {
-                for _ in 1..self.threads.map_or(cores, NonZeroUsize::get).min(8 * cores) {
-                    _ = thread::Builder::new().spawn_scoped(scope, || worker(Vec::new())); // fewer threads do as well
+        let work_on = |mut batch: Vec<Board>, mut taken| {
+            while finish(&batch, taken) {
+                taken = read(&mut batch);
+            }
+        };
+        let start = || {
+            let mut batch = Vec::with_capacity(BOARDS_A_BATCH);
+            (read(&mut batch), batch)
+        };
+        let (taken, first) = start();
+        thread::scope(|scope| {
+            // A short input needs no other thread.
+            if first.len() == BOARDS_A_BATCH {
+                let cores = || thread::available_parallelism().map_or(1, NonZeroUsize::get);
+                for _ in 1..self.threads.map_or_else(cores, NonZeroUsize::get).min(MOST_THREADS) {
+                    let helper = || {
+                        let (taken, batch) = start();
+                        work_on(batch, taken);
+                    };
+                    _ = thread::Builder::new().spawn_scoped(scope, helper); // fewer threads do as well
                 }
-                worker(first);
-            });
-        }
+            }
+            work_on(first, taken);
+        });
         delivery.into_inner().outcome
     }
 }

@@ -8,7 +8,7 @@ use super::{
 use crate::{
     format::push_line,
     limits::SOLVER_STEPS,
-    sudoku::{Board, Budget, Solutions, solve_within},
+    sudoku::{Board, Budget, Solutions, solve_all},
     wire::{to_json, v1},
 };
 
@@ -26,12 +26,12 @@ pub(super) struct Args {
 pub(super) fn run(args: &Args, style: Style) -> Result<()> {
     let work = |puzzles: &[Board], _| {
         let mut lines = Vec::with_capacity(puzzles.len() * 82);
-        for puzzle in puzzles {
-            match solve_within(puzzle, &mut Budget::a_puzzle(args.steps)) {
+        for found in &solve_all(puzzles, &mut Budget::a_puzzle(args.steps)) {
+            match found {
                 found if style == Style::Json => {
-                    serde_json::to_writer(&mut lines, &to_json(&v1::SolveResult::from(&found))?)?
+                    serde_json::to_writer(&mut lines, &to_json(&v1::SolveResult::from(found))?)?
                 }
-                Solutions::One(solution) => push_line(&solution, &mut lines),
+                Solutions::One(solution) => push_line(solution, &mut lines),
                 Solutions::None => lines.extend(b"none"),
                 Solutions::Many(_) => lines.extend(b"many"),
                 Solutions::Undecided => lines.extend(b"undecided"),

@@ -9,7 +9,7 @@ use super::{
 use crate::{
     format::{ReadOptions, Reader, escape, read_single},
     limits::{BOARDS_A_CALL, GROUPS_A_PROBLEM, ID_BYTES, POINTS, TEST_INPUT_BYTES, TESTS_A_PROBLEM},
-    sudoku::{Budget, EulerError, EulerFault, Solutions, euler_solution, solve_within},
+    sudoku::{Budget, EulerFault, Solutions, euler_solutions, solve_within},
 };
 
 #[derive(Debug, Clone, Default)]
@@ -158,12 +158,7 @@ fn work_out(kind: ProblemKind, question: &Question, budget: &mut Budget) -> Resu
     let solutions = match kind {
         ProblemKind::Solved => return Ok(Key::Word(boards.clone().all(|board| board.is_solved()))),
         ProblemKind::Valid => return Ok(Key::Word(boards.clone().all(|board| board.is_valid()))),
-        ProblemKind::Euler => boards
-            .zip(1..)
-            .map(|(board, puzzle)| {
-                euler_solution(board, budget).map_err(|fault| EulerError { puzzle, fault }.to_string())
-            })
-            .collect::<Result<_, _>>(),
+        ProblemKind::Euler => euler_solutions(&question.boards, budget).collect::<Result<_, _>>().map_err(|error| error.to_string()),
         ProblemKind::Solve => boards
             .map(|board| match solve_within(board, budget) {
                 Solutions::One(solution) | Solutions::Many(solution) => Ok(solution),

@@ -171,14 +171,20 @@ impl<R: Read> Lines<R> {
 
     /// Offers the raw bytes of the next line to `read`, which returns a value and the line's length.
     #[inline]
-    pub fn take_raw<T>(&mut self, read: impl FnOnce(&[u8]) -> Option<(T, usize)>) -> Option<(T, Spot)> {
+    pub fn take_raw<T>(&mut self, read: impl FnOnce(&[u8]) -> Option<(T, usize)>) -> Option<T> {
         if self.cursor < self.held.len() {
             return None;
         }
         let (value, length) = read(self.source.buffered())?;
         self.source.skip(length);
         self.last_number += 1;
-        Some((value, Spot { line: self.last_number, column: 1 }))
+        Some(value)
+    }
+
+    /// The number of the last line that was peeked at or taken.
+    #[inline]
+    pub fn last_number(&self) -> usize {
+        self.last_number
     }
 
     pub fn end(&self) -> Spot {

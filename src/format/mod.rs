@@ -20,6 +20,7 @@ mod object;
 mod one_line;
 mod opensudoku;
 mod options;
+mod plain_line;
 mod reader;
 mod saved_game;
 #[cfg(test)]

@@ -60,6 +60,12 @@ impl ReadOptions {
         self.side.or(self.shape.map(Shape::side))
     }
 
+    /// Whether 81 digits mean what they would with no options.
+    #[inline]
+    pub(super) fn reads_plain_lines(&self) -> bool {
+        matches!((self.side, self.shape, self.symbols, &self.column), (None | Some(9), None | Some(Shape::CLASSIC), None | Some(Symbols::FromOne), None))
+    }
+
     pub(super) fn is_answer(&self) -> bool {
         self.purpose != Purpose::Puzzles
     }

@@ -13,6 +13,7 @@ use super::{
     lines::{Line, Lines},
     one_line,
     opensudoku::{self, OpenSudoku},
+    plain_line,
     saved_game::{self, Section},
     titles::{self, Titles},
 };
@@ -39,6 +40,9 @@ pub fn read_one(text: &[u8], options: &ReadOptions) -> Result<Board, ReadError> 
 }
 
 pub(crate) fn read_single(text: &[u8], options: &ReadOptions) -> Result<Found, ReadError> {
+    if let Some(board) = plain_line::read_whole(text).filter(|_| options.reads_plain_lines()) {
+        return Ok(Found { board, symbols: Symbols::FromOne, spot: Spot::START });
+    }
     let mut reader = Reader::new(text, options.clone());
     let first = reader.next_found().unwrap_or_else(|| Err(no_board(Spot::START)))?;
     match reader.next_found().transpose()? {
@@ -77,7 +81,10 @@ impl<R: Read> Iterator for Reader<R> {
 
     #[inline]
     fn next(&mut self) -> Option<Self::Item> {
-        self.next_found().map(|found| found.map(|found| found.board))
+        match self.read_plain_line() {
+            Some(board) => Some(Ok(board)),
+            None => self.next_found().map(|found| found.map(|found| found.board)),
+        }
     }
 }
 
@@ -101,6 +108,15 @@ impl<R: Read> Reader<R> {
 
     pub(crate) fn found(mut self) -> impl Iterator<Item = Result<Found, ReadError>> {
         std::iter::from_fn(move || self.next_found())
+    }
+
+    /// A shortcut through a run of 9x9 lines, whose first the general way has read with these options.
+    #[inline]
+    fn read_plain_line(&mut self) -> Option<Board> {
+        let (line, _) = self.last_line_board.as_mut().filter(|(line, cells)| (*line, *cells) == (self.lines.last_number(), 81))?;
+        let board = self.options.reads_plain_lines().then(|| self.lines.take_raw(plain_line::read))??;
+        *line += 1;
+        Some(board)
     }
 
     fn next_found(&mut self) -> Option<Result<Found, ReadError>> {

@@ -338,6 +338,18 @@ proptest! {
     }
 
     #[test]
+    fn the_shortcuts_read_as_the_general_way_does(layout in 0..3_usize, at: prop::sample::Index, byte in "[-.0-9/: \nx]") {
+        let mut text = [PUZZLE.to_owned(), rows(PUZZLE, "0", ""), rows(PUZZLE, "0", " ")][layout].clone();
+        let at = at.index(text.len());
+        text.replace_range(at..=at, &byte);
+        let (options, slow) = (ReadOptions::default(), format!("{text}\n# so that no shortcut applies"));
+        prop_assert_eq!(read_one(text.as_bytes(), &options).ok(), read_one(slow.as_bytes(), &options).ok());
+        let lines = format!("{FULL}\n{FULL}\r\n{text}\n{FULL}\n");
+        let general = Reader::new(lines.as_bytes(), options.clone()).found().map(|found| found.map(|found| found.board));
+        prop_assert_eq!(read_all(lines.as_bytes(), &options), general.collect());
+    }
+
+    #[test]
     fn no_edit_makes_the_reader_panic(grid in prop::sample::select(grids(PUZZLE)), at: prop::sample::Index, insert in "[-+|,;\t\n 0-9A.\\[\\]{}\"é]{0,3}") {
         let mut bytes = grid.into_bytes();
         let at = at.index(bytes.len());

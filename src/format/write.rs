@@ -2,7 +2,7 @@
 
 use crate::sudoku::{Board, Position};
 
-const SYMBOLS: &[u8; 32] = b".123456789ABCDEFGHIJKLMNOP??????";
+
 
 /// How to write a board.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -30,7 +30,8 @@ pub fn write_board(board: &Board, layout: Layout) -> String {
 }
 
 fn symbol(value: u8) -> u8 {
-    SYMBOLS[usize::from(value & 31)]
+    // Arithmetic and not a table, so that a line of them vectorises.
+    value + if value == 0 { b'.' } else if value > 9 { b'A' - 10 } else { b'0' }
 }
 
 /// Appends `board` in the line layout.

@@ -8,7 +8,7 @@ use crate::{
     format::{ReadOptions, Reader},
     limits::{BOARDS_A_CALL, CELLS_A_CALL, INLINE_WORK_BYTES, SOLVER_STEPS_A_CALL},
     store::{Check, Checker},
-    sudoku::{Board, Budget, EulerFault, Solutions, euler_sum, solve_within},
+    sudoku::{Board, Budget, EulerFault, Solutions, euler_sum, solve_all},
 };
 
 /// A call that needs more starts again among the long searches, where it delays no ordinary one.
@@ -148,7 +148,7 @@ impl Judge {
     pub async fn solve(&self, caller: &Caller, input: BoardInput) -> Result<Vec<Solutions>> {
         self.admit_to_checkers(caller)?;
         self.search(&self.read_boards(input).await?, |boards, budget| {
-            let all: Vec<_> = boards.iter().map(|board| solve_within(board, budget)).collect();
+            let all = solve_all(boards, budget);
             let is_decided = !all.contains(&Solutions::Undecided);
             (all, is_decided)
         })

@@ -105,6 +105,13 @@ impl Board {
         Self { shape, cells }
     }
 
+    /// For callers that have seen to it that no value is above 9.
+    #[inline]
+    pub(crate) fn classic(cells: [u8; 81]) -> Self {
+        debug_assert!(cells.iter().all(|&value| value <= 9));
+        Self { shape: Shape::CLASSIC, cells: SmallVec::from_buf(cells) }
+    }
+
     /// This board with one cell set to a value that is at most its side.
     pub(crate) fn with(&self, cell: usize, value: u8) -> Self {
         Self::from_fn(self.shape, |index| if index == cell { value } else { self.cells[index] })

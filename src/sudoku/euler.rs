@@ -1,6 +1,6 @@
 //! The checker of Project Euler's problem 96.
 
-use super::{Board, Budget, Shape, Solutions, solve_within};
+use super::{Board, Budget, Shape, Solutions, solve_all};
 
 /// Why a puzzle has no part in a sum.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
@@ -32,32 +32,21 @@ pub struct EulerError {
 
 /// The sum, over the puzzles' solutions, of the three-digit number in the top left corner.
 pub fn euler_sum(puzzles: &[Board], budget: &mut Budget) -> Result<u64, EulerError> {
-    let corners = puzzles.iter().zip(1..).map(|(board, puzzle)| {
-        let solution = euler_solution(board, budget).map_err(|fault| EulerError { puzzle, fault })?;
-        Ok(corner_number(&solution))
-    });
-    corners.sum()
+    euler_solutions(puzzles, budget).map(|solution| Ok(corner_number(&solution?))).sum()
 }
 
-pub(crate) fn euler_solution(puzzle: &Board, budget: &mut Budget) -> Result<Board, EulerFault> {
-    if puzzle.shape() != Shape::CLASSIC {
-        return Err(EulerFault::NotClassic);
-    }
-    solve_within(puzzle, budget).try_into()
-}
-
-impl TryFrom<Solutions> for Board {
-    type Error = EulerFault;
-
-    /// The only solution.
-    fn try_from(solutions: Solutions) -> Result<Self, EulerFault> {
-        match solutions {
-            Solutions::One(solution) => Ok(solution),
-            Solutions::None => Err(EulerFault::NoSolution),
-            Solutions::Many(_) => Err(EulerFault::SeveralSolutions),
-            Solutions::Undecided => Err(EulerFault::Undecided),
-        }
-    }
+/// Each puzzle's only solution, up to the first puzzle that is not 9x9.
+pub(crate) fn euler_solutions(puzzles: &[Board], budget: &mut Budget) -> impl Iterator<Item = Result<Board, EulerError>> + use<> {
+    let classic = puzzles.iter().take_while(|puzzle| puzzle.shape() == Shape::CLASSIC).count();
+    let only = |solutions| match solutions {
+        Solutions::One(solution) => Ok(solution),
+        Solutions::None => Err(EulerFault::NoSolution),
+        Solutions::Many(_) => Err(EulerFault::SeveralSolutions),
+        Solutions::Undecided => Err(EulerFault::Undecided),
+    };
+    let other_size = (classic < puzzles.len()).then_some(Err(EulerFault::NotClassic));
+    let all = solve_all(&puzzles[..classic], budget).into_iter().map(only).chain(other_size);
+    all.zip(1..).map(|(solution, puzzle)| solution.map_err(|fault| EulerError { puzzle, fault }))
 }
 
 pub(crate) fn corner_number(solution: &Board) -> u64 {

@@ -13,6 +13,7 @@
 mod board;
 mod euler;
 mod generator;
+mod kernels;
 mod rules;
 mod shape;
 mod solver;
@@ -20,9 +21,9 @@ mod transform;
 
 pub use board::{Board, BoardError, Position};
 pub use euler::{EulerError, EulerFault, euler_sum};
-pub(crate) use euler::{corner_number, euler_solution};
+pub(crate) use euler::{corner_number, euler_solutions};
 pub use generator::{Difficulty, Generator};
 pub use rules::{Conflict, Unit};
 pub use shape::{Shape, ShapeError};
-pub use solver::{Budget, Solutions, solve, solve_within};
+pub use solver::{Budget, Solutions, solve, solve_all, solve_within};
 pub(crate) use transform::Transform;

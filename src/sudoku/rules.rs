@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Board, Position, Shape};
+use super::{Board, Position, Shape, kernels::Kernels};
 use crate::limits::MAX_SIDE;
 
 /// A set of cells that may not repeat a value, counted from 1 in reading order.
@@ -72,7 +72,10 @@ impl Board {
     /// Whether the filled cells repeat nothing in any row, column or box. It need not be solvable.
     #[inline]
     pub fn is_valid(&self) -> bool {
-        is_valid_at_any_size(self)
+        match self.cells().try_into() {
+            Ok(classic) => Kernels::best().is_valid(classic),
+            Err(_) => is_valid_at_any_size(self),
+        }
     }
 
     /// Whether the board is full and valid.

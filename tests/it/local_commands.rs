@@ -49,8 +49,8 @@ fn bad_input_exits_2_with_its_place_and_cause() {
         .fails(2, "standard input: line 2, column 1: 80 cells");
     assert_eq!(ran.output, "YES\n");
     assert_eq!(
-        run("check euler", format!("{}{LATIN}", format!("{EASY}\n").repeat(70)))
-            .fails(2, "puzzle 71 has no solution")
+        run("check euler", format!("{}{LATIN}", format!("{EASY}\n").repeat(300)))
+            .fails(2, "puzzle 301 has no solution")
             .output,
         ""
     );

@@ -4,7 +4,7 @@ pub(super) mod general;
 #[cfg(test)]
 mod tests;
 
-use super::Board;
+use super::{Board, kernels::Kernels};
 use crate::limits::SOLVER_STEPS;
 
 /// What a puzzle's search found.
@@ -48,6 +48,14 @@ impl Budget {
     pub const fn in_all(self, steps: u64) -> Self {
         Self { left: steps, ..self }
     }
+
+    /// Takes `steps`, if that many are left and they bring one puzzle to no more than its share.
+    #[inline]
+    pub(super) fn take(&mut self, steps: u64, puzzle_total: u64) -> bool {
+        let allowed = steps <= self.left && puzzle_total <= self.a_puzzle;
+        self.left -= if allowed { steps } else { 0 };
+        allowed
+    }
 }
 
 /// About a second's search for each puzzle.
@@ -64,9 +72,19 @@ pub fn solve(puzzle: &Board) -> Solutions {
 
 /// Solves, and takes the steps spent from `budget`.
 pub fn solve_within(puzzle: &Board, budget: &mut Budget) -> Solutions {
-    let allowed = budget.a_puzzle.min(budget.left);
-    let mut steps_left = allowed;
-    let solutions = general::solve(puzzle, &mut steps_left);
-    budget.left -= allowed - steps_left;
-    solutions
+    solve_all(std::slice::from_ref(puzzle), budget).pop().unwrap_or(Solutions::Undecided)
+}
+
+/// Solves each puzzle. 9x9 puzzles are solved sixteen at a time, so a list is much faster than a loop.
+pub fn solve_all(puzzles: &[Board], budget: &mut Budget) -> Vec<Solutions> {
+    let mut all = Kernels::best().solve(puzzles, budget);
+    for (solutions, puzzle) in all.iter_mut().zip(puzzles) {
+        let allowed = budget.a_puzzle.min(budget.left);
+        if matches!(solutions, Solutions::Undecided) && allowed > 0 {
+            let mut steps_left = allowed;
+            *solutions = general::solve(puzzle, &mut steps_left);
+            budget.left -= allowed - steps_left;
+        }
+    }
+    all
 }

@@ -64,9 +64,50 @@ fn a_spent_budget_says_undecided_and_never_none() {
     for shape in [Shape::CLASSIC, Shape::new(4, 4).unwrap()] {
         let empty = Board::from_fn(shape, |_| 0);
         assert_eq!(solve_within(&empty, &mut Budget::a_puzzle(10)), Solutions::Undecided);
-        let mut shared = Budget::default().in_all(100_000);
+        let mut shared = Budget::default().in_all(if shape == Shape::CLASSIC { 10_000 } else { 100_000 });
         let answers: Vec<_> = (0..200).map(|_| solve_within(&empty, &mut shared)).collect();
         assert!(matches!(answers[0], Solutions::Many(_)));
         assert_eq!(answers[199], Solutions::Undecided);
+    }
+}
+
+/// Puzzles with none, one and many solutions, that need few guesses and many.
+fn classic_mixture(seed: u64) -> Vec<Board> {
+    let mut random = fastrand::Rng::with_seed(seed);
+    let hard = crate::sudoku::Generator::new(seed).puzzle(Shape::CLASSIC, crate::sudoku::Difficulty::Hard);
+    let mut puzzles: Vec<_> = (0..12).map(|_| hard.with(random.usize(..81), random.u8(..=9))).collect();
+    puzzles.extend((0..12).map(|_| puzzle(Shape::CLASSIC, random.u64(..), random.u8(25..=100))));
+    puzzles.push(hard);
+    puzzles
+}
+
+proptest! {
+    #![proptest_config(seeded(12))]
+
+    #[test]
+    fn both_forms_of_the_fast_solver_agree_with_the_general_one(seed: u64) {
+        let puzzles = classic_mixture(seed);
+        let expected: Vec<_> = puzzles.iter().map(|puzzle| general::solve(puzzle, &mut { u64::MAX })).collect();
+        prop_assert!((0..3).all(|solutions| expected.iter().any(|found| count(found) == solutions)));
+        let alone = puzzles.iter().flat_map(|puzzle| Kernels::best().solve(std::slice::from_ref(puzzle), &mut Budget::default()));
+        let [portable, best] = [Kernels::Portable, Kernels::best()].map(|kernels| kernels.solve(&puzzles, &mut Budget::default()));
+        prop_assert_eq!(&portable, &best);
+        for ((found, expected), puzzle) in best.into_iter().chain(alone).zip(expected.iter().cycle()).zip(puzzles.iter().cycle()) {
+            prop_assert_eq!(count(&found), count(expected));
+            prop_assert!(found.board().is_none_or(|board| board.solves(puzzle)));
+        }
+    }
+}
+
+#[test]
+fn both_forms_of_the_fast_checker_agree_with_the_general_one() {
+    let mut random = fastrand::Rng::with_seed(1);
+    let empty = Board::classic([0; 81]);
+    let pairs = (0..81 * 81).map(|pair| empty.with(pair / 81, (pair % 11 % 9 + 1) as u8).with(pair % 81, (pair % 11 % 9 + 1) as u8));
+    let nines = (0..81 * 81).map(|pair| empty.with(pair / 81, 9).with(pair % 81, 9));
+    let filled = (0..200).map(|seed| puzzle(Shape::CLASSIC, seed, random.u8(..=110)));
+    for board in pairs.chain(nines).chain(filled) {
+        let answers = [Kernels::Portable, Kernels::best()].map(|kernels| kernels.is_valid(board.cells().try_into().unwrap()));
+        assert_eq!(answers, [crate::sudoku::rules::is_valid_at_any_size(&board); 2], "{board:?}");
     }
 }

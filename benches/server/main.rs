@@ -1,0 +1,27 @@
+//! Loads the built server over loopback. Name the parts to run: `writes`, `scale`, or the ten-minute `soak`.
+
+mod load;
+mod scale;
+mod soak;
+#[allow(dead_code, unused_imports)]
+#[path = "../../tests/it/support/mod.rs"]
+mod support;
+mod writes;
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+#[tokio::main]
+async fn main() {
+    let named: Vec<_> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
+    let wants = |part: &str| named.iter().any(|name| name == part) || (named.is_empty() && part != "soak");
+    if wants("writes") {
+        writes::run().await;
+    }
+    if wants("scale") {
+        scale::run().await;
+    }
+    if wants("soak") {
+        soak::run().await;
+    }
+}

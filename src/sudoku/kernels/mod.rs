@@ -1,0 +1,49 @@
+//! The 9x9 fast paths. Each has an AVX2 form, chosen at run time, and a portable twin.
+
+#[cfg(target_arch = "x86_64")]
+#[allow(unsafe_code)]
+mod avx2;
+mod lanes;
+mod search;
+mod sweep;
+
+use super::{Board, Budget, Solutions};
+
+pub(super) const CELLS: usize = 81;
+
+/// Which form of the kernels to run.
+#[derive(Debug, Clone, Copy)]
+pub(super) enum Kernels {
+    Portable,
+    #[cfg(target_arch = "x86_64")]
+    Avx2(avx2::Available),
+}
+
+impl Kernels {
+    #[inline]
+    pub fn best() -> Self {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(available) = avx2::Available::detect() {
+            return Self::Avx2(available);
+        }
+        Self::Portable
+    }
+
+    #[inline]
+    pub fn is_valid(self, cells: &[u8; CELLS]) -> bool {
+        match self {
+            Self::Portable => lanes::is_valid(cells),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2(available) => available.is_valid(cells),
+        }
+    }
+
+    /// One result for each puzzle. Those that are not 9x9, or take many guesses, are left undecided.
+    pub fn solve(self, puzzles: &[Board], budget: &mut Budget) -> Vec<Solutions> {
+        match self {
+            Self::Portable => search::solve::<lanes::Portable>(puzzles, budget),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2(available) => available.solve(puzzles, budget),
+        }
+    }
+}
