@@ -76,14 +76,20 @@ fn explain(board: &Board, kind: ProblemKind) -> String {
 fn sum(args: &Args, style: Style) -> Result<()> {
     let work = |puzzles: &[Board], before: usize| {
         let (mut drawn, mut sum) = (String::new(), 0);
-        let added = euler_solutions(puzzles, &mut Budget::default()).zip(before + 1..).try_for_each(|(solution, puzzle)| {
-            let solution = solution.map_err(|error| EulerError { puzzle, ..error })?;
-            sum += corner_number(&solution);
-            if args.explain && style == Style::Text {
-                drawn += &format!("puzzle {puzzle}: {}\n{}\n", corner_number(&solution), write_board(&solution, Layout::Grid));
-            }
-            Ok(())
-        });
+        let added = euler_solutions(puzzles, &mut Budget::default()).zip(before + 1..).try_for_each(
+            |(solution, puzzle)| {
+                let solution = solution.map_err(|error| EulerError { puzzle, ..error })?;
+                sum += corner_number(&solution);
+                if args.explain && style == Style::Text {
+                    drawn += &format!(
+                        "puzzle {puzzle}: {}\n{}\n",
+                        corner_number(&solution),
+                        write_board(&solution, Layout::Grid)
+                    );
+                }
+                Ok(())
+            },
+        );
         (drawn, added.map(|()| sum))
     };
     let mut sum = 0;

@@ -38,7 +38,7 @@ enum Action {
     List,
     /// Show a contest and the server's time
     Show(One),
-    /// Change a contest; a time such as +15m counts from its present value
+    /// Change the settings that are given, and no others; a length such as +15m moves a time from its present value
     Update {
         #[command(flatten)]
         settings: Settings,
@@ -90,19 +90,19 @@ struct Settings {
     /// The start: 2027-03-06T10:00+01:00, '2027-03-06 10:00[Europe/Berlin]', now (the default) or +10m
     #[arg(long, value_name = "TIME", allow_hyphen_values = true)]
     start: Option<When>,
-    /// The end: a time, or a length from the start such as +90m or +11w
+    /// The end: a time, or a length such as +90m or +11w, which for a new contest counts from the start
     #[arg(long, value_name = "TIME", allow_hyphen_values = true)]
     end: Option<When>,
-    /// When the public leaderboard freezes: a time, or a length from the start
+    /// When the public leaderboard freezes: a time, or a length as for --end
     #[arg(long, value_name = "TIME", allow_hyphen_values = true)]
     freeze: Option<When>,
-    /// The scoring rule [default: icpc]
+    /// The scoring rule; icpc at first
     #[arg(long)]
     scoring: Option<Scoring>,
-    /// What a costing try adds under icpc scoring [default: 20]
+    /// What a costing try adds under icpc scoring; 20 at first
     #[arg(long, value_name = "N")]
     penalty_minutes: Option<u32>,
-    /// Who can see the contest and its leaderboard [default: public]
+    /// Who can see the contest and its leaderboard; public at first
     #[arg(long)]
     visibility: Option<Visibility>,
 }

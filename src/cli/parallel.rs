@@ -46,7 +46,8 @@ impl Threads {
         let read = |batch: &mut Vec<Board>| {
             batch.clear();
             let (boards, numbers) = &mut *source.lock();
-            let outcome = boards.take(BOARDS_A_BATCH).try_for_each(|board| board.map(|board| batch.push(board)));
+            let outcome =
+                boards.take(BOARDS_A_BATCH).try_for_each(|board| board.map(|board| batch.push(board)));
             (numbers.next().unwrap_or(0), outcome)
         };
         // Says whether more batches may follow.
@@ -55,11 +56,15 @@ impl Threads {
             let mut guard = delivery.lock();
             let state = &mut *guard;
             state.waiting.insert(number, (result, outcome));
-            while state.outcome.is_ok() && let Some((result, read)) = state.waiting.remove(&state.next) {
+            while state.outcome.is_ok()
+                && let Some((result, read)) = state.waiting.remove(&state.next)
+            {
                 (state.outcome, state.next) = ((state.deliver)(result).and(read), state.next + 1);
                 moved.notify_all();
             }
-            moved.wait_while(&mut guard, |state| state.outcome.is_ok() && state.waiting.len() > BATCHES_WAITING);
+            moved.wait_while(&mut guard, |state| {
+                state.outcome.is_ok() && state.waiting.len() > BATCHES_WAITING
+            });
             guard.outcome.is_ok() && batch.len() == BOARDS_A_BATCH
         };
         let work_on = |mut batch: Vec<Board>, mut taken| {

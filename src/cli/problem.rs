@@ -242,6 +242,7 @@ pub(super) async fn run(Args { action }: Args, client: &Client, style: Style) ->
         ),
         Action::Tests { one, out, participant } => {
             let participant_id = participant.unwrap_or_default();
+            let all = client.problem(&one.contest, &one.problem).await?.test_count as usize;
             let reply = client
                 .list(v1::ListTestsRequest {
                     contest_id: one.contest,
@@ -250,6 +251,9 @@ pub(super) async fn run(Args { action }: Args, client: &Client, style: Style) ->
                     ..Default::default()
                 })
                 .await?;
+            if reply.tests.len() < all {
+                note(format!("{} of the {all} tests are hidden from you.", all - reply.tests.len()));
+            }
             match out {
                 Some(folder) => save_tests(&reply.tests, &folder)
                     .with_context(|| format!("cannot write to {}", folder.display())),

@@ -38,8 +38,9 @@ pub(super) fn find_start(line: &Line, next: Option<&Line>) -> Option<usize> {
         let list = inside.split(CLOSERS).next().unwrap_or_default();
         let items = list.split(ends_word).filter(|item| !item.is_empty()).take(MIN_SIDE);
         let goes_on = list == inside && list.trim_end().ends_with(',');
-        inside.starts_with(['"', '\''])
-            && (inside.contains(',') || inside.contains("\":") || first_board.is_some())
+        inside.starts_with("np.")
+            || inside.starts_with(['"', '\''])
+                && (inside.contains(',') || inside.contains("\":") || first_board.is_some())
             || items.filter(|item| Mark::of_word(item).is_some()).count()
                 >= if goes_on { 1 } else { MIN_SIDE }
     })
@@ -144,6 +145,14 @@ impl Array {
             _ => {
                 let word = rest.split(ends_word).next().unwrap_or_default();
                 self.at = at + word.len().max(1);
+                // numpy 2 prints a number in a list as `np.int64(5)`.
+                let typed = rest[word.len()..]
+                    .strip_prefix('(')
+                    .filter(|_| word.starts_with("np.") && !word.ends_with("array"));
+                if let Some((number, _)) = typed.and_then(|inside| inside.split_once(')')) {
+                    self.at = line.index_of(number) + number.len() + 1;
+                    return self.read_word(line, number, options);
+                }
                 let is_code = word.starts_with("dtype=")
                     || (rest[word.len()..].starts_with('(') && word.ends_with("array"));
                 if is_code { Ok(()) } else { self.read_word(line, word, options) }

@@ -104,7 +104,10 @@ pub(super) fn four_or_sixteen(spot: Spot) -> ReadError {
 /// Says why `count` cells are no board.
 pub(super) fn wrong_count(spot: Spot, count: usize, options: &ReadOptions) -> ReadError {
     let sides = (0..=MAX_SIDE).filter(|&side| Shape::for_side(side).is_ok());
-    let nearest = sides.min_by_key(|side| (side * side).abs_diff(count) * if *side == 9 { 1 } else { 3 });
+    let nearest = sides.min_by_key(|side| {
+        (side * side).abs_diff(count) * if *side == 9 { 1 } else { 20 }
+            / if count > 120 && *side > 9 { 20 } else { 1 }
+    });
     let side = options.stated_side().or(nearest).unwrap_or(9);
     spot.error(format!("{count} cells, where a {side}x{side} board has {}", side.saturating_mul(side)))
 }
@@ -179,7 +182,9 @@ fn value(cell: &Cell, side: usize, symbols: Symbols, board: &[Cell]) -> Result<u
     }
     let is_candidates = |cell: &&Cell| match cell.mark {
         Mark::Number(number) => {
-            number as usize > side && number.to_string().as_bytes().is_sorted_by(|a, b| a < b)
+            number as usize > side.max(9)
+                && number as usize != side * (side + 1) / 2
+                && number.to_string().as_bytes().is_sorted_by(|a, b| a < b)
         }
         _ => false,
     };

@@ -61,7 +61,13 @@ pub(super) fn kind(text: &str) -> Kind {
 fn is_comment(text: &str) -> bool {
     let spreadsheet_error =
         ["#NUM!", "#VALUE!", "#REF!", "#NAME?", "#N/A"].iter().any(|e| text.starts_with(e));
-    !spreadsheet_error && ["#", "//", "/*", "%", "```", "~~~"].iter().any(|mark| text.starts_with(mark))
+    let is_numbered = text
+        .strip_prefix('#')
+        .and_then(|rest| rest.split_once(is_separator))
+        .is_some_and(|(number, _)| number.parse::<u16>().is_ok());
+    !spreadsheet_error
+        && !is_numbered
+        && ["#", "//", "/*", "%", "```", "~~~"].iter().any(|mark| text.starts_with(mark))
 }
 
 fn is_rule(text: &str) -> bool {

@@ -40,10 +40,13 @@ pub(super) fn choose_column(
     let not_solution = |index: &&usize| !SOLUTION_NAMES.iter().any(|known| is_named(names[**index], known));
     let others: Vec<_> = boards.iter().filter(not_solution).collect();
     // A puzzle column that is empty or damaged in the first record is still the puzzle column.
-    let damaged = names.iter().position(|name| PUZZLE_NAMES.iter().any(|known| is_named(name, known)));
+    let damaged = names
+        .iter()
+        .position(|name| PUZZLE_NAMES.iter().any(|known| is_named(name, known)))
+        .filter(|_| !options.is_answer());
     match (&boards[..], &others[..], PUZZLE_NAMES.iter().find_map(named), damaged) {
         ([_, _, ..], ..) if options.is_answer() => Err(format!("more than one board among {}", listed())),
-        (_, _, Some(&index), _) | (_, &[&index], ..) | (_, [], _, Some(index)) | (&[index], ..) => Ok(index),
+        (_, _, Some(&index), _) | (_, _, _, Some(index)) | (_, &[&index], ..) | (&[index], ..) => Ok(index),
         ([], ..) => Err(format!("no board among {}", listed())),
         _ => Err(format!("more than one board among {}", listed())),
     }

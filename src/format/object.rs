@@ -15,8 +15,8 @@ pub(super) fn starts_at<R: Read>(lines: &mut Lines<R>, at: usize) -> Result<bool
     let rest = ahead[0].text[at + 1..].trim_start();
     let rest = if rest.is_empty() { ahead.get(1).map_or("", |next| next.text.trim_start()) } else { rest };
     Ok(rest
-        .strip_prefix('"')
-        .and_then(|key| key.split_once('"'))
+        .strip_prefix(['"', '\''])
+        .and_then(|key| key.split_once(['"', '\'']))
         .is_some_and(|(_, after)| after.trim_start().starts_with(':')))
 }
 
@@ -29,7 +29,12 @@ pub(super) fn read<R: Read>(
     ready: &mut VecDeque<Found>,
 ) -> Result<usize, ReadError> {
     let origin = lines.ahead()[0].spot(at);
-    let (text, end) = gather(lines, origin)?;
+    let (mut text, end) = gather(lines, origin)?;
+    if !text.contains('"') {
+        // As Python prints a dict. Each replacement keeps its length, and so every column.
+        let twins = [("'", "\""), ("None", "null"), ("True", "true"), ("False", "false")];
+        text = twins.into_iter().fold(text, |text, (python, json)| text.replace(python, json));
+    }
     let members = serde_json::Deserializer::from_str(&text).deserialize_map(Members).map_err(|error| {
         let spot = Spot { line: error.line().max(1), column: error.column().max(1) };
         let cause = error.to_string();

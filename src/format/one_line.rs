@@ -13,7 +13,19 @@ const SHORTEST_NEAR_BOARD: usize = 12;
 
 pub(super) fn fields(text: &str) -> impl Iterator<Item = &str> + Clone {
     let ends_field = |c| classify::is_separator(c) || "=()[]{}<>/".contains(c);
-    before_comment(text).split(ends_field).filter(|field| !field.is_empty())
+    // After several words, a lone dot at the very end is a full stop and no cell.
+    let text = before_comment(text).trim_end();
+    let is_sentence = |rest: &&str| {
+        !rest.contains('.')
+            && rest.split(' ').filter(|word| word.starts_with(char::is_alphabetic)).count() > 1
+    };
+    let text = text.strip_suffix('.').filter(is_sentence).unwrap_or(text);
+    let plain = |field| {
+        str::strip_prefix(field, "**")
+            .and_then(|bold| bold.strip_suffix("**"))
+            .filter(|inner| !inner.contains('*') && is_board(inner))
+    };
+    text.split(ends_field).filter(|field| !field.is_empty()).map(move |field| plain(field).unwrap_or(field))
 }
 
 /// Whether `field` has the length and the symbols of a board. A hash of 64 digits has not.

@@ -63,7 +63,10 @@ impl ReadOptions {
     /// Whether 81 digits mean what they would with no options.
     #[inline]
     pub(super) fn reads_plain_lines(&self) -> bool {
-        matches!((self.side, self.shape, self.symbols, &self.column), (None | Some(9), None | Some(Shape::CLASSIC), None | Some(Symbols::FromOne), None))
+        matches!(
+            (self.side, self.shape, self.symbols, &self.column),
+            (None | Some(9), None | Some(Shape::CLASSIC), None | Some(Symbols::FromOne), None)
+        )
     }
 
     pub(super) fn is_answer(&self) -> bool {

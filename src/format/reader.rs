@@ -113,7 +113,10 @@ impl<R: Read> Reader<R> {
     /// A shortcut through a run of 9x9 lines, whose first the general way has read with these options.
     #[inline]
     fn read_plain_line(&mut self) -> Option<Board> {
-        let (line, _) = self.last_line_board.as_mut().filter(|(line, cells)| (*line, *cells) == (self.lines.last_number(), 81))?;
+        let (line, _) = self
+            .last_line_board
+            .as_mut()
+            .filter(|(line, cells)| (*line, *cells) == (self.lines.last_number(), 81))?;
         let board = self.options.reads_plain_lines().then(|| self.lines.take_raw(plain_line::read))??;
         *line += 1;
         Some(board)
@@ -226,6 +229,9 @@ impl<R: Read> Reader<R> {
 
     /// The board that the line at `offset` holds by itself, if it does.
     fn read_line(&mut self, offset: usize) -> Result<Option<Found>, ReadError> {
+        if grid::is_wide_header(&self.lines.ahead()[offset]) {
+            return Ok(None);
+        }
         let found = match one_line::bare_cells(&self.lines.ahead()[offset]) {
             Some(cells) if cells.len() == 16 && !self.is_small_board(offset, &cells)? => None,
             Some(cells)
@@ -297,6 +303,11 @@ impl<R: Read> Reader<R> {
     }
 
     fn read_prose(&mut self) -> Result<Option<Found>, ReadError> {
+        let is_under_a_board =
+            |line: &&Line| self.last_line_board.is_some_and(|(above, _)| above + 1 == line.number);
+        if let Some(line) = self.lines.ahead().first().filter(is_under_a_board) {
+            titles::refuse_broken_record(line, &self.options)?;
+        }
         if let Some(set) = DataSet::open(&mut self.lines, &self.options)? {
             self.mode = Mode::DataSet(set);
             return Ok(None);
@@ -306,6 +317,7 @@ impl<R: Read> Reader<R> {
             line.blank_until(start);
             return Ok(None);
         }
+
         self.titles.pass(line, &self.options)?;
         self.pass(1)
     }

@@ -127,6 +127,20 @@ fn lines_arrays_and_data_sets_read() {
         format!("da39a3ee5e6b4b0d3255bfef95601890afd80709 {PUZZLE} # by hand"),
         format!("https://example.org/play?board={zeros}"),
         format!("1000\n{zeros}"),
+        format!("#1 {zeros}"),
+        format!("The puzzle is {zeros}."),
+        format!("**{zeros}**"),
+        format!("{{'ok': True, 'puzzle': {}}}", nested("None")),
+        format!("[{}]", zeros.chars().map(|cell| format!("np.int64({cell})")).collect::<Vec<_>>().join(", ")),
+        format!(
+            "{}\n{}",
+            (0..81).map(|cell| cell.to_string()).collect::<Vec<_>>().join(","),
+            rows(PUZZLE, "0", ",").trim().replace('\n', ",")
+        ),
+        each_line(&rows(PUZZLE, "0", " "), |_, line| format!("- {line}")),
+        each_line(&rows(PUZZLE, "0", " "), |_, line| format!("> {line}")),
+        "0,1,2,3,4,5,6,7,8,9\n".to_owned()
+            + &each_line(&rows(PUZZLE, "0", ","), |row, line| format!("{},{line}", row + 1)),
         rows(PUZZLE, "0", " ").replace('\n', " "),
         rows(PUZZLE, ".", "").replace('\n', "/"),
         rows(PUZZLE, "", ",").trim_end().replace('\n', ","),
@@ -209,6 +223,13 @@ fn what_is_nearly_a_board_is_an_error_and_never_a_comment() {
         refuses(format!("{PUZZLE}\n{damaged}"), cause);
     }
     refuses("", "no board found");
+    refuses(format!("puzzle,result\n,{FULL}\n{PUZZLE},{FULL}"), "the record has no board");
+    refuses(format!("ann,{PUZZLE}\nbob,\ncy,{PUZZLE}"), "line 2, column 1: the record has no board");
+    refuses(format!("ann,{PUZZLE}\nbob,{}", &zeros[..20]), "20 cells, where a 9x9 board has 81");
+    refuses(format!("The puzzle is {}.", &zeros[1..]), "80 cells");
+    refuses(format!("1 2 3 4 5 6 7 8 9\n-----\n{}", &rows(PUZZLE, "0", " ")[18..]), "8 of 9 rows");
+    refuses(format!("0,1,2,3,4,5,6,7,8\n{}", &rows(PUZZLE, "0", ",")[18..]), "8 of 9 rows");
+    refuses(format!("{0}\n{0}", "1 0 0 4    1 2 3 4\n".repeat(4)), "side by side");
     refuses(
         format!("puzzle,solution\n{PUZZLE},{FULL}\n,{FULL}"),
         "line 3, column 1: the record has no board",

@@ -81,6 +81,15 @@ fn heading_word(text: &str) -> Option<&str> {
     (known && number.parse::<u32>().is_ok() && parts.next().is_none()).then_some(word)
 }
 
+/// Directly under a one-line board, a label with a scrap of a board or an empty field is no title.
+pub(super) fn refuse_broken_record(line: &Line, options: &ReadOptions) -> Result<(), ReadError> {
+    match one_line::fields(&line.text).find(|field| one_line::is_near_board(field)) {
+        Some(scrap) => one_line::read_field(line, scrap, options).map(drop),
+        None if line.text.ends_with([',', ';', '\t']) => Err(line.start().error("the record has no board")),
+        None => Ok(()),
+    }
+}
+
 fn refuse_near_board(line: &Line, text: &str, options: &ReadOptions) -> Result<(), ReadError> {
     if let Some(field) = one_line::fields(text).next().filter(|field| one_line::is_near_board(field)) {
         one_line::read_field(line, field, options)?;

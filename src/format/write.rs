@@ -2,8 +2,6 @@
 
 use crate::sudoku::{Board, Position};
 
-
-
 /// How to write a board.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
@@ -31,7 +29,14 @@ pub fn write_board(board: &Board, layout: Layout) -> String {
 
 fn symbol(value: u8) -> u8 {
     // Arithmetic and not a table, so that a line of them vectorises.
-    value + if value == 0 { b'.' } else if value > 9 { b'A' - 10 } else { b'0' }
+    value
+        + if value == 0 {
+            b'.'
+        } else if value > 9 {
+            b'A' - 10
+        } else {
+            b'0'
+        }
 }
 
 /// Appends `board` in the line layout.

@@ -66,6 +66,11 @@ pub(super) fn drawn(strips: &[Strip], rows: &[Row]) -> Result<Option<Shape>, Rea
         (_, Edges::Every(step)) if box_rows.is_none() && rows.iter().all(|row| row.gaps == rows[0].gaps) => {
             Some(step)
         }
+        (_, Edges::Every(step)) if side > 4 && 2 * step == side && box_rows == Some(step) => {
+            return Err(
+                start(&rows[0]).error("these look like boards side by side; put them one under another")
+            );
+        }
         _ => None,
     };
     let (height, width) = match (box_rows, box_columns) {

@@ -38,7 +38,12 @@ pub(in crate::format) fn is_column_labels(text: &str) -> bool {
 
 fn row_labels(strips: &[Strip]) -> usize {
     let rows = strips.iter().filter(|strip| strip.kind == Kind::Row);
-    sequence_length(rows.map(|strip| words(strip.text).next().unwrap_or_default()))
+    let firsts = rows.map(|strip| words(strip.text).next().unwrap_or_default());
+    let bullet = firsts.clone().next().filter(|first| matches!(*first, "-" | "*" | ">"));
+    bullet.map_or_else(
+        || sequence_length(firsts.clone()),
+        |bullet| firsts.clone().take_while(|&first| first == bullet).count(),
+    )
 }
 
 /// The strips without the labels of their first `count` rows.
@@ -64,6 +69,8 @@ pub(super) fn read(strips: &[Strip], options: &ReadOptions) -> Result<(Found, us
     let header = frame(strips).next().filter(|(_, strip)| is_column_labels(strip.text));
     if let Some((index, header)) = header {
         let (body, count) = (&strips[index + 1..], words(header.text).count());
+        let has_corner = words(header.text).next() == Some("0") && row_labels(body) + 1 == count;
+        let count = count - usize::from(has_corner);
         let result = match row_labels(body) == count {
             true => Some(read_unlabelled(&without_row_labels(body, count), options)),
             false => stands_apart(header, body, count).then(|| read_unlabelled(body, options)),
@@ -72,7 +79,7 @@ pub(super) fn read(strips: &[Strip], options: &ReadOptions) -> Result<(Found, us
             Some(Ok((found, used))) if found.board.shape().side() == count => {
                 return Ok((found, index + 1 + used + footer_length(header, &body[used..])));
             }
-            Some(Err(error)) if row_labels(body) == count || !header.text.contains(is_bar) => {
+            Some(Err(error)) => {
                 return Err(error);
             }
             _ => {}
@@ -97,7 +104,15 @@ fn stands_apart(header: &Strip, body: &[Strip], count: usize) -> bool {
     let has = |strip: &Strip, test: fn(char) -> bool| strip.text.contains(test);
     let is_table = has(header, |c| is_bar(c) || ",;\t".contains(c));
     let follows_at_once = body.first().is_some_and(|strip| strip.kind != Kind::Blank);
+    // A fully ruled drawing has a rule under every row, and a header only under itself.
+    let is_underlined =
+        matches!(body, [rule, _, next, ..] if rule.kind == Kind::Rule && next.kind == Kind::Row);
+    let has_empty_cells = frame(body).any(|(_, row)| {
+        words(row.text).filter(|word| word.starts_with(|c| matches!(c, '1'..='9'))).count() < count
+    });
     (has(first, is_bar) && !has(header, is_bar))
+        || (is_table && count <= 9 && words(header.text).next() == Some("0"))
+        || (is_underlined && count <= 9 && has_empty_cells)
         || (!has(header, |c| c.is_ascii_digit())
             && frame(body).any(|(_, strip)| has(strip, |c| matches!(c, '1'..='9'))))
         || (has(header, |c| c.is_ascii_alphabetic()) && words(header.text).all(|word| word.len() > 1))

@@ -181,7 +181,7 @@ fn finish(strips: &[Strip], rows: &[Row], options: &ReadOptions) -> Result<(Foun
             start(row).error(format!("this row has {} cells, where the others have {side}", row.cells.len()))
         );
     }
-    if rows.len() == 1 && side > 12 || side > MAX_SIDE {
+    if rows.len() == 1 && side > 12 && side != 16 || side > MAX_SIDE {
         return Err(cells::wrong_count(start(first), side, options));
     }
     if rows.len() != side {
