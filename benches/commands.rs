@@ -33,11 +33,18 @@ fn disguised(puzzles: &[&str], count: usize) -> Vec<u8> {
         fastrand::shuffle(&mut items);
         items
     };
-    let lines = || shuffled(vec![0, 3, 6]).into_iter().flat_map(|first| shuffled(vec![first, first + 1, first + 2])).collect::<Vec<_>>();
+    let lines = || {
+        shuffled(vec![0, 3, 6])
+            .into_iter()
+            .flat_map(|first| shuffled(vec![first, first + 1, first + 2]))
+            .collect::<Vec<_>>()
+    };
     for puzzle in puzzles.iter().cycle().take(count) {
         let (rows, columns, values) = (lines(), lines(), shuffled((0..9).collect()));
         let cells = (0..81).map(|cell| puzzle.as_bytes()[rows[cell / 9] * 9 + columns[cell % 9]]);
-        text.extend(cells.map(|symbol| if symbol > b'0' { b'1' + values[usize::from(symbol - b'1')] as u8 } else { b'.' }));
+        text.extend(cells.map(|symbol| {
+            if symbol > b'0' { b'1' + values[usize::from(symbol - b'1')] as u8 } else { b'.' }
+        }));
         text.push(b'\n');
     }
     text
@@ -80,21 +87,36 @@ fn main() -> Result<()> {
         let seconds = race(&mut solvers, args.rounds)?;
         for (solver, own) in solvers.iter().zip(&seconds) {
             let name = Path::new(solver.get_program()).file_name().unwrap_or_default().display();
-            println!("  {name}: {:.2} us a puzzle, {:.1}x our time", own * 1e6 / puzzles.len() as f64, own / seconds[0]);
+            println!(
+                "  {name}: {:.2} us a puzzle, {:.1}x our time",
+                own * 1e6 / puzzles.len() as f64,
+                own / seconds[0]
+            );
         }
 
         // Half a second's work, so that starting the process does not hide the scaling.
         fs::write(&file, disguised(&puzzles, (0.5 / seconds[0] * puzzles.len() as f64) as usize))?;
         let has_sum = !answers.split(|&byte| byte == b'\n').any(|line| line == b"many" || line == b"none");
         for job in ["solve", "check euler"].into_iter().take(1 + usize::from(has_sum)) {
-            let seconds = race(&mut [1, 2].map(|threads| command(BINARY, &format!("{job} --threads {threads}"), &file)), args.rounds)?;
+            let seconds = race(
+                &mut [1, 2].map(|threads| command(BINARY, &format!("{job} --threads {threads}"), &file)),
+                args.rounds,
+            )?;
             println!("  {job} on 2 threads: {:.2}x", seconds[0] / seconds[1]);
         }
     }
 
-    let puzzles = String::from_utf8(Command::new(BINARY).args(["generate", "-n", "100", "--seed", "1"]).output()?.stdout)?;
+    let puzzles = String::from_utf8(
+        Command::new(BINARY).args(["generate", "-n", "100", "--seed", "1"]).output()?.stdout,
+    )?;
     fs::write(&file, disguised(&puzzles.lines().collect::<Vec<_>>(), 1_000_000))?;
-    let seconds = race(&mut [command(BINARY, "check valid", &file), command("wc", "-l", &file)], args.rounds)?;
-    println!("check valid on a million lines: {:.1} ms, {:.1}x wc -l's {:.1} ms", seconds[0] * 1e3, seconds[0] / seconds[1], seconds[1] * 1e3);
+    let seconds =
+        race(&mut [command(BINARY, "check valid", &file), command("wc", "-l", &file)], args.rounds)?;
+    println!(
+        "check valid on a million lines: {:.1} ms, {:.1}x wc -l's {:.1} ms",
+        seconds[0] * 1e3,
+        seconds[0] / seconds[1],
+        seconds[1] * 1e3
+    );
     Ok(())
 }

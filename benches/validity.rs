@@ -20,8 +20,12 @@ fn main() {
     for (name, boards) in [("solved boards", solved), ("puzzles", puzzles)] {
         let mut group = criterion.benchmark_group(name);
         group.throughput(Throughput::Elements(boards.len() as u64));
-        group.bench_function("is_valid", |timer| timer.iter(|| black_box(&boards).iter().filter(|board| board.is_valid()).count()));
-        group.bench_function("27 hash sets", |timer| timer.iter(|| black_box(&boards).iter().filter(|board| with_27_hash_sets(board)).count()));
+        group.bench_function("is_valid", |timer| {
+            timer.iter(|| black_box(&boards).iter().filter(|board| board.is_valid()).count())
+        });
+        group.bench_function("27 hash sets", |timer| {
+            timer.iter(|| black_box(&boards).iter().filter(|board| with_27_hash_sets(board)).count())
+        });
     }
     criterion.final_summary();
 }

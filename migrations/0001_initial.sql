@@ -15,7 +15,9 @@ CREATE TABLE contests (
     unfrozen        INTEGER NOT NULL,
     -- Admins' actions so far, and those that the public could notice: part of a leaderboard's version.
     edits           INTEGER NOT NULL DEFAULT 0,
-    public_edits    INTEGER NOT NULL DEFAULT 0
+    public_edits    INTEGER NOT NULL DEFAULT 0,
+    -- Participants' slots ever taken. None is used again, as submissions may name a deleted runner's.
+    slots_taken     INTEGER NOT NULL DEFAULT 0
 ) STRICT;
 
 CREATE TABLE problems (
@@ -75,7 +77,8 @@ CREATE TABLE participants (
 ) STRICT, WITHOUT ROWID;
 
 -- A submission and its first judgement are one row, and the table has no index: the server keeps its
--- own in memory, so that a commit only appends.
+-- own in memory, so that a commit only appends. Without one, foreign keys would scan the table for
+-- each deleted participant; the writer checks those references itself.
 CREATE TABLE submissions (
     id               INTEGER PRIMARY KEY,
     contest_id       TEXT NOT NULL,
@@ -91,9 +94,7 @@ CREATE TABLE submissions (
     submitter_slot   INTEGER, -- NULL for the admin
     revision         INTEGER NOT NULL,
     work             BLOB NOT NULL, -- postcard: Work
-    findings         BLOB NOT NULL, -- postcard: Findings
-    FOREIGN KEY (contest_id, participant_slot) REFERENCES participants,
-    FOREIGN KEY (contest_id, problem_slot) REFERENCES problems
+    findings         BLOB NOT NULL -- postcard: Findings
 ) STRICT;
 
 CREATE TABLE later_judgements (

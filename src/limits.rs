@@ -20,6 +20,8 @@ pub(crate) const SOLVER_JOBS_WAITING: usize = 64;
 // Requests and replies.
 pub(crate) const REQUEST_BYTES: usize = 4 * MIB;
 pub(crate) const ADMIN_REQUEST_BYTES: usize = 32 * MIB;
+/// Fields at the top of a request, counted before it is decoded. Every list has a lower limit of its own.
+pub(crate) const ITEMS_A_REQUEST: usize = 20_000;
 pub(crate) const BOARDS_A_CALL: usize = 10_000;
 pub(crate) const CELLS_A_CALL: usize = 1_000_000;
 pub(crate) const CONFLICT_CELLS_A_REPLY: usize = 100_000;
@@ -57,8 +59,8 @@ pub(crate) const SUBMISSIONS_A_SECOND: NonZeroU32 = NonZeroU32::new(50).unwrap()
 /// A contestant may send this many seconds' worth of submissions at once.
 pub(crate) const SUBMISSION_BURST_SECONDS: u32 = 4;
 /// Each further share of this size counts as one more submission against the rate.
-pub(crate) const BYTES_A_RATE_UNIT: usize = 64 * KIB;
-pub(crate) const LEADERBOARD_SNAPSHOTS: usize = 8;
+pub(crate) const BYTES_A_RATE_UNIT: usize = 4 * KIB;
+pub(crate) const LEADERBOARD_SNAPSHOTS: usize = 16;
 pub(crate) const WATCHERS: usize = 10_000;
 pub(crate) const WATCHERS_A_TOKEN: usize = 16;
 pub(crate) const WATCH_ROWS: usize = 200;

@@ -29,8 +29,14 @@ pub fn contestant_id(nth: usize) -> String {
 
 /// By a random contestant's standards: a quarter are right. Each has a request id.
 pub fn any_submission() -> v1::SubmitRequest {
-    let (problem, answer) = (format!("P{}", fastrand::usize(..PROBLEMS)), if fastrand::u8(..4) == 0 { FULL.to_owned() } else { wrong() });
-    v1::SubmitRequest { request_id: format!("{:032x}", fastrand::u128(..)), ..submission(&problem, &[&answer]) }
+    let (problem, answer) = (
+        format!("P{}", fastrand::usize(..PROBLEMS)),
+        if fastrand::u8(..4) == 0 { FULL.to_owned() } else { wrong() },
+    );
+    v1::SubmitRequest {
+        request_id: format!("{:032x}", fastrand::u128(..)),
+        ..submission(&problem, &[&answer])
+    }
 }
 
 impl Arena {
@@ -38,21 +44,40 @@ impl Arena {
         let mut desk = Desk::new();
         let server = desk.serve();
         let admin = desk.admin();
-        admin.create_contest(v1::Contest { end_time: at(1 << 31), freeze_time: at(1 << 30), ..contest() }).await.unwrap();
+        admin
+            .create_contest(v1::Contest { end_time: at(1 << 31), freeze_time: at(1 << 30), ..contest() })
+            .await
+            .unwrap();
         for nth in 0..PROBLEMS {
-            admin.add_problem(problem(&format!("P{nth}"), v1::ProblemKind::Solve), vec![test(EASY)]).await.unwrap();
+            admin
+                .add_problem(problem(&format!("P{nth}"), v1::ProblemKind::Solve), vec![test(EASY)])
+                .await
+                .unwrap();
         }
-        let (ids, connections): (Vec<_>, Vec<_>) = ((0..contestants).map(contestant_id).collect(), (0..CONNECTIONS).map(|_| Api::connect(&desk.url)).collect());
+        let (ids, connections): (Vec<_>, Vec<_>) = (
+            (0..contestants).map(contestant_id).collect(),
+            (0..CONNECTIONS).map(|_| Api::connect(&desk.url)).collect(),
+        );
         let mut contestants = Vec::new();
         for ids in ids.chunks(10_000) {
             let tokens = admin.enrol(ids, v1::Role::Contestant).await.unwrap();
-            contestants.extend(tokens.values().zip(connections.iter().cycle()).map(|(token, connection)| connection.with_token(token)));
+            contestants.extend(
+                tokens
+                    .values()
+                    .zip(connections.iter().cycle())
+                    .map(|(token, connection)| connection.with_token(token)),
+            );
         }
         Self { desk, server, admin, contestants: contestants.into() }
     }
 
     /// Makes `count` calls as random contestants, `in_flight` at a time.
-    pub async fn time<F: Future<Output = ()> + Send>(&self, count: usize, in_flight: usize, call: impl Fn(Api) -> F + Clone + Send + 'static) -> Timing {
+    pub async fn time<F: Future<Output = ()> + Send>(
+        &self,
+        count: usize,
+        in_flight: usize,
+        call: impl Fn(Api) -> F + Clone + Send + 'static,
+    ) -> Timing {
         let (started, mut callers) = (Instant::now(), tokio::task::JoinSet::new());
         for _ in 0..in_flight {
             let (contestants, call) = (self.contestants.clone(), call.clone());
@@ -81,7 +106,10 @@ impl Arena {
         const BATCH: usize = 500;
         let (admin, contestants) = (self.admin.clone(), self.contestants.len());
         let timing = self.time(count / BATCH, 4, move |_| {
-            let batch = (0..BATCH).map(|_| v1::SubmitRequest { participant_id: contestant_id(fastrand::usize(..contestants)), ..any_submission() });
+            let batch = (0..BATCH).map(|_| v1::SubmitRequest {
+                participant_id: contestant_id(fastrand::usize(..contestants)),
+                ..any_submission()
+            });
             let (admin, batch) = (admin.clone(), batch.collect());
             async move { assert!(admin.submit_batch(batch).await.iter().all(Result::is_ok)) }
         });
@@ -91,9 +119,11 @@ impl Arena {
 
     /// `VmRSS` or `VmHWM`, from Linux's `/proc`.
     pub fn megabytes(&self, figure: &str) -> f64 {
-        let status = std::fs::read_to_string(format!("/proc/{}/status", self.server.child.id())).unwrap_or_default();
+        let status =
+            std::fs::read_to_string(format!("/proc/{}/status", self.server.child.id())).unwrap_or_default();
         let line = status.lines().find(|line| line.starts_with(figure));
-        line.and_then(|line| line.split_whitespace().nth(1)?.parse::<f64>().ok()).map_or(f64::NAN, |kibibytes| kibibytes * 1024.0 / 1e6)
+        line.and_then(|line| line.split_whitespace().nth(1)?.parse::<f64>().ok())
+            .map_or(f64::NAN, |kibibytes| kibibytes * 1024.0 / 1e6)
     }
 }
 

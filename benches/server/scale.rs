@@ -14,13 +14,33 @@ async fn measure(arena: &Arena, nth: usize) -> Timing {
     let (contestants, admin) = (arena.contestants.len(), arena.admin.clone());
     let filtered = move |_| {
         let (problem_id, verdict) = (format!("P{}", fastrand::u8(..13)), v1::Verdict::Accepted.into());
-        let request = v1::ListSubmissionsRequest { contest_id: "c".into(), problem_id, verdict, newest_first: fastrand::bool(), ..Default::default() };
+        let request = v1::ListSubmissionsRequest {
+            contest_id: "c".into(),
+            problem_id,
+            verdict,
+            newest_first: fastrand::bool(),
+            ..Default::default()
+        };
         let mut calls = admin.contest();
-        async move { assert_eq!(calls.list_submissions(request).await.unwrap().into_inner().submissions.len(), 100) }
+        async move {
+            assert_eq!(calls.list_submissions(request).await.unwrap().into_inner().submissions.len(), 100)
+        }
     };
     match nth {
-        0 => arena.time(1_000, 1, async |api| assert_eq!(api.page(Default::default()).await.unwrap().rows.len(), 100)).await,
-        1 => arena.time(3_000, 1, move |api| async move { drop(api.row(&contestant_id(fastrand::usize(..contestants))).await) }).await,
+        0 => {
+            arena
+                .time(1_000, 1, async |api| {
+                    assert_eq!(api.page(Default::default()).await.unwrap().rows.len(), 100)
+                })
+                .await
+        }
+        1 => {
+            arena
+                .time(3_000, 1, move |api| async move {
+                    drop(api.row(&contestant_id(fastrand::usize(..contestants))).await)
+                })
+                .await
+        }
         2 => arena.time(1_000, 1, filtered).await,
         _ => arena.time_submit(2 * 5_120).await,
     }
@@ -37,7 +57,10 @@ pub async fn run() {
             at_large.push(measure(&large, nth).await);
         }
         let (at_small, at_large) = (median(at_small), median(at_large));
-        println!("{name}: {at_large}; at a tenth {at_small}; {:.2}x the time", at_small.a_second / at_large.a_second);
+        println!(
+            "{name}: {at_large}; at a tenth {at_small}; {:.2}x the time",
+            at_small.a_second / at_large.a_second
+        );
     }
     let (before, bytes) = (large.admin.board().await, large.desk.path("judge.db").metadata().unwrap().len());
     println!("running: {:.0} MB in memory, {} MB on disk", large.megabytes("VmRSS"), bytes / 1_000_000);
@@ -47,6 +70,10 @@ pub async fn run() {
         let started = Instant::now();
         large.server = large.desk.serve();
         assert_eq!(large.desk.admin().board().await, before);
-        println!("restart after a kill, to the first leaderboard: {:.2?}, at most {:.0} MB", started.elapsed(), large.megabytes("VmHWM"));
+        println!(
+            "restart after a kill, to the first leaderboard: {:.2?}, at most {:.0} MB",
+            started.elapsed(),
+            large.megabytes("VmHWM")
+        );
     }
 }

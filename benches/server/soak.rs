@@ -16,7 +16,10 @@ const SUBMISSIONS_A_SECOND: usize = 192;
 pub async fn run() {
     let (arena, mut watchers) = (Arena::new(2_000).await, JoinSet::new());
     for api in &arena.contestants[..100] {
-        watchers.spawn(drain(api.clone(), v1::WatchLeaderboardRequest { contest_id: "c".into(), ..Default::default() }));
+        watchers.spawn(drain(
+            api.clone(),
+            v1::WatchLeaderboardRequest { contest_id: "c".into(), ..Default::default() },
+        ));
     }
     let mut ticks = tokio::time::interval(Duration::from_secs(1));
     for minute in 1..=MINUTES {
@@ -26,11 +29,16 @@ pub async fn run() {
                 let id = api.submit(any_submission()).await.unwrap().id;
                 api.submission(id).await.unwrap();
             };
-            let list = async |api: Api| drop((api.page(Default::default()).await.unwrap(), api.submissions().await));
+            let list =
+                async |api: Api| drop((api.page(Default::default()).await.unwrap(), api.submissions().await));
             tokio::join!(arena.time(SUBMISSIONS_A_SECOND, 16, submit_and_read), arena.time(20, 2, list));
         }
         let log = arena.desk.path("judge.db-wal").metadata().unwrap().len();
-        println!("minute {minute}: {:.1} MB in memory, {:.1} MB of log", arena.megabytes("VmRSS"), log as f64 / 1e6);
+        println!(
+            "minute {minute}: {:.1} MB in memory, {:.1} MB of log",
+            arena.megabytes("VmRSS"),
+            log as f64 / 1e6
+        );
     }
     assert!(watchers.try_join_next().is_none(), "a watcher was cut off");
 }

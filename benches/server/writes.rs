@@ -19,7 +19,9 @@ pub async fn run() {
     let arena = Arena::new(1_000).await;
     let (mut health, mut unary, mut batched) = (Vec::new(), Vec::new(), Vec::new());
     for _ in 0..ROUNDS {
-        let check = async |api: Api| _ = HealthClient::new(api.channel).check(HealthCheckRequest::default()).await.unwrap();
+        let check = async |api: Api| {
+            _ = HealthClient::new(api.channel).check(HealthCheckRequest::default()).await.unwrap()
+        };
         health.push(arena.time(CALLS, IN_FLIGHT, check).await);
         unary.push(arena.time_submit(CALLS).await);
         batched.push(arena.time_batches(2 * CALLS).await);
@@ -28,7 +30,12 @@ pub async fn run() {
     println!("health check: {health}");
     println!("Submit: {unary}; {:.2}x", unary.a_second / health.a_second);
     println!("BatchSubmit: {batched}; {:.2}x", batched.a_second / health.a_second);
-    println!("Submit, one at a time: {}", arena.time(2_000, 1, async |api| drop(api.submit(crate::load::any_submission()).await.unwrap())).await);
+    println!(
+        "Submit, one at a time: {}",
+        arena
+            .time(2_000, 1, async |api| drop(api.submit(crate::load::any_submission()).await.unwrap()))
+            .await
+    );
 
     let mut background = JoinSet::new();
     for api in arena.contestants.iter() {
@@ -36,8 +43,13 @@ pub async fn run() {
         background.spawn(drain(api.clone(), request));
     }
     let mut generator = Generator::new(1);
-    let puzzles: String = (0..100).map(|_| write_board(&generator.puzzle(Shape::CLASSIC, Difficulty::Hard), Layout::Line) + "\n").collect();
-    let (request, mut checker) = (v1::SumEulerRequest { text: puzzles.repeat(100), dry_run: true, ..Default::default() }, arena.desk.admin().checker());
+    let puzzles: String = (0..100)
+        .map(|_| write_board(&generator.puzzle(Shape::CLASSIC, Difficulty::Hard), Layout::Line) + "\n")
+        .collect();
+    let (request, mut checker) = (
+        v1::SumEulerRequest { text: puzzles.repeat(100), dry_run: true, ..Default::default() },
+        arena.desk.admin().checker(),
+    );
     background.spawn(async move {
         for _ in 0..100_000 {
             checker.sum_euler(request.clone()).await.unwrap();
@@ -49,7 +61,10 @@ pub async fn run() {
     }
     assert!(background.try_join_next().is_none(), "the background load ended early");
     let busy = median(busy);
-    println!("Submit with 1,000 watchers and 10,000-puzzle Euler checks: {busy}; {:.2}x", busy.a_second / health.a_second);
+    println!(
+        "Submit with 1,000 watchers and 10,000-puzzle Euler checks: {busy}; {:.2}x",
+        busy.a_second / health.a_second
+    );
 }
 
 /// Watches without decoding the rows, which a real watcher would do on a machine of its own.
@@ -57,7 +72,11 @@ pub async fn drain(api: Api, request: v1::WatchLeaderboardRequest) {
     let mut grpc = tonic::client::Grpc::new(api.authorized());
     grpc.ready().await.unwrap();
     let path = "/sudoku_judge.v1.ContestService/WatchLeaderboard".parse().unwrap();
-    let updates = grpc.server_streaming::<_, (), _>(tonic::Request::new(request), path, tonic_prost::ProstCodec::default());
+    let updates = grpc.server_streaming::<_, (), _>(
+        tonic::Request::new(request),
+        path,
+        tonic_prost::ProstCodec::default(),
+    );
     let mut updates = updates.await.unwrap().into_inner();
     while updates.message().await.unwrap().is_some() {}
 }

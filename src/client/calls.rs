@@ -22,6 +22,8 @@ pub struct Test {
     pub input: String,
     /// The boards of the input: one, except in an Euler problem.
     pub boards: Vec<Board>,
+    /// Of the problem's tests, for [`Submission::revision`].
+    pub revision: u32,
 }
 
 /// Answers to one problem, under a request id that makes them safe to send again.
@@ -107,6 +109,12 @@ impl Submission {
         )
     }
 
+    /// Has it refused at no cost, and not graded wrong, if the tests are no longer at this revision.
+    pub fn revision(mut self, revision: u32) -> Self {
+        self.0.revision = revision;
+        self
+    }
+
     /// Reports, as a runner, that the program did not build.
     pub fn compile_error(mut self, message: impl Into<String>) -> Self {
         self.0.compile_error = Some(message.into());
@@ -151,6 +159,7 @@ impl Client {
             participant_id: participant.into(),
             ..Default::default()
         };
+        let v1::ListTestsResponse { tests, revision, .. } = self.list(request).await?;
         let test = |test: v1::Test| {
             let boards = test
                 .boards
@@ -158,9 +167,8 @@ impl Client {
                 .map(v1::Board::read)
                 .collect::<Result<_, _>>()
                 .map_err(Error::unreadable_reply)?;
-            Ok(Test { number: test.number, input: test.input, boards })
+            Ok(Test { number: test.number, input: test.input, boards, revision })
         };
-        let tests = self.list(request).await?.tests;
         tests.into_iter().filter(|test| test.visibility() != v1::TestVisibility::Sample).map(test).collect()
     }
 

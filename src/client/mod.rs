@@ -8,7 +8,7 @@
 //! let mut submission = Submission::new("weekly", "solve");
 //! for test in client.tests("weekly", "solve").await? {
 //!     if let Some(solution) = solve(&test.boards[0]).board() {
-//!         submission = submission.board(test.number, solution);
+//!         submission = submission.board(test.number, solution).revision(test.revision);
 //!     }
 //! }
 //! println!("{}", client.submit(submission).await?.verdict);

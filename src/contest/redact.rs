@@ -2,7 +2,7 @@
 
 use super::{
     Answer, Entry, Feedback, Findings, Judgement, Moment, ParticipantId, Problem, ProblemId, Revision,
-    Scoring, Submission, SubmissionId, TestNumber, TestResult, Timing, Verdict, Work,
+    Scoring, Sender, Submission, SubmissionId, TestNumber, TestResult, Timing, Verdict, Work,
 };
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -68,11 +68,16 @@ pub(crate) fn redact(
         answers: Vec::new(),
         judgements: Vec::new(),
     };
-    let Some(Submission { work, first, later, .. }) = details else { return view };
+    let Some(submission) = details else { return view };
+    // A runner stops at the first failure, so even the number of its answers would name the failing test.
+    let shows_answers =
+        submission.sender() == Sender::Contestant || feedback(problem, audience) == Feedback::Full;
+    let Submission { work, first, later, .. } = submission;
     let withheld = match &first.findings {
         Findings::Graded { hidden, .. } if audience == Audience::Owner => hidden.clone(),
         _ => Vec::new(),
     };
+    view.judgements.reserve_exact(1 + later.len());
     for Judgement { time, revision, verdict, findings, .. } in std::iter::once(first).chain(later) {
         let verdict = verdict_shown(verdict, problem, audience);
         let overridden = matches!(findings, Findings::Overridden { .. });
@@ -88,7 +93,7 @@ pub(crate) fn redact(
         view.results = results;
         view.judgements.push(JudgementView { verdict, message, revision, time, overridden });
     }
-    if let Work::Answers(answers) = work {
+    if let (Work::Answers(answers), true) = (work, shows_answers) {
         let is_shown =
             |answer: &Answer| withheld.is_empty() || (answer.test.0 != 0 && !withheld.contains(&answer.test));
         view.answers = answers.into_iter().filter(is_shown).collect();

@@ -158,7 +158,9 @@ fn work_out(kind: ProblemKind, question: &Question, budget: &mut Budget) -> Resu
     let solutions = match kind {
         ProblemKind::Solved => return Ok(Key::Word(boards.clone().all(|board| board.is_solved()))),
         ProblemKind::Valid => return Ok(Key::Word(boards.clone().all(|board| board.is_valid()))),
-        ProblemKind::Euler => euler_solutions(&question.boards, budget).collect::<Result<_, _>>().map_err(|error| error.to_string()),
+        ProblemKind::Euler => euler_solutions(&question.boards, budget)
+            .collect::<Result<_, _>>()
+            .map_err(|error| error.to_string()),
         ProblemKind::Solve => boards
             .map(|board| match solve_within(board, budget) {
                 Solutions::One(solution) | Solutions::Many(solution) => Ok(solution),

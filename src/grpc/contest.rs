@@ -5,7 +5,7 @@ use super::{Api, Reply, Stream, open, page, reply};
 use crate::{
     contest::{Invalid, RequestId, Revision, RowView, SubmissionId},
     judge::{self, Caller, Direction, Filter, Standings, Submit, TestView, View},
-    limits::{DEFAULT_PAGE_ITEMS, ERROR_MESSAGE_BYTES, SUBMISSIONS_A_BATCH, WATCH_ROWS},
+    limits::{DEFAULT_PAGE_ITEMS, ERROR_MESSAGE_BYTES, WATCH_ROWS},
     wire::{
         Detail, decode_enum, given, optional_moment, read_work,
         v1::{self, batch_submit_result::Outcome, contest_service_server::ContestService},
@@ -142,9 +142,8 @@ impl ContestService for Api {
     }
 
     async fn batch_submit(&self, request: Request<v1::BatchSubmitRequest>) -> Reply<v1::BatchSubmitResponse> {
-        let (caller, v1::BatchSubmitRequest { contest_id, mut requests }) = open(request);
-        requests.truncate(SUBMISSIONS_A_BATCH + 1);
-        requests.shrink_to_fit();
+        let (caller, v1::BatchSubmitRequest { contest_id, requests }) = open(request);
+
         let contest_id =
             given(contest_id).or_else(|| Some(requests.first()?.contest_id.clone())).unwrap_or_default();
         let item = |request: v1::SubmitRequest| match request.contest_id.is_empty()
@@ -219,7 +218,7 @@ impl ContestService for Api {
                 self.0.leaderboard_page(&caller, &contest_id, view(unfrozen), &page(page_size, page_token))?
             }
         };
-        reply(standings.into())
+        reply(v1::GetLeaderboardResponse::from(standings))
     }
 
     type WatchLeaderboardStream = Stream<v1::WatchLeaderboardResponse>;
@@ -234,7 +233,9 @@ impl ContestService for Api {
             top => top.min(WATCH_ROWS),
         };
         let updates = self.0.watch(caller, request.contest_id, view(request.unfrozen))?;
-        reply(Box::pin(updates.map_ok(move |standings| top_rows(standings, count)).err_into()))
+        Ok(tonic::Response::new(Box::pin(
+            updates.map_ok(move |standings| top_rows(standings, count)).err_into(),
+        )))
     }
 
     async fn get_statistics(

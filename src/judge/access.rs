@@ -93,8 +93,11 @@ impl State {
         if matches!(caller, Caller::Anonymous) {
             return Err(Error::NoToken);
         }
+        // A request may finish arriving long after its token was shown.
+        self.reconfirm(caller)?;
         let contest = self.watch(caller, id)?;
-        match (caller, caller.seat_in(id).map(|seat| &seat.participant)) {
+        let member = caller.seat_in(id).and_then(|seat| contest.member(seat.slot));
+        match (caller, member.map(|member| &member.participant)) {
             (Caller::Admin, _) => Ok((contest, Audience::Jury)),
             (_, Some(participant)) if participant.role == Role::Contestant => Ok((contest, Audience::Owner)),
             (_, Some(runner)) if runner.disqualified => Err(Error::Disqualified),

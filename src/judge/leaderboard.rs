@@ -34,24 +34,35 @@ pub(crate) struct Standings {
 
 /// The leaderboards that unfinished listings page through, least recently used first.
 #[derive(Default)]
-pub(super) struct Snapshots([Mutex<VecDeque<(u64, Arc<Leaderboard>)>>; 2]);
+pub(super) struct Snapshots([Mutex<VecDeque<Snapshot>>; 2]);
+
+struct Snapshot {
+    version: u64,
+    board: Arc<Leaderboard>,
+    /// Whether a second page has been asked for. Most callers only ever poll the first.
+    is_followed: bool,
+}
 
 impl Snapshots {
-    fn keep(&self, view: View, version: u64, board: &Arc<Leaderboard>) {
+    fn keep(&self, view: View, version: u64, board: &Arc<Leaderboard>, is_followed: bool) {
         let mut kept = self.0[view as usize].lock();
-        kept.retain(|(other, _)| *other != version);
+        let same =
+            kept.iter().position(|snapshot| snapshot.version == version).and_then(|at| kept.remove(at));
         if kept.len() == LEADERBOARD_SNAPSHOTS {
-            kept.pop_front();
+            let older_half = kept.iter().take(LEADERBOARD_SNAPSHOTS / 2);
+            let dispensable = older_half.into_iter().position(|snapshot| !snapshot.is_followed);
+            kept.remove(dispensable.unwrap_or(0));
         }
-        kept.push_back((version, board.clone()));
+        let is_followed = is_followed || same.is_some_and(|same| same.is_followed);
+        kept.push_back(Snapshot { version, board: board.clone(), is_followed });
     }
 
     fn find(&self, view: View, version: u64) -> Option<Arc<Leaderboard>> {
         self.0[view as usize]
             .lock()
             .iter()
-            .find(|(other, _)| *other == version)
-            .map(|(_, board)| board.clone())
+            .find(|kept| kept.version == version)
+            .map(|kept| kept.board.clone())
     }
 }
 
@@ -105,8 +116,8 @@ impl Judge {
             |(_, place)| (version, *place as u32),
             |((_, row), _)| row.participant.display_name.len() + 2 * ID_BYTES + cell_bytes,
         );
-        if !rows.next_token.is_empty() {
-            contest.snapshots.keep(view, version, &board);
+        if offset > 0 || !rows.next_token.is_empty() {
+            contest.snapshots.keep(view, version, &board, offset > 0);
         }
         drop(state);
         let rows = rows.map(|(row, _)| board.view(row));

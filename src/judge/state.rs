@@ -77,19 +77,12 @@ impl State {
 
 impl ContestState {
     fn empty(contest: Contest) -> Self {
-        let (problems, members, announcements, entries) = Default::default();
-        Self::new(StoredContest {
-            contest,
-            edits: Edits::default(),
-            problems,
-            members,
-            announcements,
-            entries,
-        })
+        let (edits, problems, members, slots_taken, announcements, entries) = Default::default();
+        Self::new(StoredContest { contest, edits, problems, members, slots_taken, announcements, entries })
     }
 
     fn new(stored: StoredContest) -> Self {
-        let (mut problems, mut members) = (Vec::new(), Vec::new());
+        let (mut problems, mut members) = (Vec::new(), vec![None; stored.slots_taken as usize]);
         stored
             .problems
             .into_iter()

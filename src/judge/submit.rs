@@ -124,7 +124,6 @@ impl Judge {
         let seat = caller.seat_in(&contest.rules.contest.id);
         let (participant_slot, participant) = match seat.filter(|_| audience == Audience::Owner) {
             Some(seat) => {
-                self.rate.admit(seat.token, submit.work.bytes())?;
                 if submit.participant.is_some_and(|id| *id != *seat.participant.id) {
                     return Err(Error::Denied("only a runner or an admin may submit for somebody else"));
                 }
@@ -165,9 +164,14 @@ impl Judge {
             work: submit.work,
         };
         // A repeat gets its first result, whatever would refuse it now.
-        match (earlier, submit.time) {
-            (Some(id), _) => Ok(Step::Repeat(id, draft)),
-            (_, Some(time)) if time > now => Err(Invalid::new(
+        if let Some(id) = earlier {
+            return Ok(Step::Repeat(id, draft));
+        }
+        if let Some(seat) = seat.filter(|_| audience == Audience::Owner) {
+            self.rate.admit(seat.token, draft.work.bytes())?;
+        }
+        match submit.time {
+            Some(time) if time > now => Err(Invalid::new(
                 "submit_time",
                 format!("{time} is in the future; the server's time is {now}"),
             )

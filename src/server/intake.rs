@@ -10,6 +10,7 @@ use std::{
 
 use bytes::Bytes;
 use http_body::{Body, Frame, SizeHint};
+use http_body_util::BodyExt;
 use hyper::body::Incoming;
 use parking_lot::Mutex;
 use tonic::Status;
@@ -22,6 +23,8 @@ use crate::{
 
 /// What a call takes before its body.
 const CALL_BYTES: usize = 4 * 1024;
+/// Until it is encoded, a reply takes several times its size on the wire.
+const REPLY_SWELLING: usize = 4;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Account {
@@ -60,6 +63,20 @@ impl Intake {
 }
 
 impl Share {
+    /// Keeps the share, with a reply's `bytes` added, until the caller has read `body`.
+    pub fn until_read(self: Arc<Self>, body: tonic::body::Body, bytes: usize) -> tonic::body::Body {
+        // The work is done, so this is never refused; the caller's next call may be.
+        let bytes = bytes * REPLY_SWELLING;
+        let mut books = self.intake.0.lock();
+        *books.accounts.entry(self.account).or_default() += bytes;
+        books.total += bytes;
+        drop(books);
+        *self.bytes.lock() += bytes;
+        tonic::body::Body::new(body.map_frame(move |frame| {
+            let _held = &self;
+            frame
+        }))
+    }
     fn take(&self, bytes: usize) -> Result<(), Error> {
         let (own_limit, total_limit) = match self.account {
             Account::Admin => (BYTES_IN_FLIGHT, 2 * BYTES_IN_FLIGHT),

@@ -11,6 +11,7 @@
 //! ```
 
 mod admin_token;
+mod coalesce;
 mod config;
 mod connections;
 mod health;

@@ -3,9 +3,8 @@
 use std::{
     collections::HashSet,
     convert::Infallible,
-    net::IpAddr,
     pin::Pin,
-    sync::{Arc, LazyLock},
+    sync::{Arc, LazyLock, atomic::Ordering},
     task::{Context, Poll},
     time::{Duration, Instant},
 };
@@ -20,10 +19,11 @@ use tower_http::cors::{AllowHeaders, AllowOrigin, CorsLayer};
 
 use super::{
     Error,
+    connections::Peer,
     intake::{Intake, Metered, Share},
 };
 use crate::{
-    grpc::Api,
+    grpc::{Api, ReplyBytes},
     judge::{self, Caller, Judge},
     limits::{ADMIN_REQUEST_BYTES, REQUEST_BYTES},
     web, wire,
@@ -112,14 +112,16 @@ impl Routes {
         Ok(Self { judge, intake: Intake::default(), grpc, grpc_web, pages })
     }
 
-    pub fn call(&self, request: Request<Incoming>, peer: IpAddr) -> Answer {
+    pub fn call(&self, request: Request<Incoming>, peer: &Peer) -> Answer {
         let content_type = request.headers().get(header::CONTENT_TYPE).map_or(&[][..], HeaderValue::as_bytes);
         let is_web = content_type.starts_with(b"application/grpc-web") || request.method() == Method::OPTIONS;
         let is_grpc = content_type.starts_with(b"application/grpc");
         // Health and reflection are for anybody, so a stale token does not get in their way.
         let token = bearer(&request).filter(|_| !request.uri().path().starts_with("/grpc."));
-        let admission =
-            self.judge.authenticate(token).and_then(|caller| Ok((self.intake.admit(&caller, peer)?, caller)));
+        let admission = self.judge.authenticate(token).and_then(|caller| {
+            peer.has_token.fetch_or(token.is_some(), Ordering::Relaxed);
+            Ok((self.intake.admit(&caller, peer.address)?, caller))
+        });
         let mut request = request.map(|body| match &admission {
             Ok((share, _)) => Body::new(Metered(body, share.clone())),
             Err(_) => Body::empty(),
@@ -136,7 +138,12 @@ impl Routes {
             Ok((caller, share)) => {
                 request.extensions_mut().insert(caller);
                 let page = self.pages.clone().oneshot(request);
-                Box::pin(async move { (page.await, share).0 })
+                Box::pin(async move {
+                    Ok(page.await?.map(|body| {
+                        let bytes = http_body::Body::size_hint(&body).lower() as usize;
+                        share.until_read(body, bytes)
+                    }))
+                })
             }
             Err(error) => Box::pin(std::future::ready(Ok(web::refusal(error).map(Body::new)))),
         }
@@ -178,7 +185,13 @@ impl Services {
         let judge = judge.clone();
         Box::pin(async move {
             let mut response = match admitted {
-                Ok((reply, _share)) => reply.await?,
+                Ok((reply, share)) => {
+                    let reply = reply.await?;
+                    match reply.extensions().get() {
+                        Some(&ReplyBytes(bytes)) => reply.map(|body| share.until_read(body, bytes)),
+                        None => reply,
+                    }
+                }
                 Err(error) => Status::from(error).into_http(),
             };
             let code = |response: &Response<_>| {

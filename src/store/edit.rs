@@ -13,7 +13,7 @@ pub(super) async fn write(connection: &mut SqliteConnection, edit: &Edit, time: 
     for change in &edit.changes {
         let statement = match change {
             Change::SaveContest(contest) => in_contest(
-                "INSERT INTO contests VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, 0, 0) ON CONFLICT DO UPDATE SET
+                "INSERT INTO contests VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, 0, 0, 0) ON CONFLICT DO UPDATE SET
                  (title, start_time, end_time, freeze_time, scoring, penalty_minutes, visibility, unfrozen)
                  = (?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9)",
             )
@@ -56,7 +56,9 @@ pub(super) async fn write(connection: &mut SqliteConnection, edit: &Edit, time: 
         statement.execute(&mut *connection).await?;
     }
     let count =
-        in_contest("UPDATE contests SET edits = edits + 1, public_edits = public_edits + ?2 WHERE id = ?1");
+        in_contest("UPDATE contests SET edits = edits + 1, public_edits = public_edits + ?2,
+         slots_taken = max(slots_taken, (SELECT coalesce(max(slot) + 1, 0) FROM participants WHERE contest_id = ?1))
+         WHERE id = ?1");
     count.bind(edit.reach == Reach::Public).execute(&mut *connection).await?;
     let log = in_contest("INSERT INTO audit (contest_id, time, action, detail) VALUES (?, ?, ?, ?)");
     log.bind(time.0).bind(edit.action).bind(&edit.detail).execute(connection).await.map(drop)

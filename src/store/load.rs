@@ -1,19 +1,24 @@
 //! Reads all that the server keeps in memory.
 
-use std::{collections::HashMap, num::NonZeroU64, sync::Arc};
+use std::{
+    collections::{BTreeMap, HashMap},
+    num::NonZeroU64,
+    sync::Arc,
+};
 
-use futures_util::TryStreamExt;
 use sqlx::{Row, SqliteConnection, sqlite::SqliteRow};
 
 use super::{
     Edits, Member, Progress, Result, TokenHash,
-    columns::{damaged, digest, unpack, word},
+    columns::{Word, damaged, digest, unpack, word},
 };
 use crate::contest::{
     Announcement, Contest, ContestId, Entry, Group, GroupSet, Moment, Participant, ParticipantId,
     ParticipantSlot, Problem, ProblemId, ProblemSettings, ProblemSlot, RequestKey, Revision, RunLimits,
     Secret, SubmissionId, Test, TestNumber, TestSet, Timing,
 };
+
+const ENTRIES_A_READ: i64 = 20_000;
 
 pub(crate) struct Stored {
     pub contests: Vec<StoredContest>,
@@ -27,6 +32,7 @@ pub(crate) struct StoredContest {
     pub edits: Edits,
     pub problems: Vec<(ProblemSlot, Arc<Problem>)>,
     pub members: Vec<(ParticipantSlot, Member)>,
+    pub slots_taken: u32,
     pub announcements: Vec<Announcement>,
     /// By id, with their current verdicts.
     pub entries: Vec<Entry>,
@@ -41,6 +47,7 @@ pub(super) async fn load(connection: &mut SqliteConnection) -> Result<Stored> {
             edits: Edits { all: row.try_get("edits")?, public: row.try_get("public_edits")? },
             problems: problems(connection, &contest.id).await?,
             members: members(connection, &contest.id).await?,
+            slots_taken: row.try_get("slots_taken")?,
             announcements: announcements(connection, &contest.id).await?,
             entries: entries.remove(&*contest.id).unwrap_or_default(),
             contest,
@@ -180,7 +187,7 @@ pub(super) fn passed(row: &SqliteRow) -> Result<GroupSet> {
     Ok(GroupSet(row.try_get::<i64, _>("passed")?.cast_unsigned()))
 }
 
-async fn entries(connection: &mut SqliteConnection) -> Result<HashMap<String, Vec<Entry>>> {
+async fn entries(connection: &mut SqliteConnection) -> Result<BTreeMap<String, Vec<Entry>>> {
     let mut later = HashMap::new();
     for row in sqlx::query("SELECT submission_id, verdict, passed FROM later_judgements ORDER BY id")
         .fetch_all(&mut *connection)
@@ -188,26 +195,49 @@ async fn entries(connection: &mut SqliteConnection) -> Result<HashMap<String, Ve
     {
         later.insert(SubmissionId(row.try_get("submission_id")?), (word(&row, "verdict")?, passed(&row)?));
     }
-    let mut by_contest: HashMap<String, Vec<Entry>> = HashMap::new();
-    let mut rows = sqlx::query(
-        "SELECT id, contest_id, participant_slot, problem_slot, coalesce(stated_time, receive_time) AS time,
-                practice, verdict, passed, request_key
-         FROM submissions ORDER BY id",
-    )
-    .fetch(connection);
-    while let Some(row) = rows.try_next().await? {
-        let id = SubmissionId(row.try_get("id")?);
-        let (verdict, passed) = later.remove(&id).unwrap_or((word(&row, "verdict")?, passed(&row)?));
-        by_contest.entry(row.try_get("contest_id")?).or_default().push(Entry {
-            id,
-            time: Moment(row.try_get("time")?),
-            participant: ParticipantSlot(row.try_get("participant_slot")?),
-            problem: ProblemSlot(row.try_get("problem_slot")?),
-            timing: timing(row.try_get("practice")?),
-            verdict,
-            passed,
-            request: request_key(row.try_get("request_key")?),
-        });
+    let mut by_contest: BTreeMap<String, Vec<Entry>> = BTreeMap::new();
+    // A row costs microseconds to fetch through sqlx, so many are joined into one text.
+    let (last, mut from) = (progress(connection).await?.submission, 0);
+    while from < last {
+        let text: String = sqlx::query_scalar(
+            "SELECT coalesce(group_concat(concat_ws(' ',
+                contest_id, id, coalesce(stated_time, receive_time), participant_slot, problem_slot,
+                practice, verdict, passed, coalesce(request_key, 0)
+             ), char(10)), '') FROM submissions WHERE id > ?1 AND id <= ?1 + ?2",
+        )
+        .bind(from)
+        .bind(ENTRIES_A_READ)
+        .fetch_one(&mut *connection)
+        .await?;
+        for line in text.lines() {
+            let (contest, mut entry) =
+                parse_entry(line).ok_or_else(|| damaged("a submission cannot be read"))?;
+            (entry.verdict, entry.passed) =
+                later.get(&entry.id).copied().unwrap_or((entry.verdict, entry.passed));
+            match by_contest.get_mut(contest) {
+                Some(entries) => entries.push(entry),
+                None => drop(by_contest.insert(contest.to_owned(), vec![entry])),
+            }
+        }
+        from += ENTRIES_A_READ;
     }
+    // SQLite joins them in order, but does not promise to.
+    by_contest.values_mut().for_each(|entries| entries.sort_unstable_by_key(|entry| entry.id));
     Ok(by_contest)
+}
+
+fn parse_entry(line: &str) -> Option<(&str, Entry)> {
+    let mut fields = line.split_ascii_whitespace();
+    let contest = fields.next()?;
+    let entry = Entry {
+        id: SubmissionId(fields.next()?.parse().ok()?),
+        time: Moment(fields.next()?.parse().ok()?),
+        participant: ParticipantSlot(fields.next()?.parse().ok()?),
+        problem: ProblemSlot(fields.next()?.parse().ok()?),
+        timing: timing(fields.next()? != "0"),
+        verdict: Word::from_word(fields.next()?)?,
+        passed: GroupSet(fields.next()?.parse::<i64>().ok()?.cast_unsigned()),
+        request: request_key(Some(fields.next()?.parse().ok()?)),
+    };
+    Some((contest, entry))
 }

@@ -36,7 +36,10 @@ pub fn euler_sum(puzzles: &[Board], budget: &mut Budget) -> Result<u64, EulerErr
 }
 
 /// Each puzzle's only solution, up to the first puzzle that is not 9x9.
-pub(crate) fn euler_solutions(puzzles: &[Board], budget: &mut Budget) -> impl Iterator<Item = Result<Board, EulerError>> + use<> {
+pub(crate) fn euler_solutions(
+    puzzles: &[Board],
+    budget: &mut Budget,
+) -> impl Iterator<Item = Result<Board, EulerError>> + use<> {
     let classic = puzzles.iter().take_while(|puzzle| puzzle.shape() == Shape::CLASSIC).count();
     let only = |solutions| match solutions {
         Solutions::One(solution) => Ok(solution),

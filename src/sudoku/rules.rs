@@ -91,7 +91,9 @@ impl Board {
             return conflicts;
         }
         let (shape, cells) = (self.shape(), self.cells());
-        for unit in Unit::all(shape) {
+        let mut suspects =
+            repeats_by_unit(self).into_iter().flat_map(|units| units.into_iter().take(shape.side()));
+        for unit in Unit::all(shape).filter(|_| suspects.next() != Some(0)) {
             let mut counts = [0_u8; MAX_SIDE + 1];
             unit.cells(shape).for_each(|index| counts[usize::from(cells[index])] += 1);
             for value in (1..=shape.side() as u8).filter(|&value| counts[usize::from(value)] > 1) {
@@ -105,18 +107,26 @@ impl Board {
 }
 
 pub(super) fn is_valid_at_any_size(board: &Board) -> bool {
-    let (mut columns, mut boxes, mut repeats) = ([0_u32; MAX_SIDE], [0_u32; MAX_SIDE], 0);
+    repeats_by_unit(board) == [[0; MAX_SIDE]; 3]
+}
+
+/// For each row, column and box, the values that it repeats, a bit each.
+fn repeats_by_unit(board: &Board) -> [[u32; MAX_SIDE]; 3] {
+    let (mut seen, mut repeats, shape) = ([[0; MAX_SIDE]; 3], [[0; MAX_SIDE]; 3], board.shape());
     for (row, cells) in board.rows().enumerate() {
-        let mut in_row = 0;
-        for (column, &value) in cells.iter().enumerate() {
-            let bit = (1 << value) >> 1;
-            for seen in [&mut in_row, &mut columns[column], &mut boxes[board.shape().box_of(row, column)]] {
-                repeats |= *seen & bit;
-                *seen |= bit;
+        let (first_box, mut column) = (shape.box_of(row, 0), 0);
+        for (nth_box, cells) in cells.chunks(shape.box_columns()).enumerate() {
+            for &value in cells {
+                let bit = (1 << value) >> 1;
+                for (kind, unit) in [row, column, first_box + nth_box].into_iter().enumerate() {
+                    repeats[kind][unit] |= seen[kind][unit] & bit;
+                    seen[kind][unit] |= bit;
+                }
+                column += 1;
             }
         }
     }
-    repeats == 0
+    repeats
 }
 
 #[cfg(test)]

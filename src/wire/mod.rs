@@ -1,6 +1,7 @@
 //! The generated types, and their conversions to and from the pure ones.
 
 mod board;
+mod codec;
 mod contest;
 mod enums;
 mod json;
@@ -20,6 +21,8 @@ pub(crate) use time::{optional_moment, required_moment};
 
 #[allow(clippy::large_enum_variant)]
 pub(crate) mod v1 {
+    use super::codec::Codec;
+
     tonic::include_proto!("sudoku_judge.v1");
 }
 

@@ -127,6 +127,23 @@ async fn histories_that_differ_only_in_frozen_verdicts_look_the_same_to_a_rival(
 }
 
 #[tokio::test]
+async fn a_cap_on_tries_does_not_show_whether_a_frozen_one_was_accepted() {
+    let judge = Judge::playing(freezing(v1::Scoring::Icpc)).await;
+    judge
+        .admin
+        .update_problem(v1::Problem { id: "A".into(), max_tries: Some(2), ..Default::default() }, &[])
+        .await
+        .unwrap();
+    judge.set_time(1800);
+    for (who, first) in [("ann", FULL), ("bob", EASY)] {
+        for answer in [first, EASY, EASY] {
+            _ = judge.by(who).submit(submission("A", &[answer])).await;
+        }
+        assert_eq!(judge.anyone.row(who).await.cells[0].pending, 2);
+    }
+}
+
+#[tokio::test]
 async fn frozen_submissions_are_pending_until_the_board_is_unfrozen() {
     let judge = Judge::playing(freezing(v1::Scoring::Icpc)).await;
     judge.play(1799, "bob", "B", &[FULL]).await;

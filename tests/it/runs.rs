@@ -76,6 +76,45 @@ async fn nothing_of_a_hidden_test_reaches_a_contestant() {
 }
 
 #[tokio::test]
+async fn where_a_runner_stopped_is_not_shown_under_verdict_only_feedback() {
+    let (runner, judge) = judge_with(v1::TestVisibility::Open).await;
+    judge
+        .admin
+        .update_problem(
+            v1::Problem { id: "R".into(), feedback: v1::Feedback::VerdictOnly.into(), ..Default::default() },
+            &[],
+        )
+        .await
+        .unwrap();
+    let id = runner.submit(ran(&[(EASY, FINE)])).await.unwrap().id;
+    assert_eq!(
+        (
+            judge.by("ann").submission(id).await.unwrap().answers.len(),
+            runner.submission(id).await.unwrap().answers.len()
+        ),
+        (0, 1)
+    );
+}
+
+#[tokio::test]
+async fn a_new_runner_does_not_inherit_a_deleted_ones_request_ids() {
+    let (runner, judge) = judge_with(v1::TestVisibility::Open).await;
+    let request = v1::SubmitRequest { request_id: "1".into(), ..ran(&[(FULL, SLOW)]) };
+    runner.submit(request.clone()).await.unwrap();
+    judge
+        .admin
+        .admin()
+        .delete_participant(v1::DeleteParticipantRequest {
+            contest_id: "c".into(),
+            participant_id: "runner".into(),
+        })
+        .await
+        .unwrap();
+    let mut judge = judge.restart().await;
+    assert_eq!(judge.add_runner().await.submit(request).await.unwrap().id, 2);
+}
+
+#[tokio::test]
 async fn a_higher_limit_rejudges_whole_runs_and_skips_those_that_stopped() {
     let (runner, judge) = judge_with(v1::TestVisibility::Open).await;
     runner.submit_batch(vec![ran(&[(FULL, SLOW)]), ran(&[(FULL, SLOW), (FULL, FINE)])]).await;

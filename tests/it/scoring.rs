@@ -153,9 +153,12 @@ async fn the_pages_of_a_listing_come_from_one_snapshot_or_abort() {
         (second.version, second.rows[0].participant_id.as_str(), second.rows[0].rank, second.rows[0].solved),
         (first.version, "cy", 1, 0)
     );
-    for second in 2..12 {
+    // A listing that has got past its first page outlasts any number that are only begun.
+    let begun = page("").await.unwrap();
+    for second in 2..22 {
         judge.play(second, "ann", "A", &[EASY]).await;
         assert!(page("").await.unwrap().version > first.version);
     }
-    refused(page(&first.next_page_token).await, Code::Aborted, "start again");
+    assert_eq!(page(&first.next_page_token).await.unwrap(), second);
+    refused(page(&begun.next_page_token).await, Code::Aborted, "start again");
 }

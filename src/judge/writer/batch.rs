@@ -10,7 +10,7 @@ use crate::{
         CheckId, ContestId, Judgement, ParticipantSlot, ProblemSlot, RequestKey, Submission, SubmissionId,
         Timing,
     },
-    judge::{Error, Result, View, state::State, submit::Draft},
+    judge::{Error, Result, state::State, submit::Draft},
     store::{Check, Progress},
 };
 
@@ -112,12 +112,11 @@ impl Batch {
             _ => Timing::Practice,
         };
         if let Some(most) = problem.max_tries(settings.scoring).filter(|_| timing == Timing::InContest) {
-            let cell = contest
-                .standings
-                .row(View::Unfrozen, slot)
-                .and_then(|row| row.cells.get(draft.problem_slot.index()));
+            // Tries after an accept count too, or a refusal would show rivals whether a frozen one was accepted.
+            let own = contest.ledger.of_participant(slot).filter(|entry| entry.problem == draft.problem_slot);
+            let used = own.filter(|entry| settings.counts(entry) && entry.verdict.is_a_try()).count() as u32;
             let in_batch = self.tries.entry((settings.id.clone(), slot, draft.problem_slot)).or_default();
-            if cell.map_or(0, |cell| cell.tries) + *in_batch >= most.get() {
+            if used + *in_batch >= most.get() {
                 return Err(Error::NoTriesLeft(most.get()));
             }
             *in_batch += u32::from(judgement.verdict.is_a_try());

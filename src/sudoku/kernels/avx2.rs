@@ -104,34 +104,39 @@ impl Lanes for Avx2 {
 #[target_feature(enable = "avx2")]
 fn is_valid(cells: &[u8; CELLS]) -> bool {
     let (and, or) = (|a, b| _mm256_and_si256(a, b), |a, b| _mm256_or_si256(a, b));
-    let in_both_halves = |bytes: u128| _mm256_broadcastsi128_si256(_mm_set_epi64x((bytes >> 64) as i64, bytes as i64));
+    let in_both_halves =
+        |bytes: u128| _mm256_broadcastsi128_si256(_mm_set_epi64x((bytes >> 64) as i64, bytes as i64));
     let at = |columns: &[u32]| in_both_halves(columns.iter().map(|column| 0xff << (8 * column)).sum());
     let bit_of_value = _mm256_set_epi64x(0x0100, 0, 0x80, 0x4020_1008_0402_0100);
-    let row = |row: usize| {
-        // The last row is read from further back, to stay inside the board.
-        let start = (9 * row).min(CELLS - 16);
-        let bytes = in_both_halves(u128::from_le_bytes(std::array::from_fn(|nth| cells[start + nth])));
-        _mm256_shuffle_epi8(bit_of_value, if row == 8 { _mm256_srli_si256::<7>(bytes) } else { bytes })
-    };
+    // SAFETY: the slice is the 16 bytes that are read, and the load needs no alignment.
+    let sixteen_from = |start: usize| unsafe { _mm_loadu_si128(cells[start..start + 16].as_ptr().cast()) };
+    let row = |bytes| _mm256_shuffle_epi8(bit_of_value, _mm256_broadcastsi128_si256(bytes));
+    let from = |start| row(sixteen_from(start));
     // Each gives the union of three sets, and what they repeat.
     let three = |a, b, c| (or(or(a, b), c), or(and(a, b), and(or(a, b), c)));
     let neighbours = |bits| three(bits, _mm256_srli_si256::<1>(bits), _mm256_srli_si256::<2>(bits));
     let across_boxes = |bits| three(bits, _mm256_srli_si256::<3>(bits), _mm256_srli_si256::<6>(bits)).1;
 
-    let zero = _mm256_setzero_si256();
-    let (mut bands, mut in_columns, mut in_boxes, mut in_rows) = ([zero; 3], zero, zero, zero);
-    for (band, union) in bands.iter_mut().enumerate() {
-        let rows = [row(3 * band), row(3 * band + 1), row(3 * band + 2)];
-        let repeats;
-        (*union, repeats) = three(rows[0], rows[1], rows[2]);
-        in_columns = or(in_columns, repeats);
-        in_boxes = or(in_boxes, neighbours(*union).1);
-        for bits in rows {
-            // A repeat within a box has been caught above, so only those across boxes are left.
-            in_rows = or(in_rows, across_boxes(neighbours(bits).0));
-        }
-    }
-    in_columns = or(in_columns, three(bands[0], bands[1], bands[2]).1);
-    let repeats = or(or(and(in_columns, at(&[0, 1, 2, 3, 4, 5, 6, 7, 8])), and(in_boxes, at(&[0, 3, 6]))), and(in_rows, at(&[0])));
+    // A repeat within a box is caught there, so a row needs checking only across boxes.
+    let in_row = |bits| across_boxes(neighbours(bits).0);
+    let band = |a, b, c| {
+        let (union, in_columns) = three(a, b, c);
+        [union, in_columns, neighbours(union).1, or(or(in_row(a), in_row(b)), in_row(c))]
+    };
+
+    // The last row is read from further back, to stay inside the board.
+    let last = row(_mm_srli_si128::<7>(sixteen_from(CELLS - 16)));
+    let (top, middle, bottom) = (
+        band(from(0), from(9), from(18)),
+        band(from(27), from(36), from(45)),
+        band(from(54), from(63), last),
+    );
+    let in_any = |part: usize| or(or(top[part], middle[part]), bottom[part]);
+    let (in_columns, in_boxes, in_rows) =
+        (or(in_any(1), three(top[0], middle[0], bottom[0]).1), in_any(2), in_any(3));
+    let repeats = or(
+        or(and(in_columns, at(&[0, 1, 2, 3, 4, 5, 6, 7, 8])), and(in_boxes, at(&[0, 3, 6]))),
+        and(in_rows, at(&[0])),
+    );
     _mm256_testz_si256(repeats, repeats) == 1
 }

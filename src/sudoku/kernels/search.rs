@@ -108,7 +108,9 @@ impl Search<'_> {
         let progress = &mut self.progress[puzzle];
         progress.guesses += 1;
         let guesses = u64::from(progress.guesses);
-        if !progress.is_closed && (guesses > MOST_GUESSES || !self.budget.take(STEPS_A_GUESS, guesses * STEPS_A_GUESS)) {
+        if !progress.is_closed
+            && (guesses > MOST_GUESSES || !self.budget.take(STEPS_A_GUESS, guesses * STEPS_A_GUESS))
+        {
             (progress.is_closed, self.results[puzzle]) = (true, Solutions::Undecided);
         }
         !progress.is_closed
@@ -124,7 +126,8 @@ impl Search<'_> {
             self.started += 1;
             match <&[u8; CELLS]>::try_from(board.cells()) {
                 Ok(cells) if self.afford(puzzle) => {
-                    const CANDIDATES: [u16; 16] = [ALL_VALUES, 1, 2, 4, 8, 16, 32, 64, 128, 256, 0, 0, 0, 0, 0, 0];
+                    const CANDIDATES: [u16; 16] =
+                        [ALL_VALUES, 1, 2, 4, 8, 16, 32, 64, 128, 256, 0, 0, 0, 0, 0, 0];
                     self.puzzle_of[lane] = puzzle;
                     self.write(lane, |cell| CANDIDATES[usize::from(cells[cell] & 15)]);
                     return true;

@@ -123,7 +123,9 @@ pub(super) fn survey<V: Lanes>(boards: &Boards) -> Survey<V> {
     let (mut row_values, mut column_values) = ([zero; 9], [zero; 9]);
     for (band, stack) in (0..9).map(|index| (index / 3, index % 3)) {
         let cells = three!(|row| three!(|column| cell(3 * band + row, 3 * stack + column)));
-        let open = three!(|row| three!(|column| V::splat(1 << CELL_BITS).without(cells[row][column].without_lowest_bit().is_zero())));
+        let open = three!(|row| three!(
+            |column| V::splat(1 << CELL_BITS).without(cells[row][column].without_lowest_bit().is_zero())
+        ));
         let _ = three!(|nth| {
             let (row, column) = (3 * band + nth, 3 * stack + nth);
             fewest = fewest.least(cells[nth][0]).least(cells[nth][1]).least(cells[nth][2]);
@@ -141,13 +143,22 @@ pub(super) fn survey<V: Lanes>(boards: &Boards) -> Survey<V> {
     }
     for (band, stack) in (0..9).map(|index| (index / 3, index % 3)) {
         let in_box = sum(three!(|row| in_row[3 * band + row][stack]));
-        let by_row = three!(|row| in_box.plus(sum(in_row[3 * band + row])).minus(in_row[3 * band + row][stack]).plus(V::splat((9 * (3 * band + row)) as u16)));
-        let by_column = three!(|column| sum(in_column[3 * stack + column]).minus(in_column[3 * stack + column][band]).plus(V::splat((3 * stack + column) as u16)));
+        let by_row = three!(|row| in_box
+            .plus(sum(in_row[3 * band + row]))
+            .minus(in_row[3 * band + row][stack])
+            .plus(V::splat((9 * (3 * band + row)) as u16)));
+        let by_column = three!(|column| sum(in_column[3 * stack + column])
+            .minus(in_column[3 * stack + column][band])
+            .plus(V::splat((3 * stack + column) as u16)));
         let _ = three!(|row| three!(|column| {
             let others = cell(3 * band + row, 3 * stack + column).without_lowest_bit();
             let is_pair = others.without_lowest_bit().is_zero().without(others.is_zero());
             guess = guess.most(by_row[row].plus(by_column[column]) & is_pair);
         }));
     }
-    Survey { is_dead: fewest.is_zero() | V::splat(u16::MAX).without(placeable.equals(all)), open_cells, guess }
+    Survey {
+        is_dead: fewest.is_zero() | V::splat(u16::MAX).without(placeable.equals(all)),
+        open_cells,
+        guess,
+    }
 }

@@ -64,7 +64,7 @@ fn a_spent_budget_says_undecided_and_never_none() {
     for shape in [Shape::CLASSIC, Shape::new(4, 4).unwrap()] {
         let empty = Board::from_fn(shape, |_| 0);
         assert_eq!(solve_within(&empty, &mut Budget::a_puzzle(10)), Solutions::Undecided);
-        let mut shared = Budget::default().in_all(if shape == Shape::CLASSIC { 10_000 } else { 100_000 });
+        let mut shared = Budget::default().in_all(100_000);
         let answers: Vec<_> = (0..200).map(|_| solve_within(&empty, &mut shared)).collect();
         assert!(matches!(answers[0], Solutions::Many(_)));
         assert_eq!(answers[199], Solutions::Undecided);
@@ -103,11 +103,14 @@ proptest! {
 fn both_forms_of_the_fast_checker_agree_with_the_general_one() {
     let mut random = fastrand::Rng::with_seed(1);
     let empty = Board::classic([0; 81]);
-    let pairs = (0..81 * 81).map(|pair| empty.with(pair / 81, (pair % 11 % 9 + 1) as u8).with(pair % 81, (pair % 11 % 9 + 1) as u8));
+    let pairs = (0..81 * 81).map(|pair| {
+        empty.with(pair / 81, (pair % 11 % 9 + 1) as u8).with(pair % 81, (pair % 11 % 9 + 1) as u8)
+    });
     let nines = (0..81 * 81).map(|pair| empty.with(pair / 81, 9).with(pair % 81, 9));
     let filled = (0..200).map(|seed| puzzle(Shape::CLASSIC, seed, random.u8(..=110)));
     for board in pairs.chain(nines).chain(filled) {
-        let answers = [Kernels::Portable, Kernels::best()].map(|kernels| kernels.is_valid(board.cells().try_into().unwrap()));
+        let answers = [Kernels::Portable, Kernels::best()]
+            .map(|kernels| kernels.is_valid(board.cells().try_into().unwrap()));
         assert_eq!(answers, [crate::sudoku::rules::is_valid_at_any_size(&board); 2], "{board:?}");
     }
 }

@@ -8,6 +8,8 @@ use tonic::{
 
 #[allow(missing_docs, clippy::large_enum_variant)]
 pub mod v1 {
+    use tonic_prost::ProstCodec as Codec;
+
     tonic::include_proto!("sudoku_judge.v1");
 }
 
