@@ -41,7 +41,7 @@ impl Judge {
 }
 
 impl Caller {
-    pub(super) fn refusal(&self, why: &'static str) -> Error {
+    pub fn refusal(&self, why: &'static str) -> Error {
         if matches!(self, Self::Anonymous) { Error::NoToken } else { Error::Denied(why) }
     }
 

@@ -6,6 +6,7 @@ mod clock;
 mod contests;
 mod copies;
 mod error;
+mod history;
 mod leaderboard;
 mod ledger;
 mod live;
@@ -38,6 +39,7 @@ pub(crate) use self::{
     contests::NewProblem,
     copies::CopiedAnswer,
     error::{Class, Error, Result},
+    history::History,
     leaderboard::{Standings, View},
     ledger::Direction,
     metrics::Metrics,

@@ -64,8 +64,8 @@ impl Judge {
         let submissions = self.reads.submissions(&ids[..ids.len().min(SUBMISSIONS_A_READ)]).await?;
         *ids = &ids[submissions.len()..];
         for revision in submissions.iter().map(|submission| submission.first.revision) {
-            if !revisions.contains_key(&revision) {
-                revisions.insert(revision, Arc::new(self.reads.test_set(contest, slot, revision).await?));
+            if let std::collections::hash_map::Entry::Vacant(place) = revisions.entry(revision) {
+                place.insert(Arc::new(self.reads.test_set(contest, slot, revision).await?));
             }
         }
         let state = self.state()?;

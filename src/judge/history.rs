@@ -1,0 +1,33 @@
+//! The leaders' public scores over time.
+
+use super::{Caller, Judge, Result, View};
+use crate::contest::{Attempt, Moment, Row, Scoring};
+
+pub(crate) struct History {
+    pub name: String,
+    /// Each new score, with its time: problems solved under ICPC scoring, and otherwise points.
+    pub steps: Vec<(Moment, u32)>,
+}
+
+impl Judge {
+    pub fn leaders_history(&self, caller: &Caller, contest: &str, leaders: usize) -> Result<Vec<History>> {
+        let state = self.state()?;
+        let contest = state.spectate(caller, contest, View::Public)?;
+        let rules = &contest.rules;
+        let history = |(_, leader): (u32, &Row)| {
+            let entries = contest.ledger.of_participant(contest.find_member(&leader.participant.id)?.0);
+            let (mut row, mut steps) =
+                (Row::new(rules, leader.participant.clone(), std::iter::empty()), Vec::new());
+            for attempt in entries.filter_map(|entry| Attempt::public(entry, &rules.contest)) {
+                row = row.then(rules, attempt);
+                let score =
+                    if rules.contest.scoring == Scoring::Icpc { row.score.solved } else { row.score.points };
+                steps.extend(
+                    (score > steps.last().map_or(0, |&(_, last)| last)).then_some((attempt.order.0, score)),
+                );
+            }
+            Ok(History { name: leader.participant.display_name.clone(), steps })
+        };
+        contest.standings.board(View::Public).ranked_from(0).take(leaders).map(history).collect()
+    }
+}
