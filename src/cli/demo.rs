@@ -47,7 +47,14 @@ const SCRIPT: [(u32, &str, &str, Play); 14] = [
 ];
 
 #[derive(clap::Args)]
-pub(super) struct Args {}
+pub(super) struct Args {
+    /// Keep the contest playing, to watch and join in a browser, until Ctrl-C
+    #[arg(long)]
+    serve: bool,
+    /// Where to listen [default: any free port on 127.0.0.1]
+    #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:0", hide_default_value = true)]
+    listen: String,
+}
 
 struct Stage {
     admin: Client,
@@ -55,12 +62,12 @@ struct Stage {
     problems: Vec<(v1::Problem, Vec<Test>)>,
 }
 
-pub(super) fn run(_: &Args, style: Style) -> Result<()> {
+pub(super) fn run(args: &Args, style: Style) -> Result<()> {
     let scratch = tempfile::tempdir()?;
     tokio::runtime::Runtime::new()?.block_on(async {
         let token = Token::random()?.reveal();
         let server = Server::start(
-            Config::new(scratch.path().join("demo.db")).listen("127.0.0.1:0").admin_token(&token),
+            Config::new(scratch.path().join("demo.db")).listen(&args.listen).admin_token(&token),
         )
         .await?;
         let address = format!("http://{}", server.address());
@@ -72,7 +79,13 @@ pub(super) fn run(_: &Args, style: Style) -> Result<()> {
             start,
         )
         .await?;
-        let played = stage.play_script(start, style).await;
+        let mut played = stage.play_script(start, style).await;
+        if args.serve && played.is_ok() {
+            tokio::select! {
+                () = super::serve::prepare_process()? => {}
+                ended = stage.keep_playing(&address) => played = ended,
+            }
+        }
         server.stop().await?;
         played
     })
@@ -117,6 +130,39 @@ impl Stage {
             .context("the example has no such problem")?;
         let submission = Submission::new(&self.contest.id, &problem.id).participant(contestant);
         tests.iter().try_fold(submission, |submission, test| answer(submission, problem.kind(), test, play))
+    }
+
+    /// Made-up teams join and play, and the contest never runs out of time.
+    async fn keep_playing(&self, address: &str) -> Result<()> {
+        let (id, token) = (&self.contest.id, self.enrol(&[("you", "You")]).await?.remove(0).token);
+        output::line(format!(
+            "\nLeaderboard: {address}/contests/{id}\nPlay:        {address}/contests/{id}/play\nYour token:  {token}"
+        ))?;
+        let mut teams = Vec::new();
+        for turn in 0_usize.. {
+            if turn % 600 == 0 {
+                let contest = v1::Contest {
+                    id: id.clone(),
+                    end_time: Some(times::now().plus_minutes(MINUTES_PLAYED).into()),
+                    ..Default::default()
+                };
+                self.admin
+                    .call(v1::UpdateContestRequest { contest: Some(contest), update_mask: None })
+                    .await?;
+            }
+            if turn % 5 == 0 {
+                teams.push(format!("team-{}", teams.len() + 1));
+                self.enrol(&[(&teams[turn / 5], &format!("Team {}", teams.len()))]).await?;
+            }
+            let (team, (problem, _)) = (
+                teams.iter().rev().take(6).nth(fastrand::usize(..teams.len().min(6))),
+                &self.problems[fastrand::usize(..self.problems.len())],
+            );
+            let play = if fastrand::bool() { Play::Right } else { Play::Careless };
+            self.admin.submit(self.submission(team.context("there is no team")?, &problem.id, play)?).await?;
+            tokio::time::sleep(crate::limits::WATCH_INTERVAL).await;
+        }
+        Ok(())
     }
 
     async fn play_script(&self, start: Moment, style: Style) -> Result<()> {

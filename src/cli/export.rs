@@ -1,11 +1,15 @@
 use anyhow::Result;
 
-use super::output::{self, Style};
+use super::{
+    failure::bad_input,
+    output::{self, Style},
+    times::moment,
+};
 use crate::{
     client::Client,
     contest::{Contest, RowView},
-    export,
-    wire::{to_json, v1},
+    export::{self, Clics, ClicsProblem, ClicsRun},
+    wire::{decode_enum, required, to_json, v1},
 };
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -14,6 +18,10 @@ enum Format {
     Csv,
     /// The contest and its standings
     Json,
+    /// The CLICS 2026-01 scoreboard of an icpc contest
+    ClicsScoreboard,
+    /// The CLICS 2026-01 event feed of an icpc contest, with the frozen verdicts (admins)
+    ClicsFeed,
 }
 
 #[derive(clap::Args)]
@@ -29,7 +37,10 @@ pub(super) struct Args {
 }
 
 pub(super) async fn run(args: Args, client: &Client, style: Style) -> Result<()> {
-    let contest = client.contest(&args.contest).await?;
+    let format = args.format.unwrap_or(if style == Style::Json { Format::Json } else { Format::Csv });
+    let args = Args { unfrozen: args.unfrozen || matches!(format, Format::ClicsFeed), ..args };
+    let reply = client.call(v1::GetContestRequest { contest_id: args.contest.clone() }).await?;
+    let contest = reply.contest.unwrap_or_default();
     let board = client
         .list(v1::GetLeaderboardRequest {
             contest_id: args.contest,
@@ -40,7 +51,19 @@ pub(super) async fn run(args: Args, client: &Client, style: Style) -> Result<()>
     if board.frozen {
         output::note("note: the leaderboard is frozen, so these are not the final results");
     }
-    match args.format.unwrap_or(if style == Style::Json { Format::Json } else { Format::Csv }) {
+    match format {
+        Format::ClicsScoreboard | Format::ClicsFeed => {
+            if contest.scoring() != v1::Scoring::Icpc {
+                return Err(bad_input("the CLICS formats are for contests with icpc scoring"));
+            }
+            let rows = board.rows.into_iter().map(RowView::try_from).collect::<Result<_, _>>()?;
+            let clics = Clics { contest: contest.try_into()?, now: moment(reply.server_time)?, rows };
+            if matches!(format, Format::ClicsFeed) {
+                feed(&clics, client).await
+            } else {
+                output::json(&clics.scoreboard(&board.problem_ids))
+            }
+        }
         Format::Csv => {
             let rows = board.rows.into_iter().map(RowView::try_from).collect::<Result<_, _>>()?;
             output::bytes(&export::standings_csv(
@@ -66,4 +89,34 @@ pub(super) async fn run(args: Args, client: &Client, style: Style) -> Result<()>
             })
         }
     }
+}
+
+async fn feed(clics: &Clics, client: &Client) -> Result<()> {
+    let contest_id = || clics.contest.id.to_string();
+    let problem = |v1::Problem { id, title, time_limit_ms, memory_limit_mb, test_count, .. }| ClicsProblem {
+        id,
+        title,
+        time_limit_ms,
+        memory_limit_mb,
+        tests: test_count,
+    };
+    let problems = client
+        .list(v1::ListProblemsRequest { contest_id: contest_id(), ..Default::default() })
+        .await?
+        .problems;
+    let run = |one: v1::Submission| {
+        let (time, verdict) =
+            (moment(one.submit_time)?, required("verdict", decode_enum("verdict", one.verdict)?)?);
+        Ok(ClicsRun { id: one.id, team: one.participant_id, problem: one.problem_id, time, verdict })
+    };
+    let submissions = client
+        .list(v1::ListSubmissionsRequest { contest_id: contest_id(), ..Default::default() })
+        .await?
+        .submissions;
+    let runs = submissions.into_iter().filter(|one| !one.practice).map(run).collect::<Result<Vec<_>>>()?;
+    let mut lines = output::Items::new(Style::Text);
+    for event in clics.feed(&problems.into_iter().map(problem).collect::<Vec<_>>(), &runs) {
+        lines.write(format!("{event}\n").as_bytes())?;
+    }
+    lines.finish()
 }

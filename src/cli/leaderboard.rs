@@ -1,10 +1,16 @@
+use std::io::IsTerminal;
+
 use anyhow::Result;
 
 use super::{
-    output::{Style, table},
+    output::{self, Style, table},
     times,
 };
-use crate::{client::Client, wire::v1};
+use crate::{
+    client::{self, Client},
+    limits::WATCH_INTERVAL,
+    wire::{to_json, v1},
+};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -19,10 +25,53 @@ pub(super) struct Args {
     /// Count the frozen verdicts too (admins)
     #[arg(long)]
     unfrozen: bool,
+    /// Keep showing the top rows as they change; with --json, a line for each change
+    #[arg(long, conflicts_with = "participant")]
+    watch: bool,
+}
+
+const ROWS_WATCHED: i32 = 20;
+
+async fn watch(args: Args, contest: v1::Contest, client: &Client, style: Style) -> Result<()> {
+    let request = v1::WatchLeaderboardRequest {
+        contest_id: args.contest,
+        top: args.top.unwrap_or(ROWS_WATCHED),
+        unfrozen: args.unfrozen,
+    };
+    let clear = if std::io::stdout().is_terminal() { "\x1b[H\x1b[2J" } else { "\n" };
+    let follow = async || {
+        let mut updates = client.stream(request.clone()).await?;
+        while let Some(mut update) = updates.next().await? {
+            if style == Style::Json {
+                output::line(serde_json::to_string(&to_json(&update)?)?)?;
+                continue;
+            }
+            update.rows.extend(update.own_row.filter(|own| !update.rows.contains(own)));
+            let v1::WatchLeaderboardResponse { rows, frozen, problem_ids, .. } = update;
+            let board = v1::GetLeaderboardResponse { rows, frozen, problem_ids, ..Default::default() };
+            output::line(format!("{clear}{}", describe(&contest, &board)))?;
+        }
+        anyhow::Ok(())
+    };
+    loop {
+        if let Err(error) = follow().await {
+            if error
+                .downcast_ref::<client::Error>()
+                .is_none_or(|error| error.kind() != client::ErrorKind::Unavailable)
+            {
+                return Err(error);
+            }
+            output::note(format!("{error}; trying again"));
+        }
+        tokio::time::sleep(WATCH_INTERVAL).await;
+    }
 }
 
 pub(super) async fn run(args: Args, client: &Client, style: Style) -> Result<()> {
     let contest = client.contest(&args.contest).await?;
+    if args.watch {
+        return watch(args, contest, client, style).await;
+    }
     let request = v1::GetLeaderboardRequest {
         contest_id: args.contest,
         page_size: args.top.unwrap_or(0),

@@ -1,5 +1,6 @@
 //! The commands, a file each, with terminal output and the reading of contest folders.
 
+mod adapter;
 mod backup;
 mod check;
 mod checks;
@@ -61,6 +62,8 @@ enum Command {
     Convert(convert::Args),
     /// Make puzzles, or the tests of a problem
     Generate(generate::Args),
+    /// Act as another judge's checker
+    Adapter(adapter::Args),
     /// Set up, change and inspect contests
     Contest(Remote<contest::Args>),
     /// Set up, change and read problems and their tests
@@ -90,13 +93,20 @@ enum Command {
 
 /// Runs the command that the process's arguments name.
 pub fn run() -> ExitCode {
-    let Cli { command, json } = Cli::parse();
+    let Cli { command, json } = match Cli::try_parse() {
+        Ok(cli) => cli,
+        Err(error) => match adapter::usage_status().filter(|_| error.use_stderr()) {
+            Some(status) => return error.print().map_or(status, |()| status),
+            None => error.exit(),
+        },
+    };
     command.run(if json { Style::Json } else { Style::Text }).unwrap_or_else(|error| failure::report(&error))
 }
 
 impl Command {
     fn run(self, style: Style) -> Result<ExitCode> {
         match self {
+            Self::Adapter(args) => return adapter::run(args),
             Self::Demo(args) => demo::run(&args, style),
             Self::Serve(args) => serve::run(args, style),
             Self::Check(args) => check::run(&args, style),

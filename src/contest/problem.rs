@@ -15,7 +15,7 @@ pub(crate) enum ProblemKind {
 }
 
 impl ProblemKind {
-    fn asks_for_words(self) -> bool {
+    pub fn asks_for_words(self) -> bool {
         matches!(self, Self::Solved | Self::Valid)
     }
 

@@ -64,6 +64,20 @@ pub struct Server {
     task: JoinHandle<Result<(), Error>>,
 }
 
+/// A commit is several steps, and on the shared runtime each would wait its turn behind the calls.
+async fn on_own_thread(work: impl Future<Output = ()> + Send + 'static) -> std::io::Result<()> {
+    let (done, ended) = tokio::sync::oneshot::channel();
+    std::thread::Builder::new().name("writer".to_owned()).spawn(move || {
+        _ = done.send(
+            tokio::runtime::Builder::new_current_thread()
+                .enable_time()
+                .build()
+                .map(|runtime| runtime.block_on(work)),
+        );
+    })?;
+    ended.await.map_err(|_| std::io::Error::other("it panicked"))?
+}
+
 impl Server {
     /// Opens or creates the database and starts serving, on the current Tokio runtime.
     pub async fn start(config: Config) -> Result<Self, Error> {
@@ -99,7 +113,7 @@ impl Server {
         let task = tokio::spawn(async move {
             let writer = async {
                 // If the writer dies, the state may be behind the disk, so nothing more is served.
-                let ended = tokio::spawn(writer.run(drained)).await;
+                let ended = on_own_thread(writer.run(drained)).await;
                 stop.cancel();
                 ended.map_err(|error| Error::Failed(format!("its writer failed: {error}")))
             };

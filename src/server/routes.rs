@@ -65,7 +65,7 @@ pub(super) struct Routes {
 
 /// The gRPC services, each behind the check that can be made before its request is read.
 #[derive(Clone)]
-struct Services(Arc<(Arc<Judge>, Vec<(&'static str, Handler)>)>);
+struct Services(Arc<Judge>, Arc<[(&'static str, Handler)]>);
 
 /// How a request came out of authentication and intake.
 #[derive(Clone)]
@@ -99,7 +99,7 @@ impl Routes {
                 Handler::new(reflection().build_v1alpha().map_err(failed)?),
             ),
         ];
-        let grpc = Services(Arc::new((judge.clone(), handlers)));
+        let grpc = Services(judge.clone(), handlers.into());
         let translated = GrpcWebLayer::new().layer(grpc.clone());
         let grpc_web = match cors {
             Some(cors) => Handler::new(cors.layer(translated)),
@@ -163,7 +163,7 @@ fn bearer<B>(request: &Request<B>) -> Option<&str> {
 
 impl Services {
     fn answer(&self, mut request: Request<Body>, admission: judge::Result<(Caller, Arc<Share>)>) -> Answer {
-        let (judge, handlers) = &*self.0;
+        let Self(judge, handlers) = self;
         let (started, path) = (Instant::now(), request.uri().path());
         let service = path.split('/').nth(1).unwrap_or_default();
         let Some((service, handler)) = handlers.iter().find(|(name, _)| *name == service) else {

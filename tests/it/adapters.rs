@@ -1,0 +1,123 @@
+//! As another judge's checker, and as a source of CLICS data.
+
+use serde_json::Value;
+
+use crate::support::{binary::Desk, *};
+
+fn files() -> Desk {
+    let desk = Desk::new();
+    for (name, text) in [("in", EASY), ("right", FULL), ("wrong", &wrong()), ("junk", "<&>"), ("empty", "")] {
+        desk.write(name, text);
+    }
+    desk
+}
+
+#[test]
+fn testlib_exits_by_flavor_and_never_blames_the_contestant_for_the_jury() {
+    let desk = files();
+    for (flavor, statuses) in
+        [("testlib", [0, 1, 2, 3]), ("ejudge", [0, 5, 4, 6]), ("contester", [0xAC, 0xAB, 0xAA, 0xA3])]
+    {
+        let cases = [
+            ("in right empty", 0),
+            ("in wrong right", 1),
+            ("in in right", 1),
+            ("in junk right", 2),
+            ("in absent right", 2),
+        ];
+        let jury = [
+            "junk right right",
+            "in right wrong",
+            "in right absent",
+            "in right",
+            "--size 7 in right right",
+            "in right right no/such",
+        ];
+        for (arguments, outcome) in cases.into_iter().chain(jury.map(|arguments| (arguments, 3))) {
+            let ran = desk.run(&format!("adapter testlib --kind solve --flavor {flavor} {arguments}"));
+            assert!(
+                ran.status == Some(statuses[outcome]) && !ran.errors.is_empty(),
+                "{flavor} {arguments}: {ran:?}"
+            );
+        }
+    }
+    desk.run("adapter testlib --kind solved right junk empty report -appes").fails(2, "");
+    assert!(
+        desk.read("report").contains(
+            "<result outcome=\"presentation-error\">`&lt;&amp;&gt;` is neither YES nor NO</result>"
+        )
+    );
+}
+
+#[test]
+fn kattis_gets_42_or_43_and_a_team_message_that_tells_nothing() {
+    let desk = files();
+    let run = |files: &str, output: &str| {
+        desk.run_as("", &format!("adapter kattis --kind solve {files} . case_sensitive"), output).status
+    };
+    assert_eq!(
+        [run("in right", FULL), run("junk right", FULL), run("in right", "?"), run("in right", &wrong())],
+        [42, 1, 43, 43].map(Some)
+    );
+    assert_eq!(
+        [desk.read("judgemessage.txt"), desk.read("teammessage.txt")],
+        ["row 1 repeats 2 at r1c1 r1c2\n", "The output is wrong.\n"]
+    );
+}
+
+fn millis(clock: &Value) -> i64 {
+    let seconds = clock
+        .as_str()
+        .unwrap()
+        .split(':')
+        .fold(0.0, |total, part| total * 60.0 + part.parse::<f64>().unwrap());
+    (seconds * 1e3).round() as i64
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn clics_times_agree_and_frozen_verdicts_need_the_admin() {
+    let start = at(0).map(|time| prost_types::Timestamp { nanos: 999_900_000, ..time });
+    let (judge, mut desk) = (
+        Judge::playing(v1::Contest { start_time: start, freeze_time: at(1800), ..contest() }).await,
+        Desk::new(),
+    );
+    judge.admin.enrol(&["dee@example.org"], v1::Role::Contestant).await.unwrap();
+    for (second, who, answer) in
+        [(61, "ann", "?"), (62, "ann", EASY), (130, "ann", FULL), (2000, "bob", FULL), (3700, "cy", FULL)]
+    {
+        judge.play(second, who, "A", &[answer]).await;
+    }
+    desk.url.clone_from(&judge.url);
+    let rows = &desk.run_as("", "export c --format clics-scoreboard", "").json()["rows"];
+    assert_eq!(
+        rows[0]["score"],
+        serde_json::json!({"num_solved": 1, "total_time": "0:22:00", "time": "0:02:00"})
+    );
+    assert_eq!(
+        (rows[1]["score"].get("time"), &rows[1]["problems"][0]["num_pending"]),
+        (Some(&Value::Null), &1.into())
+    );
+    assert!(rows[3]["team_id"].as_str().unwrap().starts_with("_dee_example.org-"));
+    desk.run_as(&judge.tokens["ann"], "export c --format clics-feed", "").fails(1, "only an admin");
+
+    let events: Vec<Value> = desk
+        .run("export c --format clics-feed")
+        .ok()
+        .lines()
+        .map(|line| serde_json::from_str(line).unwrap())
+        .collect();
+    let of = |kind: &'static str| {
+        events.iter().filter(move |event| event["type"] == kind).map(|event| &event["data"])
+    };
+    let absolute = |time: &Value| time.as_str().unwrap().parse::<jiff::Timestamp>().unwrap().as_millisecond();
+    let start = absolute(&events[0]["data"]["start_time"]);
+    assert!(of("submissions").all(|run| absolute(&run["time"]) - start == millis(&run["contest_time"])));
+    assert!(
+        of("judgements").all(|one| absolute(&one["end_time"]) - start == millis(&one["end_contest_time"]))
+    );
+    assert!(
+        of("judgements").map(|one| one["judgement_type_id"].as_str().unwrap()).eq(["PE", "IO", "AC", "AC"])
+    );
+    let state = of("state").next_back().unwrap();
+    assert!(state["finalized"].is_string() && state["thawed"].is_null(), "{state}");
+}
