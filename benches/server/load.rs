@@ -27,16 +27,12 @@ pub fn contestant_id(nth: usize) -> String {
     format!("contestant-{nth:05}")
 }
 
-/// By a random contestant's standards: a quarter are right. Each has a request id.
+/// A quarter are right, and the rest come back with their conflicts. Each has a request id.
 pub fn any_submission() -> v1::SubmitRequest {
-    let (problem, answer) = (
-        format!("P{}", fastrand::usize(..PROBLEMS)),
-        if fastrand::u8(..4) == 0 { FULL.to_owned() } else { wrong() },
-    );
-    v1::SubmitRequest {
-        request_id: format!("{:032x}", fastrand::u128(..)),
-        ..submission(&problem, &[&answer])
-    }
+    static WRONG: std::sync::LazyLock<String> = std::sync::LazyLock::new(wrong);
+    let (problem, answer) =
+        (format!("P{}", fastrand::usize(..PROBLEMS)), if fastrand::u8(..4) == 0 { FULL } else { &WRONG });
+    v1::SubmitRequest { request_id: fastrand::u64(..).to_string(), ..submission(&problem, &[answer]) }
 }
 
 impl Arena {

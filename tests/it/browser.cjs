@@ -17,6 +17,7 @@ const [url, token, solution] = process.argv.slice(2);
     await board.goto(`${url}/contests/c`);
     await board.getByText("<b>Ann</b>").waitFor();
 
+    await page.bringToFront();
     await page.goto(url);
     await page.fill("[name=token]", token);
     await page.click("text=Sign in");

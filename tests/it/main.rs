@@ -1,16 +1,23 @@
 //! Tests through the real thing: a server on a loopback port, a database file, the built binary.
 
+mod access;
+mod adapters;
 mod checkers;
 mod commands;
 mod corpus;
 mod corrections;
 #[cfg(unix)]
 mod documents;
+#[cfg(target_os = "linux")]
+mod faults;
 mod folders;
 mod freeze;
 mod grading;
+mod limits;
 mod local_commands;
+mod pages;
 mod personal;
+mod released;
 mod runs;
 mod scoring;
 mod setup;

@@ -3,6 +3,7 @@
 pub mod api;
 pub mod binary;
 pub mod contest;
+pub mod http;
 
 pub use api::{Api, v1};
 pub use contest::*;

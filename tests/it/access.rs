@@ -1,0 +1,151 @@
+//! Every RPC and page, with every role.
+
+use std::collections::BTreeSet;
+
+use prost_reflect::{DescriptorPool, DynamicMessage, Value};
+use tonic::Code;
+
+use crate::support::{
+    binary::Desk,
+    http::{bearer, http},
+    *,
+};
+
+/// Who is let in: no token, contestant, runner, admin, another contest's contestant, its runner, an unknown token.
+const TABLE: [(&str, &str); 8] = [
+    (
+        "YYYYYY-",
+        "WhoAmI ListContests GetContest GetLeaderboard WatchLeaderboard GetStatistics / /contests/{id} /contests/{id}/play /parts/{id}/board /parts/whose",
+    ),
+    (
+        "YYYYYY-",
+        "/assets/style.css /assets/common.js /assets/board.js /assets/play.js /assets/grid.js /assets/home.js",
+    ),
+    (
+        "-YYY---",
+        "ListProblems GetProblem ListTests Submit BatchSubmit GetSubmission ListSubmissions ListAnnouncements",
+    ),
+    ("-Y-----", "/parts/{id}/desk /parts/{id}/problems/{problem}"),
+    ("--YY-Y-", "CheckSolved CheckValid SumEuler Solve GetCheck ListChecks"),
+    (
+        "---Y---",
+        "CreateContest UpdateContest DeleteContest UnfreezeContest CreateProblem UpdateProblem ReplaceTests DeleteProblem /metrics",
+    ),
+    (
+        "---Y---",
+        "CreateParticipants ListParticipants UpdateParticipant DeleteParticipant ResetTokens CreateAnnouncement",
+    ),
+    ("---Y---", "Rejudge OverrideVerdict ListCopiedAnswers ListAuditEntries Backup"),
+];
+
+#[tokio::test]
+async fn each_role_reaches_what_the_table_says_and_no_more() {
+    let mut judge = Judge::playing(contest()).await;
+    judge.add_runner().await;
+    judge.play(1, "ann", "A", &[FULL]).await;
+    judge.admin.create_contest(v1::Contest { id: "other".into(), ..contest() }).await.unwrap();
+    let participants = [("x", v1::Role::Contestant), ("y", v1::Role::Runner)]
+        .map(|(id, role)| v1::Participant { id: id.into(), role: role.into(), ..Default::default() });
+    let request =
+        v1::CreateParticipantsRequest { contest_id: "other".into(), participants: participants.to_vec() };
+    let others = judge.admin.admin().create_participants(request).await.unwrap().into_inner().credentials;
+    let tokens = [
+        "",
+        &judge.tokens["ann"],
+        &judge.tokens["runner"],
+        ADMIN_TOKEN,
+        &others[0].token,
+        &others[1].token,
+        "unknown",
+    ];
+
+    let pool =
+        DescriptorPool::decode(&include_bytes!(concat!(env!("OUT_DIR"), "/descriptors.binpb"))[..]).unwrap();
+    let methods: Vec<_> = pool.services().flat_map(|service| service.methods().collect::<Vec<_>>()).collect();
+    let routes = include_str!("../../src/web/mod.rs")
+        .split(".route(")
+        .skip(1)
+        .map(|rest| rest.split('"').nth(1).unwrap());
+    let listed: BTreeSet<_> = TABLE.iter().flat_map(|(_, names)| names.split(' ')).collect();
+    assert_eq!(listed, methods.iter().map(|method| method.name()).chain(routes).collect());
+
+    for (expected, name) in
+        TABLE.iter().flat_map(|(expected, names)| names.split(' ').map(move |name| (expected, name)))
+    {
+        let mut admitted = String::new();
+        for token in tokens {
+            let is_let_in = if let Some(method) = methods.iter().find(|method| method.name() == name) {
+                let mut request = DynamicMessage::new(method.input());
+                for (field, text) in
+                    [("contest_id", "c"), ("problem_id", "A"), ("participant_id", "ann"), ("text", FULL)]
+                {
+                    _ = request.try_set_field_by_name(field, Value::String(text.into()));
+                }
+                let api =
+                    if token.is_empty() { judge.anyone.clone() } else { judge.anyone.with_token(token) };
+                let mut grpc = tonic::client::Grpc::new(api.authorized());
+                grpc.ready().await.unwrap();
+                let path = format!("/{}/{name}", method.parent_service().full_name()).parse().unwrap();
+                let reply = grpc
+                    .server_streaming::<_, (), _>(
+                        tonic::Request::new(request),
+                        path,
+                        tonic_prost::ProstCodec::default(),
+                    )
+                    .await;
+                !reply.is_err_and(|status| {
+                    [Code::Unauthenticated, Code::PermissionDenied].contains(&status.code())
+                })
+            } else {
+                let path = name.replace("{id}", "c").replace("{problem}", "A");
+                let status = http(&judge.url, &format!("GET {path}"), &bearer(token), b"").await.0;
+                if name.contains("{problem}") {
+                    let body = br#"{"request_id": "r", "revision": 1, "answers": []}"#;
+                    assert_eq!(
+                        http(&judge.url, &format!("POST {path}"), &bearer(token), body).await.0,
+                        status
+                    );
+                }
+                assert!([200, 401, 403].contains(&status), "{name}: {status}");
+                status == 200
+            };
+            admitted.push(if is_let_in { 'Y' } else { '-' });
+        }
+        assert_eq!(admitted, *expected, "{name}");
+    }
+    let (_, metrics) = http(&judge.url, "GET /metrics", &bearer(ADMIN_TOKEN), b"").await;
+    for figure in [
+        "submissions_total 5",
+        "rpc_seconds_count{method=\"Submit\",code=\"0\"} 4",
+        "queue_depth 0",
+        "batch_size_sum 5",
+        "wal_bytes ",
+    ] {
+        assert!(metrics.contains(figure), "no {figure} in {metrics}");
+    }
+}
+
+#[test]
+fn tls_needs_a_trusted_certificate_and_no_token_is_ever_printed() {
+    let mut desk = Desk::new();
+    for name in ["ours", "theirs"] {
+        let made = rcgen::generate_simple_self_signed(["127.0.0.1".to_owned()]).unwrap();
+        desk.write(&format!("{name}.pem"), made.cert.pem());
+        desk.write(&format!("{name}.key"), made.signing_key.serialize_pem());
+    }
+    desk.run("serve --tls-cert ours.pem --tls-key theirs.key").fails(2, "for TLS");
+    let mut server = desk.serve_by(
+        desk.serve_command()
+            .args(["--tls-cert", "ours.pem", "--tls-key", "ours.key"])
+            .env("RUST_LOG", "debug"),
+    );
+    assert_eq!(desk.run("participant whoami --ca ours.pem").ok(), "admin\n");
+    server.wait_for("answered");
+    let untrusted = desk.run("participant whoami --ca theirs.pem").fails(1, "certificate");
+    let unknown =
+        desk.run_as(&format!("{ADMIN_TOKEN}x"), "participant whoami --ca ours.pem", "").fails(1, "not known");
+    server.wait_for("Unauthenticated");
+    for text in [&server.log, &untrusted.errors, &unknown.errors, &desk.run("submit --help").ok()] {
+        assert!(!text.contains(ADMIN_TOKEN), "{text}");
+    }
+}

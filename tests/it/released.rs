@@ -1,0 +1,31 @@
+//! A database that the first release wrote opens whole. Its files in `tests/released` never change.
+
+use serde_json::Value;
+
+use crate::support::binary::Desk;
+
+/// Later releases may add fields.
+fn keeps(old: &Value, new: &Value) -> bool {
+    match (old, new) {
+        (Value::Object(old), _) => {
+            old.iter().all(|(key, old)| new.get(key).is_some_and(|new| keeps(old, new)))
+        }
+        (Value::Array(old), Value::Array(new)) => {
+            old.len() == new.len() && old.iter().zip(new).all(|(old, new)| keeps(old, new))
+        }
+        _ => old == new,
+    }
+}
+
+#[test]
+fn the_first_releases_database_gives_the_same_answers() {
+    let mut desk = Desk::new();
+    desk.write("judge.db", include_bytes!("../released/0.1.0.db"));
+    let _server = desk.serve();
+    for line in include_str!("../released/0.1.0.ndjson").lines() {
+        let (token, command, input, old): (String, String, String, Value) =
+            serde_json::from_str(line).unwrap();
+        let new = desk.run_as(&token, &format!("{command} --json"), &input).json();
+        assert!(keeps(&old, &new), "{command}: {new:#}");
+    }
+}
