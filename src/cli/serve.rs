@@ -68,7 +68,8 @@ pub(super) fn run(args: Args, style: Style) -> Result<()> {
     if let Some((certificate, key)) = args.tls_cert.zip(args.tls_key) {
         config = config.tls(certificate, key);
     }
-    tokio::runtime::Runtime::new()?.block_on(async {
+    let runtime = tokio::runtime::Runtime::new()?;
+    let served = runtime.block_on(async {
         let stop = prepare_process()?;
         let server = Server::start(config).await.map_err(|error| match error {
             server::Error::Config(_) => bad_input(error),
@@ -85,7 +86,10 @@ pub(super) fn run(args: Args, style: Style) -> Result<()> {
         server.run_until(stop).await?;
         tracing::info!("stopped");
         Ok(())
-    })
+    });
+    // A long search whose caller has gone must not hold up the exit.
+    runtime.shutdown_background();
+    served
 }
 
 fn quoted(word: &str) -> String {

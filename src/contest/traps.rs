@@ -31,6 +31,10 @@ fn write_input(kind: ProblemKind, boards: &[Board]) -> String {
     };
     let write = |(board, number): (&Board, usize)| match kind {
         _ if Shape::for_side(board.shape().side()) != Ok(board.shape()) => write_board(board, Layout::Grid),
+        // Undrawn, it could as well be sixteen 4x4 boards.
+        _ if board.shape().side() == 16 && board.cells().iter().all(|&value| value <= 4) => {
+            write_board(board, Layout::Grid)
+        }
         ProblemKind::Solve | ProblemKind::Solved => write_board(board, Layout::Rows),
         ProblemKind::Euler => format!("Grid {number:02}\n{}", lines(board).join("\n").replace('.', "0")),
         ProblemKind::Valid => {
@@ -267,6 +271,19 @@ mod tests {
             }
             if kind == ProblemKind::Valid {
                 fails("solvable", &|board| solve(board) != Solutions::None);
+            }
+        }
+    }
+
+    #[test]
+    fn the_empty_board_reads_back_at_every_shape() {
+        for shape in Shape::all() {
+            let empty = vec![Board::from_fn(shape, |_| 0)];
+            for kind in [ProblemKind::Valid, ProblemKind::Solve] {
+                assert_eq!(
+                    read_all(write_input(kind, &empty).as_bytes(), &ReadOptions::default()).as_ref(),
+                    Ok(&empty)
+                );
             }
         }
     }
