@@ -47,6 +47,8 @@ pub(crate) struct Writer {
     /// The time that the disk knows the server to have reached.
     marked: Moment,
     health: watch::Sender<Health>,
+    /// The runtime that the callers wait on.
+    callers: tokio::runtime::Handle,
 }
 
 impl Writer {
@@ -67,6 +69,7 @@ impl Writer {
                 progress,
                 marked,
                 health: watch::Sender::new(Health::Writing),
+                callers: tokio::runtime::Handle::current(),
             },
         )
     }
@@ -117,7 +120,8 @@ impl Writer {
             let in_doubt = self.shared.state.read().in_doubt;
             let mut batch = Batch::admit(&self.shared.state.read(), self.progress, jobs);
             let outcome = if in_doubt { Err(Error::InDoubt) } else { self.append(&mut batch).await };
-            batch.reply(outcome);
+            // From inside their runtime, waking the callers needs no signal between threads for each.
+            self.callers.spawn(async { batch.reply(outcome) });
         }
         if let Some(EditJob { plan, reply }) = edit {
             _ = reply.send(self.edit(plan).await);
