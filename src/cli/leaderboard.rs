@@ -8,6 +8,7 @@ use super::{
 };
 use crate::{
     client::{self, Client},
+    contest::clock_text,
     limits::WATCH_INTERVAL,
     wire::{to_json, v1},
 };
@@ -109,7 +110,7 @@ pub(super) fn describe(contest: &v1::Contest, board: &v1::GetLeaderboardResponse
             v1::Scoring::Puzzle => vec![
                 row.points.to_string(),
                 last_solve
-                    .map(|(time, start)| times::clock(time.millis_since(start).max(0)))
+                    .map(|(time, start)| clock_text(time.millis_since(start).max(0)))
                     .unwrap_or_default(),
             ],
             _ => vec![row.solved.to_string(), row.penalty_minutes.to_string()],

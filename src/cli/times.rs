@@ -88,14 +88,3 @@ pub(super) fn show(time: Option<prost_types::Timestamp>) -> String {
         .map(|time| ZonedDateTime::new(time.timestamp(), TimeZone::system()));
     zoned.map(|time| time.strftime("%F %T%:z").to_string()).unwrap_or_default()
 }
-
-/// `H:MM:SS.mmm`.
-pub(super) fn clock(millis: i64) -> String {
-    format!(
-        "{}:{:02}:{:02}.{:03}",
-        millis / 3_600_000,
-        millis / 60_000 % 60,
-        millis / 1_000 % 60,
-        millis % 1_000
-    )
-}

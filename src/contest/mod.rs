@@ -37,7 +37,7 @@ pub(crate) use settings::{Announcement, Contest, Visibility};
 pub(crate) use standings::{CellView, Leaderboard, ProblemStatistics, Row, RowView};
 pub(crate) use submission::{Entry, RequestKey, Submission, Submitter, Timing};
 pub(crate) use test_set::{Group, GroupSet, Key, Question, Test, TestSet, TestVisibility};
-pub(crate) use time::Moment;
+pub(crate) use time::{Moment, clock_text};
 pub(crate) use traps::generate_tests;
 pub(crate) use upload::{TestUpload, prepare_test, prepare_tests};
 pub use verdict::Verdict;

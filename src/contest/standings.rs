@@ -99,10 +99,10 @@ impl Leaderboard {
     /// Takes out `old` and puts in `new`, which are the same contestant's.
     pub fn replace(&mut self, old: Option<&Row>, new: Option<Arc<Row>>) {
         let loses_a_first = |old: &Row| {
-            let held = (0..)
+            let mut held = (0..)
                 .zip(&self.first_solves)
                 .filter(|&(slot, first)| first.is_some() && old.solve(slot) == *first);
-            held.into_iter().any(|(slot, first)| new.as_ref().and_then(|new| new.solve(slot)) != *first)
+            held.any(|(slot, first)| new.as_ref().and_then(|new| new.solve(slot)) != *first)
         };
         let must_search = old.is_some_and(loses_a_first);
         new.iter().for_each(|new| note_solves(&mut self.first_solves, new));

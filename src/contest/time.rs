@@ -43,3 +43,15 @@ impl fmt::Display for Moment {
         write!(f, "{:.0}", self.timestamp())
     }
 }
+
+/// A length of time as `H:MM:SS.mmm`.
+pub(crate) fn clock_text(millis: i64) -> String {
+    let (sign, millis) = (if millis < 0 { "-" } else { "" }, millis.abs());
+    format!(
+        "{sign}{}:{:02}:{:02}.{:03}",
+        millis / 3_600_000,
+        millis / 60_000 % 60,
+        millis / 1_000 % 60,
+        millis % 1_000
+    )
+}

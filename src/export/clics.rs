@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
-use crate::contest::{CellView, Contest, Moment, RowView, Verdict};
+use crate::contest::{CellView, Contest, Moment, RowView, Verdict, clock_text};
 
 const LANGUAGE: &str = "sudoku";
 const JUDGEMENT_TYPES: [(Verdict, &str); 8] = [
@@ -53,17 +53,6 @@ fn absolute(time: Moment) -> String {
     format!("{:.3}", time.whole_millisecond().timestamp())
 }
 
-fn length(millis: i64) -> String {
-    let (sign, millis) = (if millis < 0 { "-" } else { "" }, millis.abs());
-    format!(
-        "{sign}{}:{:02}:{:02}.{:03}",
-        millis / 3_600_000,
-        millis / 60_000 % 60,
-        millis / 1_000 % 60,
-        millis % 1_000
-    )
-}
-
 fn minutes(count: u64) -> String {
     format!("{}:{:02}:00", count / 60, count % 60)
 }
@@ -72,7 +61,7 @@ impl Clics {
     /// `time`, moved by under a millisecond so that it lies whole milliseconds after the start.
     fn times(&self, time: Moment) -> (String, String) {
         let millis = time.millis_since(self.contest.start);
-        (absolute(Moment(self.contest.start.0 + 1_000 * millis)), length(millis))
+        (absolute(Moment(self.contest.start.0 + 1_000 * millis)), clock_text(millis))
     }
 
     fn state(&self, as_of: Moment, is_final: bool) -> Value {
@@ -129,7 +118,7 @@ impl Clics {
         });
         freeze.into_iter().for_each(|freeze| {
             contest["scoreboard_freeze_duration"] =
-                length(end.millis_since(start) - freeze.millis_since(start)).into()
+                clock_text(end.millis_since(start) - freeze.millis_since(start)).into()
         });
         let mut events = vec![event("contest", contest)];
         events.extend(JUDGEMENT_TYPES.map(|(verdict, id)| {

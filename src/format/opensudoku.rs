@@ -38,8 +38,8 @@ impl OpenSudoku {
         let mut count = 1;
         while lines.peek(count - 1)?.is_some() {
             let taken = &lines.ahead()[..count];
-            let (first, joined);
-            first = &taken[0].text[self.at..];
+            let first = &taken[0].text[self.at..];
+            let joined;
             let text = match taken {
                 [_] => first,
                 _ => {

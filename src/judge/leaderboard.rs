@@ -49,8 +49,8 @@ impl Snapshots {
         let same =
             kept.iter().position(|snapshot| snapshot.version == version).and_then(|at| kept.remove(at));
         if kept.len() == LEADERBOARD_SNAPSHOTS {
-            let older_half = kept.iter().take(LEADERBOARD_SNAPSHOTS / 2);
-            let dispensable = older_half.into_iter().position(|snapshot| !snapshot.is_followed);
+            let mut older_half = kept.iter().take(LEADERBOARD_SNAPSHOTS / 2);
+            let dispensable = older_half.position(|snapshot| !snapshot.is_followed);
             kept.remove(dispensable.unwrap_or(0));
         }
         let is_followed = is_followed || same.is_some_and(|same| same.is_followed);
