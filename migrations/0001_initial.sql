@@ -139,14 +139,17 @@ CREATE TABLE audit (
     detail     TEXT NOT NULL
 ) STRICT;
 
--- The latest time that the server is known to have reached. `padding` tests for room on the disk.
+-- The time that the server had reached when these were the last submission and audit entry. Only later
+-- rows can raise it, so `serve --reset-clock` can lower it. `padding` tests for room on the disk.
 CREATE TABLE clock (
-    id      INTEGER PRIMARY KEY CHECK (id = 1),
-    time    INTEGER NOT NULL,
-    padding BLOB
+    id              INTEGER PRIMARY KEY CHECK (id = 1),
+    time            INTEGER NOT NULL,
+    last_submission INTEGER NOT NULL,
+    last_audit      INTEGER NOT NULL,
+    padding         BLOB
 ) STRICT;
 
-INSERT INTO clock VALUES (1, 0, NULL);
+INSERT INTO clock VALUES (1, 0, 0, 0, NULL);
 
 CREATE TRIGGER submissions_never_change BEFORE UPDATE ON submissions
 BEGIN SELECT RAISE(ABORT, 'submissions never change'); END;

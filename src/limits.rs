@@ -16,12 +16,17 @@ pub(crate) const NESTING: usize = 16;
 pub(crate) const SOLVER_STEPS: u64 = 30_000_000;
 pub(crate) const SOLVER_STEPS_A_CALL: u64 = 300_000_000;
 pub(crate) const SOLVER_JOBS_WAITING: usize = 64;
+pub(crate) const SOLVER_THREADS: usize = 128;
 
 // Requests and replies.
 pub(crate) const REQUEST_BYTES: usize = 4 * MIB;
 pub(crate) const ADMIN_REQUEST_BYTES: usize = 32 * MIB;
-/// Fields at the top of a request, counted before it is decoded. Every list has a lower limit of its own.
-pub(crate) const ITEMS_A_REQUEST: usize = 20_000;
+pub(crate) const HEADER_BYTES: usize = 16 * KIB;
+/// The items of one list of messages or strings, counted before the request is decoded. Every list has a
+/// lower limit of its own.
+pub(crate) const ITEMS_A_LIST: usize = 20_000;
+/// The same, over all the lists of a request.
+pub(crate) const ITEMS_A_REQUEST: usize = 250_000;
 pub(crate) const BOARDS_A_CALL: usize = 10_000;
 pub(crate) const CELLS_A_CALL: usize = 1_000_000;
 pub(crate) const CONFLICT_CELLS_A_REPLY: usize = 100_000;
@@ -31,6 +36,7 @@ pub(crate) const PAGE_ITEMS: usize = 1_000;
 /// Leaves room under gRPC's 4 MiB for a page's framing and last item.
 pub(crate) const PAGE_BYTES: usize = 2 * MIB;
 pub(crate) const REPORT_ITEMS: usize = 10_000;
+pub(crate) const JUDGEMENTS_A_REPLY: usize = 100;
 pub(crate) const ERROR_MESSAGE_BYTES: usize = 700;
 
 // Contests.
@@ -65,13 +71,25 @@ pub(crate) const WATCHERS: usize = 10_000;
 pub(crate) const WATCHERS_A_TOKEN: usize = 16;
 pub(crate) const WATCH_ROWS: usize = 200;
 pub(crate) const CONNECTIONS: usize = 16_384;
-pub(crate) const STREAMS_A_CONNECTION: u32 = 1_024;
+/// These never make way for a new one.
+pub(crate) const CONNECTIONS_KEPT_A_TOKEN: usize = 16;
+/// Of the process's limit on open files, for all that is not a connection.
+pub(crate) const FILES_SET_ASIDE: usize = 64;
+/// HTTP/2 tells the client this, which holds further calls back.
+pub(crate) const CALLS_A_CONNECTION: u32 = 2_048;
+/// Calls that stay open. If they could take every place, the next call would wait for ever.
+pub(crate) const STREAMS_A_CONNECTION: usize = 1_024;
 pub(crate) const BYTES_IN_FLIGHT: usize = 128 * MIB;
 pub(crate) const BYTES_IN_FLIGHT_A_CALLER: usize = 16 * MIB;
+/// A caller who holds no more than this is served even when others have reached the limit in all.
+pub(crate) const BYTES_IN_FLIGHT_ASSURED: usize = 256 * KIB;
+/// A stream is given no further message while this much of it waits to be sent.
+pub(crate) const UNSENT_BYTES_A_STREAM: usize = 16 * KIB;
 
 // Time.
 pub(crate) const WATCH_INTERVAL: Duration = Duration::from_secs(1);
 pub(crate) const FIRST_REQUEST_TIMEOUT: Duration = Duration::from_secs(10);
+pub(crate) const REQUEST_PAUSE: Duration = Duration::from_secs(30);
 pub(crate) const KEEPALIVE_INTERVAL: Duration = Duration::from_secs(30);
 pub(crate) const DRAIN_TIMEOUT: Duration = Duration::from_secs(5);
 pub(crate) const RETRY_PATIENCE: Duration = Duration::from_secs(30);

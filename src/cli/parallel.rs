@@ -7,11 +7,10 @@ use std::{collections::BTreeMap, num::NonZeroUsize, thread};
 use anyhow::Result;
 use parking_lot::{Condvar, Mutex};
 
-use crate::sudoku::Board;
+use crate::{limits::SOLVER_THREADS, sudoku::Board};
 
 /// Enough that the solver's sixteen lanes are seldom idle.
 const BOARDS_A_BATCH: usize = 256;
-const MOST_THREADS: usize = 128;
 /// How far the others may run ahead of a thread that has met a slow puzzle.
 const BATCHES_WAITING: usize = 64;
 
@@ -81,7 +80,7 @@ impl Threads {
             // A short input needs no other thread.
             if first.len() == BOARDS_A_BATCH {
                 let cores = || thread::available_parallelism().map_or(1, NonZeroUsize::get);
-                for _ in 1..self.threads.map_or_else(cores, NonZeroUsize::get).min(MOST_THREADS) {
+                for _ in 1..self.threads.map_or_else(cores, NonZeroUsize::get).min(SOLVER_THREADS) {
                     let helper = || {
                         let (taken, batch) = start();
                         work_on(batch, taken);

@@ -41,6 +41,10 @@ pub(super) struct Args {
     /// Let pages of this origin, or of any for *, make gRPC-Web calls; repeat it for several
     #[arg(long, value_name = "ORIGIN")]
     allow_origin: Vec<String>,
+    /// Start from the system's time even if the database has seen a later one; for one start, after a
+    /// clock that was far ahead
+    #[arg(long)]
+    reset_clock: bool,
 }
 
 pub(super) fn run(args: Args, style: Style) -> Result<()> {
@@ -64,6 +68,9 @@ pub(super) fn run(args: Args, style: Style) -> Result<()> {
     if args.open_checker {
         config = config.open_checker();
     }
+    if args.reset_clock {
+        config = config.reset_clock();
+    }
     let scheme = if args.tls_cert.is_some() { "https" } else { "http" };
     if let Some((certificate, key)) = args.tls_cert.zip(args.tls_key) {
         config = config.tls(certificate, key);
@@ -71,9 +78,8 @@ pub(super) fn run(args: Args, style: Style) -> Result<()> {
     let runtime = tokio::runtime::Runtime::new()?;
     let served = runtime.block_on(async {
         let stop = prepare_process()?;
-        let server = Server::start(config).await.map_err(|error| match error {
-            server::Error::Config(_) => bad_input(error),
-            server::Error::Listen(_, ref cause) if cause.kind() == std::io::ErrorKind::InvalidInput => bad_input(error),
+        let server = Server::start(config).await.map_err(|error| match error.kind() {
+            server::ErrorKind::Config => bad_input(error),
             _ => error.into(),
         })?;
         let address = server.address();

@@ -12,7 +12,7 @@ use tonic::{Request, Response, Status};
 use crate::{
     contest::Invalid,
     judge::{Caller, Judge, Page, ProblemView},
-    limits::{ADMIN_REQUEST_BYTES, INLINE_WORK_BYTES, REQUEST_BYTES},
+    limits::{ADMIN_REQUEST_BYTES, REQUEST_BYTES},
     wire::{
         v1::{
             self, admin_service_server::AdminServiceServer, checker_service_server::CheckerServiceServer,
@@ -49,16 +49,8 @@ fn open<T>(request: Request<T>) -> (Caller, T) {
     (extensions.remove().unwrap_or(Caller::Anonymous), message)
 }
 
-/// Marks a large reply with its size, which counts against its caller until it has been read.
-#[derive(Clone, Copy)]
-pub(crate) struct ReplyBytes(pub usize);
-
-fn reply<T: prost::Message>(message: T) -> Reply<T> {
-    let (bytes, mut response) = (message.encoded_len(), Response::new(message));
-    if bytes > INLINE_WORK_BYTES {
-        response.extensions_mut().insert(ReplyBytes(bytes));
-    }
-    Ok(response)
+fn reply<T>(message: T) -> Reply<T> {
+    Ok(Response::new(message))
 }
 
 fn page(size: i32, token: String) -> Page {

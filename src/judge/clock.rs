@@ -14,9 +14,7 @@ pub trait Clock: Send + Sync + 'static {
     fn now(&self) -> SystemTime;
 }
 
-/// The operating system's clock.
-#[derive(Debug, Clone, Copy, Default)]
-pub struct SystemClock;
+pub(crate) struct SystemClock;
 
 impl Clock for SystemClock {
     fn now(&self) -> SystemTime {
@@ -24,7 +22,7 @@ impl Clock for SystemClock {
     }
 }
 
-pub(super) fn read(clock: &dyn Clock) -> Moment {
+pub(crate) fn read_clock(clock: &dyn Clock) -> Moment {
     let since_1970 = clock.now().duration_since(SystemTime::UNIX_EPOCH).unwrap_or(Duration::ZERO);
     Moment(i64::try_from(since_1970.as_micros()).unwrap_or(i64::MAX))
 }
@@ -37,15 +35,15 @@ pub(crate) struct Stamps {
 
 impl Stamps {
     pub(super) fn new(clock: Arc<dyn Clock>, reached: Moment) -> Self {
-        let now = read(&*clock);
+        let now = read_clock(&*clock);
         if now < reached {
-            tracing::warn!(%now, %reached, "the clock is behind the database, so the server's time stands still until it catches up");
+            tracing::warn!(%now, %reached, "the clock is behind the database, so the server's time stands still until it catches up; if the database's time is the wrong one, restart with --reset-clock");
         }
         Self { clock, latest: AtomicI64::new(reached.0) }
     }
 
     pub(super) fn now(&self) -> Moment {
-        let now = read(&*self.clock).0;
+        let now = read_clock(&*self.clock).0;
         Moment(self.latest.fetch_max(now, Ordering::Relaxed).max(now))
     }
 }

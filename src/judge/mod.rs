@@ -31,11 +31,11 @@ use parking_lot::{RwLock, RwLockReadGuard};
 use tokio::sync::Semaphore;
 use tokio_util::sync::CancellationToken;
 
-pub use self::clock::{Clock, SystemClock};
+pub use self::clock::Clock;
 pub(crate) use self::{
     access::Caller,
     checker::{BoardInput, Checked, CheckerAccess},
-    clock::Stamps,
+    clock::{Stamps, SystemClock, read_clock},
     contests::NewProblem,
     copies::CopiedAnswer,
     error::{Class, Error, Result},

@@ -4,7 +4,7 @@ use std::{collections::HashMap, num::NonZeroU32, sync::Arc};
 
 use parking_lot::Mutex;
 
-use super::{Clock, Error, Result, clock};
+use super::{Clock, Error, Result, read_clock};
 use crate::{
     contest::Moment,
     limits::{BYTES_A_RATE_UNIT, SUBMISSION_BURST_SECONDS},
@@ -32,7 +32,7 @@ impl RateLimit {
     }
 
     pub fn admit(&self, token: TokenHash, bytes: usize) -> Result<()> {
-        let now = clock::read(&*self.clock);
+        let now = read_clock(&*self.clock);
         let mut buckets = self.buckets.lock();
         let bucket = buckets.entry(token).or_insert(Bucket { debt_micros: 0, as_of: now });
         *bucket =

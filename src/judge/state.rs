@@ -21,7 +21,7 @@ use crate::{
 pub(super) struct State {
     pub contests: BTreeMap<ContestId, ContestState>,
     pub tokens: HashMap<TokenHash, (ContestId, ParticipantSlot)>,
-    /// Set from a failed commit until the disk has been read again.
+    /// Set from a failed commit until the disk has been read again, and for good if the writer dies.
     pub in_doubt: bool,
 }
 

@@ -11,7 +11,7 @@ use crate::judge::Token;
 pub(super) fn checked(secret: &str) -> Result<Token, Error> {
     match !secret.trim().is_empty() && secret.trim().bytes().all(|byte| matches!(byte, b' '..=b'~')) {
         true => Ok(Token::new(secret)),
-        false => Err(Error::Config("the admin's token must be printable ASCII, and not empty".to_owned())),
+        false => Err(Error::config("the admin's token must be printable ASCII, and not empty".to_owned())),
     }
 }
 
@@ -23,7 +23,7 @@ pub(super) fn from_file(database: &Path) -> Result<(Token, PathBuf), Error> {
         read => read,
     };
     let unusable =
-        |why: &dyn std::fmt::Display| Error::Config(format!("cannot use {}: {why}", path.display()));
+        |why: &dyn std::fmt::Display| Error::config(format!("cannot use {}: {why}", path.display()));
     Ok((checked(&secret.map_err(|error| unusable(&error))?).map_err(|error| unusable(&error))?, path))
 }
 

@@ -1,7 +1,10 @@
 use std::{num::NonZeroU32, path::PathBuf, sync::Arc};
 
-use super::{Clock, SystemClock};
-use crate::{judge::CheckerAccess, limits::SUBMISSIONS_A_SECOND};
+use super::Clock;
+use crate::{
+    judge::{CheckerAccess, SystemClock},
+    limits::SUBMISSIONS_A_SECOND,
+};
 
 /// How a server is to run.
 #[must_use]
@@ -14,6 +17,17 @@ pub struct Config {
     pub(super) tls: Option<(PathBuf, PathBuf)>,
     pub(super) allowed_origins: Vec<String>,
     pub(super) clock: Arc<dyn Clock>,
+    pub(super) resets_clock: bool,
+}
+
+/// Leaves the admin's token out.
+impl std::fmt::Debug for Config {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Config")
+            .field("database", &self.database)
+            .field("address", &self.address)
+            .finish_non_exhaustive()
+    }
 }
 
 impl Config {
@@ -30,6 +44,7 @@ impl Config {
             tls: None,
             allowed_origins: Vec::new(),
             clock: Arc::new(SystemClock),
+            resets_clock: false,
         }
     }
 
@@ -67,5 +82,11 @@ impl Config {
     /// Takes the time from `clock`.
     pub fn clock(self, clock: Arc<dyn Clock>) -> Self {
         Self { clock, ..self }
+    }
+
+    /// Starts from the clock's time even if the database has seen a later one. It is the way back after
+    /// a run with a clock that was far ahead, and may reopen a contest that had ended.
+    pub fn reset_clock(self) -> Self {
+        Self { resets_clock: true, ..self }
     }
 }

@@ -1,9 +1,8 @@
-//! Accepts connections, bounds them, and ends them on shutdown.
+//! Accepts connections, speaks HTTP on them, and ends them on shutdown.
 
 use std::{
-    collections::VecDeque,
     io,
-    net::{IpAddr, SocketAddr},
+    net::SocketAddr,
     pin::pin,
     sync::{
         Arc,
@@ -19,50 +18,23 @@ use hyper_util::{
 use tokio::{
     io::{AsyncRead, AsyncWrite},
     net::{TcpListener, TcpSocket, TcpStream},
-    task::{AbortHandle, JoinSet},
     time::{sleep, timeout},
 };
 use tokio_rustls::TlsAcceptor;
 use tokio_util::sync::CancellationToken;
 
-use super::{coalesce::Coalesced, routes::Routes};
+use super::{
+    coalesce::Coalesced,
+    peers::{Peer, Peers, most_connections},
+    routes::Routes,
+};
 use crate::limits::{
-    CONNECTIONS, DRAIN_TIMEOUT, FIRST_REQUEST_TIMEOUT, KEEPALIVE_INTERVAL, STREAMS_A_CONNECTION,
+    CALLS_A_CONNECTION, DRAIN_TIMEOUT, FIRST_REQUEST_TIMEOUT, HEADER_BYTES, KEEPALIVE_INTERVAL,
+    UNSENT_BYTES_A_STREAM,
 };
 
 /// A whole hall connects in the same second.
 const BACKLOG: u32 = 4_096;
-
-/// The other end of a connection.
-pub(super) struct Peer {
-    pub address: IpAddr,
-    /// Whether it has ever shown a valid token.
-    pub has_token: AtomicBool,
-}
-
-/// The open connections, oldest first.
-#[derive(Default)]
-struct Open {
-    tasks: JoinSet<()>,
-    strangers: VecDeque<(Arc<Peer>, AbortHandle)>,
-}
-
-impl Open {
-    fn add(&mut self, peer: Arc<Peer>, talk: impl Future<Output = ()> + Send + 'static) {
-        if self.strangers.len() > 2 * self.tasks.len() {
-            self.strangers.retain(|(_, task)| !task.is_finished());
-        }
-        self.strangers.push_back((peer, self.tasks.spawn(talk)));
-    }
-
-    /// Makes room by closing the oldest connection that has shown no token, if there is one.
-    fn drop_a_stranger(&mut self) -> bool {
-        let mut oldest_first = std::iter::from_fn(|| self.strangers.pop_front());
-        let stranger =
-            oldest_first.find(|(peer, task)| !task.is_finished() && !peer.has_token.load(Ordering::Relaxed));
-        stranger.map(|(_, task)| task.abort()).is_some()
-    }
-}
 
 pub(super) async fn listen(address: &str) -> io::Result<(TcpListener, SocketAddr)> {
     let address = tokio::net::lookup_host(address).await?.next().ok_or(io::ErrorKind::AddrNotAvailable)?;
@@ -79,7 +51,7 @@ pub(super) async fn serve(
     routes: Routes,
     stopping: &CancellationToken,
 ) {
-    let (routes, mut open) = (Arc::new(routes), Open::default());
+    let (routes, mut open) = (Arc::new(routes), Peers::default());
     loop {
         routes.judge.metrics().connections.set(open.tasks.len() as i64);
         let accepted = tokio::select! {
@@ -87,17 +59,13 @@ pub(super) async fn serve(
             Some(_) = open.tasks.join_next() => continue,
             accepted = listener.accept() => accepted,
         };
+        let most = most_connections();
         match accepted {
-            Ok((stream, address)) if open.tasks.len() < CONNECTIONS || open.drop_a_stranger() => {
-                let peer = Arc::new(Peer { address: address.ip(), has_token: AtomicBool::new(false) });
-                open.add(
-                    peer.clone(),
-                    greet(stream, peer, tls.clone(), routes.clone(), stopping.child_token()),
-                );
+            Ok((stream, address)) if open.tasks.len() < most || open.close_one().await => {
+                let (tls, routes, stopping) = (tls.clone(), routes.clone(), stopping.child_token());
+                open.add(address.ip(), |peer| greet(stream, peer, tls, routes, stopping));
             }
-            Ok(_) => tracing::warn!("refused a connection past the limit of {CONNECTIONS}"),
-            // Most likely the process is out of files.
-            Err(_) if open.drop_a_stranger() => _ = open.tasks.join_next().await,
+            Ok(_) => tracing::warn!("refused a connection past the limit of {most}"),
             Err(error) => {
                 tracing::warn!(%error, "cannot accept a connection");
                 sleep(Duration::from_millis(100)).await;
@@ -112,7 +80,7 @@ pub(super) async fn serve(
 
 async fn greet(
     stream: TcpStream,
-    peer: Arc<Peer>,
+    peer: Peer,
     tls: Option<TlsAcceptor>,
     routes: Arc<Routes>,
     stopping: CancellationToken,
@@ -132,16 +100,22 @@ async fn greet(
 
 async fn converse(
     stream: impl AsyncRead + AsyncWrite + Unpin + Send + 'static,
-    peer: Arc<Peer>,
+    peer: Peer,
     routes: Arc<Routes>,
     stopping: CancellationToken,
 ) {
     let mut builder = auto::Builder::new(TokioExecutor::new());
-    builder.http1().timer(TokioTimer::new()).header_read_timeout(KEEPALIVE_INTERVAL);
+    builder
+        .http1()
+        .timer(TokioTimer::new())
+        .header_read_timeout(KEEPALIVE_INTERVAL)
+        .max_buf_size(HEADER_BYTES);
     builder
         .http2()
         .timer(TokioTimer::new())
-        .max_concurrent_streams(STREAMS_A_CONNECTION)
+        .max_concurrent_streams(CALLS_A_CONNECTION)
+        .max_header_list_size(HEADER_BYTES as u32)
+        .max_send_buf_size(UNSENT_BYTES_A_STREAM)
         .keep_alive_interval(KEEPALIVE_INTERVAL);
     let has_asked = AtomicBool::new(false);
     let service = hyper::service::service_fn(|request| {

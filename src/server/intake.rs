@@ -1,36 +1,63 @@
-//! Bounds the memory of requests under way, in all and for each caller, so one cannot take it all.
+//! Bounds the memory of requests and replies under way, in all and for each caller, so one cannot
+//! take it all.
 
 use std::{
-    collections::HashMap,
+    collections::{HashMap, hash_map::Entry},
     net::IpAddr,
-    pin::Pin,
-    sync::Arc,
-    task::{Context, Poll, ready},
+    sync::{
+        Arc, OnceLock,
+        atomic::{AtomicUsize, Ordering},
+    },
 };
 
-use bytes::Bytes;
-use http_body::{Body, Frame, SizeHint};
-use http_body_util::BodyExt;
-use hyper::body::Incoming;
 use parking_lot::Mutex;
-use tonic::Status;
+use tokio::sync::OwnedSemaphorePermit;
 
 use crate::{
     judge::{Caller, Error},
-    limits::{BYTES_IN_FLIGHT, BYTES_IN_FLIGHT_A_CALLER},
+    limits::{BYTES_IN_FLIGHT, BYTES_IN_FLIGHT_A_CALLER, BYTES_IN_FLIGHT_ASSURED},
     store::TokenHash,
 };
 
 /// What a call takes before its body.
 const CALL_BYTES: usize = 4 * 1024;
-/// Until it is encoded, a reply takes several times its size on the wire.
-const REPLY_SWELLING: usize = 4;
 
+/// Whom a call's cost is put down to.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Account {
+pub(super) enum Account {
     Admin,
     Token(TokenHash),
     Address(IpAddr),
+}
+
+impl Account {
+    pub fn of(caller: &Caller, address: IpAddr) -> Self {
+        match caller {
+            Caller::Anonymous => Self::Address(address),
+            Caller::Admin => Self::Admin,
+            Caller::Member(seat) => Self::Token(seat.token),
+        }
+    }
+
+    /// Fails if the account may not hold `own` bytes while all together hold `total`.
+    fn allows(self, own: usize, total: usize) -> Result<(), Error> {
+        let own_limit = if self == Self::Admin { BYTES_IN_FLIGHT } else { BYTES_IN_FLIGHT_A_CALLER };
+        // Those who take much are refused first, so there is always room for those who take little.
+        let total_limit = match self {
+            Self::Admin => 2 * BYTES_IN_FLIGHT,
+            Self::Token(_) if own <= BYTES_IN_FLIGHT_ASSURED => 2 * BYTES_IN_FLIGHT,
+            Self::Token(_) => BYTES_IN_FLIGHT,
+            Self::Address(_) if own <= BYTES_IN_FLIGHT_ASSURED => 3 * BYTES_IN_FLIGHT / 2,
+            Self::Address(_) => BYTES_IN_FLIGHT / 2,
+        };
+        if own > own_limit {
+            Err(Error::Busy(format!("past the limit of {own_limit} bytes in flight a caller")))
+        } else if total > total_limit {
+            Err(Error::Busy(format!("past the limit of {total_limit} bytes in flight")))
+        } else {
+            Ok(())
+        }
+    }
 }
 
 #[derive(Default)]
@@ -42,68 +69,51 @@ struct Books {
 #[derive(Default, Clone)]
 pub(super) struct Intake(Arc<Mutex<Books>>);
 
-/// One call's share, which is given back when the call has been answered.
+/// Some of an account's bytes, which are given back when this is dropped.
 pub(super) struct Share {
     intake: Intake,
     account: Account,
-    bytes: Mutex<usize>,
+    bytes: AtomicUsize,
+}
+
+/// What a call holds from its admission to its end.
+pub(super) struct Ticket {
+    pub share: Share,
+    /// Why its request was cut off. The layers that read a request would report another cause.
+    pub cut_off: OnceLock<Error>,
+    /// A stream's place on its connection.
+    _place: Option<OwnedSemaphorePermit>,
 }
 
 impl Intake {
-    pub fn admit(&self, caller: &Caller, peer: IpAddr) -> Result<Arc<Share>, Error> {
-        let account = match caller {
-            Caller::Anonymous => Account::Address(peer),
-            Caller::Admin => Account::Admin,
-            Caller::Member(seat) => Account::Token(seat.token),
-        };
-        let share = Share { intake: self.clone(), account, bytes: Mutex::new(0) };
+    pub fn admit(&self, account: Account, place: Option<OwnedSemaphorePermit>) -> Result<Arc<Ticket>, Error> {
+        let share = Share { intake: self.clone(), account, bytes: AtomicUsize::new(0) };
         share.take(CALL_BYTES)?;
-        Ok(Arc::new(share))
+        Ok(Arc::new(Ticket { share, cut_off: OnceLock::new(), _place: place }))
     }
 }
 
 impl Share {
-    /// Keeps the share, with a reply's `bytes` added, until the caller has read `body`.
-    pub fn until_read(self: Arc<Self>, body: tonic::body::Body, bytes: usize) -> tonic::body::Body {
-        // The work is done, so this is never refused; the caller's next call may be.
-        let bytes = bytes * REPLY_SWELLING;
-        let mut books = self.intake.0.lock();
-        *books.accounts.entry(self.account).or_default() += bytes;
-        books.total += bytes;
-        drop(books);
-        *self.bytes.lock() += bytes;
-        tonic::body::Body::new(body.map_frame(move |frame| {
-            let _held = &self;
-            frame
-        }))
-    }
-    fn take(&self, bytes: usize) -> Result<(), Error> {
-        let (own_limit, total_limit) = match self.account {
-            Account::Admin => (BYTES_IN_FLIGHT, 2 * BYTES_IN_FLIGHT),
-            Account::Token(_) => (BYTES_IN_FLIGHT_A_CALLER, BYTES_IN_FLIGHT),
-            Account::Address(_) => (BYTES_IN_FLIGHT_A_CALLER, BYTES_IN_FLIGHT / 2),
-        };
+    /// Adds `bytes`, which count until the drop even if they are past a limit.
+    pub fn take(&self, bytes: usize) -> Result<(), Error> {
+        self.bytes.fetch_add(bytes, Ordering::Relaxed);
         let books = &mut *self.intake.0.lock();
         let own = books.accounts.entry(self.account).or_default();
-        if *own + bytes > own_limit {
-            return Err(Error::Busy(format!(
-                "past the limit of {own_limit} request bytes in flight a caller"
-            )));
-        }
-        if books.total + bytes > total_limit {
-            return Err(Error::Busy(format!("past the limit of {total_limit} request bytes in flight")));
-        }
         (*own, books.total) = (*own + bytes, books.total + bytes);
-        *self.bytes.lock() += bytes;
-        Ok(())
+        self.account.allows(*own, books.total)
     }
-}
 
-impl Drop for Share {
-    fn drop(&mut self) {
-        let (books, bytes) = (&mut *self.intake.0.lock(), *self.bytes.get_mut());
+    /// An empty share of the same account.
+    pub fn sibling(&self) -> Self {
+        Self { intake: self.intake.clone(), account: self.account, bytes: AtomicUsize::new(0) }
+    }
+
+    /// Gives back the bytes that it holds so far.
+    pub fn release(&self) {
+        let bytes = self.bytes.swap(0, Ordering::Relaxed);
+        let books = &mut *self.intake.0.lock();
         books.total -= bytes;
-        if let std::collections::hash_map::Entry::Occupied(mut own) = books.accounts.entry(self.account) {
+        if let Entry::Occupied(mut own) = books.accounts.entry(self.account) {
             *own.get_mut() -= bytes;
             if *own.get() == 0 {
                 own.remove();
@@ -112,29 +122,8 @@ impl Drop for Share {
     }
 }
 
-/// A request's body, charged to its share as it arrives.
-pub(super) struct Metered(pub Incoming, pub Arc<Share>);
-
-impl Body for Metered {
-    type Data = Bytes;
-    type Error = Status;
-
-    fn poll_frame(
-        mut self: Pin<&mut Self>,
-        context: &mut Context<'_>,
-    ) -> Poll<Option<Result<Frame<Bytes>, Status>>> {
-        Poll::Ready(ready!(Pin::new(&mut self.0).poll_frame(context)).map(|frame| {
-            let frame = frame.map_err(|error| Status::from_error(error.into()))?;
-            self.1.take(frame.data_ref().map_or(0, Bytes::len))?;
-            Ok(frame)
-        }))
-    }
-
-    fn is_end_stream(&self) -> bool {
-        self.0.is_end_stream()
-    }
-
-    fn size_hint(&self) -> SizeHint {
-        self.0.size_hint()
+impl Drop for Share {
+    fn drop(&mut self) {
+        self.release();
     }
 }

@@ -11,12 +11,17 @@
 //! ```
 
 mod admin_token;
+mod bodies;
 mod coalesce;
 mod config;
 mod connections;
+mod cors;
+mod error;
 mod health;
 mod intake;
+mod peers;
 mod routes;
+mod services;
 mod tls;
 
 use std::{
@@ -28,35 +33,18 @@ use std::{
 use tokio::task::JoinHandle;
 use tokio_util::sync::{CancellationToken, DropGuard};
 
-pub use self::config::Config;
-pub use crate::{
-    judge::{Clock, SystemClock},
-    store::OpenError,
+pub use self::{
+    config::Config,
+    error::{Error, ErrorKind},
 };
+pub use crate::judge::Clock;
 use crate::{
-    judge::{Judge, Settings},
+    judge::{Judge, Settings, read_clock},
     store,
 };
 
-/// Why a server did not start, or did not keep running.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum Error {
-    /// The address cannot be listened on.
-    #[error("cannot listen on {0}: {1}")]
-    Listen(String, std::io::Error),
-    /// The database cannot be served.
-    #[error("cannot open {0}: {1}")]
-    Database(PathBuf, OpenError),
-    /// A setting cannot be used.
-    #[error("{0}")]
-    Config(String),
-    /// A task of the server failed.
-    #[error("the server stopped, as {0}")]
-    Failed(String),
-}
-
 /// A running server. Dropping it begins a shutdown; [`Server::stop`] also waits for the end.
+#[derive(Debug)]
 pub struct Server {
     address: SocketAddr,
     admin_token_file: Option<PathBuf>,
@@ -84,14 +72,15 @@ impl Server {
         // The database comes last, so that any other fault leaves it untouched.
         let tls =
             config.tls.as_ref().map(|(certificate, key)| tls::acceptor(certificate, key)).transpose()?;
-        let cors = routes::cors(&config.allowed_origins)?;
+        let cors = cors::layer(&config.allowed_origins)?;
         let stated_token = config.admin_token.as_deref().map(admin_token::checked).transpose()?;
         let (listener, address) = connections::listen(&config.address)
             .await
-            .map_err(|error| Error::Listen(config.address.clone(), error))?;
-        let opened = store::open(&config.database)
+            .map_err(|error| Error::listen(&config.address, &error))?;
+        let reset_time = config.resets_clock.then(|| read_clock(&*config.clock));
+        let opened = store::open(&config.database, reset_time)
             .await
-            .map_err(|error| Error::Database(config.database.clone(), error))?;
+            .map_err(|error| Error::database(&config.database, &error))?;
         let (admin_token, admin_token_file) = match stated_token {
             Some(token) => (token, None),
             None => admin_token::from_file(&config.database).map(|(token, file)| (token, Some(file)))?,
@@ -108,14 +97,15 @@ impl Server {
         );
         let (health_service, keep_health) = health::report(writer.health(), stopping.clone()).await;
         let judge = Arc::new(judge);
-        let routes = routes::Routes::new(judge.clone(), health_service, cors)?;
+        let routes =
+            routes::Routes::new(judge.clone(), services::Services::new(judge, health_service)?, cors);
         let (stop, stop_writer) = (stopping.clone(), drained.clone());
         let task = tokio::spawn(async move {
             let writer = async {
                 // If the writer dies, the state may be behind the disk, so nothing more is served.
                 let ended = on_own_thread(writer.run(drained)).await;
                 stop.cancel();
-                ended.map_err(|error| Error::Failed(format!("its writer failed: {error}")))
+                ended.map_err(|error| Error::failed(format!("its writer failed: {error}")))
             };
             let serve = async {
                 connections::serve(listener, tls, routes, &stop).await;
@@ -145,7 +135,7 @@ impl Server {
                 self.task.await
             }
         };
-        ended.map_err(|error| Error::Failed(error.to_string()))?
+        ended.map_err(|error| Error::failed(error.to_string()))?
     }
 
     /// Finishes the calls under way and closes the database.

@@ -14,7 +14,7 @@ use super::Error;
 /// Offers HTTP/1.1 as well as HTTP/2, for the pages and for Prometheus.
 pub(super) fn acceptor(certificate: &Path, key: &Path) -> Result<TlsAcceptor, Error> {
     let unusable = |path: &Path, why: &dyn std::fmt::Display| {
-        Error::Config(format!("cannot use {} for TLS: {why}", path.display()))
+        Error::config(format!("cannot use {} for TLS: {why}", path.display()))
     };
     let chain = CertificateDer::pem_file_iter(certificate)
         .and_then(Iterator::collect)

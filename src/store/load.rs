@@ -57,8 +57,10 @@ pub(super) async fn load(connection: &mut SqliteConnection) -> Result<Stored> {
     let time = sqlx::query_scalar(
         "SELECT max(time) FROM (
             SELECT time FROM clock
-            UNION ALL SELECT * FROM (SELECT receive_time FROM submissions ORDER BY id DESC LIMIT 10000)
-            UNION ALL SELECT * FROM (SELECT time FROM audit ORDER BY id DESC LIMIT 1))",
+            UNION ALL SELECT * FROM (SELECT receive_time FROM submissions
+                WHERE id > (SELECT last_submission FROM clock) ORDER BY id DESC LIMIT 10000)
+            UNION ALL SELECT * FROM (SELECT time FROM audit
+                WHERE id > (SELECT last_audit FROM clock) ORDER BY id DESC LIMIT 1))",
     );
     let time = Moment(time.fetch_one(&mut *connection).await?);
     Ok(Stored { contests, progress: progress(connection).await?, time })

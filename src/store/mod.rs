@@ -11,8 +11,7 @@ mod write;
 
 pub(crate) use backup::Backup;
 pub(crate) use load::{Stored, StoredContest};
-pub use open::OpenError;
-pub(crate) use open::open;
+pub(crate) use open::{OpenError, open};
 pub(crate) use read::Reads;
 pub(crate) use records::{
     AuditEntry, Change, Check, Checker, Edit, Edits, Member, Progress, Reach, TokenHash,

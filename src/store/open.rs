@@ -13,7 +13,8 @@ use sqlx::{
     sqlite::{SqliteConnectOptions, SqlitePoolOptions},
 };
 
-use super::{Reads, Stored, Writes, columns::damaged, load};
+use super::{Reads, Stored, Writes, backup, columns::damaged, load};
+use crate::contest::Moment;
 
 const APPLICATION_ID: i64 = 1_397_048_394;
 const READ_CONNECTIONS: u32 = 4;
@@ -22,8 +23,7 @@ static MIGRATOR: Migrator = sqlx::migrate!();
 
 /// Why a database cannot be served.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum OpenError {
+pub(crate) enum OpenError {
     /// Another server holds its lock.
     #[error("it is in use by another server")]
     InUse,
@@ -93,7 +93,11 @@ pub(super) async fn connect_for_writing(path: &Path) -> sqlx::Result<SqliteConne
         .await
 }
 
-pub(crate) async fn open(path: &Path) -> Result<(Writes, Reads, Stored), OpenError> {
+/// `reset_time` replaces the time that the database says the server has reached.
+pub(crate) async fn open(
+    path: &Path,
+    reset_time: Option<Moment>,
+) -> Result<(Writes, Reads, Stored), OpenError> {
     // It holds hidden tests, so a new file is its owner's alone. SQLite gives its log the same mode.
     if !path.try_exists()? {
         let mut create = File::options();
@@ -125,16 +129,19 @@ pub(crate) async fn open(path: &Path) -> Result<(Writes, Reads, Stored), OpenErr
         .run_direct(None, &mut writer, false)
         .await
         .map_err(|error| OpenError::Unavailable(error.to_string()))?;
-    let stored = match stored {
+    let mut stored = match stored {
         Some(stored) => stored,
         None => load::load(&mut writer).await?,
     };
+    let mut writes = Writes::new(path.clone(), writer, lock);
+    if let Some(time) = reset_time {
+        writes.mark_time(time, 0).await?;
+        tracing::warn!(from = %stored.time, to = %time, "the server's time is reset");
+        stored.time = time;
+    }
+    backup::remove_unfinished(path);
     let pool = SqlitePoolOptions::new().max_connections(READ_CONNECTIONS).test_before_acquire(false);
-    Ok((
-        Writes::new(path.clone(), writer, lock),
-        Reads::new(path.clone(), pool.connect_lazy_with(read_only(path))),
-        stored,
-    ))
+    Ok((writes, Reads::new(path.clone(), pool.connect_lazy_with(read_only(path))), stored))
 }
 
 /// Reads every page of the file.

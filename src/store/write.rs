@@ -69,8 +69,11 @@ impl Writes {
 
     /// Records that the server has reached `time`, in a commit of at least `padding_bytes`.
     pub async fn mark_time(&mut self, time: Moment, padding_bytes: usize) -> Result<()> {
-        let mark =
-            sqlx::query("UPDATE clock SET time = ?1, padding = CASE WHEN ?2 > 0 THEN randomblob(?2) END");
+        let mark = sqlx::query(
+            "UPDATE clock SET time = ?1, padding = CASE WHEN ?2 > 0 THEN randomblob(?2) END,
+             last_submission = (SELECT coalesce(max(id), 0) FROM submissions),
+             last_audit = (SELECT coalesce(max(id), 0) FROM audit)",
+        );
         mark.bind(time.0).bind(padding_bytes as i64).execute(&mut self.connection).await.map(drop)
     }
 

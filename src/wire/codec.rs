@@ -1,17 +1,22 @@
-//! Protobuf decoding that first counts a message's fields. An empty item takes two bytes on the wire
+//! Protobuf decoding that first counts the items of a message's lists. An empty item takes two bytes on the wire
 //! and hundreds in memory, so a request's size alone does not bound it.
 
 use std::marker::PhantomData;
 
 use bytes::Buf;
-use prost::{Message, encoding};
+use prost::{Message, Name, encoding};
+use prost_reflect::{Kind, MessageDescriptor};
 use tonic::{
     Status,
     codec::{BufferSettings, DecodeBuf, Decoder},
 };
 use tonic_prost::ProstEncoder;
 
-use crate::limits::ITEMS_A_REQUEST;
+use super::json::POOL;
+use crate::{
+    contest::Invalid,
+    limits::{ITEMS_A_LIST, ITEMS_A_REQUEST},
+};
 
 pub struct Codec<Out, In>(PhantomData<(Out, In)>);
 
@@ -21,7 +26,7 @@ impl<Out, In> Default for Codec<Out, In> {
     }
 }
 
-impl<Out: Message + 'static, In: Message + Default + 'static> tonic::codec::Codec for Codec<Out, In> {
+impl<Out: Message + 'static, In: Name + Default + 'static> tonic::codec::Codec for Codec<Out, In> {
     type Encode = Out;
     type Decode = In;
     type Encoder = ProstEncoder<Out>;
@@ -41,25 +46,52 @@ fn small_buffers() -> BufferSettings {
     BufferSettings::new(512, 32 * 1024)
 }
 
-fn has_too_many_fields(mut message: &[u8]) -> bool {
-    let mut skip_one = || {
-        let (tag, kind) = encoding::decode_key(&mut message)?;
-        encoding::skip_field(kind, tag, &mut message, encoding::DecodeContext::default())
-    };
-    (0..=ITEMS_A_REQUEST).all(|_| skip_one().is_ok())
+/// The next field's number, with its content if it has a length. None at the end, and at a fault,
+/// which is left to the decoder.
+fn next_field<'a>(message: &mut &'a [u8]) -> Option<(u32, Option<&'a [u8]>)> {
+    let (number, kind) = encoding::decode_key(message).ok()?;
+    if kind == encoding::WireType::LengthDelimited {
+        let length = usize::try_from(encoding::decode_varint(message).ok()?).ok()?;
+        return Some((number, Some(message.split_off(..length)?)));
+    }
+    encoding::skip_field(kind, number, message, encoding::DecodeContext::default()).ok()?;
+    Some((number, None))
 }
 
-impl<Out, In: Message + Default> Decoder for Codec<Out, In> {
+/// Adds the items in `message`, and in the messages within it, to `in_all`.
+fn count_items(
+    mut message: &[u8],
+    descriptor: &MessageDescriptor,
+    in_all: &mut usize,
+) -> Result<(), Invalid> {
+    let mut here = 0;
+    while let Some((number, content)) = next_field(&mut message) {
+        let Some((content, field)) = content.zip(descriptor.get_field(number)) else { continue };
+        (here, *in_all) = (here + usize::from(field.is_list()), *in_all + usize::from(field.is_list()));
+        if here > ITEMS_A_LIST || *in_all > ITEMS_A_REQUEST {
+            let limit =
+                format!("past the limit of {ITEMS_A_LIST} items a list or {ITEMS_A_REQUEST} a request");
+            return Err(Invalid::new(field.name(), limit));
+        }
+        // No request's message holds one of its own type, so this goes only a few levels deep.
+        if let Kind::Message(inner) = field.kind() {
+            count_items(content, &inner, in_all)?;
+        }
+    }
+    Ok(())
+}
+
+impl<Out, In: Name + Default> Decoder for Codec<Out, In> {
     type Item = In;
     type Error = Status;
 
     fn decode(&mut self, message: &mut DecodeBuf<'_>) -> Result<Option<In>, Status> {
-        if message.remaining() > 2 * ITEMS_A_REQUEST && has_too_many_fields(message.chunk()) {
-            return Err(Status::invalid_argument(format!(
-                "the request is past the limit of {ITEMS_A_REQUEST} list items"
-            )));
+        if message.remaining() > 2 * ITEMS_A_LIST
+            && let Some(descriptor) = POOL.get_message_by_name(&In::full_name())
+        {
+            count_items(message.chunk(), &descriptor, &mut 0)?;
         }
-        In::decode(message).map(Some).map_err(|error| Status::invalid_argument(error.to_string()))
+        In::decode(message).map(Some).map_err(|error| Invalid::new("request", error).into())
     }
 
     fn buffer_settings(&self) -> BufferSettings {

@@ -4,10 +4,8 @@ use crate::{
         Answer, Content, Invalid, JudgementView, RunReport, SubmissionView, TestNumber, TestResult, Timing,
         Work,
     },
-    limits::{NOTE_CHARS, PAGE_BYTES, TESTS_A_PROBLEM},
+    limits::{JUDGEMENTS_A_REPLY, NOTE_CHARS, PAGE_BYTES, TESTS_A_PROBLEM},
 };
-
-const JUDGEMENTS_SHOWN: usize = 100;
 
 /// How much of a submission a reply holds.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -103,7 +101,7 @@ pub(crate) fn write_submission(mut view: SubmissionView, detail: Detail) -> v1::
         submission.results = view.results.into_iter().map(Into::into).collect();
     }
     if detail == Detail::Everything {
-        let older = view.judgements.len().saturating_sub(JUDGEMENTS_SHOWN);
+        let older = view.judgements.len().saturating_sub(JUDGEMENTS_A_REPLY);
         submission.judgements = view.judgements.drain(older..).map(Into::into).collect();
         let mut bytes = prost::Message::encoded_len(&submission) / 2;
         for answer in view.answers.into_iter().map(v1::Answer::from) {

@@ -7,7 +7,7 @@ use tonic::Code;
 
 use crate::support::{
     binary::Desk,
-    http::{bearer, http},
+    http::{HalfSent, bearer, http},
     *,
 };
 
@@ -122,6 +122,32 @@ async fn each_role_reaches_what_the_table_says_and_no_more() {
         "wal_bytes ",
     ] {
         assert!(metrics.contains(figure), "no {figure} in {metrics}");
+    }
+}
+
+#[tokio::test]
+async fn a_token_that_is_reset_while_its_request_arrives_submits_nothing() {
+    let judge = Judge::playing(contest()).await;
+    let request = submission("A", &[FULL]);
+    let begin = async |who: &str| HalfSent::submit(&judge.url, &judge.tokens[who], &request).await;
+    let (ann, bob) = (begin("ann").await, begin("bob").await);
+    let reset = v1::ResetTokensRequest { contest_id: "c".into(), participant_ids: vec!["ann".into()] };
+    judge.admin.admin().reset_tokens(reset).await.unwrap();
+    assert!(ann.finish().await.contains("grpc-status: 16") && bob.finish().await.contains("grpc-status:0"));
+    assert!(judge.admin.submissions().await.iter().map(|one| &one.participant_id).eq(["bob"]));
+}
+
+#[test]
+fn only_listening_beyond_loopback_in_the_clear_is_warned_of() {
+    let made = rcgen::generate_simple_self_signed(["127.0.0.1".to_owned()]).unwrap();
+    for (flags, is_warned) in
+        [("0.0.0.0:0", true), ("127.0.0.1:0", false), ("0.0.0.0:0 --tls-cert c --tls-key k", false)]
+    {
+        let mut desk = Desk::new();
+        desk.write("c", made.cert.pem());
+        desk.write("k", made.signing_key.serialize_pem());
+        let server = desk.serve_by(&mut desk.command("", &format!("serve --listen {flags}")));
+        assert_eq!(server.log.contains("beyond loopback without TLS"), is_warned, "{flags}: {}", server.log);
     }
 }
 

@@ -1,14 +1,19 @@
 //! Faults of the machine, against the real binary.
 
-use std::{
-    collections::BTreeMap,
-    io::{Read, Write},
-};
+use std::collections::BTreeMap;
 
 use rustix::process::{Pid, Resource, Rlimit, Signal, kill_process, prlimit};
 use sqlx::{ConnectOptions, Connection};
-use sudoku_judge::client::{Client, Submission};
-use tokio::{sync::mpsc, task::JoinSet};
+use sudoku_judge::{
+    client::{Client, Submission},
+    server::Config,
+};
+use tokio::{
+    io::{AsyncReadExt, AsyncWriteExt},
+    net::{TcpListener, TcpStream},
+    sync::mpsc,
+    task::JoinSet,
+};
 use tonic::Code;
 use tonic_health::pb::{
     HealthCheckRequest, health_check_response::ServingStatus, health_client::HealthClient,
@@ -16,6 +21,7 @@ use tonic_health::pb::{
 
 use crate::support::{
     binary::{Desk, Ran, Served},
+    http::HalfSent,
     *,
 };
 
@@ -88,18 +94,37 @@ async fn survives_kills(kills: usize) {
     ids.sort_unstable();
     acknowledged.sort_unstable();
     assert_eq!((ids.len(), &ids), (80 * kills, &acknowledged));
-    let mut cells = BTreeMap::<_, (u32, bool)>::new();
-    for one in &stored {
-        let cell = cells.entry((one.participant_id.clone(), one.problem_id.clone())).or_default();
-        *cell = if cell.1 { *cell } else { (cell.0 + 1, one.verdict() == v1::Verdict::Accepted) };
-    }
-    let rows = desk.admin().board().await.rows;
-    let shown = rows.iter().flat_map(|row| {
-        row.cells
-            .iter()
-            .map(|cell| ((row.participant_id.clone(), cell.problem_id.clone()), (cell.tries, cell.solved)))
+    let shown = desk.admin().board().await.rows.into_iter().map(|row| {
+        let cells = row.cells.iter().map(|cell| (cell.tries, cell.solve_minute.map(u64::from))).collect();
+        (row.participant_id, (row.rank, row.penalty_minutes, cells))
     });
-    assert_eq!(shown.collect::<BTreeMap<_, _>>(), cells);
+    assert_eq!(shown.collect::<BTreeMap<_, _>>(), icpc_standings(&stored));
+}
+
+/// A rank, a penalty, and each problem's tries and minute of solving.
+type Standing = (u32, u64, Vec<(u32, Option<u64>)>);
+
+/// By the rule book, from submissions in the order that they count in.
+fn icpc_standings(stored: &[v1::Submission]) -> BTreeMap<String, Standing> {
+    let cell = |who: &str, problem: &str| {
+        let own: Vec<_> =
+            stored.iter().filter(|one| one.participant_id == who && one.problem_id == problem).collect();
+        let accepted = own.iter().position(|one| one.verdict() == v1::Verdict::Accepted);
+        let minute =
+            |nth: usize| (own[nth].submit_time.unwrap().seconds - at(0).unwrap().seconds) as u64 / 60;
+        (accepted.map_or(own.len(), |nth| nth + 1) as u32, accepted.map(minute))
+    };
+    let rows = ["ann", "bob", "cy"].map(|who| {
+        let cells = vec![cell(who, "A"), cell(who, "B")];
+        let costs = || cells.iter().filter_map(|&(tries, minute)| Some(minute? + 20 * u64::from(tries - 1)));
+        let last_solve = cells.iter().filter_map(|cell| cell.1).max();
+        ((std::cmp::Reverse(costs().count()), costs().sum(), last_solve), who, cells)
+    });
+    let standing = |(merit, who, cells): &((_, u64, _), &str, Vec<_>)| {
+        let better = rows.iter().filter(|other| other.0 < *merit).count() as u32;
+        (who.to_string(), (1 + better, merit.1, cells.clone()))
+    };
+    rows.iter().map(standing).collect()
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -156,6 +181,55 @@ async fn a_commit_that_the_server_did_not_hear_of_is_read_back() {
         (desk.admin().row("ann").await.solved, desk.admin().submit(for_ann("3", EASY)).await.unwrap().id),
         (1, 3)
     );
+}
+
+/// No input makes the writer panic, so this one spoils a counter, whose overflow only a debug build checks.
+#[cfg(debug_assertions)]
+#[tokio::test]
+async fn when_the_writer_dies_the_server_stops_and_has_lost_nothing() {
+    let (mut desk, server) = playing().await;
+    let stored = desk.admin().submit(for_ann("1", FULL)).await.unwrap();
+    let before = desk.admin().board().await;
+    stop(server);
+    run_sql(&desk, "INSERT INTO checks VALUES (9223372036854775807, 'valid', 0, 'admin', 0, 0, NULL, x'')")
+        .await;
+    let mut server = desk.serve();
+    let check = v1::CheckValidRequest { text: FULL.into(), ..Default::default() };
+    refused(desk.admin().checker().check_valid(check).await, Code::Unavailable, "outcome is unknown");
+    assert_eq!(desk.admin().page(Default::default()).await.ok(), None);
+    server.wait_for("its writer failed");
+    assert_eq!(server.child.wait().unwrap().code(), Some(1));
+    let _server = desk.serve();
+    assert_eq!(
+        (desk.admin().board().await, desk.admin().submit(for_ann("1", FULL)).await.unwrap()),
+        (before, stored)
+    );
+}
+
+#[tokio::test]
+async fn after_its_writer_has_died_a_server_takes_no_call_that_was_under_way() {
+    let judge = Judge::playing(contest()).await;
+    let call = HalfSent::submit(&judge.url, &judge.tokens["ann"], &submission("A", &[FULL])).await;
+    let mut updates = judge.anyone.watch().await.unwrap();
+    updates.message().await.unwrap();
+    judge.interrupt_writer(|| panic!("the writer is meant to die")).await;
+    assert_eq!(updates.message().await.unwrap_err().code(), Code::Unavailable);
+    assert!(call.finish().await.contains("cannot%20confirm%20what%20is%20on%20its%20disk"));
+    let ended = judge.server.run_until(std::future::pending()).await;
+    assert_eq!(ended.unwrap_err().kind(), sudoku_judge::server::ErrorKind::Failed);
+}
+
+#[tokio::test]
+async fn a_clock_that_was_far_ahead_is_forgotten_only_on_request_and_then_for_good() {
+    let judge = Judge::playing(contest()).await;
+    assert!(judge.play(1 << 30, "ann", "A", &[FULL]).await.practice);
+    judge.admin.set_disqualified("cy", true).await;
+    judge.set_time(60);
+    let judge = judge.restart().await;
+    assert!(judge.play(60, "ann", "A", &[FULL]).await.practice);
+    let judge = judge.restart_with(Config::reset_clock).await.restart().await;
+    assert_eq!(judge.play(120, "ann", "A", &[FULL]).await.submit_time, at(120));
+    assert_eq!(judge.restart().await.play(60, "bob", "A", &[FULL]).await.submit_time, at(120));
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -272,24 +346,41 @@ fn when_the_clock_steps_back_order_holds_and_an_ended_contest_stays_ended() {
 }
 
 #[tokio::test]
-async fn the_command_line_submits_across_a_restart() {
+async fn the_command_line_repeats_a_submission_whose_reply_was_lost_across_a_restart() {
     let (mut desk, server) = playing().await;
-    drop(server);
-    // The command's first try meets a server that hangs up on it.
-    let dying = std::net::TcpListener::bind(desk.url.trim_start_matches("http://")).unwrap();
-    let mut command = desk.command(ADMIN_TOKEN, "submit c A --as ann");
-    let mut child =
-        command.stdin(std::process::Stdio::piped()).stdout(std::process::Stdio::null()).spawn().unwrap();
-    child.stdin.take().unwrap().write_all(FULL.as_bytes()).unwrap();
-    dying.accept().unwrap().0.read_exact(&mut [0]).unwrap();
-    drop(dying);
+    let (admin, relay) = (desk.admin(), TcpListener::bind("127.0.0.1:0").await.unwrap());
+    let (mut from_server, mut to_server) =
+        TcpStream::connect(desk.url.trim_start_matches("http://")).await.unwrap().into_split();
+    desk.url = format!("http://{}", relay.local_addr().unwrap());
+    let mut command = desk.command(ADMIN_TOKEN, "submit c A --as ann --json");
+    let command = tokio::task::spawn_blocking(move || Ran::of(&mut command, EASY));
+    let (mut from_client, mut to_client) = relay.accept().await.unwrap().0.into_split();
+    let relay_until_stored = async {
+        let mut bytes = [0; 4096];
+        loop {
+            let count = from_server.read(&mut bytes).await.unwrap();
+            if !admin.submissions().await.is_empty() {
+                break;
+            }
+            to_client.write_all(&bytes[..count]).await.unwrap();
+        }
+    };
+    tokio::select! {
+        () = relay_until_stored => {}
+        _ = tokio::io::copy(&mut from_client, &mut to_server) => panic!("the command hung up"),
+    }
+    drop((server, relay, from_client, to_client));
     let _server = desk.serve();
-    assert_eq!((child.wait().unwrap().code(), desk.admin().submissions().await.len()), (Some(0), 1));
+    assert_eq!(command.await.unwrap().json()["submission"]["id"], 1);
+    assert_eq!(desk.admin().submissions().await.len(), 1);
 }
 
 #[tokio::test(flavor = "multi_thread")]
 async fn a_backup_taken_under_load_restores() {
-    let (desk, _server) = playing().await;
+    let mut desk = Desk::new();
+    desk.write("judge.db.copying/copy.db", "what a killed server left");
+    let _server = desk.serve();
+    desk.admin().set_up(v1::Contest { end_time: at(1 << 31), ..contest() }).await;
     let (admin, mut restored) = (desk.admin(), Desk::new());
     let first = admin.submit(for_ann("first", EASY)).await.unwrap();
     let load = tokio::spawn(async move {
@@ -298,7 +389,7 @@ async fn a_backup_taken_under_load_restores() {
         }
     });
     desk.run(&format!("backup '{}'", restored.path("judge.db").display())).ok();
-    assert!(!load.is_finished());
+    assert!(!load.is_finished() && !desk.path("judge.db.copying").exists());
     load.abort();
     let _restored = restored.serve();
     let copied = restored.admin().submissions().await;

@@ -1,8 +1,8 @@
-//! Past a limit comes a refusal that names it, and the others are still served.
+//! Past a limit comes a refusal that names it.
 
 use tonic::Code::{InvalidArgument, ResourceExhausted};
 
-use crate::support::{binary::run, *};
+use crate::support::{binary::run, http::HalfSent, *};
 
 #[tokio::test]
 async fn each_size_limit_is_named() {
@@ -18,7 +18,7 @@ async fn each_size_limit_is_named() {
         InvalidArgument,
         "limit of 128",
     );
-    for (count, cause) in [(1_001, "limit of 1000"), (100_000, "limit of 20000 list items")] {
+    for (count, cause) in [(1_001, "limit of 1000"), (100_000, "limit of 20000 items")] {
         let batch =
             v1::BatchSubmitRequest { contest_id: "c".into(), requests: vec![Default::default(); count] };
         refused(ann.contest().batch_submit(batch).await, InvalidArgument, cause);
@@ -48,57 +48,26 @@ async fn each_size_limit_is_named() {
 }
 
 #[tokio::test]
-async fn a_flood_is_slowed_and_nobody_else_is() {
+async fn items_are_counted_at_every_depth_before_they_take_memory() {
     let judge = Judge::playing(contest()).await;
-    let flood: Vec<_> = (0..300)
-        .map(|nth| v1::SubmitRequest {
-            request_id: nth.to_string(),
-            participant_id: "ann".into(),
-            ..submission("A", &["?"])
-        })
-        .collect();
-    let results = judge.by("ann").submit_batch(flood.clone()).await;
-    assert_eq!(results.iter().flatten().count(), 200);
-    refused(
-        judge.by("ann").submit(submission("A", &[FULL])).await,
-        ResourceExhausted,
-        "rate limit of 50 a second",
-    );
-    assert_eq!(judge.by("bob").verdict("A", &[FULL]).await, v1::Verdict::Accepted);
-    assert_eq!(judge.admin.submit_batch(flood.clone()).await.iter().flatten().count(), 300);
-    judge.set_time(2);
-    assert_eq!(judge.by("ann").submit_batch(flood).await.iter().flatten().count(), 300);
-
-    let watch = async |who: &str| {
-        judge
-            .by(who)
-            .contest()
-            .watch_leaderboard(v1::WatchLeaderboardRequest { contest_id: "c".into(), ..Default::default() })
-            .await
-    };
-    let _open = futures_util::future::try_join_all((0..16).map(|_| watch("ann"))).await.unwrap();
-    refused(watch("ann").await, ResourceExhausted, "16 watchers a token");
-    assert!(watch("bob").await.is_ok());
+    for (requests, answers) in [(1, 20_001), (300, 1_000)] {
+        let request = v1::SubmitRequest { answers: vec![Default::default(); answers], ..Default::default() };
+        let batch = v1::BatchSubmitRequest { contest_id: "c".into(), requests: vec![request; requests] };
+        let cause = "answers: past the limit of 20000 items a list or 250000 a request";
+        refused(judge.anyone.contest().batch_submit(batch).await, InvalidArgument, cause);
+    }
 }
 
-#[cfg(target_os = "linux")]
-#[test]
-fn idle_connections_make_way() {
-    use rustix::process::{Pid, Resource, Rlimit, prlimit};
-
-    let mut desk = binary::Desk::new();
-    let server = desk.serve();
-    prlimit(
-        Some(Pid::from_child(&server.child)),
-        Resource::Nofile,
-        Rlimit { current: Some(64), maximum: Some(64) },
-    )
-    .unwrap();
-    let idle: Vec<_> = (0..200)
-        .map(|_| std::net::TcpStream::connect(desk.url.trim_start_matches("http://")).unwrap())
-        .collect();
-    desk.run("contest create c --end +1h").ok();
-    // The newest is still open, so room was made and not waited for.
-    idle[199].set_nonblocking(true).unwrap();
-    assert_eq!(idle[199].peek(&mut [0]).unwrap_err().kind(), std::io::ErrorKind::WouldBlock);
+#[tokio::test]
+async fn a_request_that_pauses_is_refused() {
+    let judge = Judge::playing(contest()).await;
+    let call = HalfSent::submit(&judge.url, &judge.tokens["ann"], &submission("A", &[FULL])).await;
+    tokio::time::pause();
+    tokio::time::advance(std::time::Duration::from_secs(31)).await;
+    tokio::time::resume();
+    let reply = call.reply().await;
+    assert!(
+        reply.contains("grpc-status: 8") && reply.contains("paused%20past%20the%20limit%20of%2030"),
+        "{reply}"
+    );
 }

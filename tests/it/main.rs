@@ -6,6 +6,7 @@ mod checkers;
 mod commands;
 mod corpus;
 mod corrections;
+mod crowding;
 #[cfg(unix)]
 mod documents;
 #[cfg(target_os = "linux")]

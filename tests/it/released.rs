@@ -1,8 +1,8 @@
-//! A database that the first release wrote opens whole. Its files in `tests/released` never change.
+//! What the first release wrote, answered and offered still holds. Its files in `tests/released` never change.
 
 use serde_json::Value;
 
-use crate::support::binary::Desk;
+use crate::support::binary::{Desk, run};
 
 /// Later releases may add fields.
 fn keeps(old: &Value, new: &Value) -> bool {
@@ -14,6 +14,17 @@ fn keeps(old: &Value, new: &Value) -> bool {
             old.len() == new.len() && old.iter().zip(new).all(|(old, new)| keeps(old, new))
         }
         _ => old == new,
+    }
+}
+
+#[test]
+fn the_first_releases_commands_and_flags_are_all_there() {
+    for line in include_str!("../released/0.1.0.commands").lines() {
+        let (command, flags) = line.split_at(line.find("--").unwrap());
+        let help = run(&format!("{command} --help"), "").ok();
+        for flag in flags.split(' ') {
+            assert!(help.split_whitespace().any(|word| word == flag), "{command}has lost {flag}");
+        }
     }
 }
 

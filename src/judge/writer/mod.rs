@@ -51,6 +51,17 @@ pub(crate) struct Writer {
     callers: tokio::runtime::Handle,
 }
 
+/// A writer that dies may leave the state behind the disk, and calls go on for a moment after it.
+struct DoubtOnPanic(Arc<Shared>);
+
+impl Drop for DoubtOnPanic {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            self.0.state.write().in_doubt = true;
+        }
+    }
+}
+
 impl Writer {
     pub(super) fn new(
         shared: Arc<Shared>,
@@ -80,6 +91,7 @@ impl Writer {
 
     /// Writes until `stop`, then finishes what is queued and closes the database.
     pub async fn run(mut self, stop: CancellationToken) {
+        let _doubt = DoubtOnPanic(self.shared.clone());
         let mut ticks = tokio::time::interval(TICK);
         ticks.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
         loop {
@@ -140,11 +152,24 @@ impl Writer {
         metrics.batch_size.observe(batch.submissions.len() as f64);
         metrics.submissions.inc_by(batch.submissions.len() as u64);
         self.progress = batch.progress;
-        let mut state = self.shared.state.write();
-        for (contest, submission) in &batch.submissions {
-            state.contests.get_mut(contest).into_iter().for_each(|contest| contest.add(submission.entry()));
-        }
+        self.follow_commit(|state| {
+            for (contest, submission) in &batch.submissions {
+                state
+                    .contests
+                    .get_mut(contest)
+                    .into_iter()
+                    .for_each(|contest| contest.add(submission.entry()));
+            }
+        });
         Ok(())
+    }
+
+    /// If `change` panics, no reader sees the half of it that was made.
+    fn follow_commit(&self, change: impl FnOnce(&mut State)) {
+        let mut state = self.shared.state.write();
+        state.in_doubt = true;
+        change(&mut state);
+        state.in_doubt = false;
     }
 
     async fn edit(&mut self, plan: queue::Plan) -> Result<()> {
@@ -157,7 +182,7 @@ impl Writer {
         self.settle(written).await?;
         tracing::info!(contest = %edit.contest, action = edit.action, "an admin made a change");
         self.progress.audit += 1;
-        self.shared.state.write().apply(edit);
+        self.follow_commit(|state| state.apply(edit));
         Ok(())
     }
 

@@ -36,7 +36,11 @@ pub struct Api {
 
 impl Api {
     pub fn connect(url: &str) -> Self {
-        Self { channel: Channel::from_shared(url.to_owned()).unwrap().connect_lazy(), bearer: Bearer(None) }
+        Self::on(Channel::from_shared(url.to_owned()).unwrap().connect_lazy())
+    }
+
+    pub fn on(channel: Channel) -> Self {
+        Self { channel, bearer: Bearer(None) }
     }
 
     pub fn with_token(&self, token: &str) -> Self {

@@ -66,11 +66,18 @@ pub fn replayed(participant: &str, second: i64, problem: &str, answers: &[&str])
 }
 
 #[derive(Default)]
-pub struct SetClock(AtomicU64);
+pub struct SetClock {
+    seconds: AtomicU64,
+    /// Run by the server's writer when it next asks the time.
+    interruption: parking_lot::Mutex<Option<Box<dyn FnOnce() + Send>>>,
+}
 
 impl Clock for SetClock {
     fn now(&self) -> SystemTime {
-        SystemTime::UNIX_EPOCH + Duration::from_secs(self.0.load(Ordering::SeqCst))
+        let interruption =
+            self.interruption.lock().take_if(|_| std::thread::current().name() == Some("writer"));
+        interruption.into_iter().for_each(|interrupt| interrupt());
+        SystemTime::UNIX_EPOCH + Duration::from_secs(self.seconds.load(Ordering::SeqCst))
     }
 }
 
@@ -81,7 +88,7 @@ pub struct Judge {
     pub admin: Api,
     pub tokens: HashMap<String, String>,
     clock: Arc<SetClock>,
-    server: Server,
+    pub server: Server,
 }
 
 impl Judge {
@@ -92,7 +99,7 @@ impl Judge {
     pub async fn start_with(configure: impl FnOnce(Config) -> Config) -> Self {
         Self::open(
             TempDir::new().unwrap(),
-            Arc::new(SetClock(AtomicU64::new(START_SECONDS as u64))),
+            Arc::new(SetClock { seconds: AtomicU64::new(START_SECONDS as u64), ..SetClock::default() }),
             configure,
         )
         .await
@@ -125,12 +132,26 @@ impl Judge {
     }
 
     pub async fn restart(self) -> Self {
+        self.restart_with(|config| config).await
+    }
+
+    pub async fn restart_with(self, configure: impl FnOnce(Config) -> Config) -> Self {
         self.server.stop().await.unwrap();
-        Self { tokens: self.tokens, ..Self::open(self.folder, self.clock, |config| config).await }
+        Self { tokens: self.tokens, ..Self::open(self.folder, self.clock, configure).await }
     }
 
     pub fn set_time(&self, second: i64) {
-        self.clock.0.store((START_SECONDS + second) as u64, Ordering::SeqCst);
+        self.clock.seconds.store((START_SECONDS + second) as u64, Ordering::SeqCst);
+    }
+
+    /// Has the server's writer do `act` between two commits, and waits until it has begun.
+    pub async fn interrupt_writer(&self, act: impl FnOnce() + Send + 'static) {
+        let (begins, begun) = tokio::sync::oneshot::channel();
+        *self.clock.interruption.lock() = Some(Box::new(|| {
+            begins.send(()).unwrap();
+            act();
+        }));
+        begun.await.unwrap();
     }
 
     pub fn by(&self, participant: &str) -> Api {
@@ -311,6 +332,11 @@ impl Api {
             .get_leaderboard(v1::GetLeaderboardRequest { contest_id: "c".into(), ..request })
             .await?
             .into_inner())
+    }
+
+    pub async fn watch(&self) -> Result<tonic::Streaming<v1::WatchLeaderboardResponse>, Status> {
+        let request = v1::WatchLeaderboardRequest { contest_id: "c".into(), ..Default::default() };
+        Ok(self.contest().watch_leaderboard(request).await?.into_inner())
     }
 
     pub async fn board(&self) -> v1::GetLeaderboardResponse {

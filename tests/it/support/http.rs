@@ -20,6 +20,39 @@ pub async fn http(url: &str, request: &str, headers: &[String], body: &[u8]) -> 
     (response[9..12].parse().unwrap(), response)
 }
 
+/// A gRPC-Web call whose token the server has accepted, and whose message it is waiting for.
+pub struct HalfSent(TcpStream, Vec<u8>);
+
+impl HalfSent {
+    pub async fn submit(url: &str, token: &str, request: &impl prost::Message) -> Self {
+        let body =
+            [&[0][..], &(request.encoded_len() as u32).to_be_bytes(), &request.encode_to_vec()].concat();
+        let head = format!(
+            "POST /sudoku_judge.v1.ContestService/Submit HTTP/1.1\r\nhost: judge\r\nconnection: close\r\n\
+             content-type: application/grpc-web\r\nauthorization: Bearer {token}\r\n\
+             expect: 100-continue\r\ncontent-length: {}\r\n\r\n",
+            body.len()
+        );
+        let mut stream = TcpStream::connect(url.trim_start_matches("http://")).await.unwrap();
+        stream.write_all(head.as_bytes()).await.unwrap();
+        let mut go_on = [0; 25];
+        stream.read_exact(&mut go_on).await.unwrap();
+        assert_eq!(&go_on, b"HTTP/1.1 100 Continue\r\n\r\n");
+        Self(stream, body)
+    }
+
+    pub async fn finish(mut self) -> String {
+        self.0.write_all(&self.1).await.unwrap();
+        self.reply().await
+    }
+
+    pub async fn reply(mut self) -> String {
+        let mut reply = Vec::new();
+        self.0.read_to_end(&mut reply).await.unwrap();
+        String::from_utf8_lossy(&reply).into_owned()
+    }
+}
+
 pub fn bearer(token: &str) -> Vec<String> {
     let json = "content-type: application/json".to_owned();
     if token.is_empty() { vec![json] } else { vec![json, format!("authorization: Bearer {token}")] }

@@ -28,6 +28,18 @@ pub fn wrong() -> String {
     full_with(&[(0, '2')])
 }
 
+/// A 25x25 puzzle whose first twelve cells have only eleven values left, which a search finds out by
+/// trying every order of them.
+pub fn pathological() -> String {
+    let value = |cell: usize| (cell / 25 % 5 * 5 + cell / 125 + cell % 25) % 25 + 1;
+    let given = |cell: usize| match (cell / 25, cell % 25) {
+        (3, 11) => 12,
+        (1.., ..12) if value(cell) >= 12 => value(cell),
+        _ => 0,
+    };
+    format!("{:?}", (0..625).map(given).collect::<Vec<_>>())
+}
+
 #[track_caller]
 pub fn refused<T: std::fmt::Debug>(
     result: Result<T, tonic::Status>,
