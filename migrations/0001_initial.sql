@@ -1,5 +1,5 @@
--- Times are microseconds since 1970 in UTC. Columns marked "postcard" hold that encoding of the
--- named type; docs/architecture.md says what may change in them.
+-- Times are microseconds since 1970 in UTC. A blob marked Stored... holds the protobuf message of that
+-- name in src/store/blobs.
 
 PRAGMA application_id = 1397048394; -- "SEDJ"
 
@@ -15,9 +15,7 @@ CREATE TABLE contests (
     unfrozen        INTEGER NOT NULL,
     -- Admins' actions so far, and those that the public could notice: part of a leaderboard's version.
     edits           INTEGER NOT NULL DEFAULT 0,
-    public_edits    INTEGER NOT NULL DEFAULT 0,
-    -- Participants' slots ever taken. None is used again, as submissions may name a deleted runner's.
-    slots_taken     INTEGER NOT NULL DEFAULT 0
+    public_edits    INTEGER NOT NULL DEFAULT 0
 ) STRICT;
 
 CREATE TABLE problems (
@@ -57,9 +55,10 @@ CREATE TABLE tests (
     input          TEXT NOT NULL,
     visibility     TEXT NOT NULL,
     group_position INTEGER,
+    read_options   BLOB NOT NULL, -- StoredReadOptions
     -- The input as it was read, so that no later reader can change a test.
-    question       BLOB NOT NULL, -- postcard: Question
-    answer_key     BLOB NOT NULL, -- postcard: Key
+    question       BLOB NOT NULL, -- StoredQuestion
+    answer_key     BLOB NOT NULL, -- StoredKey
     PRIMARY KEY (contest_id, problem_slot, revision, number),
     FOREIGN KEY (contest_id, problem_slot) REFERENCES problems ON DELETE CASCADE
 ) STRICT;
@@ -75,6 +74,18 @@ CREATE TABLE participants (
     PRIMARY KEY (contest_id, slot),
     UNIQUE (contest_id, id)
 ) STRICT, WITHOUT ROWID;
+
+-- No slot is used again, as submissions may name a deleted runner's.
+CREATE TABLE deleted_participants (
+    contest_id TEXT NOT NULL REFERENCES contests ON DELETE CASCADE,
+    slot       INTEGER NOT NULL,
+    id         TEXT NOT NULL,
+    PRIMARY KEY (contest_id, slot)
+) STRICT, WITHOUT ROWID;
+
+CREATE TRIGGER deleted_participants_are_remembered AFTER DELETE ON participants
+WHEN EXISTS (SELECT 1 FROM contests WHERE id = old.contest_id)
+BEGIN INSERT INTO deleted_participants VALUES (old.contest_id, old.slot, old.id); END;
 
 -- A submission and its first judgement are one row, and the table has no index: the server keeps its
 -- own in memory, so that a commit only appends. Without one, foreign keys would scan the table for
@@ -93,8 +104,8 @@ CREATE TABLE submissions (
     request_id       TEXT,
     submitter_slot   INTEGER, -- NULL for the admin
     revision         INTEGER NOT NULL,
-    work             BLOB NOT NULL, -- postcard: Work
-    findings         BLOB NOT NULL -- postcard: Findings
+    work             BLOB NOT NULL, -- StoredWork
+    findings         BLOB NOT NULL -- StoredFindings
 ) STRICT;
 
 CREATE TABLE later_judgements (
@@ -104,7 +115,7 @@ CREATE TABLE later_judgements (
     revision      INTEGER NOT NULL,
     verdict       TEXT NOT NULL,
     passed        INTEGER NOT NULL,
-    findings      BLOB NOT NULL -- postcard: Findings
+    findings      BLOB NOT NULL -- StoredFindings
 ) STRICT;
 
 CREATE INDEX later_judgements_by_submission ON later_judgements (submission_id);
@@ -125,7 +136,7 @@ CREATE TABLE checks (
     board_count INTEGER NOT NULL,
     ok_count    INTEGER NOT NULL,
     sum         INTEGER,
-    boards      BLOB NOT NULL -- postcard: a list of Board
+    boards      BLOB NOT NULL -- StoredBoards
 ) STRICT;
 
 CREATE INDEX checks_by_caller ON checks (caller);

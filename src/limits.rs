@@ -21,6 +21,9 @@ pub(crate) const SOLVER_THREADS: usize = 128;
 // Requests and replies.
 pub(crate) const REQUEST_BYTES: usize = 4 * MIB;
 pub(crate) const ADMIN_REQUEST_BYTES: usize = 32 * MIB;
+/// What `submit --run` takes from a program over all tests, which leaves room for the rest of a request.
+#[cfg(unix)]
+pub(crate) const OUTPUT_BYTES_A_SUBMISSION: usize = REQUEST_BYTES - 256 * KIB;
 pub(crate) const HEADER_BYTES: usize = 16 * KIB;
 /// The items of one list of messages or strings, counted before the request is decoded. Every list has a
 /// lower limit of its own.

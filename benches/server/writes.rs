@@ -9,7 +9,7 @@ use tonic_health::pb::{HealthCheckRequest, health_client::HealthClient};
 
 use crate::{
     load::{Arena, IN_FLIGHT, median},
-    support::*,
+    support::{api::unread, *},
 };
 
 const ROUNDS: usize = 5;
@@ -69,14 +69,6 @@ pub async fn run() {
 
 /// Watches without decoding the rows, which a real watcher would do on a machine of its own.
 pub async fn drain(api: Api, request: v1::WatchLeaderboardRequest) {
-    let mut grpc = tonic::client::Grpc::new(api.authorized());
-    grpc.ready().await.unwrap();
-    let path = "/sudoku_judge.v1.ContestService/WatchLeaderboard".parse().unwrap();
-    let updates = grpc.server_streaming::<_, (), _>(
-        tonic::Request::new(request),
-        path,
-        tonic_prost::ProstCodec::default(),
-    );
-    let mut updates = updates.await.unwrap().into_inner();
+    let mut updates = unread(&api, "WatchLeaderboard", request).await.unwrap();
     while updates.message().await.unwrap().is_some() {}
 }

@@ -151,6 +151,11 @@ pub(super) fn run(Args { protocol }: Args) -> Result<ExitCode> {
 
 fn testlib(problem: &Problem, files: &[PathBuf]) -> Result<Outcome> {
     let usage = || bad_input("the arguments are INPUT OUTPUT ANSWER [REPORT [-appes]]");
+    // Polygon's systems name the test's set and group, anywhere among the files.
+    let mut files = files.to_vec();
+    while let Some(at) = files.iter().position(|word| word == "--testset" || word == "--group") {
+        files.drain(at..files.len().min(at + 2));
+    }
     let ([input, output, answer], rest) = files.split_first_chunk().ok_or_else(usage)?;
     let (outcome, message) = problem.judge(input, answer, output);
     let (report, text) = match rest {

@@ -1,6 +1,7 @@
 use anyhow::Result;
 
 use super::{
+    failure::bad_input,
     input::Input,
     output::{Items, Style, note},
 };
@@ -28,7 +29,10 @@ pub(super) struct Args {
     input: Input,
 }
 
-pub(super) fn run(args: &Args) -> Result<()> {
+pub(super) fn run(args: &Args, style: Style) -> Result<()> {
+    if style == Style::Json && args.to != Target::Json {
+        return Err(bad_input("--json goes only with --to json"));
+    }
     write_all(args.input.boards()?, args.to)
 }
 

@@ -10,9 +10,10 @@ use super::{
 use crate::{
     client::{Client, Submission, Test},
     contest::Moment,
+    format::{Layout, write_board},
     judge::Token,
     server::{Config, Server},
-    sudoku::{Board, Budget, Unit, euler_sum, solve},
+    sudoku::{Board, Budget, Conflict, Unit, euler_sum, solve},
     wire::v1::{self, ProblemKind},
 };
 
@@ -129,7 +130,9 @@ impl Stage {
             .find(|(one, _)| one.id == problem)
             .context("the example has no such problem")?;
         let submission = Submission::new(&self.contest.id, &problem.id).participant(contestant);
-        tests.iter().try_fold(submission, |submission, test| answer(submission, problem.kind(), test, play))
+        tests.iter().try_fold(submission, |submission, test| {
+            Ok(submission.text(test.number, answer(problem.kind(), test, play)?))
+        })
     }
 
     /// Made-up teams join and play, and the contest never runs out of time.
@@ -159,7 +162,9 @@ impl Stage {
                 &self.problems[fastrand::usize(..self.problems.len())],
             );
             let play = if fastrand::bool() { Play::Right } else { Play::Careless };
-            self.admin.submit(self.submission(team.context("there is no team")?, &problem.id, play)?).await?;
+            self.admin
+                .submit(&self.submission(team.context("there is no team")?, &problem.id, play)?)
+                .await?;
             tokio::time::sleep(crate::limits::WATCH_INTERVAL).await;
         }
         Ok(())
@@ -171,7 +176,7 @@ impl Stage {
             let submission = self
                 .submission(contestant, problem, play)?
                 .time(start.plus_minutes(minute).timestamp().try_into()?);
-            let graded = self.admin.submit(submission).await?;
+            let graded = self.admin.submit(&submission).await?;
             rows.push([
                 minute.to_string(),
                 contestant.to_owned(),
@@ -195,31 +200,27 @@ impl Stage {
     }
 }
 
-fn answer(submission: Submission, kind: ProblemKind, test: &Test, play: Play) -> Result<Submission> {
+fn answer(kind: ProblemKind, test: &Test, play: Play) -> Result<String> {
     let board = test.boards.first().context("a test has no board")?;
-    let words = |yes: bool| submission.clone().text(test.number, yes.to_string());
+
     let solution = || solve(board).board().cloned().context("a puzzle has no solution");
     let first_empty = board.cells().iter().position(|&value| value == 0).unwrap_or(0);
-    let sum = |puzzles: &[Board]| {
-        anyhow::Ok(
-            submission.clone().text(test.number, euler_sum(puzzles, &mut Budget::default())?.to_string()),
-        )
-    };
+    let sum = |puzzles| euler_sum(puzzles, &mut Budget::default());
+    let line = |board: Board| write_board(&board, Layout::Line);
+    let is_in_a_box = |conflict: &Conflict| matches!(conflict.unit, Unit::Box(_));
     Ok(match (kind, play) {
-        (_, Play::Garbled) => submission.text(test.number, "no idea"),
-        (ProblemKind::Solved, Play::Right) => words(board.is_solved()),
-        (ProblemKind::Solved, _) => {
-            words(board.conflicts().iter().all(|conflict| matches!(conflict.unit, Unit::Box(_))))
-        }
-        (ProblemKind::Valid, Play::Right) => words(board.is_valid()),
-        (ProblemKind::Valid, _) => words(solution().is_ok()),
-        (ProblemKind::Euler, Play::Right) => sum(&test.boards)?,
-        (ProblemKind::Euler, _) => sum(&test.boards[1..])?,
-        (_, Play::Right) => submission.board(test.number, &solution()?),
-        (_, Play::Unfinished) => submission.board(test.number, &solution()?.with(first_empty, 0)),
+        (_, Play::Garbled) => "no idea".to_owned(),
+        (ProblemKind::Solved, Play::Right) => board.is_solved().to_string(),
+        (ProblemKind::Solved, _) => board.conflicts().iter().all(is_in_a_box).to_string(),
+        (ProblemKind::Valid, Play::Right) => board.is_valid().to_string(),
+        (ProblemKind::Valid, _) => solution().is_ok().to_string(),
+        (ProblemKind::Euler, Play::Right) => sum(&test.boards)?.to_string(),
+        (ProblemKind::Euler, _) => sum(&test.boards[1..])?.to_string(),
+        (_, Play::Right) => line(solution()?),
+        (_, Play::Unfinished) => line(solution()?.with(first_empty, 0)),
         (_, Play::Careless) => {
             let right = solution()?;
-            submission.board(test.number, &right.with(first_empty, right.cells()[first_empty] % 9 + 1))
+            line(right.with(first_empty, right.cells()[first_empty] % 9 + 1))
         }
     })
 }

@@ -38,6 +38,9 @@ pub(super) struct Args {
 
 pub(super) async fn run(args: Args, client: &Client, style: Style) -> Result<()> {
     let format = args.format.unwrap_or(if style == Style::Json { Format::Json } else { Format::Csv });
+    if style == Style::Json && matches!(format, Format::Csv) {
+        return Err(bad_input("--json does not go with --format csv"));
+    }
     let args = Args { unfrozen: args.unfrozen || matches!(format, Format::ClicsFeed), ..args };
     let reply = client.call(v1::GetContestRequest { contest_id: args.contest.clone() }).await?;
     let contest = reply.contest.unwrap_or_default();
@@ -93,12 +96,12 @@ pub(super) async fn run(args: Args, client: &Client, style: Style) -> Result<()>
 
 async fn feed(clics: &Clics, client: &Client) -> Result<()> {
     let contest_id = || clics.contest.id.to_string();
-    let problem = |v1::Problem { id, title, time_limit_ms, memory_limit_mb, test_count, .. }| ClicsProblem {
-        id,
-        title,
-        time_limit_ms,
-        memory_limit_mb,
-        tests: test_count,
+    let problem = |problem: v1::Problem| ClicsProblem {
+        time_limit_ms: problem.time_limit_ms(),
+        memory_limit_mb: problem.memory_limit_mb(),
+        tests: problem.test_count,
+        id: problem.id,
+        title: problem.title,
     };
     let problems = client
         .list(v1::ListProblemsRequest { contest_id: contest_id(), ..Default::default() })
@@ -115,7 +118,8 @@ async fn feed(clics: &Clics, client: &Client) -> Result<()> {
         .submissions;
     let runs = submissions.into_iter().filter(|one| !one.practice).map(run).collect::<Result<Vec<_>>>()?;
     let mut lines = output::Items::new(Style::Text);
-    for event in clics.feed(&problems.into_iter().map(problem).collect::<Vec<_>>(), &runs) {
+    let problems: Vec<_> = problems.into_iter().map(problem).collect();
+    for event in clics.feed(&problems, &runs) {
         lines.write(format!("{event}\n").as_bytes())?;
     }
     lines.finish()

@@ -42,11 +42,11 @@ pub(super) struct Args {
     /// How much a puzzle asks
     #[arg(long, default_value = "medium")]
     difficulty: Level,
-    /// The same seed gives the same boards [default: a random one, which is printed]
+    /// The same seed gives the same boards, within one release [default: a random one, which is printed]
     #[arg(long)]
     seed: Option<u64>,
     /// The layout to print puzzles in
-    #[arg(long, default_value = "line", conflicts_with = "kind")]
+    #[arg(long, default_value = "line", conflicts_with_all = ["kind", "json"])]
     to: Target,
     /// Make the tests of a problem of this kind, built to fail the usual wrong programs
     #[arg(long, requires = "out")]

@@ -14,9 +14,8 @@ use super::{
     output::{note, progress},
 };
 use crate::{
-    format::{Column, ReadOptions, Reader, Symbols},
+    format::{ReadOptions, Reader, Symbols},
     sudoku::{Board, Shape},
-    wire::v1,
 };
 
 /// What the text cannot settle.
@@ -46,21 +45,7 @@ pub(super) fn side(text: &str) -> Result<Shape, String> {
 
 impl Reading {
     pub fn options(&self) -> ReadOptions {
-        let options =
-            self.size.map(Shape::side).into_iter().fold(ReadOptions::default(), ReadOptions::with_side);
-        let options = self.shape.into_iter().fold(options, ReadOptions::with_shape);
-        let options = self.symbols.into_iter().fold(options, ReadOptions::with_symbols);
-        self.column.iter().flat_map(|column| column.parse::<Column>()).fold(options, ReadOptions::with_column)
-    }
-
-    pub fn on_wire(&self) -> v1::ReadOptions {
-        v1::ReadOptions {
-            size: self.size.map_or(0, Shape::side) as u32,
-            box_rows: self.shape.map_or(0, Shape::box_rows) as u32,
-            box_columns: self.shape.map_or(0, Shape::box_columns) as u32,
-            symbols: self.symbols.map_or(0, Into::into),
-            column: self.column.clone().unwrap_or_default(),
-        }
+        ReadOptions::stated(self.size.map(Shape::side), self.shape, self.symbols, self.column.as_deref())
     }
 }
 

@@ -84,7 +84,7 @@ pub(super) async fn run(args: Args, client: &Client, style: Style) -> Result<()>
     style.show(reply, |reply| describe(&contest, &reply))
 }
 
-fn cell(cell: &v1::Cell, scoring: v1::Scoring) -> String {
+fn cell(cell: &v1::LeaderboardCell, scoring: v1::Scoring) -> String {
     let judged = match (scoring, cell.solve_minute) {
         _ if cell.tries == 0 => String::new(),
         (v1::Scoring::Icpc, Some(minute)) => format!("{}/{minute}", cell.tries),
@@ -103,8 +103,8 @@ pub(super) fn describe(contest: &v1::Contest, board: &v1::GetLeaderboardResponse
         v1::Scoring::Puzzle => (&["points", "last solve"], "points, -N tries unsolved"),
         _ => (&["solved", "penalty"], "tries/minute, -N tries unsolved"),
     };
-    let row = |row: &v1::Row| {
-        let last_solve = times::moment(row.last_solve_time).ok().zip(times::moment(contest.start_time).ok());
+    let row = |row: &v1::LeaderboardRow| {
+        let last_solve = times::moment(row.tie_break_time).ok().zip(times::moment(contest.start_time).ok());
         let totals = match scoring {
             v1::Scoring::Ioi => vec![row.points.to_string()],
             v1::Scoring::Puzzle => vec![

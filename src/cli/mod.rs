@@ -17,6 +17,9 @@ mod output;
 mod parallel;
 mod participant;
 mod problem;
+#[cfg(unix)]
+mod process_memory;
+#[cfg(unix)]
 mod program;
 mod rejudge;
 mod remote;
@@ -111,7 +114,7 @@ impl Command {
             Self::Serve(args) => serve::run(args, style),
             Self::Check(args) => check::run(&args, style),
             Self::Solve(args) => solve::run(&args, style),
-            Self::Convert(args) => convert::run(&args),
+            Self::Convert(args) => convert::run(&args, style),
             Self::Generate(args) => generate::run(&args, style),
             Self::Contest(remote) => remote.run(style, contest::run),
             Self::Problem(remote) => remote.run(style, problem::run),

@@ -153,7 +153,7 @@ fn participants(participants: impl IntoIterator<Item = v1::Participant>) -> Stri
         [
             one.id,
             one.display_name,
-            Role::name_of(one.role) + if one.disqualified { ", disqualified" } else { "" },
+            Role::name_of(one.role) + if one.disqualified == Some(true) { ", disqualified" } else { "" },
         ]
     };
     table(["participant", "name", "role"], participants.into_iter().map(row))
@@ -197,7 +197,7 @@ pub(super) async fn run(Args { action }: Args, client: &Client, style: Style) ->
                 id: one.participant,
                 display_name: name.unwrap_or_default(),
                 role: role.number(),
-                disqualified: false,
+                disqualified: None,
             };
             create(one.contest, vec![person], out).await
         }
@@ -209,7 +209,8 @@ pub(super) async fn run(Args { action }: Args, client: &Client, style: Style) ->
             update(one, "display_name", v1::Participant { display_name: name, ..Default::default() }).await
         }
         Action::Disqualify(one) => {
-            update(one, "disqualified", v1::Participant { disqualified: true, ..Default::default() }).await
+            update(one, "disqualified", v1::Participant { disqualified: Some(true), ..Default::default() })
+                .await
         }
         Action::Reinstate(one) => update(one, "disqualified", v1::Participant::default()).await,
         Action::Delete(One { contest, participant }) => {

@@ -121,8 +121,8 @@ impl Settings {
                 .transpose()?
                 .unwrap_or_default(),
             points: self.points,
-            time_limit_ms: self.time_limit_ms.unwrap_or(0),
-            memory_limit_mb: self.memory_limit_mb.unwrap_or(0),
+            time_limit_ms: self.time_limit_ms,
+            memory_limit_mb: self.memory_limit_mb,
             max_tries: self.max_tries,
             feedback: number(self.feedback),
             ..Default::default()
@@ -135,9 +135,12 @@ struct Tests {
     /// Test inputs, a file each, or problem folders with data/sample and data/secret
     #[arg(required = true, value_name = "TESTS")]
     paths: Vec<PathBuf>,
-    /// Let only runners and admins read and answer the graded tests
+    /// Let only runners and admins read and answer the graded tests; the default when replacing hidden ones
     #[arg(long)]
     hidden: bool,
+    /// Let contestants read the graded tests' inputs; the default otherwise
+    #[arg(long, conflicts_with = "hidden")]
+    open: bool,
     /// A group's points under ioi scoring; repeat it for each folder in data/secret
     #[arg(long = "group", value_name = "NAME=POINTS", value_parser = group)]
     groups: Vec<v1::Group>,
@@ -146,12 +149,10 @@ struct Tests {
 }
 
 impl Tests {
-    fn read(&self, kind: ProblemKind, graded: TestVisibility) -> Result<Vec<v1::Test>> {
-        let source = TestSource {
-            kind,
-            graded: if self.hidden { TestVisibility::Hidden } else { graded },
-            reading: &self.reading,
-        };
+    fn read(&self, kind: ProblemKind) -> Result<Vec<v1::Test>> {
+        let graded =
+            self.hidden.then_some(TestVisibility::Hidden).or(self.open.then_some(TestVisibility::Open));
+        let source = TestSource { kind, graded, reading: &self.reading };
         let mut faults = Vec::new();
         let tests = self.paths.iter().flat_map(|path| source.read(path, &mut faults)).collect();
         refuse_any(std::path::Path::new("the tests"), &faults).map(|()| tests)
@@ -160,6 +161,7 @@ impl Tests {
 
 fn problems(problems: impl IntoIterator<Item = v1::Problem>) -> String {
     let row = |problem: v1::Problem| {
+        let limits = format!("{} ms, {} MB", problem.time_limit_ms(), problem.memory_limit_mb());
         let hidden = if problem.hidden_test_count > 0 {
             format!(" ({} hidden)", problem.hidden_test_count)
         } else {
@@ -170,9 +172,9 @@ fn problems(problems: impl IntoIterator<Item = v1::Problem>) -> String {
             problem.title,
             Kind::name_of(problem.kind) + if problem.personal { ", personal" } else { "" },
             format!("{}{hidden}", problem.test_count),
-            problem.points.unwrap_or(0).to_string(),
-            problem.max_tries.filter(|&most| most > 0).map_or("any".to_owned(), |most| most.to_string()),
-            format!("{} ms, {} MB", problem.time_limit_ms, problem.memory_limit_mb),
+            problem.effective_points.to_string(),
+            problem.effective_max_tries.map_or("any".to_owned(), |most| most.to_string()),
+            limits,
             Feedback::name_of(problem.feedback),
             problem.revision.to_string(),
         ]
@@ -224,7 +226,7 @@ pub(super) async fn run(Args { action }: Args, client: &Client, style: Style) ->
             let request = v1::CreateProblemRequest {
                 contest_id: one.contest,
                 problem: Some(problem),
-                tests: tests.read(kind.into(), TestVisibility::Open)?,
+                tests: tests.read(kind.into())?,
             };
             style.show(client.call(request).await?, |reply| problems(reply.problem))
         }
@@ -281,13 +283,11 @@ pub(super) async fn run(Args { action }: Args, client: &Client, style: Style) ->
             let old = client.problem(&one.contest, &one.problem).await?;
             let kind =
                 decode_enum("kind", old.kind).and_then(|kind| required("kind", kind)).map_err(bad_input)?;
-            // Forgetting a flag must not publish tests that were hidden.
-            let graded =
-                if old.hidden_test_count > 0 { TestVisibility::Hidden } else { TestVisibility::Open };
+
             let request = v1::ReplaceTestsRequest {
                 contest_id: one.contest,
                 problem_id: one.problem,
-                tests: tests.read(kind, graded)?,
+                tests: tests.read(kind)?,
                 groups: tests.groups,
             };
             style.show(client.call(request).await?, |reply| problems(reply.problem))

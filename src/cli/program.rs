@@ -1,86 +1,120 @@
 //! Runs a contestant's program on one test. It measures and stops the program, and is no sandbox.
 
-use anyhow::Result;
+use std::{
+    io::{Read, Seek, Write},
+    os::unix::process::{CommandExt, ExitStatusExt},
+    process::Command,
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
+use anyhow::Result;
+use parking_lot::Mutex;
+use rustix::process::{Pid, Signal, kill_process_group};
+use tokio::signal::unix::{SignalKind, signal};
+use wait4::Wait4;
+
+use super::{
+    output::note,
+    process_memory::{own_peak_bytes, tree_bytes},
+};
 use crate::{contest::RunLimits, wire::v1};
 
-#[cfg(not(unix))]
-pub(super) fn run(_: &str, _: &str, _: RunLimits, _: usize) -> Result<(Vec<u8>, v1::RunReport)> {
-    anyhow::bail!("--run needs a Unix system; run the program yourself and submit its output")
+/// What a shell reports of a program that a signal has ended.
+fn status_of(signal: i32) -> i32 {
+    128 + signal
 }
 
-/// The output of `command` on `input`, cut off after `most_output_bytes`, and how it ran.
-#[cfg(unix)]
-pub(super) fn run(
-    command: &str,
-    input: &str,
+pub(super) struct Program<'a> {
+    command: &'a str,
     limits: RunLimits,
-    most_output_bytes: usize,
-) -> Result<(Vec<u8>, v1::RunReport)> {
-    use std::{
-        io::{Read, Seek, Write},
-        os::unix::process::{CommandExt, ExitStatusExt},
-        process::Command,
-        time::{Duration, Instant},
-    };
+    /// The process group of the run under way.
+    running: Arc<Mutex<Option<Pid>>>,
+}
 
-    use rustix::process::{Pid, Signal, kill_process_group};
-    use wait4::Wait4;
+/// Ends whatever a run has left running.
+struct Running<'a>(&'a Mutex<Option<Pid>>);
 
-    // Files, since a pipe would block on a program that reads nothing or leaves a child behind.
-    let (mut stdin, mut stdout) = (tempfile::tempfile()?, tempfile::tempfile()?);
-    stdin.write_all(input.as_bytes())?;
-    stdin.rewind()?;
-    let mut shell = Command::new("sh");
-    shell.args(["-c", command]).stdin(stdin).stdout(stdout.try_clone()?).process_group(0);
-    let mut child = shell.env_remove("SUDOKU_JUDGE_TOKEN").env_remove("SUDOKU_JUDGE_ADMIN_TOKEN").spawn()?;
-    let (started, group, mut peak) = (Instant::now(), Pid::from_child(&child), 0);
-    let (ended, elapsed) = loop {
-        if let Some(ended) = child.try_wait4()? {
-            break (ended, started.elapsed());
-        }
-        peak = peak.max(resident_bytes(child.id()));
-        let is_late = started.elapsed().as_millis() > limits.time_ms.into();
-        if is_late || peak > limits.memory_bytes() || stdout.metadata()?.len() > most_output_bytes as u64 {
-            _ = kill_process_group(group, Signal::KILL); // it may just have ended
-        }
-        std::thread::sleep(Duration::from_millis(2));
-    };
-    _ = kill_process_group(group, Signal::KILL); // whatever it left running
-
-    // The kernel's figure misses no peak, but starts from this process's own.
-    if ended.rusage.maxrss > status_bytes("self", "VmHWM:") {
-        peak = peak.max(ended.rusage.maxrss);
+impl Drop for Running<'_> {
+    fn drop(&mut self) {
+        kill(self.0.lock().take());
     }
-    let mut output = Vec::new();
-    stdout.rewind()?;
-    stdout.take(most_output_bytes as u64).read_to_end(&mut output)?;
-    let exit_status = ended.status.code().unwrap_or_else(|| 128 + ended.status.signal().unwrap_or(0));
-    Ok((
-        output,
-        v1::RunReport {
+}
+
+fn kill(group: Option<Pid>) {
+    if let Some(group) = group {
+        _ = kill_process_group(group, Signal::KILL); // it may just have ended
+    }
+}
+
+impl<'a> Program<'a> {
+    /// A run has a process group of its own, which Ctrl-C does not reach. So from here on SIGINT and
+    /// SIGTERM end the run, and then this process.
+    pub fn new(command: &'a str, limits: RunLimits) -> Result<Self> {
+        let running = Arc::new(Mutex::new(None));
+        for kind in [SignalKind::interrupt(), SignalKind::terminate()] {
+            let (mut arrivals, running) = (signal(kind)?, running.clone());
+            tokio::spawn(async move {
+                if arrivals.recv().await.is_some() {
+                    // The lock is kept, so the killed run is not reported and no other starts.
+                    let group = running.lock();
+                    kill(*group);
+                    std::process::exit(status_of(kind.as_raw_value()));
+                }
+            });
+        }
+        Ok(Self { command, limits, running })
+    }
+
+    /// The output on `input`, and how it ran. A run that prints more than `most_output_bytes` fails as
+    /// it would under a limit on file size, with no output.
+    pub fn run(&self, input: &str, most_output_bytes: usize) -> Result<(Vec<u8>, v1::RunReport)> {
+        // Files, since a pipe would block on a program that reads nothing or leaves a child behind.
+        let (mut stdin, mut stdout) = (tempfile::tempfile()?, tempfile::tempfile()?);
+        stdin.write_all(input.as_bytes())?;
+        stdin.rewind()?;
+        let mut shell = Command::new("sh");
+        shell.args(["-c", self.command]).stdin(stdin).stdout(stdout.try_clone()?).process_group(0);
+        shell.env_remove("SUDOKU_JUDGE_TOKEN").env_remove("SUDOKU_JUDGE_ADMIN_TOKEN");
+        let mut group = self.running.lock();
+        let mut child = shell.spawn()?;
+        *group = Some(Pid::from_child(&child));
+        drop(group);
+
+        let (running, started, mut peak) = (Running(&self.running), Instant::now(), 0);
+        let prints_too_much = || stdout.metadata().map(|file| file.len() > most_output_bytes as u64);
+        let (ended, elapsed) = loop {
+            if let Some(ended) = child.try_wait4()? {
+                break (ended, started.elapsed());
+            }
+            peak = peak.max(tree_bytes(child.id()));
+            let is_late = started.elapsed().as_millis() > self.limits.time_ms.into();
+            if is_late || peak > self.limits.memory_bytes() || prints_too_much()? {
+                kill(*self.running.lock());
+            }
+            std::thread::sleep(Duration::from_millis(2));
+        };
+        drop(running);
+
+        // The kernel's figure misses no peak, but starts from this process's own.
+        if ended.rusage.maxrss > own_peak_bytes() {
+            peak = peak.max(ended.rusage.maxrss);
+        }
+        let mut report = v1::RunReport {
             time_ms: u32::try_from(elapsed.as_millis()).unwrap_or(u32::MAX),
             memory_bytes: peak,
-            exit_status,
-        },
-    ))
-}
-
-/// A figure from Linux's `/proc`, or 0 elsewhere.
-#[cfg(unix)]
-fn status_bytes(process: &str, label: &str) -> u64 {
-    let status = std::fs::read_to_string(format!("/proc/{process}/status")).unwrap_or_default();
-    let kibibytes = status
-        .lines()
-        .find_map(|line| line.strip_prefix(label)?.trim().strip_suffix(" kB")?.parse::<u64>().ok());
-    kibibytes.unwrap_or(0) * 1024
-}
-
-/// Of a process and all below it.
-#[cfg(unix)]
-fn resident_bytes(process: u32) -> u64 {
-    let children =
-        std::fs::read_to_string(format!("/proc/{process}/task/{process}/children")).unwrap_or_default();
-    status_bytes(&process.to_string(), "VmRSS:")
-        + children.split(' ').flat_map(str::parse).map(resident_bytes).sum::<u64>()
+            exit_status: ended.status.code().unwrap_or_else(|| status_of(ended.status.signal().unwrap_or(0))),
+        };
+        let mut output = Vec::new();
+        if prints_too_much()? {
+            note(format!(
+                "The program's output is past the limit of {most_output_bytes} bytes that were left."
+            ));
+            report.exit_status = status_of(Signal::XFSZ.as_raw());
+        } else {
+            stdout.rewind()?;
+            stdout.take(most_output_bytes as u64).read_to_end(&mut output)?;
+        }
+        Ok((output, report))
+    }
 }

@@ -27,7 +27,7 @@ pub(super) struct Args {
 }
 
 pub(super) async fn run(args: Args, client: &Client, style: Style) -> Result<()> {
-    let (contest_id, validate_only) = (args.contest, !args.apply);
+    let (contest_id, dry_run) = (args.contest, !args.apply);
     let ending = if args.apply { "Applied." } else { "This is a preview. Add --apply to make the changes." };
     let describe =
         |report: Option<v1::RejudgeReport>| format!("{}\n{ending}", describe(report.unwrap_or_default()));
@@ -35,13 +35,7 @@ pub(super) async fn run(args: Args, client: &Client, style: Style) -> Result<()>
         Some(submission_id) => {
             let (verdict, reason) = (number(args.verdict), args.reason.unwrap_or_default());
             let reply = client
-                .call(v1::OverrideVerdictRequest {
-                    contest_id,
-                    submission_id,
-                    verdict,
-                    reason,
-                    validate_only,
-                })
+                .call(v1::OverrideVerdictRequest { contest_id, submission_id, verdict, reason, dry_run })
                 .await?;
             style.show(reply, |reply| describe(reply.report))
         }
@@ -50,7 +44,7 @@ pub(super) async fn run(args: Args, client: &Client, style: Style) -> Result<()>
                 .call(v1::RejudgeRequest {
                     contest_id,
                     problem_id: args.problem.unwrap_or_default(),
-                    validate_only,
+                    dry_run,
                 })
                 .await?;
             style.show(reply, |reply| describe(reply.report))
@@ -82,16 +76,13 @@ fn describe(report: v1::RejudgeReport) -> String {
         [change.participant_id, change.old_rank.to_string(), change.new_rank.to_string()]
     });
     let skipped = section(["skipped", "because"], report.skipped, |skipped| {
-        let overridden = skipped.reason() == v1::SkipReason::Overridden;
-        [
-            skipped.submission_id.to_string(),
-            if overridden {
-                "an admin set its verdict"
-            } else {
-                "it was not given all of the current inputs"
-            }
-            .to_owned(),
-        ]
+        let because = match skipped.reason() {
+            v1::SkipReason::InputChanged => "it was not given all of the current inputs",
+            v1::SkipReason::Overridden => "an admin set its verdict",
+            v1::SkipReason::TestsNotRun => "its run stopped before tests that now matter",
+            v1::SkipReason::Unspecified => "of a reason that this release does not know",
+        };
+        [skipped.submission_id.to_string(), because.to_owned()]
     });
     let v1::RejudgeReport { graded_count, verdict_change_count, rank_change_count, skipped_count, .. } =
         report;

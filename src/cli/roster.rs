@@ -129,7 +129,7 @@ fn participant(record: &csv::StringRecord, columns: &Columns, rest: &str) -> Res
         id: field(columns.id).to_owned(),
         display_name,
         role: number(role),
-        disqualified: false,
+        disqualified: None,
     };
     Participant::try_from(participant.clone()).map(|_| participant).map_err(|fault| fault.to_string())
 }

@@ -26,7 +26,7 @@ pub(super) struct Args {
 pub(super) fn run(args: &Args, style: Style) -> Result<()> {
     let work = |puzzles: &[Board], _| {
         let mut lines = Vec::with_capacity(puzzles.len() * 82);
-        for found in &solve_all(puzzles, &mut Budget::a_puzzle(args.steps)) {
+        for found in &solve_all(puzzles, &mut Budget::per_puzzle(args.steps)) {
             match found {
                 found if style == Style::Json => {
                     serde_json::to_writer(&mut lines, &to_json(&v1::SolveResult::from(found))?)?

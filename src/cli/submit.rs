@@ -5,13 +5,13 @@ use anyhow::{Result, bail};
 use super::{
     failure::{bad_file, bad_input},
     input::read_whole,
-    output::{Style, note, progress},
-    program, submissions,
+    output::{Style, note},
+    submissions,
     times::When,
 };
 use crate::{
-    client::{Client, ErrorKind, fresh_request_id},
-    contest::{Content, ProblemKind, RunLimits, split_answers},
+    client::{self, Client, ErrorKind, fresh_request_id},
+    contest::{Content, ProblemKind, split_answers},
     limits::REQUEST_BYTES,
     wire::{decode_enum, v1},
 };
@@ -74,13 +74,30 @@ pub(super) async fn run(args: Args, client: &Client, style: Style) -> Result<()>
             None => read_files(&args.files, &problem, &tests)?,
         };
     }
-    let request_id = request.request_id.clone();
-    let reply = client.call(request).await.inspect_err(|error| {
-        if error.kind() == ErrorKind::Unavailable {
-            note(format!("It may or may not have been stored. To be sure, repeat the command with --request-id {request_id}"));
+    // A length such as -5m would be another time when the command is repeated.
+    let at = request.submit_time.map(|time| format!(" --at {time}")).unwrap_or_default();
+    let repeat = format!("--request-id {}{at}", request.request_id);
+    let reply = match client.call(request).await {
+        Ok(reply) => reply,
+        Err(error) if error.kind() == ErrorKind::Unavailable => {
+            note(format!("It may or may not have been stored. To be sure, repeat the command with {repeat}"));
+            return Err(error.into());
         }
-    })?;
+        Err(error) => v1::SubmitResponse { submission: Some(earlier_run(&args, client, error).await?) },
+    };
     style.show(reply, |reply| submissions::describe(&reply.submission.unwrap_or_default()))
+}
+
+/// No two runs take the same time, so the server takes a repeated `--run` for other content.
+async fn earlier_run(args: &Args, client: &Client, refusal: client::Error) -> Result<v1::Submission> {
+    let Some(submission_id) = refusal.earlier_submission.filter(|_| args.run.is_some()) else {
+        return Err(refusal.into());
+    };
+    let reply =
+        client.call(v1::GetSubmissionRequest { contest_id: args.contest.clone(), submission_id }).await?;
+    let earlier = reply.submission.filter(|earlier| earlier.problem_id == args.problem).ok_or(refusal)?;
+    note("This request id has been used, so this run was not submitted. The earlier one stands:");
+    Ok(earlier)
 }
 
 fn answer(test: u32, output: Vec<u8>, run: Option<v1::RunReport>) -> v1::Answer {
@@ -125,22 +142,36 @@ fn read_files(files: &[String], problem: &v1::Problem, tests: &[v1::Test]) -> Re
     }
 }
 
+#[cfg(not(unix))]
+fn run_program(_: &str, _: &v1::Problem, _: &[v1::Test], _: v1::Scoring) -> Result<Vec<v1::Answer>> {
+    bail!("--run needs a Unix system; run the program yourself and submit its output")
+}
+
+#[cfg(unix)]
 fn run_program(
     command: &str,
     problem: &v1::Problem,
     tests: &[v1::Test],
     scoring: v1::Scoring,
 ) -> Result<Vec<v1::Answer>> {
-    const NOT_FOUND: i32 = 127;
-    let limits = RunLimits { time_ms: problem.time_limit_ms, memory_mb: problem.memory_limit_mb };
+    use super::{output::progress, program::Program};
+    use crate::{contest::RunLimits, limits::OUTPUT_BYTES_A_SUBMISSION};
+
+    /// What a shell exits with for a command that it may not run, or does not find.
+    const NOT_STARTED: [i32; 2] = [126, 127];
+    let limits = RunLimits { time_ms: problem.time_limit_ms(), memory_mb: problem.memory_limit_mb() };
+    let (program, mut room) = (Program::new(command, limits)?, OUTPUT_BYTES_A_SUBMISSION);
     let (bar, mut answers) = (progress(Some(tests.len() as u64), "{wide_bar} {pos}/{len} tests"), Vec::new());
     for test in bar.wrap_iter(tests.iter()) {
-        let (output, run) =
-            program::run(command, &test.input, limits, (REQUEST_BYTES - REQUEST_BYTES / 16) / tests.len())?;
+        let (output, run) = program.run(&test.input, room)?;
         // A mistyped command is not worth a try.
-        if run.exit_status == NOT_FOUND && answers.is_empty() && output.is_empty() {
-            bail!("the shell did not find the command (exit status {NOT_FOUND}), so nothing was submitted");
+        if NOT_STARTED.contains(&run.exit_status) && answers.is_empty() && output.is_empty() {
+            bail!(
+                "the shell could not start the command (exit status {}), so nothing was submitted",
+                run.exit_status
+            );
         }
+        room -= output.len();
         answers.push(answer(test.number, output, Some(run)));
         let has_failed =
             run.exit_status != 0 || run.time_ms > limits.time_ms || run.memory_bytes > limits.memory_bytes();

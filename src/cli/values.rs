@@ -4,7 +4,7 @@ use clap::ValueEnum;
 
 use crate::{
     contest,
-    wire::{decode_enum, v1},
+    wire::{OnWire, decode_enum, v1},
 };
 
 macro_rules! words {
@@ -20,7 +20,7 @@ macro_rules! words {
 
         impl Word for $name {
             fn number(self) -> i32 {
-                contest::$pure::from(self).into()
+                contest::$pure::from(self).number()
             }
         }
     )*};

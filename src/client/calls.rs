@@ -7,7 +7,7 @@ use super::{Client, Error, Verdict};
 use crate::{
     sudoku::Board,
     wire::{
-        decode_enum,
+        given,
         v1::{self, answer::Content},
     },
 };
@@ -27,9 +27,38 @@ pub struct Test {
 }
 
 /// Answers to one problem, under a request id that makes them safe to send again.
-#[derive(Debug, Clone)]
+// Not `Clone`: a copy that was given other answers would be refused for its request id.
+#[derive(Debug)]
 #[must_use]
 pub struct Submission(v1::SubmitRequest);
+
+/// How a program ran on one test.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[must_use]
+pub struct Run {
+    output: Vec<u8>,
+    report: v1::RunReport,
+}
+
+impl Run {
+    /// A run that printed `output`, took `time` and exited with 0.
+    pub fn new(output: impl Into<Vec<u8>>, time: Duration) -> Self {
+        let time_ms = u32::try_from(time.as_millis()).unwrap_or(u32::MAX);
+        Self { output: output.into(), report: v1::RunReport { time_ms, ..Default::default() } }
+    }
+
+    /// Sets its peak memory.
+    pub fn memory_bytes(mut self, bytes: u64) -> Self {
+        self.report.memory_bytes = bytes;
+        self
+    }
+
+    /// Sets its exit status. Give any number but 0 for a signal.
+    pub fn exit_status(mut self, status: i32) -> Self {
+        self.report.exit_status = status;
+        self
+    }
+}
 
 /// The verdict on a [`Submission`].
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -41,6 +70,10 @@ pub struct Graded {
     pub verdict: Verdict,
     /// Its reason, as far as the problem's feedback gives it.
     pub message: String,
+    /// Whether it is unranked because of its time.
+    pub practice: bool,
+    /// Under IOI scoring, what it earns by itself.
+    pub points: Option<u32>,
 }
 
 /// A row of the public leaderboard.
@@ -92,21 +125,9 @@ impl Submission {
         self.answer(test, Content::Board(board.into()), None)
     }
 
-    /// Answers a test with a program's output, and how it ran.
-    pub fn run(
-        self,
-        test: u32,
-        output: impl Into<Vec<u8>>,
-        time: Duration,
-        memory_bytes: u64,
-        exit_status: i32,
-    ) -> Self {
-        let time_ms = u32::try_from(time.as_millis()).unwrap_or(u32::MAX);
-        self.answer(
-            test,
-            Content::Output(output.into()),
-            Some(v1::RunReport { time_ms, memory_bytes, exit_status }),
-        )
+    /// Answers a test with a program's run.
+    pub fn run(self, test: u32, Run { output, report }: Run) -> Self {
+        self.answer(test, Content::Output(output), Some(report))
     }
 
     /// Has it refused at no cost, and not graded wrong, if the tests are no longer at this revision.
@@ -134,8 +155,9 @@ impl Submission {
     }
 
     /// Sets the request id, for a program that must be able to repeat it after a restart of its own.
+    /// An empty one leaves the random one in place.
     pub fn request_id(mut self, id: impl Into<String>) -> Self {
-        self.0.request_id = id.into();
+        self.0.request_id = given(id.into()).unwrap_or(self.0.request_id);
         self
     }
 }
@@ -172,19 +194,12 @@ impl Client {
         tests.into_iter().filter(|test| test.visibility() != v1::TestVisibility::Sample).map(test).collect()
     }
 
-    /// Submits, and repeats the call under the same request id while its outcome is unknown.
-    pub async fn submit(&self, Submission(mut request): Submission) -> Result<Graded, Error> {
-        if request.request_id.is_empty() {
-            request.request_id = fresh_request_id();
-        }
-        let v1::Submission { id, verdict, message, .. } =
-            self.call(request).await?.submission.unwrap_or_default();
-        let verdict = decode_enum("verdict", verdict).map_err(Error::unreadable_reply)?;
-        Ok(Graded {
-            id,
-            verdict: verdict.ok_or_else(|| Error::unreadable_reply("it has no verdict"))?,
-            message,
-        })
+    /// Submits, and repeats the call under the same request id while its outcome is unknown. The same
+    /// `submission` may be sent again at any time, and is never counted twice.
+    pub async fn submit(&self, submission: &Submission) -> Result<Graded, Error> {
+        let v1::Submission { id, verdict, message, practice, points, .. } =
+            self.call(submission.0.clone()).await?.submission.unwrap_or_default();
+        Ok(Graded { id, verdict: Verdict::from_wire(verdict), message, practice, points })
     }
 
     /// The whole public leaderboard, from one snapshot.
@@ -194,14 +209,15 @@ impl Client {
             .await?
             .rows;
         let standing =
-            |v1::Row { rank, participant_id, display_name, solved, penalty_minutes, points, .. }| Standing {
-                rank,
-                participant_id,
-                display_name,
-                solved,
-                penalty_minutes,
-                points,
-            };
+            |v1::LeaderboardRow {
+                 rank,
+                 participant_id,
+                 display_name,
+                 solved,
+                 penalty_minutes,
+                 points,
+                 ..
+             }| Standing { rank, participant_id, display_name, solved, penalty_minutes, points };
         Ok(rows.into_iter().map(standing).collect())
     }
 }

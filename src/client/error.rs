@@ -31,6 +31,8 @@ pub struct Error {
     message: String,
     reason: Option<String>,
     retry: Retry,
+    /// The submission that a reused request id belongs to.
+    pub(crate) earlier_submission: Option<i64>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -58,7 +60,13 @@ impl Error {
     }
 
     pub(super) fn setup(message: impl Into<String>) -> Self {
-        Self { kind: ErrorKind::Invalid, message: message.into(), reason: None, retry: Retry::Pointless }
+        Self {
+            kind: ErrorKind::Invalid,
+            message: message.into(),
+            reason: None,
+            retry: Retry::Pointless,
+            earlier_submission: None,
+        }
     }
 
     pub(super) fn unreadable_reply(cause: impl std::fmt::Display) -> Self {
@@ -98,7 +106,9 @@ impl Error {
             Some(cause) if reason.is_none() => format!("cannot reach {server}: {}", root_cause(cause)),
             _ => status.message().to_owned(),
         };
-        Self { kind, message, reason, retry }
+        let earlier_submission =
+            details.error_info().and_then(|info| info.metadata.get("submission_id")?.parse().ok());
+        Self { kind, message, reason, retry, earlier_submission }
     }
 
     pub(super) fn allows(&self, repeat: Repeat) -> bool {

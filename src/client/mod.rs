@@ -11,7 +11,7 @@
 //!         submission = submission.board(test.number, solution).revision(test.revision);
 //!     }
 //! }
-//! println!("{}", client.submit(submission).await?.verdict);
+//! println!("{}", client.submit(&submission).await?.verdict);
 //! # Ok(())
 //! # }
 //! ```
@@ -19,6 +19,7 @@
 mod calls;
 mod error;
 mod rpc;
+mod verdict;
 
 use std::time::Duration;
 
@@ -36,10 +37,10 @@ pub(crate) use self::{
     rpc::{Listing, Repeat, Rpc},
 };
 pub use self::{
-    calls::{Graded, Standing, Submission, Test},
+    calls::{Graded, Run, Standing, Submission, Test},
     error::{Error, ErrorKind},
+    verdict::Verdict,
 };
-pub use crate::contest::Verdict;
 use crate::limits::{KEEPALIVE_INTERVAL, RETRY_PATIENCE};
 
 const FIRST_BACKOFF: Duration = Duration::from_millis(50);
@@ -55,6 +56,13 @@ pub struct Builder {
     patience: Duration,
 }
 
+/// Leaves the token out.
+impl std::fmt::Debug for Builder {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Builder").field("server", &self.server).finish_non_exhaustive()
+    }
+}
+
 impl Builder {
     /// Calls with this token.
     pub fn token(self, token: impl Into<String>) -> Self {
@@ -68,7 +76,7 @@ impl Builder {
 
     /// Repeats a submission for this long while the server is away or busy, and other calls for a tenth
     /// of it. The default is 30 seconds.
-    pub fn patience(self, patience: Duration) -> Self {
+    pub fn retry_for(self, patience: Duration) -> Self {
         Self { patience, ..self }
     }
 
@@ -132,6 +140,13 @@ pub struct Client {
     /// For calls other than submissions, which lose nothing by failing soon.
     brief_patience: Duration,
     server: String,
+}
+
+/// Leaves the token out.
+impl std::fmt::Debug for Client {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Client").field("server", &self.server).finish_non_exhaustive()
+    }
 }
 
 impl Client {

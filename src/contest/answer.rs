@@ -1,7 +1,5 @@
 //! Answers as they are sent, and the reading of them, which never sees the judge's key.
 
-use serde::{Deserialize, Serialize};
-
 use super::{Invalid, ProblemKind, Question, TestNumber, TestSet};
 use crate::{
     format::{ReadOptions, Reader, decode_text, escape, read_one},
@@ -9,14 +7,14 @@ use crate::{
 };
 
 /// What a submission consists of.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) enum Work {
     Answers(Vec<Answer>),
     /// The compiler's message.
     CompileError(String),
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct Answer {
     /// 0 stands for the only graded test.
     pub test: TestNumber,
@@ -24,7 +22,7 @@ pub(crate) struct Answer {
     pub run: Option<RunReport>,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) enum Content {
     Text(String),
     /// Any numbers: those that are no board are malformed, and are stored like any other answer.
@@ -32,7 +30,7 @@ pub(crate) enum Content {
     Output(Vec<u8>),
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct RunReport {
     pub time_ms: u32,
     pub memory_bytes: u64,

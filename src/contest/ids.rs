@@ -9,24 +9,23 @@ use crate::{
 };
 
 /// Ids appear in URLs, file names and CSV, so they hold nothing that those would need to escape.
-fn check_id(text: &str) -> Result<(), String> {
+fn check_id(field: &str, text: &str) -> Result<(), Invalid> {
     let is_allowed = |byte: u8| byte.is_ascii_alphanumeric() || b"-_.@".contains(&byte);
     match text.bytes().next() {
-        None => Err("is required".to_owned()),
-        Some(_) if text.len() > ID_BYTES => Err(format!("is past the limit of {ID_BYTES} bytes")),
+        None => Err(Invalid::new(field, "is required")),
+        Some(_) if text.len() > ID_BYTES => Err(Invalid::past_limit(field, format!("{ID_BYTES} bytes"))),
         Some(first) if first.is_ascii_alphanumeric() && text.bytes().all(is_allowed) => Ok(()),
-        Some(_) => Err(format!(
-            "`{}` is not an id: use ASCII letters, digits and -_.@, and start with a letter or digit",
-            escape(text)
-        )),
+        Some(_) => {
+            let rule = "use ASCII letters, digits and -_.@, and start with a letter or digit";
+            Err(Invalid::new(field, format!("`{}` is not an id: {rule}", escape(text))))
+        }
     }
 }
 
-fn check_request_id(text: &str) -> Result<(), String> {
-    if text.len() > REQUEST_ID_BYTES {
-        Err(format!("is past the limit of {REQUEST_ID_BYTES} bytes"))
-    } else {
-        Ok(())
+fn check_request_id(field: &str, text: &str) -> Result<(), Invalid> {
+    match text.len() <= REQUEST_ID_BYTES {
+        true => Ok(()),
+        false => Err(Invalid::past_limit(field, format!("{REQUEST_ID_BYTES} bytes"))),
     }
 }
 
@@ -38,7 +37,7 @@ macro_rules! text_ids {
         impl $name {
             /// The id that the request's `field` holds.
             pub fn parse(field: &str, text: &str) -> Result<Self, Invalid> {
-                $check(text).map(|()| Self(text.into())).map_err(|problem| Invalid::new(field, problem))
+                $check(field, text).map(|()| Self(text.into()))
             }
         }
 

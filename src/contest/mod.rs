@@ -26,7 +26,7 @@ pub(crate) use ids::{
     CheckId, ContestId, ParticipantId, ParticipantSlot, ProblemId, ProblemSlot, RequestId, Revision,
     SubmissionId, TestNumber,
 };
-pub(crate) use invalid::{Invalid, checked_name, checked_text};
+pub(crate) use invalid::{Flaw, Invalid, checked_name, checked_text};
 pub(crate) use participant::{Participant, Role};
 pub(crate) use personal::{Copies, Secret};
 pub(crate) use problem::{Feedback, Problem, ProblemKind, ProblemSettings, RunLimits};
@@ -40,5 +40,4 @@ pub(crate) use test_set::{Group, GroupSet, Key, Question, Test, TestSet, TestVis
 pub(crate) use time::{Moment, clock_text};
 pub(crate) use traps::generate_tests;
 pub(crate) use upload::{TestUpload, prepare_test, prepare_tests};
-pub use verdict::Verdict;
-pub(crate) use verdict::{Evidence, Findings, Judgement, TestResult};
+pub(crate) use verdict::{Evidence, Findings, Judgement, TestResult, Verdict};

@@ -13,7 +13,7 @@ use super::{
     answer::{Reply, read_reply},
 };
 use crate::{
-    format::{Layout, Symbols, write_board},
+    format::{Layout, ReadOptions, Symbols, write_board},
     sudoku::{Board, Shape, Transform},
 };
 
@@ -56,6 +56,7 @@ impl Problem {
         let has_default_boxes = Shape::for_side(puzzle.shape().side()) == Ok(puzzle.shape());
         Cow::Owned(Test {
             input: write_board(&puzzle, if has_default_boxes { Layout::Rows } else { Layout::Grid }) + "\n",
+            options: ReadOptions::default(),
             question: Question { boards: vec![puzzle], symbols: Symbols::FromOne },
             key: Key::Solutions(solutions.iter().map(|solution| transform.apply(solution)).collect()),
             ..*test

@@ -1,8 +1,8 @@
 //! The one place that decides what a contestant sees of a submission.
 
 use super::{
-    Answer, Entry, Feedback, Findings, Judgement, Moment, ParticipantId, Problem, ProblemId, Revision,
-    Scoring, Sender, Submission, SubmissionId, TestNumber, TestResult, Timing, Verdict, Work,
+    Answer, Contest, Entry, Feedback, Findings, Judgement, Moment, ParticipantId, Problem, ProblemId,
+    Revision, Scoring, Sender, Submission, SubmissionId, TestNumber, TestResult, Timing, Verdict, Work,
 };
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -30,6 +30,7 @@ pub(crate) struct SubmissionView {
     pub problem: ProblemId,
     pub verdict: Verdict,
     pub time: Moment,
+    /// Practice also where the contest's times have since been moved to leave it out.
     pub timing: Timing,
     pub points: Option<u32>,
     pub results: Vec<TestResult>,
@@ -53,7 +54,7 @@ pub(crate) fn verdict_shown(verdict: Verdict, problem: &Problem, audience: Audie
 pub(crate) fn redact(
     entry: &Entry,
     details: Option<Submission>,
-    (participant, problem, scoring): (&ParticipantId, &Problem, Scoring),
+    (participant, problem, contest): (&ParticipantId, &Problem, &Contest),
     audience: Audience,
 ) -> SubmissionView {
     let mut view = SubmissionView {
@@ -62,8 +63,8 @@ pub(crate) fn redact(
         problem: problem.settings.id.clone(),
         verdict: verdict_shown(entry.verdict, problem, audience),
         time: entry.time,
-        timing: entry.timing,
-        points: (scoring == Scoring::Ioi).then(|| problem.points_for(entry.passed)),
+        timing: if contest.counts(entry) { Timing::InContest } else { Timing::Practice },
+        points: (contest.scoring == Scoring::Ioi).then(|| problem.points_for(entry.passed)),
         results: Vec::new(),
         answers: Vec::new(),
         judgements: Vec::new(),

@@ -12,6 +12,8 @@ pub(crate) enum SkipReason {
     /// The problem has an input that the submission was not given.
     InputChanged,
     Overridden,
+    /// A run stopped at a failure which no longer is one, so it never saw the tests after it.
+    TestsNotRun,
 }
 
 /// For each graded test of `new`, the test of `old` with the same boards; none if one has no such twin.
@@ -53,8 +55,8 @@ pub(crate) fn regrade(
     };
     let judgement = grade(problem, scoring, (participant, submission.sender()), &work, time);
     let judgement = judgement.map_err(|_| SkipReason::InputChanged)?;
-    // A run that stopped at a failure which no longer is one never saw the tests after it.
     match judgement.verdict == Verdict::Malformed && submission.first.verdict != Verdict::Malformed {
+        true if work.answers().iter().any(|answer| answer.run.is_some()) => Err(SkipReason::TestsNotRun),
         true => Err(SkipReason::InputChanged),
         false => Ok(judgement),
     }

@@ -38,7 +38,7 @@ impl Contest {
             ));
         }
         if self.penalty_minutes > PENALTY_MINUTES {
-            return Err(Invalid::new("penalty_minutes", format!("is past the limit of {PENALTY_MINUTES}")));
+            return Err(Invalid::past_limit("penalty_minutes", PENALTY_MINUTES));
         }
         Ok(self)
     }

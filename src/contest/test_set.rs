@@ -1,8 +1,6 @@
-use serde::{Deserialize, Serialize};
-
 use super::{ProblemKind, Revision, TestNumber};
 use crate::{
-    format::{Layout, Symbols, write_board},
+    format::{Layout, ReadOptions, Symbols, write_board},
     sudoku::{Board, corner_number},
 };
 
@@ -15,7 +13,7 @@ pub(crate) enum TestVisibility {
 }
 
 /// What a test asks: all that its input says, and nothing of its answer.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct Question {
     /// One, except in an Euler problem.
     pub boards: Vec<Board>,
@@ -23,7 +21,7 @@ pub(crate) struct Question {
 }
 
 /// The judge's own answer to a test.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) enum Key {
     Word(bool),
     /// One for each board of the question.
@@ -58,6 +56,8 @@ pub(crate) struct Test {
     pub visibility: TestVisibility,
     /// An index into the set's groups. A sample has none, and is not graded.
     pub group: Option<u8>,
+    /// As stated with the input.
+    pub options: ReadOptions,
     pub question: Question,
     pub key: Key,
 }

@@ -1,29 +1,18 @@
 use std::fmt;
 
-use serde::{Deserialize, Serialize};
-
 use super::{GroupSet, Moment, Revision, TestNumber};
 use crate::sudoku::{Board, Conflict, Position};
 
 /// The outcome of grading.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[non_exhaustive]
-pub enum Verdict {
-    /// Every test is right.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Verdict {
     Accepted,
-    /// A conflict, a changed given, or a wrong word or sum.
     WrongAnswer,
-    /// A board keeps the givens and is valid, but has empty cells.
     Incomplete,
-    /// An answer cannot be read, or is missing.
     Malformed,
-    /// A run took too long.
     TimeLimit,
-    /// A run took too much memory.
     MemoryLimit,
-    /// A run did not exit with 0.
     RuntimeError,
-    /// The program did not build.
     CompileError,
 }
 
@@ -50,14 +39,14 @@ impl fmt::Display for Verdict {
 }
 
 /// A wrong board, with the cells that make it so.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct Evidence {
     pub board: Board,
     pub conflicts: Vec<Conflict>,
     pub changed_givens: Vec<Position>,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct TestResult {
     pub test: TestNumber,
     pub verdict: Verdict,
@@ -66,7 +55,7 @@ pub(crate) struct TestResult {
 }
 
 /// What a judgement rests on.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) enum Findings {
     Graded {
         results: Vec<TestResult>,

@@ -1,5 +1,7 @@
 //! The scoreboard and the event feed of the CLICS Contest API, version 2026-01.
 
+use std::collections::{BTreeMap, HashSet};
+
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
@@ -54,7 +56,11 @@ fn absolute(time: Moment) -> String {
 }
 
 fn minutes(count: u64) -> String {
-    format!("{}:{:02}:00", count / 60, count % 60)
+    format!("{}:{:02}:00.000", count / 60, count % 60)
+}
+
+fn event(kind: &str, data: Value) -> Value {
+    json!({"type": kind, "id": if kind == "contest" { &Value::Null } else { &data["id"] }, "data": data})
 }
 
 impl Clics {
@@ -64,8 +70,14 @@ impl Clics {
         (absolute(Moment(self.contest.start.0 + 1_000 * millis)), clock_text(millis))
     }
 
+    /// The standard wants it strictly between the start and the end. One at the end hides nothing.
+    fn freeze(&self) -> Option<Moment> {
+        let Contest { start, end, freeze, .. } = self.contest;
+        freeze.map(|freeze| freeze.max(Moment(start.0 + 1_000))).filter(|&freeze| freeze < end)
+    }
+
     fn state(&self, as_of: Moment, is_final: bool) -> Value {
-        let Contest { start, end, freeze, unfrozen, .. } = self.contest;
+        let (&Contest { start, end, unfrozen, .. }, freeze) = (&self.contest, self.freeze());
         let passed = |time: Moment| (time <= as_of).then(|| self.times(time).0);
         // The standard wants these in strict order after the end.
         let after_end = |is: bool, step: i64| {
@@ -105,18 +117,38 @@ impl Clics {
         };
         let ((time, contest_time), is_final) =
             (self.times(self.now), self.rows.iter().flat_map(|row| &row.cells).all(|cell| cell.pending == 0));
-        json!({"time": time, "contest_time": contest_time, "state": self.state(self.now, is_final), "rows": self.rows.iter().map(row).collect::<Vec<_>>()})
+        let mut rows: Vec<_> = self.rows.iter().collect();
+        rows.sort_by_cached_key(|row| (row.rank, row.display_name.to_lowercase()));
+        let rows: Vec<_> = rows.into_iter().map(row).collect();
+        json!({"time": time, "contest_time": contest_time, "state": self.state(self.now, is_final), "rows": rows})
     }
 
-    /// The events, from `runs` that are no practice, in the order that they count in.
-    pub fn feed(&self, problems: &[ClicsProblem], runs: &[ClicsRun]) -> Vec<Value> {
-        let Contest { ref id, ref title, start, end, freeze, penalty_minutes, .. } = self.contest;
-        let event = |kind: &str, data: Value| json!({"type": kind, "id": if kind == "contest" { &Value::Null } else { &data["id"] }, "data": data});
+    /// The events, from `runs` that are no practice, in the order that they count in. Those of runs are
+    /// made as they are asked for, since all at once they would take kilobytes a run.
+    pub fn feed<'a>(
+        &'a self,
+        problems: &[ClicsProblem],
+        runs: &'a [ClicsRun],
+    ) -> impl Iterator<Item = Value> + use<'a> {
+        let teams: HashSet<&str> = self.rows.iter().map(|row| &*row.participant).collect();
+        let mut freeze = self.freeze();
+        let events_of = move |run: &ClicsRun| {
+            let frozen = freeze.take_if(|freeze| *freeze <= run.time);
+            frozen.map(|time| event("state", self.state(time, false))).into_iter().chain(self.judged(run))
+        };
+        let ranked = runs.iter().filter(move |run| teams.contains(&*run.team));
+        let last = event("state", self.state(self.now, true));
+        self.opening(problems).into_iter().chain(ranked.flat_map(events_of)).chain([last])
+    }
+
+    /// The events up to the start.
+    fn opening(&self, problems: &[ClicsProblem]) -> Vec<Value> {
+        let Contest { ref id, ref title, start, end, penalty_minutes, .. } = self.contest;
         let mut contest = json!({
             "id": identifier(id), "name": title, "formal_name": title, "start_time": absolute(start), "duration": self.times(end).1,
             "scoreboard_type": "pass-fail", "penalty_time": minutes(penalty_minutes.into()),
         });
-        freeze.into_iter().for_each(|freeze| {
+        self.freeze().into_iter().for_each(|freeze| {
             contest["scoreboard_freeze_duration"] =
                 clock_text(end.millis_since(start) - freeze.millis_since(start)).into()
         });
@@ -136,7 +168,7 @@ impl Clics {
             });
             event("problems", data)
         }));
-        let teams: std::collections::BTreeMap<&str, _> =
+        let teams: BTreeMap<&str, _> =
             self.rows.iter().map(|row| (&*row.participant, &row.display_name)).collect();
         events.extend(
             teams
@@ -144,29 +176,20 @@ impl Clics {
                 .map(|(id, name)| event("teams", json!({"id": identifier(id), "label": id, "name": name}))),
         );
         events.push(event("state", self.state(start.min(self.now), false)));
-        let mut freeze = freeze.filter(|&freeze| freeze > start);
-        for run in
-            runs.iter().filter(|run| teams.contains_key(&*run.team) && (start..end).contains(&run.time))
-        {
-            events.extend(
-                freeze
-                    .take_if(|freeze| *freeze <= run.time)
-                    .map(|freeze| event("state", self.state(freeze, false))),
-            );
-            let (id, (time, contest_time)) = (run.id.to_string(), self.times(run.time));
-            let verdict =
-                JUDGEMENT_TYPES.iter().find(|(verdict, _)| *verdict == run.verdict).map(|(_, id)| id);
-            let submission = json!({
-                "id": id, "language_id": LANGUAGE, "problem_id": identifier(&run.problem), "team_id": identifier(&run.team),
-                "time": time, "contest_time": contest_time, "files": [{"filename": "answers.zip", "mime": "application/zip"}],
-            });
-            let judgement = json!({
-                "id": id, "submission_id": id, "judgement_type_id": verdict,
-                "start_time": time, "start_contest_time": contest_time, "end_time": time, "end_contest_time": contest_time,
-            });
-            events.extend([event("submissions", submission), event("judgements", judgement)]);
-        }
-        events.push(event("state", self.state(self.now, true)));
         events
+    }
+
+    fn judged(&self, run: &ClicsRun) -> [Value; 2] {
+        let (id, (time, contest_time)) = (run.id.to_string(), self.times(run.time));
+        let verdict = JUDGEMENT_TYPES.iter().find(|(verdict, _)| *verdict == run.verdict).map(|(_, id)| id);
+        let submission = json!({
+            "id": id, "language_id": LANGUAGE, "problem_id": identifier(&run.problem), "team_id": identifier(&run.team),
+            "time": time, "contest_time": contest_time, "files": [{"filename": "answers.zip", "mime": "application/zip"}],
+        });
+        let judgement = json!({
+            "id": id, "submission_id": id, "judgement_type_id": verdict,
+            "start_time": time, "start_contest_time": contest_time, "end_time": time, "end_contest_time": contest_time,
+        });
+        [event("submissions", submission), event("judgements", judgement)]
     }
 }

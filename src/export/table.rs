@@ -23,7 +23,7 @@ pub(crate) fn standings_csv(
 ) -> csv::Result<Vec<u8>> {
     let total = if scoring == Scoring::Icpc { "penalty_minutes" } else { "points" };
     let heading =
-        ["rank", "participant_id", "display_name", "solved", total, "last_solve_time"].map(str::to_owned);
+        ["rank", "participant_id", "display_name", "solved", total, "tie_break_time"].map(str::to_owned);
     let cell_headings = problems
         .iter()
         .flat_map(|id| ["tries", "pending", "solve_minute", "points"].map(|part| format!("{id} {part}")));

@@ -98,7 +98,7 @@ pub(super) fn fits_four(cells: &[Cell]) -> bool {
 
 pub(super) fn four_or_sixteen(spot: Spot) -> ReadError {
     spot.error("ambiguous: these sixteen rows could be one 16x16 board or sixteen 4x4 boards")
-        .settled_by(Setting::Size)
+        .settled_by(Setting::Side)
 }
 
 /// Says why `count` cells are no board.
@@ -127,7 +127,7 @@ pub(super) fn build(cells: &[Cell], drawn: Option<Shape>, options: &ReadOptions)
         (Some(stated), Some(drawn)) if stated != drawn && !options.is_answer() => {
             return Err(spot
                 .error(format!("the boxes are drawn {drawn} but stated as {stated}"))
-                .settled_by(Setting::Box));
+                .settled_by(Setting::Shape));
         }
         (stated, drawn) => stated.or(drawn).unwrap_or(default),
     };

@@ -33,7 +33,7 @@ pub(super) fn choose_column(
     if let Some(column) = &options.column {
         return column
             .find(names.iter().copied())
-            .ok_or_else(|| format!("no column {column} among {}", listed()));
+            .ok_or_else(|| format!("no column {} among {}", column.quoted(), listed()));
     }
     let boards: Vec<_> = (0..names.len()).filter(|&index| holds_board(index)).collect();
     let named = |known: &&str| boards.iter().find(|&&index| is_named(names[index], known));

@@ -31,20 +31,21 @@ impl Spot {
 #[non_exhaustive]
 pub enum Setting {
     /// The side.
-    Size,
+    Side,
     /// The shape.
-    Box,
+    Shape,
     /// The symbols.
     Symbols,
     /// The column.
     Column,
 }
 
+/// Writes the command line's flag for it.
 impl fmt::Display for Setting {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
-            Self::Size => "--size",
-            Self::Box => "--box",
+            Self::Side => "--size",
+            Self::Shape => "--box",
             Self::Symbols => "--symbols",
             Self::Column => "--column",
         })

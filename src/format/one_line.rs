@@ -102,7 +102,7 @@ pub(super) fn read(line: &Line, options: &ReadOptions) -> Result<Option<Found>, 
         };
     };
     if let Some(column @ Column::Number(number)) = &options.column {
-        let missing = || line.start().error(format!("the line has no column {column}"));
+        let missing = || line.start().error(format!("the line has no column {}", column.quoted()));
         return read_field(line, fields.clone().nth(number.get() - 1).ok_or_else(missing)?, options)
             .map(Some);
     }

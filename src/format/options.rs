@@ -6,10 +6,10 @@ use crate::{limits::NESTING, sudoku::Shape};
 /// Settles what a text cannot. The default settles nothing.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct ReadOptions {
-    pub(super) side: Option<usize>,
-    pub(super) shape: Option<Shape>,
-    pub(super) symbols: Option<Symbols>,
-    pub(super) column: Option<Column>,
+    pub(crate) side: Option<usize>,
+    pub(crate) shape: Option<Shape>,
+    pub(crate) symbols: Option<Symbols>,
+    pub(crate) column: Option<Column>,
     pub(super) purpose: Purpose,
     /// How many fields, strings or objects the text is inside.
     depth: usize,
@@ -51,6 +51,17 @@ impl ReadOptions {
         Self { column: Some(column), ..self }
     }
 
+    /// From the settings that a flag or a field may give. An empty column is none.
+    pub(crate) fn stated(
+        side: Option<usize>,
+        shape: Option<Shape>,
+        symbols: Option<Symbols>,
+        column: Option<&str>,
+    ) -> Self {
+        let column = column.filter(|column| !column.is_empty()).and_then(|column| column.parse().ok());
+        Self { side, shape, symbols, column, ..Self::default() }
+    }
+
     /// For the answer to a test of this shape, written with these symbols.
     pub(crate) fn answer_to(shape: Shape, symbols: Symbols) -> Self {
         Self { shape: Some(shape), purpose: Purpose::Answer { symbols }, ..Self::default() }
@@ -88,7 +99,7 @@ impl ReadOptions {
 }
 
 /// How values are written.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Symbols {
     /// `1` is the first value, `A` is 10, and `0` is an empty cell.
@@ -111,8 +122,8 @@ impl FromStr for Symbols {
     /// Takes a range by its first symbol, so `1-9A-P` and `A-Y` do as well.
     fn from_str(text: &str) -> Result<Self, UnknownSymbols> {
         match text.to_ascii_lowercase().as_bytes() {
-            b"numbers" | b"tokens" | [b'1', b'-', _, ..] => Ok(Self::FromOne),
-            b"hex" | [b'0', b'-', _, ..] => Ok(Self::FromZero),
+            [b'1', b'-', _, ..] => Ok(Self::FromOne),
+            [b'0', b'-', _, ..] => Ok(Self::FromZero),
             b"letters" | [b'a', b'-', _] => Ok(Self::Letters),
             _ => Err(UnknownSymbols),
         }
@@ -121,6 +132,7 @@ impl FromStr for Symbols {
 
 /// A column of a data set.
 #[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Column {
     /// By its heading, in any letter case.
     Name(String),
@@ -129,6 +141,13 @@ pub enum Column {
 }
 
 impl Column {
+    /// For a message.
+    pub(super) fn quoted(&self) -> String {
+        match self {
+            Self::Name(name) => format!("`{}`", super::escape(name)),
+            Self::Number(number) => number.to_string(),
+        }
+    }
     /// Where this column is among `names`.
     pub(super) fn find<'a>(&self, mut names: impl ExactSizeIterator<Item = &'a str>) -> Option<usize> {
         match self {
@@ -146,10 +165,11 @@ impl FromStr for Column {
     }
 }
 
+/// Writes what [`FromStr`] reads.
 impl fmt::Display for Column {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Name(name) => write!(f, "`{}`", super::escape(name)),
+            Self::Name(name) => f.write_str(name),
             Self::Number(number) => write!(f, "{number}"),
         }
     }

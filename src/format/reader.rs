@@ -76,6 +76,12 @@ pub struct Reader<R> {
     last_line_board: Option<(usize, usize)>,
 }
 
+impl<R> std::fmt::Debug for Reader<R> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Reader").field("options", &self.options).finish_non_exhaustive()
+    }
+}
+
 impl<R: Read> Iterator for Reader<R> {
     type Item = Result<Board, ReadError>;
 
@@ -296,7 +302,7 @@ impl<R: Read> Reader<R> {
         match &self.options.column {
             Some(column) if self.section.is_none() => Err(line
                 .start()
-                .error(format!("this board is under no header with a column {column}"))
+                .error(format!("this board is under no header with a column {}", column.quoted()))
                 .settled_by(Setting::Column)),
             _ => Ok(()),
         }

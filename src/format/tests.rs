@@ -255,7 +255,7 @@ fn drawn_or_stated_boxes_decide_the_verdict() {
     let wide = Shape::new(2, 3).unwrap();
     assert_eq!(
         read(&drawn, ReadOptions::default().with_shape(wide)).unwrap_err().setting(),
-        Some(Setting::Box)
+        Some(Setting::Shape)
     );
     assert_eq!(read(&drawn, ReadOptions::answer_to(wide, Symbols::FromOne)).unwrap().shape(), wide);
 }
@@ -267,8 +267,8 @@ fn options_settle_what_is_ambiguous() {
         lines_of(text.as_bytes(), &options).unwrap()
     };
     let small = "0321003004002100\n".repeat(16);
-    assert_eq!(settled(&small, Setting::Size, ReadOptions::default().with_side(4)).len(), 16);
-    assert_eq!(settled(&small, Setting::Size, ReadOptions::default().with_side(16)).len(), 1);
+    assert_eq!(settled(&small, Setting::Side, ReadOptions::default().with_side(4)).len(), 16);
+    assert_eq!(settled(&small, Setting::Side, ReadOptions::default().with_side(16)).len(), 1);
     let hex = "0123456789ABCDEF".repeat(16);
     for (symbols, start) in [(Symbols::FromZero, "123456789ABCDEFG"), (Symbols::FromOne, ".123456789ABCDEF")]
     {

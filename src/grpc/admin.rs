@@ -1,23 +1,24 @@
 use sha2::{Digest, Sha256};
 use tokio::io::AsyncReadExt;
-use tonic::{Request, Status};
+use tonic::Request;
 
 use super::{Api, Reply, Stream, each, open, page, reply};
 use crate::{
-    contest::{Contest, Invalid, Participant, Problem, SubmissionId},
-    judge::{AuditEntry, Backup, CopiedAnswer, Credential, Effect, NewProblem, RejudgeReport},
+    contest::{Contest, Invalid, Participant, SubmissionId},
+    judge::{
+        self, AuditEntry, Backup, CopiedAnswer, Credential, Effect, NewProblem, ProblemView, RejudgeReport,
+    },
     limits::REPORT_ITEMS,
     wire::{
-        Mask, decode_enum, given, required, test_upload,
+        Mask, OnWire, decode_enum, given, required, test_upload,
         v1::{self, admin_service_server::AdminService},
-        write_problem,
     },
 };
 
 const BACKUP_CHUNK_BYTES: u64 = 1 << 20;
 
-fn effect(validate_only: bool) -> Effect {
-    if validate_only { Effect::Preview } else { Effect::Apply }
+fn effect(dry_run: bool) -> Effect {
+    if dry_run { Effect::Preview } else { Effect::Apply }
 }
 
 fn new_problem(problem: Option<v1::Problem>, tests: Vec<v1::Test>) -> Result<NewProblem, Invalid> {
@@ -45,15 +46,15 @@ impl From<RejudgeReport> for v1::RejudgeReport {
             submission_id: change.submission.0,
             participant_id: change.participant.to_string(),
             problem_id: change.problem.to_string(),
-            old_verdict: change.verdicts.0.into(),
-            new_verdict: change.verdicts.1.into(),
+            old_verdict: change.verdicts.0.number(),
+            new_verdict: change.verdicts.1.number(),
         });
         let (rank_change_count, rank_changes) = first(rank_changes, |(id, old_rank, new_rank)| {
             v1::RankChange { participant_id: id.to_string(), old_rank, new_rank }
         });
         let (skipped_count, skipped) = first(skipped, |(id, reason)| v1::SkippedSubmission {
             submission_id: id.0,
-            reason: reason.into(),
+            reason: reason.number(),
         });
         Self {
             graded_count: graded,
@@ -90,7 +91,7 @@ fn chunks(backup: Backup) -> Stream<v1::BackupResponse> {
         let mut chunk = Vec::with_capacity(BACKUP_CHUNK_BYTES as usize);
         let read = (&mut backup.file).take(BACKUP_CHUNK_BYTES).read_to_end(&mut chunk).await;
         let is_last =
-            read.map_err(|error| Status::unavailable(format!("the copy cannot be read: {error}")))? == 0;
+            read.map_err(|error| judge::Error::Internal(format!("the copy cannot be read: {error}")))? == 0;
         digest.update(&chunk);
         let sha256 = if is_last { digest.finalize_reset().to_vec() } else { Vec::new() };
         Ok(Some((
@@ -167,7 +168,7 @@ impl AdminService for Api {
         let (caller, request) = open(request);
         let new = required("problem", request.problem)?;
         let ids = (request.contest_id, new.id.clone());
-        let update = |old: &Problem| write_problem(old).updated(new, request.update_mask)?.try_into();
+        let update = |old: ProblemView| v1::Problem::from(old).updated(new, request.update_mask)?.try_into();
         reply(v1::UpdateProblemResponse {
             problem: Some(self.0.update_problem(&caller, ids, update).await?.into()),
         })
@@ -262,7 +263,7 @@ impl AdminService for Api {
         let (caller, request) = open(request);
         let report = self
             .0
-            .rejudge(&caller, request.contest_id, given(request.problem_id), effect(request.validate_only))
+            .rejudge(&caller, request.contest_id, given(request.problem_id), effect(request.dry_run))
             .await?;
         reply(v1::RejudgeResponse { report: Some(report.into()) })
     }
@@ -271,19 +272,12 @@ impl AdminService for Api {
         &self,
         request: Request<v1::OverrideVerdictRequest>,
     ) -> Reply<v1::OverrideVerdictResponse> {
-        let (
-            caller,
-            v1::OverrideVerdictRequest { contest_id, submission_id, verdict, reason, validate_only },
-        ) = open(request);
+        let (caller, v1::OverrideVerdictRequest { contest_id, submission_id, verdict, reason, dry_run }) =
+            open(request);
         let ruling = (required("verdict", decode_enum("verdict", verdict)?)?, reason);
         let report = self
             .0
-            .override_verdict(
-                &caller,
-                (contest_id, SubmissionId(submission_id)),
-                ruling,
-                effect(validate_only),
-            )
+            .override_verdict(&caller, (contest_id, SubmissionId(submission_id)), ruling, effect(dry_run))
             .await?;
         reply(v1::OverrideVerdictResponse { report: Some(report.into()) })
     }

@@ -3,6 +3,7 @@ use tonic::{Request, Status};
 use super::{Api, Reply, each, open, page, reply};
 use crate::{
     contest::{CheckId, Invalid, ProblemKind},
+    format::ReadOptions,
     judge::{BoardInput, Caller, Check, Checked, Checker},
     limits::BOARDS_A_CALL,
     sudoku::Board,
@@ -19,9 +20,12 @@ fn input(
 ) -> Result<BoardInput, Invalid> {
     match (text.is_empty(), boards.len()) {
         (false, 0) => Ok(BoardInput::Text(text, read_options(options)?)),
+        (true, 1..) if read_options(options)? != ReadOptions::default() => {
+            Err(Invalid::new("read_options", "are for text; a typed board states its own boxes"))
+        }
         (true, 1..=BOARDS_A_CALL) => Ok(BoardInput::Boards(each("boards", &boards, v1::Board::read)?)),
         (true, 0) | (false, _) => Err(Invalid::new("text", "give either text or boards")),
-        (true, _) => Err(Invalid::new("boards", format!("past the limit of {BOARDS_A_CALL} boards a call"))),
+        (true, _) => Err(Invalid::past_limit("boards", format!("{BOARDS_A_CALL} boards a call"))),
     }
 }
 

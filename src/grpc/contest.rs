@@ -7,9 +7,9 @@ use crate::{
     judge::{self, Caller, Direction, Filter, Standings, Submit, TestView, View},
     limits::{DEFAULT_PAGE_ITEMS, ERROR_MESSAGE_BYTES, WATCH_ROWS},
     wire::{
-        Detail, decode_enum, given, optional_moment, read_work,
+        Detail, OnWire, decode_enum, given, optional_moment, read_work,
         v1::{self, batch_submit_result::Outcome, contest_service_server::ContestService},
-        write_submission,
+        write_options, write_submission,
     },
 };
 
@@ -29,15 +29,15 @@ fn submit(request: v1::SubmitRequest) -> Result<Submit, Invalid> {
 }
 
 impl From<TestView> for v1::Test {
-    fn from(TestView { number, input, boards, answer, visibility, group }: TestView) -> Self {
+    fn from(TestView { number, input, options, boards, answer, visibility, group }: TestView) -> Self {
         let (answer, boards) = (answer.unwrap_or_default(), boards.iter().map(Into::into).collect());
         Self {
             number: number.0,
             input,
             answer,
-            visibility: visibility.into(),
+            visibility: visibility.number(),
             group,
-            read_options: None,
+            read_options: write_options(&options),
             boards,
         }
     }
@@ -47,7 +47,7 @@ impl From<Standings> for v1::GetLeaderboardResponse {
     fn from(standings: Standings) -> Self {
         let problem_ids: Vec<_> = standings.board.problem_ids().iter().map(ToString::to_string).collect();
         Self {
-            rows: standings.rows.into_iter().map(|row| v1::Row::new(row, &problem_ids)).collect(),
+            rows: standings.rows.into_iter().map(|row| v1::LeaderboardRow::new(row, &problem_ids)).collect(),
             next_page_token: standings.next_token,
             version: standings.version,
             frozen: standings.frozen,
@@ -62,7 +62,7 @@ fn top_rows(mut standings: Standings, count: usize) -> v1::WatchLeaderboardRespo
     standings.rows = board.ranked_from(0).take(count).map(|row| board.view(row)).collect();
     let own_row: Option<RowView> = standings.own_row.take();
     let v1::GetLeaderboardResponse { rows, version, frozen, total_rows, problem_ids, .. } = standings.into();
-    let own_row = own_row.map(|row| v1::Row::new(row, &problem_ids));
+    let own_row = own_row.map(|row| v1::LeaderboardRow::new(row, &problem_ids));
     v1::WatchLeaderboardResponse { rows, own_row, version, frozen, total_rows, problem_ids }
 }
 
@@ -73,7 +73,7 @@ impl ContestService for Api {
             Caller::Anonymous => v1::WhoAmIResponse::default(),
             Caller::Admin => v1::WhoAmIResponse { role: v1::Role::Admin.into(), ..Default::default() },
             Caller::Member(seat) => v1::WhoAmIResponse {
-                role: seat.participant.role.into(),
+                role: seat.participant.role.number(),
                 contest_id: seat.contest.to_string(),
                 participant: Some((&*seat.participant).into()),
             },

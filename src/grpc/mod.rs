@@ -68,12 +68,7 @@ fn each<T, U>(
 }
 
 impl From<ProblemView> for v1::Problem {
-    fn from(ProblemView { problem, max_tries }: ProblemView) -> Self {
-        let stated = write_problem(&problem);
-        Self {
-            points: Some(problem.points()),
-            max_tries: max_tries.map(Into::into).or(stated.max_tries),
-            ..stated
-        }
+    fn from(ProblemView { problem, scoring }: ProblemView) -> Self {
+        write_problem(&problem, scoring)
     }
 }

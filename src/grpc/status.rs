@@ -1,6 +1,6 @@
 //! Errors as AIP-193 has them.
 
-use std::time::Duration;
+use std::{collections::HashMap, time::Duration};
 
 use tonic::{Code, Status};
 use tonic_types::{ErrorDetails, StatusExt};
@@ -38,8 +38,12 @@ fn short(text: &str) -> &str {
 impl From<Error> for Status {
     fn from(error: Error) -> Self {
         let (class, reason) = error.kind();
-        let mut details = ErrorDetails::with_error_info(reason, DOMAIN, []);
-        if let Error::Invalid(Invalid { field, problem }) = &error {
+        let metadata = match error {
+            Error::RequestIdReused(id) => [("submission_id".to_owned(), id.to_string())].into(),
+            _ => HashMap::new(),
+        };
+        let mut details = ErrorDetails::with_error_info(reason, DOMAIN, metadata);
+        if let Error::Invalid(Invalid { field, problem, .. }) = &error {
             details.add_bad_request_violation(field, short(problem));
         }
         if error.is_passing() {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Caller, Error, Judge, Page, Paged, Result};
 use crate::{
-    contest::{CheckId, Invalid, Role},
+    contest::{CheckId, Flaw, Invalid, Role},
     format::{ReadOptions, Reader},
     limits::{BOARDS_A_CALL, CELLS_A_CALL, INLINE_WORK_BYTES, SOLVER_STEPS_A_CALL},
     store::{Check, Checker},
@@ -35,13 +35,13 @@ impl BoardInput {
         };
         let mut cells = 0;
         let within_limits = |(board, count): (std::result::Result<Board, _>, usize)| {
-            let board = board.map_err(|error| Invalid::new(field, error))?;
+            let board = board.map_err(|error| Invalid::new(field, error).of(Flaw::UnreadableText))?;
             cells += board.cells().len();
             match count <= BOARDS_A_CALL && cells <= CELLS_A_CALL {
                 true => Ok(board),
-                false => Err(Invalid::new(
+                false => Err(Invalid::past_limit(
                     field,
-                    format!("past the limit of {BOARDS_A_CALL} boards or {CELLS_A_CALL} cells a call"),
+                    format!("{BOARDS_A_CALL} boards or {CELLS_A_CALL} cells a call"),
                 )
                 .into()),
             }
@@ -101,7 +101,7 @@ impl Judge {
     ) -> Result<T> {
         let within = |steps| {
             let boards = boards.clone();
-            move || search(&boards, &mut Budget::default().in_all(steps))
+            move || search(&boards, &mut Budget::default().with_total(steps))
         };
         match self.quick_checks.run(within(QUICK_STEPS)).await? {
             (found, true) => Ok(found),
@@ -125,10 +125,7 @@ impl Judge {
                 let sum = euler_sum(boards, budget);
                 (sum, !sum.is_err_and(|error| error.fault == EulerFault::Undecided))
             });
-            sum = Some(found.await?.map_err(|error| match error.fault {
-                EulerFault::Undecided => Error::OutOfSteps(error.to_string()),
-                _ => Invalid::new(field, error).into(),
-            })?);
+            sum = Some(found.await?.map_err(|error| Invalid::new(field, error).of(error.fault.into()))?);
         }
         let Some(caller) = name else { return Ok(Checked { id: None, boards, sum }) };
         let ok_count = boards.iter().filter(|board| checker.passes(board)).count() as u32;

@@ -48,11 +48,9 @@ impl Judge {
     ) -> Result<Contest> {
         caller.require_admin()?;
         if problems.len() > PROBLEMS_A_CONTEST {
-            return Err(Invalid::new(
-                "problems",
-                format!("past the limit of {PROBLEMS_A_CONTEST} problems a contest"),
-            )
-            .into());
+            return Err(
+                Invalid::past_limit("problems", format!("{PROBLEMS_A_CONTEST} problems a contest")).into()
+            );
         }
         let (mut changes, mut ids) = (vec![Change::SaveContest(contest.clone())], HashSet::new());
         for (problem, slot) in problems.into_iter().zip(0..) {

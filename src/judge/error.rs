@@ -1,4 +1,4 @@
-use crate::contest::{Invalid, Moment, Revision};
+use crate::contest::{Flaw, Invalid, Moment, Revision, SubmissionId};
 
 pub(crate) type Result<T> = std::result::Result<T, Error>;
 
@@ -19,8 +19,8 @@ pub(crate) enum Error {
     NotFound(&'static str, String),
     #[error("the {0} `{1}` already exists")]
     AlreadyExists(&'static str, String),
-    #[error("this request_id was used for a submission with other content")]
-    RequestIdReused,
+    #[error("this request_id was used for submission {0}, which has other content")]
+    RequestIdReused(SubmissionId),
     #[error("the contest starts at {0}")]
     NotStarted(Moment),
     #[error("the contest ends at {0}, and cannot be unfrozen before")]
@@ -47,8 +47,7 @@ pub(crate) enum Error {
     Busy(String),
     #[error("the request is past the limit of {0} request bytes")]
     TooLarge(usize),
-    #[error("{0}; the limit is on solver steps")]
-    OutOfSteps(String),
+
     #[error(
         "the database cannot be used ({0}); the outcome is unknown, so repeat the call with the same request_id"
     )]
@@ -84,10 +83,18 @@ impl Error {
             Self::UnknownToken => (Class::Unauthenticated, "UNKNOWN_TOKEN"),
             Self::Denied(_) => (Class::PermissionDenied, "ROLE_NOT_ALLOWED"),
             Self::Disqualified => (Class::PermissionDenied, "DISQUALIFIED"),
-            Self::Invalid(_) => (Class::InvalidArgument, "INVALID_FIELD"),
+            Self::Invalid(invalid) => match invalid.flaw {
+                Flaw::Other => (Class::InvalidArgument, "INVALID_FIELD"),
+                Flaw::PastLimit => (Class::InvalidArgument, "PAST_LIMIT"),
+                Flaw::UnreadableText => (Class::InvalidArgument, "UNREADABLE_TEXT"),
+                Flaw::NoSolution => (Class::InvalidArgument, "NO_SOLUTION"),
+                Flaw::SeveralSolutions => (Class::InvalidArgument, "SEVERAL_SOLUTIONS"),
+                Flaw::AnswerDisagrees => (Class::InvalidArgument, "ANSWER_DISAGREES"),
+                Flaw::Undecided => (Class::ResourceExhausted, "OUT_OF_STEPS"),
+            },
             Self::NotFound(..) => (Class::NotFound, "NOT_FOUND"),
             Self::AlreadyExists(..) => (Class::AlreadyExists, "ALREADY_EXISTS"),
-            Self::RequestIdReused => (Class::AlreadyExists, "REQUEST_ID_REUSED"),
+            Self::RequestIdReused(_) => (Class::AlreadyExists, "REQUEST_ID_REUSED"),
             Self::NotStarted(_) => (Class::FailedPrecondition, "NOT_STARTED"),
             Self::NotEnded(_) => (Class::FailedPrecondition, "NOT_ENDED"),
             Self::HiddenTests => (Class::FailedPrecondition, "HIDDEN_TESTS"),
@@ -99,7 +106,7 @@ impl Error {
             Self::SnapshotGone => (Class::Aborted, "SNAPSHOT_GONE"),
             Self::Busy(_) => (Class::ResourceExhausted, "BUSY"),
             Self::TooLarge(_) => (Class::ResourceExhausted, "TOO_LARGE"),
-            Self::OutOfSteps(_) => (Class::ResourceExhausted, "OUT_OF_STEPS"),
+
             Self::Storage(_) | Self::InDoubt => (Class::Unavailable, "STORAGE"),
             Self::Stopping => (Class::Unavailable, "STOPPING"),
             Self::Internal(_) => (Class::Internal, "INTERNAL"),

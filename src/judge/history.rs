@@ -1,7 +1,7 @@
 //! The leaders' public scores over time.
 
 use super::{Caller, Judge, Result, View};
-use crate::contest::{Attempt, Moment, Row, Scoring};
+use crate::contest::{Attempt, Cell, Moment, Row, Scoring};
 
 pub(crate) struct History {
     pub name: String,
@@ -16,12 +16,14 @@ impl Judge {
         let rules = &contest.rules;
         let history = |(_, leader): (u32, &Row)| {
             let entries = contest.ledger.of_participant(contest.find_member(&leader.participant.id)?.0);
-            let (mut row, mut steps) =
-                (Row::new(rules, leader.participant.clone(), std::iter::empty()), Vec::new());
+            let (mut cells, mut steps) = (vec![Cell::default(); rules.problems.len()], Vec::new());
+            let worth = |cell: &Cell| match rules.contest.scoring {
+                Scoring::Icpc => u32::from(cell.solve.is_some()),
+                Scoring::Ioi | Scoring::Puzzle => cell.points,
+            };
             for attempt in entries.filter_map(|entry| Attempt::public(entry, &rules.contest)) {
-                row = row.then(rules, attempt);
-                let score =
-                    if rules.contest.scoring == Scoring::Icpc { row.score.solved } else { row.score.points };
+                rules.count(&mut cells, attempt);
+                let score = cells.iter().map(worth).sum();
                 steps.extend(
                     (score > steps.last().map_or(0, |&(_, last)| last)).then_some((attempt.order.0, score)),
                 );

@@ -18,12 +18,11 @@ pub(crate) struct Credential {
 
 /// Fresh tokens for `ids`, which may not repeat.
 fn tokens_for<'a>(field: &str, ids: impl ExactSizeIterator<Item = &'a str>) -> Result<Vec<Token>> {
-    if !(1..=PARTICIPANTS_A_CALL).contains(&ids.len()) {
-        return Err(Invalid::new(
-            field,
-            format!("{} are given, where the limit is 1 to {PARTICIPANTS_A_CALL} a call", ids.len()),
-        )
-        .into());
+    if ids.len() == 0 {
+        return Err(Invalid::new(field, "is empty").into());
+    }
+    if ids.len() > PARTICIPANTS_A_CALL {
+        return Err(Invalid::past_limit(field, format!("{PARTICIPANTS_A_CALL} participants a call")).into());
     }
     let mut seen = HashSet::new();
     let token = |(index, id)| match seen.insert(id) {

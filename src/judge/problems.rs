@@ -1,15 +1,16 @@
 //! Creating, changing and reading problems and their tests.
 
-use std::{num::NonZeroU32, sync::Arc};
+use std::sync::Arc;
 
 use super::{
     Caller, Error, Judge, NewProblem, Page, Paged, Result, state::ContestState, token::random_bytes,
 };
 use crate::{
     contest::{
-        Audience, Group, Invalid, Problem, ProblemKind, ProblemSettings, ProblemSlot, Revision, Secret, Test,
-        TestNumber, TestSet, TestUpload, TestVisibility, prepare_tests,
+        Audience, Group, Invalid, Problem, ProblemKind, ProblemSettings, ProblemSlot, Revision, Scoring,
+        Secret, Test, TestNumber, TestSet, TestUpload, TestVisibility, prepare_tests,
     },
+    format::ReadOptions,
     limits::{PAGE_BYTES, PROBLEMS_A_CONTEST, SOLVER_STEPS_A_CALL},
     store::{Change, Edit},
     sudoku::{Board, Budget},
@@ -17,14 +18,15 @@ use crate::{
 
 pub(crate) struct ProblemView {
     pub problem: Arc<Problem>,
-    /// The cap in force, which depends on the contest's scoring.
-    pub max_tries: Option<NonZeroU32>,
+    /// Its contest's, which its cap on tries depends on.
+    pub scoring: Scoring,
 }
 
 /// A test as its reader may see it.
 pub(crate) struct TestView {
     pub number: TestNumber,
     pub input: String,
+    pub options: ReadOptions,
     pub boards: Vec<Board>,
     pub answer: Option<String>,
     pub visibility: TestVisibility,
@@ -33,7 +35,7 @@ pub(crate) struct TestView {
 
 impl ContestState {
     fn problem_view(&self, problem: &Arc<Problem>) -> ProblemView {
-        ProblemView { problem: problem.clone(), max_tries: problem.max_tries(self.rules.contest.scoring) }
+        ProblemView { problem: problem.clone(), scoring: self.rules.contest.scoring }
     }
 
     fn save_problem(&self, action: &'static str, slot: ProblemSlot, problem: Problem) -> (Edit, ProblemView) {
@@ -131,6 +133,7 @@ impl Judge {
                     .map(|group| group.name.clone())
                     .unwrap_or_default(),
                 input: test.input,
+                options: test.options,
                 boards: test.question.boards,
                 visibility: test.visibility,
             }
@@ -145,7 +148,7 @@ impl Judge {
         groups: Vec<Group>,
         previous: Option<Arc<TestSet>>,
     ) -> Result<Arc<TestSet>> {
-        let mut budget = Budget::default().in_all(SOLVER_STEPS_A_CALL);
+        let mut budget = Budget::default().with_total(SOLVER_STEPS_A_CALL);
         Ok(Arc::new(
             self.jury_work
                 .run(move || prepare_tests(kind, tests, &groups, previous.as_deref(), &mut budget))
@@ -181,9 +184,9 @@ impl Judge {
                 return Err(Error::AlreadyExists("problem", problem.settings.id.to_string()));
             }
             if slots >= PROBLEMS_A_CONTEST {
-                return Err(Invalid::new(
+                return Err(Invalid::past_limit(
                     "problem",
-                    format!("past the limit of {PROBLEMS_A_CONTEST} problems a contest"),
+                    format!("{PROBLEMS_A_CONTEST} problems a contest"),
                 )
                 .into());
             }
@@ -197,14 +200,14 @@ impl Judge {
         &self,
         caller: &Caller,
         (contest, id): (String, String),
-        update: impl FnOnce(&Problem) -> std::result::Result<ProblemSettings, Invalid> + Send + 'static,
+        update: impl FnOnce(ProblemView) -> std::result::Result<ProblemSettings, Invalid> + Send + 'static,
     ) -> Result<ProblemView> {
         self.edit_contest(caller, contest, move |state, _| {
             let (slot, old) = state.find_problem(&id)?;
             Ok(state.save_problem(
                 "UpdateProblem",
                 slot,
-                Problem { settings: update(old)?, ..Problem::clone(old) },
+                Problem { settings: update(state.problem_view(old))?, ..Problem::clone(old) },
             ))
         })
         .await

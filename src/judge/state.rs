@@ -202,11 +202,11 @@ impl ContestState {
     }
 
     /// Whose `entry` is, and to what.
-    pub fn context_of(&self, entry: &Entry) -> Result<(&ParticipantId, &Problem, crate::contest::Scoring)> {
+    pub fn context_of(&self, entry: &Entry) -> Result<(&ParticipantId, &Problem, &Contest)> {
         let found = self.member(entry.participant).zip(self.rules.problem(entry.problem));
         let (member, problem) =
             found.ok_or_else(|| Error::Internal(format!("submission {} has no owner", entry.id)))?;
-        Ok((&member.participant.id, problem, self.rules.contest.scoring))
+        Ok((&member.participant.id, problem, &self.rules.contest))
     }
 
     /// An edit of this contest that the public may notice.

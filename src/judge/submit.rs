@@ -66,21 +66,21 @@ impl Judge {
         batch: Vec<Result<Submit>>,
     ) -> Result<Vec<Result<SubmissionView>>> {
         if batch.len() > SUBMISSIONS_A_BATCH {
-            return Err(Invalid::new(
+            return Err(Invalid::past_limit(
                 "requests",
-                format!("{} is past the limit of {SUBMISSIONS_A_BATCH}", batch.len()),
+                format!("{SUBMISSIONS_A_BATCH} submissions a batch"),
             )
             .into());
         }
         let now = self.now();
-        let (steps, audience, scoring) = {
+        let (steps, audience) = {
             let state = self.state()?;
             let (contest, audience) = state.enter_started(caller, contest, now)?;
             let steps: Vec<_> = batch
                 .into_iter()
                 .map(|submit| self.admit(caller, (contest, audience), submit?, now))
                 .collect();
-            (steps, audience, contest.rules.contest.scoring)
+            (steps, audience)
         };
         // Personal puzzles and missing answers cost by the test, however short the text.
         let effort = |step: &Result<Step>| match step {
@@ -93,6 +93,8 @@ impl Judge {
         };
         let mut recorded =
             if graded.is_empty() { Vec::new() } else { self.queue.submit(graded).await? }.into_iter();
+        // As they are after the commit, since the writer goes by the contest's times as it finds them.
+        let rules = self.shared.state.read().contest(contest)?.rules.clone();
         let mut views = Vec::with_capacity(outcomes.len());
         for outcome in outcomes {
             let (recorded, context) = match outcome {
@@ -108,7 +110,12 @@ impl Judge {
                 (Err(error), _) => Err(error),
             };
             views.push(found.map(|(submission, (participant, problem))| {
-                redact(&submission.entry(), Some(submission), (&participant.id, &problem, scoring), audience)
+                redact(
+                    &submission.entry(),
+                    Some(submission),
+                    (&participant.id, &problem, &rules.contest),
+                    audience,
+                )
             }));
         }
         Ok(views)
@@ -190,7 +197,11 @@ impl Judge {
         let first = Submission { later: Vec::new(), ..self.reads.submission(id).await? };
         let is_same = (first.problem, first.stated_time, &first.request, &first.work)
             == (draft.problem_slot, draft.stated_time, &draft.request, &draft.work);
-        if is_same { Ok((first, (draft.participant, draft.problem))) } else { Err(Error::RequestIdReused) }
+        if is_same {
+            Ok((first, (draft.participant, draft.problem)))
+        } else {
+            Err(Error::RequestIdReused(id))
+        }
     }
 }
 

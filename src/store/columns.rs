@@ -1,10 +1,12 @@
 //! How values are spelt in columns. A spelling, once released, may never change.
 
-use serde::{Serialize, de::DeserializeOwned};
 use sqlx::{Row, error::BoxDynError, sqlite::SqliteRow};
 
 use super::{Checker, Result};
-use crate::contest::{Feedback, ProblemKind, Role, Scoring, TestVisibility, Verdict, Visibility};
+use crate::{
+    contest::{Feedback, ProblemKind, Role, Scoring, TestVisibility, Verdict, Visibility},
+    format::Symbols,
+};
 
 pub(super) trait Word: Sized {
     fn word(self) -> &'static str;
@@ -32,6 +34,7 @@ words! {
     Feedback { Full = "full", VerdictOnly = "verdict-only" }
     TestVisibility { Open = "open", Sample = "sample", Hidden = "hidden" }
     Role { Contestant = "contestant", Runner = "runner" }
+    Symbols { FromOne = "from-one", FromZero = "from-zero", Letters = "letters" }
     Checker { Solved = "solved", Valid = "valid", Euler = "euler" }
     Verdict {
         Accepted = "AC", WrongAnswer = "WA", Incomplete = "INC", Malformed = "MAL",
@@ -46,14 +49,6 @@ pub(super) fn damaged(cause: impl Into<BoxDynError>) -> sqlx::Error {
 pub(super) fn word<T: Word>(row: &SqliteRow, column: &str) -> Result<T> {
     let word: &str = row.try_get(column)?;
     T::from_word(word).ok_or_else(|| damaged(format!("`{word}` is no {column}")))
-}
-
-pub(super) fn pack<T: Serialize + ?Sized>(value: &T) -> Result<Vec<u8>> {
-    postcard::to_extend(value, Vec::with_capacity(192)).map_err(|error| sqlx::Error::Encode(error.into()))
-}
-
-pub(super) fn unpack<T: DeserializeOwned>(row: &SqliteRow, column: &str) -> Result<T> {
-    postcard::from_bytes(row.try_get(column)?).map_err(damaged)
 }
 
 pub(super) fn digest(bytes: &[u8]) -> Result<[u8; 32]> {

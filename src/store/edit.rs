@@ -2,10 +2,7 @@
 
 use sqlx::SqliteConnection;
 
-use super::{
-    Change, Edit, Reach, Result,
-    columns::{Word, pack},
-};
+use super::{Change, Edit, Reach, Result, blobs::pack, columns::Word};
 use crate::contest::{Moment, Problem, ProblemSlot};
 
 pub(super) async fn write(connection: &mut SqliteConnection, edit: &Edit, time: Moment) -> Result<()> {
@@ -13,7 +10,7 @@ pub(super) async fn write(connection: &mut SqliteConnection, edit: &Edit, time: 
     for change in &edit.changes {
         let statement = match change {
             Change::SaveContest(contest) => in_contest(
-                "INSERT INTO contests VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, 0, 0, 0) ON CONFLICT DO UPDATE SET
+                "INSERT INTO contests VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, 0, 0) ON CONFLICT DO UPDATE SET
                  (title, start_time, end_time, freeze_time, scoring, penalty_minutes, visibility, unfrozen)
                  = (?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9)",
             )
@@ -51,14 +48,12 @@ pub(super) async fn write(connection: &mut SqliteConnection, edit: &Edit, time: 
                 .bind(judgement.revision.0)
                 .bind(judgement.verdict.word())
                 .bind(judgement.passed.0.cast_signed())
-                .bind(pack(&judgement.findings)?),
+                .bind(pack(&judgement.findings)),
         };
         statement.execute(&mut *connection).await?;
     }
     let count =
-        in_contest("UPDATE contests SET edits = edits + 1, public_edits = public_edits + ?2,
-         slots_taken = max(slots_taken, (SELECT coalesce(max(slot) + 1, 0) FROM participants WHERE contest_id = ?1))
-         WHERE id = ?1");
+        in_contest("UPDATE contests SET edits = edits + 1, public_edits = public_edits + ?2 WHERE id = ?1");
     count.bind(edit.reach == Reach::Public).execute(&mut *connection).await?;
     let log = in_contest("INSERT INTO audit (contest_id, time, action, detail) VALUES (?, ?, ?, ?)");
     log.bind(time.0).bind(edit.action).bind(&edit.detail).execute(connection).await.map(drop)
@@ -101,13 +96,14 @@ async fn save_problem(
         insert.bind(position).bind(&group.name).bind(group.points).execute(&mut *connection).await?;
     }
     for test in &set.tests {
-        of_revision("INSERT INTO tests VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)")
+        of_revision("INSERT INTO tests VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")
             .bind(test.number.0)
             .bind(&test.input)
             .bind(test.visibility.word())
             .bind(test.group)
-            .bind(pack(&test.question)?)
-            .bind(pack(&test.key)?)
+            .bind(pack(&test.options))
+            .bind(pack(&test.question))
+            .bind(pack(&test.key))
             .execute(&mut *connection)
             .await?;
     }

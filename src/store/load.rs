@@ -10,7 +10,8 @@ use sqlx::{Row, SqliteConnection, sqlite::SqliteRow};
 
 use super::{
     Edits, Member, Progress, Result, TokenHash,
-    columns::{Word, damaged, digest, unpack, word},
+    blobs::unpack,
+    columns::{Word, damaged, digest, word},
 };
 use crate::contest::{
     Announcement, Contest, ContestId, Entry, Group, GroupSet, Moment, Participant, ParticipantId,
@@ -47,7 +48,7 @@ pub(super) async fn load(connection: &mut SqliteConnection) -> Result<Stored> {
             edits: Edits { all: row.try_get("edits")?, public: row.try_get("public_edits")? },
             problems: problems(connection, &contest.id).await?,
             members: members(connection, &contest.id).await?,
-            slots_taken: row.try_get("slots_taken")?,
+            slots_taken: slots_taken(connection, &contest.id).await?,
             announcements: announcements(connection, &contest.id).await?,
             entries: entries.remove(&*contest.id).unwrap_or_default(),
             contest,
@@ -142,6 +143,7 @@ pub(super) async fn test_set(
             input: row.try_get("input")?,
             visibility: word(&row, "visibility")?,
             group: row.try_get("group_position")?,
+            options: unpack(&row, "read_options")?,
             question: unpack(&row, "question")?,
             key: unpack(&row, "answer_key")?,
         })
@@ -165,6 +167,15 @@ async fn members(connection: &mut SqliteConnection, contest: &str) -> Result<Vec
         .try_map(member)
         .fetch_all(connection)
         .await
+}
+
+async fn slots_taken(connection: &mut SqliteConnection, contest: &str) -> Result<u32> {
+    let count = sqlx::query_scalar(
+        "SELECT coalesce(max(slot) + 1, 0) FROM (
+            SELECT slot FROM participants WHERE contest_id = ?1
+            UNION ALL SELECT slot FROM deleted_participants WHERE contest_id = ?1)",
+    );
+    count.bind(contest).fetch_one(connection).await
 }
 
 async fn announcements(connection: &mut SqliteConnection, contest: &str) -> Result<Vec<Announcement>> {

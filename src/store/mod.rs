@@ -1,9 +1,11 @@
 //! All the SQL, and backup.
 
 mod backup;
+mod blobs;
 mod columns;
 mod edit;
 mod load;
+mod lock;
 mod open;
 mod read;
 mod records;

@@ -1,7 +1,7 @@
 //! Opens the database. Nothing is written until the file has proved to be ours, whole and not too new.
 
 use std::{
-    fs::{self, File, TryLockError},
+    fs::{self, File},
     io,
     path::{Path, PathBuf},
     time::Duration,
@@ -13,7 +13,7 @@ use sqlx::{
     sqlite::{SqliteConnectOptions, SqlitePoolOptions},
 };
 
-use super::{Reads, Stored, Writes, backup, columns::damaged, load};
+use super::{Reads, Stored, Writes, backup, columns::damaged, load, lock::Lock};
 use crate::contest::Moment;
 
 const APPLICATION_ID: i64 = 1_397_048_394;
@@ -109,12 +109,7 @@ pub(crate) async fn open(
     if path.is_dir() {
         return Err(OpenError::Unavailable("it is a folder".to_owned()));
     }
-    // A file of its own: closing any handle of the database would drop SQLite's locks on it.
-    let lock = File::options().append(true).create(true).open(beside(path, ".lock"))?;
-    lock.try_lock().map_err(|error| match error {
-        TryLockError::WouldBlock => OpenError::InUse,
-        TryLockError::Error(error) => error.into(),
-    })?;
+    let lock = Lock::take(path)?;
     let mut reader = read_only(path).connect().await?;
     let (whole, stored) = tokio::join!(verify(path), async {
         match is_current(&mut reader).await? {

@@ -8,7 +8,8 @@ use sqlx::{Row, SqlitePool, sqlite::SqliteRow};
 
 use super::{
     AuditEntry, Backup, Check, Result, backup,
-    columns::{damaged, unpack, word},
+    blobs::unpack,
+    columns::{damaged, word},
     load,
 };
 use crate::{
@@ -17,7 +18,6 @@ use crate::{
         SubmissionId, Submitter, TestSet,
     },
     limits::ADMIN_REQUEST_BYTES,
-    sudoku::Board,
 };
 
 #[derive(Clone)]
@@ -68,9 +68,7 @@ impl Reads {
     }
 
     pub async fn check(&self, id: CheckId) -> Result<Option<Check>> {
-        let with_boards = |row: SqliteRow| {
-            Ok(Check { boards: unpack::<Vec<Board>>(&row, "boards")?.into(), ..check(&row)? })
-        };
+        let with_boards = |row: SqliteRow| Ok(Check { boards: unpack(&row, "boards")?, ..check(&row)? });
         sqlx::query("SELECT * FROM checks WHERE id = ?")
             .bind(id.0)
             .try_map(with_boards)

@@ -1,13 +1,15 @@
 //! The one connection that writes.
 
-use std::{fs::File, path::PathBuf, sync::LazyLock};
+use std::{path::PathBuf, sync::LazyLock};
 
 use sqlx::{Connection, SqliteConnection};
 
 use super::{
     Check, Edit, Progress, Result, Stored,
-    columns::{Word, pack},
+    blobs::pack,
+    columns::Word,
     edit, load,
+    lock::Lock,
     open::{beside, connect_for_writing},
 };
 use crate::contest::{ContestId, Moment, Submission, Submitter, Timing};
@@ -29,11 +31,11 @@ static INSERT_SUBMISSIONS: LazyLock<[String; LARGEST_INSERT_LOG2 + 1]> = LazyLoc
 pub(crate) struct Writes {
     path: PathBuf,
     connection: SqliteConnection,
-    _lock: File,
+    _lock: Lock,
 }
 
 impl Writes {
-    pub(super) fn new(path: PathBuf, connection: SqliteConnection, lock: File) -> Self {
+    pub(super) fn new(path: PathBuf, connection: SqliteConnection, lock: Lock) -> Self {
         Self { path, connection, _lock: lock }
     }
 
@@ -54,7 +56,7 @@ impl Writes {
                 .bind(check.board_count)
                 .bind(check.ok_count)
                 .bind(check.sum.map(u64::cast_signed))
-                .bind(pack(&check.boards[..])?)
+                .bind(pack(&check.boards))
                 .execute(&mut *transaction)
                 .await?;
         }
@@ -129,8 +131,8 @@ async fn insert_submissions(
                 Submitter::Participant(slot) => Some(slot.0),
             })
             .bind(judgement.revision.0)
-            .bind(pack(&submission.work)?)
-            .bind(pack(&judgement.findings)?);
+            .bind(pack(&submission.work))
+            .bind(pack(&judgement.findings));
     }
     insert.execute(connection).await.map(drop)
 }

@@ -1,38 +1,15 @@
 use std::fmt;
 
-use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::Shape;
 
 /// A sudoku board. Every cell is 0 (empty) or a value up to the side; the values may break the rules.
-#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(into = "Parts", try_from = "Parts")]
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Board {
     shape: Shape,
     // Inline up to 9x9, so that streaming ordinary boards allocates nothing.
     cells: SmallVec<[u8; 81]>,
-}
-
-#[derive(Serialize, Deserialize)]
-struct Parts {
-    box_rows: usize,
-    box_columns: usize,
-    cells: Vec<u8>,
-}
-
-impl From<Board> for Parts {
-    fn from(Board { shape, cells }: Board) -> Self {
-        Self { box_rows: shape.box_rows(), box_columns: shape.box_columns(), cells: cells.into_vec() }
-    }
-}
-
-impl TryFrom<Parts> for Board {
-    type Error = Box<dyn std::error::Error + Send + Sync>;
-
-    fn try_from(parts: Parts) -> Result<Self, Self::Error> {
-        Ok(Self::new(Shape::new(parts.box_rows, parts.box_columns)?, &parts.cells)?)
-    }
 }
 
 /// Why some numbers are not a board.
@@ -60,7 +37,7 @@ pub enum BoardError {
 }
 
 /// A cell's place, counted from 1.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Position {
     /// From the top.
     pub row: u8,

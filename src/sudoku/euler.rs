@@ -16,13 +16,14 @@ pub enum EulerFault {
     #[error("has several solutions")]
     SeveralSolutions,
     /// The solver's budget ran out.
-    #[error("is undecided: the solver ran out of steps")]
+    #[error("is undecided within the limit of solver steps")]
     Undecided,
 }
 
 /// The puzzle that kept a list from having a sum.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
 #[error("puzzle {puzzle} {fault}")]
+#[non_exhaustive]
 pub struct EulerError {
     /// Its place in the list, from 1.
     pub puzzle: usize,

@@ -2,13 +2,12 @@
 
 use std::fmt;
 
-use serde::{Deserialize, Serialize};
-
 use super::{Board, Position, Shape, kernels::Kernels};
 use crate::limits::MAX_SIDE;
 
 /// A set of cells that may not repeat a value, counted from 1 in reading order.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Unit {
     /// A row.
     Row(u8),
@@ -51,7 +50,8 @@ impl fmt::Display for Unit {
 }
 
 /// A value that stands more than once in a unit.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Conflict {
     /// Where it repeats.
     pub unit: Unit,

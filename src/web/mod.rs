@@ -21,7 +21,7 @@ use axum::{
 };
 
 use crate::{
-    contest::{Contest, Moment},
+    contest::{Contest, Moment, Role},
     judge::{Caller, Error, Judge, Page, Result},
     limits::REQUEST_BYTES,
 };
@@ -44,18 +44,13 @@ pub(crate) fn router(judge: Arc<Judge>) -> Router {
         .route("/parts/{id}/desk", get(play::desk))
         .route("/parts/{id}/problems/{problem}", get(play::problem))
         .route("/parts/{id}/problems/{problem}", post(play::submit))
-        .route(
-            "/parts/whose",
-            get(
-                async |Extension(caller)| {
-                    if let Caller::Member(seat) = caller { seat.contest.to_string() } else { String::new() }
-                },
-            ),
-        )
+        .route("/parts/whose", get(own_contest))
         .route("/assets/style.css", asset("text/css; charset=utf-8", include_str!("assets/style.css")))
         .route("/assets/common.js", script(include_str!("assets/common.js")))
         .route("/assets/board.js", script(include_str!("assets/board.js")))
         .route("/assets/play.js", script(include_str!("assets/play.js")))
+        .route("/assets/problem.js", script(include_str!("assets/problem.js")))
+        .route("/assets/draft.js", script(include_str!("assets/draft.js")))
         .route("/assets/grid.js", script(include_str!("assets/grid.js")))
         .route("/assets/home.js", script(include_str!("assets/home.js")))
         .route("/metrics", get(metrics))
@@ -134,6 +129,14 @@ async fn contests(
         .list_contests(&caller, &Page { size: 0, token: after })?
         .map(|contest| (clock(&contest, judge.now()), contest));
     render(&Contests { contests: found.items, next: found.next_token })
+}
+
+/// Empty unless the caller is a contestant.
+async fn own_contest(Extension(caller): Called) -> String {
+    match caller {
+        Caller::Member(seat) if seat.participant.role == Role::Contestant => seat.contest.to_string(),
+        _ => String::new(),
+    }
 }
 
 async fn metrics(State(judge): Judged, Extension(caller): Called) -> Result<impl IntoResponse> {

@@ -1,5 +1,7 @@
 //! The parts of a contestant's page.
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
+
 use askama::Template;
 use axum::{
     Extension, Json,
@@ -12,8 +14,9 @@ use serde_json::{Value, json};
 use super::{Called, Judged, clock, length, render};
 use crate::{
     contest::{
-        Announcement, Answer, Content, Contest, Invalid, Participant, ProblemKind, RequestId, Revision, Role,
-        RowView, SubmissionView, TestNumber, TestVisibility, Timing, Verdict, Work,
+        Announcement, Answer, Content, Contest, Invalid, Participant, ProblemKind, ProblemSettings,
+        RequestId, Revision, Role, RowView, SubmissionView, TestNumber, TestVisibility, Timing, Verdict,
+        Work,
     },
     format::{Layout, write_board},
     judge::{Caller, Direction, Error, Filter, Page, Paged, ProblemView, Result, Submit, TestView, View},
@@ -32,6 +35,11 @@ fn all<T>(list: impl Fn(&Page) -> Result<Paged<T>>) -> Result<Vec<T>> {
             return Ok(items);
         }
     }
+}
+
+/// Tells a script whether something is what it was.
+fn fingerprint(value: impl Hash) -> String {
+    format!("{:x}", BuildHasherDefault::<DefaultHasher>::new().hash_one(value))
 }
 
 #[derive(Template)]
@@ -85,8 +93,11 @@ pub(super) async fn desk(
             if standings.frozen { " (frozen)" } else { "" }
         )
     };
-    let tab =
-        |view: &ProblemView| json!({"id": *view.problem.settings.id, "title": view.problem.settings.title});
+    let tab = |ProblemView { problem, scoring }: &ProblemView| {
+        let ProblemSettings { id, title, statement, .. } = &problem.settings;
+        let edition = fingerprint((title, statement, problem.tests.revision, problem.max_tries(*scoring)));
+        json!({"id": **id, "title": title, "edition": edition})
+    };
     Ok(Json(json!({
         "id": *participant.id,
         "title": desk.contest.title,
@@ -117,6 +128,15 @@ impl ProblemPart {
             [board] => write_board(board, Layout::Grid),
             _ => test.input.clone(),
         }
+    }
+
+    fn input_fingerprint(&self, test: &TestView) -> String {
+        fingerprint(&test.boards)
+    }
+
+    /// Why a contestant cannot submit to it, if they cannot.
+    fn refusal(&self) -> Option<Error> {
+        self.view.problem.tests.hidden().next().map(|_| Error::HiddenTests)
     }
 
     fn words(&self) -> Vec<&'static str> {
@@ -180,6 +200,7 @@ pub(super) async fn submit(
             .iter()
             .flat_map(|conflict| &conflict.cells)
             .chain(&evidence.changed_givens)
+            .map(|cell| json!({"row": cell.row, "column": cell.column}))
             .collect();
         Some(
             json!({"test": result.test, "cells": cells, "board": write_board(&evidence.board, Layout::Line)}),
@@ -187,6 +208,7 @@ pub(super) async fn submit(
     });
     Ok(Json(json!({
         "accepted": graded.verdict == Verdict::Accepted,
+        "practice": graded.timing == Timing::Practice,
         "verdict": outcome(&graded),
         "message": graded.judgements.last().map(|judgement| &judgement.message),
         "marks": marks.collect::<Vec<_>>(),

@@ -1,8 +1,8 @@
-use super::{decode_enum, given, v1};
+use super::{OnWire, decode_enum, v1};
 use crate::{
-    contest::Invalid,
+    contest::{Invalid, checked_text},
     format::ReadOptions,
-    limits::CONFLICT_CELLS_A_REPLY,
+    limits::{CONFLICT_CELLS_A_REPLY, NAME_CHARS},
     sudoku::{Board, Conflict, Position, Shape, Solutions, Unit},
 };
 
@@ -91,21 +91,24 @@ pub(crate) fn check_results(
 
 pub(crate) fn read_options(stated: Option<v1::ReadOptions>) -> Result<ReadOptions, Invalid> {
     let convert = |stated: v1::ReadOptions| {
-        let mut options = ReadOptions::default();
-        if stated.size != 0 {
-            options = options.with_side(
-                Shape::for_side(stated.size as usize).map_err(|error| Invalid::new("size", error))?.side(),
-            );
-        }
-        let options = stated_shape(stated.box_rows, stated.box_columns)?
-            .into_iter()
-            .fold(options, ReadOptions::with_shape);
-        let options =
-            decode_enum("symbols", stated.symbols)?.into_iter().fold(options, ReadOptions::with_symbols);
-        Ok(given(stated.column)
-            .and_then(|column| column.parse().ok())
-            .into_iter()
-            .fold(options, ReadOptions::with_column))
+        let size = (stated.size != 0).then(|| Shape::for_side(stated.size as usize)).transpose();
+        Ok(ReadOptions::stated(
+            size.map_err(|error| Invalid::new("size", error))?.map(Shape::side),
+            stated_shape(stated.box_rows, stated.box_columns)?,
+            decode_enum("symbols", stated.symbols)?,
+            Some(&checked_text("column", stated.column, NAME_CHARS)?),
+        ))
     };
     convert(stated.unwrap_or_default()).map_err(|error: Invalid| error.under("read_options"))
+}
+
+/// None if they settle nothing.
+pub(crate) fn write_options(options: &ReadOptions) -> Option<v1::ReadOptions> {
+    (*options != ReadOptions::default()).then(|| v1::ReadOptions {
+        size: options.side.unwrap_or(0) as u32,
+        box_rows: options.shape.map_or(0, Shape::box_rows) as u32,
+        box_columns: options.shape.map_or(0, Shape::box_columns) as u32,
+        symbols: options.symbols.map_or(0, OnWire::number),
+        column: options.column.as_ref().map(ToString::to_string).unwrap_or_default(),
+    })
 }

@@ -69,9 +69,10 @@ fn count_items(
         let Some((content, field)) = content.zip(descriptor.get_field(number)) else { continue };
         (here, *in_all) = (here + usize::from(field.is_list()), *in_all + usize::from(field.is_list()));
         if here > ITEMS_A_LIST || *in_all > ITEMS_A_REQUEST {
-            let limit =
-                format!("past the limit of {ITEMS_A_LIST} items a list or {ITEMS_A_REQUEST} a request");
-            return Err(Invalid::new(field.name(), limit));
+            return Err(Invalid::past_limit(
+                field.name(),
+                format!("{ITEMS_A_LIST} items a list or {ITEMS_A_REQUEST} a request"),
+            ));
         }
         // No request's message holds one of its own type, so this goes only a few levels deep.
         if let Kind::Message(inner) = field.kind() {

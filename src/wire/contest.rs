@@ -1,4 +1,4 @@
-use super::{decode_enum, optional_moment, required_moment, v1};
+use super::{OnWire, decode_enum, optional_moment, required_moment, v1};
 use crate::contest::{Announcement, Contest, ContestId, Invalid, Participant, ParticipantId, checked_name};
 
 impl TryFrom<v1::Contest> for Contest {
@@ -28,9 +28,9 @@ impl From<&Contest> for v1::Contest {
             start_time: Some(contest.start.into()),
             end_time: Some(contest.end.into()),
             freeze_time: contest.freeze.map(Into::into),
-            scoring: contest.scoring.into(),
+            scoring: contest.scoring.number(),
             penalty_minutes: Some(contest.penalty_minutes),
-            visibility: contest.visibility.into(),
+            visibility: contest.visibility.number(),
             unfrozen: contest.unfrozen,
         }
     }
@@ -44,7 +44,7 @@ impl TryFrom<v1::Participant> for Participant {
             id: ParticipantId::parse("id", &participant.id)?,
             display_name: checked_name("display_name", participant.display_name, &participant.id)?,
             role: decode_enum("role", participant.role)?.unwrap_or_default(),
-            disqualified: participant.disqualified,
+            disqualified: participant.disqualified.unwrap_or(false),
         })
     }
 }
@@ -54,8 +54,8 @@ impl From<&Participant> for v1::Participant {
         Self {
             id: participant.id.to_string(),
             display_name: participant.display_name.clone(),
-            role: participant.role.into(),
-            disqualified: participant.disqualified,
+            role: participant.role.number(),
+            disqualified: Some(participant.disqualified),
         }
     }
 }

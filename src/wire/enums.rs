@@ -8,6 +8,7 @@ use crate::{
 
 /// A pure enum that has a twin on the wire, where 0 is "unspecified".
 pub(crate) trait OnWire: Sized {
+    fn number(self) -> i32;
     fn from_number(number: i32) -> Option<Self>;
 }
 
@@ -21,15 +22,13 @@ pub(crate) fn decode_enum<T: OnWire>(field: &str, number: i32) -> Result<Option<
 
 macro_rules! twins {
     ($($pure:ident = $wire:ident { $($variant:ident),* })*) => {$(
-        impl From<$pure> for i32 {
-            fn from(value: $pure) -> i32 {
-                match value { $($pure::$variant => v1::$wire::$variant.into()),* }
-            }
-        }
-
         impl OnWire for $pure {
+            fn number(self) -> i32 {
+                match self { $(Self::$variant => v1::$wire::$variant.into()),* }
+            }
+
             fn from_number(number: i32) -> Option<Self> {
-                [$(Self::$variant),*].into_iter().find(|&value| i32::from(value) == number)
+                [$(Self::$variant),*].into_iter().find(|&value| value.number() == number)
             }
         }
     )*};
@@ -43,6 +42,6 @@ twins! {
     TestVisibility = TestVisibility { Open, Sample, Hidden }
     Role = Role { Contestant, Runner }
     Symbols = Symbols { FromOne, FromZero, Letters }
-    SkipReason = SkipReason { InputChanged, Overridden }
+    SkipReason = SkipReason { InputChanged, Overridden, TestsNotRun }
     Verdict = Verdict { Accepted, WrongAnswer, Incomplete, Malformed, TimeLimit, MemoryLimit, RuntimeError, CompileError }
 }

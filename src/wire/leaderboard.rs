@@ -1,9 +1,9 @@
 use super::{optional_moment, v1};
 use crate::contest::{CellView, Invalid, ParticipantId, ProblemStatistics, RowView};
 
-impl v1::Row {
+impl v1::LeaderboardRow {
     pub(crate) fn new(row: RowView, problem_ids: &[String]) -> Self {
-        let cell = |(cell, problem_id): (CellView, &String)| v1::Cell {
+        let cell = |(cell, problem_id): (CellView, &String)| v1::LeaderboardCell {
             problem_id: problem_id.clone(),
             tries: cell.tries,
             pending: cell.pending,
@@ -20,21 +20,17 @@ impl v1::Row {
             penalty_minutes: row.penalty_minutes,
             points: row.points,
             cells: row.cells.into_iter().zip(problem_ids).map(cell).collect(),
-            last_solve_time: row.last_solve.map(Into::into),
+            tie_break_time: row.last_solve.map(Into::into),
         }
     }
 }
 
-impl TryFrom<v1::Row> for RowView {
+impl TryFrom<v1::LeaderboardRow> for RowView {
     type Error = Invalid;
 
-    fn try_from(row: v1::Row) -> Result<Self, Invalid> {
-        let cell = |v1::Cell { tries, pending, points, solve_minute, first_to_solve, .. }| CellView {
-            tries,
-            pending,
-            points,
-            solve_minute,
-            first_to_solve,
+    fn try_from(row: v1::LeaderboardRow) -> Result<Self, Invalid> {
+        let cell = |v1::LeaderboardCell { tries, pending, points, solve_minute, first_to_solve, .. }| {
+            CellView { tries, pending, points, solve_minute, first_to_solve }
         };
         Ok(Self {
             rank: row.rank,
@@ -43,7 +39,7 @@ impl TryFrom<v1::Row> for RowView {
             solved: row.solved,
             penalty_minutes: row.penalty_minutes,
             points: row.points,
-            last_solve: optional_moment("last_solve_time", row.last_solve_time)?,
+            last_solve: optional_moment("tie_break_time", row.tie_break_time)?,
             cells: row.cells.into_iter().map(cell).collect(),
         })
     }

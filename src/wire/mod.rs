@@ -11,8 +11,8 @@ mod problem;
 mod submission;
 mod time;
 
-pub(crate) use board::{check_results, read_options};
-pub(crate) use enums::decode_enum;
+pub(crate) use board::{check_results, read_options, write_options};
+pub(crate) use enums::{OnWire, decode_enum};
 pub(crate) use json::{rpc_names, to_json};
 pub(crate) use mask::Mask;
 pub(crate) use problem::{test_upload, write_problem};

@@ -1,4 +1,7 @@
-use super::v1::{self, answer::Content as WireContent};
+use super::{
+    OnWire,
+    v1::{self, answer::Content as WireContent},
+};
 use crate::{
     contest::{
         Answer, Content, Invalid, JudgementView, RunReport, SubmissionView, TestNumber, TestResult, Timing,
@@ -21,7 +24,7 @@ pub(crate) fn read_work(answers: Vec<v1::Answer>, compile_error: Option<String>)
         // A compiler may say any amount, and the start is what helps.
         Some(message) => Ok(Work::CompileError(message.chars().take(NOTE_CHARS).collect())),
         None if answers.len() > TESTS_A_PROBLEM => {
-            Err(Invalid::new("answers", format!("past the limit of {TESTS_A_PROBLEM} tests a problem")))
+            Err(Invalid::past_limit("answers", format!("{TESTS_A_PROBLEM} tests a problem")))
         }
         None => Ok(Work::Answers(answers.into_iter().map(Into::into).collect())),
     }
@@ -62,7 +65,7 @@ impl From<Answer> for v1::Answer {
 
 impl From<TestResult> for v1::TestResult {
     fn from(TestResult { test, verdict, message, evidence }: TestResult) -> Self {
-        let bare = Self { test: test.0, verdict: verdict.into(), message, ..Self::default() };
+        let bare = Self { test: test.0, verdict: verdict.number(), message, ..Self::default() };
         let Some(evidence) = evidence else { return bare };
         Self {
             conflicts: evidence.conflicts.iter().map(Into::into).collect(),
@@ -76,7 +79,7 @@ impl From<TestResult> for v1::TestResult {
 impl From<JudgementView> for v1::Judgement {
     fn from(JudgementView { verdict, message, revision, time, overridden }: JudgementView) -> Self {
         Self {
-            verdict: verdict.into(),
+            verdict: verdict.number(),
             message,
             revision: revision.0,
             create_time: Some(time.into()),
@@ -90,7 +93,7 @@ pub(crate) fn write_submission(mut view: SubmissionView, detail: Detail) -> v1::
         id: view.id.0,
         participant_id: view.participant.to_string(),
         problem_id: view.problem.to_string(),
-        verdict: view.verdict.into(),
+        verdict: view.verdict.number(),
         submit_time: Some(view.time.into()),
         practice: view.timing == Timing::Practice,
         points: view.points,

@@ -19,7 +19,7 @@ const TABLE: [(&str, &str); 8] = [
     ),
     (
         "YYYYYY-",
-        "/assets/style.css /assets/common.js /assets/board.js /assets/play.js /assets/grid.js /assets/home.js",
+        "/assets/style.css /assets/common.js /assets/board.js /assets/play.js /assets/problem.js /assets/draft.js /assets/grid.js /assets/home.js",
     ),
     (
         "-YYY---",

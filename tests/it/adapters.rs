@@ -20,7 +20,7 @@ fn testlib_exits_by_flavor_and_never_blames_the_contestant_for_the_jury() {
     {
         let cases = [
             ("in right empty", 0),
-            ("in wrong right", 1),
+            ("--testset tests in wrong right --group 1", 1),
             ("in in right", 1),
             ("in junk right", 2),
             ("in absent right", 2),
@@ -81,7 +81,7 @@ async fn clics_times_agree_and_frozen_verdicts_need_the_admin() {
         Judge::playing(v1::Contest { start_time: start, freeze_time: at(1800), ..contest() }).await,
         Desk::new(),
     );
-    judge.admin.enrol(&["dee@example.org"], v1::Role::Contestant).await.unwrap();
+    judge.admin.enrol(&["dee@example.org", "Zed"], v1::Role::Contestant).await.unwrap();
     for (second, who, answer) in
         [(61, "ann", "?"), (62, "ann", EASY), (130, "ann", FULL), (2000, "bob", FULL), (3700, "cy", FULL)]
     {
@@ -91,13 +91,14 @@ async fn clics_times_agree_and_frozen_verdicts_need_the_admin() {
     let rows = &desk.run_as("", "export c --format clics-scoreboard", "").json()["rows"];
     assert_eq!(
         rows[0]["score"],
-        serde_json::json!({"num_solved": 1, "total_time": "0:22:00", "time": "0:02:00"})
+        serde_json::json!({"num_solved": 1, "total_time": "0:22:00.000", "time": "0:02:00.000"})
     );
     assert_eq!(
         (rows[1]["score"].get("time"), &rows[1]["problems"][0]["num_pending"]),
         (Some(&Value::Null), &1.into())
     );
     assert!(rows[3]["team_id"].as_str().unwrap().starts_with("_dee_example.org-"));
+    assert_eq!(rows[4]["team_id"], "Zed");
     desk.run_as(&judge.tokens["ann"], "export c --format clics-feed", "").fails(1, "only an admin");
 
     let events: Vec<Value> = desk

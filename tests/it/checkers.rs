@@ -84,7 +84,7 @@ async fn checks_are_recorded_unless_dry_or_refused() {
         "line 1, column 1: 80 cells",
     );
     assert_eq!(status.get_details_bad_request().unwrap().field_violations[0].field, "text");
-    assert_eq!(status.get_details_error_info().unwrap().reason, "INVALID_FIELD");
+    assert_eq!(status.get_details_error_info().unwrap().reason, "UNREADABLE_TEXT");
     checker.sum_euler(v1::SumEulerRequest { text: EASY.into(), ..Default::default() }).await.unwrap();
 
     let judge = judge.restart().await;

@@ -92,7 +92,52 @@ fn a_program_is_run_under_the_problems_limits() {
     assert_eq!(verdict("euler", "yes"), "VERDICT_RUNTIME_ERROR");
     desk.run("problem update classics valid --time-limit-ms 50").ok();
     assert_eq!(verdict("valid", "sleep 600 | cat"), "VERDICT_TIME_LIMIT");
-    desk.run_as(&ann, "submit classics solved --run no-such-program", "").fails(1, "nothing was submitted");
+    for unusable in ["no-such-program", "c/contest.toml"] {
+        desk.run_as(&ann, &format!("submit classics solved --run {unusable}"), "")
+            .fails(1, "nothing was submitted");
+    }
+    // Eight processes that share 20 MB have used 20 MB.
+    let forks = "x=$(head -c 20000000 /dev/zero | tr -c x x); for _ in 1 2 3 4 5 6 7 8; do (sleep 0.2; :) & done; wait";
+    desk.run("problem update classics euler --memory-limit-mb 120").ok();
+    assert_eq!(verdict("euler", forks), "VERDICT_WRONG_ANSWER");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_run_that_is_repeated_under_its_request_id_shows_the_first() {
+    let (desk, _server, ann) = example();
+    let submit = |line: &str| desk.run_as(&ann, &format!("submit classics {line} --request-id r"), "");
+    let first = submit("solved --run 'echo YES'").ok();
+    let repeated = submit("solved --run 'echo  yes'");
+    assert!(repeated.errors.contains("earlier one stands") && repeated.ok() == first);
+    submit("valid --run 'echo YES'").fails(1, "used for submission 1");
+}
+
+#[cfg(unix)]
+#[test]
+fn stopping_a_run_stops_its_program_and_submits_nothing() {
+    use std::{io::Read, process::Stdio};
+
+    use rustix::process::{Pid, Signal, kill_process};
+
+    let (desk, _server, ann) = example();
+    desk.run("problem update classics solved --time-limit-ms 600000").ok();
+    let mut command = desk.command(&ann, "submit classics solved --run 'printf x >&2; sleep 600'");
+    let mut child = command.stderr(Stdio::piped()).spawn().unwrap();
+    let mut errors = child.stderr.take().unwrap();
+    errors.read_exact(&mut [0]).unwrap();
+    kill_process(Pid::from_child(&child), Signal::TERM).unwrap();
+    // The pipe ends only when the program has let go of it too.
+    assert_eq!((errors.read(&mut [0]).unwrap(), child.wait().unwrap().code()), (0, Some(143)));
+    assert_eq!(desk.run("submissions classics --json").json()["submissions"], serde_json::json!([]));
+}
+
+#[test]
+fn json_is_refused_beside_a_flag_for_another_format() {
+    let (desk, _server, _) = example();
+    for line in ["convert --to line", "generate --to grid", "export classics --format csv"] {
+        desk.run(&format!("{line} --json")).fails(2, "--json");
+    }
 }
 
 #[test]

@@ -56,21 +56,14 @@ async fn unread_replies_are_bounded_for_a_caller_and_in_all() {
     for token in judge.admin.enrol(&hoarders, v1::Role::Contestant).await.unwrap().values() {
         let channel = tonic::transport::Channel::from_shared(judge.url.clone()).unwrap();
         let channel = channel.initial_stream_window_size(1 << 14).connect_lazy();
-        let mut grpc = tonic::client::Grpc::new(Api::on(channel).with_token(token).authorized());
+        let hoarder = Api::on(channel).with_token(token);
         for _ in 0..20 {
             let request = v1::ListTestsRequest {
                 contest_id: "c".into(),
                 problem_id: "big".into(),
                 ..Default::default()
             };
-            let path = "/sudoku_judge.v1.ContestService/ListTests".parse().unwrap();
-            grpc.ready().await.unwrap();
-            let reply = grpc.server_streaming::<_, (), _>(
-                tonic::Request::new(request),
-                path,
-                tonic_prost::ProstCodec::default(),
-            );
-            unread.push(reply.await.map(tonic::Response::into_inner));
+            unread.push(api::unread(&hoarder, "ListTests", request).await);
         }
     }
     assert_eq!(judge.by("ann").verdict("A", &[FULL]).await, v1::Verdict::Accepted);

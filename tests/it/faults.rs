@@ -56,7 +56,7 @@ async fn survives_kills(kills: usize) {
     let (mut desk, mut server) = playing().await;
     let client = Client::builder(&desk.url)
         .token(ADMIN_TOKEN)
-        .patience(std::time::Duration::from_mins(10))
+        .retry_for(std::time::Duration::from_mins(10))
         .build()
         .unwrap();
     let (mut random, mut acknowledged) = (fastrand::Rng::with_seed(7), Vec::new());
@@ -71,7 +71,7 @@ async fn survives_kills(kills: usize) {
                         (["ann", "bob", "cy"][random.usize(..3)], ["A", "B"][random.usize(..2)]);
                     done.send(
                         client
-                            .submit(Submission::new("c", problem).participant(who).text(1, answer))
+                            .submit(&Submission::new("c", problem).participant(who).text(1, answer))
                             .await
                             .unwrap()
                             .id,

@@ -153,7 +153,7 @@ async fn frozen_submissions_are_pending_until_the_board_is_unfrozen() {
     }
     judge.play(1803, "bob", "B", &[EASY]).await;
     let own = judge.by("ann").row("ann").await.cells.remove(0);
-    assert_eq!(own, v1::Cell { problem_id: "A".into(), pending: 3, ..Default::default() });
+    assert_eq!(own, v1::LeaderboardCell { problem_id: "A".into(), pending: 3, ..Default::default() });
     assert_eq!(judge.anyone.row("bob").await.cells[1].pending, 0);
     refused(judge.admin.unfreeze().await, Code::FailedPrecondition, "ends at");
 

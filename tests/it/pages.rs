@@ -1,7 +1,7 @@
 //! The pages, gRPC-Web and the live leaderboard.
 
 use crate::support::{
-    binary::{Desk, Ran},
+    binary::{BINARY, Desk, Ran},
     http::{bearer, http},
     *,
 };
@@ -91,6 +91,26 @@ fn a_contestant_solves_a_puzzle_in_the_browser() {
     let credentials = desk.run("participant create c ann --name '<b>Ann</b>' --json").json();
     let mut node = std::process::Command::new("node");
     node.arg(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/it/browser.cjs"));
-    Ran::of(node.args([&desk.url, credentials["credentials"][0]["token"].as_str().unwrap(), FULL]), "").ok();
-    assert_eq!(desk.run("submissions c --json").json()["submissions"].as_array().unwrap().len(), 3);
+    desk.write("other.txt", full_with(&[(80, '.')]));
+    let token = credentials["credentials"][0]["token"].as_str().unwrap();
+    node.current_dir(desk.path(""))
+        .env("SUDOKU_JUDGE_TOKEN", ADMIN_TOKEN)
+        .env("SUDOKU_JUDGE_SERVER", &desk.url);
+    Ran::of(node.args([BINARY, token, FULL]), "").ok();
+    let stored = desk.run("submissions c --json").json()["submissions"].take();
+    let outcomes = stored
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|one| format!("{} {} {}", one["problem_id"], one["verdict"], one["practice"]));
+    assert_eq!(
+        outcomes.map(|outcome| outcome.replace('"', "")).collect::<Vec<_>>(),
+        [
+            "A VERDICT_WRONG_ANSWER false",
+            "A VERDICT_ACCEPTED false",
+            "B VERDICT_ACCEPTED false",
+            "A VERDICT_INCOMPLETE true",
+            "A VERDICT_INCOMPLETE false"
+        ]
+    );
 }

@@ -1,5 +1,8 @@
 //! What the first release wrote, answered and offered still holds. Its files in `tests/released` never change.
 
+#[path = "../released/program_0_1_0.rs"]
+mod program_0_1_0;
+
 use serde_json::Value;
 
 use crate::support::binary::{Desk, run};

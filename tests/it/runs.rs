@@ -120,10 +120,11 @@ async fn a_higher_limit_rejudges_whole_runs_and_skips_those_that_stopped() {
     runner.submit_batch(vec![ran(&[(FULL, SLOW)]), ran(&[(FULL, SLOW), (FULL, FINE)])]).await;
     judge
         .admin
-        .update_problem(v1::Problem { id: "R".into(), time_limit_ms: 3000, ..Default::default() }, &[])
+        .update_problem(v1::Problem { id: "R".into(), time_limit_ms: Some(3000), ..Default::default() }, &[])
         .await
         .unwrap();
-    assert_eq!(judge.admin.rejudge(false).await.skipped[0].submission_id, 1);
+    let skipped = v1::SkippedSubmission { submission_id: 1, reason: v1::SkipReason::TestsNotRun.into() };
+    assert_eq!(judge.admin.rejudge(false).await.skipped, [skipped]);
     assert_eq!(
         runner.submissions().await.iter().map(v1::Submission::verdict).collect::<Vec<_>>(),
         [TimeLimit, Accepted]

@@ -80,7 +80,7 @@ async fn ioi_caps_tries_at_words_unless_told_not_to() {
     let judge = Judge::playing(scored(v1::Scoring::Ioi)).await;
     let words = |id, max_tries| v1::Problem { max_tries, ..problem(id, v1::ProblemKind::Valid) };
     assert_eq!(
-        judge.admin.add_problem(words("capped", None), vec![test(EASY)]).await.unwrap().max_tries,
+        judge.admin.add_problem(words("capped", None), vec![test(EASY)]).await.unwrap().effective_max_tries,
         Some(10)
     );
     judge.admin.add_problem(words("free", Some(0)), vec![test(EASY)]).await.unwrap();

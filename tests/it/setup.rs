@@ -98,6 +98,69 @@ async fn an_update_changes_the_fields_of_its_mask_alone() {
 }
 
 #[tokio::test]
+async fn a_problem_that_is_read_and_sent_back_keeps_its_defaults() {
+    let judge = Judge::playing(scored(v1::Scoring::Ioi)).await;
+    let read = judge.admin.add_problem(problem("P", v1::ProblemKind::Valid), vec![test(EASY)]).await.unwrap();
+    assert_eq!((read.effective_points, read.effective_max_tries), (100, Some(10)));
+    judge.admin.replace_tests("P", vec![test(FULL)]).await;
+    judge.admin.update_contest(scored(v1::Scoring::Icpc), &["scoring"]).await.unwrap();
+    for mask in [&[][..], &["*"]] {
+        let sent = judge.admin.update_problem(read.clone(), mask).await.unwrap();
+        assert_eq!((sent.points, sent.effective_max_tries, sent.revision), (None, None, 2));
+    }
+    let instant = v1::Problem { time_limit_ms: Some(0), ..read };
+    refused(judge.admin.update_problem(instant, &[]).await, Code::InvalidArgument, "time_limit_ms: is 0");
+}
+
+#[tokio::test]
+async fn tests_that_are_read_and_sent_back_are_the_same_tests_and_hidden_ones_stay_hidden() {
+    let judge = Judge::playing(contest()).await;
+    let read_options =
+        v1::ReadOptions { box_rows: 3, box_columns: 2, column: "b".into(), ..Default::default() };
+    let tall = v1::Test {
+        read_options: Some(read_options),
+        visibility: v1::TestVisibility::Hidden.into(),
+        ..test(&format!("a,b\n{EASY},1{}", ".".repeat(35)))
+    };
+    judge.admin.add_problem(problem("P", v1::ProblemKind::Valid), vec![tall]).await.unwrap();
+    let judge = judge.restart().await;
+    let read = judge.admin.tests("P").await.unwrap();
+    judge.admin.replace_tests("P", read.clone()).await;
+    assert_eq!((read[0].boards[0].box_rows, judge.admin.tests("P").await.unwrap()), (3, read));
+    judge.admin.replace_tests("P", vec![test(EASY)]).await;
+    assert_eq!(judge.by("ann").tests("P").await.unwrap(), []);
+}
+
+#[tokio::test]
+async fn a_program_can_tell_a_refused_tests_faults_apart() {
+    let judge = Judge::playing(contest()).await;
+    let (solve, euler) = (v1::ProblemKind::Solve, v1::ProblemKind::Euler);
+    for (kind, tests, reason) in [
+        (solve, vec![], "INVALID_FIELD"),
+        (solve, vec![test(EASY); 1_001], "PAST_LIMIT"),
+        (solve, vec![test(&EASY[1..])], "UNREADABLE_TEXT"),
+        (solve, vec![test(LATIN)], "NO_SOLUTION"),
+        (euler, vec![test(&".".repeat(81))], "SEVERAL_SOLUTIONS"),
+        (euler, vec![v1::Test { answer: "321".into(), ..test(EASY) }], "ANSWER_DISAGREES"),
+    ] {
+        let status =
+            refused(judge.admin.add_problem(problem("P", kind), tests).await, Code::InvalidArgument, "");
+        assert_eq!(tonic_types::StatusExt::get_details_error_info(&status).unwrap().reason, reason);
+    }
+}
+
+#[tokio::test]
+async fn a_submission_that_an_earlier_end_leaves_out_shows_as_practice_until_the_end_moves_back() {
+    let judge = Judge::playing(contest()).await;
+    let id = judge.play(600, "ann", "A", &[FULL]).await.id;
+    for (end, is_practice) in [(600, true), (601, false)] {
+        judge.admin.update_contest(v1::Contest { end_time: at(end), ..contest() }, &[]).await.unwrap();
+        let (shown, row) = (judge.admin.submission(id).await.unwrap(), judge.anyone.row("ann").await);
+        assert_eq!((shown.practice, row.solved == 0), (is_practice, is_practice));
+    }
+}
+
+#[tokio::test]
 async fn only_what_has_no_submissions_is_deleted_and_the_log_outlives_it() {
     let judge = Judge::playing(contest()).await;
     judge.play(1, "bob", "B", &[FULL]).await;
@@ -129,6 +192,11 @@ async fn only_what_has_no_submissions_is_deleted_and_the_log_outlives_it() {
         ("B".to_owned(), 2, true)
     );
     judge.admin.create_contest(v1::Contest { id: "empty".into(), ..contest() }).await.unwrap();
+    let participants = vec![v1::Participant { id: "idle".into(), ..Default::default() }];
+    admin
+        .create_participants(v1::CreateParticipantsRequest { contest_id: "empty".into(), participants })
+        .await
+        .unwrap();
     admin.delete_contest(v1::DeleteContestRequest { contest_id: "empty".into() }).await.unwrap();
 
     let judge = judge.restart().await;
@@ -144,7 +212,14 @@ async fn only_what_has_no_submissions_is_deleted_and_the_log_outlives_it() {
     let actions: Vec<_> = log.iter().skip(3).map(|entry| entry.action.as_str()).collect();
     assert_eq!(
         actions,
-        ["CreateParticipants", "DeleteParticipant", "DeleteProblem", "CreateContest", "DeleteContest"]
+        [
+            "CreateParticipants",
+            "DeleteParticipant",
+            "DeleteProblem",
+            "CreateContest",
+            "CreateParticipants",
+            "DeleteContest"
+        ]
     );
 }
 

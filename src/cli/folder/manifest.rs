@@ -29,7 +29,7 @@ pub(super) struct ProblemEntry {
     pub problem: v1::Problem,
     pub kind: ProblemKind,
     pub folder: PathBuf,
-    pub graded: TestVisibility,
+    pub graded: Option<TestVisibility>,
     pub reading: Reading,
 }
 
@@ -171,8 +171,8 @@ fn problem(mut keys: Keys) -> Option<ProblemEntry> {
         title: keys.optional("title", text).unwrap_or_default(),
         kind: number(kind),
         points: keys.optional("points", whole),
-        time_limit_ms: keys.optional("time_limit_ms", whole).unwrap_or(0),
-        memory_limit_mb: keys.optional("memory_limit_mb", whole).unwrap_or(0),
+        time_limit_ms: keys.optional("time_limit_ms", whole),
+        memory_limit_mb: keys.optional("memory_limit_mb", whole),
         max_tries: keys.optional("max_tries", whole),
         feedback: number(keys.optional("feedback", word::<Feedback>)),
         personal: keys
@@ -198,11 +198,5 @@ fn problem(mut keys: Keys) -> Option<ProblemEntry> {
     let folder = keys.optional("folder", text);
     keys.refuse_the_rest();
     let id = id?;
-    Some(ProblemEntry {
-        problem,
-        kind: kind?.into(),
-        folder: folder.unwrap_or(id).into(),
-        graded: graded.unwrap_or(TestVisibility::Open),
-        reading,
-    })
+    Some(ProblemEntry { problem, kind: kind?.into(), folder: folder.unwrap_or(id).into(), graded, reading })
 }

@@ -12,24 +12,24 @@ use crate::{
         failure::bad_file,
         input::{Reading, read_text},
         output::progress,
-        values::{TestVisibility, Word},
+        values::{TestVisibility, number},
     },
     contest::{ProblemKind, TestUpload, prepare_test},
     limits::{NESTING, TEST_INPUT_BYTES},
     sudoku::Budget,
-    wire::v1,
+    wire::{v1, write_options},
 };
 
 pub(in crate::cli) struct TestSource<'a> {
     pub kind: ProblemKind,
-    /// Of the tests that are not samples.
-    pub graded: TestVisibility,
+    /// Of the tests that are not samples; unset leaves it to the server.
+    pub graded: Option<TestVisibility>,
     pub reading: &'a Reading,
 }
 
 struct TestFile {
     input: PathBuf,
-    visibility: TestVisibility,
+    visibility: Option<TestVisibility>,
     group: String,
 }
 
@@ -67,7 +67,7 @@ impl TestSource<'_> {
             let has_layout = data.join("secret").is_dir() || data.join("sample").is_dir();
             let secret = if has_layout { data.join("secret") } else { data.clone() };
             if data.join("sample").is_dir() {
-                find(&data.join("sample"), TestVisibility::Sample, &[], &mut files, faults);
+                find(&data.join("sample"), Some(TestVisibility::Sample), &[], &mut files, faults);
             }
             let samples = files.len();
             if secret.is_dir() {
@@ -119,9 +119,9 @@ impl TestSource<'_> {
         v1::Test {
             input,
             answer,
-            visibility: visibility.number(),
+            visibility: number(visibility),
             group,
-            read_options: Some(self.reading.on_wire()),
+            read_options: write_options(&self.reading.options()),
             ..Default::default()
         }
     }
@@ -140,7 +140,7 @@ fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
 /// `within` names the folders from `data/secret` down to this one; the first is the group.
 fn find(
     folder: &Path,
-    visibility: TestVisibility,
+    visibility: Option<TestVisibility>,
     within: &[String],
     files: &mut Vec<TestFile>,
     faults: &mut Vec<String>,

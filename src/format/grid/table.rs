@@ -213,7 +213,7 @@ fn place(strips: &[Strip], mut rows: Vec<Row>, options: &ReadOptions) -> Result<
         _ => {
             let cause = "ambiguous: blank rows or columns at the edge could be a margin or part of the board; write empty cells as `.` or 0";
             let error = strips[rows[leading].index].line.start().error(cause);
-            Err(if squares[0].len() == squares[1].len() { error } else { error.settled_by(Setting::Size) })
+            Err(if squares[0].len() == squares[1].len() { error } else { error.settled_by(Setting::Side) })
         }
     }
 }

@@ -100,11 +100,12 @@ impl Batch {
             .rules
             .problem(draft.problem_slot)
             .ok_or_else(|| Error::unknown("problem", &draft.problem.settings.id))?;
-        if !Arc::ptr_eq(&problem.tests, &draft.problem.tests)
-            || (problem.settings.limits, settings.scoring)
-                != (draft.problem.settings.limits, graded_for.scoring)
-        {
+        if !Arc::ptr_eq(&problem.tests, &draft.problem.tests) {
             return Err(Error::StaleRevision(problem.tests.revision));
+        }
+        if (problem.settings.limits, settings.scoring) != (draft.problem.settings.limits, graded_for.scoring)
+        {
+            return Err(Error::Changed("the problem's limits or the scoring"));
         }
         let timing = match draft.stated_time.unwrap_or(judgement.time) {
             time if time < settings.start => return Err(Error::NotStarted(settings.start)),

@@ -33,26 +33,26 @@ impl Solutions {
 /// How much searching is allowed, in steps. A step is the work of scanning one row, column or box.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Budget {
-    a_puzzle: u64,
+    per_puzzle: u64,
     left: u64,
 }
 
 impl Budget {
     /// Allows each puzzle this many steps.
-    pub const fn a_puzzle(steps: u64) -> Self {
-        Self { a_puzzle: steps, left: u64::MAX }
+    pub const fn per_puzzle(steps: u64) -> Self {
+        Self { per_puzzle: steps, left: u64::MAX }
     }
 
     /// Also bounds the steps of all puzzles solved with this budget together.
     #[must_use]
-    pub const fn in_all(self, steps: u64) -> Self {
+    pub const fn with_total(self, steps: u64) -> Self {
         Self { left: steps, ..self }
     }
 
     /// Takes `steps`, if that many are left and they bring one puzzle to no more than its share.
     #[inline]
     pub(super) fn take(&mut self, steps: u64, puzzle_total: u64) -> bool {
-        let allowed = steps <= self.left && puzzle_total <= self.a_puzzle;
+        let allowed = steps <= self.left && puzzle_total <= self.per_puzzle;
         self.left -= if allowed { steps } else { 0 };
         allowed
     }
@@ -61,7 +61,7 @@ impl Budget {
 /// About a second's search for each puzzle.
 impl Default for Budget {
     fn default() -> Self {
-        Self::a_puzzle(SOLVER_STEPS)
+        Self::per_puzzle(SOLVER_STEPS)
     }
 }
 
@@ -79,7 +79,7 @@ pub fn solve_within(puzzle: &Board, budget: &mut Budget) -> Solutions {
 pub fn solve_all(puzzles: &[Board], budget: &mut Budget) -> Vec<Solutions> {
     let mut all = Kernels::best().solve(puzzles, budget);
     for (solutions, puzzle) in all.iter_mut().zip(puzzles) {
-        let allowed = budget.a_puzzle.min(budget.left);
+        let allowed = budget.per_puzzle.min(budget.left);
         if matches!(solutions, Solutions::Undecided) && allowed > 0 {
             let mut steps_left = allowed;
             *solutions = general::solve(puzzle, &mut steps_left);

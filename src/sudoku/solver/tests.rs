@@ -63,8 +63,8 @@ fn an_empty_board_of_any_shape_has_many_solutions() {
 fn a_spent_budget_says_undecided_and_never_none() {
     for shape in [Shape::CLASSIC, Shape::new(4, 4).unwrap()] {
         let empty = Board::from_fn(shape, |_| 0);
-        assert_eq!(solve_within(&empty, &mut Budget::a_puzzle(10)), Solutions::Undecided);
-        let mut shared = Budget::default().in_all(100_000);
+        assert_eq!(solve_within(&empty, &mut Budget::per_puzzle(10)), Solutions::Undecided);
+        let mut shared = Budget::default().with_total(100_000);
         let answers: Vec<_> = (0..200).map(|_| solve_within(&empty, &mut shared)).collect();
         assert!(matches!(answers[0], Solutions::Many(_)));
         assert_eq!(answers[199], Solutions::Undecided);

@@ -1,23 +1,39 @@
 // The leaderboard. The server draws it, and sends it again only when it has changed.
 
-import { Refusal, byId, call, contest, everySecond, find, parts, showHeader, tokenKey, trouble } from "./common.js";
+import { Refusal, byId, call, contest, everySecond, find, onSignIn, parts, showHeader, tokenKey, trouble } from "./common.js";
 
 const search = find("#search", HTMLInputElement);
-let [page, have, asked] = [0, "", 0];
+/** A token that only watches is kept apart from the one that plays. */
+const viewerKey = `viewer ${contest}`;
+let [page, have, asked, typing] = [0, "", 0, 0];
+
+/** @param {string} path @returns {Promise<Response>} */
+async function callWithAnyToken(path) {
+  for (const token of [viewerKey, tokenKey(contest)].map((key) => localStorage.getItem(key)).filter(Boolean)) {
+    try {
+      return await call(path, token);
+    } catch (error) {
+      // A token that has been reset must not keep a public board from showing.
+      if (!(error instanceof Refusal && error.status === 401)) throw error;
+    }
+  }
+  return call(path, null);
+}
 
 /** @returns {Promise<void>} */
 async function refresh() {
   const turn = ++asked;
   const query = new URLSearchParams({ search: search.value, page: String(page), have });
-  const reply = await call(`${parts}/board?${query}`, localStorage.getItem(tokenKey(contest))).catch((error) => {
-    // A token that has been reset must not keep a public board from showing.
-    if (error instanceof Refusal && error.status === 401) localStorage.removeItem(tokenKey(contest));
+  const reply = await callWithAnyToken(`${parts}/board?${query}`).catch((error) => {
+    // A contest for its participants alone is not there for anybody else.
+    if (error instanceof Refusal && error.status === 404) byId("sign-in").hidden = false;
     throw error;
   });
   /** @type {{title: string, clock: string, state: string, html: string | null}} */
   const update = await reply.json();
   if (turn !== asked) return;
   trouble(null);
+  byId("sign-in").hidden = true;
   showHeader(update);
   have = update.state;
   if (update.html !== null) byId("board").innerHTML = update.html;
@@ -29,8 +45,16 @@ function turnTo(to) {
   refresh().catch(trouble);
 }
 
-search.addEventListener("input", () => turnTo(0));
+onSignIn(async (token) => {
+  await call(`${parts}/board`, token);
+  localStorage.setItem(viewerKey, token);
+});
+search.addEventListener("input", () => {
+  clearTimeout(typing);
+  typing = setTimeout(turnTo, 200, 0);
+});
 byId("board").addEventListener("click", ({ target }) => {
   if (target instanceof HTMLButtonElement) turnTo(page + Number(target.dataset.step));
 });
+byId("sign-in").hidden = true;
 everySecond(refresh);

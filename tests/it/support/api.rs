@@ -34,6 +34,21 @@ pub struct Api {
     bearer: Bearer,
 }
 
+/// Makes a call of `ContestService`, and leaves its replies to be read, undecoded, or not at all.
+pub async fn unread(
+    api: &Api,
+    method: &str,
+    request: impl prost::Message + 'static,
+) -> Result<tonic::Streaming<()>, Status> {
+    let mut grpc = tonic::client::Grpc::new(api.authorized());
+    grpc.ready().await.unwrap();
+    let path = format!("/sudoku_judge.v1.ContestService/{method}").parse().unwrap();
+    Ok(grpc
+        .server_streaming(Request::new(request), path, tonic_prost::ProstCodec::default())
+        .await?
+        .into_inner())
+}
+
 impl Api {
     pub fn connect(url: &str) -> Self {
         Self::on(Channel::from_shared(url.to_owned()).unwrap().connect_lazy())

@@ -244,17 +244,14 @@ impl Api {
     }
 
     pub async fn set_disqualified(&self, id: &str, disqualified: bool) {
-        let participant = Some(v1::Participant { id: id.into(), disqualified, ..Default::default() });
-        let request = v1::UpdateParticipantRequest {
-            contest_id: "c".into(),
-            participant,
-            update_mask: mask(&["disqualified"]),
-        };
+        let participant =
+            Some(v1::Participant { id: id.into(), disqualified: Some(disqualified), ..Default::default() });
+        let request = v1::UpdateParticipantRequest { contest_id: "c".into(), participant, update_mask: None };
         self.admin().update_participant(request).await.unwrap();
     }
 
-    pub async fn rejudge(&self, validate_only: bool) -> v1::RejudgeReport {
-        let request = v1::RejudgeRequest { contest_id: "c".into(), problem_id: String::new(), validate_only };
+    pub async fn rejudge(&self, dry_run: bool) -> v1::RejudgeReport {
+        let request = v1::RejudgeRequest { contest_id: "c".into(), problem_id: String::new(), dry_run };
         self.admin().rejudge(request).await.unwrap().into_inner().report.unwrap()
     }
 
@@ -265,7 +262,7 @@ impl Api {
             submission_id,
             verdict: verdict.into(),
             reason,
-            validate_only: false,
+            dry_run: false,
         };
         self.admin().override_verdict(request).await.unwrap().into_inner().report.unwrap()
     }
@@ -349,7 +346,7 @@ impl Api {
             .unwrap()
     }
 
-    pub async fn row(&self, participant: &str) -> v1::Row {
+    pub async fn row(&self, participant: &str) -> v1::LeaderboardRow {
         self.page(v1::GetLeaderboardRequest { participant_id: participant.into(), ..Default::default() })
             .await
             .unwrap()
@@ -359,7 +356,7 @@ impl Api {
 
     /// Each row as `RANK ID SOLVED PENALTY POINTS`.
     pub async fn standings(&self) -> Vec<String> {
-        let describe = |row: &v1::Row| {
+        let describe = |row: &v1::LeaderboardRow| {
             format!(
                 "{} {} {} {} {}",
                 row.rank, row.participant_id, row.solved, row.penalty_minutes, row.points

@@ -1,0 +1,49 @@
+use std::sync::Arc;
+
+use super::{Blob, restore_all, store_all};
+use crate::sudoku::{Board, Shape};
+
+#[derive(prost::Message)]
+pub(in crate::store) struct StoredBoard {
+    #[prost(uint32, tag = 1)]
+    box_rows: u32,
+    #[prost(uint32, tag = 2)]
+    box_columns: u32,
+    /// A byte each, in reading order.
+    #[prost(bytes = "vec", tag = 3)]
+    cells: Vec<u8>,
+}
+
+impl Blob for Board {
+    type Stored = StoredBoard;
+
+    fn store(&self) -> StoredBoard {
+        StoredBoard {
+            box_rows: self.shape().box_rows() as u32,
+            box_columns: self.shape().box_columns() as u32,
+            cells: self.cells().to_vec(),
+        }
+    }
+
+    fn restore(StoredBoard { box_rows, box_columns, cells }: StoredBoard) -> Option<Self> {
+        Self::new(Shape::new(box_rows as usize, box_columns as usize).ok()?, &cells).ok()
+    }
+}
+
+#[derive(prost::Message)]
+pub(in crate::store) struct StoredBoards {
+    #[prost(message, repeated, tag = 1)]
+    boards: Vec<StoredBoard>,
+}
+
+impl Blob for Arc<[Board]> {
+    type Stored = StoredBoards;
+
+    fn store(&self) -> StoredBoards {
+        StoredBoards { boards: store_all(self) }
+    }
+
+    fn restore(StoredBoards { boards }: StoredBoards) -> Option<Self> {
+        restore_all(boards).map(Into::into)
+    }
+}

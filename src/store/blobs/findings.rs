@@ -1,0 +1,137 @@
+//! What a judgement rests on.
+
+use super::{Blob, board::StoredBoard, restore_all, store_all};
+use crate::{
+    contest::{Evidence, Findings, TestNumber, TestResult},
+    store::columns::Word,
+    sudoku::{Board, Conflict, Position, Unit},
+};
+
+#[derive(prost::Message)]
+pub(in crate::store) struct StoredFindings {
+    #[prost(message, repeated, tag = 1)]
+    results: Vec<StoredResult>,
+    #[prost(uint32, repeated, tag = 2)]
+    hidden_tests: Vec<u32>,
+    /// Set, alone, if an admin gave the verdict.
+    #[prost(string, optional, tag = 3)]
+    override_reason: Option<String>,
+}
+
+impl Blob for Findings {
+    type Stored = StoredFindings;
+
+    fn store(&self) -> StoredFindings {
+        match self {
+            Self::Graded { results, hidden } => StoredFindings {
+                results: store_all(results),
+                hidden_tests: hidden.iter().map(|test| test.0).collect(),
+                override_reason: None,
+            },
+            Self::Overridden { reason } => {
+                StoredFindings { override_reason: Some(reason.clone()), ..StoredFindings::default() }
+            }
+        }
+    }
+
+    fn restore(StoredFindings { results, hidden_tests, override_reason }: StoredFindings) -> Option<Self> {
+        let hidden = hidden_tests.into_iter().map(TestNumber).collect();
+        Some(match override_reason {
+            Some(reason) => Self::Overridden { reason },
+            None => Self::Graded { results: restore_all(results)?, hidden },
+        })
+    }
+}
+
+#[derive(prost::Message)]
+pub(in crate::store) struct StoredResult {
+    #[prost(uint32, tag = 1)]
+    test: u32,
+    #[prost(string, tag = 2)]
+    verdict: String,
+    #[prost(string, tag = 3)]
+    message: String,
+    /// The wrong board that the next two are on.
+    #[prost(message, optional, tag = 4)]
+    board: Option<StoredBoard>,
+    #[prost(message, repeated, tag = 5)]
+    conflicts: Vec<StoredConflict>,
+    /// Positions.
+    #[prost(bytes = "vec", tag = 6)]
+    changed_givens: Vec<u8>,
+}
+
+/// Each is a byte for its row and one for its column.
+fn store_positions(cells: &[Position]) -> Vec<u8> {
+    cells.iter().flat_map(|cell| [cell.row, cell.column]).collect()
+}
+
+fn restore_positions(bytes: &[u8]) -> Vec<Position> {
+    bytes.as_chunks().0.iter().map(|&[row, column]| Position { row, column }).collect()
+}
+
+impl Blob for TestResult {
+    type Stored = StoredResult;
+
+    fn store(&self) -> StoredResult {
+        let evidence = self.evidence.as_deref();
+        StoredResult {
+            test: self.test.0,
+            verdict: self.verdict.word().to_owned(),
+            message: self.message.clone(),
+            board: evidence.map(|evidence| evidence.board.store()),
+            conflicts: store_all(evidence.map_or(&[], |evidence| &evidence.conflicts[..])),
+            changed_givens: store_positions(evidence.map_or(&[], |evidence| &evidence.changed_givens)),
+        }
+    }
+
+    fn restore(stored: StoredResult) -> Option<Self> {
+        let evidence = match stored.board {
+            Some(board) => Some(Box::new(Evidence {
+                board: Board::restore(board)?,
+                conflicts: restore_all(stored.conflicts)?,
+                changed_givens: restore_positions(&stored.changed_givens),
+            })),
+            None => None,
+        };
+        let (test, verdict) = (TestNumber(stored.test), Word::from_word(&stored.verdict)?);
+        Some(Self { test, verdict, message: stored.message, evidence })
+    }
+}
+
+#[derive(prost::Message)]
+pub(in crate::store) struct StoredConflict {
+    /// 0 for a row, 1 for a column, 2 for a box.
+    #[prost(uint32, tag = 1)]
+    unit: u32,
+    #[prost(uint32, tag = 2)]
+    number: u32,
+    #[prost(uint32, tag = 3)]
+    value: u32,
+    /// Positions.
+    #[prost(bytes = "vec", tag = 4)]
+    cells: Vec<u8>,
+}
+
+impl Blob for Conflict {
+    type Stored = StoredConflict;
+
+    fn store(&self) -> StoredConflict {
+        let (unit, number) = match self.unit {
+            Unit::Row(number) => (0, number),
+            Unit::Column(number) => (1, number),
+            Unit::Box(number) => (2, number),
+        };
+        StoredConflict {
+            unit,
+            number: number.into(),
+            value: self.value.into(),
+            cells: store_positions(&self.cells),
+        }
+    }
+
+    fn restore(StoredConflict { unit, number, value, cells }: StoredConflict) -> Option<Self> {
+        let unit = [Unit::Row, Unit::Column, Unit::Box].get(unit as usize)?(number.try_into().ok()?);
+        Some(Self { unit, value: value.try_into().ok()?, cells: restore_positions(&cells) })
+    }
+}

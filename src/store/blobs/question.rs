@@ -1,0 +1,88 @@
+//! A test's input as it was read, how it was to be read, and the judge's answer to it.
+
+use super::{Blob, board::StoredBoard, restore_all, store_all};
+use crate::{
+    contest::{Key, Question},
+    format::ReadOptions,
+    store::columns::Word,
+};
+
+#[derive(prost::Message)]
+pub(in crate::store) struct StoredQuestion {
+    #[prost(message, repeated, tag = 1)]
+    boards: Vec<StoredBoard>,
+    #[prost(string, tag = 2)]
+    symbols: String,
+}
+
+impl Blob for Question {
+    type Stored = StoredQuestion;
+
+    fn store(&self) -> StoredQuestion {
+        StoredQuestion { boards: store_all(&self.boards), symbols: self.symbols.word().to_owned() }
+    }
+
+    fn restore(StoredQuestion { boards, symbols }: StoredQuestion) -> Option<Self> {
+        Some(Self { boards: restore_all(boards)?, symbols: Word::from_word(&symbols)? })
+    }
+}
+
+#[derive(prost::Message)]
+pub(in crate::store) struct StoredReadOptions {
+    #[prost(uint32, optional, tag = 1)]
+    side: Option<u32>,
+    /// `ROWSxCOLUMNS`.
+    #[prost(string, optional, tag = 2)]
+    shape: Option<String>,
+    #[prost(string, optional, tag = 3)]
+    symbols: Option<String>,
+    /// A name, or a number from 1.
+    #[prost(string, optional, tag = 4)]
+    column: Option<String>,
+}
+
+impl Blob for ReadOptions {
+    type Stored = StoredReadOptions;
+
+    fn store(&self) -> StoredReadOptions {
+        StoredReadOptions {
+            side: self.side.map(|side| side as u32),
+            shape: self.shape.map(|shape| shape.to_string()),
+            symbols: self.symbols.map(|symbols| symbols.word().to_owned()),
+            column: self.column.as_ref().map(ToString::to_string),
+        }
+    }
+
+    fn restore(StoredReadOptions { side, shape, symbols, column }: StoredReadOptions) -> Option<Self> {
+        Some(Self::stated(
+            side.map(|side| side as usize),
+            shape.map(|shape| shape.parse()).transpose().ok()?,
+            symbols.map_or(Some(None), |symbols| Word::from_word(&symbols).map(Some))?,
+            column.as_deref(),
+        ))
+    }
+}
+
+#[derive(prost::Message)]
+pub(in crate::store) struct StoredKey {
+    #[prost(bool, optional, tag = 1)]
+    word: Option<bool>,
+    /// Where there is no word.
+    #[prost(message, repeated, tag = 2)]
+    solutions: Vec<StoredBoard>,
+}
+
+impl Blob for Key {
+    type Stored = StoredKey;
+
+    fn store(&self) -> StoredKey {
+        match self {
+            Self::Word(word) => StoredKey { word: Some(*word), solutions: Vec::new() },
+            Self::Solutions(boards) => StoredKey { word: None, solutions: store_all(boards) },
+        }
+    }
+
+    fn restore(StoredKey { word, solutions }: StoredKey) -> Option<Self> {
+        word.map(Self::Word).or_else(|| restore_all(solutions).map(Self::Solutions))
+    }
+}

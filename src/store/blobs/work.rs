@@ -1,0 +1,84 @@
+//! A submission's answers, as they were sent.
+
+use super::{Blob, restore_all, store_all};
+use crate::contest::{Answer, Content, RunReport, TestNumber, Work};
+
+#[derive(prost::Message)]
+pub(in crate::store) struct StoredWork {
+    #[prost(message, repeated, tag = 1)]
+    answers: Vec<StoredAnswer>,
+    /// Instead of answers.
+    #[prost(string, optional, tag = 2)]
+    compile_error: Option<String>,
+}
+
+impl Blob for Work {
+    type Stored = StoredWork;
+
+    fn store(&self) -> StoredWork {
+        match self {
+            Self::Answers(answers) => StoredWork { answers: store_all(answers), compile_error: None },
+            Self::CompileError(message) => {
+                StoredWork { answers: Vec::new(), compile_error: Some(message.clone()) }
+            }
+        }
+    }
+
+    fn restore(StoredWork { answers, compile_error }: StoredWork) -> Option<Self> {
+        compile_error.map(Self::CompileError).or_else(|| restore_all(answers).map(Self::Answers))
+    }
+}
+
+#[derive(prost::Message)]
+pub(in crate::store) struct StoredAnswer {
+    #[prost(uint32, tag = 1)]
+    test: u32,
+    #[prost(string, optional, tag = 2)]
+    text: Option<String>,
+    #[prost(bytes = "vec", optional, tag = 3)]
+    output: Option<Vec<u8>>,
+    /// Where there is neither text nor output.
+    #[prost(uint32, repeated, tag = 4)]
+    cells: Vec<u32>,
+    #[prost(message, optional, tag = 5)]
+    run: Option<StoredRun>,
+}
+
+#[derive(prost::Message)]
+struct StoredRun {
+    #[prost(uint32, tag = 1)]
+    time_ms: u32,
+    #[prost(uint64, tag = 2)]
+    memory_bytes: u64,
+    #[prost(sint32, tag = 3)]
+    exit_status: i32,
+}
+
+impl Blob for Answer {
+    type Stored = StoredAnswer;
+
+    fn store(&self) -> StoredAnswer {
+        let run = |RunReport { time_ms, memory_bytes, exit_status }| StoredRun {
+            time_ms,
+            memory_bytes,
+            exit_status,
+        };
+        let bare = StoredAnswer { test: self.test.0, run: self.run.map(run), ..StoredAnswer::default() };
+        match self.content.clone() {
+            Content::Text(text) => StoredAnswer { text: Some(text), ..bare },
+            Content::Output(output) => StoredAnswer { output: Some(output), ..bare },
+            Content::Cells(cells) => StoredAnswer { cells, ..bare },
+        }
+    }
+
+    fn restore(StoredAnswer { test, text, output, cells, run }: StoredAnswer) -> Option<Self> {
+        let report = |StoredRun { time_ms, memory_bytes, exit_status }| RunReport {
+            time_ms,
+            memory_bytes,
+            exit_status,
+        };
+        let content =
+            text.map(Content::Text).or(output.map(Content::Output)).unwrap_or(Content::Cells(cells));
+        Some(Self { test: TestNumber(test), content, run: run.map(report) })
+    }
+}

@@ -1,0 +1,41 @@
+//! Keeps a second server off the database.
+
+use std::{
+    fs::{File, TryLockError},
+    path::Path,
+};
+
+use super::open::{OpenError, beside};
+
+/// On a file of its own: closing any handle of the database would drop SQLite's locks on it.
+pub(super) struct Lock(File);
+
+impl Lock {
+    pub fn take(database: &Path) -> Result<Self, OpenError> {
+        let file = File::options().append(true).create(true).open(beside(database, ".lock"))?;
+        match file.try_lock() {
+            Ok(()) => Ok(Self(file)),
+            Err(TryLockError::WouldBlock) => Err(OpenError::InUse),
+            Err(TryLockError::Error(error)) => Err(error.into()),
+        }
+    }
+}
+
+/// Closing is not enough: a child that another thread has just forked still has the handle.
+impl Drop for Lock {
+    fn drop(&mut self) {
+        _ = self.0.unlock(); // the close that follows is the only other way
+    }
+}
+
+#[cfg(test)]
+#[test]
+fn it_is_given_back_even_while_a_copy_of_its_handle_is_open() {
+    let folder = tempfile::tempdir().unwrap();
+    let take = || Lock::take(&folder.path().join("judge.db"));
+    let lock = take().unwrap();
+    let _inherited = lock.0.try_clone().unwrap();
+    assert!(matches!(take(), Err(OpenError::InUse)));
+    drop(lock);
+    assert!(take().is_ok());
+}
