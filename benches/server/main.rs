@@ -1,5 +1,7 @@
-//! Loads the built server over loopback. Name the parts to run: `writes`, `scale`, or the ten-minute `soak`.
+//! Loads the built server over loopback. Name the parts to run: `writes`, `scale`, `crowd`, or the ten-minute
+//! `soak`.
 
+mod crowd;
 mod load;
 mod scale;
 mod soak;
@@ -20,6 +22,9 @@ async fn main() {
     }
     if wants("scale") {
         scale::run().await;
+    }
+    if wants("crowd") {
+        crowd::run().await;
     }
     if wants("soak") {
         soak::run().await;

@@ -1,0 +1,166 @@
+//! One caller floods the server in each way that they can, while a contestant plays beside them.
+
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
+
+use tokio::{io::AsyncWriteExt, net::TcpStream, task::JoinSet};
+use tonic::Status;
+
+use crate::{
+    load::{Arena, any_submission},
+    support::{api::unread, *},
+    writes::drain,
+};
+
+const PLAYING: Duration = Duration::from_secs(8);
+/// Within a contestant's rate.
+const PAUSE: Duration = Duration::from_millis(25);
+
+#[derive(Debug, Clone, Copy)]
+enum Flood {
+    Nothing,
+    Submissions,
+    LargeSubmissions,
+    LongLists,
+    LargeReads,
+    LeaderboardPages,
+    UnreadPages,
+    Watchers,
+    StalledWatchers,
+    IdleConnections,
+    PathologicalPuzzles,
+}
+
+const FLOODS: [Flood; 11] = {
+    use Flood::*;
+    [
+        Nothing,
+        Submissions,
+        LargeSubmissions,
+        LongLists,
+        LargeReads,
+        LeaderboardPages,
+        UnreadPages,
+        Watchers,
+        StalledWatchers,
+        IdleConnections,
+        PathologicalPuzzles,
+    ]
+};
+
+/// Has `count` callers, 250 to a connection, repeat `call` whatever comes of it.
+fn repeat<T, F: Future<Output = Result<T, Status>> + Send>(
+    (url, token): (&str, &str),
+    count: usize,
+    call: impl Fn(Api) -> F + Clone + Send + 'static,
+) -> JoinSet<()> {
+    let connections: Vec<_> = (0..count.div_ceil(250)).map(|_| Api::connect(url).with_token(token)).collect();
+    let caller = |nth: usize| {
+        let (api, call) = (connections[nth / 250].clone(), call.clone());
+        async move {
+            loop {
+                drop(call(api.clone()).await);
+            }
+        }
+    };
+    (0..count).map(caller).collect()
+}
+
+impl Flood {
+    async fn start(self, arena: &Arena, token: &str) -> JoinSet<()> {
+        let (url, large) = (&*arena.desk.url, submission("P0", &[&"1".repeat((4 << 20) - 100)]));
+        let page =
+            || v1::GetLeaderboardRequest { contest_id: "c".into(), page_size: 1_000, ..Default::default() };
+        let watch = v1::WatchLeaderboardRequest { contest_id: "c".into(), top: 200, ..Default::default() };
+        let onlookers = (0..5).map(|_| Api::connect(url)).flat_map(|api| std::iter::repeat_n(api, 1_000));
+        match self {
+            Self::Nothing => JoinSet::new(),
+            Self::Submissions => repeat((url, token), 1_000, async |api| api.submit(any_submission()).await),
+            Self::LargeSubmissions => repeat((url, token), 32, move |api| {
+                let large = large.clone();
+                async move { api.submit(large).await }
+            }),
+            Self::LongLists => repeat((url, token), 32, async |api| {
+                let request =
+                    v1::SubmitRequest { answers: vec![Default::default(); 240], ..Default::default() };
+                let batch = v1::BatchSubmitRequest { contest_id: "c".into(), requests: vec![request; 1_000] };
+                api.contest().batch_submit(batch).await
+            }),
+            Self::LargeReads => {
+                let id = arena.admin.with_token(token).submit(large).await.unwrap().id;
+                repeat((url, token), 1_000, move |api| async move { api.submission(id).await })
+            }
+            Self::LeaderboardPages => repeat((url, token), 1_000, move |api| async move {
+                unread(&api, "GetLeaderboard", page()).await?.message().await
+            }),
+            Self::UnreadPages => repeat((url, token), 4_000, move |api| async move {
+                let _reply = unread(&api, "GetLeaderboard", page()).await?;
+                std::future::pending::<Result<(), _>>().await
+            }),
+            Self::Watchers => onlookers.map(|api| drain(api, watch.clone())).collect(),
+            Self::StalledWatchers => {
+                let stall = async |api: Api, watch| {
+                    let _updates = unread(&api, "WatchLeaderboard", watch).await;
+                    std::future::pending().await
+                };
+                onlookers.map(|api| stall(api, watch.clone())).collect()
+            }
+            Self::IdleConnections => {
+                let greeting: Arc<str> =
+                    format!("GET / HTTP/1.1\r\nhost: j\r\nauthorization: Bearer {token}\r\n\r\n").into();
+                let mut idle = Vec::new();
+                for _ in 0..18_000 {
+                    let mut stream = TcpStream::connect(url.trim_start_matches("http://")).await.unwrap();
+                    stream.write_all(greeting.as_bytes()).await.unwrap();
+                    idle.push(stream);
+                }
+                JoinSet::from_iter([async move {
+                    let _open = idle;
+                    std::future::pending().await
+                }])
+            }
+            Self::PathologicalPuzzles => repeat((url, ADMIN_TOKEN), 64, async |api| {
+                api.checker().solve(v1::SolveRequest { text: pathological(), ..Default::default() }).await
+            }),
+        }
+    }
+}
+
+/// The times to submit and read the submission back, on a thread and a connection of its own.
+#[tokio::main(flavor = "current_thread")]
+async fn play(url: String, token: String) -> Vec<Duration> {
+    let (api, started, mut times) = (Api::connect(&url).with_token(&token), Instant::now(), Vec::new());
+    while started.elapsed() < PLAYING {
+        let turn = Instant::now();
+        let id = api.submit(any_submission()).await.unwrap().id;
+        api.submission(id).await.unwrap();
+        times.push(turn.elapsed());
+        tokio::time::sleep(PAUSE).await;
+    }
+    times.sort();
+    times
+}
+
+pub async fn run() {
+    #[cfg(unix)]
+    {
+        use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+        let files = getrlimit(Resource::Nofile);
+        setrlimit(Resource::Nofile, Rlimit { current: files.maximum, ..files }).unwrap();
+    }
+    for flood in FLOODS {
+        let arena = Arena::new(2_000).await;
+        arena.time_batches(20_000).await;
+        let mut tokens = arena.admin.enrol(&["flooder", "player"], v1::Role::Contestant).await.unwrap();
+        let mut flooding = flood.start(&arena, &tokens["flooder"]).await;
+        let (url, token) = (arena.desk.url.clone(), tokens.remove("player").unwrap());
+        let times = tokio::task::spawn_blocking(|| play(url, token)).await.unwrap();
+        assert!(flooding.try_join_next().is_none(), "{flood:?} ended early");
+        let (median, longest, peak) =
+            (times[times.len() / 2], times[times.len() - 1], arena.megabytes("VmHWM"));
+        println!("{flood:?}: median {median:.1?}, longest {longest:.1?}; at most {peak:.0} MB");
+        flooding.shutdown().await;
+    }
+}
