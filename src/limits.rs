@@ -73,6 +73,10 @@ pub(crate) const LEADERBOARD_SNAPSHOTS: usize = 16;
 pub(crate) const WATCHERS: usize = 10_000;
 pub(crate) const WATCHERS_A_TOKEN: usize = 16;
 pub(crate) const WATCH_ROWS: usize = 200;
+/// Of one update's rows. Each watcher's encoder keeps a buffer of that size.
+pub(crate) const WATCH_BYTES: usize = 64 * KIB;
+/// A caller's further reads wait their turn.
+pub(crate) const READS_A_CALLER: usize = 4;
 pub(crate) const CONNECTIONS: usize = 16_384;
 /// These never make way for a new one.
 pub(crate) const CONNECTIONS_KEPT_A_TOKEN: usize = 16;

@@ -11,7 +11,7 @@ use tonic::Status;
 use crate::{
     load::{Arena, any_submission},
     support::{api::unread, *},
-    writes::drain,
+    writes::{drain, open},
 };
 
 const PLAYING: Duration = Duration::from_secs(8);
@@ -68,6 +68,14 @@ fn repeat<T, F: Future<Output = Result<T, Status>> + Send>(
     (0..count).map(caller).collect()
 }
 
+/// Keeps `open` things open, and does nothing with them.
+fn hold(open: impl Send + 'static) -> JoinSet<()> {
+    JoinSet::from_iter([async move {
+        let _open = open;
+        std::future::pending().await
+    }])
+}
+
 impl Flood {
     async fn start(self, arena: &Arena, token: &str) -> JoinSet<()> {
         let (url, large) = (&*arena.desk.url, submission("P0", &[&"1".repeat((4 << 20) - 100)]));
@@ -99,14 +107,8 @@ impl Flood {
                 let _reply = unread(&api, "GetLeaderboard", page()).await?;
                 std::future::pending::<Result<(), _>>().await
             }),
-            Self::Watchers => onlookers.map(|api| drain(api, watch.clone())).collect(),
-            Self::StalledWatchers => {
-                let stall = async |api: Api, watch| {
-                    let _updates = unread(&api, "WatchLeaderboard", watch).await;
-                    std::future::pending().await
-                };
-                onlookers.map(|api| stall(api, watch.clone())).collect()
-            }
+            Self::Watchers => open(onlookers, &watch).await.into_iter().map(drain).collect(),
+            Self::StalledWatchers => hold(open(onlookers, &watch).await),
             Self::IdleConnections => {
                 let greeting: Arc<str> =
                     format!("GET / HTTP/1.1\r\nhost: j\r\nauthorization: Bearer {token}\r\n\r\n").into();
@@ -116,10 +118,7 @@ impl Flood {
                     stream.write_all(greeting.as_bytes()).await.unwrap();
                     idle.push(stream);
                 }
-                JoinSet::from_iter([async move {
-                    let _open = idle;
-                    std::future::pending().await
-                }])
+                hold(idle)
             }
             Self::PathologicalPuzzles => repeat((url, ADMIN_TOKEN), 64, async |api| {
                 api.checker().solve(v1::SolveRequest { text: pathological(), ..Default::default() }).await

@@ -7,20 +7,17 @@ use tokio::task::JoinSet;
 use crate::{
     load::{Arena, any_submission},
     support::*,
-    writes::drain,
+    writes::{drain, open},
 };
 
 const MINUTES: u32 = 10;
 const SUBMISSIONS_A_SECOND: usize = 192;
 
 pub async fn run() {
-    let (arena, mut watchers) = (Arena::new(2_000).await, JoinSet::new());
-    for api in &arena.contestants[..100] {
-        watchers.spawn(drain(
-            api.clone(),
-            v1::WatchLeaderboardRequest { contest_id: "c".into(), ..Default::default() },
-        ));
-    }
+    let arena = Arena::new(2_000).await;
+    let request = v1::WatchLeaderboardRequest { contest_id: "c".into(), ..Default::default() };
+    let mut watchers: JoinSet<_> =
+        open(arena.contestants[..100].iter().cloned(), &request).await.into_iter().map(drain).collect();
     let mut ticks = tokio::time::interval(Duration::from_secs(1));
     for minute in 1..=MINUTES {
         for _ in 0..60 {

@@ -37,11 +37,9 @@ pub async fn run() {
             .await
     );
 
-    let mut background = JoinSet::new();
-    for api in arena.contestants.iter() {
-        let request = v1::WatchLeaderboardRequest { contest_id: "c".into(), ..Default::default() };
-        background.spawn(drain(api.clone(), request));
-    }
+    let request = v1::WatchLeaderboardRequest { contest_id: "c".into(), ..Default::default() };
+    let mut background: JoinSet<_> =
+        open(arena.contestants.iter().cloned(), &request).await.into_iter().map(drain).collect();
     let mut generator = Generator::new(1);
     let puzzles: String = (0..100)
         .map(|_| write_board(&generator.puzzle(Shape::CLASSIC, Difficulty::Hard), Layout::Line) + "\n")
@@ -67,8 +65,18 @@ pub async fn run() {
     );
 }
 
-/// Watches without decoding the rows, which a real watcher would do on a machine of its own.
-pub async fn drain(api: Api, request: v1::WatchLeaderboardRequest) {
-    let mut updates = unread(&api, "WatchLeaderboard", request).await.unwrap();
+/// Watchers that do not decode the rows, which real ones would do on machines of their own.
+pub async fn open(
+    callers: impl Iterator<Item = Api>,
+    request: &v1::WatchLeaderboardRequest,
+) -> Vec<tonic::Streaming<()>> {
+    let mut watchers = Vec::new();
+    for api in callers {
+        watchers.push(unread(&api, "WatchLeaderboard", request.clone()).await.unwrap());
+    }
+    watchers
+}
+
+pub async fn drain(mut updates: tonic::Streaming<()>) {
     while updates.message().await.unwrap().is_some() {}
 }

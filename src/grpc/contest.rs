@@ -5,7 +5,7 @@ use super::{Api, Reply, Stream, open, page, reply};
 use crate::{
     contest::{Invalid, RequestId, Revision, RowView, SubmissionId},
     judge::{self, Caller, Direction, Filter, Standings, Submit, TestView, View},
-    limits::{DEFAULT_PAGE_ITEMS, ERROR_MESSAGE_BYTES, WATCH_ROWS},
+    limits::{DEFAULT_PAGE_ITEMS, ERROR_MESSAGE_BYTES, WATCH_BYTES, WATCH_ROWS},
     wire::{
         Detail, OnWire, decode_enum, given, optional_moment, read_work,
         v1::{self, batch_submit_result::Outcome, contest_service_server::ContestService},
@@ -58,11 +58,16 @@ impl From<Standings> for v1::GetLeaderboardResponse {
 }
 
 fn top_rows(mut standings: Standings, count: usize) -> v1::WatchLeaderboardResponse {
-    let board = standings.board.clone();
-    standings.rows = board.ranked_from(0).take(count).map(|row| board.view(row)).collect();
-    let own_row: Option<RowView> = standings.own_row.take();
-    let v1::GetLeaderboardResponse { rows, version, frozen, total_rows, problem_ids, .. } = standings.into();
-    let own_row = own_row.map(|row| v1::LeaderboardRow::new(row, &problem_ids));
+    let (board, own_row) = (standings.board.clone(), standings.own_row.take());
+    let v1::GetLeaderboardResponse { version, frozen, total_rows, problem_ids, .. } = standings.into();
+    let write = |row: RowView| v1::LeaderboardRow::new(row, &problem_ids);
+    let mut bytes = 0;
+    let fits = |row: &v1::LeaderboardRow| {
+        bytes += prost::Message::encoded_len(row);
+        bytes <= WATCH_BYTES
+    };
+    let rows = board.ranked_from(0).take(count).map(|row| write(board.view(row))).take_while(fits).collect();
+    let own_row = own_row.map(write);
     v1::WatchLeaderboardResponse { rows, own_row, version, frozen, total_rows, problem_ids }
 }
 
@@ -70,7 +75,7 @@ fn top_rows(mut standings: Standings, count: usize) -> v1::WatchLeaderboardRespo
 impl ContestService for Api {
     async fn who_am_i(&self, request: Request<v1::WhoAmIRequest>) -> Reply<v1::WhoAmIResponse> {
         reply(match open(request).0 {
-            Caller::Anonymous => v1::WhoAmIResponse::default(),
+            Caller::Anonymous(_) => v1::WhoAmIResponse::default(),
             Caller::Admin => v1::WhoAmIResponse { role: v1::Role::Admin.into(), ..Default::default() },
             Caller::Member(seat) => v1::WhoAmIResponse {
                 role: seat.participant.role.number(),

@@ -5,7 +5,7 @@ mod checker;
 mod contest;
 mod status;
 
-use std::sync::Arc;
+use std::{net::Ipv4Addr, sync::Arc};
 
 use tonic::{Request, Response, Status};
 
@@ -46,7 +46,7 @@ impl Api {
 /// A request's message, and the caller that the server found from its token.
 fn open<T>(request: Request<T>) -> (Caller, T) {
     let (_, mut extensions, message) = request.into_parts();
-    (extensions.remove().unwrap_or(Caller::Anonymous), message)
+    (extensions.remove().unwrap_or(Caller::Anonymous(Ipv4Addr::UNSPECIFIED.into())), message)
 }
 
 fn reply<T>(message: T) -> Reply<T> {

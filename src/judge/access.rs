@@ -1,6 +1,6 @@
 //! Who is calling, and what of a contest they may reach.
 
-use std::sync::Arc;
+use std::{net::IpAddr, sync::Arc};
 
 use super::{
     Error, Judge, Result,
@@ -14,9 +14,17 @@ use crate::{
 
 #[derive(Clone)]
 pub(crate) enum Caller {
-    Anonymous,
+    Anonymous(IpAddr),
     Admin,
     Member(Seat),
+}
+
+/// Whom a call's cost is put down to.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Account {
+    Admin,
+    Token(TokenHash),
+    Address(IpAddr),
 }
 
 /// A participant, as their token showed them.
@@ -29,9 +37,9 @@ pub(crate) struct Seat {
 }
 
 impl Judge {
-    pub fn authenticate(&self, token: Option<&str>) -> Result<Caller> {
+    pub fn authenticate(&self, token: Option<&str>, address: IpAddr) -> Result<Caller> {
         match token.map(token::hash) {
-            None => Ok(Caller::Anonymous),
+            None => Ok(Caller::Anonymous(address)),
             Some(token) if token == self.admin_token => Ok(Caller::Admin),
             Some(token) => {
                 self.shared.state.read().seat(token).map(Caller::Member).ok_or(Error::UnknownToken)
@@ -41,8 +49,15 @@ impl Judge {
 }
 
 impl Caller {
+    pub fn account(&self) -> Account {
+        match self {
+            Self::Anonymous(address) => Account::Address(*address),
+            Self::Admin => Account::Admin,
+            Self::Member(seat) => Account::Token(seat.token),
+        }
+    }
     pub fn refusal(&self, why: &'static str) -> Error {
-        if matches!(self, Self::Anonymous) { Error::NoToken } else { Error::Denied(why) }
+        if matches!(self, Self::Anonymous(_)) { Error::NoToken } else { Error::Denied(why) }
     }
 
     pub fn require_admin(&self) -> Result<()> {
@@ -90,7 +105,7 @@ impl State {
 
     /// A contest as one of its participants, or an admin, reaches it.
     pub(super) fn enter(&self, caller: &Caller, id: &str) -> Result<(&ContestState, Audience)> {
-        if matches!(caller, Caller::Anonymous) {
+        if matches!(caller, Caller::Anonymous(_)) {
             return Err(Error::NoToken);
         }
         // A request may finish arriving long after its token was shown.

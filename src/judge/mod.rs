@@ -22,6 +22,7 @@ mod state;
 mod submissions;
 mod submit;
 mod token;
+mod turns;
 mod watch;
 mod writer;
 
@@ -33,7 +34,7 @@ use tokio_util::sync::CancellationToken;
 
 pub use self::clock::Clock;
 pub(crate) use self::{
-    access::Caller,
+    access::{Account, Caller},
     checker::{BoardInput, Checked, CheckerAccess},
     clock::{Stamps, SystemClock, read_clock},
     contests::NewProblem,
@@ -52,7 +53,7 @@ pub(crate) use self::{
     token::Token,
     writer::{Health, Writer},
 };
-use self::{pool::Pool, rate::RateLimit, state::State, watch::Watchers, writer::Queue};
+use self::{pool::Pool, rate::RateLimit, state::State, turns::Turns, watch::Watchers, writer::Queue};
 pub(crate) use crate::store::{AuditEntry, Backup, Check, Checker};
 use crate::{
     limits::{GRADING_JOBS_WAITING, SOLVER_JOBS_WAITING},
@@ -83,6 +84,7 @@ pub(crate) struct Judge {
     admin_token: TokenHash,
     checker_access: CheckerAccess,
     rate: RateLimit,
+    turns: Turns,
     watchers: Watchers,
     stopping: CancellationToken,
     /// Separate pools, so that no kind of work waits for another.
@@ -111,6 +113,7 @@ impl Judge {
             admin_token: settings.admin_token.hash(),
             checker_access: settings.checker_access,
             rate: RateLimit::new(settings.submissions_a_second, settings.clock),
+            turns: Turns::default(),
             watchers: Watchers::default(),
             stopping: settings.stopping,
             grading: Pool::new("large submissions", spare_cores + 1, GRADING_JOBS_WAITING),

@@ -103,7 +103,7 @@ impl Judge {
             };
             let found = match (recorded, context) {
                 (Ok(Recorded::New(submission)), Some(context)) => Ok((submission, context)),
-                (Ok(Recorded::Repeat(id, draft)), _) => Box::pin(self.first_result(id, draft)).await,
+                (Ok(Recorded::Repeat(id, draft)), _) => Box::pin(self.first_result(caller, id, draft)).await,
                 (Ok(Recorded::New(_)), None) => {
                     Err(Error::Internal("a submission was stored ungraded".to_owned()))
                 }
@@ -193,7 +193,13 @@ impl Judge {
         }
     }
 
-    async fn first_result(&self, id: SubmissionId, draft: Draft) -> Result<(Submission, Context)> {
+    async fn first_result(
+        &self,
+        caller: &Caller,
+        id: SubmissionId,
+        draft: Draft,
+    ) -> Result<(Submission, Context)> {
+        let _turn = self.turn_of(caller.account()).await;
         let first = Submission { later: Vec::new(), ..self.reads.submission(id).await? };
         let is_same = (first.problem, first.stated_time, &first.request, &first.work)
             == (draft.problem_slot, draft.stated_time, &draft.request, &draft.work);

@@ -39,6 +39,7 @@ impl Watcher {
                     .await
                     .ok_or(Error::Stopping)?;
             }
+            let _turn = self.judge.turn_of(self.caller.account()).await;
             let standings = self.judge.leaderboard(&self.caller, &self.contest, self.view)?;
             let state = Some((standings.version, standings.frozen));
             if std::mem::replace(&mut self.sent, state) != state {
@@ -71,7 +72,7 @@ impl Judge {
             *self.watchers.0.lock().entry(token).and_modify(|count| *count += 1).or_insert(1)
         });
         // Onlookers without a token may not take the places of those with one.
-        let most = if matches!(watcher.caller, Caller::Anonymous) { WATCHERS / 2 } else { WATCHERS };
+        let most = if matches!(watcher.caller, Caller::Anonymous(_)) { WATCHERS / 2 } else { WATCHERS };
         if own > WATCHERS_A_TOKEN {
             return Err(Error::Busy(format!("past the limit of {WATCHERS_A_TOKEN} watchers a token")));
         }

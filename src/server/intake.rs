@@ -3,7 +3,6 @@
 
 use std::{
     collections::{HashMap, hash_map::Entry},
-    net::IpAddr,
     sync::{
         Arc, OnceLock,
         atomic::{AtomicUsize, Ordering},
@@ -14,31 +13,14 @@ use parking_lot::Mutex;
 use tokio::sync::OwnedSemaphorePermit;
 
 use crate::{
-    judge::{Caller, Error},
+    judge::{Account, Error},
     limits::{BYTES_IN_FLIGHT, BYTES_IN_FLIGHT_A_CALLER, BYTES_IN_FLIGHT_ASSURED},
-    store::TokenHash,
 };
 
 /// What a call takes before its body.
 const CALL_BYTES: usize = 4 * 1024;
 
-/// Whom a call's cost is put down to.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Account {
-    Admin,
-    Token(TokenHash),
-    Address(IpAddr),
-}
-
 impl Account {
-    pub fn of(caller: &Caller, address: IpAddr) -> Self {
-        match caller {
-            Caller::Anonymous => Self::Address(address),
-            Caller::Admin => Self::Admin,
-            Caller::Member(seat) => Self::Token(seat.token),
-        }
-    }
-
     /// Fails if the account may not hold `own` bytes while all together hold `total`.
     fn allows(self, own: usize, total: usize) -> Result<(), Error> {
         let own_limit = if self == Self::Admin { BYTES_IN_FLIGHT } else { BYTES_IN_FLIGHT_A_CALLER };

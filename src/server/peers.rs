@@ -13,9 +13,8 @@ use tokio::{
     task::{AbortHandle, JoinSet},
 };
 
-use super::intake::Account;
 use crate::{
-    judge::Error,
+    judge::{Account, Error},
     limits::{CONNECTIONS, CONNECTIONS_KEPT_A_TOKEN, FILES_SET_ASIDE, STREAMS_A_CONNECTION},
 };
 

@@ -12,7 +12,7 @@ use tower_http::cors::CorsLayer;
 
 use super::{
     bodies::{Overflow, Pace, ReplyBody, RequestBody},
-    intake::{Account, Intake},
+    intake::Intake,
     peers::Peer,
     services::{Admission, Answer, Handler, Services},
 };
@@ -66,8 +66,8 @@ impl Routes {
         let stays_open = pace == Pace::AtLeisure || WATCHES.contains(&path);
         // Health and reflection are for anybody, so a stale token does not get in their way.
         let token = bearer(&request).filter(|_| !path.starts_with("/grpc."));
-        let admission = self.judge.authenticate(token).and_then(|caller| {
-            let account = Account::of(&caller, peer.address);
+        let admission = self.judge.authenticate(token, peer.address).and_then(|caller| {
+            let account = caller.account();
             peer.calls_as(account);
             let place = stays_open.then(|| peer.open_stream()).transpose()?;
             Ok((caller, self.intake.admit(account, place)?))
@@ -87,13 +87,14 @@ impl Routes {
     }
 
     fn page(&self, mut request: Request<Body>, Admission(admission): Admission) -> Answer {
-        let (pages, only_reads) = (self.pages.clone(), request.method().is_safe());
+        let (judge, pages, only_reads) = (self.judge.clone(), self.pages.clone(), request.method().is_safe());
         let refusal = |error| Ok(web::refusal(error).map(Body::new));
         Box::pin(async move {
             let (caller, ticket) = match admission {
                 Ok(admitted) => admitted,
                 Err(error) => return refusal(error),
             };
+            let _turn = if only_reads { Some(judge.turn_of(caller.account()).await) } else { None };
             request.extensions_mut().insert(caller);
             let page = pages.oneshot(request).await?;
             if let Some(why) = ticket.cut_off.get() {

@@ -10,6 +10,7 @@ use std::{
 };
 
 use http::{Request, Response};
+use http_body_util::BodyExt;
 use tonic::{Code, Status, body::Body};
 use tonic_health::{pb::health_server::HealthServer, server::HealthService};
 use tower::{ServiceExt, util::BoxCloneSyncService};
@@ -90,22 +91,28 @@ impl Services {
             return Box::pin(std::future::ready(Ok(unknown.into_http())));
         };
         let method = RPC_NAMES.get(path).and_then(|path| path.rsplit('/').next()).unwrap_or(name);
+        let effect = Effect::of(method);
         let admitted = admission.and_then(|(caller, ticket)| {
             match gate {
                 Gate::Anybody => {}
                 Gate::CheckerUsers => drop(self.judge.admit_to_checkers(&caller)?),
                 Gate::Admin => caller.require_admin()?,
             }
+            let account = caller.account();
             request.extensions_mut().insert(caller);
-            Ok((handler.clone().oneshot(request), ticket))
+            Ok((handler.clone().oneshot(request), ticket, account))
         });
         let judge = self.judge.clone();
         Box::pin(async move {
             let mut response = match admitted {
-                Ok((reply, ticket)) => match (reply.await?, ticket.cut_off.get()) {
-                    (_, Some(why)) => Status::from(why.clone()).into_http(),
-                    (reply, None) => reply.map(|body| charged(body, ticket, method)),
-                },
+                Ok((reply, ticket, account)) => {
+                    let _turn =
+                        if effect == Effect::Reads { Some(judge.turn_of(account).await) } else { None };
+                    match (reply.await?, ticket.cut_off.get()) {
+                        (_, Some(why)) => Status::from(why.clone()).into_http(),
+                        (reply, None) => reply.map(|body| effect.charge(body, ticket)),
+                    }
+                }
                 Err(error) => Status::from(error).into_http(),
             };
             // Only tonic says this, of a message that is too long.
@@ -125,13 +132,38 @@ fn code(response: &Response<Body>) -> Code {
     response.headers().get("grpc-status").map_or(Code::Ok, |code| Code::from_bytes(code.as_bytes()))
 }
 
-fn charged(reply: Body, ticket: Arc<Ticket>, method: &str) -> Body {
-    // Watchers have limits of their own, and would otherwise use up those of the address that they ticket.
-    if method == "WatchLeaderboard" {
-        ticket.share.release();
+/// What a call does, which decides what may be done to it when its caller asks too much.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Effect {
+    Reads,
+    Watches,
+    Other,
+}
+
+impl Effect {
+    fn of(method: &str) -> Self {
+        match method {
+            "WatchLeaderboard" => Self::Watches,
+            _ if method.starts_with("Get") || method.starts_with("List") => Self::Reads,
+            _ => Self::Other,
+        }
     }
-    let only_reads = ["Get", "List", "Watch"].iter().any(|verb| method.starts_with(verb));
-    ReplyBody::wrap(reply, ticket, if only_reads { Overflow::Refuse } else { Overflow::Send })
+
+    fn charge(self, reply: Body, ticket: Arc<Ticket>) -> Body {
+        match self {
+            Self::Reads => ReplyBody::wrap(reply, ticket, Overflow::Refuse),
+            Self::Other => ReplyBody::wrap(reply, ticket, Overflow::Send),
+            // Watchers and their updates have limits of their own. Charged too, those of one hall would
+            // use up its address's share.
+            Self::Watches => {
+                ticket.share.release();
+                Body::new(reply.map_frame(move |frame| {
+                    let _keeps_its_place = &ticket;
+                    frame
+                }))
+            }
+        }
+    }
 }
 
 /// For requests that come through a layer, with their [`Admission`] among their extensions.

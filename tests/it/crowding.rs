@@ -79,6 +79,39 @@ async fn unread_replies_are_bounded_for_a_caller_and_in_all() {
 }
 
 #[tokio::test]
+async fn a_callers_reads_wait_in_a_line_of_their_own() {
+    let judge = Judge::playing(contest()).await;
+    let (ann, bob) =
+        (judge.play(1, "ann", "A", &[FULL]).await.id, judge.play(1, "bob", "A", &[FULL]).await.id);
+    let read = async |who: &'static str, id| judge.by(who).submission(id).await.map(|_| who).unwrap();
+    let calls: FuturesUnordered<_> =
+        (0..=1_000).map(|nth| if nth < 1_000 { read("ann", ann) } else { read("bob", bob) }).collect();
+    let order: Vec<_> = calls.collect().await;
+    assert!(order[..500].contains(&"bob"), "{:?}", order.iter().position(|&who| who == "bob"));
+}
+
+#[tokio::test]
+async fn an_update_holds_fewer_rows_where_they_are_long() {
+    let judge = Judge::playing(contest()).await;
+    for nth in 0..20 {
+        judge
+            .admin
+            .add_problem(problem(&format!("{nth:064}"), v1::ProblemKind::Valid), vec![test(EASY)])
+            .await
+            .unwrap();
+    }
+    judge
+        .admin
+        .enrol(&(0..100).map(|nth| nth.to_string()).collect::<Vec<_>>(), v1::Role::Contestant)
+        .await
+        .unwrap();
+    let rows = judge.anyone.watch().await.unwrap().message().await.unwrap().unwrap().rows;
+    let all = judge.anyone.board().await.rows;
+    let bytes = |count| all[..count].iter().map(prost::Message::encoded_len).sum::<usize>();
+    assert!(rows == all[..rows.len()] && bytes(rows.len()) <= 65_536 && bytes(rows.len() + 1) > 65_536);
+}
+
+#[tokio::test]
 async fn a_full_write_queue_refuses_and_keeps_what_it_took() {
     let judge = Judge::playing(contest()).await;
     let (resume, held) = std::sync::mpsc::channel::<()>();
