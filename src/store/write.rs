@@ -17,14 +17,14 @@ use crate::contest::{ContestId, Moment, Submission, Submitter, Timing};
 /// Takes the write lock at once. A deferred transaction can fail halfway when it first needs it.
 const BEGIN: &str = "BEGIN IMMEDIATE";
 const LARGEST_INSERT_LOG2: usize = 8;
+const ROWS_AN_INSERT: usize = 1 << LARGEST_INSERT_LOG2;
 
-/// Inserts of 1, 2, 4... rows: a statement costs far more than a row, and these few stay prepared.
+/// Inserts of up to 1, 2, 4... rows: a statement costs far more than a row, and these few stay prepared.
+/// A parameter that is not bound is NULL, so the rows to spare are left out.
 static INSERT_SUBMISSIONS: LazyLock<[String; LARGEST_INSERT_LOG2 + 1]> = LazyLock::new(|| {
     std::array::from_fn(|log2| {
-        format!(
-            "INSERT INTO submissions VALUES {}",
-            vec!["(?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)"; 1 << log2].join(",")
-        )
+        let rows = vec!["(?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)"; 1 << log2].join(",");
+        format!("INSERT INTO submissions SELECT * FROM (VALUES {rows}) WHERE column1 IS NOT NULL")
     })
 });
 
@@ -40,12 +40,14 @@ impl Writes {
     }
 
     pub async fn append(&mut self, submissions: &[(ContestId, Submission)], checks: &[Check]) -> Result<()> {
+        // One statement is a transaction by itself. Each is a trip to SQLite's thread and back, for which
+        // a busy machine has both threads wait for a core.
+        if checks.is_empty() && submissions.len() <= ROWS_AN_INSERT {
+            return insert_submissions(&mut self.connection, submissions).await;
+        }
         let mut transaction = self.connection.begin_with(BEGIN).await?;
-        let mut rest = submissions;
-        while let Some(log2) = rest.len().checked_ilog2().map(|log2| LARGEST_INSERT_LOG2.min(log2 as usize)) {
-            let (chunk, after) = rest.split_at(1 << log2);
-            insert_submissions(&mut transaction, &INSERT_SUBMISSIONS[log2], chunk).await?;
-            rest = after;
+        for chunk in submissions.chunks(ROWS_AN_INSERT) {
+            insert_submissions(&mut transaction, chunk).await?;
         }
         for check in checks {
             sqlx::query("INSERT INTO checks VALUES (?, ?, ?, ?, ?, ?, ?, ?)")
@@ -106,12 +108,13 @@ impl Writes {
     }
 }
 
+/// `chunk` has at most [`ROWS_AN_INSERT`].
 async fn insert_submissions(
     connection: &mut SqliteConnection,
-    sql: &'static str,
     chunk: &[(ContestId, Submission)],
 ) -> Result<()> {
-    let mut insert = sqlx::query(sql);
+    let mut insert =
+        sqlx::query(INSERT_SUBMISSIONS[chunk.len().next_power_of_two().ilog2() as usize].as_str());
     for (contest, submission) in chunk {
         let (judgement, request) = (&submission.first, submission.request.as_ref());
         insert = insert
