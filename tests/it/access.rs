@@ -12,7 +12,8 @@ use crate::support::{
 };
 
 /// Who is let in: no token, contestant, runner, admin, another contest's contestant, its runner, an unknown token.
-const TABLE: [(&str, &str); 8] = [
+const TABLE: [(&str, &str); 9] = [
+    ("YYYYYYY", "Check Watch ServerReflectionInfo"),
     (
         "YYYYYY-",
         "WhoAmI ListContests GetContest GetLeaderboard WatchLeaderboard GetStatistics / /contests/{id} /contests/{id}/play /parts/{id}/board /parts/whose",
@@ -40,7 +41,32 @@ const TABLE: [(&str, &str); 8] = [
 
 #[tokio::test]
 async fn each_role_reaches_what_the_table_says_and_no_more() {
-    let mut judge = Judge::playing(contest()).await;
+    let judge = check_table(contest(), &[]).await;
+    let (_, metrics) = http(&judge.url, "GET /metrics", &bearer(ADMIN_TOKEN), b"").await;
+    for figure in [
+        "submissions_total 5",
+        "rpc_seconds_count{method=\"Submit\",code=\"0\"} 4",
+        "queue_depth 0",
+        "batch_size_sum 5",
+        "wal_bytes ",
+    ] {
+        assert!(metrics.contains(figure), "no {figure} in {metrics}");
+    }
+}
+
+#[tokio::test]
+async fn a_contest_for_its_participants_is_out_of_everybody_elses_reach() {
+    let private = v1::Contest { visibility: v1::ContestVisibility::Participants.into(), ..contest() };
+    check_table(
+        private,
+        &["GetContest", "GetLeaderboard", "WatchLeaderboard", "GetStatistics", "/parts/{id}/board"],
+    )
+    .await;
+}
+
+/// `members_only` are the calls for which the contest's own participants and the admin alone are let in.
+async fn check_table(settings: v1::Contest, members_only: &[&str]) -> Judge {
+    let mut judge = Judge::playing(settings).await;
     judge.add_runner().await;
     judge.play(1, "ann", "A", &[FULL]).await;
     judge.admin.create_contest(v1::Contest { id: "other".into(), ..contest() }).await.unwrap();
@@ -59,8 +85,9 @@ async fn each_role_reaches_what_the_table_says_and_no_more() {
         "unknown",
     ];
 
-    let pool =
-        DescriptorPool::decode(&include_bytes!(concat!(env!("OUT_DIR"), "/descriptors.binpb"))[..]).unwrap();
+    let ours = include_bytes!(concat!(env!("OUT_DIR"), "/descriptors.binpb"));
+    let all = [ours, tonic_health::pb::FILE_DESCRIPTOR_SET, tonic_reflection::pb::v1::FILE_DESCRIPTOR_SET];
+    let pool = DescriptorPool::decode(&all.concat()[..]).unwrap();
     let methods: Vec<_> = pool.services().flat_map(|service| service.methods().collect::<Vec<_>>()).collect();
     let routes = include_str!("../../src/web/mod.rs")
         .split(".route(")
@@ -95,6 +122,7 @@ async fn each_role_reaches_what_the_table_says_and_no_more() {
                     .await;
                 !reply.is_err_and(|status| {
                     [Code::Unauthenticated, Code::PermissionDenied].contains(&status.code())
+                        || status.message() == "there is no contest `c`"
                 })
             } else {
                 let path = name.replace("{id}", "c").replace("{problem}", "A");
@@ -106,30 +134,21 @@ async fn each_role_reaches_what_the_table_says_and_no_more() {
                         status
                     );
                 }
-                assert!([200, 401, 403].contains(&status), "{name}: {status}");
+                assert!([200, 401, 403, 404].contains(&status), "{name}: {status}");
                 status == 200
             };
             admitted.push(if is_let_in { 'Y' } else { '-' });
         }
-        assert_eq!(admitted, *expected, "{name}");
+        assert_eq!(admitted, if members_only.contains(&name) { "-YYY---" } else { expected }, "{name}");
     }
-    let (_, metrics) = http(&judge.url, "GET /metrics", &bearer(ADMIN_TOKEN), b"").await;
-    for figure in [
-        "submissions_total 5",
-        "rpc_seconds_count{method=\"Submit\",code=\"0\"} 4",
-        "queue_depth 0",
-        "batch_size_sum 5",
-        "wal_bytes ",
-    ] {
-        assert!(metrics.contains(figure), "no {figure} in {metrics}");
-    }
+    judge
 }
 
 #[tokio::test]
 async fn a_token_that_is_reset_while_its_request_arrives_submits_nothing() {
     let judge = Judge::playing(contest()).await;
     let request = submission("A", &[FULL]);
-    let begin = async |who: &str| HalfSent::submit(&judge.url, &judge.tokens[who], &request).await;
+    let begin = async |who: &str| HalfSent::call(&judge.url, "Submit", &judge.tokens[who], &request).await;
     let (ann, bob) = (begin("ann").await, begin("bob").await);
     let reset = v1::ResetTokensRequest { contest_id: "c".into(), participant_ids: vec!["ann".into()] };
     judge.admin.admin().reset_tokens(reset).await.unwrap();

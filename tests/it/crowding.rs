@@ -81,13 +81,25 @@ async fn unread_replies_are_bounded_for_a_caller_and_in_all() {
 #[tokio::test]
 async fn a_callers_reads_wait_in_a_line_of_their_own() {
     let judge = Judge::playing(contest()).await;
-    let (ann, bob) =
-        (judge.play(1, "ann", "A", &[FULL]).await.id, judge.play(1, "bob", "A", &[FULL]).await.id);
-    let read = async |who: &'static str, id| judge.by(who).submission(id).await.map(|_| who).unwrap();
-    let calls: FuturesUnordered<_> =
-        (0..=1_000).map(|nth| if nth < 1_000 { read("ann", ann) } else { read("bob", bob) }).collect();
-    let order: Vec<_> = calls.collect().await;
-    assert!(order[..500].contains(&"bob"), "{:?}", order.iter().position(|&who| who == "bob"));
+    let (ann, request) = (judge.by("ann"), v1::GetContestRequest { contest_id: "c".into() });
+    let mut under_way = Vec::new();
+    for _ in 0..4 {
+        under_way.push(http::HalfSent::call(&judge.url, "GetContest", &judge.tokens["ann"], &request).await);
+    }
+    let mut fifth = std::pin::pin!(ann.board());
+    let others = async {
+        for _ in 0..5 {
+            judge.by("bob").board().await;
+        }
+        ann.verdict("A", &[FULL]).await
+    };
+    tokio::select! {
+        biased;
+        _ = &mut fifth => panic!("the fifth read did not wait"),
+        verdict = others => assert_eq!(verdict, v1::Verdict::Accepted),
+    }
+    under_way.remove(0).finish().await;
+    assert_eq!(fifth.await.rows[0].solved, 1);
 }
 
 #[tokio::test]

@@ -209,7 +209,7 @@ async fn when_the_writer_dies_the_server_stops_and_has_lost_nothing() {
 #[tokio::test]
 async fn after_its_writer_has_died_a_server_takes_no_call_that_was_under_way() {
     let judge = Judge::playing(contest()).await;
-    let call = HalfSent::submit(&judge.url, &judge.tokens["ann"], &submission("A", &[FULL])).await;
+    let call = HalfSent::call(&judge.url, "Submit", &judge.tokens["ann"], &submission("A", &[FULL])).await;
     let mut updates = judge.anyone.watch().await.unwrap();
     updates.message().await.unwrap();
     judge.interrupt_writer(|| panic!("the writer is meant to die")).await;
@@ -267,6 +267,30 @@ async fn sigterm_drains_past_a_stalled_watcher_and_callers_who_hang_up() {
     let stored = desk.admin().submissions().await;
     assert!(replies.into_iter().flatten().flatten().all(|reply| stored.iter().any(|one| one.id == reply.id)));
     assert_eq!(desk.admin().row("ann").await.cells[0].tries as usize, stored.len());
+}
+
+#[tokio::test]
+async fn a_stop_answers_all_that_was_queued() {
+    let judge = Judge::playing(contest()).await;
+    let (resume, held) = std::sync::mpsc::channel::<()>();
+    judge.interrupt_writer(move || _ = held.recv()).await;
+    let submit = |api: Api| async move { api.submit(submission("A", &[EASY])).await.map(|stored| stored.id) };
+    let calls: JoinSet<_> = (0..20).map(|_| submit(judge.by("ann"))).collect();
+    while !http::http(&judge.url, "GET /metrics", &http::bearer(ADMIN_TOKEN), b"")
+        .await
+        .1
+        .contains("queue_depth 20")
+    {}
+    let mut updates = judge.anyone.watch().await.unwrap();
+    let once_stopping = async {
+        while updates.message().await.is_ok() {}
+        drop(resume);
+    };
+    let (judge, ()) = tokio::join!(judge.restart(), once_stopping);
+    assert_eq!(
+        (calls.join_all().await.into_iter().flatten().count(), judge.anyone.row("ann").await.cells[0].tries),
+        (20, 20)
+    );
 }
 
 #[tokio::test]

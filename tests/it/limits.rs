@@ -61,7 +61,7 @@ async fn items_are_counted_at_every_depth_before_they_take_memory() {
 #[tokio::test]
 async fn a_request_that_pauses_is_refused() {
     let judge = Judge::playing(contest()).await;
-    let call = HalfSent::submit(&judge.url, &judge.tokens["ann"], &submission("A", &[FULL])).await;
+    let call = HalfSent::call(&judge.url, "Submit", &judge.tokens["ann"], &submission("A", &[FULL])).await;
     tokio::time::pause();
     tokio::time::advance(std::time::Duration::from_secs(31)).await;
     tokio::time::resume();

@@ -24,11 +24,11 @@ pub async fn http(url: &str, request: &str, headers: &[String], body: &[u8]) -> 
 pub struct HalfSent(TcpStream, Vec<u8>);
 
 impl HalfSent {
-    pub async fn submit(url: &str, token: &str, request: &impl prost::Message) -> Self {
+    pub async fn call(url: &str, method: &str, token: &str, request: &impl prost::Message) -> Self {
         let body =
             [&[0][..], &(request.encoded_len() as u32).to_be_bytes(), &request.encode_to_vec()].concat();
         let head = format!(
-            "POST /sudoku_judge.v1.ContestService/Submit HTTP/1.1\r\nhost: judge\r\nconnection: close\r\n\
+            "POST /sudoku_judge.v1.ContestService/{method} HTTP/1.1\r\nhost: judge\r\nconnection: close\r\n\
              content-type: application/grpc-web\r\nauthorization: Bearer {token}\r\n\
              expect: 100-continue\r\ncontent-length: {}\r\n\r\n",
             body.len()
