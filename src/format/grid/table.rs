@@ -20,23 +20,20 @@ pub(super) fn split(strips: &[Strip], options: &ReadOptions) -> Result<Option<Ve
         let is_groups = filled.len() == fields.len() && marked::is_compact(&filled);
         fields.len() >= MIN_SIDE && fields.iter().all(|field| words(field).count() <= 1) && !is_groups
     };
-    let delimiter = ['\t', ';', ','].into_iter().find(|&delimiter| {
-        is_cell_by_cell(first.text.split(delimiter).collect())
-            && !(first.text.trim().contains([' ', '|']) && words(first.text).count() < 2)
-            && words(first.text).all(|word| {
-                word.len() < MIN_SIDE
-                    || Mark::of_word(word).is_some_and(|_| !word.bytes().all(|b| b.is_ascii_digit()))
-            })
-    });
+    let has_one_word_among_gaps = first.text.trim().contains([' ', '|']) && words(first.text).count() < 2;
+    // A run of digits may be a whole row, but `None` or `5.0e+00` is one cell.
+    let is_one_cell = |word: &str| {
+        word.len() < MIN_SIDE || (Mark::of_word(word).is_some() && !word.bytes().all(|b| b.is_ascii_digit()))
+    };
+    let may_be_delimited = !has_one_word_among_gaps && words(first.text).all(is_one_cell);
+    let delimiter = ['\t', ';', ',']
+        .into_iter()
+        .find(|&delimiter| may_be_delimited && is_cell_by_cell(first.text.split(delimiter).collect()));
     let sides = Sides::of(strips);
+    let is_ruled = |strip: &Strip| strip.text.contains(is_bar) && is_cell_by_cell(sides.fields(strip.text));
     let rows = match delimiter {
         Some(delimiter) => delimited(strips, delimiter)?,
-        None if frame(strips)
-            .take(MAX_SIDE)
-            .all(|(_, strip)| strip.text.contains(is_bar) && is_cell_by_cell(sides.fields(strip.text))) =>
-        {
-            ruled(strips, sides)?
-        }
+        None if frame(strips).take(MAX_SIDE).all(|(_, strip)| is_ruled(strip)) => ruled(strips, sides)?,
         None => return Ok(None),
     };
     let first_board = rows
@@ -173,21 +170,17 @@ fn place(strips: &[Strip], mut rows: Vec<Row>, options: &ReadOptions) -> Result<
     });
     for (side, top) in sides.flat_map(|side| (0..=leading).map(move |top| (side, top))) {
         let Some(band) = rows.get(top..top + side).filter(|_| top + side > leading) else { continue };
-        let ends = rows
-            .get(top + side)
-            .is_none_or(|next| is_blank(next) || next.index > band[side - 1].index + 1 && side == width);
-        let fits = |row: &Row| {
-            row.cells
-                .iter()
-                .all(|cell| !matches!(cell.mark, Mark::Number(n) if side < width && n as usize > side))
-        };
-        for left in (0..=width - side).filter(|_| ends && band.iter().all(fits)) {
+        let follows_a_gap = |next: &Row| next.index > band[side - 1].index + 1;
+        let ends =
+            rows.get(top + side).is_none_or(|next| is_blank(next) || (side == width && follows_a_gap(next)));
+        let is_too_large =
+            |cell: &Cell| matches!(cell.mark, Mark::Number(n) if side < width && n as usize > side);
+        let fits = !band.iter().flat_map(|row| &row.cells).any(is_too_large);
+        for left in (0..=width - side).filter(|_| ends && fits) {
+            let is_within = |row: &Row| written(row).start >= left && written(row).end <= left + side;
+            let is_as_wide = |row: &Row| row.cells.len().abs_diff(width) <= usize::from(side < width);
             let holds = |row: &Row| {
-                row.cells.len() >= left + side
-                    && (is_blank(row)
-                        || (written(row).start >= left
-                            && written(row).end <= left + side
-                            && row.cells.len().abs_diff(width) <= usize::from(side < width)))
+                row.cells.len() >= left + side && (is_blank(row) || (is_within(row) && is_as_wide(row)))
             };
             if band.iter().all(holds) {
                 squares.push(band.iter().map(|row| cut(row, left..left + side)).collect::<Vec<_>>());
