@@ -72,6 +72,8 @@ pub(crate) const BYTES_A_RATE_UNIT: usize = 4 * KIB;
 pub(crate) const LEADERBOARD_SNAPSHOTS: usize = 16;
 pub(crate) const WATCHERS: usize = 10_000;
 pub(crate) const WATCHERS_A_TOKEN: usize = 16;
+/// A whole hall may have one address.
+pub(crate) const WATCHERS_AN_ADDRESS: usize = 2_500;
 pub(crate) const WATCH_ROWS: usize = 200;
 /// Of one update's rows. Each watcher's encoder keeps a buffer of that size.
 pub(crate) const WATCH_BYTES: usize = 64 * KIB;

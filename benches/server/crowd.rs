@@ -82,7 +82,7 @@ impl Flood {
         let page =
             || v1::GetLeaderboardRequest { contest_id: "c".into(), page_size: 1_000, ..Default::default() };
         let watch = v1::WatchLeaderboardRequest { contest_id: "c".into(), top: 200, ..Default::default() };
-        let onlookers = (0..5).map(|_| Api::connect(url)).flat_map(|api| std::iter::repeat_n(api, 1_000));
+        let onlookers = (0..5).map(|_| Api::connect(url)).flat_map(|api| std::iter::repeat_n(api, 500));
         match self {
             Self::Nothing => JoinSet::new(),
             Self::Submissions => repeat((url, token), 1_000, async |api| api.submit(any_submission()).await),

@@ -1,9 +1,9 @@
-use std::{fs, path::PathBuf};
+use std::{collections::BTreeMap, fs, path::PathBuf};
 
 use anyhow::{Context, Result};
 
 use super::{
-    failure::{bad_input, refuse_any},
+    failure::{bad_file, bad_input, refuse_any},
     folder::{self, TestSource},
     input::{Reading, read_text},
     output::{Style, harmless, note, table},
@@ -199,14 +199,29 @@ fn tests(reply: v1::ListTestsResponse) -> String {
     reply.tests.into_iter().map(describe).collect::<Vec<_>>().join("\n").trim_end().to_owned()
 }
 
-fn save_tests(tests: &[v1::Test], folder: &std::path::Path) -> std::io::Result<()> {
-    fs::create_dir_all(folder)?;
+fn save_tests(tests: &[v1::Test], folder: &std::path::Path) -> Result<()> {
+    let mut files = BTreeMap::new();
     for test in tests {
-        fs::write(folder.join(format!("{}.in", test.number)), &test.input)?;
+        files.insert(folder.join(format!("{}.in", test.number)), test.input.clone());
         if !test.answer.is_empty() {
-            fs::write(folder.join(format!("{}.ans", test.number)), format!("{}\n", test.answer))?;
+            files.insert(folder.join(format!("{}.ans", test.number)), format!("{}\n", test.answer));
         }
     }
+    // Another problem's inputs would pass for this one's, and somebody's own answers would be lost.
+    for path in fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()) {
+        let is_in_the_way = match files.get(&path) {
+            Some(text) => fs::read(&path).is_ok_and(|old| old != text.as_bytes()),
+            None => path.extension().is_some_and(|extension| extension == "in"),
+        };
+        if is_in_the_way {
+            return Err(bad_file(&path, "is there already and is not of these tests; use an empty folder"));
+        }
+    }
+    let write = || {
+        fs::create_dir_all(folder)
+            .and_then(|()| files.iter().try_for_each(|(path, text)| fs::write(path, text)))
+    };
+    write().with_context(|| format!("cannot write to {}", folder.display()))?;
     note(format!("Wrote {} tests to {}", tests.len(), folder.display()));
     Ok(())
 }
@@ -257,8 +272,7 @@ pub(super) async fn run(Args { action }: Args, client: &Client, style: Style) ->
                 note(format!("{} of the {all} tests are hidden from you.", all - reply.tests.len()));
             }
             match out {
-                Some(folder) => save_tests(&reply.tests, &folder)
-                    .with_context(|| format!("cannot write to {}", folder.display())),
+                Some(folder) => save_tests(&reply.tests, &folder),
                 None => style.show(reply, tests),
             }
         }

@@ -1,7 +1,7 @@
 //! Runs a contestant's program on one test. It measures and stops the program, and is no sandbox.
 
 use std::{
-    io::{Read, Seek, Write},
+    io::{IsTerminal, Read, Seek, Write},
     os::unix::process::{CommandExt, ExitStatusExt},
     process::Command,
     sync::Arc,
@@ -48,11 +48,15 @@ fn kill(group: Option<Pid>) {
 }
 
 impl<'a> Program<'a> {
-    /// A run has a process group of its own, which Ctrl-C does not reach. So from here on SIGINT and
-    /// SIGTERM end the run, and then this process.
+    /// A run has a process group of its own, which Ctrl-C does not reach. So from here on the signals that
+    /// would end this process end the run first.
     pub fn new(command: &'a str, limits: RunLimits) -> Result<Self> {
         let running = Arc::new(Mutex::new(None));
-        for kind in [SignalKind::interrupt(), SignalKind::terminate()] {
+        // `nohup` takes the terminal away, and a handler would undo its ignoring of the signal.
+        let hangup = std::io::stderr().is_terminal().then(SignalKind::hangup);
+        for kind in
+            [SignalKind::interrupt(), SignalKind::terminate(), SignalKind::quit()].into_iter().chain(hangup)
+        {
             let (mut arrivals, running) = (signal(kind)?, running.clone());
             tokio::spawn(async move {
                 if arrivals.recv().await.is_some() {

@@ -12,7 +12,7 @@ use super::{
 use crate::{
     client::{self, Client, ErrorKind, fresh_request_id},
     contest::{Content, ProblemKind, split_answers},
-    limits::REQUEST_BYTES,
+    limits::{REQUEST_BYTES, RETRY_PATIENCE},
     wire::{decode_enum, v1},
 };
 
@@ -57,7 +57,15 @@ pub(super) async fn run(args: Args, client: &Client, style: Style) -> Result<()>
         request.compile_error =
             Some(String::from_utf8_lossy(&read_whole(path, REQUEST_BYTES / 2)?).into_owned());
     } else {
-        let problem = reader.problem(&args.contest, &args.problem).await?;
+        let problem =
+            announcing_a_wait(reader.problem(&args.contest, &args.problem)).await.inspect_err(|error| {
+                if error
+                    .downcast_ref::<client::Error>()
+                    .is_some_and(|error| error.kind() == ErrorKind::Unavailable)
+                {
+                    note("Nothing was submitted.");
+                }
+            })?;
         let v1::SubmitRequest { contest_id, problem_id, participant_id, .. } = request.clone();
         let listed = reader
             .list(v1::ListTestsRequest { contest_id, problem_id, participant_id, ..Default::default() })
@@ -77,7 +85,7 @@ pub(super) async fn run(args: Args, client: &Client, style: Style) -> Result<()>
     // A length such as -5m would be another time when the command is repeated.
     let at = request.submit_time.map(|time| format!(" --at {time}")).unwrap_or_default();
     let repeat = format!("--request-id {}{at}", request.request_id);
-    let reply = match client.call(request).await {
+    let reply = match announcing_a_wait(client.call(request)).await {
         Ok(reply) => reply,
         Err(error) if error.kind() == ErrorKind::Unavailable => {
             note(format!("It may or may not have been stored. To be sure, repeat the command with {repeat}"));
@@ -86,6 +94,15 @@ pub(super) async fn run(args: Args, client: &Client, style: Style) -> Result<()>
         Err(error) => v1::SubmitResponse { submission: Some(earlier_run(&args, client, error).await?) },
     };
     style.show(reply, |reply| submissions::describe(&reply.submission.unwrap_or_default()))
+}
+
+async fn announcing_a_wait<T>(call: impl Future<Output = T>) -> T {
+    let mut call = std::pin::pin!(call);
+    if let Ok(answer) = tokio::time::timeout(RETRY_PATIENCE / 10, &mut call).await {
+        return answer;
+    }
+    note(format!("The server is away or busy. Trying for up to {} s.", RETRY_PATIENCE.as_secs()));
+    call.await
 }
 
 /// No two runs take the same time, so the server takes a repeated `--run` for other content.

@@ -48,6 +48,15 @@ pub(super) fn root_cause(error: &dyn std::error::Error) -> String {
     error.source().map_or_else(|| error.to_string(), root_cause)
 }
 
+/// Speaking TLS to a server that does not, or the reverse, fails with no word of TLS.
+fn scheme_advice(server: &str, cause: &str, retry: Retry) -> &'static str {
+    match server.starts_with("https") {
+        true if cause.contains("corrupt message") => "; if it does not serve TLS, write http://",
+        false if retry != Retry::Safe => "; if it serves TLS, write https://",
+        _ => "",
+    }
+}
+
 impl Error {
     /// What can be done about it.
     pub fn kind(&self) -> ErrorKind {
@@ -103,7 +112,10 @@ impl Error {
             _ => (ErrorKind::Refused, Retry::Pointless),
         };
         let message = match status.source() {
-            Some(cause) if reason.is_none() => format!("cannot reach {server}: {}", root_cause(cause)),
+            Some(cause) if reason.is_none() => {
+                let cause = root_cause(cause);
+                format!("cannot reach {server}: {cause}{}", scheme_advice(server, &cause, retry))
+            }
             _ => status.message().to_owned(),
         };
         let earlier_submission =

@@ -19,16 +19,17 @@
 mod calls;
 mod error;
 mod rpc;
+mod trust;
 mod verdict;
 
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
 use tokio::time::Instant;
 use tonic::{
     Request, Status, Streaming,
     client::Grpc,
     metadata::{Ascii, MetadataValue},
-    transport::{Certificate, Channel, ClientTlsConfig, Endpoint},
+    transport::{Channel, ClientTlsConfig, Endpoint},
 };
 use tonic_prost::ProstCodec;
 
@@ -69,7 +70,8 @@ impl Builder {
         Self { token: Some(token.into()), ..self }
     }
 
-    /// Trusts this PEM certificate, and not the system's, for an `https` server.
+    /// Trusts these PEM certificates, and not the system's, for an `https` server: its authority's, or its
+    /// own if that is self-signed.
     pub fn certificate_authority(self, pem: impl Into<Vec<u8>>) -> Self {
         Self { authority: Some(pem.into()), ..self }
     }
@@ -93,11 +95,13 @@ impl Builder {
         let mut endpoint = Endpoint::from_shared(server.clone()).map_err(|_| unusable())?;
         match (endpoint.uri().scheme_str(), &self.authority) {
             (Some("https"), authority) => {
-                let tls = match authority {
-                    Some(pem) => ClientTlsConfig::new().ca_certificate(Certificate::from_pem(pem)),
-                    None => ClientTlsConfig::new().with_native_roots(),
+                let no_certificate = || Error::setup("the certificate authority's PEM holds no certificate");
+                let trust = authority.as_ref().map(|pem| trust::Trust::new(pem).ok_or_else(no_certificate));
+                let secured = match trust.transpose()? {
+                    Some(trust) => endpoint.tls_config_with_verifier(ClientTlsConfig::new(), Arc::new(trust)),
+                    None => endpoint.tls_config(ClientTlsConfig::new().with_native_roots()),
                 };
-                endpoint = endpoint.tls_config(tls).map_err(|error| {
+                endpoint = secured.map_err(|error| {
                     Error::setup(format!("cannot set up TLS: {}", error::root_cause(&error)))
                 })?;
             }

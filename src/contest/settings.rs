@@ -34,7 +34,10 @@ impl Contest {
         if let Some(freeze) = self.freeze.filter(|freeze| !(self.start..=self.end).contains(freeze)) {
             return Err(Invalid::new(
                 "freeze_time",
-                format!("{freeze} is not between {} and {}", self.start, self.end),
+                format!(
+                    "{freeze} is not between {} and {}; move the freeze, or take it away",
+                    self.start, self.end
+                ),
             ));
         }
         if self.penalty_minutes > PENALTY_MINUTES {

@@ -1,6 +1,9 @@
 //! Who is calling, and what of a contest they may reach.
 
-use std::{net::IpAddr, sync::Arc};
+use std::{
+    net::{IpAddr, Ipv6Addr},
+    sync::Arc,
+};
 
 use super::{
     Error, Judge, Result,
@@ -51,7 +54,11 @@ impl Judge {
 impl Caller {
     pub fn account(&self) -> Account {
         match self {
-            Self::Anonymous(address) => Account::Address(*address),
+            Self::Anonymous(address) => Account::Address(match address.to_canonical() {
+                // One host may use any address of its /64.
+                IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into(),
+                address => address,
+            }),
             Self::Admin => Account::Admin,
             Self::Member(seat) => Account::Token(seat.token),
         }

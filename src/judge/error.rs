@@ -49,7 +49,7 @@ pub(crate) enum Error {
     TooLarge(usize),
 
     #[error(
-        "the database cannot be used ({0}); the outcome is unknown, so repeat the call with the same request_id"
+        "the server's storage failed ({0}), perhaps for lack of room; the outcome is unknown, so repeat the call, with the same request_id if it has one"
     )]
     Storage(String),
     #[error("the server cannot confirm what is on its disk; repeat the call shortly")]

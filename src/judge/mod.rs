@@ -84,7 +84,7 @@ pub(crate) struct Judge {
     admin_token: TokenHash,
     checker_access: CheckerAccess,
     rate: RateLimit,
-    turns: Turns,
+    pub turns: Turns,
     watchers: Watchers,
     stopping: CancellationToken,
     /// Separate pools, so that no kind of work waits for another.

@@ -199,7 +199,7 @@ impl Judge {
         id: SubmissionId,
         draft: Draft,
     ) -> Result<(Submission, Context)> {
-        let _turn = self.turn_of(caller.account()).await;
+        let _turn = self.turns.take(caller.account()).await;
         let first = Submission { later: Vec::new(), ..self.reads.submission(id).await? };
         let is_same = (first.problem, first.stated_time, &first.request, &first.work)
             == (draft.problem_slot, draft.stated_time, &draft.request, &draft.work);

@@ -11,11 +11,11 @@ use std::{
 use parking_lot::Mutex;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
-use super::{Account, Judge};
+use super::Account;
 use crate::limits::READS_A_CALLER;
 
 #[derive(Default)]
-pub(super) struct Turns(Mutex<HashMap<Account, Weak<Semaphore>>>);
+pub(crate) struct Turns(Mutex<HashMap<Account, Weak<Semaphore>>>);
 
 /// The caller's next read may start when this is dropped.
 pub(crate) struct Turn {
@@ -23,6 +23,12 @@ pub(crate) struct Turn {
 }
 
 impl Turns {
+    pub async fn take(&self, account: Account) -> Turn {
+        let turn = Turn { _permit: self.line(account).acquire_owned().await.ok() };
+        // A read from memory never waits, so without this none would find the turns taken.
+        tokio::task::yield_now().await;
+        turn
+    }
     fn line(&self, account: Account) -> Arc<Semaphore> {
         let mut lines = self.0.lock();
         if let Some(line) = lines.get(&account).and_then(Weak::upgrade) {
@@ -39,11 +45,24 @@ impl Turns {
     }
 }
 
-impl Judge {
-    pub async fn turn_of(&self, account: Account) -> Turn {
-        let turn = Turn { _permit: self.turns.line(account).acquire_owned().await.ok() };
-        // A read from memory never waits, so without this none would find the turns taken.
-        tokio::task::yield_now().await;
-        turn
+#[cfg(test)]
+#[tokio::test]
+async fn a_caller_whose_turns_are_taken_waits_and_no_other_does() {
+    let (turns, other) = (Turns::default(), |nth| Account::Address([10, 0, 0, nth].into()));
+    let mut taken =
+        futures_util::future::join_all([Account::Admin; READS_A_CALLER].map(|account| turns.take(account)))
+            .await;
+    let mut next = std::pin::pin!(turns.take(Account::Admin));
+    let others = async {
+        for nth in 0..=255 {
+            turns.take(other(nth)).await;
+        }
+    };
+    tokio::select! {
+        biased;
+        _ = &mut next => panic!("it did not wait"),
+        () = others => assert!(turns.0.lock().len() < 16, "lines that nobody is in are kept"),
     }
+    taken.pop();
+    next.await;
 }

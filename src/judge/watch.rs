@@ -1,20 +1,20 @@
 //! Following a leaderboard. A watcher looks for itself once a second, and only when its reader is
 //! ready for more, so the writer does nothing for it and a slow one skips to the newest state.
 
-use std::{collections::HashMap, sync::Arc};
+use std::{
+    collections::{HashMap, hash_map::Entry},
+    sync::Arc,
+};
 
 use futures_util::Stream;
 use parking_lot::Mutex;
 
-use super::{Caller, Error, Judge, Result, Standings, View};
-use crate::{
-    limits::{WATCH_INTERVAL, WATCHERS, WATCHERS_A_TOKEN},
-    store::TokenHash,
-};
+use super::{Account, Caller, Error, Judge, Result, Standings, View};
+use crate::limits::{WATCH_INTERVAL, WATCHERS, WATCHERS_A_TOKEN, WATCHERS_AN_ADDRESS};
 
-/// How many each participant has open.
+/// How many each caller has open.
 #[derive(Default)]
-pub(super) struct Watchers(Mutex<HashMap<TokenHash, usize>>);
+pub(super) struct Watchers(Mutex<HashMap<Account, usize>>);
 
 struct Watcher {
     judge: Arc<Judge>,
@@ -26,10 +26,6 @@ struct Watcher {
 }
 
 impl Watcher {
-    fn token(&self) -> Option<TokenHash> {
-        if let Caller::Member(seat) = &self.caller { Some(seat.token) } else { None }
-    }
-
     async fn next(&mut self) -> Result<Standings> {
         loop {
             if self.sent.is_some() {
@@ -39,7 +35,7 @@ impl Watcher {
                     .await
                     .ok_or(Error::Stopping)?;
             }
-            let _turn = self.judge.turn_of(self.caller.account()).await;
+            let _turn = self.judge.turns.take(self.caller.account()).await;
             let standings = self.judge.leaderboard(&self.caller, &self.contest, self.view)?;
             let state = Some((standings.version, standings.frozen));
             if std::mem::replace(&mut self.sent, state) != state {
@@ -52,8 +48,12 @@ impl Watcher {
 impl Drop for Watcher {
     fn drop(&mut self) {
         self.judge.metrics().watchers.dec();
-        let mut open = self.judge.watchers.0.lock();
-        self.token().and_then(|token| open.get_mut(&token)).into_iter().for_each(|count| *count -= 1);
+        if let Entry::Occupied(mut open) = self.judge.watchers.0.lock().entry(self.caller.account()) {
+            *open.get_mut() -= 1;
+            if *open.get() == 0 {
+                open.remove();
+            }
+        }
     }
 }
 
@@ -66,18 +66,20 @@ impl Judge {
         view: View,
     ) -> Result<impl Stream<Item = Result<Standings>> + use<>> {
         self.state()?.spectate(&caller, &contest, view)?;
-        let before = self.metrics().watchers.inc();
+        let (account, before) = (caller.account(), self.metrics().watchers.inc());
+        let own = *self.watchers.0.lock().entry(account).and_modify(|count| *count += 1).or_insert(1);
         let watcher = Watcher { judge: self.clone(), caller, contest, view, sent: None };
-        let own = watcher.token().map_or(0, |token| {
-            *self.watchers.0.lock().entry(token).and_modify(|count| *count += 1).or_insert(1)
-        });
         // Onlookers without a token may not take the places of those with one.
-        let most = if matches!(watcher.caller, Caller::Anonymous(_)) { WATCHERS / 2 } else { WATCHERS };
-        if own > WATCHERS_A_TOKEN {
-            return Err(Error::Busy(format!("past the limit of {WATCHERS_A_TOKEN} watchers a token")));
-        }
+        let (most, most_own, whose) = match account {
+            Account::Address(_) => (WATCHERS / 2, WATCHERS_AN_ADDRESS, "an address"),
+            Account::Token(_) => (WATCHERS, WATCHERS_A_TOKEN, "a token"),
+            Account::Admin => (WATCHERS, WATCHERS, "for the admin"),
+        };
         if before >= most as i64 {
             return Err(Error::Busy(format!("past the limit of {most} watchers")));
+        }
+        if own > most_own {
+            return Err(Error::Busy(format!("past the limit of {most_own} watchers {whose}")));
         }
         Ok(futures_util::stream::unfold(Some(watcher), async |watcher| {
             let mut watcher = watcher?;

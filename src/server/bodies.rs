@@ -85,6 +85,9 @@ pub(super) enum Overflow {
     Refuse,
     /// The caller must learn what the call did. Their next one is refused.
     Send,
+    /// Watchers and their updates have limits of their own. Counted here too, those of one hall would use
+    /// up its address's share.
+    NotCounted,
 }
 
 pub(super) struct ReplyBody {
@@ -96,11 +99,14 @@ pub(super) struct ReplyBody {
 
 impl ReplyBody {
     pub fn wrap(body: tonic::body::Body, ticket: Arc<Ticket>, overflow: Overflow) -> tonic::body::Body {
+        if overflow == Overflow::NotCounted {
+            ticket.share.release();
+        }
         tonic::body::Body::new(Self { body: Some(body), ticket, overflow })
     }
 }
 
-/// HTTP/2 keeps a frame until it is written, long after it has dropped the body, so the frame
+/// hyper keeps a frame until it is written, long after it has dropped the body, so the frame
 /// carries its own charge.
 struct Unsent {
     data: Bytes,
@@ -120,6 +126,9 @@ impl Body for ReplyBody {
     fn poll_frame(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Polled {
         let Some(body) = &mut self.body else { return Poll::Ready(None) };
         let data = match ready!(Pin::new(body).poll_frame(context)?).map(Frame::into_data) {
+            Some(Ok(data)) if self.overflow == Overflow::NotCounted => {
+                return Poll::Ready(Some(Ok(Frame::data(data))));
+            }
             Some(Ok(data)) => data,
             Some(Err(trailers)) => return Poll::Ready(Some(Ok(trailers))),
             None => return Poll::Ready(None),

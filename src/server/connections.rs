@@ -110,6 +110,8 @@ async fn converse(
         .timer(TokioTimer::new())
         .header_read_timeout(KEEPALIVE_INTERVAL)
         .max_buf_size(HEADER_BYTES);
+    // Otherwise a reply is copied to a buffer, where nobody is charged for it.
+    builder.http1().writev(true);
     builder
         .http2()
         .timer(TokioTimer::new())

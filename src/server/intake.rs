@@ -21,15 +21,15 @@ use crate::{
 const CALL_BYTES: usize = 4 * 1024;
 
 impl Account {
-    /// Fails if the account may not hold `own` bytes while all together hold `total`.
+    /// Fails if the account may not hold `own` bytes while all of its kind together hold `total`.
     fn allows(self, own: usize, total: usize) -> Result<(), Error> {
         let own_limit = if self == Self::Admin { BYTES_IN_FLIGHT } else { BYTES_IN_FLIGHT_A_CALLER };
-        // Those who take much are refused first, so there is always room for those who take little.
+        // Those who take much are refused first, so there is room for those who take little.
         let total_limit = match self {
             Self::Admin => 2 * BYTES_IN_FLIGHT,
             Self::Token(_) if own <= BYTES_IN_FLIGHT_ASSURED => 2 * BYTES_IN_FLIGHT,
             Self::Token(_) => BYTES_IN_FLIGHT,
-            Self::Address(_) if own <= BYTES_IN_FLIGHT_ASSURED => 3 * BYTES_IN_FLIGHT / 2,
+            Self::Address(_) if own <= BYTES_IN_FLIGHT_ASSURED => 3 * BYTES_IN_FLIGHT / 4,
             Self::Address(_) => BYTES_IN_FLIGHT / 2,
         };
         if own > own_limit {
@@ -44,8 +44,16 @@ impl Account {
 
 #[derive(Default)]
 struct Books {
-    total: usize,
+    with_token: usize,
+    /// Kept apart, so that neither kind of caller can use up the other's room.
+    without_token: usize,
     accounts: HashMap<Account, usize>,
+}
+
+impl Books {
+    fn total_of(&mut self, account: Account) -> &mut usize {
+        if matches!(account, Account::Address(_)) { &mut self.without_token } else { &mut self.with_token }
+    }
 }
 
 #[derive(Default, Clone)]
@@ -80,9 +88,15 @@ impl Share {
     pub fn take(&self, bytes: usize) -> Result<(), Error> {
         self.bytes.fetch_add(bytes, Ordering::Relaxed);
         let books = &mut *self.intake.0.lock();
-        let own = books.accounts.entry(self.account).or_default();
-        (*own, books.total) = (*own + bytes, books.total + bytes);
-        self.account.allows(*own, books.total)
+        let own = *books.accounts.entry(self.account).and_modify(|own| *own += bytes).or_insert(bytes);
+        let total = books.total_of(self.account);
+        *total += bytes;
+        self.account.allows(own, *total)
+    }
+
+    /// Fails if the account could not take `bytes` more.
+    pub fn has_room_for(&self, bytes: usize) -> Result<(), Error> {
+        self.sibling().take(bytes)
     }
 
     /// An empty share of the same account.
@@ -94,7 +108,7 @@ impl Share {
     pub fn release(&self) {
         let bytes = self.bytes.swap(0, Ordering::Relaxed);
         let books = &mut *self.intake.0.lock();
-        books.total -= bytes;
+        *books.total_of(self.account) -= bytes;
         if let Entry::Occupied(mut own) = books.accounts.entry(self.account) {
             *own.get_mut() -= bytes;
             if *own.get() == 0 {

@@ -12,6 +12,7 @@
 
 mod admin_token;
 mod bodies;
+mod call_kind;
 mod coalesce;
 mod config;
 mod connections;

@@ -10,19 +10,15 @@ use std::{
 };
 
 use http::{Request, Response};
-use http_body_util::BodyExt;
+use http_body_util::{BodyExt, Full};
 use tonic::{Code, Status, body::Body};
 use tonic_health::{pb::health_server::HealthServer, server::HealthService};
 use tower::{ServiceExt, util::BoxCloneSyncService};
 
-use super::{
-    Error,
-    bodies::{Overflow, ReplyBody},
-    intake::Ticket,
-};
+use super::{Error, bodies::ReplyBody, call_kind::CallKind, intake::Ticket};
 use crate::{
     grpc::Api,
-    judge::{self, Caller, Judge},
+    judge::{self, Account, Caller, Judge},
     limits::{ADMIN_REQUEST_BYTES, REQUEST_BYTES},
     wire,
 };
@@ -91,7 +87,7 @@ impl Services {
             return Box::pin(std::future::ready(Ok(unknown.into_http())));
         };
         let method = RPC_NAMES.get(path).and_then(|path| path.rsplit('/').next()).unwrap_or(name);
-        let effect = Effect::of(method);
+        let kind = CallKind::of(path);
         let admitted = admission.and_then(|(caller, ticket)| {
             match gate {
                 Gate::Anybody => {}
@@ -100,17 +96,19 @@ impl Services {
             }
             let account = caller.account();
             request.extensions_mut().insert(caller);
-            Ok((handler.clone().oneshot(request), ticket, account))
+            Ok((handler.clone(), ticket, account))
         });
         let judge = self.judge.clone();
         Box::pin(async move {
             let mut response = match admitted {
-                Ok((reply, ticket, account)) => {
-                    let _turn =
-                        if effect == Effect::Reads { Some(judge.turn_of(account).await) } else { None };
-                    match (reply.await?, ticket.cut_off.get()) {
-                        (_, Some(why)) => Status::from(why.clone()).into_http(),
-                        (reply, None) => reply.map(|body| effect.charge(body, ticket)),
+                Ok((handler, ticket, account)) => {
+                    let reply = match kind {
+                        CallKind::Read => Box::pin(in_turn(&judge, account, handler, request)).await?,
+                        _ => handler.oneshot(request).await?,
+                    };
+                    match ticket.cut_off.get() {
+                        Some(why) => Status::from(why.clone()).into_http(),
+                        None => reply.map(|body| ReplyBody::wrap(body, ticket, kind.overflow())),
                     }
                 }
                 Err(error) => Status::from(error).into_http(),
@@ -132,38 +130,20 @@ fn code(response: &Response<Body>) -> Code {
     response.headers().get("grpc-status").map_or(Code::Ok, |code| Code::from_bytes(code.as_bytes()))
 }
 
-/// What a call does, which decides what may be done to it when its caller asks too much.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Effect {
-    Reads,
-    Watches,
-    Other,
-}
-
-impl Effect {
-    fn of(method: &str) -> Self {
-        match method {
-            "WatchLeaderboard" => Self::Watches,
-            _ if method.starts_with("Get") || method.starts_with("List") => Self::Reads,
-            _ => Self::Other,
-        }
-    }
-
-    fn charge(self, reply: Body, ticket: Arc<Ticket>) -> Body {
-        match self {
-            Self::Reads => ReplyBody::wrap(reply, ticket, Overflow::Refuse),
-            Self::Other => ReplyBody::wrap(reply, ticket, Overflow::Send),
-            // Watchers and their updates have limits of their own. Charged too, those of one hall would
-            // use up its address's share.
-            Self::Watches => {
-                ticket.share.release();
-                Body::new(reply.map_frame(move |frame| {
-                    let _keeps_its_place = &ticket;
-                    frame
-                }))
-            }
-        }
-    }
+/// The request is read first, or one that stalls would keep the caller's other reads waiting.
+async fn in_turn(
+    judge: &Judge,
+    account: Account,
+    handler: Handler,
+    request: Request<Body>,
+) -> Result<Response<Body>, Infallible> {
+    let (head, body) = request.into_parts();
+    let body = match body.collect().await {
+        Ok(whole) => Body::new(Full::new(whole.to_bytes())),
+        Err(status) => return Ok(status.into_http()),
+    };
+    let _turn = judge.turns.take(account).await;
+    handler.oneshot(Request::from_parts(head, body)).await
 }
 
 /// For requests that come through a layer, with their [`Admission`] among their extensions.

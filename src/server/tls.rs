@@ -5,7 +5,10 @@ use tokio_rustls::{
     rustls::{
         ServerConfig,
         crypto::ring,
-        pki_types::{CertificateDer, PrivateKeyDer, pem::PemObject},
+        pki_types::{
+            CertificateDer, PrivateKeyDer,
+            pem::{self, PemObject},
+        },
     },
 };
 
@@ -16,10 +19,18 @@ pub(super) fn acceptor(certificate: &Path, key: &Path) -> Result<TlsAcceptor, Er
     let unusable = |path: &Path, why: &dyn std::fmt::Display| {
         Error::config(format!("cannot use {} for TLS: {why}", path.display()))
     };
-    let chain = CertificateDer::pem_file_iter(certificate)
+    let chain: Vec<_> = CertificateDer::pem_file_iter(certificate)
         .and_then(Iterator::collect)
         .map_err(|error| unusable(certificate, &error))?;
-    let secret = PrivateKeyDer::from_pem_file(key).map_err(|error| unusable(key, &error))?;
+    if chain.is_empty() {
+        return Err(unusable(certificate, &"it holds no certificate in PEM"));
+    }
+    let secret = PrivateKeyDer::from_pem_file(key).map_err(|error| match error {
+        pem::Error::NoItemsFound => {
+            unusable(key, &"it holds no private key in PEM, or only one with a passphrase")
+        }
+        error => unusable(key, &error),
+    })?;
     #[allow(deprecated, reason = "ring lacks post-quantum key exchange, but builds with a C compiler alone")]
     let mut config = ServerConfig::builder_with_provider(Arc::new(ring::default_provider()))
         .with_safe_default_protocol_versions()

@@ -2,7 +2,7 @@
 
 use std::{
     fs::{self, File},
-    io,
+    io::{self, Read},
     path::{Path, PathBuf},
     time::Duration,
 };
@@ -33,6 +33,11 @@ pub(crate) enum OpenError {
     /// It has migrations that this release does not know.
     #[error("it was written by a newer release of sudoku-judge; upgrade to open it")]
     TooNew,
+    /// Its file has been replaced or deleted, and the log of the one before is still there.
+    #[error(
+        "the -wal file beside it is the log of another database, which was replaced or deleted; put that one back, or move the -wal and -shm files away"
+    )]
+    StrayLog,
     /// SQLite cannot read it whole.
     #[error("it is damaged or no database ({0}); restore a backup")]
     Damaged(String),
@@ -104,12 +109,16 @@ pub(crate) async fn open(
         #[cfg(unix)]
         std::os::unix::fs::OpenOptionsExt::mode(&mut create, 0o600);
         create.append(true).create(true).open(path)?;
+        tracing::info!(database = %path.display(), "created a new database");
     }
     let path = &fs::canonicalize(path)?;
     if path.is_dir() {
         return Err(OpenError::Unavailable("it is a folder".to_owned()));
     }
     let lock = Lock::take(path)?;
+    if has_stray_log(path)? {
+        return Err(OpenError::StrayLog);
+    }
     let mut reader = read_only(path).connect().await?;
     let (whole, stored) = tokio::join!(verify(path), async {
         match is_current(&mut reader).await? {
@@ -137,6 +146,17 @@ pub(crate) async fn open(
     backup::remove_unfinished(path);
     let pool = SqlitePoolOptions::new().max_connections(READ_CONNECTIONS).test_before_acquire(false);
     Ok((writes, Reads::new(path.clone(), pool.connect_lazy_with(read_only(path))), stored))
+}
+
+/// SQLite would lay such a log over a restored backup, and delete it beside an empty file. Neither of
+/// those is in WAL mode, which a database enters before it has a log.
+fn has_stray_log(path: &Path) -> io::Result<bool> {
+    const MODE_OFFSET: usize = 18;
+    const WAL_MODE: u8 = 2;
+    let mut header = Vec::new();
+    File::open(path)?.take(MODE_OFFSET as u64 + 1).read_to_end(&mut header)?;
+    let has_log = beside(path, "-wal").metadata().is_ok_and(|log| log.len() > 0);
+    Ok(has_log && header.get(MODE_OFFSET) != Some(&WAL_MODE))
 }
 
 /// Reads every page of the file.

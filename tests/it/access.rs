@@ -6,7 +6,6 @@ use prost_reflect::{DescriptorPool, DynamicMessage, Value};
 use tonic::Code;
 
 use crate::support::{
-    binary::Desk,
     http::{HalfSent, bearer, http},
     *,
 };
@@ -154,43 +153,4 @@ async fn a_token_that_is_reset_while_its_request_arrives_submits_nothing() {
     judge.admin.admin().reset_tokens(reset).await.unwrap();
     assert!(ann.finish().await.contains("grpc-status: 16") && bob.finish().await.contains("grpc-status:0"));
     assert!(judge.admin.submissions().await.iter().map(|one| &one.participant_id).eq(["bob"]));
-}
-
-#[test]
-fn only_listening_beyond_loopback_in_the_clear_is_warned_of() {
-    let made = rcgen::generate_simple_self_signed(["127.0.0.1".to_owned()]).unwrap();
-    for (flags, is_warned) in
-        [("0.0.0.0:0", true), ("127.0.0.1:0", false), ("0.0.0.0:0 --tls-cert c --tls-key k", false)]
-    {
-        let mut desk = Desk::new();
-        desk.write("c", made.cert.pem());
-        desk.write("k", made.signing_key.serialize_pem());
-        let server = desk.serve_by(&mut desk.command("", &format!("serve --listen {flags}")));
-        assert_eq!(server.log.contains("beyond loopback without TLS"), is_warned, "{flags}: {}", server.log);
-    }
-}
-
-#[test]
-fn tls_needs_a_trusted_certificate_and_no_token_is_ever_printed() {
-    let mut desk = Desk::new();
-    for name in ["ours", "theirs"] {
-        let made = rcgen::generate_simple_self_signed(["127.0.0.1".to_owned()]).unwrap();
-        desk.write(&format!("{name}.pem"), made.cert.pem());
-        desk.write(&format!("{name}.key"), made.signing_key.serialize_pem());
-    }
-    desk.run("serve --tls-cert ours.pem --tls-key theirs.key").fails(2, "for TLS");
-    let mut server = desk.serve_by(
-        desk.serve_command()
-            .args(["--tls-cert", "ours.pem", "--tls-key", "ours.key"])
-            .env("RUST_LOG", "debug"),
-    );
-    assert_eq!(desk.run("participant whoami --ca ours.pem").ok(), "admin\n");
-    server.wait_for("answered");
-    let untrusted = desk.run("participant whoami --ca theirs.pem").fails(1, "certificate");
-    let unknown =
-        desk.run_as(&format!("{ADMIN_TOKEN}x"), "participant whoami --ca ours.pem", "").fails(1, "not known");
-    server.wait_for("Unauthenticated");
-    for text in [&server.log, &untrusted.errors, &unknown.errors, &desk.run("submit --help").ok()] {
-        assert!(!text.contains(ADMIN_TOKEN), "{text}");
-    }
 }

@@ -23,7 +23,7 @@ const tokenFrom = (line) => admin(line).trim().split(",").pop();
     await page.bringToFront();
     await page.goto(url);
     await page.fill("[name=token]", token);
-    await page.click("text=Sign in");
+    await page.click("#sign-in button");
     const cells = page.locator(".grid button");
     await cells.first().click();
     await page.keyboard.press("2");
@@ -81,6 +81,16 @@ const tokenFrom = (line) => admin(line).trim().split(",").pop();
     await page.locator(".history tr").nth(4).waitFor();
     assert.deepEqual([late, faults], [true, []]);
 
+    // Work that the browser has no room to keep is still sent.
+    await page.evaluate(() => {
+      Storage.prototype.setItem = () => {
+        throw new DOMException("full", "QuotaExceededError");
+      };
+    });
+    await page.click("text=/^Submit$/");
+    await page.locator(".verdict", { hasText: "incomplete" }).waitFor();
+    await page.reload();
+
     admin("problem update c B --title Hidden");
     admin("problem replace-tests c B easy.txt --hidden");
     await page.click("#tabs >> text=Hidden");
@@ -92,7 +102,7 @@ const tokenFrom = (line) => admin(line).trim().split(",").pop();
     const drafts = () => page.evaluate(() => Object.keys(localStorage).filter((key) => key.startsWith("draft")).length);
     assert.equal(await drafts(), 2);
     await page.fill("[name=token]", fresh);
-    await page.click("text=Sign in");
+    await page.click("#sign-in button");
     await Promise.all([page.waitForEvent("load"), page.click("text=Sign out")]);
     assert.equal(await drafts(), 0);
 
@@ -102,7 +112,7 @@ const tokenFrom = (line) => admin(line).trim().split(",").pop();
     admin("participant disqualify c projector");
     await board.fill("#search", "");
     await board.fill("[name=token]", viewer);
-    await board.click("text=Sign in");
+    await board.click("#sign-in button");
     await board.locator("#sign-in").waitFor({ state: "hidden" });
     await board.getByText("<b>Ann</b>").first().waitFor();
     assert.deepEqual(faults.filter((fault) => !/status of 40[14]/.test(fault)), []);

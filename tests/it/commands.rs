@@ -22,6 +22,8 @@ fn example() -> (Desk, Served, String) {
 fn answers_come_from_files_or_from_one_text() {
     let (desk, _server, ann) = example();
     desk.run("problem tests classics solve --out key").ok();
+    desk.run("problem tests classics solve --out key").ok();
+    desk.run("problem tests classics euler --out key").fails(2, "use an empty folder");
     let submit = |line: &str, input: &str| desk.run_as(&ann, &format!("submit classics {line}"), input);
     let marked = submit("solve key/2.in key/4.ans key/3.ans", "").ok();
     assert!(
@@ -122,13 +124,18 @@ fn stopping_a_run_stops_its_program_and_submits_nothing() {
 
     let (desk, _server, ann) = example();
     desk.run("problem update classics solved --time-limit-ms 600000").ok();
-    let mut command = desk.command(&ann, "submit classics solved --run 'printf x >&2; sleep 600'");
-    let mut child = command.stderr(Stdio::piped()).spawn().unwrap();
-    let mut errors = child.stderr.take().unwrap();
-    errors.read_exact(&mut [0]).unwrap();
-    kill_process(Pid::from_child(&child), Signal::TERM).unwrap();
-    // The pipe ends only when the program has let go of it too.
-    assert_eq!((errors.read(&mut [0]).unwrap(), child.wait().unwrap().code()), (0, Some(143)));
+    for signal in [Signal::TERM, Signal::INT, Signal::QUIT] {
+        let mut command = desk.command(&ann, "submit classics solved --run 'printf x >&2; sleep 600'");
+        let mut child = command.stderr(Stdio::piped()).spawn().unwrap();
+        let mut errors = child.stderr.take().unwrap();
+        errors.read_exact(&mut [0]).unwrap();
+        kill_process(Pid::from_child(&child), signal).unwrap();
+        // The pipe ends only when the program has let go of it too.
+        assert_eq!(
+            (errors.read(&mut [0]).unwrap(), child.wait().unwrap().code()),
+            (0, Some(128 + signal.as_raw()))
+        );
+    }
     assert_eq!(desk.run("submissions classics --json").json()["submissions"], serde_json::json!([]));
 }
 

@@ -37,12 +37,17 @@ async fn watchers_are_bounded_for_a_token_a_connection_onlookers_and_all() {
     watchers.extend(open(&judge.anyone, 1_024 - 16).await);
     refused(judge.by("bob").watch().await, ResourceExhausted, "1024 streams a connection");
     assert_eq!(judge.by("bob").verdict("A", &[FULL]).await, v1::Verdict::Accepted);
-    for (token, most) in [(None, 5_000), (Some(ADMIN_TOKEN), 10_000)] {
-        let connect = || token.into_iter().fold(Api::connect(&judge.url), |api, token| api.with_token(token));
+    let admin = || Api::connect(&judge.url).with_token(ADMIN_TOKEN);
+    let onlooker = || Api::connect(&judge.url);
+    for (opener, most, late, cause) in [
+        (&onlooker as &dyn Fn() -> Api, 16 + 2_500, onlooker(), "limit of 2500 watchers an address"),
+        (&admin, 5_000, onlooker(), "limit of 5000 watchers"),
+        (&admin, 10_000, admin(), "limit of 10000 watchers"),
+    ] {
         while watchers.len() < most {
-            watchers.extend(open(&connect(), (most - watchers.len()).min(1_000)).await);
+            watchers.extend(open(&opener(), (most - watchers.len()).min(1_000)).await);
         }
-        refused(connect().watch().await, ResourceExhausted, &format!("limit of {most} watchers"));
+        refused(late.watch().await, ResourceExhausted, cause);
     }
 }
 
@@ -79,27 +84,58 @@ async fn unread_replies_are_bounded_for_a_caller_and_in_all() {
 }
 
 #[tokio::test]
-async fn a_callers_reads_wait_in_a_line_of_their_own() {
+async fn reads_that_stall_keep_none_of_their_callers_others_waiting() {
     let judge = Judge::playing(contest()).await;
-    let (ann, request) = (judge.by("ann"), v1::GetContestRequest { contest_id: "c".into() });
-    let mut under_way = Vec::new();
-    for _ in 0..4 {
-        under_way.push(http::HalfSent::call(&judge.url, "GetContest", &judge.tokens["ann"], &request).await);
+    let (request, mut stalled) = (v1::GetContestRequest { contest_id: "c".into() }, Vec::new());
+    for _ in 0..8 {
+        stalled.push(http::HalfSent::call(&judge.url, "GetContest", &judge.tokens["ann"], &request).await);
     }
-    let mut fifth = std::pin::pin!(ann.board());
-    let others = async {
-        for _ in 0..5 {
-            judge.by("bob").board().await;
-        }
-        ann.verdict("A", &[FULL]).await
+    assert_eq!(judge.by("ann").board().await.total_rows, 3);
+    for call in stalled {
+        assert!(call.finish().await.contains("grpc-status:0"));
+    }
+}
+
+#[tokio::test]
+async fn unread_pages_and_web_replies_are_bounded_too() {
+    use base64::Engine;
+    use tokio::io::{AsyncReadExt, AsyncWriteExt};
+
+    let judge = Judge::playing(contest()).await;
+    // Each apostrophe takes five bytes on a page, so that one reply is more than the kernel buffers.
+    let list = format!("{EASY}\n{EASY}\n# {}", "'".repeat((1 << 20) - 200));
+    judge.admin.add_problem(problem("big", v1::ProblemKind::Euler), vec![test(&list); 2]).await.unwrap();
+    let request =
+        v1::ListTestsRequest { contest_id: "c".into(), problem_id: "big".into(), ..Default::default() };
+    let text = base64::engine::general_purpose::STANDARD.encode(http::framed(&request));
+
+    let socket = tokio::net::TcpSocket::new_v4().unwrap();
+    socket.set_recv_buffer_size(4_096).unwrap();
+    let mut page = socket.connect(judge.server.address()).await.unwrap();
+    let head = format!(
+        "GET /parts/c/problems/big HTTP/1.1\r\nauthorization: Bearer {}\r\n\r\n",
+        judge.tokens["ann"]
+    );
+    page.write_all(head.as_bytes()).await.unwrap();
+    page.read_exact(&mut [0]).await.unwrap();
+    let ask = async |who: &str| {
+        http::http(&judge.url, "GET /parts/c/problems/big", &http::bearer(&judge.tokens[who]), b"").await.0
     };
-    tokio::select! {
-        biased;
-        _ = &mut fifth => panic!("the fifth read did not wait"),
-        verdict = others => assert_eq!(verdict, v1::Verdict::Accepted),
+    assert_eq!((ask("ann").await, ask("bob").await), (429, 200));
+
+    // Over HTTP/2 the client's window holds a reply back, whatever the kernel would take.
+    let channel = tonic::transport::Channel::from_shared(judge.url.clone()).unwrap();
+    let channel = channel.initial_stream_window_size(1 << 14).connect_lazy();
+    let mut unread = Vec::new();
+    for _ in 0..20 {
+        let call = ::http::Request::post("/sudoku_judge.v1.ContestService/ListTests")
+            .header("content-type", "application/grpc-web-text")
+            .header("accept", "application/grpc-web-text")
+            .header("authorization", format!("Bearer {}", judge.tokens["cy"]));
+        let call = call.body(tonic::body::Body::new(text.clone())).unwrap();
+        unread.push(tower::ServiceExt::oneshot(channel.clone(), call).await.unwrap());
     }
-    under_way.remove(0).finish().await;
-    assert_eq!(fifth.await.rows[0].solved, 1);
+    refused(judge.by("cy").tests("big").await, ResourceExhausted, "bytes in flight a caller");
 }
 
 #[tokio::test]
@@ -181,7 +217,11 @@ async fn idle_connections_make_way_even_if_they_have_shown_a_token() {
     };
     let is_answered = async |stream: &mut TcpStream, who| {
         stream.write_all(greeting(who).as_bytes()).await.unwrap();
-        stream.read(&mut [0; 2048]).await.is_ok_and(|count| count > 0)
+        let mut reply = Vec::new();
+        while !reply.ends_with(b"\r\n\r\nc") && stream.read_buf(&mut reply).await.is_ok_and(|count| count > 0)
+        {
+        }
+        !reply.is_empty()
     };
     let connect = async || TcpStream::connect(desk.url.trim_start_matches("http://")).await.unwrap();
     let (mut bob, mut idle) = (connect().await, Vec::new());

@@ -322,6 +322,23 @@ async fn what_cannot_be_served_is_refused_and_left_untouched() {
     refuses("serve --listen 127.0.0.1:0", "not a sudoku-judge database");
 }
 
+#[tokio::test]
+async fn a_crashed_servers_log_is_neither_laid_over_a_backup_nor_thrown_away() {
+    let (mut desk, server) = playing().await;
+    desk.run("backup copy.db").ok();
+    desk.admin().submit(for_ann("1", FULL)).await.unwrap();
+    drop(server);
+    let read = |name| std::fs::read(desk.path(name)).unwrap();
+    let crashed = read("judge.db");
+    for replacement in [read("copy.db"), Vec::new()] {
+        desk.write("judge.db", replacement);
+        desk.run("serve --listen 127.0.0.1:0").fails(1, "the log of another database");
+    }
+    desk.write("judge.db", crashed);
+    let _server = desk.serve();
+    assert_eq!(desk.admin().row("ann").await.solved, 1);
+}
+
 #[test]
 #[ignore = "needs libfaketime"]
 fn when_the_clock_steps_back_order_holds_and_an_ended_contest_stays_ended() {

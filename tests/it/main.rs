@@ -24,3 +24,4 @@ mod scoring;
 mod setup;
 mod submitting;
 mod support;
+mod tls;

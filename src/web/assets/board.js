@@ -26,9 +26,12 @@ async function refresh() {
   const query = new URLSearchParams({ search: search.value, page: String(page), have });
   const reply = await callWithAnyToken(`${parts}/board?${query}`).catch((error) => {
     // A contest for its participants alone is not there for anybody else.
-    if (error instanceof Refusal && error.status === 404) byId("sign-in").hidden = false;
-    throw error;
+    if (!(error instanceof Refusal && error.status === 404)) throw error;
+    // Said once, so that it does not replace the answer to a token that was tried.
+    if (byId("sign-in").hidden) trouble(new Refusal(404, "No public contest has this id. If it is a private one, sign in."));
+    byId("sign-in").hidden = false;
   });
+  if (!reply) return;
   /** @type {{title: string, clock: string, state: string, html: string | null}} */
   const update = await reply.json();
   if (turn !== asked) return;
@@ -46,7 +49,9 @@ function turnTo(to) {
 }
 
 onSignIn(async (token) => {
-  await call(`${parts}/board`, token);
+  await call(`${parts}/board`, token).catch((error) => {
+    throw error instanceof Refusal && error.status === 404 ? new Refusal(404, "That token is not of this contest.") : error;
+  });
   localStorage.setItem(viewerKey, token);
 });
 search.addEventListener("input", () => {

@@ -28,8 +28,15 @@ export class Draft {
 
   /** @param {[string, Entry][]} entries @returns {void} */
   keep(entries) {
-    Object.assign(this.work, Object.fromEntries(entries));
-    localStorage.setItem(this.key, JSON.stringify({ salt: this.salt, work: this.work }));
+    this.work = Object.fromEntries(entries);
+    // Work that is too large to keep can still be sent, and the salt alone makes that safe to repeat.
+    for (const work of [this.work, {}]) {
+      try {
+        return localStorage.setItem(this.key, JSON.stringify({ salt: this.salt, work }));
+      } catch {
+        continue;
+      }
+    }
   }
 
   /** The same for the same work, so a double click or a retry is one submission. @param {object} work @returns {string} */
@@ -40,7 +47,7 @@ export class Draft {
   /** Makes work that has been sent a new submission again. @returns {void} */
   startAfresh() {
     this.salt = freshSalt();
-    this.keep([]);
+    this.keep(Object.entries(this.work));
   }
 }
 

@@ -20,13 +20,16 @@ pub async fn http(url: &str, request: &str, headers: &[String], body: &[u8]) -> 
     (response[9..12].parse().unwrap(), response)
 }
 
+pub fn framed(message: &impl prost::Message) -> Vec<u8> {
+    [&[0][..], &(message.encoded_len() as u32).to_be_bytes(), &message.encode_to_vec()].concat()
+}
+
 /// A gRPC-Web call whose token the server has accepted, and whose message it is waiting for.
 pub struct HalfSent(TcpStream, Vec<u8>);
 
 impl HalfSent {
     pub async fn call(url: &str, method: &str, token: &str, request: &impl prost::Message) -> Self {
-        let body =
-            [&[0][..], &(request.encoded_len() as u32).to_be_bytes(), &request.encode_to_vec()].concat();
+        let body = framed(request);
         let head = format!(
             "POST /sudoku_judge.v1.ContestService/{method} HTTP/1.1\r\nhost: judge\r\nconnection: close\r\n\
              content-type: application/grpc-web\r\nauthorization: Bearer {token}\r\n\
