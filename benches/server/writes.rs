@@ -8,12 +8,21 @@ use tokio::task::JoinSet;
 use tonic_health::pb::{HealthCheckRequest, health_client::HealthClient};
 
 use crate::{
-    load::{Arena, IN_FLIGHT, median},
+    load::{Arena, IN_FLIGHT, Timing, median},
     support::{api::unread, *},
 };
 
-const ROUNDS: usize = 5;
-const CALLS: usize = 40_000;
+/// Many and short, so that a machine whose speed drifts slows both sides of a ratio alike.
+const ROUNDS: usize = 21;
+const CALLS: usize = 60 * IN_FLIGHT;
+
+/// The middle one of the rounds' ratios.
+fn ratio(rounds: &[Timing], health: &[Timing]) -> f64 {
+    let mut ratios: Vec<_> =
+        rounds.iter().zip(health).map(|(round, health)| round.a_second / health.a_second).collect();
+    ratios.sort_by(f64::total_cmp);
+    ratios[ratios.len() / 2]
+}
 
 pub async fn run() {
     let arena = Arena::new(1_000).await;
@@ -26,10 +35,11 @@ pub async fn run() {
         unary.push(arena.time_submit(CALLS).await);
         batched.push(arena.time_batches(2 * CALLS).await);
     }
-    let (health, unary, batched) = (median(health), median(unary), median(batched));
+    let (unary_ratio, batched_ratio) = (ratio(&unary, &health), ratio(&batched, &health));
+    let health = median(health);
     println!("health check: {health}");
-    println!("Submit: {unary}; {:.2}x", unary.a_second / health.a_second);
-    println!("BatchSubmit: {batched}; {:.2}x", batched.a_second / health.a_second);
+    println!("Submit: {}; {unary_ratio:.2}x", median(unary));
+    println!("BatchSubmit: {}; {batched_ratio:.2}x", median(batched));
     println!(
         "Submit, one at a time: {}",
         arena

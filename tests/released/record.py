@@ -153,7 +153,8 @@ def main():
         os.environ["SUDOKU_JUDGE_ADMIN_TOKEN"] = ADMIN
         server = subprocess.Popen([BINARY, "serve", "--listen", "127.0.0.1:0"], stderr=subprocess.PIPE, text=True)
         try:
-            os.environ["SUDOKU_JUDGE_SERVER"] = re.search(r"http://\S+", server.stderr.readline())[0]
+            listening = next(line for line in server.stderr if "listening on" in line)
+            os.environ["SUDOKU_JUDGE_SERVER"] = re.search(r"http://\S+", listening)[0]
             lines = []
             for token, line, stdin in questions(fill()):
                 reply = json.loads(run(f"{line} --json", stdin, token), object_hook=stored)
