@@ -10,6 +10,7 @@ import os
 import re
 import shlex
 import shutil
+import sqlite3
 import subprocess
 import sys
 import tempfile
@@ -162,6 +163,9 @@ def main():
         finally:
             server.terminate()
             server.wait()
+        database = sqlite3.connect("file:judge.db?immutable=1", uri=True)
+        for (table,) in database.execute("SELECT name FROM sqlite_schema WHERE type = 'table'").fetchall():
+            assert database.execute(f"SELECT 1 FROM {table}").fetchone(), f"nothing is in {table}"
         Path(f"{stem}.ndjson").write_text("\n".join(lines) + "\n")
         shutil.copyfile("judge.db", f"{stem}.db")
 
