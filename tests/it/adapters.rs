@@ -75,6 +75,17 @@ fn millis(clock: &Value) -> i64 {
 }
 
 #[tokio::test(flavor = "multi_thread")]
+async fn a_clics_freeze_lies_strictly_between_the_start_and_the_end() {
+    for (freeze, frozen) in [(0, Value::from("2023-11-14T22:13:20.001Z")), (3600, Value::Null)] {
+        let (judge, mut desk) =
+            (Judge::playing(v1::Contest { freeze_time: at(freeze), ..contest() }).await, Desk::new());
+        judge.set_time(4000);
+        desk.url.clone_from(&judge.url);
+        assert_eq!(desk.run("export c --format clics-scoreboard").json()["state"]["frozen"], frozen);
+    }
+}
+
+#[tokio::test(flavor = "multi_thread")]
 async fn clics_times_agree_and_frozen_verdicts_need_the_admin() {
     let start = at(0).map(|time| prost_types::Timestamp { nanos: 999_900_000, ..time });
     let (judge, mut desk) = (

@@ -156,3 +156,18 @@ async fn an_open_checker_serves_anybody_and_records_nothing_of_it() {
         "token",
     );
 }
+
+#[tokio::test]
+async fn options_for_text_are_refused_beside_typed_boards() {
+    let judge = Judge::start().await;
+    let request = v1::CheckValidRequest {
+        boards: vec![v1::Board { cells: vec![0; 36], ..Default::default() }],
+        read_options: Some(v1::ReadOptions { box_rows: 3, box_columns: 2, ..Default::default() }),
+        ..Default::default()
+    };
+    refused(
+        judge.admin.checker().check_valid(request).await,
+        tonic::Code::InvalidArgument,
+        "read_options: are for text",
+    );
+}

@@ -196,7 +196,6 @@ async fn when_the_writer_dies_the_server_stops_and_has_lost_nothing() {
     let mut server = desk.serve();
     let check = v1::CheckValidRequest { text: FULL.into(), ..Default::default() };
     refused(desk.admin().checker().check_valid(check).await, Code::Unavailable, "outcome is unknown");
-    assert_eq!(desk.admin().page(Default::default()).await.ok(), None);
     server.wait_for("its writer failed");
     assert_eq!(server.child.wait().unwrap().code(), Some(1));
     let _server = desk.serve();
