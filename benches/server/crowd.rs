@@ -1,10 +1,8 @@
 //! One caller floods the server in each way that they can, while a contestant plays beside them.
 
-use std::{
-    sync::Arc,
-    time::{Duration, Instant},
-};
+use std::time::{Duration, Instant};
 
+use clap::ValueEnum;
 use tokio::{io::AsyncWriteExt, net::TcpStream, task::JoinSet};
 use tonic::Status;
 
@@ -18,7 +16,7 @@ const PLAYING: Duration = Duration::from_secs(8);
 /// Within a contestant's rate.
 const PAUSE: Duration = Duration::from_millis(25);
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, ValueEnum)]
 enum Flood {
     Nothing,
     Submissions,
@@ -32,23 +30,6 @@ enum Flood {
     IdleConnections,
     PathologicalPuzzles,
 }
-
-const FLOODS: [Flood; 11] = {
-    use Flood::*;
-    [
-        Nothing,
-        Submissions,
-        LargeSubmissions,
-        LongLists,
-        LargeReads,
-        LeaderboardPages,
-        UnreadPages,
-        Watchers,
-        StalledWatchers,
-        IdleConnections,
-        PathologicalPuzzles,
-    ]
-};
 
 /// Has `count` callers, 250 to a connection, repeat `call` whatever comes of it.
 fn repeat<T, F: Future<Output = Result<T, Status>> + Send>(
@@ -110,8 +91,7 @@ impl Flood {
             Self::Watchers => open(onlookers, &watch).await.into_iter().map(drain).collect(),
             Self::StalledWatchers => hold(open(onlookers, &watch).await),
             Self::IdleConnections => {
-                let greeting: Arc<str> =
-                    format!("GET / HTTP/1.1\r\nhost: j\r\nauthorization: Bearer {token}\r\n\r\n").into();
+                let greeting = format!("GET / HTTP/1.1\r\nhost: j\r\nauthorization: Bearer {token}\r\n\r\n");
                 let mut idle = Vec::new();
                 for _ in 0..18_000 {
                     let mut stream = TcpStream::connect(url.trim_start_matches("http://")).await.unwrap();
@@ -149,7 +129,7 @@ pub async fn run() {
         let files = getrlimit(Resource::Nofile);
         setrlimit(Resource::Nofile, Rlimit { current: files.maximum, ..files }).unwrap();
     }
-    for flood in FLOODS {
+    for flood in Flood::value_variants() {
         let arena = Arena::new(2_000).await;
         arena.time_batches(20_000).await;
         let mut tokens = arena.admin.enrol(&["flooder", "player"], v1::Role::Contestant).await.unwrap();

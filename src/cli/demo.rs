@@ -202,7 +202,6 @@ impl Stage {
 
 fn answer(kind: ProblemKind, test: &Test, play: Play) -> Result<String> {
     let board = test.boards.first().context("a test has no board")?;
-
     let solution = || solve(board).board().cloned().context("a puzzle has no solution");
     let first_empty = board.cells().iter().position(|&value| value == 0).unwrap_or(0);
     let sum = |puzzles| euler_sum(puzzles, &mut Budget::default());

@@ -27,6 +27,10 @@ pub(super) fn refuse_any(path: &Path, faults: &[String]) -> anyhow::Result<()> {
     }
 }
 
+pub(super) fn is_unavailable(error: &anyhow::Error) -> bool {
+    error.downcast_ref::<client::Error>().is_some_and(|error| error.kind() == client::ErrorKind::Unavailable)
+}
+
 pub(super) fn report(error: &anyhow::Error) -> ExitCode {
     // The reader of the output has seen enough, as `head` does.
     if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {

@@ -3,11 +3,12 @@ use std::io::IsTerminal;
 use anyhow::Result;
 
 use super::{
+    failure::is_unavailable,
     output::{self, Style, table},
     times,
 };
 use crate::{
-    client::{self, Client},
+    client::Client,
     contest::clock_text,
     limits::WATCH_INTERVAL,
     wire::{to_json, v1},
@@ -56,10 +57,7 @@ async fn watch(args: Args, contest: v1::Contest, client: &Client, style: Style) 
     };
     loop {
         if let Err(error) = follow().await {
-            if error
-                .downcast_ref::<client::Error>()
-                .is_none_or(|error| error.kind() != client::ErrorKind::Unavailable)
-            {
+            if !is_unavailable(&error) {
                 return Err(error);
             }
             output::note(format!("{error}; trying again"));

@@ -297,7 +297,6 @@ pub(super) async fn run(Args { action }: Args, client: &Client, style: Style) ->
             let old = client.problem(&one.contest, &one.problem).await?;
             let kind =
                 decode_enum("kind", old.kind).and_then(|kind| required("kind", kind)).map_err(bad_input)?;
-
             let request = v1::ReplaceTestsRequest {
                 contest_id: one.contest,
                 problem_id: one.problem,

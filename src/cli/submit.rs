@@ -3,7 +3,7 @@ use std::path::Path;
 use anyhow::{Result, bail};
 
 use super::{
-    failure::{bad_file, bad_input},
+    failure::{bad_file, bad_input, is_unavailable},
     input::read_whole,
     output::{Style, note},
     submissions,
@@ -59,10 +59,7 @@ pub(super) async fn run(args: Args, client: &Client, style: Style) -> Result<()>
     } else {
         let problem =
             announcing_a_wait(reader.problem(&args.contest, &args.problem)).await.inspect_err(|error| {
-                if error
-                    .downcast_ref::<client::Error>()
-                    .is_some_and(|error| error.kind() == ErrorKind::Unavailable)
-                {
+                if is_unavailable(error) {
                     note("Nothing was submitted.");
                 }
             })?;

@@ -89,7 +89,6 @@ fn state_points(set: &mut TestSet, stated: &[Group]) -> Result<(), String> {
         set.groups[index].points = *points;
     }
     let in_use = || set.groups_among(set.in_use);
-
     match in_use().find(|group| group.points.is_none()) {
         Some(group) if in_use().any(|group| group.points.is_some()) => Err(format!(
             "the group `{}` has no points; give them for all groups or for none",

@@ -56,7 +56,7 @@ fn absolute(time: Moment) -> String {
 }
 
 fn minutes(count: u64) -> String {
-    format!("{}:{:02}:00.000", count / 60, count % 60)
+    clock_text(count.saturating_mul(60_000).try_into().unwrap_or(i64::MAX))
 }
 
 fn event(kind: &str, data: Value) -> Value {

@@ -148,6 +148,7 @@ impl Column {
             Self::Number(number) => number.to_string(),
         }
     }
+
     /// Where this column is among `names`.
     pub(super) fn find<'a>(&self, mut names: impl ExactSizeIterator<Item = &'a str>) -> Option<usize> {
         match self {

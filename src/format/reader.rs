@@ -323,7 +323,6 @@ impl<R: Read> Reader<R> {
             line.blank_until(start);
             return Ok(None);
         }
-
         self.titles.pass(line, &self.options)?;
         self.pass(1)
     }

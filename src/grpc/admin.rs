@@ -312,6 +312,6 @@ impl AdminService for Api {
     type BackupStream = Stream<v1::BackupResponse>;
 
     async fn backup(&self, request: Request<v1::BackupRequest>) -> Reply<Self::BackupStream> {
-        Ok(tonic::Response::new(chunks(self.0.backup(&open(request).0).await?)))
+        reply(chunks(self.0.backup(&open(request).0).await?))
     }
 }

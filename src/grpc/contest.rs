@@ -148,7 +148,6 @@ impl ContestService for Api {
 
     async fn batch_submit(&self, request: Request<v1::BatchSubmitRequest>) -> Reply<v1::BatchSubmitResponse> {
         let (caller, v1::BatchSubmitRequest { contest_id, requests }) = open(request);
-
         let contest_id =
             given(contest_id).or_else(|| Some(requests.first()?.contest_id.clone())).unwrap_or_default();
         let item = |request: v1::SubmitRequest| match request.contest_id.is_empty()
@@ -223,7 +222,7 @@ impl ContestService for Api {
                 self.0.leaderboard_page(&caller, &contest_id, view(unfrozen), &page(page_size, page_token))?
             }
         };
-        reply(v1::GetLeaderboardResponse::from(standings))
+        reply(standings.into())
     }
 
     type WatchLeaderboardStream = Stream<v1::WatchLeaderboardResponse>;
@@ -238,9 +237,7 @@ impl ContestService for Api {
             top => top.min(WATCH_ROWS),
         };
         let updates = self.0.watch(caller, request.contest_id, view(request.unfrozen))?;
-        Ok(tonic::Response::new(Box::pin(
-            updates.map_ok(move |standings| top_rows(standings, count)).err_into(),
-        )))
+        reply(Box::pin(updates.map_ok(move |standings| top_rows(standings, count)).err_into()))
     }
 
     async fn get_statistics(

@@ -63,6 +63,7 @@ impl Caller {
             Self::Member(seat) => Account::Token(seat.token),
         }
     }
+
     pub fn refusal(&self, why: &'static str) -> Error {
         if matches!(self, Self::Anonymous(_)) { Error::NoToken } else { Error::Denied(why) }
     }

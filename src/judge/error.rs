@@ -106,7 +106,6 @@ impl Error {
             Self::SnapshotGone => (Class::Aborted, "SNAPSHOT_GONE"),
             Self::Busy(_) => (Class::ResourceExhausted, "BUSY"),
             Self::TooLarge(_) => (Class::ResourceExhausted, "TOO_LARGE"),
-
             Self::Storage(_) | Self::InDoubt => (Class::Unavailable, "STORAGE"),
             Self::Stopping => (Class::Unavailable, "STOPPING"),
             Self::Internal(_) => (Class::Internal, "INTERNAL"),

@@ -29,6 +29,7 @@ impl Turns {
         tokio::task::yield_now().await;
         turn
     }
+
     fn line(&self, account: Account) -> Arc<Semaphore> {
         let mut lines = self.0.lock();
         if let Some(line) = lines.get(&account).and_then(Weak::upgrade) {

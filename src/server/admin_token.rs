@@ -11,7 +11,7 @@ use crate::judge::Token;
 pub(super) fn checked(secret: &str) -> Result<Token, Error> {
     match !secret.trim().is_empty() && secret.trim().bytes().all(|byte| matches!(byte, b' '..=b'~')) {
         true => Ok(Token::new(secret)),
-        false => Err(Error::config("the admin's token must be printable ASCII, and not empty".to_owned())),
+        false => Err(Error::config("the admin's token must be printable ASCII, and not empty")),
     }
 }
 

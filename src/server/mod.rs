@@ -136,7 +136,7 @@ impl Server {
                 self.task.await
             }
         };
-        ended.map_err(|error| Error::failed(error.to_string()))?
+        ended.map_err(Error::failed)?
     }
 
     /// Finishes the calls under way and closes the database.

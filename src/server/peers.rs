@@ -37,6 +37,7 @@ impl Peer {
         let full = |_| Error::Busy(format!("past the limit of {STREAMS_A_CONNECTION} streams a connection"));
         self.streams.clone().try_acquire_owned().map_err(full)
     }
+
     pub fn calls_as(&self, account: Account) {
         if matches!(account, Account::Address(_)) || self.keeper.get().is_some() {
             return;

@@ -47,18 +47,25 @@ struct Board<'a> {
 }
 
 impl Board<'_> {
-    fn totals(&self, row: Option<&RowView>) -> Vec<String> {
-        let last_solve = |row: &RowView| {
-            row.last_solve
-                .map(|time| time.millis_since(self.contest.start))
-                .map(|ms| format!("{}.{:03}", length(ms), ms % 1_000))
-        };
-        match (self.contest.scoring, row) {
-            (Scoring::Icpc, None) => vec!["Solved".into(), "Penalty".into()],
-            (Scoring::Icpc, Some(row)) => vec![row.solved.to_string(), row.penalty_minutes.to_string()],
-            (Scoring::Ioi, row) => vec![row.map_or("Points".into(), |row| row.points.to_string())],
-            (Scoring::Puzzle, None) => vec!["Points".into(), "Last solve".into()],
-            (Scoring::Puzzle, Some(row)) => vec![row.points.to_string(), last_solve(row).unwrap_or_default()],
+    fn totals_headings(&self) -> &'static [&'static str] {
+        match self.contest.scoring {
+            Scoring::Icpc => &["Solved", "Penalty"],
+            Scoring::Ioi => &["Points"],
+            Scoring::Puzzle => &["Points", "Last solve"],
+        }
+    }
+
+    fn totals(&self, row: &RowView) -> Vec<String> {
+        match self.contest.scoring {
+            Scoring::Icpc => vec![row.solved.to_string(), row.penalty_minutes.to_string()],
+            Scoring::Ioi => vec![row.points.to_string()],
+            Scoring::Puzzle => {
+                let last_solve = row
+                    .last_solve
+                    .map(|time| time.millis_since(self.contest.start))
+                    .map(|ms| format!("{}.{:03}", length(ms), ms % 1_000));
+                vec![row.points.to_string(), last_solve.unwrap_or_default()]
+            }
         }
     }
 

@@ -238,12 +238,7 @@ async fn sigterm_drains_past_a_stalled_watcher_and_callers_who_hang_up() {
     let url = desk.url.clone();
     let stall = move || {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
-        let request = v1::WatchLeaderboardRequest { contest_id: "c".into(), ..Default::default() };
-        std::mem::forget((
-            runtime
-                .block_on(async { Api::connect(&url).contest().watch_leaderboard(request).await.unwrap() }),
-            runtime,
-        ));
+        std::mem::forget((runtime.block_on(async { Api::connect(&url).watch().await.unwrap() }), runtime));
     };
     std::thread::spawn(stall).join().unwrap();
     let (admin, mut calls) = (desk.admin(), JoinSet::new());
