@@ -17,7 +17,7 @@ use super::{
 };
 use crate::{
     contest::{Content, TestUpload, Verdict, check_answer, prepare_test},
-    limits::{ADMIN_REQUEST_BYTES, TEST_INPUT_BYTES},
+    limits::{MAX_ADMIN_REQUEST_BYTES, MAX_TEST_INPUT_BYTES},
     sudoku::Budget,
 };
 
@@ -105,12 +105,12 @@ impl Problem {
     fn judge(&self, input: &Path, answer: &Path, output: &Path) -> (Outcome, String) {
         let key = || {
             let (input, answer) =
-                (read_text(input, TEST_INPUT_BYTES)?, Some(read_text(answer, ADMIN_REQUEST_BYTES)?));
+                (read_text(input, MAX_TEST_INPUT_BYTES)?, Some(read_text(answer, MAX_ADMIN_REQUEST_BYTES)?));
             let upload =
                 TestUpload { input, answer, options: self.reading.options(), ..TestUpload::default() };
             anyhow::Ok(prepare_test(self.kind.into(), &upload, &mut Budget::default())?)
         };
-        let graded = key().map(|(question, key)| match read_whole(output, ADMIN_REQUEST_BYTES) {
+        let graded = key().map(|(question, key)| match read_whole(output, MAX_ADMIN_REQUEST_BYTES) {
             Ok(bytes) => check_answer(self.kind.into(), &question, &key, &Content::Output(bytes)),
             Err(error) => (Verdict::Malformed, error.to_string()),
         });

@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     client::Client,
-    contest::{Contest, RowView},
+    contest::{ContestSettings, RowView},
     export::{self, Clics, ClicsProblem, ClicsRun},
     wire::{decode_enum, required, to_json, v1},
 };
@@ -70,7 +70,7 @@ pub(super) async fn run(args: Args, client: &Client, style: Style) -> Result<()>
         Format::Csv => {
             let rows = board.rows.into_iter().map(RowView::try_from).collect::<Result<_, _>>()?;
             output::bytes(&export::standings_csv(
-                Contest::try_from(contest)?.scoring,
+                ContestSettings::try_from(contest)?.scoring,
                 &board.problem_ids,
                 rows,
             )?)

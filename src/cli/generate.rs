@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     contest::{ProblemKind, TestUpload, generate_tests, prepare_test},
-    limits::TESTS_A_PROBLEM,
+    limits::MAX_TESTS_PER_PROBLEM,
     sudoku::{Budget, Difficulty, Generator, Shape},
 };
 
@@ -80,10 +80,10 @@ pub(super) fn run(args: &Args, style: Style) -> Result<()> {
     if kind == ProblemKind::Euler && shape != Shape::CLASSIC {
         return Err(bad_input("the Euler sum is defined for 9x9 puzzles alone"));
     }
-    if !(1..TESTS_A_PROBLEM).contains(&args.count) {
+    if !(1..MAX_TESTS_PER_PROBLEM).contains(&args.count) {
         return Err(bad_input(format!(
             "--count is 1 to {}, within the limit of tests a problem",
-            TESTS_A_PROBLEM - 1
+            MAX_TESTS_PER_PROBLEM - 1
         )));
     }
     let data = folder.join("data");

@@ -7,10 +7,10 @@ use std::{collections::BTreeMap, num::NonZeroUsize, thread};
 use anyhow::Result;
 use parking_lot::{Condvar, Mutex};
 
-use crate::{limits::SOLVER_THREADS, sudoku::Board};
+use crate::{limits::MAX_SOLVER_THREADS, sudoku::Board};
 
 /// Enough that the solver's sixteen lanes are seldom idle.
-const BOARDS_A_BATCH: usize = 256;
+const BOARDS_PER_BATCH: usize = 256;
 /// How far the others may run ahead of a thread that has met a slow puzzle.
 const BATCHES_WAITING: usize = 64;
 
@@ -46,12 +46,12 @@ impl Threads {
             batch.clear();
             let (boards, numbers) = &mut *source.lock();
             let outcome =
-                boards.take(BOARDS_A_BATCH).try_for_each(|board| board.map(|board| batch.push(board)));
+                boards.take(BOARDS_PER_BATCH).try_for_each(|board| board.map(|board| batch.push(board)));
             (numbers.next().unwrap_or(0), outcome)
         };
         // Says whether more batches may follow.
         let finish = |batch: &[Board], (number, outcome): (usize, Result<()>)| {
-            let result = work(batch, number * BOARDS_A_BATCH);
+            let result = work(batch, number * BOARDS_PER_BATCH);
             let mut guard = delivery.lock();
             let state = &mut *guard;
             state.waiting.insert(number, (result, outcome));
@@ -64,7 +64,7 @@ impl Threads {
             moved.wait_while(&mut guard, |state| {
                 state.outcome.is_ok() && state.waiting.len() > BATCHES_WAITING
             });
-            guard.outcome.is_ok() && batch.len() == BOARDS_A_BATCH
+            guard.outcome.is_ok() && batch.len() == BOARDS_PER_BATCH
         };
         let work_on = |mut batch: Vec<Board>, mut taken| {
             while finish(&batch, taken) {
@@ -72,15 +72,15 @@ impl Threads {
             }
         };
         let start = || {
-            let mut batch = Vec::with_capacity(BOARDS_A_BATCH);
+            let mut batch = Vec::with_capacity(BOARDS_PER_BATCH);
             (read(&mut batch), batch)
         };
         let (taken, first) = start();
         thread::scope(|scope| {
             // A short input needs no other thread.
-            if first.len() == BOARDS_A_BATCH {
+            if first.len() == BOARDS_PER_BATCH {
                 let cores = || thread::available_parallelism().map_or(1, NonZeroUsize::get);
-                for _ in 1..self.threads.map_or_else(cores, NonZeroUsize::get).min(SOLVER_THREADS) {
+                for _ in 1..self.threads.map_or_else(cores, NonZeroUsize::get).min(MAX_SOLVER_THREADS) {
                     let helper = || {
                         let (taken, batch) = start();
                         work_on(batch, taken);

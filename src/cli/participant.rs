@@ -8,7 +8,7 @@ use super::{
     roster,
     values::{Role, Word, mask},
 };
-use crate::{client::Client, export, limits::PARTICIPANTS_A_CALL, wire::v1};
+use crate::{client::Client, export, limits::MAX_PARTICIPANTS_PER_CALL, wire::v1};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -114,7 +114,7 @@ impl Out {
             })
             .transpose()?;
         let (mut credentials, mut outcome) = (Vec::new(), Ok(()));
-        for part in people.chunks(PARTICIPANTS_A_CALL) {
+        for part in people.chunks(MAX_PARTICIPANTS_PER_CALL) {
             outcome = issue(part.to_vec()).await.map(|issued| credentials.extend(issued));
             if outcome.is_err() {
                 break;

@@ -12,7 +12,7 @@ use super::{
 use crate::{
     client::Client,
     contest::ProblemKind,
-    limits::TEST_INPUT_BYTES,
+    limits::MAX_TEST_INPUT_BYTES,
     wire::{decode_enum, required, v1},
 };
 
@@ -117,7 +117,7 @@ impl Settings {
             title: self.title.unwrap_or_default(),
             statement: self
                 .statement
-                .map(|path| read_text(&path, TEST_INPUT_BYTES))
+                .map(|path| read_text(&path, MAX_TEST_INPUT_BYTES))
                 .transpose()?
                 .unwrap_or_default(),
             points: self.points,
@@ -142,7 +142,7 @@ struct Tests {
     #[arg(long, conflicts_with = "hidden")]
     open: bool,
     /// A group's points under ioi scoring; repeat it for each folder in data/secret
-    #[arg(long = "group", value_name = "NAME=POINTS", value_parser = group)]
+    #[arg(long = "group", value_name = "NAME=MAX_POINTS_PER_PROBLEM", value_parser = group)]
     groups: Vec<v1::Group>,
     #[command(flatten)]
     reading: Reading,

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::{input::read_whole, output::Style};
-use crate::{client::Client, limits::REQUEST_BYTES, wire::v1};
+use crate::{client::Client, limits::MAX_REQUEST_BYTES, wire::v1};
 
 #[derive(clap::Args)]
 pub(super) struct Remote<A: clap::Args> {
@@ -43,7 +43,7 @@ impl<A: clap::Args> Remote<A> {
             builder = builder.token(token);
         }
         if let Some(path) = self.ca {
-            builder = builder.certificate_authority(read_whole(&path, REQUEST_BYTES)?);
+            builder = builder.certificate_authority(read_whole(&path, MAX_REQUEST_BYTES)?);
         }
         let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build()?;
         runtime.block_on(async { command(self.args, &builder.build()?, style).await })

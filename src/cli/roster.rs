@@ -9,7 +9,7 @@ use super::{
     input::read_text,
     values::{Role, Word, number},
 };
-use crate::{contest::Participant, limits::ADMIN_REQUEST_BYTES, wire::v1};
+use crate::{contest::Participant, limits::MAX_ADMIN_REQUEST_BYTES, wire::v1};
 
 /// Headings with their case, spaces and punctuation taken out, best first.
 const ID: &[&str] = &[
@@ -61,7 +61,7 @@ fn records(text: &str, delimiter: u8) -> impl Iterator<Item = csv::StringRecord>
 }
 
 pub(super) fn read(path: &Path) -> Result<Vec<v1::Participant>> {
-    let text = read_text(path, ADMIN_REQUEST_BYTES)?;
+    let text = read_text(path, MAX_ADMIN_REQUEST_BYTES)?;
     let header = |delimiter| {
         records(&text, delimiter)
             .take(LINES_ABOVE_HEADER)

@@ -8,7 +8,7 @@ use super::{
     output::{Style, note},
 };
 use crate::{
-    limits::SUBMISSIONS_A_SECOND,
+    limits::DEFAULT_SUBMISSIONS_PER_SECOND,
     server::{self, Config, Server},
 };
 
@@ -30,7 +30,7 @@ pub(super) struct Args {
     #[arg(long)]
     open_checker: bool,
     /// Submissions a second that each contestant may make
-    #[arg(long, default_value_t = SUBMISSIONS_A_SECOND, value_name = "N")]
+    #[arg(long, default_value_t = DEFAULT_SUBMISSIONS_PER_SECOND, value_name = "N")]
     submission_rate: NonZeroU32,
     /// Serve TLS with the certificate chain in this PEM file
     #[arg(long, requires = "tls_key", value_name = "FILE")]

@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     format::push_line,
-    limits::SOLVER_STEPS,
+    limits::MAX_SOLVER_STEPS_PER_PUZZLE,
     sudoku::{Board, Budget, Solutions, solve_all},
     wire::{to_json, v1},
 };
@@ -17,7 +17,7 @@ pub(super) struct Args {
     #[command(flatten)]
     threads: Threads,
     /// The most solver steps for one puzzle, after which it is undecided
-    #[arg(long, value_name = "N", default_value_t = SOLVER_STEPS)]
+    #[arg(long, value_name = "N", default_value_t = MAX_SOLVER_STEPS_PER_PUZZLE)]
     steps: u64,
     #[command(flatten)]
     input: Input,

@@ -12,7 +12,7 @@ use super::{
 use crate::{
     client::{self, Client, ErrorKind, fresh_request_id},
     contest::{Content, ProblemKind, split_answers},
-    limits::{REQUEST_BYTES, RETRY_PATIENCE},
+    limits::{DEFAULT_RETRY_TIME, MAX_REQUEST_BYTES},
     wire::{decode_enum, v1},
 };
 
@@ -55,7 +55,7 @@ pub(super) async fn run(args: Args, client: &Client, style: Style) -> Result<()>
     let reader = client.with_full_patience();
     if let Some(path) = &args.compile_error {
         request.compile_error =
-            Some(String::from_utf8_lossy(&read_whole(path, REQUEST_BYTES / 2)?).into_owned());
+            Some(String::from_utf8_lossy(&read_whole(path, MAX_REQUEST_BYTES / 2)?).into_owned());
     } else {
         let problem =
             announcing_a_wait(reader.problem(&args.contest, &args.problem)).await.inspect_err(|error| {
@@ -95,10 +95,10 @@ pub(super) async fn run(args: Args, client: &Client, style: Style) -> Result<()>
 
 async fn announcing_a_wait<T>(call: impl Future<Output = T>) -> T {
     let mut call = std::pin::pin!(call);
-    if let Ok(answer) = tokio::time::timeout(RETRY_PATIENCE / 10, &mut call).await {
+    if let Ok(answer) = tokio::time::timeout(DEFAULT_RETRY_TIME / 10, &mut call).await {
         return answer;
     }
-    note(format!("The server is away or busy. Trying for up to {} s.", RETRY_PATIENCE.as_secs()));
+    note(format!("The server is away or busy. Trying for up to {} s.", DEFAULT_RETRY_TIME.as_secs()));
     call.await
 }
 
@@ -119,7 +119,7 @@ fn answer(test: u32, output: Vec<u8>, run: Option<v1::RunReport>) -> v1::Answer 
 }
 
 fn read_files(files: &[String], problem: &v1::Problem, tests: &[v1::Test]) -> Result<Vec<v1::Answer>> {
-    let read = |file: &str| read_whole(Path::new(file), REQUEST_BYTES);
+    let read = |file: &str| read_whole(Path::new(file), MAX_REQUEST_BYTES);
     let numbered: Vec<(u32, &str)> = files
         .iter()
         .filter_map(|file| file.split_once('=').and_then(|(test, file)| Some((test.parse().ok()?, file))))
@@ -169,12 +169,12 @@ fn run_program(
     scoring: v1::Scoring,
 ) -> Result<Vec<v1::Answer>> {
     use super::{output::progress, program::Program};
-    use crate::{contest::RunLimits, limits::OUTPUT_BYTES_A_SUBMISSION};
+    use crate::{contest::RunLimits, limits::MAX_OUTPUT_BYTES_PER_SUBMISSION};
 
     /// What a shell exits with for a command that it may not run, or does not find.
     const NOT_STARTED: [i32; 2] = [126, 127];
     let limits = RunLimits { time_ms: problem.time_limit_ms(), memory_mb: problem.memory_limit_mb() };
-    let (program, mut room) = (Program::new(command, limits)?, OUTPUT_BYTES_A_SUBMISSION);
+    let (program, mut room) = (Program::new(command, limits)?, MAX_OUTPUT_BYTES_PER_SUBMISSION);
     let (bar, mut answers) = (progress(Some(tests.len() as u64), "{wide_bar} {pos}/{len} tests"), Vec::new());
     for test in bar.wrap_iter(tests.iter()) {
         let (output, run) = program.run(&test.input, room)?;

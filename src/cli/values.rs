@@ -86,9 +86,9 @@ pub(super) fn mask<const N: usize>(
     }
 }
 
-/// `NAME=POINTS`.
+/// `NAME=MAX_POINTS_PER_PROBLEM`.
 pub(super) fn group(text: &str) -> Result<v1::Group, &'static str> {
-    let (name, points) = text.rsplit_once('=').ok_or("write a group as NAME=POINTS")?;
+    let (name, points) = text.rsplit_once('=').ok_or("write a group as NAME=MAX_POINTS_PER_PROBLEM")?;
     Ok(v1::Group {
         name: name.to_owned(),
         points: Some(points.parse().map_err(|_| "a group's points are a whole number")?),

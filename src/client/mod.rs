@@ -42,7 +42,7 @@ pub use self::{
     error::{Error, ErrorKind},
     verdict::Verdict,
 };
-use crate::limits::{KEEPALIVE_INTERVAL, RETRY_PATIENCE};
+use crate::limits::{DEFAULT_RETRY_TIME, KEEPALIVE_INTERVAL};
 
 const FIRST_BACKOFF: Duration = Duration::from_millis(50);
 const LONGEST_BACKOFF: Duration = Duration::from_secs(2);
@@ -156,7 +156,7 @@ impl std::fmt::Debug for Client {
 impl Client {
     /// A client of the server at `http://HOST:PORT` or `https://HOST:PORT`.
     pub fn builder(server: impl Into<String>) -> Builder {
-        Builder { server: server.into(), token: None, authority: None, patience: RETRY_PATIENCE }
+        Builder { server: server.into(), token: None, authority: None, patience: DEFAULT_RETRY_TIME }
     }
 
     /// This client, waiting as long for every call as for a submission.

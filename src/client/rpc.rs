@@ -2,7 +2,7 @@
 
 use http::uri::PathAndQuery;
 
-use crate::{limits::PAGE_ITEMS, wire::v1};
+use crate::{limits::MAX_ITEMS_PER_PAGE, wire::v1};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Repeat {
@@ -38,7 +38,7 @@ macro_rules! rpcs {
 
         $(impl Listing for v1::$request {
             fn page(mut self, token: String) -> Self {
-                (self.page_size, self.page_token) = (PAGE_ITEMS as i32, token);
+                (self.page_size, self.page_token) = (MAX_ITEMS_PER_PAGE as i32, token);
                 self
             }
 

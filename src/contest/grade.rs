@@ -8,7 +8,7 @@ use super::{
     ProblemKind, Question, RunLimits, RunReport, Scoring, Test, TestResult, Verdict, Work,
     answer::{Reply, read_reply},
 };
-use crate::{limits::CONFLICTS_A_SUBMISSION, sudoku::Board};
+use crate::{limits::MAX_CONFLICTS_PER_SUBMISSION, sudoku::Board};
 
 /// Who sent a submission.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -64,7 +64,7 @@ pub(crate) fn grade(
         |reading: &Reading| matches!(reading, Reading::Failed(Fault { verdict: Verdict::Malformed, .. }));
     let any_malformed = readings.iter().any(is_malformed);
     let (mut results, mut first_failure, mut failed, mut room) =
-        (Vec::new(), None, 0, CONFLICTS_A_SUBMISSION);
+        (Vec::new(), None, 0, MAX_CONFLICTS_PER_SUBMISSION);
     for (test, reading) in
         tests.iter().zip(readings).filter(|(_, reading)| !any_malformed || is_malformed(reading))
     {

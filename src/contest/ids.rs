@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::Invalid;
 use crate::{
     format::escape,
-    limits::{ID_BYTES, REQUEST_ID_BYTES},
+    limits::{MAX_ID_BYTES, MAX_REQUEST_ID_BYTES},
 };
 
 /// Ids appear in URLs, file names and CSV, so they hold nothing that those would need to escape.
@@ -13,7 +13,9 @@ fn check_id(field: &str, text: &str) -> Result<(), Invalid> {
     let is_allowed = |byte: u8| byte.is_ascii_alphanumeric() || b"-_.@".contains(&byte);
     match text.bytes().next() {
         None => Err(Invalid::new(field, "is required")),
-        Some(_) if text.len() > ID_BYTES => Err(Invalid::past_limit(field, format!("{ID_BYTES} bytes"))),
+        Some(_) if text.len() > MAX_ID_BYTES => {
+            Err(Invalid::past_limit(field, format!("{MAX_ID_BYTES} bytes")))
+        }
         Some(first) if first.is_ascii_alphanumeric() && text.bytes().all(is_allowed) => Ok(()),
         Some(_) => {
             let rule = "use ASCII letters, digits and -_.@, and start with a letter or digit";
@@ -23,9 +25,9 @@ fn check_id(field: &str, text: &str) -> Result<(), Invalid> {
 }
 
 fn check_request_id(field: &str, text: &str) -> Result<(), Invalid> {
-    match text.len() <= REQUEST_ID_BYTES {
+    match text.len() <= MAX_REQUEST_ID_BYTES {
         true => Ok(()),
-        false => Err(Invalid::past_limit(field, format!("{REQUEST_ID_BYTES} bytes"))),
+        false => Err(Invalid::past_limit(field, format!("{MAX_REQUEST_ID_BYTES} bytes"))),
     }
 }
 

@@ -1,6 +1,6 @@
 use std::fmt::Display;
 
-use crate::{limits::NAME_CHARS, sudoku::EulerFault};
+use crate::{limits::MAX_NAME_CHARS, sudoku::EulerFault};
 
 /// A field of a request that breaks a rule.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -64,5 +64,5 @@ pub(crate) fn checked_text(field: &str, text: String, most_chars: usize) -> Resu
 
 /// A title or a display name, which is `id` if left empty.
 pub(crate) fn checked_name(field: &str, name: String, id: &str) -> Result<String, Invalid> {
-    checked_text(field, if name.trim().is_empty() { id.to_owned() } else { name }, NAME_CHARS)
+    checked_text(field, if name.trim().is_empty() { id.to_owned() } else { name }, MAX_NAME_CHARS)
 }

@@ -1,7 +1,7 @@
 //! The one place that decides what a contestant sees of a submission.
 
 use super::{
-    Answer, Contest, Entry, Feedback, Findings, Judgement, Moment, ParticipantId, Problem, ProblemId,
+    Answer, ContestSettings, Entry, Feedback, Findings, Judgement, Moment, ParticipantId, Problem, ProblemId,
     Revision, Scoring, Sender, Submission, SubmissionId, TestNumber, TestResult, Timing, Verdict, Work,
 };
 
@@ -54,7 +54,7 @@ pub(crate) fn verdict_shown(verdict: Verdict, problem: &Problem, audience: Audie
 pub(crate) fn redact(
     entry: &Entry,
     details: Option<Submission>,
-    (participant, problem, contest): (&ParticipantId, &Problem, &Contest),
+    (participant, problem, contest): (&ParticipantId, &Problem, &ContestSettings),
     audience: Audience,
 ) -> SubmissionView {
     let mut view = SubmissionView {

@@ -1,5 +1,5 @@
 use super::{ContestId, Entry, Invalid, Moment, Scoring, Timing};
-use crate::limits::PENALTY_MINUTES;
+use crate::limits::MAX_PENALTY_MINUTES;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) enum Visibility {
@@ -9,7 +9,7 @@ pub(crate) enum Visibility {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub(crate) struct Contest {
+pub(crate) struct ContestSettings {
     pub id: ContestId,
     pub title: String,
     pub start: Moment,
@@ -21,7 +21,7 @@ pub(crate) struct Contest {
     pub unfrozen: bool,
 }
 
-impl Contest {
+impl ContestSettings {
     pub const DEFAULT_PENALTY_MINUTES: u32 = 20;
 
     pub fn checked(self) -> Result<Self, Invalid> {
@@ -40,8 +40,8 @@ impl Contest {
                 ),
             ));
         }
-        if self.penalty_minutes > PENALTY_MINUTES {
-            return Err(Invalid::past_limit("penalty_minutes", PENALTY_MINUTES));
+        if self.penalty_minutes > MAX_PENALTY_MINUTES {
+            return Err(Invalid::past_limit("penalty_minutes", MAX_PENALTY_MINUTES));
         }
         Ok(self)
     }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{
-    Attempt, Cell, Moment, Participant, ParticipantId, ProblemId, ProblemSlot, Rules, SubmissionId,
+    Attempt, Cell, Contest, Moment, Participant, ParticipantId, ProblemId, ProblemSlot, SubmissionId,
     ranking::Ranking,
     scoring::{Merit, Score},
 };
@@ -20,7 +20,7 @@ pub(crate) struct Row {
 impl Row {
     /// `attempts` are the contestant's, in order.
     pub fn new(
-        rules: &Rules,
+        rules: &Contest,
         participant: Arc<Participant>,
         attempts: impl Iterator<Item = Attempt>,
     ) -> Self {
@@ -28,12 +28,12 @@ impl Row {
     }
 
     /// This row after an attempt that is later than all its others.
-    pub fn then(&self, rules: &Rules, attempt: Attempt) -> Self {
+    pub fn then(&self, rules: &Contest, attempt: Attempt) -> Self {
         Self::counted(rules, self.participant.clone(), self.cells.clone(), std::iter::once(attempt))
     }
 
     fn counted(
-        rules: &Rules,
+        rules: &Contest,
         participant: Arc<Participant>,
         mut cells: Box<[Cell]>,
         attempts: impl Iterator<Item = Attempt>,
@@ -83,14 +83,14 @@ pub(crate) struct ProblemStatistics {
 
 #[derive(Debug, Clone)]
 pub(crate) struct Leaderboard {
-    pub rules: Arc<Rules>,
+    pub rules: Arc<Contest>,
     ranking: Ranking,
     /// By problem slot.
     first_solves: Vec<Option<(Moment, SubmissionId)>>,
 }
 
 impl Leaderboard {
-    pub fn new(rules: Arc<Rules>, rows: impl Iterator<Item = Arc<Row>>) -> Self {
+    pub fn new(rules: Arc<Contest>, rows: impl Iterator<Item = Arc<Row>>) -> Self {
         let mut first_solves = vec![None; rules.problems.len()];
         let ranking = Ranking::new(rows.inspect(|row| note_solves(&mut first_solves, row)));
         Self { rules, ranking, first_solves }

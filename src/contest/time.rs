@@ -3,7 +3,7 @@ use std::fmt;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-const MICROS_A_MINUTE: i64 = 60_000_000;
+const MICROS_PER_MINUTE: i64 = 60_000_000;
 
 /// An instant, in microseconds since 1970 in UTC.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
@@ -12,11 +12,11 @@ pub(crate) struct Moment(pub i64);
 impl Moment {
     /// Whole minutes since `start`, which is not later.
     pub fn minutes_since(self, start: Self) -> u32 {
-        u32::try_from((self.0 - start.0) / MICROS_A_MINUTE).unwrap_or(u32::MAX)
+        u32::try_from((self.0 - start.0) / MICROS_PER_MINUTE).unwrap_or(u32::MAX)
     }
 
     pub fn plus_minutes(self, minutes: u32) -> Self {
-        Self(self.0 + i64::from(minutes) * MICROS_A_MINUTE)
+        Self(self.0 + i64::from(minutes) * MICROS_PER_MINUTE)
     }
 
     pub fn millis_since(self, start: Self) -> i64 {

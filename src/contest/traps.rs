@@ -6,7 +6,7 @@ use crate::{
     sudoku::{Board, Difficulty, Generator, Shape, Solutions, Unit, solve},
 };
 
-const PUZZLES_AN_EULER_TEST: usize = 10;
+const PUZZLES_PER_EULER_TEST: usize = 10;
 
 /// A sample's input, then those of the graded tests: at least `count`, and more if the traps need it.
 pub(crate) fn generate_tests(
@@ -91,7 +91,7 @@ impl Maker {
             ProblemKind::Solve if nth.is_multiple_of(2) => vec![self.needing_last_cell(|_, _| true)],
             ProblemKind::Solve => vec![self.random.puzzle(self.shape, self.difficulty)],
             ProblemKind::Euler => {
-                let mut puzzles: Vec<_> = (2..PUZZLES_AN_EULER_TEST)
+                let mut puzzles: Vec<_> = (2..PUZZLES_PER_EULER_TEST)
                     .map(|_| self.random.puzzle(self.shape, self.difficulty))
                     .collect();
                 puzzles.push(puzzles[0].clone()); // it counts twice

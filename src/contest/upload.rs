@@ -8,7 +8,10 @@ use super::{
 };
 use crate::{
     format::{ReadOptions, Reader, escape, read_single},
-    limits::{BOARDS_A_CALL, GROUPS_A_PROBLEM, ID_BYTES, POINTS, TEST_INPUT_BYTES, TESTS_A_PROBLEM},
+    limits::{
+        MAX_BOARDS_PER_CALL, MAX_GROUPS_PER_PROBLEM, MAX_ID_BYTES, MAX_POINTS_PER_PROBLEM,
+        MAX_TEST_INPUT_BYTES, MAX_TESTS_PER_PROBLEM,
+    },
     sudoku::{Budget, EulerFault, Solutions, euler_solutions, solve_within},
 };
 
@@ -31,8 +34,8 @@ pub(crate) fn prepare_tests(
     previous: Option<&TestSet>,
     budget: &mut Budget,
 ) -> Result<TestSet, Invalid> {
-    if uploads.len() > TESTS_A_PROBLEM {
-        return Err(Invalid::past_limit("tests", format!("{TESTS_A_PROBLEM} tests a problem")));
+    if uploads.len() > MAX_TESTS_PER_PROBLEM {
+        return Err(Invalid::past_limit("tests", format!("{MAX_TESTS_PER_PROBLEM} tests a problem")));
     }
     let mut groups = previous.map_or_else(Vec::new, |set| set.groups.clone());
     if !stated_groups.is_empty() {
@@ -58,19 +61,19 @@ pub(crate) fn prepare_tests(
         return Err(Invalid::new("tests", "a problem needs a test that is not a sample"));
     }
     state_points(&mut set, stated_groups).map_err(|problem| Invalid::new("groups", problem))?;
-    if set.weight(set.in_use) > POINTS.into() {
-        return Err(Invalid::past_limit("groups", format!("{POINTS} points")));
+    if set.weight(set.in_use) > MAX_POINTS_PER_PROBLEM.into() {
+        return Err(Invalid::past_limit("groups", format!("{MAX_POINTS_PER_PROBLEM} points")));
     }
     Ok(set)
 }
 
 fn group_index(groups: &mut Vec<Group>, name: String) -> Result<u8, Invalid> {
     let index = groups.iter().position(|group| group.name == name).unwrap_or(groups.len());
-    if index == GROUPS_A_PROBLEM {
-        return Err(Invalid::past_limit("group", format!("{GROUPS_A_PROBLEM} groups a problem")));
+    if index == MAX_GROUPS_PER_PROBLEM {
+        return Err(Invalid::past_limit("group", format!("{MAX_GROUPS_PER_PROBLEM} groups a problem")));
     }
     if index == groups.len() {
-        groups.push(Group { name: checked_text("group", name, ID_BYTES)?, points: None });
+        groups.push(Group { name: checked_text("group", name, MAX_ID_BYTES)?, points: None });
     }
     Ok(index as u8)
 }
@@ -131,18 +134,18 @@ pub(crate) fn prepare_test(
 
 fn read_question(kind: ProblemKind, upload: &TestUpload) -> Result<Question, Invalid> {
     let input = upload.input.as_bytes();
-    if input.len() > TEST_INPUT_BYTES {
-        return Err(Invalid::past_limit("input", format!("{TEST_INPUT_BYTES} bytes")));
+    if input.len() > MAX_TEST_INPUT_BYTES {
+        return Err(Invalid::past_limit("input", format!("{MAX_TEST_INPUT_BYTES} bytes")));
     }
     let found = match kind {
         ProblemKind::Euler => {
-            Reader::new(input, upload.options.clone()).found().take(BOARDS_A_CALL + 1).collect()
+            Reader::new(input, upload.options.clone()).found().take(MAX_BOARDS_PER_CALL + 1).collect()
         }
         _ => read_single(input, &upload.options).map(|found| vec![found]),
     };
     let found = found.map_err(|error| Invalid::new("input", error).of(Flaw::UnreadableText))?;
-    if found.len() > BOARDS_A_CALL {
-        return Err(Invalid::past_limit("input", format!("{BOARDS_A_CALL} boards")));
+    if found.len() > MAX_BOARDS_PER_CALL {
+        return Err(Invalid::past_limit("input", format!("{MAX_BOARDS_PER_CALL} boards")));
     }
     let symbols = found.first().map(|found| found.symbols).unwrap_or_default();
     Ok(Question { boards: found.into_iter().map(|found| found.board).collect(), symbols })

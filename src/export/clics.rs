@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
-use crate::contest::{CellView, Contest, Moment, RowView, Verdict, clock_text};
+use crate::contest::{CellView, ContestSettings, Moment, RowView, Verdict, clock_text};
 
 const LANGUAGE: &str = "sudoku";
 const JUDGEMENT_TYPES: [(Verdict, &str); 8] = [
@@ -21,7 +21,7 @@ const JUDGEMENT_TYPES: [(Verdict, &str); 8] = [
 
 /// An ICPC-scored contest as of `now`.
 pub(crate) struct Clics {
-    pub contest: Contest,
+    pub contest: ContestSettings,
     pub now: Moment,
     pub rows: Vec<RowView>,
 }
@@ -72,12 +72,12 @@ impl Clics {
 
     /// The standard wants it strictly between the start and the end. One at the end hides nothing.
     fn freeze(&self) -> Option<Moment> {
-        let Contest { start, end, freeze, .. } = self.contest;
+        let ContestSettings { start, end, freeze, .. } = self.contest;
         freeze.map(|freeze| freeze.max(Moment(start.0 + 1_000))).filter(|&freeze| freeze < end)
     }
 
     fn state(&self, as_of: Moment, is_final: bool) -> Value {
-        let (&Contest { start, end, unfrozen, .. }, freeze) = (&self.contest, self.freeze());
+        let (&ContestSettings { start, end, unfrozen, .. }, freeze) = (&self.contest, self.freeze());
         let passed = |time: Moment| (time <= as_of).then(|| self.times(time).0);
         // The standard wants these in strict order after the end.
         let after_end = |is: bool, step: i64| {
@@ -143,7 +143,7 @@ impl Clics {
 
     /// The events up to the start.
     fn opening(&self, problems: &[ClicsProblem]) -> Vec<Value> {
-        let Contest { ref id, ref title, start, end, penalty_minutes, .. } = self.contest;
+        let ContestSettings { ref id, ref title, start, end, penalty_minutes, .. } = self.contest;
         let mut contest = json!({
             "id": identifier(id), "name": title, "formal_name": title, "start_time": absolute(start), "duration": self.times(end).1,
             "scoreboard_type": "pass-fail", "penalty_time": minutes(penalty_minutes.into()),

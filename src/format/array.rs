@@ -14,7 +14,7 @@ use super::{
     object, one_line, read_single,
 };
 use crate::{
-    limits::{MAX_SIDE, MIN_SIDE, NESTING},
+    limits::{MAX_NESTING_DEPTH, MAX_SIDE, MIN_SIDE},
     sudoku::Shape,
 };
 
@@ -29,7 +29,7 @@ fn ends_word(c: char) -> bool {
 pub(super) fn find_start(line: &Line, next: Option<&Line>) -> Option<usize> {
     let first_board = one_line::fields(&line.text).find(|field| one_line::is_board(field));
     let text = &line.text[..first_board.map_or(line.text.len(), |field| line.index_of(field))];
-    text.match_indices(OPENERS).take(NESTING).map(|(at, _)| at).find(|&at| {
+    text.match_indices(OPENERS).take(MAX_NESTING_DEPTH).map(|(at, _)| at).find(|&at| {
         let inside = line.text[at..].trim_start_matches(|c| c == ' ' || c == '\t' || OPENERS.contains(&c));
         if inside.is_empty() {
             let opens = |c: char| OPENERS.contains(&c) || c == '"' || c == '\'' || c.is_ascii_digit();
@@ -106,8 +106,8 @@ impl Array {
             Some(opener @ ('[' | '(' | '{'))
                 if !outside || spot == self.start || self.continues(lines, at)? =>
             {
-                if self.open.len() > NESTING {
-                    return Err(spot.error(format!("lists are nested past the limit of {NESTING}")));
+                if self.open.len() > MAX_NESTING_DEPTH {
+                    return Err(spot.error(format!("lists are nested past the limit of {MAX_NESTING_DEPTH}")));
                 }
                 let closer = OPENERS.iter().position(|&c| c == opener).map(|index| CLOSERS[index]);
                 self.open.push(List { closer, ..List::default() });

@@ -9,7 +9,7 @@ use super::{
     lines::{Line, Lines},
     one_line, read_single,
 };
-use crate::limits::LINE_BYTES;
+use crate::limits::MAX_LINE_BYTES;
 
 /// What the puzzle's column or JSON member is usually called, best first.
 const PUZZLE_NAMES: [&str; 11] = [
@@ -94,7 +94,7 @@ fn record<R: Read>(lines: &mut Lines<R>, offset: usize) -> Result<Option<(String
     while let Some(line) = lines.peek(offset + count)? {
         text.extend([if count > 0 { "\n" } else { "" }, &line.text]);
         (count, quotes) = (count + 1, quotes + line.text.matches('"').count());
-        if quotes % 2 == 0 || text.len() > LINE_BYTES || count > 200 {
+        if quotes % 2 == 0 || text.len() > MAX_LINE_BYTES || count > 200 {
             break;
         }
     }

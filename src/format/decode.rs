@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Decoder, Encoding, IBM866, UTF_8, UTF_16BE, UTF_16LE};
 
-use crate::limits::LINE_BYTES;
+use crate::limits::MAX_LINE_BYTES;
 
 const FIRST_READ_BYTES: usize = 512;
 const LARGEST_READ_BYTES: usize = 128 * 1024;
@@ -63,8 +63,10 @@ impl<R: Read> Source<R> {
             let unread = self.buffered();
             let found = memchr::memchr2(b'\n', b'\r', &unread[searched..]).map(|at| searched + at);
             searched = found.unwrap_or(unread.len());
-            if searched > LINE_BYTES {
-                return Err(io::Error::other(format!("the line is past the limit of {LINE_BYTES} bytes")));
+            if searched > MAX_LINE_BYTES {
+                return Err(io::Error::other(format!(
+                    "the line is past the limit of {MAX_LINE_BYTES} bytes"
+                )));
             }
             let ending = match unread[searched..] {
                 [b'\r', b'\r', b'\n', ..] => 3, // a CRLF file written again in text mode

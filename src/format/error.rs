@@ -2,7 +2,7 @@ use std::fmt;
 
 use unicode_width::UnicodeWidthStr;
 
-const EXCERPT_CHARS_A_SIDE: usize = 44;
+const EXCERPT_CHARS_PER_SIDE: usize = 44;
 const QUOTED_CHARS: usize = 40;
 
 /// A place in a text, counted from 1 in lines and characters.
@@ -103,12 +103,12 @@ impl ReadError {
     /// Shows the spot in `line`, which is the line that the error is on.
     pub(super) fn showing(mut self, line: &str) -> Self {
         let at = self.column() - 1;
-        let from = at.saturating_sub(EXCERPT_CHARS_A_SIDE);
+        let from = at.saturating_sub(EXCERPT_CHARS_PER_SIDE);
         let part = |from, count| line.chars().skip(from).take(count).map(escaped).collect::<String>();
         let before = format!("{}{}", if from > 0 { "… " } else { "" }, part(from, at - from));
-        let more = if line.chars().nth(at + EXCERPT_CHARS_A_SIDE).is_some() { " …" } else { "" };
+        let more = if line.chars().nth(at + EXCERPT_CHARS_PER_SIDE).is_some() { " …" } else { "" };
         let pointer = " ".repeat(before.width());
-        self.0.excerpt = Some(format!("  {before}{}{more}\n  {pointer}^", part(at, EXCERPT_CHARS_A_SIDE)));
+        self.0.excerpt = Some(format!("  {before}{}{more}\n  {pointer}^", part(at, EXCERPT_CHARS_PER_SIDE)));
         self
     }
 }

@@ -9,7 +9,7 @@ use super::{
     error::Spot,
     escape,
 };
-use crate::limits::LINE_BYTES;
+use crate::limits::MAX_LINE_BYTES;
 
 /// Stands for any character that has no meaning in a board.
 pub(super) const FOREIGN: u8 = 0x1a;
@@ -137,7 +137,7 @@ impl<R: Read> Lines<R> {
         mut test: impl FnMut(&Line) -> bool,
     ) -> Result<usize, ReadError> {
         let (mut count, mut bytes) = (0, 0);
-        while count < most && bytes < LINE_BYTES {
+        while count < most && bytes < MAX_LINE_BYTES {
             match self.peek(count)? {
                 Some(line) if test(line) => (count, bytes) = (count + 1, bytes + line.text.len()),
                 _ => break,
@@ -159,7 +159,7 @@ impl<R: Read> Lines<R> {
     /// Passes lines that have been peeked at.
     pub fn advance(&mut self, count: usize) {
         self.cursor = (self.cursor + count).min(self.held.len());
-        let forgotten = match self.held_bytes > LINE_BYTES {
+        let forgotten = match self.held_bytes > MAX_LINE_BYTES {
             true => self.cursor.saturating_sub(1),
             false if self.cursor > 2 * LINES_REMEMBERED => LINES_REMEMBERED,
             false => return,

@@ -6,7 +6,7 @@ use serde::de::{Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
 use super::{Found, ReadError, ReadOptions, Reader, Setting, data_set, error::Spot, lines::Lines};
-use crate::limits::JSON_OBJECT_BYTES;
+use crate::limits::MAX_JSON_OBJECT_BYTES;
 
 /// Whether the brace at `at` of the next line opens an object, and not a list as C writes one.
 pub(super) fn starts_at<R: Read>(lines: &mut Lines<R>, at: usize) -> Result<bool, ReadError> {
@@ -88,9 +88,10 @@ fn gather<R: Read>(lines: &mut Lines<R>, origin: Spot) -> Result<(String, usize)
                 return Ok((text, at + 1));
             }
         }
-        if text.len() > JSON_OBJECT_BYTES {
-            return Err(origin
-                .error(format!("the object is past the limit of {JSON_OBJECT_BYTES} bytes; use an array")));
+        if text.len() > MAX_JSON_OBJECT_BYTES {
+            return Err(origin.error(format!(
+                "the object is past the limit of {MAX_JSON_OBJECT_BYTES} bytes; use an array"
+            )));
         }
         text.push('\n');
         from = 0;

@@ -13,7 +13,7 @@ use super::{
     lines::{Line, Lines},
     one_line,
 };
-use crate::limits::LINE_BYTES;
+use crate::limits::MAX_LINE_BYTES;
 
 pub(super) fn starts(line: &Line) -> bool {
     ["<?xml", "<opensudoku", "<!DOCTYPE opensudoku"]
@@ -73,7 +73,9 @@ impl OpenSudoku {
                 }
                 Ok(_) => None,
                 Err(Error::Syntax(error))
-                    if error != SyntaxError::InvalidBangMarkup && text.len() < LINE_BYTES && count < 500 =>
+                    if error != SyntaxError::InvalidBangMarkup
+                        && text.len() < MAX_LINE_BYTES
+                        && count < 500 =>
                 {
                     count += 1;
                     continue;

@@ -1,7 +1,7 @@
 use std::{convert::Infallible, fmt, num::NonZeroUsize, str::FromStr};
 
 use super::{ReadError, error::Spot};
-use crate::{limits::NESTING, sudoku::Shape};
+use crate::{limits::MAX_NESTING_DEPTH, sudoku::Shape};
 
 /// Settles what a text cannot. The default settles nothing.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -91,9 +91,9 @@ impl ReadOptions {
 
     /// For a text that is embedded at `spot` of another.
     pub(super) fn nested(self, spot: Spot) -> Result<Self, ReadError> {
-        match self.depth < NESTING {
+        match self.depth < MAX_NESTING_DEPTH {
             true => Ok(Self { depth: self.depth + 1, ..self }),
-            false => Err(spot.error(format!("the text is nested past the limit of {NESTING}"))),
+            false => Err(spot.error(format!("the text is nested past the limit of {MAX_NESTING_DEPTH}"))),
         }
     }
 }

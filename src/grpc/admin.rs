@@ -4,11 +4,11 @@ use tonic::Request;
 
 use super::{Api, Reply, Stream, each, open, page, reply};
 use crate::{
-    contest::{Contest, Invalid, Participant, SubmissionId},
+    contest::{ContestSettings, Invalid, Participant, SubmissionId},
     judge::{
         self, AuditEntry, Backup, CopiedAnswer, Credential, Effect, NewProblem, ProblemView, RejudgeReport,
     },
-    limits::REPORT_ITEMS,
+    limits::MAX_ITEMS_PER_REPORT_LIST,
     wire::{
         Mask, OnWire, decode_enum, given, required, test_upload,
         v1::{self, admin_service_server::AdminService},
@@ -40,7 +40,7 @@ impl From<Credential> for v1::Credential {
 impl From<RejudgeReport> for v1::RejudgeReport {
     fn from(RejudgeReport { graded, verdict_changes, rank_changes, skipped }: RejudgeReport) -> Self {
         fn first<T, U>(items: Vec<T>, convert: impl Fn(T) -> U) -> (u32, Vec<U>) {
-            (items.len() as u32, items.into_iter().take(REPORT_ITEMS).map(convert).collect())
+            (items.len() as u32, items.into_iter().take(MAX_ITEMS_PER_REPORT_LIST).map(convert).collect())
         }
         let (verdict_change_count, verdict_changes) = first(verdict_changes, |change| v1::VerdictChange {
             submission_id: change.submission.0,
@@ -110,7 +110,7 @@ impl AdminService for Api {
     ) -> Reply<v1::CreateContestResponse> {
         let (caller, request) = open(request);
         let contest = v1::Contest { unfrozen: false, ..required("contest", request.contest)? };
-        let contest = Contest::try_from(contest).map_err(|error| error.under("contest"))?;
+        let contest = ContestSettings::try_from(contest).map_err(|error| error.under("contest"))?;
         let problems = each("problems", request.problems, |new| new_problem(new.problem, new.tests))?;
         reply(v1::CreateContestResponse {
             contest: Some((&self.0.create_contest(&caller, contest, problems).await?).into()),
@@ -124,7 +124,8 @@ impl AdminService for Api {
         let (caller, request) = open(request);
         let new = required("contest", request.contest)?;
         let id = new.id.clone();
-        let update = |old: &Contest| v1::Contest::from(old).updated(new, request.update_mask)?.try_into();
+        let update =
+            |old: &ContestSettings| v1::Contest::from(old).updated(new, request.update_mask)?.try_into();
         reply(v1::UpdateContestResponse {
             contest: Some((&self.0.update_contest(&caller, id, update).await?).into()),
         })

@@ -5,7 +5,7 @@ use crate::{
     contest::{CheckId, Invalid, ProblemKind},
     format::ReadOptions,
     judge::{BoardInput, Caller, Check, Checked, Checker},
-    limits::BOARDS_A_CALL,
+    limits::MAX_BOARDS_PER_CALL,
     sudoku::Board,
     wire::{
         check_results, read_options,
@@ -23,9 +23,9 @@ fn input(
         (true, 1..) if read_options(options)? != ReadOptions::default() => {
             Err(Invalid::new("read_options", "are for text; a typed board states its own boxes"))
         }
-        (true, 1..=BOARDS_A_CALL) => Ok(BoardInput::Boards(each("boards", &boards, v1::Board::read)?)),
+        (true, 1..=MAX_BOARDS_PER_CALL) => Ok(BoardInput::Boards(each("boards", &boards, v1::Board::read)?)),
         (true, 0) | (false, _) => Err(Invalid::new("text", "give either text or boards")),
-        (true, _) => Err(Invalid::past_limit("boards", format!("{BOARDS_A_CALL} boards a call"))),
+        (true, _) => Err(Invalid::past_limit("boards", format!("{MAX_BOARDS_PER_CALL} boards a call"))),
     }
 }
 

@@ -5,7 +5,10 @@ use super::{Api, Reply, Stream, open, page, reply};
 use crate::{
     contest::{Invalid, RequestId, Revision, RowView, SubmissionId},
     judge::{self, Caller, Direction, Filter, Standings, Submit, TestView, View},
-    limits::{DEFAULT_PAGE_ITEMS, ERROR_MESSAGE_BYTES, WATCH_BYTES, WATCH_ROWS},
+    limits::{
+        DEFAULT_ITEMS_PER_PAGE, MAX_BYTES_PER_WATCH_UPDATE, MAX_ERROR_MESSAGE_BYTES,
+        MAX_ROWS_PER_WATCH_UPDATE,
+    },
     wire::{
         Detail, OnWire, decode_enum, given, optional_moment, read_work,
         v1::{self, batch_submit_result::Outcome, contest_service_server::ContestService},
@@ -64,7 +67,7 @@ fn top_rows(mut standings: Standings, count: usize) -> v1::WatchLeaderboardRespo
     let mut bytes = 0;
     let fits = |row: &v1::LeaderboardRow| {
         bytes += prost::Message::encoded_len(row);
-        bytes <= WATCH_BYTES
+        bytes <= MAX_BYTES_PER_WATCH_UPDATE
     };
     let rows = board.ranked_from(0).take(count).map(|row| write(board.view(row))).take_while(fits).collect();
     let own_row = own_row.map(write);
@@ -161,7 +164,7 @@ impl ContestService for Api {
         let outcome = |result| match result {
             Ok(view) => {
                 let mut submission = write_submission(view, Detail::Reason);
-                submission.message.truncate(submission.message.floor_char_boundary(ERROR_MESSAGE_BYTES));
+                submission.message.truncate(submission.message.floor_char_boundary(MAX_ERROR_MESSAGE_BYTES));
                 Outcome::Submission(submission)
             }
             Err(error) => Outcome::Failure(judge::Error::into(error)),
@@ -233,8 +236,8 @@ impl ContestService for Api {
     ) -> Reply<Self::WatchLeaderboardStream> {
         let (caller, request) = open(request);
         let count = match usize::try_from(request.top).map_err(|_| Invalid::new("top", "is negative"))? {
-            0 => DEFAULT_PAGE_ITEMS,
-            top => top.min(WATCH_ROWS),
+            0 => DEFAULT_ITEMS_PER_PAGE,
+            top => top.min(MAX_ROWS_PER_WATCH_UPDATE),
         };
         let updates = self.0.watch(caller, request.contest_id, view(request.unfrozen))?;
         reply(Box::pin(updates.map_ok(move |standings| top_rows(standings, count)).err_into()))

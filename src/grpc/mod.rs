@@ -12,7 +12,7 @@ use tonic::{Request, Response, Status};
 use crate::{
     contest::Invalid,
     judge::{Caller, Judge, Page, ProblemView},
-    limits::{ADMIN_REQUEST_BYTES, REQUEST_BYTES},
+    limits::{MAX_ADMIN_REQUEST_BYTES, MAX_REQUEST_BYTES},
     wire::{
         v1::{
             self, admin_service_server::AdminServiceServer, checker_service_server::CheckerServiceServer,
@@ -31,15 +31,15 @@ pub(crate) struct Api(pub Arc<Judge>);
 
 impl Api {
     pub fn admin(&self) -> AdminServiceServer<Self> {
-        AdminServiceServer::new(self.clone()).max_decoding_message_size(ADMIN_REQUEST_BYTES)
+        AdminServiceServer::new(self.clone()).max_decoding_message_size(MAX_ADMIN_REQUEST_BYTES)
     }
 
     pub fn checker(&self) -> CheckerServiceServer<Self> {
-        CheckerServiceServer::new(self.clone()).max_decoding_message_size(REQUEST_BYTES)
+        CheckerServiceServer::new(self.clone()).max_decoding_message_size(MAX_REQUEST_BYTES)
     }
 
     pub fn contest(&self) -> ContestServiceServer<Self> {
-        ContestServiceServer::new(self.clone()).max_decoding_message_size(REQUEST_BYTES)
+        ContestServiceServer::new(self.clone()).max_decoding_message_size(MAX_REQUEST_BYTES)
     }
 }
 

@@ -8,7 +8,7 @@ use tonic_types::{ErrorDetails, StatusExt};
 use crate::{
     contest::Invalid,
     judge::{Class, Error},
-    limits::ERROR_MESSAGE_BYTES,
+    limits::MAX_ERROR_MESSAGE_BYTES,
     wire::v1,
 };
 
@@ -32,7 +32,7 @@ fn code(class: Class) -> Code {
 
 /// Clients drop an error whose headers pass 8 KiB, and the message is in them three times.
 fn short(text: &str) -> &str {
-    &text[..text.floor_char_boundary(ERROR_MESSAGE_BYTES)]
+    &text[..text.floor_char_boundary(MAX_ERROR_MESSAGE_BYTES)]
 }
 
 impl From<Error> for Status {

@@ -24,7 +24,7 @@ pub(crate) enum Caller {
 
 /// Whom a call's cost is put down to.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) enum Account {
+pub(crate) enum CallerKey {
     Admin,
     Token(TokenHash),
     Address(IpAddr),
@@ -52,15 +52,15 @@ impl Judge {
 }
 
 impl Caller {
-    pub fn account(&self) -> Account {
+    pub fn key(&self) -> CallerKey {
         match self {
-            Self::Anonymous(address) => Account::Address(match address.to_canonical() {
+            Self::Anonymous(address) => CallerKey::Address(match address.to_canonical() {
                 // One host may use any address of its /64.
                 IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into(),
                 address => address,
             }),
-            Self::Admin => Account::Admin,
-            Self::Member(seat) => Account::Token(seat.token),
+            Self::Admin => CallerKey::Admin,
+            Self::Member(seat) => CallerKey::Token(seat.token),
         }
     }
 

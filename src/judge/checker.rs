@@ -6,13 +6,13 @@ use super::{Caller, Error, Judge, Page, Paged, Result};
 use crate::{
     contest::{CheckId, Flaw, Invalid, Role},
     format::{ReadOptions, Reader},
-    limits::{BOARDS_A_CALL, CELLS_A_CALL, INLINE_WORK_BYTES, SOLVER_STEPS_A_CALL},
+    limits::{MAX_BOARDS_PER_CALL, MAX_CELLS_PER_CALL, MAX_INLINE_WORK_BYTES, MAX_SOLVER_STEPS_PER_CALL},
     store::{Check, Checker},
     sudoku::{Board, Budget, EulerFault, Solutions, euler_sum, solve_all},
 };
 
 /// A call that needs more starts again among the long searches, where it delays no ordinary one.
-const QUICK_STEPS: u64 = SOLVER_STEPS_A_CALL / 100;
+const QUICK_STEPS: u64 = MAX_SOLVER_STEPS_PER_CALL / 100;
 
 /// Who may use the checkers.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -37,11 +37,11 @@ impl BoardInput {
         let within_limits = |(board, count): (std::result::Result<Board, _>, usize)| {
             let board = board.map_err(|error| Invalid::new(field, error).of(Flaw::UnreadableText))?;
             cells += board.cells().len();
-            match count <= BOARDS_A_CALL && cells <= CELLS_A_CALL {
+            match count <= MAX_BOARDS_PER_CALL && cells <= MAX_CELLS_PER_CALL {
                 true => Ok(board),
                 false => Err(Invalid::past_limit(
                     field,
-                    format!("{BOARDS_A_CALL} boards or {CELLS_A_CALL} cells a call"),
+                    format!("{MAX_BOARDS_PER_CALL} boards or {MAX_CELLS_PER_CALL} cells a call"),
                 )
                 .into()),
             }
@@ -86,7 +86,7 @@ impl Judge {
 
     async fn read_boards(&self, input: BoardInput) -> Result<Arc<[Board]>> {
         match &input {
-            BoardInput::Text(text, _) if text.len() > INLINE_WORK_BYTES => {
+            BoardInput::Text(text, _) if text.len() > MAX_INLINE_WORK_BYTES => {
                 self.quick_checks.run(|| input.read()).await?
             }
             _ => input.read(),
@@ -105,7 +105,7 @@ impl Judge {
         };
         match self.quick_checks.run(within(QUICK_STEPS)).await? {
             (found, true) => Ok(found),
-            _ => Ok(self.long_checks.run(within(SOLVER_STEPS_A_CALL)).await?.0),
+            _ => Ok(self.long_checks.run(within(MAX_SOLVER_STEPS_PER_CALL)).await?.0),
         }
     }
 

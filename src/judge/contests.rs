@@ -5,9 +5,9 @@ use std::{collections::HashSet, ops::Bound, sync::Arc};
 use super::{Caller, Error, Judge, Page, Paged, Result};
 use crate::{
     contest::{
-        Announcement, Contest, Group, Invalid, ProblemSettings, ProblemSlot, TestUpload, checked_text,
+        Announcement, ContestSettings, Group, Invalid, ProblemSettings, ProblemSlot, TestUpload, checked_text,
     },
-    limits::{NOTE_CHARS, PROBLEMS_A_CONTEST},
+    limits::{MAX_NOTE_CHARS, MAX_PROBLEMS_PER_CONTEST},
     store::{Change, Edit, Reach},
 };
 
@@ -18,8 +18,8 @@ pub(crate) struct NewProblem {
     pub tests: Vec<TestUpload>,
 }
 
-fn describe(contest: &Contest) -> String {
-    let Contest { title, start, end, scoring, penalty_minutes, visibility, .. } = contest;
+fn describe(contest: &ContestSettings) -> String {
+    let ContestSettings { title, start, end, scoring, penalty_minutes, visibility, .. } = contest;
     let freeze = contest.freeze.map_or("none".to_owned(), |time| time.to_string());
     format!(
         "{title:?}, {start} to {end}, freeze {freeze}, {scoring:?} scoring, penalty {penalty_minutes}, {visibility:?}"
@@ -27,7 +27,7 @@ fn describe(contest: &Contest) -> String {
 }
 
 impl Judge {
-    pub fn list_contests(&self, caller: &Caller, page: &Page) -> Result<Paged<Contest>> {
+    pub fn list_contests(&self, caller: &Caller, page: &Page) -> Result<Paged<ContestSettings>> {
         let (state, cursor) = (self.state()?, page.open::<String>("contests")?);
         let after = cursor.after.as_deref().map_or(Bound::Unbounded, Bound::Excluded);
         let contests = state.contests.range::<str, _>((after, Bound::Unbounded)).map(|(_, contest)| contest);
@@ -36,21 +36,23 @@ impl Judge {
         Ok(cursor.take(visible, |contest| contest.id.to_string(), |_| 0))
     }
 
-    pub fn get_contest(&self, caller: &Caller, id: &str) -> Result<Contest> {
+    pub fn get_contest(&self, caller: &Caller, id: &str) -> Result<ContestSettings> {
         Ok(self.state()?.watch(caller, id)?.rules.contest.clone())
     }
 
     pub async fn create_contest(
         &self,
         caller: &Caller,
-        contest: Contest,
+        contest: ContestSettings,
         problems: Vec<NewProblem>,
-    ) -> Result<Contest> {
+    ) -> Result<ContestSettings> {
         caller.require_admin()?;
-        if problems.len() > PROBLEMS_A_CONTEST {
-            return Err(
-                Invalid::past_limit("problems", format!("{PROBLEMS_A_CONTEST} problems a contest")).into()
-            );
+        if problems.len() > MAX_PROBLEMS_PER_CONTEST {
+            return Err(Invalid::past_limit(
+                "problems",
+                format!("{MAX_PROBLEMS_PER_CONTEST} problems a contest"),
+            )
+            .into());
         }
         let (mut changes, mut ids) = (vec![Change::SaveContest(contest.clone())], HashSet::new());
         for (problem, slot) in problems.into_iter().zip(0..) {
@@ -92,21 +94,21 @@ impl Judge {
         &self,
         caller: &Caller,
         id: String,
-        update: impl FnOnce(&Contest) -> std::result::Result<Contest, Invalid> + Send + 'static,
-    ) -> Result<Contest> {
+        update: impl FnOnce(&ContestSettings) -> std::result::Result<ContestSettings, Invalid> + Send + 'static,
+    ) -> Result<ContestSettings> {
         self.edit_contest(caller, id, |state, now| {
             let old = &state.rules.contest;
             let new = update(old)?;
-            let new = Contest { unfrozen: old.unfrozen && new.end <= now, ..new };
+            let new = ContestSettings { unfrozen: old.unfrozen && new.end <= now, ..new };
             let detail = format!("{} (was {})", describe(&new), describe(old));
             Ok((state.edit("UpdateContest", detail, vec![Change::SaveContest(new.clone())]), new))
         })
         .await
     }
 
-    pub async fn unfreeze_contest(&self, caller: &Caller, id: String) -> Result<Contest> {
+    pub async fn unfreeze_contest(&self, caller: &Caller, id: String) -> Result<ContestSettings> {
         self.edit_contest(caller, id, |state, now| {
-            let contest = Contest { unfrozen: true, ..state.rules.contest.clone() };
+            let contest = ContestSettings { unfrozen: true, ..state.rules.contest.clone() };
             match now < contest.end {
                 true => Err(Error::NotEnded(contest.end)),
                 false => Ok((
@@ -134,7 +136,7 @@ impl Judge {
             if text.trim().is_empty() {
                 return Err(Invalid::new("text", "is required").into());
             }
-            let text = checked_text("text", text, NOTE_CHARS)?;
+            let text = checked_text("text", text, MAX_NOTE_CHARS)?;
             let announcement =
                 Announcement { number: state.announcements.len() as u32 + 1, time, text: text.clone() };
             Ok((

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     contest::{Leaderboard, Moment, ParticipantSlot, ProblemStatistics, RowView},
-    limits::{ID_BYTES, LEADERBOARD_SNAPSHOTS},
+    limits::{MAX_ID_BYTES, MAX_SNAPSHOTS_PER_LEADERBOARD},
 };
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -48,8 +48,8 @@ impl Snapshots {
         let mut kept = self.0[view as usize].lock();
         let same =
             kept.iter().position(|snapshot| snapshot.version == version).and_then(|at| kept.remove(at));
-        if kept.len() == LEADERBOARD_SNAPSHOTS {
-            let mut older_half = kept.iter().take(LEADERBOARD_SNAPSHOTS / 2);
+        if kept.len() == MAX_SNAPSHOTS_PER_LEADERBOARD {
+            let mut older_half = kept.iter().take(MAX_SNAPSHOTS_PER_LEADERBOARD / 2);
             let dispensable = older_half.position(|snapshot| !snapshot.is_followed);
             kept.remove(dispensable.unwrap_or(0));
         }
@@ -114,7 +114,7 @@ impl Judge {
         let rows = cursor.take(
             board.ranked_from(offset as usize).zip(u64::from(offset) + 1..),
             |(_, place)| (version, *place as u32),
-            |((_, row), _)| row.participant.display_name.len() + 2 * ID_BYTES + cell_bytes,
+            |((_, row), _)| row.participant.display_name.len() + 2 * MAX_ID_BYTES + cell_bytes,
         );
         if offset > 0 || !rows.next_token.is_empty() {
             contest.snapshots.keep(view, version, &board, offset > 0);

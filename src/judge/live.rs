@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{View, ledger::Ledger};
 use crate::{
-    contest::{Attempt, Entry, Leaderboard, Participant, ParticipantSlot, Row, Rules},
+    contest::{Attempt, Contest, Entry, Leaderboard, Participant, ParticipantSlot, Row},
     store::Member,
 };
 
@@ -16,7 +16,7 @@ struct Table {
 }
 
 impl Table {
-    fn new(rules: &Arc<Rules>, rows: Vec<Option<Arc<Row>>>) -> Self {
+    fn new(rules: &Arc<Contest>, rows: Vec<Option<Arc<Row>>>) -> Self {
         Self { board: Arc::new(Leaderboard::new(rules.clone(), rows.iter().flatten().cloned())), rows }
     }
 
@@ -34,7 +34,7 @@ impl Table {
 }
 
 pub(super) struct LiveStandings {
-    rules: Arc<Rules>,
+    rules: Arc<Contest>,
     unfrozen: Table,
     /// Kept only while the contest has a freeze. Rows that it does not touch are shared.
     public: Option<Table>,
@@ -42,7 +42,7 @@ pub(super) struct LiveStandings {
 
 /// A participant's unfrozen and public rows.
 fn rows_of(
-    rules: &Rules,
+    rules: &Contest,
     ledger: &Ledger,
     slot: ParticipantSlot,
     participant: Option<&Arc<Participant>>,
@@ -60,7 +60,7 @@ fn rows_of(
 }
 
 impl LiveStandings {
-    pub fn new(rules: Arc<Rules>, members: &[Option<Member>], ledger: &Ledger) -> Self {
+    pub fn new(rules: Arc<Contest>, members: &[Option<Member>], ledger: &Ledger) -> Self {
         let rows = members.iter().zip(0..).map(|(member, slot)| {
             rows_of(&rules, ledger, ParticipantSlot(slot), member.as_ref().map(|member| &member.participant))
                 .into()

@@ -34,7 +34,7 @@ use tokio_util::sync::CancellationToken;
 
 pub use self::clock::Clock;
 pub(crate) use self::{
-    access::{Account, Caller},
+    access::{Caller, CallerKey},
     checker::{BoardInput, Checked, CheckerAccess},
     clock::{Stamps, SystemClock, read_clock},
     contests::NewProblem,
@@ -56,14 +56,14 @@ pub(crate) use self::{
 use self::{pool::Pool, rate::RateLimit, state::State, turns::Turns, watch::Watchers, writer::Queue};
 pub(crate) use crate::store::{AuditEntry, Backup, Check, Checker};
 use crate::{
-    limits::{GRADING_JOBS_WAITING, SOLVER_JOBS_WAITING},
+    limits::{MAX_WAITING_LONG_JOBS, MAX_WAITING_QUICK_JOBS},
     store::{Reads, Stored, TokenHash, Writes},
 };
 
 pub(crate) struct Settings {
     pub admin_token: Token,
     pub checker_access: CheckerAccess,
-    pub submissions_a_second: NonZeroU32,
+    pub submissions_per_second: NonZeroU32,
     pub clock: Arc<dyn Clock>,
     /// Ends the streams that would otherwise outlast a shutdown.
     pub stopping: CancellationToken,
@@ -112,14 +112,14 @@ impl Judge {
             reads,
             admin_token: settings.admin_token.hash(),
             checker_access: settings.checker_access,
-            rate: RateLimit::new(settings.submissions_a_second, settings.clock),
+            rate: RateLimit::new(settings.submissions_per_second, settings.clock),
             turns: Turns::default(),
             watchers: Watchers::default(),
             stopping: settings.stopping,
-            grading: Pool::new("large submissions", spare_cores + 1, GRADING_JOBS_WAITING),
-            quick_checks: Pool::new("checks", spare_cores, GRADING_JOBS_WAITING),
-            long_checks: Pool::new("long searches", spare_cores, SOLVER_JOBS_WAITING),
-            jury_work: Pool::new("uploads and rejudges", spare_cores + 1, SOLVER_JOBS_WAITING),
+            grading: Pool::new("large submissions", spare_cores + 1, MAX_WAITING_QUICK_JOBS),
+            quick_checks: Pool::new("checks", spare_cores, MAX_WAITING_QUICK_JOBS),
+            long_checks: Pool::new("long searches", spare_cores, MAX_WAITING_LONG_JOBS),
+            jury_work: Pool::new("uploads and rejudges", spare_cores + 1, MAX_WAITING_LONG_JOBS),
             backups: Semaphore::new(1),
         };
         (judge, writer)

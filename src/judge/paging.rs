@@ -8,7 +8,7 @@ use serde::{Serialize, de::DeserializeOwned};
 use super::Result;
 use crate::{
     contest::Invalid,
-    limits::{DEFAULT_PAGE_ITEMS, PAGE_BYTES, PAGE_ITEMS},
+    limits::{DEFAULT_ITEMS_PER_PAGE, MAX_ITEMS_PER_PAGE, MAX_PAGE_BYTES},
 };
 
 /// Which page a caller asks for.
@@ -41,8 +41,8 @@ pub(super) struct Cursor<P> {
 impl Page {
     pub(super) fn open<P: DeserializeOwned>(&self, request: impl Hash) -> Result<Cursor<P>> {
         let size = match usize::try_from(self.size).map_err(|_| Invalid::new("page_size", "is negative"))? {
-            0 => DEFAULT_PAGE_ITEMS,
-            size => size.min(PAGE_ITEMS),
+            0 => DEFAULT_ITEMS_PER_PAGE,
+            size => size.min(MAX_ITEMS_PER_PAGE),
         };
         let mut hasher = DefaultHasher::new();
         request.hash(&mut hasher);
@@ -74,7 +74,7 @@ impl<P: Serialize> Cursor<P> {
         let (mut page, mut total) = (Vec::new(), 0);
         for item in items {
             total += bytes(&item);
-            if let Some(last) = page.last().filter(|_| page.len() == self.size || total > PAGE_BYTES) {
+            if let Some(last) = page.last().filter(|_| page.len() == self.size || total > MAX_PAGE_BYTES) {
                 let token = postcard::to_stdvec(&(self.fingerprint, place(last))).unwrap_or_default();
                 return Paged { items: page, next_token: URL_SAFE_NO_PAD.encode(token) };
             }

@@ -5,7 +5,7 @@ use std::{collections::HashSet, ops::Bound, sync::Arc};
 use super::{Caller, Error, Judge, Page, Paged, Result, Token};
 use crate::{
     contest::{Invalid, Participant, ParticipantId, ParticipantSlot},
-    limits::PARTICIPANTS_A_CALL,
+    limits::MAX_PARTICIPANTS_PER_CALL,
     store::{Change, Member},
 };
 
@@ -21,8 +21,10 @@ fn tokens_for<'a>(field: &str, ids: impl ExactSizeIterator<Item = &'a str>) -> R
     if ids.len() == 0 {
         return Err(Invalid::new(field, "is empty").into());
     }
-    if ids.len() > PARTICIPANTS_A_CALL {
-        return Err(Invalid::past_limit(field, format!("{PARTICIPANTS_A_CALL} participants a call")).into());
+    if ids.len() > MAX_PARTICIPANTS_PER_CALL {
+        return Err(
+            Invalid::past_limit(field, format!("{MAX_PARTICIPANTS_PER_CALL} participants a call")).into()
+        );
     }
     let mut seen = HashSet::new();
     let token = |(index, id)| match seen.insert(id) {

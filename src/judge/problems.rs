@@ -11,7 +11,7 @@ use crate::{
         Secret, Test, TestNumber, TestSet, TestUpload, TestVisibility, prepare_tests,
     },
     format::ReadOptions,
-    limits::{PAGE_BYTES, PROBLEMS_A_CONTEST, SOLVER_STEPS_A_CALL},
+    limits::{MAX_PAGE_BYTES, MAX_PROBLEMS_PER_CONTEST, MAX_SOLVER_STEPS_PER_CALL},
     store::{Change, Edit},
     sudoku::{Board, Budget},
 };
@@ -117,7 +117,7 @@ impl Judge {
         let bytes = |test: &&Test| {
             (test.input.len()
                 + test.question.boards.iter().map(|board| 9 * board.cells().len()).sum::<usize>())
-            .min(PAGE_BYTES)
+            .min(MAX_PAGE_BYTES)
         };
         let tests = cursor.take(rest, |test| (set.revision, test.number), bytes).map(|test| {
             let test = owner
@@ -148,7 +148,7 @@ impl Judge {
         groups: Vec<Group>,
         previous: Option<Arc<TestSet>>,
     ) -> Result<Arc<TestSet>> {
-        let mut budget = Budget::default().with_total(SOLVER_STEPS_A_CALL);
+        let mut budget = Budget::default().with_total(MAX_SOLVER_STEPS_PER_CALL);
         Ok(Arc::new(
             self.jury_work
                 .run(move || prepare_tests(kind, tests, &groups, previous.as_deref(), &mut budget))
@@ -183,10 +183,10 @@ impl Judge {
             if state.find_problem(&problem.settings.id).is_ok() {
                 return Err(Error::AlreadyExists("problem", problem.settings.id.to_string()));
             }
-            if slots >= PROBLEMS_A_CONTEST {
+            if slots >= MAX_PROBLEMS_PER_CONTEST {
                 return Err(Invalid::past_limit(
                     "problem",
-                    format!("{PROBLEMS_A_CONTEST} problems a contest"),
+                    format!("{MAX_PROBLEMS_PER_CONTEST} problems a contest"),
                 )
                 .into());
             }

@@ -8,15 +8,15 @@ use std::{
 use super::{Caller, Error, Judge, Result, View, state::ContestState};
 use crate::{
     contest::{
-        Attempt, Entry, Findings, GroupSet, Invalid, Judgement, Leaderboard, ParticipantId, Problem,
-        ProblemId, ProblemSlot, Revision, Row, Rules, SkipReason, Submission, SubmissionId, TestSet, Verdict,
+        Attempt, Contest, Entry, Findings, GroupSet, Invalid, Judgement, Leaderboard, ParticipantId, Problem,
+        ProblemId, ProblemSlot, Revision, Row, SkipReason, Submission, SubmissionId, TestSet, Verdict,
         carry_over, checked_text, regrade,
     },
-    limits::NOTE_CHARS,
+    limits::MAX_NOTE_CHARS,
     store::{Change, Edit, Reach},
 };
 
-const SUBMISSIONS_A_READ: usize = 2_000;
+const SUBMISSIONS_PER_READ: usize = 2_000;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Effect {
@@ -42,7 +42,7 @@ pub(crate) struct RejudgeReport {
 
 /// New judgements, each with the entry that it was meant to replace.
 struct Proposal {
-    rules: Arc<Rules>,
+    rules: Arc<Contest>,
     changes: Vec<(Entry, Judgement)>,
     report: RejudgeReport,
 }
@@ -61,7 +61,7 @@ impl Judge {
         ids: &mut &[SubmissionId],
         revisions: &mut HashMap<Revision, Arc<TestSet>>,
     ) -> Result<Pile> {
-        let submissions = self.reads.submissions(&ids[..ids.len().min(SUBMISSIONS_A_READ)]).await?;
+        let submissions = self.reads.submissions(&ids[..ids.len().min(SUBMISSIONS_PER_READ)]).await?;
         *ids = &ids[submissions.len()..];
         for revision in submissions.iter().map(|submission| submission.first.revision) {
             if let std::collections::hash_map::Entry::Vacant(place) = revisions.entry(revision) {
@@ -132,7 +132,7 @@ impl Judge {
         if reason.trim().is_empty() {
             return Err(Invalid::new("reason", "is required").into());
         }
-        let reason = checked_text("reason", reason, NOTE_CHARS)?;
+        let reason = checked_text("reason", reason, MAX_NOTE_CHARS)?;
         let what = format!("submission {id} to {verdict}, because {reason:?}");
         let proposal = {
             let state = self.state()?;

@@ -11,8 +11,8 @@ use std::{
 use super::{Error, Result, View, leaderboard::Snapshots, ledger::Ledger, live::LiveStandings};
 use crate::{
     contest::{
-        Announcement, Contest, ContestId, Entry, ParticipantId, ParticipantSlot, Problem, ProblemSlot, Rules,
-        Timing,
+        Announcement, Contest, ContestId, ContestSettings, Entry, ParticipantId, ParticipantSlot, Problem,
+        ProblemSlot, Timing,
     },
     store::{Change, Edit, Edits, Member, Reach, StoredContest, TokenHash},
 };
@@ -26,7 +26,7 @@ pub(super) struct State {
 }
 
 pub(super) struct ContestState {
-    pub rules: Arc<Rules>,
+    pub rules: Arc<Contest>,
     /// By slot.
     pub members: Vec<Option<Member>>,
     pub slots: BTreeMap<ParticipantId, ParticipantSlot>,
@@ -76,7 +76,7 @@ impl State {
 }
 
 impl ContestState {
-    fn empty(contest: Contest) -> Self {
+    fn empty(contest: ContestSettings) -> Self {
         let (edits, problems, members, slots_taken, announcements, entries) = Default::default();
         Self::new(StoredContest { contest, edits, problems, members, slots_taken, announcements, entries })
     }
@@ -96,7 +96,7 @@ impl ContestState {
         let in_contest_entries =
             stored.entries.iter().filter(|entry| entry.timing == Timing::InContest).count() as u64;
         let (rules, ledger) =
-            (Arc::new(Rules { contest: stored.contest, problems }), Ledger::new(stored.entries));
+            (Arc::new(Contest { contest: stored.contest, problems }), Ledger::new(stored.entries));
         Self {
             standings: LiveStandings::new(rules.clone(), &members, &ledger),
             announcements: stored.announcements,
@@ -202,7 +202,7 @@ impl ContestState {
     }
 
     /// Whose `entry` is, and to what.
-    pub fn context_of(&self, entry: &Entry) -> Result<(&ParticipantId, &Problem, &Contest)> {
+    pub fn context_of(&self, entry: &Entry) -> Result<(&ParticipantId, &Problem, &ContestSettings)> {
         let found = self.member(entry.participant).zip(self.rules.problem(entry.problem));
         let (member, problem) =
             found.ok_or_else(|| Error::Internal(format!("submission {} has no owner", entry.id)))?;

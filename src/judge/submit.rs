@@ -9,11 +9,11 @@ use super::{
 };
 use crate::{
     contest::{
-        Audience, Invalid, Moment, Participant, ParticipantSlot, Problem, ProblemSlot, RequestId, RequestKey,
-        Revision, Role, Rules, Sender, Submission, SubmissionId, SubmissionView, Submitter, Work, grade,
+        Audience, Contest, Invalid, Moment, Participant, ParticipantSlot, Problem, ProblemSlot, RequestId,
+        RequestKey, Revision, Role, Sender, Submission, SubmissionId, SubmissionView, Submitter, Work, grade,
         redact,
     },
-    limits::{INLINE_WORK_BYTES, SUBMISSIONS_A_BATCH},
+    limits::{MAX_INLINE_WORK_BYTES, MAX_SUBMISSIONS_PER_BATCH},
 };
 
 pub(crate) struct Submit {
@@ -27,7 +27,7 @@ pub(crate) struct Submit {
 
 /// A submission whose sender may make it, with the things that it names.
 pub(super) struct Draft {
-    pub rules: Arc<Rules>,
+    pub rules: Arc<Contest>,
     pub participant_slot: ParticipantSlot,
     pub participant: Arc<Participant>,
     pub problem_slot: ProblemSlot,
@@ -65,10 +65,10 @@ impl Judge {
         contest: &str,
         batch: Vec<Result<Submit>>,
     ) -> Result<Vec<Result<SubmissionView>>> {
-        if batch.len() > SUBMISSIONS_A_BATCH {
+        if batch.len() > MAX_SUBMISSIONS_PER_BATCH {
             return Err(Invalid::past_limit(
                 "requests",
-                format!("{SUBMISSIONS_A_BATCH} submissions a batch"),
+                format!("{MAX_SUBMISSIONS_PER_BATCH} submissions a batch"),
             )
             .into());
         }
@@ -87,7 +87,7 @@ impl Judge {
             Ok(Step::Grade(draft)) => draft.work.bytes() + 100 * draft.problem.tests.tests.len(),
             _ => 0,
         };
-        let (outcomes, graded) = match steps.iter().map(effort).sum::<usize>() <= INLINE_WORK_BYTES {
+        let (outcomes, graded) = match steps.iter().map(effort).sum::<usize>() <= MAX_INLINE_WORK_BYTES {
             true => grade_all(steps, audience, now),
             false => self.grading.run(move || grade_all(steps, audience, now)).await?,
         };
@@ -199,7 +199,7 @@ impl Judge {
         id: SubmissionId,
         draft: Draft,
     ) -> Result<(Submission, Context)> {
-        let _turn = self.turns.take(caller.account()).await;
+        let _turn = self.turns.take(caller.key()).await;
         let first = Submission { later: Vec::new(), ..self.reads.submission(id).await? };
         let is_same = (first.problem, first.stated_time, &first.request, &first.work)
             == (draft.problem_slot, draft.stated_time, &draft.request, &draft.work);

@@ -11,11 +11,11 @@ use std::{
 use parking_lot::Mutex;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
-use super::Account;
-use crate::limits::READS_A_CALLER;
+use super::CallerKey;
+use crate::limits::MAX_CONCURRENT_READS_PER_CALLER;
 
 #[derive(Default)]
-pub(crate) struct Turns(Mutex<HashMap<Account, Weak<Semaphore>>>);
+pub(crate) struct Turns(Mutex<HashMap<CallerKey, Weak<Semaphore>>>);
 
 /// The caller's next read may start when this is dropped.
 pub(crate) struct Turn {
@@ -23,14 +23,14 @@ pub(crate) struct Turn {
 }
 
 impl Turns {
-    pub async fn take(&self, account: Account) -> Turn {
+    pub async fn take(&self, account: CallerKey) -> Turn {
         let turn = Turn { _permit: self.line(account).acquire_owned().await.ok() };
         // A read from memory never waits, so without this none would find the turns taken.
         tokio::task::yield_now().await;
         turn
     }
 
-    fn line(&self, account: Account) -> Arc<Semaphore> {
+    fn line(&self, account: CallerKey) -> Arc<Semaphore> {
         let mut lines = self.0.lock();
         if let Some(line) = lines.get(&account).and_then(Weak::upgrade) {
             return line;
@@ -40,7 +40,7 @@ impl Turns {
             let in_use = lines.len();
             lines.reserve(in_use);
         }
-        let line = Arc::new(Semaphore::new(READS_A_CALLER));
+        let line = Arc::new(Semaphore::new(MAX_CONCURRENT_READS_PER_CALLER));
         lines.insert(account, Arc::downgrade(&line));
         line
     }
@@ -49,11 +49,12 @@ impl Turns {
 #[cfg(test)]
 #[tokio::test]
 async fn a_caller_whose_turns_are_taken_waits_and_no_other_does() {
-    let (turns, other) = (Turns::default(), |nth| Account::Address([10, 0, 0, nth].into()));
-    let mut taken =
-        futures_util::future::join_all([Account::Admin; READS_A_CALLER].map(|account| turns.take(account)))
-            .await;
-    let mut next = std::pin::pin!(turns.take(Account::Admin));
+    let (turns, other) = (Turns::default(), |nth| CallerKey::Address([10, 0, 0, nth].into()));
+    let mut taken = futures_util::future::join_all(
+        [CallerKey::Admin; MAX_CONCURRENT_READS_PER_CALLER].map(|account| turns.take(account)),
+    )
+    .await;
+    let mut next = std::pin::pin!(turns.take(CallerKey::Admin));
     let others = async {
         for nth in 0..=255 {
             turns.take(other(nth)).await;

@@ -9,12 +9,12 @@ use std::{
 use futures_util::Stream;
 use parking_lot::Mutex;
 
-use super::{Account, Caller, Error, Judge, Result, Standings, View};
-use crate::limits::{WATCH_INTERVAL, WATCHERS, WATCHERS_A_TOKEN, WATCHERS_AN_ADDRESS};
+use super::{Caller, CallerKey, Error, Judge, Result, Standings, View};
+use crate::limits::{MAX_WATCHERS, MAX_WATCHERS_PER_ADDRESS, MAX_WATCHERS_PER_TOKEN, WATCH_INTERVAL};
 
 /// How many each caller has open.
 #[derive(Default)]
-pub(super) struct Watchers(Mutex<HashMap<Account, usize>>);
+pub(super) struct Watchers(Mutex<HashMap<CallerKey, usize>>);
 
 struct Watcher {
     judge: Arc<Judge>,
@@ -35,7 +35,7 @@ impl Watcher {
                     .await
                     .ok_or(Error::Stopping)?;
             }
-            let _turn = self.judge.turns.take(self.caller.account()).await;
+            let _turn = self.judge.turns.take(self.caller.key()).await;
             let standings = self.judge.leaderboard(&self.caller, &self.contest, self.view)?;
             let state = Some((standings.version, standings.frozen));
             if std::mem::replace(&mut self.sent, state) != state {
@@ -48,7 +48,7 @@ impl Watcher {
 impl Drop for Watcher {
     fn drop(&mut self) {
         self.judge.metrics().watchers.dec();
-        if let Entry::Occupied(mut open) = self.judge.watchers.0.lock().entry(self.caller.account()) {
+        if let Entry::Occupied(mut open) = self.judge.watchers.0.lock().entry(self.caller.key()) {
             *open.get_mut() -= 1;
             if *open.get() == 0 {
                 open.remove();
@@ -66,14 +66,14 @@ impl Judge {
         view: View,
     ) -> Result<impl Stream<Item = Result<Standings>> + use<>> {
         self.state()?.spectate(&caller, &contest, view)?;
-        let (account, before) = (caller.account(), self.metrics().watchers.inc());
+        let (account, before) = (caller.key(), self.metrics().watchers.inc());
         let own = *self.watchers.0.lock().entry(account).and_modify(|count| *count += 1).or_insert(1);
         let watcher = Watcher { judge: self.clone(), caller, contest, view, sent: None };
         // Onlookers without a token may not take the places of those with one.
         let (most, most_own, whose) = match account {
-            Account::Address(_) => (WATCHERS / 2, WATCHERS_AN_ADDRESS, "an address"),
-            Account::Token(_) => (WATCHERS, WATCHERS_A_TOKEN, "a token"),
-            Account::Admin => (WATCHERS, WATCHERS, "for the admin"),
+            CallerKey::Address(_) => (MAX_WATCHERS / 2, MAX_WATCHERS_PER_ADDRESS, "an address"),
+            CallerKey::Token(_) => (MAX_WATCHERS, MAX_WATCHERS_PER_TOKEN, "a token"),
+            CallerKey::Admin => (MAX_WATCHERS, MAX_WATCHERS, "for the admin"),
         };
         if before >= most as i64 {
             return Err(Error::Busy(format!("past the limit of {most} watchers")));

@@ -13,7 +13,7 @@ use tokio::time::{Sleep, sleep};
 use tonic::Status;
 
 use super::intake::{Share, Ticket};
-use crate::{judge::Error, limits::REQUEST_PAUSE};
+use crate::{judge::Error, limits::MAX_PAUSE_WITHIN_REQUEST};
 
 /// What a stream takes while a frame of it waits to be sent, besides the frame.
 const FRAME_BYTES: usize = 1024;
@@ -54,8 +54,14 @@ impl Body for RequestBody {
     fn poll_frame(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Polled {
         let polled = Pin::new(&mut self.body).poll_frame(context);
         if polled.is_pending() && self.pace == Pace::Prompt {
-            ready!(self.pause.get_or_insert_with(|| Box::pin(sleep(REQUEST_PAUSE))).as_mut().poll(context));
-            let refusal = format!("the request paused past the limit of {} s", REQUEST_PAUSE.as_secs());
+            ready!(
+                self.pause
+                    .get_or_insert_with(|| Box::pin(sleep(MAX_PAUSE_WITHIN_REQUEST)))
+                    .as_mut()
+                    .poll(context)
+            );
+            let refusal =
+                format!("the request paused past the limit of {} s", MAX_PAUSE_WITHIN_REQUEST.as_secs());
             return Poll::Ready(Some(Err(self.cut_off(Error::Busy(refusal)))));
         }
         self.pause = None;

@@ -3,7 +3,7 @@ use std::{num::NonZeroU32, path::PathBuf, sync::Arc};
 use super::Clock;
 use crate::{
     judge::{CheckerAccess, SystemClock},
-    limits::SUBMISSIONS_A_SECOND,
+    limits::DEFAULT_SUBMISSIONS_PER_SECOND,
 };
 
 /// How a server is to run.
@@ -13,7 +13,7 @@ pub struct Config {
     pub(super) address: String,
     pub(super) admin_token: Option<String>,
     pub(super) checker_access: CheckerAccess,
-    pub(super) submissions_a_second: NonZeroU32,
+    pub(super) submissions_per_second: NonZeroU32,
     pub(super) tls: Option<(PathBuf, PathBuf)>,
     pub(super) allowed_origins: Vec<String>,
     pub(super) clock: Arc<dyn Clock>,
@@ -40,7 +40,7 @@ impl Config {
             address: Self::DEFAULT_ADDRESS.to_owned(),
             admin_token: None,
             checker_access: CheckerAccess::Jury,
-            submissions_a_second: SUBMISSIONS_A_SECOND,
+            submissions_per_second: DEFAULT_SUBMISSIONS_PER_SECOND,
             tls: None,
             allowed_origins: Vec::new(),
             clock: Arc::new(SystemClock),
@@ -64,8 +64,8 @@ impl Config {
     }
 
     /// Sets how many submissions a second each contestant may make.
-    pub fn submission_rate(self, a_second: NonZeroU32) -> Self {
-        Self { submissions_a_second: a_second, ..self }
+    pub fn submission_rate(self, per_second: NonZeroU32) -> Self {
+        Self { submissions_per_second: per_second, ..self }
     }
 
     /// Serves TLS alone, from a certificate chain and its key in PEM files.

@@ -29,8 +29,8 @@ use super::{
     routes::Routes,
 };
 use crate::limits::{
-    CALLS_A_CONNECTION, DRAIN_TIMEOUT, FIRST_REQUEST_TIMEOUT, HEADER_BYTES, KEEPALIVE_INTERVAL,
-    UNSENT_BYTES_A_STREAM,
+    FIRST_REQUEST_TIMEOUT, KEEPALIVE_INTERVAL, MAX_CALLS_PER_CONNECTION, MAX_HEADER_BYTES,
+    MAX_UNSENT_BYTES_PER_STREAM, SHUTDOWN_TIMEOUT,
 };
 
 /// A whole hall connects in the same second.
@@ -74,7 +74,7 @@ pub(super) async fn serve(
     }
     drop(listener);
     // A client that has stopped reading would keep its stream open for ever.
-    _ = timeout(DRAIN_TIMEOUT, async { while open.tasks.join_next().await.is_some() {} }).await;
+    _ = timeout(SHUTDOWN_TIMEOUT, async { while open.tasks.join_next().await.is_some() {} }).await;
     open.tasks.shutdown().await;
 }
 
@@ -109,15 +109,15 @@ async fn converse(
         .http1()
         .timer(TokioTimer::new())
         .header_read_timeout(KEEPALIVE_INTERVAL)
-        .max_buf_size(HEADER_BYTES);
+        .max_buf_size(MAX_HEADER_BYTES);
     // Otherwise a reply is copied to a buffer, where nobody is charged for it.
     builder.http1().writev(true);
     builder
         .http2()
         .timer(TokioTimer::new())
-        .max_concurrent_streams(CALLS_A_CONNECTION)
-        .max_header_list_size(HEADER_BYTES as u32)
-        .max_send_buf_size(UNSENT_BYTES_A_STREAM)
+        .max_concurrent_streams(MAX_CALLS_PER_CONNECTION)
+        .max_header_list_size(MAX_HEADER_BYTES as u32)
+        .max_send_buf_size(MAX_UNSENT_BYTES_PER_STREAM)
         .keep_alive_interval(KEEPALIVE_INTERVAL);
     let has_asked = AtomicBool::new(false);
     let service = hyper::service::service_fn(|request| {

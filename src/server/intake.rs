@@ -13,24 +13,25 @@ use parking_lot::Mutex;
 use tokio::sync::OwnedSemaphorePermit;
 
 use crate::{
-    judge::{Account, Error},
-    limits::{BYTES_IN_FLIGHT, BYTES_IN_FLIGHT_A_CALLER, BYTES_IN_FLIGHT_ASSURED},
+    judge::{CallerKey, Error},
+    limits::{ASSURED_BYTES_IN_FLIGHT_PER_CALLER, MAX_BYTES_IN_FLIGHT, MAX_BYTES_IN_FLIGHT_PER_CALLER},
 };
 
 /// What a call takes before its body.
 const CALL_BYTES: usize = 4 * 1024;
 
-impl Account {
+impl CallerKey {
     /// Fails if the account may not hold `own` bytes while all of its kind together hold `total`.
     fn allows(self, own: usize, total: usize) -> Result<(), Error> {
-        let own_limit = if self == Self::Admin { BYTES_IN_FLIGHT } else { BYTES_IN_FLIGHT_A_CALLER };
+        let own_limit =
+            if self == Self::Admin { MAX_BYTES_IN_FLIGHT } else { MAX_BYTES_IN_FLIGHT_PER_CALLER };
         // Those who take much are refused first, so there is room for those who take little.
         let total_limit = match self {
-            Self::Admin => 2 * BYTES_IN_FLIGHT,
-            Self::Token(_) if own <= BYTES_IN_FLIGHT_ASSURED => 2 * BYTES_IN_FLIGHT,
-            Self::Token(_) => BYTES_IN_FLIGHT,
-            Self::Address(_) if own <= BYTES_IN_FLIGHT_ASSURED => 3 * BYTES_IN_FLIGHT / 4,
-            Self::Address(_) => BYTES_IN_FLIGHT / 2,
+            Self::Admin => 2 * MAX_BYTES_IN_FLIGHT,
+            Self::Token(_) if own <= ASSURED_BYTES_IN_FLIGHT_PER_CALLER => 2 * MAX_BYTES_IN_FLIGHT,
+            Self::Token(_) => MAX_BYTES_IN_FLIGHT,
+            Self::Address(_) if own <= ASSURED_BYTES_IN_FLIGHT_PER_CALLER => 3 * MAX_BYTES_IN_FLIGHT / 4,
+            Self::Address(_) => MAX_BYTES_IN_FLIGHT / 2,
         };
         if own > own_limit {
             Err(Error::Busy(format!("past the limit of {own_limit} bytes in flight a caller")))
@@ -47,12 +48,12 @@ struct Books {
     with_token: usize,
     /// Kept apart, so that neither kind of caller can use up the other's room.
     without_token: usize,
-    accounts: HashMap<Account, usize>,
+    accounts: HashMap<CallerKey, usize>,
 }
 
 impl Books {
-    fn total_of(&mut self, account: Account) -> &mut usize {
-        if matches!(account, Account::Address(_)) { &mut self.without_token } else { &mut self.with_token }
+    fn total_of(&mut self, account: CallerKey) -> &mut usize {
+        if matches!(account, CallerKey::Address(_)) { &mut self.without_token } else { &mut self.with_token }
     }
 }
 
@@ -62,7 +63,7 @@ pub(super) struct Intake(Arc<Mutex<Books>>);
 /// Some of an account's bytes, which are given back when this is dropped.
 pub(super) struct Share {
     intake: Intake,
-    account: Account,
+    account: CallerKey,
     bytes: AtomicUsize,
 }
 
@@ -76,7 +77,11 @@ pub(super) struct Ticket {
 }
 
 impl Intake {
-    pub fn admit(&self, account: Account, place: Option<OwnedSemaphorePermit>) -> Result<Arc<Ticket>, Error> {
+    pub fn admit(
+        &self,
+        account: CallerKey,
+        place: Option<OwnedSemaphorePermit>,
+    ) -> Result<Arc<Ticket>, Error> {
         let share = Share { intake: self.clone(), account, bytes: AtomicUsize::new(0) };
         share.take(CALL_BYTES)?;
         Ok(Arc::new(Ticket { share, cut_off: OnceLock::new(), _place: place }))

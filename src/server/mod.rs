@@ -91,10 +91,16 @@ impl Server {
         }
 
         let (stopping, drained) = (CancellationToken::new(), CancellationToken::new());
-        let Config { checker_access, submissions_a_second, clock, .. } = config;
+        let Config { checker_access, submissions_per_second, clock, .. } = config;
         let (judge, writer) = Judge::new(
             opened,
-            Settings { admin_token, checker_access, submissions_a_second, clock, stopping: stopping.clone() },
+            Settings {
+                admin_token,
+                checker_access,
+                submissions_per_second,
+                clock,
+                stopping: stopping.clone(),
+            },
         );
         let (health_service, keep_health) = health::report(writer.health(), stopping.clone()).await;
         let judge = Arc::new(judge);

@@ -14,14 +14,17 @@ use tokio::{
 };
 
 use crate::{
-    judge::{Account, Error},
-    limits::{CONNECTIONS, CONNECTIONS_KEPT_A_TOKEN, FILES_SET_ASIDE, STREAMS_A_CONNECTION},
+    judge::{CallerKey, Error},
+    limits::{
+        MAX_CONNECTIONS, MAX_STREAMS_PER_CONNECTION, PROTECTED_CONNECTIONS_PER_TOKEN,
+        RESERVED_FILE_DESCRIPTORS,
+    },
 };
 
 /// How many connections are kept for each token.
-type Kept = Arc<Mutex<HashMap<Account, usize>>>;
+type Kept = Arc<Mutex<HashMap<CallerKey, usize>>>;
 /// Whom one connection is kept for, if anybody.
-type Keeper = Arc<OnceLock<Account>>;
+type Keeper = Arc<OnceLock<CallerKey>>;
 
 /// The other end of a connection.
 pub(super) struct Peer {
@@ -34,17 +37,18 @@ pub(super) struct Peer {
 impl Peer {
     /// A place for a call that stays open.
     pub fn open_stream(&self) -> Result<OwnedSemaphorePermit, Error> {
-        let full = |_| Error::Busy(format!("past the limit of {STREAMS_A_CONNECTION} streams a connection"));
+        let full =
+            |_| Error::Busy(format!("past the limit of {MAX_STREAMS_PER_CONNECTION} streams a connection"));
         self.streams.clone().try_acquire_owned().map_err(full)
     }
 
-    pub fn calls_as(&self, account: Account) {
-        if matches!(account, Account::Address(_)) || self.keeper.get().is_some() {
+    pub fn calls_as(&self, account: CallerKey) {
+        if matches!(account, CallerKey::Address(_)) || self.keeper.get().is_some() {
             return;
         }
         let mut kept = self.kept.lock();
         let count = kept.entry(account).or_default();
-        if *count < CONNECTIONS_KEPT_A_TOKEN && self.keeper.set(account).is_ok() {
+        if *count < PROTECTED_CONNECTIONS_PER_TOKEN && self.keeper.set(account).is_ok() {
             *count += 1;
         }
     }
@@ -74,7 +78,7 @@ impl Peers {
         if self.candidates.len() > 2 * self.tasks.len() {
             self.candidates.retain(|(_, task)| !task.is_finished());
         }
-        let (keeper, streams) = (Keeper::default(), Arc::new(Semaphore::new(STREAMS_A_CONNECTION)));
+        let (keeper, streams) = (Keeper::default(), Arc::new(Semaphore::new(MAX_STREAMS_PER_CONNECTION)));
         let peer = Peer { address, keeper: keeper.clone(), kept: self.kept.clone(), streams };
         let task = self.tasks.spawn(talk(peer));
         self.candidates.push_back((keeper, task));
@@ -98,5 +102,5 @@ pub(super) fn most_connections() -> usize {
     #[cfg(not(unix))]
     let files: Option<u64> = None;
     let files = files.and_then(|files| usize::try_from(files).ok()).unwrap_or(usize::MAX);
-    CONNECTIONS.min(files - FILES_SET_ASIDE.min(files / 2))
+    MAX_CONNECTIONS.min(files - RESERVED_FILE_DESCRIPTORS.min(files / 2))
 }

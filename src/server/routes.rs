@@ -64,7 +64,7 @@ impl Routes {
         // Health and reflection are for anybody, so a stale token does not get in their way.
         let token = bearer(&request).filter(|_| !path.starts_with("/grpc."));
         let admission = self.judge.authenticate(token, peer.address).and_then(|caller| {
-            let account = caller.account();
+            let account = caller.key();
             peer.calls_as(account);
             let place = kind.stays_open().then(|| peer.open_stream()).transpose()?;
             Ok((caller, self.intake.admit(account, place)?))
@@ -103,7 +103,7 @@ impl Routes {
                 Ok(admitted) => admitted,
                 Err(error) => return refusal(error),
             };
-            let _turn = if only_reads { Some(judge.turns.take(caller.account()).await) } else { None };
+            let _turn = if only_reads { Some(judge.turns.take(caller.key()).await) } else { None };
             request.extensions_mut().insert(caller);
             let page = pages.oneshot(request).await?;
             if let Some(why) = ticket.cut_off.get() {

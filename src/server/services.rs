@@ -18,8 +18,8 @@ use tower::{ServiceExt, util::BoxCloneSyncService};
 use super::{Error, bodies::ReplyBody, call_kind::CallKind, intake::Ticket};
 use crate::{
     grpc::Api,
-    judge::{self, Account, Caller, Judge},
-    limits::{ADMIN_REQUEST_BYTES, REQUEST_BYTES},
+    judge::{self, Caller, CallerKey, Judge},
+    limits::{MAX_ADMIN_REQUEST_BYTES, MAX_REQUEST_BYTES},
     wire,
 };
 
@@ -94,7 +94,7 @@ impl Services {
                 Gate::CheckerUsers => drop(self.judge.admit_to_checkers(&caller)?),
                 Gate::Admin => caller.require_admin()?,
             }
-            let account = caller.account();
+            let account = caller.key();
             request.extensions_mut().insert(caller);
             Ok((handler.clone(), ticket, account))
         });
@@ -115,7 +115,7 @@ impl Services {
             };
             // Only tonic says this, of a message that is too long.
             if code(&response) == Code::OutOfRange {
-                let limit = if gate == Gate::Admin { ADMIN_REQUEST_BYTES } else { REQUEST_BYTES };
+                let limit = if gate == Gate::Admin { MAX_ADMIN_REQUEST_BYTES } else { MAX_REQUEST_BYTES };
                 response = Status::from(judge::Error::TooLarge(limit)).into_http();
             }
             let (code, elapsed) = (code(&response), started.elapsed());
@@ -133,7 +133,7 @@ fn code(response: &Response<Body>) -> Code {
 /// The request is read first, or one that stalls would keep the caller's other reads waiting.
 async fn in_turn(
     judge: &Judge,
-    account: Account,
+    account: CallerKey,
     handler: Handler,
     request: Request<Body>,
 ) -> Result<Response<Body>, Infallible> {

@@ -14,12 +14,12 @@ use super::{
     columns::{Word, damaged, digest, word},
 };
 use crate::contest::{
-    Announcement, Contest, ContestId, Entry, Group, GroupSet, Moment, Participant, ParticipantId,
+    Announcement, ContestId, ContestSettings, Entry, Group, GroupSet, Moment, Participant, ParticipantId,
     ParticipantSlot, Problem, ProblemId, ProblemSettings, ProblemSlot, RequestKey, Revision, RunLimits,
     Secret, SubmissionId, Test, TestNumber, TestSet, Timing,
 };
 
-const ENTRIES_A_READ: i64 = 20_000;
+const ENTRIES_PER_READ: i64 = 20_000;
 
 pub(crate) struct Stored {
     pub contests: Vec<StoredContest>,
@@ -29,7 +29,7 @@ pub(crate) struct Stored {
 }
 
 pub(crate) struct StoredContest {
-    pub contest: Contest,
+    pub contest: ContestSettings,
     pub edits: Edits,
     pub problems: Vec<(ProblemSlot, Arc<Problem>)>,
     pub members: Vec<(ParticipantSlot, Member)>,
@@ -77,8 +77,8 @@ pub(super) async fn progress(connection: &mut SqliteConnection) -> Result<Progre
     Ok(Progress { submission, check, audit })
 }
 
-fn contest(row: &SqliteRow) -> Result<Contest> {
-    Ok(Contest {
+fn contest(row: &SqliteRow) -> Result<ContestSettings> {
+    Ok(ContestSettings {
         id: ContestId::parse("id", row.try_get("id")?).map_err(damaged)?,
         title: row.try_get("title")?,
         start: Moment(row.try_get("start_time")?),
@@ -219,7 +219,7 @@ async fn entries(connection: &mut SqliteConnection) -> Result<BTreeMap<String, V
              ), char(10)), '') FROM submissions WHERE id > ?1 AND id <= ?1 + ?2",
         )
         .bind(from)
-        .bind(ENTRIES_A_READ)
+        .bind(ENTRIES_PER_READ)
         .fetch_one(&mut *connection)
         .await?;
         for line in text.lines() {
@@ -232,7 +232,7 @@ async fn entries(connection: &mut SqliteConnection) -> Result<BTreeMap<String, V
                 None => drop(by_contest.insert(contest.to_owned(), vec![entry])),
             }
         }
-        from += ENTRIES_A_READ;
+        from += ENTRIES_PER_READ;
     }
     // SQLite joins them in order, but does not promise to.
     by_contest.values_mut().for_each(|entries| entries.sort_unstable_by_key(|entry| entry.id));

@@ -17,7 +17,7 @@ use crate::{
         CheckId, Judgement, Moment, ParticipantSlot, ProblemSlot, RequestId, Revision, Submission,
         SubmissionId, Submitter, TestSet,
     },
-    limits::ADMIN_REQUEST_BYTES,
+    limits::MAX_ADMIN_REQUEST_BYTES,
 };
 
 #[derive(Clone)]
@@ -39,7 +39,7 @@ impl Reads {
         let query =
             sqlx::query("SELECT * FROM submissions WHERE id IN (SELECT value FROM json_each(?)) ORDER BY id");
         let mut rows = query.bind(&list).fetch(&mut *connection);
-        while bytes < ADMIN_REQUEST_BYTES
+        while bytes < MAX_ADMIN_REQUEST_BYTES
             && let Some(row) = rows.try_next().await?
         {
             let submission = submission(&row)?;

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use crate::{
     contest::{
-        Announcement, CheckId, Contest, ContestId, Judgement, Moment, Participant, ParticipantSlot, Problem,
-        ProblemSlot, SubmissionId,
+        Announcement, CheckId, ContestId, ContestSettings, Judgement, Moment, Participant, ParticipantSlot,
+        Problem, ProblemSlot, SubmissionId,
     },
     sudoku::Board,
 };
@@ -38,7 +38,7 @@ pub(crate) enum Reach {
 }
 
 pub(crate) enum Change {
-    SaveContest(Contest),
+    SaveContest(ContestSettings),
     DeleteContest,
     SaveProblem(ProblemSlot, Arc<Problem>),
     DeleteProblem(ProblemSlot),

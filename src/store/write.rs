@@ -17,7 +17,7 @@ use crate::contest::{ContestId, Moment, Submission, Submitter, Timing};
 /// Takes the write lock at once. A deferred transaction can fail halfway when it first needs it.
 const BEGIN: &str = "BEGIN IMMEDIATE";
 const LARGEST_INSERT_LOG2: usize = 8;
-const ROWS_AN_INSERT: usize = 1 << LARGEST_INSERT_LOG2;
+const MAX_ROWS_PER_INSERT: usize = 1 << LARGEST_INSERT_LOG2;
 
 /// Inserts of up to 1, 2, 4... rows: a statement costs far more than a row, and these few stay prepared.
 /// A parameter that is not bound is NULL, so the rows to spare are left out.
@@ -42,11 +42,11 @@ impl Writes {
     pub async fn append(&mut self, submissions: &[(ContestId, Submission)], checks: &[Check]) -> Result<()> {
         // One statement is a transaction by itself. Each is a trip to SQLite's thread and back, for which
         // a busy machine has both threads wait for a core.
-        if checks.is_empty() && submissions.len() <= ROWS_AN_INSERT {
+        if checks.is_empty() && submissions.len() <= MAX_ROWS_PER_INSERT {
             return insert_submissions(&mut self.connection, submissions).await;
         }
         let mut transaction = self.connection.begin_with(BEGIN).await?;
-        for chunk in submissions.chunks(ROWS_AN_INSERT) {
+        for chunk in submissions.chunks(MAX_ROWS_PER_INSERT) {
             insert_submissions(&mut transaction, chunk).await?;
         }
         for check in checks {
@@ -108,7 +108,7 @@ impl Writes {
     }
 }
 
-/// `chunk` has at most [`ROWS_AN_INSERT`].
+/// `chunk` has at most [`MAX_ROWS_PER_INSERT`].
 async fn insert_submissions(
     connection: &mut SqliteConnection,
     chunk: &[(ContestId, Submission)],

@@ -3,8 +3,8 @@
 use super::{Board, Shape, Solutions, Transform, solver::general};
 
 /// Large puzzles keep a given rather than search long for the proof that it can go.
-const STEPS_A_PROOF: u64 = 100_000;
-const STEPS_A_GRID: u64 = 20_000_000;
+const MAX_STEPS_PER_PROOF: u64 = 100_000;
+const MAX_STEPS_PER_GRID: u64 = 20_000_000;
 /// The smallest boards have few puzzles that need search, and 4x4 has none.
 const TRIES_AT_HARD: usize = 200;
 
@@ -51,7 +51,7 @@ impl Generator {
                 seeds = if next.is_valid() { next } else { seeds };
             }
             // Of many solutions, only this solver finds the same one on every processor.
-            if let Some(board) = general::solve(&seeds, &mut { STEPS_A_GRID }).board() {
+            if let Some(board) = general::solve(&seeds, &mut { MAX_STEPS_PER_GRID }).board() {
                 return Transform::draw(shape, &mut |bound| self.below(bound)).apply(board);
             }
         }
@@ -59,8 +59,9 @@ impl Generator {
 
     /// A puzzle with exactly one solution.
     pub fn puzzle(&mut self, shape: Shape, difficulty: Difficulty) -> Board {
-        let is_unique =
-            |puzzle: &Board| matches!(general::solve(puzzle, &mut { STEPS_A_PROOF }), Solutions::One(_));
+        let is_unique = |puzzle: &Board| {
+            matches!(general::solve(puzzle, &mut { MAX_STEPS_PER_PROOF }), Solutions::One(_))
+        };
         match difficulty {
             Difficulty::Easy => self.dig(
                 shape,

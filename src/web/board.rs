@@ -8,11 +8,11 @@ use axum::{
 
 use super::{Called, Judged, clock, length, plot::Plot, render};
 use crate::{
-    contest::{CellView, Contest, ProblemId, Row, RowView, Scoring},
+    contest::{CellView, ContestSettings, ProblemId, Row, RowView, Scoring},
     judge::{Result, View},
 };
 
-const ROWS_A_PAGE: usize = 50;
+const ROWS_PER_PAGE: usize = 50;
 const LEADERS_PLOTTED: usize = 5;
 
 #[derive(Default, serde::Deserialize)]
@@ -37,7 +37,7 @@ pub(super) struct Update {
 #[derive(Template)]
 #[template(path = "board.html", config = "src/web/askama.toml")]
 struct Board<'a> {
-    contest: &'a Contest,
+    contest: &'a ContestSettings,
     frozen: bool,
     problems: Vec<ProblemId>,
     rows: Vec<RowView>,
@@ -108,7 +108,7 @@ pub(super) async fn part(
     if state != wanted.have {
         let (search, skipped) = (
             wanted.search.trim().to_lowercase(),
-            (wanted.page as usize).saturating_mul(ROWS_A_PAGE).min(board.len()),
+            (wanted.page as usize).saturating_mul(ROWS_PER_PAGE).min(board.len()),
         );
         let matches = |(_, row): &(u32, &Row)| {
             [&*row.participant.id, &row.participant.display_name]
@@ -120,11 +120,11 @@ pub(super) async fn part(
             .ranked_from(from)
             .filter(matches)
             .skip(passed_over)
-            .take(ROWS_A_PAGE + 1)
+            .take(ROWS_PER_PAGE + 1)
             .map(|row| board.view(row))
             .collect();
-        let has_more = rows.len() > ROWS_A_PAGE;
-        rows.truncate(ROWS_A_PAGE);
+        let has_more = rows.len() > ROWS_PER_PAGE;
+        rows.truncate(ROWS_PER_PAGE);
         let plot = Plot::new(judge.leaders_history(&caller, &id, LEADERS_PLOTTED)?, contest.start, until);
         html = Some(
             render(&Board {

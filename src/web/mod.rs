@@ -21,9 +21,9 @@ use axum::{
 };
 
 use crate::{
-    contest::{Contest, Moment, Role},
+    contest::{ContestSettings, Moment, Role},
     judge::{Caller, Error, Judge, Page, Result},
-    limits::REQUEST_BYTES,
+    limits::MAX_REQUEST_BYTES,
 };
 
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; img-src data:; \
@@ -55,7 +55,7 @@ pub(crate) fn router(judge: Arc<Judge>) -> Router {
         .route("/assets/home.js", script(include_str!("assets/home.js")))
         .route("/metrics", get(metrics))
         .fallback(async || (StatusCode::NOT_FOUND, "there is no such page"))
-        .layer(DefaultBodyLimit::max(REQUEST_BYTES))
+        .layer(DefaultBodyLimit::max(MAX_REQUEST_BYTES))
         .layer(map_response(async |response| guarded(response)))
         .with_state(judge)
 }
@@ -86,7 +86,7 @@ fn length(millis: i64) -> String {
     format!("{days}{}:{:02}:{:02}", seconds / 3_600 % 24, seconds / 60 % 60, seconds % 60)
 }
 
-fn clock(contest: &Contest, now: Moment) -> String {
+fn clock(contest: &ContestSettings, now: Moment) -> String {
     match now {
         _ if now < contest.start => format!("starts in {}", length(contest.start.millis_since(now))),
         _ if now < contest.end => format!("{} left", length(contest.end.millis_since(now))),
@@ -110,7 +110,7 @@ struct PlayPage {
 #[derive(Template)]
 #[template(path = "contests.html", config = "src/web/askama.toml")]
 struct Contests {
-    contests: Vec<(String, Contest)>,
+    contests: Vec<(String, ContestSettings)>,
     next: String,
 }
 

@@ -14,19 +14,19 @@ use serde_json::{Value, json};
 use super::{Called, Judged, clock, length, render};
 use crate::{
     contest::{
-        Announcement, Answer, Content, Contest, Invalid, Participant, ProblemKind, ProblemSettings,
+        Announcement, Answer, Content, ContestSettings, Invalid, Participant, ProblemKind, ProblemSettings,
         RequestId, Revision, Role, RowView, SubmissionView, TestNumber, TestVisibility, Timing, Verdict,
         Work,
     },
     format::{Layout, write_board},
     judge::{Caller, Direction, Error, Filter, Page, Paged, ProblemView, Result, Submit, TestView, View},
-    limits::PAGE_ITEMS,
+    limits::MAX_ITEMS_PER_PAGE,
 };
 
 const HISTORY_ROWS: i32 = 30;
 
 fn all<T>(list: impl Fn(&Page) -> Result<Paged<T>>) -> Result<Vec<T>> {
-    let (mut items, mut page) = (Vec::new(), Page { size: PAGE_ITEMS as i32, token: String::new() });
+    let (mut items, mut page) = (Vec::new(), Page { size: MAX_ITEMS_PER_PAGE as i32, token: String::new() });
     loop {
         let found = list(&page)?;
         items.extend(found.items);
@@ -45,7 +45,7 @@ fn fingerprint(value: impl Hash) -> String {
 #[derive(Template)]
 #[template(path = "desk.html", config = "src/web/askama.toml")]
 struct Desk<'a> {
-    contest: &'a Contest,
+    contest: &'a ContestSettings,
     announcements: Vec<Announcement>,
     history: Vec<SubmissionView>,
 }

@@ -2,7 +2,7 @@ use super::{OnWire, decode_enum, v1};
 use crate::{
     contest::{Invalid, checked_text},
     format::ReadOptions,
-    limits::{CONFLICT_CELLS_A_REPLY, NAME_CHARS},
+    limits::{MAX_CONFLICT_CELLS_PER_REPLY, MAX_NAME_CHARS},
     sudoku::{Board, Conflict, Position, Shape, Solutions, Unit},
 };
 
@@ -74,7 +74,7 @@ pub(crate) fn check_results(
     boards: &[Board],
     answer: impl Fn(&Board) -> (&'static str, bool),
 ) -> Vec<v1::CheckResult> {
-    let mut room = CONFLICT_CELLS_A_REPLY;
+    let mut room = MAX_CONFLICT_CELLS_PER_REPLY;
     let result = |board: &Board| {
         let ((word, ok), conflicts_omitted) = (answer(board), room == 0 && !board.is_valid());
         let conflicts = if conflicts_omitted { Vec::new() } else { board.conflicts() };
@@ -96,7 +96,7 @@ pub(crate) fn read_options(stated: Option<v1::ReadOptions>) -> Result<ReadOption
             size.map_err(|error| Invalid::new("size", error))?.map(Shape::side),
             stated_shape(stated.box_rows, stated.box_columns)?,
             decode_enum("symbols", stated.symbols)?,
-            Some(&checked_text("column", stated.column, NAME_CHARS)?),
+            Some(&checked_text("column", stated.column, MAX_NAME_CHARS)?),
         ))
     };
     convert(stated.unwrap_or_default()).map_err(|error: Invalid| error.under("read_options"))

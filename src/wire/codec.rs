@@ -15,7 +15,7 @@ use tonic_prost::ProstEncoder;
 use super::json::POOL;
 use crate::{
     contest::Invalid,
-    limits::{ITEMS_A_LIST, ITEMS_A_REQUEST},
+    limits::{MAX_ITEMS_PER_LIST, MAX_ITEMS_PER_REQUEST},
 };
 
 pub struct Codec<Out, In>(PhantomData<(Out, In)>);
@@ -68,10 +68,10 @@ fn count_items(
     while let Some((number, content)) = next_field(&mut message) {
         let Some((content, field)) = content.zip(descriptor.get_field(number)) else { continue };
         (here, *in_all) = (here + usize::from(field.is_list()), *in_all + usize::from(field.is_list()));
-        if here > ITEMS_A_LIST || *in_all > ITEMS_A_REQUEST {
+        if here > MAX_ITEMS_PER_LIST || *in_all > MAX_ITEMS_PER_REQUEST {
             return Err(Invalid::past_limit(
                 field.name(),
-                format!("{ITEMS_A_LIST} items a list or {ITEMS_A_REQUEST} a request"),
+                format!("{MAX_ITEMS_PER_LIST} items a list or {MAX_ITEMS_PER_REQUEST} a request"),
             ));
         }
         // No request's message holds one of its own type, so this goes only a few levels deep.
@@ -87,7 +87,7 @@ impl<Out, In: Name + Default> Decoder for Codec<Out, In> {
     type Error = Status;
 
     fn decode(&mut self, message: &mut DecodeBuf<'_>) -> Result<Option<In>, Status> {
-        if message.remaining() > 2 * ITEMS_A_LIST
+        if message.remaining() > 2 * MAX_ITEMS_PER_LIST
             && let Some(descriptor) = POOL.get_message_by_name(&In::full_name())
         {
             count_items(message.chunk(), &descriptor, &mut 0)?;

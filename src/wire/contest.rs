@@ -1,7 +1,9 @@
 use super::{OnWire, decode_enum, optional_moment, required_moment, v1};
-use crate::contest::{Announcement, Contest, ContestId, Invalid, Participant, ParticipantId, checked_name};
+use crate::contest::{
+    Announcement, ContestId, ContestSettings, Invalid, Participant, ParticipantId, checked_name,
+};
 
-impl TryFrom<v1::Contest> for Contest {
+impl TryFrom<v1::Contest> for ContestSettings {
     type Error = Invalid;
 
     fn try_from(contest: v1::Contest) -> Result<Self, Invalid> {
@@ -20,8 +22,8 @@ impl TryFrom<v1::Contest> for Contest {
     }
 }
 
-impl From<&Contest> for v1::Contest {
-    fn from(contest: &Contest) -> Self {
+impl From<&ContestSettings> for v1::Contest {
+    fn from(contest: &ContestSettings) -> Self {
         Self {
             id: contest.id.to_string(),
             title: contest.title.clone(),

@@ -4,7 +4,7 @@ use crate::{
         Feedback, Group, GroupSet, Invalid, Problem, ProblemId, ProblemSettings, RunLimits, Scoring,
         TestUpload, checked_name, checked_text,
     },
-    limits::{POINTS, STATEMENT_CHARS},
+    limits::{MAX_POINTS_PER_PROBLEM, MAX_STATEMENT_CHARS},
 };
 
 impl TryFrom<v1::Problem> for ProblemSettings {
@@ -13,8 +13,8 @@ impl TryFrom<v1::Problem> for ProblemSettings {
     fn try_from(problem: v1::Problem) -> Result<Self, Invalid> {
         let id = ProblemId::parse("id", &problem.id)?;
         let kind = required("kind", decode_enum("kind", problem.kind)?)?;
-        if problem.points > Some(POINTS) {
-            return Err(Invalid::past_limit("points", POINTS));
+        if problem.points > Some(MAX_POINTS_PER_PROBLEM) {
+            return Err(Invalid::past_limit("points", MAX_POINTS_PER_PROBLEM));
         }
         let limit = |field, stated, default| match stated {
             Some(0) => Err(Invalid::new(field, "is 0, which no run could meet")),
@@ -22,7 +22,7 @@ impl TryFrom<v1::Problem> for ProblemSettings {
         };
         Ok(Self {
             title: checked_name("title", problem.title, &id)?,
-            statement: checked_text("statement", problem.statement, STATEMENT_CHARS)?,
+            statement: checked_text("statement", problem.statement, MAX_STATEMENT_CHARS)?,
             points: problem.points,
             limits: RunLimits {
                 time_ms: limit("time_limit_ms", problem.time_limit_ms, RunLimits::DEFAULT.time_ms)?,

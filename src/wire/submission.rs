@@ -7,7 +7,7 @@ use crate::{
         Answer, Content, Invalid, JudgementView, RunReport, SubmissionView, TestNumber, TestResult, Timing,
         Work,
     },
-    limits::{JUDGEMENTS_A_REPLY, NOTE_CHARS, PAGE_BYTES, TESTS_A_PROBLEM},
+    limits::{MAX_JUDGEMENTS_PER_REPLY, MAX_NOTE_CHARS, MAX_PAGE_BYTES, MAX_TESTS_PER_PROBLEM},
 };
 
 /// How much of a submission a reply holds.
@@ -22,9 +22,9 @@ pub(crate) fn read_work(answers: Vec<v1::Answer>, compile_error: Option<String>)
     match compile_error {
         Some(_) if !answers.is_empty() => Err(Invalid::new("compile_error", "cannot come with answers")),
         // A compiler may say any amount, and the start is what helps.
-        Some(message) => Ok(Work::CompileError(message.chars().take(NOTE_CHARS).collect())),
-        None if answers.len() > TESTS_A_PROBLEM => {
-            Err(Invalid::past_limit("answers", format!("{TESTS_A_PROBLEM} tests a problem")))
+        Some(message) => Ok(Work::CompileError(message.chars().take(MAX_NOTE_CHARS).collect())),
+        None if answers.len() > MAX_TESTS_PER_PROBLEM => {
+            Err(Invalid::past_limit("answers", format!("{MAX_TESTS_PER_PROBLEM} tests a problem")))
         }
         None => Ok(Work::Answers(answers.into_iter().map(Into::into).collect())),
     }
@@ -104,12 +104,12 @@ pub(crate) fn write_submission(mut view: SubmissionView, detail: Detail) -> v1::
         submission.results = view.results.into_iter().map(Into::into).collect();
     }
     if detail == Detail::Everything {
-        let older = view.judgements.len().saturating_sub(JUDGEMENTS_A_REPLY);
+        let older = view.judgements.len().saturating_sub(MAX_JUDGEMENTS_PER_REPLY);
         submission.judgements = view.judgements.drain(older..).map(Into::into).collect();
         let mut bytes = prost::Message::encoded_len(&submission) / 2;
         for answer in view.answers.into_iter().map(v1::Answer::from) {
             bytes += prost::Message::encoded_len(&answer);
-            if bytes <= PAGE_BYTES {
+            if bytes <= MAX_PAGE_BYTES {
                 submission.answers.push(answer)
             } else {
                 submission.answers_omitted = true

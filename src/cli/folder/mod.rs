@@ -14,8 +14,8 @@ use super::{
     input::read_text,
 };
 use crate::{
-    contest::{Contest, Moment, ProblemSettings},
-    limits::{STATEMENT_CHARS, TEST_INPUT_BYTES},
+    contest::{ContestSettings, Moment, ProblemSettings},
+    limits::{MAX_STATEMENT_CHARS, MAX_TEST_INPUT_BYTES},
     wire::v1,
 };
 
@@ -39,7 +39,7 @@ pub(super) fn read_statement(folder: &Path) -> Result<String> {
     else {
         return Ok(String::new());
     };
-    crate::contest::checked_text("statement", read_text(&path, TEST_INPUT_BYTES)?, STATEMENT_CHARS)
+    crate::contest::checked_text("statement", read_text(&path, MAX_TEST_INPUT_BYTES)?, MAX_STATEMENT_CHARS)
         .map_err(|error| bad_file(&path, error))
 }
 
@@ -50,9 +50,9 @@ pub(super) fn read_contest(folder: &Path, now: Moment) -> Result<v1::CreateConte
         _ => (folder, folder.join("contest.toml")),
     };
     let mut faults = Vec::new();
-    let manifest = manifest::read(&path, &read_text(&path, TEST_INPUT_BYTES)?, now, &mut faults);
+    let manifest = manifest::read(&path, &read_text(&path, MAX_TEST_INPUT_BYTES)?, now, &mut faults);
     let in_manifest = |fault: String| format!("{}: {fault}", path.display());
-    if let Some(Err(error)) = manifest.contest.clone().map(Contest::try_from) {
+    if let Some(Err(error)) = manifest.contest.clone().map(ContestSettings::try_from) {
         faults.push(in_manifest(error.to_string().replace("_time:", ":")));
     }
     let mut problems: Vec<v1::NewProblem> = Vec::new();

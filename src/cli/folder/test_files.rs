@@ -15,7 +15,7 @@ use crate::{
         values::{TestVisibility, number},
     },
     contest::{ProblemKind, TestUpload, prepare_test},
-    limits::{NESTING, TEST_INPUT_BYTES},
+    limits::{MAX_NESTING_DEPTH, MAX_TEST_INPUT_BYTES},
     sudoku::Budget,
     wire::{v1, write_options},
 };
@@ -101,9 +101,9 @@ impl TestSource<'_> {
     ) -> v1::Test {
         let answer_path = twin(&path, "ans").filter(|answer| *answer != path);
         let checked = || {
-            let input = read_text(&path, TEST_INPUT_BYTES)?;
+            let input = read_text(&path, MAX_TEST_INPUT_BYTES)?;
             let answer =
-                answer_path.as_ref().map(|path| read_text(path, 2 * TEST_INPUT_BYTES)).transpose()?;
+                answer_path.as_ref().map(|path| read_text(path, 2 * MAX_TEST_INPUT_BYTES)).transpose()?;
             let upload =
                 TestUpload { input, answer, options: self.reading.options(), ..TestUpload::default() };
             match prepare_test(self.kind, &upload, &mut Budget::default()) {
@@ -147,7 +147,7 @@ fn find(
 ) {
     for path in entries(folder).map_err(|error| faults.push(error.to_string())).unwrap_or_default() {
         let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        if path.is_dir() && within.len() < NESTING {
+        if path.is_dir() && within.len() < MAX_NESTING_DEPTH {
             find(&path, visibility, &[within, &[name]].concat(), files, faults);
         } else if has_extension(&path, "in") {
             files.push(TestFile {

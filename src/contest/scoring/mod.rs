@@ -6,7 +6,7 @@ mod puzzle;
 
 use std::{cmp::Reverse, sync::Arc};
 
-use super::{Contest, Entry, GroupSet, Moment, Problem, ProblemSlot, SubmissionId, Verdict};
+use super::{ContestSettings, Entry, GroupSet, Moment, Problem, ProblemSlot, SubmissionId, Verdict};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) enum Scoring {
@@ -33,13 +33,13 @@ pub(crate) enum Outcome {
 
 impl Attempt {
     /// `entry` with its verdict, if it counts.
-    pub fn unfrozen(entry: &Entry, contest: &Contest) -> Option<Self> {
+    pub fn unfrozen(entry: &Entry, contest: &ContestSettings) -> Option<Self> {
         let outcome = Outcome::Judged(entry.verdict, entry.passed);
         contest.counts(entry).then_some(Self { order: entry.order(), problem: entry.problem, outcome })
     }
 
     /// `entry` as the public knows it, if it counts.
-    pub fn public(entry: &Entry, contest: &Contest) -> Option<Self> {
+    pub fn public(entry: &Entry, contest: &ContestSettings) -> Option<Self> {
         let attempt = Self::unfrozen(entry, contest)?;
         Some(if contest.is_frozen_at(entry.time) {
             Self { outcome: Outcome::Pending, ..attempt }
@@ -75,12 +75,12 @@ pub(crate) struct Merit(Reverse<u32>, u64, Moment);
 
 /// A contest with its problems by slot: all that scoring depends on besides the attempts.
 #[derive(Debug, Clone)]
-pub(crate) struct Rules {
-    pub contest: Contest,
+pub(crate) struct Contest {
+    pub contest: ContestSettings,
     pub problems: Vec<Option<Arc<Problem>>>,
 }
 
-impl Rules {
+impl Contest {
     pub fn problem(&self, slot: ProblemSlot) -> Option<&Arc<Problem>> {
         self.problems.get(slot.index())?.as_ref()
     }
@@ -127,5 +127,39 @@ impl Rules {
         };
         let merit = Merit(Reverse(first), penalty_minutes, last_solve.unwrap_or_default());
         (Score { solved, points, penalty_minutes, last_solve }, merit)
+    }
+}
+
+/// A column of the leaderboard that sums up a row.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Total {
+    Solved,
+    Penalty,
+    Points,
+    LastSolve,
+}
+
+/// What contestants are ranked by, before any tie-break.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Measure {
+    Solves,
+    Points,
+}
+
+impl Scoring {
+    pub fn totals(self) -> &'static [Total] {
+        match self {
+            Self::Icpc => &[Total::Solved, Total::Penalty],
+            Self::Ioi => &[Total::Points],
+            Self::Puzzle => &[Total::Points, Total::LastSolve],
+        }
+    }
+
+    pub fn measure(self) -> Measure {
+        if self == Self::Icpc { Measure::Solves } else { Measure::Points }
+    }
+
+    pub fn gives_partial_credit(self) -> bool {
+        self == Self::Ioi
     }
 }

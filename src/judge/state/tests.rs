@@ -63,7 +63,7 @@ fn problem(slot: u16) -> Change {
 }
 
 fn contest(scoring: Scoring) -> ContestState {
-    let mut state = ContestState::empty(Contest {
+    let mut state = ContestState::empty(ContestSettings {
         id: ContestId::parse("", "c").unwrap(),
         title: String::new(),
         start: Moment(0),

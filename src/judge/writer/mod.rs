@@ -23,7 +23,7 @@ pub(super) use self::{
 use super::{Error, Result, Shared, state::State};
 use crate::{
     contest::Moment,
-    limits::SUBMISSIONS_A_COMMIT,
+    limits::MAX_SUBMISSIONS_PER_COMMIT,
     store::{Progress, Reads, Writes},
 };
 
@@ -125,8 +125,9 @@ impl Writer {
                 }
                 Job::Edit(job) => edit = Some(job),
             }
-            next =
-                (edit.is_none() && count < SUBMISSIONS_A_COMMIT).then(|| self.jobs.try_recv().ok()).flatten();
+            next = (edit.is_none() && count < MAX_SUBMISSIONS_PER_COMMIT)
+                .then(|| self.jobs.try_recv().ok())
+                .flatten();
         }
         if !jobs.is_empty() {
             let in_doubt = self.shared.state.read().in_doubt;

@@ -8,7 +8,7 @@ use super::{Graded, Recorded};
 use crate::{
     contest::{CheckId, Moment},
     judge::{Error, Result, Shared, state::State},
-    limits::QUEUE_BYTES,
+    limits::MAX_WRITE_QUEUE_BYTES,
     store::{Check, Edit},
 };
 
@@ -56,12 +56,17 @@ pub(in crate::judge) struct Queue {
 impl Queue {
     pub(super) fn new(shared: Arc<Shared>) -> (Self, mpsc::UnboundedReceiver<Queued>) {
         let (jobs, receiver) = mpsc::unbounded_channel();
-        (Self { shared, jobs, room: Arc::new(Semaphore::new(QUEUE_BYTES)) }, receiver)
+        (Self { shared, jobs, room: Arc::new(Semaphore::new(MAX_WRITE_QUEUE_BYTES)) }, receiver)
     }
 
     async fn ask<T>(&self, bytes: usize, job: impl FnOnce(oneshot::Sender<Result<T>>) -> Job) -> Result<T> {
-        let full = |_| Error::Busy(format!("the write queue is at its limit of {QUEUE_BYTES} bytes"));
-        let bytes = self.room.clone().try_acquire_many_owned(bytes.min(QUEUE_BYTES) as u32).map_err(full)?;
+        let full =
+            |_| Error::Busy(format!("the write queue is at its limit of {MAX_WRITE_QUEUE_BYTES} bytes"));
+        let bytes = self
+            .room
+            .clone()
+            .try_acquire_many_owned(bytes.min(MAX_WRITE_QUEUE_BYTES) as u32)
+            .map_err(full)?;
         let (reply, answer) = oneshot::channel();
         self.shared.metrics.queue_depth.inc();
         self.jobs.send(Queued { job: job(reply), bytes }).map_err(|_| Error::Stopping)?;

@@ -12,7 +12,7 @@ use super::{
 use crate::sudoku::{Board, Budget, Solutions};
 
 /// What starting a puzzle, or one guess, takes from the budget.
-const STEPS_A_GUESS: u64 = 16;
+const STEPS_PER_GUESS: u64 = 16;
 /// Ten times what the hardest proper puzzles take. Past it, the general solver's restarts do better.
 const MOST_GUESSES: u64 = 3_000;
 
@@ -109,7 +109,7 @@ impl Search<'_> {
         progress.guesses += 1;
         let guesses = u64::from(progress.guesses);
         if !progress.is_closed
-            && (guesses > MOST_GUESSES || !self.budget.take(STEPS_A_GUESS, guesses * STEPS_A_GUESS))
+            && (guesses > MOST_GUESSES || !self.budget.take(STEPS_PER_GUESS, guesses * STEPS_PER_GUESS))
         {
             (progress.is_closed, self.results[puzzle]) = (true, Solutions::Undecided);
         }

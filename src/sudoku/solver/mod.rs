@@ -5,7 +5,7 @@ pub(super) mod general;
 mod tests;
 
 use super::{Board, kernels::Kernels};
-use crate::limits::SOLVER_STEPS;
+use crate::limits::MAX_SOLVER_STEPS_PER_PUZZLE;
 
 /// What a puzzle's search found.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -61,7 +61,7 @@ impl Budget {
 /// About a second's search for each puzzle.
 impl Default for Budget {
     fn default() -> Self {
-        Self::per_puzzle(SOLVER_STEPS)
+        Self::per_puzzle(MAX_SOLVER_STEPS_PER_PUZZLE)
     }
 }
 
