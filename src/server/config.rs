@@ -1,8 +1,10 @@
+//! The settings of a server.
+
 use std::{num::NonZeroU32, path::PathBuf, sync::Arc};
 
-use super::Clock;
+use super::transport::TlsFiles;
 use crate::{
-    judge::{CheckerAccess, SystemClock},
+    judge::{CheckerAccess, Clock, SystemClock},
     limits::DEFAULT_SUBMISSIONS_PER_SECOND,
 };
 
@@ -14,13 +16,13 @@ pub struct Config {
     pub(super) admin_token: Option<String>,
     pub(super) checker_access: CheckerAccess,
     pub(super) submissions_per_second: NonZeroU32,
-    pub(super) tls: Option<(PathBuf, PathBuf)>,
+    pub(super) tls: Option<TlsFiles>,
     pub(super) allowed_origins: Vec<String>,
     pub(super) clock: Arc<dyn Clock>,
     pub(super) resets_clock: bool,
 }
 
-/// Leaves the admin's token out.
+/// Leaves the admin's token out, so that it cannot slip into a log.
 impl std::fmt::Debug for Config {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("Config")
@@ -33,7 +35,7 @@ impl std::fmt::Debug for Config {
 impl Config {
     pub(crate) const DEFAULT_ADDRESS: &str = "127.0.0.1:50051";
 
-    /// Serves this file, which is created if need be, on 127.0.0.1:50051.
+    /// Serves this database file, which is created if need be, on 127.0.0.1:50051.
     pub fn new(database: impl Into<PathBuf>) -> Self {
         Self {
             database: database.into(),
@@ -58,7 +60,7 @@ impl Config {
         Self { admin_token: Some(token.into()), ..self }
     }
 
-    /// Lets anyone use the checkers, unrecorded.
+    /// Lets anyone use the checkers. Only the checks of admins and runners are recorded.
     pub fn open_checker(self) -> Self {
         Self { checker_access: CheckerAccess::Open, ..self }
     }
@@ -68,12 +70,12 @@ impl Config {
         Self { submissions_per_second: per_second, ..self }
     }
 
-    /// Serves TLS alone, from a certificate chain and its key in PEM files.
+    /// Accepts only TLS connections. The certificate chain and its private key are PEM files.
     pub fn tls(self, certificate: impl Into<PathBuf>, key: impl Into<PathBuf>) -> Self {
-        Self { tls: Some((certificate.into(), key.into())), ..self }
+        Self { tls: Some(TlsFiles { certificate: certificate.into(), key: key.into() }), ..self }
     }
 
-    /// Lets pages of this origin, or of any for `*`, make gRPC-Web calls.
+    /// Lets web pages from this origin make gRPC-Web calls. `*` stands for every origin.
     pub fn allow_origin(mut self, origin: impl Into<String>) -> Self {
         self.allowed_origins.push(origin.into());
         self
@@ -84,8 +86,8 @@ impl Config {
         Self { clock, ..self }
     }
 
-    /// Starts from the clock's time even if the database has seen a later one. It is the way back after
-    /// a run with a clock that was far ahead, and may reopen a contest that had ended.
+    /// Starts from the clock's time even if the database has seen a later one. Use it to recover after
+    /// a run with a clock that was far ahead. It may reopen a contest that had ended.
     pub fn reset_clock(self) -> Self {
         Self { resets_clock: true, ..self }
     }

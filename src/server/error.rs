@@ -1,3 +1,5 @@
+//! Why a server did not start, or did not keep running.
+
 use std::{fmt::Display, io, path::Path};
 
 use crate::store::OpenError;
@@ -12,7 +14,7 @@ pub enum ErrorKind {
     Listen,
     /// Another server has the database.
     DatabaseInUse,
-    /// The database is damaged, some other program's, from a newer release, or out of reach.
+    /// The database is damaged, belongs to another program, is from a newer release, or cannot be reached.
     Database,
     /// A task of the server failed.
     Failed,
@@ -37,8 +39,8 @@ impl Error {
     }
 
     pub(super) fn listen(address: &str, cause: &io::Error) -> Self {
-        let is_no_address = cause.kind() == io::ErrorKind::InvalidInput;
-        let kind = if is_no_address { ErrorKind::Config } else { ErrorKind::Listen };
+        let is_malformed_address = cause.kind() == io::ErrorKind::InvalidInput;
+        let kind = if is_malformed_address { ErrorKind::Config } else { ErrorKind::Listen };
         Self { kind, message: format!("cannot listen on {address}: {cause}") }
     }
 

@@ -11,19 +11,11 @@
 //! ```
 
 mod admin_token;
-mod bodies;
-mod call_kind;
-mod coalesce;
 mod config;
-mod connections;
-mod cors;
 mod error;
-mod health;
-mod intake;
-mod peers;
-mod routes;
-mod services;
-mod tls;
+mod fairness;
+mod transport;
+mod writer_thread;
 
 use std::{
     net::SocketAddr,
@@ -34,13 +26,17 @@ use std::{
 use tokio::task::JoinHandle;
 use tokio_util::sync::{CancellationToken, DropGuard};
 
+use self::{
+    admin_token::AdminToken,
+    transport::{HealthStatus, Listener, Routes, TlsFiles, cors_layer},
+};
 pub use self::{
     config::Config,
     error::{Error, ErrorKind},
 };
 pub use crate::judge::Clock;
 use crate::{
-    judge::{Judge, Settings, read_clock},
+    judge::{Judge, Settings, Writer, read_clock},
     store,
 };
 
@@ -53,74 +49,44 @@ pub struct Server {
     task: JoinHandle<Result<(), Error>>,
 }
 
-/// A commit is several steps, and on the shared runtime each would wait its turn behind the calls.
-async fn on_own_thread(work: impl Future<Output = ()> + Send + 'static) -> std::io::Result<()> {
-    let (done, ended) = tokio::sync::oneshot::channel();
-    std::thread::Builder::new().name("writer".to_owned()).spawn(move || {
-        _ = done.send(
-            tokio::runtime::Builder::new_current_thread()
-                .enable_time()
-                .build()
-                .map(|runtime| runtime.block_on(work)),
-        );
-    })?;
-    ended.await.map_err(|_| std::io::Error::other("it panicked"))?
-}
-
 impl Server {
     /// Opens or creates the database and starts serving, on the current Tokio runtime.
     pub async fn start(config: Config) -> Result<Self, Error> {
-        // The database comes last, so that any other fault leaves it untouched.
-        let tls =
-            config.tls.as_ref().map(|(certificate, key)| tls::acceptor(certificate, key)).transpose()?;
-        let cors = cors::layer(&config.allowed_origins)?;
-        let stated_token = config.admin_token.as_deref().map(admin_token::checked).transpose()?;
-        let (listener, address) = connections::listen(&config.address)
+        // The settings and the port are tried before the database, so that a fault in them leaves the
+        // database untouched.
+        let tls = config.tls.as_ref().map(TlsFiles::acceptor).transpose()?;
+        let cors = cors_layer(&config.allowed_origins)?;
+        let configured_token = config.admin_token.as_deref().map(AdminToken::from_config).transpose()?;
+        let listener = Listener::bind(&config.address, tls)
             .await
             .map_err(|error| Error::listen(&config.address, &error))?;
+
         let reset_time = config.resets_clock.then(|| read_clock(&*config.clock));
-        let opened = store::open(&config.database, reset_time)
+        let database = store::open(&config.database, reset_time)
             .await
             .map_err(|error| Error::database(&config.database, &error))?;
-        let (admin_token, admin_token_file) = match stated_token {
-            Some(token) => (token, None),
-            None => admin_token::from_file(&config.database).map(|(token, file)| (token, Some(file)))?,
+        let admin_token = match configured_token {
+            Some(token) => token,
+            None => AdminToken::from_file_beside(&config.database)?,
         };
-        if tls.is_none() && !address.ip().is_loopback() {
+        let address = listener.address();
+        if config.tls.is_none() && !address.ip().is_loopback() {
             tracing::warn!(%address, "listening beyond loopback without TLS: tokens cross the network in the clear");
         }
 
-        let (stopping, drained) = (CancellationToken::new(), CancellationToken::new());
-        let Config { checker_access, submissions_per_second, clock, .. } = config;
-        let (judge, writer) = Judge::new(
-            opened,
-            Settings {
-                admin_token,
-                checker_access,
-                submissions_per_second,
-                clock,
-                stopping: stopping.clone(),
-            },
-        );
-        let (health_service, keep_health) = health::report(writer.health(), stopping.clone()).await;
-        let judge = Arc::new(judge);
-        let routes =
-            routes::Routes::new(judge.clone(), services::Services::new(judge, health_service)?, cors);
-        let (stop, stop_writer) = (stopping.clone(), drained.clone());
-        let task = tokio::spawn(async move {
-            let writer = async {
-                // If the writer dies, the state may be behind the disk, so nothing more is served.
-                let ended = on_own_thread(writer.run(drained)).await;
-                stop.cancel();
-                ended.map_err(|error| Error::failed(format!("its writer failed: {error}")))
-            };
-            let serve = async {
-                connections::serve(listener, tls, routes, &stop).await;
-                stop_writer.cancel();
-            };
-            tokio::join!(writer, serve, keep_health).0
-        });
-        Ok(Self { address, admin_token_file, stopping: stopping.drop_guard(), task })
+        let stopping = CancellationToken::new();
+        let settings = Settings {
+            admin_token: admin_token.token,
+            checker_access: config.checker_access,
+            submissions_per_second: config.submissions_per_second,
+            clock: config.clock,
+            stopping: stopping.clone(),
+        };
+        let (judge, writer) = Judge::new(database, settings);
+        let health = HealthStatus::serving(writer.health()).await;
+        let routes = Routes::new(Arc::new(judge), &health, cors)?;
+        let task = tokio::spawn(run(listener, routes, writer, health, stopping.clone()));
+        Ok(Self { address, admin_token_file: admin_token.file, stopping: stopping.drop_guard(), task })
     }
 
     /// Where it listens.
@@ -149,4 +115,29 @@ impl Server {
     pub async fn stop(self) -> Result<(), Error> {
         self.run_until(async {}).await
     }
+}
+
+/// Runs the parts of a server side by side, until `stopping` is cancelled or the writer dies.
+///
+/// The connections end before the writer does, because the calls under way still need it.
+async fn run(
+    listener: Listener,
+    routes: Routes,
+    writer: Writer,
+    health: HealthStatus,
+    stopping: CancellationToken,
+) -> Result<(), Error> {
+    let connections_ended = CancellationToken::new();
+    let write = async {
+        let outcome = writer_thread::run(writer, connections_ended.clone()).await;
+        // If the writer has died, the state in memory may be behind the disk, so nothing more is served.
+        stopping.cancel();
+        outcome
+    };
+    let serve = async {
+        listener.serve(routes, &stopping).await;
+        connections_ended.cancel();
+    };
+    let (outcome, (), ()) = tokio::join!(write, serve, health.follow_writer(&stopping));
+    outcome.map_err(|error| Error::failed(format!("its writer failed: {error}")))
 }

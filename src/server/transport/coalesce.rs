@@ -1,7 +1,8 @@
-//! A stream that does not offer vectored writes.
+//! Makes HTTP/2 send many small replies with one system call, by hiding a stream's vectored writes.
 //!
-//! Given them, HTTP/2 makes a system call for every reply over 256 bytes. Without them it copies
-//! replies of up to 1 KiB into one buffer, so those of a whole commit leave together.
+//! On a stream that offers vectored writes, HTTP/2 makes a system call for every reply over 256 bytes.
+//! On any other it copies replies of up to 1 KiB into one buffer, so the replies to a whole commit leave
+//! together.
 
 use std::{
     io,
@@ -11,6 +12,7 @@ use std::{
 
 use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
 
+/// Passes everything on to the stream inside, except `poll_write_vectored` and `is_write_vectored`.
 pub(super) struct Coalesced<S>(pub S);
 
 impl<S: AsyncRead + Unpin> AsyncRead for Coalesced<S> {

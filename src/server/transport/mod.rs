@@ -1,0 +1,27 @@
+//! Carries each request from a socket to the code that answers it.
+//!
+//! A request passes through these files in order:
+//!
+//! 1. `listener` accepts the connection.
+//! 2. `connection` speaks TLS and HTTP on it.
+//! 3. `routes` finds the caller, has `fairness` accept the call, and tells the three protocols apart.
+//! 4. `services` answers gRPC, `grpc_web` translates gRPC-Web for `services`, and `pages` answers the rest.
+//!
+//! `service_table` lists the gRPC services, each with the gate that says who may call it.
+
+mod coalesce;
+mod connection;
+mod cors;
+mod grpc_web;
+mod handler;
+mod health;
+mod listener;
+mod pages;
+mod routes;
+mod service_table;
+mod services;
+mod tls;
+
+pub(super) use self::{
+    cors::cors_layer, health::HealthStatus, listener::Listener, routes::Routes, tls::TlsFiles,
+};

@@ -1,0 +1,57 @@
+//! Answers a request for a page, within the same limits as a gRPC call.
+
+use std::sync::Arc;
+
+use http::{Request, Response};
+use http_body::Body as _;
+use tonic::body::Body;
+use tower::ServiceExt;
+
+use super::handler::{Handler, ResponseFuture};
+use crate::{
+    judge::{self, Judge},
+    server::fairness::{AcceptedCall, ReplyBody, ReplyPolicy},
+    web,
+};
+
+pub(super) struct Pages {
+    judge: Arc<Judge>,
+    handler: Handler,
+}
+
+impl Pages {
+    pub fn new(judge: Arc<Judge>) -> Self {
+        let router = web::router(judge.clone());
+        let router = ServiceExt::<Request<Body>>::map_response(router, |page| page.map(Body::new));
+        Self { judge, handler: Handler::new(router) }
+    }
+
+    pub fn answer(&self, mut request: Request<Body>, call: judge::Result<AcceptedCall>) -> ResponseFuture {
+        let judge = self.judge.clone();
+        let handler = self.handler.clone();
+        let is_read = request.method().is_safe();
+        Box::pin(async move {
+            let AcceptedCall { caller, resources } = match call {
+                Ok(call) => call,
+                Err(error) => return Ok(refusal(error)),
+            };
+            let _turn = if is_read { Some(judge.turns.take(caller.key()).await) } else { None };
+            request.extensions_mut().insert(caller);
+            let page = handler.oneshot(request).await?;
+            if let Some(reason) = resources.cut_off_reason() {
+                return Ok(refusal(reason));
+            }
+            // Once a page has started, it cannot end with a refusal as a gRPC reply can. So its size is
+            // checked first.
+            let page_bytes = page.body().size_hint().lower() as usize;
+            if is_read && let Err(error) = resources.check_room_for(page_bytes) {
+                return Ok(refusal(error));
+            }
+            Ok(page.map(|body| ReplyBody::wrap(body, resources, ReplyPolicy::AlwaysSend)))
+        })
+    }
+}
+
+fn refusal(error: judge::Error) -> Response<Body> {
+    web::refusal(error).map(Body::new)
+}

@@ -1,0 +1,99 @@
+//! Finds each request's caller, and hands the request to gRPC, gRPC-Web or the pages.
+
+use std::sync::Arc;
+
+use http::{Method, Request, header};
+use hyper::body::Incoming;
+use tonic::body::Body;
+use tower_http::cors::CorsLayer;
+
+use super::{
+    grpc_web::GrpcWeb,
+    handler::{ResponseFuture, content_type},
+    health::HealthStatus,
+    pages::Pages,
+    services::Services,
+};
+use crate::{
+    judge::{self, Judge},
+    server::{
+        Error,
+        fairness::{AcceptedCall, BytesInFlight, CallKind, Peer, RequestBody},
+    },
+};
+
+pub(in crate::server) struct Routes {
+    pub(super) judge: Arc<Judge>,
+    bytes_in_flight: BytesInFlight,
+    grpc: Services,
+    grpc_web: GrpcWeb,
+    pages: Pages,
+}
+
+impl Routes {
+    pub fn new(judge: Arc<Judge>, health: &HealthStatus, cors: Option<CorsLayer>) -> Result<Self, Error> {
+        let grpc = Services::new(judge.clone(), health)?;
+        let grpc_web = GrpcWeb::new(grpc.clone(), cors);
+        let pages = Pages::new(judge.clone());
+        Ok(Self { judge, bytes_in_flight: BytesInFlight::default(), grpc, grpc_web, pages })
+    }
+
+    /// A call that is refused here is still handed on, without its body, because each protocol has its own
+    /// way to say no.
+    pub(super) fn answer(&self, request: Request<Incoming>, peer: &Peer) -> ResponseFuture {
+        let kind = CallKind::of(request.uri().path());
+        let call = self.accept(&request, kind, peer);
+        let request = request.map(|body| match &call {
+            Ok(call) => Body::new(RequestBody::new(body, call.resources.clone(), kind)),
+            Err(_) => Body::empty(),
+        });
+        match Protocol::of(&request) {
+            Protocol::Grpc => self.grpc.answer(request, call),
+            Protocol::GrpcWeb => self.grpc_web.answer(request, call, kind),
+            Protocol::Pages => self.pages.answer(request, call),
+        }
+    }
+
+    fn accept(
+        &self,
+        request: &Request<Incoming>,
+        kind: CallKind,
+        peer: &Peer,
+    ) -> judge::Result<AcceptedCall> {
+        // Anybody may use health and reflection, so they ignore the token, which might be a stale one.
+        let ignores_token = request.uri().path().starts_with("/grpc.");
+        let token = if ignores_token { None } else { bearer_token(request) };
+        let caller = self.judge.authenticate(token, peer.address)?;
+        AcceptedCall::new(caller, kind, peer, &self.bytes_in_flight)
+    }
+}
+
+enum Protocol {
+    Grpc,
+    GrpcWeb,
+    Pages,
+}
+
+impl Protocol {
+    fn of(request: &Request<Body>) -> Self {
+        let content_type = content_type(request.headers());
+        // Before a gRPC-Web call from another site, a browser asks for permission with `OPTIONS`.
+        if content_type.starts_with(b"application/grpc-web") || request.method() == Method::OPTIONS {
+            Self::GrpcWeb
+        } else if content_type.starts_with(b"application/grpc") {
+            Self::Grpc
+        } else {
+            Self::Pages
+        }
+    }
+}
+
+/// Gives `None` only if there is no `authorization` header. A header that holds no bearer token gives the
+/// empty token, so its sender is refused for an unknown token instead of being served as anonymous.
+fn bearer_token(request: &Request<Incoming>) -> Option<&str> {
+    let value = request.headers().get(header::AUTHORIZATION)?;
+    match value.to_str().unwrap_or_default().split_once(' ') {
+        Some((scheme, token)) if scheme.eq_ignore_ascii_case("bearer") => Some(token),
+        _ => Some(""),
+    }
+}

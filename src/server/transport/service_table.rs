@@ -1,0 +1,63 @@
+//! Lists the gRPC services, and who may call each.
+
+use std::sync::Arc;
+
+use super::{handler::Handler, health::HealthStatus};
+use crate::{
+    grpc::Api,
+    judge::{self, Caller, Judge},
+    server::Error,
+    wire,
+};
+
+pub(super) struct Service {
+    pub name: &'static str,
+    pub gate: Gate,
+    pub handler: Handler,
+}
+
+/// Who may call a service at all. A gate is checked before the request's body is read, so it can depend
+/// only on the caller. The judge makes the finer checks afterwards.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Gate {
+    Anybody,
+    CheckerUsers,
+    Admin,
+}
+
+impl Gate {
+    pub fn check(self, judge: &Judge, caller: &Caller) -> judge::Result<()> {
+        match self {
+            Self::Anybody => Ok(()),
+            Self::CheckerUsers => judge.admit_to_checkers(caller).map(drop),
+            Self::Admin => caller.require_admin(),
+        }
+    }
+}
+
+pub(super) fn all_services(judge: &Arc<Judge>, health: &HealthStatus) -> Result<Vec<Service>, Error> {
+    let api = Api(judge.clone());
+    let reflection_v1 = reflection().build_v1().map_err(unusable_descriptors)?;
+    let reflection_v1alpha = reflection().build_v1alpha().map_err(unusable_descriptors)?;
+    let service = |name, gate, handler| Service { name, gate, handler };
+    Ok(vec![
+        service("sudoku_judge.v1.ContestService", Gate::Anybody, Handler::new(api.contest())),
+        service("sudoku_judge.v1.CheckerService", Gate::CheckerUsers, Handler::new(api.checker())),
+        service("sudoku_judge.v1.AdminService", Gate::Admin, Handler::new(api.admin())),
+        service("grpc.health.v1.Health", Gate::Anybody, Handler::new(health.service())),
+        service("grpc.reflection.v1.ServerReflection", Gate::Anybody, Handler::new(reflection_v1)),
+        // Python's reflection client knows only this older version.
+        service("grpc.reflection.v1alpha.ServerReflection", Gate::Anybody, Handler::new(reflection_v1alpha)),
+    ])
+}
+
+fn reflection() -> tonic_reflection::server::Builder<'static> {
+    tonic_reflection::server::Builder::configure()
+        .register_encoded_file_descriptor_set(wire::DESCRIPTORS)
+        .register_encoded_file_descriptor_set(tonic_health::pb::FILE_DESCRIPTOR_SET)
+        .register_encoded_file_descriptor_set(tonic_types::pb::FILE_DESCRIPTOR_SET)
+}
+
+fn unusable_descriptors(error: tonic_reflection::server::Error) -> Error {
+    Error::failed(format!("its descriptors are unusable: {error}"))
+}

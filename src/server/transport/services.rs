@@ -1,0 +1,159 @@
+//! Answers a gRPC call: finds its service, checks that service's gate, and runs its handler.
+
+use std::{
+    collections::HashSet,
+    convert::Infallible,
+    sync::{Arc, LazyLock},
+    time::Instant,
+};
+
+use http::{Request, Response};
+use http_body_util::{BodyExt, Full};
+use tonic::{Code, Status, body::Body};
+use tower::ServiceExt;
+
+use super::{
+    handler::{Handler, ResponseFuture},
+    health::HealthStatus,
+    service_table::{Gate, Service, all_services},
+};
+use crate::{
+    judge::{self, CallerKey, Judge},
+    limits::{MAX_ADMIN_REQUEST_BYTES, MAX_REQUEST_BYTES},
+    server::{
+        Error,
+        fairness::{AcceptedCall, CallKind, CallResources, ReplyBody},
+    },
+    wire,
+};
+
+/// The paths of the judge's own RPCs.
+static RPC_PATHS: LazyLock<HashSet<String>> = LazyLock::new(|| wire::rpc_names().into_iter().collect());
+
+#[derive(Clone)]
+pub(super) struct Services {
+    judge: Arc<Judge>,
+    all: Arc<[Service]>,
+}
+
+/// A call that has passed its service's gate.
+struct AllowedCall {
+    handler: Handler,
+    resources: Arc<CallResources>,
+    caller_key: CallerKey,
+}
+
+impl Services {
+    pub fn new(judge: Arc<Judge>, health: &HealthStatus) -> Result<Self, Error> {
+        let all = all_services(&judge, health)?;
+        Ok(Self { judge, all: all.into() })
+    }
+
+    pub fn answer(&self, mut request: Request<Body>, call: judge::Result<AcceptedCall>) -> ResponseFuture {
+        let started = Instant::now();
+        let path = request.uri().path();
+        let Some(service) = self.find(path) else {
+            let unknown = Status::unimplemented("there is no such service");
+            return Box::pin(std::future::ready(Ok(unknown.into_http())));
+        };
+        let method = method_label(path, service);
+        let kind = CallKind::of(path);
+        let gate = service.gate;
+        let call = call.and_then(|call| self.pass_gate(service, call, &mut request));
+        let judge = self.judge.clone();
+        // Every submission allocates this future. To keep it small, the helpers that it calls are not
+        // `async`, except for the one that reads use, which has a box of its own.
+        Box::pin(async move {
+            let response = match call {
+                Ok(AllowedCall { handler, resources, caller_key }) => {
+                    let reply = if kind == CallKind::Read {
+                        Box::pin(read_in_turn(&judge, caller_key, handler, request)).await?
+                    } else {
+                        handler.oneshot(request).await?
+                    };
+                    charge_for_reply(reply, resources, kind)
+                }
+                Err(refusal) => Status::from(refusal).into_http(),
+            };
+            let response = name_the_size_limit(response, gate);
+            record_call(&judge, method, &response, started);
+            Ok(response)
+        })
+    }
+
+    /// A path is `/SERVICE/METHOD`.
+    fn find(&self, path: &str) -> Option<&Service> {
+        let name = path.split('/').nth(1)?;
+        self.all.iter().find(|service| service.name == name)
+    }
+
+    /// If the caller passes, they are put among the request's extensions, where the handler looks for them.
+    fn pass_gate(
+        &self,
+        service: &Service,
+        call: AcceptedCall,
+        request: &mut Request<Body>,
+    ) -> judge::Result<AllowedCall> {
+        service.gate.check(&self.judge, &call.caller)?;
+        let caller_key = call.caller.key();
+        request.extensions_mut().insert(call.caller);
+        Ok(AllowedCall { handler: service.handler.clone(), resources: call.resources, caller_key })
+    }
+}
+
+/// Runs a read once it is the caller's turn. The whole request is received before the turn is taken, or a
+/// request that stalls would keep the caller's other reads waiting.
+async fn read_in_turn(
+    judge: &Judge,
+    caller_key: CallerKey,
+    handler: Handler,
+    request: Request<Body>,
+) -> Result<Response<Body>, Infallible> {
+    let (head, body) = request.into_parts();
+    let body = match body.collect().await {
+        Ok(whole) => Body::new(Full::new(whole.to_bytes())),
+        Err(status) => return Ok(status.into_http()),
+    };
+    let _turn = judge.turns.take(caller_key).await;
+    handler.oneshot(Request::from_parts(head, body)).await
+}
+
+/// If the request was cut off, the reason for that replaces the reply.
+fn charge_for_reply(reply: Response<Body>, resources: Arc<CallResources>, kind: CallKind) -> Response<Body> {
+    match resources.cut_off_reason() {
+        Some(reason) => Status::from(reason).into_http(),
+        None => reply.map(|body| ReplyBody::wrap(body, resources, kind.reply_policy())),
+    }
+}
+
+/// Replaces tonic's refusal of a message that is too long with the judge's own. Nothing but that refusal
+/// has the code `OUT_OF_RANGE`.
+fn name_the_size_limit(response: Response<Body>, gate: Gate) -> Response<Body> {
+    if status_code(&response) != Code::OutOfRange {
+        return response;
+    }
+    let limit = if gate == Gate::Admin { MAX_ADMIN_REQUEST_BYTES } else { MAX_REQUEST_BYTES };
+    Status::from(judge::Error::TooLarge(limit)).into_http()
+}
+
+/// The name of a call in the log and the metrics. Any path but those of the judge's own RPCs goes by its
+/// service's name, so a caller cannot add labels by making paths up.
+fn method_label(path: &str, service: &Service) -> &'static str {
+    let method = RPC_PATHS.get(path).and_then(|path| path.rsplit('/').next());
+    method.unwrap_or(service.name)
+}
+
+fn record_call(judge: &Judge, method: &'static str, response: &Response<Body>, started: Instant) {
+    let code = status_code(response);
+    let elapsed = started.elapsed();
+    tracing::debug!(method, ?code, ?elapsed, "answered");
+    judge.metrics().observe_call(method, code as u8, elapsed);
+}
+
+/// A refusal has its code in the headers. A reply has none there, because its code follows in the trailers.
+fn status_code(response: &Response<Body>) -> Code {
+    match response.headers().get("grpc-status") {
+        Some(code) => Code::from_bytes(code.as_bytes()),
+        None => Code::Ok,
+    }
+}
