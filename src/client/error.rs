@@ -1,9 +1,6 @@
-use std::{error::Error as _, io};
+//! Why a call failed, and what can be done about it.
 
-use tonic::{Code, Status};
-use tonic_types::StatusExt;
-
-use super::Repeat;
+use std::fmt::Display;
 
 /// What can be done about an [`Error`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -19,42 +16,31 @@ pub enum ErrorKind {
     Refused,
     /// What the request relied on has changed: read it again.
     Changed,
-    /// The server stayed away or busy. Whether a submission was stored is unknown.
+    /// The server could not be reached, or stayed busy. Whether a submission was stored is unknown.
     Unavailable,
 }
 
-/// A call that failed. A wrong answer is not one.
+/// A call that failed. A wrong answer is not an error, but a verdict.
 #[derive(Debug, Clone, thiserror::Error)]
 #[error("{message}")]
 pub struct Error {
-    kind: ErrorKind,
-    message: String,
-    reason: Option<String>,
-    retry: Retry,
-    /// The submission that a reused request id belongs to.
+    pub(super) kind: ErrorKind,
+    pub(super) message: String,
+    pub(super) reason: Option<String>,
+    pub(super) retry: Retry,
+    /// If the call was refused for reusing a request id, the submission that has that id.
     pub(crate) earlier_submission: Option<i64>,
 }
 
+/// Whether a call that has failed can be sent again.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Retry {
+pub(super) enum Retry {
+    /// It would fail in the same way.
     Pointless,
-    /// The call may have taken effect.
+    /// It may have taken effect, so it can be sent again only if doing it twice does no harm.
     IfRepeatable,
-    /// It has not.
+    /// It has not taken effect, so any call can be sent again.
     Safe,
-}
-
-pub(super) fn root_cause(error: &dyn std::error::Error) -> String {
-    error.source().map_or_else(|| error.to_string(), root_cause)
-}
-
-/// Speaking TLS to a server that does not, or the reverse, fails with no word of TLS.
-fn scheme_advice(server: &str, cause: &str, retry: Retry) -> &'static str {
-    match server.starts_with("https") {
-        true if cause.contains("corrupt message") => "; if it does not serve TLS, write http://",
-        false if retry != Retry::Safe => "; if it serves TLS, write https://",
-        _ => "",
-    }
 }
 
 impl Error {
@@ -68,6 +54,7 @@ impl Error {
         self.reason.as_deref()
     }
 
+    /// The client's settings cannot be used.
     pub(super) fn setup(message: impl Into<String>) -> Self {
         Self {
             kind: ErrorKind::Invalid,
@@ -78,52 +65,18 @@ impl Error {
         }
     }
 
-    pub(super) fn unreadable_reply(cause: impl std::fmt::Display) -> Self {
+    pub(super) fn unreadable_reply(cause: impl Display) -> Self {
         Self {
             kind: ErrorKind::Unavailable,
             ..Self::setup(format!("the server's reply cannot be read: {cause}"))
         }
     }
+}
 
-    pub(super) fn from_status(status: &Status, server: &str) -> Self {
-        let details = status.get_error_details();
-        let reason = details.error_info().map(|info| info.reason.clone());
-        let cause = std::iter::successors(status.source(), |&cause| cause.source());
-        let io_kind = cause.filter_map(|cause| cause.downcast_ref::<io::Error>()).map(io::Error::kind).last();
-        let (kind, retry) = match (status.code(), io_kind) {
-            (_, Some(io::ErrorKind::ConnectionRefused)) => (ErrorKind::Unavailable, Retry::Safe),
-            // As rustls reports a certificate that it does not trust.
-            (_, Some(io::ErrorKind::InvalidData)) => (ErrorKind::Unavailable, Retry::Pointless),
-            (Code::InvalidArgument, _) => (ErrorKind::Invalid, Retry::Pointless),
-            (Code::ResourceExhausted, _) if reason.as_deref() == Some("TOO_LARGE") => {
-                (ErrorKind::Invalid, Retry::Pointless)
-            }
-            (Code::ResourceExhausted, _) if details.retry_info().is_some() => {
-                (ErrorKind::Unavailable, Retry::Safe)
-            }
-            (Code::Unauthenticated | Code::PermissionDenied, _) => (ErrorKind::Denied, Retry::Pointless),
-            (Code::NotFound, _) => (ErrorKind::NotFound, Retry::Pointless),
-            (Code::Aborted, _) => (ErrorKind::Changed, Retry::Pointless),
-            // A connection that breaks shows as any of the last three.
-            (Code::Unavailable, _) => (ErrorKind::Unavailable, Retry::IfRepeatable),
-            (Code::Unknown | Code::Cancelled | Code::Internal, _) if reason.is_none() => {
-                (ErrorKind::Unavailable, Retry::IfRepeatable)
-            }
-            _ => (ErrorKind::Refused, Retry::Pointless),
-        };
-        let message = match status.source() {
-            Some(cause) if reason.is_none() => {
-                let cause = root_cause(cause);
-                format!("cannot reach {server}: {cause}{}", scheme_advice(server, &cause, retry))
-            }
-            _ => status.message().to_owned(),
-        };
-        let earlier_submission =
-            details.error_info().and_then(|info| info.metadata.get("submission_id")?.parse().ok());
-        Self { kind, message, reason, retry, earlier_submission }
-    }
-
-    pub(super) fn allows(&self, repeat: Repeat) -> bool {
-        self.retry == Retry::Safe || (self.retry == Retry::IfRepeatable && repeat != Repeat::Unsafe)
+/// The message of the last error in a chain of causes. The earlier ones say little more than "transport error".
+pub(super) fn root_cause(error: &dyn std::error::Error) -> String {
+    match error.source() {
+        Some(cause) => root_cause(cause),
+        None => error.to_string(),
     }
 }

@@ -1,17 +1,21 @@
-//! For each request: its path, its reply, and whether it may be sent twice.
+//! The table of RPCs: for each request, its path, its reply, and whether it may be sent twice.
 
 use http::uri::PathAndQuery;
 
 use crate::{limits::MAX_ITEMS_PER_PAGE, wire::v1};
 
+/// What happens if the server carries a request out twice.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Repeat {
+    /// The second time does no harm.
     Harmless,
-    /// Harmless, given that the request carries an id.
+    /// The server knows the request by its id, and gives the first result again.
     ByRequestId,
+    /// The second time would fail, or would do the work twice.
     Unsafe,
 }
 
+/// A request that the client can send.
 pub(crate) trait Rpc: prost::Message + Clone + 'static {
     type Reply: prost::Message + prost::Name + Default + 'static;
     const REPEAT: Repeat;
@@ -19,14 +23,26 @@ pub(crate) trait Rpc: prost::Message + Clone + 'static {
     fn path() -> PathAndQuery;
 }
 
+/// A request whose reply comes in pages.
 pub(crate) trait Listing: Rpc {
+    /// Asks for the page with this token, at the largest page size. The first page's token is empty.
     fn page(self, token: String) -> Self;
+
+    /// Takes the next page's token out of a reply. The last page has none.
     fn take_token(reply: &mut Self::Reply) -> Option<String>;
+
+    /// Adds a page's items to those read so far, and carries its token over.
     fn append(whole: &mut Self::Reply, page: Self::Reply);
 }
 
+/// Implements [`Rpc`] for each line of the table below. A line that ends in `lists FIELD` gets [`Listing`]
+/// too, where `FIELD` is the reply's list of items.
 macro_rules! rpcs {
-    ($($service:literal { $($method:literal: $request:ident -> $reply:ident, $repeat:ident $(, lists $items:ident)?;)* })*) => {$($(
+    ($(
+        $service:literal {
+            $($method:literal: $request:ident -> $reply:ident, $repeat:ident $(, lists $items:ident)?;)*
+        }
+    )*) => {$($(
         impl Rpc for v1::$request {
             type Reply = v1::$reply;
             const REPEAT: Repeat = Repeat::$repeat;
@@ -38,12 +54,14 @@ macro_rules! rpcs {
 
         $(impl Listing for v1::$request {
             fn page(mut self, token: String) -> Self {
-                (self.page_size, self.page_token) = (MAX_ITEMS_PER_PAGE as i32, token);
+                self.page_size = MAX_ITEMS_PER_PAGE as i32;
+                self.page_token = token;
                 self
             }
 
             fn take_token(reply: &mut v1::$reply) -> Option<String> {
-                crate::wire::given(std::mem::take(&mut reply.next_page_token))
+                let token = std::mem::take(&mut reply.next_page_token);
+                if token.is_empty() { None } else { Some(token) }
             }
 
             fn append(whole: &mut v1::$reply, page: v1::$reply) {

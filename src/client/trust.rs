@@ -1,4 +1,4 @@
-//! Trusts the certificates of one PEM file, as authorities or as the server's own.
+//! Verifies a server against the certificates of one PEM file. Each may be an authority's or the server's own.
 
 use std::sync::Arc;
 
@@ -15,49 +15,62 @@ use tokio_rustls::rustls::{
 };
 
 #[derive(Debug)]
-pub(super) struct Trust {
-    given: Vec<CertificateDer<'static>>,
+pub(super) struct PemVerifier {
+    trusted: Vec<CertificateDer<'static>>,
+    /// The usual verifier, with the trusted certificates as its authorities.
     standard: Arc<WebPkiServerVerifier>,
 }
 
-impl Trust {
-    /// None if `pem` holds no certificate that can be used.
+impl PemVerifier {
+    /// Gives `None` if `pem` holds no certificate that can be used.
     pub fn new(pem: &[u8]) -> Option<Self> {
-        let given: Vec<_> = CertificateDer::pem_slice_iter(pem).collect::<Result<_, _>>().ok()?;
+        let trusted: Vec<_> = CertificateDer::pem_slice_iter(pem).collect::<Result<_, _>>().ok()?;
         let mut roots = RootCertStore::empty();
-        roots.add_parsable_certificates(given.iter().cloned());
+        roots.add_parsable_certificates(trusted.iter().cloned());
         #[allow(
             deprecated,
             reason = "ring lacks post-quantum key exchange, but builds with a C compiler alone"
         )]
-        let standard =
-            WebPkiServerVerifier::builder_with_provider(roots.into(), ring::default_provider().into());
-        Some(Self { given, standard: standard.build().ok()? })
+        let provider = Arc::new(ring::default_provider());
+        let standard = WebPkiServerVerifier::builder_with_provider(Arc::new(roots), provider).build().ok()?;
+        Some(Self { trusted, standard })
+    }
+
+    /// `openssl req -x509` marks a self-signed certificate as an authority's, and the standard verifier
+    /// refuses such a certificate as a server's own. By then it has checked the dates but not the name, so
+    /// this finishes the job.
+    fn verify_self_signed(
+        &self,
+        certificate: &CertificateDer<'_>,
+        name: &ServerName<'_>,
+    ) -> Result<ServerCertVerified, Error> {
+        if !self.trusted.contains(certificate) {
+            return Err(CertificateError::UnknownIssuer.into());
+        }
+        verify_server_name(&ParsedCertificate::try_from(certificate)?, name)?;
+        Ok(ServerCertVerified::assertion())
     }
 }
 
-impl ServerCertVerifier for Trust {
+fn is_refused_for_being_an_authority(error: &Error) -> bool {
+    let Error::InvalidCertificate(CertificateError::Other(OtherError(cause))) = error else { return false };
+    cause.downcast_ref() == Some(&webpki::Error::CaUsedAsEndEntity)
+}
+
+impl ServerCertVerifier for PemVerifier {
     fn verify_server_cert(
         &self,
-        own: &CertificateDer<'_>,
+        certificate: &CertificateDer<'_>,
         intermediates: &[CertificateDer<'_>],
         name: &ServerName<'_>,
         ocsp: &[u8],
         now: UnixTime,
     ) -> Result<ServerCertVerified, Error> {
-        match self.standard.verify_server_cert(own, intermediates, name, ocsp, now) {
-            // `openssl req -x509` marks a self-signed certificate as an authority, which webpki refuses as
-            // a server's own. By then it has checked the dates, and not yet the name.
-            Err(Error::InvalidCertificate(CertificateError::Other(OtherError(cause))))
-                if cause.downcast_ref() == Some(&webpki::Error::CaUsedAsEndEntity) =>
-            {
-                if !self.given.contains(own) {
-                    return Err(CertificateError::UnknownIssuer.into());
-                }
-                verify_server_name(&ParsedCertificate::try_from(own)?, name)
-                    .map(|()| ServerCertVerified::assertion())
+        match self.standard.verify_server_cert(certificate, intermediates, name, ocsp, now) {
+            Err(error) if is_refused_for_being_an_authority(&error) => {
+                self.verify_self_signed(certificate, name)
             }
-            verified => verified,
+            result => result,
         }
     }
 

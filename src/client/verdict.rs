@@ -1,3 +1,5 @@
+//! The verdicts, as a program that uses the client sees them.
+
 use std::fmt;
 
 use crate::{contest, wire::OnWire};
@@ -8,7 +10,7 @@ use crate::{contest, wire::OnWire};
 pub enum Verdict {
     /// Every test is right.
     Accepted,
-    /// A conflict, a changed given, or a wrong word or sum.
+    /// An answer has a conflict, a changed given, or a wrong word or sum.
     WrongAnswer,
     /// A board keeps the givens and is valid, but has empty cells.
     Incomplete,
@@ -22,10 +24,11 @@ pub enum Verdict {
     RuntimeError,
     /// The program did not build. It costs no try.
     CompileError,
-    /// One that a later release of the server has added.
+    /// The server gave a verdict that was added after this release of the client.
     Unknown,
 }
 
+/// Every verdict but `Unknown`, beside the judge's own, which has its number on the wire and its name.
 const KNOWN: [(Verdict, contest::Verdict); 8] = [
     (Verdict::Accepted, contest::Verdict::Accepted),
     (Verdict::WrongAnswer, contest::Verdict::WrongAnswer),
@@ -39,15 +42,22 @@ const KNOWN: [(Verdict, contest::Verdict); 8] = [
 
 impl Verdict {
     pub(super) fn from_wire(number: i32) -> Self {
-        KNOWN.iter().find(|(_, pure)| pure.number() == number).map_or(Self::Unknown, |&(verdict, _)| verdict)
+        for (public, internal) in KNOWN {
+            if internal.number() == number {
+                return public;
+            }
+        }
+        Self::Unknown
     }
 }
 
 impl fmt::Display for Verdict {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match KNOWN.iter().find(|(verdict, _)| verdict == self) {
-            Some((_, pure)) => pure.fmt(f),
-            None => f.write_str("unknown"),
+        for (public, internal) in KNOWN {
+            if public == *self {
+                return internal.fmt(f);
+            }
         }
+        f.write_str("unknown")
     }
 }

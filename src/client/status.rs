@@ -1,0 +1,86 @@
+//! Turns the gRPC status of a failed call into an [`Error`].
+
+use std::{error::Error as _, io};
+
+use tonic::{Code, Status};
+use tonic_types::{ErrorDetails, StatusExt};
+
+use super::error::{Error, ErrorKind, Retry, root_cause};
+
+/// `server` is the URL that was called, for the message.
+pub(super) fn to_error(status: &Status, server: &str) -> Error {
+    let details = status.get_error_details();
+    // The judge gives a reason with each of its refusals. A status without one comes from somewhere else.
+    let reason = details.error_info().map(|info| info.reason.clone());
+    let Diagnosis { kind, retry } = diagnose(status, &details, reason.as_deref());
+    let message = match status.source() {
+        Some(cause) if reason.is_none() => {
+            let cause = root_cause(cause);
+            format!("cannot reach {server}: {cause}{}", scheme_advice(server, &cause, retry))
+        }
+        _ => status.message().to_owned(),
+    };
+    Error { kind, message, reason, retry, earlier_submission: earlier_submission(&details) }
+}
+
+struct Diagnosis {
+    kind: ErrorKind,
+    retry: Retry,
+}
+
+impl Diagnosis {
+    fn permanent(kind: ErrorKind) -> Self {
+        Self { kind, retry: Retry::Pointless }
+    }
+
+    fn unavailable(retry: Retry) -> Self {
+        Self { kind: ErrorKind::Unavailable, retry }
+    }
+}
+
+fn diagnose(status: &Status, details: &ErrorDetails, reason: Option<&str>) -> Diagnosis {
+    match deepest_io_error(status) {
+        Some(io::ErrorKind::ConnectionRefused) => return Diagnosis::unavailable(Retry::Safe),
+        // This is how rustls reports a certificate that it does not trust.
+        Some(io::ErrorKind::InvalidData) => return Diagnosis::unavailable(Retry::Pointless),
+        _ => {}
+    }
+    match status.code() {
+        Code::InvalidArgument => Diagnosis::permanent(ErrorKind::Invalid),
+        Code::ResourceExhausted if reason == Some("TOO_LARGE") => Diagnosis::permanent(ErrorKind::Invalid),
+        Code::ResourceExhausted if details.retry_info().is_some() => Diagnosis::unavailable(Retry::Safe),
+        Code::Unauthenticated | Code::PermissionDenied => Diagnosis::permanent(ErrorKind::Denied),
+        Code::NotFound => Diagnosis::permanent(ErrorKind::NotFound),
+        Code::Aborted => Diagnosis::permanent(ErrorKind::Changed),
+        Code::Unavailable => Diagnosis::unavailable(Retry::IfRepeatable),
+        // A connection that breaks can show as any of these three.
+        Code::Unknown | Code::Cancelled | Code::Internal if reason.is_none() => {
+            Diagnosis::unavailable(Retry::IfRepeatable)
+        }
+        _ => Diagnosis::permanent(ErrorKind::Refused),
+    }
+}
+
+/// The kind of the last I/O error in the status's chain of causes.
+fn deepest_io_error(status: &Status) -> Option<io::ErrorKind> {
+    let causes = std::iter::successors(status.source(), |&cause| cause.source());
+    causes.filter_map(|cause| cause.downcast_ref::<io::Error>()).map(io::Error::kind).last()
+}
+
+/// When only one side speaks TLS, the call fails with an error that does not mention TLS. This gives a hint
+/// to add to such an error.
+fn scheme_advice(server: &str, cause: &str, retry: Retry) -> &'static str {
+    let speaks_tls = server.starts_with("https");
+    if speaks_tls && cause.contains("corrupt message") {
+        "; if it does not serve TLS, write http://"
+    } else if !speaks_tls && retry != Retry::Safe {
+        "; if it serves TLS, write https://"
+    } else {
+        ""
+    }
+}
+
+fn earlier_submission(details: &ErrorDetails) -> Option<i64> {
+    let id = details.error_info()?.metadata.get("submission_id")?;
+    id.parse().ok()
+}
