@@ -123,6 +123,7 @@ async fn clics_times_agree_and_frozen_verdicts_need_the_admin() {
     };
     let absolute = |time: &Value| time.as_str().unwrap().parse::<jiff::Timestamp>().unwrap().as_millisecond();
     let start = absolute(&events[0]["data"]["start_time"]);
+    assert_eq!(of("submissions").count(), 4);
     assert!(of("submissions").all(|run| absolute(&run["time"]) - start == millis(&run["contest_time"])));
     assert!(
         of("judgements").all(|one| absolute(&one["end_time"]) - start == millis(&one["end_contest_time"]))

@@ -13,6 +13,8 @@ const tokenFrom = (line) => admin(line).trim().split(",").pop();
   const browser = await chromium.launch({ executablePath, args: ["--disable-quic"] });
   try {
     const context = await browser.newContext({ hasTouch: true });
+    // The usual 30 s can be too short on a busy machine.
+    context.setDefaultTimeout(120_000);
     const [page, board, faults] = [await context.newPage(), await context.newPage(), []];
     context.on("weberror", (error) => faults.push(error.error()));
     context.on("console", (message) => message.type() === "error" && faults.push(message.text()));

@@ -20,6 +20,7 @@ async fn right_sums_and_latin_squares_are_not_solved() {
         results.iter().map(|result| result.answer.as_str()).collect::<Vec<_>>(),
         ["YES", "NO", "NO", "NO", "NO", "NO"]
     );
+    assert!(!results[3].conflicts.is_empty());
     assert!(results[3].conflicts.iter().all(|conflict| conflict.unit() == v1::Unit::Box));
     assert!(results[4].conflicts.is_empty());
     let cells: Vec<_> = results[5].conflicts[0].cells.iter().map(|cell| (cell.row, cell.column)).collect();

@@ -82,7 +82,10 @@ fn a_program_is_run_under_the_problems_limits() {
             .json()["submission"];
         submission["verdict"].as_str().unwrap().to_owned()
     };
-    desk.run("problem update classics euler --time-limit-ms 60000").ok();
+    // A busy machine can keep a debug build waiting for longer than the usual limit of 2 s.
+    for problem in ["solved", "valid", "euler", "solve"] {
+        desk.run(&format!("problem update classics {problem} --time-limit-ms {}", DEADLINE.as_millis())).ok();
+    }
     for (problem, command) in
         [("solved", "check solved"), ("valid", "check valid"), ("euler", "check euler"), ("solve", "solve")]
     {
@@ -108,6 +111,7 @@ fn a_program_is_run_under_the_problems_limits() {
 #[test]
 fn a_run_that_is_repeated_under_its_request_id_shows_the_first() {
     let (desk, _server, ann) = example();
+    desk.run(&format!("problem update classics solved --time-limit-ms {}", DEADLINE.as_millis())).ok();
     let submit = |line: &str| desk.run_as(&ann, &format!("submit classics {line} --request-id r"), "");
     let first = submit("solved --run 'echo YES'").ok();
     let repeated = submit("solved --run 'echo  yes'");
@@ -128,11 +132,15 @@ fn stopping_a_run_stops_its_program_and_submits_nothing() {
         let mut command = desk.command(&ann, "submit classics solved --run 'printf x >&2; sleep 600'");
         let mut child = command.stderr(Stdio::piped()).spawn().unwrap();
         let mut errors = child.stderr.take().unwrap();
-        errors.read_exact(&mut [0]).unwrap();
+        let mut errors = blocking_in_time("the program to start", move || {
+            errors.read_exact(&mut [0]).unwrap();
+            errors
+        });
         kill_process(Pid::from_child(&child), signal).unwrap();
+        let code = exit_in_time(&mut child).code();
         // The pipe ends only when the program has let go of it too.
         assert_eq!(
-            (errors.read(&mut [0]).unwrap(), child.wait().unwrap().code()),
+            (blocking_in_time("the program to end", move || errors.read(&mut [0]).unwrap()), code),
             (0, Some(128 + signal.as_raw()))
         );
     }

@@ -17,11 +17,15 @@ fn text(name: &str) -> String {
 }
 
 fn data(name: &str) -> Value {
-    serde_json::from_str(&text(name)).unwrap()
+    let data: Value = serde_json::from_str(&text(name)).unwrap();
+    assert!(data != json!([]) && data != json!({}), "{name} holds nothing to test");
+    data
 }
 
 fn list<T: serde::de::DeserializeOwned>(value: &Value) -> Vec<T> {
-    serde_json::from_value(value.clone()).unwrap()
+    let list: Vec<T> = serde_json::from_value(value.clone()).unwrap();
+    assert!(!list.is_empty(), "a list of the corpus holds nothing to test");
+    list
 }
 
 #[tokio::test]
@@ -39,6 +43,7 @@ async fn the_euler_file_sums_to_24702() {
 async fn every_case_gets_its_three_answers_in_few_steps() {
     let (judge, cases) = (Judge::start().await, list::<Value>(&data("cases.json")));
     assert_eq!(cases.len(), 124);
+    assert!(cases.iter().any(|case| case["solution"].is_string()));
     let mut checker = judge.admin.checker();
     for case in cases {
         let text = || case["board"].as_str().unwrap().to_owned();
@@ -96,7 +101,9 @@ fn every_ambiguous_or_damaged_file_exits_2_with_its_cause() {
 
 async fn replay(judge: &Judge, runs: &[v1::SubmitRequest]) {
     for batch in runs.chunks(500) {
-        assert!(judge.admin.submit_batch(batch.to_vec()).await.iter().all(Result::is_ok));
+        let results = judge.admin.submit_batch(batch.to_vec()).await;
+        assert_eq!(results.len(), batch.len());
+        assert!(results.iter().all(Result::is_ok));
     }
 }
 

@@ -60,7 +60,7 @@ async fn unread_replies_are_bounded_for_a_caller_and_in_all() {
     let mut unread = Vec::new();
     for token in judge.admin.enrol(&hoarders, v1::Role::Contestant).await.unwrap().values() {
         let channel = tonic::transport::Channel::from_shared(judge.url.clone()).unwrap();
-        let channel = channel.initial_stream_window_size(1 << 14).connect_lazy();
+        let channel = channel.initial_stream_window_size(1 << 14).timeout(DEADLINE).connect_lazy();
         let hoarder = Api::on(channel).with_token(token);
         for _ in 0..20 {
             let request = v1::ListTestsRequest {
@@ -75,7 +75,7 @@ async fn unread_replies_are_bounded_for_a_caller_and_in_all() {
     assert_eq!(judge.anyone.board().await.rows[0].participant_id, "ann");
     let mut outcomes = Vec::new();
     for reply in unread {
-        outcomes.push(async { reply?.message().await }.await);
+        outcomes.push(in_time("an unread reply", async { reply?.message().await }).await);
     }
     assert_eq!(outcomes.iter().flatten().count(), 127);
     refused(outcomes.pop().unwrap(), ResourceExhausted, "limit of 134217728 bytes in flight");
@@ -117,7 +117,7 @@ async fn unread_pages_and_web_replies_are_bounded_too() {
         judge.tokens["ann"]
     );
     page.write_all(head.as_bytes()).await.unwrap();
-    page.read_exact(&mut [0]).await.unwrap();
+    in_time("the page to begin", page.read_exact(&mut [0])).await.unwrap();
     let ask = async |who: &str| {
         http::http(&judge.url, "GET /parts/c/problems/big", &http::bearer(&judge.tokens[who]), b"").await.0
     };
@@ -125,7 +125,7 @@ async fn unread_pages_and_web_replies_are_bounded_too() {
 
     // Over HTTP/2 the client's window holds a reply back, whatever the kernel would take.
     let channel = tonic::transport::Channel::from_shared(judge.url.clone()).unwrap();
-    let channel = channel.initial_stream_window_size(1 << 14).connect_lazy();
+    let channel = channel.initial_stream_window_size(1 << 14).timeout(DEADLINE).connect_lazy();
     let mut unread = Vec::new();
     for _ in 0..20 {
         let call = ::http::Request::post("/sudoku_judge.v1.ContestService/ListTests")
@@ -153,7 +153,11 @@ async fn an_update_holds_fewer_rows_where_they_are_long() {
         .enrol(&(0..100).map(|nth| nth.to_string()).collect::<Vec<_>>(), v1::Role::Contestant)
         .await
         .unwrap();
-    let rows = judge.anyone.watch().await.unwrap().message().await.unwrap().unwrap().rows;
+    let rows = in_time("the first update", judge.anyone.watch().await.unwrap().message())
+        .await
+        .unwrap()
+        .unwrap()
+        .rows;
     let all = judge.anyone.board().await.rows;
     let bytes = |count| all[..count].iter().map(prost::Message::encoded_len).sum::<usize>();
     assert!(rows == all[..rows.len()] && bytes(rows.len()) <= 65_536 && bytes(rows.len() + 1) > 65_536);
@@ -218,9 +222,9 @@ async fn idle_connections_make_way_even_if_they_have_shown_a_token() {
     let is_answered = async |stream: &mut TcpStream, who| {
         stream.write_all(greeting(who).as_bytes()).await.unwrap();
         let mut reply = Vec::new();
-        while !reply.ends_with(b"\r\n\r\nc") && stream.read_buf(&mut reply).await.is_ok_and(|count| count > 0)
-        {
-        }
+        while !reply.ends_with(b"\r\n\r\nc")
+            && in_time("a reply", stream.read_buf(&mut reply)).await.is_ok_and(|count| count > 0)
+        {}
         !reply.is_empty()
     };
     let connect = async || TcpStream::connect(desk.url.trim_start_matches("http://")).await.unwrap();

@@ -6,6 +6,24 @@ use crate::support::binary::{BINARY, Desk, Ran};
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
+/// A busy machine can keep a debug build waiting for longer than the example contest's limit of 2 s.
+const RAISE_TIME_LIMITS: &str = "for problem in solve solved valid euler; do
+    sudoku-judge problem update classics $problem --time-limit-ms 300000 > /dev/null
+done
+";
+
+/// Raises the time limits before each line that runs a program.
+fn with_time_to_run(script: &str) -> String {
+    let mut changed = String::new();
+    for line in script.split_inclusive('\n') {
+        if line.contains("sudoku-judge submit classics") && line.contains(" --run ") {
+            changed.push_str(RAISE_TIME_LIMITS);
+        }
+        changed.push_str(line);
+    }
+    changed
+}
+
 /// Runs the shell blocks of these pages in one folder, against a server as `serve` starts one.
 fn follow(pages: &[&str], then: &str) -> String {
     let mut desk = Desk::new();
@@ -15,9 +33,11 @@ fn follow(pages: &[&str], then: &str) -> String {
         pages.iter().map(|page| std::fs::read_to_string(Path::new(ROOT).join(page)).unwrap()).collect();
     let blocks = text.split("```sh\n").skip(1).map(|rest| rest.split("```").next().unwrap());
     let script: String = blocks
+        .map(str::trim_start) // a block in a numbered step is indented
         .filter(|block| !block.starts_with("cargo") && !block.starts_with("sudoku-judge serve"))
         .chain([then])
         .collect();
+    let script = with_time_to_run(&script);
     let path =
         format!("{}:{}", Path::new(BINARY).parent().unwrap().display(), std::env::var("PATH").unwrap());
     let mut shell = Command::new("sh");

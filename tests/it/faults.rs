@@ -42,7 +42,7 @@ fn for_ann(request_id: &str, answer: &str) -> v1::SubmitRequest {
 
 fn stop(mut server: Served) {
     kill_process(Pid::from_child(&server.child), Signal::TERM).unwrap();
-    assert_eq!(server.child.wait().unwrap().code(), Some(0));
+    assert_eq!(exit_in_time(&mut server.child).code(), Some(0));
 }
 
 async fn run_sql(desk: &Desk, sql: &'static str) {
@@ -82,11 +82,11 @@ async fn survives_kills(kills: usize) {
         }
         drop(done);
         for _ in 0..random.usize(..60) {
-            acknowledged.extend(replies.recv().await);
+            acknowledged.extend(in_time("a reply", replies.recv()).await);
         }
         drop(server);
         server = desk.serve();
-        senders.join_all().await;
+        in_time("every submission to be acknowledged", senders.join_all()).await;
         replies.recv_many(&mut acknowledged, 100).await;
     }
     let stored = desk.admin().submissions().await;
@@ -151,7 +151,8 @@ async fn with_no_room_writes_fail_reads_go_on_and_writes_resume() {
         .await
         .unwrap()
         .into_inner();
-    let mut next_health = async || health.message().await.unwrap().unwrap().status();
+    let mut next_health =
+        async || in_time("a change of health", health.message()).await.unwrap().unwrap().status();
     let first = admin.submit(for_ann("1", EASY)).await.unwrap();
     assert_eq!(next_health().await, ServingStatus::Serving);
     limit(Some(40_000));
@@ -162,7 +163,7 @@ async fn with_no_room_writes_fail_reads_go_on_and_writes_resume() {
         (0, first.verdict)
     );
     limit(None);
-    while next_health().await != ServingStatus::Serving {}
+    in_time("writes to resume", async { while next_health().await != ServingStatus::Serving {} }).await;
     assert_eq!(
         (admin.submit(for_ann("2", FULL)).await.unwrap().id, admin.row("ann").await.cells[0].tries),
         (2, 2)
@@ -197,7 +198,7 @@ async fn when_the_writer_dies_the_server_stops_and_has_lost_nothing() {
     let check = v1::CheckValidRequest { text: FULL.into(), ..Default::default() };
     refused(desk.admin().checker().check_valid(check).await, Code::Unavailable, "outcome is unknown");
     server.wait_for("its writer failed");
-    assert_eq!(server.child.wait().unwrap().code(), Some(1));
+    assert_eq!(exit_in_time(&mut server.child).code(), Some(1));
     let _server = desk.serve();
     assert_eq!(
         (desk.admin().board().await, desk.admin().submit(for_ann("1", FULL)).await.unwrap()),
@@ -210,11 +211,11 @@ async fn after_its_writer_has_died_a_server_takes_no_call_that_was_under_way() {
     let judge = Judge::playing(contest()).await;
     let call = HalfSent::call(&judge.url, "Submit", &judge.tokens["ann"], &submission("A", &[FULL])).await;
     let mut updates = judge.anyone.watch().await.unwrap();
-    updates.message().await.unwrap();
+    in_time("the first update", updates.message()).await.unwrap();
     judge.interrupt_writer(|| panic!("the writer is meant to die")).await;
-    assert_eq!(updates.message().await.unwrap_err().code(), Code::Unavailable);
+    assert_eq!(in_time("the watch to end", updates.message()).await.unwrap_err().code(), Code::Unavailable);
     assert!(call.finish().await.contains("cannot%20confirm%20what%20is%20on%20its%20disk"));
-    let ended = judge.server.run_until(std::future::pending()).await;
+    let ended = in_time("the server to stop", judge.server.run_until(std::future::pending())).await;
     assert_eq!(ended.unwrap_err().kind(), sudoku_judge::server::ErrorKind::Failed);
 }
 
@@ -251,6 +252,10 @@ async fn sigterm_drains_past_a_stalled_watcher_and_callers_who_hang_up() {
         }
     }
     let mut replies = vec![calls.join_next().await.unwrap()];
+    // The check below that every acknowledged submission is stored needs at least one to check.
+    while !matches!(replies.last(), Some(Ok(Ok(_)))) {
+        replies.push(calls.join_next().await.expect("none of the concurrent calls succeeded"));
+    }
     admin.submit(for_ann("last", EASY)).await.unwrap();
     stop(server);
     while let Some(reply) = calls.join_next().await {
@@ -270,17 +275,16 @@ async fn a_stop_answers_all_that_was_queued() {
     judge.interrupt_writer(move || _ = held.recv()).await;
     let submit = |api: Api| async move { api.submit(submission("A", &[EASY])).await.map(|stored| stored.id) };
     let calls: JoinSet<_> = (0..20).map(|_| submit(judge.by("ann"))).collect();
-    while !http::http(&judge.url, "GET /metrics", &http::bearer(ADMIN_TOKEN), b"")
-        .await
-        .1
-        .contains("queue_depth 20")
-    {}
+    let metrics = async || http::http(&judge.url, "GET /metrics", &http::bearer(ADMIN_TOKEN), b"").await.1;
+    in_time("20 queued calls", async { while !metrics().await.contains("queue_depth 20") {} }).await;
     let mut updates = judge.anyone.watch().await.unwrap();
     let once_stopping = async {
-        while updates.message().await.is_ok() {}
+        while let Ok(update) = updates.message().await {
+            assert!(update.is_some(), "the watch ended without saying that the server is stopping");
+        }
         drop(resume);
     };
-    let (judge, ()) = tokio::join!(judge.restart(), once_stopping);
+    let (judge, ()) = tokio::join!(judge.restart(), in_time("the watch to end", once_stopping));
     assert_eq!(
         (calls.join_all().await.into_iter().flatten().count(), judge.anyone.row("ann").await.cells[0].tries),
         (20, 20)
@@ -389,11 +393,13 @@ async fn the_command_line_repeats_a_submission_whose_reply_was_lost_across_a_res
     desk.url = format!("http://{}", relay.local_addr().unwrap());
     let mut command = desk.command(ADMIN_TOKEN, "submit c A --as ann --json");
     let command = tokio::task::spawn_blocking(move || Ran::of(&mut command, EASY));
-    let (mut from_client, mut to_client) = relay.accept().await.unwrap().0.into_split();
+    let (mut from_client, mut to_client) =
+        in_time("the command to connect", relay.accept()).await.unwrap().0.into_split();
     let relay_until_stored = async {
         let mut bytes = [0; 4096];
         loop {
             let count = from_server.read(&mut bytes).await.unwrap();
+            assert_ne!(count, 0, "the server hung up");
             if !admin.submissions().await.is_empty() {
                 break;
             }
@@ -401,7 +407,7 @@ async fn the_command_line_repeats_a_submission_whose_reply_was_lost_across_a_res
         }
     };
     tokio::select! {
-        () = relay_until_stored => {}
+        () = in_time("the submission to be stored", relay_until_stored) => {}
         _ = tokio::io::copy(&mut from_client, &mut to_server) => panic!("the command hung up"),
     }
     drop((server, relay, from_client, to_client));
@@ -423,11 +429,14 @@ async fn a_backup_taken_under_load_restores() {
             admin.submit(for_ann(&nth.to_string(), EASY)).await.unwrap();
         }
     });
+    let reader = desk.admin();
+    in_time("the load to begin", async { while reader.submissions().await.len() < 2 {} }).await;
     desk.run(&format!("backup '{}'", restored.path("judge.db").display())).ok();
     assert!(!load.is_finished() && !desk.path("judge.db.copying").exists());
     load.abort();
     let _restored = restored.serve();
     let copied = restored.admin().submissions().await;
+    assert!(copied.len() >= 2, "the copy holds none of the load");
     assert_eq!(copied, desk.admin().submissions().await[..copied.len()]);
     assert_eq!(restored.admin().row("ann").await.cells[0].tries as usize, copied.len());
     assert_eq!(restored.admin().submit(for_ann("first", EASY)).await.unwrap(), first);

@@ -34,7 +34,7 @@ async fn seen_by_rivals(judge: &Judge) -> Vec<String> {
         let watch = calls
             .watch_leaderboard(v1::WatchLeaderboardRequest { contest_id: contest_id(), ..Default::default() })
             .await;
-        note(&watch.unwrap().into_inner().message().await.unwrap());
+        note(&in_time("the first update", watch.unwrap().into_inner().message()).await.unwrap());
         note(&plain(
             calls
                 .get_statistics(v1::GetStatisticsRequest { contest_id: contest_id(), unfrozen: false })
@@ -118,6 +118,7 @@ async fn histories_that_differ_only_in_frozen_verdicts_look_the_same_to_a_rival(
                 judge.admin.overrule(4, v1::Verdict::Accepted).await;
             }
             let seen = seen_by_rivals(&judge).await;
+            assert!(seen[0].contains("pending: 2"), "the rival was not shown the frozen board: {}", seen[0]);
             let judge = judge.restart().await;
             histories.push((seen, seen_by_rivals(&judge).await, judge.admin.unfrozen_board().await.rows));
         }

@@ -100,9 +100,10 @@ fn a_closed_pipe_ends_a_command_quietly() {
             .unwrap();
         drop(child.stdout.take());
         _ = child.stdin.take().unwrap().write_all(format!("{FULL}\n").repeat(100).as_bytes());
+        let code = exit_in_time(&mut child).code();
         let mut errors = String::new();
         child.stderr.take().unwrap().read_to_string(&mut errors).unwrap();
-        assert_eq!((child.wait().unwrap().code(), errors.as_str()), (Some(0), ""));
+        assert_eq!((code, errors.as_str()), (Some(0), ""));
     }
 }
 

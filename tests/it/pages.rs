@@ -11,15 +11,15 @@ async fn a_watcher_gets_the_top_and_its_own_row_and_skips_to_the_newest() {
     let judge = Judge::playing(contest()).await;
     let request = v1::WatchLeaderboardRequest { contest_id: "c".into(), top: 1, unfrozen: false };
     let mut updates = judge.by("cy").contest().watch_leaderboard(request).await.unwrap().into_inner();
-    let first = updates.message().await.unwrap().unwrap();
+    let first = in_time("the first update", updates.message()).await.unwrap().unwrap();
     judge.by("bob").submit_batch(["A", "B"].map(|problem| submission(problem, &[FULL])).to_vec()).await;
-    let next = updates.message().await.unwrap().unwrap();
+    let next = in_time("the next update", updates.message()).await.unwrap().unwrap();
     assert_eq!(
         (next.version - first.version, next.rows.len(), next.rows[0].solved, next.own_row.unwrap().rank),
         (2, 1, 2, 2)
     );
     let _judge = judge.restart().await;
-    refused(updates.message().await, tonic::Code::Unavailable, "stopping");
+    refused(in_time("the watch to end", updates.message()).await, tonic::Code::Unavailable, "stopping");
 }
 
 #[tokio::test]

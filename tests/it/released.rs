@@ -22,7 +22,9 @@ fn keeps(old: &Value, new: &Value) -> bool {
 
 #[test]
 fn the_first_releases_commands_and_flags_are_all_there() {
-    for line in include_str!("../released/0.1.0.commands").lines() {
+    let commands = include_str!("../released/0.1.0.commands");
+    assert!(!commands.is_empty());
+    for line in commands.lines() {
         let (command, flags) = line.split_at(line.find("--").unwrap());
         let help = run(&format!("{command} --help"), "").ok();
         for flag in flags.split(' ') {
@@ -36,7 +38,9 @@ fn the_first_releases_database_gives_the_same_answers() {
     let mut desk = Desk::new();
     desk.write("judge.db", include_bytes!("../released/0.1.0.db"));
     let _server = desk.serve();
-    for line in include_str!("../released/0.1.0.ndjson").lines() {
+    let answers = include_str!("../released/0.1.0.ndjson");
+    assert!(!answers.is_empty());
+    for line in answers.lines() {
         let (token, command, input, old): (String, String, String, Value) =
             serde_json::from_str(line).unwrap();
         let new = desk.run_as(&token, &format!("{command} --json"), &input).json();

@@ -162,6 +162,7 @@ async fn listings_filter_and_page_in_the_order_that_counts() {
             .all(|(is, bit)| is || !on(bit))
         };
         let mut expected: Vec<_> = all.iter().filter(wanted).map(|one| one.id).collect();
+        assert!(!expected.is_empty(), "{choice:05b}");
         if on(4) {
             expected.reverse();
         }

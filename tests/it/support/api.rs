@@ -6,6 +6,8 @@ use tonic::{
     transport::Channel,
 };
 
+use super::DEADLINE;
+
 #[allow(missing_docs, clippy::large_enum_variant)]
 pub mod v1 {
     use tonic_prost::ProstCodec as Codec;
@@ -50,8 +52,9 @@ pub async fn unread(
 }
 
 impl Api {
+    /// A call on this connection fails if its reply has not begun by the deadline.
     pub fn connect(url: &str) -> Self {
-        Self::on(Channel::from_shared(url.to_owned()).unwrap().connect_lazy())
+        Self::on(Channel::from_shared(url.to_owned()).unwrap().timeout(DEADLINE).connect_lazy())
     }
 
     pub fn on(channel: Channel) -> Self {

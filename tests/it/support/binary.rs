@@ -1,16 +1,17 @@
 //! The built binary, as a command and as a server.
 
 use std::{
-    io::{BufRead, BufReader, Write},
+    io::{BufRead, BufReader, Read, Write},
     path::{Path, PathBuf},
     process::{Child, Command, Stdio},
     sync::mpsc,
     thread,
+    time::Instant,
 };
 
 use tempfile::TempDir;
 
-use super::{ADMIN_TOKEN, Api};
+use super::{ADMIN_TOKEN, Api, DEADLINE, blocking_in_time, exit_in_time};
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_sudoku-judge");
 
@@ -42,10 +43,14 @@ impl Ran {
             command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         let (mut stdin, input) = (child.stdin.take().unwrap(), input.as_ref().to_vec());
         let feeder = thread::spawn(move || stdin.write_all(&input));
-        let ended = child.wait_with_output().unwrap();
-        _ = feeder.join().unwrap(); // it need not read its input
-        let text = |bytes| String::from_utf8_lossy(bytes).into_owned();
-        Self { status: ended.status.code(), output: text(&ended.stdout), errors: text(&ended.stderr) }
+        let output = read_in_background(child.stdout.take().unwrap());
+        let errors = read_in_background(child.stderr.take().unwrap());
+        let status = exit_in_time(&mut child).code();
+        // A process that the command has left behind may still hold the pipes open.
+        blocking_in_time("a command's pipes to close", move || {
+            _ = feeder.join().unwrap(); // it need not read its input
+            Self { status, output: output.join().unwrap(), errors: errors.join().unwrap() }
+        })
     }
 
     #[track_caller]
@@ -67,6 +72,14 @@ impl Ran {
         );
         self
     }
+}
+
+fn read_in_background(mut pipe: impl Read + Send + 'static) -> thread::JoinHandle<String> {
+    thread::spawn(move || {
+        let mut bytes = Vec::new();
+        pipe.read_to_end(&mut bytes).unwrap();
+        String::from_utf8_lossy(&bytes).into_owned()
+    })
 }
 
 /// Splits at spaces, except inside single quotes.
@@ -161,8 +174,10 @@ impl Served {
     /// Reads the log up to `text`, and returns the rest of that line.
     #[track_caller]
     pub fn wait_for(&mut self, text: &str) -> String {
+        let started = Instant::now();
         loop {
-            let line = self.lines.recv_timeout(std::time::Duration::from_secs(60));
+            assert!(started.elapsed() < DEADLINE, "no `{text}` in the log:\n{}", self.log);
+            let line = self.lines.recv_timeout(DEADLINE);
             let line = line.unwrap_or_else(|_| panic!("no `{text}` in the log:\n{}", self.log));
             self.log.extend([&line, "\n"]);
             if let Some((_, rest)) = line.split_once(text) {

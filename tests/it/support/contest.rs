@@ -6,7 +6,7 @@ use std::{
         Arc,
         atomic::{AtomicU64, Ordering},
     },
-    time::{Duration, SystemTime},
+    time::{Duration, Instant, SystemTime},
 };
 
 use prost_types::Timestamp;
@@ -14,7 +14,7 @@ use sudoku_judge::server::{Clock, Config, Server};
 use tempfile::TempDir;
 use tonic::Status;
 
-use super::{Api, EASY, v1};
+use super::{Api, DEADLINE, EASY, in_time, v1};
 
 pub const ADMIN_TOKEN: &str = "the-admin-token";
 /// When the tests' contests start: in the past, so that a real clock finds them started too.
@@ -110,7 +110,7 @@ impl Judge {
             .listen("127.0.0.1:0")
             .admin_token(ADMIN_TOKEN)
             .clock(clock.clone());
-        let server = Server::start(configure(config)).await.unwrap();
+        let server = in_time("the server to start", Server::start(configure(config))).await.unwrap();
         let url = format!("http://{}", server.address());
         let anyone = Api::connect(&url);
         Self {
@@ -136,7 +136,7 @@ impl Judge {
     }
 
     pub async fn restart_with(self, configure: impl FnOnce(Config) -> Config) -> Self {
-        self.server.stop().await.unwrap();
+        in_time("the server to stop", self.server.stop()).await.unwrap();
         Self { tokens: self.tokens, ..Self::open(self.folder, self.clock, configure).await }
     }
 
@@ -151,7 +151,7 @@ impl Judge {
             begins.send(()).unwrap();
             act();
         }));
-        begun.await.unwrap();
+        in_time("the writer to be interrupted", begun).await.unwrap();
     }
 
     pub fn by(&self, participant: &str) -> Api {
@@ -306,7 +306,9 @@ impl Api {
     pub async fn submissions_where(&self, filter: v1::ListSubmissionsRequest) -> Vec<v1::Submission> {
         let (mut request, mut all) =
             (v1::ListSubmissionsRequest { contest_id: "c".into(), ..filter }, Vec::new());
+        let started = Instant::now();
         loop {
+            assert!(started.elapsed() < DEADLINE, "the listing has no last page");
             let page = self.contest().list_submissions(request.clone()).await.unwrap().into_inner();
             all.extend(page.submissions);
             request.page_token = page.next_page_token;

@@ -5,6 +5,8 @@ use tokio::{
     net::TcpStream,
 };
 
+use super::in_time;
+
 /// `request` is a method and a path. Returns the status, and the whole response.
 pub async fn http(url: &str, request: &str, headers: &[String], body: &[u8]) -> (u16, String) {
     let mut stream = TcpStream::connect(url.trim_start_matches("http://")).await.unwrap();
@@ -13,9 +15,9 @@ pub async fn http(url: &str, request: &str, headers: &[String], body: &[u8]) -> 
         "{request} HTTP/1.1\r\nhost: judge\r\nconnection: close\r\ncontent-length: {}\r\n{headers}\r\n",
         body.len()
     );
-    stream.write_all(&[head.as_bytes(), body].concat()).await.unwrap();
+    in_time("a request to be sent", stream.write_all(&[head.as_bytes(), body].concat())).await.unwrap();
     let mut response = Vec::new();
-    _ = stream.read_to_end(&mut response).await; // a refusal may close the connection early
+    _ = in_time("a response", stream.read_to_end(&mut response)).await; // a refusal may close the connection early
     let response = String::from_utf8_lossy(&response).into_owned();
     (response[9..12].parse().unwrap(), response)
 }
@@ -39,7 +41,7 @@ impl HalfSent {
         let mut stream = TcpStream::connect(url.trim_start_matches("http://")).await.unwrap();
         stream.write_all(head.as_bytes()).await.unwrap();
         let mut go_on = [0; 25];
-        stream.read_exact(&mut go_on).await.unwrap();
+        in_time("100 Continue", stream.read_exact(&mut go_on)).await.unwrap();
         assert_eq!(&go_on, b"HTTP/1.1 100 Continue\r\n\r\n");
         Self(stream, body)
     }
@@ -51,7 +53,7 @@ impl HalfSent {
 
     pub async fn reply(mut self) -> String {
         let mut reply = Vec::new();
-        self.0.read_to_end(&mut reply).await.unwrap();
+        in_time("a reply", self.0.read_to_end(&mut reply)).await.unwrap();
         String::from_utf8_lossy(&reply).into_owned()
     }
 }
