@@ -22,29 +22,37 @@ struct Args {
     /// Times that each command is run; the median counts
     #[arg(long, default_value_t = 7)]
     rounds: usize,
+    /// `cargo bench` passes this flag to every benchmark
     #[arg(long, hide = true)]
     bench: bool,
+}
+
+fn shuffled(mut items: Vec<usize>) -> Vec<usize> {
+    fastrand::shuffle(&mut items);
+    items
+}
+
+/// A random order of the nine rows, or columns, in which those that share boxes stay together.
+fn shuffled_lines() -> Vec<usize> {
+    let mut lines = Vec::new();
+    for first in shuffled(vec![0, 3, 6]) {
+        lines.extend(shuffled(vec![first, first + 1, first + 2]));
+    }
+    lines
 }
 
 /// `count` lines from `puzzles`, each freshly relabelled and with its rows and columns moved.
 fn disguised(puzzles: &[&str], count: usize) -> Vec<u8> {
     let mut text = Vec::with_capacity(count * 82);
-    let shuffled = |mut items: Vec<usize>| {
-        fastrand::shuffle(&mut items);
-        items
-    };
-    let lines = || {
-        shuffled(vec![0, 3, 6])
-            .into_iter()
-            .flat_map(|first| shuffled(vec![first, first + 1, first + 2]))
-            .collect::<Vec<_>>()
-    };
     for puzzle in puzzles.iter().cycle().take(count) {
-        let (rows, columns, values) = (lines(), lines(), shuffled((0..9).collect()));
-        let cells = (0..81).map(|cell| puzzle.as_bytes()[rows[cell / 9] * 9 + columns[cell % 9]]);
-        text.extend(cells.map(|symbol| {
-            if symbol > b'0' { b'1' + values[usize::from(symbol - b'1')] as u8 } else { b'.' }
-        }));
+        let rows = shuffled_lines();
+        let columns = shuffled_lines();
+        let values = shuffled((0..9).collect());
+        for cell in 0..81 {
+            let symbol = puzzle.as_bytes()[rows[cell / 9] * 9 + columns[cell % 9]];
+            let is_given = symbol > b'0';
+            text.push(if is_given { b'1' + values[usize::from(symbol - b'1')] as u8 } else { b'.' });
+        }
         text.push(b'\n');
     }
     text
@@ -56,7 +64,7 @@ fn command(program: &str, arguments: &str, file: &Path) -> Command {
     command
 }
 
-/// Each command's median seconds. They take turns, so that a noisy moment falls on all alike.
+/// Each command's median seconds. The commands take turns, so that a noisy moment slows them all alike.
 fn race(commands: &mut [Command], rounds: usize) -> Result<Vec<f64>> {
     let mut times = vec![Vec::new(); commands.len()];
     for _ in 0..rounds {
@@ -66,52 +74,61 @@ fn race(commands: &mut [Command], rounds: usize) -> Result<Vec<f64>> {
             times.push(started.elapsed().as_secs_f64());
         }
     }
-    Ok(times.iter_mut().map(|times| *times.select_nth_unstable_by(rounds / 2, f64::total_cmp).1).collect())
+    Ok(times.into_iter().map(median).collect())
 }
 
-fn main() -> Result<()> {
-    let (args, folder) = (Args::parse(), tempfile::tempdir()?);
-    let file = folder.path().join("puzzles.txt");
-    for set in &args.sets {
-        let text = fs::read_to_string(set)?;
-        let puzzles: Vec<_> = text.lines().filter(|line| line.len() == 81).collect();
-        println!("{}, {} puzzles", set.display(), puzzles.len());
+fn median(mut seconds: Vec<f64>) -> f64 {
+    seconds.sort_by(f64::total_cmp);
+    seconds[seconds.len() / 2]
+}
 
-        fs::write(&file, disguised(&puzzles, puzzles.len()))?;
-        let mut solvers = vec![command(BINARY, "solve --threads 1", &file)];
-        solvers.extend(args.peer.iter().map(|peer| command(peer, "", &file)));
-        let answers = solvers[0].output()?.stdout;
-        for peer in &mut solvers[1..] {
-            ensure!(peer.output()?.stdout == answers, "{peer:?} gives other answers");
-        }
-        let seconds = race(&mut solvers, args.rounds)?;
-        for (solver, own) in solvers.iter().zip(&seconds) {
-            let name = Path::new(solver.get_program()).file_name().unwrap_or_default().display();
-            println!(
-                "  {name}: {:.2} us a puzzle, {:.1}x our time",
-                own * 1e6 / puzzles.len() as f64,
-                own / seconds[0]
-            );
-        }
+/// Times `solve` on one set of puzzles: beside each peer, and then on two threads. It overwrites `file`.
+fn time_solving(set: &Path, file: &Path, args: &Args) -> Result<()> {
+    let text = fs::read_to_string(set)?;
+    let puzzles: Vec<_> = text.lines().filter(|line| line.len() == 81).collect();
+    println!("{}, {} puzzles", set.display(), puzzles.len());
 
-        // Half a second's work, so that starting the process does not hide the scaling.
-        fs::write(&file, disguised(&puzzles, (0.5 / seconds[0] * puzzles.len() as f64) as usize))?;
-        let has_sum = !answers.split(|&byte| byte == b'\n').any(|line| line == b"many" || line == b"none");
-        for job in ["solve", "check euler"].into_iter().take(1 + usize::from(has_sum)) {
-            let seconds = race(
-                &mut [1, 2].map(|threads| command(BINARY, &format!("{job} --threads {threads}"), &file)),
-                args.rounds,
-            )?;
-            println!("  {job} on 2 threads: {:.2}x", seconds[0] / seconds[1]);
-        }
+    fs::write(file, disguised(&puzzles, puzzles.len()))?;
+    let mut solvers = vec![command(BINARY, "solve --threads 1", file)];
+    solvers.extend(args.peer.iter().map(|peer| command(peer, "", file)));
+    let answers = solvers[0].output()?.stdout;
+    for peer in &mut solvers[1..] {
+        ensure!(peer.output()?.stdout == answers, "{peer:?} gives other answers");
+    }
+    let all_seconds = race(&mut solvers, args.rounds)?;
+    let our_seconds = all_seconds[0];
+    for (solver, seconds) in solvers.iter().zip(all_seconds) {
+        let name = Path::new(solver.get_program()).file_name().unwrap_or_default().display();
+        let micros_per_puzzle = seconds * 1e6 / puzzles.len() as f64;
+        println!("  {name}: {micros_per_puzzle:.2} us a puzzle, {:.1}x our time", seconds / our_seconds);
     }
 
-    let puzzles = String::from_utf8(
-        Command::new(BINARY).args(["generate", "-n", "100", "--seed", "1"]).output()?.stdout,
-    )?;
-    fs::write(&file, disguised(&puzzles.lines().collect::<Vec<_>>(), 1_000_000))?;
-    let seconds =
-        race(&mut [command(BINARY, "check valid", &file), command("wc", "-l", &file)], args.rounds)?;
+    // This makes half a second's work, so that the time to start the process does not hide the scaling.
+    let count = (0.5 / our_seconds * puzzles.len() as f64) as usize;
+    fs::write(file, disguised(&puzzles, count))?;
+    time_two_threads("solve", file, args.rounds)?;
+    // A set has an Euler sum only if each of its puzzles has one solution.
+    let has_sum = !answers.split(|&byte| byte == b'\n').any(|line| line == b"many" || line == b"none");
+    if has_sum {
+        time_two_threads("check euler", file, args.rounds)?;
+    }
+    Ok(())
+}
+
+fn time_two_threads(job: &str, file: &Path, rounds: usize) -> Result<()> {
+    let mut commands = [1, 2].map(|threads| command(BINARY, &format!("{job} --threads {threads}"), file));
+    let seconds = race(&mut commands, rounds)?;
+    println!("  {job} on 2 threads: {:.2}x", seconds[0] / seconds[1]);
+    Ok(())
+}
+
+/// Times `check valid` beside `wc -l`. It overwrites `file`.
+fn time_reading(file: &Path, rounds: usize) -> Result<()> {
+    let generated = Command::new(BINARY).args(["generate", "-n", "100", "--seed", "1"]).output()?;
+    let text = String::from_utf8(generated.stdout)?;
+    let puzzles: Vec<_> = text.lines().collect();
+    fs::write(file, disguised(&puzzles, 1_000_000))?;
+    let seconds = race(&mut [command(BINARY, "check valid", file), command("wc", "-l", file)], rounds)?;
     println!(
         "check valid on a million lines: {:.1} ms, {:.1}x wc -l's {:.1} ms",
         seconds[0] * 1e3,
@@ -119,4 +136,14 @@ fn main() -> Result<()> {
         seconds[1] * 1e3
     );
     Ok(())
+}
+
+fn main() -> Result<()> {
+    let args = Args::parse();
+    let folder = tempfile::tempdir()?;
+    let file = folder.path().join("puzzles.txt");
+    for set in &args.sets {
+        time_solving(set, &file, &args)?;
+    }
+    time_reading(&file, args.rounds)
 }

@@ -7,13 +7,13 @@ use tokio::{io::AsyncWriteExt, net::TcpStream, task::JoinSet};
 use tonic::Status;
 
 use crate::{
-    load::{Arena, any_submission},
+    load::{Arena, any_submission, connect},
     support::{api::unread, *},
-    writes::{drain, open},
+    watchers,
 };
 
-const PLAYING: Duration = Duration::from_secs(8);
-/// Within a contestant's rate.
+const PLAYING_TIME: Duration = Duration::from_secs(8);
+/// The pause between the player's turns keeps them within a contestant's submission rate.
 const PAUSE: Duration = Duration::from_millis(25);
 
 #[derive(Debug, Clone, Copy, ValueEnum)]
@@ -33,23 +33,26 @@ enum Flood {
 
 /// Has `count` callers, 250 to a connection, repeat `call` whatever comes of it.
 fn repeat<T, F: Future<Output = Result<T, Status>> + Send>(
-    (url, token): (&str, &str),
+    url: &str,
+    token: &str,
     count: usize,
     call: impl Fn(Api) -> F + Clone + Send + 'static,
 ) -> JoinSet<()> {
-    let connections: Vec<_> = (0..count.div_ceil(250)).map(|_| Api::connect(url).with_token(token)).collect();
-    let caller = |nth: usize| {
-        let (api, call) = (connections[nth / 250].clone(), call.clone());
-        async move {
+    let connections: Vec<_> = (0..count.div_ceil(250)).map(|_| connect(url).with_token(token)).collect();
+    let mut callers = JoinSet::new();
+    for nth in 0..count {
+        let api = connections[nth / 250].clone();
+        let call = call.clone();
+        callers.spawn(async move {
             loop {
                 drop(call(api.clone()).await);
             }
-        }
-    };
-    (0..count).map(caller).collect()
+        });
+    }
+    callers
 }
 
-/// Keeps `open` things open, and does nothing with them.
+/// Keeps streams or connections open, and does nothing with them.
 fn hold(open: impl Send + 'static) -> JoinSet<()> {
     JoinSet::from_iter([async move {
         let _open = open;
@@ -57,21 +60,34 @@ fn hold(open: impl Send + 'static) -> JoinSet<()> {
     }])
 }
 
+/// Each connection sends one request with the token, and then nothing more.
+async fn open_idle_connections(url: &str, token: &str) -> Vec<TcpStream> {
+    let request = format!("GET / HTTP/1.1\r\nhost: j\r\nauthorization: Bearer {token}\r\n\r\n");
+    let mut idle = Vec::new();
+    for _ in 0..18_000 {
+        let mut stream = TcpStream::connect(url.trim_start_matches("http://")).await.unwrap();
+        stream.write_all(request.as_bytes()).await.unwrap();
+        idle.push(stream);
+    }
+    idle
+}
+
 impl Flood {
     async fn start(self, arena: &Arena, token: &str) -> JoinSet<()> {
-        let (url, large) = (&*arena.desk.url, submission("P0", &[&"1".repeat((4 << 20) - 100)]));
+        let url = arena.desk.url.as_str();
+        let large = submission("P0", &[&"1".repeat((4 << 20) - 100)]);
         let page =
             || v1::GetLeaderboardRequest { contest_id: "c".into(), page_size: 1_000, ..Default::default() };
         let watch = v1::WatchLeaderboardRequest { contest_id: "c".into(), top: 200, ..Default::default() };
-        let onlookers = (0..5).map(|_| Api::connect(url)).flat_map(|api| std::iter::repeat_n(api, 500));
+        let onlookers = (0..5).map(|_| connect(url)).flat_map(|api| std::iter::repeat_n(api, 500));
         match self {
             Self::Nothing => JoinSet::new(),
-            Self::Submissions => repeat((url, token), 1_000, async |api| api.submit(any_submission()).await),
-            Self::LargeSubmissions => repeat((url, token), 32, move |api| {
+            Self::Submissions => repeat(url, token, 1_000, async |api| api.submit(any_submission()).await),
+            Self::LargeSubmissions => repeat(url, token, 32, move |api| {
                 let large = large.clone();
                 async move { api.submit(large).await }
             }),
-            Self::LongLists => repeat((url, token), 32, async |api| {
+            Self::LongLists => repeat(url, token, 32, async |api| {
                 let request =
                     v1::SubmitRequest { answers: vec![Default::default(); 240], ..Default::default() };
                 let batch = v1::BatchSubmitRequest { contest_id: "c".into(), requests: vec![request; 1_000] };
@@ -79,39 +95,33 @@ impl Flood {
             }),
             Self::LargeReads => {
                 let id = arena.admin.with_token(token).submit(large).await.unwrap().id;
-                repeat((url, token), 1_000, move |api| async move { api.submission(id).await })
+                repeat(url, token, 1_000, move |api| async move { api.submission(id).await })
             }
-            Self::LeaderboardPages => repeat((url, token), 1_000, move |api| async move {
+            Self::LeaderboardPages => repeat(url, token, 1_000, move |api| async move {
                 unread(&api, "GetLeaderboard", page()).await?.message().await
             }),
-            Self::UnreadPages => repeat((url, token), 4_000, move |api| async move {
+            Self::UnreadPages => repeat(url, token, 4_000, move |api| async move {
                 let _reply = unread(&api, "GetLeaderboard", page()).await?;
                 std::future::pending::<Result<(), _>>().await
             }),
-            Self::Watchers => open(onlookers, &watch).await.into_iter().map(drain).collect(),
-            Self::StalledWatchers => hold(open(onlookers, &watch).await),
-            Self::IdleConnections => {
-                let greeting = format!("GET / HTTP/1.1\r\nhost: j\r\nauthorization: Bearer {token}\r\n\r\n");
-                let mut idle = Vec::new();
-                for _ in 0..18_000 {
-                    let mut stream = TcpStream::connect(url.trim_start_matches("http://")).await.unwrap();
-                    stream.write_all(greeting.as_bytes()).await.unwrap();
-                    idle.push(stream);
-                }
-                hold(idle)
-            }
-            Self::PathologicalPuzzles => repeat((url, ADMIN_TOKEN), 64, async |api| {
+            Self::Watchers => watchers::open_and_read(onlookers, &watch).await,
+            Self::StalledWatchers => hold(watchers::open(onlookers, &watch).await),
+            Self::IdleConnections => hold(open_idle_connections(url, token).await),
+            Self::PathologicalPuzzles => repeat(url, ADMIN_TOKEN, 64, async |api| {
                 api.checker().solve(v1::SolveRequest { text: pathological(), ..Default::default() }).await
             }),
         }
     }
 }
 
-/// The times to submit and read the submission back, on a thread and a connection of its own.
+/// Submits and reads the submission back, again and again, and gives the sorted times that this took.
+/// It has a runtime and a connection of its own, so that it does not wait behind the tasks of the flood.
 #[tokio::main(flavor = "current_thread")]
 async fn play(url: String, token: String) -> Vec<Duration> {
-    let (api, started, mut times) = (Api::connect(&url).with_token(&token), Instant::now(), Vec::new());
-    while started.elapsed() < PLAYING {
+    let api = connect(&url).with_token(&token);
+    let started = Instant::now();
+    let mut times = Vec::new();
+    while started.elapsed() < PLAYING_TIME {
         let turn = Instant::now();
         let id = api.submit(any_submission()).await.unwrap().id;
         api.submission(id).await.unwrap();
@@ -134,11 +144,13 @@ pub async fn run() {
         arena.time_batches(20_000).await;
         let mut tokens = arena.admin.enrol(&["flooder", "player"], v1::Role::Contestant).await.unwrap();
         let mut flooding = flood.start(&arena, &tokens["flooder"]).await;
-        let (url, token) = (arena.desk.url.clone(), tokens.remove("player").unwrap());
+        let url = arena.desk.url.clone();
+        let token = tokens.remove("player").unwrap();
         let times = tokio::task::spawn_blocking(|| play(url, token)).await.unwrap();
         assert!(flooding.try_join_next().is_none(), "{flood:?} ended early");
-        let (median, longest, peak) =
-            (times[times.len() / 2], times[times.len() - 1], arena.megabytes("VmHWM"));
+        let median = times[times.len() / 2];
+        let longest = times[times.len() - 1];
+        let peak = arena.megabytes("VmHWM");
         println!("{flood:?}: median {median:.1?}, longest {longest:.1?}; at most {peak:.0} MB");
         flooding.shutdown().await;
     }

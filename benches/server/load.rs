@@ -2,9 +2,12 @@
 
 use std::{
     fmt,
-    sync::Arc,
+    sync::{Arc, LazyLock},
     time::{Duration, Instant},
 };
+
+use tokio::task::JoinSet;
+use tonic::transport::Channel;
 
 use crate::support::{
     binary::{Desk, Served},
@@ -13,14 +16,24 @@ use crate::support::{
 
 pub const IN_FLIGHT: usize = 256;
 const CONNECTIONS: usize = 8;
-const PROBLEMS: usize = 13;
+pub const PROBLEMS: usize = 13;
 
+/// A server process with one contest on it.
 pub struct Arena {
     pub desk: Desk,
     pub server: Served,
     pub admin: Api,
-    /// Spread over a few connections.
+    /// One for each contestant. They share a few connections.
     pub contestants: Arc<[Api]>,
+}
+
+/// Unlike the tests' `Api::connect`, this sets no deadline, whose timer would add to the cost of each call.
+pub fn connect(url: &str) -> Api {
+    Api::on(Channel::from_shared(url.to_owned()).unwrap().connect_lazy())
+}
+
+pub fn connect_as_admin(desk: &Desk) -> Api {
+    connect(&desk.url).with_token(ADMIN_TOKEN)
 }
 
 pub fn contestant_id(nth: usize) -> String {
@@ -29,17 +42,17 @@ pub fn contestant_id(nth: usize) -> String {
 
 /// A quarter are right, and the rest come back with their conflicts. Each has a request id.
 pub fn any_submission() -> v1::SubmitRequest {
-    static WRONG: std::sync::LazyLock<String> = std::sync::LazyLock::new(wrong);
-    let (problem, answer) =
-        (format!("P{}", fastrand::usize(..PROBLEMS)), if fastrand::u8(..4) == 0 { FULL } else { &WRONG });
+    static WRONG: LazyLock<String> = LazyLock::new(wrong);
+    let problem = format!("P{}", fastrand::usize(..PROBLEMS));
+    let answer = if fastrand::u8(..4) == 0 { FULL } else { &WRONG };
     v1::SubmitRequest { request_id: fastrand::u64(..).to_string(), ..submission(&problem, &[answer]) }
 }
 
 impl Arena {
-    pub async fn new(contestants: usize) -> Self {
+    pub async fn new(contestant_count: usize) -> Self {
         let mut desk = Desk::new();
         let server = desk.serve();
-        let admin = desk.admin();
+        let admin = connect_as_admin(&desk);
         admin
             .create_contest(v1::Contest { end_time: at(1 << 31), freeze_time: at(1 << 30), ..contest() })
             .await
@@ -50,19 +63,14 @@ impl Arena {
                 .await
                 .unwrap();
         }
-        let (ids, connections): (Vec<_>, Vec<_>) = (
-            (0..contestants).map(contestant_id).collect(),
-            (0..CONNECTIONS).map(|_| Api::connect(&desk.url)).collect(),
-        );
+        let ids: Vec<_> = (0..contestant_count).map(contestant_id).collect();
+        let connections: Vec<_> = (0..CONNECTIONS).map(|_| connect(&desk.url)).collect();
         let mut contestants = Vec::new();
         for ids in ids.chunks(10_000) {
             let tokens = admin.enrol(ids, v1::Role::Contestant).await.unwrap();
-            contestants.extend(
-                tokens
-                    .values()
-                    .zip(connections.iter().cycle())
-                    .map(|(token, connection)| connection.with_token(token)),
-            );
+            for (token, connection) in tokens.values().zip(connections.iter().cycle()) {
+                contestants.push(connection.with_token(token));
+            }
         }
         Self { desk, server, admin, contestants: contestants.into() }
     }
@@ -74,9 +82,11 @@ impl Arena {
         in_flight: usize,
         call: impl Fn(Api) -> F + Clone + Send + 'static,
     ) -> Timing {
-        let (started, mut callers) = (Instant::now(), tokio::task::JoinSet::new());
+        let started = Instant::now();
+        let mut callers = JoinSet::new();
         for _ in 0..in_flight {
-            let (contestants, call) = (self.contestants.clone(), call.clone());
+            let contestants = self.contestants.clone();
+            let call = call.clone();
             callers.spawn(async move {
                 let mut latencies = Vec::new();
                 for _ in 0..count / in_flight {
@@ -88,56 +98,58 @@ impl Arena {
             });
         }
         let mut latencies = callers.join_all().await.concat();
-        let a_second = latencies.len() as f64 / started.elapsed().as_secs_f64();
+        let per_second = latencies.len() as f64 / started.elapsed().as_secs_f64();
         latencies.sort();
-        Timing { a_second, p50: latencies[latencies.len() / 2], p99: latencies[latencies.len() * 99 / 100] }
+        Timing { per_second, p50: latencies[latencies.len() / 2], p99: latencies[latencies.len() * 99 / 100] }
     }
 
     pub async fn time_submit(&self, count: usize) -> Timing {
         self.time(count, IN_FLIGHT, async |api| drop(api.submit(any_submission()).await.unwrap())).await
     }
 
-    /// The rate is of submissions, and the latencies are of batches.
+    /// The rate counts submissions, but each latency is that of a whole batch.
     pub async fn time_batches(&self, count: usize) -> Timing {
         const BATCH: usize = 500;
-        let (admin, contestants) = (self.admin.clone(), self.contestants.len());
+        let admin = self.admin.clone();
+        let contestant_count = self.contestants.len();
         let timing = self.time(count / BATCH, 4, move |_| {
             let batch = (0..BATCH).map(|_| v1::SubmitRequest {
-                participant_id: contestant_id(fastrand::usize(..contestants)),
+                participant_id: contestant_id(fastrand::usize(..contestant_count)),
                 ..any_submission()
             });
-            let (admin, batch) = (admin.clone(), batch.collect());
+            let admin = admin.clone();
+            let batch = batch.collect();
             async move { assert!(admin.submit_batch(batch).await.iter().all(Result::is_ok)) }
         });
         let timing = timing.await;
-        Timing { a_second: timing.a_second * BATCH as f64, ..timing }
+        Timing { per_second: timing.per_second * BATCH as f64, ..timing }
     }
 
-    /// `VmRSS` or `VmHWM`, from Linux's `/proc`.
+    /// The server's memory, from Linux's `/proc`: `VmRSS` is what it holds now, and `VmHWM` is its peak.
     pub fn megabytes(&self, figure: &str) -> f64 {
         let status =
             std::fs::read_to_string(format!("/proc/{}/status", self.server.child.id())).unwrap_or_default();
         let line = status.lines().find(|line| line.starts_with(figure));
-        line.and_then(|line| line.split_whitespace().nth(1)?.parse::<f64>().ok())
-            .map_or(f64::NAN, |kibibytes| kibibytes * 1024.0 / 1e6)
+        let kibibytes = line.and_then(|line| line.split_whitespace().nth(1)?.parse::<f64>().ok());
+        kibibytes.unwrap_or(f64::NAN) * 1024.0 / 1e6
     }
 }
 
 #[derive(Clone, Copy)]
 pub struct Timing {
-    pub a_second: f64,
+    pub per_second: f64,
     pub p50: Duration,
     pub p99: Duration,
 }
 
 /// The round with the middle rate.
 pub fn median(mut rounds: Vec<Timing>) -> Timing {
-    rounds.sort_by(|a, b| a.a_second.total_cmp(&b.a_second));
+    rounds.sort_by(|a, b| a.per_second.total_cmp(&b.per_second));
     rounds[rounds.len() / 2]
 }
 
 impl fmt::Display for Timing {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{:.0}/s, p50 {:.2?}, p99 {:.2?}", self.a_second, self.p50, self.p99)
+        write!(f, "{:.0}/s, p50 {:.2?}, p99 {:.2?}", self.per_second, self.p50, self.p99)
     }
 }

@@ -1,5 +1,6 @@
-//! Loads the built server over loopback. Name the parts to run: `writes`, `scale`, `crowd`, or the ten-minute
-//! `soak`.
+//! Puts the built server under load, over loopback.
+//!
+//! Name the parts to run: `writes`, `scale`, `crowd`, or the ten-minute `soak`. With no name, all but `soak` run.
 
 mod crowd;
 mod load;
@@ -8,6 +9,7 @@ mod soak;
 #[allow(dead_code, unused_imports)]
 #[path = "../../tests/it/support/mod.rs"]
 mod support;
+mod watchers;
 mod writes;
 
 #[global_allocator]
