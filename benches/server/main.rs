@@ -1,6 +1,7 @@
 //! Puts the built server under load, over loopback.
 //!
-//! Name the parts to run: `writes`, `scale`, `crowd`, or the ten-minute `soak`. With no name, all but `soak` run.
+//! Name the parts to run: `writes`, `scale`, `crowd`, or the ten-minute `soak`.
+//! With no name, all but `soak` run.
 
 mod crowd;
 mod load;

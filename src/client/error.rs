@@ -73,7 +73,8 @@ impl Error {
     }
 }
 
-/// The message of the last error in a chain of causes. The earlier ones say little more than "transport error".
+/// The message of the last error in a chain of causes. The earlier ones say little more than
+/// "transport error".
 pub(super) fn root_cause(error: &dyn std::error::Error) -> String {
     match error.source() {
         Some(cause) => root_cause(cause),

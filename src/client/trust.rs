@@ -1,4 +1,4 @@
-//! Verifies a server against the certificates of one PEM file. Each may be an authority's or the server's own.
+//! Verifies a server against the certificates in one PEM file: those of authorities, or the server's own.
 
 use std::sync::Arc;
 
