@@ -13,6 +13,8 @@ pub mod format;
 mod grpc;
 mod judge;
 mod limits;
+#[cfg(unix)]
+mod runner;
 pub mod server;
 mod store;
 pub mod sudoku;

@@ -1,42 +1,37 @@
-//! The commands, a file each, with terminal output and the reading of contest folders.
+//! The command line: lists the commands, and runs the one that the arguments name.
+//!
+//! - `local` has the commands that need no server.
+//! - `remote` has the commands that call a server over gRPC.
+//! - `serve` and `demo` are the two commands that start a server.
+//! - `folder` reads and writes contest folders.
+//! - `terminal` has the input, output, failures and flag values that all commands share.
+//!
+//! clap turns the doc comments of commands, flags and flag values into the text of `--help`. So they are
+//! written for users, and changing one changes the program's output.
 
-mod adapter;
-mod backup;
-mod check;
-mod checks;
-mod contest;
-mod convert;
 mod demo;
-mod export;
-mod failure;
 mod folder;
-mod generate;
-mod input;
-mod leaderboard;
-mod output;
-mod parallel;
-mod participant;
-mod problem;
-#[cfg(unix)]
-mod process_memory;
-#[cfg(unix)]
-mod program;
-mod rejudge;
+mod local;
 mod remote;
-mod roster;
 mod serve;
-mod solve;
-mod submissions;
-mod submit;
-mod times;
-mod values;
+mod terminal;
 
 use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 
-use self::{output::Style, remote::Remote};
+use self::{
+    local::{adapter, check, convert, generate, solve},
+    remote::{
+        backup, check_history, connection::Remote, contest, export, leaderboard, participant, problem,
+        rejudge, submissions, submit,
+    },
+    terminal::{
+        failure,
+        output::{self, Style},
+    },
+};
 
 /// A judge for sudoku contests: one binary, one file.
 ///
@@ -84,7 +79,7 @@ enum Command {
     /// Write a contest's results for other programs
     Export(Remote<export::Args>),
     /// List the recorded calls of the checkers, or show one
-    Checks(Remote<checks::Args>),
+    Checks(Remote<check_history::Args>),
     /// Copy the running server's database to a file
     Backup(Remote<backup::Args>),
     /// Print a shell's completion script
@@ -96,44 +91,55 @@ enum Command {
 
 /// Runs the command that the process's arguments name.
 pub fn run() -> ExitCode {
-    let Cli { command, json } = match Cli::try_parse() {
+    let cli = match Cli::try_parse() {
         Ok(cli) => cli,
-        Err(error) => match adapter::usage_status().filter(|_| error.use_stderr()) {
-            Some(status) => return error.print().map_or(status, |()| status),
-            None => error.exit(),
-        },
+        Err(error) => return report_usage(&error),
     };
-    command.run(if json { Style::Json } else { Style::Text }).unwrap_or_else(|error| failure::report(&error))
+    let style = if cli.json { Style::Json } else { Style::Text };
+    cli.command.run(style).unwrap_or_else(|error| failure::report(&error))
+}
+
+/// clap returns an error for bad arguments, and also for `--help` and `--version`.
+fn report_usage(error: &clap::Error) -> ExitCode {
+    let is_bad_usage = error.use_stderr();
+    if is_bad_usage && let Some(status) = adapter::testlib::status_for_bad_usage() {
+        _ = error.print();
+        return status;
+    }
+    error.exit()
 }
 
 impl Command {
     fn run(self, style: Style) -> Result<ExitCode> {
         match self {
+            // An adapter gives its verdict as its exit status.
             Self::Adapter(args) => return adapter::run(args),
-            Self::Demo(args) => demo::run(&args, style),
-            Self::Serve(args) => serve::run(args, style),
-            Self::Check(args) => check::run(&args, style),
-            Self::Solve(args) => solve::run(&args, style),
-            Self::Convert(args) => convert::run(&args, style),
-            Self::Generate(args) => generate::run(&args, style),
-            Self::Contest(remote) => remote.run(style, contest::run),
-            Self::Problem(remote) => remote.run(style, problem::run),
-            Self::Participant(remote) => remote.run(style, participant::run),
-            Self::Submit(remote) => remote.run(style, submit::run),
-            Self::Submissions(remote) => remote.run(style, submissions::run),
-            Self::Leaderboard(remote) => remote.run(style, leaderboard::run),
-            Self::Rejudge(remote) => remote.run(style, rejudge::run),
-            Self::Export(remote) => remote.run(style, export::run),
-            Self::Checks(remote) => remote.run(style, checks::run),
-            Self::Backup(remote) => remote.run(style, backup::run),
-            Self::Completions { shell } => {
-                let mut script = Vec::new();
-                clap_complete::generate(shell, &mut Cli::command(), "sudoku-judge", &mut script);
-                output::bytes(&script)
-            }
+            Self::Demo(args) => demo::run(&args, style)?,
+            Self::Serve(args) => serve::run(&args, style)?,
+            Self::Check(args) => check::run(&args, style)?,
+            Self::Solve(args) => solve::run(&args, style)?,
+            Self::Convert(args) => convert::run(&args, style)?,
+            Self::Generate(args) => generate::run(&args, style)?,
+            Self::Contest(remote) => remote.run(style, contest::run)?,
+            Self::Problem(remote) => remote.run(style, problem::run)?,
+            Self::Participant(remote) => remote.run(style, participant::run)?,
+            Self::Submit(remote) => remote.run(style, submit::run)?,
+            Self::Submissions(remote) => remote.run(style, submissions::run)?,
+            Self::Leaderboard(remote) => remote.run(style, leaderboard::run)?,
+            Self::Rejudge(remote) => remote.run(style, rejudge::run)?,
+            Self::Export(remote) => remote.run(style, export::run)?,
+            Self::Checks(remote) => remote.run(style, check_history::run)?,
+            Self::Backup(remote) => remote.run(style, backup::run)?,
+            Self::Completions { shell } => print_completions(shell)?,
         }
-        .map(|()| ExitCode::SUCCESS)
+        Ok(ExitCode::SUCCESS)
     }
+}
+
+fn print_completions(shell: clap_complete::Shell) -> Result<()> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "sudoku-judge", &mut script);
+    output::bytes(&script)
 }
 
 #[cfg(test)]

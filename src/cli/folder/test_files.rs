@@ -1,164 +1,110 @@
-//! Tests in the Kattis layout: `data/sample` and `data/secret/[group/]`, with `*.in` and optional `*.ans`.
+//! Finds a problem's test files in the Kattis layout.
+//!
+//! Samples lie in `data/sample`, and graded tests in `data/secret` or `data/secret/GROUP`. A test is a `.in`
+//! file, which may have a `.ans` file beside it.
 
 use std::{
-    fs,
+    fmt::Display,
     path::{Path, PathBuf},
 };
 
-use anyhow::Result;
+use super::file_names::{has_extension, list_folder, sibling_with_extension};
+use crate::{cli::terminal::input::STANDARD_INPUT, limits::MAX_NESTING_DEPTH};
 
-use crate::{
-    cli::{
-        failure::bad_file,
-        input::{Reading, read_text},
-        output::progress,
-        values::{TestVisibility, number},
-    },
-    contest::{ProblemKind, TestUpload, prepare_test},
-    limits::{MAX_NESTING_DEPTH, MAX_TEST_INPUT_BYTES},
-    sudoku::Budget,
-    wire::{v1, write_options},
-};
-
-pub(in crate::cli) struct TestSource<'a> {
-    pub kind: ProblemKind,
-    /// Of the tests that are not samples; unset leaves it to the server.
-    pub graded: Option<TestVisibility>,
-    pub reading: &'a Reading,
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Purpose {
+    Sample,
+    Graded,
 }
 
-struct TestFile {
-    input: PathBuf,
-    visibility: Option<TestVisibility>,
-    group: String,
+pub(super) struct TestFile {
+    pub input: PathBuf,
+    pub purpose: Purpose,
+    /// It is empty for a test that lies in no group's folder.
+    pub group: String,
 }
 
-fn has_extension(path: &Path, extension: &str) -> bool {
-    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
-}
-
-fn twin(path: &Path, extension: &str) -> Option<PathBuf> {
-    [extension.to_owned(), extension.to_uppercase()]
-        .map(|extension| path.with_extension(extension))
-        .into_iter()
-        .find(|twin| twin.is_file())
-}
-
-/// Puts `2.in` before `10.in`.
-fn natural_order(path: &Path) -> Vec<(usize, Vec<u8>)> {
-    let name = path.file_name().unwrap_or_default().as_encoded_bytes();
-    let part =
-        |run: &[u8]| match run.iter().position(|byte| *byte != b'0').map_or(&run[..0], |first| &run[first..])
-        {
-            digits if run[0].is_ascii_digit() => (digits.len(), digits.to_vec()),
-            _ => (usize::MAX, run.to_vec()),
-        };
-    name.chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()).map(part).collect()
-}
-
-impl TestSource<'_> {
-    /// The tests of a problem's folder, or the one test of a file. Each is checked as the server will check it.
-    pub fn read(&self, path: &Path, faults: &mut Vec<String>) -> Vec<v1::Test> {
-        let mut files = Vec::new();
-        if path.is_file() || path == "-" {
-            files.push(TestFile { input: path.to_owned(), visibility: self.graded, group: String::new() });
-        } else {
-            let data = if path.join("data").is_dir() { path.join("data") } else { path.to_owned() };
-            let has_layout = data.join("secret").is_dir() || data.join("sample").is_dir();
-            let secret = if has_layout { data.join("secret") } else { data.clone() };
-            if data.join("sample").is_dir() {
-                find(&data.join("sample"), Some(TestVisibility::Sample), &[], &mut files, faults);
-            }
-            let samples = files.len();
-            if secret.is_dir() {
-                find(&secret, self.graded, &[], &mut files, faults);
-            }
-            if files.len() == samples {
-                faults.push(format!(
-                    "{}: {}",
-                    path.display(),
-                    if path.exists() { "no *.in files in data/secret" } else { "no such file or folder" }
-                ));
-            }
-            let is_stray = |entry: &PathBuf| has_layout && has_extension(entry, "in");
-            faults.extend(
-                entries(&data)
-                    .into_iter()
-                    .flatten()
-                    .filter(is_stray)
-                    .map(|stray| format!("{}: is in neither sample nor secret", stray.display())),
-            );
-        }
-        let bar = progress(Some(files.len() as u64), "{msg} {wide_bar} {pos}/{len} tests")
-            .with_message(path.display().to_string());
-        bar.wrap_iter(files.into_iter()).map(|file| self.load(file, faults)).collect()
-    }
-
-    fn load(
-        &self,
-        TestFile { input: path, visibility, group }: TestFile,
-        faults: &mut Vec<String>,
-    ) -> v1::Test {
-        let answer_path = twin(&path, "ans").filter(|answer| *answer != path);
-        let checked = || {
-            let input = read_text(&path, MAX_TEST_INPUT_BYTES)?;
-            let answer =
-                answer_path.as_ref().map(|path| read_text(path, 2 * MAX_TEST_INPUT_BYTES)).transpose()?;
-            let upload =
-                TestUpload { input, answer, options: self.reading.options(), ..TestUpload::default() };
-            match prepare_test(self.kind, &upload, &mut Budget::default()) {
-                Ok(_) => Ok((upload.input, upload.answer.unwrap_or_default())),
-                Err(fault) => Err(bad_file(
-                    answer_path.as_ref().filter(|_| fault.field == "answer").unwrap_or(&path),
-                    fault.problem,
-                )),
-            }
-        };
-        let (input, answer) =
-            checked().map_err(|error: anyhow::Error| faults.push(error.to_string())).unwrap_or_default();
-        v1::Test {
-            input,
-            answer,
-            visibility: number(visibility),
-            group,
-            read_options: write_options(&self.reading.options()),
-            ..Default::default()
-        }
+impl TestFile {
+    pub fn answer(&self) -> Option<PathBuf> {
+        // A user may name a `.ans` file as the input, and that is not its own answer.
+        sibling_with_extension(&self.input, "ans").filter(|answer| *answer != self.input)
     }
 }
 
-/// Without the dot files that editors and operating systems leave about.
-fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
-    let paths = fs::read_dir(folder)
-        .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>, _>>());
-    let mut paths = paths.map_err(|error| bad_file(folder, error))?;
-    paths.retain(|path| !path.file_name().unwrap_or_default().as_encoded_bytes().starts_with(b"."));
-    paths.sort_by_cached_key(|path| (natural_order(path), path.clone()));
-    Ok(paths)
+/// `path` is a problem's folder, or the input of a single test.
+pub(super) fn find_tests(path: &Path, faults: &mut Vec<String>) -> Vec<TestFile> {
+    if path.is_file() || path == STANDARD_INPUT {
+        return vec![TestFile { input: path.to_owned(), purpose: Purpose::Graded, group: String::new() }];
+    }
+    let mut search = Search { found: Vec::new(), faults };
+    search.visit_problem_folder(path);
+    search.found
 }
 
-/// `within` names the folders from `data/secret` down to this one; the first is the group.
-fn find(
-    folder: &Path,
-    visibility: Option<TestVisibility>,
-    within: &[String],
-    files: &mut Vec<TestFile>,
-    faults: &mut Vec<String>,
-) {
-    for path in entries(folder).map_err(|error| faults.push(error.to_string())).unwrap_or_default() {
-        let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        if path.is_dir() && within.len() < MAX_NESTING_DEPTH {
-            find(&path, visibility, &[within, &[name]].concat(), files, faults);
-        } else if has_extension(&path, "in") {
-            files.push(TestFile {
-                input: path,
-                visibility,
-                group: within.first().cloned().unwrap_or_default(),
-            });
-        } else if has_extension(&path, "ans") && twin(&path, "in").is_none() {
-            faults.push(format!("{}: has no .in file beside it", path.display()));
-        } else if name.ends_with(".in.txt") || name.ends_with(".ans.txt") {
-            faults.push(format!("{}: is not read; take .txt off its name", path.display()));
+struct Search<'a> {
+    found: Vec<TestFile>,
+    faults: &'a mut Vec<String>,
+}
+
+impl Search<'_> {
+    /// The `data` level may be left out. So may `sample` and `secret` together, and then all tests are graded.
+    fn visit_problem_folder(&mut self, folder: &Path) {
+        let data = if folder.join("data").is_dir() { folder.join("data") } else { folder.to_owned() };
+        let sample = data.join("sample");
+        let secret = data.join("secret");
+        let has_kattis_layout = sample.is_dir() || secret.is_dir();
+        let graded = if has_kattis_layout { &secret } else { &data };
+
+        if sample.is_dir() {
+            self.visit(&sample, Purpose::Sample, &[]);
         }
+        if graded.is_dir() {
+            self.visit(graded, Purpose::Graded, &[]);
+        }
+        let has_graded_tests = self.found.iter().any(|test| test.purpose == Purpose::Graded);
+        if !has_graded_tests {
+            let fault =
+                if folder.exists() { "no *.in files in data/secret" } else { "no such file or folder" };
+            self.add_fault(folder, fault);
+        }
+        if has_kattis_layout {
+            self.refuse_stray_inputs(&data);
+        }
+    }
+
+    /// `subfolders` are the names that lead from `sample` or `secret` down to `folder`. The first is the group.
+    fn visit(&mut self, folder: &Path, purpose: Purpose, subfolders: &[String]) {
+        let paths = match list_folder(folder) {
+            Ok(paths) => paths,
+            Err(error) => {
+                self.add_fault(folder, error);
+                return;
+            }
+        };
+        for path in paths {
+            let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+            if path.is_dir() && subfolders.len() < MAX_NESTING_DEPTH {
+                self.visit(&path, purpose, &[subfolders, &[name]].concat());
+            } else if has_extension(&path, "in") {
+                let group = subfolders.first().cloned().unwrap_or_default();
+                self.found.push(TestFile { input: path, purpose, group });
+            } else if has_extension(&path, "ans") && sibling_with_extension(&path, "in").is_none() {
+                self.add_fault(&path, "has no .in file beside it");
+            } else if name.ends_with(".in.txt") || name.ends_with(".ans.txt") {
+                self.add_fault(&path, "is not read; take .txt off its name");
+            }
+        }
+    }
+
+    fn refuse_stray_inputs(&mut self, data: &Path) {
+        for path in list_folder(data).unwrap_or_default() {
+            if has_extension(&path, "in") {
+                self.add_fault(&path, "is in neither sample nor secret");
+            }
+        }
+    }
+
+    fn add_fault(&mut self, path: &Path, fault: impl Display) {
+        self.faults.push(format!("{}: {fault}", path.display()));
     }
 }

@@ -1,0 +1,70 @@
+//! The example contest on the demo's server, where the admin enrols made-up teams and submits for them.
+
+use std::path::Path;
+
+use anyhow::{Context, Result};
+
+use super::answers::{Quality, answer};
+use crate::{
+    cli::folder,
+    client::{Client, Submission, Test},
+    contest::Moment,
+    wire::v1,
+};
+
+pub(super) struct ExampleContest {
+    pub admin: Client,
+    pub contest: v1::Contest,
+    pub problems: Vec<ExampleProblem>,
+}
+
+pub(super) struct ExampleProblem {
+    pub id: String,
+    kind: v1::ProblemKind,
+    tests: Vec<Test>,
+}
+
+pub(super) struct Team<'a> {
+    pub id: &'a str,
+    pub name: &'a str,
+}
+
+impl ExampleContest {
+    /// Writes the example to `contest_folder` and imports it from there, as a user would.
+    pub async fn create(admin: Client, contest_folder: &Path, start: Moment) -> Result<Self> {
+        folder::write_example(contest_folder)?;
+        let request = folder::read_contest(contest_folder, start)?;
+        let contest = admin.call(request).await?.contest.unwrap_or_default();
+
+        let request = v1::ListProblemsRequest { contest_id: contest.id.clone(), ..Default::default() };
+        let mut problems = Vec::new();
+        for problem in admin.list(request).await?.problems {
+            let tests = admin.tests(&contest.id, &problem.id).await?;
+            problems.push(ExampleProblem { kind: problem.kind(), id: problem.id, tests });
+        }
+        Ok(Self { admin, contest, problems })
+    }
+
+    pub async fn enrol(&self, teams: &[Team<'_>]) -> Result<Vec<v1::Credential>> {
+        let participants = teams
+            .iter()
+            .map(|team| v1::Participant {
+                id: team.id.into(),
+                display_name: team.name.into(),
+                ..Default::default()
+            })
+            .collect();
+        let request = v1::CreateParticipantsRequest { contest_id: self.contest.id.clone(), participants };
+        Ok(self.admin.call(request).await?.credentials)
+    }
+
+    pub fn make_submission(&self, team_id: &str, problem_id: &str, quality: Quality) -> Result<Submission> {
+        let problem = self.problems.iter().find(|problem| problem.id == problem_id);
+        let problem = problem.context("the example has no such problem")?;
+        let mut submission = Submission::new(&self.contest.id, &problem.id).participant(team_id);
+        for test in &problem.tests {
+            submission = submission.text(test.number, answer(problem.kind, test, quality)?);
+        }
+        Ok(submission)
+    }
+}

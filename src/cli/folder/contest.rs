@@ -1,0 +1,122 @@
+//! Reads and checks a whole contest folder, and makes the request that creates the contest.
+
+use std::{
+    collections::{BTreeSet, HashSet},
+    fmt::Display,
+    path::{Path, PathBuf},
+};
+
+use anyhow::Result;
+
+use super::{
+    manifest::{self, ProblemEntry},
+    statement::read_statement,
+    test_reader::TestReader,
+};
+use crate::{
+    cli::terminal::{failure::fail_on_faults, input::read_text},
+    contest::{ContestSettings, Moment, ProblemSettings},
+    format::escape,
+    limits::MAX_TEST_INPUT_BYTES,
+    wire::v1,
+};
+
+/// `path` is the folder, or its manifest. A time written as "now" in the manifest becomes `now`.
+pub(crate) fn read_contest(path: &Path, now: Moment) -> Result<v1::CreateContestRequest> {
+    let mut reader = ContestReader::new(path);
+    let text = read_text(&reader.manifest_path, MAX_TEST_INPUT_BYTES)?;
+    let manifest = manifest::read(&reader.manifest_path, &text, now, &mut reader.faults);
+    if let Some(contest) = &manifest.contest {
+        reader.check_contest(contest);
+    }
+    let mut problems = Vec::new();
+    for entry in manifest.problems {
+        problems.push(reader.read_problem(entry));
+    }
+    fail_on_faults(reader.folder.display(), &reader.faults)?;
+    Ok(v1::CreateContestRequest { contest: manifest.contest, problems })
+}
+
+struct ContestReader<'a> {
+    folder: &'a Path,
+    manifest_path: PathBuf,
+    seen_problem_ids: HashSet<String>,
+    faults: Vec<String>,
+}
+
+impl<'a> ContestReader<'a> {
+    fn new(path: &'a Path) -> Self {
+        let is_manifest = path.is_file();
+        Self {
+            folder: if is_manifest { path.parent().unwrap_or(path) } else { path },
+            manifest_path: if is_manifest { path.to_owned() } else { path.join("contest.toml") },
+            seen_problem_ids: HashSet::new(),
+            faults: Vec::new(),
+        }
+    }
+
+    fn check_contest(&mut self, contest: &v1::Contest) {
+        if let Err(error) = ContestSettings::try_from(contest.clone()) {
+            // The API has fields such as `end_time`, where the manifest has keys such as `end`.
+            self.add_manifest_fault(error.to_string().replace("_time:", ":"));
+        }
+    }
+
+    fn read_problem(&mut self, entry: ProblemEntry) -> v1::NewProblem {
+        let problem_folder = self.folder.join(&entry.folder);
+        let mut problem = entry.problem;
+        self.check_problem(&problem);
+        match read_statement(&problem_folder) {
+            Ok(statement) => problem.statement = statement,
+            Err(error) => self.faults.push(error.to_string()),
+        }
+        let test_reader = TestReader {
+            kind: entry.kind,
+            graded_visibility: entry.graded_visibility,
+            read_flags: &entry.read_flags,
+        };
+        let tests = test_reader.read(&problem_folder, &mut self.faults);
+        self.check_groups(&problem, &tests);
+        v1::NewProblem { problem: Some(problem), tests }
+    }
+
+    fn check_problem(&mut self, problem: &v1::Problem) {
+        let id = escape(&problem.id);
+        if let Err(error) = ProblemSettings::try_from(problem.clone()) {
+            self.add_problem_fault(&id, error);
+        }
+        let is_new_id = self.seen_problem_ids.insert(problem.id.clone());
+        if !is_new_id {
+            self.add_problem_fault(&id, "the id is given twice");
+        }
+        if problem.personal && problem.kind() != v1::ProblemKind::Solve {
+            self.add_problem_fault(&id, "only a solve problem can be personal");
+        }
+    }
+
+    /// If the manifest gives points to groups, they must be exactly the groups that have graded tests.
+    fn check_groups(&mut self, problem: &v1::Problem, tests: &[v1::Test]) {
+        let graded_tests = tests.iter().filter(|test| test.visibility() != v1::TestVisibility::Sample);
+        let with_tests: BTreeSet<&str> = graded_tests.map(|test| test.group.as_str()).collect();
+        let with_points: BTreeSet<&str> = problem.groups.iter().map(|group| group.name.as_str()).collect();
+        if with_tests.is_empty() || with_points.is_empty() {
+            return;
+        }
+        for name in with_tests.symmetric_difference(&with_points) {
+            let fault = if with_points.contains(name) {
+                format!("`groups` names `{name}`, but data/secret/{name} has no tests")
+            } else {
+                format!("`groups` gives no points for the tests in data/secret/{name}")
+            };
+            self.add_problem_fault(&problem.id, fault);
+        }
+    }
+
+    fn add_problem_fault(&mut self, problem_id: &str, fault: impl Display) {
+        self.add_manifest_fault(format!("problem `{problem_id}`: {fault}"));
+    }
+
+    fn add_manifest_fault(&mut self, fault: String) {
+        self.faults.push(format!("{}: {fault}", self.manifest_path.display()));
+    }
+}

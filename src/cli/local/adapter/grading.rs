@@ -1,0 +1,72 @@
+//! Grades a contestant's output on one test, for any of the protocols.
+
+use std::path::Path;
+
+use anyhow::Result;
+
+use crate::{
+    cli::terminal::{
+        input::{read_bytes, read_text},
+        read_flags::ReadFlags,
+        words::Kind,
+    },
+    contest::{Content, ProblemKind, TestUpload, Verdict, check_answer, prepare_test},
+    limits::{MAX_ADMIN_REQUEST_BYTES, MAX_TEST_INPUT_BYTES},
+    sudoku::Budget,
+};
+
+#[derive(clap::Args)]
+pub(super) struct ProblemFlags {
+    /// What the tests ask
+    #[arg(long)]
+    kind: Kind,
+    #[command(flatten)]
+    read_flags: ReadFlags,
+}
+
+pub(super) struct Files<'a> {
+    pub input: &'a Path,
+    pub jury_answer: &'a Path,
+    pub contestant_output: &'a Path,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Outcome {
+    Accepted,
+    Wrong,
+    Unreadable,
+    JudgeFailure,
+}
+
+pub(super) struct Grade {
+    pub outcome: Outcome,
+    pub message: String,
+}
+
+/// Trouble with the input or the jury's answer is always the judge's failure, never the contestant's.
+pub(super) fn grade(problem: &ProblemFlags, files: &Files) -> Grade {
+    try_to_grade(problem, files)
+        .unwrap_or_else(|error| Grade { outcome: Outcome::JudgeFailure, message: format!("{error:#}") })
+}
+
+fn try_to_grade(problem: &ProblemFlags, files: &Files) -> Result<Grade> {
+    let kind = ProblemKind::from(problem.kind);
+    let upload = TestUpload {
+        input: read_text(files.input, MAX_TEST_INPUT_BYTES)?,
+        answer: Some(read_text(files.jury_answer, MAX_ADMIN_REQUEST_BYTES)?),
+        options: problem.read_flags.options(),
+        ..TestUpload::default()
+    };
+    let (question, key) = prepare_test(kind, &upload, &mut Budget::default())?;
+    let output = match read_bytes(files.contestant_output, MAX_ADMIN_REQUEST_BYTES) {
+        Ok(bytes) => Content::Output(bytes),
+        Err(error) => return Ok(Grade { outcome: Outcome::Unreadable, message: error.to_string() }),
+    };
+    let (verdict, message) = check_answer(kind, &question, &key, &output);
+    let outcome = match verdict {
+        Verdict::Accepted => Outcome::Accepted,
+        Verdict::Malformed => Outcome::Unreadable,
+        _ => Outcome::Wrong,
+    };
+    Ok(Grade { outcome, message })
+}

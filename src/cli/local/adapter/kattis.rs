@@ -1,0 +1,51 @@
+//! The protocol of an output validator for Kattis or DOMjudge.
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+    process::ExitCode,
+};
+
+use anyhow::{Context, Result, bail};
+
+use super::grading::{self, Files, Outcome, ProblemFlags};
+use crate::cli::terminal::input::STANDARD_INPUT;
+
+const ACCEPTED_STATUS: u8 = 42;
+const REJECTED_STATUS: u8 = 43;
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    #[command(flatten)]
+    problem: ProblemFlags,
+    /// The test's input
+    input: PathBuf,
+    /// The jury's answer, which may be empty
+    answer: PathBuf,
+    /// Where judgemessage.txt and teammessage.txt go
+    feedback_dir: PathBuf,
+    /// The problem's validator flags, which are ignored
+    #[arg(allow_hyphen_values = true, value_name = "ARGS")]
+    flags: Vec<String>,
+}
+
+pub(super) fn run(args: &Args) -> Result<ExitCode> {
+    let files =
+        Files { input: &args.input, jury_answer: &args.answer, contestant_output: Path::new(STANDARD_INPUT) };
+    let grade = grading::grade(&args.problem, &files);
+    write_feedback(&args.feedback_dir, "judgemessage.txt", &grade.message)?;
+    let team_message = match grade.outcome {
+        Outcome::Accepted => "The output is right.",
+        Outcome::Wrong => "The output is wrong.",
+        Outcome::Unreadable => "The output cannot be read as an answer.",
+        Outcome::JudgeFailure => bail!(grade.message),
+    };
+    write_feedback(&args.feedback_dir, "teammessage.txt", team_message)?;
+    let status = if grade.outcome == Outcome::Accepted { ACCEPTED_STATUS } else { REJECTED_STATUS };
+    Ok(ExitCode::from(status))
+}
+
+fn write_feedback(folder: &Path, file_name: &str, text: &str) -> Result<()> {
+    fs::write(folder.join(file_name), format!("{text}\n"))
+        .with_context(|| format!("cannot write {file_name} in {}", folder.display()))
+}

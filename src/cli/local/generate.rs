@@ -1,0 +1,147 @@
+//! The `generate` command: makes puzzles, or the tests of a problem.
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Context, Result};
+
+use super::board_output::{OutputLayout, print_boards};
+use crate::{
+    cli::terminal::{
+        failure::{bad_file, bad_input},
+        output::{Style, note},
+        progress,
+        read_flags::parse_size,
+        words::Kind,
+    },
+    contest::{ProblemKind, TestUpload, generate_tests, prepare_test},
+    limits::MAX_TESTS_PER_PROBLEM,
+    sudoku::{Budget, Difficulty, Generator, Shape},
+};
+
+/// The sample takes one of the problem's tests.
+const MAX_GRADED_TESTS: usize = MAX_TESTS_PER_PROBLEM - 1;
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Level {
+    /// Singles solve it, and many cells are given
+    Easy,
+    /// Singles solve it, with no given to spare
+    Medium,
+    /// Singles are not enough (no 4x4 puzzle is that hard)
+    Hard,
+}
+
+impl From<Level> for Difficulty {
+    fn from(level: Level) -> Self {
+        match level {
+            Level::Easy => Self::Easy,
+            Level::Medium => Self::Medium,
+            Level::Hard => Self::Hard,
+        }
+    }
+}
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// How many puzzles, or at least how many graded tests
+    #[arg(long, short = 'n', default_value_t = 1, value_name = "N")]
+    count: usize,
+    /// The side, 4 to 25 [default: 9]
+    #[arg(long, value_name = "N", value_parser = parse_size)]
+    size: Option<Shape>,
+    /// The rows and columns of a box, such as 2x3
+    #[arg(long = "box", value_name = "RxC")]
+    shape: Option<Shape>,
+    /// How much a puzzle asks
+    #[arg(long, default_value = "medium")]
+    difficulty: Level,
+    /// The same seed gives the same boards, within one release [default: a random one, which is printed]
+    #[arg(long)]
+    seed: Option<u64>,
+    /// The layout to print puzzles in
+    #[arg(long, default_value = "line", conflicts_with_all = ["kind", "json"])]
+    to: OutputLayout,
+    /// Make the tests of a problem of this kind, built to fail the usual wrong programs
+    #[arg(long, requires = "out")]
+    kind: Option<Kind>,
+    /// The problem's folder, which gets data/sample and data/secret
+    #[arg(long, value_name = "DIR", requires = "kind")]
+    out: Option<PathBuf>,
+}
+
+/// What to generate, with the defaults filled in.
+struct Recipe {
+    count: usize,
+    shape: Shape,
+    difficulty: Difficulty,
+    seed: u64,
+}
+
+pub(crate) fn run(args: &Args, style: Style) -> Result<()> {
+    let shape = args.shape.or(args.size).unwrap_or(Shape::CLASSIC);
+    if let Some(size) = args.size
+        && size.side() != shape.side()
+    {
+        return Err(bad_input(format!("boxes of {shape} do not fit a side of {}", size.side())));
+    }
+    let seed = args.seed.unwrap_or_else(choose_and_print_seed);
+    let recipe = Recipe { count: args.count, shape, difficulty: args.difficulty.into(), seed };
+    if let Some(kind) = args.kind
+        && let Some(problem_folder) = &args.out
+    {
+        return write_tests(&recipe, kind.into(), problem_folder);
+    }
+    let layout = if style == Style::Json { OutputLayout::Json } else { args.to };
+    print_puzzles(&recipe, layout)
+}
+
+fn choose_and_print_seed() -> u64 {
+    let seed = getrandom::u64().unwrap_or_else(|_| fastrand::u64(..));
+    note(format!("seed: {seed}"));
+    seed
+}
+
+fn print_puzzles(recipe: &Recipe, layout: OutputLayout) -> Result<()> {
+    let mut generator = Generator::new(recipe.seed);
+    let bar = progress::bar(recipe.count as u64, "{wide_bar} {pos}/{len} puzzles");
+    let puzzles = (0..recipe.count).map(|_| Ok(generator.puzzle(recipe.shape, recipe.difficulty)));
+    print_boards(bar.wrap_iter(puzzles), layout)
+}
+
+fn write_tests(recipe: &Recipe, kind: ProblemKind, problem_folder: &Path) -> Result<()> {
+    if kind == ProblemKind::Euler && recipe.shape != Shape::CLASSIC {
+        return Err(bad_input("the Euler sum is defined for 9x9 puzzles alone"));
+    }
+    if !(1..=MAX_GRADED_TESTS).contains(&recipe.count) {
+        return Err(bad_input(format!(
+            "--count is 1 to {MAX_GRADED_TESTS}, within the limit of tests a problem"
+        )));
+    }
+    let data = problem_folder.join("data");
+    if data.exists() {
+        return Err(bad_file(&data, "already exists; move it away to make new tests"));
+    }
+    let inputs = generate_tests(kind, (recipe.shape, recipe.difficulty), recipe.count, recipe.seed);
+    for (index, input) in inputs.iter().enumerate() {
+        let is_sample = index == 0;
+        let stem = if is_sample { data.join("sample/1") } else { data.join(format!("secret/{index:02}")) };
+        write_test(kind, &stem, input).with_context(|| format!("cannot write {}", stem.display()))?;
+    }
+    note(format!("Wrote a sample and {} graded tests to {}", inputs.len() - 1, data.display()));
+    Ok(())
+}
+
+/// Writes `STEM.in`, and the right answer to it as `STEM.ans`.
+fn write_test(kind: ProblemKind, stem: &Path, input: &str) -> Result<()> {
+    let upload = TestUpload { input: input.to_owned(), ..TestUpload::default() };
+    let (_question, key) = prepare_test(kind, &upload, &mut Budget::default())?;
+    if let Some(folder) = stem.parent() {
+        fs::create_dir_all(folder)?;
+    }
+    fs::write(stem.with_extension("in"), input)?;
+    fs::write(stem.with_extension("ans"), key.text(kind) + "\n")?;
+    Ok(())
+}

@@ -1,0 +1,76 @@
+//! The `backup` command: copies the running server's database to a file, and verifies the copy.
+
+use std::{
+    fs::File,
+    io::Write,
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Context, Result, ensure};
+use sha2::{Digest, Sha256};
+use tempfile::NamedTempFile;
+
+use crate::{
+    cli::terminal::{
+        failure::bad_file,
+        output::{self, Style},
+        progress,
+    },
+    client::Client,
+    wire::v1,
+};
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// The file to write, which must not exist; `serve --db FILE` restores from it
+    file: PathBuf,
+}
+
+pub(crate) async fn run(args: Args, client: &Client, style: Style) -> Result<()> {
+    let file = &args.file;
+    if file.exists() {
+        return Err(bad_file(file, "already exists"));
+    }
+    let absolute_path = std::path::absolute(file)?;
+    let folder = absolute_path.parent().unwrap_or(Path::new("."));
+
+    // The copy gets its real name only when it is whole.
+    let mut copy = NamedTempFile::new_in(folder).map_err(|error| bad_file(file, error.kind()))?;
+    let total_bytes = download(client, &mut copy, file).await?;
+    copy.as_file().sync_all()?;
+    copy.persist_noclobber(&absolute_path).with_context(|| cannot_write(file))?;
+    // The new name survives a power cut only once its folder has been synced too.
+    if cfg!(unix) {
+        File::open(folder)?.sync_all()?;
+    }
+
+    match style {
+        Style::Json => {
+            output::json(&serde_json::json!({ "file": file.to_string_lossy(), "bytes": total_bytes }))
+        }
+        Style::Text => {
+            output::line(format!("Wrote a verified copy of {total_bytes} bytes to {}", file.display()))
+        }
+    }
+}
+
+/// Fills `copy`, checks it against the digest in the server's last reply, and returns its size in bytes.
+async fn download(client: &Client, copy: &mut NamedTempFile, final_name: &Path) -> Result<u64> {
+    let mut replies = client.stream(v1::BackupRequest {}).await?;
+    let mut digest = Sha256::new();
+    let mut last_reply = v1::BackupResponse::default();
+    let bar = progress::bar_of_unknown_length("{wide_bar} {bytes}/{total_bytes}");
+    while let Some(reply) = replies.next().await? {
+        copy.write_all(&reply.chunk).with_context(|| cannot_write(final_name))?;
+        digest.update(&reply.chunk);
+        bar.set_length(reply.total_bytes);
+        bar.inc(reply.chunk.len() as u64);
+        last_reply = reply;
+    }
+    ensure!(digest.finalize()[..] == last_reply.sha256, "the copy did not arrive whole, and was not kept");
+    Ok(last_reply.total_bytes)
+}
+
+fn cannot_write(file: &Path) -> String {
+    format!("cannot write {}", file.display())
+}

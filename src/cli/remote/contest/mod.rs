@@ -1,0 +1,193 @@
+//! The `contest` command: sets up, changes and inspects contests.
+
+mod settings;
+mod text;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use self::settings::{Changes, Settings};
+use super::lookup;
+use crate::{
+    cli::{
+        folder,
+        terminal::{
+            output::{Style, note},
+            times,
+        },
+    },
+    client::Client,
+    wire::v1,
+};
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    #[command(subcommand)]
+    action: Action,
+}
+
+#[derive(clap::Subcommand)]
+enum Action {
+    /// Write a working contest folder to start from; needs no server
+    Init {
+        /// A folder that is new or empty
+        folder: PathBuf,
+    },
+    /// Create a contest with its problems from a folder, wholly or not at all
+    Import(ImportArgs),
+    /// Create a contest with no problems
+    #[command(mut_arg("end", |end| end.required(true)))]
+    Create(Settings),
+    /// List the contests that you can see
+    List,
+    /// Show a contest and the server's time
+    Show(WhichContest),
+    /// Change the settings that are given, and no others; a length such as +15m moves a time from its present value
+    Update(Changes),
+    /// Show the frozen verdicts to all, after the end
+    Unfreeze(WhichContest),
+    /// Delete a contest that has no submissions
+    Delete(WhichContest),
+    /// Tell the participants something
+    Announce(AnnounceArgs),
+    /// List the announcements
+    Announcements(WhichContest),
+    /// Sum the leaderboard up by problem
+    Stats(StatsArgs),
+    /// List what admins have done
+    Audit {
+        /// The contest's id [default: all contests]
+        contest: Option<String>,
+    },
+}
+
+#[derive(clap::Args)]
+struct WhichContest {
+    /// The contest's id
+    contest: String,
+}
+
+#[derive(clap::Args)]
+struct ImportArgs {
+    /// The folder with contest.toml
+    folder: PathBuf,
+    /// Only check the folder; needs no server
+    #[arg(long)]
+    check: bool,
+}
+
+#[derive(clap::Args)]
+struct AnnounceArgs {
+    /// The contest's id
+    contest: String,
+    /// What to say
+    text: String,
+}
+
+#[derive(clap::Args)]
+struct StatsArgs {
+    /// The contest's id
+    contest: String,
+    /// Count the frozen verdicts too (admins)
+    #[arg(long)]
+    unfrozen: bool,
+}
+
+pub(crate) async fn run(args: Args, client: &Client, style: Style) -> Result<()> {
+    match args.action {
+        Action::Init { folder } => init(&folder),
+        Action::Import(args) => import(args, client, style).await,
+        Action::Create(settings) => create(settings, client, style).await,
+        Action::List => list(client, style).await,
+        Action::Show(which) => show(which.contest, client, style).await,
+        Action::Update(changes) => update(changes, client, style).await,
+        Action::Unfreeze(which) => unfreeze(which.contest, client, style).await,
+        Action::Delete(which) => delete(which.contest, client, style).await,
+        Action::Announce(args) => announce(args, client, style).await,
+        Action::Announcements(which) => list_announcements(which.contest, client, style).await,
+        Action::Stats(args) => show_statistics(args, client, style).await,
+        Action::Audit { contest } => list_audit_entries(contest, client, style).await,
+    }
+}
+
+fn init(path: &Path) -> Result<()> {
+    folder::write_example(path)?;
+    let path = path.display();
+    note(format!("Wrote {path}. Edit its contest.toml, then run: sudoku-judge contest import {path}"));
+    Ok(())
+}
+
+async fn import(args: ImportArgs, client: &Client, style: Style) -> Result<()> {
+    let request = folder::read_contest(&args.folder, times::start_of_this_second())?;
+    let problem_count = request.problems.len();
+    let test_count: usize = request.problems.iter().map(|problem| problem.tests.len()).sum();
+    note(format!(
+        "{} holds {problem_count} problems and {test_count} tests, with no faults.",
+        args.folder.display()
+    ));
+    if args.check {
+        return Ok(());
+    }
+    let reply = client.call(request).await?;
+    style.print(reply, |reply| text::contests_table(reply.contest))
+}
+
+async fn create(settings: Settings, client: &Client, style: Style) -> Result<()> {
+    let contest = settings.into_message(&v1::Contest::default());
+    let reply =
+        client.call(v1::CreateContestRequest { contest: Some(contest), problems: Vec::new() }).await?;
+    style.print(reply, |reply| text::contests_table(reply.contest))
+}
+
+async fn list(client: &Client, style: Style) -> Result<()> {
+    let reply = client.list(v1::ListContestsRequest::default()).await?;
+    style.print(reply, |reply| text::contests_table(reply.contests))
+}
+
+async fn show(contest_id: String, client: &Client, style: Style) -> Result<()> {
+    let reply = client.call(v1::GetContestRequest { contest_id }).await?;
+    style.print(reply, text::contest_and_server_time)
+}
+
+async fn update(changes: Changes, client: &Client, style: Style) -> Result<()> {
+    let update_mask = Some(changes.mask()?);
+    let current = lookup::contest(client, &changes.settings.contest).await?;
+    let contest = Some(changes.settings.into_message(&current));
+    let reply = client.call(v1::UpdateContestRequest { contest, update_mask }).await?;
+    style.print(reply, |reply| text::contests_table(reply.contest))
+}
+
+async fn unfreeze(contest_id: String, client: &Client, style: Style) -> Result<()> {
+    let reply = client.call(v1::UnfreezeContestRequest { contest_id }).await?;
+    style.print(reply, |reply| text::contests_table(reply.contest))
+}
+
+async fn delete(contest_id: String, client: &Client, style: Style) -> Result<()> {
+    let reply = client.call(v1::DeleteContestRequest { contest_id: contest_id.clone() }).await?;
+    style.print(reply, |_| format!("Deleted {contest_id}."))
+}
+
+async fn announce(args: AnnounceArgs, client: &Client, style: Style) -> Result<()> {
+    let reply =
+        client.call(v1::CreateAnnouncementRequest { contest_id: args.contest, text: args.text }).await?;
+    style.print(reply, |reply| text::announcements(&[reply.announcement.unwrap_or_default()]))
+}
+
+async fn list_announcements(contest_id: String, client: &Client, style: Style) -> Result<()> {
+    let reply = client.list(v1::ListAnnouncementsRequest { contest_id, ..Default::default() }).await?;
+    style.print(reply, |reply| text::announcements(&reply.announcements))
+}
+
+async fn show_statistics(args: StatsArgs, client: &Client, style: Style) -> Result<()> {
+    let request = v1::GetStatisticsRequest { contest_id: args.contest, unfrozen: args.unfrozen };
+    let reply = client.call(request).await?;
+    style.print(reply, |reply| text::statistics_table(reply.problems))
+}
+
+async fn list_audit_entries(contest_id: Option<String>, client: &Client, style: Style) -> Result<()> {
+    let request =
+        v1::ListAuditEntriesRequest { contest_id: contest_id.unwrap_or_default(), ..Default::default() };
+    let reply = client.list(request).await?;
+    style.print(reply, |reply| text::audit_table(reply.audit_entries))
+}

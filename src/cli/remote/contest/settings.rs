@@ -1,0 +1,93 @@
+//! The flags that give a contest's settings, for `contest create` and `contest update`.
+
+use anyhow::Result;
+use prost_types::FieldMask;
+
+use crate::{
+    cli::{
+        remote::changed_fields::ChangedFields,
+        terminal::{
+            times::{self, When},
+            words::{Scoring, Visibility, wire_number_or_zero},
+        },
+    },
+    wire::v1,
+};
+
+#[derive(clap::Args)]
+pub(super) struct Settings {
+    /// The contest's id
+    pub contest: String,
+    /// Its title
+    #[arg(long)]
+    title: Option<String>,
+    /// The start: 2027-03-06T10:00+01:00, '2027-03-06 10:00[Europe/Berlin]', now (the default) or +10m
+    #[arg(long, value_name = "TIME", allow_hyphen_values = true)]
+    start: Option<When>,
+    /// The end: a time, or a length such as +90m or +11w, which for a new contest counts from the start
+    #[arg(long, value_name = "TIME", allow_hyphen_values = true)]
+    end: Option<When>,
+    /// When the public leaderboard freezes: a time, or a length as for --end
+    #[arg(long, value_name = "TIME", allow_hyphen_values = true)]
+    freeze: Option<When>,
+    /// The scoring rule; icpc at first
+    #[arg(long)]
+    scoring: Option<Scoring>,
+    /// What a costing try adds under icpc scoring; 20 at first
+    #[arg(long, value_name = "N")]
+    penalty_minutes: Option<u32>,
+    /// Who can see the contest and its leaderboard; public at first
+    #[arg(long)]
+    visibility: Option<Visibility>,
+}
+
+impl Settings {
+    /// A length such as `+15m` moves a time from its value in `current`. Where `current` has no such time,
+    /// the start counts from now, and the end and the freeze count from the start.
+    pub fn into_message(self, current: &v1::Contest) -> v1::Contest {
+        let now = times::now();
+        let this_second = times::start_of_this_second();
+        let current_start = times::from_wire(current.start_time).unwrap_or(this_second);
+        let start = self.start.map_or(current_start, |start| start.resolve(this_second, current_start));
+        let end_base = times::from_wire(current.end_time).unwrap_or(start);
+        let freeze_base = times::from_wire(current.freeze_time).unwrap_or(start);
+        v1::Contest {
+            id: self.contest,
+            title: self.title.unwrap_or_default(),
+            start_time: Some(start.into()),
+            end_time: self.end.map(|end| end.resolve(now, end_base).into()),
+            freeze_time: self.freeze.map(|freeze| freeze.resolve(now, freeze_base).into()),
+            scoring: wire_number_or_zero(self.scoring),
+            penalty_minutes: self.penalty_minutes,
+            visibility: wire_number_or_zero(self.visibility),
+            unfrozen: false,
+        }
+    }
+}
+
+#[derive(clap::Args)]
+pub(super) struct Changes {
+    #[command(flatten)]
+    pub settings: Settings,
+    /// Take the freeze away
+    #[arg(long, conflicts_with = "freeze")]
+    no_freeze: bool,
+}
+
+impl Changes {
+    pub fn mask(&self) -> Result<FieldMask> {
+        let settings = &self.settings;
+        let mut fields = ChangedFields::default();
+        fields.add_if_given("title", &settings.title);
+        fields.add_if_given("start_time", &settings.start);
+        fields.add_if_given("end_time", &settings.end);
+        // The server clears a field that is in the mask and has no value.
+        if settings.freeze.is_some() || self.no_freeze {
+            fields.add("freeze_time");
+        }
+        fields.add_if_given("scoring", &settings.scoring);
+        fields.add_if_given("penalty_minutes", &settings.penalty_minutes);
+        fields.add_if_given("visibility", &settings.visibility);
+        fields.into_mask()
+    }
+}

@@ -1,0 +1,70 @@
+//! Writes the replies of the `contest` command as text.
+
+use crate::{
+    cli::terminal::{
+        output::escape_controls,
+        table::table,
+        times::local_text,
+        words::{Scoring, Visibility, Word},
+    },
+    wire::v1,
+};
+
+pub(super) fn contests_table(contests: impl IntoIterator<Item = v1::Contest>) -> String {
+    let headings = ["contest", "title", "start", "end", "freeze", "scoring", "visibility"];
+    table(headings, contests.into_iter().map(contest_row))
+}
+
+fn contest_row(contest: v1::Contest) -> [String; 7] {
+    let freeze = if contest.unfrozen { "lifted".to_owned() } else { local_text(contest.freeze_time) };
+    [
+        contest.id,
+        contest.title,
+        local_text(contest.start_time),
+        local_text(contest.end_time),
+        freeze,
+        Scoring::name_of(contest.scoring),
+        Visibility::name_of(contest.visibility),
+    ]
+}
+
+pub(super) fn contest_and_server_time(reply: v1::GetContestResponse) -> String {
+    format!("{}\n\nThe server's time is {}.", contests_table(reply.contest), local_text(reply.server_time))
+}
+
+pub(super) fn announcements(announcements: &[v1::Announcement]) -> String {
+    let lines: Vec<String> = announcements.iter().map(announcement_line).collect();
+    lines.join("\n")
+}
+
+fn announcement_line(announcement: &v1::Announcement) -> String {
+    format!("{}  {}", local_text(announcement.create_time), escape_controls(&announcement.text))
+}
+
+pub(super) fn statistics_table(problems: Vec<v1::ProblemStatistics>) -> String {
+    let headings = ["problem", "tried by", "solved by", "tries", "pending", "first solve"];
+    table(headings, problems.into_iter().map(statistics_row))
+}
+
+fn statistics_row(problem: v1::ProblemStatistics) -> [String; 6] {
+    let first_solve = match problem.first_solve_minute {
+        Some(minute) => format!("{} in minute {minute}", problem.first_solver_id),
+        None => String::new(),
+    };
+    [
+        problem.problem_id,
+        problem.contestants.to_string(),
+        problem.solvers.to_string(),
+        problem.tries.to_string(),
+        problem.pending.to_string(),
+        first_solve,
+    ]
+}
+
+pub(super) fn audit_table(entries: Vec<v1::AuditEntry>) -> String {
+    table(["time", "contest", "action", "detail"], entries.into_iter().map(audit_row))
+}
+
+fn audit_row(entry: v1::AuditEntry) -> [String; 4] {
+    [local_text(entry.create_time), entry.contest_id, entry.action, entry.detail]
+}

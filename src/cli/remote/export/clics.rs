@@ -1,0 +1,76 @@
+//! Prints a contest in the CLICS formats, which the ICPC's tools read.
+
+use anyhow::Result;
+
+use super::results::Results;
+use crate::{
+    cli::terminal::{
+        failure::bad_input,
+        output::{self, Style},
+        result_stream::ResultStream,
+        times,
+    },
+    client::Client,
+    export::{Clics, ClicsProblem, ClicsRun},
+    wire::{decode_enum, required, v1},
+};
+
+pub(super) fn print_scoreboard(results: &Results) -> Result<()> {
+    let clics = to_clics(results)?;
+    output::json(&clics.scoreboard(&results.leaderboard.problem_ids))
+}
+
+pub(super) async fn print_feed(results: &Results, client: &Client) -> Result<()> {
+    let clics = to_clics(results)?;
+    let problems = fetch_problems(&results.contest.id, client).await?;
+    let runs = fetch_runs(&results.contest.id, client).await?;
+    // A feed has one JSON object on each line, and is never an array, even under `--json`.
+    let mut lines = ResultStream::new(Style::Text);
+    for event in clics.feed(&problems, &runs) {
+        lines.write(format!("{event}\n").as_bytes())?;
+    }
+    lines.finish()
+}
+
+fn to_clics(results: &Results) -> Result<Clics> {
+    if results.contest.scoring() != v1::Scoring::Icpc {
+        return Err(bad_input("the CLICS formats are for contests with icpc scoring"));
+    }
+    Ok(Clics {
+        rows: results.rows()?,
+        contest: results.contest.clone().try_into()?,
+        now: times::from_wire(results.server_time)?,
+    })
+}
+
+async fn fetch_problems(contest_id: &str, client: &Client) -> Result<Vec<ClicsProblem>> {
+    let request = v1::ListProblemsRequest { contest_id: contest_id.to_owned(), ..Default::default() };
+    let problems = client.list(request).await?.problems;
+    Ok(problems.into_iter().map(to_clics_problem).collect())
+}
+
+fn to_clics_problem(problem: v1::Problem) -> ClicsProblem {
+    ClicsProblem {
+        time_limit_ms: problem.time_limit_ms(),
+        memory_limit_mb: problem.memory_limit_mb(),
+        tests: problem.test_count,
+        id: problem.id,
+        title: problem.title,
+    }
+}
+
+async fn fetch_runs(contest_id: &str, client: &Client) -> Result<Vec<ClicsRun>> {
+    let request = v1::ListSubmissionsRequest { contest_id: contest_id.to_owned(), ..Default::default() };
+    let submissions = client.list(request).await?.submissions;
+    submissions.into_iter().filter(|submission| !submission.practice).map(to_clics_run).collect()
+}
+
+fn to_clics_run(submission: v1::Submission) -> Result<ClicsRun> {
+    Ok(ClicsRun {
+        id: submission.id,
+        team: submission.participant_id,
+        problem: submission.problem_id,
+        time: times::from_wire(submission.submit_time)?,
+        verdict: required("verdict", decode_enum("verdict", submission.verdict)?)?,
+    })
+}

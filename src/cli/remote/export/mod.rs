@@ -1,0 +1,89 @@
+//! The `export` command: writes a contest's results for other programs.
+
+mod clics;
+mod results;
+
+use anyhow::Result;
+
+use self::results::Results;
+use crate::{
+    cli::terminal::{
+        failure::bad_input,
+        output::{self, Style, note},
+    },
+    client::Client,
+    contest::ContestSettings,
+    export::standings_csv,
+    wire::{to_json, v1},
+};
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum Format {
+    /// The standings, for a spreadsheet
+    Csv,
+    /// The contest and its standings
+    Json,
+    /// The CLICS 2026-01 scoreboard of an icpc contest
+    ClicsScoreboard,
+    /// The CLICS 2026-01 event feed of an icpc contest, with the frozen verdicts (admins)
+    ClicsFeed,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// The contest's id
+    contest: String,
+    /// What to write [default: csv]
+    #[arg(long)]
+    format: Option<Format>,
+    /// Count the frozen verdicts too (admins)
+    #[arg(long)]
+    unfrozen: bool,
+}
+
+pub(crate) async fn run(args: Args, client: &Client, style: Style) -> Result<()> {
+    let default_format = if style == Style::Json { Format::Json } else { Format::Csv };
+    let format = args.format.unwrap_or(default_format);
+    if style == Style::Json && format == Format::Csv {
+        return Err(bad_input("--json does not go with --format csv"));
+    }
+    let request = v1::GetLeaderboardRequest {
+        contest_id: args.contest,
+        unfrozen: args.unfrozen || format == Format::ClicsFeed,
+        ..Default::default()
+    };
+    let results = Results::fetch(request, client).await?;
+    if results.leaderboard.frozen {
+        note("note: the leaderboard is frozen, so these are not the final results");
+    }
+    match format {
+        Format::Csv => print_csv(&results),
+        Format::Json => print_json(&results),
+        Format::ClicsScoreboard => clics::print_scoreboard(&results),
+        Format::ClicsFeed => clics::print_feed(&results, client).await,
+    }
+}
+
+fn print_csv(results: &Results) -> Result<()> {
+    let rows = results.rows()?;
+    let scoring = ContestSettings::try_from(results.contest.clone())?.scoring;
+    output::bytes(&standings_csv(scoring, &results.leaderboard.problem_ids, rows)?)
+}
+
+#[derive(serde::Serialize)]
+struct JsonResults<'a, Contest, Row> {
+    contest: Contest,
+    frozen: bool,
+    problem_ids: &'a [String],
+    rows: Vec<Row>,
+}
+
+fn print_json(results: &Results) -> Result<()> {
+    let leaderboard = &results.leaderboard;
+    output::json(&JsonResults {
+        contest: to_json(&results.contest)?,
+        frozen: leaderboard.frozen,
+        problem_ids: &leaderboard.problem_ids,
+        rows: leaderboard.rows.iter().map(to_json).collect::<Result<_, _>>()?,
+    })
+}

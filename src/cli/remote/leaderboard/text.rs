@@ -1,0 +1,90 @@
+//! Writes a leaderboard as a table with a legend. The scoring rule is asked which columns it needs.
+
+use crate::{
+    cli::{
+        remote::lookup,
+        terminal::{table::table, times},
+    },
+    contest::{Measure, Scoring, Total, clock_text},
+    wire::v1,
+};
+
+pub(crate) fn describe(contest: &v1::Contest, leaderboard: &v1::GetLeaderboardResponse) -> String {
+    let scoring = lookup::scoring(contest);
+    let mut headings = vec!["rank", "participant", "name"];
+    headings.extend(scoring.totals().iter().map(|&total| total_heading(total)));
+    headings.extend(leaderboard.problem_ids.iter().map(String::as_str));
+    let rows = leaderboard.rows.iter().map(|row| row_texts(row, contest, scoring));
+
+    let mut text = format!("{}\n\n{}", table(headings, rows), legend(scoring));
+    if leaderboard.frozen {
+        let freeze_time = times::local_text(contest.freeze_time);
+        text += &format!("\nFrozen since {freeze_time}: ?N is N submissions pending.");
+    }
+    text
+}
+
+fn row_texts(row: &v1::LeaderboardRow, contest: &v1::Contest, scoring: Scoring) -> Vec<String> {
+    let mut texts = vec![row.rank.to_string(), row.participant_id.clone(), row.display_name.clone()];
+    texts.extend(scoring.totals().iter().map(|&total| total_text(total, row, contest)));
+    texts.extend(row.cells.iter().map(|cell| cell_text(cell, scoring)));
+    texts
+}
+
+fn total_heading(total: Total) -> &'static str {
+    match total {
+        Total::Solved => "solved",
+        Total::Penalty => "penalty",
+        Total::Points => "points",
+        Total::LastSolve => "last solve",
+    }
+}
+
+fn total_text(total: Total, row: &v1::LeaderboardRow, contest: &v1::Contest) -> String {
+    match total {
+        Total::Solved => row.solved.to_string(),
+        Total::Penalty => row.penalty_minutes.to_string(),
+        Total::Points => row.points.to_string(),
+        Total::LastSolve => time_to_last_solve(row, contest).unwrap_or_default(),
+    }
+}
+
+fn time_to_last_solve(row: &v1::LeaderboardRow, contest: &v1::Contest) -> Option<String> {
+    let start = times::from_wire(contest.start_time).ok()?;
+    let last_solve = times::from_wire(row.tie_break_time).ok()?;
+    Some(clock_text(last_solve.millis_since(start).max(0)))
+}
+
+fn cell_text(cell: &v1::LeaderboardCell, scoring: Scoring) -> String {
+    let mut text = judged_tries_text(cell, scoring);
+    if cell.first_to_solve {
+        text += "*";
+    }
+    if cell.pending > 0 {
+        text += &format!(" ?{}", cell.pending);
+    }
+    if text.is_empty() { ".".to_owned() } else { text.trim().to_owned() }
+}
+
+fn judged_tries_text(cell: &v1::LeaderboardCell, scoring: Scoring) -> String {
+    if cell.tries == 0 {
+        return String::new();
+    }
+    match cell.solve_minute {
+        Some(minute) => match scoring.measure() {
+            Measure::Solves => format!("{}/{minute}", cell.tries),
+            Measure::Points => cell.points.to_string(),
+        },
+        None if scoring.gives_partial_credit() => cell.points.to_string(),
+        None => format!("-{}", cell.tries),
+    }
+}
+
+fn legend(scoring: Scoring) -> String {
+    let solved = match scoring.measure() {
+        Measure::Solves => "tries/minute",
+        Measure::Points => "points",
+    };
+    let unsolved = if scoring.gives_partial_credit() { "" } else { ", -N tries unsolved" };
+    format!("Cells: {solved}{unsolved}, * first to solve.")
+}

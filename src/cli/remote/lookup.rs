@@ -1,0 +1,25 @@
+//! Looks up what several commands need to know about a contest.
+
+use anyhow::Result;
+
+use crate::{
+    client::Client,
+    contest::Scoring,
+    wire::{OnWire, v1},
+};
+
+pub(super) async fn contest(client: &Client, contest_id: &str) -> Result<v1::Contest> {
+    let request = v1::GetContestRequest { contest_id: contest_id.to_owned() };
+    Ok(client.call(request).await?.contest.unwrap_or_default())
+}
+
+pub(super) async fn problem(client: &Client, contest_id: &str, problem_id: &str) -> Result<v1::Problem> {
+    let request =
+        v1::GetProblemRequest { contest_id: contest_id.to_owned(), problem_id: problem_id.to_owned() };
+    Ok(client.call(request).await?.problem.unwrap_or_default())
+}
+
+/// A newer server may have a rule that this build does not know. That counts as the default rule.
+pub(super) fn scoring(contest: &v1::Contest) -> Scoring {
+    Scoring::from_number(contest.scoring).unwrap_or_default()
+}

@@ -1,0 +1,16 @@
+//! The commands that call a server over gRPC.
+
+pub(super) mod backup;
+pub(super) mod check_history;
+pub(super) mod contest;
+pub(super) mod export;
+pub(super) mod leaderboard;
+pub(super) mod participant;
+pub(super) mod problem;
+pub(super) mod rejudge;
+pub(super) mod submissions;
+pub(super) mod submit;
+
+mod changed_fields;
+pub(super) mod connection;
+mod lookup;

@@ -1,0 +1,211 @@
+//! The `problem` command: sets up, changes and reads problems and their tests.
+
+mod save_tests;
+mod settings;
+mod test_flags;
+mod text;
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use self::{save_tests::save_tests, settings::Settings, test_flags::TestFlags};
+use super::lookup;
+use crate::{
+    cli::{
+        folder,
+        terminal::{
+            failure::bad_input,
+            output::{Style, note},
+            words::{Kind, Word},
+        },
+    },
+    client::Client,
+    wire::{decode_enum, required, v1},
+};
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    #[command(subcommand)]
+    action: Action,
+}
+
+#[derive(clap::Subcommand)]
+enum Action {
+    /// Add a problem with its tests
+    Create(CreateArgs),
+    /// List a contest's problems
+    List {
+        /// The contest's id
+        contest: String,
+    },
+    /// Show a problem with its statement
+    Show(WhichProblem),
+    /// Print the tests that you may read
+    Tests(TestsArgs),
+    /// Change a problem's settings; verdicts stand until a rejudge
+    Update(UpdateArgs),
+    /// Replace all of a problem's tests; verdicts stand until a rejudge
+    ReplaceTests(ReplaceTestsArgs),
+    /// Delete a problem that has no submissions
+    Delete(WhichProblem),
+    /// Name the answers that solve somebody else's personal puzzle
+    Copies(WhichProblem),
+}
+
+#[derive(clap::Args)]
+struct WhichProblem {
+    /// The contest's id
+    contest: String,
+    /// The problem's id
+    problem: String,
+}
+
+#[derive(clap::Args)]
+struct CreateArgs {
+    #[command(flatten)]
+    which: WhichProblem,
+    /// What its tests ask
+    #[arg(long)]
+    kind: Kind,
+    /// Give each contestant their own disguise of the puzzles
+    #[arg(long)]
+    personal: bool,
+    #[command(flatten)]
+    settings: Settings,
+    #[command(flatten)]
+    tests: TestFlags,
+}
+
+#[derive(clap::Args)]
+struct TestsArgs {
+    #[command(flatten)]
+    which: WhichProblem,
+    /// Write them to this folder as N.in, with N.ans where you may read the answer
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// This contestant's personal puzzles (runners and admins)
+    #[arg(long = "as", value_name = "PARTICIPANT")]
+    participant: Option<String>,
+}
+
+#[derive(clap::Args)]
+struct UpdateArgs {
+    #[command(flatten)]
+    which: WhichProblem,
+    #[command(flatten)]
+    settings: Settings,
+}
+
+#[derive(clap::Args)]
+struct ReplaceTestsArgs {
+    #[command(flatten)]
+    which: WhichProblem,
+    #[command(flatten)]
+    tests: TestFlags,
+}
+
+pub(crate) async fn run(args: Args, client: &Client, style: Style) -> Result<()> {
+    match args.action {
+        Action::Create(args) => create(args, client, style).await,
+        Action::List { contest } => list(contest, client, style).await,
+        Action::Show(which) => show(which, client, style).await,
+        Action::Tests(args) => download_tests(args, client, style).await,
+        Action::Update(args) => update(args, client, style).await,
+        Action::ReplaceTests(args) => replace_tests(args, client, style).await,
+        Action::Delete(which) => delete(which, client, style).await,
+        Action::Copies(which) => list_copies(which, client, style).await,
+    }
+}
+
+async fn create(args: CreateArgs, client: &Client, style: Style) -> Result<()> {
+    let mut problem = v1::Problem {
+        kind: args.kind.wire_number(),
+        personal: args.personal,
+        groups: args.tests.groups.clone(),
+        ..args.settings.into_message(args.which.problem)?
+    };
+    // A lone path may be a problem's folder, which holds its statement as well as its tests.
+    if problem.statement.is_empty()
+        && let [only_path] = &args.tests.paths[..]
+    {
+        problem.statement = folder::read_statement(only_path)?;
+    }
+    let request = v1::CreateProblemRequest {
+        contest_id: args.which.contest,
+        problem: Some(problem),
+        tests: args.tests.read(args.kind.into())?,
+    };
+    let reply = client.call(request).await?;
+    style.print(reply, |reply| text::problems_table(reply.problem))
+}
+
+async fn list(contest_id: String, client: &Client, style: Style) -> Result<()> {
+    let reply = client.list(v1::ListProblemsRequest { contest_id, ..Default::default() }).await?;
+    style.print(reply, |reply| text::problems_table(reply.problems))
+}
+
+async fn show(which: WhichProblem, client: &Client, style: Style) -> Result<()> {
+    let reply =
+        client.call(v1::GetProblemRequest { contest_id: which.contest, problem_id: which.problem }).await?;
+    style.print(reply, |reply| text::problem_with_statement(reply.problem.unwrap_or_default()))
+}
+
+async fn download_tests(args: TestsArgs, client: &Client, style: Style) -> Result<()> {
+    let problem = lookup::problem(client, &args.which.contest, &args.which.problem).await?;
+    let request = v1::ListTestsRequest {
+        contest_id: args.which.contest,
+        problem_id: args.which.problem,
+        participant_id: args.participant.unwrap_or_default(),
+        ..Default::default()
+    };
+    let reply = client.list(request).await?;
+    let test_count = problem.test_count as usize;
+    let hidden_count = test_count.saturating_sub(reply.tests.len());
+    if hidden_count > 0 {
+        note(format!("{hidden_count} of the {test_count} tests are hidden from you."));
+    }
+    match args.out {
+        Some(folder) => save_tests(&reply.tests, &folder),
+        None => style.print(reply, |reply| text::tests(&reply.tests)),
+    }
+}
+
+async fn update(args: UpdateArgs, client: &Client, style: Style) -> Result<()> {
+    let update_mask = Some(args.settings.mask()?);
+    let problem = Some(args.settings.into_message(args.which.problem)?);
+    let reply = client
+        .call(v1::UpdateProblemRequest { contest_id: args.which.contest, problem, update_mask })
+        .await?;
+    style.print(reply, |reply| text::problems_table(reply.problem))
+}
+
+async fn replace_tests(args: ReplaceTestsArgs, client: &Client, style: Style) -> Result<()> {
+    let problem = lookup::problem(client, &args.which.contest, &args.which.problem).await?;
+    let kind =
+        decode_enum("kind", problem.kind).and_then(|kind| required("kind", kind)).map_err(bad_input)?;
+    let request = v1::ReplaceTestsRequest {
+        contest_id: args.which.contest,
+        problem_id: args.which.problem,
+        tests: args.tests.read(kind)?,
+        groups: args.tests.groups,
+    };
+    let reply = client.call(request).await?;
+    style.print(reply, |reply| text::problems_table(reply.problem))
+}
+
+async fn delete(which: WhichProblem, client: &Client, style: Style) -> Result<()> {
+    let request = v1::DeleteProblemRequest { contest_id: which.contest, problem_id: which.problem.clone() };
+    let reply = client.call(request).await?;
+    style.print(reply, |_| format!("Deleted {}.", which.problem))
+}
+
+async fn list_copies(which: WhichProblem, client: &Client, style: Style) -> Result<()> {
+    let request = v1::ListCopiedAnswersRequest {
+        contest_id: which.contest,
+        problem_id: which.problem,
+        ..Default::default()
+    };
+    let reply = client.list(request).await?;
+    style.print(reply, |reply| text::copies_table(reply.copied_answers))
+}

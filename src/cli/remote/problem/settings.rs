@@ -1,0 +1,75 @@
+//! The flags that give a problem's settings, for `problem create` and `problem update`.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use prost_types::FieldMask;
+
+use crate::{
+    cli::{
+        remote::changed_fields::ChangedFields,
+        terminal::{
+            input::read_text,
+            words::{Feedback, wire_number_or_zero},
+        },
+    },
+    limits::MAX_TEST_INPUT_BYTES,
+    wire::v1,
+};
+
+#[derive(clap::Args)]
+pub(super) struct Settings {
+    /// Its title
+    #[arg(long)]
+    title: Option<String>,
+    /// A text file with its statement
+    #[arg(long, value_name = "FILE")]
+    statement: Option<PathBuf>,
+    /// Its worth under ioi and puzzle scoring [default: its groups' points, or 100]
+    #[arg(long, value_name = "N")]
+    points: Option<u32>,
+    /// A program's time on one test [default: 2000]
+    #[arg(long, value_name = "N")]
+    time_limit_ms: Option<u32>,
+    /// A program's memory on one test [default: 64]
+    #[arg(long, value_name = "N")]
+    memory_limit_mb: Option<u32>,
+    /// The most tries for a contestant, with 0 for no cap
+    #[arg(long, value_name = "N")]
+    max_tries: Option<u32>,
+    /// How much a contestant learns of a submission [default: verdict-only for solved and valid, else full]
+    #[arg(long)]
+    feedback: Option<Feedback>,
+}
+
+impl Settings {
+    pub fn into_message(self, problem_id: String) -> Result<v1::Problem> {
+        let statement = match &self.statement {
+            Some(path) => read_text(path, MAX_TEST_INPUT_BYTES)?,
+            None => String::new(),
+        };
+        Ok(v1::Problem {
+            id: problem_id,
+            title: self.title.unwrap_or_default(),
+            statement,
+            points: self.points,
+            time_limit_ms: self.time_limit_ms,
+            memory_limit_mb: self.memory_limit_mb,
+            max_tries: self.max_tries,
+            feedback: wire_number_or_zero(self.feedback),
+            ..Default::default()
+        })
+    }
+
+    pub fn mask(&self) -> Result<FieldMask> {
+        let mut fields = ChangedFields::default();
+        fields.add_if_given("title", &self.title);
+        fields.add_if_given("statement", &self.statement);
+        fields.add_if_given("points", &self.points);
+        fields.add_if_given("time_limit_ms", &self.time_limit_ms);
+        fields.add_if_given("memory_limit_mb", &self.memory_limit_mb);
+        fields.add_if_given("max_tries", &self.max_tries);
+        fields.add_if_given("feedback", &self.feedback);
+        fields.into_mask()
+    }
+}

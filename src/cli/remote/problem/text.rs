@@ -1,0 +1,69 @@
+//! Writes the replies of the `problem` command as text.
+
+use crate::{
+    cli::terminal::{
+        output::escape_controls,
+        table::table,
+        words::{Feedback, Kind, TestVisibility, Word},
+    },
+    wire::v1,
+};
+
+pub(super) fn problems_table(problems: impl IntoIterator<Item = v1::Problem>) -> String {
+    let headings = ["problem", "title", "kind", "tests", "points", "tries", "limits", "feedback", "revision"];
+    table(headings, problems.into_iter().map(problem_row))
+}
+
+fn problem_row(problem: v1::Problem) -> [String; 9] {
+    let mut kind = Kind::name_of(problem.kind);
+    if problem.personal {
+        kind += ", personal";
+    }
+    let mut tests = problem.test_count.to_string();
+    if problem.hidden_test_count > 0 {
+        tests += &format!(" ({} hidden)", problem.hidden_test_count);
+    }
+    let tries = match problem.effective_max_tries {
+        Some(max_tries) => max_tries.to_string(),
+        None => "any".to_owned(),
+    };
+    let limits = format!("{} ms, {} MB", problem.time_limit_ms(), problem.memory_limit_mb());
+    [
+        problem.id,
+        problem.title,
+        kind,
+        tests,
+        problem.effective_points.to_string(),
+        tries,
+        limits,
+        Feedback::name_of(problem.feedback),
+        problem.revision.to_string(),
+    ]
+}
+
+pub(super) fn problem_with_statement(problem: v1::Problem) -> String {
+    let statement = escape_controls(&problem.statement);
+    let text = format!("{}\n\n{statement}", problems_table([problem]));
+    text.trim_end().to_owned()
+}
+
+pub(super) fn tests(tests: &[v1::Test]) -> String {
+    let mut text = String::new();
+    for test in tests {
+        text += &format!("test {} ({})\n", test.number, TestVisibility::name_of(test.visibility));
+        text += &format!("{}\n", escape_controls(test.input.trim_end()));
+        if !test.answer.is_empty() {
+            text += &format!("answer:\n{}\n", test.answer);
+        }
+        text += "\n";
+    }
+    text.trim_end().to_owned()
+}
+
+pub(super) fn copies_table(copies: Vec<v1::CopiedAnswer>) -> String {
+    table(["submission", "sent by", "test", "solves the puzzle of"], copies.into_iter().map(copy_row))
+}
+
+fn copy_row(copy: v1::CopiedAnswer) -> [String; 4] {
+    [copy.submission_id.to_string(), copy.participant_id, copy.test.to_string(), copy.owner_id]
+}

@@ -1,0 +1,114 @@
+//! The `rejudge` command: previews or applies a rejudge, or an override of one verdict.
+
+use anyhow::Result;
+
+use crate::{
+    cli::terminal::{
+        output::Style,
+        table::table,
+        words::{Verdict, verdict_text, wire_number_or_zero},
+    },
+    client::Client,
+    wire::v1,
+};
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// The contest's id
+    contest: String,
+    /// The problem to grade again, against its current tests and limits [default: all]
+    problem: Option<String>,
+    /// Override this one submission's verdict instead
+    #[arg(long, value_name = "ID", conflicts_with = "problem", requires_all = ["verdict", "reason"])]
+    submission: Option<i64>,
+    /// Its new verdict
+    #[arg(long, requires = "submission")]
+    verdict: Option<Verdict>,
+    /// Why; the contestant reads this
+    #[arg(long, requires = "submission")]
+    reason: Option<String>,
+    /// Make the changes; without this they are only shown
+    #[arg(long)]
+    apply: bool,
+}
+
+impl Args {
+    fn closing_line(&self) -> &'static str {
+        if self.apply { "Applied." } else { "This is a preview. Add --apply to make the changes." }
+    }
+}
+
+pub(crate) async fn run(args: Args, client: &Client, style: Style) -> Result<()> {
+    match args.submission {
+        Some(submission_id) => override_verdict(submission_id, args, client, style).await,
+        None => rejudge(args, client, style).await,
+    }
+}
+
+async fn rejudge(args: Args, client: &Client, style: Style) -> Result<()> {
+    let closing_line = args.closing_line();
+    let request = v1::RejudgeRequest {
+        contest_id: args.contest,
+        problem_id: args.problem.unwrap_or_default(),
+        dry_run: !args.apply,
+    };
+    let reply = client.call(request).await?;
+    style.print(reply, |reply| describe(reply.report.unwrap_or_default(), closing_line))
+}
+
+async fn override_verdict(submission_id: i64, args: Args, client: &Client, style: Style) -> Result<()> {
+    let closing_line = args.closing_line();
+    let request = v1::OverrideVerdictRequest {
+        contest_id: args.contest,
+        submission_id,
+        verdict: wire_number_or_zero(args.verdict),
+        reason: args.reason.unwrap_or_default(),
+        dry_run: !args.apply,
+    };
+    let reply = client.call(request).await?;
+    style.print(reply, |reply| describe(reply.report.unwrap_or_default(), closing_line))
+}
+
+fn describe(report: v1::RejudgeReport, closing_line: &str) -> String {
+    let mut paragraphs = Vec::new();
+    if !report.verdict_changes.is_empty() {
+        let rows = report.verdict_changes.into_iter().map(verdict_change_row);
+        paragraphs.push(table(["submission", "participant", "problem", "from", "to"], rows));
+    }
+    if !report.rank_changes.is_empty() {
+        let rows = report.rank_changes.into_iter().map(rank_change_row);
+        paragraphs.push(table(["participant", "from rank", "to rank"], rows));
+    }
+    if !report.skipped.is_empty() {
+        let rows = report.skipped.into_iter().map(skipped_row);
+        paragraphs.push(table(["skipped", "because"], rows));
+    }
+    paragraphs.push(format!(
+        "Graded again: {}. Verdict changes: {}. Rank changes: {}. Skipped: {}.\n{closing_line}",
+        report.graded_count, report.verdict_change_count, report.rank_change_count, report.skipped_count
+    ));
+    paragraphs.join("\n\n")
+}
+
+fn verdict_change_row(change: v1::VerdictChange) -> [String; 5] {
+    let old_verdict = verdict_text(change.old_verdict);
+    let mut new_verdict = verdict_text(change.new_verdict);
+    if change.new_verdict == change.old_verdict {
+        new_verdict += " (may score differently)";
+    }
+    [change.submission_id.to_string(), change.participant_id, change.problem_id, old_verdict, new_verdict]
+}
+
+fn rank_change_row(change: v1::RankChange) -> [String; 3] {
+    [change.participant_id, change.old_rank.to_string(), change.new_rank.to_string()]
+}
+
+fn skipped_row(skipped: v1::SkippedSubmission) -> [String; 2] {
+    let because = match skipped.reason() {
+        v1::SkipReason::InputChanged => "it was not given all of the current inputs",
+        v1::SkipReason::Overridden => "an admin set its verdict",
+        v1::SkipReason::TestsNotRun => "its run stopped before tests that now matter",
+        v1::SkipReason::Unspecified => "of a reason that this release does not know",
+    };
+    [skipped.submission_id.to_string(), because.to_owned()]
+}

@@ -1,0 +1,84 @@
+//! The `submissions` command: lists submissions, or shows one in full.
+
+pub(super) mod text;
+
+use anyhow::Result;
+
+use crate::{
+    cli::terminal::{
+        output::Style,
+        times::When,
+        words::{Verdict, wire_number_or_zero},
+    },
+    client::Client,
+    wire::v1,
+};
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// The contest's id
+    contest: String,
+    /// Show this submission in full, with its boards drawn
+    // clap puts the flags of a struct into a group that has the struct's name.
+    #[arg(conflicts_with = "Filter")]
+    id: Option<i64>,
+    #[command(flatten)]
+    filter: Filter,
+}
+
+#[derive(clap::Args)]
+struct Filter {
+    /// Only this contestant's
+    #[arg(long, value_name = "ID")]
+    participant: Option<String>,
+    /// Only this problem's
+    #[arg(long, value_name = "ID")]
+    problem: Option<String>,
+    /// Only those with this verdict
+    #[arg(long)]
+    verdict: Option<Verdict>,
+    /// Only those at or after this time, such as 2027-03-06T10:00+01:00 or -15m
+    #[arg(long, value_name = "TIME", allow_hyphen_values = true)]
+    since: Option<When>,
+    /// Only those before this time
+    #[arg(long, value_name = "TIME", allow_hyphen_values = true)]
+    until: Option<When>,
+    /// List the newest first
+    #[arg(long)]
+    newest_first: bool,
+    /// List one page of this size, up to 1000, and not all
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(i32).range(1..))]
+    page_size: Option<i32>,
+    /// Go on from the page that printed this token
+    #[arg(long, value_name = "TOKEN", allow_hyphen_values = true)]
+    page_token: Option<String>,
+}
+
+pub(crate) async fn run(args: Args, client: &Client, style: Style) -> Result<()> {
+    match args.id {
+        Some(submission_id) => show(args.contest, submission_id, client, style).await,
+        None => list(args.contest, args.filter, client, style).await,
+    }
+}
+
+async fn show(contest_id: String, submission_id: i64, client: &Client, style: Style) -> Result<()> {
+    let reply = client.call(v1::GetSubmissionRequest { contest_id, submission_id }).await?;
+    style.print(reply, |reply| text::describe_in_full(&reply.submission.unwrap_or_default()))
+}
+
+async fn list(contest_id: String, filter: Filter, client: &Client, style: Style) -> Result<()> {
+    let wants_one_page = filter.page_size.is_some() || filter.page_token.is_some();
+    let request = v1::ListSubmissionsRequest {
+        contest_id,
+        page_size: filter.page_size.unwrap_or(0),
+        page_token: filter.page_token.unwrap_or_default(),
+        participant_id: filter.participant.unwrap_or_default(),
+        problem_id: filter.problem.unwrap_or_default(),
+        verdict: wire_number_or_zero(filter.verdict),
+        start_time: filter.since.map(When::resolve_from_now),
+        end_time: filter.until.map(When::resolve_from_now),
+        newest_first: filter.newest_first,
+    };
+    let reply = if wants_one_page { client.call(request).await? } else { client.list(request).await? };
+    style.print(reply, text::listing)
+}

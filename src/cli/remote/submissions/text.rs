@@ -1,0 +1,133 @@
+//! Writes submissions as text.
+
+use crate::{
+    cli::terminal::{output::escape_controls, table::table, times::local_text, words::verdict_text},
+    format::{Layout, ReadOptions, decode_text, draw_marked, read_one, write_board},
+    sudoku::Position,
+    wire::v1::{self, answer::Content},
+};
+
+const MAX_LINES_SHOWN_PER_ANSWER: usize = 30;
+const BYTES_PER_MEGABYTE: u64 = 1024 * 1024;
+/// An answer may leave out its test's number when the problem has only one graded test.
+const NO_TEST_NUMBER: u32 = 0;
+
+pub(super) fn listing(reply: v1::ListSubmissionsResponse) -> String {
+    let rows = reply.submissions.iter().map(submission_row);
+    let mut text = table(["id", "time", "participant", "problem", "verdict"], rows);
+    if !reply.next_page_token.is_empty() {
+        text += &format!("\n\nMore with --page-token {}", reply.next_page_token);
+    }
+    text
+}
+
+fn submission_row(submission: &v1::Submission) -> [String; 5] {
+    [
+        submission.id.to_string(),
+        local_text(submission.submit_time),
+        submission.participant_id.clone(),
+        submission.problem_id.clone(),
+        outcome(submission),
+    ]
+}
+
+fn outcome(submission: &v1::Submission) -> String {
+    let mut text = verdict_text(submission.verdict);
+    if let Some(points) = submission.points {
+        text += &format!(", {points} points");
+    }
+    if submission.practice {
+        text += " (practice)";
+    }
+    text
+}
+
+/// Gives the verdict and its reason, and then each failed test with its board drawn.
+pub(crate) fn describe_verdict(submission: &v1::Submission) -> String {
+    let reason = escape_controls(&submission.message);
+    let mut text = format!("submission {}: {}\n{reason}", submission.id, outcome(submission));
+    let failures = submission.results.iter().filter(|result| result.verdict() != v1::Verdict::Accepted);
+    for (index, failure) in failures.enumerate() {
+        // The submission's own message has given the reason for the first failure.
+        if index > 0 {
+            text += &format!("\ntest {}: {}", failure.test, failure_reason(failure));
+        }
+        if let Some(drawing) = draw_failure(failure) {
+            text += &format!("\n{drawing}");
+        }
+    }
+    text
+}
+
+fn failure_reason(failure: &v1::TestResult) -> String {
+    if failure.message.is_empty() { verdict_text(failure.verdict) } else { escape_controls(&failure.message) }
+}
+
+fn draw_failure(failure: &v1::TestResult) -> Option<String> {
+    let board = failure.board.as_ref()?.read().ok()?;
+    let conflicting_cells = failure.conflicts.iter().flat_map(|conflict| &conflict.cells);
+    let marked_cells: Vec<Position> =
+        conflicting_cells.chain(&failure.changed_givens).map(Position::from).collect();
+    Some(draw_marked(&board, &marked_cells))
+}
+
+/// Adds to the verdict who sent the submission and when, its answers, and its earlier verdicts.
+pub(super) fn describe_in_full(submission: &v1::Submission) -> String {
+    let time = local_text(submission.submit_time);
+    let mut text = format!("{} on {}, {time}\n", submission.participant_id, submission.problem_id);
+    text += &describe_verdict(submission);
+    for answer in &submission.answers {
+        if !is_drawn_with_verdict(answer, submission) {
+            text += &format!("\n{}", describe_answer(answer));
+        }
+    }
+    if submission.answers_omitted {
+        text += "\nSome answers are too long to show.";
+    }
+    let was_judged_again = submission.judgements.len() > 1;
+    if was_judged_again {
+        let rows = submission.judgements.iter().map(judgement_row);
+        text += &format!("\n\n{}", table(["judged", "by", "verdict", "reason"], rows));
+    }
+    text
+}
+
+fn is_drawn_with_verdict(answer: &v1::Answer, submission: &v1::Submission) -> bool {
+    let mut drawn_results = submission.results.iter().filter(|result| result.board.is_some());
+    drawn_results.any(|result| answer.test == result.test || answer.test == NO_TEST_NUMBER)
+}
+
+fn describe_answer(answer: &v1::Answer) -> String {
+    let mut heading = "answer".to_owned();
+    if answer.test != NO_TEST_NUMBER {
+        heading += &format!(" to test {}", answer.test);
+    }
+    if let Some(run) = answer.run {
+        let megabytes = run.memory_bytes.div_ceil(BYTES_PER_MEGABYTE);
+        heading += &format!(" ({} ms, {megabytes} MB, exit status {})", run.time_ms, run.exit_status);
+    }
+    let content = answer.content.as_ref().map(describe_content).unwrap_or_default();
+    let separator = if content.contains('\n') { "\n" } else { " " };
+    format!("{heading}:{separator}{content}")
+}
+
+/// Draws an answer that reads as a board, and gives the first lines of any other.
+fn describe_content(content: &Content) -> String {
+    let text = match content {
+        Content::Text(text) => text.clone(),
+        Content::Output(bytes) => decode_text(bytes).unwrap_or_else(|error| format!("({error})")),
+        // A list of numbers is one of the layouts that `read_one` reads.
+        Content::Board(board) => format!("{:?}", board.cells),
+    };
+    if let Ok(board) = read_one(text.as_bytes(), &ReadOptions::default()) {
+        return write_board(&board, Layout::Grid);
+    }
+    let first_lines: Vec<&str> = text.lines().take(MAX_LINES_SHOWN_PER_ANSWER).collect();
+    escape_controls(&first_lines.join("\n"))
+}
+
+fn judgement_row(judgement: &v1::Judgement) -> [String; 4] {
+    let judged_by =
+        if judgement.overridden { "an admin".to_owned() } else { format!("revision {}", judgement.revision) };
+    [local_text(judgement.create_time), judged_by, verdict_text(judgement.verdict), judgement.message.clone()]
+}

@@ -1,0 +1,87 @@
+//! Matches the files that the user has named to a problem's graded tests, and reads them as answers.
+
+use std::path::Path;
+
+use anyhow::Result;
+
+use crate::{
+    cli::terminal::{
+        failure::{bad_file, bad_input},
+        input::{STANDARD_INPUT, read_bytes},
+    },
+    contest::{Answer, ProblemKind, TestNumber, split_answers},
+    limits::MAX_REQUEST_BYTES,
+    sudoku::Board,
+    wire::{decode_enum, v1},
+};
+
+pub(super) fn answers_from_files(
+    arguments: &[String],
+    problem: &v1::Problem,
+    tests: &[v1::Test],
+) -> Result<Vec<v1::Answer>> {
+    let numbered_files: Vec<AnswerFile> =
+        arguments.iter().filter_map(|argument| parse_numbered(argument)).collect();
+    if !numbered_files.is_empty() {
+        if numbered_files.len() < arguments.len() {
+            return Err(bad_input("give every file as N=FILE, or none"));
+        }
+        return numbered_files.into_iter().map(AnswerFile::read).collect();
+    }
+
+    let mut paths: Vec<&Path> = arguments.iter().map(Path::new).collect();
+    if paths.is_empty() {
+        paths.push(Path::new(STANDARD_INPUT));
+    }
+    if paths.len() == tests.len() {
+        return tests
+            .iter()
+            .zip(paths)
+            .map(|(test, path)| AnswerFile { test: test.number, path }.read())
+            .collect();
+    }
+    if let [only_path] = paths[..] {
+        return split_among_tests(only_path, problem, tests);
+    }
+    Err(bad_input(format!(
+        "{} files for {} graded tests; give one for each, or say which as N=FILE",
+        paths.len(),
+        tests.len()
+    )))
+}
+
+/// A file that answers one test.
+struct AnswerFile<'a> {
+    test: u32,
+    path: &'a Path,
+}
+
+impl AnswerFile<'_> {
+    fn read(self) -> Result<v1::Answer> {
+        let bytes = read_bytes(self.path, MAX_REQUEST_BYTES)?;
+        Ok(v1::Answer { test: self.test, content: Some(v1::answer::Content::Output(bytes)), run: None })
+    }
+}
+
+/// Reads an argument of the form `N=FILE`.
+fn parse_numbered(argument: &str) -> Option<AnswerFile<'_>> {
+    let (test, path) = argument.split_once('=')?;
+    Some(AnswerFile { test: test.parse().ok()?, path: Path::new(path) })
+}
+
+/// Reads one file that holds the answers to all the tests, in their order.
+fn split_among_tests(path: &Path, problem: &v1::Problem, tests: &[v1::Test]) -> Result<Vec<v1::Answer>> {
+    let kind = decode_enum("kind", problem.kind)?.unwrap_or(ProblemKind::Solve);
+    let boards_by_test = tests.iter().map(boards_of).collect::<Result<Vec<_>>>()?;
+    let bytes = read_bytes(path, MAX_REQUEST_BYTES)?;
+    let contents = split_answers(kind, &boards_by_test, &bytes).map_err(|fault| bad_file(path, fault))?;
+    let mut answers = Vec::new();
+    for (test, content) in tests.iter().zip(contents) {
+        answers.push(Answer { test: TestNumber(test.number), content, run: None }.into());
+    }
+    Ok(answers)
+}
+
+fn boards_of(test: &v1::Test) -> Result<Vec<Board>> {
+    test.boards.iter().map(|board| Ok(board.read()?)).collect()
+}

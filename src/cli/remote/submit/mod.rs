@@ -1,0 +1,166 @@
+//! The `submit` command: submits answers from files, a program's output, or a compiler's error.
+
+mod from_files;
+#[cfg(unix)]
+mod from_program;
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use self::from_files::answers_from_files;
+#[cfg(unix)]
+use self::from_program::answers_from_program;
+use super::{lookup, submissions};
+use crate::{
+    cli::terminal::{
+        failure::is_server_unavailable,
+        input::read_bytes,
+        output::{Style, note},
+        times::When,
+    },
+    client::{self, Client, ErrorKind, fresh_request_id},
+    limits::{DEFAULT_RETRY_TIME, MAX_REQUEST_BYTES},
+    wire::v1,
+};
+
+const MAX_COMPILER_MESSAGE_BYTES: usize = MAX_REQUEST_BYTES / 2;
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// The contest's id
+    contest: String,
+    /// The problem's id
+    problem: String,
+    /// A file for each graded test in order, or N=FILE for test N, or one file with all the answers; standard input if none
+    #[arg(value_name = "FILE")]
+    files: Vec<String>,
+    /// Run this shell command on each test under the problem's limits, and submit its output
+    #[arg(long, value_name = "CMD", conflicts_with = "files")]
+    run: Option<String>,
+    /// Submit for this contestant (runners and admins)
+    #[arg(long = "as", value_name = "PARTICIPANT")]
+    participant: Option<String>,
+    /// Make it count at this time (runners and admins)
+    #[arg(long, value_name = "TIME", allow_hyphen_values = true)]
+    at: Option<When>,
+    /// Report that the program did not build, with the compiler's message in this file (runners and admins)
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["files", "run"])]
+    compile_error: Option<PathBuf>,
+    /// Makes the command safe to repeat: the same id is never a second submission [default: a random one]
+    #[arg(long, value_name = "ID")]
+    request_id: Option<String>,
+}
+
+pub(crate) async fn run(args: Args, client: &Client, style: Style) -> Result<()> {
+    let mut request = v1::SubmitRequest {
+        contest_id: args.contest.clone(),
+        problem_id: args.problem.clone(),
+        request_id: args.request_id.clone().filter(|id| !id.is_empty()).unwrap_or_else(fresh_request_id),
+        participant_id: args.participant.clone().unwrap_or_default(),
+        submit_time: args.at.map(When::resolve_from_now),
+        ..Default::default()
+    };
+    if let Some(path) = &args.compile_error {
+        let message = read_bytes(path, MAX_COMPILER_MESSAGE_BYTES)?;
+        request.compile_error = Some(String::from_utf8_lossy(&message).into_owned());
+    } else {
+        // The reads that lead up to a submission wait for the server as long as the submission would.
+        add_answers(&mut request, &args, &client.with_full_patience()).await?;
+    }
+    let reply = send(request, &args, client).await?;
+    style.print(reply, |reply| submissions::text::describe_verdict(&reply.submission.unwrap_or_default()))
+}
+
+async fn add_answers(request: &mut v1::SubmitRequest, args: &Args, client: &Client) -> Result<()> {
+    let problem = fetch_problem(args, client).await?;
+    let tests_request = v1::ListTestsRequest {
+        contest_id: request.contest_id.clone(),
+        problem_id: request.problem_id.clone(),
+        participant_id: request.participant_id.clone(),
+        ..Default::default()
+    };
+    let reply = client.list(tests_request).await?;
+    request.revision = reply.revision;
+    let mut graded_tests = reply.tests;
+    graded_tests.retain(|test| test.visibility() != v1::TestVisibility::Sample);
+    // The caller may not read any graded test. The request goes without answers, and the server says why.
+    if graded_tests.is_empty() {
+        return Ok(());
+    }
+    request.answers = match &args.run {
+        Some(command) => {
+            let contest = lookup::contest(client, &args.contest).await?;
+            answers_from_program(command, &problem, &graded_tests, lookup::scoring(&contest))?
+        }
+        None => answers_from_files(&args.files, &problem, &graded_tests)?,
+    };
+    Ok(())
+}
+
+async fn fetch_problem(args: &Args, client: &Client) -> Result<v1::Problem> {
+    let problem = with_note_if_slow(lookup::problem(client, &args.contest, &args.problem)).await;
+    if problem.as_ref().is_err_and(is_server_unavailable) {
+        note("Nothing was submitted.");
+    }
+    problem
+}
+
+#[cfg(not(unix))]
+fn answers_from_program(
+    _command: &str,
+    _problem: &v1::Problem,
+    _tests: &[v1::Test],
+    _scoring: crate::contest::Scoring,
+) -> Result<Vec<v1::Answer>> {
+    anyhow::bail!("--run needs a Unix system; run the program yourself and submit its output")
+}
+
+async fn send(request: v1::SubmitRequest, args: &Args, client: &Client) -> Result<v1::SubmitResponse> {
+    let flags = flags_to_repeat(&request);
+    match with_note_if_slow(client.call(request)).await {
+        Ok(reply) => Ok(reply),
+        Err(error) if error.kind() == ErrorKind::Unavailable => {
+            note(format!("It may or may not have been stored. To be sure, repeat the command with {flags}"));
+            Err(error.into())
+        }
+        Err(refusal) if args.run.is_some() => {
+            let earlier = find_earlier_run(refusal, args, client).await?;
+            Ok(v1::SubmitResponse { submission: Some(earlier) })
+        }
+        Err(refusal) => Err(refusal.into()),
+    }
+}
+
+/// The flags that make a repeat of the command send this same request.
+fn flags_to_repeat(request: &v1::SubmitRequest) -> String {
+    let mut flags = format!("--request-id {}", request.request_id);
+    // A length such as -5m would mean another time when the command is repeated.
+    if let Some(time) = request.submit_time {
+        flags += &format!(" --at {time}");
+    }
+    flags
+}
+
+/// No two runs take the same time. So when `--run` is repeated with the same request id, the server sees
+/// other content and refuses it. This finds the submission that stands, and passes any other refusal on.
+async fn find_earlier_run(refusal: client::Error, args: &Args, client: &Client) -> Result<v1::Submission> {
+    let Some(submission_id) = refusal.earlier_submission else {
+        return Err(refusal.into());
+    };
+    let reply =
+        client.call(v1::GetSubmissionRequest { contest_id: args.contest.clone(), submission_id }).await?;
+    let earlier = reply.submission.filter(|earlier| earlier.problem_id == args.problem).ok_or(refusal)?;
+    note("This request id has been used, so this run was not submitted. The earlier one stands:");
+    Ok(earlier)
+}
+
+/// The client repeats a call in silence, which would look as if the command had hung.
+async fn with_note_if_slow<T>(call: impl Future<Output = T>) -> T {
+    let mut call = std::pin::pin!(call);
+    if let Ok(outcome) = tokio::time::timeout(DEFAULT_RETRY_TIME / 10, &mut call).await {
+        return outcome;
+    }
+    note(format!("The server is away or busy. Trying for up to {} s.", DEFAULT_RETRY_TIME.as_secs()));
+    call.await
+}

@@ -1,0 +1,139 @@
+//! The `serve` command: runs the server until a signal stops it.
+
+pub(super) mod process;
+
+use std::{
+    io::{self, IsTerminal},
+    num::NonZeroU32,
+    path::PathBuf,
+};
+
+use anyhow::Result;
+use tracing_subscriber::EnvFilter;
+
+use super::terminal::{
+    failure::bad_input,
+    output::{Style, note},
+};
+use crate::{
+    limits::DEFAULT_SUBMISSIONS_PER_SECOND,
+    server::{self, Config, Server},
+};
+
+const ADMIN_TOKEN_VARIABLE: &str = "SUDOKU_JUDGE_ADMIN_TOKEN";
+
+#[derive(clap::Args)]
+#[command(
+    after_help = "The admin's token is SUDOKU_JUDGE_ADMIN_TOKEN, or else the one in FILE.admin-token, which the first start \
+                        writes. RUST_LOG sets what is logged, and --json logs JSON lines."
+)]
+pub(super) struct Args {
+    /// The database, which is created if need be
+    #[arg(long, default_value = "judge.db", value_name = "FILE")]
+    db: PathBuf,
+    /// Where to listen; port 0 takes any free one
+    #[arg(long, default_value = Config::DEFAULT_ADDRESS, value_name = "ADDR")]
+    listen: String,
+    /// Let anyone use the checkers, unrecorded; they would answer a contest's problems
+    #[arg(long)]
+    open_checker: bool,
+    /// Submissions a second that each contestant may make
+    #[arg(long, default_value_t = DEFAULT_SUBMISSIONS_PER_SECOND, value_name = "N")]
+    submission_rate: NonZeroU32,
+    /// Serve TLS with the certificate chain in this PEM file
+    #[arg(long, requires = "tls_key", value_name = "FILE")]
+    tls_cert: Option<PathBuf>,
+    /// The certificate's private key, in a PEM file
+    #[arg(long, requires = "tls_cert", value_name = "FILE")]
+    tls_key: Option<PathBuf>,
+    /// Let pages of this origin, or of any for *, make gRPC-Web calls; repeat it for several
+    #[arg(long, value_name = "ORIGIN")]
+    allow_origin: Vec<String>,
+    /// Start from the system's time even if the database has seen a later one; for one start, after a
+    /// clock that was far ahead
+    #[arg(long)]
+    reset_clock: bool,
+}
+
+impl Args {
+    fn server_config(&self) -> Config {
+        let mut config = Config::new(&self.db).listen(&self.listen).submission_rate(self.submission_rate);
+        for origin in &self.allow_origin {
+            config = config.allow_origin(origin);
+        }
+        if let Some(token) = std::env::var_os(ADMIN_TOKEN_VARIABLE) {
+            config = config.admin_token(token.to_string_lossy());
+        }
+        if self.open_checker {
+            config = config.open_checker();
+        }
+        if self.reset_clock {
+            config = config.reset_clock();
+        }
+        if let Some(certificate) = &self.tls_cert
+            && let Some(key) = &self.tls_key
+        {
+            config = config.tls(certificate, key);
+        }
+        config
+    }
+
+    fn uses_tls(&self) -> bool {
+        self.tls_cert.is_some()
+    }
+}
+
+pub(super) fn run(args: &Args, style: Style) -> Result<()> {
+    start_logging(style);
+    let runtime = tokio::runtime::Runtime::new()?;
+    let outcome = runtime.block_on(serve_until_stopped(args, style));
+    // The solver may still be busy for a caller who has gone, and that must not hold up the exit.
+    runtime.shutdown_background();
+    outcome
+}
+
+fn start_logging(style: Style) {
+    let filter = EnvFilter::try_from_default_env().unwrap_or_else(|_| "warn,sudoku_judge=info".into());
+    // A log that cannot be written, as on a full disk, must not stop the server.
+    let logs =
+        tracing_subscriber::fmt().with_env_filter(filter).with_writer(io::stderr).log_internal_errors(false);
+    match style {
+        Style::Json => logs.json().init(),
+        Style::Text => logs.with_ansi(io::stderr().is_terminal()).init(),
+    }
+}
+
+async fn serve_until_stopped(args: &Args, style: Style) -> Result<()> {
+    process::prepare_for_serving()?;
+    let stop_signal = process::stop_signal()?;
+    let server = Server::start(args.server_config()).await.map_err(start_failure)?;
+    let scheme = if args.uses_tls() { "https" } else { "http" };
+    tracing::info!(database = %args.db.display(), "listening on {scheme}://{}", server.address());
+    if style == Style::Text {
+        note(format!("Try it as the admin:\n  {}", example_call(args, &server)));
+    }
+    server.run_until(stop_signal).await?;
+    tracing::info!("stopped");
+    Ok(())
+}
+
+fn start_failure(error: server::Error) -> anyhow::Error {
+    if error.kind() == server::ErrorKind::Config { bad_input(error) } else { error.into() }
+}
+
+/// A shell command to paste. It has the shell fetch the admin's token, so the token itself is never printed.
+fn example_call(args: &Args, server: &Server) -> String {
+    let token = match server.admin_token_file() {
+        Some(file) => format!("$(cat {})", quote_for_shell(&file.to_string_lossy())),
+        None => format!("${ADMIN_TOKEN_VARIABLE}"),
+    };
+    let grpcurl = if args.uses_tls() { "grpcurl" } else { "grpcurl -plaintext" };
+    let address = server.address();
+    format!("{grpcurl} -H \"authorization: Bearer {token}\" {address} sudoku_judge.v1.ContestService/WhoAmI")
+}
+
+fn quote_for_shell(word: &str) -> String {
+    let is_plain =
+        word.chars().all(|character| character.is_ascii_alphanumeric() || "-_./".contains(character));
+    if is_plain { word.to_owned() } else { format!("'{}'", word.replace('\'', r"'\''")) }
+}

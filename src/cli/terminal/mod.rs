@@ -1,0 +1,12 @@
+//! What all commands share in dealing with their user: input, output, failures and flag values.
+
+pub(super) mod board_input;
+pub(super) mod failure;
+pub(super) mod input;
+pub(super) mod output;
+pub(super) mod progress;
+pub(super) mod read_flags;
+pub(super) mod result_stream;
+pub(super) mod table;
+pub(super) mod times;
+pub(super) mod words;

@@ -1,0 +1,61 @@
+//! Prints results to standard output, and messages to standard error.
+
+use std::{
+    fmt::Display,
+    io::{self, Write},
+};
+
+use anyhow::Result;
+
+use crate::wire::to_json;
+
+/// How results are printed, which `--json` chooses.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Style {
+    Text,
+    Json,
+}
+
+impl Style {
+    /// Prints a message of the API, either as JSON or as the text that `describe` makes of it.
+    pub fn print<M: prost::Name>(self, message: M, describe: impl FnOnce(M) -> String) -> Result<()> {
+        match self {
+            Self::Json => json(&to_json(&message)?),
+            Self::Text => line(describe(message)),
+        }
+    }
+}
+
+pub(crate) fn bytes(bytes: &[u8]) -> Result<()> {
+    let mut stdout = io::stdout().lock();
+    stdout.write_all(bytes)?;
+    stdout.flush()?;
+    Ok(())
+}
+
+pub(crate) fn line(text: impl Display) -> Result<()> {
+    bytes(format!("{text}\n").as_bytes())
+}
+
+pub(crate) fn json(value: &impl serde::Serialize) -> Result<()> {
+    line(serde_json::to_string_pretty(value)?)
+}
+
+/// Prints a message that is no part of the result.
+pub(crate) fn note(text: impl Display) {
+    // If standard error cannot be written, there is nowhere left to report that.
+    _ = writeln!(io::stderr(), "{text}");
+}
+
+/// Makes somebody else's text safe to print. A terminal would obey the control characters in it.
+pub(crate) fn escape_controls(text: &str) -> String {
+    let mut escaped = String::new();
+    for character in text.replace("\r\n", "\n").chars() {
+        if character.is_control() && !matches!(character, '\n' | '\t') {
+            escaped.extend(character.escape_default());
+        } else {
+            escaped.push(character);
+        }
+    }
+    escaped
+}

@@ -1,0 +1,39 @@
+//! The flags that say how to read boards, where the text alone cannot settle it.
+
+use crate::{
+    format::{ReadOptions, Symbols},
+    sudoku::Shape,
+};
+
+#[derive(Clone, Default, clap::Args)]
+#[command(next_help_heading = "Reading boards")]
+pub(crate) struct ReadFlags {
+    /// The side of every board, 4 to 25
+    #[arg(long, value_name = "N", value_parser = parse_size)]
+    pub size: Option<Shape>,
+    /// The rows and columns of a box, such as 2x3
+    #[arg(long = "box", value_name = "RxC")]
+    pub shape: Option<Shape>,
+    /// How values are written: 1-9A-G, 0-F or letters
+    #[arg(long)]
+    pub symbols: Option<Symbols>,
+    /// The column of a data set that holds the boards, by name or number
+    #[arg(long)]
+    pub column: Option<String>,
+}
+
+impl ReadFlags {
+    pub fn options(&self) -> ReadOptions {
+        ReadOptions::stated(self.size.map(Shape::side), self.shape, self.symbols, self.column.as_deref())
+    }
+}
+
+/// Reads a size such as `9` or `9x9`, and gives the usual shape for that side.
+pub(crate) fn parse_size(text: &str) -> Result<Shape, String> {
+    let side = match text.split_once('x') {
+        Some((rows, columns)) if rows == columns => rows,
+        _ => text,
+    };
+    let side = side.parse().map_err(|_| "write a side as a number, such as 9")?;
+    Shape::for_side(side).map_err(|error| error.to_string())
+}

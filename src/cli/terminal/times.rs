@@ -1,0 +1,110 @@
+//! Times as people write and read them.
+
+use std::str::FromStr;
+
+use anyhow::Result;
+use jiff::{
+    Span, SpanRelativeTo, Timestamp, ZonedDateTime, civil,
+    fmt::temporal::DateTimeParser,
+    tz::{Disambiguation, TimeZone},
+};
+
+use super::failure::bad_input;
+use crate::{contest::Moment, format::escape, wire::required_moment};
+
+const MICROS_PER_SECOND: i64 = 1_000_000;
+
+/// A time as it is written in a flag or in `contest.toml`.
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum When {
+    At(Moment),
+    Now,
+    /// A length such as `+90m` or `-5m`. What it counts from depends on the flag or key.
+    Relative {
+        micros: i64,
+    },
+}
+
+impl When {
+    /// A length counts from `base`.
+    pub fn resolve(self, now: Moment, base: Moment) -> Moment {
+        match self {
+            Self::At(time) => time,
+            Self::Now => now,
+            Self::Relative { micros } => Moment(base.0.saturating_add(micros)),
+        }
+    }
+
+    /// A length counts from now.
+    pub fn resolve_from_now(self) -> prost_types::Timestamp {
+        let now = now();
+        self.resolve(now, now).into()
+    }
+}
+
+impl FromStr for When {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let text = text.trim();
+        if text.eq_ignore_ascii_case("now") {
+            Ok(Self::Now)
+        } else if text.starts_with(['+', '-']) {
+            parse_length(text)
+        } else if text.ends_with(']') {
+            parse_time_with_zone(text)
+        } else {
+            parse_time_with_offset(text)
+        }
+    }
+}
+
+fn parse_length(text: &str) -> Result<When, String> {
+    let fault = || format!("`{}` is no length of time, such as +90m, +2h30m or +11w", escape(text));
+    let span: Span = text.parse().map_err(|_| fault())?;
+    let length = span.to_duration(SpanRelativeTo::days_are_24_hours()).map_err(|_| fault())?;
+    let micros = i64::try_from(length.as_micros()).map_err(|_| fault())?;
+    Ok(When::Relative { micros })
+}
+
+fn parse_time_with_zone(text: &str) -> Result<When, String> {
+    // When the clocks change, some times are skipped or repeated. Such a time is refused, not guessed.
+    let parser = DateTimeParser::new().disambiguation(Disambiguation::Reject);
+    let time = parser.parse_zoned_datetime(text).map_err(|error| format!("`{}`: {error}", escape(text)))?;
+    Ok(When::At(time.timestamp().into()))
+}
+
+fn parse_time_with_offset(text: &str) -> Result<When, String> {
+    if let Ok(time) = text.parse::<Timestamp>() {
+        return Ok(When::At(time.into()));
+    }
+    let shown = escape(text);
+    match text.parse::<civil::DateTime>() {
+        Ok(time) => Err(format!(
+            "`{shown}` has no zone or offset; write {time}Z, {time}+01:00 or {time}[Europe/Berlin]"
+        )),
+        Err(_) => Err(format!("`{shown}` is no time; write 2027-03-06T10:00:00+01:00, now, or +90m")),
+    }
+}
+
+pub(crate) fn now() -> Moment {
+    Timestamp::now().into()
+}
+
+/// A contest that starts "now" starts at this time.
+pub(crate) fn start_of_this_second() -> Moment {
+    Moment(Timestamp::now().as_second() * MICROS_PER_SECOND)
+}
+
+/// Fails if the time is unset or out of range.
+pub(crate) fn from_wire(time: Option<prost_types::Timestamp>) -> Result<Moment> {
+    required_moment("time", time).map_err(bad_input)
+}
+
+/// Writes a time in the user's own zone, with its offset. An unset time gives an empty text.
+pub(crate) fn local_text(time: Option<prost_types::Timestamp>) -> String {
+    let Ok(time) = required_moment("time", time) else {
+        return String::new();
+    };
+    ZonedDateTime::new(time.timestamp(), TimeZone::system()).strftime("%F %T%:z").to_string()
+}

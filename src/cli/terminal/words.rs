@@ -1,0 +1,80 @@
+//! The words that flags, rosters and `contest.toml` use for the API's enums.
+
+use clap::ValueEnum;
+
+use crate::{
+    contest,
+    format::escape,
+    wire::{OnWire, decode_enum},
+};
+
+/// `Kind for ProblemKind { .. }` defines an enum `Kind` that clap can parse, and that converts into
+/// `contest::ProblemKind`. The enums of `contest` cannot be used directly, as that module knows no clap.
+macro_rules! words {
+    ($($name:ident for $contest_enum:ident { $($variant:ident),* })*) => {$(
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
+        pub(crate) enum $name { $($variant),* }
+
+        impl From<$name> for contest::$contest_enum {
+            fn from(word: $name) -> Self {
+                match word { $($name::$variant => Self::$variant),* }
+            }
+        }
+
+        impl Word for $name {
+            fn wire_number(self) -> i32 {
+                contest::$contest_enum::from(self).number()
+            }
+        }
+    )*};
+}
+
+words! {
+    Kind for ProblemKind { Solve, Solved, Valid, Euler }
+    Scoring for Scoring { Icpc, Ioi, Puzzle }
+    Visibility for Visibility { Public, Participants }
+    Feedback for Feedback { Full, VerdictOnly }
+    TestVisibility for TestVisibility { Open, Sample, Hidden }
+    Role for Role { Contestant, Runner }
+    Verdict for Verdict { Accepted, WrongAnswer, Incomplete, Malformed, TimeLimit, MemoryLimit, RuntimeError, CompileError }
+}
+
+pub(crate) trait Word: ValueEnum + Copy {
+    fn wire_number(self) -> i32;
+
+    /// The word as a user types it, such as `verdict-only`.
+    fn name(self) -> String {
+        self.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
+    }
+
+    fn name_of(wire_number: i32) -> String {
+        match Self::value_variants().iter().find(|word| word.wire_number() == wire_number) {
+            Some(word) => word.name(),
+            None => format!("unknown ({wire_number})"),
+        }
+    }
+
+    /// Reads a word from a file. It may be in any letter case, and have `_` or a space in place of `-`.
+    fn parse(text: &str) -> Result<Self, String> {
+        let hyphenated = text.trim().replace(['_', ' '], "-");
+        let ignore_case = true;
+        if let Ok(word) = Self::from_str(&hyphenated, ignore_case) {
+            return Ok(word);
+        }
+        let names: Vec<String> = Self::value_variants().iter().map(|word| word.name()).collect();
+        Err(format!("`{}` is none of {}", escape(text), names.join(", ")))
+    }
+}
+
+/// On the wire, 0 means "unspecified", and leaves the server to choose its default.
+pub(crate) fn wire_number_or_zero(word: Option<impl Word>) -> i32 {
+    word.map_or(0, Word::wire_number)
+}
+
+/// A verdict as it is written in results, which may differ from its word in a flag.
+pub(crate) fn verdict_text(wire_number: i32) -> String {
+    match decode_enum::<contest::Verdict>("verdict", wire_number) {
+        Ok(Some(verdict)) => verdict.to_string(),
+        Ok(None) | Err(_) => Verdict::name_of(wire_number),
+    }
+}
