@@ -1,3 +1,5 @@
+//! A board, and the positions of its cells.
+
 use std::fmt;
 
 use smallvec::SmallVec;
@@ -8,7 +10,7 @@ use super::Shape;
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Board {
     shape: Shape,
-    // Inline up to 9x9, so that streaming ordinary boards allocates nothing.
+    // Boards up to 9x9 are stored inline, so that streaming them allocates nothing.
     cells: SmallVec<[u8; 81]>,
 }
 
@@ -46,6 +48,7 @@ pub struct Position {
 }
 
 impl Position {
+    /// The position of the cell with this index, which counts from 0 in reading order.
     pub(crate) fn of_index(index: usize, shape: Shape) -> Self {
         Self { row: (index / shape.side() + 1) as u8, column: (index % shape.side() + 1) as u8 }
     }
@@ -75,21 +78,22 @@ impl Board {
         Ok(Self { shape, cells: values.map(|value| value as u8).collect() })
     }
 
-    /// For callers that have produced every value themselves.
+    /// A board with `value_at(index)` in each cell. No value may be above the side, and that is not checked
+    /// in a release build.
     pub(crate) fn from_fn(shape: Shape, value_at: impl FnMut(usize) -> u8) -> Self {
         let cells: SmallVec<_> = (0..shape.cell_count()).map(value_at).collect();
         debug_assert!(cells.iter().all(|&value| usize::from(value) <= shape.side()));
         Self { shape, cells }
     }
 
-    /// For callers that have seen to it that no value is above 9.
+    /// A 9x9 board. The caller must see to it that no value is above 9.
     #[inline]
     pub(crate) fn classic(cells: [u8; 81]) -> Self {
         debug_assert!(cells.iter().all(|&value| value <= 9));
         Self { shape: Shape::CLASSIC, cells: SmallVec::from_buf(cells) }
     }
 
-    /// This board with one cell set to a value that is at most its side.
+    /// A copy of this board with one cell changed. The value must not be above the side.
     pub(crate) fn with(&self, cell: usize, value: u8) -> Self {
         Self::from_fn(self.shape, |index| if index == cell { value } else { self.cells[index] })
     }
@@ -113,26 +117,22 @@ impl Board {
     /// Whether no cell is empty.
     #[inline]
     pub fn is_full(&self) -> bool {
+        // Unlike `all`, a fold does not stop early, so the compiler can vectorise it.
         self.cells.iter().fold(true, |full, &value| full & (value != 0))
     }
 
-    /// The filled cells of `puzzle` that this board, of the same side, does not hold.
+    /// The cells where `puzzle` has a given and this board has something else. Both must have the same side.
     pub(crate) fn changed_givens(&self, puzzle: &Board) -> impl Iterator<Item = Position> {
         let pairs = puzzle.cells.iter().zip(&self.cells).enumerate();
         pairs
             .filter(|&(_, (&given, &value))| given != 0 && given != value)
             .map(|(index, _)| Position::of_index(index, self.shape))
     }
-
-    /// Whether this board is a solution of `puzzle`.
-    pub fn solves(&self, puzzle: &Board) -> bool {
-        self.shape == puzzle.shape && self.changed_givens(puzzle).next().is_none() && self.is_solved()
-    }
 }
 
 #[cfg(test)]
 impl Board {
-    /// A board of the default shape from one character a cell.
+    /// A board of the default shape, from a text with one character for each cell.
     pub(crate) fn literal(text: &str) -> Self {
         let cells: Vec<u8> = text.chars().map(|c| c.to_digit(36).unwrap_or(0) as u8).collect();
         Self::new(Shape::for_cell_count(cells.len()).unwrap(), &cells).unwrap()

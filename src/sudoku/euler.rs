@@ -2,7 +2,7 @@
 
 use super::{Board, Budget, Shape, Solutions, solve_all};
 
-/// Why a puzzle has no part in a sum.
+/// Why a puzzle cannot be counted in the sum.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum EulerFault {
@@ -36,23 +36,28 @@ pub fn euler_sum(puzzles: &[Board], budget: &mut Budget) -> Result<u64, EulerErr
     euler_solutions(puzzles, budget).map(|solution| Ok(corner_number(&solution?))).sum()
 }
 
-/// Each puzzle's only solution, up to the first puzzle that is not 9x9.
+/// The only solution of each puzzle, or why it has none. The list ends at the first puzzle that is not 9x9.
 pub(crate) fn euler_solutions(
     puzzles: &[Board],
     budget: &mut Budget,
 ) -> impl Iterator<Item = Result<Board, EulerError>> + use<> {
-    let classic = puzzles.iter().take_while(|puzzle| puzzle.shape() == Shape::CLASSIC).count();
-    let only = |solutions| match solutions {
+    let classic_count = puzzles.iter().take_while(|puzzle| puzzle.shape() == Shape::CLASSIC).count();
+    let classic_results = solve_all(&puzzles[..classic_count], budget).into_iter().map(only_solution);
+    let first_other_size = (classic_count < puzzles.len()).then_some(Err(EulerFault::NotClassic));
+    let results = classic_results.chain(first_other_size);
+    results.enumerate().map(|(index, result)| result.map_err(|fault| EulerError { puzzle: index + 1, fault }))
+}
+
+fn only_solution(solutions: Solutions) -> Result<Board, EulerFault> {
+    match solutions {
         Solutions::One(solution) => Ok(solution),
         Solutions::None => Err(EulerFault::NoSolution),
         Solutions::Many(_) => Err(EulerFault::SeveralSolutions),
         Solutions::Undecided => Err(EulerFault::Undecided),
-    };
-    let other_size = (classic < puzzles.len()).then_some(Err(EulerFault::NotClassic));
-    let all = solve_all(&puzzles[..classic], budget).into_iter().map(only).chain(other_size);
-    all.zip(1..).map(|(solution, puzzle)| solution.map_err(|fault| EulerError { puzzle, fault }))
+    }
 }
 
+/// The three-digit number in the top left corner.
 pub(crate) fn corner_number(solution: &Board) -> u64 {
     solution.cells().iter().take(3).fold(0, |number, &digit| number * 10 + u64::from(digit))
 }

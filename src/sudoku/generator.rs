@@ -1,14 +1,18 @@
-//! Puzzles with one solution, from a seed.
+//! Makes puzzles with one solution, from a seed.
 
 use super::{Board, Shape, Solutions, Transform, solver::general};
 
-/// Large puzzles keep a given rather than search long for the proof that it can go.
+/// A given stays if the proof that it can be removed takes longer than this, as it may in a large puzzle.
 const MAX_STEPS_PER_PROOF: u64 = 100_000;
-const MAX_STEPS_PER_GRID: u64 = 20_000_000;
-/// The smallest boards have few puzzles that need search, and 4x4 has none.
-const TRIES_AT_HARD: usize = 200;
+const MAX_STEPS_PER_SOLVED_BOARD: u64 = 20_000_000;
+/// The tries are limited because the smallest boards have few hard puzzles, and 4x4 has none.
+const MAX_TRIES_PER_HARD_PUZZLE: usize = 200;
+const EASY_GIVENS_PERCENT_UP_TO_9X9: usize = 47;
+const EASY_GIVENS_PERCENT_ABOVE_9X9: usize = 60;
 
-/// How much a puzzle asks.
+/// How hard a puzzle is.
+///
+/// A single is a cell with one candidate, or a value with one place in a row, column or box.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Difficulty {
@@ -33,64 +37,89 @@ impl Generator {
         Self { random: fastrand::Rng::with_seed(seed) }
     }
 
-    /// A number under `bound`, whatever the machine's word size.
+    /// A random number under `bound`. It is drawn as a `u32`, so that the word size does not change it.
     pub(crate) fn below(&mut self, bound: usize) -> usize {
         self.random.u32(..bound as u32) as usize
     }
 
     pub(crate) fn shuffle<T>(&mut self, items: &mut [T]) {
-        (1..items.len()).for_each(|last| items.swap(last, self.below(last + 1)));
+        for last in 1..items.len() {
+            items.swap(last, self.below(last + 1));
+        }
     }
 
     /// A solved board.
     pub fn solved(&mut self, shape: Shape) -> Board {
         loop {
-            let mut seeds = Board::from_fn(shape, |_| 0);
-            for _ in 0..2 * shape.side() {
-                let next = seeds.with(self.below(shape.cell_count()), self.below(shape.side()) as u8 + 1);
-                seeds = if next.is_valid() { next } else { seeds };
-            }
-            // Of many solutions, only this solver finds the same one on every processor.
-            if let Some(board) = general::solve(&seeds, &mut { MAX_STEPS_PER_GRID }).board() {
+            let start = self.scatter_values(shape);
+            let mut steps_left = MAX_STEPS_PER_SOLVED_BOARD;
+            // Where there are many solutions, only the general solver finds the same one on every processor.
+            if let Some(board) = general::solve(&start, &mut steps_left).board() {
                 return Transform::draw(shape, &mut |bound| self.below(bound)).apply(board);
             }
         }
     }
 
+    /// A valid board with a few random values in it.
+    fn scatter_values(&mut self, shape: Shape) -> Board {
+        let mut board = Board::from_fn(shape, |_| 0);
+        for _ in 0..2 * shape.side() {
+            let cell = self.below(shape.cell_count());
+            let value = self.below(shape.side()) as u8 + 1;
+            let changed = board.with(cell, value);
+            if changed.is_valid() {
+                board = changed;
+            }
+        }
+        board
+    }
+
     /// A puzzle with exactly one solution.
     pub fn puzzle(&mut self, shape: Shape, difficulty: Difficulty) -> Board {
-        let is_unique = |puzzle: &Board| {
-            matches!(general::solve(puzzle, &mut { MAX_STEPS_PER_PROOF }), Solutions::One(_))
-        };
         match difficulty {
-            Difficulty::Easy => self.dig(
-                shape,
-                shape.cell_count() * if shape.side() <= 9 { 47 } else { 60 } / 100,
-                general::yields_to_singles,
-            ),
-            Difficulty::Medium => self.dig(shape, 0, general::yields_to_singles),
-            Difficulty::Hard => (1..TRIES_AT_HARD).fold(self.dig(shape, 0, is_unique), |puzzle, _| {
-                match general::yields_to_singles(&puzzle) {
-                    true => self.dig(shape, 0, is_unique),
-                    false => puzzle,
-                }
-            }),
+            Difficulty::Easy => self.dig(shape, min_givens_when_easy(shape), general::is_solved_by_singles),
+            Difficulty::Medium => self.dig(shape, 0, general::is_solved_by_singles),
+            Difficulty::Hard => self.hard_puzzle(shape),
         }
     }
 
-    /// Empties the cells of a solved board in a random order, wherever that leaves it `acceptable`.
-    fn dig(&mut self, shape: Shape, fewest_givens: usize, acceptable: impl Fn(&Board) -> bool) -> Board {
-        let (mut puzzle, mut givens) = (self.solved(shape), shape.cell_count());
-        let mut cells: Vec<_> = (0..givens).collect();
+    fn hard_puzzle(&mut self, shape: Shape) -> Board {
+        let mut puzzle = self.dig(shape, 0, has_one_solution);
+        let mut tries = 1;
+        while tries < MAX_TRIES_PER_HARD_PUZZLE && general::is_solved_by_singles(&puzzle) {
+            puzzle = self.dig(shape, 0, has_one_solution);
+            tries += 1;
+        }
+        puzzle
+    }
+
+    /// Empties the cells of a solved board in a random order. A cell keeps its value if the puzzle would not
+    /// be acceptable without it.
+    fn dig(&mut self, shape: Shape, min_givens: usize, is_acceptable: impl Fn(&Board) -> bool) -> Board {
+        let mut puzzle = self.solved(shape);
+        let mut givens = shape.cell_count();
+        let mut cells: Vec<_> = (0..shape.cell_count()).collect();
         self.shuffle(&mut cells);
         for cell in cells {
             let emptier = puzzle.with(cell, 0);
-            if givens > fewest_givens && acceptable(&emptier) {
-                (puzzle, givens) = (emptier, givens - 1);
+            if givens > min_givens && is_acceptable(&emptier) {
+                puzzle = emptier;
+                givens -= 1;
             }
         }
         puzzle
     }
+}
+
+fn min_givens_when_easy(shape: Shape) -> usize {
+    let percent =
+        if shape.side() <= 9 { EASY_GIVENS_PERCENT_UP_TO_9X9 } else { EASY_GIVENS_PERCENT_ABOVE_9X9 };
+    shape.cell_count() * percent / 100
+}
+
+fn has_one_solution(puzzle: &Board) -> bool {
+    let mut steps_left = MAX_STEPS_PER_PROOF;
+    matches!(general::solve(puzzle, &mut steps_left), Solutions::One(_))
 }
 
 #[cfg(test)]
@@ -109,7 +138,7 @@ mod tests {
             assert_eq!(puzzles, make(5));
             assert_ne!(puzzles[0], Generator::new(6).puzzle(shape, Difficulty::Easy));
             assert!(puzzles.iter().all(|puzzle| matches!(solve(puzzle), Solutions::One(_))));
-            assert_eq!(puzzles.each_ref().map(general::yields_to_singles), [true, true, false]);
+            assert_eq!(puzzles.each_ref().map(general::is_solved_by_singles), [true, true, false]);
             let givens = puzzles.map(|puzzle| puzzle.cells().iter().filter(|&&value| value != 0).count());
             assert!(givens[0] > givens[1]);
         }

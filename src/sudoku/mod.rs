@@ -1,4 +1,4 @@
-//! Boards, the rules, and the solver. Pure: no I/O and no clock.
+//! Boards, their rules, the solver and the generator. Nothing here does I/O or reads a clock.
 //!
 //! ```
 //! use sudoku_judge::sudoku::{Board, Shape, Solutions, solve};
@@ -11,19 +11,25 @@
 //! ```
 
 mod board;
+mod budget;
 mod euler;
 mod generator;
 mod kernels;
 mod rules;
 mod shape;
+mod solutions;
 mod solver;
 mod transform;
+mod unit;
 
 pub use board::{Board, BoardError, Position};
+pub use budget::Budget;
 pub use euler::{EulerError, EulerFault, euler_sum};
 pub(crate) use euler::{corner_number, euler_solutions};
 pub use generator::{Difficulty, Generator};
-pub use rules::{Conflict, Unit};
+pub use rules::Conflict;
 pub use shape::{Shape, ShapeError};
-pub use solver::{Budget, Solutions, solve, solve_all, solve_within};
+pub use solutions::Solutions;
+pub use solver::{solve, solve_all, solve_within};
 pub(crate) use transform::Transform;
+pub use unit::Unit;

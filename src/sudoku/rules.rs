@@ -1,53 +1,9 @@
-//! The solved and valid checkers.
+//! Checks a board against the rules.
 
 use std::fmt;
 
-use super::{Board, Position, Shape, kernels::Kernels};
+use super::{Board, Position, Unit, kernels::Kernels};
 use crate::limits::MAX_SIDE;
-
-/// A set of cells that may not repeat a value, counted from 1 in reading order.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Unit {
-    /// A row.
-    Row(u8),
-    /// A column.
-    Column(u8),
-    /// A box.
-    Box(u8),
-}
-
-impl Unit {
-    /// Rows, then columns, then boxes.
-    pub(super) fn all(shape: Shape) -> impl Iterator<Item = Self> {
-        [Self::Row, Self::Column, Self::Box]
-            .into_iter()
-            .flat_map(move |unit| (1..=shape.side() as u8).map(unit))
-    }
-
-    /// The indices of the unit's cells.
-    pub(super) fn cells(self, shape: Shape) -> impl Iterator<Item = usize> + Clone {
-        let (side, rows, columns) = (shape.side(), shape.box_rows(), shape.box_columns());
-        (0..side).map(move |nth| match self {
-            Self::Row(row) => usize::from(row - 1) * side + nth,
-            Self::Column(column) => nth * side + usize::from(column - 1),
-            Self::Box(number) => {
-                let index = usize::from(number - 1);
-                (index / rows * rows + nth / columns) * side + index % rows * columns + nth % columns
-            }
-        })
-    }
-}
-
-impl fmt::Display for Unit {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Row(number) => write!(f, "row {number}"),
-            Self::Column(number) => write!(f, "column {number}"),
-            Self::Box(number) => write!(f, "box {number}"),
-        }
-    }
-}
 
 /// A value that stands more than once in a unit.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -64,7 +20,10 @@ pub struct Conflict {
 impl fmt::Display for Conflict {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} repeats {} at", self.unit, self.value)?;
-        self.cells.iter().try_for_each(|cell| write!(f, " r{}c{}", cell.row, cell.column))
+        for cell in &self.cells {
+            write!(f, " r{}c{}", cell.row, cell.column)?;
+        }
+        Ok(())
     }
 }
 
@@ -84,20 +43,23 @@ impl Board {
         self.is_full() && self.is_valid()
     }
 
+    /// Whether this board is a solution of `puzzle`.
+    pub fn solves(&self, puzzle: &Board) -> bool {
+        self.shape() == puzzle.shape() && self.changed_givens(puzzle).next().is_none() && self.is_solved()
+    }
+
     /// Every repeat: those of rows, then columns, then boxes.
     pub fn conflicts(&self) -> Vec<Conflict> {
         let mut conflicts = Vec::new();
         if self.is_valid() {
             return conflicts;
         }
-        let (shape, cells) = (self.shape(), self.cells());
-        let mut suspects =
-            repeats_by_unit(self).into_iter().flat_map(|units| units.into_iter().take(shape.side()));
-        for unit in Unit::all(shape).filter(|_| suspects.next() != Some(0)) {
-            let mut counts = [0_u8; MAX_SIDE + 1];
-            unit.cells(shape).for_each(|index| counts[usize::from(cells[index])] += 1);
-            for value in (1..=shape.side() as u8).filter(|&value| counts[usize::from(value)] > 1) {
-                let holders = unit.cells(shape).filter(|&index| cells[index] == value);
+        let shape = self.shape();
+        let repeats = repeated_values(self);
+        for unit in Unit::all(shape) {
+            let repeated = repeats.of(unit);
+            for value in (1..=shape.side() as u8).filter(|&value| repeated & bit_of(value) != 0) {
+                let holders = unit.cells(shape).filter(|&index| self.cells()[index] == value);
                 let cells = holders.map(|index| Position::of_index(index, shape)).collect();
                 conflicts.push(Conflict { unit, value, cells });
             }
@@ -107,31 +69,60 @@ impl Board {
 }
 
 pub(super) fn is_valid_at_any_size(board: &Board) -> bool {
-    repeats_by_unit(board) == [[0; MAX_SIDE]; 3]
+    repeated_values(board) == ValuesByUnit::default()
 }
 
-/// For each row, column and box, the values that it repeats, a bit each.
-fn repeats_by_unit(board: &Board) -> [[u32; MAX_SIDE]; 3] {
-    let (mut seen, mut repeats, shape) = ([[0; MAX_SIDE]; 3], [[0; MAX_SIDE]; 3], board.shape());
-    for (row, cells) in board.rows().enumerate() {
-        let (first_box, mut column) = (shape.box_of(row, 0), 0);
-        for (nth_box, cells) in cells.chunks(shape.box_columns()).enumerate() {
-            for &value in cells {
-                let bit = (1 << value) >> 1;
-                for (kind, unit) in [row, column, first_box + nth_box].into_iter().enumerate() {
-                    repeats[kind][unit] |= seen[kind][unit] & bit;
-                    seen[kind][unit] |= bit;
-                }
+/// A set of values for each unit. Each set has a bit for each value, as [`bit_of`] gives it.
+#[derive(Default, PartialEq, Eq)]
+struct ValuesByUnit {
+    rows: [u32; MAX_SIDE],
+    columns: [u32; MAX_SIDE],
+    boxes: [u32; MAX_SIDE],
+}
+
+impl ValuesByUnit {
+    fn of(&self, unit: Unit) -> u32 {
+        match unit {
+            Unit::Row(number) => self.rows[usize::from(number - 1)],
+            Unit::Column(number) => self.columns[usize::from(number - 1)],
+            Unit::Box(number) => self.boxes[usize::from(number - 1)],
+        }
+    }
+}
+
+/// The lowest bit stands for the value 1. An empty cell has no bit.
+#[inline]
+fn bit_of(value: u8) -> u32 {
+    (1 << value) >> 1
+}
+
+fn repeated_values(board: &Board) -> ValuesByUnit {
+    let shape = board.shape();
+    let mut seen = ValuesByUnit::default();
+    let mut repeated = ValuesByUnit::default();
+    for (row, values) in board.rows().enumerate() {
+        let mut column = 0;
+        // Going through the row box by box saves a division for each cell.
+        for (box_index, values_in_box) in (shape.box_of(row, 0)..).zip(values.chunks(shape.box_columns())) {
+            for &value in values_in_box {
+                let bit = bit_of(value);
+                repeated.rows[row] |= seen.rows[row] & bit;
+                repeated.columns[column] |= seen.columns[column] & bit;
+                repeated.boxes[box_index] |= seen.boxes[box_index] & bit;
+                seen.rows[row] |= bit;
+                seen.columns[column] |= bit;
+                seen.boxes[box_index] |= bit;
                 column += 1;
             }
         }
     }
-    repeats
+    repeated
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::sudoku::Shape;
 
     #[test]
     fn two_equal_values_conflict_exactly_when_they_share_a_unit() {

@@ -1,3 +1,5 @@
+//! The shape of a board, which is the size of its boxes.
+
 use std::{fmt, str::FromStr};
 
 use crate::limits::{MAX_SIDE, MIN_SIDE};
@@ -47,7 +49,7 @@ impl Shape {
     /// The default shape of a board of this many cells, if there is one.
     pub fn for_cell_count(count: usize) -> Option<Self> {
         let side = count.isqrt();
-        Self::for_side(side).ok().filter(|_| side * side == count)
+        if side * side == count { Self::for_side(side).ok() } else { None }
     }
 
     /// Rows in a box.
@@ -70,9 +72,15 @@ impl Shape {
         self.side() * self.side()
     }
 
-    /// The box of a cell, counting all three from 0 in reading order.
+    /// How many boxes stand side by side.
+    pub(crate) const fn boxes_across(self) -> usize {
+        // The side is `box_rows` times `box_columns`, and each box takes `box_columns` of it.
+        self.box_rows()
+    }
+
+    /// The index of the box that a cell is in. Rows, columns and boxes all count from 0 here.
     pub(crate) const fn box_of(self, row: usize, column: usize) -> usize {
-        row / self.box_rows() * self.box_rows() + column / self.box_columns()
+        row / self.box_rows() * self.boxes_across() + column / self.box_columns()
     }
 }
 

@@ -1,31 +1,35 @@
-//! Disguises of a board that keep its solutions' number and its difficulty.
+//! Disguises a board without changing its number of solutions or its difficulty.
 
 use super::{Board, Shape};
 
-/// A relabelling of the values, with moves of rows, bands, columns and stacks.
+/// A relabelling of the values, with a reordering of the rows and columns that keeps each box together.
 pub(crate) struct Transform {
+    /// What each value becomes. Both count from 0 here.
     values: Vec<usize>,
+    /// For each row of the result, the row of the original that it is taken from.
     rows: Vec<usize>,
+    /// The same for the columns.
     columns: Vec<usize>,
 }
 
 impl Transform {
-    /// Draws a transform, where `below(n)` gives a number under `n`.
+    /// Draws a random transform, where `below(n)` gives a random number under `n`.
     ///
-    /// Personal puzzles are stored as the seed of `below` alone, so the order of draws may never change.
+    /// A personal puzzle is stored only as the seed of `below`, so the order of the draws must never change.
     pub fn draw(shape: Shape, below: &mut impl FnMut(usize) -> usize) -> Self {
-        Self {
-            values: permutation(shape.side(), below),
-            rows: lines(shape.box_columns(), shape.box_rows(), below),
-            columns: lines(shape.box_rows(), shape.box_columns(), below),
-        }
+        let values = permutation(shape.side(), below);
+        let rows = grouped_permutation(shape.side(), shape.box_rows(), below);
+        let columns = grouped_permutation(shape.side(), shape.box_columns(), below);
+        Self { values, rows, columns }
     }
 
-    /// `board` has the shape that the transform was drawn for.
+    /// `board` must have the shape that the transform was drawn for.
     pub fn apply(&self, board: &Board) -> Board {
         let side = self.values.len();
         Board::from_fn(board.shape(), |cell| {
-            match board.cells()[self.rows[cell / side] * side + self.columns[cell % side]] {
+            let row = self.rows[cell / side];
+            let column = self.columns[cell % side];
+            match board.cells()[row * side + column] {
                 0 => 0,
                 value => self.values[usize::from(value - 1)] as u8 + 1,
             }
@@ -41,11 +45,17 @@ fn permutation(length: usize, below: &mut impl FnMut(usize) -> usize) -> Vec<usi
     items
 }
 
-/// An order of `groups` times `size` lines that keeps each group together.
-fn lines(groups: usize, size: usize, below: &mut impl FnMut(usize) -> usize) -> Vec<usize> {
-    let order = permutation(groups, below);
-    order
-        .into_iter()
-        .flat_map(|group| permutation(size, below).into_iter().map(move |line| group * size + line))
-        .collect()
+/// A permutation in which each group of `group_size` neighbouring lines stays together.
+fn grouped_permutation(
+    length: usize,
+    group_size: usize,
+    below: &mut impl FnMut(usize) -> usize,
+) -> Vec<usize> {
+    let mut lines = Vec::with_capacity(length);
+    for group in permutation(length / group_size, below) {
+        for line_in_group in permutation(group_size, below) {
+            lines.push(group * group_size + line_in_group);
+        }
+    }
+    lines
 }

@@ -1,11 +1,15 @@
-//! The 9x9 fast paths. Each has an AVX2 form, chosen at run time, and a portable twin.
+//! The fast checker and solver for 9x9 boards. Each has an AVX2 form, which is chosen at run time, and a
+//! portable twin.
 
 #[cfg(target_arch = "x86_64")]
 #[allow(unsafe_code)]
 mod avx2;
 mod lanes;
+mod portable;
 mod search;
+mod survey;
 mod sweep;
+mod threes;
 
 use super::{Board, Budget, Solutions};
 
@@ -32,16 +36,16 @@ impl Kernels {
     #[inline]
     pub fn is_valid(self, cells: &[u8; CELLS]) -> bool {
         match self {
-            Self::Portable => lanes::is_valid(cells),
+            Self::Portable => portable::is_valid(cells),
             #[cfg(target_arch = "x86_64")]
             Self::Avx2(available) => available.is_valid(cells),
         }
     }
 
-    /// One result for each puzzle. Those that are not 9x9, or take many guesses, are left undecided.
+    /// Gives one result for each puzzle. A puzzle that is not 9x9, or takes many guesses, is left undecided.
     pub fn solve(self, puzzles: &[Board], budget: &mut Budget) -> Vec<Solutions> {
         match self {
-            Self::Portable => search::solve::<lanes::Portable>(puzzles, budget),
+            Self::Portable => search::solve::<portable::Portable>(puzzles, budget),
             #[cfg(target_arch = "x86_64")]
             Self::Avx2(available) => available.solve(puzzles, budget),
         }

@@ -1,68 +1,90 @@
-//! The solver for every shape.
+//! The solver for boards of every shape.
 //!
-//! It places naked and hidden singles, then branches on the constraint (a cell, or a value in a unit)
-//! with the fewest options for the number of dead ends it has caused. Restarts let those counts steer
-//! the search from the top, so a sparse puzzle with a small contradiction is refuted at once.
+//! It first places singles. A naked single is a cell with one candidate, and a hidden single is a value
+//! with one place in a unit. When none is left, it guesses at a cell, or at a value in a unit. It prefers
+//! the one that has few options and has caused many dead ends.
+//!
+//! From time to time the search restarts and keeps its counts of dead ends. They then steer it from the
+//! first guess on, so a sparse puzzle with a small contradiction is refuted at once.
 
-use super::Solutions;
-use crate::sudoku::{Board, Shape, Unit};
+use std::ops::Range;
 
-/// Marks a cell whose value has been taken from its peers; the bits below it are candidates.
-const PLACED: u32 = 1 << 31;
-const FIRST_RESTART_DEAD_ENDS: u64 = 64;
+use crate::sudoku::{Board, Shape, Solutions, Unit};
+
+/// The state of one cell. It has a bit for each value that the cell may still take, from the lowest bit
+/// for 1, and it may have the [`PLACED`] bit.
+type Candidates = u32;
+
+/// Marks a cell whose value has been removed from the other cells of its units.
+const PLACED: Candidates = 1 << 31;
+const DEAD_ENDS_BEFORE_FIRST_RESTART: u64 = 64;
+const UNITS_PER_CELL: usize = 3;
 
 pub(in crate::sudoku) fn solve(puzzle: &Board, steps_left: &mut u64) -> Solutions {
     let mut search = Search::new(puzzle.shape(), steps_left);
     let Ok(start) = search.place_givens(puzzle) else { return Solutions::None };
-    let mut patience = FIRST_RESTART_DEAD_ENDS;
+    let mut dead_ends_allowed = DEAD_ENDS_BEFORE_FIRST_RESTART;
     loop {
-        search.dead_ends_left = patience;
+        search.dead_ends_left = dead_ends_allowed;
         match search.explore(start.clone()) {
-            Ok(()) => return search.first.map_or(Solutions::None, Solutions::One),
-            Err(Stop::Second(first)) => return Solutions::Many(first),
+            Ok(()) => return search.first_solution.map_or(Solutions::None, Solutions::One),
+            Err(Stop::SecondSolution { first }) => return Solutions::Many(first),
             Err(Stop::OutOfSteps) => return Solutions::Undecided,
-            Err(Stop::Restart) => patience += patience / 2,
+            Err(Stop::Restart) => dead_ends_allowed += dead_ends_allowed / 2,
         }
     }
 }
 
 /// Whether naked and hidden singles alone fill the board.
-pub(in crate::sudoku) fn yields_to_singles(puzzle: &Board) -> bool {
-    let placed = Search::new(puzzle.shape(), &mut 0).place_givens(puzzle);
+pub(in crate::sudoku) fn is_solved_by_singles(puzzle: &Board) -> bool {
+    // Only a guess needs steps to be left.
+    let mut steps_left = 0;
+    let placed = Search::new(puzzle.shape(), &mut steps_left).place_givens(puzzle);
     placed.is_ok_and(|cells| cells.iter().all(|cell| cell & PLACED != 0))
 }
 
 struct DeadEnd;
 
+/// Why a search stopped before it had tried everything.
 enum Stop {
-    Second(Board),
+    SecondSolution { first: Board },
     OutOfSteps,
     Restart,
 }
 
+struct Guess {
+    cell: usize,
+    value_bit: Candidates,
+}
+
+/// Units are numbered here from 0, in the order of [`Unit::all`].
 struct Search<'a> {
     shape: Shape,
     side: usize,
-    all_values: u32,
-    /// The cells of each unit, `side` at a time.
+    all_values: Candidates,
+    /// The `side` cells of the first unit, then those of the second, and so on.
     unit_cells: Vec<usize>,
-    /// The units of each cell, a bit each.
+    /// For each cell, a bit for each unit that it is in.
     cell_units: Vec<u128>,
-    /// Dead ends met in each cell, and for each value of each unit.
+    /// For each cell, one more than the number of times that it has run out of candidates.
     cell_weights: Vec<u32>,
+    /// For each value of each unit, one more than the number of times that it has run out of places.
     value_weights: Vec<u32>,
-    singles: Vec<usize>,
+    /// The cells that have one candidate and are not placed yet.
+    naked_singles: Vec<usize>,
+    /// A bit for each unit that has changed since it was last searched for hidden singles.
     changed_units: u128,
-    first: Option<Board>,
+    first_solution: Option<Board>,
     dead_ends_left: u64,
     steps_left: &'a mut u64,
 }
 
+/// The indices of the bits of `set`, from the lowest.
 fn bits(mut set: u128) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
-        let bit = (set != 0).then(|| set.trailing_zeros() as usize);
+        let lowest = (set != 0).then(|| set.trailing_zeros() as usize);
         set &= set.wrapping_sub(1);
-        bit
+        lowest
     })
 }
 
@@ -70,9 +92,10 @@ impl<'a> Search<'a> {
     fn new(shape: Shape, steps_left: &'a mut u64) -> Self {
         let side = shape.side();
         let unit_cells: Vec<_> = Unit::all(shape).flat_map(|unit| unit.cells(shape)).collect();
-        let mut cell_units = vec![0; side * side];
-        for (nth, &cell) in unit_cells.iter().enumerate() {
-            cell_units[cell] |= 1 << (nth / side);
+        let mut cell_units = vec![0; shape.cell_count()];
+        for (index, &cell) in unit_cells.iter().enumerate() {
+            let unit = index / side;
+            cell_units[cell] |= 1 << unit;
         }
         Self {
             shape,
@@ -80,97 +103,143 @@ impl<'a> Search<'a> {
             all_values: (1 << side) - 1,
             unit_cells,
             cell_units,
-            cell_weights: vec![1; side * side],
-            value_weights: vec![1; 3 * side * side],
-            singles: Vec::new(),
+            cell_weights: vec![1; shape.cell_count()],
+            value_weights: vec![1; UNITS_PER_CELL * shape.cell_count()],
+            naked_singles: Vec::new(),
             changed_units: 0,
-            first: None,
+            first_solution: None,
             dead_ends_left: 0,
             steps_left,
         }
     }
 
-    fn place_givens(&mut self, puzzle: &Board) -> Result<Vec<u32>, DeadEnd> {
+    fn place_givens(&mut self, puzzle: &Board) -> Result<Vec<Candidates>, DeadEnd> {
         let mut cells = vec![self.all_values; puzzle.cells().len()];
-        for (cell, &value) in puzzle.cells().iter().enumerate().filter(|&(_, &value)| value != 0) {
-            cells[cell] = 1 << (value - 1);
-            self.singles.push(cell);
+        for (cell, &value) in puzzle.cells().iter().enumerate() {
+            if value != 0 {
+                cells[cell] = 1 << (value - 1);
+                self.naked_singles.push(cell);
+            }
         }
-        self.changed_units = (1 << (3 * self.side)) - 1;
-        self.propagate(&mut cells).map(|()| cells)
+        let unit_count = UNITS_PER_CELL * self.side;
+        self.changed_units = (1 << unit_count) - 1;
+        self.place_singles(&mut cells)?;
+        Ok(cells)
     }
 
     fn spend(&mut self, steps: usize) {
         *self.steps_left = self.steps_left.saturating_sub(steps as u64);
     }
 
-    /// Searches everything below `cells`. The stack is explicit, as a 25x25 search runs deep.
-    fn explore(&mut self, cells: Vec<u32>) -> Result<(), Stop> {
-        let mut open = vec![cells];
-        while let Some(cells) = open.pop() {
-            let Some((cell, value)) = self.choose(&cells) else {
-                self.record(&cells)?;
+    /// Where the cells of `unit` are in `unit_cells`.
+    #[inline]
+    fn range_of(&self, unit: usize) -> Range<usize> {
+        unit * self.side..(unit + 1) * self.side
+    }
+
+    /// Tries every way to fill `cells`. It keeps a stack and does not recurse, as a 25x25 search runs deep.
+    fn explore(&mut self, cells: Vec<Candidates>) -> Result<(), Stop> {
+        let mut branches = vec![cells];
+        while let Some(cells) = branches.pop() {
+            let Some(guess) = self.choose_guess(&cells) else {
+                self.record_solution(&cells)?;
                 continue;
             };
             if *self.steps_left == 0 {
                 return Err(Stop::OutOfSteps);
             }
-            let without = cells[cell] & !value;
-            for (mut branch, candidates) in [(cells.clone(), without), (cells, value)] {
-                match self.narrow(&mut branch, cell, candidates).and_then(|()| self.propagate(&mut branch)) {
-                    Ok(()) => open.push(branch),
-                    Err(DeadEnd) => {
-                        self.singles.clear();
-                        self.changed_units = 0;
-                        self.dead_ends_left = self.dead_ends_left.checked_sub(1).ok_or(Stop::Restart)?;
-                    }
-                }
+            let other_values = cells[guess.cell] & !guess.value_bit;
+            // The branch in which the guess is right is pushed last, so that it is explored first.
+            self.push_branch(&mut branches, cells.clone(), guess.cell, other_values)?;
+            self.push_branch(&mut branches, cells, guess.cell, guess.value_bit)?;
+        }
+        Ok(())
+    }
+
+    /// Pushes the board in which `cell` has only these `candidates`, unless that is a dead end.
+    #[inline]
+    fn push_branch(
+        &mut self,
+        branches: &mut Vec<Vec<Candidates>>,
+        mut cells: Vec<Candidates>,
+        cell: usize,
+        candidates: Candidates,
+    ) -> Result<(), Stop> {
+        match self.narrow(&mut cells, cell, candidates).and_then(|()| self.place_singles(&mut cells)) {
+            Ok(()) => branches.push(cells),
+            Err(DeadEnd) => {
+                self.naked_singles.clear();
+                self.changed_units = 0;
+                self.dead_ends_left = self.dead_ends_left.checked_sub(1).ok_or(Stop::Restart)?;
             }
         }
         Ok(())
     }
 
-    fn record(&mut self, cells: &[u32]) -> Result<(), Stop> {
+    fn record_solution(&mut self, cells: &[Candidates]) -> Result<(), Stop> {
         let solution = Board::from_fn(self.shape, |cell| cells[cell].trailing_zeros() as u8 + 1);
-        match self.first.take() {
-            // A restart finds the first solution again.
-            Some(first) if first != solution => Err(Stop::Second(first)),
-            _ => {
-                self.first = Some(solution);
-                Ok(())
-            }
+        // After a restart, the first solution may be found again.
+        if let Some(first) = self.first_solution.take()
+            && first != solution
+        {
+            return Err(Stop::SecondSolution { first });
         }
+        self.first_solution = Some(solution);
+        Ok(())
     }
 
-    /// The cell and value to try next, or none if the board is full.
-    fn choose(&mut self, cells: &[u32]) -> Option<(usize, u32)> {
-        self.spend(4 * self.side);
-        let (mut best, mut best_score) = (None, 0.0);
-        for (cell, &candidates) in cells.iter().enumerate().filter(|&(_, &bits)| bits & PLACED == 0) {
+    /// The guess with the best score, or `None` if the board is full. The score is the weight divided by
+    /// the square of the number of options.
+    fn choose_guess(&mut self, cells: &[Candidates]) -> Option<Guess> {
+        // Scanning the cells costs `side` steps, and scanning each of the three kinds of unit costs as many.
+        self.spend((UNITS_PER_CELL + 1) * self.side);
+        let mut best = None;
+        let mut best_score = 0.0;
+        for (cell, &candidates) in cells.iter().enumerate() {
+            if candidates & PLACED != 0 {
+                continue;
+            }
             let score = self.cell_weights[cell] as f32 / candidates.count_ones().pow(2) as f32;
             if score > best_score {
-                (best, best_score) = (Some((cell, candidates & candidates.wrapping_neg())), score);
+                let lowest_candidate = candidates & candidates.wrapping_neg();
+                best = Some(Guess { cell, value_bit: lowest_candidate });
+                best_score = score;
             }
         }
         for (unit, members) in self.unit_cells.chunks(self.side).enumerate() {
-            let (mut once, mut twice, mut thrice) = (0, 0, 0);
-            for &cell in members {
-                thrice |= twice & cells[cell];
-                twice |= once & cells[cell];
-                once |= cells[cell];
-            }
-            for value in bits((twice & !thrice & self.all_values).into()) {
+            for value in bits(self.values_with_two_places(cells, members).into()) {
                 let score = self.value_weights[unit * self.side + value] as f32 / 4.0;
                 if score > best_score {
-                    let holder = members.iter().find(|&&cell| cells[cell] >> value & 1 == 1);
-                    (best, best_score) = (holder.map(|&cell| (cell, 1 << value)), score);
+                    let value_bit = 1 << value;
+                    let first_place = members.iter().find(|&&cell| cells[cell] & value_bit != 0);
+                    best = first_place.map(|&cell| Guess { cell, value_bit });
+                    best_score = score;
                 }
             }
         }
         best
     }
 
-    fn narrow(&mut self, cells: &mut [u32], cell: usize, candidates: u32) -> Result<(), DeadEnd> {
+    #[inline]
+    fn values_with_two_places(&self, cells: &[Candidates], members: &[usize]) -> Candidates {
+        let mut seen_once = 0;
+        let mut seen_twice = 0;
+        let mut seen_thrice = 0;
+        for &cell in members {
+            seen_thrice |= seen_twice & cells[cell];
+            seen_twice |= seen_once & cells[cell];
+            seen_once |= cells[cell];
+        }
+        seen_twice & !seen_thrice & self.all_values
+    }
+
+    /// Leaves `cell` with only these `candidates`, and notes what has to be looked at because of it.
+    fn narrow(
+        &mut self,
+        cells: &mut [Candidates],
+        cell: usize,
+        candidates: Candidates,
+    ) -> Result<(), DeadEnd> {
         if candidates & self.all_values == 0 {
             self.cell_weights[cell] = self.cell_weights[cell].saturating_add(1);
             return Err(DeadEnd);
@@ -178,14 +247,15 @@ impl<'a> Search<'a> {
         cells[cell] = candidates;
         self.changed_units |= self.cell_units[cell];
         if candidates.is_power_of_two() {
-            self.singles.push(cell);
+            self.naked_singles.push(cell);
         }
         Ok(())
     }
 
-    fn propagate(&mut self, cells: &mut [u32]) -> Result<(), DeadEnd> {
+    /// Places naked and hidden singles until there are none left.
+    fn place_singles(&mut self, cells: &mut [Candidates]) -> Result<(), DeadEnd> {
         loop {
-            while let Some(cell) = self.singles.pop() {
+            while let Some(cell) = self.naked_singles.pop() {
                 self.place(cells, cell)?;
             }
             let Some(unit) = bits(self.changed_units).next() else { return Ok(()) };
@@ -194,43 +264,49 @@ impl<'a> Search<'a> {
         }
     }
 
-    fn place(&mut self, cells: &mut [u32], cell: usize) -> Result<(), DeadEnd> {
-        self.spend(3);
-        let value = cells[cell] & self.all_values;
+    /// Removes the only candidate of `cell` from the other cells of its units.
+    fn place(&mut self, cells: &mut [Candidates], cell: usize) -> Result<(), DeadEnd> {
+        self.spend(UNITS_PER_CELL);
+        let value_bit = cells[cell] & self.all_values;
         cells[cell] |= PLACED;
         for unit in bits(self.cell_units[cell]) {
-            for nth in unit * self.side..(unit + 1) * self.side {
-                let peer = self.unit_cells[nth];
-                if peer != cell && cells[peer] & value != 0 {
-                    self.narrow(cells, peer, cells[peer] & !value)?;
+            for index in self.range_of(unit) {
+                let peer = self.unit_cells[index];
+                if peer != cell && cells[peer] & value_bit != 0 {
+                    self.narrow(cells, peer, cells[peer] & !value_bit)?;
                 }
             }
         }
         Ok(())
     }
 
-    fn find_hidden_singles(&mut self, cells: &mut [u32], unit: usize) -> Result<(), DeadEnd> {
+    fn find_hidden_singles(&mut self, cells: &mut [Candidates], unit: usize) -> Result<(), DeadEnd> {
         self.spend(1);
-        let members = unit * self.side..(unit + 1) * self.side;
-        let (mut once, mut twice, mut placed) = (0, 0, 0);
-        for &cell in &self.unit_cells[members.clone()] {
-            twice |= once & cells[cell];
-            once |= cells[cell];
+        let mut seen_once = 0;
+        let mut seen_twice = 0;
+        let mut placed = 0;
+        for &cell in &self.unit_cells[self.range_of(unit)] {
+            seen_twice |= seen_once & cells[cell];
+            seen_once |= cells[cell];
             placed |= if cells[cell] & PLACED == 0 { 0 } else { cells[cell] };
         }
-        if let Some(homeless) = bits((self.all_values & !once).into()).next() {
-            let weight = &mut self.value_weights[unit * self.side + homeless];
+        let values_with_no_place = self.all_values & !seen_once;
+        if let Some(value) = bits(values_with_no_place.into()).next() {
+            let weight = &mut self.value_weights[unit * self.side + value];
             *weight = weight.saturating_add(1);
             return Err(DeadEnd);
         }
-        let hidden = self.all_values & !twice & !placed;
-        if hidden != 0 {
-            for nth in members {
-                let cell = self.unit_cells[nth];
-                let needed = cells[cell] & hidden;
-                if needed != 0 {
-                    self.narrow(cells, cell, if needed.is_power_of_two() { needed } else { 0 })?;
-                }
+        let hidden_singles = self.all_values & !seen_twice & !placed;
+        if hidden_singles == 0 {
+            return Ok(());
+        }
+        for index in self.range_of(unit) {
+            let cell = self.unit_cells[index];
+            let needed = cells[cell] & hidden_singles;
+            if needed != 0 {
+                // A cell that is the only place for two values can take neither, which is a dead end.
+                let candidates = if needed.is_power_of_two() { needed } else { 0 };
+                self.narrow(cells, cell, candidates)?;
             }
         }
         Ok(())

@@ -1,3 +1,5 @@
+//! Compares the solvers and checkers with brute force and with each other.
+
 use proptest::prelude::*;
 
 use super::*;
@@ -23,7 +25,11 @@ fn puzzle(shape: Shape, seed: u64, kept_percent: u8) -> Board {
     let mut random = fastrand::Rng::with_seed(seed);
     let first_row = Board::from_fn(shape, |cell| u8::from(cell == seed as usize % shape.cell_count()));
     let mut cells = general::solve(&first_row, &mut 1_000_000).board().unwrap().cells().to_vec();
-    cells.iter_mut().for_each(|value| *value *= u8::from(random.u8(..100) < kept_percent));
+    for value in &mut cells {
+        if random.u8(..100) >= kept_percent {
+            *value = 0;
+        }
+    }
     if random.bool() {
         cells[random.usize(..shape.cell_count())] = random.u8(1..=shape.side() as u8);
     }
