@@ -56,7 +56,7 @@ async fn serve_and_play(args: &Args, scratch_folder: &Path, style: Style) -> Res
         let stop_signal = process::stop_signal()?;
         outcome = tokio::select! {
             () = stop_signal => Ok(()),
-            failure = endless::play(&example, &url) => failure,
+            ended = endless::play(&example, &url) => ended,
         };
     }
     server.stop().await?;

@@ -47,7 +47,8 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
-    /// The `data` level may be left out. So may `sample` and `secret` together, and then all tests are graded.
+    /// The folder need not have a `data` level. If it has neither `sample` nor `secret`, all its tests are
+    /// graded.
     fn visit_problem_folder(&mut self, folder: &Path) {
         let data = if folder.join("data").is_dir() { folder.join("data") } else { folder.to_owned() };
         let sample = data.join("sample");
@@ -72,7 +73,8 @@ impl Search<'_> {
         }
     }
 
-    /// `subfolders` are the names that lead from `sample` or `secret` down to `folder`. The first is the group.
+    /// `subfolders` are the names that lead from `sample` or `secret` down to `folder`. The first of them
+    /// is the group.
     fn visit(&mut self, folder: &Path, purpose: Purpose, subfolders: &[String]) {
         let paths = match list_folder(folder) {
             Ok(paths) => paths,

@@ -49,7 +49,7 @@ fn describe_with_boards(check: &v1::Check) -> String {
     let mut text = checks_table([check]) + "\n";
     let readable_boards = check.boards.iter().filter_map(|board| board.read().ok());
     for (index, board) in readable_boards.enumerate() {
-        // An Euler sum has no answer for each board.
+        // The boards of an Euler sum have no answers of their own.
         let answer = check.results.get(index).map_or("", |result| &result.answer);
         let line = format!("\n{} {answer}", write_board(&board, Layout::Line));
         text += line.trim_end();

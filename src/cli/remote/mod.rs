@@ -11,6 +11,7 @@ pub(super) mod rejudge;
 pub(super) mod submissions;
 pub(super) mod submit;
 
-mod changed_fields;
 pub(super) mod connection;
+
+mod changed_fields;
 mod lookup;

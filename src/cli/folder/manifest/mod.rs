@@ -85,7 +85,7 @@ fn read_contest(keys: &mut Keys, now: Moment) -> Option<v1::Contest> {
     let penalty_minutes = keys.optional("penalty_minutes", values::whole_number);
     let visibility = keys.optional("visibility", values::word::<Visibility>);
 
-    // Only now may a missing key end the reading, since every key has had its faults noted.
+    // Every key is read before a missing one ends the function, so that all their faults are reported.
     let start = start?.resolve(now, now);
     Some(v1::Contest {
         id: id?,

@@ -66,7 +66,7 @@ pub(super) fn run(args: &Args) -> ExitCode {
 }
 
 /// The status to exit with when the process's arguments do not parse, if they look like a call of this
-/// checker. The usual status of 2 would tell the other judge that the contestant's output is at fault.
+/// checker. The usual status of 2 would tell the other judge that the contestant is at fault.
 pub(crate) fn status_for_bad_usage() -> Option<ExitCode> {
     let words: Vec<String> =
         std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
@@ -108,7 +108,7 @@ fn without_polygon_flags(arguments: &[PathBuf]) -> Vec<&Path> {
     let mut arguments = arguments.iter();
     while let Some(argument) = arguments.next() {
         if argument == "--testset" || argument == "--group" {
-            let _name = arguments.next();
+            let _skipped_name = arguments.next();
         } else {
             kept.push(argument.as_path());
         }

@@ -84,7 +84,7 @@ async fn add_answers(request: &mut v1::SubmitRequest, args: &Args, client: &Clie
     request.revision = reply.revision;
     let mut graded_tests = reply.tests;
     graded_tests.retain(|test| test.visibility() != v1::TestVisibility::Sample);
-    // The caller may not read any graded test. The request goes without answers, and the server says why.
+    // If every graded test is hidden from the caller, no answers are sent, and the server says why.
     if graded_tests.is_empty() {
         return Ok(());
     }
