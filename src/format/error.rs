@@ -1,13 +1,16 @@
+//! The error of the reader, which says where a text is wrong and why.
+
 use std::fmt;
 
 use unicode_width::UnicodeWidthStr;
 
-const EXCERPT_CHARS_PER_SIDE: usize = 44;
-const QUOTED_CHARS: usize = 40;
+/// An excerpt shows this many characters before its spot, and as many from the spot on.
+const MAX_EXCERPT_CHARS_PER_SIDE: usize = 44;
+const MAX_QUOTED_CHARS: usize = 40;
 
 /// A place in a text, counted from 1 in lines and characters.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) struct Spot {
+pub(crate) struct Spot {
     pub line: usize,
     pub column: usize,
 }
@@ -19,7 +22,7 @@ impl Spot {
         ReadError(Box::new(Details { spot: self, cause: cause.into(), setting: None, excerpt: None }))
     }
 
-    /// This place, in a text that starts at `origin` of another.
+    /// Converts a place in a nested text, which starts at `origin`, to a place in the text round it.
     pub fn within(self, origin: Self) -> Self {
         let column = if self.line == 1 { origin.column + self.column - 1 } else { self.column };
         Self { line: origin.line + self.line - 1, column }
@@ -40,7 +43,7 @@ pub enum Setting {
     Column,
 }
 
-/// Writes the command line's flag for it.
+/// Writes the command-line flag that sets the option.
 impl fmt::Display for Setting {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
@@ -52,7 +55,7 @@ impl fmt::Display for Setting {
     }
 }
 
-/// Where and why a text is not boards.
+/// Where and why a text cannot be read as boards.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct ReadError(Box<Details>);
 
@@ -95,20 +98,15 @@ impl ReadError {
         self
     }
 
+    /// Moves an error in a nested text, which starts at `origin`, to its place in the text round it.
     pub(super) fn within(mut self, origin: Spot) -> Self {
         self.0.spot = self.0.spot.within(origin);
         self
     }
 
-    /// Shows the spot in `line`, which is the line that the error is on.
-    pub(super) fn showing(mut self, line: &str) -> Self {
-        let at = self.column() - 1;
-        let from = at.saturating_sub(EXCERPT_CHARS_PER_SIDE);
-        let part = |from, count| line.chars().skip(from).take(count).map(escaped).collect::<String>();
-        let before = format!("{}{}", if from > 0 { "… " } else { "" }, part(from, at - from));
-        let more = if line.chars().nth(at + EXCERPT_CHARS_PER_SIDE).is_some() { " …" } else { "" };
-        let pointer = " ".repeat(before.width());
-        self.0.excerpt = Some(format!("  {before}{}{more}\n  {pointer}^", part(at, EXCERPT_CHARS_PER_SIDE)));
+    /// Adds an excerpt of `line`, which is the line that the error is on.
+    pub(super) fn with_excerpt_of(mut self, line: &str) -> Self {
+        self.0.excerpt = Some(excerpt(line, self.column() - 1));
         self
     }
 }
@@ -119,19 +117,38 @@ impl fmt::Display for ReadError {
         if let Some(setting) = self.setting() {
             write!(f, " ({setting} settles it)")?;
         }
-        self.0.excerpt.iter().try_for_each(|excerpt| write!(f, "\n{excerpt}"))
+        if let Some(excerpt) = &self.0.excerpt {
+            write!(f, "\n{excerpt}")?;
+        }
+        Ok(())
     }
 }
 
 impl std::error::Error for ReadError {}
 
-fn escaped(c: char) -> String {
+/// The part of `line` round the character at `index`, and under it a line that points at that character.
+fn excerpt(line: &str, index: usize) -> String {
+    let first = index.saturating_sub(MAX_EXCERPT_CHARS_PER_SIDE);
+    let before: String = line.chars().take(index).skip(first).map(escape_char).collect();
+    let after: String = line.chars().skip(index).take(MAX_EXCERPT_CHARS_PER_SIDE).map(escape_char).collect();
+    let before = if first > 0 { format!("… {before}") } else { before };
+    let goes_on = line.chars().nth(index + MAX_EXCERPT_CHARS_PER_SIDE).is_some();
+    let after = if goes_on { format!("{after} …") } else { after };
+    let indent = " ".repeat(before.width());
+    format!("  {before}{after}\n  {indent}^")
+}
+
+/// Escapes a character that would let somebody's text control the terminal that shows it.
+fn escape_char(c: char) -> String {
     let reorders_text = matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     if c.is_control() || reorders_text { c.escape_default().collect() } else { c.into() }
 }
 
-/// The start of somebody's text, safe to quote in a message.
+/// The start of somebody's text, made safe to quote in a message.
 pub(crate) fn escape(text: &str) -> String {
-    let more = text.chars().nth(QUOTED_CHARS).map(|_| "…".to_owned());
-    text.chars().take(QUOTED_CHARS).map(escaped).chain(more).collect()
+    let mut quoted: String = text.chars().take(MAX_QUOTED_CHARS).map(escape_char).collect();
+    if text.chars().nth(MAX_QUOTED_CHARS).is_some() {
+        quoted.push('…');
+    }
+    quoted
 }

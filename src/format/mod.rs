@@ -8,33 +8,23 @@
 //! # Ok::<(), sudoku_judge::format::ReadError>(())
 //! ```
 
-mod array;
-mod cells;
-mod classify;
-mod data_set;
-mod decode;
+// A text is read in three stages. `text` turns bytes into lines, `reader` chooses a layout for the next
+// lines, and that layout's module in `layouts` finds their cells, of which `text::board` makes a board.
+
 mod error;
-mod grid;
-mod lines;
-mod object;
-mod one_line;
-mod opensudoku;
+mod layouts;
 mod options;
-mod plain_line;
 mod reader;
-mod saved_game;
 #[cfg(test)]
 mod tests;
-mod titles;
-mod write;
+mod text;
+mod writer;
 
-pub(crate) use decode::decode_text;
 pub(crate) use error::escape;
 pub use error::{ReadError, Setting};
-pub(crate) use lines::fold;
 pub use options::{Column, ReadOptions, Symbols, UnknownSymbols};
-use reader::Found;
 pub(crate) use reader::read_single;
 pub use reader::{Reader, read_all, read_one};
-pub use write::{Layout, write_board};
-pub(crate) use write::{draw_marked, push_line};
+pub(crate) use text::{decode::decode_text, fold::fold};
+pub use writer::{Layout, write_board};
+pub(crate) use writer::{draw_marked, push_line};

@@ -1,9 +1,11 @@
+//! What a caller can tell the reader about a text.
+
 use std::{convert::Infallible, fmt, num::NonZeroUsize, str::FromStr};
 
-use super::{ReadError, error::Spot};
+use super::error::{ReadError, Spot, escape};
 use crate::{limits::MAX_NESTING_DEPTH, sudoku::Shape};
 
-/// Settles what a text cannot. The default settles nothing.
+/// Settles what a text leaves ambiguous. The default settles nothing.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct ReadOptions {
     pub(crate) side: Option<usize>,
@@ -19,9 +21,9 @@ pub struct ReadOptions {
 pub(super) enum Purpose {
     #[default]
     Puzzles,
-    /// Takes the stated shape whatever is drawn, and may not hold a second board beside the first.
+    /// An answer takes the stated shape whatever is drawn, and may not have a second board beside it.
     Answer {
-        /// The test's, used where the answer's own are ambiguous.
+        /// The symbols of the test. They are used where the answer's own are ambiguous.
         symbols: Symbols,
     },
 }
@@ -51,7 +53,7 @@ impl ReadOptions {
         Self { column: Some(column), ..self }
     }
 
-    /// From the settings that a flag or a field may give. An empty column is none.
+    /// The options that a command's flags or a request's fields state. An empty column counts as none.
     pub(crate) fn stated(
         side: Option<usize>,
         shape: Option<Shape>,
@@ -62,7 +64,7 @@ impl ReadOptions {
         Self { side, shape, symbols, column, ..Self::default() }
     }
 
-    /// For the answer to a test of this shape, written with these symbols.
+    /// The options for reading the answer to a test that has this shape and these symbols.
     pub(crate) fn answer_to(shape: Shape, symbols: Symbols) -> Self {
         Self { shape: Some(shape), purpose: Purpose::Answer { symbols }, ..Self::default() }
     }
@@ -71,30 +73,30 @@ impl ReadOptions {
         self.side.or(self.shape.map(Shape::side))
     }
 
-    /// Whether 81 digits mean what they would with no options.
+    /// Whether 81 digits mean the same as they would with no options, so that a shortcut may read them.
     #[inline]
-    pub(super) fn reads_plain_lines(&self) -> bool {
-        matches!(
-            (self.side, self.shape, self.symbols, &self.column),
-            (None | Some(9), None | Some(Shape::CLASSIC), None | Some(Symbols::FromOne), None)
-        )
+    pub(super) fn allows_plain_lines(&self) -> bool {
+        matches!(self.side, None | Some(9))
+            && matches!(self.shape, None | Some(Shape::CLASSIC))
+            && matches!(self.symbols, None | Some(Symbols::FromOne))
+            && self.column.is_none()
     }
 
     pub(super) fn is_answer(&self) -> bool {
         self.purpose != Purpose::Puzzles
     }
 
-    /// For the text inside a column that has been picked.
+    /// The options for the text inside the chosen column, where there is no column left to choose.
     pub(super) fn within_column(&self) -> Self {
         Self { column: None, ..self.clone() }
     }
 
-    /// For a text that is embedded at `spot` of another.
+    /// The options for a text that is nested at `spot` of another.
     pub(super) fn nested(self, spot: Spot) -> Result<Self, ReadError> {
-        match self.depth < MAX_NESTING_DEPTH {
-            true => Ok(Self { depth: self.depth + 1, ..self }),
-            false => Err(spot.error(format!("the text is nested past the limit of {MAX_NESTING_DEPTH}"))),
+        if self.depth >= MAX_NESTING_DEPTH {
+            return Err(spot.error(format!("the text is nested past the limit of {MAX_NESTING_DEPTH}")));
         }
+        Ok(Self { depth: self.depth + 1, ..self })
     }
 }
 
@@ -119,7 +121,7 @@ pub struct UnknownSymbols;
 impl FromStr for Symbols {
     type Err = UnknownSymbols;
 
-    /// Takes a range by its first symbol, so `1-9A-P` and `A-Y` do as well.
+    /// A range is recognised by its first symbol, so `1-9A-P` and `A-Y` are accepted too.
     fn from_str(text: &str) -> Result<Self, UnknownSymbols> {
         match text.to_ascii_lowercase().as_bytes() {
             [b'1', b'-', _, ..] => Ok(Self::FromOne),
@@ -141,19 +143,21 @@ pub enum Column {
 }
 
 impl Column {
-    /// For a message.
+    /// The column as a message names it.
     pub(super) fn quoted(&self) -> String {
         match self {
-            Self::Name(name) => format!("`{}`", super::escape(name)),
+            Self::Name(name) => format!("`{}`", escape(name)),
             Self::Number(number) => number.to_string(),
         }
     }
 
-    /// Where this column is among `names`.
-    pub(super) fn find<'a>(&self, mut names: impl ExactSizeIterator<Item = &'a str>) -> Option<usize> {
+    /// The index of this column among those with these `headings`.
+    pub(super) fn index_among(&self, headings: &[&str]) -> Option<usize> {
         match self {
-            Self::Name(name) => names.position(|other| other.trim().to_lowercase() == name.to_lowercase()),
-            Self::Number(number) => Some(number.get() - 1).filter(|&index| index < names.len()),
+            Self::Name(name) => {
+                headings.iter().position(|heading| heading.trim().to_lowercase() == name.to_lowercase())
+            }
+            Self::Number(number) => (number.get() <= headings.len()).then_some(number.get() - 1),
         }
     }
 }
@@ -162,7 +166,10 @@ impl FromStr for Column {
     type Err = Infallible;
 
     fn from_str(text: &str) -> Result<Self, Infallible> {
-        Ok(text.parse().map_or_else(|_| Self::Name(text.trim().to_owned()), Self::Number))
+        match text.parse() {
+            Ok(number) => Ok(Self::Number(number)),
+            Err(_) => Ok(Self::Name(text.trim().to_owned())),
+        }
     }
 }
 

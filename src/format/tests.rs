@@ -1,3 +1,5 @@
+//! Tests the reader and the writer through whole texts.
+
 use proptest::prelude::*;
 
 use super::*;
@@ -9,7 +11,7 @@ use crate::{
 const PUZZLE: &str = "..3.5.1..5..1...8..9..4...6.4.2..7....5.9.3....8..6.1.7...3..9..6...8..2..2.7.5..";
 const FULL: &str = "123456789456789123789123456231564897564897231897231564312645978645978312978312645";
 
-/// `board` a row a line, with this text for empty cells and between cells.
+/// Writes `board` with one row on each line, with this text for empty cells and between cells.
 fn rows(board: &str, empty: &str, between: &str) -> String {
     let cell = |c: &u8| if *c == b'.' { empty.to_owned() } else { char::from(*c).to_string() };
     let row = |row: &[u8]| row.iter().map(cell).collect::<Vec<_>>().join(between) + "\n";
@@ -161,7 +163,9 @@ fn lines_arrays_and_data_sets_read() {
         ),
         format!("[Puzzle]\n{}[State]\n{}", rows(PUZZLE, ".", ""), rows(FULL, ".", "")),
     ];
-    texts.iter().for_each(|text| reads(text, &[PUZZLE]));
+    for text in texts {
+        reads(text, &[PUZZLE]);
+    }
 }
 
 #[test]
@@ -197,7 +201,8 @@ fn encodings_and_line_ends_change_nothing() {
 
 #[test]
 fn what_is_nearly_a_board_is_an_error_and_never_a_comment() {
-    let (grid, zeros) = (rows(PUZZLE, "0", ""), PUZZLE.replace('.', "0"));
+    let grid = rows(PUZZLE, "0", "");
+    let zeros = PUZZLE.replace('.', "0");
     for (damaged, cause) in [
         (PUZZLE[1..].to_owned(), "line 2, column 1: 80 cells, where a 9x9 board has 81"),
         (format!("{PUZZLE}1 hard"), "82 cells"),
@@ -245,7 +250,8 @@ fn an_error_points_at_its_spot() {
 
 #[test]
 fn drawn_or_stated_boxes_decide_the_verdict() {
-    let (line, tall) = ("521364615432342651156243234516463125", Shape::new(3, 2).unwrap());
+    let line = "521364615432342651156243234516463125";
+    let tall = Shape::new(3, 2).unwrap();
     let read = |text: &str, options| read_one(text.as_bytes(), &options);
     assert!(!read(line, ReadOptions::default()).unwrap().is_solved());
     let board = read(line, ReadOptions::default().with_shape(tall)).unwrap();
@@ -286,7 +292,8 @@ fn options_settle_what_is_ambiguous() {
 
 #[test]
 fn an_answer_with_a_second_board_is_refused() {
-    let (puzzle, full) = (rows(PUZZLE, ".", ""), rows(FULL, ".", ""));
+    let puzzle = rows(PUZZLE, ".", "");
+    let full = rows(FULL, ".", "");
     for text in [
         format!("{PUZZLE}\n{FULL}"),
         format!("{PUZZLE} {FULL}"),
@@ -319,7 +326,7 @@ fn any_layout() -> impl Strategy<Value = Layout> {
     prop::sample::select(vec![Layout::Line, Layout::Rows, Layout::Grid, Layout::Json])
 }
 
-/// What a reader must be told of `board`: only what the layout does not state.
+/// The options that tell the reader only what `layout` does not state about `board`.
 fn options_for(board: &Board, layout: Layout) -> ReadOptions {
     let unstated = layout != Layout::Grid && Shape::for_side(board.shape().side()) != Ok(board.shape());
     let could_be_small =
@@ -363,7 +370,8 @@ proptest! {
         let mut text = [PUZZLE.to_owned(), rows(PUZZLE, "0", ""), rows(PUZZLE, "0", " ")][layout].clone();
         let at = at.index(text.len());
         text.replace_range(at..=at, &byte);
-        let (options, slow) = (ReadOptions::default(), format!("{text}\n# so that no shortcut applies"));
+        let options = ReadOptions::default();
+        let slow = format!("{text}\n# so that no shortcut applies");
         prop_assert_eq!(read_one(text.as_bytes(), &options).ok(), read_one(slow.as_bytes(), &options).ok());
         let lines = format!("{FULL}\n{FULL}\r\n{text}\n{FULL}\n");
         let general = Reader::new(lines.as_bytes(), options.clone()).found().map(|found| found.map(|found| found.board));

@@ -1,0 +1,75 @@
+//! A row of a grid once it is split into cells, with what stands between them.
+
+use std::ops::Range;
+
+use super::strips::Strip;
+use crate::format::{
+    error::Spot,
+    text::{cells::Cell, words::is_bar},
+};
+
+/// What stands between two cells of a row.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Gap {
+    Spaces(usize),
+    /// The sum of the bars' character codes. It only serves to tell one style of bar from another.
+    Bars(usize),
+}
+
+impl Gap {
+    pub fn of(text: &str) -> Self {
+        let bars = text.chars().filter(|&c| is_bar(c) || c == ':');
+        match bars.map(|bar| bar as usize).sum() {
+            0 => Self::Spaces(text.len()),
+            style => Self::Bars(style),
+        }
+    }
+}
+
+pub(super) struct Row {
+    /// The index of the strip that it was split from.
+    pub strip_index: usize,
+    pub cells: Vec<Cell>,
+    /// There is one gap fewer than there are cells.
+    pub gaps: Vec<Gap>,
+}
+
+impl Row {
+    pub fn width(&self) -> usize {
+        self.cells.len()
+    }
+
+    /// The spot at which the row's line starts.
+    pub fn start(&self, strips: &[Strip]) -> Spot {
+        strips[self.strip_index].start()
+    }
+
+    pub fn is_blank(&self) -> bool {
+        self.cells.iter().all(Cell::is_blank)
+    }
+
+    /// Whether no rule or blank line stands between `above` and this row.
+    pub fn is_directly_under(&self, above: &Self) -> bool {
+        self.strip_index == above.strip_index + 1
+    }
+
+    /// The columns from the first cell that is not blank to the last.
+    pub fn written_columns(&self) -> Range<usize> {
+        let is_written = |cell: &Cell| !cell.is_blank();
+        let start = self.cells.iter().position(is_written).unwrap_or(0);
+        let end = self.cells.iter().rposition(is_written).map_or(0, |last| last + 1);
+        start..end
+    }
+
+    /// This row with only these columns.
+    pub fn cut(&self, columns: Range<usize>) -> Self {
+        let gap_count = columns.len().saturating_sub(1);
+        let gaps = self.gaps.iter().skip(columns.start).take(gap_count).copied().collect();
+        Self { strip_index: self.strip_index, cells: self.cells[columns].to_vec(), gaps }
+    }
+}
+
+/// The side that a grid's first rows suggest. It looks at three, because one of them may have lost a cell.
+pub(super) fn expected_side(rows: &[Row]) -> usize {
+    rows.iter().take(3).map(Row::width).max().unwrap_or(0)
+}

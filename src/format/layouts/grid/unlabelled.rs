@@ -1,0 +1,92 @@
+//! Reads a grid that has no labels: has its strips split into rows, and checks that they are a square.
+
+use super::{blank_drawing, boxes, marked, rows::Row, strips::Strip, table};
+use crate::{
+    format::{
+        error::{ReadError, Spot},
+        options::ReadOptions,
+        text::{
+            board::{self, Found},
+            damage,
+            words::words,
+        },
+    },
+    limits::MAX_SIDE,
+    sudoku::Shape,
+};
+
+/// The longest row may have a label at each end.
+const MAX_WORDS_PER_ROW: usize = MAX_SIDE + 2;
+/// A longer row with no other under it is more likely a one-line board that was cut off.
+const MAX_WIDTH_OF_LONE_ROW: usize = 12;
+
+pub(super) struct Grid {
+    pub found: Found,
+    /// How many strips it takes, from the first to its own last.
+    pub strip_count: usize,
+}
+
+impl Grid {
+    pub fn side(&self) -> usize {
+        self.found.board.shape().side()
+    }
+}
+
+/// Reads the first grid of `strips`.
+pub(super) fn read(strips: &[Strip], options: &ReadOptions) -> Result<Grid, ReadError> {
+    let Some(first_row) = strips.iter().find(|strip| strip.is_row()) else {
+        let spot = strips.first().map_or(Spot::START, Strip::start);
+        return Err(spot.error("labels with no grid under them; is the text cut off?"));
+    };
+    let first_words: Vec<_> = words(first_row.text).collect();
+    if first_words.len() > MAX_WORDS_PER_ROW {
+        return Err(damage::not_a_board(first_row.line, &first_words, options));
+    }
+    if let Some(rows) = table::split(strips, options)? {
+        return grid_of(&rows, strips, options);
+    }
+    let as_marked = marked::split(strips).and_then(|rows| grid_of(&rows, strips, options));
+    if as_marked.is_err() && blank_drawing::applies(strips) {
+        return grid_of(&blank_drawing::split(strips)?, strips, options);
+    }
+    as_marked
+}
+
+fn grid_of(rows: &[Row], strips: &[Strip], options: &ReadOptions) -> Result<Grid, ReadError> {
+    let Some(last) = rows.last() else { return Err(board::no_board(Spot::START)) };
+    check_square(rows, strips, options)?;
+    let drawn_shape = boxes::drawn_shape(rows, strips)?;
+    let cells: Vec<_> = rows.iter().flat_map(|row| &row.cells).copied().collect();
+    Ok(Grid { found: board::build(&cells, drawn_shape, options)?, strip_count: last.strip_index + 1 })
+}
+
+/// Checks that `rows`, of which there is at least one, are a square with the side of a board.
+fn check_square(rows: &[Row], strips: &[Strip], options: &ReadOptions) -> Result<(), ReadError> {
+    let side = commonest_width(rows);
+    if let Some(row) = rows.iter().find(|row| row.width() != side) {
+        let cause = format!("this row has {} cells, where the others have {side}", row.width());
+        return Err(row.start(strips).error(cause));
+    }
+    let start = rows[0].start(strips);
+    let is_cut_off_line = rows.len() == 1 && side > MAX_WIDTH_OF_LONE_ROW && side != 16;
+    if is_cut_off_line || side > MAX_SIDE {
+        return Err(board::wrong_count(start, side, options));
+    }
+    let row_count = rows.len();
+    match Shape::for_side(side) {
+        Ok(_) if row_count == side => Ok(()),
+        Ok(_) => Err(rows[row_count - 1].start(strips).error(format!(
+            "the grid from line {} ends after {row_count} of {side} rows; is it cut off?",
+            start.line
+        ))),
+        Err(error) if row_count == side => Err(start.error(error.to_string())),
+        Err(error) => Err(start.error(format!("rows of {side} cells, but {error}"))),
+    }
+}
+
+/// The first row does not set the width, so that it is the one to be blamed if it is damaged. Of widths
+/// that are equally common, the earliest wins.
+fn commonest_width(rows: &[Row]) -> usize {
+    let count_rows = |&width: &usize| rows.iter().filter(|row| row.width() == width).count();
+    rows.iter().rev().map(Row::width).max_by_key(count_rows).unwrap_or(0)
+}

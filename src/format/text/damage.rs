@@ -1,0 +1,68 @@
+//! Reports a damaged board, so that it is never passed over as if it were a title.
+
+use super::{
+    board,
+    fields::{fields, is_near_board, read_field},
+    line::Line,
+    marks::Mark,
+    words::{DELIMITERS, before_comment, is_cell_like},
+};
+use crate::{
+    format::{error::ReadError, options::ReadOptions},
+    limits::MAX_SIDE,
+    sudoku::Shape,
+};
+
+/// Prose does not have more words in a row than this that look like cells.
+const MAX_CELLS_IN_PROSE: usize = 7;
+
+/// Checks the line directly under a one-line board. If it holds a scrap of a board, or ends in an empty
+/// field, it is the next record of the list and not a title.
+pub(crate) fn refuse_broken_record(line: &Line, options: &ReadOptions) -> Result<(), ReadError> {
+    if let Some(scrap) = fields(&line.text).find(|field| is_near_board(field)) {
+        read_field(line, scrap, options)?;
+    } else if line.text.ends_with(DELIMITERS) {
+        return Err(line.start().error("the record has no board"));
+    }
+    Ok(())
+}
+
+/// Refuses a line that starts with what is nearly a board, or that has too many cells to be prose.
+pub(super) fn refuse_near_board(line: &Line, options: &ReadOptions) -> Result<(), ReadError> {
+    let fields: Vec<_> = fields(before_comment(&line.text)).collect();
+    if let Some(first) = fields.first()
+        && is_near_board(first)
+    {
+        read_field(line, first, options)?;
+    }
+    let mut runs_of_cells = fields.split(|field| !looks_like_cells(field));
+    match runs_of_cells.find(|run| run.len() > MAX_CELLS_IN_PROSE) {
+        Some(run) => Err(not_a_board(line, run, options)),
+        None => Ok(()),
+    }
+}
+
+fn looks_like_cells(field: &str) -> bool {
+    is_cell_like(field) && field.bytes().any(|byte| byte.is_ascii_digit() || byte == b'.')
+}
+
+/// Says why `words`, which are slices of `line` and cannot be a row, are not a board either.
+pub(crate) fn not_a_board(line: &Line, words: &[&str], options: &ReadOptions) -> ReadError {
+    let spot = words.first().map_or(line.start(), |word| line.spot_of(word));
+    let characters: usize = words.iter().map(|word| word.len()).sum();
+    let is_grouped = characters != words.len();
+    if is_grouped && Shape::for_cell_count(characters).is_some() {
+        return spot.error(format!(
+            "{characters} digits in groups that are not the rows, \
+             so the order of the cells (by rows or by boxes) is unknown"
+        ));
+    }
+    let is_one_cell = |word: &str| word.len() <= 2 && Mark::of_word(word).is_some();
+    let is_longer_than_any_row = words.len() > MAX_SIDE;
+    match words.iter().find(|word| !is_one_cell(word)) {
+        Some(word) if is_longer_than_any_row => line.not_a_cell(word),
+        Some(_) => board::wrong_count(spot, characters, options),
+        None if is_longer_than_any_row => board::wrong_count(spot, words.len(), options),
+        None => spot.error("these cells share their line with other text"),
+    }
+}

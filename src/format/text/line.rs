@@ -1,0 +1,74 @@
+//! One numbered line, folded to ASCII, that can say where each of its parts stands.
+
+use super::{
+    fold::{fold, is_invisible},
+    line_kind::LineKind,
+};
+use crate::format::error::{ReadError, Spot, escape};
+
+#[derive(Debug)]
+pub(crate) struct Line {
+    pub number: usize,
+    /// It has one ASCII byte for each character of the original, so an index is also a column.
+    pub text: String,
+    pub kind: LineKind,
+    /// The line as it was written. It is kept only if it differs from `text`.
+    original: Option<String>,
+}
+
+impl Line {
+    pub(super) fn new(number: usize, mut text: String) -> Self {
+        let mut original = None;
+        let needs_folding = text.bytes().any(|byte| !matches!(byte, b' '..=b'~' | b'\t'));
+        if needs_folding {
+            let visible = text.replace(is_invisible, "").replace('…', "...");
+            text = visible.chars().map(fold).collect();
+            original = Some(visible);
+        }
+        Self { number, kind: LineKind::of(&text), text, original }
+    }
+
+    pub fn original(&self) -> &str {
+        self.original.as_deref().unwrap_or(&self.text)
+    }
+
+    pub fn spot(&self, index: usize) -> Spot {
+        Spot { line: self.number, column: index + 1 }
+    }
+
+    /// The spot of the first character that is not a space.
+    pub fn start(&self) -> Spot {
+        self.spot(self.text.len() - self.text.trim_start().len())
+    }
+
+    /// The index at which `part` starts. It must be a slice of `text`, and not a copy of one.
+    pub fn index_of(&self, part: &str) -> usize {
+        part.as_ptr().addr() - self.text.as_ptr().addr()
+    }
+
+    /// The spot at which `part`, a slice of `text`, starts.
+    pub fn spot_of(&self, part: &str) -> Spot {
+        self.spot(self.index_of(part))
+    }
+
+    /// The error for `part`, a slice of `text` that should have been a cell. It quotes the original.
+    pub fn not_a_cell(&self, part: &str) -> ReadError {
+        let written: String = self.original().chars().skip(self.index_of(part)).take(part.len()).collect();
+        self.spot_of(part).error(format!("`{}` is not a cell", escape(&written)))
+    }
+
+    /// The first slice of `text` that equals `wanted`.
+    pub fn find(&self, wanted: &str) -> Option<&str> {
+        let start = self.text.find(wanted)?;
+        Some(&self.text[start..start + wanted.len()])
+    }
+
+    /// Overwrites the text before `end` with spaces, so that only the rest is read and no column moves.
+    pub fn blank_until(&mut self, end: usize) {
+        if self.original.is_none() {
+            self.original = Some(self.text.clone());
+        }
+        self.text.replace_range(..end, &" ".repeat(end));
+        self.kind = LineKind::of(&self.text);
+    }
+}

@@ -1,0 +1,18 @@
+//! The parts of a text that every layout is made of: lines, words, cells and titles.
+
+pub(super) mod board;
+pub(super) mod cells;
+pub(super) mod columns;
+pub(super) mod damage;
+pub(super) mod decode;
+mod encoding;
+pub(super) mod fields;
+pub(super) mod fold;
+pub(super) mod labels;
+pub(super) mod line;
+pub(super) mod line_kind;
+pub(super) mod lines;
+pub(super) mod marks;
+mod symbols;
+pub(super) mod titles;
+pub(super) mod words;

@@ -1,0 +1,119 @@
+//! Works out which value each mark of a board stands for.
+
+use super::{
+    cells::Cell,
+    marks::{LETTER_O, LETTER_X, Mark},
+};
+use crate::format::{
+    error::{ReadError, Setting},
+    options::{Purpose, ReadOptions, Symbols},
+};
+
+/// Fewer numbers than this that look like lists of candidates are taken for typing errors.
+const MIN_CELLS_WITH_PENCIL_MARKS: usize = 3;
+
+/// Infers the symbols from which marks occur, and never from whether the board would keep the rules.
+pub(super) fn infer(cells: &[Cell], side: usize, options: &ReadOptions) -> Result<Symbols, ReadError> {
+    let marks = || cells.iter().map(|cell| cell.mark);
+    let has_positive_number = marks().any(|mark| matches!(mark, Mark::Number(1..)));
+    // After the digits 1 to 9, a board needs only this many letters.
+    let letters_after_digits = side.saturating_sub(9);
+    if !has_positive_number && has_letter_from(cells, letters_after_digits) {
+        return Ok(Symbols::Letters);
+    }
+
+    if side <= 9 || marks().any(|mark| is_largest_value_from_one(mark, side)) {
+        return Ok(Symbols::FromOne);
+    }
+    let Some(zero) = cells.iter().find(|cell| cell.mark == Mark::Number(0)) else {
+        return Ok(Symbols::FromOne);
+    };
+
+    let looks_hexadecimal = side == 16 && has_letter_from(cells, 0);
+    let has_other_empty_cells =
+        marks().any(|mark| matches!(mark, Mark::Blank | Mark::Empty | Mark::Letter(LETTER_X)));
+    let test_counts_from_zero = options.purpose == Purpose::Answer { symbols: Symbols::FromZero };
+    if (looks_hexadecimal && has_other_empty_cells) || test_counts_from_zero {
+        Ok(Symbols::FromZero)
+    } else if !looks_hexadecimal && !has_other_empty_cells {
+        Ok(Symbols::FromOne)
+    } else {
+        Err(zero.spot.error("ambiguous: 0 could be a value or an empty cell").settled_by(Setting::Symbols))
+    }
+}
+
+/// Whether a cell holds the letter `first` (0 for A) or a later one. An X does not count.
+fn has_letter_from(cells: &[Cell], first: usize) -> bool {
+    cells.iter().any(|cell| match cell.mark {
+        Mark::Letter(letter) => letter != LETTER_X && usize::from(letter) >= first,
+        _ => false,
+    })
+}
+
+/// Whether `mark` is the side itself, such as 16 or G, which a board that counts from 0 cannot hold.
+fn is_largest_value_from_one(mark: Mark, side: usize) -> bool {
+    match mark {
+        Mark::Number(number) => number as usize == side,
+        Mark::Letter(letter) => usize::from(letter) + 10 == side,
+        Mark::Blank | Mark::Empty => false,
+    }
+}
+
+/// The value of each cell, with 0 for an empty one.
+pub(super) fn values(cells: &[Cell], side: usize, symbols: Symbols) -> Result<Vec<u8>, ReadError> {
+    let mut values = Vec::with_capacity(cells.len());
+    for cell in cells {
+        let Some(value) = value_of(cell.mark, side, symbols) else {
+            return Err(cell.spot.error(why_no_value(cell.mark, cells, side, symbols)));
+        };
+        values.push(value);
+    }
+    Ok(values)
+}
+
+fn value_of(mark: Mark, side: usize, symbols: Symbols) -> Option<u8> {
+    let value = if symbols == Symbols::Letters {
+        match mark {
+            Mark::Letter(letter) if usize::from(letter) < side => u32::from(letter) + 1,
+            Mark::Blank | Mark::Empty | Mark::Number(0) | Mark::Letter(LETTER_X) => 0,
+            Mark::Number(_) | Mark::Letter(_) => return None,
+        }
+    } else {
+        let offset = if symbols == Symbols::FromZero { 1 } else { 0 };
+        match mark {
+            Mark::Blank | Mark::Empty | Mark::Letter(LETTER_X) => 0,
+            Mark::Number(number) => number + offset,
+            Mark::Letter(letter) => u32::from(letter) + 10 + offset,
+        }
+    };
+    (value as usize <= side).then_some(value as u8)
+}
+
+fn why_no_value(mark: Mark, board: &[Cell], side: usize, symbols: Symbols) -> String {
+    let candidate_lists = board.iter().filter(|cell| is_list_of_candidates(cell.mark, side)).count();
+    if candidate_lists >= MIN_CELLS_WITH_PENCIL_MARKS {
+        return "pencil marks: cells hold lists of candidates, and a lone candidate looks like a placed value"
+            .to_owned();
+    }
+    match mark {
+        Mark::Letter(LETTER_O) => {
+            format!("the letter O is no value of a {side}x{side} board; is a zero meant?")
+        }
+        Mark::Letter(letter) => {
+            format!("the letter {} is no value of a {side}x{side} board", char::from(b'A' + letter))
+        }
+        Mark::Number(number) if symbols != Symbols::Letters => {
+            format!("{number} is too large for a {side}x{side} board")
+        }
+        _ => "a digit in a board of letters".to_owned(),
+    }
+}
+
+/// Whether `mark` is a number such as 1479, which is too large to be a value and whose digits ascend.
+fn is_list_of_candidates(mark: Mark, side: usize) -> bool {
+    let Mark::Number(number) = mark else { return false };
+    let is_too_large = number as usize > side.max(9);
+    // A spreadsheet may show each row's sum, and the digits of 45 ascend too.
+    let is_sum_of_a_row = number as usize == side * (side + 1) / 2;
+    is_too_large && !is_sum_of_a_row && number.to_string().as_bytes().is_sorted_by(|a, b| a < b)
+}

@@ -1,0 +1,118 @@
+//! Passes over the lines that are no part of a board, and checks that a board they promise does come.
+
+use super::{
+    damage, labels,
+    line::Line,
+    line_kind::LineKind,
+    words::{before_comment, is_separator, word_characters, words},
+};
+use crate::{
+    format::{
+        error::{ReadError, Spot, escape},
+        options::ReadOptions,
+    },
+    limits::MIN_SIDE,
+};
+
+const HEADING_WORDS: [&str; 6] = ["grid", "puzzle", "sudoku", "board", "case", "problem"];
+/// A text may open with this many lines of counts and sizes, and a title may still follow them.
+const MAX_OPENING_NUMBER_LINES: usize = 2;
+const MAX_DIGITS_IN_COUNT: usize = 7;
+
+/// Remembers the lines that promise a board, until it comes.
+#[derive(Default)]
+pub(crate) struct Titles {
+    heading: Option<Heading>,
+    /// The first line of short numbers. It is a count or a size if a board follows, and otherwise it is
+    /// what is left of a row.
+    numbers: Option<Spot>,
+}
+
+/// A line such as `Grid 07`.
+struct Heading {
+    spot: Spot,
+    text: String,
+}
+
+impl Titles {
+    pub fn board_came(&mut self) {
+        self.heading = None;
+        self.numbers = None;
+    }
+
+    /// Accepts `line` as a title, unless it is nearly a board or shows that a board is missing.
+    pub fn accept(&mut self, line: &Line, options: &ReadOptions) -> Result<(), ReadError> {
+        if let Some(index) = line.original().chars().position(|c| c == '\0' || c == '\u{fffd}') {
+            return Err(line.spot(index).error("these bytes are not text"));
+        }
+        let text = before_comment(&line.text);
+        if labels::is_header_of_cell_columns(text) {
+            return Ok(());
+        }
+        damage::refuse_near_board(line, options)?;
+        if let Some(word) = heading_word(text) {
+            // `Grid 01` may follow `Problem 96`, but it may not follow another `Grid` with no board.
+            if let Some(earlier) = &self.heading
+                && earlier.text.to_ascii_lowercase().starts_with(word)
+            {
+                return Err(no_grid(earlier));
+            }
+            self.heading = Some(Heading { spot: line.start(), text: text.trim().to_owned() });
+        } else if is_short_numbers(text) {
+            self.numbers.get_or_insert(line.start());
+        } else if let Some(spot) = self.numbers
+            && spot.line > MAX_OPENING_NUMBER_LINES
+        {
+            return Err(stray_cells(spot));
+        }
+        Ok(())
+    }
+
+    /// Checks, at the end of the text, that no promised board is still missing.
+    pub fn finish(&self) -> Result<(), ReadError> {
+        if let Some(spot) = self.numbers {
+            return Err(stray_cells(spot));
+        }
+        if let Some(heading) = &self.heading {
+            return Err(no_grid(heading));
+        }
+        Ok(())
+    }
+}
+
+fn stray_cells(spot: Spot) -> ReadError {
+    spot.error("too few cells for a row, and no board follows; is the text cut off?")
+}
+
+fn no_grid(heading: &Heading) -> ReadError {
+    let text = escape(&heading.text);
+    heading.spot.error(format!("the header `{text}` has no grid after it; is the text cut off?"))
+}
+
+/// If `text` is one of the [`HEADING_WORDS`] and a number, that word in lower case.
+fn heading_word(text: &str) -> Option<&'static str> {
+    let mut parts = text.split(|c| is_separator(c) || c == '#').filter(|part| !part.is_empty());
+    let word = parts.next()?;
+    let number = parts.next()?;
+    if number.parse::<u32>().is_err() || parts.next().is_some() {
+        return None;
+    }
+    HEADING_WORDS.into_iter().find(|known| word.eq_ignore_ascii_case(known))
+}
+
+fn is_short_numbers(text: &str) -> bool {
+    text.bytes().all(|byte| byte.is_ascii_digit() || b" \t,;._".contains(&byte))
+        && words(text).all(|word| word.len() < MIN_SIDE)
+}
+
+/// Whether `line`, which stands before any board, is a count of the boards and not the first row of one.
+pub(crate) fn is_count(line: &Line, next: Option<&Line>) -> bool {
+    let Some(next) = next else { return false };
+    let count = line.text.trim();
+    let is_number = count.len() <= MAX_DIGITS_IN_COUNT
+        && !count.starts_with('0')
+        && count.bytes().all(|byte| byte.is_ascii_digit());
+    // A first row that has lost a cell or two must still be reported as a row.
+    let next_is_similar_row = next.kind == LineKind::Row && word_characters(&next.text) <= count.len() + 2;
+    is_number && !next_is_similar_row
+}

@@ -1,0 +1,87 @@
+//! Writes boards as text that the reader reads back.
+
+use crate::sudoku::{Board, Position};
+
+/// How to write a board.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Layout {
+    /// One character for each cell: `.`, then 1-9 and A-P. It does not state the boxes.
+    Line,
+    /// Rows of numbers with spaces between them, 0 for empty. It does not state the boxes.
+    Rows,
+    /// A drawing with its boxes.
+    Grid,
+    /// A flat JSON array, 0 for empty. It does not state the boxes.
+    Json,
+}
+
+/// Writes `board`, with no line end after its last line.
+pub fn write_board(board: &Board, layout: Layout) -> String {
+    match layout {
+        Layout::Line => board.cells().iter().map(|&value| char::from(symbol(value))).collect(),
+        Layout::Rows => board.rows().map(|row| join_numbers(row, " ")).collect::<Vec<_>>().join("\n"),
+        Layout::Grid => draw_marked(board, &[]),
+        Layout::Json => format!("[{}]", join_numbers(board.cells(), ",")),
+    }
+}
+
+fn join_numbers(values: &[u8], separator: &str) -> String {
+    values.iter().map(u8::to_string).collect::<Vec<_>>().join(separator)
+}
+
+fn symbol(value: u8) -> u8 {
+    // This is arithmetic and not a table, so that the compiler can vectorise a whole line of it.
+    let offset = if value == 0 {
+        b'.'
+    } else if value > 9 {
+        b'A' - 10
+    } else {
+        b'0'
+    };
+    value + offset
+}
+
+/// Appends `board` in the line layout.
+pub(crate) fn push_line(board: &Board, text: &mut Vec<u8>) {
+    text.extend(board.cells().iter().map(|&value| symbol(value)));
+}
+
+/// Draws `board`, with brackets round the `marked` cells.
+pub(crate) fn draw_marked(board: &Board, marked: &[Position]) -> String {
+    let shape = board.shape();
+    // With marks, every cell has room for brackets. Without them, neighbouring cells share one space.
+    let cell_width = if marked.is_empty() { 2 } else { 3 };
+    let padding_before_bar = if marked.is_empty() { " " } else { "" };
+    let box_width = cell_width * shape.box_columns() + padding_before_bar.len();
+    let rule = format!("+{}", "-".repeat(box_width)).repeat(shape.boxes_across()) + "+";
+
+    let mut text = rule.clone();
+    for (row, values) in board.rows().enumerate() {
+        text += "\n|";
+        for (column, &value) in values.iter().enumerate() {
+            let position = Position::of_index(row * shape.side() + column, shape);
+            text += &draw_cell(value, position, marked);
+            if (column + 1) % shape.box_columns() == 0 {
+                text += padding_before_bar;
+                text += "|";
+            }
+        }
+        if (row + 1) % shape.box_rows() == 0 {
+            text += "\n";
+            text += &rule;
+        }
+    }
+    text
+}
+
+fn draw_cell(value: u8, position: Position, marked: &[Position]) -> String {
+    let symbol = char::from(symbol(value));
+    if marked.is_empty() {
+        format!(" {symbol}")
+    } else if marked.contains(&position) {
+        format!("[{symbol}]")
+    } else {
+        format!(" {symbol} ")
+    }
+}
