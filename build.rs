@@ -6,8 +6,12 @@ use prost::Message;
 
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo:rerun-if-changed=proto");
-    println!("cargo:rerun-if-changed=migrations");
-    println!("cargo:rerun-if-changed=examples/contest");
+    // These folders are built into the binary, and the compiler would not notice a new file in one.
+    for folder in
+        ["migrations", "examples/contest", "src/web/assets", "src/web/public/assets", "src/web/play/assets"]
+    {
+        println!("cargo:rerun-if-changed={folder}");
+    }
     let services =
         ["admin", "checker", "contest"].map(|name| format!("sudoku_judge/v1/{name}_service.proto"));
     let descriptors = protox::compile(services, ["proto"])?;

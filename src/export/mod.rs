@@ -1,7 +1,7 @@
 //! Results for other programs. Pure: no I/O and no clock.
 
 mod clics;
-mod table;
+mod csv;
 
-pub(crate) use clics::{Clics, ClicsProblem, ClicsRun};
-pub(crate) use table::{csv, standings_csv};
+pub(crate) use self::clics::{Clics, ClicsProblem, ClicsRun};
+pub(crate) use self::csv::{csv, standings_csv};

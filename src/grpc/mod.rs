@@ -1,33 +1,31 @@
-//! Requests in and replies out, through `judge` alone.
+//! The three gRPC services. Each call has `wire` convert its request, calls one use case of `judge`, and has
+//! `wire` convert the result.
 
 mod admin;
 mod checker;
 mod contest;
-mod status;
 
-use std::{net::Ipv4Addr, sync::Arc};
+use std::{net::Ipv4Addr, pin::Pin, sync::Arc};
 
 use tonic::{Request, Response, Status};
 
 use crate::{
-    contest::Invalid,
-    judge::{Caller, Judge, Page, ProblemView},
+    judge::{Caller, Judge},
     limits::{MAX_ADMIN_REQUEST_BYTES, MAX_REQUEST_BYTES},
-    wire::{
-        v1::{
-            self, admin_service_server::AdminServiceServer, checker_service_server::CheckerServiceServer,
-            contest_service_server::ContestServiceServer,
-        },
-        write_problem,
+    wire::v1::{
+        admin_service_server::AdminServiceServer, checker_service_server::CheckerServiceServer,
+        contest_service_server::ContestServiceServer,
     },
 };
 
 type Reply<T> = Result<Response<T>, Status>;
-type Stream<T> = std::pin::Pin<Box<dyn futures_util::Stream<Item = Result<T, Status>> + Send>>;
+type ReplyStream<T> = Pin<Box<dyn futures_util::Stream<Item = Result<T, Status>> + Send>>;
 
 /// Implements all three services.
 #[derive(Clone)]
-pub(crate) struct Api(pub Arc<Judge>);
+pub(crate) struct Api {
+    pub judge: Arc<Judge>,
+}
 
 impl Api {
     pub fn admin(&self) -> AdminServiceServer<Self> {
@@ -43,32 +41,13 @@ impl Api {
     }
 }
 
-/// A request's message, and the caller that the server found from its token.
-fn open<T>(request: Request<T>) -> (Caller, T) {
+/// The caller, whom the server found from the request's token, and the request's message.
+fn caller_and_message<T>(request: Request<T>) -> (Caller, T) {
     let (_, mut extensions, message) = request.into_parts();
-    (extensions.remove().unwrap_or(Caller::Anonymous(Ipv4Addr::UNSPECIFIED.into())), message)
+    let caller = extensions.remove().unwrap_or(Caller::Anonymous(Ipv4Addr::UNSPECIFIED.into()));
+    (caller, message)
 }
 
 fn reply<T>(message: T) -> Reply<T> {
     Ok(Response::new(message))
-}
-
-fn page(size: i32, token: String) -> Page {
-    Page { size, token }
-}
-
-/// Converts each item of the list `field`, naming the one that fails.
-fn each<T, U>(
-    field: &str,
-    items: impl IntoIterator<Item = T>,
-    convert: impl Fn(T) -> Result<U, Invalid>,
-) -> Result<Vec<U>, Invalid> {
-    let convert = |(index, item)| convert(item).map_err(|error| error.under(format!("{field}[{index}]")));
-    items.into_iter().enumerate().map(convert).collect()
-}
-
-impl From<ProblemView> for v1::Problem {
-    fn from(ProblemView { problem, scoring }: ProblemView) -> Self {
-        write_problem(&problem, scoring)
-    }
 }

@@ -1,4 +1,7 @@
-//! Who is calling, and what of a contest they may reach.
+//! Who is calling, and what they may do.
+//!
+//! Access is an allow-list. A use case asks for a [`Permission`], never for a role, and a caller has only
+//! the permissions that are listed for them here.
 
 use std::{
     net::{IpAddr, Ipv6Addr},
@@ -10,19 +13,71 @@ use super::{
     state::{ContestState, State},
     token,
 };
-use crate::{
-    contest::{Audience, ContestId, Moment, Participant, ParticipantSlot, Role, Visibility},
-    store::TokenHash,
+use crate::contest::{
+    ContestId, ContestSettings, LeaderboardKind, Moment, Participant, ParticipantSlot, Party, Role,
+    TokenHash, Visibility, admission,
 };
+
+/// The admin's permissions hold in every contest, and a participant's in their own.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Permission {
+    /// See the contest and its public leaderboard, even if it is for participants only.
+    SeeContest,
+    /// Read the problems from the start on, submit for oneself, and read one's own submissions.
+    Compete,
+    /// Read every test and every submission, and submit for any contestant.
+    ActAsJury,
+    SeeUnfrozenLeaderboard,
+    /// Call the checkers, and read back one's own checks.
+    UseCheckers,
+    ReadAllChecks,
+    /// Change contests, and operate the server.
+    Administer,
+}
+
+const ADMIN_PERMISSIONS: &[Permission] = &[
+    Permission::SeeContest,
+    Permission::ActAsJury,
+    Permission::SeeUnfrozenLeaderboard,
+    Permission::UseCheckers,
+    Permission::ReadAllChecks,
+    Permission::Administer,
+];
+
+fn permissions_of(participant: &Participant) -> &'static [Permission] {
+    match participant.role {
+        // A disqualified contestant may still read. It is `admission` that refuses their submissions.
+        Role::Contestant => &[Permission::SeeContest, Permission::Compete],
+        Role::Runner if participant.disqualified => &[Permission::SeeContest],
+        Role::Runner => &[Permission::SeeContest, Permission::ActAsJury, Permission::UseCheckers],
+    }
+}
+
+/// Whether callers without [`Permission::UseCheckers`] may call the checkers.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum CheckerAccess {
+    Jury,
+    /// They may, and their calls are not recorded.
+    Open,
+}
 
 #[derive(Clone)]
 pub(crate) enum Caller {
     Anonymous(IpAddr),
     Admin,
-    Member(Seat),
+    Participant(ParticipantCaller),
 }
 
-/// Whom a call's cost is put down to.
+/// A participant, as they were when their call began.
+#[derive(Clone)]
+pub(crate) struct ParticipantCaller {
+    pub contest: ContestId,
+    pub participant: Arc<Participant>,
+    pub(super) slot: ParticipantSlot,
+    pub(super) token: TokenHash,
+}
+
+/// What the limits for each caller are counted by.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum CallerKey {
     Admin,
@@ -30,122 +85,191 @@ pub(crate) enum CallerKey {
     Address(IpAddr),
 }
 
-/// A participant, as their token showed them.
-#[derive(Clone)]
-pub(crate) struct Seat {
-    pub contest: ContestId,
-    pub participant: Arc<Participant>,
-    pub(super) slot: ParticipantSlot,
-    pub token: TokenHash,
-}
-
 impl Judge {
     pub fn authenticate(&self, token: Option<&str>, address: IpAddr) -> Result<Caller> {
-        match token.map(token::hash) {
-            None => Ok(Caller::Anonymous(address)),
-            Some(token) if token == self.admin_token => Ok(Caller::Admin),
-            Some(token) => {
-                self.shared.state.read().seat(token).map(Caller::Member).ok_or(Error::UnknownToken)
-            }
+        let Some(token) = token.map(token::hash) else { return Ok(Caller::Anonymous(address)) };
+        if token == self.admin_token {
+            return Ok(Caller::Admin);
         }
+        self.shared.state.read().holder_of(token).map(Caller::Participant).ok_or(Error::UnknownToken)
     }
 }
 
 impl Caller {
     pub fn key(&self) -> CallerKey {
         match self {
+            Self::Admin => CallerKey::Admin,
+            Self::Participant(caller) => CallerKey::Token(caller.token),
             Self::Anonymous(address) => CallerKey::Address(match address.to_canonical() {
-                // One host may use any address of its /64.
+                // One host may use any address of its /64, so only the first 64 bits tell callers apart.
                 IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into(),
                 address => address,
             }),
-            Self::Admin => CallerKey::Admin,
-            Self::Member(seat) => CallerKey::Token(seat.token),
         }
     }
 
+    /// For what belongs to one contest, also check that it is theirs.
+    pub(super) fn has(&self, permission: Permission) -> bool {
+        let permissions = match self {
+            Self::Anonymous(_) => &[],
+            Self::Admin => ADMIN_PERMISSIONS,
+            Self::Participant(caller) => permissions_of(&caller.participant),
+        };
+        permissions.contains(&permission)
+    }
+
+    fn has_in(&self, contest: &str, permission: Permission) -> bool {
+        let is_their_contest = matches!(self, Self::Admin) || self.as_participant_of(contest).is_some();
+        is_their_contest && self.has(permission)
+    }
+
+    /// The error for a caller who lacks a permission. One without a token is asked for a token instead.
     pub fn refusal(&self, why: &'static str) -> Error {
         if matches!(self, Self::Anonymous(_)) { Error::NoToken } else { Error::Denied(why) }
     }
 
     pub fn require_admin(&self) -> Result<()> {
-        if matches!(self, Self::Admin) { Ok(()) } else { Err(self.refusal("only an admin may do this")) }
+        if self.has(Permission::Administer) { Ok(()) } else { Err(self.refusal("only an admin may do this")) }
     }
 
-    /// The caller's seat, if it is in this contest.
-    pub fn seat_in(&self, contest: &str) -> Option<&Seat> {
+    pub(super) fn as_participant_of(&self, contest: &str) -> Option<&ParticipantCaller> {
         match self {
-            Self::Member(seat) if *seat.contest == *contest => Some(seat),
+            Self::Participant(caller) if *caller.contest == *contest => Some(caller),
             _ => None,
         }
     }
 
-    pub(super) fn can_see(&self, contest: &ContestState) -> bool {
-        let contest = &contest.rules.contest;
-        contest.visibility == Visibility::Public
-            || matches!(self, Self::Admin)
-            || self.seat_in(&contest.id).is_some()
+    /// The caller, if they compete in their contest.
+    pub fn as_contestant(&self) -> Option<&ParticipantCaller> {
+        match self {
+            Self::Participant(caller) if self.has(Permission::Compete) => Some(caller),
+            _ => None,
+        }
+    }
+
+    pub(super) fn can_see(&self, contest: &ContestSettings) -> bool {
+        contest.visibility == Visibility::Public || self.has_in(&contest.id, Permission::SeeContest)
+    }
+}
+
+/// On whose behalf a caller has entered a contest.
+#[derive(Clone, Copy)]
+pub(super) enum Acting<'a> {
+    AsContestant(&'a ParticipantCaller),
+    AsJury,
+}
+
+impl Acting<'_> {
+    pub fn party(self) -> Party {
+        match self {
+            Self::AsContestant(_) => Party::Contestant,
+            Self::AsJury => Party::Jury,
+        }
+    }
+}
+
+/// A contest that the caller takes part in.
+#[derive(Clone, Copy)]
+pub(super) struct Entered<'state, 'caller> {
+    pub contest: &'state ContestState,
+    pub acting: Acting<'caller>,
+}
+
+impl Entered<'_, '_> {
+    /// The participant whom a request is about, given the id that it has `named`, if any.
+    ///
+    /// The jury may name anybody, or nobody. A contestant's request is always about themselves, and gets
+    /// `refusal` if it names another.
+    pub fn participant_meant(
+        &self,
+        named: Option<&str>,
+        refusal: &'static str,
+    ) -> Result<Option<ParticipantSlot>> {
+        match (self.acting, named) {
+            (Acting::AsJury, Some(id)) => self.contest.roster.slot_of(id).map(Some),
+            (Acting::AsJury, None) => Ok(None),
+            (Acting::AsContestant(caller), Some(id)) if *id != *caller.participant.id => {
+                Err(Error::Denied(refusal))
+            }
+            (Acting::AsContestant(caller), _) => Ok(Some(caller.slot)),
+        }
     }
 }
 
 impl State {
-    fn seat(&self, token: TokenHash) -> Option<Seat> {
-        let (contest, slot) = self.tokens.get(&token)?;
-        let participant = self.contests.get(contest)?.member(*slot)?.participant.clone();
-        Some(Seat { contest: contest.clone(), participant, slot: *slot, token })
+    fn holder_of(&self, token: TokenHash) -> Option<ParticipantCaller> {
+        let holder = self.token_holders.get(&token)?;
+        let participant = self.contests.get(&holder.contest)?.roster.participant(holder.slot)?.clone();
+        Some(ParticipantCaller { contest: holder.contest.clone(), participant, slot: holder.slot, token })
     }
 
-    /// Fails if the caller's token has been reset or deleted since it was shown.
-    pub(super) fn reconfirm(&self, caller: &Caller) -> Result<()> {
+    /// Fails if the caller's token has been reset or deleted since their call began. A request can take
+    /// long to arrive, and a stream stays open.
+    pub(super) fn require_token_still_valid(&self, caller: &Caller) -> Result<()> {
         match caller {
-            Caller::Member(seat) if !self.tokens.contains_key(&seat.token) => Err(Error::UnknownToken),
+            Caller::Participant(caller) if !self.token_holders.contains_key(&caller.token) => {
+                Err(Error::UnknownToken)
+            }
             _ => Ok(()),
         }
     }
 
-    /// A contest as an onlooker reaches it. One that is not theirs to see does not exist.
-    pub(super) fn watch(&self, caller: &Caller, id: &str) -> Result<&ContestState> {
-        self.contests
-            .get(id)
-            .filter(|contest| caller.can_see(contest))
-            .ok_or_else(|| Error::unknown("contest", id))
+    /// A contest that the caller may look at. They are told that any other does not exist.
+    pub(super) fn visible_contest(&self, caller: &Caller, id: &str) -> Result<&ContestState> {
+        let visible = self.contests.get(id).filter(|contest| caller.can_see(contest.settings()));
+        visible.ok_or_else(|| Error::unknown("contest", id))
     }
 
-    /// A contest as one of its participants, or an admin, reaches it.
-    pub(super) fn enter(&self, caller: &Caller, id: &str) -> Result<(&ContestState, Audience)> {
-        if matches!(caller, Caller::Anonymous(_)) {
-            return Err(Error::NoToken);
-        }
-        // A request may finish arriving long after its token was shown.
-        self.reconfirm(caller)?;
-        let contest = self.watch(caller, id)?;
-        let member = caller.seat_in(id).and_then(|seat| contest.member(seat.slot));
-        match (caller, member.map(|member| &member.participant)) {
-            (Caller::Admin, _) => Ok((contest, Audience::Jury)),
-            (_, Some(participant)) if participant.role == Role::Contestant => Ok((contest, Audience::Owner)),
-            (_, Some(runner)) if runner.disqualified => Err(Error::Disqualified),
-            (_, Some(_)) => Ok((contest, Audience::Jury)),
-            (_, None) => Err(Error::Denied("this token belongs to another contest")),
-        }
-    }
-
-    /// As [`Self::enter`], but a contestant must wait for the start.
-    pub(super) fn enter_started(
+    /// A contest whose leaderboard of this kind the caller may look at.
+    pub(super) fn contest_for_leaderboard(
         &self,
         caller: &Caller,
         id: &str,
-        now: Moment,
-    ) -> Result<(&ContestState, Audience)> {
-        match self.enter(caller, id)? {
-            (contest, Audience::Owner) if now < contest.rules.contest.start => {
-                Err(Error::NotStarted(contest.rules.contest.start))
-            }
-            entered => Ok(entered),
+        kind: LeaderboardKind,
+    ) -> Result<&ContestState> {
+        if kind != LeaderboardKind::Public && !caller.has_in(id, Permission::SeeUnfrozenLeaderboard) {
+            return Err(caller.refusal("only an admin may read the unfrozen standings"));
+        }
+        self.visible_contest(caller, id)
+    }
+
+    /// A contest that the caller takes part in, as a contestant or for the jury.
+    pub(super) fn enter<'caller>(&self, caller: &'caller Caller, id: &str) -> Result<Entered<'_, 'caller>> {
+        if matches!(caller, Caller::Anonymous(_)) {
+            return Err(Error::NoToken);
+        }
+        self.require_token_still_valid(caller)?;
+        let contest = self.visible_contest(caller, id)?;
+        if caller.has(Permission::Administer) {
+            return Ok(Entered { contest, acting: Acting::AsJury });
+        }
+        let other_contest = || Error::Denied("this token belongs to another contest");
+        let caller = caller.as_participant_of(id).ok_or_else(other_contest)?;
+        // They may have been disqualified since their call began, so the roster is asked again.
+        let participant = contest.roster.participant(caller.slot).ok_or_else(other_contest)?;
+        let permissions = permissions_of(participant);
+        if permissions.contains(&Permission::Compete) {
+            Ok(Entered { contest, acting: Acting::AsContestant(caller) })
+        } else if permissions.contains(&Permission::ActAsJury) {
+            Ok(Entered { contest, acting: Acting::AsJury })
+        } else if participant.disqualified {
+            Err(Error::Disqualified)
+        } else {
+            Err(Error::Denied("this token's role takes no part in the contest"))
         }
     }
 
-    /// A contest, for a caller who has been checked.
-    pub(super) fn contest(&self, id: &str) -> Result<&ContestState> {
-        self.watch(&Caller::Admin, id)
+    /// Like [`Self::enter`], but only the jury may come in before the start.
+    pub(super) fn enter_started<'caller>(
+        &self,
+        caller: &'caller Caller,
+        id: &str,
+        now: Moment,
+    ) -> Result<Entered<'_, 'caller>> {
+        let entered = self.enter(caller, id)?;
+        if entered.acting.party() != Party::Jury {
+            admission::require_started(entered.contest.settings(), now)?;
+        }
+        Ok(entered)
     }
 }

@@ -1,3 +1,5 @@
+//! The clock, which may step back, and the server's time, which never does.
+
 use std::{
     sync::{
         Arc,
@@ -28,12 +30,13 @@ pub(crate) fn read_clock(clock: &dyn Clock) -> Moment {
 }
 
 /// The server's time. When the clock steps back, it stands still until the clock has caught up.
-pub(crate) struct Stamps {
+pub(super) struct ServerTime {
     clock: Arc<dyn Clock>,
     latest: AtomicI64,
 }
 
-impl Stamps {
+impl ServerTime {
+    /// `reached` is the latest time that the database has seen.
     pub(super) fn new(clock: Arc<dyn Clock>, reached: Moment) -> Self {
         let now = read_clock(&*clock);
         if now < reached {
@@ -44,6 +47,7 @@ impl Stamps {
 
     pub(super) fn now(&self) -> Moment {
         let now = read_clock(&*self.clock).0;
-        Moment(self.latest.fetch_max(now, Ordering::Relaxed).max(now))
+        let latest_before = self.latest.fetch_max(now, Ordering::Relaxed);
+        Moment(now.max(latest_before))
     }
 }

@@ -1,8 +1,13 @@
-use crate::contest::{Flaw, Invalid, Moment, Revision, SubmissionId};
+//! Why a call is refused. A wrong answer is no error.
+
+use crate::{
+    contest::{Flaw, Invalid, Moment, Revision, SubmissionId, admission::Refusal},
+    format::escape,
+    store,
+};
 
 pub(crate) type Result<T> = std::result::Result<T, Error>;
 
-/// Why a call is refused. A wrong answer is no error.
 #[derive(Debug, Clone, thiserror::Error)]
 pub(crate) enum Error {
     #[error("this call needs a token: send `authorization: Bearer TOKEN`")]
@@ -60,7 +65,7 @@ pub(crate) enum Error {
     Internal(String),
 }
 
-/// What a caller can do about an error, in terms that every transport has.
+/// The kind of an error, which each transport turns into a status code of its own.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Class {
     Unauthenticated,
@@ -76,61 +81,90 @@ pub(crate) enum Class {
 }
 
 impl Error {
-    /// The class, and a reason that programs can rely on.
-    pub fn kind(&self) -> (Class, &'static str) {
+    pub fn class(&self) -> Class {
         match self {
-            Self::NoToken => (Class::Unauthenticated, "NO_TOKEN"),
-            Self::UnknownToken => (Class::Unauthenticated, "UNKNOWN_TOKEN"),
-            Self::Denied(_) => (Class::PermissionDenied, "ROLE_NOT_ALLOWED"),
-            Self::Disqualified => (Class::PermissionDenied, "DISQUALIFIED"),
+            Self::NoToken | Self::UnknownToken => Class::Unauthenticated,
+            Self::Denied(_) | Self::Disqualified => Class::PermissionDenied,
+            Self::Invalid(Invalid { flaw: Flaw::Undecided, .. }) => Class::ResourceExhausted,
+            Self::Invalid(_) => Class::InvalidArgument,
+            Self::NotFound(..) => Class::NotFound,
+            Self::AlreadyExists(..) | Self::RequestIdReused(_) => Class::AlreadyExists,
+            Self::NotStarted(_)
+            | Self::NotEnded(_)
+            | Self::HiddenTests
+            | Self::NoTriesLeft(_)
+            | Self::HasSubmissions(_)
+            | Self::NotPersonal => Class::FailedPrecondition,
+            Self::StaleRevision(_) | Self::Changed(_) | Self::SnapshotGone => Class::Aborted,
+            Self::Busy(_) | Self::TooLarge(_) => Class::ResourceExhausted,
+            Self::Storage(_) | Self::InDoubt | Self::Stopping => Class::Unavailable,
+            Self::Internal(_) => Class::Internal,
+        }
+    }
+
+    /// The code that programs tell errors apart by. A released one never changes.
+    pub fn reason(&self) -> &'static str {
+        match self {
+            Self::NoToken => "NO_TOKEN",
+            Self::UnknownToken => "UNKNOWN_TOKEN",
+            Self::Denied(_) => "ROLE_NOT_ALLOWED",
+            Self::Disqualified => "DISQUALIFIED",
             Self::Invalid(invalid) => match invalid.flaw {
-                Flaw::Other => (Class::InvalidArgument, "INVALID_FIELD"),
-                Flaw::PastLimit => (Class::InvalidArgument, "PAST_LIMIT"),
-                Flaw::UnreadableText => (Class::InvalidArgument, "UNREADABLE_TEXT"),
-                Flaw::NoSolution => (Class::InvalidArgument, "NO_SOLUTION"),
-                Flaw::SeveralSolutions => (Class::InvalidArgument, "SEVERAL_SOLUTIONS"),
-                Flaw::AnswerDisagrees => (Class::InvalidArgument, "ANSWER_DISAGREES"),
-                Flaw::Undecided => (Class::ResourceExhausted, "OUT_OF_STEPS"),
+                Flaw::Other => "INVALID_FIELD",
+                Flaw::PastLimit => "PAST_LIMIT",
+                Flaw::UnreadableText => "UNREADABLE_TEXT",
+                Flaw::NoSolution => "NO_SOLUTION",
+                Flaw::SeveralSolutions => "SEVERAL_SOLUTIONS",
+                Flaw::AnswerDisagrees => "ANSWER_DISAGREES",
+                Flaw::Undecided => "OUT_OF_STEPS",
             },
-            Self::NotFound(..) => (Class::NotFound, "NOT_FOUND"),
-            Self::AlreadyExists(..) => (Class::AlreadyExists, "ALREADY_EXISTS"),
-            Self::RequestIdReused(_) => (Class::AlreadyExists, "REQUEST_ID_REUSED"),
-            Self::NotStarted(_) => (Class::FailedPrecondition, "NOT_STARTED"),
-            Self::NotEnded(_) => (Class::FailedPrecondition, "NOT_ENDED"),
-            Self::HiddenTests => (Class::FailedPrecondition, "HIDDEN_TESTS"),
-            Self::NoTriesLeft(_) => (Class::FailedPrecondition, "NO_TRIES_LEFT"),
-            Self::HasSubmissions(_) => (Class::FailedPrecondition, "HAS_SUBMISSIONS"),
-            Self::NotPersonal => (Class::FailedPrecondition, "NOT_PERSONAL"),
-            Self::StaleRevision(_) => (Class::Aborted, "STALE_REVISION"),
-            Self::Changed(_) => (Class::Aborted, "CHANGED_MEANWHILE"),
-            Self::SnapshotGone => (Class::Aborted, "SNAPSHOT_GONE"),
-            Self::Busy(_) => (Class::ResourceExhausted, "BUSY"),
-            Self::TooLarge(_) => (Class::ResourceExhausted, "TOO_LARGE"),
-            Self::Storage(_) | Self::InDoubt => (Class::Unavailable, "STORAGE"),
-            Self::Stopping => (Class::Unavailable, "STOPPING"),
-            Self::Internal(_) => (Class::Internal, "INTERNAL"),
+            Self::NotFound(..) => "NOT_FOUND",
+            Self::AlreadyExists(..) => "ALREADY_EXISTS",
+            Self::RequestIdReused(_) => "REQUEST_ID_REUSED",
+            Self::NotStarted(_) => "NOT_STARTED",
+            Self::NotEnded(_) => "NOT_ENDED",
+            Self::HiddenTests => "HIDDEN_TESTS",
+            Self::NoTriesLeft(_) => "NO_TRIES_LEFT",
+            Self::HasSubmissions(_) => "HAS_SUBMISSIONS",
+            Self::NotPersonal => "NOT_PERSONAL",
+            Self::StaleRevision(_) => "STALE_REVISION",
+            Self::Changed(_) => "CHANGED_MEANWHILE",
+            Self::SnapshotGone => "SNAPSHOT_GONE",
+            Self::Busy(_) => "BUSY",
+            Self::TooLarge(_) => "TOO_LARGE",
+            Self::Storage(_) | Self::InDoubt => "STORAGE",
+            Self::Stopping => "STOPPING",
+            Self::Internal(_) => "INTERNAL",
         }
     }
 
     /// Whether the same call may succeed in a moment.
-    pub fn is_passing(&self) -> bool {
+    pub fn is_temporary(&self) -> bool {
         matches!(self, Self::Busy(_) | Self::Storage(_) | Self::InDoubt | Self::Stopping)
     }
 
-    /// An id that names nothing: a missing field if it is empty.
+    /// The error for an `id` that names no such thing as `what`. An empty id is a field that was left out.
     pub(super) fn unknown(what: &'static str, id: &str) -> Self {
         match id {
-            "" => Invalid::new(format!("{what}_id"), "is required").into(),
-            _ => Self::NotFound(what, crate::format::escape(id)),
+            "" => Invalid::missing(format!("{what}_id")).into(),
+            _ => Self::NotFound(what, escape(id)),
         }
     }
 }
 
-impl From<sqlx::Error> for Error {
-    fn from(error: sqlx::Error) -> Self {
+impl From<Refusal> for Error {
+    fn from(refusal: Refusal) -> Self {
+        match refusal {
+            Refusal::Disqualified => Self::Disqualified,
+            Refusal::NotStarted { start } => Self::NotStarted(start),
+            Refusal::NoTriesLeft { max_tries } => Self::NoTriesLeft(max_tries.get()),
+        }
+    }
+}
+
+impl From<store::Error> for Error {
+    fn from(error: store::Error) -> Self {
         tracing::error!(%error, "storage failed");
-        Self::Storage(
-            error.as_database_error().map_or_else(|| error.to_string(), |cause| cause.message().to_owned()),
-        )
+        Self::Storage(error.cause())
     }
 }

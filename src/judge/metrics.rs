@@ -1,4 +1,4 @@
-//! What the server counts, for Prometheus.
+//! What the server counts, for Prometheus. Nothing is ever decided by these figures.
 
 use std::time::Duration;
 
@@ -10,22 +10,22 @@ use prometheus_client::{
         gauge::Gauge,
         histogram::{Histogram, exponential_buckets},
     },
-    registry::Registry,
+    registry::{Metric, Registry},
 };
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash, EncodeLabelSet)]
-struct Call {
+struct CallLabels {
     method: &'static str,
     code: u8,
 }
 
-fn seconds() -> Histogram {
+fn seconds_histogram() -> Histogram {
     Histogram::new(exponential_buckets(0.000_25, 2.0, 16))
 }
 
 pub(crate) struct Metrics {
     registry: Registry,
-    calls: Family<Call, Histogram, fn() -> Histogram>,
+    calls: Family<CallLabels, Histogram, fn() -> Histogram>,
     pub(super) submissions: Counter,
     pub(super) storage_errors: Counter,
     pub(super) commit_seconds: Histogram,
@@ -36,41 +36,53 @@ pub(crate) struct Metrics {
     pub connections: Gauge,
 }
 
+/// Registers `metric`, and gives back a handle to it.
+fn register<M: Metric + Clone>(registry: &mut Registry, name: &str, help: &str, metric: M) -> M {
+    registry.register(name, help, metric.clone());
+    metric
+}
+
 impl Metrics {
     pub(super) fn new() -> Self {
-        fn add<M: prometheus_client::registry::Metric + Clone>(
-            registry: &mut Registry,
-            name: &str,
-            help: &str,
-            metric: M,
-        ) -> M {
-            registry.register(name, help, metric.clone());
-            metric
-        }
         let mut registry = Registry::with_prefix("sudoku_judge");
-        let to = &mut registry;
-        let calls = Family::new_with_constructor(seconds as fn() -> Histogram);
+        let calls = Family::new_with_constructor(seconds_histogram as fn() -> Histogram);
+        let batch_sizes = Histogram::new(exponential_buckets(1.0, 2.0, 13));
         Self {
-            calls: add(to, "rpc_seconds", "Time to answer a call, by method and gRPC status code", calls),
-            submissions: add(to, "submissions", "Submissions stored", Counter::default()),
-            storage_errors: add(to, "storage_errors", "Commits that failed", Counter::default()),
-            commit_seconds: add(to, "commit_seconds", "Time to write and sync a batch", seconds()),
-            batch_size: add(
-                to,
-                "batch_size",
-                "Submissions in a commit",
-                Histogram::new(exponential_buckets(1.0, 2.0, 13)),
+            calls: register(
+                &mut registry,
+                "rpc_seconds",
+                "Time to answer a call, by method and gRPC status code",
+                calls,
             ),
-            queue_depth: add(to, "queue_depth", "Calls waiting for the writer", Gauge::default()),
-            wal_bytes: add(to, "wal_bytes", "Size of the write-ahead log", Gauge::default()),
-            watchers: add(to, "watchers", "Open leaderboard streams", Gauge::default()),
-            connections: add(to, "connections", "Open connections", Gauge::default()),
+            submissions: register(&mut registry, "submissions", "Submissions stored", Counter::default()),
+            storage_errors: register(
+                &mut registry,
+                "storage_errors",
+                "Commits that failed",
+                Counter::default(),
+            ),
+            commit_seconds: register(
+                &mut registry,
+                "commit_seconds",
+                "Time to write and sync a batch",
+                seconds_histogram(),
+            ),
+            batch_size: register(&mut registry, "batch_size", "Submissions in a commit", batch_sizes),
+            queue_depth: register(
+                &mut registry,
+                "queue_depth",
+                "Calls waiting for the writer",
+                Gauge::default(),
+            ),
+            wal_bytes: register(&mut registry, "wal_bytes", "Size of the write-ahead log", Gauge::default()),
+            watchers: register(&mut registry, "watchers", "Open leaderboard streams", Gauge::default()),
+            connections: register(&mut registry, "connections", "Open connections", Gauge::default()),
             registry,
         }
     }
 
     pub fn observe_call(&self, method: &'static str, code: u8, elapsed: Duration) {
-        self.calls.get_or_create(&Call { method, code }).observe(elapsed.as_secs_f64());
+        self.calls.get_or_create(&CallLabels { method, code }).observe(elapsed.as_secs_f64());
     }
 
     pub(super) fn render(&self) -> String {

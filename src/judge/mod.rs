@@ -1,29 +1,21 @@
-//! The use cases. Every transport goes through here, so permissions and redaction are decided once.
+//! What the judge does for its callers. Every transport goes through here, so permissions are decided once.
+//!
+//! - `cases`: the use cases, a file each.
+//! - `access`: who is calling, and what they may do.
+//! - `writer`: the one task that changes the database, and then the state.
+//! - `state`: what is kept in memory to serve reads.
+//! - `throttle`: the limits that keep one caller from crowding out the rest.
 
 mod access;
-mod checker;
+mod cases;
 mod clock;
-mod contests;
-mod copies;
 mod error;
-mod history;
-mod leaderboard;
-mod ledger;
-mod live;
 mod metrics;
-mod operate;
 mod paging;
-mod participants;
-mod pool;
-mod problems;
-mod rate;
-mod rejudge;
+mod shared;
 mod state;
-mod submissions;
-mod submit;
+mod throttle;
 mod token;
-mod turns;
-mod watch;
 mod writer;
 
 use std::{num::NonZeroU32, sync::Arc};
@@ -34,30 +26,26 @@ use tokio_util::sync::CancellationToken;
 
 pub use self::clock::Clock;
 pub(crate) use self::{
-    access::{Caller, CallerKey},
-    checker::{BoardInput, Checked, CheckerAccess},
-    clock::{Stamps, SystemClock, read_clock},
-    contests::NewProblem,
-    copies::CopiedAnswer,
+    access::{Caller, CallerKey, CheckerAccess},
+    cases::*,
+    clock::{SystemClock, read_clock},
     error::{Class, Error, Result},
-    history::History,
-    leaderboard::{Standings, View},
-    ledger::Direction,
     metrics::Metrics,
-    paging::{Page, Paged},
-    participants::Credential,
-    problems::{ProblemView, TestView},
-    rejudge::{Effect, RejudgeReport},
-    submissions::Filter,
-    submit::Submit,
+    paging::{Page, PageRequest},
+    state::Direction,
     token::Token,
     writer::{Health, Writer},
 };
-use self::{pool::Pool, rate::RateLimit, state::State, turns::Turns, watch::Watchers, writer::Queue};
-pub(crate) use crate::store::{AuditEntry, Backup, Check, Checker};
+use self::{
+    clock::ServerTime,
+    shared::Shared,
+    state::State,
+    throttle::{Pools, RateLimit, Turns, WatcherCounts},
+    writer::Queue,
+};
 use crate::{
-    limits::{MAX_WAITING_LONG_JOBS, MAX_WAITING_QUICK_JOBS},
-    store::{Reads, Stored, TokenHash, Writes},
+    contest::{Moment, TokenHash},
+    store::{Opened, Reads},
 };
 
 pub(crate) struct Settings {
@@ -65,16 +53,8 @@ pub(crate) struct Settings {
     pub checker_access: CheckerAccess,
     pub submissions_per_second: NonZeroU32,
     pub clock: Arc<dyn Clock>,
-    /// Ends the streams that would otherwise outlast a shutdown.
+    /// Cancelled at a shutdown, to end the streams that would otherwise outlast it.
     pub stopping: CancellationToken,
-}
-
-/// What the use cases and the writer both hold.
-struct Shared {
-    /// Changed by the writer alone, after each commit.
-    state: RwLock<State>,
-    stamps: Stamps,
-    metrics: Metrics,
 }
 
 pub(crate) struct Judge {
@@ -83,44 +63,37 @@ pub(crate) struct Judge {
     reads: Reads,
     admin_token: TokenHash,
     checker_access: CheckerAccess,
-    rate: RateLimit,
-    pub turns: Turns,
-    watchers: Watchers,
     stopping: CancellationToken,
-    /// Separate pools, so that no kind of work waits for another.
-    grading: Pool,
-    quick_checks: Pool,
-    long_checks: Pool,
-    jury_work: Pool,
-    backups: Semaphore,
+    submission_rate: RateLimit,
+    pub turns: Turns,
+    watchers: WatcherCounts,
+    pools: Pools,
+    /// It has one permit, which is held while a backup is taken.
+    backup_permit: Semaphore,
 }
 
 impl Judge {
-    /// The judge, and the writer that must run for as long as it is used.
-    pub fn new((writes, reads, stored): (Writes, Reads, Stored), settings: Settings) -> (Self, Writer) {
-        let (progress, time) = (stored.progress, stored.time);
+    /// The judge, and the writer that must run for as long as the judge is used.
+    pub fn new(Opened { writes, reads, stored }: Opened, settings: Settings) -> (Self, Writer) {
         let shared = Arc::new(Shared {
             state: RwLock::new(State::new(stored.contests)),
-            stamps: Stamps::new(settings.clock.clone(), time),
+            time: ServerTime::new(settings.clock.clone(), stored.time),
             metrics: Metrics::new(),
         });
-        let (queue, writer) = Writer::new(shared.clone(), (writes, reads.clone()), progress, time);
-        let spare_cores = std::thread::available_parallelism().map_or(1, |cores| (cores.get() - 1).max(1));
+        let (queue, jobs) = Queue::new(shared.clone());
+        let writer = Writer::new(shared.clone(), jobs, writes, reads.clone(), stored.last_ids, stored.time);
         let judge = Self {
             shared,
             queue,
             reads,
             admin_token: settings.admin_token.hash(),
             checker_access: settings.checker_access,
-            rate: RateLimit::new(settings.submissions_per_second, settings.clock),
-            turns: Turns::default(),
-            watchers: Watchers::default(),
             stopping: settings.stopping,
-            grading: Pool::new("large submissions", spare_cores + 1, MAX_WAITING_QUICK_JOBS),
-            quick_checks: Pool::new("checks", spare_cores, MAX_WAITING_QUICK_JOBS),
-            long_checks: Pool::new("long searches", spare_cores, MAX_WAITING_LONG_JOBS),
-            jury_work: Pool::new("uploads and rejudges", spare_cores + 1, MAX_WAITING_LONG_JOBS),
-            backups: Semaphore::new(1),
+            submission_rate: RateLimit::new(settings.submissions_per_second, settings.clock),
+            turns: Turns::default(),
+            watchers: WatcherCounts::default(),
+            pools: Pools::new(),
+            backup_permit: Semaphore::new(1),
         };
         (judge, writer)
     }
@@ -131,8 +104,8 @@ impl Judge {
         if state.in_doubt { Err(Error::InDoubt) } else { Ok(state) }
     }
 
-    pub fn now(&self) -> crate::contest::Moment {
-        self.shared.stamps.now()
+    pub fn now(&self) -> Moment {
+        self.shared.time.now()
     }
 
     pub fn metrics(&self) -> &Metrics {

@@ -1,9 +1,12 @@
-//! Pages as AIP-158 has them. A token holds a place and a fingerprint of the request that it continues.
+//! Listings in pages, as AIP-158 has them.
+//!
+//! A page token holds the place of the last item that was sent, and a fingerprint of the request. The
+//! fingerprint catches a token that is sent to another listing, or with other filters.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD};
-use serde::{Serialize, de::DeserializeOwned};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use super::Result;
 use crate::{
@@ -11,75 +14,102 @@ use crate::{
     limits::{DEFAULT_ITEMS_PER_PAGE, MAX_ITEMS_PER_PAGE, MAX_PAGE_BYTES},
 };
 
-/// Which page a caller asks for.
 #[derive(Debug, Clone, Default)]
-pub(crate) struct Page {
+pub(crate) struct PageRequest {
+    /// 0 asks for the default.
     pub size: i32,
+    /// Empty for the first page.
     pub token: String,
 }
 
-pub(crate) struct Paged<T> {
+pub(crate) struct Page<T> {
     pub items: Vec<T>,
     /// Empty on the last page.
     pub next_token: String,
 }
 
-impl<T> Paged<T> {
-    pub fn map<U>(self, convert: impl FnMut(T) -> U) -> Paged<U> {
-        Paged { items: self.items.into_iter().map(convert).collect(), next_token: self.next_token }
+impl<T> Page<T> {
+    pub fn map<U>(self, convert: impl FnMut(T) -> U) -> Page<U> {
+        Page { items: self.items.into_iter().map(convert).collect(), next_token: self.next_token }
     }
 }
 
-/// A checked page of one listing, whose places are `P`.
-pub(super) struct Cursor<P> {
+/// How many items the request's `field` asks for: the default for 0, and never more than `max`.
+pub(super) fn requested_count(field: &str, stated: i32, max: usize) -> Result<usize> {
+    match usize::try_from(stated) {
+        Ok(0) => Ok(DEFAULT_ITEMS_PER_PAGE),
+        Ok(count) => Ok(count.min(max)),
+        Err(_) => Err(Invalid::new(field, "is negative").into()),
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct PageToken<Place> {
+    fingerprint: u32,
+    last: Place,
+}
+
+impl<Place: Serialize + DeserializeOwned> PageToken<Place> {
+    fn encode(&self) -> String {
+        URL_SAFE_NO_PAD.encode(postcard::to_stdvec(self).unwrap_or_default())
+    }
+
+    fn decode(text: &str) -> Option<Self> {
+        postcard::from_bytes(&URL_SAFE_NO_PAD.decode(text).ok()?).ok()
+    }
+}
+
+/// A page request that has been checked. A `Place` says where an item stands in the listing.
+pub(super) struct Cursor<Place> {
     pub size: usize,
     /// The place of the last item of the page before.
-    pub after: Option<P>,
+    pub after: Option<Place>,
     fingerprint: u32,
 }
 
-impl Page {
-    pub(super) fn open<P: DeserializeOwned>(&self, request: impl Hash) -> Result<Cursor<P>> {
-        let size = match usize::try_from(self.size).map_err(|_| Invalid::new("page_size", "is negative"))? {
-            0 => DEFAULT_ITEMS_PER_PAGE,
-            size => size.min(MAX_ITEMS_PER_PAGE),
-        };
+impl<Place: Serialize + DeserializeOwned> Cursor<Place> {
+    /// `listing` is the listing's name with all its filters.
+    pub fn new(request: &PageRequest, listing: impl Hash) -> Result<Self> {
+        let size = requested_count("page_size", request.size, MAX_ITEMS_PER_PAGE)?;
         let mut hasher = DefaultHasher::new();
-        request.hash(&mut hasher);
+        listing.hash(&mut hasher);
         let fingerprint = hasher.finish() as u32;
-        let decode = |token: &String| {
-            let decoded = URL_SAFE_NO_PAD
-                .decode(token)
-                .ok()
-                .and_then(|bytes| postcard::from_bytes::<(u32, P)>(&bytes).ok());
-            let place = decoded.filter(|(of, _)| *of == fingerprint).map(|(_, place)| place);
-            place.ok_or_else(|| Invalid::new("page_token", "is not from this listing with these filters"))
-        };
-        Ok(Cursor {
-            size,
-            after: Some(&self.token).filter(|token| !token.is_empty()).map(decode).transpose()?,
-            fingerprint,
-        })
+        if request.token.is_empty() {
+            return Ok(Self { size, after: None, fingerprint });
+        }
+        match PageToken::decode(&request.token) {
+            Some(token) if token.fingerprint == fingerprint => {
+                Ok(Self { size, after: Some(token.last), fingerprint })
+            }
+            _ => Err(Invalid::new("page_token", "is not from this listing with these filters").into()),
+        }
     }
-}
 
-impl<P: Serialize> Cursor<P> {
-    /// Fills the page from `items`, which start after the last page. `bytes` bounds an item's size on the wire.
-    pub fn take<T>(
+    /// Fills the page from `items`, which start after the page before. They must be so small that any
+    /// page of them fits in a reply.
+    pub fn fill<T>(&self, items: impl IntoIterator<Item = T>, place: impl Fn(&T) -> Place) -> Page<T> {
+        self.fill_within_bytes(items, place, |_| 0)
+    }
+
+    /// Like [`Self::fill`], for large items. `max_bytes` bounds an item's size in a reply. A page always
+    /// gets one item, however large.
+    pub fn fill_within_bytes<T>(
         &self,
         items: impl IntoIterator<Item = T>,
-        place: impl Fn(&T) -> P,
-        bytes: impl Fn(&T) -> usize,
-    ) -> Paged<T> {
-        let (mut page, mut total) = (Vec::new(), 0);
+        place: impl Fn(&T) -> Place,
+        max_bytes: impl Fn(&T) -> usize,
+    ) -> Page<T> {
+        let mut taken = Vec::new();
+        let mut bytes = 0;
         for item in items {
-            total += bytes(&item);
-            if let Some(last) = page.last().filter(|_| page.len() == self.size || total > MAX_PAGE_BYTES) {
-                let token = postcard::to_stdvec(&(self.fingerprint, place(last))).unwrap_or_default();
-                return Paged { items: page, next_token: URL_SAFE_NO_PAD.encode(token) };
+            bytes += max_bytes(&item);
+            let has_no_room = taken.len() == self.size || bytes > MAX_PAGE_BYTES;
+            if has_no_room && let Some(last) = taken.last() {
+                let next_token = PageToken { fingerprint: self.fingerprint, last: place(last) }.encode();
+                return Page { items: taken, next_token };
             }
-            page.push(item);
+            taken.push(item);
         }
-        Paged { items: page, next_token: String::new() }
+        Page { items: taken, next_token: String::new() }
     }
 }

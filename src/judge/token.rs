@@ -1,13 +1,13 @@
-use std::fmt::{self, Write};
+//! The secrets that callers are known by.
+
+use std::fmt;
 
 use sha2::{Digest, Sha256};
 
 use super::{Error, Result};
-use crate::store::TokenHash;
+use crate::contest::TokenHash;
 
-const TOKEN_BYTES: usize = 16;
-
-/// A secret. It has no `Display`, and its `Debug` hides it, so it cannot slip into a log.
+/// It has no `Display`, and its `Debug` hides it, so it cannot slip into a log.
 #[derive(Clone)]
 pub(crate) struct Token(String);
 
@@ -20,11 +20,8 @@ pub(super) fn random_bytes<const N: usize>() -> Result<[u8; N]> {
 impl Token {
     /// The prefix keeps a spreadsheet from taking the token for a number.
     pub fn random() -> Result<Self> {
-        let hex = |mut text: String, byte: u8| {
-            _ = write!(text, "{byte:02x}");
-            text
-        };
-        Ok(Self(random_bytes::<TOKEN_BYTES>()?.into_iter().fold("sj_".to_owned(), hex)))
+        let number = u128::from_be_bytes(random_bytes()?);
+        Ok(Self(format!("sj_{number:032x}")))
     }
 
     pub fn new(secret: &str) -> Self {

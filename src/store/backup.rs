@@ -1,14 +1,11 @@
-//! A consistent copy, taken while the writer goes on.
+//! A consistent copy of the database, taken while the writer goes on.
 
 use std::path::{Path, PathBuf};
 
 use sqlx::{ConnectOptions, Connection};
 use tokio::fs::File;
 
-use super::{
-    Result,
-    open::{beside, read_only, verify},
-};
+use super::connect::{file_beside, read_only, verify};
 
 /// A verified copy. It has no name on the disk, so it is gone once it is closed.
 pub(crate) struct Backup {
@@ -16,33 +13,37 @@ pub(crate) struct Backup {
     pub bytes: u64,
 }
 
-/// Copies are made beside the database, as the system's temporary folder may be small or in memory.
-fn workshop(database: &Path) -> PathBuf {
-    beside(database, ".copying")
+/// Copies are made beside the database, because the system's temporary folder may be small or in memory.
+fn copying_folder(database: &Path) -> PathBuf {
+    file_beside(database, ".copying")
 }
 
-/// Frees the room of a copy that a killed server was making.
-pub(super) fn remove_unfinished(database: &Path) {
-    _ = std::fs::remove_dir_all(workshop(database)); // there is seldom one
+/// Also frees the room of a copy that a killed server was making.
+pub(super) fn remove_copying_folder(database: &Path) {
+    _ = std::fs::remove_dir_all(copying_folder(database)); // usually there is none
 }
 
-/// Removes the workshop when it is dropped, even if the caller hangs up halfway.
-struct Workshop<'a>(&'a Path);
+/// Removes the copying folder when it is dropped, so also if the caller hangs up halfway.
+struct FolderGuard<'a> {
+    database: &'a Path,
+}
 
-impl Drop for Workshop<'_> {
+impl Drop for FolderGuard<'_> {
     fn drop(&mut self) {
-        remove_unfinished(self.0);
+        remove_copying_folder(self.database);
     }
 }
 
-/// One at a time.
-pub(super) async fn take(database: &Path) -> Result<Backup> {
-    let (_tidy, folder) = (Workshop(database), workshop(database));
-    let mut create = std::fs::DirBuilder::new();
-    // The copy holds hidden tests.
+/// Only one backup may be taken at a time, because all use the same folder.
+pub(super) async fn take(database: &Path) -> sqlx::Result<Backup> {
+    let _guard = FolderGuard { database };
+    let folder = copying_folder(database);
+    let mut builder = std::fs::DirBuilder::new();
+    // The copy holds hidden tests, so only its owner may read it.
     #[cfg(unix)]
-    std::os::unix::fs::DirBuilderExt::mode(&mut create, 0o700);
-    create.create(&folder)?;
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.create(&folder)?;
+
     let copy = folder.join("copy.db");
     let mut connection = read_only(database).connect().await?;
     let copied =

@@ -1,22 +1,28 @@
 //! How values are spelt in columns. A spelling, once released, may never change.
 
-use sqlx::{Row, error::BoxDynError, sqlite::SqliteRow};
+use std::num::NonZeroU64;
 
-use super::{Checker, Result};
+use sqlx::{Row, sqlite::SqliteRow};
+
+use super::error::damaged;
 use crate::{
-    contest::{Feedback, ProblemKind, Role, Scoring, TestVisibility, Verdict, Visibility},
+    contest::{
+        Action, Checker, Feedback, GroupSet, ProblemKind, RequestKey, Role, Scoring, TestVisibility, Timing,
+        Verdict, Visibility,
+    },
     format::Symbols,
 };
 
+/// An enum that is stored as text.
 pub(super) trait Word: Sized {
-    fn word(self) -> &'static str;
+    fn to_word(self) -> &'static str;
     fn from_word(word: &str) -> Option<Self>;
 }
 
 macro_rules! words {
     ($($name:ident { $($variant:ident = $word:literal),* })*) => {$(
         impl Word for $name {
-            fn word(self) -> &'static str {
+            fn to_word(self) -> &'static str {
                 match self { $(Self::$variant => $word),* }
             }
 
@@ -40,17 +46,35 @@ words! {
         Accepted = "AC", WrongAnswer = "WA", Incomplete = "INC", Malformed = "MAL",
         TimeLimit = "TLE", MemoryLimit = "MLE", RuntimeError = "RTE", CompileError = "CE"
     }
+    Action {
+        CreateContest = "CreateContest", UpdateContest = "UpdateContest",
+        UnfreezeContest = "UnfreezeContest", DeleteContest = "DeleteContest",
+        CreateProblem = "CreateProblem", UpdateProblem = "UpdateProblem",
+        ReplaceTests = "ReplaceTests", DeleteProblem = "DeleteProblem",
+        CreateParticipants = "CreateParticipants", UpdateParticipant = "UpdateParticipant",
+        ResetTokens = "ResetTokens", DeleteParticipant = "DeleteParticipant",
+        CreateAnnouncement = "CreateAnnouncement", Rejudge = "Rejudge", OverrideVerdict = "OverrideVerdict"
+    }
 }
 
-pub(super) fn damaged(cause: impl Into<BoxDynError>) -> sqlx::Error {
-    sqlx::Error::Decode(cause.into())
-}
-
-pub(super) fn word<T: Word>(row: &SqliteRow, column: &str) -> Result<T> {
+pub(super) fn read_word<T: Word>(row: &SqliteRow, column: &str) -> sqlx::Result<T> {
     let word: &str = row.try_get(column)?;
     T::from_word(word).ok_or_else(|| damaged(format!("`{word}` is no {column}")))
 }
 
-pub(super) fn digest(bytes: &[u8]) -> Result<[u8; 32]> {
+/// SQLite's integers are signed, so the 64 bits are stored as an `i64`.
+pub(super) fn read_passed(row: &SqliteRow) -> sqlx::Result<GroupSet> {
+    Ok(GroupSet(row.try_get::<i64, _>("passed")?.cast_unsigned()))
+}
+
+pub(super) fn request_key(stored: Option<i64>) -> Option<RequestKey> {
+    NonZeroU64::new(stored?.cast_unsigned()).map(RequestKey)
+}
+
+pub(super) fn timing(is_practice: bool) -> Timing {
+    if is_practice { Timing::Practice } else { Timing::InContest }
+}
+
+pub(super) fn exactly_32_bytes(bytes: &[u8]) -> sqlx::Result<[u8; 32]> {
     bytes.try_into().map_err(damaged)
 }

@@ -1,111 +1,161 @@
-//! Stores an admin's action, inside the caller's transaction.
+//! Stores an admin's edit, inside a transaction that is already open.
 
 use sqlx::SqliteConnection;
 
-use super::{Change, Edit, Reach, Result, blobs::pack, columns::Word};
-use crate::contest::{Moment, Problem, ProblemSlot};
+use super::{columns::Word, submissions, test_sets};
+use crate::contest::{
+    Announcement, Change, ContestSettings, Edit, Moment, NoticedBy, ParticipantSlot, Problem, ProblemSlot,
+    RosterEntry,
+};
 
-pub(super) async fn write(connection: &mut SqliteConnection, edit: &Edit, time: Moment) -> Result<()> {
-    let in_contest = |sql| sqlx::query(sql).bind(&*edit.contest);
+pub(super) async fn write(connection: &mut SqliteConnection, edit: &Edit, time: Moment) -> sqlx::Result<()> {
     for change in &edit.changes {
-        let statement = match change {
-            Change::SaveContest(contest) => in_contest(
-                "INSERT INTO contests VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, 0, 0) ON CONFLICT DO UPDATE SET
-                 (title, start_time, end_time, freeze_time, scoring, penalty_minutes, visibility, unfrozen)
-                 = (?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9)",
-            )
-            .bind(&contest.title)
-            .bind(contest.start.0)
-            .bind(contest.end.0)
-            .bind(contest.freeze.map(|time| time.0))
-            .bind(contest.scoring.word())
-            .bind(contest.penalty_minutes)
-            .bind(contest.visibility.word())
-            .bind(contest.unfrozen),
-            Change::DeleteContest => in_contest("DELETE FROM contests WHERE id = ?"),
-            Change::SaveProblem(slot, problem) => {
-                save_problem(connection, &edit.contest, *slot, problem).await?;
-                continue;
-            }
-            Change::DeleteProblem(slot) => in_contest("DELETE FROM problems WHERE (contest_id, slot) = (?, ?)").bind(slot.0),
-            Change::SaveMember(slot, member) => in_contest(
-                "INSERT INTO participants VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7) ON CONFLICT (contest_id, slot)
-                 DO UPDATE SET (display_name, disqualified, token_hash) = (?4, ?6, ?7)",
-            )
-            .bind(slot.0)
-            .bind(&*member.participant.id)
-            .bind(&member.participant.display_name)
-            .bind(member.participant.role.word())
-            .bind(member.participant.disqualified)
-            .bind(&member.token.0[..]),
-            Change::DeleteMember(slot) => in_contest("DELETE FROM participants WHERE (contest_id, slot) = (?, ?)").bind(slot.0),
-            Change::Announce(news) => {
-                in_contest("INSERT INTO announcements VALUES (?, ?, ?, ?)").bind(news.number).bind(news.time.0).bind(&news.text)
-            }
-            Change::Judge(id, judgement) => sqlx::query("INSERT INTO later_judgements VALUES (NULL, ?, ?, ?, ?, ?, ?)")
-                .bind(id.0)
-                .bind(judgement.time.0)
-                .bind(judgement.revision.0)
-                .bind(judgement.verdict.word())
-                .bind(judgement.passed.0.cast_signed())
-                .bind(pack(&judgement.findings)),
-        };
-        statement.execute(&mut *connection).await?;
+        write_change(connection, &edit.contest, change).await?;
     }
-    let count =
-        in_contest("UPDATE contests SET edits = edits + 1, public_edits = public_edits + ?2 WHERE id = ?1");
-    count.bind(edit.reach == Reach::Public).execute(&mut *connection).await?;
-    let log = in_contest("INSERT INTO audit (contest_id, time, action, detail) VALUES (?, ?, ?, ?)");
-    log.bind(time.0).bind(edit.action).bind(&edit.detail).execute(connection).await.map(drop)
+    sqlx::query("UPDATE contests SET edits = edits + 1, public_edits = public_edits + ? WHERE id = ?")
+        .bind(edit.noticed_by == NoticedBy::Public)
+        .bind(&*edit.contest)
+        .execute(&mut *connection)
+        .await?;
+    sqlx::query("INSERT INTO audit (contest_id, time, action, detail) VALUES (?, ?, ?, ?)")
+        .bind(&*edit.contest)
+        .bind(time.0)
+        .bind(edit.action.to_word())
+        .bind(&edit.detail)
+        .execute(connection)
+        .await?;
+    Ok(())
 }
 
+async fn write_change(connection: &mut SqliteConnection, contest: &str, change: &Change) -> sqlx::Result<()> {
+    match change {
+        Change::SaveSettings(settings) => save_settings(connection, settings).await?,
+        Change::SaveProblem(slot, problem) => save_problem(connection, contest, *slot, problem).await?,
+        Change::SaveParticipant(slot, entry) => save_participant(connection, contest, *slot, entry).await?,
+        Change::AddAnnouncement(announcement) => add_announcement(connection, contest, announcement).await?,
+        Change::AddJudgement(submission, judgement) => {
+            submissions::insert_later_judgement(connection, *submission, judgement).await?;
+        }
+        Change::DeleteContest => {
+            sqlx::query("DELETE FROM contests WHERE id = ?").bind(contest).execute(connection).await?;
+        }
+        Change::DeleteProblem(slot) => {
+            let delete = sqlx::query("DELETE FROM problems WHERE (contest_id, slot) = (?, ?)");
+            delete.bind(contest).bind(slot.0).execute(connection).await?;
+        }
+        Change::DeleteParticipant(slot) => {
+            let delete = sqlx::query("DELETE FROM participants WHERE (contest_id, slot) = (?, ?)");
+            delete.bind(contest).bind(slot.0).execute(connection).await?;
+        }
+    }
+    Ok(())
+}
+
+async fn save_settings(connection: &mut SqliteConnection, settings: &ContestSettings) -> sqlx::Result<()> {
+    sqlx::query(
+        "INSERT INTO contests (id, title, start_time, end_time, freeze_time, scoring, penalty_minutes,
+             visibility, unfrozen)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
+         ON CONFLICT (id) DO UPDATE SET
+             title = excluded.title, start_time = excluded.start_time, end_time = excluded.end_time,
+             freeze_time = excluded.freeze_time, scoring = excluded.scoring,
+             penalty_minutes = excluded.penalty_minutes, visibility = excluded.visibility,
+             unfrozen = excluded.unfrozen",
+    )
+    .bind(&*settings.id)
+    .bind(&settings.title)
+    .bind(settings.start.0)
+    .bind(settings.end.0)
+    .bind(settings.freeze.map(|time| time.0))
+    .bind(settings.scoring.to_word())
+    .bind(settings.penalty_minutes)
+    .bind(settings.visibility.to_word())
+    .bind(settings.unfrozen)
+    .execute(connection)
+    .await?;
+    Ok(())
+}
+
+/// Its tests are written only if they are a new revision. Earlier revisions stay, for rejudges.
 async fn save_problem(
     connection: &mut SqliteConnection,
     contest: &str,
     slot: ProblemSlot,
     problem: &Problem,
-) -> Result<()> {
-    let (settings, set) = (&problem.settings, &problem.tests);
-    let of_revision =
-        |sql: &'static str| sqlx::query::<sqlx::Sqlite>(sql).bind(contest).bind(slot.0).bind(set.revision.0);
-    let known = of_revision("SELECT 1 FROM problems WHERE (contest_id, slot, revision) = (?, ?, ?)");
-    let has_tests = known.fetch_optional(&mut *connection).await?.is_some();
-    of_revision(
-        "INSERT INTO problems VALUES (?1, ?2, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?3)
+) -> sqlx::Result<()> {
+    let Problem { settings, secret, tests } = problem;
+    let stored_revision: Option<u32> =
+        sqlx::query_scalar("SELECT revision FROM problems WHERE (contest_id, slot) = (?, ?)")
+            .bind(contest)
+            .bind(slot.0)
+            .fetch_optional(&mut *connection)
+            .await?;
+    sqlx::query(
+        "INSERT INTO problems (contest_id, slot, id, title, kind, statement, points, time_limit_ms,
+             memory_limit_mb, max_tries, feedback, secret, revision)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
          ON CONFLICT (contest_id, slot) DO UPDATE SET
-         (revision, title, statement, points, time_limit_ms, memory_limit_mb, max_tries, feedback)
-         = (?3, ?5, ?7, ?8, ?9, ?10, ?11, ?12)",
+             title = excluded.title, statement = excluded.statement, points = excluded.points,
+             time_limit_ms = excluded.time_limit_ms, memory_limit_mb = excluded.memory_limit_mb,
+             max_tries = excluded.max_tries, feedback = excluded.feedback, revision = excluded.revision",
     )
+    .bind(contest)
+    .bind(slot.0)
     .bind(&*settings.id)
     .bind(&settings.title)
-    .bind(Word::word(settings.kind))
+    .bind(settings.kind.to_word())
     .bind(&settings.statement)
     .bind(settings.points)
     .bind(settings.limits.time_ms)
     .bind(settings.limits.memory_mb)
     .bind(settings.max_tries)
-    .bind(settings.feedback.word())
-    .bind(problem.secret.map(|secret| secret.0.to_vec()))
+    .bind(settings.feedback.to_word())
+    .bind(secret.map(|secret| secret.0.to_vec()))
+    .bind(tests.revision.0)
     .execute(&mut *connection)
     .await?;
-    if has_tests {
-        return Ok(());
+    if stored_revision != Some(tests.revision.0) {
+        test_sets::insert(connection, contest, slot, tests).await?;
     }
-    for (group, position) in set.groups.iter().zip(0_u8..) {
-        let insert = of_revision("INSERT INTO test_groups VALUES (?, ?, ?, ?, ?, ?)");
-        insert.bind(position).bind(&group.name).bind(group.points).execute(&mut *connection).await?;
-    }
-    for test in &set.tests {
-        of_revision("INSERT INTO tests VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")
-            .bind(test.number.0)
-            .bind(&test.input)
-            .bind(test.visibility.word())
-            .bind(test.group)
-            .bind(pack(&test.options))
-            .bind(pack(&test.question))
-            .bind(pack(&test.key))
-            .execute(&mut *connection)
-            .await?;
-    }
+    Ok(())
+}
+
+async fn save_participant(
+    connection: &mut SqliteConnection,
+    contest: &str,
+    slot: ParticipantSlot,
+    RosterEntry { participant, token }: &RosterEntry,
+) -> sqlx::Result<()> {
+    sqlx::query(
+        "INSERT INTO participants (contest_id, slot, id, display_name, role, disqualified, token_hash)
+         VALUES (?, ?, ?, ?, ?, ?, ?)
+         ON CONFLICT (contest_id, slot) DO UPDATE SET
+             display_name = excluded.display_name, disqualified = excluded.disqualified,
+             token_hash = excluded.token_hash",
+    )
+    .bind(contest)
+    .bind(slot.0)
+    .bind(&*participant.id)
+    .bind(&participant.display_name)
+    .bind(participant.role.to_word())
+    .bind(participant.disqualified)
+    .bind(&token.0[..])
+    .execute(connection)
+    .await?;
+    Ok(())
+}
+
+async fn add_announcement(
+    connection: &mut SqliteConnection,
+    contest: &str,
+    announcement: &Announcement,
+) -> sqlx::Result<()> {
+    sqlx::query("INSERT INTO announcements (contest_id, number, time, text) VALUES (?, ?, ?, ?)")
+        .bind(contest)
+        .bind(announcement.number)
+        .bind(announcement.time.0)
+        .bind(&announcement.text)
+        .execute(connection)
+        .await?;
     Ok(())
 }

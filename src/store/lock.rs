@@ -5,14 +5,15 @@ use std::{
     path::Path,
 };
 
-use super::open::{OpenError, beside};
+use super::{OpenError, connect::file_beside};
 
-/// On a file of its own: closing any handle of the database would drop SQLite's locks on it.
+/// The lock is on a file of its own. If it were on the database, closing its handle would also drop
+/// SQLite's own locks there.
 pub(super) struct Lock(File);
 
 impl Lock {
     pub fn take(database: &Path) -> Result<Self, OpenError> {
-        let file = File::options().append(true).create(true).open(beside(database, ".lock"))?;
+        let file = File::options().append(true).create(true).open(file_beside(database, ".lock"))?;
         match file.try_lock() {
             Ok(()) => Ok(Self(file)),
             Err(TryLockError::WouldBlock) => Err(OpenError::InUse),
@@ -21,10 +22,11 @@ impl Lock {
     }
 }
 
-/// Closing is not enough: a child that another thread has just forked still has the handle.
+/// Closing the file would not always unlock it: a child process that another thread has just forked
+/// still has a copy of the handle.
 impl Drop for Lock {
     fn drop(&mut self) {
-        _ = self.0.unlock(); // the close that follows is the only other way
+        _ = self.0.unlock(); // if this fails, closing the file is all that is left to try
     }
 }
 

@@ -1,23 +1,26 @@
-//! All the SQL, and backup.
+//! All the SQL, and backup. No sqlx type leaves this module.
 
 mod backup;
 mod blobs;
 mod columns;
+mod connect;
 mod edit;
+mod error;
 mod load;
 mod lock;
 mod open;
 mod read;
-mod records;
+mod submissions;
+mod summaries;
+mod test_sets;
 mod write;
 
-pub(crate) use backup::Backup;
-pub(crate) use load::{Stored, StoredContest};
-pub(crate) use open::{OpenError, open};
-pub(crate) use read::Reads;
-pub(crate) use records::{
-    AuditEntry, Change, Check, Checker, Edit, Edits, Member, Progress, Reach, TokenHash,
+pub(crate) use self::{
+    backup::Backup,
+    error::{Error, OpenError, Result},
+    load::{LastIds, Stored, StoredContest},
+    open::{Opened, open},
+    read::Reads,
+    submissions::NewSubmission,
+    write::Writes,
 };
-pub(crate) use write::Writes;
-
-pub(crate) type Result<T> = sqlx::Result<T>;

@@ -1,3 +1,5 @@
+//! Errors as HTTP responses.
+
 use axum::{
     http::StatusCode,
     response::{IntoResponse, Response},
@@ -5,8 +7,12 @@ use axum::{
 
 use crate::judge::{Class, Error};
 
-pub(super) fn status(error: &Error) -> StatusCode {
-    match error.kind().0 {
+pub(super) fn no_such_page() -> Response {
+    (StatusCode::NOT_FOUND, "there is no such page").into_response()
+}
+
+fn status(error: &Error) -> StatusCode {
+    match error.class() {
         Class::Unauthenticated => StatusCode::UNAUTHORIZED,
         Class::PermissionDenied => StatusCode::FORBIDDEN,
         Class::InvalidArgument => StatusCode::BAD_REQUEST,

@@ -1,15 +1,19 @@
+//! Boards, their conflicts and solutions, and the options for reading them.
+
 use super::{OnWire, decode_enum, v1};
 use crate::{
-    contest::{Invalid, checked_text},
+    contest::{Invalid, checked_column},
     format::ReadOptions,
-    limits::{MAX_CONFLICT_CELLS_PER_REPLY, MAX_NAME_CHARS},
     sudoku::{Board, Conflict, Position, Shape, Solutions, Unit},
 };
 
 fn stated_shape(box_rows: u32, box_columns: u32) -> Result<Option<Shape>, Invalid> {
-    let shape =
-        (box_rows != 0 || box_columns != 0).then(|| Shape::new(box_rows as usize, box_columns as usize));
-    shape.transpose().map_err(|error| Invalid::new("box_rows", error))
+    if box_rows == 0 && box_columns == 0 {
+        return Ok(None);
+    }
+    Shape::new(box_rows as usize, box_columns as usize)
+        .map(Some)
+        .map_err(|error| Invalid::new("box_rows", error))
 }
 
 impl v1::Board {
@@ -69,40 +73,21 @@ impl From<&Solutions> for v1::SolveResult {
     }
 }
 
-/// `answer` gives a board's word, and whether that is a yes.
-pub(crate) fn check_results(
-    boards: &[Board],
-    answer: impl Fn(&Board) -> (&'static str, bool),
-) -> Vec<v1::CheckResult> {
-    let mut room = MAX_CONFLICT_CELLS_PER_REPLY;
-    let result = |board: &Board| {
-        let ((word, ok), conflicts_omitted) = (answer(board), room == 0 && !board.is_valid());
-        let conflicts = if conflicts_omitted { Vec::new() } else { board.conflicts() };
-        room = room.saturating_sub(conflicts.iter().map(|conflict| conflict.cells.len()).sum());
-        v1::CheckResult {
-            answer: word.to_owned(),
-            ok,
-            conflicts: conflicts.iter().map(Into::into).collect(),
-            conflicts_omitted,
-        }
-    };
-    boards.iter().map(result).collect()
+pub(super) fn read_options(stated: Option<v1::ReadOptions>) -> Result<ReadOptions, Invalid> {
+    convert_options(stated.unwrap_or_default()).map_err(|error| error.under("read_options"))
 }
 
-pub(crate) fn read_options(stated: Option<v1::ReadOptions>) -> Result<ReadOptions, Invalid> {
-    let convert = |stated: v1::ReadOptions| {
-        let size = (stated.size != 0).then(|| Shape::for_side(stated.size as usize)).transpose();
-        Ok(ReadOptions::stated(
-            size.map_err(|error| Invalid::new("size", error))?.map(Shape::side),
-            stated_shape(stated.box_rows, stated.box_columns)?,
-            decode_enum("symbols", stated.symbols)?,
-            Some(&checked_text("column", stated.column, MAX_NAME_CHARS)?),
-        ))
+fn convert_options(stated: v1::ReadOptions) -> Result<ReadOptions, Invalid> {
+    let side = match stated.size {
+        0 => None,
+        size => Some(Shape::for_side(size as usize).map_err(|error| Invalid::new("size", error))?.side()),
     };
-    convert(stated.unwrap_or_default()).map_err(|error: Invalid| error.under("read_options"))
+    let shape = stated_shape(stated.box_rows, stated.box_columns)?;
+    let symbols = decode_enum("symbols", stated.symbols)?;
+    Ok(ReadOptions::stated(side, shape, symbols, Some(&checked_column(stated.column)?)))
 }
 
-/// None if they settle nothing.
+/// Options that state nothing are left out.
 pub(crate) fn write_options(options: &ReadOptions) -> Option<v1::ReadOptions> {
     (*options != ReadOptions::default()).then(|| v1::ReadOptions {
         size: options.side.unwrap_or(0) as u32,

@@ -1,5 +1,7 @@
-//! Protobuf decoding that first counts the items of a message's lists. An empty item takes two bytes on the wire
-//! and hundreds in memory, so a request's size alone does not bound it.
+//! Protobuf decoding that first counts the items of a message's lists.
+//!
+//! An empty item takes two bytes on the wire and hundreds in memory. So a limit on a request's size would
+//! not bound the memory that decoding it takes.
 
 use std::marker::PhantomData;
 
@@ -12,11 +14,13 @@ use tonic::{
 };
 use tonic_prost::ProstEncoder;
 
-use super::json::POOL;
+use super::descriptors::POOL;
 use crate::{
     contest::Invalid,
     limits::{MAX_ITEMS_PER_LIST, MAX_ITEMS_PER_REQUEST},
 };
+
+const MIN_BYTES_PER_ITEM: usize = 2;
 
 pub struct Codec<Out, In>(PhantomData<(Out, In)>);
 
@@ -46,37 +50,45 @@ fn small_buffers() -> BufferSettings {
     BufferSettings::new(512, 32 * 1024)
 }
 
-/// The next field's number, with its content if it has a length. None at the end, and at a fault,
-/// which is left to the decoder.
-fn next_field<'a>(message: &mut &'a [u8]) -> Option<(u32, Option<&'a [u8]>)> {
-    let (number, kind) = encoding::decode_key(message).ok()?;
-    if kind == encoding::WireType::LengthDelimited {
-        let length = usize::try_from(encoding::decode_varint(message).ok()?).ok()?;
-        return Some((number, Some(message.split_off(..length)?)));
-    }
-    encoding::skip_field(kind, number, message, encoding::DecodeContext::default()).ok()?;
-    Some((number, None))
+struct Field<'a> {
+    number: u32,
+    /// Only a message, a string, bytes or a packed list has content with a length.
+    content: Option<&'a [u8]>,
 }
 
-/// Adds the items in `message`, and in the messages within it, to `in_all`.
+/// Takes the next field off `message`. It gives `None` at the end, and also at a fault, which the decoder
+/// will then report.
+fn next_field<'a>(message: &mut &'a [u8]) -> Option<Field<'a>> {
+    let (number, wire_type) = encoding::decode_key(message).ok()?;
+    if wire_type == encoding::WireType::LengthDelimited {
+        let length = usize::try_from(encoding::decode_varint(message).ok()?).ok()?;
+        return Some(Field { number, content: Some(message.split_off(..length)?) });
+    }
+    encoding::skip_field(wire_type, number, message, encoding::DecodeContext::default()).ok()?;
+    Some(Field { number, content: None })
+}
+
+/// Adds the items of the lists in `message`, and in the messages within it, to `items_in_request`.
 fn count_items(
     mut message: &[u8],
     descriptor: &MessageDescriptor,
-    in_all: &mut usize,
+    items_in_request: &mut usize,
 ) -> Result<(), Invalid> {
-    let mut here = 0;
-    while let Some((number, content)) = next_field(&mut message) {
-        let Some((content, field)) = content.zip(descriptor.get_field(number)) else { continue };
-        (here, *in_all) = (here + usize::from(field.is_list()), *in_all + usize::from(field.is_list()));
-        if here > MAX_ITEMS_PER_LIST || *in_all > MAX_ITEMS_PER_REQUEST {
-            return Err(Invalid::past_limit(
-                field.name(),
-                format!("{MAX_ITEMS_PER_LIST} items a list or {MAX_ITEMS_PER_REQUEST} a request"),
-            ));
+    let mut items_in_message = 0;
+    while let Some(Field { number, content }) = next_field(&mut message) {
+        let Some(content) = content else { continue };
+        let Some(field) = descriptor.get_field(number) else { continue };
+        if field.is_list() {
+            items_in_message += 1;
+            *items_in_request += 1;
+        }
+        if items_in_message > MAX_ITEMS_PER_LIST || *items_in_request > MAX_ITEMS_PER_REQUEST {
+            let limit = format!("{MAX_ITEMS_PER_LIST} items a list or {MAX_ITEMS_PER_REQUEST} a request");
+            return Err(Invalid::past_limit(field.name(), limit));
         }
         // No request's message holds one of its own type, so this goes only a few levels deep.
         if let Kind::Message(inner) = field.kind() {
-            count_items(content, &inner, in_all)?;
+            count_items(content, &inner, items_in_request)?;
         }
     }
     Ok(())
@@ -87,9 +99,8 @@ impl<Out, In: Name + Default> Decoder for Codec<Out, In> {
     type Error = Status;
 
     fn decode(&mut self, message: &mut DecodeBuf<'_>) -> Result<Option<In>, Status> {
-        if message.remaining() > 2 * MAX_ITEMS_PER_LIST
-            && let Some(descriptor) = POOL.get_message_by_name(&In::full_name())
-        {
+        let could_have_too_many_items = message.remaining() > MIN_BYTES_PER_ITEM * MAX_ITEMS_PER_LIST;
+        if could_have_too_many_items && let Some(descriptor) = POOL.get_message_by_name(&In::full_name()) {
             count_items(message.chunk(), &descriptor, &mut 0)?;
         }
         In::decode(message).map(Some).map_err(|error| Invalid::new("request", error).into())

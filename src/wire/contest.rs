@@ -1,65 +1,60 @@
-use super::{OnWire, decode_enum, optional_moment, required_moment, v1};
-use crate::contest::{
-    Announcement, ContestId, ContestSettings, Invalid, Participant, ParticipantId, checked_name,
-};
+//! A contest's settings and announcements.
 
-impl TryFrom<v1::Contest> for ContestSettings {
+use prost_types::FieldMask;
+
+use super::{OnWire, decode_enum, mask::Mask, optional_moment, v1};
+use crate::contest::{Announcement, ContestSettings, Invalid, StatedContest};
+
+impl TryFrom<v1::Contest> for StatedContest {
     type Error = Invalid;
 
     fn try_from(contest: v1::Contest) -> Result<Self, Invalid> {
-        let contest = Self {
-            id: ContestId::parse("id", &contest.id)?,
-            title: checked_name("title", contest.title, &contest.id)?,
-            start: required_moment("start_time", contest.start_time)?,
-            end: required_moment("end_time", contest.end_time)?,
-            freeze: optional_moment("freeze_time", contest.freeze_time)?,
-            scoring: decode_enum("scoring", contest.scoring)?.unwrap_or_default(),
-            penalty_minutes: contest.penalty_minutes.unwrap_or(Self::DEFAULT_PENALTY_MINUTES),
-            visibility: decode_enum("visibility", contest.visibility)?.unwrap_or_default(),
-            unfrozen: contest.unfrozen,
-        };
-        contest.checked()
-    }
-}
-
-impl From<&ContestSettings> for v1::Contest {
-    fn from(contest: &ContestSettings) -> Self {
-        Self {
-            id: contest.id.to_string(),
-            title: contest.title.clone(),
-            start_time: Some(contest.start.into()),
-            end_time: Some(contest.end.into()),
-            freeze_time: contest.freeze.map(Into::into),
-            scoring: contest.scoring.number(),
-            penalty_minutes: Some(contest.penalty_minutes),
-            visibility: contest.visibility.number(),
-            unfrozen: contest.unfrozen,
-        }
-    }
-}
-
-impl TryFrom<v1::Participant> for Participant {
-    type Error = Invalid;
-
-    fn try_from(participant: v1::Participant) -> Result<Self, Invalid> {
         Ok(Self {
-            id: ParticipantId::parse("id", &participant.id)?,
-            display_name: checked_name("display_name", participant.display_name, &participant.id)?,
-            role: decode_enum("role", participant.role)?.unwrap_or_default(),
-            disqualified: participant.disqualified.unwrap_or(false),
+            id: contest.id,
+            title: contest.title,
+            start: optional_moment("start_time", contest.start_time)?,
+            end: optional_moment("end_time", contest.end_time)?,
+            freeze: optional_moment("freeze_time", contest.freeze_time)?,
+            scoring: decode_enum("scoring", contest.scoring)?,
+            penalty_minutes: contest.penalty_minutes,
+            visibility: decode_enum("visibility", contest.visibility)?,
         })
     }
 }
 
-impl From<&Participant> for v1::Participant {
-    fn from(participant: &Participant) -> Self {
+/// For clients. It keeps `unfrozen`, which a server reports and no request can state.
+impl TryFrom<v1::Contest> for ContestSettings {
+    type Error = Invalid;
+
+    fn try_from(contest: v1::Contest) -> Result<Self, Invalid> {
+        let unfrozen = contest.unfrozen;
+        Ok(Self { unfrozen, ..Self::new(contest.try_into()?)? })
+    }
+}
+
+impl From<&ContestSettings> for v1::Contest {
+    fn from(settings: &ContestSettings) -> Self {
         Self {
-            id: participant.id.to_string(),
-            display_name: participant.display_name.clone(),
-            role: participant.role.number(),
-            disqualified: Some(participant.disqualified),
+            id: settings.id.to_string(),
+            title: settings.title.clone(),
+            start_time: Some(settings.start.into()),
+            end_time: Some(settings.end.into()),
+            freeze_time: settings.freeze.map(Into::into),
+            scoring: settings.scoring.number(),
+            penalty_minutes: Some(settings.penalty_minutes),
+            visibility: settings.visibility.number(),
+            unfrozen: settings.unfrozen,
         }
     }
+}
+
+/// The `current` settings, with the fields of `update` that `mask` names.
+pub(crate) fn restate_contest(
+    current: &ContestSettings,
+    update: v1::Contest,
+    mask: Option<FieldMask>,
+) -> Result<StatedContest, Invalid> {
+    v1::Contest::from(current).updated(update, mask)?.try_into()
 }
 
 impl From<Announcement> for v1::Announcement {

@@ -1,12 +1,15 @@
+//! Enums that have a twin on the wire, with the same names for their values.
+
 use super::v1;
 use crate::{
     contest::{
-        Feedback, Invalid, ProblemKind, Role, Scoring, SkipReason, TestVisibility, Verdict, Visibility,
+        Checker, Feedback, Invalid, ProblemKind, Role, Scoring, SkipReason, TestVisibility, Verdict,
+        Visibility,
     },
     format::Symbols,
 };
 
-/// A pure enum that has a twin on the wire, where 0 is "unspecified".
+/// On the wire, 0 means "unspecified" and is no value.
 pub(crate) trait OnWire: Sized {
     fn number(self) -> i32;
     fn from_number(number: i32) -> Option<Self>;
@@ -40,6 +43,7 @@ twins! {
     ProblemKind = ProblemKind { Solve, Solved, Valid, Euler }
     Feedback = Feedback { Full, VerdictOnly }
     TestVisibility = TestVisibility { Open, Sample, Hidden }
+    Checker = Checker { Solved, Valid, Euler }
     Role = Role { Contestant, Runner }
     Symbols = Symbols { FromOne, FromZero, Letters }
     SkipReason = SkipReason { InputChanged, Overridden, TestsNotRun }

@@ -1,27 +1,83 @@
-use super::{optional_moment, v1};
-use crate::contest::{CellView, Invalid, ParticipantId, ProblemStatistics, RowView};
+//! Leaderboards and statistics.
 
-impl v1::LeaderboardRow {
-    pub(crate) fn new(row: RowView, problem_ids: &[String]) -> Self {
-        let cell = |(cell, problem_id): (CellView, &String)| v1::LeaderboardCell {
-            problem_id: problem_id.clone(),
-            tries: cell.tries,
-            pending: cell.pending,
-            solved: cell.solve_minute.is_some(),
-            solve_minute: cell.solve_minute,
-            first_to_solve: cell.first_to_solve,
-            points: cell.points,
-        };
+use prost::Message;
+
+use super::{optional_moment, v1};
+use crate::{
+    contest::{CellView, Invalid, Leaderboard, LeaderboardKind, ParticipantId, ProblemStatistics, RowView},
+    judge::{LeaderboardPage, LeaderboardUpdate},
+    limits::MAX_BYTES_PER_WATCH_UPDATE,
+};
+
+pub(crate) fn read_leaderboard_kind(unfrozen: bool) -> LeaderboardKind {
+    if unfrozen { LeaderboardKind::Unfrozen } else { LeaderboardKind::Public }
+}
+
+impl From<LeaderboardPage> for v1::GetLeaderboardResponse {
+    fn from(LeaderboardPage { whole, rows }: LeaderboardPage) -> Self {
+        let problem_ids = write_problem_ids(&whole.leaderboard);
         Self {
-            rank: row.rank,
-            participant_id: String::from(&*row.participant),
-            display_name: row.display_name,
-            solved: row.solved,
-            penalty_minutes: row.penalty_minutes,
-            points: row.points,
-            cells: row.cells.into_iter().zip(problem_ids).map(cell).collect(),
-            tie_break_time: row.last_solve.map(Into::into),
+            rows: rows.items.into_iter().map(|row| write_row(row, &problem_ids)).collect(),
+            next_page_token: rows.next_token,
+            version: whole.version,
+            frozen: whole.frozen,
+            total_rows: whole.leaderboard.len() as u32,
+            problem_ids,
         }
+    }
+}
+
+impl From<LeaderboardUpdate> for v1::WatchLeaderboardResponse {
+    fn from(LeaderboardUpdate { whole, top_rows }: LeaderboardUpdate) -> Self {
+        let leaderboard = &whole.leaderboard;
+        let problem_ids = write_problem_ids(leaderboard);
+        let mut rows = Vec::new();
+        let mut bytes = 0;
+        for ranked in leaderboard.ranked_from(0).take(top_rows) {
+            let row = write_row(leaderboard.row_view(ranked.rank, ranked.row), &problem_ids);
+            bytes += row.encoded_len();
+            if bytes > MAX_BYTES_PER_WATCH_UPDATE {
+                break;
+            }
+            rows.push(row);
+        }
+        Self {
+            rows,
+            own_row: whole.own_row.map(|row| write_row(row, &problem_ids)),
+            version: whole.version,
+            frozen: whole.frozen,
+            total_rows: leaderboard.len() as u32,
+            problem_ids,
+        }
+    }
+}
+
+fn write_problem_ids(leaderboard: &Leaderboard) -> Vec<String> {
+    leaderboard.problem_ids().iter().map(ToString::to_string).collect()
+}
+
+fn write_row(row: RowView, problem_ids: &[String]) -> v1::LeaderboardRow {
+    v1::LeaderboardRow {
+        rank: row.rank,
+        participant_id: String::from(&*row.participant),
+        display_name: row.display_name,
+        solved: row.solved,
+        penalty_minutes: row.penalty_minutes,
+        points: row.points,
+        cells: row.cells.into_iter().zip(problem_ids).map(|(cell, id)| write_cell(cell, id)).collect(),
+        tie_break_time: row.last_solve.map(Into::into),
+    }
+}
+
+fn write_cell(cell: CellView, problem_id: &str) -> v1::LeaderboardCell {
+    v1::LeaderboardCell {
+        problem_id: problem_id.to_owned(),
+        tries: cell.tries,
+        pending: cell.pending,
+        solved: cell.solve_minute.is_some(),
+        solve_minute: cell.solve_minute,
+        first_to_solve: cell.first_to_solve,
+        points: cell.points,
     }
 }
 
@@ -29,9 +85,6 @@ impl TryFrom<v1::LeaderboardRow> for RowView {
     type Error = Invalid;
 
     fn try_from(row: v1::LeaderboardRow) -> Result<Self, Invalid> {
-        let cell = |v1::LeaderboardCell { tries, pending, points, solve_minute, first_to_solve, .. }| {
-            CellView { tries, pending, points, solve_minute, first_to_solve }
-        };
         Ok(Self {
             rank: row.rank,
             participant: ParticipantId::parse("participant_id", &row.participant_id)?,
@@ -40,26 +93,29 @@ impl TryFrom<v1::LeaderboardRow> for RowView {
             penalty_minutes: row.penalty_minutes,
             points: row.points,
             last_solve: optional_moment("tie_break_time", row.tie_break_time)?,
-            cells: row.cells.into_iter().map(cell).collect(),
+            cells: row.cells.into_iter().map(Into::into).collect(),
         })
     }
 }
 
+impl From<v1::LeaderboardCell> for CellView {
+    fn from(cell: v1::LeaderboardCell) -> Self {
+        let v1::LeaderboardCell { tries, pending, points, solve_minute, first_to_solve, .. } = cell;
+        Self { tries, pending, points, solve_minute, first_to_solve }
+    }
+}
+
 impl From<ProblemStatistics> for v1::ProblemStatistics {
-    fn from(
-        ProblemStatistics { problem, contestants, solvers, tries, pending, first_solve }: ProblemStatistics,
-    ) -> Self {
-        let (solver, first_solve_minute) =
-            first_solve.map(|(solver, minute)| (solver.to_string(), minute)).unzip();
-        let first_solver_id = solver.unwrap_or_default();
+    fn from(statistics: ProblemStatistics) -> Self {
+        let first_solve = statistics.first_solve.as_ref();
         Self {
-            problem_id: problem.to_string(),
-            contestants,
-            solvers,
-            tries,
-            pending,
-            first_solver_id,
-            first_solve_minute,
+            problem_id: statistics.problem.to_string(),
+            contestants: statistics.contestants,
+            solvers: statistics.solvers,
+            tries: statistics.tries,
+            pending: statistics.pending,
+            first_solver_id: first_solve.map(|solve| solve.participant.to_string()).unwrap_or_default(),
+            first_solve_minute: first_solve.map(|solve| solve.minute),
         }
     }
 }

@@ -1,12 +1,13 @@
-//! Field masks as AIP-134 has them.
+//! Updates with field masks, as AIP-134 has them.
 
 use prost_types::FieldMask;
 
 use super::v1;
 use crate::{contest::Invalid, format::escape};
 
-pub(crate) trait Mask: Sized {
-    /// This message with the fields of `update` that `mask` names: all for `*`, and those that are set if it is empty.
+pub(super) trait Mask: Sized {
+    /// This message, with the fields of `update` that `mask` names. `*` names all of them, and no mask
+    /// names those that are set.
     fn updated(self, update: Self, mask: Option<FieldMask>) -> Result<Self, Invalid>;
 }
 
@@ -14,27 +15,61 @@ fn is_set<T: Default + PartialEq>(value: &T) -> bool {
     *value != T::default()
 }
 
+fn cannot_change(field: &str) -> Invalid {
+    Invalid::new(field, "cannot be changed by an update")
+}
+
+/// The paths of one mask, and what they mean for each kind of field.
+struct Paths(Vec<String>);
+
+impl Paths {
+    fn new(mask: Option<FieldMask>, changeable: &[&str], other_fields: &[&str]) -> Result<Self, Invalid> {
+        let paths = mask.unwrap_or_default().paths;
+        let is_known = |path: &str| path == "*" || changeable.contains(&path) || other_fields.contains(&path);
+        if let Some(path) = paths.iter().find(|path| !is_known(path)) {
+            return Err(Invalid::new(
+                "update_mask",
+                format!("`{}` is none of {}", escape(path), changeable.join(", ")),
+            ));
+        }
+        Ok(Self(paths))
+    }
+
+    fn names(&self, field: &str) -> bool {
+        self.0.iter().any(|path| path == field)
+    }
+
+    /// Whether a changeable field takes its `new` value.
+    fn changes<T: Default + PartialEq>(&self, field: &str, new: &T) -> bool {
+        if self.0.is_empty() { is_set(new) } else { self.names(field) || self.names("*") }
+    }
+
+    /// A fixed field is stated once, at creation. An update may repeat its value or leave it unset.
+    fn check_fixed<T: Default + PartialEq>(&self, field: &str, old: &T, new: &T) -> Result<(), Invalid> {
+        let is_asked_for = self.names(field) || (is_set(new) && self.changes(field, new));
+        if is_asked_for && new != old { Err(cannot_change(field)) } else { Ok(()) }
+    }
+
+    /// An output field is the server's to fill in. Its value is ignored, unless the mask names it.
+    fn check_output<T: PartialEq>(&self, field: &str, old: &T, new: &T) -> Result<(), Invalid> {
+        if self.names(field) && new != old { Err(cannot_change(field)) } else { Ok(()) }
+    }
+}
+
 macro_rules! masks {
-    ($($message:ident { changeable: $($field:ident),*; fixed: $($fixed:ident),*; output: $($output:ident),* })*) => {$(
+    ($($message:ident {
+        changeable: $($changeable:ident),*;
+        fixed: $($fixed:ident),*;
+        output: $($output:ident),*
+    })*) => {$(
         impl Mask for v1::$message {
             fn updated(mut self, update: Self, mask: Option<FieldMask>) -> Result<Self, Invalid> {
-                let paths = mask.unwrap_or_default().paths;
-                let is_known = |path: &&String| ["*", "id", $(stringify!($field),)* $(stringify!($fixed),)* $(stringify!($output),)*].contains(&path.as_str());
-                if let Some(path) = paths.iter().find(|path| !is_known(path)) {
-                    let fields = [$(stringify!($field)),*].join(", ");
-                    return Err(Invalid::new("update_mask", format!("`{}` is none of {fields}", escape(path))));
-                }
-                let named = |name: &str| paths.iter().any(|path| path == name);
-                let implied = |set: bool| if paths.is_empty() { set } else { named("*") };
-                let refuse = |field| Err(Invalid::new(field, "cannot be changed by an update"));
-                $(if update.$fixed != self.$fixed && (named(stringify!($fixed)) || (is_set(&update.$fixed) && implied(true))) {
-                    return refuse(stringify!($fixed));
-                })*
-                $(if update.$output != self.$output && named(stringify!($output)) {
-                    return refuse(stringify!($output));
-                })*
-                $(if named(stringify!($field)) || implied(is_set(&update.$field)) {
-                    self.$field = update.$field;
+                let other_fields = ["id", $(stringify!($fixed),)* $(stringify!($output),)*];
+                let paths = Paths::new(mask, &[$(stringify!($changeable)),*], &other_fields)?;
+                $(paths.check_fixed(stringify!($fixed), &self.$fixed, &update.$fixed)?;)*
+                $(paths.check_output(stringify!($output), &self.$output, &update.$output)?;)*
+                $(if paths.changes(stringify!($changeable), &update.$changeable) {
+                    self.$changeable = update.$changeable;
                 })*
                 Ok(self)
             }

@@ -1,23 +1,40 @@
-//! The generated types, and their conversions to and from the pure ones.
+//! The generated protobuf types, and every conversion between them and the rest of the program.
+//!
+//! A `read_...` function or a `TryFrom` goes from the wire, and a `write_...` function or a `From` goes to it.
+//! Nothing here decides whether a value is allowed: the constructors in `contest` and `sudoku` do.
 
 mod board;
+mod check;
 mod codec;
 mod contest;
+mod descriptors;
 mod enums;
-mod json;
 mod leaderboard;
 mod mask;
+mod operations;
+mod participant;
 mod problem;
+mod rejudge;
+mod status;
 mod submission;
 mod time;
 
-pub(crate) use board::{check_results, read_options, write_options};
-pub(crate) use enums::{OnWire, decode_enum};
-pub(crate) use json::{rpc_names, to_json};
-pub(crate) use mask::Mask;
-pub(crate) use problem::{test_upload, write_problem};
-pub(crate) use submission::{Detail, read_work, write_submission};
-pub(crate) use time::{optional_moment, required_moment};
+pub(crate) use self::{
+    board::write_options,
+    check::{check_results, read_check_input, read_recording},
+    contest::restate_contest,
+    descriptors::{DESCRIPTORS, rpc_names, to_json},
+    enums::{OnWire, decode_enum},
+    leaderboard::read_leaderboard_kind,
+    participant::restate_participant,
+    problem::{read_problem_upload, read_test_uploads, restate_problem},
+    rejudge::{read_effect, read_ruling},
+    submission::{
+        Detail, SubmitBatch, read_submission_filter, read_submit_request, write_batch_result,
+        write_submission,
+    },
+    time::{optional_moment, required_moment},
+};
 
 #[allow(clippy::large_enum_variant)]
 pub(crate) mod v1 {
@@ -26,14 +43,7 @@ pub(crate) mod v1 {
     tonic::include_proto!("sudoku_judge.v1");
 }
 
-pub(crate) const DESCRIPTORS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/descriptors.binpb"));
-
 /// Protobuf has no null, so an empty string stands for "not given".
 pub(crate) fn given(text: String) -> Option<String> {
-    Some(text).filter(|text| !text.is_empty())
-}
-
-/// A request's message `field`, which must be there.
-pub(crate) fn required<T>(field: &str, message: Option<T>) -> Result<T, crate::contest::Invalid> {
-    message.ok_or_else(|| crate::contest::Invalid::new(field, "is required"))
+    if text.is_empty() { None } else { Some(text) }
 }

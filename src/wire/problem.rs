@@ -1,62 +1,115 @@
-use super::{OnWire, decode_enum, given, read_options, required, v1};
-use crate::{
-    contest::{
-        Feedback, Group, GroupSet, Invalid, Problem, ProblemId, ProblemSettings, RunLimits, Scoring,
-        TestUpload, checked_name, checked_text,
-    },
-    limits::{MAX_POINTS_PER_PROBLEM, MAX_STATEMENT_CHARS},
+//! Problems and their tests.
+
+use prost_types::FieldMask;
+
+use super::{
+    OnWire,
+    board::{read_options, write_options},
+    decode_enum, given,
+    mask::Mask,
+    v1,
 };
+use crate::{
+    contest::{Group, GroupSet, Invalid, ProblemSettings, StatedProblem, TestUpload, convert_each, required},
+    judge::{ProblemUpload, ProblemView, TestView},
+};
+
+impl TryFrom<v1::Problem> for StatedProblem {
+    type Error = Invalid;
+
+    fn try_from(problem: v1::Problem) -> Result<Self, Invalid> {
+        Ok(Self {
+            id: problem.id,
+            title: problem.title,
+            kind: decode_enum("kind", problem.kind)?,
+            statement: problem.statement,
+            points: problem.points,
+            time_limit_ms: problem.time_limit_ms,
+            memory_limit_mb: problem.memory_limit_mb,
+            max_tries: problem.max_tries,
+            feedback: decode_enum("feedback", problem.feedback)?,
+        })
+    }
+}
 
 impl TryFrom<v1::Problem> for ProblemSettings {
     type Error = Invalid;
 
     fn try_from(problem: v1::Problem) -> Result<Self, Invalid> {
-        let id = ProblemId::parse("id", &problem.id)?;
-        let kind = required("kind", decode_enum("kind", problem.kind)?)?;
-        if problem.points > Some(MAX_POINTS_PER_PROBLEM) {
-            return Err(Invalid::past_limit("points", MAX_POINTS_PER_PROBLEM));
-        }
-        let limit = |field, stated, default| match stated {
-            Some(0) => Err(Invalid::new(field, "is 0, which no run could meet")),
-            stated => Ok(stated.unwrap_or(default)),
-        };
-        Ok(Self {
-            title: checked_name("title", problem.title, &id)?,
-            statement: checked_text("statement", problem.statement, MAX_STATEMENT_CHARS)?,
-            points: problem.points,
-            limits: RunLimits {
-                time_ms: limit("time_limit_ms", problem.time_limit_ms, RunLimits::DEFAULT.time_ms)?,
-                memory_mb: limit("memory_limit_mb", problem.memory_limit_mb, RunLimits::DEFAULT.memory_mb)?,
-            },
-            max_tries: problem.max_tries,
-            feedback: decode_enum("feedback", problem.feedback)?.unwrap_or(Feedback::default_for(kind)),
-            id,
-            kind,
-        })
+        Self::new(problem.try_into()?)
     }
 }
 
-/// `scoring` is its contest's.
-pub(crate) fn write_problem(problem: &Problem, scoring: Scoring) -> v1::Problem {
-    let (settings, set) = (&problem.settings, &problem.tests);
-    let group = |group: &Group| v1::Group { name: group.name.clone(), points: group.points };
-    v1::Problem {
-        id: settings.id.to_string(),
-        title: settings.title.clone(),
-        kind: settings.kind.number(),
-        statement: settings.statement.clone(),
-        points: settings.points,
-        time_limit_ms: Some(settings.limits.time_ms),
-        memory_limit_mb: Some(settings.limits.memory_mb),
-        max_tries: settings.max_tries,
-        feedback: settings.feedback.number(),
-        personal: problem.secret.is_some(),
-        groups: set.groups_among(GroupSet::ALL).map(group).collect(),
-        revision: set.revision.0,
-        test_count: set.tests.len() as u32,
-        hidden_test_count: set.hidden().count() as u32,
-        effective_points: problem.points(),
-        effective_max_tries: problem.max_tries(scoring).map(Into::into),
+impl From<ProblemView> for v1::Problem {
+    fn from(ProblemView { problem, max_tries }: ProblemView) -> Self {
+        let settings = &problem.settings;
+        let tests = &problem.tests;
+        Self {
+            id: settings.id.to_string(),
+            title: settings.title.clone(),
+            kind: settings.kind.number(),
+            statement: settings.statement.clone(),
+            points: settings.points,
+            time_limit_ms: Some(settings.limits.time_ms),
+            memory_limit_mb: Some(settings.limits.memory_mb),
+            max_tries: settings.max_tries,
+            feedback: settings.feedback.number(),
+            personal: problem.secret.is_some(),
+            groups: tests.groups_among(GroupSet::ALL).map(Into::into).collect(),
+            revision: tests.revision.0,
+            test_count: tests.tests.len() as u32,
+            hidden_test_count: tests.hidden().count() as u32,
+            effective_points: problem.points(),
+            effective_max_tries: max_tries.map(Into::into),
+        }
+    }
+}
+
+/// The `current` problem, with the fields of `update` that `mask` names.
+pub(crate) fn restate_problem(
+    current: ProblemView,
+    update: v1::Problem,
+    mask: Option<FieldMask>,
+) -> Result<StatedProblem, Invalid> {
+    v1::Problem::from(current).updated(update, mask)?.try_into()
+}
+
+pub(crate) fn read_problem_upload(
+    problem: Option<v1::Problem>,
+    tests: Vec<v1::Test>,
+) -> Result<ProblemUpload, Invalid> {
+    let mut problem = required("problem", problem)?;
+    Ok(ProblemUpload {
+        personal: problem.personal,
+        groups: problem.groups.drain(..).map(Into::into).collect(),
+        problem: StatedProblem::try_from(problem).map_err(|error| error.under("problem"))?,
+        tests: read_test_uploads(tests)?,
+    })
+}
+
+pub(crate) fn read_test_uploads(tests: Vec<v1::Test>) -> Result<Vec<TestUpload>, Invalid> {
+    convert_each("tests", tests, |test| {
+        Ok(TestUpload {
+            visibility: decode_enum("visibility", test.visibility)?,
+            options: read_options(test.read_options)?,
+            input: test.input,
+            answer: given(test.answer),
+            group: test.group,
+        })
+    })
+}
+
+impl From<TestView> for v1::Test {
+    fn from(test: TestView) -> Self {
+        Self {
+            number: test.number.0,
+            input: test.input,
+            answer: test.answer.unwrap_or_default(),
+            visibility: test.visibility.number(),
+            group: test.group,
+            read_options: write_options(&test.options),
+            boards: test.boards.iter().map(Into::into).collect(),
+        }
     }
 }
 
@@ -66,12 +119,8 @@ impl From<v1::Group> for Group {
     }
 }
 
-pub(crate) fn test_upload(test: v1::Test) -> Result<TestUpload, Invalid> {
-    Ok(TestUpload {
-        visibility: decode_enum("visibility", test.visibility)?,
-        options: read_options(test.read_options)?,
-        input: test.input,
-        answer: given(test.answer),
-        group: test.group,
-    })
+impl From<&Group> for v1::Group {
+    fn from(group: &Group) -> Self {
+        Self { name: group.name.clone(), points: group.points }
+    }
 }

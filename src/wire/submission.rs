@@ -1,33 +1,67 @@
+//! Submissions: the requests that make and find them, and the replies that show them.
+
+use prost::Message;
+
 use super::{
-    OnWire,
-    v1::{self, answer::Content as WireContent},
+    OnWire, decode_enum, given, optional_moment,
+    status::shortened,
+    v1::{self, answer::Content as WireContent, batch_submit_result::Outcome},
 };
 use crate::{
     contest::{
-        Answer, Content, Invalid, JudgementView, RunReport, SubmissionView, TestNumber, TestResult, Timing,
-        Work,
+        Answer, Content, Invalid, JudgementView, RequestId, Revision, RunReport, SubmissionView, TestNumber,
+        TestResult, Timing, Work,
     },
-    limits::{MAX_JUDGEMENTS_PER_REPLY, MAX_NOTE_CHARS, MAX_PAGE_BYTES, MAX_TESTS_PER_PROBLEM},
+    judge::{self, Direction, SubmissionFilter, SubmitRequest},
+    limits::{MAX_JUDGEMENTS_PER_REPLY, MAX_PAGE_BYTES},
 };
 
-/// How much of a submission a reply holds.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Detail {
-    Reason,
-    Results,
-    Everything,
+/// It leaves out the contest's id, which belongs to the call.
+pub(crate) fn read_submit_request(request: v1::SubmitRequest) -> Result<SubmitRequest, Invalid> {
+    let answers = request.answers.into_iter().map(Into::into).collect();
+    Ok(SubmitRequest {
+        request_id: given(request.request_id).map(|id| RequestId::parse("request_id", &id)).transpose()?,
+        time: optional_moment("submit_time", request.submit_time)?,
+        revision: (request.revision != 0).then_some(Revision(request.revision)),
+        work: Work::new(answers, request.compile_error)?,
+        participant_id: given(request.participant_id),
+        problem_id: request.problem_id,
+    })
 }
 
-pub(crate) fn read_work(answers: Vec<v1::Answer>, compile_error: Option<String>) -> Result<Work, Invalid> {
-    match compile_error {
-        Some(_) if !answers.is_empty() => Err(Invalid::new("compile_error", "cannot come with answers")),
-        // A compiler may say any amount, and the start is what helps.
-        Some(message) => Ok(Work::CompileError(message.chars().take(MAX_NOTE_CHARS).collect())),
-        None if answers.len() > MAX_TESTS_PER_PROBLEM => {
-            Err(Invalid::past_limit("answers", format!("{MAX_TESTS_PER_PROBLEM} tests a problem")))
-        }
-        None => Ok(Work::Answers(answers.into_iter().map(Into::into).collect())),
+pub(crate) struct SubmitBatch {
+    pub contest_id: String,
+    /// A request that cannot be converted keeps its place as an error.
+    pub requests: Vec<judge::Result<SubmitRequest>>,
+}
+
+/// A batch that names no contest takes that of its first request.
+impl From<v1::BatchSubmitRequest> for SubmitBatch {
+    fn from(batch: v1::BatchSubmitRequest) -> Self {
+        let of_first_request = || batch.requests.first().map(|first| first.contest_id.clone());
+        let contest_id = given(batch.contest_id).or_else(of_first_request).unwrap_or_default();
+        let read = |request: v1::SubmitRequest| {
+            if !request.contest_id.is_empty() && request.contest_id != contest_id {
+                return Err(Invalid::new("contest_id", "differs from the batch's").into());
+            }
+            Ok(read_submit_request(request)?)
+        };
+        let requests = batch.requests.into_iter().map(read).collect();
+        Self { contest_id, requests }
     }
+}
+
+pub(crate) fn read_submission_filter(
+    request: &v1::ListSubmissionsRequest,
+) -> Result<SubmissionFilter, Invalid> {
+    Ok(SubmissionFilter {
+        participant_id: given(request.participant_id.clone()),
+        problem_id: given(request.problem_id.clone()),
+        verdict: decode_enum("verdict", request.verdict)?,
+        from: optional_moment("start_time", request.start_time)?,
+        before: optional_moment("end_time", request.end_time)?,
+        direction: if request.newest_first { Direction::NewestFirst } else { Direction::OldestFirst },
+    })
 }
 
 impl From<v1::Answer> for Answer {
@@ -88,7 +122,18 @@ impl From<JudgementView> for v1::Judgement {
     }
 }
 
-pub(crate) fn write_submission(mut view: SubmissionView, detail: Detail) -> v1::Submission {
+/// How much of a submission a reply holds. Each level includes those before it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Detail {
+    /// The verdict and its message.
+    Verdict,
+    /// The result of each test.
+    Results,
+    /// The earlier judgements and the answers.
+    Everything,
+}
+
+pub(crate) fn write_submission(view: SubmissionView, detail: Detail) -> v1::Submission {
     let mut submission = v1::Submission {
         id: view.id.0,
         participant_id: view.participant.to_string(),
@@ -103,18 +148,36 @@ pub(crate) fn write_submission(mut view: SubmissionView, detail: Detail) -> v1::
     if detail >= Detail::Results {
         submission.results = view.results.into_iter().map(Into::into).collect();
     }
-    if detail == Detail::Everything {
-        let older = view.judgements.len().saturating_sub(MAX_JUDGEMENTS_PER_REPLY);
-        submission.judgements = view.judgements.drain(older..).map(Into::into).collect();
-        let mut bytes = prost::Message::encoded_len(&submission) / 2;
-        for answer in view.answers.into_iter().map(v1::Answer::from) {
-            bytes += prost::Message::encoded_len(&answer);
-            if bytes <= MAX_PAGE_BYTES {
-                submission.answers.push(answer)
-            } else {
-                submission.answers_omitted = true
-            }
-        }
+    if detail >= Detail::Everything {
+        let too_old = view.judgements.len().saturating_sub(MAX_JUDGEMENTS_PER_REPLY);
+        submission.judgements = view.judgements.into_iter().skip(too_old).map(Into::into).collect();
+        add_answers_that_fit(&mut submission, view.answers);
     }
     submission
+}
+
+fn add_answers_that_fit(submission: &mut v1::Submission, answers: Vec<Answer>) {
+    // A page is half of the largest reply. With the other fields counted at half, the whole always fits.
+    let mut bytes = submission.encoded_len() / 2;
+    for answer in answers.into_iter().map(v1::Answer::from) {
+        bytes += answer.encoded_len();
+        if bytes > MAX_PAGE_BYTES {
+            submission.answers_omitted = true;
+            return;
+        }
+        submission.answers.push(answer);
+    }
+}
+
+/// Messages are shortened so that the results of a full batch fit in one reply.
+pub(crate) fn write_batch_result(result: judge::Result<SubmissionView>) -> v1::BatchSubmitResult {
+    let outcome = match result {
+        Ok(view) => {
+            let mut submission = write_submission(view, Detail::Verdict);
+            submission.message.truncate(shortened(&submission.message).len());
+            Outcome::Submission(submission)
+        }
+        Err(error) => Outcome::Failure(error.into()),
+    };
+    v1::BatchSubmitResult { outcome: Some(outcome) }
 }

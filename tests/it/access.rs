@@ -38,6 +38,13 @@ const TABLE: [(&str, &str); 9] = [
     ("---Y---", "Rejudge OverrideVerdict ListCopiedAnswers ListAuditEntries Backup"),
 ];
 
+/// The paths that the route `/assets/{file}` stands for.
+fn asset_paths() -> Vec<String> {
+    let folders = ["src/web/assets", "src/web/public/assets", "src/web/play/assets"];
+    let files = folders.into_iter().flat_map(|folder| std::fs::read_dir(folder).unwrap());
+    files.map(|file| format!("/assets/{}", file.unwrap().file_name().display())).collect()
+}
+
 #[tokio::test]
 async fn each_role_reaches_what_the_table_says_and_no_more() {
     let judge = check_table(contest(), &[]).await;
@@ -92,6 +99,8 @@ async fn check_table(settings: v1::Contest, members_only: &[&str]) -> Judge {
         .split(".route(")
         .skip(1)
         .map(|rest| rest.split('"').nth(1).unwrap());
+    let assets = asset_paths();
+    let routes = routes.filter(|&route| route != "/assets/{file}").chain(assets.iter().map(String::as_str));
     let listed: BTreeSet<_> = TABLE.iter().flat_map(|(_, names)| names.split(' ')).collect();
     assert_eq!(listed, methods.iter().map(|method| method.name()).chain(routes).collect());
 

@@ -71,7 +71,7 @@ impl TestReader<'_> {
                 Some(path) if fault.field == "answer" => path,
                 _ => &file.input,
             };
-            return Err(bad_file(faulty_file, fault.problem));
+            return Err(bad_file(faulty_file, fault.message));
         }
         Ok(upload)
     }

@@ -10,14 +10,14 @@ use crate::{
         output::{self, Style},
         result_stream::ResultStream,
     },
-    contest::ProblemKind,
+    contest::{Checker, ProblemKind},
     format::{Layout, draw_marked, write_board},
     sudoku::{Board, Budget, EulerError, EulerFault, corner_number, euler_solutions},
     wire::{check_results, to_json},
 };
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Checker {
+enum CheckerName {
     /// YES if a board is full and repeats nothing, else NO
     Solved,
     /// true if a board's filled cells repeat nothing, else false
@@ -29,7 +29,7 @@ enum Checker {
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// The checker
-    checker: Checker,
+    checker: CheckerName,
     /// Draw each board with its conflicts marked; for euler, each solution with its number
     #[arg(long)]
     explain: bool,
@@ -41,31 +41,26 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: &Args, style: Style) -> Result<()> {
     match args.checker {
-        Checker::Solved => check_each_board(args, style, ProblemKind::Solved, Board::is_solved),
-        Checker::Valid => check_each_board(args, style, ProblemKind::Valid, Board::is_valid),
-        Checker::Euler => print_euler_sum(args, style),
+        CheckerName::Solved => check_each_board(args, style, Checker::Solved),
+        CheckerName::Valid => check_each_board(args, style, Checker::Valid),
+        CheckerName::Euler => print_euler_sum(args, style),
     }
 }
 
-fn check_each_board(
-    args: &Args,
-    style: Style,
-    kind: ProblemKind,
-    check: impl Fn(&Board) -> bool,
-) -> Result<()> {
+fn check_each_board(args: &Args, style: Style, checker: Checker) -> Result<()> {
+    let kind = checker.problem_kind();
     let mut results = ResultStream::new(style);
     // There may be millions of boards, so the two possible lines are made only once.
     let passed_line = format!("{}\n", kind.word(true));
     let failed_line = format!("{}\n", kind.word(false));
     for board in args.input.boards()? {
         let board = board?;
-        let passed = check(&board);
         if style == Style::Json {
-            for result in check_results(&[board], |_| (kind.word(passed), passed)) {
+            for result in check_results(checker, &[board]) {
                 results.write(&serde_json::to_vec(&to_json(&result)?)?)?;
             }
         } else {
-            let line = if passed { &passed_line } else { &failed_line };
+            let line = if checker.passes(&board) { &passed_line } else { &failed_line };
             results.write(line.as_bytes())?;
             if args.explain {
                 results.write(explain(&board, kind).as_bytes())?;

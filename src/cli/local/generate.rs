@@ -124,7 +124,7 @@ fn write_tests(recipe: &Recipe, kind: ProblemKind, problem_folder: &Path) -> Res
     if data.exists() {
         return Err(bad_file(&data, "already exists; move it away to make new tests"));
     }
-    let inputs = generate_tests(kind, (recipe.shape, recipe.difficulty), recipe.count, recipe.seed);
+    let inputs = generate_tests(kind, recipe.shape, recipe.difficulty, recipe.count, recipe.seed);
     for (index, input) in inputs.iter().enumerate() {
         let is_sample = index == 0;
         let stem = if is_sample { data.join("sample/1") } else { data.join(format!("secret/{index:02}")) };
@@ -137,7 +137,7 @@ fn write_tests(recipe: &Recipe, kind: ProblemKind, problem_folder: &Path) -> Res
 /// Writes `STEM.in`, and the right answer to it as `STEM.ans`.
 fn write_test(kind: ProblemKind, stem: &Path, input: &str) -> Result<()> {
     let upload = TestUpload { input: input.to_owned(), ..TestUpload::default() };
-    let (_question, key) = prepare_test(kind, &upload, &mut Budget::default())?;
+    let key = prepare_test(kind, &upload, &mut Budget::default())?.key;
     if let Some(folder) = stem.parent() {
         fs::create_dir_all(folder)?;
     }

@@ -1,16 +1,50 @@
-//! Most problems solved; then least penalty; then the earliest minute of the last solve.
+//! ICPC scoring: most problems solved, then least penalty, then the earliest minute of the last solve.
 
-use super::{Cell, ContestSettings, Moment};
+use std::num::NonZeroU32;
 
-pub(super) fn penalty(cells: &[Cell], contest: &ContestSettings) -> u64 {
-    let cost = |cell: &Cell| {
-        let minutes = cell.solve?.0.minutes_since(contest.start);
-        Some(u64::from(minutes) + u64::from(cell.tries - 1) * u64::from(contest.penalty_minutes))
-    };
-    cells.iter().filter_map(cost).sum()
+use super::{Cell, Measure, Rule, TieBreak, Total};
+use crate::contest::{ContestSettings, Problem, ProblemKind, Verdict};
+
+pub(super) struct Icpc;
+
+impl Rule for Icpc {
+    fn measure(&self) -> Measure {
+        Measure::Solves
+    }
+
+    fn totals(&self) -> &'static [Total] {
+        &[Total::Solved, Total::Penalty]
+    }
+
+    fn gives_partial_credit(&self) -> bool {
+        false
+    }
+
+    fn default_max_tries(&self, _: ProblemKind) -> Option<NonZeroU32> {
+        None
+    }
+
+    fn is_solved(&self, _: &Cell, _: &Problem, verdict: Verdict) -> bool {
+        verdict == Verdict::Accepted
+    }
+
+    fn points(&self, _: &Cell, _: &Problem) -> u32 {
+        0
+    }
+
+    fn tie_break(&self, cells: &[Cell], contest: &ContestSettings) -> TieBreak {
+        let last_solve = cells.iter().filter_map(Cell::solve_time).max();
+        let last_minute = last_solve.map(|time| time.minutes_since(contest.start));
+        TieBreak {
+            penalty_minutes: cells.iter().map(|cell| penalty_minutes(cell, contest)).sum(),
+            last_solve: last_minute.map(|minute| contest.start.plus_minutes(minute)),
+        }
+    }
 }
 
-pub(super) fn last_solve(cells: &[Cell], contest: &ContestSettings) -> Option<Moment> {
-    let (time, _) = cells.iter().filter_map(|cell| cell.solve).max()?;
-    Some(contest.start.plus_minutes(time.minutes_since(contest.start)))
+/// A solved problem costs its minute and its failed tries. An unsolved one costs nothing.
+fn penalty_minutes(cell: &Cell, contest: &ContestSettings) -> u64 {
+    let Some(time) = cell.solve_time() else { return 0 };
+    let failed_tries = u64::from(cell.tries - 1);
+    u64::from(time.minutes_since(contest.start)) + failed_tries * u64::from(contest.penalty_minutes)
 }

@@ -1,165 +1,113 @@
-//! From verdicts to a contestant's cells and score, a file a rule.
+//! From verdicts to a contestant's score.
+//!
+//! Each scoring rule is a file that implements [`Rule`]. The rest of the program asks [`Scoring`], and
+//! never which rule it is.
 
+mod attempt;
+mod cell;
 mod icpc;
 mod ioi;
 mod puzzle;
+mod rule;
 
-use std::{cmp::Reverse, sync::Arc};
+use std::{cmp::Reverse, num::NonZeroU32};
 
-use super::{ContestSettings, Entry, GroupSet, Moment, Problem, ProblemSlot, SubmissionId, Verdict};
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub(crate) enum Scoring {
-    #[default]
-    Icpc,
-    Ioi,
-    Puzzle,
-}
-
-/// All that scoring knows of a submission.
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct Attempt {
-    pub order: (Moment, SubmissionId),
-    pub problem: ProblemSlot,
-    pub outcome: Outcome,
-}
-
-#[derive(Debug, Clone, Copy)]
-pub(crate) enum Outcome {
-    /// Frozen. The verdict is not here, so nothing computed from this can depend on it.
-    Pending,
-    Judged(Verdict, GroupSet),
-}
-
-impl Attempt {
-    /// `entry` with its verdict, if it counts.
-    pub fn unfrozen(entry: &Entry, contest: &ContestSettings) -> Option<Self> {
-        let outcome = Outcome::Judged(entry.verdict, entry.passed);
-        contest.counts(entry).then_some(Self { order: entry.order(), problem: entry.problem, outcome })
-    }
-
-    /// `entry` as the public knows it, if it counts.
-    pub fn public(entry: &Entry, contest: &ContestSettings) -> Option<Self> {
-        let attempt = Self::unfrozen(entry, contest)?;
-        Some(if contest.is_frozen_at(entry.time) {
-            Self { outcome: Outcome::Pending, ..attempt }
-        } else {
-            attempt
-        })
-    }
-}
-
-/// One contestant on one problem.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub(crate) struct Cell {
-    /// The costing tries and the accepted one.
-    pub tries: u32,
-    pub pending: u32,
-    pub points: u32,
-    passed: GroupSet,
-    pub solve: Option<(Moment, SubmissionId)>,
-}
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub(crate) struct Score {
-    pub solved: u32,
-    pub points: u32,
-    pub penalty_minutes: u64,
-    /// Only as precise as it breaks ties, and unset where it breaks none.
-    pub last_solve: Option<Moment>,
-}
-
-/// Lower is better, and equal shares a rank.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Merit(Reverse<u32>, u64, Moment);
-
-/// A contest with its problems by slot: all that scoring depends on besides the attempts.
-#[derive(Debug, Clone)]
-pub(crate) struct Contest {
-    pub contest: ContestSettings,
-    pub problems: Vec<Option<Arc<Problem>>>,
-}
-
-impl Contest {
-    pub fn problem(&self, slot: ProblemSlot) -> Option<&Arc<Problem>> {
-        self.problems.get(slot.index())?.as_ref()
-    }
-
-    pub fn each_problem(&self) -> impl Iterator<Item = (ProblemSlot, &Arc<Problem>)> + Clone {
-        self.problems
-            .iter()
-            .zip(0..)
-            .filter_map(|(problem, slot)| Some((ProblemSlot(slot), problem.as_ref()?)))
-    }
-
-    /// Counts `attempt`, which is later than all that `cells`, one for each slot, have counted.
-    pub fn count(&self, cells: &mut [Cell], attempt: Attempt) {
-        let (Some(cell), Some(problem)) =
-            (cells.get_mut(attempt.problem.index()), self.problem(attempt.problem))
-        else {
-            return;
-        };
-        match attempt.outcome {
-            _ if cell.solve.is_some() => {}
-            Outcome::Pending => cell.pending += 1,
-            Outcome::Judged(verdict, _) if !verdict.is_a_try() => {}
-            Outcome::Judged(verdict, passed) => {
-                cell.tries += 1;
-                let solves = match self.contest.scoring {
-                    Scoring::Icpc => verdict == Verdict::Accepted,
-                    Scoring::Ioi => ioi::count(cell, problem, passed),
-                    Scoring::Puzzle => puzzle::count(cell, problem, verdict),
-                };
-                cell.solve = solves.then_some(attempt.order);
-            }
-        }
-    }
-
-    pub(super) fn score(&self, cells: &[Cell]) -> (Score, Merit) {
-        let solved = cells.iter().filter(|cell| cell.solve.is_some()).count() as u32;
-        let points = cells.iter().map(|cell| cell.points).sum();
-        let (first, penalty_minutes, last_solve) = match self.contest.scoring {
-            Scoring::Icpc => {
-                (solved, icpc::penalty(cells, &self.contest), icpc::last_solve(cells, &self.contest))
-            }
-            Scoring::Ioi => (points, 0, None),
-            Scoring::Puzzle => (points, 0, puzzle::last_solve(cells)),
-        };
-        let merit = Merit(Reverse(first), penalty_minutes, last_solve.unwrap_or_default());
-        (Score { solved, points, penalty_minutes, last_solve }, merit)
-    }
-}
-
-/// A column of the leaderboard that sums up a row.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Total {
-    Solved,
-    Penalty,
-    Points,
-    LastSolve,
-}
-
-/// What contestants are ranked by, before any tie-break.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Measure {
-    Solves,
-    Points,
-}
+use self::rule::Rule;
+pub(crate) use self::{
+    attempt::{Attempt, LeaderboardKind},
+    cell::Cell,
+    rule::{Measure, TieBreak, Total},
+};
+use super::{Contest, ContestSettings, Moment, Problem, Scoring};
 
 impl Scoring {
-    pub fn totals(self) -> &'static [Total] {
+    fn rule(self) -> &'static dyn Rule {
         match self {
-            Self::Icpc => &[Total::Solved, Total::Penalty],
-            Self::Ioi => &[Total::Points],
-            Self::Puzzle => &[Total::Points, Total::LastSolve],
+            Self::Icpc => &icpc::Icpc,
+            Self::Ioi => &ioi::Ioi,
+            Self::Puzzle => &puzzle::Puzzle,
         }
     }
 
     pub fn measure(self) -> Measure {
-        if self == Self::Icpc { Measure::Solves } else { Measure::Points }
+        self.rule().measure()
+    }
+
+    pub fn totals(self) -> &'static [Total] {
+        self.rule().totals()
     }
 
     pub fn gives_partial_credit(self) -> bool {
-        self == Self::Ioi
+        self.rule().gives_partial_credit()
+    }
+
+    /// The cap on each contestant's tries at `problem`, if there is one.
+    pub fn max_tries(self, problem: &Problem) -> Option<NonZeroU32> {
+        match problem.settings.max_tries {
+            Some(stated) => NonZeroU32::new(stated),
+            None => self.rule().default_max_tries(problem.settings.kind),
+        }
+    }
+}
+
+/// Adds `attempt` to one contestant's `cells`, which are indexed by problem slot. Attempts must be added
+/// in the order in which they count.
+pub(super) fn count_attempt(contest: &Contest, cells: &mut [Cell], attempt: Attempt) {
+    let Some(problem) = contest.problem(attempt.problem) else { return };
+    let Some(cell) = cells.get_mut(attempt.problem.index()) else { return };
+    if cell.solve.is_some() {
+        return;
+    }
+    let Some(outcome) = attempt.outcome else {
+        cell.pending += 1;
+        return;
+    };
+    if !outcome.verdict.is_a_try() {
+        return;
+    }
+    cell.tries += 1;
+    cell.passed = cell.passed.union(outcome.passed);
+    let rule = contest.settings.scoring.rule();
+    if rule.is_solved(cell, problem, outcome.verdict) {
+        cell.solve = Some(attempt.order);
+    }
+    cell.points = rule.points(cell, problem);
+}
+
+/// One contestant's result over all problems.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Score {
+    pub solved: u32,
+    pub points: u32,
+    pub tie_break: TieBreak,
+}
+
+/// What rows are sorted by. Lower is better, and rows with equal keys share a rank.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct RankKey {
+    measured: Reverse<u32>,
+    penalty_minutes: u64,
+    last_solve: Moment,
+}
+
+impl Score {
+    pub(super) fn new(contest: &ContestSettings, cells: &[Cell]) -> Self {
+        Self {
+            solved: Measure::Solves.of(cells),
+            points: Measure::Points.of(cells),
+            tie_break: contest.scoring.rule().tie_break(cells, contest),
+        }
+    }
+
+    pub(super) fn rank_key(&self, scoring: Scoring) -> RankKey {
+        let measured = match scoring.measure() {
+            Measure::Solves => self.solved,
+            Measure::Points => self.points,
+        };
+        RankKey {
+            measured: Reverse(measured),
+            penalty_minutes: self.tie_break.penalty_minutes,
+            last_solve: self.tie_break.last_solve.unwrap_or_default(),
+        }
     }
 }

@@ -1,19 +1,48 @@
-//! A solve earns less for each costing try before it. Ties go to the earlier last solve that scored.
+//! Puzzle scoring: a solve earns less for each failed try before it. Ties go to the earlier last solve
+//! that earned points.
 
-use super::{Cell, Moment, Problem, Verdict};
+use std::num::NonZeroU32;
 
-const PERCENT_BY_TRY: [u32; 4] = [100, 90, 70, 40];
+use super::{Cell, Measure, Rule, TieBreak, Total};
+use crate::contest::{ContestSettings, Moment, Problem, ProblemKind, Verdict};
 
-/// Scores the cell's latest try, and says whether it solves the problem.
-pub(super) fn count(cell: &mut Cell, problem: &Problem, verdict: Verdict) -> bool {
-    let solves = verdict == Verdict::Accepted;
-    if solves {
-        cell.points = problem.points() * PERCENT_BY_TRY.get(cell.tries as usize - 1).unwrap_or(&0) / 100;
+/// After more failed tries than these, a solve earns nothing.
+const PERCENT_BY_FAILED_TRIES: [u32; 4] = [100, 90, 70, 40];
+
+pub(super) struct Puzzle;
+
+impl Rule for Puzzle {
+    fn measure(&self) -> Measure {
+        Measure::Points
     }
-    solves
-}
 
-pub(super) fn last_solve(cells: &[Cell]) -> Option<Moment> {
-    let (time, _) = cells.iter().filter(|cell| cell.points > 0).filter_map(|cell| cell.solve).max()?;
-    Some(time.whole_millisecond())
+    fn totals(&self) -> &'static [Total] {
+        &[Total::Points, Total::LastSolve]
+    }
+
+    fn gives_partial_credit(&self) -> bool {
+        false
+    }
+
+    fn default_max_tries(&self, _: ProblemKind) -> Option<NonZeroU32> {
+        None
+    }
+
+    fn is_solved(&self, _: &Cell, _: &Problem, verdict: Verdict) -> bool {
+        verdict == Verdict::Accepted
+    }
+
+    fn points(&self, cell: &Cell, problem: &Problem) -> u32 {
+        if cell.solve.is_none() {
+            return 0;
+        }
+        let failed_tries = cell.tries as usize - 1;
+        let percent = PERCENT_BY_FAILED_TRIES.get(failed_tries).unwrap_or(&0);
+        problem.points() * percent / 100
+    }
+
+    fn tie_break(&self, cells: &[Cell], _: &ContestSettings) -> TieBreak {
+        let last_solve = cells.iter().filter(|cell| cell.points > 0).filter_map(Cell::solve_time).max();
+        TieBreak { last_solve: last_solve.map(Moment::whole_millisecond), ..TieBreak::default() }
+    }
 }

@@ -1,11 +1,14 @@
+use std::sync::Arc;
+
 use proptest::prelude::*;
 
 use super::*;
 use crate::{
     contest::{
-        Attempt, Feedback, Findings, GroupSet, Judgement, Leaderboard, Moment, Participant, ProblemId,
-        ProblemKind, ProblemSettings, Revision, Role, Row, RowView, RunLimits, Scoring, SubmissionId,
-        TestUpload, Verdict, Visibility, prepare_tests,
+        Action, Attempt, ContestSettings, Feedback, Findings, GroupSet, Judgement, Leaderboard,
+        LeaderboardKind, Moment, Participant, ParticipantId, Problem, ProblemId, ProblemKind,
+        ProblemSettings, ProblemSlot, Revision, Role, RosterEntry, Row, RowView, RunLimits, Scoring,
+        SubmissionId, SubmissionSummary, TestUpload, Timing, Verdict, Visibility, prepare_tests,
     },
     sudoku::Budget,
     testing::seeded,
@@ -34,11 +37,14 @@ fn event() -> impl Strategy<Value = Event> {
     ]
 }
 
-fn member(slot: u32, disqualified: bool) -> Change {
+fn contestant(slot: u32, disqualified: bool) -> Change {
     let id = ParticipantId::parse("", &format!("c{}", slot * 7 % CONTESTANTS)).unwrap();
     let participant =
         Arc::new(Participant { id, display_name: String::new(), role: Role::Contestant, disqualified });
-    Change::SaveMember(ParticipantSlot(slot), Member { participant, token: TokenHash([slot as u8; 32]) })
+    Change::SaveParticipant(
+        ParticipantSlot(slot),
+        RosterEntry { participant, token: TokenHash([slot as u8; 32]) },
+    )
 }
 
 fn problem(slot: u16) -> Change {
@@ -75,33 +81,29 @@ fn contest(scoring: Scoring) -> ContestState {
         unfrozen: false,
     });
     change(&mut state, (0..2).map(problem).collect());
-    change(&mut state, (0..CONTESTANTS).map(|slot| member(slot, false)).collect());
+    change(&mut state, (0..CONTESTANTS).map(|slot| contestant(slot, false)).collect());
     state
 }
 
 fn change(state: &mut ContestState, changes: Vec<Change>) {
-    state.apply(state.edit("test", String::new(), changes), &mut HashMap::new());
+    state.apply(state.new_edit(Action::UpdateContest, String::new(), changes));
 }
 
-fn rows(board: &Leaderboard, offset: usize) -> Vec<RowView> {
-    board.ranked_from(offset).map(|row| board.view(row)).collect()
+fn rows(leaderboard: &Leaderboard, offset: usize) -> Vec<RowView> {
+    leaderboard.ranked_from(offset).map(|ranked| leaderboard.row_view(ranked.rank, ranked.row)).collect()
 }
 
 /// The standings from the verdicts alone, with none of the indexes.
-fn from_scratch(state: &ContestState, view: View) -> Leaderboard {
-    let mut entries = state.ledger.entries().to_vec();
-    entries.sort_by_key(Entry::order);
-    let attempt = if view == View::Public { Attempt::public } else { Attempt::unfrozen };
-    let row = |(member, slot): (&Member, u32)| {
-        let own = entries.iter().filter(|entry| entry.participant.0 == slot);
-        Arc::new(Row::new(
-            &state.rules,
-            member.participant.clone(),
-            own.filter_map(|entry| attempt(entry, &state.rules.contest)),
-        ))
-    };
-    let ranked = state.members.iter().flatten().zip(0..).filter(|(member, _)| member.participant.is_ranked());
-    Leaderboard::new(state.rules.clone(), ranked.map(row))
+fn from_scratch(state: &ContestState, kind: LeaderboardKind) -> Leaderboard {
+    let mut submissions = state.submissions.all().to_vec();
+    submissions.sort_by_key(SubmissionSummary::order);
+    let ranked = state.roster.entries().filter(|(_, entry)| entry.participant.is_ranked());
+    let rows = ranked.map(|(slot, entry)| {
+        let own = submissions.iter().filter(|submission| submission.participant == slot);
+        let attempts = own.filter_map(|submission| Attempt::new(submission, state.settings(), kind));
+        Arc::new(Row::new(&state.contest, entry.participant.clone(), attempts))
+    });
+    Leaderboard::new(state.contest.clone(), rows)
 }
 
 proptest! {
@@ -114,10 +116,11 @@ proptest! {
     ) {
         let mut state = contest(scoring);
         for event in events {
-            let snapshot = state.standings.board(View::Unfrozen).clone();
-            let (snapshot_rows, count) = (rows(&snapshot, 0), state.ledger.entries().len());
+            let snapshot = state.standings.leaderboard(LeaderboardKind::Unfrozen).clone();
+            let snapshot_rows = rows(&snapshot, 0);
+            let count = state.submissions.all().len();
             match event {
-                Event::Submit { who, problem, second, outcome: (verdict, passed) } => state.add(Entry {
+                Event::Submit { who, problem, second, outcome: (verdict, passed) } => state.add_submission(SubmissionSummary {
                     id: SubmissionId(count as i64),
                     time: Moment(second * 1_000_000),
                     participant: ParticipantSlot(who),
@@ -130,13 +133,14 @@ proptest! {
                 Event::Rejudge(which, (verdict, passed)) => {
                     let findings = Findings::Overridden { reason: String::new() };
                     let judgement = Judgement { time: Moment(0), revision: Revision(1), verdict, passed, findings };
-                    change(&mut state, vec![Change::Judge(SubmissionId(which.index(count.max(1)) as i64), judgement)]);
+                    change(&mut state, vec![Change::AddJudgement(SubmissionId(which.index(count.max(1)) as i64), judgement)]);
                 }
-                Event::Disqualify(who, is) => change(&mut state, vec![member(who, is)]),
+                Event::Disqualify(who, is) => change(&mut state, vec![contestant(who, is)]),
             }
             prop_assert_eq!(rows(&snapshot, 0), snapshot_rows);
-            for view in [View::Public, View::Unfrozen] {
-                let (live, fresh) = (state.standings.board(view), rows(&from_scratch(&state, view), 0));
+            for kind in [LeaderboardKind::Public, LeaderboardKind::Unfrozen] {
+                let live = state.standings.leaderboard(kind);
+                let fresh = rows(&from_scratch(&state, kind), 0);
                 prop_assert_eq!(&rows(live, 0), &fresh);
                 prop_assert_eq!(&rows(live, 3)[..], fresh.get(3..).unwrap_or_default());
                 // Order and ranks follow the values that are shown.

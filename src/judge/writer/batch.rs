@@ -1,164 +1,231 @@
-//! Decides which queued submissions are stored, rechecking all that may have changed since their grading.
+//! Gathers the submissions and checks of one commit, gives them their ids, and replies to their callers.
+//!
+//! A submission was graded before it joined the queue, and the contest may have changed since. So all that
+//! it depends on is looked up again here, where nothing else can change it.
 
 use std::{collections::HashMap, sync::Arc};
 
-use tokio::sync::oneshot;
-
-use super::queue::AppendJob;
+use super::{
+    Draft, Graded, NewOrRepeat, Recorded,
+    queue::{AppendJob, ReplyTo, SubmissionResults},
+};
 use crate::{
     contest::{
-        CheckId, ContestId, Judgement, ParticipantSlot, ProblemSlot, RequestKey, Submission, SubmissionId,
-        Timing,
+        Check, CheckId, ContestId, Judgement, Participant, ParticipantSlot, Problem, ProblemSlot, RequestKey,
+        Submission, SubmissionId, Timing, admission,
     },
-    judge::{Error, Result, state::State, submit::Draft},
-    store::{Check, Progress},
+    judge::{
+        Error, Result,
+        state::{ContestState, State},
+    },
+    store::{LastIds, NewSubmission},
 };
 
-pub(in crate::judge) struct Graded {
-    pub draft: Draft,
-    pub judgement: Judgement,
+/// A submission that is to be stored. It becomes a [`Recorded`] after the commit.
+struct Admitted {
+    participant: Arc<Participant>,
+    problem: Arc<Problem>,
 }
 
-pub(in crate::judge) enum Recorded {
-    New(Submission),
-    /// Its request id has been used, by the same request or another.
-    Repeat(SubmissionId, Draft),
+/// What one call is told if the commit succeeds.
+enum PendingReply {
+    Submissions(Vec<Result<NewOrRepeat<Admitted>>>, ReplyTo<SubmissionResults>),
+    Check(CheckId, ReplyTo<CheckId>),
 }
 
-enum Decision {
-    /// The next of the batch's submissions.
-    Store,
-    Repeat(SubmissionId, Box<Draft>),
-    Refuse(Error),
+#[derive(PartialEq, Eq, Hash)]
+struct RequestScope {
+    contest: ContestId,
+    participant: ParticipantSlot,
+    key: RequestKey,
 }
 
-enum Reply {
-    Submissions(Vec<Decision>, oneshot::Sender<Result<Vec<Result<Recorded>>>>),
-    Check(CheckId, oneshot::Sender<Result<CheckId>>),
+impl RequestScope {
+    fn of(draft: &Draft) -> Option<Self> {
+        let key = draft.request.as_ref()?.key;
+        Some(Self { contest: draft.contest.settings.id.clone(), participant: draft.participant_slot, key })
+    }
+}
+
+#[derive(PartialEq, Eq, Hash)]
+struct TriesScope {
+    contest: ContestId,
+    participant: ParticipantSlot,
+    problem: ProblemSlot,
+}
+
+impl TriesScope {
+    fn of(draft: &Draft) -> Self {
+        let contest = draft.contest.settings.id.clone();
+        Self { contest, participant: draft.participant_slot, problem: draft.problem_slot }
+    }
 }
 
 pub(super) struct Batch {
-    pub submissions: Vec<(ContestId, Submission)>,
+    pub submissions: Vec<NewSubmission>,
     pub checks: Vec<Check>,
-    /// Where the logs will stand after the commit.
-    pub progress: Progress,
-    replies: Vec<Reply>,
-    /// The state does not know of these yet.
-    requests: HashMap<(ContestId, ParticipantSlot, RequestKey), SubmissionId>,
-    tries: HashMap<(ContestId, ParticipantSlot, ProblemSlot), u32>,
+    /// As they will be after the commit.
+    pub last_ids: LastIds,
+    replies: Vec<PendingReply>,
+    /// The request ids of this batch, which the state does not know yet.
+    requests: HashMap<RequestScope, SubmissionId>,
+    /// The tries that `admission` has asked for so far, with those of this batch added.
+    tries_used: HashMap<TriesScope, u32>,
 }
 
 impl Batch {
-    pub fn admit(state: &State, progress: Progress, jobs: Vec<AppendJob>) -> Self {
-        let count = jobs.iter().map(AppendJob::len).sum();
+    pub fn new(state: &State, last_ids: LastIds, jobs: Vec<AppendJob>) -> Self {
+        let row_count = jobs.iter().map(AppendJob::row_count).sum();
         let mut batch = Self {
-            submissions: Vec::with_capacity(count),
+            submissions: Vec::with_capacity(row_count),
             checks: Vec::new(),
-            progress,
+            last_ids,
             replies: Vec::with_capacity(jobs.len()),
-            requests: HashMap::with_capacity(count),
-            tries: HashMap::new(),
+            requests: HashMap::with_capacity(row_count),
+            tries_used: HashMap::new(),
         };
         for job in jobs {
             let reply = match job {
-                AppendJob::Submissions(all, reply) => {
-                    let decide = |graded| batch.decide(state, graded).unwrap_or_else(Decision::Refuse);
-                    Reply::Submissions(all.into_iter().map(decide).collect(), reply)
+                AppendJob::Submissions(submissions, reply_to) => {
+                    let decisions = submissions.into_iter().map(|graded| batch.add_submission(state, graded));
+                    PendingReply::Submissions(decisions.collect(), reply_to)
                 }
-                AppendJob::Check(check, reply) => {
-                    batch.progress.check += 1;
-                    let id = CheckId(batch.progress.check);
-                    batch.checks.push(Check { id, ..check });
-                    Reply::Check(id, reply)
-                }
+                AppendJob::Check(check, reply_to) => PendingReply::Check(batch.add_check(check), reply_to),
             };
             batch.replies.push(reply);
         }
         batch
     }
 
-    fn decide(&mut self, state: &State, Graded { draft, judgement }: Graded) -> Result<Decision> {
-        let graded_for = &draft.rules.contest;
-        let contest = state.contest(&graded_for.id)?;
-        let (settings, slot) = (&contest.rules.contest, draft.participant_slot);
-        let request = draft.request.as_ref().map(|&(_, key)| (settings.id.clone(), slot, key));
-        let earlier = |request: &(_, _, _)| {
-            contest.ledger.find_request(slot, request.2).or_else(|| self.requests.get(request).copied())
-        };
-        if let Some(id) = request.as_ref().and_then(earlier) {
-            return Ok(Decision::Repeat(id, Box::new(draft)));
-        }
-        let member = contest.member(slot).filter(|member| member.participant.id == draft.participant.id);
-        if member
-            .ok_or_else(|| Error::unknown("participant", &draft.participant.id))?
-            .participant
-            .disqualified
-        {
-            return Err(Error::Disqualified);
-        }
-        let problem = contest
-            .rules
-            .problem(draft.problem_slot)
-            .ok_or_else(|| Error::unknown("problem", &draft.problem.settings.id))?;
-        if !Arc::ptr_eq(&problem.tests, &draft.problem.tests) {
-            return Err(Error::StaleRevision(problem.tests.revision));
-        }
-        if (problem.settings.limits, settings.scoring) != (draft.problem.settings.limits, graded_for.scoring)
-        {
-            return Err(Error::Changed("the problem's limits or the scoring"));
-        }
-        let timing = match draft.stated_time.unwrap_or(judgement.time) {
-            time if time < settings.start => return Err(Error::NotStarted(settings.start)),
-            time if time < settings.end => Timing::InContest,
-            _ => Timing::Practice,
-        };
-        if let Some(most) = problem.max_tries(settings.scoring).filter(|_| timing == Timing::InContest) {
-            // Tries after an accept count too, or a refusal would show rivals whether a frozen one was accepted.
-            let own = contest.ledger.of_participant(slot).filter(|entry| entry.problem == draft.problem_slot);
-            let used = own.filter(|entry| settings.counts(entry) && entry.verdict.is_a_try()).count() as u32;
-            let in_batch = self.tries.entry((settings.id.clone(), slot, draft.problem_slot)).or_default();
-            if used + *in_batch >= most.get() {
-                return Err(Error::NoTriesLeft(most.get()));
-            }
-            *in_batch += u32::from(judgement.verdict.is_a_try());
-        }
-        self.progress.submission += 1;
-        let id = SubmissionId(self.progress.submission);
-        self.requests.extend(request.map(|request| (request, id)));
-        let Draft { problem_slot: problem, stated_time, submitter, request, work, .. } = draft;
-        let submission = Submission {
-            id,
-            participant: slot,
-            problem,
-            stated_time,
-            timing,
-            submitter,
-            request,
-            work,
-            first: judgement,
-            later: Vec::new(),
-        };
-        self.submissions.push((settings.id.clone(), submission));
-        Ok(Decision::Store)
+    pub fn is_empty(&self) -> bool {
+        self.submissions.is_empty() && self.checks.is_empty()
     }
 
-    /// Tells every caller. A failed commit fails them all, as even a refusal may rest on a lost neighbour.
-    pub fn reply(self, committed: Result<()>) {
-        let mut stored = self.submissions.into_iter().map(|(_, submission)| Recorded::New(submission));
-        let mut result = |decision| match decision {
-            Decision::Store => {
-                stored.next().ok_or_else(|| Error::Internal("a stored submission is missing".to_owned()))
-            }
-            Decision::Repeat(id, draft) => Ok(Recorded::Repeat(id, *draft)),
-            Decision::Refuse(error) => Err(error),
+    fn add_check(&mut self, check: Check) -> CheckId {
+        self.last_ids.check.0 += 1;
+        self.checks.push(Check { id: self.last_ids.check, ..check });
+        self.last_ids.check
+    }
+
+    fn add_submission(
+        &mut self,
+        state: &State,
+        Graded { draft, judgement }: Graded,
+    ) -> Result<NewOrRepeat<Admitted>> {
+        let contest = state.contest(&draft.contest.settings.id)?;
+        let request = RequestScope::of(&draft);
+        if let Some(original) = request.as_ref().and_then(|request| self.find_request(contest, request)) {
+            return Ok(NewOrRepeat::repeat(draft, original));
+        }
+
+        let participant = current_participant(contest, &draft)?;
+        let problem = current_problem_if_graded_alike(contest, &draft)?;
+        let time = draft.stated_time.unwrap_or(judgement.time);
+        let tries_used = || self.count_tries(contest, &draft);
+        let timing = admission::admit(contest.settings(), participant, problem, time, tries_used)?;
+
+        self.last_ids.submission.0 += 1;
+        let id = self.last_ids.submission;
+        if let Some(request) = request {
+            self.requests.insert(request, id);
+        }
+        Ok(NewOrRepeat::New(self.push(contest, id, draft, judgement, timing)))
+    }
+
+    fn find_request(&self, contest: &ContestState, request: &RequestScope) -> Option<SubmissionId> {
+        let stored = contest.submissions.find_request(request.participant, request.key);
+        stored.or_else(|| self.requests.get(request).copied())
+    }
+
+    fn count_tries(&mut self, contest: &ContestState, draft: &Draft) -> u32 {
+        *self.tries_used.entry(TriesScope::of(draft)).or_insert_with(|| {
+            let own = contest.submissions.of_participant(draft.participant_slot);
+            admission::count_tries(
+                contest.settings(),
+                own.filter(|stored| stored.problem == draft.problem_slot),
+            )
+        })
+    }
+
+    fn push(
+        &mut self,
+        contest: &ContestState,
+        id: SubmissionId,
+        draft: Draft,
+        judgement: Judgement,
+        timing: Timing,
+    ) -> Admitted {
+        let tries_used = self.tries_used.get_mut(&TriesScope::of(&draft));
+        let submission = Submission {
+            id,
+            participant: draft.participant_slot,
+            problem: draft.problem_slot,
+            stated_time: draft.stated_time,
+            timing,
+            submitter: draft.submitter,
+            request: draft.request,
+            work: draft.work,
+            first_judgement: judgement,
+            later_judgements: Vec::new(),
         };
+        if let Some(tries_used) = tries_used {
+            *tries_used += admission::count_tries(contest.settings(), [&submission.summary()]);
+        }
+        self.submissions.push(NewSubmission { contest: contest.settings().id.clone(), submission });
+        Admitted { participant: draft.participant, problem: draft.problem }
+    }
+
+    /// Tells every caller what became of their call.
+    ///
+    /// If the commit failed, all get its error. Even a refusal or a repeat may have been caused by an earlier
+    /// submission of this batch, which is now perhaps lost.
+    pub fn reply(self, committed: Result<()>) {
+        // They are in the same order as the `Admitted` among the replies.
+        let mut stored = self.submissions.into_iter().map(|new| new.submission);
+        let mut after_commit = |decision: Result<NewOrRepeat<Admitted>>| match decision? {
+            NewOrRepeat::New(Admitted { participant, problem }) => {
+                let missing = || Error::Internal("a stored submission is missing".to_owned());
+                Ok(NewOrRepeat::New(Recorded {
+                    submission: stored.next().ok_or_else(missing)?,
+                    participant,
+                    problem,
+                }))
+            }
+            NewOrRepeat::Repeat(repeat) => Ok(NewOrRepeat::Repeat(repeat)),
+        };
+        // A send fails only if its caller has hung up.
         for reply in self.replies {
             match reply {
-                Reply::Submissions(decisions, to) => {
-                    _ = to.send(committed.clone().map(|()| decisions.into_iter().map(&mut result).collect()));
+                PendingReply::Submissions(decisions, reply_to) => {
+                    let results = decisions.into_iter().map(&mut after_commit);
+                    _ = reply_to.send(committed.clone().map(|()| results.collect()));
                 }
-                Reply::Check(id, to) => _ = to.send(committed.clone().map(|()| id)),
+                PendingReply::Check(id, reply_to) => _ = reply_to.send(committed.clone().map(|()| id)),
             }
         }
     }
+}
+
+/// The id is compared as well as the slot, in case the whole contest was deleted and made again.
+fn current_participant<'a>(contest: &'a ContestState, draft: &Draft) -> Result<&'a Participant> {
+    match contest.roster.participant(draft.participant_slot) {
+        Some(participant) if participant.id == draft.participant.id => Ok(participant),
+        _ => Err(Error::unknown("participant", &draft.participant.id)),
+    }
+}
+
+/// Fails if the draft might get another verdict now than it got when it was graded.
+fn current_problem_if_graded_alike<'a>(contest: &'a ContestState, draft: &Draft) -> Result<&'a Problem> {
+    let Some(problem) = contest.contest.problem(draft.problem_slot) else {
+        return Err(Error::unknown("problem", &draft.problem.settings.id));
+    };
+    if !Arc::ptr_eq(&problem.tests, &draft.problem.tests) {
+        return Err(Error::StaleRevision(problem.tests.revision));
+    }
+    let limits_changed = problem.settings.limits != draft.problem.settings.limits;
+    let scoring_changed = contest.settings().scoring != draft.contest.settings.scoring;
+    if limits_changed || scoring_changed {
+        return Err(Error::Changed("the problem's limits or the scoring"));
+    }
+    Ok(problem)
 }

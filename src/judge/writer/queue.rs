@@ -1,40 +1,53 @@
-//! The way to the writer, bounded in bytes.
+//! How use cases hand work to the writer and wait for it. The queue is bounded in bytes.
 
 use std::sync::Arc;
 
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc, oneshot};
 
-use super::{Graded, Recorded};
+use super::{Graded, NewOrRepeat, Recorded};
 use crate::{
-    contest::{CheckId, Moment},
-    judge::{Error, Result, Shared, state::State},
+    contest::{Check, CheckId, Edit, Moment},
+    judge::{Error, Result, shared::Shared, state::State},
     limits::MAX_WRITE_QUEUE_BYTES,
-    store::{Check, Edit},
 };
 
-/// What a queued submission takes besides its answers.
-const ITEM_BYTES: usize = 512;
+/// What a queued submission or check takes besides its answers or boards.
+const OVERHEAD_BYTES_PER_ITEM: usize = 512;
 
-/// Decides on an edit, given the state that it will apply to.
+pub(super) type ReplyTo<T> = oneshot::Sender<Result<T>>;
+
+/// What became of each submission of one call, in order.
+pub(in crate::judge) type SubmissionResults = Vec<Result<NewOrRepeat<Recorded>>>;
+
+/// Works out an edit from the state that it will be applied to, and the time.
 pub(super) type Plan = Box<dyn FnOnce(&State, Moment) -> Result<Edit> + Send>;
 
-pub(super) struct Queued {
-    pub job: Job,
-    pub bytes: OwnedSemaphorePermit,
+/// An edit, and what its caller is told once it is stored.
+pub(in crate::judge) struct Planned<T> {
+    pub edit: Edit,
+    pub reply: T,
+}
+
+pub(in crate::judge) struct QueuedJob {
+    pub(super) job: Job,
+    /// The job's share of the queue's bytes, which is free again when this is dropped.
+    pub(super) room: OwnedSemaphorePermit,
 }
 
 pub(super) enum Job {
+    /// Many of these share one commit.
     Append(AppendJob),
+    /// Each of these has a commit of its own.
     Edit(EditJob),
 }
 
 pub(super) enum AppendJob {
-    Submissions(Vec<Graded>, oneshot::Sender<Result<Vec<Result<Recorded>>>>),
-    Check(Check, oneshot::Sender<Result<CheckId>>),
+    Submissions(Vec<Graded>, ReplyTo<SubmissionResults>),
+    Check(Check, ReplyTo<CheckId>),
 }
 
 impl AppendJob {
-    pub fn len(&self) -> usize {
+    pub fn row_count(&self) -> usize {
         match self {
             Self::Submissions(submissions, _) => submissions.len(),
             Self::Check(..) => 1,
@@ -44,58 +57,64 @@ impl AppendJob {
 
 pub(super) struct EditJob {
     pub plan: Plan,
-    pub reply: oneshot::Sender<Result<()>>,
+    pub reply_to: ReplyTo<()>,
 }
 
 pub(in crate::judge) struct Queue {
     shared: Arc<Shared>,
-    jobs: mpsc::UnboundedSender<Queued>,
+    jobs: mpsc::UnboundedSender<QueuedJob>,
+    /// A permit for each free byte.
     room: Arc<Semaphore>,
 }
 
 impl Queue {
-    pub(super) fn new(shared: Arc<Shared>) -> (Self, mpsc::UnboundedReceiver<Queued>) {
+    /// The queue, and the end of it that the writer reads.
+    pub fn new(shared: Arc<Shared>) -> (Self, mpsc::UnboundedReceiver<QueuedJob>) {
         let (jobs, receiver) = mpsc::unbounded_channel();
         (Self { shared, jobs, room: Arc::new(Semaphore::new(MAX_WRITE_QUEUE_BYTES)) }, receiver)
     }
 
-    async fn ask<T>(&self, bytes: usize, job: impl FnOnce(oneshot::Sender<Result<T>>) -> Job) -> Result<T> {
-        let full =
-            |_| Error::Busy(format!("the write queue is at its limit of {MAX_WRITE_QUEUE_BYTES} bytes"));
-        let bytes = self
-            .room
-            .clone()
-            .try_acquire_many_owned(bytes.min(MAX_WRITE_QUEUE_BYTES) as u32)
-            .map_err(full)?;
-        let (reply, answer) = oneshot::channel();
-        self.shared.metrics.queue_depth.inc();
-        self.jobs.send(Queued { job: job(reply), bytes }).map_err(|_| Error::Stopping)?;
-        answer.await.map_err(|_| Error::Stopping)?
+    pub async fn submit(&self, submissions: Vec<Graded>) -> Result<SubmissionResults> {
+        let bytes =
+            submissions.iter().map(|graded| OVERHEAD_BYTES_PER_ITEM + graded.draft.work.bytes()).sum();
+        self.send_and_wait(bytes, |reply_to| Job::Append(AppendJob::Submissions(submissions, reply_to))).await
     }
 
-    pub async fn submit(&self, graded: Vec<Graded>) -> Result<Vec<Result<Recorded>>> {
-        let bytes = graded.iter().map(|graded| ITEM_BYTES + graded.draft.work.bytes()).sum();
-        self.ask(bytes, |reply| Job::Append(AppendJob::Submissions(graded, reply))).await
+    /// The writer replaces the check's id with the next free one, and gives that back.
+    pub async fn record_check(&self, check: Check) -> Result<CheckId> {
+        let board_bytes: usize =
+            check.boards.iter().map(|board| size_of_val(board) + board.cells().len()).sum();
+        let bytes = OVERHEAD_BYTES_PER_ITEM + board_bytes;
+        self.send_and_wait(bytes, |reply_to| Job::Append(AppendJob::Check(check, reply_to))).await
     }
 
-    pub async fn record(&self, check: Check) -> Result<CheckId> {
-        let bytes = ITEM_BYTES
-            + check.boards.iter().map(|board| size_of_val(board) + board.cells().len()).sum::<usize>();
-        self.ask(bytes, |reply| Job::Append(AppendJob::Check(check, reply))).await
-    }
-
-    /// Has the writer run `plan`, store its edit and apply it. Admins are not turned away by a full queue.
+    /// Has the writer run `plan`, store its edit and apply it. Nothing else changes the state in between.
     pub async fn edit<T: Send + 'static>(
         &self,
-        plan: impl FnOnce(&State, Moment) -> Result<(Edit, T)> + Send + 'static,
+        plan: impl FnOnce(&State, Moment) -> Result<Planned<T>> + Send + 'static,
     ) -> Result<T> {
-        let (keep, kept) = oneshot::channel();
+        // The writer does not know the type `T`, so the reply comes back on a channel of its own.
+        let (reply_sender, reply_receiver) = oneshot::channel();
         let plan = Box::new(|state: &State, now| {
-            let (edit, value) = plan(state, now)?;
-            _ = keep.send(value);
+            let Planned { edit, reply } = plan(state, now)?;
+            _ = reply_sender.send(reply);
             Ok(edit)
         });
-        self.ask(0, |reply| Job::Edit(EditJob { plan, reply })).await?;
-        kept.await.map_err(|_| Error::Stopping)
+        // An edit takes no room, so that a full queue never turns an admin away.
+        self.send_and_wait(0, |reply_to| Job::Edit(EditJob { plan, reply_to })).await?;
+        reply_receiver.await.map_err(|_| Error::Stopping)
+    }
+
+    async fn send_and_wait<T>(&self, bytes: usize, job: impl FnOnce(ReplyTo<T>) -> Job) -> Result<T> {
+        let Ok(room) = self.room.clone().try_acquire_many_owned(bytes.min(MAX_WRITE_QUEUE_BYTES) as u32)
+        else {
+            return Err(Error::Busy(format!(
+                "the write queue is at its limit of {MAX_WRITE_QUEUE_BYTES} bytes"
+            )));
+        };
+        let (reply_to, reply) = oneshot::channel();
+        self.shared.metrics.queue_depth.inc();
+        self.jobs.send(QueuedJob { job: job(reply_to), room }).map_err(|_| Error::Stopping)?;
+        reply.await.map_err(|_| Error::Stopping)?
     }
 }

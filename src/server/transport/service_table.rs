@@ -29,14 +29,14 @@ impl Gate {
     pub fn check(self, judge: &Judge, caller: &Caller) -> judge::Result<()> {
         match self {
             Self::Anybody => Ok(()),
-            Self::CheckerUsers => judge.admit_to_checkers(caller).map(drop),
+            Self::CheckerUsers => judge.require_checker_access(caller),
             Self::Admin => caller.require_admin(),
         }
     }
 }
 
 pub(super) fn all_services(judge: &Arc<Judge>, health: &HealthStatus) -> Result<Vec<Service>, Error> {
-    let api = Api(judge.clone());
+    let api = Api { judge: judge.clone() };
     let reflection_v1 = reflection().build_v1().map_err(unusable_descriptors)?;
     let reflection_v1alpha = reflection().build_v1alpha().map_err(unusable_descriptors)?;
     let service = |name, gate, handler| Service { name, gate, handler };

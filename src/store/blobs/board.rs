@@ -1,3 +1,5 @@
+//! A board, and the boards of a check.
+
 use std::sync::Arc;
 
 use super::{Blob, restore_all, store_all};
@@ -9,7 +11,7 @@ pub(in crate::store) struct StoredBoard {
     box_rows: u32,
     #[prost(uint32, tag = 2)]
     box_columns: u32,
-    /// A byte each, in reading order.
+    /// One byte for each cell, in reading order.
     #[prost(bytes = "vec", tag = 3)]
     cells: Vec<u8>,
 }

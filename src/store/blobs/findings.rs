@@ -13,7 +13,7 @@ pub(in crate::store) struct StoredFindings {
     results: Vec<StoredResult>,
     #[prost(uint32, repeated, tag = 2)]
     hidden_tests: Vec<u32>,
-    /// Set, alone, if an admin gave the verdict.
+    /// Set if an admin gave the verdict. The other fields are then empty.
     #[prost(string, optional, tag = 3)]
     override_reason: Option<String>,
 }
@@ -51,17 +51,17 @@ pub(in crate::store) struct StoredResult {
     verdict: String,
     #[prost(string, tag = 3)]
     message: String,
-    /// The wrong board that the next two are on.
+    /// The wrong board, which the conflicts and changed givens refer to.
     #[prost(message, optional, tag = 4)]
     board: Option<StoredBoard>,
     #[prost(message, repeated, tag = 5)]
     conflicts: Vec<StoredConflict>,
-    /// Positions.
+    /// As [`store_positions`] writes them.
     #[prost(bytes = "vec", tag = 6)]
     changed_givens: Vec<u8>,
 }
 
-/// Each is a byte for its row and one for its column.
+/// Each position takes two bytes: its row, then its column.
 fn store_positions(cells: &[Position]) -> Vec<u8> {
     cells.iter().flat_map(|cell| [cell.row, cell.column]).collect()
 }
@@ -77,7 +77,7 @@ impl Blob for TestResult {
         let evidence = self.evidence.as_deref();
         StoredResult {
             test: self.test.0,
-            verdict: self.verdict.word().to_owned(),
+            verdict: self.verdict.to_word().to_owned(),
             message: self.message.clone(),
             board: evidence.map(|evidence| evidence.board.store()),
             conflicts: store_all(evidence.map_or(&[], |evidence| &evidence.conflicts[..])),
@@ -94,8 +94,8 @@ impl Blob for TestResult {
             })),
             None => None,
         };
-        let (test, verdict) = (TestNumber(stored.test), Word::from_word(&stored.verdict)?);
-        Some(Self { test, verdict, message: stored.message, evidence })
+        let verdict = Word::from_word(&stored.verdict)?;
+        Some(Self { test: TestNumber(stored.test), verdict, message: stored.message, evidence })
     }
 }
 
@@ -108,7 +108,7 @@ pub(in crate::store) struct StoredConflict {
     number: u32,
     #[prost(uint32, tag = 3)]
     value: u32,
-    /// Positions.
+    /// As [`store_positions`] writes them.
     #[prost(bytes = "vec", tag = 4)]
     cells: Vec<u8>,
 }
@@ -131,7 +131,13 @@ impl Blob for Conflict {
     }
 
     fn restore(StoredConflict { unit, number, value, cells }: StoredConflict) -> Option<Self> {
-        let unit = [Unit::Row, Unit::Column, Unit::Box].get(unit as usize)?(number.try_into().ok()?);
+        let number = number.try_into().ok()?;
+        let unit = match unit {
+            0 => Unit::Row(number),
+            1 => Unit::Column(number),
+            2 => Unit::Box(number),
+            _ => return None,
+        };
         Some(Self { unit, value: value.try_into().ok()?, cells: restore_positions(&cells) })
     }
 }

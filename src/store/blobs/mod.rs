@@ -11,14 +11,14 @@ mod work;
 use prost::Message;
 use sqlx::{Row, sqlite::SqliteRow};
 
-use super::{Result, columns::damaged};
+use super::error::damaged;
 
 /// A pure value and the message that stores it.
 pub(super) trait Blob: Sized {
     type Stored: Message + Default;
 
     fn store(&self) -> Self::Stored;
-    /// None if the message holds no such value.
+    /// It gives `None` if the message does not make a valid value.
     fn restore(stored: Self::Stored) -> Option<Self>;
 }
 
@@ -38,6 +38,6 @@ fn decode<T: Blob>(bytes: &[u8]) -> Option<T> {
     T::restore(T::Stored::decode(bytes).ok()?)
 }
 
-pub(super) fn unpack<T: Blob>(row: &SqliteRow, column: &str) -> Result<T> {
+pub(super) fn read_blob<T: Blob>(row: &SqliteRow, column: &str) -> sqlx::Result<T> {
     decode(row.try_get(column)?).ok_or_else(|| damaged(format!("a value of `{column}` cannot be read")))
 }

@@ -2,7 +2,7 @@
 
 use super::{Blob, board::StoredBoard, restore_all, store_all};
 use crate::{
-    contest::{Key, Question},
+    contest::{AnswerKey, Question},
     format::ReadOptions,
     store::columns::Word,
 };
@@ -19,7 +19,7 @@ impl Blob for Question {
     type Stored = StoredQuestion;
 
     fn store(&self) -> StoredQuestion {
-        StoredQuestion { boards: store_all(&self.boards), symbols: self.symbols.word().to_owned() }
+        StoredQuestion { boards: store_all(&self.boards), symbols: self.symbols.to_word().to_owned() }
     }
 
     fn restore(StoredQuestion { boards, symbols }: StoredQuestion) -> Option<Self> {
@@ -48,16 +48,20 @@ impl Blob for ReadOptions {
         StoredReadOptions {
             side: self.side.map(|side| side as u32),
             shape: self.shape.map(|shape| shape.to_string()),
-            symbols: self.symbols.map(|symbols| symbols.word().to_owned()),
+            symbols: self.symbols.map(|symbols| symbols.to_word().to_owned()),
             column: self.column.as_ref().map(ToString::to_string),
         }
     }
 
     fn restore(StoredReadOptions { side, shape, symbols, column }: StoredReadOptions) -> Option<Self> {
+        let symbols = match symbols {
+            Some(word) => Some(Word::from_word(&word)?),
+            None => None,
+        };
         Some(Self::stated(
             side.map(|side| side as usize),
             shape.map(|shape| shape.parse()).transpose().ok()?,
-            symbols.map_or(Some(None), |symbols| Word::from_word(&symbols).map(Some))?,
+            symbols,
             column.as_deref(),
         ))
     }
@@ -67,12 +71,12 @@ impl Blob for ReadOptions {
 pub(in crate::store) struct StoredKey {
     #[prost(bool, optional, tag = 1)]
     word: Option<bool>,
-    /// Where there is no word.
+    /// Used if `word` is unset.
     #[prost(message, repeated, tag = 2)]
     solutions: Vec<StoredBoard>,
 }
 
-impl Blob for Key {
+impl Blob for AnswerKey {
     type Stored = StoredKey;
 
     fn store(&self) -> StoredKey {
@@ -83,6 +87,9 @@ impl Blob for Key {
     }
 
     fn restore(StoredKey { word, solutions }: StoredKey) -> Option<Self> {
-        word.map(Self::Word).or_else(|| restore_all(solutions).map(Self::Solutions))
+        match word {
+            Some(word) => Some(Self::Word(word)),
+            None => restore_all(solutions).map(Self::Solutions),
+        }
     }
 }

@@ -2,7 +2,7 @@ use std::fmt::Debug;
 
 use super::*;
 use crate::{
-    contest::{Answer, Content, Findings, Key, RunReport, TestNumber, Work},
+    contest::{Answer, AnswerKey, Content, Findings, RunReport, TestNumber, Work},
     format::ReadOptions,
     sudoku::Board,
 };
@@ -12,7 +12,7 @@ fn comes_back<T: Blob + PartialEq + Debug>(value: T) {
     assert_eq!(decode(&pack(&value)), Some(value));
 }
 
-/// Protobuf leaves out what is empty or zero, so these are the values that could merge.
+/// Protobuf leaves out what is empty or zero, so these are the values that could be mistaken for each other.
 #[test]
 fn empty_values_stay_apart() {
     for content in [Content::Text(String::new()), Content::Output(Vec::new()), Content::Cells(Vec::new())] {
@@ -24,7 +24,7 @@ fn empty_values_stay_apart() {
     comes_back(Work::CompileError(String::new()));
     comes_back(Findings::Graded { results: Vec::new(), hidden: Vec::new() });
     comes_back(Findings::Overridden { reason: String::new() });
-    comes_back(Key::Word(false));
+    comes_back(AnswerKey::Word(false));
     comes_back(ReadOptions::default());
 }
 

@@ -7,7 +7,7 @@ use crate::contest::{Answer, Content, RunReport, TestNumber, Work};
 pub(in crate::store) struct StoredWork {
     #[prost(message, repeated, tag = 1)]
     answers: Vec<StoredAnswer>,
-    /// Instead of answers.
+    /// If this is set, there are no answers.
     #[prost(string, optional, tag = 2)]
     compile_error: Option<String>,
 }
@@ -25,7 +25,10 @@ impl Blob for Work {
     }
 
     fn restore(StoredWork { answers, compile_error }: StoredWork) -> Option<Self> {
-        compile_error.map(Self::CompileError).or_else(|| restore_all(answers).map(Self::Answers))
+        match compile_error {
+            Some(message) => Some(Self::CompileError(message)),
+            None => restore_all(answers).map(Self::Answers),
+        }
     }
 }
 
@@ -37,7 +40,7 @@ pub(in crate::store) struct StoredAnswer {
     text: Option<String>,
     #[prost(bytes = "vec", optional, tag = 3)]
     output: Option<Vec<u8>>,
-    /// Where there is neither text nor output.
+    /// Used if `text` and `output` are both unset.
     #[prost(uint32, repeated, tag = 4)]
     cells: Vec<u32>,
     #[prost(message, optional, tag = 5)]

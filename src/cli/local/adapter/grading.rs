@@ -10,7 +10,9 @@ use crate::{
         read_flags::ReadFlags,
         words::Kind,
     },
-    contest::{Content, ProblemKind, TestUpload, Verdict, check_answer, prepare_test},
+    contest::{
+        AnswerCheck, Content, PreparedTest, ProblemKind, TestUpload, Verdict, check_answer, prepare_test,
+    },
     limits::{MAX_ADMIN_REQUEST_BYTES, MAX_TEST_INPUT_BYTES},
     sudoku::Budget,
 };
@@ -57,12 +59,12 @@ fn try_to_grade(problem: &ProblemFlags, files: &Files) -> Result<Grade> {
         options: problem.read_flags.options(),
         ..TestUpload::default()
     };
-    let (question, key) = prepare_test(kind, &upload, &mut Budget::default())?;
+    let PreparedTest { question, key } = prepare_test(kind, &upload, &mut Budget::default())?;
     let output = match read_bytes(files.contestant_output, MAX_ADMIN_REQUEST_BYTES) {
         Ok(bytes) => Content::Output(bytes),
         Err(error) => return Ok(Grade { outcome: Outcome::Unreadable, message: error.to_string() }),
     };
-    let (verdict, message) = check_answer(kind, &question, &key, &output);
+    let AnswerCheck { verdict, message } = check_answer(kind, &question, &key, &output);
     let outcome = match verdict {
         Verdict::Accepted => Outcome::Accepted,
         Verdict::Malformed => Outcome::Unreadable,

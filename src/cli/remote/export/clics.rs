@@ -11,8 +11,9 @@ use crate::{
         times,
     },
     client::Client,
+    contest::required,
     export::{Clics, ClicsProblem, ClicsRun},
-    wire::{decode_enum, required, v1},
+    wire::{decode_enum, v1},
 };
 
 pub(super) fn print_scoreboard(results: &Results) -> Result<()> {

@@ -21,7 +21,8 @@ use crate::{
         },
     },
     client::Client,
-    wire::{decode_enum, required, v1},
+    contest::required,
+    wire::{decode_enum, v1},
 };
 
 #[derive(clap::Args)]

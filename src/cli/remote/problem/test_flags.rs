@@ -25,7 +25,7 @@ pub(super) struct TestFlags {
     #[arg(long, conflicts_with = "hidden")]
     open: bool,
     /// A group's points under ioi scoring; repeat it for each folder in data/secret
-    #[arg(long = "group", value_name = "NAME=MAX_POINTS_PER_PROBLEM", value_parser = parse_group)]
+    #[arg(long = "group", value_name = "NAME=POINTS", value_parser = parse_group)]
     pub groups: Vec<v1::Group>,
     #[command(flatten)]
     read_flags: ReadFlags,
@@ -57,7 +57,7 @@ impl TestFlags {
 
 /// Reads a group and its points, such as `small=30`.
 fn parse_group(text: &str) -> Result<v1::Group, &'static str> {
-    let (name, points) = text.rsplit_once('=').ok_or("write a group as NAME=MAX_POINTS_PER_PROBLEM")?;
+    let (name, points) = text.rsplit_once('=').ok_or("write a group as NAME=POINTS")?;
     let points = points.parse().map_err(|_| "a group's points are a whole number")?;
     Ok(v1::Group { name: name.to_owned(), points: Some(points) })
 }

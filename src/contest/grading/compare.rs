@@ -1,0 +1,82 @@
+//! Decides whether one answer to one test is right.
+
+use super::parse::{ParsedAnswer, parse_answer};
+use crate::{
+    contest::{AnswerKey, Content, Evidence, ProblemKind, Question, Verdict},
+    sudoku::Board,
+};
+
+/// Why a test is not passed.
+pub(super) struct Failure {
+    pub verdict: Verdict,
+    pub message: String,
+    pub evidence: Option<Box<Evidence>>,
+}
+
+impl Failure {
+    pub fn new(verdict: Verdict, message: impl Into<String>) -> Self {
+        Self { verdict, message: message.into(), evidence: None }
+    }
+}
+
+pub(crate) struct AnswerCheck {
+    pub verdict: Verdict,
+    pub message: String,
+}
+
+/// Reads and judges an answer that stands alone, outside any submission.
+pub(crate) fn check_answer(
+    kind: ProblemKind,
+    question: &Question,
+    key: &AnswerKey,
+    content: &Content,
+) -> AnswerCheck {
+    let answer = match parse_answer(kind, question, content) {
+        Ok(answer) => answer,
+        Err(message) => return AnswerCheck { verdict: Verdict::Malformed, message },
+    };
+    match compare(question, key, answer) {
+        Ok(()) => AnswerCheck { verdict: Verdict::Accepted, message: "the answer is right".to_owned() },
+        Err(Failure { verdict, message, .. }) => AnswerCheck { verdict, message },
+    }
+}
+
+pub(super) fn compare(question: &Question, key: &AnswerKey, answer: ParsedAnswer) -> Result<(), Failure> {
+    match answer {
+        ParsedAnswer::Word(word) if *key == AnswerKey::Word(word) => Ok(()),
+        ParsedAnswer::Word(_) => Err(Failure::new(Verdict::WrongAnswer, "the other answer is right")),
+        ParsedAnswer::Sum(sum) if key.euler_sum() == Some(sum) => Ok(()),
+        ParsedAnswer::Sum(sum) => Err(Failure::new(Verdict::WrongAnswer, format!("the sum is not {sum}"))),
+        ParsedAnswer::Boards(boards) => check_solutions(boards, &question.boards),
+    }
+}
+
+/// Boards are held against the rules and not against the key, so any solution of a puzzle is right.
+fn check_solutions(boards: Vec<Board>, puzzles: &[Board]) -> Result<(), Failure> {
+    for (index, (board, puzzle)) in boards.into_iter().zip(puzzles).enumerate() {
+        if let Err(mut failure) = check_solution(board, puzzle) {
+            if puzzles.len() > 1 {
+                failure.message = format!("board {}: {}", index + 1, failure.message);
+            }
+            return Err(failure);
+        }
+    }
+    Ok(())
+}
+
+fn check_solution(board: Board, puzzle: &Board) -> Result<(), Failure> {
+    let changed_givens: Vec<_> = board.changed_givens(puzzle).collect();
+    let conflicts = board.conflicts();
+    let failure = if let Some(given) = changed_givens.first() {
+        Failure::new(Verdict::WrongAnswer, format!("the given at {given} is changed"))
+    } else if let Some(conflict) = conflicts.first() {
+        Failure::new(Verdict::WrongAnswer, conflict.to_string())
+    } else {
+        match board.cells().iter().filter(|&&value| value == 0).count() {
+            0 => return Ok(()),
+            1 => Failure::new(Verdict::Incomplete, "1 cell is empty"),
+            empty => Failure::new(Verdict::Incomplete, format!("{empty} cells are empty")),
+        }
+    };
+    Err(Failure { evidence: Some(Box::new(Evidence { board, conflicts, changed_givens })), ..failure })
+}

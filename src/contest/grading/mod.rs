@@ -1,0 +1,26 @@
+//! From uploaded tests to their answers, from a submission to its verdict, and what a contestant is told.
+
+mod compare;
+mod copies;
+mod grader;
+mod parse;
+mod personal;
+mod redact;
+mod regrade;
+mod split;
+mod traps;
+mod upload;
+
+pub(crate) use self::{
+    compare::{AnswerCheck, check_answer},
+    copies::{CopyFinder, FoundCopy},
+    grader::Grader,
+    personal::test_for,
+    redact::{
+        JudgementView, SubmissionContext, SubmissionView, may_read_answer, may_read_input, verdict_shown,
+    },
+    regrade::{Regrader, SkipReason},
+    split::split_answers,
+    traps::generate_tests,
+    upload::{PreparedTest, TestUpload, prepare_test, prepare_tests},
+};

@@ -1,0 +1,102 @@
+//! Reads one answer. Nothing here is given the answer key, so an error cannot tell anything about it.
+
+use crate::{
+    contest::{Content, ProblemKind, Question},
+    format::{ReadOptions, Reader, decode_text, escape, fold, read_one},
+    sudoku::{Board, Shape},
+};
+
+/// An answer to an Euler test that is shorter than this is a sum. The smallest board has this many cells.
+const MIN_BOARD_CHARS: usize = 16;
+
+pub(super) enum ParsedAnswer {
+    /// Yes or no.
+    Word(bool),
+    Sum(u64),
+    /// As many as the question has.
+    Boards(Vec<Board>),
+}
+
+/// The error says why the answer cannot be read.
+pub(super) fn parse_answer(
+    kind: ProblemKind,
+    question: &Question,
+    content: &Content,
+) -> Result<ParsedAnswer, String> {
+    let bytes = match content {
+        Content::Cells(cells) => return parse_cells(kind, question, cells),
+        Content::Text(text) => text.as_bytes(),
+        Content::Output(bytes) => bytes,
+    };
+    match kind {
+        ProblemKind::Solve => {
+            let board = read_one(bytes, &read_options(question)).map_err(|error| error.to_string())?;
+            Ok(ParsedAnswer::Boards(vec![board]))
+        }
+        ProblemKind::Solved | ProblemKind::Valid => parse_word(kind, bytes),
+        ProblemKind::Euler => parse_sum_or_boards(question, bytes),
+    }
+}
+
+fn shape_of(question: &Question) -> Shape {
+    question.boards.first().map_or(Shape::CLASSIC, Board::shape)
+}
+
+fn read_options(question: &Question) -> ReadOptions {
+    ReadOptions::answer_to(shape_of(question), question.symbols)
+}
+
+fn parse_cells(kind: ProblemKind, question: &Question, cells: &[u32]) -> Result<ParsedAnswer, String> {
+    if kind.asks_for_words() {
+        return Err(format!("a board, where {} or {} is expected", kind.word(true), kind.word(false)));
+    }
+    let board = Board::from_numbers(shape_of(question), cells).map_err(|error| error.to_string())?;
+    one_board_per_puzzle(question, vec![board])
+}
+
+fn parse_word(kind: ProblemKind, bytes: &[u8]) -> Result<ParsedAnswer, String> {
+    let text = decode_text(bytes).map_err(|error| error.to_string())?;
+    match bare_word(&text)?.as_str() {
+        "yes" | "true" => Ok(ParsedAnswer::Word(true)),
+        "no" | "false" => Ok(ParsedAnswer::Word(false)),
+        _ => {
+            Err(format!("`{}` is neither {} nor {}", escape(text.trim()), kind.word(true), kind.word(false)))
+        }
+    }
+}
+
+fn parse_sum_or_boards(question: &Question, bytes: &[u8]) -> Result<ParsedAnswer, String> {
+    let text = decode_text(bytes).map_err(|error| error.to_string())?;
+    let word = bare_word(&text)?;
+    if word.len() < MIN_BOARD_CHARS {
+        let refusal = |_| format!("`{}` is neither a sum nor solved boards", escape(text.trim()));
+        return word.parse().map(ParsedAnswer::Sum).map_err(refusal);
+    }
+    // One board too many is enough to refuse the answer, so the rest are not read.
+    let boards = Reader::new(bytes, read_options(question)).take(question.boards.len() + 1);
+    let boards = boards.collect::<Result<_, _>>().map_err(|error| error.to_string())?;
+    one_board_per_puzzle(question, boards)
+}
+
+/// A word or number in lower case, without the quotes and fences that an editor, a spreadsheet or a chat
+/// puts round it.
+fn bare_word(text: &str) -> Result<String, String> {
+    let lines: Vec<_> = text.lines().filter(|line| !line.trim_start().starts_with("```")).collect();
+    let folded: String = lines.join("\n").chars().map(fold).collect();
+    let word = folded.trim_matches([' ', '\t', '"', '\'', '`', ',', ';']);
+    if word.is_empty() {
+        return Err("the answer is empty".to_owned());
+    }
+    Ok(word.to_ascii_lowercase())
+}
+
+fn one_board_per_puzzle(question: &Question, boards: Vec<Board>) -> Result<ParsedAnswer, String> {
+    let puzzles = question.boards.len();
+    if boards.len() < puzzles {
+        return Err(format!("{} boards for {puzzles} puzzles", boards.len()));
+    }
+    if boards.len() > puzzles {
+        return Err(format!("more boards than the {puzzles} puzzles"));
+    }
+    Ok(ParsedAnswer::Boards(boards))
+}

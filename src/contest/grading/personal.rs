@@ -1,0 +1,90 @@
+//! Personal puzzles: each contestant's own disguise of a problem's tests.
+//!
+//! Only the secret is stored, so the algorithm here is part of the database format:
+//!
+//! - The seed is SHA-256(secret, participant id, a zero byte, the puzzle's cells).
+//! - Random number `n` is the first 8 bytes of SHA-256(seed, `n` as 8 bytes), modulo its bound.
+//! - Numbers are little-endian.
+
+use std::borrow::Cow;
+
+use sha2::{Digest, Sha256};
+
+use crate::{
+    contest::{AnswerKey, ParticipantId, PersonalSecret, Problem, Question, Test},
+    format::{Layout, ReadOptions, Symbols, write_board},
+    sudoku::{Board, Shape, Transform},
+};
+
+/// It depends on the puzzle and not on the test's number, so renumbering the tests changes nobody's copy.
+pub(super) fn disguise_for(secret: PersonalSecret, contestant: &ParticipantId, puzzle: &Board) -> Transform {
+    let seed = Sha256::new()
+        .chain_update(secret.0)
+        .chain_update(contestant.as_bytes())
+        .chain_update([0])
+        .chain_update(puzzle.cells())
+        .finalize();
+    let mut numbers_drawn = 0_u64;
+    Transform::draw(puzzle.shape(), &mut |bound| {
+        let digest = Sha256::new().chain_update(seed).chain_update(numbers_drawn.to_le_bytes()).finalize();
+        numbers_drawn += 1;
+        let first_bytes = u64::from_le_bytes(std::array::from_fn(|index| digest[index]));
+        (first_bytes % bound as u64) as usize
+    })
+}
+
+/// `test` as this contestant gets it. Samples are the same for everybody.
+pub(crate) fn test_for<'a>(problem: &Problem, test: &'a Test, contestant: &ParticipantId) -> Cow<'a, Test> {
+    if let Some(secret) = problem.secret
+        && test.is_graded()
+        && let [puzzle] = &test.question.boards[..]
+        && let AnswerKey::Solutions(solutions) = &test.key
+    {
+        let disguise = disguise_for(secret, contestant, puzzle);
+        let own_puzzle = disguise.apply(puzzle);
+        return Cow::Owned(Test {
+            input: write_input(&own_puzzle),
+            options: ReadOptions::default(),
+            question: Question { boards: vec![own_puzzle], symbols: Symbols::FromOne },
+            key: AnswerKey::Solutions(solutions.iter().map(|solution| disguise.apply(solution)).collect()),
+            ..*test
+        });
+    }
+    Cow::Borrowed(test)
+}
+
+/// Plain rows do not show the boxes, so unusual boxes are drawn.
+fn write_input(puzzle: &Board) -> String {
+    let has_default_boxes = Shape::for_side(puzzle.shape().side()) == Ok(puzzle.shape());
+    let layout = if has_default_boxes { Layout::Rows } else { Layout::Grid };
+    write_board(puzzle, layout) + "\n"
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_disguise_never_changes() {
+        let secret = PersonalSecret(std::array::from_fn(|nth| nth as u8));
+        let disguise = |participant, puzzle: &Board| {
+            let transform = disguise_for(secret, &ParticipantId::parse("", participant).unwrap(), puzzle);
+            write_board(&transform.apply(puzzle), Layout::Line)
+        };
+        let classic = Board::literal(
+            "..3.5.1..5..1...8..9..4...6.4.2..7....5.9.3....8..6.1.7...3..9..6...8..2..2.7.5..",
+        );
+        assert_eq!(
+            disguise("ann", &classic),
+            "..3.7...17..1..4...6..9..8..9.5....2..4..81....7.6...3..5.2...72...3.6...8...4.5."
+        );
+        assert_eq!(
+            disguise("bob", &classic),
+            "3..2...1..8..9..2...9..7..4.1..8..3..2...69..5...4...74..8..5...5..1..8...7..3.6."
+        );
+        assert_eq!(
+            disguise("ann", &Board::literal("1.3.5..5.1.32.4.6..6.2.43.5.1..1.3.5")),
+            ".41..55..41.1..54..54..1.32..66..32."
+        );
+    }
+}

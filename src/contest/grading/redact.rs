@@ -1,0 +1,163 @@
+//! The one place that decides what a contestant is shown of tests and submissions.
+//!
+//! Each rule here names who is shown a thing, so whoever is not named is not shown it.
+
+use crate::contest::{
+    Answer, ContestSettings, Feedback, Findings, Judgement, Moment, ParticipantId, Party, Problem, ProblemId,
+    Revision, Submission, SubmissionId, SubmissionSummary, Test, TestNumber, TestResult, TestVisibility,
+    Timing, Verdict, Work,
+};
+
+pub(crate) fn may_read_input(reader: Party, test: &Test) -> bool {
+    reader == Party::Jury || matches!(test.visibility, TestVisibility::Open | TestVisibility::Sample)
+}
+
+pub(crate) fn may_read_answer(reader: Party, test: &Test) -> bool {
+    reader == Party::Jury || test.visibility == TestVisibility::Sample
+}
+
+fn gets_full_feedback(reader: Party, problem: &Problem) -> bool {
+    reader == Party::Jury || problem.settings.feedback == Feedback::Full
+}
+
+pub(crate) fn verdict_shown(verdict: Verdict, problem: &Problem, reader: Party) -> Verdict {
+    if gets_full_feedback(reader, problem) {
+        return verdict;
+    }
+    match verdict {
+        // It would say that the filled cells keep the rules, which is more than a bare verdict should tell.
+        Verdict::Incomplete => Verdict::WrongAnswer,
+        Verdict::Accepted
+        | Verdict::WrongAnswer
+        | Verdict::Malformed
+        | Verdict::TimeLimit
+        | Verdict::MemoryLimit
+        | Verdict::RuntimeError
+        | Verdict::CompileError => verdict,
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct JudgementView {
+    pub verdict: Verdict,
+    pub message: String,
+    pub revision: Revision,
+    pub time: Moment,
+    pub overridden: bool,
+}
+
+/// A submission as one reader may see it. In a brief view the lists are empty.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct SubmissionView {
+    pub id: SubmissionId,
+    pub participant: ParticipantId,
+    pub problem: ProblemId,
+    pub verdict: Verdict,
+    pub time: Moment,
+    /// It is also practice if the contest's times have since been moved to leave it out.
+    pub timing: Timing,
+    /// What it earns by itself, under a scoring rule with partial credit.
+    pub points: Option<u32>,
+    /// Those of the latest judgement.
+    pub results: Vec<TestResult>,
+    pub answers: Vec<Answer>,
+    /// Oldest first.
+    pub judgements: Vec<JudgementView>,
+}
+
+/// Whose a submission is, and what it was sent to.
+#[derive(Clone, Copy)]
+pub(crate) struct SubmissionContext<'a> {
+    pub contest: &'a ContestSettings,
+    pub participant: &'a ParticipantId,
+    pub problem: &'a Problem,
+}
+
+impl SubmissionView {
+    pub fn brief(submission: &SubmissionSummary, context: SubmissionContext<'_>, reader: Party) -> Self {
+        let SubmissionContext { contest, participant, problem } = context;
+        Self {
+            id: submission.id,
+            participant: participant.clone(),
+            problem: problem.settings.id.clone(),
+            verdict: verdict_shown(submission.verdict, problem, reader),
+            time: submission.time,
+            timing: if contest.counts(submission) { Timing::InContest } else { Timing::Practice },
+            points: contest.scoring.gives_partial_credit().then(|| problem.points_for(submission.passed)),
+            results: Vec::new(),
+            answers: Vec::new(),
+            judgements: Vec::new(),
+        }
+    }
+
+    pub fn detailed(submission: Submission, context: SubmissionContext<'_>, reader: Party) -> Self {
+        let mut view = Self::brief(&submission.summary(), context, reader);
+        // A runner stops at the first failure, so even the number of its answers would name the failing test.
+        let shows_answers =
+            submission.sent_by() == Party::Contestant || gets_full_feedback(reader, context.problem);
+        let Submission { mut work, first_judgement, later_judgements, .. } = submission;
+        if shows_answers && let Work::Answers(answers) = &mut work {
+            view.answers = answers_shown(std::mem::take(answers), &first_judgement, reader);
+        }
+        view.judgements.reserve_exact(1 + later_judgements.len());
+        for judgement in std::iter::once(first_judgement).chain(later_judgements) {
+            view.add_judgement(judgement, &work, context.problem, reader);
+        }
+        view
+    }
+
+    fn add_judgement(&mut self, judgement: Judgement, work: &Work, problem: &Problem, reader: Party) {
+        let Judgement { time, revision, verdict, findings, .. } = judgement;
+        let verdict = verdict_shown(verdict, problem, reader);
+        let overridden = matches!(findings, Findings::Overridden { .. });
+        self.results.clear();
+        let message = match (findings, work) {
+            (Findings::Overridden { reason }, _) => reason,
+            (Findings::Graded { .. }, Work::CompileError(message)) => message.clone(),
+            (Findings::Graded { results, hidden }, Work::Answers(_)) => {
+                self.results = results_shown(results, &hidden, problem, reader);
+                explain(verdict, &self.results)
+            }
+        };
+        self.judgements.push(JudgementView { verdict, message, revision, time, overridden });
+    }
+}
+
+/// A program's output on a hidden test could repeat the test's input, so only the jury reads it.
+fn answers_shown(mut answers: Vec<Answer>, first_judgement: &Judgement, reader: Party) -> Vec<Answer> {
+    if reader != Party::Jury
+        && let Findings::Graded { hidden, .. } = &first_judgement.findings
+        && !hidden.is_empty()
+    {
+        answers.retain(|answer| answer.test != TestNumber::ONLY_GRADED && !hidden.contains(&answer.test));
+    }
+    answers
+}
+
+fn results_shown(
+    mut results: Vec<TestResult>,
+    hidden: &[TestNumber],
+    problem: &Problem,
+    reader: Party,
+) -> Vec<TestResult> {
+    if reader == Party::Jury {
+        return results;
+    }
+    // What is malformed was decided without the key, so it gives nothing away.
+    results.retain(|result| gets_full_feedback(reader, problem) || result.verdict == Verdict::Malformed);
+    for result in results.iter_mut().filter(|result| hidden.contains(&result.test)) {
+        result.message.clear();
+        result.evidence = None;
+    }
+    results
+}
+
+/// The reason for a verdict, from no more than the `results` that the reader is shown.
+fn explain(verdict: Verdict, results: &[TestResult]) -> String {
+    match results.iter().find(|result| result.verdict != Verdict::Accepted) {
+        Some(failed) if failed.message.is_empty() => format!("test {}: {}", failed.test, failed.verdict),
+        Some(failed) => format!("test {}: {}", failed.test, failed.message),
+        None if verdict == Verdict::Accepted => "every test is right".to_owned(),
+        None => "this problem does not say which test failed".to_owned(),
+    }
+}

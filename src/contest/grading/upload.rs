@@ -1,0 +1,226 @@
+//! Turns uploaded tests into a revision. The judge works out every answer, and refuses the jury's mistakes.
+
+use super::{
+    AnswerCheck, check_answer,
+    parse::{ParsedAnswer, parse_answer},
+};
+use crate::{
+    contest::{
+        AnswerKey, Content, Flaw, Group, GroupSet, Invalid, ProblemKind, Question, Revision, Test,
+        TestNumber, TestSet, TestVisibility, Verdict, checked_text,
+    },
+    format::{ReadOptions, Reader, escape, read_single},
+    limits::{
+        MAX_BOARDS_PER_CALL, MAX_GROUPS_PER_PROBLEM, MAX_ID_BYTES, MAX_POINTS_PER_PROBLEM,
+        MAX_TEST_INPUT_BYTES, MAX_TESTS_PER_PROBLEM,
+    },
+    sudoku::{Board, Budget, EulerFault, Solutions, euler_solutions, solve_within},
+};
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct TestUpload {
+    pub input: String,
+    /// The jury's answer, which the judge checks against its own.
+    pub answer: Option<String>,
+    /// If unset, the test is hidden if any of the tests that are replaced was, and otherwise open.
+    pub visibility: Option<TestVisibility>,
+    pub group: String,
+    pub options: ReadOptions,
+}
+
+pub(crate) struct PreparedTest {
+    pub question: Question,
+    pub key: AnswerKey,
+}
+
+/// Makes the revision after `previous`, or the first one. With no `stated_groups`, groups keep their points.
+pub(crate) fn prepare_tests(
+    kind: ProblemKind,
+    uploads: Vec<TestUpload>,
+    stated_groups: &[Group],
+    previous: Option<&TestSet>,
+    budget: &mut Budget,
+) -> Result<TestSet, Invalid> {
+    if uploads.len() > MAX_TESTS_PER_PROBLEM {
+        return Err(Invalid::past_limit("tests", format!("{MAX_TESTS_PER_PROBLEM} tests a problem")));
+    }
+    let had_hidden = previous.is_some_and(TestSet::has_hidden);
+    let default_visibility = if had_hidden { TestVisibility::Hidden } else { TestVisibility::Open };
+    let mut groups = previous.map(|set| set.groups.clone()).unwrap_or_default();
+    let mut tests = Vec::new();
+    for (upload, number) in uploads.into_iter().zip((1..).map(TestNumber)) {
+        let in_this_test = |error| name_test(error, number);
+        let PreparedTest { question, key } = prepare_test(kind, &upload, budget).map_err(in_this_test)?;
+        let visibility = upload.visibility.unwrap_or(default_visibility);
+        let mut test = Test {
+            number,
+            input: upload.input,
+            visibility,
+            group: None,
+            options: upload.options,
+            question,
+            key,
+        };
+        if test.is_graded() {
+            test.group = Some(find_or_add_group(&mut groups, upload.group).map_err(in_this_test)?);
+        }
+        tests.push(test);
+    }
+
+    let revision = Revision(previous.map_or(1, |set| set.revision.0 + 1));
+    let mut set = TestSet::new(revision, groups, tests);
+    if set.graded().next().is_none() {
+        return Err(Invalid::new("tests", "a problem needs a test that is not a sample"));
+    }
+    if !stated_groups.is_empty() {
+        replace_group_points(&mut set, stated_groups)?;
+    }
+    check_group_points(&set)?;
+    Ok(set)
+}
+
+/// A program finds the test by the field's path, and a person by the number in the message.
+fn name_test(error: Invalid, number: TestNumber) -> Invalid {
+    let message = format!("test {number}: {}", error.message);
+    Invalid { message, ..error }.under(format!("tests[{}]", number.0 - 1))
+}
+
+/// Gives the group's index.
+fn find_or_add_group(groups: &mut Vec<Group>, name: String) -> Result<u8, Invalid> {
+    if let Some(index) = groups.iter().position(|group| group.name == name) {
+        return Ok(index as u8);
+    }
+    if groups.len() >= MAX_GROUPS_PER_PROBLEM {
+        return Err(Invalid::past_limit("group", format!("{MAX_GROUPS_PER_PROBLEM} groups a problem")));
+    }
+    groups.push(Group { name: checked_text("group", name, MAX_ID_BYTES)?, points: None });
+    Ok(groups.len() as u8 - 1)
+}
+
+fn replace_group_points(set: &mut TestSet, stated: &[Group]) -> Result<(), Invalid> {
+    for group in &mut set.groups {
+        group.points = None;
+    }
+    for (position, Group { name, points }) in stated.iter().enumerate() {
+        let index = set.groups.iter().position(|group| group.name == *name);
+        let Some(index) = index.filter(|&index| set.groups_in_use.has(index)) else {
+            return Err(Invalid::new("groups", format!("no graded test is in the group `{}`", escape(name))));
+        };
+        if stated[..position].iter().any(|earlier| earlier.name == *name) {
+            return Err(Invalid::new("groups", format!("the group `{}` is given twice", escape(name))));
+        }
+        set.groups[index].points = *points;
+    }
+    Ok(())
+}
+
+fn check_group_points(set: &TestSet) -> Result<(), Invalid> {
+    let groups = || set.groups_among(GroupSet::ALL);
+    if groups().any(|group| group.points.is_some())
+        && let Some(group) = groups().find(|group| group.points.is_none())
+    {
+        let name = escape(&group.name);
+        let message = format!("the group `{name}` has no points; give them for all groups or for none");
+        return Err(Invalid::new("groups", message));
+    }
+    if set.weight(GroupSet::ALL) > MAX_POINTS_PER_PROBLEM.into() {
+        return Err(Invalid::past_limit("groups", format!("{MAX_POINTS_PER_PROBLEM} points")));
+    }
+    Ok(())
+}
+
+/// Reads one test and answers it. An error's field is `input` or `answer`.
+pub(crate) fn prepare_test(
+    kind: ProblemKind,
+    upload: &TestUpload,
+    budget: &mut Budget,
+) -> Result<PreparedTest, Invalid> {
+    let question = read_question(kind, upload)?;
+    let jury_answer = upload.answer.clone().filter(|answer| !answer.trim().is_empty()).map(Content::Text);
+    // A right solution from the jury proves the puzzle solvable, even one that is too hard for the search.
+    let key = match jury_answer.as_ref().and_then(|answer| right_solution(kind, &question, answer)) {
+        Some(key) => key,
+        None => work_out_key(kind, &question, budget)?,
+    };
+    if let Some(answer) = &jury_answer {
+        check_jury_answer(kind, &question, &key, answer)?;
+    }
+    Ok(PreparedTest { question, key })
+}
+
+fn read_question(kind: ProblemKind, upload: &TestUpload) -> Result<Question, Invalid> {
+    let input = upload.input.as_bytes();
+    if input.len() > MAX_TEST_INPUT_BYTES {
+        return Err(Invalid::past_limit("input", format!("{MAX_TEST_INPUT_BYTES} bytes")));
+    }
+    let found = if kind == ProblemKind::Euler {
+        Reader::new(input, upload.options.clone()).found().take(MAX_BOARDS_PER_CALL + 1).collect()
+    } else {
+        read_single(input, &upload.options).map(|found| vec![found])
+    };
+    let found = found.map_err(|error| Invalid::new("input", error).with_flaw(Flaw::UnreadableText))?;
+    if found.len() > MAX_BOARDS_PER_CALL {
+        return Err(Invalid::past_limit("input", format!("{MAX_BOARDS_PER_CALL} boards")));
+    }
+    let symbols = found.first().map(|found| found.symbols).unwrap_or_default();
+    Ok(Question { boards: found.into_iter().map(|found| found.board).collect(), symbols })
+}
+
+/// `answer` as a key, if the question is a puzzle and `answer` solves it.
+fn right_solution(kind: ProblemKind, question: &Question, answer: &Content) -> Option<AnswerKey> {
+    if kind != ProblemKind::Solve {
+        return None;
+    }
+    let Ok(ParsedAnswer::Boards(boards)) = parse_answer(kind, question, answer) else { return None };
+    let is_right = boards.iter().zip(&question.boards).all(|(board, puzzle)| board.solves(puzzle));
+    is_right.then_some(AnswerKey::Solutions(boards))
+}
+
+fn work_out_key(kind: ProblemKind, question: &Question, budget: &mut Budget) -> Result<AnswerKey, Invalid> {
+    let boards = &question.boards;
+    Ok(match kind {
+        ProblemKind::Solved => AnswerKey::Word(boards.iter().all(Board::is_solved)),
+        ProblemKind::Valid => AnswerKey::Word(boards.iter().all(Board::is_valid)),
+        ProblemKind::Solve => {
+            let solutions = boards.iter().map(|puzzle| any_solution(puzzle, budget));
+            AnswerKey::Solutions(solutions.collect::<Result<_, _>>()?)
+        }
+        ProblemKind::Euler => {
+            let solutions = euler_solutions(boards, budget).collect::<Result<_, _>>();
+            AnswerKey::Solutions(
+                solutions.map_err(|error| Invalid::new("input", error).with_flaw(error.fault.into()))?,
+            )
+        }
+    })
+}
+
+fn any_solution(puzzle: &Board, budget: &mut Budget) -> Result<Board, Invalid> {
+    let refusal = |fault: EulerFault, advice: &str| {
+        Invalid::new("input", format!("the puzzle {fault}{advice}")).with_flaw(fault.into())
+    };
+    match solve_within(puzzle, budget) {
+        Solutions::One(solution) | Solutions::Many(solution) => Ok(solution),
+        Solutions::None => Err(refusal(EulerFault::NoSolution, "")),
+        Solutions::Undecided => Err(refusal(EulerFault::Undecided, "; upload a solution with it")),
+    }
+}
+
+fn check_jury_answer(
+    kind: ProblemKind,
+    question: &Question,
+    key: &AnswerKey,
+    answer: &Content,
+) -> Result<(), Invalid> {
+    let refuse = |flaw, why: String| Err(Invalid::new("answer", format!("the answer {why}")).with_flaw(flaw));
+    let AnswerCheck { verdict, message } = check_answer(kind, question, key, answer);
+    match verdict {
+        Verdict::Accepted => Ok(()),
+        Verdict::Malformed => refuse(Flaw::UnreadableText, format!("cannot be read: {message}")),
+        _ if kind == ProblemKind::Solve => {
+            refuse(Flaw::AnswerDisagrees, format!("is no solution: {message}"))
+        }
+        _ => {
+            refuse(Flaw::AnswerDisagrees, format!("disagrees with the judge's, which is {}", key.text(kind)))
+        }
+    }
+}

@@ -1,0 +1,122 @@
+//! A call of one of the three checkers, outside any contest: what it is given, and what is recorded of it.
+
+use std::sync::Arc;
+
+use super::{CheckId, Flaw, Invalid, Moment, ProblemKind, checked_text, convert_each};
+use crate::{
+    format::{ReadError, ReadOptions, Reader},
+    limits::{MAX_BOARDS_PER_CALL, MAX_CELLS_PER_CALL, MAX_NAME_CHARS},
+    sudoku::Board,
+};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Checker {
+    Solved,
+    Valid,
+    Euler,
+}
+
+impl Checker {
+    /// The kind of problem that asks the same question.
+    pub fn problem_kind(self) -> ProblemKind {
+        match self {
+            Self::Solved => ProblemKind::Solved,
+            Self::Valid => ProblemKind::Valid,
+            Self::Euler => ProblemKind::Euler,
+        }
+    }
+
+    /// Whether it says yes to `board`. A puzzle in an Euler sum passes if it is valid.
+    pub fn passes(self, board: &Board) -> bool {
+        match self {
+            Self::Solved => board.is_solved(),
+            Self::Valid | Self::Euler => board.is_valid(),
+        }
+    }
+}
+
+pub(crate) struct Check {
+    pub id: CheckId,
+    pub checker: Checker,
+    pub time: Moment,
+    /// `admin`, or `CONTEST/RUNNER`.
+    pub caller: String,
+    pub board_count: u32,
+    pub ok_count: u32,
+    /// Only the Euler checker has one.
+    pub sum: Option<u64>,
+    /// Empty in a listing.
+    pub boards: Arc<[Board]>,
+}
+
+/// The boards of one call, as they were sent.
+pub(crate) enum CheckInput {
+    Text { text: String, options: ReadOptions },
+    Boards(Vec<Board>),
+}
+
+impl CheckInput {
+    /// A call gives either `text`, with the `options` for reading it, or `boards`.
+    pub fn new(
+        text: String,
+        options: ReadOptions,
+        boards: impl ExactSizeIterator<Item = Result<Board, Invalid>>,
+    ) -> Result<Self, Invalid> {
+        let has_text = !text.is_empty();
+        let has_boards = boards.len() > 0;
+        if has_text == has_boards {
+            return Err(Invalid::new("text", "give either text or boards"));
+        }
+        if has_text {
+            return Ok(Self::Text { text, options });
+        }
+        if options != ReadOptions::default() {
+            return Err(Invalid::new("read_options", "are for text; a typed board states its own boxes"));
+        }
+        if boards.len() > MAX_BOARDS_PER_CALL {
+            return Err(Invalid::past_limit("boards", format!("{MAX_BOARDS_PER_CALL} boards a call")));
+        }
+        convert_each("boards", boards, |board| board).map(Self::Boards)
+    }
+
+    /// The request's field that holds the boards.
+    pub fn field(&self) -> &'static str {
+        match self {
+            Self::Text { .. } => "text",
+            Self::Boards(_) => "boards",
+        }
+    }
+
+    pub fn read(self) -> Result<Arc<[Board]>, Invalid> {
+        let field = self.field();
+        match self {
+            Self::Text { text, options } => {
+                collect_within_limits(field, Reader::new(text.as_bytes(), options))
+            }
+            Self::Boards(boards) => collect_within_limits(field, boards.into_iter().map(Ok)),
+        }
+    }
+}
+
+fn collect_within_limits(
+    field: &str,
+    boards: impl Iterator<Item = Result<Board, ReadError>>,
+) -> Result<Arc<[Board]>, Invalid> {
+    let mut collected = Vec::new();
+    let mut cells = 0;
+    for board in boards {
+        let board = board.map_err(|error| Invalid::new(field, error).with_flaw(Flaw::UnreadableText))?;
+        cells += board.cells().len();
+        collected.push(board);
+        if collected.len() > MAX_BOARDS_PER_CALL || cells > MAX_CELLS_PER_CALL {
+            let limit = format!("{MAX_BOARDS_PER_CALL} boards or {MAX_CELLS_PER_CALL} cells a call");
+            return Err(Invalid::past_limit(field, limit));
+        }
+    }
+    Ok(collected.into())
+}
+
+/// The name or number of the column that boards are to be read from.
+pub(crate) fn checked_column(column: String) -> Result<String, Invalid> {
+    checked_text("column", column, MAX_NAME_CHARS)
+}

@@ -1,0 +1,126 @@
+//! A verdict on a submission, with what it rests on.
+
+use std::fmt;
+
+use super::{GroupSet, Invalid, Moment, Revision, TestNumber, invalid::checked_note};
+use crate::sudoku::{Board, Conflict, Position};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Verdict {
+    Accepted,
+    WrongAnswer,
+    Incomplete,
+    Malformed,
+    TimeLimit,
+    MemoryLimit,
+    RuntimeError,
+    CompileError,
+}
+
+impl Verdict {
+    /// Whether a submission with this verdict is one of the contestant's tries. A verdict that is not
+    /// listed here costs nothing and earns nothing.
+    pub fn is_a_try(self) -> bool {
+        matches!(
+            self,
+            Self::Accepted
+                | Self::WrongAnswer
+                | Self::Incomplete
+                | Self::TimeLimit
+                | Self::MemoryLimit
+                | Self::RuntimeError
+        )
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Accepted => "accepted",
+            Self::WrongAnswer => "wrong answer",
+            Self::Incomplete => "incomplete",
+            Self::Malformed => "malformed",
+            Self::TimeLimit => "time limit",
+            Self::MemoryLimit => "memory limit",
+            Self::RuntimeError => "runtime error",
+            Self::CompileError => "compile error",
+        })
+    }
+}
+
+/// A wrong board, with the cells that make it so.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct Evidence {
+    pub board: Board,
+    pub conflicts: Vec<Conflict>,
+    pub changed_givens: Vec<Position>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct TestResult {
+    pub test: TestNumber,
+    pub verdict: Verdict,
+    pub message: String,
+    pub evidence: Option<Box<Evidence>>,
+}
+
+/// What a judgement rests on.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) enum Findings {
+    Graded {
+        results: Vec<TestResult>,
+        /// The tests that were hidden when it was graded.
+        hidden: Vec<TestNumber>,
+    },
+    Overridden {
+        reason: String,
+    },
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct Judgement {
+    pub time: Moment,
+    pub revision: Revision,
+    pub verdict: Verdict,
+    /// The groups whose tests all passed.
+    pub passed: GroupSet,
+    pub findings: Findings,
+}
+
+impl Judgement {
+    pub fn outcome(&self) -> Outcome {
+        Outcome { verdict: self.verdict, passed: self.passed }
+    }
+}
+
+/// The part of a judgement that scoring goes by.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Outcome {
+    pub verdict: Verdict,
+    pub passed: GroupSet,
+}
+
+/// A verdict that an admin gives in place of the judge's.
+pub(crate) struct Ruling {
+    verdict: Verdict,
+    reason: String,
+}
+
+impl Ruling {
+    pub fn new(verdict: Verdict, reason: String) -> Result<Self, Invalid> {
+        Ok(Self { verdict, reason: checked_note("reason", reason)? })
+    }
+
+    /// It passes every group or none.
+    pub fn into_judgement(self, time: Moment, revision: Revision) -> Judgement {
+        let Self { verdict, reason } = self;
+        let passed = if verdict == Verdict::Accepted { GroupSet::ALL } else { GroupSet::NONE };
+        Judgement { time, revision, verdict, passed, findings: Findings::Overridden { reason } }
+    }
+}
+
+impl fmt::Display for Ruling {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}, because {:?}", self.verdict, self.reason)
+    }
+}

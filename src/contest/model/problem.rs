@@ -1,0 +1,144 @@
+//! A problem: its settings, its current tests, and what it is worth.
+
+use std::{fmt, sync::Arc};
+
+use super::{
+    GroupSet, Invalid, ProblemId, ProblemKind, TestSet, checked_text, invalid::checked_name, required,
+};
+use crate::limits::{MAX_POINTS_PER_PROBLEM, MAX_STATEMENT_CHARS};
+
+const DEFAULT_POINTS: u32 = 100;
+
+/// How much a contestant is told about a submission that failed.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Feedback {
+    Full,
+    VerdictOnly,
+}
+
+impl Feedback {
+    /// Where the answer is yes or no, naming the test that failed gives its answer away.
+    fn default_for(kind: ProblemKind) -> Self {
+        if kind.asks_for_words() { Self::VerdictOnly } else { Self::Full }
+    }
+}
+
+/// What a program may use on one test.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct RunLimits {
+    pub time_ms: u32,
+    pub memory_mb: u32,
+}
+
+impl RunLimits {
+    pub const DEFAULT: Self = Self { time_ms: 2_000, memory_mb: 64 };
+
+    fn new(time_ms: Option<u32>, memory_mb: Option<u32>) -> Result<Self, Invalid> {
+        let checked = |field, stated, default| match stated {
+            Some(0) => Err(Invalid::new(field, "is 0, which no run could meet")),
+            Some(limit) => Ok(limit),
+            None => Ok(default),
+        };
+        Ok(Self {
+            time_ms: checked("time_limit_ms", time_ms, Self::DEFAULT.time_ms)?,
+            memory_mb: checked("memory_limit_mb", memory_mb, Self::DEFAULT.memory_mb)?,
+        })
+    }
+
+    pub fn memory_bytes(self) -> u64 {
+        u64::from(self.memory_mb) << 20
+    }
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct StatedProblem {
+    pub id: String,
+    pub title: String,
+    pub kind: Option<ProblemKind>,
+    pub statement: String,
+    pub points: Option<u32>,
+    pub time_limit_ms: Option<u32>,
+    pub memory_limit_mb: Option<u32>,
+    pub max_tries: Option<u32>,
+    pub feedback: Option<Feedback>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct ProblemSettings {
+    pub id: ProblemId,
+    pub title: String,
+    pub kind: ProblemKind,
+    pub statement: String,
+    /// If unset, the problem is worth the sum of its groups, or else the default.
+    pub points: Option<u32>,
+    pub limits: RunLimits,
+    /// If unset, the scoring rule decides. 0 means no cap.
+    pub max_tries: Option<u32>,
+    pub feedback: Feedback,
+}
+
+impl ProblemSettings {
+    pub fn new(stated: StatedProblem) -> Result<Self, Invalid> {
+        let id = ProblemId::parse("id", &stated.id)?;
+        let kind = required("kind", stated.kind)?;
+        if stated.points.is_some_and(|points| points > MAX_POINTS_PER_PROBLEM) {
+            return Err(Invalid::past_limit("points", MAX_POINTS_PER_PROBLEM));
+        }
+        Ok(Self {
+            id,
+            title: checked_name("title", stated.title, &stated.id)?,
+            kind,
+            statement: checked_text("statement", stated.statement, MAX_STATEMENT_CHARS)?,
+            points: stated.points,
+            limits: RunLimits::new(stated.time_limit_ms, stated.memory_limit_mb)?,
+            max_tries: stated.max_tries,
+            feedback: stated.feedback.unwrap_or(Feedback::default_for(kind)),
+        })
+    }
+
+    /// The settings that replace these. The id and the kind stay, since the tests and submissions rest on them.
+    pub fn updated(&self, stated: StatedProblem) -> Result<Self, Invalid> {
+        Self::new(StatedProblem { id: self.id.to_string(), kind: Some(self.kind), ..stated })
+    }
+
+    /// Fails if a problem with these settings cannot give each contestant their own puzzles.
+    pub fn check_can_be_personal(&self) -> Result<(), Invalid> {
+        if self.kind != ProblemKind::Solve {
+            return Err(Invalid::new("personal", "only a SOLVE problem can have personal puzzles"));
+        }
+        Ok(())
+    }
+}
+
+/// The random bytes that a problem's personal puzzles are derived from. `Debug` hides them.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct PersonalSecret(pub [u8; 32]);
+
+impl fmt::Debug for PersonalSecret {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("PersonalSecret")
+    }
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Problem {
+    pub settings: ProblemSettings,
+    /// Set if each contestant gets their own disguise of the puzzles.
+    pub secret: Option<PersonalSecret>,
+    pub tests: Arc<TestSet>,
+}
+
+impl Problem {
+    pub fn points(&self) -> u32 {
+        self.settings.points.or_else(|| self.tests.stated_points()).unwrap_or(DEFAULT_POINTS)
+    }
+
+    /// The share of its points that these groups are worth. The groups are added up before the rounding,
+    /// so that all of them together earn every point.
+    pub fn points_for(&self, passed: GroupSet) -> u32 {
+        let passed_weight = self.tests.weight(passed);
+        let total_weight = self.tests.weight(GroupSet::ALL);
+        let points = (u64::from(self.points()) * passed_weight).checked_div(total_weight);
+        points.unwrap_or(0) as u32
+    }
+}

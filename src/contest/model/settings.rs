@@ -1,0 +1,112 @@
+//! A contest's title, times and scoring rule.
+
+use std::ops::Range;
+
+use super::{ContestId, Invalid, Moment, SubmissionSummary, Timing, invalid::checked_name, required};
+use crate::limits::MAX_PENALTY_MINUTES;
+
+const DEFAULT_PENALTY_MINUTES: u32 = 20;
+
+/// The name of a scoring rule. Its methods in `contest::scoring` say all that differs between the rules.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Scoring {
+    #[default]
+    Icpc,
+    Ioi,
+    Puzzle,
+}
+
+/// Who may know of a contest and see its leaderboard.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Visibility {
+    #[default]
+    Public,
+    Participants,
+}
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct StatedContest {
+    pub id: String,
+    pub title: String,
+    pub start: Option<Moment>,
+    pub end: Option<Moment>,
+    pub freeze: Option<Moment>,
+    pub scoring: Option<Scoring>,
+    pub penalty_minutes: Option<u32>,
+    pub visibility: Option<Visibility>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct ContestSettings {
+    pub id: ContestId,
+    pub title: String,
+    pub start: Moment,
+    pub end: Moment,
+    pub freeze: Option<Moment>,
+    pub scoring: Scoring,
+    pub penalty_minutes: u32,
+    pub visibility: Visibility,
+    /// Whether an admin has lifted the freeze.
+    pub unfrozen: bool,
+}
+
+impl ContestSettings {
+    pub fn new(stated: StatedContest) -> Result<Self, Invalid> {
+        let id = ContestId::parse("id", &stated.id)?;
+        let title = checked_name("title", stated.title, &id)?;
+        let start = required("start_time", stated.start)?;
+        let end = required("end_time", stated.end)?;
+        if end <= start {
+            return Err(Invalid::new("end_time", format!("{end} is not after the start, {start}")));
+        }
+        if let Some(freeze) = stated.freeze
+            && !(start..=end).contains(&freeze)
+        {
+            let message =
+                format!("{freeze} is not between {start} and {end}; move the freeze, or take it away");
+            return Err(Invalid::new("freeze_time", message));
+        }
+        let penalty_minutes = stated.penalty_minutes.unwrap_or(DEFAULT_PENALTY_MINUTES);
+        if penalty_minutes > MAX_PENALTY_MINUTES {
+            return Err(Invalid::past_limit("penalty_minutes", MAX_PENALTY_MINUTES));
+        }
+        Ok(Self {
+            id,
+            title,
+            start,
+            end,
+            freeze: stated.freeze,
+            scoring: stated.scoring.unwrap_or_default(),
+            penalty_minutes,
+            visibility: stated.visibility.unwrap_or_default(),
+            unfrozen: false,
+        })
+    }
+
+    /// The settings that replace these at `now`. The id stays. Moving the end into the future brings back a
+    /// freeze that was lifted.
+    pub fn updated(&self, stated: StatedContest, now: Moment) -> Result<Self, Invalid> {
+        let new = Self::new(StatedContest { id: self.id.to_string(), ..stated })?;
+        Ok(Self { unfrozen: self.unfrozen && new.end <= now, ..new })
+    }
+
+    /// The times at which a submission counts.
+    pub fn window(&self) -> Range<Moment> {
+        self.start..self.end
+    }
+
+    /// Whether `submission` is ranked: it was in time when it arrived, and still is after any change of the times.
+    pub fn counts(&self, submission: &SubmissionSummary) -> bool {
+        submission.timing == Timing::InContest && self.window().contains(&submission.time)
+    }
+
+    /// Whether it has a freeze that has not been lifted.
+    pub fn has_freeze(&self) -> bool {
+        self.is_frozen_at(self.end)
+    }
+
+    /// Whether the public may not see the verdict of a submission made at `time`.
+    pub fn is_frozen_at(&self, time: Moment) -> bool {
+        !self.unfrozen && self.freeze.is_some_and(|freeze| freeze <= time)
+    }
+}

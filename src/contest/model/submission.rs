@@ -1,0 +1,133 @@
+//! A submission in full, as the database has it, and the summary of it that is kept in memory.
+
+use std::num::NonZeroU64;
+
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+use super::{
+    GroupSet, Judgement, Moment, Outcome, ParticipantSlot, Party, ProblemSlot, RequestId, SubmissionId,
+    Verdict, Work,
+};
+
+/// Whether a submission arrived before the end. It never changes, so extending a contest does not rank
+/// what was sent as practice.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Timing {
+    InContest,
+    Practice,
+}
+
+/// Whose token sent a submission. It need not be the contestant's own.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Submitter {
+    Admin,
+    Participant(ParticipantSlot),
+}
+
+/// A short hash that stands for a request id in memory. A match is confirmed against the stored id.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct RequestKey(pub NonZeroU64);
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct KeyedRequestId {
+    pub id: RequestId,
+    pub key: RequestKey,
+}
+
+impl KeyedRequestId {
+    /// The key is stored with each submission, so the way it is computed may never change.
+    pub fn new(id: RequestId, submitter: Submitter, participant: ParticipantSlot) -> Self {
+        let submitter = match submitter {
+            Submitter::Admin => u32::MAX,
+            Submitter::Participant(slot) => slot.0,
+        };
+        let digest = Sha256::new()
+            .chain_update(submitter.to_le_bytes())
+            .chain_update(participant.0.to_le_bytes())
+            .chain_update(id.as_bytes())
+            .finalize();
+        let first_bytes = u64::from_le_bytes(std::array::from_fn(|index| digest[index]));
+        Self { id, key: RequestKey(NonZeroU64::new(first_bytes).unwrap_or(NonZeroU64::MIN)) }
+    }
+}
+
+/// Submissions count by time and then by id, whatever the order in which they arrived.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) struct SubmissionOrder {
+    pub time: Moment,
+    pub id: SubmissionId,
+}
+
+/// What standings and listings need of a submission, with its current verdict.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct SubmissionSummary {
+    pub id: SubmissionId,
+    pub time: Moment,
+    pub participant: ParticipantSlot,
+    pub problem: ProblemSlot,
+    pub timing: Timing,
+    // These two are not an `Outcome`, whose padding would make every summary a fifth larger.
+    pub verdict: Verdict,
+    pub passed: GroupSet,
+    pub request: Option<RequestKey>,
+}
+
+impl SubmissionSummary {
+    pub fn order(&self) -> SubmissionOrder {
+        SubmissionOrder { time: self.time, id: self.id }
+    }
+
+    pub fn outcome(&self) -> Outcome {
+        Outcome { verdict: self.verdict, passed: self.passed }
+    }
+
+    pub fn with_outcome(self, Outcome { verdict, passed }: Outcome) -> Self {
+        Self { verdict, passed, ..self }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct Submission {
+    pub id: SubmissionId,
+    pub participant: ParticipantSlot,
+    pub problem: ProblemSlot,
+    /// The time that the jury gave it. Without one, its time is that of its first judgement.
+    pub stated_time: Option<Moment>,
+    pub timing: Timing,
+    pub submitter: Submitter,
+    pub request: Option<KeyedRequestId>,
+    pub work: Work,
+    pub first_judgement: Judgement,
+    /// Rejudges and overrides, oldest first.
+    pub later_judgements: Vec<Judgement>,
+}
+
+impl Submission {
+    pub fn current_judgement(&self) -> &Judgement {
+        self.later_judgements.last().unwrap_or(&self.first_judgement)
+    }
+
+    /// Only the jury may submit for somebody else.
+    pub fn sent_by(&self) -> Party {
+        if self.submitter == Submitter::Participant(self.participant) {
+            Party::Contestant
+        } else {
+            Party::Jury
+        }
+    }
+
+    pub fn summary(&self) -> SubmissionSummary {
+        let current = self.current_judgement();
+        SubmissionSummary {
+            id: self.id,
+            time: self.stated_time.unwrap_or(self.first_judgement.time),
+            participant: self.participant,
+            problem: self.problem,
+            timing: self.timing,
+            verdict: current.verdict,
+            passed: current.passed,
+            request: self.request.as_ref().map(|request| request.key),
+        }
+    }
+}

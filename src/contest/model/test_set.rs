@@ -1,0 +1,165 @@
+//! A problem's tests, their right answers, and the groups that they are scored in.
+
+use super::{ProblemKind, Revision, TestNumber};
+use crate::{
+    format::{Layout, ReadOptions, Symbols, write_board},
+    sudoku::{Board, corner_number},
+};
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum TestVisibility {
+    /// It is graded, and contestants read its input.
+    #[default]
+    Open,
+    /// It is not graded, and contestants read its input and its answer.
+    Sample,
+    /// It is graded, and only the jury reads it.
+    Hidden,
+}
+
+/// What a test asks: all that its input says, and nothing of its answer.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct Question {
+    /// One board, except in an Euler problem.
+    pub boards: Vec<Board>,
+    pub symbols: Symbols,
+}
+
+/// The judge's own answer to a test.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) enum AnswerKey {
+    /// Yes or no.
+    Word(bool),
+    /// One for each board of the question.
+    Solutions(Vec<Board>),
+}
+
+impl AnswerKey {
+    pub fn euler_sum(&self) -> Option<u64> {
+        match self {
+            Self::Solutions(solutions) => Some(solutions.iter().map(corner_number).sum()),
+            Self::Word(_) => None,
+        }
+    }
+
+    /// The answer as a contestant would write it.
+    pub fn text(&self, kind: ProblemKind) -> String {
+        match self {
+            Self::Word(yes) => kind.word(*yes).to_owned(),
+            Self::Solutions(_) if kind == ProblemKind::Euler => {
+                self.euler_sum().unwrap_or_default().to_string()
+            }
+            Self::Solutions(boards) => boards.iter().map(|board| write_board(board, Layout::Rows)).collect(),
+        }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct Test {
+    pub number: TestNumber,
+    /// The text as it was uploaded, since contestants' programs are written for its layout.
+    pub input: String,
+    pub visibility: TestVisibility,
+    /// An index into the set's groups. A sample has none.
+    pub group: Option<u8>,
+    /// How the upload said that its input is to be read.
+    pub options: ReadOptions,
+    pub question: Question,
+    pub key: AnswerKey,
+}
+
+impl Test {
+    pub fn is_graded(&self) -> bool {
+        self.visibility != TestVisibility::Sample
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct Group {
+    pub name: String,
+    pub points: Option<u32>,
+}
+
+/// Some of a problem's groups. Bit `n` stands for the group with index `n`.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct GroupSet(pub u64);
+
+impl GroupSet {
+    pub const NONE: Self = Self(0);
+    pub const ALL: Self = Self(u64::MAX);
+
+    /// The set that holds just this test's group.
+    pub fn of(test: &Test) -> Self {
+        test.group.map_or(Self::NONE, |index| Self(1 << (index % 64)))
+    }
+
+    pub fn has(self, index: usize) -> bool {
+        index < 64 && (self.0 >> index) & 1 == 1
+    }
+
+    pub fn contains(self, other: Self) -> bool {
+        self.0 & other.0 == other.0
+    }
+
+    pub fn union(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    pub fn without(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
+    }
+}
+
+/// One revision of a problem's tests.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct TestSet {
+    pub revision: Revision,
+    /// A group keeps its index in every later revision, even with no tests, because judgements refer to it.
+    pub groups: Vec<Group>,
+    pub tests: Vec<Test>,
+    /// The groups that have tests in this revision.
+    pub groups_in_use: GroupSet,
+}
+
+impl TestSet {
+    pub fn new(revision: Revision, groups: Vec<Group>, tests: Vec<Test>) -> Self {
+        let groups_in_use = tests.iter().map(GroupSet::of).fold(GroupSet::NONE, GroupSet::union);
+        Self { revision, groups, tests, groups_in_use }
+    }
+
+    pub fn get(&self, number: TestNumber) -> Option<&Test> {
+        self.tests.get((number.0 as usize).checked_sub(1)?)
+    }
+
+    pub fn graded(&self) -> impl Iterator<Item = &Test> + Clone {
+        self.tests.iter().filter(|test| test.is_graded())
+    }
+
+    pub fn hidden(&self) -> impl Iterator<Item = TestNumber> {
+        self.tests.iter().filter(|test| test.visibility == TestVisibility::Hidden).map(|test| test.number)
+    }
+
+    pub fn has_hidden(&self) -> bool {
+        self.hidden().next().is_some()
+    }
+
+    pub fn group_of(&self, test: &Test) -> Option<&Group> {
+        self.groups.get(usize::from(test.group?))
+    }
+
+    /// The groups of `set` that have tests.
+    pub fn groups_among(&self, set: GroupSet) -> impl Iterator<Item = &Group> {
+        let is_wanted = move |index| set.has(index) && self.groups_in_use.has(index);
+        self.groups.iter().enumerate().filter(move |&(index, _)| is_wanted(index)).map(|(_, group)| group)
+    }
+
+    /// The sum of the groups' points, if they have points.
+    pub fn stated_points(&self) -> Option<u32> {
+        self.groups_among(GroupSet::ALL).map(|group| group.points).sum()
+    }
+
+    /// The sum of these groups' points. Groups without points weigh 1 each.
+    pub fn weight(&self, set: GroupSet) -> u64 {
+        self.groups_among(set).map(|group| u64::from(group.points.unwrap_or(1))).sum()
+    }
+}

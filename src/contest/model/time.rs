@@ -1,0 +1,75 @@
+//! Points in time, and lengths of time as text.
+
+use std::fmt;
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use super::Invalid;
+
+const MICROS_PER_MINUTE: i64 = 60_000_000;
+const START_OF_YEAR_9999_SECONDS: i64 = 253_370_764_800;
+
+/// An instant, in microseconds since 1970 in UTC.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) struct Moment(pub i64);
+
+impl Moment {
+    /// The time that the request's `field` states, rounded down to a microsecond.
+    pub fn from_unix_time(field: &str, seconds: i64, nanos: i32) -> Result<Self, Invalid> {
+        if !(0..START_OF_YEAR_9999_SECONDS).contains(&seconds) || !(0..1_000_000_000).contains(&nanos) {
+            return Err(Invalid::new(field, "is not a time from 1970 to 9998"));
+        }
+        Ok(Self(seconds * 1_000_000 + i64::from(nanos / 1_000)))
+    }
+
+    /// Whole minutes since `start`, which must not be later than this.
+    pub fn minutes_since(self, start: Self) -> u32 {
+        u32::try_from((self.0 - start.0) / MICROS_PER_MINUTE).unwrap_or(u32::MAX)
+    }
+
+    pub fn plus_minutes(self, minutes: u32) -> Self {
+        Self(self.0 + i64::from(minutes) * MICROS_PER_MINUTE)
+    }
+
+    pub fn plus_millis(self, millis: i64) -> Self {
+        Self(self.0 + millis * 1_000)
+    }
+
+    pub fn millis_since(self, start: Self) -> i64 {
+        (self.0 - start.0).div_euclid(1_000)
+    }
+
+    pub fn whole_millisecond(self) -> Self {
+        Self(self.0 - self.0.rem_euclid(1_000))
+    }
+
+    pub fn timestamp(self) -> Timestamp {
+        Timestamp::from_microsecond(self.0).unwrap_or(Timestamp::MAX)
+    }
+}
+
+impl From<Timestamp> for Moment {
+    fn from(timestamp: Timestamp) -> Self {
+        Self(timestamp.as_microsecond())
+    }
+}
+
+impl fmt::Display for Moment {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:.0}", self.timestamp())
+    }
+}
+
+/// A length of time as `H:MM:SS.mmm`.
+pub(crate) fn clock_text(millis: i64) -> String {
+    let sign = if millis < 0 { "-" } else { "" };
+    let millis = millis.abs();
+    format!(
+        "{sign}{}:{:02}:{:02}.{:03}",
+        millis / 3_600_000,
+        millis / 60_000 % 60,
+        millis / 1_000 % 60,
+        millis % 1_000
+    )
+}

@@ -1,0 +1,38 @@
+//! A submission as scoring sees it. This is where the freeze takes a verdict away.
+
+use crate::contest::{ContestSettings, Outcome, ProblemSlot, SubmissionOrder, SubmissionSummary};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum LeaderboardKind {
+    /// Submissions from the freeze on are pending.
+    Public,
+    /// Every verdict counts.
+    Unfrozen,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Attempt {
+    pub order: SubmissionOrder,
+    pub problem: ProblemSlot,
+    /// A frozen attempt has none, so nothing that is computed from it can give its verdict away.
+    pub outcome: Option<Outcome>,
+}
+
+impl Attempt {
+    /// `submission` as this kind of leaderboard knows it, or `None` if it does not count.
+    pub fn new(
+        submission: &SubmissionSummary,
+        contest: &ContestSettings,
+        kind: LeaderboardKind,
+    ) -> Option<Self> {
+        if !contest.counts(submission) {
+            return None;
+        }
+        let shows_outcome = kind == LeaderboardKind::Unfrozen || !contest.is_frozen_at(submission.time);
+        Some(Self {
+            order: submission.order(),
+            problem: submission.problem,
+            outcome: shows_outcome.then(|| submission.outcome()),
+        })
+    }
+}

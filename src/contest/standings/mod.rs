@@ -1,0 +1,14 @@
+//! The leaderboard: a pure function of the contest, the contestants and their attempts.
+
+mod history;
+mod leaderboard;
+mod ranking;
+mod row;
+mod statistics;
+
+pub(crate) use self::{
+    history::{ScoreStep, score_history},
+    leaderboard::{CellView, Leaderboard, RankedRow, RowView},
+    row::Row,
+    statistics::{ProblemStatistics, problem_statistics},
+};

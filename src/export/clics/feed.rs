@@ -1,0 +1,153 @@
+//! The CLICS event feed.
+
+use std::collections::{BTreeMap, HashSet};
+
+use serde_json::{Value, json};
+
+use super::{Clics, Results, clics_id, minutes_text};
+use crate::contest::{ContestSettings, Moment, Verdict, clock_text};
+
+/// CLICS wants every submission to have a language, so the feed declares this one.
+const LANGUAGE: &str = "sudoku";
+
+const JUDGEMENT_TYPES: [(Verdict, &str); 8] = [
+    (Verdict::Accepted, "AC"),
+    (Verdict::WrongAnswer, "WA"),
+    (Verdict::Incomplete, "IO"),
+    (Verdict::Malformed, "PE"),
+    (Verdict::TimeLimit, "TLE"),
+    (Verdict::MemoryLimit, "MLE"),
+    (Verdict::RuntimeError, "RTE"),
+    (Verdict::CompileError, "CE"),
+];
+
+pub(crate) struct ClicsProblem {
+    pub id: String,
+    pub title: String,
+    pub time_limit_ms: u32,
+    pub memory_limit_mb: u32,
+    pub tests: u32,
+}
+
+/// A submission with its current verdict.
+pub(crate) struct ClicsRun {
+    pub id: i64,
+    pub team: String,
+    pub problem: String,
+    pub time: Moment,
+    pub verdict: Verdict,
+}
+
+impl Clics {
+    /// `runs` are the submissions that are not practice, in the order in which they count. Their events are
+    /// made one at a time, because all at once they would take kilobytes for each run.
+    pub fn feed<'a>(
+        &'a self,
+        problems: &[ClicsProblem],
+        runs: &'a [ClicsRun],
+    ) -> impl Iterator<Item = Value> + use<'a> {
+        let ranked_teams: HashSet<&str> = self.rows.iter().map(|row| &*row.participant).collect();
+        let ranked_runs = runs.iter().filter(move |run| ranked_teams.contains(&*run.team));
+        let mut unannounced_freeze = self.freeze();
+        let run_events = ranked_runs.flat_map(move |run| {
+            let freeze = unannounced_freeze.take_if(|freeze| *freeze <= run.time);
+            let freeze_event = freeze.map(|time| event("state", self.state(time, Results::Incomplete)));
+            freeze_event.into_iter().chain([self.submission_event(run), self.judgement_event(run)])
+        });
+        let last_event = event("state", self.state(self.now, Results::Complete));
+        self.events_until_start(problems).into_iter().chain(run_events).chain([last_event])
+    }
+
+    fn events_until_start(&self, problems: &[ClicsProblem]) -> Vec<Value> {
+        let mut events = vec![self.contest_event()];
+        events.extend(JUDGEMENT_TYPES.map(|(verdict, id)| judgement_type_event(verdict, id)));
+        let language =
+            json!({"id": LANGUAGE, "name": "Sudoku", "entry_point_required": false, "extensions": ["txt"]});
+        events.push(event("languages", language));
+        events.extend(problems.iter().enumerate().map(|(ordinal, problem)| problem_event(problem, ordinal)));
+        let names_by_id: BTreeMap<&str, _> =
+            self.rows.iter().map(|row| (&*row.participant, &row.display_name)).collect();
+        for (id, name) in names_by_id {
+            events.push(event("teams", json!({"id": clics_id(id), "label": id, "name": name})));
+        }
+        events.push(event("state", self.state(self.contest.start.min(self.now), Results::Incomplete)));
+        events
+    }
+
+    fn contest_event(&self) -> Value {
+        let ContestSettings { ref id, ref title, start, end, penalty_minutes, .. } = self.contest;
+        let mut contest = json!({
+            "id": clics_id(id),
+            "name": title,
+            "formal_name": title,
+            "start_time": self.absolute_time(start),
+            "duration": self.contest_time(end),
+            "scoreboard_type": "pass-fail",
+            "penalty_time": minutes_text(penalty_minutes.into()),
+        });
+        if let Some(freeze) = self.freeze() {
+            let frozen_millis = end.millis_since(start) - freeze.millis_since(start);
+            contest["scoreboard_freeze_duration"] = clock_text(frozen_millis).into();
+        }
+        event("contest", contest)
+    }
+
+    fn submission_event(&self, run: &ClicsRun) -> Value {
+        let submission = json!({
+            "id": run.id.to_string(),
+            "language_id": LANGUAGE,
+            "problem_id": clics_id(&run.problem),
+            "team_id": clics_id(&run.team),
+            "time": self.absolute_time(run.time),
+            "contest_time": self.contest_time(run.time),
+            "files": [{"filename": "answers.zip", "mime": "application/zip"}],
+        });
+        event("submissions", submission)
+    }
+
+    fn judgement_event(&self, run: &ClicsRun) -> Value {
+        let id = run.id.to_string();
+        let time = self.absolute_time(run.time);
+        let contest_time = self.contest_time(run.time);
+        let judgement_type =
+            JUDGEMENT_TYPES.iter().find(|(verdict, _)| *verdict == run.verdict).map(|(_, id)| id);
+        let judgement = json!({
+            "id": id,
+            "submission_id": id,
+            "judgement_type_id": judgement_type,
+            "start_time": time,
+            "start_contest_time": contest_time,
+            "end_time": time,
+            "end_contest_time": contest_time,
+        });
+        event("judgements", judgement)
+    }
+}
+
+fn judgement_type_event(verdict: Verdict, id: &str) -> Value {
+    let solved = verdict == Verdict::Accepted;
+    let penalty = verdict.is_a_try() && !solved;
+    event(
+        "judgement-types",
+        json!({"id": id, "name": verdict.to_string(), "penalty": penalty, "solved": solved}),
+    )
+}
+
+fn problem_event(problem: &ClicsProblem, ordinal: usize) -> Value {
+    let data = json!({
+        "id": clics_id(&problem.id),
+        "label": problem.id,
+        "name": problem.title,
+        "ordinal": ordinal,
+        "test_data_count": problem.tests,
+        "time_limit": f64::from(problem.time_limit_ms) / 1e3,
+        "memory_limit": problem.memory_limit_mb,
+    });
+    event("problems", data)
+}
+
+/// There is only one contest and one state, so their events have no id.
+fn event(kind: &str, data: Value) -> Value {
+    let id = if kind == "contest" { &Value::Null } else { &data["id"] };
+    json!({"type": kind, "id": id, "data": data})
+}

@@ -1,0 +1,128 @@
+//! The three checkers and the solver, as a service outside any contest.
+
+use std::sync::Arc;
+
+use crate::{
+    contest::{Check, CheckId, CheckInput, Checker, Invalid},
+    judge::{Caller, CheckerAccess, Error, Judge, Result, access::Permission},
+    limits::{MAX_INLINE_WORK_BYTES, MAX_SOLVER_STEPS_PER_CALL},
+    sudoku::{Board, Budget, EulerFault, Solutions, euler_sum, solve_all},
+};
+
+/// A search that needs more steps is started again among the long ones, where it delays no ordinary call.
+const MAX_STEPS_PER_QUICK_SEARCH: u64 = MAX_SOLVER_STEPS_PER_CALL / 100;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Recording {
+    Record,
+    DryRun,
+}
+
+pub(crate) struct CheckOutcome {
+    /// Unset if the check was not recorded.
+    pub id: Option<CheckId>,
+    pub boards: Arc<[Board]>,
+    /// Only the Euler checker has one.
+    pub sum: Option<u64>,
+}
+
+/// The name that the caller's checks are recorded under. Those who get in only because the checkers are open
+/// have none.
+pub(super) fn recorded_name(caller: &Caller) -> Option<String> {
+    if !caller.has(Permission::UseCheckers) {
+        return None;
+    }
+    match caller {
+        Caller::Admin => Some("admin".to_owned()),
+        Caller::Participant(caller) => Some(format!("{}/{}", caller.contest, caller.participant.id)),
+        Caller::Anonymous(_) => None,
+    }
+}
+
+pub(super) fn no_checker_access(caller: &Caller) -> Error {
+    caller.refusal("the checkers would answer a contest's problems, so they are for runners and admins")
+}
+
+impl Judge {
+    pub fn require_checker_access(&self, caller: &Caller) -> Result<()> {
+        if self.checker_access == CheckerAccess::Open || caller.has(Permission::UseCheckers) {
+            return Ok(());
+        }
+        Err(no_checker_access(caller))
+    }
+
+    pub async fn check(
+        &self,
+        caller: &Caller,
+        checker: Checker,
+        input: CheckInput,
+        recording: Recording,
+    ) -> Result<CheckOutcome> {
+        self.require_checker_access(caller)?;
+        let time = self.now();
+        let field = input.field();
+        let boards = self.read_boards(input).await?;
+        let sum = match checker {
+            Checker::Euler => Some(self.euler_sum(&boards, field).await?),
+            Checker::Solved | Checker::Valid => None,
+        };
+        let mut id = None;
+        if recording == Recording::Record
+            && let Some(name) = recorded_name(caller)
+        {
+            let check = Check {
+                id: CheckId(0),
+                checker,
+                time,
+                caller: name,
+                board_count: boards.len() as u32,
+                ok_count: boards.iter().filter(|board| checker.passes(board)).count() as u32,
+                sum,
+                boards: boards.clone(),
+            };
+            id = Some(self.queue.record_check(check).await?);
+        }
+        Ok(CheckOutcome { id, boards, sum })
+    }
+
+    pub async fn solve(&self, caller: &Caller, input: CheckInput) -> Result<Vec<Solutions>> {
+        self.require_checker_access(caller)?;
+        let boards = self.read_boards(input).await?;
+        self.search(&boards, solve_all, |all| all.contains(&Solutions::Undecided)).await
+    }
+
+    async fn read_boards(&self, input: CheckInput) -> Result<Arc<[Board]>> {
+        let is_long_text =
+            matches!(&input, CheckInput::Text { text, .. } if text.len() > MAX_INLINE_WORK_BYTES);
+        let boards =
+            if is_long_text { self.pools.quick_checks.run(|| input.read()).await? } else { input.read() };
+        Ok(boards?)
+    }
+
+    /// An error blames the request's `field`.
+    async fn euler_sum(&self, puzzles: &Arc<[Board]>, field: &str) -> Result<u64> {
+        let sum = self
+            .search(puzzles, euler_sum, |sum| sum.is_err_and(|error| error.fault == EulerFault::Undecided))
+            .await?;
+        Ok(sum.map_err(|error| Invalid::new(field, error).with_flaw(error.fault.into()))?)
+    }
+
+    /// Runs `search` with a small budget, and again with the whole budget if it `ran_out_of_steps`.
+    async fn search<T: Send + 'static>(
+        &self,
+        boards: &Arc<[Board]>,
+        search: fn(&[Board], &mut Budget) -> T,
+        ran_out_of_steps: fn(&T) -> bool,
+    ) -> Result<T> {
+        let job_with_steps = |steps| {
+            let boards = boards.clone();
+            move || search(&boards, &mut Budget::default().with_total(steps))
+        };
+        let found = self.pools.quick_checks.run(job_with_steps(MAX_STEPS_PER_QUICK_SEARCH)).await?;
+        if !ran_out_of_steps(&found) {
+            return Ok(found);
+        }
+        drop(found);
+        self.pools.long_searches.run(job_with_steps(MAX_SOLVER_STEPS_PER_CALL)).await
+    }
+}

@@ -1,0 +1,133 @@
+//! Creating, changing, deleting and finding contests.
+
+use std::{collections::HashSet, ops::Bound, sync::Arc};
+
+use super::{ProblemUpload, upload::CheckedUpload};
+use crate::{
+    contest::{
+        Action, Change, Contest, ContestSettings, Edit, Invalid, NoticedBy, Problem, ProblemSlot,
+        StatedContest, convert_each,
+    },
+    judge::{Caller, Error, Judge, Page, PageRequest, Result, paging::Cursor, writer::Planned},
+};
+
+impl Judge {
+    pub fn list_contests(&self, caller: &Caller, page: &PageRequest) -> Result<Page<ContestSettings>> {
+        let state = self.state()?;
+        let cursor = Cursor::<String>::new(page, "contests")?;
+        let start = cursor.after.as_deref().map_or(Bound::Unbounded, Bound::Excluded);
+        let rest =
+            state.contests.range::<str, _>((start, Bound::Unbounded)).map(|(_, contest)| contest.settings());
+        let visible = rest.filter(|settings| caller.can_see(settings)).cloned();
+        Ok(cursor.fill(visible, |settings| settings.id.to_string()))
+    }
+
+    pub fn get_contest(&self, caller: &Caller, id: &str) -> Result<ContestSettings> {
+        Ok(self.state()?.visible_contest(caller, id)?.settings().clone())
+    }
+
+    /// Creates the contest with all its problems, or nothing.
+    pub async fn create_contest(
+        &self,
+        caller: &Caller,
+        stated: StatedContest,
+        problems: Vec<ProblemUpload>,
+    ) -> Result<ContestSettings> {
+        caller.require_admin()?;
+        let settings = ContestSettings::new(stated).map_err(|error| error.under("contest"))?;
+        let problems = self.prepare_problems(problems).await?;
+        let detail = format!("{}, {} problems", describe(&settings), problems.len());
+        let mut changes = vec![Change::SaveSettings(settings.clone())];
+        for (problem, slot) in problems.into_iter().zip(0..) {
+            changes.push(Change::SaveProblem(ProblemSlot(slot), Arc::new(problem)));
+        }
+        let contest = settings.id.clone();
+        let edit =
+            Edit { contest, action: Action::CreateContest, detail, noticed_by: NoticedBy::Public, changes };
+        self.queue
+            .edit(move |state, _| {
+                if state.contests.contains_key(&settings.id) {
+                    return Err(Error::AlreadyExists("contest", settings.id.to_string()));
+                }
+                Ok(Planned { edit, reply: settings })
+            })
+            .await
+    }
+
+    async fn prepare_problems(&self, uploads: Vec<ProblemUpload>) -> Result<Vec<Problem>> {
+        let uploads = convert_each("problems", uploads, CheckedUpload::new)?;
+        Contest::check_slot_count("problems", uploads.len())?;
+        let mut problems = Vec::new();
+        let mut ids = HashSet::new();
+        for (index, upload) in uploads.into_iter().enumerate() {
+            let path = format!("problems[{index}]");
+            let problem = self.prepare_problem(upload).await.map_err(|error| match error {
+                Error::Invalid(invalid) => invalid.under(&path).into(),
+                other => other,
+            })?;
+            let id = &problem.settings.id;
+            if !ids.insert(id.clone()) {
+                return Err(Invalid::new("problem.id", format!("`{id}` is given twice")).under(&path).into());
+            }
+            problems.push(problem);
+        }
+        Ok(problems)
+    }
+
+    /// `restate` is given the current settings, and states the new ones.
+    pub async fn update_contest(
+        &self,
+        caller: &Caller,
+        id: String,
+        restate: impl FnOnce(&ContestSettings) -> std::result::Result<StatedContest, Invalid> + Send + 'static,
+    ) -> Result<ContestSettings> {
+        self.edit_contest(caller, id, |contest, now| {
+            let old = contest.settings();
+            let new = old.updated(restate(old)?, now)?;
+            let detail = format!("{} (was {})", describe(&new), describe(old));
+            let edit =
+                contest.new_edit(Action::UpdateContest, detail, vec![Change::SaveSettings(new.clone())]);
+            Ok(Planned { edit, reply: new })
+        })
+        .await
+    }
+
+    pub async fn unfreeze_contest(&self, caller: &Caller, id: String) -> Result<ContestSettings> {
+        self.edit_contest(caller, id, |contest, now| {
+            let old = contest.settings();
+            if now < old.end {
+                return Err(Error::NotEnded(old.end));
+            }
+            let new = ContestSettings { unfrozen: true, ..old.clone() };
+            let changes = vec![Change::SaveSettings(new.clone())];
+            Ok(Planned {
+                edit: contest.new_edit(Action::UnfreezeContest, String::new(), changes),
+                reply: new,
+            })
+        })
+        .await
+    }
+
+    pub async fn delete_contest(&self, caller: &Caller, id: String) -> Result<()> {
+        self.edit_contest(caller, id, |contest, _| {
+            if !contest.submissions.all().is_empty() {
+                return Err(Error::HasSubmissions("contest"));
+            }
+            let detail = describe(contest.settings());
+            Ok(Planned {
+                edit: contest.new_edit(Action::DeleteContest, detail, vec![Change::DeleteContest]),
+                reply: (),
+            })
+        })
+        .await
+    }
+}
+
+/// The settings, as the audit log gives them.
+fn describe(settings: &ContestSettings) -> String {
+    let ContestSettings { title, start, end, scoring, penalty_minutes, visibility, .. } = settings;
+    let freeze = settings.freeze.map_or("none".to_owned(), |time| time.to_string());
+    format!(
+        "{title:?}, {start} to {end}, freeze {freeze}, {scoring:?} scoring, penalty {penalty_minutes}, {visibility:?}"
+    )
+}

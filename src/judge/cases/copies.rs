@@ -1,0 +1,105 @@
+//! The report of answers that solve somebody else's personal puzzle.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::stored_work::{StoredWork, StoredWorkReader};
+use crate::{
+    contest::{
+        CopyFinder, FoundCopy, ParticipantId, PersonalSecret, ProblemSlot, SubmissionId, TestNumber, Verdict,
+    },
+    judge::{Caller, Error, Judge, Page, PageRequest, Result, paging::Cursor, state::ContestState},
+};
+
+pub(crate) struct CopiedAnswer {
+    pub submission: SubmissionId,
+    pub participant: ParticipantId,
+    pub test: TestNumber,
+    /// The contestant whose puzzle it solves.
+    pub owner: ParticipantId,
+}
+
+#[derive(Clone, Copy, PartialEq, PartialOrd, Serialize, Deserialize)]
+struct AnswerPlace {
+    submission: SubmissionId,
+    test: TestNumber,
+}
+
+impl CopiedAnswer {
+    fn place(&self) -> AnswerPlace {
+        AnswerPlace { submission: self.submission, test: self.test }
+    }
+}
+
+/// What the search needs of the state, copied out so that the state is not held while it runs.
+struct Search {
+    problem: ProblemSlot,
+    secret: PersonalSecret,
+    contestants: Arc<[ParticipantId]>,
+    suspects: Vec<SubmissionId>,
+}
+
+impl Search {
+    fn new(contest: &ContestState, problem_id: &str, after: Option<AnswerPlace>) -> Result<Self> {
+        let (slot, problem) = contest.find_problem(problem_id)?;
+        let secret = problem.secret.ok_or(Error::NotPersonal)?;
+        let participants = contest.roster.entries().map(|(_, entry)| &entry.participant);
+        let contestants = participants.filter(|one| one.is_contestant()).map(|one| one.id.clone()).collect();
+        // An accepted submission solves its own puzzles. The last one of the page before may have more copies.
+        let suspects = (contest.submissions.all().iter())
+            .filter(|submission| submission.problem == slot && submission.verdict != Verdict::Accepted)
+            .map(|submission| submission.id)
+            .filter(|&id| after.is_none_or(|last| id >= last.submission))
+            .collect();
+        Ok(Self { problem: slot, secret, contestants, suspects })
+    }
+}
+
+impl Judge {
+    pub async fn list_copied_answers(
+        &self,
+        caller: &Caller,
+        contest_id: &str,
+        problem_id: &str,
+        page: &PageRequest,
+    ) -> Result<Page<CopiedAnswer>> {
+        caller.require_admin()?;
+        let cursor = Cursor::<AnswerPlace>::new(page, ("copies", contest_id, problem_id))?;
+        let search = Search::new(self.state()?.contest(contest_id)?, problem_id, cursor.after)?;
+        let mut reader = StoredWorkReader::new(self, contest_id, search.problem, &search.suspects);
+        let mut found = Vec::new();
+        // One more than fits tells whether there is a next page.
+        while found.len() <= cursor.size
+            && let Some(chunk) = reader.next_chunk().await?
+        {
+            let contestants = search.contestants.clone();
+            let copies =
+                self.pools.jury_work.run(move || find_copies(search.secret, &contestants, &chunk)).await?;
+            found.extend(
+                copies.into_iter().filter(|copy| cursor.after.is_none_or(|last| copy.place() > last)),
+            );
+        }
+        Ok(cursor.fill(found, CopiedAnswer::place))
+    }
+}
+
+fn find_copies(
+    secret: PersonalSecret,
+    contestants: &[ParticipantId],
+    chunk: &[StoredWork],
+) -> Vec<CopiedAnswer> {
+    let mut finder = CopyFinder::new(secret, contestants);
+    let mut copies = Vec::new();
+    for StoredWork { submission, contestant, tests } in chunk {
+        for FoundCopy { test, owner } in finder.find(tests, contestant, &submission.work) {
+            copies.push(CopiedAnswer {
+                submission: submission.id,
+                participant: contestant.clone(),
+                test,
+                owner,
+            });
+        }
+    }
+    copies
+}

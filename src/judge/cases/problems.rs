@@ -1,0 +1,117 @@
+//! Creating, changing and deleting problems, and replacing their tests.
+
+use std::sync::Arc;
+
+use super::{ProblemUpload, ProblemView, upload::CheckedUpload};
+use crate::{
+    contest::{
+        Action, Change, Contest, Group, Invalid, Problem, ProblemSettings, ProblemSlot, StatedProblem,
+        TestUpload,
+    },
+    judge::{Caller, Error, Judge, Result, state::ContestState, writer::Planned},
+};
+
+impl Judge {
+    pub async fn create_problem(
+        &self,
+        caller: &Caller,
+        contest_id: String,
+        upload: ProblemUpload,
+    ) -> Result<ProblemView> {
+        caller.require_admin()?;
+        let upload = CheckedUpload::new(upload)?;
+        // A mistyped contest is refused before the work of solving the tests.
+        self.state()?.contest(&contest_id)?;
+        let problem = self.prepare_problem(upload).await?;
+        self.edit_contest(caller, contest_id, |contest, _| {
+            if contest.find_problem(&problem.settings.id).is_ok() {
+                return Err(Error::AlreadyExists("problem", problem.settings.id.to_string()));
+            }
+            let slots_used = contest.contest.slot_count();
+            Contest::check_slot_count("problem", slots_used + 1)?;
+            Ok(plan_save(contest, Action::CreateProblem, ProblemSlot(slots_used as u16), problem))
+        })
+        .await
+    }
+
+    /// `restate` is given the current problem, and states the new settings.
+    pub async fn update_problem(
+        &self,
+        caller: &Caller,
+        contest_id: String,
+        problem_id: String,
+        restate: impl FnOnce(ProblemView) -> std::result::Result<StatedProblem, Invalid> + Send + 'static,
+    ) -> Result<ProblemView> {
+        self.edit_contest(caller, contest_id, move |contest, _| {
+            let (slot, old) = contest.find_problem(&problem_id)?;
+            let settings = old.settings.updated(restate(ProblemView::new(contest, old))?)?;
+            Ok(plan_save(contest, Action::UpdateProblem, slot, Problem { settings, ..Problem::clone(old) }))
+        })
+        .await
+    }
+
+    pub async fn replace_tests(
+        &self,
+        caller: &Caller,
+        contest_id: String,
+        problem_id: String,
+        tests: Vec<TestUpload>,
+        groups: Vec<Group>,
+    ) -> Result<ProblemView> {
+        caller.require_admin()?;
+        let before = self.state()?.contest(&contest_id)?.find_problem(&problem_id)?.1.clone();
+        let tests =
+            self.prepare_revision(before.settings.kind, tests, groups, Some(before.tests.clone())).await?;
+        self.edit_contest(caller, contest_id, move |contest, _| {
+            let (slot, current) = contest.find_problem(&problem_id)?;
+            // The new revision's number and groups follow on from those that it was prepared against.
+            if !Arc::ptr_eq(&current.tests, &before.tests) {
+                return Err(Error::Changed("the tests"));
+            }
+            Ok(plan_save(contest, Action::ReplaceTests, slot, Problem { tests, ..Problem::clone(current) }))
+        })
+        .await
+    }
+
+    pub async fn delete_problem(
+        &self,
+        caller: &Caller,
+        contest_id: String,
+        problem_id: String,
+    ) -> Result<()> {
+        self.edit_contest(caller, contest_id, move |contest, _| {
+            let slot = contest.problem_slot(&problem_id)?;
+            if contest.submissions.has_any_for(slot) {
+                return Err(Error::HasSubmissions("problem"));
+            }
+            let edit = contest.new_edit(Action::DeleteProblem, problem_id, vec![Change::DeleteProblem(slot)]);
+            Ok(Planned { edit, reply: () })
+        })
+        .await
+    }
+}
+
+fn plan_save(
+    contest: &ContestState,
+    action: Action,
+    slot: ProblemSlot,
+    problem: Problem,
+) -> Planned<ProblemView> {
+    let view = ProblemView::new(contest, &Arc::new(problem));
+    let changes = vec![Change::SaveProblem(slot, view.problem.clone())];
+    Planned { edit: contest.new_edit(action, describe(&view), changes), reply: view }
+}
+
+/// The problem, as the audit log gives it.
+fn describe(ProblemView { problem, max_tries }: &ProblemView) -> String {
+    let ProblemSettings { id, title, kind, limits, feedback, .. } = &problem.settings;
+    let tries = max_tries.map_or("any".to_owned(), |max_tries| max_tries.to_string());
+    format!(
+        "{id} {title:?}, {kind:?}, {} tests at revision {}, {} points, {} ms, {} MB, {tries} tries, {feedback:?} feedback",
+        problem.tests.tests.len(),
+        problem.tests.revision,
+        problem.points(),
+        limits.time_ms,
+        limits.memory_mb,
+    )
+}

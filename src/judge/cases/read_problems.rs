@@ -1,0 +1,141 @@
+//! Reading problems and their tests.
+
+use std::{num::NonZeroU32, sync::Arc};
+
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    contest::{
+        ParticipantId, Party, Problem, ProblemSlot, Revision, Test, TestNumber, TestVisibility,
+        may_read_answer, may_read_input, test_for,
+    },
+    format::ReadOptions,
+    judge::{Caller, Error, Judge, Page, PageRequest, Result, paging::Cursor, state::ContestState},
+    limits::MAX_PAGE_BYTES,
+    sudoku::Board,
+};
+
+/// What a problem can take in a reply besides its statement, most of it for the names of its groups.
+const MAX_PROBLEM_BYTES_BESIDES_STATEMENT: usize = 6_000;
+/// What a test's cell can take in a reply, as part of its board and of the answer.
+const MAX_BYTES_PER_CELL: usize = 9;
+
+pub(crate) struct ProblemView {
+    pub problem: Arc<Problem>,
+    /// The cap that applies under its contest's scoring rule.
+    pub max_tries: Option<NonZeroU32>,
+}
+
+impl ProblemView {
+    pub(super) fn new(contest: &ContestState, problem: &Arc<Problem>) -> Self {
+        Self { problem: problem.clone(), max_tries: contest.settings().scoring.max_tries(problem) }
+    }
+}
+
+/// A test as its reader may see it.
+pub(crate) struct TestView {
+    pub number: TestNumber,
+    pub input: String,
+    pub options: ReadOptions,
+    pub boards: Vec<Board>,
+    pub answer: Option<String>,
+    pub visibility: TestVisibility,
+    pub group: String,
+}
+
+impl TestView {
+    fn new(problem: &Problem, test: &Test, contestant: Option<&ParticipantId>, reader: Party) -> Self {
+        let test = match contestant {
+            Some(contestant) => test_for(problem, test, contestant).into_owned(),
+            None => test.clone(),
+        };
+        Self {
+            number: test.number,
+            answer: may_read_answer(reader, &test).then(|| test.key.text(problem.settings.kind)),
+            group: problem.tests.group_of(&test).map(|group| group.name.clone()).unwrap_or_default(),
+            input: test.input,
+            options: test.options,
+            boards: test.question.boards,
+            visibility: test.visibility,
+        }
+    }
+}
+
+pub(crate) struct TestPage {
+    pub revision: Revision,
+    pub tests: Page<TestView>,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+struct TestPlace {
+    revision: Revision,
+    number: TestNumber,
+}
+
+impl Judge {
+    pub fn list_problems(
+        &self,
+        caller: &Caller,
+        contest_id: &str,
+        page: &PageRequest,
+    ) -> Result<Page<ProblemView>> {
+        let state = self.state()?;
+        let contest = state.enter_started(caller, contest_id, self.now())?.contest;
+        let cursor = Cursor::<ProblemSlot>::new(page, ("problems", contest_id))?;
+        let rest =
+            contest.contest.problems().filter(|&(slot, _)| cursor.after.is_none_or(|last| slot > last));
+        let problems = cursor.fill_within_bytes(
+            rest,
+            |&(slot, _)| slot,
+            |(_, problem)| problem.settings.statement.len() + MAX_PROBLEM_BYTES_BESIDES_STATEMENT,
+        );
+        Ok(problems.map(|(_, problem)| ProblemView::new(contest, problem)))
+    }
+
+    pub fn get_problem(&self, caller: &Caller, contest_id: &str, problem_id: &str) -> Result<ProblemView> {
+        let state = self.state()?;
+        let contest = state.enter_started(caller, contest_id, self.now())?.contest;
+        let (_, problem) = contest.find_problem(problem_id)?;
+        Ok(ProblemView::new(contest, problem))
+    }
+
+    /// The tests that the caller may read. A contestant gets their own personal puzzles. The jury gets those
+    /// of `contestant_id`, or else the originals.
+    pub fn list_tests(
+        &self,
+        caller: &Caller,
+        contest_id: &str,
+        problem_id: &str,
+        contestant_id: Option<&str>,
+        page: &PageRequest,
+    ) -> Result<TestPage> {
+        let state = self.state()?;
+        let entered = state.enter_started(caller, contest_id, self.now())?;
+        let reader = entered.acting.party();
+        let (_, problem) = entered.contest.find_problem(problem_id)?;
+        let problem = problem.clone();
+        let slot = entered.participant_meant(contestant_id, "a contestant reads only their own tests")?;
+        let contestant = slot.and_then(|slot| entered.contest.roster.participant(slot)).cloned();
+        // Disguising many tests takes a while, and must not keep the writer waiting.
+        drop(state);
+
+        let revision = problem.tests.revision;
+        let cursor = Cursor::<TestPlace>::new(page, ("tests", contest_id, problem_id, contestant_id))?;
+        if cursor.after.is_some_and(|last| last.revision != revision) {
+            return Err(Error::Changed("the tests"));
+        }
+        let rest = problem.tests.tests.iter().skip(cursor.after.map_or(0, |last| last.number.0 as usize));
+        let tests = cursor.fill_within_bytes(
+            rest.filter(|test| may_read_input(reader, test)),
+            |test| TestPlace { revision, number: test.number },
+            |test| max_reply_bytes(test),
+        );
+        let contestant = contestant.as_ref().map(|contestant| &contestant.id);
+        Ok(TestPage { revision, tests: tests.map(|test| TestView::new(&problem, test, contestant, reader)) })
+    }
+}
+
+fn max_reply_bytes(test: &Test) -> usize {
+    let cells: usize = test.question.boards.iter().map(|board| board.cells().len()).sum();
+    (test.input.len() + MAX_BYTES_PER_CELL * cells).min(MAX_PAGE_BYTES)
+}

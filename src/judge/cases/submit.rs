@@ -1,0 +1,240 @@
+//! Taking submissions: check each request, grade it, have the writer record it, and show the result.
+
+use std::sync::Arc;
+
+use crate::{
+    contest::{
+        Contest, Grader, Invalid, KeyedRequestId, Moment, Participant, ParticipantSlot, Party, RequestId,
+        Revision, Submission, SubmissionContext, SubmissionView, Submitter, Work,
+    },
+    judge::{
+        Caller, Error, Judge, Result,
+        access::{Acting, Entered},
+        writer::{Draft, Graded, NewOrRepeat, Recorded, Repeat, SubmissionResults},
+    },
+    limits::{MAX_INLINE_WORK_BYTES, MAX_SUBMISSIONS_PER_BATCH},
+};
+
+/// Each test takes some grading however short its answer is, above all a personal one. This is that effort,
+/// as so many bytes of text.
+const EFFORT_BYTES_PER_TEST: usize = 100;
+
+pub(crate) struct SubmitRequest {
+    pub problem_id: String,
+    pub request_id: Option<RequestId>,
+    /// The jury must name the contestant. A contestant need not name themselves.
+    pub participant_id: Option<String>,
+    /// When it is to count. Only the jury may say.
+    pub time: Option<Moment>,
+    /// The revision of the tests that it answers, if the caller wants that checked.
+    pub revision: Option<Revision>,
+    pub work: Work,
+}
+
+/// The submissions of one call at the stage `T`, in the caller's order. One that has failed keeps its place.
+type Items<T> = Vec<Result<NewOrRepeat<T>>>;
+
+impl Judge {
+    pub async fn submit(
+        &self,
+        caller: &Caller,
+        contest_id: &str,
+        request: SubmitRequest,
+    ) -> Result<SubmissionView> {
+        let mut results = self.submit_batch(caller, contest_id, vec![Ok(request)]).await?;
+        results.pop().unwrap_or_else(|| Err(Error::Internal("a submission has no result".to_owned())))
+    }
+
+    /// Gives one result for each of `requests`. One that is already an error stays that error.
+    pub async fn submit_batch(
+        &self,
+        caller: &Caller,
+        contest_id: &str,
+        requests: Vec<Result<SubmitRequest>>,
+    ) -> Result<Vec<Result<SubmissionView>>> {
+        if requests.len() > MAX_SUBMISSIONS_PER_BATCH {
+            let limit = format!("{MAX_SUBMISSIONS_PER_BATCH} submissions a batch");
+            return Err(Invalid::past_limit("requests", limit).into());
+        }
+        let now = self.now();
+        let party;
+        let drafts: Items<Draft>;
+        {
+            let state = self.state()?;
+            let entered = state.enter_started(caller, contest_id, now)?;
+            party = entered.acting.party();
+            drafts = requests.into_iter().map(|request| self.draft(caller, entered, request?, now)).collect();
+        }
+
+        let graded = if grading_effort(&drafts) <= MAX_INLINE_WORK_BYTES {
+            grade_all(drafts, party, now)
+        } else {
+            self.pools.large_submissions.run(move || grade_all(drafts, party, now)).await?
+        };
+        let results = self.record_all(graded).await?;
+
+        // The writer went by the contest's times as it found them, so they are read again for the reply.
+        let contest = self.shared.state.read().contest(contest_id)?.contest.clone();
+        let mut views = Vec::with_capacity(results.len());
+        for result in results {
+            let recorded = match result {
+                Ok(NewOrRepeat::New(recorded)) => Ok(recorded),
+                // Boxed, so that this rare step does not make every call's future larger.
+                Ok(NewOrRepeat::Repeat(repeat)) => Box::pin(self.read_original(caller, *repeat)).await,
+                Err(error) => Err(error),
+            };
+            views.push(recorded.map(|recorded| show(recorded, &contest, party)));
+        }
+        Ok(views)
+    }
+
+    /// Checks what the caller may send. The rules of time and tries are left to the writer, which alone
+    /// knows the order of submissions.
+    fn draft(
+        &self,
+        caller: &Caller,
+        entered: Entered<'_, '_>,
+        request: SubmitRequest,
+        now: Moment,
+    ) -> Result<NewOrRepeat<Draft>> {
+        let Entered { contest, acting } = entered;
+        let (participant_slot, participant) = find_contestant(entered, &request)?;
+        let (problem_slot, problem) = contest.find_problem(&request.problem_id)?;
+        let submitter = match caller.as_participant_of(&contest.settings().id) {
+            Some(caller) => Submitter::Participant(caller.slot),
+            None => Submitter::Admin,
+        };
+        let draft = Draft {
+            contest: contest.contest.clone(),
+            participant_slot,
+            participant,
+            problem_slot,
+            problem: problem.clone(),
+            stated_time: request.time,
+            submitter,
+            request: request.request_id.map(|id| KeyedRequestId::new(id, submitter, participant_slot)),
+            work: request.work,
+        };
+
+        // A repeat gets its first result, even where the checks below would refuse it now.
+        if let Some(request) = &draft.request
+            && let Some(original) = contest.submissions.find_request(participant_slot, request.key)
+        {
+            return Ok(NewOrRepeat::repeat(draft, original));
+        }
+        if let Acting::AsContestant(caller) = acting {
+            self.submission_rate.charge(caller.token, draft.work.bytes())?;
+            if problem.tests.has_hidden() {
+                return Err(Error::HiddenTests);
+            }
+        }
+        if let Some(time) = request.time
+            && time > now
+        {
+            let message = format!("{time} is in the future; the server's time is {now}");
+            return Err(Invalid::new("submit_time", message).into());
+        }
+        if request.revision.is_some_and(|revision| revision != problem.tests.revision) {
+            return Err(Error::StaleRevision(problem.tests.revision));
+        }
+        Ok(NewOrRepeat::New(draft))
+    }
+
+    /// Sends the new submissions to the writer, and puts its results back among the others.
+    async fn record_all(&self, items: Items<Graded>) -> Result<SubmissionResults> {
+        let mut for_writer = Vec::with_capacity(items.len());
+        // `None` holds the place of a submission that goes to the writer.
+        let mut known = Vec::with_capacity(items.len());
+        for item in items {
+            known.push(match item {
+                Ok(NewOrRepeat::New(graded)) => {
+                    for_writer.push(graded);
+                    None
+                }
+                Ok(NewOrRepeat::Repeat(repeat)) => Some(Ok(NewOrRepeat::Repeat(repeat))),
+                Err(error) => Some(Err(error)),
+            });
+        }
+        let from_writer =
+            if for_writer.is_empty() { Vec::new() } else { self.queue.submit(for_writer).await? };
+        let mut from_writer = from_writer.into_iter();
+        Ok(known
+            .into_iter()
+            .map(|known| known.or_else(|| from_writer.next()).unwrap_or(Err(Error::Stopping)))
+            .collect())
+    }
+
+    /// The original submission as it was first judged, if the repeat has the same content.
+    async fn read_original(&self, caller: &Caller, Repeat { draft, original }: Repeat) -> Result<Recorded> {
+        let _turn = self.turns.take(caller.key()).await;
+        let submission =
+            Submission { later_judgements: Vec::new(), ..self.reads.submission(original).await? };
+        let is_same = submission.problem == draft.problem_slot
+            && submission.stated_time == draft.stated_time
+            && submission.request == draft.request
+            && submission.work == draft.work;
+        if !is_same {
+            return Err(Error::RequestIdReused(original));
+        }
+        Ok(Recorded { submission, participant: draft.participant, problem: draft.problem })
+    }
+}
+
+/// Whose submission `request` is. It fails if the caller may not send this request for them.
+fn find_contestant(
+    entered: Entered<'_, '_>,
+    request: &SubmitRequest,
+) -> Result<(ParticipantSlot, Arc<Participant>)> {
+    let named = request.participant_id.as_deref();
+    match entered.acting {
+        Acting::AsContestant(caller) => {
+            if named.is_some_and(|id| *id != *caller.participant.id) {
+                return Err(Error::Denied("only a runner or an admin may submit for somebody else"));
+            }
+            if request.time.is_some() || matches!(request.work, Work::CompileError(_)) {
+                return Err(Error::Denied("only a runner or an admin may send submit_time or compile_error"));
+            }
+            Ok((caller.slot, caller.participant.clone()))
+        }
+        Acting::AsJury => {
+            let (slot, entry) = entered.contest.roster.find(named.unwrap_or_default())?;
+            if !entry.participant.is_contestant() {
+                let message = format!("`{}` is a runner, not a contestant", entry.participant.id);
+                return Err(Invalid::new("participant_id", message).into());
+            }
+            Ok((slot, entry.participant.clone()))
+        }
+    }
+}
+
+/// Roughly the work of grading these, as so many bytes of text.
+fn grading_effort(items: &Items<Draft>) -> usize {
+    let effort = |item: &NewOrRepeat<Draft>| match item {
+        NewOrRepeat::New(draft) => {
+            draft.work.bytes() + EFFORT_BYTES_PER_TEST * draft.problem.tests.tests.len()
+        }
+        NewOrRepeat::Repeat(_) => 0,
+    };
+    items.iter().flatten().map(effort).sum()
+}
+
+fn grade_all(items: Items<Draft>, sent_by: Party, now: Moment) -> Items<Graded> {
+    let grade = |item: Result<NewOrRepeat<Draft>>| match item? {
+        NewOrRepeat::New(draft) => {
+            let scoring = draft.contest.settings.scoring;
+            let grader =
+                Grader { problem: &draft.problem, scoring, contestant: &draft.participant.id, sent_by };
+            let judgement = grader.grade(&draft.work, now)?;
+            Ok(NewOrRepeat::New(Graded { draft, judgement }))
+        }
+        NewOrRepeat::Repeat(repeat) => Ok(NewOrRepeat::Repeat(repeat)),
+    };
+    items.into_iter().map(grade).collect()
+}
+
+fn show(recorded: Recorded, contest: &Contest, reader: Party) -> SubmissionView {
+    let Recorded { submission, participant, problem } = recorded;
+    let context =
+        SubmissionContext { contest: &contest.settings, participant: &participant.id, problem: &problem };
+    SubmissionView::detailed(submission, context, reader)
+}

@@ -1,0 +1,64 @@
+//! Makes a problem from an admin's upload. Its tests are read and solved on a worker thread, before the
+//! writer is asked for anything.
+
+use std::sync::Arc;
+
+use crate::{
+    contest::{
+        Group, Invalid, PersonalSecret, Problem, ProblemKind, ProblemSettings, StatedProblem, TestSet,
+        TestUpload, prepare_tests,
+    },
+    judge::{Judge, Result, token::random_bytes},
+    limits::MAX_SOLVER_STEPS_PER_CALL,
+    sudoku::Budget,
+};
+
+pub(crate) struct ProblemUpload {
+    pub problem: StatedProblem,
+    /// Whether each contestant is to get their own disguise of the puzzles.
+    pub personal: bool,
+    pub groups: Vec<Group>,
+    pub tests: Vec<TestUpload>,
+}
+
+/// An upload whose settings are in order. Those are quick to check, so they are checked before any test.
+pub(super) struct CheckedUpload {
+    settings: ProblemSettings,
+    personal: bool,
+    groups: Vec<Group>,
+    tests: Vec<TestUpload>,
+}
+
+impl CheckedUpload {
+    pub fn new(upload: ProblemUpload) -> std::result::Result<Self, Invalid> {
+        let ProblemUpload { problem, personal, groups, tests } = upload;
+        let settings = ProblemSettings::new(problem).map_err(|error| error.under("problem"))?;
+        Ok(Self { settings, personal, groups, tests })
+    }
+}
+
+impl Judge {
+    pub(super) async fn prepare_problem(&self, upload: CheckedUpload) -> Result<Problem> {
+        let CheckedUpload { settings, personal, groups, tests } = upload;
+        let mut secret = None;
+        if personal {
+            settings.check_can_be_personal().map_err(|error| error.under("problem"))?;
+            secret = Some(PersonalSecret(random_bytes()?));
+        }
+        let tests = self.prepare_revision(settings.kind, tests, groups, None).await?;
+        Ok(Problem { settings, secret, tests })
+    }
+
+    /// The revision after `previous`, or the first one.
+    pub(super) async fn prepare_revision(
+        &self,
+        kind: ProblemKind,
+        tests: Vec<TestUpload>,
+        groups: Vec<Group>,
+        previous: Option<Arc<TestSet>>,
+    ) -> Result<Arc<TestSet>> {
+        let mut budget = Budget::default().with_total(MAX_SOLVER_STEPS_PER_CALL);
+        let prepare = move || prepare_tests(kind, tests, &groups, previous.as_deref(), &mut budget);
+        Ok(Arc::new(self.pools.jury_work.run(prepare).await??))
+    }
+}

@@ -1,0 +1,156 @@
+//! All that is kept in memory of one contest.
+
+use std::{
+    collections::{BTreeSet, HashMap},
+    sync::Arc,
+};
+
+use super::{
+    live_standings::LiveStandings, roster::Roster, snapshots::Snapshots, submission_index::SubmissionIndex,
+};
+use crate::{
+    contest::{
+        Action, Announcement, Change, Contest, ContestSettings, Edit, EditCounts, LeaderboardKind, NoticedBy,
+        Problem, ProblemSlot, SubmissionContext, SubmissionId, SubmissionSummary, Timing,
+    },
+    judge::{Error, Result},
+    store::StoredContest,
+};
+
+pub(in crate::judge) struct ContestState {
+    /// Every change of the settings or problems makes a new `Arc`, so comparing pointers detects one.
+    pub contest: Arc<Contest>,
+    pub roster: Roster,
+    pub announcements: Vec<Announcement>,
+    pub submissions: SubmissionIndex,
+    pub standings: LiveStandings,
+    pub snapshots: Snapshots,
+    edits: EditCounts,
+    /// How many submissions were not practice when they arrived.
+    submissions_in_contest: u64,
+}
+
+impl ContestState {
+    pub(super) fn empty(settings: ContestSettings) -> Self {
+        Self::new(StoredContest {
+            contest: Contest::new(settings),
+            edits: EditCounts::default(),
+            roster: Vec::new(),
+            announcements: Vec::new(),
+            submissions: Vec::new(),
+        })
+    }
+
+    pub(super) fn new(stored: StoredContest) -> Self {
+        let in_contest =
+            stored.submissions.iter().filter(|submission| submission.timing == Timing::InContest);
+        let submissions_in_contest = in_contest.count() as u64;
+        let contest = Arc::new(stored.contest);
+        let roster = Roster::new(stored.roster);
+        let submissions = SubmissionIndex::new(stored.submissions);
+        Self {
+            standings: LiveStandings::new(contest.clone(), &roster, &submissions),
+            contest,
+            roster,
+            announcements: stored.announcements,
+            submissions,
+            snapshots: Snapshots::default(),
+            edits: stored.edits,
+            submissions_in_contest,
+        }
+    }
+
+    pub(super) fn apply(&mut self, edit: Edit) {
+        self.edits.all += 1;
+        self.edits.noticed_by_public += u64::from(edit.noticed_by == NoticedBy::Public);
+        // While this is held, `make_mut` below has to copy, so a changed contest gets a new pointer.
+        let contest_before = self.contest.clone();
+        let mut stale_rows = BTreeSet::new();
+        let mut new_outcomes = HashMap::new();
+        for change in edit.changes {
+            match change {
+                Change::SaveSettings(settings) => Arc::make_mut(&mut self.contest).settings = settings,
+                Change::SaveProblem(slot, problem) => {
+                    Arc::make_mut(&mut self.contest).set_problem(slot, problem)
+                }
+                Change::DeleteProblem(slot) => Arc::make_mut(&mut self.contest).remove_problem(slot),
+                Change::SaveParticipant(slot, entry) => {
+                    self.roster.set(slot, Some(entry));
+                    stale_rows.insert(slot);
+                }
+                Change::DeleteParticipant(slot) => {
+                    self.roster.set(slot, None);
+                    stale_rows.insert(slot);
+                }
+                Change::AddJudgement(id, judgement) => {
+                    new_outcomes.insert(id, judgement.outcome());
+                    stale_rows.extend(self.submissions.get(id).map(|submission| submission.participant));
+                }
+                Change::AddAnnouncement(announcement) => self.announcements.push(announcement),
+                Change::DeleteContest => {}
+            }
+        }
+        if !new_outcomes.is_empty() {
+            self.submissions.set_outcomes(&new_outcomes);
+        }
+        if Arc::ptr_eq(&contest_before, &self.contest) {
+            for slot in stale_rows {
+                self.standings.refresh(slot, &self.roster, &self.submissions);
+            }
+        } else {
+            self.standings = LiveStandings::new(self.contest.clone(), &self.roster, &self.submissions);
+        }
+    }
+
+    pub fn add_submission(&mut self, submission: SubmissionSummary) {
+        self.submissions_in_contest += u64::from(submission.timing == Timing::InContest);
+        self.submissions.push(submission);
+        if self.submissions.is_participants_latest(&submission) {
+            self.standings.count_latest(&submission);
+        } else {
+            self.standings.refresh(submission.participant, &self.roster, &self.submissions);
+        }
+    }
+
+    pub fn settings(&self) -> &ContestSettings {
+        &self.contest.settings
+    }
+
+    /// It counts the submissions and edits, whatever their verdicts. If it changed only when the ranks do,
+    /// it would give frozen verdicts away.
+    pub fn leaderboard_version(&self, kind: LeaderboardKind) -> u64 {
+        let edits = match kind {
+            LeaderboardKind::Public => self.edits.noticed_by_public,
+            LeaderboardKind::Unfrozen => self.edits.all,
+        };
+        self.submissions_in_contest + edits
+    }
+
+    pub fn find_problem(&self, id: &str) -> Result<(ProblemSlot, &Arc<Problem>)> {
+        let found = self.contest.problems().find(|(_, problem)| *problem.settings.id == *id);
+        found.ok_or_else(|| Error::unknown("problem", id))
+    }
+
+    pub fn problem_slot(&self, id: &str) -> Result<ProblemSlot> {
+        self.find_problem(id).map(|(slot, _)| slot)
+    }
+
+    pub fn find_submission(&self, id: SubmissionId) -> Result<&SubmissionSummary> {
+        self.submissions.get(id).ok_or_else(|| Error::NotFound("submission", id.to_string()))
+    }
+
+    /// It cannot fail for a stored submission, since nothing that has submissions can be deleted.
+    pub fn context_of(&self, submission: &SubmissionSummary) -> Result<SubmissionContext<'_>> {
+        let no_owner = || Error::Internal(format!("submission {} has no owner", submission.id));
+        Ok(SubmissionContext {
+            contest: self.settings(),
+            participant: &self.roster.participant(submission.participant).ok_or_else(no_owner)?.id,
+            problem: self.contest.problem(submission.problem).ok_or_else(no_owner)?,
+        })
+    }
+
+    /// An edit of this contest that the public may notice.
+    pub fn new_edit(&self, action: Action, detail: String, changes: Vec<Change>) -> Edit {
+        Edit { contest: self.settings().id.clone(), action, detail, noticed_by: NoticedBy::Public, changes }
+    }
+}

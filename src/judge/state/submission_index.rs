@@ -1,0 +1,203 @@
+//! The summaries of a contest's submissions, indexed for scoring, for listing and for finding repeats.
+
+use std::{collections::HashMap, ops::Range};
+
+use hashbrown::HashTable;
+
+use crate::contest::{
+    Outcome, ParticipantSlot, ProblemSlot, RequestKey, SubmissionId, SubmissionOrder, SubmissionSummary,
+    Verdict,
+};
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub(crate) enum Direction {
+    #[default]
+    OldestFirst,
+    NewestFirst,
+}
+
+/// An index into the list of summaries. It is half the size of a `usize`, since each submission has four.
+type Position = u32;
+
+/// Each list of positions is in the order in which submissions count.
+#[derive(Default)]
+pub(in crate::judge) struct SubmissionIndex {
+    /// In the order of their ids.
+    summaries: Vec<SubmissionSummary>,
+    all: Vec<Position>,
+    /// Indexed by participant slot.
+    by_participant: Vec<Vec<Position>>,
+    by_problem_and_verdict: HashMap<(ProblemSlot, Verdict), Vec<Position>>,
+    /// A request key is a hash already, so the table uses it as it is and does not store it again.
+    by_request: HashTable<Position>,
+}
+
+/// Submissions nearly always arrive in order, and then this is an append.
+fn insert_in_order(list: &mut Vec<Position>, summaries: &[SubmissionSummary], position: Position) {
+    let order = summaries[position as usize].order();
+    let is_earlier = |other: &Position| summaries[*other as usize].order() < order;
+    if list.last().is_none_or(is_earlier) {
+        list.push(position);
+    } else {
+        list.insert(list.partition_point(is_earlier), position);
+    }
+}
+
+/// The list of `slot`, which is added if this is that participant's first submission.
+fn list_of(by_participant: &mut Vec<Vec<Position>>, slot: ParticipantSlot) -> &mut Vec<Position> {
+    if by_participant.len() <= slot.index() {
+        by_participant.resize_with(slot.index() + 1, Vec::new);
+    }
+    &mut by_participant[slot.index()]
+}
+
+impl SubmissionIndex {
+    /// `summaries` must be in the order of their ids.
+    pub(super) fn new(summaries: Vec<SubmissionSummary>) -> Self {
+        let mut all: Vec<Position> = (0..summaries.len() as Position).collect();
+        all.sort_by_key(|&position| summaries[position as usize].order());
+        let mut index =
+            Self { by_request: HashTable::with_capacity(summaries.len()), summaries, ..Self::default() };
+        for &position in &all {
+            let participant = index.at(position).participant;
+            list_of(&mut index.by_participant, participant).push(position);
+            index.index_request(position);
+        }
+        index.all = all;
+        index.rebuild_verdict_lists();
+        index
+    }
+
+    /// Adds a submission, whose id must be the highest so far.
+    pub(super) fn push(&mut self, summary: SubmissionSummary) {
+        let position = self.summaries.len() as Position;
+        self.summaries.push(summary);
+        self.index_request(position);
+        let lists = [
+            &mut self.all,
+            list_of(&mut self.by_participant, summary.participant),
+            self.by_problem_and_verdict.entry((summary.problem, summary.verdict)).or_default(),
+        ];
+        for list in lists {
+            insert_in_order(list, &self.summaries, position);
+        }
+    }
+
+    pub(super) fn set_outcomes(&mut self, outcomes: &HashMap<SubmissionId, Outcome>) {
+        for (&id, &outcome) in outcomes {
+            if let Some(index) = self.index_of(id) {
+                self.summaries[index] = self.summaries[index].with_outcome(outcome);
+            }
+        }
+        self.rebuild_verdict_lists();
+    }
+
+    fn index_request(&mut self, position: Position) {
+        let Some(key) = self.at(position).request else { return };
+        let hash_of =
+            |position: &Position| self.summaries[*position as usize].request.map_or(0, |key| key.0.get());
+        self.by_request.insert_unique(key.0.get(), position, hash_of);
+    }
+
+    fn rebuild_verdict_lists(&mut self) {
+        self.by_problem_and_verdict.clear();
+        for &position in &self.all {
+            let summary = &self.summaries[position as usize];
+            self.by_problem_and_verdict.entry((summary.problem, summary.verdict)).or_default().push(position);
+        }
+    }
+
+    fn at(&self, position: Position) -> &SubmissionSummary {
+        &self.summaries[position as usize]
+    }
+
+    fn index_of(&self, id: SubmissionId) -> Option<usize> {
+        self.summaries.binary_search_by_key(&id, |summary| summary.id).ok()
+    }
+
+    fn positions_of(&self, participant: ParticipantSlot) -> &[Position] {
+        self.by_participant.get(participant.index()).map_or(&[], Vec::as_slice)
+    }
+
+    /// In the order of their ids.
+    pub fn all(&self) -> &[SubmissionSummary] {
+        &self.summaries
+    }
+
+    pub fn get(&self, id: SubmissionId) -> Option<&SubmissionSummary> {
+        self.index_of(id).map(|index| &self.summaries[index])
+    }
+
+    pub fn find_request(&self, participant: ParticipantSlot, key: RequestKey) -> Option<SubmissionId> {
+        let is_match = |position: &Position| {
+            let summary = self.at(*position);
+            summary.request == Some(key) && summary.participant == participant
+        };
+        self.by_request.find(key.0.get(), is_match).map(|&position| self.at(position).id)
+    }
+
+    /// In the order in which they count.
+    pub fn of_participant(&self, participant: ParticipantSlot) -> impl Iterator<Item = &SubmissionSummary> {
+        self.positions_of(participant).iter().map(|&position| self.at(position))
+    }
+
+    pub(super) fn is_participants_latest(&self, summary: &SubmissionSummary) -> bool {
+        self.positions_of(summary.participant).last().is_some_and(|&last| self.at(last).id == summary.id)
+    }
+
+    pub fn has_any_by(&self, participant: ParticipantSlot) -> bool {
+        !self.positions_of(participant).is_empty()
+    }
+
+    pub fn has_any_for(&self, problem: ProblemSlot) -> bool {
+        self.by_problem_and_verdict.keys().any(|&(slot, _)| slot == problem)
+    }
+
+    /// The submissions in `range` whose problem and verdict `is_wanted` accepts, of one participant or of all.
+    pub fn list<'a>(
+        &'a self,
+        participant: Option<ParticipantSlot>,
+        is_wanted: impl Fn(ProblemSlot, Verdict) -> bool + 'a,
+        range: Range<SubmissionOrder>,
+        direction: Direction,
+    ) -> impl Iterator<Item = &'a SubmissionSummary> {
+        let lists = match participant {
+            Some(participant) => vec![self.positions_of(participant)],
+            None => self.lists_of_wanted(&is_wanted),
+        };
+        let mut lists: Vec<_> = lists.into_iter().map(|list| self.part_within(list, &range)).collect();
+        let merged = std::iter::from_fn(move || self.take_next(&mut lists, direction));
+        merged.filter(move |summary| is_wanted(summary.problem, summary.verdict))
+    }
+
+    /// Lists that together hold just the wanted submissions.
+    fn lists_of_wanted(&self, is_wanted: impl Fn(ProblemSlot, Verdict) -> bool) -> Vec<&[Position]> {
+        let wanted: Vec<&[Position]> = self
+            .by_problem_and_verdict
+            .iter()
+            .filter(|&(&(problem, verdict), _)| is_wanted(problem, verdict))
+            .map(|(_, list)| &list[..])
+            .collect();
+        // If all are wanted, the one list of them all needs no merging.
+        if wanted.len() == self.by_problem_and_verdict.len() { vec![&self.all] } else { wanted }
+    }
+
+    fn part_within<'a>(&self, list: &'a [Position], range: &Range<SubmissionOrder>) -> &'a [Position] {
+        let count_before =
+            |list: &[Position], bound| list.partition_point(|&position| self.at(position).order() < bound);
+        let from_start = &list[count_before(list, range.start)..];
+        &from_start[..count_before(from_start, range.end)]
+    }
+
+    /// Takes the oldest or the newest of all the submissions in `lists` off its list.
+    fn take_next(&self, lists: &mut [&[Position]], direction: Direction) -> Option<&SubmissionSummary> {
+        let lists = lists.iter_mut().filter(|list| !list.is_empty());
+        let position = match direction {
+            Direction::OldestFirst => lists.min_by_key(|list| self.at(list[0]).order())?.split_off_first(),
+            Direction::NewestFirst => {
+                lists.max_by_key(|list| self.at(list[list.len() - 1]).order())?.split_off_last()
+            }
+        };
+        position.map(|&position| self.at(position))
+    }
+}

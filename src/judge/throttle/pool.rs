@@ -1,0 +1,64 @@
+//! Bounded shares of the processor, for work that is too long to do on the task that received the request.
+
+use std::sync::Arc;
+
+use tokio::sync::Semaphore;
+
+use crate::{
+    judge::{Error, Result},
+    limits::{MAX_WAITING_LONG_JOBS, MAX_WAITING_QUICK_JOBS},
+};
+
+/// Each kind of work has a pool of its own, so that none waits for another.
+pub(in crate::judge) struct Pools {
+    pub large_submissions: Pool,
+    pub quick_checks: Pool,
+    pub long_searches: Pool,
+    /// Uploads, rejudges and the report of copied answers.
+    pub jury_work: Pool,
+}
+
+impl Pools {
+    pub fn new() -> Self {
+        let spare_cores = std::thread::available_parallelism().map_or(1, |cores| (cores.get() - 1).max(1));
+        Self {
+            large_submissions: Pool::new("large submissions", spare_cores + 1, MAX_WAITING_QUICK_JOBS),
+            quick_checks: Pool::new("checks", spare_cores, MAX_WAITING_QUICK_JOBS),
+            long_searches: Pool::new("long searches", spare_cores, MAX_WAITING_LONG_JOBS),
+            jury_work: Pool::new("uploads and rejudges", spare_cores + 1, MAX_WAITING_LONG_JOBS),
+        }
+    }
+}
+
+pub(in crate::judge) struct Pool {
+    /// What a refusal calls its jobs.
+    name: &'static str,
+    max_waiting: usize,
+    /// A permit for each job that is waiting or running.
+    accepted: Arc<Semaphore>,
+    running: Arc<Semaphore>,
+}
+
+impl Pool {
+    fn new(name: &'static str, threads: usize, max_waiting: usize) -> Self {
+        let accepted = Arc::new(Semaphore::new(threads + max_waiting));
+        Self { name, max_waiting, accepted, running: Arc::new(Semaphore::new(threads)) }
+    }
+
+    /// Runs `job` on a thread, once one is free. It is refused if too many are waiting already.
+    pub async fn run<T: Send + 'static>(&self, job: impl FnOnce() -> T + Send + 'static) -> Result<T> {
+        let Ok(accepted) = self.accepted.clone().try_acquire_owned() else {
+            return Err(Error::Busy(format!(
+                "the limit of {} waiting {} is reached",
+                self.max_waiting, self.name
+            )));
+        };
+        let running = self.running.clone().acquire_owned().await.map_err(|_| Error::Stopping)?;
+        let thread = tokio::task::spawn_blocking(move || {
+            // The job runs on even if its caller hangs up, so it is the job that holds the permits.
+            let _permits = [accepted, running];
+            job()
+        });
+        thread.await.map_err(|error| Error::Internal(error.to_string()))
+    }
+}

@@ -1,0 +1,53 @@
+//! A submission at each stage of its way to the disk: a draft, then graded, then recorded.
+
+use std::sync::Arc;
+
+use crate::contest::{
+    Contest, Judgement, KeyedRequestId, Moment, Participant, ParticipantSlot, Problem, ProblemSlot,
+    Submission, SubmissionId, Submitter, Work,
+};
+
+/// A submission that its caller is allowed to make. It holds the contest, participant and problem as they
+/// were when it arrived.
+pub(in crate::judge) struct Draft {
+    pub contest: Arc<Contest>,
+    pub participant_slot: ParticipantSlot,
+    pub participant: Arc<Participant>,
+    pub problem_slot: ProblemSlot,
+    pub problem: Arc<Problem>,
+    pub stated_time: Option<Moment>,
+    pub submitter: Submitter,
+    pub request: Option<KeyedRequestId>,
+    pub work: Work,
+}
+
+pub(in crate::judge) struct Graded {
+    pub draft: Draft,
+    pub judgement: Judgement,
+}
+
+/// A submission that is on the disk, with what it takes to show it.
+pub(in crate::judge) struct Recorded {
+    pub submission: Submission,
+    pub participant: Arc<Participant>,
+    pub problem: Arc<Problem>,
+}
+
+/// A submission at the stage `T`, unless it has turned out to be a repeat.
+pub(in crate::judge) enum NewOrRepeat<T> {
+    New(T),
+    Repeat(Box<Repeat>),
+}
+
+/// A draft whose request id has been used before. It is not stored, whether or not its content is the same.
+pub(in crate::judge) struct Repeat {
+    pub draft: Draft,
+    /// The submission that first had the request id.
+    pub original: SubmissionId,
+}
+
+impl<T> NewOrRepeat<T> {
+    pub fn repeat(draft: Draft, original: SubmissionId) -> Self {
+        Self::Repeat(Box::new(Repeat { draft, original }))
+    }
+}

@@ -1,0 +1,167 @@
+//! Writes and reads submissions in full, with their judgements.
+
+use std::sync::LazyLock;
+
+use futures_util::TryStreamExt;
+use sqlx::{Row, SqliteConnection, sqlite::SqliteRow};
+
+use super::{
+    blobs::{pack, read_blob},
+    columns::{Word, read_passed, read_word, request_key, timing},
+    error::damaged,
+};
+use crate::{
+    contest::{
+        ContestId, Judgement, KeyedRequestId, Moment, ParticipantSlot, ProblemSlot, RequestId, Revision,
+        Submission, SubmissionId, Submitter, Timing,
+    },
+    limits::MAX_ADMIN_REQUEST_BYTES,
+};
+
+pub(super) const MAX_ROWS_PER_INSERT: usize = 256;
+const MAX_WORK_BYTES_PER_READ: usize = MAX_ADMIN_REQUEST_BYTES;
+
+/// In the order in which [`insert`] binds them.
+const COLUMNS: &str = "id, contest_id, participant_slot, problem_slot, receive_time, stated_time, practice, \
+                       verdict, passed, request_key, request_id, submitter_slot, revision, work, findings";
+
+/// Statement `n` inserts up to 2^`n` rows.
+///
+/// A statement costs far more than a row, and there are few enough of these that all stay prepared.
+/// A parameter that is not bound is NULL, so the `WHERE` leaves out the rows that are not needed.
+static INSERTS: LazyLock<Vec<String>> = LazyLock::new(|| {
+    let row = format!("({})", vec!["?"; COLUMNS.split(',').count()].join(","));
+    let statement = |power: u32| {
+        let rows = vec![row.as_str(); 1 << power].join(",");
+        format!("INSERT INTO submissions ({COLUMNS}) SELECT * FROM (VALUES {rows}) WHERE column1 IS NOT NULL")
+    };
+    (0..=MAX_ROWS_PER_INSERT.ilog2()).map(statement).collect()
+});
+
+pub(crate) struct NewSubmission {
+    pub contest: ContestId,
+    pub submission: Submission,
+}
+
+/// Inserts up to [`MAX_ROWS_PER_INSERT`] submissions with one statement.
+pub(super) async fn insert(connection: &mut SqliteConnection, rows: &[NewSubmission]) -> sqlx::Result<()> {
+    let power = rows.len().next_power_of_two().ilog2();
+    let mut statement = sqlx::query(INSERTS[power as usize].as_str());
+    for NewSubmission { contest, submission } in rows {
+        let judgement = &submission.first_judgement;
+        let request = submission.request.as_ref();
+        let submitter_slot = match submission.submitter {
+            Submitter::Admin => None,
+            Submitter::Participant(slot) => Some(slot.0),
+        };
+        statement = statement
+            .bind(submission.id.0)
+            .bind(&**contest)
+            .bind(submission.participant.0)
+            .bind(submission.problem.0)
+            .bind(judgement.time.0)
+            .bind(submission.stated_time.map(|time| time.0))
+            .bind(submission.timing == Timing::Practice)
+            .bind(judgement.verdict.to_word())
+            .bind(judgement.passed.0.cast_signed())
+            .bind(request.map(|request| request.key.0.get().cast_signed()))
+            .bind(request.map(|request| &*request.id))
+            .bind(submitter_slot)
+            .bind(judgement.revision.0)
+            .bind(pack(&submission.work))
+            .bind(pack(&judgement.findings));
+    }
+    statement.execute(connection).await?;
+    Ok(())
+}
+
+pub(super) async fn insert_later_judgement(
+    connection: &mut SqliteConnection,
+    submission: SubmissionId,
+    judgement: &Judgement,
+) -> sqlx::Result<()> {
+    sqlx::query(
+        "INSERT INTO later_judgements (submission_id, time, revision, verdict, passed, findings)
+         VALUES (?, ?, ?, ?, ?, ?)",
+    )
+    .bind(submission.0)
+    .bind(judgement.time.0)
+    .bind(judgement.revision.0)
+    .bind(judgement.verdict.to_word())
+    .bind(judgement.passed.0.cast_signed())
+    .bind(pack(&judgement.findings))
+    .execute(connection)
+    .await?;
+    Ok(())
+}
+
+/// Reads the submissions with these `ids` in ascending order, and stops early if they take much memory.
+pub(super) async fn select(
+    connection: &mut SqliteConnection,
+    ids: &[SubmissionId],
+) -> sqlx::Result<Vec<Submission>> {
+    let ids_json = serde_json::to_string(ids).map_err(damaged)?;
+    let mut submissions = Vec::new();
+    let mut bytes = 0;
+    let mut rows =
+        sqlx::query("SELECT * FROM submissions WHERE id IN (SELECT value FROM json_each(?)) ORDER BY id")
+            .bind(&ids_json)
+            .fetch(&mut *connection);
+    while bytes < MAX_WORK_BYTES_PER_READ
+        && let Some(row) = rows.try_next().await?
+    {
+        let submission = read_submission(&row)?;
+        bytes += submission.work.bytes();
+        submissions.push(submission);
+    }
+    drop(rows);
+
+    let later_rows = sqlx::query(
+        "SELECT * FROM later_judgements WHERE submission_id IN (SELECT value FROM json_each(?)) ORDER BY id",
+    )
+    .bind(&ids_json)
+    .fetch_all(connection)
+    .await?;
+    for row in later_rows {
+        let id = SubmissionId(row.try_get("submission_id")?);
+        if let Ok(index) = submissions.binary_search_by_key(&id, |submission| submission.id) {
+            submissions[index].later_judgements.push(read_judgement(&row, "time")?);
+        }
+    }
+    Ok(submissions)
+}
+
+fn read_submission(row: &SqliteRow) -> sqlx::Result<Submission> {
+    let submitter = match row.try_get("submitter_slot")? {
+        Some(slot) => Submitter::Participant(ParticipantSlot(slot)),
+        None => Submitter::Admin,
+    };
+    let request = match (row.try_get("request_id")?, request_key(row.try_get("request_key")?)) {
+        (Some(id), Some(key)) => {
+            Some(KeyedRequestId { id: RequestId::parse("request_id", id).map_err(damaged)?, key })
+        }
+        _ => None,
+    };
+    Ok(Submission {
+        id: SubmissionId(row.try_get("id")?),
+        participant: ParticipantSlot(row.try_get("participant_slot")?),
+        problem: ProblemSlot(row.try_get("problem_slot")?),
+        stated_time: row.try_get::<Option<_>, _>("stated_time")?.map(Moment),
+        timing: timing(row.try_get("practice")?),
+        submitter,
+        request,
+        work: read_blob(row, "work")?,
+        first_judgement: read_judgement(row, "receive_time")?,
+        later_judgements: Vec::new(),
+    })
+}
+
+fn read_judgement(row: &SqliteRow, time_column: &str) -> sqlx::Result<Judgement> {
+    Ok(Judgement {
+        time: Moment(row.try_get(time_column)?),
+        revision: Revision(row.try_get("revision")?),
+        verdict: read_word(row, "verdict")?,
+        passed: read_passed(row)?,
+        findings: read_blob(row, "findings")?,
+    })
+}

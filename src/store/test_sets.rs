@@ -1,0 +1,84 @@
+//! Writes and reads one revision of a problem's tests.
+
+use sqlx::{Row, SqliteConnection, sqlite::SqliteRow};
+
+use super::{
+    blobs::{pack, read_blob},
+    columns::{Word, read_word},
+};
+use crate::contest::{Group, ProblemSlot, Revision, Test, TestNumber, TestSet};
+
+pub(super) async fn insert(
+    connection: &mut SqliteConnection,
+    contest: &str,
+    slot: ProblemSlot,
+    set: &TestSet,
+) -> sqlx::Result<()> {
+    let in_revision = |sql| sqlx::query(sql).bind(contest).bind(slot.0).bind(set.revision.0);
+    for (group, position) in set.groups.iter().zip(0_u8..) {
+        in_revision(
+            "INSERT INTO test_groups (contest_id, problem_slot, revision, position, name, points)
+             VALUES (?, ?, ?, ?, ?, ?)",
+        )
+        .bind(position)
+        .bind(&group.name)
+        .bind(group.points)
+        .execute(&mut *connection)
+        .await?;
+    }
+    for test in &set.tests {
+        in_revision(
+            "INSERT INTO tests (contest_id, problem_slot, revision, number, input, visibility,
+                 group_position, read_options, question, answer_key)
+             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        )
+        .bind(test.number.0)
+        .bind(&test.input)
+        .bind(test.visibility.to_word())
+        .bind(test.group)
+        .bind(pack(&test.options))
+        .bind(pack(&test.question))
+        .bind(pack(&test.key))
+        .execute(&mut *connection)
+        .await?;
+    }
+    Ok(())
+}
+
+pub(super) async fn select(
+    connection: &mut SqliteConnection,
+    contest: &str,
+    slot: ProblemSlot,
+    revision: Revision,
+) -> sqlx::Result<TestSet> {
+    let in_revision = |sql| sqlx::query(sql).bind(contest).bind(slot.0).bind(revision.0);
+    let groups = in_revision(
+        "SELECT * FROM test_groups WHERE (contest_id, problem_slot, revision) = (?, ?, ?) ORDER BY position",
+    )
+    .try_map(read_group)
+    .fetch_all(&mut *connection)
+    .await?;
+    let tests = in_revision(
+        "SELECT * FROM tests WHERE (contest_id, problem_slot, revision) = (?, ?, ?) ORDER BY number",
+    )
+    .try_map(read_test)
+    .fetch_all(connection)
+    .await?;
+    Ok(TestSet::new(revision, groups, tests))
+}
+
+fn read_group(row: SqliteRow) -> sqlx::Result<Group> {
+    Ok(Group { name: row.try_get("name")?, points: row.try_get("points")? })
+}
+
+fn read_test(row: SqliteRow) -> sqlx::Result<Test> {
+    Ok(Test {
+        number: TestNumber(row.try_get("number")?),
+        input: row.try_get("input")?,
+        visibility: read_word(&row, "visibility")?,
+        group: row.try_get("group_position")?,
+        options: read_blob(&row, "read_options")?,
+        question: read_blob(&row, "question")?,
+        key: read_blob(&row, "answer_key")?,
+    })
+}

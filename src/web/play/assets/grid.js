@@ -1,0 +1,93 @@
+// A puzzle that is filled in by keyboard or by touch.
+
+const SYMBOLS = "123456789ABCDEFGHIJKLMNOP";
+
+export class Grid {
+  /** @param {HTMLElement} holder @param {() => void} changed */
+  constructor(holder, changed) {
+    const boxRows = Number(holder.dataset.rows);
+    const boxColumns = Number(holder.dataset.columns);
+    const side = boxRows * boxColumns;
+    this.side = side;
+    const squares = document.createElement("div");
+    squares.className = "grid";
+    const pad = document.createElement("div");
+    pad.className = "pad";
+    holder.style.setProperty("--side", String(side));
+    holder.append(squares, pad);
+    this.changed = changed;
+    this.selected = 0;
+    this.cells = [...(holder.dataset.cells ?? "")].map((given, index) => {
+      const row = Math.floor(index / side);
+      const column = index % side;
+      const cell = button(squares, given === "." ? "" : given, () => this.select(index));
+      cell.tabIndex = index ? -1 : 0;
+      cell.title = `row ${row + 1}, column ${column + 1}`;
+      cell.classList.toggle("given", given !== ".");
+      cell.classList.toggle("box-left", column % boxColumns === 0);
+      cell.classList.toggle("box-top", row % boxRows === 0);
+      return cell;
+    });
+    for (const symbol of SYMBOLS.slice(0, side)) button(pad, symbol, () => this.enter(symbol));
+    button(pad, "Erase", () => this.enter(""));
+    squares.addEventListener("keydown", (event) => this.press(event));
+  }
+
+  /** @param {number} index @returns {void} */
+  select(index) {
+    this.selected = (index + this.cells.length) % this.cells.length;
+    this.cells.forEach((cell, nth) => {
+      cell.tabIndex = nth === this.selected ? 0 : -1;
+      cell.classList.toggle("selected", nth === this.selected);
+    });
+    this.cells[this.selected].focus({ preventScroll: true });
+  }
+
+  /** @param {string} symbol @returns {void} */
+  enter(symbol) {
+    if (this.cells[this.selected].classList.contains("given")) return;
+    this.cells[this.selected].textContent = symbol;
+    this.select(this.selected);
+    this.mark([]);
+    this.changed();
+  }
+
+  /** @param {KeyboardEvent} event @returns {void} */
+  press(event) {
+    const step = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -this.side, ArrowDown: this.side }[event.key];
+    const key = event.key.toUpperCase();
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    if (step) this.select(this.selected + step);
+    else if (key.length === 1 && SYMBOLS.slice(0, this.side).includes(key)) this.enter(key);
+    else if (["BACKSPACE", "DELETE", "0", ".", " "].includes(key)) this.enter("");
+    else return;
+    event.preventDefault();
+  }
+
+  /** The board as one line. @returns {string} */
+  read() {
+    return this.cells.map((cell) => cell.textContent || ".").join("");
+  }
+
+  /** @param {string} line @returns {void} */
+  fill(line) {
+    this.cells.forEach((cell, index) => {
+      if (!cell.classList.contains("given")) cell.textContent = (line[index] ?? "").replace(".", "");
+    });
+  }
+
+  /** @param {{row: number, column: number}[]} places @returns {void} */
+  mark(places) {
+    const marked = new Set(places.map(({ row, column }) => (row - 1) * this.side + column - 1));
+    this.cells.forEach((cell, index) => cell.classList.toggle("conflict", marked.has(index)));
+  }
+}
+
+/** @param {HTMLElement} parent @param {string} text @param {() => void} action @returns {HTMLButtonElement} */
+export function button(parent, text, action) {
+  const made = parent.appendChild(document.createElement("button"));
+  made.type = "button";
+  made.textContent = text;
+  made.addEventListener("click", action);
+  return made;
+}

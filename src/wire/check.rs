@@ -1,0 +1,60 @@
+//! The requests and results of the three checkers.
+
+use super::{OnWire, board::read_options, v1};
+use crate::{
+    contest::{Check, CheckInput, Checker, Invalid},
+    judge::Recording,
+    limits::MAX_CONFLICT_CELLS_PER_REPLY,
+    sudoku::Board,
+};
+
+pub(crate) fn read_check_input(
+    text: String,
+    boards: Vec<v1::Board>,
+    options: Option<v1::ReadOptions>,
+) -> Result<CheckInput, Invalid> {
+    CheckInput::new(text, read_options(options)?, boards.iter().map(v1::Board::read))
+}
+
+pub(crate) fn read_recording(dry_run: bool) -> Recording {
+    if dry_run { Recording::DryRun } else { Recording::Record }
+}
+
+/// The checker's answer for each board, with the conflicts until the reply is full. The Euler checker has
+/// no answer for a single board.
+pub(crate) fn check_results(checker: Checker, boards: &[Board]) -> Vec<v1::CheckResult> {
+    if checker == Checker::Euler {
+        return Vec::new();
+    }
+    let mut conflict_cells = 0;
+    let mut results = Vec::with_capacity(boards.len());
+    for board in boards {
+        let passes = checker.passes(board);
+        let conflicts_omitted = conflict_cells >= MAX_CONFLICT_CELLS_PER_REPLY && !board.is_valid();
+        let conflicts = if conflicts_omitted { Vec::new() } else { board.conflicts() };
+        conflict_cells += conflicts.iter().map(|conflict| conflict.cells.len()).sum::<usize>();
+        results.push(v1::CheckResult {
+            answer: checker.problem_kind().word(passes).to_owned(),
+            ok: passes,
+            conflicts: conflicts.iter().map(Into::into).collect(),
+            conflicts_omitted,
+        });
+    }
+    results
+}
+
+impl From<Check> for v1::Check {
+    fn from(check: Check) -> Self {
+        Self {
+            id: check.id.0,
+            checker: check.checker.number(),
+            create_time: Some(check.time.into()),
+            caller: check.caller,
+            board_count: check.board_count,
+            ok_count: check.ok_count,
+            sum: check.sum,
+            boards: check.boards.iter().map(Into::into).collect(),
+            results: check_results(check.checker, &check.boards),
+        }
+    }
+}

@@ -1,0 +1,69 @@
+//! Rejudges, overrides and the report of copied answers.
+
+use super::{OnWire, decode_enum, v1};
+use crate::{
+    contest::{Invalid, Ruling, required},
+    judge::{CopiedAnswer, Effect, RankChange, RejudgeReport, Skipped, VerdictChange},
+    limits::MAX_ITEMS_PER_REPORT_LIST,
+};
+
+pub(crate) fn read_effect(dry_run: bool) -> Effect {
+    if dry_run { Effect::Preview } else { Effect::Apply }
+}
+
+pub(crate) fn read_ruling(verdict: i32, reason: String) -> Result<Ruling, Invalid> {
+    Ruling::new(required("verdict", decode_enum("verdict", verdict)?)?, reason)
+}
+
+impl From<RejudgeReport> for v1::RejudgeReport {
+    fn from(report: RejudgeReport) -> Self {
+        Self {
+            graded_count: report.graded_count,
+            verdict_change_count: report.verdict_changes.len() as u32,
+            verdict_changes: write_first_items(report.verdict_changes),
+            rank_change_count: report.rank_changes.len() as u32,
+            rank_changes: write_first_items(report.rank_changes),
+            skipped_count: report.skipped.len() as u32,
+            skipped: write_first_items(report.skipped),
+        }
+    }
+}
+
+fn write_first_items<T: Into<Message>, Message>(items: Vec<T>) -> Vec<Message> {
+    items.into_iter().take(MAX_ITEMS_PER_REPORT_LIST).map(Into::into).collect()
+}
+
+impl From<VerdictChange> for v1::VerdictChange {
+    fn from(change: VerdictChange) -> Self {
+        Self {
+            submission_id: change.submission.0,
+            participant_id: change.participant.to_string(),
+            problem_id: change.problem.to_string(),
+            old_verdict: change.old_verdict.number(),
+            new_verdict: change.new_verdict.number(),
+        }
+    }
+}
+
+impl From<RankChange> for v1::RankChange {
+    fn from(RankChange { participant, old_rank, new_rank }: RankChange) -> Self {
+        Self { participant_id: participant.to_string(), old_rank, new_rank }
+    }
+}
+
+impl From<Skipped> for v1::SkippedSubmission {
+    fn from(Skipped { submission, reason }: Skipped) -> Self {
+        Self { submission_id: submission.0, reason: reason.number() }
+    }
+}
+
+impl From<CopiedAnswer> for v1::CopiedAnswer {
+    fn from(CopiedAnswer { submission, participant, test, owner }: CopiedAnswer) -> Self {
+        Self {
+            submission_id: submission.0,
+            participant_id: participant.to_string(),
+            test: test.0,
+            owner_id: owner.to_string(),
+        }
+    }
+}
