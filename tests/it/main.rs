@@ -14,6 +14,7 @@ mod faults;
 mod folders;
 mod freeze;
 mod grading;
+mod imports;
 mod limits;
 mod local_commands;
 mod pages;

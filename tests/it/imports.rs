@@ -1,0 +1,277 @@
+//! Holds `src/` to the layout in `docs/architecture.md`, by reading the paths that each file names.
+//! Unit tests are left out: they may use whatever they need.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    fs,
+    path::Path,
+};
+
+use proc_macro2::{Delimiter, TokenStream, TokenTree};
+use quote::ToTokens;
+
+/// Each top-level module, and the others that it may import.
+const LAYERS: [(&str, &str); 14] = [
+    ("cli", "runner server client wire judge export contest format sudoku limits"),
+    ("runner", "client wire contest format sudoku limits"),
+    ("server", "grpc web wire judge store contest limits"),
+    ("client", "wire contest sudoku limits"),
+    ("grpc", "wire judge contest limits"),
+    ("web", "wire judge export contest format sudoku limits"),
+    ("wire", "judge contest format sudoku limits"),
+    ("judge", "store export contest format sudoku limits"),
+    ("store", "contest format sudoku limits"),
+    ("export", "contest format sudoku limits"),
+    ("contest", "format sudoku limits"),
+    ("format", "sudoku limits"),
+    ("sudoku", "limits"),
+    ("limits", ""),
+];
+
+const PURE_MODULES: &str = "export contest format sudoku limits";
+const PURE_CRATES: &str = "chardetng csv encoding_rs fastrand jiff memchr quick_xml serde serde_json sha2 smallvec thiserror unicode_width";
+const IMPURE_PARTS_OF_STD: &str = "env fs net os process thread";
+/// Whatever module they are reached through, these read the clock, the terminal or the system's randomness.
+const IMPURE_NAMES: &str =
+    "Instant SystemTime now stdin stdout stderr print println eprint eprintln dbg RandomState";
+
+type ItemPath = Vec<String>;
+
+fn has_word(list: &str, word: &str) -> bool {
+    list.split(' ').any(|listed| listed == word)
+}
+
+/// Every path in `tokens`, each after `prefix`. So `a::{b, c::d}` gives `a::b` and `a::c::d`.
+/// A macro's name counts as a path, and a lone name does not.
+fn paths_in(tokens: TokenStream, prefix: &[String]) -> Vec<ItemPath> {
+    let mut found = Vec::new();
+    let mut path = prefix.to_vec();
+    let mut colons = 0;
+    // The comma ends the last path.
+    for token in tokens.into_iter().chain(quote::quote!(,)) {
+        match token {
+            TokenTree::Punct(punct) if punct.as_char() == ':' => {
+                colons += 1;
+                continue;
+            }
+            TokenTree::Ident(name) if colons == 2 => path.push(name.to_string()),
+            TokenTree::Group(group) if colons == 2 && group.delimiter() == Delimiter::Brace => {
+                found.extend(paths_in(group.stream(), &path));
+                path = prefix.to_vec();
+            }
+            other => {
+                let ended = std::mem::replace(&mut path, prefix.to_vec());
+                let is_macro = matches!(&other, TokenTree::Punct(punct) if punct.as_char() == '!');
+                if ended.len() > prefix.len() && (ended.len() > 1 || is_macro) {
+                    found.push(ended);
+                }
+                match other {
+                    TokenTree::Ident(name) => path.push(name.to_string()),
+                    TokenTree::Group(group) => found.extend(paths_in(group.stream(), &[])),
+                    _ => {}
+                }
+            }
+        }
+        colons = 0;
+    }
+    found
+}
+
+#[derive(Default)]
+struct Module {
+    /// All the paths that it names.
+    paths: Vec<ItemPath>,
+    /// Those in its `use` items, by their last name.
+    imports: BTreeMap<String, ItemPath>,
+}
+
+/// The modules of a crate, by their paths from its root.
+#[derive(Default)]
+struct Source(BTreeMap<ItemPath, Module>);
+
+impl Source {
+    fn of_this_crate() -> Self {
+        Self::read(&|file| fs::read_to_string(Path::new("src").join(file)).ok())
+    }
+
+    fn read(read_file: &dyn Fn(&str) -> Option<String>) -> Self {
+        let mut source = Self::default();
+        source.add_module(&[], syn::parse_file(&read_file("lib.rs").unwrap()).unwrap().items, read_file);
+        source
+    }
+
+    fn add_module(
+        &mut self,
+        path: &[String],
+        items: Vec<syn::Item>,
+        read_file: &dyn Fn(&str) -> Option<String>,
+    ) {
+        let mut module = Module::default();
+        for item in items {
+            let tokens = item.to_token_stream();
+            if tokens.to_string().starts_with("# [cfg (test)]") {
+                continue;
+            }
+            if let syn::Item::Mod(child) = item {
+                let child_path = [path, &[child.ident.to_string()]].concat();
+                let items = child.content.map(|(_, items)| items).unwrap_or_else(|| {
+                    let stem = child_path.join("/");
+                    let text =
+                        read_file(&format!("{stem}.rs")).or_else(|| read_file(&format!("{stem}/mod.rs")));
+                    syn::parse_file(&text.unwrap()).unwrap().items
+                });
+                self.add_module(&child_path, items, read_file);
+                continue;
+            }
+            let paths = paths_in(tokens, &[]);
+            if matches!(item, syn::Item::Use(_)) {
+                module.imports.extend(paths.iter().map(|path| (path.last().unwrap().clone(), path.clone())));
+            }
+            module.paths.extend(paths);
+        }
+        self.0.insert(path.to_vec(), module);
+    }
+
+    /// The module that defines what `path` means in the module `start`. Re-exports are followed. A path
+    /// that leads out of the crate gives the last module that it passed through.
+    fn definer(&self, start: &[String], path: &[String]) -> ItemPath {
+        let mut here = start.to_vec();
+        for (index, name) in path.iter().enumerate() {
+            let child = [&here[..], std::slice::from_ref(name)].concat();
+            match name.as_str() {
+                "crate" => here.clear(),
+                "super" => drop(here.pop()),
+                "self" => {}
+                _ if self.0.contains_key(&child) => here = child,
+                _ => match self.0[&here].imports.get(name) {
+                    Some(import) if import[0] != *name => {
+                        return self.definer(&here, &[import, &path[index + 1..]].concat());
+                    }
+                    _ => break,
+                },
+            }
+        }
+        here
+    }
+
+    /// Which modules import which of their siblings. What a file imports, the folders round it import too.
+    /// Imports between a module and those that it lies in are left out.
+    fn imports_between_siblings(&self) -> BTreeMap<String, BTreeSet<String>> {
+        let mut imports = BTreeMap::<_, BTreeSet<_>>::new();
+        for (importer, module) in &self.0 {
+            for path in &module.paths {
+                let imported = self.definer(importer, path);
+                if let Some(fork) = importer.iter().zip(&imported).position(|(a, b)| a != b) {
+                    imports
+                        .entry(importer[..=fork].join("/"))
+                        .or_default()
+                        .insert(imported[..=fork].join("/"));
+                }
+            }
+        }
+        imports
+    }
+
+    fn forbidden_imports(&self) -> Vec<String> {
+        let mut faults = Vec::new();
+        for (importer, imported) in self.imports_between_siblings() {
+            if importer.contains('/') {
+                continue;
+            }
+            let allowed =
+                LAYERS.iter().find(|(layer, _)| *layer == importer).map_or("", |(_, allowed)| allowed);
+            let forbidden = imported.iter().filter(|imported| !has_word(allowed, imported));
+            faults.extend(forbidden.map(|imported| format!("{importer} imports {imported}")));
+        }
+        faults
+    }
+
+    /// The imports that lie on a circle, or between two.
+    fn circles(&self) -> Vec<String> {
+        let mut left: Vec<(String, String)> = Vec::new();
+        for (importer, imported) in self.imports_between_siblings() {
+            left.extend(imported.into_iter().map(|imported| (importer.clone(), imported)));
+        }
+        loop {
+            let before = left.clone();
+            left.retain(|(from, to)| {
+                before.iter().any(|(_, other_to)| other_to == from)
+                    && before.iter().any(|(other_from, _)| other_from == to)
+            });
+            if left == before {
+                return left.iter().map(|(from, to)| format!("{from} imports {to}")).collect();
+            }
+        }
+    }
+
+    /// Where the top-level modules that `is_checked` picks name a path that `is_banned` picks.
+    fn uses(&self, is_checked: impl Fn(&str) -> bool, is_banned: impl Fn(&[String]) -> bool) -> Vec<String> {
+        let mut faults = Vec::new();
+        for (name, module) in
+            self.0.iter().filter(|(name, _)| name.first().is_some_and(|top| is_checked(top)))
+        {
+            let banned = module.paths.iter().filter(|path| is_banned(path));
+            faults.extend(banned.map(|path| format!("{} uses {}", name.join("/"), path.join("::"))));
+        }
+        faults
+    }
+
+    fn impurities(&self) -> Vec<String> {
+        let manifest: toml::Table = fs::read_to_string("Cargo.toml").unwrap().parse().unwrap();
+        let targets = manifest["target"].as_table().unwrap().values();
+        let tables = targets.map(|target| &target["dependencies"]).chain([&manifest["dependencies"]]);
+        let crates: BTreeSet<_> = tables
+            .flat_map(|table| table.as_table().unwrap().keys())
+            .map(|name| name.replace('-', "_"))
+            .collect();
+        let is_impure = |path: &[String]| {
+            (crates.contains(&path[0]) && !has_word(PURE_CRATES, &path[0]))
+                || (path[0] == "std" && has_word(IMPURE_PARTS_OF_STD, &path[1]))
+                || path.iter().any(|name| has_word(IMPURE_NAMES, name))
+        };
+        self.uses(|top| has_word(PURE_MODULES, top), is_impure)
+    }
+}
+
+#[test]
+fn imports_run_down_the_layers() {
+    assert_eq!(Source::of_this_crate().forbidden_imports(), [""; 0]);
+}
+
+#[test]
+fn no_files_or_folders_import_each_other() {
+    assert_eq!(Source::of_this_crate().circles(), [""; 0]);
+}
+
+#[test]
+fn pure_modules_use_no_io_and_no_clock() {
+    assert_eq!(Source::of_this_crate().impurities(), [""; 0]);
+}
+
+#[test]
+fn only_the_store_names_sqlx() {
+    assert_eq!(Source::of_this_crate().uses(|top| top != "store", |path| path[0] == "sqlx"), [""; 0]);
+}
+
+#[test]
+fn each_check_finds_its_fault() {
+    let files = BTreeMap::from([
+        ("lib.rs", "mod contest; mod judge;"),
+        ("judge.rs", "pub struct Judge;"),
+        ("contest/mod.rs", "mod a; mod b; mod c; pub use self::{a::A, b::inner::B};"),
+        ("contest/a.rs", "use super::B; pub struct A; #[cfg(test)] use std::fs;"),
+        ("contest/b/mod.rs", "pub mod inner;"),
+        ("contest/b/inner.rs", "pub struct B(crate::contest::A);"),
+        (
+            "contest/c.rs",
+            "use {super::A, std::{fmt, fs::File}, tokio::spawn}; fn f() { dbg!(crate::judge::Judge); }",
+        ),
+    ]);
+    let source = Source::read(&|file| files.get(file).map(|text| text.to_string()));
+    assert_eq!(source.forbidden_imports(), ["contest imports judge"]);
+    assert_eq!(source.circles(), ["contest/a imports contest/b", "contest/b imports contest/a"]);
+    assert_eq!(
+        source.impurities(),
+        ["contest/c uses std::fs::File", "contest/c uses tokio::spawn", "contest/c uses dbg"]
+    );
+}
