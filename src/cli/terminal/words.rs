@@ -21,7 +21,18 @@ macro_rules! words {
             }
         }
 
+        // This direction makes the compiler ask for a word when `contest` gains a value.
+        impl From<contest::$contest_enum> for $name {
+            fn from(value: contest::$contest_enum) -> Self {
+                match value { $(contest::$contest_enum::$variant => Self::$variant),* }
+            }
+        }
+
         impl Word for $name {
+            fn from_wire_number(number: i32) -> Option<Self> {
+                contest::$contest_enum::from_number(number).map(Self::from)
+            }
+
             fn wire_number(self) -> i32 {
                 contest::$contest_enum::from(self).number()
             }
@@ -40,6 +51,8 @@ words! {
 }
 
 pub(crate) trait Word: ValueEnum + Copy {
+    fn from_wire_number(number: i32) -> Option<Self>;
+
     fn wire_number(self) -> i32;
 
     /// The word as a user types it, such as `verdict-only`.
@@ -48,7 +61,7 @@ pub(crate) trait Word: ValueEnum + Copy {
     }
 
     fn name_of(wire_number: i32) -> String {
-        match Self::value_variants().iter().find(|word| word.wire_number() == wire_number) {
+        match Self::from_wire_number(wire_number) {
             Some(word) => word.name(),
             None => format!("unknown ({wire_number})"),
         }
