@@ -1,6 +1,6 @@
 //! CSV that a spreadsheet opens as it was written.
 
-use crate::contest::{CellView, Measure, RowView, Scoring};
+use crate::contest::{CellView, RowView, Scoring, Total};
 
 /// A spreadsheet would run a field that starts like a formula. An apostrophe before it makes it text.
 fn as_text(field: String) -> String {
@@ -18,20 +18,28 @@ pub(crate) fn csv(records: impl IntoIterator<Item = Vec<String>>) -> csv::Result
     Ok(if text.is_ascii() { text } else { ["\u{feff}".as_bytes(), &text].concat() })
 }
 
+#[derive(Clone, Copy)]
+enum TotalColumn {
+    Penalty,
+    Points,
+}
+
 pub(crate) fn standings_csv(
     scoring: Scoring,
     problem_ids: &[String],
     rows: Vec<RowView>,
 ) -> csv::Result<Vec<u8>> {
-    let measure = scoring.measure();
-    let records = rows.into_iter().map(|row| row_fields(measure, row));
-    csv(std::iter::once(headings(measure, problem_ids)).chain(records))
+    // The file has one column for the two, since no rule has both.
+    let has_penalty = scoring.totals().contains(&Total::Penalty);
+    let total = if has_penalty { TotalColumn::Penalty } else { TotalColumn::Points };
+    let records = rows.into_iter().map(|row| row_fields(total, row));
+    csv(std::iter::once(headings(total, problem_ids)).chain(records))
 }
 
-fn headings(measure: Measure, problem_ids: &[String]) -> Vec<String> {
-    let total = match measure {
-        Measure::Solves => "penalty_minutes",
-        Measure::Points => "points",
+fn headings(total: TotalColumn, problem_ids: &[String]) -> Vec<String> {
+    let total = match total {
+        TotalColumn::Penalty => "penalty_minutes",
+        TotalColumn::Points => "points",
     };
     let mut headings = ["rank", "participant_id", "display_name", "solved", total, "tie_break_time"]
         .map(str::to_owned)
@@ -42,10 +50,10 @@ fn headings(measure: Measure, problem_ids: &[String]) -> Vec<String> {
     headings
 }
 
-fn row_fields(measure: Measure, row: RowView) -> Vec<String> {
-    let total = match measure {
-        Measure::Solves => row.penalty_minutes,
-        Measure::Points => row.points.into(),
+fn row_fields(total: TotalColumn, row: RowView) -> Vec<String> {
+    let total = match total {
+        TotalColumn::Penalty => row.penalty_minutes,
+        TotalColumn::Points => row.points.into(),
     };
     let mut fields = vec![
         row.rank.to_string(),

@@ -18,9 +18,9 @@ use crate::contest::{
     TokenHash, Visibility, admission,
 };
 
-/// The admin's permissions hold in every contest, and a participant's in their own.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Permission {
+    // These are about one contest. The admin has them in every contest, and a participant in their own.
     /// See the contest and its public leaderboard, even if it is for participants only.
     SeeContest,
     /// Read the problems from the start on, submit for oneself, and read one's own submissions.
@@ -28,10 +28,12 @@ pub(super) enum Permission {
     /// Read every test and every submission, and submit for any contestant.
     ActAsJury,
     SeeUnfrozenLeaderboard,
+
+    // These are about the whole server.
     /// Call the checkers, and read back one's own checks.
     UseCheckers,
     ReadAllChecks,
-    /// Change contests, and operate the server.
+    /// Change any contest, and operate the server.
     Administer,
 }
 
@@ -108,7 +110,7 @@ impl Caller {
         }
     }
 
-    /// For what belongs to one contest, also check that it is theirs.
+    /// For a permission that is about one contest, use [`Self::has_in`].
     pub(super) fn has(&self, permission: Permission) -> bool {
         let permissions = match self {
             Self::Anonymous(_) => &[],
@@ -240,7 +242,7 @@ impl State {
         }
         self.require_token_still_valid(caller)?;
         let contest = self.visible_contest(caller, id)?;
-        if caller.has(Permission::Administer) {
+        if matches!(caller, Caller::Admin) && caller.has_in(id, Permission::ActAsJury) {
             return Ok(Entered { contest, acting: Acting::AsJury });
         }
         let other_contest = || Error::Denied("this token belongs to another contest");

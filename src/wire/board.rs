@@ -2,7 +2,7 @@
 
 use super::{OnWire, decode_enum, v1};
 use crate::{
-    contest::{Invalid, checked_column},
+    contest::Invalid,
     format::ReadOptions,
     sudoku::{Board, Conflict, Position, Shape, Solutions, Unit},
 };
@@ -84,7 +84,7 @@ fn convert_options(stated: v1::ReadOptions) -> Result<ReadOptions, Invalid> {
     };
     let shape = stated_shape(stated.box_rows, stated.box_columns)?;
     let symbols = decode_enum("symbols", stated.symbols)?;
-    Ok(ReadOptions::stated(side, shape, symbols, Some(&checked_column(stated.column)?)))
+    Ok(ReadOptions::stated(side, shape, symbols, Some(&stated.column)))
 }
 
 /// Options that state nothing are left out.

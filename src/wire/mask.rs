@@ -15,10 +15,6 @@ fn is_set<T: Default + PartialEq>(value: &T) -> bool {
     *value != T::default()
 }
 
-fn cannot_change(field: &str) -> Invalid {
-    Invalid::new(field, "cannot be changed by an update")
-}
-
 /// The paths of one mask, and what they mean for each kind of field.
 struct Paths(Vec<String>);
 
@@ -47,12 +43,12 @@ impl Paths {
     /// A fixed field is stated once, at creation. An update may repeat its value or leave it unset.
     fn check_fixed<T: Default + PartialEq>(&self, field: &str, old: &T, new: &T) -> Result<(), Invalid> {
         let is_asked_for = self.names(field) || (is_set(new) && self.changes(field, new));
-        if is_asked_for && new != old { Err(cannot_change(field)) } else { Ok(()) }
+        if is_asked_for && new != old { Err(Invalid::unchangeable(field)) } else { Ok(()) }
     }
 
     /// An output field is the server's to fill in. Its value is ignored, unless the mask names it.
     fn check_output<T: PartialEq>(&self, field: &str, old: &T, new: &T) -> Result<(), Invalid> {
-        if self.names(field) && new != old { Err(cannot_change(field)) } else { Ok(()) }
+        if self.names(field) && new != old { Err(Invalid::unchangeable(field)) } else { Ok(()) }
     }
 }
 

@@ -1,7 +1,8 @@
 //! The generated protobuf types, and every conversion between them and the rest of the program.
 //!
-//! A `read_...` function or a `TryFrom` goes from the wire, and a `write_...` function or a `From` goes to it.
-//! Nothing here decides whether a value is allowed: the constructors in `contest` and `sudoku` do.
+//! A `read_...` function converts from the wire, and a `write_...` function to it. A conversion fails only if a
+//! message means nothing, as with an unknown enum value or a bad mask. Whether a value is allowed is for the
+//! constructors in `contest` and `sudoku` to say.
 
 mod board;
 mod check;

@@ -7,8 +7,9 @@ use std::{
     path::Path,
 };
 
-use proc_macro2::{Delimiter, TokenStream, TokenTree};
+use proc_macro2::{TokenStream, TokenTree};
 use quote::ToTokens;
+use syn::{UseTree, visit::Visit};
 
 /// Each top-level module, and the others that it may import.
 const LAYERS: [(&str, &str); 14] = [
@@ -30,10 +31,12 @@ const LAYERS: [(&str, &str); 14] = [
 
 const PURE_MODULES: &str = "export contest format sudoku limits";
 const PURE_CRATES: &str = "chardetng csv encoding_rs fastrand jiff memchr quick_xml serde serde_json sha2 smallvec thiserror unicode_width";
-const IMPURE_PARTS_OF_STD: &str = "env fs net os process thread";
-/// Whatever module they are reached through, these read the clock, the terminal or the system's randomness.
+const IMPURE_PARTS_OF_STD: &str = "env fs net os path process thread";
+const SEEDED_RANDOMNESS: &str = "Rng with_seed";
+/// Whatever module they are reached through, these read the clock, a file, the terminal or the time zone.
 const IMPURE_NAMES: &str =
-    "Instant SystemTime now stdin stdout stderr print println eprint eprintln dbg RandomState";
+    "Instant SystemTime now stdin stdout stderr print println eprint eprintln dbg from_path from_file system";
+const KEYWORDS: &str = "as dyn for if impl in let match mut return use";
 
 type ItemPath = Vec<String>;
 
@@ -41,11 +44,10 @@ fn has_word(list: &str, word: &str) -> bool {
     list.split(' ').any(|listed| listed == word)
 }
 
-/// Every path in `tokens`, each after `prefix`. So `a::{b, c::d}` gives `a::b` and `a::c::d`.
-/// A macro's name counts as a path, and a lone name does not.
-fn paths_in(tokens: TokenStream, prefix: &[String]) -> Vec<ItemPath> {
+/// Every path of several names in `tokens`, and the name of every macro.
+fn paths_in(tokens: TokenStream) -> Vec<ItemPath> {
     let mut found = Vec::new();
-    let mut path = prefix.to_vec();
+    let mut path = ItemPath::new();
     let mut colons = 0;
     // The comma ends the last path.
     for token in tokens.into_iter().chain(quote::quote!(,)) {
@@ -54,20 +56,21 @@ fn paths_in(tokens: TokenStream, prefix: &[String]) -> Vec<ItemPath> {
                 colons += 1;
                 continue;
             }
-            TokenTree::Ident(name) if colons == 2 => path.push(name.to_string()),
-            TokenTree::Group(group) if colons == 2 && group.delimiter() == Delimiter::Brace => {
-                found.extend(paths_in(group.stream(), &path));
-                path = prefix.to_vec();
+            // After a keyword, `::` starts a path.
+            TokenTree::Ident(name)
+                if colons == 2 && !path.last().is_some_and(|last| has_word(KEYWORDS, last)) =>
+            {
+                path.push(name.to_string());
             }
             other => {
-                let ended = std::mem::replace(&mut path, prefix.to_vec());
+                let ended = std::mem::take(&mut path);
                 let is_macro = matches!(&other, TokenTree::Punct(punct) if punct.as_char() == '!');
-                if ended.len() > prefix.len() && (ended.len() > 1 || is_macro) {
+                if ended.len() > 1 || (is_macro && !ended.is_empty()) {
                     found.push(ended);
                 }
                 match other {
                     TokenTree::Ident(name) => path.push(name.to_string()),
-                    TokenTree::Group(group) => found.extend(paths_in(group.stream(), &[])),
+                    TokenTree::Group(group) => found.extend(paths_in(group.stream())),
                     _ => {}
                 }
             }
@@ -81,8 +84,62 @@ fn paths_in(tokens: TokenStream, prefix: &[String]) -> Vec<ItemPath> {
 struct Module {
     /// All the paths that it names.
     paths: Vec<ItemPath>,
-    /// Those in its `use` items, by their last name.
+    /// The names of the items that it defines.
+    items: BTreeSet<String>,
+    /// What its `use` items bring in, by the name that it has here.
     imports: BTreeMap<String, ItemPath>,
+    /// The modules that it imports everything from.
+    globs: Vec<ItemPath>,
+}
+
+impl Module {
+    fn add_import(&mut self, prefix: &[String], tree: &UseTree) {
+        let with = |name: &syn::Ident| {
+            if name == "self" && !prefix.is_empty() {
+                prefix.to_vec()
+            } else {
+                [prefix, &[name.to_string()]].concat()
+            }
+        };
+        let (name, path) = match tree {
+            UseTree::Path(step) => return self.add_import(&with(&step.ident), &step.tree),
+            UseTree::Group(group) => {
+                return group.items.iter().for_each(|tree| self.add_import(prefix, tree));
+            }
+            UseTree::Glob(_) => {
+                self.globs.push(prefix.to_vec());
+                return self.paths.push(prefix.to_vec());
+            }
+            UseTree::Name(name) => (with(&name.ident).pop().unwrap(), with(&name.ident)),
+            UseTree::Rename(rename) => (rename.rename.to_string(), with(&rename.ident)),
+        };
+        self.paths.push(path.clone());
+        self.imports.insert(name, path);
+    }
+
+    /// `path` with its first name replaced by the import that it stands for, if it is one.
+    fn spelt_out(&self, path: &[String]) -> ItemPath {
+        self.imports.get(&path[0]).map_or(path.to_vec(), |import| [import, &path[1..]].concat())
+    }
+}
+
+impl<'ast> Visit<'ast> for Module {
+    fn visit_item_use(&mut self, item: &syn::ItemUse) {
+        self.add_import(&[], &item.tree);
+    }
+}
+
+fn name_of(item: &syn::Item) -> Option<&syn::Ident> {
+    match item {
+        syn::Item::Const(item) => Some(&item.ident),
+        syn::Item::Enum(item) => Some(&item.ident),
+        syn::Item::Fn(item) => Some(&item.sig.ident),
+        syn::Item::Static(item) => Some(&item.ident),
+        syn::Item::Struct(item) => Some(&item.ident),
+        syn::Item::Trait(item) => Some(&item.ident),
+        syn::Item::Type(item) => Some(&item.ident),
+        _ => None,
+    }
 }
 
 /// The modules of a crate, by their paths from its root.
@@ -123,11 +180,11 @@ impl Source {
                 self.add_module(&child_path, items, read_file);
                 continue;
             }
-            let paths = paths_in(tokens, &[]);
-            if matches!(item, syn::Item::Use(_)) {
-                module.imports.extend(paths.iter().map(|path| (path.last().unwrap().clone(), path.clone())));
+            module.items.extend(name_of(&item).map(ToString::to_string));
+            module.visit_item(&item);
+            if !matches!(item, syn::Item::Use(_)) {
+                module.paths.extend(paths_in(tokens));
             }
-            module.paths.extend(paths);
         }
         self.0.insert(path.to_vec(), module);
     }
@@ -143,15 +200,25 @@ impl Source {
                 "super" => drop(here.pop()),
                 "self" => {}
                 _ if self.0.contains_key(&child) => here = child,
-                _ => match self.0[&here].imports.get(name) {
-                    Some(import) if import[0] != *name => {
-                        return self.definer(&here, &[import, &path[index + 1..]].concat());
-                    }
-                    _ => break,
-                },
+                _ => return self.follow_import(&here, &path[index..]).unwrap_or(here),
             }
         }
         here
+    }
+
+    /// The definer of `path`, if its first name is one that the module `here` imports.
+    fn follow_import(&self, here: &[String], path: &[String]) -> Option<ItemPath> {
+        let module = &self.0[here];
+        let name = &path[0];
+        if let Some(import) = module.imports.get(name) {
+            return (import[0] != *name).then(|| self.definer(here, &module.spelt_out(path)));
+        }
+        let has_name = |other: &Module| other.items.contains(name) || other.imports.contains_key(name);
+        let inner_globs = module.globs.iter().filter(|glob| {
+            has_word("self super crate", &glob[0]) || self.0.contains_key(&[here, &glob[..1]].concat())
+        });
+        let mut sources = inner_globs.map(|glob| self.definer(here, glob));
+        sources.find(|source| has_name(&self.0[source])).map(|source| self.definer(&source, path))
     }
 
     /// Which modules import which of their siblings. What a file imports, the folders round it import too.
@@ -210,10 +277,15 @@ impl Source {
         for (name, module) in
             self.0.iter().filter(|(name, _)| name.first().is_some_and(|top| is_checked(top)))
         {
-            let banned = module.paths.iter().filter(|path| is_banned(path));
+            let banned =
+                module.paths.iter().map(|path| module.spelt_out(path)).filter(|path| is_banned(path));
             faults.extend(banned.map(|path| format!("{} uses {}", name.join("/"), path.join("::"))));
         }
         faults
+    }
+
+    fn sqlx_outside_store(&self) -> Vec<String> {
+        self.uses(|top| top != "store", |path| path[0] == "sqlx")
     }
 
     fn impurities(&self) -> Vec<String> {
@@ -226,7 +298,8 @@ impl Source {
             .collect();
         let is_impure = |path: &[String]| {
             (crates.contains(&path[0]) && !has_word(PURE_CRATES, &path[0]))
-                || (path[0] == "std" && has_word(IMPURE_PARTS_OF_STD, &path[1]))
+                || (path[0] == "std" && path.get(1).is_none_or(|part| has_word(IMPURE_PARTS_OF_STD, part)))
+                || (path[0] == "fastrand" && !path[1..].iter().all(|name| has_word(SEEDED_RANDOMNESS, name)))
                 || path.iter().any(|name| has_word(IMPURE_NAMES, name))
         };
         self.uses(|top| has_word(PURE_MODULES, top), is_impure)
@@ -250,28 +323,29 @@ fn pure_modules_use_no_io_and_no_clock() {
 
 #[test]
 fn only_the_store_names_sqlx() {
-    assert_eq!(Source::of_this_crate().uses(|top| top != "store", |path| path[0] == "sqlx"), [""; 0]);
+    assert_eq!(Source::of_this_crate().sqlx_outside_store(), [""; 0]);
 }
 
 #[test]
 fn each_check_finds_its_fault() {
     let files = BTreeMap::from([
         ("lib.rs", "mod contest; mod judge;"),
-        ("judge.rs", "pub struct Judge;"),
-        ("contest/mod.rs", "mod a; mod b; mod c; pub use self::{a::A, b::inner::B};"),
+        ("judge.rs", "use ::sqlx as db; pub struct Judge;"),
+        ("contest/mod.rs", "mod a; mod b; mod c; pub use self::{a::*, b::inner::C as B};"),
         ("contest/a.rs", "use super::B; pub struct A; #[cfg(test)] use std::fs;"),
         ("contest/b/mod.rs", "pub mod inner;"),
-        ("contest/b/inner.rs", "pub struct B(crate::contest::A);"),
+        ("contest/b/inner.rs", "pub struct C(crate::contest::A);"),
         (
             "contest/c.rs",
-            "use {super::A, std::{fmt, fs::File}, tokio::spawn}; fn f() { dbg!(crate::judge::Judge); }",
+            "use {super::A, std::{fmt, fs::File}, tokio::*}; fn f() { dbg!(crate::judge::Judge); }",
         ),
     ]);
     let source = Source::read(&|file| files.get(file).map(|text| text.to_string()));
     assert_eq!(source.forbidden_imports(), ["contest imports judge"]);
+    assert_eq!(source.sqlx_outside_store(), ["judge uses sqlx"]);
     assert_eq!(source.circles(), ["contest/a imports contest/b", "contest/b imports contest/a"]);
     assert_eq!(
         source.impurities(),
-        ["contest/c uses std::fs::File", "contest/c uses tokio::spawn", "contest/c uses dbg"]
+        ["contest/c uses std::fs::File", "contest/c uses tokio", "contest/c uses dbg"]
     );
 }

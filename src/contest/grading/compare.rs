@@ -17,6 +17,10 @@ impl Failure {
     pub fn new(verdict: Verdict, message: impl Into<String>) -> Self {
         Self { verdict, message: message.into(), evidence: None }
     }
+
+    pub fn no_answer(verdict: Verdict) -> Self {
+        Self::new(verdict, "no answer")
+    }
 }
 
 pub(crate) struct AnswerCheck {

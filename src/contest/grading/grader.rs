@@ -6,13 +6,13 @@
 
 use super::{
     compare::{Failure, compare},
-    parse::{ParsedAnswer, parse_answer},
+    first_pass::{Omission, Reading, read_answers},
     test_for,
 };
 use crate::{
     contest::{
-        Answer, Evidence, Findings, GroupSet, Invalid, Judgement, Moment, Outcome, ParticipantId, Party,
-        Problem, Question, RunLimits, RunReport, Scoring, Test, TestResult, Verdict, Work,
+        Evidence, Findings, GroupSet, Invalid, Judgement, Moment, Outcome, ParticipantId, Party, Problem,
+        Scoring, Test, TestResult, Verdict, Work,
     },
     limits::MAX_CONFLICTS_PER_SUBMISSION,
 };
@@ -24,20 +24,6 @@ pub(crate) struct Grader<'a> {
     /// Whose submission it is, which matters if the puzzles are personal.
     pub contestant: &'a ParticipantId,
     pub sent_by: Party,
-}
-
-/// What the first pass makes of one test.
-enum Reading {
-    Parsed(ParsedAnswer),
-    Failed(Failure),
-    /// The test has no answer. That is allowed if an earlier test turns out to have failed.
-    LeftOut,
-}
-
-impl Reading {
-    fn is_malformed(&self) -> bool {
-        matches!(self, Self::Failed(failure) if failure.verdict == Verdict::Malformed)
-    }
 }
 
 impl Grader<'_> {
@@ -58,25 +44,8 @@ impl Grader<'_> {
         let tests: Vec<_> =
             self.problem.tests.graded().map(|test| test_for(self.problem, test, self.contestant)).collect();
 
-        // The jury knows the answers, so it may stop running a program at any test that it sees fail.
-        // A contestant may stop only after a failure that shows without the key.
-        let mut may_leave_out = self.sent_by == Party::Jury && work.has_runs();
-        let mut readings = Vec::with_capacity(tests.len());
-        for test in &tests {
-            let reading = match answers.get(test.number) {
-                Some(answer) => {
-                    let parsed = self.read(&test.question, answer);
-                    may_leave_out |= answer.run.is_some() && parsed.is_err();
-                    parsed.map_or_else(Reading::Failed, Reading::Parsed)
-                }
-                None if self.scoring.gives_partial_credit() => {
-                    Reading::Failed(no_answer(Verdict::WrongAnswer))
-                }
-                None if may_leave_out => Reading::LeftOut,
-                None => Reading::Failed(no_answer(Verdict::Malformed)),
-            };
-            readings.push(reading);
-        }
+        let answered = tests.iter().map(|test| (&test.question, answers.get(test.number)));
+        let readings = read_answers(&self.problem.settings, self.omission(work), answered);
 
         let is_malformed = readings.iter().any(Reading::is_malformed);
         let mut tally = Tally::default();
@@ -88,22 +57,21 @@ impl Grader<'_> {
                 Reading::Parsed(answer) => tally.add(test, compare(&test.question, &test.key, answer)),
                 Reading::Failed(failure) => tally.add(test, Err(failure)),
                 Reading::LeftOut if tally.first_failure.is_some() => {}
-                Reading::LeftOut => tally.add(test, Err(no_answer(Verdict::Malformed))),
+                Reading::LeftOut => tally.add(test, Err(Failure::no_answer(Verdict::Malformed))),
             }
         }
         Ok(tally)
     }
 
-    fn read(&self, question: &Question, answer: &Answer) -> Result<ParsedAnswer, Failure> {
-        let settings = &self.problem.settings;
-        if let Some(run) = answer.run {
-            check_run(run, settings.limits)?;
+    fn omission(&self, work: &Work) -> Omission {
+        if self.scoring.gives_partial_credit() {
+            Omission::Wrong
+        } else if self.sent_by == Party::Jury && work.has_runs() {
+            // The jury knows the answers, so it may stop running a program at any test that it sees fail.
+            Omission::LeftOut
+        } else {
+            Omission::Malformed
         }
-        // A person's slip in typing is forgiven, but a program that prints nonsense is wrong.
-        let verdict_if_unreadable =
-            if answer.run.is_some() { Verdict::WrongAnswer } else { Verdict::Malformed };
-        parse_answer(settings.kind, question, &answer.content)
-            .map_err(|message| Failure::new(verdict_if_unreadable, message))
     }
 
     fn outcome(&self, tally: &Tally) -> Outcome {
@@ -115,26 +83,6 @@ impl Grader<'_> {
             Some(verdict) => Outcome { verdict, passed: GroupSet::NONE },
         }
     }
-}
-
-fn no_answer(verdict: Verdict) -> Failure {
-    Failure::new(verdict, "no answer")
-}
-
-fn check_run(run: RunReport, limits: RunLimits) -> Result<(), Failure> {
-    if run.time_ms > limits.time_ms {
-        let message = format!("{} ms, where the limit is {}", run.time_ms, limits.time_ms);
-        return Err(Failure::new(Verdict::TimeLimit, message));
-    }
-    if run.memory_bytes > limits.memory_bytes() {
-        let used_mb = run.memory_bytes.div_ceil(1 << 20);
-        let message = format!("{used_mb} MB, where the limit is {}", limits.memory_mb);
-        return Err(Failure::new(Verdict::MemoryLimit, message));
-    }
-    if run.exit_status != 0 {
-        return Err(Failure::new(Verdict::RuntimeError, format!("exit status {}", run.exit_status)));
-    }
-    Ok(())
 }
 
 /// The results of the tests so far.

@@ -2,6 +2,7 @@
 
 mod compare;
 mod copies;
+mod first_pass;
 mod grader;
 mod parse;
 mod personal;

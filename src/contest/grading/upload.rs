@@ -7,7 +7,7 @@ use super::{
 use crate::{
     contest::{
         AnswerKey, Content, Flaw, Group, GroupSet, Invalid, ProblemKind, Question, Revision, Test,
-        TestNumber, TestSet, TestVisibility, Verdict, checked_text,
+        TestNumber, TestSet, TestVisibility, Verdict, check_read_options, checked_text,
     },
     format::{ReadOptions, Reader, escape, read_single},
     limits::{
@@ -49,6 +49,7 @@ pub(crate) fn prepare_tests(
     let mut groups = previous.map(|set| set.groups.clone()).unwrap_or_default();
     let mut tests = Vec::new();
     for (upload, number) in uploads.into_iter().zip((1..).map(TestNumber)) {
+        check_read_options(&upload.options).map_err(|error| error.under(test_path(number)))?;
         let in_this_test = |error| name_test(error, number);
         let PreparedTest { question, key } = prepare_test(kind, &upload, budget).map_err(in_this_test)?;
         let visibility = upload.visibility.unwrap_or(default_visibility);
@@ -82,7 +83,11 @@ pub(crate) fn prepare_tests(
 /// A program finds the test by the field's path, and a person by the number in the message.
 fn name_test(error: Invalid, number: TestNumber) -> Invalid {
     let message = format!("test {number}: {}", error.message);
-    Invalid { message, ..error }.under(format!("tests[{}]", number.0 - 1))
+    Invalid { message, ..error }.under(test_path(number))
+}
+
+fn test_path(number: TestNumber) -> String {
+    format!("tests[{}]", number.0 - 1)
 }
 
 /// Gives the group's index.

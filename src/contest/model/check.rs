@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::{CheckId, Flaw, Invalid, Moment, ProblemKind, checked_text, convert_each};
+use super::{CheckId, Flaw, Invalid, Moment, ProblemKind, check_read_options, convert_each};
 use crate::{
     format::{ReadError, ReadOptions, Reader},
-    limits::{MAX_BOARDS_PER_CALL, MAX_CELLS_PER_CALL, MAX_NAME_CHARS},
+    limits::{MAX_BOARDS_PER_CALL, MAX_CELLS_PER_CALL},
     sudoku::Board,
 };
 
@@ -67,6 +67,7 @@ impl CheckInput {
         if has_text == has_boards {
             return Err(Invalid::new("text", "give either text or boards"));
         }
+        check_read_options(&options)?;
         if has_text {
             return Ok(Self::Text { text, options });
         }
@@ -114,9 +115,4 @@ fn collect_within_limits(
         }
     }
     Ok(collected.into())
-}
-
-/// The name or number of the column that boards are to be read from.
-pub(crate) fn checked_column(column: String) -> Result<String, Invalid> {
-    checked_text("column", column, MAX_NAME_CHARS)
 }

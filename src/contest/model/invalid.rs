@@ -3,6 +3,7 @@
 use std::fmt::Display;
 
 use crate::{
+    format::ReadOptions,
     limits::{MAX_NAME_CHARS, MAX_NOTE_CHARS},
     sudoku::EulerFault,
 };
@@ -48,6 +49,10 @@ impl Invalid {
         Self::new(field, "is required")
     }
 
+    pub fn unchangeable(field: impl Into<String>) -> Self {
+        Self::new(field, "cannot be changed by an update")
+    }
+
     /// `limit` is a number with its unit, such as `100 problems a contest`.
     pub fn past_limit(field: impl Into<String>, limit: impl Display) -> Self {
         Self::new(field, format!("past the limit of {limit}")).with_flaw(Flaw::PastLimit)
@@ -85,6 +90,13 @@ pub(crate) fn checked_text(field: &str, text: String, max_chars: usize) -> Resul
         return Err(Invalid::past_limit(field, format!("{max_chars} characters")));
     }
     Ok(text)
+}
+
+pub(crate) fn check_read_options(options: &ReadOptions) -> Result<(), Invalid> {
+    if let Some(column) = &options.column {
+        checked_text("read_options.column", column.to_string(), MAX_NAME_CHARS)?;
+    }
+    Ok(())
 }
 
 /// A title or a display name. One that is left blank becomes `id`.

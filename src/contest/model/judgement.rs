@@ -18,6 +18,17 @@ pub(crate) enum Verdict {
 }
 
 impl Verdict {
+    pub const ALL: [Self; 8] = [
+        Self::Accepted,
+        Self::WrongAnswer,
+        Self::Incomplete,
+        Self::Malformed,
+        Self::TimeLimit,
+        Self::MemoryLimit,
+        Self::RuntimeError,
+        Self::CompileError,
+    ];
+
     /// Whether a submission with this verdict is one of the contestant's tries. A verdict that is not
     /// listed here costs nothing and earns nothing.
     pub fn is_a_try(self) -> bool {
@@ -108,7 +119,18 @@ pub(crate) struct Ruling {
 
 impl Ruling {
     pub fn new(verdict: Verdict, reason: String) -> Result<Self, Invalid> {
-        Ok(Self { verdict, reason: checked_note("reason", reason)? })
+        let reason = checked_note("reason", reason)?;
+        // They are listed so that a new verdict cannot be given by hand until that has been decided.
+        match verdict {
+            Verdict::Accepted
+            | Verdict::WrongAnswer
+            | Verdict::Incomplete
+            | Verdict::Malformed
+            | Verdict::TimeLimit
+            | Verdict::MemoryLimit
+            | Verdict::RuntimeError
+            | Verdict::CompileError => Ok(Self { verdict, reason }),
+        }
     }
 
     /// It passes every group or none.

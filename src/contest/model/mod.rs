@@ -21,14 +21,14 @@ mod work;
 
 pub(crate) use self::{
     announcement::Announcement,
-    check::{Check, CheckInput, Checker, checked_column},
+    check::{Check, CheckInput, Checker},
     contest::Contest,
     edit::{Action, AuditEntry, Change, Edit, EditCounts, NoticedBy},
     ids::{
         CheckId, ContestId, ParticipantId, ParticipantSlot, ProblemId, ProblemSlot, RequestId, Revision,
         SubmissionId, TestNumber,
     },
-    invalid::{Flaw, Invalid, checked_text, convert_each, required},
+    invalid::{Flaw, Invalid, check_read_options, checked_text, convert_each, required},
     judgement::{Evidence, Findings, Judgement, Outcome, Ruling, TestResult, Verdict},
     participant::{Participant, Party, Role, RosterEntry, StatedParticipant, TokenHash},
     problem::{Feedback, PersonalSecret, Problem, ProblemSettings, RunLimits, StatedProblem},

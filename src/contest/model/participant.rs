@@ -49,6 +49,9 @@ impl Participant {
 
     /// The participant who replaces this one. The id and the role stay.
     pub fn updated(&self, stated: StatedParticipant) -> Result<Self, Invalid> {
+        if stated.role.is_some_and(|role| role != self.role) {
+            return Err(Invalid::unchangeable("role"));
+        }
         Self::new(StatedParticipant { id: self.id.to_string(), role: Some(self.role), ..stated })
     }
 

@@ -98,6 +98,9 @@ impl ProblemSettings {
 
     /// The settings that replace these. The id and the kind stay, since the tests and submissions rest on them.
     pub fn updated(&self, stated: StatedProblem) -> Result<Self, Invalid> {
+        if stated.kind.is_some_and(|kind| kind != self.kind) {
+            return Err(Invalid::unchangeable("kind"));
+        }
         Self::new(StatedProblem { id: self.id.to_string(), kind: Some(self.kind), ..stated })
     }
 

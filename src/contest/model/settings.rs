@@ -54,8 +54,8 @@ impl ContestSettings {
     pub fn new(stated: StatedContest) -> Result<Self, Invalid> {
         let id = ContestId::parse("id", &stated.id)?;
         let title = checked_name("title", stated.title, &id)?;
-        let start = required("start_time", stated.start)?;
-        let end = required("end_time", stated.end)?;
+        let start = required("start_time", stated.start)?.checked("start_time")?;
+        let end = required("end_time", stated.end)?.checked("end_time")?;
         if end <= start {
             return Err(Invalid::new("end_time", format!("{end} is not after the start, {start}")));
         }

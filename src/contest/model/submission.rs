@@ -10,8 +10,8 @@ use super::{
     Verdict, Work,
 };
 
-/// Whether a submission arrived before the end. It never changes, so extending a contest does not rank
-/// what was sent as practice.
+/// Whether a submission's time was before the end when it was admitted. It never changes, so
+/// extending a contest does not rank what was sent as practice.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Timing {
     InContest,

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::Invalid;
 
 const MICROS_PER_MINUTE: i64 = 60_000_000;
-const START_OF_YEAR_9999_SECONDS: i64 = 253_370_764_800;
+const START_OF_YEAR_9999_MICROS: i64 = 253_370_764_800 * 1_000_000;
 
 /// An instant, in microseconds since 1970 in UTC.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
@@ -17,10 +17,14 @@ pub(crate) struct Moment(pub i64);
 impl Moment {
     /// The time that the request's `field` states, rounded down to a microsecond.
     pub fn from_unix_time(field: &str, seconds: i64, nanos: i32) -> Result<Self, Invalid> {
-        if !(0..START_OF_YEAR_9999_SECONDS).contains(&seconds) || !(0..1_000_000_000).contains(&nanos) {
-            return Err(Invalid::new(field, "is not a time from 1970 to 9998"));
+        if !(0..1_000_000_000).contains(&nanos) {
+            return Err(out_of_range(field));
         }
-        Ok(Self(seconds * 1_000_000 + i64::from(nanos / 1_000)))
+        Self(seconds.saturating_mul(1_000_000).saturating_add(i64::from(nanos / 1_000))).checked(field)
+    }
+
+    pub(super) fn checked(self, field: &str) -> Result<Self, Invalid> {
+        if (0..START_OF_YEAR_9999_MICROS).contains(&self.0) { Ok(self) } else { Err(out_of_range(field)) }
     }
 
     /// Whole minutes since `start`, which must not be later than this.
@@ -47,6 +51,10 @@ impl Moment {
     pub fn timestamp(self) -> Timestamp {
         Timestamp::from_microsecond(self.0).unwrap_or(Timestamp::MAX)
     }
+}
+
+fn out_of_range(field: &str) -> Invalid {
+    Invalid::new(field, "is not a time from 1970 to 9998")
 }
 
 impl From<Timestamp> for Moment {

@@ -1,7 +1,7 @@
 //! From verdicts to a contestant's score.
 //!
-//! Each scoring rule is a file that implements [`Rule`]. The rest of the program asks [`Scoring`], and
-//! never which rule it is.
+//! Each scoring rule is a file that implements [`Rule`]. The rest of the program asks [`Scoring`]. Only
+//! the CLICS export names a rule, because that format is the ICPC's own.
 
 mod attempt;
 mod cell;

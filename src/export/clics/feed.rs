@@ -10,16 +10,18 @@ use crate::contest::{ContestSettings, Moment, Verdict, clock_text};
 /// CLICS wants every submission to have a language, so the feed declares this one.
 const LANGUAGE: &str = "sudoku";
 
-const JUDGEMENT_TYPES: [(Verdict, &str); 8] = [
-    (Verdict::Accepted, "AC"),
-    (Verdict::WrongAnswer, "WA"),
-    (Verdict::Incomplete, "IO"),
-    (Verdict::Malformed, "PE"),
-    (Verdict::TimeLimit, "TLE"),
-    (Verdict::MemoryLimit, "MLE"),
-    (Verdict::RuntimeError, "RTE"),
-    (Verdict::CompileError, "CE"),
-];
+fn judgement_type_id(verdict: Verdict) -> &'static str {
+    match verdict {
+        Verdict::Accepted => "AC",
+        Verdict::WrongAnswer => "WA",
+        Verdict::Incomplete => "IO",
+        Verdict::Malformed => "PE",
+        Verdict::TimeLimit => "TLE",
+        Verdict::MemoryLimit => "MLE",
+        Verdict::RuntimeError => "RTE",
+        Verdict::CompileError => "CE",
+    }
+}
 
 pub(crate) struct ClicsProblem {
     pub id: String,
@@ -60,7 +62,7 @@ impl Clics {
 
     fn events_until_start(&self, problems: &[ClicsProblem]) -> Vec<Value> {
         let mut events = vec![self.contest_event()];
-        events.extend(JUDGEMENT_TYPES.map(|(verdict, id)| judgement_type_event(verdict, id)));
+        events.extend(Verdict::ALL.map(judgement_type_event));
         let language =
             json!({"id": LANGUAGE, "name": "Sudoku", "entry_point_required": false, "extensions": ["txt"]});
         events.push(event("languages", language));
@@ -109,12 +111,10 @@ impl Clics {
         let id = run.id.to_string();
         let time = self.absolute_time(run.time);
         let contest_time = self.contest_time(run.time);
-        let judgement_type =
-            JUDGEMENT_TYPES.iter().find(|(verdict, _)| *verdict == run.verdict).map(|(_, id)| id);
         let judgement = json!({
             "id": id,
             "submission_id": id,
-            "judgement_type_id": judgement_type,
+            "judgement_type_id": judgement_type_id(run.verdict),
             "start_time": time,
             "start_contest_time": contest_time,
             "end_time": time,
@@ -124,7 +124,8 @@ impl Clics {
     }
 }
 
-fn judgement_type_event(verdict: Verdict, id: &str) -> Value {
+fn judgement_type_event(verdict: Verdict) -> Value {
+    let id = judgement_type_id(verdict);
     let solved = verdict == Verdict::Accepted;
     let penalty = verdict.is_a_try() && !solved;
     event(

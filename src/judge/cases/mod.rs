@@ -1,7 +1,9 @@
 //! The use cases. Each file adds its methods to [`Judge`](super::Judge).
 //!
-//! A use case checks the caller's permission first. A read is then served from the state or the store, and
-//! a change goes to the writer. `editing`, `corrections` and `stored_work` hold steps that several share.
+//! A use case checks the caller's permission before it touches anything. A read is served from the state or
+//! the store, and a change goes to the writer.
+//!
+//! `editing`, `corrections` and `stored_work` hold steps that several share.
 
 mod announcements;
 mod checkers;

@@ -27,8 +27,8 @@ pub(super) struct TokenHolder {
 pub(super) struct State {
     pub contests: BTreeMap<ContestId, ContestState>,
     pub token_holders: HashMap<TokenHash, TokenHolder>,
-    /// Whether the state may differ from the disk. It is so from a failed commit until the disk has been
-    /// read again, and for good if the writer dies.
+    /// Whether the state may differ from the disk. That is so while the disk is being loaded again or cannot
+    /// be read after a failed commit, and for good if the writer dies.
     pub in_doubt: bool,
 }
 

@@ -175,7 +175,7 @@ impl Writer {
         if let Err(error) = self.writes.edit(&edit, now).await {
             return Err(self.after_failed_commit(error).await);
         }
-        tracing::info!(contest = %edit.contest, action = ?edit.action, "an admin made a change");
+        tracing::info!(contest = %edit.contest, action = format!("{:?}", edit.action), "an admin made a change");
         self.last_ids.audit_entry += 1;
         self.update_state(|state| state.apply(edit));
         Ok(())

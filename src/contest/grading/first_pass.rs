@@ -1,0 +1,85 @@
+//! The first pass of grading, which reads a submission's answers and checks its runs against the limits.
+//!
+//! It is given questions and never answer keys. So whatever it finds tells nothing of which answers are right.
+
+use super::{
+    compare::Failure,
+    parse::{ParsedAnswer, parse_answer},
+};
+use crate::contest::{Answer, ProblemSettings, Question, RunLimits, RunReport, Verdict};
+
+/// What it means if a test has no answer.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Omission {
+    Wrong,
+    Malformed,
+    /// The test was not run. That is allowed if an earlier test turns out to have failed.
+    LeftOut,
+}
+
+/// What the first pass makes of one test.
+pub(super) enum Reading {
+    Parsed(ParsedAnswer),
+    Failed(Failure),
+    LeftOut,
+}
+
+impl Reading {
+    pub fn is_malformed(&self) -> bool {
+        matches!(self, Self::Failed(failure) if failure.verdict == Verdict::Malformed)
+    }
+}
+
+/// Reads each question's answer, in order.
+pub(super) fn read_answers<'a>(
+    settings: &ProblemSettings,
+    mut omission: Omission,
+    answered: impl Iterator<Item = (&'a Question, Option<&'a Answer>)>,
+) -> Vec<Reading> {
+    let read = |(question, answer): (&Question, Option<&Answer>)| {
+        let Some(answer) = answer else {
+            return match omission {
+                Omission::Wrong => Reading::Failed(Failure::no_answer(Verdict::WrongAnswer)),
+                Omission::Malformed => Reading::Failed(Failure::no_answer(Verdict::Malformed)),
+                Omission::LeftOut => Reading::LeftOut,
+            };
+        };
+        let parsed = read_answer(settings, question, answer);
+        // Anybody may stop running a program after a failure that shows without the key.
+        if parsed.is_err() && answer.run.is_some() && omission == Omission::Malformed {
+            omission = Omission::LeftOut;
+        }
+        parsed.map_or_else(Reading::Failed, Reading::Parsed)
+    };
+    answered.map(read).collect()
+}
+
+fn read_answer(
+    settings: &ProblemSettings,
+    question: &Question,
+    answer: &Answer,
+) -> Result<ParsedAnswer, Failure> {
+    if let Some(run) = answer.run {
+        check_run(run, settings.limits)?;
+    }
+    // A person's slip in typing is forgiven, but a program that prints nonsense is wrong.
+    let verdict_if_unreadable = if answer.run.is_some() { Verdict::WrongAnswer } else { Verdict::Malformed };
+    parse_answer(settings.kind, question, &answer.content)
+        .map_err(|message| Failure::new(verdict_if_unreadable, message))
+}
+
+fn check_run(run: RunReport, limits: RunLimits) -> Result<(), Failure> {
+    if run.time_ms > limits.time_ms {
+        let message = format!("{} ms, where the limit is {}", run.time_ms, limits.time_ms);
+        return Err(Failure::new(Verdict::TimeLimit, message));
+    }
+    if run.memory_bytes > limits.memory_bytes() {
+        let used_mb = run.memory_bytes.div_ceil(1 << 20);
+        let message = format!("{used_mb} MB, where the limit is {}", limits.memory_mb);
+        return Err(Failure::new(Verdict::MemoryLimit, message));
+    }
+    if run.exit_status != 0 {
+        return Err(Failure::new(Verdict::RuntimeError, format!("exit status {}", run.exit_status)));
+    }
+    Ok(())
+}
