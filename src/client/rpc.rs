@@ -103,7 +103,7 @@ rpcs! {
         "CreateAnnouncement": CreateAnnouncementRequest -> CreateAnnouncementResponse, Unsafe;
         "Rejudge": RejudgeRequest -> RejudgeResponse, Unsafe;
         "OverrideVerdict": OverrideVerdictRequest -> OverrideVerdictResponse, Unsafe;
-        "UpdateContest": UpdateContestRequest -> UpdateContestResponse, Harmless;
+        "UpdateContest": UpdateContestRequest -> UpdateContestResponse, Unsafe;
         "UnfreezeContest": UnfreezeContestRequest -> UnfreezeContestResponse, Harmless;
         "UpdateProblem": UpdateProblemRequest -> UpdateProblemResponse, Harmless;
         "UpdateParticipant": UpdateParticipantRequest -> UpdateParticipantResponse, Harmless;

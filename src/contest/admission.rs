@@ -1,8 +1,11 @@
 //! Whether a submission is taken and whether it counts: the rules of time, tries and disqualification.
 
-use std::num::NonZeroU32;
+use std::{collections::BTreeSet, num::NonZeroU32};
 
-use super::{ContestSettings, Moment, Participant, Problem, SubmissionSummary, Timing};
+use super::{
+    Contest, ContestSettings, Corrections, Moment, Participant, ParticipantSlot, Problem, SubmissionId,
+    SubmissionSummary, Timing,
+};
 
 /// Why a contestant may not submit.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -52,8 +55,44 @@ pub(crate) fn count_tries<'a>(
     contest: &ContestSettings,
     submissions: impl IntoIterator<Item = &'a SubmissionSummary>,
 ) -> u32 {
-    let tries = submissions
-        .into_iter()
-        .filter(|submission| contest.counts(submission) && submission.verdict.is_a_try());
-    tries.count() as u32
+    submissions.into_iter().filter(|submission| is_counted_try(contest, submission)).count() as u32
+}
+
+/// The submissions that `corrections` would turn into tries beyond their problem's cap.
+///
+/// A malformed submission is free, so a contestant may have sent any number of them. Those that are tries
+/// already keep their places, and the others take what is left in order. `submissions_of` gives a
+/// contestant's submissions in that order.
+pub(crate) fn corrections_past_max_tries<'a, Own: Iterator<Item = &'a SubmissionSummary>>(
+    contest: &Contest,
+    corrections: &Corrections,
+    submissions_of: impl Fn(ParticipantSlot) -> Own,
+) -> BTreeSet<SubmissionId> {
+    let settings = &contest.settings;
+    let mut refused = BTreeSet::new();
+    for contestant in corrections.contestants() {
+        let tries_afterwards = submissions_of(contestant)
+            .filter(|before| is_counted_try(settings, &corrections.applied_to(before)));
+        let (old_tries, new_tries): (Vec<&SubmissionSummary>, Vec<_>) =
+            tries_afterwards.partition(|before| is_counted_try(settings, before));
+        let mut tries_used = vec![0; contest.slot_count()];
+        for submission in old_tries {
+            tries_used[submission.problem.index()] += 1;
+        }
+        for submission in new_tries {
+            let used = &mut tries_used[submission.problem.index()];
+            let max_tries =
+                contest.problem(submission.problem).and_then(|problem| settings.scoring.max_tries(problem));
+            if max_tries.is_some_and(|max_tries| *used >= max_tries.get()) {
+                refused.insert(submission.id);
+            } else {
+                *used += 1;
+            }
+        }
+    }
+    refused
+}
+
+fn is_counted_try(contest: &ContestSettings, submission: &SubmissionSummary) -> bool {
+    contest.counts(submission) && submission.outcome.verdict.is_a_try()
 }

@@ -8,7 +8,7 @@ use crate::{
     contest::{
         ContestSettings, Participant, StatedContest, StatedParticipant, SubmissionId, convert_each, required,
     },
-    judge::PageRequest,
+    judge::{PageRequest, UpdatedContest},
     wire::{
         given, read_effect, read_problem_upload, read_ruling, read_test_uploads, restate_contest,
         restate_participant, restate_problem,
@@ -39,8 +39,10 @@ impl AdminService for Api {
         let update = required("contest", request.contest)?;
         let id = update.id.clone();
         let restate = |current: &ContestSettings| restate_contest(current, update, request.update_mask);
-        let contest = self.judge.update_contest(&caller, id, restate).await?;
-        reply(v1::UpdateContestResponse { contest: Some((&contest).into()) })
+        let expected_times = request.expected_times.map(TryInto::try_into).transpose()?;
+        let UpdatedContest { settings, warnings } =
+            self.judge.update_contest(&caller, id, expected_times, restate).await?;
+        reply(v1::UpdateContestResponse { contest: Some((&settings).into()), warnings })
     }
 
     async fn delete_contest(

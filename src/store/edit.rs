@@ -83,7 +83,7 @@ async fn save_problem(
     slot: ProblemSlot,
     problem: &Problem,
 ) -> sqlx::Result<()> {
-    let Problem { settings, secret, tests } = problem;
+    let Problem { settings, secret, tests, .. } = problem;
     let stored_revision: Option<u32> =
         sqlx::query_scalar("SELECT revision FROM problems WHERE (contest_id, slot) = (?, ?)")
             .bind(contest)
@@ -92,8 +92,9 @@ async fn save_problem(
             .await?;
     sqlx::query(
         "INSERT INTO problems (contest_id, slot, id, title, kind, statement, points, time_limit_ms,
-             memory_limit_mb, max_tries, feedback, secret, revision)
-         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+             memory_limit_mb, max_tries, feedback, secret, revision, position)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?,
+             (SELECT coalesce(max(position) + 1, 0) FROM problems WHERE contest_id = ?))
          ON CONFLICT (contest_id, slot) DO UPDATE SET
              title = excluded.title, statement = excluded.statement, points = excluded.points,
              time_limit_ms = excluded.time_limit_ms, memory_limit_mb = excluded.memory_limit_mb,
@@ -112,6 +113,7 @@ async fn save_problem(
     .bind(settings.feedback.to_word())
     .bind(secret.map(|secret| secret.0.to_vec()))
     .bind(tests.revision.0)
+    .bind(contest)
     .execute(&mut *connection)
     .await?;
     if stored_revision != Some(tests.revision.0) {

@@ -104,15 +104,19 @@ async fn with_problems(
     settings: ContestSettings,
 ) -> sqlx::Result<Contest> {
     let mut contest = Contest::new(settings);
-    let query = sqlx::query("SELECT * FROM problems WHERE contest_id = ?").bind(&*contest.settings.id);
+    let query = sqlx::query("SELECT * FROM problems WHERE contest_id = ? ORDER BY position")
+        .bind(&*contest.settings.id);
     for row in query.fetch_all(&mut *connection).await? {
         let slot = ProblemSlot(row.try_get("slot")?);
         let revision = Revision(row.try_get("revision")?);
         let secret: Option<&[u8]> = row.try_get("secret")?;
+        let first_scored = Revision(row.try_get("first_scored_revision")?);
+        let id = &contest.settings.id;
         let problem = Problem {
             settings: read_problem_settings(&row)?,
             secret: secret.map(exactly_32_bytes).transpose()?.map(PersonalSecret),
-            tests: Arc::new(test_sets::select(connection, &contest.settings.id, slot, revision).await?),
+            tests: Arc::new(test_sets::select(connection, id, slot, revision).await?),
+            groupings: Arc::new(test_sets::select_groupings(connection, id, slot, first_scored).await?),
         };
         contest.set_problem(slot, Arc::new(problem));
     }

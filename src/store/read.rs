@@ -61,6 +61,12 @@ impl Reads {
         Ok(query.try_map(read).fetch_optional(&self.pool).await?)
     }
 
+    /// The id of the last check that was made before the present holder of this caller's name was created.
+    pub async fn last_check_before_caller(&self, caller: &str) -> Result<CheckId> {
+        let query = sqlx::query_scalar("SELECT last_check FROM former_runners WHERE caller = ?").bind(caller);
+        Ok(CheckId(query.fetch_optional(&self.pool).await?.unwrap_or(0)))
+    }
+
     /// Up to `count` checks with ids above `after`, of one caller or of all.
     pub async fn checks(&self, caller: Option<&str>, after: i64, count: usize) -> Result<Vec<Check>> {
         // These are two statements because SQLite would not use the index of callers for an `OR`.

@@ -9,7 +9,7 @@ use super::{
     error::damaged,
 };
 use crate::contest::{
-    GroupSet, Moment, Outcome, ParticipantSlot, ProblemSlot, SubmissionId, SubmissionSummary,
+    GroupSet, Moment, Outcome, ParticipantSlot, ProblemSlot, Revision, SubmissionId, SubmissionSummary,
 };
 
 const SUMMARIES_PER_READ: i64 = 20_000;
@@ -18,7 +18,7 @@ const SUMMARIES_PER_READ: i64 = 20_000;
 const SELECT_AS_LINES: &str = "
     SELECT coalesce(group_concat(concat_ws(' ',
         contest_id, id, coalesce(stated_time, receive_time), participant_slot, problem_slot,
-        practice, verdict, passed, coalesce(request_key, 0)
+        practice, verdict, passed, revision, coalesce(request_key, 0)
     ), char(10)), '')
     FROM submissions WHERE id > ?1 AND id <= ?1 + ?2";
 
@@ -36,7 +36,7 @@ pub(super) async fn select_all(
             let (contest, mut summary) =
                 parse_line(line).ok_or_else(|| damaged("a submission cannot be read"))?;
             if let Some(&outcome) = later_outcomes.get(&summary.id) {
-                summary = summary.with_outcome(outcome);
+                summary.outcome = outcome;
             }
             // `entry` would allocate the contest's id for every submission.
             if let Some(summaries) = by_contest.get_mut(contest) {
@@ -57,10 +57,15 @@ pub(super) async fn select_all(
 async fn latest_later_outcomes(
     connection: &mut SqliteConnection,
 ) -> sqlx::Result<HashMap<SubmissionId, Outcome>> {
-    let query = sqlx::query("SELECT submission_id, verdict, passed FROM later_judgements ORDER BY id");
+    let query =
+        sqlx::query("SELECT submission_id, verdict, passed, revision FROM later_judgements ORDER BY id");
     let mut outcomes = HashMap::new();
     for row in query.fetch_all(connection).await? {
-        let outcome = Outcome { verdict: read_word(&row, "verdict")?, passed: read_passed(&row)? };
+        let outcome = Outcome {
+            verdict: read_word(&row, "verdict")?,
+            passed: read_passed(&row)?,
+            revision: Revision(row.try_get("revision")?),
+        };
         outcomes.insert(SubmissionId(row.try_get("submission_id")?), outcome);
     }
     Ok(outcomes)
@@ -76,8 +81,11 @@ fn parse_line(line: &str) -> Option<(&str, SubmissionSummary)> {
         participant: ParticipantSlot(fields.next()?.parse().ok()?),
         problem: ProblemSlot(fields.next()?.parse().ok()?),
         timing: timing(fields.next()? != "0"),
-        verdict: Word::from_word(fields.next()?)?,
-        passed: GroupSet(fields.next()?.parse::<i64>().ok()?.cast_unsigned()),
+        outcome: Outcome {
+            verdict: Word::from_word(fields.next()?)?,
+            passed: GroupSet(fields.next()?.parse::<i64>().ok()?.cast_unsigned()),
+            revision: Revision(fields.next()?.parse().ok()?),
+        },
         request: request_key(Some(fields.next()?.parse().ok()?)),
     };
     Some((contest, summary))

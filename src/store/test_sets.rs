@@ -1,12 +1,15 @@
 //! Writes and reads one revision of a problem's tests.
 
+use std::collections::BTreeMap;
+
 use sqlx::{Row, SqliteConnection, sqlite::SqliteRow};
 
 use super::{
     blobs::{pack, read_blob},
     columns::{Word, read_word},
+    error::damaged,
 };
-use crate::contest::{Group, ProblemSlot, Revision, Test, TestNumber, TestSet};
+use crate::contest::{Group, Grouping, Groupings, ProblemSlot, Revision, Test, TestNumber, TestSet};
 
 pub(super) async fn insert(
     connection: &mut SqliteConnection,
@@ -65,6 +68,40 @@ pub(super) async fn select(
     .fetch_all(connection)
     .await?;
     Ok(TestSet::new(revision, groups, tests))
+}
+
+/// The groupings of all the revisions from `first` on.
+pub(super) async fn select_groupings(
+    connection: &mut SqliteConnection,
+    contest: &str,
+    slot: ProblemSlot,
+    first: Revision,
+) -> sqlx::Result<Groupings> {
+    let rows = sqlx::query(
+        "SELECT revision, position, name, points FROM test_groups
+         WHERE contest_id = ?1 AND problem_slot = ?2 AND (revision, position) IN (
+             SELECT revision, group_position FROM tests WHERE contest_id = ?1 AND problem_slot = ?2 AND revision >= ?3)
+         ORDER BY revision, position",
+    )
+    .bind(contest)
+    .bind(slot.0)
+    .bind(first.0)
+    .fetch_all(connection)
+    .await?;
+    let mut by_revision: BTreeMap<u32, Vec<_>> = BTreeMap::new();
+    for row in rows {
+        by_revision
+            .entry(row.try_get("revision")?)
+            .or_default()
+            .push((row.try_get("position")?, read_group(row)?));
+    }
+    let mut in_order = by_revision.into_values().map(Grouping::new);
+    let mut groupings =
+        Groupings::new(first, in_order.next().ok_or_else(|| damaged("a problem has no tests"))?);
+    for grouping in in_order {
+        groupings.add_next_revision(grouping);
+    }
+    Ok(groupings)
 }
 
 fn read_group(row: SqliteRow) -> sqlx::Result<Group> {

@@ -2,8 +2,8 @@
 
 use prost_types::FieldMask;
 
-use super::{OnWire, decode_enum, mask::Mask, optional_moment, v1};
-use crate::contest::{Announcement, ContestSettings, Invalid, StatedContest};
+use super::{OnWire, decode_enum, mask::Mask, optional_moment, required_moment, v1};
+use crate::contest::{Announcement, ContestSettings, ContestTimes, Invalid, StatedContest};
 
 impl TryFrom<v1::Contest> for StatedContest {
     type Error = Invalid;
@@ -55,6 +55,18 @@ pub(crate) fn restate_contest(
     mask: Option<FieldMask>,
 ) -> Result<StatedContest, Invalid> {
     v1::Contest::from(current).updated(update, mask)?.try_into()
+}
+
+impl TryFrom<v1::ContestTimes> for ContestTimes {
+    type Error = Invalid;
+
+    fn try_from(times: v1::ContestTimes) -> Result<Self, Invalid> {
+        Ok(Self {
+            start: required_moment("expected_times.start_time", times.start_time)?,
+            end: required_moment("expected_times.end_time", times.end_time)?,
+            freeze: optional_moment("expected_times.freeze_time", times.freeze_time)?,
+        })
+    }
 }
 
 impl From<Announcement> for v1::Announcement {

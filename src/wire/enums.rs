@@ -46,6 +46,6 @@ twins! {
     Checker = Checker { Solved, Valid, Euler }
     Role = Role { Contestant, Runner }
     Symbols = Symbols { FromOne, FromZero, Letters }
-    SkipReason = SkipReason { InputChanged, Overridden, TestsNotRun }
+    SkipReason = SkipReason { InputChanged, Overridden, TestsNotRun, NoTriesLeft }
     Verdict = Verdict { Accepted, WrongAnswer, Incomplete, Malformed, TimeLimit, MemoryLimit, RuntimeError, CompileError }
 }

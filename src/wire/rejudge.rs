@@ -23,13 +23,15 @@ impl From<RejudgeReport> for v1::RejudgeReport {
             verdict_changes: write_first_items(report.verdict_changes),
             rank_change_count: report.rank_changes.len() as u32,
             rank_changes: write_first_items(report.rank_changes),
+            partly_graded_count: report.partly_graded.len() as u32,
+            partly_graded_submission_ids: write_first_items(report.partly_graded.iter().map(|id| id.0)),
             skipped_count: report.skipped.len() as u32,
             skipped: write_first_items(report.skipped),
         }
     }
 }
 
-fn write_first_items<T: Into<Message>, Message>(items: Vec<T>) -> Vec<Message> {
+fn write_first_items<T: Into<Message>, Message>(items: impl IntoIterator<Item = T>) -> Vec<Message> {
     items.into_iter().take(MAX_ITEMS_PER_REPORT_LIST).map(Into::into).collect()
 }
 
@@ -41,6 +43,8 @@ impl From<VerdictChange> for v1::VerdictChange {
             problem_id: change.problem.to_string(),
             old_verdict: change.old_verdict.number(),
             new_verdict: change.new_verdict.number(),
+            old_points: change.old_points,
+            new_points: change.new_points,
         }
     }
 }

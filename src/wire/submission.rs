@@ -98,8 +98,9 @@ impl From<Answer> for v1::Answer {
 }
 
 impl From<TestResult> for v1::TestResult {
-    fn from(TestResult { test, verdict, message, evidence }: TestResult) -> Self {
-        let bare = Self { test: test.0, verdict: verdict.number(), message, ..Self::default() };
+    fn from(TestResult { test, verdict, message, evidence, conflicts_omitted }: TestResult) -> Self {
+        let bare =
+            Self { test: test.0, verdict: verdict.number(), message, conflicts_omitted, ..Self::default() };
         let Some(evidence) = evidence else { return bare };
         Self {
             conflicts: evidence.conflicts.iter().map(Into::into).collect(),

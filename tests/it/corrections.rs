@@ -89,7 +89,10 @@ async fn ioi_groups_keep_their_meaning_across_revisions() {
     judge.play(1, "ann", "G", &[FULL, EASY]).await;
     judge.play(1, "bob", "G", &[EASY, FULL]).await;
     judge.admin.replace_tests("G", vec![in_group("b"), in_group("c"), in_group("d"), in_group("e")]).await;
-    assert_eq!(judge.restart().await.anyone.standings().await, ["1 bob 0 0 25", "2 ann 0 0 0", "2 cy 0 0 0"]);
+    assert_eq!(
+        judge.restart().await.anyone.standings().await,
+        ["1 ann 0 0 50", "1 bob 0 0 50", "3 cy 0 0 0"]
+    );
 }
 
 #[tokio::test]
@@ -104,4 +107,126 @@ async fn disqualifying_moves_ranks_and_firsts_and_reinstating_moves_them_back() 
     refused(judge.by("ann").submit(submission("B", &[FULL])).await, Code::PermissionDenied, "disqualified");
     judge.admin.set_disqualified("ann", false).await;
     assert_eq!(judge.anyone.board().await.rows, before);
+}
+
+#[tokio::test]
+async fn an_answer_is_rejudged_in_the_symbols_of_the_test_that_it_answered() {
+    let from_zero = |board: &str| -> String {
+        board.chars().map(|cell| if cell == '.' { cell } else { char::from(cell as u8 - 1) }).collect()
+    };
+    let judge = Judge::playing(contest()).await;
+    let read_options = Some(v1::ReadOptions { symbols: v1::Symbols::FromZero.into(), ..Default::default() });
+    judge.admin.replace_tests("A", vec![v1::Test { read_options, ..test(&from_zero(EASY)) }]).await;
+    assert_eq!(judge.play(1, "ann", "A", &[&from_zero(FULL)]).await.verdict(), Accepted);
+    judge.admin.replace_tests("A", vec![test(EASY)]).await;
+    let report = judge.admin.rejudge(false).await;
+    assert_eq!((report.graded_count, report.verdict_change_count), (1, 0));
+}
+
+#[tokio::test]
+async fn a_result_says_when_conflicts_are_left_out() {
+    let judge = Judge::playing(contest()).await;
+    judge.admin.replace_tests("A", vec![test(EASY); 5]).await;
+    // Each of these boards has 27 conflicts.
+    let graded = judge.play(1, "ann", "A", &[&*"1".repeat(81); 5]).await;
+    let stored = judge.by("ann").submission(graded.id).await.unwrap();
+    let kept: Vec<_> =
+        stored.results.iter().map(|one| (one.conflicts.len(), one.conflicts_omitted)).collect();
+    assert_eq!(kept, [(27, false), (27, false), (27, false), (19, true), (0, true)]);
+}
+
+#[tokio::test]
+async fn deleted_problems_leave_room_for_new_ones_which_are_listed_last() {
+    let judge = Judge::playing(contest()).await;
+    let add =
+        async |id: &str| judge.admin.add_problem(problem(id, v1::ProblemKind::Solve), vec![test(EASY)]).await;
+    for number in 3..=100 {
+        add(&format!("p{number}")).await.unwrap();
+    }
+    judge.play(60, "ann", "B", &[FULL]).await;
+    refused(add("new").await, Code::InvalidArgument, "100 problems");
+    let request = v1::DeleteProblemRequest { contest_id: "c".into(), problem_id: "A".into() };
+    judge.admin.admin().delete_problem(request).await.unwrap();
+    add("new").await.unwrap();
+    refused(add("newer").await, Code::InvalidArgument, "100 problems");
+    judge.play(120, "ann", "new", &[FULL]).await;
+
+    let leaderboard = judge.anyone.board().await;
+    assert_eq!([&leaderboard.problem_ids[0], &leaderboard.problem_ids[99]], ["B", "new"]);
+    let cells = &leaderboard.rows[0].cells;
+    assert_eq!([cells[0].solve_minute, cells[99].solve_minute], [Some(1), Some(2)]);
+    assert_eq!(judge.restart().await.anyone.board().await, leaderboard);
+}
+
+#[tokio::test]
+async fn a_runner_that_is_made_again_reads_none_of_its_predecessors_checks() {
+    let check = async |runner: &Api| {
+        let request = v1::CheckSolvedRequest { text: FULL.into(), ..Default::default() };
+        runner.checker().check_solved(request).await.unwrap().into_inner().check_id
+    };
+    let listed = async |caller: &Api| -> Vec<i64> {
+        let checks = caller.checker().list_checks(v1::ListChecksRequest::default()).await.unwrap();
+        checks.into_inner().checks.iter().map(|check| check.id).collect()
+    };
+    let mut judge = Judge::playing(contest()).await;
+    let first = check(&judge.add_runner().await).await;
+    let request = v1::DeleteParticipantRequest { contest_id: "c".into(), participant_id: "runner".into() };
+    judge.admin.admin().delete_participant(request).await.unwrap();
+    let runner = judge.add_runner().await;
+    let second = check(&runner).await;
+    assert_eq!(listed(&runner).await, [second]);
+    refused(
+        runner.checker().get_check(v1::GetCheckRequest { check_id: first }).await,
+        Code::NotFound,
+        "check",
+    );
+
+    judge.admin.admin().delete_contest(v1::DeleteContestRequest { contest_id: "c".into() }).await.unwrap();
+    judge.admin.create_contest(contest()).await.unwrap();
+    assert_eq!(listed(&judge.add_runner().await).await, [0; 0]);
+    assert_eq!(listed(&judge.admin).await, [first, second]);
+}
+
+#[test]
+fn admins_who_extend_a_contest_at_once_all_add_their_minute() {
+    let mut desk = binary::Desk::new();
+    let _server = desk.serve();
+    desk.run("contest create c --start 2030-01-01T10:00Z --end 2030-01-01T11:00Z").ok();
+    std::thread::scope(|scope| {
+        for _ in 0..10 {
+            scope.spawn(|| desk.run("contest update c --end +1m").ok());
+        }
+    });
+    assert_eq!(desk.run("contest show c --json").json()["contest"]["end_time"], "2030-01-01T11:10:00Z");
+}
+
+#[tokio::test]
+async fn an_update_is_refused_if_the_times_are_not_the_expected_ones() {
+    let judge = Judge::playing(contest()).await;
+    let request = v1::UpdateContestRequest {
+        contest: Some(v1::Contest { end_time: at(3660), ..contest() }),
+        update_mask: mask(&["end_time"]),
+        expected_times: Some(v1::ContestTimes { start_time: at(0), end_time: at(3600), freeze_time: None }),
+    };
+    judge.admin.admin().update_contest(request.clone()).await.unwrap();
+    refused(judge.admin.admin().update_contest(request).await, Code::Aborted, "times changed");
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn the_column_that_breaks_an_icpc_tie_is_shown() {
+    let judge = Judge::playing(contest()).await;
+    for (minute, contestant, problem) in
+        [(10, "ann", "A"), (20, "bob", "A"), (30, "bob", "B"), (40, "ann", "B")]
+    {
+        judge.play(60 * minute + 7, contestant, problem, &[FULL]).await;
+    }
+    let table = binary::run(&format!("leaderboard c --server {}", judge.url), "").ok();
+    let lines: Vec<_> =
+        table.lines().map(|line| line.split_whitespace().collect::<Vec<_>>().join(" ")).collect();
+    assert_eq!(lines[0], "rank participant name solved penalty last solve A B");
+    assert_eq!(lines[1..3], ["1 bob bob 2 50 30 1/20 1/30*", "2 ann ann 2 50 40 1/10* 1/40"]);
+
+    let page = http::http(&judge.url, "GET /parts/c/board", &[], b"").await.1;
+    assert!(page.contains("<th>Penalty</th><th>Last solve</th>"), "{page}");
+    assert!(page.contains(r#">50</td><td class=\"total\">30</td>"#), "{page}");
 }

@@ -130,3 +130,59 @@ async fn a_higher_limit_rejudges_whole_runs_and_skips_those_that_stopped() {
         [TimeLimit, Accepted]
     );
 }
+
+async fn skip_reasons(judge: &Judge) -> Vec<(i64, v1::SkipReason)> {
+    judge.admin.rejudge(false).await.skipped.iter().map(|one| (one.submission_id, one.reason())).collect()
+}
+
+#[tokio::test]
+async fn a_run_that_was_killed_at_a_limit_does_not_become_a_runtime_error_when_the_limit_is_raised() {
+    let (runner, judge) = judge_with(v1::TestVisibility::Open).await;
+    let killed = v1::RunReport { exit_status: 137, ..SLOW };
+    runner.submit(ran(&[(FULL, FINE), ("", killed)])).await.unwrap();
+    let raised = v1::Problem { id: "R".into(), time_limit_ms: Some(3000), ..Default::default() };
+    judge.admin.update_problem(raised, &[]).await.unwrap();
+    assert_eq!(skip_reasons(&judge).await, [(1, v1::SkipReason::TestsNotRun)]);
+    assert_eq!(runner.submission(1).await.unwrap().verdict(), TimeLimit);
+}
+
+#[tokio::test]
+async fn a_respaced_test_is_new_to_a_program_and_not_to_a_person() {
+    let (runner, judge) = judge_with(v1::TestVisibility::Open).await;
+    runner.submit(ran(&[(FULL, FINE), ("cannot parse", FINE)])).await.unwrap();
+    judge.play(1, "bob", "R", &[FULL, FULL]).await;
+    let spaced: String = EASY.chars().flat_map(|cell| [cell, ' ']).collect();
+    judge.admin.replace_tests("R", vec![test(EASY), test(&spaced)]).await;
+    assert_eq!(skip_reasons(&judge).await, [(1, v1::SkipReason::InputChanged)]);
+
+    judge.admin.update_contest(scored(v1::Scoring::Ioi), &["scoring"]).await.unwrap();
+    assert_eq!(judge.admin.rejudge(true).await.partly_graded_submission_ids, [1]);
+}
+
+#[tokio::test]
+async fn under_verdict_only_feedback_no_report_tells_a_right_guess_from_a_wrong_one() {
+    let judge = Judge::playing(contest()).await;
+    let tests = vec![test(FULL), test(LATIN), test(FULL)];
+    judge.admin.add_problem(problem("R", v1::ProblemKind::Solved), tests).await.unwrap();
+    let crashed = v1::RunReport { exit_status: 1, ..FINE };
+    let too_large = v1::RunReport { memory_bytes: 1 << 40, ..FINE };
+    let spoilt_rests: [&[_]; 6] = [
+        &[("NO", crashed)],
+        &[("NO", SLOW)],
+        &[("NO", too_large)],
+        &[("nonsense", FINE)],
+        &[("NO", FINE), ("YES", crashed)],
+        &[("nonsense", FINE), ("YES", crashed)],
+    ];
+    let mut verdicts = Vec::new();
+    for rest in spoilt_rests {
+        let told = async |guess| {
+            let graded = judge.by("ann").submit(ran(&[&[(guess, FINE)], rest].concat())).await.unwrap();
+            (graded.verdict(), graded.message, graded.results)
+        };
+        let after_right_guess = told("YES").await;
+        assert_eq!(told("NO").await, after_right_guess, "{rest:?}");
+        verdicts.push(after_right_guess.0);
+    }
+    assert_eq!(verdicts, [RuntimeError, TimeLimit, MemoryLimit, WrongAnswer, RuntimeError, WrongAnswer]);
+}

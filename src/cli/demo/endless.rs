@@ -51,7 +51,7 @@ async fn extend_the_contest(example: &ExampleContest) -> Result<()> {
         end_time: Some(times::now().plus_minutes(MINUTES_LEFT_AFTER_EXTENSION).into()),
         ..Default::default()
     };
-    example.admin.call(v1::UpdateContestRequest { contest: Some(contest), update_mask: None }).await?;
+    example.admin.call(v1::UpdateContestRequest { contest: Some(contest), ..Default::default() }).await?;
     Ok(())
 }
 

@@ -83,6 +83,14 @@ fn describe(report: v1::RejudgeReport, closing_line: &str) -> String {
         let rows = report.skipped.into_iter().map(skipped_row);
         paragraphs.push(table(["skipped", "because"], rows));
     }
+    if report.partly_graded_count > 0 {
+        let ids: Vec<String> = report.partly_graded_submission_ids.iter().map(i64::to_string).collect();
+        paragraphs.push(format!(
+            "Partly graded: {}. These were not given, or not run on, some of the current tests: {}",
+            report.partly_graded_count,
+            ids.join(" ")
+        ));
+    }
     paragraphs.push(format!(
         "Graded again: {}. Verdict changes: {}. Rank changes: {}. Skipped: {}.\n{closing_line}",
         report.graded_count, report.verdict_change_count, report.rank_change_count, report.skipped_count
@@ -91,9 +99,13 @@ fn describe(report: v1::RejudgeReport, closing_line: &str) -> String {
 }
 
 fn verdict_change_row(change: v1::VerdictChange) -> [String; 5] {
-    let old_verdict = verdict_text(change.old_verdict);
-    let mut new_verdict = verdict_text(change.new_verdict);
-    if change.new_verdict == change.old_verdict {
+    let with_points = |verdict, points: Option<u32>| match points {
+        Some(points) => format!("{}, {points} points", verdict_text(verdict)),
+        None => verdict_text(verdict),
+    };
+    let old_verdict = with_points(change.old_verdict, change.old_points);
+    let mut new_verdict = with_points(change.new_verdict, change.new_points);
+    if new_verdict == old_verdict {
         new_verdict += " (may score differently)";
     }
     [change.submission_id.to_string(), change.participant_id, change.problem_id, old_verdict, new_verdict]
@@ -105,9 +117,10 @@ fn rank_change_row(change: v1::RankChange) -> [String; 3] {
 
 fn skipped_row(skipped: v1::SkippedSubmission) -> [String; 2] {
     let because = match skipped.reason() {
-        v1::SkipReason::InputChanged => "it was not given all of the current inputs",
+        v1::SkipReason::InputChanged => "it was not given, or did not answer, all of the current inputs",
         v1::SkipReason::Overridden => "an admin set its verdict",
         v1::SkipReason::TestsNotRun => "its run stopped before tests that now matter",
+        v1::SkipReason::NoTriesLeft => "it would become a try, and its contestant has none left",
         v1::SkipReason::Unspecified => "of a reason that this release does not know",
     };
     [skipped.submission_id.to_string(), because.to_owned()]

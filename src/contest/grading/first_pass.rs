@@ -68,7 +68,7 @@ fn read_answer(
         .map_err(|message| Failure::new(verdict_if_unreadable, message))
 }
 
-fn check_run(run: RunReport, limits: RunLimits) -> Result<(), Failure> {
+pub(super) fn check_run(run: RunReport, limits: RunLimits) -> Result<(), Failure> {
     if run.time_ms > limits.time_ms {
         let message = format!("{} ms, where the limit is {}", run.time_ms, limits.time_ms);
         return Err(Failure::new(Verdict::TimeLimit, message));

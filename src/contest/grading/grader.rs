@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     contest::{
-        Evidence, Findings, GroupSet, Invalid, Judgement, Moment, Outcome, ParticipantId, Party, Problem,
+        Evidence, Feedback, Findings, GroupSet, Invalid, Judgement, Moment, ParticipantId, Party, Problem,
         Scoring, Test, TestResult, Verdict, Work,
     },
     limits::MAX_CONFLICTS_PER_SUBMISSION,
@@ -33,8 +33,14 @@ impl Grader<'_> {
             Work::CompileError(_) => Tally { first_failure: Some(Verdict::CompileError), ..Tally::default() },
             Work::Answers(_) => self.grade_answers(work)?,
         };
-        let Outcome { verdict, passed } = self.outcome(&tally);
         let tests = &self.problem.tests;
+        let verdict = self.verdict(&tally);
+        let passed = match verdict {
+            Verdict::Accepted => GroupSet::ALL,
+            // They are recorded whatever the scoring rule is, since that may be changed.
+            _ if verdict.is_a_try() => tests.groups_in_use.without(tally.failed_groups),
+            _ => GroupSet::NONE,
+        };
         let findings = Findings::Graded { results: tally.results, hidden: tests.hidden().collect() };
         Ok(Judgement { time, revision: tests.revision, verdict, passed, findings })
     }
@@ -55,8 +61,11 @@ impl Grader<'_> {
             }
             match reading {
                 Reading::Parsed(answer) => tally.add(test, compare(&test.question, &test.key, answer)),
-                Reading::Failed(failure) => tally.add(test, Err(failure)),
-                Reading::LeftOut if tally.first_failure.is_some() => {}
+                Reading::Failed(failure) => {
+                    tally.first_failure_without_key.get_or_insert(failure.verdict);
+                    tally.add(test, Err(failure));
+                }
+                Reading::LeftOut if tally.first_failure.is_some() => tally.fail_group_of(test),
                 Reading::LeftOut => tally.add(test, Err(Failure::no_answer(Verdict::Malformed))),
             }
         }
@@ -74,14 +83,16 @@ impl Grader<'_> {
         }
     }
 
-    fn outcome(&self, tally: &Tally) -> Outcome {
-        match tally.first_failure {
-            None => Outcome { verdict: Verdict::Accepted, passed: GroupSet::ALL },
-            Some(verdict) if self.scoring.gives_partial_credit() && verdict.is_a_try() => {
-                Outcome { verdict, passed: self.problem.tests.groups_in_use.without(tally.failed_groups) }
-            }
-            Some(verdict) => Outcome { verdict, passed: GroupSet::NONE },
-        }
+    fn verdict(&self, tally: &Tally) -> Verdict {
+        // A contestant can make up a failed run for any test. If a wrong answer before it took precedence,
+        // the verdict would tell them whether their earlier answers are right.
+        let must_tell_nothing =
+            self.sent_by == Party::Contestant && self.problem.settings.feedback == Feedback::VerdictOnly;
+        let verdict = match tally.first_failure_without_key {
+            Some(verdict) if must_tell_nothing => Some(verdict),
+            _ => tally.first_failure,
+        };
+        verdict.unwrap_or(Verdict::Accepted)
     }
 }
 
@@ -90,37 +101,45 @@ impl Grader<'_> {
 struct Tally {
     results: Vec<TestResult>,
     first_failure: Option<Verdict>,
+    /// The first among those that the first pass found.
+    first_failure_without_key: Option<Verdict>,
     failed_groups: GroupSet,
     conflicts_kept: usize,
 }
 
 impl Tally {
-    fn add(&mut self, test: &Test, result: Result<(), Failure>) {
-        let result = match result {
-            Ok(()) => TestResult {
-                test: test.number,
-                verdict: Verdict::Accepted,
-                message: String::new(),
-                evidence: None,
-            },
-            Err(Failure { verdict, message, evidence }) => {
-                self.first_failure.get_or_insert(verdict);
-                self.failed_groups = self.failed_groups.union(GroupSet::of(test));
-                let evidence = evidence.and_then(|evidence| self.cut_to_limit(evidence));
-                TestResult { test: test.number, verdict, message, evidence }
-            }
+    fn add(&mut self, test: &Test, comparison: Result<(), Failure>) {
+        let mut result = TestResult {
+            test: test.number,
+            verdict: Verdict::Accepted,
+            message: String::new(),
+            evidence: None,
+            conflicts_omitted: false,
         };
+        if let Err(Failure { verdict, message, evidence }) = comparison {
+            self.first_failure.get_or_insert(verdict);
+            self.fail_group_of(test);
+            result.verdict = verdict;
+            result.message = message;
+            if let Some(evidence) = evidence {
+                self.attach_within_limit(&mut result, evidence);
+            }
+        }
         self.results.push(result);
     }
 
+    fn fail_group_of(&mut self, test: &Test) {
+        self.failed_groups = self.failed_groups.union(GroupSet::of(test));
+    }
+
     /// A board with no conflicts counts as one, so that the limit bounds the number of boards too.
-    fn cut_to_limit(&mut self, mut evidence: Box<Evidence>) -> Option<Box<Evidence>> {
+    fn attach_within_limit(&mut self, result: &mut TestResult, mut evidence: Box<Evidence>) {
         let room = MAX_CONFLICTS_PER_SUBMISSION - self.conflicts_kept;
-        if room == 0 {
-            return None;
+        result.conflicts_omitted = evidence.conflicts.len().max(1) > room;
+        if room > 0 {
+            evidence.conflicts.truncate(room);
+            self.conflicts_kept += evidence.conflicts.len().max(1);
+            result.evidence = Some(evidence);
         }
-        evidence.conflicts.truncate(room);
-        self.conflicts_kept += evidence.conflicts.len().max(1);
-        Some(evidence)
     }
 }

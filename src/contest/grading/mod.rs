@@ -4,6 +4,7 @@ mod compare;
 mod copies;
 mod first_pass;
 mod grader;
+mod matching;
 mod parse;
 mod personal;
 mod redact;
@@ -20,7 +21,7 @@ pub(crate) use self::{
     redact::{
         JudgementView, SubmissionContext, SubmissionView, may_read_answer, may_read_input, verdict_shown,
     },
-    regrade::{Regrader, SkipReason},
+    regrade::{Regraded, Regrader, SkipReason},
     split::split_answers,
     traps::generate_tests,
     upload::{PreparedTest, TestUpload, prepare_test, prepare_tests},

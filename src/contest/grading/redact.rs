@@ -80,10 +80,10 @@ impl SubmissionView {
             id: submission.id,
             participant: participant.clone(),
             problem: problem.settings.id.clone(),
-            verdict: verdict_shown(submission.verdict, problem, reader),
+            verdict: verdict_shown(submission.outcome.verdict, problem, reader),
             time: submission.time,
             timing: if contest.counts(submission) { Timing::InContest } else { Timing::Practice },
-            points: contest.scoring.gives_partial_credit().then(|| problem.points_for(submission.passed)),
+            points: contest.scoring.partial_credit(problem, submission.outcome),
             results: Vec::new(),
             answers: Vec::new(),
             judgements: Vec::new(),
@@ -107,9 +107,9 @@ impl SubmissionView {
     }
 
     fn add_judgement(&mut self, judgement: Judgement, work: &Work, problem: &Problem, reader: Party) {
+        let overridden = judgement.is_override();
         let Judgement { time, revision, verdict, findings, .. } = judgement;
         let verdict = verdict_shown(verdict, problem, reader);
-        let overridden = matches!(findings, Findings::Overridden { .. });
         self.results.clear();
         let message = match (findings, work) {
             (Findings::Overridden { reason }, _) => reason,
@@ -148,13 +148,14 @@ fn results_shown(
     for result in results.iter_mut().filter(|result| hidden.contains(&result.test)) {
         result.message.clear();
         result.evidence = None;
+        result.conflicts_omitted = false;
     }
     results
 }
 
 /// The reason for a verdict, from no more than the `results` that the reader is shown.
 fn explain(verdict: Verdict, results: &[TestResult]) -> String {
-    match results.iter().find(|result| result.verdict != Verdict::Accepted) {
+    match results.iter().find(|result| result.verdict == verdict && verdict != Verdict::Accepted) {
         Some(failed) if failed.message.is_empty() => format!("test {}: {}", failed.test, failed.verdict),
         Some(failed) => format!("test {}: {}", failed.test, failed.message),
         None if verdict == Verdict::Accepted => "every test is right".to_owned(),

@@ -1,45 +1,56 @@
-//! Grades stored answers against a problem as it is now.
-//!
-//! The tests may have been replaced since. They are matched by their boards and not by their numbers, so
-//! removing a bad test, which renumbers the rest, loses no answer.
+//! Grades stored answers against a problem as it is now. `docs/scoring.md` gives the rules.
 
 use std::collections::HashMap;
 
-use super::Grader;
+use super::{Grader, first_pass::check_run, matching::Matching};
 use crate::contest::{
-    Answer, Findings, Judgement, Moment, ParticipantId, Problem, Revision, Scoring, Submission, Test,
+    Answer, Findings, Judgement, Moment, ParticipantId, Problem, Revision, RunLimits, Scoring, Submission,
     TestNumber, TestSet, Verdict, Work,
 };
 
 /// Why a submission keeps its verdict in a rejudge.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum SkipReason {
-    /// The problem has an input that the submission was not given.
+    /// The problem has an input that the submission was not given, or did not answer.
     InputChanged,
     /// An admin has set its verdict.
     Overridden,
     /// Its run stopped at a failure that no longer is one, so it never saw the tests after that.
     TestsNotRun,
+    /// It cost no try and would now be one, but its contestant has none left.
+    NoTriesLeft,
 }
 
-/// The numbers of one test in an earlier revision and in the current one.
-struct Renumbering {
-    old: TestNumber,
-    new: TestNumber,
+pub(crate) enum Regraded {
+    Graded(Judgement),
+    /// It lacks some of the current tests through no fault of its own, and has earned what the others are worth.
+    PartlyGraded(Judgement),
+    /// The admin's verdict stands. It is restated for the current revision, whose points may differ.
+    StillOverridden(Judgement),
+    Skipped(SkipReason),
+}
+
+/// A submission's work under the current tests' numbers.
+struct CarriedOver {
+    work: Work,
+    /// Whether there is a current test that it was never given.
+    lacks_input: bool,
+    /// Whether there is a test that its program was given and did not run to the end.
+    lacks_run: bool,
 }
 
 pub(crate) struct Regrader<'a> {
     problem: &'a Problem,
     scoring: Scoring,
     time: Moment,
-    /// What [`match_tests`] gave for each earlier revision met so far.
-    renumberings: HashMap<Revision, Option<Vec<Renumbering>>>,
+    /// One for each earlier revision met so far.
+    matchings: HashMap<Revision, Matching<'a>>,
 }
 
 impl<'a> Regrader<'a> {
     /// Its judgements are made at `time`.
     pub fn new(problem: &'a Problem, scoring: Scoring, time: Moment) -> Self {
-        Self { problem, scoring, time, renumberings: HashMap::new() }
+        Self { problem, scoring, time, matchings: HashMap::new() }
     }
 
     /// `old_tests` are those that `submission` answered.
@@ -48,56 +59,88 @@ impl<'a> Regrader<'a> {
         submission: &Submission,
         contestant: &ParticipantId,
         old_tests: &TestSet,
-    ) -> Result<Judgement, SkipReason> {
-        if matches!(submission.current_judgement().findings, Findings::Overridden { .. }) {
-            return Err(SkipReason::Overridden);
+    ) -> Regraded {
+        let current = submission.current_judgement();
+        if current.is_override() {
+            let revision = self.problem.tests.revision;
+            return Regraded::StillOverridden(Judgement { time: self.time, revision, ..current.clone() });
         }
-        let work = self.renumber(&submission.work, old_tests).ok_or(SkipReason::InputChanged)?;
+        let matching = self
+            .matchings
+            .entry(old_tests.revision)
+            .or_insert_with(|| Matching::new(old_tests, self.problem));
+        let Some(carried) = carry_over(submission, old_tests, matching) else {
+            return Regraded::Skipped(SkipReason::InputChanged);
+        };
+        // Without partial credit the verdict is all or nothing, and it is not known what it would have been.
+        let gives_partial_credit = self.scoring.gives_partial_credit();
+        if carried.lacks_input && !gives_partial_credit {
+            return Regraded::Skipped(SkipReason::InputChanged);
+        }
+
         let grader = Grader {
-            problem: self.problem,
+            problem: &matching.problem,
             scoring: self.scoring,
             contestant,
             sent_by: submission.sent_by(),
         };
-        let judgement = grader.grade(&work, self.time).map_err(|_| SkipReason::InputChanged)?;
+        let Ok(judgement) = grader.grade(&carried.work, self.time) else {
+            return Regraded::Skipped(SkipReason::InputChanged);
+        };
         // Answers that were in order when they were sent can only have become malformed through the jury's change.
-        let became_malformed = judgement.verdict == Verdict::Malformed
-            && submission.first_judgement.verdict != Verdict::Malformed;
-        if became_malformed {
-            return Err(if work.has_runs() { SkipReason::TestsNotRun } else { SkipReason::InputChanged });
+        if judgement.verdict == Verdict::Malformed && submission.first_judgement.verdict.is_a_try() {
+            let has_runs = submission.work.has_runs();
+            return Regraded::Skipped(if has_runs {
+                SkipReason::TestsNotRun
+            } else {
+                SkipReason::InputChanged
+            });
         }
-        Ok(judgement)
-    }
-
-    /// `work` with its answers under the current tests' numbers, or `None` if one of those tests is new to it.
-    fn renumber(&mut self, work: &Work, old_tests: &TestSet) -> Option<Work> {
-        if let Work::CompileError(_) = work {
-            return Some(work.clone());
+        if gives_partial_credit && judgement.verdict.is_a_try() && (carried.lacks_input || carried.lacks_run)
+        {
+            Regraded::PartlyGraded(judgement)
+        } else {
+            Regraded::Graded(judgement)
         }
-        let answers = work.match_to(old_tests).ok()?;
-        let renumberings = self
-            .renumberings
-            .entry(old_tests.revision)
-            .or_insert_with(|| match_tests(old_tests, &self.problem.tests))
-            .as_ref()?;
-        let renumbered = renumberings.iter().filter_map(|numbers| {
-            let answer = answers.get(numbers.old)?;
-            Some(Answer { test: numbers.new, ..answer.clone() })
-        });
-        Some(Work::Answers(renumbered.collect()))
     }
 }
 
-/// Finds each graded test of `new` among those of `old`. It gives `None` if one is not there.
-fn match_tests(old: &TestSet, new: &TestSet) -> Option<Vec<Renumbering>> {
-    let by_boards: HashMap<_, _> = old.graded().map(|test| (&test.question.boards, test.number)).collect();
-    let find = |test: &Test| {
-        let boards = &test.question.boards;
-        // Several tests may have the same boards. The one that has kept its number is preferred.
-        let kept_number =
-            old.get(test.number).is_some_and(|was| was.is_graded() && was.question.boards == *boards);
-        let old_number = if kept_number { test.number } else { *by_boards.get(boards)? };
-        Some(Renumbering { old: old_number, new: test.number })
+/// It gives `None` if the work does not fit `old_tests`, which no stored submission should do.
+fn carry_over(submission: &Submission, old_tests: &TestSet, matching: &Matching<'_>) -> Option<CarriedOver> {
+    if let Work::CompileError(_) = submission.work {
+        return Some(CarriedOver { work: submission.work.clone(), lacks_input: false, lacks_run: false });
+    }
+    let old_answers = submission.work.match_to(old_tests).ok()?;
+    let has_runs = submission.work.has_runs();
+    let limits = matching.problem.settings.limits;
+    let mut answers = Vec::new();
+    let mut lacks_input = false;
+    let mut lacks_run = false;
+    for test in &matching.tests {
+        let Some(twin) = &test.twin else {
+            lacks_input = true;
+            continue;
+        };
+        lacks_input |= has_runs && !twin.has_same_bytes;
+        match old_answers.get(twin.number) {
+            Some(answer) if was_cut_short(submission, twin.number, answer, limits) => lacks_run = true,
+            Some(answer) => answers.push(Answer { test: test.number, ..answer.clone() }),
+            None => lacks_run |= has_runs,
+        }
+    }
+    Some(CarriedOver { work: Work::Answers(answers), lacks_input, lacks_run })
+}
+
+/// Whether the run of `answer` was killed at a limit that has since been raised. Its exit status is then the
+/// kill's, and must not be taken for a runtime error.
+fn was_cut_short(submission: &Submission, test: TestNumber, answer: &Answer, limits: RunLimits) -> bool {
+    let Some(run) = answer.run else { return false };
+    let Findings::Graded { results, .. } = &submission.first_judgement.findings else { return false };
+    let now_seems_to_crash =
+        check_run(run, limits).is_err_and(|failure| failure.verdict == Verdict::RuntimeError);
+    let passed_a_limit = || {
+        let result = results.iter().find(|result| result.test == test);
+        result.is_some_and(|result| matches!(result.verdict, Verdict::TimeLimit | Verdict::MemoryLimit))
     };
-    new.graded().map(find).collect()
+    now_seems_to_crash && passed_a_limit()
 }

@@ -8,22 +8,31 @@ use crate::limits::MAX_PROBLEMS_PER_CONTEST;
 #[derive(Debug, Clone)]
 pub(crate) struct Contest {
     pub settings: ContestSettings,
-    /// Indexed by slot. A deleted problem leaves `None`, unless it was the last.
+    /// Indexed by slot. A deleted problem leaves `None`, until a new one takes its slot.
     slots: Vec<Option<Arc<Problem>>>,
+    /// The slots of the problems, in the order in which they were added.
+    order: Vec<ProblemSlot>,
 }
 
 impl Contest {
     /// A contest with no problems yet.
     pub fn new(settings: ContestSettings) -> Self {
-        Self { settings, slots: Vec::new() }
+        Self { settings, slots: Vec::new(), order: Vec::new() }
     }
 
-    /// Fails, blaming the request's `field`, if a contest may not have `count` slots for problems.
-    pub fn check_slot_count(field: &str, count: usize) -> Result<(), Invalid> {
+    /// Fails, blaming the request's `field`, if a contest may not have `count` problems.
+    pub fn check_problem_count(field: &str, count: usize) -> Result<(), Invalid> {
         if count > MAX_PROBLEMS_PER_CONTEST {
             return Err(Invalid::past_limit(field, format!("{MAX_PROBLEMS_PER_CONTEST} problems a contest")));
         }
         Ok(())
+    }
+
+    /// It may be a deleted problem's, since a problem that has submissions cannot be deleted.
+    pub fn slot_for_new_problem(&self) -> Result<ProblemSlot, Invalid> {
+        Self::check_problem_count("problem", self.order.len() + 1)?;
+        let index = self.slots.iter().position(Option::is_none).unwrap_or(self.slots.len());
+        Ok(ProblemSlot(index as u16))
     }
 
     /// Counts the gaps that deleted problems have left too.
@@ -35,24 +44,26 @@ impl Contest {
         self.slots.get(slot.index())?.as_ref()
     }
 
+    /// In the order in which they were added.
     pub fn problems(&self) -> impl Iterator<Item = (ProblemSlot, &Arc<Problem>)> + Clone {
-        self.slots.iter().zip(0..).filter_map(|(problem, slot)| Some((ProblemSlot(slot), problem.as_ref()?)))
+        self.order.iter().filter_map(|&slot| Some((slot, self.problem(slot)?)))
     }
 
+    /// Replaces the problem in `slot`, or else adds this one after all the others.
     pub fn set_problem(&mut self, slot: ProblemSlot, problem: Arc<Problem>) {
         if self.slots.len() <= slot.index() {
             self.slots.resize(slot.index() + 1, None);
         }
-        self.slots[slot.index()] = Some(problem);
+        let replaced = self.slots[slot.index()].replace(problem);
+        if replaced.is_none() {
+            self.order.push(slot);
+        }
     }
 
     pub fn remove_problem(&mut self, slot: ProblemSlot) {
         if let Some(problem) = self.slots.get_mut(slot.index()) {
             *problem = None;
         }
-        // The database keeps no trace of gaps at the end, and memory must be the same after a restart.
-        while self.slots.last().is_some_and(Option::is_none) {
-            self.slots.pop();
-        }
+        self.order.retain(|&other| other != slot);
     }
 }

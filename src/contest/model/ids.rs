@@ -96,7 +96,7 @@ numbers! {
     TestNumber(u32);
     /// Which upload of a problem's tests, from 1.
     Revision(u32);
-    /// A problem's fixed place in its contest. Deleting one leaves a gap.
+    /// A problem's fixed place in its contest. Deleting one frees it for the next.
     ProblemSlot(u16);
     /// A participant's fixed place in their contest. Deleting one leaves a gap.
     ParticipantSlot(u32);

@@ -73,6 +73,8 @@ pub(crate) struct TestResult {
     pub verdict: Verdict,
     pub message: String,
     pub evidence: Option<Box<Evidence>>,
+    /// Whether the evidence, or some of its conflicts, was left out to keep the submission small.
+    pub conflicts_omitted: bool,
 }
 
 /// What a judgement rests on.
@@ -100,7 +102,11 @@ pub(crate) struct Judgement {
 
 impl Judgement {
     pub fn outcome(&self) -> Outcome {
-        Outcome { verdict: self.verdict, passed: self.passed }
+        Outcome { verdict: self.verdict, passed: self.passed, revision: self.revision }
+    }
+
+    pub fn is_override(&self) -> bool {
+        matches!(self.findings, Findings::Overridden { .. })
     }
 }
 
@@ -109,6 +115,8 @@ impl Judgement {
 pub(crate) struct Outcome {
     pub verdict: Verdict,
     pub passed: GroupSet,
+    /// The revision whose groups `passed` refers to.
+    pub revision: Revision,
 }
 
 /// A verdict that an admin gives in place of the judge's.

@@ -6,7 +6,9 @@
 mod announcement;
 mod check;
 mod contest;
+mod correction;
 mod edit;
+mod grouping;
 mod ids;
 mod invalid;
 mod judgement;
@@ -23,7 +25,9 @@ pub(crate) use self::{
     announcement::Announcement,
     check::{Check, CheckInput, Checker},
     contest::Contest,
+    correction::{Correction, Corrections},
     edit::{Action, AuditEntry, Change, Edit, EditCounts, NoticedBy},
+    grouping::{Grouping, GroupingId, Groupings},
     ids::{
         CheckId, ContestId, ParticipantId, ParticipantSlot, ProblemId, ProblemSlot, RequestId, Revision,
         SubmissionId, TestNumber,
@@ -33,7 +37,7 @@ pub(crate) use self::{
     participant::{Participant, Party, Role, RosterEntry, StatedParticipant, TokenHash},
     problem::{Feedback, PersonalSecret, Problem, ProblemSettings, RunLimits, StatedProblem},
     problem_kind::ProblemKind,
-    settings::{ContestSettings, Scoring, StatedContest, Visibility},
+    settings::{ContestSettings, ContestTimes, Scoring, StatedContest, Visibility},
     submission::{
         KeyedRequestId, RequestKey, Submission, SubmissionOrder, SubmissionSummary, Submitter, Timing,
     },

@@ -3,7 +3,8 @@
 use std::{fmt, sync::Arc};
 
 use super::{
-    GroupSet, Invalid, ProblemId, ProblemKind, TestSet, checked_text, invalid::checked_name, required,
+    GroupSet, Grouping, Groupings, Invalid, Outcome, ProblemId, ProblemKind, Revision, TestSet, checked_text,
+    invalid::checked_name, required,
 };
 use crate::limits::{MAX_POINTS_PER_PROBLEM, MAX_STATEMENT_CHARS};
 
@@ -129,19 +130,36 @@ pub(crate) struct Problem {
     /// Set if each contestant gets their own disguise of the puzzles.
     pub secret: Option<PersonalSecret>,
     pub tests: Arc<TestSet>,
+    /// The last of them is that of `tests`.
+    pub groupings: Arc<Groupings>,
 }
 
 impl Problem {
-    pub fn points(&self) -> u32 {
-        self.settings.points.or_else(|| self.tests.stated_points()).unwrap_or(DEFAULT_POINTS)
+    pub fn new(settings: ProblemSettings, secret: Option<PersonalSecret>, tests: Arc<TestSet>) -> Self {
+        let groupings = Arc::new(Groupings::new(tests.revision, Grouping::of(&tests)));
+        Self { settings, secret, tests, groupings }
     }
 
-    /// The share of its points that these groups are worth. The groups are added up before the rounding,
-    /// so that all of them together earn every point.
-    pub fn points_for(&self, passed: GroupSet) -> u32 {
-        let passed_weight = self.tests.weight(passed);
-        let total_weight = self.tests.weight(GroupSet::ALL);
-        let points = (u64::from(self.points()) * passed_weight).checked_div(total_weight);
-        points.unwrap_or(0) as u32
+    /// This problem with `tests`, which must be the next revision.
+    pub fn with_tests(&self, tests: Arc<TestSet>) -> Self {
+        let mut groupings = Groupings::clone(&self.groupings);
+        groupings.add_next_revision(Grouping::of(&tests));
+        Self { settings: self.settings.clone(), secret: self.secret, tests, groupings: Arc::new(groupings) }
+    }
+
+    pub fn points(&self) -> u32 {
+        self.points_at(self.tests.revision)
+    }
+
+    /// What it is worth to a submission that was judged against this revision.
+    pub fn points_at(&self, revision: Revision) -> u32 {
+        self.settings.points.or_else(|| self.groupings.at(revision).stated_points()).unwrap_or(DEFAULT_POINTS)
+    }
+
+    /// Whether these two would score alike under every scoring rule.
+    pub fn scores_alike(&self, a: Outcome, b: Outcome) -> bool {
+        let groupings_matter = a.passed != GroupSet::NONE;
+        let has_same_grouping = self.groupings.id_at(a.revision) == self.groupings.id_at(b.revision);
+        a.verdict == b.verdict && a.passed == b.passed && (has_same_grouping || !groupings_matter)
     }
 }

@@ -50,6 +50,13 @@ pub(crate) struct ContestSettings {
     pub unfrozen: bool,
 }
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct ContestTimes {
+    pub start: Moment,
+    pub end: Moment,
+    pub freeze: Option<Moment>,
+}
+
 impl ContestSettings {
     pub fn new(stated: StatedContest) -> Result<Self, Invalid> {
         let id = ContestId::parse("id", &stated.id)?;
@@ -88,6 +95,10 @@ impl ContestSettings {
     pub fn updated(&self, stated: StatedContest, now: Moment) -> Result<Self, Invalid> {
         let new = Self::new(StatedContest { id: self.id.to_string(), ..stated })?;
         Ok(Self { unfrozen: self.unfrozen && new.end <= now, ..new })
+    }
+
+    pub fn times(&self) -> ContestTimes {
+        ContestTimes { start: self.start, end: self.end, freeze: self.freeze }
     }
 
     /// The times at which a submission counts.

@@ -5,10 +5,7 @@ use std::num::NonZeroU64;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use super::{
-    GroupSet, Judgement, Moment, Outcome, ParticipantSlot, Party, ProblemSlot, RequestId, SubmissionId,
-    Verdict, Work,
-};
+use super::{Judgement, Moment, Outcome, ParticipantSlot, Party, ProblemSlot, RequestId, SubmissionId, Work};
 
 /// Whether a submission's time was before the end when it was admitted. It never changes, so
 /// extending a contest does not rank what was sent as practice.
@@ -67,23 +64,13 @@ pub(crate) struct SubmissionSummary {
     pub participant: ParticipantSlot,
     pub problem: ProblemSlot,
     pub timing: Timing,
-    // These two are not an `Outcome`, whose padding would make every summary a fifth larger.
-    pub verdict: Verdict,
-    pub passed: GroupSet,
+    pub outcome: Outcome,
     pub request: Option<RequestKey>,
 }
 
 impl SubmissionSummary {
     pub fn order(&self) -> SubmissionOrder {
         SubmissionOrder { time: self.time, id: self.id }
-    }
-
-    pub fn outcome(&self) -> Outcome {
-        Outcome { verdict: self.verdict, passed: self.passed }
-    }
-
-    pub fn with_outcome(self, Outcome { verdict, passed }: Outcome) -> Self {
-        Self { verdict, passed, ..self }
     }
 }
 
@@ -118,15 +105,13 @@ impl Submission {
     }
 
     pub fn summary(&self) -> SubmissionSummary {
-        let current = self.current_judgement();
         SubmissionSummary {
             id: self.id,
             time: self.stated_time.unwrap_or(self.first_judgement.time),
             participant: self.participant,
             problem: self.problem,
             timing: self.timing,
-            verdict: current.verdict,
-            passed: current.passed,
+            outcome: self.current_judgement().outcome(),
             request: self.request.as_ref().map(|request| request.key),
         }
     }

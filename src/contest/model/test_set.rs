@@ -97,10 +97,6 @@ impl GroupSet {
         index < 64 && (self.0 >> index) & 1 == 1
     }
 
-    pub fn contains(self, other: Self) -> bool {
-        self.0 & other.0 == other.0
-    }
-
     pub fn union(self, other: Self) -> Self {
         Self(self.0 | other.0)
     }
@@ -114,7 +110,8 @@ impl GroupSet {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct TestSet {
     pub revision: Revision,
-    /// A group keeps its index in every later revision, even with no tests, because judgements refer to it.
+    /// It may hold groups of earlier revisions that have no tests now. That way a group keeps its index, and
+    /// revisions with the same groups are scored together.
     pub groups: Vec<Group>,
     pub tests: Vec<Test>,
     /// The groups that have tests in this revision.
@@ -151,11 +148,6 @@ impl TestSet {
     pub fn groups_among(&self, set: GroupSet) -> impl Iterator<Item = &Group> {
         let is_wanted = move |index| set.has(index) && self.groups_in_use.has(index);
         self.groups.iter().enumerate().filter(move |&(index, _)| is_wanted(index)).map(|(_, group)| group)
-    }
-
-    /// The sum of the groups' points, if they have points.
-    pub fn stated_points(&self) -> Option<u32> {
-        self.groups_among(GroupSet::ALL).map(|group| group.points).sum()
     }
 
     /// The sum of these groups' points. Groups without points weigh 1 each.

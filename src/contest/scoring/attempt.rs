@@ -32,7 +32,7 @@ impl Attempt {
         Some(Self {
             order: submission.order(),
             problem: submission.problem,
-            outcome: shows_outcome.then(|| submission.outcome()),
+            outcome: shows_outcome.then_some(submission.outcome),
         })
     }
 }

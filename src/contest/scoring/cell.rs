@@ -9,7 +9,7 @@ pub(crate) struct Cell {
     /// The submissions whose verdicts are frozen.
     pub pending: u32,
     pub points: u32,
-    /// The groups that any of the tries has passed.
+    /// The groups of the problem's current grouping that any of the tries has passed.
     pub(super) passed: GroupSet,
     /// The submission that solved the problem.
     pub solve: Option<SubmissionOrder>,

@@ -2,8 +2,8 @@
 
 use std::num::NonZeroU32;
 
-use super::{Cell, Measure, Rule, TieBreak, Total};
-use crate::contest::{ContestSettings, Problem, ProblemKind, Verdict};
+use super::{Cell, Measure, Rule, TieBreak, Total, Try};
+use crate::contest::{ContestSettings, ProblemKind, Verdict};
 
 pub(super) struct Icpc;
 
@@ -13,7 +13,7 @@ impl Rule for Icpc {
     }
 
     fn totals(&self) -> &'static [Total] {
-        &[Total::Solved, Total::Penalty]
+        &[Total::Solved, Total::Penalty, Total::LastSolveMinute]
     }
 
     fn gives_partial_credit(&self) -> bool {
@@ -24,11 +24,11 @@ impl Rule for Icpc {
         None
     }
 
-    fn is_solved(&self, _: &Cell, _: &Problem, verdict: Verdict) -> bool {
-        verdict == Verdict::Accepted
+    fn solves(&self, this_try: &Try<'_>) -> bool {
+        this_try.verdict == Verdict::Accepted
     }
 
-    fn points(&self, _: &Cell, _: &Problem) -> u32 {
+    fn points(&self, _: &Try<'_>) -> u32 {
         0
     }
 

@@ -2,8 +2,8 @@
 
 use std::num::NonZeroU32;
 
-use super::{Cell, Measure, Rule, TieBreak, Total};
-use crate::contest::{ContestSettings, Problem, ProblemKind, Verdict};
+use super::{Cell, Measure, Rule, TieBreak, Total, Try};
+use crate::contest::{ContestSettings, ProblemKind};
 
 /// A score tells a contestant which groups passed, so without a cap they could find yes-or-no answers
 /// by trying.
@@ -28,12 +28,12 @@ impl Rule for Ioi {
         if kind.asks_for_words() { NonZeroU32::new(DEFAULT_MAX_TRIES_FOR_WORDS) } else { None }
     }
 
-    fn is_solved(&self, cell: &Cell, problem: &Problem, _: Verdict) -> bool {
-        cell.passed.contains(problem.tests.groups_in_use)
+    fn solves(&self, this_try: &Try<'_>) -> bool {
+        this_try.grouping.is_wholly_in(this_try.passed_so_far)
     }
 
-    fn points(&self, cell: &Cell, problem: &Problem) -> u32 {
-        problem.points_for(cell.passed)
+    fn points(&self, this_try: &Try<'_>) -> u32 {
+        this_try.grouping.share_of(this_try.problem_points, this_try.passed_so_far)
     }
 
     fn tie_break(&self, _: &[Cell], _: &ContestSettings) -> TieBreak {

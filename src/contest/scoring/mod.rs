@@ -9,16 +9,18 @@ mod icpc;
 mod ioi;
 mod puzzle;
 mod rule;
+mod scorecard;
 
 use std::{cmp::Reverse, num::NonZeroU32};
 
-use self::rule::Rule;
+use self::rule::{Rule, Try};
+pub(super) use self::scorecard::Scorecard;
 pub(crate) use self::{
     attempt::{Attempt, LeaderboardKind},
     cell::Cell,
     rule::{Measure, TieBreak, Total},
 };
-use super::{Contest, ContestSettings, Moment, Problem, Scoring};
+use super::{ContestSettings, Moment, Outcome, Problem, Scoring, Verdict};
 
 impl Scoring {
     fn rule(self) -> &'static dyn Rule {
@@ -41,6 +43,23 @@ impl Scoring {
         self.rule().gives_partial_credit()
     }
 
+    /// What one submission earns by itself, if this rule gives partial credit.
+    pub fn partial_credit(self, problem: &Problem, outcome: Outcome) -> Option<u32> {
+        let grouping = problem.groupings.at(outcome.revision);
+        self.gives_partial_credit()
+            .then(|| grouping.share_of(problem.points_at(outcome.revision), outcome.passed))
+    }
+
+    /// Whether one submission may score differently under this rule with the outcome `a` than with `b`.
+    pub fn tells_apart(self, problem: &Problem, a: Outcome, b: Outcome) -> bool {
+        if self.gives_partial_credit() {
+            return !problem.scores_alike(a, b);
+        }
+        let earns_points = self.measure() == Measure::Points && a.verdict == Verdict::Accepted;
+        a.verdict != b.verdict
+            || (earns_points && problem.points_at(a.revision) != problem.points_at(b.revision))
+    }
+
     /// The cap on each contestant's tries at `problem`, if there is one.
     pub fn max_tries(self, problem: &Problem) -> Option<NonZeroU32> {
         match problem.settings.max_tries {
@@ -48,30 +67,6 @@ impl Scoring {
             None => self.rule().default_max_tries(problem.settings.kind),
         }
     }
-}
-
-/// Adds `attempt` to one contestant's `cells`, which are indexed by problem slot. Attempts must be added
-/// in the order in which they count.
-pub(super) fn count_attempt(contest: &Contest, cells: &mut [Cell], attempt: Attempt) {
-    let Some(problem) = contest.problem(attempt.problem) else { return };
-    let Some(cell) = cells.get_mut(attempt.problem.index()) else { return };
-    if cell.solve.is_some() {
-        return;
-    }
-    let Some(outcome) = attempt.outcome else {
-        cell.pending += 1;
-        return;
-    };
-    if !outcome.verdict.is_a_try() {
-        return;
-    }
-    cell.tries += 1;
-    cell.passed = cell.passed.union(outcome.passed);
-    let rule = contest.settings.scoring.rule();
-    if rule.is_solved(cell, problem, outcome.verdict) {
-        cell.solve = Some(attempt.order);
-    }
-    cell.points = rule.points(cell, problem);
 }
 
 /// One contestant's result over all problems.

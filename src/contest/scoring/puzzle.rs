@@ -3,8 +3,8 @@
 
 use std::num::NonZeroU32;
 
-use super::{Cell, Measure, Rule, TieBreak, Total};
-use crate::contest::{ContestSettings, Moment, Problem, ProblemKind, Verdict};
+use super::{Cell, Measure, Rule, TieBreak, Total, Try};
+use crate::contest::{ContestSettings, Moment, ProblemKind, Verdict};
 
 /// After more failed tries than these, a solve earns nothing.
 const PERCENT_BY_FAILED_TRIES: [u32; 4] = [100, 90, 70, 40];
@@ -28,17 +28,16 @@ impl Rule for Puzzle {
         None
     }
 
-    fn is_solved(&self, _: &Cell, _: &Problem, verdict: Verdict) -> bool {
-        verdict == Verdict::Accepted
+    fn solves(&self, this_try: &Try<'_>) -> bool {
+        this_try.verdict == Verdict::Accepted
     }
 
-    fn points(&self, cell: &Cell, problem: &Problem) -> u32 {
-        if cell.solve.is_none() {
+    fn points(&self, this_try: &Try<'_>) -> u32 {
+        if !self.solves(this_try) {
             return 0;
         }
-        let failed_tries = cell.tries as usize - 1;
-        let percent = PERCENT_BY_FAILED_TRIES.get(failed_tries).unwrap_or(&0);
-        problem.points() * percent / 100
+        let percent = PERCENT_BY_FAILED_TRIES.get(this_try.tries_before as usize).unwrap_or(&0);
+        this_try.problem_points * percent / 100
     }
 
     fn tie_break(&self, cells: &[Cell], _: &ContestSettings) -> TieBreak {

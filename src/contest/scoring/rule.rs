@@ -3,7 +3,7 @@
 use std::num::NonZeroU32;
 
 use super::Cell;
-use crate::contest::{ContestSettings, Moment, Problem, ProblemKind, Verdict};
+use crate::contest::{ContestSettings, GroupSet, Grouping, Moment, ProblemKind, Verdict};
 
 pub(super) trait Rule {
     fn measure(&self) -> Measure;
@@ -12,19 +12,29 @@ pub(super) trait Rule {
     fn totals(&self) -> &'static [Total];
 
     /// Whether a submission that fails some tests earns the groups that it passes. If so, every test is
-    /// run and graded, and a missing answer is wrong instead of malformed.
+    /// run, and a missing answer is wrong instead of malformed.
     fn gives_partial_credit(&self) -> bool;
 
     /// The cap on tries at a problem that states none.
     fn default_max_tries(&self, kind: ProblemKind) -> Option<NonZeroU32>;
 
-    /// Whether the try that `cell` has just counted, which got `verdict`, solves the problem.
-    fn is_solved(&self, cell: &Cell, problem: &Problem, verdict: Verdict) -> bool;
+    fn solves(&self, this_try: &Try<'_>) -> bool;
 
-    /// What `cell` is worth after its latest try.
-    fn points(&self, cell: &Cell, problem: &Problem) -> u32;
+    /// What the problem earns after this try. The cell keeps the most that any try has given.
+    fn points(&self, this_try: &Try<'_>) -> u32;
 
     fn tie_break(&self, cells: &[Cell], contest: &ContestSettings) -> TieBreak;
+}
+
+/// One try at a problem that is not solved yet. Its points and groups are those of the revision that it was
+/// judged against.
+pub(super) struct Try<'a> {
+    pub verdict: Verdict,
+    pub tries_before: u32,
+    pub problem_points: u32,
+    pub grouping: &'a Grouping,
+    /// The groups of `grouping` that this try or an earlier one has passed.
+    pub passed_so_far: GroupSet,
 }
 
 /// What contestants are ranked by, before any tie-break.
@@ -50,7 +60,10 @@ pub(crate) enum Total {
     Solved,
     Penalty,
     Points,
+    /// The time from the start to the last solve, to the millisecond.
     LastSolve,
+    /// The same, in whole minutes.
+    LastSolveMinute,
 }
 
 /// Among rows that are equal in their [`Measure`], less penalty wins, and then the earlier last solve.

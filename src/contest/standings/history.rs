@@ -1,6 +1,6 @@
 //! How one contestant's score grew over time.
 
-use crate::contest::{Attempt, Cell, Contest, Moment, scoring::count_attempt};
+use crate::contest::{Attempt, Contest, Moment, scoring::Scorecard};
 
 pub(crate) struct ScoreStep {
     pub time: Moment,
@@ -11,12 +11,12 @@ pub(crate) struct ScoreStep {
 /// A step for each of `attempts` that raised the score. They must be in the order in which they count.
 pub(crate) fn score_history(contest: &Contest, attempts: impl Iterator<Item = Attempt>) -> Vec<ScoreStep> {
     let measure = contest.settings.scoring.measure();
-    let mut cells = vec![Cell::default(); contest.slot_count()];
+    let mut scorecard = Scorecard::new(contest);
     let mut steps = Vec::new();
     let mut highest = 0;
     for attempt in attempts {
-        count_attempt(contest, &mut cells, attempt);
-        let score = measure.of(&cells);
+        scorecard.add(attempt);
+        let score = measure.of(&scorecard.cells);
         if score > highest {
             steps.push(ScoreStep { time: attempt.order.time, score });
             highest = score;

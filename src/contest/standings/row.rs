@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::contest::{
     Attempt, Cell, Contest, Participant, Score, SubmissionOrder,
-    scoring::{RankKey, count_attempt},
+    scoring::{RankKey, Scorecard},
 };
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -23,18 +23,18 @@ impl Row {
         participant: Arc<Participant>,
         attempts: impl Iterator<Item = Attempt>,
     ) -> Self {
-        let mut cells = vec![Cell::default(); contest.slot_count()].into_boxed_slice();
+        let mut scorecard = Scorecard::new(contest);
         for attempt in attempts {
-            count_attempt(contest, &mut cells, attempt);
+            scorecard.add(attempt);
         }
-        Self::from_cells(contest, participant, cells)
+        Self::from_cells(contest, participant, scorecard.cells)
     }
 
-    /// This row after one more attempt, which must be later than all its others.
+    /// This row after the attempt of a new submission, which must be later than all its others.
     pub fn after(&self, contest: &Contest, attempt: Attempt) -> Self {
-        let mut cells = self.cells.clone();
-        count_attempt(contest, &mut cells, attempt);
-        Self::from_cells(contest, self.participant.clone(), cells)
+        let mut scorecard = Scorecard::resume(contest, self.cells.clone());
+        scorecard.add(attempt);
+        Self::from_cells(contest, self.participant.clone(), scorecard.cells)
     }
 
     fn from_cells(contest: &Contest, participant: Arc<Participant>, cells: Box<[Cell]>) -> Self {

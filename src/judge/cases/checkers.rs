@@ -70,6 +70,8 @@ impl Judge {
         if recording == Recording::Record
             && let Some(name) = recorded_name(caller)
         {
+            // A search may take long. If its runner was deleted meanwhile, the name may be another's by now.
+            self.state()?.require_token_still_valid(caller)?;
             let check = Check {
                 id: CheckId(0),
                 checker,

@@ -5,11 +5,18 @@ use std::{collections::HashSet, ops::Bound, sync::Arc};
 use super::{ProblemUpload, upload::CheckedUpload};
 use crate::{
     contest::{
-        Action, Change, Contest, ContestSettings, Edit, Invalid, NoticedBy, Problem, ProblemSlot,
-        StatedContest, convert_each,
+        Action, Change, Contest, ContestSettings, ContestTimes, Edit, GroupSet, Invalid, NoticedBy, Problem,
+        ProblemSlot, StatedContest, Verdict, convert_each,
     },
-    judge::{Caller, Error, Judge, Page, PageRequest, Result, paging::Cursor, writer::Planned},
+    judge::{
+        Caller, Error, Judge, Page, PageRequest, Result, paging::Cursor, state::ContestState, writer::Planned,
+    },
 };
+
+pub(crate) struct UpdatedContest {
+    pub settings: ContestSettings,
+    pub warnings: Vec<String>,
+}
 
 impl Judge {
     pub fn list_contests(&self, caller: &Caller, page: &PageRequest) -> Result<Page<ContestSettings>> {
@@ -56,7 +63,7 @@ impl Judge {
 
     async fn prepare_problems(&self, uploads: Vec<ProblemUpload>) -> Result<Vec<Problem>> {
         let uploads = convert_each("problems", uploads, CheckedUpload::new)?;
-        Contest::check_slot_count("problems", uploads.len())?;
+        Contest::check_problem_count("problems", uploads.len())?;
         let mut problems = Vec::new();
         let mut ids = HashSet::new();
         for (index, upload) in uploads.into_iter().enumerate() {
@@ -74,20 +81,26 @@ impl Judge {
         Ok(problems)
     }
 
-    /// `restate` is given the current settings, and states the new ones.
+    /// `restate` is given the current settings, and states the new ones. If there are `expected_times`, the
+    /// contest must still have them.
     pub async fn update_contest(
         &self,
         caller: &Caller,
         id: String,
+        expected_times: Option<ContestTimes>,
         restate: impl FnOnce(&ContestSettings) -> std::result::Result<StatedContest, Invalid> + Send + 'static,
-    ) -> Result<ContestSettings> {
-        self.edit_contest(caller, id, |contest, now| {
+    ) -> Result<UpdatedContest> {
+        self.edit_contest(caller, id, move |contest, now| {
             let old = contest.settings();
+            if expected_times.is_some_and(|expected| expected != old.times()) {
+                return Err(Error::Changed("the contest's times"));
+            }
             let new = old.updated(restate(old)?, now)?;
             let detail = format!("{} (was {})", describe(&new), describe(old));
             let edit =
                 contest.new_edit(Action::UpdateContest, detail, vec![Change::SaveSettings(new.clone())]);
-            Ok(Planned { edit, reply: new })
+            let warnings = rejudge_warning(contest, &new).into_iter().collect();
+            Ok(Planned { edit, reply: UpdatedContest { settings: new, warnings } })
         })
         .await
     }
@@ -121,6 +134,23 @@ impl Judge {
         })
         .await
     }
+}
+
+/// A change to partial credit scores the groups that submissions have passed, but some have none recorded.
+fn rejudge_warning(contest: &ContestState, new: &ContestSettings) -> Option<String> {
+    if contest.settings().scoring.gives_partial_credit() || !new.scoring.gives_partial_credit() {
+        return None;
+    }
+    let outcomes = contest.submissions.all().iter().map(|submission| submission.outcome);
+    let without_groups = outcomes
+        .filter(|outcome| outcome.passed == GroupSet::NONE && outcome.verdict != Verdict::CompileError)
+        .count();
+    (without_groups > 0).then(|| {
+        format!(
+            "submissions that earn no points: {without_groups}; those that left an answer out, or that release \
+             0.1.0 stored, need a rejudge to earn the groups that they got right"
+        )
+    })
 }
 
 /// The settings, as the audit log gives them.

@@ -48,7 +48,9 @@ impl Search {
         let contestants = participants.filter(|one| one.is_contestant()).map(|one| one.id.clone()).collect();
         // An accepted submission solves its own puzzles. The last one of the page before may have more copies.
         let suspects = (contest.submissions.all().iter())
-            .filter(|submission| submission.problem == slot && submission.verdict != Verdict::Accepted)
+            .filter(|submission| {
+                submission.problem == slot && submission.outcome.verdict != Verdict::Accepted
+            })
             .map(|submission| submission.id)
             .filter(|&id| after.is_none_or(|last| id >= last.submission))
             .collect();

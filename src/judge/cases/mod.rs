@@ -3,7 +3,7 @@
 //! A use case checks the caller's permission before it touches anything. A read is served from the state or
 //! the store, and a change goes to the writer.
 //!
-//! `editing`, `corrections` and `stored_work` hold steps that several share.
+//! `editing`, `corrections`, `report` and `stored_work` hold steps that several share.
 
 mod announcements;
 mod checkers;
@@ -19,6 +19,7 @@ mod problems;
 mod read_problems;
 mod recorded_checks;
 mod rejudge;
+mod report;
 mod stored_work;
 mod submissions;
 mod submit;
@@ -27,12 +28,14 @@ mod watch;
 
 pub(crate) use self::{
     checkers::Recording,
+    contests::UpdatedContest,
     copies::CopiedAnswer,
-    corrections::{Effect, RankChange, RejudgeReport, Skipped, VerdictChange},
+    corrections::Effect,
     leaderboard::{LeaderHistory, LeaderboardPage, LeaderboardView},
     operations::BackupChunk,
     participants::Credential,
     read_problems::{ProblemView, TestPage, TestView},
+    report::{RankChange, RejudgeReport, Skipped, VerdictChange},
     submissions::SubmissionFilter,
     submit::SubmitRequest,
     upload::ProblemUpload,

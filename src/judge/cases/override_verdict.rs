@@ -1,11 +1,8 @@
 //! Replacing one submission's verdict with an admin's own.
 
-use super::{
-    Effect, RejudgeReport,
-    corrections::{Correction, Proposal},
-};
+use super::{Effect, RejudgeReport, corrections::Proposal};
 use crate::{
-    contest::{Action, Ruling, SubmissionId},
+    contest::{Action, Correction, Ruling, SubmissionId},
     judge::{Caller, Judge, Result},
 };
 

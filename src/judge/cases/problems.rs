@@ -5,8 +5,7 @@ use std::sync::Arc;
 use super::{ProblemUpload, ProblemView, upload::CheckedUpload};
 use crate::{
     contest::{
-        Action, Change, Contest, Group, Invalid, Problem, ProblemSettings, ProblemSlot, StatedProblem,
-        TestUpload,
+        Action, Change, Group, Invalid, Problem, ProblemSettings, ProblemSlot, StatedProblem, TestUpload,
     },
     judge::{Caller, Error, Judge, Result, state::ContestState, writer::Planned},
 };
@@ -27,9 +26,8 @@ impl Judge {
             if contest.find_problem(&problem.settings.id).is_ok() {
                 return Err(Error::AlreadyExists("problem", problem.settings.id.to_string()));
             }
-            let slots_used = contest.contest.slot_count();
-            Contest::check_slot_count("problem", slots_used + 1)?;
-            Ok(plan_save(contest, Action::CreateProblem, ProblemSlot(slots_used as u16), problem))
+            let slot = contest.contest.slot_for_new_problem()?;
+            Ok(plan_save(contest, Action::CreateProblem, slot, problem))
         })
         .await
     }
@@ -68,7 +66,7 @@ impl Judge {
             if !Arc::ptr_eq(&current.tests, &before.tests) {
                 return Err(Error::Changed("the tests"));
             }
-            Ok(plan_save(contest, Action::ReplaceTests, slot, Problem { tests, ..Problem::clone(current) }))
+            Ok(plan_save(contest, Action::ReplaceTests, slot, current.with_tests(tests)))
         })
         .await
     }

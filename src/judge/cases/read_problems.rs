@@ -82,8 +82,11 @@ impl Judge {
         let state = self.state()?;
         let contest = state.enter_started(caller, contest_id, self.now())?.contest;
         let cursor = Cursor::<ProblemSlot>::new(page, ("problems", contest_id))?;
-        let rest =
-            contest.contest.problems().filter(|&(slot, _)| cursor.after.is_none_or(|last| slot > last));
+        let mut rest = contest.contest.problems();
+        if let Some(last) = cursor.after {
+            // The problem that the page before ended with may have been deleted.
+            rest.find(|&(slot, _)| slot == last).ok_or(Error::Changed("the problems"))?;
+        }
         let problems = cursor.fill_within_bytes(
             rest,
             |&(slot, _)| slot,

@@ -6,28 +6,42 @@ use crate::{
     judge::{Caller, Error, Judge, Page, PageRequest, Result, access::Permission, paging::Cursor},
 };
 
-/// The one name whose checks the caller may read, or `None` if they may read everybody's.
-fn restricted_to(caller: &Caller) -> Result<Option<String>> {
-    if caller.has(Permission::ReadAllChecks) {
-        return Ok(None);
+/// The checks that a caller may read.
+struct Readable {
+    /// If set, only those recorded under this name.
+    name: Option<String>,
+    /// Only those with a higher id. The rest were made by a deleted runner with the same name.
+    after: CheckId,
+}
+
+impl Readable {
+    fn includes(&self, check: &Check) -> bool {
+        check.id > self.after && self.name.as_ref().is_none_or(|name| check.caller == *name)
     }
-    recorded_name(caller).map(Some).ok_or_else(|| no_checker_access(caller))
 }
 
 impl Judge {
     pub async fn get_check(&self, caller: &Caller, id: CheckId) -> Result<Check> {
-        let only_of = restricted_to(caller)?;
-        let check = self.reads.check(id).await?;
-        let readable = check.filter(|check| only_of.is_none_or(|name| check.caller == name));
-        readable.ok_or_else(|| Error::NotFound("check", id.to_string()))
+        let readable = self.checks_readable_by(caller).await?;
+        let check = self.reads.check(id).await?.filter(|check| readable.includes(check));
+        check.ok_or_else(|| Error::NotFound("check", id.to_string()))
     }
 
     pub async fn list_checks(&self, caller: &Caller, page: &PageRequest) -> Result<Page<Check>> {
-        let only_of = restricted_to(caller)?;
-        let cursor = Cursor::new(page, ("checks", &only_of))?;
+        let readable = self.checks_readable_by(caller).await?;
+        let cursor = Cursor::new(page, ("checks", &readable.name))?;
+        let after = cursor.after.unwrap_or(0).max(readable.after.0);
         // One more than fits tells whether there is a next page.
-        let checks =
-            self.reads.checks(only_of.as_deref(), cursor.after.unwrap_or(0), cursor.size + 1).await?;
+        let checks = self.reads.checks(readable.name.as_deref(), after, cursor.size + 1).await?;
         Ok(cursor.fill(checks, |check| check.id.0))
+    }
+
+    async fn checks_readable_by(&self, caller: &Caller) -> Result<Readable> {
+        if caller.has(Permission::ReadAllChecks) {
+            return Ok(Readable { name: None, after: CheckId(0) });
+        }
+        let name = recorded_name(caller).ok_or_else(|| no_checker_access(caller))?;
+        let after = self.reads.last_check_before_caller(&name).await?;
+        Ok(Readable { name: Some(name), after })
     }
 }

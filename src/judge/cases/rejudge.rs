@@ -4,11 +4,13 @@ use std::sync::Arc;
 
 use super::{
     Effect, RejudgeReport, Skipped,
-    corrections::{Correction, Proposal},
+    corrections::Proposal,
     stored_work::{StoredWork, StoredWorkReader},
 };
 use crate::{
-    contest::{Action, Moment, Problem, ProblemSlot, Regrader, SubmissionId},
+    contest::{
+        Action, Correction, Moment, Problem, ProblemSlot, Regraded, Regrader, SkipReason, SubmissionId,
+    },
     judge::{Caller, Judge, Result, state::ContestState},
 };
 
@@ -72,15 +74,29 @@ fn find_targets(contest: &ContestState, problem_id: Option<&str>) -> Result<Vec<
 fn regrade(mut proposal: Proposal, problem: &Problem, chunk: &[StoredWork], now: Moment) -> Proposal {
     let mut regrader = Regrader::new(problem, proposal.contest.settings.scoring, now);
     for StoredWork { submission, contestant, tests } in chunk {
-        match regrader.regrade(submission, contestant, tests) {
-            Ok(judgement) => {
+        let before = submission.summary();
+        let skipped = |reason| Skipped { submission: before.id, reason };
+        let judgement = match regrader.regrade(submission, contestant, tests) {
+            Regraded::Graded(judgement) => {
                 proposal.graded_count += 1;
-                let before = submission.summary();
-                if judgement.outcome() != before.outcome() {
-                    proposal.corrections.push(Correction { before, judgement });
-                }
+                judgement
             }
-            Err(reason) => proposal.skipped.push(Skipped { submission: submission.id, reason }),
+            Regraded::PartlyGraded(judgement) => {
+                proposal.graded_count += 1;
+                proposal.partly_graded.push(before.id);
+                judgement
+            }
+            Regraded::StillOverridden(judgement) => {
+                proposal.skipped.push(skipped(SkipReason::Overridden));
+                judgement
+            }
+            Regraded::Skipped(reason) => {
+                proposal.skipped.push(skipped(reason));
+                continue;
+            }
+        };
+        if !problem.scores_alike(before.outcome, judgement.outcome()) {
+            proposal.corrections.push(Correction { before, judgement });
         }
     }
     proposal

@@ -46,7 +46,7 @@ impl Judge {
             secret = Some(PersonalSecret(random_bytes()?));
         }
         let tests = self.prepare_revision(settings.kind, tests, groups, None).await?;
-        Ok(Problem { settings, secret, tests })
+        Ok(Problem::new(settings, secret, tests))
     }
 
     /// The revision after `previous`, or the first one.

@@ -76,7 +76,7 @@ impl SubmissionIndex {
         let lists = [
             &mut self.all,
             list_of(&mut self.by_participant, summary.participant),
-            self.by_problem_and_verdict.entry((summary.problem, summary.verdict)).or_default(),
+            self.by_problem_and_verdict.entry((summary.problem, summary.outcome.verdict)).or_default(),
         ];
         for list in lists {
             insert_in_order(list, &self.summaries, position);
@@ -86,7 +86,7 @@ impl SubmissionIndex {
     pub(super) fn set_outcomes(&mut self, outcomes: &HashMap<SubmissionId, Outcome>) {
         for (&id, &outcome) in outcomes {
             if let Some(index) = self.index_of(id) {
-                self.summaries[index] = self.summaries[index].with_outcome(outcome);
+                self.summaries[index].outcome = outcome;
             }
         }
         self.rebuild_verdict_lists();
@@ -103,7 +103,10 @@ impl SubmissionIndex {
         self.by_problem_and_verdict.clear();
         for &position in &self.all {
             let summary = &self.summaries[position as usize];
-            self.by_problem_and_verdict.entry((summary.problem, summary.verdict)).or_default().push(position);
+            self.by_problem_and_verdict
+                .entry((summary.problem, summary.outcome.verdict))
+                .or_default()
+                .push(position);
         }
     }
 
@@ -167,7 +170,7 @@ impl SubmissionIndex {
         };
         let mut lists: Vec<_> = lists.into_iter().map(|list| self.part_within(list, &range)).collect();
         let merged = std::iter::from_fn(move || self.take_next(&mut lists, direction));
-        merged.filter(move |summary| is_wanted(summary.problem, summary.verdict))
+        merged.filter(move |summary| is_wanted(summary.problem, summary.outcome.verdict))
     }
 
     /// Lists that together hold just the wanted submissions.

@@ -6,7 +6,7 @@ use super::*;
 use crate::{
     contest::{
         Action, Attempt, ContestSettings, Feedback, Findings, GroupSet, Judgement, Leaderboard,
-        LeaderboardKind, Moment, Participant, ParticipantId, Problem, ProblemId, ProblemKind,
+        LeaderboardKind, Moment, Outcome, Participant, ParticipantId, Problem, ProblemId, ProblemKind,
         ProblemSettings, ProblemSlot, Revision, Role, RosterEntry, Row, RowView, RunLimits, Scoring,
         SubmissionId, SubmissionSummary, TestUpload, Timing, Verdict, Visibility, prepare_tests,
     },
@@ -62,10 +62,7 @@ fn problem(slot: u16) -> Change {
         max_tries: None,
         feedback: Feedback::Full,
     };
-    Change::SaveProblem(
-        ProblemSlot(slot),
-        Arc::new(Problem { settings, secret: None, tests: Arc::new(tests.unwrap()) }),
-    )
+    Change::SaveProblem(ProblemSlot(slot), Arc::new(Problem::new(settings, None, Arc::new(tests.unwrap()))))
 }
 
 fn contest(scoring: Scoring) -> ContestState {
@@ -126,8 +123,7 @@ proptest! {
                     participant: ParticipantSlot(who),
                     problem: ProblemSlot(problem),
                     timing: Timing::InContest,
-                    verdict,
-                    passed,
+                    outcome: Outcome { verdict, passed, revision: Revision(1) },
                     request: None,
                 }),
                 Event::Rejudge(which, (verdict, passed)) => {

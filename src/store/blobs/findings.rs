@@ -59,6 +59,8 @@ pub(in crate::store) struct StoredResult {
     /// As [`store_positions`] writes them.
     #[prost(bytes = "vec", tag = 6)]
     changed_givens: Vec<u8>,
+    #[prost(bool, tag = 7)]
+    conflicts_omitted: bool,
 }
 
 /// Each position takes two bytes: its row, then its column.
@@ -82,6 +84,7 @@ impl Blob for TestResult {
             board: evidence.map(|evidence| evidence.board.store()),
             conflicts: store_all(evidence.map_or(&[], |evidence| &evidence.conflicts[..])),
             changed_givens: store_positions(evidence.map_or(&[], |evidence| &evidence.changed_givens)),
+            conflicts_omitted: self.conflicts_omitted,
         }
     }
 
@@ -95,7 +98,13 @@ impl Blob for TestResult {
             None => None,
         };
         let verdict = Word::from_word(&stored.verdict)?;
-        Some(Self { test: TestNumber(stored.test), verdict, message: stored.message, evidence })
+        Some(Self {
+            test: TestNumber(stored.test),
+            verdict,
+            message: stored.message,
+            evidence,
+            conflicts_omitted: stored.conflicts_omitted,
+        })
     }
 }
 

@@ -135,7 +135,7 @@ impl LeaderboardTable<'_> {
             Total::Solved => "Solved",
             Total::Penalty => "Penalty",
             Total::Points => "Points",
-            Total::LastSolve => "Last solve",
+            Total::LastSolve | Total::LastSolveMinute => "Last solve",
         }
     }
 
@@ -144,6 +144,10 @@ impl LeaderboardTable<'_> {
             Total::Solved => row.solved.to_string(),
             Total::Penalty => row.penalty_minutes.to_string(),
             Total::Points => row.points.to_string(),
+            Total::LastSolveMinute => row
+                .last_solve
+                .map(|time| time.minutes_since(self.contest.start).to_string())
+                .unwrap_or_default(),
             Total::LastSolve => {
                 let Some(time) = row.last_solve else { return String::new() };
                 let millis = time.millis_since(self.contest.start);

@@ -191,7 +191,11 @@ impl Api {
     }
 
     pub async fn update_contest(&self, contest: v1::Contest, paths: &[&str]) -> Result<v1::Contest, Status> {
-        let request = v1::UpdateContestRequest { contest: Some(contest), update_mask: mask(paths) };
+        let request = v1::UpdateContestRequest {
+            contest: Some(contest),
+            update_mask: mask(paths),
+            expected_times: None,
+        };
         Ok(self.admin().update_contest(request).await?.into_inner().contest.unwrap())
     }
 

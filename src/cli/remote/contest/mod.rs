@@ -2,13 +2,13 @@
 
 mod settings;
 mod text;
+mod update;
 
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
 use self::settings::{Changes, Settings};
-use super::lookup;
 use crate::{
     cli::{
         folder,
@@ -101,7 +101,7 @@ pub(crate) async fn run(args: Args, client: &Client, style: Style) -> Result<()>
         Action::Create(settings) => create(settings, client, style).await,
         Action::List => list(client, style).await,
         Action::Show(which) => show(which.contest, client, style).await,
-        Action::Update(changes) => update(changes, client, style).await,
+        Action::Update(changes) => update::run(changes, client, style).await,
         Action::Unfreeze(which) => unfreeze(which.contest, client, style).await,
         Action::Delete(which) => delete(which.contest, client, style).await,
         Action::Announce(args) => announce(args, client, style).await,
@@ -148,14 +148,6 @@ async fn list(client: &Client, style: Style) -> Result<()> {
 async fn show(contest_id: String, client: &Client, style: Style) -> Result<()> {
     let reply = client.call(v1::GetContestRequest { contest_id }).await?;
     style.print(reply, text::contest_and_server_time)
-}
-
-async fn update(changes: Changes, client: &Client, style: Style) -> Result<()> {
-    let update_mask = Some(changes.mask()?);
-    let current = lookup::contest(client, &changes.settings.contest).await?;
-    let contest = Some(changes.settings.into_message(&current));
-    let reply = client.call(v1::UpdateContestRequest { contest, update_mask }).await?;
-    style.print(reply, |reply| text::contests_table(reply.contest))
 }
 
 async fn unfreeze(contest_id: String, client: &Client, style: Style) -> Result<()> {

@@ -14,7 +14,7 @@ use crate::{
     wire::v1,
 };
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 pub(super) struct Settings {
     /// The contest's id
     pub contest: String,
@@ -42,6 +42,11 @@ pub(super) struct Settings {
 }
 
 impl Settings {
+    /// Whether one of its times is worked out from the contest's current ones.
+    pub fn has_relative_time(&self) -> bool {
+        [self.start, self.end, self.freeze].iter().any(|time| matches!(time, Some(When::Relative { .. })))
+    }
+
     /// A length such as `+15m` moves a time from its value in `current`. Where `current` has no such time,
     /// the start counts from now, and the end and the freeze count from the start.
     pub fn into_message(self, current: &v1::Contest) -> v1::Contest {

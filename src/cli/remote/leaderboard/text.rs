@@ -36,7 +36,7 @@ fn total_heading(total: Total) -> &'static str {
         Total::Solved => "solved",
         Total::Penalty => "penalty",
         Total::Points => "points",
-        Total::LastSolve => "last solve",
+        Total::LastSolve | Total::LastSolveMinute => "last solve",
     }
 }
 
@@ -45,14 +45,17 @@ fn total_text(total: Total, row: &v1::LeaderboardRow, contest: &v1::Contest) -> 
         Total::Solved => row.solved.to_string(),
         Total::Penalty => row.penalty_minutes.to_string(),
         Total::Points => row.points.to_string(),
-        Total::LastSolve => time_to_last_solve(row, contest).unwrap_or_default(),
+        Total::LastSolve => millis_to_last_solve(row, contest).map(clock_text).unwrap_or_default(),
+        Total::LastSolveMinute => {
+            millis_to_last_solve(row, contest).map(|millis| (millis / 60_000).to_string()).unwrap_or_default()
+        }
     }
 }
 
-fn time_to_last_solve(row: &v1::LeaderboardRow, contest: &v1::Contest) -> Option<String> {
+fn millis_to_last_solve(row: &v1::LeaderboardRow, contest: &v1::Contest) -> Option<i64> {
     let start = times::from_wire(contest.start_time).ok()?;
     let last_solve = times::from_wire(row.tie_break_time).ok()?;
-    Some(clock_text(last_solve.millis_since(start).max(0)))
+    Some(last_solve.millis_since(start).max(0))
 }
 
 fn cell_text(cell: &v1::LeaderboardCell, scoring: Scoring) -> String {

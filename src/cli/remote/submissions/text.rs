@@ -47,13 +47,17 @@ pub(crate) fn describe_verdict(submission: &v1::Submission) -> String {
     let reason = escape_controls(&submission.message);
     let mut text = format!("submission {}: {}\n{reason}", submission.id, outcome(submission));
     let failures = submission.results.iter().filter(|result| result.verdict() != v1::Verdict::Accepted);
-    for (index, failure) in failures.enumerate() {
-        // The submission's own message has given the reason for the first failure.
-        if index > 0 {
-            text += &format!("\ntest {}: {}", failure.test, failure_reason(failure));
+    for failure in failures {
+        // The submission's own message is the reason for one of the failures.
+        let test_reason = format!("test {}: {}", failure.test, failure_reason(failure));
+        if test_reason != reason {
+            text += &format!("\n{test_reason}");
         }
         if let Some(drawing) = draw_failure(failure) {
             text += &format!("\n{drawing}");
+        }
+        if failure.conflicts_omitted {
+            text += "\nNot all of its wrong cells are shown.";
         }
     }
     text

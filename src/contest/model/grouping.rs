@@ -1,0 +1,82 @@
+//! How a problem's points are shared among its groups of tests, now and in its earlier revisions.
+//!
+//! A judgement is scored by the grouping of its own revision. That is why replacing a problem's tests moves
+//! no score until a rejudge makes new judgements.
+
+use super::{Group, GroupSet, Revision, TestSet};
+
+/// The groups of one revision that have tests, each with its index.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct Grouping(Vec<(u8, Group)>);
+
+impl Grouping {
+    /// `groups` must be in the order of their indexes.
+    pub fn new(groups: Vec<(u8, Group)>) -> Self {
+        Self(groups)
+    }
+
+    pub fn of(tests: &TestSet) -> Self {
+        let indexed = (0_u8..).zip(tests.groups.iter().cloned());
+        Self(indexed.filter(|&(index, _)| tests.groups_in_use.has(index.into())).collect())
+    }
+
+    pub fn is_wholly_in(&self, passed: GroupSet) -> bool {
+        self.0.iter().all(|&(index, _)| passed.has(index.into()))
+    }
+
+    /// The sum of the groups' points, if they have points.
+    pub fn stated_points(&self) -> Option<u32> {
+        self.0.iter().map(|(_, group)| group.points).sum()
+    }
+
+    /// The share of `points` that these groups are worth. The groups are added up before the rounding, so
+    /// that all of them together earn every point.
+    pub fn share_of(&self, points: u32, passed: GroupSet) -> u32 {
+        let share = (u64::from(points) * self.weight(passed)).checked_div(self.weight(GroupSet::ALL));
+        share.unwrap_or(0) as u32
+    }
+
+    /// The sum of these groups' points. Groups without points weigh 1 each.
+    pub fn weight(&self, set: GroupSet) -> u64 {
+        let groups = self.0.iter().filter(|&&(index, _)| set.has(index.into()));
+        groups.map(|(_, group)| u64::from(group.points.unwrap_or(1))).sum()
+    }
+}
+
+/// Tells one problem's groupings apart. Revisions with equal groupings have the same id.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct GroupingId(usize);
+
+/// The groupings of a run of revisions that ends with the current one.
+#[derive(Debug, Clone)]
+pub(crate) struct Groupings {
+    first_revision: Revision,
+    /// One for each revision, from the first on. Never empty.
+    ids: Vec<GroupingId>,
+    /// Indexed by id.
+    distinct: Vec<Grouping>,
+}
+
+impl Groupings {
+    pub fn new(first_revision: Revision, grouping: Grouping) -> Self {
+        Self { first_revision, ids: vec![GroupingId(0)], distinct: vec![grouping] }
+    }
+
+    pub fn add_next_revision(&mut self, grouping: Grouping) {
+        let known = self.distinct.iter().position(|known| *known == grouping);
+        self.ids.push(GroupingId(known.unwrap_or(self.distinct.len())));
+        if known.is_none() {
+            self.distinct.push(grouping);
+        }
+    }
+
+    /// A revision before the first goes by the first. Only release 0.1.0 has left such judgements.
+    pub fn id_at(&self, revision: Revision) -> GroupingId {
+        let index = revision.0.saturating_sub(self.first_revision.0) as usize;
+        self.ids[index.min(self.ids.len() - 1)]
+    }
+
+    pub fn at(&self, revision: Revision) -> &Grouping {
+        &self.distinct[self.id_at(revision).0]
+    }
+}
