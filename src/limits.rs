@@ -60,6 +60,14 @@ pub(crate) const MAX_PENALTY_MINUTES: u32 = 100_000;
 pub(crate) const MAX_PARTICIPANTS_PER_CALL: usize = 10_000;
 pub(crate) const MAX_CONFLICTS_PER_SUBMISSION: usize = 100;
 
+// Problem packages.
+/// For each file of settings, such as `problem.yaml`.
+pub(crate) const MAX_PACKAGE_CONFIG_BYTES: usize = 64 * KIB;
+/// The keys and values of one YAML file, with those that its aliases repeat.
+pub(crate) const MAX_YAML_NODES: usize = 10_000;
+/// The text in those keys and values.
+pub(crate) const MAX_YAML_TEXT_BYTES: usize = MIB;
+
 // Work and queues.
 /// Text up to this size is read on the task that received it. Larger text goes to a worker thread.
 pub(crate) const MAX_INLINE_WORK_BYTES: usize = 8 * KIB;

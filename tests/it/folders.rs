@@ -1,6 +1,82 @@
 //! Contest folders and rosters.
 
-use crate::support::{binary::Desk, *};
+mod answers;
+mod packages;
+mod replacing;
+mod scores;
+mod warnings;
+
+use serde_json::Value;
+
+use crate::support::{
+    binary::{Desk, Ran, Served},
+    *,
+};
+
+/// A desk whose server has the contest `c`, with no problems.
+struct Jury {
+    desk: Desk,
+    _server: Served,
+}
+
+impl Jury {
+    fn new() -> Self {
+        let mut desk = Desk::new();
+        let server = desk.serve();
+        desk.run("contest create c --end +1h --scoring ioi").ok();
+        Self { desk, _server: server }
+    }
+
+    /// Writes `folder/contest.toml`, for a contest of that id with the problem `p` and these keys for it.
+    fn write_manifest(&self, folder: &str, problem_keys: &str) {
+        let contest = format!("id = '{folder}'\nstart = 'now'\nend = '+1h'\nscoring = 'ioi'\n");
+        self.desk.write(
+            &format!("{folder}/contest.toml"),
+            format!("{contest}[[problem]]\nid = 'p'\n{problem_keys}"),
+        );
+    }
+
+    /// `which` is the contest's id and the problem's.
+    fn problem(&self, which: &str) -> Value {
+        self.desk.run(&format!("problem show {which} --json")).json()["problem"].clone()
+    }
+
+    /// The text of `field` in each of a problem's tests.
+    fn of_each_test(&self, which: &str, field: &str) -> Vec<String> {
+        let reply = self.desk.run(&format!("problem tests {which} --json")).json();
+        reply["tests"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|test| test[field].as_str().unwrap().trim_end().to_owned())
+            .collect()
+    }
+
+    /// Such as `a=30 b=70`. A group with no points has only its name.
+    fn groups(&self, which: &str) -> String {
+        let mut groups = Vec::new();
+        for group in self.problem(which)["groups"].as_array().unwrap() {
+            let name = group["name"].as_str().unwrap();
+            groups
+                .push(group["points"].as_u64().map_or(name.to_owned(), |points| format!("{name}={points}")));
+        }
+        groups.sort();
+        groups.join(" ")
+    }
+}
+
+/// Asserts that the command succeeded with one warning for each of `expected`, in that order.
+#[track_caller]
+fn assert_warns(ran: &Ran, expected: &[&str]) {
+    let errors = ran.errors.replace('\\', "/");
+    let warnings: Vec<&str> = errors.lines().filter(|line| line.starts_with("warning: ")).collect();
+    let all_match = warnings.iter().zip(expected).all(|(warning, part)| warning.contains(part));
+    assert!(
+        ran.status == Some(0) && warnings.len() == expected.len() && all_match,
+        "status {:?}, and not {expected:#?} in\n{errors}",
+        ran.status
+    );
+}
 
 #[test]
 fn an_import_reports_every_fault_at_once_and_creates_nothing() {

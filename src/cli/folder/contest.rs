@@ -10,22 +10,30 @@ use anyhow::Result;
 
 use super::{
     manifest::{self, ProblemEntry},
-    statement::read_statement,
-    test_reader::TestReader,
+    package::Package,
+    remarks::Remarks,
+    test_files::find_tests,
+    test_reader::{TestChecker, read_tests},
 };
 use crate::{
-    cli::terminal::{failure::fail_on_faults, input::read_text},
+    cli::terminal::input::read_text,
     contest::{ContestSettings, Moment, ProblemSettings},
     format::escape,
     limits::MAX_TEST_INPUT_BYTES,
     wire::v1,
 };
 
+pub(crate) struct CheckedContest {
+    pub request: v1::CreateContestRequest,
+    /// The warnings themselves have been printed.
+    pub warning_count: usize,
+}
+
 /// `path` is the folder, or its manifest. A time written as "now" in the manifest becomes `now`.
-pub(crate) fn read_contest(path: &Path, now: Moment) -> Result<v1::CreateContestRequest> {
+pub(crate) fn read_contest(path: &Path, now: Moment) -> Result<CheckedContest> {
     let mut reader = ContestReader::new(path);
     let text = read_text(&reader.manifest_path, MAX_TEST_INPUT_BYTES)?;
-    let manifest = manifest::read(&reader.manifest_path, &text, now, &mut reader.faults);
+    let manifest = manifest::read(&reader.manifest_path, &text, now, &mut reader.remarks.faults);
     if let Some(contest) = &manifest.contest {
         reader.check_contest(contest);
     }
@@ -33,15 +41,18 @@ pub(crate) fn read_contest(path: &Path, now: Moment) -> Result<v1::CreateContest
     for entry in manifest.problems {
         problems.push(reader.read_problem(entry));
     }
-    fail_on_faults(reader.folder.display(), &reader.faults)?;
-    Ok(v1::CreateContestRequest { contest: manifest.contest, problems })
+    reader.remarks.report(reader.folder.display())?;
+    Ok(CheckedContest {
+        request: v1::CreateContestRequest { contest: manifest.contest, problems },
+        warning_count: reader.remarks.warning_count(),
+    })
 }
 
 struct ContestReader<'a> {
     folder: &'a Path,
     manifest_path: PathBuf,
     seen_problem_ids: HashSet<String>,
-    faults: Vec<String>,
+    remarks: Remarks,
 }
 
 impl<'a> ContestReader<'a> {
@@ -51,7 +62,7 @@ impl<'a> ContestReader<'a> {
             folder: if is_manifest { path.parent().unwrap_or(path) } else { path },
             manifest_path: if is_manifest { path.to_owned() } else { path.join("contest.toml") },
             seen_problem_ids: HashSet::new(),
-            faults: Vec::new(),
+            remarks: Remarks::default(),
         }
     }
 
@@ -66,16 +77,13 @@ impl<'a> ContestReader<'a> {
         let problem_folder = self.folder.join(&entry.folder);
         let mut problem = entry.problem;
         self.check_problem(&problem);
-        match read_statement(&problem_folder) {
-            Ok(statement) => problem.statement = statement,
-            Err(error) => self.faults.push(error.to_string()),
-        }
-        let test_reader = TestReader {
-            kind: entry.kind,
-            graded_visibility: entry.graded_visibility,
-            read_flags: &entry.read_flags,
-        };
-        let tests = test_reader.read(&problem_folder, &mut self.faults);
+        let files = find_tests(&problem_folder, &mut self.remarks);
+        let package = Package::read(&problem_folder, &mut self.remarks);
+        package.fill_settings(&mut problem, &mut self.remarks);
+        package.fill_points(&mut problem, &files, &mut self.remarks);
+        let texts = read_tests(files, &entry.read_flags.options(), &mut self.remarks);
+        let checker = TestChecker { kind: entry.kind, graded_visibility: entry.graded_visibility };
+        let tests = checker.check(&problem.id, texts, &mut self.remarks);
         self.check_groups(&problem, &tests);
         v1::NewProblem { problem: Some(problem), tests }
     }
@@ -117,6 +125,6 @@ impl<'a> ContestReader<'a> {
     }
 
     fn add_manifest_fault(&mut self, fault: String) {
-        self.faults.push(format!("{}: {fault}", self.manifest_path.display()));
+        self.remarks.add_fault(&self.manifest_path, fault);
     }
 }

@@ -47,6 +47,10 @@ fn name_parts(path: &Path) -> Vec<NamePart> {
     name.chunk_by(|left, right| left.is_ascii_digit() == right.is_ascii_digit()).map(NamePart::new).collect()
 }
 
+pub(super) fn file_name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}
+
 pub(super) fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|actual| actual.eq_ignore_ascii_case(extension))
 }

@@ -6,11 +6,19 @@
 mod contest;
 mod example;
 mod file_names;
+mod file_roles;
 mod manifest;
+mod package;
+mod remarks;
 mod statement;
 mod test_files;
 mod test_reader;
 
 pub(super) use self::{
-    contest::read_contest, example::write_example, statement::read_statement, test_reader::TestReader,
+    contest::read_contest,
+    example::write_example,
+    package::{Package, is_package},
+    remarks::Remarks,
+    test_files::{TestFile, find_tests},
+    test_reader::{TestChecker, read_tests},
 };

@@ -10,15 +10,16 @@ use crate::{
     limits::{MAX_STATEMENT_CHARS, MAX_TEST_INPUT_BYTES},
 };
 
-/// A problem need not have a statement, and then the text is empty.
-pub(crate) fn read_statement(problem_folder: &Path) -> Result<String> {
+/// A problem need not have a statement.
+pub(super) fn read_statement(problem_folder: &Path) -> Result<Option<String>> {
     for name in ["statement.md", "statement.txt"] {
         let path = problem_folder.join(name);
         if path.is_file() {
             let text = read_text(&path, MAX_TEST_INPUT_BYTES)?;
             return checked_text("statement", text, MAX_STATEMENT_CHARS)
+                .map(Some)
                 .map_err(|error| bad_file(&path, error));
         }
     }
-    Ok(String::new())
+    Ok(None)
 }

@@ -1,14 +1,15 @@
-//! Finds a problem's test files in the Kattis layout.
+//! Finds a problem's test files.
 //!
-//! Samples lie in `data/sample`, and graded tests in `data/secret` or `data/secret/GROUP`. A test is a `.in`
-//! file, which may have a `.ans` file beside it.
+//! In the Kattis layout, samples lie in `data/sample`, and graded tests in `data/secret` or
+//! `data/secret/GROUP`. A Polygon package has all its tests in `tests`.
 
-use std::{
-    fmt::Display,
-    path::{Path, PathBuf},
+use std::path::{Path, PathBuf};
+
+use super::{
+    file_names::{file_name, has_extension, list_folder},
+    file_roles::{FileRole, has_polygon_name, is_answered_polygon_input, is_files_of_a_test, role_of},
+    remarks::Remarks,
 };
-
-use super::file_names::{has_extension, list_folder, sibling_with_extension};
 use crate::{cli::terminal::input::STANDARD_INPUT, limits::MAX_NESTING_DEPTH};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -17,60 +18,86 @@ pub(super) enum Purpose {
     Graded,
 }
 
-pub(super) struct TestFile {
-    pub input: PathBuf,
-    pub purpose: Purpose,
+pub(crate) struct TestFile {
+    pub(super) input: PathBuf,
+    pub(super) purpose: Purpose,
     /// It is empty for a test that lies in no group's folder.
-    pub group: String,
-}
-
-impl TestFile {
-    pub fn answer(&self) -> Option<PathBuf> {
-        // A user may name a `.ans` file as the input, and that is not its own answer.
-        sibling_with_extension(&self.input, "ans").filter(|answer| *answer != self.input)
-    }
+    pub(super) group: String,
 }
 
 /// `path` is a problem's folder, or the input of a single test.
-pub(super) fn find_tests(path: &Path, faults: &mut Vec<String>) -> Vec<TestFile> {
+pub(crate) fn find_tests(path: &Path, remarks: &mut Remarks) -> Vec<TestFile> {
     if path.is_file() || path == STANDARD_INPUT {
         return vec![TestFile { input: path.to_owned(), purpose: Purpose::Graded, group: String::new() }];
     }
-    let mut search = Search { found: Vec::new(), faults };
+    let mut search = Search { found: Vec::new(), is_in_polygon_package: false, remarks };
     search.visit_problem_folder(path);
     search.found
 }
 
+/// A problem's folder need not have a `data` level.
+pub(super) fn data_folder(problem_folder: &Path) -> PathBuf {
+    let data = problem_folder.join("data");
+    if data.is_dir() { data } else { problem_folder.to_owned() }
+}
+
+fn is_polygon_package(folder: &Path) -> bool {
+    let tests = list_folder(&folder.join("tests")).unwrap_or_default();
+    folder.join("problem.xml").is_file() && tests.iter().any(|path| has_polygon_name(path))
+}
+
 struct Search<'a> {
     found: Vec<TestFile>,
-    faults: &'a mut Vec<String>,
+    is_in_polygon_package: bool,
+    remarks: &'a mut Remarks,
 }
 
 impl Search<'_> {
-    /// The folder need not have a `data` level. If it has neither `sample` nor `secret`, all its tests are
-    /// graded.
+    /// If the folder has neither `sample` nor `secret`, all its tests are graded.
     fn visit_problem_folder(&mut self, folder: &Path) {
-        let data = if folder.join("data").is_dir() { folder.join("data") } else { folder.to_owned() };
-        let sample = data.join("sample");
-        let secret = data.join("secret");
-        let has_kattis_layout = sample.is_dir() || secret.is_dir();
-        let graded = if has_kattis_layout { &secret } else { &data };
-
-        if sample.is_dir() {
-            self.visit(&sample, Purpose::Sample, &[]);
-        }
-        if graded.is_dir() {
-            self.visit(graded, Purpose::Graded, &[]);
+        let data = data_folder(folder);
+        if data.join("sample").is_dir() || data.join("secret").is_dir() {
+            self.visit_kattis_data(&data);
+        } else if data == folder && is_polygon_package(folder) {
+            self.visit_polygon_package(folder);
+        } else if data.is_dir() {
+            self.visit(&data, Purpose::Graded, &[]);
         }
         let has_graded_tests = self.found.iter().any(|test| test.purpose == Purpose::Graded);
         if !has_graded_tests {
             let fault =
                 if folder.exists() { "no *.in files in data/secret" } else { "no such file or folder" };
-            self.add_fault(folder, fault);
+            self.remarks.add_fault(folder, fault);
         }
-        if has_kattis_layout {
-            self.refuse_stray_inputs(&data);
+    }
+
+    fn visit_kattis_data(&mut self, data: &Path) {
+        let sample = data.join("sample");
+        if sample.is_dir() {
+            self.visit(&sample, Purpose::Sample, &[]);
         }
+        let secret = data.join("secret");
+        if secret.is_dir() {
+            self.visit(&secret, Purpose::Graded, &[]);
+        }
+        for path in list_folder(data).unwrap_or_default() {
+            if has_extension(&path, "in") {
+                self.remarks.add_fault(&path, "is in neither sample nor secret");
+            } else if is_answered_polygon_input(&path) {
+                self.remarks.warn(&path, "is not read, since it is in neither sample nor secret");
+            }
+        }
+    }
+
+    /// The package's other folders hold numbered files too, but those test its checker and its validator.
+    fn visit_polygon_package(&mut self, folder: &Path) {
+        self.is_in_polygon_package = true;
+        self.visit(&folder.join("tests"), Purpose::Graded, &[]);
+        self.remarks.warn(
+            &folder.join("problem.xml"),
+            "is not read, so the package's name, statement, limits, samples and groups are not used; \
+             every test in `tests` is graded",
+        );
     }
 
     /// `subfolders` are the names that lead from `sample` or `secret` down to `folder`. The first of them
@@ -79,34 +106,40 @@ impl Search<'_> {
         let paths = match list_folder(folder) {
             Ok(paths) => paths,
             Err(error) => {
-                self.add_fault(folder, error);
+                self.remarks.add_fault(folder, error);
                 return;
             }
         };
+        let numbers_are_inputs =
+            self.is_in_polygon_package || paths.iter().any(|path| is_answered_polygon_input(path));
+        let group = subfolders.first().cloned().unwrap_or_default();
         for path in paths {
-            let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-            if path.is_dir() && subfolders.len() < MAX_NESTING_DEPTH {
-                self.visit(&path, purpose, &[subfolders, &[name]].concat());
-            } else if has_extension(&path, "in") {
-                let group = subfolders.first().cloned().unwrap_or_default();
-                self.found.push(TestFile { input: path, purpose, group });
-            } else if has_extension(&path, "ans") && sibling_with_extension(&path, "in").is_none() {
-                self.add_fault(&path, "has no .in file beside it");
-            } else if name.ends_with(".in.txt") || name.ends_with(".ans.txt") {
-                self.add_fault(&path, "is not read; take .txt off its name");
+            if path.is_dir() {
+                self.visit_subfolder(&path, purpose, subfolders);
+                continue;
+            }
+            match role_of(&path) {
+                FileRole::LoneNumber if !numbers_are_inputs => {
+                    self.remarks.warn(&path, "is not read; if it is a test, add .in to its name");
+                }
+                FileRole::Input | FileRole::LoneNumber => {
+                    self.found.push(TestFile { input: path, purpose, group: group.clone() });
+                }
+                FileRole::Fault(fault) => self.remarks.add_fault(&path, fault),
+                FileRole::Unused(warning) => self.remarks.warn(&path, warning),
+                FileRole::Other => {}
             }
         }
     }
 
-    fn refuse_stray_inputs(&mut self, data: &Path) {
-        for path in list_folder(data).unwrap_or_default() {
-            if has_extension(&path, "in") {
-                self.add_fault(&path, "is in neither sample nor secret");
-            }
+    fn visit_subfolder(&mut self, folder: &Path, purpose: Purpose, parents: &[String]) {
+        if is_files_of_a_test(folder) {
+            self.remarks.warn(folder, "is not used, since a program is given only the test's input");
+        } else if parents.len() >= MAX_NESTING_DEPTH {
+            let warning = format!("is not read, since it is nested past the limit of {MAX_NESTING_DEPTH}");
+            self.remarks.warn(folder, warning);
+        } else {
+            self.visit(folder, purpose, &[parents, &[file_name(folder)]].concat());
         }
-    }
-
-    fn add_fault(&mut self, path: &Path, fault: impl Display) {
-        self.faults.push(format!("{}: {fault}", path.display()));
     }
 }

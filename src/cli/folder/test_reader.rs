@@ -1,49 +1,108 @@
-//! Reads a problem's tests from their files, and checks each one as the server will check it.
+//! Reads a problem's tests from their files, and checks them as the server will check them.
 
-use std::path::Path;
+use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::test_files::{Purpose, TestFile, find_tests};
+use super::{
+    file_roles::answer_to,
+    remarks::Remarks,
+    test_files::{Purpose, TestFile},
+};
 use crate::{
     cli::terminal::{
-        failure::bad_file,
         input::read_text,
         progress,
-        read_flags::ReadFlags,
         words::{TestVisibility, wire_number_or_zero},
     },
-    contest::{ProblemKind, TestUpload, prepare_test},
-    limits::MAX_TEST_INPUT_BYTES,
+    contest::{PreparedTest, ProblemKind, TestNumber, TestUpload, WarningFinder, prepare_test},
+    format::{ReadOptions, escape},
+    limits::{MAX_SOLVER_STEPS_PER_CALL, MAX_TEST_INPUT_BYTES},
     sudoku::Budget,
     wire::{v1, write_options},
 };
 
 const MAX_ANSWER_FILE_BYTES: usize = 2 * MAX_TEST_INPUT_BYTES;
 
-pub(crate) struct TestReader<'a> {
+/// A test whose files have been read, and whose boards have not.
+pub(crate) struct TestText {
+    file: TestFile,
+    answer_path: Option<PathBuf>,
+    /// It is unset if a file could not be read. Such a test is kept, so that the others keep their numbers
+    /// and its group is not also reported as having no tests.
+    pub upload: Option<TestUpload>,
+}
+
+pub(crate) fn read_tests(
+    files: Vec<TestFile>,
+    options: &ReadOptions,
+    remarks: &mut Remarks,
+) -> Vec<TestText> {
+    let mut texts = Vec::new();
+    for file in files {
+        let mut text = TestText { answer_path: answer_to(&file.input), file, upload: None };
+        match text.read_files(options) {
+            Ok(upload) => text.upload = Some(upload),
+            Err(error) => remarks.faults.push(error.to_string()),
+        }
+        texts.push(text);
+    }
+    texts
+}
+
+impl TestText {
+    fn read_files(&self, options: &ReadOptions) -> Result<TestUpload> {
+        let input = read_text(&self.file.input, MAX_TEST_INPUT_BYTES)?;
+        let answer = match &self.answer_path {
+            Some(path) => Some(read_text(path, MAX_ANSWER_FILE_BYTES)?),
+            None => None,
+        };
+        Ok(TestUpload { input, answer, options: options.clone(), ..TestUpload::default() })
+    }
+}
+
+pub(crate) struct TestChecker {
     pub kind: ProblemKind,
     /// The visibility of the tests that are not samples. If it is unset, the server chooses.
     pub graded_visibility: Option<TestVisibility>,
-    pub read_flags: &'a ReadFlags,
 }
 
-impl TestReader<'_> {
-    /// `path` is a problem's folder, or the input of a single test.
-    pub fn read(&self, path: &Path, faults: &mut Vec<String>) -> Vec<v1::Test> {
-        let files = find_tests(path, faults);
-        let bar = progress::bar(files.len() as u64, "{msg} {wide_bar} {pos}/{len} tests")
-            .with_message(path.display().to_string());
-        bar.wrap_iter(files.into_iter()).map(|file| self.read_test(file, faults)).collect()
+impl TestChecker {
+    /// `texts` are all the tests of one problem, because some warnings compare them with each other.
+    pub fn check(&self, problem_id: &str, texts: Vec<TestText>, remarks: &mut Remarks) -> Vec<v1::Test> {
+        let bar = progress::bar(texts.len() as u64, "{msg} {wide_bar} {pos}/{len} tests")
+            .with_message(escape(problem_id));
+        let mut warning_finder = WarningFinder::default();
+        for (text, number) in bar.wrap_iter(texts.iter()).zip((1..).map(TestNumber)) {
+            if let Some(test) = self.prepare(text, remarks) {
+                warning_finder.add(number, &test.question, test.uniqueness);
+            }
+        }
+        let mut budget = Budget::default().with_total(MAX_SOLVER_STEPS_PER_CALL);
+        for warning in warning_finder.finish(&mut budget) {
+            let text = &texts[warning.test.0 as usize - 1];
+            remarks.warn(&text.file.input, warning);
+        }
+        texts.into_iter().map(|text| self.message_for(text)).collect()
     }
 
-    /// A faulty test is kept, with no text, so that its group is not also reported as having no tests.
-    fn read_test(&self, file: TestFile, faults: &mut Vec<String>) -> v1::Test {
-        let upload = self.read_and_check(&file).unwrap_or_else(|error| {
-            faults.push(error.to_string());
-            TestUpload::default()
-        });
-        let visibility = match file.purpose {
+    fn prepare(&self, text: &TestText, remarks: &mut Remarks) -> Option<PreparedTest> {
+        match prepare_test(self.kind, text.upload.as_ref()?, &mut Budget::default()) {
+            Ok(test) => Some(test),
+            Err(fault) => {
+                let faulty_file = match &text.answer_path {
+                    Some(path) if fault.field == "answer" => path,
+                    _ => &text.file.input,
+                };
+                remarks.add_fault(faulty_file, fault.message);
+                None
+            }
+        }
+    }
+
+    fn message_for(&self, text: TestText) -> v1::Test {
+        let upload = text.upload.unwrap_or_default();
+        let visibility = match text.file.purpose {
             Purpose::Sample => Some(TestVisibility::Sample),
             Purpose::Graded => self.graded_visibility,
         };
@@ -51,28 +110,9 @@ impl TestReader<'_> {
             input: upload.input,
             answer: upload.answer.unwrap_or_default(),
             visibility: wire_number_or_zero(visibility),
-            group: file.group,
-            read_options: write_options(&self.read_flags.options()),
+            group: text.file.group,
+            read_options: write_options(&upload.options),
             ..Default::default()
         }
-    }
-
-    fn read_and_check(&self, file: &TestFile) -> Result<TestUpload> {
-        let answer_path = file.answer();
-        let input = read_text(&file.input, MAX_TEST_INPUT_BYTES)?;
-        let answer = match &answer_path {
-            Some(path) => Some(read_text(path, MAX_ANSWER_FILE_BYTES)?),
-            None => None,
-        };
-        let upload =
-            TestUpload { input, answer, options: self.read_flags.options(), ..TestUpload::default() };
-        if let Err(fault) = prepare_test(self.kind, &upload, &mut Budget::default()) {
-            let faulty_file = match &answer_path {
-                Some(path) if fault.field == "answer" => path,
-                _ => &file.input,
-            };
-            return Err(bad_file(faulty_file, fault.message));
-        }
-        Ok(upload)
     }
 }

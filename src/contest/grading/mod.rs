@@ -4,6 +4,7 @@ mod compare;
 mod copies;
 mod first_pass;
 mod grader;
+mod group_indexes;
 mod matching;
 mod parse;
 mod personal;
@@ -12,6 +13,7 @@ mod regrade;
 mod split;
 mod traps;
 mod upload;
+mod warnings;
 
 pub(crate) use self::{
     compare::{AnswerCheck, check_answer},
@@ -24,5 +26,6 @@ pub(crate) use self::{
     regrade::{Regraded, Regrader, SkipReason},
     split::split_answers,
     traps::generate_tests,
-    upload::{PreparedTest, TestUpload, prepare_test, prepare_tests},
+    upload::{PreparedTest, PreparedTests, TestUpload, prepare_test, prepare_tests, read_question},
+    warnings::WarningFinder,
 };

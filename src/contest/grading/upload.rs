@@ -2,18 +2,17 @@
 
 use super::{
     AnswerCheck, check_answer,
+    group_indexes::GroupIndexes,
     parse::{ParsedAnswer, parse_answer},
+    warnings::{TestWarning, Uniqueness, WarningFinder},
 };
 use crate::{
     contest::{
         AnswerKey, Content, Flaw, Group, GroupSet, Invalid, ProblemKind, Question, Revision, Test,
-        TestNumber, TestSet, TestVisibility, Verdict, check_read_options, checked_text,
+        TestNumber, TestSet, TestVisibility, Verdict, check_read_options,
     },
     format::{ReadOptions, Reader, escape, read_single},
-    limits::{
-        MAX_BOARDS_PER_CALL, MAX_GROUPS_PER_PROBLEM, MAX_ID_BYTES, MAX_POINTS_PER_PROBLEM,
-        MAX_TEST_INPUT_BYTES, MAX_TESTS_PER_PROBLEM,
-    },
+    limits::{MAX_BOARDS_PER_CALL, MAX_POINTS_PER_PROBLEM, MAX_TEST_INPUT_BYTES, MAX_TESTS_PER_PROBLEM},
     sudoku::{Board, Budget, EulerFault, Solutions, euler_solutions, solve_within},
 };
 
@@ -31,6 +30,12 @@ pub(crate) struct TestUpload {
 pub(crate) struct PreparedTest {
     pub question: Question,
     pub key: AnswerKey,
+    pub uniqueness: Uniqueness,
+}
+
+pub(crate) struct PreparedTests {
+    pub set: TestSet,
+    pub warnings: Vec<TestWarning>,
 }
 
 /// Makes the revision after `previous`, or the first one. With no `stated_groups`, groups keep their points.
@@ -40,18 +45,25 @@ pub(crate) fn prepare_tests(
     stated_groups: &[Group],
     previous: Option<&TestSet>,
     budget: &mut Budget,
-) -> Result<TestSet, Invalid> {
+) -> Result<PreparedTests, Invalid> {
     if uploads.len() > MAX_TESTS_PER_PROBLEM {
         return Err(Invalid::past_limit("tests", format!("{MAX_TESTS_PER_PROBLEM} tests a problem")));
     }
     let had_hidden = previous.is_some_and(TestSet::has_hidden);
     let default_visibility = if had_hidden { TestVisibility::Hidden } else { TestVisibility::Open };
-    let mut groups = previous.map(|set| set.groups.clone()).unwrap_or_default();
+    let graded_uploads = uploads.iter().filter(|upload| upload.visibility != Some(TestVisibility::Sample));
+    let mut groups = GroupIndexes::new(
+        previous.map(|set| set.groups.clone()).unwrap_or_default(),
+        graded_uploads.map(|upload| upload.group.clone()).collect(),
+    );
+    let mut warning_finder = WarningFinder::default();
     let mut tests = Vec::new();
     for (upload, number) in uploads.into_iter().zip((1..).map(TestNumber)) {
         check_read_options(&upload.options).map_err(|error| error.under(test_path(number)))?;
         let in_this_test = |error| name_test(error, number);
-        let PreparedTest { question, key } = prepare_test(kind, &upload, budget).map_err(in_this_test)?;
+        let PreparedTest { question, key, uniqueness } =
+            prepare_test(kind, &upload, budget).map_err(in_this_test)?;
+        warning_finder.add(number, &question, uniqueness);
         let visibility = upload.visibility.unwrap_or(default_visibility);
         let mut test = Test {
             number,
@@ -63,13 +75,13 @@ pub(crate) fn prepare_tests(
             key,
         };
         if test.is_graded() {
-            test.group = Some(find_or_add_group(&mut groups, upload.group).map_err(in_this_test)?);
+            test.group = Some(groups.find_or_add(upload.group).map_err(in_this_test)?);
         }
         tests.push(test);
     }
 
     let revision = Revision(previous.map_or(1, |set| set.revision.0 + 1));
-    let mut set = TestSet::new(revision, groups, tests);
+    let mut set = TestSet::new(revision, groups.into_groups(), tests);
     if set.graded().next().is_none() {
         return Err(Invalid::new("tests", "a problem needs a test that is not a sample"));
     }
@@ -77,7 +89,7 @@ pub(crate) fn prepare_tests(
         replace_group_points(&mut set, stated_groups)?;
     }
     check_group_points(&set)?;
-    Ok(set)
+    Ok(PreparedTests { set, warnings: warning_finder.finish(budget) })
 }
 
 /// A program finds the test by the field's path, and a person by the number in the message.
@@ -88,18 +100,6 @@ fn name_test(error: Invalid, number: TestNumber) -> Invalid {
 
 fn test_path(number: TestNumber) -> String {
     format!("tests[{}]", number.0 - 1)
-}
-
-/// Gives the group's index.
-fn find_or_add_group(groups: &mut Vec<Group>, name: String) -> Result<u8, Invalid> {
-    if let Some(index) = groups.iter().position(|group| group.name == name) {
-        return Ok(index as u8);
-    }
-    if groups.len() >= MAX_GROUPS_PER_PROBLEM {
-        return Err(Invalid::past_limit("group", format!("{MAX_GROUPS_PER_PROBLEM} groups a problem")));
-    }
-    groups.push(Group { name: checked_text("group", name, MAX_ID_BYTES)?, points: None });
-    Ok(groups.len() as u8 - 1)
 }
 
 fn replace_group_points(set: &mut TestSet, stated: &[Group]) -> Result<(), Invalid> {
@@ -140,28 +140,32 @@ pub(crate) fn prepare_test(
     upload: &TestUpload,
     budget: &mut Budget,
 ) -> Result<PreparedTest, Invalid> {
-    let question = read_question(kind, upload)?;
+    let question = read_question(kind, &upload.input, &upload.options)?;
     let jury_answer = upload.answer.clone().filter(|answer| !answer.trim().is_empty()).map(Content::Text);
     // A right solution from the jury proves the puzzle solvable, even one that is too hard for the search.
-    let key = match jury_answer.as_ref().and_then(|answer| right_solution(kind, &question, answer)) {
-        Some(key) => key,
-        None => work_out_key(kind, &question, budget)?,
+    let test = match jury_answer.as_ref().and_then(|answer| right_solution(kind, &question, answer)) {
+        Some(key) => PreparedTest { question, key, uniqueness: Uniqueness::NotSearched },
+        None => work_out_key(kind, question, budget)?,
     };
     if let Some(answer) = &jury_answer {
-        check_jury_answer(kind, &question, &key, answer)?;
+        check_jury_answer(kind, &test.question, &test.key, answer)?;
     }
-    Ok(PreparedTest { question, key })
+    Ok(test)
 }
 
-fn read_question(kind: ProblemKind, upload: &TestUpload) -> Result<Question, Invalid> {
-    let input = upload.input.as_bytes();
+pub(crate) fn read_question(
+    kind: ProblemKind,
+    input: &str,
+    options: &ReadOptions,
+) -> Result<Question, Invalid> {
+    let input = input.as_bytes();
     if input.len() > MAX_TEST_INPUT_BYTES {
         return Err(Invalid::past_limit("input", format!("{MAX_TEST_INPUT_BYTES} bytes")));
     }
     let found = if kind == ProblemKind::Euler {
-        Reader::new(input, upload.options.clone()).found().take(MAX_BOARDS_PER_CALL + 1).collect()
+        Reader::new(input, options.clone()).found().take(MAX_BOARDS_PER_CALL + 1).collect()
     } else {
-        read_single(input, &upload.options).map(|found| vec![found])
+        read_single(input, options).map(|found| vec![found])
     };
     let found = found.map_err(|error| Invalid::new("input", error).with_flaw(Flaw::UnreadableText))?;
     if found.len() > MAX_BOARDS_PER_CALL {
@@ -181,14 +185,18 @@ fn right_solution(kind: ProblemKind, question: &Question, answer: &Content) -> O
     is_right.then_some(AnswerKey::Solutions(boards))
 }
 
-fn work_out_key(kind: ProblemKind, question: &Question, budget: &mut Budget) -> Result<AnswerKey, Invalid> {
+fn work_out_key(kind: ProblemKind, question: Question, budget: &mut Budget) -> Result<PreparedTest, Invalid> {
     let boards = &question.boards;
-    Ok(match kind {
+    let mut uniqueness = Uniqueness::Unique;
+    let key = match kind {
         ProblemKind::Solved => AnswerKey::Word(boards.iter().all(Board::is_solved)),
         ProblemKind::Valid => AnswerKey::Word(boards.iter().all(Board::is_valid)),
         ProblemKind::Solve => {
-            let solutions = boards.iter().map(|puzzle| any_solution(puzzle, budget));
-            AnswerKey::Solutions(solutions.collect::<Result<_, _>>()?)
+            let found: Vec<Solutions> = boards.iter().map(|puzzle| solve_within(puzzle, budget)).collect();
+            if found.iter().any(|solutions| matches!(solutions, Solutions::Many(_))) {
+                uniqueness = Uniqueness::Several;
+            }
+            AnswerKey::Solutions(found.into_iter().map(any_solution).collect::<Result<_, _>>()?)
         }
         ProblemKind::Euler => {
             let solutions = euler_solutions(boards, budget).collect::<Result<_, _>>();
@@ -196,14 +204,15 @@ fn work_out_key(kind: ProblemKind, question: &Question, budget: &mut Budget) -> 
                 solutions.map_err(|error| Invalid::new("input", error).with_flaw(error.fault.into()))?,
             )
         }
-    })
+    };
+    Ok(PreparedTest { question, key, uniqueness })
 }
 
-fn any_solution(puzzle: &Board, budget: &mut Budget) -> Result<Board, Invalid> {
+fn any_solution(solutions: Solutions) -> Result<Board, Invalid> {
     let refusal = |fault: EulerFault, advice: &str| {
         Invalid::new("input", format!("the puzzle {fault}{advice}")).with_flaw(fault.into())
     };
-    match solve_within(puzzle, budget) {
+    match solutions {
         Solutions::One(solution) | Solutions::Many(solution) => Ok(solution),
         Solutions::None => Err(refusal(EulerFault::NoSolution, "")),
         Solutions::Undecided => Err(refusal(EulerFault::Undecided, "; upload a solution with it")),
@@ -227,5 +236,50 @@ fn check_jury_answer(
         _ => {
             refuse(Flaw::AnswerDisagrees, format!("disagrees with the judge's, which is {}", key.text(kind)))
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{super::warnings::Concern, *};
+
+    const SOLUTION: &str = "1234341221434321";
+    const PROPER_PUZZLE: &str = ".2343.1221.3432.";
+    const EMPTY_PUZZLE: &str = "................";
+
+    fn unanswered(puzzle: &str) -> TestUpload {
+        TestUpload { input: puzzle.to_owned(), ..TestUpload::default() }
+    }
+
+    fn answered(puzzle: &str) -> TestUpload {
+        TestUpload { answer: Some(SOLUTION.to_owned()), ..unanswered(puzzle) }
+    }
+
+    fn warnings(uploads: Vec<TestUpload>, budget: &mut Budget) -> Vec<TestWarning> {
+        prepare_tests(ProblemKind::Solve, uploads, &[], None, budget).unwrap().warnings
+    }
+
+    #[test]
+    fn a_puzzle_is_searched_once_with_or_without_its_answer() {
+        let mut after_one_search = Budget::default();
+        prepare_test(ProblemKind::Solve, &unanswered(EMPTY_PUZZLE), &mut after_one_search).unwrap();
+        for upload in [unanswered(EMPTY_PUZZLE), answered(EMPTY_PUZZLE)] {
+            let mut budget = Budget::default();
+            let expected = TestWarning { test: TestNumber(1), concern: Concern::SeveralSolutions };
+            assert_eq!(warnings(vec![upload], &mut budget), [expected]);
+            assert_eq!(budget, after_one_search);
+        }
+    }
+
+    #[test]
+    fn a_warning_takes_no_steps_that_a_key_needs() {
+        let budget_of = |steps| Budget::default().with_total(steps);
+        let is_enough = |&steps: &u64| {
+            prepare_test(ProblemKind::Solve, &unanswered(PROPER_PUZZLE), &mut budget_of(steps)).is_ok()
+        };
+        let steps_for_the_key = (0..10_000).find(is_enough).unwrap();
+        let uploads = vec![answered(EMPTY_PUZZLE), unanswered(PROPER_PUZZLE)];
+        let expected = TestWarning { test: TestNumber(1), concern: Concern::UniquenessUnsettled };
+        assert_eq!(warnings(uploads, &mut budget_of(steps_for_the_key)), [expected]);
     }
 }

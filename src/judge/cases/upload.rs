@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use crate::{
     contest::{
-        Group, Invalid, PersonalSecret, Problem, ProblemKind, ProblemSettings, StatedProblem, TestSet,
-        TestUpload, prepare_tests,
+        Group, Invalid, PersonalSecret, PreparedTests, Problem, ProblemKind, ProblemSettings, StatedProblem,
+        TestSet, TestUpload, prepare_tests,
     },
     judge::{Judge, Result, token::random_bytes},
     limits::MAX_SOLVER_STEPS_PER_CALL,
@@ -59,6 +59,10 @@ impl Judge {
     ) -> Result<Arc<TestSet>> {
         let mut budget = Budget::default().with_total(MAX_SOLVER_STEPS_PER_CALL);
         let prepare = move || prepare_tests(kind, tests, &groups, previous.as_deref(), &mut budget);
-        Ok(Arc::new(self.pools.jury_work.run(prepare).await??))
+        let PreparedTests { set, warnings } = self.pools.jury_work.run(prepare).await??;
+        for warning in &warnings {
+            tracing::debug!(%warning, "an uploaded test may hold a slip");
+        }
+        Ok(Arc::new(set))
     }
 }

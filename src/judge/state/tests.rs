@@ -62,7 +62,10 @@ fn problem(slot: u16) -> Change {
         max_tries: None,
         feedback: Feedback::Full,
     };
-    Change::SaveProblem(ProblemSlot(slot), Arc::new(Problem::new(settings, None, Arc::new(tests.unwrap()))))
+    Change::SaveProblem(
+        ProblemSlot(slot),
+        Arc::new(Problem::new(settings, None, Arc::new(tests.unwrap().set))),
+    )
 }
 
 fn contest(scoring: Scoring) -> ContestState {

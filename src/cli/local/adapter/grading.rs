@@ -59,7 +59,7 @@ fn try_to_grade(problem: &ProblemFlags, files: &Files) -> Result<Grade> {
         options: problem.read_flags.options(),
         ..TestUpload::default()
     };
-    let PreparedTest { question, key } = prepare_test(kind, &upload, &mut Budget::default())?;
+    let PreparedTest { question, key, .. } = prepare_test(kind, &upload, &mut Budget::default())?;
     let output = match read_bytes(files.contestant_output, MAX_ADMIN_REQUEST_BYTES) {
         Ok(bytes) => Content::Output(bytes),
         Err(error) => return Ok(Grade { outcome: Outcome::Unreadable, message: error.to_string() }),

@@ -119,11 +119,17 @@ fn init(path: &Path) -> Result<()> {
 }
 
 async fn import(args: ImportArgs, client: &Client, style: Style) -> Result<()> {
-    let request = folder::read_contest(&args.folder, times::start_of_this_second())?;
+    let checked = folder::read_contest(&args.folder, times::start_of_this_second())?;
+    let request = checked.request;
     let problem_count = request.problems.len();
     let test_count: usize = request.problems.iter().map(|problem| problem.tests.len()).sum();
+    let warnings = match checked.warning_count {
+        0 => String::new(),
+        1 => " and 1 warning".to_owned(),
+        count => format!(" and {count} warnings"),
+    };
     note(format!(
-        "{} holds {problem_count} problems and {test_count} tests, with no faults.",
+        "{} holds {problem_count} problems and {test_count} tests, with no faults{warnings}.",
         args.folder.display()
     ));
     if args.check {

@@ -1,5 +1,7 @@
 //! The `problem` command: sets up, changes and reads problems and their tests.
 
+mod kept_options;
+mod replace_tests;
 mod save_tests;
 mod settings;
 mod test_flags;
@@ -9,20 +11,18 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use self::{save_tests::save_tests, settings::Settings, test_flags::TestFlags};
+use self::{replace_tests::replace_tests, save_tests::save_tests, settings::Settings, test_flags::TestFlags};
 use super::lookup;
 use crate::{
     cli::{
-        folder,
+        folder::{self, Remarks},
         terminal::{
-            failure::bad_input,
             output::{Style, note},
             words::{Kind, Word},
         },
     },
     client::Client,
-    contest::required,
-    wire::{decode_enum, v1},
+    wire::v1,
 };
 
 #[derive(clap::Args)]
@@ -46,8 +46,8 @@ enum Action {
     Tests(TestsArgs),
     /// Change a problem's settings; verdicts stand until a rejudge
     Update(UpdateArgs),
-    /// Replace all of a problem's tests; verdicts stand until a rejudge
-    ReplaceTests(ReplaceTestsArgs),
+    /// Replace all of a problem's tests, and read them like the current ones; verdicts stand until a rejudge
+    ReplaceTests(replace_tests::Args),
     /// Delete a problem that has no submissions
     Delete(WhichProblem),
     /// Name the answers that solve somebody else's personal puzzle
@@ -98,14 +98,6 @@ struct UpdateArgs {
     settings: Settings,
 }
 
-#[derive(clap::Args)]
-struct ReplaceTestsArgs {
-    #[command(flatten)]
-    which: WhichProblem,
-    #[command(flatten)]
-    tests: TestFlags,
-}
-
 pub(crate) async fn run(args: Args, client: &Client, style: Style) -> Result<()> {
     match args.action {
         Action::Create(args) => create(args, client, style).await,
@@ -126,17 +118,16 @@ async fn create(args: CreateArgs, client: &Client, style: Style) -> Result<()> {
         groups: args.tests.groups.clone(),
         ..args.settings.into_message(args.which.problem)?
     };
-    // A lone path may be a problem's folder, which holds its statement as well as its tests.
-    if problem.statement.is_empty()
-        && let [only_path] = &args.tests.paths[..]
-    {
-        problem.statement = folder::read_statement(only_path)?;
+    let mut remarks = Remarks::default();
+    let files = args.tests.find(&mut remarks);
+    if let Some(package) = args.tests.package(&mut remarks) {
+        package.fill_settings(&mut problem, &mut remarks);
+        package.fill_points(&mut problem, &files, &mut remarks);
     }
-    let request = v1::CreateProblemRequest {
-        contest_id: args.which.contest,
-        problem: Some(problem),
-        tests: args.tests.read(args.kind.into())?,
-    };
+    let texts = folder::read_tests(files, &args.tests.read_flags.options(), &mut remarks);
+    let tests = args.tests.checker(args.kind.into()).check(&problem.id, texts, &mut remarks);
+    remarks.report("the tests")?;
+    let request = v1::CreateProblemRequest { contest_id: args.which.contest, problem: Some(problem), tests };
     let reply = client.call(request).await?;
     style.print(reply, |reply| text::problems_table(reply.problem))
 }
@@ -178,20 +169,6 @@ async fn update(args: UpdateArgs, client: &Client, style: Style) -> Result<()> {
     let reply = client
         .call(v1::UpdateProblemRequest { contest_id: args.which.contest, problem, update_mask })
         .await?;
-    style.print(reply, |reply| text::problems_table(reply.problem))
-}
-
-async fn replace_tests(args: ReplaceTestsArgs, client: &Client, style: Style) -> Result<()> {
-    let problem = lookup::problem(client, &args.which.contest, &args.which.problem).await?;
-    let kind =
-        decode_enum("kind", problem.kind).and_then(|kind| required("kind", kind)).map_err(bad_input)?;
-    let request = v1::ReplaceTestsRequest {
-        contest_id: args.which.contest,
-        problem_id: args.which.problem,
-        tests: args.tests.read(kind)?,
-        groups: args.tests.groups,
-    };
-    let reply = client.call(request).await?;
     style.print(reply, |reply| text::problems_table(reply.problem))
 }
 

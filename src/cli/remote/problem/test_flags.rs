@@ -2,12 +2,10 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
-
 use crate::{
     cli::{
-        folder::TestReader,
-        terminal::{failure::fail_on_faults, read_flags::ReadFlags, words::TestVisibility},
+        folder::{Package, Remarks, TestChecker, TestFile, find_tests, is_package},
+        terminal::{read_flags::ReadFlags, words::TestVisibility},
     },
     contest::ProblemKind,
     wire::v1,
@@ -15,9 +13,9 @@ use crate::{
 
 #[derive(clap::Args)]
 pub(super) struct TestFlags {
-    /// Test inputs, a file each, or problem folders with data/sample and data/secret
+    /// Test inputs, a file each, problem folders with data/sample and data/secret, or a Kattis package
     #[arg(required = true, value_name = "TESTS")]
-    pub paths: Vec<PathBuf>,
+    paths: Vec<PathBuf>,
     /// Let only runners and admins read and answer the graded tests; the default when replacing hidden ones
     #[arg(long)]
     hidden: bool,
@@ -28,20 +26,27 @@ pub(super) struct TestFlags {
     #[arg(long = "group", value_name = "NAME=POINTS", value_parser = parse_group)]
     pub groups: Vec<v1::Group>,
     #[command(flatten)]
-    read_flags: ReadFlags,
+    pub read_flags: ReadFlags,
 }
 
 impl TestFlags {
-    pub fn read(&self, kind: ProblemKind) -> Result<Vec<v1::Test>> {
-        let reader =
-            TestReader { kind, graded_visibility: self.graded_visibility(), read_flags: &self.read_flags };
-        let mut tests = Vec::new();
-        let mut faults = Vec::new();
-        for path in &self.paths {
-            tests.extend(reader.read(path, &mut faults));
+    pub fn find(&self, remarks: &mut Remarks) -> Vec<TestFile> {
+        self.paths.iter().flat_map(|path| find_tests(path, remarks)).collect()
+    }
+
+    /// A lone path may be a problem's folder, which holds its statement and settings as well as its tests.
+    pub fn package(&self, remarks: &mut Remarks) -> Option<Package> {
+        if let [only_path] = &self.paths[..] {
+            return only_path.is_dir().then(|| Package::read(only_path, remarks));
         }
-        fail_on_faults("the tests", &faults)?;
-        Ok(tests)
+        for path in self.paths.iter().filter(|path| is_package(path)) {
+            remarks.warn(path, "only its tests are read, since it is not the only path");
+        }
+        None
+    }
+
+    pub fn checker(&self, kind: ProblemKind) -> TestChecker {
+        TestChecker { kind, graded_visibility: self.graded_visibility() }
     }
 
     fn graded_visibility(&self) -> Option<TestVisibility> {

@@ -1,0 +1,94 @@
+//! Finds what is allowed in a problem's tests, but is more often a slip than a choice.
+
+use std::{cmp::Reverse, collections::BTreeMap, fmt};
+
+use crate::{
+    contest::{Question, TestNumber},
+    sudoku::{Board, Budget, Solutions, solve_within},
+};
+
+/// What the making of a test's key has shown about the number of its solutions.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Uniqueness {
+    /// The test has one right answer.
+    Unique,
+    Several,
+    /// The key is the jury's solution, so the puzzle has not been searched.
+    NotSearched,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum Concern {
+    #[error("the puzzle has several solutions, and each is accepted; is a clue missing?")]
+    SeveralSolutions,
+    #[error("the search reached its limit before it could tell whether the puzzle has only one solution")]
+    UniquenessUnsettled,
+    #[error("the board is {side}x{side}, but that of test {usual_test} is {usual_side}x{usual_side}")]
+    OtherSize { side: usize, usual_side: usize, usual_test: TestNumber },
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct TestWarning {
+    pub test: TestNumber,
+    pub concern: Concern,
+}
+
+impl fmt::Display for TestWarning {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "test {}: {}", self.test, self.concern)
+    }
+}
+
+/// Is shown each of a problem's tests, and then gives the warnings about them.
+#[derive(Default)]
+pub(crate) struct WarningFinder {
+    warnings: Vec<TestWarning>,
+    unsearched_puzzles: BTreeMap<TestNumber, Board>,
+    tests_by_side: BTreeMap<usize, Vec<TestNumber>>,
+}
+
+impl WarningFinder {
+    pub fn add(&mut self, test: TestNumber, question: &Question, uniqueness: Uniqueness) {
+        // Only an Euler test has several boards, and they are all 9x9.
+        let Some(board) = question.boards.first() else { return };
+        self.tests_by_side.entry(board.shape().side()).or_default().push(test);
+        match uniqueness {
+            Uniqueness::Unique => {}
+            Uniqueness::Several => {
+                self.warnings.push(TestWarning { test, concern: Concern::SeveralSolutions });
+            }
+            Uniqueness::NotSearched => {
+                self.unsearched_puzzles.insert(test, board.clone());
+            }
+        }
+    }
+
+    /// Gives the warnings in the order of their tests. The puzzles that came with a solution are searched
+    /// only now, so that a warning cannot use up the steps that another test needs for its key.
+    pub fn finish(mut self, budget: &mut Budget) -> Vec<TestWarning> {
+        for (&test, puzzle) in &self.unsearched_puzzles {
+            let concern = match solve_within(puzzle, budget) {
+                Solutions::Many(_) => Concern::SeveralSolutions,
+                Solutions::Undecided => Concern::UniquenessUnsettled,
+                Solutions::One(_) | Solutions::None => continue,
+            };
+            self.warnings.push(TestWarning { test, concern });
+        }
+        self.warn_of_other_sizes();
+        self.warnings.sort_by_key(|warning| warning.test);
+        self.warnings
+    }
+
+    /// The usual size is the one that most tests have. In a tie it is the one that comes first.
+    fn warn_of_other_sizes(&mut self) {
+        let usual = self.tests_by_side.iter().min_by_key(|(_, tests)| (Reverse(tests.len()), tests.first()));
+        let Some((&usual_side, usual_tests)) = usual else { return };
+        let Some(&usual_test) = usual_tests.first() else { return };
+        for (&side, tests) in &self.tests_by_side {
+            if side != usual_side {
+                let concern = Concern::OtherSize { side, usual_side, usual_test };
+                self.warnings.extend(tests.iter().map(|&test| TestWarning { test, concern }));
+            }
+        }
+    }
+}
