@@ -40,6 +40,7 @@ pub(crate) const MAX_ITEMS_PER_PAGE: usize = 1_000;
 pub(crate) const MAX_PAGE_BYTES: usize = 2 * MIB;
 /// The length of each list in a rejudge's report. The report's counts include what is cut off.
 pub(crate) const MAX_ITEMS_PER_REPORT_LIST: usize = 10_000;
+pub(crate) const MAX_WARNINGS_PER_REPLY: usize = 1_000;
 pub(crate) const MAX_JUDGEMENTS_PER_REPLY: usize = 100;
 pub(crate) const MAX_ERROR_MESSAGE_BYTES: usize = 700;
 

@@ -8,7 +8,7 @@ use crate::{
     contest::{
         ContestSettings, Participant, StatedContest, StatedParticipant, SubmissionId, convert_each, required,
     },
-    judge::{PageRequest, UpdatedContest},
+    judge::{PageRequest, WithWarnings},
     wire::{
         given, read_effect, read_problem_upload, read_ruling, read_test_uploads, restate_contest,
         restate_participant, restate_problem,
@@ -27,8 +27,9 @@ impl AdminService for Api {
             .map_err(|error| error.under("contest"))?;
         let problems =
             convert_each("problems", request.problems, |new| read_problem_upload(new.problem, new.tests))?;
-        let contest = self.judge.create_contest(&caller, stated, problems).await?;
-        reply(v1::CreateContestResponse { contest: Some((&contest).into()) })
+        let WithWarnings { value: contest, warnings } =
+            self.judge.create_contest(&caller, stated, problems).await?;
+        reply(v1::CreateContestResponse { contest: Some((&contest).into()), warnings })
     }
 
     async fn update_contest(
@@ -40,9 +41,9 @@ impl AdminService for Api {
         let id = update.id.clone();
         let restate = |current: &ContestSettings| restate_contest(current, update, request.update_mask);
         let expected_times = request.expected_times.map(TryInto::try_into).transpose()?;
-        let UpdatedContest { settings, warnings } =
+        let WithWarnings { value: contest, warnings } =
             self.judge.update_contest(&caller, id, expected_times, restate).await?;
-        reply(v1::UpdateContestResponse { contest: Some((&settings).into()), warnings })
+        reply(v1::UpdateContestResponse { contest: Some((&contest).into()), warnings })
     }
 
     async fn delete_contest(
@@ -69,8 +70,9 @@ impl AdminService for Api {
     ) -> Reply<v1::CreateProblemResponse> {
         let (caller, request) = caller_and_message(request);
         let upload = read_problem_upload(request.problem, request.tests)?;
-        let problem = self.judge.create_problem(&caller, request.contest_id, upload).await?;
-        reply(v1::CreateProblemResponse { problem: Some(problem.into()) })
+        let WithWarnings { value: problem, warnings } =
+            self.judge.create_problem(&caller, request.contest_id, upload).await?;
+        reply(v1::CreateProblemResponse { problem: Some(problem.into()), warnings })
     }
 
     async fn update_problem(
@@ -92,9 +94,9 @@ impl AdminService for Api {
         let (caller, request) = caller_and_message(request);
         let tests = read_test_uploads(request.tests)?;
         let groups = request.groups.into_iter().map(Into::into).collect();
-        let problem =
+        let WithWarnings { value: problem, warnings } =
             self.judge.replace_tests(&caller, request.contest_id, request.problem_id, tests, groups).await?;
-        reply(v1::ReplaceTestsResponse { problem: Some(problem.into()) })
+        reply(v1::ReplaceTestsResponse { problem: Some(problem.into()), warnings })
     }
 
     async fn delete_problem(

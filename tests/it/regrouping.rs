@@ -161,3 +161,30 @@ async fn groups_can_be_renamed_more_often_than_a_problem_may_have_groups() {
     let (judge, _) = replace_and_rejudge(judge, vec![in_group("last", 1)]).await;
     assert_eq!(points(&judge).await, [0, 100]);
 }
+
+#[tokio::test]
+async fn every_upload_warns_of_a_dropped_clue_and_of_mixed_sizes() {
+    let judge = Judge::playing(contest()).await;
+    let tests = vec![test(EASY), test(&".".repeat(81)), test(".2.4.4.221434321")];
+    let doubtful = Some(problem("W", v1::ProblemKind::Solve));
+    let mut admin = judge.admin.admin();
+    let create =
+        v1::CreateProblemRequest { contest_id: "c".into(), problem: doubtful.clone(), tests: tests.clone() };
+    let warnings = admin.create_problem(create).await.unwrap().into_inner().warnings;
+    assert!(warnings[0].starts_with("test 2: the puzzle has several solutions"), "{warnings:?}");
+    assert_eq!(warnings.last().unwrap(), "test 3: the board is 4x4, but that of test 1 is 9x9");
+
+    let replace = v1::ReplaceTestsRequest {
+        contest_id: "c".into(),
+        problem_id: "A".into(),
+        tests: tests.clone(),
+        groups: Vec::new(),
+    };
+    assert_eq!(admin.replace_tests(replace).await.unwrap().into_inner().warnings, warnings);
+    let import = v1::CreateContestRequest {
+        contest: Some(v1::Contest { id: "d".into(), ..contest() }),
+        problems: vec![v1::NewProblem { problem: doubtful, tests }],
+    };
+    let in_contest: Vec<_> = warnings.iter().map(|warning| format!("problem W, {warning}")).collect();
+    assert_eq!(admin.create_contest(import).await.unwrap().into_inner().warnings, in_contest);
+}

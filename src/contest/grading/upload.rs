@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     contest::{
-        AnswerKey, Content, Flaw, Group, GroupSet, Invalid, ProblemKind, Question, Revision, Test,
+        AnswerKey, Content, Flaw, Group, GroupSet, Grouping, Invalid, ProblemKind, Question, Revision, Test,
         TestNumber, TestSet, TestVisibility, Verdict, check_read_options,
     },
     format::{ReadOptions, Reader, escape, read_single},
@@ -128,7 +128,7 @@ fn check_group_points(set: &TestSet) -> Result<(), Invalid> {
         let message = format!("the group `{name}` has no points; give them for all groups or for none");
         return Err(Invalid::new("groups", message));
     }
-    if set.weight(GroupSet::ALL) > MAX_POINTS_PER_PROBLEM.into() {
+    if Grouping::of(set).weight(GroupSet::ALL) > MAX_POINTS_PER_PROBLEM.into() {
         return Err(Invalid::past_limit("groups", format!("{MAX_POINTS_PER_PROBLEM} points")));
     }
     Ok(())

@@ -149,9 +149,4 @@ impl TestSet {
         let is_wanted = move |index| set.has(index) && self.groups_in_use.has(index);
         self.groups.iter().enumerate().filter(move |&(index, _)| is_wanted(index)).map(|(_, group)| group)
     }
-
-    /// The sum of these groups' points. Groups without points weigh 1 each.
-    pub fn weight(&self, set: GroupSet) -> u64 {
-        self.groups_among(set).map(|group| u64::from(group.points.unwrap_or(1))).sum()
-    }
 }

@@ -2,7 +2,7 @@
 
 use std::{collections::HashSet, ops::Bound, sync::Arc};
 
-use super::{ProblemUpload, upload::CheckedUpload};
+use super::{ProblemUpload, WithWarnings, upload::CheckedUpload};
 use crate::{
     contest::{
         Action, Change, Contest, ContestSettings, ContestTimes, Edit, GroupSet, Invalid, NoticedBy, Problem,
@@ -12,11 +12,6 @@ use crate::{
         Caller, Error, Judge, Page, PageRequest, Result, paging::Cursor, state::ContestState, writer::Planned,
     },
 };
-
-pub(crate) struct UpdatedContest {
-    pub settings: ContestSettings,
-    pub warnings: Vec<String>,
-}
 
 impl Judge {
     pub fn list_contests(&self, caller: &Caller, page: &PageRequest) -> Result<Page<ContestSettings>> {
@@ -39,10 +34,10 @@ impl Judge {
         caller: &Caller,
         stated: StatedContest,
         problems: Vec<ProblemUpload>,
-    ) -> Result<ContestSettings> {
+    ) -> Result<WithWarnings<ContestSettings>> {
         caller.require_admin()?;
         let settings = ContestSettings::new(stated).map_err(|error| error.under("contest"))?;
-        let problems = self.prepare_problems(problems).await?;
+        let WithWarnings { value: problems, warnings } = self.prepare_problems(problems).await?;
         let detail = format!("{}, {} problems", describe(&settings), problems.len());
         let mut changes = vec![Change::SaveSettings(settings.clone())];
         for (problem, slot) in problems.into_iter().zip(0..) {
@@ -56,29 +51,31 @@ impl Judge {
                 if state.contests.contains_key(&settings.id) {
                     return Err(Error::AlreadyExists("contest", settings.id.to_string()));
                 }
-                Ok(Planned { edit, reply: settings })
+                Ok(Planned { edit, reply: WithWarnings::new(settings, warnings) })
             })
             .await
     }
 
-    async fn prepare_problems(&self, uploads: Vec<ProblemUpload>) -> Result<Vec<Problem>> {
+    async fn prepare_problems(&self, uploads: Vec<ProblemUpload>) -> Result<WithWarnings<Vec<Problem>>> {
         let uploads = convert_each("problems", uploads, CheckedUpload::new)?;
         Contest::check_problem_count("problems", uploads.len())?;
         let mut problems = Vec::new();
+        let mut warnings = Vec::new();
         let mut ids = HashSet::new();
         for (index, upload) in uploads.into_iter().enumerate() {
             let path = format!("problems[{index}]");
-            let problem = self.prepare_problem(upload).await.map_err(|error| match error {
+            let prepared = self.prepare_problem(upload).await.map_err(|error| match error {
                 Error::Invalid(invalid) => invalid.under(&path).into(),
                 other => other,
             })?;
-            let id = &problem.settings.id;
+            let id = &prepared.value.settings.id;
             if !ids.insert(id.clone()) {
                 return Err(Invalid::new("problem.id", format!("`{id}` is given twice")).under(&path).into());
             }
-            problems.push(problem);
+            warnings.extend(prepared.warnings.iter().map(|warning| format!("problem {id}, {warning}")));
+            problems.push(prepared.value);
         }
-        Ok(problems)
+        Ok(WithWarnings { value: problems, warnings })
     }
 
     /// `restate` is given the current settings, and states the new ones. If there are `expected_times`, the
@@ -89,7 +86,7 @@ impl Judge {
         id: String,
         expected_times: Option<ContestTimes>,
         restate: impl FnOnce(&ContestSettings) -> std::result::Result<StatedContest, Invalid> + Send + 'static,
-    ) -> Result<UpdatedContest> {
+    ) -> Result<WithWarnings<ContestSettings>> {
         self.edit_contest(caller, id, move |contest, now| {
             let old = contest.settings();
             if expected_times.is_some_and(|expected| expected != old.times()) {
@@ -100,7 +97,7 @@ impl Judge {
             let edit =
                 contest.new_edit(Action::UpdateContest, detail, vec![Change::SaveSettings(new.clone())]);
             let warnings = rejudge_warning(contest, &new).into_iter().collect();
-            Ok(Planned { edit, reply: UpdatedContest { settings: new, warnings } })
+            Ok(Planned { edit, reply: WithWarnings::new(new, warnings) })
         })
         .await
     }

@@ -24,11 +24,11 @@ mod stored_work;
 mod submissions;
 mod submit;
 mod upload;
+mod warnings;
 mod watch;
 
 pub(crate) use self::{
     checkers::Recording,
-    contests::UpdatedContest,
     copies::CopiedAnswer,
     corrections::Effect,
     leaderboard::{LeaderHistory, LeaderboardPage, LeaderboardView},
@@ -39,5 +39,6 @@ pub(crate) use self::{
     submissions::SubmissionFilter,
     submit::SubmitRequest,
     upload::ProblemUpload,
+    warnings::WithWarnings,
     watch::LeaderboardUpdate,
 };

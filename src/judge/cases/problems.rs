@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{ProblemUpload, ProblemView, upload::CheckedUpload};
+use super::{ProblemUpload, ProblemView, WithWarnings, upload::CheckedUpload};
 use crate::{
     contest::{
         Action, Change, Group, Invalid, Problem, ProblemSettings, ProblemSlot, StatedProblem, TestUpload,
@@ -16,20 +16,20 @@ impl Judge {
         caller: &Caller,
         contest_id: String,
         upload: ProblemUpload,
-    ) -> Result<ProblemView> {
+    ) -> Result<WithWarnings<ProblemView>> {
         caller.require_admin()?;
         let upload = CheckedUpload::new(upload)?;
         // A mistyped contest is refused before the work of solving the tests.
         self.state()?.contest(&contest_id)?;
-        let problem = self.prepare_problem(upload).await?;
-        self.edit_contest(caller, contest_id, |contest, _| {
+        let WithWarnings { value: problem, warnings } = self.prepare_problem(upload).await?;
+        let saved = self.edit_contest(caller, contest_id, |contest, _| {
             if contest.find_problem(&problem.settings.id).is_ok() {
                 return Err(Error::AlreadyExists("problem", problem.settings.id.to_string()));
             }
             let slot = contest.contest.slot_for_new_problem()?;
             Ok(plan_save(contest, Action::CreateProblem, slot, problem))
-        })
-        .await
+        });
+        Ok(WithWarnings::new(saved.await?, warnings))
     }
 
     /// `restate` is given the current problem, and states the new settings.
@@ -55,20 +55,20 @@ impl Judge {
         problem_id: String,
         tests: Vec<TestUpload>,
         groups: Vec<Group>,
-    ) -> Result<ProblemView> {
+    ) -> Result<WithWarnings<ProblemView>> {
         caller.require_admin()?;
         let before = self.state()?.contest(&contest_id)?.find_problem(&problem_id)?.1.clone();
-        let tests =
+        let WithWarnings { value: tests, warnings } =
             self.prepare_revision(before.settings.kind, tests, groups, Some(before.tests.clone())).await?;
-        self.edit_contest(caller, contest_id, move |contest, _| {
+        let saved = self.edit_contest(caller, contest_id, move |contest, _| {
             let (slot, current) = contest.find_problem(&problem_id)?;
             // The new revision's number and groups follow on from those that it was prepared against.
             if !Arc::ptr_eq(&current.tests, &before.tests) {
                 return Err(Error::Changed("the tests"));
             }
             Ok(plan_save(contest, Action::ReplaceTests, slot, current.with_tests(tests)))
-        })
-        .await
+        });
+        Ok(WithWarnings::new(saved.await?, warnings))
     }
 
     pub async fn delete_problem(

@@ -3,6 +3,7 @@
 
 use std::sync::Arc;
 
+use super::WithWarnings;
 use crate::{
     contest::{
         Group, Invalid, PersonalSecret, PreparedTests, Problem, ProblemKind, ProblemSettings, StatedProblem,
@@ -38,15 +39,16 @@ impl CheckedUpload {
 }
 
 impl Judge {
-    pub(super) async fn prepare_problem(&self, upload: CheckedUpload) -> Result<Problem> {
+    pub(super) async fn prepare_problem(&self, upload: CheckedUpload) -> Result<WithWarnings<Problem>> {
         let CheckedUpload { settings, personal, groups, tests } = upload;
         let mut secret = None;
         if personal {
             settings.check_can_be_personal().map_err(|error| error.under("problem"))?;
             secret = Some(PersonalSecret(random_bytes()?));
         }
-        let tests = self.prepare_revision(settings.kind, tests, groups, None).await?;
-        Ok(Problem::new(settings, secret, tests))
+        let WithWarnings { value: tests, warnings } =
+            self.prepare_revision(settings.kind, tests, groups, None).await?;
+        Ok(WithWarnings { value: Problem::new(settings, secret, tests), warnings })
     }
 
     /// The revision after `previous`, or the first one.
@@ -56,13 +58,13 @@ impl Judge {
         tests: Vec<TestUpload>,
         groups: Vec<Group>,
         previous: Option<Arc<TestSet>>,
-    ) -> Result<Arc<TestSet>> {
+    ) -> Result<WithWarnings<Arc<TestSet>>> {
         let mut budget = Budget::default().with_total(MAX_SOLVER_STEPS_PER_CALL);
         let prepare = move || prepare_tests(kind, tests, &groups, previous.as_deref(), &mut budget);
         let PreparedTests { set, warnings } = self.pools.jury_work.run(prepare).await??;
-        for warning in &warnings {
-            tracing::debug!(%warning, "an uploaded test may hold a slip");
-        }
-        Ok(Arc::new(set))
+        Ok(WithWarnings {
+            value: Arc::new(set),
+            warnings: warnings.iter().map(ToString::to_string).collect(),
+        })
     }
 }
