@@ -128,3 +128,19 @@ pub(crate) const KEEPALIVE_INTERVAL: Duration = Duration::from_secs(30);
 pub(crate) const SHUTDOWN_TIMEOUT: Duration = Duration::from_secs(5);
 /// How long the client repeats a submission while the server is away or busy.
 pub(crate) const DEFAULT_RETRY_TIME: Duration = Duration::from_secs(30);
+
+// Cancellations and deadlines.
+/// Calls that their client has cancelled before the server has looked at them. Past this the connection is
+/// closed. It lets a client cancel every call that it may have under way.
+pub(crate) const MAX_UNSEEN_CANCELLATIONS_PER_CONNECTION: usize = 2 * MAX_CALLS_PER_CONNECTION as usize;
+/// gRPC sets this limit for the number in a `grpc-timeout` header.
+pub(crate) const MAX_TIMEOUT_DIGITS: usize = 8;
+
+// Faults of the clock and of storage.
+/// A smaller change of the clock is drift, which is followed at once and not logged.
+pub(crate) const MIN_CLOCK_STEP: Duration = Duration::from_millis(500);
+/// How long a step of the clock must last before the server trusts the clock again.
+pub(crate) const CLOCK_STEP_PROBATION: Duration = Duration::from_mins(1);
+/// The submissions that storage failed to take, and whose times are kept for their retries.
+pub(crate) const MAX_FIRST_TIMES: usize = 100_000;
+pub(crate) const MAX_FIRST_TIMES_PER_CONTESTANT: usize = 1_000;

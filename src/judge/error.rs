@@ -52,6 +52,10 @@ pub(crate) enum Error {
     Busy(String),
     #[error("the request is past the limit of {0} request bytes")]
     TooLarge(usize),
+    #[error(
+        "the call's deadline has passed; the outcome is unknown, so repeat the call, with the same request_id if it has one"
+    )]
+    DeadlineExceeded,
 
     #[error(
         "the server's storage failed ({0}), perhaps for lack of room; the outcome is unknown, so repeat the call, with the same request_id if it has one"
@@ -76,6 +80,7 @@ pub(crate) enum Class {
     FailedPrecondition,
     Aborted,
     ResourceExhausted,
+    DeadlineExceeded,
     Unavailable,
     Internal,
 }
@@ -97,6 +102,7 @@ impl Error {
             | Self::NotPersonal => Class::FailedPrecondition,
             Self::StaleRevision(_) | Self::Changed(_) | Self::SnapshotGone => Class::Aborted,
             Self::Busy(_) | Self::TooLarge(_) => Class::ResourceExhausted,
+            Self::DeadlineExceeded => Class::DeadlineExceeded,
             Self::Storage(_) | Self::InDoubt | Self::Stopping => Class::Unavailable,
             Self::Internal(_) => Class::Internal,
         }
@@ -132,6 +138,7 @@ impl Error {
             Self::SnapshotGone => "SNAPSHOT_GONE",
             Self::Busy(_) => "BUSY",
             Self::TooLarge(_) => "TOO_LARGE",
+            Self::DeadlineExceeded => "DEADLINE_EXCEEDED",
             Self::Storage(_) | Self::InDoubt => "STORAGE",
             Self::Stopping => "STOPPING",
             Self::Internal(_) => "INTERNAL",

@@ -19,6 +19,7 @@ fn status(error: &Error) -> StatusCode {
         Class::NotFound => StatusCode::NOT_FOUND,
         Class::AlreadyExists | Class::FailedPrecondition | Class::Aborted => StatusCode::CONFLICT,
         Class::ResourceExhausted => StatusCode::TOO_MANY_REQUESTS,
+        Class::DeadlineExceeded => StatusCode::GATEWAY_TIMEOUT,
         Class::Unavailable => StatusCode::SERVICE_UNAVAILABLE,
         Class::Internal => StatusCode::INTERNAL_SERVER_ERROR,
     }

@@ -25,6 +25,7 @@ fn code(class: Class) -> Code {
         Class::FailedPrecondition => Code::FailedPrecondition,
         Class::Aborted => Code::Aborted,
         Class::ResourceExhausted => Code::ResourceExhausted,
+        Class::DeadlineExceeded => Code::DeadlineExceeded,
         Class::Unavailable => Code::Unavailable,
         Class::Internal => Code::Internal,
     }

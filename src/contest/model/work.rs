@@ -3,14 +3,14 @@
 use super::{Invalid, Test, TestNumber, TestSet};
 use crate::limits::{MAX_NOTE_CHARS, MAX_TESTS_PER_PROBLEM};
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(crate) enum Work {
     Answers(Vec<Answer>),
     /// The compiler's message.
     CompileError(String),
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(crate) struct Answer {
     /// It may be [`TestNumber::ONLY_GRADED`].
     pub test: TestNumber,
@@ -19,7 +19,7 @@ pub(crate) struct Answer {
     pub run: Option<RunReport>,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(crate) enum Content {
     Text(String),
     /// These need not make a board. If they do not, the answer is stored like any other and is malformed.
@@ -27,7 +27,7 @@ pub(crate) enum Content {
     Output(Vec<u8>),
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct RunReport {
     pub time_ms: u32,
     pub memory_bytes: u64,
