@@ -9,6 +9,9 @@ use sqlx::{ConnectOptions, Connection, SqliteConnection, sqlite::SqliteConnectOp
 
 use super::error::damaged;
 
+/// The first migration writes this into the file's header.
+pub(super) const APPLICATION_ID: i64 = 1_397_048_394;
+
 /// The database's path with `suffix` added to its name.
 pub(super) fn file_beside(database: &Path, suffix: &str) -> PathBuf {
     let mut name = database.as_os_str().to_owned();
@@ -41,6 +44,14 @@ pub(super) async fn connect_for_writing(path: &Path) -> sqlx::Result<SqliteConne
         .pragma("journal_size_limit", "16777216")
         .connect()
         .await
+}
+
+/// SQLite rolls a journal back at the first read of a connection that may write.
+pub(super) async fn roll_back_journal(path: &Path) -> sqlx::Result<()> {
+    let mut connection = options(path).connect().await?;
+    let read = sqlx::query("PRAGMA application_id").execute(&mut connection).await;
+    connection.close().await?;
+    read.map(drop)
 }
 
 /// Reads every page of the file, and fails if one is damaged.

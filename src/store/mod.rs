@@ -6,6 +6,7 @@ mod columns;
 mod connect;
 mod edit;
 mod error;
+mod journal;
 mod load;
 mod lock;
 mod open;

@@ -1,4 +1,5 @@
-//! Opens the database. Nothing is written until the file has proved to be ours, whole and not too new.
+//! Opens the database. Nothing is written until the file has proved to be ours, whole and not too new,
+//! except to undo what an earlier start left unfinished.
 
 use std::{
     fs::{self, File},
@@ -10,14 +11,12 @@ use sqlx::{ConnectOptions, Connection, SqliteConnection, migrate::Migrator};
 
 use super::{
     OpenError, Reads, Stored, Writes, backup,
-    connect::{connect_for_writing, log_bytes, read_only, verify},
+    connect::{APPLICATION_ID, connect_for_writing, log_bytes, read_only, verify},
+    journal::undo_interrupted_switch,
     load::load,
     lock::Lock,
 };
 use crate::contest::Moment;
-
-/// The first migration writes this into the file's header.
-const APPLICATION_ID: i64 = 1_397_048_394;
 
 static MIGRATOR: Migrator = sqlx::migrate!();
 
@@ -38,6 +37,7 @@ pub(crate) async fn open(path: &Path, reset_time: Option<Moment>) -> Result<Open
     if has_stray_log(&path)? {
         return Err(OpenError::StrayLog);
     }
+    undo_interrupted_switch(&path).await?;
     let loaded = verify_and_load_if_current(&path).await?;
 
     let mut connection = connect_for_writing(&path).await?;
