@@ -5,11 +5,13 @@
 //! - `writer`: the one task that changes the database, and then the state.
 //! - `state`: what is kept in memory to serve reads.
 //! - `throttle`: the limits that keep one caller from crowding out the rest.
+//! - `clock` and `first_times`: the server's time, and the times of submissions that storage failed to take.
 
 mod access;
 mod cases;
 mod clock;
 mod error;
+mod first_times;
 mod metrics;
 mod paging;
 mod shared;
@@ -20,7 +22,7 @@ mod writer;
 
 use std::{num::NonZeroU32, sync::Arc};
 
-use parking_lot::{RwLock, RwLockReadGuard};
+use parking_lot::{Mutex, RwLock, RwLockReadGuard};
 use tokio::sync::Semaphore;
 use tokio_util::sync::CancellationToken;
 
@@ -77,7 +79,8 @@ impl Judge {
     pub fn new(Opened { writes, reads, stored }: Opened, settings: Settings) -> (Self, Writer) {
         let shared = Arc::new(Shared {
             state: RwLock::new(State::new(stored.contests)),
-            time: ServerTime::new(settings.clock.clone(), stored.time),
+            time: ServerTime::new(settings.clock, stored.time),
+            first_times: Mutex::default(),
             metrics: Metrics::new(),
         });
         let (queue, jobs) = Queue::new(shared.clone());
@@ -89,7 +92,7 @@ impl Judge {
             admin_token: settings.admin_token.hash(),
             checker_access: settings.checker_access,
             stopping: settings.stopping,
-            submission_rate: RateLimit::new(settings.submissions_per_second, settings.clock),
+            submission_rate: RateLimit::new(settings.submissions_per_second),
             turns: Turns::default(),
             watchers: WatcherCounts::default(),
             pools: Pools::new(),

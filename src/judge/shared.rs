@@ -1,12 +1,14 @@
 //! What the use cases and the writer both hold.
 
-use parking_lot::RwLock;
+use parking_lot::{Mutex, RwLock};
 
-use super::{Metrics, clock::ServerTime, state::State};
+use super::{Metrics, clock::ServerTime, first_times::FirstTimes, state::State};
 
 pub(super) struct Shared {
     /// Only the writer changes it, and only after a commit.
     pub state: RwLock<State>,
     pub time: ServerTime,
+    /// Whoever needs both locks takes that of `state` first.
+    pub first_times: Mutex<FirstTimes>,
     pub metrics: Metrics,
 }

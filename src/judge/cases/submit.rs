@@ -10,6 +10,7 @@ use crate::{
     judge::{
         Caller, Error, Judge, Result,
         access::{Acting, Entered},
+        clock::Reading,
         writer::{Draft, Graded, NewOrRepeat, Recorded, Repeat, SubmissionResults},
     },
     limits::{MAX_INLINE_WORK_BYTES, MAX_SUBMISSIONS_PER_BATCH},
@@ -56,14 +57,23 @@ impl Judge {
             let limit = format!("{MAX_SUBMISSIONS_PER_BATCH} submissions a batch");
             return Err(Invalid::past_limit("requests", limit).into());
         }
-        let now = self.now();
+        let arrival = self.shared.time.read();
+        let now = arrival.now;
         let party;
         let drafts: Items<Draft>;
         {
-            let state = self.state()?;
-            let entered = state.enter_started(caller, contest_id, now)?;
+            let state = self.shared.state.read();
+            let entered = state.enter_started(caller, contest_id, now);
+            if state.in_doubt {
+                if let Ok(entered) = entered {
+                    self.remember_times(caller, entered, requests, arrival);
+                }
+                return Err(Error::InDoubt);
+            }
+            let entered = entered?;
             party = entered.acting.party();
-            drafts = requests.into_iter().map(|request| self.draft(caller, entered, request?, now)).collect();
+            drafts =
+                requests.into_iter().map(|request| self.draft(caller, entered, request?, arrival)).collect();
         }
 
         let graded = if grading_effort(&drafts) <= MAX_INLINE_WORK_BYTES {
@@ -88,6 +98,22 @@ impl Judge {
         Ok(views)
     }
 
+    /// While the state is in doubt, submissions do not reach the writer. So their times are kept here, for
+    /// their retries.
+    fn remember_times(
+        &self,
+        caller: &Caller,
+        entered: Entered<'_, '_>,
+        requests: Vec<Result<SubmitRequest>>,
+        arrival: Reading,
+    ) {
+        for request in requests.into_iter().flatten() {
+            if let Ok(NewOrRepeat::New(draft)) = self.draft(caller, entered, request, arrival) {
+                self.shared.first_times.lock().remember(draft.as_sent(), arrival.now);
+            }
+        }
+    }
+
     /// Checks what the caller may send. The rules of time and tries are left to the writer, which alone
     /// knows the order of submissions.
     fn draft(
@@ -95,8 +121,9 @@ impl Judge {
         caller: &Caller,
         entered: Entered<'_, '_>,
         request: SubmitRequest,
-        now: Moment,
+        arrival: Reading,
     ) -> Result<NewOrRepeat<Draft>> {
+        let now = arrival.now;
         let Entered { contest, acting } = entered;
         let (participant_slot, participant) = find_contestant(entered, &request)?;
         let (problem_slot, problem) = contest.find_problem(&request.problem_id)?;
@@ -123,7 +150,7 @@ impl Judge {
             return Ok(NewOrRepeat::repeat(draft, original));
         }
         if let Acting::AsContestant(caller) = acting {
-            self.submission_rate.charge(caller.token, draft.work.bytes())?;
+            self.submission_rate.charge(caller.token, draft.work.bytes(), arrival)?;
             if problem.tests.has_hidden() {
                 return Err(Error::HiddenTests);
             }

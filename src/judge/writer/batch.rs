@@ -16,6 +16,7 @@ use crate::{
     },
     judge::{
         Error, Result,
+        first_times::{FirstTimes, Sent},
         state::{ContestState, State},
     },
     store::{LastIds, NewSubmission},
@@ -74,7 +75,7 @@ pub(super) struct Batch {
 }
 
 impl Batch {
-    pub fn new(state: &State, last_ids: LastIds, jobs: Vec<AppendJob>) -> Self {
+    pub fn new(state: &State, first_times: &FirstTimes, last_ids: LastIds, jobs: Vec<AppendJob>) -> Self {
         let row_count = jobs.iter().map(AppendJob::row_count).sum();
         let mut batch = Self {
             submissions: Vec::with_capacity(row_count),
@@ -87,7 +88,9 @@ impl Batch {
         for job in jobs {
             let reply = match job {
                 AppendJob::Submissions(submissions, reply_to) => {
-                    let decisions = submissions.into_iter().map(|graded| batch.add_submission(state, graded));
+                    let decisions = submissions
+                        .into_iter()
+                        .map(|graded| batch.add_submission(state, first_times, graded));
                     PendingReply::Submissions(decisions.collect(), reply_to)
                 }
                 AppendJob::Check(check, reply_to) => PendingReply::Check(batch.add_check(check), reply_to),
@@ -110,7 +113,8 @@ impl Batch {
     fn add_submission(
         &mut self,
         state: &State,
-        Graded { draft, judgement }: Graded,
+        first_times: &FirstTimes,
+        Graded { draft, mut judgement }: Graded,
     ) -> Result<NewOrRepeat<Admitted>> {
         let contest = state.contest(&draft.contest.settings.id)?;
         let request = RequestScope::of(&draft);
@@ -120,6 +124,12 @@ impl Batch {
 
         let participant = current_participant(contest, &draft)?;
         let problem = current_problem_if_graded_alike(contest, &draft)?;
+        // The start may have been moved since the first time, and a retry must not be refused for that.
+        if let Some(first_time) = first_times.find(draft.as_sent())
+            && first_time >= contest.settings().start
+        {
+            judgement.time = first_time;
+        }
         let time = draft.stated_time.unwrap_or(judgement.time);
         let tries_used = || self.count_tries(contest, &draft);
         let timing = admission::admit(contest.settings(), participant, problem, time, tries_used)?;
@@ -173,6 +183,21 @@ impl Batch {
         }
         self.submissions.push(NewSubmission { contest: contest.settings().id.clone(), submission });
         Admitted { participant: draft.participant, problem: draft.problem }
+    }
+
+    /// After a failed commit, keeps the submissions' times for their retries.
+    pub fn remember_times(&self, first_times: &mut FirstTimes) {
+        for NewSubmission { contest, submission } in &self.submissions {
+            let sent = Sent {
+                contest,
+                participant: submission.participant,
+                problem: submission.problem,
+                request: submission.request.as_ref(),
+                stated_time: submission.stated_time,
+                work: &submission.work,
+            };
+            first_times.remember(sent, submission.first_judgement.time);
+        }
     }
 
     /// Tells every caller what became of their call.

@@ -137,8 +137,12 @@ impl Writer {
     }
 
     async fn append(&mut self, jobs: Vec<AppendJob>) {
-        let batch = Batch::new(&self.shared.state.read(), self.last_ids, jobs);
+        let batch =
+            Batch::new(&self.shared.state.read(), &self.shared.first_times.lock(), self.last_ids, jobs);
         let committed = self.commit_batch(&batch).await;
+        if committed.is_err() {
+            batch.remember_times(&mut self.shared.first_times.lock());
+        }
         // Waking each caller from this thread would take a signal between threads. From their own runtime
         // it takes one for the whole batch.
         self.callers_runtime.spawn(async { batch.reply(committed) });

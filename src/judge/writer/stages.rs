@@ -2,9 +2,12 @@
 
 use std::sync::Arc;
 
-use crate::contest::{
-    Contest, Judgement, KeyedRequestId, Moment, Participant, ParticipantSlot, Problem, ProblemSlot,
-    Submission, SubmissionId, Submitter, Work,
+use crate::{
+    contest::{
+        Contest, Judgement, KeyedRequestId, Moment, Participant, ParticipantSlot, Problem, ProblemSlot,
+        Submission, SubmissionId, Submitter, Work,
+    },
+    judge::first_times::Sent,
 };
 
 /// A submission that its caller is allowed to make. It holds the contest, participant and problem as they
@@ -19,6 +22,19 @@ pub(in crate::judge) struct Draft {
     pub submitter: Submitter,
     pub request: Option<KeyedRequestId>,
     pub work: Work,
+}
+
+impl Draft {
+    pub fn as_sent(&self) -> Sent<'_> {
+        Sent {
+            contest: &self.contest.settings.id,
+            participant: self.participant_slot,
+            problem: self.problem_slot,
+            request: self.request.as_ref(),
+            stated_time: self.stated_time,
+            work: &self.work,
+        }
+    }
 }
 
 pub(in crate::judge) struct Graded {

@@ -10,11 +10,13 @@ use crate::{
 impl Writer {
     pub(super) async fn do_upkeep(&mut self) {
         self.shared.metrics.wal_bytes.set(self.writes.log_bytes().cast_signed());
+        // The time is read in every case, so that a step of the clock is logged even if nobody calls.
+        let now = self.shared.time.now();
         if self.require_no_doubt().is_err() {
             self.match_state_to_disk().await;
         } else if *self.health.borrow() == Health::ReadOnly {
             self.resume_if_disk_has_room().await;
-        } else if self.has_unsaved_milestone(self.shared.time.now()) {
+        } else if self.has_unsaved_milestone(now) {
             self.save_time().await;
         }
     }
