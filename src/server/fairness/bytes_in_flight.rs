@@ -95,7 +95,7 @@ fn group_limit(caller_key: CallerKey, caller_bytes: usize) -> usize {
 }
 
 /// Some bytes that count against one caller until this is dropped.
-pub(super) struct Charge {
+pub(in crate::server) struct Charge {
     in_flight: BytesInFlight,
     caller_key: CallerKey,
     bytes: AtomicUsize,

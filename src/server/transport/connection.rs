@@ -24,10 +24,15 @@ use super::{coalesce::Coalesced, routes::Routes};
 use crate::{
     limits::{
         FIRST_REQUEST_TIMEOUT, KEEPALIVE_INTERVAL, MAX_CALLS_PER_CONNECTION, MAX_HEADER_BYTES,
-        MAX_UNSENT_BYTES_PER_STREAM,
+        MAX_UNSEEN_CANCELLATIONS_PER_CONNECTION, MAX_UNSENT_BYTES_PER_STREAM,
     },
     server::fairness::Peer,
 };
+
+/// h2 closes a connection when too many small frames wait to be read. It counts each as up to 256 bytes, and
+/// allows half the window for them. This window has room for one from every call, cancelled or under way.
+const CONNECTION_WINDOW_BYTES: u32 =
+    2 * 256 * (MAX_UNSEEN_CANCELLATIONS_PER_CONNECTION as u32 + MAX_CALLS_PER_CONNECTION);
 
 pub(super) async fn serve(
     stream: TcpStream,
@@ -95,6 +100,8 @@ fn http_settings() -> auto::Builder<TokioExecutor> {
         .http2()
         .timer(TokioTimer::new())
         .max_concurrent_streams(MAX_CALLS_PER_CONNECTION)
+        .max_pending_accept_reset_streams(MAX_UNSEEN_CANCELLATIONS_PER_CONNECTION)
+        .initial_connection_window_size(CONNECTION_WINDOW_BYTES)
         .max_header_list_size(MAX_HEADER_BYTES as u32)
         .max_send_buf_size(MAX_UNSENT_BYTES_PER_STREAM)
         .keep_alive_interval(KEEPALIVE_INTERVAL);

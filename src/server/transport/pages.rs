@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use http::{Request, Response};
+use http::{HeaderValue, Request, Response};
 use http_body::Body as _;
 use tonic::body::Body;
 use tower::ServiceExt;
@@ -47,11 +47,20 @@ impl Pages {
             if is_read && let Err(error) = resources.check_room_for(page_bytes) {
                 return Ok(refusal(error));
             }
-            Ok(page.map(|body| ReplyBody::wrap(body, resources, ReplyPolicy::AlwaysSend)))
+            Ok(mark_if_refusal(page).map(|body| ReplyBody::wrap(body, resources, ReplyPolicy::AlwaysSend)))
         })
     }
 }
 
 fn refusal(error: judge::Error) -> Response<Body> {
-    web::refusal(error).map(Body::new)
+    mark_if_refusal(web::refusal(error).map(Body::new))
+}
+
+/// A proxy answers with the same statuses as the judge. This header lets a page's script tell them apart,
+/// so that a proxy's 401 does not sign a contestant out.
+fn mark_if_refusal(mut response: Response<Body>) -> Response<Body> {
+    if !response.status().is_success() {
+        response.headers_mut().insert("sudoku-judge-refusal", HeaderValue::from_static("true"));
+    }
+    response
 }

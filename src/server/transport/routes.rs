@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use http::{Method, Request, header};
+use http::{Method, Request};
 use hyper::body::Incoming;
 use tonic::body::Body;
 use tower_http::cors::CorsLayer;
@@ -13,6 +13,7 @@ use super::{
     health::HealthStatus,
     pages::Pages,
     services::Services,
+    token::find_token,
 };
 use crate::{
     judge::{self, Judge},
@@ -62,7 +63,7 @@ impl Routes {
     ) -> judge::Result<AcceptedCall> {
         // Anybody may use health and reflection, so they ignore the token, which might be a stale one.
         let ignores_token = request.uri().path().starts_with("/grpc.");
-        let token = if ignores_token { None } else { bearer_token(request) };
+        let token = if ignores_token { None } else { find_token(request.headers()) };
         let caller = self.judge.authenticate(token, peer.address)?;
         AcceptedCall::new(caller, kind, peer, &self.bytes_in_flight)
     }
@@ -85,15 +86,5 @@ impl Protocol {
         } else {
             Self::Pages
         }
-    }
-}
-
-/// Gives `None` only if there is no `authorization` header. A header that holds no bearer token gives the
-/// empty token, so its sender is refused for an unknown token instead of being served as anonymous.
-fn bearer_token(request: &Request<Incoming>) -> Option<&str> {
-    let value = request.headers().get(header::AUTHORIZATION)?;
-    match value.to_str().unwrap_or_default().split_once(' ') {
-        Some((scheme, token)) if scheme.eq_ignore_ascii_case("bearer") => Some(token),
-        _ => Some(""),
     }
 }

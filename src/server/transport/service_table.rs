@@ -6,6 +6,7 @@ use super::{handler::Handler, health::HealthStatus};
 use crate::{
     grpc::Api,
     judge::{self, Caller, Judge},
+    limits::{MAX_ADMIN_REQUEST_BYTES, MAX_REQUEST_BYTES},
     server::Error,
     wire,
 };
@@ -31,6 +32,14 @@ impl Gate {
             Self::Anybody => Ok(()),
             Self::CheckerUsers => judge.require_checker_access(caller),
             Self::Admin => caller.require_admin(),
+        }
+    }
+
+    /// The largest message that a service behind this gate takes.
+    pub fn max_request_bytes(self) -> usize {
+        match self {
+            Self::Anybody | Self::CheckerUsers => MAX_REQUEST_BYTES,
+            Self::Admin => MAX_ADMIN_REQUEST_BYTES,
         }
     }
 }

@@ -13,13 +13,14 @@ use tonic::{Code, Status, body::Body};
 use tower::ServiceExt;
 
 use super::{
+    deadline::Deadline,
+    gzip::{self, Encoding},
     handler::{Handler, ResponseFuture},
     health::HealthStatus,
     service_table::{Gate, Service, all_services},
 };
 use crate::{
     judge::{self, CallerKey, Judge},
-    limits::{MAX_ADMIN_REQUEST_BYTES, MAX_REQUEST_BYTES},
     server::{
         Error,
         fairness::{AcceptedCall, CallKind, CallResources, ReplyBody},
@@ -56,14 +57,24 @@ impl Services {
             let unknown = Status::unimplemented("there is no such service");
             return Box::pin(std::future::ready(Ok(unknown.into_http())));
         };
+        let encoding = Encoding::of(request.headers());
+        if encoding == Encoding::Unsupported {
+            return Box::pin(std::future::ready(Ok(gzip::refuse_encoding())));
+        }
+        let deadline = Deadline::of(request.headers());
         let method = method_label(path, service);
         let kind = CallKind::of(path);
         let gate = service.gate;
         let call = call.and_then(|call| self.pass_gate(service, call, &mut request));
+        if encoding == Encoding::Gzip
+            && let Ok(call) = &call
+        {
+            gzip::decompress(&mut request, call.resources.clone(), gate.max_request_bytes());
+        }
         let judge = self.judge.clone();
         // Every submission allocates this future. To keep it small, the helpers that it calls are not
         // `async`, except for the one that reads use, which has a box of its own.
-        Box::pin(async move {
+        let reply = Box::pin(async move {
             let response = match call {
                 Ok(AllowedCall { handler, resources, caller_key }) => {
                     let reply = if kind == CallKind::Read {
@@ -78,7 +89,11 @@ impl Services {
             let response = name_the_size_limit(response, gate);
             record_call(&judge, method, &response, started);
             Ok(response)
-        })
+        });
+        match deadline {
+            Some(deadline) => Box::pin(reply_by(deadline, reply, self.judge.clone(), method, started)),
+            None => reply,
+        }
     }
 
     /// A path is `/SERVICE/METHOD`.
@@ -99,6 +114,22 @@ impl Services {
         request.extensions_mut().insert(call.caller);
         Ok(AllowedCall { handler: service.handler.clone(), resources: call.resources, caller_key })
     }
+}
+
+/// A reply that is dropped at its deadline has not recorded its call, so that is done here.
+async fn reply_by(
+    deadline: Deadline,
+    reply: ResponseFuture,
+    judge: Arc<Judge>,
+    method: &'static str,
+    started: Instant,
+) -> Result<Response<Body>, Infallible> {
+    if let Some(response) = deadline.limit(reply).await {
+        return Ok(response);
+    }
+    let response = Status::from(judge::Error::DeadlineExceeded).into_http();
+    record_call(&judge, method, &response, started);
+    Ok(response)
 }
 
 /// Runs a read once it is the caller's turn. The whole request is received before the turn is taken, or a
@@ -132,8 +163,7 @@ fn name_the_size_limit(response: Response<Body>, gate: Gate) -> Response<Body> {
     if status_code(&response) != Code::OutOfRange {
         return response;
     }
-    let limit = if gate == Gate::Admin { MAX_ADMIN_REQUEST_BYTES } else { MAX_REQUEST_BYTES };
-    Status::from(judge::Error::TooLarge(limit)).into_http()
+    Status::from(judge::Error::TooLarge(gate.max_request_bytes())).into_http()
 }
 
 /// The name of a call in the log and the metrics. Any path but those of the judge's own RPCs goes by its

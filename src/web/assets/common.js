@@ -3,7 +3,10 @@
 export const contest = document.body.dataset.contest ?? "";
 export const parts = `/parts/${encodeURIComponent(contest)}`;
 
-/** A call that the server answered with an error. */
+/** The status of a refusal by a proxy. It is none of the judge's, so it says nothing about the token. */
+const PROXY_STATUS = 0;
+
+/** A call that the server, or a proxy in front of it, has refused. */
 export class Refusal extends Error {
   /** @param {number} status @param {string} message */
   constructor(status, message) {
@@ -36,11 +39,26 @@ export const tokenKey = (id) => `token ${id}`;
  */
 export async function call(path, token, body) {
   const headers = new Headers({ "content-type": "application/json" });
-  if (token) headers.set("authorization", `Bearer ${encodeURIComponent(token)}`);
+  // The browser may need `authorization` for a proxy's password.
+  if (token) headers.set("sudoku-judge-token", encodeURIComponent(token));
   const method = body ? "POST" : "GET";
-  const response = await fetch(path, { method, headers, body: JSON.stringify(body), signal: AbortSignal.timeout(15000) });
-  if (!response.ok) throw new Refusal(response.status, await response.text());
-  return response;
+  // The page's own address may hold that password, and `fetch` refuses an address that does.
+  const url = new URL(path, location.origin);
+  const response = await fetch(url, { method, headers, body: JSON.stringify(body), signal: AbortSignal.timeout(15000) });
+  if (response.ok) return response;
+  if (response.headers.has("sudoku-judge-refusal")) throw new Refusal(response.status, await response.text());
+  throw proxyFailure(response.status);
+}
+
+/** A proxy's own error page is not shown, because it is HTML. @param {number} status @returns {Error} */
+function proxyFailure(status) {
+  // The proxy could not reach the judge, or gave up waiting, so the outcome is unknown.
+  if (status >= 500) return new Error(`HTTP ${status}`);
+  let cause = "refused the request";
+  if (status === 401 || status === 407) cause = "wants its password, so reload the page";
+  if (status === 413) cause = "refused the request as too large";
+  if (status === 429) cause = "gets too many requests, so try again shortly";
+  return new Refusal(PROXY_STATUS, `A proxy in front of the judge ${cause} (HTTP ${status}).`);
 }
 
 /** Shows what went wrong, or for null that nothing has. @param {unknown} error @returns {void} */
