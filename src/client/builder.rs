@@ -50,6 +50,7 @@ impl Builder {
 
     /// Sets how long a submission is repeated while the server cannot be reached or is busy. Other calls
     /// are repeated for a tenth of that time. The default is 30 seconds, and zero means a single attempt.
+    /// [`Duration::MAX`] means that there is no end to the attempts.
     pub fn retry_for(self, retry_time: Duration) -> Self {
         Self { retry_time, ..self }
     }

@@ -23,6 +23,7 @@ mod builder;
 mod error;
 mod leaderboard;
 mod problem_tests;
+mod proxy;
 mod retry;
 mod rpc;
 mod status;
@@ -41,6 +42,7 @@ use tonic::{
 };
 use tonic_prost::ProstCodec;
 
+use self::proxy::GrpcOnly;
 pub use self::{
     builder::Builder,
     error::{Error, ErrorKind},
@@ -148,9 +150,9 @@ impl Client {
         retry::with_backoff(repeat, retry_time, attempt).await
     }
 
-    async fn ready_channel(&self) -> Result<Grpc<Channel>, Status> {
-        let mut grpc = Grpc::new(self.channel.clone());
-        grpc.ready().await.map_err(|error| Status::from_error(error.into()))?;
+    async fn ready_channel(&self) -> Result<Grpc<GrpcOnly>, Status> {
+        let mut grpc = Grpc::new(GrpcOnly(self.channel.clone()));
+        grpc.ready().await?;
         Ok(grpc)
     }
 

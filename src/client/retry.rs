@@ -29,11 +29,12 @@ where
     F: Future<Output = Result<T, Error>>,
 {
     // backon's own `with_total_delay` adds up only the pauses, and the attempts' time must count too.
-    let deadline = Instant::now() + retry_time;
+    // No deadline is worked out, because `retry_time` may be too long to add to an instant.
+    let started = Instant::now();
     attempt
         .retry(BACKOFF)
         .when(|error| may_repeat(error, repeat))
-        .adjust(|_, pause| pause.filter(|&pause| Instant::now() + pause <= deadline))
+        .adjust(|_, pause| pause.filter(|&pause| started.elapsed() + pause <= retry_time))
         .notify(|error, pause| tracing::debug!(%error, ?pause, "repeating a call"))
         .await
 }

@@ -2,13 +2,21 @@
 
 use std::{error::Error as _, io};
 
+use http::StatusCode;
 use tonic::{Code, Status};
 use tonic_types::{ErrorDetails, StatusExt};
 
-use super::error::{Error, ErrorKind, Retry, root_cause};
+use super::{
+    error::{Error, ErrorKind, Retry, root_cause},
+    proxy::ProxyReply,
+};
 
 /// `server` is the URL that was called, for the message.
 pub(super) fn to_error(status: &Status, server: &str) -> Error {
+    if let Some(reply) = status.source().and_then(|cause| cause.downcast_ref::<ProxyReply>()) {
+        let Diagnosis { kind, retry } = diagnose_proxy(reply);
+        return Error { kind, message: reply.explain(server), reason: None, retry, earlier_submission: None };
+    }
     let details = status.get_error_details();
     // The judge gives a reason with each of its refusals. A status without one comes from somewhere else.
     let reason = details.error_info().map(|info| info.reason.clone());
@@ -52,11 +60,26 @@ fn diagnose(status: &Status, details: &ErrorDetails, reason: Option<&str>) -> Di
         Code::Unauthenticated | Code::PermissionDenied => Diagnosis::permanent(ErrorKind::Denied),
         Code::NotFound => Diagnosis::permanent(ErrorKind::NotFound),
         Code::Aborted => Diagnosis::permanent(ErrorKind::Changed),
-        Code::Unavailable => Diagnosis::unavailable(Retry::IfRepeatable),
+        Code::Unavailable | Code::DeadlineExceeded => Diagnosis::unavailable(Retry::IfRepeatable),
         // A connection that breaks can show as any of these three.
         Code::Unknown | Code::Cancelled | Code::Internal if reason.is_none() => {
             Diagnosis::unavailable(Retry::IfRepeatable)
         }
+        _ => Diagnosis::permanent(ErrorKind::Refused),
+    }
+}
+
+fn diagnose_proxy(reply: &ProxyReply) -> Diagnosis {
+    match reply.status {
+        StatusCode::PAYLOAD_TOO_LARGE | StatusCode::REQUEST_HEADER_FIELDS_TOO_LARGE => {
+            Diagnosis::permanent(ErrorKind::Invalid)
+        }
+        StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN | StatusCode::PROXY_AUTHENTICATION_REQUIRED => {
+            Diagnosis::permanent(ErrorKind::Denied)
+        }
+        // The proxy has not passed the call on.
+        StatusCode::TOO_MANY_REQUESTS => Diagnosis::unavailable(Retry::Safe),
+        _ if reply.is_temporary() => Diagnosis::unavailable(Retry::IfRepeatable),
         _ => Diagnosis::permanent(ErrorKind::Refused),
     }
 }
