@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 
 use rustix::process::{Pid, Resource, Rlimit, Signal, kill_process, prlimit};
-use sqlx::{ConnectOptions, Connection};
 use sudoku_judge::{
     client::{Client, Submission},
     server::Config,
@@ -46,10 +45,7 @@ fn stop(mut server: Served) {
 }
 
 async fn run_sql(desk: &Desk, sql: &'static str) {
-    let mut connection =
-        sqlx::sqlite::SqliteConnectOptions::new().filename(desk.path("judge.db")).connect().await.unwrap();
-    sqlx::query(sql).execute(&mut connection).await.unwrap();
-    connection.close().await.unwrap();
+    execute_sql(&desk.path("judge.db"), sql).await;
 }
 
 async fn survives_kills(kills: usize) {
@@ -337,9 +333,73 @@ async fn a_crashed_servers_log_is_neither_laid_over_a_backup_nor_thrown_away() {
     assert_eq!(desk.admin().row("ann").await.solved, 1);
 }
 
+/// Leaves the files as they are after a kill just before SQLite deletes its journal, in a start on `content`.
+/// A second name keeps the journal's bytes, and a kill keeps the log from reaching the database.
+fn kill_during_switch_to_wal(desk: &mut Desk, content: &[u8]) {
+    desk.write("judge.db", content);
+    desk.write("judge.db-journal", "");
+    std::fs::hard_link(desk.path("judge.db-journal"), desk.path("kept")).unwrap();
+    drop(desk.serve());
+    std::fs::rename(desk.path("kept"), desk.path("judge.db-journal")).unwrap();
+    for log in ["judge.db-wal", "judge.db-shm"] {
+        std::fs::remove_file(desk.path(log)).unwrap();
+    }
+    assert!(desk.path("judge.db-journal").metadata().unwrap().len() > 0, "SQLite used no journal");
+}
+
+/// A backup in which ann has solved one problem.
+async fn a_backup() -> Vec<u8> {
+    let (desk, _server) = playing().await;
+    desk.admin().submit(for_ann("1", FULL)).await.unwrap();
+    desk.run("backup copy.db").ok();
+    std::fs::read(desk.path("copy.db")).unwrap()
+}
+
+#[tokio::test]
+async fn a_kill_during_the_first_start_or_a_restore_keeps_no_later_start_from_working() {
+    let mut fresh = Desk::new();
+    kill_during_switch_to_wal(&mut fresh, &[]);
+    let _fresh = fresh.serve();
+    fresh.admin().set_up(contest()).await;
+
+    let mut restored = Desk::new();
+    kill_during_switch_to_wal(&mut restored, &a_backup().await);
+    let _restored = restored.serve();
+    assert_eq!(restored.admin().row("ann").await.solved, 1);
+    assert!(!fresh.path("judge.db-journal").exists() && !restored.path("judge.db-journal").exists());
+}
+
+#[tokio::test]
+async fn a_journal_is_never_rolled_back_into_a_file_that_it_does_not_belong_to() {
+    let backup = a_backup().await;
+    let other = Desk::new();
+    other.write("judge.db", &backup);
+    run_sql(&other, "CREATE TABLE notes (text)").await;
+    let other_backup = std::fs::read(other.path("judge.db")).unwrap();
+    other.write("judge.db", "");
+    run_sql(&other, "CREATE TABLE recipes (name)").await;
+    let foreign = std::fs::read(other.path("judge.db")).unwrap();
+
+    for first_content in [&[][..], &backup] {
+        let mut desk = Desk::new();
+        kill_during_switch_to_wal(&mut desk, first_content);
+        let read = |name| std::fs::read(desk.path(name)).unwrap();
+        let journal = read("judge.db-journal");
+        for (replacement, cause) in [
+            (&other_backup[..], "move the journal away"),
+            (&foreign, "not a sudoku-judge database"),
+            (b"a shopping list", "not a sudoku-judge database"),
+        ] {
+            desk.write("judge.db", replacement);
+            desk.run("serve --listen 127.0.0.1:0").fails(1, cause);
+            assert!(read("judge.db") == replacement && read("judge.db-journal") == journal, "{cause}");
+        }
+    }
+}
+
 #[test]
 #[ignore = "needs libfaketime"]
-fn when_the_clock_steps_back_order_holds_and_an_ended_contest_stays_ended() {
+fn the_systems_clock_is_logged_at_each_step_and_ends_a_contest_only_for_real() {
     let mut desk = Desk::new();
     let library =
         Ran::of(std::process::Command::new("faketime").args(["-m", "now", "printenv", "LD_PRELOAD"]), "")
@@ -355,7 +415,7 @@ fn when_the_clock_steps_back_order_holds_and_an_ended_contest_stays_ended() {
     };
     desk.write("offset", "+0");
     desk.write("easy.txt", EASY);
-    let server = serve(&mut desk);
+    let mut server = serve(&mut desk);
     for line in [
         "contest create c --start -1h --end +2h",
         "problem create c A --kind solve easy.txt",
@@ -367,10 +427,15 @@ fn when_the_clock_steps_back_order_holds_and_an_ended_contest_stays_ended() {
         desk.write("offset", offset);
         desk.run("submit c A easy.txt --as ann --json").json()["submission"]["practice"] == true
     };
-    assert_eq!(
-        ["+0", "-30m", "+2h", "+0"].map(|offset| is_practice_at(&desk, offset)),
-        [false, false, true, true]
-    );
+    assert_eq!(["+0", "-30m", "+1d", "+0"].map(|offset| is_practice_at(&desk, offset)), [false; 4]);
+    for step in ["back by 1", "ahead by 8", "back by 8"] {
+        server.wait_for(&format!("the clock stepped {step}"));
+    }
+    drop(server);
+    // A start has nothing to hold the clock against, so it takes the clock's word.
+    desk.write("offset", "+2h");
+    let server = serve(&mut desk);
+    assert_eq!(["+2h", "+0"].map(|offset| is_practice_at(&desk, offset)), [true; 2]);
     drop(server);
     let _server = serve(&mut desk);
     assert!(is_practice_at(&desk, "+0"));
@@ -380,7 +445,7 @@ fn when_the_clock_steps_back_order_holds_and_an_ended_contest_stays_ended() {
             .unwrap()
             .iter()
             .map(|one| one["id"].as_i64().unwrap())
-            .eq(1..=5)
+            .eq(1..=7)
     );
 }
 

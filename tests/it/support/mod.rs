@@ -5,6 +5,7 @@ pub mod binary;
 pub mod contest;
 pub mod deadline;
 pub mod http;
+pub mod proxy;
 
 pub use api::{Api, v1};
 pub use contest::*;
@@ -40,6 +41,16 @@ pub fn pathological() -> String {
         _ => 0,
     };
     format!("{:?}", (0..625).map(given).collect::<Vec<_>>())
+}
+
+/// Changes a database as another program would, whether or not a server has it open.
+pub async fn execute_sql(database: &std::path::Path, sql: &'static str) {
+    use sqlx::{ConnectOptions, Connection};
+
+    let mut connection =
+        sqlx::sqlite::SqliteConnectOptions::new().filename(database).connect().await.unwrap();
+    sqlx::query(sql).execute(&mut connection).await.unwrap();
+    connection.close().await.unwrap();
 }
 
 #[track_caller]
