@@ -117,7 +117,7 @@ const tokenFrom = (line) => admin(line).trim().split(",").pop();
     await board.click("#sign-in button");
     await board.locator("#sign-in").waitFor({ state: "hidden" });
     await board.getByText("<b>Ann</b>").first().waitFor();
-    assert.deepEqual(faults.filter((fault) => !/status of 40[14]/.test(fault)), []);
+    assert.deepEqual(faults.filter((fault) => !/status of 40[34]/.test(fault)), []);
   } finally {
     await browser.close();
   }
