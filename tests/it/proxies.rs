@@ -34,7 +34,7 @@ async fn a_proxys_password_is_no_token_and_the_token_has_a_header_beside_it() {
     assert_eq!(get("/metrics", &with_token(ADMIN_TOKEN)).await.0, 200);
     for headers in [std::slice::from_ref(&password), &with_token("unknown")] {
         let (status, page) = get("/parts/c/desk", headers).await;
-        assert!(status == 401 && page.contains("sudoku-judge-refusal"), "{page}");
+        assert!(status == 403 && page.contains("sudoku-judge-refusal: 401"), "{page}");
     }
 }
 

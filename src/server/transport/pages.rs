@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use http::{HeaderValue, Request, Response};
+use futures_util::TryFutureExt;
+use http::{HeaderValue, Request, Response, StatusCode};
 use http_body::Body as _;
 use tonic::body::Body;
 use tower::ServiceExt;
@@ -30,7 +31,8 @@ impl Pages {
         let judge = self.judge.clone();
         let handler = self.handler.clone();
         let is_read = request.method().is_safe();
-        Box::pin(async move {
+        let is_for_script = request.uri().path().starts_with("/parts/");
+        let page = async move {
             let AcceptedCall { caller, resources } = match call {
                 Ok(call) => call,
                 Err(error) => return Ok(refusal(error)),
@@ -47,20 +49,27 @@ impl Pages {
             if is_read && let Err(error) = resources.check_room_for(page_bytes) {
                 return Ok(refusal(error));
             }
-            Ok(mark_if_refusal(page).map(|body| ReplyBody::wrap(body, resources, ReplyPolicy::AlwaysSend)))
-        })
+            Ok(page.map(|body| ReplyBody::wrap(body, resources, ReplyPolicy::AlwaysSend)))
+        };
+        Box::pin(page.map_ok(move |page| if is_for_script { mark_if_refusal(page) } else { page }))
     }
 }
 
 fn refusal(error: judge::Error) -> Response<Body> {
-    mark_if_refusal(web::refusal(error).map(Body::new))
+    web::refusal(error).map(Body::new)
 }
 
-/// A proxy answers with the same statuses as the judge. This header lets a page's script tell them apart,
-/// so that a proxy's 401 does not sign a contestant out.
+/// Prepares a refusal for a page's script, which may be behind a proxy that asks for a password.
+///
+/// The script takes the status from a header that a proxy's own refusals lack, so those sign nobody out.
+/// And a 401 is sent as 403, because a browser forgets the proxy's password when it gets a 401.
 fn mark_if_refusal(mut response: Response<Body>) -> Response<Body> {
-    if !response.status().is_success() {
-        response.headers_mut().insert("sudoku-judge-refusal", HeaderValue::from_static("true"));
+    let status = response.status();
+    if !status.is_success() {
+        response.headers_mut().insert("sudoku-judge-refusal", HeaderValue::from(status.as_u16()));
+    }
+    if status == StatusCode::UNAUTHORIZED {
+        *response.status_mut() = StatusCode::FORBIDDEN;
     }
     response
 }

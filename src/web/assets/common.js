@@ -46,7 +46,8 @@ export async function call(path, token, body) {
   const url = new URL(path, location.origin);
   const response = await fetch(url, { method, headers, body: JSON.stringify(body), signal: AbortSignal.timeout(15000) });
   if (response.ok) return response;
-  if (response.headers.has("sudoku-judge-refusal")) throw new Refusal(response.status, await response.text());
+  const judgeStatus = response.headers.get("sudoku-judge-refusal");
+  if (judgeStatus) throw new Refusal(Number(judgeStatus), await response.text());
   throw proxyFailure(response.status);
 }
 
