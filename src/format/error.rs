@@ -98,15 +98,15 @@ impl ReadError {
         self
     }
 
-    /// Moves an error in a nested text, which starts at `origin`, to its place in the text round it.
-    pub(super) fn within(mut self, origin: Spot) -> Self {
-        self.0.spot = self.0.spot.within(origin);
+    /// Moves an error in a nested text to its place in the text round it.
+    pub(super) fn moved(mut self, outer_spot: impl FnOnce(Spot) -> Spot) -> Self {
+        self.0.spot = outer_spot(self.0.spot);
         self
     }
 
     /// Adds an excerpt of `line`, which is the line that the error is on.
     pub(super) fn with_excerpt_of(mut self, line: &str) -> Self {
-        self.0.excerpt = Some(excerpt(line, self.column() - 1));
+        self.0.excerpt = Some(excerpt(line, self.column().saturating_sub(1)));
         self
     }
 }

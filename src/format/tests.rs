@@ -119,11 +119,11 @@ fn a_stray_blank_line_is_harmless_unless_a_row_could_be_missing() {
     }
 }
 
-#[test]
-fn lines_arrays_and_data_sets_read() {
+/// `PUZZLE` in each layout that is not one of rows.
+fn lines_arrays_and_data_sets() -> Vec<String> {
     let zeros = PUZZLE.replace('.', "0");
     let nested = |empty| format!("[[{}]]", rows(PUZZLE, empty, ", ").trim().replace('\n', "],\n ["));
-    let texts = [
+    vec![
         format!("{PUZZLE} ED=7.2/1.2/1.2"),
         format!("12,{zeros},{FULL},3.4"),
         format!("da39a3ee5e6b4b0d3255bfef95601890afd80709 {PUZZLE} # by hand"),
@@ -162,8 +162,12 @@ fn lines_arrays_and_data_sets_read() {
             "<?xml version=\"1.0\"?><opensudoku><!-- <game data='1'/> --><game\n data=\"{zeros}\"/></opensudoku>"
         ),
         format!("[Puzzle]\n{}[State]\n{}", rows(PUZZLE, ".", ""), rows(FULL, ".", "")),
-    ];
-    for text in texts {
+    ]
+}
+
+#[test]
+fn lines_arrays_and_data_sets_read() {
+    for text in lines_arrays_and_data_sets() {
         reads(text, &[PUZZLE]);
     }
 }
@@ -246,6 +250,14 @@ fn what_is_nearly_a_board_is_an_error_and_never_a_comment() {
 fn an_error_points_at_its_spot() {
     let error = read_all(b"1 2 3 4\n3 4 \x1b 2\n2 1 4 3\n4 3 2 1", &ReadOptions::default()).unwrap_err();
     assert_eq!(error.to_string(), "line 2, column 5: `\\u{1b}` is not a cell\n  3 4 \\u{1b} 2\n      ^");
+}
+
+#[test]
+fn an_error_in_a_members_value_points_into_that_value() {
+    refuses("{\"puzzle\":\n[]}", "line 2, column 1: no board found");
+    refuses("{\"puzzle\": []}", "line 1, column 12: no board found");
+    refuses("{\"data\":\n{\"puzzle\":\n[]}}", "line 3, column 1: no board found");
+    refuses("{\"puzzle\":\n[1,2,3,4]}", "line 2, column 2: 1 rows of 4 cells");
 }
 
 #[test]
@@ -385,6 +397,16 @@ proptest! {
         bytes.splice(at..=at, insert.bytes());
         if let Err(error) = read_all(&bytes, &ReadOptions::default()) {
             prop_assert!(error.line() <= bytes.split(|&byte| byte == b'\n').count());
+        }
+    }
+
+    #[test]
+    fn an_error_in_a_nested_text_has_a_real_place(text in prop::sample::select(lines_arrays_and_data_sets()), at: prop::sample::Index, cut in 0..200_usize, insert in "[,:\n\n \\[\\]{}\"]{0,4}") {
+        let mut bytes = text.replace(": ", ":\n").into_bytes();
+        let at = at.index(bytes.len());
+        bytes.splice(at..bytes.len().min(at + cut), insert.bytes());
+        if let Err(error) = read_all(&bytes, &ReadOptions::default()) {
+            prop_assert!(error.line() >= 1 && error.column() >= 1, "{}", error);
         }
     }
 }

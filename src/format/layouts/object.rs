@@ -56,20 +56,26 @@ pub(super) fn read(
 
     // Inside brackets, any value is an array, whether it is a string, a list or another object.
     let array = format!("[{}]", choice.value);
-    let array_origin = spot_before(choice.value, &json).within(origin);
+    let value_origin = spot_of(choice.value, &json).within(origin);
+    let outer_spot = |spot| without_added_bracket(spot).within(value_origin);
     let mut boards = (nested.read_array)(array.as_bytes(), &choice.options.nested(origin)?)
-        .map_err(|error| error.within(array_origin))?;
+        .map_err(|error| error.moved(outer_spot))?;
     for found in &mut boards {
-        found.spot = found.spot.within(array_origin);
+        found.spot = outer_spot(found.spot);
     }
     Ok(Object { boards, end: gathered.end })
 }
 
-/// The spot one column before `value`, a slice of `json`. That is where the added bracket would stand.
-fn spot_before(value: &str, json: &str) -> Spot {
+/// The spot at which `value`, a slice of `json`, starts.
+fn spot_of(value: &str, json: &str) -> Spot {
     let before = &json[..value.as_ptr().addr() - json.as_ptr().addr()];
     let line_start = before.rfind('\n').map_or(0, |line_end| line_end + 1);
-    Spot { line: before.matches('\n').count() + 1, column: before.len() - line_start }
+    Spot { line: before.matches('\n').count() + 1, column: before.len() - line_start + 1 }
+}
+
+/// Converts a spot in `[value]` to one in `value`. The bracket is in no text, so it maps to the value's start.
+fn without_added_bracket(spot: Spot) -> Spot {
+    if spot.line == 1 { Spot { column: spot.column.saturating_sub(1).max(1), ..spot } } else { spot }
 }
 
 /// The text of an object, from brace to brace.
