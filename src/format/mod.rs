@@ -13,8 +13,10 @@
 
 mod error;
 mod layouts;
+mod notation;
 mod options;
 mod reader;
+mod style;
 #[cfg(test)]
 mod tests;
 mod text;
@@ -22,9 +24,12 @@ mod writer;
 
 pub(crate) use error::escape;
 pub use error::{ReadError, Setting};
+pub(crate) use notation::{Notation, Spelling};
+pub(crate) use options::ExpectedBoard;
 pub use options::{Column, ReadOptions, Symbols, UnknownSymbols};
 pub(crate) use reader::read_single;
 pub use reader::{Reader, read_all, read_one};
+pub(crate) use style::Style;
 pub(crate) use text::{decode::decode_text, fold::fold};
 pub use writer::{Layout, write_board};
-pub(crate) use writer::{draw_marked, push_line};
+pub(crate) use writer::{draw_marked, push_line, write_drawing, write_line, write_rows};

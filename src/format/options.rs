@@ -1,6 +1,6 @@
 //! What a caller can tell the reader about a text.
 
-use std::{convert::Infallible, fmt, num::NonZeroUsize, str::FromStr};
+use std::{convert::Infallible, fmt, num::NonZeroUsize, str::FromStr, sync::Arc};
 
 use super::error::{ReadError, Spot, escape};
 use crate::{limits::MAX_NESTING_DEPTH, sudoku::Shape};
@@ -13,6 +13,8 @@ pub struct ReadOptions {
     pub(crate) symbols: Option<Symbols>,
     pub(crate) column: Option<Column>,
     pub(super) purpose: Purpose,
+    /// It is set if the text answers several tests, which may differ in shape and symbols.
+    expected: Option<ExpectedBoards>,
     /// How many fields, strings or objects the text is inside.
     depth: usize,
 }
@@ -21,11 +23,29 @@ pub struct ReadOptions {
 pub(super) enum Purpose {
     #[default]
     Puzzles,
+    /// A puzzle is read as usual, and the spot of each cell is noted. That takes too much memory to do always.
+    CellSpots,
     /// An answer takes the stated shape whatever is drawn, and may not have a second board beside it.
     Answer {
-        /// The symbols of the test. They are used where the answer's own are ambiguous.
-        symbols: Symbols,
+        /// The symbols of the test. Without them, the answer's own are inferred as a puzzle's are.
+        symbols: Option<Symbols>,
     },
+}
+
+/// What a test expects of a board that answers it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct ExpectedBoard {
+    pub shape: Shape,
+    pub symbols: Symbols,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+struct ExpectedBoards {
+    boards: Arc<[ExpectedBoard]>,
+    /// Whether any of them is in letters.
+    has_letters: bool,
+    /// The index of the first board that the options have not been set for yet.
+    next: usize,
 }
 
 impl ReadOptions {
@@ -66,7 +86,51 @@ impl ReadOptions {
 
     /// The options for reading the answer to a test that has this shape and these symbols.
     pub(crate) fn answer_to(shape: Shape, symbols: Symbols) -> Self {
-        Self { shape: Some(shape), purpose: Purpose::Answer { symbols }, ..Self::default() }
+        Self { purpose: Purpose::Answer { symbols: Some(symbols) }, ..Self::answer_in_own_symbols(shape) }
+    }
+
+    /// The options for reading an answer that has to show its symbols by itself.
+    pub(crate) fn answer_in_own_symbols(shape: Shape) -> Self {
+        Self { shape: Some(shape), purpose: Purpose::Answer { symbols: None }, ..Self::default() }
+    }
+
+    /// The options for reading a text that holds these boards in order.
+    pub(crate) fn answers_to(boards: &[ExpectedBoard]) -> Self {
+        let has_letters = boards.iter().any(|board| board.symbols == Symbols::Letters);
+        let expected = ExpectedBoards { boards: boards.into(), has_letters, next: 0 };
+        let mut options = Self { expected: Some(expected), ..Self::default() };
+        options.expect_next_board();
+        options
+    }
+
+    /// Takes the shape and the symbols of the next board that is expected, if there is one.
+    pub(super) fn expect_next_board(&mut self) {
+        if let Some(expected) = &mut self.expected
+            && let Some(board) = expected.boards.get(expected.next)
+        {
+            self.shape = Some(board.shape);
+            self.purpose = Purpose::Answer { symbols: Some(board.symbols) };
+            expected.next += 1;
+        }
+    }
+
+    pub(super) fn noting_cell_spots(self) -> Self {
+        Self { purpose: Purpose::CellSpots, ..self }
+    }
+
+    /// The symbols that are stated, or else those of the test that the text answers.
+    #[inline]
+    pub(super) fn known_symbols(&self) -> Option<Symbols> {
+        match self.purpose {
+            Purpose::Answer { symbols } => self.symbols.or(symbols),
+            Purpose::Puzzles | Purpose::CellSpots => self.symbols,
+        }
+    }
+
+    /// Whether a board of the text is known to be in letters, or answers a test that is.
+    pub(super) fn expects_letters(&self) -> bool {
+        self.known_symbols() == Some(Symbols::Letters)
+            || self.expected.as_ref().is_some_and(|expected| expected.has_letters)
     }
 
     pub(super) fn stated_side(&self) -> Option<usize> {
@@ -78,12 +142,14 @@ impl ReadOptions {
     pub(super) fn allows_plain_lines(&self) -> bool {
         matches!(self.side, None | Some(9))
             && matches!(self.shape, None | Some(Shape::CLASSIC))
-            && matches!(self.symbols, None | Some(Symbols::FromOne))
+            && matches!(self.known_symbols(), None | Some(Symbols::FromOne))
             && self.column.is_none()
+            && self.expected.is_none()
+            && self.purpose != Purpose::CellSpots
     }
 
     pub(super) fn is_answer(&self) -> bool {
-        self.purpose != Purpose::Puzzles
+        matches!(self.purpose, Purpose::Answer { .. })
     }
 
     /// The options for the text inside the chosen column, where there is no column left to choose.

@@ -4,7 +4,7 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::{
-    sudoku::{Board, Shape},
+    sudoku::{Board, Shape, Transform},
     testing::seeded,
 };
 
@@ -347,6 +347,123 @@ fn options_for(board: &Board, layout: Layout) -> ReadOptions {
         ReadOptions::default().with_shape(board.shape())
     } else {
         ReadOptions::default()
+    }
+}
+
+fn any_notation() -> impl Strategy<Value = Notation> {
+    let symbols = prop::sample::select(vec![Symbols::FromOne, Symbols::FromZero, Symbols::Letters]);
+    let spelling = prop::sample::select(vec![Spelling::Numbers, Spelling::Characters]);
+    (symbols, spelling).prop_map(|(symbols, spelling)| Notation { symbols, spelling })
+}
+
+/// Half of them have their first row in order, where it looks like a row of labels.
+fn any_solution() -> impl Strategy<Value = Board> {
+    let small = prop::sample::select(vec![4, 6, 9, 16]).prop_map(|side| Shape::for_side(side).unwrap());
+    let shape = prop_oneof![small, prop::sample::select(Shape::all())];
+    (shape, any::<Option<u64>>()).prop_map(|(shape, seed)| {
+        let side = shape.side();
+        let shift = |row: usize| row % shape.box_rows() * shape.box_columns() + row / shape.box_rows();
+        let in_order = Board::from_fn(shape, |cell| ((shift(cell / side) + cell % side) % side + 1) as u8);
+        match seed {
+            Some(seed) => disguised(&in_order, seed),
+            None => in_order,
+        }
+    })
+}
+
+fn disguised(board: &Board, seed: u64) -> Board {
+    let mut random = fastrand::Rng::with_seed(seed);
+    Transform::draw(board.shape(), &mut |bound| random.usize(..bound)).apply(board)
+}
+
+/// `board` in each of the usual ways that a program prints one.
+fn printings(board: &Board, notation: Notation) -> Vec<String> {
+    let spaced = write_rows(board, notation) + "\n";
+    let line = write_line(board, notation.symbols);
+    let quoted_rows = each_line(&spaced, |_, row| format!("[\"{}\"],", row.replace(' ', "\", \"")));
+    vec![
+        format!("{line}\n"),
+        format!("{}\r\n", line.to_lowercase()),
+        rows(&line, ".", ""),
+        write_drawing(board, notation.symbols) + "\n",
+        spaced.replace(' ', ","),
+        each_line(&spaced, |_, row| row.split(' ').map(|cell| format!("{cell:>3}")).collect()),
+        format!("[{}]\n", quoted_rows.trim_end_matches([',', '\n'])),
+        format!("{{\"board\": \"{line}\"}}\n"),
+        format!("{{\"grid\": [{}]}}\n", quoted_rows.trim_end_matches([',', '\n'])),
+        spaced,
+    ]
+}
+
+proptest! {
+    #![proptest_config(seeded(60))]
+
+    #[test]
+    fn a_solution_reads_in_its_tests_symbols_and_in_those_that_show_themselves(solution in any_solution(), test in any_notation()) {
+        let options = ReadOptions::answer_to(solution.shape(), test.symbols);
+        for notation in [test, Notation { symbols: Symbols::FromOne, ..test }] {
+            for text in printings(&solution, notation) {
+                prop_assert_eq!(read_one(text.as_bytes(), &options), Ok(solution.clone()), "{}", text);
+            }
+        }
+    }
+
+    #[test]
+    fn a_partial_answer_reads_in_its_tests_symbols(board in any_board(), test in any_notation()) {
+        let options = ReadOptions::answer_to(board.shape(), test.symbols);
+        for text in [write_line(&board, test.symbols), write_rows(&board, test)] {
+            prop_assert_eq!(read_one(text.as_bytes(), &options), Ok(board.clone()), "{}", text);
+        }
+    }
+
+    #[test]
+    fn each_answer_of_one_text_reads_as_its_own_test_expects(answers in prop::collection::vec((any_solution(), any_notation()), 1..5), printing: prop::sample::Index) {
+        let expected: Vec<_> = answers.iter().map(|(board, test)| ExpectedBoard { shape: board.shape(), symbols: test.symbols }).collect();
+        let boards: Vec<_> = answers.iter().map(|(board, _)| board.clone()).collect();
+        let printed: Vec<_> = answers.iter().map(|(board, test)| printing.get(&printings(board, *test)).clone()).collect();
+        let lines: Vec<_> = answers.iter().map(|(board, test)| write_line(board, test.symbols)).collect();
+        for text in [printed.concat(), printed.join("\n"), format!("{{\"answers\": {lines:?}}}")] {
+            prop_assert_eq!(read_all(text.as_bytes(), &ReadOptions::answers_to(&expected)), Ok(boards.clone()), "{}", text);
+        }
+    }
+
+    #[test]
+    fn a_style_writes_another_board_as_the_same_program_would(solution in any_solution(), notation in any_notation(), seed: u64) {
+        let puzzle = Board::from_fn(solution.shape(), |cell| if cell % 7 == 3 { 0 } else { solution.cells()[cell] });
+        let options = ReadOptions::default().with_shape(puzzle.shape()).with_symbols(notation.symbols);
+        let other = disguised(&puzzle, seed);
+        for (text, other_text) in printings(&puzzle, notation).into_iter().zip(printings(&other, notation)) {
+            prop_assert_eq!(Style::of(&text, &options).map(|style| style.write(&other)), Some(other_text), "{}", text);
+        }
+    }
+}
+
+#[test]
+fn a_style_holds_nothing_of_the_board_that_it_was_learnt_from() {
+    let puzzle = Board::literal(PUZZLE);
+    let other = disguised(&puzzle, 1);
+    let options = ReadOptions::default();
+    for text in [grids(PUZZLE), lines_arrays_and_data_sets()].concat() {
+        let Some(style) = Style::of(&text, &options) else { continue };
+        let written = style.write(&other);
+        assert_eq!(read_one(written.as_bytes(), &options), Ok(other.clone()), "{written}");
+        assert_eq!(Style::of(&written, &options).map(|style| style.write(&puzzle)), Some(text));
+    }
+    let spaced = rows(PUZZLE, "0", " ");
+    for text in [
+        format!("{PUZZLE} {FULL}"),
+        format!("9,{PUZZLE}"),
+        format!("# {FULL}\n{PUZZLE}"),
+        format!("Grid 07\n{spaced}"),
+        format!("Эскарго\n{spaced}"),
+        format!("{{\"id\": 7, \"puzzle\": \"{PUZZLE}\"}}"),
+        spaced.replace('5', " 5"),
+        spaced.replacen('0', ".", 3),
+    ] {
+        assert!(
+            read_one(text.as_bytes(), &options).is_ok() && Style::of(&text, &options).is_none(),
+            "{text}"
+        );
     }
 }
 

@@ -1,5 +1,6 @@
 //! Writes boards as text that the reader reads back.
 
+use super::{notation::Notation, options::Symbols};
 use crate::sudoku::{Board, Position};
 
 /// How to write a board.
@@ -20,14 +21,29 @@ pub enum Layout {
 pub fn write_board(board: &Board, layout: Layout) -> String {
     match layout {
         Layout::Line => board.cells().iter().map(|&value| char::from(symbol(value))).collect(),
-        Layout::Rows => board.rows().map(|row| join_numbers(row, " ")).collect::<Vec<_>>().join("\n"),
+        Layout::Rows => write_rows(board, Notation::default()),
         Layout::Grid => draw_marked(board, &[]),
-        Layout::Json => format!("[{}]", join_numbers(board.cells(), ",")),
+        Layout::Json => format!("[{}]", join_cells(board.cells(), Notation::default(), ",")),
     }
 }
 
-fn join_numbers(values: &[u8], separator: &str) -> String {
-    values.iter().map(u8::to_string).collect::<Vec<_>>().join(separator)
+/// Like [`Layout::Line`], in these symbols.
+pub(crate) fn write_line(board: &Board, symbols: Symbols) -> String {
+    board.cells().iter().map(|&value| symbols.character(value)).collect()
+}
+
+/// Like [`Layout::Rows`], in this notation.
+pub(crate) fn write_rows(board: &Board, notation: Notation) -> String {
+    board.rows().map(|row| join_cells(row, notation, " ")).collect::<Vec<_>>().join("\n")
+}
+
+/// Like [`Layout::Grid`], in these symbols.
+pub(crate) fn write_drawing(board: &Board, symbols: Symbols) -> String {
+    draw(board, symbols, &[])
+}
+
+fn join_cells(values: &[u8], notation: Notation, separator: &str) -> String {
+    values.iter().map(|&value| notation.word(value)).collect::<Vec<_>>().join(separator)
 }
 
 fn symbol(value: u8) -> u8 {
@@ -49,6 +65,10 @@ pub(crate) fn push_line(board: &Board, text: &mut Vec<u8>) {
 
 /// Draws `board`, with brackets round the `marked` cells.
 pub(crate) fn draw_marked(board: &Board, marked: &[Position]) -> String {
+    draw(board, Symbols::FromOne, marked)
+}
+
+fn draw(board: &Board, symbols: Symbols, marked: &[Position]) -> String {
     let shape = board.shape();
     // With marks, every cell has room for brackets. Without them, neighbouring cells share one space.
     let cell_width = if marked.is_empty() { 2 } else { 3 };
@@ -61,7 +81,7 @@ pub(crate) fn draw_marked(board: &Board, marked: &[Position]) -> String {
         text += "\n|";
         for (column, &value) in values.iter().enumerate() {
             let position = Position::of_index(row * shape.side() + column, shape);
-            text += &draw_cell(value, position, marked);
+            text += &draw_cell(symbols.character(value), position, marked);
             if (column + 1) % shape.box_columns() == 0 {
                 text += padding_before_bar;
                 text += "|";
@@ -75,8 +95,7 @@ pub(crate) fn draw_marked(board: &Board, marked: &[Position]) -> String {
     text
 }
 
-fn draw_cell(value: u8, position: Position, marked: &[Position]) -> String {
-    let symbol = char::from(symbol(value));
+fn draw_cell(symbol: char, position: Position, marked: &[Position]) -> String {
     if marked.is_empty() {
         format!(" {symbol}")
     } else if marked.contains(&position) {

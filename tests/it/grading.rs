@@ -3,7 +3,11 @@
 use tonic::Code;
 use v1::{ProblemKind as Kind, Verdict::*};
 
-use crate::support::*;
+use crate::support::{
+    binary::Desk,
+    http::{bearer, http},
+    *,
+};
 
 #[tokio::test]
 async fn a_solve_answer_must_keep_the_givens_and_the_rules() {
@@ -189,4 +193,129 @@ async fn a_sample_shows_its_answer_and_is_not_graded() {
     assert_eq!(judge.by("ann").verdict("S", &["YES", "YES"]).await, Accepted);
     let only = v1::SubmitRequest { answers: vec![answer(0, "YES")], ..submission("S", &[]) };
     assert_eq!(judge.by("ann").submit(only).await.unwrap().verdict(), Accepted);
+}
+
+const ZERO_TO_EIGHT: &str = "0 1 2 3 4 5 6 7 8";
+const ZERO_TO_FIFTEEN: &str = "0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15";
+const HEXADECIMAL: &str = "0 1 2 3 4 5 6 7 8 9 A B C D E F";
+const ONE_TO_G: &str = "1 2 3 4 5 6 7 8 9 A B C D E F G";
+
+/// A solved board in spaced rows, whose first row is `symbols`.
+fn solution_in(symbols: &str) -> String {
+    let symbols: Vec<_> = symbols.split(' ').collect();
+    let side = symbols.len();
+    let band = side.isqrt();
+    let row = |row: usize| {
+        let cells: Vec<_> =
+            (0..side).map(|column| symbols[(row % band * band + row / band + column) % side]).collect();
+        cells.join(" ")
+    };
+    (0..side).map(row).collect::<Vec<_>>().join("\n")
+}
+
+/// That board with the last cell of each row left empty.
+fn puzzle_in(symbols: &str) -> String {
+    solution_in(symbols).lines().map(|row| format!("{} .\n", row.rsplit_once(' ').unwrap().0)).collect()
+}
+
+fn counting_from_zero(input: &str) -> v1::Test {
+    let options = v1::ReadOptions { symbols: v1::Symbols::FromZero.into(), ..Default::default() };
+    v1::Test { read_options: Some(options), ..test(input) }
+}
+
+#[tokio::test]
+async fn an_answer_is_read_in_its_tests_symbols_or_in_those_that_cannot_be_mistaken() {
+    let judge = Judge::playing(contest()).await;
+    let puzzle = puzzle_in(ZERO_TO_EIGHT);
+    let solution = solution_in(ZERO_TO_EIGHT);
+    let with_answer = v1::Test { answer: solution.clone(), ..counting_from_zero(&puzzle) };
+    judge.admin.add_problem(problem("zero", Kind::Solve), vec![with_answer]).await.unwrap();
+    judge
+        .admin
+        .add_problem(problem("letters", Kind::Solve), vec![test(&puzzle_in("A B C D"))])
+        .await
+        .unwrap();
+    judge.admin.add_problem(problem("one", Kind::Solve), vec![test(&".".repeat(256))]).await.unwrap();
+    let judge = judge.restart().await;
+    for (problem, text, verdict) in [
+        ("zero", solution.clone(), Accepted),
+        ("zero", solution.replace([' ', '\n'], ""), Accepted),
+        ("zero", solution.replace(' ', ","), Accepted),
+        ("zero", solution_in("1 2 3 4 5 6 7 8 9"), Accepted),
+        ("zero", solution_in("A B C D E F G H I"), Accepted),
+        ("zero", puzzle.clone(), Incomplete),
+        ("zero", puzzle.replace(' ', ",").replace('.', ""), Incomplete),
+        ("zero", solution_in("1 0 2 3 4 5 6 7 8"), WrongAnswer),
+        ("zero", solution.replacen('8', "9", 1), Malformed),
+        ("letters", solution_in("A B C D").replace(' ', ""), Accepted),
+        ("letters", solution_in("1 2 3 4"), Accepted),
+        ("one", solution_in(ONE_TO_G).replace('G', "0"), Incomplete),
+    ] {
+        let graded = judge.play(1, "ann", problem, &[&text]).await;
+        assert_eq!(graded.verdict(), verdict, "{}\n{text}", graded.message);
+    }
+}
+
+#[tokio::test]
+async fn the_jurys_answer_is_in_its_tests_symbols_and_is_accepted() {
+    let judge = Judge::playing(contest()).await;
+    let from_zero = [ZERO_TO_EIGHT, ZERO_TO_FIFTEEN];
+    let inferred = [HEXADECIMAL, ONE_TO_G, "A B C D", "1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16"];
+    let mut tests = from_zero.map(|symbols| counting_from_zero(&puzzle_in(symbols))).to_vec();
+    tests.extend(inferred.map(|symbols| test(&puzzle_in(symbols))));
+    judge.admin.add_problem(problem("P", Kind::Solve), tests).await.unwrap();
+    let judge = judge.restart().await;
+    let tests = judge.admin.tests("P").await.unwrap();
+    let answers: Vec<_> = tests.iter().map(|test| test.answer.as_str()).collect();
+    assert_eq!(answers, from_zero.into_iter().chain(inferred).map(solution_in).collect::<Vec<_>>());
+    assert_eq!(judge.by("ann").verdict("P", &answers).await, Accepted);
+}
+
+#[tokio::test]
+async fn the_commands_read_each_answer_in_the_symbols_and_size_of_its_own_test() {
+    let judge = Judge::playing(contest()).await;
+    let all_symbols = [ZERO_TO_FIFTEEN, ZERO_TO_EIGHT, "A B C D", HEXADECIMAL, "1 2 3 4", ONE_TO_G];
+    let mut tests = all_symbols.map(|symbols| test(&puzzle_in(symbols)));
+    for test in &mut tests[..2] {
+        *test = counting_from_zero(&test.input);
+    }
+    judge.admin.add_problem(problem("P", Kind::Solve), tests.to_vec()).await.unwrap();
+    let nine = puzzle_in(ZERO_TO_EIGHT);
+    judge.admin.add_problem(problem("Z", Kind::Solve), vec![counting_from_zero(&nine)]).await.unwrap();
+    let lists = vec![counting_from_zero(&nine.repeat(2)), test(EASY)];
+    judge.admin.add_problem(problem("E", Kind::Euler), lists).await.unwrap();
+
+    let mut desk = Desk::new();
+    desk.url = judge.url.clone();
+    let token = judge.tokens["ann"].clone();
+    let commands = move || {
+        let verdict = |arguments: &str, input: &str| {
+            desk.run_as(&token, &format!("submit c {arguments} --json"), input).json()["submission"]["verdict"].take()
+        };
+        let solution = solution_in(ZERO_TO_EIGHT);
+        desk.write("in", &nine);
+        desk.write("out", &solution);
+        assert_eq!(verdict("P", &all_symbols.map(solution_in).join("\n")), "VERDICT_ACCEPTED");
+        assert_eq!(verdict("P", &all_symbols.map(puzzle_in).concat()), "VERDICT_INCOMPLETE");
+        assert_eq!(verdict("E", &format!("{solution}\n{solution}\n{FULL}")), "VERDICT_ACCEPTED");
+        assert_eq!(verdict("E", "246 123"), "VERDICT_ACCEPTED");
+        assert_eq!(verdict("Z out", ""), "VERDICT_ACCEPTED");
+        if cfg!(unix) {
+            assert_eq!(verdict("Z --run 'cat out'", ""), "VERDICT_ACCEPTED");
+        }
+        desk.run("adapter testlib --kind solve --symbols 0-8 in out out").ok();
+    };
+    tokio::task::spawn_blocking(commands).await.unwrap();
+}
+
+#[tokio::test]
+async fn the_page_shows_a_test_in_its_own_symbols() {
+    let judge = Judge::playing(contest()).await;
+    let graded = counting_from_zero(&puzzle_in(ZERO_TO_EIGHT));
+    let sample = v1::Test { visibility: v1::TestVisibility::Sample.into(), ..graded.clone() };
+    judge.admin.add_problem(problem("P", Kind::Solve), vec![sample, graded]).await.unwrap();
+    let (_, form) = http(&judge.url, "GET /parts/c/problems/P", &bearer(&judge.tokens["ann"]), b"").await;
+    for part in ["| 0 1 2 | 3 4 5 | 6 7 . |", &solution_in(ZERO_TO_EIGHT), "data-symbols=\"012345678\""] {
+        assert!(form.contains(part), "no {part} in {form}");
+    }
 }

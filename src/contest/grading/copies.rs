@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::{
     parse::{ParsedAnswer, parse_answer},
-    personal::disguise_for,
+    personal::{disguise_for, personal_question},
 };
 use crate::{
     contest::{Answer, ParticipantId, PersonalSecret, ProblemKind, Test, TestNumber, TestSet, Work},
@@ -46,13 +46,14 @@ impl<'a> CopyFinder<'a> {
         contestant: &ParticipantId,
         answer: &Answer,
     ) -> Option<ParticipantId> {
-        let Ok(ParsedAnswer::Boards(boards)) =
-            parse_answer(ProblemKind::Solve, &test.question, &answer.content)
+        let original = test.question.boards.first()?;
+        // Reading an answer takes only the shape and the symbols, which every disguise shares.
+        let question = personal_question(&test.question, original.clone());
+        let Ok(ParsedAnswer::Boards(boards)) = parse_answer(ProblemKind::Solve, &question, &answer.content)
         else {
             return None;
         };
         let board = boards.first().filter(|board| board.is_solved())?;
-        let original = test.question.boards.first()?;
         let puzzle_of = |contestant| disguise_for(self.secret, contestant, original).apply(original);
         if board.solves(&puzzle_of(contestant)) {
             return None;

@@ -2,7 +2,7 @@
 
 use crate::{
     contest::{Content, ProblemKind, Question},
-    format::{ReadOptions, Reader, decode_text, escape, fold, read_one},
+    format::{ReadOptions, Reader, Symbols, decode_text, escape, fold, read_one},
     sudoku::{Board, Shape},
 };
 
@@ -43,6 +43,10 @@ fn shape_of(question: &Question) -> Shape {
 }
 
 fn read_options(question: &Question) -> ReadOptions {
+    // 0.1.0 did not hold an answer to the usual symbols, and a rejudge must not turn its free slips into tries.
+    if question.is_from_first_release() && question.symbols == Symbols::FromOne {
+        return ReadOptions::answer_in_own_symbols(shape_of(question));
+    }
     ReadOptions::answer_to(shape_of(question), question.symbols)
 }
 

@@ -12,8 +12,8 @@ use sha2::{Digest, Sha256};
 
 use crate::{
     contest::{AnswerKey, ParticipantId, PersonalSecret, Problem, Question, Test},
-    format::{Layout, ReadOptions, Symbols, write_board},
-    sudoku::{Board, Shape, Transform},
+    format::ReadOptions,
+    sudoku::{Board, Transform},
 };
 
 /// It depends on the puzzle and not on the test's number, so renumbering the tests changes nobody's copy.
@@ -33,7 +33,10 @@ pub(super) fn disguise_for(secret: PersonalSecret, contestant: &ParticipantId, p
     })
 }
 
-/// `test` as this contestant gets it. Samples are the same for everybody.
+/// `test` as this contestant is graded on it. Samples are the same for everybody.
+///
+/// A personal puzzle comes with no `input`, which takes long to write and which grading does not need.
+/// [`PersonalInputs`](super::PersonalInputs) writes it.
 pub(crate) fn test_for<'a>(problem: &Problem, test: &'a Test, contestant: &ParticipantId) -> Cow<'a, Test> {
     if let Some(secret) = problem.secret
         && test.is_graded()
@@ -41,11 +44,10 @@ pub(crate) fn test_for<'a>(problem: &Problem, test: &'a Test, contestant: &Parti
         && let AnswerKey::Solutions(solutions) = &test.key
     {
         let disguise = disguise_for(secret, contestant, puzzle);
-        let own_puzzle = disguise.apply(puzzle);
         return Cow::Owned(Test {
-            input: write_input(&own_puzzle),
+            input: String::new(),
             options: ReadOptions::default(),
-            question: Question { boards: vec![own_puzzle], symbols: Symbols::FromOne },
+            question: personal_question(&test.question, disguise.apply(puzzle)),
             key: AnswerKey::Solutions(solutions.iter().map(|solution| disguise.apply(solution)).collect()),
             ..*test
         });
@@ -53,16 +55,15 @@ pub(crate) fn test_for<'a>(problem: &Problem, test: &'a Test, contestant: &Parti
     Cow::Borrowed(test)
 }
 
-/// Plain rows do not show the boxes, so unusual boxes are drawn.
-fn write_input(puzzle: &Board) -> String {
-    let has_default_boxes = Shape::for_side(puzzle.shape().side()) == Ok(puzzle.shape());
-    let layout = if has_default_boxes { Layout::Rows } else { Layout::Grid };
-    write_board(puzzle, layout) + "\n"
+/// The question that asks for `puzzle` in place of `original`, in the symbols that the contestant is shown.
+pub(super) fn personal_question(original: &Question, puzzle: Board) -> Question {
+    Question { boards: vec![puzzle], symbols: original.notation().symbols, spelling: original.spelling }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::format::{Layout, write_board};
 
     #[test]
     fn the_disguise_never_changes() {

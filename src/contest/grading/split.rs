@@ -1,16 +1,16 @@
 //! Splits one text that answers all of a problem's tests into an answer for each.
 
 use crate::{
-    contest::{Content, ProblemKind},
-    format::{Layout, ReadOptions, Symbols, decode_text, read_all, write_board},
+    contest::{Content, ProblemKind, Question},
+    format::{ExpectedBoard, ReadOptions, Symbols, decode_text, read_all, write_line},
     sudoku::{Board, Shape},
 };
 
-/// `tests` holds the boards of each graded test. The text holds a word or a sum for each test, or else
+/// `tests` holds the question of each graded test. The text holds a word or a sum for each test, or else
 /// all the solved boards in order.
 pub(crate) fn split_answers(
     kind: ProblemKind,
-    tests: &[Vec<Board>],
+    tests: &[Question],
     bytes: &[u8],
 ) -> Result<Vec<Content>, String> {
     let text = decode_text(bytes).map_err(|error| error.to_string())?;
@@ -28,22 +28,23 @@ pub(crate) fn split_answers(
     Err(format!("{} answers, where the {count} graded tests need {count}", words.len(), count = tests.len()))
 }
 
-fn split_boards(tests: &[Vec<Board>], bytes: &[u8]) -> Result<Vec<Content>, String> {
-    let options = match common_shape(tests) {
-        Some(shape) => ReadOptions::answer_to(shape, Symbols::default()),
-        None => ReadOptions::default(),
-    };
-    let boards = read_all(bytes, &options).map_err(|error| error.to_string())?;
-    let needed: usize = tests.iter().map(Vec::len).sum();
+fn split_boards(tests: &[Question], bytes: &[u8]) -> Result<Vec<Content>, String> {
+    let mut expected = Vec::new();
+    for test in tests {
+        let symbols = test.symbols;
+        expected.extend(test.boards.iter().map(|puzzle| ExpectedBoard { shape: puzzle.shape(), symbols }));
+    }
+    let boards = read_all(bytes, &ReadOptions::answers_to(&expected)).map_err(|error| error.to_string())?;
+    let needed = expected.len();
     if boards.len() != needed {
         return Err(format!("{} boards, where the {} graded tests need {needed}", boards.len(), tests.len()));
     }
-    let mut lines = boards.iter().map(|board| write_board(board, Layout::Line) + "\n");
-    Ok(tests.iter().map(|puzzles| Content::Text(lines.by_ref().take(puzzles.len()).collect())).collect())
+    let mut lines = boards.iter().zip(expected).map(|(board, expected)| line_for(board, expected.symbols));
+    Ok(tests.iter().map(|test| Content::Text(lines.by_ref().take(test.boards.len()).collect())).collect())
 }
 
-fn common_shape(tests: &[Vec<Board>]) -> Option<Shape> {
-    let mut shapes = tests.iter().flatten().map(Board::shape);
-    let first = shapes.next()?;
-    shapes.all(|shape| shape == first).then_some(first)
+/// A solved board shows its own symbols, so it goes in those that a server of any release reads. Any other
+/// board is read in the symbols of its test.
+fn line_for(board: &Board, test_symbols: Symbols) -> String {
+    write_line(board, if board.is_solved() { Symbols::FromOne } else { test_symbols }) + "\n"
 }

@@ -2,7 +2,7 @@
 
 use super::{ProblemKind, Revision, TestNumber};
 use crate::{
-    format::{Layout, ReadOptions, Symbols, write_board},
+    format::{Notation, ReadOptions, Spelling, Symbols, write_rows},
     sudoku::{Board, corner_number},
 };
 
@@ -23,6 +23,23 @@ pub(crate) struct Question {
     /// One board, except in an Euler problem.
     pub boards: Vec<Board>,
     pub symbols: Symbols,
+    /// It is unset in a test that 0.1.0 stored.
+    pub spelling: Option<Spelling>,
+}
+
+impl Question {
+    /// How the judge writes the test's answer and its personal puzzles. 0.1.0 wrote them in numbers from 1,
+    /// and a test that it stored stays so, because programs in a running contest rely on it.
+    pub fn notation(&self) -> Notation {
+        match self.spelling {
+            Some(spelling) => Notation { symbols: self.symbols, spelling },
+            None => Notation::default(),
+        }
+    }
+
+    pub fn is_from_first_release(&self) -> bool {
+        self.spelling.is_none()
+    }
 }
 
 /// The judge's own answer to a test.
@@ -42,14 +59,18 @@ impl AnswerKey {
         }
     }
 
-    /// The answer as a contestant would write it.
+    /// The answer as a contestant would write it, with a board in numbers from 1.
     pub fn text(&self, kind: ProblemKind) -> String {
+        self.text_in(kind, Notation::default())
+    }
+
+    pub fn text_in(&self, kind: ProblemKind, notation: Notation) -> String {
         match self {
             Self::Word(yes) => kind.word(*yes).to_owned(),
             Self::Solutions(_) if kind == ProblemKind::Euler => {
                 self.euler_sum().unwrap_or_default().to_string()
             }
-            Self::Solutions(boards) => boards.iter().map(|board| write_board(board, Layout::Rows)).collect(),
+            Self::Solutions(boards) => boards.iter().map(|board| write_rows(board, notation)).collect(),
         }
     }
 }

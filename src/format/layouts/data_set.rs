@@ -107,8 +107,8 @@ impl DataSet {
         }
         let origin = line.spot(start);
         let options = options.within_column().nested(origin)?;
-        let found =
-            (self.nested.read_single)(field.as_bytes(), &options).map_err(|error| error.moved(|spot| spot.within(origin)))?;
+        let found = (self.nested.read_single)(field.as_bytes(), &options)
+            .map_err(|error| error.moved(|spot| spot.within(origin)))?;
         Ok(Found { spot: origin, ..found })
     }
 }

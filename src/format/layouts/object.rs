@@ -62,6 +62,9 @@ pub(super) fn read(
         .map_err(|error| error.moved(outer_spot))?;
     for found in &mut boards {
         found.spot = outer_spot(found.spot);
+        for spot in &mut found.cell_spots {
+            *spot = outer_spot(*spot);
+        }
     }
     Ok(Object { boards, end: gathered.end })
 }

@@ -209,7 +209,7 @@ fn is_whole_or_damaged_board(field: &str, board_length: usize) -> bool {
 
 /// Whether `field` looks like a solution of `puzzle`. It does not have to be a correct one.
 fn is_solution_beside(puzzle: &Found, line: &Line, field: &str, options: &ReadOptions) -> bool {
-    match read_field(line, field, &options.clone().with_symbols(puzzle.symbols)) {
+    match read_field(line, field, &options.clone().with_symbols(puzzle.notation.symbols)) {
         Ok(other) => other.board.is_full() && !puzzle.board.is_full(),
         // Nothing needs the solution, so a damaged one does no harm. With a dot, it is a second puzzle.
         Err(_) => !field.contains('.'),

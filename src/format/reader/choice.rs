@@ -138,7 +138,10 @@ impl Chooser {
             self.refuse_unused_column(line, options)?;
         }
         let cell_count = found.board.cells().len();
-        if let Some(previous) = self.last_line_board {
+        // A board that has the stated side cannot be a larger one that was cut off.
+        if let Some(previous) = self.last_line_board
+            && options.stated_side().is_none()
+        {
             previous.refuse_smaller_board_under_it(line, cell_count)?;
         }
         self.last_line_board = Some(LineBoard { line_number: line.number, cell_count });

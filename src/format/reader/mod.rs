@@ -8,7 +8,8 @@ use self::choice::{Chooser, Step};
 use super::{
     error::{ReadError, Spot},
     layouts::{BoardStream, NestedReader, array::Array, plain_line},
-    options::{ReadOptions, Symbols},
+    notation::Notation,
+    options::ReadOptions,
     text::{
         board::{Found, no_board},
         lines::LineWindow,
@@ -31,7 +32,7 @@ pub(crate) fn read_single(text: &[u8], options: &ReadOptions) -> Result<Found, R
     if options.allows_plain_lines()
         && let Some(board) = plain_line::read_whole_text(text)
     {
-        return Ok(Found { board, symbols: Symbols::FromOne, spot: Spot::START });
+        return Ok(Found { board, notation: Notation::default(), spot: Spot::START, cell_spots: Vec::new() });
     }
     let mut reader = Reader::new(text, options.clone());
     let first = reader.next_found()?.ok_or_else(|| no_board(Spot::START))?;
@@ -89,7 +90,8 @@ impl<R: Read> Iterator for Reader<R> {
 impl<R: Read> Reader<R> {
     /// Reads from `input`, which needs no buffer of its own.
     pub fn new(input: R, options: ReadOptions) -> Self {
-        Self { lines: LineWindow::new(input), options, chooser: Chooser::default(), state: State::Choosing }
+        let lines = LineWindow::new(input, options.expects_letters());
+        Self { lines, options, chooser: Chooser::default(), state: State::Choosing }
     }
 
     /// The boards, each with how it was written.
@@ -120,6 +122,7 @@ impl<R: Read> Reader<R> {
         match self.read_board() {
             Ok(Some(found)) => {
                 self.chooser.board_came();
+                self.options.expect_next_board();
                 Ok(Some(found))
             }
             Ok(None) => Ok(None),

@@ -4,7 +4,8 @@ use super::{cells::Cell, symbols};
 use crate::{
     format::{
         error::{ReadError, Setting, Spot},
-        options::{ReadOptions, Symbols},
+        notation::Notation,
+        options::{Purpose, ReadOptions},
     },
     limits::MAX_SIDE,
     sudoku::{Board, Shape},
@@ -18,8 +19,10 @@ const UNLIKELY_SIZE_WEIGHT: usize = 20;
 /// A board, with how and where it was written.
 pub(crate) struct Found {
     pub board: Board,
-    pub symbols: Symbols,
+    pub notation: Notation,
     pub(in crate::format) spot: Spot,
+    /// It is empty unless the options ask for it. The spots of a board in a nested text are not reliable.
+    pub(in crate::format) cell_spots: Vec<Spot>,
 }
 
 /// The board of `cells`, which are in reading order. `drawn` is the shape that its boxes were drawn in.
@@ -32,7 +35,12 @@ pub(crate) fn build(cells: &[Cell], drawn: Option<Shape>, options: &ReadOptions)
     };
     let values = symbols::values(cells, shape.side(), symbols)?;
     let board = Board::new(shape, &values).map_err(|error| spot.error(error.to_string()))?;
-    Ok(Found { board, symbols, spot })
+    let notation = Notation { symbols, spelling: symbols::spelling(cells, shape.side()) };
+    let cell_spots = match options.purpose {
+        Purpose::CellSpots => cells.iter().map(|cell| cell.spot).collect(),
+        Purpose::Puzzles | Purpose::Answer { .. } => Vec::new(),
+    };
+    Ok(Found { board, notation, spot, cell_spots })
 }
 
 fn choose_shape(

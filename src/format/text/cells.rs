@@ -4,7 +4,10 @@ use super::{
     line::Line,
     marks::{LETTER_X, Mark},
 };
-use crate::format::error::{ReadError, Spot};
+use crate::format::{
+    error::{ReadError, Spot},
+    options::{ReadOptions, Symbols},
+};
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Cell {
@@ -38,10 +41,16 @@ impl Cell {
 }
 
 /// Whether the empty ones among `cells` are written with a mark, and not left blank.
-pub(crate) fn empty_cells_are_marked<'a>(cells: impl Iterator<Item = &'a Cell> + Clone) -> bool {
+pub(crate) fn empty_cells_are_marked<'a>(
+    cells: impl Iterator<Item = &'a Cell> + Clone,
+    options: &ReadOptions,
+) -> bool {
     let marks = || cells.clone().map(|cell| cell.mark);
     if marks().any(|mark| mark == Mark::Empty) {
         return true;
+    }
+    if options.known_symbols() == Some(Symbols::FromZero) {
+        return false;
     }
     // Beside letters, a 0 may be a value.
     marks().any(|mark| mark == Mark::Number(0)) && !marks().any(|mark| matches!(mark, Mark::Letter(_)))

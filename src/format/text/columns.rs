@@ -10,7 +10,7 @@ use crate::{
 };
 
 /// What the puzzle's column is usually called, with the best name first. A name may also end in an `s`.
-const PUZZLE_NAMES: [&str; 11] = [
+pub(crate) const PUZZLE_NAMES: [&str; 11] = [
     "puzzle", "quiz", "quizze", "givens", "question", "board", "grid", "sudoku", "input", "problem",
     "mission",
 ];
@@ -43,6 +43,8 @@ pub(crate) fn choose(
         return Ok(only);
     }
     match with_board[..] {
+        // Rows of letters look like words, but an answer's only member can be nothing else than its board.
+        [] if options.is_answer() && names.len() == 1 => Ok(0),
         [] => Err(error("no board")),
         [only] => Ok(only),
         _ => Err(error("more than one board")),
@@ -84,5 +86,7 @@ fn is_separated_cells(text: &str) -> bool {
     }
     let cell_characters = text.bytes().filter(|byte| byte.is_ascii_digit() || b"._".contains(byte)).count();
     let mut letter_runs = text.split(|c: char| !c.is_ascii_alphabetic());
-    cell_characters >= MIN_SIDE * MIN_SIDE && letter_runs.all(|run| run.len() <= 1 || is_empty_word(run))
+    let lone_letters = letter_runs.clone().filter(|run| run.len() == 1).count();
+    cell_characters + lone_letters >= MIN_SIDE * MIN_SIDE
+        && letter_runs.all(|run| run.len() <= 1 || is_empty_word(run))
 }

@@ -85,7 +85,22 @@ fn is_row(text: &str) -> bool {
     if !is_wide_enough || is_only_punctuation || words(text).any(is_date) {
         return false;
     }
-    words(text).all(|word| is_cell_like(word) || is_empty_word(word)) || is_row_of_letters(text, characters)
+    words(text).all(|word| is_cell_like(word) || is_empty_word(word))
+        || (characters >= min_cells_in_row_of_letters(text) && is_row_of_letters(text, characters))
+}
+
+fn min_cells_in_row_of_letters(text: &str) -> usize {
+    let has_other_marks = text.bytes().any(|byte| byte.is_ascii_digit() || is_empty_mark(byte));
+    if has_other_marks { MIN_SIDE } else { MIN_CELLS_IN_ROW_OF_LETTERS }
+}
+
+/// Whether `text` is a full row of a small board of letters, which by itself would be taken for a word.
+pub(super) fn is_short_row_of_letters(text: &str) -> bool {
+    let text = before_comment(text);
+    let characters = word_characters(text);
+    (MIN_SIDE..MIN_CELLS_IN_ROW_OF_LETTERS).contains(&characters)
+        && words(text).all(|word| word.bytes().all(|byte| byte.is_ascii_alphabetic()))
+        && is_row_of_letters(text, characters)
 }
 
 /// Whether the bars or delimiters alone make `text` a row, even if all its cells are blank.
@@ -99,11 +114,8 @@ fn is_row_of_letters(text: &str, cell_count: usize) -> bool {
     let letters = || text.bytes().filter(u8::is_ascii_alphabetic);
     let is_in_one_case = letters().all(|letter| letter.is_ascii_lowercase())
         || letters().all(|letter| letter.is_ascii_uppercase());
-    let has_other_marks = text.bytes().any(|byte| byte.is_ascii_digit() || is_empty_mark(byte));
-    let min_cells = if has_other_marks { MIN_SIDE } else { MIN_CELLS_IN_ROW_OF_LETTERS };
     let first_word_length = words(text).next().map_or(0, str::len);
     is_in_one_case
-        && cell_count >= min_cells
         && !text.contains(char::from(FOREIGN))
         && words(text).all(|word| word.len() == first_word_length)
         && letters().all(|letter| usize::from(letter.to_ascii_lowercase() - b'a') < cell_count)

@@ -2,7 +2,11 @@
 
 use std::io::Read;
 
-use super::{decode::LineDecoder, line::Line};
+use super::{
+    decode::LineDecoder,
+    line::Line,
+    line_kind::{LineKind, is_short_row_of_letters},
+};
 use crate::{
     format::error::{ReadError, Spot},
     limits::MAX_LINE_BYTES,
@@ -21,13 +25,22 @@ pub(crate) struct LineWindow<R: ?Sized> {
     /// The index in `held` of the next line to be read.
     cursor: usize,
     last_number: usize,
+    /// If so, a short word such as `BADC` is a row and not prose.
+    expects_letters: bool,
     // The conversion to `Lines` needs this to be the last field.
     decoder: LineDecoder<R>,
 }
 
 impl<R: Read> LineWindow<R> {
-    pub fn new(input: R) -> Self {
-        Self { held: Vec::new(), held_bytes: 0, cursor: 0, last_number: 0, decoder: LineDecoder::new(input) }
+    pub fn new(input: R, expects_letters: bool) -> Self {
+        Self {
+            held: Vec::new(),
+            held_bytes: 0,
+            cursor: 0,
+            last_number: 0,
+            expects_letters,
+            decoder: LineDecoder::new(input),
+        }
     }
 }
 
@@ -41,7 +54,11 @@ impl<R: Read + ?Sized> LineWindow<R> {
             };
             self.last_number += 1;
             self.held_bytes += text.len();
-            self.held.push(Line::new(self.last_number, text));
+            let mut line = Line::new(self.last_number, text);
+            if self.expects_letters && line.kind == LineKind::Other && is_short_row_of_letters(&line.text) {
+                line.kind = LineKind::Row;
+            }
+            self.held.push(line);
         }
         Ok(self.held.get(self.cursor + offset))
     }

@@ -5,8 +5,9 @@ use super::{
     marks::{LETTER_O, LETTER_X, Mark},
 };
 use crate::format::{
-    error::{ReadError, Setting},
-    options::{Purpose, ReadOptions, Symbols},
+    error::{ReadError, Setting, Spot},
+    notation::Spelling,
+    options::{ReadOptions, Symbols},
 };
 
 /// Fewer numbers than this that look like lists of candidates are taken for typing errors.
@@ -15,30 +16,55 @@ const MIN_CELLS_WITH_PENCIL_MARKS: usize = 3;
 /// Infers the symbols from which marks occur, and never from whether the board would keep the rules.
 pub(super) fn infer(cells: &[Cell], side: usize, options: &ReadOptions) -> Result<Symbols, ReadError> {
     let marks = || cells.iter().map(|cell| cell.mark);
+    let test_symbols = options.known_symbols();
     let has_positive_number = marks().any(|mark| matches!(mark, Mark::Number(1..)));
     // After the digits 1 to 9, a board needs only this many letters.
     let letters_after_digits = side.saturating_sub(9);
-    if !has_positive_number && has_letter_from(cells, letters_after_digits) {
+    let is_in_letters =
+        test_symbols == Some(Symbols::Letters) || has_letter_from(cells, letters_after_digits);
+    if !has_positive_number && is_in_letters {
         return Ok(Symbols::Letters);
     }
 
-    if side <= 9 || marks().any(|mark| is_largest_value_from_one(mark, side)) {
+    let has_largest_value = || marks().any(|mark| is_largest_value_from_one(mark, side));
+    let zero = || cells.iter().find(|cell| cell.mark == Mark::Number(0));
+    match test_symbols {
+        Some(Symbols::FromOne) => return Ok(Symbols::FromOne),
+        // A solution that counts from 1 has the largest value and no 0, so it cannot be mistaken.
+        Some(Symbols::FromZero) if has_largest_value() && zero().is_none() => return Ok(Symbols::FromOne),
+        Some(Symbols::FromZero) => return Ok(Symbols::FromZero),
+        Some(Symbols::Letters) | None => {}
+    }
+    if side <= 9 || has_largest_value() {
         return Ok(Symbols::FromOne);
     }
-    let Some(zero) = cells.iter().find(|cell| cell.mark == Mark::Number(0)) else {
-        return Ok(Symbols::FromOne);
-    };
+    let Some(zero) = zero() else { return Ok(Symbols::FromOne) };
 
     let looks_hexadecimal = side == 16 && has_letter_from(cells, 0);
     let has_other_empty_cells =
         marks().any(|mark| matches!(mark, Mark::Blank | Mark::Empty | Mark::Letter(LETTER_X)));
-    let test_counts_from_zero = options.purpose == Purpose::Answer { symbols: Symbols::FromZero };
-    if (looks_hexadecimal && has_other_empty_cells) || test_counts_from_zero {
+    if looks_hexadecimal && has_other_empty_cells {
         Ok(Symbols::FromZero)
     } else if !looks_hexadecimal && !has_other_empty_cells {
         Ok(Symbols::FromOne)
     } else {
         Err(zero.spot.error("ambiguous: 0 could be a value or an empty cell").settled_by(Setting::Symbols))
+    }
+}
+
+/// How `cells` write the values past 9, or would have to if they had any.
+pub(super) fn spelling(cells: &[Cell], side: usize) -> Spelling {
+    if side <= 9 {
+        return Spelling::Numbers;
+    }
+    // A number of two digits would not fit where the cells have nothing between them.
+    let touch = |[left, right]: &[Cell; 2]| {
+        !left.is_blank() && right.spot == Spot { column: left.spot.column + 1, ..left.spot }
+    };
+    if has_letter_from(cells, 0) || cells.array_windows().any(touch) {
+        Spelling::Characters
+    } else {
+        Spelling::Numbers
     }
 }
 
@@ -102,7 +128,10 @@ fn why_no_value(mark: Mark, board: &[Cell], side: usize, symbols: Symbols) -> St
         Mark::Letter(letter) => {
             format!("the letter {} is no value of a {side}x{side} board", char::from(b'A' + letter))
         }
-        Mark::Number(number) if symbols != Symbols::Letters => {
+        Mark::Number(number) if symbols == Symbols::FromZero => {
+            format!("{number} is too large for a {side}x{side} board that counts from 0")
+        }
+        Mark::Number(number) if symbols == Symbols::FromOne => {
             format!("{number} is too large for a {side}x{side} board")
         }
         _ => "a digit in a board of letters".to_owned(),

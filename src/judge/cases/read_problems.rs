@@ -6,10 +6,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     contest::{
-        ParticipantId, Party, Problem, ProblemSlot, Revision, Test, TestNumber, TestVisibility,
-        may_read_answer, may_read_input, test_for,
+        Party, PersonalInputs, Problem, ProblemSlot, Revision, Test, TestNumber, TestVisibility,
+        may_read_answer, may_read_input,
     },
-    format::ReadOptions,
+    format::{ReadOptions, Symbols},
     judge::{Caller, Error, Judge, Page, PageRequest, Result, paging::Cursor, state::ContestState},
     limits::MAX_PAGE_BYTES,
     sudoku::Board,
@@ -38,24 +38,28 @@ pub(crate) struct TestView {
     pub input: String,
     pub options: ReadOptions,
     pub boards: Vec<Board>,
+    /// The symbols that its answers are read in.
+    pub symbols: Symbols,
     pub answer: Option<String>,
     pub visibility: TestVisibility,
     pub group: String,
 }
 
 impl TestView {
-    fn new(problem: &Problem, test: &Test, contestant: Option<&ParticipantId>, reader: Party) -> Self {
-        let test = match contestant {
-            Some(contestant) => test_for(problem, test, contestant).into_owned(),
+    fn new(problem: &Problem, test: &Test, personal: Option<&PersonalInputs>, reader: Party) -> Self {
+        let test = match personal {
+            Some(personal) => personal.show(test),
             None => test.clone(),
         };
+        let answer = || test.key.text_in(problem.settings.kind, test.question.notation());
         Self {
             number: test.number,
-            answer: may_read_answer(reader, &test).then(|| test.key.text(problem.settings.kind)),
+            answer: may_read_answer(reader, &test).then(answer),
             group: problem.tests.group_of(&test).map(|group| group.name.clone()).unwrap_or_default(),
             input: test.input,
             options: test.options,
             boards: test.question.boards,
+            symbols: test.question.symbols,
             visibility: test.visibility,
         }
     }
@@ -133,8 +137,12 @@ impl Judge {
             |test| TestPlace { revision, number: test.number },
             |test| max_reply_bytes(test),
         );
-        let contestant = contestant.as_ref().map(|contestant| &contestant.id);
-        Ok(TestPage { revision, tests: tests.map(|test| TestView::new(&problem, test, contestant, reader)) })
+        let personal =
+            contestant.as_ref().and_then(|contestant| PersonalInputs::new(&problem, &contestant.id));
+        Ok(TestPage {
+            revision,
+            tests: tests.map(|test| TestView::new(&problem, test, personal.as_ref(), reader)),
+        })
     }
 }
 

@@ -12,7 +12,7 @@ use axum::{
 use super::{all_pages, fingerprint, require_contestant};
 use crate::{
     contest::{Problem, ProblemKind, TestVisibility},
-    format::{Layout, write_board},
+    format::{Layout, Notation, ReadOptions, Spelling, read_one, write_board, write_drawing, write_rows},
     judge::{Caller, Error, Judge, ProblemView, Result, TestView},
     sudoku::Board,
     web::render,
@@ -36,11 +36,25 @@ impl ProblemForm {
         write_board(board, Layout::Line)
     }
 
+    /// The character that the grid shows for each value, in order.
+    fn symbols(&self, test: &TestView, puzzle: &Board) -> String {
+        (1..=puzzle.shape().side() as u8).map(|value| test.symbols.character(value)).collect()
+    }
+
     fn input_text(&self, test: &TestView) -> String {
         match &test.boards[..] {
-            [board] => write_board(board, Layout::Grid),
+            [board] => write_drawing(board, test.symbols),
             _ => test.input.clone(),
         }
+    }
+
+    /// A solution is shown in the characters that its puzzle is drawn with, however the API spells it.
+    fn answer_text(&self, test: &TestView) -> String {
+        let answer = test.answer.clone().unwrap_or_default();
+        let Some(puzzle) = self.puzzle(test) else { return answer };
+        let notation = Notation { symbols: test.symbols, spelling: Spelling::Characters };
+        read_one(answer.as_bytes(), &ReadOptions::answer_to(puzzle.shape(), test.symbols))
+            .map_or(answer, |solution| write_rows(&solution, notation))
     }
 
     /// The script keeps a draft under this, so that the draft survives a renumbering of the tests.

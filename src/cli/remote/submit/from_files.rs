@@ -2,14 +2,15 @@
 
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use crate::{
     cli::terminal::{
         failure::{bad_file, bad_input},
         input::{STANDARD_INPUT, read_bytes},
     },
-    contest::{Answer, ProblemKind, TestNumber, split_answers},
+    contest::{Answer, ProblemKind, Question, TestNumber, split_answers},
+    format::{ReadOptions, Reader},
     limits::MAX_REQUEST_BYTES,
     sudoku::Board,
     wire::{decode_enum, v1},
@@ -72,9 +73,9 @@ fn parse_numbered(argument: &str) -> Option<AnswerFile<'_>> {
 /// Reads one file that holds the answers to all the tests, in their order.
 fn split_among_tests(path: &Path, problem: &v1::Problem, tests: &[v1::Test]) -> Result<Vec<v1::Answer>> {
     let kind = decode_enum("kind", problem.kind)?.unwrap_or(ProblemKind::Solve);
-    let boards_by_test = tests.iter().map(boards_of).collect::<Result<Vec<_>>>()?;
+    let questions = tests.iter().map(question_of).collect::<Result<Vec<_>>>()?;
     let bytes = read_bytes(path, MAX_REQUEST_BYTES)?;
-    let contents = split_answers(kind, &boards_by_test, &bytes).map_err(|fault| bad_file(path, fault))?;
+    let contents = split_answers(kind, &questions, &bytes).map_err(|fault| bad_file(path, fault))?;
     let mut answers = Vec::new();
     for (test, content) in tests.iter().zip(contents) {
         answers.push(Answer { test: TestNumber(test.number), content, run: None }.into());
@@ -82,6 +83,15 @@ fn split_among_tests(path: &Path, problem: &v1::Problem, tests: &[v1::Test]) -> 
     Ok(answers)
 }
 
-fn boards_of(test: &v1::Test) -> Result<Vec<Board>> {
-    test.boards.iter().map(|board| Ok(board.read()?)).collect()
+/// A test states its symbols only if the jury did, so they are found as the server found them: in its input.
+fn question_of(test: &v1::Test) -> Result<Question> {
+    let boards = test.boards.iter().map(v1::Board::read).collect::<Result<Vec<_>, _>>()?;
+    let stated = test.read_options.clone().unwrap_or_default();
+    let symbols = decode_enum("symbols", stated.symbols)?;
+    let options = ReadOptions::stated(None, boards.first().map(Board::shape), symbols, Some(&stated.column));
+    let first = Reader::new(test.input.as_bytes(), options).found().next().transpose();
+    let first =
+        first.with_context(|| format!("cannot read test {}; give a file for each test", test.number))?;
+    let notation = first.map(|found| found.notation).unwrap_or_default();
+    Ok(Question { boards, symbols: notation.symbols, spelling: Some(notation.spelling) })
 }

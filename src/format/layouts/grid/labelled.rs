@@ -7,7 +7,7 @@ use super::{
 use crate::{
     format::{
         error::ReadError,
-        options::ReadOptions,
+        options::{ReadOptions, Symbols},
         text::{
             labels::{is_column_labels, sequence_length},
             words::{DELIMITERS, is_bar, words},
@@ -39,10 +39,13 @@ fn read_under_header(strips: &[Strip], options: &ReadOptions) -> Result<Option<G
     // In `0,1,2,...,9`, the 0 stands over the row labels and labels no column.
     let has_corner = header.first_word() == Some("0") && header_word_count == row_label_count + 1;
     let side = if has_corner { header_word_count - 1 } else { header_word_count };
+    if options.stated_side().is_some_and(|stated| stated != side) {
+        return Ok(None);
+    }
 
     let grid = if row_label_count == side {
         unlabelled::read(&without_row_labels(body, side), options)?
-    } else if cannot_be_first_row(header, body, side) {
+    } else if cannot_be_first_row(header, body, side, options) {
         unlabelled::read(body, options)?
     } else {
         return Ok(None);
@@ -99,7 +102,7 @@ fn repeats_its_label(strip: &Strip) -> bool {
 
 /// A board's first row may well be `1 2 3 ...`. So `header` counts as labels only if it is written unlike
 /// the rows of `body`, or is the one row too many of a table.
-fn cannot_be_first_row(header: &Strip, body: &[Strip], side: usize) -> bool {
+fn cannot_be_first_row(header: &Strip, body: &[Strip], side: usize, options: &ReadOptions) -> bool {
     let rows = first_drawing(body);
     let Some(first_row) = rows.first() else { return false };
     let is_table = header.has_bars() || header.text.contains(DELIMITERS);
@@ -109,17 +112,23 @@ fn cannot_be_first_row(header: &Strip, body: &[Strip], side: usize) -> bool {
     let has_empty_cells = |row: &RowStrip| {
         words(row.strip.text).filter(|word| word.starts_with(is_positive_digit)).count() < side
     };
+    // In a text of several answers, the rows that follow a whole board may be in other symbols.
+    let rows_of_board = if options.is_answer() { &rows[..rows.len().min(side - 1)] } else { &rows[..] };
+    let further_rows = rows.iter().skip(side - 1).take_while(|row| words(row.strip.text).count() == side);
+    // Where 0 or A is the first value, `0 1 2 ...` or `A B C ...` may be a row that a board cannot do without.
+    let is_needed_as_a_row = matches!(options.known_symbols(), Some(Symbols::FromZero | Symbols::Letters))
+        && rows.len() >= side - 1
+        && further_rows.count().is_multiple_of(side);
 
     let stands_outside_the_bars = first_row.strip.has_bars() && !header.has_bars();
     let counts_columns_from_zero = is_table && side <= 9 && header.first_word() == Some("0");
     let is_underlined_over_a_puzzle = is_underlined && side <= 9 && rows.iter().any(has_empty_cells);
     let is_letters_over_digits =
-        !has_digit && rows.iter().any(|row| row.strip.text.contains(is_positive_digit));
+        !has_digit && rows_of_board.iter().any(|row| row.strip.text.contains(is_positive_digit));
     let is_names_such_as_c1 = header.has_letter() && words(header.text).all(|word| word.len() > 1);
     let is_one_row_too_many = rows.len() == side && !body[0].is_blank() && (is_table || body[0].is_rule());
     stands_outside_the_bars
-        || counts_columns_from_zero
-        || is_underlined_over_a_puzzle
+        || ((counts_columns_from_zero || is_underlined_over_a_puzzle) && !is_needed_as_a_row)
         || is_letters_over_digits
         || is_names_such_as_c1
         || is_one_row_too_many

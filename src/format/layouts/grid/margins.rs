@@ -26,7 +26,7 @@ const MAX_MARGIN_COLUMNS_OF_SMALL_BOARD: usize = 3;
 pub(super) fn remove(rows: Vec<Row>, strips: &[Strip], options: &ReadOptions) -> Result<Vec<Row>, ReadError> {
     let width = rows.iter().map(Row::width).max().unwrap_or(0);
     let first_rows = rows.iter().filter(|row| !row.is_blank()).take(width.min(MAX_ROWS_SEARCHED_FOR_MARKS));
-    if empty_cells_are_marked(first_rows.flat_map(|row| &row.cells)) {
+    if empty_cells_are_marked(first_rows.flat_map(|row| &row.cells), options) {
         trim_blank_cells(&rows)
     } else {
         find_only_square(rows, strips, options)

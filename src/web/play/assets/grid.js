@@ -1,6 +1,7 @@
 // A puzzle that is filled in by keyboard or by touch.
 
-const SYMBOLS = "123456789ABCDEFGHIJKLMNOP";
+// The puzzle, the drafts and the judge's marks use these, so that a draft survives a change of the test's symbols.
+const USUAL_SYMBOLS = "123456789ABCDEFGHIJKLMNOP";
 
 export class Grid {
   /** @param {HTMLElement} holder @param {() => void} changed */
@@ -9,6 +10,8 @@ export class Grid {
     const boxColumns = Number(holder.dataset.columns);
     const side = boxRows * boxColumns;
     this.side = side;
+    /** The test's own symbols, which are shown, typed and sent. */
+    this.symbols = holder.dataset.symbols ?? "";
     const squares = document.createElement("div");
     squares.className = "grid";
     const pad = document.createElement("div");
@@ -20,7 +23,7 @@ export class Grid {
     this.cells = [...(holder.dataset.cells ?? "")].map((given, index) => {
       const row = Math.floor(index / side);
       const column = index % side;
-      const cell = button(squares, given === "." ? "" : given, () => this.select(index));
+      const cell = button(squares, this.shown(given), () => this.select(index));
       cell.tabIndex = index ? -1 : 0;
       cell.title = `row ${row + 1}, column ${column + 1}`;
       cell.classList.toggle("given", given !== ".");
@@ -28,7 +31,7 @@ export class Grid {
       cell.classList.toggle("box-top", row % boxRows === 0);
       return cell;
     });
-    for (const symbol of SYMBOLS.slice(0, side)) button(pad, symbol, () => this.enter(symbol));
+    for (const symbol of this.symbols) button(pad, symbol, () => this.enter(symbol));
     button(pad, "Erase", () => this.enter(""));
     squares.addEventListener("keydown", (event) => this.press(event));
   }
@@ -58,21 +61,31 @@ export class Grid {
     const key = event.key.toUpperCase();
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     if (step) this.select(this.selected + step);
-    else if (key.length === 1 && SYMBOLS.slice(0, this.side).includes(key)) this.enter(key);
+    else if (key.length === 1 && this.symbols.includes(key)) this.enter(key);
     else if (["BACKSPACE", "DELETE", "0", ".", " "].includes(key)) this.enter("");
     else return;
     event.preventDefault();
   }
 
-  /** The board as one line. @returns {string} */
-  read() {
+  /** What a cell shows for one of the usual symbols, or for a dot. @param {string} usual @returns {string} */
+  shown(usual) {
+    return this.symbols[USUAL_SYMBOLS.indexOf(usual)] ?? "";
+  }
+
+  /** The board as one line, in the test's symbols. @returns {string} */
+  answer() {
     return this.cells.map((cell) => cell.textContent || ".").join("");
   }
 
-  /** @param {string} line @returns {void} */
+  /** The board as one line, in the usual symbols. @returns {string} */
+  read() {
+    return [...this.answer()].map((symbol) => USUAL_SYMBOLS[this.symbols.indexOf(symbol)] ?? ".").join("");
+  }
+
+  /** @param {string} line The board in the usual symbols. @returns {void} */
   fill(line) {
     this.cells.forEach((cell, index) => {
-      if (!cell.classList.contains("given")) cell.textContent = (line[index] ?? "").replace(".", "");
+      if (!cell.classList.contains("given")) cell.textContent = this.shown(line[index] ?? ".");
     });
   }
 

@@ -44,7 +44,7 @@ class Field {
 
   /** @returns {Promise<[number, string][]>} */
   async answer() {
-    const bytes = this.file.files?.[0] ?? new Blob([this.text.value.trim() ? this.text.value : (this.grid?.read() ?? "")]);
+    const bytes = this.file.files?.[0] ?? new Blob([this.text.value.trim() ? this.text.value : (this.grid?.answer() ?? "")]);
     return bytes.size ? [[this.test, await base64(bytes)]] : [];
   }
 }

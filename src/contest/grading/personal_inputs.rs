@@ -1,0 +1,91 @@
+//! Writes the inputs of one contestant's personal puzzles.
+//!
+//! A program is written for the layout of the sample. So either every puzzle keeps the layout that it was
+//! uploaded in, or else all of them and the samples too are written in the judge's own.
+
+use std::collections::HashMap;
+
+use super::test_for;
+use crate::{
+    contest::{ParticipantId, Problem, Question, Test, TestNumber},
+    format::{ReadOptions, Style, read_single, write_drawing, write_rows},
+    sudoku::Shape,
+};
+
+#[derive(Clone)]
+struct Input {
+    text: String,
+    options: ReadOptions,
+}
+
+pub(crate) struct PersonalInputs<'a> {
+    problem: &'a Problem,
+    contestant: &'a ParticipantId,
+    /// Each graded test in its uploaded layout. It is unset if one of them cannot be written so.
+    as_uploaded: Option<HashMap<TestNumber, Input>>,
+}
+
+impl<'a> PersonalInputs<'a> {
+    /// It gives `None` if the problem is not personal.
+    pub fn new(problem: &'a Problem, contestant: &'a ParticipantId) -> Option<Self> {
+        problem.secret?;
+        let rewrite = |test: &Test| {
+            let input = in_uploaded_layout(test, &test_for(problem, test, contestant).question)?;
+            Some((test.number, input))
+        };
+        Some(Self { problem, contestant, as_uploaded: problem.tests.graded().map(rewrite).collect() })
+    }
+
+    /// One of the problem's tests, as the contestant is shown it.
+    pub fn show(&self, test: &Test) -> Test {
+        let mut own = test_for(self.problem, test, self.contestant).into_owned();
+        let input = match &self.as_uploaded {
+            Some(inputs) => inputs.get(&test.number).cloned(),
+            None => {
+                // A sample that 0.1.0 stored changes its symbols here, as the puzzles beside it do.
+                own.question.symbols = own.question.notation().symbols;
+                in_own_layout(&own.question)
+            }
+        };
+        match input {
+            Some(Input { text, options }) => Test { input: text, options, ..own },
+            None => own,
+        }
+    }
+}
+
+/// Writes `question` in the place of the board of `upload`.
+fn in_uploaded_layout(upload: &Test, question: &Question) -> Option<Input> {
+    // Programs in a contest that 0.1.0 started are written for the judge's own layout.
+    if question.is_from_first_release() {
+        return None;
+    }
+    let text = Style::of(&upload.input, &upload.options)?.write(question.boards.first()?);
+    let options = options_that_read(&text, question, upload.options.clone())?;
+    Some(Input { text, options })
+}
+
+/// Plain rows do not show the boxes, so unusual boxes are drawn.
+fn in_own_layout(question: &Question) -> Option<Input> {
+    let puzzle = question.boards.first()?;
+    let has_default_boxes = Shape::for_side(puzzle.shape().side()) == Ok(puzzle.shape());
+    let board = if has_default_boxes {
+        write_rows(puzzle, question.notation())
+    } else {
+        write_drawing(puzzle, question.symbols)
+    };
+    let text = board + "\n";
+    let options = options_that_read(&text, question, ReadOptions::default()).unwrap_or_default();
+    Some(Input { text, options })
+}
+
+/// The options with which `text` reads back as `question`. A disguise may lack the value that showed which
+/// symbols the original had, and then they have to be stated.
+fn options_that_read(text: &str, question: &Question, usual: ReadOptions) -> Option<ReadOptions> {
+    let puzzle = question.boards.first()?;
+    let stated = usual.clone().with_shape(puzzle.shape()).with_symbols(question.symbols);
+    [usual, stated].into_iter().find(|options| {
+        read_single(text.as_bytes(), options)
+            .is_ok_and(|found| found.board == *puzzle && found.notation.symbols == question.symbols)
+    })
+}
