@@ -10,7 +10,7 @@ use crate::{
         Action, Checker, Feedback, GroupSet, ProblemKind, RequestKey, Role, Scoring, TestVisibility, Timing,
         Verdict, Visibility,
     },
-    format::Symbols,
+    format::{Spelling, Symbols},
 };
 
 /// An enum that is stored as text.
@@ -41,6 +41,7 @@ words! {
     TestVisibility { Open = "open", Sample = "sample", Hidden = "hidden" }
     Role { Contestant = "contestant", Runner = "runner" }
     Symbols { FromOne = "from-one", FromZero = "from-zero", Letters = "letters" }
+    Spelling { Numbers = "numbers", Characters = "characters" }
     Checker { Solved = "solved", Valid = "valid", Euler = "euler" }
     Verdict {
         Accepted = "AC", WrongAnswer = "WA", Incomplete = "INC", Malformed = "MAL",

@@ -8,6 +8,7 @@ mod group_indexes;
 mod matching;
 mod parse;
 mod personal;
+mod personal_inputs;
 mod redact;
 mod regrade;
 mod split;
@@ -20,6 +21,7 @@ pub(crate) use self::{
     copies::{CopyFinder, FoundCopy},
     grader::Grader,
     personal::test_for,
+    personal_inputs::PersonalInputs,
     redact::{
         JudgementView, SubmissionContext, SubmissionView, may_read_answer, may_read_input, verdict_shown,
     },

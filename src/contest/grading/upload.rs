@@ -171,8 +171,9 @@ pub(crate) fn read_question(
     if found.len() > MAX_BOARDS_PER_CALL {
         return Err(Invalid::past_limit("input", format!("{MAX_BOARDS_PER_CALL} boards")));
     }
-    let symbols = found.first().map(|found| found.symbols).unwrap_or_default();
-    Ok(Question { boards: found.into_iter().map(|found| found.board).collect(), symbols })
+    let notation = found.first().map(|found| found.notation).unwrap_or_default();
+    let boards = found.into_iter().map(|found| found.board).collect();
+    Ok(Question { boards, symbols: notation.symbols, spelling: Some(notation.spelling) })
 }
 
 /// `answer` as a key, if the question is a puzzle and `answer` solves it.

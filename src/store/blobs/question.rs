@@ -13,17 +13,27 @@ pub(in crate::store) struct StoredQuestion {
     boards: Vec<StoredBoard>,
     #[prost(string, tag = 2)]
     symbols: String,
+    #[prost(string, optional, tag = 3)]
+    spelling: Option<String>,
 }
 
 impl Blob for Question {
     type Stored = StoredQuestion;
 
     fn store(&self) -> StoredQuestion {
-        StoredQuestion { boards: store_all(&self.boards), symbols: self.symbols.to_word().to_owned() }
+        StoredQuestion {
+            boards: store_all(&self.boards),
+            symbols: self.symbols.to_word().to_owned(),
+            spelling: self.spelling.map(|spelling| spelling.to_word().to_owned()),
+        }
     }
 
-    fn restore(StoredQuestion { boards, symbols }: StoredQuestion) -> Option<Self> {
-        Some(Self { boards: restore_all(boards)?, symbols: Word::from_word(&symbols)? })
+    fn restore(StoredQuestion { boards, symbols, spelling }: StoredQuestion) -> Option<Self> {
+        let spelling = match spelling {
+            Some(word) => Some(Word::from_word(&word)?),
+            None => None,
+        };
+        Some(Self { boards: restore_all(boards)?, symbols: Word::from_word(&symbols)?, spelling })
     }
 }
 
