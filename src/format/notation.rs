@@ -20,7 +20,7 @@ pub(crate) struct Notation {
 
 impl Notation {
     /// The text of a cell that holds `value`. An empty cell is `0` among numbers from 1, and otherwise `.`.
-    pub(super) fn word(self, value: u8) -> String {
+    pub fn word(self, value: u8) -> String {
         match (self.symbols, self.spelling) {
             (Symbols::FromOne, Spelling::Numbers) => value.to_string(),
             (Symbols::FromZero, Spelling::Numbers) if value > 0 => (value - 1).to_string(),

@@ -17,13 +17,17 @@ pub struct Conflict {
     pub cells: Vec<Position>,
 }
 
+impl Conflict {
+    /// Describes the conflict with its value written as `symbol`.
+    pub(crate) fn describe_with(&self, symbol: impl fmt::Display) -> String {
+        let cells: Vec<_> = self.cells.iter().map(|cell| format!(" r{}c{}", cell.row, cell.column)).collect();
+        format!("{} repeats {symbol} at{}", self.unit, cells.concat())
+    }
+}
+
 impl fmt::Display for Conflict {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} repeats {} at", self.unit, self.value)?;
-        for cell in &self.cells {
-            write!(f, " r{}c{}", cell.row, cell.column)?;
-        }
-        Ok(())
+        f.write_str(&self.describe_with(self.value))
     }
 }
 

@@ -254,6 +254,8 @@ async fn an_answer_is_read_in_its_tests_symbols_or_in_those_that_cannot_be_mista
         let graded = judge.play(1, "ann", problem, &[&text]).await;
         assert_eq!(graded.verdict(), verdict, "{}\n{text}", graded.message);
     }
+    let graded = judge.play(1, "ann", "zero", &[&puzzle.replacen('.', "0", 1)]).await;
+    assert_eq!(graded.message, "test 1: row 1 repeats 0 at r1c1 r1c9");
 }
 
 #[tokio::test]

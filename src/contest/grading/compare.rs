@@ -3,6 +3,7 @@
 use super::parse::{ParsedAnswer, parse_answer};
 use crate::{
     contest::{AnswerKey, Content, Evidence, ProblemKind, Question, Verdict},
+    format::Notation,
     sudoku::Board,
 };
 
@@ -51,14 +52,15 @@ pub(super) fn compare(question: &Question, key: &AnswerKey, answer: ParsedAnswer
         ParsedAnswer::Word(_) => Err(Failure::new(Verdict::WrongAnswer, "the other answer is right")),
         ParsedAnswer::Sum(sum) if key.euler_sum() == Some(sum) => Ok(()),
         ParsedAnswer::Sum(sum) => Err(Failure::new(Verdict::WrongAnswer, format!("the sum is not {sum}"))),
-        ParsedAnswer::Boards(boards) => check_solutions(boards, &question.boards),
+        ParsedAnswer::Boards(boards) => check_solutions(boards, question),
     }
 }
 
 /// Boards are held against the rules and not against the key, so any solution of a puzzle is right.
-fn check_solutions(boards: Vec<Board>, puzzles: &[Board]) -> Result<(), Failure> {
+fn check_solutions(boards: Vec<Board>, question: &Question) -> Result<(), Failure> {
+    let puzzles = &question.boards;
     for (index, (board, puzzle)) in boards.into_iter().zip(puzzles).enumerate() {
-        if let Err(mut failure) = check_solution(board, puzzle) {
+        if let Err(mut failure) = check_solution(board, puzzle, question.notation()) {
             if puzzles.len() > 1 {
                 failure.message = format!("board {}: {}", index + 1, failure.message);
             }
@@ -68,13 +70,13 @@ fn check_solutions(boards: Vec<Board>, puzzles: &[Board]) -> Result<(), Failure>
     Ok(())
 }
 
-fn check_solution(board: Board, puzzle: &Board) -> Result<(), Failure> {
+fn check_solution(board: Board, puzzle: &Board, notation: Notation) -> Result<(), Failure> {
     let changed_givens: Vec<_> = board.changed_givens(puzzle).collect();
     let conflicts = board.conflicts();
     let failure = if let Some(given) = changed_givens.first() {
         Failure::new(Verdict::WrongAnswer, format!("the given at {given} is changed"))
     } else if let Some(conflict) = conflicts.first() {
-        Failure::new(Verdict::WrongAnswer, conflict.to_string())
+        Failure::new(Verdict::WrongAnswer, conflict.describe_with(notation.word(conflict.value)))
     } else {
         match board.cells().iter().filter(|&&value| value == 0).count() {
             0 => return Ok(()),
