@@ -1,7 +1,7 @@
 //! Measures the memory of running processes, from Linux's `/proc`. On other systems every figure is 0.
 
 #[cfg(target_os = "linux")]
-pub(super) use self::linux::{own_peak_bytes, process_tree_bytes};
+pub(super) use self::linux::{own_peak_bytes, total_bytes};
 
 #[cfg(not(target_os = "linux"))]
 pub(super) fn own_peak_bytes() -> u64 {
@@ -9,7 +9,7 @@ pub(super) fn own_peak_bytes() -> u64 {
 }
 
 #[cfg(not(target_os = "linux"))]
-pub(super) fn process_tree_bytes(_root_id: u32) -> u64 {
+pub(super) fn total_bytes(_ids: &[u32]) -> u64 {
     0
 }
 
@@ -28,35 +28,14 @@ mod linux {
         kibibytes.unwrap_or(0) * BYTES_PER_KIBIBYTE
     }
 
-    /// The memory of a process and all its descendants. A page that several of them share counts once.
-    pub(crate) fn process_tree_bytes(root_id: u32) -> u64 {
-        let tree = process_tree(root_id);
+    /// The memory of these processes together. A page that several of them share counts once.
+    pub(crate) fn total_bytes(ids: &[u32]) -> u64 {
         // The kernel walks through a process's pages to find its proportional size. A lone process shares
-        // with no other in the tree, so it is spared that cost.
-        if tree.len() == 1 {
-            return resident_bytes(root_id).unwrap_or(0);
+        // with no other in the run, so it is spared that cost.
+        if let [id] = *ids {
+            return resident_bytes(id).unwrap_or(0);
         }
-        tree.into_iter().filter_map(proportional_bytes).sum()
-    }
-
-    /// The ids of a process and all its descendants.
-    fn process_tree(root_id: u32) -> Vec<u32> {
-        let mut tree = Vec::new();
-        let mut unvisited = vec![root_id];
-        while let Some(id) = unvisited.pop() {
-            tree.push(id);
-            unvisited.extend(children(id).unwrap_or_default());
-        }
-        tree
-    }
-
-    /// Linux lists each child under the thread that started it.
-    fn children(id: u32) -> Option<Vec<u32>> {
-        let mut children = Vec::new();
-        for thread in open(id)?.tasks().ok()?.flatten() {
-            children.extend(thread.children().unwrap_or_default());
-        }
-        Some(children)
+        ids.iter().copied().filter_map(proportional_bytes).sum()
     }
 
     fn resident_bytes(id: u32) -> Option<u64> {

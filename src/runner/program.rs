@@ -1,123 +1,90 @@
-//! Runs a contestant's program on one test, measures it, and stops it when it passes a limit.
+//! Runs a contestant's program on one test at a time, each time under a new supervisor.
 
 use std::{
-    fs::File,
-    io::{self, Read, Seek, Write},
-    os::unix::process::ExitStatusExt,
-    process::{Command, ExitStatus},
-    time::{Duration, Instant},
+    io::{self, BufReader},
+    os::unix::process::CommandExt,
+    path::PathBuf,
+    process::{Child, ChildStdout, Command, Stdio},
+    sync::Arc,
 };
 
-use rustix::process::Signal;
-use wait4::Wait4;
+use parking_lot::Mutex;
 
 use super::{
-    memory::{own_peak_bytes, process_tree_bytes},
-    process_group::{ProcessGroup, Supervisor, exit_status_for_signal},
+    messages::{self, Reply, Request, Run},
+    signals::{exit_status_for_signal, on_fatal_signal},
+    supervisor::SUPERVISOR_ARGUMENT,
 };
-use crate::{contest::RunLimits, wire::v1};
-
-const POLL_INTERVAL: Duration = Duration::from_millis(2);
+use crate::contest::RunLimits;
 
 pub(crate) struct Program<'a> {
     shell_command: &'a str,
     limits: RunLimits,
-    supervisor: Supervisor,
-}
-
-pub(crate) struct Run {
-    pub output: Output,
-    pub report: v1::RunReport,
-}
-
-pub(crate) enum Output {
-    Whole(Vec<u8>),
-    /// The program printed more than it was allowed to, and none of that is kept.
-    TooLong,
+    /// The supervisor of the run that is under way.
+    supervisor: Arc<Mutex<Option<Child>>>,
 }
 
 impl<'a> Program<'a> {
     /// From this call on, a signal that ends this process kills the running program first.
     pub fn new(shell_command: &'a str, limits: RunLimits) -> io::Result<Self> {
-        Ok(Self { shell_command, limits, supervisor: Supervisor::install()? })
+        let program = Self { shell_command, limits, supervisor: Arc::default() };
+        let supervisor = program.supervisor.clone();
+        on_fatal_signal(move |signal_number| {
+            // The lock is held until the exit, so the killed run is not reported and no other run starts.
+            let mut supervisor = supervisor.lock();
+            dismiss(&mut supervisor);
+            std::process::exit(exit_status_for_signal(signal_number));
+        })?;
+        Ok(program)
     }
 
     /// A run that prints more than `max_output_bytes` fails as it would under a limit on file size.
     pub fn run(&self, input: &str, max_output_bytes: usize) -> io::Result<Run> {
-        // Input and output are files. A pipe would block if the program read nothing, or left a child behind.
-        let stdin = temporary_file_with(input)?;
-        let stdout = OutputFile { file: tempfile::tempfile()?, max_bytes: max_output_bytes as u64 };
-
-        let mut shell = Command::new("sh");
-        shell.args(["-c", self.shell_command]).stdin(stdin).stdout(stdout.file.try_clone()?);
-        shell.env_remove("SUDOKU_JUDGE_TOKEN").env_remove("SUDOKU_JUDGE_ADMIN_TOKEN");
-        let group = self.supervisor.spawn(&mut shell)?;
-        let mut report = self.watch_to_the_end(group, &stdout)?;
-
-        if stdout.is_too_long()? {
-            report.exit_status = exit_status_for_signal(Signal::XFSZ.as_raw());
-            return Ok(Run { output: Output::TooLong, report });
-        }
-        Ok(Run { output: Output::Whole(stdout.read()?), report })
-    }
-
-    fn watch_to_the_end(&self, mut group: ProcessGroup, stdout: &OutputFile) -> io::Result<v1::RunReport> {
-        let started = Instant::now();
-        let mut peak_bytes = 0;
-        let ended = loop {
-            if let Some(ended) = group.leader.try_wait4()? {
-                break ended;
-            }
-            peak_bytes = peak_bytes.max(process_tree_bytes(group.leader.id()));
-            let is_too_slow = started.elapsed().as_millis() > self.limits.time_ms.into();
-            let is_too_large = peak_bytes > self.limits.memory_bytes();
-            if is_too_slow || is_too_large || stdout.is_too_long()? {
-                group.kill();
-            }
-            std::thread::sleep(POLL_INTERVAL);
+        let request = Request {
+            shell_command: self.shell_command.to_owned(),
+            input: input.to_owned(),
+            max_time_ms: self.limits.time_ms,
+            max_memory_bytes: self.limits.memory_bytes(),
+            max_output_bytes: max_output_bytes as u64,
         };
-        let elapsed = started.elapsed();
-        drop(group);
+        let reply = self.ask_a_supervisor(&request);
+        dismiss(&mut self.supervisor.lock());
+        // The error's kind is dropped, because a command that ends with a broken pipe counts as a success.
+        let reply = reply.unwrap_or_else(|error| Err(error.to_string()));
+        reply.map_err(|cause| io::Error::other(format!("the supervisor of the run failed: {cause}")))
+    }
 
-        // Polling can miss a short peak, and the kernel's figure cannot. But the kernel's figure starts from
-        // this process's own peak, so it says something about the program only when it is above that.
-        if ended.rusage.maxrss > own_peak_bytes() {
-            peak_bytes = peak_bytes.max(ended.rusage.maxrss);
-        }
-        Ok(v1::RunReport {
-            time_ms: u32::try_from(elapsed.as_millis()).unwrap_or(u32::MAX),
-            memory_bytes: peak_bytes,
-            exit_status: as_a_shell_reports(ended.status),
-        })
+    fn ask_a_supervisor(&self, request: &Request) -> io::Result<Reply> {
+        let replies = self.start_supervisor(request)?;
+        messages::receive(BufReader::new(replies))
+    }
+
+    fn start_supervisor(&self, request: &Request) -> io::Result<ChildStdout> {
+        let mut command = Command::new(own_binary()?);
+        command.arg0("sudoku-judge").arg(SUPERVISOR_ARGUMENT).stdin(Stdio::piped()).stdout(Stdio::piped());
+        command.env_remove("SUDOKU_JUDGE_TOKEN").env_remove("SUDOKU_JUDGE_ADMIN_TOKEN");
+        // In a group of its own, the supervisor outlives a SIGKILL to this process's group and can clean up.
+        command.process_group(0);
+
+        // The lock is taken first, so a signal cannot arrive between the start and the record of it.
+        let mut current = self.supervisor.lock();
+        let supervisor = current.insert(command.spawn()?);
+        messages::send(supervisor.stdin.as_mut().ok_or(io::ErrorKind::BrokenPipe)?, request)?;
+        Ok(supervisor.stdout.take().ok_or(io::ErrorKind::BrokenPipe)?)
     }
 }
 
-fn as_a_shell_reports(status: ExitStatus) -> i32 {
-    status.code().unwrap_or_else(|| exit_status_for_signal(status.signal().unwrap_or(0)))
-}
-
-fn temporary_file_with(text: &str) -> io::Result<File> {
-    let mut file = tempfile::tempfile()?;
-    file.write_all(text.as_bytes())?;
-    file.rewind()?;
-    Ok(file)
-}
-
-/// The file that takes a program's standard output.
-struct OutputFile {
-    file: File,
-    max_bytes: u64,
-}
-
-impl OutputFile {
-    fn is_too_long(&self) -> io::Result<bool> {
-        Ok(self.file.metadata()?.len() > self.max_bytes)
+/// Returns when the supervisor has ended, and its run with it.
+fn dismiss(supervisor: &mut Option<Child>) {
+    if let Some(mut supervisor) = supervisor.take() {
+        // A supervisor kills its run when its input closes.
+        drop(supervisor.stdin.take());
+        _ = supervisor.wait();
     }
+}
 
-    fn read(mut self) -> io::Result<Vec<u8>> {
-        let mut output = Vec::new();
-        self.file.rewind()?;
-        self.file.take(self.max_bytes).read_to_end(&mut output)?;
-        Ok(output)
-    }
+fn own_binary() -> io::Result<PathBuf> {
+    // Linux's link leads to this very binary even after an upgrade has replaced its file.
+    let link = PathBuf::from("/proc/self/exe");
+    if link.exists() { Ok(link) } else { std::env::current_exe() }
 }

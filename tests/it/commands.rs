@@ -147,6 +147,118 @@ fn stopping_a_run_stops_its_program_and_submits_nothing() {
     assert_eq!(desk.run("submissions classics --json").json()["submissions"], serde_json::json!([]));
 }
 
+/// It makes the file `started`. If nothing kills it, it says so on standard error and ends by itself.
+#[cfg(target_os = "linux")]
+const LINGERING_SCRIPT: &str = ": > started; sleep 30; echo survived >&2";
+
+#[cfg(target_os = "linux")]
+const WAIT_FOR_START: &str = "until [ -e started ]; do sleep 0.01; done";
+
+/// Ways to start that script out of the reach of the run's process group.
+#[cfg(target_os = "linux")]
+const ESCAPES: [&str; 4] = [
+    "timeout 60 sh linger &",
+    "setsid sh linger &",
+    "(setsid sh linger &);",
+    "setsid timeout 60 setsid --wait timeout 60 sh linger &",
+];
+
+/// The example contest, where a run on `euler` has all the time that a busy machine needs.
+#[cfg(target_os = "linux")]
+fn example_with_lingering_script() -> (Desk, Served, String) {
+    let (desk, server, ann) = example();
+    desk.run(&format!("problem update classics euler --time-limit-ms {}", DEADLINE.as_millis())).ok();
+    desk.write("linger", LINGERING_SCRIPT);
+    (desk, server, ann)
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn no_process_outlives_its_run() {
+    let (desk, _server, ann) = example_with_lingering_script();
+    desk.run("problem update classics valid --time-limit-ms 300").ok();
+    for escape in ESCAPES {
+        for (problem, ending, verdict) in [
+            ("euler", "echo 1", "wrong answer"),
+            ("euler", "kill -KILL $$", "runtime error"),
+            ("euler", "head -c 5000000 /dev/zero; sleep 30", "runtime error"),
+            ("valid", "sleep 30", "time limit"),
+        ] {
+            let program = format!("rm -f started; {escape} {WAIT_FOR_START}; {ending}");
+            let ran = desk.run_as(&ann, &format!("submit classics {problem} --run '{program}'"), "");
+            assert!(ran.output.contains(verdict), "{program}: {ran:?}");
+            assert!(!ran.errors.contains("survived") && !ran.errors.contains("killed"), "{program}: {ran:?}");
+        }
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn no_process_outlives_a_signal_to_submit() {
+    use std::{io::Read, os::unix::process::CommandExt, process::Stdio};
+
+    use rustix::process::{Pid, Signal, kill_process_group};
+
+    let (desk, _server, ann) = example_with_lingering_script();
+    for escape in ESCAPES {
+        for signal in [Signal::INT, Signal::HUP, Signal::KILL] {
+            let program = format!("rm -f started; {escape} {WAIT_FOR_START}; printf x >&2; sleep 30");
+            let mut command = desk.command(&ann, &format!("submit classics euler --run '{program}'"));
+            let mut child = command.process_group(0).stderr(Stdio::piped()).spawn().unwrap();
+            let mut pipe = child.stderr.take().unwrap();
+            let group = Pid::from_child(&child);
+            let errors = blocking_in_time("the run to start and end", move || {
+                pipe.read_exact(&mut [0]).unwrap();
+                kill_process_group(group, signal).unwrap();
+                std::io::read_to_string(pipe).unwrap()
+            });
+            exit_in_time(&mut child);
+            assert_eq!(errors, "", "{escape} {signal:?}");
+        }
+    }
+    assert_eq!(desk.run("submissions classics --json").json()["submissions"], serde_json::json!([]));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn orphans_count_towards_a_runs_memory() {
+    let (desk, _server, ann) = example_with_lingering_script();
+    // `tail` keeps an unfinished line, so each of these holds 30 MB, which alone is within the limit.
+    desk.write("hold", "(head -c 30000000 /dev/zero; sleep 30) | tail > /dev/null");
+    let program = "for _ in 1 2 3; do (setsid sh hold &); done; sleep 30";
+    let output = desk.run_as(&ann, &format!("submit classics euler --run '{program}'"), "").ok();
+    assert!(output.contains("memory limit"), "{output}");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn processes_that_submit_inherits_are_no_part_of_a_run() {
+    use crate::support::binary::Ran;
+
+    let (desk, _server, ann) = example_with_lingering_script();
+    // `exec` leaves `submit` a child. During the run that child makes an orphan, and both outlast `submit`.
+    desk.write("outlast", "timeout 60 tail --pid $1 -s 0.05 -f /dev/null; echo spared");
+    desk.write("bystander", format!("{WAIT_FOR_START}; (sh outlast $1 &); : > orphaned; sh outlast $1"));
+    let program = ": > started; until [ -e orphaned ]; do sleep 0.01; done; echo 1";
+    let script = format!("timeout 60 sh bystander $$ & exec \"$0\" submit classics euler --run '{program}'");
+    let mut shell = std::process::Command::new("sh");
+    shell.args(["-c", &script, BINARY]).current_dir(desk.path(""));
+    shell.env("SUDOKU_JUDGE_SERVER", &desk.url).env("SUDOKU_JUDGE_TOKEN", ann);
+    let output = Ran::of(&mut shell, "").ok();
+    assert!(output.contains("wrong answer") && output.ends_with("spared\nspared\n"), "{output}");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_run_that_stops_its_supervisor_submits_nothing() {
+    let (desk, _server, ann) = example();
+    desk.run(&format!("problem update classics euler --time-limit-ms {}", DEADLINE.as_millis())).ok();
+    let line = "submit classics euler --run 'kill $PPID; sleep 30; echo survived >&2'";
+    let ran = desk.run_as(&ann, line, "").fails(1, "told to stop");
+    assert!(!ran.errors.contains("survived"), "{ran:?}");
+    assert_eq!(desk.run("submissions classics --json").json()["submissions"], serde_json::json!([]));
+}
+
 #[test]
 fn json_is_refused_beside_a_flag_for_another_format() {
     let (desk, _server, _) = example();

@@ -6,7 +6,7 @@ use crate::{
     cli::terminal::{output::note, progress},
     contest::{RunLimits, Scoring},
     limits::MAX_OUTPUT_BYTES_PER_SUBMISSION,
-    runner::{Output, Program},
+    runner::{Output, Program, Run},
     wire::v1,
 };
 
@@ -27,6 +27,10 @@ pub(super) fn answers_from_program(
     let mut answers = Vec::new();
     for test in bar.wrap_iter(tests.iter()) {
         let run = program.run(&test.input, output_bytes_left)?;
+        let report = to_report(&run);
+        if run.has_survivors {
+            note(format!("On test {}, the program left a process that cannot be killed.", test.number));
+        }
         let output = match run.output {
             Output::Whole(bytes) => bytes,
             Output::TooLong => {
@@ -38,21 +42,25 @@ pub(super) fn answers_from_program(
         };
         // A mistyped command should not cost the contestant a try.
         let is_first_test = answers.is_empty();
-        if is_first_test && never_started(&run.report, &output) {
+        if is_first_test && never_started(&report, &output) {
             bail!(
                 "the shell could not start the command (exit status {}), so nothing was submitted",
-                run.report.exit_status
+                report.exit_status
             );
         }
         output_bytes_left -= output.len();
         let content = v1::answer::Content::Output(output);
-        answers.push(v1::Answer { test: test.number, content: Some(content), run: Some(run.report) });
+        answers.push(v1::Answer { test: test.number, content: Some(content), run: Some(report) });
         // After a failure, the remaining tests matter only if they can still earn points.
-        if has_failed(&run.report, limits) && !scoring.gives_partial_credit() {
+        if has_failed(&report, limits) && !scoring.gives_partial_credit() {
             break;
         }
     }
     Ok(answers)
+}
+
+fn to_report(run: &Run) -> v1::RunReport {
+    v1::RunReport { time_ms: run.time_ms, memory_bytes: run.memory_bytes, exit_status: run.exit_status }
 }
 
 fn never_started(report: &v1::RunReport, output: &[u8]) -> bool {
