@@ -2,16 +2,42 @@
 
 use crate::contest::{CellView, RowView, Scoring, Total};
 
-/// A spreadsheet would run a field that starts like a formula. An apostrophe before it makes it text.
-fn as_text(field: String) -> String {
-    let is_formula = field.starts_with(['\t', '\r']) || field.trim_start().starts_with(['=', '+', '-', '@']);
-    if is_formula { format!("'{field}") } else { field }
+const FORMULA_STARTS: [char; 4] = ['=', '+', '-', '@'];
+
+/// A spreadsheet that splits at semicolons or tabs sees our quotes in the middle of a cell, where they
+/// protect nothing. So it starts a new cell after any of these, even inside a quoted field.
+const CELL_BREAKS: [char; 4] = [';', '\t', '\n', '\r'];
+
+/// A spreadsheet would run a cell that starts like a formula. An apostrophe before it makes it text.
+fn as_text(field: &str) -> String {
+    let mut text = String::with_capacity(field.len());
+    if field.starts_with(['\t', '\r']) || field.trim_start_matches(is_blank).starts_with(FORMULA_STARTS) {
+        text.push('\'');
+    }
+    let mut may_start_a_cell = false;
+    for character in field.chars() {
+        if may_start_a_cell && FORMULA_STARTS.contains(&character) {
+            text.push('\'');
+        }
+        text.push(character);
+        if CELL_BREAKS.contains(&character) {
+            may_start_a_cell = true;
+        } else if !is_blank(character) && character != '"' {
+            may_start_a_cell = false;
+        }
+    }
+    text
+}
+
+/// A spreadsheet may drop these from the start of a cell.
+fn is_blank(character: char) -> bool {
+    character.is_whitespace() || character == '\0'
 }
 
 pub(crate) fn csv(records: impl IntoIterator<Item = Vec<String>>) -> csv::Result<Vec<u8>> {
     let mut writer = csv::Writer::from_writer(Vec::new());
     for record in records {
-        writer.write_record(record.into_iter().map(as_text))?;
+        writer.write_record(record.iter().map(|field| as_text(field)))?;
     }
     let text = writer.into_inner().map_err(csv::IntoInnerError::into_error)?;
     // Without a byte order mark, Excel reads UTF-8 as a legacy code page.

@@ -295,6 +295,36 @@ fn names_stay_text_in_exports_and_on_a_terminal() {
 }
 
 #[test]
+fn names_stay_text_whatever_separator_a_spreadsheet_splits_at() {
+    let (desk, _server, _) = example();
+    let cases = [
+        ("y;=1+1;", "y;'=1+1;"),
+        ("y\t+1+1\t", "y\t'+1+1\t"),
+        ("y; @A1;-1", "y; '@A1;'-1"),
+        ("y,;\"=1+1\";", "y,;\"'=1+1\";"),
+        ("y\n=1+1;", "y\n'=1+1;"),
+        ("y\r=1+1;", "y\r'=1+1;"),
+        ("\t=1+1\t", "'\t'=1+1\t"),
+        ("Lee; Jo-Ann + a=b@c", "Lee; Jo-Ann + a=b@c"),
+        ("y,=1+1", "y,=1+1"),
+    ];
+    let column = |csv: String, column: usize| -> Vec<String> {
+        let records = csv::Reader::from_reader(csv.as_bytes()).into_records();
+        records.map(|record| record.unwrap()[column].to_owned()).collect()
+    };
+    for (nth, (name, written)) in cases.into_iter().enumerate() {
+        let credentials = desk.run(&format!("participant create classics p{nth} --name '{name}'")).ok();
+        assert_eq!(column(credentials, 1), [written]);
+    }
+    let exported = desk.run("export classics --format csv").ok();
+    assert_eq!(column(exported, 2)[1..], cases.map(|(_, written)| written));
+
+    // LibreOffice drops a NUL, which only a roster can carry.
+    desk.write("roster.csv", "id,name\nnul,\0=1+1;\0=1+1\n");
+    assert_eq!(column(desk.run("participant import classics roster.csv").ok(), 1), ["'\0=1+1;\0'=1+1"]);
+}
+
+#[test]
 fn a_restart_in_another_time_zone_moves_nothing() {
     let mut desk = Desk::new();
     let server = desk.serve_by(desk.serve_command().env("TZ", "XXX-14"));
