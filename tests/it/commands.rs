@@ -325,6 +325,69 @@ fn names_stay_text_whatever_separator_a_spreadsheet_splits_at() {
 }
 
 #[test]
+fn a_zone_or_offset_may_follow_a_time_as_people_write_it() {
+    let mut desk = Desk::new();
+    let _server = desk.serve();
+    let cases = [
+        ("2027-03-06 10:00:00 Europe/Amsterdam", "2027-03-06T09:00:00Z"),
+        ("2027-07-06T10:00 europe/amsterdam", "2027-07-06T08:00:00Z"),
+        ("2027-07-06  10:00 [Europe/Amsterdam]", "2027-07-06T08:00:00Z"),
+        ("2027-07-06 10:00 (America/Port-au-Prince)", "2027-07-06T14:00:00Z"),
+        ("2027-07-06 10:00 Japan", "2027-07-06T01:00:00Z"),
+        ("2027-07-06 10:00[CET]", "2027-07-06T08:00:00Z"),
+        ("2027-10-31 02:30 +01:00 Europe/Amsterdam", "2027-10-31T01:30:00Z"),
+        ("2027-03-06 10:00:00 +01:00", "2027-03-06T09:00:00Z"),
+        ("2027-03-06 10:00:00.5 -0330", "2027-03-06T13:30:00.500Z"),
+        ("2027-03-06 10:00 \u{2212}05", "2027-03-06T15:00:00Z"),
+        ("2027-03-06 10:00:00 +0100 CET", "2027-03-06T09:00:00Z"),
+        ("2027-03-06 10:00 UTC", "2027-03-06T10:00:00Z"),
+        ("2027-03-06 10:00utc", "2027-03-06T10:00:00Z"),
+        ("2027-03-06 10:00 Z", "2027-03-06T10:00:00Z"),
+        ("2027-03-06 10:00 UTC+1", "2027-03-06T09:00:00Z"),
+        ("2027-03-06 10:00 GMT +5:30", "2027-03-06T04:30:00Z"),
+    ];
+    desk.write("f/p/1.in", EASY);
+    for (nth, (time, instant)) in cases.into_iter().enumerate() {
+        let manifest = format!("id='f{nth}'\nstart='{time}'\nend='+1h'\n[[problem]]\nid='p'\nkind='solve'");
+        desk.write("f/contest.toml", manifest);
+        for line in
+            [format!("contest create c{nth} --start '{time}' --end +1h"), "contest import f".to_owned()]
+        {
+            assert_eq!(
+                desk.run(&format!("{line} --json")).json()["contest"]["start_time"],
+                instant,
+                "{time}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_time_that_is_not_one_instant_is_refused_with_the_cause() {
+    let mut desk = Desk::new();
+    let _server = desk.serve();
+    for (time, cause) in [
+        ("2027-10-31 02:30 Europe/Amsterdam", "clocks go back; write the offset +02:00 or +01:00"),
+        ("2027-10-31 02:30[Europe/Amsterdam]", "is ambiguous"),
+        ("2027-03-28 02:30 Europe/Amsterdam", "skipped when the clocks go forward"),
+        ("2027-07-06 10:00 +01:00 Europe/Amsterdam", "has offset `+02`"),
+        ("2027-07-06 10:00 IST", "the abbreviation IST"),
+        ("2027-07-06 10:00 EST", "the abbreviation EST"),
+        ("2027-07-06 10:00 cest", "the abbreviation cest"),
+        ("2027-07-06 10:00 Paris", "time zone `Paris`"),
+        ("2027-07-06 10:00 PM UTC", "24-hour clock"),
+        ("2027-07-06 10:00 +01:00 pm", "24-hour clock"),
+        ("2027-07-06 10:00 UTC CET", "one offset or zone"),
+        ("2027-07-06 10:00 +é", "one offset or zone"),
+        ("2027-07-06 10:00 +99:00", "is no time"),
+        ("2027-07-06 10:00", "has no zone or offset"),
+        ("2027-07-06 +01:00", "is no time"),
+    ] {
+        desk.run(&format!("contest create c --start '{time}' --end +1h")).fails(2, cause);
+    }
+}
+
+#[test]
 fn a_restart_in_another_time_zone_moves_nothing() {
     let mut desk = Desk::new();
     let server = desk.serve_by(desk.serve_command().env("TZ", "XXX-14"));

@@ -10,3 +10,4 @@ pub(super) mod result_stream;
 pub(super) mod table;
 pub(super) mod times;
 pub(super) mod words;
+mod zoned_time;

@@ -3,13 +3,9 @@
 use std::str::FromStr;
 
 use anyhow::Result;
-use jiff::{
-    Span, SpanRelativeTo, Timestamp, ZonedDateTime, civil,
-    fmt::temporal::DateTimeParser,
-    tz::{Disambiguation, TimeZone},
-};
+use jiff::{Span, SpanRelativeTo, Timestamp, ZonedDateTime, tz::TimeZone};
 
-use super::failure::bad_input;
+use super::{failure::bad_input, zoned_time};
 use crate::{contest::Moment, format::escape, wire::required_moment};
 
 const MICROS_PER_SECOND: i64 = 1_000_000;
@@ -51,10 +47,8 @@ impl FromStr for When {
             Ok(Self::Now)
         } else if text.starts_with(['+', '-']) {
             parse_length(text)
-        } else if text.ends_with(']') {
-            parse_time_with_zone(text)
         } else {
-            parse_time_with_offset(text)
+            Ok(Self::At(zoned_time::parse(text)?.into()))
         }
     }
 }
@@ -65,26 +59,6 @@ fn parse_length(text: &str) -> Result<When, String> {
     let length = span.to_duration(SpanRelativeTo::days_are_24_hours()).map_err(|_| fault())?;
     let micros = i64::try_from(length.as_micros()).map_err(|_| fault())?;
     Ok(When::Relative { micros })
-}
-
-fn parse_time_with_zone(text: &str) -> Result<When, String> {
-    // When the clocks change, some times are skipped or repeated. Such a time is refused, not guessed.
-    let parser = DateTimeParser::new().disambiguation(Disambiguation::Reject);
-    let time = parser.parse_zoned_datetime(text).map_err(|error| format!("`{}`: {error}", escape(text)))?;
-    Ok(When::At(time.timestamp().into()))
-}
-
-fn parse_time_with_offset(text: &str) -> Result<When, String> {
-    if let Ok(time) = text.parse::<Timestamp>() {
-        return Ok(When::At(time.into()));
-    }
-    let shown = escape(text);
-    match text.parse::<civil::DateTime>() {
-        Ok(time) => Err(format!(
-            "`{shown}` has no zone or offset; write {time}Z, {time}+01:00 or {time}[Europe/Berlin]"
-        )),
-        Err(_) => Err(format!("`{shown}` is no time; write 2027-03-06T10:00:00+01:00, now, or +90m")),
-    }
 }
 
 pub(crate) fn now() -> Moment {
