@@ -95,7 +95,9 @@ pub fn run() -> ExitCode {
     if let Some(status) = crate::runner::supervise_if_asked() {
         return status;
     }
-    let cli = match Cli::try_parse() {
+    let parsed =
+        Cli::try_parse().or_else(|error| adapter::kattis::parse_without_validator_arguments().ok_or(error));
+    let cli = match parsed {
         Ok(cli) => cli,
         Err(error) => return report_usage(&error),
     };

@@ -29,7 +29,7 @@ fn testlib_exits_by_flavor_and_never_blames_the_contestant_for_the_jury() {
             "junk right right",
             "in right wrong",
             "in right absent",
-            "in right",
+            "in",
             "--size 7 in right right",
             "in right right no/such",
         ];
@@ -63,6 +63,78 @@ fn kattis_gets_42_or_43_and_a_team_message_that_tells_nothing() {
         [desk.read("judgemessage.txt"), desk.read("teammessage.txt")],
         ["row 1 repeats 2 at r1c1 r1c2\n", "The output is wrong.\n"]
     );
+}
+
+#[test]
+fn ejudge_may_pass_any_of_its_optional_arguments_and_none_is_written_to() {
+    let desk = files();
+    desk.write("001.inf", "params = 1");
+    desk.write("info", "params = 1");
+    desk.write("work/output", FULL);
+    let run = |files: &str| desk.run(&format!("adapter testlib --kind solve --flavor ejudge in {files}"));
+    for folders in ["", "001.dir work"] {
+        for optional_files in ["", "right", "001.inf", "right 001.inf", "right info"] {
+            run(&format!("right {optional_files} {folders}")).fails(0, "ok the answer is right");
+            run(&format!("wrong {optional_files} {folders}")).fails(5, "wrong answer row 1");
+        }
+        run(&format!("right wrong 001.inf {folders}")).fails(6, "FAIL answer");
+    }
+    run("right right info info").fails(6, "[INFO]");
+    assert_eq!([desk.read("001.inf"), desk.read("info")], ["params = 1"; 2]);
+
+    run("right right report").ok();
+    assert_eq!(desk.read("report"), "the answer is right\n");
+    run("right right report -appes").ok();
+    assert!(desk.read("report").contains("outcome=\"accepted\""));
+    desk.run("adapter testlib --kind solve in right").fails(3, "INPUT OUTPUT ANSWER");
+}
+
+#[test]
+fn no_validator_argument_keeps_kattis_from_its_verdict() {
+    let desk = files();
+    for arguments in
+        ["-h", "--help", "-hx", "-V", "--kind valid", "--size", "--size 7", "--json -h", "x -h", "-- -h"]
+    {
+        for call in ["--kind solve in right .", "in right . --kind solve"] {
+            let line = format!("adapter kattis {call} {arguments}");
+            assert_eq!(desk.run_as("", &line, FULL).status, Some(42), "{line}");
+            assert_eq!(desk.run_as("", &line, &wrong()).status, Some(43), "{line}");
+        }
+    }
+    desk.run_as("", "adapter kattis --kind solve in right . --size 4 -h", FULL).fails(1, "input");
+    desk.run_as("", "adapter kattis --kind solve --size 7 in right . -h", FULL).fails(2, "side of 7");
+    assert!(desk.run("adapter kattis --kind solve -h").ok().contains("Usage"));
+}
+
+#[cfg(unix)]
+#[test]
+fn the_documented_wrapper_scripts_work_as_each_judge_calls_them() {
+    use crate::support::binary::{BINARY, Ran};
+
+    let desk = files();
+    let page = include_str!("../../docs/other-judges.md");
+    let blocks = page.split("```sh\n").skip(1).map(|rest| rest.split("```").next().unwrap());
+    let scripts: Vec<&str> = blocks.filter(|block| block.starts_with("#!/bin/sh")).collect();
+    assert_eq!(scripts.len(), 3);
+    for (name, script) in ["testlib", "ejudge", "validator/run"].into_iter().zip(scripts) {
+        desk.write(name, script.replace("/usr/local/bin/sudoku-judge", &format!("'{BINARY}'")));
+    }
+    std::os::unix::fs::symlink(BINARY, desk.path("validator/sudoku-judge")).unwrap();
+    desk.write("the input", EASY);
+    desk.write("001.inf", "params = 1");
+    desk.write("feedback/judgemessage.txt", "");
+    for (call, status) in [
+        ("testlib 'the input' right right", 0),
+        ("testlib --testset tests 'the input' wrong right report -appes", 1),
+        ("ejudge 'the input' right", 0),
+        ("ejudge 'the input' junk right 001.inf 001.dir .", 4),
+        ("validator/run 'the input' right feedback/ --size 4 -h < right", 42),
+        ("validator/run 'the input' right feedback/ < wrong", 43),
+    ] {
+        let mut shell = std::process::Command::new("sh");
+        let ran = Ran::of(shell.args(["-c", &format!("sh {call}")]).current_dir(desk.path("")), "");
+        assert_eq!(ran.status, Some(status), "{call}: {ran:?}");
+    }
 }
 
 fn millis(clock: &Value) -> i64 {

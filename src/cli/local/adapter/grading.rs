@@ -28,7 +28,7 @@ pub(super) struct ProblemFlags {
 
 pub(super) struct Files<'a> {
     pub input: &'a Path,
-    pub jury_answer: &'a Path,
+    pub jury_answer: Option<&'a Path>,
     pub contestant_output: &'a Path,
 }
 
@@ -55,7 +55,7 @@ fn try_to_grade(problem: &ProblemFlags, files: &Files) -> Result<Grade> {
     let kind = ProblemKind::from(problem.kind);
     let upload = TestUpload {
         input: read_text(files.input, MAX_TEST_INPUT_BYTES)?,
-        answer: Some(read_text(files.jury_answer, MAX_ADMIN_REQUEST_BYTES)?),
+        answer: files.jury_answer.map(|file| read_text(file, MAX_ADMIN_REQUEST_BYTES)).transpose()?,
         options: problem.read_flags.options(),
         ..TestUpload::default()
     };

@@ -1,6 +1,7 @@
 //! The protocol of an output validator for Kattis or DOMjudge.
 
 use std::{
+    ffi::OsString,
     fs,
     path::{Path, PathBuf},
     process::ExitCode,
@@ -26,12 +27,15 @@ pub(super) struct Args {
     feedback_dir: PathBuf,
     /// The problem's validator flags, which are ignored
     #[arg(allow_hyphen_values = true, value_name = "ARGS")]
-    flags: Vec<String>,
+    flags: Vec<OsString>,
 }
 
 pub(super) fn run(args: &Args) -> Result<ExitCode> {
-    let files =
-        Files { input: &args.input, jury_answer: &args.answer, contestant_output: Path::new(STANDARD_INPUT) };
+    let files = Files {
+        input: &args.input,
+        jury_answer: Some(&args.answer),
+        contestant_output: Path::new(STANDARD_INPUT),
+    };
     let grade = grading::grade(&args.problem, &files);
     write_feedback(&args.feedback_dir, "judgemessage.txt", &grade.message)?;
     let team_message = match grade.outcome {
@@ -43,6 +47,20 @@ pub(super) fn run(args: &Args) -> Result<ExitCode> {
     write_feedback(&args.feedback_dir, "teammessage.txt", team_message)?;
     let status = if grade.outcome == Outcome::Accepted { ACCEPTED_STATUS } else { REJECTED_STATUS };
     Ok(ExitCode::from(status))
+}
+
+/// Parses the process's arguments after they have failed to parse whole, if they are a call of this validator.
+///
+/// clap takes a leading `-h` among the validator's arguments for this command's own flag. It cannot be told
+/// to stop at the feedback folder, because a caller may put `--kind` after it. So words are dropped from the
+/// end until the rest parses. A call that lacks a file or the kind never does.
+pub(crate) fn parse_without_validator_arguments<Cli: clap::Parser>() -> Option<Cli> {
+    let words: Vec<OsString> = std::env::args_os().collect();
+    let command = words.iter().skip(1).filter(|word| *word != "--json").take(2);
+    if !command.eq(["adapter", "kattis"]) {
+        return None;
+    }
+    (1..words.len()).rev().find_map(|length| Cli::try_parse_from(&words[..length]).ok())
 }
 
 fn write_feedback(folder: &Path, file_name: &str, text: &str) -> Result<()> {

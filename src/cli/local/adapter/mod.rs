@@ -1,7 +1,8 @@
 //! The `adapter` command: offers this judge's grading as another judge's checker.
 
+mod checker_arguments;
 mod grading;
-mod kattis;
+pub(crate) mod kattis;
 pub(crate) mod testlib;
 
 use std::process::ExitCode;
@@ -16,7 +17,7 @@ pub(crate) struct Args {
 
 #[derive(clap::Subcommand)]
 enum Protocol {
-    /// As a testlib checker: INPUT OUTPUT ANSWER [REPORT [-appes]]
+    /// As a checker for ejudge, or for a judge that takes testlib checkers
     Testlib(testlib::Args),
     /// As an output validator for Kattis or DOMjudge, with the output on standard input
     Kattis(kattis::Args),

@@ -1,4 +1,4 @@
-//! The protocol of a testlib checker, with the exit statuses of testlib, ejudge or Contester.
+//! The protocol of a testlib checker, with the arguments and exit statuses of testlib, ejudge or Contester.
 
 use std::{
     fs,
@@ -8,19 +8,20 @@ use std::{
 
 use anyhow::{Context, Result};
 
-use super::grading::{self, Files, Grade, Outcome, ProblemFlags};
-use crate::cli::terminal::{failure::bad_input, output::note};
-
-const USAGE: &str = "the arguments are INPUT OUTPUT ANSWER [REPORT [-appes]]";
+use super::{
+    checker_arguments::{CheckerArguments, Report},
+    grading::{self, Grade, Outcome, ProblemFlags},
+};
+use crate::cli::terminal::output::note;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
     #[command(flatten)]
     problem: ProblemFlags,
-    /// Whose exit statuses to use
+    /// Whose arguments and exit statuses to use
     #[arg(long, default_value = "testlib")]
     flavor: Flavor,
-    /// INPUT OUTPUT ANSWER [REPORT [-appes]]
+    /// INPUT OUTPUT ANSWER [REPORT [-appes]], or from ejudge INPUT OUTPUT [ANSWER] [INFO] [TGZ_DIR WORK_DIR]
     #[arg(allow_hyphen_values = true, value_name = "ARGS")]
     files: Vec<PathBuf>,
 }
@@ -86,34 +87,17 @@ pub(crate) fn status_for_bad_usage() -> Option<ExitCode> {
 }
 
 fn grade_and_report(args: &Args) -> Result<Outcome> {
-    let arguments = without_polygon_flags(&args.files);
-    let [input, contestant_output, jury_answer, report_arguments @ ..] = &arguments[..] else {
-        return Err(bad_input(USAGE));
+    let arguments = match args.flavor {
+        Flavor::Testlib | Flavor::Contester => CheckerArguments::of_testlib(&args.files)?,
+        Flavor::Ejudge => CheckerArguments::of_ejudge(&args.files)?,
     };
-    let grade = grading::grade(&args.problem, &Files { input, jury_answer, contestant_output });
-    match report_arguments {
-        [] => note(one_line_report(&grade)),
-        [report_file] => write_report(report_file, &grade.message)?,
-        [report_file, flag] if flag.as_os_str().eq_ignore_ascii_case("-appes") => {
-            write_report(report_file, &xml_report(&grade))?;
-        }
-        _ => return Err(bad_input(USAGE)),
+    let grade = grading::grade(&args.problem, &arguments.files);
+    match arguments.report {
+        Report::StandardError => note(one_line_report(&grade)),
+        Report::TextFile(file) => write_report(file, &grade.message)?,
+        Report::XmlFile(file) => write_report(file, &xml_report(&grade))?,
     }
     Ok(grade.outcome)
-}
-
-/// Polygon's systems pass `--testset NAME` and `--group NAME` anywhere among the files.
-fn without_polygon_flags(arguments: &[PathBuf]) -> Vec<&Path> {
-    let mut kept = Vec::new();
-    let mut arguments = arguments.iter();
-    while let Some(argument) = arguments.next() {
-        if argument == "--testset" || argument == "--group" {
-            let _skipped_name = arguments.next();
-        } else {
-            kept.push(argument.as_path());
-        }
-    }
-    kept
 }
 
 fn one_line_report(grade: &Grade) -> String {
