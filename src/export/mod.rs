@@ -3,5 +3,5 @@
 mod clics;
 mod csv;
 
-pub(crate) use self::clics::{Clics, ClicsProblem, ClicsRun};
+pub(crate) use self::clics::{Clics, ClicsProblem, ClicsRun, ClicsVersion};
 pub(crate) use self::csv::{csv, standings_csv};

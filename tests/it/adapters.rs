@@ -137,6 +137,39 @@ fn the_documented_wrapper_scripts_work_as_each_judge_calls_them() {
     }
 }
 
+#[tokio::test(flavor = "multi_thread")]
+async fn clics_2023_06_counts_in_minutes_and_2026_01_is_the_default() {
+    let judge = Judge::playing(contest()).await;
+    judge.play(62, "ann", "A", &[EASY]).await;
+    judge.play(130, "ann", "A", &[FULL]).await;
+    let mut desk = Desk::new();
+    desk.url.clone_from(&judge.url);
+
+    let scoreboard = desk.run("export c --format clics-scoreboard --clics-version 2023-06").json();
+    let rows = &scoreboard["rows"];
+    assert_eq!(rows[0]["score"], serde_json::json!({"num_solved": 1, "total_time": 22, "time": 2}));
+    assert_eq!(rows[0]["problems"][0]["time"], 2);
+    assert_eq!(rows[1]["score"], serde_json::json!({"num_solved": 0, "total_time": 0}));
+
+    let first_event = |version: &str, kind: &str| {
+        let feed = desk.run(&format!("export c --format clics-feed --clics-version {version}")).ok();
+        let mut events = feed.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
+        events.find(|event| event["type"] == kind).unwrap()["data"].take()
+    };
+    assert_eq!(first_event("2023-06", "contest")["penalty_time"], 20);
+    assert_eq!(first_event("2026-01", "contest")["penalty_time"], "0:20:00.000");
+    assert_eq!(first_event("2023-06", "problems").get("memory_limit"), None);
+    assert_eq!(first_event("2026-01", "problems")["memory_limit"], 64);
+    assert_eq!(first_event("2023-06", "submissions")["files"][0]["href"], "contests/c/submissions/1/files");
+    assert_eq!(first_event("2026-01", "submissions")["files"][0].get("href"), None);
+
+    for format in ["clics-scoreboard", "clics-feed"] {
+        let line = format!("export c --format {format}");
+        assert_eq!(desk.run(&line).ok(), desk.run(&format!("{line} --clics-version 2026-01")).ok());
+    }
+    desk.run("export c --clics-version 2023-06").fails(2, "goes with --format clics-scoreboard");
+}
+
 fn millis(clock: &Value) -> i64 {
     let seconds = clock
         .as_str()

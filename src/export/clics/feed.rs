@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use serde_json::{Value, json};
 
-use super::{Clics, Results, clics_id, minutes_text};
+use super::{Clics, ClicsVersion, Results, clics_id};
 use crate::contest::{ContestSettings, Moment, Verdict, clock_text};
 
 /// CLICS wants every submission to have a language, so the feed declares this one.
@@ -66,7 +66,9 @@ impl Clics {
         let language =
             json!({"id": LANGUAGE, "name": "Sudoku", "entry_point_required": false, "extensions": ["txt"]});
         events.push(event("languages", language));
-        events.extend(problems.iter().enumerate().map(|(ordinal, problem)| problem_event(problem, ordinal)));
+        events.extend(
+            problems.iter().enumerate().map(|(ordinal, problem)| self.problem_event(problem, ordinal)),
+        );
         let names_by_id: BTreeMap<&str, _> =
             self.rows.iter().map(|row| (&*row.participant, &row.display_name)).collect();
         for (id, name) in names_by_id {
@@ -85,7 +87,7 @@ impl Clics {
             "start_time": self.absolute_time(start),
             "duration": self.contest_time(end),
             "scoreboard_type": "pass-fail",
-            "penalty_time": minutes_text(penalty_minutes.into()),
+            "penalty_time": self.minutes(penalty_minutes.into()),
         });
         if let Some(freeze) = self.freeze() {
             let frozen_millis = end.millis_since(start) - freeze.millis_since(start);
@@ -94,7 +96,28 @@ impl Clics {
         event("contest", contest)
     }
 
+    fn problem_event(&self, problem: &ClicsProblem, ordinal: usize) -> Value {
+        let mut data = json!({
+            "id": clics_id(&problem.id),
+            "label": problem.id,
+            "name": problem.title,
+            "ordinal": ordinal,
+            "test_data_count": problem.tests,
+            "time_limit": f64::from(problem.time_limit_ms) / 1e3,
+        });
+        if self.version == ClicsVersion::January2026 {
+            data["memory_limit"] = problem.memory_limit_mb.into();
+        }
+        event("problems", data)
+    }
+
     fn submission_event(&self, run: &ClicsRun) -> Value {
+        let mut archive = json!({"filename": "answers.zip", "mime": "application/zip"});
+        // The schema of 2023-06 requires an address, so this is where a CLICS server would have the file.
+        if self.version == ClicsVersion::June2023 {
+            archive["href"] =
+                format!("contests/{}/submissions/{}/files", clics_id(&self.contest.id), run.id).into();
+        }
         let submission = json!({
             "id": run.id.to_string(),
             "language_id": LANGUAGE,
@@ -102,7 +125,7 @@ impl Clics {
             "team_id": clics_id(&run.team),
             "time": self.absolute_time(run.time),
             "contest_time": self.contest_time(run.time),
-            "files": [{"filename": "answers.zip", "mime": "application/zip"}],
+            "files": [archive],
         });
         event("submissions", submission)
     }
@@ -132,19 +155,6 @@ fn judgement_type_event(verdict: Verdict) -> Value {
         "judgement-types",
         json!({"id": id, "name": verdict.to_string(), "penalty": penalty, "solved": solved}),
     )
-}
-
-fn problem_event(problem: &ClicsProblem, ordinal: usize) -> Value {
-    let data = json!({
-        "id": clics_id(&problem.id),
-        "label": problem.id,
-        "name": problem.title,
-        "ordinal": ordinal,
-        "test_data_count": problem.tests,
-        "time_limit": f64::from(problem.time_limit_ms) / 1e3,
-        "memory_limit": problem.memory_limit_mb,
-    });
-    event("problems", data)
 }
 
 /// There is only one contest and one state, so their events have no id.

@@ -1,5 +1,5 @@
-//! The formats of the CLICS Contest API, version 2026-01. This file has the ids, times and state that the
-//! scoreboard and the event feed share.
+//! The formats of the CLICS Contest API, versions 2023-06 and 2026-01. This file has the ids, times and
+//! state that the scoreboard and the event feed share.
 
 mod feed;
 mod scoreboard;
@@ -12,8 +12,15 @@ use crate::contest::{ContestSettings, Moment, RowView, clock_text};
 
 const MAX_ID_CHARS: usize = 36;
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum ClicsVersion {
+    June2023,
+    January2026,
+}
+
 /// A contest with ICPC scoring, as of `now`.
 pub(crate) struct Clics {
+    pub version: ClicsVersion,
     pub contest: ContestSettings,
     pub now: Moment,
     pub rows: Vec<RowView>,
@@ -35,11 +42,17 @@ fn clics_id(id: &str) -> String {
     format!("_{:.22}-{hash}", id.replace('@', "_"))
 }
 
-fn minutes_text(minutes: u64) -> String {
-    clock_text(minutes.saturating_mul(60_000).try_into().unwrap_or(i64::MAX))
-}
-
 impl Clics {
+    /// A penalty or the time of a solve, which 2023-06 writes as a number and 2026-01 as a length of time.
+    fn minutes(&self, minutes: u64) -> Value {
+        match self.version {
+            ClicsVersion::June2023 => minutes.into(),
+            ClicsVersion::January2026 => {
+                clock_text(minutes.saturating_mul(60_000).try_into().unwrap_or(i64::MAX)).into()
+            }
+        }
+    }
+
     /// The length of time from the start.
     fn contest_time(&self, time: Moment) -> String {
         clock_text(time.millis_since(self.contest.start))

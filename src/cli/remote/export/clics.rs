@@ -12,17 +12,35 @@ use crate::{
     },
     client::Client,
     contest::required,
-    export::{Clics, ClicsProblem, ClicsRun},
+    export::{Clics, ClicsProblem, ClicsRun, ClicsVersion},
     wire::{decode_enum, v1},
 };
 
-pub(super) fn print_scoreboard(results: &Results) -> Result<()> {
-    let clics = to_clics(results)?;
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+pub(super) enum Version {
+    #[value(name = "2023-06")]
+    June2023,
+    #[default]
+    #[value(name = "2026-01")]
+    January2026,
+}
+
+impl From<Version> for ClicsVersion {
+    fn from(version: Version) -> Self {
+        match version {
+            Version::June2023 => Self::June2023,
+            Version::January2026 => Self::January2026,
+        }
+    }
+}
+
+pub(super) fn print_scoreboard(results: &Results, version: Version) -> Result<()> {
+    let clics = to_clics(results, version)?;
     output::json(&clics.scoreboard(&results.leaderboard.problem_ids))
 }
 
-pub(super) async fn print_feed(results: &Results, client: &Client) -> Result<()> {
-    let clics = to_clics(results)?;
+pub(super) async fn print_feed(results: &Results, version: Version, client: &Client) -> Result<()> {
+    let clics = to_clics(results, version)?;
     let problems = fetch_problems(&results.contest.id, client).await?;
     let runs = fetch_runs(&results.contest.id, client).await?;
     // A feed has one JSON object on each line, and is never an array, even under `--json`.
@@ -33,11 +51,12 @@ pub(super) async fn print_feed(results: &Results, client: &Client) -> Result<()>
     lines.finish()
 }
 
-fn to_clics(results: &Results) -> Result<Clics> {
+fn to_clics(results: &Results, version: Version) -> Result<Clics> {
     if results.contest.scoring() != v1::Scoring::Icpc {
         return Err(bad_input("the CLICS formats are for contests with icpc scoring"));
     }
     Ok(Clics {
+        version: version.into(),
         rows: results.rows()?,
         contest: results.contest.clone().try_into()?,
         now: times::from_wire(results.server_time)?,

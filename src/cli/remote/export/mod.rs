@@ -23,9 +23,9 @@ enum Format {
     Csv,
     /// The contest and its standings
     Json,
-    /// The CLICS 2026-01 scoreboard of an icpc contest
+    /// The CLICS scoreboard of an icpc contest
     ClicsScoreboard,
-    /// The CLICS 2026-01 event feed of an icpc contest, with the frozen verdicts (admins)
+    /// The CLICS event feed of an icpc contest, with the frozen verdicts (admins)
     ClicsFeed,
 }
 
@@ -36,6 +36,9 @@ pub(crate) struct Args {
     /// What to write [default: csv]
     #[arg(long)]
     format: Option<Format>,
+    /// The version of the CLICS formats [default: 2026-01]
+    #[arg(long, value_name = "VERSION")]
+    clics_version: Option<clics::Version>,
     /// Count the frozen verdicts too (admins)
     #[arg(long)]
     unfrozen: bool,
@@ -47,6 +50,10 @@ pub(crate) async fn run(args: Args, client: &Client, style: Style) -> Result<()>
     if style == Style::Json && format == Format::Csv {
         return Err(bad_input("--json does not go with --format csv"));
     }
+    if args.clics_version.is_some() && !matches!(format, Format::ClicsScoreboard | Format::ClicsFeed) {
+        return Err(bad_input("--clics-version goes with --format clics-scoreboard or clics-feed"));
+    }
+    let clics_version = args.clics_version.unwrap_or_default();
     let request = v1::GetLeaderboardRequest {
         contest_id: args.contest,
         unfrozen: args.unfrozen || format == Format::ClicsFeed,
@@ -59,8 +66,8 @@ pub(crate) async fn run(args: Args, client: &Client, style: Style) -> Result<()>
     match format {
         Format::Csv => print_csv(&results),
         Format::Json => print_json(&results),
-        Format::ClicsScoreboard => clics::print_scoreboard(&results),
-        Format::ClicsFeed => clics::print_feed(&results, client).await,
+        Format::ClicsScoreboard => clics::print_scoreboard(&results, clics_version),
+        Format::ClicsFeed => clics::print_feed(&results, clics_version, client).await,
     }
 }
 
