@@ -17,6 +17,7 @@ mod grading;
 mod imports;
 mod limits;
 mod local_commands;
+mod model;
 mod pages;
 mod personal;
 mod proxies;

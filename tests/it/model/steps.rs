@@ -1,0 +1,159 @@
+//! What can happen in a contest. A step is valid whichever steps before it are left out, so a failing
+//! sequence can be shortened.
+
+use std::collections::BTreeMap;
+
+use crate::support::v1::{Feedback, Scoring, Verdict};
+
+pub const CONTESTANTS: [&str; 3] = ["ann", "bob", "cy"];
+
+/// The problem `solve` asks for solved boards, and the problem `valid` for true or false.
+pub const PROBLEMS: [&str; 2] = ["solve", "valid"];
+
+#[derive(Debug, Clone)]
+pub enum Step {
+    Submit(Attempt),
+    ReplaceTests {
+        problem: &'static str,
+        revision: Revision,
+    },
+    ChangeProblem {
+        problem: &'static str,
+        setting: Setting,
+    },
+    ChangeScoring(Scoring),
+    ChangePenalty(u32),
+    ChangeTimes(Times),
+    Unfreeze,
+    Disqualify(&'static str),
+    Reinstate(&'static str),
+    /// With an `age` of 0 it overrides the submission that arrived last, with 1 the one before, and so on.
+    Override {
+        age: usize,
+        verdict: Verdict,
+    },
+    /// It is always previewed first. Without a problem it covers them all.
+    Rejudge {
+        problem: Option<&'static str>,
+        applied: bool,
+    },
+    Restart,
+}
+
+/// Like all times here, these are seconds on the test's clock.
+#[derive(Debug, Clone, Copy)]
+pub struct Times {
+    pub start: i64,
+    pub freeze: Option<i64>,
+    pub end: i64,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub enum Setting {
+    Points(Option<u32>),
+    MaxTries(Option<u32>),
+    TimeLimitMs(u32),
+    MemoryLimitMb(u32),
+    Feedback(Feedback),
+}
+
+/// One version of a problem's tests.
+#[derive(Debug, Clone)]
+pub struct Revision {
+    pub tests: Vec<Test>,
+    pub groups: Groups,
+}
+
+/// The name of each group, and its points. Either all the groups have points or none has.
+pub type Groups = BTreeMap<&'static str, Option<u32>>;
+
+/// A place in the pool of distinct boards. No revision has a board twice.
+pub type Board = usize;
+
+#[derive(Debug, Clone, Copy)]
+pub struct Test {
+    pub board: Board,
+    /// Whether the input is written as spaced rows, and not as one line.
+    pub spaced: bool,
+    pub group: &'static str,
+}
+
+/// A submission that is sent, and may be refused.
+#[derive(Debug, Clone)]
+pub struct Attempt {
+    /// The clock is moved on to this time first.
+    pub arrival: i64,
+    pub contestant: &'static str,
+    pub problem: &'static str,
+    pub sender: Sender,
+    pub work: Work,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Sender {
+    Contestant,
+    Runner { backdated_to: Option<i64> },
+}
+
+/// An answer to a board that is not among the current tests is not sent.
+#[derive(Debug, Clone)]
+pub enum Work {
+    Typed(BTreeMap<Board, Answer>),
+    Runs(BTreeMap<Board, Run>),
+    CompileError,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Answer {
+    Right,
+    Wrong,
+    Incomplete,
+    Unreadable,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Run {
+    pub output: Answer,
+    pub behaviour: Behaviour,
+}
+
+/// How a program ran, compared with the limits at the time when it was sent.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Behaviour {
+    Quick,
+    /// It used exactly what the limits allow.
+    JustInside,
+    /// It passed the time limit and was left to finish.
+    Slow,
+    /// It passed both limits and was left to finish.
+    SlowAndGreedy,
+    KilledForTime,
+    KilledForMemory,
+    /// It used exactly what the limits allow, and then failed by itself.
+    Crashed,
+}
+
+/// What a run used, or the most that it may use.
+#[derive(Debug, Clone, Copy)]
+pub struct Resources {
+    pub time_ms: u32,
+    pub memory_mb: u32,
+}
+
+impl Behaviour {
+    pub fn usage(self, limits: Resources) -> Resources {
+        let little = Resources { time_ms: 10, memory_mb: 1 };
+        let too_much = Resources { time_ms: limits.time_ms + 1, memory_mb: limits.memory_mb + 1 };
+        match self {
+            Self::Quick => little,
+            Self::JustInside | Self::Crashed => limits,
+            Self::Slow | Self::KilledForTime => Resources { time_ms: too_much.time_ms, ..little },
+            Self::KilledForMemory => Resources { memory_mb: too_much.memory_mb, ..little },
+            Self::SlowAndGreedy => too_much,
+        }
+    }
+
+    pub fn was_killed(self) -> bool {
+        matches!(self, Self::KilledForTime | Self::KilledForMemory)
+    }
+}
