@@ -186,3 +186,17 @@ async fn under_verdict_only_feedback_no_report_tells_a_right_guess_from_a_wrong_
     }
     assert_eq!(verdicts, [RuntimeError, TimeLimit, MemoryLimit, WrongAnswer, RuntimeError, WrongAnswer]);
 }
+
+#[tokio::test]
+async fn under_verdict_only_feedback_a_crash_at_the_runner_does_not_confirm_a_guess() {
+    let (runner, judge) = judge_with(v1::TestVisibility::Hidden).await;
+    let quiet =
+        v1::Problem { id: "R".into(), feedback: v1::Feedback::VerdictOnly.into(), ..Default::default() };
+    judge.admin.update_problem(quiet, &[]).await.unwrap();
+    let crashed = v1::RunReport { exit_status: 1, ..FINE };
+    for guess in [FULL, &wrong()] {
+        let graded = runner.submit(ran(&[(guess, FINE), (FULL, crashed)])).await.unwrap();
+        let seen = judge.by("ann").submission(graded.id).await.unwrap();
+        assert_eq!((seen.verdict(), seen.results), (RuntimeError, vec![]));
+    }
+}

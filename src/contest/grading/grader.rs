@@ -84,12 +84,12 @@ impl Grader<'_> {
     }
 
     fn verdict(&self, tally: &Tally) -> Verdict {
-        // A contestant can make up a failed run for any test. If a wrong answer before it took precedence,
-        // the verdict would tell them whether their earlier answers are right.
-        let must_tell_nothing =
-            self.sent_by == Party::Contestant && self.problem.settings.feedback == Feedback::VerdictOnly;
+        // A contestant, or their program, can make the run of any test fail. If a wrong answer before it took
+        // precedence, the verdict would tell them whether their earlier answers are right.
+        let must_tell_nothing = self.problem.settings.feedback == Feedback::VerdictOnly;
+        let is_malformed = tally.first_failure == Some(Verdict::Malformed);
         let verdict = match tally.first_failure_without_key {
-            Some(verdict) if must_tell_nothing => Some(verdict),
+            Some(verdict) if must_tell_nothing && !is_malformed => Some(verdict),
             _ => tally.first_failure,
         };
         verdict.unwrap_or(Verdict::Accepted)

@@ -110,6 +110,11 @@ impl SubmissionView {
         let overridden = judgement.is_override();
         let Judgement { time, revision, verdict, findings, .. } = judgement;
         let verdict = verdict_shown(verdict, problem, reader);
+        // A rejudge adds a judgement if other groups are passed, so even a repeated verdict would tell of them.
+        let is_repeat = !overridden && self.judgements.last().is_some_and(|last| last.verdict == verdict);
+        if is_repeat && !gets_full_feedback(reader, problem) {
+            return;
+        }
         self.results.clear();
         let message = match (findings, work) {
             (Findings::Overridden { reason }, _) => reason,

@@ -249,8 +249,9 @@ fn current_problem_if_graded_alike<'a>(contest: &'a ContestState, draft: &Draft)
     }
     let limits_changed = problem.settings.limits != draft.problem.settings.limits;
     let scoring_changed = contest.settings().scoring != draft.contest.settings.scoring;
-    if limits_changed || scoring_changed {
-        return Err(Error::Changed("the problem's limits or the scoring"));
+    let feedback_changed = problem.settings.feedback != draft.problem.settings.feedback;
+    if limits_changed || feedback_changed || scoring_changed {
+        return Err(Error::Changed("the problem's limits or feedback, or the scoring"));
     }
     Ok(problem)
 }
