@@ -124,6 +124,20 @@ async fn an_answer_is_rejudged_in_the_symbols_of_the_test_that_it_answered() {
 }
 
 #[tokio::test]
+async fn an_answer_is_rejudged_when_only_the_reading_of_its_test_is_corrected() {
+    // The two 1s share a box only if boxes are three rows high.
+    let board = format!("1{}1{}", ".".repeat(12), ".".repeat(22));
+    let judge = Judge::playing(contest()).await;
+    judge.admin.add_problem(problem("V", v1::ProblemKind::Valid), vec![test(&board)]).await.unwrap();
+    assert_eq!(judge.play(1, "ann", "V", &["false"]).await.verdict(), WrongAnswer);
+    let read_options = Some(v1::ReadOptions { box_rows: 3, box_columns: 2, ..Default::default() });
+    judge.admin.replace_tests("V", vec![v1::Test { read_options, ..test(&board) }]).await;
+    let report = judge.admin.rejudge(false).await;
+    assert_eq!(report.skipped, []);
+    assert_eq!(report.verdict_changes[0].new_verdict(), Accepted);
+}
+
+#[tokio::test]
 async fn a_result_says_when_conflicts_are_left_out() {
     let judge = Judge::playing(contest()).await;
     judge.admin.replace_tests("A", vec![test(EASY); 5]).await;

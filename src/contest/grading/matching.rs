@@ -7,7 +7,7 @@ use std::{borrow::Cow, collections::HashMap, hash::Hash, sync::Arc};
 
 use crate::contest::{Problem, Test, TestNumber, TestSet};
 
-/// The earlier test that has the same boards as a current one.
+/// The earlier test that has the same boards as a current one, or else the same input.
 pub(super) struct Twin {
     pub number: TestNumber,
     /// Whether its input was also the same to the byte, which is what matters to a program.
@@ -30,10 +30,16 @@ impl<'a> Matching<'a> {
     pub fn new(old: &TestSet, problem: &'a Problem) -> Self {
         let by_text = graded_tests_by(old, |test| (&test.input, &test.question.boards));
         let by_boards = graded_tests_by(old, |test| &test.question.boards);
+        let by_input = graded_tests_by(old, |test| &test.input);
         let mut matching = Self { problem: Cow::Borrowed(problem), tests: Vec::new() };
         for test in problem.tests.graded() {
             let boards = &test.question.boards;
-            let candidates = by_text.get(&(&test.input, boards)).or_else(|| by_boards.get(boards));
+            let mut candidates = by_text.get(&(&test.input, boards)).or_else(|| by_boards.get(boards));
+            // The same input is read as other boards once its box or symbols are corrected. A personal copy
+            // is made from the boards, so it would be another puzzle.
+            if candidates.is_none() && problem.secret.is_none() {
+                candidates = by_input.get(&test.input);
+            }
             // Several tests may have the same boards. The one in the same group is preferred, and then the
             // one with the same number.
             let group_name = problem.tests.group_of(test).map(|group| &group.name);
@@ -50,12 +56,19 @@ impl<'a> Matching<'a> {
 
     fn add(&mut self, test: &Test, twin: Option<&Test>) {
         if let Some(twin) = twin
-            && twin.question.symbols != test.question.symbols
+            && twin.question.boards == test.question.boards
+            && twin.question != test.question
         {
             let tests = Arc::make_mut(&mut self.problem.to_mut().tests);
-            tests.tests[test.number.0 as usize - 1].question.symbols = twin.question.symbols;
+            tests.tests[test.number.0 as usize - 1].question = twin.question.clone();
         }
-        let twin = twin.map(|twin| Twin { number: twin.number, has_same_bytes: twin.input == test.input });
+        let is_personal = self.problem.secret.is_some();
+        let twin = twin.map(|twin| {
+            // 0.1.0 wrote a personal puzzle in a layout of its own, whatever was uploaded.
+            let has_other_layout =
+                is_personal && twin.question.is_from_first_release() != test.question.is_from_first_release();
+            Twin { number: twin.number, has_same_bytes: twin.input == test.input && !has_other_layout }
+        });
         self.tests.push(MatchedTest { number: test.number, twin });
     }
 }
