@@ -69,6 +69,19 @@ async fn a_renamed_group_keeps_its_points() {
 }
 
 #[tokio::test]
+async fn under_verdict_only_feedback_a_rejudge_does_not_show_which_tries_passed_a_group() {
+    let judge = judge_with_two_groups(v1::Scoring::Icpc).await;
+    let quiet =
+        v1::Problem { id: "G".into(), feedback: v1::Feedback::VerdictOnly.into(), ..Default::default() };
+    judge.admin.update_problem(quiet, &[]).await.unwrap();
+    let id = judge.play(1, "ann", "G", &[FULL, &wrong()]).await.id;
+    let before = judge.by("ann").submission(id).await.unwrap();
+    let (judge, _) = replace_and_rejudge(judge, vec![in_group("x", 0), in_group("b", 1)]).await;
+    assert_eq!(judge.admin.submission(id).await.unwrap().judgements.len(), 2);
+    assert_eq!(judge.by("ann").submission(id).await.unwrap(), before);
+}
+
+#[tokio::test]
 async fn groups_that_swap_their_names_go_by_their_tests() {
     let (judge, _) =
         replace_and_rejudge(one_group_each().await, vec![in_group("b", 0), in_group("a", 1)]).await;
@@ -108,6 +121,22 @@ async fn new_points_for_the_groups_wait_for_the_rejudge_and_reach_overridden_sol
         assert_eq!(points(&judge).await, [160, 160]);
         assert_eq!(judge.by("bob").submission(appealed.id).await.unwrap().message, "on appeal");
     }
+}
+
+#[tokio::test]
+async fn a_skipped_solve_is_worth_as_much_as_a_later_one() {
+    let judge = judge_with_two_groups(v1::Scoring::Puzzle).await;
+    judge.play(1, "ann", "G", &[FULL, FULL]).await;
+    let request = v1::ReplaceTestsRequest {
+        contest_id: "c".into(),
+        problem_id: "G".into(),
+        tests: vec![in_group("a", 0), in_group("b", 1), in_group("c", 2)],
+        groups: ["a", "b", "c"].map(|name| v1::Group { name: name.into(), points: Some(50) }).into(),
+    };
+    judge.admin.admin().replace_tests(request).await.unwrap();
+    assert_eq!(judge.admin.rejudge(false).await.skipped_count, 1);
+    judge.play(2, "bob", "G", &[FULL; 3]).await;
+    assert_eq!(points(&judge).await, [150, 150]);
 }
 
 #[tokio::test]

@@ -23,10 +23,8 @@ pub(crate) enum SkipReason {
 
 pub(crate) enum Regraded {
     Graded(Judgement),
-    /// It lacks some of the current tests through no fault of its own, and has earned what the others are worth.
+    /// It was not given, or not run on, some of the current tests, and might earn more if it were sent again.
     PartlyGraded(Judgement),
-    /// The admin's verdict stands. It is restated for the current revision, whose points may differ.
-    StillOverridden(Judgement),
     Skipped(SkipReason),
 }
 
@@ -60,10 +58,8 @@ impl<'a> Regrader<'a> {
         contestant: &ParticipantId,
         old_tests: &TestSet,
     ) -> Regraded {
-        let current = submission.current_judgement();
-        if current.is_override() {
-            let revision = self.problem.tests.revision;
-            return Regraded::StillOverridden(Judgement { time: self.time, revision, ..current.clone() });
+        if submission.current_judgement().is_override() {
+            return Regraded::Skipped(SkipReason::Overridden);
         }
         let matching = self
             .matchings
@@ -72,7 +68,7 @@ impl<'a> Regrader<'a> {
         let Some(carried) = carry_over(submission, old_tests, matching) else {
             return Regraded::Skipped(SkipReason::InputChanged);
         };
-        // Without partial credit the verdict is all or nothing, and it is not known what it would have been.
+        // Without partial credit a verdict is about all the tests, so none is given on some of them.
         let gives_partial_credit = self.scoring.gives_partial_credit();
         if carried.lacks_input && !gives_partial_credit {
             return Regraded::Skipped(SkipReason::InputChanged);
@@ -96,12 +92,23 @@ impl<'a> Regrader<'a> {
                 SkipReason::InputChanged
             });
         }
-        if gives_partial_credit && judgement.verdict.is_a_try() && (carried.lacks_input || carried.lacks_run)
-        {
+        let is_a_failed_try = judgement.verdict.is_a_try() && judgement.verdict != Verdict::Accepted;
+        if gives_partial_credit && is_a_failed_try && (carried.lacks_input || carried.lacks_run) {
             Regraded::PartlyGraded(judgement)
         } else {
             Regraded::Graded(judgement)
         }
+    }
+
+    /// A skipped solve is moved to the current revision, so that it is worth as much as any other solve.
+    pub fn restate_solve(&self, submission: &Submission) -> Option<Judgement> {
+        let current = submission.current_judgement();
+        let revision = self.problem.tests.revision;
+        (current.verdict == Verdict::Accepted).then(|| Judgement {
+            time: self.time,
+            revision,
+            ..current.clone()
+        })
     }
 }
 
@@ -139,8 +146,8 @@ fn was_cut_short(submission: &Submission, test: TestNumber, answer: &Answer, lim
     let now_seems_to_crash =
         check_run(run, limits).is_err_and(|failure| failure.verdict == Verdict::RuntimeError);
     let passed_a_limit = || {
-        let result = results.iter().find(|result| result.test == test);
-        result.is_some_and(|result| matches!(result.verdict, Verdict::TimeLimit | Verdict::MemoryLimit))
+        let position = results.binary_search_by_key(&test, |result| result.test);
+        position.is_ok_and(|at| matches!(results[at].verdict, Verdict::TimeLimit | Verdict::MemoryLimit))
     };
     now_seems_to_crash && passed_a_limit()
 }

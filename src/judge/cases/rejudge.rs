@@ -8,9 +8,7 @@ use super::{
     stored_work::{StoredWork, StoredWorkReader},
 };
 use crate::{
-    contest::{
-        Action, Correction, Moment, Problem, ProblemSlot, Regraded, Regrader, SkipReason, SubmissionId,
-    },
+    contest::{Action, Correction, Moment, Problem, ProblemSlot, Regraded, Regrader, SubmissionId},
     judge::{Caller, Judge, Result, state::ContestState},
 };
 
@@ -75,7 +73,6 @@ fn regrade(mut proposal: Proposal, problem: &Problem, chunk: &[StoredWork], now:
     let mut regrader = Regrader::new(problem, proposal.contest.settings.scoring, now);
     for StoredWork { submission, contestant, tests } in chunk {
         let before = submission.summary();
-        let skipped = |reason| Skipped { submission: before.id, reason };
         let judgement = match regrader.regrade(submission, contestant, tests) {
             Regraded::Graded(judgement) => {
                 proposal.graded_count += 1;
@@ -86,13 +83,10 @@ fn regrade(mut proposal: Proposal, problem: &Problem, chunk: &[StoredWork], now:
                 proposal.partly_graded.push(before.id);
                 judgement
             }
-            Regraded::StillOverridden(judgement) => {
-                proposal.skipped.push(skipped(SkipReason::Overridden));
-                judgement
-            }
             Regraded::Skipped(reason) => {
-                proposal.skipped.push(skipped(reason));
-                continue;
+                proposal.skipped.push(Skipped { submission: before.id, reason });
+                let Some(judgement) = regrader.restate_solve(submission) else { continue };
+                judgement
             }
         };
         if !problem.scores_alike(before.outcome, judgement.outcome()) {

@@ -145,7 +145,7 @@ impl Game {
         same_list(
             "the changed verdicts",
             &report.verdict_changes,
-            &self.oracle.verdict_changes_since(&before),
+            &self.oracle.verdict_changes_since(&before, Some(submission.id)),
         )?;
         same_list("the changed ranks", &report.rank_changes, &self.oracle.rank_changes_since(&before))
     }

@@ -7,10 +7,7 @@ use super::{
     scores::View,
     verdicts::{self, Outcome},
 };
-use crate::{
-    model::steps::Work,
-    support::v1::{self, Scoring, SkipReason, Verdict},
-};
+use crate::support::v1::{self, Scoring, SkipReason, Verdict};
 
 impl Oracle {
     fn submission_mut(&mut self, id: i64) -> &mut Submission {
@@ -45,14 +42,15 @@ impl Oracle {
             let judgement = verdicts::judge(&old.sent, &self.problems[old.problem], self.scoring);
             if let Some(reason) = self.reason_to_skip(old, &judgement) {
                 report.skipped.push(v1::SkippedSubmission { submission_id: old.id, reason: reason.into() });
-                if reason == SkipReason::Overridden && old.judgement.verdict == Verdict::Accepted {
+                if old.judgement.verdict == Verdict::Accepted {
                     // It is now worth what the problem is now worth.
-                    self.override_verdict(old.id, Verdict::Accepted);
+                    self.submission_mut(old.id).judgement =
+                        self.judgement_by_hand(old.problem, Verdict::Accepted);
                 }
                 continue;
             }
             report.graded_count += 1;
-            if self.is_partly_graded(old) {
+            if self.is_partly_graded(old, &judgement) {
                 report.partly_graded_submission_ids.push(old.id);
             }
             self.submission_mut(old.id).judgement = judgement;
@@ -62,7 +60,7 @@ impl Oracle {
         report.skipped_count = report.skipped.len() as u32;
         report.partly_graded_submission_ids.sort();
         report.partly_graded_count = report.partly_graded_submission_ids.len() as u32;
-        report.verdict_changes = self.verdict_changes_since(&before);
+        report.verdict_changes = self.verdict_changes_since(&before, None);
         report.verdict_change_count = report.verdict_changes.len() as u32;
         report.rank_changes = self.rank_changes_since(&before);
         report.rank_change_count = report.rank_changes.len() as u32;
@@ -93,20 +91,20 @@ impl Oracle {
         None
     }
 
-    /// It is if it was not given, or not run on, one of the current tests.
-    fn is_partly_graded(&self, submission: &Submission) -> bool {
+    /// A failed try is if it was not given, or not run on, one of the current tests.
+    fn is_partly_graded(&self, submission: &Submission, new: &Judgement) -> bool {
         let sent = &submission.sent;
-        if self.scoring != Scoring::Ioi || matches!(sent.work, Work::CompileError) {
+        if self.scoring != Scoring::Ioi || !new.is_a_try() || new.verdict == Verdict::Accepted {
             return false;
         }
         let problem = &self.problems[submission.problem];
         problem.revision.tests.iter().any(|test| {
-            sent.outcome(test, problem.limits) == Outcome::Missing
-                && (sent.has_runs() || !sent.was_given(test))
+            let was_not_run = sent.has_runs() && sent.outcome(test, problem.limits) == Outcome::Missing;
+            !sent.was_given(test) || was_not_run
         })
     }
 
-    pub fn verdict_changes_since(&self, before: &Self) -> Vec<v1::VerdictChange> {
+    pub fn verdict_changes_since(&self, before: &Self, overridden_id: Option<i64>) -> Vec<v1::VerdictChange> {
         let mut changes = Vec::new();
         for (old, new) in before.submissions.iter().zip(&self.submissions) {
             let change = v1::VerdictChange {
@@ -118,15 +116,25 @@ impl Oracle {
                 old_points: before.points_by_itself(old),
                 new_points: self.points_by_itself(new),
             };
-            let groups_differ = self.scoring == Scoring::Ioi && old.judgement.passed != new.judgement.passed;
             if change.old_verdict != change.new_verdict
-                || change.old_points != change.new_points
-                || groups_differ
+                || self.scores_differently(new.problem, &old.judgement, &new.judgement)
+                || overridden_id == Some(new.id)
             {
                 changes.push(change);
             }
         }
         changes
+    }
+
+    fn scores_differently(&self, problem: &str, old: &Judgement, new: &Judgement) -> bool {
+        match self.scoring {
+            Scoring::Icpc | Scoring::Unspecified => false,
+            Scoring::Ioi => old.passed != new.passed || (!new.passed.is_empty() && old.groups != new.groups),
+            Scoring::Puzzle => {
+                new.verdict == Verdict::Accepted
+                    && self.worth(problem, &old.groups) != self.worth(problem, &new.groups)
+            }
+        }
     }
 
     pub fn rank_changes_since(&self, before: &Self) -> Vec<v1::RankChange> {

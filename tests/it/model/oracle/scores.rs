@@ -27,7 +27,7 @@ struct Progress<'a> {
 }
 
 impl Oracle {
-    fn worth(&self, problem: &str, groups: &Groups) -> u32 {
+    pub(super) fn worth(&self, problem: &str, groups: &Groups) -> u32 {
         let sum_of_groups: Option<u32> = groups.values().copied().sum();
         self.problems[problem].points.or(sum_of_groups).unwrap_or(100)
     }

@@ -57,12 +57,7 @@ impl Sent {
             Work::Runs(runs) => runs.get(&test.board).map(|&run| self.outcome_of_run(run, limits)),
             Work::CompileError => None,
         };
-        match stored {
-            // A program's right output for the same boards stays right.
-            Some(Outcome::Right) => Outcome::Right,
-            Some(outcome) if self.was_given(test) => outcome,
-            _ => Outcome::Missing,
-        }
+        stored.unwrap_or(Outcome::Missing)
     }
 
     fn outcome_of_run(&self, run: Run, limits: Resources) -> Outcome {
@@ -101,7 +96,7 @@ pub(super) fn judge(sent: &Sent, problem: &Problem, scoring: Scoring) -> Judgeme
     } else if is_malformed(sent, &outcomes, scoring) {
         Verdict::Malformed
     } else {
-        verdict_of_try(sent, &outcomes, problem.feedback)
+        verdict_of_try(&outcomes, problem.feedback, scoring)
     };
 
     let mut judgement =
@@ -132,12 +127,12 @@ fn is_malformed(sent: &Sent, outcomes: &[Outcome], scoring: Scoring) -> bool {
     false
 }
 
-fn verdict_of_try(sent: &Sent, outcomes: &[Outcome], feedback: Feedback) -> Verdict {
-    if feedback == Feedback::VerdictOnly && sent.has_runs() && sent.sender == Sender::Contestant {
+fn verdict_of_try(outcomes: &[Outcome], feedback: Feedback, scoring: Scoring) -> Verdict {
+    if feedback == Feedback::VerdictOnly {
         for &outcome in outcomes {
             match outcome {
                 Outcome::ProgramFailed(verdict) => return verdict,
-                Outcome::Missing => return Verdict::WrongAnswer,
+                Outcome::Missing if scoring == Scoring::Ioi => return Verdict::WrongAnswer,
                 _ => {}
             }
         }
