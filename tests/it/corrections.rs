@@ -158,10 +158,16 @@ async fn deleted_problems_leave_room_for_new_ones_which_are_listed_last() {
         add(&format!("p{number}")).await.unwrap();
     }
     judge.play(60, "ann", "B", &[FULL]).await;
+    let page_after = async |page_token| {
+        let request = v1::ListProblemsRequest { contest_id: "c".into(), page_size: 1, page_token };
+        judge.admin.contest().list_problems(request).await
+    };
+    let after_a = page_after(String::new()).await.unwrap().into_inner().next_page_token;
     refused(add("new").await, Code::InvalidArgument, "100 problems");
     let request = v1::DeleteProblemRequest { contest_id: "c".into(), problem_id: "A".into() };
     judge.admin.admin().delete_problem(request).await.unwrap();
     add("new").await.unwrap();
+    refused(page_after(after_a).await, Code::Aborted, "the problems");
     refused(add("newer").await, Code::InvalidArgument, "100 problems");
     judge.play(120, "ann", "new", &[FULL]).await;
 

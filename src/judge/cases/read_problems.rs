@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     contest::{
-        Party, PersonalInputs, Problem, ProblemSlot, Revision, Test, TestNumber, TestVisibility,
-        may_read_answer, may_read_input,
+        Party, PersonalInputs, Problem, Revision, Test, TestNumber, TestVisibility, may_read_answer,
+        may_read_input,
     },
     format::{ReadOptions, Symbols},
     judge::{Caller, Error, Judge, Page, PageRequest, Result, paging::Cursor, state::ContestState},
@@ -85,15 +85,15 @@ impl Judge {
     ) -> Result<Page<ProblemView>> {
         let state = self.state()?;
         let contest = state.enter_started(caller, contest_id, self.now())?.contest;
-        let cursor = Cursor::<ProblemSlot>::new(page, ("problems", contest_id))?;
+        let cursor = Cursor::<String>::new(page, ("problems", contest_id))?;
         let mut rest = contest.contest.problems();
-        if let Some(last) = cursor.after {
-            // The problem that the page before ended with may have been deleted.
-            rest.find(|&(slot, _)| slot == last).ok_or(Error::Changed("the problems"))?;
+        if let Some(last) = &cursor.after {
+            // The problem that the page before ended with may have been deleted, and its slot reused.
+            rest.find(|(_, problem)| *problem.settings.id == *last).ok_or(Error::Changed("the problems"))?;
         }
         let problems = cursor.fill_within_bytes(
             rest,
-            |&(slot, _)| slot,
+            |(_, problem)| problem.settings.id.to_string(),
             |(_, problem)| problem.settings.statement.len() + MAX_PROBLEM_BYTES_BESIDES_STATEMENT,
         );
         Ok(problems.map(|(_, problem)| ProblemView::new(contest, problem)))
