@@ -200,3 +200,26 @@ async fn under_verdict_only_feedback_a_crash_at_the_runner_does_not_confirm_a_gu
         assert_eq!((seen.verdict(), seen.results), (RuntimeError, vec![]));
     }
 }
+
+#[tokio::test]
+async fn a_rejudge_never_undoes_an_override_that_was_made_while_it_ran() {
+    let (runner, judge) = judge_with(v1::TestVisibility::Open).await;
+    let set_time_limit = async |time_limit_ms| {
+        let problem =
+            v1::Problem { id: "R".into(), time_limit_ms: Some(time_limit_ms), ..Default::default() };
+        judge.admin.update_problem(problem, &[]).await.unwrap();
+    };
+    // The two calls race, so it takes several rounds to meet the order that matters.
+    for _ in 0..10 {
+        set_time_limit(SLOW.time_ms - 1).await;
+        let id = runner.submit(ran(&[(FULL, SLOW), (FULL, FINE)])).await.unwrap().id;
+        set_time_limit(SLOW.time_ms).await;
+        let rejudge = v1::RejudgeRequest { contest_id: "c".into(), ..Default::default() };
+        let mut admin = judge.admin.admin();
+        let (rejudged, _) = tokio::join!(admin.rejudge(rejudge), judge.admin.overrule(id, TimeLimit));
+        if rejudged.is_err() {
+            refused(rejudged, Code::Aborted, "changed");
+        }
+        assert_eq!(judge.admin.submission(id).await.unwrap().verdict(), TimeLimit);
+    }
+}

@@ -26,6 +26,8 @@ pub(super) struct Proposal {
     pub graded_count: u32,
     pub partly_graded: Vec<SubmissionId>,
     pub skipped: Vec<Skipped>,
+    /// The contest's count when the work began.
+    override_count: u64,
     action: Action,
     /// What the audit log says was corrected.
     subject: String,
@@ -54,6 +56,7 @@ impl Proposal {
             graded_count: 0,
             partly_graded: Vec::new(),
             skipped: Vec::new(),
+            override_count: contest.override_count,
             action,
             subject,
         }
@@ -95,7 +98,12 @@ impl Proposal {
     fn is_still_current(&self, contest: &ContestState) -> bool {
         let is_unchanged =
             |Correction { before, .. }: &Correction| contest.submissions.get(before.id) == Some(before);
-        Arc::ptr_eq(&self.contest, &contest.contest) && self.corrections.iter().all(is_unchanged)
+        // An override to the same verdict leaves a summary as it was, and a rejudge must not undo it.
+        let may_undo_override =
+            self.action == Action::Rejudge && self.override_count != contest.override_count;
+        Arc::ptr_eq(&self.contest, &contest.contest)
+            && !may_undo_override
+            && self.corrections.iter().all(is_unchanged)
     }
 
     /// This is decided last, because contestants go on using their tries while a rejudge is worked out.

@@ -25,6 +25,8 @@ pub(in crate::judge) struct ContestState {
     pub submissions: SubmissionIndex,
     pub standings: LiveStandings,
     pub snapshots: Snapshots,
+    /// How many overrides have been stored since the server started.
+    pub override_count: u64,
     edits: EditCounts,
     /// How many submissions were not practice when they arrived.
     submissions_in_contest: u64,
@@ -55,6 +57,7 @@ impl ContestState {
             announcements: stored.announcements,
             submissions,
             snapshots: Snapshots::default(),
+            override_count: 0,
             edits: stored.edits,
             submissions_in_contest,
         }
@@ -83,6 +86,7 @@ impl ContestState {
                     stale_rows.insert(slot);
                 }
                 Change::AddJudgement(id, judgement) => {
+                    self.override_count += u64::from(judgement.is_override());
                     new_outcomes.insert(id, judgement.outcome());
                     stale_rows.extend(self.submissions.get(id).map(|submission| submission.participant));
                 }
