@@ -215,11 +215,20 @@ async fn a_rejudge_never_undoes_an_override_that_was_made_while_it_ran() {
         let id = runner.submit(ran(&[(FULL, SLOW), (FULL, FINE)])).await.unwrap().id;
         set_time_limit(SLOW.time_ms).await;
         let rejudge = v1::RejudgeRequest { contest_id: "c".into(), ..Default::default() };
-        let mut admin = judge.admin.admin();
-        let (rejudged, _) = tokio::join!(admin.rejudge(rejudge), judge.admin.overrule(id, TimeLimit));
-        if rejudged.is_err() {
-            refused(rejudged, Code::Aborted, "changed");
+        let ruling = v1::OverrideVerdictRequest {
+            contest_id: "c".into(),
+            submission_id: id,
+            verdict: TimeLimit.into(),
+            reason: "on appeal".into(),
+            dry_run: false,
+        };
+        let (mut one, mut other) = (judge.admin.admin(), judge.admin.admin());
+        let (rejudged, overridden) = tokio::join!(one.rejudge(rejudge), other.override_verdict(ruling));
+        // Either call may lose the race and be refused, but an override that succeeded stands.
+        let expected = if overridden.is_ok() { TimeLimit } else { Accepted };
+        for refusal in [rejudged.err(), overridden.err()].into_iter().flatten() {
+            assert_eq!(refusal.code(), Code::Aborted);
         }
-        assert_eq!(judge.admin.submission(id).await.unwrap().verdict(), TimeLimit);
+        assert_eq!(judge.admin.submission(id).await.unwrap().verdict(), expected);
     }
 }
