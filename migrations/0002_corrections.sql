@@ -2,6 +2,9 @@
 -- every judgement by the current groups, and its scores must stay as they are.
 ALTER TABLE problems ADD COLUMN first_scored_revision INTEGER NOT NULL DEFAULT 1;
 
+-- How many revisions up to this one have moved a test from one group to another.
+ALTER TABLE test_groups ADD COLUMN move_count INTEGER NOT NULL DEFAULT 0;
+
 -- Problems are listed in this order. It is not their slots', as a deleted problem's slot is used again.
 ALTER TABLE problems ADD COLUMN position INTEGER NOT NULL DEFAULT 0;
 

@@ -117,7 +117,7 @@ async fn save_problem(
     .execute(&mut *connection)
     .await?;
     if stored_revision != Some(tests.revision.0) {
-        test_sets::insert(connection, contest, slot, tests).await?;
+        test_sets::insert(connection, contest, slot, problem).await?;
     }
     Ok(())
 }

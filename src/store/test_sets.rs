@@ -9,23 +9,25 @@ use super::{
     columns::{Word, read_word},
     error::damaged,
 };
-use crate::contest::{Group, Grouping, Groupings, ProblemSlot, Revision, Test, TestNumber, TestSet};
+use crate::contest::{Group, Grouping, Groupings, Problem, ProblemSlot, Revision, Test, TestNumber, TestSet};
 
 pub(super) async fn insert(
     connection: &mut SqliteConnection,
     contest: &str,
     slot: ProblemSlot,
-    set: &TestSet,
+    problem: &Problem,
 ) -> sqlx::Result<()> {
+    let set = &problem.tests;
     let in_revision = |sql| sqlx::query(sql).bind(contest).bind(slot.0).bind(set.revision.0);
     for (group, position) in set.groups.iter().zip(0_u8..) {
         in_revision(
-            "INSERT INTO test_groups (contest_id, problem_slot, revision, position, name, points)
-             VALUES (?, ?, ?, ?, ?, ?)",
+            "INSERT INTO test_groups (contest_id, problem_slot, revision, position, name, points, move_count)
+             VALUES (?, ?, ?, ?, ?, ?, ?)",
         )
         .bind(position)
         .bind(&group.name)
         .bind(group.points)
+        .bind(problem.groupings.at(set.revision).move_count)
         .execute(&mut *connection)
         .await?;
     }
@@ -78,7 +80,7 @@ pub(super) async fn select_groupings(
     first: Revision,
 ) -> sqlx::Result<Groupings> {
     let rows = sqlx::query(
-        "SELECT revision, position, name, points FROM test_groups
+        "SELECT revision, position, name, points, move_count FROM test_groups
          WHERE contest_id = ?1 AND problem_slot = ?2 AND (revision, position) IN (
              SELECT revision, group_position FROM tests WHERE contest_id = ?1 AND problem_slot = ?2 AND revision >= ?3)
          ORDER BY revision, position",
@@ -88,14 +90,13 @@ pub(super) async fn select_groupings(
     .bind(first.0)
     .fetch_all(connection)
     .await?;
-    let mut by_revision: BTreeMap<u32, Vec<_>> = BTreeMap::new();
+    let mut by_revision: BTreeMap<u32, Grouping> = BTreeMap::new();
     for row in rows {
-        by_revision
-            .entry(row.try_get("revision")?)
-            .or_default()
-            .push((row.try_get("position")?, read_group(row)?));
+        let empty = Grouping { groups: Vec::new(), move_count: row.try_get("move_count")? };
+        let grouping = by_revision.entry(row.try_get("revision")?).or_insert(empty);
+        grouping.groups.push((row.try_get("position")?, read_group(row)?));
     }
-    let mut in_order = by_revision.into_values().map(Grouping::new);
+    let mut in_order = by_revision.into_values();
     let mut groupings =
         Groupings::new(first, in_order.next().ok_or_else(|| damaged("a problem has no tests"))?);
     for grouping in in_order {

@@ -82,6 +82,23 @@ async fn under_verdict_only_feedback_a_rejudge_does_not_show_which_tries_passed_
 }
 
 #[tokio::test]
+async fn one_right_answer_does_not_earn_both_the_groups_that_its_test_has_been_in() {
+    let judge = one_group_each().await;
+    judge.admin.replace_tests("G", vec![in_group("b", 0), in_group("a", 1)]).await;
+    judge.play(3, "ann", "G", &[FULL, &wrong()]).await;
+    assert_eq!(points(&judge).await, [50, 50]);
+    assert_eq!(points(&judge.restart().await).await, [50, 50]);
+}
+
+#[tokio::test]
+async fn groups_still_add_up_after_one_test_is_exchanged() {
+    let judge = one_group_each().await;
+    judge.admin.replace_tests("G", vec![in_group("a", 0), in_group("b", 2)]).await;
+    judge.play(3, "ann", "G", &[&wrong(), FULL]).await;
+    assert_eq!(points(&judge).await, [100, 50]);
+}
+
+#[tokio::test]
 async fn groups_that_swap_their_names_go_by_their_tests() {
     let (judge, _) =
         replace_and_rejudge(one_group_each().await, vec![in_group("b", 0), in_group("a", 1)]).await;

@@ -5,28 +5,31 @@
 
 use super::{Group, GroupSet, Revision, TestSet};
 
-/// The groups of one revision that have tests, each with its index.
+/// The groups of one revision that have tests.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub(crate) struct Grouping(Vec<(u8, Group)>);
+pub(crate) struct Grouping {
+    /// Each with its index, in that order.
+    pub groups: Vec<(u8, Group)>,
+    /// How many revisions so far have moved a test from one group to another. Groups that were passed before
+    /// and after such a move must not add up, or one right answer could earn both.
+    pub move_count: u32,
+}
 
 impl Grouping {
-    /// `groups` must be in the order of their indexes.
-    pub fn new(groups: Vec<(u8, Group)>) -> Self {
-        Self(groups)
-    }
-
+    /// As if `tests` were the first revision.
     pub fn of(tests: &TestSet) -> Self {
         let indexed = (0_u8..).zip(tests.groups.iter().cloned());
-        Self(indexed.filter(|&(index, _)| tests.groups_in_use.has(index.into())).collect())
+        let groups = indexed.filter(|&(index, _)| tests.groups_in_use.has(index.into())).collect();
+        Self { groups, move_count: 0 }
     }
 
     pub fn is_wholly_in(&self, passed: GroupSet) -> bool {
-        self.0.iter().all(|&(index, _)| passed.has(index.into()))
+        self.groups.iter().all(|&(index, _)| passed.has(index.into()))
     }
 
     /// The sum of the groups' points, if they have points.
     pub fn stated_points(&self) -> Option<u32> {
-        self.0.iter().map(|(_, group)| group.points).sum()
+        self.groups.iter().map(|(_, group)| group.points).sum()
     }
 
     /// The share of `points` that these groups are worth. The groups are added up before the rounding, so
@@ -38,7 +41,7 @@ impl Grouping {
 
     /// The sum of these groups' points. Groups without points weigh 1 each.
     pub fn weight(&self, set: GroupSet) -> u64 {
-        let groups = self.0.iter().filter(|&&(index, _)| set.has(index.into()));
+        let groups = self.groups.iter().filter(|&&(index, _)| set.has(index.into()));
         groups.map(|(_, group)| u64::from(group.points.unwrap_or(1))).sum()
     }
 }

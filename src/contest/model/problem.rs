@@ -143,7 +143,9 @@ impl Problem {
     /// This problem with `tests`, which must be the next revision.
     pub fn with_tests(&self, tests: Arc<TestSet>) -> Self {
         let mut groupings = Groupings::clone(&self.groupings);
-        groupings.add_next_revision(Grouping::of(&tests));
+        let earlier_moves = groupings.at(self.tests.revision).move_count;
+        let move_count = earlier_moves + u32::from(tests.moves_a_test_of(&self.tests));
+        groupings.add_next_revision(Grouping { move_count, ..Grouping::of(&tests) });
         Self { settings: self.settings.clone(), secret: self.secret, tests, groupings: Arc::new(groupings) }
     }
 

@@ -1,5 +1,7 @@
 //! A problem's tests, their right answers, and the groups that they are scored in.
 
+use std::collections::HashSet;
+
 use super::{ProblemKind, Revision, TestNumber};
 use crate::{
     format::{Notation, ReadOptions, Spelling, Symbols, write_rows},
@@ -163,6 +165,21 @@ impl TestSet {
 
     pub fn group_of(&self, test: &Test) -> Option<&Group> {
         self.groups.get(usize::from(test.group?))
+    }
+
+    /// Whether one of the tests is in a group here that it was not in at the `previous` revision.
+    pub fn moves_a_test_of(&self, previous: &Self) -> bool {
+        let known: HashSet<_> = previous.graded().map(|test| &test.question.boards).collect();
+        let placed: HashSet<_> =
+            previous.graded().map(|test| (&test.question.boards, previous.group_name(test))).collect();
+        self.graded().any(|test| {
+            let boards = &test.question.boards;
+            known.contains(boards) && !placed.contains(&(boards, self.group_name(test)))
+        })
+    }
+
+    pub fn group_name(&self, test: &Test) -> Option<&str> {
+        self.group_of(test).map(|group| group.name.as_str())
     }
 
     /// The groups of `set` that have tests.

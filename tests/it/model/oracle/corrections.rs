@@ -18,7 +18,7 @@ impl Oracle {
         let groups = self.problems[problem].revision.groups.clone();
         let passed =
             if verdict == Verdict::Accepted { groups.keys().copied().collect() } else { BTreeSet::new() };
-        Judgement { verdict, groups, passed }
+        Judgement { verdict, groups, moves: self.problems[problem].moves, passed }
     }
 
     pub fn override_verdict(&mut self, id: i64, verdict: Verdict) {
@@ -129,7 +129,10 @@ impl Oracle {
     fn scores_differently(&self, problem: &str, old: &Judgement, new: &Judgement) -> bool {
         match self.scoring {
             Scoring::Icpc | Scoring::Unspecified => false,
-            Scoring::Ioi => old.passed != new.passed || (!new.passed.is_empty() && old.groups != new.groups),
+            Scoring::Ioi => {
+                let has_other_groups = old.groups != new.groups || old.moves != new.moves;
+                old.passed != new.passed || (!new.passed.is_empty() && has_other_groups)
+            }
             Scoring::Puzzle => {
                 new.verdict == Verdict::Accepted
                     && self.worth(problem, &old.groups) != self.worth(problem, &new.groups)

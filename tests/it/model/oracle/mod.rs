@@ -31,6 +31,8 @@ pub struct Oracle {
 #[derive(Clone)]
 pub struct Problem {
     pub revision: Revision,
+    /// How often a test has been moved to a group of another name.
+    moves: u32,
     pub limits: Resources,
     points: Option<u32>,
     max_tries: Option<u32>,
@@ -64,6 +66,7 @@ struct Judgement {
     verdict: Verdict,
     /// The groups of the revision that it was judged against.
     groups: Groups,
+    moves: u32,
     passed: BTreeSet<&'static str>,
 }
 
@@ -78,6 +81,7 @@ impl Oracle {
             let test = Test { board: 0, spaced: false, group: "" };
             let problem = Problem {
                 revision: Revision { tests: vec![test], groups: Groups::from([("", None)]) },
+                moves: 0,
                 limits: Resources { time_ms: 2000, memory_mb: 64 },
                 points: None,
                 max_tries: None,
@@ -98,7 +102,12 @@ impl Oracle {
     }
 
     pub fn replace_tests(&mut self, problem: &str, revision: Revision) {
-        self.problems.get_mut(problem).unwrap().revision = revision;
+        let problem = self.problems.get_mut(problem).unwrap();
+        let is_moved = |new: &Test| {
+            problem.revision.tests.iter().any(|old| old.board == new.board && old.group != new.group)
+        };
+        problem.moves += u32::from(revision.tests.iter().any(is_moved));
+        problem.revision = revision;
     }
 
     pub fn change_problem(&mut self, problem: &str, setting: Setting) {

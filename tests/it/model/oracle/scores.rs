@@ -52,7 +52,7 @@ impl Oracle {
 
     fn progress(&self, contestant: &str, problem: &str, view: View) -> Progress<'_> {
         let mut progress = Progress::default();
-        let mut passed_under: BTreeMap<&Groups, BTreeSet<&str>> = BTreeMap::new();
+        let mut passed_under: BTreeMap<(&Groups, u32), BTreeSet<&str>> = BTreeMap::new();
         for submission in self.counting(contestant, problem) {
             let judgement = &submission.judgement;
             if self.is_pending(submission, view) {
@@ -65,7 +65,7 @@ impl Oracle {
             progress.tries += 1;
             let mut solved = judgement.verdict == Verdict::Accepted;
             if self.scoring == Scoring::Ioi {
-                let passed = passed_under.entry(&judgement.groups).or_default();
+                let passed = passed_under.entry((&judgement.groups, judgement.moves)).or_default();
                 passed.extend(&judgement.passed);
                 progress.points = progress.points.max(self.share(problem, &judgement.groups, passed));
                 solved = passed.len() == judgement.groups.len();

@@ -99,8 +99,12 @@ pub(super) fn judge(sent: &Sent, problem: &Problem, scoring: Scoring) -> Judgeme
         verdict_of_try(&outcomes, problem.feedback, scoring)
     };
 
-    let mut judgement =
-        Judgement { verdict, groups: problem.revision.groups.clone(), passed: BTreeSet::new() };
+    let mut judgement = Judgement {
+        verdict,
+        groups: problem.revision.groups.clone(),
+        moves: problem.moves,
+        passed: BTreeSet::new(),
+    };
     if judgement.is_a_try() {
         judgement.passed = judgement.groups.keys().copied().collect();
         for (test, &outcome) in tests.iter().zip(&outcomes) {
