@@ -194,3 +194,11 @@ fn a_roster_is_read_as_spreadsheets_save_it() {
         "{errors}"
     );
 }
+
+#[test]
+fn a_time_with_a_zone_and_no_quotes_is_told_to_have_them() {
+    let desk = Desk::new();
+    desk.write("c/contest.toml", "id = \"c\"\nstart = 2027-03-06 10:00:00 Europe/Amsterdam\nend = \"+2h\"\n");
+    let refused = desk.run("contest import c").fails(2, "line 2");
+    assert!(refused.errors.contains("put the time in quotes"), "{}", refused.errors);
+}

@@ -55,7 +55,8 @@ fn parse(text: &str, now: Moment, faults: &mut Vec<Fault>) -> Manifest {
     if !syntax_errors.is_empty() {
         for error in syntax_errors {
             let offset = error.span().map_or(0, |span| span.start);
-            faults.push(Fault { offset, message: error.message().to_owned() });
+            let advice = if has_unquoted_time(text, offset) { "; put the time in quotes" } else { "" };
+            faults.push(Fault { offset, message: format!("{}{advice}", error.message()) });
         }
         return Manifest::default();
     }
@@ -65,6 +66,15 @@ fn parse(text: &str, now: Moment, faults: &mut Vec<Fault>) -> Manifest {
     keys.refuse_unknown_keys();
     let problems = problem_tables.into_iter().filter_map(|table| read_problem(table, faults)).collect();
     Manifest { contest, problems }
+}
+
+/// Whether the line at `offset` gives a time without quotes. TOML's own times take no zone's name and no `+2h`.
+fn has_unquoted_time(text: &str, offset: usize) -> bool {
+    let line_start = text.get(..offset).and_then(|before| before.rfind('\n')).map_or(0, |at| at + 1);
+    let line = text[line_start..].lines().next().unwrap_or_default();
+    line.split_once('=').is_some_and(|(key, value)| {
+        ["start", "end", "freeze"].contains(&key.trim()) && !value.trim_start().starts_with(['"', '\''])
+    })
 }
 
 /// A lone `[problem]` table is read as a list of one.
