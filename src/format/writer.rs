@@ -22,7 +22,7 @@ pub fn write_board(board: &Board, layout: Layout) -> String {
     match layout {
         Layout::Line => board.cells().iter().map(|&value| char::from(symbol(value))).collect(),
         Layout::Rows => write_rows(board, Notation::default()),
-        Layout::Grid => draw_marked(board, &[]),
+        Layout::Grid => write_drawing(board, Symbols::FromOne),
         Layout::Json => format!("[{}]", join_cells(board.cells(), Notation::default(), ",")),
     }
 }
@@ -39,7 +39,7 @@ pub(crate) fn write_rows(board: &Board, notation: Notation) -> String {
 
 /// Like [`Layout::Grid`], in these symbols.
 pub(crate) fn write_drawing(board: &Board, symbols: Symbols) -> String {
-    draw(board, symbols, &[])
+    draw_marked(board, symbols, &[])
 }
 
 fn join_cells(values: &[u8], notation: Notation, separator: &str) -> String {
@@ -64,11 +64,7 @@ pub(crate) fn push_line(board: &Board, text: &mut Vec<u8>) {
 }
 
 /// Draws `board`, with brackets round the `marked` cells.
-pub(crate) fn draw_marked(board: &Board, marked: &[Position]) -> String {
-    draw(board, Symbols::FromOne, marked)
-}
-
-fn draw(board: &Board, symbols: Symbols, marked: &[Position]) -> String {
+pub(crate) fn draw_marked(board: &Board, symbols: Symbols, marked: &[Position]) -> String {
     let shape = board.shape();
     // With marks, every cell has room for brackets. Without them, neighbouring cells share one space.
     let cell_width = if marked.is_empty() { 2 } else { 3 };

@@ -12,6 +12,7 @@ use crate::{
         Answer, Content, Invalid, JudgementView, RequestId, Revision, RunReport, SubmissionView, TestNumber,
         TestResult, Timing, Work,
     },
+    format::Symbols,
     judge::{self, Direction, SubmissionFilter, SubmitRequest},
     limits::{MAX_JUDGEMENTS_PER_REPLY, MAX_PAGE_BYTES},
 };
@@ -106,6 +107,7 @@ impl From<TestResult> for v1::TestResult {
             conflicts: evidence.conflicts.iter().map(Into::into).collect(),
             changed_givens: evidence.changed_givens.iter().map(Into::into).collect(),
             board: Some((&evidence.board).into()),
+            symbols: if evidence.symbols == Symbols::FromOne { 0 } else { evidence.symbols.number() },
             ..bare
         }
     }

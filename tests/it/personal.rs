@@ -218,3 +218,38 @@ fn the_first_releases_puzzles_take_the_answers_that_they_took() {
         assert_eq!(graded["submission"]["verdict"], "VERDICT_ACCEPTED", "{problem}");
     }
 }
+
+#[tokio::test]
+async fn a_run_is_skipped_when_another_test_changes_the_layout_of_all() {
+    let judge = Judge::playing(contest()).await;
+    let other = full_with(&[(0, '.')]);
+    let titled = format!("Grid 07\n{}", laid_out(&other, "0", "", "\n"));
+    judge.admin.add_problem(personal("P"), vec![test(EASY), test(&titled)]).await.unwrap();
+    let own = judge.by("ann").tests("P").await.unwrap();
+    let mut request = submission("P", &[&solution(&own[0]), &solution(&own[1])]);
+    request.answers.iter_mut().for_each(|answer| answer.run = Some(v1::RunReport::default()));
+    judge.by("ann").submit(request).await.unwrap();
+
+    // Both revisions are shown as spaced rows, so the program was given the same bytes.
+    judge.admin.replace_tests("P", vec![test(&format!("{EASY}\n")), test(&titled)]).await;
+    assert_eq!(judge.by("ann").tests("P").await.unwrap(), own);
+    assert_eq!(judge.admin.rejudge(true).await.skipped, []);
+    // Without the titled test, the other one is shown as a line.
+    judge.admin.replace_tests("P", vec![test(EASY)]).await;
+    assert_eq!(judge.admin.rejudge(true).await.skipped[0].reason(), v1::SkipReason::InputChanged);
+}
+
+#[test]
+fn a_wrong_board_and_an_answer_are_shown_in_their_tests_symbols() {
+    let mut desk = Desk::new();
+    let _server = desk.serve();
+    desk.write("1.in", from_zero(EASY));
+    desk.run("contest create c --start -1m --end +1h").ok();
+    desk.run("participant create c ann").ok();
+    desk.run("problem create c Z 1.in --kind solve --symbols 0-8").ok();
+    let failed = desk.run_as(ADMIN_TOKEN, "submit c Z --as ann", &from_zero(&wrong())).output;
+    assert!(failed.contains("|[1][1] 2 | 3  4  5 | 6  7  8 |"), "{failed}");
+    desk.run_as(ADMIN_TOKEN, "submit c Z --as ann", &from_zero(FULL)).ok();
+    let shown = desk.run("submissions c 2").ok();
+    assert!(shown.contains(&from_zero(FULL)), "{shown}");
+}

@@ -11,7 +11,7 @@ use crate::{
         result_stream::ResultStream,
     },
     contest::{Checker, ProblemKind},
-    format::{Layout, draw_marked, write_board},
+    format::{Layout, Symbols, draw_marked, write_board},
     sudoku::{Board, Budget, EulerError, EulerFault, corner_number, euler_solutions},
     wire::{check_results, to_json},
 };
@@ -74,7 +74,7 @@ fn check_each_board(args: &Args, style: Style, checker: Checker) -> Result<()> {
 fn explain(board: &Board, kind: ProblemKind) -> String {
     let conflicts = board.conflicts();
     let marked_cells: Vec<_> = conflicts.iter().flat_map(|conflict| conflict.cells.iter().copied()).collect();
-    let mut text = draw_marked(board, &marked_cells) + "\n";
+    let mut text = draw_marked(board, Symbols::FromOne, &marked_cells) + "\n";
     for conflict in &conflicts {
         text += &format!("{conflict}\n");
     }

@@ -84,5 +84,6 @@ fn check_solution(board: Board, puzzle: &Board, notation: Notation) -> Result<()
             empty => Failure::new(Verdict::Incomplete, format!("{empty} cells are empty")),
         }
     };
-    Err(Failure { evidence: Some(Box::new(Evidence { board, conflicts, changed_givens })), ..failure })
+    let evidence = Evidence { board, symbols: notation.symbols, conflicts, changed_givens };
+    Err(Failure { evidence: Some(Box::new(evidence)), ..failure })
 }

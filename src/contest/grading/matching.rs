@@ -5,6 +5,7 @@
 
 use std::{borrow::Cow, collections::HashMap, hash::Hash, sync::Arc};
 
+use super::personal_inputs::keeps_uploaded_layouts;
 use crate::contest::{Problem, Test, TestNumber, TestSet};
 
 /// The earlier test that has the same boards as a current one, or else the same input.
@@ -32,6 +33,8 @@ impl<'a> Matching<'a> {
         let by_boards = graded_tests_by(old, |test| &test.question.boards);
         let by_input = graded_tests_by(old, |test| &test.input);
         let mut matching = Self { problem: Cow::Borrowed(problem), tests: Vec::new() };
+        let old_layout = InputLayout::of(problem, old);
+        let new_layout = InputLayout::of(problem, &problem.tests);
         for test in problem.tests.graded() {
             let boards = &test.question.boards;
             let mut candidates = by_text.get(&(&test.input, boards)).or_else(|| by_boards.get(boards));
@@ -42,34 +45,52 @@ impl<'a> Matching<'a> {
             }
             // Several tests may have the same boards. The one in the same group is preferred, and then the
             // one with the same number.
-            let group_name = problem.tests.group_of(test).map(|group| &group.name);
+            let group_name = problem.tests.group_name(test);
             let twin = candidates.into_iter().flatten().max_by_key(|candidate| {
-                (
-                    old.group_of(candidate).map(|group| &group.name) == group_name,
-                    candidate.number == test.number,
-                )
+                (old.group_name(candidate) == group_name, candidate.number == test.number)
             });
-            matching.add(test, twin.copied());
+            if let Some(twin) = twin {
+                matching.take_symbols_of(twin, test);
+            }
+            let twin = twin.map(|twin| Twin {
+                number: twin.number,
+                has_same_bytes: old_layout == new_layout && new_layout.writes_alike(twin, test),
+            });
+            matching.tests.push(MatchedTest { number: test.number, twin });
         }
         matching
     }
 
-    fn add(&mut self, test: &Test, twin: Option<&Test>) {
-        if let Some(twin) = twin
-            && twin.question.boards == test.question.boards
-            && twin.question != test.question
-        {
+    fn take_symbols_of(&mut self, twin: &Test, test: &Test) {
+        if twin.question.boards == test.question.boards && twin.question != test.question {
             let tests = Arc::make_mut(&mut self.problem.to_mut().tests);
             tests.tests[test.number.0 as usize - 1].question = twin.question.clone();
         }
-        let is_personal = self.problem.secret.is_some();
-        let twin = twin.map(|twin| {
-            // 0.1.0 wrote a personal puzzle in a layout of its own, whatever was uploaded.
-            let has_other_layout =
-                is_personal && twin.question.is_from_first_release() != test.question.is_from_first_release();
-            Twin { number: twin.number, has_same_bytes: twin.input == test.input && !has_other_layout }
-        });
-        self.tests.push(MatchedTest { number: test.number, twin });
+    }
+}
+
+/// How the inputs of one revision reach a contestant's program.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum InputLayout {
+    AsUploaded,
+    /// Only personal puzzles are written so.
+    JudgesOwn,
+}
+
+impl InputLayout {
+    fn of(problem: &Problem, tests: &TestSet) -> Self {
+        if problem.secret.is_none() || keeps_uploaded_layouts(tests) {
+            Self::AsUploaded
+        } else {
+            Self::JudgesOwn
+        }
+    }
+
+    fn writes_alike(self, test: &Test, twin: &Test) -> bool {
+        match self {
+            Self::AsUploaded => test.input == twin.input,
+            Self::JudgesOwn => test.question.notation() == twin.question.notation(),
+        }
     }
 }
 

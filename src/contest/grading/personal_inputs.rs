@@ -7,7 +7,7 @@ use std::collections::HashMap;
 
 use super::test_for;
 use crate::{
-    contest::{ParticipantId, Problem, Question, Test, TestNumber},
+    contest::{ParticipantId, Problem, Question, Test, TestNumber, TestSet},
     format::{ReadOptions, Style, read_single, write_drawing, write_rows},
     sudoku::Shape,
 };
@@ -52,6 +52,11 @@ impl<'a> PersonalInputs<'a> {
             None => own,
         }
     }
+}
+
+/// Whether the personal puzzles of `tests` are written in their uploaded layouts.
+pub(super) fn keeps_uploaded_layouts(tests: &TestSet) -> bool {
+    tests.graded().all(|test| in_uploaded_layout(test, &test.question).is_some())
 }
 
 /// Writes `question` in the place of the board of `upload`.

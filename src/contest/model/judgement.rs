@@ -3,7 +3,10 @@
 use std::fmt;
 
 use super::{GroupSet, Invalid, Moment, Revision, TestNumber, invalid::checked_note};
-use crate::sudoku::{Board, Conflict, Position};
+use crate::{
+    format::Symbols,
+    sudoku::{Board, Conflict, Position},
+};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Verdict {
@@ -63,6 +66,8 @@ impl fmt::Display for Verdict {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct Evidence {
     pub board: Board,
+    /// Those of its test, which it is shown in.
+    pub symbols: Symbols,
     pub conflicts: Vec<Conflict>,
     pub changed_givens: Vec<Position>,
 }

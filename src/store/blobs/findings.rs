@@ -3,6 +3,7 @@
 use super::{Blob, board::StoredBoard, restore_all, store_all};
 use crate::{
     contest::{Evidence, Findings, TestNumber, TestResult},
+    format::Symbols,
     store::columns::Word,
     sudoku::{Board, Conflict, Position, Unit},
 };
@@ -61,6 +62,9 @@ pub(in crate::store) struct StoredResult {
     changed_givens: Vec<u8>,
     #[prost(bool, tag = 7)]
     conflicts_omitted: bool,
+    /// Those that the board is shown in. It is unset for the usual ones.
+    #[prost(string, optional, tag = 8)]
+    symbols: Option<String>,
 }
 
 /// Each position takes two bytes: its row, then its column.
@@ -77,6 +81,8 @@ impl Blob for TestResult {
 
     fn store(&self) -> StoredResult {
         let evidence = self.evidence.as_deref();
+        let symbols =
+            evidence.map(|evidence| evidence.symbols).filter(|&symbols| symbols != Symbols::FromOne);
         StoredResult {
             test: self.test.0,
             verdict: self.verdict.to_word().to_owned(),
@@ -85,6 +91,7 @@ impl Blob for TestResult {
             conflicts: store_all(evidence.map_or(&[], |evidence| &evidence.conflicts[..])),
             changed_givens: store_positions(evidence.map_or(&[], |evidence| &evidence.changed_givens)),
             conflicts_omitted: self.conflicts_omitted,
+            symbols: symbols.map(|symbols| symbols.to_word().to_owned()),
         }
     }
 
@@ -92,6 +99,7 @@ impl Blob for TestResult {
         let evidence = match stored.board {
             Some(board) => Some(Box::new(Evidence {
                 board: Board::restore(board)?,
+                symbols: stored.symbols.map_or(Some(Symbols::FromOne), |word| Word::from_word(&word))?,
                 conflicts: restore_all(stored.conflicts)?,
                 changed_givens: restore_positions(&stored.changed_givens),
             })),

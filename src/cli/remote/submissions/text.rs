@@ -2,9 +2,12 @@
 
 use crate::{
     cli::terminal::{output::escape_controls, table::table, times::local_text, words::verdict_text},
-    format::{Layout, ReadOptions, decode_text, draw_marked, read_one, write_board},
+    format::{ReadOptions, Symbols, decode_text, draw_marked, read_single, write_drawing},
     sudoku::Position,
-    wire::v1::{self, answer::Content},
+    wire::{
+        OnWire,
+        v1::{self, answer::Content},
+    },
 };
 
 const MAX_LINES_SHOWN_PER_ANSWER: usize = 30;
@@ -72,7 +75,8 @@ fn draw_failure(failure: &v1::TestResult) -> Option<String> {
     let conflicting_cells = failure.conflicts.iter().flat_map(|conflict| &conflict.cells);
     let marked_cells: Vec<Position> =
         conflicting_cells.chain(&failure.changed_givens).map(Position::from).collect();
-    Some(draw_marked(&board, &marked_cells))
+    let symbols = Symbols::from_number(failure.symbols).unwrap_or(Symbols::FromOne);
+    Some(draw_marked(&board, symbols, &marked_cells))
 }
 
 /// Adds to the verdict who sent the submission and when, its answers, and its earlier verdicts.
@@ -115,16 +119,19 @@ fn describe_answer(answer: &v1::Answer) -> String {
     format!("{heading}:{separator}{content}")
 }
 
-/// Draws an answer that reads as a board, and gives the first lines of any other.
+/// Draws an answer that reads as a full board, and gives the first lines of any other. Only its test could
+/// say whether a 0 in it is a value or an empty cell.
 fn describe_content(content: &Content) -> String {
     let text = match content {
         Content::Text(text) => text.clone(),
         Content::Output(bytes) => decode_text(bytes).unwrap_or_else(|error| format!("({error})")),
-        // A list of numbers is one of the layouts that `read_one` reads.
+        // A list of numbers is one of the layouts that the reader knows.
         Content::Board(board) => format!("{:?}", board.cells),
     };
-    if let Ok(board) = read_one(text.as_bytes(), &ReadOptions::default()) {
-        return write_board(&board, Layout::Grid);
+    if let Ok(found) = read_single(text.as_bytes(), &ReadOptions::default())
+        && (matches!(content, Content::Board(_)) || !found.board.cells().contains(&0))
+    {
+        return write_drawing(&found.board, found.notation.symbols);
     }
     let first_lines: Vec<&str> = text.lines().take(MAX_LINES_SHOWN_PER_ANSWER).collect();
     escape_controls(&first_lines.join("\n"))
