@@ -13,7 +13,6 @@ pub mod format;
 mod grpc;
 mod judge;
 mod limits;
-#[cfg(unix)]
 mod runner;
 pub mod server;
 mod store;

@@ -54,12 +54,49 @@ pub(crate) const MAX_STATEMENT_CHARS: usize = 64_000;
 pub(crate) const MAX_PROBLEMS_PER_CONTEST: usize = 100;
 pub(crate) const MAX_TESTS_PER_PROBLEM: usize = 1_000;
 pub(crate) const MAX_TEST_INPUT_BYTES: usize = MIB;
+pub(crate) const MAX_TEXT_ANSWER_BYTES: usize = 2 * MIB;
 /// A judgement records the groups that passed in 64 bits.
 pub(crate) const MAX_GROUPS_PER_PROBLEM: usize = 64;
 pub(crate) const MAX_POINTS_PER_PROBLEM: u32 = 1_000_000;
 pub(crate) const MAX_PENALTY_MINUTES: u32 = 100_000;
 pub(crate) const MAX_PARTICIPANTS_PER_CALL: usize = 10_000;
 pub(crate) const MAX_CONFLICTS_PER_SUBMISSION: usize = 100;
+
+// Programs.
+pub(crate) const MAX_SOURCE_BYTES: usize = 256 * KIB;
+pub(crate) const MAX_HARNESS_BYTES: usize = 64 * KIB;
+/// Of one problem, and of one runner.
+pub(crate) const MAX_LANGUAGES: usize = 32;
+/// For each of a run's outputs and files. With the runs that are reported beside it, one fits in a request.
+pub(crate) const MAX_OUTPUT_BYTES_PER_RUN: usize = 3 * MIB;
+/// A judgement keeps this much of each output, for this many tests.
+pub(crate) const MAX_EXCERPT_BYTES: usize = 2 * KIB;
+pub(crate) const MAX_TESTS_WITH_EXCERPTS: usize = 10;
+pub(crate) const MAX_TRIALS_PER_CALLER: usize = 2;
+pub(crate) const MAX_FAULTS_PER_JOB: u32 = 3;
+/// The tests that a runner is given at a time. It always gets one, however large.
+pub(crate) const MAX_TESTS_PER_HANDOUT: usize = 64;
+pub(crate) const MAX_BYTES_PER_HANDOUT: usize = 256 * KIB;
+pub(crate) const MAX_JOB_SLOTS_PER_RUNNER: u32 = 256;
+/// Past this, the server forgets the runner that has been silent for longest.
+pub(crate) const MAX_KNOWN_RUNNERS: usize = 1_000;
+pub(crate) const LEASE_TIME: Duration = Duration::from_secs(15);
+pub(crate) const TIME_TO_FORGET_A_RUNNER: Duration = Duration::from_mins(10);
+/// How long `ClaimJob` and `WaitForVerdict` wait. Proxies cut off a call that is silent for much longer.
+pub(crate) const MAX_WAIT_PER_CALL: Duration = Duration::from_secs(10);
+/// How long a try on the samples may wait and run.
+pub(crate) const MAX_TRIAL_TIME: Duration = Duration::from_mins(5);
+
+// The sandbox.
+/// For `/tmp`, where a program may keep files during one test.
+pub(crate) const MAX_SCRATCH_BYTES: usize = 16 * MIB;
+/// For `/box`, which holds the source and what the compiler makes of it.
+pub(crate) const MAX_BUILD_BYTES: usize = 128 * MIB;
+/// An empty file takes no space in its folder, but some of the kernel's memory.
+pub(crate) const MAX_FILES_PER_FOLDER: u64 = 4_096;
+pub(crate) const MAX_THREADS_PER_SANDBOX: u64 = 128;
+pub(crate) const MAX_OPEN_FILES_PER_PROCESS: u64 = 256;
+pub(crate) const MAX_LANGUAGE_FILE_BYTES: usize = 256 * KIB;
 
 // Problem packages.
 /// For each file of settings, such as `problem.yaml`.

@@ -2,7 +2,8 @@
 //!
 //! - `local` has the commands that need no server.
 //! - `remote` has the commands that call a server over gRPC.
-//! - `serve` and `demo` are the two commands that start a server.
+//! - `serve`, `demo` and `verify` are the commands that start a server.
+//! - `runner` judges a server's programs.
 //! - `folder` reads and writes contest folders.
 //! - `terminal` has the input, output, failures and flag values that all commands share.
 //!
@@ -13,8 +14,10 @@ mod demo;
 mod folder;
 mod local;
 mod remote;
+mod runner;
 mod serve;
 mod terminal;
+mod verify;
 
 use std::process::ExitCode;
 
@@ -24,7 +27,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 use self::{
     local::{adapter, check, convert, generate, solve},
     remote::{
-        backup, check_history, connection::Remote, contest, export, leaderboard, participant, problem,
+        backup, check_history, connection::Remote, contest, export, leaderboard, participant, problem, queue,
         rejudge, submissions, submit,
     },
     terminal::{
@@ -52,6 +55,10 @@ enum Command {
     Demo(demo::Args),
     /// Run the server
     Serve(serve::Args),
+    /// Judge a server's programs in a sandbox on this machine
+    Runner(Remote<runner::Args>),
+    /// Check that the jury's programs in a contest folder get their verdicts
+    Verify(verify::Args),
     /// Check boards: solved, valid, or the Euler sum
     Check(check::Args),
     /// Solve puzzles: a line each with the solution, none, many or undecided
@@ -68,15 +75,17 @@ enum Command {
     Problem(Remote<problem::Args>),
     /// Manage contestants, runners and their tokens
     Participant(Remote<participant::Args>),
-    /// Submit answers, or run a program and submit its output
+    /// Submit answers or a program
     Submit(Remote<submit::Args>),
     /// List submissions, or show one
     Submissions(Remote<submissions::Args>),
+    /// Show the programs that wait to be judged, and the runners
+    Queue(Remote<queue::Args>),
     /// Show the standings
     Leaderboard(Remote<leaderboard::Args>),
     /// Preview a rejudge or an override, or apply it
     Rejudge(Remote<rejudge::Args>),
-    /// Write a contest's results for other programs
+    /// Write a contest's results for other programs, or download its sources
     Export(Remote<export::Args>),
     /// List the recorded calls of the checkers, or show one
     Checks(Remote<check_history::Args>),
@@ -91,8 +100,7 @@ enum Command {
 
 /// Runs the command that the process's arguments name.
 pub fn run() -> ExitCode {
-    #[cfg(unix)]
-    if let Some(status) = crate::runner::supervise_if_asked() {
+    if let Some(status) = crate::runner::act_as_helper_if_asked().or_else(runner::attached::work_if_asked) {
         return status;
     }
     let parsed =
@@ -122,6 +130,8 @@ impl Command {
             Self::Adapter(args) => return adapter::run(args),
             Self::Demo(args) => demo::run(&args, style)?,
             Self::Serve(args) => serve::run(&args, style)?,
+            Self::Runner(remote) => remote.run(style, runner::run)?,
+            Self::Verify(args) => verify::run(&args, style)?,
             Self::Check(args) => check::run(&args, style)?,
             Self::Solve(args) => solve::run(&args, style)?,
             Self::Convert(args) => convert::run(&args, style)?,
@@ -131,6 +141,7 @@ impl Command {
             Self::Participant(remote) => remote.run(style, participant::run)?,
             Self::Submit(remote) => remote.run(style, submit::run)?,
             Self::Submissions(remote) => remote.run(style, submissions::run)?,
+            Self::Queue(remote) => remote.run(style, queue::run)?,
             Self::Leaderboard(remote) => remote.run(style, leaderboard::run)?,
             Self::Rejudge(remote) => remote.run(style, rejudge::run)?,
             Self::Export(remote) => remote.run(style, export::run)?,

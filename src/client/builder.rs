@@ -10,7 +10,7 @@ use tonic::{
 use super::{
     Client,
     error::{Error, root_cause},
-    trust::PemVerifier,
+    trust::{PemVerifier, Trust},
 };
 use crate::limits::{DEFAULT_RETRY_TIME, KEEPALIVE_INTERVAL};
 
@@ -21,7 +21,7 @@ const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
 pub struct Builder {
     server: String,
     token: Option<String>,
-    trusted_pem: Option<Vec<u8>>,
+    trusted_pem: Option<(Trust, Vec<u8>)>,
     retry_time: Duration,
 }
 
@@ -45,7 +45,12 @@ impl Builder {
     /// Trusts these PEM certificates instead of the system's, for an `https` server. Give the certificate
     /// of the server's authority, or the server's own if that is self-signed.
     pub fn certificate_authority(self, pem: impl Into<Vec<u8>>) -> Self {
-        Self { trusted_pem: Some(pem.into()), ..self }
+        Self { trusted_pem: Some((Trust::AsAuthorities, pem.into())), ..self }
+    }
+
+    /// Takes the server that has the first certificate of this PEM, whatever names that has.
+    pub(crate) fn exact_certificate(self, pem: Vec<u8>) -> Self {
+        Self { trusted_pem: Some((Trust::AsTheServersOwn, pem)), ..self }
     }
 
     /// Sets how long a submission is repeated while the server cannot be reached or is busy. Other calls
@@ -88,8 +93,8 @@ impl Builder {
 
     fn with_tls(&self, endpoint: Endpoint) -> Result<Endpoint, Error> {
         let secured = match &self.trusted_pem {
-            Some(pem) => {
-                let verifier = PemVerifier::new(pem)
+            Some((trust, pem)) => {
+                let verifier = PemVerifier::new(pem, *trust)
                     .ok_or_else(|| Error::setup("the certificate authority's PEM holds no certificate"))?;
                 endpoint.tls_config_with_verifier(ClientTlsConfig::new(), Arc::new(verifier))
             }

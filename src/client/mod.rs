@@ -16,13 +16,14 @@
 //! # }
 //! ```
 
-// The public calls are in `problem_tests`, `submission` and `leaderboard`. They have types of their own, so
+// The public calls are in `problem_tests`, `submission`, `programs` and `leaderboard`. They have types of their own, so
 // that the protobuf messages can gain fields without breaking a program that uses this crate.
 
 mod builder;
 mod error;
 mod leaderboard;
 mod problem_tests;
+mod programs;
 mod proxy;
 mod retry;
 mod rpc;
@@ -48,7 +49,8 @@ pub use self::{
     error::{Error, ErrorKind},
     leaderboard::Standing,
     problem_tests::Test,
-    submission::{Graded, Run, Submission},
+    programs::{SampleRun, Trial},
+    submission::{Graded, Run, Submission, Usage},
     verdict::Verdict,
 };
 pub(crate) use self::{

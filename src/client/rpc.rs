@@ -90,7 +90,16 @@ rpcs! {
         "ListSubmissions": ListSubmissionsRequest -> ListSubmissionsResponse, Harmless, lists submissions;
         "ListAnnouncements": ListAnnouncementsRequest -> ListAnnouncementsResponse, Harmless, lists announcements;
         "GetLeaderboard": GetLeaderboardRequest -> GetLeaderboardResponse, Harmless, lists rows;
+        "ListPrograms": ListProgramsRequest -> ListProgramsResponse, Harmless, lists submissions;
+        "WaitForVerdict": WaitForVerdictRequest -> WaitForVerdictResponse, Harmless;
+        "TryProgram": TryProgramRequest -> TryProgramResponse, Harmless;
         "Submit": SubmitRequest -> SubmitResponse, ByRequestId;
+    }
+    "RunnerService" {
+        "ClaimJob": ClaimJobRequest -> ClaimJobResponse, Harmless;
+        "ReportJob": ReportJobRequest -> ReportJobResponse, Harmless;
+        "RenewLeases": RenewLeasesRequest -> RenewLeasesResponse, Harmless;
+        "GetQueue": GetQueueRequest -> GetQueueResponse, Harmless;
     }
     "AdminService" {
         "CreateContest": CreateContestRequest -> CreateContestResponse, Unsafe;

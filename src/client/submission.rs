@@ -8,7 +8,7 @@ use crate::{
     wire::v1::{self, answer::Content},
 };
 
-/// Answers to one problem, under a request id that makes them safe to send again.
+/// Answers or a program for one problem, under a request id that makes them safe to send again.
 // This is not `Clone`, because a copy would have the same request id. If the copy were then given other
 // answers, the server would refuse it.
 #[derive(Debug)]
@@ -44,6 +44,12 @@ impl Submission {
     /// Answers a test with a program's run.
     pub fn run(self, test: u32, run: Run) -> Self {
         self.answer(test, Content::Output(run.output), Some(run.report))
+    }
+
+    /// Hands in a program instead of answers. Its verdict is pending at first: see [`Client::verdict`].
+    pub fn program(mut self, language: impl Into<String>, source: impl Into<Vec<u8>>) -> Self {
+        self.0.program = Some(v1::Program { language: language.into(), source: source.into() });
+        self
     }
 
     /// Says which revision of the tests this answers. If the tests have changed since, the submission is
@@ -129,6 +135,38 @@ pub struct Graded {
     pub practice: bool,
     /// Under IOI scoring, the points that this submission earns by itself.
     pub points: Option<u32>,
+    /// The most that a program used on any test, as far as the feedback setting reveals it.
+    pub usage: Option<Usage>,
+}
+
+impl Graded {
+    pub(super) fn from_wire(submission: v1::Submission) -> Self {
+        let v1::Submission { id, verdict, message, practice, points, usage, .. } = submission;
+        Self {
+            id,
+            verdict: Verdict::from_wire(verdict),
+            message,
+            practice,
+            points,
+            usage: usage.map(Usage::from_wire),
+        }
+    }
+}
+
+/// What a program used in the judge's sandbox.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Usage {
+    /// Its CPU time.
+    pub time: Duration,
+    /// Its peak memory.
+    pub memory_bytes: u64,
+}
+
+impl Usage {
+    pub(super) fn from_wire(usage: v1::Usage) -> Self {
+        Self { time: Duration::from_millis(usage.time_ms.into()), memory_bytes: usage.memory_bytes }
+    }
 }
 
 impl Client {
@@ -136,8 +174,6 @@ impl Client {
     /// `submission` may be sent again at any time, and is never counted twice.
     pub async fn submit(&self, submission: &Submission) -> Result<Graded, Error> {
         let reply = self.call(submission.0.clone()).await?;
-        let v1::Submission { id, verdict, message, practice, points, .. } =
-            reply.submission.unwrap_or_default();
-        Ok(Graded { id, verdict: Verdict::from_wire(verdict), message, practice, points })
+        Ok(Graded::from_wire(reply.submission.unwrap_or_default()))
     }
 }

@@ -14,8 +14,16 @@ use tokio_rustls::rustls::{
     server::ParsedCertificate,
 };
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Trust {
+    AsAuthorities,
+    /// The first certificate is the server's, and neither its names nor its dates matter.
+    AsTheServersOwn,
+}
+
 #[derive(Debug)]
 pub(super) struct PemVerifier {
+    trust: Trust,
     trusted: Vec<CertificateDer<'static>>,
     /// The usual verifier, with the trusted certificates as its authorities.
     standard: Arc<WebPkiServerVerifier>,
@@ -23,7 +31,7 @@ pub(super) struct PemVerifier {
 
 impl PemVerifier {
     /// Gives `None` if `pem` holds no certificate that can be used.
-    pub fn new(pem: &[u8]) -> Option<Self> {
+    pub fn new(pem: &[u8], trust: Trust) -> Option<Self> {
         let trusted: Vec<_> = CertificateDer::pem_slice_iter(pem).collect::<Result<_, _>>().ok()?;
         let mut roots = RootCertStore::empty();
         roots.add_parsable_certificates(trusted.iter().cloned());
@@ -33,7 +41,7 @@ impl PemVerifier {
         )]
         let provider = Arc::new(ring::default_provider());
         let standard = WebPkiServerVerifier::builder_with_provider(Arc::new(roots), provider).build().ok()?;
-        Some(Self { trusted, standard })
+        Some(Self { trust, trusted, standard })
     }
 
     /// `openssl req -x509` marks a self-signed certificate as an authority's, and the standard verifier
@@ -66,6 +74,10 @@ impl ServerCertVerifier for PemVerifier {
         ocsp: &[u8],
         now: UnixTime,
     ) -> Result<ServerCertVerified, Error> {
+        if self.trust == Trust::AsTheServersOwn {
+            let is_own = self.trusted.first() == Some(certificate);
+            return is_own.then(ServerCertVerified::assertion).ok_or(CertificateError::UnknownIssuer.into());
+        }
         match self.standard.verify_server_cert(certificate, intermediates, name, ocsp, now) {
             Err(error) if is_refused_for_being_an_authority(&error) => {
                 self.verify_self_signed(certificate, name)

@@ -26,10 +26,16 @@ pub enum Verdict {
     CompileError,
     /// The server gave a verdict that was added after this release of the client.
     Unknown,
+    /// A program has not been run yet. [`Client::verdict`](super::Client::verdict) waits for that.
+    Pending,
+    /// The judge failed to run a program. It costs no try.
+    JudgeError,
+    /// A program printed too much, or filled its scratch folder.
+    OutputLimit,
 }
 
 /// Every verdict but `Unknown`, beside the judge's own, which has its number on the wire and its name.
-const KNOWN: [(Verdict, contest::Verdict); 8] = [
+const KNOWN: [(Verdict, contest::Verdict); 11] = [
     (Verdict::Accepted, contest::Verdict::Accepted),
     (Verdict::WrongAnswer, contest::Verdict::WrongAnswer),
     (Verdict::Incomplete, contest::Verdict::Incomplete),
@@ -38,6 +44,9 @@ const KNOWN: [(Verdict, contest::Verdict); 8] = [
     (Verdict::MemoryLimit, contest::Verdict::MemoryLimit),
     (Verdict::RuntimeError, contest::Verdict::RuntimeError),
     (Verdict::CompileError, contest::Verdict::CompileError),
+    (Verdict::Pending, contest::Verdict::Pending),
+    (Verdict::JudgeError, contest::Verdict::JudgeError),
+    (Verdict::OutputLimit, contest::Verdict::OutputLimit),
 ];
 
 impl Verdict {

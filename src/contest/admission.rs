@@ -94,5 +94,6 @@ pub(crate) fn corrections_past_max_tries<'a, Own: Iterator<Item = &'a Submission
 }
 
 fn is_counted_try(contest: &ContestSettings, submission: &SubmissionSummary) -> bool {
-    contest.counts(submission) && submission.outcome.verdict.is_a_try()
+    // A pending program holds a try, or a contestant could pass the cap by submitting faster than the runners run.
+    contest.counts(submission) && (submission.outcome.verdict.is_a_try() || submission.is_pending())
 }

@@ -5,7 +5,7 @@ use tonic::Request;
 
 use super::{Api, Reply, ReplyStream, caller_and_message, reply};
 use crate::{
-    contest::SubmissionId,
+    contest::{SubmissionId, required},
     judge::{PageRequest, TestPage},
     wire::{
         Detail, SubmitBatch, given, read_leaderboard_kind, read_submission_filter, read_submit_request,
@@ -87,6 +87,35 @@ impl ContestService for Api {
         let SubmitBatch { contest_id, requests } = request.into();
         let results = self.judge.submit_batch(&caller, &contest_id, requests).await?;
         reply(v1::BatchSubmitResponse { results: results.into_iter().map(write_batch_result).collect() })
+    }
+
+    async fn wait_for_verdict(
+        &self,
+        request: Request<v1::WaitForVerdictRequest>,
+    ) -> Reply<v1::WaitForVerdictResponse> {
+        let (caller, request) = caller_and_message(request);
+        let id = SubmissionId(request.submission_id);
+        let submission = self.judge.wait_for_verdict(&caller, &request.contest_id, id).await?;
+        reply(v1::WaitForVerdictResponse { submission: Some(write_submission(submission, Detail::Results)) })
+    }
+
+    async fn try_program(&self, request: Request<v1::TryProgramRequest>) -> Reply<v1::TryProgramResponse> {
+        let (caller, request) = caller_and_message(request);
+        let program = required("program", request.program).and_then(TryInto::try_into);
+        reply(
+            self.judge.try_program(&caller, &request.contest_id, &request.problem_id, program).await?.into(),
+        )
+    }
+
+    async fn list_programs(
+        &self,
+        request: Request<v1::ListProgramsRequest>,
+    ) -> Reply<v1::ListProgramsResponse> {
+        let (caller, request) = caller_and_message(request);
+        let page = PageRequest { size: request.page_size, token: request.page_token };
+        let found = self.judge.list_programs(&caller, &request.contest_id, &page).await?;
+        let found = found.map(|program| write_submission(program, Detail::Everything));
+        reply(v1::ListProgramsResponse { submissions: found.items, next_page_token: found.next_token })
     }
 
     async fn get_submission(

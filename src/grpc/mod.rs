@@ -1,9 +1,10 @@
-//! The three gRPC services. Each call has `wire` convert its request, calls one use case of `judge`, and has
+//! The gRPC services. Each call has `wire` convert its request, calls one use case of `judge`, and has
 //! `wire` convert the result.
 
 mod admin;
 mod checker;
 mod contest;
+mod runner;
 
 use std::{net::Ipv4Addr, pin::Pin, sync::Arc};
 
@@ -14,14 +15,14 @@ use crate::{
     limits::{MAX_ADMIN_REQUEST_BYTES, MAX_REQUEST_BYTES},
     wire::v1::{
         admin_service_server::AdminServiceServer, checker_service_server::CheckerServiceServer,
-        contest_service_server::ContestServiceServer,
+        contest_service_server::ContestServiceServer, runner_service_server::RunnerServiceServer,
     },
 };
 
 type Reply<T> = Result<Response<T>, Status>;
 type ReplyStream<T> = Pin<Box<dyn futures_util::Stream<Item = Result<T, Status>> + Send>>;
 
-/// Implements all three services.
+/// Implements all the services.
 #[derive(Clone)]
 pub(crate) struct Api {
     pub judge: Arc<Judge>,
@@ -34,6 +35,10 @@ impl Api {
 
     pub fn checker(&self) -> CheckerServiceServer<Self> {
         CheckerServiceServer::new(self.clone()).max_decoding_message_size(MAX_REQUEST_BYTES)
+    }
+
+    pub fn runner(&self) -> RunnerServiceServer<Self> {
+        RunnerServiceServer::new(self.clone()).max_decoding_message_size(MAX_REQUEST_BYTES)
     }
 
     pub fn contest(&self) -> ContestServiceServer<Self> {

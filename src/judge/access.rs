@@ -27,6 +27,8 @@ pub(super) enum Permission {
     Compete,
     /// Read every test and every submission, and submit for any contestant.
     ActAsJury,
+    /// Claim its programs, and report how they ran.
+    RunPrograms,
     SeeUnfrozenLeaderboard,
 
     // These are about the whole server.
@@ -37,9 +39,26 @@ pub(super) enum Permission {
     Administer,
 }
 
+/// The contests whose jobs a runner may take.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(super) enum Scope {
+    AllContests,
+    Contest(ContestId),
+}
+
+impl Scope {
+    pub fn covers(&self, contest: &str) -> bool {
+        match self {
+            Self::AllContests => true,
+            Self::Contest(own) => **own == *contest,
+        }
+    }
+}
+
 const ADMIN_PERMISSIONS: &[Permission] = &[
     Permission::SeeContest,
     Permission::ActAsJury,
+    Permission::RunPrograms,
     Permission::SeeUnfrozenLeaderboard,
     Permission::UseCheckers,
     Permission::ReadAllChecks,
@@ -51,7 +70,9 @@ fn permissions_of(participant: &Participant) -> &'static [Permission] {
         // A disqualified contestant may still read. It is `admission` that refuses their submissions.
         Role::Contestant => &[Permission::SeeContest, Permission::Compete],
         Role::Runner if participant.disqualified => &[Permission::SeeContest],
-        Role::Runner => &[Permission::SeeContest, Permission::ActAsJury, Permission::UseCheckers],
+        Role::Runner => {
+            &[Permission::SeeContest, Permission::ActAsJury, Permission::RunPrograms, Permission::UseCheckers]
+        }
     }
 }
 
@@ -95,6 +116,14 @@ impl Judge {
         }
         self.shared.state.read().holder_of(token).map(Caller::Participant).ok_or(Error::UnknownToken)
     }
+
+    /// The contests whose programs the caller may run, going by their token as it stands now.
+    pub(super) fn runner_scope(&self, caller: &Caller) -> Result<Scope> {
+        caller.require_runner()?;
+        let Caller::Participant(runner) = caller else { return Ok(Scope::AllContests) };
+        self.state()?.enter(caller, &runner.contest)?;
+        Ok(Scope::Contest(runner.contest.clone()))
+    }
 }
 
 impl Caller {
@@ -132,6 +161,14 @@ impl Caller {
 
     pub fn require_admin(&self) -> Result<()> {
         if self.has(Permission::Administer) { Ok(()) } else { Err(self.refusal("only an admin may do this")) }
+    }
+
+    pub fn require_runner(&self) -> Result<()> {
+        if self.has(Permission::RunPrograms) {
+            Ok(())
+        } else {
+            Err(self.refusal("only a runner or an admin may do this"))
+        }
     }
 
     pub(super) fn as_participant_of(&self, contest: &str) -> Option<&ParticipantCaller> {

@@ -1,7 +1,7 @@
 //! Why a call is refused. A wrong answer is no error.
 
 use crate::{
-    contest::{Flaw, Invalid, Moment, Revision, SubmissionId, admission::Refusal},
+    contest::{Flaw, Invalid, LanguageId, Moment, Problem, Revision, SubmissionId, admission::Refusal},
     format::escape,
     store,
 };
@@ -34,6 +34,18 @@ pub(crate) enum Error {
         "this problem has hidden tests, so only a runner, which runs your program on them, can submit to it"
     )]
     HiddenTests,
+    #[error(
+        "this problem has hidden tests, so it takes a program and no answers: use `submit --program FILE`"
+    )]
+    NeedsProgram,
+    #[error("this problem has no samples to try a program on")]
+    NoSamples,
+    #[error("no runner for `{0}` is connected; the jury starts one with `sudoku-judge runner`")]
+    NoRunner(LanguageId),
+    #[error(
+        "the job is no longer this runner's: its lease ran out, it was withdrawn, or its problem changed"
+    )]
+    LeaseLost,
     #[error("all {0} tries at this problem are used")]
     NoTriesLeft(u32),
     #[error("this {0} has submissions, so it cannot be deleted")]
@@ -97,10 +109,15 @@ impl Error {
             Self::NotStarted(_)
             | Self::NotEnded(_)
             | Self::HiddenTests
+            | Self::NeedsProgram
+            | Self::NoSamples
+            | Self::NoRunner(_)
             | Self::NoTriesLeft(_)
             | Self::HasSubmissions(_)
             | Self::NotPersonal => Class::FailedPrecondition,
-            Self::StaleRevision(_) | Self::Changed(_) | Self::SnapshotGone => Class::Aborted,
+            Self::StaleRevision(_) | Self::Changed(_) | Self::SnapshotGone | Self::LeaseLost => {
+                Class::Aborted
+            }
             Self::Busy(_) | Self::TooLarge(_) => Class::ResourceExhausted,
             Self::DeadlineExceeded => Class::DeadlineExceeded,
             Self::Storage(_) | Self::InDoubt | Self::Stopping => Class::Unavailable,
@@ -129,7 +146,10 @@ impl Error {
             Self::RequestIdReused(_) => "REQUEST_ID_REUSED",
             Self::NotStarted(_) => "NOT_STARTED",
             Self::NotEnded(_) => "NOT_ENDED",
-            Self::HiddenTests => "HIDDEN_TESTS",
+            Self::HiddenTests | Self::NeedsProgram => "HIDDEN_TESTS",
+            Self::NoSamples => "NO_SAMPLES",
+            Self::NoRunner(_) => "NO_RUNNER",
+            Self::LeaseLost => "LEASE_LOST",
             Self::NoTriesLeft(_) => "NO_TRIES_LEFT",
             Self::HasSubmissions(_) => "HAS_SUBMISSIONS",
             Self::NotPersonal => "NOT_PERSONAL",
@@ -148,6 +168,16 @@ impl Error {
     /// Whether the same call may succeed in a moment.
     pub fn is_temporary(&self) -> bool {
         matches!(self, Self::Busy(_) | Self::Storage(_) | Self::InDoubt | Self::Stopping)
+    }
+
+    /// Why a contestant may not send answers to `problem`, if they may not.
+    pub fn for_answers_to(problem: &Problem) -> Option<Self> {
+        let takes_programs = !problem.settings.programs.languages.is_empty();
+        problem.tests.has_hidden().then_some(if takes_programs {
+            Self::NeedsProgram
+        } else {
+            Self::HiddenTests
+        })
     }
 
     /// The error for an `id` that names no such thing as `what`. An empty id is a field that was left out.

@@ -13,6 +13,14 @@ use prometheus_client::{
     registry::{Metric, Registry},
 };
 
+use super::RunnerState;
+
+/// A runner's name is an id, so it holds nothing that would need escaping.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, EncodeLabelSet)]
+struct RunnerLabels {
+    runner: String,
+}
+
 #[derive(Debug, Clone, PartialEq, Eq, Hash, EncodeLabelSet)]
 struct CallLabels {
     method: &'static str,
@@ -34,6 +42,14 @@ pub(crate) struct Metrics {
     pub(super) wal_bytes: Gauge,
     pub(super) watchers: Gauge,
     pub connections: Gauge,
+    pub(super) programs_waiting: Gauge,
+    pub(super) programs_running: Gauge,
+    pub(super) programs_to_rejudge: Gauge,
+    pub(super) programs_judged: Counter,
+    pub(super) judge_errors: Counter,
+    pub(super) runner_faults: Counter,
+    runner_slots: Family<RunnerLabels, Gauge>,
+    runner_jobs: Family<RunnerLabels, Gauge>,
 }
 
 /// Registers `metric`, and gives back a handle to it.
@@ -77,7 +93,67 @@ impl Metrics {
             wal_bytes: register(&mut registry, "wal_bytes", "Size of the write-ahead log", Gauge::default()),
             watchers: register(&mut registry, "watchers", "Open leaderboard streams", Gauge::default()),
             connections: register(&mut registry, "connections", "Open connections", Gauge::default()),
+            programs_waiting: register(
+                &mut registry,
+                "programs_waiting",
+                "Programs that wait for a runner",
+                Gauge::default(),
+            ),
+            programs_running: register(
+                &mut registry,
+                "programs_running",
+                "Programs being run",
+                Gauge::default(),
+            ),
+            programs_to_rejudge: register(
+                &mut registry,
+                "programs_to_rejudge",
+                "Runs that rejudges still need",
+                Gauge::default(),
+            ),
+            programs_judged: register(
+                &mut registry,
+                "programs_judged",
+                "Programs given a verdict",
+                Counter::default(),
+            ),
+            judge_errors: register(
+                &mut registry,
+                "judge_errors",
+                "Programs given a judge error",
+                Counter::default(),
+            ),
+            runner_faults: register(
+                &mut registry,
+                "runner_faults",
+                "Faults that runners reported",
+                Counter::default(),
+            ),
+            runner_slots: register(
+                &mut registry,
+                "runner_slots",
+                "Jobs that a runner can run at once, or 0 if it is gone",
+                Family::default(),
+            ),
+            runner_jobs: register(
+                &mut registry,
+                "runner_jobs",
+                "Jobs that a runner holds",
+                Family::default(),
+            ),
             registry,
+        }
+    }
+
+    /// Runners that share a name are added up.
+    pub(super) fn set_runners(&self, runners: &[RunnerState]) {
+        self.runner_slots.clear();
+        self.runner_jobs.clear();
+        for runner in runners {
+            let labels = RunnerLabels { runner: runner.info.name.to_string() };
+            let slots = if runner.is_connected() { runner.info.job_slots } else { 0 };
+            self.runner_slots.get_or_create(&labels).inc_by(slots.into());
+            self.runner_jobs.get_or_create(&labels).inc_by(runner.running_count.into());
         }
     }
 

@@ -4,6 +4,7 @@
 //! - `access`: who is calling, and what they may do.
 //! - `writer`: the one task that changes the database, and then the state.
 //! - `state`: what is kept in memory to serve reads.
+//! - `programs`: the queue of programs that wait for a runner, and the runners.
 //! - `throttle`: the limits that keep one caller from crowding out the rest.
 //! - `clock` and `first_times`: the server's time, and the times of submissions that storage failed to take.
 
@@ -14,6 +15,7 @@ mod error;
 mod first_times;
 mod metrics;
 mod paging;
+mod programs;
 mod shared;
 mod state;
 mod throttle;
@@ -34,12 +36,14 @@ pub(crate) use self::{
     error::{Class, Error, Result},
     metrics::Metrics,
     paging::{Page, PageRequest},
+    programs::{LeaseId, RunnerInfo, RunnerState},
     state::Direction,
     token::Token,
     writer::{Health, Writer},
 };
 use self::{
     clock::ServerTime,
+    programs::Programs,
     shared::Shared,
     state::State,
     throttle::{Pools, RateLimit, Turns, WatcherCounts},
@@ -81,8 +85,10 @@ impl Judge {
             state: RwLock::new(State::new(stored.contests)),
             time: ServerTime::new(settings.clock, stored.time),
             first_times: Mutex::default(),
+            programs: Programs::default(),
             metrics: Metrics::new(),
         });
+        shared.programs.queue.set_submissions(stored.pending_programs);
         let (queue, jobs) = Queue::new(shared.clone());
         let writer = Writer::new(shared.clone(), jobs, writes, reads.clone(), stored.last_ids, stored.time);
         let judge = Self {

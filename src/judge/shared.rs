@@ -2,7 +2,7 @@
 
 use parking_lot::{Mutex, RwLock};
 
-use super::{Metrics, clock::ServerTime, first_times::FirstTimes, state::State};
+use super::{Metrics, clock::ServerTime, first_times::FirstTimes, programs::Programs, state::State};
 
 pub(super) struct Shared {
     /// Only the writer changes it, and only after a commit.
@@ -10,5 +10,6 @@ pub(super) struct Shared {
     pub time: ServerTime,
     /// Whoever needs both locks takes that of `state` first.
     pub first_times: Mutex<FirstTimes>,
+    pub programs: Programs,
     pub metrics: Metrics,
 }

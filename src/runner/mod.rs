@@ -1,14 +1,43 @@
-//! Runs contestants' programs and measures them, on Unix systems only. It is no sandbox.
+//! Runs programs. The server never does, and imports nothing from here.
 //!
-//! `program` starts a second copy of this binary for each run, and that copy does the work in `supervisor`.
+//! - `worker` claims a server's jobs, and `job` does one of them.
+//! - `toolchain` compiles and runs a program as `languages` says, in a `sandbox`.
+//! - `own_program` is apart from all these. It runs the user's own program for `submit --run`.
 
-mod memory;
-mod messages;
-mod process_tree;
-mod program;
-mod signals;
-mod supervisor;
+mod job;
+mod languages;
+mod leases;
+#[cfg(unix)]
+pub(crate) mod own_program;
+mod sandbox;
+mod toolchain;
+mod worker;
 
-pub(crate) use messages::{Output, Run};
-pub(crate) use program::Program;
-pub(crate) use supervisor::supervise_if_asked;
+use std::{io, path::PathBuf, process::ExitCode};
+
+pub(crate) use self::{
+    languages::Languages,
+    sandbox::check_sandbox,
+    toolchain::{Toolchains, Unproved},
+    worker::Worker,
+};
+
+pub(crate) fn own_binary() -> io::Result<PathBuf> {
+    // Linux's link leads to this very binary even after an upgrade has replaced its file.
+    let link = PathBuf::from("/proc/self/exe");
+    if link.exists() { Ok(link) } else { std::env::current_exe() }
+}
+
+/// This binary is also the helper that watches a run. If this process was started as one, this does the work
+/// and gives the status to exit with.
+pub(crate) fn act_as_helper_if_asked() -> Option<ExitCode> {
+    #[cfg(target_os = "linux")]
+    if let Some(status) = sandbox::inside::serve_if_asked() {
+        return Some(status);
+    }
+    #[cfg(unix)]
+    if let Some(status) = own_program::supervise_if_asked() {
+        return Some(status);
+    }
+    None
+}

@@ -8,7 +8,7 @@ use super::error::damaged;
 use crate::{
     contest::{
         Action, Checker, Feedback, GroupSet, ProblemKind, RequestKey, Role, Scoring, TestVisibility, Timing,
-        Verdict, Visibility,
+        Verdict, Visibility, Wording,
     },
     format::{Spelling, Symbols},
 };
@@ -36,7 +36,8 @@ macro_rules! words {
 words! {
     Scoring { Icpc = "icpc", Ioi = "ioi", Puzzle = "puzzle" }
     Visibility { Public = "public", Participants = "participants" }
-    ProblemKind { Solve = "solve", Solved = "solved", Valid = "valid", Euler = "euler" }
+    ProblemKind { Solve = "solve", Solved = "solved", Valid = "valid", Euler = "euler", Text = "text" }
+    Wording { Lenient = "lenient", Strict = "strict" }
     Feedback { Full = "full", VerdictOnly = "verdict-only" }
     TestVisibility { Open = "open", Sample = "sample", Hidden = "hidden" }
     Role { Contestant = "contestant", Runner = "runner" }
@@ -45,7 +46,8 @@ words! {
     Checker { Solved = "solved", Valid = "valid", Euler = "euler" }
     Verdict {
         Accepted = "AC", WrongAnswer = "WA", Incomplete = "INC", Malformed = "MAL",
-        TimeLimit = "TLE", MemoryLimit = "MLE", RuntimeError = "RTE", CompileError = "CE"
+        TimeLimit = "TLE", MemoryLimit = "MLE", RuntimeError = "RTE", CompileError = "CE",
+        Pending = "PEND", JudgeError = "JE", OutputLimit = "OLE"
     }
     Action {
         CreateContest = "CreateContest", UpdateContest = "UpdateContest",

@@ -2,7 +2,7 @@
 
 use sqlx::SqliteConnection;
 
-use super::{columns::Word, submissions, test_sets};
+use super::{blobs::pack, columns::Word, submissions, test_sets};
 use crate::contest::{
     Announcement, Change, ContestSettings, Edit, Moment, NoticedBy, ParticipantSlot, Problem, ProblemSlot,
     RosterEntry,
@@ -12,16 +12,25 @@ pub(super) async fn write(connection: &mut SqliteConnection, edit: &Edit, time: 
     for change in &edit.changes {
         write_change(connection, &edit.contest, change).await?;
     }
-    sqlx::query("UPDATE contests SET edits = edits + 1, public_edits = public_edits + ? WHERE id = ?")
-        .bind(edit.noticed_by == NoticedBy::Public)
-        .bind(&*edit.contest)
-        .execute(&mut *connection)
-        .await?;
+    count_edit(connection, &edit.contest, edit.noticed_by).await?;
     sqlx::query("INSERT INTO audit (contest_id, time, action, detail) VALUES (?, ?, ?, ?)")
         .bind(&*edit.contest)
         .bind(time.0)
         .bind(edit.action.to_word())
         .bind(&edit.detail)
+        .execute(connection)
+        .await?;
+    Ok(())
+}
+
+pub(super) async fn count_edit(
+    connection: &mut SqliteConnection,
+    contest: &str,
+    noticed_by: NoticedBy,
+) -> sqlx::Result<()> {
+    sqlx::query("UPDATE contests SET edits = edits + 1, public_edits = public_edits + ? WHERE id = ?")
+        .bind(noticed_by == NoticedBy::Public)
+        .bind(contest)
         .execute(connection)
         .await?;
     Ok(())
@@ -92,13 +101,14 @@ async fn save_problem(
             .await?;
     sqlx::query(
         "INSERT INTO problems (contest_id, slot, id, title, kind, statement, points, time_limit_ms,
-             memory_limit_mb, max_tries, feedback, secret, revision, position)
-         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?,
+             memory_limit_mb, max_tries, feedback, programs, wording, secret, revision, position)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?,
              (SELECT coalesce(max(position) + 1, 0) FROM problems WHERE contest_id = ?))
          ON CONFLICT (contest_id, slot) DO UPDATE SET
              title = excluded.title, statement = excluded.statement, points = excluded.points,
              time_limit_ms = excluded.time_limit_ms, memory_limit_mb = excluded.memory_limit_mb,
-             max_tries = excluded.max_tries, feedback = excluded.feedback, revision = excluded.revision",
+             max_tries = excluded.max_tries, feedback = excluded.feedback, programs = excluded.programs,
+             wording = excluded.wording, revision = excluded.revision",
     )
     .bind(contest)
     .bind(slot.0)
@@ -111,6 +121,8 @@ async fn save_problem(
     .bind(settings.limits.memory_mb)
     .bind(settings.max_tries)
     .bind(settings.feedback.to_word())
+    .bind(pack(&settings.programs))
+    .bind(settings.wording.to_word())
     .bind(secret.map(|secret| secret.0.to_vec()))
     .bind(tests.revision.0)
     .bind(contest)

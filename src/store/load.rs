@@ -2,24 +2,35 @@
 
 use std::sync::Arc;
 
+use futures_util::TryStreamExt;
 use sqlx::{Row, SqliteConnection, sqlite::SqliteRow};
 
 use super::{
+    blobs::read_blob,
     columns::{exactly_32_bytes, read_word},
     error::damaged,
     summaries, test_sets,
 };
 use crate::contest::{
-    Announcement, CheckId, Contest, ContestId, ContestSettings, EditCounts, Moment, Participant,
+    Announcement, CheckId, Contest, ContestId, ContestSettings, EditCounts, LanguageId, Moment, Participant,
     ParticipantId, ParticipantSlot, PersonalSecret, Problem, ProblemId, ProblemSettings, ProblemSlot,
-    Revision, RosterEntry, RunLimits, SubmissionId, SubmissionSummary, TokenHash,
+    Revision, RosterEntry, RunLimits, SubmissionId, SubmissionSummary, TokenHash, Work,
 };
 
 pub(crate) struct Stored {
     pub contests: Vec<StoredContest>,
+    /// In the order of their ids, within each contest.
+    pub pending_programs: Vec<PendingProgram>,
     pub last_ids: LastIds,
     /// The latest time that the server has reached.
     pub time: Moment,
+}
+
+/// A submission that waits for a runner.
+pub(crate) struct PendingProgram {
+    pub contest: ContestId,
+    pub submission: SubmissionSummary,
+    pub language: LanguageId,
 }
 
 pub(crate) struct StoredContest {
@@ -32,11 +43,12 @@ pub(crate) struct StoredContest {
     pub submissions: Vec<SubmissionSummary>,
 }
 
-/// The last id in each table that only grows. Every submission, check and edit raises one of them, so they
+/// The last id in each table that only grows. Every submission, judgement, check and edit raises one of them, so they
 /// tell whether a commit reached the disk.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct LastIds {
     pub submission: SubmissionId,
+    pub later_judgement: i64,
     pub check: CheckId,
     pub audit_entry: i64,
 }
@@ -57,18 +69,45 @@ pub(super) async fn load(connection: &mut SqliteConnection) -> sqlx::Result<Stor
             submissions: submissions.remove(&*id).unwrap_or_default(),
         });
     }
-    Ok(Stored { contests, last_ids, time: time_reached(connection).await? })
+    let mut pending_programs = Vec::new();
+    for contest in &contests {
+        pending_programs.extend(pending_programs_of(connection, contest).await?);
+    }
+    Ok(Stored { contests, pending_programs, last_ids, time: time_reached(connection).await? })
+}
+
+async fn pending_programs_of(
+    connection: &mut SqliteConnection,
+    stored: &StoredContest,
+) -> sqlx::Result<Vec<PendingProgram>> {
+    let pending: Vec<_> = stored.submissions.iter().filter(|submission| submission.is_pending()).collect();
+    let ids: Vec<_> = pending.iter().map(|submission| submission.id).collect();
+    let mut rows =
+        sqlx::query("SELECT work FROM submissions WHERE id IN (SELECT value FROM json_each(?)) ORDER BY id")
+            .bind(serde_json::to_string(&ids).map_err(damaged)?)
+            .fetch(connection);
+    let mut programs = Vec::new();
+    for &submission in pending {
+        let row = rows.try_next().await?.ok_or(sqlx::Error::RowNotFound)?;
+        let Work::Program(program) = read_blob(&row, "work")? else {
+            return Err(damaged("a pending submission has no program"));
+        };
+        let contest = stored.contest.settings.id.clone();
+        programs.push(PendingProgram { contest, submission, language: program.language });
+    }
+    Ok(programs)
 }
 
 pub(super) async fn last_ids(connection: &mut SqliteConnection) -> sqlx::Result<LastIds> {
-    let (submission, check, audit_entry) = sqlx::query_as(
+    let (submission, later_judgement, check, audit_entry) = sqlx::query_as(
         "SELECT (SELECT coalesce(max(id), 0) FROM submissions),
+                (SELECT coalesce(max(id), 0) FROM later_judgements),
                 (SELECT coalesce(max(id), 0) FROM checks),
                 (SELECT coalesce(max(id), 0) FROM audit)",
     )
     .fetch_one(connection)
     .await?;
-    Ok(LastIds { submission: SubmissionId(submission), check: CheckId(check), audit_entry })
+    Ok(LastIds { submission: SubmissionId(submission), later_judgement, check: CheckId(check), audit_entry })
 }
 
 /// The saved time, or that of a submission or an edit that was stored after it. Submissions reach the writer
@@ -136,6 +175,8 @@ fn read_problem_settings(row: &SqliteRow) -> sqlx::Result<ProblemSettings> {
         },
         max_tries: row.try_get("max_tries")?,
         feedback: read_word(row, "feedback")?,
+        programs: read_blob(row, "programs")?,
+        wording: read_word(row, "wording")?,
     })
 }
 

@@ -19,9 +19,9 @@ mod write;
 pub(crate) use self::{
     backup::Backup,
     error::{Error, OpenError, Result},
-    load::{LastIds, Stored, StoredContest},
+    load::{LastIds, PendingProgram, Stored, StoredContest},
     open::{Opened, open},
     read::Reads,
-    submissions::NewSubmission,
+    submissions::{NewJudgement, NewSubmission},
     write::Writes,
 };

@@ -12,8 +12,8 @@ use super::{
 };
 use crate::{
     contest::{
-        ContestId, Judgement, KeyedRequestId, Moment, ParticipantSlot, ProblemSlot, RequestId, Revision,
-        Submission, SubmissionId, Submitter, Timing,
+        ContestId, Judgement, KeyedRequestId, Moment, NoticedBy, ParticipantSlot, ProblemSlot, RequestId,
+        Revision, Submission, SubmissionId, Submitter, Timing,
     },
     limits::MAX_ADMIN_REQUEST_BYTES,
 };
@@ -41,6 +41,14 @@ static INSERTS: LazyLock<Vec<String>> = LazyLock::new(|| {
 pub(crate) struct NewSubmission {
     pub contest: ContestId,
     pub submission: Submission,
+}
+
+/// A runner's judgement of a pending program.
+pub(crate) struct NewJudgement {
+    pub contest: ContestId,
+    pub submission: SubmissionId,
+    pub judgement: Judgement,
+    pub noticed_by: NoticedBy,
 }
 
 /// Inserts up to [`MAX_ROWS_PER_INSERT`] submissions with one statement.

@@ -10,6 +10,7 @@ use super::{
 };
 use crate::contest::{
     GroupSet, Moment, Outcome, ParticipantSlot, ProblemSlot, Revision, SubmissionId, SubmissionSummary,
+    Verdict, WorkKind,
 };
 
 const SUMMARIES_PER_READ: i64 = 20_000;
@@ -75,12 +76,13 @@ async fn latest_later_outcomes(
 fn parse_line(line: &str) -> Option<(&str, SubmissionSummary)> {
     let mut fields = line.split_ascii_whitespace();
     let contest = fields.next()?;
-    let summary = SubmissionSummary {
+    let mut summary = SubmissionSummary {
         id: SubmissionId(fields.next()?.parse().ok()?),
         time: Moment(fields.next()?.parse().ok()?),
         participant: ParticipantSlot(fields.next()?.parse().ok()?),
         problem: ProblemSlot(fields.next()?.parse().ok()?),
         timing: timing(fields.next()? != "0"),
+        work: WorkKind::Answers,
         outcome: Outcome {
             verdict: Word::from_word(fields.next()?)?,
             passed: GroupSet(fields.next()?.parse::<i64>().ok()?.cast_unsigned()),
@@ -88,5 +90,9 @@ fn parse_line(line: &str) -> Option<(&str, SubmissionSummary)> {
         },
         request: request_key(Some(fields.next()?.parse().ok()?)),
     };
+    // Every program starts out as pending, and nothing else does.
+    if summary.outcome.verdict == Verdict::Pending {
+        summary.work = WorkKind::Program;
+    }
     Some((contest, summary))
 }

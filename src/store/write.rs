@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use sqlx::{Connection, SqliteConnection};
 
 use super::{
-    LastIds, NewSubmission, Result, Stored,
+    LastIds, NewJudgement, NewSubmission, Result, Stored,
     blobs::pack,
     columns::Word,
     connect::{self, connect_for_writing},
@@ -32,15 +32,24 @@ impl Writes {
     }
 
     /// Stores all of these in one commit.
-    pub async fn append(&mut self, submissions: &[NewSubmission], checks: &[Check]) -> Result<()> {
+    pub async fn append(
+        &mut self,
+        submissions: &[NewSubmission],
+        judgements: &[NewJudgement],
+        checks: &[Check],
+    ) -> Result<()> {
         // One statement is a transaction by itself. That saves sending BEGIN and COMMIT to SQLite's thread,
         // and on a busy machine each such trip waits twice for a core.
-        if checks.is_empty() && submissions.len() <= MAX_ROWS_PER_INSERT {
+        if judgements.is_empty() && checks.is_empty() && submissions.len() <= MAX_ROWS_PER_INSERT {
             return Ok(submissions::insert(&mut self.connection, submissions).await?);
         }
         let mut transaction = self.connection.begin_with(BEGIN).await?;
         for rows in submissions.chunks(MAX_ROWS_PER_INSERT) {
             submissions::insert(&mut transaction, rows).await?;
+        }
+        for new in judgements {
+            submissions::insert_later_judgement(&mut transaction, new.submission, &new.judgement).await?;
+            edit::count_edit(&mut transaction, &new.contest, new.noticed_by).await?;
         }
         for check in checks {
             insert_check(&mut transaction, check).await?;

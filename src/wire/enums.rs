@@ -40,12 +40,15 @@ macro_rules! twins {
 twins! {
     Scoring = Scoring { Icpc, Ioi, Puzzle }
     Visibility = ContestVisibility { Public, Participants }
-    ProblemKind = ProblemKind { Solve, Solved, Valid, Euler }
+    ProblemKind = ProblemKind { Solve, Solved, Valid, Euler, Text }
     Feedback = Feedback { Full, VerdictOnly }
     TestVisibility = TestVisibility { Open, Sample, Hidden }
     Checker = Checker { Solved, Valid, Euler }
     Role = Role { Contestant, Runner }
     Symbols = Symbols { FromOne, FromZero, Letters }
-    SkipReason = SkipReason { InputChanged, Overridden, TestsNotRun, NoTriesLeft }
-    Verdict = Verdict { Accepted, WrongAnswer, Incomplete, Malformed, TimeLimit, MemoryLimit, RuntimeError, CompileError }
+    SkipReason = SkipReason { InputChanged, Overridden, TestsNotRun, NoTriesLeft, JudgeError }
+    Verdict = Verdict {
+        Accepted, WrongAnswer, Incomplete, Malformed, TimeLimit, MemoryLimit, RuntimeError, CompileError,
+        Pending, JudgeError, OutputLimit
+    }
 }

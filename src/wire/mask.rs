@@ -40,10 +40,15 @@ impl Paths {
         if self.0.is_empty() { is_set(new) } else { self.names(field) || self.names("*") }
     }
 
+    /// The same for a field that was added after the first release. Older programs send `*` without knowing
+    /// of it, and must not clear it.
+    fn changes_added<T: Default + PartialEq>(&self, field: &str, new: &T) -> bool {
+        self.names(field) || (is_set(new) && self.changes(field, new))
+    }
+
     /// A fixed field is stated once, at creation. An update may repeat its value or leave it unset.
     fn check_fixed<T: Default + PartialEq>(&self, field: &str, old: &T, new: &T) -> Result<(), Invalid> {
-        let is_asked_for = self.names(field) || (is_set(new) && self.changes(field, new));
-        if is_asked_for && new != old { Err(Invalid::unchangeable(field)) } else { Ok(()) }
+        if self.changes_added(field, new) && new != old { Err(Invalid::unchangeable(field)) } else { Ok(()) }
     }
 
     /// An output field is the server's to fill in. Its value is ignored, unless the mask names it.
@@ -55,17 +60,21 @@ impl Paths {
 macro_rules! masks {
     ($($message:ident {
         changeable: $($changeable:ident),*;
+        added: $($added:ident),*;
         fixed: $($fixed:ident),*;
         output: $($output:ident),*
     })*) => {$(
         impl Mask for v1::$message {
             fn updated(mut self, update: Self, mask: Option<FieldMask>) -> Result<Self, Invalid> {
                 let other_fields = ["id", $(stringify!($fixed),)* $(stringify!($output),)*];
-                let paths = Paths::new(mask, &[$(stringify!($changeable)),*], &other_fields)?;
+                let paths = Paths::new(mask, &[$(stringify!($changeable),)* $(stringify!($added),)*], &other_fields)?;
                 $(paths.check_fixed(stringify!($fixed), &self.$fixed, &update.$fixed)?;)*
                 $(paths.check_output(stringify!($output), &self.$output, &update.$output)?;)*
                 $(if paths.changes(stringify!($changeable), &update.$changeable) {
                     self.$changeable = update.$changeable;
+                })*
+                $(if paths.changes_added(stringify!($added), &update.$added) {
+                    self.$added = update.$added;
                 })*
                 Ok(self)
             }
@@ -73,18 +82,18 @@ macro_rules! masks {
     )*};
 }
 
-// A field that is added after the first release must not be cleared by `*`, which older programs send
-// without knowing of it.
 masks! {
     Contest {
         changeable: title, start_time, end_time, freeze_time, scoring, penalty_minutes, visibility;
+        added: ;
         fixed: ;
         output: unfrozen
     }
     Problem {
         changeable: title, statement, points, time_limit_ms, memory_limit_mb, max_tries, feedback;
+        added: languages, harnesses, strict;
         fixed: kind, personal, groups;
         output: revision, test_count, hidden_test_count, effective_points, effective_max_tries
     }
-    Participant { changeable: display_name, disqualified; fixed: role; output: }
+    Participant { changeable: display_name, disqualified; added: ; fixed: role; output: }
 }

@@ -15,6 +15,7 @@ mod mask;
 mod operations;
 mod participant;
 mod problem;
+mod program;
 mod rejudge;
 mod status;
 mod submission;
@@ -29,6 +30,7 @@ pub(crate) use self::{
     leaderboard::read_leaderboard_kind,
     participant::restate_participant,
     problem::{read_problem_upload, read_test_uploads, restate_problem},
+    program::{read_job_report, read_runner},
     rejudge::{read_effect, read_ruling},
     submission::{
         Detail, SubmitBatch, read_submission_filter, read_submit_request, write_batch_result,

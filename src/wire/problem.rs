@@ -10,7 +10,10 @@ use super::{
     v1,
 };
 use crate::{
-    contest::{Group, GroupSet, Invalid, ProblemSettings, StatedProblem, TestUpload, convert_each, required},
+    contest::{
+        Group, GroupSet, Harness, Invalid, ProblemSettings, StatedHarness, StatedProblem, TestUpload,
+        Wording, convert_each, required,
+    },
     judge::{ProblemUpload, ProblemView, TestView},
 };
 
@@ -28,7 +31,22 @@ impl TryFrom<v1::Problem> for StatedProblem {
             memory_limit_mb: problem.memory_limit_mb,
             max_tries: problem.max_tries,
             feedback: decode_enum("feedback", problem.feedback)?,
+            languages: problem.languages,
+            harnesses: problem.harnesses.into_iter().map(Into::into).collect(),
+            wording: if problem.strict { Wording::Strict } else { Wording::Lenient },
         })
+    }
+}
+
+impl From<v1::Harness> for StatedHarness {
+    fn from(v1::Harness { language, text }: v1::Harness) -> Self {
+        Self { language, text }
+    }
+}
+
+impl From<&Harness> for v1::Harness {
+    fn from(harness: &Harness) -> Self {
+        Self { language: harness.language.to_string(), text: harness.text.clone() }
     }
 }
 
@@ -61,6 +79,9 @@ impl From<ProblemView> for v1::Problem {
             hidden_test_count: tests.hidden().count() as u32,
             effective_points: problem.points(),
             effective_max_tries: max_tries.map(Into::into),
+            languages: settings.programs.languages.iter().map(ToString::to_string).collect(),
+            harnesses: settings.programs.harnesses.iter().map(Into::into).collect(),
+            strict: settings.wording == Wording::Strict,
         }
     }
 }

@@ -24,7 +24,8 @@ pub(crate) fn read_submit_request(request: v1::SubmitRequest) -> Result<SubmitRe
         request_id: given(request.request_id).map(|id| RequestId::parse("request_id", &id)).transpose()?,
         time: optional_moment("submit_time", request.submit_time)?,
         revision: (request.revision != 0).then_some(Revision(request.revision)),
-        work: Work::new(answers, request.compile_error)?,
+        work: Work::new(answers, request.compile_error)?
+            .or_program(request.program.map(TryInto::try_into).transpose()?)?,
         participant_id: given(request.participant_id),
         problem_id: request.problem_id,
     })
@@ -99,9 +100,17 @@ impl From<Answer> for v1::Answer {
 }
 
 impl From<TestResult> for v1::TestResult {
-    fn from(TestResult { test, verdict, message, evidence, conflicts_omitted }: TestResult) -> Self {
-        let bare =
+    fn from(TestResult { test, verdict, message, evidence, conflicts_omitted, run }: TestResult) -> Self {
+        let mut bare =
             Self { test: test.0, verdict: verdict.number(), message, conflicts_omitted, ..Self::default() };
+        if let Some(run) = run {
+            bare = Self {
+                usage: Some(run.usage.into()),
+                output: run.output,
+                error_output: run.error_output,
+                ..bare
+            };
+        }
         let Some(evidence) = evidence else { return bare };
         Self {
             conflicts: evidence.conflicts.iter().map(Into::into).collect(),
@@ -132,7 +141,7 @@ pub(crate) enum Detail {
     Verdict,
     /// The result of each test.
     Results,
-    /// The earlier judgements and the answers.
+    /// The earlier judgements, and the answers or the program.
     Everything,
 }
 
@@ -150,10 +159,12 @@ pub(crate) fn write_submission(view: SubmissionView, detail: Detail) -> v1::Subm
     };
     if detail >= Detail::Results {
         submission.results = view.results.into_iter().map(Into::into).collect();
+        submission.usage = view.usage.map(Into::into);
     }
     if detail >= Detail::Everything {
         let too_old = view.judgements.len().saturating_sub(MAX_JUDGEMENTS_PER_REPLY);
         submission.judgements = view.judgements.into_iter().skip(too_old).map(Into::into).collect();
+        submission.program = view.program.map(Into::into);
         add_answers_that_fit(&mut submission, view.answers);
     }
     submission

@@ -11,7 +11,7 @@ use crate::support::{
 };
 
 /// Who is let in: no token, contestant, runner, admin, another contest's contestant, its runner, an unknown token.
-const TABLE: [(&str, &str); 9] = [
+const TABLE: [(&str, &str); 12] = [
     ("YYYYYYY", "Check Watch ServerReflectionInfo"),
     (
         "YYYYYY-",
@@ -25,6 +25,9 @@ const TABLE: [(&str, &str); 9] = [
         "-YYY---",
         "ListProblems GetProblem ListTests Submit BatchSubmit GetSubmission ListSubmissions ListAnnouncements",
     ),
+    ("-YYY---", "WaitForVerdict TryProgram ListPrograms"),
+    ("--YY-Y-", "ClaimJob ReportJob RenewLeases"),
+    ("--YY---", "GetQueue"),
     ("-Y-----", "/parts/{id}/desk /parts/{id}/problems/{problem}"),
     ("--YY-Y-", "CheckSolved CheckValid SumEuler Solve GetCheck ListChecks"),
     (

@@ -6,7 +6,7 @@ use std::{
 };
 
 use crate::support::{
-    binary::{Desk, command, run},
+    binary::{Desk, Ran, command, run},
     *,
 };
 
@@ -128,7 +128,10 @@ fn the_demo_plays_all_four_kinds() {
             .all(|verdict| output.contains(verdict)),
         "{output}"
     );
-    let board = run("demo --json", "").json();
+    let without_bubblewrap =
+        Ran::of(command(&std::env::temp_dir()).args(["demo", "--json"]).env("PATH", ""), "");
+    assert!(without_bubblewrap.errors.contains("No program was judged"), "{without_bubblewrap:#?}");
+    let board = without_bubblewrap.json();
     let rows: Vec<_> = board["rows"]
         .as_array()
         .unwrap()

@@ -1,6 +1,6 @@
 //! Makes up the answers of the demo's teams, both right and wrong.
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 
 use crate::{
     client::Test,
@@ -29,6 +29,7 @@ pub(super) fn answer(kind: ProblemKind, test: &Test, quality: Quality) -> Result
         ProblemKind::Solved => says_solved(board, quality).to_string(),
         ProblemKind::Valid => says_valid(board, quality).to_string(),
         ProblemKind::Euler => corner_sum(&test.boards, quality)?.to_string(),
+        ProblemKind::Text => bail!("the teams cannot answer a text problem"),
         ProblemKind::Solve | ProblemKind::Unspecified => write_board(&fill_in(board, quality)?, Layout::Line),
     })
 }

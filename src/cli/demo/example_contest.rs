@@ -1,6 +1,6 @@
 //! The example contest on the demo's server, where the admin enrols made-up teams and submits for them.
 
-use std::path::Path;
+use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 
@@ -15,6 +15,8 @@ use crate::{
 pub(super) struct ExampleContest {
     pub admin: Client,
     pub contest: v1::Contest,
+    pub folder: PathBuf,
+    /// Those that take answers.
     pub problems: Vec<ExampleProblem>,
 }
 
@@ -31,18 +33,20 @@ pub(super) struct Team<'a> {
 
 impl ExampleContest {
     /// Writes the example to `contest_folder` and imports it from there, as a user would.
-    pub async fn create(admin: Client, contest_folder: &Path, start: Moment) -> Result<Self> {
-        folder::write_example(contest_folder)?;
-        let request = folder::read_contest(contest_folder, start)?.request;
+    pub async fn create(admin: Client, contest_folder: PathBuf, start: Moment) -> Result<Self> {
+        folder::write_example(&contest_folder)?;
+        let request = folder::read_contest(&contest_folder, start)?.request;
         let contest = admin.call(request).await?.contest.unwrap_or_default();
 
         let request = v1::ListProblemsRequest { contest_id: contest.id.clone(), ..Default::default() };
         let mut problems = Vec::new();
-        for problem in admin.list(request).await?.problems {
+        for problem in
+            admin.list(request).await?.problems.into_iter().filter(|one| one.hidden_test_count == 0)
+        {
             let tests = admin.tests(&contest.id, &problem.id).await?;
             problems.push(ExampleProblem { kind: problem.kind(), id: problem.id, tests });
         }
-        Ok(Self { admin, contest, problems })
+        Ok(Self { admin, contest, folder: contest_folder, problems })
     }
 
     pub async fn enrol(&self, teams: &[Team<'_>]) -> Result<Vec<v1::Credential>> {

@@ -3,24 +3,21 @@
 mod answers;
 mod endless;
 mod example_contest;
+mod programs;
 mod script;
-
-use std::path::Path;
 
 use anyhow::Result;
 use jiff::{SignedDuration, Timestamp};
 
 use self::example_contest::ExampleContest;
 use super::{
-    serve::process,
-    terminal::output::{Style, note},
+    serve::temporary::TemporaryServer,
+    terminal::{
+        output::{Style, note},
+        process,
+    },
 };
-use crate::{
-    client::Client,
-    contest::Moment,
-    judge::Token,
-    server::{Config, Server},
-};
+use crate::contest::Moment;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -28,35 +25,40 @@ pub(super) struct Args {
     #[arg(long)]
     serve: bool,
     /// Where to listen [default: any free port on 127.0.0.1]
-    #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:0", hide_default_value = true)]
+    #[arg(long, value_name = "ADDR", default_value = TemporaryServer::ANY_LOOPBACK_PORT, hide_default_value = true)]
     listen: String,
 }
 
 pub(super) fn run(args: &Args, style: Style) -> Result<()> {
-    let scratch_folder = tempfile::tempdir()?;
-    let runtime = tokio::runtime::Runtime::new()?;
-    runtime.block_on(serve_and_play(args, scratch_folder.path(), style))
+    tokio::runtime::Runtime::new()?.block_on(serve_and_play(args, style))
 }
 
-async fn serve_and_play(args: &Args, scratch_folder: &Path, style: Style) -> Result<()> {
-    let admin_token = Token::random()?.reveal();
-    let config = Config::new(scratch_folder.join("demo.db")).listen(&args.listen).admin_token(&admin_token);
-    let server = Server::start(config).await?;
-    let url = format!("http://{}", server.address());
-    note(format!("Serving a temporary database at {url}\n"));
+async fn serve_and_play(args: &Args, style: Style) -> Result<()> {
+    let server = TemporaryServer::start(&args.listen).await?;
+    note(format!("Serving a temporary database at {}\n", server.url));
 
     // The contest starts in the past, so that the whole script can be submitted without waiting.
     let start = Moment::from(Timestamp::now() - SignedDuration::from_mins(script::LENGTH_IN_MINUTES));
-    let admin = Client::builder(&url).token(admin_token).build()?;
-    let example = ExampleContest::create(admin, &scratch_folder.join("contest"), start).await?;
+    let example =
+        ExampleContest::create(server.admin.clone(), server.folder().join("contest"), start).await?;
+    let runner = programs::make_runner(&server.admin).await;
 
-    let mut outcome = script::play(&example, start, style).await;
+    let mut outcome = script::play(&example, start, runner.as_ref().ok(), style).await;
+    if let Err(cause) = &runner {
+        note(format!("\nNo program was judged: {cause:#}"));
+    }
     if args.serve && outcome.is_ok() {
         process::prepare_for_serving()?;
         let stop_signal = process::stop_signal()?;
+        let play_on = async {
+            match &runner {
+                Ok(runner) => runner.work_during(endless::play(&example, &server.url)).await?,
+                Err(_) => endless::play(&example, &server.url).await,
+            }
+        };
         outcome = tokio::select! {
             () = stop_signal => Ok(()),
-            ended = endless::play(&example, &url) => ended,
+            ended = play_on => ended,
         };
     }
     server.stop().await?;

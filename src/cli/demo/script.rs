@@ -5,6 +5,7 @@ use anyhow::Result;
 use super::{
     answers::Quality,
     example_contest::{ExampleContest, Team},
+    programs,
 };
 use crate::{
     cli::{
@@ -14,7 +15,9 @@ use crate::{
             table::table,
         },
     },
+    client::Graded,
     contest::Moment,
+    runner::Worker,
     wire::v1,
 };
 
@@ -50,20 +53,28 @@ const SCRIPT: [Step; 14] = [
     Step { minute: 55, team: "owl", problem: "euler", quality: Quality::Right },
 ];
 
-pub(super) async fn play(example: &ExampleContest, start: Moment, style: Style) -> Result<()> {
+pub(super) async fn play(
+    example: &ExampleContest,
+    start: Moment,
+    runner: Option<&Worker>,
+    style: Style,
+) -> Result<()> {
     example.enrol(&TEAMS).await?;
     let mut rows = Vec::new();
     for step in SCRIPT {
         let time = start.plus_minutes(step.minute).timestamp().try_into()?;
         let submission = example.make_submission(step.team, step.problem, step.quality)?.time(time);
-        let graded = example.admin.submit(&submission).await?;
-        rows.push([
-            step.minute.to_string(),
-            step.team.to_owned(),
-            step.problem.to_owned(),
-            graded.verdict.to_string(),
-            graded.message,
-        ]);
+        rows.push(row(step.minute, step.team, step.problem, example.admin.submit(&submission).await?));
+    }
+    if let Some(runner) = runner {
+        for step in programs::SCRIPT {
+            rows.push(row(
+                step.minute,
+                step.team,
+                programs::PROBLEM,
+                step.play(example, start, runner).await?,
+            ));
+        }
     }
     let request = v1::GetLeaderboardRequest { contest_id: example.contest.id.clone(), ..Default::default() };
     let reply = example.admin.list(request).await?;
@@ -72,4 +83,8 @@ pub(super) async fn play(example: &ExampleContest, start: Moment, style: Style) 
         output::line(format!("{}\n\n{verdicts}\n", example.contest.title))?;
     }
     style.print(reply, |reply| leaderboard::text::describe(&example.contest, &reply))
+}
+
+fn row(minute: u32, team: &str, problem: &str, graded: Graded) -> [String; 5] {
+    [minute.to_string(), team.to_owned(), problem.to_owned(), graded.verdict.to_string(), graded.message]
 }

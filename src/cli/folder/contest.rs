@@ -1,7 +1,7 @@
 //! Reads and checks a whole contest folder, and makes the request that creates the contest.
 
 use std::{
-    collections::{BTreeSet, HashSet},
+    collections::{BTreeMap, BTreeSet, HashSet},
     fmt::Display,
     path::{Path, PathBuf},
 };
@@ -25,6 +25,8 @@ use crate::{
 
 pub(crate) struct CheckedContest {
     pub request: v1::CreateContestRequest,
+    /// By the problems' ids.
+    pub problem_folders: BTreeMap<String, PathBuf>,
     /// The warnings themselves have been printed.
     pub warning_count: usize,
 }
@@ -38,12 +40,15 @@ pub(crate) fn read_contest(path: &Path, now: Moment) -> Result<CheckedContest> {
         reader.check_contest(contest);
     }
     let mut problems = Vec::new();
+    let mut problem_folders = BTreeMap::new();
     for entry in manifest.problems {
+        problem_folders.insert(entry.problem.id.clone(), reader.folder.join(&entry.folder));
         problems.push(reader.read_problem(entry));
     }
     reader.remarks.report(reader.folder.display())?;
     Ok(CheckedContest {
         request: v1::CreateContestRequest { contest: manifest.contest, problems },
+        problem_folders,
         warning_count: reader.remarks.warning_count(),
     })
 }
@@ -81,9 +86,11 @@ impl<'a> ContestReader<'a> {
         let package = Package::read(&problem_folder, &mut self.remarks);
         package.fill_settings(&mut problem, &mut self.remarks);
         package.fill_points(&mut problem, &files, &mut self.remarks);
+        package.fill_harnesses(&mut problem, &mut self.remarks);
+        self.remarks.warn_of_unknown_languages(&problem.languages);
         let texts = read_tests(files, &entry.read_flags.options(), &mut self.remarks);
         let checker = TestChecker { kind: entry.kind, graded_visibility: entry.graded_visibility };
-        let tests = checker.check(&problem.id, texts, &mut self.remarks);
+        let tests = checker.for_new(&problem).check(&problem.id, texts, &mut self.remarks);
         self.check_groups(&problem, &tests);
         v1::NewProblem { problem: Some(problem), tests }
     }

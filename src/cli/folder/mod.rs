@@ -7,6 +7,8 @@ mod contest;
 mod example;
 mod file_names;
 mod file_roles;
+mod harnesses;
+mod jury_programs;
 mod manifest;
 mod package;
 mod remarks;
@@ -17,6 +19,8 @@ mod test_reader;
 pub(super) use self::{
     contest::read_contest,
     example::write_example,
+    harnesses::read_harnesses,
+    jury_programs::{JuryProgram, find_jury_programs},
     package::{Package, is_package},
     remarks::Remarks,
     test_files::{TestFile, find_tests},

@@ -6,6 +6,7 @@ use anyhow::Result;
 
 use crate::cli::terminal::{
     failure::fail_on_faults,
+    language::warnings_of_unknown_languages,
     output::{escape_controls, note},
 };
 
@@ -27,6 +28,10 @@ impl Remarks {
     /// Adds a warning that is about no one file, or that names its file itself.
     pub fn add_warning(&mut self, warning: impl Display) {
         self.warnings.push(warning.to_string());
+    }
+
+    pub fn warn_of_unknown_languages(&mut self, languages: &[String]) {
+        self.warnings.extend(warnings_of_unknown_languages(languages));
     }
 
     pub fn warning_count(&self) -> usize {

@@ -17,12 +17,10 @@ use crate::{
     },
     contest::{PreparedTest, ProblemKind, TestNumber, TestUpload, WarningFinder, prepare_test},
     format::{ReadOptions, escape},
-    limits::{MAX_SOLVER_STEPS_PER_CALL, MAX_TEST_INPUT_BYTES},
+    limits::{MAX_SOLVER_STEPS_PER_CALL, MAX_TEST_INPUT_BYTES, MAX_TEXT_ANSWER_BYTES},
     sudoku::Budget,
     wire::{v1, write_options},
 };
-
-const MAX_ANSWER_FILE_BYTES: usize = 2 * MAX_TEST_INPUT_BYTES;
 
 /// A test whose files have been read, and whose boards have not.
 pub(crate) struct TestText {
@@ -54,7 +52,7 @@ impl TestText {
     fn read_files(&self, options: &ReadOptions) -> Result<TestUpload> {
         let input = read_text(&self.file.input, MAX_TEST_INPUT_BYTES)?;
         let answer = match &self.answer_path {
-            Some(path) => Some(read_text(path, MAX_ANSWER_FILE_BYTES)?),
+            Some(path) => Some(read_text(path, MAX_TEXT_ANSWER_BYTES)?),
             None => None,
         };
         Ok(TestUpload { input, answer, options: options.clone(), ..TestUpload::default() })
@@ -68,6 +66,12 @@ pub(crate) struct TestChecker {
 }
 
 impl TestChecker {
+    /// If a new problem takes programs, its tests are hidden unless the user has said otherwise.
+    pub fn for_new(self, problem: &v1::Problem) -> Self {
+        let default = (!problem.languages.is_empty()).then_some(TestVisibility::Hidden);
+        Self { graded_visibility: self.graded_visibility.or(default), ..self }
+    }
+
     /// `texts` are all the tests of one problem, because some warnings compare them with each other.
     pub fn check(&self, problem_id: &str, texts: Vec<TestText>, remarks: &mut Remarks) -> Vec<v1::Test> {
         let bar = progress::bar(texts.len() as u64, "{msg} {wide_bar} {pos}/{len} tests")
@@ -106,9 +110,14 @@ impl TestChecker {
             Purpose::Sample => Some(TestVisibility::Sample),
             Purpose::Graded => self.graded_visibility,
         };
+        let answer = match upload.answer {
+            // The API takes an empty answer for none, and a text problem's may be that nothing is printed.
+            Some(answer) if answer.is_empty() && self.kind == ProblemKind::Text => "\n".to_owned(),
+            answer => answer.unwrap_or_default(),
+        };
         v1::Test {
             input: upload.input,
-            answer: upload.answer.unwrap_or_default(),
+            answer,
             visibility: wire_number_or_zero(visibility),
             group: text.file.group,
             read_options: write_options(&upload.options),

@@ -112,6 +112,11 @@ fn print_puzzles(recipe: &Recipe, layout: OutputLayout) -> Result<()> {
 }
 
 fn write_tests(recipe: &Recipe, kind: ProblemKind, problem_folder: &Path) -> Result<()> {
+    if kind == ProblemKind::Text {
+        return Err(bad_input(
+            "only the jury knows what a text problem asks, so its tests cannot be generated",
+        ));
+    }
     if kind == ProblemKind::Euler && recipe.shape != Shape::CLASSIC {
         return Err(bad_input("the Euler sum is defined for 9x9 puzzles alone"));
     }

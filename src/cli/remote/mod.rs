@@ -7,6 +7,7 @@ pub(super) mod export;
 pub(super) mod leaderboard;
 pub(super) mod participant;
 pub(super) mod problem;
+pub(super) mod queue;
 pub(super) mod rejudge;
 pub(super) mod submissions;
 pub(super) mod submit;

@@ -1,16 +1,21 @@
 //! The `rejudge` command: previews or applies a rejudge, or an override of one verdict.
 
+use std::{convert::Infallible, time::Duration};
+
 use anyhow::Result;
 
 use crate::{
     cli::terminal::{
-        output::Style,
+        output::{Style, note},
+        progress,
         table::table,
         words::{Verdict, verdict_text, wire_number_or_zero},
     },
     client::Client,
     wire::v1,
 };
+
+const TIME_BETWEEN_PROGRESS_CHECKS: Duration = Duration::from_millis(250);
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -48,12 +53,39 @@ pub(crate) async fn run(args: Args, client: &Client, style: Style) -> Result<()>
 async fn rejudge(args: Args, client: &Client, style: Style) -> Result<()> {
     let closing_line = args.closing_line();
     let request = v1::RejudgeRequest {
-        contest_id: args.contest,
+        contest_id: args.contest.clone(),
         problem_id: args.problem.unwrap_or_default(),
         dry_run: !args.apply,
     };
-    let reply = client.call(request).await?;
+    let reply = tokio::select! {
+        reply = client.call(request) => reply?,
+        never = show_progress(&args.contest, client) => match never {},
+    };
     style.print(reply, |reply| describe(reply.report.unwrap_or_default(), closing_line))
+}
+
+/// Follows the programs that the runners have yet to run again.
+async fn show_progress(contest_id: &str, client: &Client) -> Infallible {
+    let mut bar = None;
+    loop {
+        tokio::time::sleep(TIME_BETWEEN_PROGRESS_CHECKS).await;
+        // If the server is in trouble, the rejudge itself says so.
+        let Ok(queue) = client.call(v1::GetQueueRequest { contest_id: contest_id.to_owned() }).await else {
+            continue;
+        };
+        let left = u64::from(queue.rejudge_count);
+        if left > 0 && bar.is_none() {
+            note(format!(
+                "Programs still to be run again: {left}. Verdicts stand meanwhile, and Ctrl-C gives up."
+            ));
+            bar = Some(progress::bar(left, "{wide_bar} {pos}/{len} programs, {eta} left"));
+        }
+        if let Some(bar) = &bar {
+            let total = bar.length().unwrap_or(0).max(left);
+            bar.set_length(total);
+            bar.set_position(total - left);
+        }
+    }
 }
 
 async fn override_verdict(submission_id: i64, args: Args, client: &Client, style: Style) -> Result<()> {
@@ -121,6 +153,7 @@ fn skipped_row(skipped: v1::SkippedSubmission) -> [String; 2] {
         v1::SkipReason::Overridden => "an admin set its verdict",
         v1::SkipReason::TestsNotRun => "its run stopped before tests that now matter",
         v1::SkipReason::NoTriesLeft => "it would become a try, and its contestant has none left",
+        v1::SkipReason::JudgeError => "a runner failed to run it; `queue` says why",
         v1::SkipReason::Unspecified => "of a reason that this release does not know",
     };
     [skipped.submission_id.to_string(), because.to_owned()]

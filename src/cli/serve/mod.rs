@@ -1,31 +1,37 @@
 //! The `serve` command: runs the server until a signal stops it.
 
-pub(super) mod process;
+pub(super) mod temporary;
 
 use std::{
-    io::{self, IsTerminal},
+    fs,
+    net::{Ipv4Addr, Ipv6Addr, SocketAddr},
     num::NonZeroU32,
     path::PathBuf,
 };
 
 use anyhow::Result;
-use tracing_subscriber::EnvFilter;
+use tokio_util::task::AbortOnDropHandle;
 
-use super::terminal::{
-    failure::bad_input,
-    output::{Style, note},
+use super::{
+    runner::{RunnerOptions, attached::AttachedRunner},
+    terminal::{
+        failure::bad_input,
+        logging::start_logging,
+        output::{Style, note},
+        process::{self, ADMIN_TOKEN_VARIABLE},
+    },
 };
 use crate::{
     limits::DEFAULT_SUBMISSIONS_PER_SECOND,
+    runner::check_sandbox,
     server::{self, Config, Server},
 };
-
-const ADMIN_TOKEN_VARIABLE: &str = "SUDOKU_JUDGE_ADMIN_TOKEN";
 
 #[derive(clap::Args)]
 #[command(
     after_help = "The admin's token is SUDOKU_JUDGE_ADMIN_TOKEN, or else the one in FILE.admin-token, which the first start \
-                        writes. RUST_LOG sets what is logged, and --json logs JSON lines."
+                        writes. RUST_LOG sets what is logged, and --json logs JSON lines.",
+    mut_group("RunnerOptions", |group| group.requires("with_runner"))
 )]
 pub(super) struct Args {
     /// The database, which is created if need be
@@ -53,6 +59,11 @@ pub(super) struct Args {
     /// clock that was far ahead
     #[arg(long)]
     reset_clock: bool,
+    /// Judge programs too, with a runner on this machine; it needs Linux and bubblewrap
+    #[arg(long, help_heading = "Runner")]
+    with_runner: bool,
+    #[command(flatten)]
+    runner: RunnerOptions,
 }
 
 impl Args {
@@ -81,6 +92,10 @@ impl Args {
     fn uses_tls(&self) -> bool {
         self.tls_cert.is_some()
     }
+
+    fn scheme(&self) -> &'static str {
+        if self.uses_tls() { "https" } else { "http" }
+    }
 }
 
 pub(super) fn run(args: &Args, style: Style) -> Result<()> {
@@ -92,29 +107,50 @@ pub(super) fn run(args: &Args, style: Style) -> Result<()> {
     outcome
 }
 
-fn start_logging(style: Style) {
-    let filter = EnvFilter::try_from_default_env().unwrap_or_else(|_| "warn,sudoku_judge=info".into());
-    // A log that cannot be written, as on a full disk, must not stop the server.
-    let logs =
-        tracing_subscriber::fmt().with_env_filter(filter).with_writer(io::stderr).log_internal_errors(false);
-    match style {
-        Style::Json => logs.json().init(),
-        Style::Text => logs.with_ansi(io::stderr().is_terminal()).init(),
-    }
-}
-
 async fn serve_until_stopped(args: &Args, style: Style) -> Result<()> {
     process::prepare_for_serving()?;
     let stop_signal = process::stop_signal()?;
+    if args.with_runner {
+        // The admin is still watching now, and would miss a fault that the runner logs later.
+        args.runner.languages()?;
+        check_sandbox().await?;
+    }
     let server = Server::start(args.server_config()).await.map_err(start_failure)?;
-    let scheme = if args.uses_tls() { "https" } else { "http" };
-    tracing::info!(database = %args.db.display(), "listening on {scheme}://{}", server.address());
+    tracing::info!(database = %args.db.display(), "listening on {}://{}", args.scheme(), server.address());
     if style == Style::Text {
         note(format!("Try it as the admin:\n  {}", example_call(args, &server)));
     }
-    server.run_until(stop_signal).await?;
+    let runner = args.with_runner.then(|| attached_runner(args, &server, style)).transpose()?;
+    let runner_task = runner.map(|runner| AbortOnDropHandle::new(tokio::spawn(runner.keep_running())));
+    let stop_runner_at_signal = async {
+        stop_signal.await;
+        drop(runner_task);
+    };
+    server.run_until(stop_runner_at_signal).await?;
     tracing::info!("stopped");
     Ok(())
+}
+
+fn attached_runner(args: &Args, server: &Server, log_style: Style) -> Result<AttachedRunner> {
+    let token = match server.admin_token_file() {
+        Some(file) => fs::read_to_string(file)?,
+        None => std::env::var(ADMIN_TOKEN_VARIABLE)?,
+    };
+    Ok(AttachedRunner {
+        server_url: format!("{}://{}", args.scheme(), address_from_this_machine(server.address())),
+        token,
+        server_certificate_pem: args.tls_cert.as_ref().map(fs::read).transpose()?,
+        options: args.runner.clone(),
+        log_style,
+    })
+}
+
+fn address_from_this_machine(listening: SocketAddr) -> SocketAddr {
+    match listening {
+        _ if !listening.ip().is_unspecified() => listening,
+        SocketAddr::V4(_) => (Ipv4Addr::LOCALHOST, listening.port()).into(),
+        SocketAddr::V6(_) => (Ipv6Addr::LOCALHOST, listening.port()).into(),
+    }
 }
 
 fn start_failure(error: server::Error) -> anyhow::Error {

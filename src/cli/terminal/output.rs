@@ -10,7 +10,7 @@ use anyhow::Result;
 use crate::wire::to_json;
 
 /// How results are printed, which `--json` chooses.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub(crate) enum Style {
     Text,
     Json,

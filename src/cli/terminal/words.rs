@@ -41,13 +41,16 @@ macro_rules! words {
 }
 
 words! {
-    Kind for ProblemKind { Solve, Solved, Valid, Euler }
+    Kind for ProblemKind { Solve, Solved, Valid, Euler, Text }
     Scoring for Scoring { Icpc, Ioi, Puzzle }
     Visibility for Visibility { Public, Participants }
     Feedback for Feedback { Full, VerdictOnly }
     TestVisibility for TestVisibility { Open, Sample, Hidden }
     Role for Role { Contestant, Runner }
-    Verdict for Verdict { Accepted, WrongAnswer, Incomplete, Malformed, TimeLimit, MemoryLimit, RuntimeError, CompileError }
+    Verdict for Verdict {
+        Accepted, WrongAnswer, Incomplete, Malformed, TimeLimit, MemoryLimit, RuntimeError, CompileError,
+        Pending, JudgeError, OutputLimit
+    }
 }
 
 pub(crate) trait Word: ValueEnum + Copy {

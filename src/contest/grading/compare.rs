@@ -3,7 +3,7 @@
 use super::parse::{ParsedAnswer, parse_answer};
 use crate::{
     contest::{AnswerKey, Content, Evidence, ProblemKind, Question, Verdict},
-    format::Notation,
+    format::{Notation, escape},
     sudoku::Board,
 };
 
@@ -53,6 +53,24 @@ pub(super) fn compare(question: &Question, key: &AnswerKey, answer: ParsedAnswer
         ParsedAnswer::Sum(sum) if key.euler_sum() == Some(sum) => Ok(()),
         ParsedAnswer::Sum(sum) => Err(Failure::new(Verdict::WrongAnswer, format!("the sum is not {sum}"))),
         ParsedAnswer::Boards(boards) => check_solutions(boards, question),
+        ParsedAnswer::Text(text) => compare_words(&text, &key.text(ProblemKind::Text)),
+    }
+}
+
+/// The message quotes only the answer, since the right words may be secret.
+fn compare_words(answer: &str, right_answer: &str) -> Result<(), Failure> {
+    let wrong = |message: String| Err(Failure::new(Verdict::WrongAnswer, message));
+    let mut right_words = right_answer.split_whitespace();
+    for (word, number) in answer.split_whitespace().zip(1..) {
+        match right_words.next() {
+            Some(right_word) if right_word == word => {}
+            Some(_) => return wrong(format!("word {number}, `{}`, is wrong", escape(word))),
+            None => return wrong(format!("word {number}, `{}`, is one too many", escape(word))),
+        }
+    }
+    match right_words.next() {
+        Some(_) => wrong("the answer ends too early".to_owned()),
+        None => Ok(()),
     }
 }
 

@@ -4,7 +4,7 @@
 
 use super::{
     compare::Failure,
-    parse::{ParsedAnswer, parse_answer},
+    parse::{ParsedAnswer, parse_under},
 };
 use crate::contest::{Answer, ProblemSettings, Question, RunLimits, RunReport, Verdict};
 
@@ -64,7 +64,7 @@ fn read_answer(
     }
     // A person's slip in typing is forgiven, but a program that prints nonsense is wrong.
     let verdict_if_unreadable = if answer.run.is_some() { Verdict::WrongAnswer } else { Verdict::Malformed };
-    parse_answer(settings.kind, question, &answer.content)
+    parse_under(settings, question, &answer.content)
         .map_err(|message| Failure::new(verdict_if_unreadable, message))
 }
 

@@ -7,15 +7,10 @@
 use super::{
     compare::{Failure, compare},
     first_pass::{Omission, Reading, read_answers},
+    tally::Tally,
     test_for,
 };
-use crate::{
-    contest::{
-        Evidence, Feedback, Findings, GroupSet, Invalid, Judgement, Moment, ParticipantId, Party, Problem,
-        Scoring, Test, TestResult, Verdict, Work,
-    },
-    limits::MAX_CONFLICTS_PER_SUBMISSION,
-};
+use crate::contest::{Invalid, Judgement, Moment, ParticipantId, Party, Problem, Scoring, Verdict, Work};
 
 /// All that a verdict depends on, besides the work itself.
 pub(crate) struct Grader<'a> {
@@ -27,22 +22,18 @@ pub(crate) struct Grader<'a> {
 }
 
 impl Grader<'_> {
-    /// It fails if `work` answers a test that does not exist, or one test twice.
+    /// It fails if `work` answers a test that does not exist, or one test twice. A program is only checked
+    /// for its language, and is pending.
     pub fn grade(&self, work: &Work, time: Moment) -> Result<Judgement, Invalid> {
         let tally = match work {
-            Work::CompileError(_) => Tally { first_failure: Some(Verdict::CompileError), ..Tally::default() },
             Work::Answers(_) => self.grade_answers(work)?,
+            Work::CompileError(_) => Tally::failed_with(Verdict::CompileError),
+            Work::Program(program) => {
+                self.problem.settings.programs.check_takes(program)?;
+                return Ok(Judgement::not_run(Verdict::Pending, "", self.problem.tests.revision, time));
+            }
         };
-        let tests = &self.problem.tests;
-        let verdict = self.verdict(&tally);
-        let passed = match verdict {
-            Verdict::Accepted => GroupSet::ALL,
-            // They are recorded whatever the scoring rule is, since that may be changed.
-            _ if verdict.is_a_try() => tests.groups_in_use.without(tally.failed_groups),
-            _ => GroupSet::NONE,
-        };
-        let findings = Findings::Graded { results: tally.results, hidden: tests.hidden().collect() };
-        Ok(Judgement { time, revision: tests.revision, verdict, passed, findings })
+        Ok(tally.into_judgement(self.problem, self.problem.settings.feedback, time))
     }
 
     fn grade_answers(&self, work: &Work) -> Result<Tally, Invalid> {
@@ -61,11 +52,8 @@ impl Grader<'_> {
             }
             match reading {
                 Reading::Parsed(answer) => tally.add(test, compare(&test.question, &test.key, answer)),
-                Reading::Failed(failure) => {
-                    tally.first_failure_without_key.get_or_insert(failure.verdict);
-                    tally.add(test, Err(failure));
-                }
-                Reading::LeftOut if tally.first_failure.is_some() => tally.fail_group_of(test),
+                Reading::Failed(failure) => tally.add_failure_without_key(test, failure),
+                Reading::LeftOut if tally.has_failure() => tally.fail_group_of(test),
                 Reading::LeftOut => tally.add(test, Err(Failure::no_answer(Verdict::Malformed))),
             }
         }
@@ -80,66 +68,6 @@ impl Grader<'_> {
             Omission::LeftOut
         } else {
             Omission::Malformed
-        }
-    }
-
-    fn verdict(&self, tally: &Tally) -> Verdict {
-        // A contestant, or their program, can make the run of any test fail. If a wrong answer before it took
-        // precedence, the verdict would tell them whether their earlier answers are right.
-        let must_tell_nothing = self.problem.settings.feedback == Feedback::VerdictOnly;
-        let is_malformed = tally.first_failure == Some(Verdict::Malformed);
-        let verdict = match tally.first_failure_without_key {
-            Some(verdict) if must_tell_nothing && !is_malformed => Some(verdict),
-            _ => tally.first_failure,
-        };
-        verdict.unwrap_or(Verdict::Accepted)
-    }
-}
-
-/// The results of the tests so far.
-#[derive(Default)]
-struct Tally {
-    results: Vec<TestResult>,
-    first_failure: Option<Verdict>,
-    /// The first among those that the first pass found.
-    first_failure_without_key: Option<Verdict>,
-    failed_groups: GroupSet,
-    conflicts_kept: usize,
-}
-
-impl Tally {
-    fn add(&mut self, test: &Test, comparison: Result<(), Failure>) {
-        let mut result = TestResult {
-            test: test.number,
-            verdict: Verdict::Accepted,
-            message: String::new(),
-            evidence: None,
-            conflicts_omitted: false,
-        };
-        if let Err(Failure { verdict, message, evidence }) = comparison {
-            self.first_failure.get_or_insert(verdict);
-            self.fail_group_of(test);
-            result.verdict = verdict;
-            result.message = message;
-            if let Some(evidence) = evidence {
-                self.attach_within_limit(&mut result, evidence);
-            }
-        }
-        self.results.push(result);
-    }
-
-    fn fail_group_of(&mut self, test: &Test) {
-        self.failed_groups = self.failed_groups.union(GroupSet::of(test));
-    }
-
-    /// A board with no conflicts counts as one, so that the limit bounds the number of boards too.
-    fn attach_within_limit(&mut self, result: &mut TestResult, mut evidence: Box<Evidence>) {
-        let room = MAX_CONFLICTS_PER_SUBMISSION - self.conflicts_kept;
-        result.conflicts_omitted = evidence.conflicts.len().max(1) > room;
-        if room > 0 {
-            evidence.conflicts.truncate(room);
-            self.conflicts_kept += evidence.conflicts.len().max(1);
-            result.evidence = Some(evidence);
         }
     }
 }

@@ -30,14 +30,15 @@ pub(super) struct Matching<'a> {
 impl<'a> Matching<'a> {
     pub fn new(old: &TestSet, problem: &'a Problem) -> Self {
         let by_text = graded_tests_by(old, |test| (&test.input, &test.question.boards));
-        let by_boards = graded_tests_by(old, |test| &test.question.boards);
+        let by_boards = graded_tests_by(old, Test::identity);
         let by_input = graded_tests_by(old, |test| &test.input);
         let mut matching = Self { problem: Cow::Borrowed(problem), tests: Vec::new() };
         let old_layout = InputLayout::of(problem, old);
         let new_layout = InputLayout::of(problem, &problem.tests);
         for test in problem.tests.graded() {
             let boards = &test.question.boards;
-            let mut candidates = by_text.get(&(&test.input, boards)).or_else(|| by_boards.get(boards));
+            let mut candidates =
+                by_text.get(&(&test.input, boards)).or_else(|| by_boards.get(&test.identity()));
             // The same input is read as other boards once its box or symbols are corrected. A personal copy
             // is made from the boards, so it would be another puzzle.
             if candidates.is_none() && problem.secret.is_none() {

@@ -9,9 +9,11 @@ mod matching;
 mod parse;
 mod personal;
 mod personal_inputs;
+mod program_grader;
 mod redact;
 mod regrade;
 mod split;
+mod tally;
 mod traps;
 mod upload;
 mod warnings;
@@ -22,8 +24,10 @@ pub(crate) use self::{
     grader::Grader,
     personal::test_for,
     personal_inputs::PersonalInputs,
+    program_grader::{ProgramGrader, TestChoice},
     redact::{
-        JudgementView, SubmissionContext, SubmissionView, may_read_answer, may_read_input, verdict_shown,
+        JudgementView, SubmissionContext, SubmissionView, TrialView, may_read_answer, may_read_input,
+        verdict_shown,
     },
     regrade::{Regraded, Regrader, SkipReason},
     split::split_answers,

@@ -1,7 +1,7 @@
 //! Reads one answer. Nothing here is given the answer key, so an error cannot tell anything about it.
 
 use crate::{
-    contest::{Content, ProblemKind, Question},
+    contest::{Content, ProblemKind, ProblemSettings, Question, Wording},
     format::{ReadOptions, Reader, Symbols, decode_text, escape, fold, read_one},
     sudoku::{Board, Shape},
 };
@@ -15,6 +15,32 @@ pub(super) enum ParsedAnswer {
     Sum(u64),
     /// As many as the question has.
     Boards(Vec<Board>),
+    Text(String),
+}
+
+/// Like [`parse_answer`], and also holds a yes or a no to the problem's wording.
+pub(super) fn parse_under(
+    settings: &ProblemSettings,
+    question: &Question,
+    content: &Content,
+) -> Result<ParsedAnswer, String> {
+    let kind = settings.kind;
+    let answer = parse_answer(kind, question, content)?;
+    if let ParsedAnswer::Word(yes) = answer
+        && settings.wording == Wording::Strict
+    {
+        let text =
+            decode_text(content.text_bytes().unwrap_or_default()).map_err(|error| error.to_string())?;
+        if text.trim() != kind.word(yes) {
+            return Err(format!(
+                "`{}` is not exactly {} or {}",
+                escape(text.trim()),
+                kind.word(true),
+                kind.word(false)
+            ));
+        }
+    }
+    Ok(answer)
 }
 
 /// The error says why the answer cannot be read.
@@ -35,6 +61,7 @@ pub(super) fn parse_answer(
         }
         ProblemKind::Solved | ProblemKind::Valid => parse_word(kind, bytes),
         ProblemKind::Euler => parse_sum_or_boards(question, bytes),
+        ProblemKind::Text => decode_text(bytes).map(ParsedAnswer::Text).map_err(|error| error.to_string()),
     }
 }
 
@@ -53,6 +80,9 @@ fn read_options(question: &Question) -> ReadOptions {
 fn parse_cells(kind: ProblemKind, question: &Question, cells: &[u32]) -> Result<ParsedAnswer, String> {
     if kind.asks_for_words() {
         return Err(format!("a board, where {} or {} is expected", kind.word(true), kind.word(false)));
+    }
+    if kind == ProblemKind::Text {
+        return Err("a board, where text is expected".to_owned());
     }
     let board = Board::from_numbers(shape_of(question), cells).map_err(|error| error.to_string())?;
     one_board_per_puzzle(question, vec![board])

@@ -4,9 +4,14 @@
 
 use crate::contest::{
     Answer, ContestSettings, Feedback, Findings, Judgement, Moment, ParticipantId, Party, Problem, ProblemId,
-    Revision, Submission, SubmissionId, SubmissionSummary, Test, TestNumber, TestResult, TestVisibility,
-    Timing, Verdict, Work,
+    Program, Revision, Submission, SubmissionId, SubmissionSummary, Test, TestNumber, TestResult,
+    TestVisibility, Timing, Usage, Verdict, Work,
 };
+
+/// A program can spell out a hidden test in the time and memory that it uses, so contestants are told
+/// those only in these steps.
+const TIME_STEP_MS: u32 = 10;
+const MEMORY_STEP_BYTES: u64 = 1 << 20;
 
 pub(crate) fn may_read_input(reader: Party, test: &Test) -> bool {
     reader == Party::Jury || matches!(test.visibility, TestVisibility::Open | TestVisibility::Sample)
@@ -33,7 +38,10 @@ pub(crate) fn verdict_shown(verdict: Verdict, problem: &Problem, reader: Party) 
         | Verdict::TimeLimit
         | Verdict::MemoryLimit
         | Verdict::RuntimeError
-        | Verdict::CompileError => verdict,
+        | Verdict::OutputLimit
+        | Verdict::CompileError
+        | Verdict::Pending
+        | Verdict::JudgeError => verdict,
     }
 }
 
@@ -60,7 +68,10 @@ pub(crate) struct SubmissionView {
     pub points: Option<u32>,
     /// Those of the latest judgement.
     pub results: Vec<TestResult>,
+    /// The most that a program used on any test.
+    pub usage: Option<Usage>,
     pub answers: Vec<Answer>,
+    pub program: Option<Program>,
     /// Oldest first.
     pub judgements: Vec<JudgementView>,
 }
@@ -85,7 +96,9 @@ impl SubmissionView {
             timing: if contest.counts(submission) { Timing::InContest } else { Timing::Practice },
             points: contest.scoring.partial_credit(problem, submission.outcome),
             results: Vec::new(),
+            usage: None,
             answers: Vec::new(),
+            program: None,
             judgements: Vec::new(),
         }
     }
@@ -103,6 +116,9 @@ impl SubmissionView {
         for judgement in std::iter::once(first_judgement).chain(later_judgements) {
             view.add_judgement(judgement, &work, context.problem, reader);
         }
+        if let Work::Program(program) = work {
+            view.program = Some(program);
+        }
         view
     }
 
@@ -115,10 +131,23 @@ impl SubmissionView {
         if is_repeat && !gets_full_feedback(reader, problem) {
             return;
         }
+        self.judgements.pop_if(|last| last.verdict == Verdict::Pending);
         self.results.clear();
+        self.usage = None;
         let message = match (findings, work) {
             (Findings::Overridden { reason }, _) => reason,
             (Findings::Graded { .. }, Work::CompileError(message)) => message.clone(),
+            (Findings::NotRun { message }, _) => explain_not_run(verdict, message, reader),
+            (Findings::Graded { results, mut hidden }, Work::Program(_)) => {
+                self.usage = usage_shown(&results, verdict, problem, reader);
+                // One sandbox runs all the tests, and its counter of process ids could carry a little of
+                // a hidden test into the output on an open one.
+                if !hidden.is_empty() {
+                    hidden = results.iter().map(|result| result.test).collect();
+                }
+                self.results = results_shown(results, &hidden, problem, reader);
+                explain(verdict, &self.results)
+            }
             (Findings::Graded { results, hidden }, Work::Answers(_)) => {
                 self.results = results_shown(results, &hidden, problem, reader);
                 explain(verdict, &self.results)
@@ -154,8 +183,58 @@ fn results_shown(
         result.message.clear();
         result.evidence = None;
         result.conflicts_omitted = false;
+        result.run = None;
     }
     results
+}
+
+fn most_used(results: &[TestResult]) -> Option<Usage> {
+    results.iter().filter_map(|result| Some(result.run.as_ref()?.usage)).reduce(Usage::max)
+}
+
+/// An accepted program has nothing left to find out, so its usage is shown under any feedback.
+fn usage_shown(results: &[TestResult], verdict: Verdict, problem: &Problem, reader: Party) -> Option<Usage> {
+    let usage = most_used(results)?;
+    if reader == Party::Jury {
+        return Some(usage);
+    }
+    (gets_full_feedback(reader, problem) || verdict == Verdict::Accepted).then(|| Usage {
+        cpu_time_ms: usage.cpu_time_ms.div_ceil(TIME_STEP_MS).saturating_mul(TIME_STEP_MS),
+        memory_bytes: usage.memory_bytes.div_ceil(MEMORY_STEP_BYTES).saturating_mul(MEMORY_STEP_BYTES),
+    })
+}
+
+/// A runner's fault speaks of the jury's machines, so only the jury reads it.
+fn explain_not_run(verdict: Verdict, message: String, reader: Party) -> String {
+    if verdict == Verdict::Pending {
+        "it has not been run yet".to_owned()
+    } else if verdict == Verdict::CompileError || reader == Party::Jury {
+        message
+    } else {
+        "the judge failed to run it; this costs no try, and the jury can see why".to_owned()
+    }
+}
+
+/// A program's runs on the samples. Those are public, so nothing of them is held back.
+pub(crate) struct TrialView {
+    pub verdict: Verdict,
+    pub message: String,
+    pub results: Vec<TestResult>,
+    pub usage: Option<Usage>,
+}
+
+impl TrialView {
+    pub fn new(Judgement { verdict, findings, .. }: Judgement, reader: Party) -> Self {
+        match findings {
+            Findings::Graded { results, .. } => {
+                Self { verdict, message: explain(verdict, &results), usage: most_used(&results), results }
+            }
+            Findings::NotRun { message } | Findings::Overridden { reason: message } => {
+                let message = explain_not_run(verdict, message, reader);
+                Self { verdict, message, results: Vec::new(), usage: None }
+            }
+        }
+    }
 }
 
 /// The reason for a verdict, from no more than the `results` that the reader is shown.

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use super::{Grader, first_pass::check_run, matching::Matching};
 use crate::contest::{
-    Answer, Findings, Judgement, Moment, ParticipantId, Problem, Revision, RunLimits, Scoring, Submission,
-    TestNumber, TestSet, Verdict, Work,
+    Answer, Findings, Judgement, LanguageId, Moment, ParticipantId, Problem, Revision, RunLimits, Scoring,
+    Submission, TestNumber, TestSet, Verdict, Work,
 };
 
 /// Why a submission keeps its verdict in a rejudge.
@@ -19,6 +19,8 @@ pub(crate) enum SkipReason {
     TestsNotRun,
     /// It cost no try and would now be one, but its contestant has none left.
     NoTriesLeft,
+    /// The sandbox or the toolchain failed when its program was run again.
+    JudgeError,
 }
 
 pub(crate) enum Regraded {
@@ -26,6 +28,8 @@ pub(crate) enum Regraded {
     /// It was not given, or not run on, some of the current tests, and might earn more if it were sent again.
     PartlyGraded(Judgement),
     Skipped(SkipReason),
+    /// It is a program in this language, which a runner has to run again.
+    NeedsRun(LanguageId),
 }
 
 /// A submission's work under the current tests' numbers.
@@ -60,6 +64,9 @@ impl<'a> Regrader<'a> {
     ) -> Regraded {
         if submission.current_judgement().is_override() {
             return Regraded::Skipped(SkipReason::Overridden);
+        }
+        if let Some(program) = submission.work.program() {
+            return Regraded::NeedsRun(program.language.clone());
         }
         let matching = self
             .matchings

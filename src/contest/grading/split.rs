@@ -17,6 +17,9 @@ pub(crate) fn split_answers(
     if kind == ProblemKind::Solve {
         return split_boards(tests, bytes);
     }
+    if kind == ProblemKind::Text {
+        return Err(format!("a text problem takes a file for each of its {} graded tests", tests.len()));
+    }
     let words: Vec<_> = text.split_whitespace().collect();
     if words.len() == tests.len() {
         return Ok(words.into_iter().map(|word| Content::Text(word.to_owned())).collect());

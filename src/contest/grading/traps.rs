@@ -9,6 +9,7 @@ use crate::{
 const PUZZLES_PER_EULER_TEST: usize = 10;
 
 /// The input of a sample, then those of the graded tests: at least `count`, and more if the traps need it.
+/// There are none for a text problem.
 pub(crate) fn generate_tests(
     kind: ProblemKind,
     shape: Shape,
@@ -39,7 +40,7 @@ fn write_in_classic_layout(kind: ProblemKind, board: &Board, number: usize) -> S
     let symbols: Vec<char> = write_board(board, Layout::Line).chars().collect();
     let rows = symbols.chunks(side);
     match kind {
-        ProblemKind::Solve | ProblemKind::Solved => write_board(board, Layout::Rows),
+        ProblemKind::Solve | ProblemKind::Solved | ProblemKind::Text => write_board(board, Layout::Rows),
         ProblemKind::Euler => {
             let lines: Vec<String> = rows.map(String::from_iter).collect();
             format!("Grid {number:02}\n{}", lines.join("\n").replace('.', "0"))
@@ -95,6 +96,7 @@ impl TestMaker {
             ProblemKind::Solved => self.solved_traps(),
             ProblemKind::Valid => self.valid_traps(),
             ProblemKind::Solve | ProblemKind::Euler => Vec::new(),
+            ProblemKind::Text => return Vec::new(),
         };
         let mut graded: Vec<_> = traps.into_iter().map(|board| vec![board]).collect();
         // Most traps are answered no. Ordinary tests are answered yes, and are added until "always no" is
@@ -116,6 +118,7 @@ impl TestMaker {
             ProblemKind::Solve if index.is_multiple_of(2) => vec![self.puzzle_needing_last_cell(|_, _| true)],
             ProblemKind::Solve => vec![self.random.puzzle(self.shape, self.difficulty)],
             ProblemKind::Euler => self.euler_test(),
+            ProblemKind::Text => Vec::new(),
         }
     }
 

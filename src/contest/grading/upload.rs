@@ -12,7 +12,10 @@ use crate::{
         TestNumber, TestSet, TestVisibility, Verdict, check_read_options,
     },
     format::{ReadOptions, Reader, escape, read_single},
-    limits::{MAX_BOARDS_PER_CALL, MAX_POINTS_PER_PROBLEM, MAX_TEST_INPUT_BYTES, MAX_TESTS_PER_PROBLEM},
+    limits::{
+        MAX_BOARDS_PER_CALL, MAX_POINTS_PER_PROBLEM, MAX_TEST_INPUT_BYTES, MAX_TESTS_PER_PROBLEM,
+        MAX_TEXT_ANSWER_BYTES,
+    },
     sudoku::{Board, Budget, EulerFault, Solutions, euler_solutions, solve_within},
 };
 
@@ -141,6 +144,9 @@ pub(crate) fn prepare_test(
     budget: &mut Budget,
 ) -> Result<PreparedTest, Invalid> {
     let question = read_question(kind, &upload.input, &upload.options)?;
+    if let (ProblemKind::Text, Some(answer)) = (kind, &upload.answer) {
+        return Ok(PreparedTest { question, key: text_key(answer)?, uniqueness: Uniqueness::Unique });
+    }
     let jury_answer = upload.answer.clone().filter(|answer| !answer.trim().is_empty()).map(Content::Text);
     // A right solution from the jury proves the puzzle solvable, even one that is too hard for the search.
     let test = match jury_answer.as_ref().and_then(|answer| right_solution(kind, &question, answer)) {
@@ -153,6 +159,14 @@ pub(crate) fn prepare_test(
     Ok(test)
 }
 
+fn text_key(answer: &str) -> Result<AnswerKey, Invalid> {
+    if answer.len() > MAX_TEXT_ANSWER_BYTES {
+        return Err(Invalid::past_limit("answer", format!("{MAX_TEXT_ANSWER_BYTES} bytes")));
+    }
+    // A byte order mark is no white space, and would make the first word wrong in every answer.
+    Ok(AnswerKey::Text(answer.trim_start_matches('\u{feff}').to_owned()))
+}
+
 pub(crate) fn read_question(
     kind: ProblemKind,
     input: &str,
@@ -162,10 +176,14 @@ pub(crate) fn read_question(
     if input.len() > MAX_TEST_INPUT_BYTES {
         return Err(Invalid::past_limit("input", format!("{MAX_TEST_INPUT_BYTES} bytes")));
     }
-    let found = if kind == ProblemKind::Euler {
-        Reader::new(input, options.clone()).found().take(MAX_BOARDS_PER_CALL + 1).collect()
-    } else {
-        read_single(input, options).map(|found| vec![found])
+    let found = match kind {
+        ProblemKind::Solve | ProblemKind::Solved | ProblemKind::Valid => {
+            read_single(input, options).map(|found| vec![found])
+        }
+        ProblemKind::Euler => {
+            Reader::new(input, options.clone()).found().take(MAX_BOARDS_PER_CALL + 1).collect()
+        }
+        ProblemKind::Text => Ok(Vec::new()),
     };
     let found = found.map_err(|error| Invalid::new("input", error).with_flaw(Flaw::UnreadableText))?;
     if found.len() > MAX_BOARDS_PER_CALL {
@@ -192,6 +210,7 @@ fn work_out_key(kind: ProblemKind, question: Question, budget: &mut Budget) -> R
     let key = match kind {
         ProblemKind::Solved => AnswerKey::Word(boards.iter().all(Board::is_solved)),
         ProblemKind::Valid => AnswerKey::Word(boards.iter().all(Board::is_valid)),
+        ProblemKind::Text => return Err(Invalid::new("answer", "a text test needs the jury's answer")),
         ProblemKind::Solve => {
             let found: Vec<Solutions> = boards.iter().map(|puzzle| solve_within(puzzle, budget)).collect();
             if found.iter().any(|solutions| matches!(solutions, Solutions::Many(_))) {

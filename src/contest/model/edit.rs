@@ -56,11 +56,18 @@ pub(crate) enum Change {
     AddJudgement(SubmissionId, Judgement),
 }
 
-/// How many edits a contest has had.
+/// How many edits a contest has had. A runner's judgement counts as one too.
 #[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct EditCounts {
     pub all: u64,
     pub noticed_by_public: u64,
+}
+
+impl EditCounts {
+    pub fn add(&mut self, noticed_by: NoticedBy) {
+        self.all += 1;
+        self.noticed_by_public += u64::from(noticed_by == NoticedBy::Public);
+    }
 }
 
 /// What the audit log keeps of an edit.

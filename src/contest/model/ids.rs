@@ -72,6 +72,8 @@ text_ids! {
     ContestId checked by check_id;
     ProblemId checked by check_id;
     ParticipantId checked by check_id;
+    LanguageId checked by check_id;
+    RunnerName checked by check_id;
     RequestId checked by check_request_id;
 }
 

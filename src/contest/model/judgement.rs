@@ -2,9 +2,10 @@
 
 use std::fmt;
 
-use super::{GroupSet, Invalid, Moment, Revision, TestNumber, invalid::checked_note};
+use super::{GroupSet, Invalid, Moment, Revision, RunRecord, TestNumber, invalid::checked_note};
 use crate::{
     format::Symbols,
+    limits::MAX_NOTE_CHARS,
     sudoku::{Board, Conflict, Position},
 };
 
@@ -18,10 +19,14 @@ pub(crate) enum Verdict {
     MemoryLimit,
     RuntimeError,
     CompileError,
+    /// A program that no runner has finished yet.
+    Pending,
+    JudgeError,
+    OutputLimit,
 }
 
 impl Verdict {
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 11] = [
         Self::Accepted,
         Self::WrongAnswer,
         Self::Incomplete,
@@ -30,6 +35,9 @@ impl Verdict {
         Self::MemoryLimit,
         Self::RuntimeError,
         Self::CompileError,
+        Self::Pending,
+        Self::JudgeError,
+        Self::OutputLimit,
     ];
 
     /// Whether a submission with this verdict is one of the contestant's tries. A verdict that is not
@@ -43,6 +51,7 @@ impl Verdict {
                 | Self::TimeLimit
                 | Self::MemoryLimit
                 | Self::RuntimeError
+                | Self::OutputLimit
         )
     }
 }
@@ -58,6 +67,9 @@ impl fmt::Display for Verdict {
             Self::MemoryLimit => "memory limit",
             Self::RuntimeError => "runtime error",
             Self::CompileError => "compile error",
+            Self::Pending => "pending",
+            Self::JudgeError => "judge error",
+            Self::OutputLimit => "output limit",
         })
     }
 }
@@ -80,6 +92,8 @@ pub(crate) struct TestResult {
     pub evidence: Option<Box<Evidence>>,
     /// Whether the evidence, or some of its conflicts, was left out to keep the submission small.
     pub conflicts_omitted: bool,
+    /// Set if a submitted program was run on the test.
+    pub run: Option<Box<RunRecord>>,
 }
 
 /// What a judgement rests on.
@@ -92,6 +106,10 @@ pub(crate) enum Findings {
     },
     Overridden {
         reason: String,
+    },
+    /// A program has not been run. The message is the compiler's or the runner's, or empty while it is pending.
+    NotRun {
+        message: String,
     },
 }
 
@@ -106,6 +124,12 @@ pub(crate) struct Judgement {
 }
 
 impl Judgement {
+    /// A long message is cut and not refused: a compiler may say any amount, and the start is what helps.
+    pub fn not_run(verdict: Verdict, message: &str, revision: Revision, time: Moment) -> Self {
+        let findings = Findings::NotRun { message: message.chars().take(MAX_NOTE_CHARS).collect() };
+        Self { time, revision, verdict, passed: GroupSet::NONE, findings }
+    }
+
     pub fn outcome(&self) -> Outcome {
         Outcome { verdict: self.verdict, passed: self.passed, revision: self.revision }
     }
@@ -142,7 +166,11 @@ impl Ruling {
             | Verdict::TimeLimit
             | Verdict::MemoryLimit
             | Verdict::RuntimeError
+            | Verdict::OutputLimit
             | Verdict::CompileError => Ok(Self { verdict, reason }),
+            Verdict::Pending | Verdict::JudgeError => {
+                Err(Invalid::new("verdict", format!("`{verdict}` cannot be given by hand")))
+            }
         }
     }
 

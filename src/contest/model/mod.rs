@@ -13,8 +13,10 @@ mod ids;
 mod invalid;
 mod judgement;
 mod participant;
+mod previewed_runs;
 mod problem;
 mod problem_kind;
+mod program;
 mod settings;
 mod submission;
 mod test_set;
@@ -29,17 +31,23 @@ pub(crate) use self::{
     edit::{Action, AuditEntry, Change, Edit, EditCounts, NoticedBy},
     grouping::{Grouping, GroupingId, Groupings},
     ids::{
-        CheckId, ContestId, ParticipantId, ParticipantSlot, ProblemId, ProblemSlot, RequestId, Revision,
-        SubmissionId, TestNumber,
+        CheckId, ContestId, LanguageId, ParticipantId, ParticipantSlot, ProblemId, ProblemSlot, RequestId,
+        Revision, RunnerName, SubmissionId, TestNumber,
     },
     invalid::{Flaw, Invalid, check_read_options, checked_text, convert_each, required},
     judgement::{Evidence, Findings, Judgement, Outcome, Ruling, TestResult, Verdict},
     participant::{Participant, Party, Role, RosterEntry, StatedParticipant, TokenHash},
-    problem::{Feedback, PersonalSecret, Problem, ProblemSettings, RunLimits, StatedProblem},
+    previewed_runs::{PreviewedRuns, Rerun},
+    problem::{Feedback, PersonalSecret, Problem, ProblemSettings, RunLimits, StatedProblem, Wording},
     problem_kind::ProblemKind,
+    program::{
+        Harness, Program, ProgramSettings, RunEnding, RunRecord, StatedHarness, TestRun, Usage,
+        parse_languages,
+    },
     settings::{ContestSettings, ContestTimes, Scoring, StatedContest, Visibility},
     submission::{
         KeyedRequestId, RequestKey, Submission, SubmissionOrder, SubmissionSummary, Submitter, Timing,
+        WorkKind,
     },
     test_set::{AnswerKey, Group, GroupSet, Question, Test, TestSet, TestVisibility},
     time::{Moment, clock_text},

@@ -3,8 +3,8 @@
 use std::{fmt, sync::Arc};
 
 use super::{
-    GroupSet, Grouping, Groupings, Invalid, Outcome, ProblemId, ProblemKind, Revision, TestSet, checked_text,
-    invalid::checked_name, required,
+    GroupSet, Grouping, Groupings, Invalid, Outcome, ProblemId, ProblemKind, ProgramSettings, Revision,
+    StatedHarness, TestSet, checked_text, invalid::checked_name, required,
 };
 use crate::limits::{MAX_POINTS_PER_PROBLEM, MAX_STATEMENT_CHARS};
 
@@ -22,6 +22,15 @@ impl Feedback {
     fn default_for(kind: ProblemKind) -> Self {
         if kind.asks_for_words() { Self::VerdictOnly } else { Self::Full }
     }
+}
+
+/// Which words count as a yes or a no.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Wording {
+    /// Those of any kind, in any letter case.
+    Lenient,
+    /// Only the kind's own, in their own case.
+    Strict,
 }
 
 /// What a program may use on one test.
@@ -62,6 +71,9 @@ pub(crate) struct StatedProblem {
     pub memory_limit_mb: Option<u32>,
     pub max_tries: Option<u32>,
     pub feedback: Option<Feedback>,
+    pub languages: Vec<String>,
+    pub harnesses: Vec<StatedHarness>,
+    pub wording: Wording,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -76,6 +88,8 @@ pub(crate) struct ProblemSettings {
     /// If unset, the scoring rule decides. 0 means no cap.
     pub max_tries: Option<u32>,
     pub feedback: Feedback,
+    pub programs: ProgramSettings,
+    pub wording: Wording,
 }
 
 impl ProblemSettings {
@@ -94,6 +108,8 @@ impl ProblemSettings {
             limits: RunLimits::new(stated.time_limit_ms, stated.memory_limit_mb)?,
             max_tries: stated.max_tries,
             feedback: stated.feedback.unwrap_or(Feedback::default_for(kind)),
+            programs: ProgramSettings::new(&stated.languages, stated.harnesses)?,
+            wording: stated.wording,
         })
     }
 
@@ -156,6 +172,17 @@ impl Problem {
     /// What it is worth to a submission that was judged against this revision.
     pub fn points_at(&self, revision: Revision) -> u32 {
         self.settings.points.or_else(|| self.groupings.at(revision).stated_points()).unwrap_or(DEFAULT_POINTS)
+    }
+
+    /// Whether any work gets the same judgement here as under `other`, given the same scoring rule.
+    pub fn grades_like(&self, other: &Self) -> bool {
+        let ours = &self.settings;
+        let theirs = &other.settings;
+        Arc::ptr_eq(&self.tests, &other.tests)
+            && ours.limits == theirs.limits
+            && ours.feedback == theirs.feedback
+            && ours.wording == theirs.wording
+            && (std::ptr::eq(self, other) || ours.programs.harnesses == theirs.programs.harnesses)
     }
 
     /// Whether these two would score alike under every scoring rule.

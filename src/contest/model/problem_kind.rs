@@ -10,6 +10,8 @@ pub(crate) enum ProblemKind {
     Valid,
     /// Project Euler 96's sum over a list of puzzles.
     Euler,
+    /// The words of the jury's answer, to an input that need be no sudoku.
+    Text,
 }
 
 impl ProblemKind {

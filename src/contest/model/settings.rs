@@ -116,6 +116,11 @@ impl ContestSettings {
         self.is_frozen_at(self.end)
     }
 
+    /// Whether the verdict of `submission` bears on the public leaderboard.
+    pub fn shows_verdict_of(&self, submission: &SubmissionSummary) -> bool {
+        self.counts(submission) && !self.is_frozen_at(submission.time)
+    }
+
     /// Whether the public may not see the verdict of a submission made at `time`.
     pub fn is_frozen_at(&self, time: Moment) -> bool {
         !self.unfrozen && self.freeze.is_some_and(|freeze| freeze <= time)

@@ -5,7 +5,9 @@ use std::num::NonZeroU64;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use super::{Judgement, Moment, Outcome, ParticipantSlot, Party, ProblemSlot, RequestId, SubmissionId, Work};
+use super::{
+    Judgement, Moment, Outcome, ParticipantSlot, Party, ProblemSlot, RequestId, SubmissionId, Verdict, Work,
+};
 
 /// Whether a submission's time was before the end when it was admitted. It never changes, so
 /// extending a contest does not rank what was sent as practice.
@@ -13,6 +15,13 @@ use super::{Judgement, Moment, Outcome, ParticipantSlot, Party, ProblemSlot, Req
 pub(crate) enum Timing {
     InContest,
     Practice,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum WorkKind {
+    /// Answers, or a report that there are none because a program did not build.
+    Answers,
+    Program,
 }
 
 /// Whose token sent a submission. It need not be the contestant's own.
@@ -64,11 +73,16 @@ pub(crate) struct SubmissionSummary {
     pub participant: ParticipantSlot,
     pub problem: ProblemSlot,
     pub timing: Timing,
+    pub work: WorkKind,
     pub outcome: Outcome,
     pub request: Option<RequestKey>,
 }
 
 impl SubmissionSummary {
+    pub fn is_pending(&self) -> bool {
+        self.outcome.verdict == Verdict::Pending
+    }
+
     pub fn order(&self) -> SubmissionOrder {
         SubmissionOrder { time: self.time, id: self.id }
     }
@@ -86,7 +100,7 @@ pub(crate) struct Submission {
     pub request: Option<KeyedRequestId>,
     pub work: Work,
     pub first_judgement: Judgement,
-    /// Rejudges and overrides, oldest first.
+    /// A runner's judgement of a program, rejudges and overrides, oldest first.
     pub later_judgements: Vec<Judgement>,
 }
 
@@ -111,6 +125,7 @@ impl Submission {
             participant: self.participant,
             problem: self.problem,
             timing: self.timing,
+            work: if self.work.program().is_some() { WorkKind::Program } else { WorkKind::Answers },
             outcome: self.current_judgement().outcome(),
             request: self.request.as_ref().map(|request| request.key),
         }

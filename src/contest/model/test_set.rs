@@ -22,7 +22,7 @@ pub(crate) enum TestVisibility {
 /// What a test asks: all that its input says, and nothing of its answer.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct Question {
-    /// One board, except in an Euler problem.
+    /// One board, except that an Euler test has several and a text test none.
     pub boards: Vec<Board>,
     pub symbols: Symbols,
     /// It is unset in a test that 0.1.0 stored.
@@ -51,13 +51,15 @@ pub(crate) enum AnswerKey {
     Word(bool),
     /// One for each board of the question.
     Solutions(Vec<Board>),
+    /// The jury's answer to a text test.
+    Text(String),
 }
 
 impl AnswerKey {
     pub fn euler_sum(&self) -> Option<u64> {
         match self {
             Self::Solutions(solutions) => Some(solutions.iter().map(corner_number).sum()),
-            Self::Word(_) => None,
+            Self::Word(_) | Self::Text(_) => None,
         }
     }
 
@@ -69,6 +71,7 @@ impl AnswerKey {
     pub fn text_in(&self, kind: ProblemKind, notation: Notation) -> String {
         match self {
             Self::Word(yes) => kind.word(*yes).to_owned(),
+            Self::Text(text) => text.clone(),
             Self::Solutions(_) if kind == ProblemKind::Euler => {
                 self.euler_sum().unwrap_or_default().to_string()
             }
@@ -91,7 +94,21 @@ pub(crate) struct Test {
     pub key: AnswerKey,
 }
 
+/// What makes a test the same in two revisions, however it is numbered or laid out.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum TestIdentity<'a> {
+    Boards(&'a [Board]),
+    Text(&'a str),
+}
+
 impl Test {
+    pub fn identity(&self) -> TestIdentity<'_> {
+        match &self.question.boards[..] {
+            [] => TestIdentity::Text(self.input.trim()),
+            boards => TestIdentity::Boards(boards),
+        }
+    }
+
     pub fn is_graded(&self) -> bool {
         self.visibility != TestVisibility::Sample
     }
@@ -169,12 +186,11 @@ impl TestSet {
 
     /// Whether one of the tests is in a group here that it was not in at the `previous` revision.
     pub fn moves_a_test_of(&self, previous: &Self) -> bool {
-        let known: HashSet<_> = previous.graded().map(|test| &test.question.boards).collect();
+        let known: HashSet<_> = previous.graded().map(Test::identity).collect();
         let placed: HashSet<_> =
-            previous.graded().map(|test| (&test.question.boards, previous.group_name(test))).collect();
+            previous.graded().map(|test| (test.identity(), previous.group_name(test))).collect();
         self.graded().any(|test| {
-            let boards = &test.question.boards;
-            known.contains(boards) && !placed.contains(&(boards, self.group_name(test)))
+            known.contains(&test.identity()) && !placed.contains(&(test.identity(), self.group_name(test)))
         })
     }
 

@@ -1,6 +1,6 @@
 //! What a submission hands in, exactly as it was sent.
 
-use super::{Invalid, Test, TestNumber, TestSet};
+use super::{Invalid, Program, Test, TestNumber, TestSet};
 use crate::limits::{MAX_NOTE_CHARS, MAX_TESTS_PER_PROBLEM};
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -8,6 +8,7 @@ pub(crate) enum Work {
     Answers(Vec<Answer>),
     /// The compiler's message.
     CompileError(String),
+    Program(Program),
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -35,6 +36,15 @@ pub(crate) struct RunReport {
 }
 
 impl Content {
+    /// It gives `None` for typed cells.
+    pub fn text_bytes(&self) -> Option<&[u8]> {
+        match self {
+            Self::Text(text) => Some(text.as_bytes()),
+            Self::Output(bytes) => Some(bytes),
+            Self::Cells(_) => None,
+        }
+    }
+
     fn bytes(&self) -> usize {
         match self {
             Self::Text(text) => text.len(),
@@ -57,10 +67,26 @@ impl Work {
         }
     }
 
+    /// This work, or else `program` if there is one. It fails if there are both.
+    pub fn or_program(self, program: Option<Program>) -> Result<Self, Invalid> {
+        match (program, self) {
+            (None, work) => Ok(work),
+            (Some(program), Self::Answers(answers)) if answers.is_empty() => Ok(Self::Program(program)),
+            (Some(_), _) => Err(Invalid::new("program", "cannot come with answers or a compile_error")),
+        }
+    }
+
+    pub fn program(&self) -> Option<&Program> {
+        match self {
+            Self::Program(program) => Some(program),
+            Self::Answers(_) | Self::CompileError(_) => None,
+        }
+    }
+
     pub fn answers(&self) -> &[Answer] {
         match self {
             Self::Answers(answers) => answers,
-            Self::CompileError(_) => &[],
+            Self::CompileError(_) | Self::Program(_) => &[],
         }
     }
 
@@ -76,6 +102,7 @@ impl Work {
                 answers.iter().map(|answer| size_of::<Answer>() + answer.content.bytes()).sum()
             }
             Self::CompileError(message) => message.len(),
+            Self::Program(program) => program.source.len(),
         }
     }
 

@@ -14,7 +14,7 @@ pub(crate) enum LeaderboardKind {
 pub(crate) struct Attempt {
     pub order: SubmissionOrder,
     pub problem: ProblemSlot,
-    /// A frozen attempt has none, so nothing that is computed from it can give its verdict away.
+    /// A pending program has none. Nor has a frozen attempt, so nothing that is computed from it can give its verdict away.
     pub outcome: Option<Outcome>,
 }
 
@@ -32,7 +32,7 @@ impl Attempt {
         Some(Self {
             order: submission.order(),
             problem: submission.problem,
-            outcome: shows_outcome.then_some(submission.outcome),
+            outcome: (shows_outcome && !submission.is_pending()).then_some(submission.outcome),
         })
     }
 }

@@ -6,8 +6,9 @@ use crate::contest::{GroupSet, Moment, SubmissionOrder};
 pub(crate) struct Cell {
     /// The tries up to and including the one that solved the problem.
     pub tries: u32,
-    /// The submissions whose verdicts are frozen.
+    /// The submissions before any solve whose verdicts are frozen, or still to come.
     pub pending: u32,
+    pub(super) first_pending: Option<SubmissionOrder>,
     pub points: u32,
     /// The groups of the problem's current grouping that any of the tries has passed.
     pub(super) passed: GroupSet,
@@ -16,6 +17,11 @@ pub(crate) struct Cell {
 }
 
 impl Cell {
+    /// The earliest submission that has solved the problem, or may yet turn out to have.
+    pub fn earliest_possible_solve(&self) -> Option<SubmissionOrder> {
+        self.first_pending.or(self.solve)
+    }
+
     pub fn solve_time(&self) -> Option<Moment> {
         self.solve.map(|solve| solve.time)
     }

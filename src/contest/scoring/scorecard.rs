@@ -32,6 +32,7 @@ impl<'a> Scorecard<'a> {
         }
         let Some(outcome) = attempt.outcome else {
             cell.pending += 1;
+            cell.first_pending.get_or_insert(attempt.order);
             return;
         };
         if !outcome.verdict.is_a_try() {

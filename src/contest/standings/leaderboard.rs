@@ -42,7 +42,7 @@ pub(crate) struct RowView {
 pub(crate) struct Leaderboard {
     pub contest: Arc<Contest>,
     ranking: Ranking,
-    /// Indexed by problem slot.
+    /// Indexed by problem slot. One may be a pending submission, and then nobody has the mark yet.
     first_solves: Vec<Option<SubmissionOrder>>,
 }
 
@@ -55,25 +55,27 @@ impl Leaderboard {
 
     /// Takes out `old` and puts in `new`, which are the same contestant's.
     pub fn replace(&mut self, old: Option<&Row>, new: Option<Arc<Row>>) {
-        let loses_first_solve = old.is_some_and(|old| self.loses_first_solve(old, new.as_deref()));
+        let lost_slots = old.map_or(Vec::new(), |old| self.first_solves_lost(old, new.as_deref()));
         if let Some(new) = &new {
             keep_earliest_solves(&mut self.first_solves, new);
         }
         self.ranking.replace(old, new);
-        // Only the earliest solve is remembered, so it takes a look at every row to find the next.
-        if loses_first_solve {
-            self.first_solves.fill(None);
-            for row in self.ranking.rows_from(0) {
-                keep_earliest_solves(&mut self.first_solves, row);
-            }
+        // Only the earliest is remembered, so it takes a look at every row to find the next.
+        for slot in lost_slots {
+            self.first_solves[slot] =
+                self.ranking.rows_from(0).filter_map(|row| row.earliest_possible_solve(slot)).min();
         }
     }
 
-    /// Whether `old` holds the first solve of a problem, and `new` does not hold the same one.
-    fn loses_first_solve(&self, old: &Row, new: Option<&Row>) -> bool {
-        self.first_solves.iter().enumerate().any(|(slot, &first)| {
-            first.is_some() && old.solve(slot) == first && new.and_then(|new| new.solve(slot)) != first
-        })
+    /// The slot indexes of the problems whose first solve `old` holds, and `new` does not.
+    fn first_solves_lost(&self, old: &Row, new: Option<&Row>) -> Vec<usize> {
+        let is_lost = |&slot: &usize| {
+            let first = self.first_solves[slot];
+            first.is_some()
+                && old.earliest_possible_solve(slot) == first
+                && new.and_then(|new| new.earliest_possible_solve(slot)) != first
+        };
+        (0..self.first_solves.len()).filter(is_lost).collect()
     }
 
     pub fn len(&self) -> usize {
@@ -125,7 +127,7 @@ impl Leaderboard {
 
 fn keep_earliest_solves(first_solves: &mut [Option<SubmissionOrder>], row: &Row) {
     for (first, cell) in first_solves.iter_mut().zip(&row.cells) {
-        if let Some(solve) = cell.solve
+        if let Some(solve) = cell.earliest_possible_solve()
             && first.is_none_or(|first| solve < first)
         {
             *first = Some(solve);

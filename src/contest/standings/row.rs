@@ -42,8 +42,8 @@ impl Row {
         Self { participant, cells, score, rank_key: score.rank_key(contest.settings.scoring) }
     }
 
-    /// The submission that solved the problem with this slot index.
-    pub(super) fn solve(&self, slot: usize) -> Option<SubmissionOrder> {
-        self.cells.get(slot)?.solve
+    /// Of the problem with this slot index.
+    pub(super) fn earliest_possible_solve(&self, slot: usize) -> Option<SubmissionOrder> {
+        self.cells.get(slot)?.earliest_possible_solve()
     }
 }

@@ -1,17 +1,18 @@
 //! The CLICS event feed.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use serde_json::{Value, json};
 
 use super::{Clics, ClicsVersion, Results, clics_id};
 use crate::contest::{ContestSettings, Moment, Verdict, clock_text};
 
-/// CLICS wants every submission to have a language, so the feed declares this one.
-const LANGUAGE: &str = "sudoku";
+/// CLICS wants every submission to have a language, so the feed declares this one for answers.
+const ANSWERS_LANGUAGE: &str = "sudoku";
 
-fn judgement_type_id(verdict: Verdict) -> &'static str {
-    match verdict {
+/// In CLICS, a pending submission is one that has no judgement.
+fn judgement_type_id(verdict: Verdict) -> Option<&'static str> {
+    Some(match verdict {
         Verdict::Accepted => "AC",
         Verdict::WrongAnswer => "WA",
         Verdict::Incomplete => "IO",
@@ -20,7 +21,10 @@ fn judgement_type_id(verdict: Verdict) -> &'static str {
         Verdict::MemoryLimit => "MLE",
         Verdict::RuntimeError => "RTE",
         Verdict::CompileError => "CE",
-    }
+        Verdict::OutputLimit => "OLE",
+        Verdict::JudgeError => "JE",
+        Verdict::Pending => return None,
+    })
 }
 
 pub(crate) struct ClicsProblem {
@@ -38,6 +42,8 @@ pub(crate) struct ClicsRun {
     pub problem: String,
     pub time: Moment,
     pub verdict: Verdict,
+    /// Set for a program.
+    pub language: Option<String>,
 }
 
 impl Clics {
@@ -54,18 +60,22 @@ impl Clics {
         let run_events = ranked_runs.flat_map(move |run| {
             let freeze = unannounced_freeze.take_if(|freeze| *freeze <= run.time);
             let freeze_event = freeze.map(|time| event("state", self.state(time, Results::Incomplete)));
-            freeze_event.into_iter().chain([self.submission_event(run), self.judgement_event(run)])
+            freeze_event.into_iter().chain([self.submission_event(run)]).chain(self.judgement_event(run))
         });
         let last_event = event("state", self.state(self.now, Results::Complete));
-        self.events_until_start(problems).into_iter().chain(run_events).chain([last_event])
+        self.events_until_start(problems, runs).into_iter().chain(run_events).chain([last_event])
     }
 
-    fn events_until_start(&self, problems: &[ClicsProblem]) -> Vec<Value> {
+    fn events_until_start(&self, problems: &[ClicsProblem], runs: &[ClicsRun]) -> Vec<Value> {
         let mut events = vec![self.contest_event()];
-        events.extend(Verdict::ALL.map(judgement_type_event));
-        let language =
-            json!({"id": LANGUAGE, "name": "Sudoku", "entry_point_required": false, "extensions": ["txt"]});
+        events.extend(Verdict::ALL.into_iter().filter_map(judgement_type_event));
+        let language = json!({"id": ANSWERS_LANGUAGE, "name": "Sudoku", "entry_point_required": false, "extensions": ["txt"]});
         events.push(event("languages", language));
+        for name in runs.iter().filter_map(|run| run.language.as_deref()).collect::<BTreeSet<_>>() {
+            let language =
+                json!({"id": clics_id(name), "name": name, "entry_point_required": false, "extensions": []});
+            events.push(event("languages", language));
+        }
         events.extend(
             problems.iter().enumerate().map(|(ordinal, problem)| self.problem_event(problem, ordinal)),
         );
@@ -120,7 +130,7 @@ impl Clics {
         }
         let submission = json!({
             "id": run.id.to_string(),
-            "language_id": LANGUAGE,
+            "language_id": clics_id(run.language.as_deref().unwrap_or(ANSWERS_LANGUAGE)),
             "problem_id": clics_id(&run.problem),
             "team_id": clics_id(&run.team),
             "time": self.absolute_time(run.time),
@@ -130,31 +140,29 @@ impl Clics {
         event("submissions", submission)
     }
 
-    fn judgement_event(&self, run: &ClicsRun) -> Value {
+    fn judgement_event(&self, run: &ClicsRun) -> Option<Value> {
         let id = run.id.to_string();
         let time = self.absolute_time(run.time);
         let contest_time = self.contest_time(run.time);
         let judgement = json!({
             "id": id,
             "submission_id": id,
-            "judgement_type_id": judgement_type_id(run.verdict),
+            "judgement_type_id": judgement_type_id(run.verdict)?,
             "start_time": time,
             "start_contest_time": contest_time,
             "end_time": time,
             "end_contest_time": contest_time,
         });
-        event("judgements", judgement)
+        Some(event("judgements", judgement))
     }
 }
 
-fn judgement_type_event(verdict: Verdict) -> Value {
-    let id = judgement_type_id(verdict);
+fn judgement_type_event(verdict: Verdict) -> Option<Value> {
+    let id = judgement_type_id(verdict)?;
     let solved = verdict == Verdict::Accepted;
     let penalty = verdict.is_a_try() && !solved;
-    event(
-        "judgement-types",
-        json!({"id": id, "name": verdict.to_string(), "penalty": penalty, "solved": solved}),
-    )
+    let judgement_type = json!({"id": id, "name": verdict.to_string(), "penalty": penalty, "solved": solved});
+    Some(event("judgement-types", judgement_type))
 }
 
 /// There is only one contest and one state, so their events have no id.

@@ -122,8 +122,6 @@ impl Proposal {
 
 fn noticed_by(contest: &ContestState, corrections: &Corrections) -> NoticedBy {
     let settings = contest.settings();
-    let is_public = |Correction { before, .. }: &Correction| {
-        settings.counts(before) && !settings.is_frozen_at(before.time)
-    };
+    let is_public = |correction: &Correction| settings.shows_verdict_of(&correction.before);
     if corrections.iter().any(is_public) { NoticedBy::Public } else { NoticedBy::JuryOnly }
 }

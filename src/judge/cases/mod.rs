@@ -3,10 +3,11 @@
 //! A use case checks the caller's permission before it touches anything. A read is served from the state or
 //! the store, and a change goes to the writer.
 //!
-//! `editing`, `corrections`, `report` and `stored_work` hold steps that several share.
+//! `editing`, `corrections`, `report`, `reruns` and `stored_work` hold steps that several share.
 
 mod announcements;
 mod checkers;
+mod claim_job;
 mod contests;
 mod copies;
 mod corrections;
@@ -16,26 +17,33 @@ mod operations;
 mod override_verdict;
 mod participants;
 mod problems;
+mod queue_state;
 mod read_problems;
 mod recorded_checks;
 mod rejudge;
 mod report;
+mod report_job;
+mod reruns;
 mod stored_work;
 mod submissions;
 mod submit;
+mod try_program;
 mod upload;
 mod warnings;
 mod watch;
 
 pub(crate) use self::{
     checkers::Recording,
+    claim_job::{JobOrder, TestInput},
     copies::CopiedAnswer,
     corrections::Effect,
     leaderboard::{LeaderHistory, LeaderboardPage, LeaderboardView},
     operations::BackupChunk,
     participants::Credential,
+    queue_state::QueueState,
     read_problems::{ProblemView, TestPage, TestView},
     report::{RankChange, RejudgeReport, Skipped, VerdictChange},
+    report_job::JobReport,
     submissions::SubmissionFilter,
     submit::SubmitRequest,
     upload::ProblemUpload,

@@ -74,6 +74,7 @@ impl Judge {
     pub fn render_metrics(&self, caller: &Caller) -> Result<String> {
         caller.require_admin()?;
         self.metrics().watchers.set(self.watchers.total() as i64);
+        self.update_program_metrics();
         Ok(self.metrics().render())
     }
 }

@@ -6,6 +6,7 @@ use super::{ProblemUpload, ProblemView, WithWarnings, upload::CheckedUpload};
 use crate::{
     contest::{
         Action, Change, Group, Invalid, Problem, ProblemSettings, ProblemSlot, StatedProblem, TestUpload,
+        Wording,
     },
     judge::{Caller, Error, Judge, Result, state::ContestState, writer::Planned},
 };
@@ -102,14 +103,25 @@ fn plan_save(
 
 /// The problem, as the audit log gives it.
 fn describe(ProblemView { problem, max_tries }: &ProblemView) -> String {
-    let ProblemSettings { id, title, kind, limits, feedback, .. } = &problem.settings;
+    let ProblemSettings { id, title, kind, limits, feedback, programs, wording, .. } = &problem.settings;
     let tries = max_tries.map_or("any".to_owned(), |max_tries| max_tries.to_string());
-    format!(
+    let mut text = format!(
         "{id} {title:?}, {kind:?}, {} tests at revision {}, {} points, {} ms, {} MB, {tries} tries, {feedback:?} feedback",
         problem.tests.tests.len(),
         problem.tests.revision,
         problem.points(),
         limits.time_ms,
         limits.memory_mb,
-    )
+    );
+    if !programs.languages.is_empty() {
+        text += &format!(
+            ", programs in {}, {} harnesses",
+            programs.languages.join(" "),
+            programs.harnesses.len()
+        );
+    }
+    if *wording == Wording::Strict {
+        text += ", strict";
+    }
+    text
 }

@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     contest::{
-        Party, PersonalInputs, Problem, Revision, Test, TestNumber, TestVisibility, may_read_answer,
-        may_read_input,
+        AnswerKey, Party, PersonalInputs, Problem, Revision, Test, TestNumber, TestVisibility,
+        may_read_answer, may_read_input,
     },
     format::{ReadOptions, Symbols},
     judge::{Caller, Error, Judge, Page, PageRequest, Result, paging::Cursor, state::ContestState},
@@ -15,8 +15,9 @@ use crate::{
     sudoku::Board,
 };
 
-/// What a problem can take in a reply besides its statement, most of it for the names of its groups.
-const MAX_PROBLEM_BYTES_BESIDES_STATEMENT: usize = 6_000;
+/// What a problem can take in a reply besides its statement and harnesses, most of it for the names of its
+/// groups and languages.
+const MAX_PROBLEM_BYTES_BESIDES_TEXTS: usize = 11_000;
 /// What a test's cell can take in a reply, as part of its board and of the answer.
 const MAX_BYTES_PER_CELL: usize = 9;
 
@@ -94,7 +95,7 @@ impl Judge {
         let problems = cursor.fill_within_bytes(
             rest,
             |(_, problem)| problem.settings.id.to_string(),
-            |(_, problem)| problem.settings.statement.len() + MAX_PROBLEM_BYTES_BESIDES_STATEMENT,
+            |(_, problem)| max_problem_bytes(problem),
         );
         Ok(problems.map(|(_, problem)| ProblemView::new(contest, problem)))
     }
@@ -146,7 +147,14 @@ impl Judge {
     }
 }
 
+fn max_problem_bytes(problem: &Problem) -> usize {
+    let harness_bytes: usize =
+        problem.settings.programs.harnesses.iter().map(|harness| harness.text.len()).sum();
+    problem.settings.statement.len() + harness_bytes + MAX_PROBLEM_BYTES_BESIDES_TEXTS
+}
+
 fn max_reply_bytes(test: &Test) -> usize {
+    let answer_bytes = if let AnswerKey::Text(answer) = &test.key { answer.len() } else { 0 };
     let cells: usize = test.question.boards.iter().map(|board| board.cells().len()).sum();
-    (test.input.len() + MAX_BYTES_PER_CELL * cells).min(MAX_PAGE_BYTES)
+    (test.input.len() + answer_bytes + MAX_BYTES_PER_CELL * cells).min(MAX_PAGE_BYTES)
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::{
     Effect, RejudgeReport, Skipped,
     corrections::Proposal,
+    reruns::StoredProgram,
     stored_work::{StoredWork, StoredWorkReader},
 };
 use crate::{
@@ -12,8 +13,8 @@ use crate::{
     judge::{Caller, Judge, Result, state::ContestState},
 };
 
-/// A problem that is to be rejudged, with the submissions that it had when the rejudge began. Later ones
-/// are graded against the current problem anyway.
+/// A problem that is to be rejudged, with the submissions that it had when the rejudge began. Later ones,
+/// and those that are still pending, are graded against the current problem anyway.
 struct Target {
     slot: ProblemSlot,
     problem: Arc<Problem>,
@@ -41,14 +42,29 @@ impl Judge {
         }
 
         let now = self.now();
+        let slots: Vec<_> = targets.iter().map(|target| target.slot).collect();
+        let mut all_reruns = Vec::new();
         for Target { slot, problem, submissions } in targets {
+            let mut programs = Vec::new();
             let mut reader = StoredWorkReader::new(self, contest_id, slot, &submissions);
             while let Some(chunk) = reader.next_chunk().await? {
                 let problem = problem.clone();
-                proposal = self.pools.jury_work.run(move || regrade(proposal, &problem, &chunk, now)).await?;
+                let regrade_chunk = move || {
+                    programs.extend(regrade(&mut proposal, &problem, &chunk, now));
+                    (proposal, programs)
+                };
+                (proposal, programs) = self.pools.jury_work.run(regrade_chunk).await?;
             }
+            all_reruns.push(self.start_reruns(&proposal, slot, problem, programs, effect)?);
         }
-        self.preview_or_apply(caller, proposal, effect).await
+        for reruns in all_reruns {
+            self.finish_reruns(reruns, &mut proposal, now).await?;
+        }
+        let report = self.preview_or_apply(caller, proposal, effect).await?;
+        if effect == Effect::Apply {
+            self.forget_previewed_runs(contest_id, &slots);
+        }
+        Ok(report)
     }
 }
 
@@ -58,7 +74,8 @@ fn find_targets(contest: &ContestState, problem_id: Option<&str>) -> Result<Vec<
         None => contest.contest.problems().collect(),
     };
     let targets = problems.into_iter().map(|(slot, problem)| {
-        let to_problem = contest.submissions.all().iter().filter(|submission| submission.problem == slot);
+        let to_problem =
+            contest.submissions.all().iter().filter(|one| one.problem == slot && !one.is_pending());
         Target {
             slot,
             problem: problem.clone(),
@@ -68,8 +85,14 @@ fn find_targets(contest: &ContestState, problem_id: Option<&str>) -> Result<Vec<
     Ok(targets.collect())
 }
 
-/// Adds the results for one chunk of submissions to `proposal`.
-fn regrade(mut proposal: Proposal, problem: &Problem, chunk: &[StoredWork], now: Moment) -> Proposal {
+/// Adds the results for one chunk of submissions to `proposal`, and gives the programs among them.
+fn regrade(
+    proposal: &mut Proposal,
+    problem: &Problem,
+    chunk: &[StoredWork],
+    now: Moment,
+) -> Vec<StoredProgram> {
+    let mut programs = Vec::new();
     let mut regrader = Regrader::new(problem, proposal.contest.settings.scoring, now);
     for StoredWork { submission, contestant, tests } in chunk {
         let before = submission.summary();
@@ -83,6 +106,10 @@ fn regrade(mut proposal: Proposal, problem: &Problem, chunk: &[StoredWork], now:
                 proposal.partly_graded.push(before.id);
                 judgement
             }
+            Regraded::NeedsRun(language) => {
+                programs.push(StoredProgram { submission: before, language });
+                continue;
+            }
             Regraded::Skipped(reason) => {
                 proposal.skipped.push(Skipped { submission: before.id, reason });
                 let Some(judgement) = regrader.restate_solve(submission) else { continue };
@@ -93,5 +120,5 @@ fn regrade(mut proposal: Proposal, problem: &Problem, chunk: &[StoredWork], now:
             proposal.corrections.push(Correction { before, judgement });
         }
     }
-    proposal
+    programs
 }

@@ -3,14 +3,20 @@
 use std::ops::Range;
 
 use crate::{
-    contest::{Moment, ProblemSlot, SubmissionId, SubmissionOrder, SubmissionView, Verdict, verdict_shown},
+    contest::{
+        Moment, ProblemSlot, SubmissionId, SubmissionOrder, SubmissionView, Verdict, WorkKind, verdict_shown,
+    },
     judge::{
         Caller, Error, Judge, Page, PageRequest, Result,
         access::{Acting, Entered},
         paging::Cursor,
         state::Direction,
     },
+    limits::MAX_WAIT_PER_CALL,
 };
+
+/// What a listed program can take in a reply besides its source.
+const MAX_BYTES_BESIDES_SOURCE: usize = 300;
 
 #[derive(Debug, Clone, Default, Hash)]
 pub(crate) struct SubmissionFilter {
@@ -54,6 +60,47 @@ impl Judge {
         Ok(SubmissionView::detailed(submission, context, acting.party()))
     }
 
+    /// The submission once it has a verdict, or as it is after a while.
+    pub async fn wait_for_verdict(
+        &self,
+        caller: &Caller,
+        contest_id: &str,
+        id: SubmissionId,
+    ) -> Result<SubmissionView> {
+        require_readable(self.state()?.enter(caller, contest_id)?, id)?;
+        let verdict =
+            tokio::time::timeout(MAX_WAIT_PER_CALL, self.shared.programs.queue.wait_for_submission(id));
+        self.stopping.run_until_cancelled(verdict).await;
+        let _turn = self.turns.take(caller.key()).await;
+        self.get_submission(caller, contest_id, id).await
+    }
+
+    /// The programs that the caller may read, in the order of their ids.
+    pub async fn list_programs(
+        &self,
+        caller: &Caller,
+        contest_id: &str,
+        page: &PageRequest,
+    ) -> Result<Page<SubmissionView>> {
+        let cursor = Cursor::<SubmissionId>::new(page, ("programs", contest_id))?;
+        // One more than fits tells whether there is a next page.
+        let ids = program_ids(self.state()?.enter(caller, contest_id)?, cursor.after, cursor.size + 1);
+        // The store stops early only after far more bytes than a page holds.
+        let stored = if ids.is_empty() { Vec::new() } else { self.reads.submissions(&ids).await? };
+        let found =
+            cursor.fill_within_bytes(stored, |one| one.id, |one| one.work.bytes() + MAX_BYTES_BESIDES_SOURCE);
+
+        let state = self.state()?;
+        let Entered { contest, acting } = state.enter(caller, contest_id)?;
+        let mut views = Vec::with_capacity(found.items.len());
+        for submission in found.items {
+            let summary = submission.summary();
+            let brief = SubmissionView::brief(&summary, contest.context_of(&summary)?, acting.party());
+            views.push(SubmissionView { program: submission.work.program().cloned(), ..brief });
+        }
+        Ok(Page { items: views, next_token: found.next_token })
+    }
+
     pub fn list_submissions(
         &self,
         caller: &Caller,
@@ -92,6 +139,21 @@ impl Judge {
         }
         Ok(Page { items: views, next_token: found.next_token })
     }
+}
+
+fn program_ids(
+    Entered { contest, acting }: Entered<'_, '_>,
+    after: Option<SubmissionId>,
+    count: usize,
+) -> Vec<SubmissionId> {
+    let all = contest.submissions.all();
+    let rest = &all[all.partition_point(|submission| Some(submission.id) <= after)..];
+    let is_readable = |owner| match acting {
+        Acting::AsJury => true,
+        Acting::AsContestant(caller) => caller.slot == owner,
+    };
+    let programs = rest.iter().filter(|one| one.work == WorkKind::Program && is_readable(one.participant));
+    programs.map(|submission| submission.id).take(count).collect()
 }
 
 /// A contestant is told that somebody else's submission does not exist.

@@ -151,8 +151,10 @@ impl Judge {
         }
         if let Acting::AsContestant(caller) = acting {
             self.submission_rate.charge(caller.token, draft.work.bytes(), arrival)?;
-            if problem.tests.has_hidden() {
-                return Err(Error::HiddenTests);
+            if draft.work.program().is_none()
+                && let Some(refusal) = Error::for_answers_to(problem)
+            {
+                return Err(refusal);
             }
         }
         if let Some(time) = request.time
@@ -237,6 +239,7 @@ fn find_contestant(
 /// Roughly the work of grading these, as so many bytes of text.
 fn grading_effort(items: &Items<Draft>) -> usize {
     let effort = |item: &NewOrRepeat<Draft>| match item {
+        NewOrRepeat::New(draft) if draft.work.program().is_some() => 0,
         NewOrRepeat::New(draft) => {
             draft.work.bytes() + EFFORT_BYTES_PER_TEST * draft.problem.tests.tests.len()
         }

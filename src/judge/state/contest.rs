@@ -14,7 +14,7 @@ use crate::{
         Problem, ProblemSlot, SubmissionContext, SubmissionId, SubmissionSummary, Timing,
     },
     judge::{Error, Result},
-    store::StoredContest,
+    store::{NewJudgement, StoredContest},
 };
 
 pub(in crate::judge) struct ContestState {
@@ -64,8 +64,7 @@ impl ContestState {
     }
 
     pub(super) fn apply(&mut self, edit: Edit) {
-        self.edits.all += 1;
-        self.edits.noticed_by_public += u64::from(edit.noticed_by == NoticedBy::Public);
+        self.edits.add(edit.noticed_by);
         // While this is held, `make_mut` below has to copy, so a changed contest gets a new pointer.
         let contest_before = self.contest.clone();
         let mut stale_rows = BTreeSet::new();
@@ -112,6 +111,14 @@ impl ContestState {
         if self.submissions.is_participants_latest(&submission) {
             self.standings.count_latest(&submission);
         } else {
+            self.standings.refresh(submission.participant, &self.roster, &self.submissions);
+        }
+    }
+
+    pub fn add_judgement(&mut self, new: &NewJudgement) {
+        self.edits.add(new.noticed_by);
+        self.submissions.set_outcome(new.submission, new.judgement.outcome());
+        if let Some(submission) = self.submissions.get(new.submission) {
             self.standings.refresh(submission.participant, &self.roster, &self.submissions);
         }
     }

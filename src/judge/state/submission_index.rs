@@ -83,6 +83,21 @@ impl SubmissionIndex {
         }
     }
 
+    /// For many submissions at once, [`Self::set_outcomes`] is faster.
+    pub(super) fn set_outcome(&mut self, id: SubmissionId, outcome: Outcome) {
+        let Some(index) = self.index_of(id) else { return };
+        let before = self.summaries[index];
+        self.summaries[index].outcome = outcome;
+        if let Some(list) = self.by_problem_and_verdict.get_mut(&(before.problem, before.outcome.verdict))
+            && let Ok(place) =
+                list.binary_search_by_key(&before.order(), |&other| self.summaries[other as usize].order())
+        {
+            list.remove(place);
+        }
+        let list = self.by_problem_and_verdict.entry((before.problem, outcome.verdict)).or_default();
+        insert_in_order(list, &self.summaries, index as Position);
+    }
+
     pub(super) fn set_outcomes(&mut self, outcomes: &HashMap<SubmissionId, Outcome>) {
         for (&id, &outcome) in outcomes {
             if let Some(index) = self.index_of(id) {
@@ -146,6 +161,11 @@ impl SubmissionIndex {
 
     pub(super) fn is_participants_latest(&self, summary: &SubmissionSummary) -> bool {
         self.positions_of(summary.participant).last().is_some_and(|&last| self.at(last).id == summary.id)
+    }
+
+    pub fn count_with(&self, verdict: Verdict) -> usize {
+        let lists = self.by_problem_and_verdict.iter().filter(|((_, listed), _)| *listed == verdict);
+        lists.map(|(_, list)| list.len()).sum()
     }
 
     pub fn has_any_by(&self, participant: ParticipantSlot) -> bool {

@@ -6,10 +6,12 @@ use super::*;
 use crate::{
     contest::{
         Action, Attempt, ContestSettings, Feedback, Findings, GroupSet, Judgement, Leaderboard,
-        LeaderboardKind, Moment, Outcome, Participant, ParticipantId, Problem, ProblemId, ProblemKind,
-        ProblemSettings, ProblemSlot, Revision, Role, RosterEntry, Row, RowView, RunLimits, Scoring,
-        SubmissionId, SubmissionSummary, TestUpload, Timing, Verdict, Visibility, prepare_tests,
+        LeaderboardKind, Moment, NoticedBy, Outcome, Participant, ParticipantId, Problem, ProblemId,
+        ProblemKind, ProblemSettings, ProblemSlot, ProgramSettings, Revision, Role, RosterEntry, Row,
+        RowView, RunLimits, Scoring, SubmissionId, SubmissionSummary, TestUpload, Timing, Verdict,
+        Visibility, Wording, WorkKind, prepare_tests,
     },
+    store::NewJudgement,
     sudoku::Budget,
     testing::seeded,
 };
@@ -18,8 +20,15 @@ const CONTESTANTS: u32 = 9;
 
 #[derive(Debug, Clone)]
 enum Event {
-    Submit { who: u32, problem: u16, second: i64, outcome: (Verdict, GroupSet) },
+    Submit {
+        who: u32,
+        problem: u16,
+        second: i64,
+        outcome: (Verdict, GroupSet),
+    },
     Rejudge(prop::sample::Index, (Verdict, GroupSet)),
+    /// A runner's judgement, which takes another way into the state than a rejudge's.
+    Judge(prop::sample::Index, (Verdict, GroupSet)),
     Disqualify(u32, bool),
 }
 
@@ -27,11 +36,13 @@ fn event() -> impl Strategy<Value = Event> {
     let outcome = prop_oneof![
         Just((Verdict::Accepted, GroupSet::ALL)),
         Just((Verdict::Malformed, GroupSet(0))),
+        Just((Verdict::Pending, GroupSet(0))),
         (0..3_u64).prop_map(|passed| (Verdict::WrongAnswer, GroupSet(passed))),
     ];
     let submit = (0..CONTESTANTS, 0..2_u16, 0..14_i64, outcome.clone());
     prop_oneof![
         6 => submit.prop_map(|(who, problem, step, outcome)| Event::Submit { who, problem, second: step * 25, outcome }),
+        2 => (any::<prop::sample::Index>(), outcome.clone()).prop_map(|(which, outcome)| Event::Judge(which, outcome)),
         2 => (any::<prop::sample::Index>(), outcome).prop_map(|(which, outcome)| Event::Rejudge(which, outcome)),
         1 => (0..CONTESTANTS, any::<bool>()).prop_map(|(who, is)| Event::Disqualify(who, is)),
     ]
@@ -61,6 +72,8 @@ fn problem(slot: u16) -> Change {
         limits: RunLimits::DEFAULT,
         max_tries: None,
         feedback: Feedback::Full,
+        programs: ProgramSettings::default(),
+        wording: Wording::Lenient,
     };
     Change::SaveProblem(
         ProblemSlot(slot),
@@ -126,6 +139,7 @@ proptest! {
                     participant: ParticipantSlot(who),
                     problem: ProblemSlot(problem),
                     timing: Timing::InContest,
+                    work: WorkKind::Answers,
                     outcome: Outcome { verdict, passed, revision: Revision(1) },
                     request: None,
                 }),
@@ -134,6 +148,12 @@ proptest! {
                     let judgement = Judgement { time: Moment(0), revision: Revision(1), verdict, passed, findings };
                     change(&mut state, vec![Change::AddJudgement(SubmissionId(which.index(count.max(1)) as i64), judgement)]);
                 }
+                Event::Judge(which, (verdict, passed)) => state.add_judgement(&NewJudgement {
+                    contest: state.settings().id.clone(),
+                    submission: SubmissionId(which.index(count.max(1)) as i64),
+                    judgement: Judgement { passed, ..Judgement::not_run(verdict, "", Revision(1), Moment(0)) },
+                    noticed_by: NoticedBy::Public,
+                }),
                 Event::Disqualify(who, is) => change(&mut state, vec![contestant(who, is)]),
             }
             prop_assert_eq!(rows(&snapshot, 0), snapshot_rows);

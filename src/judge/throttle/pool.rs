@@ -16,6 +16,8 @@ pub(in crate::judge) struct Pools {
     pub long_searches: Pool,
     /// Uploads, rejudges and the report of copied answers.
     pub jury_work: Pool,
+    /// Preparing jobs for runners, and grading their runs.
+    pub programs: Pool,
 }
 
 impl Pools {
@@ -26,6 +28,7 @@ impl Pools {
             quick_checks: Pool::new("checks", spare_cores, MAX_WAITING_QUICK_JOBS),
             long_searches: Pool::new("long searches", spare_cores, MAX_WAITING_LONG_JOBS),
             jury_work: Pool::new("uploads and rejudges", spare_cores + 1, MAX_WAITING_LONG_JOBS),
+            programs: Pool::new("runners' calls", spare_cores + 1, MAX_WAITING_QUICK_JOBS),
         }
     }
 }

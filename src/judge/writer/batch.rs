@@ -1,4 +1,4 @@
-//! Gathers the submissions and checks of one commit, gives them their ids, and replies to their callers.
+//! Gathers the submissions, judgements and checks of one commit, gives them their ids, and replies to their callers.
 //!
 //! A submission was graded before it joined the queue, and the contest may have changed since. So all that
 //! it depends on is looked up again here, where nothing else can change it.
@@ -6,20 +6,20 @@
 use std::{collections::HashMap, sync::Arc};
 
 use super::{
-    Draft, Graded, NewOrRepeat, Recorded,
+    Draft, Graded, JudgedProgram, NewOrRepeat, Recorded,
     queue::{AppendJob, ReplyTo, SubmissionResults},
 };
 use crate::{
     contest::{
-        Check, CheckId, ContestId, Judgement, Participant, ParticipantSlot, Problem, ProblemSlot, RequestKey,
-        Submission, SubmissionId, Timing, admission,
+        Check, CheckId, ContestId, Judgement, NoticedBy, Participant, ParticipantSlot, Problem, ProblemSlot,
+        RequestKey, Submission, SubmissionId, Timing, admission,
     },
     judge::{
         Error, Result,
         first_times::{FirstTimes, Sent},
         state::{ContestState, State},
     },
-    store::{LastIds, NewSubmission},
+    store::{LastIds, NewJudgement, NewSubmission},
 };
 
 /// A submission that is to be stored. It becomes a [`Recorded`] after the commit.
@@ -31,6 +31,7 @@ struct Admitted {
 /// What one call is told if the commit succeeds.
 enum PendingReply {
     Submissions(Vec<Result<NewOrRepeat<Admitted>>>, ReplyTo<SubmissionResults>),
+    Judgement(Result<()>, ReplyTo<()>),
     Check(CheckId, ReplyTo<CheckId>),
 }
 
@@ -64,6 +65,7 @@ impl TriesScope {
 
 pub(super) struct Batch {
     pub submissions: Vec<NewSubmission>,
+    pub judgements: Vec<NewJudgement>,
     pub checks: Vec<Check>,
     /// As they will be after the commit.
     pub last_ids: LastIds,
@@ -79,6 +81,7 @@ impl Batch {
         let row_count = jobs.iter().map(AppendJob::row_count).sum();
         let mut batch = Self {
             submissions: Vec::with_capacity(row_count),
+            judgements: Vec::new(),
             checks: Vec::new(),
             last_ids,
             replies: Vec::with_capacity(jobs.len()),
@@ -93,6 +96,9 @@ impl Batch {
                         .map(|graded| batch.add_submission(state, first_times, graded));
                     PendingReply::Submissions(decisions.collect(), reply_to)
                 }
+                AppendJob::Judgement(judged, reply_to) => {
+                    PendingReply::Judgement(batch.add_judgement(state, judged), reply_to)
+                }
                 AppendJob::Check(check, reply_to) => PendingReply::Check(batch.add_check(check), reply_to),
             };
             batch.replies.push(reply);
@@ -101,13 +107,34 @@ impl Batch {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.submissions.is_empty() && self.checks.is_empty()
+        self.submissions.is_empty() && self.judgements.is_empty() && self.checks.is_empty()
     }
 
     fn add_check(&mut self, check: Check) -> CheckId {
         self.last_ids.check.0 += 1;
         self.checks.push(Check { id: self.last_ids.check, ..check });
         self.last_ids.check
+    }
+
+    /// Only a pending submission takes one, and that is why no program is judged twice.
+    fn add_judgement(&mut self, state: &State, judged: JudgedProgram) -> Result<()> {
+        let contest = state.contest(&judged.contest)?;
+        let submission = contest.find_submission(judged.submission)?;
+        if !submission.is_pending() || self.judgements.iter().any(|new| new.submission == submission.id) {
+            return Err(Error::LeaseLost);
+        }
+        let settings = contest.settings();
+        if !contest.context_of(submission)?.problem.grades_like(&judged.problem)
+            || settings.scoring != judged.scoring
+        {
+            return Err(Error::Changed("the problem or the scoring"));
+        }
+        let noticed_by =
+            if settings.shows_verdict_of(submission) { NoticedBy::Public } else { NoticedBy::JuryOnly };
+        let JudgedProgram { contest, submission, judgement, .. } = judged;
+        self.judgements.push(NewJudgement { contest, submission, judgement, noticed_by });
+        self.last_ids.later_judgement += 1;
+        Ok(())
     }
 
     fn add_submission(
@@ -225,6 +252,9 @@ impl Batch {
                     let results = decisions.into_iter().map(&mut after_commit);
                     _ = reply_to.send(committed.clone().map(|()| results.collect()));
                 }
+                PendingReply::Judgement(decision, reply_to) => {
+                    _ = reply_to.send(committed.clone().and(decision))
+                }
                 PendingReply::Check(id, reply_to) => _ = reply_to.send(committed.clone().map(|()| id)),
             }
         }
@@ -247,11 +277,9 @@ fn current_problem_if_graded_alike<'a>(contest: &'a ContestState, draft: &Draft)
     if !Arc::ptr_eq(&problem.tests, &draft.problem.tests) {
         return Err(Error::StaleRevision(problem.tests.revision));
     }
-    let limits_changed = problem.settings.limits != draft.problem.settings.limits;
     let scoring_changed = contest.settings().scoring != draft.contest.settings.scoring;
-    let feedback_changed = problem.settings.feedback != draft.problem.settings.feedback;
-    if limits_changed || feedback_changed || scoring_changed {
-        return Err(Error::Changed("the problem's limits or feedback, or the scoring"));
+    if scoring_changed || !problem.grades_like(&draft.problem) {
+        return Err(Error::Changed("the problem's settings or the scoring"));
     }
     Ok(problem)
 }

@@ -21,13 +21,13 @@ use self::{
 };
 pub(super) use self::{
     queue::{Planned, Queue, SubmissionResults},
-    stages::{Draft, Graded, NewOrRepeat, Recorded, Repeat},
+    stages::{Draft, Graded, JudgedProgram, NewOrRepeat, Recorded, Repeat},
 };
 use super::{Error, Result, shared::Shared, state::State};
 use crate::{
-    contest::Moment,
+    contest::{Change, Moment, Verdict},
     limits::MAX_SUBMISSIONS_PER_COMMIT,
-    store::{LastIds, Reads, Writes},
+    store::{LastIds, NewSubmission, PendingProgram, Reads, Writes},
 };
 
 const UPKEEP_INTERVAL: Duration = Duration::from_millis(500);
@@ -154,7 +154,7 @@ impl Writer {
             return Ok(());
         }
         let started = Instant::now();
-        if let Err(error) = self.writes.append(&batch.submissions, &batch.checks).await {
+        if let Err(error) = self.writes.append(&batch.submissions, &batch.judgements, &batch.checks).await {
             return Err(self.after_failed_commit(error).await);
         }
         let metrics = &self.shared.metrics;
@@ -168,8 +168,35 @@ impl Writer {
                     contest.add_submission(new.submission.summary());
                 }
             }
+            for new in &batch.judgements {
+                if let Some(contest) = state.contests.get_mut(&new.contest) {
+                    contest.add_judgement(new);
+                }
+            }
         });
+        self.update_program_queue(batch);
         Ok(())
+    }
+
+    /// It comes after the state's update, so that whoever it wakes finds the state up to date.
+    fn update_program_queue(&self, batch: &Batch) {
+        let queue = &self.shared.programs.queue;
+        for NewSubmission { contest, submission } in &batch.submissions {
+            if let Some(program) = submission.work.program() {
+                let language = program.language.clone();
+                queue.add_submission(PendingProgram {
+                    contest: contest.clone(),
+                    submission: submission.summary(),
+                    language,
+                });
+            }
+        }
+        let metrics = &self.shared.metrics;
+        for new in &batch.judgements {
+            queue.remove_submission(new.submission);
+            metrics.programs_judged.inc();
+            metrics.judge_errors.inc_by((new.judgement.verdict == Verdict::JudgeError).into());
+        }
     }
 
     async fn edit(&mut self, plan: Plan) -> Result<()> {
@@ -180,8 +207,19 @@ impl Writer {
             return Err(self.after_failed_commit(error).await);
         }
         tracing::info!(contest = %edit.contest, action = format!("{:?}", edit.action), "an admin made a change");
+        let mut judged = Vec::new();
+        for change in &edit.changes {
+            if let Change::AddJudgement(submission, _) = change {
+                judged.push(*submission);
+            }
+        }
         self.last_ids.audit_entry += 1;
+        self.last_ids.later_judgement += judged.len() as i64;
         self.update_state(|state| state.apply(edit));
+        // An override may have settled a pending program.
+        for submission in judged {
+            self.shared.programs.queue.remove_submission(submission);
+        }
         Ok(())
     }
 

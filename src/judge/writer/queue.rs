@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc, oneshot};
 
-use super::{Graded, NewOrRepeat, Recorded};
+use super::{Graded, JudgedProgram, NewOrRepeat, Recorded};
 use crate::{
     contest::{Check, CheckId, Edit, Moment},
     judge::{Error, Result, shared::Shared, state::State},
@@ -43,6 +43,7 @@ pub(super) enum Job {
 
 pub(super) enum AppendJob {
     Submissions(Vec<Graded>, ReplyTo<SubmissionResults>),
+    Judgement(JudgedProgram, ReplyTo<()>),
     Check(Check, ReplyTo<CheckId>),
 }
 
@@ -50,7 +51,7 @@ impl AppendJob {
     pub fn row_count(&self) -> usize {
         match self {
             Self::Submissions(submissions, _) => submissions.len(),
-            Self::Check(..) => 1,
+            Self::Judgement(..) | Self::Check(..) => 1,
         }
     }
 }
@@ -78,6 +79,11 @@ impl Queue {
         let bytes =
             submissions.iter().map(|graded| OVERHEAD_BYTES_PER_ITEM + graded.draft.work.bytes()).sum();
         self.send_and_wait(bytes, |reply_to| Job::Append(AppendJob::Submissions(submissions, reply_to))).await
+    }
+
+    /// It takes no room, since there are no more of these at once than runners have jobs.
+    pub async fn record_judgement(&self, judged: JudgedProgram) -> Result<()> {
+        self.send_and_wait(0, |reply_to| Job::Append(AppendJob::Judgement(judged, reply_to))).await
     }
 
     /// The writer replaces the check's id with the next free one, and gives that back.

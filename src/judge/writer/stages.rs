@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use crate::{
     contest::{
-        Contest, Judgement, KeyedRequestId, Moment, Participant, ParticipantSlot, Problem, ProblemSlot,
-        Submission, SubmissionId, Submitter, Work,
+        Contest, ContestId, Judgement, KeyedRequestId, Moment, Participant, ParticipantSlot, Problem,
+        ProblemSlot, Scoring, Submission, SubmissionId, Submitter, Work,
     },
     judge::first_times::Sent,
 };
@@ -66,4 +66,13 @@ impl<T> NewOrRepeat<T> {
     pub fn repeat(draft: Draft, original: SubmissionId) -> Self {
         Self::Repeat(Box::new(Repeat { draft, original }))
     }
+}
+
+/// A runner's judgement of a pending submission, with what it was made against.
+pub(in crate::judge) struct JudgedProgram {
+    pub contest: ContestId,
+    pub submission: SubmissionId,
+    pub judgement: Judgement,
+    pub problem: Arc<Problem>,
+    pub scoring: Scoring,
 }

@@ -47,6 +47,7 @@ impl Writer {
         self.last_ids = stored.last_ids;
         let state = State::new(stored.contests);
         *self.shared.state.write() = state;
+        self.shared.programs.queue.set_submissions(stored.pending_programs);
         Ok(())
     }
 

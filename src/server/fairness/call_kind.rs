@@ -6,6 +6,8 @@ pub(in crate::server) enum CallKind {
     Read,
     LeaderboardWatch,
     HealthWatch,
+    /// It waits for a verdict, which may take a while.
+    Wait,
     Reflection,
     Other,
 }
@@ -32,6 +34,8 @@ impl CallKind {
             Self::HealthWatch
         } else if service.starts_with("/grpc.reflection.") {
             Self::Reflection
+        } else if method == "WaitForVerdict" {
+            Self::Wait
         } else if method.starts_with("Get") || method.starts_with("List") {
             Self::Read
         } else {
@@ -40,7 +44,7 @@ impl CallKind {
     }
 
     pub fn stays_open(self) -> bool {
-        matches!(self, Self::LeaderboardWatch | Self::HealthWatch | Self::Reflection)
+        matches!(self, Self::LeaderboardWatch | Self::HealthWatch | Self::Wait | Self::Reflection)
     }
 
     /// A reflection client sends a message whenever it has a question, so it may pause for as long as it
@@ -51,7 +55,7 @@ impl CallKind {
 
     pub fn reply_policy(self) -> ReplyPolicy {
         match self {
-            Self::Read | Self::Reflection => ReplyPolicy::RefusePastLimit,
+            Self::Read | Self::Wait | Self::Reflection => ReplyPolicy::RefusePastLimit,
             Self::HealthWatch | Self::Other => ReplyPolicy::AlwaysSend,
             Self::LeaderboardWatch => ReplyPolicy::NotCounted,
         }

@@ -23,6 +23,7 @@ pub(super) struct Service {
 pub(super) enum Gate {
     Anybody,
     CheckerUsers,
+    Runners,
     Admin,
 }
 
@@ -31,6 +32,7 @@ impl Gate {
         match self {
             Self::Anybody => Ok(()),
             Self::CheckerUsers => judge.require_checker_access(caller),
+            Self::Runners => caller.require_runner(),
             Self::Admin => caller.require_admin(),
         }
     }
@@ -38,7 +40,7 @@ impl Gate {
     /// The largest message that a service behind this gate takes.
     pub fn max_request_bytes(self) -> usize {
         match self {
-            Self::Anybody | Self::CheckerUsers => MAX_REQUEST_BYTES,
+            Self::Anybody | Self::CheckerUsers | Self::Runners => MAX_REQUEST_BYTES,
             Self::Admin => MAX_ADMIN_REQUEST_BYTES,
         }
     }
@@ -52,6 +54,7 @@ pub(super) fn all_services(judge: &Arc<Judge>, health: &HealthStatus) -> Result<
     Ok(vec![
         service("sudoku_judge.v1.ContestService", Gate::Anybody, Handler::new(api.contest())),
         service("sudoku_judge.v1.CheckerService", Gate::CheckerUsers, Handler::new(api.checker())),
+        service("sudoku_judge.v1.RunnerService", Gate::Runners, Handler::new(api.runner())),
         service("sudoku_judge.v1.AdminService", Gate::Admin, Handler::new(api.admin())),
         service("grpc.health.v1.Health", Gate::Anybody, Handler::new(health.service())),
         service("grpc.reflection.v1.ServerReflection", Gate::Anybody, Handler::new(reflection_v1)),

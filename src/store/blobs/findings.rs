@@ -2,7 +2,7 @@
 
 use super::{Blob, board::StoredBoard, restore_all, store_all};
 use crate::{
-    contest::{Evidence, Findings, TestNumber, TestResult},
+    contest::{Evidence, Findings, RunRecord, TestNumber, TestResult, Usage},
     format::Symbols,
     store::columns::Word,
     sudoku::{Board, Conflict, Position, Unit},
@@ -17,6 +17,9 @@ pub(in crate::store) struct StoredFindings {
     /// Set if an admin gave the verdict. The other fields are then empty.
     #[prost(string, optional, tag = 3)]
     override_reason: Option<String>,
+    /// Set if a program has not been run. The other fields are then empty.
+    #[prost(string, optional, tag = 4)]
+    not_run_message: Option<String>,
 }
 
 impl Blob for Findings {
@@ -27,20 +30,26 @@ impl Blob for Findings {
             Self::Graded { results, hidden } => StoredFindings {
                 results: store_all(results),
                 hidden_tests: hidden.iter().map(|test| test.0).collect(),
-                override_reason: None,
+                ..StoredFindings::default()
             },
             Self::Overridden { reason } => {
                 StoredFindings { override_reason: Some(reason.clone()), ..StoredFindings::default() }
             }
+            Self::NotRun { message } => {
+                StoredFindings { not_run_message: Some(message.clone()), ..StoredFindings::default() }
+            }
         }
     }
 
-    fn restore(StoredFindings { results, hidden_tests, override_reason }: StoredFindings) -> Option<Self> {
-        let hidden = hidden_tests.into_iter().map(TestNumber).collect();
-        Some(match override_reason {
-            Some(reason) => Self::Overridden { reason },
-            None => Self::Graded { results: restore_all(results)?, hidden },
-        })
+    fn restore(stored: StoredFindings) -> Option<Self> {
+        if let Some(reason) = stored.override_reason {
+            return Some(Self::Overridden { reason });
+        }
+        if let Some(message) = stored.not_run_message {
+            return Some(Self::NotRun { message });
+        }
+        let hidden = stored.hidden_tests.into_iter().map(TestNumber).collect();
+        Some(Self::Graded { results: restore_all(stored.results)?, hidden })
     }
 }
 
@@ -65,6 +74,34 @@ pub(in crate::store) struct StoredResult {
     /// Those that the board is shown in. It is unset for the usual ones.
     #[prost(string, optional, tag = 8)]
     symbols: Option<String>,
+    #[prost(message, optional, tag = 9)]
+    run: Option<StoredRunRecord>,
+}
+
+#[derive(prost::Message)]
+pub(in crate::store) struct StoredRunRecord {
+    #[prost(uint32, tag = 1)]
+    cpu_time_ms: u32,
+    #[prost(uint64, tag = 2)]
+    memory_bytes: u64,
+    #[prost(string, tag = 3)]
+    output: String,
+    #[prost(string, tag = 4)]
+    error_output: String,
+}
+
+impl Blob for RunRecord {
+    type Stored = StoredRunRecord;
+
+    fn store(&self) -> StoredRunRecord {
+        let Self { usage: Usage { cpu_time_ms, memory_bytes }, output, error_output } = self.clone();
+        StoredRunRecord { cpu_time_ms, memory_bytes, output, error_output }
+    }
+
+    fn restore(stored: StoredRunRecord) -> Option<Self> {
+        let StoredRunRecord { cpu_time_ms, memory_bytes, output, error_output } = stored;
+        Some(Self { usage: Usage { cpu_time_ms, memory_bytes }, output, error_output })
+    }
 }
 
 /// Each position takes two bytes: its row, then its column.
@@ -92,6 +129,7 @@ impl Blob for TestResult {
             changed_givens: store_positions(evidence.map_or(&[], |evidence| &evidence.changed_givens)),
             conflicts_omitted: self.conflicts_omitted,
             symbols: symbols.map(|symbols| symbols.to_word().to_owned()),
+            run: self.run.as_deref().map(RunRecord::store),
         }
     }
 
@@ -112,6 +150,7 @@ impl Blob for TestResult {
             message: stored.message,
             evidence,
             conflicts_omitted: stored.conflicts_omitted,
+            run: stored.run.and_then(RunRecord::restore).map(Box::new),
         })
     }
 }

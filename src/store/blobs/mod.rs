@@ -3,6 +3,7 @@
 
 mod board;
 mod findings;
+mod programs;
 mod question;
 #[cfg(test)]
 mod tests;

@@ -81,9 +81,11 @@ impl Blob for ReadOptions {
 pub(in crate::store) struct StoredKey {
     #[prost(bool, optional, tag = 1)]
     word: Option<bool>,
-    /// Used if `word` is unset.
+    /// Used if `word` and `text` are both unset.
     #[prost(message, repeated, tag = 2)]
     solutions: Vec<StoredBoard>,
+    #[prost(string, optional, tag = 3)]
+    text: Option<String>,
 }
 
 impl Blob for AnswerKey {
@@ -91,15 +93,13 @@ impl Blob for AnswerKey {
 
     fn store(&self) -> StoredKey {
         match self {
-            Self::Word(word) => StoredKey { word: Some(*word), solutions: Vec::new() },
-            Self::Solutions(boards) => StoredKey { word: None, solutions: store_all(boards) },
+            Self::Word(word) => StoredKey { word: Some(*word), ..StoredKey::default() },
+            Self::Solutions(boards) => StoredKey { solutions: store_all(boards), ..StoredKey::default() },
+            Self::Text(text) => StoredKey { text: Some(text.clone()), ..StoredKey::default() },
         }
     }
 
-    fn restore(StoredKey { word, solutions }: StoredKey) -> Option<Self> {
-        match word {
-            Some(word) => Some(Self::Word(word)),
-            None => restore_all(solutions).map(Self::Solutions),
-        }
+    fn restore(StoredKey { word, solutions, text }: StoredKey) -> Option<Self> {
+        word.map(Self::Word).or(text.map(Self::Text)).or_else(|| restore_all(solutions).map(Self::Solutions))
     }
 }

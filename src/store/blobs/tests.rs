@@ -24,7 +24,9 @@ fn empty_values_stay_apart() {
     comes_back(Work::CompileError(String::new()));
     comes_back(Findings::Graded { results: Vec::new(), hidden: Vec::new() });
     comes_back(Findings::Overridden { reason: String::new() });
+    comes_back(Findings::NotRun { message: String::new() });
     comes_back(AnswerKey::Word(false));
+    comes_back(AnswerKey::Text(String::new()));
     comes_back(ReadOptions::default());
 }
 

@@ -1,7 +1,7 @@
-//! A submission's answers, as they were sent.
+//! A submission's answers or program, as they were sent.
 
-use super::{Blob, restore_all, store_all};
-use crate::contest::{Answer, Content, RunReport, TestNumber, Work};
+use super::{Blob, programs::restore_language, restore_all, store_all};
+use crate::contest::{Answer, Content, Program, RunReport, TestNumber, Work};
 
 #[derive(prost::Message)]
 pub(in crate::store) struct StoredWork {
@@ -10,6 +10,17 @@ pub(in crate::store) struct StoredWork {
     /// If this is set, there are no answers.
     #[prost(string, optional, tag = 2)]
     compile_error: Option<String>,
+    /// If this is set, the other fields are not.
+    #[prost(message, optional, tag = 3)]
+    program: Option<StoredProgram>,
+}
+
+#[derive(prost::Message)]
+struct StoredProgram {
+    #[prost(string, tag = 1)]
+    language: String,
+    #[prost(bytes = "vec", tag = 2)]
+    source: Vec<u8>,
 }
 
 impl Blob for Work {
@@ -17,14 +28,21 @@ impl Blob for Work {
 
     fn store(&self) -> StoredWork {
         match self {
-            Self::Answers(answers) => StoredWork { answers: store_all(answers), compile_error: None },
+            Self::Answers(answers) => StoredWork { answers: store_all(answers), ..StoredWork::default() },
             Self::CompileError(message) => {
-                StoredWork { answers: Vec::new(), compile_error: Some(message.clone()) }
+                StoredWork { compile_error: Some(message.clone()), ..StoredWork::default() }
+            }
+            Self::Program(Program { language, source }) => {
+                let program = StoredProgram { language: language.to_string(), source: source.clone() };
+                StoredWork { program: Some(program), ..StoredWork::default() }
             }
         }
     }
 
-    fn restore(StoredWork { answers, compile_error }: StoredWork) -> Option<Self> {
+    fn restore(StoredWork { answers, compile_error, program }: StoredWork) -> Option<Self> {
+        if let Some(StoredProgram { language, source }) = program {
+            return Some(Self::Program(Program { language: restore_language(&language)?, source }));
+        }
         match compile_error {
             Some(message) => Some(Self::CompileError(message)),
             None => restore_all(answers).map(Self::Answers),

@@ -59,12 +59,16 @@ impl ProblemForm {
 
     /// The script keeps a draft under this, so that the draft survives a renumbering of the tests.
     fn input_fingerprint(&self, test: &TestView) -> String {
-        fingerprint(&test.boards)
+        if test.boards.is_empty() { fingerprint(&test.input) } else { fingerprint(&test.boards) }
     }
 
     /// Why a contestant cannot submit to this problem, if they cannot.
     fn refusal(&self) -> Option<Error> {
-        self.problem.tests.has_hidden().then_some(Error::HiddenTests)
+        Error::for_answers_to(&self.problem)
+    }
+
+    fn takes_only_typed_answers(&self) -> bool {
+        matches!(self.problem.settings.kind, ProblemKind::Euler | ProblemKind::Text)
     }
 
     /// The answers to choose between, if the problem asks for a yes or a no.

@@ -131,6 +131,8 @@ fn read_problem(value: Spanned<DeValue>, faults: &mut Vec<Fault>) -> Option<Prob
         feedback: wire_number_or_zero(keys.optional("feedback", values::word::<Feedback>)),
         personal: keys.optional("personal", values::boolean).unwrap_or(false),
         groups: keys.optional("groups", values::groups).unwrap_or_default(),
+        languages: keys.optional("languages", values::languages).unwrap_or_default(),
+        strict: keys.optional("strict", values::boolean).unwrap_or(false),
         ..Default::default()
     };
     let graded_visibility = keys.optional("tests", values::graded_visibility);

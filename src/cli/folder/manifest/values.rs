@@ -6,6 +6,7 @@ use toml::de::DeValue;
 
 use crate::{
     cli::terminal::{
+        language::{parse_language, parse_language_list},
         read_flags::parse_size,
         words::{TestVisibility, Word},
     },
@@ -49,6 +50,14 @@ pub(super) fn graded_visibility(value: &DeValue) -> Result<TestVisibility, Strin
     match word(value) {
         Ok(TestVisibility::Sample) | Err(_) => Err("is open or hidden".to_owned()),
         Ok(visibility) => Ok(visibility),
+    }
+}
+
+/// A list, or one text with commas.
+pub(super) fn languages(value: &DeValue) -> Result<Vec<String>, String> {
+    match value.as_array() {
+        Some(items) => items.iter().map(|item| parse_language(&text(item.get_ref())?)).collect(),
+        None => parse_language_list(&text(value)?),
     }
 }
 

@@ -15,7 +15,13 @@ mod values;
 use std::path::{Path, PathBuf};
 
 use self::{group_folders::DataFolder, metadata::Metadata, statement::Statement};
-use super::{file_names::list_folder, remarks::Remarks, statement::read_statement, test_files::TestFile};
+use super::{
+    file_names::list_folder,
+    harnesses::{HARNESS_FOLDER, read_harnesses},
+    remarks::Remarks,
+    statement::read_statement,
+    test_files::TestFile,
+};
 use crate::{contest::RunLimits, wire::v1};
 
 const OWN_RULES: &str = "is not used, since the judge checks and scores answers by its own rules";
@@ -39,7 +45,7 @@ pub(crate) fn is_package(folder: &Path) -> bool {
     metadata::FILE_NAMES.iter().any(|name| folder.join(name).is_file())
 }
 
-/// A problem's folder. One that is no package has only its statement to give.
+/// A problem's folder. One that is no package has only its statement and harnesses to give.
 pub(crate) struct Package {
     folder: PathBuf,
     metadata: Metadata,
@@ -86,6 +92,13 @@ impl Package {
                 "gives no time limit, and none is worked out from its submissions; the limit is {default_ms} ms"
             );
             remarks.warn(&self.folder, warning);
+        }
+    }
+
+    pub fn fill_harnesses(&self, problem: &mut v1::Problem, remarks: &mut Remarks) {
+        let folder = self.folder.join(HARNESS_FOLDER);
+        if folder.is_dir() {
+            problem.harnesses = read_harnesses(&folder, &problem.languages, remarks);
         }
     }
 

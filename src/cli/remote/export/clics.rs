@@ -1,8 +1,10 @@
 //! Prints a contest in the CLICS formats, which the ICPC's tools read.
 
+use std::collections::HashMap;
+
 use anyhow::Result;
 
-use super::results::Results;
+use super::{results::Results, sources::for_each_program};
 use crate::{
     cli::terminal::{
         failure::bad_input,
@@ -82,11 +84,19 @@ fn to_clics_problem(problem: v1::Problem) -> ClicsProblem {
 async fn fetch_runs(contest_id: &str, client: &Client) -> Result<Vec<ClicsRun>> {
     let request = v1::ListSubmissionsRequest { contest_id: contest_id.to_owned(), ..Default::default() };
     let submissions = client.list(request).await?.submissions;
-    submissions.into_iter().filter(|submission| !submission.practice).map(to_clics_run).collect()
+    let mut languages = HashMap::new();
+    for_each_program(contest_id, client, |submission, program| {
+        languages.insert(submission.id, program.language);
+        Ok(())
+    })
+    .await?;
+    let ranked = submissions.into_iter().filter(|submission| !submission.practice);
+    ranked.map(|submission| to_clics_run(languages.remove(&submission.id), submission)).collect()
 }
 
-fn to_clics_run(submission: v1::Submission) -> Result<ClicsRun> {
+fn to_clics_run(language: Option<String>, submission: v1::Submission) -> Result<ClicsRun> {
     Ok(ClicsRun {
+        language,
         id: submission.id,
         team: submission.participant_id,
         problem: submission.problem_id,

@@ -1,7 +1,10 @@
-//! The `export` command: writes a contest's results for other programs.
+//! The `export` command: writes a contest's results for other programs, or downloads its sources.
 
 mod clics;
 mod results;
+mod sources;
+
+use std::path::PathBuf;
 
 use anyhow::Result;
 
@@ -42,9 +45,15 @@ pub(crate) struct Args {
     /// Count the frozen verdicts too (admins)
     #[arg(long)]
     unfrozen: bool,
+    /// Write the programs' sources to this new folder instead; a contestant gets only their own
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["format", "clics_version", "unfrozen"])]
+    sources: Option<PathBuf>,
 }
 
 pub(crate) async fn run(args: Args, client: &Client, style: Style) -> Result<()> {
+    if let Some(folder) = &args.sources {
+        return sources::save_sources(&args.contest, folder, client).await;
+    }
     let default_format = if style == Style::Json { Format::Json } else { Format::Csv };
     let format = args.format.unwrap_or(default_format);
     if style == Style::Json && format == Format::Csv {

@@ -116,16 +116,22 @@ async fn create(args: CreateArgs, client: &Client, style: Style) -> Result<()> {
         kind: args.kind.wire_number(),
         personal: args.personal,
         groups: args.tests.groups.clone(),
-        ..args.settings.into_message(args.which.problem)?
+        ..args.settings.to_message(args.which.problem)?
     };
     let mut remarks = Remarks::default();
     let files = args.tests.find(&mut remarks);
     if let Some(package) = args.tests.package(&mut remarks) {
         package.fill_settings(&mut problem, &mut remarks);
         package.fill_points(&mut problem, &files, &mut remarks);
+        package.fill_harnesses(&mut problem, &mut remarks);
     }
+    if let Some(folder) = &args.settings.harnesses {
+        problem.harnesses = folder::read_harnesses(folder, &problem.languages, &mut remarks);
+    }
+    remarks.warn_of_unknown_languages(&problem.languages);
     let texts = folder::read_tests(files, &args.tests.read_flags.options(), &mut remarks);
-    let tests = args.tests.checker(args.kind.into()).check(&problem.id, texts, &mut remarks);
+    let tests =
+        args.tests.checker(args.kind.into()).for_new(&problem).check(&problem.id, texts, &mut remarks);
     remarks.report("the tests")?;
     let request = v1::CreateProblemRequest { contest_id: args.which.contest, problem: Some(problem), tests };
     let reply = client.call(request).await?;
@@ -165,10 +171,20 @@ async fn download_tests(args: TestsArgs, client: &Client, style: Style) -> Resul
 
 async fn update(args: UpdateArgs, client: &Client, style: Style) -> Result<()> {
     let update_mask = Some(args.settings.mask()?);
-    let problem = Some(args.settings.into_message(args.which.problem)?);
-    let reply = client
-        .call(v1::UpdateProblemRequest { contest_id: args.which.contest, problem, update_mask })
-        .await?;
+    let mut problem = args.settings.to_message(args.which.problem)?;
+    let mut remarks = Remarks::default();
+    remarks.warn_of_unknown_languages(&problem.languages);
+    if let Some(folder) = &args.settings.harnesses {
+        let languages = match args.settings.languages {
+            Some(languages) => languages,
+            None => lookup::problem(client, &args.which.contest, &problem.id).await?.languages,
+        };
+        problem.harnesses = folder::read_harnesses(folder, &languages, &mut remarks);
+    }
+    remarks.report("the harnesses")?;
+    let request =
+        v1::UpdateProblemRequest { contest_id: args.which.contest, problem: Some(problem), update_mask };
+    let reply = client.call(request).await?;
     style.print(reply, |reply| text::problems_table(reply.problem))
 }
 

@@ -43,6 +43,8 @@ pub(super) async fn replace_tests(args: Args, client: &Client, style: Style) -> 
         package.fill_points(&mut offered, &files, &mut remarks);
         // The settings are only compared, so what is amiss with them is no concern of this command.
         package.fill_settings(&mut offered, &mut Remarks::default());
+        offered.languages.clone_from(&current.languages);
+        package.fill_harnesses(&mut offered, &mut Remarks::default());
         warn_of_other_settings(&package, &offered, &current, &mut remarks);
     }
 
@@ -89,6 +91,9 @@ fn warn_of_other_settings(
     }
     if offered.memory_limit_mb.is_some() && offered.memory_limit_mb != current.memory_limit_mb {
         others.push("memory limit");
+    }
+    if offered.harnesses.iter().any(|harness| !current.harnesses.contains(harness)) {
+        others.push("harnesses");
     }
     if !others.is_empty() {
         let others = others.join(", ");

@@ -20,7 +20,10 @@ pub(super) fn save_tests(tests: &[v1::Test], folder: &Path) -> Result<()> {
     for test in tests {
         files.insert(folder.join(format!("{}.in", test.number)), test.input.clone());
         if !test.answer.is_empty() {
-            files.insert(folder.join(format!("{}.ans", test.number)), format!("{}\n", test.answer));
+            files.insert(
+                folder.join(format!("{}.ans", test.number)),
+                format!("{}\n", test.answer.trim_end_matches('\n')),
+            );
         }
     }
     if let Some(path) = find_file_in_the_way(folder, &files) {

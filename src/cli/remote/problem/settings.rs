@@ -10,6 +10,7 @@ use crate::{
         remote::changed_fields::ChangedFields,
         terminal::{
             input::read_text,
+            language::parse_language_list,
             words::{Feedback, wire_number_or_zero},
         },
     },
@@ -40,23 +41,35 @@ pub(super) struct Settings {
     /// How much a contestant learns of a submission [default: verdict-only for solved and valid, else full]
     #[arg(long)]
     feedback: Option<Feedback>,
+    /// Take programs in these languages, such as c,cpp,python,java,rust,javascript; "" for none
+    // With its full path, clap takes the list for one value.
+    #[arg(long, value_name = "LIST", value_parser = parse_language_list)]
+    pub languages: Option<std::vec::Vec<String>>,
+    /// A folder with the jury's text around programs, as LANGUAGE.EXTENSION; it replaces all harnesses
+    #[arg(long, value_name = "DIR")]
+    pub harnesses: Option<PathBuf>,
+    /// Take only YES and NO for solved, and only true and false for valid, in that letter case
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    strict: Option<bool>,
 }
 
 impl Settings {
-    pub fn into_message(self, problem_id: String) -> Result<v1::Problem> {
+    pub fn to_message(&self, problem_id: String) -> Result<v1::Problem> {
         let statement = match &self.statement {
             Some(path) => read_text(path, MAX_TEST_INPUT_BYTES)?,
             None => String::new(),
         };
         Ok(v1::Problem {
             id: problem_id,
-            title: self.title.unwrap_or_default(),
+            title: self.title.clone().unwrap_or_default(),
             statement,
             points: self.points,
             time_limit_ms: self.time_limit_ms,
             memory_limit_mb: self.memory_limit_mb,
             max_tries: self.max_tries,
             feedback: wire_number_or_zero(self.feedback),
+            languages: self.languages.clone().unwrap_or_default(),
+            strict: self.strict.unwrap_or(false),
             ..Default::default()
         })
     }
@@ -70,6 +83,9 @@ impl Settings {
         fields.add_if_given("memory_limit_mb", &self.memory_limit_mb);
         fields.add_if_given("max_tries", &self.max_tries);
         fields.add_if_given("feedback", &self.feedback);
+        fields.add_if_given("languages", &self.languages);
+        fields.add_if_given("harnesses", &self.harnesses);
+        fields.add_if_given("strict", &self.strict);
         fields.into_mask()
     }
 }

@@ -16,7 +16,7 @@ pub(super) struct TestFlags {
     /// Test inputs, a file each, problem folders with data/sample and data/secret, or a Kattis package
     #[arg(required = true, value_name = "TESTS")]
     paths: Vec<PathBuf>,
-    /// Let only runners and admins read and answer the graded tests; the default when replacing hidden ones
+    /// Let only runners and admins read and answer the graded tests; the default with --languages, and when replacing hidden ones
     #[arg(long)]
     hidden: bool,
     /// Let contestants read the graded tests' inputs; the default otherwise

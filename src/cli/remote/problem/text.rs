@@ -19,6 +19,12 @@ fn problem_row(problem: v1::Problem) -> [String; 9] {
     if problem.personal {
         kind += ", personal";
     }
+    if problem.strict {
+        kind += ", strict";
+    }
+    if !problem.languages.is_empty() {
+        kind += ", programs";
+    }
     let mut tests = problem.test_count.to_string();
     if problem.hidden_test_count > 0 {
         tests += &format!(" ({} hidden)", problem.hidden_test_count);
@@ -42,18 +48,42 @@ fn problem_row(problem: v1::Problem) -> [String; 9] {
 }
 
 pub(super) fn problem_with_statement(problem: v1::Problem) -> String {
-    let statement = escape_controls(&problem.statement);
-    let text = format!("{}\n\n{statement}", problems_table([problem]));
-    text.trim_end().to_owned()
+    let mut paragraphs = vec![problems_table([problem.clone()])];
+    if !problem.languages.is_empty() {
+        paragraphs.push(format!("Languages: {}", problem.languages.join(", ")));
+    }
+    let groups = problem.groups.iter().filter(|group| !group.name.is_empty()).map(describe_group);
+    let groups: Vec<String> = groups.collect();
+    if !groups.is_empty() {
+        paragraphs.push(format!("Groups: {}", groups.join(", ")));
+    }
+    paragraphs.push(problem.statement.trim_end().to_owned());
+    for v1::Harness { language, text } in &problem.harnesses {
+        paragraphs.push(format!("A program in {language} is put into this harness:\n{}", text.trim_end()));
+    }
+    paragraphs.retain(|paragraph| !paragraph.is_empty());
+    escape_controls(&paragraphs.join("\n\n"))
+}
+
+fn describe_group(group: &v1::Group) -> String {
+    match group.points {
+        Some(points) => format!("{} ({points} points)", group.name),
+        None => group.name.clone(),
+    }
 }
 
 pub(super) fn tests(tests: &[v1::Test]) -> String {
     let mut text = String::new();
     for test in tests {
-        text += &format!("test {} ({})\n", test.number, TestVisibility::name_of(test.visibility));
+        let group = if test.group.is_empty() {
+            String::new()
+        } else {
+            format!(", group {}", escape_controls(&test.group))
+        };
+        text += &format!("test {} ({}{group})\n", test.number, TestVisibility::name_of(test.visibility));
         text += &format!("{}\n", escape_controls(test.input.trim_end()));
         if !test.answer.is_empty() {
-            text += &format!("answer:\n{}\n", test.answer);
+            text += &format!("answer:\n{}\n", escape_controls(test.answer.trim_end()));
         }
         text += "\n";
     }

@@ -1,5 +1,6 @@
 //! The `submissions` command: lists submissions, or shows one in full.
 
+pub(crate) mod program_text;
 pub(super) mod text;
 
 use anyhow::Result;
@@ -18,7 +19,7 @@ use crate::{
 pub(crate) struct Args {
     /// The contest's id
     contest: String,
-    /// Show this submission in full, with its boards drawn
+    /// Show this submission in full, with its boards drawn or its source
     // clap puts the flags of a struct into a group that has the struct's name.
     #[arg(conflicts_with = "Filter")]
     id: Option<i64>,

@@ -1,5 +1,6 @@
 //! Writes submissions as text.
 
+use super::program_text::{describe_outputs, describe_source, describe_usage};
 use crate::{
     cli::terminal::{output::escape_controls, table::table, times::local_text, words::verdict_text},
     format::{ReadOptions, Symbols, decode_text, draw_marked, read_single, write_drawing},
@@ -11,7 +12,6 @@ use crate::{
 };
 
 const MAX_LINES_SHOWN_PER_ANSWER: usize = 30;
-const BYTES_PER_MEGABYTE: u64 = 1024 * 1024;
 /// An answer may leave out its test's number when the problem has only one graded test.
 const NO_TEST_NUMBER: u32 = 0;
 
@@ -47,8 +47,9 @@ fn outcome(submission: &v1::Submission) -> String {
 
 /// Gives the verdict and its reason, and then each failed test with its board drawn.
 pub(crate) fn describe_verdict(submission: &v1::Submission) -> String {
-    let reason = escape_controls(&submission.message);
-    let mut text = format!("submission {}: {}\n{reason}", submission.id, outcome(submission));
+    let reason = escape_controls(submission.message.trim_end());
+    let usage = submission.usage.map(|usage| format!(" ({})", describe_usage(usage))).unwrap_or_default();
+    let mut text = format!("submission {}: {}{usage}\n{reason}", submission.id, outcome(submission));
     let failures = submission.results.iter().filter(|result| result.verdict() != v1::Verdict::Accepted);
     for failure in failures {
         // The submission's own message is the reason for one of the failures.
@@ -56,6 +57,7 @@ pub(crate) fn describe_verdict(submission: &v1::Submission) -> String {
         if test_reason != reason {
             text += &format!("\n{test_reason}");
         }
+        text += &describe_outputs(failure);
         if let Some(drawing) = draw_failure(failure) {
             text += &format!("\n{drawing}");
         }
@@ -92,7 +94,12 @@ pub(super) fn describe_in_full(submission: &v1::Submission) -> String {
     if submission.answers_omitted {
         text += "\nSome answers are too long to show.";
     }
-    let was_judged_again = submission.judgements.len() > 1;
+    if let Some(program) = &submission.program {
+        text += &format!("\n\n{}", describe_source(program));
+    }
+    let verdicts =
+        submission.judgements.iter().filter(|judgement| judgement.verdict() != v1::Verdict::Pending);
+    let was_judged_again = verdicts.count() > 1;
     if was_judged_again {
         let rows = submission.judgements.iter().map(judgement_row);
         text += &format!("\n\n{}", table(["judged", "by", "verdict", "reason"], rows));
@@ -111,8 +118,8 @@ fn describe_answer(answer: &v1::Answer) -> String {
         heading += &format!(" to test {}", answer.test);
     }
     if let Some(run) = answer.run {
-        let megabytes = run.memory_bytes.div_ceil(BYTES_PER_MEGABYTE);
-        heading += &format!(" ({} ms, {megabytes} MB, exit status {})", run.time_ms, run.exit_status);
+        let usage = describe_usage(v1::Usage { time_ms: run.time_ms, memory_bytes: run.memory_bytes });
+        heading += &format!(" ({usage}, exit status {})", run.exit_status);
     }
     let content = answer.content.as_ref().map(describe_content).unwrap_or_default();
     let separator = if content.contains('\n') { "\n" } else { " " };

@@ -6,7 +6,7 @@ use crate::{
     cli::terminal::{output::note, progress},
     contest::{RunLimits, Scoring},
     limits::MAX_OUTPUT_BYTES_PER_SUBMISSION,
-    runner::{Output, Program, Run},
+    runner::own_program::{Output, Program, Run},
     wire::v1,
 };
 

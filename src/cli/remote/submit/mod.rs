@@ -1,20 +1,24 @@
-//! The `submit` command: submits answers from files, a program's output, or a compiler's error.
+//! The `submit` command: submits answers from files, a program's source or its output, or a compiler's error.
 
 mod from_files;
 #[cfg(unix)]
 mod from_program;
+mod from_source;
 
-use std::path::PathBuf;
+use std::{path::PathBuf, time::Duration};
 
 use anyhow::Result;
 
-use self::from_files::answers_from_files;
 #[cfg(unix)]
 use self::from_program::answers_from_program;
-use super::{lookup, submissions};
+use self::{from_files::answers_from_files, from_source::SourceFlags};
+use super::{
+    lookup,
+    submissions::{program_text::describe_trial, text::describe_verdict},
+};
 use crate::{
     cli::terminal::{
-        failure::is_server_unavailable,
+        failure::{bad_input, is_server_unavailable},
         input::read_bytes,
         output::{Style, note},
         times::When,
@@ -35,7 +39,9 @@ pub(crate) struct Args {
     /// A file for each graded test in order, or N=FILE for test N, or one file with all the answers; standard input if none
     #[arg(value_name = "FILE")]
     files: Vec<String>,
-    /// Run this shell command on each test under the problem's limits, and submit its output
+    #[command(flatten)]
+    source: SourceFlags,
+    /// Run this shell command here, with no sandbox, on each test that you can read, and submit its output
     #[arg(long, value_name = "CMD", conflicts_with = "files")]
     run: Option<String>,
     /// Submit for this contestant (runners and admins)
@@ -53,7 +59,13 @@ pub(crate) struct Args {
 }
 
 pub(crate) async fn run(args: Args, client: &Client, style: Style) -> Result<()> {
+    let program = args.source.read_program()?;
+    if args.source.samples {
+        let request = v1::TryProgramRequest { contest_id: args.contest, problem_id: args.problem, program };
+        return style.print(client.call(request).await?, |trial| describe_trial(&trial));
+    }
     let mut request = v1::SubmitRequest {
+        program,
         contest_id: args.contest.clone(),
         problem_id: args.problem.clone(),
         request_id: args.request_id.clone().filter(|id| !id.is_empty()).unwrap_or_else(fresh_request_id),
@@ -64,12 +76,16 @@ pub(crate) async fn run(args: Args, client: &Client, style: Style) -> Result<()>
     if let Some(path) = &args.compile_error {
         let message = read_bytes(path, MAX_COMPILER_MESSAGE_BYTES)?;
         request.compile_error = Some(String::from_utf8_lossy(&message).into_owned());
-    } else {
+    } else if request.program.is_none() {
         // The reads that lead up to a submission wait for the server as long as the submission would.
         add_answers(&mut request, &args, &client.with_full_patience()).await?;
     }
-    let reply = send(request, &args, client).await?;
-    style.print(reply, |reply| submissions::text::describe_verdict(&reply.submission.unwrap_or_default()))
+    let mut submission = send(request, &args, client).await?.submission.unwrap_or_default();
+    if submission.verdict() == v1::Verdict::Pending && !args.source.no_wait {
+        submission = from_source::wait_for_verdict(&args.contest, submission.id, client).await?;
+    }
+    let reply = v1::SubmitResponse { submission: Some(submission) };
+    style.print(reply, |reply| describe_verdict(&reply.submission.unwrap_or_default()))
 }
 
 async fn add_answers(request: &mut v1::SubmitRequest, args: &Args, client: &Client) -> Result<()> {
@@ -84,6 +100,12 @@ async fn add_answers(request: &mut v1::SubmitRequest, args: &Args, client: &Clie
     request.revision = reply.revision;
     let mut graded_tests = reply.tests;
     graded_tests.retain(|test| test.visibility() != v1::TestVisibility::Sample);
+    if graded_tests.is_empty() && !problem.languages.is_empty() {
+        let languages = problem.languages.join(", ");
+        return Err(bad_input(format!(
+            "this problem takes a program in {languages}; submit it with --program FILE"
+        )));
+    }
     // If every graded test is hidden from the caller, no answers are sent, and the server says why.
     if graded_tests.is_empty() {
         return Ok(());
@@ -157,10 +179,15 @@ async fn find_earlier_run(refusal: client::Error, args: &Args, client: &Client) 
 
 /// The client repeats a call in silence, which would look as if the command had hung.
 async fn with_note_if_slow<T>(call: impl Future<Output = T>) -> T {
+    let text = format!("The server is away or busy. Trying for up to {} s.", DEFAULT_RETRY_TIME.as_secs());
+    with_note_after(DEFAULT_RETRY_TIME / 10, text, call).await
+}
+
+async fn with_note_after<T>(delay: Duration, text: String, call: impl Future<Output = T>) -> T {
     let mut call = std::pin::pin!(call);
-    if let Ok(outcome) = tokio::time::timeout(DEFAULT_RETRY_TIME / 10, &mut call).await {
+    if let Ok(outcome) = tokio::time::timeout(delay, &mut call).await {
         return outcome;
     }
-    note(format!("The server is away or busy. Trying for up to {} s.", DEFAULT_RETRY_TIME.as_secs()));
+    note(text);
     call.await
 }

@@ -3,7 +3,6 @@
 use std::{
     io::{self, BufReader},
     os::unix::process::CommandExt,
-    path::PathBuf,
     process::{Child, ChildStdout, Command, Stdio},
     sync::Arc,
 };
@@ -15,7 +14,7 @@ use super::{
     signals::{exit_status_for_signal, on_fatal_signal},
     supervisor::SUPERVISOR_ARGUMENT,
 };
-use crate::contest::RunLimits;
+use crate::{contest::RunLimits, runner::own_binary};
 
 pub(crate) struct Program<'a> {
     shell_command: &'a str,
@@ -81,10 +80,4 @@ fn dismiss(supervisor: &mut Option<Child>) {
         drop(supervisor.stdin.take());
         _ = supervisor.wait();
     }
-}
-
-fn own_binary() -> io::Result<PathBuf> {
-    // Linux's link leads to this very binary even after an upgrade has replaced its file.
-    let link = PathBuf::from("/proc/self/exe");
-    if link.exists() { Ok(link) } else { std::env::current_exe() }
 }

@@ -1,4 +1,4 @@
-//! Sets up the limits and signals of a process that runs a server.
+//! Sets up the limits and signals of a process that runs a server or a runner.
 
 use std::io;
 
@@ -6,6 +6,8 @@ use std::io;
 use rustix::process::{Resource, Rlimit, Signal, getrlimit, setrlimit};
 #[cfg(unix)]
 use tokio::signal::unix::{SignalKind, signal};
+
+pub(crate) const ADMIN_TOKEN_VARIABLE: &str = "SUDOKU_JUDGE_ADMIN_TOKEN";
 
 #[cfg(unix)]
 pub(crate) fn prepare_for_serving() -> io::Result<()> {

@@ -1,0 +1,60 @@
+//! Downloads the sources of a contest's programs.
+
+use std::{fs, path::Path};
+
+use anyhow::{Context, Result};
+
+use crate::{
+    cli::terminal::{
+        new_folder::create_empty_folder,
+        output::note,
+        words::{Verdict, Word},
+    },
+    client::{Client, Listing},
+    contest::{LanguageId, ParticipantId, ProblemId},
+    runner::Languages,
+    wire::v1,
+};
+
+/// Writes each as `PROBLEM/PARTICIPANT/ID-VERDICT.EXTENSION`, with the bytes that were sent.
+pub(super) async fn save_sources(contest_id: &str, folder: &Path, client: &Client) -> Result<()> {
+    create_empty_folder(folder)?;
+    let languages = Languages::built_in()?;
+    let mut count = 0;
+    for_each_program(contest_id, client, |submission, program| {
+        // An id cannot lead out of the folder.
+        let problem = ProblemId::parse("problem_id", &submission.problem_id)?;
+        let participant = ParticipantId::parse("participant_id", &submission.participant_id)?;
+        let language = LanguageId::parse("language", &program.language)?;
+        let own_folder = folder.join(&*problem).join(&*participant);
+        let verdict = Verdict::name_of(submission.verdict);
+        let path =
+            own_folder.join(format!("{}-{verdict}.{}", submission.id, languages.extension_of(&language)));
+        count += 1;
+        fs::create_dir_all(own_folder)
+            .and_then(|()| fs::write(&path, program.source))
+            .with_context(|| format!("cannot write {}", path.display()))
+    })
+    .await?;
+    note(format!("Programs written to {}: {count}", folder.display()));
+    Ok(())
+}
+
+/// Holds one page of sources in memory at a time.
+pub(super) async fn for_each_program(
+    contest_id: &str,
+    client: &Client,
+    mut visit: impl FnMut(v1::Submission, v1::Program) -> Result<()>,
+) -> Result<()> {
+    let request = v1::ListProgramsRequest { contest_id: contest_id.to_owned(), ..Default::default() };
+    let mut next_token = Some(String::new());
+    while let Some(token) = next_token {
+        let mut page = client.call(request.clone().page(token)).await?;
+        next_token = v1::ListProgramsRequest::take_token(&mut page);
+        for mut submission in page.submissions {
+            let program = submission.program.take().unwrap_or_default();
+            visit(submission, program)?;
+        }
+    }
+    Ok(())
+}

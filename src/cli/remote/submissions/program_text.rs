@@ -1,0 +1,46 @@
+//! Writes a program and its runs as text.
+
+use crate::{
+    cli::terminal::{output::escape_controls, words::verdict_text},
+    format::decode_text,
+    wire::v1,
+};
+
+const BYTES_PER_MEGABYTE: u64 = 1024 * 1024;
+
+pub(crate) fn describe_usage(usage: v1::Usage) -> String {
+    format!("{} ms, {} MB", usage.time_ms, usage.memory_bytes.div_ceil(BYTES_PER_MEGABYTE))
+}
+
+pub(super) fn describe_source(program: &v1::Program) -> String {
+    let source = decode_text(&program.source).unwrap_or_else(|error| format!("({error})"));
+    escape_controls(&format!("source ({}):\n{}", program.language, source.trim_end()))
+}
+
+/// What a run printed, each part on lines of its own after a line end. It is empty if nothing is known.
+pub(super) fn describe_outputs(result: &v1::TestResult) -> String {
+    let mut text = String::new();
+    for (heading, output) in [("output", &result.output), ("standard error", &result.error_output)] {
+        if !output.trim().is_empty() {
+            let indented = escape_controls(output.trim_end()).replace('\n', "\n    ");
+            text += &format!("\n  {heading}:\n    {indented}");
+        }
+    }
+    text
+}
+
+pub(crate) fn describe_trial(trial: &v1::TryProgramResponse) -> String {
+    let mut text = format!("on the samples: {}", verdict_text(trial.verdict));
+    if trial.results.is_empty() {
+        text += &format!("\n{}", escape_controls(trial.message.trim_end()));
+    }
+    for result in &trial.results {
+        let usage = describe_usage(result.usage.unwrap_or_default());
+        text += &format!("\ntest {}: {} ({usage})", result.test, verdict_text(result.verdict));
+        if !result.message.is_empty() {
+            text += &format!(": {}", escape_controls(&result.message));
+        }
+        text += &describe_outputs(result);
+    }
+    text
+}

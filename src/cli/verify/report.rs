@@ -1,0 +1,88 @@
+//! What `verify` says of each program.
+
+use anyhow::Result;
+
+use super::Candidate;
+use crate::{
+    cli::{
+        remote::submissions::program_text::describe_usage,
+        terminal::{
+            output::{self, Style, escape_controls},
+            table::table,
+            words::verdict_text,
+        },
+    },
+    wire::v1,
+};
+
+#[derive(serde::Serialize)]
+pub(super) struct Checked {
+    problem: String,
+    file: String,
+    expected: &'static str,
+    verdict: String,
+    pub as_expected: bool,
+    message: String,
+    time_ms: Option<u32>,
+    memory_bytes: Option<u64>,
+}
+
+impl Checked {
+    pub fn judged(candidate: &Candidate, submission: &v1::Submission) -> Self {
+        Self {
+            verdict: verdict_text(submission.verdict),
+            as_expected: candidate.file.expectation.is_met_by(submission.verdict(), submission.points),
+            time_ms: submission.usage.map(|usage| usage.time_ms),
+            memory_bytes: submission.usage.map(|usage| usage.memory_bytes),
+            ..Self::not_run(candidate, submission.message.clone())
+        }
+    }
+
+    pub fn not_run(candidate: &Candidate, message: String) -> Self {
+        Self {
+            problem: candidate.problem_id.clone(),
+            file: candidate.file.path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
+            expected: candidate.file.expectation.folder,
+            verdict: "not run".to_owned(),
+            as_expected: false,
+            message,
+            time_ms: None,
+            memory_bytes: None,
+        }
+    }
+
+    fn short_path(&self) -> String {
+        format!("{}/{}", self.expected, self.file)
+    }
+
+    fn row(&self) -> [String; 5] {
+        let usage = self
+            .time_ms
+            .zip(self.memory_bytes)
+            .map(|(time_ms, memory_bytes)| v1::Usage { time_ms, memory_bytes });
+        [
+            self.problem.clone(),
+            self.short_path(),
+            self.verdict.clone(),
+            usage.map(describe_usage).unwrap_or_default(),
+            if self.as_expected { "yes" } else { "NO" }.to_owned(),
+        ]
+    }
+}
+
+pub(super) fn print(checked: &[Checked], style: Style) -> Result<()> {
+    if style == Style::Json {
+        return output::json(&checked);
+    }
+    let headings = ["problem", "program", "verdict", "most on a test", "as expected"];
+    let mut paragraphs = vec![table(headings, checked.iter().map(Checked::row))];
+    for one in checked.iter().filter(|one| !one.as_expected) {
+        paragraphs.push(escape_controls(&format!(
+            "{}, {}: {}",
+            one.problem,
+            one.short_path(),
+            one.message.trim_end()
+        )));
+    }
+    output::line(paragraphs.join("\n\n"))
+}

@@ -1,0 +1,104 @@
+//! Adds the results of a submission's tests up to its judgement.
+
+use super::compare::Failure;
+use crate::{
+    contest::{
+        Evidence, Feedback, Findings, GroupSet, Judgement, Moment, Problem, RunRecord, Test, TestResult,
+        Verdict,
+    },
+    limits::MAX_CONFLICTS_PER_SUBMISSION,
+};
+
+#[derive(Clone, Default)]
+pub(super) struct Tally {
+    results: Vec<TestResult>,
+    first_failure: Option<Verdict>,
+    /// The first among those that show without the answer key, such as a crash.
+    first_failure_without_key: Option<Verdict>,
+    failed_groups: GroupSet,
+    conflicts_kept: usize,
+}
+
+impl Tally {
+    /// For work that failed before any test was looked at.
+    pub fn failed_with(verdict: Verdict) -> Self {
+        Self { first_failure: Some(verdict), ..Self::default() }
+    }
+
+    pub fn has_failure(&self) -> bool {
+        self.first_failure.is_some()
+    }
+
+    pub fn add(&mut self, test: &Test, comparison: Result<(), Failure>) {
+        let mut result = TestResult {
+            test: test.number,
+            verdict: Verdict::Accepted,
+            message: String::new(),
+            evidence: None,
+            conflicts_omitted: false,
+            run: None,
+        };
+        if let Err(Failure { verdict, message, evidence }) = comparison {
+            self.first_failure.get_or_insert(verdict);
+            self.fail_group_of(test);
+            result.verdict = verdict;
+            result.message = message;
+            if let Some(evidence) = evidence {
+                self.attach_within_limit(&mut result, evidence);
+            }
+        }
+        self.results.push(result);
+    }
+
+    pub fn add_failure_without_key(&mut self, test: &Test, failure: Failure) {
+        self.first_failure_without_key.get_or_insert(failure.verdict);
+        self.add(test, Err(failure));
+    }
+
+    /// Attaches `run` to the result that was added last.
+    pub fn record_run(&mut self, run: RunRecord) {
+        if let Some(result) = self.results.last_mut() {
+            result.run = Some(Box::new(run));
+        }
+    }
+
+    pub fn fail_group_of(&mut self, test: &Test) {
+        self.failed_groups = self.failed_groups.union(GroupSet::of(test));
+    }
+
+    /// A board with no conflicts counts as one, so that the limit bounds the number of boards too.
+    fn attach_within_limit(&mut self, result: &mut TestResult, mut evidence: Box<Evidence>) {
+        let room = MAX_CONFLICTS_PER_SUBMISSION - self.conflicts_kept;
+        result.conflicts_omitted = evidence.conflicts.len().max(1) > room;
+        if room > 0 {
+            evidence.conflicts.truncate(room);
+            self.conflicts_kept += evidence.conflicts.len().max(1);
+            result.evidence = Some(evidence);
+        }
+    }
+
+    pub fn into_judgement(self, problem: &Problem, feedback: Feedback, time: Moment) -> Judgement {
+        let tests = &problem.tests;
+        let verdict = self.verdict(feedback);
+        let passed = match verdict {
+            Verdict::Accepted => GroupSet::ALL,
+            // They are recorded whatever the scoring rule is, since that may be changed.
+            _ if verdict.is_a_try() => tests.groups_in_use.without(self.failed_groups),
+            _ => GroupSet::NONE,
+        };
+        let findings = Findings::Graded { results: self.results, hidden: tests.hidden().collect() };
+        Judgement { time, revision: tests.revision, verdict, passed, findings }
+    }
+
+    fn verdict(&self, feedback: Feedback) -> Verdict {
+        // A contestant, or their program, can make the run of any test fail. If a wrong answer before it took
+        // precedence, the verdict would tell them whether their earlier answers are right.
+        let must_tell_nothing = feedback == Feedback::VerdictOnly;
+        let is_malformed = self.first_failure == Some(Verdict::Malformed);
+        let verdict = match self.first_failure_without_key {
+            Some(verdict) if must_tell_nothing && !is_malformed => Some(verdict),
+            _ => self.first_failure,
+        };
+        verdict.unwrap_or(Verdict::Accepted)
+    }
+}

@@ -1,0 +1,140 @@
+//! Handing a job to a runner, and keeping its lease alive.
+
+use std::time::Duration;
+
+use crate::{
+    contest::{Invalid, Program, ProgramGrader, RunLimits, TestChoice, TestNumber},
+    judge::{
+        Caller, Error, Judge, LeaseId, Result, RunnerInfo,
+        access::Scope,
+        programs::{Job, Purpose, RunnerKey},
+    },
+    limits::{MAX_BYTES_PER_HANDOUT, MAX_JOB_SLOTS_PER_RUNNER, MAX_TESTS_PER_HANDOUT, MAX_WAIT_PER_CALL},
+};
+
+/// Nothing announces the end of a lease, so a claim that waits looks for one this often.
+const LEASE_CHECK_INTERVAL: Duration = Duration::from_millis(250);
+
+pub(crate) struct JobOrder {
+    pub lease: LeaseId,
+    pub program: Program,
+    pub limits: RunLimits,
+    pub tests: Vec<TestInput>,
+}
+
+pub(crate) struct TestInput {
+    pub number: TestNumber,
+    pub input: String,
+}
+
+/// The first few of the tests that are still to be run.
+pub(super) fn next_handout(grader: &ProgramGrader) -> Vec<TestInput> {
+    let mut handout = Vec::new();
+    let mut bytes = 0;
+    for test in grader.tests_to_run().take(MAX_TESTS_PER_HANDOUT) {
+        bytes += test.input.len();
+        if bytes > MAX_BYTES_PER_HANDOUT && !handout.is_empty() {
+            break;
+        }
+        handout.push(TestInput { number: test.number, input: test.input.clone() });
+    }
+    handout
+}
+
+impl Judge {
+    /// It gives `None` if no job comes in time.
+    pub async fn claim_job(&self, caller: &Caller, runner: RunnerInfo) -> Result<Option<JobOrder>> {
+        let scope = self.runner_scope(caller)?;
+        if runner.languages.is_empty() {
+            return Err(Invalid::missing("runner.languages").into());
+        }
+        let languages = runner.languages.clone();
+        let key = self.note_runners_call(caller, runner, scope);
+        let queue = &self.shared.programs.queue;
+        let deadline = tokio::time::Instant::now() + MAX_WAIT_PER_CALL;
+        while tokio::time::Instant::now() < deadline && !self.stopping.is_cancelled() {
+            let arrival = queue.next_arrival();
+            // The token may have been reset while the claim waited.
+            let scope = self.runner_scope(caller)?;
+            let Some((lease, job)) = queue.claim(&key, &scope, &languages, self.end_old_leases()) else {
+                _ = tokio::time::timeout(LEASE_CHECK_INTERVAL, arrival).await;
+                continue;
+            };
+            match self.prepare_order(lease, job).await {
+                Ok(order) => return Ok(Some(order)),
+                // Only a trial's problem can be deleted. Its ticket's holder is told by the job's end.
+                Err(Error::NotFound(..)) => queue.finish(lease, None),
+                // The lease is left to run out, so that a job that cannot be read does not hold up the others.
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(None)
+    }
+
+    /// Gives those of `leases` that the caller no longer holds.
+    pub fn renew_leases(
+        &self,
+        caller: &Caller,
+        runner: RunnerInfo,
+        mut leases: Vec<LeaseId>,
+    ) -> Result<Vec<LeaseId>> {
+        let scope = self.runner_scope(caller)?;
+        if leases.len() > MAX_JOB_SLOTS_PER_RUNNER as usize {
+            return Err(Invalid::past_limit("leases", MAX_JOB_SLOTS_PER_RUNNER).into());
+        }
+        self.note_runners_call(caller, runner, scope);
+        let now_micros = self.end_old_leases();
+        leases.retain(|&lease| self.shared.programs.queue.renew(lease, caller.key(), now_micros).is_none());
+        Ok(leases)
+    }
+
+    /// Gives the steady time that it went by.
+    pub(super) fn end_old_leases(&self) -> i64 {
+        let now_micros = self.shared.time.read().steady_micros;
+        self.shared.programs.queue.end_old_leases(now_micros);
+        now_micros
+    }
+
+    fn note_runners_call(&self, caller: &Caller, runner: RunnerInfo, scope: Scope) -> RunnerKey {
+        let key = RunnerKey { caller: caller.key(), name: runner.name.clone() };
+        let now_micros = self.shared.time.read().steady_micros;
+        self.shared.programs.runners.lock().note_call(&key, runner, scope, now_micros);
+        key
+    }
+
+    async fn prepare_order(&self, lease: LeaseId, job: Job) -> Result<JobOrder> {
+        let (program, choice) = match &job.purpose {
+            Purpose::Trial { program, .. } => (Program::clone(program), TestChoice::Samples),
+            Purpose::Submission(submission) | Purpose::Rejudge { submission, .. } => {
+                let program = self.reads.submission(*submission).await?.work.program().cloned();
+                let no_program = || Error::Internal(format!("submission {submission} has no program"));
+                (program.ok_or_else(no_program)?, TestChoice::Graded)
+            }
+        };
+        let problem;
+        let scoring;
+        let contestant;
+        {
+            let state = self.state()?;
+            let contest = state.contest(&job.contest)?;
+            let deleted = || Error::NotFound("problem", job.problem.to_string());
+            problem = match job.purpose {
+                Purpose::Rejudge { problem, .. } => problem,
+                _ => contest.contest.problem(job.problem).ok_or_else(deleted)?.clone(),
+            };
+            scoring = contest.settings().scoring;
+            contestant =
+                job.contestant.and_then(|slot| contest.roster.participant(slot)).map(|one| one.id.clone());
+        }
+        // Decoding a long source, and writing many personal puzzles, is too slow for this task.
+        let prepare = move || {
+            let program = problem.settings.programs.whole_program(program);
+            let limits = problem.settings.limits;
+            let grader = ProgramGrader::new(problem, scoring, contestant.as_ref(), choice);
+            (JobOrder { lease, program, limits, tests: next_handout(&grader) }, grader)
+        };
+        let (order, grader) = self.pools.programs.run(prepare).await?;
+        self.shared.programs.queue.attach_grader(lease, grader);
+        Ok(order)
+    }
+}

@@ -1,0 +1,69 @@
+//! Running a program on a problem's samples, which costs nothing and is not stored.
+
+use std::sync::Arc;
+
+use crate::{
+    contest::{Invalid, LanguageId, Program, TrialView},
+    judge::{
+        Caller, Error, Judge, Result,
+        access::{Acting, Entered},
+        programs::{Job, Purpose},
+    },
+    limits::MAX_TRIAL_TIME,
+};
+
+impl Judge {
+    pub async fn try_program(
+        &self,
+        caller: &Caller,
+        contest_id: &str,
+        problem_id: &str,
+        program: std::result::Result<Program, Invalid>,
+    ) -> Result<TrialView> {
+        let arrival = self.shared.time.read();
+        let reader;
+        let job;
+        {
+            let state = self.state()?;
+            let Entered { contest, acting } = state.enter_started(caller, contest_id, arrival.now)?;
+            let program = program?;
+            let (slot, problem) = contest.find_problem(problem_id)?;
+            problem.settings.programs.check_takes(&program)?;
+            if problem.tests.tests.iter().all(|test| test.is_graded()) {
+                return Err(Error::NoSamples);
+            }
+            let mut contestant = None;
+            if let Acting::AsContestant(own) = acting {
+                if own.participant.disqualified {
+                    return Err(Error::Disqualified);
+                }
+                self.submission_rate.charge(own.token, program.source.len(), arrival)?;
+                contestant = Some(own.slot);
+            }
+            reader = acting.party();
+            job = Job {
+                contest: contest.settings().id.clone(),
+                contestant,
+                problem: slot,
+                language: program.language.clone(),
+                purpose: Purpose::Trial { program: Arc::new(program), caller: caller.key() },
+            };
+        }
+        self.require_runner(contest_id, &job.language)?;
+        let ticket = self.shared.programs.queue.add_with_ticket(job)?;
+        let in_time = tokio::time::timeout(MAX_TRIAL_TIME, ticket.judgement());
+        let judgement = self.stopping.run_until_cancelled(in_time).await.ok_or(Error::Stopping)?;
+        let too_slow = |_| Error::Busy(format!("no runner finished it in {} s", MAX_TRIAL_TIME.as_secs()));
+        Ok(TrialView::new(judgement.map_err(too_slow)??, reader))
+    }
+
+    /// A caller who has to wait for a run is told at once if nobody is there to make it.
+    pub(super) fn require_runner(&self, contest_id: &str, language: &LanguageId) -> Result<()> {
+        let now_micros = self.shared.time.read().steady_micros;
+        if self.shared.programs.runners.lock().has_one_for(contest_id, language, now_micros) {
+            Ok(())
+        } else {
+            Err(Error::NoRunner(language.clone()))
+        }
+    }
+}

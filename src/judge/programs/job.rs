@@ -1,0 +1,46 @@
+//! One program that is to be run, and why.
+
+use std::sync::Arc;
+
+use crate::{
+    contest::{ContestId, LanguageId, ParticipantSlot, Problem, ProblemSlot, Program, SubmissionId},
+    judge::CallerKey,
+    store::PendingProgram,
+};
+
+/// Names one claim of a job. It is random, so that no lease from before a restart is taken for a new one.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct LeaseId(pub u64);
+
+#[derive(Clone)]
+pub(in crate::judge) struct Job {
+    pub contest: ContestId,
+    /// The contestant whose program it is. A trial by the jury has none.
+    pub contestant: Option<ParticipantSlot>,
+    pub problem: ProblemSlot,
+    pub language: LanguageId,
+    pub purpose: Purpose,
+}
+
+/// The source of a stored submission is read from the disk only when its job is claimed.
+#[derive(Clone)]
+pub(in crate::judge) enum Purpose {
+    /// The first judgement of a pending submission, against the problem as it is at the claim.
+    Submission(SubmissionId),
+    /// A run for a rejudge, against the problem as it was when the rejudge began.
+    Rejudge { submission: SubmissionId, problem: Arc<Problem> },
+    /// A try on the samples.
+    Trial { program: Arc<Program>, caller: CallerKey },
+}
+
+impl From<PendingProgram> for Job {
+    fn from(PendingProgram { contest, submission, language }: PendingProgram) -> Self {
+        Self {
+            contest,
+            contestant: Some(submission.participant),
+            problem: submission.problem,
+            language,
+            purpose: Purpose::Submission(submission.id),
+        }
+    }
+}

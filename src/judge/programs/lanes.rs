@@ -1,0 +1,109 @@
+//! The order in which waiting jobs are handed out: contestants in turn, and rejudges last.
+//!
+//! Each job is given a round. A contestant's job goes into the round after their previous one, and never into
+//! a round that is over. So however many jobs one contestant has queued, another waits for at most one of them.
+
+use std::collections::{BTreeMap, HashMap};
+
+use super::{Job, Purpose};
+use crate::{
+    contest::{ContestId, LanguageId, ParticipantSlot},
+    judge::access::Scope,
+};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) enum Priority {
+    Live,
+    Rejudge,
+}
+
+impl Priority {
+    pub fn of(job: &Job) -> Self {
+        match job.purpose {
+            Purpose::Submission(_) | Purpose::Trial { .. } => Self::Live,
+            Purpose::Rejudge { .. } => Self::Rejudge,
+        }
+    }
+}
+
+/// Lower goes first. A job keeps its place if it is queued again.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) struct Place {
+    priority: Priority,
+    round: u64,
+    arrival: u64,
+}
+
+/// A runner can take either all the jobs of a lane or none, so a claim looks only at the head of each.
+#[derive(PartialEq, Eq, Hash)]
+pub(super) struct Lane {
+    pub contest: ContestId,
+    pub language: LanguageId,
+    pub priority: Priority,
+}
+
+impl Lane {
+    fn of(job: &Job) -> Self {
+        Self { contest: job.contest.clone(), language: job.language.clone(), priority: Priority::of(job) }
+    }
+}
+
+pub(super) struct Lanes<Id> {
+    /// No lane here is empty.
+    waiting: HashMap<Lane, BTreeMap<Place, Id>>,
+    next_rounds: HashMap<(ContestId, Option<ParticipantSlot>), u64>,
+    current_round: u64,
+    arrivals: u64,
+}
+
+impl<Id> Default for Lanes<Id> {
+    fn default() -> Self {
+        Self { waiting: HashMap::new(), next_rounds: HashMap::new(), current_round: 0, arrivals: 0 }
+    }
+}
+
+impl<Id> Lanes<Id> {
+    pub fn place_for_new(&mut self, job: &Job) -> Place {
+        self.arrivals += 1;
+        let priority = Priority::of(job);
+        let mut round = 0;
+        if priority == Priority::Live {
+            let next_round = self.next_rounds.entry((job.contest.clone(), job.contestant)).or_default();
+            round = self.current_round.max(*next_round);
+            *next_round = round + 1;
+        }
+        Place { priority, round, arrival: self.arrivals }
+    }
+
+    pub fn insert(&mut self, job: &Job, place: Place, id: Id) {
+        self.waiting.entry(Lane::of(job)).or_default().insert(place, id);
+    }
+
+    pub fn remove(&mut self, job: &Job, place: Place) {
+        let lane = Lane::of(job);
+        if let Some(jobs) = self.waiting.get_mut(&lane) {
+            jobs.remove(&place);
+            if jobs.is_empty() {
+                self.waiting.remove(&lane);
+            }
+        }
+    }
+
+    /// Takes out the first job that a runner with this scope and these languages can do.
+    pub fn take_first(&mut self, scope: &Scope, languages: &[LanguageId]) -> Option<Id> {
+        let open_lanes = self
+            .waiting
+            .iter_mut()
+            .filter(|(lane, _)| scope.covers(&lane.contest) && languages.contains(&lane.language));
+        let (_, jobs) = open_lanes.min_by_key(|(_, jobs)| jobs.keys().next().copied())?;
+        let (place, id) = jobs.pop_first()?;
+        self.waiting.retain(|_, jobs| !jobs.is_empty());
+        self.current_round = self.current_round.max(place.round);
+        Some(id)
+    }
+
+    /// Each lane, with the number of its jobs.
+    pub fn lengths(&self) -> impl Iterator<Item = (&Lane, usize)> {
+        self.waiting.iter().map(|(lane, jobs)| (lane, jobs.len()))
+    }
+}

@@ -1,0 +1,306 @@
+//! The jobs that are not finished. Each either waits in a lane or is held by a runner under a lease.
+
+use std::{
+    collections::{BTreeSet, HashMap, HashSet},
+    sync::Arc,
+};
+
+use parking_lot::Mutex;
+use tokio::sync::{Notify, futures::Notified, watch};
+
+use super::{
+    Job, LeaseId, Purpose, RunnerKey,
+    lanes::{Lanes, Place, Priority},
+};
+use crate::{
+    contest::{ContestId, Judgement, LanguageId, ProgramGrader, SubmissionId},
+    judge::{CallerKey, Error, Result, access::Scope},
+    limits::{LEASE_TIME, MAX_TRIALS_PER_CALLER},
+    store::PendingProgram,
+};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+enum JobId {
+    Submission(SubmissionId),
+    /// A job whose judgement goes to whoever holds its ticket.
+    Ticket(Place),
+}
+
+struct Entry {
+    job: Job,
+    place: Place,
+    lease: Option<LeaseId>,
+    fault_count: u32,
+    /// Carries a ticket's judgement. Those who wait for a submission see it close when the job is removed.
+    ending: watch::Sender<Option<Judgement>>,
+}
+
+struct Lease {
+    job: JobId,
+    runner: RunnerKey,
+    /// In steady time.
+    end_micros: i64,
+    /// It is unset until the job's source has been read.
+    grader: Option<Arc<Mutex<ProgramGrader>>>,
+}
+
+/// A job that a runner holds.
+pub(in crate::judge) struct Claim {
+    pub job: Job,
+    pub runner: RunnerKey,
+    pub grader: Arc<Mutex<ProgramGrader>>,
+}
+
+#[derive(Default)]
+pub(in crate::judge) struct JobCounts {
+    /// Of submissions and trials.
+    pub waiting: u32,
+    pub running: u32,
+    /// Waiting or running.
+    pub for_rejudges: u32,
+    pub waiting_languages: BTreeSet<LanguageId>,
+}
+
+#[derive(Default)]
+struct Jobs {
+    entries: HashMap<JobId, Entry>,
+    lanes: Lanes<JobId>,
+    leases: HashMap<LeaseId, Lease>,
+    trial_counts: HashMap<CallerKey, usize>,
+}
+
+/// Clones share the queue.
+#[derive(Clone, Default)]
+pub(in crate::judge) struct ProgramQueue {
+    jobs: Arc<Mutex<Jobs>>,
+    arrival: Arc<Notify>,
+}
+
+/// Waits for the judgement of a job that is not stored. Dropping it withdraws the job.
+pub(in crate::judge) struct Ticket {
+    queue: ProgramQueue,
+    id: JobId,
+    ending: watch::Receiver<Option<Judgement>>,
+}
+
+impl Ticket {
+    pub async fn judgement(mut self) -> Result<Judgement> {
+        let judgement = self.ending.wait_for(Option::is_some).await.ok().and_then(|ending| ending.clone());
+        judgement.ok_or(Error::Changed("the problem"))
+    }
+}
+
+impl Drop for Ticket {
+    fn drop(&mut self) {
+        self.queue.jobs.lock().remove(self.id);
+    }
+}
+
+fn lease_end(now_micros: i64) -> i64 {
+    now_micros.saturating_add(LEASE_TIME.as_micros() as i64)
+}
+
+impl Jobs {
+    fn add(&mut self, job: Job) -> (JobId, watch::Receiver<Option<Judgement>>) {
+        let place = self.lanes.place_for_new(&job);
+        let id = match job.purpose {
+            Purpose::Submission(submission) => JobId::Submission(submission),
+            Purpose::Rejudge { .. } | Purpose::Trial { .. } => JobId::Ticket(place),
+        };
+        self.lanes.insert(&job, place, id);
+        let (ending, receiver) = watch::channel(None);
+        self.entries.insert(id, Entry { job, place, lease: None, fault_count: 0, ending });
+        (id, receiver)
+    }
+
+    fn remove(&mut self, id: JobId) -> Option<Entry> {
+        let entry = self.entries.remove(&id)?;
+        match entry.lease {
+            Some(lease) => _ = self.leases.remove(&lease),
+            None => self.lanes.remove(&entry.job, entry.place),
+        }
+        if let Purpose::Trial { caller, .. } = entry.job.purpose {
+            self.trial_counts.entry(caller).and_modify(|count| *count -= 1);
+        }
+        Some(entry)
+    }
+
+    fn queue_again(&mut self, lease: LeaseId) {
+        let Some(Lease { job: id, .. }) = self.leases.remove(&lease) else { return };
+        if let Some(entry) = self.entries.get_mut(&id) {
+            entry.lease = None;
+            self.lanes.insert(&entry.job, entry.place, id);
+        }
+    }
+
+    fn entry_under(&mut self, lease: LeaseId) -> Option<&mut Entry> {
+        self.entries.get_mut(&self.leases.get(&lease)?.job)
+    }
+}
+
+// What submissions, trials and rejudges do with the queue.
+impl ProgramQueue {
+    pub fn add_submission(&self, pending: PendingProgram) {
+        self.jobs.lock().add(pending.into());
+        self.arrival.notify_waiters();
+    }
+
+    /// Call it once the submission has a verdict, by a runner or by an override.
+    pub fn remove_submission(&self, submission: SubmissionId) {
+        self.jobs.lock().remove(JobId::Submission(submission));
+    }
+
+    /// Makes the queued submissions exactly these, after the disk has been read.
+    pub fn set_submissions(&self, all_pending: Vec<PendingProgram>) {
+        let mut jobs = self.jobs.lock();
+        let mut stale: HashSet<JobId> =
+            jobs.entries.keys().copied().filter(|id| matches!(id, JobId::Submission(_))).collect();
+        for pending in all_pending {
+            let is_queued = stale.remove(&JobId::Submission(pending.submission.id));
+            if !is_queued {
+                jobs.add(pending.into());
+            }
+        }
+        for id in stale {
+            jobs.remove(id);
+        }
+        self.arrival.notify_waiters();
+    }
+
+    /// Returns once the submission is no longer queued.
+    pub async fn wait_for_submission(&self, submission: SubmissionId) {
+        let id = JobId::Submission(submission);
+        let ending = self.jobs.lock().entries.get(&id).map(|entry| entry.ending.subscribe());
+        if let Some(mut ending) = ending {
+            _ = ending.changed().await;
+        }
+    }
+
+    pub fn add_with_ticket(&self, job: Job) -> Result<Ticket> {
+        let mut jobs = self.jobs.lock();
+        if let Purpose::Trial { caller, .. } = job.purpose {
+            let count = jobs.trial_counts.entry(caller).or_default();
+            if *count == MAX_TRIALS_PER_CALLER {
+                return Err(Error::Busy(format!(
+                    "the limit is {MAX_TRIALS_PER_CALLER} tries on the samples at a time"
+                )));
+            }
+            *count += 1;
+        }
+        let (id, ending) = jobs.add(job);
+        self.arrival.notify_waiters();
+        Ok(Ticket { queue: self.clone(), id, ending })
+    }
+}
+
+// What runners do with it. Times are steady ones.
+impl ProgramQueue {
+    /// Completes at the first arrival of a job after this call.
+    pub fn next_arrival(&self) -> Notified<'_> {
+        self.arrival.notified()
+    }
+
+    /// Every call of a runner begins with this, so nobody sees a lease that has run out.
+    pub fn end_old_leases(&self, now_micros: i64) {
+        let mut jobs = self.jobs.lock();
+        let ended: Vec<LeaseId> = jobs
+            .leases
+            .iter()
+            .filter(|(_, lease)| lease.end_micros <= now_micros)
+            .map(|(&id, _)| id)
+            .collect();
+        for lease in ended {
+            tracing::warn!("a runner did not renew its lease, so its job is queued again");
+            jobs.queue_again(lease);
+            self.arrival.notify_waiters();
+        }
+    }
+
+    pub fn claim(
+        &self,
+        runner: &RunnerKey,
+        scope: &Scope,
+        languages: &[LanguageId],
+        now_micros: i64,
+    ) -> Option<(LeaseId, Job)> {
+        let mut jobs = self.jobs.lock();
+        let id = jobs.lanes.take_first(scope, languages)?;
+        let lease = LeaseId(fastrand::u64(1..));
+        let entry = jobs.entries.get_mut(&id)?;
+        entry.lease = Some(lease);
+        let job = entry.job.clone();
+        jobs.leases.insert(
+            lease,
+            Lease { job: id, runner: runner.clone(), end_micros: lease_end(now_micros), grader: None },
+        );
+        Some((lease, job))
+    }
+
+    pub fn attach_grader(&self, lease: LeaseId, grader: ProgramGrader) {
+        if let Some(lease) = self.jobs.lock().leases.get_mut(&lease) {
+            lease.grader = Some(Arc::new(Mutex::new(grader)));
+        }
+    }
+
+    /// Renews the lease and gives its job, if `caller` still holds it.
+    pub fn renew(&self, lease: LeaseId, caller: CallerKey, now_micros: i64) -> Option<Claim> {
+        let jobs = &mut *self.jobs.lock();
+        let lease = jobs.leases.get_mut(&lease).filter(|lease| lease.runner.caller == caller)?;
+        lease.end_micros = lease_end(now_micros);
+        let job = jobs.entries.get(&lease.job)?.job.clone();
+        Some(Claim { job, runner: lease.runner.clone(), grader: lease.grader.clone()? })
+    }
+
+    /// Gives how many faults the job has now had.
+    pub fn count_fault(&self, lease: LeaseId) -> u32 {
+        self.jobs.lock().entry_under(lease).map_or(0, |entry| {
+            entry.fault_count += 1;
+            entry.fault_count
+        })
+    }
+
+    pub fn queue_again(&self, lease: LeaseId) {
+        self.jobs.lock().queue_again(lease);
+        self.arrival.notify_waiters();
+    }
+
+    /// Removes the job, and hands `judgement` to the holder of its ticket.
+    pub fn finish(&self, lease: LeaseId, judgement: Option<Judgement>) {
+        let mut jobs = self.jobs.lock();
+        let id = jobs.leases.get(&lease).map(|lease| lease.job);
+        if let Some(entry) = id.and_then(|id| jobs.remove(id)) {
+            entry.ending.send_replace(judgement);
+        }
+    }
+}
+
+// What the jury reads of it.
+impl ProgramQueue {
+    pub fn counts(&self, is_wanted: impl Fn(&ContestId) -> bool) -> JobCounts {
+        let jobs = self.jobs.lock();
+        let mut counts = JobCounts::default();
+        for (lane, length) in jobs.lanes.lengths().filter(|(lane, _)| is_wanted(&lane.contest)) {
+            counts.waiting_languages.insert(lane.language.clone());
+            match lane.priority {
+                Priority::Live => counts.waiting += length as u32,
+                Priority::Rejudge => counts.for_rejudges += length as u32,
+            }
+        }
+        let running = jobs.leases.values().filter_map(|lease| jobs.entries.get(&lease.job));
+        for entry in running.filter(|entry| is_wanted(&entry.job.contest)) {
+            match Priority::of(&entry.job) {
+                Priority::Live => counts.running += 1,
+                Priority::Rejudge => counts.for_rejudges += 1,
+            }
+        }
+        counts
+    }
+
+    pub fn lease_counts(&self) -> HashMap<RunnerKey, u32> {
+        let mut counts = HashMap::new();
+        for lease in self.jobs.lock().leases.values() {
+            *counts.entry(lease.runner.clone()).or_default() += 1;
+        }
+        counts
+    }
+}

@@ -1,0 +1,147 @@
+//! The runners that have called in, for the jury to look at.
+
+use std::{collections::HashMap, time::Duration};
+
+use crate::{
+    contest::{Invalid, LanguageId, RunnerName, parse_languages},
+    judge::{CallerKey, access::Scope},
+    limits::{
+        LEASE_TIME, MAX_JOB_SLOTS_PER_RUNNER, MAX_KNOWN_RUNNERS, MAX_NOTE_CHARS, TIME_TO_FORGET_A_RUNNER,
+    },
+};
+
+/// Several machines may share a token.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(in crate::judge) struct RunnerKey {
+    pub caller: CallerKey,
+    pub name: RunnerName,
+}
+
+/// What a runner says of itself.
+#[derive(Debug, Clone)]
+pub(crate) struct RunnerInfo {
+    pub name: RunnerName,
+    pub languages: Vec<LanguageId>,
+    pub job_slots: u32,
+}
+
+impl RunnerInfo {
+    pub fn new(name: &str, languages: &[String], job_slots: u32) -> Result<Self, Invalid> {
+        if job_slots > MAX_JOB_SLOTS_PER_RUNNER {
+            return Err(Invalid::past_limit("job_slots", MAX_JOB_SLOTS_PER_RUNNER));
+        }
+        Ok(Self {
+            name: RunnerName::parse("name", name)?,
+            languages: parse_languages("languages", languages)?,
+            job_slots,
+        })
+    }
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct RunnerState {
+    pub info: RunnerInfo,
+    pub silence: Duration,
+    pub running_count: u32,
+    pub finished_count: u64,
+    pub fault_count: u64,
+    pub last_fault: String,
+}
+
+impl RunnerState {
+    pub fn is_connected(&self) -> bool {
+        self.silence < LEASE_TIME
+    }
+}
+
+struct KnownRunner {
+    info: RunnerInfo,
+    scope: Scope,
+    /// In steady time.
+    last_call_micros: i64,
+    finished_count: u64,
+    fault_count: u64,
+    last_fault: String,
+}
+
+impl KnownRunner {
+    fn silence(&self, now_micros: i64) -> Duration {
+        Duration::from_micros((now_micros - self.last_call_micros).try_into().unwrap_or(0))
+    }
+}
+
+#[derive(Default)]
+pub(in crate::judge) struct Runners(HashMap<RunnerKey, KnownRunner>);
+
+impl Runners {
+    pub fn note_call(&mut self, key: &RunnerKey, info: RunnerInfo, scope: Scope, now_micros: i64) {
+        if let Some(known) = self.0.get_mut(key) {
+            known.info = info;
+            known.last_call_micros = now_micros;
+            return;
+        }
+        if self.0.len() == MAX_KNOWN_RUNNERS
+            && let Some(oldest) =
+                self.0.iter().min_by_key(|(_, known)| known.last_call_micros).map(|(key, _)| key.clone())
+        {
+            self.0.remove(&oldest);
+        }
+        tracing::info!(name = %info.name, languages = info.languages.join(","), "a runner has joined");
+        let known = KnownRunner {
+            info,
+            scope,
+            last_call_micros: now_micros,
+            finished_count: 0,
+            fault_count: 0,
+            last_fault: String::new(),
+        };
+        self.0.insert(key.clone(), known);
+    }
+
+    pub fn note_finished_job(&mut self, key: &RunnerKey) {
+        if let Some(known) = self.0.get_mut(key) {
+            known.finished_count += 1;
+        }
+    }
+
+    pub fn note_fault(&mut self, key: &RunnerKey, fault: &str) {
+        if let Some(known) = self.0.get_mut(key) {
+            known.fault_count += 1;
+            known.last_fault = fault.chars().take(MAX_NOTE_CHARS).collect();
+            tracing::warn!(runner = %key.name, fault = known.last_fault, "a runner could not run a program");
+        }
+    }
+
+    pub fn has_one_for(&self, contest: &str, language: &LanguageId, now_micros: i64) -> bool {
+        self.0.values().any(|known| {
+            known.scope.covers(contest)
+                && known.info.languages.contains(language)
+                && known.silence(now_micros) < LEASE_TIME
+        })
+    }
+
+    /// In the order of their names. `running_counts` gives the jobs that each holds.
+    pub fn states(
+        &self,
+        is_wanted: impl Fn(&Scope) -> bool,
+        running_counts: &HashMap<RunnerKey, u32>,
+        now_micros: i64,
+    ) -> Vec<RunnerState> {
+        let mut states = Vec::new();
+        for (key, known) in &self.0 {
+            let silence = known.silence(now_micros);
+            if is_wanted(&known.scope) && silence < TIME_TO_FORGET_A_RUNNER {
+                states.push(RunnerState {
+                    info: known.info.clone(),
+                    silence,
+                    running_count: running_counts.get(key).copied().unwrap_or(0),
+                    finished_count: known.finished_count,
+                    fault_count: known.fault_count,
+                    last_fault: known.last_fault.clone(),
+                });
+            }
+        }
+        states.sort_by(|a, b| a.info.name.cmp(&b.info.name));
+        states
+    }
+}

@@ -1,0 +1,75 @@
+//! The kernel's limits on a compiler or a program, which are put on between its fork and its start.
+//!
+//! The helper holds a run to its time and memory by watching it. These are what stands behind that.
+
+use std::{io, os::unix::process::CommandExt, process::Command};
+
+use anyhow::Result;
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+use seccompiler::BpfProgram;
+
+use super::filters;
+use crate::{
+    limits::{
+        MAX_BUILD_BYTES, MAX_OPEN_FILES_PER_PROCESS, MAX_OUTPUT_BYTES_PER_RUN, MAX_THREADS_PER_SANDBOX,
+    },
+    runner::sandbox::Limits,
+};
+
+/// Java and Node reserve gigabytes of addresses that they never use.
+const SPARE_ADDRESS_BYTES: u64 = 16 << 30;
+/// A recursion without end passes the memory limit before its stack ends, and so gets that verdict.
+const SPARE_STACK_BYTES: u64 = 8 << 20;
+/// A limit of 0 would still let the kernel pipe a dump to the machine's crash reporter.
+const NO_CORE_DUMP: u64 = 1;
+
+pub(super) struct Confinement {
+    limits: Vec<(Resource, u64)>,
+    filter: BpfProgram,
+}
+
+impl Confinement {
+    pub fn for_build(limits: Limits) -> Result<Self> {
+        let mut limits = common_limits(limits);
+        limits.push((Resource::Fsize, MAX_BUILD_BYTES as u64));
+        Ok(Self { limits, filter: filters::for_build()? })
+    }
+
+    pub fn for_run(limits: Limits) -> Result<Self> {
+        let stack_bytes = limits.memory_bytes + SPARE_STACK_BYTES;
+        let mut limits = common_limits(limits);
+        // The byte past the limit shows that a program tried, even one that ignores the failure of its write.
+        limits.push((Resource::Fsize, MAX_OUTPUT_BYTES_PER_RUN as u64 + 1));
+        limits.push((Resource::Stack, stack_bytes));
+        Ok(Self { limits, filter: filters::for_run()? })
+    }
+
+    #[allow(
+        unsafe_code,
+        reason = "the safe way is to start a second helper for each run, which takes longer than the run"
+    )]
+    pub fn put_on(self, command: &mut Command) {
+        // SAFETY: Code that runs after a fork must take no lock that another thread may hold. The helper has
+        // one thread, and `apply` only makes system calls.
+        unsafe { command.pre_exec(move || self.apply()) };
+    }
+
+    fn apply(&self) -> io::Result<()> {
+        for &(resource, wanted) in &self.limits {
+            // No process can raise the hard limit that the runner was started under.
+            let value = Some(getrlimit(resource).maximum.map_or(wanted, |maximum| maximum.min(wanted)));
+            setrlimit(resource, Rlimit { current: value, maximum: value })?;
+        }
+        seccompiler::apply_filter(&self.filter).map_err(|_| io::Error::last_os_error())
+    }
+}
+
+fn common_limits(limits: Limits) -> Vec<(Resource, u64)> {
+    vec![
+        (Resource::As, 4 * limits.memory_bytes + SPARE_ADDRESS_BYTES),
+        (Resource::Cpu, limits.wall_time().as_secs() + 1),
+        (Resource::Nproc, MAX_THREADS_PER_SANDBOX),
+        (Resource::Nofile, MAX_OPEN_FILES_PER_PROCESS),
+        (Resource::Core, NO_CORE_DUMP),
+    ]
+}

@@ -1,0 +1,52 @@
+//! The helper's side of the frames that `protocol` describes.
+
+use std::{
+    fs::File,
+    io::{self, Read, Seek, SeekFrom, Write},
+};
+
+pub(super) fn receive(pipe: &mut impl Read, into: &mut impl Write) -> io::Result<()> {
+    let mut length = [0; 4];
+    pipe.read_exact(&mut length)?;
+    copy_exactly(pipe, into, u32::from_be_bytes(length).into())
+}
+
+pub(super) fn send_bytes(pipe: &mut impl Write, bytes: &[u8]) -> io::Result<()> {
+    send_length(pipe, bytes.len() as u64)?;
+    pipe.write_all(bytes)
+}
+
+pub(super) fn send_start(pipe: &mut impl Write, mut file: &File, max_bytes: usize) -> io::Result<()> {
+    let length = file.metadata()?.len().min(max_bytes as u64);
+    send_length(pipe, length)?;
+    file.rewind()?;
+    copy_exactly(&mut file, pipe, length)
+}
+
+/// A program's last words say why it crashed, however much it has printed before.
+pub(super) fn send_both_ends(pipe: &mut impl Write, mut file: &File, max_bytes: usize) -> io::Result<()> {
+    const GAP: &[u8] = b"\n[...]\n";
+    if file.metadata()?.len() <= max_bytes as u64 {
+        return send_start(pipe, file, max_bytes);
+    }
+    let part = (max_bytes - GAP.len()) as u64 / 2;
+    let mut ends = Vec::new();
+    file.rewind()?;
+    copy_exactly(&mut file, &mut ends, part)?;
+    ends.extend(GAP);
+    file.seek(SeekFrom::End(-part.cast_signed()))?;
+    copy_exactly(&mut file, &mut ends, part)?;
+    send_bytes(pipe, &ends)
+}
+
+fn send_length(pipe: &mut impl Write, length: u64) -> io::Result<()> {
+    pipe.write_all(&u32::try_from(length).map_err(io::Error::other)?.to_be_bytes())
+}
+
+fn copy_exactly(from: &mut impl Read, to: &mut impl Write, length: u64) -> io::Result<()> {
+    if length == 0 || io::copy(&mut from.take(length), to)? == length {
+        Ok(())
+    } else {
+        Err(io::ErrorKind::UnexpectedEof.into())
+    }
+}

@@ -1,0 +1,65 @@
+//! Measures and kills the processes of a sandbox, which are all in its `/proc` but the helper.
+
+use std::{io, time::Duration};
+
+use procfs::process::{Process, all_processes};
+use rustix::{
+    io::Errno,
+    process::{Pid, Signal, WaitOptions, kill_process, wait},
+};
+
+const HELPER_ID: i32 = 1;
+const ZOMBIE: char = 'Z';
+const PAUSE_BETWEEN_KILLS: Duration = Duration::from_millis(1);
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Reading {
+    pub cpu_time: Duration,
+    pub memory_bytes: u64,
+}
+
+/// A process may end while it is being read, and then counts for nothing.
+pub(super) fn read_all() -> io::Result<Reading> {
+    let mut ticks = 0;
+    let mut pages = 0;
+    for process in others()? {
+        let Ok(stat) = process.stat() else { continue };
+        ticks += stat.utime + stat.stime + (stat.cutime + stat.cstime).unsigned_abs();
+        // A process whose first thread has ended shows no memory, though its other threads run on.
+        pages += if stat.state == ZOMBIE { pages_of_threads(&process).unwrap_or(0) } else { stat.rss };
+    }
+    Ok(Reading {
+        cpu_time: Duration::from_millis(ticks * 1_000 / procfs::ticks_per_second()),
+        memory_bytes: pages * procfs::page_size(),
+    })
+}
+
+fn pages_of_threads(process: &Process) -> Option<u64> {
+    process.tasks().ok()?.flatten().filter_map(|thread| Some(thread.stat().ok()?.rss)).max()
+}
+
+pub(super) fn kill_all() -> io::Result<()> {
+    for id in others()?.filter_map(|process| Pid::from_raw(process.pid)) {
+        _ = kill_process(id, Signal::KILL);
+    }
+    Ok(())
+}
+
+/// The helper adopts every orphan. So once it has no children, it is alone.
+pub(super) fn kill_and_reap_all() -> io::Result<()> {
+    loop {
+        match wait(WaitOptions::NOHANG) {
+            Ok(Some(_)) => {}
+            Ok(None) => {
+                kill_all()?;
+                std::thread::sleep(PAUSE_BETWEEN_KILLS);
+            }
+            Err(Errno::CHILD) => return Ok(()),
+            Err(error) => return Err(error.into()),
+        }
+    }
+}
+
+fn others() -> io::Result<impl Iterator<Item = Process>> {
+    Ok(all_processes().map_err(io::Error::other)?.flatten().filter(|process| process.pid != HELPER_ID))
+}

@@ -1,0 +1,57 @@
+//! What passes between a runner and the helper in its sandbox.
+//!
+//! Everything is sent in frames: a length in four bytes, and that many bytes. A request is two frames, a
+//! [`Request`] and its input. The reply is three: a [`Measured`], the standard output and the standard error.
+//! A helper that cannot do its work says why on its own standard error, and exits.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use crate::contest::{RunEnding, Usage};
+
+/// It is no command for users, so clap does not know it.
+pub(super) const HELPER_ARGUMENT: &str = "--serve-in-sandbox";
+
+/// Holds the source and what is built from it. Programs can only read it.
+pub(super) const BUILD_FOLDER: &str = "/box";
+/// A program's working folder, which is emptied after each run.
+pub(super) const SCRATCH_FOLDER: &str = "/tmp";
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Request {
+    pub stage: Stage,
+    pub command: Vec<String>,
+    pub limits: Limits,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) enum Stage {
+    /// The input is saved under this name. The command may be empty, and has one output for both streams.
+    Build { source_file: String },
+    /// The input is the command's standard input.
+    Run,
+}
+
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub(in crate::runner) struct Limits {
+    pub cpu_time: Duration,
+    pub memory_bytes: u64,
+}
+
+impl Limits {
+    pub fn new(time_ms: u32, memory_mb: u32) -> Self {
+        Self { cpu_time: Duration::from_millis(time_ms.into()), memory_bytes: u64::from(memory_mb) << 20 }
+    }
+
+    /// It leaves room for a busy machine, and stops a program that sleeps.
+    pub fn wall_time(self) -> Duration {
+        2 * self.cpu_time + Duration::from_secs(1)
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Measured {
+    pub ending: RunEnding,
+    pub usage: Usage,
+}

@@ -1,0 +1,115 @@
+//! Claims a server's jobs, several at a time, and keeps their leases alive.
+
+use std::{convert::Infallible, num::NonZeroU32, time::Duration};
+
+use futures_util::future::try_join_all;
+
+use super::{
+    job::{JobEnd, do_job},
+    leases::Leases,
+    toolchain::Toolchains,
+};
+use crate::{
+    client::{self, Client, ErrorKind},
+    contest::RunnerName,
+    limits::LEASE_TIME,
+    wire::v1,
+};
+
+/// A lease outlasts four renewals that fail.
+const TIME_BETWEEN_RENEWALS: Duration = Duration::from_secs(LEASE_TIME.as_secs() / 5);
+/// After a fault a runner holds back, so that a sound one gets the job. The pause doubles up to the longest.
+const FIRST_PAUSE: Duration = Duration::from_secs(1);
+const LONGEST_PAUSE: Duration = Duration::from_secs(30);
+
+pub(crate) struct Worker {
+    client: Client,
+    toolchains: Toolchains,
+    description: v1::Runner,
+    leases: Leases,
+}
+
+impl Worker {
+    pub fn new(client: &Client, toolchains: Toolchains, name: &RunnerName, job_slots: NonZeroU32) -> Self {
+        let description =
+            v1::Runner { name: name.to_string(), languages: toolchains.names(), job_slots: job_slots.get() };
+        Self { client: client.clone(), toolchains, description, leases: Leases::default() }
+    }
+
+    /// Works until `task` is done.
+    pub async fn work_during<T>(&self, task: impl Future<Output = T>) -> Result<T, client::Error> {
+        tokio::select! {
+            outcome = task => Ok(outcome),
+            refusal = self.work() => Err(refusal),
+        }
+    }
+
+    /// Waits for a server that is away, for however long. It returns only if the server refuses this runner.
+    pub async fn work(&self) -> client::Error {
+        let slots = try_join_all((0..self.description.job_slots).map(|_| self.do_one_job_after_another()));
+        let Err(refusal) = tokio::try_join!(self.keep_leases(), slots);
+        refusal
+    }
+
+    async fn do_one_job_after_another(&self) -> Result<Infallible, client::Error> {
+        let mut pause = FIRST_PAUSE;
+        loop {
+            let job = match self
+                .client
+                .call(v1::ClaimJobRequest { runner: Some(self.description.clone()) })
+                .await
+            {
+                Ok(v1::ClaimJobResponse { job: Some(job) }) => job,
+                Ok(v1::ClaimJobResponse { job: None }) => continue,
+                // The renewals show whether the runner is refused for good.
+                Err(error) => {
+                    tracing::debug!(%error, "cannot claim a job");
+                    tokio::time::sleep(FIRST_PAUSE).await;
+                    continue;
+                }
+            };
+            if self.do_job(job).await == JobEnd::Fault {
+                tokio::time::sleep(pause).await;
+                pause = LONGEST_PAUSE.min(2 * pause);
+            } else {
+                pause = FIRST_PAUSE;
+            }
+        }
+    }
+
+    async fn do_job(&self, job: v1::Job) -> JobEnd {
+        let client = self.client.with_full_patience();
+        match self.leases.hold_during(job.lease, do_job(job, &self.toolchains, &client)).await {
+            Some(Ok(end)) => return end,
+            Some(Err(error)) => tracing::warn!("a job is given up: {error}"),
+            None => tracing::warn!("a job is given up, since its lease has ended"),
+        }
+        JobEnd::Done
+    }
+
+    async fn keep_leases(&self) -> Result<Infallible, client::Error> {
+        let mut was_connected = None;
+        loop {
+            let renewal = self.renew_leases().await;
+            let is_news = was_connected.replace(renewal.is_ok()) != Some(renewal.is_ok());
+            match renewal {
+                Err(error) if error.kind() != ErrorKind::Unavailable => return Err(error),
+                Err(error) if is_news => tracing::warn!("{error}; the runner keeps trying"),
+                Ok(()) if is_news => {
+                    tracing::info!(languages = self.description.languages.join(","), "taking jobs")
+                }
+                _ => {}
+            }
+            tokio::time::sleep(TIME_BETWEEN_RENEWALS).await;
+        }
+    }
+
+    async fn renew_leases(&self) -> Result<(), client::Error> {
+        let request =
+            v1::RenewLeasesRequest { runner: Some(self.description.clone()), leases: self.leases.held() };
+        for lease in self.client.call(request).await?.lost_leases {
+            self.leases.lose(lease);
+        }
+        Ok(())
+    }
+}
