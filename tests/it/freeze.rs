@@ -78,7 +78,15 @@ async fn seen_by_rivals(judge: &Judge) -> Vec<String> {
             };
             note(&plain(calls.list_submissions(request).await));
         }
+        let programs = v1::ListProgramsRequest { contest_id: contest_id(), ..Default::default() };
+        note(&plain(calls.list_programs(programs).await));
+        note(&plain(api.runner().get_queue(v1::GetQueueRequest { contest_id: contest_id() }).await));
         for submission_id in 1..8 {
+            note(&plain(
+                calls
+                    .wait_for_verdict(v1::WaitForVerdictRequest { contest_id: contest_id(), submission_id })
+                    .await,
+            ));
             note(&plain(
                 calls
                     .get_submission(v1::GetSubmissionRequest { contest_id: contest_id(), submission_id })
@@ -124,6 +132,38 @@ async fn histories_that_differ_only_in_frozen_verdicts_look_the_same_to_a_rival(
         }
         assert_eq!((&histories[0].0, &histories[0].1), (&histories[1].0, &histories[1].1));
         assert_ne!(histories[0].2, histories[1].2);
+    }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_rival_cannot_tell_whether_a_frozen_program_has_been_judged_or_how() {
+    for scoring in [v1::Scoring::Icpc, v1::Scoring::Ioi, v1::Scoring::Puzzle] {
+        let mut histories = Vec::new();
+        for fate in ["pending", "right", "echo", "compile error"] {
+            let judge = Judge::taking_programs_in(freezing(scoring)).await;
+            let runner = judge.admin.as_runner("one");
+            // This one was sent before the freeze, so its verdict is public although it comes later.
+            judge.set_time(1799);
+            judge.hand_in("cy", "right").await;
+            judge.set_time(1800);
+            judge.hand_in("ann", fate).await;
+            runner.judge_next().await;
+            match fate {
+                "pending" => {}
+                "compile error" => {
+                    let report = v1::report_job_request::Report::CompileError("no".into());
+                    runner.report(&runner.claim().await, report).await.unwrap();
+                }
+                _ => _ = runner.judge_next().await,
+            }
+            assert!(judge.anyone.row("cy").await.cells[2].first_to_solve);
+            assert_eq!(judge.anyone.row("ann").await.cells[2].pending, 1);
+            let seen = seen_by_rivals(&judge).await;
+            histories.push((seen, seen_by_rivals(&judge.restart().await).await));
+        }
+        for history in &histories[1..] {
+            assert_eq!(history, &histories[0]);
+        }
     }
 }
 

@@ -20,10 +20,13 @@ mod local_commands;
 mod model;
 mod pages;
 mod personal;
+mod programs;
 mod proxies;
 mod regrouping;
 mod released;
 mod runs;
+#[cfg(target_os = "linux")]
+mod sandbox;
 mod scoring;
 mod setup;
 mod submitting;

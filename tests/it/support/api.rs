@@ -80,6 +80,10 @@ impl Api {
         v1::checker_service_client::CheckerServiceClient::new(self.authorized())
     }
 
+    pub fn runner(&self) -> v1::runner_service_client::RunnerServiceClient<Authorized> {
+        v1::runner_service_client::RunnerServiceClient::new(self.authorized())
+    }
+
     pub fn contest(&self) -> v1::contest_service_client::ContestServiceClient<Authorized> {
         v1::contest_service_client::ContestServiceClient::new(self.authorized())
     }

@@ -149,11 +149,7 @@ impl Desk {
     }
 
     pub fn serve_by(&mut self, command: &mut Command) -> Served {
-        let mut child =
-            command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
-        let (stderr, (sender, lines)) = (BufReader::new(child.stderr.take().unwrap()), mpsc::channel());
-        thread::spawn(move || stderr.lines().map_while(Result::ok).try_for_each(|line| sender.send(line)));
-        let mut served = Served { child, log: String::new(), lines };
+        let mut served = Served::start(command);
         self.url = served.wait_for("listening on ").split_whitespace().next().unwrap().to_owned();
         served
     }
@@ -163,7 +159,7 @@ impl Desk {
     }
 }
 
-/// A server process, which is killed when this is dropped.
+/// A server's or a runner's process, which is killed when this is dropped.
 pub struct Served {
     pub child: Child,
     pub log: String,
@@ -171,6 +167,14 @@ pub struct Served {
 }
 
 impl Served {
+    pub fn start(command: &mut Command) -> Self {
+        let mut child =
+            command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
+        let (stderr, (sender, lines)) = (BufReader::new(child.stderr.take().unwrap()), mpsc::channel());
+        thread::spawn(move || stderr.lines().map_while(Result::ok).try_for_each(|line| sender.send(line)));
+        Self { child, log: String::new(), lines }
+    }
+
     /// Reads the log up to `text`, and returns the rest of that line.
     #[track_caller]
     pub fn wait_for(&mut self, text: &str) -> String {

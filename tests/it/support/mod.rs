@@ -5,6 +5,7 @@ pub mod binary;
 pub mod contest;
 pub mod deadline;
 pub mod http;
+pub mod programs;
 pub mod proxy;
 
 pub use api::{Api, v1};

@@ -1,0 +1,6 @@
+//! Programs, with a pretend runner. `sandbox` has the tests with a real one.
+
+mod commands;
+mod feedback;
+mod queue;
+mod rejudging;

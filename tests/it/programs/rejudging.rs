@@ -1,0 +1,121 @@
+//! A rejudge runs the stored sources again.
+
+use tonic::Code;
+use v1::{Verdict, report_job_request::Report};
+
+use crate::support::{programs::*, *};
+
+/// Ann's and Bob's programs are accepted, and Ann's fails on a test that has been added since.
+async fn with_a_corrected_test() -> (Judge, PretendRunner) {
+    let judge = Judge::taking_programs().await;
+    let runner = judge.admin.as_runner("one");
+    for (who, source) in [("ann", "fails 9"), ("bob", "right")] {
+        judge.hand_in(who, source).await;
+        runner.judge_next().await;
+    }
+    judge.admin.replace_tests("P", square_tests(&[7, 9])).await;
+    (judge, runner)
+}
+
+async fn verdicts(judge: &Judge) -> Vec<Verdict> {
+    judge.admin.submissions().await.iter().map(v1::Submission::verdict).collect()
+}
+
+fn changes(report: &v1::RejudgeReport) -> Vec<(i64, Verdict)> {
+    report.verdict_changes.iter().map(|change| (change.submission_id, change.new_verdict())).collect()
+}
+
+#[tokio::test]
+async fn the_preview_runs_the_programs_and_applying_it_uses_those_runs() {
+    let (judge, runner) = with_a_corrected_test().await;
+    let run_both = async {
+        runner.judge_next().await;
+        assert_eq!(judge.admin.queue().await.rejudge_count, 1);
+        runner.judge_next().await;
+    };
+    let (preview, ()) = tokio::join!(judge.admin.rejudge(true), run_both);
+    assert_eq!(
+        (changes(&preview), preview.graded_count, preview.skipped_count),
+        (vec![(1, Verdict::WrongAnswer)], 2, 0)
+    );
+    assert_eq!(verdicts(&judge).await, [Verdict::Accepted; 2]);
+
+    assert_eq!(judge.admin.rejudge(false).await, preview);
+    assert_eq!(verdicts(&judge.restart().await).await, [Verdict::WrongAnswer, Verdict::Accepted]);
+}
+
+#[tokio::test]
+async fn live_programs_go_first_and_no_verdict_moves_until_all_are_run() {
+    let (judge, runner) = with_a_corrected_test().await;
+    let meanwhile = async {
+        runner.judge_next().await;
+        judge.hand_in("cy", "right, and live").await;
+        let live = runner.claim().await;
+        assert_eq!(source_of(&live), "right, and live");
+        runner.finish(&live).await.unwrap();
+        assert_eq!(verdicts(&judge).await, [Verdict::Accepted; 3]);
+        runner.judge_next().await;
+    };
+    tokio::join!(judge.admin.rejudge(false), meanwhile);
+    assert_eq!(verdicts(&judge).await, [Verdict::WrongAnswer, Verdict::Accepted, Verdict::Accepted]);
+}
+
+#[tokio::test]
+async fn a_preview_is_not_used_once_the_problem_has_changed_again() {
+    let (judge, runner) = with_a_corrected_test().await;
+    let run_both = async || {
+        runner.judge_next().await;
+        runner.judge_next().await;
+    };
+    tokio::join!(judge.admin.rejudge(true), run_both());
+    judge.admin.replace_tests("P", square_tests(&[7, 10])).await;
+    tokio::join!(judge.admin.rejudge(false), run_both());
+    assert_eq!(verdicts(&judge).await, [Verdict::Accepted; 2]);
+}
+
+#[tokio::test]
+async fn a_program_that_the_runners_fail_on_keeps_its_verdict_and_is_named() {
+    let (judge, runner) = with_a_corrected_test().await;
+    let fail_on_the_first = async {
+        for _ in 0..3 {
+            runner.report(&runner.claim().await, Report::Fault("broken".into())).await.unwrap();
+        }
+        runner.judge_next().await;
+    };
+    let (report, ()) = tokio::join!(judge.admin.rejudge(false), fail_on_the_first);
+    assert_eq!(
+        report.skipped,
+        [v1::SkippedSubmission { submission_id: 1, reason: v1::SkipReason::JudgeError.into() }]
+    );
+    assert_eq!(verdicts(&judge).await, [Verdict::Accepted; 2]);
+}
+
+#[tokio::test]
+async fn a_rejudge_mends_a_judge_error() {
+    let judge = Judge::taking_programs().await;
+    let runner = judge.admin.as_runner("one");
+    judge.hand_in("ann", "right").await;
+    for _ in 0..3 {
+        runner.report(&runner.claim().await, Report::Fault("broken".into())).await.unwrap();
+    }
+    tokio::join!(judge.admin.rejudge(false), runner.judge_next());
+    assert_eq!(
+        (verdicts(&judge).await, judge.admin.queue().await.judge_error_count),
+        (vec![Verdict::Accepted], 0)
+    );
+}
+
+#[tokio::test]
+async fn a_rejudge_with_no_runner_is_refused_and_one_that_is_given_up_leaves_no_job() {
+    let (judge, runner) = with_a_corrected_test().await;
+    tokio::select! {
+        _ = judge.admin.rejudge(false) => panic!("nobody has run the programs"),
+        _ = runner.claim() => {}
+    }
+    in_time("the jobs to be withdrawn", async { while judge.admin.queue().await.rejudge_count > 0 {} }).await;
+
+    judge.set_time(60);
+    let request = v1::RejudgeRequest { contest_id: "c".into(), problem_id: "P".into(), dry_run: true };
+    refused(judge.admin.admin().rejudge(request).await, Code::FailedPrecondition, "no runner for `c`");
+    assert_eq!(verdicts(&judge).await, [Verdict::Accepted; 2]);
+}
