@@ -26,11 +26,16 @@ fn with_time_to_run(script: &str) -> String {
 
 /// Runs the shell blocks of these pages in one folder, against a server as `serve` starts one.
 fn follow(pages: &[&str], then: &str) -> String {
-    let mut desk = Desk::new();
-    let _server = desk.serve_by(desk.serve_command().env_remove("SUDOKU_JUDGE_ADMIN_TOKEN"));
-    std::os::unix::fs::symlink(Path::new(ROOT).join("examples"), desk.path("examples")).unwrap();
     let text: String =
         pages.iter().map(|page| std::fs::read_to_string(Path::new(ROOT).join(page)).unwrap()).collect();
+    let runner_flag = text.contains("sudoku-judge serve --with-runner\n").then_some("--with-runner");
+    let mut desk = Desk::new();
+    let mut server =
+        desk.serve_by(desk.serve_command().args(runner_flag).env_remove("SUDOKU_JUDGE_ADMIN_TOKEN"));
+    if runner_flag.is_some() {
+        server.wait_for("taking jobs");
+    }
+    std::os::unix::fs::symlink(Path::new(ROOT).join("examples"), desk.path("examples")).unwrap();
     let blocks = text.split("```sh\n").skip(1).map(|rest| rest.split("```").next().unwrap());
     let script: String = blocks
         .map(str::trim_start) // a block in a numbered step is indented
@@ -52,6 +57,17 @@ fn the_guide_runs_a_contest_to_its_results() {
     let output = follow(&["docs/running-a-contest.md"], "cat results.csv");
     assert_eq!(output.matches(": accepted\nevery test is right").count(), 4, "{output}");
     assert!(output.contains("\n1,ann,Ann,2,"), "{output}");
+}
+
+#[test]
+#[ignore = "needs bubblewrap, Python and Rust in /usr"]
+fn the_guide_to_programs_judges_one() {
+    let output = follow(&["docs/programs.md"], "ls sources/solved-program/ann");
+    for expected in
+        ["on the samples: accepted", "submission 1: accepted", "Graded again: 1.", "1-accepted.py"]
+    {
+        assert!(output.contains(expected), "no {expected} in\n{output}");
+    }
 }
 
 #[test]
