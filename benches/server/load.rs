@@ -148,6 +148,14 @@ pub fn median(mut rounds: Vec<Timing>) -> Timing {
     rounds[rounds.len() / 2]
 }
 
+/// Divides each round's rate by the baseline's in the same round, and gives the middle result.
+pub fn median_ratio(rounds: &[Timing], baseline: &[Timing]) -> f64 {
+    let mut ratios: Vec<_> =
+        rounds.iter().zip(baseline).map(|(round, baseline)| round.per_second / baseline.per_second).collect();
+    ratios.sort_by(f64::total_cmp);
+    ratios[ratios.len() / 2]
+}
+
 impl fmt::Display for Timing {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{:.0}/s, p50 {:.2?}, p99 {:.2?}", self.per_second, self.p50, self.p99)

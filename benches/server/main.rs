@@ -1,10 +1,11 @@
 //! Puts the built server under load, over loopback.
 //!
-//! Name the parts to run: `writes`, `scale`, `crowd`, or the ten-minute `soak`.
+//! Name the parts to run: `writes`, `scale`, `crowd`, `programs`, or the ten-minute `soak`.
 //! With no name, all but `soak` run.
 
 mod crowd;
 mod load;
+mod programs;
 mod scale;
 mod soak;
 #[allow(dead_code, unused_imports)]
@@ -28,6 +29,9 @@ async fn main() {
     }
     if wants("crowd") {
         crowd::run().await;
+    }
+    if wants("programs") {
+        programs::run().await;
     }
     if wants("soak") {
         soak::run().await;

@@ -8,7 +8,7 @@ use tokio::task::JoinSet;
 use tonic_health::pb::{HealthCheckRequest, health_client::HealthClient};
 
 use crate::{
-    load::{Arena, IN_FLIGHT, Timing, any_submission, connect_as_admin, median},
+    load::{Arena, IN_FLIGHT, any_submission, connect_as_admin, median, median_ratio},
     support::*,
     watchers,
 };
@@ -16,14 +16,6 @@ use crate::{
 /// The rounds are many and short, so that a machine whose speed drifts slows both sides of a ratio alike.
 const ROUNDS: usize = 21;
 const CALLS: usize = 60 * IN_FLIGHT;
-
-/// Divides each round's rate by that of the health check in the same round, and gives the middle result.
-fn median_ratio(rounds: &[Timing], health: &[Timing]) -> f64 {
-    let mut ratios: Vec<_> =
-        rounds.iter().zip(health).map(|(round, health)| round.per_second / health.per_second).collect();
-    ratios.sort_by(f64::total_cmp);
-    ratios[ratios.len() / 2]
-}
 
 async fn check_health(api: Api) {
     HealthClient::new(api.channel).check(HealthCheckRequest::default()).await.unwrap();
