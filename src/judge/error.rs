@@ -46,7 +46,7 @@ pub(crate) enum Error {
         "the job is no longer this runner's: its lease ran out, it was withdrawn, or its problem changed"
     )]
     LeaseLost,
-    #[error("all {0} tries at this problem are used")]
+    #[error("no tries are left at this problem, which allows {0}")]
     NoTriesLeft(u32),
     #[error("this {0} has submissions, so it cannot be deleted")]
     HasSubmissions(&'static str),

@@ -3,7 +3,7 @@
 use super::{OnWire, decode_enum, v1};
 use crate::{
     contest::{Invalid, Ruling, required},
-    judge::{CopiedAnswer, Effect, RankChange, RejudgeReport, Skipped, VerdictChange},
+    judge::{CopiedAnswer, Effect, RankChange, RejudgeReport, Skipped, Total, TotalChange, VerdictChange},
     limits::MAX_ITEMS_PER_REPORT_LIST,
 };
 
@@ -21,8 +21,10 @@ impl From<RejudgeReport> for v1::RejudgeReport {
             graded_count: report.graded_count,
             verdict_change_count: report.verdict_changes.len() as u32,
             verdict_changes: write_first_items(report.verdict_changes),
-            rank_change_count: report.rank_changes.len() as u32,
-            rank_changes: write_first_items(report.rank_changes),
+            rank_change_count: report.leaderboard_changes.ranks.len() as u32,
+            rank_changes: write_first_items(report.leaderboard_changes.ranks),
+            total_change_count: report.leaderboard_changes.totals.len() as u32,
+            total_changes: write_first_items(report.leaderboard_changes.totals),
             partly_graded_count: report.partly_graded.len() as u32,
             partly_graded_submission_ids: write_first_items(report.partly_graded.iter().map(|id| id.0)),
             skipped_count: report.skipped.len() as u32,
@@ -52,6 +54,22 @@ impl From<VerdictChange> for v1::VerdictChange {
 impl From<RankChange> for v1::RankChange {
     fn from(RankChange { participant, old_rank, new_rank }: RankChange) -> Self {
         Self { participant_id: participant.to_string(), old_rank, new_rank }
+    }
+}
+
+impl From<TotalChange> for v1::TotalChange {
+    fn from(TotalChange { participant, old_total, new_total }: TotalChange) -> Self {
+        Self {
+            participant_id: participant.to_string(),
+            old_total: Some(old_total.into()),
+            new_total: Some(new_total.into()),
+        }
+    }
+}
+
+impl From<Total> for v1::Total {
+    fn from(Total { solved, penalty_minutes, points }: Total) -> Self {
+        Self { solved, penalty_minutes, points }
     }
 }
 

@@ -116,7 +116,7 @@ async fn the_cap_on_tries_holds_under_a_race_and_spares_the_malformed() {
     assert_eq!(ann.verdict("A", &["?"]).await, v1::Verdict::Malformed);
     let replies = join_all((0..20).map(|_| ann.submit(submission("A", &[&wrong])))).await;
     assert_eq!(replies.iter().filter(|reply| reply.is_ok()).count(), 3);
-    refused(ann.submit(submission("A", &[FULL])).await, Code::FailedPrecondition, "all 3 tries");
+    refused(ann.submit(submission("A", &[FULL])).await, Code::FailedPrecondition, "which allows 3");
     assert!(judge.play(3600, "ann", "A", &[FULL]).await.practice);
 }
 

@@ -107,6 +107,10 @@ fn describe(report: v1::RejudgeReport, closing_line: &str) -> String {
         let rows = report.verdict_changes.into_iter().map(verdict_change_row);
         paragraphs.push(table(["submission", "participant", "problem", "from", "to"], rows));
     }
+    if !report.total_changes.is_empty() {
+        let rows = report.total_changes.into_iter().map(total_change_row);
+        paragraphs.push(table(["participant", "from total", "to total"], rows));
+    }
     if !report.rank_changes.is_empty() {
         let rows = report.rank_changes.into_iter().map(rank_change_row);
         paragraphs.push(table(["participant", "from rank", "to rank"], rows));
@@ -143,13 +147,32 @@ fn verdict_change_row(change: v1::VerdictChange) -> [String; 5] {
     [change.submission_id.to_string(), change.participant_id, change.problem_id, old_verdict, new_verdict]
 }
 
+fn total_change_row(change: v1::TotalChange) -> [String; 3] {
+    let old = change.old_total.unwrap_or_default();
+    let new = change.new_total.unwrap_or_default();
+    // A figure that the scoring rule does not use is 0 in both.
+    let describe = |total: v1::Total| {
+        let mut text = format!("{} solved", total.solved);
+        if old.points.max(new.points) > 0 {
+            text += &format!(", {} points", total.points);
+        }
+        if old.penalty_minutes.max(new.penalty_minutes) > 0 {
+            text += &format!(", penalty {}", total.penalty_minutes);
+        }
+        text
+    };
+    [change.participant_id, describe(old), describe(new)]
+}
+
 fn rank_change_row(change: v1::RankChange) -> [String; 3] {
     [change.participant_id, change.old_rank.to_string(), change.new_rank.to_string()]
 }
 
 fn skipped_row(skipped: v1::SkippedSubmission) -> [String; 2] {
     let because = match skipped.reason() {
-        v1::SkipReason::InputChanged => "it was not given, or did not answer, all of the current inputs",
+        v1::SkipReason::InputChanged => {
+            "it was not given all of the current inputs (for a program, to the byte)"
+        }
         v1::SkipReason::Overridden => "an admin set its verdict",
         v1::SkipReason::TestsNotRun => "its run stopped before tests that now matter",
         v1::SkipReason::NoTriesLeft => "it would become a try, and its contestant has none left",

@@ -140,11 +140,14 @@ fn rejudge_warning(contest: &ContestState, new: &ContestSettings) -> Option<Stri
     }
     let outcomes = contest.submissions.all().iter().map(|submission| submission.outcome);
     let without_groups = outcomes
-        .filter(|outcome| outcome.passed == GroupSet::NONE && outcome.verdict != Verdict::CompileError)
+        .filter(|outcome| {
+            outcome.passed == GroupSet::NONE
+                && (outcome.verdict.is_a_try() || outcome.verdict == Verdict::Malformed)
+        })
         .count();
     (without_groups > 0).then(|| {
         format!(
-            "submissions that earn no points: {without_groups}; those that left an answer out, or that release \
+            "{without_groups} of the submissions earn no points; those that left an answer out, or that release \
              0.1.0 stored, need a rejudge to earn the groups that they got right"
         )
     })

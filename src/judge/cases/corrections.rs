@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use super::report::{RejudgeReport, Skipped, rank_changes, verdict_changes};
+use super::report::{RejudgeReport, Skipped, leaderboard_changes, verdict_changes};
 use crate::{
     contest::{
         Action, Change, Contest, Correction, Corrections, Edit, NoticedBy, SkipReason, SubmissionId,
@@ -75,7 +75,7 @@ impl Proposal {
         let report = RejudgeReport {
             graded_count: self.graded_count,
             verdict_changes: verdict_changes(contest, &corrections, self.action)?,
-            rank_changes: rank_changes(contest, &corrections),
+            leaderboard_changes: leaderboard_changes(contest, &corrections),
             partly_graded: self.partly_graded,
             skipped: self.skipped,
         };

@@ -42,7 +42,7 @@ pub(crate) use self::{
     participants::Credential,
     queue_state::QueueState,
     read_problems::{ProblemView, TestPage, TestView},
-    report::{RankChange, RejudgeReport, Skipped, VerdictChange},
+    report::{RankChange, RejudgeReport, Skipped, Total, TotalChange, VerdictChange},
     report_job::JobReport,
     submissions::SubmissionFilter,
     submit::SubmitRequest,

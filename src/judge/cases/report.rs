@@ -5,7 +5,7 @@ use std::{collections::HashMap, sync::Arc};
 use crate::{
     contest::{
         Action, Attempt, Correction, Corrections, Leaderboard, LeaderboardKind, ParticipantId, ProblemId,
-        Row, SkipReason, SubmissionId, Verdict,
+        Row, Score, SkipReason, SubmissionId, Verdict,
     },
     judge::{Result, state::ContestState},
 };
@@ -13,8 +13,7 @@ use crate::{
 pub(crate) struct RejudgeReport {
     pub graded_count: u32,
     pub verdict_changes: Vec<VerdictChange>,
-    /// On the unfrozen leaderboard.
-    pub rank_changes: Vec<RankChange>,
+    pub leaderboard_changes: LeaderboardChanges,
     pub partly_graded: Vec<SubmissionId>,
     pub skipped: Vec<Skipped>,
 }
@@ -29,6 +28,31 @@ pub(crate) struct VerdictChange {
     /// What it earns by itself, under a scoring rule with partial credit.
     pub old_points: Option<u32>,
     pub new_points: Option<u32>,
+}
+
+/// On the unfrozen leaderboard, in the order of the new ranks.
+pub(crate) struct LeaderboardChanges {
+    pub ranks: Vec<RankChange>,
+    pub totals: Vec<TotalChange>,
+}
+
+pub(crate) struct TotalChange {
+    pub participant: ParticipantId,
+    pub old_total: Total,
+    pub new_total: Total,
+}
+
+#[derive(PartialEq, Eq)]
+pub(crate) struct Total {
+    pub solved: u32,
+    pub penalty_minutes: u64,
+    pub points: u32,
+}
+
+impl From<Score> for Total {
+    fn from(score: Score) -> Self {
+        Self { solved: score.solved, penalty_minutes: score.tie_break.penalty_minutes, points: score.points }
+    }
 }
 
 pub(crate) struct RankChange {
@@ -69,18 +93,25 @@ pub(super) fn verdict_changes(
     Ok(changes)
 }
 
-/// In the order of the new ranks.
-pub(super) fn rank_changes(contest: &ContestState, corrections: &Corrections) -> Vec<RankChange> {
+pub(super) fn leaderboard_changes(contest: &ContestState, corrections: &Corrections) -> LeaderboardChanges {
     let before = contest.standings.leaderboard(LeaderboardKind::Unfrozen);
-    let old_ranks: HashMap<_, _> =
-        before.ranked_from(0).map(|ranked| (&ranked.row.participant.id, ranked.rank)).collect();
-    let mut changes = Vec::new();
-    for ranked in corrected_leaderboard(contest, corrections).ranked_from(0) {
-        let participant = &ranked.row.participant.id;
-        if let Some(&old_rank) = old_ranks.get(participant)
-            && old_rank != ranked.rank
-        {
-            changes.push(RankChange { participant: participant.clone(), old_rank, new_rank: ranked.rank });
+    let old_rows: HashMap<_, _> =
+        before.ranked_from(0).map(|ranked| (&ranked.row.participant.id, ranked)).collect();
+    let mut changes = LeaderboardChanges { ranks: Vec::new(), totals: Vec::new() };
+    for new in corrected_leaderboard(contest, corrections).ranked_from(0) {
+        let participant = &new.row.participant.id;
+        let Some(old) = old_rows.get(participant) else { continue };
+        if old.rank != new.rank {
+            changes.ranks.push(RankChange {
+                participant: participant.clone(),
+                old_rank: old.rank,
+                new_rank: new.rank,
+            });
+        }
+        let old_total = Total::from(old.row.score);
+        let new_total = Total::from(new.row.score);
+        if old_total != new_total {
+            changes.totals.push(TotalChange { participant: participant.clone(), old_total, new_total });
         }
     }
     changes

@@ -237,6 +237,7 @@ impl Game {
 fn sorted(mut report: v1::RejudgeReport) -> v1::RejudgeReport {
     report.verdict_changes.sort_by_key(|change| change.submission_id);
     report.rank_changes.sort_by_key(|change| change.participant_id.clone());
+    report.total_changes.sort_by_key(|change| change.participant_id.clone());
     report.skipped.sort_by_key(|skipped| skipped.submission_id);
     report.partly_graded_submission_ids.sort();
     report

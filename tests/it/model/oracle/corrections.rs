@@ -1,6 +1,6 @@
 //! The sections "Rejudges" and "Overrides".
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::{
     Judgement, Oracle, Submission,
@@ -64,7 +64,33 @@ impl Oracle {
         report.verdict_change_count = report.verdict_changes.len() as u32;
         report.rank_changes = self.rank_changes_since(&before);
         report.rank_change_count = report.rank_changes.len() as u32;
+        report.total_changes = self.total_changes_since(&before);
+        report.total_change_count = report.total_changes.len() as u32;
         report
+    }
+
+    fn total_changes_since(&self, before: &Self) -> Vec<v1::TotalChange> {
+        let totals = |oracle: &Self| -> BTreeMap<String, v1::Total> {
+            let total = |row: &v1::LeaderboardRow| v1::Total {
+                solved: row.solved,
+                penalty_minutes: row.penalty_minutes,
+                points: row.points,
+            };
+            oracle
+                .leaderboard(View::Unfrozen)
+                .iter()
+                .map(|row| (row.participant_id.clone(), total(row)))
+                .collect()
+        };
+        let new = totals(self);
+        let changed = totals(before).into_iter().filter(|(id, old)| new[id] != *old);
+        changed
+            .map(|(id, old)| v1::TotalChange {
+                old_total: Some(old),
+                new_total: Some(new[&id]),
+                participant_id: id,
+            })
+            .collect()
     }
 
     fn reason_to_skip(&self, old: &Submission, new: &Judgement) -> Option<SkipReason> {
