@@ -131,9 +131,10 @@ impl BuiltProgram<'_> {
 
 /// A program that asks for too much at once, or whose runtime caps its heap, fails before it holds the memory.
 fn was_refused_memory(run: &Finished, language: &Language) -> bool {
-    let has_crashed = matches!(run.ending, RunEnding::Exited { .. } | RunEnding::Signalled { .. });
+    let has_crashed = match run.ending {
+        RunEnding::Exited { status } => status != 0,
+        ending => matches!(ending, RunEnding::Signalled { .. }),
+    };
     let last_words = String::from_utf8_lossy(&run.error_output);
-    has_crashed
-        && run.ending != RunEnding::SUCCESS
-        && language.out_of_memory_text.iter().any(|text| last_words.contains(text))
+    has_crashed && language.out_of_memory_text.iter().any(|text| last_words.contains(text))
 }

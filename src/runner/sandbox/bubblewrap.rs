@@ -7,8 +7,9 @@ use std::{
     path::PathBuf,
 };
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use parking_lot::Mutex;
+use procfs::KernelVersion;
 use rustix::io::{FdFlags, fcntl_setfd};
 use tokio::process::Command;
 
@@ -39,6 +40,8 @@ const STREAM_LINKS: &str = "--symlink /proc/self/fd/0 /dev/stdin --symlink /proc
 
 /// The sandbox dies with the thread that spawns this command, so that thread must outlive it.
 pub(super) fn sandbox_command(readable: &[String]) -> Result<Command> {
+    // An older kernel counts the threads of all sandboxes together, so one program could make another fail.
+    ensure!(KernelVersion::current()? >= KernelVersion::new(5, 14, 0), "it needs Linux 5.14 or later");
     let mut command = Command::new(find_bubblewrap()?);
     // `--clearenv` is not enough: the first process would still show bubblewrap's own environment.
     command.env_clear().current_dir("/").args(ISOLATION.split_whitespace());

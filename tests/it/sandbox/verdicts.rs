@@ -167,3 +167,29 @@ async fn a_java_class_may_have_any_name() {
         assert_eq!(judged.verdict(), verdict, "{judged:#?}");
     }
 }
+
+#[tokio::test(flavor = "multi_thread")]
+#[ignore = "needs bubblewrap, Java and Python"]
+async fn the_usual_ways_to_get_a_deep_stack_work_and_so_does_a_large_limit() {
+    let judge = Judge::taking_programs().await;
+    judge
+        .admin
+        .add_problem(v1::Problem { memory_limit_mb: Some(2048), ..squares("roomy") }, square_tests(&[7]))
+        .await
+        .unwrap();
+    let _runner = Runner::joined(super::User::Own, &judge, "--only java,python", "");
+    let in_thread =
+        r#"new Thread(null, () -> System.out.print(new long[50_000_000].length), "", 1 << 26).start();"#;
+    let raise_limit = "import resource; resource.setrlimit(resource.RLIMIT_STACK, (2**29, resource.getrlimit(resource.RLIMIT_STACK)[1]))";
+    for (problem, language, body, verdict) in [
+        ("roomy", JAVA, "", Accepted),
+        ("P", JAVA, in_thread, MemoryLimit),
+        ("P", PYTHON, raise_limit, Accepted),
+    ] {
+        let judged = judge
+            .by("ann")
+            .judged(program(problem, language.name, language.frame.replace("BODY", body)))
+            .await;
+        assert_eq!(judged.verdict(), verdict, "{judged:#?}");
+    }
+}

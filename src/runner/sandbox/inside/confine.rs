@@ -57,8 +57,11 @@ impl Confinement {
     fn apply(&self) -> io::Result<()> {
         for &(resource, wanted) in &self.limits {
             // No process can raise the hard limit that the runner was started under.
-            let value = Some(getrlimit(resource).maximum.map_or(wanted, |maximum| maximum.min(wanted)));
-            setrlimit(resource, Rlimit { current: value, maximum: value })?;
+            let inherited = getrlimit(resource).maximum;
+            let current = Some(inherited.map_or(wanted, |maximum| maximum.min(wanted)));
+            // Many programs raise the limit on their stack, which counts as memory in any case.
+            let maximum = if resource == Resource::Stack { inherited } else { current };
+            setrlimit(resource, Rlimit { current, maximum })?;
         }
         seccompiler::apply_filter(&self.filter).map_err(|_| io::Error::last_os_error())
     }
