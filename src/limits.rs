@@ -72,8 +72,10 @@ pub(crate) const MAX_OUTPUT_BYTES_PER_RUN: usize = 3 * MIB;
 /// A judgement keeps this much of each output, for this many tests.
 pub(crate) const MAX_EXCERPT_BYTES: usize = 2 * KIB;
 pub(crate) const MAX_TESTS_WITH_EXCERPTS: usize = 10;
+/// The jury may hand in more for a contestant.
+pub(crate) const MAX_PENDING_PROGRAMS_PER_CONTESTANT: usize = 50;
 pub(crate) const MAX_TRIALS_PER_CALLER: usize = 2;
-pub(crate) const MAX_FAULTS_PER_JOB: u32 = 3;
+pub(crate) const MAX_FAULTS_PER_JOB: usize = 3;
 /// The tests that a runner is given at a time. It always gets one, however large.
 pub(crate) const MAX_TESTS_PER_HANDOUT: usize = 64;
 pub(crate) const MAX_BYTES_PER_HANDOUT: usize = 256 * KIB;

@@ -3,6 +3,7 @@
 use crate::{
     contest::{Flaw, Invalid, LanguageId, Moment, Problem, Revision, SubmissionId, admission::Refusal},
     format::escape,
+    limits::MAX_PENDING_PROGRAMS_PER_CONTESTANT,
     store,
 };
 
@@ -48,6 +49,10 @@ pub(crate) enum Error {
     LeaseLost,
     #[error("no tries are left at this problem, which allows {0}")]
     NoTriesLeft(u32),
+    #[error(
+        "{MAX_PENDING_PROGRAMS_PER_CONTESTANT} of your programs are waiting already; submit this when one is judged"
+    )]
+    TooManyPending,
     #[error("this {0} has submissions, so it cannot be deleted")]
     HasSubmissions(&'static str),
     #[error("this problem has no personal puzzles")]
@@ -113,6 +118,7 @@ impl Error {
             | Self::NoSamples
             | Self::NoRunner(_)
             | Self::NoTriesLeft(_)
+            | Self::TooManyPending
             | Self::HasSubmissions(_)
             | Self::NotPersonal => Class::FailedPrecondition,
             Self::StaleRevision(_) | Self::Changed(_) | Self::SnapshotGone | Self::LeaseLost => {
@@ -151,6 +157,7 @@ impl Error {
             Self::NoRunner(_) => "NO_RUNNER",
             Self::LeaseLost => "LEASE_LOST",
             Self::NoTriesLeft(_) => "NO_TRIES_LEFT",
+            Self::TooManyPending => "TOO_MANY_PENDING",
             Self::HasSubmissions(_) => "HAS_SUBMISSIONS",
             Self::NotPersonal => "NOT_PERSONAL",
             Self::StaleRevision(_) => "STALE_REVISION",

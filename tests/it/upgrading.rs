@@ -16,7 +16,7 @@ fn a_change_to_ioi_says_that_old_submissions_need_a_rejudge_which_then_scores_th
     let _server = desk.serve();
     let points = || desk.run("submissions icpc 7 --json").json()["submission"]["points"].clone();
     let changed = desk.run("contest update icpc --scoring ioi");
-    assert!(changed.errors.contains("0.1.0 stored, need a rejudge"), "{}", changed.errors);
+    assert!(changed.errors.contains("9 of the submissions may need a rejudge"), "{}", changed.errors);
     assert_eq!(points(), 0);
     desk.run("rejudge icpc words --apply").ok();
     assert_eq!(points(), 30);

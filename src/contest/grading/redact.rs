@@ -8,8 +8,7 @@ use crate::contest::{
     TestVisibility, Timing, Usage, Verdict, Work,
 };
 
-/// A program can spell out a hidden test in the time and memory that it uses, so contestants are told
-/// those only in these steps.
+/// Contestants are told a program's time and memory in these steps, so that the figures can carry little else.
 const TIME_STEP_MS: u32 = 10;
 const MEMORY_STEP_BYTES: u64 = 1 << 20;
 
@@ -139,7 +138,7 @@ impl SubmissionView {
             (Findings::Graded { .. }, Work::CompileError(message)) => message.clone(),
             (Findings::NotRun { message }, _) => explain_not_run(verdict, message, reader),
             (Findings::Graded { results, mut hidden }, Work::Program(_)) => {
-                self.usage = usage_shown(&results, verdict, problem, reader);
+                self.usage = usage_shown(&results, verdict, &hidden, problem, reader);
                 // One sandbox runs all the tests, and its counter of process ids could carry a little of
                 // a hidden test into the output on an open one.
                 if !hidden.is_empty() {
@@ -192,13 +191,21 @@ fn most_used(results: &[TestResult]) -> Option<Usage> {
     results.iter().filter_map(|result| Some(result.run.as_ref()?.usage)).reduce(Usage::max)
 }
 
-/// An accepted program has nothing left to find out, so its usage is shown under any feedback.
-fn usage_shown(results: &[TestResult], verdict: Verdict, problem: &Problem, reader: Party) -> Option<Usage> {
+/// A program could spell a hidden test out in its time and memory. An accepted one has nothing left to find
+/// out, so its usage is always shown.
+fn usage_shown(
+    results: &[TestResult],
+    verdict: Verdict,
+    hidden: &[TestNumber],
+    problem: &Problem,
+    reader: Party,
+) -> Option<Usage> {
     let usage = most_used(results)?;
     if reader == Party::Jury {
         return Some(usage);
     }
-    (gets_full_feedback(reader, problem) || verdict == Verdict::Accepted).then(|| Usage {
+    let has_no_secret = hidden.is_empty() && gets_full_feedback(reader, problem);
+    (has_no_secret || verdict == Verdict::Accepted).then(|| Usage {
         cpu_time_ms: usage.cpu_time_ms.div_ceil(TIME_STEP_MS).saturating_mul(TIME_STEP_MS),
         memory_bytes: usage.memory_bytes.div_ceil(MEMORY_STEP_BYTES).saturating_mul(MEMORY_STEP_BYTES),
     })

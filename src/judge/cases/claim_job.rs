@@ -56,7 +56,17 @@ impl Judge {
             let arrival = queue.next_arrival();
             // The token may have been reset while the claim waited.
             let scope = self.runner_scope(caller)?;
-            let Some((lease, job)) = queue.claim(&key, &scope, &languages, self.end_old_leases()) else {
+            let now_micros = self.end_old_leases();
+            let has_other_runner = |job: &Job, failed: &[RunnerKey]| {
+                self.shared.programs.runners.lock().has_one_besides(
+                    failed,
+                    &job.contest,
+                    &job.language,
+                    now_micros,
+                )
+            };
+            let Some((lease, job)) = queue.claim(&key, &scope, &languages, now_micros, has_other_runner)
+            else {
                 _ = tokio::time::timeout(LEASE_CHECK_INTERVAL, arrival).await;
                 continue;
             };

@@ -5,8 +5,8 @@ use std::{collections::HashSet, ops::Bound, sync::Arc};
 use super::{ProblemUpload, WithWarnings, upload::CheckedUpload};
 use crate::{
     contest::{
-        Action, Change, Contest, ContestSettings, ContestTimes, Edit, GroupSet, Invalid, NoticedBy, Problem,
-        ProblemSlot, StatedContest, Verdict, convert_each,
+        Action, Change, Contest, ContestSettings, ContestTimes, Edit, GroupSet, Invalid, NoticedBy, Outcome,
+        Problem, ProblemSlot, StatedContest, SubmissionSummary, Verdict, WorkKind, convert_each,
     },
     judge::{
         Caller, Error, Judge, Page, PageRequest, Result, paging::Cursor, state::ContestState, writer::Planned,
@@ -138,17 +138,18 @@ fn rejudge_warning(contest: &ContestState, new: &ContestSettings) -> Option<Stri
     if contest.settings().scoring.gives_partial_credit() || !new.scoring.gives_partial_credit() {
         return None;
     }
-    let outcomes = contest.submissions.all().iter().map(|submission| submission.outcome);
-    let without_groups = outcomes
-        .filter(|outcome| {
-            outcome.passed == GroupSet::NONE
-                && (outcome.verdict.is_a_try() || outcome.verdict == Verdict::Malformed)
-        })
-        .count();
-    (without_groups > 0).then(|| {
+    let may_earn_more = |submission: &&SubmissionSummary| {
+        let Outcome { verdict, passed, .. } = submission.outcome;
+        if submission.work == WorkKind::Program {
+            return verdict.is_a_try() && verdict != Verdict::Accepted;
+        }
+        passed == GroupSet::NONE && verdict != Verdict::CompileError
+    };
+    let count = contest.submissions.all().iter().filter(may_earn_more).count();
+    (count > 0).then(|| {
         format!(
-            "{without_groups} of the submissions earn no points; those that left an answer out, or that release \
-             0.1.0 stored, need a rejudge to earn the groups that they got right"
+            "{count} of the submissions may need a rejudge to earn the groups that they got right: programs that \
+             were stopped at a failure, and those that left an answer out or that release 0.1.0 stored"
         )
     })
 }

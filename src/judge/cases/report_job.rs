@@ -34,8 +34,8 @@ impl Judge {
     ) -> Result<Vec<TestInput>> {
         self.runner_scope(caller)?;
         let programs = &self.shared.programs;
-        let claim =
-            programs.queue.renew(lease, caller.key(), self.end_old_leases()).ok_or(Error::LeaseLost)?;
+        let now_micros = self.end_old_leases();
+        let claim = programs.queue.renew(lease, caller.key(), now_micros).ok_or(Error::LeaseLost)?;
         let now = self.now();
         let revision = claim.grader.lock().problem.tests.revision;
         let judgement = match report {
@@ -52,7 +52,7 @@ impl Judge {
             JobReport::Fault(fault) => {
                 programs.runners.lock().note_fault(&claim.runner, &fault);
                 self.metrics().runner_faults.inc();
-                if programs.queue.count_fault(lease) < MAX_FAULTS_PER_JOB {
+                if programs.queue.count_fault(lease, &claim.runner) < MAX_FAULTS_PER_JOB {
                     programs.queue.queue_again(lease);
                     return Ok(Vec::new());
                 }
@@ -66,9 +66,9 @@ impl Judge {
     }
 
     async fn deliver(&self, lease: LeaseId, claim: &Claim, judgement: Judgement) -> Result<()> {
-        let queue = &self.shared.programs.queue;
+        let jobs = &self.shared.programs.queue;
         let Purpose::Submission(submission) = claim.job.purpose else {
-            queue.finish(lease, Some(judgement));
+            jobs.finish(lease, Some(judgement));
             return Ok(());
         };
         let judged = {
@@ -86,7 +86,7 @@ impl Judge {
         // the lease stands, so the runner can repeat its report.
         match self.queue.record_judgement(judged).await {
             Err(Error::Changed(_)) => {
-                queue.queue_again(lease);
+                jobs.queue_again(lease);
                 Err(Error::LeaseLost)
             }
             result => result,

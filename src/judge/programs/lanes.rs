@@ -1,7 +1,7 @@
 //! The order in which waiting jobs are handed out: contestants in turn, and rejudges last.
 //!
 //! Each job is given a round. A contestant's job goes into the round after their previous one, and never into
-//! a round that is over. So however many jobs one contestant has queued, another waits for at most one of them.
+//! a round that is over in its lane. So however many jobs one contestant has queued, another waits for at most one of them.
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -52,24 +52,27 @@ pub(super) struct Lanes<Id> {
     /// No lane here is empty.
     waiting: HashMap<Lane, BTreeMap<Place, Id>>,
     next_rounds: HashMap<(ContestId, Option<ParticipantSlot>), u64>,
-    current_round: u64,
+    latest_round: u64,
     arrivals: u64,
 }
 
 impl<Id> Default for Lanes<Id> {
     fn default() -> Self {
-        Self { waiting: HashMap::new(), next_rounds: HashMap::new(), current_round: 0, arrivals: 0 }
+        Self { waiting: HashMap::new(), next_rounds: HashMap::new(), latest_round: 0, arrivals: 0 }
     }
 }
 
-impl<Id> Lanes<Id> {
+impl<Id: Copy> Lanes<Id> {
     pub fn place_for_new(&mut self, job: &Job) -> Place {
         self.arrivals += 1;
         let priority = Priority::of(job);
         let mut round = 0;
         if priority == Priority::Live {
+            // A runner of another language or contest may have got to a later round than this lane has.
+            let head = self.waiting.get(&Lane::of(job)).and_then(|jobs| jobs.keys().next());
+            let current_round = head.map_or(self.latest_round, |head| head.round.min(self.latest_round));
             let next_round = self.next_rounds.entry((job.contest.clone(), job.contestant)).or_default();
-            round = self.current_round.max(*next_round);
+            round = current_round.max(*next_round);
             *next_round = round + 1;
         }
         Place { priority, round, arrival: self.arrivals }
@@ -89,17 +92,24 @@ impl<Id> Lanes<Id> {
         }
     }
 
-    /// Takes out the first job that a runner with this scope and these languages can do.
-    pub fn take_first(&mut self, scope: &Scope, languages: &[LanguageId]) -> Option<Id> {
+    /// Takes out the first job that a runner with this scope and these languages can do, and that `suits` it.
+    pub fn take_first(
+        &mut self,
+        scope: &Scope,
+        languages: &[LanguageId],
+        suits: impl Fn(Id) -> bool,
+    ) -> Option<Id> {
         let open_lanes = self
             .waiting
             .iter_mut()
             .filter(|(lane, _)| scope.covers(&lane.contest) && languages.contains(&lane.language));
-        let (_, jobs) = open_lanes.min_by_key(|(_, jobs)| jobs.keys().next().copied())?;
-        let (place, id) = jobs.pop_first()?;
+        let heads =
+            open_lanes.filter_map(|(_, jobs)| Some((*jobs.iter().find(|(_, id)| suits(**id))?.0, jobs)));
+        let (place, jobs) = heads.min_by_key(|(place, _)| *place)?;
+        let id = jobs.remove(&place);
         self.waiting.retain(|_, jobs| !jobs.is_empty());
-        self.current_round = self.current_round.max(place.round);
-        Some(id)
+        self.latest_round = self.latest_round.max(place.round);
+        id
     }
 
     /// Each lane, with the number of its jobs.

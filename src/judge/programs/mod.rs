@@ -21,7 +21,7 @@ pub(super) use self::{
 };
 use crate::contest::{ContestId, PreviewedRuns, ProblemSlot};
 
-/// Whoever needs the state's lock as well takes that first. Of these locks, only one is held at a time.
+/// Locks are taken in this order: the state's, the queue's, the runners'.
 #[derive(Default)]
 pub(super) struct Programs {
     pub queue: ProgramQueue,

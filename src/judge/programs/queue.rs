@@ -30,7 +30,8 @@ struct Entry {
     job: Job,
     place: Place,
     lease: Option<LeaseId>,
-    fault_count: u32,
+    /// The runner of each fault that it has had.
+    faults: Vec<RunnerKey>,
     /// Carries a ticket's judgement. Those who wait for a submission see it close when the job is removed.
     ending: watch::Sender<Option<Judgement>>,
 }
@@ -109,7 +110,7 @@ impl Jobs {
         };
         self.lanes.insert(&job, place, id);
         let (ending, receiver) = watch::channel(None);
-        self.entries.insert(id, Entry { job, place, lease: None, fault_count: 0, ending });
+        self.entries.insert(id, Entry { job, place, lease: None, faults: Vec::new(), ending });
         (id, receiver)
     }
 
@@ -216,15 +217,21 @@ impl ProgramQueue {
         }
     }
 
+    /// A job is not given again to a runner that has failed on it, while `has_other_runner` finds one that has not.
     pub fn claim(
         &self,
         runner: &RunnerKey,
         scope: &Scope,
         languages: &[LanguageId],
         now_micros: i64,
+        has_other_runner: impl Fn(&Job, &[RunnerKey]) -> bool,
     ) -> Option<(LeaseId, Job)> {
-        let mut jobs = self.jobs.lock();
-        let id = jobs.lanes.take_first(scope, languages)?;
+        let jobs = &mut *self.jobs.lock();
+        let is_for_another =
+            |entry: &Entry| entry.faults.contains(runner) && has_other_runner(&entry.job, &entry.faults);
+        let id = jobs
+            .lanes
+            .take_first(scope, languages, |id| !jobs.entries.get(&id).is_some_and(is_for_another))?;
         let lease = LeaseId(fastrand::u64(1..));
         let entry = jobs.entries.get_mut(&id)?;
         entry.lease = Some(lease);
@@ -252,10 +259,10 @@ impl ProgramQueue {
     }
 
     /// Gives how many faults the job has now had.
-    pub fn count_fault(&self, lease: LeaseId) -> u32 {
+    pub fn count_fault(&self, lease: LeaseId, runner: &RunnerKey) -> usize {
         self.jobs.lock().entry_under(lease).map_or(0, |entry| {
-            entry.fault_count += 1;
-            entry.fault_count
+            entry.faults.push(runner.clone());
+            entry.faults.len()
         })
     }
 

@@ -113,8 +113,19 @@ impl Runners {
     }
 
     pub fn has_one_for(&self, contest: &str, language: &LanguageId, now_micros: i64) -> bool {
-        self.0.values().any(|known| {
-            known.scope.covers(contest)
+        self.has_one_besides(&[], contest, language, now_micros)
+    }
+
+    pub fn has_one_besides(
+        &self,
+        unwanted: &[RunnerKey],
+        contest: &str,
+        language: &LanguageId,
+        now_micros: i64,
+    ) -> bool {
+        self.0.iter().any(|(key, known)| {
+            !unwanted.contains(key)
+                && known.scope.covers(contest)
                 && known.info.languages.contains(language)
                 && known.silence(now_micros) < LEASE_TIME
         })

@@ -12,13 +12,14 @@ use super::{
 use crate::{
     contest::{
         Check, CheckId, ContestId, Judgement, NoticedBy, Participant, ParticipantSlot, Problem, ProblemSlot,
-        RequestKey, Submission, SubmissionId, Timing, admission,
+        RequestKey, Submission, SubmissionId, Submitter, Timing, admission,
     },
     judge::{
         Error, Result,
         first_times::{FirstTimes, Sent},
         state::{ContestState, State},
     },
+    limits::MAX_PENDING_PROGRAMS_PER_CONTESTANT,
     store::{LastIds, NewJudgement, NewSubmission},
 };
 
@@ -160,6 +161,13 @@ impl Batch {
         let time = draft.stated_time.unwrap_or(judgement.time);
         let tries_used = || self.count_tries(contest, &draft);
         let timing = admission::admit(contest.settings(), participant, problem, time, tries_used)?;
+        let is_own_program = draft.work.program().is_some()
+            && draft.submitter == Submitter::Participant(draft.participant_slot);
+        if is_own_program
+            && self.count_pending(contest, draft.participant_slot) >= MAX_PENDING_PROGRAMS_PER_CONTESTANT
+        {
+            return Err(Error::TooManyPending);
+        }
 
         self.last_ids.submission.0 += 1;
         let id = self.last_ids.submission;
@@ -182,6 +190,16 @@ impl Batch {
                 own.filter(|stored| stored.problem == draft.problem_slot),
             )
         })
+    }
+
+    fn count_pending(&self, contest: &ContestState, contestant: ParticipantSlot) -> usize {
+        let stored = contest.submissions.of_participant(contestant).filter(|stored| stored.is_pending());
+        let in_batch = self.submissions.iter().filter(|NewSubmission { contest: id, submission }| {
+            submission.participant == contestant
+                && submission.work.program().is_some()
+                && *id == contest.settings().id
+        });
+        stored.count() + in_batch.count()
     }
 
     fn push(

@@ -37,15 +37,19 @@ async fn nothing_of_a_hidden_test_gets_back_to_the_contestant() {
 #[tokio::test]
 async fn time_and_memory_are_shown_as_feedback_allows() {
     let rounded = Some(v1::Usage { time_ms: 130, memory_bytes: 5 << 20 });
-    for (feedback, source, shown) in [
-        (v1::Feedback::Full, "echo", rounded),
-        (v1::Feedback::VerdictOnly, "echo", None),
-        (v1::Feedback::VerdictOnly, "right", rounded),
+    for (feedback, visibility, source, shown) in [
+        (v1::Feedback::Full, TestVisibility::Open, "echo", rounded),
+        (v1::Feedback::Full, TestVisibility::Hidden, "echo", None),
+        (v1::Feedback::VerdictOnly, TestVisibility::Open, "echo", None),
+        (v1::Feedback::VerdictOnly, TestVisibility::Hidden, "right", rounded),
     ] {
         let judge = Judge::playing(contest()).await;
         judge
             .admin
-            .add_problem(v1::Problem { feedback: feedback.into(), ..squares("P") }, square_tests(&[7]))
+            .add_problem(
+                v1::Problem { feedback: feedback.into(), ..squares("P") },
+                vec![square_test(7, visibility)],
+            )
             .await
             .unwrap();
         let id = judge.hand_in("ann", source).await;

@@ -226,3 +226,56 @@ async fn what_cannot_be_judged_is_refused_at_once() {
         (id, Verdict::Pending, 0)
     );
 }
+
+#[tokio::test]
+async fn a_job_is_kept_from_the_runner_that_failed_on_it_while_a_sound_one_is_there() {
+    let judge = Judge::taking_programs().await;
+    let (broken, sound) = (judge.admin.as_runner("broken"), judge.admin.as_runner("sound"));
+    sound.renew(&[]).await;
+    judge.hand_in("ann", "first").await;
+    judge.hand_in("bob", "second").await;
+    for source in ["first", "second"] {
+        let job = broken.claim().await;
+        assert_eq!(source_of(&job), source);
+        broken.report(&job, Report::Fault("broken".into())).await.unwrap();
+    }
+    assert_eq!(source_of(&sound.claim().await), "first");
+    // The sound runner has gone silent, and has lost its lease.
+    judge.set_time(15);
+    assert_eq!(source_of(&broken.claim().await), "first");
+}
+
+#[tokio::test]
+async fn a_runner_of_another_language_costs_nobody_their_turn() {
+    let judge = Judge::taking_programs().await;
+    for source in ["a1", "a2", "a3"] {
+        judge.hand_in("ann", source).await;
+    }
+    judge.by("ann").submit(program("P", "python", "a4")).await.unwrap();
+    let mut python = judge.admin.as_runner("python");
+    python.description.languages = vec!["python".into()];
+    python.claim().await;
+    judge.hand_in("bob", "b1").await;
+    let runner = judge.admin.as_runner("c");
+    assert_eq!([source_of(&runner.claim().await), source_of(&runner.claim().await)], ["a1", "b1"]);
+}
+
+#[tokio::test]
+async fn a_contestant_has_fifty_programs_pending_at_most() {
+    let judge = Judge::taking_programs().await;
+    let results = judge.by("ann").submit_batch(vec![program("P", "c", "right"); 51]).await;
+    assert_eq!(results.iter().position(Result::is_err), Some(50));
+    refused(
+        judge.by("ann").submit(program("P", "c", "right")).await,
+        Code::FailedPrecondition,
+        "50 of your programs",
+    );
+    judge.hand_in("bob", "right").await;
+    judge.admin.as_runner("one").judge_next().await;
+    judge.hand_in("ann", "right").await;
+    judge
+        .admin
+        .submit(v1::SubmitRequest { participant_id: "ann".into(), ..program("P", "c", "right") })
+        .await
+        .unwrap();
+}

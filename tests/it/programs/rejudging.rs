@@ -119,3 +119,23 @@ async fn a_rejudge_with_no_runner_is_refused_and_one_that_is_given_up_leaves_no_
     refused(judge.admin.admin().rejudge(request).await, Code::FailedPrecondition, "no runner for `c`");
     assert_eq!(verdicts(&judge).await, [Verdict::Accepted; 2]);
 }
+
+#[tokio::test]
+async fn a_change_to_ioi_warns_that_a_stopped_program_earns_its_later_groups_by_a_rejudge() {
+    let judge = Judge::playing(contest()).await;
+    let tests = [5, 6, 7].map(|number| v1::Test {
+        group: number.to_string(),
+        ..square_test(number, v1::TestVisibility::Hidden)
+    });
+    judge.admin.add_problem(squares("P"), tests.to_vec()).await.unwrap();
+    let runner = judge.admin.as_runner("one");
+    judge.hand_in("ann", "fails 6").await;
+    runner.judge_next().await;
+
+    let request = v1::UpdateContestRequest { contest: Some(scored(v1::Scoring::Ioi)), ..Default::default() };
+    let warnings = judge.admin.admin().update_contest(request).await.unwrap().into_inner().warnings;
+    assert!(warnings[0].starts_with("1 of the submissions may need a rejudge"), "{warnings:?}");
+    assert_eq!(judge.anyone.row("ann").await.points, 33);
+    tokio::join!(judge.admin.rejudge(false), runner.judge_next());
+    assert_eq!(judge.anyone.row("ann").await.points, 66);
+}
