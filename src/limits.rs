@@ -11,6 +11,9 @@ pub(crate) const MAX_SIDE: usize = 25;
 pub(crate) const MAX_LINE_BYTES: usize = 4 * MIB;
 pub(crate) const MAX_JSON_OBJECT_BYTES: usize = 4 * MIB;
 pub(crate) const MAX_NESTING_DEPTH: usize = 16;
+/// Of a data set that is graded.
+pub(crate) const MAX_RECORD_BYTES: usize = 4 * MIB;
+pub(crate) const MAX_GROUPS_PER_SUMMARY: usize = 20_000;
 
 // Solving. A step is the work of scanning one row, column or box.
 pub(crate) const MAX_SOLVER_STEPS_PER_PUZZLE: u64 = 30_000_000;
@@ -40,6 +43,9 @@ pub(crate) const MAX_ITEMS_PER_PAGE: usize = 1_000;
 pub(crate) const MAX_PAGE_BYTES: usize = 2 * MIB;
 /// The length of each list in a rejudge's report. The report's counts include what is cut off.
 pub(crate) const MAX_ITEMS_PER_REPORT_LIST: usize = 10_000;
+pub(crate) const MAX_ITEMS_PER_GRADE_CALL: usize = 1_000;
+/// This is every cell of a 16x16 board. With more, the results of a call might not fit in its reply.
+pub(crate) const MAX_CELLS_PER_GRADE_RESULT: usize = 256;
 pub(crate) const MAX_WARNINGS_PER_REPLY: usize = 1_000;
 pub(crate) const MAX_JUDGEMENTS_PER_REPLY: usize = 100;
 pub(crate) const MAX_ERROR_MESSAGE_BYTES: usize = 700;

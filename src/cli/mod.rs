@@ -25,7 +25,7 @@ use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use self::{
-    local::{adapter, check, convert, generate, solve},
+    local::{adapter, check, convert, generate, grade, solve},
     remote::{
         backup, check_history, connection::Remote, contest, export, leaderboard, participant, problem, queue,
         rejudge, submissions, submit,
@@ -63,6 +63,8 @@ enum Command {
     Check(check::Args),
     /// Solve puzzles: a line each with the solution, none, many or undecided
     Solve(solve::Args),
+    /// Grade a data set of puzzles and answers
+    Grade(grade::Args),
     /// Write boards in another layout
     Convert(convert::Args),
     /// Make puzzles, or the tests of a problem
@@ -134,6 +136,7 @@ impl Command {
             Self::Verify(args) => verify::run(&args, style)?,
             Self::Check(args) => check::run(&args, style)?,
             Self::Solve(args) => solve::run(&args, style)?,
+            Self::Grade(args) => grade::run(&args, style)?,
             Self::Convert(args) => convert::run(&args, style)?,
             Self::Generate(args) => generate::run(&args, style)?,
             Self::Contest(remote) => remote.run(style, contest::run)?,

@@ -16,11 +16,12 @@
 //! # }
 //! ```
 
-// The public calls are in `problem_tests`, `submission`, `programs` and `leaderboard`. They have types of their own, so
+// The public calls are in `problem_tests`, `submission`, `programs`, `grade` and `leaderboard`. They have types of their own, so
 // that the protobuf messages can gain fields without breaking a program that uses this crate.
 
 mod builder;
 mod error;
+mod grade;
 mod leaderboard;
 mod problem_tests;
 mod programs;

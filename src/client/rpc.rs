@@ -74,6 +74,7 @@ macro_rules! rpcs {
 
 rpcs! {
     "CheckerService" {
+        "Grade": GradeRequest -> GradeResponse, Unsafe;
         "GetCheck": GetCheckRequest -> GetCheckResponse, Harmless;
         "ListChecks": ListChecksRequest -> ListChecksResponse, Harmless, lists checks;
     }

@@ -9,7 +9,7 @@ const FORMULA_STARTS: [char; 4] = ['=', '+', '-', '@'];
 const CELL_BREAKS: [char; 4] = [';', '\t', '\n', '\r'];
 
 /// A spreadsheet would run a cell that starts like a formula. An apostrophe before it makes it text.
-fn as_text(field: &str) -> String {
+pub(crate) fn as_text(field: &str) -> String {
     let mut text = String::with_capacity(field.len());
     if field.starts_with(['\t', '\r']) || field.trim_start_matches(is_blank).starts_with(FORMULA_STARTS) {
         text.push('\'');

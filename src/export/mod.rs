@@ -4,4 +4,4 @@ mod clics;
 mod csv;
 
 pub(crate) use self::clics::{Clics, ClicsProblem, ClicsRun, ClicsVersion};
-pub(crate) use self::csv::{csv, standings_csv};
+pub(crate) use self::csv::{as_text, csv, standings_csv};

@@ -19,7 +19,13 @@ impl Spot {
     pub const START: Self = Self { line: 1, column: 1 };
 
     pub fn error(self, cause: impl Into<String>) -> ReadError {
-        ReadError(Box::new(Details { spot: self, cause: cause.into(), setting: None, excerpt: None }))
+        ReadError(Box::new(Details {
+            spot: self,
+            cause: cause.into(),
+            fault: Fault::Unreadable,
+            setting: None,
+            excerpt: None,
+        }))
     }
 
     /// Converts a place in a nested text, which starts at `origin`, to a place in the text round it.
@@ -41,6 +47,15 @@ pub enum Setting {
     Symbols,
     /// The column.
     Column,
+    /// The order of the cells.
+    Order,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Fault {
+    NoBoard,
+    SeveralBoards,
+    Unreadable,
 }
 
 /// Writes the command-line flag that sets the option.
@@ -51,6 +66,7 @@ impl fmt::Display for Setting {
             Self::Shape => "--box",
             Self::Symbols => "--symbols",
             Self::Column => "--column",
+            Self::Order => "--order",
         })
     }
 }
@@ -63,6 +79,7 @@ pub struct ReadError(Box<Details>);
 struct Details {
     spot: Spot,
     cause: String,
+    fault: Fault,
     setting: Option<Setting>,
     excerpt: Option<String>,
 }
@@ -86,6 +103,21 @@ impl ReadError {
     /// The option that would settle it, if one would.
     pub fn setting(&self) -> Option<Setting> {
         self.0.setting
+    }
+
+    /// The place and the cause, without the excerpt.
+    pub(crate) fn in_one_line(&self) -> String {
+        let setting = self.setting().map(|setting| format!(" ({setting} settles it)")).unwrap_or_default();
+        format!("line {}, column {}: {}{setting}", self.line(), self.column(), self.cause())
+    }
+
+    pub(crate) fn fault(&self) -> Fault {
+        self.0.fault
+    }
+
+    pub(super) fn of_kind(mut self, fault: Fault) -> Self {
+        self.0.fault = fault;
+        self
     }
 
     pub(super) fn settled_by(mut self, setting: Setting) -> Self {
@@ -113,10 +145,7 @@ impl ReadError {
 
 impl fmt::Display for ReadError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "line {}, column {}: {}", self.line(), self.column(), self.cause())?;
-        if let Some(setting) = self.setting() {
-            write!(f, " ({setting} settles it)")?;
-        }
+        f.write_str(&self.in_one_line())?;
         if let Some(excerpt) = &self.0.excerpt {
             write!(f, "\n{excerpt}")?;
         }

@@ -12,9 +12,11 @@
 // lines, and that layout's module in `layouts` finds their cells, of which `text::board` makes a board.
 
 mod error;
+mod last_board;
 mod layouts;
 mod notation;
 mod options;
+pub(crate) mod path;
 mod reader;
 mod style;
 #[cfg(test)]
@@ -22,14 +24,21 @@ mod tests;
 mod text;
 mod writer;
 
-pub(crate) use error::escape;
+pub(crate) use error::{Fault, escape};
 pub use error::{ReadError, Setting};
+pub(crate) use last_board::read_last;
 pub(crate) use notation::{Notation, Spelling};
 pub(crate) use options::ExpectedBoard;
-pub use options::{Column, ReadOptions, Symbols, UnknownSymbols};
+pub use options::{CellOrder, Column, ReadOptions, Symbols, UnknownSymbols};
 pub(crate) use reader::read_single;
 pub use reader::{Reader, read_all, read_one};
 pub(crate) use style::Style;
-pub(crate) use text::{decode::decode_text, fold::fold};
+pub(crate) use text::board::Found;
+pub(crate) use text::{
+    decode::{
+        Decoded, Guess, decode_as, decode_boards, decode_text, guess_encoding, guess_encoding_of_boards,
+    },
+    fold::fold,
+};
 pub use writer::{Layout, write_board};
 pub(crate) use writer::{draw_marked, push_line, write_drawing, write_line, write_rows};

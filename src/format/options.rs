@@ -2,7 +2,10 @@
 
 use std::{convert::Infallible, fmt, num::NonZeroUsize, str::FromStr, sync::Arc};
 
-use super::error::{ReadError, Spot, escape};
+use super::{
+    error::{ReadError, Spot},
+    path::after_name,
+};
 use crate::{limits::MAX_NESTING_DEPTH, sudoku::Shape};
 
 /// Settles what a text leaves ambiguous. The default settles nothing.
@@ -12,6 +15,7 @@ pub struct ReadOptions {
     pub(crate) shape: Option<Shape>,
     pub(crate) symbols: Option<Symbols>,
     pub(crate) column: Option<Column>,
+    pub(crate) order: Option<CellOrder>,
     pub(super) purpose: Purpose,
     /// It is set if the text answers several tests, which may differ in shape and symbols.
     expected: Option<ExpectedBoards>,
@@ -71,6 +75,12 @@ impl ReadOptions {
     #[must_use]
     pub fn with_column(self, column: Column) -> Self {
         Self { column: Some(column), ..self }
+    }
+
+    /// The cells of every board are in this order, however they are grouped.
+    #[must_use]
+    pub fn with_order(self, order: CellOrder) -> Self {
+        Self { order: Some(order), ..self }
     }
 
     /// The options that a command's flags or a request's fields state. An empty column counts as none.
@@ -143,7 +153,7 @@ impl ReadOptions {
         matches!(self.side, None | Some(9))
             && matches!(self.shape, None | Some(Shape::CLASSIC))
             && matches!(self.known_symbols(), None | Some(Symbols::FromOne))
-            && self.column.is_none()
+            && self.order.is_none()
             && self.expected.is_none()
             && self.purpose != Purpose::CellSpots
     }
@@ -164,6 +174,16 @@ impl ReadOptions {
         }
         Ok(Self { depth: self.depth + 1, ..self })
     }
+}
+
+/// The order in which a text gives a board's cells.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum CellOrder {
+    /// Row after row.
+    Rows,
+    /// Box after box, and each box row after row.
+    Boxes,
 }
 
 /// How values are written.
@@ -202,28 +222,24 @@ impl FromStr for Symbols {
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Column {
-    /// By its heading, in any letter case.
+    /// By its heading, in any letter case, or by a path such as `messages.-1.content`.
     Name(String),
     /// By its place, from 1.
     Number(NonZeroUsize),
 }
 
 impl Column {
-    /// The column as a message names it.
-    pub(super) fn quoted(&self) -> String {
+    /// The index of this column among those with these `headings`, and the path that is left inside it.
+    pub(crate) fn find_among(&self, headings: &[impl AsRef<str>]) -> Option<(usize, &str)> {
         match self {
-            Self::Name(name) => format!("`{}`", escape(name)),
-            Self::Number(number) => number.to_string(),
-        }
-    }
-
-    /// The index of this column among those with these `headings`.
-    pub(super) fn index_among(&self, headings: &[&str]) -> Option<usize> {
-        match self {
-            Self::Name(name) => {
-                headings.iter().position(|heading| heading.trim().to_lowercase() == name.to_lowercase())
+            Self::Name(path) => {
+                let fitting = headings
+                    .iter()
+                    .enumerate()
+                    .filter_map(|(index, name)| Some((index, after_name(path, name.as_ref())?)));
+                fitting.min_by_key(|(_, rest)| rest.len())
             }
-            Self::Number(number) => (number.get() <= headings.len()).then_some(number.get() - 1),
+            Self::Number(number) => (number.get() <= headings.len()).then_some((number.get() - 1, "")),
         }
     }
 }

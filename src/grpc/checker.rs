@@ -7,7 +7,7 @@ use crate::{
     contest::{CheckId, Checker},
     judge::PageRequest,
     wire::{
-        check_results, read_check_input, read_recording,
+        check_results, decode_enum, read_check_input, read_options, read_recording,
         v1::{self, checker_service_server::CheckerService},
     },
 };
@@ -22,6 +22,7 @@ impl CheckerService for Api {
         reply(v1::CheckSolvedResponse {
             check_id: outcome.id.map_or(0, |id| id.0),
             results: check_results(Checker::Solved, &outcome.boards),
+            warnings: outcome.warnings,
         })
     }
 
@@ -33,6 +34,7 @@ impl CheckerService for Api {
         reply(v1::CheckValidResponse {
             check_id: outcome.id.map_or(0, |id| id.0),
             results: check_results(Checker::Valid, &outcome.boards),
+            warnings: outcome.warnings,
         })
     }
 
@@ -44,6 +46,7 @@ impl CheckerService for Api {
         reply(v1::SumEulerResponse {
             check_id: outcome.id.map_or(0, |id| id.0),
             sum: outcome.sum.unwrap_or_default(),
+            warnings: outcome.warnings,
         })
     }
 
@@ -51,7 +54,23 @@ impl CheckerService for Api {
         let (caller, request) = caller_and_message(request);
         let input = read_check_input(request.text, request.boards, request.read_options)?;
         let solutions = self.judge.solve(&caller, input).await?;
-        reply(v1::SolveResponse { results: solutions.iter().map(Into::into).collect() })
+        reply(v1::SolveResponse {
+            results: solutions.value.iter().map(Into::into).collect(),
+            warnings: solutions.warnings,
+        })
+    }
+
+    async fn grade(&self, request: Request<v1::GradeRequest>) -> Reply<v1::GradeResponse> {
+        let (caller, request) = caller_and_message(request);
+        let items = request.items.into_iter().map(Into::into).collect();
+        let pick = decode_enum("pick", request.pick)?.unwrap_or_default();
+        let options = read_options(request.read_options)?;
+        let outcome =
+            self.judge.grade(&caller, items, pick, options, read_recording(request.dry_run)).await?;
+        reply(v1::GradeResponse {
+            check_id: outcome.id.map_or(0, |id| id.0),
+            results: outcome.items.iter().map(Into::into).collect(),
+        })
     }
 
     async fn get_check(&self, request: Request<v1::GetCheckRequest>) -> Reply<v1::GetCheckResponse> {

@@ -7,8 +7,8 @@ use sqlx::{Row, sqlite::SqliteRow};
 use super::error::damaged;
 use crate::{
     contest::{
-        Action, Checker, Feedback, GroupSet, ProblemKind, RequestKey, Role, Scoring, TestVisibility, Timing,
-        Verdict, Visibility, Wording,
+        Action, Checker, Feedback, GroupSet, ProblemKind, Reason, RequestKey, Role, Scoring, TestVisibility,
+        Timing, Verdict, Visibility, Wording,
     },
     format::{Spelling, Symbols},
 };
@@ -43,7 +43,12 @@ words! {
     Role { Contestant = "contestant", Runner = "runner" }
     Symbols { FromOne = "from-one", FromZero = "from-zero", Letters = "letters" }
     Spelling { Numbers = "numbers", Characters = "characters" }
-    Checker { Solved = "solved", Valid = "valid", Euler = "euler" }
+    Checker { Solved = "solved", Valid = "valid", Euler = "euler", Grade = "grade" }
+    Reason {
+        BadPuzzle = "bad-puzzle", NoBoard = "no-board", SeveralBoards = "several-boards",
+        UnreadableBoard = "unreadable-board", ChangedGiven = "changed-given", RowRepeats = "row-repeats",
+        ColumnRepeats = "column-repeats", BoxRepeats = "box-repeats", EmptyCells = "empty-cells", Solved = "solved"
+    }
     Verdict {
         Accepted = "AC", WrongAnswer = "WA", Incomplete = "INC", Malformed = "MAL",
         TimeLimit = "TLE", MemoryLimit = "MLE", RuntimeError = "RTE", CompileError = "CE",

@@ -55,7 +55,11 @@ impl Reads {
 
     pub async fn check(&self, id: CheckId) -> Result<Option<Check>> {
         let read = |row: SqliteRow| {
-            Ok(Check { boards: read_blob(&row, "boards")?, ..read_check_without_boards(row)? })
+            Ok(Check {
+                boards: read_blob(&row, "boards")?,
+                graded_items: read_blob(&row, "graded_items")?,
+                ..read_check_without_boards(row)?
+            })
         };
         let query = sqlx::query("SELECT * FROM checks WHERE id = ?").bind(id.0);
         Ok(query.try_map(read).fetch_optional(&self.pool).await?)
@@ -128,6 +132,7 @@ fn read_check_without_boards(row: SqliteRow) -> sqlx::Result<Check> {
         ok_count: row.try_get("ok_count")?,
         sum: row.try_get("sum")?,
         boards: Arc::new([]),
+        graded_items: Arc::new([]),
     })
 }
 

@@ -114,8 +114,8 @@ impl Writes {
 
 async fn insert_check(connection: &mut SqliteConnection, check: &Check) -> sqlx::Result<()> {
     sqlx::query(
-        "INSERT INTO checks (id, checker, time, caller, board_count, ok_count, sum, boards)
-         VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+        "INSERT INTO checks (id, checker, time, caller, board_count, ok_count, sum, boards, graded_items)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
     )
     .bind(check.id.0)
     .bind(check.checker.to_word())
@@ -125,6 +125,7 @@ async fn insert_check(connection: &mut SqliteConnection, check: &Check) -> sqlx:
     .bind(check.ok_count)
     .bind(check.sum.map(u64::cast_signed))
     .bind(pack(&check.boards))
+    .bind(pack(&check.graded_items))
     .execute(connection)
     .await?;
     Ok(())

@@ -2,6 +2,9 @@
 
 use crate::limits::MAX_SOLVER_STEPS_PER_PUZZLE;
 
+/// The solver spends its steps in smaller amounts than this.
+const FEWEST_USEFUL_STEPS: u64 = 10_000;
+
 /// How much searching is allowed, in steps. A step is the work of scanning one row, column or box.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Budget {
@@ -29,6 +32,11 @@ impl Budget {
         let is_allowed = steps <= self.left && puzzle_total <= self.per_puzzle;
         self.left -= if is_allowed { steps } else { 0 };
         is_allowed
+    }
+
+    /// Whether so little of the total is left that a search may have been cut short.
+    pub(crate) fn is_spent(&self) -> bool {
+        self.left < FEWEST_USEFUL_STEPS
     }
 
     /// The most steps that the next puzzle may take.

@@ -24,7 +24,7 @@ impl Unit {
     }
 
     /// The indices of the unit's cells, in reading order.
-    pub(super) fn cells(self, shape: Shape) -> impl Iterator<Item = usize> + Clone {
+    pub(crate) fn cells(self, shape: Shape) -> impl Iterator<Item = usize> + Clone {
         let side = shape.side();
         (0..side).map(move |nth| match self {
             Self::Row(row) => usize::from(row - 1) * side + nth,

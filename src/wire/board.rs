@@ -73,7 +73,7 @@ impl From<&Solutions> for v1::SolveResult {
     }
 }
 
-pub(super) fn read_options(stated: Option<v1::ReadOptions>) -> Result<ReadOptions, Invalid> {
+pub(crate) fn read_options(stated: Option<v1::ReadOptions>) -> Result<ReadOptions, Invalid> {
     convert_options(stated.unwrap_or_default()).map_err(|error| error.under("read_options"))
 }
 

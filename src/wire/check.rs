@@ -1,10 +1,10 @@
-//! The requests and results of the three checkers.
+//! The requests and results of the checkers.
 
 use super::{OnWire, board::read_options, v1};
 use crate::{
-    contest::{Check, CheckInput, Checker, Invalid},
+    contest::{Check, CheckInput, Checker, GradeItem, GradedItem, Invalid, OpenCells},
     judge::Recording,
-    limits::MAX_CONFLICT_CELLS_PER_REPLY,
+    limits::{MAX_CELLS_PER_GRADE_RESULT, MAX_CONFLICT_CELLS_PER_REPLY},
     sudoku::Board,
 };
 
@@ -43,6 +43,26 @@ pub(crate) fn check_results(checker: Checker, boards: &[Board]) -> Vec<v1::Check
     results
 }
 
+impl From<v1::GradeItem> for GradeItem {
+    fn from(v1::GradeItem { id, puzzle, answer }: v1::GradeItem) -> Self {
+        Self { id, puzzle, answer }
+    }
+}
+
+impl From<&GradedItem> for v1::GradeResult {
+    fn from(GradedItem { item, grade }: &GradedItem) -> Self {
+        Self {
+            id: item.id.clone(),
+            verdict: grade.verdict().number(),
+            reason: grade.reason.number(),
+            message: grade.message.clone(),
+            cells: grade.cells.iter().take(MAX_CELLS_PER_GRADE_RESULT).map(Into::into).collect(),
+            open_cells: grade.open_cells.map(|OpenCells { right, total }| v1::OpenCells { right, total }),
+            answer: grade.answer.as_ref().map(Into::into),
+        }
+    }
+}
+
 impl From<Check> for v1::Check {
     fn from(check: Check) -> Self {
         Self {
@@ -55,6 +75,7 @@ impl From<Check> for v1::Check {
             sum: check.sum,
             boards: check.boards.iter().map(Into::into).collect(),
             results: check_results(check.checker, &check.boards),
+            grades: check.graded_items.iter().map(Into::into).collect(),
         }
     }
 }

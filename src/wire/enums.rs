@@ -3,8 +3,8 @@
 use super::v1;
 use crate::{
     contest::{
-        Checker, Feedback, Invalid, ProblemKind, Role, Scoring, SkipReason, TestVisibility, Verdict,
-        Visibility,
+        Checker, Feedback, GradeVerdict, Invalid, Pick, ProblemKind, Reason, Role, Scoring, SkipReason,
+        TestVisibility, Verdict, Visibility,
     },
     format::Symbols,
 };
@@ -43,7 +43,13 @@ twins! {
     ProblemKind = ProblemKind { Solve, Solved, Valid, Euler, Text }
     Feedback = Feedback { Full, VerdictOnly }
     TestVisibility = TestVisibility { Open, Sample, Hidden }
-    Checker = Checker { Solved, Valid, Euler }
+    Checker = Checker { Solved, Valid, Euler, Grade }
+    Pick = Pick { Only, Last }
+    GradeVerdict = GradeVerdict { Accepted, WrongAnswer, Incomplete, Malformed, BadPuzzle }
+    Reason = GradeReason {
+        BadPuzzle, NoBoard, SeveralBoards, UnreadableBoard, ChangedGiven, RowRepeats, ColumnRepeats, BoxRepeats,
+        EmptyCells, Solved
+    }
     Role = Role { Contestant, Runner }
     Symbols = Symbols { FromOne, FromZero, Letters }
     SkipReason = SkipReason { InputChanged, Overridden, TestsNotRun, NoTriesLeft, JudgeError }

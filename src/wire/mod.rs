@@ -22,7 +22,7 @@ mod submission;
 mod time;
 
 pub(crate) use self::{
-    board::write_options,
+    board::{read_options, write_options},
     check::{check_results, read_check_input, read_recording},
     contest::restate_contest,
     descriptors::{DESCRIPTORS, rpc_names, to_json},

@@ -29,7 +29,7 @@ const TABLE: [(&str, &str); 12] = [
     ("--YY-Y-", "ClaimJob ReportJob RenewLeases"),
     ("--YY---", "GetQueue"),
     ("-Y-----", "/parts/{id}/desk /parts/{id}/problems/{problem}"),
-    ("--YY-Y-", "CheckSolved CheckValid SumEuler Solve GetCheck ListChecks"),
+    ("--YY-Y-", "CheckSolved CheckValid SumEuler Solve Grade GetCheck ListChecks"),
     (
         "---Y---",
         "CreateContest UpdateContest DeleteContest UnfreezeContest CreateProblem UpdateProblem ReplaceTests DeleteProblem /metrics",

@@ -188,8 +188,11 @@ async fn when_the_writer_dies_the_server_stops_and_has_lost_nothing() {
     let stored = desk.admin().submit(for_ann("1", FULL)).await.unwrap();
     let before = desk.admin().board().await;
     stop(server);
-    run_sql(&desk, "INSERT INTO checks VALUES (9223372036854775807, 'valid', 0, 'admin', 0, 0, NULL, x'')")
-        .await;
+    run_sql(
+        &desk,
+        "INSERT INTO checks VALUES (9223372036854775807, 'valid', 0, 'admin', 0, 0, NULL, x'', x'')",
+    )
+    .await;
     let mut server = desk.serve();
     let check = v1::CheckValidRequest { text: FULL.into(), ..Default::default() };
     refused(desk.admin().checker().check_valid(check).await, Code::Unavailable, "outcome is unknown");

@@ -12,7 +12,7 @@ use quote::ToTokens;
 use syn::{UseTree, visit::Visit};
 
 /// Each top-level module, and the others that it may import.
-const LAYERS: [(&str, &str); 14] = [
+const LAYERS: [(&str, &str); 15] = [
     ("cli", "runner server client wire judge export contest format sudoku limits"),
     ("runner", "client wire contest format sudoku limits"),
     ("server", "grpc web wire judge store contest limits"),
@@ -23,6 +23,7 @@ const LAYERS: [(&str, &str); 14] = [
     ("judge", "store export contest format sudoku limits"),
     ("store", "contest format sudoku limits"),
     ("export", "contest format sudoku limits"),
+    ("grade", "contest"),
     ("contest", "format sudoku limits"),
     ("format", "sudoku limits"),
     ("sudoku", "limits"),
@@ -30,7 +31,7 @@ const LAYERS: [(&str, &str); 14] = [
 ];
 
 const PURE_MODULES: &str = "export contest format sudoku limits";
-const PURE_CRATES: &str = "chardetng csv encoding_rs fastrand jiff memchr quick_xml serde serde_json sha2 smallvec thiserror unicode_width";
+const PURE_CRATES: &str = "chardetng csv csv_core encoding_rs encoding_rs_io fastrand jiff memchr quick_xml serde serde_json sha2 smallvec thiserror unicode_width";
 const IMPURE_PARTS_OF_STD: &str = "env fs net os path process thread";
 const SEEDED_RANDOMNESS: &str = "Rng with_seed";
 /// Whatever module they are reached through, these read the clock, a file, the terminal or the time zone.

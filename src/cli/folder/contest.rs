@@ -88,7 +88,7 @@ impl<'a> ContestReader<'a> {
         package.fill_points(&mut problem, &files, &mut self.remarks);
         package.fill_harnesses(&mut problem, &mut self.remarks);
         self.remarks.warn_of_unknown_languages(&problem.languages);
-        let texts = read_tests(files, &entry.read_flags.options(), &mut self.remarks);
+        let texts = read_tests(files, &entry.read_flags, &mut self.remarks);
         let checker = TestChecker { kind: entry.kind, graded_visibility: entry.graded_visibility };
         let tests = checker.for_new(&problem).check(&problem.id, texts, &mut self.remarks);
         self.check_groups(&problem, &tests);

@@ -11,12 +11,12 @@ use super::{
 };
 use crate::{
     cli::terminal::{
-        input::read_text,
         progress,
+        read_flags::ReadFlags,
         words::{TestVisibility, wire_number_or_zero},
     },
     contest::{PreparedTest, ProblemKind, TestNumber, TestUpload, WarningFinder, prepare_test},
-    format::{ReadOptions, escape},
+    format::escape,
     limits::{MAX_SOLVER_STEPS_PER_CALL, MAX_TEST_INPUT_BYTES, MAX_TEXT_ANSWER_BYTES},
     sudoku::Budget,
     wire::{v1, write_options},
@@ -31,15 +31,11 @@ pub(crate) struct TestText {
     pub upload: Option<TestUpload>,
 }
 
-pub(crate) fn read_tests(
-    files: Vec<TestFile>,
-    options: &ReadOptions,
-    remarks: &mut Remarks,
-) -> Vec<TestText> {
+pub(crate) fn read_tests(files: Vec<TestFile>, flags: &ReadFlags, remarks: &mut Remarks) -> Vec<TestText> {
     let mut texts = Vec::new();
     for file in files {
         let mut text = TestText { answer_path: answer_to(&file.input), file, upload: None };
-        match text.read_files(options) {
+        match text.read_files(flags) {
             Ok(upload) => text.upload = Some(upload),
             Err(error) => remarks.faults.push(error.to_string()),
         }
@@ -49,13 +45,14 @@ pub(crate) fn read_tests(
 }
 
 impl TestText {
-    fn read_files(&self, options: &ReadOptions) -> Result<TestUpload> {
-        let input = read_text(&self.file.input, MAX_TEST_INPUT_BYTES)?;
-        let answer = match &self.answer_path {
-            Some(path) => Some(read_text(path, MAX_TEXT_ANSWER_BYTES)?),
-            None => None,
-        };
-        Ok(TestUpload { input, answer, options: options.clone(), ..TestUpload::default() })
+    fn read_files(&self, flags: &ReadFlags) -> Result<TestUpload> {
+        let input = flags.read_boards_text(&self.file.input, MAX_TEST_INPUT_BYTES)?;
+        let answer = self
+            .answer_path
+            .as_ref()
+            .map(|path| flags.read_boards_text(path, MAX_TEXT_ANSWER_BYTES))
+            .transpose()?;
+        Ok(TestUpload { input, answer, options: flags.options(), ..TestUpload::default() })
     }
 }
 

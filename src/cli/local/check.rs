@@ -110,12 +110,12 @@ struct BatchSum {
     sum: Result<u64, EulerError>,
 }
 
-fn sum_batch(batch: &Batch, args: &Args, style: Style) -> BatchSum {
+fn sum_batch(batch: &Batch<Board>, args: &Args, style: Style) -> BatchSum {
     let should_explain = args.explain && style == Style::Text;
     let mut explanation = String::new();
     let mut sum = 0;
-    for (index, solution) in euler_solutions(batch.boards(), &mut Budget::default()).enumerate() {
-        let puzzle_number = batch.boards_before() + index + 1;
+    for (index, solution) in euler_solutions(batch.items(), &mut Budget::default()).enumerate() {
+        let puzzle_number = batch.items_before + index + 1;
         let solution = match solution {
             Ok(solution) => solution,
             Err(error) => {

@@ -4,6 +4,7 @@ pub(super) mod adapter;
 pub(super) mod check;
 pub(super) mod convert;
 pub(super) mod generate;
+pub(super) mod grade;
 pub(super) mod solve;
 
 mod board_output;

@@ -1,4 +1,4 @@
-//! Works through a stream of boards on several threads, and delivers the results in order.
+//! Works through a stream of boards or records on several threads, and delivers the results in order.
 //!
 //! Each thread reads a batch, works on it, and delivers whatever results are next in order. So no thread is
 //! set aside for input or output.
@@ -11,9 +11,21 @@ use parking_lot::{Condvar, Mutex};
 use crate::{limits::MAX_SOLVER_THREADS, sudoku::Board};
 
 /// The solver works on sixteen puzzles at once. With this many, its lanes are seldom idle.
-const BOARDS_PER_BATCH: usize = 256;
+const ITEMS_PER_BATCH: usize = 256;
+/// Large items make smaller batches, so that memory stays bounded.
+const BYTES_PER_BATCH: usize = 512 * 1024;
 /// This bounds how far the other threads may run ahead of one that has met a slow puzzle.
 const MAX_WAITING_BATCHES: usize = 64;
+
+pub(super) trait Item: Send {
+    fn bytes(&self) -> usize;
+}
+
+impl Item for Board {
+    fn bytes(&self) -> usize {
+        self.cells().len()
+    }
+}
 
 #[derive(clap::Args)]
 pub(super) struct Threads {
@@ -23,19 +35,19 @@ pub(super) struct Threads {
 }
 
 impl Threads {
-    /// Calls `work` on each batch of `boards`, and passes its results to `deliver` in the input's order.
-    /// It stops at the first error, once the boards before that error have been delivered.
-    pub fn process<T: Send>(
+    /// Calls `work` on each batch of `items`, and passes its results to `deliver` in the input's order.
+    /// It stops at the first error, once the items before that error have been delivered.
+    pub fn process<I: Item, T: Send>(
         &self,
-        boards: impl Iterator<Item = Result<Board>> + Send,
-        work: impl Fn(&Batch) -> T + Sync,
+        items: impl Iterator<Item = Result<I>> + Send,
+        work: impl Fn(&Batch<I>) -> T + Sync,
         deliver: impl FnMut(T) -> Result<()> + Send,
     ) -> Result<()> {
-        let source = Source::new(boards);
+        let source = Source::new(items);
         let delivery = Delivery::new(deliver);
         let first_batch = source.read_new_batch();
         // A short input needs no other thread.
-        let extra_threads = if first_batch.is_full() { self.count() - 1 } else { 0 };
+        let extra_threads = if first_batch.is_full { self.count() - 1 } else { 0 };
         thread::scope(|scope| {
             for _ in 0..extra_threads {
                 let extra_thread = || work_to_the_end(source.read_new_batch(), &source, &work, &delivery);
@@ -54,82 +66,86 @@ impl Threads {
 }
 
 /// The loop of one thread, which starts with a batch that has been read already.
-fn work_to_the_end<T>(
-    mut batch: Batch,
-    source: &Source<impl Iterator<Item = Result<Board>>>,
-    work: &impl Fn(&Batch) -> T,
+fn work_to_the_end<I: Item, T>(
+    mut batch: Batch<I>,
+    source: &Source<impl Iterator<Item = Result<I>>>,
+    work: &impl Fn(&Batch<I>) -> T,
     delivery: &Delivery<T, impl FnMut(T) -> Result<()>>,
 ) {
     loop {
         let finished = FinishedBatch { result: work(&batch), read_error: batch.read_error.take() };
         let progress = delivery.hand_in(batch.index, finished);
-        if progress == Progress::Failed || !batch.is_full() {
+        if progress == Progress::Failed || !batch.is_full {
             return;
         }
         source.refill(&mut batch);
     }
 }
 
-pub(super) struct Batch {
+pub(super) struct Batch<I> {
     /// Its place among the batches, from 0.
     index: usize,
-    boards: Vec<Board>,
+    items: Vec<I>,
+    /// How many items the input has before it.
+    pub items_before: usize,
+    /// A batch that is not full has met the end of the input, or an error.
+    is_full: bool,
     /// The error that cut this batch short, if one did.
     read_error: Option<anyhow::Error>,
 }
 
-impl Batch {
-    pub fn boards(&self) -> &[Board] {
-        &self.boards
-    }
-
-    /// How many boards the input has before this batch.
-    pub fn boards_before(&self) -> usize {
-        self.index * BOARDS_PER_BATCH
-    }
-
-    /// A batch that is not full has met the end of the input, or an error.
-    fn is_full(&self) -> bool {
-        self.boards.len() == BOARDS_PER_BATCH
+impl<I> Batch<I> {
+    pub fn items(&self) -> &[I] {
+        &self.items
     }
 }
 
 /// The input, which the threads take turns to read.
-struct Source<I> {
-    state: Mutex<SourceState<I>>,
+struct Source<S> {
+    state: Mutex<SourceState<S>>,
 }
 
-struct SourceState<I> {
-    boards: Fuse<I>,
+struct SourceState<S> {
+    items: Fuse<S>,
+    items_read: usize,
     next_index: usize,
 }
 
-impl<I: Iterator<Item = Result<Board>>> Source<I> {
-    fn new(boards: I) -> Self {
-        Self { state: Mutex::new(SourceState { boards: boards.fuse(), next_index: 0 }) }
+impl<I: Item, S: Iterator<Item = Result<I>>> Source<S> {
+    fn new(items: S) -> Self {
+        Self { state: Mutex::new(SourceState { items: items.fuse(), items_read: 0, next_index: 0 }) }
     }
 
-    fn read_new_batch(&self) -> Batch {
-        let mut batch = Batch { index: 0, boards: Vec::with_capacity(BOARDS_PER_BATCH), read_error: None };
+    fn read_new_batch(&self) -> Batch<I> {
+        let mut batch =
+            Batch { index: 0, items: Vec::new(), items_before: 0, is_full: false, read_error: None };
         self.refill(&mut batch);
         batch
     }
 
     /// Reads the next batch into the memory of an old one.
-    fn refill(&self, batch: &mut Batch) {
-        batch.boards.clear();
+    fn refill(&self, batch: &mut Batch<I>) {
+        batch.items.clear();
         let mut state = self.state.lock();
         batch.index = state.next_index;
         state.next_index += 1;
-        for board in state.boards.by_ref().take(BOARDS_PER_BATCH) {
-            match board {
-                Ok(board) => batch.boards.push(board),
-                Err(error) => {
-                    batch.read_error = Some(error);
+        batch.items_before = state.items_read;
+        batch.is_full = false;
+        let mut bytes = 0;
+        while !batch.is_full {
+            match state.items.next() {
+                Some(Ok(item)) => {
+                    bytes += item.bytes();
+                    batch.items.push(item);
+                    batch.is_full = batch.items.len() == ITEMS_PER_BATCH || bytes >= BYTES_PER_BATCH;
+                }
+                ending => {
+                    batch.read_error = ending.and_then(Result::err);
                     break;
                 }
             }
         }
+        state.items_read += batch.items.len();
     }
 }
 

@@ -29,7 +29,7 @@ pub(crate) fn run(args: &Args, style: Style) -> Result<()> {
     let mut results = ResultStream::new(style);
     args.threads.process(
         args.input.boards()?,
-        |batch| solve_to_lines(batch.boards(), args.steps, style),
+        |batch| solve_to_lines(batch.items(), args.steps, style),
         |lines| Ok(results.write(&lines?)?),
     )?;
     results.finish()

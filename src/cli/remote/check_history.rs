@@ -5,8 +5,9 @@ use anyhow::Result;
 use crate::{
     cli::terminal::{output::Style, table::table, times},
     client::Client,
+    contest::Reason,
     format::{Layout, write_board},
-    wire::v1,
+    wire::{OnWire, v1},
 };
 
 #[derive(clap::Args)]
@@ -53,6 +54,13 @@ fn describe_with_boards(check: &v1::Check) -> String {
         let answer = check.results.get(index).map_or("", |result| &result.answer);
         let line = format!("\n{} {answer}", write_board(&board, Layout::Line));
         text += line.trim_end();
+    }
+    if !check.grades.is_empty() {
+        let row = |grade: &v1::GradeResult| {
+            let reason = Reason::from_number(grade.reason).map_or("unknown", Reason::word);
+            [grade.id.clone(), reason.to_owned(), grade.message.clone()]
+        };
+        text += &format!("\n{}", table(["item", "reason", "message"], check.grades.iter().map(row)));
     }
     text
 }

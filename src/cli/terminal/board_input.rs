@@ -1,17 +1,20 @@
 //! Streams boards from a file or from standard input.
 
-use std::{
-    io::{self, IsTerminal},
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use indicatif::ProgressBar;
 
-use super::{failure::bad_file, input, progress, read_flags::ReadFlags};
-use crate::{format::Reader, sudoku::Board};
+use super::{failure::bad_file, input, output::note, read_flags::ReadFlags};
+use crate::{
+    format::{CellOrder, Reader},
+    sudoku::Board,
+};
 
-const LARGE_FILE_BYTES: u64 = 1024 * 1024;
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Order {
+    Rows,
+    Boxes,
+}
 
 #[derive(clap::Args)]
 pub(crate) struct BoardInput {
@@ -20,6 +23,9 @@ pub(crate) struct BoardInput {
     file: PathBuf,
     #[command(flatten)]
     read_flags: ReadFlags,
+    /// Whether the cells come row after row or box after box, however they are grouped
+    #[arg(long)]
+    order: Option<Order>,
 }
 
 impl BoardInput {
@@ -29,21 +35,22 @@ impl BoardInput {
     }
 
     pub fn boards(&self) -> Result<impl Iterator<Item = Result<Board>> + Send> {
-        let input = input::open(&self.file)?;
-        let stream = progress_bar(input.length_in_bytes).wrap_read(input.stream);
-        let reader = Reader::new(stream, self.read_flags.options());
-        Ok(reader.map(|board| board.map_err(|error| bad_file(self.name(), error))))
-    }
-}
-
-fn progress_bar(length_in_bytes: Option<u64>) -> ProgressBar {
-    let is_large_file = length_in_bytes.is_some_and(|length| length >= LARGE_FILE_BYTES);
-    // Results that scroll by on the terminal show the progress themselves, and they would tear a bar.
-    if io::stdout().is_terminal() && !is_large_file {
-        return ProgressBar::hidden();
-    }
-    match length_in_bytes {
-        Some(length) => progress::bar(length, "{wide_bar} {bytes}/{total_bytes}, {eta} left"),
-        None => progress::bar_of_unknown_length("{spinner} {bytes} read"),
+        let options = match self.order {
+            Some(Order::Rows) => self.read_flags.options().with_order(CellOrder::Rows),
+            Some(Order::Boxes) => self.read_flags.options().with_order(CellOrder::Boxes),
+            None => self.read_flags.options(),
+        };
+        let mut reader = Reader::new(self.read_flags.encoding.open_with_progress(&self.file)?, options);
+        let mut is_over = false;
+        Ok(std::iter::from_fn(move || {
+            let next = reader.next();
+            if next.is_none() && !is_over {
+                for text in reader.notes() {
+                    note(format!("warning: {}: {text}", self.name().display()));
+                }
+            }
+            is_over = !matches!(next, Some(Ok(_)));
+            next.map(|board| board.map_err(|error| bad_file(self.name(), error)))
+        }))
     }
 }

@@ -7,24 +7,29 @@ use std::{
 };
 
 use anyhow::Result;
+use encoding_rs::Encoding;
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use indicatif::ProgressBar;
 
-use super::{failure::bad_file, output::note};
-use crate::format::decode_text;
+use super::{failure::bad_file, output::note, progress};
+use crate::format::{Guess, decode_as, guess_encoding};
 
 pub(crate) const STANDARD_INPUT: &str = "-";
 
-pub(super) struct OpenInput {
+const LARGE_FILE_BYTES: u64 = 1024 * 1024;
+
+struct OpenInput {
     pub stream: Box<dyn Read + Send>,
     /// It is known only for a regular file.
     pub length_in_bytes: Option<u64>,
 }
 
 /// What messages call the input at `path`.
-pub(super) fn display_name(path: &Path) -> &Path {
+pub(crate) fn display_name(path: &Path) -> &Path {
     if path == STANDARD_INPUT { Path::new("standard input") } else { path }
 }
 
-pub(super) fn open(path: &Path) -> Result<OpenInput> {
+fn open(path: &Path) -> Result<OpenInput> {
     if path == STANDARD_INPUT {
         if io::stdin().is_terminal() {
             note("Reading from the terminal; end with Ctrl-D.");
@@ -52,6 +57,55 @@ pub(crate) fn read_bytes(path: &Path, max_bytes: usize) -> Result<Vec<u8>> {
 
 /// Reads as [`read_bytes`] does, and decodes the text from whatever encoding it has.
 pub(crate) fn read_text(path: &Path, max_bytes: usize) -> Result<String> {
-    let bytes = read_bytes(path, max_bytes)?;
-    decode_text(&bytes).map_err(|error| bad_file(display_name(path), error))
+    Ok(EncodingFlag::default().read_text(path, max_bytes, guess_encoding)?.text)
+}
+
+#[derive(Clone, Copy, Default, clap::Args)]
+pub(crate) struct EncodingFlag {
+    /// The text's encoding, such as utf-8, windows-1251 or macintosh [default: a guess]
+    #[arg(long, value_name = "NAME", value_parser = parse_encoding)]
+    pub encoding: Option<&'static Encoding>,
+}
+
+pub(crate) fn parse_encoding(name: &str) -> Result<&'static Encoding, String> {
+    Encoding::for_label_no_replacement(name.as_bytes()).ok_or_else(|| "no encoding has this name".to_owned())
+}
+
+pub(crate) struct DecodedText {
+    pub text: String,
+    pub encoding: &'static Encoding,
+}
+
+impl EncodingFlag {
+    pub fn read_text(self, path: &Path, max_bytes: usize, guess: Guess) -> Result<DecodedText> {
+        let bytes = read_bytes(path, max_bytes)?;
+        let stated = Encoding::for_bom(&bytes).map(|(encoding, _)| encoding).or(self.encoding);
+        let encoding =
+            stated.map_or_else(|| guess(&bytes), Ok).map_err(|error| bad_file(display_name(path), error))?;
+        Ok(DecodedText { text: decode_as(encoding, &bytes), encoding })
+    }
+
+    /// Opens a file that may be large, with a progress bar. If its encoding is stated, it is read as UTF-8.
+    pub fn open_with_progress(self, path: &Path) -> Result<Box<dyn Read + Send>> {
+        let input = open(path)?;
+        let stream = progress_bar(input.length_in_bytes).wrap_read(input.stream);
+        Ok(match self.encoding {
+            Some(_) => Box::new(
+                DecodeReaderBytesBuilder::new().encoding(self.encoding).bom_override(true).build(stream),
+            ),
+            None => Box::new(stream),
+        })
+    }
+}
+
+fn progress_bar(length_in_bytes: Option<u64>) -> ProgressBar {
+    let is_large_file = length_in_bytes.is_some_and(|length| length >= LARGE_FILE_BYTES);
+    // Results that scroll by on the terminal show the progress themselves, and they would tear a bar.
+    if io::stdout().is_terminal() && !is_large_file {
+        return ProgressBar::hidden();
+    }
+    match length_in_bytes {
+        Some(length) => progress::bar(length, "{wide_bar} {bytes}/{total_bytes}, {eta} left"),
+        None => progress::bar_of_unknown_length("{spinner} {bytes} read"),
+    }
 }

@@ -1,7 +1,10 @@
 //! The flags that say how to read boards, where the text alone cannot settle it.
 
+use std::path::Path;
+
+use super::input::EncodingFlag;
 use crate::{
-    format::{ReadOptions, Symbols},
+    format::{ReadOptions, Symbols, guess_encoding_of_boards},
     sudoku::Shape,
 };
 
@@ -17,12 +20,18 @@ pub(crate) struct ReadFlags {
     /// How values are written: 1-9A-G, 0-F or letters
     #[arg(long)]
     pub symbols: Option<Symbols>,
-    /// The column of a data set that holds the boards, by name or number
+    /// The column of a data set that holds the boards, by name, number or a path such as messages.-1.content
     #[arg(long)]
     pub column: Option<String>,
+    #[command(flatten)]
+    pub encoding: EncodingFlag,
 }
 
 impl ReadFlags {
+    pub fn read_boards_text(&self, path: &Path, max_bytes: usize) -> anyhow::Result<String> {
+        Ok(self.encoding.read_text(path, max_bytes, guess_encoding_of_boards)?.text)
+    }
+
     pub fn options(&self) -> ReadOptions {
         ReadOptions::stated(self.size.map(Shape::side), self.shape, self.symbols, self.column.as_deref())
     }

@@ -6,6 +6,7 @@ mod first_pass;
 mod grader;
 mod group_indexes;
 mod matching;
+pub(crate) mod pairs;
 mod parse;
 mod personal;
 mod personal_inputs;

@@ -2,7 +2,7 @@
 
 use crate::{
     contest::{Content, ProblemKind, ProblemSettings, Question, Wording},
-    format::{ReadOptions, Reader, Symbols, decode_text, escape, fold, read_one},
+    format::{ReadOptions, Reader, Symbols, decode_boards, decode_text, escape, fold, read_one},
     sudoku::{Board, Shape},
 };
 
@@ -30,7 +30,7 @@ pub(super) fn parse_under(
         && settings.wording == Wording::Strict
     {
         let text =
-            decode_text(content.text_bytes().unwrap_or_default()).map_err(|error| error.to_string())?;
+            decode_boards(content.text_bytes().unwrap_or_default()).map_err(|error| error.to_string())?;
         if text.trim() != kind.word(yes) {
             return Err(format!(
                 "`{}` is not exactly {} or {}",
@@ -89,7 +89,7 @@ fn parse_cells(kind: ProblemKind, question: &Question, cells: &[u32]) -> Result<
 }
 
 fn parse_word(kind: ProblemKind, bytes: &[u8]) -> Result<ParsedAnswer, String> {
-    let text = decode_text(bytes).map_err(|error| error.to_string())?;
+    let text = decode_boards(bytes).map_err(|error| error.to_string())?;
     match bare_word(&text)?.as_str() {
         "yes" | "true" => Ok(ParsedAnswer::Word(true)),
         "no" | "false" => Ok(ParsedAnswer::Word(false)),
@@ -100,14 +100,14 @@ fn parse_word(kind: ProblemKind, bytes: &[u8]) -> Result<ParsedAnswer, String> {
 }
 
 fn parse_sum_or_boards(question: &Question, bytes: &[u8]) -> Result<ParsedAnswer, String> {
-    let text = decode_text(bytes).map_err(|error| error.to_string())?;
+    let text = decode_boards(bytes).map_err(|error| error.to_string())?;
     let word = bare_word(&text)?;
     if word.len() < MIN_BOARD_CHARS {
         let refusal = |_| format!("`{}` is neither a sum nor solved boards", escape(text.trim()));
         return word.parse().map(ParsedAnswer::Sum).map_err(refusal);
     }
     // One board too many is enough to refuse the answer, so the rest are not read.
-    let boards = Reader::new(bytes, read_options(question)).take(question.boards.len() + 1);
+    let boards = Reader::of_text(bytes, &read_options(question)).take(question.boards.len() + 1);
     let boards = boards.collect::<Result<_, _>>().map_err(|error| error.to_string())?;
     one_board_per_puzzle(question, boards)
 }

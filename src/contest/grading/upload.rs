@@ -180,9 +180,7 @@ pub(crate) fn read_question(
         ProblemKind::Solve | ProblemKind::Solved | ProblemKind::Valid => {
             read_single(input, options).map(|found| vec![found])
         }
-        ProblemKind::Euler => {
-            Reader::new(input, options.clone()).found().take(MAX_BOARDS_PER_CALL + 1).collect()
-        }
+        ProblemKind::Euler => Reader::of_text(input, options).found().take(MAX_BOARDS_PER_CALL + 1).collect(),
         ProblemKind::Text => Ok(Vec::new()),
     };
     let found = found.map_err(|error| Invalid::new("input", error).with_flaw(Flaw::UnreadableText))?;

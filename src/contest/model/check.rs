@@ -1,8 +1,8 @@
-//! A call of one of the three checkers, outside any contest: what it is given, and what is recorded of it.
+//! A call of a checker, outside any contest: what it is given, and what is recorded of it.
 
 use std::sync::Arc;
 
-use super::{CheckId, Flaw, Invalid, Moment, ProblemKind, check_read_options, convert_each};
+use super::{CheckId, Flaw, GradedItem, Invalid, Moment, ProblemKind, check_read_options, convert_each};
 use crate::{
     format::{ReadError, ReadOptions, Reader},
     limits::{MAX_BOARDS_PER_CALL, MAX_CELLS_PER_CALL},
@@ -14,6 +14,7 @@ pub(crate) enum Checker {
     Solved,
     Valid,
     Euler,
+    Grade,
 }
 
 impl Checker {
@@ -23,13 +24,14 @@ impl Checker {
             Self::Solved => ProblemKind::Solved,
             Self::Valid => ProblemKind::Valid,
             Self::Euler => ProblemKind::Euler,
+            Self::Grade => ProblemKind::Solve,
         }
     }
 
     /// Whether it says yes to `board`. A puzzle in an Euler sum passes if it is valid.
     pub fn passes(self, board: &Board) -> bool {
         match self {
-            Self::Solved => board.is_solved(),
+            Self::Solved | Self::Grade => board.is_solved(),
             Self::Valid | Self::Euler => board.is_valid(),
         }
     }
@@ -47,6 +49,13 @@ pub(crate) struct Check {
     pub sum: Option<u64>,
     /// Empty in a listing.
     pub boards: Arc<[Board]>,
+    /// Only a call of `Grade` has these, and it has no boards. Empty in a listing.
+    pub graded_items: Arc<[GradedItem]>,
+}
+
+pub(crate) struct ReadInput {
+    pub boards: Arc<[Board]>,
+    pub warnings: Vec<String>,
 }
 
 /// The boards of one call, as they were sent.
@@ -88,13 +97,17 @@ impl CheckInput {
         }
     }
 
-    pub fn read(self) -> Result<Arc<[Board]>, Invalid> {
+    pub fn read(self) -> Result<ReadInput, Invalid> {
         let field = self.field();
         match self {
             Self::Text { text, options } => {
-                collect_within_limits(field, Reader::new(text.as_bytes(), options))
+                let mut reader = Reader::of_text(text.as_bytes(), &options);
+                Ok(ReadInput { boards: collect_within_limits(field, &mut reader)?, warnings: reader.notes() })
             }
-            Self::Boards(boards) => collect_within_limits(field, boards.into_iter().map(Ok)),
+            Self::Boards(boards) => Ok(ReadInput {
+                boards: collect_within_limits(field, boards.into_iter().map(Ok))?,
+                warnings: Vec::new(),
+            }),
         }
     }
 }

@@ -8,6 +8,7 @@ mod check;
 mod contest;
 mod correction;
 mod edit;
+pub(crate) mod grade;
 mod grouping;
 mod ids;
 mod invalid;
@@ -25,10 +26,11 @@ mod work;
 
 pub(crate) use self::{
     announcement::Announcement,
-    check::{Check, CheckInput, Checker},
+    check::{Check, CheckInput, Checker, ReadInput},
     contest::Contest,
     correction::{Correction, Corrections},
     edit::{Action, AuditEntry, Change, Edit, EditCounts, NoticedBy},
+    grade::{Grade, GradeItem, GradeVerdict, GradedItem, OpenCells, Pick, Reason},
     grouping::{Grouping, GroupingId, Groupings},
     ids::{
         CheckId, ContestId, LanguageId, ParticipantId, ParticipantSlot, ProblemId, ProblemSlot, RequestId,

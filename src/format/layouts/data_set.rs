@@ -1,13 +1,15 @@
 //! CSV or TSV with a header, a record on each line, and the boards in one column.
 
-use super::{BoardStream, NestedReader};
+use std::borrow::Cow;
+
+use super::{BoardStream, NestedReader, plain_line};
 use crate::{
     format::{
-        error::ReadError,
-        options::ReadOptions,
+        error::{ReadError, Spot},
+        options::{Column, ReadOptions},
         text::{
             board::Found,
-            columns,
+            columns::{self, Field},
             fields::{is_board, read_field},
             line::Line,
             line_kind::LineKind,
@@ -15,6 +17,7 @@ use crate::{
         },
     },
     limits::MAX_LINE_BYTES,
+    sudoku::Board,
 };
 
 /// They are tried in this order. The bar is that of a Markdown table.
@@ -23,15 +26,18 @@ const DELIMITERS: [char; 4] = ['\t', ',', ';', '|'];
 const MAX_LINES_BEFORE_FIRST_RECORD: usize = 8;
 /// A quoted field may hold line ends, but a quote that is never closed must not take the whole file.
 const MAX_LINE_ENDS_PER_RECORD: usize = 200;
-const CSV_BUFFER_BYTES: usize = 512;
 
 pub(crate) struct DataSet {
-    delimiter: char,
+    splitter: Splitter,
     header: String,
+    names: Vec<String>,
     /// How many fields the first record has.
     field_count: usize,
     /// The index of the field that holds the board.
     column: usize,
+    /// What is left of the options' path, for the JSON in that field.
+    path_inside: String,
+    is_last_resort: bool,
     nested: NestedReader,
 }
 
@@ -44,6 +50,15 @@ impl BoardStream for DataSet {
         let found = self.read_record(&record, &lines.ahead()[0], options)?;
         lines.advance(record.line_count);
         Ok(Some(found))
+    }
+
+    fn read_plain(&mut self, line: &str) -> Option<Board> {
+        let may_be_comment = line.trim_start().starts_with(['#', '/', '%', '`', '~']);
+        let fields = self.splitter.split(line);
+        let fits = fields.len() <= self.field_count && quote_count(line).is_multiple_of(2);
+        let is_plain =
+            !may_be_comment && self.path_inside.is_empty() && self.refuse_rival(&fields, Spot::START).is_ok();
+        plain_line::read_field(fields.get(self.column).filter(|_| fits && is_plain)?)
     }
 }
 
@@ -60,14 +75,35 @@ impl DataSet {
         let Some(first_record) = Record::peek(lines, offset)? else { return Ok(None) };
         let header = &lines.ahead()[0];
         for delimiter in DELIMITERS {
-            let fields = split(&first_record.text, delimiter);
-            if let Some(column) = board_column(header, &fields, delimiter, options)? {
+            let mut splitter = Splitter { delimiter, parser: None };
+            let names: Vec<String> =
+                splitter.split(header.original()).into_iter().map(Cow::into_owned).collect();
+            let texts = splitter.split(&first_record.text);
+            if let Some((column, path_inside)) = board_column(header, &names, &texts, options)? {
+                let is_last_resort = columns::is_last_resort(&names[column], options);
                 let header = header.text.clone();
                 lines.advance(1);
-                return Ok(Some(Self { delimiter, header, field_count: fields.len(), column, nested }));
+                let field_count = texts.len();
+                return Ok(Some(Self {
+                    splitter,
+                    header,
+                    names,
+                    field_count,
+                    column,
+                    path_inside,
+                    is_last_resort,
+                    nested,
+                }));
             }
         }
         Ok(None)
+    }
+
+    fn refuse_rival(&self, texts: &[Cow<str>], spot: Spot) -> Result<(), ReadError> {
+        if !self.is_last_resort {
+            return Ok(());
+        }
+        columns::refuse_rival(&named(&self.names, texts), &self.names[self.column], spot)
     }
 
     fn is_between_records(&self, line: &Line) -> bool {
@@ -80,18 +116,24 @@ impl DataSet {
         if line.kind != LineKind::Comment {
             return false;
         }
-        let field_count = line.text.matches(self.delimiter).count() + 1;
+        let field_count = line.text.matches(self.splitter.delimiter).count() + 1;
         field_count < self.field_count || line.text.starts_with("# ")
     }
 
     /// Reads the board of `record`, which starts on `line`.
-    fn read_record(&self, record: &Record, line: &Line, options: &ReadOptions) -> Result<Found, ReadError> {
-        let fields = split(&record.text, self.delimiter);
+    fn read_record(
+        &mut self,
+        record: &Record,
+        line: &Line,
+        options: &ReadOptions,
+    ) -> Result<Found, ReadError> {
+        let fields = self.splitter.split(&record.text);
+        self.refuse_rival(&fields, line.start())?;
         let field = fields.get(self.column).map_or("", |field| field.trim());
         if field.is_empty() {
             return Err(line.start().error(format!("the record has no board in column {}", self.column + 1)));
         }
-        let has_unclosed_quote = record.line_count > 1 && record.text.matches('"').count() % 2 == 1;
+        let has_unclosed_quote = record.line_count > 1 && quote_count(&record.text) % 2 == 1;
         let has_extra_fields = fields.iter().skip(self.field_count).any(|field| !field.trim().is_empty());
         if has_unclosed_quote || has_extra_fields {
             let cause = "the record does not fit the header; is a quote or a line end missing?";
@@ -106,34 +148,41 @@ impl DataSet {
             return read_field(line, &line.text[start..start + field.len()], options);
         }
         let origin = line.spot(start);
-        let options = options.within_column().nested(origin)?;
+        let mut options = options.clone().nested(origin)?;
+        options.column = (!self.path_inside.is_empty()).then(|| Column::Name(self.path_inside.clone()));
         let found = (self.nested.read_single)(field.as_bytes(), &options)
             .map_err(|error| error.moved(|spot| spot.within(origin)))?;
         Ok(Found { spot: origin, ..found })
     }
 }
 
-/// The column to read, if `header` and the `fields` of the first record make a table with a board in it.
+/// The column to read and the path inside it, if `header` and the `texts` of the first record make a table
+/// with a board in it.
 fn board_column(
     header: &Line,
-    fields: &[String],
-    delimiter: char,
+    names: &[String],
+    texts: &[Cow<str>],
     options: &ReadOptions,
-) -> Result<Option<usize>, ReadError> {
-    let names = split(header.original(), delimiter);
-    let names: Vec<_> = names.iter().map(String::as_str).collect();
+) -> Result<Option<(usize, String)>, ReadError> {
+    let fields = named(names, texts);
+    let asked_for = options.column.as_ref().and_then(|column| column.find_among(names));
     // A header of one column cannot be told from a title, unless the options ask for that column.
-    let is_lone_column_asked_for = !header.text.contains(DELIMITERS)
-        && options.column.as_ref().is_some_and(|column| column.index_among(&names).is_some());
-    let is_header = names.len() > 1 || is_lone_column_asked_for;
+    let is_header = names.len() > 1 || (asked_for.is_some() && !header.text.contains(DELIMITERS));
     // One more field is allowed, as when every record ends with a delimiter.
-    let record_fits = fields.len() == names.len() || fields.len() == names.len() + 1;
-    let holds_board = |index: usize| fields.get(index).is_some_and(|field| columns::is_meant_as_board(field));
-    if is_header && record_fits && (0..names.len()).any(holds_board) {
-        columns::choose(&names, holds_board, header.start(), options).map(Some)
-    } else {
-        Ok(None)
+    let record_fits = texts.len() == names.len() || texts.len() == names.len() + 1;
+    let is_named = asked_for.is_some() && matches!(options.column, Some(Column::Name(_)));
+    if !is_header || !record_fits || !(is_named || fields.iter().any(Field::holds_board)) {
+        return Ok(None);
     }
+    match (&options.column, asked_for) {
+        (_, Some((index, path))) => Ok(Some((index, path.to_owned()))),
+        (Some(column), None) => Err(columns::no_column(&column.to_string(), &fields, header.start())),
+        (None, None) => Ok(Some((columns::choose(&fields, header.start(), options)?, String::new()))),
+    }
+}
+
+fn named<'a>(names: &[String], texts: &'a [Cow<str>]) -> Vec<Field<'a>> {
+    names.iter().zip(texts).map(|(name, text)| Field { name: name.clone(), text }).collect()
 }
 
 /// One line, or several if a quoted field has line ends in it.
@@ -154,7 +203,7 @@ impl Record {
             }
             text.push_str(&line.text);
             line_count += 1;
-            quotes += line.text.matches('"').count();
+            quotes += quote_count(&line.text);
             let is_complete = quotes % 2 == 0;
             if is_complete || text.len() > MAX_LINE_BYTES || line_count > MAX_LINE_ENDS_PER_RECORD {
                 break;
@@ -164,19 +213,33 @@ impl Record {
     }
 }
 
-/// The fields of a record, without their quotes.
-fn split(text: &str, delimiter: char) -> Vec<String> {
-    if !text.contains('"') {
-        // Setting up a CSV reader costs far more than splitting a line without quotes does.
-        return text.split(delimiter).map(str::to_owned).collect();
-    }
-    let mut reader = csv::ReaderBuilder::new()
-        .has_headers(false)
-        .delimiter(delimiter as u8)
-        .buffer_capacity(CSV_BUFFER_BYTES)
-        .from_reader(text.as_bytes());
-    match reader.records().find_map(Result::ok) {
-        Some(record) => record.iter().map(str::to_owned).collect(),
-        None => Vec::new(),
+fn quote_count(text: &str) -> usize {
+    memchr::memchr_iter(b'"', text.as_bytes()).count()
+}
+
+struct Splitter {
+    delimiter: char,
+    /// Setting one up costs far more than a record does, so that waits for the first quote.
+    parser: Option<Box<csv_core::Reader>>,
+}
+
+impl Splitter {
+    /// The fields of a record, without their quotes.
+    fn split<'a>(&mut self, record: &'a str) -> Vec<Cow<'a, str>> {
+        if !record.contains('"') {
+            return record.split(self.delimiter).map(Cow::Borrowed).collect();
+        }
+        let build = || Box::new(csv_core::ReaderBuilder::new().delimiter(self.delimiter as u8).build());
+        let parser = self.parser.get_or_insert_with(build);
+        parser.reset();
+        let mut text = vec![0; record.len() + 1];
+        let mut ends = vec![0; record.matches(self.delimiter).count() + 2];
+        let (_, _, length, count) = parser.read_record(record.as_bytes(), &mut text, &mut ends[1..]);
+        // The parser cannot know that the last field has ended.
+        ends.truncate(count + 1);
+        ends.push(length);
+        ends.array_windows()
+            .map(|&[start, end]| String::from_utf8_lossy(&text[start..end]).into_owned().into())
+            .collect()
     }
 }

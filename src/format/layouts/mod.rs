@@ -6,6 +6,7 @@
 pub(super) mod array;
 pub(super) mod data_set;
 pub(super) mod grid;
+mod members;
 mod object;
 pub(super) mod one_line;
 pub(super) mod opensudoku;
@@ -19,6 +20,7 @@ use super::{
     options::ReadOptions,
     text::{board::Found, lines::Lines},
 };
+use crate::sudoku::Board;
 
 /// A layout that holds many boards and gives them one at a time, so that a large file streams.
 ///
@@ -26,6 +28,11 @@ use super::{
 pub(super) trait BoardStream: Send + Sync + UnwindSafe + RefUnwindSafe {
     /// Reads the next board and passes its lines. It gives `None` once the layout has ended.
     fn next_board(&mut self, lines: &mut Lines, options: &ReadOptions) -> Result<Option<Found>, ReadError>;
+
+    /// A shortcut for the next line, which is in ASCII. It gives the board that `next_board` would, or `None`.
+    fn read_plain(&mut self, _line: &str) -> Option<Board> {
+        None
+    }
 }
 
 /// How a layout reads a text that is nested in it, such as a grid inside a CSV field or a JSON string.

@@ -1,38 +1,29 @@
 //! A JSON object with boards in one of its members. The scanner in `array` finds such objects.
 
-use std::fmt;
-
-use serde::de::{Deserializer, MapAccess, Visitor};
-use serde_json::value::RawValue;
-
-use super::NestedReader;
+use super::{
+    NestedReader,
+    members::{all_leaves, choose_path},
+    plain_line,
+};
 use crate::{
     format::{
-        error::{ReadError, Spot},
+        error::{Fault, ReadError, Spot, escape},
         options::ReadOptions,
+        path,
         text::{board::Found, columns, fold::FOREIGN, lines::Lines},
     },
     limits::MAX_JSON_OBJECT_BYTES,
+    sudoku::Board,
 };
 
 const QUOTES: [char; 2] = ['"', '\''];
 
-pub(super) struct Object {
-    pub boards: Vec<Found>,
-    /// The index after the closing brace, in that brace's line.
-    pub end: usize,
-}
-
 /// Whether the brace at `index` of the next line opens an object, and not a list as C writes one.
 pub(super) fn starts_at(lines: &mut Lines, index: usize) -> Result<bool, ReadError> {
-    lines.peek(1)?;
-    let mut inside = lines.ahead()[0].text[index + 1..].trim_start();
-    if inside.is_empty()
-        && let Some(next) = lines.ahead().get(1)
-    {
-        inside = next.text.trim_start();
+    match lines.ahead()[0].text[index + 1..].trim_start() {
+        "" => Ok(lines.peek(1)?.is_some_and(|next| starts_with_member_name(next.text.trim_start()))),
+        inside => Ok(starts_with_member_name(inside)),
     }
-    Ok(starts_with_member_name(inside))
 }
 
 fn starts_with_member_name(text: &str) -> bool {
@@ -41,39 +32,82 @@ fn starts_with_member_name(text: &str) -> bool {
     after_name.trim_start().starts_with(':')
 }
 
-/// Reads the object at `index` of the next line. Afterwards, the line where it ends is the next line.
-pub(super) fn read(
-    lines: &mut Lines,
-    index: usize,
-    options: &ReadOptions,
-    nested: NestedReader,
-) -> Result<Object, ReadError> {
-    let origin = lines.ahead()[0].spot(index);
-    let gathered = gather(lines, origin)?;
-    let json = python_to_json(gathered.text);
-    let members = parse_members(&json, origin)?;
-    let choice = choose_member(&members, origin, options)?;
-
-    // Inside brackets, any value is an array, whether it is a string, a list or another object.
-    let array = format!("[{}]", choice.value);
-    let value_origin = spot_of(choice.value, &json).within(origin);
-    let outer_spot = |spot| without_added_bracket(spot).within(value_origin);
-    let mut boards = (nested.read_array)(array.as_bytes(), &choice.options.nested(origin)?)
-        .map_err(|error| error.moved(outer_spot))?;
-    for found in &mut boards {
-        found.spot = outer_spot(found.spot);
-        for spot in &mut found.cell_spots {
-            *spot = outer_spot(*spot);
-        }
-    }
-    Ok(Object { boards, end: gathered.end })
+/// The member that the first object of a text had its boards in. All later objects must have them there.
+#[derive(Default)]
+pub(super) struct Objects {
+    path: Option<String>,
+    is_last_resort: bool,
 }
 
-/// The spot at which `value`, a slice of `json`, starts.
-fn spot_of(value: &str, json: &str) -> Spot {
-    let before = &json[..value.as_ptr().addr() - json.as_ptr().addr()];
-    let line_start = before.rfind('\n').map_or(0, |line_end| line_end + 1);
-    Spot { line: before.matches('\n').count() + 1, column: before.len() - line_start + 1 }
+impl Objects {
+    /// Reads the boards of the object at `index` of the next line, and gives the index after its closing brace.
+    /// Afterwards, that brace's line is the next line.
+    pub fn read(
+        &mut self,
+        lines: &mut Lines,
+        index: usize,
+        options: &ReadOptions,
+        nested: NestedReader,
+        boards: &mut impl Extend<Found>,
+    ) -> Result<usize, ReadError> {
+        let origin = lines.ahead()[0].spot(index);
+        let gathered = gather(lines, origin)?;
+        let json = python_to_json(gathered.text);
+        let members = path::members(&json).map_err(|error| bad_json(&error, origin))?;
+        let path = match self.path.take() {
+            Some(path) => path,
+            None => choose_path(&members, origin, options)?,
+        };
+        let path = &*self.path.insert(path);
+        self.is_last_resort = columns::is_last_resort(path, options);
+        if self.is_last_resort {
+            columns::refuse_rival(&all_leaves(&members), path, origin)?;
+        }
+        let missing = || columns::no_column(path, &all_leaves(&members), origin);
+        let options = options.within_column().nested(origin)?;
+        // The values come in order, so their spots are counted on from one to the next.
+        let mut passed = 0;
+        let mut value_origin = origin;
+        for value in path::select(&members, path).ok_or_else(missing)? {
+            let start = value.as_ptr().addr() - json.as_ptr().addr();
+            value_origin = spot_after(&json[passed..start]).within(value_origin);
+            passed = start;
+            let may_have_cells =
+                value.contains(|c: char| c.is_ascii_digit() || c == '[') || options.expects_letters();
+            if !may_have_cells && !columns::is_meant_as_board(value) {
+                let cause = format!("`{}` holds no board", escape(path));
+                return Err(value_origin.error(cause).of_kind(Fault::NoBoard));
+            }
+            // Inside brackets, any value is an array, whether it is a string or a list.
+            let outer_spot = |spot| without_added_bracket(spot).within(value_origin);
+            let all = (nested.read_array)(format!("[{value}]").as_bytes(), &options);
+            for mut found in all.map_err(|error| error.moved(outer_spot))? {
+                for spot in found.cell_spots.iter_mut().chain([&mut found.spot]) {
+                    *spot = outer_spot(*spot);
+                }
+                boards.extend([found]);
+            }
+        }
+        Ok(gathered.end)
+    }
+
+    /// The shortcut for a line that is one object, whose board is a string of 81 plain cells.
+    pub fn read_plain(&self, line: &str) -> Option<Board> {
+        let json =
+            Some(line.strip_suffix(',').unwrap_or(line).trim_start()).filter(|json| json.starts_with('{'))?;
+        let (members, path) = (path::members(json).ok()?, self.path.as_ref()?);
+        if self.is_last_resort {
+            columns::refuse_rival(&all_leaves(&members), path, Spot::START).ok()?;
+        }
+        let [string] = path::select(&members, path)?[..] else { return None };
+        plain_line::read_field(string.strip_prefix('"')?.strip_suffix('"')?)
+    }
+}
+
+/// The spot that follows `text`, counted from its start.
+fn spot_after(text: &str) -> Spot {
+    let line_start = text.rfind('\n').map_or(0, |line_end| line_end + 1);
+    Spot { line: text.matches('\n').count() + 1, column: text.len() - line_start + 1 }
 }
 
 /// Converts a spot in `[value]` to one in `value`. The bracket is in no text, so it maps to the value's start.
@@ -146,82 +180,10 @@ fn python_to_json(text: String) -> String {
     text.replace('\'', "\"").replace("None", "null").replace("True", "true").replace("False", "false")
 }
 
-struct Member<'a> {
-    name: String,
-    /// The value's JSON, which is a slice of the object's.
-    value: &'a str,
-}
-
-impl Member<'_> {
-    fn holds_board(&self) -> bool {
-        columns::is_meant_as_board(&self.value.replace("\\n", "\n"))
-    }
-
-    fn holds_objects(&self) -> bool {
-        self.value.contains('{')
-    }
-}
-
-fn parse_members(json: &str, origin: Spot) -> Result<Vec<Member<'_>>, ReadError> {
-    let mut parser = serde_json::Deserializer::from_str(json);
-    parser.deserialize_map(MembersVisitor).map_err(|error| bad_json(&error, origin))
-}
-
 fn bad_json(error: &serde_json::Error, origin: Spot) -> ReadError {
     let spot = Spot { line: error.line().max(1), column: error.column().max(1) };
     // The parser's message ends with a place that is counted from the object's start, so that is cut off.
     let message = error.to_string();
     let cause = message.split(" at line").next().unwrap_or_default();
     spot.within(origin).error(format!("bad JSON: {cause}"))
-}
-
-/// Unlike a map, this keeps the members in order, keeps repeated names, and leaves the values unparsed.
-struct MembersVisitor;
-
-impl<'de> Visitor<'de> for MembersVisitor {
-    type Value = Vec<Member<'de>>;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("an object")
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
-        let mut members = Vec::new();
-        while let Some((name, value)) = map.next_entry::<String, &RawValue>()? {
-            members.push(Member { name, value: value.get() });
-        }
-        Ok(members)
-    }
-}
-
-/// The value that holds the boards, and the options to read it with.
-struct Choice<'a> {
-    value: &'a str,
-    options: ReadOptions,
-}
-
-fn choose_member<'a>(
-    members: &[Member<'a>],
-    origin: Spot,
-    options: &ReadOptions,
-) -> Result<Choice<'a>, ReadError> {
-    let names: Vec<_> = members.iter().map(|member| member.name.as_str()).collect();
-    let column = columns::choose(&names, |index| members[index].holds_board(), origin, options);
-    let is_settled = match column {
-        Ok(index) => options.column.is_some() || !members[index].holds_objects(),
-        Err(_) => false,
-    };
-    if !is_settled && let Some(wrapper) = only_wrapper(members, options) {
-        // The column has yet to be found, among the members of the objects inside.
-        return Ok(Choice { value: wrapper.value, options: options.clone() });
-    }
-    Ok(Choice { value: members[column?].value, options: options.within_column() })
-}
-
-/// The member that merely wraps the real records, as in `{"data": [{"puzzle": ...}], "count": 1}`.
-fn only_wrapper<'a, 'json>(members: &'a [Member<'json>], options: &ReadOptions) -> Option<&'a Member<'json>> {
-    let (wrappers, others): (Vec<_>, Vec<_>) = members.iter().partition(|member| member.holds_objects());
-    let [wrapper] = wrappers[..] else { return None };
-    let has_rival = options.column.is_none() && others.iter().any(|member| member.holds_board());
-    if has_rival { None } else { Some(wrapper) }
 }

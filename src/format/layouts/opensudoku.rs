@@ -128,6 +128,9 @@ fn read_game(
 ) -> Result<Found, ReadError> {
     let attribute = tag.try_get_attribute("data").map_err(|error| bad_xml(spot, error))?;
     let data = attribute.ok_or_else(|| spot.error("this game has no `data`"))?.value;
+    if data.starts_with("version:") {
+        return read_saved_cells(&data, spot, options);
+    }
     // The cells are read from their own line, so that an error can point at one of them.
     for line in lines {
         if let Some(field) = line.find(&data) {
@@ -135,6 +138,18 @@ fn read_game(
         }
     }
     Err(spot.error("`data` is not one line of cells"))
+}
+
+/// After a line with its version, the app writes fields for each cell: the value first, and last a 1 if the player
+/// may change it. The puzzle is the other cells.
+fn read_saved_cells(data: &str, spot: Spot, options: &ReadOptions) -> Result<Found, ReadError> {
+    let fields: Vec<_> = data.split('|').filter(|field| !field.is_empty()).collect();
+    let cell = |fields: &[&str]| match (fields[0].bytes().last(), fields.last()) {
+        (_, Some(&"1")) if !options.is_answer() => '0',
+        (value, _) => value.map_or('?', char::from),
+    };
+    let line = Line::new(spot.line, fields.chunks((fields.len() / 81).max(1)).map(cell).collect());
+    read_field(&line, &line.text, options).map_err(|error| error.moved(|_| spot))
 }
 
 fn bad_xml(spot: Spot, error: impl fmt::Display) -> ReadError {

@@ -26,6 +26,21 @@ pub(crate) fn read_first_line(text: &[u8]) -> Option<PlainLine> {
     Some(PlainLine { board: board_of(symbols)?, length: CELLS + line_end_length })
 }
 
+/// Has `read` find the board in the line that `text` starts with, if that line is whole and plain ASCII.
+#[inline]
+pub(crate) fn read_record(text: &[u8], read: impl FnOnce(&str) -> Option<Board>) -> Option<PlainLine> {
+    let length = memchr::memchr(b'\n', text)? + 1;
+    let line = text[..length - 1].strip_suffix(b"\r").unwrap_or(&text[..length - 1]);
+    let is_plain =
+        line.iter().fold(true, |plain, &byte| plain & ((b' '..=b'~').contains(&byte) | (byte == b'\t')));
+    Some(PlainLine { board: read(str::from_utf8(line).ok().filter(|_| is_plain)?)?, length })
+}
+
+#[inline]
+pub(crate) fn read_field(field: &str) -> Option<Board> {
+    board_of(field.as_bytes().try_into().ok()?)
+}
+
 /// Reads a text that is one line of 81 cells, or nine rows of nine, and nothing else.
 pub(crate) fn read_whole_text(text: &[u8]) -> Option<Board> {
     let text = text.trim_ascii_end();

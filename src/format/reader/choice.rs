@@ -4,7 +4,7 @@
 use super::NESTED_READER;
 use crate::{
     format::{
-        error::{ReadError, Setting},
+        error::{ReadError, Setting, Spot, escape},
         layouts::{
             BoardStream,
             array::Array,
@@ -25,6 +25,7 @@ use crate::{
         },
     },
     limits::MAX_SIDE,
+    sudoku::{Board, Shape},
 };
 
 /// This many blank lines and rules are held back, because they may belong to a grid after them.
@@ -46,21 +47,54 @@ pub(super) struct Chooser {
     titles: Titles,
     /// The section of an `.sdk` file that the text is in.
     section: Option<Section>,
-    has_read_a_board: bool,
+    /// A lone number before the first board.
+    stated_count: Option<usize>,
+    pub last_side: Option<usize>,
+    /// Where a small board of digits alone stood among words, and may be a number.
+    doubtful_board: Option<Spot>,
+    /// The first line with no board that would put a list of results out of step with the lines.
+    first_passed_line: Option<usize>,
     /// The last board that had a line to itself.
     pub last_line_board: Option<LineBoard>,
 }
 
 impl Chooser {
-    pub fn board_came(&mut self) {
-        self.has_read_a_board = true;
+    pub fn board_came(&mut self, board: &Board) -> Result<(), ReadError> {
         self.titles.board_came();
+        let side = board.shape().side();
+        let is_other_size = self.last_side.replace(side).is_some_and(|last| last != side);
+        let Some(spot) = self.doubtful_board.filter(|_| is_other_size) else { return Ok(()) };
+        Err(spot
+            .error("ambiguous: these digits could be a small board, or a number in the text")
+            .settled_by(Setting::Side))
+    }
+
+    /// What is worth knowing of a text that has been read to its end without an error.
+    pub fn notes(&self, board_count: usize) -> Vec<String> {
+        let mut notes = Vec::new();
+        // A lone number before one board may be its size.
+        let is_size = |count: usize| {
+            board_count == 1 && self.last_side.is_some_and(|side| (side * side).is_multiple_of(count))
+        };
+        if let Some(count) = self.stated_count.filter(|&count| count != board_count && !is_size(count)) {
+            notes.push(format!(
+                "the text starts with the number {count}, but the number of its boards is {board_count}"
+            ));
+        }
+        if let Some(line) =
+            self.first_passed_line.filter(|_| self.last_line_board.is_some() && board_count > 1)
+        {
+            notes.push(format!(
+                "line {line} holds no board, so from there on the results do not pair with the lines"
+            ));
+        }
+        notes
     }
 
     pub fn step(&mut self, lines: &mut Lines, options: &ReadOptions) -> Result<Step, ReadError> {
         if lines.peek(0)?.is_none() {
             self.titles.finish()?;
-            return if self.has_read_a_board { Ok(Step::End) } else { Err(no_board(lines.end())) };
+            return if self.last_side.is_some() { Ok(Step::End) } else { Err(no_board(lines.end())) };
         }
         let leading = lines.count_while(MAX_LEADING_LINES, |line| line.kind.is_blank_or_rule())?;
         let may_hold_board = |line: &Line| matches!(line.kind, LineKind::Row | LineKind::Other);
@@ -124,7 +158,7 @@ impl Chooser {
         if self.section == Some(Section::Skipped) {
             return Ok(true);
         }
-        Ok(self.has_read_a_board && saved_game::is_move(line, options)?)
+        Ok(self.last_side.is_some() && saved_game::is_move(line, options)?)
     }
 
     fn accept_line_board(
@@ -137,21 +171,24 @@ impl Chooser {
         if matches!(options.column, Some(Column::Name(_))) {
             self.refuse_unused_column(line, options)?;
         }
-        let cell_count = found.board.cells().len();
-        // A board that has the stated side cannot be a larger one that was cut off.
-        if let Some(previous) = self.last_line_board
-            && options.stated_side().is_none()
-        {
-            previous.refuse_smaller_board_under_it(line, cell_count)?;
+        let board = LineBoard::new(line, &found.board);
+        if let Some(previous) = self.last_line_board.replace(board) {
+            previous.refuse_misfit(board, line, options)?;
+            if !previous.is_directly_above(line) {
+                self.first_passed_line.get_or_insert(previous.line_number + 1);
+            }
         }
-        self.last_line_board = Some(LineBoard { line_number: line.number, cell_count });
+        let may_be_number = board.cell_count < Shape::CLASSIC.cell_count() && !line.text.contains(['.', '_']);
+        if may_be_number && one_line::has_prose(line) && options.stated_side().is_none() {
+            self.doubtful_board.get_or_insert(found.spot);
+        }
         Ok(())
     }
 
     fn starts_grid(&self, lines: &mut Lines, offset: usize) -> Result<bool, ReadError> {
         lines.peek(offset + 1)?;
         let line = &lines.ahead()[offset];
-        let is_count = !self.has_read_a_board && titles::is_count(line, lines.ahead().get(offset + 1));
+        let is_count = self.last_side.is_none() && titles::is_count(line, lines.ahead().get(offset + 1));
         Ok(line.kind == LineKind::Row && !is_count && !labels::is_header_of_cell_columns(&line.text))
     }
 
@@ -160,7 +197,8 @@ impl Chooser {
         if let Some(column) = &options.column
             && self.section.is_none()
         {
-            let cause = format!("this board is under no header with a column {}", column.quoted());
+            let cause =
+                format!("this board is under no header with a column `{}`", escape(&column.to_string()));
             return Err(line.start().error(cause).settled_by(Setting::Column));
         }
         Ok(())
@@ -178,10 +216,19 @@ impl Chooser {
         let line = &mut lines.ahead_mut()[0];
         if let Some(cells_start) = labels::cells_after_caption(line) {
             line.blank_until(cells_start);
-        } else {
-            self.titles.accept(line, options)?;
-            lines.advance(1);
+            return Ok(());
         }
+        grid::refuse_broken_first_row(lines)?;
+        let line = &lines.ahead()[0];
+        let is_first_count = self.stated_count.is_none() && self.last_side.is_none();
+        self.titles.accept(line, options)?;
+        match line.text.trim().parse() {
+            Ok(count) if is_first_count => self.stated_count = Some(count),
+            // The boards are numbered, or a size follows the count.
+            Ok(_) if self.last_side.is_some() => self.stated_count = None,
+            _ => _ = self.first_passed_line.get_or_insert(line.number),
+        }
+        lines.advance(1);
         Ok(())
     }
 }

@@ -2,24 +2,36 @@
 
 mod choice;
 
-use std::{fmt, io::Read};
+use std::{
+    fmt,
+    io::{BufReader, Read},
+};
 
 use self::choice::{Chooser, Step};
 use super::{
-    error::{ReadError, Spot},
-    layouts::{BoardStream, NestedReader, array::Array, plain_line},
+    error::{Fault, ReadError, Spot},
+    layouts::{
+        BoardStream, NestedReader,
+        array::Array,
+        one_line::Beside,
+        plain_line::{self, PlainLine},
+    },
     notation::Notation,
     options::ReadOptions,
     text::{
         board::{Found, no_board},
+        decode::{Decoded, guess_encoding_of_boards},
         lines::LineWindow,
     },
 };
 use crate::sudoku::Board;
 
+/// A stream's encoding is chosen from this much of it.
+const BUFFER_BYTES: usize = 128 * 1024;
+
 /// Every board of `text`, which holds at least one.
 pub fn read_all(text: &[u8], options: &ReadOptions) -> Result<Vec<Board>, ReadError> {
-    Reader::new(text, options.clone()).collect()
+    Reader::of_text(text, options).collect()
 }
 
 /// The only board of `text`.
@@ -30,21 +42,23 @@ pub fn read_one(text: &[u8], options: &ReadOptions) -> Result<Board, ReadError> 
 /// The only board of `text`, with how it was written.
 pub(crate) fn read_single(text: &[u8], options: &ReadOptions) -> Result<Found, ReadError> {
     if options.allows_plain_lines()
+        && options.column.is_none()
         && let Some(board) = plain_line::read_whole_text(text)
     {
         return Ok(Found { board, notation: Notation::default(), spot: Spot::START, cell_spots: Vec::new() });
     }
-    let mut reader = Reader::new(text, options.clone());
+    let mut reader = Reader::of_text(text, options);
     let first = reader.next_found()?.ok_or_else(|| no_board(Spot::START))?;
     if let Some(second) = reader.next_found()? {
-        return Err(reader.lines.add_excerpt(second.spot.error("a second board, where one is expected")));
+        let error = second.spot.error("a second board, where one is expected").of_kind(Fault::SeveralBoards);
+        return Err(reader.lines.add_excerpt(error));
     }
     Ok(first)
 }
 
 /// Every board of `text`, which is known to start with an array.
 fn read_array(text: &[u8], options: &ReadOptions) -> Result<Vec<Found>, ReadError> {
-    let mut reader = Reader::new(text, options.clone());
+    let mut reader = Reader::of_text(text, options);
     reader.state = State::Streaming(Box::new(Array::new(Spot::START, NESTED_READER)));
     reader.found().collect()
 }
@@ -54,7 +68,8 @@ const NESTED_READER: NestedReader = NestedReader { read_single, read_array };
 /// The boards of a stream, read in bounded memory. It ends after its first error, and a stream
 /// without a board is an error.
 pub struct Reader<R> {
-    lines: LineWindow<R>,
+    lines: LineWindow<BufReader<Decoded<R>>>,
+    board_count: usize,
     options: ReadOptions,
     chooser: Chooser,
     state: State,
@@ -80,6 +95,7 @@ impl<R: Read> Iterator for Reader<R> {
     #[inline]
     fn next(&mut self) -> Option<Self::Item> {
         if let Some(board) = self.read_plain_line() {
+            self.board_count += 1;
             return Some(Ok(board));
         }
         let result = self.next_found().transpose()?;
@@ -87,11 +103,28 @@ impl<R: Read> Iterator for Reader<R> {
     }
 }
 
+impl<'text> Reader<&'text [u8]> {
+    /// A short text gets small buffers.
+    pub(crate) fn of_text(text: &'text [u8], options: &ReadOptions) -> Self {
+        Self::with_buffer(BUFFER_BYTES.min(text.len() + 4), text, options.clone())
+    }
+}
+
 impl<R: Read> Reader<R> {
     /// Reads from `input`, which needs no buffer of its own.
     pub fn new(input: R, options: ReadOptions) -> Self {
-        let lines = LineWindow::new(input, options.expects_letters());
-        Self { lines, options, chooser: Chooser::default(), state: State::Choosing }
+        Self::with_buffer(BUFFER_BYTES, input, options)
+    }
+
+    fn with_buffer(bytes: usize, input: R, options: ReadOptions) -> Self {
+        let utf8 = Decoded::new(BufReader::with_capacity(bytes, input), guess_encoding_of_boards);
+        let lines = LineWindow::new(BufReader::with_capacity(bytes, utf8), options.expects_letters());
+        Self { lines, board_count: 0, options, chooser: Chooser::default(), state: State::Choosing }
+    }
+
+    /// After the last board, what was passed over that a user should know of, such as a count that disagrees.
+    pub fn notes(&self) -> Vec<String> {
+        self.chooser.notes(self.board_count)
     }
 
     /// The boards, each with how it was written.
@@ -99,40 +132,52 @@ impl<R: Read> Reader<R> {
         std::iter::from_fn(move || self.next_found().transpose())
     }
 
-    /// A shortcut through a run of lines that each hold a 9x9 board and nothing else.
+    /// A shortcut through a run of lines that each hold a 9x9 board as 81 plain cells.
     ///
-    /// It applies only directly under such a board. So the first of a run has always been read in the
-    /// general way, which has checked it against the options and the lines before it.
+    /// The first of a run has always been read in the general way, which has checked it against the options
+    /// and the lines before it.
     #[inline]
     fn read_plain_line(&mut self) -> Option<Board> {
-        let previous = self.chooser.last_line_board.as_mut()?;
-        let continues_run =
-            previous.line_number == self.lines.last_number() && previous.cell_count == plain_line::CELLS;
-        if !continues_run || !self.options.allows_plain_lines() {
+        if !self.options.allows_plain_lines() || self.chooser.last_side != Some(9) {
             return None;
         }
-        let line = plain_line::read_first_line(self.lines.raw_bytes()?)?;
-        self.lines.skip_raw_line(line.length);
-        previous.line_number += 1;
-        Some(line.board)
+        let last_number = self.lines.last_number();
+        let bytes = self.lines.raw_bytes()?;
+        let PlainLine { board, length } = match &mut self.state {
+            State::Streaming(stream) => plain_line::read_record(bytes, |line| stream.read_plain(line))?,
+            State::Choosing if self.options.column.is_none() => {
+                let previous = self
+                    .chooser
+                    .last_line_board
+                    .as_mut()
+                    .filter(|previous| previous.line_number == last_number)?;
+                let read = match previous.beside {
+                    Beside::Nothing => plain_line::read_first_line(bytes)?,
+                    _ => plain_line::read_record(bytes, |line| previous.read_plain(line))?,
+                };
+                previous.line_number += 1;
+                read
+            }
+            State::Choosing | State::Ended => return None,
+        };
+        self.lines.skip_raw_line(length);
+        Some(board)
     }
 
     /// Reads the next board in the general way. An error ends the reader, and gets its final form here.
     fn next_found(&mut self) -> Result<Option<Found>, ReadError> {
-        match self.read_board() {
-            Ok(Some(found)) => {
-                self.chooser.board_came();
-                self.options.expect_next_board();
-                Ok(Some(found))
-            }
-            Ok(None) => Ok(None),
-            Err(error) => {
-                self.state = State::Ended;
-                // A contestant cannot give options, so an error in an answer must not suggest one.
-                let error = if self.options.is_answer() { error.without_setting() } else { error };
-                Err(self.lines.add_excerpt(error))
-            }
-        }
+        let mut read = || {
+            let Some(found) = self.read_board()? else { return Ok(None) };
+            self.chooser.board_came(&found.board)?;
+            self.board_count += 1;
+            self.options.expect_next_board();
+            Ok(Some(found))
+        };
+        read().map_err(|error: ReadError| {
+            self.state = State::Ended;
+            // A contestant cannot give options, so an error in an answer must not suggest one.
+            self.lines.add_excerpt(if self.options.is_answer() { error.without_setting() } else { error })
+        })
     }
 
     fn read_board(&mut self) -> Result<Option<Found>, ReadError> {

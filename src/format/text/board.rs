@@ -3,12 +3,12 @@
 use super::{cells::Cell, symbols};
 use crate::{
     format::{
-        error::{ReadError, Setting, Spot},
+        error::{Fault, ReadError, Setting, Spot},
         notation::Notation,
-        options::{Purpose, ReadOptions},
+        options::{CellOrder, Purpose, ReadOptions},
     },
     limits::MAX_SIDE,
-    sudoku::{Board, Shape},
+    sudoku::{Board, Shape, Unit},
 };
 
 /// Up to this many cells are most likely a damaged 9x9 board, and not a damaged larger one.
@@ -33,7 +33,13 @@ pub(crate) fn build(cells: &[Cell], drawn: Option<Shape>, options: &ReadOptions)
         Some(stated) => stated,
         None => symbols::infer(cells, shape.side(), options)?,
     };
-    let values = symbols::values(cells, shape.side(), symbols)?;
+    let mut values = symbols::values(cells, shape.side(), symbols)?;
+    if options.order == Some(CellOrder::Boxes) {
+        let boxes = (1..=shape.side() as u8).flat_map(|number| Unit::Box(number).cells(shape));
+        for (index, value) in boxes.zip(values.clone()) {
+            values[index] = value;
+        }
+    }
     let board = Board::new(shape, &values).map_err(|error| spot.error(error.to_string()))?;
     let notation = Notation { symbols, spelling: symbols::spelling(cells, shape.side()) };
     let cell_spots = match options.purpose {
@@ -68,6 +74,11 @@ fn choose_shape(
 
 /// The error for `count` cells that are no board. It names the size that was most likely meant.
 pub(crate) fn wrong_count(spot: Spot, count: usize, options: &ReadOptions) -> ReadError {
+    if Shape::for_cell_count(count).is_some() {
+        let cause =
+            "in groups that are not the rows, so the order of the cells (by rows or by boxes) is unknown";
+        return spot.error(format!("{count} digits {cause}")).settled_by(Setting::Order);
+    }
     let side = options.stated_side().unwrap_or_else(|| likeliest_side(count));
     spot.error(format!("{count} cells, where a {side}x{side} board has {}", side.saturating_mul(side)))
 }
@@ -88,5 +99,5 @@ pub(crate) fn ambiguous_sixteen_rows(spot: Spot) -> ReadError {
 }
 
 pub(crate) fn no_board(spot: Spot) -> ReadError {
-    spot.error("no board found")
+    spot.error("no board found").of_kind(Fault::NoBoard)
 }

@@ -3,7 +3,7 @@
 use super::{fields, marks::is_empty_word};
 use crate::{
     format::{
-        error::{ReadError, Setting, Spot, escape},
+        error::{Fault, ReadError, Setting, Spot, escape},
         options::ReadOptions,
     },
     limits::MIN_SIDE,
@@ -14,63 +14,97 @@ pub(crate) const PUZZLE_NAMES: [&str; 11] = [
     "puzzle", "quiz", "quizze", "givens", "question", "board", "grid", "sudoku", "input", "problem",
     "mission",
 ];
-const SOLUTION_NAMES: [&str; 2] = ["solution", "answer"];
+const SOLUTION_NAMES: [&str; 8] =
+    ["solution", "answer", "solved", "expected", "expected_output", "target", "reference", "ground_truth"];
+/// The name of a solver's attempt ends in one of these.
+const ATTEMPT_NAMES: [&str; 7] =
+    ["output", "response", "reply", "prediction", "completion", "guess", "attempt"];
+/// Any text with this many digits may have a board somewhere in it.
+const MIN_DIGITS_OF_BOARD_IN_PROSE: usize = 64;
 
-/// The index in `names` of the column to read. It is the one that the options ask for, or else the one
-/// that is named like a puzzle, or else the only one that `holds_board`. An error points at `spot`.
-pub(crate) fn choose(
-    names: &[&str],
-    holds_board: impl Fn(usize) -> bool,
-    spot: Spot,
-    options: &ReadOptions,
-) -> Result<usize, ReadError> {
-    let error = |fault: &str| {
-        spot.error(format!("{fault} among {}", escape(&names.join(", ")))).settled_by(Setting::Column)
+const MAX_NAMES_IN_MESSAGE: usize = 12;
+
+/// A column of one record. Its name may be a path.
+pub(crate) struct Field<'a> {
+    pub name: String,
+    pub text: &'a str,
+}
+
+impl Field<'_> {
+    pub fn holds_board(&self) -> bool {
+        is_meant_as_board(&self.text.replace("\\n", "\n"))
+    }
+
+    pub fn has_name(&self, name: &str) -> bool {
+        let own = self.name.rsplit('.').next().unwrap_or_default().trim().to_lowercase();
+        own == name || own.strip_suffix('s') == Some(name)
+    }
+
+    pub fn is_solution(&self) -> bool {
+        SOLUTION_NAMES.iter().any(|name| self.has_name(name))
+    }
+
+    fn may_have_failed(&self) -> bool {
+        let digit_count = self.text.bytes().filter(u8::is_ascii_digit).count();
+        let has_attempts_name = ATTEMPT_NAMES.iter().any(|name| self.name.to_lowercase().ends_with(name));
+        let is_flag_or_number =
+            self.text.parse::<f64>().is_ok() || self.text.to_lowercase().parse::<bool>().is_ok();
+        ((has_attempts_name || self.is_solution()) && !is_flag_or_number)
+            || digit_count >= MIN_DIGITS_OF_BOARD_IN_PROSE
+    }
+}
+
+/// The index of the field to read, where the options name none. It is the one that is named like a puzzle, or
+/// else the only one that holds a board. An error points at `spot`.
+pub(crate) fn choose(fields: &[Field], spot: Spot, options: &ReadOptions) -> Result<usize, ReadError> {
+    let with_board: Vec<_> = (0..fields.len()).filter(|&index| fields[index].holds_board()).collect();
+    let boards_in = |is_wanted: &dyn Fn(&Field) -> bool| -> Vec<usize> {
+        with_board.iter().copied().filter(|&index| is_wanted(&fields[index])).collect()
     };
-    if let Some(column) = &options.column {
-        return column.index_among(names).ok_or_else(|| error(&format!("no column {}", column.quoted())));
-    }
-    let with_board: Vec<_> = (0..names.len()).filter(|&index| holds_board(index)).collect();
-    if options.is_answer() && with_board.len() > 1 {
-        return Err(error("more than one board"));
-    }
-    if let Some(index) = puzzle_by_name(names, &with_board, options) {
-        return Ok(index);
-    }
-    let is_solution = |index: usize| has_any_name(names[index], &SOLUTION_NAMES);
-    let not_solutions: Vec<_> = with_board.iter().copied().filter(|&index| !is_solution(index)).collect();
-    if let [only] = not_solutions[..] {
-        return Ok(only);
-    }
-    match with_board[..] {
-        // Rows of letters look like words, but an answer's only member can be nothing else than its board.
-        [] if options.is_answer() && names.len() == 1 => Ok(0),
-        [] => Err(error("no board")),
-        [only] => Ok(only),
-        _ => Err(error("more than one board")),
-    }
-}
-
-fn puzzle_by_name(names: &[&str], with_board: &[usize], options: &ReadOptions) -> Option<usize> {
-    for known in PUZZLE_NAMES {
-        if let Some(&index) = with_board.iter().find(|&&index| has_name(names[index], known)) {
-            return Some(index);
-        }
-    }
-    if options.is_answer() {
-        return None;
-    }
+    let mut by_preference: Vec<_> =
+        PUZZLE_NAMES.iter().map(|name| boards_in(&|field| field.has_name(name))).collect();
     // A puzzle column that is empty or damaged in the first record is still the puzzle column.
-    names.iter().position(|name| has_any_name(name, &PUZZLE_NAMES))
+    by_preference.push(Vec::from_iter(
+        fields.iter().position(|field| PUZZLE_NAMES.iter().any(|name| field.has_name(name))),
+    ));
+    by_preference.push(boards_in(&|field| !field.is_solution()));
+    let best = by_preference.iter().find(|indexes| !indexes.is_empty() && !options.is_answer());
+    match best.unwrap_or(&with_board)[..] {
+        // Rows of letters look like words, but an answer's only member can be nothing else than its board.
+        [] if options.is_answer() && fields.len() == 1 => Ok(0),
+        [] => Err(not_found("no board", fields, spot).of_kind(Fault::NoBoard)),
+        [only] => Ok(only),
+        _ => Err(not_found("more than one board", fields, spot).of_kind(Fault::SeveralBoards)),
+    }
 }
 
-fn has_any_name(heading: &str, names: &[&str]) -> bool {
-    names.iter().any(|name| has_name(heading, name))
+/// A column named like a solution is taken only for want of another. So it is refused in any record where
+/// another column has a board, or may have failed to give one.
+pub(crate) fn refuse_rival(fields: &[Field], chosen: &str, spot: Spot) -> Result<(), ReadError> {
+    let is_rival = |field: &&Field| field.name != chosen && (field.holds_board() || field.may_have_failed());
+    let Some(rival) = fields.iter().find(is_rival) else { return Ok(()) };
+    let cause = format!(
+        "ambiguous: the boards may be in `{}`, and `{}` only their key",
+        escape(&rival.name),
+        escape(chosen)
+    );
+    Err(spot.error(cause).settled_by(Setting::Column))
 }
 
-fn has_name(heading: &str, name: &str) -> bool {
-    let heading = heading.trim().to_lowercase();
-    heading == name || heading.strip_suffix('s') == Some(name)
+/// Whether the column `chosen` was taken for want of another.
+pub(crate) fn is_last_resort(chosen: &str, options: &ReadOptions) -> bool {
+    options.column.is_none()
+        && !options.is_answer()
+        && Field { name: chosen.to_owned(), text: "" }.is_solution()
+}
+
+fn not_found(what: &str, fields: &[Field], spot: Spot) -> ReadError {
+    let names: Vec<_> = fields.iter().take(MAX_NAMES_IN_MESSAGE).map(|field| escape(&field.name)).collect();
+    spot.error(format!("{what} among {}", names.join(", "))).settled_by(Setting::Column)
+}
+
+pub(crate) fn no_column(column: &str, fields: &[Field], spot: Spot) -> ReadError {
+    not_found(&format!("no column `{}`", escape(column)), fields, spot)
 }
 
 /// Whether the `text` of a column is a board, or was meant as one, in any layout.

@@ -50,19 +50,16 @@ fn looks_like_cells(field: &str) -> bool {
 pub(crate) fn not_a_board(line: &Line, words: &[&str], options: &ReadOptions) -> ReadError {
     let spot = words.first().map_or(line.start(), |word| line.spot_of(word));
     let characters: usize = words.iter().map(|word| word.len()).sum();
-    let is_grouped = characters != words.len();
-    if is_grouped && Shape::for_cell_count(characters).is_some() {
-        return spot.error(format!(
-            "{characters} digits in groups that are not the rows, \
-             so the order of the cells (by rows or by boxes) is unknown"
-        ));
-    }
     let is_one_cell = |word: &str| word.len() <= 2 && Mark::of_word(word).is_some();
     let is_longer_than_any_row = words.len() > MAX_SIDE;
+    let is_a_boards_count = Shape::for_cell_count(characters).is_some();
     match words.iter().find(|word| !is_one_cell(word)) {
+        _ if is_a_boards_count && characters != words.len() => board::wrong_count(spot, characters, options),
         Some(word) if is_longer_than_any_row => line.not_a_cell(word),
         Some(_) => board::wrong_count(spot, characters, options),
-        None if is_longer_than_any_row => board::wrong_count(spot, words.len(), options),
+        None if is_longer_than_any_row && !is_a_boards_count => {
+            board::wrong_count(spot, words.len(), options)
+        }
         None => spot.error("these cells share their line with other text"),
     }
 }

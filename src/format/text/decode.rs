@@ -1,186 +1,69 @@
-//! Turns bytes into lines of Unicode, whatever the encoding and the line ends.
+//! Turns bytes into UTF-8. `chardetng` chooses one encoding for a whole text, unless a byte order mark does.
 
-use std::io::{self, Read};
+use std::io::{self, BufRead, BufReader, Read};
 
-use encoding_rs::{Decoder, Encoding, IBM866, UTF_8};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Encoding, UTF_8};
+use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
-use super::encoding::{guess_code_page, guess_unicode_form, is_binary_file, is_dos_drawing};
-use crate::limits::MAX_LINE_BYTES;
+use super::first_release_encodings;
 
-/// Reads start small and then grow, so that a short text needs only a small buffer.
-const FIRST_READ_BYTES: usize = 512;
-const MAX_READ_BYTES: usize = 128 * 1024;
-const MIN_BYTES_TO_DETECT_ENCODING: usize = 64;
+/// How ZIP files (such as `.xlsx`), old Office files, PDF, gzip and PNG start.
+const BINARY_SIGNATURES: [&[u8]; 5] = [b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF", b"\x1f\x8b", b"\x89PNG"];
 
-/// Reads a whole text file of any encoding, with `\n` for every line end.
+/// Chooses the encoding of a text from as much of it as is at hand.
+pub(crate) type Guess = fn(&[u8]) -> io::Result<&'static Encoding>;
+
+pub(crate) fn guess_encoding(head: &[u8]) -> io::Result<&'static Encoding> {
+    if BINARY_SIGNATURES.iter().any(|signature| head.starts_with(signature)) {
+        return Err(io::Error::other("this is not a text file; save or export it as text or CSV"));
+    }
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(head, false);
+    Ok(detector.guess(None, Utf8Detection::Allow))
+}
+
+pub(crate) fn guess_encoding_of_boards(head: &[u8]) -> io::Result<&'static Encoding> {
+    first_release_encodings::guess(head).map_or_else(|| guess_encoding(head), Ok)
+}
+
+/// Reads a whole text, with `\n` at the end of every line.
 pub(crate) fn decode_text(bytes: &[u8]) -> io::Result<String> {
-    let mut decoder = LineDecoder::new(bytes);
-    let mut text = String::new();
-    while let Some(line) = decoder.next_line()? {
-        text.push_str(&line);
-        text.push('\n');
-    }
-    Ok(text)
+    Ok(decode_as(guess_encoding(bytes)?, bytes))
 }
 
-enum InputEncoding {
-    NotYetDetected,
-    /// Each line is tried as UTF-8. The code page is guessed at the first line that is not.
-    Utf8OrLegacy {
-        code_page: Option<&'static Encoding>,
-    },
-    /// The input is turned into UTF-8 as it enters the buffer.
-    Utf16(Decoder),
+pub(crate) fn decode_boards(bytes: &[u8]) -> io::Result<String> {
+    Ok(decode_as(guess_encoding_of_boards(bytes)?, bytes))
 }
 
-pub(super) struct LineDecoder<R: ?Sized> {
-    encoding: InputEncoding,
-    /// The bytes from `start` to `end` have been read and not yet taken.
-    buffer: Vec<u8>,
-    start: usize,
-    end: usize,
-    next_read_bytes: usize,
-    input_has_ended: bool,
-    input: R,
+pub(crate) fn decode_as(encoding: &'static Encoding, bytes: &[u8]) -> String {
+    // A CRLF file gets a second CR when it is written again in text mode.
+    let text = encoding.decode(bytes).0.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n");
+    if text.is_empty() || text.ends_with('\n') { text } else { text + "\n" }
 }
 
-impl<R: Read> LineDecoder<R> {
-    pub fn new(input: R) -> Self {
-        Self {
-            encoding: InputEncoding::NotYetDetected,
-            buffer: Vec::new(),
-            start: 0,
-            end: 0,
-            next_read_bytes: FIRST_READ_BYTES,
-            input_has_ended: false,
-            input,
-        }
+/// A stream as UTF-8. Its encoding is chosen at the first read, from what the input's buffer then holds.
+pub(crate) struct Decoded<R> {
+    unread: Option<BufReader<R>>,
+    decoder: Option<DecodeReaderBytes<BufReader<R>, Vec<u8>>>,
+    guess: Guess,
+}
+
+impl<R: Read> Decoded<R> {
+    pub fn new(input: BufReader<R>, guess: Guess) -> Self {
+        Self { unread: Some(input), decoder: None, guess }
     }
 }
 
-impl<R: Read + ?Sized> LineDecoder<R> {
-    /// The bytes that have been read and not yet taken. They begin at the start of a line.
-    #[inline]
-    pub fn buffered(&self) -> &[u8] {
-        &self.buffer[self.start..self.end]
-    }
-
-    #[inline]
-    pub fn skip(&mut self, bytes: usize) {
-        self.start += bytes;
-    }
-
-    pub fn next_line(&mut self) -> io::Result<Option<String>> {
-        if matches!(self.encoding, InputEncoding::NotYetDetected) {
-            self.detect_encoding()?;
+impl<R: Read> Read for Decoded<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if let Some(input) = &mut self.unread {
+            // UTF-8 is passed on unchecked, which is faster.
+            let encoding = Some((self.guess)(input.fill_buf()?)?).filter(|&encoding| encoding != UTF_8);
+            let mut builder = DecodeReaderBytesBuilder::new();
+            builder.encoding(encoding).bom_override(true).utf8_passthru(true).strip_bom(true);
+            self.decoder = self.unread.take().map(|input| builder.build(input));
         }
-        let mut length = 0;
-        loop {
-            let unread = self.buffered();
-            let unsearched = &unread[length..];
-            length += memchr::memchr2(b'\n', b'\r', unsearched).unwrap_or(unsearched.len());
-            if length > MAX_LINE_BYTES {
-                let cause = format!("the line is past the limit of {MAX_LINE_BYTES} bytes");
-                return Err(io::Error::other(cause));
-            }
-            let line_end_length = match unread[length..] {
-                // A CRLF file gets a second CR when it is written again in text mode.
-                [b'\r', b'\r', b'\n', ..] => 3,
-                [b'\r', b'\n', ..] => 2,
-                // The line, or its line end, may go on in bytes that have not been read yet.
-                [] | [b'\r'] | [b'\r', b'\r'] if !self.input_has_ended => {
-                    self.read_more()?;
-                    continue;
-                }
-                [] if length == 0 => return Ok(None),
-                [] => 0,
-                _ => 1,
-            };
-            let line = self.decode_line(length);
-            self.skip(length + line_end_length);
-            return Ok(Some(line));
-        }
-    }
-
-    fn detect_encoding(&mut self) -> io::Result<()> {
-        while self.end < MIN_BYTES_TO_DETECT_ENCODING && !self.input_has_ended {
-            self.read_more()?;
-        }
-        let head = self.buffered();
-        if is_binary_file(head) {
-            return Err(io::Error::other("this is not a text file; save or export it as text or CSV"));
-        }
-        let encoding = match Encoding::for_bom(head) {
-            Some((encoding, bom_length)) => {
-                self.skip(bom_length);
-                encoding
-            }
-            None => guess_unicode_form(head),
-        };
-        if encoding == UTF_8 {
-            self.encoding = InputEncoding::Utf8OrLegacy { code_page: None };
-        } else {
-            self.encoding = InputEncoding::Utf16(encoding.new_decoder_without_bom_handling());
-            self.convert_utf16_from(self.start);
-        }
-        Ok(())
-    }
-
-    fn read_more(&mut self) -> io::Result<()> {
-        self.make_room();
-        let old_end = self.end;
-        let room = &mut self.buffer[old_end..old_end + self.next_read_bytes];
-        let count = loop {
-            match self.input.read(room) {
-                Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
-                result => break result?,
-            }
-        };
-        if count == self.next_read_bytes {
-            self.next_read_bytes = (count * 4).min(MAX_READ_BYTES);
-        }
-        self.end += count;
-        self.input_has_ended = count == 0;
-        self.convert_utf16_from(old_end);
-        Ok(())
-    }
-
-    /// Moves the unread bytes to the front of the buffer, and leaves room for the next read after them.
-    fn make_room(&mut self) {
-        self.buffer.copy_within(self.start..self.end, 0);
-        self.end -= self.start;
-        self.start = 0;
-        if self.buffer.len() < self.end + self.next_read_bytes {
-            self.buffer.resize(self.end + self.next_read_bytes, 0);
-        }
-    }
-
-    /// If the input is UTF-16, replaces the buffer's bytes from `from` on with their UTF-8.
-    fn convert_utf16_from(&mut self, from: usize) {
-        let InputEncoding::Utf16(decoder) = &mut self.encoding else { return };
-        let utf16 = self.buffer[from..self.end].to_vec();
-        // Two bytes of UTF-16 make at most three of UTF-8, and the decoder may hold a few from before.
-        self.buffer.resize(from + 2 * utf16.len() + 16, 0);
-        let (_, _, written, _) =
-            decoder.decode_to_utf8(&utf16, &mut self.buffer[from..], self.input_has_ended);
-        self.end = from + written;
-    }
-
-    fn decode_line(&mut self, length: usize) -> String {
-        let unread = &self.buffer[self.start..self.end];
-        let line = &unread[..length];
-        if let Ok(text) = str::from_utf8(line) {
-            return text.to_owned();
-        }
-        let InputEncoding::Utf8OrLegacy { code_page } = &mut self.encoding else {
-            return String::from_utf8_lossy(line).into_owned();
-        };
-        let encoding = if is_dos_drawing(line) {
-            IBM866
-        } else {
-            code_page.get_or_insert_with(|| guess_code_page(unread))
-        };
-        let (text, _had_errors) = encoding.decode_without_bom_handling(line);
-        text.into_owned()
+        self.decoder.as_mut().map_or(Ok(0), |decoder| decoder.read(buffer))
     }
 }

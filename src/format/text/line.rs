@@ -17,7 +17,7 @@ pub(crate) struct Line {
 }
 
 impl Line {
-    pub(super) fn new(number: usize, mut text: String) -> Self {
+    pub fn new(number: usize, mut text: String) -> Self {
         let mut original = None;
         let needs_folding = text.bytes().any(|byte| !matches!(byte, b' '..=b'~' | b'\t'));
         if needs_folding {

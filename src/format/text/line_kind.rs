@@ -3,7 +3,10 @@
 use super::{
     fold::FOREIGN,
     marks::{is_empty_mark, is_empty_word},
-    words::{DELIMITERS, before_comment, is_bar, is_cell_like, is_separator, word_characters, words},
+    words::{
+        DELIMITERS, SPREADSHEET_ERRORS, before_comment, is_bar, is_cell_like, is_separator, word_characters,
+        words,
+    },
 };
 use crate::limits::MIN_SIDE;
 
@@ -13,7 +16,6 @@ const MAX_ROW_BYTES: usize = 1_500;
 const MIN_CELLS_IN_ROW_OF_LETTERS: usize = 9;
 
 const COMMENT_STARTS: [&str; 6] = ["#", "//", "/*", "%", "```", "~~~"];
-const SPREADSHEET_ERRORS: [&str; 5] = ["#NUM!", "#VALUE!", "#REF!", "#NAME?", "#N/A"];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum LineKind {

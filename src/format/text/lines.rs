@@ -1,9 +1,8 @@
 //! A window on the lines of a stream. Layouts look ahead in it, and errors look back to show their line.
 
-use std::io::Read;
+use std::io::{self, BufRead};
 
 use super::{
-    decode::LineDecoder,
     line::Line,
     line_kind::{LineKind, is_short_row_of_letters},
 };
@@ -16,7 +15,7 @@ use crate::{
 const LINES_REMEMBERED: usize = 700;
 
 /// The lines of any input. A `&mut LineWindow<R>` converts to `&mut Lines`, so no layout is generic.
-pub(crate) type Lines<'input> = LineWindow<dyn Read + 'input>;
+pub(crate) type Lines<'input> = LineWindow<dyn BufRead + 'input>;
 
 pub(crate) struct LineWindow<R: ?Sized> {
     /// Some lines that have been passed, and then all those that have only been peeked at.
@@ -27,29 +26,32 @@ pub(crate) struct LineWindow<R: ?Sized> {
     last_number: usize,
     /// If so, a short word such as `BADC` is a row and not prose.
     expects_letters: bool,
+    /// Two CRs with no LF after them end two lines.
+    has_blank_line_pending: bool,
     // The conversion to `Lines` needs this to be the last field.
-    decoder: LineDecoder<R>,
+    utf8: R,
 }
 
-impl<R: Read> LineWindow<R> {
-    pub fn new(input: R, expects_letters: bool) -> Self {
+impl<R> LineWindow<R> {
+    pub fn new(utf8: R, expects_letters: bool) -> Self {
         Self {
             held: Vec::new(),
             held_bytes: 0,
             cursor: 0,
             last_number: 0,
             expects_letters,
-            decoder: LineDecoder::new(input),
+            has_blank_line_pending: false,
+            utf8,
         }
     }
 }
 
-impl<R: Read + ?Sized> LineWindow<R> {
+impl<R: BufRead + ?Sized> LineWindow<R> {
     /// The line that lies `offset` lines after the next one, which is read from the input if need be.
     pub fn peek(&mut self, offset: usize) -> Result<Option<&Line>, ReadError> {
         while self.held.len() <= self.cursor + offset {
             let spot = Spot { line: self.last_number + 1, column: 1 };
-            let Some(text) = self.decoder.next_line().map_err(|error| spot.error(error.to_string()))? else {
+            let Some(text) = self.next_line().map_err(|error| spot.error(error.to_string()))? else {
                 return Ok(None);
             };
             self.last_number += 1;
@@ -108,17 +110,54 @@ impl<R: Read + ?Sized> LineWindow<R> {
         self.cursor -= count;
     }
 
-    /// The buffered bytes from the start of the next line, unless that line has been decoded already.
+    /// The buffered bytes from the start of the next line, unless that line has been peeked at.
     #[inline]
-    pub fn raw_bytes(&self) -> Option<&[u8]> {
-        if self.cursor < self.held.len() { None } else { Some(self.decoder.buffered()) }
+    pub fn raw_bytes(&mut self) -> Option<&[u8]> {
+        if self.cursor < self.held.len() || self.has_blank_line_pending {
+            None
+        } else {
+            self.utf8.fill_buf().ok()
+        }
     }
 
     /// Passes a line that was read from [`Self::raw_bytes`]. Its `length` includes its line end.
     #[inline]
     pub fn skip_raw_line(&mut self, length: usize) {
-        self.decoder.skip(length);
+        self.utf8.consume(length);
         self.last_number += 1;
+    }
+
+    /// A line ends with LF, CRLF, CR, or the CRCRLF of a CRLF file that was written again in text mode.
+    fn next_line(&mut self) -> io::Result<Option<String>> {
+        if std::mem::take(&mut self.has_blank_line_pending) {
+            return Ok(Some(String::new()));
+        }
+        let mut line = Vec::new();
+        loop {
+            let unread = self.utf8.fill_buf()?;
+            let length = memchr::memchr2(b'\n', b'\r', unread).unwrap_or(unread.len());
+            line.extend(&unread[..length]);
+            self.utf8.consume(length);
+            if line.len() > MAX_LINE_BYTES {
+                return Err(io::Error::other(format!(
+                    "the line is past the limit of {MAX_LINE_BYTES} bytes"
+                )));
+            }
+            if length == 0 {
+                break;
+            }
+        }
+        let returns = [self.pass(b'\r')?, self.pass(b'\r')?];
+        let has_line_feed = self.pass(b'\n')?;
+        self.has_blank_line_pending = returns[1] && !has_line_feed;
+        let has_ended = line.is_empty() && !returns[0] && !has_line_feed;
+        Ok((!has_ended).then(|| String::from_utf8_lossy(&line).into_owned()))
+    }
+
+    fn pass(&mut self, byte: u8) -> io::Result<bool> {
+        let is_next = self.utf8.fill_buf()?.first() == Some(&byte);
+        self.utf8.consume(is_next.into());
+        Ok(is_next)
     }
 
     /// The number of the last line that was peeked at or skipped.

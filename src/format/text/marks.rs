@@ -2,7 +2,7 @@
 
 pub(super) const LETTER_O: u8 = b'o' - b'a';
 /// An X marks an empty cell, except in a board of letters that is large enough to have it as a value.
-pub(super) const LETTER_X: u8 = b'x' - b'a';
+pub(crate) const LETTER_X: u8 = b'x' - b'a';
 
 /// How programs print an empty cell when they use more than one character.
 const EMPTY_WORDS: [&str; 11] = ["-1", "-1.", "-1.0", "..", "--", "__", "null", "none", "nil", "nan", "na"];

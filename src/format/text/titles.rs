@@ -1,7 +1,11 @@
 //! Passes over the lines that are no part of a board, and checks that a board they promise does come.
 
+use std::collections::BTreeSet;
+
 use super::{
-    damage, labels,
+    damage,
+    fold::{FOREIGN, fold},
+    labels,
     line::Line,
     line_kind::LineKind,
     words::{before_comment, is_separator, word_characters, words},
@@ -11,7 +15,8 @@ use crate::{
         error::{ReadError, Spot, escape},
         options::ReadOptions,
     },
-    limits::MIN_SIDE,
+    limits::{MAX_SIDE, MIN_SIDE},
+    sudoku::Shape,
 };
 
 const HEADING_WORDS: [&str; 6] = ["grid", "puzzle", "sudoku", "board", "case", "problem"];
@@ -26,6 +31,8 @@ pub(crate) struct Titles {
     /// The first line of short numbers. It is a count or a size if a board follows, and otherwise it is
     /// what is left of a row.
     numbers: Option<Spot>,
+    /// The characters of the latest titles, if those have one length.
+    possible_rows: Vec<Vec<char>>,
 }
 
 /// A line such as `Grid 07`.
@@ -38,11 +45,12 @@ impl Titles {
     pub fn board_came(&mut self) {
         self.heading = None;
         self.numbers = None;
+        self.possible_rows.clear();
     }
 
     /// Accepts `line` as a title, unless it is nearly a board or shows that a board is missing.
     pub fn accept(&mut self, line: &Line, options: &ReadOptions) -> Result<(), ReadError> {
-        if let Some(index) = line.original().chars().position(|c| c == '\0' || c == '\u{fffd}') {
+        if let Some(index) = line.original().chars().position(|c| c == '\0') {
             return Err(line.spot(index).error("these bytes are not text"));
         }
         let text = before_comment(&line.text);
@@ -50,6 +58,7 @@ impl Titles {
             return Ok(());
         }
         damage::refuse_near_board(line, options)?;
+        self.refuse_other_script(line)?;
         if let Some(word) = heading_word(text) {
             // `Grid 01` may follow `Problem 96`, but it may not follow another `Grid` with no board.
             if let Some(earlier) = &self.heading
@@ -68,6 +77,19 @@ impl Titles {
         Ok(())
     }
 
+    fn refuse_other_script(&mut self, line: &Line) -> Result<(), ReadError> {
+        let words = || line.original().split(|c| is_separator(fold(c))).map(str::chars);
+        let row: Vec<char> = words().flatten().take(MAX_SIDE + 1).collect();
+        self.possible_rows.retain(|earlier| earlier.len() == row.len());
+        self.possible_rows.drain(..self.possible_rows.len().saturating_sub(row.len().saturating_sub(1)));
+        self.possible_rows.push(row);
+        let mut candidates = words().map(Vec::from_iter).chain([self.possible_rows.concat()]);
+        if candidates.any(|cells| is_board_in_other_script(&cells)) {
+            return Err(line.start().error("this looks like a board in other symbols than 0-9 and A-Z"));
+        }
+        Ok(())
+    }
+
     /// Checks, at the end of the text, that no promised board is still missing.
     pub fn finish(&self) -> Result<(), ReadError> {
         if let Some(spot) = self.numbers {
@@ -78,6 +100,13 @@ impl Titles {
         }
         Ok(())
     }
+}
+
+/// Unlike prose, a board has about as many different characters as it has values.
+fn is_board_in_other_script(cells: &[char]) -> bool {
+    let Some(side) = Shape::for_cell_count(cells.len()).map(Shape::side) else { return false };
+    let foreign_count = cells.iter().filter(|&&c| fold(c) == char::from(FOREIGN)).count();
+    foreign_count >= side && (side / 2 + 1..=side + 1).contains(&BTreeSet::from_iter(cells).len())
 }
 
 fn stray_cells(spot: Spot) -> ReadError {

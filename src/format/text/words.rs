@@ -6,6 +6,9 @@ use crate::limits::MIN_SIDE;
 /// What a spreadsheet puts between the cells of a row.
 pub(crate) const DELIMITERS: [char; 3] = [',', ';', '\t'];
 
+pub(super) const SPREADSHEET_ERRORS: [&str; 9] =
+    ["#NUM!", "#VALUE!", "#REF!", "#NAME?", "#N/A", "#DIV/0!", "#NULL!", "#SPILL!", "#ERROR!"];
+
 /// Whether `c` is a vertical line of a drawing. A heavy line is folded to `!`.
 pub(crate) fn is_bar(c: char) -> bool {
     matches!(c, '|' | '!')
@@ -50,5 +53,5 @@ fn is_trailing_comment(rest: &str) -> bool {
     }
     // A `#` among cells is a damaged cell, which has to be reported.
     let is_among_cells = words(rest).count() >= MIN_SIDE && words(rest).all(is_cell_like);
-    !is_among_cells
+    !is_among_cells && !SPREADSHEET_ERRORS.iter().any(|error| rest.starts_with(error))
 }

@@ -1,9 +1,15 @@
-//! The three checkers and the solver, as a service outside any contest.
+//! The three checkers, the solver and the grader, as a service outside any contest.
 
 use std::sync::Arc;
 
+use super::WithWarnings;
 use crate::{
-    contest::{Check, CheckId, CheckInput, Checker, Invalid},
+    contest::{
+        Check, CheckId, CheckInput, Checker, GradeItem, GradedItem, Invalid, Pick, ReadInput, Reason,
+        check_read_options,
+        pairs::{Pair, grade_all},
+    },
+    format::ReadOptions,
     judge::{Caller, CheckerAccess, Error, Judge, Result, access::Permission},
     limits::{MAX_INLINE_WORK_BYTES, MAX_SOLVER_STEPS_PER_CALL},
     sudoku::{Board, Budget, EulerFault, Solutions, euler_sum, solve_all},
@@ -24,6 +30,13 @@ pub(crate) struct CheckOutcome {
     pub boards: Arc<[Board]>,
     /// Only the Euler checker has one.
     pub sum: Option<u64>,
+    pub warnings: Vec<String>,
+}
+
+pub(crate) struct GradeOutcome {
+    /// Unset if the call was not recorded.
+    pub id: Option<CheckId>,
+    pub items: Arc<[GradedItem]>,
 }
 
 /// The name that the caller's checks are recorded under. Those who get in only because the checkers are open
@@ -61,39 +74,87 @@ impl Judge {
         self.require_checker_access(caller)?;
         let time = self.now();
         let field = input.field();
-        let boards = self.read_boards(input).await?;
+        let ReadInput { boards, warnings } = self.read_boards(input).await?;
         let sum = match checker {
             Checker::Euler => Some(self.euler_sum(&boards, field).await?),
-            Checker::Solved | Checker::Valid => None,
+            Checker::Solved | Checker::Valid | Checker::Grade => None,
         };
-        let mut id = None;
-        if recording == Recording::Record
-            && let Some(name) = recorded_name(caller)
-        {
-            // A search may take long. If its runner was deleted meanwhile, the name may be another's by now.
-            self.state()?.require_token_still_valid(caller)?;
-            let check = Check {
-                id: CheckId(0),
-                checker,
-                time,
-                caller: name,
-                board_count: boards.len() as u32,
-                ok_count: boards.iter().filter(|board| checker.passes(board)).count() as u32,
-                sum,
-                boards: boards.clone(),
-            };
-            id = Some(self.queue.record_check(check).await?);
-        }
-        Ok(CheckOutcome { id, boards, sum })
+        let check = Check {
+            id: CheckId(0),
+            checker,
+            time,
+            caller: String::new(),
+            board_count: boards.len() as u32,
+            ok_count: boards.iter().filter(|board| checker.passes(board)).count() as u32,
+            sum,
+            boards: boards.clone(),
+            graded_items: Arc::new([]),
+        };
+        Ok(CheckOutcome { id: self.record(caller, check, recording).await?, boards, sum, warnings })
     }
 
-    pub async fn solve(&self, caller: &Caller, input: CheckInput) -> Result<Vec<Solutions>> {
+    pub async fn grade(
+        &self,
+        caller: &Caller,
+        items: Vec<GradeItem>,
+        pick: Pick,
+        options: ReadOptions,
+        recording: Recording,
+    ) -> Result<GradeOutcome> {
         self.require_checker_access(caller)?;
-        let boards = self.read_boards(input).await?;
-        self.search(&boards, solve_all, |all| all.contains(&Solutions::Undecided)).await
+        GradeItem::check_all(&items)?;
+        check_read_options(&options)?;
+        let time = self.now();
+        let items = Arc::new(items);
+        let grade_within = |steps| {
+            let (items, options) = (items.clone(), options.clone());
+            move || {
+                let pairs: Vec<_> =
+                    items.iter().map(|item| Pair { puzzle: &item.puzzle, answer: &item.answer }).collect();
+                let mut budget = Budget::default().with_total(steps);
+                let grades = grade_all(&pairs, pick, &options, &mut budget);
+                (grades, budget.is_spent())
+            }
+        };
+        let (mut grades, ran_out_of_steps) =
+            self.pools.quick_checks.run(grade_within(MAX_STEPS_PER_QUICK_SEARCH)).await?;
+        if ran_out_of_steps {
+            (grades, _) = self.pools.long_searches.run(grade_within(MAX_SOLVER_STEPS_PER_CALL)).await?;
+        }
+        let items = Arc::unwrap_or_clone(items).into_iter().zip(grades);
+        let items: Arc<[GradedItem]> = items.map(|(item, grade)| GradedItem { item, grade }).collect();
+        let check = Check {
+            id: CheckId(0),
+            checker: Checker::Grade,
+            time,
+            caller: String::new(),
+            board_count: items.len() as u32,
+            ok_count: items.iter().filter(|graded| graded.grade.reason == Reason::Solved).count() as u32,
+            sum: None,
+            boards: Arc::new([]),
+            graded_items: items.clone(),
+        };
+        Ok(GradeOutcome { id: self.record(caller, check, recording).await?, items })
     }
 
-    async fn read_boards(&self, input: CheckInput) -> Result<Arc<[Board]>> {
+    /// Fills in the check's id and caller.
+    async fn record(&self, caller: &Caller, check: Check, recording: Recording) -> Result<Option<CheckId>> {
+        let Some(name) = recorded_name(caller).filter(|_| recording == Recording::Record) else {
+            return Ok(None);
+        };
+        // A search may take long. If its runner was deleted meanwhile, the name may be another's by now.
+        self.state()?.require_token_still_valid(caller)?;
+        self.queue.record_check(Check { caller: name, ..check }).await.map(Some)
+    }
+
+    pub async fn solve(&self, caller: &Caller, input: CheckInput) -> Result<WithWarnings<Vec<Solutions>>> {
+        self.require_checker_access(caller)?;
+        let ReadInput { boards, warnings } = self.read_boards(input).await?;
+        let solutions = self.search(&boards, solve_all, |all| all.contains(&Solutions::Undecided)).await?;
+        Ok(WithWarnings::new(solutions, warnings))
+    }
+
+    async fn read_boards(&self, input: CheckInput) -> Result<ReadInput> {
         let is_long_text =
             matches!(&input, CheckInput::Text { text, .. } if text.len() > MAX_INLINE_WORK_BYTES);
         let boards =

@@ -90,7 +90,12 @@ impl Queue {
     pub async fn record_check(&self, check: Check) -> Result<CheckId> {
         let board_bytes: usize =
             check.boards.iter().map(|board| size_of_val(board) + board.cells().len()).sum();
-        let bytes = OVERHEAD_BYTES_PER_ITEM + board_bytes;
+        let item_bytes: usize = check
+            .graded_items
+            .iter()
+            .map(|graded| size_of_val(graded) + graded.item.puzzle.len() + graded.item.answer.len())
+            .sum();
+        let bytes = OVERHEAD_BYTES_PER_ITEM + board_bytes + item_bytes;
         self.send_and_wait(bytes, |reply_to| Job::Append(AppendJob::Check(check, reply_to))).await
     }
 

@@ -3,6 +3,7 @@
 
 mod board;
 mod findings;
+mod grades;
 mod programs;
 mod question;
 #[cfg(test)]

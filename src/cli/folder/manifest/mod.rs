@@ -13,6 +13,7 @@ use toml::{
 use self::keys::{Fault, Keys};
 use crate::{
     cli::terminal::{
+        input::{EncodingFlag, parse_encoding},
         read_flags::ReadFlags,
         times::When,
         words::{Feedback, Kind, Scoring, TestVisibility, Visibility, Word, wire_number_or_zero},
@@ -141,6 +142,9 @@ fn read_problem(value: Spanned<DeValue>, faults: &mut Vec<Fault>) -> Option<Prob
         shape: keys.optional("box", values::parsed),
         symbols: keys.optional("symbols", values::parsed),
         column: keys.optional("column", values::text),
+        encoding: EncodingFlag {
+            encoding: keys.optional("encoding", |value| parse_encoding(&values::text(value)?)),
+        },
     };
     let folder = keys.optional("folder", values::text);
     keys.refuse_unknown_keys();

@@ -5,11 +5,7 @@ use std::path::Path;
 use anyhow::Result;
 
 use crate::{
-    cli::terminal::{
-        input::{read_bytes, read_text},
-        read_flags::ReadFlags,
-        words::Kind,
-    },
+    cli::terminal::{input::read_bytes, read_flags::ReadFlags, words::Kind},
     contest::{
         AnswerCheck, Content, PreparedTest, ProblemKind, TestUpload, Verdict, check_answer, prepare_test,
     },
@@ -54,8 +50,11 @@ pub(super) fn grade(problem: &ProblemFlags, files: &Files) -> Grade {
 fn try_to_grade(problem: &ProblemFlags, files: &Files) -> Result<Grade> {
     let kind = ProblemKind::from(problem.kind);
     let upload = TestUpload {
-        input: read_text(files.input, MAX_TEST_INPUT_BYTES)?,
-        answer: files.jury_answer.map(|file| read_text(file, MAX_ADMIN_REQUEST_BYTES)).transpose()?,
+        input: problem.read_flags.read_boards_text(files.input, MAX_TEST_INPUT_BYTES)?,
+        answer: files
+            .jury_answer
+            .map(|file| problem.read_flags.read_boards_text(file, MAX_ADMIN_REQUEST_BYTES))
+            .transpose()?,
         options: problem.read_flags.options(),
         ..TestUpload::default()
     };

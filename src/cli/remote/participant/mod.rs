@@ -6,6 +6,7 @@ mod text;
 
 use std::path::PathBuf;
 
+use crate::cli::terminal::input::EncodingFlag;
 use anyhow::Result;
 use prost_types::FieldMask;
 
@@ -79,6 +80,8 @@ struct ImportArgs {
     /// A CSV file with the columns id, name and, if you like, role
     roster: PathBuf,
     #[command(flatten)]
+    encoding: EncodingFlag,
+    #[command(flatten)]
     destination: Destination,
 }
 
@@ -130,7 +133,7 @@ async fn create(args: CreateArgs, client: &Client, style: Style) -> Result<()> {
 }
 
 async fn import(args: ImportArgs, client: &Client, style: Style) -> Result<()> {
-    let participants = roster::read(&args.roster)?;
+    let participants = roster::read(&args.roster, args.encoding)?;
     let call = TokenCall::CreateParticipants { contest_id: args.contest };
     credentials::issue(call, &participants, args.destination, client, style).await
 }

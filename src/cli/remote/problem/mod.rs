@@ -129,7 +129,7 @@ async fn create(args: CreateArgs, client: &Client, style: Style) -> Result<()> {
         problem.harnesses = folder::read_harnesses(folder, &problem.languages, &mut remarks);
     }
     remarks.warn_of_unknown_languages(&problem.languages);
-    let texts = folder::read_tests(files, &args.tests.read_flags.options(), &mut remarks);
+    let texts = folder::read_tests(files, &args.tests.read_flags, &mut remarks);
     let tests =
         args.tests.checker(args.kind.into()).for_new(&problem).check(&problem.id, texts, &mut remarks);
     remarks.report("the tests")?;

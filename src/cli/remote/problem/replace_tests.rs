@@ -49,7 +49,7 @@ pub(super) async fn replace_tests(args: Args, client: &Client, style: Style) -> 
     }
 
     let stated_options = args.tests.read_flags.options();
-    let mut texts = folder::read_tests(files, &stated_options, &mut remarks);
+    let mut texts = folder::read_tests(files, &args.tests.read_flags, &mut remarks);
     if !args.forget_options {
         let request = v1::ListTestsRequest {
             contest_id: contest_id.clone(),

@@ -10,7 +10,10 @@ use self::{
     lists::Lists,
     syntax::{CLOSERS, OPENERS, QUOTES, closer_of, ends_word, find_start},
 };
-use super::{BoardStream, NestedReader, object};
+use super::{
+    BoardStream, NestedReader,
+    object::{self, Objects},
+};
 use crate::{
     format::{
         error::{ReadError, Spot},
@@ -26,6 +29,7 @@ use crate::{
         },
     },
     limits::{MAX_SIDE, MIN_SIDE},
+    sudoku::Board,
 };
 
 pub(crate) struct Array {
@@ -35,6 +39,7 @@ pub(crate) struct Array {
     position: usize,
     is_after_comma: bool,
     lists: Lists,
+    objects: Objects,
     nested: NestedReader,
 }
 
@@ -45,11 +50,22 @@ impl BoardStream for Array {
         }
         Ok(self.lists.boards.pop_front())
     }
+
+    fn read_plain(&mut self, line: &str) -> Option<Board> {
+        self.objects.read_plain(line).filter(|_| self.lists.boards.is_empty() && !self.lists.have_ended())
+    }
 }
 
 impl Array {
     pub fn new(start: Spot, nested: NestedReader) -> Self {
-        Self { start, position: start.column - 1, is_after_comma: false, lists: Lists::new(), nested }
+        Self {
+            start,
+            position: start.column - 1,
+            is_after_comma: false,
+            lists: Lists::new(),
+            objects: Objects::default(),
+            nested,
+        }
     }
 
     /// Opens the array that starts in the line at `offset`, if one does.
@@ -84,9 +100,12 @@ impl Array {
         self.is_after_comma = first == ',';
 
         if first == '{' && object::starts_at(lines, index)? {
-            let object = object::read(lines, index, options, self.nested)?;
-            self.position = object.end;
-            self.lists.boards.extend(object.boards);
+            self.position = self.objects.read(lines, index, options, self.nested, &mut self.lists.boards)?;
+            // The shortcut applies only at the start of a line.
+            if matches!(&lines.ahead()[0].text[self.position..], "" | ",") {
+                lines.advance(1);
+                self.position = 0;
+            }
             return Ok(());
         }
         if let Some(closer) = closer_of(first)

@@ -92,30 +92,18 @@ fn box_width(rows: &[Row], strips: &[Strip], box_height: Option<usize>) -> Resul
     match Edges::among(&first_bars) {
         Edges::Every(width) => Ok(Some(width)),
         Edges::Uneven { .. } => Err(rows[0].start(strips).error("the bars draw boxes of different widths")),
-        Edges::NotDrawn => box_width_by_spacing(rows, strips, box_height),
+        // Spacing may be mere alignment, so it counts only where nothing else is drawn and all rows agree.
+        Edges::NotDrawn if box_height.is_some() || rows.iter().any(|row| row.gaps != rows[0].gaps) => {
+            Ok(None)
+        }
+        Edges::NotDrawn => match Edges::among(&rows[0].gaps) {
+            Edges::Every(width) => Ok(Some(width)),
+            Edges::NotDrawn | Edges::Uneven { .. } => Ok(None),
+        },
     }
 }
 
 /// For each gap of `row`, its bars if it has any.
 fn bars(row: &Row) -> Vec<Option<Gap>> {
     row.gaps.iter().map(|&gap| matches!(gap, Gap::Bars(_)).then_some(gap)).collect()
-}
-
-fn box_width_by_spacing(
-    rows: &[Row],
-    strips: &[Strip],
-    box_height: Option<usize>,
-) -> Result<Option<usize>, ReadError> {
-    let Edges::Every(width) = Edges::among(&rows[0].gaps) else { return Ok(None) };
-    // Spacing may be mere alignment, so it counts only where nothing else is drawn and all rows agree.
-    if box_height.is_none() && rows.iter().all(|row| row.gaps == rows[0].gaps) {
-        return Ok(Some(width));
-    }
-    let side = rows.len();
-    let is_four_smaller_squares = side > 4 && 2 * width == side && box_height == Some(width);
-    if is_four_smaller_squares {
-        let cause = "these look like boards side by side; put them one under another";
-        return Err(rows[0].start(strips).error(cause));
-    }
-    Ok(None)
 }

@@ -24,7 +24,7 @@ use crate::{
             line::Line,
             line_kind::LineKind,
             lines::Lines,
-            words::{is_cell_like, words},
+            words::{DELIMITERS, is_cell_like, words},
         },
     },
     limits::{MAX_SIDE, MIN_SIDE},
@@ -43,8 +43,10 @@ pub(crate) fn read(lines: &mut Lines, options: &ReadOptions) -> Result<Found, Re
     let grid = labelled::read(&strips, options).map_err(|error| {
         // Every error for a grid that has too few rows asks whether it is "cut off".
         let seems_cut_off = error.cause().contains("cut off");
-        match line_after {
-            Some(line) if seems_cut_off => blame_broken_row(&strips, line).unwrap_or(error),
+        match (strips.last(), line_after) {
+            (Some(last), Some(line)) if seems_cut_off && last.is_row() => {
+                blame_broken_row(last.text, line).unwrap_or(error)
+            }
             _ => error,
         }
     })?;
@@ -55,7 +57,6 @@ pub(crate) fn read(lines: &mut Lines, options: &ReadOptions) -> Result<Found, Re
 
 /// Peeks at the lines that may belong to the grid, and returns how many there are.
 fn peek_grid_lines(lines: &mut Lines) -> Result<usize, ReadError> {
-    let may_be_in_grid = |line: &Line| line.kind == LineKind::Row || line.kind.is_blank_or_rule();
     let mut length = 0;
     loop {
         length = length.max(lines.count_while(MAX_LINES_PER_GRID, may_be_in_grid)?);
@@ -72,15 +73,40 @@ fn peek_grid_lines(lines: &mut Lines) -> Result<usize, ReadError> {
     }
 }
 
-/// If a grid stops short at a line as long as its rows, that line is a row with something foreign in it.
-fn blame_broken_row(strips: &[Strip], line_after: &Line) -> Option<ReadError> {
-    let last = strips.last()?;
-    let length_difference = last.text.len().abs_diff(line_after.text.len());
-    if !last.is_row() || length_difference > MAX_LENGTH_DIFFERENCE_OF_BROKEN_ROW {
-        return None;
+/// If a grid stops short at a line that is like its rows, that line is a row with something foreign in it.
+fn blame_broken_row(row: &str, line: &Line) -> Option<ReadError> {
+    let has_as_many_cells = width(row) >= MIN_SIDE && width(row) == width(&line.text);
+    let is_like_row =
+        has_as_many_cells || row.len().abs_diff(line.text.len()) <= MAX_LENGTH_DIFFERENCE_OF_BROKEN_ROW;
+    words(&line.text).find(|word| is_like_row && !is_cell_like(word)).map(|word| line.not_a_cell(word))
+}
+
+/// The next line looks like a title. It is a first row if it has one word that is no cell, and the rows
+/// under it are one too few.
+pub(crate) fn refuse_broken_first_row(lines: &mut Lines) -> Result<(), ReadError> {
+    let title = &lines.ahead()[0];
+    let width = width(&title.text);
+    if width < MIN_SIDE || words(&title.text).filter(|word| !is_cell_like(word)).count() != 1 {
+        return Ok(());
     }
-    let word = words(&line_after.text).find(|word| !is_cell_like(word))?;
-    Some(line_after.not_a_cell(word))
+    let number = title.number;
+    let length =
+        lines.count_while(MAX_LINES_PER_GRID, |line| line.number == number || may_be_in_grid(line))?;
+    let rows: Vec<_> = lines.ahead()[1..length].iter().filter(|line| line.kind == LineKind::Row).collect();
+    let blame = rows
+        .first()
+        .filter(|_| (rows.len() + 1) % width == 0)
+        .and_then(|row| blame_broken_row(&row.text, &lines.ahead()[0]));
+    blame.map_or(Ok(()), Err)
+}
+
+/// A table's blank cells count too.
+fn width(row: &str) -> usize {
+    words(row).count().max(row.split(DELIMITERS).count())
+}
+
+fn may_be_in_grid(line: &Line) -> bool {
+    line.kind == LineKind::Row || line.kind.is_blank_or_rule()
 }
 
 /// A table may end with a few rows that are all blank. They are too few to be another board.

@@ -1,6 +1,11 @@
 //! Reads a grid that has no labels: has its strips split into rows, and checks that they are a square.
 
-use super::{blank_drawing, boxes, marked, rows::Row, strips::Strip, table};
+use super::{
+    blank_drawing, boxes, marked,
+    rows::{Row, expected_side},
+    strips::Strip,
+    table,
+};
 use crate::{
     format::{
         error::{ReadError, Spot},
@@ -8,6 +13,7 @@ use crate::{
         text::{
             board::{self, Found},
             damage,
+            marks::{LETTER_X, Mark},
             words::words,
         },
     },
@@ -38,18 +44,41 @@ pub(super) fn read(strips: &[Strip], options: &ReadOptions) -> Result<Grid, Read
         let spot = strips.first().map_or(Spot::START, Strip::start);
         return Err(spot.error("labels with no grid under them; is the text cut off?"));
     };
+    let marked_rows = marked::split(strips);
+    refuse_side_by_side(marked_rows.as_deref().unwrap_or_default(), strips, options)?;
     let first_words: Vec<_> = words(first_row.text).collect();
     if first_words.len() > MAX_WORDS_PER_ROW {
         return Err(damage::not_a_board(first_row.line, &first_words, options));
     }
     if let Some(rows) = table::split(strips, options)? {
+        refuse_side_by_side(&rows, strips, options)?;
         return grid_of(&rows, strips, options);
     }
-    let as_marked = marked::split(strips).and_then(|rows| grid_of(&rows, strips, options));
+    let as_marked = marked_rows.and_then(|rows| grid_of(&rows, strips, options));
     if as_marked.is_err() && blank_drawing::applies(strips) {
         return grid_of(&blank_drawing::split(strips)?, strips, options);
     }
     as_marked
+}
+
+/// Rows that are at least twice as wide as their largest value are those of several boards, whatever parts them.
+fn refuse_side_by_side(rows: &[Row], strips: &[Strip], options: &ReadOptions) -> Result<(), ReadError> {
+    let values = rows.iter().flat_map(|row| &row.cells).filter_map(|cell| match cell.mark {
+        Mark::Number(value @ 1..) => Some(value as usize),
+        Mark::Letter(letter) if letter != LETTER_X => Some(usize::from(letter) + 10),
+        _ => None,
+    });
+    let side = values.clone().max().unwrap_or(0);
+    let width = expected_side(rows);
+    let holds_several =
+        Shape::for_side(side).is_ok() && rows.len() >= side && (2 * side..=5 * side).contains(&width);
+    let is_even = rows.iter().all(|row| row.width() == width);
+    if holds_several && is_even && values.count() >= 2 * width && options.stated_side() != Some(width) {
+        return Err(rows[0]
+            .start(strips)
+            .error("these look like boards side by side; put them one under another"));
+    }
+    Ok(())
 }
 
 fn grid_of(rows: &[Row], strips: &[Strip], options: &ReadOptions) -> Result<Grid, ReadError> {

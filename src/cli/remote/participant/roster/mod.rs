@@ -11,16 +11,25 @@ use self::header::Header;
 use crate::{
     cli::terminal::{
         failure::{bad_file, fail_on_faults},
-        input::read_text,
+        input::{DecodedText, EncodingFlag},
+        output::note,
         words::{Role, Word, wire_number_or_zero},
     },
     contest::Participant,
+    format::guess_encoding,
     limits::MAX_ADMIN_REQUEST_BYTES,
     wire::v1,
 };
 
-pub(super) fn read(path: &Path) -> Result<Vec<v1::Participant>> {
-    let text = read_text(path, MAX_ADMIN_REQUEST_BYTES)?;
+pub(super) fn read(path: &Path, flag: EncodingFlag) -> Result<Vec<v1::Participant>> {
+    let DecodedText { text, encoding } = flag.read_text(path, MAX_ADMIN_REQUEST_BYTES, guess_encoding)?;
+    if flag.encoding.is_none() && !encoding.name().starts_with("UTF") {
+        note(format!(
+            "{} is read as {}. If names look wrong, give its --encoding.",
+            path.display(),
+            encoding.name()
+        ));
+    }
     let Some(header) = Header::find(&text) else {
         return Err(bad_file(path, "no header with an `id` column; start the file with the line id,name"));
     };

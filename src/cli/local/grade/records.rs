@@ -1,0 +1,218 @@
+//! The records of a data set, and what the user's columns hold in each.
+//!
+//! One thread at a time cuts records from the input, so that does as little as it can. Their columns are found
+//! later, on all threads.
+
+use std::borrow::Cow;
+
+use crate::{
+    cli::local::parallel::Item,
+    format::{Column, escape, path},
+    limits::MAX_NAME_CHARS,
+};
+
+const MAX_NAMES_IN_MESSAGE: usize = 20;
+
+#[derive(clap::Args)]
+pub(super) struct Columns {
+    /// The column with the puzzles
+    #[arg(long, value_name = "COLUMN")]
+    pub puzzle: Column,
+    /// The column with the answers
+    #[arg(long, value_name = "COLUMN")]
+    pub answer: Column,
+    /// The column that names each record in the results [default: its number]
+    #[arg(long, value_name = "COLUMN")]
+    id: Option<Column>,
+    /// Print the accuracy and the reasons for each group of records that have the same values in these columns
+    #[arg(long, value_name = "COLUMN,...", value_delimiter = ',')]
+    pub by: Vec<Column>,
+}
+
+impl Columns {
+    pub fn all(&self) -> impl Iterator<Item = &Column> {
+        [&self.puzzle, &self.answer].into_iter().chain(&self.id).chain(&self.by)
+    }
+}
+
+pub(super) enum Record {
+    Fields(csv::ByteRecord),
+    Json(String),
+}
+
+impl Item for Record {
+    fn bytes(&self) -> usize {
+        match self {
+            Self::Fields(fields) => fields.as_slice().len() + fields.len() * size_of::<usize>(),
+            Self::Json(json) => json.len(),
+        }
+    }
+}
+
+/// One answer to grade. A record has several if a path with `*` finds several.
+#[derive(Default)]
+pub(super) struct Entry<'a> {
+    pub id: Cow<'a, str>,
+    pub puzzle: Cow<'a, str>,
+    pub answer: Cow<'a, str>,
+    pub group: Vec<Cow<'a, str>>,
+    /// Why the record itself cannot be read.
+    pub fault: Option<String>,
+}
+
+/// Where the columns are in a table's records. It is empty for JSON, whose records name their own.
+#[derive(Default)]
+pub(super) struct Layout {
+    pub field_count: usize,
+    /// For each of [`Columns::all`], the field's index, and the path into the JSON in it.
+    pub places: Vec<(usize, String)>,
+}
+
+/// The values of one column in one record. Most have one, and one that the record lacks has none.
+type Values<'a> = smallvec::SmallVec<[Cow<'a, str>; 1]>;
+
+impl Layout {
+    pub fn entries<'a>(
+        &self,
+        records: &'a [Record],
+        records_before: usize,
+        columns: &Columns,
+    ) -> Vec<Entry<'a>> {
+        let mut entries = Vec::with_capacity(records.len());
+        let mut values = Vec::new();
+        for (record, number) in records.iter().zip(records_before + 1..) {
+            values.clear();
+            match self.read_values(record, columns, &mut values).and_then(|()| count_entries(&values)) {
+                Ok(count) => {
+                    entries.extend((0..count).map(|index| entry(&values, columns, number, index, count)))
+                }
+                Err(fault) => entries.push(Entry {
+                    id: number.to_string().into(),
+                    group: vec![Cow::default(); columns.by.len()],
+                    fault: Some(format!("record {number}: {fault}")),
+                    ..Entry::default()
+                }),
+            }
+        }
+        entries
+    }
+
+    fn read_values<'a>(
+        &self,
+        record: &'a Record,
+        columns: &Columns,
+        values: &mut Vec<Values<'a>>,
+    ) -> Result<(), String> {
+        match record {
+            Record::Json(json) => {
+                let members = path::members(json).map_err(|error| format!("bad JSON: {error}"))?;
+                values.extend(columns.all().map(|column| {
+                    match column {
+                        Column::Number(number) => members
+                            .get(number.get() - 1)
+                            .map(|member| text_of(member.value))
+                            .into_iter()
+                            .collect(),
+                        Column::Name(name) => {
+                            path::select(&members, name).into_iter().flatten().map(text_of).collect()
+                        }
+                    }
+                }));
+            }
+            Record::Fields(fields) => {
+                // A text with the delimiter in it and no quotes has shifted the fields after it.
+                if fields.iter().skip(self.field_count).any(|field| !field.trim_ascii().is_empty()) {
+                    return Err(format!(
+                        "{} fields, where the header has {}; is a quote missing?",
+                        fields.len(),
+                        self.field_count
+                    ));
+                }
+                values.extend(self.places.iter().map(|(index, inside)| {
+                    match String::from_utf8_lossy(fields.get(*index).unwrap_or_default()) {
+                        Cow::Borrowed(json) if !inside.is_empty() => {
+                            path::select_in(json.trim(), inside).into_iter().flatten().map(text_of).collect()
+                        }
+                        text => Values::from_buf([text]),
+                    }
+                }));
+            }
+        }
+        Ok(())
+    }
+
+    /// A column that some records lack is empty there. One that all lack has most likely been mistyped.
+    pub fn missing_column(&self, records: &[Record], columns: &Columns) -> Option<String> {
+        let mut lacking: Vec<_> = columns.all().enumerate().collect();
+        let mut names = Vec::new();
+        for record in records {
+            let mut values = Vec::new();
+            if !lacking.is_empty() && self.read_values(record, columns, &mut values).is_ok() {
+                lacking.retain(|&(index, _)| values[index].is_empty());
+                if let Record::Json(json) = record
+                    && names.is_empty()
+                {
+                    names = path::members(json)
+                        .unwrap_or_default()
+                        .into_iter()
+                        .map(|member| member.name)
+                        .collect();
+                }
+            }
+        }
+        lacking.first().filter(|_| !records.is_empty()).map(|(_, column)| no_column(column, &names))
+    }
+}
+
+pub(super) fn no_column(column: &Column, names: &[impl AsRef<str>]) -> String {
+    let names: Vec<_> = names.iter().take(MAX_NAMES_IN_MESSAGE).map(|name| escape(name.as_ref())).collect();
+    let among = if names.is_empty() { String::new() } else { format!(" among {}", names.join(", ")) };
+    format!("no column `{}`{among}", escape(&column.to_string()))
+}
+
+/// A column with one value gives it to all the record's entries.
+fn count_entries(values: &[Values]) -> Result<usize, String> {
+    let count = values.iter().map(Values::len).max().unwrap_or(0).max(1);
+    match values.iter().find(|values| values.len() > 1 && values.len() != count) {
+        Some(fewer) => Err(format!("one column has {count} values, and another {}", fewer.len())),
+        None => Ok(count),
+    }
+}
+
+fn entry<'a>(
+    values: &[Values<'a>],
+    columns: &Columns,
+    record_number: usize,
+    index: usize,
+    count: usize,
+) -> Entry<'a> {
+    let mut texts =
+        values.iter().map(|values| values.get(index).or(values.first()).cloned().unwrap_or_default());
+    let puzzle = texts.next().unwrap_or_default();
+    let answer = texts.next().unwrap_or_default();
+    let id = match &columns.id {
+        Some(_) => shortened(texts.next().unwrap_or_default()),
+        None if count > 1 => format!("{record_number}.{}", index + 1).into(),
+        None => record_number.to_string().into(),
+    };
+    Entry { id, puzzle, answer, group: texts.map(shortened).collect(), fault: None }
+}
+
+fn shortened(text: Cow<str>) -> Cow<str> {
+    let is_as_it_should_be = text.len() <= MAX_NAME_CHARS && text.trim().len() == text.len();
+    if is_as_it_should_be {
+        text
+    } else {
+        text.trim().chars().take(MAX_NAME_CHARS).collect::<String>().into()
+    }
+}
+
+/// A string without its quotes and escapes, nothing for `null`, and any other value as it is written.
+fn text_of(json: &str) -> Cow<'_, str> {
+    match json.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
+        Some(plain) if !plain.contains('\\') => plain.into(),
+        Some(escaped) => serde_json::from_str::<String>(json).map_or(escaped.into(), Cow::Owned),
+        None if json == "null" => Cow::default(),
+        None => json.into(),
+    }
+}

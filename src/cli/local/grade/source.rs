@@ -1,0 +1,35 @@
+//! Opens a data set: as JSON if it starts with a bracket, and otherwise as a table.
+
+use std::io::{BufRead, BufReader, Read};
+
+use anyhow::Result;
+
+use super::{
+    json_records::JsonRecords,
+    records::{Columns, Layout, Record},
+    table_records::TableRecords,
+};
+use crate::format::{Decoded, guess_encoding};
+
+/// The encoding and the header are found in this much of the input.
+const BUFFER_BYTES: usize = 256 * 1024;
+
+pub(super) type Records = Box<dyn Iterator<Item = Result<Record>> + Send>;
+
+pub(super) fn open(stream: Box<dyn Read + Send>, columns: &Columns) -> Result<(Layout, Records)> {
+    let mut utf8 = BufReader::with_capacity(
+        BUFFER_BYTES,
+        Decoded::new(BufReader::with_capacity(BUFFER_BYTES, stream), guess_encoding),
+    );
+    let mut head = Vec::new();
+    utf8.by_ref().take(BUFFER_BYTES as u64).read_to_end(&mut head)?;
+    let input =
+        |head: Vec<u8>| -> Box<dyn BufRead + Send> { Box::new(std::io::Cursor::new(head).chain(utf8)) };
+    if matches!(head.trim_ascii_start().first(), Some(b'{' | b'[')) {
+        let has_a_record_per_line = JsonRecords::is_json_lines(&head);
+        return Ok((Layout::default(), Box::new(JsonRecords::new(input(head), has_a_record_per_line))));
+    }
+    let header = TableRecords::find_header(&head, columns)?;
+    let records = TableRecords::new(input(head), &header)?;
+    Ok((header.layout, Box::new(records)))
+}

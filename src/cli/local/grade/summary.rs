@@ -1,0 +1,208 @@
+//! Counts the grades of each group of records, and prints the counts.
+
+use std::{borrow::Cow, collections::BTreeMap};
+
+use anyhow::Result;
+use serde_json::{Map, Value, json};
+
+use super::Format;
+use crate::{
+    cli::terminal::{failure::bad_input, output, table::table},
+    contest::{Grade, Reason},
+    export::csv,
+    format::Column,
+    limits::MAX_GROUPS_PER_SUMMARY,
+};
+
+/// In the order of the summary's columns.
+const FAILURES: [Reason; 9] = [
+    Reason::ChangedGiven,
+    Reason::RowRepeats,
+    Reason::ColumnRepeats,
+    Reason::BoxRepeats,
+    Reason::EmptyCells,
+    Reason::NoBoard,
+    Reason::SeveralBoards,
+    Reason::UnreadableBoard,
+    Reason::BadPuzzle,
+];
+
+#[derive(Clone, Default)]
+pub(super) struct Counts {
+    accepted: u64,
+    /// For each of [`FAILURES`].
+    failures: [u64; FAILURES.len()],
+    /// Of the puzzles that have one solution.
+    right_cells: u64,
+    open_cells: u64,
+}
+
+impl Counts {
+    fn add(&mut self, grade: &Grade) {
+        match FAILURES.iter().position(|&reason| reason == grade.reason) {
+            Some(index) => self.failures[index] += 1,
+            None => self.accepted += 1,
+        }
+        if let Some(open) = grade.open_cells {
+            self.right_cells += u64::from(open.right);
+            self.open_cells += u64::from(open.total);
+        }
+    }
+
+    fn merge(&mut self, other: &Self) {
+        self.accepted += other.accepted;
+        for (own, others) in self.failures.iter_mut().zip(other.failures) {
+            *own += others;
+        }
+        self.right_cells += other.right_cells;
+        self.open_cells += other.open_cells;
+    }
+
+    fn count(&self, wanted: Reason) -> u64 {
+        FAILURES
+            .iter()
+            .zip(self.failures)
+            .find(|(reason, _)| **reason == wanted)
+            .map_or(0, |(_, count)| count)
+    }
+
+    pub fn records(&self) -> u64 {
+        self.accepted + self.failures.iter().sum::<u64>()
+    }
+
+    /// A bad puzzle is no fault of its answer's, so it does not count.
+    fn graded(&self) -> u64 {
+        self.records() - self.count(Reason::BadPuzzle)
+    }
+
+    fn accuracy(&self) -> Option<f64> {
+        share(self.accepted, self.graded())
+    }
+
+    fn cell_accuracy(&self) -> Option<f64> {
+        share(self.right_cells, self.open_cells)
+    }
+
+    pub fn may_be_prose(&self) -> bool {
+        self.count(Reason::SeveralBoards) + self.count(Reason::UnreadableBoard) > 0
+    }
+
+    pub fn describe(&self) -> String {
+        let mut text =
+            format!("Accepted: {} of {} ({}).", self.accepted, self.graded(), percent(self.accuracy()));
+        if let bad @ 1.. = self.count(Reason::BadPuzzle) {
+            text += &format!(" Not counted, for a bad puzzle or record: {bad}.");
+        }
+        text
+    }
+}
+
+fn share(part: u64, whole: u64) -> Option<f64> {
+    (whole > 0).then(|| part as f64 / whole as f64)
+}
+
+/// It is rounded down, so that only a group with no failure shows 100%.
+fn percent(share: Option<f64>) -> String {
+    share.map_or("-".to_owned(), |share| format!("{:.1}%", (share * 1e3 + 1e-9).floor() / 10.0))
+}
+
+/// The counts by the values of the columns that make a group.
+#[derive(Default)]
+pub(super) struct Summary(BTreeMap<Vec<String>, Counts>);
+
+impl Summary {
+    pub fn add(&mut self, group: &[Cow<str>], grade: &Grade) {
+        self.0.entry(group.iter().map(Cow::to_string).collect()).or_default().add(grade);
+    }
+
+    pub fn merge(&mut self, other: Self) -> Result<()> {
+        for (group, counts) in other.0 {
+            self.0.entry(group).or_default().merge(&counts);
+        }
+        if self.0.len() > MAX_GROUPS_PER_SUMMARY {
+            return Err(bad_input(format!(
+                "--by makes more than the limit of {MAX_GROUPS_PER_SUMMARY} groups"
+            )));
+        }
+        Ok(())
+    }
+
+    pub fn total(&self) -> Counts {
+        let mut total = Counts::default();
+        for counts in self.0.values() {
+            total.merge(counts);
+        }
+        total
+    }
+
+    /// Values that are numbers go in their order as numbers.
+    fn sorted(&self) -> Vec<(&Vec<String>, &Counts)> {
+        let number = |text: &String| text.parse::<f64>().unwrap_or(f64::INFINITY);
+        let mut groups: Vec<_> = self.0.iter().collect();
+        groups.sort_by(|(one, _), (other, _)| {
+            let orders = one.iter().zip(*other).map(|(a, b)| number(a).total_cmp(&number(b)).then(a.cmp(b)));
+            orders.fold(std::cmp::Ordering::Equal, std::cmp::Ordering::then)
+        });
+        groups
+    }
+
+    pub fn print(&self, by: &[Column], format: Format) -> Result<()> {
+        let by: Vec<String> = by.iter().map(Column::to_string).collect();
+        match format {
+            Format::Json => output::json(
+                &self
+                    .sorted()
+                    .into_iter()
+                    .map(|(group, counts)| to_json(&by, group, counts))
+                    .collect::<Vec<_>>(),
+            ),
+            Format::Csv => {
+                let fraction =
+                    |share: Option<f64>| share.map(|share| format!("{share:.6}")).unwrap_or_default();
+                output::bytes(&csv(self.rows(by, &FAILURES, fraction))?)
+            }
+            Format::Text => {
+                let total = self.total();
+                let reasons: Vec<_> =
+                    FAILURES.into_iter().filter(|&reason| total.count(reason) > 0).collect();
+                let mut rows = self.rows(by, &reasons, percent);
+                output::line(table(rows.remove(0), rows))
+            }
+        }
+    }
+
+    /// The headings, and then a row for each group.
+    fn rows(
+        &self,
+        mut headings: Vec<String>,
+        reasons: &[Reason],
+        write_share: fn(Option<f64>) -> String,
+    ) -> Vec<Vec<String>> {
+        let figures = ["graded", "accepted", "accuracy", "cell-accuracy"];
+        headings
+            .extend(figures.into_iter().chain(reasons.iter().map(|reason| reason.word())).map(str::to_owned));
+        let mut rows = vec![headings];
+        for (group, counts) in self.sorted() {
+            let mut row = group.clone();
+            row.extend([counts.graded().to_string(), counts.accepted.to_string()]);
+            row.extend([counts.accuracy(), counts.cell_accuracy()].map(write_share));
+            row.extend(reasons.iter().map(|&reason| counts.count(reason).to_string()));
+            rows.push(row);
+        }
+        rows
+    }
+}
+
+fn to_json(by: &[String], group: &[String], counts: &Counts) -> Value {
+    let group: Map<_, _> = by.iter().cloned().zip(group.iter().map(|value| json!(value))).collect();
+    let reasons: Map<_, _> =
+        FAILURES.iter().map(|&reason| (reason.word().to_owned(), json!(counts.count(reason)))).collect();
+    json!({
+        "group": group,
+        "graded": counts.graded(),
+        "accepted": counts.accepted,
+        "accuracy": counts.accuracy(),
+        "cell_accuracy": counts.cell_accuracy(),
+        "reasons": reasons,
+    })
+}

@@ -1,0 +1,91 @@
+//! Grades answers to puzzles outside any contest. The crate's `grade` module offers this.
+
+use crate::{
+    contest::{Grade, OpenCells, Pick, Reason},
+    format::{Fault, Found, ReadError, ReadOptions, read_last, read_single},
+    sudoku::{Board, Budget, Position, Solutions, Unit, solve_all},
+};
+
+/// A puzzle and an answer to it, each in any layout.
+#[derive(Debug, Clone, Copy)]
+pub struct Pair<'a> {
+    /// The puzzle.
+    pub puzzle: &'a str,
+    /// The answer. It takes the puzzle's shape and symbols.
+    pub answer: &'a str,
+}
+
+/// Gives a grade for each pair, in order. `options` are for reading the puzzles.
+///
+/// Each puzzle is solved, sixteen at a time, so a list is much faster than a loop. One that `budget` leaves
+/// undecided is still graded by the rules.
+pub fn grade_all(pairs: &[Pair], pick: Pick, options: &ReadOptions, budget: &mut Budget) -> Vec<Grade> {
+    let puzzles: Vec<_> = pairs.iter().map(|pair| read_single(pair.puzzle.as_bytes(), options)).collect();
+    let boards: Vec<Board> = puzzles.iter().flatten().map(|puzzle| puzzle.board.clone()).collect();
+    let mut solutions = solve_all(&boards, budget).into_iter();
+    let grade = |(pair, puzzle): (&Pair, Result<Found, ReadError>)| match puzzle {
+        Ok(puzzle) => grade_one(&puzzle, solutions.next().unwrap_or(Solutions::Undecided), pair.answer, pick),
+        Err(error) => Grade::without_board(Reason::BadPuzzle, format!("the puzzle: {}", error.in_one_line())),
+    };
+    pairs.iter().zip(puzzles).map(grade).collect()
+}
+
+fn grade_one(puzzle: &Found, solutions: Solutions, answer: &str, pick: Pick) -> Grade {
+    if solutions == Solutions::None {
+        return Grade::without_board(Reason::BadPuzzle, "the puzzle has no solution".to_owned());
+    }
+    let options = ReadOptions::answer_to(puzzle.board.shape(), puzzle.notation.symbols);
+    let found = match pick {
+        Pick::Only => read_single(answer.as_bytes(), &options),
+        Pick::Last => read_last(answer, &options),
+    };
+    let mut grade = match found {
+        Ok(found) => hold_to_the_rules(found.board, puzzle),
+        Err(error) => Grade::without_board(reason_for(&error), error.in_one_line()),
+    };
+    if let Solutions::One(solution) = solutions {
+        grade.open_cells = Some(count_open_cells(&puzzle.board, &solution, grade.answer.as_ref()));
+    }
+    grade
+}
+
+fn reason_for(error: &ReadError) -> Reason {
+    match error.fault() {
+        Fault::NoBoard => Reason::NoBoard,
+        Fault::SeveralBoards => Reason::SeveralBoards,
+        Fault::Unreadable => Reason::UnreadableBoard,
+    }
+}
+
+fn hold_to_the_rules(answer: Board, puzzle: &Found) -> Grade {
+    let mut cells: Vec<_> = answer.changed_givens(&puzzle.board).collect();
+    let conflicts = if cells.is_empty() { answer.conflicts() } else { Vec::new() };
+    let (reason, message) = if let Some(given) = cells.first() {
+        (Reason::ChangedGiven, format!("the given at {given} is changed"))
+    } else if let Some(first) = conflicts.first() {
+        cells.extend(conflicts.iter().flat_map(|conflict| &conflict.cells));
+        cells.sort_unstable();
+        cells.dedup();
+        let reason = match first.unit {
+            Unit::Row(_) => Reason::RowRepeats,
+            Unit::Column(_) => Reason::ColumnRepeats,
+            Unit::Box(_) => Reason::BoxRepeats,
+        };
+        (reason, first.describe_with(puzzle.notation.word(first.value)))
+    } else if answer.is_full() {
+        (Reason::Solved, String::new())
+    } else {
+        let empty = answer.cells().iter().enumerate().filter(|&(_, &value)| value == 0);
+        cells.extend(empty.map(|(index, _)| Position::of_index(index, answer.shape())));
+        (Reason::EmptyCells, format!("empty cells: {}", cells.len()))
+    };
+    Grade { reason, message, cells, open_cells: None, answer: Some(answer) }
+}
+
+fn count_open_cells(puzzle: &Board, solution: &Board, answer: Option<&Board>) -> OpenCells {
+    let cells = puzzle.cells().iter().zip(solution.cells()).zip(answer.unwrap_or(puzzle).cells());
+    OpenCells {
+        right: cells.map(|((&given, right), value)| u32::from(given == 0) & u32::from(right == value)).sum(),
+        total: puzzle.cells().iter().map(|&given| u32::from(given == 0)).sum(),
+    }
+}

@@ -1,0 +1,175 @@
+//! What is said of an answer that is graded outside any contest.
+
+use std::fmt;
+
+use super::{Invalid, checked_text};
+use crate::{
+    limits::{MAX_ITEMS_PER_GRADE_CALL, MAX_NAME_CHARS},
+    sudoku::{Board, Position},
+};
+
+/// Which board of an answer is graded.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Pick {
+    /// The answer must hold one board and no other, as in a contest.
+    #[default]
+    Only,
+    /// The last whole board of the puzzle's size, in a reply that may be mostly prose.
+    Last,
+}
+
+/// The outcome of one answer.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum GradeVerdict {
+    /// It is a solution. Where there are several, any will do.
+    Accepted,
+    /// It changes a given, or breaks a rule.
+    WrongAnswer,
+    /// It is right so far, but has empty cells.
+    Incomplete,
+    /// It cannot be read as one board.
+    Malformed,
+    /// The puzzle is at fault, so the answer is neither right nor wrong.
+    BadPuzzle,
+}
+
+/// Why an answer has its verdict. Of several reasons, the first in this order is given.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Reason {
+    /// The puzzle cannot be read, or has no solution.
+    BadPuzzle,
+    /// The answer holds no board.
+    NoBoard,
+    /// It holds more than one.
+    SeveralBoards,
+    /// What it holds is damaged, or of another size.
+    UnreadableBoard,
+    /// A given has another value, or none.
+    ChangedGiven,
+    /// A row repeats a value.
+    RowRepeats,
+    /// A column repeats a value.
+    ColumnRepeats,
+    /// A box repeats a value.
+    BoxRepeats,
+    /// Cells are left empty.
+    EmptyCells,
+    /// Nothing is wrong.
+    Solved,
+}
+
+impl Reason {
+    /// The verdict that follows from it.
+    pub fn verdict(self) -> GradeVerdict {
+        match self {
+            Self::BadPuzzle => GradeVerdict::BadPuzzle,
+            Self::NoBoard | Self::SeveralBoards | Self::UnreadableBoard => GradeVerdict::Malformed,
+            Self::ChangedGiven | Self::RowRepeats | Self::ColumnRepeats | Self::BoxRepeats => {
+                GradeVerdict::WrongAnswer
+            }
+            Self::EmptyCells => GradeVerdict::Incomplete,
+            Self::Solved => GradeVerdict::Accepted,
+        }
+    }
+
+    /// Its word in the results of the `grade` command, such as `row-repeats`.
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::BadPuzzle => "bad-puzzle",
+            Self::NoBoard => "no-board",
+            Self::SeveralBoards => "several-boards",
+            Self::UnreadableBoard => "unreadable-board",
+            Self::ChangedGiven => "changed-given",
+            Self::RowRepeats => "row-repeats",
+            Self::ColumnRepeats => "column-repeats",
+            Self::BoxRepeats => "box-repeats",
+            Self::EmptyCells => "empty-cells",
+            Self::Solved => "solved",
+        }
+    }
+}
+
+impl GradeVerdict {
+    /// Its word in the results of the `grade` command, such as `wrong-answer`.
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Accepted => "accepted",
+            Self::WrongAnswer => "wrong-answer",
+            Self::Incomplete => "incomplete",
+            Self::Malformed => "malformed",
+            Self::BadPuzzle => "bad-puzzle",
+        }
+    }
+}
+
+impl fmt::Display for GradeVerdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.word())
+    }
+}
+
+/// How many of a puzzle's empty cells an answer has right.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct OpenCells {
+    /// Those that hold the solution's value.
+    pub right: u32,
+    /// All that the puzzle leaves empty.
+    pub total: u32,
+}
+
+/// What became of one answer.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Grade {
+    /// It gives the verdict too.
+    pub reason: Reason,
+    /// The reason for people, on one line. It is empty for a solution.
+    pub message: String,
+    /// The changed givens, or the cells of every repeat, or the empty cells, in reading order.
+    pub cells: Vec<Position>,
+    /// It is set if the puzzle is proved to have one solution. An answer that cannot be read has none right.
+    pub open_cells: Option<OpenCells>,
+    /// The board that was graded, if the answer could be read.
+    pub answer: Option<Board>,
+}
+
+impl Grade {
+    /// The verdict.
+    pub fn verdict(&self) -> GradeVerdict {
+        self.reason.verdict()
+    }
+
+    pub(crate) fn without_board(reason: Reason, message: String) -> Self {
+        Self { reason, message, cells: Vec::new(), open_cells: None, answer: None }
+    }
+}
+
+/// A puzzle and an answer, as one call of `Grade` has them.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct GradeItem {
+    pub id: String,
+    pub puzzle: String,
+    pub answer: String,
+}
+
+impl GradeItem {
+    pub fn check_all(items: &[Self]) -> Result<(), Invalid> {
+        if items.len() > MAX_ITEMS_PER_GRADE_CALL {
+            return Err(Invalid::past_limit("items", format!("{MAX_ITEMS_PER_GRADE_CALL} items a call")));
+        }
+        for (index, item) in items.iter().enumerate() {
+            checked_text(&format!("items[{index}].id"), item.id.clone(), MAX_NAME_CHARS)?;
+        }
+        Ok(())
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct GradedItem {
+    pub item: GradeItem,
+    pub grade: Grade,
+}
