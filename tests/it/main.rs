@@ -7,12 +7,15 @@ mod commands;
 mod corpus;
 mod corrections;
 mod crowding;
+mod data_sets;
 #[cfg(unix)]
 mod documents;
 #[cfg(target_os = "linux")]
 mod faults;
 mod folders;
 mod freeze;
+mod fuzz;
+mod grade;
 mod grading;
 mod imports;
 mod limits;
