@@ -1,4 +1,4 @@
-//! Whole processes: `solve` beside other solvers and on two threads, and `check valid` beside `wc -l`.
+//! Whole processes: `solve` beside other solvers and on two threads, and the reading and grading of data sets.
 
 use std::{
     fs,
@@ -11,6 +11,7 @@ use anyhow::{Result, ensure};
 use clap::Parser;
 
 const BINARY: &str = env!("CARGO_BIN_EXE_sudoku-judge");
+const GRADE: &str = "grade --id id --puzzle puzzle --answer answer";
 
 #[derive(Parser)]
 struct Args {
@@ -70,7 +71,10 @@ fn race(commands: &mut [Command], rounds: usize) -> Result<Vec<f64>> {
     for _ in 0..rounds {
         for (command, times) in commands.iter_mut().zip(&mut times) {
             let started = Instant::now();
-            ensure!(command.stdout(Stdio::null()).status()?.success(), "{command:?} failed");
+            ensure!(
+                command.stdout(Stdio::null()).stderr(Stdio::null()).status()?.success(),
+                "{command:?} failed"
+            );
             times.push(started.elapsed().as_secs_f64());
         }
     }
@@ -122,12 +126,59 @@ fn time_two_threads(job: &str, file: &Path, rounds: usize) -> Result<()> {
     Ok(())
 }
 
-/// Times `check valid` beside `wc -l`. It overwrites `file`.
+/// A data set, by the header and the line that it has for a puzzle's number, its cells and an answer.
+struct DataSet {
+    name: &'static str,
+    arguments: &'static str,
+    header: &'static str,
+    line: fn(usize, &str, &str) -> String,
+}
+
+const DATA_SETS: [DataSet; 6] = [
+    DataSet {
+        name: "a rating beside each",
+        arguments: "check valid",
+        header: "",
+        line: |id, puzzle, _| format!("{puzzle} {}.{}", id % 9, id % 7),
+    },
+    DataSet {
+        name: "CSV",
+        arguments: "check valid",
+        header: "id,puzzle,solution,rating\n",
+        line: |id, puzzle, answer| format!("{id},{puzzle},{answer},2.5"),
+    },
+    DataSet {
+        name: "quoted CSV",
+        arguments: "check valid",
+        header: "\"id\",\"puzzle\",\"solution\"\n",
+        line: |id, puzzle, answer| format!("\"{id}\",\"{puzzle}\",\"{answer}\""),
+    },
+    DataSet {
+        name: "JSONL",
+        arguments: "check valid",
+        header: "",
+        line: |id, puzzle, answer| format!(r#"{{"id": {id}, "puzzle": "{puzzle}", "solution": "{answer}"}}"#),
+    },
+    DataSet {
+        name: "grade, CSV",
+        arguments: GRADE,
+        header: "id,puzzle,answer\n",
+        line: |id, puzzle, answer| format!("{id},{puzzle},{answer}"),
+    },
+    DataSet {
+        name: "grade, JSONL",
+        arguments: GRADE,
+        header: "",
+        line: |id, puzzle, answer| format!(r#"{{"id": {id}, "puzzle": "{puzzle}", "answer": "{answer}"}}"#),
+    },
+];
+
+/// Times `check valid` on plain lines beside `wc -l`, and each data set beside that. It overwrites `file`.
 fn time_reading(file: &Path, rounds: usize) -> Result<()> {
     let generated = Command::new(BINARY).args(["generate", "-n", "100", "--seed", "1"]).output()?;
     let text = String::from_utf8(generated.stdout)?;
-    let puzzles: Vec<_> = text.lines().collect();
-    fs::write(file, disguised(&puzzles, 1_000_000))?;
+    let puzzles = String::from_utf8(disguised(&text.lines().collect::<Vec<_>>(), 1_000_000))?;
+    fs::write(file, &puzzles)?;
     let seconds = race(&mut [command(BINARY, "check valid", file), command("wc", "-l", file)], rounds)?;
     println!(
         "check valid on a million lines: {:.1} ms, {:.1}x wc -l's {:.1} ms",
@@ -135,6 +186,43 @@ fn time_reading(file: &Path, rounds: usize) -> Result<()> {
         seconds[0] / seconds[1],
         seconds[1] * 1e3
     );
+
+    let solutions = String::from_utf8(command(BINARY, "solve", file).output()?.stdout)?;
+    let data_file = file.with_extension("data");
+    for data_set in DATA_SETS {
+        let mut text = data_set.header.to_owned();
+        for (id, (puzzle, solution)) in puzzles.lines().zip(solutions.lines()).enumerate() {
+            // One answer in ten is wrong in its last two cells.
+            let wrong = format!("{}{}{}", &solution[..79], &solution[80..], &solution[79..80]);
+            text += &(data_set.line)(id, puzzle, if id % 10 == 0 { &wrong } else { solution });
+            text.push('\n');
+        }
+        fs::write(&data_file, text)?;
+        let seconds = race(
+            &mut [command(BINARY, data_set.arguments, &data_file), command(BINARY, "check valid", file)],
+            rounds,
+        )?;
+        println!("  {}: {:.0} ms, {:.1}x", data_set.name, seconds[0] * 1e3, seconds[0] / seconds[1]);
+    }
+    Ok(())
+}
+
+/// Times `grade --pick last` on 32 MB of prose, cut into replies of each length. It overwrites `file`.
+fn time_prose(file: &Path, rounds: usize) -> Result<()> {
+    const TOTAL_BYTES: usize = 32_000_000;
+    const THOUGHT: &str = "Row 3 lacks 2, 5 and 7, so r3c4 = 5. Now it reads:\n2 5 . | 8 . 6 | 4 . .\n\n";
+    let puzzle = String::from_utf8(Command::new(BINARY).args(["generate", "--seed", "1"]).output()?.stdout)?;
+    for reply_bytes in [4_000, 100_000, 3_200_000] {
+        let reply = THOUGHT.repeat(reply_bytes / THOUGHT.len()) + &puzzle;
+        let record = format!("{}\n", serde_json::json!({ "id": 1, "puzzle": puzzle, "answer": reply }));
+        fs::write(file, record.repeat(TOTAL_BYTES / reply_bytes))?;
+        let seconds =
+            race(&mut [command(BINARY, &format!("{GRADE} --pick last --threads 1"), file)], rounds)?;
+        println!(
+            "replies of {reply_bytes} bytes: {:.0} MB a second on one thread",
+            TOTAL_BYTES as f64 / 1e6 / seconds[0]
+        );
+    }
     Ok(())
 }
 
@@ -145,5 +233,6 @@ fn main() -> Result<()> {
     for set in &args.sets {
         time_solving(set, &file, &args)?;
     }
-    time_reading(&file, args.rounds)
+    time_reading(&file, args.rounds)?;
+    time_prose(&file, args.rounds)
 }
