@@ -18,6 +18,8 @@ use super::{
 
 use crate::limits::MAX_SIDE;
 
+/// So many are no board, however many more follow.
+const MAX_CELLS_KEPT: usize = 4 * MAX_SIDE * MAX_SIDE;
 /// A longer text between `<` and `>` is no tag.
 const MAX_TAG_CHARS: usize = 80;
 
@@ -135,7 +137,7 @@ impl Scan {
         let cell = |(index, mark)| Cell { mark, spot: Spot { column: spot.column + index, ..spot } };
         let marks = match Mark::of_word(&text) {
             Some(mark) if self.side > 9 && !is_run => vec![mark],
-            _ => text.bytes().filter_map(Mark::of_byte).collect(),
+            _ => text.bytes().filter_map(Mark::of_byte).take(MAX_CELLS_KEPT).collect(),
         };
         let cells: Vec<Cell> = marks.into_iter().enumerate().map(cell).collect();
         // An unbroken run is a board whatever stands beside it.
@@ -144,8 +146,9 @@ impl Scan {
             self.end_rows();
             self.last_board = Some(board);
         } else {
-            self.stretch.extend(&cells);
-            self.flow.extend(cells);
+            for kept in [&mut self.stretch, &mut self.flow] {
+                kept.extend(cells.iter().take(MAX_CELLS_KEPT - kept.len()));
+            }
         }
     }
 
@@ -177,6 +180,12 @@ impl Scan {
         if !follows || lead == Lead::Prose {
             self.end_rows();
             self.rows_lead = lead;
+        }
+        // Of a long run, only the first row, the last board and the count's remainder matter.
+        if self.rows.len() > 3 * self.side {
+            self.rows.drain(1..=self.side);
+            self.rows_before_gap =
+                self.rows_before_gap.checked_sub(self.side).unwrap_or(self.rows_before_gap);
         }
         self.rows.push(row);
         self.has_row_in_line = true;

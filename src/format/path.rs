@@ -52,8 +52,8 @@ pub(crate) fn select_in<'json>(json: &'json str, path: &str) -> Option<Vec<&'jso
 /// The rest of `path`, if it starts with `name` in any letter case. The name may have dots in it.
 pub(crate) fn after_name<'path>(path: &'path str, name: &str) -> Option<&'path str> {
     let (start, rest) = path.split_at_checked(name.trim().len()).filter(|(start, _)| !start.is_empty())?;
-    let is_name =
-        start.chars().flat_map(char::to_lowercase).eq(name.trim().chars().flat_map(char::to_lowercase));
+    let is_name = start.eq_ignore_ascii_case(name.trim())
+        || (!start.is_ascii() && start.to_lowercase() == name.trim().to_lowercase());
     if rest.is_empty() { Some(rest) } else { rest.strip_prefix('.') }.filter(|_| is_name)
 }
 

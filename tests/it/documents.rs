@@ -71,6 +71,27 @@ fn the_guide_to_programs_judges_one() {
 }
 
 #[test]
+fn the_guide_to_data_sets_grades_one() {
+    let output = follow(&["docs/grading-data-sets.md"], "");
+    assert!(
+        output.starts_with("accepted\ta\tsolved\t") && output.contains("\nb      1       0         0.0%"),
+        "{output}"
+    );
+}
+
+#[test]
+#[ignore = "needs Python with grpcio-tools"]
+fn the_guide_to_data_sets_makes_python_stubs_that_work() {
+    let page = include_str!("../../docs/grading-data-sets.md");
+    let generate = page.lines().find(|line| line.starts_with("python -m grpc_tools")).unwrap();
+    let program = page.split("```python\n").nth(1).unwrap().split("```").next().unwrap();
+    let script = format!(
+        "cp -r {ROOT}/proto .\n{generate}\nSUDOKU_JUDGE_TOKEN=$(cat judge.db.admin-token) python - <<'END'\n{program}END\n"
+    );
+    assert_eq!(follow(&[], &script), "1 GRADE_REASON_SOLVED\n");
+}
+
+#[test]
 #[ignore = "needs grpcurl, and Python with grpcio and grpcio-reflection"]
 fn the_readme_grpcurl_and_the_python_client_work() {
     let python = "SUDOKU_JUDGE_TOKEN=$(sudoku-judge participant create classics py | tail -1 | cut -d, -f3)

@@ -19,7 +19,7 @@ pub(super) enum Purpose {
 }
 
 pub(crate) struct TestFile {
-    pub(super) input: PathBuf,
+    pub input: PathBuf,
     pub(super) purpose: Purpose,
     /// It is empty for a test that lies in no group's folder.
     pub(super) group: String,

@@ -2,7 +2,7 @@
 
 mod report;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
@@ -46,6 +46,7 @@ pub(super) struct Args {
 /// A program of the jury's, which has been read.
 struct Candidate {
     problem_id: String,
+    problem_folder: PathBuf,
     file: JuryProgram,
     program: v1::Program,
 }
@@ -61,7 +62,7 @@ pub(super) fn run(args: &Args, style: Style) -> Result<()> {
     for (problem_id, problem_folder) in &contest.problem_folders {
         if args.problems.is_empty() || args.problems.contains(problem_id) {
             for file in folder::find_jury_programs(problem_folder, &mut remarks) {
-                candidates.push(read_candidate(problem_id, file, &languages)?);
+                candidates.push(read_candidate(problem_id, problem_folder, file, &languages)?);
             }
         }
     }
@@ -83,10 +84,20 @@ pub(super) fn run(args: &Args, style: Style) -> Result<()> {
     }
 }
 
-fn read_candidate(problem_id: &str, file: JuryProgram, languages: &Languages) -> Result<Candidate> {
+fn read_candidate(
+    problem_id: &str,
+    problem_folder: &Path,
+    file: JuryProgram,
+    languages: &Languages,
+) -> Result<Candidate> {
     let source = read_bytes(&file.path, MAX_SOURCE_BYTES)?;
     let language = languages.name_for_file(&file.path).unwrap_or_default();
-    Ok(Candidate { problem_id: problem_id.to_owned(), file, program: v1::Program { language, source } })
+    Ok(Candidate {
+        problem_id: problem_id.to_owned(),
+        problem_folder: problem_folder.to_owned(),
+        file,
+        program: v1::Program { language, source },
+    })
 }
 
 async fn judge_all(

@@ -5,6 +5,7 @@ use anyhow::Result;
 use super::Candidate;
 use crate::{
     cli::{
+        folder::{Remarks, find_tests},
         remote::submissions::program_text::describe_usage,
         terminal::{
             output::{self, Style, escape_controls},
@@ -23,6 +24,8 @@ pub(super) struct Checked {
     verdict: String,
     pub as_expected: bool,
     message: String,
+    /// The input of the first test that it failed.
+    failed_test: Option<String>,
     time_ms: Option<u32>,
     memory_bytes: Option<u64>,
 }
@@ -34,6 +37,7 @@ impl Checked {
             as_expected: candidate.file.expectation.is_met_by(submission.verdict(), submission.points),
             time_ms: submission.usage.map(|usage| usage.time_ms),
             memory_bytes: submission.usage.map(|usage| usage.memory_bytes),
+            failed_test: failed_test(candidate, submission),
             ..Self::not_run(candidate, submission.message.clone())
         }
     }
@@ -46,6 +50,7 @@ impl Checked {
             verdict: "not run".to_owned(),
             as_expected: false,
             message,
+            failed_test: None,
             time_ms: None,
             memory_bytes: None,
         }
@@ -70,6 +75,12 @@ impl Checked {
     }
 }
 
+fn failed_test(candidate: &Candidate, submission: &v1::Submission) -> Option<String> {
+    let failed = submission.results.iter().find(|result| result.verdict() != v1::Verdict::Accepted)?;
+    let tests = find_tests(&candidate.problem_folder, &mut Remarks::default());
+    Some(tests.get(failed.test.checked_sub(1)? as usize)?.input.display().to_string())
+}
+
 pub(super) fn print(checked: &[Checked], style: Style) -> Result<()> {
     if style == Style::Json {
         return output::json(&checked);
@@ -77,12 +88,9 @@ pub(super) fn print(checked: &[Checked], style: Style) -> Result<()> {
     let headings = ["problem", "program", "verdict", "most on a test", "as expected"];
     let mut paragraphs = vec![table(headings, checked.iter().map(Checked::row))];
     for one in checked.iter().filter(|one| !one.as_expected) {
-        paragraphs.push(escape_controls(&format!(
-            "{}, {}: {}",
-            one.problem,
-            one.short_path(),
-            one.message.trim_end()
-        )));
+        let test = one.failed_test.as_ref().map(|file| format!("\nThat test is {file}.")).unwrap_or_default();
+        let text = format!("{}, {}: {}{test}", one.problem, one.short_path(), one.message.trim_end());
+        paragraphs.push(escape_controls(&text));
     }
     output::line(paragraphs.join("\n\n"))
 }

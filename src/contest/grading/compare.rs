@@ -69,6 +69,7 @@ fn compare_words(answer: &str, right_answer: &str) -> Result<(), Failure> {
         }
     }
     match right_words.next() {
+        Some(_) if answer.trim().is_empty() => wrong("the answer is empty".to_owned()),
         Some(_) => wrong("the answer ends too early".to_owned()),
         None => Ok(()),
     }

@@ -20,7 +20,8 @@ const MAX_NEAR_9X9_LENGTH: usize = 90;
 
 /// The parts of a line between separators, brackets and the punctuation of a URL.
 pub(crate) fn fields(text: &str) -> impl Iterator<Item = &str> + Clone {
-    let ends_field = |c| is_separator(c) || "=()[]{}<>/".contains(c);
+    let ends_field =
+        |c| is_separator(c) || matches!(c, '=' | '(' | ')' | '[' | ']' | '{' | '}' | '<' | '>' | '/');
     let text = without_full_stop(before_comment(text).trim_end());
     text.split(ends_field).filter(|field| !field.is_empty()).map(without_bold)
 }
@@ -92,9 +93,9 @@ pub(crate) fn read_field(line: &Line, field: &str, options: &ReadOptions) -> Res
             "a spreadsheet has rounded this board to {field} and its cells are lost; keep the column as text"
         )));
     }
-    let cells = Cell::of_each_character(line, field).collect::<Result<Vec<_>, _>>()?;
-    if Shape::for_cell_count(cells.len()).is_none() {
-        return Err(board::wrong_count(spot, cells.len(), options));
+    if Shape::for_cell_count(field.len()).is_none() {
+        let no_cell = Cell::of_each_character(line, field).find_map(Result::err);
+        return Err(no_cell.unwrap_or_else(|| board::wrong_count(spot, field.len(), options)));
     }
-    board::build(&cells, None, options)
+    board::build(&Cell::of_each_character(line, field).collect::<Result<Vec<_>, _>>()?, None, options)
 }

@@ -9,7 +9,7 @@ use crate::{
         SubmissionSummary, Verdict,
     },
     judge::{
-        Error, Judge, Result,
+        Judge, Result,
         programs::{Job, Purpose, Ticket},
     },
 };
@@ -25,7 +25,7 @@ pub(super) struct Reruns {
     problem: Arc<Problem>,
     submissions: Vec<SubmissionSummary>,
     known: PreviewedRuns,
-    awaited: Vec<(SubmissionSummary, Ticket)>,
+    awaited: Vec<(StoredProgram, Ticket)>,
 }
 
 impl Judge {
@@ -57,10 +57,13 @@ impl Judge {
                 contest: settings.id.clone(),
                 contestant: Some(submission.participant),
                 problem: slot,
-                language,
+                language: language.clone(),
                 purpose: Purpose::Rejudge { submission: submission.id, problem: problem.clone() },
             };
-            awaited.push((submission, self.shared.programs.queue.add_with_ticket(job)?));
+            awaited.push((
+                StoredProgram { submission, language },
+                self.shared.programs.queue.add_with_ticket(job)?,
+            ));
         }
         Ok(Reruns { slot, problem, submissions, known, awaited })
     }
@@ -73,9 +76,8 @@ impl Judge {
         now: Moment,
     ) -> Result<()> {
         let Reruns { slot, problem, submissions, mut known, awaited } = reruns;
-        for (before, ticket) in awaited {
-            let judgement =
-                self.stopping.run_until_cancelled(ticket.judgement()).await.ok_or(Error::Stopping)??;
+        for (StoredProgram { submission: before, language }, ticket) in awaited {
+            let judgement = self.wait_for_runs(ticket, &proposal.contest.settings.id, &language).await?;
             if judgement.verdict != Verdict::JudgeError {
                 let is_alike = problem.scores_alike(before.outcome, judgement.outcome());
                 let rerun = if is_alike { Rerun::ScoresAsBefore } else { Rerun::ScoresOtherwise(judgement) };

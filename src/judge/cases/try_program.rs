@@ -1,16 +1,18 @@
 //! Running a program on a problem's samples, which costs nothing and is not stored.
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
 use crate::{
-    contest::{Invalid, LanguageId, Program, TrialView},
+    contest::{Invalid, Judgement, LanguageId, Program, TrialView},
     judge::{
         Caller, Error, Judge, Result,
         access::{Acting, Entered},
-        programs::{Job, Purpose},
+        programs::{Job, Purpose, Ticket},
     },
     limits::MAX_TRIAL_TIME,
 };
+
+const TIME_BETWEEN_LOOKS_AT_RUNNERS: Duration = Duration::from_millis(250);
 
 impl Judge {
     pub async fn try_program(
@@ -50,11 +52,27 @@ impl Judge {
             };
         }
         self.require_runner(contest_id, &job.language)?;
+        let language = job.language.clone();
         let ticket = self.shared.programs.queue.add_with_ticket(job)?;
-        let in_time = tokio::time::timeout(MAX_TRIAL_TIME, ticket.judgement());
-        let judgement = self.stopping.run_until_cancelled(in_time).await.ok_or(Error::Stopping)?;
+        let in_time = tokio::time::timeout(MAX_TRIAL_TIME, self.wait_for_runs(ticket, contest_id, &language));
         let too_slow = |_| Error::Busy(format!("no runner finished it in {} s", MAX_TRIAL_TIME.as_secs()));
-        Ok(TrialView::new(judgement.map_err(too_slow)??, reader))
+        Ok(TrialView::new(in_time.await.map_err(too_slow)??, reader))
+    }
+
+    /// It fails once no runner is left that could make them.
+    pub(super) async fn wait_for_runs(
+        &self,
+        ticket: Ticket,
+        contest_id: &str,
+        language: &LanguageId,
+    ) -> Result<Judgement> {
+        let mut judgement = std::pin::pin!(self.stopping.run_until_cancelled(ticket.judgement()));
+        loop {
+            match tokio::time::timeout(TIME_BETWEEN_LOOKS_AT_RUNNERS, &mut judgement).await {
+                Ok(judgement) => return judgement.ok_or(Error::Stopping)?,
+                Err(_) => self.require_runner(contest_id, language)?,
+            }
+        }
     }
 
     /// A caller who has to wait for a run is told at once if nobody is there to make it.

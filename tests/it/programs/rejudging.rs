@@ -139,3 +139,15 @@ async fn a_change_to_ioi_warns_that_a_stopped_program_earns_its_later_groups_by_
     tokio::join!(judge.admin.rejudge(false), runner.judge_next());
     assert_eq!(judge.anyone.row("ann").await.points, 66);
 }
+
+#[tokio::test]
+async fn a_rejudge_fails_when_its_last_runner_goes_silent() {
+    let (judge, runner) = with_a_corrected_test().await;
+    let request = v1::RejudgeRequest { contest_id: "c".into(), problem_id: "P".into(), dry_run: false };
+    let mut calls = judge.admin.admin();
+    let go_silent = async {
+        runner.claim().await;
+        judge.set_time(15);
+    };
+    refused(tokio::join!(calls.rejudge(request), go_silent).0, Code::FailedPrecondition, "no runner for `c`");
+}

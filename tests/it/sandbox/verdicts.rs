@@ -193,3 +193,18 @@ async fn the_usual_ways_to_get_a_deep_stack_work_and_so_does_a_large_limit() {
         assert_eq!(judged.verdict(), verdict, "{judged:#?}");
     }
 }
+
+#[tokio::test(flavor = "multi_thread")]
+#[ignore = "needs bubblewrap and Python"]
+async fn a_source_may_name_its_own_encoding_or_ask_whether_it_is_at_a_judge() {
+    let judge = Judge::taking_programs().await;
+    let _runner = Runner::joined(super::User::Own, &judge, "--only c,python", "");
+    let python =
+        "# -*- coding: cp1251 -*-\n# Иванов Иван, задача про квадраты\nprint(int(input()) ** len('да'))";
+    let c = C.frame.replace("BODY", "\n#ifndef ONLINE_JUDGE\nn++;\n#endif\n");
+    for request in [program("P", "python", encoding_rs::WINDOWS_1251.encode(python).0), program("P", "c", c)]
+    {
+        let judged = judge.by("ann").judged(request).await;
+        assert_eq!(judged.verdict(), Accepted, "{judged:#?}");
+    }
+}
