@@ -20,10 +20,11 @@ use crate::limits::MAX_SIDE;
 
 /// So many are no board, however many more follow.
 const MAX_CELLS_KEPT: usize = 4 * MAX_SIDE * MAX_SIDE;
+const MAX_BYTES_READ_AGAIN: usize = 64 * 1024;
 /// A longer text between `<` and `>` is no tag.
 const MAX_TAG_CHARS: usize = 80;
 
-/// `options` state the shape. Where the scan finds nothing, the text is read as any other, which also says why
+/// `options` state the shape. Where the scan finds nothing, a short text is read as any other, which also says why
 /// it is no board.
 pub(crate) fn read_last(text: &str, options: &ReadOptions) -> Result<Found, ReadError> {
     let side = options.stated_side().unwrap_or(9);
@@ -38,6 +39,7 @@ pub(crate) fn read_last(text: &str, options: &ReadOptions) -> Result<Found, Read
     scan.end_paragraph();
     match scan.last_board {
         Some(cells) => board::build(&cells, None, options),
+        None if text.len() > MAX_BYTES_READ_AGAIN => Err(board::no_board(Spot::START)),
         None => read_single(text.as_bytes(), options),
     }
 }
@@ -129,7 +131,7 @@ impl Scan {
         let is_in_one_case =
             !word.iter().any(char::is_ascii_lowercase) || !word.iter().any(char::is_ascii_uppercase);
         let may_be_cells = self.has_letters && is_in_one_case && (word.len() == 1 || is_run);
-        let text: String = word.iter().collect();
+        let text: String = word.iter().take(MAX_CELLS_KEPT).collect();
         if (has_letter && !may_be_cells) || !text.is_ascii() {
             let stem = text.trim_end_matches(|c: char| !c.is_alphabetic()).to_lowercase();
             return self.pass_word(stem == "row" || (stem.len() == 1 && (stem == "r" || word.len() == 1)));
@@ -137,7 +139,7 @@ impl Scan {
         let cell = |(index, mark)| Cell { mark, spot: Spot { column: spot.column + index, ..spot } };
         let marks = match Mark::of_word(&text) {
             Some(mark) if self.side > 9 && !is_run => vec![mark],
-            _ => text.bytes().filter_map(Mark::of_byte).take(MAX_CELLS_KEPT).collect(),
+            _ => text.bytes().filter_map(Mark::of_byte).collect(),
         };
         let cells: Vec<Cell> = marks.into_iter().enumerate().map(cell).collect();
         // An unbroken run is a board whatever stands beside it.

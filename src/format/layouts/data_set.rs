@@ -68,14 +68,14 @@ impl DataSet {
         lines: &mut Lines,
         options: &ReadOptions,
         nested: NestedReader,
+        splitters: &mut Splitters,
     ) -> Result<Option<Self>, ReadError> {
         let header_number = lines.ahead()[0].number;
         let is_before_records = |line: &Line| line.number == header_number || line.kind.is_blank_or_rule();
         let offset = lines.count_while(MAX_LINES_BEFORE_FIRST_RECORD, is_before_records)?;
         let Some(first_record) = Record::peek(lines, offset)? else { return Ok(None) };
         let header = &lines.ahead()[0];
-        for delimiter in DELIMITERS {
-            let mut splitter = Splitter { delimiter, parser: None };
+        for splitter in &mut splitters.0 {
             let names: Vec<String> =
                 splitter.split(header.original()).into_iter().map(Cow::into_owned).collect();
             let texts = splitter.split(&first_record.text);
@@ -85,7 +85,7 @@ impl DataSet {
                 lines.advance(1);
                 let field_count = texts.len();
                 return Ok(Some(Self {
-                    splitter,
+                    splitter: Splitter { delimiter: splitter.delimiter, parser: None },
                     header,
                     names,
                     field_count,
@@ -215,6 +215,15 @@ impl Record {
 
 fn quote_count(text: &str) -> usize {
     memchr::memchr_iter(b'"', text.as_bytes()).count()
+}
+
+/// One for each delimiter. Every title is tried as a header, so they are kept from one to the next.
+pub(crate) struct Splitters([Splitter; DELIMITERS.len()]);
+
+impl Default for Splitters {
+    fn default() -> Self {
+        Self(DELIMITERS.map(|delimiter| Splitter { delimiter, parser: None }))
+    }
 }
 
 struct Splitter {

@@ -26,6 +26,8 @@ use crate::{
 /// This is room for sixteen rows with the rules and blank lines between them.
 const MAX_LINES_OF_16X16: usize = 4 * MAX_SIDE;
 
+const TOO_MANY_CELLS: usize = MAX_SIDE * MAX_SIDE + 1;
+
 /// Where a board had a line to itself. The line under it is read with that in mind.
 #[derive(Clone, Copy)]
 pub(crate) struct LineBoard {
@@ -140,7 +142,11 @@ fn wants_first_column(options: &ReadOptions) -> bool {
 /// for each row, or a word for each cell.
 fn cells_of_whole_line(line: &Line, options: &ReadOptions) -> Option<Vec<Cell>> {
     let text = before_comment(&line.text);
-    let words: Vec<_> = text.split(|c| is_separator(c) || c == '/').filter(|word| !word.is_empty()).collect();
+    let words: Vec<_> = text
+        .split(|c| is_separator(c) || c == '/')
+        .filter(|word| !word.is_empty())
+        .take(TOO_MANY_CELLS)
+        .collect();
     let characters = words.iter().map(|word| word.len()).sum();
     let is_run_or_rows = words.len() == 1 || words.iter().all(|word| word.len() == words.len());
     let may_have_any_groups = options.order.is_some() && !is_cell_count_of_a_board(words.len());
@@ -154,7 +160,9 @@ fn cells_of_whole_line(line: &Line, options: &ReadOptions) -> Option<Vec<Cell>> 
 
 /// Splits `text` at the delimiter that gives it as many fields as a board has cells, if one does.
 fn split_with_blank_cells(text: &str) -> Option<Vec<&str>> {
-    let mut splits = DELIMITERS.into_iter().map(|delimiter| text.split(delimiter).collect::<Vec<_>>());
+    let mut splits = DELIMITERS
+        .into_iter()
+        .map(|delimiter| text.split(delimiter).take(TOO_MANY_CELLS).collect::<Vec<_>>());
     // Sixteen fields with blanks among them are a row of a table. Any larger board is too long to be a row.
     splits.find(|fields| fields.len() > 16 && is_cell_count_of_a_board(fields.len()))
 }

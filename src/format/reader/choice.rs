@@ -8,7 +8,7 @@ use crate::{
         layouts::{
             BoardStream,
             array::Array,
-            data_set::DataSet,
+            data_set::{DataSet, Splitters},
             grid,
             one_line::{self, LineBoard},
             opensudoku::OpenSudoku,
@@ -45,6 +45,7 @@ pub(super) enum Step {
 #[derive(Default)]
 pub(super) struct Chooser {
     titles: Titles,
+    splitters: Splitters,
     /// The section of an `.sdk` file that the text is in.
     section: Option<Section>,
     /// A lone number before the first board.
@@ -141,7 +142,7 @@ impl Chooser {
         // What is left is a line of prose, which is either a data set's header or a title.
         pass_unless_empty_grid(lines, leading)?;
         self.refuse_broken_record(&lines.ahead()[0], options)?;
-        if let Some(data_set) = DataSet::open(lines, options, NESTED_READER)? {
+        if let Some(data_set) = DataSet::open(lines, options, NESTED_READER, &mut self.splitters)? {
             return Ok(Step::Stream(Box::new(data_set)));
         }
         self.pass_title(lines, options)?;

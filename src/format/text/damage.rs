@@ -15,6 +15,7 @@ use crate::{
 
 /// Prose does not have more words in a row than this that look like cells.
 const MAX_CELLS_IN_PROSE: usize = 7;
+const MAX_FIELDS_SEARCHED: usize = 10_000;
 
 /// Checks the line directly under a one-line board. If it holds a scrap of a board, or ends in an empty
 /// field, it is the next record of the list and not a title.
@@ -29,7 +30,7 @@ pub(crate) fn refuse_broken_record(line: &Line, options: &ReadOptions) -> Result
 
 /// Refuses a line that starts with what is nearly a board, or that has too many cells to be prose.
 pub(super) fn refuse_near_board(line: &Line, options: &ReadOptions) -> Result<(), ReadError> {
-    let fields: Vec<_> = fields(before_comment(&line.text)).collect();
+    let fields: Vec<_> = fields(before_comment(&line.text)).take(MAX_FIELDS_SEARCHED).collect();
     if let Some(first) = fields.first()
         && is_near_board(first)
     {

@@ -83,7 +83,9 @@ impl Titles {
         self.possible_rows.retain(|earlier| earlier.len() == row.len());
         self.possible_rows.drain(..self.possible_rows.len().saturating_sub(row.len().saturating_sub(1)));
         self.possible_rows.push(row);
-        let mut candidates = words().map(Vec::from_iter).chain([self.possible_rows.concat()]);
+        let mut candidates = words()
+            .map(|word| word.take(MAX_SIDE * MAX_SIDE + 1).collect())
+            .chain([self.possible_rows.concat()]);
         if candidates.any(|cells| is_board_in_other_script(&cells)) {
             return Err(line.start().error("this looks like a board in other symbols than 0-9 and A-Z"));
         }
