@@ -13,6 +13,7 @@ pub(crate) const MAX_JSON_OBJECT_BYTES: usize = 4 * MIB;
 pub(crate) const MAX_NESTING_DEPTH: usize = 16;
 /// Of a data set that is graded.
 pub(crate) const MAX_RECORD_BYTES: usize = 4 * MIB;
+pub(crate) const MAX_ANSWERS_PER_RECORD: usize = 25_000;
 pub(crate) const MAX_GROUPS_PER_SUMMARY: usize = 20_000;
 
 // Solving. A step is the work of scanning one row, column or box.

@@ -16,22 +16,37 @@ use super::{
     },
 };
 
-use crate::limits::MAX_SIDE;
+use crate::{
+    limits::MAX_SIDE,
+    sudoku::{Shape, Unit},
+};
 
 /// So many are no board, however many more follow.
 const MAX_CELLS_KEPT: usize = 4 * MAX_SIDE * MAX_SIDE;
 const MAX_BYTES_READ_AGAIN: usize = 64 * 1024;
 /// A longer text between `<` and `>` is no tag.
 const MAX_TAG_CHARS: usize = 80;
+const LABEL_WORDS: [&str; 3] = ["r", "row", "line"];
+/// The first argument of a command whose name ends so is no cell.
+const LATEX_COMMANDS_WITH_SETTINGS: [&str; 2] = ["color", "cline"];
 
 /// `options` state the shape. Where the scan finds nothing, a short text is read as any other, which also says why
 /// it is no board.
 pub(crate) fn read_last(text: &str, options: &ReadOptions) -> Result<Found, ReadError> {
-    let side = options.stated_side().unwrap_or(9);
+    let shape = options.shape.unwrap_or(Shape::CLASSIC);
     let mut scan = Scan {
-        side,
-        has_letters: side > 9 || options.known_symbols() == Some(Symbols::Letters),
-        ..Scan::default()
+        shape,
+        side: shape.side(),
+        has_letters: shape.side() > 9 || options.known_symbols() == Some(Symbols::Letters),
+        stretch: Vec::new(),
+        lead: Lead::Nothing,
+        flow: Vec::new(),
+        rows: Vec::new(),
+        rows_lead: Lead::Nothing,
+        rows_before_gap: 0,
+        last_label: 0,
+        has_row_in_line: false,
+        last_board: None,
     };
     for (index, line) in text.split('\n').enumerate() {
         scan.read_line(line, index + 1);
@@ -45,9 +60,8 @@ pub(crate) fn read_last(text: &str, options: &ReadOptions) -> Result<Found, Read
 }
 
 /// What stands before a row's cells on its line.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Lead {
-    #[default]
     Nothing,
     /// `Row 3:`, `r3`, `C` or `3.`
     Label,
@@ -55,8 +69,8 @@ enum Lead {
     Prose,
 }
 
-#[derive(Default)]
 struct Scan {
+    shape: Shape,
     side: usize,
     has_letters: bool,
     /// The cells since the last word or line end.
@@ -69,6 +83,7 @@ struct Scan {
     rows_lead: Lead,
     /// How many of them came before the last blank line.
     rows_before_gap: usize,
+    last_label: u32,
     has_row_in_line: bool,
     last_board: Option<Vec<Cell>>,
 }
@@ -78,8 +93,7 @@ impl Scan {
         if line.trim().is_empty() {
             return self.end_paragraph();
         }
-        let characters: Vec<char> =
-            line.replace('…', "...").chars().map(|c| if c.is_alphabetic() { c } else { fold(c) }).collect();
+        let characters: Vec<char> = line.replace('…', "...").chars().map(plain_form).collect();
         let mut index = 0;
         while index < characters.len() {
             index += self.read_token(&characters[index..], Spot { line: number, column: index + 1 });
@@ -92,29 +106,43 @@ impl Scan {
         let length_of = |from: usize, is_in: fn(&char) -> bool| {
             from + rest[from..].iter().take_while(|c| is_in(c)).count()
         };
+        let length_up_to =
+            |closer: char| rest.iter().take(MAX_TAG_CHARS).position(|&c| c == closer).map(|end| end + 1);
         match rest {
             // A reply may have been saved with its escapes.
-            ['\\', 'n', after, ..] if !after.is_alphabetic() => {
+            ['\\', 'n', after, ..] if !after.is_lowercase() => {
                 self.end_line();
                 2
             }
-            ['\\', ..] => length_of(1, char::is_ascii_alphabetic),
-            ['<', next, ..] if next.is_alphabetic() || *next == '/' => {
-                rest.iter().take(MAX_TAG_CHARS).position(|&c| c == '>').map_or(1, |end| end + 1)
+            ['\\', ..] => {
+                let length = length_of(1, char::is_ascii_alphabetic);
+                let name: String = rest[1..length].iter().collect();
+                let has_setting = LATEX_COMMANDS_WITH_SETTINGS.iter().any(|ending| name.ends_with(ending));
+                length_up_to('}').filter(|_| has_setting).unwrap_or(length)
             }
+            ['<', next, ..] if next.is_alphabetic() || *next == '/' => length_up_to('>').unwrap_or(1),
+            ['#', ..] if !self.stretch.is_empty() => rest.len(),
             // A number before a colon is a label, as in `Row 3:` or `"3":`.
-            [':', ..] if self.stretch.len() <= 2 => {
-                self.lead = if self.lead == Lead::Nothing && !self.stretch.is_empty() {
-                    Lead::Label
-                } else {
-                    self.lead
-                };
+            [':', ..] if (1..=2).contains(&self.stretch.len()) => {
+                self.lead = self.lead.max(Lead::Label);
                 self.flow.truncate(self.flow.len().saturating_sub(self.stretch.len()));
                 self.stretch.clear();
                 1
             }
-            [first, ..] if first.is_alphanumeric() || is_empty_mark(*first) => {
-                let length = length_of(0, |&c| c.is_alphanumeric() || is_empty_mark(c));
+            ['=', '=', ..] => length_of(0, |&c| c == '='),
+            // A cell's place, a sum and a letter of another script part cells as a word does.
+            ['(', '0'..='9', ',', '0'..='9', ')', ..] => self.pass_prose(5),
+            ['(', '0'..='9', ',', ' ', '0'..='9', ')', ..] => self.pass_prose(6),
+            [first, ..] if *first == '=' || (first.is_alphabetic() && !first.is_ascii()) => {
+                self.pass_prose(1)
+            }
+            [first, ..] if first.is_ascii_alphabetic() && !self.has_letters => {
+                let length = length_of(0, char::is_ascii_alphanumeric);
+                self.read_word(&rest[..length], spot);
+                length
+            }
+            [first, ..] if first.is_ascii_alphanumeric() || is_empty_mark(*first) => {
+                let length = length_of(0, |&c| c.is_ascii_alphanumeric() || is_empty_mark(c));
                 self.read_word(&rest[..length], spot);
                 length
             }
@@ -123,30 +151,17 @@ impl Scan {
     }
 
     fn read_word(&mut self, word: &[char], spot: Spot) {
-        let is_run = |word: &[char]| [self.side, self.side * self.side].contains(&word.len());
-        let word =
-            word.strip_suffix(&['.']).filter(|before_full_stop| is_run(before_full_stop)).unwrap_or(word);
-        let is_run = is_run(word);
-        let has_letter = word.iter().any(|c| c.is_alphabetic());
-        let is_in_one_case =
-            !word.iter().any(char::is_ascii_lowercase) || !word.iter().any(char::is_ascii_uppercase);
-        let may_be_cells = self.has_letters && is_in_one_case && (word.len() == 1 || is_run);
         let text: String = word.iter().take(MAX_CELLS_KEPT).collect();
-        if (has_letter && !may_be_cells) || !text.is_ascii() {
-            let stem = text.trim_end_matches(|c: char| !c.is_alphabetic()).to_lowercase();
-            return self.pass_word(stem == "row" || (stem.len() == 1 && (stem == "r" || word.len() == 1)));
-        }
-        let cell = |(index, mark)| Cell { mark, spot: Spot { column: spot.column + index, ..spot } };
-        let marks = match Mark::of_word(&text) {
-            Some(mark) if self.side > 9 && !is_run => vec![mark],
-            _ => text.bytes().filter_map(Mark::of_byte).collect(),
+        let Some(marks) = self.marks_of(&text) else {
+            let stem = text.trim_end_matches(|c: char| !c.is_ascii_alphabetic()).to_ascii_lowercase();
+            return self.pass_word(text.len() == 1 || LABEL_WORDS.contains(&stem.as_str()));
         };
+        let cell = |(index, mark)| Cell { mark, spot: Spot { column: spot.column + index, ..spot } };
         let cells: Vec<Cell> = marks.into_iter().enumerate().map(cell).collect();
         // An unbroken run is a board whatever stands beside it.
         if let Some(board) = exactly(self.side * self.side, &cells) {
             self.pass_word(false);
-            self.end_rows();
-            self.last_board = Some(board);
+            self.keep(board);
         } else {
             for kept in [&mut self.stretch, &mut self.flow] {
                 kept.extend(cells.iter().take(MAX_CELLS_KEPT - kept.len()));
@@ -154,29 +169,66 @@ impl Scan {
         }
     }
 
-    fn pass_word(&mut self, is_label: bool) {
-        self.end_stretch();
-        self.end_flow();
-        if is_label && (self.lead == Lead::Nothing || self.has_row_in_line) {
-            self.lead = Lead::Label;
-            self.has_row_in_line = false;
-        } else {
-            self.lead = Lead::Prose;
+    /// It gives `None` for a word of prose.
+    fn marks_of(&self, word: &str) -> Option<Vec<Mark>> {
+        let is_cell_or_run =
+            |text: &str| [1, self.side.isqrt(), self.side, self.side * self.side].contains(&text.len());
+        let has_letter = word.contains(|c: char| c.is_ascii_alphabetic());
+        let word =
+            word.strip_suffix('.').filter(|before| has_letter && is_cell_or_run(before)).unwrap_or(word);
+        let is_value = |letter: &u8| usize::from(letter.to_ascii_lowercase() - b'a') < self.side;
+        let is_in_one_case = word == word.to_ascii_lowercase() || word == word.to_ascii_uppercase();
+        let may_be_cells = self.has_letters && is_in_one_case && is_cell_or_run(word);
+        let is_one_number = (self.side > 9 && word.len() == 2) || (word.ends_with(".0") && word.len() <= 4);
+        match Mark::of_word(word) {
+            _ if has_letter
+                && !(may_be_cells
+                    && word.bytes().filter(u8::is_ascii_alphabetic).all(|letter| is_value(&letter))) =>
+            {
+                None
+            }
+            Some(mark) if is_one_number => Some(vec![mark]),
+            _ => Some(word.bytes().filter_map(Mark::of_byte).collect()),
         }
     }
 
-    /// Takes the stretch for a row, if it has the cells of one.
+    fn pass_prose(&mut self, length: usize) -> usize {
+        self.pass_word(false);
+        length
+    }
+
+    fn pass_word(&mut self, is_label: bool) {
+        let had_row = self.has_row_in_line;
+        self.end_stretch();
+        self.end_flow();
+        // A line may hold several rows, each after its label.
+        if is_label && self.has_row_in_line && !had_row && self.lead == Lead::Label {
+            self.has_row_in_line = false;
+        } else {
+            self.lead = self.lead.max(if is_label { Lead::Label } else { Lead::Prose });
+        }
+    }
+
+    /// Takes the stretch for a board or a row, if it has the cells of one.
     fn end_stretch(&mut self) {
         let cells = std::mem::take(&mut self.stretch);
-        let labelled = || {
-            exactly(self.side + 1, &cells)
-                .filter(|cells| matches!(cells[0].mark, Mark::Number(_) | Mark::Letter(_)))
+        if let Some(board) = exactly(self.side * self.side, &cells) {
+            return self.keep(board);
+        }
+        // A number before a row is its label if it starts a count, or goes on with one.
+        let is_label = |cell: &Cell| {
+            ordinal(cell).is_some_and(|number| [0, 1, 10, self.last_label + 1].contains(&number))
         };
-        let (row, lead) = match (exactly(self.side, &cells), labelled()) {
+        let labelled =
+            exactly(self.side + 1, &cells).filter(|cells| is_label(&cells[0]) && self.lead != Lead::Prose);
+        let (row, lead) = match (exactly(self.side, &cells), labelled) {
             _ if self.has_row_in_line => return,
             (Some(row), _) => (row, self.lead),
-            (None, Some(row)) if self.lead != Lead::Prose => (row[1..].to_vec(), Lead::Label),
-            (None, _) => return,
+            (None, Some(row)) => {
+                self.last_label = ordinal(&row[0]).unwrap_or(0);
+                (row[1..].to_vec(), Lead::Label)
+            }
+            (None, None) => return,
         };
         let follows = lead == self.rows_lead || (lead == Lead::Nothing && self.rows_lead == Lead::Prose);
         if !follows || lead == Lead::Prose {
@@ -194,10 +246,11 @@ impl Scan {
     }
 
     fn end_line(&mut self) {
-        let has_content = !self.stretch.is_empty() || self.lead != Lead::Nothing;
-        let is_rule = self.lead == Lead::Nothing && self.stretch.iter().all(|cell| cell.mark == Mark::Empty);
+        // A rule, or a label whose row is on the next line, does not end the rows.
+        let is_between_rows =
+            self.lead != Lead::Prose && self.stretch.iter().all(|cell| cell.mark == Mark::Empty);
         self.end_stretch();
-        if has_content && !is_rule && !self.has_row_in_line {
+        if !is_between_rows && !self.has_row_in_line {
             self.end_rows();
         }
         self.lead = Lead::Nothing;
@@ -219,35 +272,71 @@ impl Scan {
         self.rows_before_gap = 0;
     }
 
-    /// The rows may be those of several boards, and may have the columns' numbers above them.
+    /// The rows may be those of several boards, and may have the numbers from 1 above or below them.
     fn take_rows_if_whole(&mut self) -> bool {
-        let is_header = |row: &[Cell]| {
-            row.array_windows().all(|[left, right]| matches!((left.mark, right.mark), (Mark::Number(a), Mark::Number(b)) if a + 1 == b))
+        let side = self.side;
+        let counts_up = |row: &[Cell]| {
+            row.array_windows().all(|[left, right]| ordinal(left).map(|number| number + 1) == ordinal(right))
         };
-        let is_whole = |rows: &[Vec<Cell>]| {
-            rows.len() >= self.side
-                && (rows.len().is_multiple_of(self.side)
-                    || (rows.len() % self.side == 1 && is_header(&rows[0])))
+        let last_board = |rows: &[Vec<Cell>]| {
+            let rows = match rows {
+                _ if rows.len().is_multiple_of(side) => rows,
+                [rest @ .., last] if counts_up(last) && rest.len().is_multiple_of(side) => rest,
+                [first, rest @ ..] if counts_up(first) && rest.len().is_multiple_of(side) => rest,
+                _ => return None,
+            };
+            Some(rows[rows.len().checked_sub(side)?..].concat())
         };
-        let is_whole = is_whole(&self.rows[self.rows_before_gap..]) || is_whole(&self.rows);
-        if is_whole {
-            self.keep_if_later(self.rows[self.rows.len() - self.side..].concat());
-        }
-        is_whole
+        let board = last_board(&self.rows[self.rows_before_gap..]).or_else(|| last_board(&self.rows));
+        board.map(|board| self.keep(board)).is_some()
     }
 
     fn end_flow(&mut self) {
         if let Some(board) = exactly(self.side * self.side, &self.flow) {
-            self.keep_if_later(board);
+            self.keep(board);
         }
         self.flow.clear();
     }
 
-    fn keep_if_later(&mut self, board: Vec<Cell>) {
+    /// Keeps `board` if it is the latest, and is no check of an answer.
+    fn keep(&mut self, board: Vec<Cell>) {
         let end = |cells: &[Cell]| cells.last().map(|cell| (cell.spot.line, cell.spot.column));
-        if self.last_board.as_deref().and_then(end) <= end(&board) {
+        let is_passed_over =
+            |earlier: &[Cell]| end(earlier) > end(&board) || is_check_of(earlier, &board, self.shape);
+        if !self.last_board.as_deref().is_some_and(is_passed_over) {
             self.last_board = Some(board);
         }
+    }
+}
+
+/// Replies often go on to list the columns or the boxes of their answer, or the values that each row has.
+fn is_check_of(answer: &[Cell], later: &[Cell], shape: Shape) -> bool {
+    let marks = || later.iter().map(|cell| cell.mark);
+    let lists = |unit: fn(u8) -> Unit| {
+        (1..=shape.side() as u8)
+            .flat_map(|number| unit(number).cells(shape))
+            .map(|index| answer[index].mark)
+            .eq(marks())
+    };
+    lists(Unit::Column)
+        || lists(Unit::Box)
+        || marks().skip(shape.side()).zip(marks()).all(|(below, above)| below == above)
+}
+
+fn ordinal(cell: &Cell) -> Option<u32> {
+    match cell.mark {
+        Mark::Number(number) => Some(number),
+        Mark::Letter(letter) => Some(u32::from(letter) + 10),
+        Mark::Blank | Mark::Empty => None,
+    }
+}
+
+/// Letters stay as they are, and the strokes of a drawing must not pass for the `=` of a sum.
+fn plain_form(c: char) -> char {
+    match fold(c) {
+        '=' if c != '=' => '-',
+        folded if c.is_alphabetic() && !folded.is_ascii_alphabetic() => c,
+        folded => folded,
     }
 }
 

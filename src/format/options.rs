@@ -237,7 +237,7 @@ impl Column {
                     .iter()
                     .enumerate()
                     .filter_map(|(index, name)| Some((index, after_name(path, name.as_ref())?)));
-                fitting.min_by_key(|(_, rest)| rest.len())
+                fitting.min_by_key(|&(index, rest)| (rest.len(), !path.starts_with(headings[index].as_ref())))
             }
             Self::Number(number) => (number.get() <= headings.len()).then_some((number.get() - 1, "")),
         }

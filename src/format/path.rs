@@ -22,7 +22,8 @@ pub(crate) fn members(json: &str) -> serde_json::Result<Vec<Member<'_>>> {
     parser.end().map(|()| members)
 }
 
-/// The values at `path`, or `None` if it leads nowhere. A name that meets a list is looked for in each item.
+/// The values at `path`, or `None` if it leads nowhere. A name that meets a list is looked for in each item,
+/// and an item that lacks it gives an empty text.
 pub(crate) fn select<'json>(members: &[Member<'json>], path: &str) -> Option<Vec<&'json str>> {
     if let Some((member, rest)) =
         members.iter().find_map(|member| Some((member, after_name(path, &member.name)?)))
@@ -33,8 +34,14 @@ pub(crate) fn select<'json>(members: &[Member<'json>], path: &str) -> Option<Vec
     let is_list = members.iter().all(|member| member.name.is_empty());
     let all = |path: &str, is_wanted: fn(&str) -> bool| {
         let values = members.iter().filter(|member| path.is_empty() || is_wanted(member.value));
-        let found = values.map(|member| select_in(member.value, path)).collect::<Option<Vec<_>>>()?.concat();
-        (!found.is_empty()).then_some(found)
+        let mut found = Vec::new();
+        let mut has_any = false;
+        for Member { value, .. } in values {
+            let own = select_in(value, path);
+            has_any |= own.is_some();
+            found.extend(own.unwrap_or_else(|| vec![&value[..0]]));
+        }
+        has_any.then_some(found)
     };
     match step.parse::<isize>() {
         _ if step == "*" => all(rest, |value| value.starts_with(['{', '['])),

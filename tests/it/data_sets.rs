@@ -63,6 +63,33 @@ fn a_column_is_chosen_once_and_a_key_never_stands_in_for_a_failed_attempt() {
     refuses(format!("1,{PUZZLE},{FULL}\n2,,{FULL}\n"), &[PUZZLE], "the other only a solution");
 
     reads("", format!("model,answer,note,attempt\nm1,{FULL},,1\nm2,{FULL},quick,2\n"), &[FULL, FULL]);
+    for (record, cause) in [
+        (json!({"response": {"text": "I give up"}, "solution": FULL}), "may be in `response.text`"),
+        (json!({"model_answer": "I give up", "solution": FULL}), "may be in `model_answer`"),
+        (json!({"output": "I give up", "correct_solution": FULL}), "may be in `output`"),
+    ] {
+        refuses(record.to_string(), &[], cause);
+    }
+    refuses(
+        json!({"data": [{"solution": FULL}, {"output": wrong, "solution": FULL}]}).to_string(),
+        &[],
+        "`data.output` holds no board",
+    );
+    let across_a_title = format!(
+        "{}\nrun 2\n{}",
+        json!({"result": wrong, "solution": FULL}),
+        json!({"result": "none", "solution": FULL})
+    );
+    refuses(across_a_title, &[&wrong], "`result` holds no board");
+    for (record, board) in [
+        (json!({"model_answer": wrong, "solution": FULL}), &*wrong),
+        (json!({"expected": {"board": FULL}, "output": {"rows": wrong}}), &wrong),
+        (json!({"solution": {"grid": FULL}, "puzzle": {"cells": PUZZLE}}), PUZZLE),
+        (json!({"puzzle": {"cells": PUZZLE}, "board": FULL}), PUZZLE),
+        (json!({"id": 1_231_231_231_231_234_u64, "data": {"puzzle": PUZZLE}}), PUZZLE),
+    ] {
+        reads("", record.to_string(), &[board]);
+    }
     reads("--column solution", format!("output,solution\nsorry,{FULL}\n"), &[FULL]);
     reads("", jsonl(&[json!({"answer": FULL, "metadata": {"start": PUZZLE}})]), &[PUZZLE]);
     reads("", jsonl(&[json!({"output": FULL, "metadata": {"puzzle": PUZZLE}})]), &[FULL]);
@@ -103,6 +130,7 @@ fn no_board_is_made_of_a_blank_or_a_number_in_a_title() {
         run("check solved", &text).fails(2, "a small board, or a number in the text (--size settles it)");
         reads("--size 9", &text, &[FULL]);
     }
+    reads("", format!("easy 1000001201000040\n\nhard {FULL}"), &["1.....12.1....4.", FULL]);
     reads("", "first 1000001201000040\nsecond 1234341241232341\n", &["1.....12.1....4.", "1234341241232341"]);
 }
 
@@ -113,7 +141,13 @@ fn no_board_is_dropped_for_its_script_or_for_one_bad_cell() {
         let digit = |cell: char| {
             cell.to_digit(10).and_then(|value| digits.chars().nth(value as usize)).unwrap_or(cell)
         };
-        for text in [FULL.to_owned(), format!("hard {FULL}"), rows(FULL, "")] {
+        for text in [
+            FULL.to_owned(),
+            format!("hard {FULL}"),
+            rows(FULL, ""),
+            rows(FULL, " ").replace('\n', " "),
+            rows(EASY, ",").replace('.', ""),
+        ] {
             let foreign: String = text.chars().map(digit).collect();
             refuses(format!("{PUZZLE}\n\n{foreign}\n\n{PUZZLE}"), &[PUZZLE], "in other symbols");
         }
@@ -161,7 +195,7 @@ async fn a_count_that_disagrees_and_a_line_with_no_board_get_a_warning() {
         (format!("1000\n{EASY}\n{EASY}\n{EASY}\n"), 3, "the number 1000, but the number of its boards is 3"),
         (format!("{EASY}\n{EASY}\nno solution\n{EASY}\n"), 3, "line 3 holds no board"),
         (format!("{EASY}\n\n{EASY}\n"), 2, "line 2 holds no board"),
-        (format!("timeout\n{EASY}\n{EASY}\n"), 2, "line 1 holds no board"),
+        (format!("timeout\n{EASY}\n"), 1, "line 1 holds no board"),
         (format!("2\n{grid}\n{grid}"), 2, ""),
         (format!("3\n{grid}"), 1, ""),
         (format!("1\n{grid}\n2\n{grid}"), 2, ""),

@@ -177,6 +177,18 @@ pub fn writings(board: &str) -> Vec<String> {
         each_row(board, " ", |number, row| format!("{row}{}", if number % 3 == 0 { "\n" } else { "" })),
         each_row(board, " ", |number, row| format!("Row {number}: {row};")).replace('\n', " "),
         rows(board, " ").replace('\n', "\\n"),
+        each_row(board, " ", |number, row| format!("Row {number}: {row}")).replace('\n', "\\n"),
+        each_row(board, " ", |number, row| format!("Row {}:\n{row}", char::from(b'A' + number as u8 - 1))),
+        each_row(board, " ", |number, row| format!("{row}  # {number}")),
+        each_row(board, " + ", |number, row| format!("Line {number}: {row} = 45")),
+        each_row(board, "} & \\color{blue}{", |_, row| {
+            format!("\\color{{red}}{{{row}}} \\\\ \\cline{{1-9}}")
+        }),
+        each_row(board, ".0, ", |_, row| format!("[{row}.0],")),
+        format!("Attempt 2\n[{}]\n1. All is well", rows(board, ",").trim().replace('\n', "],[")),
+        format!("答案是{board}。"),
+        format!("so...{board}"),
+        format!("{}1, 2, 3, 4, 5, 6, 7, 8, 9 appear once in each row.", rows(board, " ")),
         rows(board, " ").replace('\n', "\r\n"),
         format!(
             "{:#}",
@@ -194,6 +206,7 @@ fn the_last_whole_board_of_a_reply_is_graded_however_it_is_written() {
         "Each row has 1, 2, 3, 4, 5, 6, 7, 8, 9. It took 12 steps.".to_owned(),
         each_row(&columns, " ", |number, row| format!("Column {number}: {row} ✓")),
         format!("Row 1: {}Row 2: 4 5 6 7 8 9 1 2 3", &rows(FULL, " ")[..18]),
+        each_row(FULL, " ", |number, _| format!("Row {number}: 1,2,3,4,5,6,7,8,9 ✓")),
         format!("Or perhaps:\n{}", &rows(LATIN, " ")[..8 * 18]),
     ];
     for (first, last, reason) in [
@@ -216,6 +229,7 @@ fn the_last_whole_board_of_a_reply_is_graded_however_it_is_written() {
 #[test]
 fn the_last_board_may_be_unfinished_or_of_any_size_but_is_never_pieced_together() {
     let spaced = rows(FULL, " ");
+    let small = rows("1234341241232341", " ");
     let sixteen: Vec<usize> =
         (0..256).map(|cell| (cell / 16 % 4 * 4 + cell / 64 + cell % 16) % 16 + 1).collect();
     let large: String = sixteen.chunks(16).map(|row| format!("{row:?}\n")).collect();
@@ -230,6 +244,20 @@ fn the_last_board_may_be_unfinished_or_of_any_size_but_is_never_pieced_together(
             Reason::UnreadableBoard,
         ),
         (EASY, format!("{spaced}{}\n", ".".repeat(81)), Reason::Solved),
+        (EASY, each_row(FULL, " ", |_, row| format!("7 {row}")), Reason::UnreadableBoard),
+        ("1.....12.1....4.", format!("{small}Columns: 1342, 2413, 3124, 4231 all fine"), Reason::Solved),
+        (
+            "1.....12.1....4.",
+            format!("{small}Boxes:\n- 1,2,3,4\n- 3,4,1,2\n- 4,1,2,3\n- 2,3,4,1"),
+            Reason::Solved,
+        ),
+        ("1.....12.1....4.", format!("{small}Empty were {}", "(1,2), (3, 4), ".repeat(4)), Reason::Solved),
+        (
+            "1.....12.1....4.",
+            format!("{small}\n1. (1,2) = 2\n2. (1,3) = 3\n3. (1,4) = 4\n4. (2,1) = 3"),
+            Reason::Solved,
+        ),
+        (&hexadecimal_puzzle, format!("It is\n{}.", rows(&hexadecimal, " ").trim()), Reason::Solved),
         (EASY, "I am sorry.".to_owned(), Reason::NoBoard),
         (
             "1.....12.1....4.",
@@ -309,6 +337,10 @@ fn a_damaged_record_spoils_only_itself_and_a_damaged_file_says_where() {
             format!("puzzle,answer\n{EASY},\"{FULL}\n{EASY},{FULL}\n"),
             "line 2 has a quote that is never closed",
         ),
+        (
+            format!("puzzle,answer\n{EASY},\"I give up\n{EASY},\"So {FULL}\"\n"),
+            "line 2 has a quote that is never closed",
+        ),
         (format!("[{good}, {good}"), "cut off"),
         (format!("puzzle,answer\n{EASY},{long}\n"), "past the limit of 4194304 bytes"),
         (format!("{good}\n{}", json!({"answer": long})), "record 2: it is past the limit"),
@@ -374,5 +406,32 @@ fn each_reply_of_the_corpus_is_right() {
         |name: &str| std::fs::read_to_string(crate::corpus::path("faults/replies").join(name)).unwrap();
     for name in ["latex.txt", "prose.txt", "restated.txt", "tag.txt"] {
         assert_eq!(grade(&read("puzzle.txt"), &read(name), Pick::Last).reason, Reason::Solved, "{name}");
+    }
+}
+
+#[test]
+fn no_record_is_lost_for_a_neighbours_fault_or_taken_for_a_header() {
+    let verdicts = |flags: &str, text: String| -> Vec<String> {
+        run(&format!("grade {flags}"), text)
+            .ok()
+            .lines()
+            .map(|line| line.split('\t').next().unwrap().to_owned())
+            .collect()
+    };
+    let replies = json!({"p": EASY, "r": [{"text": FULL}, {"error": "timeout"}]});
+    assert_eq!(verdicts("--puzzle p --answer r.*.text", replies.to_string()), ["accepted", "malformed"]);
+    let first_is_damaged = format!("{{\"p\": NaN}}\n{replies}\n");
+    assert_eq!(verdicts("--puzzle p --answer r.0.text", first_is_damaged), ["bad-puzzle", "accepted"]);
+    let too_many = json!({"p": EASY, "r": vec![0; 25_001]});
+    assert_eq!(verdicts("--puzzle p --answer r.*", too_many.to_string()), ["bad-puzzle"]);
+    for (first, verdict) in [
+        (format!("{EASY}\tWell, yes, so, it is {FULL}"), "accepted"),
+        (format!("{}\t{FULL}", &EASY[1..]), "bad-puzzle"),
+        (EASY.to_owned(), "malformed"),
+    ] {
+        assert_eq!(
+            verdicts("--puzzle 1 --answer 2 --pick last", format!("{first}\n{EASY}\t{FULL}\n")),
+            [verdict, "accepted"]
+        );
     }
 }

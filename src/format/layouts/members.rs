@@ -1,11 +1,13 @@
 //! Chooses the member of a JSON object that holds the boards, however deep it lies.
 
+use std::collections::HashSet;
+
 use crate::{
     format::{
         error::{ReadError, Spot},
         options::{Column, ReadOptions},
         path::{self, Member},
-        text::columns::{self, Field},
+        text::columns::{self, Field, PUZZLE_NAMES},
     },
     limits::{MAX_NAME_CHARS, MAX_NESTING_DEPTH},
 };
@@ -16,11 +18,19 @@ pub(super) fn choose_path(
     options: &ReadOptions,
 ) -> Result<String, ReadError> {
     let Some(column) = &options.column else {
-        // A board that lies higher up goes before those in the objects beside it.
-        let has_board =
-            |fields: &Vec<Field>| fields.iter().any(|field| field.holds_board() && !field.is_solution());
-        let fields = (0..MAX_NESTING_DEPTH).map(|depth| leaves(members, "", depth)).find(has_board);
-        let mut fields = fields.unwrap_or_else(|| all_leaves(members));
+        // A board that lies higher up goes before those in the objects beside it, unless one is named a puzzle.
+        let is_board =
+            |field: &Field| field.text.starts_with(['"', '[']) && field.holds_board() && !field.is_solution();
+        let mut fields = all_leaves(members);
+        let depth = |field: &Field| field.name.matches('.').count();
+        let has_puzzle_on_top = members
+            .iter()
+            .any(|member| Field { name: member.name.to_string(), text: "" }.lies_under(&PUZZLE_NAMES));
+        if let Some(least) =
+            fields.iter().filter(|field| is_board(field)).map(depth).min().filter(|_| !has_puzzle_on_top)
+        {
+            fields.retain(|field| depth(field) <= least);
+        }
         return columns::choose(&fields, origin, options).map(|index| fields.remove(index).name);
     };
     let path = match column {
@@ -41,25 +51,28 @@ pub(super) fn choose_path(
     }
 }
 
+/// The values that are no objects, each under its path. Of the items of a list, the first with a path stands for all.
 pub(super) fn all_leaves<'json>(members: &[Member<'json>]) -> Vec<Field<'json>> {
-    leaves(members, "", MAX_NESTING_DEPTH)
+    let mut fields = Vec::new();
+    add_leaves(members, "", MAX_NESTING_DEPTH, &mut fields);
+    let mut seen = HashSet::new();
+    fields.retain(|field| seen.insert(field.name.clone()));
+    fields
 }
 
-/// The values that are no objects, down to `depth` levels. Of a list of objects, the first stands for all.
-fn leaves<'json>(members: &[Member<'json>], parent: &str, depth: usize) -> Vec<Field<'json>> {
-    let mut fields = Vec::new();
+fn add_leaves<'json>(
+    members: &[Member<'json>],
+    parent: &str,
+    depth_left: usize,
+    fields: &mut Vec<Field<'json>>,
+) {
     for Member { name, value } in members {
         let name = format!("{parent}.{name}").trim_matches('.').to_owned();
-        let is_list_of_objects =
-            value.strip_prefix('[').is_some_and(|items| items.trim_start().starts_with('{'));
-        if !value.starts_with('{') && !is_list_of_objects {
+        if !value.strip_prefix('[').unwrap_or(value).trim_start().starts_with('{') {
             fields.push(Field { name, text: value });
         // Each value gets a copy of its parent's path, so a long one is not followed.
-        } else if depth > 0 && name.len() <= MAX_NAME_CHARS {
-            let inside = path::members(value).unwrap_or_default();
-            let count = if is_list_of_objects { inside.len().min(1) } else { inside.len() };
-            fields.extend(leaves(&inside[..count], &name, depth - 1));
+        } else if depth_left > 0 && name.len() <= MAX_NAME_CHARS {
+            add_leaves(&path::members(value).unwrap_or_default(), &name, depth_left - 1, fields);
         }
     }
-    fields
 }

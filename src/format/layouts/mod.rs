@@ -7,7 +7,7 @@ pub(super) mod array;
 pub(super) mod data_set;
 pub(super) mod grid;
 mod members;
-mod object;
+pub(super) mod object;
 pub(super) mod one_line;
 pub(super) mod opensudoku;
 pub(super) mod plain_line;
@@ -31,6 +31,11 @@ pub(super) trait BoardStream: Send + Sync + UnwindSafe + RefUnwindSafe {
 
     /// A shortcut for the next line, which is in ASCII. It gives the board that `next_board` would, or `None`.
     fn read_plain(&mut self, _line: &str) -> Option<Board> {
+        None
+    }
+
+    /// What its JSON objects have settled, for those that come later in the text.
+    fn objects(&self) -> Option<&object::Objects> {
         None
     }
 }

@@ -33,8 +33,8 @@ fn starts_with_member_name(text: &str) -> bool {
 }
 
 /// The member that the first object of a text had its boards in. All later objects must have them there.
-#[derive(Default)]
-pub(super) struct Objects {
+#[derive(Clone, Default)]
+pub(crate) struct Objects {
     path: Option<String>,
     is_last_resort: bool,
 }
@@ -42,7 +42,7 @@ pub(super) struct Objects {
 impl Objects {
     /// Reads the boards of the object at `index` of the next line, and gives the index after its closing brace.
     /// Afterwards, that brace's line is the next line.
-    pub fn read(
+    pub(super) fn read(
         &mut self,
         lines: &mut Lines,
         index: usize,

@@ -10,6 +10,7 @@ use crate::{
             array::Array,
             data_set::{DataSet, Splitters},
             grid,
+            object::Objects,
             one_line::{self, LineBoard},
             opensudoku::OpenSudoku,
             saved_game::{self, Section},
@@ -46,6 +47,7 @@ pub(super) enum Step {
 pub(super) struct Chooser {
     titles: Titles,
     splitters: Splitters,
+    pub objects: Objects,
     /// The section of an `.sdk` file that the text is in.
     section: Option<Section>,
     /// A lone number before the first board.
@@ -53,6 +55,8 @@ pub(super) struct Chooser {
     pub last_side: Option<usize>,
     /// Where a small board of digits alone stood among words, and may be a number.
     doubtful_board: Option<Spot>,
+    /// Whether a larger board stands among words too, so that the text is a list of named boards.
+    has_named_boards: bool,
     /// The first line with no board that would put a list of results out of step with the lines.
     first_passed_line: Option<usize>,
     /// The last board that had a line to itself.
@@ -64,7 +68,9 @@ impl Chooser {
         self.titles.board_came();
         let side = board.shape().side();
         let is_other_size = self.last_side.replace(side).is_some_and(|last| last != side);
-        let Some(spot) = self.doubtful_board.filter(|_| is_other_size) else { return Ok(()) };
+        let Some(spot) = self.doubtful_board.filter(|_| is_other_size && !self.has_named_boards) else {
+            return Ok(());
+        };
         Err(spot
             .error("ambiguous: these digits could be a small board, or a number in the text")
             .settled_by(Setting::Side))
@@ -82,9 +88,7 @@ impl Chooser {
                 "the text starts with the number {count}, but the number of its boards is {board_count}"
             ));
         }
-        if let Some(line) =
-            self.first_passed_line.filter(|_| self.last_line_board.is_some() && board_count > 1)
-        {
+        if let Some(line) = self.first_passed_line.filter(|_| self.last_line_board.is_some()) {
             notes.push(format!(
                 "line {line} holds no board, so from there on the results do not pair with the lines"
             ));
@@ -123,7 +127,8 @@ impl Chooser {
             pass_unless_empty_grid(lines, leading)?;
             return Ok(Step::Stream(Box::new(xml)));
         }
-        if let Some(array) = Array::open(lines, leading, NESTED_READER)? {
+        if let Some(mut array) = Array::open(lines, leading, NESTED_READER)? {
+            array.objects = self.objects.clone();
             pass_unless_empty_grid(lines, leading)?;
             return Ok(Step::Stream(Box::new(array)));
         }
@@ -180,7 +185,9 @@ impl Chooser {
             }
         }
         let may_be_number = board.cell_count < Shape::CLASSIC.cell_count() && !line.text.contains(['.', '_']);
-        if may_be_number && one_line::has_prose(line) && options.stated_side().is_none() {
+        let has_prose = one_line::has_prose(line);
+        self.has_named_boards |= has_prose && !may_be_number;
+        if may_be_number && has_prose && options.stated_side().is_none() {
             self.doubtful_board.get_or_insert(found.spot);
         }
         Ok(())

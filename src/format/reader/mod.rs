@@ -191,7 +191,12 @@ impl<R: Read> Reader<R> {
                 },
                 State::Streaming(stream) => match stream.next_board(&mut self.lines, &self.options)? {
                     Some(found) => return Ok(Some(found)),
-                    None => self.state = State::Choosing,
+                    None => {
+                        if let Some(objects) = stream.objects() {
+                            self.chooser.objects = objects.clone();
+                        }
+                        self.state = State::Choosing;
+                    }
                 },
                 State::Ended => return Ok(None),
             }

@@ -14,8 +14,17 @@ pub(crate) const PUZZLE_NAMES: [&str; 11] = [
     "puzzle", "quiz", "quizze", "givens", "question", "board", "grid", "sudoku", "input", "problem",
     "mission",
 ];
-const SOLUTION_NAMES: [&str; 8] =
-    ["solution", "answer", "solved", "expected", "expected_output", "target", "reference", "ground_truth"];
+const SOLUTION_NAMES: [&str; 9] = [
+    "solution",
+    "answer",
+    "solved",
+    "expected",
+    "expected_output",
+    "target",
+    "gold",
+    "reference",
+    "ground_truth",
+];
 /// The name of a solver's attempt ends in one of these.
 const ATTEMPT_NAMES: [&str; 7] =
     ["output", "response", "reply", "prediction", "completion", "guess", "attempt"];
@@ -35,22 +44,33 @@ impl Field<'_> {
         is_meant_as_board(&self.text.replace("\\n", "\n"))
     }
 
+    /// The steps of its path in lower case, each without an `s` at its end, and the last one first.
+    fn steps(&self) -> impl Iterator<Item = String> {
+        self.name.rsplit('.').map(|step| step.trim().to_lowercase().trim_end_matches('s').to_owned())
+    }
+
     pub fn has_name(&self, name: &str) -> bool {
-        let own = self.name.rsplit('.').next().unwrap_or_default().trim().to_lowercase();
-        own == name || own.strip_suffix('s') == Some(name)
+        self.steps().next().is_some_and(|own| own == name.trim_end_matches('s'))
+    }
+
+    pub fn lies_under(&self, names: &[&str]) -> bool {
+        self.steps().any(|step| names.iter().any(|name| step == name.trim_end_matches('s')))
     }
 
     pub fn is_solution(&self) -> bool {
-        SOLUTION_NAMES.iter().any(|name| self.has_name(name))
+        self.lies_under(&SOLUTION_NAMES)
+    }
+
+    fn ends_like(&self, names: &[&str]) -> bool {
+        self.steps().any(|step| names.iter().any(|name| step.ends_with(name.trim_end_matches('s'))))
     }
 
     fn may_have_failed(&self) -> bool {
-        let digit_count = self.text.bytes().filter(u8::is_ascii_digit).count();
-        let has_attempts_name = ATTEMPT_NAMES.iter().any(|name| self.name.to_lowercase().ends_with(name));
         let is_flag_or_number =
             self.text.parse::<f64>().is_ok() || self.text.to_lowercase().parse::<bool>().is_ok();
-        ((has_attempts_name || self.is_solution()) && !is_flag_or_number)
-            || digit_count >= MIN_DIGITS_OF_BOARD_IN_PROSE
+        let has_telling_name = self.ends_like(&ATTEMPT_NAMES) || self.ends_like(&SOLUTION_NAMES);
+        (has_telling_name && !is_flag_or_number)
+            || self.text.bytes().filter(u8::is_ascii_digit).count() >= MIN_DIGITS_OF_BOARD_IN_PROSE
     }
 }
 
@@ -61,11 +81,17 @@ pub(crate) fn choose(fields: &[Field], spot: Spot, options: &ReadOptions) -> Res
     let boards_in = |is_wanted: &dyn Fn(&Field) -> bool| -> Vec<usize> {
         with_board.iter().copied().filter(|&index| is_wanted(&fields[index])).collect()
     };
-    let mut by_preference: Vec<_> =
-        PUZZLE_NAMES.iter().map(|name| boards_in(&|field| field.has_name(name))).collect();
+    let mut by_preference = Vec::new();
+    for name in PUZZLE_NAMES {
+        by_preference.push(boards_in(&|field| field.has_name(name) && !field.is_solution()));
+        let below = boards_in(&|field| field.lies_under(&[name]) && !field.is_solution());
+        by_preference.extend((below.len() == 1).then_some(below));
+    }
     // A puzzle column that is empty or damaged in the first record is still the puzzle column.
     by_preference.push(Vec::from_iter(
-        fields.iter().position(|field| PUZZLE_NAMES.iter().any(|name| field.has_name(name))),
+        fields
+            .iter()
+            .position(|field| !field.is_solution() && PUZZLE_NAMES.iter().any(|name| field.has_name(name))),
     ));
     by_preference.push(boards_in(&|field| !field.is_solution()));
     let best = by_preference.iter().find(|indexes| !indexes.is_empty() && !options.is_answer());
@@ -81,7 +107,13 @@ pub(crate) fn choose(fields: &[Field], spot: Spot, options: &ReadOptions) -> Res
 /// A column named like a solution is taken only for want of another. So it is refused in any record where
 /// another column has a board, or may have failed to give one.
 pub(crate) fn refuse_rival(fields: &[Field], chosen: &str, spot: Spot) -> Result<(), ReadError> {
-    let is_rival = |field: &&Field| field.name != chosen && (field.holds_board() || field.may_have_failed());
+    // Beside a `solution`, a `model_answer` is the attempt.
+    let is_key = Field { name: chosen.to_owned(), text: "" }.is_solution();
+    let is_rival = |field: &&Field| {
+        field.name != chosen
+            && (is_key || !field.is_solution())
+            && (field.holds_board() || field.may_have_failed())
+    };
     let Some(rival) = fields.iter().find(is_rival) else { return Ok(()) };
     let cause = format!(
         "ambiguous: the boards may be in `{}`, and `{}` only their key",
@@ -95,7 +127,7 @@ pub(crate) fn refuse_rival(fields: &[Field], chosen: &str, spot: Spot) -> Result
 pub(crate) fn is_last_resort(chosen: &str, options: &ReadOptions) -> bool {
     options.column.is_none()
         && !options.is_answer()
-        && Field { name: chosen.to_owned(), text: "" }.is_solution()
+        && Field { name: chosen.to_owned(), text: "" }.ends_like(&SOLUTION_NAMES)
 }
 
 fn not_found(what: &str, fields: &[Field], spot: Spot) -> ReadError {

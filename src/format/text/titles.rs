@@ -8,7 +8,7 @@ use super::{
     labels,
     line::Line,
     line_kind::LineKind,
-    words::{before_comment, is_separator, word_characters, words},
+    words::{DELIMITERS, before_comment, is_separator, word_characters, words},
 };
 use crate::{
     format::{
@@ -79,13 +79,18 @@ impl Titles {
 
     fn refuse_other_script(&mut self, line: &Line) -> Result<(), ReadError> {
         let words = || line.original().split(|c| is_separator(fold(c))).map(str::chars);
-        let row: Vec<char> = words().flatten().take(MAX_SIDE + 1).collect();
-        self.possible_rows.retain(|earlier| earlier.len() == row.len());
+        // A table's blank fields are cells too.
+        let fields =
+            line.original().split(DELIMITERS).map(|field| field.trim().chars().next().unwrap_or('.'));
+        let is_table = line.text.matches(DELIMITERS).count() >= MIN_SIDE - 1;
+        let limit = MAX_SIDE * MAX_SIDE + 1;
+        let row: Vec<char> =
+            if is_table { fields.take(limit).collect() } else { words().flatten().take(limit).collect() };
+        self.possible_rows.retain(|earlier| earlier.len() == row.len() && row.len() <= MAX_SIDE);
         self.possible_rows.drain(..self.possible_rows.len().saturating_sub(row.len().saturating_sub(1)));
         self.possible_rows.push(row);
-        let mut candidates = words()
-            .map(|word| word.take(MAX_SIDE * MAX_SIDE + 1).collect())
-            .chain([self.possible_rows.concat()]);
+        let mut candidates =
+            words().map(|word| word.take(limit).collect()).chain([self.possible_rows.concat()]);
         if candidates.any(|cells| is_board_in_other_script(&cells)) {
             return Err(line.start().error("this looks like a board in other symbols than 0-9 and A-Z"));
         }

@@ -17,11 +17,14 @@ pub(super) struct JsonRecords {
 }
 
 impl JsonRecords {
-    /// The first line of such a file is a whole object, and that of any other is `{`, or starts a list.
+    /// Such a file has whole objects at the start of its lines, though its first line may be damaged.
     pub fn is_json_lines(head: &[u8]) -> bool {
-        let first_line =
-            head.trim_ascii_start().split(|&byte| byte == b'\n').next().unwrap_or_default().trim_ascii();
-        first_line.starts_with(b"{") && serde_json::from_slice::<&RawValue>(first_line).is_ok()
+        let is_object =
+            |line: &[u8]| line.starts_with(b"{") && serde_json::from_slice::<&RawValue>(line).is_ok();
+        let head = head.trim_ascii_start();
+        let is_wrapper = |line: &[u8]| line.trim_ascii_end().ends_with(b"[") || line.trim_ascii() == b"{";
+        let mut lines = head.split(|&byte| byte == b'\n');
+        head.starts_with(b"{") && !lines.clone().take(1).any(is_wrapper) && lines.any(is_object)
     }
 
     pub fn new(input: Box<dyn BufRead + Send>, has_a_record_per_line: bool) -> Self {

@@ -2,6 +2,7 @@
 
 mod json_records;
 mod lines;
+mod quotes;
 mod records;
 mod source;
 mod summary;
@@ -30,6 +31,9 @@ use crate::{
     },
     sudoku::Budget,
 };
+
+/// A record may have thousands of answers, and their grades need not all be held at once.
+const ENTRIES_PER_STEP: usize = 256;
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 enum Format {
@@ -100,7 +104,8 @@ pub(crate) fn run(args: &Args, style: Style) -> Result<()> {
         }
         let entries = layout.entries(batch.items(), batch.items_before, &args.columns);
         let mut graded = Graded::default();
-        for (entry, grade) in entries.iter().zip(grade_entries(&entries, args)) {
+        let grades = entries.chunks(ENTRIES_PER_STEP).flat_map(|entries| grade_entries(entries, args));
+        for (entry, grade) in entries.iter().zip(grades) {
             graded.summary.add(&entry.group, &grade);
             if wants_lines {
                 lines::write(&entry.id, &grade, format, &mut graded.lines)?;

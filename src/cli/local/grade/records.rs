@@ -8,7 +8,7 @@ use std::borrow::Cow;
 use crate::{
     cli::local::parallel::Item,
     format::{Column, escape, path},
-    limits::MAX_NAME_CHARS,
+    limits::{MAX_ANSWERS_PER_RECORD, MAX_NAME_CHARS, MAX_RECORD_BYTES},
 };
 
 const MAX_NAMES_IN_MESSAGE: usize = 20;
@@ -87,7 +87,8 @@ impl Layout {
                     entries.extend((0..count).map(|index| entry(&values, columns, number, index, count)))
                 }
                 Err(fault) => entries.push(Entry {
-                    id: number.to_string().into(),
+                    id: if columns.id.is_some() { format!("record {number}") } else { number.to_string() }
+                        .into(),
                     group: vec![Cow::default(); columns.by.len()],
                     fault: Some(format!("record {number}: {fault}")),
                     ..Entry::default()
@@ -173,6 +174,11 @@ pub(super) fn no_column(column: &Column, names: &[impl AsRef<str>]) -> String {
 /// A column with one value gives it to all the record's entries.
 fn count_entries(values: &[Values]) -> Result<usize, String> {
     let count = values.iter().map(Values::len).max().unwrap_or(0).max(1);
+    let shared_bytes: usize =
+        values.iter().filter(|values| values.len() == 1).map(|values| values[0].len()).sum();
+    if count > MAX_ANSWERS_PER_RECORD || count * shared_bytes > 2 * MAX_RECORD_BYTES {
+        return Err(format!("its {count} answers, each with its puzzle, are past the limit"));
+    }
     match values.iter().find(|values| values.len() > 1 && values.len() != count) {
         Some(fewer) => Err(format!("one column has {count} values, and another {}", fewer.len())),
         None => Ok(count),

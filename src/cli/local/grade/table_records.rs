@@ -1,24 +1,23 @@
 //! Cuts the records from CSV or TSV, under the header that has the user's columns.
 
-use std::io::{BufRead, Chain, Read, Take};
+use std::io::{BufRead, Read, Take};
 
-use anyhow::{Result, anyhow, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use csv::{ByteRecord, ReaderBuilder};
 
-use super::records::{Columns, Layout, Record, no_column};
+use super::{
+    quotes::CheckedQuotes,
+    records::{Columns, Layout, Record, no_column},
+};
 use crate::{
-    format::{Column, ReadOptions, read_one},
-    limits::MAX_RECORD_BYTES,
+    format::Column,
+    limits::{MAX_RECORD_BYTES, MIN_SIDE},
 };
 
-const DELIMITERS: [u8; 3] = [b',', b'\t', b';'];
+const DELIMITERS: [u8; 3] = [b'\t', b',', b';'];
 /// Titles may stand above the header.
 const MAX_ROWS_BEFORE_HEADER: usize = 20;
 const PARSER_BUFFER_BYTES: usize = 64 * 1024;
-/// This is put after the input. A quote that is never closed takes it into its field, and so shows itself.
-const END_MARK: &[u8] = b"\n\0end";
-
-type MarkedInput = Chain<Box<dyn BufRead + Send>, &'static [u8]>;
 
 pub(super) struct Header {
     pub layout: Layout,
@@ -29,7 +28,7 @@ pub(super) struct Header {
 }
 
 pub(super) struct TableRecords {
-    parser: csv::Reader<Take<MarkedInput>>,
+    parser: csv::Reader<Take<CheckedQuotes<Box<dyn BufRead + Send>>>>,
     names: Option<ByteRecord>,
     row: ByteRecord,
     has_ended: bool,
@@ -44,43 +43,52 @@ fn parser<R: Read>(input: R, delimiter: u8) -> csv::Reader<R> {
         .from_reader(input)
 }
 
+/// The right delimiter gives the most rows the same number of fields.
+fn count_rows_alike(rows: &[ByteRecord]) -> usize {
+    let count_like = |row: &ByteRecord| rows.iter().filter(|other| other.len() == row.len()).count();
+    rows.iter().filter(|row| row.len() > 1).map(count_like).max().unwrap_or(0)
+}
+
+/// Whether `row` has enough digits and dots for a puzzle, even a damaged one. A header has not.
+fn has_cells(row: &ByteRecord) -> bool {
+    row.as_slice().iter().filter(|&&byte| byte.is_ascii_digit() || byte == b'.').count()
+        >= MIN_SIDE * MIN_SIDE
+}
+
 impl TableRecords {
     pub fn find_header(head: &[u8], columns: &Columns) -> Result<Header> {
-        let mut rows = Vec::new();
-        for delimiter in DELIMITERS {
-            let first_rows =
-                parser(head, delimiter).into_byte_records().take(MAX_ROWS_BEFORE_HEADER).flatten();
-            rows.extend(first_rows.enumerate().map(|(index, row)| (index, delimiter, row)));
-        }
-        // The earliest row goes first, and then the delimiter that gives it the most fields.
-        rows.sort_by_key(|(index, _, row)| (*index, std::cmp::Reverse(row.len())));
+        let first_rows = |delimiter| -> Vec<ByteRecord> {
+            parser(head, delimiter).into_byte_records().take(MAX_ROWS_BEFORE_HEADER).flatten().collect()
+        };
+        let mut tables = DELIMITERS.map(|delimiter| (delimiter, first_rows(delimiter)));
+        tables.sort_by_key(|(_, rows)| std::cmp::Reverse(count_rows_alike(rows)));
+        let is_by_number = columns.all().all(|column| matches!(column, Column::Number(_)));
         let mut nearest = (0, "it has no records".to_owned());
-        for (index, delimiter, row) in rows {
-            let names: Vec<_> = row.iter().map(String::from_utf8_lossy).collect();
-            let found = columns.all().map_while(|column| column.find_among(&names));
-            let places: Vec<_> = found.map(|(index, inside)| (index, inside.to_owned())).collect();
-            if let Some(missing) = columns.all().nth(places.len()) {
-                if places.len() + 1 > nearest.0 {
-                    nearest = (places.len() + 1, no_column(missing, &names));
+        for (delimiter, rows) in tables {
+            for (index, row) in rows.iter().enumerate() {
+                let names: Vec<_> = row.iter().map(String::from_utf8_lossy).collect();
+                let found = columns.all().map_while(|column| column.find_among(&names));
+                let places: Vec<_> = found.map(|(index, inside)| (index, inside.to_owned())).collect();
+                if let Some(missing) = columns.all().nth(places.len()) {
+                    if places.len() + 1 > nearest.0 {
+                        nearest = (places.len() + 1, no_column(missing, &names));
+                    }
+                    continue;
                 }
-                continue;
+                let first_record = rows[..=index].iter().position(has_cells).filter(|_| is_by_number);
+                return Ok(Header {
+                    layout: Layout { field_count: row.len(), places },
+                    delimiter,
+                    names: first_record.is_none().then(|| row.clone()),
+                    rows_before_records: first_record.unwrap_or(index + 1),
+                });
             }
-            let is_by_number = columns.all().all(|column| matches!(column, Column::Number(_)));
-            let is_record = is_by_number && read_one(&row[places[0].0], &ReadOptions::default()).is_ok();
-            let layout = Layout { field_count: row.len(), places };
-            let names = (!is_record).then_some(row);
-            return Ok(Header {
-                layout,
-                delimiter,
-                rows_before_records: index + usize::from(names.is_some()),
-                names,
-            });
         }
         bail!(nearest.1)
     }
 
     pub fn new(input: Box<dyn BufRead + Send>, header: &Header) -> Result<Self> {
-        let parser = parser(input.chain(END_MARK).take(0), header.delimiter);
+        let parser = parser(CheckedQuotes::new(input, header.delimiter).take(0), header.delimiter);
         let mut records =
             Self { parser, names: header.names.clone(), row: ByteRecord::new(), has_ended: false };
         for _ in 0..header.rows_before_records {
@@ -93,16 +101,13 @@ impl TableRecords {
         let line = self.parser.position().line();
         self.parser.get_mut().set_limit((MAX_RECORD_BYTES + PARSER_BUFFER_BYTES) as u64);
         self.has_ended = true;
-        self.parser.read_byte_record(&mut self.row)?;
+        let has_row = self.parser.read_byte_record(&mut self.row)?;
         let bytes = self.row.as_slice();
         ensure!(
             bytes.len() <= MAX_RECORD_BYTES && self.parser.get_ref().limit() > 0,
             "the record at line {line} is past the limit of {MAX_RECORD_BYTES} bytes; is a quote never closed?"
         );
-        if bytes.ends_with(END_MARK) {
-            return Err(anyhow!("the record at line {line} has a quote that is never closed"));
-        }
-        self.has_ended = bytes == &END_MARK[1..];
+        self.has_ended = !has_row;
         Ok(())
     }
 }

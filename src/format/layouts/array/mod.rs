@@ -39,7 +39,7 @@ pub(crate) struct Array {
     position: usize,
     is_after_comma: bool,
     lists: Lists,
-    objects: Objects,
+    pub objects: Objects,
     nested: NestedReader,
 }
 
@@ -49,6 +49,10 @@ impl BoardStream for Array {
             self.scan_token(lines, options)?;
         }
         Ok(self.lists.boards.pop_front())
+    }
+
+    fn objects(&self) -> Option<&Objects> {
+        Some(&self.objects)
     }
 
     fn read_plain(&mut self, line: &str) -> Option<Board> {

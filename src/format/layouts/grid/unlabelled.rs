@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     format::{
-        error::{ReadError, Spot},
+        error::{ReadError, Setting, Spot},
         options::ReadOptions,
         text::{
             board::{self, Found},
@@ -74,9 +74,9 @@ fn refuse_side_by_side(rows: &[Row], strips: &[Strip], options: &ReadOptions) ->
         Shape::for_side(side).is_ok() && rows.len() >= side && (2 * side..=5 * side).contains(&width);
     let is_even = rows.iter().all(|row| row.width() == width);
     if holds_several && is_even && values.count() >= 2 * width && options.stated_side() != Some(width) {
-        return Err(rows[0]
-            .start(strips)
-            .error("these look like boards side by side; put them one under another"));
+        let error =
+            rows[0].start(strips).error("these look like boards side by side; put them one under another");
+        return Err(if rows.len() == width { error.settled_by(Setting::Side) } else { error });
     }
     Ok(())
 }
