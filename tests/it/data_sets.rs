@@ -82,6 +82,7 @@ fn a_column_is_chosen_once_and_a_key_never_stands_in_for_a_failed_attempt() {
     );
     refuses(across_a_title, &[&wrong], "`result` holds no board");
     for (record, board) in [
+        (json!({"who's": 1, "grid": PUZZLE}), PUZZLE),
         (json!({"model_answer": wrong, "solution": FULL}), &*wrong),
         (json!({"expected": {"board": FULL}, "output": {"rows": wrong}}), &wrong),
         (json!({"solution": {"grid": FULL}, "puzzle": {"cells": PUZZLE}}), PUZZLE),

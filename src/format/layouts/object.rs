@@ -27,9 +27,8 @@ pub(super) fn starts_at(lines: &mut Lines, index: usize) -> Result<bool, ReadErr
 }
 
 fn starts_with_member_name(text: &str) -> bool {
-    let Some(after_quote) = text.strip_prefix(QUOTES) else { return false };
-    let Some((_name, after_name)) = after_quote.split_once(QUOTES) else { return false };
-    after_name.trim_start().starts_with(':')
+    let after_name = QUOTES.into_iter().find_map(|quote| text.strip_prefix(quote)?.split_once(quote));
+    after_name.is_some_and(|(_, rest)| rest.trim_start().starts_with(':'))
 }
 
 /// The member that the first object of a text had its boards in. All later objects must have them there.
