@@ -106,21 +106,13 @@ impl Judge {
         check_read_options(&options)?;
         let time = self.now();
         let items = Arc::new(items);
-        let grade_within = |steps| {
-            let (items, options) = (items.clone(), options.clone());
-            move || {
-                let pairs: Vec<_> =
-                    items.iter().map(|item| Pair { puzzle: &item.puzzle, answer: &item.answer }).collect();
-                let mut budget = Budget::default().with_total(steps);
-                let grades = grade_all(&pairs, pick, &options, &mut budget);
-                (grades, budget.is_spent())
-            }
+        let to_grade = items.clone();
+        let grade = move |budget: &mut Budget| {
+            let pairs: Vec<_> =
+                to_grade.iter().map(|item| Pair { puzzle: &item.puzzle, answer: &item.answer }).collect();
+            grade_all(&pairs, pick, &options, budget)
         };
-        let (mut grades, ran_out_of_steps) =
-            self.pools.quick_checks.run(grade_within(MAX_STEPS_PER_QUICK_SEARCH)).await?;
-        if ran_out_of_steps {
-            (grades, _) = self.pools.long_searches.run(grade_within(MAX_SOLVER_STEPS_PER_CALL)).await?;
-        }
+        let grades = self.search(grade, |_, budget| budget.is_spent()).await?;
         let items = Arc::unwrap_or_clone(items).into_iter().zip(grades);
         let items: Arc<[GradedItem]> = items.map(|(item, grade)| GradedItem { item, grade }).collect();
         let check = Check {
@@ -150,7 +142,8 @@ impl Judge {
     pub async fn solve(&self, caller: &Caller, input: CheckInput) -> Result<WithWarnings<Vec<Solutions>>> {
         self.require_checker_access(caller)?;
         let ReadInput { boards, warnings } = self.read_boards(input).await?;
-        let solutions = self.search(&boards, solve_all, |all| all.contains(&Solutions::Undecided)).await?;
+        let solve = move |budget: &mut Budget| solve_all(&boards, budget);
+        let solutions = self.search(solve, |all, _| all.contains(&Solutions::Undecided)).await?;
         Ok(WithWarnings::new(solutions, warnings))
     }
 
@@ -164,8 +157,10 @@ impl Judge {
 
     /// An error blames the request's `field`.
     async fn euler_sum(&self, puzzles: &Arc<[Board]>, field: &str) -> Result<u64> {
+        let puzzles = puzzles.clone();
+        let add_up = move |budget: &mut Budget| euler_sum(&puzzles, budget);
         let sum = self
-            .search(puzzles, euler_sum, |sum| sum.is_err_and(|error| error.fault == EulerFault::Undecided))
+            .search(add_up, |sum, _| sum.is_err_and(|error| error.fault == EulerFault::Undecided))
             .await?;
         Ok(sum.map_err(|error| Invalid::new(field, error).with_flaw(error.fault.into()))?)
     }
@@ -173,19 +168,18 @@ impl Judge {
     /// Runs `search` with a small budget, and again with the whole budget if it `ran_out_of_steps`.
     async fn search<T: Send + 'static>(
         &self,
-        boards: &Arc<[Board]>,
-        search: fn(&[Board], &mut Budget) -> T,
-        ran_out_of_steps: fn(&T) -> bool,
+        search: impl Fn(&mut Budget) -> T + Clone + Send + 'static,
+        ran_out_of_steps: fn(&T, &Budget) -> bool,
     ) -> Result<T> {
-        let job_with_steps = |steps| {
-            let boards = boards.clone();
-            move || search(&boards, &mut Budget::default().with_total(steps))
+        let quick_search = search.clone();
+        let quick_job = move || {
+            let mut budget = Budget::default().with_total(MAX_STEPS_PER_QUICK_SEARCH);
+            Some(quick_search(&mut budget)).filter(|found| !ran_out_of_steps(found, &budget))
         };
-        let found = self.pools.quick_checks.run(job_with_steps(MAX_STEPS_PER_QUICK_SEARCH)).await?;
-        if !ran_out_of_steps(&found) {
+        if let Some(found) = self.pools.quick_checks.run(quick_job).await? {
             return Ok(found);
         }
-        drop(found);
-        self.pools.long_searches.run(job_with_steps(MAX_SOLVER_STEPS_PER_CALL)).await
+        let long_job = move || search(&mut Budget::default().with_total(MAX_SOLVER_STEPS_PER_CALL));
+        self.pools.long_searches.run(long_job).await
     }
 }
