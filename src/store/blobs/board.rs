@@ -1,9 +1,9 @@
-//! A board, and the boards of a check.
+//! A board, positions on it, and the boards of a check.
 
 use std::sync::Arc;
 
 use super::{Blob, restore_all, store_all};
-use crate::sudoku::{Board, Shape};
+use crate::sudoku::{Board, Position, Shape};
 
 #[derive(prost::Message)]
 pub(in crate::store) struct StoredBoard {
@@ -48,4 +48,13 @@ impl Blob for Arc<[Board]> {
     fn restore(StoredBoards { boards }: StoredBoards) -> Option<Self> {
         restore_all(boards).map(Into::into)
     }
+}
+
+/// Each position takes two bytes: its row, then its column.
+pub(super) fn store_positions(cells: &[Position]) -> Vec<u8> {
+    cells.iter().flat_map(|cell| [cell.row, cell.column]).collect()
+}
+
+pub(super) fn restore_positions(bytes: &[u8]) -> Vec<Position> {
+    bytes.as_chunks().0.iter().map(|&[row, column]| Position { row, column }).collect()
 }

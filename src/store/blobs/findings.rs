@@ -1,11 +1,15 @@
 //! What a judgement rests on.
 
-use super::{Blob, board::StoredBoard, restore_all, store_all};
+use super::{
+    Blob,
+    board::{StoredBoard, restore_positions, store_positions},
+    restore_all, store_all,
+};
 use crate::{
     contest::{Evidence, Findings, RunRecord, TestNumber, TestResult, Usage},
     format::Symbols,
     store::columns::Word,
-    sudoku::{Board, Conflict, Position, Unit},
+    sudoku::{Board, Conflict, Unit},
 };
 
 #[derive(prost::Message)]
@@ -102,15 +106,6 @@ impl Blob for RunRecord {
         let StoredRunRecord { cpu_time_ms, memory_bytes, output, error_output } = stored;
         Some(Self { usage: Usage { cpu_time_ms, memory_bytes }, output, error_output })
     }
-}
-
-/// Each position takes two bytes: its row, then its column.
-fn store_positions(cells: &[Position]) -> Vec<u8> {
-    cells.iter().flat_map(|cell| [cell.row, cell.column]).collect()
-}
-
-fn restore_positions(bytes: &[u8]) -> Vec<Position> {
-    bytes.as_chunks().0.iter().map(|&[row, column]| Position { row, column }).collect()
 }
 
 impl Blob for TestResult {

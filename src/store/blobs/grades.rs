@@ -2,11 +2,15 @@
 
 use std::sync::Arc;
 
-use super::{Blob, board::StoredBoard, restore_all, store_all};
+use super::{
+    Blob,
+    board::{StoredBoard, restore_positions, store_positions},
+    restore_all, store_all,
+};
 use crate::{
     contest::{Grade, GradeItem, GradedItem, OpenCells},
     store::columns::Word,
-    sudoku::{Board, Position},
+    sudoku::Board,
 };
 
 #[derive(prost::Message)]
@@ -44,7 +48,7 @@ impl Blob for GradedItem {
             answer,
             reason: grade.reason.to_word().to_owned(),
             message: grade.message.clone(),
-            cells: grade.cells.iter().flat_map(|cell| [cell.row, cell.column]).collect(),
+            cells: store_positions(&grade.cells),
             right_open_cells: grade.open_cells.map_or(0, |open| open.right),
             open_cells: grade.open_cells.map(|open| open.total),
             board: grade.answer.as_ref().map(Board::store),
@@ -55,7 +59,7 @@ impl Blob for GradedItem {
         let grade = Grade {
             reason: Word::from_word(&stored.reason)?,
             message: stored.message,
-            cells: stored.cells.as_chunks().0.iter().map(|&[row, column]| Position { row, column }).collect(),
+            cells: restore_positions(&stored.cells),
             open_cells: stored.open_cells.map(|total| OpenCells { right: stored.right_open_cells, total }),
             answer: match stored.board {
                 Some(board) => Some(Board::restore(board)?),
