@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use crate::{
     contest::{
-        Moment, ProblemSlot, SubmissionId, SubmissionOrder, SubmissionView, Verdict, WorkKind, verdict_shown,
+        Moment, ProblemSlot, SubmissionId, SubmissionOrder, SubmissionSummary, SubmissionView, Verdict,
+        WorkKind, verdict_shown,
     },
     judge::{
         Caller, Error, Judge, Page, PageRequest, Result,
@@ -148,20 +149,22 @@ fn program_ids(
 ) -> Vec<SubmissionId> {
     let all = contest.submissions.all();
     let rest = &all[all.partition_point(|submission| Some(submission.id) <= after)..];
-    let is_readable = |owner| match acting {
-        Acting::AsJury => true,
-        Acting::AsContestant(caller) => caller.slot == owner,
-    };
-    let programs = rest.iter().filter(|one| one.work == WorkKind::Program && is_readable(one.participant));
+    let programs = rest.iter().filter(|one| one.work == WorkKind::Program && may_read(acting, one));
     programs.map(|submission| submission.id).take(count).collect()
 }
 
 /// A contestant is told that somebody else's submission does not exist.
 fn require_readable(Entered { contest, acting }: Entered<'_, '_>, id: SubmissionId) -> Result<()> {
-    let owner = contest.find_submission(id)?.participant;
+    if may_read(acting, contest.find_submission(id)?) {
+        Ok(())
+    } else {
+        Err(Error::NotFound("submission", id.to_string()))
+    }
+}
+
+fn may_read(acting: Acting<'_>, submission: &SubmissionSummary) -> bool {
     match acting {
-        Acting::AsJury => Ok(()),
-        Acting::AsContestant(caller) if caller.slot == owner => Ok(()),
-        Acting::AsContestant(_) => Err(Error::NotFound("submission", id.to_string())),
+        Acting::AsJury => true,
+        Acting::AsContestant(caller) => caller.slot == submission.participant,
     }
 }
