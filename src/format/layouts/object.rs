@@ -53,12 +53,14 @@ impl Objects {
         let gathered = gather(lines, origin)?;
         let json = python_to_json(gathered.text);
         let members = path::members(&json).map_err(|error| bad_json(&error, origin))?;
-        let path = match self.path.take() {
+        let path = match &self.path {
             Some(path) => path,
-            None => choose_path(&members, origin, options)?,
+            None => {
+                let path = choose_path(&members, origin, options)?;
+                self.is_last_resort = columns::is_last_resort(&path, options);
+                &*self.path.insert(path)
+            }
         };
-        let path = &*self.path.insert(path);
-        self.is_last_resort = columns::is_last_resort(path, options);
         if self.is_last_resort {
             columns::refuse_rival(&all_leaves(&members), path, origin)?;
         }
