@@ -6,13 +6,13 @@ mod text;
 
 use std::path::PathBuf;
 
-use crate::cli::terminal::input::EncodingFlag;
 use anyhow::Result;
 use prost_types::FieldMask;
 
 use self::credentials::{Destination, TokenCall};
 use crate::{
     cli::terminal::{
+        input::EncodingFlag,
         output::Style,
         words::{Role, Word},
     },
