@@ -18,14 +18,17 @@ pub(crate) struct Spot {
 impl Spot {
     pub const START: Self = Self { line: 1, column: 1 };
 
+    /// The spot that follows `text`, which is in ASCII, counted from its start.
+    pub fn after(text: &str) -> Self {
+        let line_start = text.rfind('\n').map_or(0, |line_end| line_end + 1);
+        Self { line: text.matches('\n').count() + 1, column: text.len() - line_start + 1 }
+    }
+
     pub fn error(self, cause: impl Into<String>) -> ReadError {
-        ReadError(Box::new(Details {
-            spot: self,
-            cause: cause.into(),
-            fault: Fault::Unreadable,
-            setting: None,
-            excerpt: None,
-        }))
+        let cause = cause.into();
+        let details =
+            Details { spot: self, cause, fault: Fault::Unreadable, setting: None, excerpt: String::new() };
+        ReadError(Box::new(details))
     }
 
     /// Converts a place in a nested text, which starts at `origin`, to a place in the text round it.
@@ -51,13 +54,6 @@ pub enum Setting {
     Order,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Fault {
-    NoBoard,
-    SeveralBoards,
-    Unreadable,
-}
-
 /// Writes the command-line flag that sets the option.
 impl fmt::Display for Setting {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -71,8 +67,18 @@ impl fmt::Display for Setting {
     }
 }
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Fault {
+    NoBoard,
+    SeveralBoards,
+    Unreadable,
+}
+
+pub(super) type Result<T, E = ReadError> = std::result::Result<T, E>;
+
 /// Where and why a text cannot be read as boards.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("{}{}", self.in_one_line(), .0.excerpt)]
 pub struct ReadError(Box<Details>);
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -81,7 +87,8 @@ struct Details {
     cause: String,
     fault: Fault,
     setting: Option<Setting>,
-    excerpt: Option<String>,
+    /// It starts with a line end, unless it is empty.
+    excerpt: String,
 }
 
 impl ReadError {
@@ -138,22 +145,10 @@ impl ReadError {
 
     /// Adds an excerpt of `line`, which is the line that the error is on.
     pub(super) fn with_excerpt_of(mut self, line: &str) -> Self {
-        self.0.excerpt = Some(excerpt(line, self.column().saturating_sub(1)));
+        self.0.excerpt = excerpt(line, self.column().saturating_sub(1));
         self
     }
 }
-
-impl fmt::Display for ReadError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.in_one_line())?;
-        if let Some(excerpt) = &self.0.excerpt {
-            write!(f, "\n{excerpt}")?;
-        }
-        Ok(())
-    }
-}
-
-impl std::error::Error for ReadError {}
 
 /// The part of `line` round the character at `index`, and under it a line that points at that character.
 fn excerpt(line: &str, index: usize) -> String {
@@ -164,7 +159,7 @@ fn excerpt(line: &str, index: usize) -> String {
     let goes_on = line.chars().nth(index + MAX_EXCERPT_CHARS_PER_SIDE).is_some();
     let after = if goes_on { format!("{after} …") } else { after };
     let indent = " ".repeat(before.width());
-    format!("  {before}{after}\n  {indent}^")
+    format!("\n  {before}{after}\n  {indent}^")
 }
 
 /// Escapes a character that would let somebody's text control the terminal that shows it.

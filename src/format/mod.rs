@@ -26,6 +26,7 @@ mod writer;
 
 pub(crate) use error::{Fault, escape};
 pub use error::{ReadError, Setting};
+use error::{Result, Spot};
 pub(crate) use last_board::read_last;
 pub(crate) use notation::{Notation, Spelling};
 pub(crate) use options::ExpectedBoard;

@@ -3,7 +3,7 @@
 use std::{convert::Infallible, fmt, num::NonZeroUsize, str::FromStr, sync::Arc};
 
 use super::{
-    error::{ReadError, Spot},
+    error::{Result, Spot},
     path::after_name,
 };
 use crate::{limits::MAX_NESTING_DEPTH, sudoku::Shape};
@@ -162,17 +162,12 @@ impl ReadOptions {
         matches!(self.purpose, Purpose::Answer { .. })
     }
 
-    /// The options for the text inside the chosen column, where there is no column left to choose.
-    pub(super) fn within_column(&self) -> Self {
-        Self { column: None, ..self.clone() }
-    }
-
-    /// The options for a text that is nested at `spot` of another.
-    pub(super) fn nested(self, spot: Spot) -> Result<Self, ReadError> {
+    /// The options for a text that is nested at `spot` of another, where no column is left to choose.
+    pub(super) fn nested(&self, spot: Spot) -> Result<Self> {
         if self.depth >= MAX_NESTING_DEPTH {
             return Err(spot.error(format!("the text is nested past the limit of {MAX_NESTING_DEPTH}")));
         }
-        Ok(Self { depth: self.depth + 1, ..self })
+        Ok(Self { depth: self.depth + 1, column: None, ..self.clone() })
     }
 }
 
@@ -233,11 +228,11 @@ impl Column {
     pub(crate) fn find_among(&self, headings: &[impl AsRef<str>]) -> Option<(usize, &str)> {
         match self {
             Self::Name(path) => {
-                let fitting = headings
-                    .iter()
-                    .enumerate()
-                    .filter_map(|(index, name)| Some((index, after_name(path, name.as_ref())?)));
-                fitting.min_by_key(|&(index, rest)| (rest.len(), !path.starts_with(headings[index].as_ref())))
+                let place = |index: usize| Some((index, after_name(path, headings[index].as_ref())?));
+                let differs_in_case = |index: usize| !path.starts_with(headings[index].as_ref());
+                (0..headings.len())
+                    .filter_map(place)
+                    .min_by_key(|&(index, rest)| (rest.len(), differs_in_case(index)))
             }
             Self::Number(number) => (number.get() <= headings.len()).then_some((number.get() - 1, "")),
         }
@@ -248,10 +243,7 @@ impl FromStr for Column {
     type Err = Infallible;
 
     fn from_str(text: &str) -> Result<Self, Infallible> {
-        match text.parse() {
-            Ok(number) => Ok(Self::Number(number)),
-            Err(_) => Ok(Self::Name(text.trim().to_owned())),
-        }
+        Ok(text.parse().map_or_else(|_| Self::Name(text.trim().to_owned()), Self::Number))
     }
 }
 

@@ -26,7 +26,8 @@ const BYTE_ORDER_MARK: char = '\u{feff}';
 /// All of a text except the values of its board.
 pub(crate) struct Style {
     before: String,
-    gaps: Gaps,
+    /// What stands before each cell but the first.
+    gaps: Vec<String>,
     after: String,
     cells: CellStyle,
 }
@@ -55,60 +56,32 @@ impl Style {
 
     /// `board` must have the shape of the board that the style was learnt from.
     pub fn write(&self, board: &Board) -> String {
-        let mut text = self.before.clone();
-        for (index, &value) in board.cells().iter().enumerate() {
-            if index > 0 {
-                text += self.gaps.before_cell(index, board.shape());
-            }
-            text += &self.cells.write(value);
-        }
-        text + &self.after
+        let gaps = std::iter::once(&self.before).chain(&self.gaps);
+        let cells = gaps.zip(board.cells()).map(|(gap, &value)| gap.clone() + &self.cells.write(value));
+        cells.chain([self.after.clone()]).collect()
     }
 
-    /// Takes the first gap of each kind. The caller checks that the others are the same.
+    /// Takes the first gap of each kind for all of that kind. The caller checks that the others are the same.
     fn round_cells(text: &[char], places: &[Range<usize>], shape: Shape, cells: CellStyle) -> Option<Self> {
         let padded_start = |index: usize| {
             let place = places.get(index)?;
             place.end.checked_sub(place.len().max(cells.width))
         };
-        let gap_before = |index: usize| part(text, places.get(index - 1)?.end..padded_start(index)?);
-        let gaps = Gaps {
-            between_cells: gap_before(1)?,
-            between_boxes: gap_before(shape.box_columns())?,
-            between_rows: gap_before(shape.side())?,
-            between_bands: gap_before(shape.side() * shape.box_rows())?,
+        // A gap stands between two rows of boxes, two rows, two boxes or two cells.
+        let periods = [shape.side() * shape.box_rows(), shape.side(), shape.box_columns(), 1];
+        let gap_before = |index: usize| {
+            let first = periods.into_iter().find(|&period| index.is_multiple_of(period))?;
+            part(text, places.get(first - 1)?.end..padded_start(first)?)
         };
+        let gaps = (1..shape.cell_count()).map(gap_before).collect::<Option<_>>()?;
         let before = part(text, 0..padded_start(0)?)?;
         let after = part(text, places.last()?.end..text.len())?;
         Some(Self { before, gaps, after, cells })
     }
 
     fn has_only_syntax(&self, shape: Shape) -> bool {
-        let Gaps { between_cells, between_boxes, between_rows, between_bands } = &self.gaps;
-        let rest = [between_cells, between_boxes, between_rows, between_bands, &self.after];
-        is_neutral_opening(&self.before, shape) && rest.iter().all(|text| text.chars().all(is_punctuation))
-    }
-}
-
-struct Gaps {
-    between_cells: String,
-    between_boxes: String,
-    between_rows: String,
-    /// A band is a row of boxes.
-    between_bands: String,
-}
-
-impl Gaps {
-    fn before_cell(&self, index: usize, shape: Shape) -> &str {
-        if index.is_multiple_of(shape.side() * shape.box_rows()) {
-            &self.between_bands
-        } else if index.is_multiple_of(shape.side()) {
-            &self.between_rows
-        } else if index.is_multiple_of(shape.box_columns()) {
-            &self.between_boxes
-        } else {
-            &self.between_cells
-        }
+        let mut rest = self.gaps.iter().chain([&self.after]);
+        is_neutral_opening(&self.before, shape) && rest.all(|text| text.chars().all(is_punctuation))
     }
 }
 

@@ -20,7 +20,7 @@ pub enum Layout {
 /// Writes `board`, with no line end after its last line.
 pub fn write_board(board: &Board, layout: Layout) -> String {
     match layout {
-        Layout::Line => board.cells().iter().map(|&value| char::from(symbol(value))).collect(),
+        Layout::Line => write_line(board, Symbols::FromOne),
         Layout::Rows => write_rows(board, Notation::default()),
         Layout::Grid => write_drawing(board, Symbols::FromOne),
         Layout::Json => format!("[{}]", join_cells(board.cells(), Notation::default(), ",")),
@@ -46,21 +46,15 @@ fn join_cells(values: &[u8], notation: Notation, separator: &str) -> String {
     values.iter().map(|&value| notation.word(value)).collect::<Vec<_>>().join(separator)
 }
 
-fn symbol(value: u8) -> u8 {
-    // This is arithmetic and not a table, so that the compiler can vectorise a whole line of it.
-    let offset = if value == 0 {
-        b'.'
-    } else if value > 9 {
-        b'A' - 10
-    } else {
-        b'0'
-    };
-    value + offset
-}
-
 /// Appends `board` in the line layout.
 pub(crate) fn push_line(board: &Board, text: &mut Vec<u8>) {
-    text.extend(board.cells().iter().map(|&value| symbol(value)));
+    // This is arithmetic and not a table, so that the compiler can vectorise a whole line of it.
+    let symbol = |&value: &u8| match value {
+        0 => b'.',
+        1..=9 => b'0' + value,
+        _ => b'A' - 10 + value,
+    };
+    text.extend(board.cells().iter().map(symbol));
 }
 
 /// Draws `board`, with brackets round the `marked` cells.
@@ -73,30 +67,20 @@ pub(crate) fn draw_marked(board: &Board, symbols: Symbols, marked: &[Position]) 
     let rule = format!("+{}", "-".repeat(box_width)).repeat(shape.boxes_across()) + "+";
 
     let mut text = rule.clone();
-    for (row, values) in board.rows().enumerate() {
-        text += "\n|";
-        for (column, &value) in values.iter().enumerate() {
-            let position = Position::of_index(row * shape.side() + column, shape);
-            text += &draw_cell(symbols.character(value), position, marked);
-            if (column + 1) % shape.box_columns() == 0 {
-                text += padding_before_bar;
-                text += "|";
-            }
+    for (index, &value) in board.cells().iter().enumerate() {
+        let position = Position::of_index(index, shape);
+        if position.column == 1 {
+            text += "\n|";
         }
-        if (row + 1) % shape.box_rows() == 0 {
-            text += "\n";
-            text += &rule;
+        let symbol = symbols.character(value);
+        let cell = if marked.contains(&position) { format!("[{symbol}]") } else { format!(" {symbol} ") };
+        text += &cell[..cell_width];
+        if (index + 1).is_multiple_of(shape.box_columns()) {
+            text = text + padding_before_bar + "|";
+        }
+        if (index + 1).is_multiple_of(shape.side() * shape.box_rows()) {
+            text = text + "\n" + &rule;
         }
     }
     text
-}
-
-fn draw_cell(symbol: char, position: Position, marked: &[Position]) -> String {
-    if marked.is_empty() {
-        format!(" {symbol}")
-    } else if marked.contains(&position) {
-        format!("[{symbol}]")
-    } else {
-        format!(" {symbol} ")
-    }
 }

@@ -1,19 +1,15 @@
 //! CSV or TSV with a header, a record on each line, and the boards in one column.
 
-use std::borrow::Cow;
+use std::{borrow::Cow, cell::RefCell, collections::BTreeMap};
 
 use super::{BoardStream, NestedReader, plain_line};
 use crate::{
     format::{
-        error::{ReadError, Spot},
-        options::{Column, ReadOptions},
+        Column, Found, ReadOptions, Result, Spot,
         text::{
-            board::Found,
-            columns::{self, Field},
+            Line, LineKind, Lines,
+            columns::{self, Chosen, Field},
             fields::{is_board, read_field},
-            line::Line,
-            line_kind::LineKind,
-            lines::Lines,
         },
     },
     limits::MAX_LINE_BYTES,
@@ -28,112 +24,88 @@ const MAX_LINES_BEFORE_FIRST_RECORD: usize = 8;
 const MAX_LINE_ENDS_PER_RECORD: usize = 200;
 
 pub(crate) struct DataSet {
-    splitter: Splitter,
+    delimiter: char,
     header: String,
     names: Vec<String>,
     /// How many fields the first record has.
     field_count: usize,
     /// The index of the field that holds the board.
     column: usize,
+    chosen: Chosen,
     /// What is left of the options' path, for the JSON in that field.
-    path_inside: String,
-    is_last_resort: bool,
+    path_inside: Option<Column>,
     nested: NestedReader,
 }
 
 impl BoardStream for DataSet {
-    fn next_board(&mut self, lines: &mut Lines, options: &ReadOptions) -> Result<Option<Found>, ReadError> {
+    fn next_board(&mut self, lines: &mut Lines, options: &ReadOptions) -> Result<Option<Found>> {
         while lines.peek(0)?.is_some_and(|line| self.is_between_records(line)) {
             lines.advance(1);
         }
-        let Some(record) = Record::peek(lines, 0)? else { return Ok(None) };
+        let Some(record) = peek_record(lines, 0)? else { return Ok(None) };
         let found = self.read_record(&record, &lines.ahead()[0], options)?;
-        lines.advance(record.line_count);
+        lines.advance(record.split('\n').count());
         Ok(Some(found))
     }
 
-    fn read_plain(&mut self, line: &str) -> Option<Board> {
+    fn read_plain(&self, line: &str) -> Option<Board> {
         let may_be_comment = line.trim_start().starts_with(['#', '/', '%', '`', '~']);
-        let fields = self.splitter.split(line);
-        let fits = fields.len() <= self.field_count && quote_count(line).is_multiple_of(2);
-        let is_plain =
-            !may_be_comment && self.path_inside.is_empty() && self.refuse_rival(&fields, Spot::START).is_ok();
-        plain_line::read_field(fields.get(self.column).filter(|_| fits && is_plain)?)
+        let fields = split(line, self.delimiter);
+        self.chosen.refuse_rival(|| named(&self.names, &fields), Spot::START).ok()?;
+        let fits = fields.len() <= self.field_count && !has_lone_quote(line);
+        let is_plain = fits && !may_be_comment && self.path_inside.is_none();
+        plain_line::read_field(fields.get(self.column).filter(|_| is_plain)?)
     }
 }
 
 impl DataSet {
     /// Passes the next line and opens its data set, if it is a header and a record with a board follows.
-    pub fn open(
-        lines: &mut Lines,
-        options: &ReadOptions,
-        nested: NestedReader,
-        splitters: &mut Splitters,
-    ) -> Result<Option<Self>, ReadError> {
+    pub fn open(lines: &mut Lines, options: &ReadOptions, nested: NestedReader) -> Result<Option<Self>> {
         let header_number = lines.ahead()[0].number;
         let is_before_records = |line: &Line| line.number == header_number || line.kind.is_blank_or_rule();
         let offset = lines.count_while(MAX_LINES_BEFORE_FIRST_RECORD, is_before_records)?;
-        let Some(first_record) = Record::peek(lines, offset)? else { return Ok(None) };
-        let header = &lines.ahead()[0];
-        for splitter in &mut splitters.0 {
-            let names: Vec<String> =
-                splitter.split(header.original()).into_iter().map(Cow::into_owned).collect();
-            let texts = splitter.split(&first_record.text);
-            if let Some((column, path_inside)) = board_column(header, &names, &texts, options)? {
-                let is_last_resort = columns::is_last_resort(&names[column], options);
-                let header = header.text.clone();
-                lines.advance(1);
-                let field_count = texts.len();
-                return Ok(Some(Self {
-                    splitter: Splitter { delimiter: splitter.delimiter, parser: None },
-                    header,
-                    names,
-                    field_count,
-                    column,
-                    path_inside,
-                    is_last_resort,
-                    nested,
-                }));
-            }
+        let Some(first_record) = peek_record(lines, offset)? else { return Ok(None) };
+        let line = &lines.ahead()[0];
+        for delimiter in DELIMITERS {
+            let names: Vec<_> = split(line.original(), delimiter).into_iter().map(Cow::into_owned).collect();
+            let texts = split(&first_record, delimiter);
+            let Some((column, inside)) = board_column(line, &names, &texts, options)? else { continue };
+            let chosen = Chosen::new(names[column].clone(), options);
+            let path_inside = (!inside.is_empty()).then(|| Column::Name(inside.to_owned()));
+            let header = line.text.clone();
+            let field_count = texts.len();
+            lines.advance(1);
+            return Ok(Some(Self {
+                delimiter,
+                header,
+                names,
+                field_count,
+                column,
+                chosen,
+                path_inside,
+                nested,
+            }));
         }
         Ok(None)
     }
 
-    fn refuse_rival(&self, texts: &[Cow<str>], spot: Spot) -> Result<(), ReadError> {
-        if !self.is_last_resort {
-            return Ok(());
-        }
-        columns::refuse_rival(&named(&self.names, texts), &self.names[self.column], spot)
-    }
-
     fn is_between_records(&self, line: &Line) -> bool {
+        // A line that has all the fields is a record, even if it starts with an id such as `#12`.
+        let has_all_fields = line.text.split(self.delimiter).count() >= self.field_count;
+        let is_comment = line.kind == LineKind::Comment && (!has_all_fields || line.text.starts_with("# "));
         // Files that were joined together repeat their header.
-        line.kind.is_blank_or_rule() || self.is_comment(line) || line.text == self.header
-    }
-
-    /// A line that has all the fields is a record, even if it starts with an id such as `#12`.
-    fn is_comment(&self, line: &Line) -> bool {
-        if line.kind != LineKind::Comment {
-            return false;
-        }
-        let field_count = line.text.matches(self.splitter.delimiter).count() + 1;
-        field_count < self.field_count || line.text.starts_with("# ")
+        line.kind.is_blank_or_rule() || is_comment || line.text == self.header
     }
 
     /// Reads the board of `record`, which starts on `line`.
-    fn read_record(
-        &mut self,
-        record: &Record,
-        line: &Line,
-        options: &ReadOptions,
-    ) -> Result<Found, ReadError> {
-        let fields = self.splitter.split(&record.text);
-        self.refuse_rival(&fields, line.start())?;
+    fn read_record(&self, record: &str, line: &Line, options: &ReadOptions) -> Result<Found> {
+        let fields = split(record, self.delimiter);
+        self.chosen.refuse_rival(|| named(&self.names, &fields), line.start())?;
         let field = fields.get(self.column).map_or("", |field| field.trim());
         if field.is_empty() {
             return Err(line.start().error(format!("the record has no board in column {}", self.column + 1)));
         }
-        let has_unclosed_quote = record.line_count > 1 && quote_count(&record.text) % 2 == 1;
+        let has_unclosed_quote = record.contains('\n') && has_lone_quote(record);
         let has_extra_fields = fields.iter().skip(self.field_count).any(|field| !field.trim().is_empty());
         if has_unclosed_quote || has_extra_fields {
             let cause = "the record does not fit the header; is a quote or a line end missing?";
@@ -148,8 +120,8 @@ impl DataSet {
             return read_field(line, &line.text[start..start + field.len()], options);
         }
         let origin = line.spot(start);
-        let mut options = options.clone().nested(origin)?;
-        options.column = (!self.path_inside.is_empty()).then(|| Column::Name(self.path_inside.clone()));
+        let mut options = options.nested(origin)?;
+        options.column = self.path_inside.clone();
         let found = (self.nested.read_single)(field.as_bytes(), &options)
             .map_err(|error| error.moved(|spot| spot.within(origin)))?;
         Ok(Found { spot: origin, ..found })
@@ -158,12 +130,12 @@ impl DataSet {
 
 /// The column to read and the path inside it, if `header` and the `texts` of the first record make a table
 /// with a board in it.
-fn board_column(
+fn board_column<'o>(
     header: &Line,
     names: &[String],
     texts: &[Cow<str>],
-    options: &ReadOptions,
-) -> Result<Option<(usize, String)>, ReadError> {
+    options: &'o ReadOptions,
+) -> Result<Option<(usize, &'o str)>> {
     let fields = named(names, texts);
     let asked_for = options.column.as_ref().and_then(|column| column.find_among(names));
     // A header of one column cannot be told from a title, unless the options ask for that column.
@@ -175,9 +147,9 @@ fn board_column(
         return Ok(None);
     }
     match (&options.column, asked_for) {
-        (_, Some((index, path))) => Ok(Some((index, path.to_owned()))),
+        (_, Some(place)) => Ok(Some(place)),
         (Some(column), None) => Err(columns::no_column(&column.to_string(), &fields, header.start())),
-        (None, None) => Ok(Some((columns::choose(&fields, header.start(), options)?, String::new()))),
+        (None, None) => Ok(Some((columns::choose(&fields, header.start(), options)?, ""))),
     }
 }
 
@@ -185,70 +157,47 @@ fn named<'a>(names: &[String], texts: &'a [Cow<str>]) -> Vec<Field<'a>> {
     names.iter().zip(texts).map(|(name, text)| Field { name: name.clone(), text }).collect()
 }
 
-/// One line, or several if a quoted field has line ends in it.
-struct Record {
-    text: String,
-    line_count: usize,
-}
-
-impl Record {
-    /// The record that starts `offset` lines ahead.
-    fn peek(lines: &mut Lines, offset: usize) -> Result<Option<Self>, ReadError> {
-        let mut text = String::new();
-        let mut line_count = 0;
-        let mut quotes = 0;
-        while let Some(line) = lines.peek(offset + line_count)? {
-            if line_count > 0 {
-                text.push('\n');
-            }
-            text.push_str(&line.text);
-            line_count += 1;
-            quotes += quote_count(&line.text);
-            let is_complete = quotes % 2 == 0;
-            if is_complete || text.len() > MAX_LINE_BYTES || line_count > MAX_LINE_ENDS_PER_RECORD {
-                break;
-            }
+/// The record that starts `offset` lines ahead. It is one line, or several if a quoted field has line ends in it.
+fn peek_record(lines: &mut Lines, offset: usize) -> Result<Option<String>> {
+    let Some(first) = lines.peek(offset)? else { return Ok(None) };
+    let mut record = first.text.clone();
+    let mut is_in_quotes = has_lone_quote(&record);
+    for line_ends in 1..=MAX_LINE_ENDS_PER_RECORD {
+        if !is_in_quotes || record.len() > MAX_LINE_BYTES {
+            break;
         }
-        Ok((line_count > 0).then_some(Self { text, line_count }))
+        let Some(line) = lines.peek(offset + line_ends)? else { break };
+        record = record + "\n" + &line.text;
+        is_in_quotes ^= has_lone_quote(&line.text);
     }
+    Ok(Some(record))
 }
 
-fn quote_count(text: &str) -> usize {
-    memchr::memchr_iter(b'"', text.as_bytes()).count()
+fn has_lone_quote(text: &str) -> bool {
+    memchr::memchr_iter(b'"', text.as_bytes()).count() % 2 == 1
 }
 
-/// One for each delimiter. Every title is tried as a header, so they are kept from one to the next.
-pub(crate) struct Splitters([Splitter; DELIMITERS.len()]);
+thread_local! {
+    /// A parser for each delimiter. Setting one up costs far more than a record does.
+    static PARSERS: RefCell<BTreeMap<char, csv_core::Reader>> = RefCell::default();
+}
 
-impl Default for Splitters {
-    fn default() -> Self {
-        Self(DELIMITERS.map(|delimiter| Splitter { delimiter, parser: None }))
+/// The fields of a record, without their quotes.
+fn split(record: &str, delimiter: char) -> Vec<Cow<'_, str>> {
+    if !record.contains('"') {
+        return record.split(delimiter).map(Cow::Borrowed).collect();
     }
-}
-
-struct Splitter {
-    delimiter: char,
-    /// Setting one up costs far more than a record does, so that waits for the first quote.
-    parser: Option<Box<csv_core::Reader>>,
-}
-
-impl Splitter {
-    /// The fields of a record, without their quotes.
-    fn split<'a>(&mut self, record: &'a str) -> Vec<Cow<'a, str>> {
-        if !record.contains('"') {
-            return record.split(self.delimiter).map(Cow::Borrowed).collect();
-        }
-        let build = || Box::new(csv_core::ReaderBuilder::new().delimiter(self.delimiter as u8).build());
-        let parser = self.parser.get_or_insert_with(build);
+    let mut text = vec![0; record.len() + 1];
+    let mut ends = vec![0; record.matches(delimiter).count() + 2];
+    let (_, _, length, count) = PARSERS.with_borrow_mut(|parsers| {
+        let build = || csv_core::ReaderBuilder::new().delimiter(delimiter as u8).build();
+        let parser = parsers.entry(delimiter).or_insert_with(build);
         parser.reset();
-        let mut text = vec![0; record.len() + 1];
-        let mut ends = vec![0; record.matches(self.delimiter).count() + 2];
-        let (_, _, length, count) = parser.read_record(record.as_bytes(), &mut text, &mut ends[1..]);
-        // The parser cannot know that the last field has ended.
-        ends.truncate(count + 1);
-        ends.push(length);
-        ends.array_windows()
-            .map(|&[start, end]| String::from_utf8_lossy(&text[start..end]).into_owned().into())
-            .collect()
-    }
+        parser.read_record(record.as_bytes(), &mut text, &mut ends[1..])
+    });
+    // The parser cannot know that the last field has ended.
+    ends.truncate(count + 1);
+    ends.push(length);
+    let field = |&[start, end]: &[usize; 2]| String::from_utf8_lossy(&text[start..end]).into_owned().into();
+    ends.array_windows().map(field).collect()
 }

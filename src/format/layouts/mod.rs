@@ -16,7 +16,7 @@ pub(super) mod saved_game;
 use std::panic::{RefUnwindSafe, UnwindSafe};
 
 use super::{
-    error::ReadError,
+    error::Result,
     options::ReadOptions,
     text::{board::Found, lines::Lines},
 };
@@ -27,15 +27,10 @@ use crate::sudoku::Board;
 /// The marker traits are required because the public `Reader` holds a stream, and would otherwise lose them.
 pub(super) trait BoardStream: Send + Sync + UnwindSafe + RefUnwindSafe {
     /// Reads the next board and passes its lines. It gives `None` once the layout has ended.
-    fn next_board(&mut self, lines: &mut Lines, options: &ReadOptions) -> Result<Option<Found>, ReadError>;
+    fn next_board(&mut self, lines: &mut Lines, options: &ReadOptions) -> Result<Option<Found>>;
 
     /// A shortcut for the next line, which is in ASCII. It gives the board that `next_board` would, or `None`.
-    fn read_plain(&mut self, _line: &str) -> Option<Board> {
-        None
-    }
-
-    /// What its JSON objects have settled, for those that come later in the text.
-    fn objects(&self) -> Option<&object::Objects> {
+    fn read_plain(&self, _line: &str) -> Option<Board> {
         None
     }
 }
@@ -52,4 +47,4 @@ pub(super) struct NestedReader {
     pub read_array: ReadText<Vec<Found>>,
 }
 
-type ReadText<T> = fn(text: &[u8], options: &ReadOptions) -> Result<T, ReadError>;
+type ReadText<T> = fn(text: &[u8], options: &ReadOptions) -> Result<T>;

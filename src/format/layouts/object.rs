@@ -1,5 +1,7 @@
 //! A JSON object with boards in one of its members. The scanner in `array` finds such objects.
 
+use std::sync::{Arc, OnceLock};
+
 use super::{
     NestedReader,
     members::{all_leaves, choose_path},
@@ -7,10 +9,12 @@ use super::{
 };
 use crate::{
     format::{
-        error::{Fault, ReadError, Spot, escape},
-        options::ReadOptions,
-        path,
-        text::{board::Found, columns, fold::FOREIGN, lines::Lines},
+        Fault, Found, ReadError, ReadOptions, Result, Spot, escape, path,
+        text::{
+            Lines,
+            columns::{self, Chosen},
+            fold::FOREIGN,
+        },
     },
     limits::MAX_JSON_OBJECT_BYTES,
     sudoku::Board,
@@ -19,7 +23,7 @@ use crate::{
 const QUOTES: [char; 2] = ['"', '\''];
 
 /// Whether the brace at `index` of the next line opens an object, and not a list as C writes one.
-pub(super) fn starts_at(lines: &mut Lines, index: usize) -> Result<bool, ReadError> {
+pub(super) fn starts_at(lines: &mut Lines, index: usize) -> Result<bool> {
     match lines.ahead()[0].text[index + 1..].trim_start() {
         "" => Ok(lines.peek(1)?.is_some_and(|next| starts_with_member_name(next.text.trim_start()))),
         inside => Ok(starts_with_member_name(inside)),
@@ -31,47 +35,44 @@ fn starts_with_member_name(text: &str) -> bool {
     after_name.is_some_and(|(_, rest)| rest.trim_start().starts_with(':'))
 }
 
-/// The member that the first object of a text had its boards in. All later objects must have them there.
+/// The member that the first object of a text had its boards in. All later objects must have them there,
+/// so the text's arrays share it.
 #[derive(Clone, Default)]
 pub(crate) struct Objects {
-    path: Option<String>,
-    is_last_resort: bool,
+    member: Arc<OnceLock<Chosen>>,
 }
 
 impl Objects {
-    /// Reads the boards of the object at `index` of the next line, and gives the index after its closing brace.
-    /// Afterwards, that brace's line is the next line.
+    /// Reads the boards of the object at `position` of the next line. Afterwards, the next line is that of its
+    /// closing brace, and `position` is after that brace.
     pub(super) fn read(
-        &mut self,
+        &self,
         lines: &mut Lines,
-        index: usize,
+        position: &mut usize,
         options: &ReadOptions,
         nested: NestedReader,
-        boards: &mut impl Extend<Found>,
-    ) -> Result<usize, ReadError> {
-        let origin = lines.ahead()[0].spot(index);
-        let gathered = gather(lines, origin)?;
-        let json = python_to_json(gathered.text);
+    ) -> Result<Vec<Found>> {
+        let origin = lines.ahead()[0].spot(*position);
+        let json = python_to_json(gather(lines, position, origin)?);
         let members = path::members(&json).map_err(|error| bad_json(&error, origin))?;
-        let path = match &self.path {
-            Some(path) => path,
+        let member = match self.member.get() {
+            Some(member) => member,
             None => {
                 let path = choose_path(&members, origin, options)?;
-                self.is_last_resort = columns::is_last_resort(&path, options);
-                &*self.path.insert(path)
+                self.member.get_or_init(|| Chosen::new(path, options))
             }
         };
-        if self.is_last_resort {
-            columns::refuse_rival(&all_leaves(&members), path, origin)?;
-        }
+        member.refuse_rival(|| all_leaves(&members), origin)?;
+        let path = &member.name;
         let missing = || columns::no_column(path, &all_leaves(&members), origin);
-        let options = options.within_column().nested(origin)?;
+        let options = options.nested(origin)?;
+        let mut boards = Vec::new();
         // The values come in order, so their spots are counted on from one to the next.
         let mut passed = 0;
         let mut value_origin = origin;
         for value in path::select(&members, path).ok_or_else(missing)? {
             let start = value.as_ptr().addr() - json.as_ptr().addr();
-            value_origin = spot_after(&json[passed..start]).within(value_origin);
+            value_origin = Spot::after(&json[passed..start]).within(value_origin);
             passed = start;
             let may_have_cells =
                 value.contains(|c: char| c.is_ascii_digit() || c == '[') || options.expects_letters();
@@ -86,29 +87,21 @@ impl Objects {
                 for spot in found.cell_spots.iter_mut().chain([&mut found.spot]) {
                     *spot = outer_spot(*spot);
                 }
-                boards.extend([found]);
+                boards.push(found);
             }
         }
-        Ok(gathered.end)
+        Ok(boards)
     }
 
     /// The shortcut for a line that is one object, whose board is a string of 81 plain cells.
     pub fn read_plain(&self, line: &str) -> Option<Board> {
-        let json =
-            Some(line.strip_suffix(',').unwrap_or(line).trim_start()).filter(|json| json.starts_with('{'))?;
-        let (members, path) = (path::members(json).ok()?, self.path.as_ref()?);
-        if self.is_last_resort {
-            columns::refuse_rival(&all_leaves(&members), path, Spot::START).ok()?;
-        }
-        let [string] = path::select(&members, path)?[..] else { return None };
+        let json = line.strip_suffix(',').unwrap_or(line).trim_start();
+        let members = path::members(json).ok().filter(|_| json.starts_with('{'))?;
+        let member = self.member.get()?;
+        member.refuse_rival(|| all_leaves(&members), Spot::START).ok()?;
+        let [string] = path::select(&members, &member.name)?[..] else { return None };
         plain_line::read_field(string.strip_prefix('"')?.strip_suffix('"')?)
     }
-}
-
-/// The spot that follows `text`, counted from its start.
-fn spot_after(text: &str) -> Spot {
-    let line_start = text.rfind('\n').map_or(0, |line_end| line_end + 1);
-    Spot { line: text.matches('\n').count() + 1, column: text.len() - line_start + 1 }
 }
 
 /// Converts a spot in `[value]` to one in `value`. The bracket is in no text, so it maps to the value's start.
@@ -117,59 +110,38 @@ fn without_added_bracket(spot: Spot) -> Spot {
 }
 
 /// The text of an object, from brace to brace.
-struct Gathered {
-    text: String,
-    /// The index after the closing brace, in that brace's line.
-    end: usize,
-}
-
-fn gather(lines: &mut Lines, origin: Spot) -> Result<Gathered, ReadError> {
+fn gather(lines: &mut Lines, position: &mut usize, origin: Spot) -> Result<String> {
     let mut text = String::new();
-    let mut start = origin.column - 1;
-    let mut braces = Braces::default();
+    let mut open_braces = 0;
+    let mut is_in_string = false;
     while let Some(line) = lines.peek(0)? {
-        for (index, byte) in line.text.bytes().enumerate().skip(start) {
-            braces.pass(byte);
-            // `FOREIGN` is a control character, which JSON does not allow in a string.
-            text.push(if byte == FOREIGN { '@' } else { byte.into() });
-            if braces.depth == 0 {
-                return Ok(Gathered { text, end: index + 1 });
+        let mut bytes = line.text.bytes().enumerate().skip(*position);
+        while let Some((index, byte)) = bytes.next() {
+            match byte {
+                b'\\' if is_in_string => _ = bytes.next(),
+                b'"' => is_in_string = !is_in_string,
+                b'{' if !is_in_string => open_braces += 1,
+                b'}' if !is_in_string => open_braces -= 1,
+                _ => {}
+            }
+            if open_braces == 0 {
+                text += &line.text[*position..=index];
+                *position = index + 1;
+                // `FOREIGN` is a control character, which JSON does not allow in a string.
+                return Ok(text.replace(char::from(FOREIGN), "@"));
             }
         }
+        text += &line.text[*position..];
         if text.len() > MAX_JSON_OBJECT_BYTES {
             let cause =
                 format!("the object is past the limit of {MAX_JSON_OBJECT_BYTES} bytes; use an array");
             return Err(origin.error(cause));
         }
         text.push('\n');
-        start = 0;
+        *position = 0;
         lines.advance(1);
     }
     Err(origin.error("this brace is never closed; is the text cut off?"))
-}
-
-/// Counts the braces that are open, leaving out those inside strings.
-#[derive(Default)]
-struct Braces {
-    depth: usize,
-    is_in_string: bool,
-    is_after_backslash: bool,
-}
-
-impl Braces {
-    fn pass(&mut self, byte: u8) {
-        if self.is_after_backslash {
-            self.is_after_backslash = false;
-            return;
-        }
-        match byte {
-            b'\\' if self.is_in_string => self.is_after_backslash = true,
-            b'"' => self.is_in_string = !self.is_in_string,
-            b'{' if !self.is_in_string => self.depth += 1,
-            b'}' if !self.is_in_string => self.depth = self.depth.saturating_sub(1),
-            _ => {}
-        }
-    }
 }
 
 /// A text with no double quote is taken for a dict as Python prints it. Each replacement has the length of

@@ -1,20 +1,18 @@
 //! A whole board on one line, perhaps with an id, a rating, a comment or its solution beside it.
 
+use std::num::NonZeroUsize;
+
 use smallvec::SmallVec;
 
-use super::plain_line;
+use super::plain_line::{self, PlainLine};
 use crate::{
     format::{
-        error::{Fault, ReadError, Setting},
-        options::{Column, ReadOptions},
+        Column, Fault, Found, ReadOptions, Result, Setting,
         text::{
-            board::{self, Found},
-            cells::{Cell, could_be_4x4},
+            Cell, Line, LineKind, Lines, board,
+            cells::could_be_4x4,
             fields::{fields, is_board, is_near_board, is_rounded, read_field},
             labels,
-            line::Line,
-            line_kind::LineKind,
-            lines::Lines,
             marks::is_empty_mark,
             words::{DELIMITERS, before_comment, is_bar, is_cell_like, is_separator, words},
         },
@@ -33,11 +31,11 @@ const TOO_MANY_CELLS: usize = MAX_SIDE * MAX_SIDE + 1;
 pub(crate) struct LineBoard {
     pub line_number: usize,
     pub cell_count: usize,
-    pub beside: Beside,
+    beside: Beside,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Beside {
+enum Beside {
     Nothing,
     Solution,
     Remarks,
@@ -61,40 +59,45 @@ impl Beside {
 
 impl LineBoard {
     pub fn new(line: &Line, board: &Board) -> Self {
-        Self {
-            line_number: line.number,
-            cell_count: board.cells().len(),
-            beside: Beside::of(board, fields(&line.text)),
-        }
+        let beside = Beside::of(board, fields(&line.text));
+        Self { line_number: line.number, cell_count: board.cells().len(), beside }
     }
 
     pub fn is_directly_above(self, line: &Line) -> bool {
         self.line_number + 1 == line.number
     }
 
-    /// Checks that `next`, which is on `line`, is of a kind with this board, if it is directly under it.
-    pub fn refuse_misfit(self, next: Self, line: &Line, options: &ReadOptions) -> Result<(), ReadError> {
-        let either_has = |beside| self.beside == beside || next.beside == beside;
+    /// Checks that `next`, which is on `line` directly under this board, is of a kind with it.
+    pub fn refuse_misfit(self, next: Self, line: &Line, options: &ReadOptions) -> Result<()> {
         // A board that has the stated side cannot be a larger one that was cut off.
-        let cause = if next.cell_count < self.cell_count && options.stated_side().is_none() {
-            let LineBoard { cell_count, .. } = next;
-            format!(
-                "{cell_count} cells, where the line above has {}; if this is a smaller board, put a blank line before it",
-                self.cell_count
-            )
-        } else if either_has(Beside::Solution)
-            && either_has(Beside::RemarksOnFullBoard)
-            && options.column.is_none()
+        if next.cell_count < self.cell_count && options.stated_side().is_none() {
+            let counts = format!("{} cells, where the line above has {}", next.cell_count, self.cell_count);
+            return Err(line
+                .start()
+                .error(counts + "; if this is a smaller board, put a blank line before it"));
+        }
+        let either_has = |beside| self.beside == beside || next.beside == beside;
+        if either_has(Beside::Solution) && either_has(Beside::RemarksOnFullBoard) && options.column.is_none()
         {
-            "of this line and the one above, one has a puzzle with its solution, and the other only a solution".to_owned()
-        } else {
-            return Ok(());
-        };
-        if self.is_directly_above(line) { Err(line.start().error(cause)) } else { Ok(()) }
+            let cause = "one has a puzzle with its solution, and the other only a solution";
+            return Err(line.start().error(format!("of this line and the one above, {cause}")));
+        }
+        Ok(())
     }
 
-    /// The shortcut for a line like this board's: 81 plain cells with short remarks, and perhaps their solution.
-    pub fn read_plain(self, line: &str) -> Option<Board> {
+    /// The shortcut for the line under this board, which `text` starts with. That line then takes this one's place.
+    #[inline]
+    pub fn read_next_if_plain(&mut self, text: &[u8]) -> Option<PlainLine> {
+        let next = match self.beside {
+            Beside::Nothing => plain_line::read_first_line(text)?,
+            _ => plain_line::read_record(text, |line| self.read_alike(line))?,
+        };
+        self.line_number += 1;
+        Some(next)
+    }
+
+    /// Reads a line like this board's: 81 plain cells with short remarks, and perhaps their solution.
+    fn read_alike(self, line: &str) -> Option<Board> {
         let may_be_other_layout = !line.starts_with(|c: char| c.is_ascii_alphanumeric() || c == '.')
             || memchr::memchr3(b'[', b'(', b'{', line.as_bytes()).is_some();
         let all: SmallVec<[&str; 8]> = fields(line).collect();
@@ -114,39 +117,34 @@ pub(crate) fn read(
     offset: usize,
     previous: Option<LineBoard>,
     options: &ReadOptions,
-) -> Result<Option<Found>, ReadError> {
+) -> Result<Option<Found>> {
     let line = &lines.ahead()[offset];
     if labels::is_header_of_cell_columns(&line.text) {
         return Ok(None);
     }
+    let cells_above = previous.filter(|board| board.is_directly_above(line)).map(|board| board.cell_count);
     if let Some(cells) = cells_of_whole_line(line, options) {
-        if cells.len() == 16 && !is_4x4_board(lines, offset, &cells, previous, options)? {
+        let is_row_of_16x16 = match options.stated_side() {
+            _ if cells.len() != 16 => false,
+            Some(side) => side == 16 || (side != 4 && !could_be_4x4(&cells)),
+            None => cells_above != Some(16) && !is_4x4_board(lines, offset)?,
+        };
+        if is_row_of_16x16 {
             return Ok(None);
         }
-        if wants_first_column(options) {
+        if matches!(options.column, None | Some(Column::Number(NonZeroUsize::MIN))) {
             return board::build(&cells, None, options).map(Some);
         }
     }
-    read_among_fields(&lines.ahead()[offset], previous, options)
-}
-
-fn wants_first_column(options: &ReadOptions) -> bool {
-    match &options.column {
-        None => true,
-        Some(Column::Number(number)) => number.get() == 1,
-        Some(Column::Name(_)) => false,
-    }
+    read_among_fields(&lines.ahead()[offset], cells_above, options)
 }
 
 /// The cells of a line that holds a board and nothing else. They may be one unbroken run, or have a word
 /// for each row, or a word for each cell.
 fn cells_of_whole_line(line: &Line, options: &ReadOptions) -> Option<Vec<Cell>> {
     let text = before_comment(&line.text);
-    let words: Vec<_> = text
-        .split(|c| is_separator(c) || c == '/')
-        .filter(|word| !word.is_empty())
-        .take(TOO_MANY_CELLS)
-        .collect();
+    let words = text.split(|c| is_separator(c) || c == '/').filter(|word| !word.is_empty());
+    let words: Vec<_> = words.take(TOO_MANY_CELLS).collect();
     let characters = words.iter().map(|word| word.len()).sum();
     let is_run_or_rows = words.len() == 1 || words.iter().all(|word| word.len() == words.len());
     let may_have_any_groups = options.order.is_some() && !is_cell_count_of_a_board(words.len());
@@ -160,92 +158,53 @@ fn cells_of_whole_line(line: &Line, options: &ReadOptions) -> Option<Vec<Cell>> 
 
 /// Splits `text` at the delimiter that gives it as many fields as a board has cells, if one does.
 fn split_with_blank_cells(text: &str) -> Option<Vec<&str>> {
-    let mut splits = DELIMITERS
-        .into_iter()
-        .map(|delimiter| text.split(delimiter).take(TOO_MANY_CELLS).collect::<Vec<_>>());
+    let split = |delimiter| text.split(delimiter).take(TOO_MANY_CELLS).collect::<Vec<_>>();
     // Sixteen fields with blanks among them are a row of a table. Any larger board is too long to be a row.
-    splits.find(|fields| fields.len() > 16 && is_cell_count_of_a_board(fields.len()))
+    DELIMITERS
+        .into_iter()
+        .map(split)
+        .find(|fields| fields.len() > 16 && is_cell_count_of_a_board(fields.len()))
 }
 
 fn is_cell_count_of_a_board(count: usize) -> bool {
     Shape::for_cell_count(count).is_some()
 }
 
-/// Whether the 16 `cells` of the line at `offset` are a 4x4 board, and not a row of a 16x16 board.
-fn is_4x4_board(
-    lines: &mut Lines,
-    offset: usize,
-    cells: &[Cell],
-    previous: Option<LineBoard>,
-    options: &ReadOptions,
-) -> Result<bool, ReadError> {
-    if let Some(side) = options.stated_side() {
-        return Ok(side == 4 || (side != 16 && could_be_4x4(cells)));
-    }
+/// Whether the 16 cells of the line at `offset` are a 4x4 board, and not a row of a 16x16 board.
+fn is_4x4_board(lines: &mut Lines, offset: usize) -> Result<bool> {
     let line = &lines.ahead()[offset];
-    if previous.is_some_and(|previous| previous.is_directly_above(line) && previous.cell_count == 16) {
-        return Ok(true);
-    }
     // A 4x4 board on one line has bars only between its four rows.
     if line.text.contains(is_bar) && words(&line.text).count() != 4 {
         return Ok(false);
     }
     let start = line.start();
-    let run = RunOfSixteens::find(lines, offset)?;
-    if !run.could_all_be_4x4 {
-        return Ok(false);
-    }
-    match run.count {
-        16 if run.has_rules => Ok(false),
+    let mut sixteens = Vec::new();
+    let mut is_ruled = false;
+    // This looks at the lines of 16 cells that lie ahead, up to one more than a 16x16 board has.
+    lines.count_while(offset + MAX_LINES_OF_16X16, |line| {
+        let cells = cells_of_whole_line(line, &ReadOptions::default()).filter(|cells| cells.len() == 16);
+        if let Some(cells) = cells {
+            sixteens.push(cells);
+            return sixteens.len() <= 16;
+        }
+        is_ruled |= line.kind == LineKind::Rule && !sixteens.is_empty();
+        line.kind == LineKind::Rule || (line.kind == LineKind::Blank && sixteens.len() < 16)
+    })?;
+    match sixteens.len() {
+        _ if !sixteens.iter().all(|cells| could_be_4x4(cells)) => Ok(false),
+        16 if is_ruled => Ok(false),
         16 => Err(board::ambiguous_sixteen_rows(start)),
         _ => Ok(true),
-    }
-}
-
-/// The lines of 16 cells that lie ahead, up to one more than a 16x16 board has.
-struct RunOfSixteens {
-    count: usize,
-    could_all_be_4x4: bool,
-    /// Whether a rule follows one of the lines, as in a drawing.
-    has_rules: bool,
-}
-
-impl RunOfSixteens {
-    fn find(lines: &mut Lines, offset: usize) -> Result<Self, ReadError> {
-        let mut run = Self { count: 0, could_all_be_4x4: true, has_rules: false };
-        lines.count_while(offset + MAX_LINES_OF_16X16, |line| run.add(line))?;
-        Ok(run)
-    }
-
-    /// Takes note of `line`, and returns whether to look at the line after it.
-    fn add(&mut self, line: &Line) -> bool {
-        if let Some(cells) = cells_of_whole_line(line, &ReadOptions::default())
-            && cells.len() == 16
-        {
-            self.count += 1;
-            self.could_all_be_4x4 &= could_be_4x4(&cells);
-            return self.count <= 16;
-        }
-        match line.kind {
-            LineKind::Rule => {
-                self.has_rules |= self.count > 0;
-                true
-            }
-            LineKind::Blank => self.count < 16,
-            _ => false,
-        }
     }
 }
 
 /// The board among the fields of `line`, if it has one.
 fn read_among_fields(
     line: &Line,
-    previous: Option<LineBoard>,
+    cells_above: Option<usize>,
     options: &ReadOptions,
-) -> Result<Option<Found>, ReadError> {
-    let listed_cells =
-        previous.filter(|previous| previous.is_directly_above(line)).map(|previous| previous.cell_count);
-    let expected_cells = options.stated_side().map(|side| side.saturating_mul(side)).or(listed_cells);
+) -> Result<Option<Found>> {
+    let expected_cells = options.stated_side().map(|side| side.saturating_mul(side)).or(cells_above);
     let has_prose = has_prose(line);
     let is_kept =
         |field: &&str| !has_prose || Some(field.len()) == expected_cells || !is_part_of_prose(field, options);
@@ -253,10 +212,8 @@ fn read_among_fields(
     let Some(board_length) = fields.clone().filter(|field| is_board(field)).map(str::len).max() else {
         let is_damaged_board =
             |field: &str| is_rounded(field) || (field.len() > MAX_SIDE && is_near_board(field));
-        return match fields.find(|&field| is_damaged_board(field)) {
-            Some(damaged) => read_field(line, damaged, options).map(Some),
-            None => Ok(None),
-        };
+        let damaged = fields.find(|field| is_damaged_board(field));
+        return damaged.map(|field| read_field(line, field, options)).transpose();
     };
     if let Some(Column::Number(number)) = options.column {
         let Some(field) = fields.nth(number.get() - 1) else {
@@ -268,15 +225,12 @@ fn read_among_fields(
     let mut boards = fields.filter(|field| is_whole_or_damaged_board(field, board_length));
     let Some(first) = boards.next() else { return Ok(None) };
     let found = read_field(line, first, options)?;
-    for other in boards {
-        if options.is_answer() {
-            return Err(second_board(line, other));
-        }
-        if other != first && !is_solution_beside(&found, line, other, options) {
-            return Err(second_board(line, other).settled_by(Setting::Column));
-        }
-    }
-    Ok(Some(found))
+    let is_second = |other: &&str| {
+        options.is_answer() || (*other != first && !is_solution_beside(&found, line, other, options))
+    };
+    let Some(second) = boards.find(is_second) else { return Ok(Some(found)) };
+    let error = line.spot_of(second).error("a second board on the line");
+    Err(error.of_kind(Fault::SeveralBoards).settled_by(Setting::Column))
 }
 
 pub(crate) fn has_prose(line: &Line) -> bool {
@@ -307,8 +261,4 @@ fn is_solution_beside(puzzle: &Found, line: &Line, field: &str, options: &ReadOp
         // Nothing needs the solution, so a damaged one does no harm. With a dot, it is a second puzzle.
         Err(_) => !field.contains('.'),
     }
-}
-
-fn second_board(line: &Line, field: &str) -> ReadError {
-    line.spot_of(field).error("a second board on the line").of_kind(Fault::SeveralBoards)
 }

@@ -10,9 +10,8 @@ use quick_xml::{
 use super::BoardStream;
 use crate::{
     format::{
-        error::{ReadError, Spot},
-        options::ReadOptions,
-        text::{board::Found, fields::read_field, line::Line, lines::Lines},
+        Found, ReadError, ReadOptions, Result, Spot,
+        text::{Line, Lines, fields::read_field},
     },
     limits::MAX_LINE_BYTES,
 };
@@ -28,36 +27,49 @@ pub(crate) struct OpenSudoku {
     is_closed: bool,
 }
 
-/// What some lines start with.
-enum Parsed {
-    /// A whole tag, comment or text. It has a board if it is a `game` tag.
-    Item {
-        found: Option<Found>,
-        line_ends_passed: usize,
-    },
-    /// A tag that goes on in a later line.
-    UnfinishedTag,
-    Nothing,
+impl OpenSudoku {
+    pub fn open(line: &Line) -> Option<Self> {
+        let text = line.text.trim_start();
+        let starts_document = DOCUMENT_STARTS.iter().any(|start| text.starts_with(start));
+        starts_document.then_some(Self { position: 0, is_closed: false })
+    }
 }
 
 impl BoardStream for OpenSudoku {
-    fn next_board(&mut self, lines: &mut Lines, options: &ReadOptions) -> Result<Option<Found>, ReadError> {
+    fn next_board(&mut self, lines: &mut Lines, options: &ReadOptions) -> Result<Option<Found>> {
         let mut line_count = 1;
         while lines.peek(line_count - 1)?.is_some() {
-            match self.parse_item(&lines.ahead()[..line_count], options)? {
-                Parsed::Item { found, line_ends_passed } => {
-                    lines.advance(line_ends_passed);
-                    if found.is_some() {
-                        return Ok(found);
-                    }
-                    line_count = 1;
+            let ahead = &lines.ahead()[..line_count];
+            let unparsed = Cow::Borrowed(&ahead[0].text[self.position..]);
+            let text = ahead[1..].iter().fold(unparsed, |text, line| text + "\n" + line.text.as_str());
+            let spot = ahead[0].spot(self.position);
+            let mut parser = quick_xml::Reader::from_str(&text);
+            // This parser has not seen the tags that earlier ones opened.
+            parser.config_mut().allow_unmatched_ends = true;
+            parser.config_mut().allow_dangling_amp = true;
+            let may_take_more_lines = text.len() < MAX_LINE_BYTES && line_count < MAX_LINES_PER_TAG;
+
+            let mut found = None;
+            match parser.read_event() {
+                Ok(Event::Start(tag) | Event::Empty(tag)) if tag.local_name().into_inner() == "game" => {
+                    found = Some(read_game(&tag, ahead, spot, options)?);
                 }
-                Parsed::UnfinishedTag => line_count += 1,
-                Parsed::Nothing => {
-                    lines.advance(line_count);
-                    self.position = 0;
-                    line_count = 1;
+                Ok(Event::End(tag)) => self.is_closed = tag.local_name().into_inner() == "opensudoku",
+                Ok(_) => {}
+                Err(error) if is_unfinished(&error) && may_take_more_lines => {
+                    line_count += 1;
+                    continue;
                 }
+                Err(error) => return Err(bad_xml(spot, error)),
+            }
+            // Where nothing is left of a line, its line end is passed.
+            let parsed = text.get(..parser.buffer_position() as usize).filter(|parsed| !parsed.is_empty());
+            let end = Spot::after(parsed.unwrap_or("\n")).within(spot);
+            self.position = end.column - 1;
+            lines.advance(end.line - spot.line);
+            line_count = 1;
+            if found.is_some() {
+                return Ok(found);
             }
         }
         let ends_inside_a_tag = line_count > 1;
@@ -68,64 +80,12 @@ impl BoardStream for OpenSudoku {
     }
 }
 
-impl OpenSudoku {
-    pub fn open(line: &Line) -> Option<Self> {
-        let text = line.text.trim_start();
-        let starts_document = DOCUMENT_STARTS.iter().any(|start| text.starts_with(start));
-        starts_document.then_some(Self { position: 0, is_closed: false })
-    }
-
-    /// Parses the first item of `lines`, and moves the position past it.
-    fn parse_item(&mut self, lines: &[Line], options: &ReadOptions) -> Result<Parsed, ReadError> {
-        let text = self.unparsed_text(lines);
-        let spot = lines[0].spot(self.position);
-        let mut parser = quick_xml::Reader::from_str(&text);
-        // This parser has not seen the tags that earlier ones opened.
-        parser.config_mut().allow_unmatched_ends = true;
-        parser.config_mut().allow_dangling_amp = true;
-        let may_take_more_lines = text.len() < MAX_LINE_BYTES && lines.len() < MAX_LINES_PER_TAG;
-
-        let mut found = None;
-        match parser.read_event() {
-            Ok(Event::Start(tag) | Event::Empty(tag)) if tag.local_name().into_inner() == "game" => {
-                found = Some(read_game(&tag, lines, spot, options)?);
-            }
-            Ok(Event::End(tag)) => self.is_closed = tag.local_name().into_inner() == "opensudoku",
-            Ok(Event::Eof) => return Ok(Parsed::Nothing),
-            Ok(_) => {}
-            Err(error) if is_unfinished(&error) && may_take_more_lines => return Ok(Parsed::UnfinishedTag),
-            Err(error) => return Err(bad_xml(spot, error)),
-        }
-
-        let item = text.get(..parser.buffer_position() as usize).unwrap_or(&text);
-        self.position = match item.rsplit_once('\n') {
-            Some((_, last_line)) => last_line.len(),
-            None => self.position + item.len(),
-        };
-        Ok(Parsed::Item { found, line_ends_passed: item.matches('\n').count() })
-    }
-
-    fn unparsed_text<'a>(&self, lines: &'a [Line]) -> Cow<'a, str> {
-        let mut text = Cow::Borrowed(&lines[0].text[self.position..]);
-        for line in &lines[1..] {
-            text.to_mut().push('\n');
-            text.to_mut().push_str(&line.text);
-        }
-        text
-    }
-}
-
 /// Whether more text could mend `error`. Every syntax error but one means that the text ended too soon.
 fn is_unfinished(error: &Error) -> bool {
     matches!(error, Error::Syntax(syntax) if *syntax != SyntaxError::InvalidBangMarkup)
 }
 
-fn read_game(
-    tag: &BytesStart,
-    lines: &[Line],
-    spot: Spot,
-    options: &ReadOptions,
-) -> Result<Found, ReadError> {
+fn read_game(tag: &BytesStart, lines: &[Line], spot: Spot, options: &ReadOptions) -> Result<Found> {
     let attribute = tag.try_get_attribute("data").map_err(|error| bad_xml(spot, error))?;
     let data = attribute.ok_or_else(|| spot.error("this game has no `data`"))?.value;
     if data.starts_with("version:") {
@@ -133,7 +93,7 @@ fn read_game(
     }
     // The cells are read from their own line, so that an error can point at one of them.
     for line in lines {
-        if let Some(field) = line.find(&data) {
+        if let Some(field) = line.text.matches(&*data).next() {
             return read_field(line, field, options);
         }
     }
@@ -142,7 +102,7 @@ fn read_game(
 
 /// After a line with its version, the app writes fields for each cell: the value first, and last a 1 if the player
 /// may change it. The puzzle is the other cells.
-fn read_saved_cells(data: &str, spot: Spot, options: &ReadOptions) -> Result<Found, ReadError> {
+fn read_saved_cells(data: &str, spot: Spot, options: &ReadOptions) -> Result<Found> {
     let fields: Vec<_> = data.split('|').filter(|field| !field.is_empty()).collect();
     let cell = |fields: &[&str]| match (fields[0].bytes().last(), fields.last()) {
         (_, Some(&"1")) if !options.is_answer() => '0',

@@ -44,43 +44,22 @@ pub(crate) fn read_field(field: &str) -> Option<Board> {
 /// Reads a text that is one line of 81 cells, or nine rows of nine, and nothing else.
 pub(crate) fn read_whole_text(text: &[u8]) -> Option<Board> {
     let text = text.trim_ascii_end();
-    let spacing = match text.len() {
-        CELLS => Spacing { bytes_per_cell: 1, bytes_per_row: 9 },
-        COMPACT_ROWS_LENGTH => Spacing { bytes_per_cell: 1, bytes_per_row: 10 },
-        SPACED_ROWS_LENGTH => Spacing { bytes_per_cell: 2, bytes_per_row: 18 },
-        _ => return None,
+    match text.len() {
+        COMPACT_ROWS_LENGTH => read_rows::<1>(text),
+        SPACED_ROWS_LENGTH => read_rows::<2>(text),
+        _ => board_of(text.try_into().ok()?),
+    }
+}
+
+/// Reads nine rows, if they have a line end between each two, and a space wherever else there is no cell.
+fn read_rows<const BYTES_PER_CELL: usize>(text: &[u8]) -> Option<Board> {
+    let bytes_per_row = 8 * BYTES_PER_CELL + 2;
+    let is_in_place = |(index, &byte): (usize, &u8)| match index % bytes_per_row {
+        last if last == bytes_per_row - 1 => byte == b'\n',
+        column => column.is_multiple_of(BYTES_PER_CELL) || byte == b' ',
     };
-    let is_one_line = text.len() == CELLS;
-    if !is_one_line && !spacing.separates_rows_of(text) {
-        return None;
-    }
-    board_of(&std::array::from_fn(|cell| text[spacing.index_of(cell)]))
-}
-
-#[derive(Clone, Copy)]
-struct Spacing {
-    bytes_per_cell: usize,
-    bytes_per_row: usize,
-}
-
-impl Spacing {
-    #[inline]
-    fn index_of(self, cell: usize) -> usize {
-        cell / 9 * self.bytes_per_row + cell % 9 * self.bytes_per_cell
-    }
-
-    /// Whether `text` has a line end after each row, and a space wherever else there is no cell.
-    #[inline]
-    fn separates_rows_of(self, text: &[u8]) -> bool {
-        text.iter().enumerate().all(|(index, &byte)| {
-            let column = index % self.bytes_per_row;
-            if column == self.bytes_per_row - 1 {
-                byte == b'\n'
-            } else {
-                column.is_multiple_of(self.bytes_per_cell) || byte == b' '
-            }
-        })
-    }
+    let symbols = std::array::from_fn(|cell| text[cell / 9 * bytes_per_row + cell % 9 * BYTES_PER_CELL]);
+    board_of(&symbols).filter(|_| text.iter().enumerate().all(is_in_place))
 }
 
 /// The symbols are checked together at the end. With no branch for each cell, the loop vectorises.

@@ -1,10 +1,6 @@
 //! Recognises what SadMan's `.sdk` files and Simple Sudoku's `.ss` files save beside the puzzle.
 
-use crate::format::{
-    error::ReadError,
-    options::{Column, ReadOptions},
-    text::line::Line,
-};
+use crate::format::{Column, ReadOptions, Result, text::Line};
 
 const SECTION_NAMES: [&str; 5] = ["Puzzle", "State", "PencilMarks", "Colours", "Colors"];
 
@@ -33,7 +29,7 @@ pub(crate) fn section_started_by(line: &Line, options: &ReadOptions) -> Option<S
 
 /// Whether `line` is an entry such as `I171` or `E450023`, from the log of moves that follows an `.ss` grid.
 /// In an answer, such an entry is an error.
-pub(crate) fn is_move(line: &Line, options: &ReadOptions) -> Result<bool, ReadError> {
+pub(crate) fn is_move(line: &Line, options: &ReadOptions) -> Result<bool> {
     let Some(digits) = line.text.trim().strip_prefix(['I', 'E']) else { return Ok(false) };
     let is_move = matches!(digits.len(), 3 | 5 | 6) && digits.bytes().all(|byte| byte.is_ascii_digit());
     if is_move && options.is_answer() {

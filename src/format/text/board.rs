@@ -1,12 +1,8 @@
 //! Makes a board of the cells that a layout has found, or says why they are none.
 
-use super::{cells::Cell, symbols};
+use super::{Cell, symbols};
 use crate::{
-    format::{
-        error::{Fault, ReadError, Setting, Spot},
-        notation::Notation,
-        options::{CellOrder, Purpose, ReadOptions},
-    },
+    format::{CellOrder, Fault, Notation, ReadError, ReadOptions, Result, Setting, Spot, options::Purpose},
     limits::MAX_SIDE,
     sudoku::{Board, Shape, Unit},
 };
@@ -26,7 +22,7 @@ pub(crate) struct Found {
 }
 
 /// The board of `cells`, which are in reading order. `drawn` is the shape that its boxes were drawn in.
-pub(crate) fn build(cells: &[Cell], drawn: Option<Shape>, options: &ReadOptions) -> Result<Found, ReadError> {
+pub(crate) fn build(cells: &[Cell], drawn: Option<Shape>, options: &ReadOptions) -> Result<Found> {
     let spot = cells.first().map_or(Spot::START, |cell| cell.spot);
     let shape = choose_shape(cells.len(), drawn, spot, options)?;
     let symbols = match options.symbols {
@@ -49,12 +45,7 @@ pub(crate) fn build(cells: &[Cell], drawn: Option<Shape>, options: &ReadOptions)
     Ok(Found { board, notation, spot, cell_spots })
 }
 
-fn choose_shape(
-    cell_count: usize,
-    drawn: Option<Shape>,
-    spot: Spot,
-    options: &ReadOptions,
-) -> Result<Shape, ReadError> {
+fn choose_shape(cell_count: usize, drawn: Option<Shape>, spot: Spot, options: &ReadOptions) -> Result<Shape> {
     let default = Shape::for_cell_count(cell_count).ok_or_else(|| wrong_count(spot, cell_count, options))?;
     let side = default.side();
     let stated_sides = [options.side, options.shape.map(Shape::side)];

@@ -1,13 +1,7 @@
 //! A cell as it stands in a text: its mark, and its spot for errors.
 
-use super::{
-    line::Line,
-    marks::{LETTER_X, Mark},
-};
-use crate::format::{
-    error::{ReadError, Spot},
-    options::{ReadOptions, Symbols},
-};
+use super::{Line, Mark, marks::LETTER_X, words::characters};
+use crate::format::{ReadOptions, Result, Spot, Symbols};
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Cell {
@@ -17,20 +11,16 @@ pub(crate) struct Cell {
 
 impl Cell {
     /// Reads `word`, a slice of `line`, as one cell.
-    pub fn of_word(line: &Line, word: &str) -> Result<Self, ReadError> {
+    pub fn of_word(line: &Line, word: &str) -> Result<Self> {
         let word = word.trim();
         let mark = Mark::of_word(word).ok_or_else(|| line.not_a_cell(word))?;
         Ok(Self { mark, spot: line.spot_of(word) })
     }
 
     /// Reads each character of `run`, a slice of `line`, as a cell.
-    pub fn of_each_character<'a>(
-        line: &'a Line,
-        run: &'a str,
-    ) -> impl Iterator<Item = Result<Self, ReadError>> + 'a {
-        run.bytes().enumerate().map(move |(index, byte)| {
-            let character = &run[index..=index];
-            let mark = Mark::of_byte(byte).ok_or_else(|| line.not_a_cell(character))?;
+    pub fn of_each_character<'a>(line: &'a Line, run: &'a str) -> impl Iterator<Item = Result<Self>> + 'a {
+        characters(run).map(|character| {
+            let mark = Mark::of_byte(character.as_bytes()[0]).ok_or_else(|| line.not_a_cell(character))?;
             Ok(Self { mark, spot: line.spot_of(character) })
         })
     }

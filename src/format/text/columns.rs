@@ -2,10 +2,7 @@
 
 use super::{fields, marks::is_empty_word};
 use crate::{
-    format::{
-        error::{Fault, ReadError, Setting, Spot, escape},
-        options::ReadOptions,
-    },
+    format::{Fault, ReadError, ReadOptions, Result, Setting, Spot, escape},
     limits::MIN_SIDE,
 };
 
@@ -44,56 +41,55 @@ impl Field<'_> {
         is_meant_as_board(&self.text.replace("\\n", "\n"))
     }
 
-    /// The steps of its path in lower case, each without an `s` at its end, and the last one first.
-    fn steps(&self) -> impl Iterator<Item = String> {
-        self.name.rsplit('.').map(|step| step.trim().to_lowercase().trim_end_matches('s').to_owned())
-    }
-
-    pub fn has_name(&self, name: &str) -> bool {
-        self.steps().next().is_some_and(|own| own == name.trim_end_matches('s'))
-    }
-
-    pub fn lies_under(&self, names: &[&str]) -> bool {
-        self.steps().any(|step| names.iter().any(|name| step == name.trim_end_matches('s')))
-    }
-
     pub fn is_solution(&self) -> bool {
-        self.lies_under(&SOLUTION_NAMES)
-    }
-
-    fn ends_like(&self, names: &[&str]) -> bool {
-        self.steps().any(|step| names.iter().any(|name| step.ends_with(name.trim_end_matches('s'))))
+        lies_under(&self.name, &SOLUTION_NAMES)
     }
 
     fn may_have_failed(&self) -> bool {
         let is_flag_or_number =
             self.text.parse::<f64>().is_ok() || self.text.to_lowercase().parse::<bool>().is_ok();
-        let has_telling_name = self.ends_like(&ATTEMPT_NAMES) || self.ends_like(&SOLUTION_NAMES);
+        let has_telling_name =
+            ends_like(&self.name, &ATTEMPT_NAMES) || ends_like(&self.name, &SOLUTION_NAMES);
         (has_telling_name && !is_flag_or_number)
             || self.text.bytes().filter(u8::is_ascii_digit).count() >= MIN_DIGITS_OF_BOARD_IN_PROSE
     }
 }
 
+/// The steps of `path` in lower case, each without an `s` at its end, and the last one first.
+fn steps(path: &str) -> impl Iterator<Item = String> {
+    path.rsplit('.').map(|step| step.trim().to_lowercase().trim_end_matches('s').to_owned())
+}
+
+pub(crate) fn has_name(path: &str, name: &str) -> bool {
+    steps(path).next().is_some_and(|own| own == name.trim_end_matches('s'))
+}
+
+pub(crate) fn lies_under(path: &str, names: &[&str]) -> bool {
+    steps(path).any(|step| names.iter().any(|name| step == name.trim_end_matches('s')))
+}
+
+fn ends_like(path: &str, names: &[&str]) -> bool {
+    steps(path).any(|step| names.iter().any(|name| step.ends_with(name)))
+}
+
 /// The index of the field to read, where the options name none. It is the one that is named like a puzzle, or
 /// else the only one that holds a board. An error points at `spot`.
-pub(crate) fn choose(fields: &[Field], spot: Spot, options: &ReadOptions) -> Result<usize, ReadError> {
+pub(crate) fn choose(fields: &[Field], spot: Spot, options: &ReadOptions) -> Result<usize> {
     let with_board: Vec<_> = (0..fields.len()).filter(|&index| fields[index].holds_board()).collect();
-    let boards_in = |is_wanted: &dyn Fn(&Field) -> bool| -> Vec<usize> {
-        with_board.iter().copied().filter(|&index| is_wanted(&fields[index])).collect()
+    let others: Vec<_> = with_board.iter().copied().filter(|&index| !fields[index].is_solution()).collect();
+    let others_where = |is_wanted: &dyn Fn(&str) -> bool| -> Vec<usize> {
+        others.iter().copied().filter(|&index| is_wanted(&fields[index].name)).collect()
     };
     let mut by_preference = Vec::new();
     for name in PUZZLE_NAMES {
-        by_preference.push(boards_in(&|field| field.has_name(name) && !field.is_solution()));
-        let below = boards_in(&|field| field.lies_under(&[name]) && !field.is_solution());
+        by_preference.push(others_where(&|path| has_name(path, name)));
+        let below = others_where(&|path| lies_under(path, &[name]));
         by_preference.extend((below.len() == 1).then_some(below));
     }
     // A puzzle column that is empty or damaged in the first record is still the puzzle column.
-    by_preference.push(Vec::from_iter(
-        fields
-            .iter()
-            .position(|field| !field.is_solution() && PUZZLE_NAMES.iter().any(|name| field.has_name(name))),
-    ));
-    by_preference.push(boards_in(&|field| !field.is_solution()));
+    let is_puzzle =
+        |field: &Field| !field.is_solution() && PUZZLE_NAMES.iter().any(|name| has_name(&field.name, name));
+    by_preference.extend([Vec::from_iter(fields.iter().position(is_puzzle)), others]);
     let best = by_preference.iter().find(|indexes| !indexes.is_empty() && !options.is_answer());
     match best.unwrap_or(&with_board)[..] {
         // Rows of letters look like words, but an answer's only member can be nothing else than its board.
@@ -104,30 +100,35 @@ pub(crate) fn choose(fields: &[Field], spot: Spot, options: &ReadOptions) -> Res
     }
 }
 
-/// A column named like a solution is taken only for want of another. So it is refused in any record where
-/// another column has a board, or may have failed to give one.
-pub(crate) fn refuse_rival(fields: &[Field], chosen: &str, spot: Spot) -> Result<(), ReadError> {
-    // Beside a `solution`, a `model_answer` is the attempt.
-    let is_key = Field { name: chosen.to_owned(), text: "" }.is_solution();
-    let is_rival = |field: &&Field| {
-        field.name != chosen
-            && (is_key || !field.is_solution())
-            && (field.holds_board() || field.may_have_failed())
-    };
-    let Some(rival) = fields.iter().find(is_rival) else { return Ok(()) };
-    let cause = format!(
-        "ambiguous: the boards may be in `{}`, and `{}` only their key",
-        escape(&rival.name),
-        escape(chosen)
-    );
-    Err(spot.error(cause).settled_by(Setting::Column))
+/// The column that the first record of a text has settled for all.
+pub(crate) struct Chosen {
+    pub name: String,
+    /// A column named like a solution is taken only for want of another.
+    is_last_resort: bool,
 }
 
-/// Whether the column `chosen` was taken for want of another.
-pub(crate) fn is_last_resort(chosen: &str, options: &ReadOptions) -> bool {
-    options.column.is_none()
-        && !options.is_answer()
-        && Field { name: chosen.to_owned(), text: "" }.ends_like(&SOLUTION_NAMES)
+impl Chosen {
+    pub fn new(name: String, options: &ReadOptions) -> Self {
+        let is_last_resort =
+            options.column.is_none() && !options.is_answer() && ends_like(&name, &SOLUTION_NAMES);
+        Self { name, is_last_resort }
+    }
+
+    /// Refuses a last resort in a record where another of its `fields` has a board, or may have failed to give one.
+    pub fn refuse_rival<'a>(&self, fields: impl FnOnce() -> Vec<Field<'a>>, spot: Spot) -> Result<()> {
+        // Beside a `solution`, a `model_answer` is the attempt.
+        let is_rival = |field: &Field| {
+            field.name != self.name
+                && (lies_under(&self.name, &SOLUTION_NAMES) || !field.is_solution())
+                && (field.holds_board() || field.may_have_failed())
+        };
+        let Some(rival) = self.is_last_resort.then(fields).into_iter().flatten().find(is_rival) else {
+            return Ok(());
+        };
+        let [rival, key] = [&rival.name, &self.name].map(|name| escape(name));
+        let cause = format!("ambiguous: the boards may be in `{rival}`, and `{key}` only their key");
+        Err(spot.error(cause).settled_by(Setting::Column))
+    }
 }
 
 fn not_found(what: &str, fields: &[Field], spot: Spot) -> ReadError {

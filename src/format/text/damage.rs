@@ -1,14 +1,12 @@
 //! Reports a damaged board, so that it is never passed over as if it were a title.
 
 use super::{
-    board,
+    Line, Mark, board,
     fields::{fields, is_near_board, read_field},
-    line::Line,
-    marks::Mark,
     words::{DELIMITERS, before_comment, is_cell_like},
 };
 use crate::{
-    format::{error::ReadError, options::ReadOptions},
+    format::{ReadError, ReadOptions, Result},
     limits::MAX_SIDE,
     sudoku::Shape,
 };
@@ -19,7 +17,7 @@ const MAX_FIELDS_SEARCHED: usize = 10_000;
 
 /// Checks the line directly under a one-line board. If it holds a scrap of a board, or ends in an empty
 /// field, it is the next record of the list and not a title.
-pub(crate) fn refuse_broken_record(line: &Line, options: &ReadOptions) -> Result<(), ReadError> {
+pub(crate) fn refuse_broken_record(line: &Line, options: &ReadOptions) -> Result<()> {
     if let Some(scrap) = fields(&line.text).find(|field| is_near_board(field)) {
         read_field(line, scrap, options)?;
     } else if line.text.ends_with(DELIMITERS) {
@@ -29,7 +27,7 @@ pub(crate) fn refuse_broken_record(line: &Line, options: &ReadOptions) -> Result
 }
 
 /// Refuses a line that starts with what is nearly a board, or that has too many cells to be prose.
-pub(super) fn refuse_near_board(line: &Line, options: &ReadOptions) -> Result<(), ReadError> {
+pub(super) fn refuse_near_board(line: &Line, options: &ReadOptions) -> Result<()> {
     let fields: Vec<_> = fields(before_comment(&line.text)).take(MAX_FIELDS_SEARCHED).collect();
     if let Some(first) = fields.first()
         && is_near_board(first)

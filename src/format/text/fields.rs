@@ -1,14 +1,13 @@
 //! Finds and reads a board that is written as one field: an unbroken run with a character for each cell.
 
 use super::{
+    Cell, Line, Mark,
     board::{self, Found},
-    cells::Cell,
-    line::Line,
-    marks::{LETTER_X, Mark, inside_bold, is_empty_mark, is_zero_look_alike},
+    marks::{LETTER_X, inside_bold, is_empty_mark, is_zero_look_alike},
     words::{before_comment, is_separator},
 };
 use crate::{
-    format::{error::ReadError, options::ReadOptions},
+    format::{ReadOptions, Result},
     sudoku::Shape,
 };
 
@@ -86,7 +85,7 @@ fn is_near_large_board(field: &str) -> bool {
 }
 
 /// Reads `field`, a slice of `line`, as a board, or says why it is none.
-pub(crate) fn read_field(line: &Line, field: &str, options: &ReadOptions) -> Result<Found, ReadError> {
+pub(crate) fn read_field(line: &Line, field: &str, options: &ReadOptions) -> Result<Found> {
     let spot = line.spot_of(field);
     if is_rounded(field) {
         return Err(spot.error(format!(
@@ -97,5 +96,5 @@ pub(crate) fn read_field(line: &Line, field: &str, options: &ReadOptions) -> Res
         let no_cell = Cell::of_each_character(line, field).find_map(Result::err);
         return Err(no_cell.unwrap_or_else(|| board::wrong_count(spot, field.len(), options)));
     }
-    board::build(&Cell::of_each_character(line, field).collect::<Result<Vec<_>, _>>()?, None, options)
+    board::build(&Cell::of_each_character(line, field).collect::<Result<Vec<_>>>()?, None, options)
 }

@@ -1,6 +1,6 @@
 //! Recognises labels: a sequence such as `1 2 3` or `A B C`, or a caption such as `Row 3:` before cells.
 
-use super::{line::Line, line_kind::LineKind, words::words};
+use super::{Line, LineKind, words::words};
 use crate::limits::{MAX_SIDE, MIN_SIDE};
 
 const ORDINAL_OF_H: u32 = 17;
@@ -16,22 +16,17 @@ fn ordinal(label: &str) -> Option<u32> {
 
 /// How many of the first `labels` count up from 0, 1 or A. Letters may skip I.
 pub(crate) fn sequence_length<'a>(labels: impl Iterator<Item = &'a str>) -> usize {
-    let mut length = 0;
-    let mut previous: Option<u32> = None;
-    for label in labels {
-        let Some(current) = ordinal(label) else { break };
-        let is_in_sequence = match previous {
-            None => current <= 1 || label.trim_matches('*').eq_ignore_ascii_case("a"),
-            Some(ORDINAL_OF_H) if label.eq_ignore_ascii_case("j") => true,
-            Some(previous) => previous.checked_add(1) == Some(current),
-        };
-        if !is_in_sequence {
-            break;
-        }
-        previous = Some(current);
-        length += 1;
-    }
-    length
+    let starts = |label: &str| {
+        matches!(ordinal(label), Some(0 | 1)) || label.trim_matches('*').eq_ignore_ascii_case("a")
+    };
+    let follows = |earlier: &str, label: &str| match ordinal(earlier) {
+        Some(ORDINAL_OF_H) if label.eq_ignore_ascii_case("j") => true,
+        place => place.is_some_and(|place| ordinal(label) == Some(place + 1)),
+    };
+    let mut previous = None;
+    labels
+        .take_while(|label| previous.replace(*label).map_or(starts(label), |earlier| follows(earlier, label)))
+        .count()
 }
 
 pub(crate) fn is_column_labels(text: &str) -> bool {
@@ -48,14 +43,16 @@ pub(crate) fn starts_with_row_caption(text: &str) -> bool {
     text.trim_start().to_ascii_lowercase().starts_with("row")
 }
 
-/// The index at which the cells start, in a line such as `Answer: 4 7 8 1` or `Row 3: 4781`.
-pub(crate) fn cells_after_caption(line: &Line) -> Option<usize> {
-    let start = line.text.find([':', '='])? + 1;
-    let (caption, rest) = line.text.split_at(start);
+/// Leaves only the cells of a line such as `Answer: 4 7 8 1` or `Row 3: 4781`, and says whether it was one.
+pub(crate) fn take_off_caption(line: &mut Line) -> bool {
+    let Some((caption, rest)) = line.text.split_once([':', '=']) else { return false };
     let word_count = words(rest).count();
     let looks_like_cells = LineKind::of(rest) == LineKind::Row || word_count > MAX_SIDE;
     let has_a_word_per_cell =
         word_count >= MIN_SIDE && words(rest).all(|word| word.len() <= 2) && !rest.contains(':');
     let is_row = looks_like_cells && (has_a_word_per_cell || starts_with_row_caption(caption));
-    is_row.then_some(start)
+    if is_row {
+        line.blank_until(caption.len() + 1);
+    }
+    is_row
 }

@@ -1,10 +1,10 @@
 //! One numbered line, folded to ASCII, that can say where each of its parts stands.
 
 use super::{
+    LineKind,
     fold::{fold, is_invisible},
-    line_kind::LineKind,
 };
-use crate::format::error::{ReadError, Spot, escape};
+use crate::format::{ReadError, Spot, escape};
 
 #[derive(Debug)]
 pub(crate) struct Line {
@@ -57,17 +57,9 @@ impl Line {
         self.spot_of(part).error(format!("`{}` is not a cell", escape(&written)))
     }
 
-    /// The first slice of `text` that equals `wanted`.
-    pub fn find(&self, wanted: &str) -> Option<&str> {
-        let start = self.text.find(wanted)?;
-        Some(&self.text[start..start + wanted.len()])
-    }
-
     /// Overwrites the text before `end` with spaces, so that only the rest is read and no column moves.
     pub fn blank_until(&mut self, end: usize) {
-        if self.original.is_none() {
-            self.original = Some(self.text.clone());
-        }
+        self.original.get_or_insert_with(|| self.text.clone());
         self.text.replace_range(..end, &" ".repeat(end));
         self.kind = LineKind::of(&self.text);
     }

@@ -1,5 +1,7 @@
 //! Tells what a line looks like by itself, without regard to the lines round it.
 
+use jiff::civil::Date;
+
 use super::{
     fold::FOREIGN,
     marks::{is_empty_mark, is_empty_word},
@@ -125,14 +127,9 @@ fn is_row_of_letters(text: &str, cell_count: usize) -> bool {
 
 /// Whether `word` is a date such as `2024-03-01` or `01.03.2024`, which would otherwise pass for cells.
 fn is_date(word: &str) -> bool {
-    let Some(separator @ ('-' | '.' | '/')) = word.chars().find(|c| !c.is_ascii_digit()) else {
-        return false;
+    let is_written_as = |format| {
+        Date::strptime(format, word.replace(['.', '/'], "-"))
+            .is_ok_and(|date| (1900..2100).contains(&date.year()))
     };
-    let parts: Vec<_> = word.split(separator).collect();
-    let [first, middle, last] = parts[..] else { return false };
-    let is_year = |part: &str| part.len() == 4 && matches!(part.parse(), Ok(1900..=2099));
-    let is_day_or_month = |part: &str| part.len() == 2 && matches!(part.parse(), Ok(1..=31));
-    let has_year_first = is_year(first) && is_day_or_month(last);
-    let has_year_last = is_day_or_month(first) && is_year(last);
-    is_day_or_month(middle) && (has_year_first || has_year_last)
+    word.len() == 10 && ["%Y-%m-%d", "%d-%m-%Y", "%m-%d-%Y"].into_iter().any(is_written_as)
 }

@@ -2,12 +2,9 @@
 
 use std::io::{self, BufRead};
 
-use super::{
-    line::Line,
-    line_kind::{LineKind, is_short_row_of_letters},
-};
+use super::{Line, LineKind, line_kind::is_short_row_of_letters};
 use crate::{
-    format::error::{ReadError, Spot},
+    format::{ReadError, Result, Spot},
     limits::MAX_LINE_BYTES,
 };
 
@@ -48,7 +45,7 @@ impl<R> LineWindow<R> {
 
 impl<R: BufRead + ?Sized> LineWindow<R> {
     /// The line that lies `offset` lines after the next one, which is read from the input if need be.
-    pub fn peek(&mut self, offset: usize) -> Result<Option<&Line>, ReadError> {
+    pub fn peek(&mut self, offset: usize) -> Result<Option<&Line>> {
         while self.held.len() <= self.cursor + offset {
             let spot = Spot { line: self.last_number + 1, column: 1 };
             let Some(text) = self.next_line().map_err(|error| spot.error(error.to_string()))? else {
@@ -66,11 +63,7 @@ impl<R: BufRead + ?Sized> LineWindow<R> {
     }
 
     /// Peeks at up to `max_lines` lines while they pass `test`, and returns how many did.
-    pub fn count_while(
-        &mut self,
-        max_lines: usize,
-        mut test: impl FnMut(&Line) -> bool,
-    ) -> Result<usize, ReadError> {
+    pub fn count_while(&mut self, max_lines: usize, mut test: impl FnMut(&Line) -> bool) -> Result<usize> {
         let mut count = 0;
         let mut bytes = 0;
         while count < max_lines && bytes < MAX_LINE_BYTES {

@@ -16,3 +16,5 @@ pub(super) mod marks;
 mod symbols;
 pub(super) mod titles;
 pub(super) mod words;
+
+pub(super) use self::{cells::Cell, line::Line, line_kind::LineKind, lines::Lines, marks::Mark};

@@ -1,20 +1,16 @@
 //! Works out which value each mark of a board stands for.
 
 use super::{
-    cells::Cell,
-    marks::{LETTER_O, LETTER_X, Mark},
+    Cell, Mark,
+    marks::{LETTER_O, LETTER_X},
 };
-use crate::format::{
-    error::{ReadError, Setting, Spot},
-    notation::Spelling,
-    options::{ReadOptions, Symbols},
-};
+use crate::format::{ReadOptions, Result, Setting, Spelling, Spot, Symbols};
 
 /// Fewer numbers than this that look like lists of candidates are taken for typing errors.
 const MIN_CELLS_WITH_PENCIL_MARKS: usize = 3;
 
 /// Infers the symbols from which marks occur, and never from whether the board would keep the rules.
-pub(super) fn infer(cells: &[Cell], side: usize, options: &ReadOptions) -> Result<Symbols, ReadError> {
+pub(super) fn infer(cells: &[Cell], side: usize, options: &ReadOptions) -> Result<Symbols> {
     let marks = || cells.iter().map(|cell| cell.mark);
     let test_symbols = options.known_symbols();
     let has_positive_number = marks().any(|mark| matches!(mark, Mark::Number(1..)));
@@ -61,11 +57,8 @@ pub(super) fn spelling(cells: &[Cell], side: usize) -> Spelling {
     let touch = |[left, right]: &[Cell; 2]| {
         !left.is_blank() && right.spot == Spot { column: left.spot.column + 1, ..left.spot }
     };
-    if has_letter_from(cells, 0) || cells.array_windows().any(touch) {
-        Spelling::Characters
-    } else {
-        Spelling::Numbers
-    }
+    let has_characters = has_letter_from(cells, 0) || cells.array_windows().any(touch);
+    if has_characters { Spelling::Characters } else { Spelling::Numbers }
 }
 
 /// Whether a cell holds the letter `first` (0 for A) or a later one. An X does not count.
@@ -86,31 +79,19 @@ fn is_largest_value_from_one(mark: Mark, side: usize) -> bool {
 }
 
 /// The value of each cell, with 0 for an empty one.
-pub(super) fn values(cells: &[Cell], side: usize, symbols: Symbols) -> Result<Vec<u8>, ReadError> {
-    let mut values = Vec::with_capacity(cells.len());
-    for cell in cells {
-        let Some(value) = value_of(cell.mark, side, symbols) else {
-            return Err(cell.spot.error(why_no_value(cell.mark, cells, side, symbols)));
-        };
-        values.push(value);
-    }
-    Ok(values)
+pub(super) fn values(cells: &[Cell], side: usize, symbols: Symbols) -> Result<Vec<u8>> {
+    let refuse = |cell: &Cell| cell.spot.error(why_no_value(cell.mark, cells, side, symbols));
+    cells.iter().map(|cell| value_of(cell.mark, side, symbols).ok_or_else(|| refuse(cell))).collect()
 }
 
 fn value_of(mark: Mark, side: usize, symbols: Symbols) -> Option<u8> {
-    let value = if symbols == Symbols::Letters {
-        match mark {
-            Mark::Letter(letter) if usize::from(letter) < side => u32::from(letter) + 1,
-            Mark::Blank | Mark::Empty | Mark::Number(0) | Mark::Letter(LETTER_X) => 0,
-            Mark::Number(_) | Mark::Letter(_) => return None,
-        }
-    } else {
-        let offset = if symbols == Symbols::FromZero { 1 } else { 0 };
-        match mark {
-            Mark::Blank | Mark::Empty | Mark::Letter(LETTER_X) => 0,
-            Mark::Number(number) => number + offset,
-            Mark::Letter(letter) => u32::from(letter) + 10 + offset,
-        }
+    let offset = u32::from(symbols == Symbols::FromZero);
+    let value = match (mark, symbols) {
+        (Mark::Letter(letter), Symbols::Letters) if usize::from(letter) < side => u32::from(letter) + 1,
+        (Mark::Blank | Mark::Empty | Mark::Letter(LETTER_X), _) | (Mark::Number(0), Symbols::Letters) => 0,
+        (_, Symbols::Letters) => return None,
+        (Mark::Number(number), _) => number + offset,
+        (Mark::Letter(letter), _) => u32::from(letter) + 10 + offset,
     };
     (value as usize <= side).then_some(value as u8)
 }
@@ -121,19 +102,16 @@ fn why_no_value(mark: Mark, board: &[Cell], side: usize, symbols: Symbols) -> St
         return "pencil marks: cells hold lists of candidates, and a lone candidate looks like a placed value"
             .to_owned();
     }
-    match mark {
-        Mark::Letter(LETTER_O) => {
-            format!("the letter O is no value of a {side}x{side} board; is a zero meant?")
+    let board = format!("a {side}x{side} board");
+    match (mark, symbols) {
+        (Mark::Letter(LETTER_O), _) => format!("the letter O is no value of {board}; is a zero meant?"),
+        (Mark::Letter(letter), _) => {
+            format!("the letter {} is no value of {board}", char::from(b'A' + letter))
         }
-        Mark::Letter(letter) => {
-            format!("the letter {} is no value of a {side}x{side} board", char::from(b'A' + letter))
+        (Mark::Number(number), Symbols::FromZero) => {
+            format!("{number} is too large for {board} that counts from 0")
         }
-        Mark::Number(number) if symbols == Symbols::FromZero => {
-            format!("{number} is too large for a {side}x{side} board that counts from 0")
-        }
-        Mark::Number(number) if symbols == Symbols::FromOne => {
-            format!("{number} is too large for a {side}x{side} board")
-        }
+        (Mark::Number(number), Symbols::FromOne) => format!("{number} is too large for {board}"),
         _ => "a digit in a board of letters".to_owned(),
     }
 }

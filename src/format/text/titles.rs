@@ -3,18 +3,13 @@
 use std::collections::BTreeSet;
 
 use super::{
-    damage,
+    Line, LineKind, damage,
     fold::{FOREIGN, fold},
     labels,
-    line::Line,
-    line_kind::LineKind,
     words::{DELIMITERS, before_comment, is_separator, word_characters, words},
 };
 use crate::{
-    format::{
-        error::{ReadError, Spot, escape},
-        options::ReadOptions,
-    },
+    format::{ReadError, ReadOptions, Result, Spot, escape},
     limits::{MAX_SIDE, MIN_SIDE},
     sudoku::Shape,
 };
@@ -43,13 +38,11 @@ struct Heading {
 
 impl Titles {
     pub fn board_came(&mut self) {
-        self.heading = None;
-        self.numbers = None;
-        self.possible_rows.clear();
+        *self = Self::default();
     }
 
     /// Accepts `line` as a title, unless it is nearly a board or shows that a board is missing.
-    pub fn accept(&mut self, line: &Line, options: &ReadOptions) -> Result<(), ReadError> {
+    pub fn accept(&mut self, line: &Line, options: &ReadOptions) -> Result<()> {
         if let Some(index) = line.original().chars().position(|c| c == '\0') {
             return Err(line.spot(index).error("these bytes are not text"));
         }
@@ -77,7 +70,7 @@ impl Titles {
         Ok(())
     }
 
-    fn refuse_other_script(&mut self, line: &Line) -> Result<(), ReadError> {
+    fn refuse_other_script(&mut self, line: &Line) -> Result<()> {
         let words = || line.original().split(|c| is_separator(fold(c))).map(str::chars);
         // A table's blank fields are cells too.
         let fields =
@@ -98,14 +91,8 @@ impl Titles {
     }
 
     /// Checks, at the end of the text, that no promised board is still missing.
-    pub fn finish(&self) -> Result<(), ReadError> {
-        if let Some(spot) = self.numbers {
-            return Err(stray_cells(spot));
-        }
-        if let Some(heading) = &self.heading {
-            return Err(no_grid(heading));
-        }
-        Ok(())
+    pub fn finish(&self) -> Result<()> {
+        self.numbers.map(stray_cells).or_else(|| self.heading.as_ref().map(no_grid)).map_or(Ok(()), Err)
     }
 }
 

@@ -23,6 +23,11 @@ pub(crate) fn words(text: &str) -> impl DoubleEndedIterator<Item = &str> + Clone
     text.split(is_separator).filter(|word| !word.is_empty())
 }
 
+/// Each character of `word`, as a slice of it.
+pub(crate) fn characters(word: &str) -> impl Iterator<Item = &str> {
+    (0..word.len()).map(|index| &word[index..=index])
+}
+
 /// How many characters of `text` are not separators.
 pub(super) fn word_characters(text: &str) -> usize {
     words(text).map(str::len).sum()

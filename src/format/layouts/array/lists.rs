@@ -4,12 +4,8 @@ use std::collections::VecDeque;
 
 use crate::{
     format::{
-        error::{ReadError, Spot},
-        options::ReadOptions,
-        text::{
-            board::{self, Found},
-            cells::{Cell, could_be_4x4},
-        },
+        Found, ReadOptions, Result, Spot,
+        text::{Cell, board, cells::could_be_4x4},
     },
     limits::{MAX_NESTING_DEPTH, MAX_SIDE},
     sudoku::Shape,
@@ -47,7 +43,7 @@ impl Lists {
         self.open.last()?.closer
     }
 
-    pub fn open(&mut self, closer: char, spot: Spot) -> Result<(), ReadError> {
+    pub fn open(&mut self, closer: char, spot: Spot) -> Result<()> {
         if self.open.len() > MAX_NESTING_DEPTH {
             return Err(spot.error(format!("lists are nested past the limit of {MAX_NESTING_DEPTH}")));
         }
@@ -56,10 +52,10 @@ impl Lists {
     }
 
     /// Closes the innermost list, which becomes either boards or a row of the list round it.
-    pub fn close(&mut self, options: &ReadOptions) -> Result<(), ReadError> {
+    pub fn close(&mut self, options: &ReadOptions) -> Result<()> {
         let Some(mut list) = self.open.pop() else { return Ok(()) };
         let Some(first_cell) = list.cells.first() else {
-            return list.turn_rows_into_boards(&mut self.boards, options);
+            return list.take_boards(options).map(|boards| self.boards.extend(boards));
         };
         if !list.rows.is_empty() {
             return Err(first_cell.spot.error("a cell outside the rows"));
@@ -72,7 +68,7 @@ impl Lists {
     }
 
     /// Adds the cell of the word at `spot` to the innermost list.
-    pub fn add_cell(&mut self, cell: Cell, spot: Spot) -> Result<(), ReadError> {
+    pub fn add_cell(&mut self, cell: Cell, spot: Spot) -> Result<()> {
         let Some(list) = self.open.last_mut() else { return Ok(()) };
         list.cells.push(cell);
         if list.cells.len() > MAX_SIDE * MAX_SIDE {
@@ -81,7 +77,7 @@ impl Lists {
         Ok(())
     }
 
-    pub fn add_row(&mut self, row: Vec<Cell>, options: &ReadOptions) -> Result<(), ReadError> {
+    pub fn add_row(&mut self, row: Vec<Cell>, options: &ReadOptions) -> Result<()> {
         let Some(list) = self.open.last_mut() else { return Ok(()) };
         let Some(first_cell) = row.first() else { return Ok(()) };
         // The next answer may be to a test of another size or in other symbols, so this one cannot wait for it.
@@ -101,20 +97,17 @@ impl Lists {
         let ends_bare_board = list.closer.is_none() && list.rows.len() == width && width != 16;
         let has_more_rows_than_a_board = list.rows.len() > MAX_SIDE;
         if ends_bare_board || has_more_rows_than_a_board || list.holds_4x4_boards {
-            list.turn_rows_into_boards(&mut self.boards, options)?;
+            self.boards.extend(list.take_boards(options)?);
         }
         Ok(())
     }
 }
 
 impl List {
-    fn turn_rows_into_boards(
-        &mut self,
-        boards: &mut VecDeque<Found>,
-        options: &ReadOptions,
-    ) -> Result<(), ReadError> {
+    /// Turns the rows so far into boards.
+    fn take_boards(&mut self, options: &ReadOptions) -> Result<Vec<Found>> {
         let rows = std::mem::take(&mut self.rows);
-        let Some(first_row) = rows.first() else { return Ok(()) };
+        let Some(first_row) = rows.first() else { return Ok(Vec::new()) };
         let width = first_row.len();
         let spot = first_row[0].spot;
         if width == 16 && self.are_4x4_boards(&rows, options) {
@@ -122,17 +115,13 @@ impl List {
                 return Err(board::ambiguous_sixteen_rows(spot));
             }
             self.holds_4x4_boards = true;
-            for row in &rows {
-                boards.push_back(board::build(row, None, options)?);
-            }
-            return Ok(());
+            return rows.iter().map(|row| board::build(row, None, options)).collect();
         }
         if rows.len() != width {
             return Err(spot.error(format!("{} rows of {width} cells are not a square board", rows.len())));
         }
         Shape::for_side(width).map_err(|error| spot.error(error.to_string()))?;
-        boards.push_back(board::build(&rows.concat(), None, options)?);
-        Ok(())
+        Ok(vec![board::build(&rows.concat(), None, options)?])
     }
 
     /// Whether `rows` of 16 cells are each a 4x4 board, and not the rows of a 16x16 board.

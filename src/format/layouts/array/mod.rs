@@ -16,17 +16,8 @@ use super::{
 };
 use crate::{
     format::{
-        error::{ReadError, Spot},
-        options::ReadOptions,
-        text::{
-            board::Found,
-            cells::Cell,
-            fields::read_field,
-            line::Line,
-            line_kind::LineKind,
-            lines::Lines,
-            marks::{Mark, is_empty_word},
-        },
+        Found, ReadOptions, Result, Spot,
+        text::{Cell, Line, LineKind, Lines, Mark, fields::read_field, marks::is_empty_word},
     },
     limits::{MAX_SIDE, MIN_SIDE},
     sudoku::Board,
@@ -39,51 +30,46 @@ pub(crate) struct Array {
     position: usize,
     is_after_comma: bool,
     lists: Lists,
-    pub objects: Objects,
+    objects: Objects,
     nested: NestedReader,
 }
 
 impl BoardStream for Array {
-    fn next_board(&mut self, lines: &mut Lines, options: &ReadOptions) -> Result<Option<Found>, ReadError> {
+    fn next_board(&mut self, lines: &mut Lines, options: &ReadOptions) -> Result<Option<Found>> {
         while self.lists.boards.is_empty() && !self.lists.have_ended() {
             self.scan_token(lines, options)?;
         }
         Ok(self.lists.boards.pop_front())
     }
 
-    fn objects(&self) -> Option<&Objects> {
-        Some(&self.objects)
-    }
-
-    fn read_plain(&mut self, line: &str) -> Option<Board> {
+    fn read_plain(&self, line: &str) -> Option<Board> {
         self.objects.read_plain(line).filter(|_| self.lists.boards.is_empty() && !self.lists.have_ended())
     }
 }
 
+/// Where an array starts in the line at `offset`, if one does.
+pub(crate) fn start_in(lines: &mut Lines, offset: usize) -> Result<Option<Spot>> {
+    if !lines.ahead()[offset].text.contains(OPENERS) {
+        return Ok(None);
+    }
+    lines.peek(offset + 1)?;
+    let line = &lines.ahead()[offset];
+    Ok(find_start(line, lines.ahead().get(offset + 1)).map(|index| line.spot(index)))
+}
+
 impl Array {
-    pub fn new(start: Spot, nested: NestedReader) -> Self {
+    pub fn new(start: Spot, objects: Objects, nested: NestedReader) -> Self {
         Self {
             start,
             position: start.column - 1,
             is_after_comma: false,
             lists: Lists::new(),
-            objects: Objects::default(),
+            objects,
             nested,
         }
     }
 
-    /// Opens the array that starts in the line at `offset`, if one does.
-    pub fn open(lines: &mut Lines, offset: usize, nested: NestedReader) -> Result<Option<Self>, ReadError> {
-        if !lines.ahead()[offset].text.contains(OPENERS) {
-            return Ok(None);
-        }
-        lines.peek(offset + 1)?;
-        let line = &lines.ahead()[offset];
-        let start = find_start(line, lines.ahead().get(offset + 1));
-        Ok(start.map(|index| Self::new(line.spot(index), nested)))
-    }
-
-    fn scan_token(&mut self, lines: &mut Lines, options: &ReadOptions) -> Result<(), ReadError> {
+    fn scan_token(&mut self, lines: &mut Lines, options: &ReadOptions) -> Result<()> {
         let is_inside_brackets = self.lists.expected_closer().is_some();
         let Some(line) = lines.peek(0)? else {
             if is_inside_brackets {
@@ -99,12 +85,14 @@ impl Array {
         };
         let index = line.index_of(rest);
         let spot = line.spot(index);
+        let follows_on_same_line = !line.text[..index].trim_end().is_empty();
         self.position = index + 1;
         let was_after_comma = self.is_after_comma;
         self.is_after_comma = first == ',';
 
         if first == '{' && object::starts_at(lines, index)? {
-            self.position = self.objects.read(lines, index, options, self.nested, &mut self.lists.boards)?;
+            self.position = index;
+            self.lists.boards.extend(self.objects.read(lines, &mut self.position, options, self.nested)?);
             // The shortcut applies only at the start of a line.
             if matches!(&lines.ahead()[0].text[self.position..], "" | ",") {
                 lines.advance(1);
@@ -113,7 +101,10 @@ impl Array {
             return Ok(());
         }
         if let Some(closer) = closer_of(first)
-            && (is_inside_brackets || spot == self.start || starts_another_array(lines, index)?)
+            && (is_inside_brackets
+                || spot == self.start
+                || follows_on_same_line
+                || start_in(lines, 0)? == Some(spot))
         {
             return self.lists.open(closer, spot);
         }
@@ -129,27 +120,19 @@ impl Array {
             _ if CLOSERS.contains(&first) => {
                 Err(spot.error(format!("`{first}` does not match the open bracket")))
             }
-            _ if QUOTES.contains(&first) => self.scan_string(&lines.ahead()[0], index, first, options),
-            _ => self.scan_bare_word(&lines.ahead()[0], index, options),
+            _ => self.scan_item(&lines.ahead()[0], index, options),
         }
     }
 
-    fn scan_string(
-        &mut self,
-        line: &Line,
-        index: usize,
-        quote: char,
-        options: &ReadOptions,
-    ) -> Result<(), ReadError> {
-        let Some((string, after)) = line.text[index + 1..].split_once(quote) else {
-            return Err(line.spot(index).error("this quote is never closed"));
-        };
-        self.position = line.index_of(after);
-        self.read_item(line, string, options)
-    }
-
-    fn scan_bare_word(&mut self, line: &Line, index: usize, options: &ReadOptions) -> Result<(), ReadError> {
+    /// Scans the string or the bare word at `index`.
+    fn scan_item(&mut self, line: &Line, index: usize, options: &ReadOptions) -> Result<()> {
         let rest = &line.text[index..];
+        if let Some(quoted) = rest.strip_prefix(QUOTES) {
+            let unclosed = || line.spot(index).error("this quote is never closed");
+            let (string, after) = quoted.split_once(&rest[..1]).ok_or_else(unclosed)?;
+            self.position = line.index_of(after);
+            return self.read_item(line, string, options);
+        }
         let (word, after_word) = rest.split_at(rest.find(ends_word).unwrap_or(rest.len()));
         self.position = index + word.len().max(1);
         let is_array_call = word.ends_with("array") && after_word.starts_with('(');
@@ -168,7 +151,7 @@ impl Array {
     }
 
     /// Reads `item`, a slice of `line`, which may be a cell, a row or a whole board.
-    fn read_item(&mut self, line: &Line, item: &str, options: &ReadOptions) -> Result<(), ReadError> {
+    fn read_item(&mut self, line: &Line, item: &str, options: &ReadOptions) -> Result<()> {
         let spot = line.spot_of(item);
         if is_one_cell(item) {
             return self.lists.add_cell(Cell::of_word(line, item)?, spot);
@@ -184,17 +167,17 @@ impl Array {
             self.lists.boards.push_back(read_field(line, item, options)?);
         } else {
             let cells = item.split(' ').flat_map(|run| Cell::of_each_character(line, run));
-            self.lists.add_row(cells.collect::<Result<_, _>>()?, options)?;
+            self.lists.add_row(cells.collect::<Result<_>>()?, options)?;
         }
         Ok(())
     }
 
     /// Reads a string that holds a board in any layout. Its escapes move the cells, so every error points
     /// at the string's own `spot`.
-    fn read_nested_text(&self, string: &str, spot: Spot, options: &ReadOptions) -> Result<Found, ReadError> {
+    fn read_nested_text(&self, string: &str, spot: Spot, options: &ReadOptions) -> Result<Found> {
         let text: String =
             serde_json::from_str(&format!("\"{string}\"")).map_err(|error| spot.error(error.to_string()))?;
-        let options = options.within_column().nested(spot)?;
+        let options = options.nested(spot)?;
         let found = (self.nested.read_single)(text.as_bytes(), &options)
             .map_err(|error| spot.error(error.cause()))?;
         Ok(Found { spot, ..found })
@@ -203,14 +186,6 @@ impl Array {
 
 fn is_comment(rest_of_line: &str) -> bool {
     rest_of_line.starts_with(['#', '/']) && LineKind::of(rest_of_line) == LineKind::Comment
-}
-
-/// Whether the bracket at `index` of the next line starts another array, after one has closed.
-fn starts_another_array(lines: &mut Lines, index: usize) -> Result<bool, ReadError> {
-    lines.peek(1)?;
-    let line = &lines.ahead()[0];
-    let follows_on_same_line = !line.text[..index].trim().is_empty();
-    Ok(follows_on_same_line || find_start(line, lines.ahead().get(1)) == Some(index))
 }
 
 fn is_one_cell(item: &str) -> bool {

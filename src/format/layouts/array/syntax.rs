@@ -2,9 +2,8 @@
 
 use crate::{
     format::text::{
+        Line, Mark,
         fields::{fields, is_board},
-        line::Line,
-        marks::Mark,
     },
     limits::{MAX_NESTING_DEPTH, MIN_SIDE},
 };

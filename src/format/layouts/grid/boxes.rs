@@ -2,9 +2,9 @@
 
 use super::{
     rows::{Gap, Row},
-    strips::Strip,
+    strips::{Strip, under},
 };
-use crate::{format::error::ReadError, sudoku::Shape};
+use crate::{format::Result, sudoku::Shape};
 
 /// Where the edges of the boxes lie, in one direction.
 enum Edges {
@@ -34,10 +34,10 @@ impl Edges {
 }
 
 /// The shape that is drawn round `rows`, which are a square. It is `None` if no boxes are drawn.
-pub(super) fn drawn_shape(rows: &[Row], strips: &[Strip]) -> Result<Option<Shape>, ReadError> {
+pub(super) fn drawn_shape(rows: &[Row], strips: &[Strip]) -> Result<Option<Shape>> {
     let side = rows.len();
     let drawn_height = box_height(rows, strips)?;
-    let drawn_width = box_width(rows, strips, drawn_height)?;
+    let drawn_width = box_width(rows, drawn_height)?;
     // A box has as many cells as a row, so either of its measures gives the other.
     let Some(height) = drawn_height.or(drawn_width.map(|width| side / width)) else { return Ok(None) };
     let width = drawn_width.unwrap_or(side / height);
@@ -45,27 +45,30 @@ pub(super) fn drawn_shape(rows: &[Row], strips: &[Strip]) -> Result<Option<Shape
         Ok(shape) if shape.side() == side => Ok(Some(shape)),
         _ => {
             let cause = format!("boxes drawn {height}x{width} do not fit a side of {side}");
-            Err(rows[0].start(strips).error(cause))
+            Err(rows[0].start.error(cause))
         }
     }
 }
 
-fn box_height(rows: &[Row], strips: &[Strip]) -> Result<Option<usize>, ReadError> {
+fn box_height(rows: &[Row], strips: &[Strip]) -> Result<Option<usize>> {
     let mut gaps: Vec<_> =
         rows.array_windows().map(|[above, below]| lines_between(above, below, strips)).collect();
     // Markdown draws a rule under a table's first row, and that is no edge of a box.
-    let has_markdown_rule = strips[rows[0].strip_index + 1].is_rule() && gaps[1..].iter().all(Vec::is_empty);
+    let has_markdown_rule =
+        under(rows[0].start.line, strips)[0].is_rule() && gaps[1..].iter().all(Vec::is_empty);
     if has_markdown_rule {
         gaps[0].clear();
     }
+    let written_lines =
+        under(rows[0].start.line - 1, strips).iter().filter(|strip| !strip.is_blank()).count();
     match Edges::among(&gaps) {
         Edges::NotDrawn => Ok(None),
         Edges::Every(height) => Ok(Some(height)),
         // With no rows left over, a stray blank line cannot be the end of a shorter grid.
-        Edges::Uneven { .. } if is_all_but_blank_lines(rows, strips) => Ok(None),
-        Edges::Uneven { first_wrong_gap } => Err(rows[first_wrong_gap].start(strips).error(format!(
+        Edges::Uneven { .. } if written_lines == rows.len() => Ok(None),
+        Edges::Uneven { first_wrong_gap } => Err(rows[first_wrong_gap].start.error(format!(
             "the grid from line {} is broken off after row {} of {}; is a row missing?",
-            rows[0].start(strips).line,
+            rows[0].start.line,
             first_wrong_gap + 1,
             rows.len()
         ))),
@@ -74,24 +77,20 @@ fn box_height(rows: &[Row], strips: &[Strip]) -> Result<Option<usize>, ReadError
 
 /// The lines are taken as they were written, because folding makes light and heavy rules alike.
 fn lines_between<'a>(above: &Row, below: &Row, strips: &[Strip<'a>]) -> Vec<&'a str> {
-    let between = &strips[above.strip_index + 1..below.strip_index];
-    between.iter().map(|strip| strip.line.original().trim()).collect()
+    let between =
+        under(above.start.line, strips).iter().take_while(|strip| strip.line.number < below.start.line);
+    between.map(|strip| strip.line.original().trim()).collect()
 }
 
-/// Whether, from the first of `rows` on, every strip is either one of them or blank.
-fn is_all_but_blank_lines(rows: &[Row], strips: &[Strip]) -> bool {
-    strips[rows[0].strip_index..].iter().filter(|strip| !strip.is_blank()).count() == rows.len()
-}
-
-fn box_width(rows: &[Row], strips: &[Strip], box_height: Option<usize>) -> Result<Option<usize>, ReadError> {
+fn box_width(rows: &[Row], box_height: Option<usize>) -> Result<Option<usize>> {
     let first_bars = bars(&rows[0]);
     if let Some(row) = rows.iter().find(|row| bars(row) != first_bars) {
         let cause = "the bars of this row stand between other cells than those of the first row";
-        return Err(row.start(strips).error(cause));
+        return Err(row.start.error(cause));
     }
     match Edges::among(&first_bars) {
         Edges::Every(width) => Ok(Some(width)),
-        Edges::Uneven { .. } => Err(rows[0].start(strips).error("the bars draw boxes of different widths")),
+        Edges::Uneven { .. } => Err(rows[0].start.error("the bars draw boxes of different widths")),
         // Spacing may be mere alignment, so it counts only where nothing else is drawn and all rows agree.
         Edges::NotDrawn if box_height.is_some() || rows.iter().any(|row| row.gaps != rows[0].gaps) => {
             Ok(None)

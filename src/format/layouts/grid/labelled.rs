@@ -1,13 +1,12 @@
 //! Takes the column and row labels off a grid. Text is taken for labels only where it cannot be cells.
 
 use super::{
-    strips::{RowStrip, Strip, first_drawing},
+    strips::{Strip, first_drawing, under},
     unlabelled::{self, Grid},
 };
 use crate::{
     format::{
-        error::ReadError,
-        options::{ReadOptions, Symbols},
+        ReadOptions, Result, Symbols,
         text::{
             labels::{is_column_labels, sequence_length},
             words::{DELIMITERS, is_bar, words},
@@ -19,7 +18,7 @@ use crate::{
 const BULLETS: [&str; 3] = ["-", "*", ">"];
 
 /// Reads the first grid of `strips`, with labels or without.
-pub(super) fn read(strips: &[Strip], options: &ReadOptions) -> Result<Grid, ReadError> {
+pub(super) fn read(strips: &[Strip], options: &ReadOptions) -> Result<Grid> {
     if let Some(grid) = read_under_header(strips, options)? {
         return Ok(grid);
     }
@@ -27,7 +26,7 @@ pub(super) fn read(strips: &[Strip], options: &ReadOptions) -> Result<Grid, Read
 }
 
 /// Reads the grid under a first row of column labels, if that row is labels and not cells.
-fn read_under_header(strips: &[Strip], options: &ReadOptions) -> Result<Option<Grid>, ReadError> {
+fn read_under_header(strips: &[Strip], options: &ReadOptions) -> Result<Option<Grid>> {
     let Some(header_index) = strips.iter().position(Strip::is_row) else { return Ok(None) };
     let header = &strips[header_index];
     if !is_column_labels(header.text) {
@@ -53,8 +52,8 @@ fn read_under_header(strips: &[Strip], options: &ReadOptions) -> Result<Option<G
     if grid.side() != side {
         return Ok(None);
     }
-    let footer_length = footer_length(header, &body[grid.strip_count..]);
-    Ok(Some(Grid { strip_count: header_index + 1 + grid.strip_count + footer_length, ..grid }))
+    let footer_length = footer_length(header, under(grid.last_line, body));
+    Ok(Some(Grid { last_line: grid.last_line + footer_length, ..grid }))
 }
 
 /// Reads a grid that has row labels and no header. Every one of its rows must have a label.
@@ -94,10 +93,8 @@ fn without_row_labels<'a>(strips: &[Strip<'a>], count: usize) -> Vec<Strip<'a>> 
 
 /// Whether the first word of `strip` stands again after its last bar.
 fn repeats_its_label(strip: &Strip) -> bool {
-    strip
-        .text
-        .rsplit_once(is_bar)
-        .is_some_and(|(_, after_bars)| Some(after_bars.trim()) == strip.first_word())
+    let after_bars = strip.text.rsplit_once(is_bar).map(|(_, after)| after.trim());
+    after_bars.is_some() && after_bars == strip.first_word()
 }
 
 /// A board's first row may well be `1 2 3 ...`. So `header` counts as labels only if it is written unlike
@@ -109,22 +106,21 @@ fn cannot_be_first_row(header: &Strip, body: &[Strip], side: usize, options: &Re
     let has_digit = header.text.contains(|c: char| c.is_ascii_digit());
     // A fully ruled drawing has a rule under every row, but a header has one only under itself.
     let is_underlined = matches!(body, [rule, _, second_row, ..] if rule.is_rule() && second_row.is_row());
-    let has_empty_cells = |row: &RowStrip| {
-        words(row.strip.text).filter(|word| word.starts_with(is_positive_digit)).count() < side
-    };
+    let has_empty_cells =
+        |row: &Strip| words(row.text).filter(|word| word.starts_with(is_positive_digit)).count() < side;
     // In a text of several answers, the rows that follow a whole board may be in other symbols.
     let rows_of_board = if options.is_answer() { &rows[..rows.len().min(side - 1)] } else { &rows[..] };
-    let further_rows = rows.iter().skip(side - 1).take_while(|row| words(row.strip.text).count() == side);
+    let further_rows = rows.iter().skip(side - 1).take_while(|row| words(row.text).count() == side);
     // Where 0 or A is the first value, `0 1 2 ...` or `A B C ...` may be a row that a board cannot do without.
     let is_needed_as_a_row = matches!(options.known_symbols(), Some(Symbols::FromZero | Symbols::Letters))
         && rows.len() >= side - 1
         && further_rows.count().is_multiple_of(side);
 
-    let stands_outside_the_bars = first_row.strip.has_bars() && !header.has_bars();
+    let stands_outside_the_bars = first_row.has_bars() && !header.has_bars();
     let counts_columns_from_zero = is_table && side <= 9 && header.first_word() == Some("0");
     let is_underlined_over_a_puzzle = is_underlined && side <= 9 && rows.iter().any(has_empty_cells);
     let is_letters_over_digits =
-        !has_digit && rows_of_board.iter().any(|row| row.strip.text.contains(is_positive_digit));
+        !has_digit && rows_of_board.iter().any(|row| row.text.contains(is_positive_digit));
     let is_names_such_as_c1 = header.has_letter() && words(header.text).all(|word| word.len() > 1);
     let is_one_row_too_many = rows.len() == side && !body[0].is_blank() && (is_table || body[0].is_rule());
     stands_outside_the_bars

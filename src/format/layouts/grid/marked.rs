@@ -1,26 +1,26 @@
 //! Splits rows in which every cell has a mark, with or without spaces and bars between the cells.
 
 use super::{
-    rows::{Gap, Row, expected_side},
+    rows::{Row, expected_side},
     strips::Strip,
 };
 use crate::{
     format::{
-        error::ReadError,
-        text::{cells::Cell, marks::Mark, words::words},
+        Result,
+        text::{
+            Mark,
+            words::{characters, words},
+        },
     },
     limits::{MAX_SIDE, MIN_SIDE},
 };
 
 /// Takes as many rows as a row has cells.
-pub(super) fn split(strips: &[Strip]) -> Result<Vec<Row>, ReadError> {
+pub(super) fn split(strips: &[Strip]) -> Result<Vec<Row>> {
     let mut rows = Vec::new();
-    for (strip_index, strip) in strips.iter().enumerate() {
-        // Every cell has a mark here, so a row of bars alone only spaces out the drawing.
-        if !strip.is_row() || strip.first_word().is_none() {
-            continue;
-        }
-        rows.push(split_row(strip_index, strip)?);
+    // Every cell has a mark here, so a row of bars alone only spaces out the drawing.
+    for strip in strips.iter().filter(|strip| strip.is_row() && strip.first_word().is_some()) {
+        rows.push(split_row(strip)?);
         if rows.len() >= expected_side(&rows).clamp(MIN_SIDE, MAX_SIDE) {
             break;
         }
@@ -43,27 +43,10 @@ pub(super) fn has_a_cell_per_character(words: &[&str]) -> bool {
     words.iter().all(|word| word.len() == word_length) && !words.iter().all(is_one_cell)
 }
 
-fn split_row(strip_index: usize, strip: &Strip) -> Result<Row, ReadError> {
-    let line = strip.line;
-    let words: Vec<_> = words(strip.text).filter(|&word| word != "+").collect();
-    let is_cell_per_character = has_a_cell_per_character(&words);
-    let mut cells = Vec::new();
-    let mut gaps = Vec::new();
-    let mut previous_end = None;
-    for word in words {
-        let start = line.index_of(word);
-        if let Some(end) = previous_end {
-            gaps.push(Gap::of(&line.text[end..start]));
-        }
-        previous_end = Some(start + word.len());
-        if is_cell_per_character {
-            for cell in Cell::of_each_character(line, word) {
-                cells.push(cell?);
-            }
-            gaps.extend(std::iter::repeat_n(Gap::Spaces(0), word.len() - 1));
-        } else {
-            cells.push(Cell::of_word(line, word)?);
-        }
+fn split_row(strip: &Strip) -> Result<Row> {
+    let mut cells: Vec<_> = words(strip.text).filter(|&word| word != "+").collect();
+    if has_a_cell_per_character(&cells) {
+        cells = cells.into_iter().flat_map(characters).collect();
     }
-    Ok(Row { strip_index, cells, gaps })
+    Row::of(strip, &cells)
 }

@@ -16,14 +16,9 @@ mod unlabelled;
 use self::strips::Strip;
 use crate::{
     format::{
-        error::ReadError,
-        options::ReadOptions,
+        Found, ReadError, ReadOptions, Result,
         text::{
-            board::Found,
-            labels,
-            line::Line,
-            line_kind::LineKind,
-            lines::Lines,
+            Line, LineKind, Lines, labels,
             words::{DELIMITERS, is_cell_like, words},
         },
     },
@@ -36,38 +31,29 @@ const MAX_LINES_PER_GRID: usize = 5 * MAX_SIDE;
 const MAX_LENGTH_DIFFERENCE_OF_BROKEN_ROW: usize = 3;
 
 /// Reads the grid that starts at the next row of `lines`, and passes its lines.
-pub(crate) fn read(lines: &mut Lines, options: &ReadOptions) -> Result<Found, ReadError> {
+pub(crate) fn read(lines: &mut Lines, options: &ReadOptions) -> Result<Found> {
     let length = peek_grid_lines(lines)?;
     let strips = strips::of_lines(&lines.ahead()[..length]);
-    let line_after = lines.ahead().get(length);
     let grid = labelled::read(&strips, options).map_err(|error| {
         // Every error for a grid that has too few rows asks whether it is "cut off".
-        let seems_cut_off = error.cause().contains("cut off");
-        match (strips.last(), line_after) {
-            (Some(last), Some(line)) if seems_cut_off && last.is_row() => {
-                blame_broken_row(last.text, line).unwrap_or(error)
-            }
-            _ => error,
-        }
+        let last_row = strips.last().filter(|last| last.is_row() && error.cause().contains("cut off"));
+        last_row.and_then(|row| blame_broken_row(row.text, lines.ahead().get(length)?)).unwrap_or(error)
     })?;
-    let footer_length = blank_footer_length(&strips[grid.strip_count..]);
-    lines.advance(grid.strip_count + footer_length);
+    let rest = strips::under(grid.last_line, &strips);
+    lines.advance(strips.len() - rest.len() + blank_footer_length(rest));
     Ok(grid.found)
 }
 
 /// Peeks at the lines that may belong to the grid, and returns how many there are.
-fn peek_grid_lines(lines: &mut Lines) -> Result<usize, ReadError> {
+fn peek_grid_lines(lines: &mut Lines) -> Result<usize> {
     let mut length = 0;
     loop {
         length = length.max(lines.count_while(MAX_LINES_PER_GRID, may_be_in_grid)?);
         // A row with a caption such as `Row 3:` looks like prose until the caption is taken off.
-        if length < MAX_LINES_PER_GRID
-            && let Some(line) = lines.ahead_mut().get_mut(length)
-            && labels::starts_with_row_caption(&line.text)
-            && let Some(cells_start) = labels::cells_after_caption(line)
+        let next = lines.ahead_mut().get_mut(length).filter(|_| length < MAX_LINES_PER_GRID);
+        if !next
+            .is_some_and(|line| labels::starts_with_row_caption(&line.text) && labels::take_off_caption(line))
         {
-            line.blank_until(cells_start);
-        } else {
             return Ok(length);
         }
     }
@@ -83,7 +69,7 @@ fn blame_broken_row(row: &str, line: &Line) -> Option<ReadError> {
 
 /// The next line looks like a title. It is a first row if it has one word that is no cell, and the rows
 /// under it are one too few.
-pub(crate) fn refuse_broken_first_row(lines: &mut Lines) -> Result<(), ReadError> {
+pub(crate) fn refuse_broken_first_row(lines: &mut Lines) -> Result<()> {
     let title = &lines.ahead()[0];
     let width = width(&title.text);
     if width < MIN_SIDE || words(&title.text).filter(|word| !is_cell_like(word)).count() != 1 {
@@ -93,11 +79,8 @@ pub(crate) fn refuse_broken_first_row(lines: &mut Lines) -> Result<(), ReadError
     let length =
         lines.count_while(MAX_LINES_PER_GRID, |line| line.number == number || may_be_in_grid(line))?;
     let rows: Vec<_> = lines.ahead()[1..length].iter().filter(|line| line.kind == LineKind::Row).collect();
-    let blame = rows
-        .first()
-        .filter(|_| (rows.len() + 1) % width == 0)
-        .and_then(|row| blame_broken_row(&row.text, &lines.ahead()[0]));
-    blame.map_or(Ok(()), Err)
+    let second_row = rows.first().filter(|_| (rows.len() + 1) % width == 0);
+    second_row.and_then(|row| blame_broken_row(&row.text, &lines.ahead()[0])).map_or(Ok(()), Err)
 }
 
 /// A table's blank cells count too.
@@ -116,14 +99,14 @@ fn blank_footer_length(rest: &[Strip]) -> usize {
     if is_footer { length } else { 0 }
 }
 
-/// Refuses several equal lines of `_` or the like among `lines`, which have no row beside them to show
-/// whether they are rules or empty cells.
-pub(crate) fn refuse_empty_grid(lines: &[Line]) -> Result<(), ReadError> {
-    for equal_lines in lines.chunk_by(|a, b| a.text == b.text) {
-        if equal_lines.len() >= MIN_SIDE && equal_lines[0].kind == LineKind::Rule {
-            let cause = "ambiguous: these could be rules or an empty board; write empty cells as `.` or 0";
-            return Err(equal_lines[0].start().error(cause));
-        }
+/// Passes `count` lines that hold no board. It refuses several equal lines of `_` or the like, which have no row
+/// beside them to show whether they are rules or empty cells.
+pub(crate) fn pass_unless_empty_grid(lines: &mut Lines, count: usize) -> Result<()> {
+    let mut runs = lines.ahead()[..count.min(lines.ahead().len())].chunk_by(|a, b| a.text == b.text);
+    if let Some(rules) = runs.find(|run| run.len() >= MIN_SIDE && run[0].kind == LineKind::Rule) {
+        let cause = "ambiguous: these could be rules or an empty board; write empty cells as `.` or 0";
+        return Err(rules[0].start().error(cause));
     }
+    lines.advance(count);
     Ok(())
 }

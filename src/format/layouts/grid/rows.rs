@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use super::strips::Strip;
 use crate::format::{
-    error::Spot,
-    text::{cells::Cell, words::is_bar},
+    Result, Spot,
+    text::{Cell, words::is_bar},
 };
 
 /// What stands between two cells of a row.
@@ -17,7 +17,7 @@ pub(super) enum Gap {
 }
 
 impl Gap {
-    pub fn of(text: &str) -> Self {
+    fn of(text: &str) -> Self {
         let bars = text.chars().filter(|&c| is_bar(c) || c == ':');
         match bars.map(|bar| bar as usize).sum() {
             0 => Self::Spaces(text.len()),
@@ -27,21 +27,26 @@ impl Gap {
 }
 
 pub(super) struct Row {
-    /// The index of the strip that it was split from.
-    pub strip_index: usize,
+    /// The spot at which the row's line starts.
+    pub start: Spot,
     pub cells: Vec<Cell>,
     /// There is one gap fewer than there are cells.
     pub gaps: Vec<Gap>,
 }
 
 impl Row {
-    pub fn width(&self) -> usize {
-        self.cells.len()
+    /// The row that has a cell in each of `texts`, which are slices of `strip`.
+    pub fn of(strip: &Strip, texts: &[&str]) -> Result<Self> {
+        let line = strip.line;
+        let cells = texts.iter().map(|text| Cell::of_word(line, text)).collect::<Result<_>>()?;
+        let gap = |[left, right]: &[&str; 2]| {
+            Gap::of(&line.text[line.index_of(left) + left.len()..line.index_of(right)])
+        };
+        Ok(Self { start: strip.start(), cells, gaps: texts.array_windows().map(gap).collect() })
     }
 
-    /// The spot at which the row's line starts.
-    pub fn start(&self, strips: &[Strip]) -> Spot {
-        strips[self.strip_index].start()
+    pub fn width(&self) -> usize {
+        self.cells.len()
     }
 
     pub fn is_blank(&self) -> bool {
@@ -50,7 +55,7 @@ impl Row {
 
     /// Whether no rule or blank line stands between `above` and this row.
     pub fn is_directly_under(&self, above: &Self) -> bool {
-        self.strip_index == above.strip_index + 1
+        self.start.line == above.start.line + 1
     }
 
     /// The columns from the first cell that is not blank to the last.
@@ -65,7 +70,7 @@ impl Row {
     pub fn cut(&self, columns: Range<usize>) -> Self {
         let gap_count = columns.len().saturating_sub(1);
         let gaps = self.gaps.iter().skip(columns.start).take(gap_count).copied().collect();
-        Self { strip_index: self.strip_index, cells: self.cells[columns].to_vec(), gaps }
+        Self { start: self.start, cells: self.cells[columns].to_vec(), gaps }
     }
 }
 

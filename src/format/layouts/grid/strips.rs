@@ -2,10 +2,9 @@
 //! the line's comment and, later, its labels.
 
 use crate::format::{
-    error::Spot,
+    Spot,
     text::{
-        line::Line,
-        line_kind::LineKind,
+        Line, LineKind,
         words::{before_comment, is_bar, words},
     },
 };
@@ -79,24 +78,22 @@ fn is_empty_row(rule: &str, first_row: &str, strips: &[Strip]) -> bool {
         && MARKS_THAT_DRAW_RULES.into_iter().any(|mark| is_made_of(mark) && is_used_in_rows(mark))
 }
 
-/// A strip that is a row, and its index among the strips.
-#[derive(Clone, Copy)]
-pub(super) struct RowStrip<'a> {
-    pub index: usize,
-    pub strip: Strip<'a>,
-}
-
 /// The rows of the first drawing. It ends at a blank line, where two rules meet, or where its bars stop.
-pub(super) fn first_drawing<'a>(strips: &[Strip<'a>]) -> Vec<RowStrip<'a>> {
+pub(super) fn first_drawing<'a>(strips: &[Strip<'a>]) -> Vec<Strip<'a>> {
     let mut rows = Vec::new();
     let Some(start) = strips.iter().position(Strip::is_row) else { return rows };
     let is_drawn_with_bars = strips[start].has_bars();
     for (index, &strip) in strips.iter().enumerate().skip(start) {
         match strip.kind {
-            LineKind::Row if !is_drawn_with_bars || strip.has_bars() => rows.push(RowStrip { index, strip }),
+            LineKind::Row if !is_drawn_with_bars || strip.has_bars() => rows.push(strip),
             LineKind::Rule if !strips[index - 1].is_rule() => {}
             _ => break,
         }
     }
     rows
+}
+
+/// The strips that lie under the line with this number.
+pub(super) fn under<'s, 'a>(line_number: usize, strips: &'s [Strip<'a>]) -> &'s [Strip<'a>] {
+    &strips[strips.partition_point(|strip| strip.line.number <= line_number)..]
 }

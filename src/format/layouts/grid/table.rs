@@ -3,16 +3,14 @@
 
 use super::{
     margins, marked,
-    rows::{Gap, Row},
-    strips::{RowStrip, Strip, first_drawing},
+    rows::Row,
+    strips::{Strip, first_drawing},
 };
 use crate::{
     format::{
-        error::ReadError,
-        options::ReadOptions,
+        ReadOptions, Result,
         text::{
-            cells::Cell,
-            marks::Mark,
+            Mark,
             words::{is_bar, words},
         },
     },
@@ -22,17 +20,17 @@ use crate::{
 const DELIMITERS_BY_PREFERENCE: [char; 3] = ['\t', ';', ','];
 
 /// The rows of the first board, or `None` if the strips are no table.
-pub(super) fn split(strips: &[Strip], options: &ReadOptions) -> Result<Option<Vec<Row>>, ReadError> {
+pub(super) fn split(strips: &[Strip], options: &ReadOptions) -> Result<Option<Vec<Row>>> {
     let drawing = first_drawing(strips);
     let Some(first) = drawing.first() else { return Ok(None) };
-    let rows = if let Some(delimiter) = delimiter_of(first.strip.text) {
+    let rows = if let Some(delimiter) = delimiter_of(first.text) {
         split_at_delimiter(strips, delimiter)?
     } else if let Some(border) = Border::of_fully_ruled(&drawing) {
         split_at_bars(&drawing, border)?
     } else {
         return Ok(None);
     };
-    margins::remove(rows, strips, options).map(Some)
+    margins::remove(rows, options).map(Some)
 }
 
 /// The delimiter that stands between each two cells of `row`, if there is one.
@@ -61,30 +59,19 @@ fn has_a_cell_per_field(fields: &[&str]) -> bool {
     !is_groups_of_cells
 }
 
-fn row_of_fields(strip_index: usize, strip: &Strip, fields: &[&str]) -> Result<Row, ReadError> {
-    let line = strip.line;
-    let cells = fields.iter().map(|field| Cell::of_word(line, field)).collect::<Result<_, _>>()?;
-    let mut gaps = Vec::with_capacity(fields.len());
-    for [left, right] in fields.array_windows() {
-        let left_end = line.index_of(left) + left.len();
-        gaps.push(Gap::of(&line.text[left_end..line.index_of(right)]));
-    }
-    Ok(Row { strip_index, cells, gaps })
-}
-
 /// This needs no CSV parser. Even a quoted cell cannot hold the delimiter, so a plain split loses nothing,
 /// and it keeps each cell's place.
-fn split_at_delimiter(strips: &[Strip], delimiter: char) -> Result<Vec<Row>, ReadError> {
+fn split_at_delimiter(strips: &[Strip], delimiter: char) -> Result<Vec<Row>> {
     let mut rows = Vec::new();
     let mut written_row_count = 0;
-    for (strip_index, strip) in strips.iter().enumerate() {
+    for strip in strips {
         let fields: Vec<_> = strip.text.split(delimiter).collect();
         let is_table_row = fields.len() >= MIN_SIDE && !strip.is_rule() && written_row_count <= MAX_SIDE;
         if is_table_row {
             if strip.is_row() {
                 written_row_count += 1;
             }
-            match row_of_fields(strip_index, strip, &fields) {
+            match Row::of(strip, &fields) {
                 Ok(row) => rows.push(row),
                 // The fault of a later board is reported when its turn comes.
                 Err(_) if rows.len() >= fields.len() => break,
@@ -117,8 +104,8 @@ struct Border {
 
 impl Border {
     /// The border of `drawing`, if it has a bar between each two cells.
-    fn of_fully_ruled(drawing: &[RowStrip]) -> Option<Self> {
-        let texts = || drawing.iter().take(MAX_SIDE).map(|row| row.strip.text);
+    fn of_fully_ruled(drawing: &[Strip]) -> Option<Self> {
+        let texts = || drawing.iter().take(MAX_SIDE).map(|strip| strip.text);
         let border = Self {
             has_left: texts().all(|text| text.trim_start().starts_with(is_bar)),
             has_right: texts().all(|text| text.trim_end().ends_with(is_bar)),
@@ -139,23 +126,17 @@ impl Border {
         // `||` is one heavy bar in a table that pads its cells, and a blank cell in a table that does not.
         let is_padded = row.trim().contains(' ');
         let last = inside.matches(is_bar).count();
-        let mut fields = Vec::new();
-        for (index, field) in inside.split(is_bar).enumerate() {
-            let is_at_open_edge = (index == 0 && !self.has_left) || (index == last && !self.has_right);
-            let is_inside_heavy_bar = is_padded && field.is_empty() && !is_at_open_edge;
-            if !is_inside_heavy_bar {
-                fields.push(field);
-            }
-        }
-        fields
+        let is_at_open_edge = |index| (index == 0 && !self.has_left) || (index == last && !self.has_right);
+        let is_inside_heavy_bar =
+            |index, field: &str| is_padded && field.is_empty() && !is_at_open_edge(index);
+        let fields = inside.split(is_bar).enumerate();
+        fields.filter(|&(index, field)| !is_inside_heavy_bar(index, field)).map(|(_, field)| field).collect()
     }
 }
 
-fn split_at_bars(drawing: &[RowStrip], border: Border) -> Result<Vec<Row>, ReadError> {
-    let mut rows = Vec::new();
-    for row in drawing {
-        rows.push(row_of_fields(row.index, &row.strip, &border.fields(row.strip.text))?);
-    }
+fn split_at_bars(drawing: &[Strip], border: Border) -> Result<Vec<Row>> {
+    let split = |strip| Row::of(strip, &border.fields(strip.text));
+    let mut rows = drawing.iter().map(split).collect::<Result<Vec<_>>>()?;
     let width = rows.first().map_or(0, Row::width);
     // A band is the rows between one rule and the next.
     let band_heights: Vec<_> =
@@ -164,7 +145,7 @@ fn split_at_bars(drawing: &[RowStrip], border: Border) -> Result<Vec<Row>, ReadE
     if band_heights.len() == width && band_heights.iter().all(is_tall_cell) {
         let cause =
             "pencil marks: each cell takes several lines, and a lone candidate looks like a placed value";
-        return Err(drawing[0].strip.start().error(cause));
+        return Err(drawing[0].start().error(cause));
     }
     // A Markdown table must have a header, which is left blank above a board.
     let has_blank_header = matches!(band_heights[..], [1, _]) && rows.len() > width && rows[0].is_blank();

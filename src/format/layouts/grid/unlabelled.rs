@@ -8,14 +8,8 @@ use super::{
 };
 use crate::{
     format::{
-        error::{ReadError, Setting, Spot},
-        options::ReadOptions,
-        text::{
-            board::{self, Found},
-            damage,
-            marks::{LETTER_X, Mark},
-            words::words,
-        },
+        Found, ReadOptions, Result, Setting, Spot,
+        text::{Mark, board, damage, marks::LETTER_X, words::words},
     },
     limits::MAX_SIDE,
     sudoku::Shape,
@@ -28,8 +22,8 @@ const MAX_WIDTH_OF_LONE_ROW: usize = 12;
 
 pub(super) struct Grid {
     pub found: Found,
-    /// How many strips it takes, from the first to its own last.
-    pub strip_count: usize,
+    /// The number of its last line.
+    pub last_line: usize,
 }
 
 impl Grid {
@@ -39,19 +33,19 @@ impl Grid {
 }
 
 /// Reads the first grid of `strips`.
-pub(super) fn read(strips: &[Strip], options: &ReadOptions) -> Result<Grid, ReadError> {
+pub(super) fn read(strips: &[Strip], options: &ReadOptions) -> Result<Grid> {
     let Some(first_row) = strips.iter().find(|strip| strip.is_row()) else {
         let spot = strips.first().map_or(Spot::START, Strip::start);
         return Err(spot.error("labels with no grid under them; is the text cut off?"));
     };
     let marked_rows = marked::split(strips);
-    refuse_side_by_side(marked_rows.as_deref().unwrap_or_default(), strips, options)?;
+    refuse_side_by_side(marked_rows.as_deref().unwrap_or_default(), options)?;
     let first_words: Vec<_> = words(first_row.text).collect();
     if first_words.len() > MAX_WORDS_PER_ROW {
         return Err(damage::not_a_board(first_row.line, &first_words, options));
     }
     if let Some(rows) = table::split(strips, options)? {
-        refuse_side_by_side(&rows, strips, options)?;
+        refuse_side_by_side(&rows, options)?;
         return grid_of(&rows, strips, options);
     }
     let as_marked = marked_rows.and_then(|rows| grid_of(&rows, strips, options));
@@ -62,7 +56,7 @@ pub(super) fn read(strips: &[Strip], options: &ReadOptions) -> Result<Grid, Read
 }
 
 /// Rows that are at least twice as wide as their largest value are those of several boards, whatever parts them.
-fn refuse_side_by_side(rows: &[Row], strips: &[Strip], options: &ReadOptions) -> Result<(), ReadError> {
+fn refuse_side_by_side(rows: &[Row], options: &ReadOptions) -> Result<()> {
     let values = rows.iter().flat_map(|row| &row.cells).filter_map(|cell| match cell.mark {
         Mark::Number(value @ 1..) => Some(value as usize),
         Mark::Letter(letter) if letter != LETTER_X => Some(usize::from(letter) + 10),
@@ -74,29 +68,28 @@ fn refuse_side_by_side(rows: &[Row], strips: &[Strip], options: &ReadOptions) ->
         Shape::for_side(side).is_ok() && rows.len() >= side && (2 * side..=5 * side).contains(&width);
     let is_even = rows.iter().all(|row| row.width() == width);
     if holds_several && is_even && values.count() >= 2 * width && options.stated_side() != Some(width) {
-        let error =
-            rows[0].start(strips).error("these look like boards side by side; put them one under another");
+        let error = rows[0].start.error("these look like boards side by side; put them one under another");
         return Err(if rows.len() == width { error.settled_by(Setting::Side) } else { error });
     }
     Ok(())
 }
 
-fn grid_of(rows: &[Row], strips: &[Strip], options: &ReadOptions) -> Result<Grid, ReadError> {
+fn grid_of(rows: &[Row], strips: &[Strip], options: &ReadOptions) -> Result<Grid> {
     let Some(last) = rows.last() else { return Err(board::no_board(Spot::START)) };
-    check_square(rows, strips, options)?;
+    check_square(rows, options)?;
     let drawn_shape = boxes::drawn_shape(rows, strips)?;
     let cells: Vec<_> = rows.iter().flat_map(|row| &row.cells).copied().collect();
-    Ok(Grid { found: board::build(&cells, drawn_shape, options)?, strip_count: last.strip_index + 1 })
+    Ok(Grid { found: board::build(&cells, drawn_shape, options)?, last_line: last.start.line })
 }
 
 /// Checks that `rows`, of which there is at least one, are a square with the side of a board.
-fn check_square(rows: &[Row], strips: &[Strip], options: &ReadOptions) -> Result<(), ReadError> {
+fn check_square(rows: &[Row], options: &ReadOptions) -> Result<()> {
     let side = commonest_width(rows);
     if let Some(row) = rows.iter().find(|row| row.width() != side) {
         let cause = format!("this row has {} cells, where the others have {side}", row.width());
-        return Err(row.start(strips).error(cause));
+        return Err(row.start.error(cause));
     }
-    let start = rows[0].start(strips);
+    let start = rows[0].start;
     let is_cut_off_line = rows.len() == 1 && side > MAX_WIDTH_OF_LONE_ROW && side != 16;
     if is_cut_off_line || side > MAX_SIDE {
         return Err(board::wrong_count(start, side, options));
@@ -104,7 +97,7 @@ fn check_square(rows: &[Row], strips: &[Strip], options: &ReadOptions) -> Result
     let row_count = rows.len();
     match Shape::for_side(side) {
         Ok(_) if row_count == side => Ok(()),
-        Ok(_) => Err(rows[row_count - 1].start(strips).error(format!(
+        Ok(_) => Err(rows[row_count - 1].start.error(format!(
             "the grid from line {} ends after {row_count} of {side} rows; is it cut off?",
             start.line
         ))),
