@@ -4,6 +4,8 @@
 //! as are tags and LaTeX's commands. It is told the board's size and nothing of the puzzle, so it cannot pick a
 //! board because that is right.
 
+use std::iter::repeat_n;
+
 use super::{
     error::{ReadError, Spot},
     options::{ReadOptions, Symbols},
@@ -15,7 +17,6 @@ use super::{
         marks::Mark,
     },
 };
-
 use crate::{
     limits::MAX_SIDE,
     sudoku::{Shape, Unit},
@@ -25,8 +26,9 @@ use crate::{
 const MAX_CELLS_KEPT: usize = 4 * MAX_SIDE * MAX_SIDE;
 const MAX_BYTES_READ_AGAIN: usize = 64 * 1024;
 /// A longer text between `<` and `>` is no tag.
-const MAX_TAG_CHARS: usize = 80;
-const LABEL_WORDS: [&str; 3] = ["r", "row", "line"];
+const MAX_TAG_BYTES: usize = 80;
+const LABEL_WORDS: [&str; 13] =
+    ["r", "row", "line", "zeile", "reihe", "ligne", "fila", "riga", "linha", "строка", "ряд", "第", "行"];
 /// The first argument of a command whose name ends so is no cell.
 const LATEX_COMMANDS_WITH_SETTINGS: [&str; 2] = ["color", "cline"];
 
@@ -93,68 +95,78 @@ impl Scan {
         if line.trim().is_empty() {
             return self.end_paragraph();
         }
-        let characters: Vec<char> = line.replace('…', "...").chars().map(plain_form).collect();
-        let mut index = 0;
-        while index < characters.len() {
-            index += self.read_token(&characters[index..], Spot { line: number, column: index + 1 });
+        let line: String = line.chars().flat_map(plain_form).collect();
+        let mut rest = line.as_str();
+        let mut spot = Spot { line: number, column: 1 };
+        while !rest.is_empty() {
+            let (token, after) = rest.split_at(rest.ceil_char_boundary(self.read_token(rest, spot)));
+            spot.column += token.chars().count();
+            rest = after;
         }
         self.end_line();
     }
 
-    /// Reads what `rest` of a line starts with, and gives its length.
-    fn read_token(&mut self, rest: &[char], spot: Spot) -> usize {
-        let length_of = |from: usize, is_in: fn(&char) -> bool| {
-            from + rest[from..].iter().take_while(|c| is_in(c)).count()
+    /// Reads what `rest` of a line starts with, and gives its length in bytes.
+    fn read_token(&mut self, rest: &str, spot: Spot) -> usize {
+        let length_of = |from: usize, is_in: fn(char) -> bool| {
+            rest[from..].find(|c| !is_in(c)).map_or(rest.len(), |length| from + length)
         };
         let length_up_to =
-            |closer: char| rest.iter().take(MAX_TAG_CHARS).position(|&c| c == closer).map(|end| end + 1);
-        match rest {
+            |closer: u8| rest.bytes().take(MAX_TAG_BYTES).position(|byte| byte == closer).map(|end| end + 1);
+        match rest.as_bytes() {
             // A reply may have been saved with its escapes.
-            ['\\', 'n', after, ..] if !after.is_lowercase() => {
+            [b'\\', b'n', after, ..] if !after.is_ascii_lowercase() => {
                 self.end_line();
                 2
             }
-            ['\\', ..] => {
-                let length = length_of(1, char::is_ascii_alphabetic);
-                let name: String = rest[1..length].iter().collect();
-                let has_setting = LATEX_COMMANDS_WITH_SETTINGS.iter().any(|ending| name.ends_with(ending));
-                length_up_to('}').filter(|_| has_setting).unwrap_or(length)
+            [b'\\', ..] => {
+                let length = length_of(1, |c| c.is_ascii_alphabetic());
+                let has_setting =
+                    LATEX_COMMANDS_WITH_SETTINGS.iter().any(|ending| rest[..length].ends_with(ending));
+                length_up_to(b'}').filter(|_| has_setting).unwrap_or(length)
             }
-            ['<', next, ..] if next.is_alphabetic() || *next == '/' => length_up_to('>').unwrap_or(1),
-            ['#', ..] if !self.stretch.is_empty() => rest.len(),
+            [b'<', next, ..] if next.is_ascii_alphabetic() || *next == b'/' => {
+                length_up_to(b'>').unwrap_or(1)
+            }
+            // numpy 2 prints a number in a list as `np.int64(5)`.
+            [b'n', b'p', b'.', b'i' | b'u' | b'f', ..] if let Some(length) = length_up_to(b'(') => length,
+            [b'#', ..] if !self.stretch.is_empty() => rest.len(),
             // A number before a colon is a label, as in `Row 3:` or `"3":`.
-            [':', ..] if (1..=2).contains(&self.stretch.len()) => {
+            [b':', ..] if (1..=2).contains(&self.stretch.len()) => {
                 self.lead = self.lead.max(Lead::Label);
                 self.flow.truncate(self.flow.len().saturating_sub(self.stretch.len()));
                 self.stretch.clear();
                 1
             }
-            ['=', '=', ..] => length_of(0, |&c| c == '='),
-            // A cell's place, a sum and a letter of another script part cells as a word does.
-            ['(', '0'..='9', ',', '0'..='9', ')', ..] => self.pass_prose(5),
-            ['(', '0'..='9', ',', ' ', '0'..='9', ')', ..] => self.pass_prose(6),
-            [first, ..] if *first == '=' || (first.is_alphabetic() && !first.is_ascii()) => {
-                self.pass_prose(1)
+            [b'=', b'=', ..] => length_of(0, |c| c == '='),
+            // A cell's place and a sum part cells as a word does.
+            [b'(', b'0'..=b'9', b',', b'0'..=b'9', b')', ..] => self.pass_prose(5),
+            [b'(', b'0'..=b'9', b',', b' ', b'0'..=b'9', b')', ..] => self.pass_prose(6),
+            [b'=', ..] => self.pass_prose(1),
+            // All that is left outside ASCII is letters.
+            [first, ..] if !first.is_ascii() => {
+                let length = length_of(0, |c| !c.is_ascii());
+                self.pass_word(is_label_word(&rest[..length]));
+                length
             }
             [first, ..] if first.is_ascii_alphabetic() && !self.has_letters => {
-                let length = length_of(0, char::is_ascii_alphanumeric);
-                self.read_word(&rest[..length], spot);
-                length
+                self.read_word(&rest[..length_of(0, |c| c.is_ascii_alphanumeric())], spot)
             }
-            [first, ..] if first.is_ascii_alphanumeric() || is_empty_mark(*first) => {
-                let length = length_of(0, |&c| c.is_ascii_alphanumeric() || is_empty_mark(c));
-                self.read_word(&rest[..length], spot);
-                length
-            }
-            _ => 1,
+            _ => match length_of(0, |c| c.is_ascii_alphanumeric() || is_empty_mark(c)) {
+                0 => 1,
+                length => self.read_word(&rest[..length], spot),
+            },
         }
     }
 
-    fn read_word(&mut self, word: &[char], spot: Spot) {
-        let text: String = word.iter().take(MAX_CELLS_KEPT).collect();
-        let Some(marks) = self.marks_of(&text) else {
-            let stem = text.trim_end_matches(|c: char| !c.is_ascii_alphabetic()).to_ascii_lowercase();
-            return self.pass_word(text.len() == 1 || LABEL_WORDS.contains(&stem.as_str()));
+    /// Gives the word's length.
+    fn read_word(&mut self, word: &str, spot: Spot) -> usize {
+        let text = &word[..word.len().min(MAX_CELLS_KEPT)];
+        let Some(marks) = self.marks_of(text) else {
+            self.pass_word(
+                text.len() == 1 || is_label_word(text.trim_end_matches(|c: char| !c.is_ascii_alphabetic())),
+            );
+            return word.len();
         };
         let cell = |(index, mark)| Cell { mark, spot: Spot { column: spot.column + index, ..spot } };
         let cells: Vec<Cell> = marks.into_iter().enumerate().map(cell).collect();
@@ -167,6 +179,7 @@ impl Scan {
                 kept.extend(cells.iter().take(MAX_CELLS_KEPT - kept.len()));
             }
         }
+        word.len()
     }
 
     /// It gives `None` for a word of prose.
@@ -332,12 +345,17 @@ fn ordinal(cell: &Cell) -> Option<u32> {
 }
 
 /// Letters stay as they are, and the strokes of a drawing must not pass for the `=` of a sum.
-fn plain_form(c: char) -> char {
+fn plain_form(c: char) -> impl Iterator<Item = char> {
     match fold(c) {
-        '=' if c != '=' => '-',
-        folded if c.is_alphabetic() && !folded.is_ascii_alphabetic() => c,
-        folded => folded,
+        _ if c == '…' => repeat_n('.', 3),
+        '=' if c != '=' => repeat_n('-', 1),
+        folded if c.is_alphabetic() && !folded.is_ascii_alphabetic() => repeat_n(c, 1),
+        folded => repeat_n(folded, 1),
     }
+}
+
+fn is_label_word(word: &str) -> bool {
+    LABEL_WORDS.iter().any(|label| word.len() == label.len() && word.to_lowercase() == *label)
 }
 
 /// The cells, if there are `count`. Dots count only if they make up the number, since they also end sentences.

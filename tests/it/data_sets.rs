@@ -123,6 +123,9 @@ fn no_board_is_made_of_a_blank_or_a_number_in_a_title() {
         "Name: ________________".to_owned(),
         format!("Name {}", ".".repeat(36)),
         format!("Class: {}", "_".repeat(81)),
+        format!("Name: {}", ".".repeat(81)),
+        format!("Easy {}3", ".".repeat(15)),
+        format!("Solutions {}12", ".".repeat(34)),
         "Card 4111111111119999".to_owned(),
     ] {
         reads("", format!("{title}\n{grid}{title}\n"), &[FULL]);

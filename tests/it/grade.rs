@@ -194,6 +194,9 @@ pub fn writings(board: &str) -> Vec<String> {
             "{:#}",
             json!({"grid": board.as_bytes().chunks(9).map(|row| row.iter().map(|&cell| char::from(cell)).collect::<Vec<_>>()).collect::<Vec<_>>()})
         ),
+        each_row(board, " ", |number, row| format!("Строка {number}: {row}")),
+        each_row(board, " ", |number, row| format!("第{number}行：{row}")),
+        each_row(board, "), np.int64(", |_, row| format!("[np.int64({row})],")),
         format!("答案如下：\n{}", rows(board, "、")),
     ]
 }
@@ -297,6 +300,8 @@ fn every_kind_of_file_gives_the_same_grades() {
         records.iter().map(|record| format!("{record}\n\n")).collect(),
         records.iter().map(|record| format!("{record:#}\n")).collect(),
         json!(records).to_string(),
+        format!("# run 7\n```jsonl\n{}\n// half\n{}\n{}\n```\n", records[0], records[1], records[2]),
+        format!("```json\n{:#}\n```", json!(records)),
         format!("{:#}", json!(records)),
     ];
     let expected = "accepted\ta, b\tsolved\t17/17\t\n\

@@ -75,8 +75,9 @@ impl TestChecker {
             .with_message(escape(problem_id));
         let mut warning_finder = WarningFinder::default();
         for (text, number) in bar.wrap_iter(texts.iter()).zip((1..).map(TestNumber)) {
-            if let Some(test) = self.prepare(text, remarks) {
+            if let Some((test, upload)) = self.prepare(text, remarks).zip(text.upload.as_ref()) {
                 warning_finder.add(number, &test.question, test.uniqueness);
+                warning_finder.add_notes_on(number, self.kind, &upload.input, &upload.options);
             }
         }
         let mut budget = Budget::default().with_total(MAX_SOLVER_STEPS_PER_CALL);

@@ -14,6 +14,8 @@ use crate::{limits::MAX_SOLVER_THREADS, sudoku::Board};
 const ITEMS_PER_BATCH: usize = 256;
 /// Large items make smaller batches, so that memory stays bounded.
 const BYTES_PER_BATCH: usize = 512 * 1024;
+/// No batch is read while the threads are at work on more than this.
+const MAX_BYTES_AT_WORK: usize = 6 * 1024 * 1024;
 /// This bounds how far the other threads may run ahead of one that has met a slow puzzle.
 const MAX_WAITING_BATCHES: usize = 64;
 
@@ -74,6 +76,7 @@ fn work_to_the_end<I: Item, T>(
 ) {
     loop {
         let finished = FinishedBatch { result: work(&batch), read_error: batch.read_error.take() };
+        source.release(&mut batch);
         let progress = delivery.hand_in(batch.index, finished);
         if progress == Progress::Failed || !batch.is_full {
             return;
@@ -86,6 +89,7 @@ pub(super) struct Batch<I> {
     /// Its place among the batches, from 0.
     index: usize,
     items: Vec<I>,
+    bytes: usize,
     /// How many items the input has before it.
     pub items_before: usize,
     /// A batch that is not full has met the end of the input, or an error.
@@ -103,6 +107,8 @@ impl<I> Batch<I> {
 /// The input, which the threads take turns to read.
 struct Source<S> {
     state: Mutex<SourceState<S>>,
+    bytes_at_work: Mutex<usize>,
+    batch_released: Condvar,
 }
 
 struct SourceState<S> {
@@ -113,31 +119,43 @@ struct SourceState<S> {
 
 impl<I: Item, S: Iterator<Item = Result<I>>> Source<S> {
     fn new(items: S) -> Self {
-        Self { state: Mutex::new(SourceState { items: items.fuse(), items_read: 0, next_index: 0 }) }
+        let state = Mutex::new(SourceState { items: items.fuse(), items_read: 0, next_index: 0 });
+        Self { state, bytes_at_work: Mutex::new(0), batch_released: Condvar::new() }
     }
 
     fn read_new_batch(&self) -> Batch<I> {
-        let mut batch =
-            Batch { index: 0, items: Vec::new(), items_before: 0, is_full: false, read_error: None };
+        let mut batch = Batch {
+            index: 0,
+            items: Vec::new(),
+            bytes: 0,
+            items_before: 0,
+            is_full: false,
+            read_error: None,
+        };
         self.refill(&mut batch);
         batch
     }
 
+    fn release(&self, batch: &mut Batch<I>) {
+        batch.items.clear();
+        *self.bytes_at_work.lock() -= std::mem::take(&mut batch.bytes);
+        self.batch_released.notify_all();
+    }
+
     /// Reads the next batch into the memory of an old one.
     fn refill(&self, batch: &mut Batch<I>) {
-        batch.items.clear();
         let mut state = self.state.lock();
+        self.batch_released.wait_while(&mut self.bytes_at_work.lock(), |bytes| *bytes > MAX_BYTES_AT_WORK);
         batch.index = state.next_index;
         state.next_index += 1;
         batch.items_before = state.items_read;
         batch.is_full = false;
-        let mut bytes = 0;
         while !batch.is_full {
             match state.items.next() {
                 Some(Ok(item)) => {
-                    bytes += item.bytes();
+                    batch.bytes += item.bytes();
                     batch.items.push(item);
-                    batch.is_full = batch.items.len() == ITEMS_PER_BATCH || bytes >= BYTES_PER_BATCH;
+                    batch.is_full = batch.items.len() == ITEMS_PER_BATCH || batch.bytes >= BYTES_PER_BATCH;
                 }
                 ending => {
                     batch.read_error = ending.and_then(Result::err);
@@ -145,6 +163,7 @@ impl<I: Item, S: Iterator<Item = Result<I>>> Source<S> {
                 }
             }
         }
+        *self.bytes_at_work.lock() += batch.bytes;
         state.items_read += batch.items.len();
     }
 }

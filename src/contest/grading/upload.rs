@@ -67,6 +67,7 @@ pub(crate) fn prepare_tests(
         let PreparedTest { question, key, uniqueness } =
             prepare_test(kind, &upload, budget).map_err(in_this_test)?;
         warning_finder.add(number, &question, uniqueness);
+        warning_finder.add_notes_on(number, kind, &upload.input, &upload.options);
         let visibility = upload.visibility.unwrap_or(default_visibility);
         let mut test = Test {
             number,

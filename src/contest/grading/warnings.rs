@@ -3,7 +3,8 @@
 use std::{cmp::Reverse, collections::BTreeMap, fmt};
 
 use crate::{
-    contest::{Question, TestNumber},
+    contest::{ProblemKind, Question, TestNumber},
+    format::{ReadOptions, Reader},
     sudoku::{Board, Budget, Solutions, solve_within},
 };
 
@@ -17,7 +18,7 @@ pub(crate) enum Uniqueness {
     NotSearched,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub(crate) enum Concern {
     #[error("the puzzle has several solutions, and each is accepted; is a clue missing?")]
     SeveralSolutions,
@@ -25,9 +26,11 @@ pub(crate) enum Concern {
     UniquenessUnsettled,
     #[error("the board is {side}x{side}, but that of test {usual_test} is {usual_side}x{usual_side}")]
     OtherSize { side: usize, usual_side: usize, usual_test: TestNumber },
+    #[error("{0}")]
+    PassedOver(String),
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct TestWarning {
     pub test: TestNumber,
     pub concern: Concern,
@@ -63,6 +66,17 @@ impl WarningFinder {
         }
     }
 
+    /// An Euler test may say that it has more boards than it does.
+    pub fn add_notes_on(&mut self, test: TestNumber, kind: ProblemKind, input: &str, options: &ReadOptions) {
+        if kind != ProblemKind::Euler {
+            return;
+        }
+        let mut reader = Reader::of_text(input.as_bytes(), options);
+        reader.by_ref().for_each(drop);
+        let concerns = reader.notes().into_iter().map(Concern::PassedOver);
+        self.warnings.extend(concerns.map(|concern| TestWarning { test, concern }));
+    }
+
     /// Gives the warnings in the order of their tests. The puzzles that came with a solution are searched
     /// only now, so that a warning cannot use up the steps that another test needs for its key.
     pub fn finish(mut self, budget: &mut Budget) -> Vec<TestWarning> {
@@ -87,7 +101,8 @@ impl WarningFinder {
         for (&side, tests) in &self.tests_by_side {
             if side != usual_side {
                 let concern = Concern::OtherSize { side, usual_side, usual_test };
-                self.warnings.extend(tests.iter().map(|&test| TestWarning { test, concern }));
+                self.warnings
+                    .extend(tests.iter().map(|&test| TestWarning { test, concern: concern.clone() }));
             }
         }
     }

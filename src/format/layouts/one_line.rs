@@ -24,6 +24,7 @@ use crate::{
 /// This is room for sixteen rows with the rules and blank lines between them.
 const MAX_LINES_OF_16X16: usize = 4 * MAX_SIDE;
 
+const MAX_DIGITS_OF_PAGE: usize = 2;
 const TOO_MANY_CELLS: usize = MAX_SIDE * MAX_SIDE + 1;
 
 /// Where a board had a line to itself. The line under it is read with that in mind.
@@ -44,11 +45,9 @@ enum Beside {
 }
 
 impl Beside {
-    fn of<'a>(board: &Board, fields: impl Iterator<Item = &'a str>) -> Self {
-        let (boards, others) = fields.fold((0, 0), |(boards, others), field| {
-            if field.len() == board.cells().len() { (boards + 1, others) } else { (boards, others + 1) }
-        });
-        match (boards, others) {
+    fn of<'a>(board: &Board, fields: impl Iterator<Item = &'a str> + Clone) -> Self {
+        let boards = fields.clone().filter(|field| field.len() == board.cells().len()).count();
+        match (boards, fields.count() - boards) {
             (2.., _) => Self::Solution,
             (1, 1..) if board.is_full() => Self::RemarksOnFullBoard,
             (1, 1..) => Self::Remarks,
@@ -206,8 +205,9 @@ fn read_among_fields(
 ) -> Result<Option<Found>> {
     let expected_cells = options.stated_side().map(|side| side.saturating_mul(side)).or(cells_above);
     let has_prose = has_prose(line);
-    let is_kept =
-        |field: &&str| !has_prose || Some(field.len()) == expected_cells || !is_part_of_prose(field, options);
+    let is_kept = |field: &&str| {
+        !has_prose || Some(field.len()) == expected_cells || !is_part_of_prose(field, line, options)
+    };
     let mut fields = fields(&line.text).filter(|field| options.column.is_some() || is_kept(field));
     let Some(board_length) = fields.clone().filter(|field| is_board(field)).map(str::len).max() else {
         let is_damaged_board =
@@ -237,15 +237,19 @@ pub(crate) fn has_prose(line: &Line) -> bool {
     fields(&line.text).any(|field| !is_cell_like(field) && !is_board(field))
 }
 
-/// Whether a field beside words is a blank to write a name in, or a long number, that only has a board's length.
-fn is_part_of_prose(field: &str, options: &ReadOptions) -> bool {
+/// Whether a field beside words only has a board's length: it is a long number, a blank to write a name in, or
+/// the dots that lead to a page's number.
+fn is_part_of_prose(field: &str, line: &Line, options: &ReadOptions) -> bool {
     let is_small = field.len() < plain_line::CELLS;
-    let is_one_mark = field.bytes().all(|byte| is_empty_mark(byte) && field.starts_with(char::from(byte)));
+    let marks = field.trim_end_matches(|c: char| is_small && c.is_ascii_digit());
+    let is_one_mark = marks.len() + MAX_DIGITS_OF_PAGE >= field.len()
+        && marks.bytes().all(|byte| is_empty_mark(byte) && field.starts_with(char::from(byte)));
+    let is_empty_board = !is_small && field.starts_with('.') && line.spot_of(field) == line.start();
     let is_value =
         |digit: u8| usize::from(digit - b'0').pow(2) <= field.len() && options.stated_side().is_none();
     let is_number =
         is_board(field) && field.bytes().all(|byte| byte.is_ascii_digit()) && !field.bytes().all(is_value);
-    (is_one_mark && (is_small || !field.starts_with('.'))) || (is_number && is_small)
+    (is_one_mark && !is_empty_board && !marks.is_empty()) || (is_number && is_small)
 }
 
 /// A damaged board counts too, so that a damaged puzzle is not passed over for the solution beside it.

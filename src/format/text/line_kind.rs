@@ -89,13 +89,10 @@ fn is_row(text: &str) -> bool {
     if !is_wide_enough || is_only_punctuation || words(text).any(is_date) {
         return false;
     }
-    words(text).all(|word| is_cell_like(word) || is_empty_word(word))
-        || (characters >= min_cells_in_row_of_letters(text) && is_row_of_letters(text, characters))
-}
-
-fn min_cells_in_row_of_letters(text: &str) -> usize {
     let has_other_marks = text.bytes().any(|byte| byte.is_ascii_digit() || is_empty_mark(byte));
-    if has_other_marks { MIN_SIDE } else { MIN_CELLS_IN_ROW_OF_LETTERS }
+    let min_cells = if has_other_marks { MIN_SIDE } else { MIN_CELLS_IN_ROW_OF_LETTERS };
+    words(text).all(|word| is_cell_like(word) || is_empty_word(word))
+        || (characters >= min_cells && is_row_of_letters(text, characters))
 }
 
 /// Whether `text` is a full row of a small board of letters, which by itself would be taken for a word.

@@ -41,6 +41,17 @@ fn sizes_are_compared_across_paths_and_only_solve_needs_one_solution() {
 }
 
 #[test]
+fn an_euler_test_whose_count_disagrees_gets_a_warning() {
+    let jury = Jury::new();
+    jury.desk.write("a.in", format!("3\n{EASY}\n{EASY}\n"));
+    jury.desk.write("b.in", format!("2\n{EASY}\n{EASY}\n"));
+    assert_warns(
+        &jury.desk.run("problem create c p a.in b.in --kind euler"),
+        &["a.in: test 1: the text starts with the number 3, but the number of its boards is 2"],
+    );
+}
+
+#[test]
 fn the_example_contest_has_no_warnings() {
     let desk = Desk::new();
     desk.run("contest init c").ok();

@@ -16,6 +16,11 @@ pub(super) struct JsonRecords {
     count: usize,
 }
 
+/// Whether `line` is blank, a comment or a code fence.
+pub(super) fn is_remark(line: &[u8]) -> bool {
+    matches!(line.trim_ascii_start(), [] | [b'#', ..] | [b'/', b'/', ..] | [b'`', b'`', b'`', ..])
+}
+
 impl JsonRecords {
     /// Such a file has whole objects at the start of its lines, though its first line may be damaged.
     pub fn is_json_lines(head: &[u8]) -> bool {
@@ -39,6 +44,13 @@ impl JsonRecords {
             };
             match next {
                 b' ' | b'\t' | b'\r' | b'\n' | b',' => {}
+                b'#' | b'/' | b'`' => {
+                    let line = self.read_line()?;
+                    if is_remark(line.as_bytes()) {
+                        continue;
+                    }
+                    return Ok(Some(line));
+                }
                 _ if self.has_a_record_per_line => return self.read_line().map(Some),
                 b'[' if !self.is_in_list => self.is_in_list = true,
                 b']' if self.is_in_list => self.is_in_list = false,

@@ -5,7 +5,7 @@ use std::io::{BufRead, BufReader, Read};
 use anyhow::Result;
 
 use super::{
-    json_records::JsonRecords,
+    json_records::{JsonRecords, is_remark},
     records::{Columns, Layout, Record},
     table_records::TableRecords,
 };
@@ -25,7 +25,10 @@ pub(super) fn open(stream: Box<dyn Read + Send>, columns: &Columns) -> Result<(L
     utf8.by_ref().take(BUFFER_BYTES as u64).read_to_end(&mut head)?;
     let input =
         |head: Vec<u8>| -> Box<dyn BufRead + Send> { Box::new(std::io::Cursor::new(head).chain(utf8)) };
-    if matches!(head.trim_ascii_start().first(), Some(b'{' | b'[')) {
+    let remarks = head.split_inclusive(|&byte| byte == b'\n').take_while(|line| is_remark(line));
+    let remark_bytes = remarks.map(<[u8]>::len).sum();
+    if matches!(head[remark_bytes..].trim_ascii_start().first(), Some(b'{' | b'[')) {
+        head.drain(..remark_bytes);
         let has_a_record_per_line = JsonRecords::is_json_lines(&head);
         return Ok((Layout::default(), Box::new(JsonRecords::new(input(head), has_a_record_per_line))));
     }
