@@ -13,9 +13,9 @@ use crate::{limits::MAX_SOLVER_THREADS, sudoku::Board};
 /// The solver works on sixteen puzzles at once. With this many, its lanes are seldom idle.
 const ITEMS_PER_BATCH: usize = 256;
 /// Large items make smaller batches, so that memory stays bounded.
-const BYTES_PER_BATCH: usize = 512 * 1024;
+const BYTES_PER_BATCH: usize = 128 * 1024;
 /// No batch is read while the threads are at work on more than this.
-const MAX_BYTES_AT_WORK: usize = 6 * 1024 * 1024;
+const MAX_BYTES_AT_WORK: usize = 3 * 1024 * 1024;
 /// This bounds how far the other threads may run ahead of one that has met a slow puzzle.
 const MAX_WAITING_BATCHES: usize = 64;
 
