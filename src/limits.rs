@@ -58,6 +58,13 @@ pub(crate) const MAX_NAME_CHARS: usize = 200;
 /// A note is an announcement, the reason for an override, or a compiler's message.
 pub(crate) const MAX_NOTE_CHARS: usize = 4_000;
 pub(crate) const MAX_STATEMENT_CHARS: usize = 64_000;
+/// A longer formula in a statement is shown as its source.
+pub(crate) const MAX_FORMULA_BYTES: usize = 2_000;
+/// With its name, it fits in a reply of gRPC's 4 MiB.
+pub(crate) const MAX_ATTACHMENT_BYTES: usize = 4_000_000;
+pub(crate) const MAX_ATTACHMENT_BYTES_PER_PROBLEM: usize = 16_000_000;
+pub(crate) const MAX_ATTACHMENTS_PER_PROBLEM: usize = 50;
+pub(crate) const MAX_ATTACHMENT_NAME_BYTES: usize = 200;
 pub(crate) const MAX_PROBLEMS_PER_CONTEST: usize = 100;
 pub(crate) const MAX_TESTS_PER_PROBLEM: usize = 1_000;
 pub(crate) const MAX_TEST_INPUT_BYTES: usize = MIB;
@@ -143,6 +150,8 @@ pub(crate) const MAX_WATCHERS_PER_ADDRESS: usize = 2_500;
 pub(crate) const MAX_ROWS_PER_WATCH_UPDATE: usize = 200;
 /// The rows of one update. Each watcher's encoder keeps a buffer of this size.
 pub(crate) const MAX_BYTES_PER_WATCH_UPDATE: usize = 64 * KIB;
+pub(crate) const MAX_ROWS_PER_WEB_PAGE: usize = 50;
+pub(crate) const MAX_SEARCH_CHARS: usize = 200;
 
 // Connections.
 pub(crate) const MAX_CONNECTIONS: usize = 16_384;

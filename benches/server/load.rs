@@ -50,6 +50,10 @@ pub fn any_submission() -> v1::SubmitRequest {
 
 impl Arena {
     pub async fn new(contestant_count: usize) -> Self {
+        Self::with_names(contestant_count, contestant_id).await
+    }
+
+    pub async fn with_names(contestant_count: usize, name: impl Fn(usize) -> String) -> Self {
         let mut desk = Desk::new();
         let server = desk.serve();
         let admin = connect_as_admin(&desk);
@@ -63,11 +67,13 @@ impl Arena {
                 .await
                 .unwrap();
         }
-        let ids: Vec<_> = (0..contestant_count).map(contestant_id).collect();
+        let person =
+            |nth| v1::Participant { id: contestant_id(nth), display_name: name(nth), ..Default::default() };
+        let people: Vec<_> = (0..contestant_count).map(person).collect();
         let connections: Vec<_> = (0..CONNECTIONS).map(|_| connect(&desk.url)).collect();
         let mut contestants = Vec::new();
-        for ids in ids.chunks(10_000) {
-            let tokens = admin.enrol(ids, v1::Role::Contestant).await.unwrap();
+        for people in people.chunks(10_000) {
+            let tokens = admin.add_participants(people.to_vec()).await.unwrap();
             for (token, connection) in tokens.values().zip(connections.iter().cycle()) {
                 contestants.push(connection.with_token(token));
             }
@@ -123,6 +129,12 @@ impl Arena {
         });
         let timing = timing.await;
         Timing { per_second: timing.per_second * BATCH as f64, ..timing }
+    }
+
+    /// What the server has used so far, in the kernel and outside it.
+    pub fn cpu_time(&self) -> Duration {
+        let stat = procfs::process::Process::new(self.server.child.id() as i32).unwrap().stat().unwrap();
+        Duration::from_secs_f64((stat.utime + stat.stime) as f64 / procfs::ticks_per_second() as f64)
     }
 
     /// The server's memory, from Linux's `/proc`: `VmRSS` is what it holds now, and `VmHWM` is its peak.

@@ -1,6 +1,6 @@
 //! Puts the built server under load, over loopback.
 //!
-//! Name the parts to run: `writes`, `scale`, `crowd`, `programs`, or the ten-minute `soak`.
+//! Name the parts to run: `writes`, `scale`, `crowd`, `programs`, `viewers`, or the ten-minute `soak`.
 //! With no name, all but `soak` run.
 
 mod crowd;
@@ -11,6 +11,7 @@ mod soak;
 #[allow(dead_code, unused_imports)]
 #[path = "../../tests/it/support/mod.rs"]
 mod support;
+mod viewers;
 mod watchers;
 mod writes;
 
@@ -32,6 +33,9 @@ async fn main() {
     }
     if wants("programs") {
         programs::run().await;
+    }
+    if wants("viewers") {
+        viewers::run().await;
     }
     if wants("soak") {
         soak::run().await;

@@ -82,6 +82,7 @@ rpcs! {
         "WhoAmI": WhoAmIRequest -> WhoAmIResponse, Harmless;
         "GetContest": GetContestRequest -> GetContestResponse, Harmless;
         "GetProblem": GetProblemRequest -> GetProblemResponse, Harmless;
+        "GetAttachment": GetAttachmentRequest -> GetAttachmentResponse, Harmless;
         "GetSubmission": GetSubmissionRequest -> GetSubmissionResponse, Harmless;
         "GetStatistics": GetStatisticsRequest -> GetStatisticsResponse, Harmless;
         "WatchLeaderboard": WatchLeaderboardRequest -> WatchLeaderboardResponse, Harmless;

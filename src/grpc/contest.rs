@@ -56,6 +56,16 @@ impl ContestService for Api {
         reply(v1::GetProblemResponse { problem: Some(problem.into()) })
     }
 
+    async fn get_attachment(
+        &self,
+        request: Request<v1::GetAttachmentRequest>,
+    ) -> Reply<v1::GetAttachmentResponse> {
+        let (caller, request) = caller_and_message(request);
+        let attachment =
+            self.judge.get_attachment(&caller, &request.contest_id, &request.problem_id, &request.name)?;
+        reply(v1::GetAttachmentResponse { attachment: Some(attachment.into()) })
+    }
+
     async fn list_tests(&self, request: Request<v1::ListTestsRequest>) -> Reply<v1::ListTestsResponse> {
         let (caller, request) = caller_and_message(request);
         let contestant_id = given(request.participant_id);

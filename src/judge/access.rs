@@ -186,6 +186,11 @@ impl Caller {
         }
     }
 
+    /// Before the start, only the jury may know what the problems are called, or how many there are.
+    pub(super) fn may_know_problems(&self, contest: &ContestSettings, now: Moment) -> bool {
+        self.has_in(&contest.id, Permission::ActAsJury) || admission::require_started(contest, now).is_ok()
+    }
+
     pub(super) fn can_see(&self, contest: &ContestSettings) -> bool {
         contest.visibility == Visibility::Public || self.has_in(&contest.id, Permission::SeeContest)
     }

@@ -38,6 +38,7 @@ pub(crate) use self::{
     paging::{Page, PageRequest},
     programs::{LeaseId, RunnerInfo, RunnerState},
     state::Direction,
+    throttle::SharedByKey,
     token::Token,
     writer::{Health, Writer},
 };

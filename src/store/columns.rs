@@ -7,8 +7,8 @@ use sqlx::{Row, sqlite::SqliteRow};
 use super::error::damaged;
 use crate::{
     contest::{
-        Action, Checker, Feedback, GroupSet, ProblemKind, Reason, RequestKey, Role, Scoring, TestVisibility,
-        Timing, Verdict, Visibility, Wording,
+        Action, Checker, Feedback, GroupSet, ProblemKind, Reason, RequestKey, Role, Scoring, StatementFormat,
+        TestVisibility, Timing, Verdict, Visibility, Wording,
     },
     format::{Spelling, Symbols},
 };
@@ -37,6 +37,7 @@ words! {
     Scoring { Icpc = "icpc", Ioi = "ioi", Puzzle = "puzzle" }
     Visibility { Public = "public", Participants = "participants" }
     ProblemKind { Solve = "solve", Solved = "solved", Valid = "valid", Euler = "euler", Text = "text" }
+    StatementFormat { Plain = "plain", Markdown = "markdown" }
     Wording { Lenient = "lenient", Strict = "strict" }
     Feedback { Full = "full", VerdictOnly = "verdict-only" }
     TestVisibility { Open = "open", Sample = "sample", Hidden = "hidden" }

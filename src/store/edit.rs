@@ -2,7 +2,7 @@
 
 use sqlx::SqliteConnection;
 
-use super::{blobs::pack, columns::Word, submissions, test_sets};
+use super::{attachments, blobs::pack, columns::Word, submissions, test_sets};
 use crate::contest::{
     Announcement, Change, ContestSettings, Edit, Moment, NoticedBy, ParticipantSlot, Problem, ProblemSlot,
     RosterEntry,
@@ -101,14 +101,15 @@ async fn save_problem(
             .await?;
     sqlx::query(
         "INSERT INTO problems (contest_id, slot, id, title, kind, statement, points, time_limit_ms,
-             memory_limit_mb, max_tries, feedback, programs, wording, secret, revision, position)
-         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?,
+             memory_limit_mb, max_tries, feedback, programs, wording, secret, revision, statement_format, position)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?,
              (SELECT coalesce(max(position) + 1, 0) FROM problems WHERE contest_id = ?))
          ON CONFLICT (contest_id, slot) DO UPDATE SET
              title = excluded.title, statement = excluded.statement, points = excluded.points,
              time_limit_ms = excluded.time_limit_ms, memory_limit_mb = excluded.memory_limit_mb,
              max_tries = excluded.max_tries, feedback = excluded.feedback, programs = excluded.programs,
-             wording = excluded.wording, revision = excluded.revision",
+             wording = excluded.wording, revision = excluded.revision,
+             statement_format = excluded.statement_format",
     )
     .bind(contest)
     .bind(slot.0)
@@ -125,9 +126,11 @@ async fn save_problem(
     .bind(settings.wording.to_word())
     .bind(secret.map(|secret| secret.0.to_vec()))
     .bind(tests.revision.0)
+    .bind(settings.statement_format.to_word())
     .bind(contest)
     .execute(&mut *connection)
     .await?;
+    attachments::save(connection, contest, slot, &settings.attachments).await?;
     if stored_revision != Some(tests.revision.0) {
         test_sets::insert(connection, contest, slot, problem).await?;
     }

@@ -6,15 +6,16 @@ use futures_util::TryStreamExt;
 use sqlx::{Row, SqliteConnection, sqlite::SqliteRow};
 
 use super::{
+    attachments,
     blobs::read_blob,
     columns::{exactly_32_bytes, read_word},
     error::damaged,
     summaries, test_sets,
 };
 use crate::contest::{
-    Announcement, CheckId, Contest, ContestId, ContestSettings, EditCounts, LanguageId, Moment, Participant,
-    ParticipantId, ParticipantSlot, PersonalSecret, Problem, ProblemId, ProblemSettings, ProblemSlot,
-    Revision, RosterEntry, RunLimits, SubmissionId, SubmissionSummary, TokenHash, Work,
+    Announcement, Attachment, CheckId, Contest, ContestId, ContestSettings, EditCounts, LanguageId, Moment,
+    Participant, ParticipantId, ParticipantSlot, PersonalSecret, Problem, ProblemId, ProblemSettings,
+    ProblemSlot, Revision, RosterEntry, RunLimits, SubmissionId, SubmissionSummary, TokenHash, Work,
 };
 
 pub(crate) struct Stored {
@@ -152,7 +153,7 @@ async fn with_problems(
         let first_scored = Revision(row.try_get("first_scored_revision")?);
         let id = &contest.settings.id;
         let problem = Problem {
-            settings: read_problem_settings(&row)?,
+            settings: read_problem_settings(&row, attachments::select(connection, id, slot).await?)?,
             secret: secret.map(exactly_32_bytes).transpose()?.map(PersonalSecret),
             tests: Arc::new(test_sets::select(connection, id, slot, revision).await?),
             groupings: Arc::new(test_sets::select_groupings(connection, id, slot, first_scored).await?),
@@ -162,12 +163,14 @@ async fn with_problems(
     Ok(contest)
 }
 
-fn read_problem_settings(row: &SqliteRow) -> sqlx::Result<ProblemSettings> {
+fn read_problem_settings(row: &SqliteRow, attachments: Vec<Attachment>) -> sqlx::Result<ProblemSettings> {
     Ok(ProblemSettings {
         id: ProblemId::parse("id", row.try_get("id")?).map_err(damaged)?,
         title: row.try_get("title")?,
         kind: read_word(row, "kind")?,
         statement: row.try_get("statement")?,
+        statement_format: read_word(row, "statement_format")?,
+        attachments,
         points: row.try_get("points")?,
         limits: RunLimits {
             time_ms: row.try_get("time_limit_ms")?,

@@ -1,5 +1,6 @@
 //! All the SQL, and backup. No sqlx type leaves this module.
 
+mod attachments;
 mod backup;
 mod blobs;
 mod columns;

@@ -5,10 +5,29 @@ use axum::{
     response::{IntoResponse, Response},
 };
 
-use crate::judge::{Class, Error};
+use crate::{
+    judge::{Class, Error},
+    limits::MAX_REQUEST_BYTES,
+};
+
+/// It holds the code of the error, by which a page finds the message in its own language.
+const REASON_HEADER: &str = "sudoku-judge-reason";
 
 pub(super) fn no_such_page() -> Response {
-    (StatusCode::NOT_FOUND, "there is no such page").into_response()
+    (StatusCode::NOT_FOUND, [(REASON_HEADER, "NOT_FOUND")], "there is no such page").into_response()
+}
+
+/// Replaces a refusal that the framework has worded, which would speak of its own types.
+pub(super) fn in_own_words(response: Response) -> Response {
+    let status = response.status();
+    if status.is_success() || response.headers().contains_key(REASON_HEADER) {
+        return response;
+    }
+    if status == StatusCode::PAYLOAD_TOO_LARGE {
+        return (status, Error::TooLarge(MAX_REQUEST_BYTES)).into_response();
+    }
+    (status, [(REASON_HEADER, "BAD_REQUEST")], "the judge cannot read this request; reload the page")
+        .into_response()
 }
 
 fn status(error: &Error) -> StatusCode {
@@ -27,6 +46,6 @@ fn status(error: &Error) -> StatusCode {
 
 impl IntoResponse for Error {
     fn into_response(self) -> Response {
-        (status(&self), self.to_string()).into_response()
+        (status(&self), [(REASON_HEADER, self.reason())], self.to_string()).into_response()
     }
 }

@@ -3,49 +3,61 @@
 //! A page's script sends the token in a header, as any client does. There are no cookies, so another
 //! site cannot make a browser act for a contestant.
 //!
-//! `public` and `play` each have their own templates and scripts. Those directly in this folder are shared.
+//! The server sends data, and a page's script draws it in the reader's language. `public` and `play` each have their
+//! own scripts, and those directly in this folder are shared. `live` keeps an open page up to date.
 
 mod assets;
 mod failure;
+mod heading;
+mod live;
 mod play;
 mod public;
-mod time_text;
+mod shell;
 
 use std::sync::Arc;
 
-use askama::Template;
 use axum::{
     Extension, Router,
     extract::{DefaultBodyLimit, State},
     http::{HeaderValue, header},
     middleware::map_response,
-    response::{Html, IntoResponse, Response},
-    routing::get,
+    response::{IntoResponse, Response},
+    routing::{get, post},
 };
 
 use crate::{
-    judge::{Caller, Error, Judge, Result},
-    limits::MAX_REQUEST_BYTES,
+    judge::{Caller, Error, Judge, Page, PageRequest, Result},
+    limits::{MAX_ITEMS_PER_PAGE, MAX_REQUEST_BYTES},
 };
 
 const CONTENT_SECURITY_POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; \
                                        img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
-/// A path under `/parts` is fetched by a page's script, and is no page itself.
+/// A path under `/live` or `/parts` is fetched by a page's script, and is no page itself.
 pub(crate) fn router(judge: Arc<Judge>) -> Router {
     Router::new()
-        .route("/", get(public::contest_list))
-        .route("/contests/{id}", get(public::leaderboard_page))
-        .route("/parts/{id}/board", get(public::leaderboard_update))
+        .route("/", get(shell::home))
+        .route("/contests/{id}", get(shell::leaderboard))
+        .route("/contests/{id}/play", get(shell::play))
+        .route("/live/contests", get(public::contest_list))
+        .route("/live/contests/{id}/board", get(public::leaderboard))
+        .route("/live/contests/{id}/desk", get(play::desk))
         .route("/parts/whose", get(public::own_contest))
-        .route("/contests/{id}/play", get(play::page))
-        .route("/parts/{id}/desk", get(play::desk))
-        .route("/parts/{id}/problems/{problem}", get(play::problem).post(play::submit))
+        .route("/parts/{id}/announcements", get(play::announcements))
+        .route("/parts/{id}/problems/{problem}/sheet", get(play::sheet))
+        .route("/parts/{id}/problems/{problem}/attachments/{name}", get(play::attachment))
+        .route("/parts/{id}/problems/{problem}/reading", post(play::read_answer))
+        .route("/parts/{id}/problems/{problem}/trial", post(play::try_program))
+        .route("/parts/{id}/problems/{problem}", post(play::submit))
+        .route("/parts/{id}/submissions", get(play::history))
+        .route("/parts/{id}/submissions/{submission}", get(play::submission))
         .route("/assets/{file}", get(assets::serve))
         .route("/metrics", get(metrics))
         .fallback(async || failure::no_such_page())
         .layer(DefaultBodyLimit::max(MAX_REQUEST_BYTES))
-        .layer(map_response(async |response| with_security_headers(response)))
+        .layer(Extension(public::ContestLists::default()))
+        .layer(Extension(public::Leaderboards::default()))
+        .layer(map_response(async |response| with_security_headers(failure::in_own_words(response))))
         .with_state(judge)
 }
 
@@ -65,8 +77,18 @@ fn with_security_headers(mut response: Response) -> Response {
     response
 }
 
-fn render(template: &impl Template) -> Result<Html<String>> {
-    template.render().map(Html).map_err(|error| Error::Internal(error.to_string()))
+/// The items of every page of a listing.
+fn all_pages<T>(list: impl Fn(&PageRequest) -> Result<Page<T>>) -> Result<Vec<T>> {
+    let mut items = Vec::new();
+    let mut request = PageRequest { size: MAX_ITEMS_PER_PAGE as i32, token: String::new() };
+    loop {
+        let page = list(&request)?;
+        items.extend(page.items);
+        if page.next_token.is_empty() {
+            return Ok(items);
+        }
+        request.token = page.next_token;
+    }
 }
 
 async fn metrics(

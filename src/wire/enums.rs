@@ -4,7 +4,7 @@ use super::v1;
 use crate::{
     contest::{
         Checker, Feedback, GradeVerdict, Invalid, Pick, ProblemKind, Reason, Role, Scoring, SkipReason,
-        TestVisibility, Verdict, Visibility,
+        StatementFormat, TestVisibility, Verdict, Visibility,
     },
     format::Symbols,
 };
@@ -41,6 +41,7 @@ twins! {
     Scoring = Scoring { Icpc, Ioi, Puzzle }
     Visibility = ContestVisibility { Public, Participants }
     ProblemKind = ProblemKind { Solve, Solved, Valid, Euler, Text }
+    StatementFormat = StatementFormat { Plain, Markdown }
     Feedback = Feedback { Full, VerdictOnly }
     TestVisibility = TestVisibility { Open, Sample, Hidden }
     Checker = Checker { Solved, Valid, Euler, Grade }

@@ -91,7 +91,7 @@ masks! {
     }
     Problem {
         changeable: title, statement, points, time_limit_ms, memory_limit_mb, max_tries, feedback;
-        added: languages, harnesses, strict;
+        added: languages, harnesses, strict, statement_format, attachments;
         fixed: kind, personal, groups;
         output: revision, test_count, hidden_test_count, effective_points, effective_max_tries
     }

@@ -11,8 +11,8 @@ use super::{
 };
 use crate::{
     contest::{
-        Group, GroupSet, Harness, Invalid, ProblemSettings, StatedHarness, StatedProblem, TestUpload,
-        Wording, convert_each, required,
+        Attachment, Group, GroupSet, Harness, Invalid, ProblemSettings, StatedAttachment, StatedHarness,
+        StatedProblem, TestUpload, Wording, convert_each, required,
     },
     judge::{ProblemUpload, ProblemView, TestView},
 };
@@ -26,6 +26,8 @@ impl TryFrom<v1::Problem> for StatedProblem {
             title: problem.title,
             kind: decode_enum("kind", problem.kind)?,
             statement: problem.statement,
+            statement_format: decode_enum("statement_format", problem.statement_format)?,
+            attachments: problem.attachments.into_iter().map(Into::into).collect(),
             points: problem.points,
             time_limit_ms: problem.time_limit_ms,
             memory_limit_mb: problem.memory_limit_mb,
@@ -35,6 +37,26 @@ impl TryFrom<v1::Problem> for StatedProblem {
             harnesses: problem.harnesses.into_iter().map(Into::into).collect(),
             wording: if problem.strict { Wording::Strict } else { Wording::Lenient },
         })
+    }
+}
+
+impl From<v1::Attachment> for StatedAttachment {
+    fn from(v1::Attachment { name, content, .. }: v1::Attachment) -> Self {
+        Self { name, content }
+    }
+}
+
+fn without_content(attachment: &Attachment) -> v1::Attachment {
+    v1::Attachment {
+        name: attachment.name.clone(),
+        content: Vec::new(),
+        size_bytes: attachment.content.len() as u32,
+    }
+}
+
+impl From<Attachment> for v1::Attachment {
+    fn from(attachment: Attachment) -> Self {
+        Self { content: attachment.content.to_vec(), ..without_content(&attachment) }
     }
 }
 
@@ -67,6 +89,8 @@ impl From<ProblemView> for v1::Problem {
             title: settings.title.clone(),
             kind: settings.kind.number(),
             statement: settings.statement.clone(),
+            statement_format: settings.statement_format.number(),
+            attachments: settings.attachments.iter().map(without_content).collect(),
             points: settings.points,
             time_limit_ms: Some(settings.limits.time_ms),
             memory_limit_mb: Some(settings.limits.memory_mb),
@@ -92,7 +116,14 @@ pub(crate) fn restate_problem(
     update: v1::Problem,
     mask: Option<FieldMask>,
 ) -> Result<StatedProblem, Invalid> {
-    v1::Problem::from(current).updated(update, mask)?.try_into()
+    let old_statement = current.problem.settings.statement.clone();
+    let sent_format = update.statement_format;
+    let mut new = v1::Problem::from(current).updated(update, mask)?;
+    // A new statement has the format that came with it, and not that of the one before.
+    if new.statement != old_statement {
+        new.statement_format = sent_format;
+    }
+    new.try_into()
 }
 
 pub(crate) fn read_problem_upload(

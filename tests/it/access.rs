@@ -6,21 +6,23 @@ use prost_reflect::{DescriptorPool, DynamicMessage, Value};
 use tonic::Code;
 
 use crate::support::{
+    feed::Viewer,
     http::{HalfSent, bearer, http},
     *,
 };
 
 /// Who is let in: no token, contestant, runner, admin, another contest's contestant, its runner, an unknown token.
-const TABLE: [(&str, &str); 12] = [
+const TABLE: [(&str, &str); 16] = [
     ("YYYYYYY", "Check Watch ServerReflectionInfo"),
     (
         "YYYYYY-",
-        "WhoAmI ListContests GetContest GetLeaderboard WatchLeaderboard GetStatistics / /contests/{id} /contests/{id}/play /parts/{id}/board /parts/whose",
+        "WhoAmI ListContests GetContest GetLeaderboard WatchLeaderboard GetStatistics / /contests/{id} /contests/{id}/play /parts/whose",
     ),
-    (
-        "YYYYYY-",
-        "/assets/style.css /assets/common.js /assets/board.js /assets/play.js /assets/problem.js /assets/draft.js /assets/grid.js /assets/home.js",
-    ),
+    ("YYYYYY-", "/assets/{file} /live/contests /live/contests/{id}/board"),
+    ("-YYY---", "GetAttachment /parts/{id}/problems/{problem}/attachments/{name}"),
+    ("-Y-----", "/live/contests/{id}/desk /parts/{id}/announcements /parts/{id}/problems/{problem}/sheet"),
+    ("-Y-----", "/parts/{id}/submissions /parts/{id}/submissions/{submission}"),
+    ("-Y-----", "/parts/{id}/problems/{problem}/reading /parts/{id}/problems/{problem}/trial"),
     (
         "-YYY---",
         "ListProblems GetProblem ListTests Submit BatchSubmit GetSubmission ListSubmissions ListAnnouncements",
@@ -28,7 +30,7 @@ const TABLE: [(&str, &str); 12] = [
     ("-YYY---", "WaitForVerdict TryProgram ListPrograms"),
     ("--YY-Y-", "ClaimJob ReportJob RenewLeases"),
     ("--YY---", "GetQueue"),
-    ("-Y-----", "/parts/{id}/desk /parts/{id}/problems/{problem}"),
+    ("-Y-----", "/parts/{id}/problems/{problem}"),
     ("--YY-Y-", "CheckSolved CheckValid SumEuler Solve Grade GetCheck ListChecks"),
     (
         "---Y---",
@@ -41,11 +43,30 @@ const TABLE: [(&str, &str); 12] = [
     ("---Y---", "Rejudge OverrideVerdict ListCopiedAnswers ListAuditEntries Backup"),
 ];
 
-/// The paths that the route `/assets/{file}` stands for.
-fn asset_paths() -> Vec<String> {
-    let folders = ["src/web/assets", "src/web/public/assets", "src/web/play/assets"];
-    let files = folders.into_iter().flat_map(|folder| std::fs::read_dir(folder).unwrap());
-    files.map(|file| format!("/assets/{}", file.unwrap().file_name().display())).collect()
+/// Whether a request to `route` with this token gets past the question of access.
+async fn is_page_open(judge: &Judge, route: &str, token: &str) -> bool {
+    let blanks = [
+        ("{id}", "c"),
+        ("{problem}", "A"),
+        ("{name}", "a.txt"),
+        ("{submission}", "1"),
+        ("{file}", "play.js"),
+    ];
+    let path = blanks.iter().fold(route.to_owned(), |path, (blank, value)| path.replace(blank, value));
+    let body =
+        br#"{"request_id": "r", "revision": 1, "answers": [], "base64": "", "language": "c", "source": ""}"#;
+    let send = async |method: &str, body| {
+        http(&judge.url, &format!("{method} {path}"), &bearer(token), body).await.0
+    };
+    let status = match route.rsplit('/').next().unwrap() {
+        _ if route.starts_with("/live/") => Viewer::open(&judge.url, &path, token).await.err().unwrap_or(200),
+        "reading" | "{problem}" => send("POST", body).await,
+        // The problem takes no programs, which only somebody who is let in is told.
+        "trial" => Some(send("POST", body).await).filter(|&status| status != 400).unwrap_or(200),
+        _ => send("GET", b"").await,
+    };
+    assert!([200, 401, 403, 404].contains(&status), "{route}: {status}");
+    status == 200
 }
 
 #[tokio::test]
@@ -68,7 +89,7 @@ async fn a_contest_for_its_participants_is_out_of_everybody_elses_reach() {
     let private = v1::Contest { visibility: v1::ContestVisibility::Participants.into(), ..contest() };
     check_table(
         private,
-        &["GetContest", "GetLeaderboard", "WatchLeaderboard", "GetStatistics", "/parts/{id}/board"],
+        &["GetContest", "GetLeaderboard", "WatchLeaderboard", "GetStatistics", "/live/contests/{id}/board"],
     )
     .await;
 }
@@ -77,6 +98,12 @@ async fn a_contest_for_its_participants_is_out_of_everybody_elses_reach() {
 async fn check_table(settings: v1::Contest, members_only: &[&str]) -> Judge {
     let mut judge = Judge::playing(settings).await;
     judge.add_runner().await;
+    let attachments = vec![v1::Attachment { name: "a.txt".into(), content: vec![1], size_bytes: 0 }];
+    judge
+        .admin
+        .update_problem(v1::Problem { id: "A".into(), attachments, ..Default::default() }, &[])
+        .await
+        .unwrap();
     judge.play(1, "ann", "A", &[FULL]).await;
     judge.admin.create_contest(v1::Contest { id: "other".into(), ..contest() }).await.unwrap();
     let participants = [("x", v1::Role::Contestant), ("y", v1::Role::Runner)]
@@ -102,8 +129,6 @@ async fn check_table(settings: v1::Contest, members_only: &[&str]) -> Judge {
         .split(".route(")
         .skip(1)
         .map(|rest| rest.split('"').nth(1).unwrap());
-    let assets = asset_paths();
-    let routes = routes.filter(|&route| route != "/assets/{file}").chain(assets.iter().map(String::as_str));
     let listed: BTreeSet<_> = TABLE.iter().flat_map(|(_, names)| names.split(' ')).collect();
     assert_eq!(listed, methods.iter().map(|method| method.name()).chain(routes).collect());
 
@@ -136,17 +161,7 @@ async fn check_table(settings: v1::Contest, members_only: &[&str]) -> Judge {
                         || status.message() == "there is no contest `c`"
                 })
             } else {
-                let path = name.replace("{id}", "c").replace("{problem}", "A");
-                let status = http(&judge.url, &format!("GET {path}"), &bearer(token), b"").await.0;
-                if name.contains("{problem}") {
-                    let body = br#"{"request_id": "r", "revision": 1, "answers": []}"#;
-                    assert_eq!(
-                        http(&judge.url, &format!("POST {path}"), &bearer(token), body).await.0,
-                        status
-                    );
-                }
-                assert!([200, 401, 403, 404].contains(&status), "{name}: {status}");
-                status == 200
+                is_page_open(&judge, name, token).await
             };
             admitted.push(if is_let_in { 'Y' } else { '-' });
         }

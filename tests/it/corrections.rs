@@ -246,7 +246,8 @@ async fn the_column_that_breaks_an_icpc_tie_is_shown() {
     assert_eq!(lines[0], "rank participant name solved penalty last solve A B");
     assert_eq!(lines[1..3], ["1 bob bob 2 50 30 1/20 1/30*", "2 ann ann 2 50 40 1/10* 1/40"]);
 
-    let page = http::http(&judge.url, "GET /parts/c/board", &[], b"").await.1;
-    assert!(page.contains("<th>Penalty</th><th>Last solve</th>"), "{page}");
-    assert!(page.contains(r#">50</td><td class=\"total\">30</td>"#), "{page}");
+    let mut page = feed::Viewer::open(&judge.url, "/live/contests/c/board", "").await.unwrap();
+    page.next().await.unwrap();
+    assert_eq!(page.parts["columns"]["totals"], serde_json::json!(["solved", "penalty", "lastSolveMinute"]));
+    assert_eq!(page.parts["row bob"]["lastSolve"], 1_000 * at(30 * 60).unwrap().seconds);
 }

@@ -102,8 +102,8 @@ async fn unread_pages_and_web_replies_are_bounded_too() {
     use tokio::io::{AsyncReadExt, AsyncWriteExt};
 
     let judge = Judge::playing(contest()).await;
-    // Each apostrophe takes five bytes on a page, so that one reply is more than the kernel buffers.
-    let list = format!("{EASY}\n{EASY}\n# {}", "'".repeat((1 << 20) - 200));
+    // Each control character takes six bytes in JSON, so that one reply is more than the kernel buffers.
+    let list = format!("{EASY}\n{EASY}\n# {}", "\u{1}".repeat((1 << 20) - 200));
     judge.admin.add_problem(problem("big", v1::ProblemKind::Euler), vec![test(&list); 2]).await.unwrap();
     let request =
         v1::ListTestsRequest { contest_id: "c".into(), problem_id: "big".into(), ..Default::default() };
@@ -113,13 +113,15 @@ async fn unread_pages_and_web_replies_are_bounded_too() {
     socket.set_recv_buffer_size(4_096).unwrap();
     let mut page = socket.connect(judge.server.address()).await.unwrap();
     let head = format!(
-        "GET /parts/c/problems/big HTTP/1.1\r\nauthorization: Bearer {}\r\n\r\n",
+        "GET /parts/c/problems/big/sheet HTTP/1.1\r\nauthorization: Bearer {}\r\n\r\n",
         judge.tokens["ann"]
     );
     page.write_all(head.as_bytes()).await.unwrap();
     in_time("the page to begin", page.read_exact(&mut [0])).await.unwrap();
     let ask = async |who: &str| {
-        http::http(&judge.url, "GET /parts/c/problems/big", &http::bearer(&judge.tokens[who]), b"").await.0
+        http::http(&judge.url, "GET /parts/c/problems/big/sheet", &http::bearer(&judge.tokens[who]), b"")
+            .await
+            .0
     };
     assert_eq!((ask("ann").await, ask("bob").await), (429, 200));
 

@@ -316,8 +316,9 @@ async fn the_page_shows_a_test_in_its_own_symbols() {
     let graded = counting_from_zero(&puzzle_in(ZERO_TO_EIGHT));
     let sample = v1::Test { visibility: v1::TestVisibility::Sample.into(), ..graded.clone() };
     judge.admin.add_problem(problem("P", Kind::Solve), vec![sample, graded]).await.unwrap();
-    let (_, form) = http(&judge.url, "GET /parts/c/problems/P", &bearer(&judge.tokens["ann"]), b"").await;
-    for part in ["| 0 1 2 | 3 4 5 | 6 7 . |", &solution_in(ZERO_TO_EIGHT), "data-symbols=\"012345678\""] {
+    let (_, form) =
+        http(&judge.url, "GET /parts/c/problems/P/sheet", &bearer(&judge.tokens["ann"]), b"").await;
+    for part in [&solution_in(ZERO_TO_EIGHT).trim().replace('\n', "\\n"), r#""symbols":"012345678""#] {
         assert!(form.contains(part), "no {part} in {form}");
     }
 }

@@ -2,6 +2,7 @@
 
 mod access;
 mod adapters;
+mod browsers;
 mod checkers;
 mod commands;
 mod corpus;
@@ -12,6 +13,7 @@ mod data_sets;
 mod documents;
 #[cfg(target_os = "linux")]
 mod faults;
+mod feeds;
 mod folders;
 mod freeze;
 mod fuzz;
@@ -32,6 +34,7 @@ mod runs;
 mod sandbox;
 mod scoring;
 mod setup;
+mod statements;
 mod submitting;
 mod support;
 mod time;

@@ -1,7 +1,6 @@
-//! The pages, gRPC-Web and the live leaderboard.
+//! The pages' HTML, gRPC-Web and the live leaderboard.
 
 use crate::support::{
-    binary::{BINARY, Desk, Ran},
     http::{bearer, http},
     *,
 };
@@ -23,40 +22,16 @@ async fn a_watcher_gets_the_top_and_its_own_row_and_skips_to_the_newest() {
 }
 
 #[tokio::test]
-async fn names_stay_text_and_the_freeze_holds_on_the_pages() {
-    let mut seen = Vec::new();
-    for frozen in [FULL, EASY] {
-        let judge =
-            Judge::playing(v1::Contest { title: "<i>".into(), freeze_time: at(60), ..contest() }).await;
-        judge
-            .admin
-            .update_problem(
-                v1::Problem { id: "A".into(), statement: "<i>".into(), ..Default::default() },
-                &[],
-            )
-            .await
-            .unwrap();
-        judge.play(1, "ann", "B", &[FULL]).await;
-        judge.play(60, "ann", "A", &[frozen]).await;
-        for path in ["/", "/contests/%3Ci%3E", "/parts/c/problems/A"] {
-            let (_, page) =
-                http(&judge.url, &format!("GET {path}"), &bearer(&judge.tokens["bob"]), b"").await;
-            assert!(
-                page.contains("&#60;i&#62;") && !page.contains("<i>") && page.contains("default-src 'none'"),
-                "{page}"
-            );
-        }
-        for path in ["board", "desk"] {
-            let (_, part) =
-                http(&judge.url, &format!("GET /parts/c/{path}"), &bearer(&judge.tokens["bob"]), b"").await;
-            seen.push(part.split_once("\r\n\r\n").unwrap().1.to_owned());
-        }
-        assert_eq!(http(&judge.url, "GET /nothing", &[], b"").await.0, 404);
+async fn names_stay_text_in_the_html_and_each_page_has_the_security_policy() {
+    let judge = Judge::playing(v1::Contest { title: "<i>".into(), ..contest() }).await;
+    for path in ["/", "/contests/%3Ci%3E", "/contests/%3Ci%3E/play"] {
+        let (_, page) = http(&judge.url, &format!("GET {path}"), &bearer(&judge.tokens["bob"]), b"").await;
+        assert!(
+            page.contains("&#60;i&#62;") && !page.contains("<i>") && page.contains("default-src 'none'"),
+            "{page}"
+        );
     }
-    assert!(
-        seen[..2] == seen[2..] && seen[0].contains("0 + 1 pending") && seen[0].contains("<svg"),
-        "{seen:#?}"
-    );
+    assert_eq!(http(&judge.url, "GET /nothing", &[], b"").await.0, 404);
 }
 
 #[tokio::test]
@@ -77,40 +52,4 @@ async fn grpc_web_is_open_to_the_allowed_origin_alone() {
         ["content-type: application/grpc-web+proto".into(), format!("authorization: Bearer {ADMIN_TOKEN}")];
     let (_, reply) = http(&judge.url, &format!("POST {path}"), &headers, &[0; 5]).await;
     assert!(reply.contains("\x08\x03") && reply.contains("grpc-status:0"), "{reply:?}");
-}
-
-#[test]
-#[ignore = "needs Chromium, and Node.js with playwright-core on NODE_PATH"]
-fn a_contestant_solves_a_puzzle_in_the_browser() {
-    let mut desk = Desk::new();
-    let _server = desk.serve();
-    desk.write("easy.txt", EASY);
-    desk.run("contest create c --end +1h").ok();
-    desk.run("problem create c A --kind solve easy.txt").ok();
-    desk.run("problem create c B --kind valid easy.txt").ok();
-    let credentials = desk.run("participant create c ann --name '<b>Ann</b>' --json").json();
-    let mut node = std::process::Command::new("node");
-    node.arg(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/it/browser.cjs"));
-    desk.write("other.txt", full_with(&[(80, '.')]));
-    let token = credentials["credentials"][0]["token"].as_str().unwrap();
-    node.current_dir(desk.path(""))
-        .env("SUDOKU_JUDGE_TOKEN", ADMIN_TOKEN)
-        .env("SUDOKU_JUDGE_SERVER", &desk.url);
-    Ran::of(node.args([BINARY, token, FULL]), "").ok();
-    let stored = desk.run("submissions c --json").json()["submissions"].take();
-    let outcomes = stored
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(|one| format!("{} {} {}", one["problem_id"], one["verdict"], one["practice"]));
-    assert_eq!(
-        outcomes.map(|outcome| outcome.replace('"', "")).collect::<Vec<_>>(),
-        [
-            "A VERDICT_WRONG_ANSWER false",
-            "A VERDICT_ACCEPTED false",
-            "B VERDICT_ACCEPTED false",
-            "A VERDICT_INCOMPLETE true",
-            "A VERDICT_INCOMPLETE false"
-        ]
-    );
 }

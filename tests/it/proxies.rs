@@ -27,13 +27,13 @@ async fn a_proxys_password_is_no_token_and_the_token_has_a_header_beside_it() {
         async |path: &str, headers: &[String]| http(&proxy.url, &format!("GET {path}"), headers, b"").await;
     let with_token = |token: &str| [password.clone(), format!("sudoku-judge-token: {token}")];
 
-    for path in ["/", "/contests/c", "/contests/c/play", "/assets/common.js", "/parts/c/board"] {
+    for path in ["/", "/contests/c", "/contests/c/play", "/assets/play.js", "/parts/whose"] {
         assert_eq!(get(path, std::slice::from_ref(&password)).await.0, 200, "{path}");
     }
-    assert_eq!(get("/parts/c/desk", &with_token(&judge.tokens["ann"])).await.0, 200);
+    assert_eq!(get("/parts/c/submissions", &with_token(&judge.tokens["ann"])).await.0, 200);
     assert_eq!(get("/metrics", &with_token(ADMIN_TOKEN)).await.0, 200);
     for headers in [std::slice::from_ref(&password), &with_token("unknown")] {
-        let (status, page) = get("/parts/c/desk", headers).await;
+        let (status, page) = get("/parts/c/submissions", headers).await;
         assert!(status == 403 && page.contains("sudoku-judge-refusal: 401"), "{page}");
     }
 }
@@ -88,7 +88,7 @@ async fn a_proxys_passing_trouble_is_waited_out() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
-#[ignore = "needs Chromium, and Node.js with playwright-core on NODE_PATH"]
+#[ignore = "needs Chromium, and the Node.js packages that .ci/run installs"]
 async fn a_contestant_plays_in_the_browser_behind_a_proxys_password() {
     let judge = Judge::playing(contest()).await;
     let submissions = AtomicUsize::new(0);
@@ -100,7 +100,7 @@ async fn a_contestant_plays_in_the_browser_behind_a_proxys_password() {
     };
     let proxy = Proxy::start(&judge.url, rule).await;
     let mut node = std::process::Command::new("node");
-    node.arg(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/it/browser_behind_proxy.cjs"));
+    node.arg(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/browser/behind_proxy.cjs"));
     node.args([&proxy.url, &judge.tokens["ann"], FULL]);
     tokio::task::spawn_blocking(move || Ran::of(&mut node, "").ok()).await.unwrap();
     assert_eq!(judge.admin.submissions().await.len(), 1);

@@ -17,7 +17,7 @@ use super::{
 };
 use crate::{
     cli::terminal::input::read_text,
-    contest::{ContestSettings, Moment, ProblemSettings},
+    contest::{Attachment, ContestSettings, Moment, ProblemSettings},
     format::escape,
     limits::MAX_TEST_INPUT_BYTES,
     wire::v1,
@@ -85,6 +85,10 @@ impl<'a> ContestReader<'a> {
         let files = find_tests(&problem_folder, &mut self.remarks);
         let package = Package::read(&problem_folder, &mut self.remarks);
         package.fill_settings(&mut problem, &mut self.remarks);
+        let attachments = problem.attachments.iter().cloned().map(Into::into).collect();
+        if let Err(error) = Attachment::all(attachments, &[]) {
+            self.remarks.add_fault(&problem_folder, error);
+        }
         package.fill_points(&mut problem, &files, &mut self.remarks);
         package.fill_harnesses(&mut problem, &mut self.remarks);
         self.remarks.warn_of_unknown_languages(&problem.languages);

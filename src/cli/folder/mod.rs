@@ -3,6 +3,7 @@
 //! A reader here does not stop at a fault. It adds the fault to a list and goes on, so that the user learns
 //! of all faults at once.
 
+mod attachments;
 mod contest;
 mod example;
 mod file_names;
@@ -17,12 +18,14 @@ mod test_files;
 mod test_reader;
 
 pub(super) use self::{
+    attachments::{attach_folder, attach_pictures},
     contest::read_contest,
     example::write_example,
     harnesses::read_harnesses,
     jury_programs::{JuryProgram, find_jury_programs},
     package::{Package, is_package},
     remarks::Remarks,
+    statement::read_statement,
     test_files::{TestFile, find_tests},
     test_reader::{TestChecker, read_tests},
 };

@@ -3,6 +3,7 @@
 mod compare;
 mod copies;
 mod first_pass;
+mod form_entry;
 mod grader;
 mod group_indexes;
 mod matching;
@@ -22,6 +23,7 @@ mod warnings;
 pub(crate) use self::{
     compare::{AnswerCheck, check_answer},
     copies::{CopyFinder, FoundCopy},
+    form_entry::{FormEntry, read_form_entry},
     grader::Grader,
     personal::test_for,
     personal_inputs::PersonalInputs,

@@ -4,6 +4,7 @@
 //! in the defaults and refuses what breaks a rule.
 
 mod announcement;
+mod attachment;
 mod check;
 mod contest;
 mod correction;
@@ -26,6 +27,7 @@ mod work;
 
 pub(crate) use self::{
     announcement::Announcement,
+    attachment::{Attachment, StatedAttachment},
     check::{Check, CheckInput, Checker, ReadInput},
     contest::Contest,
     correction::{Correction, Corrections},
@@ -40,7 +42,10 @@ pub(crate) use self::{
     judgement::{Evidence, Findings, Judgement, Outcome, Ruling, TestResult, Verdict},
     participant::{Participant, Party, Role, RosterEntry, StatedParticipant, TokenHash},
     previewed_runs::{PreviewedRuns, Rerun},
-    problem::{Feedback, PersonalSecret, Problem, ProblemSettings, RunLimits, StatedProblem, Wording},
+    problem::{
+        Feedback, PersonalSecret, Problem, ProblemSettings, RunLimits, StatedProblem, StatementFormat,
+        Wording,
+    },
     problem_kind::ProblemKind,
     program::{
         Harness, Program, ProgramSettings, RunEnding, RunRecord, StatedHarness, TestRun, Usage,

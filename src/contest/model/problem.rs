@@ -3,15 +3,15 @@
 use std::{fmt, sync::Arc};
 
 use super::{
-    GroupSet, Grouping, Groupings, Invalid, Outcome, ProblemId, ProblemKind, ProgramSettings, Revision,
-    StatedHarness, TestSet, checked_text, invalid::checked_name, required,
+    Attachment, GroupSet, Grouping, Groupings, Invalid, Outcome, ProblemId, ProblemKind, ProgramSettings,
+    Revision, StatedAttachment, StatedHarness, TestSet, checked_text, invalid::checked_name, required,
 };
 use crate::limits::{MAX_POINTS_PER_PROBLEM, MAX_STATEMENT_CHARS};
 
 const DEFAULT_POINTS: u32 = 100;
 
 /// How much a contestant is told about a submission that failed.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Feedback {
     Full,
     VerdictOnly,
@@ -25,7 +25,7 @@ impl Feedback {
 }
 
 /// Which words count as a yes or a no.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Wording {
     /// Those of any kind, in any letter case.
     Lenient,
@@ -33,8 +33,15 @@ pub(crate) enum Wording {
     Strict,
 }
 
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub(crate) enum StatementFormat {
+    #[default]
+    Plain,
+    Markdown,
+}
+
 /// What a program may use on one test.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct RunLimits {
     pub time_ms: u32,
     pub memory_mb: u32,
@@ -66,6 +73,8 @@ pub(crate) struct StatedProblem {
     pub title: String,
     pub kind: Option<ProblemKind>,
     pub statement: String,
+    pub statement_format: Option<StatementFormat>,
+    pub attachments: Vec<StatedAttachment>,
     pub points: Option<u32>,
     pub time_limit_ms: Option<u32>,
     pub memory_limit_mb: Option<u32>,
@@ -76,12 +85,14 @@ pub(crate) struct StatedProblem {
     pub wording: Wording,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(crate) struct ProblemSettings {
     pub id: ProblemId,
     pub title: String,
     pub kind: ProblemKind,
     pub statement: String,
+    pub statement_format: StatementFormat,
+    pub attachments: Vec<Attachment>,
     /// If unset, the problem is worth the sum of its groups, or else the default.
     pub points: Option<u32>,
     pub limits: RunLimits,
@@ -94,6 +105,10 @@ pub(crate) struct ProblemSettings {
 
 impl ProblemSettings {
     pub fn new(stated: StatedProblem) -> Result<Self, Invalid> {
+        Self::replacing(stated, &[])
+    }
+
+    fn replacing(stated: StatedProblem, current_attachments: &[Attachment]) -> Result<Self, Invalid> {
         let id = ProblemId::parse("id", &stated.id)?;
         let kind = required("kind", stated.kind)?;
         if stated.points.is_some_and(|points| points > MAX_POINTS_PER_PROBLEM) {
@@ -104,6 +119,8 @@ impl ProblemSettings {
             title: checked_name("title", stated.title, &stated.id)?,
             kind,
             statement: checked_text("statement", stated.statement, MAX_STATEMENT_CHARS)?,
+            statement_format: stated.statement_format.unwrap_or_default(),
+            attachments: Attachment::all(stated.attachments, current_attachments)?,
             points: stated.points,
             limits: RunLimits::new(stated.time_limit_ms, stated.memory_limit_mb)?,
             max_tries: stated.max_tries,
@@ -118,7 +135,8 @@ impl ProblemSettings {
         if stated.kind.is_some_and(|kind| kind != self.kind) {
             return Err(Invalid::unchangeable("kind"));
         }
-        Self::new(StatedProblem { id: self.id.to_string(), kind: Some(self.kind), ..stated })
+        let stated = StatedProblem { id: self.id.to_string(), kind: Some(self.kind), ..stated };
+        Self::replacing(stated, &self.attachments)
     }
 
     /// Fails if a problem with these settings cannot give each contestant their own puzzles.

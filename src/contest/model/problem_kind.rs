@@ -1,6 +1,6 @@
 //! What a problem asks of each of its tests.
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum ProblemKind {
     /// A solution of the puzzle.
     Solve,

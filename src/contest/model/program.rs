@@ -29,7 +29,7 @@ impl Program {
 }
 
 /// The jury's text around the source of every program in one language.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(crate) struct Harness {
     pub language: LanguageId,
     pub text: String,
@@ -62,7 +62,7 @@ impl Harness {
 }
 
 /// The programs that a problem takes. With no languages, it takes none.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
 pub(crate) struct ProgramSettings {
     pub languages: Vec<LanguageId>,
     /// A harness may outlast its language, since earlier submissions are rejudged with it.

@@ -78,6 +78,12 @@ impl Leaderboard {
         (0..self.first_solves.len()).filter(is_lost).collect()
     }
 
+    /// The same rows, with nothing of the problems.
+    pub fn without_problems(&self) -> Self {
+        let contest = Arc::new(Contest::new(self.contest.settings.clone()));
+        Self { contest, ranking: self.ranking.clone(), first_solves: Vec::new() }
+    }
+
     pub fn len(&self) -> usize {
         self.ranking.len()
     }

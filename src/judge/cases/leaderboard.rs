@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     contest::{
-        Attempt, Leaderboard, LeaderboardKind, Moment, ParticipantSlot, ProblemStatistics, RankedRow,
-        RowView, ScoreStep, problem_statistics, score_history,
+        Attempt, Leaderboard, LeaderboardKind, Moment, ParticipantId, ParticipantSlot, ProblemStatistics,
+        RankedRow, RowView, ScoreStep, problem_statistics, score_history,
     },
     judge::{Caller, Error, Judge, Page, PageRequest, Result, paging::Cursor, state::ContestState},
     limits::MAX_ID_BYTES,
@@ -27,13 +27,33 @@ pub(crate) struct LeaderboardView {
 }
 
 impl LeaderboardView {
-    fn new(leaderboard: Arc<Leaderboard>, kind: LeaderboardKind, version: u64, now: Moment) -> Self {
-        let frozen = kind == LeaderboardKind::Public && leaderboard.contest.settings.is_frozen_at(now);
+    fn new(
+        caller: &Caller,
+        leaderboard: &Arc<Leaderboard>,
+        kind: LeaderboardKind,
+        version: u64,
+        now: Moment,
+    ) -> Self {
+        let settings = &leaderboard.contest.settings;
+        let frozen = kind == LeaderboardKind::Public && settings.is_frozen_at(now);
+        let shows_problems = caller.may_know_problems(settings, now);
+        let leaderboard =
+            if shows_problems { leaderboard.clone() } else { Arc::new(leaderboard.without_problems()) };
         Self { leaderboard, version, frozen, own_row: None }
     }
 
-    fn current(contest: &ContestState, kind: LeaderboardKind, now: Moment) -> Self {
-        Self::new(contest.standings.leaderboard(kind).clone(), kind, contest.leaderboard_version(kind), now)
+    fn current(caller: &Caller, contest: &ContestState, kind: LeaderboardKind, now: Moment) -> Self {
+        Self::new(caller, contest.standings.leaderboard(kind), kind, contest.leaderboard_version(kind), now)
+    }
+
+    fn row_of(
+        &self,
+        contest: &ContestState,
+        kind: LeaderboardKind,
+        slot: ParticipantSlot,
+    ) -> Option<RowView> {
+        let row = contest.standings.row(kind, slot)?;
+        Some(self.leaderboard.row_view(self.leaderboard.rank_of(row), row))
     }
 }
 
@@ -44,6 +64,7 @@ pub(crate) struct LeaderboardPage {
 }
 
 pub(crate) struct LeaderHistory {
+    pub id: ParticipantId,
     pub display_name: String,
     pub steps: Vec<ScoreStep>,
 }
@@ -66,9 +87,10 @@ impl Judge {
         let state = self.state()?;
         state.require_token_still_valid(caller)?;
         let contest = state.contest_for_leaderboard(caller, contest_id, kind)?;
+        let view = LeaderboardView::current(caller, contest, kind, self.now());
         let own_row =
-            caller.as_participant_of(contest_id).and_then(|caller| row_of(contest, kind, caller.slot));
-        Ok(LeaderboardView { own_row, ..LeaderboardView::current(contest, kind, self.now()) })
+            caller.as_participant_of(contest_id).and_then(|own| view.row_of(contest, kind, own.slot));
+        Ok(LeaderboardView { own_row, ..view })
     }
 
     pub fn leaderboard_page(
@@ -102,8 +124,9 @@ impl Judge {
         }
         // Copying out a large page takes a while, and must not keep the writer waiting.
         drop(state);
-        let rows = rows.map(|ranked| leaderboard.row_view(ranked.rank, ranked.row));
-        Ok(LeaderboardPage { rows, whole: LeaderboardView::new(leaderboard, kind, version, self.now()) })
+        let whole = LeaderboardView::new(caller, &leaderboard, kind, version, self.now());
+        let rows = rows.map(|ranked| whole.leaderboard.row_view(ranked.rank, ranked.row));
+        Ok(LeaderboardPage { rows, whole })
     }
 
     /// A page with just this participant's row, or with none if they are not ranked.
@@ -116,9 +139,10 @@ impl Judge {
     ) -> Result<LeaderboardPage> {
         let state = self.state()?;
         let contest = state.contest_for_leaderboard(caller, contest_id, kind)?;
-        let row = row_of(contest, kind, contest.roster.slot_of(participant_id)?);
+        let whole = LeaderboardView::current(caller, contest, kind, self.now());
+        let row = whole.row_of(contest, kind, contest.roster.slot_of(participant_id)?);
         Ok(LeaderboardPage {
-            whole: LeaderboardView::current(contest, kind, self.now()),
+            whole,
             rows: Page { items: row.into_iter().collect(), next_token: String::new() },
         })
     }
@@ -148,16 +172,14 @@ impl Judge {
             let attempts =
                 submissions.filter_map(|submission| Attempt::new(submission, contest.settings(), kind));
             let steps = score_history(&contest.contest, attempts);
-            Ok(LeaderHistory { display_name: row.participant.display_name.clone(), steps })
+            Ok(LeaderHistory {
+                id: row.participant.id.clone(),
+                display_name: row.participant.display_name.clone(),
+                steps,
+            })
         };
         contest.standings.leaderboard(kind).ranked_from(0).take(count).map(history).collect()
     }
-}
-
-fn row_of(contest: &ContestState, kind: LeaderboardKind, slot: ParticipantSlot) -> Option<RowView> {
-    let leaderboard = contest.standings.leaderboard(kind);
-    let row = contest.standings.row(kind, slot)?;
-    Some(leaderboard.row_view(leaderboard.rank_of(row), row))
 }
 
 fn max_row_bytes_besides_name(leaderboard: &Leaderboard) -> usize {

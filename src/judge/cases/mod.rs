@@ -17,7 +17,9 @@ mod operations;
 mod override_verdict;
 mod participants;
 mod problems;
+mod progress;
 mod queue_state;
+mod read_answer;
 mod read_problems;
 mod recorded_checks;
 mod rejudge;
@@ -40,6 +42,7 @@ pub(crate) use self::{
     leaderboard::{LeaderHistory, LeaderboardPage, LeaderboardView},
     operations::BackupChunk,
     participants::Credential,
+    progress::ProblemProgress,
     queue_state::QueueState,
     read_problems::{ProblemView, TestPage, TestView},
     report::{RankChange, RejudgeReport, Skipped, Total, TotalChange, VerdictChange},
@@ -48,5 +51,5 @@ pub(crate) use self::{
     submit::SubmitRequest,
     upload::ProblemUpload,
     warnings::WithWarnings,
-    watch::LeaderboardUpdate,
+    watch::{LeaderboardUpdate, Watcher},
 };

@@ -103,7 +103,8 @@ fn plan_save(
 
 /// The problem, as the audit log gives it.
 fn describe(ProblemView { problem, max_tries }: &ProblemView) -> String {
-    let ProblemSettings { id, title, kind, limits, feedback, programs, wording, .. } = &problem.settings;
+    let ProblemSettings { id, title, kind, limits, feedback, programs, wording, attachments, .. } =
+        &problem.settings;
     let tries = max_tries.map_or("any".to_owned(), |max_tries| max_tries.to_string());
     let mut text = format!(
         "{id} {title:?}, {kind:?}, {} tests at revision {}, {} points, {} ms, {} MB, {tries} tries, {feedback:?} feedback",
@@ -119,6 +120,9 @@ fn describe(ProblemView { problem, max_tries }: &ProblemView) -> String {
             programs.languages.join(" "),
             programs.harnesses.len()
         );
+    }
+    if !attachments.is_empty() {
+        text += &format!(", attachments {attachments:?}");
     }
     if *wording == Wording::Strict {
         text += ", strict";

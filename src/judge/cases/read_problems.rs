@@ -6,16 +6,16 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     contest::{
-        AnswerKey, Party, PersonalInputs, Problem, Revision, Test, TestNumber, TestVisibility,
+        AnswerKey, Attachment, Party, PersonalInputs, Problem, Revision, Test, TestNumber, TestVisibility,
         may_read_answer, may_read_input,
     },
-    format::{ReadOptions, Symbols},
+    format::{ReadOptions, Symbols, escape},
     judge::{Caller, Error, Judge, Page, PageRequest, Result, paging::Cursor, state::ContestState},
-    limits::MAX_PAGE_BYTES,
+    limits::{MAX_ATTACHMENT_NAME_BYTES, MAX_PAGE_BYTES},
     sudoku::Board,
 };
 
-/// What a problem can take in a reply besides its statement and harnesses, most of it for the names of its
+/// What a problem can take in a reply besides its statement, harnesses and attachments, most of it for the names of its
 /// groups and languages.
 const MAX_PROBLEM_BYTES_BESIDES_TEXTS: usize = 11_000;
 /// What a test's cell can take in a reply, as part of its board and of the answer.
@@ -107,6 +107,18 @@ impl Judge {
         Ok(ProblemView::new(contest, problem))
     }
 
+    pub fn get_attachment(
+        &self,
+        caller: &Caller,
+        contest_id: &str,
+        problem_id: &str,
+        name: &str,
+    ) -> Result<Attachment> {
+        let problem = self.get_problem(caller, contest_id, problem_id)?.problem;
+        let found = problem.settings.attachments.iter().find(|attachment| attachment.name == name);
+        found.cloned().ok_or_else(|| Error::NotFound("attachment", escape(name)))
+    }
+
     /// The tests that the caller may read. A contestant gets their own personal puzzles. The jury gets those
     /// of `contestant_id`, or else the originals.
     pub fn list_tests(
@@ -150,7 +162,8 @@ impl Judge {
 fn max_problem_bytes(problem: &Problem) -> usize {
     let harness_bytes: usize =
         problem.settings.programs.harnesses.iter().map(|harness| harness.text.len()).sum();
-    problem.settings.statement.len() + harness_bytes + MAX_PROBLEM_BYTES_BESIDES_TEXTS
+    let attachment_bytes = problem.settings.attachments.len() * 2 * MAX_ATTACHMENT_NAME_BYTES;
+    problem.settings.statement.len() + harness_bytes + attachment_bytes + MAX_PROBLEM_BYTES_BESIDES_TEXTS
 }
 
 fn max_reply_bytes(test: &Test) -> usize {

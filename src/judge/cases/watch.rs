@@ -9,8 +9,12 @@ use futures_util::Stream;
 
 use super::LeaderboardView;
 use crate::{
-    contest::LeaderboardKind,
-    judge::{Caller, Error, Judge, Result, paging::requested_count, throttle::WatcherPermit},
+    contest::{Contest, LeaderboardKind},
+    judge::{
+        Caller, Error, Judge, Result,
+        paging::requested_count,
+        throttle::{Turn, WatcherPermit},
+    },
     limits::{MAX_ROWS_PER_WATCH_UPDATE, WATCH_INTERVAL},
 };
 
@@ -20,33 +24,49 @@ pub(crate) struct LeaderboardUpdate {
     pub top_rows: usize,
 }
 
-/// An update is sent when one of these differs from the last. The freeze begins without a new version.
-#[derive(Clone, Copy, PartialEq, Eq)]
-struct Edition {
-    version: u64,
-    frozen: bool,
-}
-
-struct Watcher {
-    judge: Arc<Judge>,
-    caller: Caller,
-    contest_id: String,
-    kind: LeaderboardKind,
-    top_rows: usize,
-    last_sent: Option<Edition>,
+/// A caller who is counted among the watchers, and looks for a change once a second.
+pub(crate) struct Watcher {
+    pub judge: Arc<Judge>,
+    pub caller: Caller,
+    has_looked: bool,
     _permit: WatcherPermit,
 }
 
 impl Watcher {
+    /// Waits until it is time for the next look, which is to be taken while the turn is held.
+    pub async fn next_turn(&mut self) -> Result<Turn> {
+        if std::mem::replace(&mut self.has_looked, true) {
+            let pause = tokio::time::sleep(WATCH_INTERVAL);
+            self.judge.stopping.run_until_cancelled(pause).await.ok_or(Error::Stopping)?;
+        }
+        Ok(self.judge.turns.take(self.caller.key()).await)
+    }
+}
+
+/// An update is sent when one of these differs from the last. The freeze begins, and the problems appear at the
+/// start, without a new version.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Edition {
+    version: u64,
+    frozen: bool,
+    problem_count: usize,
+}
+
+struct LeaderboardWatch {
+    watcher: Watcher,
+    contest_id: String,
+    kind: LeaderboardKind,
+    top_rows: usize,
+    last_sent: Option<Edition>,
+}
+
+impl LeaderboardWatch {
     async fn next_update(&mut self) -> Result<LeaderboardUpdate> {
         loop {
-            if self.last_sent.is_some() {
-                let pause = tokio::time::sleep(WATCH_INTERVAL);
-                self.judge.stopping.run_until_cancelled(pause).await.ok_or(Error::Stopping)?;
-            }
-            let _turn = self.judge.turns.take(self.caller.key()).await;
-            let whole = self.judge.leaderboard(&self.caller, &self.contest_id, self.kind)?;
-            let edition = Edition { version: whole.version, frozen: whole.frozen };
+            let _turn = self.watcher.next_turn().await?;
+            let whole = self.watcher.judge.leaderboard(&self.watcher.caller, &self.contest_id, self.kind)?;
+            let problem_count = whole.leaderboard.contest.problems().count();
+            let edition = Edition { version: whole.version, frozen: whole.frozen, problem_count };
             if self.last_sent != Some(edition) {
                 self.last_sent = Some(edition);
                 return Ok(LeaderboardUpdate { whole, top_rows: self.top_rows });
@@ -56,6 +76,19 @@ impl Watcher {
 }
 
 impl Judge {
+    /// It fails if the caller, or everybody together, watches too much already.
+    pub fn add_watcher(self: &Arc<Self>, caller: Caller) -> Result<Watcher> {
+        let permit = self.watchers.add(caller.key())?;
+        Ok(Watcher { judge: self.clone(), caller, has_looked: false, _permit: permit })
+    }
+
+    /// The contest, if the caller may see it, going by their token as it stands now.
+    pub fn contest_in_sight(&self, caller: &Caller, contest_id: &str) -> Result<Arc<Contest>> {
+        let state = self.state()?;
+        state.require_token_still_valid(caller)?;
+        Ok(state.visible_contest(caller, contest_id)?.contest.clone())
+    }
+
     /// The leaderboard now, and again after each change. The stream ends after its first error.
     pub fn watch(
         self: &Arc<Self>,
@@ -66,21 +99,13 @@ impl Judge {
     ) -> Result<impl Stream<Item = Result<LeaderboardUpdate>> + use<>> {
         let top_rows = requested_count("top", top, MAX_ROWS_PER_WATCH_UPDATE)?;
         self.state()?.contest_for_leaderboard(&caller, &contest_id, kind)?;
-        let permit = self.watchers.add(caller.key())?;
-        let watcher = Watcher {
-            judge: self.clone(),
-            caller,
-            contest_id,
-            kind,
-            top_rows,
-            last_sent: None,
-            _permit: permit,
-        };
-        Ok(futures_util::stream::unfold(Some(watcher), async |watcher| {
-            let mut watcher = watcher?;
-            let update = watcher.next_update().await;
-            let watcher_if_it_goes_on = update.is_ok().then_some(watcher);
-            Some((update, watcher_if_it_goes_on))
+        let watcher = self.add_watcher(caller)?;
+        let watch = LeaderboardWatch { watcher, contest_id, kind, top_rows, last_sent: None };
+        Ok(futures_util::stream::unfold(Some(watch), async |watch| {
+            let mut watch = watch?;
+            let update = watch.next_update().await;
+            let watch_if_it_goes_on = update.is_ok().then_some(watch);
+            Some((update, watch_if_it_goes_on))
         }))
     }
 }

@@ -68,6 +68,8 @@ fn problem(slot: u16) -> Change {
         title: String::new(),
         kind: ProblemKind::Valid,
         statement: String::new(),
+        statement_format: None,
+        attachments: Vec::new(),
         points: None,
         limits: RunLimits::DEFAULT,
         max_tries: None,

@@ -2,12 +2,14 @@
 
 mod pool;
 mod rate;
+mod shared_by_key;
 mod turns;
 mod watchers;
 
+pub(crate) use self::shared_by_key::SharedByKey;
 pub(super) use self::{
     pool::Pools,
     rate::RateLimit,
-    turns::Turns,
+    turns::{Turn, Turns},
     watchers::{WatcherCounts, WatcherPermit},
 };

@@ -3,18 +3,13 @@
 //! The runtime and the database's connections serve first come, first served. So a caller's reads wait
 //! here, in a line of their own, and only a few at a time join the common ones.
 
-use std::{
-    collections::HashMap,
-    sync::{Arc, Weak},
-};
-
-use parking_lot::Mutex;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
+use super::SharedByKey;
 use crate::{judge::CallerKey, limits::MAX_CONCURRENT_READS_PER_CALLER};
 
 #[derive(Default)]
-pub(crate) struct Turns(Mutex<HashMap<CallerKey, Weak<Semaphore>>>);
+pub(crate) struct Turns(SharedByKey<CallerKey, Semaphore>);
 
 /// The caller's next read may start when this is dropped.
 pub(crate) struct Turn {
@@ -23,28 +18,12 @@ pub(crate) struct Turn {
 
 impl Turns {
     pub async fn take(&self, caller: CallerKey) -> Turn {
-        let turn = Turn { _permit: self.line(caller).acquire_owned().await.ok() };
+        let line = self.0.get(caller, || Semaphore::new(MAX_CONCURRENT_READS_PER_CALLER));
+        let turn = Turn { _permit: line.acquire_owned().await.ok() };
         // A read from memory finishes without ever waiting. Unless it yields here, the caller's other reads
         // are not looked at until it has given its turn back, and so none of them would ever have to wait.
         tokio::task::yield_now().await;
         turn
-    }
-
-    fn line(&self, caller: CallerKey) -> Arc<Semaphore> {
-        let mut lines = self.0.lock();
-        if let Some(line) = lines.get(&caller).and_then(Weak::upgrade) {
-            return line;
-        }
-        // Lines that nobody is in are cleared out only when the map would have to grow. Leaving room for as many
-        // again keeps that rare.
-        if lines.len() == lines.capacity() {
-            lines.retain(|_, line| line.strong_count() > 0);
-            let in_use = lines.len();
-            lines.reserve(in_use);
-        }
-        let line = Arc::new(Semaphore::new(MAX_CONCURRENT_READS_PER_CALLER));
-        lines.insert(caller, Arc::downgrade(&line));
-        line
     }
 }
 
@@ -66,7 +45,7 @@ async fn a_caller_whose_turns_are_taken_waits_and_no_other_does() {
     tokio::select! {
         biased;
         _ = &mut next => panic!("it did not wait"),
-        () = others => assert!(turns.0.lock().len() < 16, "lines that nobody is in are kept"),
+        () = others => assert!(turns.0.key_count() < 16, "lines that nobody is in are kept"),
     }
     taken.pop();
     next.await;

@@ -4,6 +4,7 @@
 pub(in crate::server) enum CallKind {
     /// A read changes nothing and is soon answered, so it can be made to wait, or be refused at any point.
     Read,
+    /// `WatchLeaderboard`, or the feed of a page.
     LeaderboardWatch,
     HealthWatch,
     /// It waits for a verdict, which may take a while.
@@ -28,7 +29,8 @@ pub(in crate::server) enum ReplyPolicy {
 impl CallKind {
     pub fn of(path: &str) -> Self {
         let (service, method) = path.rsplit_once('/').unwrap_or_default();
-        if service == "/sudoku_judge.v1.ContestService" && method == "WatchLeaderboard" {
+        let is_page_feed = path.starts_with("/live/");
+        if is_page_feed || (service == "/sudoku_judge.v1.ContestService" && method == "WatchLeaderboard") {
             Self::LeaderboardWatch
         } else if service == "/grpc.health.v1.Health" && method == "Watch" {
             Self::HealthWatch

@@ -11,7 +11,7 @@ use tower::ServiceExt;
 use super::handler::{Handler, ResponseFuture};
 use crate::{
     judge::{self, Judge},
-    server::fairness::{AcceptedCall, ReplyBody, ReplyPolicy},
+    server::fairness::{AcceptedCall, CallKind, ReplyBody, ReplyPolicy},
     web,
 };
 
@@ -27,11 +27,18 @@ impl Pages {
         Self { judge, handler: Handler::new(router) }
     }
 
-    pub fn answer(&self, mut request: Request<Body>, call: judge::Result<AcceptedCall>) -> ResponseFuture {
+    pub fn answer(
+        &self,
+        mut request: Request<Body>,
+        call: judge::Result<AcceptedCall>,
+        kind: CallKind,
+    ) -> ResponseFuture {
         let judge = self.judge.clone();
         let handler = self.handler.clone();
-        let is_read = request.method().is_safe();
-        let is_for_script = request.uri().path().starts_with("/parts/");
+        // A feed takes a turn for each of its looks, and has the limits of a watcher.
+        let is_feed = kind == CallKind::LeaderboardWatch;
+        let is_read = request.method().is_safe() && !is_feed;
+        let is_for_script = is_feed || request.uri().path().starts_with("/parts/");
         let page = async move {
             let AcceptedCall { caller, resources } = match call {
                 Ok(call) => call,
@@ -49,7 +56,9 @@ impl Pages {
             if is_read && let Err(error) = resources.check_room_for(page_bytes) {
                 return Ok(refusal(error));
             }
-            Ok(page.map(|body| ReplyBody::wrap(body, resources, ReplyPolicy::AlwaysSend)))
+            let is_flowing = is_feed && page.status().is_success();
+            let policy = if is_flowing { ReplyPolicy::NotCounted } else { ReplyPolicy::AlwaysSend };
+            Ok(page.map(|body| ReplyBody::wrap(body, resources, policy)))
         };
         Box::pin(page.map_ok(move |page| if is_for_script { mark_if_refusal(page) } else { page }))
     }

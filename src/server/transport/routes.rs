@@ -51,7 +51,7 @@ impl Routes {
         match Protocol::of(&request) {
             Protocol::Grpc => self.grpc.answer(request, call),
             Protocol::GrpcWeb => self.grpc_web.answer(request, call, kind),
-            Protocol::Pages => self.pages.answer(request, call),
+            Protocol::Pages => self.pages.answer(request, call, kind),
         }
     }
 

@@ -1,62 +1,37 @@
-//! The contestant's page. Its script fetches the desk every second, and a problem when its tab is opened.
+//! What the contestant's page asks for: the feed of their desk, a problem when it is opened, and their submissions.
 
 mod desk;
-mod problem;
+mod findings;
+mod history;
+mod read_answer;
+mod sheet;
+mod statement;
 mod submit;
 
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
+use base64::{Engine, engine::general_purpose::STANDARD};
+use serde::{Deserialize, Deserializer, de::Error};
 
-use askama::Template;
-use axum::{extract::Path, response::Html};
-
-pub(super) use self::{desk::desk, problem::problem, submit::submit};
-use super::render;
-use crate::{
-    contest::{Participant, SubmissionView, Timing, Verdict},
-    judge::{Caller, Page, PageRequest, Result},
-    limits::MAX_ITEMS_PER_PAGE,
+pub(super) use self::{
+    desk::{announcements, desk},
+    history::{history, submission},
+    read_answer::read_answer,
+    sheet::{attachment, sheet},
+    submit::{submit, try_program},
 };
+use crate::judge::{Caller, Result};
 
-/// It holds nothing of the contest, which needs the token that only the page's script has.
-#[derive(Template)]
-#[template(path = "play_page.html", config = "src/web/askama.toml")]
-struct EmptyPage {
-    id: String,
-}
-
-pub(super) async fn page(Path(id): Path<String>) -> Result<Html<String>> {
-    render(&EmptyPage { id })
-}
-
-fn require_contestant<'a>(caller: &'a Caller, contest_id: &str) -> Result<&'a Participant> {
+fn require_contestant(caller: &Caller, contest_id: &str) -> Result<()> {
     match caller.as_contestant() {
-        Some(contestant) if *contestant.contest == *contest_id => Ok(&contestant.participant),
+        Some(contestant) if *contestant.contest == *contest_id => Ok(()),
         _ => Err(caller.refusal("this page needs the token of one of this contest's contestants")),
     }
 }
 
-/// The items of every page of a listing.
-fn all_pages<T>(list: impl Fn(&PageRequest) -> Result<Page<T>>) -> Result<Vec<T>> {
-    let mut items = Vec::new();
-    let mut request = PageRequest { size: MAX_ITEMS_PER_PAGE as i32, token: String::new() };
-    loop {
-        let page = list(&request)?;
-        items.extend(page.items);
-        if page.next_token.is_empty() {
-            return Ok(items);
-        }
-        request.token = page.next_token;
+/// Bytes that a script has sent in base 64.
+struct SentBytes(Vec<u8>);
+
+impl<'de> Deserialize<'de> for SentBytes {
+    fn deserialize<D: Deserializer<'de>>(json: D) -> std::result::Result<Self, D::Error> {
+        STANDARD.decode(String::deserialize(json)?).map(Self).map_err(D::Error::custom)
     }
-}
-
-/// A short text by which a script can tell whether `value` has changed.
-fn fingerprint(value: impl Hash) -> String {
-    format!("{:x}", BuildHasherDefault::<DefaultHasher>::new().hash_one(value))
-}
-
-fn verdict_text(submission: &SubmissionView) -> String {
-    let sign = if submission.verdict == Verdict::Accepted { '✓' } else { '✗' };
-    let points = submission.points.map(|points| format!(", {points} points")).unwrap_or_default();
-    let practice = if submission.timing == Timing::Practice { " (practice)" } else { "" };
-    format!("{sign} {}{points}{practice}", submission.verdict)
 }

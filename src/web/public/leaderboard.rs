@@ -1,181 +1,181 @@
-//! The leaderboard's page, and the update that its script fetches every second.
+//! The feed of one page of a leaderboard. Viewers with the same page and search share it.
 
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
-use askama::Template;
 use axum::{
-    Extension, Json,
+    Extension,
     extract::{Path, Query, State},
-    response::Html,
+    response::Response,
 };
+use bytes::Bytes;
+use parking_lot::Mutex;
+use serde::{Deserialize, Serialize};
 
-use super::plot::Plot;
+use super::{
+    directory::{Directory, Search},
+    paging::Paging,
+    standings::{LatestStandings, Standings},
+};
 use crate::{
-    contest::{
-        CellView, ContestSettings, Leaderboard, LeaderboardKind, Measure, Participant, ProblemId, RowView,
-        Total,
-    },
-    judge::{Caller, Judge, Result},
+    contest::{CellView, RowView, checked_text},
+    judge::{Caller, Judge, Result, SharedByKey, Watcher},
+    limits::{MAX_ROWS_PER_WEB_PAGE, MAX_SEARCH_CHARS},
     web::{
-        render,
-        time_text::{countdown_text, duration_text},
+        heading::UnixMillis,
+        live::{self, Feed, Parts, Place, Source},
     },
 };
 
-const ROWS_PER_PAGE: usize = 50;
-const LEADERS_PLOTTED: usize = 5;
-
-/// It holds nothing of the contest, which may need a token that only the page's script has.
-#[derive(Template)]
-#[template(path = "leaderboard_page.html", config = "src/web/askama.toml")]
-struct EmptyPage {
-    id: String,
+#[derive(Clone, Default)]
+pub(in crate::web) struct Leaderboards {
+    /// By the contest's id.
+    standings: Arc<SharedByKey<String, LatestStandings>>,
+    pages: Arc<SharedByKey<Choice, Mutex<SharedPage>>>,
 }
 
-pub(in crate::web) async fn leaderboard_page(Path(id): Path<String>) -> Result<Html<String>> {
-    render(&EmptyPage { id })
+/// What a viewer has chosen to see.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Choice {
+    contest_id: String,
+    search: Search,
+    page: usize,
+    rows_per_page: usize,
 }
 
-#[derive(Default, serde::Deserialize)]
-#[serde(default)]
-pub(in crate::web) struct UpdateQuery {
-    search: String,
-    /// Counts from 0.
-    page: u32,
-    /// The `state` of the update that the page shows now.
-    have: String,
+/// Its references are weak, so that a viewer who has stalled keeps no old standings in memory.
+#[derive(Default)]
+struct SharedPage {
+    feed: Feed,
+    /// What the feed's current edition was made from.
+    standings: Weak<Standings>,
+    directory: Weak<Directory>,
+    /// For each entry of that directory, whether the search finds it.
+    matches: Vec<bool>,
 }
 
-#[derive(serde::Serialize)]
-pub(in crate::web) struct Update {
-    title: String,
-    clock: String,
-    /// It changes whenever the HTML would.
-    state: String,
-    /// Unset if the page has it already.
-    html: Option<String>,
+struct Viewer {
+    choice: Choice,
+    standings: Arc<LatestStandings>,
+    page: Arc<Mutex<SharedPage>>,
+    place: Place,
 }
 
-pub(in crate::web) async fn leaderboard_update(
-    State(judge): State<Arc<Judge>>,
-    Extension(caller): Extension<Caller>,
-    Path(id): Path<String>,
-    Query(query): Query<UpdateQuery>,
-) -> Result<Json<Update>> {
-    let view = judge.leaderboard(&caller, &id, LeaderboardKind::Public)?;
-    let contest = &view.leaderboard.contest.settings;
-    let now = judge.now();
-    let plot_end = now.clamp(contest.start, contest.end);
-    // The minute is part of it because the plot's time axis grows each minute.
-    let state = format!("{}-{}-{}", view.version, view.frozen, plot_end.minutes_since(contest.start));
-    let mut html = None;
-    if state != query.have {
-        let mut rows = find_rows(&view.leaderboard, &query);
-        let has_more = rows.len() > ROWS_PER_PAGE;
-        rows.truncate(ROWS_PER_PAGE);
-        let table = LeaderboardTable {
-            contest,
-            frozen: view.frozen,
-            problems: view.leaderboard.problem_ids(),
-            rows,
-            page: query.page,
-            has_more,
-            plot: Plot::new(judge.leader_histories(&caller, &id, LEADERS_PLOTTED)?, contest.start, plot_end),
+impl Source for Viewer {
+    async fn look(&mut self, watcher: &Watcher) -> Result<Vec<Bytes>> {
+        let standings = self.standings.get(watcher, &self.choice.contest_id).await?;
+        let page = &mut *self.page.lock();
+        if page.directory.as_ptr() != Arc::as_ptr(&standings.directory) {
+            page.matches = standings.directory.matches(&self.choice.search);
+            page.directory = Arc::downgrade(&standings.directory);
+        }
+        let parts = || page_parts(&standings, &page.matches, &self.choice);
+        if page.standings.as_ptr() != Arc::as_ptr(&standings) {
+            page.feed.update(&parts());
+            page.standings = Arc::downgrade(&standings);
+        }
+        Ok(page.feed.catch_up(&mut self.place, parts))
+    }
+}
+
+/// The ranks are a part of their own, because they change far more often than the rows do.
+fn page_parts(standings: &Standings, matches: &[bool], choice: &Choice) -> Parts {
+    let Standings { leaderboard, directory, entries, .. } = standings;
+    let paging =
+        Paging::new(choice.page, choice.rows_per_page, matches.iter().filter(|&&found| found).count());
+    let offsets = (0..entries.len()).filter(|&offset| matches[entries[offset]]);
+    let shown = offsets.skip(paging.range().start).take(paging.range().len());
+    let mut parts = standings.parts.clone();
+    let mut ranks = Vec::new();
+    for ranked in shown.filter_map(|offset| leaderboard.ranked_from(offset).next()) {
+        let id = &*ranked.row.participant.id;
+        let row = leaderboard.row_view(ranked.rank, ranked.row);
+        parts.add(format!("row {id}"), &Row::new(row, directory.has_namesake(entries[ranked.offset])));
+        ranks.push(Rank { id, rank: ranked.rank });
+    }
+    parts.add("ranks", &ranks);
+    parts.add("paging", &paging);
+    parts
+}
+
+#[derive(Serialize)]
+struct Rank<'a> {
+    id: &'a str,
+    rank: u32,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Row {
+    name: String,
+    /// Whether somebody else has the same name.
+    namesake: bool,
+    solved: u32,
+    penalty: u64,
+    points: u32,
+    last_solve: Option<UnixMillis>,
+    /// A problem that they have not tried has none.
+    cells: Vec<Option<Cell>>,
+}
+
+#[derive(Serialize)]
+struct Cell {
+    tries: u32,
+    pending: u32,
+    points: u32,
+    minute: Option<u32>,
+    first: bool,
+}
+
+impl Row {
+    fn new(row: RowView, namesake: bool) -> Self {
+        let cell = |CellView { tries, pending, points, solve_minute, first_to_solve }| {
+            (tries + pending > 0).then_some(Cell {
+                tries,
+                pending,
+                points,
+                minute: solve_minute,
+                first: first_to_solve,
+            })
         };
-        html = Some(render(&table)?.0);
+        Self {
+            name: row.display_name,
+            namesake,
+            solved: row.solved,
+            penalty: row.penalty_minutes,
+            points: row.points,
+            last_solve: row.last_solve.map(Into::into),
+            cells: row.cells.into_iter().map(cell).collect(),
+        }
     }
-    Ok(Json(Update { title: contest.title.clone(), clock: countdown_text(contest, now), state, html }))
 }
 
-/// The rows of the page that is asked for, and the first of the next page if there is one.
-fn find_rows(leaderboard: &Leaderboard, query: &UpdateQuery) -> Vec<RowView> {
-    let search = query.search.trim().to_lowercase();
-    let is_match = |participant: &Participant| {
-        participant.id.to_lowercase().contains(&search)
-            || participant.display_name.to_lowercase().contains(&search)
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(in crate::web) struct PageQuery {
+    search: String,
+    page: usize,
+    rows: Option<usize>,
+}
+
+pub(in crate::web) async fn leaderboard(
+    State(judge): State<Arc<Judge>>,
+    Extension(leaderboards): Extension<Leaderboards>,
+    Extension(caller): Extension<Caller>,
+    Path(contest_id): Path<String>,
+    Query(query): Query<PageQuery>,
+) -> Result<Response> {
+    judge.contest_in_sight(&caller, &contest_id)?;
+    let choice = Choice {
+        contest_id,
+        search: Search::new(&checked_text("search", query.search, MAX_SEARCH_CHARS)?),
+        page: query.page.max(1),
+        rows_per_page: query.rows.unwrap_or(MAX_ROWS_PER_WEB_PAGE).clamp(1, MAX_ROWS_PER_WEB_PAGE),
     };
-    let rows_before_page = (query.page as usize).saturating_mul(ROWS_PER_PAGE).min(leaderboard.len());
-    // With no search every row matches, so the earlier pages are jumped over instead of searched.
-    let jumped = if search.is_empty() { rows_before_page } else { 0 };
-    leaderboard
-        .ranked_from(jumped)
-        .filter(|ranked| is_match(&ranked.row.participant))
-        .skip(rows_before_page - jumped)
-        .take(ROWS_PER_PAGE + 1)
-        .map(|ranked| leaderboard.row_view(ranked.rank, ranked.row))
-        .collect()
-}
-
-#[derive(Template)]
-#[template(path = "leaderboard.html", config = "src/web/askama.toml")]
-struct LeaderboardTable<'a> {
-    contest: &'a ContestSettings,
-    frozen: bool,
-    problems: Vec<ProblemId>,
-    rows: Vec<RowView>,
-    page: u32,
-    has_more: bool,
-    plot: Option<Plot>,
-}
-
-/// How one cell is drawn. Each class has a sign of its own in the first line, so colour is never needed.
-struct CellText {
-    class: &'static str,
-    first_line: String,
-    second_line: String,
-}
-
-impl LeaderboardTable<'_> {
-    fn counts_solves(&self) -> bool {
-        self.contest.scoring.measure() == Measure::Solves
-    }
-
-    fn heading(&self, total: &Total) -> &'static str {
-        match total {
-            Total::Solved => "Solved",
-            Total::Penalty => "Penalty",
-            Total::Points => "Points",
-            Total::LastSolve | Total::LastSolveMinute => "Last solve",
-        }
-    }
-
-    fn total_text(&self, total: &Total, row: &RowView) -> String {
-        match total {
-            Total::Solved => row.solved.to_string(),
-            Total::Penalty => row.penalty_minutes.to_string(),
-            Total::Points => row.points.to_string(),
-            Total::LastSolveMinute => row
-                .last_solve
-                .map(|time| time.minutes_since(self.contest.start).to_string())
-                .unwrap_or_default(),
-            Total::LastSolve => {
-                let Some(time) = row.last_solve else { return String::new() };
-                let millis = time.millis_since(self.contest.start);
-                format!("{}.{:03}", duration_text(millis), millis % 1_000)
-            }
-        }
-    }
-
-    fn cell_text(&self, cell: &CellView) -> CellText {
-        let text = |class, first_line, second_line| CellText { class, first_line, second_line };
-        let tries = format!("{} {}", cell.tries, if cell.tries == 1 { "try" } else { "tries" });
-        let points = if self.counts_solves() { String::new() } else { format!(" {}", cell.points) };
-        if let Some(minute) = cell.solve_minute {
-            let class = if cell.first_to_solve { "first" } else { "solved" };
-            let sign = if cell.first_to_solve { '★' } else { '✓' };
-            if self.counts_solves() {
-                text(class, format!("{sign} {minute}"), tries)
-            } else {
-                text(class, format!("{sign}{points}"), format!("{tries}, min {minute}"))
-            }
-        } else if cell.pending > 0 {
-            text("pending", format!("?{points}"), format!("{} + {} pending", cell.tries, cell.pending))
-        } else if cell.points > 0 {
-            text("partial", format!("◐{points}"), tries)
-        } else if cell.tries > 0 {
-            text("failed", "✗".to_owned(), tries)
-        } else {
-            text("untried", String::new(), String::new())
-        }
-    }
+    let viewer = Viewer {
+        standings: leaderboards.standings.get(choice.contest_id.clone(), LatestStandings::default),
+        page: leaderboards.pages.get(choice.clone(), Mutex::default),
+        place: Place::default(),
+        choice,
+    };
+    live::serve(judge.add_watcher(caller)?, viewer).await
 }

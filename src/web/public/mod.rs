@@ -1,10 +1,12 @@
-//! The pages that need no token: the list of contests, and the leaderboard.
+//! What the pages that need no token show: the list of contests, and the leaderboard.
 
 mod contest_list;
+mod directory;
 mod leaderboard;
-mod plot;
+mod paging;
+mod standings;
 
 pub(super) use self::{
-    contest_list::{contest_list, own_contest},
-    leaderboard::{leaderboard_page, leaderboard_update},
+    contest_list::{ContestLists, contest_list, own_contest},
+    leaderboard::{Leaderboards, leaderboard},
 };

@@ -112,9 +112,7 @@ fn whatever_is_not_honoured_is_warned_of() {
             "`limits.memory` is not used",
             "the type `interactive`",
             "does not use `license`, `limits.output`",
-            "attachments: is not given",
             "output_validator: is not used",
-            "not shown: problem.en.pdf",
             "gives no time limit",
             "1.yaml: the judge does not use `args`",
             "only with `type: scoring`",
@@ -122,6 +120,7 @@ fn whatever_is_not_honoured_is_warned_of() {
         ],
     );
     assert_eq!(settings(&jury, "c p"), "2048, 2000 ms, 64 MB");
+    assert!(jury.desk.run("problem show c p").ok().contains("problem.en.pdf (4 bytes), tool.py (4 bytes)"));
 
     jury.desk.write("more.in", EASY);
     let with_more = jury.desk.run("problem create c q p more.in --kind solve");

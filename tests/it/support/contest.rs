@@ -241,8 +241,15 @@ impl Api {
             role: role.into(),
             ..Default::default()
         });
-        let request =
-            v1::CreateParticipantsRequest { contest_id: "c".into(), participants: participants.collect() };
+        self.add_participants(participants.collect()).await
+    }
+
+    /// Gives their tokens, by their ids.
+    pub async fn add_participants(
+        &self,
+        participants: Vec<v1::Participant>,
+    ) -> Result<HashMap<String, String>, Status> {
+        let request = v1::CreateParticipantsRequest { contest_id: "c".into(), participants };
         let credentials = self.admin().create_participants(request).await?.into_inner().credentials;
         Ok(credentials.into_iter().map(|issued| (issued.participant_id, issued.token)).collect())
     }

@@ -4,6 +4,7 @@ pub mod api;
 pub mod binary;
 pub mod contest;
 pub mod deadline;
+pub mod feed;
 pub mod http;
 pub mod programs;
 pub mod proxy;

@@ -1,6 +1,6 @@
 //! Takes out of a statement's source what its readers were never meant to see.
 //!
-//! The source is shown as it is, and a comment in it may hold the jury's notes on the solution.
+//! Contestants can read the source, and a comment in it may hold the jury's notes on the solution.
 
 const TITLE_COMMAND: &str = "\\problemname";
 const PLAIN_TITLE_COMMENT: &str = "%% plainproblemname:";

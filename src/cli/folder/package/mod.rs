@@ -16,10 +16,11 @@ use std::path::{Path, PathBuf};
 
 use self::{group_folders::DataFolder, metadata::Metadata, statement::Statement};
 use super::{
+    attachments::{ATTACHMENT_FOLDER, attach, attach_folder, attach_pictures},
     file_names::list_folder,
     harnesses::{HARNESS_FOLDER, read_harnesses},
     remarks::Remarks,
-    statement::read_statement,
+    statement::{find_statement, read_statement},
     test_files::TestFile,
 };
 use crate::{contest::RunLimits, wire::v1};
@@ -32,8 +33,7 @@ struct UnusedFolder {
     warning: &'static str,
 }
 
-const UNUSED_FOLDERS: [UnusedFolder; 6] = [
-    UnusedFolder { name: "attachments", warning: "is not given to contestants" },
+const UNUSED_FOLDERS: [UnusedFolder; 5] = [
     UnusedFolder { name: "include", warning: "is not added to contestants' programs" },
     UnusedFolder { name: "output_validator", warning: OWN_RULES },
     UnusedFolder { name: "output_validators", warning: OWN_RULES },
@@ -45,7 +45,7 @@ pub(crate) fn is_package(folder: &Path) -> bool {
     metadata::FILE_NAMES.iter().any(|name| folder.join(name).is_file())
 }
 
-/// A problem's folder. One that is no package has only its statement and harnesses to give.
+/// A problem's folder. One that is no package has only its statement, attachments and harnesses to give.
 pub(crate) struct Package {
     folder: PathBuf,
     metadata: Metadata,
@@ -69,8 +69,12 @@ impl Package {
         &self.folder
     }
 
-    /// Gives `problem` the statement, title and limits that it does not have yet.
+    /// Gives `problem` the folder's attachments, and the statement, title and limits that it does not have yet.
     pub fn fill_settings(&self, problem: &mut v1::Problem, remarks: &mut Remarks) {
+        let attachment_folder = self.folder.join(ATTACHMENT_FOLDER);
+        if attachment_folder.is_dir() {
+            attach_folder(&attachment_folder, problem, remarks);
+        }
         let needs_statement = problem.statement.is_empty() && !self.fill_own_statement(problem, remarks);
         // A statement that is not needed may still hold the title, but its flaws do not matter.
         let mut unreported = Remarks::default();
@@ -82,6 +86,11 @@ impl Package {
         }
         if needs_statement {
             problem.statement = statement.text;
+            problem.set_statement_format(statement.format);
+            attach_pictures(&statement.folder, problem, remarks);
+            for pdf in &statement.pdfs {
+                attach(pdf, problem, remarks);
+            }
         }
 
         problem.memory_limit_mb = problem.memory_limit_mb.or(self.metadata.memory_limit_mb);
@@ -104,9 +113,9 @@ impl Package {
 
     /// Returns whether the folder has a statement in this judge's own place for it, which comes first.
     fn fill_own_statement(&self, problem: &mut v1::Problem, remarks: &mut Remarks) -> bool {
-        match read_statement(&self.folder) {
-            Ok(Some(statement)) => problem.statement = statement,
-            Ok(None) => return false,
+        let Some(path) = find_statement(&self.folder) else { return false };
+        match read_statement(&path, problem) {
+            Ok(()) => attach_pictures(&self.folder, problem, remarks),
             Err(error) => remarks.faults.push(error.to_string()),
         }
         true

@@ -9,10 +9,11 @@ use super::{
 };
 use crate::{
     cli::folder::{
-        file_names::{file_name, list_folder},
+        file_names::{file_name, has_extension, list_folder},
         remarks::Remarks,
     },
     limits::{MAX_NAME_CHARS, MAX_STATEMENT_CHARS, MAX_TEST_INPUT_BYTES},
+    wire::v1,
 };
 
 /// The second is the legacy format's.
@@ -20,7 +21,7 @@ const FOLDER_NAMES: [&str; 2] = ["statement", "problem_statement"];
 /// DOMjudge looks for these at the top of the package.
 const DOMJUDGE_FILE_NAMES: [&str; 3] = ["problem.txt", "problem.html", "problem.pdf"];
 
-/// Contestants are shown plain text, so these are in the order of how well they read as that.
+/// These are in the order of how well contestants can be shown them.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Markup {
     Markdown,
@@ -54,6 +55,11 @@ impl StatementFile {
 #[derive(Default)]
 pub(super) struct Statement {
     pub text: String,
+    pub format: v1::StatementFormat,
+    /// Where the paths of its pictures start.
+    pub folder: PathBuf,
+    /// The statement as a PDF, in each language that has one.
+    pub pdfs: Vec<PathBuf>,
     pub language: String,
     /// A legacy package may give its name nowhere but in its statement.
     pub title: Option<String>,
@@ -61,20 +67,23 @@ pub(super) struct Statement {
 
 impl Statement {
     pub fn read(folder: &Path, metadata: &Metadata, remarks: &mut Remarks) -> Self {
-        let paths = list_statement_files(folder);
+        let is_pdf = |path: &PathBuf| file_name(path).starts_with("problem.") && has_extension(path, "pdf");
+        let (pdfs, paths): (Vec<_>, Vec<_>) = list_statement_files(folder).into_iter().partition(is_pdf);
         let files = paths.iter().filter_map(|path| StatementFile::recognise(path));
         let chosen = files.min_by_key(|file| (file.language != DEFAULT_LANGUAGE, file.markup));
+        let chosen_path = chosen.as_ref().map(|file| file.path.clone());
+        let statement = chosen.and_then(|file| Self::read_file(file, metadata, remarks)).unwrap_or_default();
 
-        let unused = paths.iter().filter(|&path| chosen.as_ref().is_none_or(|chosen| chosen.path != *path));
-        let unused_names: Vec<String> = unused.map(|path| file_name(path)).collect();
+        let is_picture =
+            |name: &str| statement.format == v1::StatementFormat::Markdown && statement.text.contains(name);
+        let others = paths.iter().filter(|&path| Some(path) != chosen_path.as_ref());
+        let unused_names: Vec<String> =
+            others.map(|path| file_name(path)).filter(|name| !is_picture(name)).collect();
         if !unused_names.is_empty() {
             let names = unused_names.join(", ");
-            remarks.warn(
-                folder,
-                format!("a problem has one statement, in plain text, so these are not shown: {names}"),
-            );
+            remarks.warn(folder, format!("a problem has one statement, so these are not shown: {names}"));
         }
-        chosen.and_then(|file| Self::read_file(file, metadata, remarks)).unwrap_or_default()
+        Self { pdfs, ..statement }
     }
 
     fn read_file(file: StatementFile, metadata: &Metadata, remarks: &mut Remarks) -> Option<Self> {
@@ -100,7 +109,10 @@ impl Statement {
                 "is shown as its LaTeX source; a statement.md in the problem's folder would replace it",
             );
         }
-        Some(Self { text, language: file.language, title })
+        let is_markdown = file.markup == Markup::Markdown;
+        let format = if is_markdown { v1::StatementFormat::Markdown } else { v1::StatementFormat::Plain };
+        let folder = file.path.parent()?.to_owned();
+        Some(Self { text, format, folder, pdfs: Vec::new(), language: file.language, title })
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod kept_options;
 mod replace_tests;
+mod save_attachments;
 mod save_tests;
 mod settings;
 mod test_flags;
@@ -11,7 +12,10 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use self::{replace_tests::replace_tests, save_tests::save_tests, settings::Settings, test_flags::TestFlags};
+use self::{
+    replace_tests::replace_tests, save_attachments::save_attachments, save_tests::save_tests,
+    settings::Settings, test_flags::TestFlags,
+};
 use super::lookup;
 use crate::{
     cli::{
@@ -44,6 +48,14 @@ enum Action {
     Show(WhichProblem),
     /// Print the tests that you may read
     Tests(TestsArgs),
+    /// Download a problem's attachments
+    Attachments {
+        #[command(flatten)]
+        which: WhichProblem,
+        /// The folder to write them to
+        #[arg(long, value_name = "DIR", default_value = ".")]
+        out: PathBuf,
+    },
     /// Change a problem's settings; verdicts stand until a rejudge
     Update(UpdateArgs),
     /// Replace all of a problem's tests, and read them like the current ones; verdicts stand until a rejudge
@@ -104,6 +116,9 @@ pub(crate) async fn run(args: Args, client: &Client, style: Style) -> Result<()>
         Action::List { contest } => list(contest, client, style).await,
         Action::Show(which) => show(which, client, style).await,
         Action::Tests(args) => download_tests(args, client, style).await,
+        Action::Attachments { which, out } => {
+            save_attachments(client, &which.contest, &which.problem, &out).await
+        }
         Action::Update(args) => update(args, client, style).await,
         Action::ReplaceTests(args) => replace_tests(args, client, style).await,
         Action::Delete(which) => delete(which, client, style).await,
@@ -112,13 +127,13 @@ pub(crate) async fn run(args: Args, client: &Client, style: Style) -> Result<()>
 }
 
 async fn create(args: CreateArgs, client: &Client, style: Style) -> Result<()> {
+    let mut remarks = Remarks::default();
     let mut problem = v1::Problem {
         kind: args.kind.wire_number(),
         personal: args.personal,
         groups: args.tests.groups.clone(),
-        ..args.settings.to_message(args.which.problem)?
+        ..args.settings.to_message(args.which.problem, Vec::new(), &mut remarks)?
     };
-    let mut remarks = Remarks::default();
     let files = args.tests.find(&mut remarks);
     if let Some(package) = args.tests.package(&mut remarks) {
         package.fill_settings(&mut problem, &mut remarks);
@@ -171,8 +186,12 @@ async fn download_tests(args: TestsArgs, client: &Client, style: Style) -> Resul
 
 async fn update(args: UpdateArgs, client: &Client, style: Style) -> Result<()> {
     let update_mask = Some(args.settings.mask()?);
-    let mut problem = args.settings.to_message(args.which.problem)?;
+    let mut kept = Vec::new();
+    if args.settings.changes_attachments() && args.settings.attachments.is_none() {
+        kept = lookup::problem(client, &args.which.contest, &args.which.problem).await?.attachments;
+    }
     let mut remarks = Remarks::default();
+    let mut problem = args.settings.to_message(args.which.problem, kept, &mut remarks)?;
     remarks.warn_of_unknown_languages(&problem.languages);
     if let Some(folder) = &args.settings.harnesses {
         let languages = match args.settings.languages {
@@ -181,7 +200,7 @@ async fn update(args: UpdateArgs, client: &Client, style: Style) -> Result<()> {
         };
         problem.harnesses = folder::read_harnesses(folder, &languages, &mut remarks);
     }
-    remarks.report("the harnesses")?;
+    remarks.report("the problem's files")?;
     let request =
         v1::UpdateProblemRequest { contest_id: args.which.contest, problem: Some(problem), update_mask };
     let reply = client.call(request).await?;

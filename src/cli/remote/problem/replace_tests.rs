@@ -95,6 +95,12 @@ fn warn_of_other_settings(
     if offered.harnesses.iter().any(|harness| !current.harnesses.contains(harness)) {
         others.push("harnesses");
     }
+    let is_attached = |new: &v1::Attachment| {
+        current.attachments.iter().any(|old| old.name == new.name && old.size_bytes == new.size_bytes)
+    };
+    if !offered.attachments.iter().all(is_attached) {
+        others.push("attachments");
+    }
     if !others.is_empty() {
         let others = others.join(", ");
         remarks.warn(

@@ -1,20 +1,19 @@
 //! The flags that give a problem's settings, for `problem create` and `problem update`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use prost_types::FieldMask;
 
 use crate::{
     cli::{
+        folder::{Remarks, attach_folder, attach_pictures, read_statement},
         remote::changed_fields::ChangedFields,
         terminal::{
-            input::read_text,
             language::parse_language_list,
             words::{Feedback, wire_number_or_zero},
         },
     },
-    limits::MAX_TEST_INPUT_BYTES,
     wire::v1,
 };
 
@@ -23,9 +22,12 @@ pub(super) struct Settings {
     /// Its title
     #[arg(long)]
     title: Option<String>,
-    /// A text file with its statement
+    /// A file with its statement: Markdown with its pictures if the name ends in .md, and otherwise plain text
     #[arg(long, value_name = "FILE")]
     statement: Option<PathBuf>,
+    /// A folder of files for contestants, such as a PDF; it replaces all attachments
+    #[arg(long, value_name = "DIR")]
+    pub attachments: Option<PathBuf>,
     /// Its worth under ioi and puzzle scoring [default: its groups' points, or 100]
     #[arg(long, value_name = "N")]
     points: Option<u32>,
@@ -54,15 +56,17 @@ pub(super) struct Settings {
 }
 
 impl Settings {
-    pub fn to_message(&self, problem_id: String) -> Result<v1::Problem> {
-        let statement = match &self.statement {
-            Some(path) => read_text(path, MAX_TEST_INPUT_BYTES)?,
-            None => String::new(),
-        };
-        Ok(v1::Problem {
+    /// `kept` are attachments that the problem has and is to keep, unless a new one has the same name.
+    pub fn to_message(
+        &self,
+        problem_id: String,
+        kept: Vec<v1::Attachment>,
+        remarks: &mut Remarks,
+    ) -> Result<v1::Problem> {
+        let mut problem = v1::Problem {
+            attachments: kept,
             id: problem_id,
             title: self.title.clone().unwrap_or_default(),
-            statement,
             points: self.points,
             time_limit_ms: self.time_limit_ms,
             memory_limit_mb: self.memory_limit_mb,
@@ -71,13 +75,31 @@ impl Settings {
             languages: self.languages.clone().unwrap_or_default(),
             strict: self.strict.unwrap_or(false),
             ..Default::default()
-        })
+        };
+        if let Some(folder) = &self.attachments {
+            attach_folder(folder, &mut problem, remarks);
+        }
+        if let Some(path) = &self.statement {
+            read_statement(path, &mut problem)?;
+            let folder = path.parent().filter(|parent| *parent != "");
+            attach_pictures(folder.unwrap_or(Path::new(".")), &mut problem, remarks);
+        }
+        Ok(problem)
+    }
+
+    /// A new statement may bring pictures.
+    pub fn changes_attachments(&self) -> bool {
+        self.attachments.is_some() || self.statement.is_some()
     }
 
     pub fn mask(&self) -> Result<FieldMask> {
         let mut fields = ChangedFields::default();
         fields.add_if_given("title", &self.title);
         fields.add_if_given("statement", &self.statement);
+        fields.add_if_given("statement_format", &self.statement);
+        if self.changes_attachments() {
+            fields.add("attachments");
+        }
         fields.add_if_given("points", &self.points);
         fields.add_if_given("time_limit_ms", &self.time_limit_ms);
         fields.add_if_given("memory_limit_mb", &self.memory_limit_mb);

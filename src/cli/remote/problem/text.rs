@@ -57,6 +57,11 @@ pub(super) fn problem_with_statement(problem: v1::Problem) -> String {
     if !groups.is_empty() {
         paragraphs.push(format!("Groups: {}", groups.join(", ")));
     }
+    if !problem.attachments.is_empty() {
+        let describe = |file: &v1::Attachment| format!("{} ({} bytes)", file.name, file.size_bytes);
+        let files: Vec<String> = problem.attachments.iter().map(describe).collect();
+        paragraphs.push(format!("Attachments: {}", files.join(", ")));
+    }
     paragraphs.push(problem.statement.trim_end().to_owned());
     for v1::Harness { language, text } in &problem.harnesses {
         paragraphs.push(format!("A program in {language} is put into this harness:\n{}", text.trim_end()));

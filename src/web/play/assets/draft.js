@@ -1,57 +1,73 @@
-// A contestant's work on a problem, kept in the browser.
+// A contestant's answer to one test, or their program, with the steps that led to it.
+//
+// The browser's storage holds the only copy, and each change is made to what is there now. So two tabs work on the
+// same answer, and neither overwrites the other.
 
-import { contest } from "./common.js";
+import { read, write } from "./storage.js";
 
-/** @typedef {{text: string, grid?: string}} Entry */
+/**
+ * `notes` are a grid's pencil marks, by the cell's index.
+ * @typedef {{value: string, notes: Record<number, string>}} Content
+ * @typedef {{undo: Content[], redo: Content[], isTyping: boolean}} Steps
+ */
 
-/** @param {string} contestant @returns {string} */
-const prefix = (contestant) => `draft ${contest} ${contestant} `;
-const freshSalt = () => crypto.getRandomValues(new Uint32Array(3)).join("-");
-
-/** 64-bit FNV-1a. Browsers offer their own hash functions only over TLS. @param {string} text @returns {string} */
-function digest(text) {
-  let hash = 0xcbf29ce484222325n;
-  for (const byte of new TextEncoder().encode(text)) hash = BigInt.asUintN(64, (hash ^ BigInt(byte)) * 0x100000001b3n);
-  return hash.toString(16);
-}
+const MAX_STEPS = 200;
+/** The latest step is kept whatever its size. */
+const MAX_CHARS_OF_STEPS = 60_000;
 
 export class Draft {
-  /** @param {string} contestant @param {string} problem */
-  constructor(contestant, problem) {
-    this.key = prefix(contestant) + problem;
-    const stored = JSON.parse(localStorage.getItem(this.key) ?? "{}");
-    /** @type {string} */
-    this.salt = stored.salt ?? freshSalt();
-    /** Keyed by each test's input, so it survives a renumbering. @type {Record<string, Entry>} */
-    this.work = stored.work ?? {};
+  /** @param {string} key @param {string} blank The value before any work. */
+  constructor(key, blank) {
+    this.key = key;
+    this.blank = blank;
   }
 
-  /** @param {[string, Entry][]} entries @returns {void} */
-  keep(entries) {
-    this.work = Object.fromEntries(entries);
-    // Work that is too large to keep can still be sent, and the salt alone makes that safe to repeat.
-    for (const work of [this.work, {}]) {
-      try {
-        return localStorage.setItem(this.key, JSON.stringify({ salt: this.salt, work }));
-      } catch {
-        continue;
-      }
-    }
+  /** @returns {Content} */
+  content() {
+    return read(this.key, { value: this.blank, notes: {} });
   }
 
-  /** The same for the same work, so a double click or a retry is one submission. @param {object} work @returns {string} */
-  requestId(work) {
-    return `${this.salt}-${digest(JSON.stringify(work))}`;
+  /** @returns {Steps} */
+  steps() {
+    return read(`steps ${this.key}`, /** @type {Steps} */ ({ undo: [], redo: [], isTyping: false }));
   }
 
-  /** Makes work that has been sent a new submission again. @returns {void} */
-  startAfresh() {
-    this.salt = freshSalt();
-    this.keep(Object.entries(this.work));
+  /** Makes a step that can be undone. @param {Partial<Content>} changes @returns {void} */
+  change(changes) {
+    const before = this.content();
+    const after = { ...before, ...changes };
+    if (JSON.stringify(after) === JSON.stringify(before)) return;
+    this.#keep(after, { undo: [...this.steps().undo, before], redo: [], isTyping: false });
   }
-}
 
-/** @param {string} contestant @returns {void} */
-export function forgetDrafts(contestant) {
-  for (const key of Object.keys(localStorage)) if (key.startsWith(prefix(contestant))) localStorage.removeItem(key);
+  /** A run of typing is one step. @param {string} value @returns {void} */
+  type(value) {
+    const before = this.content();
+    const steps = this.steps();
+    if (steps.isTyping) write(this.key, { ...before, value });
+    else this.#keep({ ...before, value }, { undo: [...steps.undo, before], redo: [], isTyping: true });
+  }
+
+  /** @returns {void} */
+  undo() {
+    const { undo, redo } = this.steps();
+    const earlier = undo.pop();
+    if (earlier) this.#keep(earlier, { undo, redo: [...redo, this.content()], isTyping: false });
+  }
+
+  /** @returns {void} */
+  redo() {
+    const { undo, redo } = this.steps();
+    const later = redo.pop();
+    if (later) this.#keep(later, { undo: [...undo, this.content()], redo, isTyping: false });
+  }
+
+  /** @param {Content} content @param {Steps} steps @returns {void} */
+  #keep(content, steps) {
+    write(this.key, content);
+    let chars = 0;
+    const isKept = (/** @type {Content} */ step, /** @type {number} */ age) =>
+      (chars += JSON.stringify(step).length) <= MAX_CHARS_OF_STEPS || age === 0;
+    write(`steps ${this.key}`, { ...steps, undo: steps.undo.slice(-MAX_STEPS).reverse().filter(isKept).reverse() });
+  }
 }

@@ -1,106 +1,250 @@
-// A puzzle that is filled in by keyboard or by touch.
+// A sudoku grid, to look at or to fill in by keyboard or by touch.
 
-// The puzzle, the drafts and the judge's marks use these, so that a draft survives a change of the test's symbols.
+import { button } from "./controls.js";
+import { h } from "./dom.js";
+import { redraw } from "./page.js";
+import { say } from "./words.js";
+
+/** @import {Child, Part} from "./dom.js" */
+/** @import {Content, Draft} from "./draft.js" */
+/** @import {Puzzle} from "./types.js" */
+
+/** Boards are kept in these, so that work survives a change of its test's symbols. */
 const USUAL_SYMBOLS = "123456789ABCDEFGHIJKLMNOP";
+const EMPTY = ".";
+const ERASING_KEYS = ["BACKSPACE", "DELETE", "0", "."];
+/** @type {Record<string, {rows: number, columns: number} | undefined>} */
+const MOVES = {
+  ArrowUp: { rows: -1, columns: 0 },
+  ArrowDown: { rows: 1, columns: 0 },
+  ArrowLeft: { rows: 0, columns: -1 },
+  ArrowRight: { rows: 0, columns: 1 },
+};
 
-export class Grid {
-  /** @param {HTMLElement} holder @param {() => void} changed */
-  constructor(holder, changed) {
-    const boxRows = Number(holder.dataset.rows);
-    const boxColumns = Number(holder.dataset.columns);
-    const side = boxRows * boxColumns;
-    this.side = side;
-    /** The test's own symbols, which are shown, typed and sent. */
-    this.symbols = holder.dataset.symbols ?? "";
-    const squares = document.createElement("div");
-    squares.className = "grid";
-    const pad = document.createElement("div");
-    pad.className = "pad";
-    holder.style.setProperty("--side", String(side));
-    holder.append(squares, pad);
-    this.changed = changed;
-    this.selected = 0;
-    this.cells = [...(holder.dataset.cells ?? "")].map((given, index) => {
-      const row = Math.floor(index / side);
-      const column = index % side;
-      const cell = button(squares, this.shown(given), () => this.select(index));
-      cell.tabIndex = index ? -1 : 0;
-      cell.title = `row ${row + 1}, column ${column + 1}`;
-      cell.classList.toggle("given", given !== ".");
-      cell.classList.toggle("box-left", column % boxColumns === 0);
-      cell.classList.toggle("box-top", row % boxRows === 0);
-      return cell;
-    });
-    for (const symbol of this.symbols) button(pad, symbol, () => this.enter(symbol));
-    button(pad, "Erase", () => this.enter(""));
-    squares.addEventListener("keydown", (event) => this.press(event));
+/** The test's own symbol for one of the usual ones, or nothing for an empty cell. @param {string} usual @param {Puzzle} puzzle @returns {string} */
+const shown = (usual, puzzle) => puzzle.symbols[USUAL_SYMBOLS.indexOf(usual)] ?? "";
+
+/** A board as it is sent. @param {string} cells @param {Puzzle} puzzle @returns {string} */
+export const inOwnSymbols = (cells, puzzle) => [...cells].map((usual) => shown(usual, puzzle) || EMPTY).join("");
+
+/** @param {string} cells @returns {number} */
+export const emptyCount = (cells) => cells.split(EMPTY).length - 1;
+
+/** The index of the first given that `cells` change, or -1. @param {string} cells @param {Puzzle} puzzle @returns {number} */
+export const firstChangedGiven = (cells, puzzle) =>
+  [...puzzle.cells].findIndex((given, index) => given !== EMPTY && cells[index] !== given);
+
+/** @param {number} index @param {Puzzle} puzzle @returns {{row: number, column: number, box: number}} */
+export function placeOf(index, { symbols, boxRows, boxColumns }) {
+  const row = Math.floor(index / symbols.length);
+  const column = index % symbols.length;
+  return {
+    row: row + 1,
+    column: column + 1,
+    box: Math.floor(row / boxRows) * boxRows + Math.floor(column / boxColumns) + 1,
+  };
+}
+
+/** @param {number} index @param {Puzzle} puzzle @returns {(string | false)[]} */
+function edgeClasses(index, puzzle) {
+  const { row, column } = placeOf(index, puzzle);
+  return [(column - 1) % puzzle.boxColumns === 0 && "box-left", (row - 1) % puzzle.boxRows === 0 && "box-top"];
+}
+
+/** @param {Puzzle} puzzle @returns {Record<string, string>} */
+const sizes = ({ symbols }) => ({
+  "--side": String(symbols.length),
+  "--note-columns": String(Math.ceil(Math.sqrt(symbols.length))),
+});
+
+/** @param {Puzzle} puzzle @returns {Part} */
+export function picture(puzzle) {
+  const cells = [...puzzle.cells].map((usual, index) =>
+    h("div.square.given", { class: edgeClasses(index, puzzle) }, shown(usual, puzzle)),
+  );
+  return h("div.puzzle", { style: sizes(puzzle) }, h("div.frame", {}, h("div.grid", {}, cells)));
+}
+
+export class GridEditor {
+  /** The pad writes nowhere until a cell is chosen. @type {number | null} */
+  selected = null;
+  isPencil = false;
+  isZoomed = false;
+
+  /** @param {Draft} draft @param {Puzzle} puzzle */
+  constructor(draft, puzzle) {
+    this.draft = draft;
+    this.puzzle = puzzle;
+  }
+
+  /** @param {Set<number>} conflicts The cells that the judge has found wrong. @returns {Part} */
+  view(conflicts) {
+    const content = this.draft.content();
+    const squares = [...content.value].map((_, index) => this.#square(index, content, conflicts.has(index)));
+    const grid = h(
+      "div.grid",
+      {
+        role: "group",
+        "aria-label": say("grid.label"),
+        onkeydown: (/** @type {KeyboardEvent} */ event) => this.#press(event),
+      },
+      squares,
+    );
+    // A click on the pad leaves the focus in the grid, so the keys go on working.
+    const keepFocus = (/** @type {Event} */ event) => event.preventDefault();
+    return h(
+      "div.puzzle.editor",
+      { style: sizes(this.puzzle), class: this.puzzle.symbols.length > 9 && "large" },
+      h("div.window", { class: this.isZoomed && "zoomed" }, h("div.frame", {}, grid)),
+      h("div.keys", { onmousedown: keepFocus }, this.#pad(content), this.#tools()),
+    );
+  }
+
+  /** @param {number} index @param {Content} content @param {boolean} isConflict @returns {Part} */
+  #square(index, { value, notes }, isConflict) {
+    const { puzzle, selected } = this;
+    const place = placeOf(index, puzzle);
+    const chosen = selected === null ? null : placeOf(selected, puzzle);
+    const chosenValue = selected === null ? EMPTY : value[selected];
+    const symbol = shown(value[index], puzzle);
+    /** @param {string} usual @returns {Part} */
+    const note = (usual) =>
+      h("i", { class: usual === chosenValue && "same" }, notes[index].includes(usual) && shown(usual, puzzle));
+    const pencilled = notes[index] && h("span.notes", {}, [...USUAL_SYMBOLS.slice(0, puzzle.symbols.length)].map(note));
+    const classes = [
+      "square",
+      ...edgeClasses(index, puzzle),
+      puzzle.cells[index] !== EMPTY && "given",
+      (chosen?.row === place.row || chosen?.column === place.column || chosen?.box === place.box) && "peer",
+      chosenValue !== EMPTY && value[index] === chosenValue && "same",
+      index === selected && "selected",
+      isConflict && "conflict",
+    ];
+    const label = [say("grid.cell", place), symbol, isConflict && say("grid.conflict")].filter(Boolean).join(", ");
+    const choose = () => {
+      this.selected = index;
+      redraw();
+    };
+    const props = { type: "button", class: classes, tabindex: index === (selected ?? 0) ? 0 : -1, "aria-label": label };
+    return h("button", { ...props, onfocus: choose, onclick: () => this.#select(index) }, symbol || pencilled);
+  }
+
+  /** @param {Content} content @returns {Part} */
+  #pad({ value }) {
+    const side = this.puzzle.symbols.length;
+    /** @param {string} usual @returns {Part} */
+    const key = (usual) => {
+      const isAllPlaced = value.split(usual).length - 1 === side;
+      return button(shown(usual, this.puzzle), () => this.#enter(usual, this.isPencil), {
+        class: isAllPlaced && "placed",
+        disabled: this.selected === null,
+      });
+    };
+    const columns = Math.ceil(side / Math.ceil(side / 9));
+    return h(
+      "div.pad",
+      { class: this.isPencil && "pencil", style: { "--columns": String(columns) } },
+      [...USUAL_SYMBOLS.slice(0, side)].map(key),
+    );
+  }
+
+  /** @returns {Part} */
+  #tools() {
+    const toggleZoom = () => {
+      this.isZoomed = !this.isZoomed;
+      if (this.selected !== null) this.#select(this.selected);
+    };
+    return h(
+      "div.tools",
+      {},
+      button(say("grid.pencil"), () => (this.isPencil = !this.isPencil), {
+        "aria-pressed": String(this.isPencil),
+        title: say("grid.pencilHint"),
+      }),
+      button(say("grid.erase"), () => this.#erase(), { disabled: this.selected === null }),
+      undoButtons(this.draft),
+      this.puzzle.symbols.length > 9 && button(say("grid.zoom"), toggleZoom, { "aria-pressed": String(this.isZoomed) }),
+    );
   }
 
   /** @param {number} index @returns {void} */
-  select(index) {
-    this.selected = (index + this.cells.length) % this.cells.length;
-    this.cells.forEach((cell, nth) => {
-      cell.tabIndex = nth === this.selected ? 0 : -1;
-      cell.classList.toggle("selected", nth === this.selected);
+  #select(index) {
+    this.selected = index;
+    redraw(() => {
+      const square = /** @type {HTMLElement | null} */ (document.querySelector(".square.selected"));
+      square?.focus({ preventScroll: true });
+      square?.scrollIntoView({ block: "nearest", inline: "nearest" });
     });
-    this.cells[this.selected].focus({ preventScroll: true });
   }
 
-  /** @param {string} symbol @returns {void} */
-  enter(symbol) {
-    if (this.cells[this.selected].classList.contains("given")) return;
-    this.cells[this.selected].textContent = symbol;
-    this.select(this.selected);
-    this.mark([]);
-    this.changed();
+  /** @returns {number | null} */
+  #openCell() {
+    return this.selected !== null && this.puzzle.cells[this.selected] === EMPTY ? this.selected : null;
+  }
+
+  /** @param {string} usual @param {boolean} isNote @returns {void} */
+  #enter(usual, isNote) {
+    const index = this.#openCell();
+    const { value, notes } = this.draft.content();
+    if (index === null) return;
+    if (!isNote) return this.draft.change({ value: value.slice(0, index) + usual + value.slice(index + 1) });
+    // A value hides its cell's marks, so they are not changed unseen.
+    if (value[index] !== EMPTY) return;
+    const marks = notes[index] ?? "";
+    this.draft.change({
+      notes: { ...notes, [index]: marks.includes(usual) ? marks.replace(usual, "") : marks + usual },
+    });
+  }
+
+  /** Erases the value, or if there is none the pencil marks. @returns {void} */
+  #erase() {
+    const index = this.#openCell();
+    const { value, notes } = this.draft.content();
+    if (index === null) return;
+    if (value[index] !== EMPTY) this.#enter(EMPTY, false);
+    else if (notes[index]) this.draft.change({ notes: { ...notes, [index]: "" } });
   }
 
   /** @param {KeyboardEvent} event @returns {void} */
-  press(event) {
-    const step = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -this.side, ArrowDown: this.side }[event.key];
-    const key = event.key.toUpperCase();
-    if (event.ctrlKey || event.metaKey || event.altKey) return;
-    if (step) this.select(this.selected + step);
-    else if (key.length === 1 && this.symbols.includes(key)) this.enter(key);
-    else if (["BACKSPACE", "DELETE", "0", ".", " "].includes(key)) this.enter("");
-    else return;
+  #press(event) {
+    const { symbols } = this.puzzle;
+    // Shift, or a Cyrillic layout, changes the character. Then the key's place on the keyboard counts.
+    const placeName = /^(?:Digit|Key)(.)$/.exec(event.code)?.[1];
+    const key = /^[\w. ]/.test(event.key) ? event.key.toUpperCase() : (placeName ?? "");
+    const move = MOVES[event.key];
+    if (event.altKey) return;
+    if (event.ctrlKey || event.metaKey) {
+      if (key === "Y" || (key === "Z" && event.shiftKey)) this.draft.redo();
+      else if (key === "Z") this.draft.undo();
+      else return;
+    } else if (move) {
+      const { row, column } = placeOf(this.selected ?? 0, this.puzzle);
+      const within = (/** @type {number} */ number) => Math.min(Math.max(number, 1), symbols.length) - 1;
+      this.#select(within(row + move.rows) * symbols.length + within(column + move.columns));
+    } else if (key === " ") {
+      this.isPencil = !this.isPencil;
+    } else if (key.length === 1 && symbols.includes(key)) {
+      // People hold Shift for a capital letter, so only a digit becomes a pencil mark by it.
+      this.#enter(
+        USUAL_SYMBOLS[symbols.indexOf(key)],
+        this.isPencil || (event.shiftKey && key !== event.key && /\d/.test(key)),
+      );
+    } else if (ERASING_KEYS.includes(key)) {
+      this.#erase();
+    } else {
+      return;
+    }
     event.preventDefault();
-  }
-
-  /** What a cell shows for one of the usual symbols, or for a dot. @param {string} usual @returns {string} */
-  shown(usual) {
-    return this.symbols[USUAL_SYMBOLS.indexOf(usual)] ?? "";
-  }
-
-  /** The board as one line, in the test's symbols. @returns {string} */
-  answer() {
-    return this.cells.map((cell) => cell.textContent || ".").join("");
-  }
-
-  /** The board as one line, in the usual symbols. @returns {string} */
-  read() {
-    return [...this.answer()].map((symbol) => USUAL_SYMBOLS[this.symbols.indexOf(symbol)] ?? ".").join("");
-  }
-
-  /** @param {string} line The board in the usual symbols. @returns {void} */
-  fill(line) {
-    this.cells.forEach((cell, index) => {
-      if (!cell.classList.contains("given")) cell.textContent = this.shown(line[index] ?? ".");
-    });
-  }
-
-  /** @param {{row: number, column: number}[]} places @returns {void} */
-  mark(places) {
-    const marked = new Set(places.map(({ row, column }) => (row - 1) * this.side + column - 1));
-    this.cells.forEach((cell, index) => cell.classList.toggle("conflict", marked.has(index)));
+    redraw();
   }
 }
 
-/** @param {HTMLElement} parent @param {string} text @param {() => void} action @returns {HTMLButtonElement} */
-export function button(parent, text, action) {
-  const made = parent.appendChild(document.createElement("button"));
-  made.type = "button";
-  made.textContent = text;
-  made.addEventListener("click", action);
-  return made;
+/** @param {Draft} draft @returns {Child} */
+export function undoButtons(draft) {
+  const { undo, redo } = draft.steps();
+  // A button that became disabled would drop the focus.
+  return [
+    button(say("draft.undo"), () => draft.undo(), { "aria-disabled": String(undo.length === 0) }),
+    button(say("draft.redo"), () => draft.redo(), { "aria-disabled": String(redo.length === 0) }),
+  ];
 }

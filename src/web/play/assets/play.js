@@ -1,87 +1,136 @@
-// A contestant's page: who is signed in, the problems' tabs, and what the server says every second.
+// A contestant's page: who is signed in, and what stands where.
 
-import { Refusal, byId, call, contest, everySecond, onSignIn, parts, showHeader, tokenKey, trouble } from "./common.js";
-import { forgetDrafts } from "./draft.js";
-import { button } from "./grid.js";
-import { showProblem } from "./problem.js";
+import { announcementList, announcementNotice } from "./announcements.js";
+import { button, header, languageSwitch, notice, troubleNotice } from "./controls.js";
+import { ask, cancelDialog, dialog } from "./dialog.js";
+import { h } from "./dom.js";
+import { Feed, checkAccess } from "./feed.js";
+import { submissionHistory } from "./history.js";
+import { Outbox } from "./outbox.js";
+import { contestId, redraw, run } from "./page.js";
+import { changeNotice, openProblem, tabs } from "./problem.js";
+import { Session } from "./session.js";
+import { signInForm } from "./sign-in.js";
+import { hasUnsaved, keysFrom, readText, remove, tokenKey, writeText } from "./storage.js";
+import { dateWithYear, phase } from "./times.js";
+import { say } from "./words.js";
 
-/** @typedef {{id: string, title: string, edition: string}} Tab */
-/** @typedef {{id: string, title: string, clock: string, who: string, problems: Tab[], html: string}} Desk */
+/** @import {Child, Part} from "./dom.js" */
+/** @import {Desk} from "./types.js" */
 
-let contestantId = "";
-let shownTabs = "";
-let shownRecord = "";
-/** @type {Tab | undefined} */
-let shown;
-const token = () => localStorage.getItem(tokenKey(contest));
+const FEED_PATH = `/live/contests/${encodeURIComponent(contestId)}/desk`;
+const TOKEN_KEY = tokenKey(contestId);
 
-/** @param {boolean} isSignedIn @returns {void} */
-function showSignedIn(isSignedIn) {
-  byId("sign-in").hidden = isSignedIn;
-  byId("desk").hidden = !isSignedIn;
-  byId("sign-out").hidden = !isSignedIn;
+/** @type {Feed<Desk>} */
+const feed = new Feed();
+/** @type {Session | null} */
+let session = null;
+let wasTurnedAway = false;
+
+/** Follows the token that the browser has now, which another tab may have changed. @returns {void} */
+function followToken() {
+  let token = readText(TOKEN_KEY);
+  feed.follow(token ? FEED_PATH : "", token);
+  if (feed.denial) {
+    wasTurnedAway = true;
+    token = null;
+    remove(TOKEN_KEY);
+    feed.follow("", null);
+  }
+  if (session && (session.token !== token || !feed.parts)) {
+    session = null;
+    cancelDialog();
+  }
+  if (!token || !feed.parts) return;
+  session ??= new Session(token, feed.parts);
+  session.desk = feed.parts;
 }
 
-/** Goes back to the sign-in form, and keeps the drafts. @returns {void} */
-function leave() {
-  contestantId = "";
-  shownTabs = "";
-  shown = undefined;
-  showSignedIn(false);
-  for (const id of ["who", "clock", "problem"]) byId(id).replaceChildren();
+/** @param {string} token @returns {Promise<void>} */
+async function signIn(token) {
+  await checkAccess(FEED_PATH, token);
+  wasTurnedAway = false;
+  writeText(TOKEN_KEY, token);
 }
 
-/** @param {Tab} tab @returns {Promise<void>} */
-async function open(tab) {
-  const isChanged = shown?.id === tab.id && shown.edition !== tab.edition;
-  await showProblem(contestantId, tab.id, isChanged ? "The jury has changed this problem. Read it again." : "");
-  shown = tab;
-  history.replaceState(null, "", `#${tab.id}`);
+/** @param {Session} leaving @returns {Promise<void>} */
+async function signOut({ workPrefix }) {
+  const choice = await ask(say("signOut.button"), h("p", {}, say("signOut.question")), [
+    "signOut.keep",
+    "signOut.erase",
+  ]);
+  if (!choice) return;
+  if (choice === "signOut.erase") [...keysFrom(workPrefix), ...keysFrom(`steps ${workPrefix}`)].forEach(remove);
+  remove(TOKEN_KEY);
+  redraw();
 }
 
-/** @returns {void} */
-function markTab() {
-  for (const tab of byId("tabs").querySelectorAll("button")) tab.ariaCurrent = String(tab.dataset.id === shown?.id);
+/** @param {Session} session @returns {Child} */
+function notices(session) {
+  const { contest, contestant } = session.desk;
+  /** @param {string} id @returns {Part} */
+  const warning = (id) => notice("warning", id, h("span", {}, say(`play.${id}`)));
+  return [
+    contestant.disqualified && warning("disqualified"),
+    phase(contest) === "ended" && warning("ended"),
+    hasUnsaved(session.workPrefix) && warning("unsaved"),
+    announcementNotice(session),
+    changeNotice(session),
+  ];
 }
 
-/** @returns {Promise<void>} */
-async function refresh() {
-  // Another tab may have signed out.
-  if (!token()) return leave();
-  const reply = await call(`${parts}/desk`, token()).catch((error) => {
-    if (error instanceof Refusal && [401, 403].includes(error.status)) {
-      localStorage.removeItem(tokenKey(contest));
-      leave();
-    }
-    throw error;
-  });
-  /** @type {Desk} */
-  const desk = await reply.json();
-  if (contestantId !== desk.id) leave();
-  trouble(null);
-  showHeader(desk);
-  contestantId = desk.id;
-  byId("who").textContent = desk.who;
-  showSignedIn(true);
-  if (shownRecord !== desk.html) byId("record").innerHTML = shownRecord = desk.html;
-  byId("news").textContent = document.querySelector(".announcement")?.textContent ?? "";
-  byId("news").hidden = !byId("news").textContent;
-  if (shownTabs === JSON.stringify(desk.problems)) return;
-  byId("tabs").replaceChildren();
-  for (const tab of desk.problems) button(byId("tabs"), tab.title, () => open(tab).then(markTab, trouble)).dataset.id = tab.id;
-  const wanted = desk.problems.find(({ id }) => `#${id}` === location.hash) ?? desk.problems[0];
-  if (wanted && (wanted.id !== shown?.id || wanted.edition !== shown.edition)) await open(wanted);
-  markTab();
-  shownTabs = JSON.stringify(desk.problems);
+/** @param {Desk} desk @returns {Part} */
+function whoIsPlaying({ contest, contestant, standing }) {
+  const rank =
+    standing && phase(contest) !== "coming" && say(contest.frozen ? "play.frozenRank" : "play.rank", standing);
+  return h("span", { id: "who" }, h("b", {}, contestant.name), rank && h("span.soft", {}, ` · ${rank}`));
 }
 
-onSignIn(async (given) => {
-  await call(`${parts}/desk`, given);
-  localStorage.setItem(tokenKey(contest), given);
+/** @param {Session} session @returns {Part} */
+function content(session) {
+  const { contest } = session.desk;
+  for (const { id } of session.desk.tabs) Outbox.of(session, id).resume();
+  const waiting =
+    phase(contest) === "coming"
+      ? say("play.notStarted", { time: dateWithYear(contest.start) })
+      : say("play.noProblems");
+  const hasProblems = session.desk.tabs.length > 0;
+  return h(
+    "main.desk",
+    {},
+    hasProblems ? [tabs(session), openProblem(session)] : h("p.card.empty", {}, waiting),
+    announcementList(session),
+    hasProblems && submissionHistory(session),
+  );
+}
+
+/** @returns {Child} */
+function view() {
+  followToken();
+  const current = session;
+  const contest = current?.desk.contest;
+  const toolbar = h(
+    "nav.toolbar",
+    {},
+    h("a", { href: "/" }, say("nav.contests")),
+    h("a", { href: `/contests/${encodeURIComponent(contestId)}` }, say("nav.leaderboard")),
+    h("span.spacer"),
+    current && [whoIsPlaying(current.desk), button(say("signOut.button"), () => signOut(current), { id: "sign-out" })],
+    languageSwitch(),
+  );
+  return [
+    header(contest?.title ?? contestId, contest, {
+      notices: [troubleNotice(feed.trouble()), current && notices(current)],
+    }),
+    toolbar,
+    !readText(TOKEN_KEY) &&
+      h("main.narrow", {}, signInForm(say(wasTurnedAway ? "play.turnedAway" : "play.invitation"), signIn)),
+    current && content(current),
+    dialog(),
+  ];
+}
+
+addEventListener("beforeunload", (event) => {
+  if (hasUnsaved("work ")) event.preventDefault();
 });
-byId("sign-out").addEventListener("click", () => {
-  forgetDrafts(contestantId);
-  localStorage.removeItem(tokenKey(contest));
-  location.reload();
-});
-everySecond(refresh);
+run(view);

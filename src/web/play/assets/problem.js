@@ -1,105 +1,101 @@
-// One problem's form: its ways of answering, and submitting it.
+// The problems' tabs, and the problem that is open.
 
-import { Refusal, byId, call, contest, find, parts, tokenKey } from "./common.js";
-import { Draft } from "./draft.js";
-import { Grid } from "./grid.js";
+import { AnswerForm } from "./answers.js";
+import { button, notice } from "./controls.js";
+import { h } from "./dom.js";
+import { ProgramForm } from "./program.js";
+import { describe } from "./server.js";
+import { statement } from "./statement.js";
+import { readText, writeText } from "./storage.js";
+import { latestVerdict, look } from "./verdict.js";
+import { say } from "./words.js";
 
-/** @typedef {{test: number, board: string, cells: {row: number, column: number}[]}} Marks */
-/** @typedef {{accepted: boolean, practice: boolean, verdict: string, message: string, marks: Marks[]}} Graded */
+/** @import {Child, Part} from "./dom.js" */
+/** @import {Session} from "./session.js" */
+/** @import {Sheet, Tab} from "./types.js" */
 
-/** @param {Blob} bytes @returns {Promise<string>} */
-async function base64(bytes) {
-  return btoa(Array.from(new Uint8Array(await bytes.arrayBuffer()), (byte) => String.fromCharCode(byte)).join(""));
+/** The edition of each problem that they have had before them. @param {Session} session @returns {Map<string, string>} */
+const seenEditions = (session) => session.state("editions", () => new Map());
+
+/** @param {Session} session @param {string} problem @returns {string} */
+const modeKey = (session, problem) => `${session.workPrefix}${problem} mode`;
+
+/** @param {Session} session @returns {Tab | undefined} */
+const openTab = ({ desk }) => desk.tabs.find(({ id }) => `#${id}` === location.hash) ?? desk.tabs[0];
+
+/** @param {string} problem @returns {void} */
+const open = (problem) => history.replaceState(null, "", `#${problem}`);
+
+/** @param {Session} session @param {string} problem @returns {void} */
+export function openProgramForm(session, problem) {
+  writeText(modeKey(session, problem), "program");
+  open(problem);
 }
 
-/** One test's ways of answering. The one used last counts, and clears the others that would. */
-class Field {
-  /** @param {HTMLFieldSetElement} set @param {() => void} changed */
-  constructor(set, changed) {
-    this.test = Number(set.dataset.test);
-    this.input = set.dataset.input ?? "";
-    this.text = find("textarea", HTMLTextAreaElement, set);
-    this.file = find("[type=file]", HTMLInputElement, set);
-    this.words = [...set.querySelectorAll("input")].filter((input) => input.type === "radio");
-    const holder = set.querySelector("div.puzzle");
-    const onGridEdit = () => {
-      this.write("");
-      changed();
-    };
-    this.grid = holder instanceof HTMLElement ? new Grid(holder, onGridEdit) : null;
-    set.addEventListener("input", ({ target }) => {
-      if (target === this.file) this.text.value = "";
-      else if (target instanceof HTMLInputElement || target instanceof HTMLTextAreaElement) this.write(target.value);
-      changed();
+/** @param {Session} session @returns {Part} */
+export function tabs(session) {
+  /** @param {Tab} tab @returns {Part} */
+  const item = (tab) => {
+    // What was accepted as practice has solved nothing.
+    const tried = tab.latest && tab.latest.verdict !== "accepted" && tab.triesUsed > 0 ? look(tab.latest) : null;
+    const mark = tab.solved ? { state: "solved", sign: "✓" } : tried;
+    const label = [
+      mark && h("b.mark", { class: mark.state, title: say(`state.${mark.state}`) }, mark.sign),
+      tab.title !== tab.id && h("b", {}, tab.id),
+      h("span", {}, tab.title),
+    ];
+    return button(label, () => open(tab.id), {
+      key: tab.id,
+      title: tab.title,
+      "data-id": tab.id,
+      "aria-current": String(tab === openTab(session)),
     });
-  }
-
-  /** @param {string} text @returns {void} */
-  write(text) {
-    if (this.text.value !== text) this.text.value = text;
-    this.file.value = "";
-    for (const word of this.words) word.checked = word.value === text;
-    if (text && this.grid) this.text.closest("details")?.setAttribute("open", "");
-  }
-
-  /** @returns {Promise<[number, string][]>} */
-  async answer() {
-    const bytes = this.file.files?.[0] ?? new Blob([this.text.value.trim() ? this.text.value : (this.grid?.answer() ?? "")]);
-    return bytes.size ? [[this.test, await base64(bytes)]] : [];
-  }
+  };
+  return h("nav", { id: "tabs", "aria-label": say("play.problems") }, session.desk.tabs.map(item));
 }
 
-/** @param {string} contestant @param {string} problem @param {string} notice @returns {Promise<void>} */
-export async function showProblem(contestant, problem, notice) {
-  const path = `${parts}/problems/${encodeURIComponent(problem)}`;
-  const token = () => localStorage.getItem(tokenKey(contest));
-  byId("problem").innerHTML = await (await call(path, token())).text();
-  const form = find("form", HTMLFormElement, byId("problem"));
-  const banner = find(".banner", HTMLElement, form);
-  banner.textContent = notice;
-  banner.hidden = !notice;
-  const draft = new Draft(contestant, problem);
-  let edits = 0;
-  const keep = () => draft.keep(fields.map(({ input, text, grid }) => [input, { text: text.value, grid: grid?.read() }]));
-  const onEdit = () => {
-    edits++;
-    keep();
-  };
-  /** @type {Field[]} */
-  const fields = [...form.querySelectorAll("fieldset")].map((set) => new Field(set, onEdit));
-  for (const field of fields) {
-    field.write(draft.work[field.input]?.text ?? "");
-    field.grid?.fill(draft.work[field.input]?.grid ?? "");
-  }
-  form.addEventListener("submit", async (event) => {
-    event.preventDefault();
-    const status = find(".verdict", HTMLElement, form);
-    const editsSent = edits;
-    /** @type {(text: string, kind: string) => void} */
-    const say = (text, kind) => {
-      status.textContent = text;
-      status.className = `verdict text ${kind}`;
-      status.hidden = false;
-    };
-    say("Sending…", "");
-    keep();
-    try {
-      const answers = (await Promise.all(fields.map((field) => field.answer()))).flat();
-      const work = { revision: Number(form.dataset.revision), answers };
-      /** @type {Graded} */
-      const graded = await (await call(path, token(), { request_id: draft.requestId(work), ...work })).json();
-      say(`${graded.verdict}: ${graded.message}`, graded.accepted ? "solved" : "failed");
-      // If the contest is extended, the same work must be able to count.
-      if (graded.practice) draft.startAfresh();
-      if (edits !== editsSent) return;
-      for (const field of fields) {
-        const marks = graded.marks.find(({ test }) => test === field.test);
-        if (marks) field.grid?.fill(marks.board);
-        field.grid?.mark(marks?.cells ?? []);
-      }
-    } catch (error) {
-      const isKnown = error instanceof Refusal && error.status < 500;
-      say(isKnown ? error.message : "No answer came. Submit again: it will not count twice.", "pending");
-    }
-  });
+/** @param {Session} session @returns {Child} */
+export function changeNotice(session) {
+  const seen = seenEditions(session);
+  const changed = session.desk.tabs.filter(({ id, edition }) => (seen.get(id) ?? edition) !== edition);
+  const dismiss = button(say("play.gotIt"), () => changed.forEach(({ id, edition }) => seen.set(id, edition)));
+  const problems = changed.map(({ title }) => title).join(", ");
+  return changed.length > 0 && notice("news", "changed", h("span", {}, say("play.changed", { problems })), dismiss);
+}
+
+/** @param {Session} session @returns {Child} */
+export function openProblem(session) {
+  const tab = openTab(session);
+  if (!tab) return null;
+  const { value: sheet, failure } = session.fetched(`problems/${tab.id}/sheet`, tab.edition);
+  const trouble = Boolean(failure) && h("p.problem-note", {}, say("play.notLoaded"), " ", describe(failure));
+  if (!sheet) return trouble || h("p.empty", {}, say("play.loading"));
+  if (!seenEditions(session).has(tab.id)) seenEditions(session).set(tab.id, tab.edition);
+  return [
+    trouble,
+    h(
+      "div.problem",
+      { key: tab.id },
+      statement(session, tab, sheet),
+      h("section.card.work", {}, work(session, tab, sheet)),
+    ),
+  ];
+}
+
+/** @param {Session} session @param {Tab} tab @param {Sheet} sheet @returns {Child} */
+function work(session, tab, sheet) {
+  const answers = sheet.form && new AnswerForm(session, tab, sheet, sheet.form);
+  const program = sheet.languages.length > 0 && new ProgramForm(session, tab, sheet);
+  if (!answers || !program)
+    return (answers || program || null)?.view() ?? [h("p", {}, say("play.juryRuns")), latestVerdict(session, tab)];
+  const mode = readText(modeKey(session, tab.id)) ?? "answers";
+  /** @param {string} name @returns {Part} */
+  const choice = (name) =>
+    button(say(`play.${name}`), () => writeText(modeKey(session, tab.id), name), {
+      "aria-pressed": String(name === mode),
+    });
+  return [
+    h("div.switch.mode", { role: "group" }, ["answers", "program"].map(choice)),
+    h("div", { key: mode }, (mode === "program" ? program : answers).view()),
+  ];
 }

@@ -1,71 +1,177 @@
-// The leaderboard. The server draws it, and sends it again only when it has changed.
+// The leaderboard's page: who is watching, what they have chosen to see, and the projector's turning of pages.
 
-import { Refusal, byId, call, contest, everySecond, find, onSignIn, parts, showHeader, tokenKey, trouble } from "./common.js";
+import {
+  address,
+  addressWith,
+  button,
+  header,
+  innerLink,
+  languageSwitch,
+  pageInAddress,
+  pager,
+  troubleNotice,
+} from "./controls.js";
+import { h } from "./dom.js";
+import { Feed, checkAccess } from "./feed.js";
+import { contestId, redraw, run } from "./page.js";
+import { plot } from "./plot.js";
+import { signInForm } from "./sign-in.js";
+import { fit, legend, standings } from "./standings.js";
+import { readText, remove, tokenKey, writeText } from "./storage.js";
+import { contestTime } from "./times.js";
+import { say } from "./words.js";
 
-const search = find("#search", HTMLInputElement);
+/** @import {Child, Part} from "./dom.js" */
+/** @import {Board} from "./standings.js" */
+
+const FEED_PATH = `/live/contests/${encodeURIComponent(contestId)}/board`;
 /** A token that only watches is kept apart from the one that plays. */
-const viewerKey = `viewer ${contest}`;
-let page = 0;
-/** The state of the update that is shown. The server sends no HTML while that is still current. */
-let have = "";
-/** Replies may overtake each other, so only that to the latest request is shown. */
-let latestRequest = 0;
-let searchTimer = 0;
+const VIEWER_KEY = `viewer ${contestId}`;
+const MAX_SEARCH_CHARS = 200;
+const PAUSE_IN_TYPING_MS = 200;
+const TIME_PER_PAGE_MS = 10_000;
 
-/** @param {string} path @returns {Promise<Response>} */
-async function callWithAnyToken(path) {
-  for (const token of [viewerKey, tokenKey(contest)].map((key) => localStorage.getItem(key)).filter(Boolean)) {
-    try {
-      return await call(path, token);
-    } catch (error) {
-      // A token that has been reset must not keep a public leaderboard from showing.
-      if (!(error instanceof Refusal && error.status === 401)) throw error;
-    }
-  }
-  return call(path, null);
+/** @type {Feed<Board>} */
+const feed = new Feed();
+/** A token that has been reset must not keep a public leaderboard from showing. @type {Set<string | null>} */
+const deadTokens = new Set();
+/** @type {string | null} */
+let followedToken = null;
+/** What is in the search field, until the address has it. @type {string | null} */
+let typed = null;
+let typingTimer = 0;
+/** As many as the projector's screen has room for. */
+let projectorRows = 15;
+
+/** @returns {boolean} */
+const isProjector = () => address().has("projector");
+
+/** @returns {string | null} */
+function currentToken() {
+  return [readText(VIEWER_KEY), readText(tokenKey(contestId))].find((token) => token && !deadTokens.has(token)) ?? null;
 }
 
-/** @returns {Promise<void>} */
-async function refresh() {
-  const request = ++latestRequest;
-  const query = new URLSearchParams({ search: search.value, page: String(page), have });
-  const reply = await callWithAnyToken(`${parts}/board?${query}`).catch((error) => {
-    // A contest for its participants alone is not there for anybody else.
-    if (!(error instanceof Refusal && error.status === 404)) throw error;
-    // Said once, so that it does not replace the answer to a token that was tried.
-    if (byId("sign-in").hidden) trouble(new Refusal(404, "No public contest has this id. If it is a private one, sign in."));
-    byId("sign-in").hidden = false;
-  });
-  if (!reply) return;
-  /** @type {{title: string, clock: string, state: string, html: string | null}} */
-  const update = await reply.json();
-  if (request !== latestRequest) return;
-  trouble(null);
-  byId("sign-in").hidden = true;
-  showHeader(update);
-  have = update.state;
-  if (update.html !== null) byId("board").innerHTML = update.html;
+/** @returns {void} */
+function followChoice() {
+  if (feed.denial?.status === 401) deadTokens.add(followedToken);
+  const search = (address().get("search") ?? "").slice(0, MAX_SEARCH_CHARS);
+  const query = new URLSearchParams({ search, page: String(pageInAddress()) });
+  if (isProjector()) query.set("rows", String(projectorRows));
+  followedToken = currentToken();
+  feed.follow(`${FEED_PATH}?${query}`, followedToken);
 }
 
-/** @param {number} to @returns {void} */
-function turnTo(to) {
-  page = Math.max(to, 0);
-  have = "";
-  refresh().catch(trouble);
+/** @param {string} token @returns {Promise<void>} */
+async function signIn(token) {
+  await checkAccess(FEED_PATH, token);
+  writeText(VIEWER_KEY, token);
 }
 
-onSignIn(async (token) => {
-  await call(`${parts}/board`, token).catch((error) => {
-    throw error instanceof Refusal && error.status === 404 ? new Refusal(404, "That token is not of this contest.") : error;
-  });
-  localStorage.setItem(viewerKey, token);
-});
-search.addEventListener("input", () => {
-  clearTimeout(searchTimer);
-  searchTimer = setTimeout(turnTo, 200, 0);
-});
-byId("board").addEventListener("click", ({ target }) => {
-  if (target instanceof HTMLButtonElement) turnTo(page + Number(target.dataset.step));
-});
-byId("sign-in").hidden = true;
-everySecond(refresh);
+/** @param {Event} event @returns {void} */
+function onSearchInput(event) {
+  typed = /** @type {HTMLInputElement} */ (event.target).value;
+  clearTimeout(typingTimer);
+  typingTimer = setTimeout(() => {
+    history.replaceState(null, "", addressWith({ search: typed ?? "", page: "" }));
+    typed = null;
+    redraw(() => scrollTo(0, 0));
+  }, PAUSE_IN_TYPING_MS);
+}
+
+/** `pages` in the address keeps a large contest to its first few. @returns {void} */
+function turnProjectorsPage() {
+  if (!isProjector() || !feed.parts) return;
+  const { page, pageCount } = feed.parts.paging;
+  const last = Math.min(pageCount, Number(address().get("pages")) || Infinity);
+  history.replaceState(null, "", addressWith({ page: page < last ? String(page + 1) : "" }));
+  redraw();
+}
+
+/** @returns {void} */
+function countProjectorsRows() {
+  const row = document.querySelector("tbody tr")?.getBoundingClientRect();
+  const footer = document.querySelector("footer")?.getBoundingClientRect();
+  if (!row || !footer) return;
+  const count = Math.max(Math.floor((innerHeight - footer.height - row.top - scrollY) / row.height), 1);
+  if (count === projectorRows) return;
+  projectorRows = count;
+  redraw();
+}
+
+/** @returns {Part} */
+function toolbar() {
+  const value = typed ?? address().get("search") ?? "";
+  const label = say("board.search");
+  return h(
+    "nav.toolbar",
+    {},
+    h("a", { href: "/" }, say("nav.contests")),
+    h("a", { href: `/contests/${encodeURIComponent(contestId)}/play` }, say("nav.play")),
+    h("span.spacer"),
+    feed.parts &&
+      h("input", {
+        id: "search",
+        type: "search",
+        value,
+        maxlength: MAX_SEARCH_CHARS,
+        placeholder: label,
+        "aria-label": label,
+        oninput: onSearchInput,
+      }),
+    feed.parts && innerLink(say("board.projector"), { projector: "on", page: "" }, { id: "projector" }),
+    readText(VIEWER_KEY) && button(say("signOut.button"), () => remove(VIEWER_KEY)),
+    languageSwitch(),
+  );
+}
+
+/** @param {Board} board @returns {Child} */
+function content(board) {
+  const layout = fit(board, isProjector());
+  const nobody = say(address().get("search") ? "board.nobodyFound" : "board.nobody");
+  return [
+    h(
+      "main.board",
+      {
+        class: [layout.hasPlotBeside && "plot-beside", layout.hasCards && "cards"],
+        style: { "font-size": `${layout.fontPx}px` },
+      },
+      h("div", {}, standings(board), board.ranks.length === 0 && h("p.empty", {}, nobody)),
+      plot(board),
+      layout.hasCards && legend(board),
+    ),
+    h(
+      "footer",
+      {},
+      !layout.hasCards && legend(board),
+      !layout.hasCards && h("span.soft", {}, say("board.contestants", { count: board.paging.itemCount })),
+      pager(board.paging),
+      isProjector() &&
+        innerLink(
+          "✕",
+          { projector: "", page: "" },
+          { title: say("board.leaveProjector"), "aria-label": say("board.leaveProjector") },
+        ),
+    ),
+  ];
+}
+
+/** @returns {Child} */
+function view() {
+  followChoice();
+  const board = feed.parts;
+  const contest = board?.contest;
+  document.body.classList.toggle("projector", isProjector() && Boolean(board));
+  if (isProjector()) queueMicrotask(countProjectorsRows);
+  const badge =
+    contest?.frozen &&
+    h("span.chip", { id: "frozen" }, say("board.frozen", { time: contestTime(contest.frozen, contest) }));
+  return [
+    header(contest?.title ?? contestId, contest, { badge, notices: troubleNotice(feed.trouble()) }),
+    toolbar(),
+    feed.denial && h("main.narrow", {}, signInForm(say("board.invitation"), signIn)),
+    board && content(board),
+  ];
+}
+
+setInterval(turnProjectorsPage, TIME_PER_PAGE_MS);
+run(view);

@@ -1,10 +1,63 @@
-// The list of contests: a token leads to its own contest, public or not.
+// The list of contests. A token leads to its own contest, public or not.
 
-import { Refusal, call, onSignIn, tokenKey } from "./common.js";
+import { header, languageSwitch, pageInAddress, pager, troubleNotice } from "./controls.js";
+import { h } from "./dom.js";
+import { Feed } from "./feed.js";
+import { run } from "./page.js";
+import { Refusal, call } from "./server.js";
+import { signInForm } from "./sign-in.js";
+import { tokenKey, writeText } from "./storage.js";
+import { countdown, dateWithYear, phase } from "./times.js";
+import { say } from "./words.js";
 
-onSignIn(async (token) => {
-  const contest = await (await call("/parts/whose", token)).text();
-  if (!contest) throw new Refusal(403, "That is not a contestant's token.");
-  localStorage.setItem(tokenKey(contest), token);
-  location.assign(`/contests/${encodeURIComponent(contest)}/play`);
-});
+/** @import {Paging} from "./controls.js" */
+/** @import {Child, Part} from "./dom.js" */
+/** @import {Contest} from "./times.js" */
+
+/** @type {Feed<{contests: Contest[], paging: Paging}>} */
+const feed = new Feed();
+
+/** @param {string} token @returns {Promise<void>} */
+async function signIn(token) {
+  const contestId = await (await call("/parts/whose", token)).text();
+  if (!contestId) throw new Refusal(400, "NOT_A_CONTESTANT", "");
+  writeText(tokenKey(contestId), token);
+  location.assign(`/contests/${encodeURIComponent(contestId)}/play`);
+}
+
+/** @param {Contest} contest @returns {Part} */
+function contestCard(contest) {
+  const path = `/contests/${encodeURIComponent(contest.id)}`;
+  return h(
+    "section.card.contest",
+    { key: contest.id, class: phase(contest) },
+    h("h2", {}, contest.title),
+    h("span.chip", {}, countdown(contest)),
+    h("p.soft", {}, `${dateWithYear(contest.start)} – ${dateWithYear(contest.end)}`),
+    h(
+      "div.line",
+      {},
+      h("a.button", { href: path }, say("nav.leaderboard")),
+      h("a.button", { href: `${path}/play` }, say("nav.play")),
+    ),
+  );
+}
+
+/** @returns {Child} */
+function view() {
+  feed.follow(`/live/contests?page=${pageInAddress()}`, null);
+  const { parts } = feed;
+  return [
+    header(say("nav.contests"), undefined, { badge: languageSwitch(), notices: troubleNotice(feed.trouble()) }),
+    h(
+      "main",
+      {},
+      signInForm(say("home.invitation"), signIn),
+      parts?.contests.map(contestCard),
+      parts?.contests.length === 0 && h("p.empty", {}, say("home.none")),
+      parts && parts.paging.pageCount > 1 && pager(parts.paging),
+    ),
+  ];
+}
+
+run(view);

@@ -1,0 +1,11 @@
+ALTER TABLE problems ADD COLUMN statement_format TEXT NOT NULL DEFAULT 'plain';
+
+CREATE TABLE attachments (
+    contest_id   TEXT NOT NULL,
+    problem_slot INTEGER NOT NULL,
+    name         TEXT NOT NULL,
+    digest       BLOB NOT NULL, -- the SHA-256 of the content
+    content      BLOB NOT NULL,
+    PRIMARY KEY (contest_id, problem_slot, name),
+    FOREIGN KEY (contest_id, problem_slot) REFERENCES problems ON DELETE CASCADE
+) STRICT;

@@ -1,0 +1,33 @@
+//! Reads what a contestant uploads or pastes, so that their form can show it before it is sent.
+//!
+//! It reads as the first pass of grading does, and like that it is given no answer key.
+
+use super::parse::{ParsedAnswer, parse_answer};
+use crate::{
+    contest::{Content, ProblemKind, Question},
+    format::decode_text,
+    sudoku::Board,
+};
+
+pub(crate) enum FormEntry {
+    Board(Board),
+    /// A yes or a no in the problem's own words, or any other answer as it was written.
+    Text(String),
+}
+
+/// Without a `question`, the bytes are a program's source. The error says why they cannot be read.
+pub(crate) fn read_form_entry(
+    kind: ProblemKind,
+    question: Option<&Question>,
+    bytes: Vec<u8>,
+) -> Result<FormEntry, String> {
+    let Some(question) = question.filter(|_| kind == ProblemKind::Solve || kind.asks_for_words()) else {
+        return decode_text(&bytes).map(FormEntry::Text).map_err(|error| error.to_string());
+    };
+    let entry = match parse_answer(kind, question, &Content::Output(bytes))? {
+        ParsedAnswer::Word(yes) => Some(FormEntry::Text(kind.word(yes).to_owned())),
+        ParsedAnswer::Boards(mut boards) => boards.pop().map(FormEntry::Board),
+        ParsedAnswer::Sum(_) | ParsedAnswer::Text(_) => None,
+    };
+    entry.ok_or_else(|| "this is no answer to the test".to_owned())
+}

@@ -1,0 +1,78 @@
+//! How a contestant stands on each problem, by their own verdicts. A freeze hides none of those from them.
+
+use std::{
+    hash::{DefaultHasher, Hash, Hasher},
+    sync::Arc,
+};
+
+use super::ProblemView;
+use crate::{
+    contest::{
+        LeaderboardKind, Participant, Party, SubmissionSummary, SubmissionView, admission::count_tries,
+        verdict_shown,
+    },
+    judge::{Caller, Error, Judge, Result, access::Acting},
+};
+
+pub(crate) struct Progress {
+    /// As they are now, which may differ from when the call began.
+    pub contestant: Arc<Participant>,
+    /// There are none before the start.
+    pub problems: Vec<ProblemProgress>,
+    /// It changes with the list of their submissions, and tells nothing that the list does not.
+    pub history_stamp: u64,
+    pub announcement_count: usize,
+}
+
+pub(crate) struct ProblemProgress {
+    pub view: ProblemView,
+    /// Those that count against a cap.
+    pub tries_used: u32,
+    pub is_solved: bool,
+    pub latest: Option<SubmissionView>,
+}
+
+impl Judge {
+    pub fn progress(&self, caller: &Caller, contest_id: &str) -> Result<Progress> {
+        let state = self.state()?;
+        let entered = state.enter(caller, contest_id)?;
+        let contest = entered.contest;
+        let not_contestant = || Error::Denied("this needs a contestant's token");
+        let Acting::AsContestant(own) = entered.acting else { return Err(not_contestant()) };
+        let contestant = contest.roster.participant(own.slot).ok_or_else(not_contestant)?.clone();
+
+        let mut by_problem: Vec<Vec<&SubmissionSummary>> = vec![Vec::new(); contest.contest.slot_count()];
+        for submission in contest.submissions.of_participant(own.slot) {
+            by_problem[submission.problem.index()].push(submission);
+        }
+        let settings = contest.settings();
+        let has_started = caller.may_know_problems(settings, self.now());
+        let row = contest.standings.row(LeaderboardKind::Unfrozen, own.slot);
+        let mut stamp = DefaultHasher::new();
+        let mut problems = Vec::new();
+        for (slot, problem) in contest.contest.problems().filter(|_| has_started) {
+            let submissions = &by_problem[slot.index()];
+            for submission in submissions {
+                let verdict = verdict_shown(submission.outcome.verdict, problem, Party::Contestant);
+                let points = settings.scoring.partial_credit(problem, submission.outcome);
+                (submission.time, verdict, points, settings.counts(submission)).hash(&mut stamp);
+            }
+            let latest = match submissions.last() {
+                Some(latest) => {
+                    Some(SubmissionView::brief(latest, contest.context_of(latest)?, Party::Contestant))
+                }
+                None => None,
+            };
+            problems.push(ProblemProgress {
+                view: ProblemView::new(contest, problem),
+                tries_used: count_tries(settings, submissions.iter().copied()),
+                is_solved: row
+                    .and_then(|row| row.cells.get(slot.index()))
+                    .is_some_and(|cell| cell.solve.is_some()),
+                latest,
+            });
+        }
+        let announcement_count = contest.announcements.len();
+        Ok(Progress { contestant, problems, history_stamp: stamp.finish(), announcement_count })
+    }
+}

@@ -1,0 +1,104 @@
+// The pieces that all three pages have.
+
+import { h } from "./dom.js";
+import { redraw } from "./page.js";
+import { countdown, phase } from "./times.js";
+import { LANGUAGES, language, languageName, say, switchTo } from "./words.js";
+
+/** @import {Child, Part, Props} from "./dom.js" */
+/** @import {Contest} from "./times.js" */
+/** @typedef {{page: number, pageCount: number, itemCount: number}} Paging */
+
+/** The page is drawn again after its action. @param {Child} label @param {() => unknown} action @param {Props} props @returns {Part} */
+export function button(label, action, props = {}) {
+  const onclick = () => {
+    action();
+    redraw();
+  };
+  return h("button", { type: "button", onclick, ...props }, label);
+}
+
+/**
+ * It stays in view, with its notices.
+ * @param {string} title @param {Contest | undefined} contest
+ * @param {{badge?: Child, notices: Child}} extras @returns {Part}
+ */
+export function header(title, contest, { badge, notices }) {
+  if (document.title !== title) document.title = title;
+  const clock = contest && h("strong", { id: "clock", class: phase(contest), role: "timer" }, countdown(contest));
+  return h(
+    "header",
+    {},
+    h("div.bar", {}, h("h1", { title }, title), badge, clock),
+    h("div.notices", { "aria-live": "polite" }, notices),
+  );
+}
+
+/** @param {"warning" | "news"} kind @param {string} id @param {Child[]} content @returns {Part} */
+export const notice = (kind, id, ...content) => h("div.notice", { key: id, id, class: kind }, content);
+
+/** @param {string | null} trouble @returns {Child} */
+export const troubleNotice = (trouble) =>
+  trouble && notice("warning", "trouble", h("span", { role: "alert" }, trouble));
+
+/** @returns {Part} */
+export function languageSwitch() {
+  /** @param {string} code @returns {Part} */
+  const choice = (code) =>
+    button(code.toUpperCase(), () => switchTo(code), {
+      title: languageName(code),
+      "aria-pressed": String(code === language),
+    });
+  return h("span.switch.languages", { role: "group" }, LANGUAGES.map(choice));
+}
+
+/** The settings of the page that are in its address. @returns {URLSearchParams} */
+export const address = () => new URLSearchParams(location.search);
+
+/** The page's address with these settings changed. An empty one is left out. @param {Record<string, string>} changes @returns {string} */
+export function addressWith(changes) {
+  const settings = address();
+  for (const [name, value] of Object.entries(changes)) {
+    if (value) settings.set(name, value);
+    else settings.delete(name);
+  }
+  return location.pathname + (settings.toString() && `?${settings}`);
+}
+
+/** @returns {number} */
+export const pageInAddress = () => Math.min(Math.max(Math.trunc(Number(address().get("page"))) || 1, 1), 1e9);
+
+/** A link within the page, which opens at its top. @param {Child} label @param {Record<string, string>} changes @param {Props} props @returns {Part} */
+export function innerLink(label, changes, props = {}) {
+  const href = addressWith(changes);
+  /** @param {MouseEvent} event @returns {void} */
+  const onclick = (event) => {
+    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    history.pushState(null, "", href);
+    redraw(() => scrollTo(0, 0));
+  };
+  return h("a.button", { href, onclick, ...props }, label);
+}
+
+/** @param {Paging} paging @returns {Part} */
+export function pager({ page, pageCount }) {
+  /** @param {string} sign @param {string} name @param {number} to @returns {Part} */
+  const link = (sign, name, to) => {
+    const props = { title: say(`pager.${name}`), "aria-label": say(`pager.${name}`) };
+    const isThere = to !== page && to >= 1 && to <= pageCount;
+    return isThere
+      ? innerLink(sign, { page: to > 1 ? String(to) : "" }, props)
+      : h("a.button", { "aria-disabled": "true", ...props }, sign);
+  };
+  const place = h("span", { id: "page-number" }, say("pager.place", { page, pageCount }));
+  return h(
+    "nav.pager",
+    {},
+    link("«", "first", 1),
+    link("‹", "previous", page - 1),
+    place,
+    link("›", "next", page + 1),
+    link("»", "last", pageCount),
+  );
+}

@@ -1,0 +1,72 @@
+// Calls to the judge, and what to tell the user when one fails.
+
+import { hasMessage, say } from "./words.js";
+
+const USUAL_TIMEOUT_MS = 20_000;
+
+/** A call that the judge has refused. */
+export class Refusal extends Error {
+  /** @param {number} status @param {string} reason The error's code. @param {string} message In English. */
+  constructor(status, reason, message) {
+    super(message);
+    this.status = status;
+    this.reason = reason;
+  }
+}
+
+/** A call that a proxy in front of the judge has refused. That says nothing about the token. */
+export class ProxyRefusal extends Error {
+  /** @param {number} status */
+  constructor(status) {
+    super(`HTTP ${status}`);
+    this.status = status;
+  }
+}
+
+/**
+ * @param {string} path @param {string | null} token
+ * @param {{body?: object, signal?: AbortSignal}} options A call with a body is a POST.
+ * @returns {Promise<Response>}
+ */
+export async function call(path, token, { body, signal = AbortSignal.timeout(USUAL_TIMEOUT_MS) } = {}) {
+  const headers = new Headers({ "content-type": "application/json" });
+  // The browser may need `authorization` for a proxy's password.
+  if (token) headers.set("sudoku-judge-token", encodeURIComponent(token));
+  // The page's own address may hold that password, and `fetch` refuses an address that does.
+  const url = new URL(path, location.origin);
+  // Without `no-store`, a browser may hold a request back until another tab's for the same address has ended.
+  const response = await fetch(url, {
+    method: body ? "POST" : "GET",
+    headers,
+    body: JSON.stringify(body),
+    signal,
+    cache: "no-store",
+  });
+  if (response.ok) return response;
+  const status = response.headers.get("sudoku-judge-refusal");
+  if (status)
+    throw new Refusal(Number(status), response.headers.get("sudoku-judge-reason") ?? "", await response.text());
+  // With a status from 500 up, the proxy could not reach the judge or gave up waiting, so the outcome is unknown.
+  throw response.status < 500 ? new ProxyRefusal(response.status) : new Error(`HTTP ${response.status}`);
+}
+
+/** Neither a browser's own words nor a proxy's page are shown. @param {unknown} error @returns {string} */
+export function describe(error) {
+  if (error instanceof Refusal) {
+    const key = `error.${error.reason}`;
+    return hasMessage(key) ? say(key) : say("error.other", { message: error.message });
+  }
+  if (!(error instanceof ProxyRefusal)) return say("error.unreachable");
+  const kind = { 401: "password", 407: "password", 413: "tooLarge", 429: "busy" }[error.status] ?? "other";
+  return say(`proxy.${kind}`, { status: error.status });
+}
+
+/** @param {Blob} blob @returns {Promise<string>} */
+export function dataUrl(blob) {
+  return new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(String(reader.result));
+    reader.onerror = () => reject(reader.error);
+    reader.readAsDataURL(blob);
+  });
+}

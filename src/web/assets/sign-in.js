@@ -1,0 +1,41 @@
+// The form that asks for a token.
+
+import { h } from "./dom.js";
+import { redraw } from "./page.js";
+import { Refusal, describe } from "./server.js";
+import { say } from "./words.js";
+
+/** @import {Part} from "./dom.js" */
+
+/** @type {unknown} */
+let failure = null;
+
+/**
+ * @param {string} invitation
+ * @param {(token: string) => Promise<void>} signIn It fails if the token will not do.
+ * @returns {Part}
+ */
+export function signInForm(invitation, signIn) {
+  /** @param {SubmitEvent} event @returns {Promise<void>} */
+  const onsubmit = async (event) => {
+    event.preventDefault();
+    const token = String(new FormData(/** @type {HTMLFormElement} */ (event.target)).get("token")).trim();
+    failure = await signIn(token).catch((error) => error);
+    redraw();
+  };
+  const field = h("input", {
+    name: "token",
+    type: "password",
+    autocomplete: "off",
+    placeholder: say("signIn.token"),
+    "aria-label": say("signIn.token"),
+  });
+  const isOfAnother = failure instanceof Refusal && [403, 404].includes(failure.status);
+  return h(
+    "form.card",
+    { id: "sign-in", onsubmit },
+    h("p", {}, invitation),
+    h("div.line", {}, field, h("button.main", {}, say("signIn.button"))),
+    Boolean(failure) && h("p.problem-note", { role: "alert" }, isOfAnother ? say("signIn.other") : describe(failure)),
+  );
+}

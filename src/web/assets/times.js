@@ -1,0 +1,63 @@
+// Times as the pages write them. Dates are in the reader's own zone.
+
+import { serverNow } from "./clock.js";
+import { language, say } from "./words.js";
+
+/**
+ * Its times are in milliseconds since 1970. `frozen` is when the freeze began, if it is on.
+ * @typedef {{id: string, title: string, start: number, end: number, frozen: number | null}} Contest
+ */
+
+export const MINUTE = 60_000;
+const DAY = 24 * 60 * MINUTE;
+
+/** In a long contest, times are shown as dates and not counted from the start. @param {Contest} contest @returns {boolean} */
+export const isLong = (contest) => contest.end - contest.start > DAY;
+
+/** `H:MM:SS`, with the days before it if there are any. @param {number} millis @returns {string} */
+export function duration(millis) {
+  const time = new Date(Math.max(millis, 0)).toISOString().slice(-13, -5).replace(/^0/, "");
+  return millis < DAY ? time : say("time.days", { count: Math.floor(millis / DAY), time });
+}
+
+/** @type {Map<string, Intl.DateTimeFormat>} */
+const formats = new Map();
+
+/** @param {number} time @param {Intl.DateTimeFormatOptions} options @returns {string} */
+function format(time, options) {
+  const region = navigator.languages.find((tag) => tag.startsWith(`${language}-`)) ?? language;
+  const key = region + JSON.stringify(options);
+  const known = formats.get(key) ?? new Intl.DateTimeFormat(region, options);
+  formats.set(key, known);
+  return known.format(time);
+}
+
+/** @param {number} time @returns {string} */
+export const date = (time) => format(time, { day: "numeric", month: "short" });
+
+/** @param {number} time @returns {string} */
+export const timeOfDay = (time) => format(time, { hour: "2-digit", minute: "2-digit", hourCycle: "h23" });
+
+/** @param {number} time @returns {string} */
+export const dateAndTime = (time) => `${date(time)}, ${timeOfDay(time)}`;
+
+/** @param {number} time @returns {string} */
+export const dateWithYear = (time) => format(time, { dateStyle: "medium", timeStyle: "short", hourCycle: "h23" });
+
+/** @param {number} time @param {Contest} contest @returns {string} */
+export function contestTime(time, contest) {
+  const isWithin = contest.start <= time && time <= contest.end;
+  return isWithin && !isLong(contest) ? duration(time - contest.start) : dateAndTime(time);
+}
+
+/** @param {Contest} contest @returns {"coming" | "running" | "ended"} */
+export function phase(contest) {
+  if (serverNow() < contest.start) return "coming";
+  return serverNow() < contest.end ? "running" : "ended";
+}
+
+/** It shows 0:00:00 only once the time is up. @param {Contest} contest @returns {string} */
+export function countdown(contest) {
+  const until = phase(contest) === "coming" ? contest.start : contest.end;
+  return say(`clock.${phase(contest)}`, { time: duration(Math.ceil((until - serverNow()) / 1000) * 1000) });
+}

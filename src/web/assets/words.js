@@ -1,0 +1,56 @@
+// The pages' texts. Each language has one file of messages, named by its code.
+
+import { readText, writeText } from "./storage.js";
+
+/** A message that depends on a `count` has a text for each plural form. @typedef {string | Record<string, string>} Message */
+
+export const LANGUAGES = ["en", "ru"];
+
+/** @type {Record<string, Record<string, Message>>} */
+const messages = Object.fromEntries(await Promise.all(LANGUAGES.map(async (code) => [code, await load(code)])));
+const pluralRules = Object.fromEntries(LANGUAGES.map((code) => [code, new Intl.PluralRules(code)]));
+
+/** @param {string} code @returns {Promise<Record<string, Message>>} */
+async function load(code) {
+  for (;;) {
+    try {
+      return await (await fetch(new URL(`/assets/${code}.json`, location.origin))).json();
+    } catch {
+      await new Promise((wake) => setTimeout(wake, 1000));
+    }
+  }
+}
+
+export let language = "en";
+chooseLanguage();
+addEventListener("storage", chooseLanguage);
+
+/** @returns {void} */
+function chooseLanguage() {
+  const wished = [readText("language"), ...navigator.languages.map((tag) => tag.split("-")[0])];
+  language = wished.find((code) => code !== null && LANGUAGES.includes(code)) ?? "en";
+  document.documentElement.lang = language;
+}
+
+/** @param {string} code @returns {void} */
+export function switchTo(code) {
+  writeText("language", code);
+  chooseLanguage();
+}
+
+/** A language's name for itself. @param {string} code @returns {string} */
+export const languageName = (code) => String(messages[code].language);
+
+/** @param {string} key @returns {boolean} */
+export const hasMessage = (key) => key in messages[language];
+
+/** The message with each `{name}` filled in. @param {string} key @param {Record<string, string | number>} values @returns {string} */
+export function say(key, values = {}) {
+  const message = messages[language][key];
+  if (message === undefined) throw new Error(`no message ${key}`);
+  const text =
+    typeof message === "string"
+      ? message
+      : (message[pluralRules[language].select(Number(values.count))] ?? message.other);
+  return text.replace(/\{(\w+)\}/g, (_, name) => String(values[name]));
+}

@@ -1,0 +1,153 @@
+// The form for a problem's answers. Each test has one answer, which is what the form shows and what is sent.
+
+import { button } from "./controls.js";
+import { h } from "./dom.js";
+import { Draft } from "./draft.js";
+import { Filler, base64, textField } from "./filler.js";
+import { GridEditor, emptyCount, inOwnSymbols, picture, undoButtons } from "./grid.js";
+import { submitBar } from "./submit.js";
+import { latestDetail } from "./verdict.js";
+import { say } from "./words.js";
+
+/** @import {Child, Part} from "./dom.js" */
+/** @import {Session} from "./session.js" */
+/** @import {HandIn} from "./submit.js" */
+/** @import {Form, Place, Puzzle, Sheet, Tab, Test} from "./types.js" */
+
+const MAX_TESTS_NAMED = 12;
+
+/** That of the test which is shown. @type {Filler | null} */
+let shownFiller = null;
+
+// A browser sends a paste that is made outside a field to the document.
+document.addEventListener("paste", ({ target, clipboardData }) => {
+  const isInField = target instanceof HTMLTextAreaElement || target instanceof HTMLInputElement;
+  const text = clipboardData?.getData("text/plain");
+  if (text && !isInField && document.querySelector(".answers:not(:has(textarea))") && !document.querySelector("dialog"))
+    shownFiller?.fill(new Blob([text]));
+});
+
+export class AnswerForm {
+  /** @param {Session} session @param {Tab} tab @param {Sheet} sheet @param {Form} form */
+  constructor(session, tab, sheet, form) {
+    this.session = session;
+    this.tab = tab;
+    this.sheet = sheet;
+    this.form = form;
+    this.tests = sheet.tests.filter((test) => !test.isSample);
+    this.chosen = session.state(`test of ${sheet.id}`, () => ({ key: "", number: 0 }));
+  }
+
+  /** @returns {Part} */
+  view() {
+    // The chosen test is followed through a renumbering.
+    const twins = this.tests.filter(({ key }) => key === this.chosen.key);
+    const test = twins.find(({ number }) => number === this.chosen.number) ?? twins[0] ?? this.tests[0];
+    Object.assign(this.chosen, { key: test.key, number: test.number });
+    const draft = this.#draft(test);
+    const filler = new Filler(this.session, this.sheet, test, draft);
+    shownFiller = filler;
+    const tools = [
+      filler.uploadButton(),
+      this.form.type !== "text" && filler.pasteButton(),
+      this.form.type !== "grid" && undoButtons(draft),
+    ];
+    return h(
+      "div.answers",
+      filler.dropHandlers(),
+      this.tests.length > 1 && this.#testList(test),
+      h("div.test", { key: test.key }, this.#answer(test, draft), h("div.line.fill", {}, tools), filler.message()),
+      submitBar(this.session, this.tab, { gather: () => this.#handIn() }),
+    );
+  }
+
+  /** The work on a test is never removed with the test, since the jury may bring that back. @param {Test} test @returns {Draft} */
+  #draft(test) {
+    return new Draft(`${this.session.workPrefix}${this.sheet.id} ${test.key}`, this.#puzzle(test)?.cells ?? "");
+  }
+
+  /** The puzzle, if it is to be filled in. @param {Test} test @returns {Puzzle | null} */
+  #puzzle(test) {
+    return this.form.type === "grid" ? test.puzzle : null;
+  }
+
+  /** @param {Test} test @returns {boolean} */
+  #isFinished(test) {
+    const { value } = this.#draft(test).content();
+    return this.#puzzle(test) ? emptyCount(value) === 0 : value.trim() !== "";
+  }
+
+  /** @param {Test} shown @returns {Part} */
+  #testList(shown) {
+    /** @param {Test} test @returns {Part} */
+    const item = (test) => {
+      const isFinished = this.#isFinished(test);
+      const title = say(isFinished ? "tests.answered" : "tests.open", { test: test.number });
+      const choose = () => Object.assign(this.chosen, { key: test.key, number: test.number });
+      return button([test.number, isFinished && " ●"], choose, {
+        title,
+        "aria-label": title,
+        "aria-pressed": String(test === shown),
+      });
+    };
+    return h("div.tests", {}, h("span.soft", {}, say("tests.label")), this.tests.map(item));
+  }
+
+  /** @param {Test} test @param {Draft} draft @returns {Child} */
+  #answer(test, draft) {
+    const puzzle = this.#puzzle(test);
+    if (puzzle) {
+      const editor = this.session.state(`grid ${draft.key}`, () => new GridEditor(draft, puzzle));
+      editor.puzzle = puzzle;
+      return editor.view(this.#conflicts(test, puzzle, draft.content().value));
+    }
+    const question = test.puzzle ? picture(test.puzzle) : h("pre.input", {}, test.input);
+    if (this.form.type !== "choice") return [question, textField(draft, say("tests.answer"), 4)];
+    const { value } = draft.content();
+    const choices = this.form.words.map((word) =>
+      button(word, () => draft.change({ value: word }), { "aria-pressed": String(word === value) }),
+    );
+    return [question, h("div.switch.choice", { role: "group", "aria-label": say("tests.answer") }, choices)];
+  }
+
+  /** The repeats that the judge found, for as long as they are still in the grid. @param {Test} test @param {Puzzle} puzzle @param {string} cells @returns {Set<number>} */
+  #conflicts(test, puzzle, cells) {
+    const detail = latestDetail(this.session, this.tab);
+    const wrong = detail?.outdated ? null : detail?.tests.find((finding) => finding.test === test.number)?.wrongBoard;
+    /** @param {Place} place @returns {number} */
+    const indexOf = ({ row, column }) => (row - 1) * puzzle.symbols.length + column - 1;
+    const repeats = wrong?.repeats.map(({ places }) =>
+      places.map(indexOf).filter((index) => cells[index] === wrong.cells[index]),
+    );
+    return new Set(repeats?.filter((left) => left.length > 1).flat());
+  }
+
+  /** @returns {Promise<HandIn>} */
+  async #handIn() {
+    const unfinished = this.tests.filter((test) => !this.#isFinished(test));
+    const texts = this.tests.map((test) => {
+      const puzzle = this.#puzzle(test);
+      const { value } = this.#draft(test).content();
+      return puzzle ? inOwnSymbols(value, puzzle) : value;
+    });
+    const answers = await Promise.all(
+      this.tests.map(async ({ number }, index) => ({ test: number, base64: await base64(new Blob([texts[index]])) })),
+    );
+    const work = { revision: this.sheet.revision, answers: answers.filter((answer) => answer.base64) };
+    return { work, warning: unfinished.length ? this.#warning(unfinished) : null };
+  }
+
+  /** @param {Test[]} unfinished @returns {string} */
+  #warning(unfinished) {
+    if (this.tests.length === 1) {
+      return this.form.type === "grid"
+        ? say("submit.emptyCells", { count: emptyCount(this.#draft(unfinished[0]).content().value) })
+        : say("submit.noAnswer");
+    }
+    const named = unfinished
+      .slice(0, MAX_TESTS_NAMED)
+      .map(({ number }) => number)
+      .join(", ");
+    return say("submit.unfinishedTests", { tests: unfinished.length > MAX_TESTS_NAMED ? `${named}…` : named });
+  }
+}

@@ -1,0 +1,174 @@
+// The form for a program: its language and source, a try on the samples, and handing it in.
+
+import { button } from "./controls.js";
+import { h } from "./dom.js";
+import { Draft } from "./draft.js";
+import { Filler, textField } from "./filler.js";
+import { undoButtons } from "./grid.js";
+import { redraw } from "./page.js";
+import { describe } from "./server.js";
+import { readText, writeText } from "./storage.js";
+import { submitBar } from "./submit.js";
+import { excerpt, look, testReason, usage } from "./verdict.js";
+import { say } from "./words.js";
+
+/** @import {Child, Part} from "./dom.js" */
+/** @import {Session} from "./session.js" */
+/** @import {Findings, Sheet, Tab, TestFinding} from "./types.js" */
+/** @typedef {{language: string, source: string}} Program */
+
+/** A little longer than the judge lets a try take. */
+const TRIAL_TIMEOUT_MS = 310_000;
+/** The built-in languages. Any other is shown by its id. @type {Record<string, {name: string, extensions: string[]} | undefined>} */
+const KNOWN_LANGUAGES = {
+  c: { name: "C", extensions: ["c"] },
+  cpp: { name: "C++", extensions: ["cpp", "cc", "cxx", "c++"] },
+  java: { name: "Java", extensions: ["java"] },
+  javascript: { name: "JavaScript", extensions: ["js", "cjs"] },
+  python: { name: "Python", extensions: ["py", "py3"] },
+  rust: { name: "Rust", extensions: ["rs"] },
+};
+
+/** @param {string} language @returns {string} */
+export const programmingLanguageName = (language) => KNOWN_LANGUAGES[language]?.name ?? language;
+
+/** @param {Session} session @param {string} problem @returns {Draft} */
+const sourceDraft = (session, problem) => new Draft(`${session.workPrefix}${problem} source`, "");
+
+/** @param {Session} session @param {string} problem @returns {string} */
+const languageKey = (session, problem) => `${session.workPrefix}${problem} language`;
+
+/** It can be undone. @param {Session} session @param {string} problem @param {Program} program @returns {void} */
+export function putIntoEditor(session, problem, { language, source }) {
+  sourceDraft(session, problem).change({ value: source });
+  writeText(languageKey(session, problem), language);
+}
+
+export class ProgramForm {
+  /** @param {Session} session @param {Tab} tab @param {Sheet} sheet */
+  constructor(session, tab, sheet) {
+    this.session = session;
+    this.tab = tab;
+    this.sheet = sheet;
+    this.draft = sourceDraft(session, sheet.id);
+    /** @type {{program: Program | null, edition: string, result: Findings | null, failure: unknown}} */
+    this.trial = session.state(`trial of ${sheet.id}`, () => ({
+      program: null,
+      edition: "",
+      result: null,
+      failure: null,
+    }));
+  }
+
+  /** Nothing is chosen for them where there is a choice, since the wrong language could cost a try. @returns {Program} */
+  #program() {
+    const { languages } = this.sheet;
+    const chosen = languages.find((language) => language === readText(languageKey(this.session, this.sheet.id)));
+    return { language: chosen ?? (languages.length === 1 ? languages[0] : ""), source: this.draft.content().value };
+  }
+
+  /** @param {string} language @returns {void} */
+  #choose(language) {
+    writeText(languageKey(this.session, this.sheet.id), language);
+    redraw();
+  }
+
+  /** @returns {Part} */
+  view() {
+    const { sheet, draft } = this;
+    const program = this.#program();
+    const filler = new Filler(this.session, sheet, null, draft);
+    filler.onFilled = (name) => {
+      const extension = name.split(".").pop()?.toLowerCase() ?? "";
+      const language = sheet.languages.find(
+        (id) => id === extension || KNOWN_LANGUAGES[id]?.extensions.includes(extension),
+      );
+      if (language) this.#choose(language);
+    };
+    const options = sheet.languages.map((id) => h("option", { value: id }, programmingLanguageName(id)));
+    const onchange = (/** @type {Event} */ event) =>
+      this.#choose(/** @type {HTMLSelectElement} */ (event.target).value);
+    const list = h(
+      "select",
+      { value: program.language, "aria-label": say("program.language"), onchange },
+      h("option", { value: "", disabled: true }, say("program.language")),
+      options,
+    );
+    const harness = sheet.harnesses.find(({ language }) => language === program.language);
+    const lack =
+      (!program.source.trim() && say("program.noSource")) || (!program.language && say("program.noLanguage")) || null;
+    const isTrying = Boolean(this.trial.program && !this.trial.result && !this.trial.failure);
+    const tryButton =
+      sheet.tests.some((test) => test.isSample) &&
+      button(say("program.try"), () => lack || isTrying || this.#try(), {
+        "aria-disabled": String(Boolean(lack) || isTrying),
+      });
+    const gather = async () => ({
+      work: { revision: sheet.revision, answers: [], program: this.#program() },
+      warning: null,
+    });
+    return h(
+      "div.program",
+      filler.dropHandlers(),
+      h("div.line", {}, list, filler.uploadButton(), undoButtons(draft)),
+      textField(draft, say("program.source"), 18),
+      filler.message(),
+      harness && h("details", {}, h("summary", {}, say("program.harness")), h("pre", {}, harness.text)),
+      submitBar(this.session, this.tab, { gather, lack, besideButton: tryButton }),
+      this.#trialView(program),
+    );
+  }
+
+  /** @returns {Promise<void>} */
+  async #try() {
+    const body = this.#program();
+    Object.assign(this.trial, { program: body, edition: this.sheet.edition, result: null, failure: null });
+    try {
+      const reply = await this.session.call(`problems/${this.sheet.id}/trial`, {
+        body,
+        signal: AbortSignal.timeout(TRIAL_TIMEOUT_MS),
+      });
+      this.trial.result = await reply.json();
+    } catch (error) {
+      this.trial.failure = error;
+    }
+    redraw(() => document.getElementById("trial")?.scrollIntoView({ block: "nearest" }));
+  }
+
+  /** @param {Program} shown @returns {Child} */
+  #trialView(shown) {
+    const { program, edition, result, failure } = this.trial;
+    if (!program || edition !== this.sheet.edition) return null;
+    if (failure) return h("p.problem-note", { id: "trial", role: "alert" }, describe(failure));
+    if (!result) return h("div.verdict.pending", { id: "trial" }, say("program.trying"));
+    /** @param {TestFinding} finding @returns {Child} */
+    const explain = (finding) => {
+      const expected =
+        finding.verdict !== "accepted" && this.sheet.tests.find(({ number }) => number === finding.test)?.answer;
+      return [
+        h("p", {}, testReason(finding)),
+        h(
+          "div.pair",
+          {},
+          excerpt(say("program.output"), finding.output),
+          excerpt(say("program.expected"), expected || null),
+        ),
+        excerpt(say("program.errors"), finding.errorOutput),
+      ];
+    };
+    const isChanged = shown.source !== program.source || shown.language !== program.language;
+    return h(
+      "div.verdict.trial",
+      { id: "trial", role: "status" },
+      h(
+        "strong",
+        {},
+        `${look(result).sign} ${say("program.onSamples", { verdict: say(`verdict.${result.verdict}`) })}`,
+      ),
+      h("p.soft", {}, say(isChanged ? "program.triedEarlier" : "program.notSubmitted")),
+      excerpt(say("verdict.compiler"), result.note),
+      result.tests.map(explain),
+      usage(result),
+    );
+  }
+}

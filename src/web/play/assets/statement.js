@@ -1,0 +1,111 @@
+// A problem's statement, with its limits, attachments and samples.
+
+import { button } from "./controls.js";
+import { ask } from "./dialog.js";
+import { h } from "./dom.js";
+import { programmingLanguageName } from "./program.js";
+import { dataUrl, describe } from "./server.js";
+import { excerpt } from "./verdict.js";
+import { language, say } from "./words.js";
+
+/** @import {Child, Part} from "./dom.js" */
+/** @import {Session} from "./session.js" */
+/** @import {Sheet, Tab, Test} from "./types.js" */
+
+const DOWNLOAD_TIMEOUT_MS = 300_000;
+const PAUSE_BEFORE_RETRY_MS = 3000;
+const SAMPLES_OPEN = 3;
+
+/** An attachment needs the token, so the browser cannot fetch it by itself. @param {Session} session @param {Sheet} sheet @param {string} name @returns {Promise<Blob>} */
+async function fetchAttachment(session, sheet, name) {
+  const path = `problems/${sheet.id}/attachments/${encodeURIComponent(name)}`;
+  return (await session.call(path, { signal: AbortSignal.timeout(DOWNLOAD_TIMEOUT_MS) })).blob();
+}
+
+/** @param {Session} session @param {Sheet} sheet @param {string} name @returns {Promise<void>} */
+async function download(session, sheet, name) {
+  try {
+    const href = URL.createObjectURL(await fetchAttachment(session, sheet, name));
+    Object.assign(document.createElement("a"), { href, download: name }).click();
+    setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_TIMEOUT_MS);
+  } catch (error) {
+    ask(name, h("p", {}, describe(error)), []);
+  }
+}
+
+/** A browser knows every other kind of picture by its content. @param {HTMLImageElement} image @param {() => Promise<Blob>} fetchPicture @returns {Promise<void>} */
+async function showPicture(image, fetchPicture) {
+  const type = /\.svg$/i.test(image.dataset.attachment ?? "") ? "image/svg+xml" : "image/png";
+  try {
+    image.src = await dataUrl(new Blob([await fetchPicture()], { type }));
+  } catch {
+    setTimeout(() => image.isConnected && showPicture(image, fetchPicture), PAUSE_BEFORE_RETRY_MS);
+  }
+}
+
+/** Does what the server's HTML leaves to the script. @param {HTMLElement} statement @param {Session} session @param {Sheet} sheet @returns {void} */
+function complete(statement, session, sheet) {
+  for (const element of /** @type {NodeListOf<HTMLElement>} */ (
+    statement.querySelectorAll("[data-style], [data-attachment]")
+  )) {
+    const { style, attachment: name } = element.dataset;
+    if (style) element.style.cssText = style;
+    if (!name) continue;
+    if (element instanceof HTMLImageElement) {
+      showPicture(element, () => fetchAttachment(session, sheet, name));
+    } else {
+      element.addEventListener("click", (event) => {
+        event.preventDefault();
+        download(session, sheet, name);
+      });
+    }
+  }
+}
+
+/** @param {Tab} tab @param {Sheet} sheet @returns {Part} */
+function limits(tab, sheet) {
+  const seconds = (sheet.timeLimitMs / 1000).toLocaleString(language);
+  const facts = [
+    sheet.points !== null && say("verdict.points", { count: sheet.points }),
+    tab.maxTries !== null && say("limits.tries", { count: tab.maxTries }),
+    ...(sheet.languages.length
+      ? [say("limits.time", { seconds }), say("limits.memory", { megabytes: sheet.memoryLimitMb })]
+      : []),
+    sheet.languages.map(programmingLanguageName).join(", "),
+  ];
+  return h(
+    "div.line.limits",
+    {},
+    facts.filter(Boolean).map((fact) => h("span.chip", {}, fact)),
+  );
+}
+
+/** @param {Test} test @param {number} index @returns {Part} */
+function sample(test, index) {
+  const title = say(test.isSample ? "sheet.sample" : "reason.test", { test: test.number });
+  const texts = h("div.pair", {}, excerpt(say("sheet.input"), test.input), excerpt(say("sheet.answer"), test.answer));
+  return h("details.sample", { open: test.isSample && index < SAMPLES_OPEN }, h("summary", {}, title), texts);
+}
+
+/** @param {Session} session @param {Tab} tab @param {Sheet} sheet @returns {Child} */
+export function statement(session, tab, sheet) {
+  /** @param {{name: string, bytes: number}} file @returns {Part} */
+  const attachment = ({ name, bytes }) => {
+    const size = h("small.soft", {}, say("sheet.kilobytes", { kilobytes: Math.ceil(bytes / 1000) }));
+    return button([`↓ ${name} `, size], () => download(session, sheet, name));
+  };
+  const onhtml = (/** @type {HTMLElement} */ element) => complete(element, session, sheet);
+  // A test that the form shows is not shown here too.
+  const listed = sheet.tests.filter((test) => test.isSample || !sheet.form);
+  return h(
+    "article.card.sheet",
+    {},
+    h("h2", {}, sheet.title),
+    limits(tab, sheet),
+    sheet.statementHtml === null
+      ? h("p", {}, say(`kind.${sheet.kind}`))
+      : h("div.statement", { key: sheet.edition, html: sheet.statementHtml, onhtml }),
+    sheet.attachments.length > 0 && h("div.line.attachments", {}, sheet.attachments.map(attachment)),
+    listed.map(sample),
+  );
+}

@@ -1,0 +1,47 @@
+// What the server sends to the contestant's page.
+
+/** @import {Contest} from "./times.js" */
+
+/**
+ * @typedef {{id: number, problem: string, time: number, verdict: string, points: number | null, practice: boolean}} Entry
+ * @typedef {{id: string, title: string, edition: string, solved: boolean, maxTries: number | null, triesUsed: number, latest: Entry | null}} Tab
+ * @typedef {{id: string, name: string, disqualified: boolean}} Contestant
+ * @typedef {{contest: Contest, contestant: Contestant, standing?: {rank: number, of: number}, tabs: Tab[], historyStamp: string, announcementCount: number}} Desk
+ * @typedef {{number: number, time: number, text: string}} Announcement
+ */
+
+/**
+ * A board's `cells` are one line, with `.` for an empty cell and the usual symbols for the values.
+ * @typedef {{cells: string, symbols: string, boxRows: number, boxColumns: number}} Puzzle
+ * @typedef {{number: number, key: string, isSample: boolean, input: string, answer: string | null, puzzle: Puzzle | null}} Test
+ * @typedef {{type: "grid"} | {type: "text"} | {type: "choice", words: string[]}} Form
+ */
+
+/**
+ * @typedef {object} Sheet
+ * @property {string} id
+ * @property {string} title
+ * @property {string} edition
+ * @property {number} revision
+ * @property {string} kind
+ * @property {string | null} statementHtml
+ * @property {number | null} points
+ * @property {number} timeLimitMs
+ * @property {number} memoryLimitMb
+ * @property {{name: string, bytes: number}[]} attachments
+ * @property {Form | null} form
+ * @property {string[]} languages
+ * @property {{language: string, text: string}[]} harnesses
+ * @property {Test[]} tests
+ */
+
+/**
+ * @typedef {{row: number, column: number}} Place
+ * @typedef {{unit: string, number: number, symbol: string, places: Place[]}} Repeat
+ * @typedef {{cells: string, changedGivens: Place[], repeats: Repeat[]}} WrongBoard
+ * @typedef {{test: number, verdict: string, message: string, wrongBoard: WrongBoard | null, output: string, errorOutput: string}} TestFinding
+ * @typedef {{verdict: string, note: string | null, tests: TestFinding[], usage: {cpu_time_ms: number, memory_bytes: number} | null}} Findings
+ * @typedef {Entry & Findings & {overridden: boolean, outdated: boolean, language: string | null, source: string | null}} Detail
+ */
+
+export {};

@@ -1,0 +1,107 @@
+//! A verdict and what it rests on, in a form that a page can put into its own language.
+
+use serde::Serialize;
+
+use crate::{
+    contest::{Evidence, TestNumber, TestResult, Usage, Verdict},
+    format::{Layout, write_board},
+    sudoku::{Conflict, Position, Unit},
+};
+
+/// The name of a verdict in the message files.
+pub(super) fn verdict_name(verdict: Verdict) -> String {
+    verdict.to_string().replace(' ', "-")
+}
+
+#[derive(Serialize)]
+pub(super) struct Findings {
+    /// What the compiler said, or the jury's reason for an override.
+    note: Option<String>,
+    tests: Vec<TestFinding>,
+    usage: Option<Usage>,
+}
+
+impl Findings {
+    pub fn new(
+        note: Option<String>,
+        results: impl Iterator<Item = TestResult>,
+        usage: Option<Usage>,
+    ) -> Self {
+        Self { note, tests: results.map(TestFinding::of).collect(), usage }
+    }
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct TestFinding {
+    test: TestNumber,
+    verdict: String,
+    /// The judge's own words, which are English.
+    message: String,
+    wrong_board: Option<WrongBoard>,
+    output: String,
+    error_output: String,
+}
+
+impl TestFinding {
+    fn of(result: TestResult) -> Self {
+        let run = result.run.unwrap_or_default();
+        Self {
+            test: result.test,
+            verdict: verdict_name(result.verdict),
+            message: result.message,
+            wrong_board: result.evidence.as_deref().map(WrongBoard::of),
+            output: run.output,
+            error_output: run.error_output,
+        }
+    }
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct WrongBoard {
+    /// As one line in the usual symbols.
+    cells: String,
+    changed_givens: Vec<Place>,
+    repeats: Vec<Repeat>,
+}
+
+#[derive(Serialize)]
+struct Repeat {
+    unit: &'static str,
+    number: u8,
+    /// The value, in its test's symbols.
+    symbol: char,
+    places: Vec<Place>,
+}
+
+#[derive(Serialize)]
+struct Place {
+    row: u8,
+    column: u8,
+}
+
+impl From<&Position> for Place {
+    fn from(&Position { row, column }: &Position) -> Self {
+        Self { row, column }
+    }
+}
+
+impl WrongBoard {
+    fn of(evidence: &Evidence) -> Self {
+        let repeat = |conflict: &Conflict| {
+            let (unit, number) = match conflict.unit {
+                Unit::Row(number) => ("row", number),
+                Unit::Column(number) => ("column", number),
+                Unit::Box(number) => ("box", number),
+            };
+            let places = conflict.cells.iter().map(Into::into).collect();
+            Repeat { unit, number, symbol: evidence.symbols.character(conflict.value), places }
+        };
+        Self {
+            cells: write_board(&evidence.board, Layout::Line),
+            changed_givens: evidence.changed_givens.iter().map(Into::into).collect(),
+            repeats: evidence.conflicts.iter().map(repeat).collect(),
+        }
+    }
+}

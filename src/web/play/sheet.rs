@@ -1,0 +1,186 @@
+//! A problem's sheet: its statement, limits, samples, attachments and tests.
+
+use std::{
+    hash::{BuildHasher, BuildHasherDefault, DefaultHasher},
+    sync::Arc,
+};
+
+use axum::{
+    Extension, Json,
+    extract::{Path, State},
+    http::header,
+    response::IntoResponse,
+};
+use bytes::Bytes;
+use serde::Serialize;
+use sha2::{Digest, Sha256};
+
+use super::{require_contestant, statement};
+use crate::{
+    contest::{Attachment, Harness, Measure, Problem, ProblemKind, Revision, TestNumber, TestVisibility},
+    format::{Layout, write_board},
+    judge::{Caller, Error, Judge, Result, TestView},
+    sudoku::Board,
+    web::all_pages,
+};
+
+/// It changes when the jury changes something on the sheet.
+pub(super) fn edition(problem: &Problem) -> String {
+    let hasher = BuildHasherDefault::<DefaultHasher>::new();
+    format!("{:x}", hasher.hash_one((&problem.settings, problem.tests.revision)))
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(in crate::web) struct Sheet {
+    id: String,
+    title: String,
+    edition: String,
+    revision: Revision,
+    kind: &'static str,
+    /// Without one, the page says what problems of this kind ask.
+    statement_html: Option<String>,
+    /// It is unset where the contest counts solves.
+    points: Option<u32>,
+    time_limit_ms: u32,
+    memory_limit_mb: u32,
+    attachments: Vec<ListedFile>,
+    /// It is unset if the problem takes no answers.
+    form: Option<Form>,
+    languages: Vec<String>,
+    harnesses: Vec<ListedHarness>,
+    tests: Vec<Test>,
+}
+
+/// The name of a kind in the message files.
+fn kind_name(kind: ProblemKind) -> &'static str {
+    match kind {
+        ProblemKind::Solve => "solve",
+        ProblemKind::Solved => "solved",
+        ProblemKind::Valid => "valid",
+        ProblemKind::Euler => "euler",
+        ProblemKind::Text => "text",
+    }
+}
+
+/// How each test is answered.
+#[derive(Serialize)]
+#[serde(tag = "type", rename_all = "camelCase")]
+enum Form {
+    Grid,
+    Choice { words: [&'static str; 2] },
+    Text,
+}
+
+impl Form {
+    fn of(kind: ProblemKind) -> Self {
+        match kind {
+            ProblemKind::Solve => Self::Grid,
+            ProblemKind::Solved | ProblemKind::Valid => {
+                Self::Choice { words: [kind.word(true), kind.word(false)] }
+            }
+            ProblemKind::Euler | ProblemKind::Text => Self::Text,
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct ListedFile {
+    name: String,
+    bytes: usize,
+}
+
+#[derive(Serialize)]
+struct ListedHarness {
+    language: String,
+    text: String,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Test {
+    number: TestNumber,
+    /// The browser keeps the work on a test under this, so that the work survives a renumbering of the tests.
+    key: String,
+    is_sample: bool,
+    input: String,
+    answer: Option<String>,
+    /// It is set if the test is about one board.
+    puzzle: Option<Puzzle>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Puzzle {
+    /// As one line in the usual symbols.
+    cells: String,
+    /// The character that the test has for each value, in order.
+    symbols: String,
+    box_rows: usize,
+    box_columns: usize,
+}
+
+impl Test {
+    fn new(test: TestView, kind: ProblemKind) -> Self {
+        let line = |board: &Board| write_board(board, Layout::Line);
+        let puzzle = |board: &Board| Puzzle {
+            cells: line(board),
+            symbols: (1..=board.shape().side() as u8).map(|value| test.symbols.character(value)).collect(),
+            box_rows: board.shape().box_rows(),
+            box_columns: board.shape().box_columns(),
+        };
+        let question =
+            if test.boards.is_empty() { test.input.clone() } else { test.boards.iter().map(line).collect() };
+        Self {
+            number: test.number,
+            key: Sha256::digest(question)[..12].iter().map(|byte| format!("{byte:02x}")).collect(),
+            is_sample: test.visibility == TestVisibility::Sample,
+            puzzle: test.boards.first().filter(|_| kind != ProblemKind::Euler).map(puzzle),
+            input: test.input,
+            answer: test.answer,
+        }
+    }
+}
+
+pub(in crate::web) async fn sheet(
+    State(judge): State<Arc<Judge>>,
+    Extension(caller): Extension<Caller>,
+    Path((contest_id, problem_id)): Path<(String, String)>,
+) -> Result<Json<Sheet>> {
+    require_contestant(&caller, &contest_id)?;
+    // The sheet gets the revision of the problem, which is read before the tests. If they are replaced in
+    // between, a submission is refused as stale and not misjudged.
+    let problem = judge.get_problem(&caller, &contest_id, &problem_id)?.problem;
+    let tests = all_pages(|page| Ok(judge.list_tests(&caller, &contest_id, &problem_id, None, page)?.tests))?;
+    let counts_points = judge.get_contest(&caller, &contest_id)?.scoring.measure() == Measure::Points;
+    let settings = &problem.settings;
+    let list_file = |file: &Attachment| ListedFile { name: file.name.clone(), bytes: file.content.len() };
+    let list_harness =
+        |one: &Harness| ListedHarness { language: one.language.to_string(), text: one.text.clone() };
+    Ok(Json(Sheet {
+        id: problem_id,
+        title: settings.title.clone(),
+        edition: edition(&problem),
+        revision: problem.tests.revision,
+        kind: kind_name(settings.kind),
+        statement_html: (!settings.statement.trim().is_empty()).then(|| statement::to_html(settings)),
+        points: counts_points.then(|| problem.points()),
+        time_limit_ms: settings.limits.time_ms,
+        memory_limit_mb: settings.limits.memory_mb,
+        attachments: settings.attachments.iter().map(list_file).collect(),
+        form: Error::for_answers_to(&problem).is_none().then(|| Form::of(settings.kind)),
+        languages: settings.programs.languages.iter().map(ToString::to_string).collect(),
+        harnesses: settings.programs.harnesses.iter().map(list_harness).collect(),
+        tests: tests.into_iter().map(|test| Test::new(test, settings.kind)).collect(),
+    }))
+}
+
+/// Whatever the file holds, a browser is told to save it and not to show it as a page of this site.
+pub(in crate::web) async fn attachment(
+    State(judge): State<Arc<Judge>>,
+    Extension(caller): Extension<Caller>,
+    Path((contest_id, problem_id, name)): Path<(String, String, String)>,
+) -> Result<impl IntoResponse> {
+    let content = judge.get_attachment(&caller, &contest_id, &problem_id, &name)?.content;
+    Ok(([(header::CONTENT_DISPOSITION, "attachment")], Bytes::from_owner(content)))
+}

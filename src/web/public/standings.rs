@@ -1,0 +1,162 @@
+//! One look at a contest's public leaderboard, which all its viewers share, whatever page or search they have.
+
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
+
+use serde::Serialize;
+
+use super::directory::{Directory, EntryIndex};
+use crate::{
+    contest::{Contest, Leaderboard, LeaderboardKind, Measure, Moment, Total},
+    judge::{Error, LeaderHistory, Result, Watcher},
+    web::{
+        heading::{Heading, UnixMillis},
+        live::Parts,
+    },
+};
+
+/// A look is taken again once it is this old. So a viewer who is alone always gets a new one.
+pub(super) const MAX_AGE: Duration = Duration::from_millis(500);
+const LEADERS_PLOTTED: usize = 5;
+
+pub(super) struct Standings {
+    pub leaderboard: Arc<Leaderboard>,
+    pub directory: Arc<Directory>,
+    /// The directory's entry for each row.
+    pub entries: Vec<EntryIndex>,
+    /// All but the rows.
+    pub parts: Parts,
+    frozen: bool,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Columns<'a> {
+    counts_solves: bool,
+    totals: Vec<&'static str>,
+    problems: Vec<&'a str>,
+}
+
+impl<'a> Columns<'a> {
+    fn of(contest: &'a Contest) -> Self {
+        let name = |total: &Total| match total {
+            Total::Solved => "solved",
+            Total::Penalty => "penalty",
+            Total::Points => "points",
+            Total::LastSolve => "lastSolve",
+            Total::LastSolveMinute => "lastSolveMinute",
+        };
+        Self {
+            counts_solves: contest.settings.scoring.measure() == Measure::Solves,
+            totals: contest.settings.scoring.totals().iter().map(name).collect(),
+            problems: contest.problems().map(|(_, problem)| &*problem.settings.id).collect(),
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct PlotLine<'a> {
+    id: &'a str,
+    name: &'a str,
+    namesake: bool,
+    steps: Vec<PlotStep>,
+}
+
+#[derive(Serialize)]
+struct PlotStep {
+    time: UnixMillis,
+    score: u32,
+}
+
+impl Standings {
+    fn new(
+        leaderboard: Arc<Leaderboard>,
+        leaders: &[LeaderHistory],
+        earlier: Arc<Directory>,
+        now: Moment,
+    ) -> Self {
+        let (directory, entries) = match earlier.entries_in_order(&leaderboard) {
+            Some(entries) => (earlier, entries),
+            None => (Arc::new(Directory::new(&leaderboard, &earlier)), (0..leaderboard.len()).collect()),
+        };
+        let has_namesake = |leader: &LeaderHistory| {
+            let mut rows = leaderboard.ranked_from(0).take(LEADERS_PLOTTED);
+            let own = rows.find(|ranked| ranked.row.participant.id == leader.id);
+            own.is_some_and(|ranked| directory.has_namesake(entries[ranked.offset]))
+        };
+        let mut plot = Vec::new();
+        for leader in leaders.iter().filter(|leader| !leader.steps.is_empty()) {
+            let steps =
+                leader.steps.iter().map(|step| PlotStep { time: step.time.into(), score: step.score });
+            let namesake = has_namesake(leader);
+            plot.push(PlotLine {
+                id: &leader.id,
+                name: &leader.display_name,
+                namesake,
+                steps: steps.collect(),
+            });
+        }
+        let contest = &leaderboard.contest;
+        let mut parts = Parts::default();
+        parts.add("contest", &Heading::new(&contest.settings, now));
+        parts.add("columns", &Columns::of(contest));
+        parts.add("plot", &plot);
+        Self { frozen: contest.settings.is_frozen_at(now), leaderboard, directory, entries, parts }
+    }
+}
+
+struct Look {
+    standings: Arc<Standings>,
+    /// The contest as it was. An admin's change of it is shown without delay.
+    contest: Arc<Contest>,
+    taken_at: Instant,
+}
+
+/// The latest look at one contest. Viewers wait while one of them takes the next.
+#[derive(Default)]
+pub(super) struct LatestStandings(tokio::sync::Mutex<Option<Look>>);
+
+impl LatestStandings {
+    /// It fails unless the watcher may see the contest now.
+    pub async fn get(
+        &self,
+        Watcher { judge, caller, .. }: &Watcher,
+        contest_id: &str,
+    ) -> Result<Arc<Standings>> {
+        let mut latest = self.0.lock().await;
+        let contest = judge.contest_in_sight(caller, contest_id)?;
+        if let Some(look) = &*latest
+            && look.taken_at.elapsed() < MAX_AGE
+            && Arc::ptr_eq(&look.contest, &contest)
+        {
+            return Ok(look.standings.clone());
+        }
+        let view = judge.leaderboard(caller, contest_id, LeaderboardKind::Public)?;
+        let now = judge.now();
+        let mut leaderboard = view.leaderboard;
+        // This watcher may be of the jury, who know the problems before the start. The other viewers do not.
+        if now < leaderboard.contest.settings.start {
+            leaderboard = Arc::new(leaderboard.without_problems());
+        }
+        let standings = match latest.as_ref().map(|look| look.standings.clone()) {
+            Some(earlier)
+                if Arc::ptr_eq(&earlier.leaderboard, &leaderboard) && earlier.frozen == view.frozen =>
+            {
+                earlier
+            }
+            earlier => {
+                let leaders = judge.leader_histories(caller, contest_id, LEADERS_PLOTTED)?;
+                let directory = earlier.map(|earlier| earlier.directory.clone()).unwrap_or_default();
+                // The first look at a large contest takes too long for the task of a request.
+                let work = tokio::task::spawn_blocking(move || {
+                    Standings::new(leaderboard, &leaders, directory, now)
+                });
+                Arc::new(work.await.map_err(|error| Error::Internal(error.to_string()))?)
+            }
+        };
+        *latest = Some(Look { standings: standings.clone(), contest, taken_at: Instant::now() });
+        Ok(standings)
+    }
+}

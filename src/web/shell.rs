@@ -1,0 +1,48 @@
+//! The HTML of the three pages, which their scripts fill.
+//!
+//! It holds nothing that needs a token, since only a page's script has that.
+
+use std::sync::Arc;
+
+use askama::Template;
+use axum::{
+    Extension,
+    extract::{Path, State},
+    response::Html,
+};
+
+use super::all_pages;
+use crate::{
+    contest::ContestSettings,
+    judge::{Caller, Error, Judge, Result},
+};
+
+#[derive(Default, Template)]
+#[template(path = "page.html", config = "src/web/askama.toml")]
+struct Shell {
+    /// Of the page's script and of its style sheet.
+    name: &'static str,
+    contest_id: String,
+    /// They are listed for a reader that runs no scripts.
+    contests: Vec<ContestSettings>,
+}
+
+fn render(shell: &Shell) -> Result<Html<String>> {
+    shell.render().map(Html).map_err(|error| Error::Internal(error.to_string()))
+}
+
+pub(super) async fn home(
+    State(judge): State<Arc<Judge>>,
+    Extension(caller): Extension<Caller>,
+) -> Result<Html<String>> {
+    let contests = all_pages(|page| judge.list_contests(&caller, page))?;
+    render(&Shell { name: "home", contests, ..Shell::default() })
+}
+
+pub(super) async fn leaderboard(Path(contest_id): Path<String>) -> Result<Html<String>> {
+    render(&Shell { name: "board", contest_id, ..Shell::default() })
+}
+
+pub(super) async fn play(Path(contest_id): Path<String>) -> Result<Html<String>> {
+    render(&Shell { name: "play", contest_id, ..Shell::default() })
+}

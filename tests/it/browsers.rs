@@ -1,0 +1,48 @@
+//! Runs the tests in `tests/browser`, which drive the pages in real browsers against the built binary.
+
+use std::process::Command;
+
+use crate::support::binary::{BINARY, Ran};
+
+fn pass(file: &str) {
+    let mut node = Command::new("node");
+    node.arg(format!("{}/tests/browser/{file}.test.cjs", env!("CARGO_MANIFEST_DIR")));
+    let ran = Ran::of(node.env("SUDOKU_JUDGE_BINARY", BINARY), "");
+    assert!(ran.status == Some(0), "{}\n{}", ran.output, ran.errors);
+}
+
+#[test]
+#[ignore = "needs Chromium, and the Node.js packages that .ci/run installs"]
+fn the_leaderboard_fits_each_screen() {
+    pass("leaderboard");
+}
+
+#[test]
+#[ignore = "needs Chromium, and the Node.js packages that .ci/run installs"]
+fn an_open_page_keeps_up_to_date() {
+    pass("updates");
+}
+
+#[test]
+#[ignore = "needs Chromium, and the Node.js packages that .ci/run installs"]
+fn a_contestants_work_is_never_lost() {
+    pass("answers");
+}
+
+#[test]
+#[ignore = "needs Chromium, and the Node.js packages that .ci/run installs"]
+fn the_contestants_page_says_what_is_true() {
+    pass("submitting");
+}
+
+#[test]
+#[ignore = "needs bubblewrap, Chromium, and the Node.js packages that .ci/run installs"]
+fn a_statement_is_read_and_a_program_handed_in() {
+    pass("programs");
+}
+
+#[test]
+#[ignore = "needs Firefox, and the Node.js packages that .ci/run installs"]
+fn the_main_path_works_in_firefox() {
+    pass("firefox");
+}
