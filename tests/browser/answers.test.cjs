@@ -183,7 +183,7 @@ test("the grid has pencil marks, undo and redo, and highlights the selected valu
     await page.keyboard.press(key);
   assert.deepEqual(await page.locator(".notes").allTextContents(), ["26", "57"]);
   await seeGrid(page, withCell(puzzle, 10, "5"));
-  assert.deepEqual(await page.locator(".same").allTextContents(), Array(2 + puzzle.match(/5/g).length).fill("5"));
+  assert.deepEqual(await page.locator(".same:not(:empty)").allTextContents(), Array(2 + puzzle.match(/5/g).length).fill("5"));
   await screenshots(page, "play-pencil");
   await press(page, "Undo");
   await page.keyboard.press("Control+z");

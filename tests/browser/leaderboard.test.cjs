@@ -53,7 +53,7 @@ for (const [scoring, locale, hours] of [
       assert(!(await scrollsSideways(page)));
       if (hours > 24) {
         assert.match(await page.locator("td.solved b").first().textContent(), /^\d+ [A-Z][a-z]+$/);
-        assert.doesNotMatch(await page.locator(".plot").textContent(), /\d{4}/);
+        assert.match(await page.locator(".plot text").last().textContent(), /^\d+ [A-Z][a-z]+$/);
       }
       await screenshots(page, `board-${scoring}-${hours}${mode && "-turning"}`);
     }
