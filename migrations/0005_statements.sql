@@ -1,4 +1,5 @@
 ALTER TABLE problems ADD COLUMN statement_format TEXT NOT NULL DEFAULT 'plain';
+ALTER TABLE problems ADD COLUMN create_time INTEGER NOT NULL DEFAULT 0;
 
 CREATE TABLE attachments (
     contest_id   TEXT NOT NULL,

@@ -101,8 +101,9 @@ async fn save_problem(
             .await?;
     sqlx::query(
         "INSERT INTO problems (contest_id, slot, id, title, kind, statement, points, time_limit_ms,
-             memory_limit_mb, max_tries, feedback, programs, wording, secret, revision, statement_format, position)
-         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?,
+             memory_limit_mb, max_tries, feedback, programs, wording, secret, revision, statement_format, create_time,
+             position)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?,
              (SELECT coalesce(max(position) + 1, 0) FROM problems WHERE contest_id = ?))
          ON CONFLICT (contest_id, slot) DO UPDATE SET
              title = excluded.title, statement = excluded.statement, points = excluded.points,
@@ -127,6 +128,7 @@ async fn save_problem(
     .bind(secret.map(|secret| secret.0.to_vec()))
     .bind(tests.revision.0)
     .bind(settings.statement_format.to_word())
+    .bind(problem.created.0)
     .bind(contest)
     .execute(&mut *connection)
     .await?;

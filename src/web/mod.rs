@@ -55,6 +55,7 @@ pub(crate) fn router(judge: Arc<Judge>) -> Router {
         .route("/metrics", get(metrics))
         .fallback(async || failure::no_such_page())
         .layer(DefaultBodyLimit::max(MAX_REQUEST_BYTES))
+        .layer(Extension(play::Editions::default()))
         .layer(Extension(public::ContestLists::default()))
         .layer(Extension(public::Leaderboards::default()))
         .layer(map_response(async |response| with_security_headers(failure::in_own_words(response))))

@@ -183,7 +183,10 @@ test("the grid has pencil marks, undo and redo, and highlights the selected valu
     await page.keyboard.press(key);
   assert.deepEqual(await page.locator(".notes").allTextContents(), ["26", "57"]);
   await seeGrid(page, withCell(puzzle, 10, "5"));
-  assert.deepEqual(await page.locator(".same:not(:empty)").allTextContents(), Array(2 + puzzle.match(/5/g).length).fill("5"));
+  assert.deepEqual(
+    await page.locator(".same:not(:empty)").allTextContents(),
+    Array(2 + puzzle.match(/5/g).length).fill("5"),
+  );
   await screenshots(page, "play-pencil");
   await press(page, "Undo");
   await page.keyboard.press("Control+z");
@@ -233,4 +236,72 @@ test("a 16x16 in 0-F is drawn in 0-F and solved on a phone, and the arrow keys k
   }
   await page.tap("#submit");
   await see(page, ".verdict", "Accepted");
+});
+
+test("work comes over to a puzzle whose clue the jury has corrected, and a reload keeps to the same test", async (t) => {
+  const judge = await Judge.playing(t);
+  judge.run("problem replace-tests c A other.txt easy.txt");
+  const page = await play(t, judge);
+  await page.click(".tests button:last-child");
+  await type(page, 0, "5");
+  await type(page, 8, "9");
+  await page.reload();
+  await seeGrid(page, withCell(withCell(EASY, 0, "5"), 8, "9"));
+  judge.run(`problem replace-tests c A other.txt ${judge.write("mended.txt", withCell(EASY, 0, "1"))}`);
+  await see(page, "#changed", "changed");
+  await seeGrid(page, withCell(EASY, 0, "1"));
+  await screenshots(page, "play-corrected");
+  await press(page, "Bring it over");
+  await seeGrid(page, withCell(withCell(EASY, 0, "1"), 8, "9"));
+  await gone(page, "#earlier-work");
+});
+
+test("a 12x12 in numbers is drawn and typed in numbers", async (t) => {
+  const judge = await Judge.playing(t);
+  const value = (cell) => (((Math.floor(cell / 12) % 3) * 4 + Math.floor(cell / 36) + cell) % 12) + 1;
+  const open = [0, 9, 11];
+  const text = Array.from(
+    { length: 144 },
+    (_, cell) => (open.includes(cell) ? 0 : value(cell)) + (cell % 12 < 11 ? " " : "\n"),
+  );
+  judge.run(`problem replace-tests c A ${judge.write("twelve.txt", text.join(""))}`);
+  const page = await play(t, judge);
+  await see(page, ".pad button:last-child", "12");
+  await type(page, 11, "Space");
+  await page.keyboard.type("2311 ");
+  assert.deepEqual(await page.locator(".notes i").allTextContents(), ["2", "3", "11"]);
+  await screenshots(page, "play-numbers");
+  for (const cell of open) {
+    await square(page, cell).click();
+    await page.keyboard.type(String(value(cell)));
+    await see(page, ".selected", new RegExp(`^${value(cell)}$`));
+  }
+  await page.click("#submit");
+  await see(page, ".verdict", "Accepted");
+});
+
+test("typing over a selection is a step of its own, and steps give way when the browser is full", async (t) => {
+  const judge = await Judge.playing(t);
+  judge.run("problem update c A --languages python");
+  const page = await play(t, judge);
+  await press(page, "Program");
+  await page.locator("textarea").pressSequentially("first");
+  await page.keyboard.press("Control+a");
+  await page.keyboard.type("second");
+  await press(page, "Undo");
+  assert.equal(await page.inputValue("textarea"), "first");
+
+  await page.evaluate(() => {
+    for (let size = 1 << 22, key = 0; size >= 1; key++) {
+      try {
+        localStorage.setItem(`expendable ${key}`, "x".repeat(size));
+      } catch {
+        size >>= 1;
+      }
+    }
+  });
+  await upload(page, "print(1)\n".repeat(100), "a.pas");
+  await see(page, ".program [role=alert]", "no language with the extension .pas");
+  await page.reload();
+  assert.equal(await page.inputValue("textarea"), "print(1)\n".repeat(100));
 });

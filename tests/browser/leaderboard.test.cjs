@@ -8,6 +8,7 @@ const {
   gone,
   isInView,
   open,
+  play,
   press,
   screenshots,
   scrollsSideways,
@@ -197,6 +198,31 @@ test("a private leaderboard can be signed out of, and leaves the screen when acc
   await see(page, "h1", "Secret");
   judge.resetToken("ann");
   await gone(page, "tbody");
-  await see(page, "#sign-in", "private");
+  await see(page, "#sign-in", "no longer works");
+});
+
+test("signing out of the leaderboard signs out of the contestant's page too", async (t) => {
+  const judge = await Judge.playing(t, "--end +1h --visibility participants");
+  const page = await play(t, judge);
+  await page.getByRole("link", { name: "Leaderboard" }).click();
+  await see(page, "tbody", "ann");
+  await press(page, "Sign out");
+  await gone(page, "tbody");
+  await page.goBack();
+  await page.locator("#sign-in").waitFor();
+});
+
+test("a search follows the roster, and long problem ids keep the ends that tell them apart", async (t) => {
+  const judge = await Judge.playing(t);
+  for (const week of [1, 2]) judge.run(`problem create c autumn-league-2026-week-${week} --kind solve easy.txt`);
+  const page = await open(t, `${judge.url}/contests/c?search=bob`);
+  await see(page, "thead th:last-child", /^autumn-l…6-week-2$/);
+  judge.enrol("b", "Bob");
+  await see(page, "tbody", "Bob");
+  for (const name of ["Bobby", "Rob", "Bob1", "Bob2", "Bob3", "Al", "Bob4"]) {
+    judge.run(`participant rename c b ${name}`);
+    await (name.startsWith("Bob") ? see(page, "tbody", name) : gone(page, "tbody tr"));
+  }
+  assert.deepEqual(await shownIds(page), ["b"]);
   assert.doesNotMatch(await page.locator("html").textContent(), /Secret/);
 });

@@ -152,6 +152,7 @@ test("announcements, a change, an outage and the end are in view on a phone, whe
   judge.run("contest update c --end +1h");
   await gone(page, "#ended");
   await page.click("#submit");
+  await see(page, "dialog", "exactly the same");
   await press(page, "Submit");
   await page.locator("[data-id=A] .solved").waitFor();
   await appearsInView("#disqualified", () => judge.run("participant disqualify c ann"));
@@ -174,9 +175,10 @@ test("the language follows the browser and the switch, in verdicts and their cel
   const page = await play(t, judge, { locale: "ru-RU" });
   await submit(page, WRONG);
   await see(page, ".verdict", "Неверный ответ");
-  await see(page, ".verdict", "Тест 1: в строке 1 повторяется 2 (стр. 1, стб. 1; стр. 1, стб. 2)");
+  await see(page, ".verdict", "Тест 1: в строке 1 повторяется 2 (строка 1, столбец 1; строка 1, столбец 2)");
   await type(page, 0, "Delete");
   await page.click("#submit");
+  await page.locator("dialog").waitFor();
   await press(page, "Отправить");
   await see(page, ".verdict", "не заполнена 1 клетка");
   await screenshots(page, "play-russian");
@@ -199,4 +201,66 @@ test("each language has every message, with the same blanks to fill", () => {
     ]);
   };
   assert.deepEqual(blanksOf("ru"), blanksOf("en"));
+});
+
+test("a problem that is deleted and created again is shown anew, and takes nothing that was meant for the old one", async (t) => {
+  const judge = await Judge.playing(t);
+  const page = await play(t, judge);
+  await page.route("**/problems/A", (route) => route.abort());
+  await submit(page, FULL);
+  await see(page, ".outcome", "No reply has come");
+  judge.run("problem delete c A");
+  judge.run("problem create c A --kind solve other.txt");
+  await seeGrid(page, OTHER);
+  await page.unrouteAll();
+  await see(page, ".outcome", "Not submitted");
+  assert.deepEqual(judge.verdicts(), []);
+});
+
+test("a second tab does not send what the first is sending, and both say what came of it", async (t) => {
+  const judge = await Judge.playing(t);
+  const first = await play(t, judge);
+  const second = await first.context().newPage();
+  await second.goto(first.url());
+  await first.route("**/problems/A", async (route) => {
+    await see(second, ".outcome", "Sending");
+    await route.fulfill({ status: 429, body: "slow down" });
+  });
+  await submit(first, FULL);
+  for (const page of [first, second]) await see(page, ".outcome", "Not submitted");
+  assert.deepEqual(judge.verdicts(), []);
+  await second.click("#submit");
+  await see(first, ".verdict", "Accepted");
+  await gone(first, ".outcome [role=alert]");
+});
+
+test("work that changes while the page asks about it is asked about again", async (t) => {
+  const judge = await Judge.playing(t);
+  const first = await play(t, judge);
+  const second = await first.context().newPage();
+  await second.goto(first.url());
+  await first.click("#submit");
+  await see(first, "dialog", "17 cells are empty");
+  await type(second, 0, "1");
+  await seeGrid(first, `1${EASY.slice(1)}`);
+  await press(first, "Submit");
+  await see(first, "dialog", "16 cells are empty");
+  assert.deepEqual(judge.verdicts(), []);
+});
+
+test("puzzle scoring says what a solve is worth, an override of the reason alone shows, and so does what was sent", async (t) => {
+  const judge = await Judge.playing(t, "--end +1h --scoring puzzle");
+  const page = await play(t, judge);
+  await see(page, "#worth", "A solve now earns 100 points");
+  await submit(page, WRONG);
+  await see(page, "#worth", "A solve now earns 90 points");
+  await see(page, ".verdict", "repeats");
+  judge.run("rejudge c --submission 1 --verdict wrong-answer --apply --reason", "it stands");
+  await see(page, ".verdict", "it stands");
+  await submit(page, FULL);
+  await see(page, "#worth", "You have earned 90 points");
+  await see(page, "#history li:nth-child(2)", "it stands");
+  await press(page, "Details");
+  await see(page, "dialog pre", "2 2 3 4 5 6 7 8 9");
+  await screenshots(page, "play-sent");
 });

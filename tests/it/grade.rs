@@ -440,3 +440,15 @@ fn no_record_is_lost_for_a_neighbours_fault_or_taken_for_a_header() {
         );
     }
 }
+
+#[test]
+fn threads_that_sit_out_large_records_come_back_or_end_with_the_others() {
+    let record = |answer: &str| format!("{}\n", json!({"puzzle": EASY, "answer": answer}));
+    let large = record(&format!("{}\n{FULL}", "word ".repeat(220_000))).repeat(2);
+    let small = record(FULL).repeat(2_000);
+    let command = format!("{COLUMNS} --pick last --threads 16");
+    for input in [format!("{large}{small}"), format!("{small}{large}")] {
+        let printed = run(&command, input).ok();
+        assert_eq!(printed.lines().filter(|line| line.starts_with("accepted\t")).count(), 2_002);
+    }
+}

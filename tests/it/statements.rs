@@ -48,6 +48,9 @@ async fn nothing_in_a_statement_becomes_a_tag_or_an_address_that_runs() {
             "<p><a href=\"http://x/&#34;/a b.png\" target=\"_blank\" rel=\"noopener\">a</a></p>",
         ),
         ("$\\text{<b>}$", "<p><math><mtext>&lt;b&gt;</mtext></math></p>"),
+        ("$\\operatorname{<b>}$", "<p><code>$\\operatorname{&#60;b&#62;}$</code></p>"),
+        ("$\\operatorname*{{a}\\lt b}$", "<p><code>$\\operatorname*{{a}\\lt b}$</code></p>"),
+        ("$\\operatorname{lcm}$", "<p><math><mo lspace=\"0\" rspace=\"0\">lcm</mo></math></p>"),
         ("$\\nothing <b>$", "<p><code>$\\nothing &#60;b&#62;$</code></p>"),
     ] {
         assert_eq!(shown(&judge, in_markdown(markdown)).await.trim(), html);
@@ -155,6 +158,10 @@ fn a_folder_gives_its_markdown_with_its_pictures_and_attachments_and_a_contestan
     assert_eq!([desk.read("got/grid.png"), desk.read("got/rules.pdf")], ["newer", "rules"]);
     desk.write("got/rules.pdf", "my own notes");
     desk.run("problem attachments c A --out got").fails(2, "is there already");
+
+    desk.write("more/hints.txt", "hints");
+    desk.run("problem update c A --attachments more").ok();
+    assert!(shown().contains("Attachments: grid.png (5 bytes), hints.txt (5 bytes)\n"));
 
     let format = || desk.run("problem show c A --json").json()["problem"]["statement_format"].take();
     assert_eq!(format(), "STATEMENT_FORMAT_MARKDOWN");

@@ -48,6 +48,12 @@ pub(crate) fn attach_pictures(statement_folder: &Path, problem: &mut v1::Problem
     }
 }
 
+/// The attachments of `problem` that its statement shows.
+pub(crate) fn pictures_shown(problem: v1::Problem) -> Vec<v1::Attachment> {
+    let names: Vec<String> = picture_paths(&problem.statement).iter().map(|path| file_name(path)).collect();
+    problem.attachments.into_iter().filter(|attachment| names.contains(&attachment.name)).collect()
+}
+
 fn picture_paths(markdown: &str) -> Vec<PathBuf> {
     let path_of = |event| match event {
         Event::Start(Tag::Image { dest_url, .. }) if !dest_url.starts_with("data:") => {

@@ -18,7 +18,7 @@ mod test_files;
 mod test_reader;
 
 pub(super) use self::{
-    attachments::{attach_folder, attach_pictures},
+    attachments::{attach_folder, attach_pictures, pictures_shown},
     contest::read_contest,
     example::write_example,
     harnesses::read_harnesses,

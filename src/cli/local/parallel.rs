@@ -51,12 +51,16 @@ impl Threads {
         // A short input needs no other thread.
         let extra_threads = if first_batch.is_full { self.count() - 1 } else { 0 };
         thread::scope(|scope| {
-            for _ in 0..extra_threads {
-                let extra_thread = || work_to_the_end(source.read_new_batch(), &source, &work, &delivery);
+            let (source, work, delivery) = (&source, &work, &delivery);
+            for place in 0..extra_threads {
+                let extra_thread = move || {
+                    source.wait_until_needed(place);
+                    work_to_the_end(source.read_new_batch(), place, source, work, delivery);
+                };
                 // If the system refuses a thread, the other threads do its share.
                 _ = thread::Builder::new().spawn_scoped(scope, extra_thread);
             }
-            work_to_the_end(first_batch, &source, &work, &delivery);
+            work_to_the_end(first_batch, 0, source, work, delivery);
         });
         delivery.into_outcome()
     }
@@ -70,6 +74,7 @@ impl Threads {
 /// The loop of one thread, which starts with a batch that has been read already.
 fn work_to_the_end<I: Item, T>(
     mut batch: Batch<I>,
+    place: usize,
     source: &Source<impl Iterator<Item = Result<I>>>,
     work: &impl Fn(&Batch<I>) -> T,
     delivery: &Delivery<T, impl FnMut(T) -> Result<()>>,
@@ -79,8 +84,9 @@ fn work_to_the_end<I: Item, T>(
         source.release(&mut batch);
         let progress = delivery.hand_in(batch.index, finished);
         if progress == Progress::Failed || !batch.is_full {
-            return;
+            return source.end_waiting();
         }
+        source.wait_until_needed(place);
         source.refill(&mut batch);
     }
 }
@@ -109,6 +115,9 @@ struct Source<S> {
     state: Mutex<SourceState<S>>,
     bytes_at_work: Mutex<usize>,
     batch_released: Condvar,
+    /// The size of the batch that was read last, until a thread has come to the end.
+    latest_bytes: Mutex<Option<usize>>,
+    batches_shrunk: Condvar,
 }
 
 struct SourceState<S> {
@@ -120,7 +129,26 @@ struct SourceState<S> {
 impl<I: Item, S: Iterator<Item = Result<I>>> Source<S> {
     fn new(items: S) -> Self {
         let state = Mutex::new(SourceState { items: items.fuse(), items_read: 0, next_index: 0 });
-        Self { state, bytes_at_work: Mutex::new(0), batch_released: Condvar::new() }
+        Self {
+            state,
+            bytes_at_work: Mutex::new(0),
+            batch_released: Condvar::new(),
+            latest_bytes: Mutex::new(Some(0)),
+            batches_shrunk: Condvar::new(),
+        }
+    }
+
+    /// The allocator keeps what a thread has used. So large batches, of which few can be at work, are left to the
+    /// same few threads: those with the lowest `place`.
+    fn wait_until_needed(&self, place: usize) {
+        let has_no_room =
+            |latest: &mut Option<usize>| latest.is_some_and(|bytes| place * bytes > MAX_BYTES_AT_WORK);
+        self.batches_shrunk.wait_while(&mut self.latest_bytes.lock(), has_no_room);
+    }
+
+    fn end_waiting(&self) {
+        *self.latest_bytes.lock() = None;
+        self.batches_shrunk.notify_all();
     }
 
     fn read_new_batch(&self) -> Batch<I> {
@@ -165,6 +193,11 @@ impl<I: Item, S: Iterator<Item = Result<I>>> Source<S> {
         }
         *self.bytes_at_work.lock() += batch.bytes;
         state.items_read += batch.items.len();
+        if let Some(latest) = &mut *self.latest_bytes.lock()
+            && std::mem::replace(latest, batch.bytes) > batch.bytes
+        {
+            self.batches_shrunk.notify_all();
+        }
     }
 }
 

@@ -3,8 +3,9 @@
 use std::{fmt, sync::Arc};
 
 use super::{
-    Attachment, GroupSet, Grouping, Groupings, Invalid, Outcome, ProblemId, ProblemKind, ProgramSettings,
-    Revision, StatedAttachment, StatedHarness, TestSet, checked_text, invalid::checked_name, required,
+    Attachment, GroupSet, Grouping, Groupings, Invalid, Moment, Outcome, ProblemId, ProblemKind,
+    ProgramSettings, Revision, StatedAttachment, StatedHarness, TestSet, checked_text, invalid::checked_name,
+    required,
 };
 use crate::limits::{MAX_POINTS_PER_PROBLEM, MAX_STATEMENT_CHARS};
 
@@ -161,6 +162,8 @@ impl fmt::Debug for PersonalSecret {
 #[derive(Debug, Clone)]
 pub(crate) struct Problem {
     pub settings: ProblemSettings,
+    /// It tells this problem from a deleted one that had its id. It is zero for a problem that 0.1.0 stored.
+    pub created: Moment,
     /// Set if each contestant gets their own disguise of the puzzles.
     pub secret: Option<PersonalSecret>,
     pub tests: Arc<TestSet>,
@@ -169,9 +172,14 @@ pub(crate) struct Problem {
 }
 
 impl Problem {
-    pub fn new(settings: ProblemSettings, secret: Option<PersonalSecret>, tests: Arc<TestSet>) -> Self {
+    pub fn new(
+        settings: ProblemSettings,
+        secret: Option<PersonalSecret>,
+        tests: Arc<TestSet>,
+        created: Moment,
+    ) -> Self {
         let groupings = Arc::new(Groupings::new(tests.revision, Grouping::of(&tests)));
-        Self { settings, secret, tests, groupings }
+        Self { settings, created, secret, tests, groupings }
     }
 
     /// This problem with `tests`, which must be the next revision.
@@ -180,7 +188,7 @@ impl Problem {
         let earlier_moves = groupings.at(self.tests.revision).move_count;
         let move_count = earlier_moves + u32::from(tests.moves_a_test_of(&self.tests));
         groupings.add_next_revision(Grouping { move_count, ..Grouping::of(&tests) });
-        Self { settings: self.settings.clone(), secret: self.secret, tests, groupings: Arc::new(groupings) }
+        Self { tests, groupings: Arc::new(groupings), ..self.clone() }
     }
 
     pub fn points(&self) -> u32 {

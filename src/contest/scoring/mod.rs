@@ -50,6 +50,14 @@ impl Scoring {
             .then(|| grouping.share_of(problem.points_at(outcome.revision), outcome.passed))
     }
 
+    /// What the solve in `cell` has earned, or else what the next try would, if this rule makes that depend on the tries.
+    pub fn worth_of_solve(self, problem: &Problem, cell: &Cell) -> Option<u32> {
+        (self == Self::Puzzle).then(|| match cell.solve {
+            Some(_) => cell.points,
+            None => puzzle::points_for_solve(problem.points(), cell.tries),
+        })
+    }
+
     /// Whether one submission may score differently under this rule with the outcome `a` than with `b`.
     pub fn tells_apart(self, problem: &Problem, a: Outcome, b: Outcome) -> bool {
         if self.gives_partial_credit() {

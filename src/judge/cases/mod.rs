@@ -42,7 +42,6 @@ pub(crate) use self::{
     leaderboard::{LeaderHistory, LeaderboardPage, LeaderboardView},
     operations::BackupChunk,
     participants::Credential,
-    progress::ProblemProgress,
     queue_state::QueueState,
     read_problems::{ProblemView, TestPage, TestView},
     report::{RankChange, RejudgeReport, Skipped, Total, TotalChange, VerdictChange},

@@ -21,6 +21,8 @@ pub(crate) struct Progress {
     pub problems: Vec<ProblemProgress>,
     /// It changes with the list of their submissions, and tells nothing that the list does not.
     pub history_stamp: u64,
+    /// It changes when the jury judges one of their submissions again, which may change the reason alone.
+    pub correction_count: u64,
     pub announcement_count: usize,
 }
 
@@ -29,6 +31,7 @@ pub(crate) struct ProblemProgress {
     /// Those that count against a cap.
     pub tries_used: u32,
     pub is_solved: bool,
+    pub worth_of_solve: Option<u32>,
     pub latest: Option<SubmissionView>,
 }
 
@@ -63,16 +66,21 @@ impl Judge {
                 }
                 None => None,
             };
+            let cell = row.and_then(|row| row.cells.get(slot.index())).copied().unwrap_or_default();
             problems.push(ProblemProgress {
                 view: ProblemView::new(contest, problem),
                 tries_used: count_tries(settings, submissions.iter().copied()),
-                is_solved: row
-                    .and_then(|row| row.cells.get(slot.index()))
-                    .is_some_and(|cell| cell.solve.is_some()),
+                is_solved: cell.solve.is_some(),
+                worth_of_solve: settings.scoring.worth_of_solve(problem, &cell),
                 latest,
             });
         }
-        let announcement_count = contest.announcements.len();
-        Ok(Progress { contestant, problems, history_stamp: stamp.finish(), announcement_count })
+        Ok(Progress {
+            contestant,
+            problems,
+            history_stamp: stamp.finish(),
+            correction_count: contest.correction_counts.get(&own.slot).copied().unwrap_or(0),
+            announcement_count: contest.announcements.len(),
+        })
     }
 }

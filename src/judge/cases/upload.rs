@@ -48,7 +48,7 @@ impl Judge {
         }
         let WithWarnings { value: tests, warnings } =
             self.prepare_revision(settings.kind, tests, groups, None).await?;
-        Ok(WithWarnings { value: Problem::new(settings, secret, tests), warnings })
+        Ok(WithWarnings { value: Problem::new(settings, secret, tests, self.now()), warnings })
     }
 
     /// The revision after `previous`, or the first one.

@@ -10,8 +10,9 @@ use super::{
 };
 use crate::{
     contest::{
-        Action, Announcement, Change, Contest, ContestSettings, Edit, EditCounts, LeaderboardKind, NoticedBy,
-        Problem, ProblemSlot, SubmissionContext, SubmissionId, SubmissionSummary, Timing,
+        Action, Announcement, Change, Contest, ContestSettings, Edit, EditCounts, Feedback, LeaderboardKind,
+        NoticedBy, ParticipantSlot, Problem, ProblemSlot, SubmissionContext, SubmissionId, SubmissionSummary,
+        Timing,
     },
     judge::{Error, Result},
     store::{NewJudgement, StoredContest},
@@ -27,6 +28,8 @@ pub(in crate::judge) struct ContestState {
     pub snapshots: Snapshots,
     /// How many overrides have been stored since the server started.
     pub override_count: u64,
+    /// How many overrides and rejudges each contestant has been told of since the server started.
+    pub correction_counts: HashMap<ParticipantSlot, u64>,
     edits: EditCounts,
     /// How many submissions were not practice when they arrived.
     submissions_in_contest: u64,
@@ -58,6 +61,7 @@ impl ContestState {
             submissions,
             snapshots: Snapshots::default(),
             override_count: 0,
+            correction_counts: HashMap::new(),
             edits: stored.edits,
             submissions_in_contest,
         }
@@ -87,7 +91,14 @@ impl ContestState {
                 Change::AddJudgement(id, judgement) => {
                     self.override_count += u64::from(judgement.is_override());
                     new_outcomes.insert(id, judgement.outcome());
-                    stale_rows.extend(self.submissions.get(id).map(|submission| submission.participant));
+                    if let Some(submission) = self.submissions.get(id) {
+                        stale_rows.insert(submission.participant);
+                        let problem = self.contest.problem(submission.problem);
+                        let is_told = judgement.is_override()
+                            || problem.is_some_and(|problem| problem.settings.feedback == Feedback::Full);
+                        *self.correction_counts.entry(submission.participant).or_default() +=
+                            u64::from(is_told);
+                    }
                 }
                 Change::AddAnnouncement(announcement) => self.announcements.push(announcement),
                 Change::DeleteContest => {}

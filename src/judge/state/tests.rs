@@ -8,8 +8,8 @@ use crate::{
         Action, Attempt, ContestSettings, Feedback, Findings, GroupSet, Judgement, Leaderboard,
         LeaderboardKind, Moment, NoticedBy, Outcome, Participant, ParticipantId, Problem, ProblemId,
         ProblemKind, ProblemSettings, ProblemSlot, ProgramSettings, Revision, Role, RosterEntry, Row,
-        RowView, RunLimits, Scoring, SubmissionId, SubmissionSummary, TestUpload, Timing, Verdict,
-        Visibility, Wording, WorkKind, prepare_tests,
+        RowView, RunLimits, Scoring, StatementFormat, SubmissionId, SubmissionSummary, TestUpload, Timing,
+        Verdict, Visibility, Wording, WorkKind, prepare_tests,
     },
     store::NewJudgement,
     sudoku::Budget,
@@ -68,7 +68,7 @@ fn problem(slot: u16) -> Change {
         title: String::new(),
         kind: ProblemKind::Valid,
         statement: String::new(),
-        statement_format: None,
+        statement_format: StatementFormat::Plain,
         attachments: Vec::new(),
         points: None,
         limits: RunLimits::DEFAULT,
@@ -79,7 +79,7 @@ fn problem(slot: u16) -> Change {
     };
     Change::SaveProblem(
         ProblemSlot(slot),
-        Arc::new(Problem::new(settings, None, Arc::new(tests.unwrap().set))),
+        Arc::new(Problem::new(settings, None, Arc::new(tests.unwrap().set), Moment(0))),
     )
 }
 

@@ -2,7 +2,7 @@
 
 import { hasMessage, say } from "./words.js";
 
-const USUAL_TIMEOUT_MS = 20_000;
+export const USUAL_TIMEOUT_MS = 20_000;
 
 /** A call that the judge has refused. */
 export class Refusal extends Error {

@@ -1,5 +1,8 @@
 // What the browser keeps, for all its tabs. What it has no room for is kept until this tab closes.
 
+/** What has a key that starts with this is dropped when something else needs the room. */
+export const EXPENDABLE = "expendable ";
+
 /** @type {Map<string, string>} */
 const unsaved = new Map();
 
@@ -14,11 +17,19 @@ export function readText(key) {
 
 /** @param {string} key @param {string} text @returns {void} */
 export function writeText(key, text) {
+  if (save(key, text)) return;
+  if (!key.startsWith(EXPENDABLE)) keysFrom(EXPENDABLE).forEach(remove);
+  if (!save(key, text)) unsaved.set(key, text);
+}
+
+/** @param {string} key @param {string} text @returns {boolean} */
+function save(key, text) {
   try {
     localStorage.setItem(key, text);
     unsaved.delete(key);
+    return true;
   } catch {
-    unsaved.set(key, text);
+    return false;
   }
 }
 
@@ -52,3 +63,9 @@ function savedKeys() {
 
 /** Where the token that plays in a contest is kept. @param {string} contestId @returns {string} */
 export const tokenKey = (contestId) => `token ${contestId}`;
+
+/** A token that only watches is kept apart from the one that plays. @param {string} contestId @returns {string} */
+export const viewerKey = (contestId) => `viewer ${contestId}`;
+
+/** Signs out of a contest on all its pages. @param {string} contestId @returns {void} */
+export const forgetTokens = (contestId) => [tokenKey(contestId), viewerKey(contestId)].forEach(remove);

@@ -54,3 +54,10 @@ export function say(key, values = {}) {
       : (message[pluralRules[language].select(Number(values.count))] ?? message.other);
   return text.replace(/\{(\w+)\}/g, (_, name) => String(values[name]));
 }
+
+/** Long names often differ only at the end, so it is the middle that goes. @param {string} text @param {number} limit @returns {string} */
+export function shortened(text, limit) {
+  const letters = [...text];
+  const kept = Math.floor((limit - 1) / 2);
+  return letters.length <= limit ? text : `${letters.slice(0, kept).join("")}…${letters.slice(-kept).join("")}`;
+}

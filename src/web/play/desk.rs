@@ -10,10 +10,10 @@ use axum::{
 use bytes::Bytes;
 use serde::Serialize;
 
-use super::{history::Entry, require_contestant, sheet};
+use super::{Editions, edition::Edition, history::Entry, require_contestant};
 use crate::{
-    contest::{LeaderboardKind, Problem},
-    judge::{Caller, Judge, ProblemProgress, ProblemView, Result, Watcher},
+    contest::LeaderboardKind,
+    judge::{Caller, Judge, Result, Watcher},
     web::{
         all_pages,
         heading::{Heading, UnixMillis},
@@ -40,50 +40,37 @@ struct Tab<'a> {
     id: &'a str,
     title: &'a str,
     /// That of the problem's sheet.
-    edition: String,
+    edition: &'a str,
     solved: bool,
+    worth_of_solve: Option<u32>,
     max_tries: Option<u32>,
     tries_used: u32,
     latest: Option<Entry>,
 }
 
-/// A problem's edition takes a while to work out, so it is kept until the problem changes.
-struct KnownEdition {
-    problem: Arc<Problem>,
-    edition: String,
-}
-
 #[derive(Default)]
 struct Desk {
     contest_id: String,
-    editions: Vec<KnownEdition>,
+    editions: Editions,
+    /// One for each tab.
+    own_editions: Vec<Arc<Edition>>,
     feed: Feed,
     place: Place,
-}
-
-impl Desk {
-    fn know_editions(&mut self, problems: &[ProblemProgress]) {
-        let know = |ProblemProgress { view: ProblemView { problem, .. }, .. }: &ProblemProgress| {
-            let known = self.editions.iter().find(|known| Arc::ptr_eq(&known.problem, problem));
-            let edition = known.map_or_else(|| sheet::edition(problem), |known| known.edition.clone());
-            KnownEdition { problem: problem.clone(), edition }
-        };
-        self.editions = problems.iter().map(know).collect();
-    }
 }
 
 impl Source for Desk {
     async fn look(&mut self, Watcher { judge, caller, .. }: &Watcher) -> Result<Vec<Bytes>> {
         let progress = judge.progress(caller, &self.contest_id)?;
         let view = judge.leaderboard(caller, &self.contest_id, LeaderboardKind::Public)?;
-        self.know_editions(&progress.problems);
+        self.own_editions = progress.problems.iter().map(|one| self.editions.of(&one.view.problem)).collect();
         let mut tabs = Vec::new();
-        for (problem, known) in progress.problems.iter().zip(&self.editions) {
+        for (problem, edition) in progress.problems.iter().zip(&self.own_editions) {
             tabs.push(Tab {
-                id: &known.problem.settings.id,
-                title: &known.problem.settings.title,
-                edition: known.edition.clone(),
+                id: &edition.problem.settings.id,
+                title: &edition.problem.settings.title,
+                edition: &edition.name,
                 solved: problem.is_solved,
+                worth_of_solve: problem.worth_of_solve,
                 max_tries: problem.view.max_tries.map(Into::into),
                 tries_used: problem.tries_used,
                 latest: problem.latest.as_ref().map(Entry::of),
@@ -101,6 +88,7 @@ impl Source for Desk {
         }
         parts.add("tabs", &tabs);
         parts.add("historyStamp", &progress.history_stamp.to_string());
+        parts.add("correctionCount", &progress.correction_count);
         parts.add("announcementCount", &progress.announcement_count);
         self.feed.update(&parts);
         Ok(self.feed.catch_up(&mut self.place, || parts))
@@ -109,11 +97,12 @@ impl Source for Desk {
 
 pub(in crate::web) async fn desk(
     State(judge): State<Arc<Judge>>,
+    Extension(editions): Extension<Editions>,
     Extension(caller): Extension<Caller>,
     Path(contest_id): Path<String>,
 ) -> Result<Response> {
     require_contestant(&caller, &contest_id)?;
-    live::serve(judge.add_watcher(caller)?, Desk { contest_id, ..Desk::default() }).await
+    live::serve(judge.add_watcher(caller)?, Desk { contest_id, editions, ..Desk::default() }).await
 }
 
 #[derive(Serialize)]

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use crate::{
     contest::{Evidence, TestNumber, TestResult, Usage, Verdict},
-    format::{Layout, write_board},
+    format::{Layout, Symbols, write_board},
     sudoku::{Conflict, Position, Unit},
 };
 
@@ -70,8 +70,8 @@ struct WrongBoard {
 struct Repeat {
     unit: &'static str,
     number: u8,
-    /// The value, in its test's symbols.
-    symbol: char,
+    /// The value, in its test's symbols. A letter that stands for a number above 9 has that beside it.
+    symbol: String,
     places: Vec<Place>,
 }
 
@@ -96,7 +96,13 @@ impl WrongBoard {
                 Unit::Box(number) => ("box", number),
             };
             let places = conflict.cells.iter().map(Into::into).collect();
-            Repeat { unit, number, symbol: evidence.symbols.character(conflict.value), places }
+            let symbol = match evidence.symbols.character(conflict.value) {
+                letter if evidence.symbols == Symbols::FromOne && conflict.value > 9 => {
+                    format!("{letter} ({})", conflict.value)
+                }
+                symbol => symbol.to_string(),
+            };
+            Repeat { unit, number, symbol, places }
         };
         Self {
             cells: write_board(&evidence.board, Layout::Line),

@@ -13,7 +13,7 @@ use super::{
     require_contestant,
 };
 use crate::{
-    contest::{SubmissionId, SubmissionView, Timing, Verdict},
+    contest::{Answer, Content, SubmissionId, SubmissionView, TestNumber, Timing, Verdict},
     format::decode_text,
     judge::{Caller, Direction, Judge, PageRequest, Result, SubmissionFilter},
     web::heading::UnixMillis,
@@ -74,8 +74,8 @@ pub(in crate::web) async fn history(
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub(in crate::web) struct DetailQuery {
-    /// Whether a program's source is wanted.
-    source: bool,
+    /// Whether the source or the answers are wanted.
+    work: bool,
 }
 
 #[derive(Serialize)]
@@ -90,6 +90,24 @@ pub(in crate::web) struct Detail {
     outdated: bool,
     language: Option<String>,
     source: Option<String>,
+    answers: Vec<SentText>,
+}
+
+#[derive(Serialize)]
+struct SentText {
+    test: TestNumber,
+    text: String,
+}
+
+impl SentText {
+    fn of(answer: Answer) -> Self {
+        let text = match answer.content {
+            Content::Text(text) => text,
+            Content::Cells(cells) => cells.iter().map(u32::to_string).collect::<Vec<_>>().join(" "),
+            Content::Output(bytes) => decode_text(&bytes).unwrap_or_default(),
+        };
+        Self { test: answer.test, text }
+    }
 }
 
 pub(in crate::web) async fn submission(
@@ -115,6 +133,7 @@ pub(in crate::web) async fn submission(
         overridden,
         outdated,
         language: program.map(|program| program.language.to_string()),
-        source: program.filter(|_| query.source).and_then(|program| decode_text(&program.source).ok()),
+        source: program.filter(|_| query.work).and_then(|program| decode_text(&program.source).ok()),
+        answers: view.answers.into_iter().filter(|_| query.work).map(SentText::of).collect(),
     }))
 }

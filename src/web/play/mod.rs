@@ -1,6 +1,7 @@
 //! What the contestant's page asks for: the feed of their desk, a problem when it is opened, and their submissions.
 
 mod desk;
+mod edition;
 mod findings;
 mod history;
 mod read_answer;
@@ -13,6 +14,7 @@ use serde::{Deserialize, Deserializer, de::Error};
 
 pub(super) use self::{
     desk::{announcements, desk},
+    edition::Editions,
     history::{history, submission},
     read_answer::read_answer,
     sheet::{attachment, sheet},

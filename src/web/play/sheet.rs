@@ -1,9 +1,6 @@
 //! A problem's sheet: its statement, limits, samples, attachments and tests.
 
-use std::{
-    hash::{BuildHasher, BuildHasherDefault, DefaultHasher},
-    sync::Arc,
-};
+use std::sync::Arc;
 
 use axum::{
     Extension, Json,
@@ -15,20 +12,14 @@ use bytes::Bytes;
 use serde::Serialize;
 use sha2::{Digest, Sha256};
 
-use super::{require_contestant, statement};
+use super::{Editions, require_contestant};
 use crate::{
-    contest::{Attachment, Harness, Measure, Problem, ProblemKind, Revision, TestNumber, TestVisibility},
+    contest::{Attachment, Harness, Measure, Moment, ProblemKind, Revision, TestNumber, TestVisibility},
     format::{Layout, write_board},
     judge::{Caller, Error, Judge, Result, TestView},
     sudoku::Board,
     web::all_pages,
 };
-
-/// It changes when the jury changes something on the sheet.
-pub(super) fn edition(problem: &Problem) -> String {
-    let hasher = BuildHasherDefault::<DefaultHasher>::new();
-    format!("{:x}", hasher.hash_one((&problem.settings, problem.tests.revision)))
-}
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -36,6 +27,7 @@ pub(in crate::web) struct Sheet {
     id: String,
     title: String,
     edition: String,
+    created: Moment,
     revision: Revision,
     kind: &'static str,
     /// Without one, the page says what problems of this kind ask.
@@ -116,6 +108,8 @@ struct Puzzle {
     cells: String,
     /// The character that the test has for each value, in order.
     symbols: String,
+    /// Whether the test writes the values above 9 as numbers, so that the page does too.
+    in_numbers: bool,
     box_rows: usize,
     box_columns: usize,
 }
@@ -126,6 +120,7 @@ impl Test {
         let puzzle = |board: &Board| Puzzle {
             cells: line(board),
             symbols: (1..=board.shape().side() as u8).map(|value| test.symbols.character(value)).collect(),
+            in_numbers: board.shape().side() > 9 && has_numbers_above_nine(&test.input),
             box_rows: board.shape().box_rows(),
             box_columns: board.shape().box_columns(),
         };
@@ -142,8 +137,14 @@ impl Test {
     }
 }
 
+fn has_numbers_above_nine(input: &str) -> bool {
+    let longest_run = input.split(|c: char| !c.is_ascii_alphanumeric()).map(str::len).max();
+    longest_run == Some(2) && !input.contains(|c: char| c.is_ascii_alphabetic())
+}
+
 pub(in crate::web) async fn sheet(
     State(judge): State<Arc<Judge>>,
+    Extension(editions): Extension<Editions>,
     Extension(caller): Extension<Caller>,
     Path((contest_id, problem_id)): Path<(String, String)>,
 ) -> Result<Json<Sheet>> {
@@ -153,6 +154,8 @@ pub(in crate::web) async fn sheet(
     let problem = judge.get_problem(&caller, &contest_id, &problem_id)?.problem;
     let tests = all_pages(|page| Ok(judge.list_tests(&caller, &contest_id, &problem_id, None, page)?.tests))?;
     let counts_points = judge.get_contest(&caller, &contest_id)?.scoring.measure() == Measure::Points;
+    let edition = editions.of(&problem);
+    let statement_html = edition.statement_html().await?;
     let settings = &problem.settings;
     let list_file = |file: &Attachment| ListedFile { name: file.name.clone(), bytes: file.content.len() };
     let list_harness =
@@ -160,10 +163,11 @@ pub(in crate::web) async fn sheet(
     Ok(Json(Sheet {
         id: problem_id,
         title: settings.title.clone(),
-        edition: edition(&problem),
+        edition: edition.name.clone(),
+        created: problem.created,
         revision: problem.tests.revision,
         kind: kind_name(settings.kind),
-        statement_html: (!settings.statement.trim().is_empty()).then(|| statement::to_html(settings)),
+        statement_html,
         points: counts_points.then(|| problem.points()),
         time_limit_ms: settings.limits.time_ms,
         memory_limit_mb: settings.limits.memory_mb,

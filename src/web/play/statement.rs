@@ -59,10 +59,19 @@ fn markdown_to_html(problem: &ProblemSettings) -> String {
 /// A formula that cannot be read is shown as its source.
 fn formula(latex: &str, display: MathDisplay) -> String {
     let convert = || LatexToMathML::default().convert_with_local_state(latex, display).ok();
-    match (latex.len() <= MAX_FORMULA_BYTES).then(convert).flatten() {
+    match (latex.len() <= MAX_FORMULA_BYTES && has_plain_operator_names(latex)).then(convert).flatten() {
         Some(converted) => converted.mathml.replace(r#" style=""#, r#" data-style=""#),
         None => format!("<code>${}$</code>", escaped(latex)),
     }
+}
+
+/// The converter does not escape the argument of `\operatorname`, so only letters, digits and spaces may stand there.
+fn has_plain_operator_names(latex: &str) -> bool {
+    latex.split(r"\operatorname").skip(1).all(|rest| {
+        let braced = rest.trim_start_matches("withlimits").trim_start_matches(['*', ' ']).strip_prefix('{');
+        let Some((name, _)) = braced.and_then(|braced| braced.split_once('}')) else { return false };
+        name.replace(r"\,", " ").chars().all(|c| c.is_alphanumeric() || " -".contains(c))
+    })
 }
 
 /// Takes the events up to the end of the picture that has just started, and gives their text.

@@ -1,8 +1,8 @@
-//! The names on a leaderboard, made ready for searching. It lasts until the roster changes.
+//! The names on a leaderboard, made ready for searching. A change of the roster makes a new directory.
 
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 
 use crate::contest::{Leaderboard, Participant};
@@ -45,61 +45,91 @@ fn fold(text: &str) -> String {
     folded
 }
 
-struct Entry {
-    /// Holding it keeps its address from being used for somebody else.
-    participant: Arc<Participant>,
-    /// Their name and id, folded.
-    text: Arc<str>,
-    has_namesake: bool,
-}
-
 /// An entry's index in a directory.
 pub(super) type EntryIndex = usize;
 
 #[derive(Default)]
 pub(super) struct Directory {
-    entries: Vec<Entry>,
+    /// Each entry's name and id, folded. The entry of somebody who has left or changed stays, so the others keep their
+    /// indices and no search has to go over them again.
+    texts: Vec<Arc<str>>,
+    /// Directories that share this agree on each entry that both have.
+    numbering: Arc<()>,
     /// Any change of a participant gives them a new address, so this also tells whether an entry still holds.
-    by_address: HashMap<usize, EntryIndex>,
+    by_address: HashMap<usize, Listed>,
+    namesakes: HashSet<EntryIndex>,
+}
+
+struct Listed {
+    entry: EntryIndex,
+    /// Holding it keeps its address from being used for somebody else.
+    _participant: Arc<Participant>,
 }
 
 impl Directory {
-    /// It takes over what it can from the `earlier` one.
-    pub fn new(leaderboard: &Leaderboard, earlier: &Self) -> Self {
+    /// It adds to the `earlier` one, unless most of that is out of use. It also gives the entry of each row.
+    pub fn new(leaderboard: &Leaderboard, earlier: &Self) -> (Self, Vec<EntryIndex>) {
+        if earlier.texts.len() > 2 * leaderboard.len() {
+            return Self::new(leaderboard, &Self::default());
+        }
         let participants = || leaderboard.ranked_from(0).map(|ranked| &ranked.row.participant);
         let mut name_counts: HashMap<&str, usize> = HashMap::new();
         for participant in participants() {
             *name_counts.entry(participant.display_name.trim()).or_default() += 1;
         }
-        let entry = |participant: &Arc<Participant>| Entry {
-            participant: participant.clone(),
-            text: match earlier.find(participant) {
-                Some(index) => earlier.entries[index].text.clone(),
-                None => fold(&format!("{} {}", participant.display_name, participant.id)).into(),
-            },
-            has_namesake: name_counts[participant.display_name.trim()] > 1,
-        };
-        let entries: Vec<Entry> = participants().map(entry).collect();
-        let addresses = entries.iter().map(|entry| Arc::as_ptr(&entry.participant).addr());
-        Self { by_address: addresses.zip(0..).collect(), entries }
+        let mut new =
+            Self { texts: earlier.texts.clone(), numbering: earlier.numbering.clone(), ..Self::default() };
+        let mut entries = Vec::new();
+        for participant in participants() {
+            let entry = earlier.find(participant).unwrap_or_else(|| new.add_text(participant));
+            new.by_address
+                .insert(Arc::as_ptr(participant).addr(), Listed { entry, _participant: participant.clone() });
+            if name_counts[participant.display_name.trim()] > 1 {
+                new.namesakes.insert(entry);
+            }
+            entries.push(entry);
+        }
+        (new, entries)
+    }
+
+    fn add_text(&mut self, participant: &Participant) -> EntryIndex {
+        self.texts.push(fold(&format!("{} {}", participant.display_name, participant.id)).into());
+        self.texts.len() - 1
     }
 
     fn find(&self, participant: &Arc<Participant>) -> Option<EntryIndex> {
-        self.by_address.get(&Arc::as_ptr(participant).addr()).copied()
+        self.by_address.get(&Arc::as_ptr(participant).addr()).map(|listed| listed.entry)
     }
 
     /// The entry of each of the leaderboard's rows, or `None` if it has other participants than this directory.
     pub fn entries_in_order(&self, leaderboard: &Leaderboard) -> Option<Vec<EntryIndex>> {
         let entries = leaderboard.ranked_from(0).map(|ranked| self.find(&ranked.row.participant));
-        entries.collect::<Option<Vec<_>>>().filter(|entries| entries.len() == self.entries.len())
+        entries.collect::<Option<Vec<_>>>().filter(|entries| entries.len() == self.by_address.len())
     }
 
     pub fn has_namesake(&self, entry: EntryIndex) -> bool {
-        self.entries[entry].has_namesake
+        self.namesakes.contains(&entry)
+    }
+}
+
+/// The entries that one search finds.
+#[derive(Default)]
+pub(super) struct Matches {
+    numbering: Weak<()>,
+    by_entry: Vec<bool>,
+}
+
+impl Matches {
+    /// Searches those entries of `directory` that have not been searched yet.
+    pub fn update(&mut self, search: &Search, directory: &Directory) {
+        if self.numbering.as_ptr() != Arc::as_ptr(&directory.numbering) {
+            *self = Self { numbering: Arc::downgrade(&directory.numbering), by_entry: Vec::new() };
+        }
+        let new_texts = directory.texts.get(self.by_entry.len()..).unwrap_or_default();
+        self.by_entry.extend(new_texts.iter().map(|text| search.0.iter().all(|word| text.contains(word))));
     }
 
-    /// For each entry, whether `search` finds it.
-    pub fn matches(&self, search: &Search) -> Vec<bool> {
-        self.entries.iter().map(|entry| search.0.iter().all(|word| entry.text.contains(word))).collect()
+    pub fn has(&self, entry: EntryIndex) -> bool {
+        self.by_entry[entry]
     }
 }

@@ -12,7 +12,7 @@ use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    directory::{Directory, Search},
+    directory::{Matches, Search},
     paging::Paging,
     standings::{LatestStandings, Standings},
 };
@@ -48,9 +48,7 @@ struct SharedPage {
     feed: Feed,
     /// What the feed's current edition was made from.
     standings: Weak<Standings>,
-    directory: Weak<Directory>,
-    /// For each entry of that directory, whether the search finds it.
-    matches: Vec<bool>,
+    matches: Matches,
 }
 
 struct Viewer {
@@ -64,10 +62,7 @@ impl Source for Viewer {
     async fn look(&mut self, watcher: &Watcher) -> Result<Vec<Bytes>> {
         let standings = self.standings.get(watcher, &self.choice.contest_id).await?;
         let page = &mut *self.page.lock();
-        if page.directory.as_ptr() != Arc::as_ptr(&standings.directory) {
-            page.matches = standings.directory.matches(&self.choice.search);
-            page.directory = Arc::downgrade(&standings.directory);
-        }
+        page.matches.update(&self.choice.search, &standings.directory);
         let parts = || page_parts(&standings, &page.matches, &self.choice);
         if page.standings.as_ptr() != Arc::as_ptr(&standings) {
             page.feed.update(&parts());
@@ -78,11 +73,10 @@ impl Source for Viewer {
 }
 
 /// The ranks are a part of their own, because they change far more often than the rows do.
-fn page_parts(standings: &Standings, matches: &[bool], choice: &Choice) -> Parts {
+fn page_parts(standings: &Standings, matches: &Matches, choice: &Choice) -> Parts {
     let Standings { leaderboard, directory, entries, .. } = standings;
-    let paging =
-        Paging::new(choice.page, choice.rows_per_page, matches.iter().filter(|&&found| found).count());
-    let offsets = (0..entries.len()).filter(|&offset| matches[entries[offset]]);
+    let offsets = (0..entries.len()).filter(|&offset| matches.has(entries[offset]));
+    let paging = Paging::new(choice.page, choice.rows_per_page, offsets.clone().count());
     let shown = offsets.skip(paging.range().start).take(paging.range().len());
     let mut parts = standings.parts.clone();
     let mut ranks = Vec::new();

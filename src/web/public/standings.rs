@@ -79,7 +79,10 @@ impl Standings {
     ) -> Self {
         let (directory, entries) = match earlier.entries_in_order(&leaderboard) {
             Some(entries) => (earlier, entries),
-            None => (Arc::new(Directory::new(&leaderboard, &earlier)), (0..leaderboard.len()).collect()),
+            None => {
+                let (directory, entries) = Directory::new(&leaderboard, &earlier);
+                (Arc::new(directory), entries)
+            }
         };
         let has_namesake = |leader: &LeaderHistory| {
             let mut rows = leaderboard.ranked_from(0).take(LEADERS_PLOTTED);

@@ -187,8 +187,9 @@ async fn download_tests(args: TestsArgs, client: &Client, style: Style) -> Resul
 async fn update(args: UpdateArgs, client: &Client, style: Style) -> Result<()> {
     let update_mask = Some(args.settings.mask()?);
     let mut kept = Vec::new();
-    if args.settings.changes_attachments() && args.settings.attachments.is_none() {
-        kept = lookup::problem(client, &args.which.contest, &args.which.problem).await?.attachments;
+    if args.settings.changes_attachments() {
+        let stored = lookup::problem(client, &args.which.contest, &args.which.problem).await?;
+        kept = args.settings.attachments_to_keep(stored);
     }
     let mut remarks = Remarks::default();
     let mut problem = args.settings.to_message(args.which.problem, kept, &mut remarks)?;

@@ -7,7 +7,7 @@ use prost_types::FieldMask;
 
 use crate::{
     cli::{
-        folder::{Remarks, attach_folder, attach_pictures, read_statement},
+        folder::{Remarks, attach_folder, attach_pictures, pictures_shown, read_statement},
         remote::changed_fields::ChangedFields,
         terminal::{
             language::parse_language_list,
@@ -25,9 +25,9 @@ pub(super) struct Settings {
     /// A file with its statement: Markdown with its pictures if the name ends in .md, and otherwise plain text
     #[arg(long, value_name = "FILE")]
     statement: Option<PathBuf>,
-    /// A folder of files for contestants, such as a PDF; it replaces all attachments
+    /// A folder of files for contestants, such as a PDF; it replaces all attachments but the statement's pictures
     #[arg(long, value_name = "DIR")]
-    pub attachments: Option<PathBuf>,
+    attachments: Option<PathBuf>,
     /// Its worth under ioi and puzzle scoring [default: its groups' points, or 100]
     #[arg(long, value_name = "N")]
     points: Option<u32>,
@@ -85,6 +85,15 @@ impl Settings {
             attach_pictures(folder.unwrap_or(Path::new(".")), &mut problem, remarks);
         }
         Ok(problem)
+    }
+
+    /// Which of the `stored` problem's attachments an update leaves it.
+    pub fn attachments_to_keep(&self, stored: v1::Problem) -> Vec<v1::Attachment> {
+        match (&self.attachments, &self.statement) {
+            (None, _) => stored.attachments,
+            (Some(_), None) => pictures_shown(stored),
+            (Some(_), Some(_)) => Vec::new(),
+        }
     }
 
     /// A new statement may bring pictures.

@@ -3,8 +3,11 @@
 import { button } from "./controls.js";
 import { h } from "./dom.js";
 import { Draft } from "./draft.js";
+import { earlierWorkOffer } from "./earlier-work.js";
 import { Filler, base64, textField } from "./filler.js";
-import { GridEditor, emptyCount, inOwnSymbols, picture, undoButtons } from "./grid.js";
+import { GridEditor, emptyCount, firstChangedGiven, inOwnSymbols, picture, undoButtons } from "./grid.js";
+import { saveAs } from "./statement.js";
+import { read, write } from "./storage.js";
 import { submitBar } from "./submit.js";
 import { latestDetail } from "./verdict.js";
 import { say } from "./words.js";
@@ -35,14 +38,17 @@ export class AnswerForm {
     this.sheet = sheet;
     this.form = form;
     this.tests = sheet.tests.filter((test) => !test.isSample);
-    this.chosen = session.state(`test of ${sheet.id}`, () => ({ key: "", number: 0 }));
+    this.prefix = `${session.workPrefix}${sheet.id} `;
+    // Each tab has its own choice, and starts from the last one that any tab has made.
+    this.chosen = session.state(`test of ${sheet.id}`, () => read(`${this.prefix}test`, { key: "", number: 0 }));
   }
 
   /** @returns {Part} */
   view() {
-    // The chosen test is followed through a renumbering.
+    // The chosen test is followed through a renumbering. If it is gone, the one that has its number is shown.
     const twins = this.tests.filter(({ key }) => key === this.chosen.key);
-    const test = twins.find(({ number }) => number === this.chosen.number) ?? twins[0] ?? this.tests[0];
+    const candidates = twins.length ? twins : this.tests;
+    const test = candidates.find(({ number }) => number === this.chosen.number) ?? candidates[0];
     Object.assign(this.chosen, { key: test.key, number: test.number });
     const draft = this.#draft(test);
     const filler = new Filler(this.session, this.sheet, test, draft);
@@ -51,6 +57,7 @@ export class AnswerForm {
       filler.uploadButton(),
       this.form.type !== "text" && filler.pasteButton(),
       this.form.type !== "grid" && undoButtons(draft),
+      button(say("tests.download"), () => saveAs(`${this.sheet.id}-${test.number}.txt`, new Blob([test.input]))),
     ];
     return h(
       "div.answers",
@@ -63,7 +70,8 @@ export class AnswerForm {
 
   /** The work on a test is never removed with the test, since the jury may bring that back. @param {Test} test @returns {Draft} */
   #draft(test) {
-    return new Draft(`${this.session.workPrefix}${this.sheet.id} ${test.key}`, this.#puzzle(test)?.cells ?? "");
+    const cells = this.#puzzle(test)?.cells;
+    return cells ? new Draft(`${this.prefix}grid ${cells}`, cells) : new Draft(this.prefix + test.key, "");
   }
 
   /** The puzzle, if it is to be filled in. @param {Test} test @returns {Puzzle | null} */
@@ -83,7 +91,8 @@ export class AnswerForm {
     const item = (test) => {
       const isFinished = this.#isFinished(test);
       const title = say(isFinished ? "tests.answered" : "tests.open", { test: test.number });
-      const choose = () => Object.assign(this.chosen, { key: test.key, number: test.number });
+      const choose = () =>
+        write(`${this.prefix}test`, Object.assign(this.chosen, { key: test.key, number: test.number }));
       return button([test.number, isFinished && " ●"], choose, {
         title,
         "aria-label": title,
@@ -99,7 +108,11 @@ export class AnswerForm {
     if (puzzle) {
       const editor = this.session.state(`grid ${draft.key}`, () => new GridEditor(draft, puzzle));
       editor.puzzle = puzzle;
-      return editor.view(this.#conflicts(test, puzzle, draft.content().value));
+      const drafts = this.tests.map((other) => this.#draft(other));
+      return [
+        earlierWorkOffer(draft, `${this.prefix}grid `, drafts),
+        editor.view(this.#conflicts(test, puzzle, draft.content().value)),
+      ];
     }
     const question = test.puzzle ? picture(test.puzzle) : h("pre.input", {}, test.input);
     if (this.form.type !== "choice") return [question, textField(draft, say("tests.answer"), 4)];
@@ -113,7 +126,11 @@ export class AnswerForm {
   /** The repeats that the judge found, for as long as they are still in the grid. @param {Test} test @param {Puzzle} puzzle @param {string} cells @returns {Set<number>} */
   #conflicts(test, puzzle, cells) {
     const detail = latestDetail(this.session, this.tab);
-    const wrong = detail?.outdated ? null : detail?.tests.find((finding) => finding.test === test.number)?.wrongBoard;
+    // Tests may have been renumbered or replaced since, so the board has to be one of this puzzle.
+    const ofPuzzle = detail?.tests.filter(
+      ({ wrongBoard }) => wrongBoard?.cells.length === cells.length && firstChangedGiven(wrongBoard.cells, puzzle) < 0,
+    );
+    const wrong = (ofPuzzle?.find((finding) => finding.test === test.number) ?? ofPuzzle?.[0])?.wrongBoard;
     /** @param {Place} place @returns {number} */
     const indexOf = ({ row, column }) => (row - 1) * puzzle.symbols.length + column - 1;
     const repeats = wrong?.repeats.map(({ places }) =>
@@ -133,7 +150,8 @@ export class AnswerForm {
     const answers = await Promise.all(
       this.tests.map(async ({ number }, index) => ({ test: number, base64: await base64(new Blob([texts[index]])) })),
     );
-    const work = { revision: this.sheet.revision, answers: answers.filter((answer) => answer.base64) };
+    const { created, revision } = this.sheet;
+    const work = { created, revision, answers: answers.filter((answer) => answer.base64) };
     return { work, warning: unfinished.length ? this.#warning(unfinished) : null };
   }
 

@@ -3,7 +3,7 @@
 // The browser's storage holds the only copy, and each change is made to what is there now. So two tabs work on the
 // same answer, and neither overwrites the other.
 
-import { read, write } from "./storage.js";
+import { EXPENDABLE, read, readText, write } from "./storage.js";
 
 /**
  * `notes` are a grid's pencil marks, by the cell's index.
@@ -13,13 +13,21 @@ import { read, write } from "./storage.js";
 
 const MAX_STEPS = 200;
 /** The latest step is kept whatever its size. */
-const MAX_CHARS_OF_STEPS = 60_000;
+const MAX_CHARS_OF_STEPS = 200_000;
+const PAUSE_BETWEEN_RUNS_MS = 2000;
+
+let lastTypedAt = -Infinity;
 
 export class Draft {
   /** @param {string} key @param {string} blank The value before any work. */
   constructor(key, blank) {
     this.key = key;
     this.blank = blank;
+  }
+
+  /** Whether any work has been done on it. @returns {boolean} */
+  exists() {
+    return readText(this.key) !== null;
   }
 
   /** @returns {Content} */
@@ -29,7 +37,7 @@ export class Draft {
 
   /** @returns {Steps} */
   steps() {
-    return read(`steps ${this.key}`, /** @type {Steps} */ ({ undo: [], redo: [], isTyping: false }));
+    return read(EXPENDABLE + this.key, /** @type {Steps} */ ({ undo: [], redo: [], isTyping: false }));
   }
 
   /** Makes a step that can be undone. @param {Partial<Content>} changes @returns {void} */
@@ -40,11 +48,13 @@ export class Draft {
     this.#keep(after, { undo: [...this.steps().undo, before], redo: [], isTyping: false });
   }
 
-  /** A run of typing is one step. @param {string} value @returns {void} */
+  /** A run of typing is one step. A pause ends it, and so does typing over a selection. @param {string} value @returns {void} */
   type(value) {
     const before = this.content();
     const steps = this.steps();
-    if (steps.isTyping) write(this.key, { ...before, value });
+    const goesOn = performance.now() - lastTypedAt < PAUSE_BETWEEN_RUNS_MS && value.length >= before.value.length - 1;
+    lastTypedAt = performance.now();
+    if (steps.isTyping && goesOn) write(this.key, { ...before, value });
     else this.#keep({ ...before, value }, { undo: [...steps.undo, before], redo: [], isTyping: true });
   }
 
@@ -68,6 +78,6 @@ export class Draft {
     let chars = 0;
     const isKept = (/** @type {Content} */ step, /** @type {number} */ age) =>
       (chars += JSON.stringify(step).length) <= MAX_CHARS_OF_STEPS || age === 0;
-    write(`steps ${this.key}`, { ...steps, undo: steps.undo.slice(-MAX_STEPS).reverse().filter(isKept).reverse() });
+    write(EXPENDABLE + this.key, { ...steps, undo: steps.undo.slice(-MAX_STEPS).reverse().filter(isKept).reverse() });
   }
 }

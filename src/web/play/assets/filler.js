@@ -32,8 +32,8 @@ export class Filler {
       message: () => /** @type {Child} */ (null),
       value: "",
     }));
-    /** @type {(name: string) => void} */
-    this.onFilled = () => {};
+    /** It may give a warning. @type {(name: string) => Child} */
+    this.onFilled = () => null;
   }
 
   /** Whether a file is being read, so that the answer is about to change. @param {Session} session @returns {{count: number}} */
@@ -50,8 +50,9 @@ export class Filler {
     if (refusal) {
       this.#tell(() => h("div.problem-note", { role: "alert" }, say("fill.unchanged"), " ", refusal()));
     } else {
-      this.onFilled(name);
-      this.#tell(() => h("p.soft", { role: "status" }, name ? say("fill.fromFile", { name }) : say("fill.fromPaste")));
+      const warning = this.onFilled(name);
+      const source = () => (name ? say("fill.fromFile", { name }) : say("fill.fromPaste"));
+      this.#tell(() => [h("p.soft", { role: "status" }, source()), warning]);
     }
     Filler.underWay(this.session).count--;
   }
@@ -66,7 +67,10 @@ export class Filler {
     const body = { revision: this.sheet.revision, test: this.test?.number, base64: encoded };
     /** @type {{value?: string, unreadable?: string}} */
     const { value, unreadable } = await (await this.session.call(`problems/${this.sheet.id}/reading`, { body })).json();
-    if (value === undefined) return () => [say("fill.unreadable"), h("pre", { lang: "en" }, unreadable)];
+    if (value === undefined) {
+      const hasOtherTests = this.test && this.sheet.tests.filter((test) => !test.isSample).length > 1;
+      return () => [say("fill.unreadable"), h("pre", { lang: "en" }, unreadable), hasOtherTests && say("fill.oneTest")];
+    }
     const puzzle = this.sheet.form?.type === "grid" && this.test?.puzzle;
     const changed = puzzle ? firstChangedGiven(value, puzzle) : -1;
     if (puzzle && changed >= 0) return () => say("fill.otherPuzzle", placeOf(changed, puzzle));

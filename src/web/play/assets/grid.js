@@ -11,7 +11,9 @@ import { say } from "./words.js";
 
 /** Boards are kept in these, so that work survives a change of its test's symbols. */
 const USUAL_SYMBOLS = "123456789ABCDEFGHIJKLMNOP";
-const EMPTY = ".";
+export const EMPTY = ".";
+/** Two digits that are typed within this time make one number. */
+const PAUSE_BETWEEN_NUMBERS_MS = 1200;
 const ERASING_KEYS = ["BACKSPACE", "DELETE", "0", "."];
 /** @type {Record<string, {rows: number, columns: number} | undefined>} */
 const MOVES = {
@@ -22,10 +24,14 @@ const MOVES = {
 };
 
 /** The test's own symbol for one of the usual ones, or nothing for an empty cell. @param {string} usual @param {Puzzle} puzzle @returns {string} */
-const shown = (usual, puzzle) => puzzle.symbols[USUAL_SYMBOLS.indexOf(usual)] ?? "";
+const ownSymbol = (usual, puzzle) => puzzle.symbols[USUAL_SYMBOLS.indexOf(usual)] ?? "";
+
+/** @param {string} usual @param {Puzzle} puzzle @returns {string} */
+const shown = (usual, puzzle) =>
+  puzzle.inNumbers && usual !== EMPTY ? String(USUAL_SYMBOLS.indexOf(usual) + 1) : ownSymbol(usual, puzzle);
 
 /** A board as it is sent. @param {string} cells @param {Puzzle} puzzle @returns {string} */
-export const inOwnSymbols = (cells, puzzle) => [...cells].map((usual) => shown(usual, puzzle) || EMPTY).join("");
+export const inOwnSymbols = (cells, puzzle) => [...cells].map((usual) => ownSymbol(usual, puzzle) || EMPTY).join("");
 
 /** @param {string} cells @returns {number} */
 export const emptyCount = (cells) => cells.split(EMPTY).length - 1;
@@ -70,6 +76,8 @@ export class GridEditor {
   selected = null;
   isPencil = false;
   isZoomed = false;
+  /** The digit that a number may have begun with. @type {{digit: string, cell: number | null, time: number} | null} */
+  #firstDigit = null;
 
   /** @param {Draft} draft @param {Puzzle} puzzle */
   constructor(draft, puzzle) {
@@ -110,7 +118,12 @@ export class GridEditor {
     /** @param {string} usual @returns {Part} */
     const note = (usual) =>
       h("i", { class: usual === chosenValue && "same" }, notes[index].includes(usual) && shown(usual, puzzle));
-    const pencilled = notes[index] && h("span.notes", {}, [...USUAL_SYMBOLS.slice(0, puzzle.symbols.length)].map(note));
+    // A large grid has no room for a place for each value, so its marks stand side by side.
+    const marks = [...USUAL_SYMBOLS.slice(0, puzzle.symbols.length)].filter(
+      (usual) => puzzle.symbols.length <= 9 || notes[index]?.includes(usual),
+    );
+    const columns = String(Math.max(Math.ceil(Math.sqrt(marks.length)), 2));
+    const pencilled = notes[index] && h("span.notes", { style: { "--note-columns": columns } }, marks.map(note));
     const classes = [
       "square",
       ...edgeClasses(index, puzzle),
@@ -205,6 +218,16 @@ export class GridEditor {
     else if (notes[index]) this.draft.change({ notes: { ...notes, [index]: "" } });
   }
 
+  /** The value above 9 that `key` makes with the key before it. @param {string} key @param {number} time @returns {string | null} */
+  #numberEndingIn(key, time) {
+    const first = this.#firstDigit;
+    const follows = first?.cell === this.selected && time - first.time < PAUSE_BETWEEN_NUMBERS_MS;
+    const number = follows && /^\d$/.test(key) ? first.digit + key : null;
+    const isValue = this.puzzle.inNumbers && number !== null && Number(number) <= this.puzzle.symbols.length;
+    this.#firstDigit = !isValue && /^[12]$/.test(key) ? { digit: key, cell: this.selected, time } : null;
+    return isValue ? number : null;
+  }
+
   /** @param {KeyboardEvent} event @returns {void} */
   #press(event) {
     const { symbols } = this.puzzle;
@@ -212,6 +235,9 @@ export class GridEditor {
     const placeName = /^(?:Digit|Key)(.)$/.exec(event.code)?.[1];
     const key = /^[\w. ]/.test(event.key) ? event.key.toUpperCase() : (placeName ?? "");
     const move = MOVES[event.key];
+    // People hold Shift for a capital letter, so only a digit becomes a pencil mark by it.
+    const isNote = this.isPencil || (event.shiftKey && key !== event.key && /\d/.test(key));
+    const number = this.#numberEndingIn(key, event.timeStamp);
     if (event.altKey) return;
     if (event.ctrlKey || event.metaKey) {
       if (key === "Y" || (key === "Z" && event.shiftKey)) this.draft.redo();
@@ -223,12 +249,12 @@ export class GridEditor {
       this.#select(within(row + move.rows) * symbols.length + within(column + move.columns));
     } else if (key === " ") {
       this.isPencil = !this.isPencil;
+    } else if (number) {
+      // The first digit has been entered as a value of its own. A second entry takes a mark back.
+      if (isNote) this.#enter(number[0], true);
+      this.#enter(USUAL_SYMBOLS[Number(number) - 1], isNote);
     } else if (key.length === 1 && symbols.includes(key)) {
-      // People hold Shift for a capital letter, so only a digit becomes a pencil mark by it.
-      this.#enter(
-        USUAL_SYMBOLS[symbols.indexOf(key)],
-        this.isPencil || (event.shiftKey && key !== event.key && /\d/.test(key)),
-      );
+      this.#enter(USUAL_SYMBOLS[symbols.indexOf(key)], isNote);
     } else if (ERASING_KEYS.includes(key)) {
       this.#erase();
     } else {

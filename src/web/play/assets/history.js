@@ -15,13 +15,20 @@ import { say } from "./words.js";
 /** @import {Session} from "./session.js" */
 /** @import {Detail, Entry} from "./types.js" */
 
+/** Sets out a board that was sent as one line. @param {string} text @returns {string} */
+function inRows(text) {
+  const side = Math.sqrt(text.length);
+  if (!Number.isInteger(side) || side < 4 || !/^[\dA-Y.]+$/.test(text)) return text;
+  return [...text].map((cell, index) => cell + ((index + 1) % side ? " " : "\n")).join("");
+}
+
 /** @param {Session} session @param {Entry} entry @returns {Promise<void>} */
 async function showInFull(session, entry) {
   const title = say("history.submission", { id: entry.id, problem: entry.problem });
   /** @type {Detail} */
   let detail;
   try {
-    detail = await (await session.call(`submissions/${entry.id}?source=true`)).json();
+    detail = await (await session.call(`submissions/${entry.id}?work=true`)).json();
   } catch (error) {
     return void ask(title, h("p", {}, describe(error)), []);
   }
@@ -32,9 +39,10 @@ async function showInFull(session, entry) {
     h("strong", {}, headline(detail)),
     fullReason(detail),
   );
+  const answers = detail.answers.map(({ test, text }) => excerpt(say("reason.test", { test }), inRows(text.trimEnd())));
   const choice = await ask(
     title,
-    [verdict, language && excerpt(programmingLanguageName(language), source)],
+    [verdict, language && excerpt(programmingLanguageName(language), source), h("div.pair", {}, answers)],
     source ? ["history.edit"] : [],
   );
   if (!choice || !language || !source) return;

@@ -4,14 +4,22 @@
 // or a change of the tests, and no other can be. The judge knows it by its id, so it counts once.
 
 import { redraw } from "./page.js";
-import { ProxyRefusal, Refusal } from "./server.js";
+import { ProxyRefusal, Refusal, USUAL_TIMEOUT_MS } from "./server.js";
 import { read, readText, remove, write, writeText } from "./storage.js";
 
 /** @import {Session} from "./session.js" */
 /** @import {Entry} from "./types.js" */
-/** @typedef {{revision: number, answers: {test: number, base64: string}[], program?: {language: string, source: string}}} Work */
+/** @typedef {{created: number, revision: number, answers: {test: number, base64: string}[], program?: {language: string, source: string}}} Work */
+
+/**
+ * How the last request has fared, which all tabs share. None sends it again until `pauseMs` after `since`.
+ * A proxy's refusal has no `reason`. `latestId` is that of the latest submission at the time.
+ * @typedef {{status: number, reason: string | null, message: string, latestId: number}} StoredRefusal
+ * @typedef {{isInDoubt: boolean, since: number, pauseMs: number, refusal: StoredRefusal | null}} Course
+ */
 
 const PAUSE_BEFORE_RETRY_MS = 2000;
+const LONGEST_ATTEMPT_MS = USUAL_TIMEOUT_MS + 1000;
 
 /** FNV-1a. Browsers offer their own hash functions only over TLS. @param {Work} work @returns {string} */
 function digest(work) {
@@ -20,7 +28,7 @@ function digest(work) {
   return String(hash);
 }
 
-/** Whether `error` shows that the request is not stored, and never will be. @param {unknown} error @param {boolean} isRetry @returns {boolean} */
+/** Whether `error` shows that the request is not stored, and never will be. @param {unknown} error @param {boolean} isRetry @returns {error is Refusal | ProxyRefusal} */
 function isFinal(error, isRetry) {
   // These refusals come before the judge looks for a repeat, so they say nothing of an earlier attempt.
   if (error instanceof ProxyRefusal) return !isRetry || error.status === 413;
@@ -30,10 +38,6 @@ function isFinal(error, isRetry) {
 export class Outbox {
   /** The last submission that this tab has made. The desk's feed has it a moment later. @type {Entry | null} */
   sent = null;
-  /** Why the last one was not taken. @type {unknown} */
-  refusal = null;
-  /** Whether an attempt has gone unanswered. */
-  isInDoubt = false;
   #isBusy = false;
 
   /** @param {Session} session @param {string} problem @returns {Outbox} */
@@ -46,12 +50,27 @@ export class Outbox {
     this.session = session;
     this.problem = problem;
     this.key = `${session.workPrefix}${problem} outbox`;
+    this.courseKey = `${session.workPrefix}${problem} course`;
     this.lastKey = `${session.workPrefix}${problem} last`;
+    addEventListener("pagehide", () => this.#isBusy && this.#note({ pauseMs: 0 }));
   }
 
   /** @returns {boolean} */
   isWaiting() {
     return readText(this.key) !== null;
+  }
+
+  /** Whether an attempt has gone unanswered. @returns {boolean} */
+  isInDoubt() {
+    return this.#course().isInDoubt;
+  }
+
+  /** Why the last request was not taken, until there is a later submission. @returns {Error | null} */
+  refusal() {
+    const { refusal } = this.#course();
+    if (!refusal || refusal.latestId !== this.#latestId()) return null;
+    const { status, reason, message } = refusal;
+    return reason === null ? new ProxyRefusal(status) : new Refusal(status, reason, message);
   }
 
   /** @param {Work} work @returns {boolean} */
@@ -62,15 +81,19 @@ export class Outbox {
   /** @param {Work} work @returns {void} */
   send(work) {
     if (this.isWaiting()) return;
+    this.#note({ isInDoubt: false, refusal: null, since: Date.now(), pauseMs: LONGEST_ATTEMPT_MS });
     write(this.key, { request_id: crypto.getRandomValues(new Uint32Array(4)).join("-"), ...work });
-    this.refusal = null;
-    this.isInDoubt = false;
     this.#attempt(false);
   }
 
   /** Sends again what has had no reply. It is called at each drawing. @returns {void} */
   resume() {
-    if (this.isWaiting()) this.#attempt(true);
+    if (!this.isWaiting() || this.#isBusy) return;
+    const { since, pauseMs } = this.#course();
+    // The computer's clock may have been put back.
+    if (Math.abs(Date.now() - since) < pauseMs) return;
+    this.#note({ isInDoubt: true, since: Date.now(), pauseMs: LONGEST_ATTEMPT_MS });
+    this.#attempt(true);
   }
 
   /** @returns {void} */
@@ -78,29 +101,46 @@ export class Outbox {
     remove(this.key);
   }
 
+  /** @returns {Course} */
+  #course() {
+    return read(this.courseKey, /** @type {Course} */ ({ isInDoubt: false, since: 0, pauseMs: 0, refusal: null }));
+  }
+
+  /** @param {Partial<Course>} changes @returns {void} */
+  #note(changes) {
+    write(this.courseKey, { ...this.#course(), ...changes });
+  }
+
+  /** @returns {number} */
+  #latestId() {
+    const latest = this.session.desk.tabs.find(({ id }) => id === this.problem)?.latest;
+    return Math.max(latest?.id ?? 0, this.sent?.id ?? 0);
+  }
+
   /** @param {boolean} isRetry @returns {Promise<void>} */
   async #attempt(isRetry) {
-    if (this.#isBusy) return;
     this.#isBusy = true;
     const body = read(this.key, /** @type {Work & {request_id: string}} */ ({}));
     const { request_id: id, ...work } = body;
-    // Another tab may have had the reply already, and have made a new request since.
-    const settle = () => read(this.key, body).request_id === id && remove(this.key);
+    // It may have been given up meanwhile, and a new request may have been made.
+    const isCurrent = () => read(this.key, { request_id: "" }).request_id === id;
     try {
       this.sent = await (await this.session.call(`problems/${this.problem}`, { body })).json();
       writeText(this.lastKey, digest(work));
-      settle();
+      if (isCurrent()) remove(this.key);
     } catch (error) {
-      if (isFinal(error, isRetry)) {
-        this.refusal = error;
-        settle();
-      } else {
-        this.isInDoubt = true;
-        redraw();
-        await new Promise((wake) => setTimeout(wake, PAUSE_BEFORE_RETRY_MS));
-      }
+      if (isCurrent()) this.#takeFailure(error, isRetry);
     }
     this.#isBusy = false;
     redraw();
+  }
+
+  /** @param {unknown} error @param {boolean} isRetry @returns {void} */
+  #takeFailure(error, isRetry) {
+    if (!isFinal(error, isRetry))
+      return this.#note({ isInDoubt: true, since: Date.now(), pauseMs: PAUSE_BEFORE_RETRY_MS });
+    const reason = error instanceof Refusal ? error.reason : null;
+    this.#note({ refusal: { status: error.status, reason, message: error.message, latestId: this.#latestId() } });
+    remove(this.key);
   }
 }

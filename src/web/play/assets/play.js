@@ -11,7 +11,7 @@ import { contestId, redraw, run } from "./page.js";
 import { changeNotice, openProblem, tabs } from "./problem.js";
 import { Session } from "./session.js";
 import { signInForm } from "./sign-in.js";
-import { hasUnsaved, keysFrom, readText, remove, tokenKey, writeText } from "./storage.js";
+import { EXPENDABLE, forgetTokens, hasUnsaved, keysFrom, readText, remove, tokenKey, writeText } from "./storage.js";
 import { dateWithYear, phase } from "./times.js";
 import { say } from "./words.js";
 
@@ -60,8 +60,8 @@ async function signOut({ workPrefix }) {
     "signOut.erase",
   ]);
   if (!choice) return;
-  if (choice === "signOut.erase") [...keysFrom(workPrefix), ...keysFrom(`steps ${workPrefix}`)].forEach(remove);
-  remove(TOKEN_KEY);
+  if (choice === "signOut.erase") [...keysFrom(workPrefix), ...keysFrom(EXPENDABLE + workPrefix)].forEach(remove);
+  forgetTokens(contestId);
   redraw();
 }
 

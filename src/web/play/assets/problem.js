@@ -8,7 +8,7 @@ import { describe } from "./server.js";
 import { statement } from "./statement.js";
 import { readText, writeText } from "./storage.js";
 import { latestVerdict, look } from "./verdict.js";
-import { say } from "./words.js";
+import { say, shortened } from "./words.js";
 
 /** @import {Child, Part} from "./dom.js" */
 /** @import {Session} from "./session.js" */
@@ -41,8 +41,8 @@ export function tabs(session) {
     const mark = tab.solved ? { state: "solved", sign: "✓" } : tried;
     const label = [
       mark && h("b.mark", { class: mark.state, title: say(`state.${mark.state}`) }, mark.sign),
-      tab.title !== tab.id && h("b", {}, tab.id),
-      h("span", {}, tab.title),
+      tab.title !== tab.id && h("b", {}, shortened(tab.id, 15)),
+      h("span", {}, shortened(tab.title, 25)),
     ];
     return button(label, () => open(tab.id), {
       key: tab.id,

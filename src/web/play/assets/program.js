@@ -84,6 +84,8 @@ export class ProgramForm {
         (id) => id === extension || KNOWN_LANGUAGES[id]?.extensions.includes(extension),
       );
       if (language) this.#choose(language);
+      const isOfOther = !language && name.includes(".") && extension !== "txt";
+      return isOfOther && h("p.problem-note", { role: "alert" }, say("program.otherLanguage", { extension }));
     };
     const options = sheet.languages.map((id) => h("option", { value: id }, programmingLanguageName(id)));
     const onchange = (/** @type {Event} */ event) =>
@@ -103,14 +105,15 @@ export class ProgramForm {
       button(say("program.try"), () => lack || isTrying || this.#try(), {
         "aria-disabled": String(Boolean(lack) || isTrying),
       });
-    const gather = async () => ({
-      work: { revision: sheet.revision, answers: [], program: this.#program() },
-      warning: null,
-    });
+    const gather = async () => {
+      if (this.trial.failure) this.trial.program = null;
+      const { created, revision } = sheet;
+      return { work: { created, revision, answers: [], program: this.#program() }, warning: null };
+    };
     return h(
       "div.program",
       filler.dropHandlers(),
-      h("div.line", {}, list, filler.uploadButton(), undoButtons(draft)),
+      h("div.line", {}, list, filler.uploadButton(), h("span.line", {}, undoButtons(draft))),
       textField(draft, say("program.source"), 18),
       filler.message(),
       harness && h("details", {}, h("summary", {}, say("program.harness")), h("pre", {}, harness.text)),

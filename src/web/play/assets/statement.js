@@ -14,7 +14,8 @@ import { language, say } from "./words.js";
 
 const DOWNLOAD_TIMEOUT_MS = 300_000;
 const PAUSE_BEFORE_RETRY_MS = 3000;
-const SAMPLES_OPEN = 3;
+/** On a phone they would push the form off the first screen. */
+const SAMPLES_OPEN = matchMedia("(max-width: 40em)").matches ? 0 : 3;
 
 /** An attachment needs the token, so the browser cannot fetch it by itself. @param {Session} session @param {Sheet} sheet @param {string} name @returns {Promise<Blob>} */
 async function fetchAttachment(session, sheet, name) {
@@ -22,12 +23,17 @@ async function fetchAttachment(session, sheet, name) {
   return (await session.call(path, { signal: AbortSignal.timeout(DOWNLOAD_TIMEOUT_MS) })).blob();
 }
 
+/** @param {string} name @param {Blob} content @returns {void} */
+export function saveAs(name, content) {
+  const href = URL.createObjectURL(content);
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_TIMEOUT_MS);
+}
+
 /** @param {Session} session @param {Sheet} sheet @param {string} name @returns {Promise<void>} */
 async function download(session, sheet, name) {
   try {
-    const href = URL.createObjectURL(await fetchAttachment(session, sheet, name));
-    Object.assign(document.createElement("a"), { href, download: name }).click();
-    setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_TIMEOUT_MS);
+    saveAs(name, await fetchAttachment(session, sheet, name));
   } catch (error) {
     ask(name, h("p", {}, describe(error)), []);
   }

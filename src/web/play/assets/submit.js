@@ -28,6 +28,7 @@ export function submitBar(session, tab, { gather, lack, besideButton }) {
   const triesLeft = tab.maxTries === null || isPractice ? null : Math.max(tab.maxTries - tab.triesUsed, 0);
   const isBarred = session.desk.contestant.disqualified || triesLeft === 0 || Boolean(lack);
   const isBusy = outbox.isWaiting() || Filler.underWay(session).count > 0;
+  /** @returns {Promise<void>} */
   const submit = async () => {
     if (isBarred || isBusy) return;
     const { work, warning } = await gather();
@@ -35,12 +36,20 @@ export function submitBar(session, tab, { gather, lack, besideButton }) {
     if (outbox.isWaiting()) return;
     const doubts = [warning, outbox.wasLastSent(work) && say("submit.sameAgain")].filter(Boolean);
     const body = [doubts.map((doubt) => h("p", {}, doubt)), !isPractice && h("p", {}, say("submit.mayCost"))];
-    if (doubts.length && !(await ask(say("submit.sure"), body, ["submit.anyway"]))) return;
+    if (doubts.length) {
+      if (!(await ask(say("submit.sure"), body, ["submit.anyway"]))) return;
+      // Another tab may have changed the work while the question was open.
+      if (JSON.stringify((await gather()).work) !== JSON.stringify(work)) return submit();
+    }
     outbox.send(work);
     redraw(() => document.querySelector(".outcome")?.scrollIntoView({ block: "nearest" }));
   };
   // The desk's count of tries lags a moment behind a reply.
   const isCountCurrent = !outbox.isWaiting() && latestEntry(session, tab) === tab.latest;
+  const worth =
+    tab.worthOfSolve !== null &&
+    (tab.solved || !isPractice) &&
+    say(tab.solved ? "worth.earned" : "worth.now", { points: say("verdict.points", { count: tab.worthOfSolve }) });
   return h(
     "div.submit",
     {},
@@ -54,6 +63,7 @@ export function submitBar(session, tab, { gather, lack, besideButton }) {
       }),
       besideButton,
       isCountCurrent && !isPractice && h("span.soft", { id: "tries" }, triesText(tab, triesLeft)),
+      isCountCurrent && worth && h("span.chip", { id: "worth" }, worth),
     ),
     lack && h("p.soft", {}, lack),
     h("div.outcome", { "aria-live": "polite" }, outcome(session, tab, outbox)),
@@ -70,12 +80,11 @@ function triesText({ maxTries, triesUsed }, triesLeft) {
 /** @param {Session} session @param {Tab} tab @param {Outbox} outbox @returns {Child} */
 function outcome(session, tab, outbox) {
   if (!outbox.isWaiting()) {
-    const refusal =
-      Boolean(outbox.refusal) &&
-      h("p.problem-note", { role: "alert" }, say("submit.refused"), " ", describe(outbox.refusal));
-    return [refusal, latestVerdict(session, tab)];
+    const refusal = outbox.refusal();
+    const note = refusal && h("p.problem-note", { role: "alert" }, say("submit.refused"), " ", describe(refusal));
+    return [note, latestVerdict(session, tab)];
   }
-  if (!outbox.isInDoubt) return h("div.verdict.pending", {}, say("submit.sending"));
+  if (!outbox.isInDoubt()) return h("div.verdict.pending", {}, say("submit.sending"));
   const giveUp = async () =>
     (await ask(say("submit.stopTitle"), h("p", {}, say("submit.stopText")), ["submit.stop"])) && outbox.giveUp();
   return h("div.verdict.pending", {}, h("p", {}, say("submit.inDoubt")), button(say("submit.stop"), giveUp));

@@ -4,15 +4,15 @@
 
 /**
  * @typedef {{id: number, problem: string, time: number, verdict: string, points: number | null, practice: boolean}} Entry
- * @typedef {{id: string, title: string, edition: string, solved: boolean, maxTries: number | null, triesUsed: number, latest: Entry | null}} Tab
+ * @typedef {{id: string, title: string, edition: string, solved: boolean, worthOfSolve: number | null, maxTries: number | null, triesUsed: number, latest: Entry | null}} Tab
  * @typedef {{id: string, name: string, disqualified: boolean}} Contestant
- * @typedef {{contest: Contest, contestant: Contestant, standing?: {rank: number, of: number}, tabs: Tab[], historyStamp: string, announcementCount: number}} Desk
+ * @typedef {{contest: Contest, contestant: Contestant, standing?: {rank: number, of: number}, tabs: Tab[], historyStamp: string, correctionCount: number, announcementCount: number}} Desk
  * @typedef {{number: number, time: number, text: string}} Announcement
  */
 
 /**
  * A board's `cells` are one line, with `.` for an empty cell and the usual symbols for the values.
- * @typedef {{cells: string, symbols: string, boxRows: number, boxColumns: number}} Puzzle
+ * @typedef {{cells: string, symbols: string, boxRows: number, boxColumns: number, inNumbers: boolean}} Puzzle
  * @typedef {{number: number, key: string, isSample: boolean, input: string, answer: string | null, puzzle: Puzzle | null}} Test
  * @typedef {{type: "grid"} | {type: "text"} | {type: "choice", words: string[]}} Form
  */
@@ -22,6 +22,7 @@
  * @property {string} id
  * @property {string} title
  * @property {string} edition
+ * @property {number} created
  * @property {number} revision
  * @property {string} kind
  * @property {string | null} statementHtml
@@ -41,7 +42,7 @@
  * @typedef {{cells: string, changedGivens: Place[], repeats: Repeat[]}} WrongBoard
  * @typedef {{test: number, verdict: string, message: string, wrongBoard: WrongBoard | null, output: string, errorOutput: string}} TestFinding
  * @typedef {{verdict: string, note: string | null, tests: TestFinding[], usage: {cpu_time_ms: number, memory_bytes: number} | null}} Findings
- * @typedef {Entry & Findings & {overridden: boolean, outdated: boolean, language: string | null, source: string | null}} Detail
+ * @typedef {Entry & Findings & {overridden: boolean, outdated: boolean, language: string | null, source: string | null, answers: {test: number, text: string}[]}} Detail
  */
 
 export {};

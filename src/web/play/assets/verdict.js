@@ -23,8 +23,9 @@ export function latestEntry(session, tab) {
 /** The findings behind `entry`, once they have come and for as long as they agree with it. @param {Session} session @param {Entry} entry @returns {Detail | null} */
 export function detailOf(session, entry) {
   const edition = session.desk.tabs.find(({ id }) => id === entry.problem)?.edition;
+  const version = `${entry.verdict} ${entry.points} ${edition} ${session.desk.correctionCount}`;
   /** @type {Detail | undefined} */
-  const detail = session.fetched(`submissions/${entry.id}`, `${entry.verdict} ${entry.points} ${edition}`).value;
+  const detail = session.fetched(`submissions/${entry.id}`, version).value;
   return detail?.verdict === entry.verdict ? detail : null;
 }
 

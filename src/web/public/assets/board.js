@@ -17,7 +17,7 @@ import { contestId, redraw, run } from "./page.js";
 import { plot } from "./plot.js";
 import { signInForm } from "./sign-in.js";
 import { fit, legend, standings } from "./standings.js";
-import { readText, remove, tokenKey, writeText } from "./storage.js";
+import { forgetTokens, readText, tokenKey, viewerKey, writeText } from "./storage.js";
 import { contestTime } from "./times.js";
 import { say } from "./words.js";
 
@@ -25,8 +25,7 @@ import { say } from "./words.js";
 /** @import {Board} from "./standings.js" */
 
 const FEED_PATH = `/live/contests/${encodeURIComponent(contestId)}/board`;
-/** A token that only watches is kept apart from the one that plays. */
-const VIEWER_KEY = `viewer ${contestId}`;
+const VIEWER_KEY = viewerKey(contestId);
 const MAX_SEARCH_CHARS = 200;
 const PAUSE_IN_TYPING_MS = 200;
 const TIME_PER_PAGE_MS = 10_000;
@@ -119,7 +118,7 @@ function toolbar() {
         oninput: onSearchInput,
       }),
     feed.parts && innerLink(say("board.projector"), { projector: "on", page: "" }, { id: "projector" }),
-    readText(VIEWER_KEY) && button(say("signOut.button"), () => remove(VIEWER_KEY)),
+    currentToken() && button(say("signOut.button"), () => forgetTokens(contestId)),
     languageSwitch(),
   );
 }
@@ -168,7 +167,8 @@ function view() {
   return [
     header(contest?.title ?? contestId, contest, { badge, notices: troubleNotice(feed.trouble()) }),
     toolbar(),
-    feed.denial && h("main.narrow", {}, signInForm(say("board.invitation"), signIn)),
+    feed.denial &&
+      h("main.narrow", {}, signInForm(say(deadTokens.size ? "board.turnedAway" : "board.invitation"), signIn)),
     board && content(board),
   ];
 }

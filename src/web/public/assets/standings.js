@@ -2,7 +2,7 @@
 
 import { h } from "./dom.js";
 import { MINUTE, date, dateAndTime, duration, isLong, timeOfDay } from "./times.js";
-import { say } from "./words.js";
+import { say, shortened } from "./words.js";
 
 /** @import {Paging} from "./controls.js" */
 /** @import {Child, Part} from "./dom.js" */
@@ -28,6 +28,8 @@ const SHARE_BESIDE_PLOT = 0.8;
 const SHARE_WITHOUT_PLOT = 0.97;
 const MIN_FONT_PX = 11.5;
 const MIN_FONT_BESIDE_PLOT_PX = 12.5;
+/** Of the width of a projector's screen. Below it the table takes the plot's room. */
+const MIN_PROJECTED_FONT_SHARE = 1 / 150;
 const CARD_FONT_PX = 15;
 
 /** Each state has a sign, so that colour is never needed. */
@@ -47,7 +49,9 @@ export function fit(board, isProjector) {
   const needed = RANK_WIDTH + NAME_WIDTH + totalsWidth + problems.length * cellWidth(board);
   const pagePx = document.documentElement.clientWidth;
   const fontPxBesidePlot = (pagePx * SHARE_BESIDE_PLOT) / needed;
-  const hasPlotBeside = isProjector || (pagePx >= 1100 && fontPxBesidePlot >= MIN_FONT_BESIDE_PLOT_PX);
+  const hasPlotBeside = isProjector
+    ? fontPxBesidePlot >= pagePx * MIN_PROJECTED_FONT_SHARE
+    : pagePx >= 1100 && fontPxBesidePlot >= MIN_FONT_BESIDE_PLOT_PX;
   const fittingPx = hasPlotBeside ? fontPxBesidePlot : (pagePx * SHARE_WITHOUT_PLOT) / needed;
   const hasCards = !isProjector && fittingPx < MIN_FONT_PX;
   // A larger font would leave room for fewer than fifteen rows.
@@ -66,7 +70,7 @@ export function standings(board) {
   const { totals, problems } = board.columns;
   /** @param {number} width @param {string} text @returns {Part} */
   const heading = (width, text) =>
-    h("th", { scope: "col", title: text, style: { width: `${width}em` } }, h("span", {}, text));
+    h("th", { scope: "col", title: text, style: { width: `${width}em` } }, h("span", {}, shortened(text, 17)));
   const headings = [
     heading(RANK_WIDTH, "#"),
     h("th.name", { scope: "col" }, h("span", {}, say("board.name"))),
@@ -128,7 +132,7 @@ function cellOf(cell, problem, { contest, columns }) {
     if (columns.countsSolves)
       lines = isLong(contest) ? [date(time), `${sign} ${tries}`] : [`${sign} ${cell.minute}`, tries];
   }
-  const isWide = lines[0].length > 5;
+  const isWide = lines[0].length > 5 || (isLong(contest) && columns.countsSolves);
   return h(
     "td.cell",
     { class: state, title, "data-label": problem },
