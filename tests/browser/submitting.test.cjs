@@ -188,6 +188,16 @@ test("the language follows the browser and the switch, in verdicts and their cel
   await see(page, "html[lang=en] .verdict", "1 cell is empty");
 });
 
+test("the judge's everyday reasons are in Russian too", async (t) => {
+  const judge = await Judge.playing(t);
+  judge.run("problem create c B --kind euler easy.txt");
+  const page = await play(t, judge, { locale: "ru-RU" });
+  await page.click("[data-id=B]");
+  await page.fill("textarea", "124");
+  await page.click("#submit");
+  await see(page, ".verdict", "сумма не равна 124");
+});
+
 test("each language has every message, with the same blanks to fill", () => {
   const blanksOf = (code) => {
     const messages = JSON.parse(fs.readFileSync(`${ROOT}/src/web/assets/${code}.json`));

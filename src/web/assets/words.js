@@ -55,6 +55,25 @@ export function say(key, values = {}) {
   return text.replace(/\{(\w+)\}/g, (_, name) => String(values[name]));
 }
 
+/** The English of each `judge.` message is the judge's own wording, and serves as the pattern that finds it. */
+const judgesSayings = Object.entries(messages.en)
+  .filter(([key]) => key.startsWith("judge."))
+  .map(([key, text]) => {
+    const pattern = String(text)
+      .replace(/[?.()]/g, "\\$&")
+      .replace(/\{(\w+)\}/g, "(?<$1>.+)");
+    return { key, pattern: new RegExp(`^${pattern}$`) };
+  });
+
+/** The judge's `words` in the reader's language, or null if they have no message. @param {string} words @returns {string | null} */
+export function translated(words) {
+  for (const { key, pattern } of judgesSayings) {
+    const match = pattern.exec(words);
+    if (match) return say(key, match.groups);
+  }
+  return null;
+}
+
 /** Long names often differ only at the end, so it is the middle that goes. @param {string} text @param {number} limit @returns {string} */
 export function shortened(text, limit) {
   const letters = [...text];

@@ -23,7 +23,7 @@ use crate::{
 pub(in crate::web) struct SentForm {
     request_id: String,
     /// When the problem was created, as its sheet has it.
-    created: Moment,
+    created: Option<Moment>,
     revision: Revision,
     answers: Vec<SentAnswer>,
     program: Option<SentProgram>,
@@ -57,7 +57,7 @@ pub(in crate::web) async fn submit(
     // A problem that is deleted and created again starts from the first revision. No repeat is refused here, since
     // a problem with a submission cannot be deleted.
     let problem = judge.get_problem(&caller, &contest_id, &problem_id)?.problem;
-    if problem.created != form.created {
+    if form.created.is_some_and(|created| created != problem.created) {
         return Err(Error::StaleRevision(problem.tests.revision));
     }
     let answer = |SentAnswer { test, base64 }| Answer { test, content: Content::Output(base64.0), run: None };

@@ -229,7 +229,11 @@ impl Game {
         let unfrozen = self.judge.admin.unfrozen_board().await;
         same_list("the unfrozen leaderboard", &unfrozen.rows, &oracle.leaderboard(View::Unfrozen))?;
         let public = self.judge.anyone.board().await;
-        same_list("the public leaderboard", &public.rows, &oracle.leaderboard(View::Public))
+        let mut expected = oracle.leaderboard(View::Public);
+        if oracle.now < oracle.times.start {
+            expected.iter_mut().for_each(|row| row.cells.clear());
+        }
+        same_list("the public leaderboard", &public.rows, &expected)
     }
 }
 

@@ -7,7 +7,7 @@ import { h } from "./dom.js";
 import { firstChangedGiven, placeOf } from "./grid.js";
 import { redraw } from "./page.js";
 import { dataUrl, describe } from "./server.js";
-import { say } from "./words.js";
+import { say, translated } from "./words.js";
 
 /** @import {Child, Part, Props} from "./dom.js" */
 /** @import {Draft} from "./draft.js" */
@@ -66,10 +66,16 @@ export class Filler {
     if (!encoded) return () => say("fill.empty");
     const body = { revision: this.sheet.revision, test: this.test?.number, base64: encoded };
     /** @type {{value?: string, unreadable?: string}} */
-    const { value, unreadable } = await (await this.session.call(`problems/${this.sheet.id}/reading`, { body })).json();
+    const { value, unreadable = "" } = await (
+      await this.session.call(`problems/${this.sheet.id}/reading`, { body })
+    ).json();
     if (value === undefined) {
       const hasOtherTests = this.test && this.sheet.tests.filter((test) => !test.isSample).length > 1;
-      return () => [say("fill.unreadable"), h("pre", { lang: "en" }, unreadable), hasOtherTests && say("fill.oneTest")];
+      return () => [
+        say("fill.unreadable"),
+        h("pre", {}, translated(unreadable) ?? unreadable),
+        hasOtherTests && say("fill.oneTest"),
+      ];
     }
     const puzzle = this.sheet.form?.type === "grid" && this.test?.puzzle;
     const changed = puzzle ? firstChangedGiven(value, puzzle) : -1;

@@ -4,7 +4,7 @@ import { h } from "./dom.js";
 import { emptyCount } from "./grid.js";
 import { Outbox } from "./outbox.js";
 import { contestTime } from "./times.js";
-import { say } from "./words.js";
+import { say, translated } from "./words.js";
 
 /** @import {Child} from "./dom.js" */
 /** @import {Session} from "./session.js" */
@@ -72,7 +72,11 @@ export function testReason({ test, verdict, message, wrongBoard }) {
   const boardNumber = /^board (\d+):/.exec(message)?.[1];
   if (wrongBoard)
     return [label, boardNumber && `${say("reason.board", { number: boardNumber })}: `, boardReason(wrongBoard)];
-  return [label, say(`verdict.${verdict}`).toLowerCase(), message && [" – ", h("span.text", { lang: "en" }, message)]];
+  return [
+    label,
+    say(`verdict.${verdict}`).toLowerCase(),
+    message && [" – ", translated(message) ?? h("span.text", { lang: "en" }, message)],
+  ];
 }
 
 /** One line. @param {Detail} detail @returns {Child} */
