@@ -5,7 +5,7 @@ use serde::Serialize;
 use crate::contest::{ContestSettings, Moment};
 
 /// A time as a script takes it.
-#[derive(Clone, Copy, Serialize)]
+#[derive(Clone, Copy, Hash, Serialize)]
 pub(super) struct UnixMillis(i64);
 
 impl From<Moment> for UnixMillis {

@@ -3,9 +3,13 @@
 //! Each watcher looks for a change by itself, once a second, and only when its reader is ready for more.
 //! So the writer does nothing for watchers, and a slow reader skips straight to the newest version.
 
-use std::sync::Arc;
+use std::{
+    sync::{Arc, LazyLock},
+    time::Duration,
+};
 
 use futures_util::Stream;
+use tokio::time::Instant;
 
 use super::LeaderboardView;
 use crate::{
@@ -36,11 +40,20 @@ impl Watcher {
     /// Waits until it is time for the next look, which is to be taken while the turn is held.
     pub async fn next_turn(&mut self) -> Result<Turn> {
         if std::mem::replace(&mut self.has_looked, true) {
-            let pause = tokio::time::sleep(WATCH_INTERVAL);
+            let pause = tokio::time::sleep_until(on_a_beat(Instant::now() + WATCH_INTERVAL));
             self.judge.stopping.run_until_cancelled(pause).await.ok_or(Error::Stopping)?;
         }
         Ok(self.judge.turns.take(self.caller.key()).await)
     }
+}
+
+/// The first beat after `time`. Watchers wake together on beats, since waking a thread for each of them would cost
+/// more than their looks do.
+fn on_a_beat(time: Instant) -> Instant {
+    const BEAT: Duration = Duration::from_millis(50);
+    static FIRST_BEAT: LazyLock<Instant> = LazyLock::new(Instant::now);
+    let since_beat = time.duration_since(*FIRST_BEAT).as_nanos() % BEAT.as_nanos();
+    time + BEAT - Duration::from_nanos(since_beat as u64)
 }
 
 /// An update is sent when one of these differs from the last. The freeze begins, and the problems appear at the

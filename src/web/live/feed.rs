@@ -1,11 +1,13 @@
 //! What a page shows, as named parts, and the frames that take a viewer from one edition of them to the next.
 
 use std::{
-    collections::{BTreeMap, HashMap, VecDeque},
-    hash::BuildHasher,
+    collections::{BTreeMap, VecDeque},
+    hash::{BuildHasher, Hash},
+    sync::{Arc, LazyLock},
 };
 
 use bytes::Bytes;
+use hashbrown::{DefaultHashBuilder, HashMap};
 use serde::Serialize;
 use serde_json::value::{RawValue, to_raw_value};
 
@@ -14,20 +16,41 @@ use super::frame;
 /// A viewer who is further behind than this many editions is sent everything again.
 const CHANGES_KEPT: usize = 4;
 
+static HASHER: LazyLock<DefaultHashBuilder> = LazyLock::new(DefaultHashBuilder::default);
+
+#[derive(Clone)]
+struct Part {
+    hash: u64,
+    /// It is left out of a part that its feed has already.
+    json: Option<Arc<RawValue>>,
+}
+
 #[derive(Clone, Default)]
-pub(in crate::web) struct Parts(BTreeMap<String, Box<RawValue>>);
+pub(in crate::web) struct Parts(BTreeMap<String, Part>);
 
 impl Parts {
     pub fn add(&mut self, name: impl Into<String>, value: &impl Serialize) {
-        self.0.insert(name.into(), to_raw_value(value).unwrap_or_default());
+        let json = to_json(value);
+        self.0.insert(name.into(), Part { hash: HASHER.hash_one(json.get()), json: Some(json) });
     }
+
+    /// For a part that seldom changes. These parts are then good only for updating `feed`.
+    pub fn add_if_new_to(&mut self, feed: &Feed, name: String, value: &(impl Serialize + Hash)) {
+        let hash = HASHER.hash_one(value);
+        let json = (feed.hashes.get(&name) != Some(&hash)).then(|| to_json(value));
+        self.0.insert(name, Part { hash, json });
+    }
+}
+
+fn to_json(value: &impl Serialize) -> Arc<RawValue> {
+    to_raw_value(value).unwrap_or_default().into()
 }
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 enum Message<'a> {
     /// They replace all that the page has.
-    Whole(&'a BTreeMap<String, Box<RawValue>>),
+    Whole(BTreeMap<&'a str, Option<&'a RawValue>>),
     /// A part that is gone is `null`.
     Changes(BTreeMap<&'a str, Option<&'a RawValue>>),
 }
@@ -50,15 +73,13 @@ pub(in crate::web) struct Feed {
 impl Feed {
     /// Makes a new edition, if `parts` differ from the current one.
     pub fn update(&mut self, parts: &Parts) {
-        let hash = |value: &RawValue| self.hashes.hasher().hash_one(value.get());
         let gone = self.hashes.keys().filter(|&name| !parts.0.contains_key(name)).map(|name| (&**name, None));
-        let changed = parts.0.iter().filter(|&(name, value)| self.hashes.get(name) != Some(&hash(value)));
+        let changed = parts.0.iter().filter(|&(name, part)| self.hashes.get(name) != Some(&part.hash));
         let changes: BTreeMap<_, _> =
-            changed.map(|(name, value)| (&**name, Some(&**value))).chain(gone).collect();
+            changed.map(|(name, part)| (&**name, part.json.as_deref())).chain(gone).collect();
         if changes.is_empty() {
             return;
         }
-        let hashes: Vec<_> = parts.0.iter().map(|(name, value)| (name.clone(), hash(value))).collect();
         // Nobody can be waiting for the changes that make the first edition.
         if self.edition > 0 {
             self.changes.push_back(frame::of(&Message::Changes(changes)));
@@ -66,8 +87,7 @@ impl Feed {
         if self.changes.len() > CHANGES_KEPT {
             self.changes.pop_front();
         }
-        self.hashes.clear();
-        self.hashes.extend(hashes);
+        self.hashes = parts.0.iter().map(|(name, part)| (name.clone(), part.hash)).collect();
         self.edition += 1;
         self.whole = None;
     }
@@ -77,7 +97,11 @@ impl Feed {
         let missed = place.0.replace(self.edition).map(|seen| self.edition - seen);
         match missed.and_then(|missed| self.changes.len().checked_sub(missed)) {
             Some(first) => self.changes.range(first..).cloned().collect(),
-            None => vec![self.whole.get_or_insert_with(|| frame::of(&Message::Whole(&parts().0))).clone()],
+            None => vec![self.whole.get_or_insert_with(|| whole_frame(&parts())).clone()],
         }
     }
+}
+
+fn whole_frame(parts: &Parts) -> Bytes {
+    frame::of(&Message::Whole(parts.0.iter().map(|(name, part)| (&**name, part.json.as_deref())).collect()))
 }

@@ -117,16 +117,29 @@ impl Directory {
 pub(super) struct Matches {
     numbering: Weak<()>,
     by_entry: Vec<bool>,
+    /// The directory that `count` is of.
+    directory: Weak<Directory>,
+    count: usize,
 }
 
 impl Matches {
     /// Searches those entries of `directory` that have not been searched yet.
-    pub fn update(&mut self, search: &Search, directory: &Directory) {
+    pub fn update(&mut self, search: &Search, directory: &Arc<Directory>) {
+        if self.directory.as_ptr() == Arc::as_ptr(directory) {
+            return;
+        }
         if self.numbering.as_ptr() != Arc::as_ptr(&directory.numbering) {
-            *self = Self { numbering: Arc::downgrade(&directory.numbering), by_entry: Vec::new() };
+            *self = Self { numbering: Arc::downgrade(&directory.numbering), ..Self::default() };
         }
         let new_texts = directory.texts.get(self.by_entry.len()..).unwrap_or_default();
         self.by_entry.extend(new_texts.iter().map(|text| search.0.iter().all(|word| text.contains(word))));
+        self.count = directory.by_address.values().filter(|listed| self.has(listed.entry)).count();
+        self.directory = Arc::downgrade(directory);
+    }
+
+    /// How many of the leaderboard's rows it finds.
+    pub fn count(&self) -> usize {
+        self.count
     }
 
     pub fn has(&self, entry: EntryIndex) -> bool {

@@ -63,27 +63,31 @@ impl Source for Viewer {
         let standings = self.standings.get(watcher, &self.choice.contest_id).await?;
         let page = &mut *self.page.lock();
         page.matches.update(&self.choice.search, &standings.directory);
-        let parts = || page_parts(&standings, &page.matches, &self.choice);
+        let parts_for = |feed: &Feed| page_parts(&standings, &page.matches, &self.choice, feed);
         if page.standings.as_ptr() != Arc::as_ptr(&standings) {
-            page.feed.update(&parts());
+            page.feed.update(&parts_for(&page.feed));
             page.standings = Arc::downgrade(&standings);
         }
-        Ok(page.feed.catch_up(&mut self.place, parts))
+        Ok(page.feed.catch_up(&mut self.place, || parts_for(&Feed::default())))
     }
 }
 
 /// The ranks are a part of their own, because they change far more often than the rows do.
-fn page_parts(standings: &Standings, matches: &Matches, choice: &Choice) -> Parts {
+fn page_parts(standings: &Standings, matches: &Matches, choice: &Choice, feed: &Feed) -> Parts {
     let Standings { leaderboard, directory, entries, .. } = standings;
+    let paging = Paging::new(choice.page, choice.rows_per_page, matches.count());
     let offsets = (0..entries.len()).filter(|&offset| matches.has(entries[offset]));
-    let paging = Paging::new(choice.page, choice.rows_per_page, offsets.clone().count());
     let shown = offsets.skip(paging.range().start).take(paging.range().len());
     let mut parts = standings.parts.clone();
     let mut ranks = Vec::new();
     for ranked in shown.filter_map(|offset| leaderboard.ranked_from(offset).next()) {
         let id = &*ranked.row.participant.id;
         let row = leaderboard.row_view(ranked.rank, ranked.row);
-        parts.add(format!("row {id}"), &Row::new(row, directory.has_namesake(entries[ranked.offset])));
+        parts.add_if_new_to(
+            feed,
+            format!("row {id}"),
+            &Row::new(row, directory.has_namesake(entries[ranked.offset])),
+        );
         ranks.push(Rank { id, rank: ranked.rank });
     }
     parts.add("ranks", &ranks);
@@ -97,7 +101,7 @@ struct Rank<'a> {
     rank: u32,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, Hash)]
 #[serde(rename_all = "camelCase")]
 struct Row {
     name: String,
@@ -111,7 +115,7 @@ struct Row {
     cells: Vec<Option<Cell>>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, Hash)]
 struct Cell {
     tries: u32,
     pending: u32,
