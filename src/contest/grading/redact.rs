@@ -20,7 +20,7 @@ pub(crate) fn may_read_answer(reader: Party, test: &Test) -> bool {
     reader == Party::Jury || test.visibility == TestVisibility::Sample
 }
 
-fn gets_full_feedback(reader: Party, problem: &Problem) -> bool {
+pub(crate) fn gets_full_feedback(reader: Party, problem: &Problem) -> bool {
     reader == Party::Jury || problem.settings.feedback == Feedback::Full
 }
 

@@ -52,10 +52,8 @@ impl Scoring {
 
     /// What the solve in `cell` has earned, or else what the next try would, if this rule makes that depend on the tries.
     pub fn worth_of_solve(self, problem: &Problem, cell: &Cell) -> Option<u32> {
-        (self == Self::Puzzle).then(|| match cell.solve {
-            Some(_) => cell.points,
-            None => puzzle::points_for_solve(problem.points(), cell.tries),
-        })
+        let next_try = self.rule().points_for_solve(problem.points(), cell.tries)?;
+        Some(if cell.solve.is_some() { cell.points } else { next_try })
     }
 
     /// Whether one submission may score differently under this rule with the outcome `a` than with `b`.

@@ -9,10 +9,6 @@ use crate::contest::{ContestSettings, Moment, ProblemKind, Verdict};
 /// After more failed tries than these, a solve earns nothing.
 const PERCENT_BY_FAILED_TRIES: [u32; 4] = [100, 90, 70, 40];
 
-pub(super) fn points_for_solve(problem_points: u32, failed_tries: u32) -> u32 {
-    problem_points * PERCENT_BY_FAILED_TRIES.get(failed_tries as usize).unwrap_or(&0) / 100
-}
-
 pub(super) struct Puzzle;
 
 impl Rule for Puzzle {
@@ -40,7 +36,12 @@ impl Rule for Puzzle {
         if !self.solves(this_try) {
             return 0;
         }
-        points_for_solve(this_try.problem_points, this_try.tries_before)
+        self.points_for_solve(this_try.problem_points, this_try.tries_before).unwrap_or(0)
+    }
+
+    fn points_for_solve(&self, problem_points: u32, failed_tries: u32) -> Option<u32> {
+        let percent = PERCENT_BY_FAILED_TRIES.get(failed_tries as usize).unwrap_or(&0);
+        Some(problem_points * percent / 100)
     }
 
     fn tie_break(&self, cells: &[Cell], _: &ContestSettings) -> TieBreak {

@@ -23,6 +23,11 @@ pub(super) trait Rule {
     /// What the problem earns after this try. The cell keeps the most that any try has given.
     fn points(&self, this_try: &Try<'_>) -> u32;
 
+    /// What a solve earns after `failed_tries`, if that depends on them.
+    fn points_for_solve(&self, _problem_points: u32, _failed_tries: u32) -> Option<u32> {
+        None
+    }
+
     fn tie_break(&self, cells: &[Cell], contest: &ContestSettings) -> TieBreak;
 }
 

@@ -10,9 +10,9 @@ use super::{
 };
 use crate::{
     contest::{
-        Action, Announcement, Change, Contest, ContestSettings, Edit, EditCounts, Feedback, LeaderboardKind,
-        NoticedBy, ParticipantSlot, Problem, ProblemSlot, SubmissionContext, SubmissionId, SubmissionSummary,
-        Timing,
+        Action, Announcement, Change, Contest, ContestSettings, Edit, EditCounts, LeaderboardKind, NoticedBy,
+        ParticipantSlot, Party, Problem, ProblemSlot, SubmissionContext, SubmissionId, SubmissionSummary,
+        Timing, gets_full_feedback,
     },
     judge::{Error, Result},
     store::{NewJudgement, StoredContest},
@@ -95,7 +95,7 @@ impl ContestState {
                         stale_rows.insert(submission.participant);
                         let problem = self.contest.problem(submission.problem);
                         let is_told = judgement.is_override()
-                            || problem.is_some_and(|problem| problem.settings.feedback == Feedback::Full);
+                            || problem.is_some_and(|problem| gets_full_feedback(Party::Contestant, problem));
                         *self.correction_counts.entry(submission.participant).or_default() +=
                             u64::from(is_told);
                     }
