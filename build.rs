@@ -7,9 +7,8 @@ use prost::Message;
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo:rerun-if-changed=proto");
     // These folders are built into the binary, and the compiler would not notice a new file in one.
-    for folder in
-        ["migrations", "examples/contest", "src/web/assets", "src/web/public/assets", "src/web/play/assets"]
-    {
+    let assets = ["src/web/assets", "src/web/public/assets", "src/web/play/assets", "src/web/jury/assets"];
+    for folder in ["migrations", "examples/contest"].into_iter().chain(assets) {
         println!("cargo:rerun-if-changed={folder}");
     }
     let services =
@@ -17,7 +16,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let descriptors = protox::compile(services, ["proto"])?;
     fs::write(PathBuf::from(env::var("OUT_DIR")?).join("descriptors.binpb"), descriptors.encode_to_vec())?;
     let mut config = tonic_prost_build::Config::new();
-    config.enable_type_names();
+    config.enable_type_names().btree_map(["."]);
     tonic_prost_build::configure().codec_path("super::Codec").compile_fds_with_config(descriptors, config)?;
     Ok(())
 }

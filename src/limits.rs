@@ -55,7 +55,7 @@ pub(crate) const MAX_ERROR_MESSAGE_BYTES: usize = 700;
 pub(crate) const MAX_ID_BYTES: usize = 64;
 pub(crate) const MAX_REQUEST_ID_BYTES: usize = 128;
 pub(crate) const MAX_NAME_CHARS: usize = 200;
-/// A note is an announcement, the reason for an override, or a compiler's message.
+/// A note is an announcement, an answer to a question, the reason for an override, or a compiler's message.
 pub(crate) const MAX_NOTE_CHARS: usize = 4_000;
 pub(crate) const MAX_STATEMENT_CHARS: usize = 64_000;
 /// A longer formula in a statement is shown as its source.
@@ -75,6 +75,21 @@ pub(crate) const MAX_POINTS_PER_PROBLEM: u32 = 1_000_000;
 pub(crate) const MAX_PENALTY_MINUTES: u32 = 100_000;
 pub(crate) const MAX_PARTICIPANTS_PER_CALL: usize = 10_000;
 pub(crate) const MAX_CONFLICTS_PER_SUBMISSION: usize = 100;
+
+// Rosters and questions.
+/// An import is one request, so for it these two replace the limits on items in a list and in a request.
+pub(crate) const MAX_PARTICIPANTS_PER_IMPORT: usize = 100_000;
+pub(crate) const MAX_ITEMS_PER_IMPORT: usize = 1_000_000;
+pub(crate) const MAX_COLUMNS_PER_ROSTER: usize = 1_024;
+pub(crate) const MAX_ATTRIBUTES_PER_PARTICIPANT: usize = 32;
+pub(crate) const MAX_ATTRIBUTE_NAMES_PER_CONTEST: usize = 64;
+pub(crate) const MAX_ATTRIBUTE_NAME_CHARS: usize = 64;
+pub(crate) const MAX_ATTRIBUTE_VALUE_CHARS: usize = 200;
+/// A page offers no choice of an attribute that has more values than this.
+pub(crate) const MAX_VALUES_PER_CHOICE: usize = 2_000;
+pub(crate) const MAX_QUESTION_CHARS: usize = 2_000;
+pub(crate) const MAX_QUESTIONS_PER_MINUTE: usize = 5;
+pub(crate) const MAX_UNANSWERED_QUESTIONS_PER_CONTESTANT: usize = 10;
 
 // Programs.
 pub(crate) const MAX_SOURCE_BYTES: usize = 256 * KIB;

@@ -27,8 +27,8 @@ use clap::{CommandFactory, Parser, Subcommand};
 use self::{
     local::{adapter, check, convert, generate, grade, solve},
     remote::{
-        backup, check_history, connection::Remote, contest, export, leaderboard, participant, problem, queue,
-        rejudge, submissions, submit,
+        backup, check_history, connection::Remote, contest, export, leaderboard, participant, problem,
+        question, queue, record_check, rejudge, submissions, submit,
     },
     terminal::{
         failure,
@@ -60,7 +60,7 @@ enum Command {
     /// Check that the jury's programs in a contest folder get their verdicts
     Verify(verify::Args),
     /// Check boards: solved, valid, or the Euler sum
-    Check(check::Args),
+    Check(Remote<check::Args>),
     /// Solve puzzles: a line each with the solution, none, many or undecided
     Solve(solve::Args),
     /// Grade a data set of puzzles and answers
@@ -75,12 +75,15 @@ enum Command {
     Contest(Remote<contest::Args>),
     /// Set up, change and read problems and their tests
     Problem(Remote<problem::Args>),
-    /// Manage contestants, runners and their tokens
+    /// Manage contestants, jurors, runners and their tokens
     Participant(Remote<participant::Args>),
     /// Submit answers or a program
     Submit(Remote<submit::Args>),
     /// List submissions, or show one
     Submissions(Remote<submissions::Args>),
+    /// Ask the jury a question, answer one, or list them
+    #[command(alias = "clarification")]
+    Question(Remote<question::Args>),
     /// Show the programs that wait to be judged, and the runners
     Queue(Remote<queue::Args>),
     /// Show the standings
@@ -89,7 +92,7 @@ enum Command {
     Rejudge(Remote<rejudge::Args>),
     /// Write a contest's results for other programs, or download its sources
     Export(Remote<export::Args>),
-    /// List the recorded calls of the checkers, or show one
+    /// List the recorded calls of the checkers, show one, or prune them
     Checks(Remote<check_history::Args>),
     /// Copy the running server's database to a file
     Backup(Remote<backup::Args>),
@@ -134,7 +137,8 @@ impl Command {
             Self::Serve(args) => serve::run(&args, style)?,
             Self::Runner(remote) => remote.run(style, runner::run)?,
             Self::Verify(args) => verify::run(&args, style)?,
-            Self::Check(args) => check::run(&args, style)?,
+            Self::Check(remote) if remote.args.record => remote.run(style, record_check::run)?,
+            Self::Check(remote) => check::run(&remote.args, style)?,
             Self::Solve(args) => solve::run(&args, style)?,
             Self::Grade(args) => grade::run(&args, style)?,
             Self::Convert(args) => convert::run(&args, style)?,
@@ -144,6 +148,7 @@ impl Command {
             Self::Participant(remote) => remote.run(style, participant::run)?,
             Self::Submit(remote) => remote.run(style, submit::run)?,
             Self::Submissions(remote) => remote.run(style, submissions::run)?,
+            Self::Question(remote) => remote.run(style, question::run)?,
             Self::Queue(remote) => remote.run(style, queue::run)?,
             Self::Leaderboard(remote) => remote.run(style, leaderboard::run)?,
             Self::Rejudge(remote) => remote.run(style, rejudge::run)?,

@@ -87,6 +87,10 @@ impl Client {
         Builder::new(server.into())
     }
 
+    pub(crate) fn server(&self) -> &str {
+        &self.server
+    }
+
     /// A copy of this client that repeats every call for as long as it would repeat a submission.
     pub(crate) fn with_full_patience(&self) -> Self {
         Self { other_retry_time: self.submission_retry_time, ..self.clone() }

@@ -74,6 +74,9 @@ macro_rules! rpcs {
 
 rpcs! {
     "CheckerService" {
+        "CheckSolved": CheckSolvedRequest -> CheckSolvedResponse, Unsafe;
+        "CheckValid": CheckValidRequest -> CheckValidResponse, Unsafe;
+        "SumEuler": SumEulerRequest -> SumEulerResponse, Unsafe;
         "Grade": GradeRequest -> GradeResponse, Unsafe;
         "GetCheck": GetCheckRequest -> GetCheckResponse, Harmless;
         "ListChecks": ListChecksRequest -> ListChecksResponse, Harmless, lists checks;
@@ -93,6 +96,9 @@ rpcs! {
         "ListAnnouncements": ListAnnouncementsRequest -> ListAnnouncementsResponse, Harmless, lists announcements;
         "GetLeaderboard": GetLeaderboardRequest -> GetLeaderboardResponse, Harmless, lists rows;
         "ListPrograms": ListProgramsRequest -> ListProgramsResponse, Harmless, lists submissions;
+        "ListClarifications": ListClarificationsRequest -> ListClarificationsResponse, Harmless, lists clarifications;
+        "WatchClarifications": WatchClarificationsRequest -> WatchClarificationsResponse, Harmless;
+        "AskQuestion": AskQuestionRequest -> AskQuestionResponse, Harmless;
         "WaitForVerdict": WaitForVerdictRequest -> WaitForVerdictResponse, Harmless;
         "TryProgram": TryProgramRequest -> TryProgramResponse, Harmless;
         "Submit": SubmitRequest -> SubmitResponse, ByRequestId;
@@ -119,6 +125,13 @@ rpcs! {
         "UpdateProblem": UpdateProblemRequest -> UpdateProblemResponse, Harmless;
         "UpdateParticipant": UpdateParticipantRequest -> UpdateParticipantResponse, Harmless;
         "ResetTokens": ResetTokensRequest -> ResetTokensResponse, Harmless;
+        "ArchiveContest": ArchiveContestRequest -> ArchiveContestResponse, Unsafe;
+        "PruneChecks": PruneChecksRequest -> PruneChecksResponse, Unsafe;
+        "OpenContest": OpenContestRequest -> OpenContestResponse, Harmless;
+        "ImportParticipants": ImportParticipantsRequest -> ImportParticipantsResponse, Harmless;
+        "GetParticipant": GetParticipantRequest -> GetParticipantResponse, Harmless;
+        "AnswerQuestion": AnswerQuestionRequest -> AnswerQuestionResponse, Harmless;
+        "ListTestStatistics": ListTestStatisticsRequest -> ListTestStatisticsResponse, Harmless, lists tests;
         "Backup": BackupRequest -> BackupResponse, Harmless;
         "ListParticipants": ListParticipantsRequest -> ListParticipantsResponse, Harmless, lists participants;
         "ListCopiedAnswers": ListCopiedAnswersRequest -> ListCopiedAnswersResponse, Harmless, lists copied_answers;

@@ -1,6 +1,7 @@
 //! CSV that a spreadsheet opens as it was written.
 
-use crate::contest::{CellView, RowView, Scoring, Total};
+/// Without it, Excel reads UTF-8 as a legacy code page.
+pub(crate) const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
 const FORMULA_STARTS: [char; 4] = ['=', '+', '-', '@'];
 
@@ -34,64 +35,17 @@ fn is_blank(character: char) -> bool {
     character.is_whitespace() || character == '\0'
 }
 
+/// A whole file.
 pub(crate) fn csv(records: impl IntoIterator<Item = Vec<String>>) -> csv::Result<Vec<u8>> {
+    let text = csv_lines(records)?;
+    Ok(if text.is_ascii() { text } else { [BYTE_ORDER_MARK, &text].concat() })
+}
+
+/// A part of a file.
+pub(crate) fn csv_lines(records: impl IntoIterator<Item = Vec<String>>) -> csv::Result<Vec<u8>> {
     let mut writer = csv::Writer::from_writer(Vec::new());
     for record in records {
         writer.write_record(record.iter().map(|field| as_text(field)))?;
     }
-    let text = writer.into_inner().map_err(csv::IntoInnerError::into_error)?;
-    // Without a byte order mark, Excel reads UTF-8 as a legacy code page.
-    Ok(if text.is_ascii() { text } else { ["\u{feff}".as_bytes(), &text].concat() })
-}
-
-#[derive(Clone, Copy)]
-enum TotalColumn {
-    Penalty,
-    Points,
-}
-
-pub(crate) fn standings_csv(
-    scoring: Scoring,
-    problem_ids: &[String],
-    rows: Vec<RowView>,
-) -> csv::Result<Vec<u8>> {
-    // The file has one column for the two, since no rule has both.
-    let has_penalty = scoring.totals().contains(&Total::Penalty);
-    let total = if has_penalty { TotalColumn::Penalty } else { TotalColumn::Points };
-    let records = rows.into_iter().map(|row| row_fields(total, row));
-    csv(std::iter::once(headings(total, problem_ids)).chain(records))
-}
-
-fn headings(total: TotalColumn, problem_ids: &[String]) -> Vec<String> {
-    let total = match total {
-        TotalColumn::Penalty => "penalty_minutes",
-        TotalColumn::Points => "points",
-    };
-    let mut headings = ["rank", "participant_id", "display_name", "solved", total, "tie_break_time"]
-        .map(str::to_owned)
-        .to_vec();
-    for id in problem_ids {
-        headings.extend(["tries", "pending", "solve_minute", "points"].map(|part| format!("{id} {part}")));
-    }
-    headings
-}
-
-fn row_fields(total: TotalColumn, row: RowView) -> Vec<String> {
-    let total = match total {
-        TotalColumn::Penalty => row.penalty_minutes,
-        TotalColumn::Points => row.points.into(),
-    };
-    let mut fields = vec![
-        row.rank.to_string(),
-        row.participant.to_string(),
-        row.display_name,
-        row.solved.to_string(),
-        total.to_string(),
-        row.last_solve.map(|time| time.timestamp().to_string()).unwrap_or_default(),
-    ];
-    for CellView { tries, pending, solve_minute, points, .. } in row.cells {
-        let solve_minute = solve_minute.map(|minute| minute.to_string()).unwrap_or_default();
-        fields.extend([tries.to_string(), pending.to_string(), solve_minute, points.to_string()]);
-    }
-    fields
+    Ok(writer.into_inner().map_err(csv::IntoInnerError::into_error)?)
 }

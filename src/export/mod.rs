@@ -2,6 +2,8 @@
 
 mod clics;
 mod csv;
+mod tables;
 
 pub(crate) use self::clics::{Clics, ClicsProblem, ClicsRun, ClicsVersion};
-pub(crate) use self::csv::{as_text, csv, standings_csv};
+pub(crate) use self::csv::{BYTE_ORDER_MARK, as_text, csv, csv_lines};
+pub(crate) use self::tables::{SubmissionLine, standings_records, submission_headings};

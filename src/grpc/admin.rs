@@ -6,12 +6,13 @@ use tonic::Request;
 use super::{Api, Reply, ReplyStream, caller_and_message, reply};
 use crate::{
     contest::{
-        ContestSettings, Participant, StatedContest, StatedParticipant, SubmissionId, convert_each, required,
+        AttributeFilter, ContestSettings, Participant, StatedContest, StatedParticipant, SubmissionId,
+        convert_each, required,
     },
-    judge::{PageRequest, WithWarnings},
+    judge::{AuditQuery, Deletion, Newcomer, PageRequest, WithWarnings},
     wire::{
-        given, read_effect, read_problem_upload, read_ruling, read_test_uploads, restate_contest,
-        restate_participant, restate_problem,
+        decode_enum, given, read_effect, read_problem_upload, read_ruling, read_test_uploads,
+        required_moment, restate_contest, restate_participant, restate_problem,
         v1::{self, admin_service_server::AdminService},
     },
 };
@@ -51,7 +52,9 @@ impl AdminService for Api {
         request: Request<v1::DeleteContestRequest>,
     ) -> Reply<v1::DeleteContestResponse> {
         let (caller, request) = caller_and_message(request);
-        self.judge.delete_contest(&caller, request.contest_id).await?;
+        let deletion =
+            if request.with_submissions { Deletion::WithSubmissions } else { Deletion::OnlyIfUnused };
+        self.judge.delete_contest(&caller, request.contest_id, deletion).await?;
         reply(v1::DeleteContestResponse {})
     }
 
@@ -62,6 +65,21 @@ impl AdminService for Api {
         let (caller, request) = caller_and_message(request);
         let contest = self.judge.unfreeze_contest(&caller, request.contest_id).await?;
         reply(v1::UnfreezeContestResponse { contest: Some((&contest).into()) })
+    }
+
+    async fn archive_contest(
+        &self,
+        request: Request<v1::ArchiveContestRequest>,
+    ) -> Reply<v1::ArchiveContestResponse> {
+        let (caller, request) = caller_and_message(request);
+        self.judge.archive_contest(&caller, request.contest_id).await?;
+        reply(v1::ArchiveContestResponse {})
+    }
+
+    async fn open_contest(&self, request: Request<v1::OpenContestRequest>) -> Reply<v1::OpenContestResponse> {
+        let (caller, request) = caller_and_message(request);
+        let contest = self.judge.open_contest(&caller, &request.contest_id).await?;
+        reply(v1::OpenContestResponse { contest: Some((&contest).into()) })
     }
 
     async fn create_problem(
@@ -120,13 +138,35 @@ impl AdminService for Api {
         })
     }
 
+    async fn import_participants(
+        &self,
+        request: Request<v1::ImportParticipantsRequest>,
+    ) -> Reply<v1::ImportParticipantsResponse> {
+        let (caller, request) = caller_and_message(request);
+        let newcomers = convert_each("newcomers", request.newcomers, Newcomer::try_from)?;
+        let updates = convert_each("updates", request.updates, StatedParticipant::try_from)?;
+        self.judge.import_participants(&caller, request.contest_id, newcomers, updates).await?;
+        reply(v1::ImportParticipantsResponse {})
+    }
+
+    async fn get_participant(
+        &self,
+        request: Request<v1::GetParticipantRequest>,
+    ) -> Reply<v1::GetParticipantResponse> {
+        let (caller, request) = caller_and_message(request);
+        let participant =
+            self.judge.get_participant(&caller, &request.contest_id, &request.participant_id)?;
+        reply(v1::GetParticipantResponse { participant: Some(participant.as_ref().into()) })
+    }
+
     async fn list_participants(
         &self,
         request: Request<v1::ListParticipantsRequest>,
     ) -> Reply<v1::ListParticipantsResponse> {
         let (caller, request) = caller_and_message(request);
         let page = PageRequest { size: request.page_size, token: request.page_token };
-        let found = self.judge.list_participants(&caller, &request.contest_id, &page)?;
+        let filter = AttributeFilter::new(&request.attributes)?;
+        let found = self.judge.list_participants(&caller, &request.contest_id, &filter, "", &page)?;
         let found = found.map(|participant| participant.as_ref().into());
         reply(v1::ListParticipantsResponse { participants: found.items, next_page_token: found.next_token })
     }
@@ -168,6 +208,22 @@ impl AdminService for Api {
         reply(v1::CreateAnnouncementResponse { announcement: Some(announcement.into()) })
     }
 
+    async fn answer_question(
+        &self,
+        request: Request<v1::AnswerQuestionRequest>,
+    ) -> Reply<v1::AnswerQuestionResponse> {
+        let (caller, request) = caller_and_message(request);
+        let audience = decode_enum("audience", request.audience)?.unwrap_or_default();
+        let answered = self.judge.answer_question(
+            &caller,
+            request.contest_id,
+            request.clarification_id,
+            request.text,
+            audience,
+        );
+        reply(v1::AnswerQuestionResponse { clarification: Some(answered.await?.into()) })
+    }
+
     async fn rejudge(&self, request: Request<v1::RejudgeRequest>) -> Reply<v1::RejudgeResponse> {
         let (caller, request) = caller_and_message(request);
         let problem_id = given(request.problem_id);
@@ -203,16 +259,42 @@ impl AdminService for Api {
         })
     }
 
+    async fn list_test_statistics(
+        &self,
+        request: Request<v1::ListTestStatisticsRequest>,
+    ) -> Reply<v1::ListTestStatisticsResponse> {
+        let (caller, request) = caller_and_message(request);
+        let problem_id = given(request.problem_id);
+        let page = PageRequest { size: request.page_size, token: request.page_token };
+        let found = self
+            .judge
+            .list_test_statistics(&caller, &request.contest_id, problem_id.as_deref(), &page)
+            .await?;
+        let found = found.map(Into::into);
+        reply(v1::ListTestStatisticsResponse { tests: found.items, next_page_token: found.next_token })
+    }
+
     async fn list_audit_entries(
         &self,
         request: Request<v1::ListAuditEntriesRequest>,
     ) -> Reply<v1::ListAuditEntriesResponse> {
         let (caller, request) = caller_and_message(request);
-        let contest_id = given(request.contest_id);
+        let wanted = AuditQuery {
+            contest_id: given(request.contest_id),
+            participant_id: given(request.participant_id),
+            newest_first: request.newest_first,
+            since_creation: false,
+        };
         let page = PageRequest { size: request.page_size, token: request.page_token };
-        let found =
-            self.judge.list_audit_entries(&caller, contest_id.as_deref(), &page).await?.map(Into::into);
+        let found = self.judge.list_audit_entries(&caller, wanted, &page).await?.map(Into::into);
         reply(v1::ListAuditEntriesResponse { audit_entries: found.items, next_page_token: found.next_token })
+    }
+
+    async fn prune_checks(&self, request: Request<v1::PruneChecksRequest>) -> Reply<v1::PruneChecksResponse> {
+        let (caller, request) = caller_and_message(request);
+        let before = required_moment("end_time", request.end_time)?;
+        let check_count = self.judge.prune_checks(&caller, before, read_effect(request.dry_run)).await?;
+        reply(v1::PruneChecksResponse { check_count })
     }
 
     type BackupStream = ReplyStream<v1::BackupResponse>;

@@ -5,9 +5,9 @@ use tonic::Request;
 use super::{Api, Reply, caller_and_message, reply};
 use crate::{
     contest::{CheckId, Checker},
-    judge::PageRequest,
+    judge::{CheckQuery, PageRequest},
     wire::{
-        check_results, decode_enum, read_check_input, read_options, read_recording,
+        check_results, decode_enum, given, optional_moment, read_check_input, read_options, read_recording,
         v1::{self, checker_service_server::CheckerService},
     },
 };
@@ -82,7 +82,12 @@ impl CheckerService for Api {
     async fn list_checks(&self, request: Request<v1::ListChecksRequest>) -> Reply<v1::ListChecksResponse> {
         let (caller, request) = caller_and_message(request);
         let page = PageRequest { size: request.page_size, token: request.page_token };
-        let found = self.judge.list_checks(&caller, &page).await?.map(Into::into);
+        let wanted = CheckQuery {
+            caller: given(request.caller),
+            from: optional_moment("start_time", request.start_time)?,
+            before: optional_moment("end_time", request.end_time)?,
+        };
+        let found = self.judge.list_checks(&caller, wanted, &page).await?.map(Into::into);
         reply(v1::ListChecksResponse { checks: found.items, next_page_token: found.next_token })
     }
 }

@@ -6,11 +6,12 @@ use tonic::Request;
 use super::{Api, Reply, ReplyStream, caller_and_message, reply};
 use crate::{
     contest::{SubmissionId, required},
-    judge::{PageRequest, TestPage},
+    judge::{ClarificationFilter, PageRequest, TestPage},
     wire::{
-        Detail, SubmitBatch, given, read_leaderboard_kind, read_submission_filter, read_submit_request,
+        Detail, SubmitBatch, given, read_leaderboard_kind, read_leaderboard_query, read_submission_filter,
+        read_submit_request,
         v1::{self, contest_service_server::ContestService},
-        write_batch_result, write_submission,
+        write_batch_result, write_identity, write_submission,
     },
 };
 
@@ -18,7 +19,7 @@ use crate::{
 impl ContestService for Api {
     async fn who_am_i(&self, request: Request<v1::WhoAmIRequest>) -> Reply<v1::WhoAmIResponse> {
         let (caller, _) = caller_and_message(request);
-        reply(caller.into())
+        reply(write_identity(&caller, self.judge.own_participant(&caller)))
     }
 
     async fn list_contests(
@@ -27,7 +28,12 @@ impl ContestService for Api {
     ) -> Reply<v1::ListContestsResponse> {
         let (caller, request) = caller_and_message(request);
         let page = PageRequest { size: request.page_size, token: request.page_token };
-        let found = self.judge.list_contests(&caller, &page)?.map(|contest| (&contest).into());
+        let found = if request.archived {
+            self.judge.list_archived_contests(&caller, &page)?
+        } else {
+            self.judge.list_contests(&caller, &page)?
+        };
+        let found = found.map(|contest| (&contest).into());
         reply(v1::ListContestsResponse { contests: found.items, next_page_token: found.next_token })
     }
 
@@ -147,8 +153,12 @@ impl ContestService for Api {
         let (caller, request) = caller_and_message(request);
         let filter = read_submission_filter(&request)?;
         let page = PageRequest { size: request.page_size, token: request.page_token };
-        let found = self.judge.list_submissions(&caller, &request.contest_id, &filter, &page)?;
-        let found = found.map(|submission| write_submission(submission, Detail::Verdict));
+        let found = if request.with_judgements {
+            self.judge.list_submissions_with_judgements(&caller, &request.contest_id, &filter, &page).await?
+        } else {
+            self.judge.list_submissions(&caller, &request.contest_id, &filter, &page)?
+        };
+        let found = found.map(|submission| write_submission(submission, Detail::Everything));
         reply(v1::ListSubmissionsResponse { submissions: found.items, next_page_token: found.next_token })
     }
 
@@ -157,13 +167,13 @@ impl ContestService for Api {
         request: Request<v1::GetLeaderboardRequest>,
     ) -> Reply<v1::GetLeaderboardResponse> {
         let (caller, request) = caller_and_message(request);
-        let kind = read_leaderboard_kind(request.unfrozen);
+        let query = read_leaderboard_query(request.unfrozen, &request.attributes, request.submitted_only)?;
         let page = PageRequest { size: request.page_size, token: request.page_token };
         let found = match given(request.participant_id) {
             Some(participant_id) => {
-                self.judge.leaderboard_row(&caller, &request.contest_id, kind, &participant_id)?
+                self.judge.leaderboard_row(&caller, &request.contest_id, &query, &participant_id)?
             }
-            None => self.judge.leaderboard_page(&caller, &request.contest_id, kind, &page)?,
+            None => self.judge.leaderboard_page(&caller, &request.contest_id, &query, &page)?,
         };
         reply(found.into())
     }
@@ -175,8 +185,8 @@ impl ContestService for Api {
         request: Request<v1::WatchLeaderboardRequest>,
     ) -> Reply<Self::WatchLeaderboardStream> {
         let (caller, request) = caller_and_message(request);
-        let kind = read_leaderboard_kind(request.unfrozen);
-        let updates = self.judge.watch(caller, request.contest_id, kind, request.top)?;
+        let query = read_leaderboard_query(request.unfrozen, &request.attributes, request.submitted_only)?;
+        let updates = self.judge.watch(caller, request.contest_id, query, request.top)?;
         reply(Box::pin(updates.map_ok(Into::into).err_into()))
     }
 
@@ -188,6 +198,46 @@ impl ContestService for Api {
         let kind = read_leaderboard_kind(request.unfrozen);
         let problems = self.judge.statistics(&caller, &request.contest_id, kind)?;
         reply(v1::GetStatisticsResponse { problems: problems.into_iter().map(Into::into).collect() })
+    }
+
+    async fn ask_question(&self, request: Request<v1::AskQuestionRequest>) -> Reply<v1::AskQuestionResponse> {
+        let (caller, request) = caller_and_message(request);
+        let asked = self
+            .judge
+            .ask_question(&caller, request.contest_id, given(request.problem_id), request.text)
+            .await?;
+        reply(v1::AskQuestionResponse { clarification: Some(asked.into()) })
+    }
+
+    async fn list_clarifications(
+        &self,
+        request: Request<v1::ListClarificationsRequest>,
+    ) -> Reply<v1::ListClarificationsResponse> {
+        let (caller, request) = caller_and_message(request);
+        let filter = ClarificationFilter {
+            participant_id: given(request.participant_id),
+            unanswered_only: request.unanswered,
+        };
+        let page = PageRequest { size: request.page_size, token: request.page_token };
+        let found =
+            self.judge.list_clarifications(&caller, &request.contest_id, &filter, &page)?.map(Into::into);
+        reply(v1::ListClarificationsResponse {
+            clarifications: found.items,
+            next_page_token: found.next_token,
+        })
+    }
+
+    type WatchClarificationsStream = ReplyStream<v1::WatchClarificationsResponse>;
+
+    async fn watch_clarifications(
+        &self,
+        request: Request<v1::WatchClarificationsRequest>,
+    ) -> Reply<Self::WatchClarificationsStream> {
+        let (caller, request) = caller_and_message(request);
+        let updates = self.judge.watch_clarifications(caller, request.contest_id)?;
+        let updates =
+            updates.map_ok(|view| v1::WatchClarificationsResponse { clarification: Some(view.into()) });
+        reply(Box::pin(updates.err_into()))
     }
 
     async fn list_announcements(

@@ -10,12 +10,12 @@ use std::{
 
 use super::{
     Error, Judge, Result,
-    state::{ContestState, State},
+    state::{ContestState, LeaderboardQuery, State},
     token,
 };
 use crate::contest::{
-    ContestId, ContestSettings, LeaderboardKind, Moment, Participant, ParticipantSlot, Party, Role,
-    TokenHash, Visibility, admission,
+    Actor, AttributeFilter, Clearance, ContestId, ContestSettings, LeaderboardKind, Moment, Participant,
+    ParticipantSlot, Party, Role, TokenHash, Visibility, admission,
 };
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -25,11 +25,14 @@ pub(super) enum Permission {
     SeeContest,
     /// Read the problems from the start on, submit for oneself, and read one's own submissions.
     Compete,
-    /// Read every test and every submission, and submit for any contestant.
+    /// Read every test and every submission.
     ActAsJury,
+    SubmitForOthers,
     /// Claim its programs, and report how they ran.
     RunPrograms,
-    SeeUnfrozenLeaderboard,
+    /// Read all that is kept from the public, answer, announce, correct verdicts, move the times, and manage the
+    /// contestants. Those who have it are the contest's officials: its jurors and the admin.
+    Officiate,
 
     // These are about the whole server.
     /// Call the checkers, and read back one's own checks.
@@ -55,11 +58,14 @@ impl Scope {
     }
 }
 
+const FOR_OFFICIALS: &str = "only an admin or one of the contest's jurors may do this";
+
 const ADMIN_PERMISSIONS: &[Permission] = &[
     Permission::SeeContest,
     Permission::ActAsJury,
     Permission::RunPrograms,
-    Permission::SeeUnfrozenLeaderboard,
+    Permission::SubmitForOthers,
+    Permission::Officiate,
     Permission::UseCheckers,
     Permission::ReadAllChecks,
     Permission::Administer,
@@ -69,10 +75,15 @@ fn permissions_of(participant: &Participant) -> &'static [Permission] {
     match participant.role {
         // A disqualified contestant may still read. It is `admission` that refuses their submissions.
         Role::Contestant => &[Permission::SeeContest, Permission::Compete],
-        Role::Runner if participant.disqualified => &[Permission::SeeContest],
-        Role::Runner => {
-            &[Permission::SeeContest, Permission::ActAsJury, Permission::RunPrograms, Permission::UseCheckers]
-        }
+        Role::Runner | Role::Jury if participant.disqualified => &[Permission::SeeContest],
+        Role::Runner => &[
+            Permission::SeeContest,
+            Permission::ActAsJury,
+            Permission::SubmitForOthers,
+            Permission::RunPrograms,
+            Permission::UseCheckers,
+        ],
+        Role::Jury => &[Permission::SeeContest, Permission::ActAsJury, Permission::Officiate],
     }
 }
 
@@ -161,6 +172,20 @@ impl Caller {
 
     pub fn require_admin(&self) -> Result<()> {
         if self.has(Permission::Administer) { Ok(()) } else { Err(self.refusal("only an admin may do this")) }
+    }
+
+    /// A juror passes this whatever their contest. [`State::officiate`] checks that too.
+    pub fn require_official(&self) -> Result<()> {
+        if self.has(Permission::Officiate) { Ok(()) } else { Err(self.refusal(FOR_OFFICIALS)) }
+    }
+
+    /// Whom the audit log names for what an official does.
+    pub(super) fn actor(&self) -> Result<Actor> {
+        self.require_official()?;
+        Ok(match self {
+            Self::Participant(juror) => Actor::Juror(juror.participant.id.clone()),
+            Self::Admin | Self::Anonymous(_) => Actor::Admin,
+        })
     }
 
     pub fn require_runner(&self) -> Result<()> {
@@ -261,20 +286,59 @@ impl State {
     /// A contest that the caller may look at. They are told that any other does not exist.
     pub(super) fn visible_contest(&self, caller: &Caller, id: &str) -> Result<&ContestState> {
         let visible = self.contests.get(id).filter(|contest| caller.can_see(contest.settings()));
-        visible.ok_or_else(|| Error::unknown("contest", id))
+        visible.ok_or_else(|| match self.archived.get(id) {
+            Some(archived) if caller.can_see(archived) => Error::Archived(archived.id.clone()),
+            _ => Error::unknown("contest", id),
+        })
     }
 
-    /// A contest whose leaderboard of this kind the caller may look at.
+    /// Whether the caller is an official of this contest. A juror may have been disqualified, or lost their token,
+    /// since their call began.
+    fn is_official(&self, caller: &Caller, id: &str) -> bool {
+        let Caller::Participant(ParticipantCaller { token, .. }) = caller else {
+            return caller.has_in(id, Permission::Officiate);
+        };
+        caller.has_in(id, Permission::Officiate)
+            && self
+                .holder_of(*token)
+                .is_some_and(|now| Caller::Participant(now).has_in(id, Permission::Officiate))
+    }
+
+    /// A contest of which the caller is an official.
+    pub(super) fn officiate(&self, caller: &Caller, id: &str) -> Result<&ContestState> {
+        self.require_token_still_valid(caller)?;
+        if self.is_official(caller, id) { self.contest(id) } else { Err(caller.refusal(FOR_OFFICIALS)) }
+    }
+
+    /// Which attributes the caller is shown in a contest. It fails if `filter` goes by any other.
+    pub(super) fn clearance(
+        &self,
+        caller: &Caller,
+        contest: &ContestSettings,
+        filter: &AttributeFilter,
+    ) -> Result<Clearance> {
+        if self.is_official(caller, &contest.id) {
+            Ok(Clearance::All)
+        } else if filter.conditions().iter().all(|wanted| contest.public_attributes.contains(&wanted.name)) {
+            Ok(Clearance::Public)
+        } else {
+            Err(caller.refusal("only an admin or a juror may filter by an attribute that is not public"))
+        }
+    }
+
+    /// A contest in which the caller may look at the leaderboard that `query` asks for, and their clearance there.
     pub(super) fn contest_for_leaderboard(
         &self,
         caller: &Caller,
         id: &str,
-        kind: LeaderboardKind,
-    ) -> Result<&ContestState> {
-        if kind != LeaderboardKind::Public && !caller.has_in(id, Permission::SeeUnfrozenLeaderboard) {
-            return Err(caller.refusal("only an admin may read the unfrozen standings"));
+        query: &LeaderboardQuery,
+    ) -> Result<(&ContestState, Clearance)> {
+        self.require_token_still_valid(caller)?;
+        if query.kind != LeaderboardKind::Public && !self.is_official(caller, id) {
+            return Err(caller.refusal("only an admin or a juror may read the unfrozen standings"));
         }
-        self.visible_contest(caller, id)
+        let contest = self.visible_contest(caller, id)?;
+        Ok((contest, self.clearance(caller, contest.settings(), &query.attributes)?))
     }
 
     /// A contest that the caller takes part in, as a contestant or for the jury.

@@ -1,7 +1,9 @@
 //! Why a call is refused. A wrong answer is no error.
 
 use crate::{
-    contest::{Flaw, Invalid, LanguageId, Moment, Problem, Revision, SubmissionId, admission::Refusal},
+    contest::{
+        ContestId, Flaw, Invalid, LanguageId, Moment, Problem, Revision, SubmissionId, admission::Refusal,
+    },
     format::escape,
     limits::MAX_PENDING_PROGRAMS_PER_CONTESTANT,
     store,
@@ -55,6 +57,14 @@ pub(crate) enum Error {
     TooManyPending,
     #[error("this {0} has submissions, so it cannot be deleted")]
     HasSubmissions(&'static str),
+    #[error("this contest has submissions; to delete them with it, pass --with-submissions")]
+    ContestHasSubmissions,
+    #[error("the contest `{0}` is archived; the admin brings it back with `contest open {0}`")]
+    Archived(ContestId),
+    #[error("this contest cannot be archived {0}")]
+    CannotArchive(&'static str),
+    #[error("{0}")]
+    TooManyQuestions(String),
     #[error("this problem has no personal puzzles")]
     NotPersonal,
     #[error(
@@ -120,11 +130,14 @@ impl Error {
             | Self::NoTriesLeft(_)
             | Self::TooManyPending
             | Self::HasSubmissions(_)
+            | Self::ContestHasSubmissions
+            | Self::Archived(_)
+            | Self::CannotArchive(_)
             | Self::NotPersonal => Class::FailedPrecondition,
             Self::StaleRevision(_) | Self::Changed(_) | Self::SnapshotGone | Self::LeaseLost => {
                 Class::Aborted
             }
-            Self::Busy(_) | Self::TooLarge(_) => Class::ResourceExhausted,
+            Self::Busy(_) | Self::TooLarge(_) | Self::TooManyQuestions(_) => Class::ResourceExhausted,
             Self::DeadlineExceeded => Class::DeadlineExceeded,
             Self::Storage(_) | Self::InDoubt | Self::Stopping => Class::Unavailable,
             Self::Internal(_) => Class::Internal,
@@ -158,7 +171,10 @@ impl Error {
             Self::LeaseLost => "LEASE_LOST",
             Self::NoTriesLeft(_) => "NO_TRIES_LEFT",
             Self::TooManyPending => "TOO_MANY_PENDING",
-            Self::HasSubmissions(_) => "HAS_SUBMISSIONS",
+            Self::HasSubmissions(_) | Self::ContestHasSubmissions => "HAS_SUBMISSIONS",
+            Self::Archived(_) => "ARCHIVED",
+            Self::CannotArchive(_) => "CANNOT_ARCHIVE",
+            Self::TooManyQuestions(_) => "TOO_MANY_QUESTIONS",
             Self::NotPersonal => "NOT_PERSONAL",
             Self::StaleRevision(_) => "STALE_REVISION",
             Self::Changed(_) => "CHANGED_MEANWHILE",

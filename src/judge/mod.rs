@@ -37,7 +37,7 @@ pub(crate) use self::{
     metrics::Metrics,
     paging::{Page, PageRequest},
     programs::{LeaseId, RunnerInfo, RunnerState},
-    state::Direction,
+    state::{Direction, LeaderboardQuery},
     throttle::SharedByKey,
     token::Token,
     writer::{Health, Writer},
@@ -50,6 +50,7 @@ use self::{
     throttle::{Pools, RateLimit, Turns, WatcherCounts},
     writer::Queue,
 };
+pub(crate) use crate::store::{AuditQuery, CheckQuery};
 use crate::{
     contest::{Moment, TokenHash},
     store::{Opened, Reads},
@@ -83,7 +84,7 @@ impl Judge {
     /// The judge, and the writer that must run for as long as the judge is used.
     pub fn new(Opened { writes, reads, stored }: Opened, settings: Settings) -> (Self, Writer) {
         let shared = Arc::new(Shared {
-            state: RwLock::new(State::new(stored.contests)),
+            state: RwLock::new(State::new(stored.contests, stored.archived)),
             time: ServerTime::new(settings.clock, stored.time),
             first_times: Mutex::default(),
             programs: Programs::default(),

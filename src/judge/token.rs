@@ -5,7 +5,7 @@ use std::fmt;
 use sha2::{Digest, Sha256};
 
 use super::{Error, Result};
-use crate::contest::TokenHash;
+use crate::contest::{Invalid, TokenHash};
 
 /// It has no `Display`, and its `Debug` hides it, so it cannot slip into a log.
 #[derive(Clone)]
@@ -22,6 +22,15 @@ impl Token {
     pub fn random() -> Result<Self> {
         let number = u128::from_be_bytes(random_bytes()?);
         Ok(Self(format!("sj_{number:032x}")))
+    }
+
+    /// One that a caller has made as [`Self::random`] would.
+    pub fn parse(text: &str) -> std::result::Result<Self, Invalid> {
+        let is_digit = |byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f');
+        match text.strip_prefix("sj_") {
+            Some(digits) if digits.len() == 32 && digits.bytes().all(is_digit) => Ok(Self::new(text)),
+            _ => Err(Invalid::new("token", "is not `sj_` and 32 hexadecimal digits in lower case")),
+        }
     }
 
     pub fn new(secret: &str) -> Self {

@@ -2,6 +2,7 @@
 
 use std::num::NonZeroU64;
 
+use serde::{Serialize, de::DeserializeOwned};
 use sqlx::{Row, sqlite::SqliteRow};
 
 use super::error::damaged;
@@ -41,7 +42,7 @@ words! {
     Wording { Lenient = "lenient", Strict = "strict" }
     Feedback { Full = "full", VerdictOnly = "verdict-only" }
     TestVisibility { Open = "open", Sample = "sample", Hidden = "hidden" }
-    Role { Contestant = "contestant", Runner = "runner" }
+    Role { Contestant = "contestant", Runner = "runner", Jury = "jury" }
     Symbols { FromOne = "from-one", FromZero = "from-zero", Letters = "letters" }
     Spelling { Numbers = "numbers", Characters = "characters" }
     Checker { Solved = "solved", Valid = "valid", Euler = "euler", Grade = "grade" }
@@ -62,13 +63,23 @@ words! {
         ReplaceTests = "ReplaceTests", DeleteProblem = "DeleteProblem",
         CreateParticipants = "CreateParticipants", UpdateParticipant = "UpdateParticipant",
         ResetTokens = "ResetTokens", DeleteParticipant = "DeleteParticipant",
-        CreateAnnouncement = "CreateAnnouncement", Rejudge = "Rejudge", OverrideVerdict = "OverrideVerdict"
+        CreateAnnouncement = "CreateAnnouncement", Rejudge = "Rejudge", OverrideVerdict = "OverrideVerdict",
+        ImportParticipants = "ImportParticipants", AskQuestion = "AskQuestion", AnswerQuestion = "AnswerQuestion",
+        ArchiveContest = "ArchiveContest", OpenContest = "OpenContest", PruneChecks = "PruneChecks"
     }
 }
 
 pub(super) fn read_word<T: Word>(row: &SqliteRow, column: &str) -> sqlx::Result<T> {
     let word: &str = row.try_get(column)?;
     T::from_word(word).ok_or_else(|| damaged(format!("`{word}` is no {column}")))
+}
+
+pub(super) fn to_json(value: &(impl Serialize + ?Sized)) -> sqlx::Result<String> {
+    serde_json::to_string(value).map_err(damaged)
+}
+
+pub(super) fn read_json<T: DeserializeOwned>(row: &SqliteRow, column: &str) -> sqlx::Result<T> {
+    serde_json::from_str(row.try_get(column)?).map_err(damaged)
 }
 
 /// SQLite's integers are signed, so the 64 bits are stored as an `i64`.

@@ -56,11 +56,26 @@ pub(super) async fn roll_back_journal(path: &Path) -> sqlx::Result<()> {
 
 /// Reads every page of the file, and fails if one is damaged.
 pub(super) async fn verify(path: &Path) -> sqlx::Result<()> {
+    verify_by(path, "SELECT * FROM pragma_quick_check WHERE quick_check != 'ok'").await
+}
+
+/// Like [`verify`], but it leaves out the tables that hold the bulk of every contest, archived or not. SQLite
+/// cannot check a part of a table. It finds a damaged page of these when that is read.
+pub(super) async fn verify_all_but_bulk(path: &Path) -> sqlx::Result<()> {
+    // Checking `sqlite_schema` checks the list of free pages too.
+    let select_faults = "
+        SELECT quick_check FROM pragma_table_list AS tables, pragma_quick_check(tables.name)
+        WHERE quick_check != 'ok' AND schema = 'main' AND type = 'table'
+            AND name NOT IN ('submissions', 'later_judgements', 'tests', 'attachments', 'participants', 'audit_subjects')";
+    verify_by(path, select_faults).await
+}
+
+async fn verify_by(path: &Path, select_faults: &'static str) -> sqlx::Result<()> {
     let mut connection = read_only(path).connect().await?;
-    let report = sqlx::query_scalar::<_, String>("PRAGMA quick_check(1)").fetch_one(&mut connection).await;
+    let report = sqlx::query_scalar::<_, String>(select_faults).fetch_optional(&mut connection).await;
     connection.close().await?;
-    match report?.as_str() {
-        "ok" => Ok(()),
-        faults => Err(damaged(faults.replace('\n', " "))),
+    match report? {
+        None => Ok(()),
+        Some(faults) => Err(damaged(faults.lines().take(2).collect::<Vec<_>>().join(" "))),
     }
 }

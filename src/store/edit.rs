@@ -1,26 +1,44 @@
-//! Stores an admin's edit, inside a transaction that is already open.
+//! Stores an edit, inside a transaction that is already open.
 
 use sqlx::SqliteConnection;
 
-use super::{attachments, blobs::pack, columns::Word, submissions, test_sets};
+use super::{
+    attachments,
+    audit::{self, NewEntry},
+    blobs::pack,
+    clarifications,
+    columns::{Word, to_json},
+    housekeeping, participants, submissions, test_sets,
+};
 use crate::contest::{
-    Announcement, Change, ContestSettings, Edit, Moment, NoticedBy, ParticipantSlot, Problem, ProblemSlot,
-    RosterEntry,
+    Actor, Announcement, Change, ContestSettings, Edit, Moment, NoticedBy, Problem, ProblemSlot,
 };
 
-pub(super) async fn write(connection: &mut SqliteConnection, edit: &Edit, time: Moment) -> sqlx::Result<()> {
+pub(super) async fn write(connection: &mut SqliteConnection, edit: &Edit) -> sqlx::Result<()> {
     for change in &edit.changes {
         write_change(connection, &edit.contest, change).await?;
     }
-    count_edit(connection, &edit.contest, edit.noticed_by).await?;
-    sqlx::query("INSERT INTO audit (contest_id, time, action, detail) VALUES (?, ?, ?, ?)")
-        .bind(&*edit.contest)
-        .bind(time.0)
-        .bind(edit.action.to_word())
-        .bind(&edit.detail)
-        .execute(connection)
-        .await?;
-    Ok(())
+    count_edit(connection, &edit.contest, edit.noticed_by).await
+}
+
+/// Adds it to the audit log.
+pub(super) async fn record(
+    connection: &mut SqliteConnection,
+    edit: &Edit,
+    actor: &Actor,
+    time: Moment,
+) -> sqlx::Result<()> {
+    let mut subjects = Vec::new();
+    for change in &edit.changes {
+        if let Change::SaveParticipants(entries) = change {
+            subjects.extend(entries.iter().map(|(_, entry)| &*entry.participant.id));
+        } else if let Change::DeleteParticipant(_, id) = change {
+            subjects.push(id);
+        }
+    }
+    let entry =
+        NewEntry { time, contest: &edit.contest, actor, action: edit.action, detail: &edit.detail, subjects };
+    audit::insert(connection, entry).await
 }
 
 pub(super) async fn count_edit(
@@ -40,19 +58,23 @@ async fn write_change(connection: &mut SqliteConnection, contest: &str, change: 
     match change {
         Change::SaveSettings(settings) => save_settings(connection, settings).await?,
         Change::SaveProblem(slot, problem) => save_problem(connection, contest, *slot, problem).await?,
-        Change::SaveParticipant(slot, entry) => save_participant(connection, contest, *slot, entry).await?,
+        Change::SaveParticipants(entries) => participants::save(connection, contest, entries).await?,
+        Change::SaveClarification(clarification) => {
+            clarifications::save(connection, contest, clarification).await?
+        }
         Change::AddAnnouncement(announcement) => add_announcement(connection, contest, announcement).await?,
         Change::AddJudgement(submission, judgement) => {
             submissions::insert_later_judgement(connection, *submission, judgement).await?;
         }
-        Change::DeleteContest => {
-            sqlx::query("DELETE FROM contests WHERE id = ?").bind(contest).execute(connection).await?;
-        }
+        Change::DeleteContest(ids) => housekeeping::delete_contest(connection, contest, ids.as_ref()).await?,
+        Change::Archive => housekeeping::set_archived(connection, contest, true).await?,
+        Change::Open => housekeeping::set_archived(connection, contest, false).await?,
+        Change::SaveArchivedIds(runs) => housekeeping::save_archived_ids(connection, runs).await?,
         Change::DeleteProblem(slot) => {
             let delete = sqlx::query("DELETE FROM problems WHERE (contest_id, slot) = (?, ?)");
             delete.bind(contest).bind(slot.0).execute(connection).await?;
         }
-        Change::DeleteParticipant(slot) => {
+        Change::DeleteParticipant(slot, _) => {
             let delete = sqlx::query("DELETE FROM participants WHERE (contest_id, slot) = (?, ?)");
             delete.bind(contest).bind(slot.0).execute(connection).await?;
         }
@@ -63,13 +85,13 @@ async fn write_change(connection: &mut SqliteConnection, contest: &str, change: 
 async fn save_settings(connection: &mut SqliteConnection, settings: &ContestSettings) -> sqlx::Result<()> {
     sqlx::query(
         "INSERT INTO contests (id, title, start_time, end_time, freeze_time, scoring, penalty_minutes,
-             visibility, unfrozen)
-         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
+             visibility, unfrozen, public_attributes)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
          ON CONFLICT (id) DO UPDATE SET
              title = excluded.title, start_time = excluded.start_time, end_time = excluded.end_time,
              freeze_time = excluded.freeze_time, scoring = excluded.scoring,
              penalty_minutes = excluded.penalty_minutes, visibility = excluded.visibility,
-             unfrozen = excluded.unfrozen",
+             unfrozen = excluded.unfrozen, public_attributes = excluded.public_attributes",
     )
     .bind(&*settings.id)
     .bind(&settings.title)
@@ -80,6 +102,7 @@ async fn save_settings(connection: &mut SqliteConnection, settings: &ContestSett
     .bind(settings.penalty_minutes)
     .bind(settings.visibility.to_word())
     .bind(settings.unfrozen)
+    .bind(to_json(&settings.to_stated().public_attributes)?)
     .execute(connection)
     .await?;
     Ok(())
@@ -136,31 +159,6 @@ async fn save_problem(
     if stored_revision != Some(tests.revision.0) {
         test_sets::insert(connection, contest, slot, problem).await?;
     }
-    Ok(())
-}
-
-async fn save_participant(
-    connection: &mut SqliteConnection,
-    contest: &str,
-    slot: ParticipantSlot,
-    RosterEntry { participant, token }: &RosterEntry,
-) -> sqlx::Result<()> {
-    sqlx::query(
-        "INSERT INTO participants (contest_id, slot, id, display_name, role, disqualified, token_hash)
-         VALUES (?, ?, ?, ?, ?, ?, ?)
-         ON CONFLICT (contest_id, slot) DO UPDATE SET
-             display_name = excluded.display_name, disqualified = excluded.disqualified,
-             token_hash = excluded.token_hash",
-    )
-    .bind(contest)
-    .bind(slot.0)
-    .bind(&*participant.id)
-    .bind(&participant.display_name)
-    .bind(participant.role.to_word())
-    .bind(participant.disqualified)
-    .bind(&token.0[..])
-    .execute(connection)
-    .await?;
     Ok(())
 }
 

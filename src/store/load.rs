@@ -2,24 +2,25 @@
 
 use std::sync::Arc;
 
-use futures_util::TryStreamExt;
 use sqlx::{Row, SqliteConnection, sqlite::SqliteRow};
 
 use super::{
-    attachments,
+    StoredSummaries, attachments,
     blobs::read_blob,
-    columns::{exactly_32_bytes, read_word},
+    clarifications,
+    columns::{exactly_32_bytes, read_json, read_word},
     error::damaged,
-    summaries, test_sets,
+    housekeeping, participants, summaries, test_sets,
 };
 use crate::contest::{
-    Announcement, Attachment, CheckId, Contest, ContestId, ContestSettings, EditCounts, LanguageId, Moment,
-    Participant, ParticipantId, ParticipantSlot, PersonalSecret, Problem, ProblemId, ProblemSettings,
-    ProblemSlot, Revision, RosterEntry, RunLimits, SubmissionId, SubmissionSummary, TokenHash, Work,
+    Announcement, Attachment, AttributeName, CheckId, Clarification, Contest, ContestId, ContestSettings,
+    EditCounts, LanguageId, Moment, PersonalSecret, Problem, ProblemId, ProblemSettings, ProblemSlot,
+    Revision, RosterEntry, RunLimits, SubmissionId, SubmissionSummary,
 };
 
 pub(crate) struct Stored {
     pub contests: Vec<StoredContest>,
+    pub archived: Vec<ContestSettings>,
     /// In the order of their ids, within each contest.
     pub pending_programs: Vec<PendingProgram>,
     pub last_ids: LastIds,
@@ -40,75 +41,95 @@ pub(crate) struct StoredContest {
     /// Indexed by slot. A deleted participant leaves `None`.
     pub roster: Vec<Option<RosterEntry>>,
     pub announcements: Vec<Announcement>,
-    /// In the order of their ids.
-    pub submissions: Vec<SubmissionSummary>,
+    /// In the order in which they were asked.
+    pub clarifications: Vec<Clarification>,
+    pub submissions: StoredSummaries,
 }
 
-/// The last id in each table that only grows. Every submission, judgement, check and edit raises one of them, so they
-/// tell whether a commit reached the disk.
+/// The last id in each of these tables. Every submission, judgement, check and edit raises one of them, so they tell
+/// whether a commit reached the disk.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct LastIds {
     pub submission: SubmissionId,
     pub later_judgement: i64,
     pub check: CheckId,
+    pub question: i64,
     pub audit_entry: i64,
 }
 
 /// Settings are not checked again here: what a release has stored must load in every later one.
 pub(super) async fn load(connection: &mut SqliteConnection) -> sqlx::Result<Stored> {
     let last_ids = last_ids(connection).await?;
-    let mut submissions = summaries::select_all(connection, last_ids.submission).await?;
+    let open_ids = housekeeping::open_ids(connection, last_ids.submission).await?;
+    let mut submissions = summaries::select(connection, &open_ids, None).await?;
     let mut contests = Vec::new();
+    let mut archived = Vec::new();
     for row in sqlx::query("SELECT * FROM contests").fetch_all(&mut *connection).await? {
-        let settings = read_contest_settings(&row)?;
-        let id = settings.id.clone();
-        contests.push(StoredContest {
-            contest: with_problems(connection, settings).await?,
-            edits: EditCounts { all: row.try_get("edits")?, noticed_by_public: row.try_get("public_edits")? },
-            roster: roster(connection, &id).await?,
-            announcements: announcements(connection, &id).await?,
-            submissions: submissions.remove(&*id).unwrap_or_default(),
-        });
+        if row.try_get("archived")? {
+            archived.push(read_contest_settings(&row)?);
+        } else {
+            let submissions = submissions.remove(row.try_get::<&str, _>("id")?).unwrap_or_default();
+            contests.push(read_contest(connection, &row, submissions).await?);
+        }
     }
-    let mut pending_programs = Vec::new();
-    for contest in &contests {
-        pending_programs.extend(pending_programs_of(connection, contest).await?);
-    }
-    Ok(Stored { contests, pending_programs, last_ids, time: time_reached(connection).await? })
+    let pending_programs = contests.iter().flat_map(pending_programs_of).collect();
+    Ok(Stored { contests, archived, pending_programs, last_ids, time: time_reached(connection).await? })
 }
 
-async fn pending_programs_of(
+pub(super) async fn archived_contest(
     connection: &mut SqliteConnection,
-    stored: &StoredContest,
-) -> sqlx::Result<Vec<PendingProgram>> {
-    let pending: Vec<_> = stored.submissions.iter().filter(|submission| submission.is_pending()).collect();
-    let ids: Vec<_> = pending.iter().map(|submission| submission.id).collect();
-    let mut rows =
-        sqlx::query("SELECT work FROM submissions WHERE id IN (SELECT value FROM json_each(?)) ORDER BY id")
-            .bind(serde_json::to_string(&ids).map_err(damaged)?)
-            .fetch(connection);
-    let mut programs = Vec::new();
-    for &submission in pending {
-        let row = rows.try_next().await?.ok_or(sqlx::Error::RowNotFound)?;
-        let Work::Program(program) = read_blob(&row, "work")? else {
-            return Err(damaged("a pending submission has no program"));
-        };
-        let contest = stored.contest.settings.id.clone();
-        programs.push(PendingProgram { contest, submission, language: program.language });
-    }
-    Ok(programs)
+    id: &str,
+) -> sqlx::Result<StoredContest> {
+    let row = sqlx::query("SELECT * FROM contests WHERE id = ?").bind(id).fetch_one(&mut *connection).await?;
+    let all_ids = 1..=last_ids(connection).await?.submission.0;
+    let submissions =
+        summaries::select(connection, &[all_ids], Some(id)).await?.remove(id).unwrap_or_default();
+    read_contest(connection, &row, submissions).await
+}
+
+async fn read_contest(
+    connection: &mut SqliteConnection,
+    row: &SqliteRow,
+    submissions: StoredSummaries,
+) -> sqlx::Result<StoredContest> {
+    let settings = read_contest_settings(row)?;
+    let id = settings.id.clone();
+    Ok(StoredContest {
+        contest: with_problems(connection, settings).await?,
+        edits: EditCounts { all: row.try_get("edits")?, noticed_by_public: row.try_get("public_edits")? },
+        roster: participants::select(connection, &id).await?,
+        announcements: announcements(connection, &id).await?,
+        clarifications: clarifications::select(connection, &id).await?,
+        submissions,
+    })
+}
+
+fn pending_programs_of(stored: &StoredContest) -> impl Iterator<Item = PendingProgram> {
+    let StoredSummaries { summaries, languages } = &stored.submissions;
+    summaries.iter().filter(|submission| submission.is_pending()).filter_map(|&submission| {
+        let language = languages.get(&submission.id)?.clone();
+        Some(PendingProgram { contest: stored.contest.settings.id.clone(), submission, language })
+    })
 }
 
 pub(super) async fn last_ids(connection: &mut SqliteConnection) -> sqlx::Result<LastIds> {
-    let (submission, later_judgement, check, audit_entry) = sqlx::query_as(
-        "SELECT (SELECT coalesce(max(id), 0) FROM submissions),
-                (SELECT coalesce(max(id), 0) FROM later_judgements),
-                (SELECT coalesce(max(id), 0) FROM checks),
-                (SELECT coalesce(max(id), 0) FROM audit)",
+    let row = sqlx::query(
+        "SELECT max(last_submission, (SELECT coalesce(max(id), 0) FROM submissions)) AS submission,
+                (SELECT coalesce(max(id), 0) FROM later_judgements) AS later_judgement,
+                max(last_check, (SELECT coalesce(max(id), 0) FROM checks)) AS check_id,
+                (SELECT coalesce(max(id), 0) FROM clarifications) AS question,
+                (SELECT coalesce(max(id), 0) FROM audit) AS audit_entry
+         FROM used_ids",
     )
     .fetch_one(connection)
     .await?;
-    Ok(LastIds { submission: SubmissionId(submission), later_judgement, check: CheckId(check), audit_entry })
+    Ok(LastIds {
+        submission: SubmissionId(row.try_get("submission")?),
+        later_judgement: row.try_get("later_judgement")?,
+        check: CheckId(row.try_get("check_id")?),
+        question: row.try_get("question")?,
+        audit_entry: row.try_get("audit_entry")?,
+    })
 }
 
 /// The saved time, or that of a submission or an edit that was stored after it. Submissions reach the writer
@@ -126,6 +147,7 @@ async fn time_reached(connection: &mut SqliteConnection) -> sqlx::Result<Moment>
 }
 
 fn read_contest_settings(row: &SqliteRow) -> sqlx::Result<ContestSettings> {
+    let public_attributes: Vec<String> = read_json(row, "public_attributes")?;
     Ok(ContestSettings {
         id: ContestId::parse("id", row.try_get("id")?).map_err(damaged)?,
         title: row.try_get("title")?,
@@ -135,6 +157,8 @@ fn read_contest_settings(row: &SqliteRow) -> sqlx::Result<ContestSettings> {
         scoring: read_word(row, "scoring")?,
         penalty_minutes: row.try_get("penalty_minutes")?,
         visibility: read_word(row, "visibility")?,
+        public_attributes: AttributeName::parse_list("public_attributes", &public_attributes)
+            .map_err(damaged)?,
         unfrozen: row.try_get("unfrozen")?,
     })
 }
@@ -182,40 +206,6 @@ fn read_problem_settings(row: &SqliteRow, attachments: Vec<Attachment>) -> sqlx:
         programs: read_blob(row, "programs")?,
         wording: read_word(row, "wording")?,
     })
-}
-
-async fn roster(connection: &mut SqliteConnection, contest: &str) -> sqlx::Result<Vec<Option<RosterEntry>>> {
-    let slot_count: u32 = sqlx::query_scalar(
-        "SELECT coalesce(max(slot) + 1, 0) FROM (
-            SELECT slot FROM participants WHERE contest_id = ?1
-            UNION ALL SELECT slot FROM deleted_participants WHERE contest_id = ?1)",
-    )
-    .bind(contest)
-    .fetch_one(&mut *connection)
-    .await?;
-    let entries = sqlx::query("SELECT * FROM participants WHERE contest_id = ?")
-        .bind(contest)
-        .try_map(|row: SqliteRow| Ok((ParticipantSlot(row.try_get("slot")?), read_roster_entry(&row)?)))
-        .fetch_all(connection)
-        .await?;
-    let mut roster = vec![None; slot_count as usize];
-    for (slot, entry) in entries {
-        let place =
-            roster.get_mut(slot.index()).ok_or_else(|| damaged("the roster changed while it was read"))?;
-        *place = Some(entry);
-    }
-    Ok(roster)
-}
-
-fn read_roster_entry(row: &SqliteRow) -> sqlx::Result<RosterEntry> {
-    let participant = Participant {
-        id: ParticipantId::parse("id", row.try_get("id")?).map_err(damaged)?,
-        display_name: row.try_get("display_name")?,
-        role: read_word(row, "role")?,
-        disqualified: row.try_get("disqualified")?,
-    };
-    let token = TokenHash(exactly_32_bytes(row.try_get("token_hash")?)?);
-    Ok(RosterEntry { participant: Arc::new(participant), token })
 }
 
 async fn announcements(connection: &mut SqliteConnection, contest: &str) -> sqlx::Result<Vec<Announcement>> {

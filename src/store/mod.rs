@@ -1,16 +1,21 @@
 //! All the SQL, and backup. No sqlx type leaves this module.
 
 mod attachments;
+mod audit;
 mod backup;
 mod blobs;
+mod checks;
+mod clarifications;
 mod columns;
 mod connect;
 mod edit;
 mod error;
+mod housekeeping;
 mod journal;
 mod load;
 mod lock;
 mod open;
+mod participants;
 mod read;
 mod submissions;
 mod summaries;
@@ -18,11 +23,14 @@ mod test_sets;
 mod write;
 
 pub(crate) use self::{
+    audit::AuditQuery,
     backup::Backup,
+    checks::{CheckPlace, CheckQuery},
     error::{Error, OpenError, Result},
     load::{LastIds, PendingProgram, Stored, StoredContest},
     open::{Opened, open},
     read::Reads,
     submissions::{NewJudgement, NewSubmission},
-    write::Writes,
+    summaries::StoredSummaries,
+    write::{Pruned, Writes},
 };

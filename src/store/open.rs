@@ -11,7 +11,7 @@ use sqlx::{ConnectOptions, Connection, SqliteConnection, migrate::Migrator};
 
 use super::{
     OpenError, Reads, Stored, Writes, backup,
-    connect::{APPLICATION_ID, connect_for_writing, log_bytes, read_only, verify},
+    connect::{APPLICATION_ID, connect_for_writing, log_bytes, read_only, verify, verify_all_but_bulk},
     journal::undo_interrupted_switch,
     load::load,
     lock::Lock,
@@ -82,21 +82,22 @@ fn has_stray_log(path: &Path) -> io::Result<bool> {
     Ok(log_bytes(path) > 0 && header.get(MODE_OFFSET) != Some(&WAL_MODE))
 }
 
-/// Checks every page of the file, and loads it meanwhile to shorten the start. It gives `None` if the
-/// database needs a migration before it can be loaded.
+/// Checks the file, and loads it meanwhile to shorten the start. It gives `None` if the database needs a migration
+/// before it can be loaded.
 async fn verify_and_load_if_current(path: &Path) -> Result<Option<Stored>, OpenError> {
     let mut connection = read_only(path).connect().await?;
-    let load_if_current = async {
-        if has_all_migrations(&mut connection).await? {
-            Ok(Some(load(&mut connection).await?))
-        } else {
-            Ok(None)
-        }
-    };
-    let (verified, loaded) = tokio::join!(verify(path), load_if_current);
+    let is_current = has_all_migrations(&mut connection).await;
+    let has_archive = matches!(is_current, Ok(true)) && has_archive(&mut connection).await?;
+    let check = async { if has_archive { verify_all_but_bulk(path).await } else { verify(path).await } };
+    let load_if_current = async { Ok(if is_current? { Some(load(&mut connection).await?) } else { None }) };
+    let (verified, loaded) = tokio::join!(check, load_if_current);
     connection.close().await?;
     verified?;
     loaded
+}
+
+async fn has_archive(connection: &mut SqliteConnection) -> sqlx::Result<bool> {
+    sqlx::query_scalar("SELECT EXISTS (SELECT 1 FROM contests WHERE archived)").fetch_one(connection).await
 }
 
 /// It fails if the database is another program's, or a newer release's.

@@ -3,18 +3,16 @@
 //! Each read fetches all its rows before it returns. A cursor that stayed open would keep SQLite from
 //! emptying its log.
 
-use std::{path::PathBuf, sync::Arc};
+use std::path::PathBuf;
 
-use sqlx::{
-    Row, SqlitePool,
-    sqlite::{SqlitePoolOptions, SqliteRow},
-};
+use sqlx::{SqlitePool, sqlite::SqlitePoolOptions};
 
 use super::{
-    Backup, Result, backup, blobs::read_blob, columns::read_word, connect::read_only, submissions, test_sets,
+    AuditQuery, Backup, CheckPlace, CheckQuery, Result, StoredContest, audit, backup, checks,
+    connect::read_only, load, submissions, test_sets,
 };
 use crate::contest::{
-    AuditEntry, Check, CheckId, Moment, ProblemSlot, Revision, Submission, SubmissionId, TestSet,
+    AuditEntry, Check, CheckId, Judgement, Moment, ProblemSlot, Revision, Submission, SubmissionId, TestSet,
 };
 
 const READ_CONNECTIONS: u32 = 4;
@@ -53,16 +51,22 @@ impl Reads {
         Ok(test_sets::select(&mut *self.pool.acquire().await?, contest, slot, revision).await?)
     }
 
+    /// The current judgement of each of these submissions, whose ids must ascend.
+    pub async fn current_judgements(&self, ids: &[SubmissionId]) -> Result<Vec<Judgement>> {
+        Ok(submissions::select_current_judgements(&mut *self.pool.acquire().await?, ids).await?)
+    }
+
+    pub async fn archived_contest(&self, id: &str) -> Result<StoredContest> {
+        Ok(load::archived_contest(&mut *self.pool.begin().await?, id).await?)
+    }
+
     pub async fn check(&self, id: CheckId) -> Result<Option<Check>> {
-        let read = |row: SqliteRow| {
-            Ok(Check {
-                boards: read_blob(&row, "boards")?,
-                graded_items: read_blob(&row, "graded_items")?,
-                ..read_check_without_boards(row)?
-            })
-        };
-        let query = sqlx::query("SELECT * FROM checks WHERE id = ?").bind(id.0);
-        Ok(query.try_map(read).fetch_optional(&self.pool).await?)
+        Ok(checks::select_one(&mut *self.pool.acquire().await?, id).await?)
+    }
+
+    pub async fn count_checks_before(&self, time: Moment) -> Result<u64> {
+        let query = sqlx::query_scalar("SELECT count(*) FROM checks WHERE time < ?").bind(time.0);
+        Ok(query.fetch_one(&self.pool).await?)
     }
 
     /// The id of the last check that was made before the present holder of this caller's name was created.
@@ -71,45 +75,25 @@ impl Reads {
         Ok(CheckId(query.fetch_optional(&self.pool).await?.unwrap_or(0)))
     }
 
-    /// Up to `count` checks with ids above `after`, of one caller or of all.
-    pub async fn checks(&self, caller: Option<&str>, after: i64, count: usize) -> Result<Vec<Check>> {
-        // These are two statements because SQLite would not use the index of callers for an `OR`.
-        let query = match caller {
-            Some(caller) => sqlx::query(
-                "SELECT id, checker, time, caller, board_count, ok_count, sum FROM checks
-                 WHERE caller = ? AND id > ? ORDER BY id LIMIT ?",
-            )
-            .bind(caller),
-            None => sqlx::query(
-                "SELECT id, checker, time, caller, board_count, ok_count, sum FROM checks
-                 WHERE id > ? ORDER BY id LIMIT ?",
-            ),
-        };
-        Ok(query
-            .bind(after)
-            .bind(count as i64)
-            .try_map(read_check_without_boards)
-            .fetch_all(&self.pool)
-            .await?)
+    /// Up to `count` checks that come `after` this place, and have ids `above` this one.
+    pub async fn checks(
+        &self,
+        wanted: &CheckQuery,
+        above: CheckId,
+        after: Option<CheckPlace>,
+        count: usize,
+    ) -> Result<Vec<Check>> {
+        Ok(checks::select(&mut *self.pool.acquire().await?, wanted, above, after, count).await?)
     }
 
-    /// Up to `count` entries with ids above `after`, of one contest or of all.
+    /// Up to `count` entries that come `after` the one with this id.
     pub async fn audit_entries(
         &self,
-        contest: Option<&str>,
-        after: i64,
+        wanted: &AuditQuery,
+        after: Option<i64>,
         count: usize,
     ) -> Result<Vec<AuditEntry>> {
-        let query = sqlx::query(
-            "SELECT * FROM audit WHERE (?1 IS NULL OR contest_id = ?1) AND id > ?2 ORDER BY id LIMIT ?3",
-        );
-        Ok(query
-            .bind(contest)
-            .bind(after)
-            .bind(count as i64)
-            .try_map(read_audit_entry)
-            .fetch_all(&self.pool)
-            .await?)
+        Ok(audit::select(&mut *self.pool.acquire().await?, wanted, after, count).await?)
     }
 
     /// Only one backup may be taken at a time.
@@ -120,28 +104,4 @@ impl Reads {
     pub async fn close(&self) {
         self.pool.close().await;
     }
-}
-
-fn read_check_without_boards(row: SqliteRow) -> sqlx::Result<Check> {
-    Ok(Check {
-        id: CheckId(row.try_get("id")?),
-        checker: read_word(&row, "checker")?,
-        time: Moment(row.try_get("time")?),
-        caller: row.try_get("caller")?,
-        board_count: row.try_get("board_count")?,
-        ok_count: row.try_get("ok_count")?,
-        sum: row.try_get("sum")?,
-        boards: Arc::new([]),
-        graded_items: Arc::new([]),
-    })
-}
-
-fn read_audit_entry(row: SqliteRow) -> sqlx::Result<AuditEntry> {
-    Ok(AuditEntry {
-        id: row.try_get("id")?,
-        time: Moment(row.try_get("time")?),
-        contest: row.try_get("contest_id")?,
-        action: row.try_get("action")?,
-        detail: row.try_get("detail")?,
-    })
 }

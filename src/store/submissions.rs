@@ -7,7 +7,7 @@ use sqlx::{Row, SqliteConnection, sqlite::SqliteRow};
 
 use super::{
     blobs::{pack, read_blob},
-    columns::{Word, read_passed, read_word, request_key, timing},
+    columns::{Word, read_passed, read_word, request_key, timing, to_json},
     error::damaged,
 };
 use crate::{
@@ -23,7 +23,7 @@ const MAX_WORK_BYTES_PER_READ: usize = MAX_ADMIN_REQUEST_BYTES;
 
 /// In the order in which [`insert`] binds them.
 const COLUMNS: &str = "id, contest_id, participant_slot, problem_slot, receive_time, stated_time, practice, \
-                       verdict, passed, request_key, request_id, submitter_slot, revision, work, findings";
+                       verdict, passed, request_key, request_id, submitter_slot, revision, work, findings, language";
 
 /// Statement `n` inserts up to 2^`n` rows.
 ///
@@ -77,7 +77,8 @@ pub(super) async fn insert(connection: &mut SqliteConnection, rows: &[NewSubmiss
             .bind(submitter_slot)
             .bind(judgement.revision.0)
             .bind(pack(&submission.work))
-            .bind(pack(&judgement.findings));
+            .bind(pack(&judgement.findings))
+            .bind(submission.language().map(|language| &**language));
     }
     statement.execute(connection).await?;
     Ok(())
@@ -108,7 +109,7 @@ pub(super) async fn select(
     connection: &mut SqliteConnection,
     ids: &[SubmissionId],
 ) -> sqlx::Result<Vec<Submission>> {
-    let ids_json = serde_json::to_string(ids).map_err(damaged)?;
+    let ids_json = to_json(ids)?;
     let mut submissions = Vec::new();
     let mut bytes = 0;
     let mut rows =
@@ -137,6 +138,27 @@ pub(super) async fn select(
         }
     }
     Ok(submissions)
+}
+
+/// One for each of `ids`, which must ascend.
+pub(super) async fn select_current_judgements(
+    connection: &mut SqliteConnection,
+    ids: &[SubmissionId],
+) -> sqlx::Result<Vec<Judgement>> {
+    let judgements = sqlx::query(
+        "SELECT coalesce(later.time, first.receive_time) AS time, coalesce(later.revision, first.revision) AS revision,
+             coalesce(later.verdict, first.verdict) AS verdict, coalesce(later.passed, first.passed) AS passed,
+             coalesce(later.findings, first.findings) AS findings
+         FROM submissions AS first
+         LEFT JOIN later_judgements AS later
+             ON later.id = (SELECT max(id) FROM later_judgements WHERE submission_id = first.id)
+         WHERE first.id IN (SELECT value FROM json_each(?)) ORDER BY first.id",
+    )
+    .bind(to_json(ids)?)
+    .try_map(|row: SqliteRow| read_judgement(&row, "time"))
+    .fetch_all(connection)
+    .await?;
+    if judgements.len() == ids.len() { Ok(judgements) } else { Err(sqlx::Error::RowNotFound) }
 }
 
 fn read_submission(row: &SqliteRow) -> sqlx::Result<Submission> {

@@ -1,98 +1,125 @@
 //! Reads the summary of every submission, which is most of the work of starting a large server.
 
-use std::collections::{BTreeMap, HashMap};
+use std::{
+    collections::{BTreeMap, HashMap, HashSet},
+    ops::RangeInclusive,
+};
 
-use sqlx::{Row, SqliteConnection};
+use sqlx::SqliteConnection;
 
 use super::{
-    columns::{Word, read_passed, read_word, request_key, timing},
+    columns::{Word, request_key, timing},
     error::damaged,
 };
 use crate::contest::{
-    GroupSet, Moment, Outcome, ParticipantSlot, ProblemSlot, Revision, SubmissionId, SubmissionSummary,
-    Verdict, WorkKind,
+    GroupSet, LanguageId, Moment, Outcome, ParticipantSlot, ProblemSlot, Revision, SubmissionId,
+    SubmissionSummary, WorkKind,
 };
 
-const SUMMARIES_PER_READ: i64 = 20_000;
+const SUMMARIES_PER_READ: usize = 20_000;
 
-/// Fetching a row through sqlx costs microseconds, so SQLite joins many into one text, a line each.
-const SELECT_AS_LINES: &str = "
+/// Fetching a row through sqlx costs microseconds, so SQLite joins many into one text, a line each. Only a program
+/// starts out as pending, so the others' rows are not read as far as `language`, which lies behind their answers.
+const SELECT_SUBMISSIONS: &str = "
     SELECT coalesce(group_concat(concat_ws(' ',
         contest_id, id, coalesce(stated_time, receive_time), participant_slot, problem_slot,
-        practice, verdict, passed, revision, coalesce(request_key, 0)
+        practice, verdict, passed, revision, coalesce(request_key, 0), iif(verdict = 'PEND', language, NULL)
     ), char(10)), '')
-    FROM submissions WHERE id > ?1 AND id <= ?1 + ?2";
+    FROM submissions WHERE id BETWEEN ?1 AND ?2 AND (?3 IS NULL OR contest_id = ?3)";
 
-/// For each contest's id, its submissions up to `last`, in the order of their ids and with their current verdicts.
-pub(super) async fn select_all(
+/// With `max`, SQLite takes the other columns from the row that has the maximum.
+const SELECT_LATEST_OUTCOMES: &str = "
+    SELECT coalesce(group_concat(concat_ws(' ', submission_id, verdict, passed, revision), char(10)), '')
+    FROM (SELECT submission_id, verdict, passed, revision, max(id) FROM later_judgements
+          WHERE submission_id BETWEEN ? AND ? GROUP BY submission_id)";
+
+/// The submissions of one contest.
+#[derive(Default)]
+pub(crate) struct StoredSummaries {
+    /// In the order of their ids, with their current verdicts.
+    pub summaries: Vec<SubmissionSummary>,
+    /// Of the programs among them.
+    pub languages: HashMap<SubmissionId, LanguageId>,
+}
+
+/// The submissions with these `ids`, of one `contest` or of all, by their contests' ids.
+pub(super) async fn select(
     connection: &mut SqliteConnection,
-    last: SubmissionId,
-) -> sqlx::Result<BTreeMap<String, Vec<SubmissionSummary>>> {
-    let later_outcomes = latest_later_outcomes(connection).await?;
-    let mut by_contest: BTreeMap<String, Vec<SubmissionSummary>> = BTreeMap::new();
-    for after_id in (0..last.0).step_by(SUMMARIES_PER_READ as usize) {
-        let query = sqlx::query_scalar(SELECT_AS_LINES).bind(after_id).bind(SUMMARIES_PER_READ);
-        let lines: String = query.fetch_one(&mut *connection).await?;
-        for line in lines.lines() {
-            let (contest, mut summary) =
-                parse_line(line).ok_or_else(|| damaged("a submission cannot be read"))?;
-            if let Some(&outcome) = later_outcomes.get(&summary.id) {
-                summary.outcome = outcome;
-            }
-            // `entry` would allocate the contest's id for every submission.
-            if let Some(summaries) = by_contest.get_mut(contest) {
-                summaries.push(summary);
-            } else {
-                by_contest.insert(contest.to_owned(), vec![summary]);
-            }
+    ids: &[RangeInclusive<i64>],
+    contest: Option<&str>,
+) -> sqlx::Result<BTreeMap<String, StoredSummaries>> {
+    let mut found = Found::default();
+    for run in ids {
+        for first in run.clone().step_by(SUMMARIES_PER_READ) {
+            let last = (first + SUMMARIES_PER_READ as i64 - 1).min(*run.end());
+            let query = sqlx::query_scalar(SELECT_SUBMISSIONS).bind(first).bind(last).bind(contest);
+            let submissions: String = query.fetch_one(&mut *connection).await?;
+            let query = sqlx::query_scalar(SELECT_LATEST_OUTCOMES).bind(first).bind(last);
+            let outcomes: String = query.fetch_one(&mut *connection).await?;
+            found.add(&submissions, &outcomes).ok_or_else(|| damaged("a submission cannot be read"))?;
         }
     }
     // SQLite joins the lines in the order of their ids, but does not promise to.
-    for summaries in by_contest.values_mut() {
-        summaries.sort_unstable_by_key(|summary| summary.id);
+    for stored in found.by_contest.values_mut() {
+        stored.summaries.sort_unstable_by_key(|summary| summary.id);
     }
-    Ok(by_contest)
+    Ok(found.by_contest)
 }
 
-/// The current outcome of each submission that has been rejudged or overridden.
-async fn latest_later_outcomes(
-    connection: &mut SqliteConnection,
-) -> sqlx::Result<HashMap<SubmissionId, Outcome>> {
-    let query =
-        sqlx::query("SELECT submission_id, verdict, passed, revision FROM later_judgements ORDER BY id");
-    let mut outcomes = HashMap::new();
-    for row in query.fetch_all(connection).await? {
-        let outcome = Outcome {
-            verdict: read_word(&row, "verdict")?,
-            passed: read_passed(&row)?,
-            revision: Revision(row.try_get("revision")?),
-        };
-        outcomes.insert(SubmissionId(row.try_get("submission_id")?), outcome);
-    }
-    Ok(outcomes)
+#[derive(Default)]
+struct Found {
+    by_contest: BTreeMap<String, StoredSummaries>,
+    /// The programs in one language share its id.
+    languages: HashSet<LanguageId>,
 }
 
-/// Gives the contest's id and the summary.
-fn parse_line(line: &str) -> Option<(&str, SubmissionSummary)> {
-    let mut fields = line.split_ascii_whitespace();
-    let contest = fields.next()?;
-    let mut summary = SubmissionSummary {
+impl Found {
+    fn add(&mut self, submission_lines: &str, outcome_lines: &str) -> Option<()> {
+        let mut later_outcomes = HashMap::new();
+        for mut fields in outcome_lines.lines().map(str::split_ascii_whitespace) {
+            later_outcomes.insert(SubmissionId(fields.next()?.parse().ok()?), parse_outcome(&mut fields)?);
+        }
+        for mut fields in submission_lines.lines().map(str::split_ascii_whitespace) {
+            let contest = fields.next()?;
+            // `entry` would allocate the contest's id for every submission.
+            if !self.by_contest.contains_key(contest) {
+                self.by_contest.insert(contest.to_owned(), StoredSummaries::default());
+            }
+            let stored = self.by_contest.get_mut(contest)?;
+            let mut summary = parse_summary(&mut fields)?;
+            if let Some(&outcome) = later_outcomes.get(&summary.id) {
+                summary.outcome = outcome;
+            }
+            if let Some(language) = fields.next() {
+                if !self.languages.contains(language) {
+                    self.languages.insert(LanguageId::parse("language", language).ok()?);
+                }
+                stored.languages.insert(summary.id, self.languages.get(language)?.clone());
+                summary.work = WorkKind::Program;
+            }
+            stored.summaries.push(summary);
+        }
+        Some(())
+    }
+}
+
+fn parse_summary<'a>(fields: &mut impl Iterator<Item = &'a str>) -> Option<SubmissionSummary> {
+    Some(SubmissionSummary {
         id: SubmissionId(fields.next()?.parse().ok()?),
         time: Moment(fields.next()?.parse().ok()?),
         participant: ParticipantSlot(fields.next()?.parse().ok()?),
         problem: ProblemSlot(fields.next()?.parse().ok()?),
         timing: timing(fields.next()? != "0"),
         work: WorkKind::Answers,
-        outcome: Outcome {
-            verdict: Word::from_word(fields.next()?)?,
-            passed: GroupSet(fields.next()?.parse::<i64>().ok()?.cast_unsigned()),
-            revision: Revision(fields.next()?.parse().ok()?),
-        },
+        outcome: parse_outcome(fields)?,
         request: request_key(Some(fields.next()?.parse().ok()?)),
-    };
-    // Every program starts out as pending, and nothing else does.
-    if summary.outcome.verdict == Verdict::Pending {
-        summary.work = WorkKind::Program;
-    }
-    Some((contest, summary))
+    })
+}
+
+fn parse_outcome<'a>(fields: &mut impl Iterator<Item = &'a str>) -> Option<Outcome> {
+    Some(Outcome {
+        verdict: Word::from_word(fields.next()?)?,
+        passed: GroupSet(fields.next()?.parse::<i64>().ok()?.cast_unsigned()),
+        revision: Revision(fields.next()?.parse().ok()?),
+    })
 }

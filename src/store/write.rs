@@ -2,18 +2,18 @@
 
 use std::path::PathBuf;
 
-use sqlx::{Connection, SqliteConnection};
+use sqlx::{Connection, SqliteConnection, SqliteTransaction};
 
 use super::{
     LastIds, NewJudgement, NewSubmission, Result, Stored,
-    blobs::pack,
-    columns::Word,
+    audit::{self, NewEntry},
+    checks,
     connect::{self, connect_for_writing},
-    edit, load,
+    edit, housekeeping, load,
     lock::Lock,
     submissions::{self, MAX_ROWS_PER_INSERT},
 };
-use crate::contest::{Check, Edit, Moment};
+use crate::contest::{Action, Actor, Check, Edit, Moment};
 
 /// Takes the write lock at once. A plain `BEGIN` could fail halfway, when it first needs the lock.
 const BEGIN: &str = "BEGIN IMMEDIATE";
@@ -24,6 +24,18 @@ pub(crate) struct Writes {
     path: PathBuf,
     connection: SqliteConnection,
     _lock: Lock,
+}
+
+pub(crate) struct Pruned {
+    pub count: u64,
+    pub last_ids: LastIds,
+}
+
+/// It gives the last ids as they are afterwards.
+async fn commit(mut transaction: SqliteTransaction<'_>) -> Result<LastIds> {
+    let last_ids = load::last_ids(&mut transaction).await?;
+    transaction.commit().await?;
+    Ok(last_ids)
 }
 
 impl Writes {
@@ -52,16 +64,35 @@ impl Writes {
             edit::count_edit(&mut transaction, &new.contest, new.noticed_by).await?;
         }
         for check in checks {
-            insert_check(&mut transaction, check).await?;
+            checks::insert(&mut transaction, check).await?;
         }
         Ok(transaction.commit().await?)
     }
 
-    /// Stores `edit`, and its entry in the audit log, in one commit.
-    pub async fn edit(&mut self, edit: &Edit, time: Moment) -> Result<()> {
+    /// Stores `edit` in one commit, with its entry in the audit log if it has an `actor`.
+    pub async fn edit(&mut self, edit: &Edit, actor: Option<&Actor>, time: Moment) -> Result<LastIds> {
         let mut transaction = self.connection.begin_with(BEGIN).await?;
-        edit::write(&mut transaction, edit, time).await?;
-        Ok(transaction.commit().await?)
+        if let Some(actor) = actor {
+            edit::record(&mut transaction, edit, actor, time).await?;
+        }
+        edit::write(&mut transaction, edit).await?;
+        commit(transaction).await
+    }
+
+    /// Deletes the checks from `before` this time, and notes that in the audit log.
+    pub async fn prune_checks(&mut self, before: Moment, time: Moment) -> Result<Pruned> {
+        let mut transaction = self.connection.begin_with(BEGIN).await?;
+        let count = housekeeping::delete_checks(&mut transaction, before).await?;
+        let entry = NewEntry {
+            time,
+            contest: "",
+            actor: &Actor::Admin,
+            action: Action::PruneChecks,
+            detail: &format!("{count} from before {before}"),
+            subjects: Vec::new(),
+        };
+        audit::insert(&mut transaction, entry).await?;
+        Ok(Pruned { count, last_ids: commit(transaction).await? })
     }
 
     /// Records that the server has reached `time`.
@@ -110,23 +141,4 @@ impl Writes {
     pub async fn close(self) -> Result<()> {
         Ok(self.connection.close().await?)
     }
-}
-
-async fn insert_check(connection: &mut SqliteConnection, check: &Check) -> sqlx::Result<()> {
-    sqlx::query(
-        "INSERT INTO checks (id, checker, time, caller, board_count, ok_count, sum, boards, graded_items)
-         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-    )
-    .bind(check.id.0)
-    .bind(check.checker.to_word())
-    .bind(check.time.0)
-    .bind(&check.caller)
-    .bind(check.board_count)
-    .bind(check.ok_count)
-    .bind(check.sum.map(u64::cast_signed))
-    .bind(pack(&check.boards))
-    .bind(pack(&check.graded_items))
-    .execute(connection)
-    .await?;
-    Ok(())
 }

@@ -10,10 +10,11 @@ use include_dir::{Dir, include_dir};
 use super::failure::no_such_page;
 
 /// They are served as one folder, so no two of their files may have the same name.
-static FOLDERS: [Dir; 3] = [
+static FOLDERS: [Dir; 4] = [
     include_dir!("$CARGO_MANIFEST_DIR/src/web/assets"),
     include_dir!("$CARGO_MANIFEST_DIR/src/web/public/assets"),
     include_dir!("$CARGO_MANIFEST_DIR/src/web/play/assets"),
+    include_dir!("$CARGO_MANIFEST_DIR/src/web/jury/assets"),
 ];
 
 pub(super) async fn serve(Path(name): Path<String>) -> Response {

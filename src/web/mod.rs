@@ -1,18 +1,23 @@
 //! The pages and the metrics, served on the gRPC port and through `judge` alone.
 //!
 //! A page's script sends the token in a header, as any client does. There are no cookies, so another
-//! site cannot make a browser act for a contestant.
+//! site cannot make a browser act for a contestant or a juror.
 //!
-//! The server sends data, and a page's script draws it in the reader's language. `public` and `play` each have their
-//! own scripts, and those directly in this folder are shared. `live` keeps an open page up to date.
+//! The server sends data, and a page's script draws it in the reader's language. `public`, `play` and `jury` each have
+//! their own scripts, and what lies directly in this folder is shared. `live` keeps an open page up to date.
 
 mod assets;
 mod failure;
+mod filter;
+mod findings;
 mod heading;
+mod jury;
 mod live;
 mod play;
 mod public;
+mod question;
 mod shell;
+mod submission;
 
 use std::sync::Arc;
 
@@ -39,10 +44,15 @@ pub(crate) fn router(judge: Arc<Judge>) -> Router {
         .route("/", get(shell::home))
         .route("/contests/{id}", get(shell::leaderboard))
         .route("/contests/{id}/play", get(shell::play))
+        .route("/contests/{id}/jury", get(shell::jury))
         .route("/live/contests", get(public::contest_list))
         .route("/live/contests/{id}/board", get(public::leaderboard))
         .route("/live/contests/{id}/desk", get(play::desk))
+        .route("/live/contests/{id}/jury", get(jury::overview))
         .route("/parts/whose", get(public::own_contest))
+        .route("/parts/{id}/attributes", get(public::attribute_choices))
+        .route("/parts/{id}/questions", get(play::questions))
+        .route("/parts/{id}/question", post(play::ask))
         .route("/parts/{id}/announcements", get(play::announcements))
         .route("/parts/{id}/problems/{problem}/sheet", get(play::sheet))
         .route("/parts/{id}/problems/{problem}/attachments/{name}", get(play::attachment))
@@ -51,6 +61,17 @@ pub(crate) fn router(judge: Arc<Judge>) -> Router {
         .route("/parts/{id}/problems/{problem}", post(play::submit))
         .route("/parts/{id}/submissions", get(play::history))
         .route("/parts/{id}/submissions/{submission}", get(play::submission))
+        .route("/parts/{id}/jury/announcements", get(jury::announcements))
+        .route("/parts/{id}/jury/questions", get(jury::questions))
+        .route("/parts/{id}/jury/people", get(jury::people))
+        .route("/parts/{id}/jury/submissions", get(jury::submissions))
+        .route("/parts/{id}/jury/submissions/{submission}", get(jury::submission))
+        .route("/parts/{id}/jury/statistics", get(jury::statistics))
+        .route("/parts/{id}/jury/tests", get(jury::tests))
+        .route("/parts/{id}/jury/copies", get(jury::copies))
+        .route("/parts/{id}/jury/audit", get(jury::audit))
+        .route("/parts/{id}/jury/exports/{format}", get(jury::export))
+        .route("/parts/{id}/jury/actions", post(jury::act))
         .route("/assets/{file}", get(assets::serve))
         .route("/metrics", get(metrics))
         .fallback(async || failure::no_such_page())

@@ -1,4 +1,4 @@
-//! The HTML of the three pages, which their scripts fill.
+//! The HTML of the pages, which their scripts fill.
 //!
 //! It holds nothing that needs a token, since only a page's script has that.
 
@@ -45,4 +45,8 @@ pub(super) async fn leaderboard(Path(contest_id): Path<String>) -> Result<Html<S
 
 pub(super) async fn play(Path(contest_id): Path<String>) -> Result<Html<String>> {
     render(&Shell { name: "play", contest_id, ..Shell::default() })
+}
+
+pub(super) async fn jury(Path(contest_id): Path<String>) -> Result<Html<String>> {
+    render(&Shell { name: "jury", contest_id, ..Shell::default() })
 }

@@ -14,10 +14,10 @@ use tonic::{
 };
 use tonic_prost::ProstEncoder;
 
-use super::descriptors::POOL;
+use super::{descriptors::POOL, v1};
 use crate::{
     contest::Invalid,
-    limits::{MAX_ITEMS_PER_LIST, MAX_ITEMS_PER_REQUEST},
+    limits::{MAX_ITEMS_PER_IMPORT, MAX_ITEMS_PER_LIST, MAX_ITEMS_PER_REQUEST, MAX_PARTICIPANTS_PER_IMPORT},
 };
 
 const MIN_BYTES_PER_ITEM: usize = 2;
@@ -68,27 +68,44 @@ fn next_field<'a>(message: &mut &'a [u8]) -> Option<Field<'a>> {
     Some(Field { number, content: None })
 }
 
-/// Adds the items of the lists in `message`, and in the messages within it, to `items_in_request`.
+#[derive(Clone, Copy)]
+struct ItemLimits {
+    per_list: usize,
+    per_request: usize,
+}
+
+impl ItemLimits {
+    fn of<Request: Name>() -> Self {
+        if Request::NAME == v1::ImportParticipantsRequest::NAME {
+            Self { per_list: MAX_PARTICIPANTS_PER_IMPORT, per_request: MAX_ITEMS_PER_IMPORT }
+        } else {
+            Self { per_list: MAX_ITEMS_PER_LIST, per_request: MAX_ITEMS_PER_REQUEST }
+        }
+    }
+}
+
+/// Adds the items of the lists and maps in `message`, and in the messages within it, to `items_in_request`.
 fn count_items(
     mut message: &[u8],
     descriptor: &MessageDescriptor,
+    limits: ItemLimits,
     items_in_request: &mut usize,
 ) -> Result<(), Invalid> {
     let mut items_in_message = 0;
     while let Some(Field { number, content }) = next_field(&mut message) {
         let Some(content) = content else { continue };
         let Some(field) = descriptor.get_field(number) else { continue };
-        if field.is_list() {
+        if field.is_list() || field.is_map() {
             items_in_message += 1;
             *items_in_request += 1;
         }
-        if items_in_message > MAX_ITEMS_PER_LIST || *items_in_request > MAX_ITEMS_PER_REQUEST {
-            let limit = format!("{MAX_ITEMS_PER_LIST} items a list or {MAX_ITEMS_PER_REQUEST} a request");
+        if items_in_message > limits.per_list || *items_in_request > limits.per_request {
+            let limit = format!("{} items a list or {} a request", limits.per_list, limits.per_request);
             return Err(Invalid::past_limit(field.name(), limit));
         }
         // No request's message holds one of its own type, so this goes only a few levels deep.
         if let Kind::Message(inner) = field.kind() {
-            count_items(content, &inner, items_in_request)?;
+            count_items(content, &inner, limits, items_in_request)?;
         }
     }
     Ok(())
@@ -101,7 +118,7 @@ impl<Out, In: Name + Default> Decoder for Codec<Out, In> {
     fn decode(&mut self, message: &mut DecodeBuf<'_>) -> Result<Option<In>, Status> {
         let could_have_too_many_items = message.remaining() > MIN_BYTES_PER_ITEM * MAX_ITEMS_PER_LIST;
         if could_have_too_many_items && let Some(descriptor) = POOL.get_message_by_name(&In::full_name()) {
-            count_items(message.chunk(), &descriptor, &mut 0)?;
+            count_items(message.chunk(), &descriptor, ItemLimits::of::<In>(), &mut 0)?;
         }
         In::decode(message).map(Some).map_err(|error| Invalid::new("request", error).into())
     }

@@ -18,6 +18,7 @@ impl TryFrom<v1::Contest> for StatedContest {
             scoring: decode_enum("scoring", contest.scoring)?,
             penalty_minutes: contest.penalty_minutes,
             visibility: decode_enum("visibility", contest.visibility)?,
+            public_attributes: contest.public_attributes,
         })
     }
 }
@@ -43,6 +44,7 @@ impl From<&ContestSettings> for v1::Contest {
             scoring: settings.scoring.number(),
             penalty_minutes: Some(settings.penalty_minutes),
             visibility: settings.visibility.number(),
+            public_attributes: settings.public_attributes.iter().map(ToString::to_string).collect(),
             unfrozen: settings.unfrozen,
         }
     }

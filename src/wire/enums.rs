@@ -3,8 +3,8 @@
 use super::v1;
 use crate::{
     contest::{
-        Checker, Feedback, GradeVerdict, Invalid, Pick, ProblemKind, Reason, Role, Scoring, SkipReason,
-        StatementFormat, TestVisibility, Verdict, Visibility,
+        Audience, Checker, Feedback, GradeVerdict, Invalid, Pick, ProblemKind, Reason, Role, Scoring,
+        SkipReason, StatementFormat, TestVisibility, Verdict, Visibility,
     },
     format::Symbols,
 };
@@ -51,7 +51,8 @@ twins! {
         BadPuzzle, NoBoard, SeveralBoards, UnreadableBoard, ChangedGiven, RowRepeats, ColumnRepeats, BoxRepeats,
         EmptyCells, Solved
     }
-    Role = Role { Contestant, Runner }
+    Role = Role { Contestant, Runner, Jury }
+    Audience = Audience { Asker, Everybody }
     Symbols = Symbols { FromOne, FromZero, Letters }
     SkipReason = SkipReason { InputChanged, Overridden, TestsNotRun, NoTriesLeft, JudgeError }
     Verdict = Verdict {

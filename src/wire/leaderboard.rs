@@ -2,15 +2,30 @@
 
 use prost::Message;
 
-use super::{optional_moment, v1};
+use super::{OnWire, optional_moment, v1};
 use crate::{
-    contest::{CellView, Invalid, Leaderboard, LeaderboardKind, ParticipantId, ProblemStatistics, RowView},
-    judge::{LeaderboardPage, LeaderboardUpdate},
+    contest::{
+        AttributeFilter, Attributes, CellView, Invalid, Leaderboard, LeaderboardKind, ParticipantId,
+        ProblemStatistics, RowView, StatedAttributes, TestStatistics, VerdictCount,
+    },
+    judge::{LeaderboardPage, LeaderboardQuery, LeaderboardUpdate},
     limits::MAX_BYTES_PER_WATCH_UPDATE,
 };
 
 pub(crate) fn read_leaderboard_kind(unfrozen: bool) -> LeaderboardKind {
     if unfrozen { LeaderboardKind::Unfrozen } else { LeaderboardKind::Public }
+}
+
+pub(crate) fn read_leaderboard_query(
+    unfrozen: bool,
+    attributes: &StatedAttributes,
+    submitted_only: bool,
+) -> Result<LeaderboardQuery, Invalid> {
+    Ok(LeaderboardQuery {
+        kind: read_leaderboard_kind(unfrozen),
+        attributes: AttributeFilter::new(attributes)?,
+        submitted_only,
+    })
 }
 
 impl From<LeaderboardPage> for v1::GetLeaderboardResponse {
@@ -34,7 +49,7 @@ impl From<LeaderboardUpdate> for v1::WatchLeaderboardResponse {
         let mut rows = Vec::new();
         let mut bytes = 0;
         for ranked in leaderboard.ranked_from(0).take(top_rows) {
-            let row = write_row(leaderboard.row_view(ranked.rank, ranked.row), &problem_ids);
+            let row = write_row(whole.row_view(ranked), &problem_ids);
             bytes += row.encoded_len();
             if bytes > MAX_BYTES_PER_WATCH_UPDATE {
                 break;
@@ -56,7 +71,7 @@ fn write_problem_ids(leaderboard: &Leaderboard) -> Vec<String> {
     leaderboard.problem_ids().iter().map(ToString::to_string).collect()
 }
 
-fn write_row(row: RowView, problem_ids: &[String]) -> v1::LeaderboardRow {
+pub(crate) fn write_row(row: RowView, problem_ids: &[String]) -> v1::LeaderboardRow {
     v1::LeaderboardRow {
         rank: row.rank,
         participant_id: String::from(&*row.participant),
@@ -65,6 +80,7 @@ fn write_row(row: RowView, problem_ids: &[String]) -> v1::LeaderboardRow {
         penalty_minutes: row.penalty_minutes,
         points: row.points,
         cells: row.cells.into_iter().zip(problem_ids).map(|(cell, id)| write_cell(cell, id)).collect(),
+        attributes: row.attributes.to_stated(),
         tie_break_time: row.last_solve.map(Into::into),
     }
 }
@@ -92,6 +108,7 @@ impl TryFrom<v1::LeaderboardRow> for RowView {
             solved: row.solved,
             penalty_minutes: row.penalty_minutes,
             points: row.points,
+            attributes: Attributes::new(&row.attributes)?,
             last_solve: optional_moment("tie_break_time", row.tie_break_time)?,
             cells: row.cells.into_iter().map(Into::into).collect(),
         })
@@ -116,6 +133,22 @@ impl From<ProblemStatistics> for v1::ProblemStatistics {
             pending: statistics.pending,
             first_solver_id: first_solve.map(|solve| solve.participant.to_string()).unwrap_or_default(),
             first_solve_minute: first_solve.map(|solve| solve.minute),
+        }
+    }
+}
+
+impl From<TestStatistics> for v1::TestStatistics {
+    fn from(statistics: TestStatistics) -> Self {
+        let write_count =
+            |VerdictCount { verdict, count }| v1::VerdictCount { verdict: verdict.number(), count };
+        Self {
+            problem_id: statistics.problem.to_string(),
+            test: statistics.test.0,
+            group: statistics.group,
+            passed_count: statistics.passed_count,
+            failed_count: statistics.failed_count,
+            failed_contestant_count: statistics.failed_contestant_count,
+            failures: statistics.failures.into_iter().map(write_count).collect(),
         }
     }
 }

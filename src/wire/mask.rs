@@ -85,7 +85,7 @@ macro_rules! masks {
 masks! {
     Contest {
         changeable: title, start_time, end_time, freeze_time, scoring, penalty_minutes, visibility;
-        added: ;
+        added: public_attributes;
         fixed: ;
         output: unfrozen
     }
@@ -95,5 +95,5 @@ masks! {
         fixed: kind, personal, groups;
         output: revision, test_count, hidden_test_count, effective_points, effective_max_tries
     }
-    Participant { changeable: display_name, disqualified; added: ; fixed: role; output: }
+    Participant { changeable: display_name, disqualified; added: attributes; fixed: role; output: }
 }

@@ -6,6 +6,7 @@
 
 mod board;
 mod check;
+mod clarification;
 mod codec;
 mod contest;
 mod descriptors;
@@ -27,8 +28,8 @@ pub(crate) use self::{
     contest::restate_contest,
     descriptors::{DESCRIPTORS, rpc_names, to_json},
     enums::{OnWire, decode_enum},
-    leaderboard::read_leaderboard_kind,
-    participant::restate_participant,
+    leaderboard::{read_leaderboard_kind, read_leaderboard_query, write_row},
+    participant::{restate_participant, write_identity},
     problem::{read_problem_upload, read_test_uploads, restate_problem},
     program::{read_job_report, read_runner},
     rejudge::{read_effect, read_ruling},

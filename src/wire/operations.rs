@@ -4,8 +4,8 @@ use super::v1;
 use crate::{contest::AuditEntry, judge::BackupChunk};
 
 impl From<AuditEntry> for v1::AuditEntry {
-    fn from(AuditEntry { id, time, contest, action, detail }: AuditEntry) -> Self {
-        Self { id, create_time: Some(time.into()), contest_id: contest, action, detail }
+    fn from(AuditEntry { id, time, contest, actor, action, detail }: AuditEntry) -> Self {
+        Self { id, create_time: Some(time.into()), contest_id: contest, action, detail, actor }
     }
 }
 

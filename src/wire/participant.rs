@@ -4,8 +4,8 @@ use prost_types::FieldMask;
 
 use super::{OnWire, decode_enum, mask::Mask, v1};
 use crate::{
-    contest::{Invalid, Participant, StatedParticipant},
-    judge::{Caller, Credential},
+    contest::{Invalid, Participant, StatedParticipant, required},
+    judge::{Caller, Credential, Newcomer},
 };
 
 impl TryFrom<v1::Participant> for StatedParticipant {
@@ -17,6 +17,7 @@ impl TryFrom<v1::Participant> for StatedParticipant {
             display_name: participant.display_name,
             role: decode_enum("role", participant.role)?,
             disqualified: participant.disqualified.unwrap_or(false),
+            attributes: participant.attributes,
         })
     }
 }
@@ -36,6 +37,7 @@ impl From<&Participant> for v1::Participant {
             display_name: participant.display_name.clone(),
             role: participant.role.number(),
             disqualified: Some(participant.disqualified),
+            attributes: participant.attributes.to_stated(),
         }
     }
 }
@@ -55,16 +57,24 @@ impl From<Credential> for v1::Credential {
     }
 }
 
-impl From<Caller> for v1::WhoAmIResponse {
-    fn from(caller: Caller) -> Self {
-        match caller {
-            Caller::Anonymous(_) => Self::default(),
-            Caller::Admin => Self { role: v1::Role::Admin.into(), ..Self::default() },
-            Caller::Participant(caller) => Self {
-                role: caller.participant.role.number(),
-                contest_id: caller.contest.to_string(),
-                participant: Some(caller.participant.as_ref().into()),
-            },
-        }
+impl TryFrom<v1::Newcomer> for Newcomer {
+    type Error = Invalid;
+
+    fn try_from(v1::Newcomer { participant, token }: v1::Newcomer) -> Result<Self, Invalid> {
+        let participant = StatedParticipant::try_from(required("participant", participant)?);
+        Ok(Self { participant: participant.map_err(|error| error.under("participant"))?, token })
+    }
+}
+
+/// `shown` is the caller's own participant, as far as they may read it.
+pub(crate) fn write_identity(caller: &Caller, shown: Option<Participant>) -> v1::WhoAmIResponse {
+    match caller {
+        Caller::Anonymous(_) => v1::WhoAmIResponse::default(),
+        Caller::Admin => v1::WhoAmIResponse { role: v1::Role::Admin.into(), ..Default::default() },
+        Caller::Participant(caller) => v1::WhoAmIResponse {
+            role: caller.participant.role.number(),
+            contest_id: caller.contest.to_string(),
+            participant: shown.as_ref().map(Into::into),
+        },
     }
 }

@@ -9,8 +9,8 @@ use super::{
 };
 use crate::{
     contest::{
-        Answer, Content, Invalid, JudgementView, RequestId, Revision, RunReport, SubmissionView, TestNumber,
-        TestResult, Timing, Work,
+        Answer, AttributeFilter, Content, Invalid, JudgementView, RequestId, Revision, RunReport,
+        SubmissionView, TestNumber, TestResult, Timing, Work,
     },
     format::Symbols,
     judge::{self, Direction, SubmissionFilter, SubmitRequest},
@@ -60,6 +60,8 @@ pub(crate) fn read_submission_filter(
         participant_id: given(request.participant_id.clone()),
         problem_id: given(request.problem_id.clone()),
         verdict: decode_enum("verdict", request.verdict)?,
+        attributes: AttributeFilter::new(&request.attributes)?,
+        language: given(request.language.clone()),
         from: optional_moment("start_time", request.start_time)?,
         before: optional_moment("end_time", request.end_time)?,
         direction: if request.newest_first { Direction::NewestFirst } else { Direction::OldestFirst },
@@ -149,6 +151,8 @@ pub(crate) fn write_submission(view: SubmissionView, detail: Detail) -> v1::Subm
     let mut submission = v1::Submission {
         id: view.id.0,
         participant_id: view.participant.to_string(),
+        display_name: view.display_name,
+        language: view.language.map(|language| language.to_string()).unwrap_or_default(),
         problem_id: view.problem.to_string(),
         verdict: view.verdict.number(),
         submit_time: Some(view.time.into()),

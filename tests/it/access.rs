@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use prost_reflect::{DescriptorPool, DynamicMessage, Value};
+use prost_reflect::{DescriptorPool, DynamicMessage, MethodDescriptor, Value};
+use serde_json::json;
 use tonic::Code;
 
 use crate::support::{
@@ -11,37 +12,65 @@ use crate::support::{
     *,
 };
 
-/// Who is let in: no token, contestant, runner, admin, another contest's contestant, its runner, an unknown token.
-const TABLE: [(&str, &str); 16] = [
-    ("YYYYYYY", "Check Watch ServerReflectionInfo"),
+/// Who is let in: no token; a contestant, a runner, a juror and the admin; another contest's contestant, runner and
+/// juror; an unknown token.
+const TABLE: &[(&str, &str)] = &[
+    ("YYYYYYYYY", "Check Watch ServerReflectionInfo"),
+    ("YYYYYYYY-", "WhoAmI ListContests GetContest GetLeaderboard WatchLeaderboard GetStatistics"),
     (
-        "YYYYYY-",
-        "WhoAmI ListContests GetContest GetLeaderboard WatchLeaderboard GetStatistics / /contests/{id} /contests/{id}/play /parts/whose",
+        "YYYYYYYY-",
+        "/ /contests/{id} /contests/{id}/play /contests/{id}/jury /parts/whose /parts/{id}/attributes",
     ),
-    ("YYYYYY-", "/assets/{file} /live/contests /live/contests/{id}/board"),
-    ("-YYY---", "GetAttachment /parts/{id}/problems/{problem}/attachments/{name}"),
-    ("-Y-----", "/live/contests/{id}/desk /parts/{id}/announcements /parts/{id}/problems/{problem}/sheet"),
-    ("-Y-----", "/parts/{id}/submissions /parts/{id}/submissions/{submission}"),
-    ("-Y-----", "/parts/{id}/problems/{problem}/reading /parts/{id}/problems/{problem}/trial"),
+    ("YYYYYYYY-", "/assets/{file} /live/contests /live/contests/{id}/board"),
+    ("-YYYY----", "GetAttachment /parts/{id}/problems/{problem}/attachments/{name}"),
     (
-        "-YYY---",
-        "ListProblems GetProblem ListTests Submit BatchSubmit GetSubmission ListSubmissions ListAnnouncements",
+        "-YYYY----",
+        "ListProblems GetProblem ListTests BatchSubmit GetSubmission ListSubmissions ListAnnouncements",
     ),
-    ("-YYY---", "WaitForVerdict TryProgram ListPrograms"),
-    ("--YY-Y-", "ClaimJob ReportJob RenewLeases"),
-    ("--YY---", "GetQueue"),
-    ("-Y-----", "/parts/{id}/problems/{problem}"),
-    ("--YY-Y-", "CheckSolved CheckValid SumEuler Solve Grade GetCheck ListChecks"),
+    ("-YYYY----", "WaitForVerdict TryProgram ListPrograms"),
+    ("-YY-Y----", "Submit"),
+    ("-Y-YY----", "ListClarifications WatchClarifications"),
+    ("-Y-------", "AskQuestion /parts/{id}/question /parts/{id}/questions"),
+    ("-Y-------", "/live/contests/{id}/desk /parts/{id}/announcements /parts/{id}/problems/{problem}/sheet"),
     (
-        "---Y---",
-        "CreateContest UpdateContest DeleteContest UnfreezeContest CreateProblem UpdateProblem ReplaceTests DeleteProblem /metrics",
+        "-Y-------",
+        "/parts/{id}/submissions /parts/{id}/submissions/{submission} /parts/{id}/problems/{problem}",
     ),
+    ("-Y-------", "/parts/{id}/problems/{problem}/reading /parts/{id}/problems/{problem}/trial"),
+    ("--Y-Y-Y--", "ClaimJob ReportJob RenewLeases"),
+    ("--Y-Y-Y--", "CheckSolved CheckValid SumEuler Solve Grade GetCheck ListChecks"),
+    ("--YYY----", "GetQueue"),
+    ("---YY----", "UpdateContest UnfreezeContest CreateAnnouncement AnswerQuestion Rejudge OverrideVerdict"),
+    ("---YY----", "CreateParticipants ImportParticipants GetParticipant ListParticipants UpdateParticipant"),
+    ("---YY----", "DeleteParticipant ResetTokens ListCopiedAnswers ListTestStatistics ListAuditEntries"),
+    ("---YY----", "/live/contests/{id}/jury /parts/{id}/jury/actions /parts/{id}/jury/exports/{format}"),
+    ("---YY----", "/parts/{id}/jury/announcements /parts/{id}/jury/questions /parts/{id}/jury/people"),
     (
-        "---Y---",
-        "CreateParticipants ListParticipants UpdateParticipant DeleteParticipant ResetTokens CreateAnnouncement",
+        "---YY----",
+        "/parts/{id}/jury/submissions /parts/{id}/jury/submissions/{submission} /parts/{id}/jury/audit",
     ),
-    ("---Y---", "Rejudge OverrideVerdict ListCopiedAnswers ListAuditEntries Backup"),
+    ("---YY----", "/parts/{id}/jury/statistics /parts/{id}/jury/tests /parts/{id}/jury/copies"),
+    ("----Y----", "CreateContest DeleteContest ArchiveContest OpenContest PruneChecks Backup /metrics"),
+    ("----Y----", "CreateProblem UpdateProblem ReplaceTests DeleteProblem"),
 ];
+
+/// A request about the contest `c` that is whole enough to get as far as the question of access to that contest.
+fn request_for(method: &MethodDescriptor) -> DynamicMessage {
+    let own_fields = match method.name() {
+        "UpdateContest" => json!({"contest": {"id": "c"}}),
+        "CreateParticipants" => json!({"participants": [{"id": "ann"}]}),
+        "UpdateParticipant" => json!({"participant": {"id": "ann"}}),
+        "ResetTokens" => json!({"participant_ids": ["cy"]}),
+        "OverrideVerdict" => json!({"verdict": "VERDICT_ACCEPTED", "reason": "it is right", "dry_run": true}),
+        _ => json!({}),
+    };
+    let mut request = DynamicMessage::deserialize(method.input(), own_fields).unwrap();
+    for (field, text) in [("contest_id", "c"), ("problem_id", "A"), ("participant_id", "ann"), ("text", FULL)]
+    {
+        _ = request.try_set_field_by_name(field, Value::String(text.into()));
+    }
+    request
+}
 
 /// Whether a request to `route` with this token gets past the question of access.
 async fn is_page_open(judge: &Judge, route: &str, token: &str) -> bool {
@@ -51,16 +80,20 @@ async fn is_page_open(judge: &Judge, route: &str, token: &str) -> bool {
         ("{name}", "a.txt"),
         ("{submission}", "1"),
         ("{file}", "play.js"),
+        ("{format}", "standings"),
     ];
     let path = blanks.iter().fold(route.to_owned(), |path, (blank, value)| path.replace(blank, value));
     let body =
-        br#"{"request_id": "r", "revision": 1, "answers": [], "base64": "", "language": "c", "source": ""}"#;
+        br#"{"request_id": "r", "revision": 1, "answers": [], "base64": "", "language": "c", "source": "",
+        "action": "announce", "text": "Hello"}"#;
     let send = async |method: &str, body| {
-        http(&judge.url, &format!("{method} {path}"), &bearer(token), body).await.0
+        http(&judge.url, &format!("{method} {path}?problem=A"), &bearer(token), body).await.0
     };
     let status = match route.rsplit('/').next().unwrap() {
         _ if route.starts_with("/live/") => Viewer::open(&judge.url, &path, token).await.err().unwrap_or(200),
-        "reading" | "{problem}" => send("POST", body).await,
+        "reading" | "{problem}" | "question" | "actions" => send("POST", body).await,
+        // The problem has no personal puzzles, which only somebody who is let in is told.
+        "copies" => Some(send("GET", b"").await).filter(|&status| status != 409).unwrap_or(200),
         // The problem takes no programs, which only somebody who is let in is told.
         "trial" => Some(send("POST", body).await).filter(|&status| status != 400).unwrap_or(200),
         _ => send("GET", b"").await,
@@ -89,7 +122,14 @@ async fn a_contest_for_its_participants_is_out_of_everybody_elses_reach() {
     let private = v1::Contest { visibility: v1::ContestVisibility::Participants.into(), ..contest() };
     check_table(
         private,
-        &["GetContest", "GetLeaderboard", "WatchLeaderboard", "GetStatistics", "/live/contests/{id}/board"],
+        &[
+            "GetContest",
+            "GetLeaderboard",
+            "WatchLeaderboard",
+            "GetStatistics",
+            "/live/contests/{id}/board",
+            "/parts/{id}/attributes",
+        ],
     )
     .await;
 }
@@ -98,6 +138,7 @@ async fn a_contest_for_its_participants_is_out_of_everybody_elses_reach() {
 async fn check_table(settings: v1::Contest, members_only: &[&str]) -> Judge {
     let mut judge = Judge::playing(settings).await;
     judge.add_runner().await;
+    judge.add_juror().await;
     let attachments = vec![v1::Attachment { name: "a.txt".into(), content: vec![1], size_bytes: 0 }];
     judge
         .admin
@@ -106,7 +147,7 @@ async fn check_table(settings: v1::Contest, members_only: &[&str]) -> Judge {
         .unwrap();
     judge.play(1, "ann", "A", &[FULL]).await;
     judge.admin.create_contest(v1::Contest { id: "other".into(), ..contest() }).await.unwrap();
-    let participants = [("x", v1::Role::Contestant), ("y", v1::Role::Runner)]
+    let participants = [("x", v1::Role::Contestant), ("y", v1::Role::Runner), ("z", v1::Role::Jury)]
         .map(|(id, role)| v1::Participant { id: id.into(), role: role.into(), ..Default::default() });
     let request =
         v1::CreateParticipantsRequest { contest_id: "other".into(), participants: participants.to_vec() };
@@ -115,9 +156,11 @@ async fn check_table(settings: v1::Contest, members_only: &[&str]) -> Judge {
         "",
         &judge.tokens["ann"],
         &judge.tokens["runner"],
+        &judge.tokens["juror"],
         ADMIN_TOKEN,
         &others[0].token,
         &others[1].token,
+        &others[2].token,
         "unknown",
     ];
 
@@ -138,12 +181,7 @@ async fn check_table(settings: v1::Contest, members_only: &[&str]) -> Judge {
         let mut admitted = String::new();
         for token in tokens {
             let is_let_in = if let Some(method) = methods.iter().find(|method| method.name() == name) {
-                let mut request = DynamicMessage::new(method.input());
-                for (field, text) in
-                    [("contest_id", "c"), ("problem_id", "A"), ("participant_id", "ann"), ("text", FULL)]
-                {
-                    _ = request.try_set_field_by_name(field, Value::String(text.into()));
-                }
+                let request = request_for(method);
                 let api =
                     if token.is_empty() { judge.anyone.clone() } else { judge.anyone.with_token(token) };
                 let mut grpc = tonic::client::Grpc::new(api.authorized());
@@ -165,7 +203,7 @@ async fn check_table(settings: v1::Contest, members_only: &[&str]) -> Judge {
             };
             admitted.push(if is_let_in { 'Y' } else { '-' });
         }
-        assert_eq!(admitted, if members_only.contains(&name) { "-YYY---" } else { expected }, "{name}");
+        assert_eq!(admitted, if members_only.contains(&name) { "-YYYY----" } else { expected }, "{name}");
     }
     judge
 }

@@ -96,7 +96,11 @@ async fn checks_are_recorded_unless_dry_or_refused() {
         .unwrap()
         .into_inner();
     let rest = checker
-        .list_checks(v1::ListChecksRequest { page_size: 5, page_token: page.next_page_token })
+        .list_checks(v1::ListChecksRequest {
+            page_size: 5,
+            page_token: page.next_page_token,
+            ..Default::default()
+        })
         .await
         .unwrap()
         .into_inner();

@@ -201,7 +201,12 @@ async fn a_runner_that_is_made_again_reads_none_of_its_predecessors_checks() {
         "check",
     );
 
-    judge.admin.admin().delete_contest(v1::DeleteContestRequest { contest_id: "c".into() }).await.unwrap();
+    judge
+        .admin
+        .admin()
+        .delete_contest(v1::DeleteContestRequest { contest_id: "c".into(), with_submissions: false })
+        .await
+        .unwrap();
     judge.admin.create_contest(contest()).await.unwrap();
     assert_eq!(listed(&judge.add_runner().await).await, [0; 0]);
     assert_eq!(listed(&judge.admin).await, [first, second]);

@@ -170,7 +170,11 @@ fn a_roster_is_read_as_spreadsheets_save_it() {
         desk.run(&format!("contest create c{nth} --end +1h")).ok();
         desk.write("roster.csv", roster);
         let credentials = desk.run(&format!("participant import c{nth} roster.csv")).ok();
-        let lines: Vec<_> = credentials.lines().map(|line| line.rsplit_once(',').unwrap()).collect();
+        let lines: Vec<_> = credentials
+            .lines()
+            .map(|line| line.trim_end_matches(",Class").trim_end_matches(",7b"))
+            .map(|line| line.rsplit_once(',').unwrap())
+            .collect();
         assert_eq!(
             lines.iter().map(|line| line.0).collect::<Vec<_>>(),
             ["\u{feff}id,name", "ann,\"Lee, Анна\"", "bob,Bob Roy"]

@@ -8,7 +8,7 @@ use crate::support::{
 #[tokio::test]
 async fn a_watcher_gets_the_top_and_its_own_row_and_skips_to_the_newest() {
     let judge = Judge::playing(contest()).await;
-    let request = v1::WatchLeaderboardRequest { contest_id: "c".into(), top: 1, unfrozen: false };
+    let request = v1::WatchLeaderboardRequest { contest_id: "c".into(), top: 1, ..Default::default() };
     let mut updates = judge.by("cy").contest().watch_leaderboard(request).await.unwrap().into_inner();
     let first = in_time("the first update", updates.message()).await.unwrap().unwrap();
     judge.by("bob").submit_batch(["A", "B"].map(|problem| submission(problem, &[FULL])).to_vec()).await;
@@ -24,7 +24,7 @@ async fn a_watcher_gets_the_top_and_its_own_row_and_skips_to_the_newest() {
 #[tokio::test]
 async fn names_stay_text_in_the_html_and_each_page_has_the_security_policy() {
     let judge = Judge::playing(v1::Contest { title: "<i>".into(), ..contest() }).await;
-    for path in ["/", "/contests/%3Ci%3E", "/contests/%3Ci%3E/play"] {
+    for path in ["/", "/contests/%3Ci%3E", "/contests/%3Ci%3E/play", "/contests/%3Ci%3E/jury"] {
         let (_, page) = http(&judge.url, &format!("GET {path}"), &bearer(&judge.tokens["bob"]), b"").await;
         assert!(
             page.contains("&#60;i&#62;") && !page.contains("<i>") && page.contains("default-src 'none'"),

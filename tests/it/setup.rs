@@ -181,7 +181,9 @@ async fn only_what_has_no_submissions_is_deleted_and_the_log_outlives_it() {
         );
     }
     refused(
-        admin.delete_contest(v1::DeleteContestRequest { contest_id: contest_id() }).await,
+        admin
+            .delete_contest(v1::DeleteContestRequest { contest_id: contest_id(), with_submissions: false })
+            .await,
         Code::FailedPrecondition,
         "has submissions",
     );
@@ -197,7 +199,10 @@ async fn only_what_has_no_submissions_is_deleted_and_the_log_outlives_it() {
         .create_participants(v1::CreateParticipantsRequest { contest_id: "empty".into(), participants })
         .await
         .unwrap();
-    admin.delete_contest(v1::DeleteContestRequest { contest_id: "empty".into() }).await.unwrap();
+    admin
+        .delete_contest(v1::DeleteContestRequest { contest_id: "empty".into(), with_submissions: false })
+        .await
+        .unwrap();
 
     let judge = judge.restart().await;
     assert_eq!(judge.anyone.board().await, board);

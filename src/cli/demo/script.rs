@@ -82,7 +82,7 @@ pub(super) async fn play(
         let verdicts = table(["minute", "participant", "problem", "verdict", "reason"], rows);
         output::line(format!("{}\n\n{verdicts}\n", example.contest.title))?;
     }
-    style.print(reply, |reply| leaderboard::text::describe(&example.contest, &reply))
+    style.print(reply, |reply| leaderboard::text::describe(&example.contest, &reply, &[]))
 }
 
 fn row(minute: u32, team: &str, problem: &str, graded: Graded) -> [String; 5] {

@@ -17,7 +17,7 @@ use crate::{
 };
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum CheckerName {
+pub(crate) enum CheckerName {
     /// YES if a board is full and repeats nothing, else NO
     Solved,
     /// true if a board's filled cells repeat nothing, else false
@@ -29,14 +29,17 @@ enum CheckerName {
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// The checker
-    checker: CheckerName,
+    pub checker: CheckerName,
     /// Draw each board with its conflicts marked; for euler, each solution with its number
     #[arg(long)]
     explain: bool,
+    /// Have the server check them and record that, for `checks` (admins and runners)
+    #[arg(long, conflicts_with = "explain")]
+    pub record: bool,
     #[command(flatten)]
     threads: Threads,
     #[command(flatten)]
-    input: BoardInput,
+    pub input: BoardInput,
 }
 
 pub(crate) fn run(args: &Args, style: Style) -> Result<()> {

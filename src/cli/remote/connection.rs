@@ -14,7 +14,7 @@ use crate::{
 #[derive(clap::Args)]
 pub(crate) struct Remote<A: clap::Args> {
     #[command(flatten)]
-    args: A,
+    pub args: A,
     /// The server, as http://HOST:PORT or https://HOST:PORT
     #[arg(
         long,

@@ -7,7 +7,9 @@ pub(super) mod export;
 pub(super) mod leaderboard;
 pub(super) mod participant;
 pub(super) mod problem;
+pub(super) mod question;
 pub(super) mod queue;
+pub(super) mod record_check;
 pub(super) mod rejudge;
 pub(super) mod submissions;
 pub(super) mod submit;
@@ -16,3 +18,5 @@ pub(super) mod connection;
 
 mod changed_fields;
 mod lookup;
+mod standings_flags;
+mod watching;

@@ -173,7 +173,7 @@ fn skipped_row(skipped: v1::SkippedSubmission) -> [String; 2] {
         v1::SkipReason::InputChanged => {
             "it was not given all of the current inputs (for a program, to the byte)"
         }
-        v1::SkipReason::Overridden => "an admin set its verdict",
+        v1::SkipReason::Overridden => "the jury set its verdict",
         v1::SkipReason::TestsNotRun => "its run stopped before tests that now matter",
         v1::SkipReason::NoTriesLeft => "it would become a try, and its contestant has none left",
         v1::SkipReason::JudgeError => "a runner failed to run it; `queue` says why",

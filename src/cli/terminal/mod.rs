@@ -1,5 +1,6 @@
 //! What all commands share in dealing with their user: input, output, failures and flag values.
 
+pub(super) mod attribute_flags;
 pub(super) mod board_input;
 pub(super) mod failure;
 pub(super) mod input;

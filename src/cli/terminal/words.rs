@@ -46,7 +46,7 @@ words! {
     Visibility for Visibility { Public, Participants }
     Feedback for Feedback { Full, VerdictOnly }
     TestVisibility for TestVisibility { Open, Sample, Hidden }
-    Role for Role { Contestant, Runner }
+    Role for Role { Contestant, Runner, Jury }
     Verdict for Verdict {
         Accepted, WrongAnswer, Incomplete, Malformed, TimeLimit, MemoryLimit, RuntimeError, CompileError,
         Pending, JudgeError, OutputLimit

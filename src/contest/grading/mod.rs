@@ -16,6 +16,7 @@ mod redact;
 mod regrade;
 mod split;
 mod tally;
+mod test_statistics;
 mod traps;
 mod upload;
 mod warnings;
@@ -34,6 +35,7 @@ pub(crate) use self::{
     },
     regrade::{Regraded, Regrader, SkipReason},
     split::split_answers,
+    test_statistics::{TestCounter, TestStatistics, VerdictCount},
     traps::generate_tests,
     upload::{PreparedTest, PreparedTests, TestUpload, prepare_test, prepare_tests, read_question},
     warnings::WarningFinder,

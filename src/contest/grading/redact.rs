@@ -3,9 +3,9 @@
 //! Each rule here names who is shown a thing, so whoever is not named is not shown it.
 
 use crate::contest::{
-    Answer, ContestSettings, Feedback, Findings, Judgement, Moment, ParticipantId, Party, Problem, ProblemId,
-    Program, Revision, Submission, SubmissionId, SubmissionSummary, Test, TestNumber, TestResult,
-    TestVisibility, Timing, Usage, Verdict, Work,
+    Answer, ContestSettings, Feedback, Findings, Judgement, LanguageId, Moment, Participant, ParticipantId,
+    Party, Problem, ProblemId, Program, Revision, Submission, SubmissionId, SubmissionSummary, Test,
+    TestNumber, TestResult, TestVisibility, Timing, Usage, Verdict, Work,
 };
 
 /// Contestants are told a program's time and memory in these steps, so that the figures can carry little else.
@@ -58,7 +58,9 @@ pub(crate) struct JudgementView {
 pub(crate) struct SubmissionView {
     pub id: SubmissionId,
     pub participant: ParticipantId,
+    pub display_name: String,
     pub problem: ProblemId,
+    pub language: Option<LanguageId>,
     pub verdict: Verdict,
     pub time: Moment,
     /// It is also practice if the contest's times have since been moved to leave it out.
@@ -75,20 +77,24 @@ pub(crate) struct SubmissionView {
     pub judgements: Vec<JudgementView>,
 }
 
-/// Whose a submission is, and what it was sent to.
+/// Whose a submission is, what it was sent to, and in which language.
 #[derive(Clone, Copy)]
 pub(crate) struct SubmissionContext<'a> {
     pub contest: &'a ContestSettings,
-    pub participant: &'a ParticipantId,
+    pub participant: &'a Participant,
     pub problem: &'a Problem,
+    /// Of a program.
+    pub language: Option<&'a LanguageId>,
 }
 
 impl SubmissionView {
     pub fn brief(submission: &SubmissionSummary, context: SubmissionContext<'_>, reader: Party) -> Self {
-        let SubmissionContext { contest, participant, problem } = context;
+        let SubmissionContext { contest, participant, problem, language } = context;
         Self {
             id: submission.id,
-            participant: participant.clone(),
+            participant: participant.id.clone(),
+            display_name: participant.display_name.clone(),
+            language: language.cloned(),
             problem: problem.settings.id.clone(),
             verdict: verdict_shown(submission.outcome.verdict, problem, reader),
             time: submission.time,
@@ -119,6 +125,12 @@ impl SubmissionView {
             view.program = Some(program);
         }
         view
+    }
+
+    /// A brief view with its judgements.
+    pub fn with_judgements(submission: Submission, context: SubmissionContext<'_>, reader: Party) -> Self {
+        let brief = Self::brief(&submission.summary(), context, reader);
+        Self { judgements: Self::detailed(submission, context, reader).judgements, ..brief }
     }
 
     fn add_judgement(&mut self, judgement: Judgement, work: &Work, problem: &Problem, reader: Party) {

@@ -1,10 +1,11 @@
-//! An admin's action, as the changes that it makes. The same edit is first stored, then applied in memory.
+//! An action of the jury, or a contestant's question, as the changes that it makes. The same edit is first stored,
+//! then applied in memory.
 
-use std::sync::Arc;
+use std::{fmt, ops::RangeInclusive, sync::Arc};
 
 use super::{
-    Announcement, ContestId, ContestSettings, Judgement, Moment, ParticipantSlot, Problem, ProblemSlot,
-    RosterEntry, SubmissionId,
+    Announcement, Clarification, ContestId, ContestSettings, Judgement, Moment, ParticipantId,
+    ParticipantSlot, Problem, ProblemSlot, RosterEntry, SubmissionId,
 };
 
 /// It is stored wholly or not at all.
@@ -35,24 +36,57 @@ pub(crate) enum Action {
     CreateAnnouncement,
     Rejudge,
     OverrideVerdict,
+    ImportParticipants,
+    AskQuestion,
+    AnswerQuestion,
+    ArchiveContest,
+    OpenContest,
+    PruneChecks,
+}
+
+/// Whom the audit log names for an action.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub(crate) enum Actor {
+    Admin,
+    Juror(ParticipantId),
+}
+
+impl Actor {
+    /// No juror has this id.
+    pub const ADMIN_NAME: &str = "admin";
+}
+
+impl fmt::Display for Actor {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Admin => Self::ADMIN_NAME,
+            Self::Juror(id) => id,
+        })
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum NoticedBy {
     Public,
-    /// The edit touches only verdicts that the public cannot see, so the public leaderboard keeps its version.
+    /// The edit touches only what the public cannot see, so the public leaderboard keeps its version.
     JuryOnly,
 }
 
 /// A `Save...` change creates the thing, or replaces it if it exists.
 pub(crate) enum Change {
     SaveSettings(ContestSettings),
-    DeleteContest,
+    /// It holds the range of ids in which the contest's submissions lie, if it has any.
+    DeleteContest(Option<RangeInclusive<SubmissionId>>),
+    Archive,
+    Open,
+    /// Replaces the runs of ids in which no open contest has a submission.
+    SaveArchivedIds(Vec<RangeInclusive<SubmissionId>>),
     SaveProblem(ProblemSlot, Arc<Problem>),
     DeleteProblem(ProblemSlot),
-    SaveParticipant(ParticipantSlot, RosterEntry),
-    DeleteParticipant(ParticipantSlot),
+    SaveParticipants(Vec<(ParticipantSlot, RosterEntry)>),
+    DeleteParticipant(ParticipantSlot, ParticipantId),
     AddAnnouncement(Announcement),
+    SaveClarification(Clarification),
     AddJudgement(SubmissionId, Judgement),
 }
 
@@ -75,6 +109,7 @@ pub(crate) struct AuditEntry {
     pub id: i64,
     pub time: Moment,
     pub contest: String,
+    pub actor: String,
     pub action: String,
     pub detail: String,
 }

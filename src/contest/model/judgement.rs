@@ -40,6 +40,11 @@ impl Verdict {
         Self::OutputLimit,
     ];
 
+    /// Its name in flags, exports, the SQL views and the pages' message files.
+    pub fn word(self) -> String {
+        self.to_string().replace(' ', "-")
+    }
+
     /// Whether a submission with this verdict is one of the contestant's tries. A verdict that is not
     /// listed here costs nothing and earns nothing.
     pub fn is_a_try(self) -> bool {
@@ -148,7 +153,7 @@ pub(crate) struct Outcome {
     pub revision: Revision,
 }
 
-/// A verdict that an admin gives in place of the judge's.
+/// A verdict that the jury gives in place of the judge's.
 pub(crate) struct Ruling {
     verdict: Verdict,
     reason: String,

@@ -5,7 +5,9 @@
 
 mod announcement;
 mod attachment;
+mod attributes;
 mod check;
+mod clarification;
 mod contest;
 mod correction;
 mod edit;
@@ -28,10 +30,12 @@ mod work;
 pub(crate) use self::{
     announcement::Announcement,
     attachment::{Attachment, StatedAttachment},
+    attributes::{Attribute, AttributeFilter, AttributeName, Attributes, StatedAttributes},
     check::{Check, CheckInput, Checker, ReadInput},
+    clarification::{Audience, Clarification, ClarificationId, JuryAnswer},
     contest::Contest,
     correction::{Correction, Corrections},
-    edit::{Action, AuditEntry, Change, Edit, EditCounts, NoticedBy},
+    edit::{Action, Actor, AuditEntry, Change, Edit, EditCounts, NoticedBy},
     grade::{Grade, GradeItem, GradeVerdict, GradedItem, OpenCells, Pick, Reason},
     grouping::{Grouping, GroupingId, Groupings},
     ids::{
@@ -40,7 +44,7 @@ pub(crate) use self::{
     },
     invalid::{Flaw, Invalid, check_read_options, checked_text, convert_each, required},
     judgement::{Evidence, Findings, Judgement, Outcome, Ruling, TestResult, Verdict},
-    participant::{Participant, Party, Role, RosterEntry, StatedParticipant, TokenHash},
+    participant::{Clearance, Participant, Party, Role, RosterEntry, StatedParticipant, TokenHash},
     previewed_runs::{PreviewedRuns, Rerun},
     problem::{
         Feedback, PersonalSecret, Problem, ProblemSettings, RunLimits, StatedProblem, StatementFormat,

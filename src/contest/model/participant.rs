@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use super::{Invalid, ParticipantId, invalid::checked_name};
+use super::{
+    Actor, Attributes, ContestSettings, Invalid, ParticipantId, StatedAttributes, invalid::checked_name,
+};
 
 /// `judge::access` lists what each role may do.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -10,6 +12,7 @@ pub(crate) enum Role {
     #[default]
     Contestant,
     Runner,
+    Jury,
 }
 
 /// Whom a caller acts for in a contest. It decides what they are shown and how far they are trusted.
@@ -17,16 +20,25 @@ pub(crate) enum Role {
 pub(crate) enum Party {
     /// A contestant, acting for themselves.
     Contestant,
-    /// A runner or the admin.
+    /// A runner, a juror or the admin.
     Jury,
 }
 
-#[derive(Debug, Clone)]
+/// Which of the participants' attributes a reader is shown, and may filter by.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Clearance {
+    /// Those in the contest's `public_attributes`.
+    Public,
+    All,
+}
+
+#[derive(Debug, Clone, Default)]
 pub(crate) struct StatedParticipant {
     pub id: String,
     pub display_name: String,
     pub role: Option<Role>,
     pub disqualified: bool,
+    pub attributes: StatedAttributes,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -35,15 +47,23 @@ pub(crate) struct Participant {
     pub display_name: String,
     pub role: Role,
     pub disqualified: bool,
+    pub attributes: Attributes,
 }
 
 impl Participant {
     pub fn new(stated: StatedParticipant) -> Result<Self, Invalid> {
+        if stated.role == Some(Role::Jury) && stated.id.eq_ignore_ascii_case(Actor::ADMIN_NAME) {
+            return Err(Invalid::new(
+                "id",
+                "a juror cannot have the name that the audit log gives the admin",
+            ));
+        }
         Ok(Self {
             id: ParticipantId::parse("id", &stated.id)?,
             display_name: checked_name("display_name", stated.display_name, &stated.id)?,
             role: stated.role.unwrap_or_default(),
             disqualified: stated.disqualified,
+            attributes: Attributes::new(&stated.attributes)?,
         })
     }
 
@@ -53,6 +73,24 @@ impl Participant {
             return Err(Invalid::unchangeable("role"));
         }
         Self::new(StatedParticipant { id: self.id.to_string(), role: Some(self.role), ..stated })
+    }
+
+    /// This participant with what a line of a roster says of them. What the line leaves out stays.
+    pub fn merged_with(&self, line: StatedParticipant) -> Result<Self, Invalid> {
+        let has_name = !line.display_name.trim().is_empty();
+        self.updated(StatedParticipant {
+            display_name: if has_name { line.display_name } else { self.display_name.clone() },
+            disqualified: self.disqualified,
+            attributes: self.attributes.changed_by(&line.attributes)?.to_stated(),
+            ..line
+        })
+    }
+
+    pub fn attributes_shown(&self, contest: &ContestSettings, clearance: Clearance) -> Attributes {
+        match clearance {
+            Clearance::Public => self.attributes.only(&contest.public_attributes),
+            Clearance::All => self.attributes.clone(),
+        }
     }
 
     pub fn is_contestant(&self) -> bool {

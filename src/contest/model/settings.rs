@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use super::{ContestId, Invalid, Moment, SubmissionSummary, Timing, invalid::checked_name, required};
+use super::{
+    AttributeName, ContestId, Invalid, Moment, SubmissionSummary, Timing, invalid::checked_name, required,
+};
 use crate::limits::MAX_PENALTY_MINUTES;
 
 const DEFAULT_PENALTY_MINUTES: u32 = 20;
@@ -34,6 +36,7 @@ pub(crate) struct StatedContest {
     pub scoring: Option<Scoring>,
     pub penalty_minutes: Option<u32>,
     pub visibility: Option<Visibility>,
+    pub public_attributes: Vec<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -46,7 +49,8 @@ pub(crate) struct ContestSettings {
     pub scoring: Scoring,
     pub penalty_minutes: u32,
     pub visibility: Visibility,
-    /// Whether an admin has lifted the freeze.
+    pub public_attributes: Vec<AttributeName>,
+    /// Whether the jury has lifted the freeze.
     pub unfrozen: bool,
 }
 
@@ -86,6 +90,7 @@ impl ContestSettings {
             scoring: stated.scoring.unwrap_or_default(),
             penalty_minutes,
             visibility: stated.visibility.unwrap_or_default(),
+            public_attributes: AttributeName::parse_list("public_attributes", &stated.public_attributes)?,
             unfrozen: false,
         })
     }
@@ -95,6 +100,25 @@ impl ContestSettings {
     pub fn updated(&self, stated: StatedContest, now: Moment) -> Result<Self, Invalid> {
         let new = Self::new(StatedContest { id: self.id.to_string(), ..stated })?;
         Ok(Self { unfrozen: self.unfrozen && new.end <= now, ..new })
+    }
+
+    /// These settings with other times. It checks nothing.
+    pub fn with_times(&self, ContestTimes { start, end, freeze }: ContestTimes) -> Self {
+        Self { start, end, freeze, ..self.clone() }
+    }
+
+    pub fn to_stated(&self) -> StatedContest {
+        StatedContest {
+            id: self.id.to_string(),
+            title: self.title.clone(),
+            start: Some(self.start),
+            end: Some(self.end),
+            freeze: self.freeze,
+            scoring: Some(self.scoring),
+            penalty_minutes: Some(self.penalty_minutes),
+            visibility: Some(self.visibility),
+            public_attributes: self.public_attributes.iter().map(ToString::to_string).collect(),
+        }
     }
 
     pub fn times(&self) -> ContestTimes {

@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use super::{
-    Judgement, Moment, Outcome, ParticipantSlot, Party, ProblemSlot, RequestId, SubmissionId, Verdict, Work,
+    Judgement, LanguageId, Moment, Outcome, ParticipantSlot, Party, ProblemSlot, RequestId, SubmissionId,
+    Verdict, Work,
 };
 
 /// Whether a submission's time was before the end when it was admitted. It never changes, so
@@ -107,6 +108,10 @@ pub(crate) struct Submission {
 impl Submission {
     pub fn current_judgement(&self) -> &Judgement {
         self.later_judgements.last().unwrap_or(&self.first_judgement)
+    }
+
+    pub fn language(&self) -> Option<&LanguageId> {
+        self.work.program().map(|program| &program.language)
     }
 
     /// Only the jury may submit for somebody else.

@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use super::{Row, ranking::Ranking};
-use crate::contest::{Cell, Contest, Moment, ParticipantId, ProblemId, ProblemSlot, SubmissionOrder};
+use crate::contest::{
+    Attributes, Cell, Clearance, Contest, Moment, ParticipantId, ProblemId, ProblemSlot, SubmissionOrder,
+};
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct RankedRow<'a> {
@@ -30,6 +32,7 @@ pub(crate) struct RowView {
     pub rank: u32,
     pub participant: ParticipantId,
     pub display_name: String,
+    pub attributes: Attributes,
     pub solved: u32,
     pub penalty_minutes: u64,
     pub points: u32,
@@ -84,6 +87,12 @@ impl Leaderboard {
         Self { contest, ranking: self.ranking.clone(), first_solves: Vec::new() }
     }
 
+    /// Some of its `rows`, ranked among themselves. The first solves stay those of the whole contest.
+    pub fn narrowed_to(&self, rows: Vec<Arc<Row>>) -> Self {
+        let ranking = Ranking::new(rows.into_iter());
+        Self { contest: self.contest.clone(), ranking, first_solves: self.first_solves.clone() }
+    }
+
     pub fn len(&self) -> usize {
         self.ranking.len()
     }
@@ -109,11 +118,12 @@ impl Leaderboard {
         })
     }
 
-    pub fn row_view(&self, rank: u32, row: &Row) -> RowView {
+    pub fn row_view(&self, rank: u32, row: &Row, clearance: Clearance) -> RowView {
         RowView {
             rank,
             participant: row.participant.id.clone(),
             display_name: row.participant.display_name.clone(),
+            attributes: row.participant.attributes_shown(&self.contest.settings, clearance),
             solved: row.score.solved,
             penalty_minutes: row.score.tie_break.penalty_minutes,
             points: row.score.points,

@@ -7,7 +7,7 @@ use crate::{
 
 impl Judge {
     pub async fn announce(&self, caller: &Caller, contest_id: String, text: String) -> Result<Announcement> {
-        self.edit_contest(caller, contest_id, |contest, now| {
+        self.edit_as_official(caller, contest_id, |contest, now| {
             let announcement = Announcement::new(contest.announcements.len() as u32 + 1, now, text)?;
             let changes = vec![Change::AddAnnouncement(announcement.clone())];
             let edit = contest.new_edit(Action::CreateAnnouncement, announcement.text.clone(), changes);

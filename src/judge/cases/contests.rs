@@ -1,15 +1,16 @@
-//! Creating, changing, deleting and finding contests.
+//! Creating, changing and finding contests.
 
 use std::{collections::HashSet, ops::Bound, sync::Arc};
 
 use super::{ProblemUpload, WithWarnings, upload::CheckedUpload};
 use crate::{
     contest::{
-        Action, Change, Contest, ContestSettings, ContestTimes, Edit, GroupSet, Invalid, NoticedBy, Outcome,
-        Problem, ProblemSlot, StatedContest, SubmissionSummary, Verdict, WorkKind, convert_each,
+        Action, Actor, Change, Contest, ContestSettings, ContestTimes, Edit, GroupSet, Invalid, NoticedBy,
+        Outcome, Problem, ProblemSlot, StatedContest, SubmissionSummary, Verdict, WorkKind, convert_each,
     },
     judge::{
-        Caller, Error, Judge, Page, PageRequest, Result, paging::Cursor, state::ContestState, writer::Planned,
+        Caller, Error, Judge, Page, PageRequest, Result, access::Permission, paging::Cursor,
+        state::ContestState, writer::Planned,
     },
 };
 
@@ -21,7 +22,20 @@ impl Judge {
         let rest =
             state.contests.range::<str, _>((start, Bound::Unbounded)).map(|(_, contest)| contest.settings());
         let visible = rest.filter(|settings| caller.can_see(settings)).cloned();
-        Ok(cursor.fill(visible, |settings| settings.id.to_string()))
+        Ok(fill_page(&cursor, visible))
+    }
+
+    pub fn list_archived_contests(
+        &self,
+        caller: &Caller,
+        page: &PageRequest,
+    ) -> Result<Page<ContestSettings>> {
+        caller.require_admin()?;
+        let state = self.state()?;
+        let cursor = Cursor::<String>::new(page, "archived contests")?;
+        let start = cursor.after.as_deref().map_or(Bound::Unbounded, Bound::Excluded);
+        let rest = state.archived.range::<str, _>((start, Bound::Unbounded));
+        Ok(fill_page(&cursor, rest.map(|(_, settings)| ContestSettings::clone(settings))))
     }
 
     pub fn get_contest(&self, caller: &Caller, id: &str) -> Result<ContestSettings> {
@@ -47,7 +61,10 @@ impl Judge {
         let edit =
             Edit { contest, action: Action::CreateContest, detail, noticed_by: NoticedBy::Public, changes };
         self.queue
-            .edit(move |state, _| {
+            .edit(Some(Actor::Admin), move |state, _| {
+                if state.archived.contains_key(&settings.id) {
+                    return Err(Error::AlreadyExists("archived contest", settings.id.to_string()));
+                }
                 if state.contests.contains_key(&settings.id) {
                     return Err(Error::AlreadyExists("contest", settings.id.to_string()));
                 }
@@ -87,12 +104,18 @@ impl Judge {
         expected_times: Option<ContestTimes>,
         restate: impl FnOnce(&ContestSettings) -> std::result::Result<StatedContest, Invalid> + Send + 'static,
     ) -> Result<WithWarnings<ContestSettings>> {
-        self.edit_contest(caller, id, move |contest, now| {
+        let may_change_all = caller.has(Permission::Administer);
+        self.edit_as_official(caller, id, move |contest, now| {
             let old = contest.settings();
             if expected_times.is_some_and(|expected| expected != old.times()) {
                 return Err(Error::Changed("the contest's times"));
             }
             let new = old.updated(restate(old)?, now)?;
+            if !may_change_all
+                && (ContestSettings { unfrozen: old.unfrozen, ..new.with_times(old.times()) }) != *old
+            {
+                return Err(Error::Denied("a juror may change only a contest's times"));
+            }
             let detail = format!("{} (was {})", describe(&new), describe(old));
             let edit =
                 contest.new_edit(Action::UpdateContest, detail, vec![Change::SaveSettings(new.clone())]);
@@ -103,7 +126,7 @@ impl Judge {
     }
 
     pub async fn unfreeze_contest(&self, caller: &Caller, id: String) -> Result<ContestSettings> {
-        self.edit_contest(caller, id, |contest, now| {
+        self.edit_as_official(caller, id, |contest, now| {
             let old = contest.settings();
             if now < old.end {
                 return Err(Error::NotEnded(old.end));
@@ -117,20 +140,11 @@ impl Judge {
         })
         .await
     }
+}
 
-    pub async fn delete_contest(&self, caller: &Caller, id: String) -> Result<()> {
-        self.edit_contest(caller, id, |contest, _| {
-            if !contest.submissions.all().is_empty() {
-                return Err(Error::HasSubmissions("contest"));
-            }
-            let detail = describe(contest.settings());
-            Ok(Planned {
-                edit: contest.new_edit(Action::DeleteContest, detail, vec![Change::DeleteContest]),
-                reply: (),
-            })
-        })
-        .await
-    }
+fn fill_page(cursor: &Cursor<String>, rest: impl Iterator<Item = ContestSettings>) -> Page<ContestSettings> {
+    let bytes = |settings: &ContestSettings| settings.public_attributes.iter().map(|name| name.len()).sum();
+    cursor.fill_within_bytes(rest, |settings| settings.id.to_string(), bytes)
 }
 
 /// A change to partial credit scores the groups that submissions have passed, but some have none recorded.
@@ -155,10 +169,14 @@ fn rejudge_warning(contest: &ContestState, new: &ContestSettings) -> Option<Stri
 }
 
 /// The settings, as the audit log gives them.
-fn describe(settings: &ContestSettings) -> String {
+pub(super) fn describe(settings: &ContestSettings) -> String {
     let ContestSettings { title, start, end, scoring, penalty_minutes, visibility, .. } = settings;
     let freeze = settings.freeze.map_or("none".to_owned(), |time| time.to_string());
+    let public = match &settings.to_stated().public_attributes[..] {
+        [] => String::new(),
+        names => format!(", public attributes {names:?}"),
+    };
     format!(
-        "{title:?}, {start} to {end}, freeze {freeze}, {scoring:?} scoring, penalty {penalty_minutes}, {visibility:?}"
+        "{title:?}, {start} to {end}, freeze {freeze}, {scoring:?} scoring, penalty {penalty_minutes}, {visibility:?}{public}"
     )
 }

@@ -66,9 +66,9 @@ impl Judge {
         problem_id: &str,
         page: &PageRequest,
     ) -> Result<Page<CopiedAnswer>> {
-        caller.require_admin()?;
+        caller.require_official()?;
         let cursor = Cursor::<AnswerPlace>::new(page, ("copies", contest_id, problem_id))?;
-        let search = Search::new(self.state()?.contest(contest_id)?, problem_id, cursor.after)?;
+        let search = Search::new(self.state()?.officiate(caller, contest_id)?, problem_id, cursor.after)?;
         let mut reader = StoredWorkReader::new(self, contest_id, search.problem, &search.suspects);
         let mut found = Vec::new();
         // One more than fits tells whether there is a next page.

@@ -42,8 +42,10 @@ impl Judge {
     ) -> Result<RejudgeReport> {
         let contest_id = proposal.contest.settings.id.to_string();
         match effect {
-            Effect::Preview => Ok(proposal.plan(self.state()?.contest(&contest_id)?)?.reply),
-            Effect::Apply => self.edit_contest(caller, contest_id, |contest, _| proposal.plan(contest)).await,
+            Effect::Preview => Ok(proposal.plan(self.state()?.officiate(caller, &contest_id)?)?.reply),
+            Effect::Apply => {
+                self.edit_as_official(caller, contest_id, |contest, _| proposal.plan(contest)).await
+            }
         }
     }
 }

@@ -1,60 +1,63 @@
 //! Reading a leaderboard, and what is derived from it.
 
-use std::sync::Arc;
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
 use serde::{Deserialize, Serialize};
 
 use crate::{
     contest::{
-        Attempt, Leaderboard, LeaderboardKind, Moment, ParticipantId, ParticipantSlot, ProblemStatistics,
+        Attempt, Clearance, Leaderboard, LeaderboardKind, ParticipantId, ParticipantSlot, ProblemStatistics,
         RankedRow, RowView, ScoreStep, problem_statistics, score_history,
     },
-    judge::{Caller, Error, Judge, Page, PageRequest, Result, paging::Cursor, state::ContestState},
+    judge::{
+        Caller, Error, Judge, LeaderboardQuery, Page, PageRequest, Result,
+        paging::Cursor,
+        state::{ContestState, Snapshot, SnapshotKey, Snapshots},
+    },
     limits::MAX_ID_BYTES,
 };
 
 const MAX_CELL_BYTES_BESIDES_PROBLEM_ID: usize = 32;
 const MAX_ROW_BYTES_BESIDES_NAME_AND_CELLS: usize = 2 * MAX_ID_BYTES;
+/// Ranking some of the contestants takes a sort, so watchers share one for this long.
+const MAX_AGE_FOR_WATCHERS: Duration = Duration::from_millis(500);
 
 /// One version of a whole leaderboard.
 pub(crate) struct LeaderboardView {
     pub leaderboard: Arc<Leaderboard>,
     pub version: u64,
+    /// It changes with all that this reader is shown of the rows.
+    pub stamp: u64,
+    pub clearance: Clearance,
     /// Whether it is the public one and the freeze has begun.
     pub frozen: bool,
-    /// The caller's row, where it was asked for and they have one.
+    /// The row that was asked for, if that participant has one.
     pub own_row: Option<RowView>,
 }
 
 impl LeaderboardView {
-    fn new(
-        caller: &Caller,
-        leaderboard: &Arc<Leaderboard>,
-        kind: LeaderboardKind,
-        version: u64,
-        now: Moment,
-    ) -> Self {
-        let settings = &leaderboard.contest.settings;
-        let frozen = kind == LeaderboardKind::Public && settings.is_frozen_at(now);
-        let shows_problems = caller.may_know_problems(settings, now);
-        let leaderboard =
-            if shows_problems { leaderboard.clone() } else { Arc::new(leaderboard.without_problems()) };
-        Self { leaderboard, version, frozen, own_row: None }
+    pub fn row_view(&self, ranked: RankedRow<'_>) -> RowView {
+        self.leaderboard.row_view(ranked.rank, ranked.row, self.clearance)
     }
+}
 
-    fn current(caller: &Caller, contest: &ContestState, kind: LeaderboardKind, now: Moment) -> Self {
-        Self::new(caller, contest.standings.leaderboard(kind), kind, contest.leaderboard_version(kind), now)
-    }
+/// Which version of a leaderboard will do.
+#[derive(Clone, Copy)]
+enum Wanted {
+    Current,
+    Recent,
+    WithStamp(u64),
+}
 
-    fn row_of(
-        &self,
-        contest: &ContestState,
-        kind: LeaderboardKind,
-        slot: ParticipantSlot,
-    ) -> Option<RowView> {
-        let row = contest.standings.row(kind, slot)?;
-        Some(self.leaderboard.row_view(self.leaderboard.rank_of(row), row))
-    }
+/// A leaderboard that has been read, with the means to keep it for later pages.
+struct Reading {
+    view: LeaderboardView,
+    snapshot: Snapshot,
+    key: SnapshotKey,
+    snapshots: Arc<Snapshots>,
 }
 
 /// Some rows of a leaderboard.
@@ -72,61 +75,55 @@ pub(crate) struct LeaderHistory {
 /// Where a listing has got to. It stays with one version, so that no row is missed or seen twice.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 struct ListingPlace {
-    version: u64,
+    stamp: u64,
     rows_sent: u32,
 }
 
 impl Judge {
-    /// The whole leaderboard, with the caller's own row.
+    /// The whole leaderboard with the caller's own row, for a watcher. One of only some contestants may be a moment old.
     pub fn leaderboard(
         &self,
         caller: &Caller,
         contest_id: &str,
-        kind: LeaderboardKind,
+        query: &LeaderboardQuery,
     ) -> Result<LeaderboardView> {
-        let state = self.state()?;
-        state.require_token_still_valid(caller)?;
-        let contest = state.contest_for_leaderboard(caller, contest_id, kind)?;
-        let view = LeaderboardView::current(caller, contest, kind, self.now());
-        let own_row =
-            caller.as_participant_of(contest_id).and_then(|own| view.row_of(contest, kind, own.slot));
-        Ok(LeaderboardView { own_row, ..view })
+        let own_slot = caller.as_participant_of(contest_id).map(|own| own.slot);
+        Ok(self.read_leaderboard(caller, contest_id, query, Wanted::Recent, |_| Ok(own_slot))?.view)
+    }
+
+    pub fn current_leaderboard(
+        &self,
+        caller: &Caller,
+        contest_id: &str,
+        query: &LeaderboardQuery,
+    ) -> Result<LeaderboardView> {
+        Ok(self.read_leaderboard(caller, contest_id, query, Wanted::Current, |_| Ok(None))?.view)
     }
 
     pub fn leaderboard_page(
         &self,
         caller: &Caller,
         contest_id: &str,
-        kind: LeaderboardKind,
+        query: &LeaderboardQuery,
         page: &PageRequest,
     ) -> Result<LeaderboardPage> {
-        let state = self.state()?;
-        let contest = state.contest_for_leaderboard(caller, contest_id, kind)?;
-        let cursor = Cursor::<ListingPlace>::new(page, ("leaderboard", contest_id, kind))?;
-        let current_version = contest.leaderboard_version(kind);
-        let version = cursor.after.map_or(current_version, |place| place.version);
+        let cursor = Cursor::<ListingPlace>::new(page, ("leaderboard", contest_id, query))?;
+        let wanted = cursor.after.map_or(Wanted::Current, |place| Wanted::WithStamp(place.stamp));
         let offset = cursor.after.map_or(0, |place| place.rows_sent as usize);
-        let leaderboard = if version == current_version {
-            contest.standings.leaderboard(kind).clone()
-        } else {
-            contest.snapshots.find(kind, version).ok_or(Error::SnapshotGone)?
-        };
+        let Reading { view, snapshot, key, snapshots } =
+            self.read_leaderboard(caller, contest_id, query, wanted, |_| Ok(None))?;
 
-        let max_bytes_besides_name = max_row_bytes_besides_name(&leaderboard);
+        let max_bytes_besides_name = max_row_bytes_besides_name(&view.leaderboard);
         let rows = cursor.fill_within_bytes(
-            leaderboard.ranked_from(offset),
-            |ranked| ListingPlace { version, rows_sent: ranked.offset as u32 + 1 },
-            |ranked| ranked.row.participant.display_name.len() + max_bytes_besides_name,
+            view.leaderboard.ranked_from(offset).map(|ranked| (ranked.offset, view.row_view(ranked))),
+            |(offset, _)| ListingPlace { stamp: view.stamp, rows_sent: *offset as u32 + 1 },
+            |(_, row)| row.display_name.len() + row.attributes.max_bytes() + max_bytes_besides_name,
         );
         let has_several_pages = offset > 0 || !rows.next_token.is_empty();
         if has_several_pages {
-            contest.snapshots.keep(kind, version, &leaderboard, offset);
+            snapshots.keep(&key, &snapshot, offset);
         }
-        // Copying out a large page takes a while, and must not keep the writer waiting.
-        drop(state);
-        let whole = LeaderboardView::new(caller, &leaderboard, kind, version, self.now());
-        let rows = rows.map(|ranked| whole.leaderboard.row_view(ranked.rank, ranked.row));
-        Ok(LeaderboardPage { rows, whole })
+        Ok(LeaderboardPage { rows: rows.map(|(_, row)| row), whole: view })
     }
 
     /// A page with just this participant's row, or with none if they are not ranked.
@@ -134,17 +131,67 @@ impl Judge {
         &self,
         caller: &Caller,
         contest_id: &str,
-        kind: LeaderboardKind,
+        query: &LeaderboardQuery,
         participant_id: &str,
     ) -> Result<LeaderboardPage> {
+        let slot = |contest: &ContestState| contest.roster.slot_of(participant_id).map(Some);
+        let mut whole = self.read_leaderboard(caller, contest_id, query, Wanted::Current, slot)?.view;
+        let rows = Page { items: whole.own_row.take().into_iter().collect(), next_token: String::new() };
+        Ok(LeaderboardPage { whole, rows })
+    }
+
+    /// `whose_row` names the participant whose row the view is to have beside it.
+    fn read_leaderboard(
+        &self,
+        caller: &Caller,
+        contest_id: &str,
+        query: &LeaderboardQuery,
+        wanted: Wanted,
+        whose_row: impl FnOnce(&ContestState) -> Result<Option<ParticipantSlot>>,
+    ) -> Result<Reading> {
         let state = self.state()?;
-        let contest = state.contest_for_leaderboard(caller, contest_id, kind)?;
-        let whole = LeaderboardView::current(caller, contest, kind, self.now());
-        let row = whole.row_of(contest, kind, contest.roster.slot_of(participant_id)?);
-        Ok(LeaderboardPage {
-            whole,
-            rows: Page { items: row.into_iter().collect(), next_token: String::new() },
-        })
+        let (contest, clearance) = state.contest_for_leaderboard(caller, contest_id, query)?;
+        let own_row = whose_row(contest)?.and_then(|slot| contest.selected_row(query, slot)).cloned();
+        let key = SnapshotKey { query: query.clone(), clearance };
+        let snapshots = contest.snapshots.clone();
+        let whole = current_snapshot(contest, &key);
+        let snapshot = match wanted {
+            Wanted::WithStamp(stamp) if stamp != whole.stamp => {
+                snapshots.find(&key, |kept| kept.stamp == stamp).ok_or(Error::SnapshotGone)?
+            }
+            _ if query.is_of_everybody() => whole,
+            _ => match snapshots
+                .find(&key, |kept| kept.stamp == whole.stamp || is_recent_enough(kept, &whole, wanted))
+            {
+                Some(kept) => kept,
+                None => {
+                    let rows = contest.selected_rows(query);
+                    // Sorting many rows takes a while, and must not keep the writer waiting.
+                    drop(state);
+                    let narrowed =
+                        Snapshot { leaderboard: Arc::new(whole.leaderboard.narrowed_to(rows)), ..whole };
+                    snapshots.keep(&key, &narrowed, 0);
+                    narrowed
+                }
+            },
+        };
+
+        let now = self.now();
+        let settings = &snapshot.leaderboard.contest.settings;
+        let leaderboard = if caller.may_know_problems(settings, now) {
+            snapshot.leaderboard.clone()
+        } else {
+            Arc::new(snapshot.leaderboard.without_problems())
+        };
+        let view = LeaderboardView {
+            own_row: own_row.map(|row| leaderboard.row_view(leaderboard.rank_of(&row), &row, clearance)),
+            leaderboard,
+            version: snapshot.version,
+            stamp: snapshot.stamp,
+            clearance,
+            frozen: query.kind == LeaderboardKind::Public && settings.is_frozen_at(now),
+        };
+        Ok(Reading { view, snapshot, key, snapshots })
     }
 
     pub fn statistics(
@@ -153,33 +200,57 @@ impl Judge {
         contest_id: &str,
         kind: LeaderboardKind,
     ) -> Result<Vec<ProblemStatistics>> {
-        Ok(problem_statistics(&self.leaderboard(caller, contest_id, kind)?.leaderboard))
+        let view = self.current_leaderboard(caller, contest_id, &LeaderboardQuery::of_everybody(kind))?;
+        Ok(problem_statistics(&view.leaderboard))
     }
 
-    /// How the public scores of the first `count` contestants grew.
-    pub fn leader_histories(
+    /// How the scores of these `leaders` grew, on the leaderboard of this kind.
+    pub fn leader_histories<'a>(
         &self,
         caller: &Caller,
         contest_id: &str,
-        count: usize,
+        kind: LeaderboardKind,
+        leaders: impl Iterator<Item = RankedRow<'a>>,
     ) -> Result<Vec<LeaderHistory>> {
-        let kind = LeaderboardKind::Public;
         let state = self.state()?;
-        let contest = state.contest_for_leaderboard(caller, contest_id, kind)?;
+        let (contest, _) =
+            state.contest_for_leaderboard(caller, contest_id, &LeaderboardQuery::of_everybody(kind))?;
         let history = |RankedRow { row, .. }| {
             let submissions =
-                contest.submissions.of_participant(contest.roster.slot_of(&row.participant.id)?);
+                contest.submissions.of_participant(contest.roster.slot_of(&row.participant.id).ok()?);
             let attempts =
                 submissions.filter_map(|submission| Attempt::new(submission, contest.settings(), kind));
             let steps = score_history(&contest.contest, attempts);
-            Ok(LeaderHistory {
+            Some(LeaderHistory {
                 id: row.participant.id.clone(),
                 display_name: row.participant.display_name.clone(),
                 steps,
             })
         };
-        contest.standings.leaderboard(kind).ranked_from(0).take(count).map(history).collect()
+        Ok(leaders.filter_map(history).collect())
     }
+}
+
+/// Of all the contestants.
+fn current_snapshot(contest: &ContestState, SnapshotKey { query, clearance }: &SnapshotKey) -> Snapshot {
+    let version = contest.leaderboard_version(query.kind);
+    let stamp = match clearance {
+        Clearance::Public => version,
+        Clearance::All => contest.leaderboard_version(LeaderboardKind::Unfrozen),
+    };
+    Snapshot {
+        leaderboard: contest.standings.leaderboard(query.kind).clone(),
+        version,
+        stamp,
+        taken_at: Instant::now(),
+    }
+}
+
+/// A change of the settings or the problems is shown without delay.
+fn is_recent_enough(kept: &Snapshot, current: &Snapshot, wanted: Wanted) -> bool {
+    matches!(wanted, Wanted::Recent)
+        && kept.taken_at.elapsed() < MAX_AGE_FOR_WATCHERS
+        && Arc::ptr_eq(&kept.leaderboard.contest, &current.leaderboard.contest)
 }
 
 fn max_row_bytes_besides_name(leaderboard: &Leaderboard) -> usize {

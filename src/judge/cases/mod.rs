@@ -3,32 +3,40 @@
 //! A use case checks the caller's permission before it touches anything. A read is served from the state or
 //! the store, and a change goes to the writer.
 //!
-//! `editing`, `corrections`, `report`, `reruns` and `stored_work` hold steps that several share.
+//! `editing`, `corrections`, `report`, `reruns`, `roster_edit` and `stored_work` hold steps that several share.
 
 mod announcements;
 mod checkers;
 mod claim_job;
+mod clarifications;
 mod contests;
 mod copies;
 mod corrections;
 mod editing;
+mod housekeeping;
+mod import_participants;
 mod leaderboard;
 mod operations;
 mod override_verdict;
+mod overview;
 mod participants;
 mod problems;
 mod progress;
+mod questions;
 mod queue_state;
 mod read_answer;
+mod read_participants;
 mod read_problems;
 mod recorded_checks;
 mod rejudge;
 mod report;
 mod report_job;
 mod reruns;
+mod roster_edit;
 mod stored_work;
 mod submissions;
 mod submit;
+mod test_statistics;
 mod try_program;
 mod upload;
 mod warnings;
@@ -37,8 +45,11 @@ mod watch;
 pub(crate) use self::{
     checkers::Recording,
     claim_job::{JobOrder, TestInput},
+    clarifications::{ClarificationFilter, ClarificationView},
     copies::CopiedAnswer,
     corrections::Effect,
+    housekeeping::Deletion,
+    import_participants::Newcomer,
     leaderboard::{LeaderHistory, LeaderboardPage, LeaderboardView},
     operations::BackupChunk,
     participants::Credential,

@@ -5,12 +5,12 @@ use sha2::{Digest, Sha256};
 use tokio::io::AsyncReadExt;
 
 use crate::{
-    contest::AuditEntry,
-    judge::{Caller, Error, Judge, Page, PageRequest, Result, paging::Cursor},
-    store::Backup,
+    contest::{AuditEntry, Invalid},
+    judge::{Caller, Error, Judge, Page, PageRequest, Result, access::Permission, paging::Cursor},
+    store::{AuditQuery, Backup},
 };
 
-const MAX_AUDIT_ENTRY_BYTES_BESIDES_DETAIL: usize = 200;
+const MAX_AUDIT_ENTRY_BYTES_BESIDES_DETAIL: usize = 300;
 const BYTES_PER_BACKUP_CHUNK: usize = 1 << 20;
 
 pub(crate) struct BackupChunk {
@@ -46,14 +46,20 @@ impl Judge {
     pub async fn list_audit_entries(
         &self,
         caller: &Caller,
-        contest_id: Option<&str>,
+        mut wanted: AuditQuery,
         page: &PageRequest,
     ) -> Result<Page<AuditEntry>> {
-        caller.require_admin()?;
-        let cursor = Cursor::new(page, ("audit", contest_id))?;
+        if !caller.has(Permission::Administer) {
+            caller.require_official()?;
+            self.state()?.officiate(caller, wanted.contest_id.as_deref().unwrap_or_default())?;
+            wanted.since_creation = true;
+        }
+        if wanted.participant_id.is_some() && wanted.contest_id.is_none() {
+            return Err(Invalid::missing("contest_id").into());
+        }
+        let cursor = Cursor::new(page, ("audit", &wanted))?;
         // One more than fits tells whether there is a next page.
-        let entries =
-            self.reads.audit_entries(contest_id, cursor.after.unwrap_or(0), cursor.size + 1).await?;
+        let entries = self.reads.audit_entries(&wanted, cursor.after, cursor.size + 1).await?;
         let max_bytes = |entry: &AuditEntry| entry.detail.len() + MAX_AUDIT_ENTRY_BYTES_BESIDES_DETAIL;
         Ok(cursor.fill_within_bytes(entries, |entry| entry.id, max_bytes))
     }

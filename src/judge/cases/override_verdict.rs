@@ -1,4 +1,4 @@
-//! Replacing one submission's verdict with an admin's own.
+//! Replacing one submission's verdict with the jury's own.
 
 use super::{Effect, RejudgeReport, corrections::Proposal};
 use crate::{
@@ -15,14 +15,19 @@ impl Judge {
         ruling: Ruling,
         effect: Effect,
     ) -> Result<RejudgeReport> {
-        caller.require_admin()?;
-        let proposal = self.propose_override(contest_id, id, ruling)?;
+        let proposal = self.propose_override(caller, contest_id, id, ruling)?;
         self.preview_or_apply(caller, proposal, effect).await
     }
 
-    fn propose_override(&self, contest_id: &str, id: SubmissionId, ruling: Ruling) -> Result<Proposal> {
+    fn propose_override(
+        &self,
+        caller: &Caller,
+        contest_id: &str,
+        id: SubmissionId,
+        ruling: Ruling,
+    ) -> Result<Proposal> {
         let state = self.state()?;
-        let contest = state.contest(contest_id)?;
+        let contest = state.officiate(caller, contest_id)?;
         let before = *contest.find_submission(id)?;
         let revision = contest.context_of(&before)?.problem.tests.revision;
         let mut proposal =

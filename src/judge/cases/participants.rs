@@ -1,21 +1,16 @@
-//! Creating, changing, deleting and listing participants, and giving them tokens.
+//! Creating, changing and deleting participants, and giving them tokens.
 
-use std::{collections::HashSet, sync::Arc};
+use std::sync::Arc;
 
+use super::roster_edit::{Reach, check_id_list, list_ids, plan_save};
 use crate::{
     contest::{
         Action, Change, Invalid, Participant, ParticipantId, ParticipantSlot, RosterEntry, StatedParticipant,
         convert_each,
     },
-    format::escape,
-    judge::{
-        Caller, Error, Judge, Page, PageRequest, Result, Token, paging::Cursor, state::ContestState,
-        writer::Planned,
-    },
+    judge::{Caller, Error, Judge, Result, Token, state::ContestState, writer::Planned},
     limits::MAX_PARTICIPANTS_PER_CALL,
 };
-
-const MAX_IDS_PER_AUDIT_ENTRY: usize = 20;
 
 pub(crate) struct Credential {
     pub participant: ParticipantId,
@@ -30,30 +25,17 @@ struct NewToken {
 }
 
 impl Judge {
-    pub fn list_participants(
-        &self,
-        caller: &Caller,
-        contest_id: &str,
-        page: &PageRequest,
-    ) -> Result<Page<Arc<Participant>>> {
-        caller.require_admin()?;
-        let state = self.state()?;
-        let cursor = Cursor::<String>::new(page, ("participants", contest_id))?;
-        let rest = state.contest(contest_id)?.roster.participants_by_id(cursor.after.as_deref());
-        Ok(cursor.fill(rest.cloned(), |participant| participant.id.to_string()))
-    }
-
     pub async fn create_participants(
         &self,
         caller: &Caller,
         contest_id: String,
         stated: Vec<StatedParticipant>,
     ) -> Result<Vec<Credential>> {
-        caller.require_admin()?;
+        caller.require_official()?;
+        let reach = Reach::of(caller);
         let participants = convert_each("participants", stated, Participant::new)?;
-        check_id_list("participants", participants.iter().map(|participant| &*participant.id))?;
-        let tokens = random_tokens(participants.len())?;
-        self.edit_contest(caller, contest_id, |contest, _| {
+        let tokens = tokens_for("participants", participants.iter().map(|participant| &*participant.id))?;
+        self.edit_as_official(caller, contest_id, move |contest, _| {
             let mut new_tokens = Vec::new();
             for ((participant, token), slot) in
                 participants.into_iter().zip(tokens).zip(contest.roster.new_slots())
@@ -63,7 +45,7 @@ impl Judge {
                 }
                 new_tokens.push(NewToken { slot, participant: Arc::new(participant), token });
             }
-            Ok(plan_tokens(contest, Action::CreateParticipants, new_tokens))
+            plan_tokens(contest, reach, Action::CreateParticipants, new_tokens)
         })
         .await
     }
@@ -74,16 +56,16 @@ impl Judge {
         contest_id: String,
         ids: Vec<String>,
     ) -> Result<Vec<Credential>> {
-        caller.require_admin()?;
-        check_id_list("participant_ids", ids.iter().map(String::as_str))?;
-        let tokens = random_tokens(ids.len())?;
-        self.edit_contest(caller, contest_id, move |contest, _| {
+        caller.require_official()?;
+        let reach = Reach::of(caller);
+        let tokens = tokens_for("participant_ids", ids.iter().map(String::as_str))?;
+        self.edit_as_official(caller, contest_id, move |contest, _| {
             let mut new_tokens = Vec::new();
             for (id, token) in ids.iter().zip(tokens) {
                 let (slot, entry) = contest.roster.find(id)?;
                 new_tokens.push(NewToken { slot, participant: entry.participant.clone(), token });
             }
-            Ok(plan_tokens(contest, Action::ResetTokens, new_tokens))
+            plan_tokens(contest, reach, Action::ResetTokens, new_tokens)
         })
         .await
     }
@@ -96,7 +78,8 @@ impl Judge {
         id: String,
         restate: impl FnOnce(&Participant) -> std::result::Result<StatedParticipant, Invalid> + Send + 'static,
     ) -> Result<Arc<Participant>> {
-        self.edit_contest(caller, contest_id, move |contest, _| {
+        let reach = Reach::of(caller);
+        self.edit_as_official(caller, contest_id, move |contest, _| {
             let (slot, RosterEntry { participant: old, token }) = contest.roster.find(&id)?;
             let new = Arc::new(old.updated(restate(old)?)?);
             let change_of_status = match (old.disqualified, new.disqualified) {
@@ -104,11 +87,13 @@ impl Judge {
                 (true, false) => ", reinstated",
                 _ => "",
             };
-            let detail = format!("{id} {:?}{change_of_status}", new.display_name);
-            let change =
-                Change::SaveParticipant(slot, RosterEntry { participant: new.clone(), token: *token });
+            let mut detail = format!("{id} {:?}{change_of_status}", new.display_name);
+            if new.attributes != old.attributes {
+                detail += &format!(", attributes {:?}", new.attributes.to_stated());
+            }
+            let entries = vec![(slot, RosterEntry { participant: new.clone(), token: *token })];
             Ok(Planned {
-                edit: contest.new_edit(Action::UpdateParticipant, detail, vec![change]),
+                edit: plan_save(contest, reach, Action::UpdateParticipant, detail, entries)?,
                 reply: new,
             })
         })
@@ -116,67 +101,47 @@ impl Judge {
     }
 
     pub async fn delete_participant(&self, caller: &Caller, contest_id: String, id: String) -> Result<()> {
-        self.edit_contest(caller, contest_id, move |contest, _| {
-            let slot = contest.roster.slot_of(&id)?;
+        let reach = Reach::of(caller);
+        self.edit_as_official(caller, contest_id, move |contest, _| {
+            let (slot, RosterEntry { participant, .. }) = contest.roster.find(&id)?;
+            reach.require(participant)?;
             if contest.submissions.has_any_by(slot) {
                 return Err(Error::HasSubmissions("participant"));
             }
-            let edit = contest.new_edit(Action::DeleteParticipant, id, vec![Change::DeleteParticipant(slot)]);
+            let edit = contest.new_edit(
+                Action::DeleteParticipant,
+                id,
+                vec![Change::DeleteParticipant(slot, participant.id.clone())],
+            );
             Ok(Planned { edit, reply: () })
         })
         .await
     }
 }
 
-/// The request's list `field` must name somebody, not too many, and nobody twice.
-fn check_id_list<'a>(
-    field: &str,
-    ids: impl ExactSizeIterator<Item = &'a str>,
-) -> std::result::Result<(), Invalid> {
-    if ids.len() == 0 {
-        return Err(Invalid::new(field, "is empty"));
+/// A token for each of the participants that the request's list `field` names. They are made before the edit is
+/// planned, so that the writer does not wait for them.
+fn tokens_for<'a>(field: &str, ids: impl ExactSizeIterator<Item = &'a str>) -> Result<Vec<Token>> {
+    let count = ids.len();
+    if count == 0 {
+        return Err(Invalid::new(field, "is empty").into());
     }
-    if ids.len() > MAX_PARTICIPANTS_PER_CALL {
-        return Err(Invalid::past_limit(field, format!("{MAX_PARTICIPANTS_PER_CALL} participants a call")));
-    }
-    let mut seen = HashSet::new();
-    for (index, id) in ids.enumerate() {
-        if !seen.insert(id) {
-            return Err(Invalid::new(
-                format!("{field}[{index}]"),
-                format!("`{}` is given twice", escape(id)),
-            ));
-        }
-    }
-    Ok(())
-}
-
-/// They are made before the edit is planned, so that the writer does not wait for them.
-fn random_tokens(count: usize) -> Result<Vec<Token>> {
+    check_id_list(field, ids, MAX_PARTICIPANTS_PER_CALL)?;
     (0..count).map(|_| Token::random()).collect()
 }
 
 fn plan_tokens(
     contest: &ContestState,
+    reach: Reach,
     action: Action,
     new_tokens: Vec<NewToken>,
-) -> Planned<Vec<Credential>> {
-    let mut changes = Vec::new();
+) -> Result<Planned<Vec<Credential>>> {
+    let mut entries = Vec::new();
     let mut credentials = Vec::new();
     for NewToken { slot, participant, token } in new_tokens {
         let id = participant.id.clone();
-        changes.push(Change::SaveParticipant(slot, RosterEntry { participant, token: token.hash() }));
+        entries.push((slot, RosterEntry { participant, token: token.hash() }));
         credentials.push(Credential { participant: id, token });
     }
-    Planned { edit: contest.new_edit(action, list_ids(&credentials), changes), reply: credentials }
-}
-
-/// Who got a token, as the audit log gives it.
-fn list_ids(credentials: &[Credential]) -> String {
-    let named: Vec<&str> =
-        credentials.iter().take(MAX_IDS_PER_AUDIT_ENTRY).map(|credential| &*credential.participant).collect();
-    match credentials.len() - named.len() {
-        0 => named.join(", "),
-        more => format!("{} and {more} more", named.join(", ")),
-    }
+    Ok(Planned { edit: plan_save(contest, reach, action, list_ids(&entries), entries)?, reply: credentials })
 }

@@ -24,6 +24,8 @@ pub(crate) struct Progress {
     /// It changes when the jury judges one of their submissions again, which may change the reason alone.
     pub correction_count: u64,
     pub announcement_count: usize,
+    /// It changes with the questions and answers that they may read.
+    pub clarification_stamp: u64,
 }
 
 pub(crate) struct ProblemProgress {
@@ -80,6 +82,7 @@ impl Judge {
             problems,
             history_stamp: stamp.finish(),
             correction_count: contest.correction_counts.get(&own.slot).copied().unwrap_or(0),
+            clarification_stamp: contest.clarifications.stamp_for(&own.participant.id),
             announcement_count: contest.announcements.len(),
         })
     }

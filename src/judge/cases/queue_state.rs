@@ -21,7 +21,7 @@ impl Judge {
         let state = self.state()?;
         let entered = state.enter(caller, contest_id)?;
         if entered.acting.party() != Party::Jury {
-            return Err(Error::Denied("only a runner or an admin may read the queue"));
+            return Err(Error::Denied("only a runner, a juror or an admin may read the queue"));
         }
         let now_micros = self.end_old_leases();
         let programs = &self.shared.programs;

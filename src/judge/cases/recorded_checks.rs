@@ -4,6 +4,7 @@ use super::checkers::{no_checker_access, recorded_name};
 use crate::{
     contest::{Check, CheckId},
     judge::{Caller, Error, Judge, Page, PageRequest, Result, access::Permission, paging::Cursor},
+    store::{CheckPlace, CheckQuery},
 };
 
 /// The checks that a caller may read.
@@ -27,13 +28,22 @@ impl Judge {
         check.ok_or_else(|| Error::NotFound("check", id.to_string()))
     }
 
-    pub async fn list_checks(&self, caller: &Caller, page: &PageRequest) -> Result<Page<Check>> {
+    pub async fn list_checks(
+        &self,
+        caller: &Caller,
+        mut wanted: CheckQuery,
+        page: &PageRequest,
+    ) -> Result<Page<Check>> {
         let readable = self.checks_readable_by(caller).await?;
-        let cursor = Cursor::new(page, ("checks", &readable.name))?;
-        let after = cursor.after.unwrap_or(0).max(readable.after.0);
+        if let Some(own_name) = readable.name
+            && *wanted.caller.get_or_insert_with(|| own_name.clone()) != own_name
+        {
+            return Err(Error::Denied("a runner reads only their own checks"));
+        }
+        let cursor = Cursor::new(page, ("checks", &wanted))?;
         // One more than fits tells whether there is a next page.
-        let checks = self.reads.checks(readable.name.as_deref(), after, cursor.size + 1).await?;
-        Ok(cursor.fill(checks, |check| check.id.0))
+        let checks = self.reads.checks(&wanted, readable.after, cursor.after, cursor.size + 1).await?;
+        Ok(cursor.fill(checks, |check| CheckPlace { time: check.time, id: check.id }))
     }
 
     async fn checks_readable_by(&self, caller: &Caller) -> Result<Readable> {

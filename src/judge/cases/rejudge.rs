@@ -30,13 +30,12 @@ impl Judge {
         problem_id: Option<&str>,
         effect: Effect,
     ) -> Result<RejudgeReport> {
-        caller.require_admin()?;
         let subject = problem_id.map_or("all problems".to_owned(), |id| format!("problem {id}"));
         let targets;
         let mut proposal;
         {
             let state = self.state()?;
-            let contest = state.contest(contest_id)?;
+            let contest = state.officiate(caller, contest_id)?;
             targets = find_targets(contest, problem_id)?;
             proposal = Proposal::new(contest, Action::Rejudge, subject);
         }

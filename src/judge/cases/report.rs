@@ -1,4 +1,4 @@
-//! What an admin is told of a rejudge or an override.
+//! What the jury is told of a rejudge or an override.
 
 use std::{collections::HashMap, sync::Arc};
 
@@ -81,7 +81,7 @@ pub(super) fn verdict_changes(
         if action == Action::OverrideVerdict || scoring.tells_apart(context.problem, old, new) {
             changes.push(VerdictChange {
                 submission: before.id,
-                participant: context.participant.clone(),
+                participant: context.participant.id.clone(),
                 problem: context.problem.settings.id.clone(),
                 old_verdict: old.verdict,
                 new_verdict: new.verdict,

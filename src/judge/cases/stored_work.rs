@@ -49,7 +49,7 @@ impl<'a> StoredWorkReader<'a> {
         let contest = state.contest(self.contest_id)?;
         let mut chunk = Vec::with_capacity(submissions.len());
         for (submission, tests) in submissions.into_iter().zip(test_sets) {
-            let contestant = contest.context_of(&submission.summary())?.participant.clone();
+            let contestant = contest.context_of(&submission.summary())?.participant.id.clone();
             chunk.push(StoredWork { submission, contestant, tests });
         }
         Ok(Some(chunk))

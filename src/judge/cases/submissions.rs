@@ -1,29 +1,34 @@
 //! Reading submissions back.
 
-use std::ops::Range;
+use std::{collections::HashMap, ops::Range};
 
 use crate::{
     contest::{
-        Moment, ProblemSlot, SubmissionId, SubmissionOrder, SubmissionSummary, SubmissionView, Verdict,
-        WorkKind, verdict_shown,
+        AttributeFilter, Moment, ProblemSlot, SubmissionId, SubmissionOrder, SubmissionSummary,
+        SubmissionView, Verdict, WorkKind, verdict_shown,
     },
     judge::{
         Caller, Error, Judge, Page, PageRequest, Result,
         access::{Acting, Entered},
         paging::Cursor,
-        state::Direction,
+        state::{Among, Direction, State},
     },
     limits::MAX_WAIT_PER_CALL,
 };
 
 /// What a listed program can take in a reply besides its source.
-const MAX_BYTES_BESIDES_SOURCE: usize = 300;
+const MAX_BYTES_BESIDES_SOURCE: usize = 1_200;
+/// What a listed submission can take in a reply besides its judgements, and each of those besides its message.
+const MAX_BYTES_BESIDES_JUDGEMENTS: usize = 1_200;
+const MAX_JUDGEMENT_BYTES_BESIDES_MESSAGE: usize = 32;
 
 #[derive(Debug, Clone, Default, Hash)]
 pub(crate) struct SubmissionFilter {
     pub participant_id: Option<String>,
     pub problem_id: Option<String>,
     pub verdict: Option<Verdict>,
+    pub attributes: AttributeFilter,
+    pub language: Option<String>,
     pub from: Option<Moment>,
     pub before: Option<Moment>,
     pub direction: Direction,
@@ -110,36 +115,106 @@ impl Judge {
         page: &PageRequest,
     ) -> Result<Page<SubmissionView>> {
         let state = self.state()?;
-        let entered = state.enter(caller, contest_id)?;
-        let contest = entered.contest;
-        let reader = entered.acting.party();
-        let participant = entered.participant_meant(
-            filter.participant_id.as_deref(),
-            "a contestant reads only their own submissions",
-        )?;
-        let wanted_problem = filter.problem_id.as_deref().map(|id| contest.problem_slot(id)).transpose()?;
-        let is_wanted = |slot: ProblemSlot, verdict| {
-            // The filter goes by the verdict that the reader is shown. Otherwise it would tell them the true one.
-            let shown =
-                || contest.contest.problem(slot).map(|problem| verdict_shown(verdict, problem, reader));
-            wanted_problem.is_none_or(|wanted| wanted == slot)
-                && filter.verdict.is_none_or(|wanted| shown() == Some(wanted))
-        };
-
-        let cursor = Cursor::<SubmissionOrder>::new(page, ("submissions", contest_id, filter))?;
-        let rest = contest.submissions.list(
-            participant,
-            is_wanted,
-            filter.range_after(cursor.after),
-            filter.direction,
-        );
-        let found = cursor.fill(rest, |submission| submission.order());
+        let Entered { contest, acting } = state.enter(caller, contest_id)?;
+        let found = find_submissions(&state, caller, contest_id, filter, page)?;
         let mut views = Vec::with_capacity(found.items.len());
-        for submission in found.items {
-            views.push(SubmissionView::brief(submission, contest.context_of(submission)?, reader));
+        for submission in &found.items {
+            views.push(SubmissionView::brief(submission, contest.context_of(submission)?, acting.party()));
         }
         Ok(Page { items: views, next_token: found.next_token })
     }
+
+    /// Like [`Self::list_submissions`], but it reads the disk.
+    pub async fn list_submissions_with_judgements(
+        &self,
+        caller: &Caller,
+        contest_id: &str,
+        filter: &SubmissionFilter,
+        page: &PageRequest,
+    ) -> Result<Page<SubmissionView>> {
+        let found = find_submissions(&*self.state()?, caller, contest_id, filter, page)?;
+        let mut ids: Vec<_> = found.items.iter().map(|submission| submission.id).collect();
+        ids.sort();
+        let mut by_id = HashMap::new();
+        while by_id.len() < ids.len() {
+            let stored = self.reads.submissions(&ids[by_id.len()..]).await?;
+            let state = self.state()?;
+            let Entered { contest, acting } = state.enter(caller, contest_id)?;
+            for submission in stored {
+                let context = contest.context_of(&submission.summary())?;
+                by_id.insert(
+                    submission.id,
+                    SubmissionView::with_judgements(submission, context, acting.party()),
+                );
+            }
+        }
+        let views = found.items.iter().filter_map(|submission| by_id.remove(&submission.id));
+        let place = |view: &SubmissionView| SubmissionOrder { time: view.time, id: view.id };
+        let that_fit = submission_cursor(contest_id, filter, page)?.fill_within_bytes(
+            views,
+            place,
+            max_bytes_with_judgements,
+        );
+        let has_all = that_fit.next_token.is_empty();
+        Ok(if has_all { Page { next_token: found.next_token, ..that_fit } } else { that_fit })
+    }
+}
+
+fn submission_cursor(
+    contest_id: &str,
+    filter: &SubmissionFilter,
+    page: &PageRequest,
+) -> Result<Cursor<SubmissionOrder>> {
+    Cursor::new(page, ("submissions", contest_id, filter))
+}
+
+fn max_bytes_with_judgements(view: &SubmissionView) -> usize {
+    let judgements =
+        view.judgements.iter().map(|one| one.message.len() + MAX_JUDGEMENT_BYTES_BESIDES_MESSAGE);
+    // The last message is sent twice.
+    judgements.clone().sum::<usize>() + judgements.last().unwrap_or(0) + MAX_BYTES_BESIDES_JUDGEMENTS
+}
+
+fn find_submissions(
+    state: &State,
+    caller: &Caller,
+    contest_id: &str,
+    filter: &SubmissionFilter,
+    page: &PageRequest,
+) -> Result<Page<SubmissionSummary>> {
+    let entered = state.enter(caller, contest_id)?;
+    let contest = entered.contest;
+    let reader = entered.acting.party();
+    state.clearance(caller, contest.settings(), &filter.attributes)?;
+    let participant = entered.participant_meant(
+        filter.participant_id.as_deref(),
+        "a contestant reads only their own submissions",
+    )?;
+    let has_attributes = |slot: &_| {
+        contest.roster.participant(*slot).is_some_and(|one| filter.attributes.matches(&one.attributes))
+    };
+    let among = if participant.is_some() {
+        Among::ThoseOf(participant.into_iter().filter(has_attributes).collect())
+    } else if !filter.attributes.is_empty() {
+        Among::ThoseOf(contest.roster.matching(&filter.attributes).map(|(slot, _)| slot).collect())
+    } else {
+        filter.language.as_deref().map_or(Among::All, Among::ProgramsIn)
+    };
+    let wanted_problem = filter.problem_id.as_deref().map(|id| contest.problem_slot(id)).transpose()?;
+    let is_wanted = |slot: ProblemSlot, verdict| {
+        // The filter goes by the verdict that the reader is shown. Otherwise it would tell them the true one.
+        let shown = || contest.contest.problem(slot).map(|problem| verdict_shown(verdict, problem, reader));
+        wanted_problem.is_none_or(|wanted| wanted == slot)
+            && filter.verdict.is_none_or(|wanted| shown() == Some(wanted))
+    };
+    let has_language = |submission: &&SubmissionSummary| {
+        let own = || contest.submissions.language_of(submission.id).map(|language| &**language);
+        filter.language.is_none() || filter.language.as_deref() == own()
+    };
+
+    let cursor = submission_cursor(contest_id, filter, page)?;
+    let rest = contest.submissions.list(among, is_wanted, filter.range_after(cursor.after), filter.direction);
+    Ok(cursor.fill(rest.filter(has_language).copied(), SubmissionSummary::order))
 }
 
 fn program_ids(

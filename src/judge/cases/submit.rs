@@ -9,7 +9,7 @@ use crate::{
     },
     judge::{
         Caller, Error, Judge, Result,
-        access::{Acting, Entered},
+        access::{Acting, Entered, Permission},
         clock::Reading,
         writer::{Draft, Graded, NewOrRepeat, Recorded, Repeat, SubmissionResults},
     },
@@ -125,7 +125,7 @@ impl Judge {
     ) -> Result<NewOrRepeat<Draft>> {
         let now = arrival.now;
         let Entered { contest, acting } = entered;
-        let (participant_slot, participant) = find_contestant(entered, &request)?;
+        let (participant_slot, participant) = find_contestant(caller, entered, &request)?;
         let (problem_slot, problem) = contest.find_problem(&request.problem_id)?;
         let submitter = match caller.as_participant_of(&contest.settings().id) {
             Some(caller) => Submitter::Participant(caller.slot),
@@ -211,6 +211,7 @@ impl Judge {
 
 /// Whose submission `request` is. It fails if the caller may not send this request for them.
 fn find_contestant(
+    caller: &Caller,
     entered: Entered<'_, '_>,
     request: &SubmitRequest,
 ) -> Result<(ParticipantSlot, Arc<Participant>)> {
@@ -226,9 +227,12 @@ fn find_contestant(
             Ok((caller.slot, caller.participant.clone()))
         }
         Acting::AsJury => {
+            if !caller.has(Permission::SubmitForOthers) {
+                return Err(Error::Denied("only a runner or an admin may submit for somebody else"));
+            }
             let (slot, entry) = entered.contest.roster.find(named.unwrap_or_default())?;
             if !entry.participant.is_contestant() {
-                let message = format!("`{}` is a runner, not a contestant", entry.participant.id);
+                let message = format!("`{}` is not a contestant", entry.participant.id);
                 return Err(Invalid::new("participant_id", message).into());
             }
             Ok((slot, entry.participant.clone()))
@@ -264,7 +268,12 @@ fn grade_all(items: Items<Draft>, sent_by: Party, now: Moment) -> Items<Graded> 
 
 fn show(recorded: Recorded, contest: &Contest, reader: Party) -> SubmissionView {
     let Recorded { submission, participant, problem } = recorded;
-    let context =
-        SubmissionContext { contest: &contest.settings, participant: &participant.id, problem: &problem };
+    let language = submission.language().cloned();
+    let context = SubmissionContext {
+        contest: &contest.settings,
+        participant: &participant,
+        problem: &problem,
+        language: language.as_ref(),
+    };
     SubmissionView::detailed(submission, context, reader)
 }

@@ -13,9 +13,9 @@ use tokio::time::Instant;
 
 use super::LeaderboardView;
 use crate::{
-    contest::{Contest, LeaderboardKind},
+    contest::Contest,
     judge::{
-        Caller, Error, Judge, Result,
+        Caller, Error, Judge, LeaderboardQuery, Result,
         paging::requested_count,
         throttle::{Turn, WatcherPermit},
     },
@@ -60,7 +60,7 @@ fn on_a_beat(time: Instant) -> Instant {
 /// start, without a new version.
 #[derive(Clone, Copy, PartialEq, Eq)]
 struct Edition {
-    version: u64,
+    stamp: u64,
     frozen: bool,
     problem_count: usize,
 }
@@ -68,7 +68,7 @@ struct Edition {
 struct LeaderboardWatch {
     watcher: Watcher,
     contest_id: String,
-    kind: LeaderboardKind,
+    query: LeaderboardQuery,
     top_rows: usize,
     last_sent: Option<Edition>,
 }
@@ -77,9 +77,10 @@ impl LeaderboardWatch {
     async fn next_update(&mut self) -> Result<LeaderboardUpdate> {
         loop {
             let _turn = self.watcher.next_turn().await?;
-            let whole = self.watcher.judge.leaderboard(&self.watcher.caller, &self.contest_id, self.kind)?;
+            let whole =
+                self.watcher.judge.leaderboard(&self.watcher.caller, &self.contest_id, &self.query)?;
             let problem_count = whole.leaderboard.contest.problems().count();
-            let edition = Edition { version: whole.version, frozen: whole.frozen, problem_count };
+            let edition = Edition { stamp: whole.stamp, frozen: whole.frozen, problem_count };
             if self.last_sent != Some(edition) {
                 self.last_sent = Some(edition);
                 return Ok(LeaderboardUpdate { whole, top_rows: self.top_rows });
@@ -95,11 +96,14 @@ impl Judge {
         Ok(Watcher { judge: self.clone(), caller, has_looked: false, _permit: permit })
     }
 
-    /// The contest, if the caller may see it, going by their token as it stands now.
-    pub fn contest_in_sight(&self, caller: &Caller, contest_id: &str) -> Result<Arc<Contest>> {
-        let state = self.state()?;
-        state.require_token_still_valid(caller)?;
-        Ok(state.visible_contest(caller, contest_id)?.contest.clone())
+    /// The contest, if the caller may see this leaderboard of it, going by their token as it stands now.
+    pub fn contest_in_sight(
+        &self,
+        caller: &Caller,
+        contest_id: &str,
+        query: &LeaderboardQuery,
+    ) -> Result<Arc<Contest>> {
+        Ok(self.state()?.contest_for_leaderboard(caller, contest_id, query)?.0.contest.clone())
     }
 
     /// The leaderboard now, and again after each change. The stream ends after its first error.
@@ -107,13 +111,13 @@ impl Judge {
         self: &Arc<Self>,
         caller: Caller,
         contest_id: String,
-        kind: LeaderboardKind,
+        query: LeaderboardQuery,
         top: i32,
     ) -> Result<impl Stream<Item = Result<LeaderboardUpdate>> + use<>> {
         let top_rows = requested_count("top", top, MAX_ROWS_PER_WATCH_UPDATE)?;
-        self.state()?.contest_for_leaderboard(&caller, &contest_id, kind)?;
+        self.state()?.contest_for_leaderboard(&caller, &contest_id, &query)?;
         let watcher = self.add_watcher(caller)?;
-        let watch = LeaderboardWatch { watcher, contest_id, kind, top_rows, last_sent: None };
+        let watch = LeaderboardWatch { watcher, contest_id, query, top_rows, last_sent: None };
         Ok(futures_util::stream::unfold(Some(watch), async |watch| {
             let mut watch = watch?;
             let update = watch.next_update().await;

@@ -29,3 +29,11 @@ pub(super) struct Programs {
     /// For each problem, the runs of the last rejudge that was previewed and not applied.
     pub previews: Mutex<HashMap<(ContestId, ProblemSlot), PreviewedRuns>>,
 }
+
+impl Programs {
+    /// For a contest that has been deleted or archived.
+    pub fn forget_contest(&self, id: &ContestId) {
+        self.queue.remove_contest(id);
+        self.previews.lock().retain(|(contest, _), _| contest != id);
+    }
+}

@@ -151,6 +151,14 @@ impl ProgramQueue {
         self.jobs.lock().remove(JobId::Submission(submission));
     }
 
+    pub(super) fn remove_contest(&self, contest: &ContestId) {
+        let mut jobs = self.jobs.lock();
+        let of_contest = jobs.entries.iter().filter(|(_, entry)| entry.job.contest == *contest);
+        for id in of_contest.map(|(&id, _)| id).collect::<Vec<_>>() {
+            jobs.remove(id);
+        }
+    }
+
     /// Makes the queued submissions exactly these, after the disk has been read.
     pub fn set_submissions(&self, all_pending: Vec<PendingProgram>) {
         let mut jobs = self.jobs.lock();

@@ -6,16 +6,17 @@ use std::{
 };
 
 use super::{
-    live_standings::LiveStandings, roster::Roster, snapshots::Snapshots, submission_index::SubmissionIndex,
+    clarifications::Clarifications, live_standings::LiveStandings, roster::Roster, snapshots::Snapshots,
+    submission_index::SubmissionIndex,
 };
 use crate::{
     contest::{
-        Action, Announcement, Change, Contest, ContestSettings, Edit, EditCounts, LeaderboardKind, NoticedBy,
-        ParticipantSlot, Party, Problem, ProblemSlot, SubmissionContext, SubmissionId, SubmissionSummary,
-        Timing, gets_full_feedback,
+        Action, Announcement, Change, Contest, ContestSettings, Edit, EditCounts, LanguageId,
+        LeaderboardKind, NoticedBy, ParticipantSlot, Party, Problem, ProblemSlot, SubmissionContext,
+        SubmissionId, SubmissionSummary, Timing, gets_full_feedback,
     },
     judge::{Error, Result},
-    store::{NewJudgement, StoredContest},
+    store::{NewJudgement, StoredContest, StoredSummaries},
 };
 
 pub(in crate::judge) struct ContestState {
@@ -23,9 +24,10 @@ pub(in crate::judge) struct ContestState {
     pub contest: Arc<Contest>,
     pub roster: Roster,
     pub announcements: Vec<Announcement>,
+    pub clarifications: Clarifications,
     pub submissions: SubmissionIndex,
     pub standings: LiveStandings,
-    pub snapshots: Snapshots,
+    pub snapshots: Arc<Snapshots>,
     /// How many overrides have been stored since the server started.
     pub override_count: u64,
     /// How many overrides and rejudges each contestant has been told of since the server started.
@@ -42,13 +44,14 @@ impl ContestState {
             edits: EditCounts::default(),
             roster: Vec::new(),
             announcements: Vec::new(),
-            submissions: Vec::new(),
+            clarifications: Vec::new(),
+            submissions: StoredSummaries::default(),
         })
     }
 
-    pub(super) fn new(stored: StoredContest) -> Self {
+    pub fn new(stored: StoredContest) -> Self {
         let in_contest =
-            stored.submissions.iter().filter(|submission| submission.timing == Timing::InContest);
+            stored.submissions.summaries.iter().filter(|submission| submission.timing == Timing::InContest);
         let submissions_in_contest = in_contest.count() as u64;
         let contest = Arc::new(stored.contest);
         let roster = Roster::new(stored.roster);
@@ -59,7 +62,8 @@ impl ContestState {
             roster,
             announcements: stored.announcements,
             submissions,
-            snapshots: Snapshots::default(),
+            clarifications: Clarifications::new(stored.clarifications),
+            snapshots: Arc::default(),
             override_count: 0,
             correction_counts: HashMap::new(),
             edits: stored.edits,
@@ -80,11 +84,13 @@ impl ContestState {
                     Arc::make_mut(&mut self.contest).set_problem(slot, problem)
                 }
                 Change::DeleteProblem(slot) => Arc::make_mut(&mut self.contest).remove_problem(slot),
-                Change::SaveParticipant(slot, entry) => {
-                    self.roster.set(slot, Some(entry));
-                    stale_rows.insert(slot);
+                Change::SaveParticipants(entries) => {
+                    for (slot, entry) in entries {
+                        self.roster.set(slot, Some(entry));
+                        stale_rows.insert(slot);
+                    }
                 }
-                Change::DeleteParticipant(slot) => {
+                Change::DeleteParticipant(slot, _) => {
                     self.roster.set(slot, None);
                     stale_rows.insert(slot);
                 }
@@ -101,7 +107,8 @@ impl ContestState {
                     }
                 }
                 Change::AddAnnouncement(announcement) => self.announcements.push(announcement),
-                Change::DeleteContest => {}
+                Change::SaveClarification(clarification) => self.clarifications.save(clarification),
+                Change::DeleteContest(_) | Change::Archive | Change::Open | Change::SaveArchivedIds(_) => {}
             }
         }
         if !new_outcomes.is_empty() {
@@ -116,9 +123,9 @@ impl ContestState {
         }
     }
 
-    pub fn add_submission(&mut self, submission: SubmissionSummary) {
+    pub fn add_submission(&mut self, submission: SubmissionSummary, language: Option<&LanguageId>) {
         self.submissions_in_contest += u64::from(submission.timing == Timing::InContest);
-        self.submissions.push(submission);
+        self.submissions.push(submission, language);
         if self.submissions.is_participants_latest(&submission) {
             self.standings.count_latest(&submission);
         } else {
@@ -166,7 +173,8 @@ impl ContestState {
         let no_owner = || Error::Internal(format!("submission {} has no owner", submission.id));
         Ok(SubmissionContext {
             contest: self.settings(),
-            participant: &self.roster.participant(submission.participant).ok_or_else(no_owner)?.id,
+            participant: self.roster.participant(submission.participant).ok_or_else(no_owner)?,
+            language: self.submissions.language_of(submission.id),
             problem: self.contest.problem(submission.problem).ok_or_else(no_owner)?,
         })
     }

@@ -1,20 +1,29 @@
 //! What is kept in memory to serve reads. It changes only after a commit, to match the disk.
 
+mod clarifications;
 mod contest;
 mod live_standings;
 mod roster;
+mod selection;
 mod snapshots;
 mod submission_index;
 #[cfg(test)]
 mod tests;
 
-use std::collections::{BTreeMap, HashMap};
+use std::{
+    collections::{BTreeMap, HashMap},
+    sync::Arc,
+};
 
-pub(super) use self::contest::ContestState;
-pub(crate) use self::submission_index::Direction;
+pub(super) use self::{
+    contest::ContestState,
+    snapshots::{Snapshot, SnapshotKey, Snapshots},
+    submission_index::Among,
+};
+pub(crate) use self::{selection::LeaderboardQuery, submission_index::Direction};
 use super::{Error, Result};
 use crate::{
-    contest::{Change, ContestId, Edit, ParticipantSlot, TokenHash},
+    contest::{Change, ContestId, ContestSettings, Edit, ParticipantSlot, TokenHash},
     store::StoredContest,
 };
 
@@ -26,6 +35,8 @@ pub(super) struct TokenHolder {
 #[derive(Default)]
 pub(super) struct State {
     pub contests: BTreeMap<ContestId, ContestState>,
+    /// Nothing else of these is in memory.
+    pub archived: BTreeMap<ContestId, Arc<ContestSettings>>,
     pub token_holders: HashMap<TokenHash, TokenHolder>,
     /// Whether the state may differ from the disk. That is so while the disk is being loaded again or cannot
     /// be read after a failed commit, and for good if the writer dies.
@@ -33,21 +44,32 @@ pub(super) struct State {
 }
 
 impl State {
-    pub fn new(stored: Vec<StoredContest>) -> Self {
-        let mut state = Self::default();
-        for contest in stored.into_iter().map(ContestState::new) {
-            let id = contest.settings().id.clone();
-            for (slot, entry) in contest.roster.entries() {
-                state.token_holders.insert(entry.token, TokenHolder { contest: id.clone(), slot });
-            }
-            state.contests.insert(id, contest);
+    pub fn new(stored: Vec<StoredContest>, archived: Vec<ContestSettings>) -> Self {
+        let archived =
+            archived.into_iter().map(|settings| (settings.id.clone(), Arc::new(settings))).collect();
+        let mut state = Self { archived, ..Self::default() };
+        for contest in stored {
+            state.add(ContestState::new(contest));
         }
         state
     }
 
+    /// Takes in a contest that has been read from the disk.
+    pub fn add(&mut self, contest: ContestState) {
+        let id = contest.settings().id.clone();
+        for (slot, entry) in contest.roster.entries() {
+            self.token_holders.insert(entry.token, TokenHolder { contest: id.clone(), slot });
+        }
+        self.archived.remove(&id);
+        self.contests.insert(id, contest);
+    }
+
     /// This checks no permission. `access` has the look-ups that do.
     pub fn contest(&self, id: &str) -> Result<&ContestState> {
-        self.contests.get(id).ok_or_else(|| Error::unknown("contest", id))
+        self.contests.get(id).ok_or_else(|| match self.archived.get(id) {
+            Some(archived) => Error::Archived(archived.id.clone()),
+            None => Error::unknown("contest", id),
+        })
     }
 
     pub fn apply(&mut self, edit: Edit) {
@@ -65,20 +87,34 @@ impl State {
             Change::SaveSettings(settings) => {
                 self.contests.entry(id.clone()).or_insert_with(|| ContestState::empty(settings.clone()));
             }
-            Change::DeleteContest => {
-                self.contests.remove(id);
-                self.token_holders.retain(|_, holder| holder.contest != *id);
+            Change::DeleteContest(_) => self.remove(id),
+            Change::Archive => {
+                if let Some(contest) = self.contests.get(id) {
+                    self.archived.insert(id.clone(), Arc::new(contest.settings().clone()));
+                }
+                self.remove(id);
             }
-            Change::SaveParticipant(slot, entry) => {
-                self.forget_token(id, *slot);
-                self.token_holders.insert(entry.token, TokenHolder { contest: id.clone(), slot: *slot });
+            Change::SaveParticipants(entries) => {
+                for (slot, entry) in entries {
+                    self.forget_token(id, *slot);
+                    self.token_holders.insert(entry.token, TokenHolder { contest: id.clone(), slot: *slot });
+                }
             }
-            Change::DeleteParticipant(slot) => self.forget_token(id, *slot),
-            Change::SaveProblem(..)
+            Change::DeleteParticipant(slot, _) => self.forget_token(id, *slot),
+            Change::Open
+            | Change::SaveArchivedIds(_)
+            | Change::SaveProblem(..)
             | Change::DeleteProblem(_)
             | Change::AddAnnouncement(_)
+            | Change::SaveClarification(_)
             | Change::AddJudgement(..) => {}
         }
+    }
+
+    fn remove(&mut self, id: &ContestId) {
+        self.contests.remove(id);
+        self.token_holders.retain(|_, holder| holder.contest != *id);
+        self.token_holders.shrink_to_fit();
     }
 
     fn forget_token(&mut self, contest: &ContestId, slot: ParticipantSlot) {

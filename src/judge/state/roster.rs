@@ -1,9 +1,15 @@
-//! A contest's participants, found by slot or by id.
+//! A contest's participants, found by slot, by id or by attribute.
 
-use std::{collections::BTreeMap, ops::Bound, sync::Arc};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    ops::Bound,
+    sync::Arc,
+};
 
 use crate::{
-    contest::{Participant, ParticipantId, ParticipantSlot, RosterEntry},
+    contest::{
+        Attribute, AttributeFilter, AttributeName, Participant, ParticipantId, ParticipantSlot, RosterEntry,
+    },
     judge::{Error, Result},
 };
 
@@ -11,12 +17,22 @@ pub(in crate::judge) struct Roster {
     /// A deleted participant leaves `None`, and their slot is never used again.
     by_slot: Vec<Option<RosterEntry>>,
     slots: BTreeMap<ParticipantId, ParticipantSlot>,
+    by_attribute: BTreeMap<AttributeName, SlotsByValue>,
 }
+
+/// No set is empty.
+type SlotsByValue = BTreeMap<Arc<str>, BTreeSet<ParticipantSlot>>;
 
 impl Roster {
     pub(super) fn new(by_slot: Vec<Option<RosterEntry>>) -> Self {
-        let mut roster = Self { by_slot, slots: BTreeMap::new() };
-        roster.slots = roster.entries().map(|(slot, entry)| (entry.participant.id.clone(), slot)).collect();
+        let mut roster = Self {
+            by_slot: Vec::with_capacity(by_slot.len()),
+            slots: BTreeMap::new(),
+            by_attribute: BTreeMap::new(),
+        };
+        for (entry, slot) in by_slot.into_iter().zip(0..) {
+            roster.set(ParticipantSlot(slot), entry);
+        }
         roster
     }
 
@@ -25,13 +41,63 @@ impl Roster {
         if self.by_slot.len() <= slot.index() {
             self.by_slot.resize(slot.index() + 1, None);
         }
-        if let Some(old) = &self.by_slot[slot.index()] {
+        if let Some(old) = self.by_slot[slot.index()].take() {
             self.slots.remove(&old.participant.id);
+            for attribute in old.participant.attributes.iter() {
+                self.forget_attribute(attribute, slot);
+            }
         }
         if let Some(new) = &entry {
             self.slots.insert(new.participant.id.clone(), slot);
+            for Attribute { name, value } in new.participant.attributes.iter().cloned() {
+                self.by_attribute.entry(name).or_default().entry(value).or_default().insert(slot);
+            }
         }
         self.by_slot[slot.index()] = entry;
+    }
+
+    fn forget_attribute(&mut self, Attribute { name, value }: &Attribute, slot: ParticipantSlot) {
+        let Some(values) = self.by_attribute.get_mut(name) else { return };
+        if let Some(slots) = values.get_mut(value) {
+            slots.remove(&slot);
+            if slots.is_empty() {
+                values.remove(value);
+            }
+        }
+        if values.is_empty() {
+            self.by_attribute.remove(name);
+        }
+    }
+
+    pub fn attribute_names(&self) -> impl Iterator<Item = &AttributeName> {
+        self.by_attribute.keys()
+    }
+
+    /// The values that this attribute has among the ranked contestants, in order.
+    pub fn values_of(&self, name: &AttributeName) -> impl Iterator<Item = &Arc<str>> {
+        let is_ranked = |slot: &ParticipantSlot| self.participant(*slot).is_some_and(|one| one.is_ranked());
+        let values = self.by_attribute.get(name).into_iter().flatten();
+        values.filter(move |(_, slots)| slots.iter().any(is_ranked)).map(|(value, _)| value)
+    }
+
+    /// Slots among which are all that `filter` matches: those that have the rarest of its values.
+    pub(super) fn candidates_for(&self, filter: &AttributeFilter) -> Vec<ParticipantSlot> {
+        let holders = |wanted: &Attribute| self.by_attribute.get(&wanted.name)?.get(&wanted.value);
+        let with_value = filter.conditions().iter().filter(|wanted| !wanted.value.is_empty());
+        match with_value.map(holders).min_by_key(|slots| slots.map_or(0, BTreeSet::len)) {
+            Some(fewest) => fewest.into_iter().flatten().copied().collect(),
+            None => self.used_slots().collect(),
+        }
+    }
+
+    /// In the order of their slots.
+    pub fn matching(
+        &self,
+        filter: &AttributeFilter,
+    ) -> impl Iterator<Item = (ParticipantSlot, &Arc<Participant>)> {
+        let candidates =
+            self.candidates_for(filter).into_iter().filter_map(|slot| Some((slot, self.participant(slot)?)));
+        candidates.filter(|(_, participant)| filter.matches(&participant.attributes))
     }
 
     /// Those of deleted participants too.

@@ -3,17 +3,26 @@
 use std::{collections::HashMap, ops::Range};
 
 use hashbrown::HashTable;
+use itertools::{Either, Itertools};
 
 use crate::contest::{
-    Outcome, ParticipantSlot, ProblemSlot, RequestKey, SubmissionId, SubmissionOrder, SubmissionSummary,
-    Verdict,
+    LanguageId, Outcome, ParticipantSlot, ProblemSlot, RequestKey, SubmissionId, SubmissionOrder,
+    SubmissionSummary, Verdict,
 };
+use crate::store::StoredSummaries;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub(crate) enum Direction {
     #[default]
     OldestFirst,
     NewestFirst,
+}
+
+/// The submissions that a listing looks through.
+pub(in crate::judge) enum Among<'a> {
+    All,
+    ThoseOf(Vec<ParticipantSlot>),
+    ProgramsIn(&'a str),
 }
 
 /// An index into the list of summaries. It is half the size of a `usize`, since each submission has four.
@@ -28,6 +37,8 @@ pub(in crate::judge) struct SubmissionIndex {
     /// Indexed by participant slot.
     by_participant: Vec<Vec<Position>>,
     by_problem_and_verdict: HashMap<(ProblemSlot, Verdict), Vec<Position>>,
+    languages: HashMap<SubmissionId, LanguageId>,
+    by_language: HashMap<LanguageId, Vec<Position>>,
     /// A request key is a hash already, so the table uses it as it is and does not store it again.
     by_request: HashTable<Position>,
 }
@@ -52,16 +63,22 @@ fn list_of(by_participant: &mut Vec<Vec<Position>>, slot: ParticipantSlot) -> &m
 }
 
 impl SubmissionIndex {
-    /// `summaries` must be in the order of their ids.
-    pub(super) fn new(summaries: Vec<SubmissionSummary>) -> Self {
+    pub(super) fn new(StoredSummaries { summaries, languages }: StoredSummaries) -> Self {
         let mut all: Vec<Position> = (0..summaries.len() as Position).collect();
         all.sort_by_key(|&position| summaries[position as usize].order());
-        let mut index =
-            Self { by_request: HashTable::with_capacity(summaries.len()), summaries, ..Self::default() };
+        let mut index = Self {
+            by_request: HashTable::with_capacity(summaries.len()),
+            summaries,
+            languages,
+            ..Self::default()
+        };
         for &position in &all {
             let participant = index.at(position).participant;
             list_of(&mut index.by_participant, participant).push(position);
             index.index_request(position);
+            if let Some(language) = index.languages.get(&index.at(position).id) {
+                index.by_language.entry(language.clone()).or_default().push(position);
+            }
         }
         index.all = all;
         index.rebuild_verdict_lists();
@@ -69,7 +86,7 @@ impl SubmissionIndex {
     }
 
     /// Adds a submission, whose id must be the highest so far.
-    pub(super) fn push(&mut self, summary: SubmissionSummary) {
+    pub(super) fn push(&mut self, summary: SubmissionSummary, language: Option<&LanguageId>) {
         let position = self.summaries.len() as Position;
         self.summaries.push(summary);
         self.index_request(position);
@@ -80,6 +97,10 @@ impl SubmissionIndex {
         ];
         for list in lists {
             insert_in_order(list, &self.summaries, position);
+        }
+        if let Some(language) = language {
+            self.languages.insert(summary.id, language.clone());
+            insert_in_order(self.by_language.entry(language.clone()).or_default(), &self.summaries, position);
         }
     }
 
@@ -146,6 +167,11 @@ impl SubmissionIndex {
         self.index_of(id).map(|index| &self.summaries[index])
     }
 
+    /// Only a program has one.
+    pub fn language_of(&self, id: SubmissionId) -> Option<&LanguageId> {
+        self.languages.get(&id)
+    }
+
     pub fn find_request(&self, participant: ParticipantSlot, key: RequestKey) -> Option<SubmissionId> {
         let is_match = |position: &Position| {
             let summary = self.at(*position);
@@ -176,20 +202,32 @@ impl SubmissionIndex {
         self.by_problem_and_verdict.keys().any(|&(slot, _)| slot == problem)
     }
 
-    /// The submissions in `range` whose problem and verdict `is_wanted` accepts, of one participant or of all.
+    /// The submissions in `range` whose problem and verdict `is_wanted` accepts.
     pub fn list<'a>(
         &'a self,
-        participant: Option<ParticipantSlot>,
+        among: Among<'_>,
         is_wanted: impl Fn(ProblemSlot, Verdict) -> bool + 'a,
         range: Range<SubmissionOrder>,
         direction: Direction,
     ) -> impl Iterator<Item = &'a SubmissionSummary> {
-        let lists = match participant {
-            Some(participant) => vec![self.positions_of(participant)],
-            None => self.lists_of_wanted(&is_wanted),
+        let lists = match among {
+            Among::All => self.lists_of_wanted(&is_wanted),
+            Among::ThoseOf(participants) => {
+                participants.into_iter().map(|slot| self.positions_of(slot)).collect()
+            }
+            Among::ProgramsIn(language) => {
+                self.by_language.get(language).map(Vec::as_slice).into_iter().collect()
+            }
         };
-        let mut lists: Vec<_> = lists.into_iter().map(|list| self.part_within(list, &range)).collect();
-        let merged = std::iter::from_fn(move || self.take_next(&mut lists, direction));
+        let lists = lists
+            .into_iter()
+            .map(|list| self.part_within(list, &range).iter().map(|&position| self.at(position)));
+        let merged = match direction {
+            Direction::OldestFirst => Either::Left(lists.kmerge_by(|a, b| a.order() < b.order())),
+            Direction::NewestFirst => {
+                Either::Right(lists.map(Iterator::rev).kmerge_by(|a, b| a.order() > b.order()))
+            }
+        };
         merged.filter(move |summary| is_wanted(summary.problem, summary.outcome.verdict))
     }
 
@@ -210,17 +248,5 @@ impl SubmissionIndex {
             |list: &[Position], bound| list.partition_point(|&position| self.at(position).order() < bound);
         let from_start = &list[count_before(list, range.start)..];
         &from_start[..count_before(from_start, range.end)]
-    }
-
-    /// Takes the oldest or the newest of all the submissions in `lists` off its list.
-    fn take_next(&self, lists: &mut [&[Position]], direction: Direction) -> Option<&SubmissionSummary> {
-        let lists = lists.iter_mut().filter(|list| !list.is_empty());
-        let position = match direction {
-            Direction::OldestFirst => lists.min_by_key(|list| self.at(list[0]).order())?.split_off_first(),
-            Direction::NewestFirst => {
-                lists.max_by_key(|list| self.at(list[list.len() - 1]).order())?.split_off_last()
-            }
-        };
-        position.map(|&position| self.at(position))
     }
 }

@@ -5,11 +5,11 @@ use proptest::prelude::*;
 use super::*;
 use crate::{
     contest::{
-        Action, Attempt, ContestSettings, Feedback, Findings, GroupSet, Judgement, Leaderboard,
-        LeaderboardKind, Moment, NoticedBy, Outcome, Participant, ParticipantId, Problem, ProblemId,
-        ProblemKind, ProblemSettings, ProblemSlot, ProgramSettings, Revision, Role, RosterEntry, Row,
-        RowView, RunLimits, Scoring, StatementFormat, SubmissionId, SubmissionSummary, TestUpload, Timing,
-        Verdict, Visibility, Wording, WorkKind, prepare_tests,
+        Action, Attempt, Attributes, Clearance, ContestSettings, Feedback, Findings, GroupSet, Judgement,
+        Leaderboard, LeaderboardKind, Moment, NoticedBy, Outcome, Participant, ParticipantId, Problem,
+        ProblemId, ProblemKind, ProblemSettings, ProblemSlot, ProgramSettings, Revision, Role, RosterEntry,
+        Row, RowView, RunLimits, Scoring, StatementFormat, SubmissionId, SubmissionSummary, TestUpload,
+        Timing, Verdict, Visibility, Wording, WorkKind, prepare_tests,
     },
     store::NewJudgement,
     sudoku::Budget,
@@ -50,12 +50,17 @@ fn event() -> impl Strategy<Value = Event> {
 
 fn contestant(slot: u32, disqualified: bool) -> Change {
     let id = ParticipantId::parse("", &format!("c{}", slot * 7 % CONTESTANTS)).unwrap();
-    let participant =
-        Arc::new(Participant { id, display_name: String::new(), role: Role::Contestant, disqualified });
-    Change::SaveParticipant(
+    let participant = Arc::new(Participant {
+        id,
+        display_name: String::new(),
+        role: Role::Contestant,
+        disqualified,
+        attributes: Attributes::default(),
+    });
+    Change::SaveParticipants(vec![(
         ParticipantSlot(slot),
         RosterEntry { participant, token: TokenHash([slot as u8; 32]) },
-    )
+    )])
 }
 
 fn problem(slot: u16) -> Change {
@@ -93,6 +98,7 @@ fn contest(scoring: Scoring) -> ContestState {
         scoring,
         penalty_minutes: 1,
         visibility: Visibility::Public,
+        public_attributes: Vec::new(),
         unfrozen: false,
     });
     change(&mut state, (0..2).map(problem).collect());
@@ -105,7 +111,10 @@ fn change(state: &mut ContestState, changes: Vec<Change>) {
 }
 
 fn rows(leaderboard: &Leaderboard, offset: usize) -> Vec<RowView> {
-    leaderboard.ranked_from(offset).map(|ranked| leaderboard.row_view(ranked.rank, ranked.row)).collect()
+    leaderboard
+        .ranked_from(offset)
+        .map(|ranked| leaderboard.row_view(ranked.rank, ranked.row, Clearance::All))
+        .collect()
 }
 
 /// The standings from the verdicts alone, with none of the indexes.
@@ -144,7 +153,7 @@ proptest! {
                     work: WorkKind::Answers,
                     outcome: Outcome { verdict, passed, revision: Revision(1) },
                     request: None,
-                }),
+                }, None),
                 Event::Rejudge(which, (verdict, passed)) => {
                     let findings = Findings::Overridden { reason: String::new() };
                     let judgement = Judgement { time: Moment(0), revision: Revision(1), verdict, passed, findings };

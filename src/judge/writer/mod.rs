@@ -17,17 +17,21 @@ use tokio_util::sync::CancellationToken;
 
 use self::{
     batch::Batch,
-    queue::{AppendJob, EditJob, Job, Plan, QueuedJob},
+    queue::{AppendJob, EditJob, Job, LoneJob, Plan, QueuedJob},
 };
 pub(super) use self::{
     queue::{Planned, Queue, SubmissionResults},
     stages::{Draft, Graded, JudgedProgram, NewOrRepeat, Recorded, Repeat},
 };
-use super::{Error, Result, shared::Shared, state::State};
+use super::{
+    Error, Result,
+    shared::Shared,
+    state::{ContestState, State},
+};
 use crate::{
-    contest::{Change, Moment, Verdict},
+    contest::{Actor, Change, Moment, Verdict},
     limits::MAX_SUBMISSIONS_PER_COMMIT,
-    store::{LastIds, NewSubmission, PendingProgram, Reads, Writes},
+    store::{LastIds, NewSubmission, PendingProgram, Pruned, Reads, Writes},
 };
 
 const UPKEEP_INTERVAL: Duration = Duration::from_millis(500);
@@ -111,7 +115,7 @@ impl Writer {
     async fn do_jobs_from(&mut self, first: QueuedJob) {
         let mut appends = Vec::new();
         let mut row_count = 0;
-        let mut edit = None;
+        let mut lone_job = None;
         // The jobs keep their room in the queue until they are done.
         let mut room_held = Vec::new();
         let mut next = Some(first);
@@ -123,16 +127,22 @@ impl Writer {
                     row_count += job.row_count();
                     appends.push(job);
                 }
-                Job::Edit(job) => edit = Some(job),
+                Job::Alone(job) => lone_job = Some(job),
             }
-            let takes_more = edit.is_none() && row_count < MAX_SUBMISSIONS_PER_COMMIT;
+            let takes_more = lone_job.is_none() && row_count < MAX_SUBMISSIONS_PER_COMMIT;
             next = if takes_more { self.jobs.try_recv().ok() } else { None };
         }
         if !appends.is_empty() {
             self.append(appends).await;
         }
-        if let Some(EditJob { plan, reply_to }) = edit {
-            _ = reply_to.send(self.edit(plan).await);
+        match lone_job {
+            Some(LoneJob::Edit(EditJob { plan, actor, opened, reply_to })) => {
+                _ = reply_to.send(self.edit(plan, actor, opened).await);
+            }
+            Some(LoneJob::PruneChecks(before, reply_to)) => {
+                _ = reply_to.send(self.prune_checks(before).await)
+            }
+            None => {}
         }
     }
 
@@ -165,7 +175,7 @@ impl Writer {
         self.update_state(|state| {
             for new in &batch.submissions {
                 if let Some(contest) = state.contests.get_mut(&new.contest) {
-                    contest.add_submission(new.submission.summary());
+                    contest.add_submission(new.submission.summary(), new.submission.language());
                 }
             }
             for new in &batch.judgements {
@@ -199,28 +209,56 @@ impl Writer {
         }
     }
 
-    async fn edit(&mut self, plan: Plan) -> Result<()> {
+    async fn edit(
+        &mut self,
+        plan: Plan,
+        actor: Option<Actor>,
+        opened: Option<Box<ContestState>>,
+    ) -> Result<()> {
         let now = self.shared.time.now();
         self.require_no_doubt()?;
         let edit = plan(&self.shared.state.read(), now)?;
-        if let Err(error) = self.writes.edit(&edit, now).await {
-            return Err(self.after_failed_commit(error).await);
+        self.last_ids = match self.writes.edit(&edit, actor.as_ref(), now).await {
+            Ok(last_ids) => last_ids,
+            Err(error) => return Err(self.after_failed_commit(error).await),
+        };
+        if let Some(actor) = actor {
+            tracing::info!(contest = %edit.contest, action = format!("{:?}", edit.action), %actor, "the jury made a change");
         }
-        tracing::info!(contest = %edit.contest, action = format!("{:?}", edit.action), "an admin made a change");
+        let contest = edit.contest.clone();
+        let is_gone =
+            edit.changes.iter().any(|change| matches!(change, Change::DeleteContest(_) | Change::Archive));
         let mut judged = Vec::new();
         for change in &edit.changes {
             if let Change::AddJudgement(submission, _) = change {
                 judged.push(*submission);
             }
         }
-        self.last_ids.audit_entry += 1;
-        self.last_ids.later_judgement += judged.len() as i64;
-        self.update_state(|state| state.apply(edit));
+        self.update_state(|state| {
+            if let Some(opened) = opened {
+                state.add(*opened);
+            }
+            state.apply(edit);
+        });
         // An override may have settled a pending program.
         for submission in judged {
             self.shared.programs.queue.remove_submission(submission);
         }
+        if is_gone {
+            self.shared.programs.forget_contest(&contest);
+        }
         Ok(())
+    }
+
+    async fn prune_checks(&mut self, before: Moment) -> Result<u64> {
+        self.require_no_doubt()?;
+        match self.writes.prune_checks(before, self.shared.time.now()).await {
+            Ok(Pruned { count, last_ids }) => {
+                self.last_ids = last_ids;
+                Ok(count)
+            }
+            Err(error) => Err(self.after_failed_commit(error).await),
+        }
     }
 
     fn require_no_doubt(&self) -> Result<()> {

@@ -6,8 +6,12 @@ use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc, oneshot};
 
 use super::{Graded, JudgedProgram, NewOrRepeat, Recorded};
 use crate::{
-    contest::{Check, CheckId, Edit, Moment},
-    judge::{Error, Result, shared::Shared, state::State},
+    contest::{Actor, Check, CheckId, Edit, Moment},
+    judge::{
+        Error, Result,
+        shared::Shared,
+        state::{ContestState, State},
+    },
     limits::MAX_WRITE_QUEUE_BYTES,
 };
 
@@ -38,7 +42,13 @@ pub(super) enum Job {
     /// Many of these share one commit.
     Append(AppendJob),
     /// Each of these has a commit of its own.
+    Alone(LoneJob),
+}
+
+pub(super) enum LoneJob {
     Edit(EditJob),
+    /// It gives how many there were before this time.
+    PruneChecks(Moment, ReplyTo<u64>),
 }
 
 pub(super) enum AppendJob {
@@ -58,6 +68,10 @@ impl AppendJob {
 
 pub(super) struct EditJob {
     pub plan: Plan,
+    /// Without one, the edit is left out of the audit log.
+    pub actor: Option<Actor>,
+    /// The contest that the edit brings back from the archive.
+    pub opened: Option<Box<ContestState>>,
     pub reply_to: ReplyTo<()>,
 }
 
@@ -102,6 +116,29 @@ impl Queue {
     /// Has the writer run `plan`, store its edit and apply it. Nothing else changes the state in between.
     pub async fn edit<T: Send + 'static>(
         &self,
+        actor: Option<Actor>,
+        plan: impl FnOnce(&State, Moment) -> Result<Planned<T>> + Send + 'static,
+    ) -> Result<T> {
+        self.send_edit(actor, None, plan).await
+    }
+
+    /// Like [`Self::edit`], and the state takes in `contest` before the edit is applied.
+    pub async fn open<T: Send + 'static>(
+        &self,
+        contest: ContestState,
+        plan: impl FnOnce(&State, Moment) -> Result<Planned<T>> + Send + 'static,
+    ) -> Result<T> {
+        self.send_edit(Some(Actor::Admin), Some(Box::new(contest)), plan).await
+    }
+
+    pub async fn prune_checks(&self, before: Moment) -> Result<u64> {
+        self.send_and_wait(0, |reply_to| Job::Alone(LoneJob::PruneChecks(before, reply_to))).await
+    }
+
+    async fn send_edit<T: Send + 'static>(
+        &self,
+        actor: Option<Actor>,
+        opened: Option<Box<ContestState>>,
         plan: impl FnOnce(&State, Moment) -> Result<Planned<T>> + Send + 'static,
     ) -> Result<T> {
         // The writer does not know the type `T`, so the reply comes back on a channel of its own.
@@ -112,7 +149,10 @@ impl Queue {
             Ok(edit)
         });
         // An edit takes no room, so that a full queue never turns an admin away.
-        self.send_and_wait(0, |reply_to| Job::Edit(EditJob { plan, reply_to })).await?;
+        self.send_and_wait(0, |reply_to| {
+            Job::Alone(LoneJob::Edit(EditJob { plan, actor, opened, reply_to }))
+        })
+        .await?;
         reply_receiver.await.map_err(|_| Error::Stopping)
     }
 

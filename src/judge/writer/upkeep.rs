@@ -45,7 +45,7 @@ impl Writer {
         self.shared.state.write().in_doubt = true;
         let stored = self.writes.load().await?;
         self.last_ids = stored.last_ids;
-        let state = State::new(stored.contests);
+        let state = State::new(stored.contests, stored.archived);
         *self.shared.state.write() = state;
         self.shared.programs.queue.set_submissions(stored.pending_programs);
         Ok(())

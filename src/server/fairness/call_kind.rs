@@ -4,8 +4,8 @@
 pub(in crate::server) enum CallKind {
     /// A read changes nothing and is soon answered, so it can be made to wait, or be refused at any point.
     Read,
-    /// `WatchLeaderboard`, or the feed of a page.
-    LeaderboardWatch,
+    /// `WatchLeaderboard`, `WatchClarifications`, or the feed of a page.
+    ContestWatch,
     HealthWatch,
     /// It waits for a verdict, which may take a while.
     Wait,
@@ -30,8 +30,8 @@ impl CallKind {
     pub fn of(path: &str) -> Self {
         let (service, method) = path.rsplit_once('/').unwrap_or_default();
         let is_page_feed = path.starts_with("/live/");
-        if is_page_feed || (service == "/sudoku_judge.v1.ContestService" && method == "WatchLeaderboard") {
-            Self::LeaderboardWatch
+        if is_page_feed || (service == "/sudoku_judge.v1.ContestService" && method.starts_with("Watch")) {
+            Self::ContestWatch
         } else if service == "/grpc.health.v1.Health" && method == "Watch" {
             Self::HealthWatch
         } else if service.starts_with("/grpc.reflection.") {
@@ -46,7 +46,7 @@ impl CallKind {
     }
 
     pub fn stays_open(self) -> bool {
-        matches!(self, Self::LeaderboardWatch | Self::HealthWatch | Self::Wait | Self::Reflection)
+        matches!(self, Self::ContestWatch | Self::HealthWatch | Self::Wait | Self::Reflection)
     }
 
     /// A reflection client sends a message whenever it has a question, so it may pause for as long as it
@@ -59,7 +59,7 @@ impl CallKind {
         match self {
             Self::Read | Self::Wait | Self::Reflection => ReplyPolicy::RefusePastLimit,
             Self::HealthWatch | Self::Other => ReplyPolicy::AlwaysSend,
-            Self::LeaderboardWatch => ReplyPolicy::NotCounted,
+            Self::ContestWatch => ReplyPolicy::NotCounted,
         }
     }
 }

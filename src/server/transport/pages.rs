@@ -36,7 +36,7 @@ impl Pages {
         let judge = self.judge.clone();
         let handler = self.handler.clone();
         // A feed takes a turn for each of its looks, and has the limits of a watcher.
-        let is_feed = kind == CallKind::LeaderboardWatch;
+        let is_feed = kind == CallKind::ContestWatch;
         let is_read = request.method().is_safe() && !is_feed;
         let is_for_script = is_feed || request.uri().path().starts_with("/parts/");
         let page = async move {

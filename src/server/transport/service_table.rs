@@ -11,6 +11,26 @@ use crate::{
     wire,
 };
 
+/// The part of `AdminService` that is open to jurors.
+const METHODS_FOR_JURORS: [&str; 16] = [
+    "UpdateContest",
+    "UnfreezeContest",
+    "CreateParticipants",
+    "ImportParticipants",
+    "GetParticipant",
+    "ListParticipants",
+    "UpdateParticipant",
+    "DeleteParticipant",
+    "ResetTokens",
+    "CreateAnnouncement",
+    "AnswerQuestion",
+    "Rejudge",
+    "OverrideVerdict",
+    "ListCopiedAnswers",
+    "ListTestStatistics",
+    "ListAuditEntries",
+];
+
 pub(super) struct Service {
     pub name: &'static str,
     pub gate: Gate,
@@ -18,7 +38,7 @@ pub(super) struct Service {
 }
 
 /// Who may call a service at all. A gate is checked before the request's body is read, so it can depend
-/// only on the caller. The judge makes the finer checks afterwards.
+/// only on the caller and the method. The judge makes the finer checks afterwards.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Gate {
     Anybody,
@@ -28,11 +48,12 @@ pub(super) enum Gate {
 }
 
 impl Gate {
-    pub fn check(self, judge: &Judge, caller: &Caller) -> judge::Result<()> {
+    pub fn check(self, judge: &Judge, caller: &Caller, method: &str) -> judge::Result<()> {
         match self {
             Self::Anybody => Ok(()),
             Self::CheckerUsers => judge.require_checker_access(caller),
             Self::Runners => caller.require_runner(),
+            Self::Admin if METHODS_FOR_JURORS.contains(&method) => caller.require_official(),
             Self::Admin => caller.require_admin(),
         }
     }

@@ -109,7 +109,8 @@ impl Services {
         call: AcceptedCall,
         request: &mut Request<Body>,
     ) -> judge::Result<AllowedCall> {
-        service.gate.check(&self.judge, &call.caller)?;
+        let method = request.uri().path().rsplit('/').next().unwrap_or_default();
+        service.gate.check(&self.judge, &call.caller, method)?;
         let caller_key = call.caller.key();
         request.extensions_mut().insert(call.caller);
         Ok(AllowedCall { handler: service.handler.clone(), resources: call.resources, caller_key })

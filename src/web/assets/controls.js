@@ -1,4 +1,4 @@
-// The pieces that all three pages have.
+// The pieces that the pages share.
 
 import { h } from "./dom.js";
 import { redraw } from "./page.js";
@@ -79,6 +79,33 @@ export function innerLink(label, changes, props = {}) {
     redraw(() => scrollTo(0, 0));
   };
   return h("a.button", { href, onclick, ...props }, label);
+}
+
+/** Changes these settings of the page, as a link would. @param {Record<string, string>} changes @returns {void} */
+export function goTo(changes) {
+  history.pushState(null, "", addressWith(changes));
+  redraw();
+}
+
+/**
+ * A list that sets one of the settings in the address. Its first choice leaves the setting out.
+ * @param {string} setting @param {string} first @param {{value: string, label: string}[]} choices @param {Props} props @returns {Part}
+ */
+export function settingChoice(setting, first, choices, props = {}) {
+  const value = address().get(setting) ?? "";
+  const isListed = !value || choices.some((choice) => choice.value === value);
+  const all = [{ value: "", label: first }, ...choices, ...(isListed ? [] : [{ value, label: value }])];
+  /** @param {Event} event @returns {void} */
+  const onchange = (event) => goTo({ [setting]: /** @type {HTMLSelectElement} */ (event.target).value, page: "" });
+  const options = all.map((choice) => h("option", { key: choice.value, value: choice.value }, choice.label));
+  return h("select", { key: setting, name: setting, "aria-label": first, value, onchange, ...props }, options);
+}
+
+/** A box that turns one of the settings in the address on. @param {string} setting @param {string} label @returns {Part} */
+export function settingSwitch(setting, label) {
+  const checked = address().has(setting);
+  const onchange = () => goTo({ [setting]: checked ? "" : "on", page: "" });
+  return h("label", {}, h("input", { type: "checkbox", name: setting, checked, onchange }), " ", label);
 }
 
 /** @param {Paging} paging @returns {Part} */

@@ -70,3 +70,13 @@ export function dataUrl(blob) {
     reader.readAsDataURL(blob);
   });
 }
+
+/** Long enough for the browser to have started saving it. */
+const LIFE_OF_SAVED_FILE_MS = 300_000;
+
+/** @param {string} name @param {Blob} content @returns {void} */
+export function saveAs(name, content) {
+  const href = URL.createObjectURL(content);
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), LIFE_OF_SAVED_FILE_MS);
+}

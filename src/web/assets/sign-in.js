@@ -19,7 +19,10 @@ export function signInForm(invitation, signIn) {
   /** @param {SubmitEvent} event @returns {Promise<void>} */
   const onsubmit = async (event) => {
     event.preventDefault();
-    const token = String(new FormData(/** @type {HTMLFormElement} */ (event.target)).get("token")).trim();
+    const typed = String(new FormData(/** @type {HTMLFormElement} */ (event.target)).get("token")).trim();
+    // A slip shows a participant's token in groups, and a phone may capitalise it.
+    const compact = typed.replace(/\s/g, "").toLowerCase();
+    const token = /^sj_[\da-f]{32}$/.test(compact) ? compact : typed;
     failure = await signIn(token).catch((error) => error);
     redraw();
   };

@@ -67,5 +67,9 @@ export const tokenKey = (contestId) => `token ${contestId}`;
 /** A token that only watches is kept apart from the one that plays. @param {string} contestId @returns {string} */
 export const viewerKey = (contestId) => `viewer ${contestId}`;
 
+/** That of the admin or a juror. @param {string} contestId @returns {string} */
+export const juryKey = (contestId) => `jury ${contestId}`;
+
 /** Signs out of a contest on all its pages. @param {string} contestId @returns {void} */
-export const forgetTokens = (contestId) => [tokenKey(contestId), viewerKey(contestId)].forEach(remove);
+export const forgetTokens = (contestId) =>
+  [tokenKey(contestId), viewerKey(contestId), juryKey(contestId)].forEach(remove);

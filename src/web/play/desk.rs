@@ -10,14 +10,16 @@ use axum::{
 use bytes::Bytes;
 use serde::Serialize;
 
-use super::{Editions, edition::Edition, history::Entry, require_contestant};
+use super::{Editions, edition::Edition, require_contestant};
 use crate::{
     contest::LeaderboardKind,
-    judge::{Caller, Judge, Result, Watcher},
+    judge::{Caller, Judge, LeaderboardQuery, Result, Watcher},
     web::{
         all_pages,
-        heading::{Heading, UnixMillis},
+        heading::Heading,
         live::{self, Feed, Parts, Place, Source},
+        question::Announcement,
+        submission::Entry,
     },
 };
 
@@ -61,7 +63,11 @@ struct Desk {
 impl Source for Desk {
     async fn look(&mut self, Watcher { judge, caller, .. }: &Watcher) -> Result<Vec<Bytes>> {
         let progress = judge.progress(caller, &self.contest_id)?;
-        let view = judge.leaderboard(caller, &self.contest_id, LeaderboardKind::Public)?;
+        let view = judge.leaderboard(
+            caller,
+            &self.contest_id,
+            &LeaderboardQuery::of_everybody(LeaderboardKind::Public),
+        )?;
         self.own_editions = progress.problems.iter().map(|one| self.editions.of(&one.view.problem)).collect();
         let mut tabs = Vec::new();
         for (problem, edition) in progress.problems.iter().zip(&self.own_editions) {
@@ -90,6 +96,7 @@ impl Source for Desk {
         parts.add("historyStamp", &progress.history_stamp.to_string());
         parts.add("correctionCount", &progress.correction_count);
         parts.add("announcementCount", &progress.announcement_count);
+        parts.add("questionStamp", &progress.clarification_stamp.to_string());
         self.feed.update(&parts);
         Ok(self.feed.catch_up(&mut self.place, || parts))
     }
@@ -105,13 +112,6 @@ pub(in crate::web) async fn desk(
     live::serve(judge.add_watcher(caller)?, Desk { contest_id, editions, ..Desk::default() }).await
 }
 
-#[derive(Serialize)]
-pub(in crate::web) struct Announcement {
-    number: u32,
-    time: UnixMillis,
-    text: String,
-}
-
 pub(in crate::web) async fn announcements(
     State(judge): State<Arc<Judge>>,
     Extension(caller): Extension<Caller>,
@@ -119,7 +119,5 @@ pub(in crate::web) async fn announcements(
 ) -> Result<Json<Vec<Announcement>>> {
     require_contestant(&caller, &contest_id)?;
     let all = all_pages(|page| judge.list_announcements(&caller, &contest_id, page))?.into_iter();
-    Ok(Json(
-        all.map(|one| Announcement { number: one.number, time: one.time.into(), text: one.text }).collect(),
-    ))
+    Ok(Json(all.map(Announcement::from).collect()))
 }

@@ -8,41 +8,18 @@ use axum::{
 };
 use serde::{Deserialize, Serialize};
 
-use super::{
-    findings::{Findings, verdict_name},
-    require_contestant,
-};
+use super::require_contestant;
 use crate::{
-    contest::{Answer, Content, SubmissionId, SubmissionView, TestNumber, Timing, Verdict},
+    contest::{SubmissionId, Verdict},
     format::decode_text,
     judge::{Caller, Direction, Judge, PageRequest, Result, SubmissionFilter},
-    web::heading::UnixMillis,
+    web::{
+        findings::Findings,
+        submission::{Entry, SentText},
+    },
 };
 
 const ENTRIES_PER_PAGE: i32 = 10;
-
-#[derive(Serialize)]
-pub(in crate::web) struct Entry {
-    id: SubmissionId,
-    problem: String,
-    time: UnixMillis,
-    verdict: String,
-    points: Option<u32>,
-    practice: bool,
-}
-
-impl Entry {
-    pub fn of(submission: &SubmissionView) -> Self {
-        Self {
-            id: submission.id,
-            problem: submission.problem.to_string(),
-            time: submission.time.into(),
-            verdict: verdict_name(submission.verdict),
-            points: submission.points,
-            practice: submission.timing == Timing::Practice,
-        }
-    }
-}
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -91,23 +68,6 @@ pub(in crate::web) struct Detail {
     language: Option<String>,
     source: Option<String>,
     answers: Vec<SentText>,
-}
-
-#[derive(Serialize)]
-struct SentText {
-    test: TestNumber,
-    text: String,
-}
-
-impl SentText {
-    fn of(answer: Answer) -> Self {
-        let text = match answer.content {
-            Content::Text(text) => text,
-            Content::Cells(cells) => cells.iter().map(u32::to_string).collect::<Vec<_>>().join(" "),
-            Content::Output(bytes) => decode_text(&bytes).unwrap_or_default(),
-        };
-        Self { test: answer.test, text }
-    }
 }
 
 pub(in crate::web) async fn submission(

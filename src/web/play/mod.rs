@@ -2,8 +2,8 @@
 
 mod desk;
 mod edition;
-mod findings;
 mod history;
+mod questions;
 mod read_answer;
 mod sheet;
 mod statement;
@@ -16,6 +16,7 @@ pub(super) use self::{
     desk::{announcements, desk},
     edition::Editions,
     history::{history, submission},
+    questions::{ask, questions},
     read_answer::read_answer,
     sheet::{attachment, sheet},
     submit::{submit, try_program},

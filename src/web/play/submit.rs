@@ -8,15 +8,11 @@ use axum::{
 };
 use serde::{Deserialize, Serialize};
 
-use super::{
-    SentBytes,
-    findings::{Findings, verdict_name},
-    history::Entry,
-    require_contestant,
-};
+use super::{SentBytes, require_contestant};
 use crate::{
     contest::{Answer, Content, Invalid, Moment, Program, RequestId, Revision, TestNumber, Verdict, Work},
     judge::{Caller, Error, Judge, Result, SubmitRequest},
+    web::{findings::Findings, submission::Entry},
 };
 
 #[derive(Deserialize)]
@@ -91,5 +87,5 @@ pub(in crate::web) async fn try_program(
     let trial = judge.try_program(&caller, &contest_id, &problem_id, program.checked()).await?;
     let note = (trial.verdict == Verdict::CompileError).then_some(trial.message);
     let findings = Findings::new(note, trial.results.into_iter(), trial.usage);
-    Ok(Json(Trial { verdict: verdict_name(trial.verdict), findings }))
+    Ok(Json(Trial { verdict: trial.verdict.word(), findings }))
 }

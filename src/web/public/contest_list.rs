@@ -5,7 +5,7 @@ use std::{sync::Arc, time::Instant};
 use axum::{
     Extension,
     extract::{Query, State},
-    response::Response,
+    response::{IntoResponse, Response},
 };
 use bytes::Bytes;
 use parking_lot::Mutex;
@@ -104,7 +104,12 @@ pub(in crate::web) async fn contest_list(
     .await
 }
 
-/// The id of the contest that the caller competes in, or else an empty text.
-pub(in crate::web) async fn own_contest(Extension(caller): Extension<Caller>) -> String {
-    caller.as_contestant().map(|contestant| contestant.contest.to_string()).unwrap_or_default()
+/// The id of the contest that the caller competes in or is a juror of, or else an empty text. A header names their page.
+pub(in crate::web) async fn own_contest(Extension(caller): Extension<Caller>) -> impl IntoResponse {
+    let (page, contest_id) = match &caller {
+        Caller::Participant(own) if caller.as_contestant().is_some() => ("play", own.contest.to_string()),
+        Caller::Participant(own) if caller.require_official().is_ok() => ("jury", own.contest.to_string()),
+        _ => ("", String::new()),
+    };
+    ([("sudoku-judge-page", page)], contest_id)
 }

@@ -17,10 +17,11 @@ use super::{
     standings::{LatestStandings, Standings},
 };
 use crate::{
-    contest::{CellView, RowView, checked_text},
-    judge::{Caller, Judge, Result, SharedByKey, Watcher},
+    contest::{CellView, Clearance, LeaderboardKind, RowView, checked_text},
+    judge::{Caller, Judge, LeaderboardQuery, Result, SharedByKey, Watcher},
     limits::{MAX_ROWS_PER_WEB_PAGE, MAX_SEARCH_CHARS},
     web::{
+        filter::Where,
         heading::UnixMillis,
         live::{self, Feed, Parts, Place, Source},
     },
@@ -28,8 +29,8 @@ use crate::{
 
 #[derive(Clone, Default)]
 pub(in crate::web) struct Leaderboards {
-    /// By the contest's id.
-    standings: Arc<SharedByKey<String, LatestStandings>>,
+    /// By the contest's id and the query.
+    standings: Arc<SharedByKey<(String, LeaderboardQuery), LatestStandings>>,
     pages: Arc<SharedByKey<Choice, Mutex<SharedPage>>>,
 }
 
@@ -37,6 +38,7 @@ pub(in crate::web) struct Leaderboards {
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct Choice {
     contest_id: String,
+    query: LeaderboardQuery,
     search: Search,
     page: usize,
     rows_per_page: usize,
@@ -60,7 +62,7 @@ struct Viewer {
 
 impl Source for Viewer {
     async fn look(&mut self, watcher: &Watcher) -> Result<Vec<Bytes>> {
-        let standings = self.standings.get(watcher, &self.choice.contest_id).await?;
+        let standings = self.standings.get(watcher, &self.choice.contest_id, &self.choice.query).await?;
         let page = &mut *self.page.lock();
         page.matches.update(&self.choice.search, &standings.directory);
         let parts_for = |feed: &Feed| page_parts(&standings, &page.matches, &self.choice, feed);
@@ -82,7 +84,7 @@ fn page_parts(standings: &Standings, matches: &Matches, choice: &Choice, feed: &
     let mut ranks = Vec::new();
     for ranked in shown.filter_map(|offset| leaderboard.ranked_from(offset).next()) {
         let id = &*ranked.row.participant.id;
-        let row = leaderboard.row_view(ranked.rank, ranked.row);
+        let row = leaderboard.row_view(ranked.rank, ranked.row, Clearance::Public);
         parts.add_if_new_to(
             feed,
             format!("row {id}"),
@@ -153,6 +155,9 @@ pub(in crate::web) struct PageQuery {
     search: String,
     page: usize,
     rows: Option<usize>,
+    r#where: Where,
+    submitted: bool,
+    unfrozen: bool,
 }
 
 pub(in crate::web) async fn leaderboard(
@@ -162,15 +167,20 @@ pub(in crate::web) async fn leaderboard(
     Path(contest_id): Path<String>,
     Query(query): Query<PageQuery>,
 ) -> Result<Response> {
-    judge.contest_in_sight(&caller, &contest_id)?;
+    let kind = if query.unfrozen { LeaderboardKind::Unfrozen } else { LeaderboardKind::Public };
+    let wanted = LeaderboardQuery { kind, attributes: query.r#where.0, submitted_only: query.submitted };
+    judge.contest_in_sight(&caller, &contest_id, &wanted)?;
     let choice = Choice {
         contest_id,
+        query: wanted,
         search: Search::new(&checked_text("search", query.search, MAX_SEARCH_CHARS)?),
         page: query.page.max(1),
         rows_per_page: query.rows.unwrap_or(MAX_ROWS_PER_WEB_PAGE).clamp(1, MAX_ROWS_PER_WEB_PAGE),
     };
     let viewer = Viewer {
-        standings: leaderboards.standings.get(choice.contest_id.clone(), LatestStandings::default),
+        standings: leaderboards
+            .standings
+            .get((choice.contest_id.clone(), choice.query.clone()), LatestStandings::default),
         page: leaderboards.pages.get(choice.clone(), Mutex::default),
         place: Place::default(),
         choice,

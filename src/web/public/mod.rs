@@ -1,5 +1,7 @@
-//! What the pages that need no token show: the list of contests, and the leaderboard.
+//! What the pages that need no token show: the list of contests, and the leaderboard. With an official's token, the
+//! same page shows the unfrozen one.
 
+mod attributes;
 mod contest_list;
 mod directory;
 mod leaderboard;
@@ -7,6 +9,7 @@ mod paging;
 mod standings;
 
 pub(super) use self::{
+    attributes::attribute_choices,
     contest_list::{ContestLists, contest_list, own_contest},
     leaderboard::{Leaderboards, leaderboard},
 };

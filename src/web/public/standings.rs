@@ -1,4 +1,4 @@
-//! One look at a contest's public leaderboard, which all its viewers share, whatever page or search they have.
+//! One look at a contest's leaderboard, which all its viewers share, whatever page or search they have.
 
 use std::{
     sync::Arc,
@@ -9,8 +9,8 @@ use serde::Serialize;
 
 use super::directory::{Directory, EntryIndex};
 use crate::{
-    contest::{Contest, Leaderboard, LeaderboardKind, Measure, Moment, Total},
-    judge::{Error, LeaderHistory, Result, Watcher},
+    contest::{Contest, Leaderboard, Measure, Moment, Total},
+    judge::{Error, LeaderHistory, LeaderboardQuery, Result, Watcher},
     web::{
         heading::{Heading, UnixMillis},
         live::Parts,
@@ -37,6 +37,7 @@ struct Columns<'a> {
     counts_solves: bool,
     totals: Vec<&'static str>,
     problems: Vec<&'a str>,
+    public_attributes: Vec<&'a str>,
 }
 
 impl<'a> Columns<'a> {
@@ -51,6 +52,7 @@ impl<'a> Columns<'a> {
         Self {
             counts_solves: contest.settings.scoring.measure() == Measure::Solves,
             totals: contest.settings.scoring.totals().iter().map(name).collect(),
+            public_attributes: contest.settings.public_attributes.iter().map(|name| &**name).collect(),
             problems: contest.problems().map(|(_, problem)| &*problem.settings.id).collect(),
         }
     }
@@ -122,21 +124,22 @@ struct Look {
 pub(super) struct LatestStandings(tokio::sync::Mutex<Option<Look>>);
 
 impl LatestStandings {
-    /// It fails unless the watcher may see the contest now.
+    /// It fails unless the watcher may see this leaderboard now.
     pub async fn get(
         &self,
         Watcher { judge, caller, .. }: &Watcher,
         contest_id: &str,
+        query: &LeaderboardQuery,
     ) -> Result<Arc<Standings>> {
         let mut latest = self.0.lock().await;
-        let contest = judge.contest_in_sight(caller, contest_id)?;
+        let contest = judge.contest_in_sight(caller, contest_id, query)?;
         if let Some(look) = &*latest
             && look.taken_at.elapsed() < MAX_AGE
             && Arc::ptr_eq(&look.contest, &contest)
         {
             return Ok(look.standings.clone());
         }
-        let view = judge.leaderboard(caller, contest_id, LeaderboardKind::Public)?;
+        let view = judge.leaderboard(caller, contest_id, query)?;
         let now = judge.now();
         let mut leaderboard = view.leaderboard;
         // This watcher may be of the jury, who know the problems before the start. The other viewers do not.
@@ -145,12 +148,18 @@ impl LatestStandings {
         }
         let standings = match latest.as_ref().map(|look| look.standings.clone()) {
             Some(earlier)
-                if Arc::ptr_eq(&earlier.leaderboard, &leaderboard) && earlier.frozen == view.frozen =>
+                if Arc::ptr_eq(&earlier.leaderboard, &leaderboard)
+                    && earlier.frozen == leaderboard.contest.settings.is_frozen_at(now) =>
             {
                 earlier
             }
             earlier => {
-                let leaders = judge.leader_histories(caller, contest_id, LEADERS_PLOTTED)?;
+                let leaders = judge.leader_histories(
+                    caller,
+                    contest_id,
+                    query.kind,
+                    leaderboard.ranked_from(0).take(LEADERS_PLOTTED),
+                )?;
                 let directory = earlier.map(|earlier| earlier.directory.clone()).unwrap_or_default();
                 // The first look at a large contest takes too long for the task of a request.
                 let work = tokio::task::spawn_blocking(move || {

@@ -163,6 +163,11 @@ impl Judge {
         self.by("runner")
     }
 
+    pub async fn add_juror(&mut self) -> Api {
+        self.tokens.extend(self.admin.enrol(&["juror"], v1::Role::Jury).await.unwrap());
+        self.by("juror")
+    }
+
     /// Moves the clock, and submits with the participant's own token.
     pub async fn play(
         &self,

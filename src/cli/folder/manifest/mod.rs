@@ -95,6 +95,7 @@ fn read_contest(keys: &mut Keys, now: Moment) -> Option<v1::Contest> {
     let scoring = keys.optional("scoring", values::word::<Scoring>);
     let penalty_minutes = keys.optional("penalty_minutes", values::whole_number);
     let visibility = keys.optional("visibility", values::word::<Visibility>);
+    let public_attributes = keys.optional("public_attributes", values::attribute_names);
 
     // Every key is read before a missing one ends the function, so that all their faults are reported.
     let start = start?.resolve(now, now);
@@ -108,6 +109,7 @@ fn read_contest(keys: &mut Keys, now: Moment) -> Option<v1::Contest> {
         penalty_minutes,
         visibility: wire_number_or_zero(visibility),
         unfrozen: false,
+        public_attributes: public_attributes.unwrap_or_default(),
     })
 }
 

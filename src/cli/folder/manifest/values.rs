@@ -6,6 +6,7 @@ use toml::de::DeValue;
 
 use crate::{
     cli::terminal::{
+        attribute_flags::split_names,
         language::{parse_language, parse_language_list},
         read_flags::parse_size,
         words::{TestVisibility, Word},
@@ -58,6 +59,14 @@ pub(super) fn languages(value: &DeValue) -> Result<Vec<String>, String> {
     match value.as_array() {
         Some(items) => items.iter().map(|item| parse_language(&text(item.get_ref())?)).collect(),
         None => parse_language_list(&text(value)?),
+    }
+}
+
+/// A list, or one text with commas.
+pub(super) fn attribute_names(value: &DeValue) -> Result<Vec<String>, String> {
+    match value.as_array() {
+        Some(items) => items.iter().map(|item| text(item.get_ref())).collect(),
+        None => Ok(split_names(&text(value)?)),
     }
 }
 

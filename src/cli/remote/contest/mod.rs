@@ -1,5 +1,6 @@
 //! The `contest` command: sets up, changes and inspects contests.
 
+mod delete;
 mod settings;
 mod text;
 mod update;
@@ -40,22 +41,31 @@ enum Action {
     #[command(mut_arg("end", |end| end.required(true)))]
     Create(Settings),
     /// List the contests that you can see
-    List,
+    List {
+        /// List the archived ones instead (admins)
+        #[arg(long)]
+        archived: bool,
+    },
     /// Show a contest and the server's time
     Show(WhichContest),
     /// Change the settings that are given, and no others; a length such as +15m moves a time from its present value
     Update(Changes),
     /// Show the frozen verdicts to all, after the end
     Unfreeze(WhichContest),
-    /// Delete a contest that has no submissions
-    Delete(WhichContest),
+    /// Put an ended contest away: it leaves the lists and the server's memory, and its tokens stop working
+    Archive(WhichContest),
+    /// Bring an archived contest back
+    #[command(alias = "unarchive")]
+    Open(WhichContest),
+    /// Delete a contest for good
+    Delete(delete::Args),
     /// Tell the participants something
     Announce(AnnounceArgs),
     /// List the announcements
     Announcements(WhichContest),
-    /// Sum the leaderboard up by problem
+    /// Sum the leaderboard up by problem, or count the failures on each test
     Stats(StatsArgs),
-    /// List what admins have done
+    /// List what the admin and the jurors have done
     Audit {
         /// The contest's id [default: all contests]
         contest: Option<String>,
@@ -89,9 +99,15 @@ struct AnnounceArgs {
 struct StatsArgs {
     /// The contest's id
     contest: String,
-    /// Count the frozen verdicts too (admins)
+    /// Count the frozen verdicts too (the jury)
     #[arg(long)]
     unfrozen: bool,
+    /// A line for each test, the most failed first; it counts the frozen verdicts too (the jury)
+    #[arg(long)]
+    by_test: bool,
+    /// Only this problem's tests
+    #[arg(long, value_name = "ID", requires = "by_test")]
+    problem: Option<String>,
 }
 
 pub(crate) async fn run(args: Args, client: &Client, style: Style) -> Result<()> {
@@ -99,13 +115,16 @@ pub(crate) async fn run(args: Args, client: &Client, style: Style) -> Result<()>
         Action::Init { folder } => init(&folder),
         Action::Import(args) => import(args, client, style).await,
         Action::Create(settings) => create(settings, client, style).await,
-        Action::List => list(client, style).await,
+        Action::List { archived } => list(archived, client, style).await,
         Action::Show(which) => show(which.contest, client, style).await,
         Action::Update(changes) => update::run(changes, client, style).await,
         Action::Unfreeze(which) => unfreeze(which.contest, client, style).await,
-        Action::Delete(which) => delete(which.contest, client, style).await,
+        Action::Archive(which) => archive(which.contest, client, style).await,
+        Action::Open(which) => open(which.contest, client, style).await,
+        Action::Delete(args) => delete::run(args, client, style).await,
         Action::Announce(args) => announce(args, client, style).await,
         Action::Announcements(which) => list_announcements(which.contest, client, style).await,
+        Action::Stats(args) if args.by_test => show_test_statistics(args, client, style).await,
         Action::Stats(args) => show_statistics(args, client, style).await,
         Action::Audit { contest } => list_audit_entries(contest, client, style).await,
     }
@@ -146,8 +165,8 @@ async fn create(settings: Settings, client: &Client, style: Style) -> Result<()>
     style.print(reply, |reply| text::contests_table(reply.contest))
 }
 
-async fn list(client: &Client, style: Style) -> Result<()> {
-    let reply = client.list(v1::ListContestsRequest::default()).await?;
+async fn list(archived: bool, client: &Client, style: Style) -> Result<()> {
+    let reply = client.list(v1::ListContestsRequest { archived, ..Default::default() }).await?;
     style.print(reply, |reply| text::contests_table(reply.contests))
 }
 
@@ -161,9 +180,14 @@ async fn unfreeze(contest_id: String, client: &Client, style: Style) -> Result<(
     style.print(reply, |reply| text::contests_table(reply.contest))
 }
 
-async fn delete(contest_id: String, client: &Client, style: Style) -> Result<()> {
-    let reply = client.call(v1::DeleteContestRequest { contest_id: contest_id.clone() }).await?;
-    style.print(reply, |_| format!("Deleted {contest_id}."))
+async fn archive(contest_id: String, client: &Client, style: Style) -> Result<()> {
+    let reply = client.call(v1::ArchiveContestRequest { contest_id: contest_id.clone() }).await?;
+    style.print(reply, |_| format!("Archived {contest_id}. `contest open {contest_id}` brings it back."))
+}
+
+async fn open(contest_id: String, client: &Client, style: Style) -> Result<()> {
+    let reply = client.call(v1::OpenContestRequest { contest_id }).await?;
+    style.print(reply, |reply| text::contests_table(reply.contest))
 }
 
 async fn announce(args: AnnounceArgs, client: &Client, style: Style) -> Result<()> {
@@ -181,6 +205,14 @@ async fn show_statistics(args: StatsArgs, client: &Client, style: Style) -> Resu
     let request = v1::GetStatisticsRequest { contest_id: args.contest, unfrozen: args.unfrozen };
     let reply = client.call(request).await?;
     style.print(reply, |reply| text::statistics_table(reply.problems))
+}
+
+async fn show_test_statistics(args: StatsArgs, client: &Client, style: Style) -> Result<()> {
+    let problem_id = args.problem.unwrap_or_default();
+    let reply = client
+        .list(v1::ListTestStatisticsRequest { contest_id: args.contest, problem_id, ..Default::default() })
+        .await?;
+    style.print(reply, |reply| text::test_statistics_table(reply.tests))
 }
 
 async fn list_audit_entries(contest_id: Option<String>, client: &Client, style: Style) -> Result<()> {

@@ -7,6 +7,7 @@ use crate::{
     cli::{
         remote::changed_fields::ChangedFields,
         terminal::{
+            attribute_flags::split_names,
             times::{self, When},
             words::{Scoring, Visibility, wire_number_or_zero},
         },
@@ -39,6 +40,9 @@ pub(super) struct Settings {
     /// Who can see the contest and its leaderboard; public at first
     #[arg(long)]
     visibility: Option<Visibility>,
+    /// The participants' attributes that everybody may read and filter by, such as class,school; none at first
+    #[arg(long, value_name = "NAMES")]
+    public_attributes: Option<String>,
 }
 
 impl Settings {
@@ -66,6 +70,7 @@ impl Settings {
             penalty_minutes: self.penalty_minutes,
             visibility: wire_number_or_zero(self.visibility),
             unfrozen: false,
+            public_attributes: split_names(&self.public_attributes.unwrap_or_default()),
         }
     }
 }
@@ -93,6 +98,7 @@ impl Changes {
         fields.add_if_given("scoring", &settings.scoring);
         fields.add_if_given("penalty_minutes", &settings.penalty_minutes);
         fields.add_if_given("visibility", &settings.visibility);
+        fields.add_if_given("public_attributes", &settings.public_attributes);
         fields.into_mask()
     }
 }

@@ -1,11 +1,15 @@
 //! Writes the replies of the `contest` command as text.
 
+use std::cmp::Reverse;
+
+use itertools::Itertools;
+
 use crate::{
     cli::terminal::{
         output::escape_controls,
         table::table,
         times::local_text,
-        words::{Scoring, Visibility, Word},
+        words::{Scoring, Visibility, Word, verdict_text},
     },
     wire::v1,
 };
@@ -29,7 +33,15 @@ fn contest_row(contest: v1::Contest) -> [String; 7] {
 }
 
 pub(super) fn contest_and_server_time(reply: v1::GetContestResponse) -> String {
-    format!("{}\n\nThe server's time is {}.", contests_table(reply.contest), local_text(reply.server_time))
+    let public = match reply.contest.as_ref().map(|contest| contest.public_attributes.join(", ")) {
+        Some(names) if !names.is_empty() => format!("Public attributes: {names}.\n"),
+        _ => String::new(),
+    };
+    format!(
+        "{}\n\n{public}The server's time is {}.",
+        contests_table(reply.contest),
+        local_text(reply.server_time)
+    )
 }
 
 pub(super) fn announcements(announcements: &[v1::Announcement]) -> String {
@@ -61,10 +73,33 @@ fn statistics_row(problem: v1::ProblemStatistics) -> [String; 6] {
     ]
 }
 
-pub(super) fn audit_table(entries: Vec<v1::AuditEntry>) -> String {
-    table(["time", "contest", "action", "detail"], entries.into_iter().map(audit_row))
+pub(super) fn test_statistics_table(mut tests: Vec<v1::TestStatistics>) -> String {
+    tests.sort_by_key(|test| Reverse(test.failed_count));
+    let headings = ["problem", "test", "group", "passed", "failed", "contestants who failed", "how"];
+    table(headings, tests.into_iter().map(test_statistics_row))
 }
 
-fn audit_row(entry: v1::AuditEntry) -> [String; 4] {
-    [local_text(entry.create_time), entry.contest_id, entry.action, entry.detail]
+fn test_statistics_row(test: v1::TestStatistics) -> [String; 7] {
+    let how = test
+        .failures
+        .iter()
+        .map(|failure| format!("{} {}", failure.count, verdict_text(failure.verdict)))
+        .join(", ");
+    [
+        test.problem_id,
+        test.test.to_string(),
+        test.group,
+        test.passed_count.to_string(),
+        test.failed_count.to_string(),
+        test.failed_contestant_count.to_string(),
+        how,
+    ]
+}
+
+pub(super) fn audit_table(entries: Vec<v1::AuditEntry>) -> String {
+    table(["time", "contest", "by", "action", "detail"], entries.into_iter().map(audit_row))
+}
+
+fn audit_row(entry: v1::AuditEntry) -> [String; 5] {
+    [local_text(entry.create_time), entry.contest_id, entry.actor, entry.action, entry.detail]
 }

@@ -1,10 +1,8 @@
 //! Prints a contest in the CLICS formats, which the ICPC's tools read.
 
-use std::collections::HashMap;
-
 use anyhow::Result;
 
-use super::{results::Results, sources::for_each_program};
+use super::results::Results;
 use crate::{
     cli::terminal::{
         failure::bad_input,
@@ -15,7 +13,7 @@ use crate::{
     client::Client,
     contest::required,
     export::{Clics, ClicsProblem, ClicsRun, ClicsVersion},
-    wire::{decode_enum, v1},
+    wire::{decode_enum, given, v1},
 };
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
@@ -38,7 +36,7 @@ impl From<Version> for ClicsVersion {
 
 pub(super) fn print_scoreboard(results: &Results, version: Version) -> Result<()> {
     let clics = to_clics(results, version)?;
-    output::json(&clics.scoreboard(&results.leaderboard.problem_ids))
+    output::json(&clics.scoreboard(&results.problem_ids))
 }
 
 pub(super) async fn print_feed(results: &Results, version: Version, client: &Client) -> Result<()> {
@@ -59,7 +57,7 @@ fn to_clics(results: &Results, version: Version) -> Result<Clics> {
     }
     Ok(Clics {
         version: version.into(),
-        rows: results.rows()?,
+        rows: results.rows.clone(),
         contest: results.contest.clone().try_into()?,
         now: times::from_wire(results.server_time)?,
     })
@@ -84,19 +82,12 @@ fn to_clics_problem(problem: v1::Problem) -> ClicsProblem {
 async fn fetch_runs(contest_id: &str, client: &Client) -> Result<Vec<ClicsRun>> {
     let request = v1::ListSubmissionsRequest { contest_id: contest_id.to_owned(), ..Default::default() };
     let submissions = client.list(request).await?.submissions;
-    let mut languages = HashMap::new();
-    for_each_program(contest_id, client, |submission, program| {
-        languages.insert(submission.id, program.language);
-        Ok(())
-    })
-    .await?;
-    let ranked = submissions.into_iter().filter(|submission| !submission.practice);
-    ranked.map(|submission| to_clics_run(languages.remove(&submission.id), submission)).collect()
+    submissions.into_iter().filter(|submission| !submission.practice).map(to_clics_run).collect()
 }
 
-fn to_clics_run(language: Option<String>, submission: v1::Submission) -> Result<ClicsRun> {
+fn to_clics_run(submission: v1::Submission) -> Result<ClicsRun> {
     Ok(ClicsRun {
-        language,
+        language: given(submission.language),
         id: submission.id,
         team: submission.participant_id,
         problem: submission.problem_id,

@@ -9,6 +9,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use self::results::Results;
+use super::standings_flags::StandingsFlags;
 use crate::{
     cli::terminal::{
         failure::bad_input,
@@ -16,8 +17,8 @@ use crate::{
     },
     client::Client,
     contest::ContestSettings,
-    export::standings_csv,
-    wire::{to_json, v1},
+    export::{csv, standings_records},
+    wire::{to_json, write_row},
 };
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -28,7 +29,7 @@ enum Format {
     Json,
     /// The CLICS scoreboard of an icpc contest
     ClicsScoreboard,
-    /// The CLICS event feed of an icpc contest, with the frozen verdicts (admins)
+    /// The CLICS event feed of an icpc contest, with the frozen verdicts (the jury)
     ClicsFeed,
 }
 
@@ -42,12 +43,14 @@ pub(crate) struct Args {
     /// The version of the CLICS formats [default: 2026-01]
     #[arg(long, value_name = "VERSION")]
     clics_version: Option<clics::Version>,
-    /// Count the frozen verdicts too (admins)
+    /// Count the frozen verdicts too (the jury)
     #[arg(long)]
     unfrozen: bool,
     /// Write the programs' sources to this new folder instead; a contestant gets only their own
-    #[arg(long, value_name = "DIR", conflicts_with_all = ["format", "clics_version", "unfrozen"])]
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["format", "clics_version", "unfrozen", "conditions", "by", "submitted_only", "attributes"])]
     sources: Option<PathBuf>,
+    #[command(flatten)]
+    standings: StandingsFlags,
 }
 
 pub(crate) async fn run(args: Args, client: &Client, style: Style) -> Result<()> {
@@ -59,31 +62,32 @@ pub(crate) async fn run(args: Args, client: &Client, style: Style) -> Result<()>
     if style == Style::Json && format == Format::Csv {
         return Err(bad_input("--json does not go with --format csv"));
     }
-    if args.clics_version.is_some() && !matches!(format, Format::ClicsScoreboard | Format::ClicsFeed) {
+    let is_clics = matches!(format, Format::ClicsScoreboard | Format::ClicsFeed);
+    if is_clics && args.standings.by.is_some() {
+        return Err(bad_input(
+            "a CLICS file has one ranking, so choose its contestants with --where and not --by",
+        ));
+    }
+    if args.clics_version.is_some() && !is_clics {
         return Err(bad_input("--clics-version goes with --format clics-scoreboard or clics-feed"));
     }
     let clics_version = args.clics_version.unwrap_or_default();
-    let request = v1::GetLeaderboardRequest {
-        contest_id: args.contest,
-        unfrozen: args.unfrozen || format == Format::ClicsFeed,
-        ..Default::default()
-    };
-    let results = Results::fetch(request, client).await?;
-    if results.leaderboard.frozen {
+    let request = args.standings.request(&args.contest, args.unfrozen || format == Format::ClicsFeed)?;
+    let results = Results::fetch(request, &args.standings, client).await?;
+    if results.frozen {
         note("note: the leaderboard is frozen, so these are not the final results");
     }
     match format {
-        Format::Csv => print_csv(&results),
-        Format::Json => print_json(&results),
+        Format::Csv => print_csv(results),
+        Format::Json => print_json(results),
         Format::ClicsScoreboard => clics::print_scoreboard(&results, clics_version),
         Format::ClicsFeed => clics::print_feed(&results, clics_version, client).await,
     }
 }
 
-fn print_csv(results: &Results) -> Result<()> {
-    let rows = results.rows()?;
-    let scoring = ContestSettings::try_from(results.contest.clone())?.scoring;
-    output::bytes(&standings_csv(scoring, &results.leaderboard.problem_ids, rows)?)
+fn print_csv(results: Results) -> Result<()> {
+    let scoring = ContestSettings::try_from(results.contest)?.scoring;
+    output::bytes(&csv(standings_records(scoring, &results.problem_ids, results.attributes, results.rows))?)
 }
 
 #[derive(serde::Serialize)]
@@ -94,12 +98,12 @@ struct JsonResults<'a, Contest, Row> {
     rows: Vec<Row>,
 }
 
-fn print_json(results: &Results) -> Result<()> {
-    let leaderboard = &results.leaderboard;
+fn print_json(results: Results) -> Result<()> {
+    let rows: Vec<_> = results.rows.into_iter().map(|row| write_row(row, &results.problem_ids)).collect();
     output::json(&JsonResults {
         contest: to_json(&results.contest)?,
-        frozen: leaderboard.frozen,
-        problem_ids: &leaderboard.problem_ids,
-        rows: leaderboard.rows.iter().map(to_json).collect::<Result<_, _>>()?,
+        frozen: results.frozen,
+        problem_ids: &results.problem_ids,
+        rows: rows.iter().map(to_json).collect::<Result<_, _>>()?,
     })
 }

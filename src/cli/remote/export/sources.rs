@@ -41,7 +41,7 @@ pub(super) async fn save_sources(contest_id: &str, folder: &Path, client: &Clien
 }
 
 /// Holds one page of sources in memory at a time.
-pub(super) async fn for_each_program(
+async fn for_each_program(
     contest_id: &str,
     client: &Client,
     mut visit: impl FnMut(v1::Submission, v1::Program) -> Result<()>,

@@ -6,15 +6,12 @@ use std::io::{self, IsTerminal};
 
 use anyhow::Result;
 
-use super::lookup;
+use super::{lookup, standings_flags::StandingsFlags, watching::keep_watching};
 use crate::{
-    cli::terminal::{
-        failure::is_server_unavailable,
-        output::{self, Style, note},
-    },
+    cli::terminal::output::{self, Style},
     client::Client,
-    limits::WATCH_INTERVAL,
-    wire::{to_json, v1},
+    contest::AttributeName,
+    wire::{to_json, v1, write_row},
 };
 
 const DEFAULT_ROWS_WATCHED: i32 = 20;
@@ -24,18 +21,20 @@ const CLEAR_SCREEN: &str = "\x1b[H\x1b[2J";
 pub(crate) struct Args {
     /// The contest's id
     contest: String,
-    /// Only the first rows, up to 1000
+    /// Only the first rows, up to 1000; with --by, the first of each group
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(i32).range(1..=1000))]
     top: Option<i32>,
     /// Only this contestant's row
-    #[arg(long, value_name = "ID", conflicts_with = "top")]
+    #[arg(long, value_name = "ID", conflicts_with_all = ["top", "by"])]
     participant: Option<String>,
-    /// Count the frozen verdicts too (admins)
+    /// Count the frozen verdicts too (the jury)
     #[arg(long)]
     unfrozen: bool,
     /// Keep showing the top rows as they change; with --json, a line for each change
-    #[arg(long, conflicts_with = "participant")]
+    #[arg(long, conflicts_with_all = ["participant", "by"])]
     watch: bool,
+    #[command(flatten)]
+    standings: StandingsFlags,
 }
 
 pub(crate) async fn run(args: Args, client: &Client, style: Style) -> Result<()> {
@@ -48,38 +47,37 @@ pub(crate) async fn run(args: Args, client: &Client, style: Style) -> Result<()>
 }
 
 async fn show_once(args: Args, contest: &v1::Contest, client: &Client, style: Style) -> Result<()> {
+    let flags = &args.standings;
     let request = v1::GetLeaderboardRequest {
-        contest_id: args.contest,
         page_size: args.top.unwrap_or(0),
         participant_id: args.participant.unwrap_or_default(),
-        unfrozen: args.unfrozen,
-        ..Default::default()
+        ..flags.request(&args.contest, args.unfrozen)?
     };
-    let wants_one_page = args.top.is_some();
-    let reply = if wants_one_page { client.call(request).await? } else { client.list(request).await? };
-    style.print(reply, |reply| text::describe(contest, &reply))
+    let wants_one_page = args.top.is_some() && flags.by.is_none();
+    let mut reply = if wants_one_page { client.call(request).await? } else { client.list(request).await? };
+    let rows_per_group = args.top.map_or(usize::MAX, |top| top as usize);
+    let rows = flags.groups(&reply)?.into_iter().flat_map(|group| group.into_iter().take(rows_per_group));
+    reply.rows = rows.map(|row| write_row(row, &reply.problem_ids)).collect();
+    let columns = flags.columns(contest)?;
+    style.print(reply, |reply| text::describe(contest, &reply, &columns))
 }
 
-/// Opens the stream again whenever it ends or the server is away, so that a restart does not end the watch.
 async fn watch(args: Args, contest: &v1::Contest, client: &Client, style: Style) -> Result<()> {
     let request = v1::WatchLeaderboardRequest {
         contest_id: args.contest,
         top: args.top.unwrap_or(DEFAULT_ROWS_WATCHED),
         unfrozen: args.unfrozen,
+        attributes: args.standings.only.stated()?,
+        submitted_only: args.standings.submitted_only,
     };
-    loop {
-        match print_updates(request.clone(), contest, client, style).await {
-            Ok(()) => {}
-            Err(error) if is_server_unavailable(&error) => note(format!("{error}; trying again")),
-            Err(error) => return Err(error),
-        }
-        tokio::time::sleep(WATCH_INTERVAL).await;
-    }
+    let columns = args.standings.columns(contest)?;
+    keep_watching(async || print_updates(request.clone(), contest, &columns, client, style).await).await
 }
 
 async fn print_updates(
     request: v1::WatchLeaderboardRequest,
     contest: &v1::Contest,
+    columns: &[AttributeName],
     client: &Client,
     style: Style,
 ) -> Result<()> {
@@ -88,9 +86,10 @@ async fn print_updates(
     while let Some(update) = updates.next().await? {
         match style {
             Style::Json => output::line(serde_json::to_string(&to_json(&update)?)?)?,
-            Style::Text => {
-                output::line(format!("{separator}{}", text::describe(contest, &as_leaderboard(update))))?
-            }
+            Style::Text => output::line(format!(
+                "{separator}{}",
+                text::describe(contest, &as_leaderboard(update), columns)
+            ))?,
         }
     }
     Ok(())

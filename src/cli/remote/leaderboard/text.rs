@@ -5,16 +5,21 @@ use crate::{
         remote::lookup,
         terminal::{table::table, times},
     },
-    contest::{Measure, Scoring, Total, clock_text},
+    contest::{AttributeName, Attributes, Measure, Scoring, Total, clock_text},
     wire::v1,
 };
 
-pub(crate) fn describe(contest: &v1::Contest, leaderboard: &v1::GetLeaderboardResponse) -> String {
+pub(crate) fn describe(
+    contest: &v1::Contest,
+    leaderboard: &v1::GetLeaderboardResponse,
+    attributes: &[AttributeName],
+) -> String {
     let scoring = lookup::scoring(contest);
     let mut headings = vec!["rank", "participant", "name"];
+    headings.extend(attributes.iter().map(|name| &**name));
     headings.extend(scoring.totals().iter().map(|&total| total_heading(total)));
     headings.extend(leaderboard.problem_ids.iter().map(String::as_str));
-    let rows = leaderboard.rows.iter().map(|row| row_texts(row, contest, scoring));
+    let rows = leaderboard.rows.iter().map(|row| row_texts(row, contest, attributes, scoring));
 
     let mut text = format!("{}\n\n{}", table(headings, rows), legend(scoring));
     if leaderboard.frozen {
@@ -24,8 +29,14 @@ pub(crate) fn describe(contest: &v1::Contest, leaderboard: &v1::GetLeaderboardRe
     text
 }
 
-fn row_texts(row: &v1::LeaderboardRow, contest: &v1::Contest, scoring: Scoring) -> Vec<String> {
+fn row_texts(
+    row: &v1::LeaderboardRow,
+    contest: &v1::Contest,
+    attributes: &[AttributeName],
+    scoring: Scoring,
+) -> Vec<String> {
     let mut texts = vec![row.rank.to_string(), row.participant_id.clone(), row.display_name.clone()];
+    texts.extend(Attributes::new(&row.attributes).unwrap_or_default().values(attributes));
     texts.extend(scoring.totals().iter().map(|&total| total_text(total, row, contest)));
     texts.extend(row.cells.iter().map(|cell| cell_text(cell, scoring)));
     texts

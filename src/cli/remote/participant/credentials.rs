@@ -1,18 +1,12 @@
 //! Has the server issue tokens, and hands them to the user. The server shows a token only once.
 
-use std::{
-    fs::{self, File},
-    io::Write,
-    path::PathBuf,
-};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 
+use super::{private_file::PrivateFile, text};
 use crate::{
-    cli::terminal::{
-        failure::bad_file,
-        output::{self, Style, note},
-    },
+    cli::terminal::output::{self, Style, note},
     client::Client,
     export,
     limits::MAX_PARTICIPANTS_PER_CALL,
@@ -23,7 +17,7 @@ use crate::{
 pub(super) struct Destination {
     /// Write the credentials to this new CSV file, readable by you alone
     #[arg(long, value_name = "FILE")]
-    out: Option<PathBuf>,
+    pub out: Option<PathBuf>,
 }
 
 /// A call whose reply holds a new token for each participant that it names.
@@ -58,7 +52,7 @@ pub(super) async fn issue(
     style: Style,
 ) -> Result<()> {
     // The file is made first, so that no token is issued and then lost for want of a place to put it.
-    let file = destination.out.map(CredentialsFile::create).transpose()?;
+    let file = destination.out.map(PrivateFile::create).transpose()?;
     let mut credentials = Vec::new();
     let mut outcome = Ok(());
     for chunk in participants.chunks(MAX_PARTICIPANTS_PER_CALL) {
@@ -71,13 +65,17 @@ pub(super) async fn issue(
         }
     }
     match file {
-        Some(file) => file.save(participants, &credentials)?,
+        Some(file) => save(file, participants, &credentials)?,
         None => print(participants, credentials, style)?,
     }
     outcome
 }
 
-fn print(participants: &[v1::Participant], credentials: Vec<v1::Credential>, style: Style) -> Result<()> {
+pub(super) fn print(
+    participants: &[v1::Participant],
+    credentials: Vec<v1::Credential>,
+    style: Style,
+) -> Result<()> {
     if credentials.is_empty() {
         return Ok(());
     }
@@ -87,44 +85,32 @@ fn print(participants: &[v1::Participant], credentials: Vec<v1::Credential>, sty
     }
 }
 
-/// The server returns the credentials in the order of the participants.
-fn to_csv(participants: &[v1::Participant], credentials: &[v1::Credential]) -> Result<Vec<u8>> {
-    let mut records = vec![vec!["id".to_owned(), "name".to_owned(), "token".to_owned()]];
+/// The credentials are in the order of the participants.
+pub(super) fn to_csv(participants: &[v1::Participant], credentials: &[v1::Credential]) -> Result<Vec<u8>> {
+    let attributes = text::attribute_names(participants);
+    let headings = ["id", "name", "token"].into_iter().chain(attributes.iter().map(|name| &**name));
+    let mut records = vec![headings.map(str::to_owned).collect()];
     for (participant, credential) in participants.iter().zip(credentials) {
         let name =
             if participant.display_name.is_empty() { &participant.id } else { &participant.display_name };
-        records.push(vec![participant.id.clone(), name.clone(), credential.token.clone()]);
+        let own = vec![participant.id.clone(), name.clone(), credential.token.clone()];
+        records.push([own, text::attribute_values(participant, &attributes)].concat());
     }
     Ok(export::csv(records)?)
 }
 
-struct CredentialsFile {
-    file: File,
-    path: PathBuf,
-}
-
-impl CredentialsFile {
-    fn create(path: PathBuf) -> Result<Self> {
-        let mut options = File::options();
-        options.write(true).create_new(true);
-        #[cfg(unix)]
-        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-        let file = options.open(&path).map_err(|error| bad_file(&path, error))?;
-        Ok(Self { file, path })
+fn save(
+    mut file: PrivateFile,
+    participants: &[v1::Participant],
+    credentials: &[v1::Credential],
+) -> Result<()> {
+    if credentials.is_empty() {
+        return Ok(file.remove()?);
     }
-
-    /// With nothing to save it removes the file, which would otherwise stand in the way of another try.
-    fn save(mut self, participants: &[v1::Participant], credentials: &[v1::Credential]) -> Result<()> {
-        if credentials.is_empty() {
-            fs::remove_file(&self.path)?;
-            return Ok(());
-        }
-        let csv = to_csv(participants, credentials)?;
-        let path = self.path.display();
-        self.file.write_all(&csv).and_then(|()| self.file.sync_all()).with_context(|| {
-            format!("cannot write {path}; get new tokens with `participant reset-tokens`")
-        })?;
-        note(format!("Wrote {} credentials to {path}", credentials.len()));
-        Ok(())
-    }
+    let written = file.write_to_disk(&to_csv(participants, credentials)?);
+    let path = file.path.display();
+    written
+        .with_context(|| format!("cannot write {path}; get new tokens with `participant reset-tokens`"))?;
+    note(format!("Wrote {} credentials to {path}", credentials.len()));
+    Ok(())
 }

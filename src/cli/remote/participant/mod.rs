@@ -1,10 +1,13 @@
-//! The `participant` command: manages contestants, runners and their tokens.
+//! The `participant` command: manages contestants, jurors, runners and their tokens.
 
 mod credentials;
+mod history;
+mod import;
+mod matching;
+mod private_file;
 mod roster;
+mod slips;
 mod text;
-
-use std::path::PathBuf;
 
 use anyhow::Result;
 use prost_types::FieldMask;
@@ -12,11 +15,13 @@ use prost_types::FieldMask;
 use self::credentials::{Destination, TokenCall};
 use crate::{
     cli::terminal::{
-        input::EncodingFlag,
+        attribute_flags::{Assignment, WhereFlag, parse_assignment, stated_attributes},
+        failure::bad_input,
         output::Style,
         words::{Role, Word},
     },
     client::Client,
+    contest::Attributes,
     wire::v1,
 };
 
@@ -30,13 +35,21 @@ pub(crate) struct Args {
 enum Action {
     /// Add a participant and print their token, this once
     Create(CreateArgs),
-    /// Add everybody on a roster and print their credentials as CSV, this once
-    Import(ImportArgs),
+    /// Add everybody on a roster, or nobody, and print their credentials as CSV, this once
+    Import(import::Args),
+    /// Make a page of sign-in slips to print, from a file of credentials
+    Slips(slips::Args),
     /// List a contest's participants
     List {
         /// The contest's id
         contest: String,
+        #[command(flatten)]
+        only: WhereFlag,
     },
+    /// Show all that a participant has done, and that was done to them
+    History(WhichParticipant),
+    /// Change a participant's attributes
+    Set(SetArgs),
     /// Change a participant's name
     Rename(RenameArgs),
     /// Take a participant off the leaderboard and refuse their submissions
@@ -66,23 +79,23 @@ struct CreateArgs {
     /// The name on the leaderboard [default: the id]
     #[arg(long)]
     name: Option<String>,
-    /// A runner reads all tests and submits for contestants
+    /// A juror runs the contest beside the admin; a runner reads all tests and submits for contestants
     #[arg(long, default_value = "contestant")]
     role: Role,
+    /// An attribute, such as class=9A; repeat it for several
+    #[arg(long, value_name = "NAME=VALUE", value_parser = parse_assignment)]
+    attribute: Vec<Assignment>,
     #[command(flatten)]
     destination: Destination,
 }
 
 #[derive(clap::Args)]
-struct ImportArgs {
-    /// The contest's id
-    contest: String,
-    /// A CSV file with the columns id, name and, if you like, role
-    roster: PathBuf,
+struct SetArgs {
     #[command(flatten)]
-    encoding: EncodingFlag,
-    #[command(flatten)]
-    destination: Destination,
+    which: WhichParticipant,
+    /// Such as class=9A; an empty value removes one, and those that are not named stay
+    #[arg(required = true, value_name = "NAME=VALUE", value_parser = parse_assignment)]
+    attributes: Vec<Assignment>,
 }
 
 #[derive(clap::Args)]
@@ -100,7 +113,7 @@ struct ResetTokensArgs {
     /// Whose
     #[arg(required_unless_present = "all")]
     participants: Vec<String>,
-    /// Everybody's, runners' too
+    /// Everybody's, jurors' and runners' too
     #[arg(long, conflicts_with = "participants")]
     all: bool,
     #[command(flatten)]
@@ -110,8 +123,11 @@ struct ResetTokensArgs {
 pub(crate) async fn run(args: Args, client: &Client, style: Style) -> Result<()> {
     match args.action {
         Action::Create(args) => create(args, client, style).await,
-        Action::Import(args) => import(args, client, style).await,
-        Action::List { contest } => list(contest, client, style).await,
+        Action::Slips(args) => slips::run(args, client).await,
+        Action::History(which) => history::run(which.contest, which.participant, client, style).await,
+        Action::Set(args) => set_attributes(args, client, style).await,
+        Action::Import(args) => import::run(args, client, style).await,
+        Action::List { contest, only } => list(contest, &only, client, style).await,
         Action::Rename(args) => rename(args, client, style).await,
         Action::Disqualify(which) => disqualify(which, client, style).await,
         Action::Reinstate(which) => reinstate(which, client, style).await,
@@ -127,20 +143,26 @@ async fn create(args: CreateArgs, client: &Client, style: Style) -> Result<()> {
         display_name: args.name.unwrap_or_default(),
         role: args.role.wire_number(),
         disqualified: None,
+        attributes: stated_attributes(&args.attribute)?,
     };
     let call = TokenCall::CreateParticipants { contest_id: args.which.contest };
     credentials::issue(call, &[participant], args.destination, client, style).await
 }
 
-async fn import(args: ImportArgs, client: &Client, style: Style) -> Result<()> {
-    let participants = roster::read(&args.roster, args.encoding)?;
-    let call = TokenCall::CreateParticipants { contest_id: args.contest };
-    credentials::issue(call, &participants, args.destination, client, style).await
+async fn list(contest_id: String, only: &WhereFlag, client: &Client, style: Style) -> Result<()> {
+    let request =
+        v1::ListParticipantsRequest { contest_id, attributes: only.stated()?, ..Default::default() };
+    style.print(client.list(request).await?, |reply| text::participants_table(reply.participants))
 }
 
-async fn list(contest_id: String, client: &Client, style: Style) -> Result<()> {
-    let reply = client.list(v1::ListParticipantsRequest { contest_id, ..Default::default() }).await?;
-    style.print(reply, |reply| text::participants_table(reply.participants))
+async fn set_attributes(args: SetArgs, client: &Client, style: Style) -> Result<()> {
+    let WhichParticipant { contest, participant: id } = args.which;
+    let request = v1::GetParticipantRequest { contest_id: contest.clone(), participant_id: id.clone() };
+    let current = client.call(request).await?.participant.unwrap_or_default();
+    let attributes = Attributes::new(&current.attributes)?.changed_by(&stated_attributes(&args.attributes)?);
+    let participant =
+        v1::Participant { id, attributes: attributes.map_err(bad_input)?.to_stated(), ..Default::default() };
+    update_field(contest, participant, "attributes", client, style).await
 }
 
 async fn rename(args: RenameArgs, client: &Client, style: Style) -> Result<()> {

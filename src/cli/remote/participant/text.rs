@@ -1,23 +1,45 @@
 //! Writes the replies of the `participant` command as text.
 
+use std::collections::BTreeSet;
+
 use crate::{
     cli::terminal::{
         table::table,
         words::{Role, Word},
     },
+    contest::{AttributeName, Attributes},
     wire::v1,
 };
 
-pub(super) fn participants_table(participants: impl IntoIterator<Item = v1::Participant>) -> String {
-    table(["participant", "name", "role"], participants.into_iter().map(participant_row))
+/// The names of all the attributes that any of them has.
+pub(super) fn attribute_names<'a>(
+    participants: impl IntoIterator<Item = &'a v1::Participant>,
+) -> Vec<AttributeName> {
+    let spellings: BTreeSet<&String> =
+        participants.into_iter().flat_map(|one| one.attributes.keys()).collect();
+    let names: BTreeSet<_> =
+        spellings.into_iter().filter_map(|name| AttributeName::parse("", name).ok()).collect();
+    names.into_iter().collect()
 }
 
-fn participant_row(participant: v1::Participant) -> [String; 3] {
+pub(super) fn attribute_values(participant: &v1::Participant, names: &[AttributeName]) -> Vec<String> {
+    Attributes::new(&participant.attributes).unwrap_or_default().values(names)
+}
+
+pub(super) fn participants_table(participants: impl IntoIterator<Item = v1::Participant>) -> String {
+    let participants: Vec<_> = participants.into_iter().collect();
+    let names = attribute_names(&participants);
+    let headings = ["participant", "name", "role"].into_iter().chain(names.iter().map(|name| &**name));
+    table(headings, participants.into_iter().map(|participant| participant_row(participant, &names)))
+}
+
+fn participant_row(participant: v1::Participant, attributes: &[AttributeName]) -> Vec<String> {
     let mut role = Role::name_of(participant.role);
     if participant.disqualified == Some(true) {
         role += ", disqualified";
     }
-    [participant.id, participant.display_name, role]
+    let values = attribute_values(&participant, attributes);
+    [participant.id, participant.display_name, role].into_iter().chain(values).collect()
 }
 
 pub(super) fn identity(reply: v1::WhoAmIResponse) -> String {

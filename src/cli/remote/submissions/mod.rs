@@ -1,5 +1,6 @@
 //! The `submissions` command: lists submissions, or shows one in full.
 
+mod csv;
 pub(crate) mod program_text;
 pub(super) mod text;
 
@@ -7,6 +8,9 @@ use anyhow::Result;
 
 use crate::{
     cli::terminal::{
+        attribute_flags::{ShownAttributesFlag, WhereFlag},
+        failure::bad_input,
+        language::parse_language,
         output::Style,
         times::When,
         words::{Verdict, wire_number_or_zero},
@@ -20,8 +24,7 @@ pub(crate) struct Args {
     /// The contest's id
     contest: String,
     /// Show this submission in full, with its boards drawn or its source
-    // clap puts the flags of a struct into a group that has the struct's name.
-    #[arg(conflicts_with = "Filter")]
+    #[arg(conflicts_with_all = ["participant", "problem", "verdict", "language", "conditions", "since", "until", "newest_first", "page_size", "page_token", "csv"])]
     id: Option<i64>,
     #[command(flatten)]
     filter: Filter,
@@ -38,6 +41,11 @@ struct Filter {
     /// Only those with this verdict
     #[arg(long)]
     verdict: Option<Verdict>,
+    /// Only programs in this language
+    #[arg(long, value_parser = parse_language)]
+    language: Option<String>,
+    #[command(flatten)]
+    only: WhereFlag,
     /// Only those at or after this time, such as 2027-03-06T10:00+01:00 or -15m
     #[arg(long, value_name = "TIME", allow_hyphen_values = true)]
     since: Option<When>,
@@ -53,6 +61,11 @@ struct Filter {
     /// Go on from the page that printed this token
     #[arg(long, value_name = "TOKEN", allow_hyphen_values = true)]
     page_token: Option<String>,
+    /// Write them all as CSV, for a spreadsheet
+    #[arg(long, conflicts_with_all = ["page_size", "page_token"])]
+    csv: bool,
+    #[command(flatten)]
+    shown: ShownAttributesFlag,
 }
 
 pub(crate) async fn run(args: Args, client: &Client, style: Style) -> Result<()> {
@@ -79,7 +92,19 @@ async fn list(contest_id: String, filter: Filter, client: &Client, style: Style)
         start_time: filter.since.map(When::resolve_from_now),
         end_time: filter.until.map(When::resolve_from_now),
         newest_first: filter.newest_first,
+        attributes: filter.only.stated()?,
+        language: filter.language.unwrap_or_default(),
+        with_judgements: false,
     };
+    if filter.csv {
+        if style == Style::Json {
+            return Err(bad_input("--json does not go with --csv"));
+        }
+        return csv::print(request, filter.shown.attributes, client).await;
+    }
+    if !filter.shown.attributes.is_empty() {
+        return Err(bad_input("--attributes goes with --csv"));
+    }
     let reply = if wants_one_page { client.call(request).await? } else { client.list(request).await? };
     style.print(reply, text::listing)
 }

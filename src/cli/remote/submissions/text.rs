@@ -17,24 +17,26 @@ const NO_TEST_NUMBER: u32 = 0;
 
 pub(super) fn listing(reply: v1::ListSubmissionsResponse) -> String {
     let rows = reply.submissions.iter().map(submission_row);
-    let mut text = table(["id", "time", "participant", "problem", "verdict"], rows);
+    let mut text = table(["id", "time", "participant", "name", "problem", "language", "verdict"], rows);
     if !reply.next_page_token.is_empty() {
         text += &format!("\n\nMore with --page-token {}", reply.next_page_token);
     }
     text
 }
 
-fn submission_row(submission: &v1::Submission) -> [String; 5] {
+fn submission_row(submission: &v1::Submission) -> [String; 7] {
     [
         submission.id.to_string(),
         local_text(submission.submit_time),
         submission.participant_id.clone(),
+        submission.display_name.clone(),
         submission.problem_id.clone(),
+        submission.language.clone(),
         outcome(submission),
     ]
 }
 
-fn outcome(submission: &v1::Submission) -> String {
+pub(crate) fn outcome(submission: &v1::Submission) -> String {
     let mut text = verdict_text(submission.verdict);
     if let Some(points) = submission.points {
         text += &format!(", {points} points");
@@ -146,6 +148,6 @@ fn describe_content(content: &Content) -> String {
 
 fn judgement_row(judgement: &v1::Judgement) -> [String; 4] {
     let judged_by =
-        if judgement.overridden { "an admin".to_owned() } else { format!("revision {}", judgement.revision) };
+        if judgement.overridden { "the jury".to_owned() } else { format!("revision {}", judgement.revision) };
     [local_text(judgement.create_time), judged_by, verdict_text(judgement.verdict), judgement.message.clone()]
 }

@@ -3,7 +3,7 @@
 import { button } from "./controls.js";
 import { h } from "./dom.js";
 import { Draft } from "./draft.js";
-import { EMPTY } from "./grid.js";
+import { EMPTY } from "./picture.js";
 import { keysFrom } from "./storage.js";
 import { say } from "./words.js";
 

@@ -4,8 +4,9 @@
 import { button } from "./controls.js";
 import { ask } from "./dialog.js";
 import { h } from "./dom.js";
-import { firstChangedGiven, placeOf } from "./grid.js";
+import { firstChangedGiven } from "./grid.js";
 import { redraw } from "./page.js";
+import { placeOf } from "./picture.js";
 import { dataUrl, describe } from "./server.js";
 import { say, translated } from "./words.js";
 

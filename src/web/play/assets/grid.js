@@ -1,17 +1,15 @@
-// A sudoku grid, to look at or to fill in by keyboard or by touch.
+// A sudoku grid, to fill in by keyboard or by touch.
 
 import { button } from "./controls.js";
 import { h } from "./dom.js";
 import { redraw } from "./page.js";
+import { EMPTY, USUAL_SYMBOLS, edgeClasses, ownSymbol, placeOf, shown, sizes } from "./picture.js";
 import { say } from "./words.js";
 
 /** @import {Child, Part} from "./dom.js" */
 /** @import {Content, Draft} from "./draft.js" */
 /** @import {Puzzle} from "./types.js" */
 
-/** Boards are kept in these, so that work survives a change of its test's symbols. */
-const USUAL_SYMBOLS = "123456789ABCDEFGHIJKLMNOP";
-export const EMPTY = ".";
 /** Two digits that are typed within this time make one number. */
 const PAUSE_BETWEEN_NUMBERS_MS = 1200;
 const ERASING_KEYS = ["BACKSPACE", "DELETE", "0", "."];
@@ -23,53 +21,12 @@ const MOVES = {
   ArrowRight: { rows: 0, columns: 1 },
 };
 
-/** The test's own symbol for one of the usual ones, or nothing for an empty cell. @param {string} usual @param {Puzzle} puzzle @returns {string} */
-const ownSymbol = (usual, puzzle) => puzzle.symbols[USUAL_SYMBOLS.indexOf(usual)] ?? "";
-
-/** @param {string} usual @param {Puzzle} puzzle @returns {string} */
-const shown = (usual, puzzle) =>
-  puzzle.inNumbers && usual !== EMPTY ? String(USUAL_SYMBOLS.indexOf(usual) + 1) : ownSymbol(usual, puzzle);
-
 /** A board as it is sent. @param {string} cells @param {Puzzle} puzzle @returns {string} */
 export const inOwnSymbols = (cells, puzzle) => [...cells].map((usual) => ownSymbol(usual, puzzle) || EMPTY).join("");
-
-/** @param {string} cells @returns {number} */
-export const emptyCount = (cells) => cells.split(EMPTY).length - 1;
 
 /** The index of the first given that `cells` change, or -1. @param {string} cells @param {Puzzle} puzzle @returns {number} */
 export const firstChangedGiven = (cells, puzzle) =>
   [...puzzle.cells].findIndex((given, index) => given !== EMPTY && cells[index] !== given);
-
-/** @param {number} index @param {Puzzle} puzzle @returns {{row: number, column: number, box: number}} */
-export function placeOf(index, { symbols, boxRows, boxColumns }) {
-  const row = Math.floor(index / symbols.length);
-  const column = index % symbols.length;
-  return {
-    row: row + 1,
-    column: column + 1,
-    box: Math.floor(row / boxRows) * boxRows + Math.floor(column / boxColumns) + 1,
-  };
-}
-
-/** @param {number} index @param {Puzzle} puzzle @returns {(string | false)[]} */
-function edgeClasses(index, puzzle) {
-  const { row, column } = placeOf(index, puzzle);
-  return [(column - 1) % puzzle.boxColumns === 0 && "box-left", (row - 1) % puzzle.boxRows === 0 && "box-top"];
-}
-
-/** @param {Puzzle} puzzle @returns {Record<string, string>} */
-const sizes = ({ symbols }) => ({
-  "--side": String(symbols.length),
-  "--note-columns": String(Math.ceil(Math.sqrt(symbols.length))),
-});
-
-/** @param {Puzzle} puzzle @returns {Part} */
-export function picture(puzzle) {
-  const cells = [...puzzle.cells].map((usual, index) =>
-    h("div.square.given", { class: edgeClasses(index, puzzle) }, shown(usual, puzzle)),
-  );
-  return h("div.puzzle", { style: sizes(puzzle) }, h("div.frame", {}, h("div.grid", {}, cells)));
-}
 
 export class GridEditor {
   /** The pad writes nowhere until a cell is chosen. @type {number | null} */

@@ -3,24 +3,18 @@
 import { button } from "./controls.js";
 import { ask } from "./dialog.js";
 import { h } from "./dom.js";
+import { excerpt, headline, inRows, look } from "./findings.js";
 import { redraw } from "./page.js";
 import { openProgramForm } from "./problem.js";
 import { programmingLanguageName, putIntoEditor } from "./program.js";
 import { describe } from "./server.js";
 import { contestTime } from "./times.js";
-import { detailOf, excerpt, fullReason, headline, look, shortReason } from "./verdict.js";
+import { detailOf, fullReason, shortReason } from "./verdict.js";
 import { say } from "./words.js";
 
 /** @import {Child, Part} from "./dom.js" */
 /** @import {Session} from "./session.js" */
 /** @import {Detail, Entry} from "./types.js" */
-
-/** Sets out a board that was sent as one line. @param {string} text @returns {string} */
-function inRows(text) {
-  const side = Math.sqrt(text.length);
-  if (!Number.isInteger(side) || side < 4 || !/^[\dA-Y.]+$/.test(text)) return text;
-  return [...text].map((cell, index) => cell + ((index + 1) % side ? " " : "\n")).join("");
-}
 
 /** @param {Session} session @param {Entry} entry @returns {Promise<void>} */
 async function showInFull(session, entry) {

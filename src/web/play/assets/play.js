@@ -9,6 +9,7 @@ import { submissionHistory } from "./history.js";
 import { Outbox } from "./outbox.js";
 import { contestId, redraw, run } from "./page.js";
 import { changeNotice, openProblem, tabs } from "./problem.js";
+import { answerNotice, questionList } from "./questions.js";
 import { Session } from "./session.js";
 import { signInForm } from "./sign-in.js";
 import { EXPENDABLE, forgetTokens, hasUnsaved, keysFrom, readText, remove, tokenKey, writeText } from "./storage.js";
@@ -75,6 +76,7 @@ function notices(session) {
     phase(contest) === "ended" && warning("ended"),
     hasUnsaved(session.workPrefix) && warning("unsaved"),
     announcementNotice(session),
+    answerNotice(session),
     changeNotice(session),
   ];
 }
@@ -101,6 +103,7 @@ function content(session) {
     hasProblems ? [tabs(session), openProblem(session)] : h("p.card.empty", {}, waiting),
     announcementList(session),
     hasProblems && submissionHistory(session),
+    questionList(session),
   );
 }
 

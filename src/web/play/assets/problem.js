@@ -3,11 +3,12 @@
 import { AnswerForm } from "./answers.js";
 import { button, notice } from "./controls.js";
 import { h } from "./dom.js";
+import { look } from "./findings.js";
 import { ProgramForm } from "./program.js";
 import { describe } from "./server.js";
 import { statement } from "./statement.js";
 import { readText, writeText } from "./storage.js";
-import { latestVerdict, look } from "./verdict.js";
+import { latestVerdict } from "./verdict.js";
 import { say, shortened } from "./words.js";
 
 /** @import {Child, Part} from "./dom.js" */

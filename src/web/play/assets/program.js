@@ -4,12 +4,12 @@ import { button } from "./controls.js";
 import { h } from "./dom.js";
 import { Draft } from "./draft.js";
 import { Filler, textField } from "./filler.js";
+import { excerpt, look, testReason, usage } from "./findings.js";
 import { undoButtons } from "./grid.js";
 import { redraw } from "./page.js";
 import { describe } from "./server.js";
 import { readText, writeText } from "./storage.js";
 import { submitBar } from "./submit.js";
-import { excerpt, look, testReason, usage } from "./verdict.js";
 import { say } from "./words.js";
 
 /** @import {Child, Part} from "./dom.js" */

@@ -3,9 +3,9 @@
 import { button } from "./controls.js";
 import { ask } from "./dialog.js";
 import { h } from "./dom.js";
+import { excerpt } from "./findings.js";
 import { programmingLanguageName } from "./program.js";
-import { dataUrl, describe } from "./server.js";
-import { excerpt } from "./verdict.js";
+import { dataUrl, describe, saveAs } from "./server.js";
 import { language, say } from "./words.js";
 
 /** @import {Child, Part} from "./dom.js" */
@@ -21,13 +21,6 @@ const SAMPLES_OPEN = matchMedia("(max-width: 40em)").matches ? 0 : 3;
 async function fetchAttachment(session, sheet, name) {
   const path = `problems/${sheet.id}/attachments/${encodeURIComponent(name)}`;
   return (await session.call(path, { signal: AbortSignal.timeout(DOWNLOAD_TIMEOUT_MS) })).blob();
-}
-
-/** @param {string} name @param {Blob} content @returns {void} */
-export function saveAs(name, content) {
-  const href = URL.createObjectURL(content);
-  Object.assign(document.createElement("a"), { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_TIMEOUT_MS);
 }
 
 /** @param {Session} session @param {Sheet} sheet @param {string} name @returns {Promise<void>} */

@@ -1,14 +1,14 @@
 // A submission's verdict with its reason. It is always the one that the judge has now.
 
 import { h } from "./dom.js";
-import { emptyCount } from "./grid.js";
+import { excerpt, headline, look, testReason, usage } from "./findings.js";
 import { Outbox } from "./outbox.js";
 import { contestTime } from "./times.js";
-import { say, translated } from "./words.js";
+import { say } from "./words.js";
 
 /** @import {Child} from "./dom.js" */
 /** @import {Session} from "./session.js" */
-/** @import {Detail, Entry, Findings, Place, Tab, TestFinding, WrongBoard} from "./types.js" */
+/** @import {Detail, Entry, Tab, TestFinding} from "./types.js" */
 
 const MAX_TESTS_EXPLAINED = 5;
 /** The verdicts that need no test to explain them. */
@@ -35,50 +35,6 @@ export function latestDetail(session, tab) {
   return entry && detailOf(session, entry);
 }
 
-/** The class and the sign of a verdict. @param {{verdict: string, points?: number | null}} judged @returns {{state: string, sign: string}} */
-export function look({ verdict, points }) {
-  if (verdict === "accepted") return { state: "solved", sign: "✓" };
-  if (verdict === "pending" || verdict === "judge-error") return { state: "pending", sign: "?" };
-  return points ? { state: "partial", sign: "◐" } : { state: "failed", sign: "✗" };
-}
-
-/** @param {Entry} entry @returns {string} */
-export function headline(entry) {
-  const points =
-    entry.points !== null && look(entry).state !== "pending" && say("verdict.points", { count: entry.points });
-  return [`${look(entry).sign} ${say(`verdict.${entry.verdict}`)}`, points, entry.practice && say("verdict.practice")]
-    .filter(Boolean)
-    .join(" · ");
-}
-
-/** @param {Place[]} places @returns {string} */
-const placesText = (places) => places.map((place) => say("reason.place", place)).join(say("reason.betweenPlaces"));
-
-/** @param {WrongBoard} board @returns {string} */
-function boardReason({ changedGivens, repeats: [repeat], cells }) {
-  if (changedGivens.length) return say("reason.changedGiven", { place: placesText(changedGivens.slice(0, 1)) });
-  if (!repeat) return say("reason.emptyCells", { count: emptyCount(cells) });
-  return say(`reason.${repeat.unit}`, {
-    number: repeat.number,
-    symbol: repeat.symbol,
-    places: placesText(repeat.places),
-  });
-}
-
-/** What has no message of its own is given in the judge's words. @param {TestFinding} finding @returns {Child} */
-export function testReason({ test, verdict, message, wrongBoard }) {
-  const label = `${say("reason.test", { test })}: `;
-  // Only the judge's message says which of several boards is meant.
-  const boardNumber = /^board (\d+):/.exec(message)?.[1];
-  if (wrongBoard)
-    return [label, boardNumber && `${say("reason.board", { number: boardNumber })}: `, boardReason(wrongBoard)];
-  return [
-    label,
-    say(`verdict.${verdict}`).toLowerCase(),
-    message && [" – ", translated(message) ?? h("span.text", { lang: "en" }, message)],
-  ];
-}
-
 /** One line. @param {Detail} detail @returns {Child} */
 export function shortReason(detail) {
   if (detail.overridden) return say("reason.overridden", { reason: detail.note ?? "" });
@@ -91,21 +47,6 @@ export function shortReason(detail) {
     );
   const finding = detail.tests.find(({ verdict }) => verdict === detail.verdict);
   return finding ? testReason(finding) : say("reason.untold");
-}
-
-/** @param {string} label @param {string | null | undefined} text @returns {Child} */
-export const excerpt = (label, text) => text && h("div.excerpt", {}, h("small", {}, label), h("pre", {}, text));
-
-/** @param {Findings} findings @returns {Child} */
-export function usage({ usage }) {
-  return (
-    usage &&
-    h(
-      "p.soft",
-      {},
-      say("verdict.usage", { milliseconds: usage.cpu_time_ms, megabytes: Math.ceil(usage.memory_bytes / 2 ** 20) }),
-    )
-  );
 }
 
 /** @param {Detail} detail @returns {Child} */

@@ -1,5 +1,7 @@
 // The leaderboard's page: who is watching, what they have chosen to see, and the projector's turning of pages.
 
+import { attributeChoices, attributeChooser, chosenAttributes } from "./attributes.js";
+import { serverNow } from "./clock.js";
 import {
   address,
   addressWith,
@@ -9,6 +11,7 @@ import {
   languageSwitch,
   pageInAddress,
   pager,
+  settingSwitch,
   troubleNotice,
 } from "./controls.js";
 import { h } from "./dom.js";
@@ -17,15 +20,17 @@ import { contestId, redraw, run } from "./page.js";
 import { plot } from "./plot.js";
 import { signInForm } from "./sign-in.js";
 import { fit, legend, standings } from "./standings.js";
-import { forgetTokens, readText, tokenKey, viewerKey, writeText } from "./storage.js";
-import { contestTime } from "./times.js";
+import { forgetTokens, juryKey, readText, tokenKey, viewerKey, writeText } from "./storage.js";
+import { MINUTE, contestTime } from "./times.js";
 import { say } from "./words.js";
 
 /** @import {Child, Part} from "./dom.js" */
 /** @import {Board} from "./standings.js" */
+/** @import {Contest} from "./times.js" */
 
 const FEED_PATH = `/live/contests/${encodeURIComponent(contestId)}/board`;
 const VIEWER_KEY = viewerKey(contestId);
+const JURY_KEY = juryKey(contestId);
 const MAX_SEARCH_CHARS = 200;
 const PAUSE_IN_TYPING_MS = 200;
 const TIME_PER_PAGE_MS = 10_000;
@@ -45,16 +50,23 @@ let projectorRows = 15;
 /** @returns {boolean} */
 const isProjector = () => address().has("projector");
 
+/** @returns {boolean} */
+const isUnfrozen = () => address().has("unfrozen");
+
 /** @returns {string | null} */
 function currentToken() {
-  return [readText(VIEWER_KEY), readText(tokenKey(contestId))].find((token) => token && !deadTokens.has(token)) ?? null;
+  const keys = isUnfrozen() ? [JURY_KEY] : [VIEWER_KEY, tokenKey(contestId), JURY_KEY];
+  return keys.map(readText).find((token) => token && !deadTokens.has(token)) ?? null;
 }
 
 /** @returns {void} */
 function followChoice() {
-  if (feed.denial?.status === 401) deadTokens.add(followedToken);
+  if (feed.denial?.status === 401 && followedToken) deadTokens.add(followedToken);
   const search = (address().get("search") ?? "").slice(0, MAX_SEARCH_CHARS);
   const query = new URLSearchParams({ search, page: String(pageInAddress()) });
+  if (Object.keys(chosenAttributes()).length) query.set("where", JSON.stringify(chosenAttributes()));
+  if (address().has("submitted")) query.set("submitted", "true");
+  if (isUnfrozen()) query.set("unfrozen", "true");
   if (isProjector()) query.set("rows", String(projectorRows));
   followedToken = currentToken();
   feed.follow(`${FEED_PATH}?${query}`, followedToken);
@@ -62,8 +74,8 @@ function followChoice() {
 
 /** @param {string} token @returns {Promise<void>} */
 async function signIn(token) {
-  await checkAccess(FEED_PATH, token);
-  writeText(VIEWER_KEY, token);
+  await checkAccess(`${FEED_PATH}?unfrozen=${isUnfrozen()}`, token);
+  writeText(isUnfrozen() ? JURY_KEY : VIEWER_KEY, token);
 }
 
 /** @param {Event} event @returns {void} */
@@ -97,6 +109,23 @@ function countProjectorsRows() {
   redraw();
 }
 
+/** The public board offers only the public attributes, whoever looks at it. @param {Board} board @returns {Child} */
+function choosers({ columns: { publicAttributes } }) {
+  const version = `${publicAttributes} ${Math.floor(serverNow() / MINUTE)}`;
+  const choices = isUnfrozen() || publicAttributes.length ? attributeChoices(currentToken(), version) : [];
+  const publicNames = publicAttributes.map((name) => name.toLowerCase());
+  const offered = choices.filter(({ name }) => isUnfrozen() || publicNames.includes(name.toLowerCase()));
+  return [offered.map(attributeChooser), settingSwitch("submitted", say("filter.submitted"))];
+}
+
+/** @param {Contest} contest @returns {Child} */
+function badges(contest) {
+  const chosen = Object.values(chosenAttributes()).join(", ");
+  const frozen = contest.frozen && say("board.frozen", { time: contestTime(contest.frozen, contest) });
+  const state = isUnfrozen() ? say("board.unfrozen") : frozen;
+  return [chosen && h("span.chip", { id: "chosen" }, chosen), state && h("span.chip", { id: "frozen" }, state)];
+}
+
 /** @returns {Part} */
 function toolbar() {
   const value = typed ?? address().get("search") ?? "";
@@ -106,7 +135,9 @@ function toolbar() {
     {},
     h("a", { href: "/" }, say("nav.contests")),
     h("a", { href: `/contests/${encodeURIComponent(contestId)}/play` }, say("nav.play")),
+    readText(JURY_KEY) && h("a", { href: `/contests/${encodeURIComponent(contestId)}/jury` }, say("nav.jury")),
     h("span.spacer"),
+    feed.parts && choosers(feed.parts),
     feed.parts &&
       h("input", {
         id: "search",
@@ -126,7 +157,8 @@ function toolbar() {
 /** @param {Board} board @returns {Child} */
 function content(board) {
   const layout = fit(board, isProjector());
-  const nobody = say(address().get("search") ? "board.nobodyFound" : "board.nobody");
+  const isNarrowed = address().has("submitted") || Object.keys(chosenAttributes()).length > 0;
+  const nobody = say(address().get("search") ? "board.nobodyFound" : isNarrowed ? "filter.nobody" : "board.nobody");
   return [
     h(
       "main.board",
@@ -161,14 +193,12 @@ function view() {
   const contest = board?.contest;
   document.body.classList.toggle("projector", isProjector() && Boolean(board));
   if (isProjector()) queueMicrotask(countProjectorsRows);
-  const badge =
-    contest?.frozen &&
-    h("span.chip", { id: "frozen" }, say("board.frozen", { time: contestTime(contest.frozen, contest) }));
+  const badge = contest && badges(contest);
+  const invitation = isUnfrozen() ? "jury.invitation" : "board.invitation";
   return [
     header(contest?.title ?? contestId, contest, { badge, notices: troubleNotice(feed.trouble()) }),
     toolbar(),
-    feed.denial &&
-      h("main.narrow", {}, signInForm(say(deadTokens.size ? "board.turnedAway" : "board.invitation"), signIn)),
+    feed.denial && h("main.narrow", {}, signInForm(say(deadTokens.size ? "board.turnedAway" : invitation), signIn)),
     board && content(board),
   ];
 }

@@ -6,7 +6,7 @@ import { Feed } from "./feed.js";
 import { run } from "./page.js";
 import { Refusal, call } from "./server.js";
 import { signInForm } from "./sign-in.js";
-import { tokenKey, writeText } from "./storage.js";
+import { juryKey, tokenKey, writeText } from "./storage.js";
 import { countdown, dateWithYear, phase } from "./times.js";
 import { say } from "./words.js";
 
@@ -19,10 +19,12 @@ const feed = new Feed();
 
 /** @param {string} token @returns {Promise<void>} */
 async function signIn(token) {
-  const contestId = await (await call("/parts/whose", token)).text();
+  const reply = await call("/parts/whose", token);
+  const contestId = await reply.text();
   if (!contestId) throw new Refusal(400, "NOT_A_CONTESTANT", "");
-  writeText(tokenKey(contestId), token);
-  location.assign(`/contests/${encodeURIComponent(contestId)}/play`);
+  const page = reply.headers.get("sudoku-judge-page") ?? "play";
+  writeText(page === "jury" ? juryKey(contestId) : tokenKey(contestId), token);
+  location.assign(`/contests/${encodeURIComponent(contestId)}/${page}`);
 }
 
 /** @param {Contest} contest @returns {Part} */
@@ -39,6 +41,7 @@ function contestCard(contest) {
       {},
       h("a.button", { href: path }, say("nav.leaderboard")),
       h("a.button", { href: `${path}/play` }, say("nav.play")),
+      h("a.button", { href: `${path}/jury` }, say("nav.jury")),
     ),
   );
 }

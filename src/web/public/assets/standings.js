@@ -13,7 +13,7 @@ import { say, shortened } from "./words.js";
  * @typedef {{tries: number, pending: number, points: number, minute: number | null, first: boolean}} Cell
  * @typedef {{name: string, namesake: boolean, solved: number, penalty: number, points: number, lastSolve: number | null, cells: (Cell | null)[]}} Row
  * @typedef {{id: string, name: string, namesake: boolean, steps: {time: number, score: number}[]}} Leader
- * @typedef {{countsSolves: boolean, totals: Total[], problems: string[]}} Columns
+ * @typedef {{countsSolves: boolean, totals: Total[], problems: string[], publicAttributes: string[]}} Columns
  * @typedef {{contest: Contest, columns: Columns, ranks: {id: string, rank: number}[], paging: Paging, plot: Leader[]} & Record<`row ${string}`, Row>} Board
  */
 

@@ -1,115 +1,227 @@
 //! Reads the participants from a roster: a CSV file, as a spreadsheet or a person writes one.
 
-mod header;
+mod columns;
+mod headings;
+mod sheet;
+mod warnings;
 
 use std::{collections::HashMap, path::Path};
 
 use anyhow::Result;
-use csv::StringRecord;
+use itertools::Itertools;
 
-use self::header::Header;
+pub(super) use self::columns::ColumnFlags;
+use self::{
+    columns::Columns,
+    sheet::{Row, Sheet},
+};
 use crate::{
     cli::terminal::{
         failure::{bad_file, fail_on_faults},
-        input::{DecodedText, EncodingFlag},
+        input::{DecodedText, EncodingFlag, display_name},
         output::note,
         words::{Role, Word, wire_number_or_zero},
     },
     contest::Participant,
+    export::as_text,
     format::guess_encoding,
-    limits::MAX_ADMIN_REQUEST_BYTES,
+    limits::{MAX_ADMIN_REQUEST_BYTES, MAX_PARTICIPANTS_PER_IMPORT},
     wire::v1,
 };
 
-pub(super) fn read(path: &Path, flag: EncodingFlag) -> Result<Vec<v1::Participant>> {
+/// A grade book has rows like these, in place of a person.
+const FILLER_WORDS: &[&str] = &["pointspossible", "total", "totals", "average", "итого", "всего"];
+/// A school's roster may say these for `contestant`.
+const PUPIL_ROLES: &[&str] = &["student", "pupil", "learner"];
+const MAX_LINES_NAMED: usize = 20;
+
+/// One person of a roster.
+pub(super) struct Line {
+    /// Where a message sends the user to look.
+    pub place: String,
+    /// Its id is empty if the roster gives none.
+    pub participant: v1::Participant,
+    /// Only a file of credentials has one.
+    pub token: String,
+}
+
+/// Whether a line may leave its id out, where the roster has a column of ids.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum BlankIds {
+    Refused,
+    Allowed,
+}
+
+/// It tells the user how it has read the file.
+pub(super) fn read(
+    path: &Path,
+    flag: EncodingFlag,
+    flags: &ColumnFlags,
+    blank_ids: BlankIds,
+) -> Result<Vec<Line>> {
     let DecodedText { text, encoding } = flag.read_text(path, MAX_ADMIN_REQUEST_BYTES, guess_encoding)?;
-    if flag.encoding.is_none() && !encoding.name().starts_with("UTF") {
-        note(format!(
-            "{} is read as {}. If names look wrong, give its --encoding.",
-            path.display(),
-            encoding.name()
-        ));
+    let path = display_name(path);
+    let is_guess = flag.encoding.is_none() && !encoding.name().starts_with("UTF");
+    let advice = if is_guess { " If names look wrong, give its --encoding." } else { "" };
+    note(format!("{} is read as {}.{advice}", path.display(), encoding.name()));
+    let sheet = Sheet::new(&text, flags);
+    let columns = Columns::choose(&sheet, flags).map_err(|fault| bad_file(path, fault))?;
+    note(match &sheet.header {
+        Some(header) => format!("  headings: line {}", header.line),
+        None => "  headings: none, so the first line is a person too; if not, pass --header-line".to_owned(),
+    });
+    for line in columns.describe(&sheet) {
+        note(format!("  {line}"));
     }
-    let Some(header) = Header::find(&text) else {
-        return Err(bad_file(path, "no header with an `id` column; start the file with the line id,name"));
+    let people = read_people(path, &sheet, &columns, blank_ids)?;
+    for warning in warnings::find(&people) {
+        note(format!("warning: {}: {warning}", path.display()));
+    }
+    Ok(people.into_iter().map(|person| person.into_line(path)).collect())
+}
+
+/// Reads a file that has a token on every line.
+pub(super) fn read_credentials(path: &Path, flag: EncodingFlag) -> Result<Vec<Line>> {
+    let text = flag.read_text(path, MAX_ADMIN_REQUEST_BYTES, guess_encoding)?.text;
+    let path = display_name(path);
+    let flags = ColumnFlags::default();
+    let sheet = Sheet::new(&text, &flags);
+    let Some(columns) = Columns::choose(&sheet, &flags).ok().filter(|columns| columns.token.is_some()) else {
+        return Err(bad_file(
+            path,
+            "no header with `id` and `token`; give the file that `participant import` wrote",
+        ));
     };
-    let mut participants = Vec::new();
-    let mut faults = Vec::new();
-    let mut line_by_id = HashMap::new();
-    for record in header.records_below(&text) {
-        let place = Place::of(&record, &text);
-        let mut add_fault = |fault| faults.push(format!("{}, line {}: {fault}", path.display(), place.line));
-        match read_participant(&record, &header, place.rest_of_file) {
-            Ok(participant) => match line_by_id.insert(participant.id.clone(), place.line) {
-                Some(earlier_line) => {
-                    add_fault(format!("the id `{}` is on line {earlier_line} too", participant.id))
-                }
-                None => participants.push(participant),
-            },
-            Err(fault) => add_fault(fault),
+    let people = read_people(path, &sheet, &columns, BlankIds::Allowed)?;
+    if let Some(person) = people.iter().find(|person| person.token.is_empty()) {
+        return Err(bad_file(path, format!("line {} has no token", person.line)));
+    }
+    Ok(people.into_iter().map(|person| person.into_line(path)).collect())
+}
+
+struct Person {
+    line: usize,
+    participant: v1::Participant,
+    token: String,
+}
+
+impl Person {
+    fn into_line(self, path: &Path) -> Line {
+        Line {
+            place: format!("{}, line {}", path.display(), self.line),
+            participant: self.participant,
+            token: self.token,
         }
     }
-    fail_on_faults(path.display(), &faults)?;
-    if participants.is_empty() {
-        return Err(bad_file(path, "no participants under the header"));
+}
+
+fn read_people(path: &Path, sheet: &Sheet, columns: &Columns, blank_ids: BlankIds) -> Result<Vec<Person>> {
+    if sheet.rows.len() > MAX_PARTICIPANTS_PER_IMPORT {
+        return Err(bad_file(path, format!("past the limit of {MAX_PARTICIPANTS_PER_IMPORT} people")));
     }
-    Ok(participants)
-}
-
-/// Where a record lies in the file.
-struct Place<'a> {
-    line: usize,
-    /// The text from this record on.
-    rest_of_file: &'a str,
-}
-
-impl<'a> Place<'a> {
-    fn of(record: &StringRecord, text: &'a str) -> Self {
-        let start_line = record.position().map_or(0, |position| position.line() as usize);
-        let start_byte = record.position().map_or(0, |position| position.byte() as usize);
-        let rest_of_file = &text[start_byte..];
-        // When empty lines come before a record, the CSV reader gives the position of the first of them.
-        let empty_lines = rest_of_file.bytes().take_while(|&byte| byte == b'\n').count();
-        Self { line: start_line + empty_lines, rest_of_file }
+    let width = sheet.width();
+    let mut people = Vec::new();
+    let mut faults = Vec::new();
+    let mut filler_lines = Vec::new();
+    let mut line_by_id = HashMap::new();
+    let mut add_fault = |line, fault| faults.push(format!("{}, line {line}: {fault}", path.display()));
+    if let Some(header) = &sheet.header
+        && let Err(fault) = sheet.check_quoting(header, width)
+    {
+        add_fault(header.line, fault);
     }
-}
-
-fn read_participant(
-    record: &StringRecord,
-    header: &Header,
-    rest_of_file: &str,
-) -> Result<v1::Participant, String> {
-    check_quoting(record, header, rest_of_file)?;
-    let field = |column: usize| record.get(column).unwrap_or_default();
-    let role = match header.role_column.map(field) {
-        None | Some("") => None,
-        Some(word) => Some(Role::parse(word).map_err(|fault| format!("role: {fault}"))?),
-    };
-    let name_parts: Vec<&str> = header.name_columns.iter().copied().map(field).collect();
-    let participant = v1::Participant {
-        id: field(header.id_column).to_owned(),
-        display_name: name_parts.join(" ").trim().to_owned(),
-        role: wire_number_or_zero(role),
-        disqualified: None,
-    };
-    // The server checks this too, but could not say which line is at fault.
-    Participant::try_from(participant.clone()).map_err(|fault| fault.to_string())?;
-    Ok(participant)
-}
-
-fn check_quoting(record: &StringRecord, header: &Header, rest_of_file: &str) -> Result<(), String> {
-    let has_extra_fields = record.iter().skip(header.column_count()).any(|field| !field.is_empty());
-    if has_extra_fields {
-        return Err(format!(
-            "{} fields under {} headings; put quotes round a name that holds the delimiter",
-            record.len(),
-            header.column_count()
+    for row in &sheet.rows {
+        // Without a header, a title is known by having no room for the name.
+        let is_title = sheet.header.is_none()
+            && people.is_empty()
+            && columns.name.iter().any(|&column| column >= row.width());
+        match sheet.check_quoting(row, width) {
+            Err(fault) => add_fault(row.line, fault),
+            Ok(()) if is_title || is_filler(row, columns) => filler_lines.push(row.line),
+            Ok(()) => match read_person(row, columns, blank_ids) {
+                Err(fault) => add_fault(row.line, fault),
+                Ok(person) => match line_by_id.insert(person.participant.id.clone(), row.line) {
+                    Some(earlier) if !person.participant.id.is_empty() => {
+                        add_fault(
+                            row.line,
+                            format!("the id `{}` is on line {earlier} too", person.participant.id),
+                        );
+                    }
+                    _ => people.push(person),
+                },
+            },
+        }
+    }
+    if !filler_lines.is_empty() {
+        let more = if filler_lines.len() > MAX_LINES_NAMED {
+            format!(" and {} more", filler_lines.len() - MAX_LINES_NAMED)
+        } else {
+            String::new()
+        };
+        note(format!(
+            "  lines left out, since they name nobody: {}{more}",
+            filler_lines.iter().take(MAX_LINES_NAMED).join(", ")
         ));
     }
-    // After an unclosed quote, the CSV reader silently takes the following lines into one field.
-    let spans_lines = record.iter().any(|field| field.contains('\n'));
-    if spans_lines && rest_of_file.matches('"').count() % 2 == 1 {
-        return Err("a quote is never closed".to_owned());
+    fail_on_faults(path.display(), &faults)?;
+    if people.is_empty() {
+        return Err(bad_file(path, "no participants under the header"));
     }
-    Ok(())
+    Ok(people)
+}
+
+/// Whether its id and name are empty, or are a word such as `Total` and at most a number.
+fn is_filler(row: &Row, columns: &Columns) -> bool {
+    let cells = columns
+        .id
+        .iter()
+        .chain(&columns.name)
+        .map(|&column| row.cell(column))
+        .filter(|cell| !cell.is_empty());
+    let cells: Vec<String> = cells.map(headings::simplify).collect();
+    match &cells[..] {
+        [] => true,
+        [first, rest @ ..] => {
+            FILLER_WORDS.contains(&&**first) && rest.iter().all(|cell| cell.parse::<u64>().is_ok())
+        }
+    }
+}
+
+fn read_person(row: &Row, columns: &Columns, blank_ids: BlankIds) -> Result<Person, String> {
+    let cell = |column: usize| {
+        let cell = row.cell(column);
+        // A file of credentials has an apostrophe before what a spreadsheet would take for a formula.
+        let unescaped =
+            cell.strip_prefix('\'').filter(|rest| columns.token.is_some() && as_text(rest) == cell);
+        unescaped.unwrap_or(cell)
+    };
+    let role = match columns.role.map(cell) {
+        None | Some("") => None,
+        Some(word) if PUPIL_ROLES.contains(&&*word.to_lowercase()) => Some(Role::Contestant),
+        Some(word) => Some(
+            Role::parse(word)
+                .map_err(|fault| format!("role: {fault}; to have all compete, pass --ignore-column role"))?,
+        ),
+    };
+    let participant = v1::Participant {
+        id: columns.id.map_or("", cell).to_owned(),
+        display_name: columns.name.iter().copied().map(cell).filter(|part| !part.is_empty()).join(" "),
+        role: wire_number_or_zero(role),
+        disqualified: None,
+        attributes: columns
+            .attributes
+            .iter()
+            .map(|(column, name)| (name.to_string(), cell(*column).to_owned()))
+            .collect(),
+    };
+    // The server checks this too, but could not say which line is at fault.
+    let gets_an_id = participant.id.is_empty() && (columns.id.is_none() || blank_ids == BlankIds::Allowed);
+    let id = if gets_an_id { "any".to_owned() } else { participant.id.clone() };
+    Participant::try_from(v1::Participant { id, ..participant.clone() }).map_err(|fault| {
+        match &*fault.field {
+            "id" => format!("{fault}; to have ids made up, pass --id-column none"),
+            _ => fault.to_string(),
+        }
+    })?;
+    Ok(Person { line: row.line, participant, token: columns.token.map_or("", cell).to_owned() })
 }

@@ -3,15 +3,10 @@
 use serde::Serialize;
 
 use crate::{
-    contest::{Evidence, TestNumber, TestResult, Usage, Verdict},
+    contest::{Evidence, TestNumber, TestResult, Usage},
     format::{Layout, Symbols, write_board},
     sudoku::{Conflict, Position, Unit},
 };
-
-/// The name of a verdict in the message files.
-pub(super) fn verdict_name(verdict: Verdict) -> String {
-    verdict.to_string().replace(' ', "-")
-}
 
 #[derive(Serialize)]
 pub(super) struct Findings {
@@ -48,7 +43,7 @@ impl TestFinding {
         let run = result.run.unwrap_or_default();
         Self {
             test: result.test,
-            verdict: verdict_name(result.verdict),
+            verdict: result.verdict.word(),
             message: result.message,
             wrong_board: result.evidence.as_deref().map(WrongBoard::of),
             output: run.output,
@@ -62,6 +57,10 @@ impl TestFinding {
 struct WrongBoard {
     /// As one line in the usual symbols.
     cells: String,
+    /// The character that its test has for each value, in order.
+    symbols: String,
+    box_rows: usize,
+    box_columns: usize,
     changed_givens: Vec<Place>,
     repeats: Vec<Repeat>,
 }
@@ -104,8 +103,12 @@ impl WrongBoard {
             };
             Repeat { unit, number, symbol, places }
         };
+        let shape = evidence.board.shape();
         Self {
             cells: write_board(&evidence.board, Layout::Line),
+            symbols: (1..=shape.side() as u8).map(|value| evidence.symbols.character(value)).collect(),
+            box_rows: shape.box_rows(),
+            box_columns: shape.box_columns(),
             changed_givens: evidence.changed_givens.iter().map(Into::into).collect(),
             repeats: evidence.conflicts.iter().map(repeat).collect(),
         }

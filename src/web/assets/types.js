@@ -1,4 +1,4 @@
-// What the server sends to the contestant's page.
+// What the server sends to the contestant's page. The jury's gets much of it too.
 
 /** @import {Contest} from "./times.js" */
 
@@ -6,13 +6,15 @@
  * @typedef {{id: number, problem: string, time: number, verdict: string, points: number | null, practice: boolean}} Entry
  * @typedef {{id: string, title: string, edition: string, solved: boolean, worthOfSolve: number | null, maxTries: number | null, triesUsed: number, latest: Entry | null}} Tab
  * @typedef {{id: string, name: string, disqualified: boolean}} Contestant
- * @typedef {{contest: Contest, contestant: Contestant, standing?: {rank: number, of: number}, tabs: Tab[], historyStamp: string, correctionCount: number, announcementCount: number}} Desk
+ * @typedef {{contest: Contest, contestant: Contestant, standing?: {rank: number, of: number}, tabs: Tab[], historyStamp: string, correctionCount: number, announcementCount: number, questionStamp: string}} Desk
+ * @typedef {{time: number, text: string, toEverybody: boolean, by: string | null}} Answer
+ * @typedef {{id: string, asker: {id: string, name: string} | null, problem: string | null, time: number, text: string, answer: Answer | null}} Question
  * @typedef {{number: number, time: number, text: string}} Announcement
  */
 
 /**
  * A board's `cells` are one line, with `.` for an empty cell and the usual symbols for the values.
- * @typedef {{cells: string, symbols: string, boxRows: number, boxColumns: number, inNumbers: boolean}} Puzzle
+ * @typedef {{cells: string, symbols: string, boxRows: number, boxColumns: number, inNumbers?: boolean}} Puzzle
  * @typedef {{number: number, key: string, isSample: boolean, input: string, answer: string | null, puzzle: Puzzle | null}} Test
  * @typedef {{type: "grid"} | {type: "text"} | {type: "choice", words: string[]}} Form
  */
@@ -39,7 +41,7 @@
 /**
  * @typedef {{row: number, column: number}} Place
  * @typedef {{unit: string, number: number, symbol: string, places: Place[]}} Repeat
- * @typedef {{cells: string, changedGivens: Place[], repeats: Repeat[]}} WrongBoard
+ * @typedef {Puzzle & {changedGivens: Place[], repeats: Repeat[]}} WrongBoard
  * @typedef {{test: number, verdict: string, message: string, wrongBoard: WrongBoard | null, output: string, errorOutput: string}} TestFinding
  * @typedef {{verdict: string, note: string | null, tests: TestFinding[], usage: {cpu_time_ms: number, memory_bytes: number} | null}} Findings
  * @typedef {Entry & Findings & {overridden: boolean, outdated: boolean, language: string | null, source: string | null, answers: {test: number, text: string}[]}} Detail

@@ -1,0 +1,165 @@
+//! The `participant import` command. It makes the tokens itself and saves them before its one call, so that however
+//! it is stopped, nobody is left without a token.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, anyhow};
+
+use super::{
+    credentials::{self, Destination},
+    matching::{self, Existing, Plan},
+    private_file::PrivateFile,
+    roster::{self, BlankIds, ColumnFlags, Line},
+    text::participants_table,
+};
+use crate::{
+    cli::terminal::{
+        failure::bad_input,
+        input::EncodingFlag,
+        output::{self, Style, note},
+    },
+    client::{Client, ErrorKind},
+    judge::Token,
+    wire::{to_json, v1},
+};
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// The contest's id
+    contest: String,
+    /// A CSV file with a line for each person; columns besides the id, name and role become attributes
+    #[arg(required_unless_present = "from")]
+    roster: Option<PathBuf>,
+    /// Take this contest's contestants instead, with new tokens
+    #[arg(long, value_name = "CONTEST", conflicts_with_all = ["roster", "ColumnFlags", "encoding"])]
+    from: Option<String>,
+    /// Add the newcomers, and update the names and attributes of those who are there
+    #[arg(long)]
+    update: bool,
+    /// Only show what would be imported
+    #[arg(long)]
+    check: bool,
+    #[command(flatten)]
+    columns: ColumnFlags,
+    #[command(flatten)]
+    encoding: EncodingFlag,
+    #[command(flatten)]
+    destination: Destination,
+}
+
+pub(super) async fn run(args: Args, client: &Client, style: Style) -> Result<()> {
+    let existing = if args.update { Existing::Updated } else { Existing::Refused };
+    // For an update, newcomers are often typed under the last line of the tokens file.
+    let blank_ids = if args.update { BlankIds::Allowed } else { BlankIds::Refused };
+    let lines = match &args.roster {
+        Some(path) => roster::read(path, args.encoding, &args.columns, blank_ids)?,
+        None => lines_of_contest(args.from.as_deref().unwrap_or_default(), client).await?,
+    };
+    let present = match participants_of(&args.contest, client).await {
+        Err(error) if args.check && !args.update => {
+            note(format!("note: the roster is not compared with the contest: {error}"));
+            Vec::new()
+        }
+        present => present?,
+    };
+    let plan = matching::plan(lines, &present, existing)?;
+    let summary = format!(
+        "Newcomers: {}. Changed: {}. As they were: {}.",
+        plan.newcomers.len(),
+        plan.changed.len(),
+        plan.unchanged_count
+    );
+    if args.check {
+        print_preview(plan, style)?;
+        note(format!("{summary} This is a preview, and nothing was imported."));
+    } else {
+        carry_out(plan, args.contest, args.destination, client, style).await?;
+        note(format!("Imported. {summary}"));
+    }
+    Ok(())
+}
+
+async fn participants_of(contest_id: &str, client: &Client) -> Result<Vec<v1::Participant>> {
+    let request = v1::ListParticipantsRequest { contest_id: contest_id.to_owned(), ..Default::default() };
+    Ok(client.list(request).await?.participants)
+}
+
+/// A disqualification stays behind in its contest.
+async fn lines_of_contest(contest_id: &str, client: &Client) -> Result<Vec<Line>> {
+    let contestants = participants_of(contest_id, client)
+        .await?
+        .into_iter()
+        .filter(|one| one.role() == v1::Role::Contestant);
+    let line = |one: v1::Participant| Line {
+        place: format!("{} of {contest_id}", one.id),
+        participant: v1::Participant { disqualified: None, ..one },
+        token: String::new(),
+    };
+    let lines: Vec<Line> = contestants.map(line).collect();
+    if lines.is_empty() { Err(bad_input(format!("`{contest_id}` has no contestants"))) } else { Ok(lines) }
+}
+
+fn print_preview(plan: Plan, style: Style) -> Result<()> {
+    if style == Style::Json {
+        let list = |all: &[v1::Participant]| {
+            Ok::<_, anyhow::Error>(serde_json::to_value(
+                all.iter().map(to_json).collect::<Result<Vec<_>, _>>()?,
+            )?)
+        };
+        return output::json(
+            &serde_json::json!({ "newcomers": list(&plan.newcomers)?, "changed": list(&plan.changed)? }),
+        );
+    }
+    for (heading, participants) in [("Newcomers", plan.newcomers), ("Changed", plan.changed)] {
+        if !participants.is_empty() {
+            output::line(format!("{heading}:\n{}\n", participants_table(participants)))?;
+        }
+    }
+    Ok(())
+}
+
+async fn carry_out(
+    plan: Plan,
+    contest_id: String,
+    destination: Destination,
+    client: &Client,
+    style: Style,
+) -> Result<()> {
+    let credential = |one: &v1::Participant| {
+        Ok(v1::Credential { participant_id: one.id.clone(), token: Token::random()?.reveal() })
+    };
+    let credentials: Vec<_> = plan.newcomers.iter().map(credential).collect::<Result<_>>()?;
+    let has_tokens = !credentials.is_empty();
+    let mut file = destination.out.filter(|_| has_tokens).map(PrivateFile::create).transpose()?;
+    let saved = match &mut file {
+        Some(file) => {
+            file.write_to_disk(&credentials::to_csv(&plan.newcomers, &credentials)?).map_err(Into::into)
+        }
+        None => credentials::print(&plan.newcomers, credentials.clone(), style),
+    };
+    saved.map_err(|error| anyhow!("the tokens cannot be written ({error}), so nobody was imported"))?;
+
+    let newcomer = |(participant, credential): (_, v1::Credential)| v1::Newcomer {
+        participant: Some(participant),
+        token: credential.token,
+    };
+    let newcomers = plan.newcomers.into_iter().zip(credentials).map(newcomer).collect();
+    let Err(error) =
+        client.call(v1::ImportParticipantsRequest { contest_id, newcomers, updates: plan.changed }).await
+    else {
+        if let Some(file) = file {
+            note(format!("The credentials are in {}", file.path.display()));
+        }
+        return Ok(());
+    };
+    if error.kind() == ErrorKind::Unavailable {
+        note(
+            "Either everybody was imported or nobody. Keep the tokens until `participant list` shows which.",
+        );
+    } else if let Some(file) = file {
+        file.remove()?;
+    } else if has_tokens {
+        note("Nobody was imported, so the tokens that were printed do not work.");
+    }
+    Err(error.into())
+}

@@ -1,0 +1,129 @@
+//! Works out which lines of a roster are newcomers, and which are people whom the contest has already.
+
+use std::collections::{HashMap, HashSet};
+
+use anyhow::{Result, bail};
+use itertools::Itertools;
+use unicode_normalization::UnicodeNormalization;
+
+use super::roster::Line;
+use crate::{
+    cli::terminal::{failure::fail_on_faults, output::note},
+    contest::Participant,
+    format::escape,
+    wire::v1,
+};
+
+const MADE_UP_ID_START: &str = "p";
+const MIN_DIGITS_OF_MADE_UP_ID: usize = 3;
+
+/// What becomes of a line about somebody whom the contest has already.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Existing {
+    Refused,
+    Updated,
+}
+
+#[derive(Default)]
+pub(super) struct Plan {
+    pub newcomers: Vec<v1::Participant>,
+    pub changed: Vec<v1::Participant>,
+    pub unchanged_count: usize,
+}
+
+/// A line without an id is matched by its name, or gets an id that is made up.
+pub(super) fn plan(mut lines: Vec<Line>, present: &[v1::Participant], existing: Existing) -> Result<Plan> {
+    let present: Vec<Participant> = present.iter().cloned().map(Participant::try_from).try_collect()?;
+    match_by_name(&mut lines, &present, existing)?;
+    make_up_ids(&mut lines, &present);
+    let by_id: HashMap<&str, _> = present.iter().map(|one| (&*one.id, one)).collect();
+    let by_lower_case_id: HashMap<String, _> =
+        present.iter().map(|one| (one.id.to_lowercase(), &one.id)).collect();
+    let mut plan = Plan::default();
+    let mut faults = Vec::new();
+    for Line { place, participant, .. } in lines {
+        let Some(&old) = by_id.get(&*participant.id) else {
+            if let Some(alike) = by_lower_case_id.get(&participant.id.to_lowercase()) {
+                note(format!(
+                    "warning: {place}: `{}` is added beside `{alike}`, who is in the contest already",
+                    participant.id
+                ));
+            }
+            plan.newcomers.push(participant);
+            continue;
+        };
+        if existing == Existing::Refused {
+            bail!(
+                "{place}: the participant `{}` already exists; to add only the newcomers and update the rest, pass --update",
+                old.id
+            );
+        }
+        match participant.clone().try_into().and_then(|line| old.merged_with(line)) {
+            Ok(new) if new == *old => plan.unchanged_count += 1,
+            Ok(_) => plan.changed.push(participant),
+            Err(fault) => faults.push(format!("{place}: {fault}")),
+        }
+    }
+    fail_on_faults("the roster", &faults)?;
+    Ok(plan)
+}
+
+/// The same name, however its letters are composed, spaced or capitalised.
+fn name_key(name: &str) -> String {
+    name.to_lowercase().nfc().collect::<String>().split_whitespace().join(" ")
+}
+
+/// Gives each line that has no id that of the participant whom it is about, if there is one.
+fn match_by_name(lines: &mut [Line], present: &[Participant], existing: Existing) -> Result<()> {
+    let stated_ids: HashSet<String> = lines.iter().map(|line| line.participant.id.clone()).collect();
+    let unclaimed = present.iter().filter(|one| one.is_contestant() && !stated_ids.contains(&*one.id));
+    let mut people_by_name = unclaimed.into_group_map_by(|one| name_key(&one.display_name));
+    let without_id = lines.iter_mut().filter(|line| line.participant.id.is_empty());
+    let lines_by_name = without_id.into_group_map_by(|line| name_key(&line.participant.display_name));
+    let mut faults = Vec::new();
+    for (name, lines) in lines_by_name.into_iter().sorted_by(|a, b| a.0.cmp(&b.0)) {
+        let mut people = people_by_name.remove(&name).unwrap_or_default();
+        let mut unmatched = Vec::new();
+        for line in lines {
+            match people.iter().position(|person| agrees(person, &line.participant)) {
+                Some(index) => line.participant.id = people.remove(index).id.to_string(),
+                None => unmatched.push(line),
+            }
+        }
+        // Without an update, a namesake with other attributes is somebody else.
+        if existing == Existing::Refused || people.is_empty() {
+            continue;
+        }
+        if let ([line], [person]) = (&mut unmatched[..], &people[..]) {
+            note(format!(
+                "note: {}: by the name, this is {}, whose attributes change",
+                line.place, person.id
+            ));
+            line.participant.id = person.id.to_string();
+            continue;
+        }
+        let ids = people.iter().map(|person| &person.id).join(", ");
+        for Line { place, participant, .. } in unmatched {
+            let name = escape(&participant.display_name);
+            faults.push(format!("{place}: `{name}` may be {ids} or a newcomer; give the roster an id column, as the tokens file has"));
+        }
+    }
+    fail_on_faults("the roster", &faults)
+}
+
+/// Whether the line contradicts none of the person's attributes.
+fn agrees(person: &Participant, line: &v1::Participant) -> bool {
+    let Ok(merged) = person.attributes.changed_by(&line.attributes) else { return false };
+    person.attributes.iter().all(|own| merged.value(&own.name) == &*own.value)
+}
+
+/// They count on from the highest that is in use: p001, p002 and so on.
+fn make_up_ids(lines: &mut [Line], present: &[Participant]) {
+    let ids = present.iter().map(|one| &*one.id).chain(lines.iter().map(|line| &*line.participant.id));
+    let numbers = ids.filter_map(|id| id.to_lowercase().strip_prefix(MADE_UP_ID_START)?.parse::<u32>().ok());
+    let highest = numbers.max().map_or(0, u64::from);
+    let digits = (highest + lines.len() as u64).to_string().len().max(MIN_DIGITS_OF_MADE_UP_ID);
+    for (line, number) in lines.iter_mut().filter(|line| line.participant.id.is_empty()).zip(highest + 1..) {
+        line.participant.id = format!("{MADE_UP_ID_START}{number:0digits$}");
+    }
+}

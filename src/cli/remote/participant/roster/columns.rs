@@ -1,0 +1,220 @@
+//! Chooses what each of a roster's columns is taken for.
+
+use itertools::Itertools;
+
+use super::{
+    headings::{self, simplify},
+    sheet::Sheet,
+};
+use crate::{
+    contest::AttributeName,
+    format::escape,
+    limits::{
+        MAX_ATTRIBUTE_NAME_CHARS, MAX_ATTRIBUTE_VALUE_CHARS, MAX_ATTRIBUTES_PER_PARTICIPANT,
+        MAX_COLUMNS_PER_ROSTER,
+    },
+};
+
+/// For `--id-column`.
+const NO_COLUMN: &str = "none";
+
+#[derive(Default, clap::Args)]
+pub(in crate::cli::remote::participant) struct ColumnFlags {
+    /// The column of ids, by heading or number from 1; `none` has ids made up
+    #[arg(long, value_name = "COLUMN")]
+    id_column: Option<String>,
+    /// The column of names, by heading or number; repeat it to join several
+    #[arg(long, value_name = "COLUMN")]
+    name_column: Vec<String>,
+    /// Leave this column out; repeat it for several
+    #[arg(long, value_name = "COLUMN")]
+    ignore_column: Vec<String>,
+    /// The line that has the headings, or 0 if none has [default: a guess]
+    #[arg(long, value_name = "N")]
+    pub(super) header_line: Option<usize>,
+}
+
+impl ColumnFlags {
+    pub(super) fn named_headings(&self) -> impl Iterator<Item = &str> {
+        let all =
+            self.id_column.iter().chain(&self.name_column).chain(&self.ignore_column).map(String::as_str);
+        all.filter(|column| {
+            *column != NO_COLUMN && column.parse::<usize>().is_err() && !simplify(column).is_empty()
+        })
+    }
+}
+
+/// Columns count from 0 here.
+pub(super) struct Columns {
+    pub id: Option<usize>,
+    /// The display name is these joined by spaces.
+    pub name: Vec<usize>,
+    pub role: Option<usize>,
+    pub token: Option<usize>,
+    pub attributes: Vec<(usize, AttributeName)>,
+    /// Each with the reason.
+    left_out: Vec<(usize, String)>,
+}
+
+/// The columns that have not been taken for anything yet.
+struct Free {
+    /// With their simplified headings.
+    columns: Vec<(usize, String)>,
+}
+
+impl Free {
+    fn find(&self, wanted: &[&str]) -> Option<usize> {
+        let find = |wanted: &&str| self.columns.iter().find(|(_, heading)| heading == wanted);
+        wanted.iter().find_map(find).map(|&(column, _)| column)
+    }
+
+    fn take(&mut self, taken: &[usize]) {
+        self.columns.retain(|(column, _)| !taken.contains(column));
+    }
+
+    fn find_name(&self) -> Vec<usize> {
+        let first = self.find(headings::FIRST_NAME);
+        let last = self.find(headings::LAST_NAME);
+        let name = self.find(headings::NAME);
+        if let (Some(name), None, Some(last)) = (name, first, last)
+            && Some(name) == self.find(headings::NAME_BESIDE_LAST_NAME)
+        {
+            return vec![name, last];
+        }
+        match (name, self.find(headings::FIRST_NAME_BESIDE_NAME), last) {
+            (Some(name), Some(first), None) => vec![first, name],
+            (Some(name), ..) => vec![name],
+            (None, ..) if first.is_some() || last.is_some() => first.into_iter().chain(last).collect(),
+            (None, ..) => self.find(headings::WEAK_NAME).into_iter().collect(),
+        }
+    }
+}
+
+impl Columns {
+    pub fn choose(sheet: &Sheet, flags: &ColumnFlags) -> Result<Self, String> {
+        if sheet.width() > MAX_COLUMNS_PER_ROSTER {
+            return Err(format!("past the limit of {MAX_COLUMNS_PER_ROSTER} columns"));
+        }
+        let find_all = |named: &[String]| {
+            named.iter().map(|column| find_named(sheet, column)).collect::<Result<Vec<_>, _>>()
+        };
+        let mut name = find_all(&flags.name_column)?;
+        let ignored = find_all(&flags.ignore_column)?;
+        let mut free = Free {
+            columns: (0..sheet.width()).map(|column| (column, simplify(sheet.heading(column)))).collect(),
+        };
+        free.take(&ignored);
+        free.take(&name);
+        let id = match flags.id_column.as_deref() {
+            Some(NO_COLUMN) => None,
+            Some(column) => Some(find_named(sheet, column)?),
+            None => free.find(headings::ID).or_else(|| free.find(headings::WEAK_ID)),
+        };
+        free.take(id.as_slice());
+        if name.is_empty() {
+            name = free.find_name();
+            free.take(&name);
+        }
+        if id.is_none() && name.is_empty() {
+            return Err(
+                "no header with an `id` or a `name` column; start the file with the line id,name, or pass \
+                        --name-column with a heading or a number"
+                    .to_owned(),
+            );
+        }
+        let role = free.find(headings::ROLE);
+        free.take(role.as_slice());
+        let left_out = ignored.into_iter().map(|column| (column, "as asked".to_owned())).collect();
+        let mut columns =
+            Self { id, name, role, token: free.find(headings::TOKEN), attributes: Vec::new(), left_out };
+        for (column, heading) in free.columns {
+            columns.add_attribute(sheet, column, &heading);
+        }
+        Ok(columns)
+    }
+
+    fn add_attribute(&mut self, sheet: &Sheet, column: usize, simplified_heading: &str) {
+        let longest = sheet.rows.iter().map(|row| row.cell(column).chars().count()).max().unwrap_or(0);
+        if longest == 0 && sheet.heading(column).is_empty() {
+            return;
+        }
+        let reason = if headings::PARTS_OF_SECRET.iter().any(|part| simplified_heading.contains(part)) {
+            "a secret".to_owned()
+        } else if longest > MAX_ATTRIBUTE_VALUE_CHARS {
+            format!("a value has more than {MAX_ATTRIBUTE_VALUE_CHARS} characters")
+        } else if self.attributes.len() == MAX_ATTRIBUTES_PER_PARTICIPANT {
+            format!("past the limit of {MAX_ATTRIBUTES_PER_PARTICIPANT} attributes")
+        } else if let Some(name) = self.unused_name(sheet.heading(column), column) {
+            return self.attributes.push((column, name));
+        } else {
+            "its heading is taken".to_owned()
+        };
+        self.left_out.push((column, reason));
+    }
+
+    /// The heading without what no attribute's name may hold, or else the column's number.
+    fn unused_name(&self, heading: &str, column: usize) -> Option<AttributeName> {
+        let words = heading
+            .split(|letter: char| letter.is_whitespace() || letter.is_control() || "=,".contains(letter));
+        let cleaned: String =
+            words.filter(|word| !word.is_empty()).join(" ").chars().take(MAX_ATTRIBUTE_NAME_CHARS).collect();
+        let names = [cleaned, format!("column {}", column + 1)]
+            .into_iter()
+            .filter_map(|name| AttributeName::parse("", &name).ok());
+        names.into_iter().find(|name| self.attributes.iter().all(|(_, taken)| taken != name))
+    }
+
+    /// What the user is told, a line for each use.
+    pub fn describe(&self, sheet: &Sheet) -> Vec<String> {
+        let label = |&column: &usize| match sheet.heading(column) {
+            "" => format!("column {}", column + 1),
+            heading => format!("`{}`", escape(heading)),
+        };
+        let mut lines = vec![
+            format!("id: {}", self.id.as_ref().map_or("made up".to_owned(), label)),
+            format!(
+                "name: {}",
+                if self.name.is_empty() {
+                    "the id".to_owned()
+                } else {
+                    self.name.iter().map(label).join(" + ")
+                }
+            ),
+        ];
+        lines.extend(self.role.map(|column| format!("role: {}", label(&column))));
+        if !self.attributes.is_empty() {
+            lines.push(format!(
+                "attributes: {}",
+                self.attributes.iter().map(|(_, name)| format!("`{name}`")).join(", ")
+            ));
+        }
+        if !self.left_out.is_empty() {
+            lines.push(format!(
+                "left out: {}",
+                self.left_out.iter().map(|(column, why)| format!("{} ({why})", label(column))).join(", ")
+            ));
+        }
+        lines
+    }
+}
+
+/// The column that a flag names. A heading wins over a number.
+fn find_named(sheet: &Sheet, named: &str) -> Result<usize, String> {
+    let columns = || 0..sheet.width();
+    let exactly = || columns().find(|&column| sheet.heading(column) == named.trim());
+    let loosely = || {
+        columns()
+            .find(|&column| !simplify(named).is_empty() && simplify(sheet.heading(column)) == simplify(named))
+    };
+    let by_number =
+        || named.trim().parse::<usize>().ok()?.checked_sub(1).filter(|&column| column < sheet.width());
+    exactly().or_else(loosely).or_else(by_number).ok_or_else(|| {
+        let first_row = sheet.header.as_ref().or(sheet.rows.first());
+        let cells = first_row
+            .into_iter()
+            .flat_map(|row| row.cells())
+            .map(|cell| format!("`{}`", escape(cell)))
+            .join(", ");
+        format!("there is no column `{}` among {cells}", escape(named))
+    })
+}

@@ -1,0 +1,54 @@
+//! The headings by which a roster's columns are known. Each list has the best first, written as [`simplify`] leaves it.
+
+/// A line that has one of these is the header.
+pub(super) const ID: &[&str] =
+    &["id", "participantid", "username", "login", "userid", "studentid", "teamid", "handle", "логин"];
+/// These may also be somebody's value in a column.
+pub(super) const WEAK_ID: &[&str] = &["user", "participant"];
+pub(super) const NAME: &[&str] = &[
+    "displayname",
+    "name",
+    "fullname",
+    "studentname",
+    "participantname",
+    "pupilname",
+    "фио",
+    "naam",
+    "nom",
+    "nombre",
+    "姓名",
+];
+/// One of these holds the names only if no column of personal names does.
+pub(super) const WEAK_NAME: &[&str] =
+    &["student", "pupil", "contestant", "ученик", "участник", "teamname", "team"];
+pub(super) const FIRST_NAME: &[&str] =
+    &["firstname", "givenname", "forename", "first", "имя", "vorname", "prénom", "prenom", "voornaam"];
+/// Beside one of these, a plain `name` or `nom` is the family name.
+pub(super) const FIRST_NAME_BESIDE_NAME: &[&str] = &["vorname", "prénom", "prenom", "voornaam"];
+pub(super) const LAST_NAME: &[&str] = &[
+    "lastname",
+    "surname",
+    "familyname",
+    "last",
+    "фамилия",
+    "nachname",
+    "achternaam",
+    "apellidos",
+    "apellido",
+];
+/// Beside a last name, one of these is the first name.
+pub(super) const NAME_BESIDE_LAST_NAME: &[&str] = &["name", "nombre"];
+pub(super) const ROLE: &[&str] = &["role"];
+pub(super) const TOKEN: &[&str] = &["token"];
+/// A heading that holds one of these is that of a secret, which must not become an attribute.
+pub(super) const PARTS_OF_SECRET: &[&str] = &["token", "password", "passwort", "пароль"];
+
+/// Takes out a heading's spaces and punctuation, and puts it in lower case.
+pub(super) fn simplify(heading: &str) -> String {
+    heading.chars().filter(|character| character.is_alphanumeric()).collect::<String>().to_lowercase()
+}
+
+/// Whether a line with this cell may be the header.
+pub(super) fn is_known(simplified: &str) -> bool {
+    [ID, WEAK_ID, NAME, WEAK_NAME, FIRST_NAME, LAST_NAME].iter().any(|list| list.contains(&simplified))
+}

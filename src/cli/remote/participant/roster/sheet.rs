@@ -1,0 +1,150 @@
+//! Cuts a roster's text into rows of cells: finds its delimiter and its header.
+
+use std::cmp::Reverse;
+
+use super::{
+    columns::ColumnFlags,
+    headings::{self, simplify},
+};
+
+/// Where two delimiters fit equally well, the later one wins.
+const DELIMITERS: [char; 4] = ['|', ',', ';', '\t'];
+/// A title or notes may stand above the header.
+const MAX_ROWS_SEARCHED: usize = 20;
+
+pub(super) struct Row<'a> {
+    pub line: usize,
+    cells: csv::StringRecord,
+    /// As it stands in the file.
+    text: &'a str,
+}
+
+impl Row<'_> {
+    /// It is empty if the row is too short.
+    pub fn cell(&self, column: usize) -> &str {
+        self.cells.get(column).unwrap_or_default().trim()
+    }
+
+    pub fn cells(&self) -> impl Iterator<Item = &str> {
+        self.cells.iter().map(str::trim)
+    }
+
+    pub fn width(&self) -> usize {
+        self.cells.len()
+    }
+
+    fn filled_count(&self) -> usize {
+        self.cells().filter(|cell| !cell.is_empty()).count()
+    }
+}
+
+pub(super) struct Sheet<'a> {
+    pub header: Option<Row<'a>>,
+    /// Those below the header, without the empty ones and the repeats of the header.
+    pub rows: Vec<Row<'a>>,
+    delimiter: char,
+}
+
+/// A delimiter, with the line that would be the header under it.
+struct Layout {
+    delimiter: char,
+    header_line: Option<usize>,
+}
+
+impl<'a> Sheet<'a> {
+    pub fn new(text: &'a str, flags: &ColumnFlags) -> Self {
+        let Layout { delimiter, header_line } = match flags.header_line {
+            None => layout_with_header(text, flags).unwrap_or_else(|| widest_layout(text, None)),
+            Some(0) => widest_layout(text, None),
+            Some(line) => widest_layout(text, Some(line)),
+        };
+        let mut rows = rows(text, delimiter).skip_while(|row| Some(row.line) < header_line);
+        let header = header_line.and_then(|_| rows.next());
+        let is_repeat = |row: &Row| header.as_ref().is_some_and(|header| header.cells().eq(row.cells()));
+        let rows = rows.filter(|row| !is_repeat(row)).collect();
+        Self { header, rows, delimiter }
+    }
+
+    pub fn width(&self) -> usize {
+        self.header.as_ref().map_or_else(|| self.rows.iter().map(Row::width).max().unwrap_or(0), Row::width)
+    }
+
+    /// It is empty if there is no header.
+    pub fn heading(&self, column: usize) -> &str {
+        self.header.as_ref().map_or("", |header| header.cell(column))
+    }
+
+    /// After a stray quote, the CSV reader silently takes the following lines into one cell.
+    pub fn check_quoting(&self, row: &Row, width: usize) -> Result<(), String> {
+        for cell in row.cells.iter().filter(|cell| cell.contains('\n')) {
+            let is_closed = row.text.contains(&format!("\"{}\"", cell.replace('"', "\"\"")));
+            let looks_like_a_row = |line: &str| line.matches(self.delimiter).count() + 1 >= width;
+            if !is_closed || cell.trim().lines().skip(1).any(looks_like_a_row) {
+                return Err(
+                    "a quote is not closed on this line, and would swallow the lines after it".to_owned()
+                );
+            }
+        }
+        if row.cells().skip(width).any(|cell| !cell.is_empty()) {
+            return Err(format!(
+                "{} fields under {width} headings; put quotes round a name that holds the delimiter",
+                row.width()
+            ));
+        }
+        Ok(())
+    }
+}
+
+/// The header has the headings that the flags name, or else one that is known. One with an id is best, and the
+/// earliest of those. Of the others it is the one with the most headings, since a title has few.
+fn layout_with_header(text: &str, flags: &ColumnFlags) -> Option<Layout> {
+    let named: Vec<String> = flags.named_headings().map(simplify).collect();
+    let mut candidates = Vec::new();
+    for delimiter in DELIMITERS {
+        for row in rows(text, delimiter).take(MAX_ROWS_SEARCHED) {
+            let cells: Vec<String> = row.cells().map(simplify).collect();
+            if cells.iter().any(|cell| named.contains(cell) || headings::is_known(cell)) {
+                let named_count = named.iter().filter(|name| cells.contains(name)).count();
+                let has_id = cells.iter().any(|cell| headings::ID.contains(&&**cell));
+                let merit = (
+                    named_count,
+                    has_id.then_some(Reverse(row.line)),
+                    row.filled_count(),
+                    Reverse(row.line),
+                    row.width(),
+                );
+                candidates.push((merit, Layout { delimiter, header_line: Some(row.line) }));
+            }
+        }
+    }
+    candidates.into_iter().max_by_key(|(merit, _)| *merit).map(|(_, layout)| layout)
+}
+
+/// The delimiter that gives the first rows the most cells.
+fn widest_layout(text: &str, header_line: Option<usize>) -> Layout {
+    let cell_count = |&delimiter: &char| -> usize {
+        let from_header = rows(text, delimiter).skip_while(|row| Some(row.line) < header_line);
+        from_header.take(MAX_ROWS_SEARCHED).map(|row| row.width()).sum()
+    };
+    Layout { delimiter: DELIMITERS.into_iter().max_by_key(cell_count).unwrap_or(','), header_line }
+}
+
+/// Those that are not empty.
+fn rows(text: &str, delimiter: char) -> impl Iterator<Item = Row<'_>> {
+    let mut reader = csv::ReaderBuilder::new()
+        .has_headers(false)
+        .flexible(true)
+        .delimiter(delimiter as u8)
+        .from_reader(text.as_bytes());
+    let all = std::iter::from_fn(move || {
+        let start = reader.position().clone();
+        let mut cells = csv::StringRecord::new();
+        // The reader cannot fail: the text is valid UTF-8 in memory, and a record may have any length.
+        reader.read_record(&mut cells).ok()?.then_some(())?;
+        let text = text.get(start.byte() as usize..reader.position().byte() as usize)?;
+        // The reader passes over empty lines as the start of the next record.
+        let empty_lines = text.bytes().take_while(|&byte| byte == b'\n').count();
+        Some(Row { line: start.line() as usize + empty_lines, cells, text })
+    });
+    all.filter(|row| row.filled_count() > 0)
+}

@@ -1,0 +1,127 @@
+//! The `participant slips` command: makes a page of sign-in slips to print and cut up.
+
+use std::{collections::BTreeMap, path::PathBuf};
+
+use anyhow::Result;
+use askama::Template;
+use itertools::Itertools;
+
+use super::{
+    private_file::PrivateFile,
+    roster::{self, Line},
+    text::attribute_values,
+};
+use crate::{
+    cli::{
+        remote::lookup,
+        terminal::{
+            attribute_flags::{ShownAttributesFlag, parse_attribute_name},
+            failure::bad_file,
+            input::EncodingFlag,
+            output::{self, note},
+            times::local_text,
+        },
+    },
+    client::Client,
+    contest::AttributeName,
+};
+
+const CHARACTERS_PER_PART: usize = 4;
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// The contest's id
+    contest: String,
+    /// The CSV file that `import`, `create` or `reset-tokens` wrote
+    credentials: PathBuf,
+    /// Where browsers reach the server, such as http://192.168.1.5:50051 [default: --server]
+    #[arg(long, value_name = "URL")]
+    address: Option<String>,
+    /// Start a new page for each value of this attribute, such as class
+    #[arg(long, value_name = "NAME", value_parser = parse_attribute_name)]
+    by: Option<AttributeName>,
+    #[command(flatten)]
+    shown: ShownAttributesFlag,
+    /// The last line of each slip
+    #[arg(long, default_value = "Open the address and type this token. Keep it to yourself.")]
+    text: String,
+    #[command(flatten)]
+    encoding: EncodingFlag,
+    /// Write the page to this new HTML file, readable by you alone
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+}
+
+#[derive(Template)]
+#[template(path = "slips.html", config = "src/cli/remote/participant/askama.toml")]
+struct Page {
+    title: String,
+    start: String,
+    address: String,
+    text: String,
+    groups: Vec<Vec<Slip>>,
+}
+
+struct Slip {
+    name: String,
+    details: String,
+    /// They are set apart, to be easier to type.
+    token_parts: Vec<String>,
+}
+
+pub(super) async fn run(args: Args, client: &Client) -> Result<()> {
+    let lines = roster::read_credentials(&args.credentials, args.encoding)?;
+    let contest = lookup::contest(client, &args.contest).await?;
+    let named: Vec<_> = args.by.iter().chain(&args.shown.attributes).cloned().collect();
+    let is_in_file = |name: &&AttributeName| {
+        lines.iter().any(|line| {
+            line.participant.attributes.keys().any(|key| parse_attribute_name(key).as_ref() == Ok(*name))
+        })
+    };
+    if let Some(name) = named.iter().find(|name| !is_in_file(name)) {
+        return Err(bad_file(&args.credentials, format!("it has no column `{name}`")));
+    }
+    let public = AttributeName::parse_list("public_attributes", &contest.public_attributes)?;
+    let shown: Vec<_> = public.into_iter().chain(named).unique().collect();
+    let mut groups: BTreeMap<Vec<String>, Vec<Slip>> = BTreeMap::new();
+    for line in &lines {
+        groups
+            .entry(attribute_values(&line.participant, args.by.as_slice()))
+            .or_default()
+            .push(Slip::new(line, &shown));
+    }
+    let address = args.address.unwrap_or_else(|| client.server().to_owned());
+    if ["//127.", "//localhost", "//[::1]"].iter().any(|own| address.contains(own)) {
+        note(format!("warning: {address} works only on this computer; for others, pass --address"));
+    }
+    let page = Page {
+        title: contest.title,
+        start: local_text(contest.start_time),
+        address,
+        text: args.text,
+        groups: groups.into_values().collect(),
+    };
+    let html = page.render()?;
+    let Some(path) = args.out else { return output::bytes(html.as_bytes()) };
+    let mut file = PrivateFile::create(path)?;
+    file.write_to_disk(html.as_bytes())?;
+    note(format!(
+        "Wrote {} slips to {}. Open it in a browser, and print it.",
+        lines.len(),
+        file.path.display()
+    ));
+    Ok(())
+}
+
+impl Slip {
+    fn new(Line { participant, token, .. }: &Line, shown: &[AttributeName]) -> Self {
+        let mut details = attribute_values(participant, shown);
+        details.push(participant.id.clone());
+        let letters: Vec<char> = token.chars().collect();
+        Self {
+            name: participant.display_name.clone(),
+            details: details.iter().filter(|detail| !detail.is_empty()).join(" · "),
+            token_parts: letters.rchunks(CHARACTERS_PER_PART).rev().map(String::from_iter).collect(),
+        }
+    }
+}

@@ -1,0 +1,72 @@
+//! The flags by which `leaderboard` and `export` choose and group contestants.
+
+use anyhow::Result;
+use itertools::Itertools;
+
+use crate::{
+    cli::terminal::{
+        attribute_flags::{ShownAttributesFlag, WhereFlag, parse_attribute_name},
+        failure::bad_input,
+        output::note,
+    },
+    contest::{AttributeName, RowView, rank_by_attribute},
+    wire::v1,
+};
+
+#[derive(clap::Args)]
+pub(super) struct StandingsFlags {
+    #[command(flatten)]
+    pub only: WhereFlag,
+    /// Rank separately for each value of this attribute, such as class
+    #[arg(long, value_name = "NAME", value_parser = parse_attribute_name)]
+    pub by: Option<AttributeName>,
+    /// Leave out those who have submitted nothing
+    #[arg(long)]
+    pub submitted_only: bool,
+    #[command(flatten)]
+    shown: ShownAttributesFlag,
+}
+
+impl StandingsFlags {
+    pub fn request(&self, contest_id: &str, unfrozen: bool) -> Result<v1::GetLeaderboardRequest> {
+        Ok(v1::GetLeaderboardRequest {
+            contest_id: contest_id.to_owned(),
+            unfrozen,
+            attributes: self.only.stated()?,
+            submitted_only: self.submitted_only,
+            ..Default::default()
+        })
+    }
+
+    /// Results get passed round, so a private attribute is shown only if a flag names it.
+    pub fn columns(&self, contest: &v1::Contest) -> Result<Vec<AttributeName>> {
+        let public = AttributeName::parse_list("public_attributes", &contest.public_attributes)?;
+        Ok(public
+            .into_iter()
+            .chain(self.by.clone())
+            .chain(self.shown.attributes.iter().cloned())
+            .unique()
+            .collect())
+    }
+
+    /// The rows of `leaderboard`: one group, or one for each value of `--by`.
+    pub fn groups(&self, leaderboard: &v1::GetLeaderboardResponse) -> Result<Vec<Vec<RowView>>> {
+        let rows: Vec<RowView> = leaderboard.rows.iter().cloned().map(RowView::try_from).try_collect()?;
+        if rows.is_empty() {
+            if !self.only.conditions.is_empty() {
+                note("note: no contestant matches; a value must be written exactly as in the roster");
+            }
+            return Ok(vec![rows]);
+        }
+        let is_known = |name: &&AttributeName| rows.iter().any(|row| !row.attributes.value(name).is_empty());
+        if let Some(name) = self.by.iter().chain(&self.shown.attributes).find(|name| !is_known(name)) {
+            return Err(bad_input(format!(
+                "none of these contestants has an attribute `{name}` that you may read"
+            )));
+        }
+        Ok(match &self.by {
+            Some(name) => rank_by_attribute(rows, name).into_values().collect(),
+            None => vec![rows],
+        })
+    }
+}

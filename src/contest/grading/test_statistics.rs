@@ -1,0 +1,101 @@
+//! Counts how submissions fared on each of a problem's current tests.
+
+use std::{
+    cmp::Reverse,
+    collections::{BTreeMap, HashMap, HashSet},
+    sync::Arc,
+};
+
+use super::matching::Matching;
+use crate::contest::{
+    Findings, Judgement, ParticipantSlot, Problem, ProblemId, Revision, TestNumber, TestSet, Verdict,
+};
+
+pub(crate) struct TestStatistics {
+    pub problem: ProblemId,
+    pub test: TestNumber,
+    pub group: String,
+    pub passed_count: u32,
+    pub failed_count: u32,
+    pub failed_contestant_count: u32,
+    /// Most often first.
+    pub failures: Vec<VerdictCount>,
+}
+
+pub(crate) struct VerdictCount {
+    pub verdict: Verdict,
+    pub count: u32,
+}
+
+#[derive(Default)]
+struct Counts {
+    by_verdict: HashMap<Verdict, u32>,
+    failed_contestants: HashSet<ParticipantSlot>,
+}
+
+pub(crate) struct TestCounter {
+    problem: Arc<Problem>,
+    /// For each revision's tests, the current ones that have the same boards. A rejudge that keeps a verdict makes
+    /// no new judgement, so one of an earlier revision may well be current.
+    current_tests: HashMap<Revision, HashMap<TestNumber, Vec<TestNumber>>>,
+    counts: BTreeMap<TestNumber, Counts>,
+}
+
+impl TestCounter {
+    pub fn new(problem: Arc<Problem>) -> Self {
+        let themselves = problem.tests.graded().map(|test| (test.number, vec![test.number])).collect();
+        let current_tests = HashMap::from([(problem.tests.revision, themselves)]);
+        Self { problem, current_tests, counts: BTreeMap::new() }
+    }
+
+    pub fn knows(&self, revision: Revision) -> bool {
+        self.current_tests.contains_key(&revision)
+    }
+
+    /// A judgement is counted only if its revision is known.
+    pub fn learn(&mut self, earlier: &TestSet) {
+        let current_tests = self.current_tests.entry(earlier.revision).or_default();
+        for matched in Matching::new(earlier, &self.problem).tests {
+            if let Some(twin) = matched.twin {
+                current_tests.entry(twin.number).or_default().push(matched.number);
+            }
+        }
+    }
+
+    pub fn add(&mut self, contestant: ParticipantSlot, judgement: &Judgement) {
+        let Findings::Graded { results, .. } = &judgement.findings else { return };
+        let Some(current_tests) = self.current_tests.get(&judgement.revision) else { return };
+        for result in results {
+            for &test in current_tests.get(&result.test).into_iter().flatten() {
+                let counts = self.counts.entry(test).or_default();
+                *counts.by_verdict.entry(result.verdict).or_default() += 1;
+                if result.verdict != Verdict::Accepted {
+                    counts.failed_contestants.insert(contestant);
+                }
+            }
+        }
+    }
+
+    /// One for each graded test.
+    pub fn finish(mut self) -> Vec<TestStatistics> {
+        let mut all = Vec::new();
+        for test in self.problem.tests.graded() {
+            let Counts { mut by_verdict, failed_contestants } =
+                self.counts.remove(&test.number).unwrap_or_default();
+            let passed_count = by_verdict.remove(&Verdict::Accepted).unwrap_or(0);
+            let counted = |verdict| Some(VerdictCount { verdict, count: *by_verdict.get(&verdict)? });
+            let mut failures: Vec<_> = Verdict::ALL.into_iter().filter_map(counted).collect();
+            failures.sort_by_key(|failure| Reverse(failure.count));
+            all.push(TestStatistics {
+                problem: self.problem.settings.id.clone(),
+                test: test.number,
+                group: self.problem.tests.group_of(test).map(|group| group.name.clone()).unwrap_or_default(),
+                passed_count,
+                failed_count: failures.iter().map(|failure| failure.count).sum(),
+                failed_contestant_count: failed_contestants.len() as u32,
+                failures,
+            });
+        }
+        all
+    }
+}

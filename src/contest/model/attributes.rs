@@ -1,0 +1,196 @@
+//! What is known of a participant besides their name, such as their class or school.
+
+use std::{
+    cmp::Ordering,
+    collections::BTreeMap,
+    fmt,
+    hash::{Hash, Hasher},
+    ops::Deref,
+    sync::Arc,
+};
+
+use super::{Invalid, checked_text};
+use crate::{
+    format::escape,
+    limits::{MAX_ATTRIBUTE_NAME_CHARS, MAX_ATTRIBUTE_VALUE_CHARS, MAX_ATTRIBUTES_PER_PARTICIPANT},
+};
+
+/// It keeps its spelling, and equals the same name in any letter case.
+#[derive(Debug, Clone)]
+pub(crate) struct AttributeName(Arc<str>);
+
+impl AttributeName {
+    pub fn parse(field: &str, text: &str) -> Result<Self, Invalid> {
+        let name = checked_text(field, text.trim().to_owned(), MAX_ATTRIBUTE_NAME_CHARS)?;
+        // Flags write a filter as NAME=VALUE, and a list of names with commas.
+        if name.is_empty() || name.contains(|letter: char| letter.is_control() || "=,".contains(letter)) {
+            let rule = "it needs a character, and cannot hold `=`, `,` or a line break";
+            return Err(Invalid::new(
+                field,
+                format!("`{}` is no name for an attribute: {rule}", escape(text)),
+            ));
+        }
+        Ok(Self(name.into()))
+    }
+
+    /// Each name once, in the order given.
+    pub fn parse_list(field: &str, texts: &[String]) -> Result<Vec<Self>, Invalid> {
+        check_count(field, texts.len())?;
+        let mut names = Vec::new();
+        for text in texts {
+            let name = Self::parse(field, text)?;
+            if !names.contains(&name) {
+                names.push(name);
+            }
+        }
+        Ok(names)
+    }
+
+    fn lower_case(&self) -> impl Iterator<Item = char> {
+        self.0.chars().flat_map(char::to_lowercase)
+    }
+}
+
+impl Ord for AttributeName {
+    fn cmp(&self, other: &Self) -> Ordering {
+        if self.0 == other.0 { Ordering::Equal } else { self.lower_case().cmp(other.lower_case()) }
+    }
+}
+
+impl PartialOrd for AttributeName {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl PartialEq for AttributeName {
+    fn eq(&self, other: &Self) -> bool {
+        self.cmp(other).is_eq()
+    }
+}
+
+impl Eq for AttributeName {}
+
+impl Hash for AttributeName {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.lower_case().collect::<String>().hash(hasher);
+    }
+}
+
+impl Deref for AttributeName {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        &self.0
+    }
+}
+
+impl fmt::Display for AttributeName {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+/// Names and values, unchecked.
+pub(crate) type StatedAttributes = BTreeMap<String, String>;
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub(crate) struct Attribute {
+    pub name: AttributeName,
+    pub value: Arc<str>,
+}
+
+/// A participant's attributes, in the order of their names. No value is empty.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Attributes(Box<[Attribute]>);
+
+impl Attributes {
+    pub fn new(stated: &StatedAttributes) -> Result<Self, Invalid> {
+        Self::default().changed_by(stated)
+    }
+
+    /// These, with each of `changes` in place of the one with its name. An empty value removes that.
+    pub fn changed_by(&self, changes: &StatedAttributes) -> Result<Self, Invalid> {
+        let changes = checked_attributes(changes)?;
+        let kept = self.iter().filter(|old| changes.iter().all(|new| new.name != old.name));
+        let given = changes.iter().filter(|new| !new.value.is_empty());
+        let mut all: Vec<Attribute> = kept.chain(given).cloned().collect();
+        check_count("attributes", all.len())?;
+        all.sort_by(|a, b| a.name.cmp(&b.name));
+        Ok(Self(all.into()))
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Attribute> {
+        self.0.iter()
+    }
+
+    /// It is empty if they have none of this name.
+    pub fn value(&self, name: &AttributeName) -> &str {
+        self.iter().find(|own| own.name == *name).map_or("", |own| &own.value)
+    }
+
+    /// One for each of `names`.
+    pub fn values(&self, names: &[AttributeName]) -> Vec<String> {
+        names.iter().map(|name| self.value(name).to_owned()).collect()
+    }
+
+    pub fn only(&self, names: &[AttributeName]) -> Self {
+        Self(self.iter().filter(|own| names.contains(&own.name)).cloned().collect())
+    }
+
+    pub fn to_stated(&self) -> StatedAttributes {
+        self.iter().map(|own| (own.name.to_string(), own.value.to_string())).collect()
+    }
+
+    /// The most that they take in a reply.
+    pub fn max_bytes(&self) -> usize {
+        const FRAMING_BYTES: usize = 10;
+        self.iter().map(|own| own.name.len() + own.value.len() + FRAMING_BYTES).sum()
+    }
+}
+
+/// The values that a participant must all have. An empty one asks for those who lack that attribute.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
+pub(crate) struct AttributeFilter(Vec<Attribute>);
+
+impl AttributeFilter {
+    pub fn new(stated: &StatedAttributes) -> Result<Self, Invalid> {
+        checked_attributes(stated).map(Self)
+    }
+
+    pub fn conditions(&self) -> &[Attribute] {
+        &self.0
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn matches(&self, attributes: &Attributes) -> bool {
+        self.0.iter().all(|wanted| attributes.value(&wanted.name) == &*wanted.value)
+    }
+}
+
+/// In the order of their names, with the empty values kept.
+fn checked_attributes(stated: &StatedAttributes) -> Result<Vec<Attribute>, Invalid> {
+    check_count("attributes", stated.len())?;
+    let mut attributes = Vec::with_capacity(stated.len());
+    for (name, value) in stated {
+        let name = AttributeName::parse("attributes", name)?;
+        let value = checked_text(&name, value.trim().to_owned(), MAX_ATTRIBUTE_VALUE_CHARS);
+        let value = value.map_err(|error| error.under("attributes"))?.into();
+        attributes.push(Attribute { name, value });
+    }
+    attributes.sort_by(|a, b| a.name.cmp(&b.name));
+    if let Some(pair) = attributes.windows(2).find(|pair| pair[0].name == pair[1].name) {
+        return Err(Invalid::new("attributes", format!("`{}` is given twice", pair[1].name)));
+    }
+    Ok(attributes)
+}
+
+fn check_count(field: &str, count: usize) -> Result<(), Invalid> {
+    if count > MAX_ATTRIBUTES_PER_PARTICIPANT {
+        return Err(Invalid::past_limit(field, format!("{MAX_ATTRIBUTES_PER_PARTICIPANT} attributes")));
+    }
+    Ok(())
+}

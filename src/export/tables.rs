@@ -1,0 +1,107 @@
+//! The standings and the submissions as records for a spreadsheet. Attributes come last, so that no other column moves.
+
+use crate::contest::{AttributeName, CellView, Moment, RowView, Scoring, Timing, Total, Verdict};
+
+#[derive(Clone, Copy)]
+enum TotalColumn {
+    Penalty,
+    Points,
+}
+
+/// The headings come first.
+pub(crate) fn standings_records(
+    scoring: Scoring,
+    problem_ids: &[String],
+    attributes: Vec<AttributeName>,
+    rows: Vec<RowView>,
+) -> impl Iterator<Item = Vec<String>> + use<> {
+    // The file has one column for the two, since no rule has both.
+    let has_penalty = scoring.totals().contains(&Total::Penalty);
+    let total = if has_penalty { TotalColumn::Penalty } else { TotalColumn::Points };
+    let mut headings = headings(total, problem_ids);
+    headings.extend(attributes.iter().map(ToString::to_string));
+    std::iter::once(headings).chain(rows.into_iter().map(move |row| row_fields(total, row, &attributes)))
+}
+
+fn headings(total: TotalColumn, problem_ids: &[String]) -> Vec<String> {
+    let total = match total {
+        TotalColumn::Penalty => "penalty_minutes",
+        TotalColumn::Points => "points",
+    };
+    let mut headings = ["rank", "participant_id", "display_name", "solved", total, "tie_break_time"]
+        .map(str::to_owned)
+        .to_vec();
+    for id in problem_ids {
+        headings.extend(["tries", "pending", "solve_minute", "points"].map(|part| format!("{id} {part}")));
+    }
+    headings
+}
+
+fn row_fields(total: TotalColumn, row: RowView, attributes: &[AttributeName]) -> Vec<String> {
+    let total = match total {
+        TotalColumn::Penalty => row.penalty_minutes,
+        TotalColumn::Points => row.points.into(),
+    };
+    let mut fields = vec![
+        row.rank.to_string(),
+        row.participant.to_string(),
+        row.display_name,
+        row.solved.to_string(),
+        total.to_string(),
+        row.last_solve.map(|time| time.timestamp().to_string()).unwrap_or_default(),
+    ];
+    for CellView { tries, pending, solve_minute, points, .. } in row.cells {
+        let solve_minute = solve_minute.map(|minute| minute.to_string()).unwrap_or_default();
+        fields.extend([tries.to_string(), pending.to_string(), solve_minute, points.to_string()]);
+    }
+    fields.extend(row.attributes.values(attributes));
+    fields
+}
+
+pub(crate) fn submission_headings(attributes: &[AttributeName]) -> Vec<String> {
+    let own = [
+        "id",
+        "submit_time",
+        "participant_id",
+        "display_name",
+        "problem_id",
+        "language",
+        "verdict",
+        "points",
+        "practice",
+    ];
+    own.into_iter().chain(attributes.iter().map(|name| &**name)).map(str::to_owned).collect()
+}
+
+pub(crate) struct SubmissionLine {
+    pub id: i64,
+    pub time: Moment,
+    pub participant: String,
+    pub display_name: String,
+    pub problem: String,
+    /// It is empty for answers.
+    pub language: String,
+    pub verdict: Verdict,
+    pub points: Option<u32>,
+    pub timing: Timing,
+    /// One for each of the attributes among the headings.
+    pub attribute_values: Vec<String>,
+}
+
+impl SubmissionLine {
+    pub fn into_record(self) -> Vec<String> {
+        let mut fields = vec![
+            self.id.to_string(),
+            self.time.timestamp().to_string(),
+            self.participant,
+            self.display_name,
+            self.problem,
+            self.language,
+            self.verdict.word(),
+            self.points.map(|points| points.to_string()).unwrap_or_default(),
+            (self.timing == Timing::Practice).to_string(),
+        ];
+        fields.extend(self.attribute_values);
+        fields
+    }
+}

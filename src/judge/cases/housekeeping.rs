@@ -1,0 +1,126 @@
+//! Putting away what is over: archiving a contest and opening it again, deleting one, and pruning checks.
+
+use std::{ops::RangeInclusive, sync::Arc};
+
+use super::contests::describe;
+use crate::{
+    contest::{Action, Actor, Change, ContestSettings, Edit, Moment, NoticedBy, SubmissionId, Verdict},
+    judge::{
+        Caller, Effect, Error, Judge, Result,
+        state::{ContestState, State},
+        writer::Planned,
+    },
+};
+
+/// Skipping a shorter run of ids would cost a start more than reading it.
+const MIN_IDS_SKIPPED: i64 = 256;
+
+type IdRun = RangeInclusive<SubmissionId>;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Deletion {
+    OnlyIfUnused,
+    WithSubmissions,
+}
+
+impl Judge {
+    pub async fn delete_contest(&self, caller: &Caller, id: String, deletion: Deletion) -> Result<()> {
+        self.edit_contest(caller, id, move |contest, _| {
+            let submissions = contest.submissions.all();
+            let ids = submissions.first().zip(submissions.last()).map(|(first, last)| first.id..=last.id);
+            let mut detail = describe(contest.settings());
+            if ids.is_some() {
+                if deletion != Deletion::WithSubmissions {
+                    return Err(Error::ContestHasSubmissions);
+                }
+                detail += &format!(", with {} submissions", submissions.len());
+            }
+            let edit = contest.new_edit(Action::DeleteContest, detail, vec![Change::DeleteContest(ids)]);
+            Ok(Planned { edit, reply: () })
+        })
+        .await
+    }
+
+    pub async fn archive_contest(&self, caller: &Caller, id: String) -> Result<()> {
+        caller.require_admin()?;
+        let plan = move |state: &State, now| {
+            let contest = state.contest(&id)?;
+            if now < contest.settings().end {
+                return Err(Error::CannotArchive("before it has ended"));
+            }
+            if contest.submissions.count_with(Verdict::Pending) > 0 {
+                return Err(Error::CannotArchive("while programs wait to be judged"));
+            }
+            let others = state.contests.values().filter(|other| *other.settings().id != *id);
+            let changes = vec![
+                Change::Archive,
+                Change::SaveArchivedIds(gaps_between(others.flat_map(id_runs).collect())),
+            ];
+            Ok(Planned { edit: contest.new_edit(Action::ArchiveContest, String::new(), changes), reply: () })
+        };
+        self.queue.edit(Some(Actor::Admin), plan).await
+    }
+
+    /// One that is open already stays as it is. The writer goes on with its other jobs while the contest is read.
+    pub async fn open_contest(&self, caller: &Caller, id: &str) -> Result<ContestSettings> {
+        caller.require_admin()?;
+        let archived = self.state()?.archived.get(id).cloned();
+        let Some(archived) = archived else { return self.get_contest(caller, id) };
+        let stored = self.reads.archived_contest(id).await?;
+        let contest = self.pools.jury_work.run(|| ContestState::new(stored)).await?;
+        let mut runs = id_runs(&contest);
+        let tokens: Vec<_> = contest.roster.entries().map(|(_, entry)| entry.token).collect();
+        let plan = move |state: &State, _| {
+            if !state.archived.get(&archived.id).is_some_and(|current| Arc::ptr_eq(current, &archived)) {
+                return Err(Error::Changed("the contest"));
+            }
+            // An import states its own tokens, and is checked only against those of open contests.
+            if let Some(holder) = tokens.iter().find_map(|token| state.token_holders.get(token)) {
+                return Err(Error::AlreadyExists(
+                    "token of one of its participants in the contest",
+                    holder.contest.to_string(),
+                ));
+            }
+            runs.extend(state.contests.values().flat_map(id_runs));
+            let edit = Edit {
+                contest: archived.id.clone(),
+                action: Action::OpenContest,
+                detail: String::new(),
+                noticed_by: NoticedBy::Public,
+                changes: vec![Change::Open, Change::SaveArchivedIds(gaps_between(runs))],
+            };
+            Ok(Planned { edit, reply: ContestSettings::clone(&archived) })
+        };
+        self.queue.open(contest, plan).await
+    }
+
+    /// It gives how many checks there were `before` this time.
+    pub async fn prune_checks(&self, caller: &Caller, before: Moment, effect: Effect) -> Result<u64> {
+        caller.require_admin()?;
+        match effect {
+            Effect::Preview => Ok(self.reads.count_checks_before(before).await?),
+            Effect::Apply => self.queue.prune_checks(before).await,
+        }
+    }
+}
+
+/// Runs of ids that together hold all the contest's submissions.
+fn id_runs(contest: &ContestState) -> Vec<IdRun> {
+    let runs = contest.submissions.all().chunk_by(|one, next| next.id.0 - one.id.0 <= MIN_IDS_SKIPPED);
+    runs.filter_map(|run| Some(run.first()?.id..=run.last()?.id)).collect()
+}
+
+/// The long runs of ids that lie outside all of `runs`. The last has no end.
+fn gaps_between(mut runs: Vec<IdRun>) -> Vec<IdRun> {
+    runs.sort_by_key(|run| *run.start());
+    let mut gaps = Vec::new();
+    let mut first_free = 1;
+    for run in runs {
+        if run.start().0 - first_free >= MIN_IDS_SKIPPED {
+            gaps.push(SubmissionId(first_free)..=SubmissionId(run.start().0 - 1));
+        }
+        first_free = first_free.max(run.end().0 + 1);
+    }
+    gaps.push(SubmissionId(first_free)..=SubmissionId(i64::MAX));
+    gaps
+}

@@ -1,0 +1,89 @@
+//! Writes and reads the audit log.
+
+use sqlx::{QueryBuilder, Row, SqliteConnection, sqlite::SqliteRow};
+
+use super::columns::{Word, to_json};
+use crate::contest::{Action, Actor, AuditEntry, Moment};
+
+pub(super) struct NewEntry<'a> {
+    pub time: Moment,
+    /// It is empty for an action on the whole server.
+    pub contest: &'a str,
+    pub actor: &'a Actor,
+    pub action: Action,
+    pub detail: &'a str,
+    /// The ids of the participants whom it has added, changed or deleted.
+    pub subjects: Vec<&'a str>,
+}
+
+pub(super) async fn insert(connection: &mut SqliteConnection, entry: NewEntry<'_>) -> sqlx::Result<()> {
+    let inserted =
+        sqlx::query("INSERT INTO audit (contest_id, time, actor, action, detail) VALUES (?, ?, ?, ?, ?)")
+            .bind(entry.contest)
+            .bind(entry.time.0)
+            .bind(entry.actor.to_string())
+            .bind(entry.action.to_word())
+            .bind(entry.detail)
+            .execute(&mut *connection)
+            .await?;
+    sqlx::query(
+        "INSERT INTO audit_subjects (contest_id, audit_id, participant_id) SELECT ?, ?, value FROM json_each(?)",
+    )
+    .bind(entry.contest)
+    .bind(inserted.last_insert_rowid())
+    .bind(to_json(&entry.subjects)?)
+    .execute(connection)
+    .await?;
+    Ok(())
+}
+
+#[derive(Default, Hash)]
+pub(crate) struct AuditQuery {
+    pub contest_id: Option<String>,
+    /// It needs the contest too.
+    pub participant_id: Option<String>,
+    pub newest_first: bool,
+    /// Whether to leave out the entries of deleted contests that had this one's id.
+    pub since_creation: bool,
+}
+
+/// Up to `count` entries that come `after` the one with this id.
+pub(super) async fn select(
+    connection: &mut SqliteConnection,
+    wanted: &AuditQuery,
+    after: Option<i64>,
+    count: usize,
+) -> sqlx::Result<Vec<AuditEntry>> {
+    let mut query = QueryBuilder::new("SELECT * FROM audit WHERE true");
+    if let Some(participant_id) = &wanted.participant_id {
+        query.push(" AND id IN (SELECT audit_id FROM audit_subjects WHERE contest_id = ");
+        query
+            .push_bind(&wanted.contest_id)
+            .push(" AND participant_id = ")
+            .push_bind(participant_id)
+            .push(")");
+    } else if let Some(contest_id) = &wanted.contest_id {
+        query.push(" AND contest_id = ").push_bind(contest_id);
+    }
+    if wanted.since_creation {
+        query.push(" AND id >= (SELECT max(id) FROM audit WHERE action = 'CreateContest' AND contest_id = ");
+        query.push_bind(&wanted.contest_id).push(")");
+    }
+    if let Some(id) = after {
+        query.push(if wanted.newest_first { " AND id < " } else { " AND id > " }).push_bind(id);
+    }
+    query.push(if wanted.newest_first { " ORDER BY id DESC" } else { " ORDER BY id" });
+    query.push(" LIMIT ").push_bind(count as i64);
+    query.build().try_map(read_entry).fetch_all(connection).await
+}
+
+fn read_entry(row: SqliteRow) -> sqlx::Result<AuditEntry> {
+    Ok(AuditEntry {
+        id: row.try_get("id")?,
+        time: Moment(row.try_get("time")?),
+        contest: row.try_get("contest_id")?,
+        actor: row.try_get("actor")?,
+        action: row.try_get("action")?,
+        detail: row.try_get("detail")?,
+    })
+}

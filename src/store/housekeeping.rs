@@ -1,0 +1,94 @@
+//! Deletes and archives what is no longer needed. No deletion frees an id.
+
+use std::ops::RangeInclusive;
+
+use sqlx::SqliteConnection;
+
+use super::{columns::to_json, load::last_ids};
+use crate::contest::{Moment, SubmissionId};
+
+async fn remember_used_ids(connection: &mut SqliteConnection) -> sqlx::Result<()> {
+    let last = last_ids(connection).await?;
+    let update = sqlx::query("UPDATE used_ids SET last_submission = ?, last_check = ?");
+    update.bind(last.submission.0).bind(last.check.0).execute(connection).await?;
+    Ok(())
+}
+
+/// It gives how many there were.
+pub(super) async fn delete_checks(connection: &mut SqliteConnection, before: Moment) -> sqlx::Result<u64> {
+    remember_used_ids(connection).await?;
+    let deleted = sqlx::query("DELETE FROM checks WHERE time < ?").bind(before.0).execute(connection).await?;
+    Ok(deleted.rows_affected())
+}
+
+/// The contest's submissions all lie in `ids`.
+pub(super) async fn delete_contest(
+    connection: &mut SqliteConnection,
+    contest: &str,
+    ids: Option<&RangeInclusive<SubmissionId>>,
+) -> sqlx::Result<()> {
+    if let Some(ids) = ids {
+        remember_used_ids(connection).await?;
+        for statement in [
+            "DELETE FROM later_judgements WHERE submission_id IN
+                 (SELECT id FROM submissions WHERE id BETWEEN ? AND ? AND contest_id = ?)",
+            "DELETE FROM submissions WHERE id BETWEEN ? AND ? AND contest_id = ?",
+        ] {
+            let delete = sqlx::query(statement).bind(ids.start().0).bind(ids.end().0).bind(contest);
+            delete.execute(&mut *connection).await?;
+        }
+    }
+    // The log keeps its entries, but they are not about the participants of a new contest with this id.
+    for statement in ["DELETE FROM contests WHERE id = ?", "DELETE FROM audit_subjects WHERE contest_id = ?"]
+    {
+        sqlx::query(statement).bind(contest).execute(&mut *connection).await?;
+    }
+    Ok(())
+}
+
+pub(super) async fn set_archived(
+    connection: &mut SqliteConnection,
+    contest: &str,
+    archived: bool,
+) -> sqlx::Result<()> {
+    let update = sqlx::query("UPDATE contests SET archived = ? WHERE id = ?");
+    update.bind(archived).bind(contest).execute(connection).await?;
+    Ok(())
+}
+
+/// A run is cut off at the last id so far, since later ones go to open contests.
+pub(super) async fn save_archived_ids(
+    connection: &mut SqliteConnection,
+    runs: &[RangeInclusive<SubmissionId>],
+) -> sqlx::Result<()> {
+    let last = last_ids(connection).await?.submission;
+    let runs = runs.iter().map(|run| *run.start()..=last.min(*run.end()));
+    let runs: Vec<_> = runs.filter(|run| !run.is_empty()).collect();
+    sqlx::query("DELETE FROM archived_ids").execute(&mut *connection).await?;
+    sqlx::query(
+        "INSERT INTO archived_ids (first_id, last_id) SELECT value ->> 'start', value ->> 'end' FROM json_each(?)",
+    )
+    .bind(to_json(&runs)?)
+    .execute(connection)
+    .await?;
+    Ok(())
+}
+
+/// The runs of ids up to `last` in which an open contest may have a submission.
+pub(super) async fn open_ids(
+    connection: &mut SqliteConnection,
+    last: SubmissionId,
+) -> sqlx::Result<Vec<RangeInclusive<i64>>> {
+    let archived: Vec<(i64, i64)> =
+        sqlx::query_as("SELECT first_id, last_id FROM archived_ids ORDER BY first_id")
+            .fetch_all(connection)
+            .await?;
+    let mut runs = Vec::new();
+    let mut next = 1;
+    for (first_archived, last_archived) in archived {
+        runs.push(next..=first_archived - 1);
+        next = last_archived + 1;
+    }
+    runs.push(next..=last.0);
+    Ok(runs)
+}

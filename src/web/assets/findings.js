@@ -1,0 +1,74 @@
+// How a verdict and what it rests on are worded.
+
+import { h } from "./dom.js";
+import { emptyCount } from "./picture.js";
+import { say, translated } from "./words.js";
+
+/** @import {Child} from "./dom.js" */
+/** @import {Entry, Findings, Place, TestFinding, WrongBoard} from "./types.js" */
+
+/** The class and the sign of a verdict. @param {{verdict: string, points?: number | null}} judged @returns {{state: string, sign: string}} */
+export function look({ verdict, points }) {
+  if (verdict === "accepted") return { state: "solved", sign: "✓" };
+  if (verdict === "pending" || verdict === "judge-error") return { state: "pending", sign: "?" };
+  return points ? { state: "partial", sign: "◐" } : { state: "failed", sign: "✗" };
+}
+
+/** @param {Pick<Entry, "verdict" | "points"> & {practice?: boolean}} entry @returns {string} */
+export function headline(entry) {
+  const points =
+    entry.points !== null && look(entry).state !== "pending" && say("verdict.points", { count: entry.points });
+  return [`${look(entry).sign} ${say(`verdict.${entry.verdict}`)}`, points, entry.practice && say("verdict.practice")]
+    .filter(Boolean)
+    .join(" · ");
+}
+
+/** @param {Place[]} places @returns {string} */
+const placesText = (places) => places.map((place) => say("reason.place", place)).join(say("reason.betweenPlaces"));
+
+/** @param {WrongBoard} board @returns {string} */
+function boardReason({ changedGivens, repeats: [repeat], cells }) {
+  if (changedGivens.length) return say("reason.changedGiven", { place: placesText(changedGivens.slice(0, 1)) });
+  if (!repeat) return say("reason.emptyCells", { count: emptyCount(cells) });
+  return say(`reason.${repeat.unit}`, {
+    number: repeat.number,
+    symbol: repeat.symbol,
+    places: placesText(repeat.places),
+  });
+}
+
+/** What has no message of its own is given in the judge's words. @param {TestFinding} finding @returns {Child} */
+export function testReason({ test, verdict, message, wrongBoard }) {
+  const label = `${say("reason.test", { test })}: `;
+  // Only the judge's message says which of several boards is meant.
+  const boardNumber = /^board (\d+):/.exec(message)?.[1];
+  if (wrongBoard)
+    return [label, boardNumber && `${say("reason.board", { number: boardNumber })}: `, boardReason(wrongBoard)];
+  return [
+    label,
+    say(`verdict.${verdict}`).toLowerCase(),
+    message && [" – ", translated(message) ?? h("span.text", { lang: "en" }, message)],
+  ];
+}
+
+/** @param {string} label @param {string | null | undefined} text @returns {Child} */
+export const excerpt = (label, text) => text && h("div.excerpt", {}, h("small", {}, label), h("pre", {}, text));
+
+/** @param {Findings} findings @returns {Child} */
+export function usage({ usage }) {
+  return (
+    usage &&
+    h(
+      "p.soft",
+      {},
+      say("verdict.usage", { milliseconds: usage.cpu_time_ms, megabytes: Math.ceil(usage.memory_bytes / 2 ** 20) }),
+    )
+  );
+}
+
+/** Sets out a board that was sent as one line. @param {string} text @returns {string} */
+export function inRows(text) {
+  const side = Math.sqrt(text.length);
+  if (!Number.isInteger(side) || side < 4 || !/^[\dA-Y.]+$/.test(text)) return text;
+  return [...text].map((cell, index) => cell + ((index + 1) % side ? " " : "\n")).join("");
+}

@@ -1,0 +1,56 @@
+// A sudoku grid to look at.
+
+import { h } from "./dom.js";
+
+/** @import {Part} from "./dom.js" */
+/** @import {Place, Puzzle} from "./types.js" */
+
+/** Boards are kept in these, so that work survives a change of its test's symbols. */
+export const USUAL_SYMBOLS = "123456789ABCDEFGHIJKLMNOP";
+export const EMPTY = ".";
+
+/** The test's own symbol for one of the usual ones, or nothing for an empty cell. @param {string} usual @param {Puzzle} puzzle @returns {string} */
+export const ownSymbol = (usual, puzzle) => puzzle.symbols[USUAL_SYMBOLS.indexOf(usual)] ?? "";
+
+/** @param {string} usual @param {Puzzle} puzzle @returns {string} */
+export const shown = (usual, puzzle) =>
+  puzzle.inNumbers && usual !== EMPTY ? String(USUAL_SYMBOLS.indexOf(usual) + 1) : ownSymbol(usual, puzzle);
+
+/** @param {string} cells @returns {number} */
+export const emptyCount = (cells) => cells.split(EMPTY).length - 1;
+
+/** @param {number} index @param {Puzzle} puzzle @returns {{row: number, column: number, box: number}} */
+export function placeOf(index, { symbols, boxRows, boxColumns }) {
+  const row = Math.floor(index / symbols.length);
+  const column = index % symbols.length;
+  return {
+    row: row + 1,
+    column: column + 1,
+    box: Math.floor(row / boxRows) * boxRows + Math.floor(column / boxColumns) + 1,
+  };
+}
+
+/** @param {number} index @param {Puzzle} puzzle @returns {(string | false)[]} */
+export function edgeClasses(index, puzzle) {
+  const { row, column } = placeOf(index, puzzle);
+  return [(column - 1) % puzzle.boxColumns === 0 && "box-left", (row - 1) % puzzle.boxRows === 0 && "box-top"];
+}
+
+/** @param {Puzzle} puzzle @returns {Record<string, string>} */
+export const sizes = ({ symbols }) => ({
+  "--side": String(symbols.length),
+  "--note-columns": String(Math.ceil(Math.sqrt(symbols.length))),
+});
+
+/** @param {Puzzle} puzzle @param {Place[]} marked @returns {Part} */
+export function picture(puzzle, marked = []) {
+  const markedIndexes = new Set(marked.map(({ row, column }) => (row - 1) * puzzle.symbols.length + column - 1));
+  const cells = [...puzzle.cells].map((usual, index) =>
+    h(
+      "div.square.given",
+      { class: [...edgeClasses(index, puzzle), markedIndexes.has(index) && "conflict"] },
+      shown(usual, puzzle),
+    ),
+  );
+  return h("div.puzzle", { style: sizes(puzzle) }, h("div.frame", {}, h("div.grid", {}, cells)));
+}

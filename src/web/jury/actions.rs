@@ -1,0 +1,122 @@
+//! All that the jury's page can change.
+
+use axum::Json;
+use serde::{Deserialize, Serialize};
+
+use super::{Office, report::Report, submissions::parse_verdict};
+use crate::{
+    contest::{
+        Audience, ContestSettings, Moment, Participant, Ruling, StatedAttributes, StatedContest,
+        StatedParticipant, SubmissionId,
+    },
+    judge::{Credential, Effect, Error, Result},
+};
+
+#[derive(Deserialize)]
+#[serde(tag = "action", rename_all = "camelCase", rename_all_fields = "camelCase")]
+pub(in crate::web) enum Action {
+    Announce {
+        text: String,
+    },
+    Answer {
+        question: String,
+        text: String,
+        to_everybody: bool,
+    },
+    /// `end` is the one that the page showed, in milliseconds, so that two jurors do not both add their minutes.
+    Extend {
+        end: i64,
+        minutes: u32,
+    },
+    Unfreeze,
+    Add {
+        id: String,
+        name: String,
+        attributes: StatedAttributes,
+    },
+    Disqualify {
+        participant: String,
+        disqualified: bool,
+    },
+    ResetToken {
+        participant: String,
+    },
+    Rejudge {
+        problem: Option<String>,
+        apply: bool,
+    },
+    Override {
+        submission: SubmissionId,
+        verdict: String,
+        reason: String,
+        apply: bool,
+    },
+}
+
+#[derive(Default, Serialize)]
+pub(in crate::web) struct Done {
+    token: Option<String>,
+    report: Option<Report>,
+}
+
+impl Done {
+    fn with_token(mut credentials: Vec<Credential>) -> Self {
+        Self { token: credentials.pop().map(|credential| credential.token.reveal()), report: None }
+    }
+}
+
+pub(in crate::web) async fn act(office: Office, Json(action): Json<Action>) -> Result<Json<Done>> {
+    let Office { judge, caller, contest_id } = office;
+    let effect = |apply| if apply { Effect::Apply } else { Effect::Preview };
+    let mut done = Done::default();
+    match action {
+        Action::Announce { text } => _ = judge.announce(&caller, contest_id, text).await?,
+        Action::Answer { question, text, to_everybody } => {
+            let audience = if to_everybody { Audience::Everybody } else { Audience::Asker };
+            judge.answer_question(&caller, contest_id, question, text, audience).await?;
+        }
+        Action::Extend { end, minutes } => {
+            let times = judge.get_contest(&caller, &contest_id)?.times();
+            if times.end.millis_since(Moment(0)) != end {
+                return Err(Error::Changed("the contest's times"));
+            }
+            let new_end = times.end.plus_minutes(minutes).timestamp();
+            let new_end =
+                Moment::from_unix_time("minutes", new_end.as_second(), new_end.subsec_nanosecond())?;
+            let restate =
+                move |old: &ContestSettings| Ok(StatedContest { end: Some(new_end), ..old.to_stated() });
+            judge.update_contest(&caller, contest_id, Some(times), restate).await?;
+        }
+        Action::Unfreeze => _ = judge.unfreeze_contest(&caller, contest_id).await?,
+        Action::Add { id, name, attributes } => {
+            let stated =
+                StatedParticipant { id, display_name: name, attributes, ..StatedParticipant::default() };
+            done = Done::with_token(judge.create_participants(&caller, contest_id, vec![stated]).await?);
+        }
+        Action::Disqualify { participant, disqualified } => {
+            let restate = move |old: &Participant| {
+                Ok(StatedParticipant {
+                    display_name: old.display_name.clone(),
+                    disqualified,
+                    attributes: old.attributes.to_stated(),
+                    ..StatedParticipant::default()
+                })
+            };
+            judge.update_participant(&caller, contest_id, participant, restate).await?;
+        }
+        Action::ResetToken { participant } => {
+            done = Done::with_token(judge.reset_tokens(&caller, contest_id, vec![participant]).await?)
+        }
+        Action::Rejudge { problem, apply } => {
+            done.report =
+                Some(judge.rejudge(&caller, &contest_id, problem.as_deref(), effect(apply)).await?.into());
+        }
+        Action::Override { submission, verdict, reason, apply } => {
+            let ruling = Ruling::new(parse_verdict(&verdict)?, reason)?;
+            done.report = Some(
+                judge.override_verdict(&caller, &contest_id, submission, ruling, effect(apply)).await?.into(),
+            );
+        }
+    }
+    Ok(Json(done))
+}

@@ -1,0 +1,59 @@
+// Downloading the results.
+
+import { address, button, settingChoice, settingSwitch } from "./controls.js";
+import { h } from "./dom.js";
+import { withQuery } from "./office.js";
+import { contestId } from "./page.js";
+import { attributeChoosers, attributesOf, card, where } from "./pieces.js";
+import { saveAs } from "./server.js";
+import { say } from "./words.js";
+
+/** @import {Part} from "./dom.js" */
+/** @import {Office} from "./office.js" */
+
+const EXTENSIONS = { standings: "csv", submissions: "csv", "clics-scoreboard": "json", "clics-feed": "ndjson" };
+
+/** @param {Office} office @param {keyof typeof EXTENSIONS} format @param {Record<string, string | null>} settings @returns {Part} */
+export function downloadButton(office, format, settings) {
+  const download = async () => {
+    const file = await (await office.call(withQuery(`exports/${format}`, settings))).blob();
+    saveAs(`${contestId}-${format}.${EXTENSIONS[format]}`, file);
+  };
+  return button(say(`exports.${format}`), () => office.attempt(download), { disabled: office.isBusy });
+}
+
+/** @param {Office} office @returns {Part} */
+export function exportsView(office) {
+  const names = attributesOf(office).map(({ name }) => name);
+  const settings = {
+    where: where(),
+    by: address().get("by"),
+    submitted: String(address().has("submitted")),
+    attributes: address().has("private") ? names.join(",") : "",
+  };
+  const formats = /** @type {(keyof typeof EXTENSIONS)[]} */ (Object.keys(EXTENSIONS));
+  const offered = formats.filter((format) => office.overview.setup.hasClicsExports || !format.startsWith("clics"));
+  const groupings = names.map((name) => ({ value: name, label: say("exports.by", { name }) }));
+  return card(
+    "exports",
+    say("jury.exports"),
+    h("p", {}, say("exports.text")),
+    h(
+      "p.line",
+      {},
+      attributeChoosers(office),
+      names.length > 0 && settingChoice("by", say("exports.together"), groupings),
+    ),
+    h(
+      "p.line",
+      {},
+      settingSwitch("submitted", say("filter.submitted")),
+      names.length > 0 && settingSwitch("private", say("exports.private")),
+    ),
+    h(
+      "p.line",
+      {},
+      offered.map((format) => downloadButton(office, format, settings)),
+    ),
+  );
+}

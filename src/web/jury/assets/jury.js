@@ -1,0 +1,124 @@
+// The jury's page: who is signed in, and which of its views is shown.
+
+import { address, button, header, languageSwitch, notice, troubleNotice } from "./controls.js";
+import { cancelDialog, dialog } from "./dialog.js";
+import { h } from "./dom.js";
+import { exportsView } from "./exports.js";
+import { Feed, checkAccess } from "./feed.js";
+import { questionsView } from "./inbox.js";
+import { Office } from "./office.js";
+import { overviewView } from "./overview.js";
+import { contestId, run } from "./page.js";
+import { peopleView } from "./people.js";
+import { viewLink } from "./pieces.js";
+import { auditView, copiesView } from "./records.js";
+import { signInForm } from "./sign-in.js";
+import { statisticsView } from "./statistics.js";
+import { forgetTokens, juryKey, readText, remove, writeText } from "./storage.js";
+import { submissionsView } from "./submissions.js";
+import { say } from "./words.js";
+
+/** @import {Child, Part} from "./dom.js" */
+/** @import {Overview} from "./office.js" */
+
+const CONTEST_PATH = `/contests/${encodeURIComponent(contestId)}`;
+const FEED_PATH = `/live${CONTEST_PATH}/jury`;
+const TOKEN_KEY = juryKey(contestId);
+
+/** @type {Map<string, (office: Office) => Child>} */
+const VIEWS = new Map([
+  ["overview", overviewView],
+  ["submissions", submissionsView],
+  ["questions", questionsView],
+  ["people", peopleView],
+  ["statistics", statisticsView],
+  ["copies", copiesView],
+  ["audit", auditView],
+  ["exports", exportsView],
+]);
+
+/** @type {Feed<Overview>} */
+const feed = new Feed();
+/** @type {Office | null} */
+let office = null;
+let wasTurnedAway = false;
+
+/** @returns {void} */
+function followToken() {
+  if (feed.denial) {
+    wasTurnedAway = true;
+    remove(TOKEN_KEY);
+  }
+  const token = readText(TOKEN_KEY);
+  feed.follow(token ? FEED_PATH : "", token);
+  if (!token || !feed.parts) {
+    office = null;
+    cancelDialog();
+  } else if (office?.token === token) office.overview = feed.parts;
+  else office = new Office(token, feed.parts);
+}
+
+/** @param {string} token @returns {Promise<void>} */
+async function signIn(token) {
+  await checkAccess(FEED_PATH, token);
+  wasTurnedAway = false;
+  writeText(TOKEN_KEY, token);
+}
+
+/** @param {Office} current @returns {Child} */
+function notices(current) {
+  const dismiss = button(say("dialog.close"), () => (current.failure = null));
+  return current.failure && notice("warning", "failure", h("span.text", { role: "alert" }, current.failure), dismiss);
+}
+
+/** @param {Office} current @returns {Part} */
+function content(current) {
+  const wanted = address().get("view") ?? "";
+  const shown = VIEWS.has(wanted) ? wanted : "overview";
+  const { unanswered } = current.overview.counts;
+  /** @param {string} name @returns {Part} */
+  const tab = (name) =>
+    viewLink(
+      [say(`jury.${name}`), name === "questions" && unanswered > 0 && h("span.chip.failed", {}, unanswered)],
+      { view: name },
+      { "aria-current": String(name === shown), "data-view": name },
+    );
+  return h(
+    "main.office",
+    { "aria-busy": String(current.isBusy) },
+    h("nav.line", { id: "views" }, [...VIEWS.keys()].map(tab)),
+    h("div", { key: shown }, VIEWS.get(shown)?.(current)),
+  );
+}
+
+/** @returns {Child} */
+function view() {
+  followToken();
+  const contest = office?.overview.contest;
+  const toolbar = h(
+    "nav.toolbar",
+    {},
+    h("a", { href: "/" }, say("nav.contests")),
+    h("a", { href: CONTEST_PATH }, say("nav.leaderboard")),
+    h("a", { href: `${CONTEST_PATH}?unfrozen=on` }, say("jury.unfrozenBoard")),
+    h("span.spacer"),
+    office && [
+      h("b", { id: "who" }, office.overview.jurorName ?? say("jury.admin")),
+      button(say("signOut.button"), () => forgetTokens(contestId), { id: "sign-out" }),
+    ],
+    languageSwitch(),
+  );
+  return [
+    header(contest?.title ?? contestId, contest, {
+      badge: h("span.chip", {}, say("nav.jury")),
+      notices: [troubleNotice(feed.trouble()), office && notices(office)],
+    }),
+    toolbar,
+    !readText(TOKEN_KEY) &&
+      h("main.narrow", {}, signInForm(say(wasTurnedAway ? "board.turnedAway" : "jury.invitation"), signIn)),
+    office && content(office),
+    dialog(),
+  ];
+}
+
+run(view);

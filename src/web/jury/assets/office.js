@@ -1,0 +1,111 @@
+// One signed-in official: their calls, what has been fetched for them, and how their last action went.
+
+import { button } from "./controls.js";
+import { h } from "./dom.js";
+import { Fetched } from "./fetched.js";
+import { contestId, redraw } from "./page.js";
+import { call, describe } from "./server.js";
+import { say } from "./words.js";
+
+/** @import {Child} from "./dom.js" */
+/** @import {Contest} from "./times.js" */
+
+/**
+ * @typedef {{id: string, title: string, personal: boolean}} Problem
+ * @typedef {{name: string, connected: boolean, running: number, slots: number, finished: number, faults: number, lastFault: string, languages: string[]}} Runner
+ * @typedef {object} Overview
+ * @property {Contest} contest
+ * @property {{freeze: number | null, hasClicsExports: boolean, problems: Problem[], languages: string[]}} setup
+ * @property {string} [jurorName] The admin has none.
+ * @property {Record<"contestants" | "submissions" | "unanswered" | "waiting" | "running" | "toRejudge" | "judgeErrors", number>} counts
+ * @property {Runner[]} runners
+ * @property {string[]} languagesWithoutRunner
+ * @property {string} changeStamp
+ * @property {string} questionStamp
+ */
+
+/** A rejudge waits for its programs to run again, and an export may be large. */
+const NO_TIMEOUT = new AbortController().signal;
+
+/** Settings that are empty are left out. @param {string} path @param {Record<string, string | null>} settings @returns {string} */
+export function withQuery(path, settings) {
+  const given = /** @type {string[][]} */ (Object.entries(settings).filter(([, value]) => value));
+  return `${path}?${new URLSearchParams(given)}`;
+}
+
+export class Office {
+  /** Why the last action failed. @type {string | null} */
+  failure = null;
+  /** Whether an action is under way. No other is sent meanwhile. */
+  isBusy = false;
+  /** By the part of the page that shows it. @type {Map<string, {path: string, fetched: Fetched<any>}>} */
+  #shown = new Map();
+  /** What leads to each page of a list, up to the one that is shown. @type {Map<string, string[]>} */
+  #pages = new Map();
+
+  /** @param {string} token @param {Overview} overview The page keeps it up to date. */
+  constructor(token, overview) {
+    this.token = token;
+    this.overview = overview;
+  }
+
+  /** @param {string} path @param {object} [body] @returns {Promise<Response>} */
+  call(path, body) {
+    return call(`/parts/${encodeURIComponent(contestId)}/jury/${path}`, this.token, { body, signal: NO_TIMEOUT });
+  }
+
+  /** Gives what `work` gives, or null if it fails. @template T @param {() => Promise<T>} work @returns {Promise<T | null>} */
+  async attempt(work) {
+    if (this.isBusy) return null;
+    this.isBusy = true;
+    this.failure = null;
+    redraw();
+    try {
+      return await work();
+    } catch (error) {
+      this.failure = describe(error);
+      return null;
+    } finally {
+      this.isBusy = false;
+      redraw();
+    }
+  }
+
+  /** @param {string} action @param {object} fields @returns {Promise<{token: string, report: any} | null>} */
+  act(action, fields = {}) {
+    return this.attempt(async () => (await this.call("actions", { action, ...fields })).json());
+  }
+
+  /**
+   * Draws the JSON at `path` once it has come. It is fetched again when `version` changes.
+   * @param {string} part @param {string} path @param {(value: any) => Child} drawValue @param {string} version @returns {Child}
+   */
+  show(part, path, drawValue, version = this.overview.changeStamp) {
+    const known = this.#shown.get(part);
+    const fetched = known?.path === path ? known.fetched : new Fetched();
+    this.#shown.set(part, { path, fetched });
+    fetched.update(version, async () => (await this.call(path)).json());
+    return [
+      Boolean(fetched.failure) && h("p.problem-note", { role: "alert" }, describe(fetched.failure)),
+      fetched.value === undefined ? !fetched.failure && h("p.soft", {}, say("play.loading")) : drawValue(fetched.value),
+    ];
+  }
+
+  /** The same for a list in pages. `path` has a query. @param {string} part @param {string} path @param {(items: any[]) => Child} drawItems @param {string} [version] @returns {Child} */
+  showList(part, path, drawItems, version) {
+    const pages = this.#pages.get(path) ?? [""];
+    this.#pages.set(path, pages);
+    /** @param {{items: any[], next: string}} page @returns {Child} */
+    const drawPage = ({ items, next }) => [
+      items.length ? drawItems(items) : h("p.soft", {}, say("jury.none")),
+      (pages.length > 1 || Boolean(next)) &&
+        h(
+          "p.line",
+          {},
+          button(say("pager.previous"), () => pages.pop(), { disabled: pages.length === 1 }),
+          button(say("pager.next"), () => pages.push(next), { disabled: !next }),
+        ),
+    ];
+    return this.show(part, `${path}&after=${pages[pages.length - 1]}`, drawPage, version);
+  }
+}

@@ -1,0 +1,137 @@
+// How the contest stands, and what the jury does to it as a whole.
+
+import { button } from "./controls.js";
+import { rejudgeForm } from "./corrections.js";
+import { ask } from "./dialog.js";
+import { h } from "./dom.js";
+import { openQuestions } from "./inbox.js";
+import { card, field, form, noteField, table, viewLink } from "./pieces.js";
+import { MINUTE, contestTime, dateWithYear, phase } from "./times.js";
+import { say } from "./words.js";
+
+/** @import {Child, Part} from "./dom.js" */
+/** @import {Office, Runner} from "./office.js" */
+/** @import {Announcement} from "./types.js" */
+
+const MAX_MINUTES_ADDED = 1_000_000;
+
+/** @param {Office} office @returns {Part} */
+function figures({ overview: { counts } }) {
+  /** @param {string} name @param {number} count @param {Record<string, string>} settings @param {boolean} isAlarming @returns {Part} */
+  const figure = (name, count, settings, isAlarming = false) =>
+    viewLink([h("b", {}, count), say(`figure.${name}`)], settings, {
+      id: `count-${name}`,
+      class: isAlarming && count > 0 && "failed",
+    });
+  return h(
+    "div.figures",
+    {},
+    figure("contestants", counts.contestants, { view: "people" }),
+    figure("submissions", counts.submissions, { view: "submissions" }),
+    figure("unanswered", counts.unanswered, { view: "questions" }, true),
+    figure("queued", counts.waiting + counts.running, { view: "submissions", verdict: "pending" }),
+    figure("judgeErrors", counts.judgeErrors, { view: "submissions", verdict: "judge-error" }, true),
+  );
+}
+
+/** @param {Office} office @returns {Part} */
+function times(office) {
+  const { contest, setup } = office.overview;
+  /** @param {Record<string, string>} fields @returns {Promise<unknown>} */
+  const extend = async (fields) => {
+    const minutes = Number(fields.minutes);
+    const question = say("times.newEnd", { time: dateWithYear(contest.end + minutes * MINUTE) });
+    return (
+      (await ask(say("times.extend"), h("p", {}, question), ["times.extend"])) &&
+      office.act("extend", { end: contest.end, minutes })
+    );
+  };
+  const unfreeze = async () =>
+    (await ask(say("times.unfreeze"), h("p", {}, say("times.unfreezeText")), ["times.unfreeze"])) &&
+    office.act("unfreeze");
+  const hasEnded = phase(contest) === "ended";
+  return card(
+    "times",
+    say("times.title"),
+    h("p", {}, `${dateWithYear(contest.start)} – ${dateWithYear(contest.end)}`),
+    setup.freeze !== null &&
+      h(
+        "p.line",
+        {},
+        say("times.freeze", { time: dateWithYear(setup.freeze) }),
+        button(say("times.unfreeze"), unfreeze, { disabled: !hasEnded, title: !hasEnded && say("times.afterEnd") }),
+      ),
+    form(
+      "extend",
+      extend,
+      h(
+        "div.line",
+        {},
+        field("minutes", say("times.minutes"), { type: "number", min: 1, max: MAX_MINUTES_ADDED, required: true }),
+        h("button", {}, say("times.extend")),
+      ),
+    ),
+  );
+}
+
+/** @param {Office} office @returns {Part} */
+function announcements(office) {
+  /** @param {Announcement} announcement @returns {Part} */
+  const item = ({ number, time, text }) =>
+    h("p.text", { key: number }, h("span.soft", {}, `${contestTime(time, office.overview.contest)}  `), text);
+  return card(
+    "announcements",
+    say("announcements.title"),
+    form(
+      "announce",
+      ({ text }) => office.act("announce", { text }),
+      noteField(say("announcements.one")),
+      h("button.main", {}, say("jury.announce")),
+    ),
+    office.show("announcements", "announcements", (all) => all.map(item).reverse()),
+  );
+}
+
+/** @param {Office} office @returns {Part} */
+function queue(office) {
+  const { counts, runners, languagesWithoutRunner } = office.overview;
+  /** @param {Runner} runner @param {number} index @returns {{key: number, cells: Child[]}} */
+  const row = (runner, index) => ({
+    key: index,
+    cells: [
+      runner.name,
+      h(
+        "span.chip",
+        { class: runner.connected ? "solved" : "failed" },
+        say(runner.connected ? "queue.connected" : "queue.silent"),
+      ),
+      `${runner.running}/${runner.slots}`,
+      runner.finished,
+      runner.languages.join(" "),
+      [runner.faults, runner.lastFault && h("small.text", {}, ` ${runner.lastFault}`)],
+    ],
+  });
+  return card(
+    "queue",
+    say("queue.title"),
+    h("p", {}, say("queue.counts", counts)),
+    languagesWithoutRunner.length > 0 &&
+      h("p.problem-note", {}, say("queue.noRunner", { languages: languagesWithoutRunner.join(", ") })),
+    runners.length > 0 &&
+      table(["queue.runner", "", "queue.jobs", "queue.finished", "program.language", "queue.faults"], runners.map(row)),
+    rejudgeForm(office),
+  );
+}
+
+/** @param {Office} office @returns {Child} */
+export function overviewView(office) {
+  return [
+    figures(office),
+    h(
+      "div.columns",
+      {},
+      h("div", {}, openQuestions(office), announcements(office)),
+      h("div", {}, times(office), queue(office)),
+    ),
+  ];
+}

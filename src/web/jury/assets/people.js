@@ -1,0 +1,120 @@
+// The participants: finding and adding them, and one with their whole history.
+
+import { address, addressWith, button } from "./controls.js";
+import { ask } from "./dialog.js";
+import { h } from "./dom.js";
+import { questionCard } from "./inbox.js";
+import { withQuery } from "./office.js";
+import { redraw } from "./page.js";
+import { attributeChoosers, attributesOf, card, field, form, personLink, table, where } from "./pieces.js";
+import { auditList } from "./records.js";
+import { submissionList } from "./submissions.js";
+import { say } from "./words.js";
+
+/** @import {Child, Part} from "./dom.js" */
+/** @import {Office} from "./office.js" */
+/** @typedef {{id: string, name: string, role: string, disqualified: boolean, attributes: Record<string, string>}} Person */
+
+const ATTRIBUTE_FIELD = "attribute.";
+
+/** @param {string} name @param {string} token @returns {Promise<unknown>} */
+const showToken = (name, token) =>
+  ask(name, [h("p", {}, say("people.tokenOnce")), h("pre", { id: "new-token" }, token)], []);
+
+/** @param {Office} office @param {Person} person @returns {Child} */
+function actions(office, { id, name, role, disqualified }) {
+  /** @param {string} choice @returns {Promise<string | null>} */
+  const confirm = (choice) => ask(`${name} (${id})`, h("p", {}, say(`${choice}Text`)), [choice]);
+  const change = disqualified ? "people.reinstate" : "people.disqualify";
+  const disqualify = async () =>
+    (await confirm(change)) && office.act("disqualify", { participant: id, disqualified: !disqualified });
+  const resetToken = async () => {
+    const done = (await confirm("people.resetToken")) && (await office.act("resetToken", { participant: id }));
+    if (done) showToken(name, done.token);
+  };
+  const mayChange = role === "contestant" || office.overview.jurorName === undefined;
+  return mayChange && h("span.line", {}, button(say(change), disqualify), button(say("people.resetToken"), resetToken));
+}
+
+/** @param {Office} office @param {Person[]} people @returns {Part} */
+function peopleTable(office, people) {
+  /** @param {Person} person @returns {{key: string, cells: Child[]}} */
+  const row = (person) => ({
+    key: person.id,
+    cells: [
+      personLink(person.id, person.name),
+      [say(`role.${person.role}`), person.disqualified && [" ", h("span.chip.failed", {}, say("people.disqualified"))]],
+      Object.entries(person.attributes).map(([name, value]) =>
+        h("span.attribute", {}, h("small.soft", {}, `${name} `), value),
+      ),
+      actions(office, person),
+    ],
+  });
+  return table(["board.name", "people.role", "people.attributes", ""], people.map(row));
+}
+
+/** @param {Office} office @returns {Part} */
+function addForm(office) {
+  /** @param {Record<string, string>} fields @returns {Promise<unknown>} */
+  const add = async ({ id, name, ...others }) => {
+    const attributes = Object.fromEntries(
+      Object.entries(others).map(([key, value]) => [key.slice(ATTRIBUTE_FIELD.length), value]),
+    );
+    const done = await office.act("add", { id: id.trim(), name: name.trim(), attributes });
+    if (done) showToken(name || id, done.token);
+    return done;
+  };
+  const fields = [
+    field("id", say("people.id"), { required: true }),
+    field("name", say("board.name")),
+    attributesOf(office).map(({ name }) => field(ATTRIBUTE_FIELD + name, name, { key: name })),
+  ];
+  return h(
+    "details",
+    {},
+    h("summary", {}, say("people.addTitle")),
+    form("add", add, h("p.line", {}, fields, h("button.main", {}, say("people.add")))),
+  );
+}
+
+/** @param {Office} office @returns {Part} */
+function everybody(office) {
+  const search = address().get("search") ?? "";
+  /** @param {Event} event @returns {void} */
+  const oninput = (event) => {
+    history.replaceState(null, "", addressWith({ search: /** @type {HTMLInputElement} */ (event.target).value }));
+    redraw();
+  };
+  return card(
+    "people",
+    say("jury.people"),
+    addForm(office),
+    h(
+      "p.line",
+      {},
+      field("search", say("board.search"), { type: "search", maxlength: 200, value: search, oninput }),
+      attributeChoosers(office),
+    ),
+    office.showList("people", withQuery("people", { search, where: where() }), (people) => peopleTable(office, people)),
+  );
+}
+
+/** @param {Office} office @param {string} participant @returns {Child} */
+function historyOf(office, participant) {
+  return [
+    card(
+      "person",
+      participant,
+      office.showList("person", withQuery("people", { participant }), (people) => peopleTable(office, people)),
+    ),
+    card("submissions", say("jury.submissions"), submissionList(office, { participant })),
+    questionCard(office, "their-questions", say("jury.questions"), { participant }),
+    card("audit", say("jury.audit"), auditList(office, { participant })),
+  ];
+}
+
+/** @param {Office} office @returns {Child} */
+export function peopleView(office) {
+  const participant = address().get("participant");
+  return participant ? historyOf(office, participant) : everybody(office);
+}

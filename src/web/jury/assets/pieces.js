@@ -1,0 +1,86 @@
+// What the parts of the jury's page are made of.
+
+import { attributeChoices, attributeChooser, chosenAttributes } from "./attributes.js";
+import { serverNow } from "./clock.js";
+import { address, innerLink, settingChoice } from "./controls.js";
+import { h } from "./dom.js";
+import { headline, look } from "./findings.js";
+import { MINUTE } from "./times.js";
+import { say } from "./words.js";
+
+/** @import {Child, Part, Props} from "./dom.js" */
+/** @import {Office} from "./office.js" */
+
+/** A link to one of the page's views, with only these settings. @param {Child} label @param {Record<string, string>} settings @param {Props} props @returns {Part} */
+export function viewLink(label, settings, props = { class: "plain" }) {
+  const cleared = Object.fromEntries([...address().keys()].map((setting) => [setting, ""]));
+  return innerLink(label, { ...cleared, ...settings }, props);
+}
+
+/** @param {string} id @param {string} name @returns {Part} */
+export const personLink = (id, name = id) =>
+  viewLink([name, name !== id && h("small.soft", {}, ` ${id}`)], { view: "people", participant: id });
+
+/** @param {number} id @returns {Part} */
+export const submissionLink = (id) => viewLink(id, { view: "submissions", submission: String(id) });
+
+/** @param {{verdict: string, points: number | null, practice?: boolean}} judged @returns {Part} */
+export const verdictChip = (judged) => h("span.chip", { class: look(judged).state }, headline(judged));
+
+/** @param {string} id @param {string} title @param {Child[]} content @returns {Part} */
+export const card = (id, title, ...content) => h("section.card", { key: id, id }, h("h2", {}, title), content);
+
+/** @param {string[]} headings The keys of their messages. @param {{key: string | number, cells: Child[]}[]} rows @returns {Part} */
+export function table(headings, rows) {
+  const head = headings.map((heading) => h("th", { scope: "col" }, heading && say(heading)));
+  const body = rows.map(({ key, cells }) =>
+    h(
+      "tr",
+      { key, "data-id": key },
+      cells.map((cell) => h("td", {}, cell)),
+    ),
+  );
+  return h("div.scrolls", {}, h("table", {}, h("thead", {}, h("tr", {}, head)), h("tbody", {}, body)));
+}
+
+/**
+ * It keeps what is typed while the page changes round it, and is emptied once `send` has given something.
+ * `send` is also told the value of the button that was pressed.
+ * @param {string} name @param {(fields: Record<string, string>, button: string) => Promise<unknown>} send @param {Child[]} content @returns {Part}
+ */
+export function form(name, send, ...content) {
+  /** @param {SubmitEvent} event @returns {Promise<void>} */
+  const onsubmit = async (event) => {
+    event.preventDefault();
+    const element = /** @type {HTMLFormElement} */ (event.target);
+    const fields = Object.fromEntries([...new FormData(element)].map(([field, value]) => [field, String(value)]));
+    if (await send(fields, event.submitter?.getAttribute("value") ?? "")) element.reset();
+  };
+  return h("form", { key: name, "data-form": name, onsubmit }, content);
+}
+
+/** @param {string} name @param {string} label @param {Props} props @returns {Part} */
+export const field = (name, label, props = {}) =>
+  h("input", { type: "text", name, placeholder: label, "aria-label": label, autocomplete: "off", ...props });
+
+/** @param {string} label @returns {Part} */
+export const noteField = (label) =>
+  h("textarea", { name: "text", rows: 2, required: true, maxlength: 4000, placeholder: label, "aria-label": label });
+
+/** @param {Office} office @returns {import("./attributes.js").AttributeChoice[]} */
+export const attributesOf = (office) =>
+  attributeChoices(office.token, `${office.overview.counts.contestants} ${Math.floor(serverNow() / MINUTE)}`);
+
+/** @param {Office} office @returns {Child} */
+export const attributeChoosers = (office) => attributesOf(office).map(attributeChooser);
+
+/** The chosen attributes, as the judge takes them. @returns {string} */
+export const where = () => JSON.stringify(chosenAttributes());
+
+/** @param {{id: string}[]} problems @param {string} first @returns {Part} */
+export const problemChooser = (problems, first) =>
+  settingChoice(
+    "problem",
+    first,
+    problems.map(({ id }) => ({ value: id, label: id })),
+  );

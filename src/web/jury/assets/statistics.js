@@ -1,0 +1,116 @@
+// Plots of the submissions over time, by problem and by test. They count the frozen verdicts.
+
+import { address, button } from "./controls.js";
+import { h } from "./dom.js";
+import { withQuery } from "./office.js";
+import { card, personLink, problemChooser, table } from "./pieces.js";
+import { contestTime } from "./times.js";
+import { say } from "./words.js";
+
+/** @import {Child, Part} from "./dom.js" */
+/** @import {Office} from "./office.js" */
+/** @import {Contest} from "./times.js" */
+
+/**
+ * @typedef {{id: string, contestants: number, solvers: number, tries: number, firstSolver: string | null}} ProblemFigures
+ * @typedef {{start: number, accepted: number, other: number}} Period
+ * @typedef {{test: number, group: string, passed: number, failed: number, failedContestants: number, failures: {verdict: string, count: number}[]}} TestFigures
+ */
+
+/** Counting by test reads every judgement, so it is done again only when asked. */
+let recountCount = 0;
+
+/** Its two parts are shares of `most`. @param {number} good @param {number} bad @param {number} most @param {string} [title] @returns {Part} */
+function bar(good, bad, most, title) {
+  /** @param {string} kind @param {number} count @returns {Part} */
+  const part = (kind, count) =>
+    h("i", { class: kind, style: { "flex-basis": `${(100 * count) / Math.max(most, 1)}%` } });
+  return h("span.stack", { title }, part("good", good), part("bad", bad));
+}
+
+/** @param {Period[]} periods @param {Contest} contest @returns {Part} */
+function timeline(periods, contest) {
+  const most = Math.max(...periods.map(({ accepted, other }) => accepted + other));
+  /** @param {Period} period @returns {Part} */
+  const column = ({ start, accepted, other }) =>
+    bar(accepted, other, most, `${contestTime(start, contest)}: ✓ ${accepted}, ✗ ${other}`);
+  const marks = [contest.start, (contest.start + contest.end) / 2, contest.end].map((time) =>
+    h("span", {}, contestTime(time, contest)),
+  );
+  return h(
+    "figure",
+    {},
+    h(
+      "p.line.soft",
+      {},
+      h("i.key.good"),
+      say("verdict.accepted"),
+      h("i.key.bad"),
+      say("statistics.others"),
+      h("span.spacer"),
+      say("statistics.most", { count: most }),
+    ),
+    h("div.timeline", { role: "img", "aria-label": say("statistics.overTime") }, periods.map(column)),
+    h("div.axis.soft", {}, marks),
+  );
+}
+
+/** @param {ProblemFigures[]} problems @returns {Part} */
+function byProblem(problems) {
+  const most = Math.max(...problems.map(({ contestants }) => contestants));
+  const rows = problems.map(({ id, contestants, solvers, tries, firstSolver }) => ({
+    key: id,
+    cells: [
+      id,
+      bar(solvers, contestants - solvers, most),
+      solvers,
+      contestants,
+      tries,
+      firstSolver && personLink(firstSolver),
+    ],
+  }));
+  return table(["jury.problem", "", "statistics.solvers", "statistics.tried", "statistics.tries", "state.first"], rows);
+}
+
+/** @param {TestFigures[]} tests @returns {Part} */
+function byTest(tests) {
+  const most = Math.max(...tests.map(({ passed, failed }) => passed + failed));
+  const rows = tests.map(({ test, group, passed, failed, failedContestants, failures }) => ({
+    key: test,
+    cells: [
+      [test, h("small.soft", {}, ` ${group}`)],
+      bar(passed, failed, most),
+      passed,
+      failed,
+      failedContestants,
+      failures.map(({ verdict, count }) => `${say(`verdict.${verdict}`)} ${count}`).join(", "),
+    ],
+  }));
+  return table(
+    ["tests.label", "", "statistics.passed", "statistics.failed", "statistics.failedContestants", "statistics.how"],
+    rows,
+  );
+}
+
+/** @param {Office} office @returns {Child} */
+export function statisticsView(office) {
+  const { contest, setup } = office.overview;
+  const problem = address().get("problem");
+  return [
+    office.show("statistics", "statistics", (figures) => [
+      card("over-time", say("statistics.overTime"), timeline(figures.timeline, contest)),
+      card("by-problem", say("statistics.byProblem"), byProblem(figures.problems)),
+    ]),
+    card(
+      "by-test",
+      say("statistics.byTest"),
+      h(
+        "p.line",
+        {},
+        problemChooser(setup.problems, say("statistics.choose")),
+        problem && button(say("jury.refresh"), () => recountCount++),
+      ),
+      problem && office.show("tests", withQuery("tests", { problem }), byTest, String(recountCount)),
+    ),
+  ];
+}

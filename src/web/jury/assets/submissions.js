@@ -1,0 +1,141 @@
+// Everybody's submissions as they arrive, and one in full.
+
+import { address, settingChoice } from "./controls.js";
+import { FINAL_VERDICTS, overrideForm } from "./corrections.js";
+import { h } from "./dom.js";
+import { downloadButton } from "./exports.js";
+import { excerpt, inRows, look, testReason, usage } from "./findings.js";
+import { withQuery } from "./office.js";
+import { picture } from "./picture.js";
+import {
+  attributeChoosers,
+  card,
+  personLink,
+  problemChooser,
+  submissionLink,
+  table,
+  verdictChip,
+  where,
+} from "./pieces.js";
+import { contestTime, dateAndTime } from "./times.js";
+import { say } from "./words.js";
+
+/** @import {Child, Part} from "./dom.js" */
+/** @import {Office} from "./office.js" */
+/** @import {Entry, Findings, TestFinding, WrongBoard} from "./types.js" */
+
+/**
+ * @typedef {Entry & {participant: string, name: string, language: string | null}} Line
+ * @typedef {{time: number, verdict: string, message: string, revision: number, overridden: boolean}} Judgement
+ * @typedef {Line & Findings & {source: string | null, answers: {test: number, text: string}[], judgements: Judgement[]}} InFull
+ */
+
+/** Newest first. @param {Office} office @param {Record<string, string | null>} filter @returns {Child} */
+export function submissionList(office, filter) {
+  /** @param {Line} line @returns {{key: number, cells: Child[]}} */
+  const row = (line) => ({
+    key: line.id,
+    cells: [
+      submissionLink(line.id),
+      contestTime(line.time, office.overview.contest),
+      personLink(line.participant, line.name),
+      line.problem,
+      line.language,
+      verdictChip(line),
+    ],
+  });
+  const headings = ["jury.number", "jury.time", "jury.contestant", "jury.problem", "program.language", "jury.verdict"];
+  return office.showList("submissions", withQuery("submissions", filter), (lines) => table(headings, lines.map(row)));
+}
+
+/** @param {Office} office @returns {Part} */
+function listWithFilters(office) {
+  const { problems, languages } = office.overview.setup;
+  const chosen = Object.fromEntries(
+    ["problem", "verdict", "language"].map((setting) => [setting, address().get(setting)]),
+  );
+  const filter = { ...chosen, where: where() };
+  const verdicts = [...FINAL_VERDICTS, "pending", "judge-error"].map((value) => ({
+    value,
+    label: say(`verdict.${value}`),
+  }));
+  return card(
+    "submissions",
+    say("jury.submissions"),
+    h(
+      "p.line",
+      {},
+      problemChooser(problems, say("jury.allProblems")),
+      settingChoice("verdict", say("jury.allVerdicts"), verdicts),
+      languages.length > 0 &&
+        settingChoice(
+          "language",
+          say("jury.allLanguages"),
+          languages.map((value) => ({ value, label: value })),
+        ),
+      attributeChoosers(office),
+      h("span.spacer"),
+      downloadButton(office, "submissions", filter),
+    ),
+    submissionList(office, filter),
+  );
+}
+
+/** @param {WrongBoard} board @returns {Part} */
+const markedBoard = (board) =>
+  picture(board, [...board.changedGivens, ...board.repeats.flatMap(({ places }) => places)]);
+
+/** @param {TestFinding} finding @returns {Part} */
+function testItem(finding) {
+  const { test, wrongBoard, output, errorOutput } = finding;
+  return h(
+    "div.test",
+    { key: test },
+    h("p", {}, h("span.chip", { class: look(finding).state }, look(finding).sign), " ", testReason(finding)),
+    wrongBoard && markedBoard(wrongBoard),
+    excerpt(say("jury.output"), output),
+    excerpt(say("program.errors"), errorOutput),
+  );
+}
+
+/** @param {Office} office @param {InFull} one @returns {Child} */
+function inFull(office, one) {
+  /** @param {Judgement} judgement @param {number} key @returns {{key: number, cells: Child[]}} */
+  const row = ({ time, verdict, message, revision, overridden }, key) => ({
+    key,
+    cells: [
+      dateAndTime(time),
+      overridden ? say("nav.jury") : say("jury.revision", { revision }),
+      verdictChip({ verdict, points: null }),
+      h("span.text", {}, message),
+    ],
+  });
+  const answers = one.answers.map(({ test, text }) =>
+    excerpt(test ? say("reason.test", { test }) : say("sheet.answer"), inRows(text.trimEnd())),
+  );
+  return [
+    card(
+      "submission",
+      say("history.submission", { id: one.id, problem: one.problem }),
+      h(
+        "p.line",
+        {},
+        personLink(one.participant, one.name),
+        contestTime(one.time, office.overview.contest),
+        verdictChip(one),
+      ),
+      usage(one),
+      table(["jury.time", "jury.judgedBy", "jury.verdict", "jury.reason"], one.judgements.map(row)),
+      overrideForm(office, one.id),
+    ),
+    one.source !== null && card("source", say("history.source"), excerpt(one.language ?? "", one.source)),
+    one.tests.length > 0 && card("results", say("jury.tests"), h("div.tests", {}, one.tests.map(testItem))),
+    answers.length > 0 && card("answers", say("play.answers"), h("div.pair", {}, answers)),
+  ];
+}
+
+/** @param {Office} office @returns {Child} */
+export function submissionsView(office) {
+  const id = Number(address().get("submission"));
+  return id ? office.show("submission", `submissions/${id}`, (one) => inFull(office, one)) : listWithFilters(office);
+}

@@ -1,0 +1,145 @@
+//! The feed of the jury's page: how the contest stands, and stamps that tell the page when to fetch its lists again.
+
+use std::collections::BTreeSet;
+
+use axum::response::Response;
+use bytes::Bytes;
+use serde::Serialize;
+
+use super::Office;
+use crate::{
+    contest::{Contest, Scoring},
+    judge::{Caller, QueueState, Result, RunnerState, Watcher},
+    web::{
+        heading::{Heading, UnixMillis},
+        live::{self, Feed, Parts, Place, Source},
+    },
+};
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Setup<'a> {
+    freeze: Option<UnixMillis>,
+    has_clics_exports: bool,
+    problems: Vec<Problem<'a>>,
+    languages: BTreeSet<&'a str>,
+}
+
+#[derive(Serialize)]
+struct Problem<'a> {
+    id: &'a str,
+    title: &'a str,
+    personal: bool,
+}
+
+impl<'a> Setup<'a> {
+    fn of(contest: &'a Contest) -> Self {
+        let problems = || contest.problems().map(|(_, problem)| problem);
+        let languages = problems().flat_map(|problem| &problem.settings.programs.languages);
+        Self {
+            freeze: contest.settings.freeze.filter(|_| contest.settings.has_freeze()).map(Into::into),
+            has_clics_exports: contest.settings.scoring == Scoring::Icpc,
+            problems: problems()
+                .map(|one| Problem {
+                    id: &one.settings.id,
+                    title: &one.settings.title,
+                    personal: one.secret.is_some(),
+                })
+                .collect(),
+            languages: languages.map(|language| &**language).collect(),
+        }
+    }
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Counts {
+    contestants: usize,
+    submissions: usize,
+    unanswered: usize,
+    waiting: u32,
+    running: u32,
+    to_rejudge: u32,
+    judge_errors: u32,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Runner {
+    name: String,
+    connected: bool,
+    running: u32,
+    slots: u32,
+    finished: u64,
+    faults: u64,
+    last_fault: String,
+    languages: Vec<String>,
+}
+
+impl From<RunnerState> for Runner {
+    fn from(state: RunnerState) -> Self {
+        Self {
+            name: state.info.name.to_string(),
+            connected: state.is_connected(),
+            running: state.running_count,
+            slots: state.info.job_slots,
+            finished: state.finished_count,
+            faults: state.fault_count,
+            last_fault: state.last_fault,
+            languages: state.info.languages.iter().map(ToString::to_string).collect(),
+        }
+    }
+}
+
+struct Viewer {
+    contest_id: String,
+    feed: Feed,
+    place: Place,
+}
+
+impl Source for Viewer {
+    async fn look(&mut self, Watcher { judge, caller, .. }: &Watcher) -> Result<Vec<Bytes>> {
+        let overview = judge.overview(caller, &self.contest_id)?;
+        let QueueState {
+            waiting_count,
+            running_count,
+            rejudge_count,
+            judge_error_count,
+            languages_without_runner,
+            runners,
+        } = judge.queue_state(caller, &self.contest_id)?;
+        let counts = Counts {
+            contestants: overview.contestant_count,
+            submissions: overview.submission_count,
+            unanswered: overview.unanswered_count,
+            waiting: waiting_count,
+            running: running_count,
+            to_rejudge: rejudge_count,
+            judge_errors: judge_error_count,
+        };
+        let mut parts = Parts::default();
+        parts.add("contest", &Heading::new(&overview.contest.settings, judge.now()));
+        parts.add("setup", &Setup::of(&overview.contest));
+        if let Caller::Participant(juror) = caller {
+            parts.add("jurorName", &juror.participant.display_name);
+        }
+        parts.add("counts", &counts);
+        parts.add("runners", &runners.into_iter().map(Runner::from).collect::<Vec<_>>());
+        parts.add(
+            "languagesWithoutRunner",
+            &languages_without_runner.iter().map(|one| &**one).collect::<Vec<_>>(),
+        );
+        parts.add("changeStamp", &overview.change_count.to_string());
+        parts.add("questionStamp", &overview.clarification_stamp.to_string());
+        self.feed.update(&parts);
+        Ok(self.feed.catch_up(&mut self.place, || parts))
+    }
+}
+
+pub(in crate::web) async fn overview(Office { judge, caller, contest_id }: Office) -> Result<Response> {
+    live::serve(
+        judge.add_watcher(caller)?,
+        Viewer { contest_id, feed: Feed::default(), place: Place::default() },
+    )
+    .await
+}

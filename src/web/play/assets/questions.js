@@ -1,0 +1,114 @@
+// A contestant's questions to the jury. A new answer stays in view until they say that they have read it.
+
+import { button, notice } from "./controls.js";
+import { h } from "./dom.js";
+import { redraw } from "./page.js";
+import { questionItem } from "./question.js";
+import { describe } from "./server.js";
+import { read, readText, remove, write, writeText } from "./storage.js";
+import { say, shortened } from "./words.js";
+
+/** @import {Child, Part} from "./dom.js" */
+/** @import {Session} from "./session.js" */
+/** @import {Question} from "./types.js" */
+
+const MAX_QUESTION_CHARS = 2000;
+const MAX_CHARS_QUOTED = 120;
+
+/** Oldest first. @param {Session} session @returns {Question[]} */
+function all(session) {
+  const stamp = session.desk.questionStamp;
+  return stamp === "0" ? [] : (session.fetched("questions", stamp).value ?? []);
+}
+
+/** @param {Session} session @returns {Child} */
+export function answerNotice(session) {
+  const key = `${session.workPrefix}answers read up to`;
+  const readUpTo = read(key, 0);
+  const unread = all(session).filter(({ answer }) => answer && answer.time > readUpTo);
+  if (!unread.length) return null;
+  /** @param {Question} question @returns {Part} */
+  const item = ({ id, text, answer }) =>
+    h(
+      "p.text",
+      { key: id },
+      h("b", {}, `${say("questions.answerTo", { question: shortened(text, MAX_CHARS_QUOTED) })} `),
+      answer?.text,
+    );
+  const latest = Math.max(...unread.map(({ answer }) => answer?.time ?? 0));
+  return notice(
+    "news",
+    "new-answer",
+    h("div", {}, unread.map(item).reverse()),
+    button(say("play.gotIt"), () => write(key, latest)),
+  );
+}
+
+/** @param {Session} session @returns {Part} */
+function askForm(session) {
+  const draftKey = `${session.workPrefix}question`;
+  /** @type {{problem: string, isSending: boolean, failure: unknown}} */
+  const form = session.state("question form", () => ({ problem: "", isSending: false, failure: null }));
+  const text = readText(draftKey) ?? "";
+  const send = async () => {
+    form.isSending = true;
+    try {
+      await session.call("question", { body: { problem: form.problem || null, text } });
+      if (readText(draftKey) === text) remove(draftKey);
+      form.failure = null;
+    } catch (error) {
+      form.failure = error;
+    }
+    form.isSending = false;
+    redraw();
+  };
+  /** @param {Event} event @returns {void} */
+  const oninput = (event) => {
+    writeText(draftKey, /** @type {HTMLTextAreaElement} */ (event.target).value);
+    redraw();
+  };
+  /** @param {Event} event @returns {void} */
+  const onchange = (event) => void (form.problem = /** @type {HTMLSelectElement} */ (event.target).value);
+  const problems = session.desk.tabs.map(({ id, title }) => h("option", { key: id, value: id }, title));
+  const label = say("questions.yours");
+  return h(
+    "details",
+    {},
+    h("summary", {}, say("questions.ask")),
+    h("textarea", {
+      name: "question",
+      rows: 3,
+      maxlength: MAX_QUESTION_CHARS,
+      placeholder: label,
+      "aria-label": label,
+      value: text,
+      oninput,
+    }),
+    h(
+      "p.line",
+      {},
+      h(
+        "select",
+        { "aria-label": say("jury.problem"), value: form.problem, onchange },
+        h("option", { value: "" }, say("questions.general")),
+        problems,
+      ),
+      button(say("questions.send"), send, { class: "main", disabled: form.isSending || !text.trim() }),
+    ),
+    Boolean(form.failure) && h("p.problem-note", { role: "alert" }, describe(form.failure)),
+  );
+}
+
+/** @param {Session} session @returns {Part} */
+export function questionList(session) {
+  /** @param {Question} question @returns {Part} */
+  const item = (question) =>
+    questionItem(question, session.desk.contest, say(question.asker ? "questions.yours" : "questions.others"));
+  return h(
+    "section.card",
+    { id: "questions" },
+    h("h2", {}, say("questions.title")),
+    askForm(session),
+    all(session).map(item).reverse(),
+  );
+}

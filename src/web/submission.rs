@@ -1,0 +1,49 @@
+//! A submission as the contestant's page and the jury's both list it.
+
+use serde::Serialize;
+
+use super::heading::UnixMillis;
+use crate::{
+    contest::{Answer, Content, SubmissionId, SubmissionView, TestNumber, Timing},
+    format::decode_text,
+};
+
+#[derive(Serialize)]
+pub(super) struct Entry {
+    id: SubmissionId,
+    problem: String,
+    time: UnixMillis,
+    verdict: String,
+    points: Option<u32>,
+    practice: bool,
+}
+
+impl Entry {
+    pub fn of(submission: &SubmissionView) -> Self {
+        Self {
+            id: submission.id,
+            problem: submission.problem.to_string(),
+            time: submission.time.into(),
+            verdict: submission.verdict.word(),
+            points: submission.points,
+            practice: submission.timing == Timing::Practice,
+        }
+    }
+}
+
+#[derive(Serialize)]
+pub(super) struct SentText {
+    test: TestNumber,
+    text: String,
+}
+
+impl SentText {
+    pub fn of(answer: Answer) -> Self {
+        let text = match answer.content {
+            Content::Text(text) => text,
+            Content::Cells(cells) => cells.iter().map(u32::to_string).collect::<Vec<_>>().join(" "),
+            Content::Output(bytes) => decode_text(&bytes).unwrap_or_default(),
+        };
+        Self { test: answer.test, text }
+    }
+}
