@@ -1,11 +1,12 @@
 //! Puts the built server under load, over loopback.
 //!
-//! Name the parts to run: `writes`, `scale`, `crowd`, `programs`, `viewers`, or the ten-minute `soak`.
+//! Name the parts to run: `writes`, `scale`, `crowd`, `programs`, `viewers`, `queries`, or the ten-minute `soak`.
 //! With no name, all but `soak` run.
 
 mod crowd;
 mod load;
 mod programs;
+mod queries;
 mod scale;
 mod soak;
 #[allow(dead_code, unused_imports)]
@@ -36,6 +37,9 @@ async fn main() {
     }
     if wants("viewers") {
         viewers::run().await;
+    }
+    if wants("queries") {
+        queries::run().await;
     }
     if wants("soak") {
         soak::run().await;

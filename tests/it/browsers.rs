@@ -42,6 +42,12 @@ fn a_statement_is_read_and_a_program_handed_in() {
 }
 
 #[test]
+#[ignore = "needs bubblewrap, Chromium, and the Node.js packages that .ci/run installs"]
+fn a_contest_is_run_from_the_jurys_page() {
+    pass("jury");
+}
+
+#[test]
 #[ignore = "needs Firefox, and the Node.js packages that .ci/run installs"]
 fn the_main_path_works_in_firefox() {
     pass("firefox");

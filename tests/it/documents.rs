@@ -60,6 +60,23 @@ fn the_guide_runs_a_contest_to_its_results() {
 }
 
 #[test]
+fn the_guides_to_the_jury_and_to_queries_follow_on_from_it() {
+    let output = follow(
+        &["docs/running-a-contest.md", "docs/jury.md", "docs/queries.md"],
+        "cat by-class.csv submissions.csv",
+    );
+    for expected in ["May a row have spaces?", "submission 1 overridden", ",9A,North"] {
+        assert!(output.contains(expected), "no {expected} in\n{output}");
+    }
+}
+
+#[test]
+fn the_guide_to_rosters_imports_and_updates_one() {
+    let output = follow(&["docs/rosters.md"], "cat summer-tokens.csv");
+    assert!(output.contains("\np003,Cy Roy,sj_"), "{output}");
+}
+
+#[test]
 #[ignore = "needs bubblewrap, Python and Rust in /usr"]
 fn the_guide_to_programs_judges_one() {
     let output = follow(&["docs/programs.md"], "ls sources/solved-program/ann");

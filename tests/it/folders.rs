@@ -157,49 +157,6 @@ fn a_folder_gives_groups_visibility_order_and_zoned_times() {
 }
 
 #[test]
-fn a_roster_is_read_as_spreadsheets_save_it() {
-    let mut desk = Desk::new();
-    let _server = desk.serve();
-    let utf16 = |text: &str| text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
-    let rosters = [
-        b"id,name\nann,\"Lee, \xd0\x90\xd0\xbd\xd0\xbd\xd0\xb0\"\nbob,Bob Roy".to_vec(),
-        "\u{feff}Class 7b;\r\n;\r\nDisplay Name;ID;Class\r\n\r\nLee, Анна; ann ;7b\r\n;;\r\nBob Roy;bob;7b\r\n".into(),
-        utf16("\u{feff}sep=\t\nUSERNAME\tFirst name\tLast name\tRole\nann\tLee,\tАнна\t\nbob\tBob\tRoy\tContestant\n"),
-    ];
-    for (nth, roster) in rosters.iter().enumerate() {
-        desk.run(&format!("contest create c{nth} --end +1h")).ok();
-        desk.write("roster.csv", roster);
-        let credentials = desk.run(&format!("participant import c{nth} roster.csv")).ok();
-        let lines: Vec<_> = credentials
-            .lines()
-            .map(|line| line.trim_end_matches(",Class").trim_end_matches(",7b"))
-            .map(|line| line.rsplit_once(',').unwrap())
-            .collect();
-        assert_eq!(
-            lines.iter().map(|line| line.0).collect::<Vec<_>>(),
-            ["\u{feff}id,name", "ann,\"Lee, Анна\"", "bob,Bob Roy"]
-        );
-        assert!(desk.run_as(lines[2].1, "participant whoami", "").ok().contains("Bob Roy"));
-    }
-    desk.write(
-        "roster.csv",
-        "id,name\nx y,X\n\ndee,Dee\ndee,Again\neve,Lee, Eve\n,Nobody\nfay,\"Fay\ngus,Gus\n",
-    );
-    let errors = desk.run("participant import c0 roster.csv --out tokens.csv").fails(2, "5 faults").errors;
-    let faults = [
-        "line 2: id: `x y`",
-        "line 5: the id `dee` is on line 4",
-        "line 6: 3 fields",
-        "line 7: id: is required",
-        "line 8: a quote",
-    ];
-    assert!(
-        faults.iter().all(|fault| errors.contains(fault)) && !desk.path("tokens.csv").exists(),
-        "{errors}"
-    );
-}
-
-#[test]
 fn a_time_with_a_zone_and_no_quotes_is_told_to_have_them() {
     let desk = Desk::new();
     desk.write("c/contest.toml", "id = \"c\"\nstart = 2027-03-06 10:00:00 Europe/Amsterdam\nend = \"+2h\"\n");

@@ -6,12 +6,15 @@ pub mod contest;
 pub mod deadline;
 pub mod feed;
 pub mod http;
+pub mod jury;
 pub mod programs;
 pub mod proxy;
+pub mod rivals;
 
 pub use api::{Api, v1};
 pub use contest::*;
 pub use deadline::*;
+pub use jury::attributes;
 
 pub const PUZZLE: &str = "..3.5.1..5..1...8..9..4...6.4.2..7....5.9.3....8..6.1.7...3..9..6...8..2..2.7.5..";
 /// A solved board.
