@@ -310,16 +310,21 @@ impl State {
         if self.is_official(caller, id) { self.contest(id) } else { Err(caller.refusal(FOR_OFFICIALS)) }
     }
 
-    /// Which attributes the caller is shown in a contest. It fails if `filter` goes by any other.
+    /// Which attributes the caller is shown in a contest. It fails if `filter` goes by any other, or by one that
+    /// the contest does not have, since a misspelt name would look like an empty result.
     pub(super) fn clearance(
         &self,
         caller: &Caller,
-        contest: &ContestSettings,
+        contest: &ContestState,
         filter: &AttributeFilter,
     ) -> Result<Clearance> {
-        if self.is_official(caller, &contest.id) {
+        let settings = contest.settings();
+        let names = filter.conditions().iter().map(|wanted| &wanted.name);
+        let mut not_public = names.filter(|name| !settings.public_attributes.contains(name));
+        if self.is_official(caller, &settings.id) {
+            not_public.try_for_each(|name| contest.roster.require_attribute(name))?;
             Ok(Clearance::All)
-        } else if filter.conditions().iter().all(|wanted| contest.public_attributes.contains(&wanted.name)) {
+        } else if not_public.next().is_none() {
             Ok(Clearance::Public)
         } else {
             Err(caller.refusal("only an admin or a juror may filter by an attribute that is not public"))
@@ -338,7 +343,7 @@ impl State {
             return Err(caller.refusal("only an admin or a juror may read the unfrozen standings"));
         }
         let contest = self.visible_contest(caller, id)?;
-        Ok((contest, self.clearance(caller, contest.settings(), &query.attributes)?))
+        Ok((contest, self.clearance(caller, contest, &query.attributes)?))
     }
 
     /// A contest that the caller takes part in, as a contestant or for the jury.

@@ -101,9 +101,9 @@ async fn somebody_who_takes_a_deleted_id_does_not_read_its_questions() {
     let mut judge = Judge::playing(contest()).await;
     judge.by("ann").ask("A", "A secret").await.unwrap();
     let request = v1::DeleteParticipantRequest { contest_id: "c".into(), participant_id: "ann".into() };
-    let deleted = judge.admin.admin().delete_participant(request).await;
-    if deleted.is_ok() {
-        judge.tokens.extend(judge.admin.enrol(&["ann"], v1::Role::Contestant).await.unwrap());
-    }
-    panic!("{deleted:?} {:?}", read_by(&judge.restart().await.by("ann")).await);
+    judge.admin.admin().delete_participant(request).await.unwrap();
+    judge.tokens.extend(judge.admin.enrol(&["ann"], v1::Role::Contestant).await.unwrap());
+    assert_eq!(read_by(&judge.by("ann")).await, [""; 0]);
+    judge.by("ann").ask("A", "Another").await.unwrap();
+    assert_eq!(read_by(&judge.restart().await.by("ann")).await, ["ann/1|ann|Another||"]);
 }

@@ -78,15 +78,16 @@ async fn a_misspelt_filter_is_refused_rather_than_answered_with_nothing() {
     let judge = played().await;
     for (line, known) in [
         ("leaderboard c --where clas=9A", "class"),
-        ("leaderboard c --by clas", "class"),
-        ("export c --format csv --attributes scool", "school"),
+        ("leaderboard c --by clas", "`clas`"),
+        ("export c --format csv --attributes scool", "`scool`"),
         ("submissions c --where clas=9A", "class"),
         ("participant list c --where clas=9A", "class"),
-        ("submissions c --language pyton", "python"),
     ] {
         let ran = judge.desk().run(line);
         assert!(ran.status != Some(0) && ran.errors.contains(known), "{line}: {ran:?}");
     }
+    // A runner may have languages of its own, so this one is only warned of.
+    assert!(judge.desk().run("submissions c --language pyton").errors.contains("`pyton` is none of"));
 }
 
 #[tokio::test(flavor = "multi_thread")]

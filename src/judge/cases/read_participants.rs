@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::{
     contest::{AttributeFilter, AttributeName, Attributes, Clearance, Participant},
-    judge::{Caller, Judge, Page, PageRequest, Result, paging::Cursor},
+    judge::{Caller, Judge, Page, PageRequest, Result, paging::Cursor, state::ContestState},
     limits::MAX_VALUES_PER_CHOICE,
 };
 
@@ -30,7 +30,9 @@ impl Judge {
         page: &PageRequest,
     ) -> Result<Page<Arc<Participant>>> {
         let state = self.state()?;
-        let roster = &state.officiate(caller, contest_id)?.roster;
+        let contest = state.officiate(caller, contest_id)?;
+        state.clearance(caller, contest, filter)?;
+        let roster = &contest.roster;
         let cursor = Cursor::<String>::new(page, ("participants", contest_id, filter, search))?;
         let after = cursor.after.as_deref();
         let rest: Box<dyn Iterator<Item = &Arc<Participant>>> = if filter.is_empty() {
@@ -56,12 +58,11 @@ impl Judge {
     pub fn own_participant(&self, caller: &Caller) -> Option<Participant> {
         let Caller::Participant(own) = caller else { return None };
         let state = self.shared.state.read();
-        let shown = |contest| {
+        let shown = |contest: &ContestState| {
             let clearance = state.clearance(caller, contest, &AttributeFilter::default()).ok()?;
-            Some(own.participant.attributes_shown(contest, clearance))
+            Some(own.participant.attributes_shown(contest.settings(), clearance))
         };
-        let attributes: Option<Attributes> =
-            state.contests.get(&own.contest).and_then(|contest| shown(contest.settings()));
+        let attributes: Option<Attributes> = state.contests.get(&own.contest).and_then(shown);
         Some(Participant {
             attributes: attributes.unwrap_or_default(),
             ..Participant::clone(&own.participant)
@@ -73,7 +74,7 @@ impl Judge {
         let state = self.state()?;
         let contest = state.visible_contest(caller, contest_id)?;
         let names: Vec<&AttributeName> =
-            match state.clearance(caller, contest.settings(), &AttributeFilter::default())? {
+            match state.clearance(caller, contest, &AttributeFilter::default())? {
                 Clearance::Public => contest.settings().public_attributes.iter().collect(),
                 Clearance::All => contest.roster.attribute_names().collect(),
             };

@@ -185,7 +185,7 @@ fn find_submissions(
     let entered = state.enter(caller, contest_id)?;
     let contest = entered.contest;
     let reader = entered.acting.party();
-    state.clearance(caller, contest.settings(), &filter.attributes)?;
+    state.clearance(caller, contest, &filter.attributes)?;
     let participant = entered.participant_meant(
         filter.participant_id.as_deref(),
         "a contestant reads only their own submissions",

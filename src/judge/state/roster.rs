@@ -6,9 +6,12 @@ use std::{
     sync::Arc,
 };
 
+use itertools::Itertools;
+
 use crate::{
     contest::{
-        Attribute, AttributeFilter, AttributeName, Participant, ParticipantId, ParticipantSlot, RosterEntry,
+        Attribute, AttributeFilter, AttributeName, Invalid, Participant, ParticipantId, ParticipantSlot,
+        RosterEntry,
     },
     judge::{Error, Result},
 };
@@ -71,6 +74,16 @@ impl Roster {
 
     pub fn attribute_names(&self) -> impl Iterator<Item = &AttributeName> {
         self.by_attribute.keys()
+    }
+
+    pub fn require_attribute(&self, name: &AttributeName) -> Result<()> {
+        if self.by_attribute.contains_key(name) {
+            return Ok(());
+        }
+        let known = self.attribute_names().join(", ");
+        let others =
+            if known.is_empty() { "or any other".to_owned() } else { format!("but there are: {known}") };
+        Err(Invalid::new("attributes", format!("nobody has the attribute `{name}`, {others}")).into())
     }
 
     /// The values that this attribute has among the ranked contestants, in order.

@@ -81,16 +81,18 @@ pub async fn seen_by_rivals(judge: &Judge) -> Vec<String> {
             note(&api.clarifications(participant).await.map_err(|status| status.message().to_owned()));
         }
         for (name, value) in [("class", "9A"), ("school", "North"), ("school", ""), ("diet", "none")] {
-            let attributes = attributes(&[(name, value)]);
             let board = v1::GetLeaderboardRequest {
                 contest_id: contest_id(),
-                attributes: attributes.clone(),
+                attributes: attributes(&[(name, value)]),
                 submitted_only: true,
                 ..Default::default()
             };
             note(&plain(calls.get_leaderboard(board).await));
-            let submissions =
-                v1::ListSubmissionsRequest { contest_id: contest_id(), attributes, ..Default::default() };
+            let submissions = v1::ListSubmissionsRequest {
+                contest_id: contest_id(),
+                attributes: attributes(&[(name, value)]),
+                ..Default::default()
+            };
             note(&plain(calls.list_submissions(submissions).await));
         }
         let programs = v1::ListProgramsRequest { contest_id: contest_id(), ..Default::default() };

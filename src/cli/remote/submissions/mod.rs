@@ -10,8 +10,8 @@ use crate::{
     cli::terminal::{
         attribute_flags::{ShownAttributesFlag, WhereFlag},
         failure::bad_input,
-        language::parse_language,
-        output::Style,
+        language::{parse_language, warnings_of_unknown_languages},
+        output::{Style, note},
         times::When,
         words::{Verdict, wire_number_or_zero},
     },
@@ -81,6 +81,9 @@ async fn show(contest_id: String, submission_id: i64, client: &Client, style: St
 }
 
 async fn list(contest_id: String, filter: Filter, client: &Client, style: Style) -> Result<()> {
+    for warning in warnings_of_unknown_languages(filter.language.as_slice()) {
+        note(format!("warning: {warning}"));
+    }
     let wants_one_page = filter.page_size.is_some() || filter.page_token.is_some();
     let request = v1::ListSubmissionsRequest {
         contest_id,
