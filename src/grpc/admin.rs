@@ -6,10 +6,10 @@ use tonic::Request;
 use super::{Api, Reply, ReplyStream, caller_and_message, reply};
 use crate::{
     contest::{
-        AttributeFilter, ContestSettings, Participant, StatedContest, StatedParticipant, SubmissionId,
-        convert_each, required,
+        AttributeFilter, AuditQuery, ContestSettings, Participant, StatedContest, StatedParticipant,
+        SubmissionId, convert_each, required,
     },
-    judge::{AuditQuery, Deletion, Newcomer, PageRequest, WithWarnings},
+    judge::{Deletion, Newcomer, PageRequest, WithWarnings},
     wire::{
         decode_enum, given, read_effect, read_problem_upload, read_ruling, read_test_uploads,
         required_moment, restate_contest, restate_participant, restate_problem,

@@ -4,8 +4,8 @@ use tonic::Request;
 
 use super::{Api, Reply, caller_and_message, reply};
 use crate::{
-    contest::{CheckId, Checker},
-    judge::{CheckQuery, PageRequest},
+    contest::{CheckId, CheckQuery, Checker},
+    judge::PageRequest,
     wire::{
         check_results, decode_enum, given, optional_moment, read_check_input, read_options, read_recording,
         v1::{self, checker_service_server::CheckerService},

@@ -50,7 +50,6 @@ use self::{
     throttle::{Pools, RateLimit, Turns, WatcherCounts},
     writer::Queue,
 };
-pub(crate) use crate::store::{AuditQuery, CheckQuery};
 use crate::{
     contest::{Moment, TokenHash},
     store::{Opened, Reads},

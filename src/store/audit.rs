@@ -3,7 +3,7 @@
 use sqlx::{QueryBuilder, Row, SqliteConnection, sqlite::SqliteRow};
 
 use super::columns::{Word, to_json};
-use crate::contest::{Action, Actor, AuditEntry, Moment};
+use crate::contest::{Action, Actor, AuditEntry, AuditQuery, Moment};
 
 pub(super) struct NewEntry<'a> {
     pub time: Moment,
@@ -35,16 +35,6 @@ pub(super) async fn insert(connection: &mut SqliteConnection, entry: NewEntry<'_
     .execute(connection)
     .await?;
     Ok(())
-}
-
-#[derive(Default, Hash)]
-pub(crate) struct AuditQuery {
-    pub contest_id: Option<String>,
-    /// It needs the contest too.
-    pub participant_id: Option<String>,
-    pub newest_first: bool,
-    /// Whether to leave out the entries of deleted contests that had this one's id.
-    pub since_creation: bool,
 }
 
 /// Up to `count` entries that come `after` the one with this id.

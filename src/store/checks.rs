@@ -9,7 +9,7 @@ use super::{
     blobs::{pack, read_blob},
     columns::{Word, read_word},
 };
-use crate::contest::{Check, CheckId, Moment};
+use crate::contest::{Check, CheckId, CheckQuery, Moment};
 
 pub(super) async fn insert(connection: &mut SqliteConnection, check: &Check) -> sqlx::Result<()> {
     sqlx::query(
@@ -42,13 +42,6 @@ pub(super) async fn select_one(
         })
     };
     sqlx::query("SELECT * FROM checks WHERE id = ?").bind(id.0).try_map(read).fetch_optional(connection).await
-}
-
-#[derive(Default, Hash)]
-pub(crate) struct CheckQuery {
-    pub caller: Option<String>,
-    pub from: Option<Moment>,
-    pub before: Option<Moment>,
 }
 
 /// Where a check stands in a listing.

@@ -73,22 +73,3 @@ pub(super) async fn save_archived_ids(
     .await?;
     Ok(())
 }
-
-/// The runs of ids up to `last` in which an open contest may have a submission.
-pub(super) async fn open_ids(
-    connection: &mut SqliteConnection,
-    last: SubmissionId,
-) -> sqlx::Result<Vec<RangeInclusive<i64>>> {
-    let archived: Vec<(i64, i64)> =
-        sqlx::query_as("SELECT first_id, last_id FROM archived_ids ORDER BY first_id")
-            .fetch_all(connection)
-            .await?;
-    let mut runs = Vec::new();
-    let mut next = 1;
-    for (first_archived, last_archived) in archived {
-        runs.push(next..=first_archived - 1);
-        next = last_archived + 1;
-    }
-    runs.push(next..=last.0);
-    Ok(runs)
-}

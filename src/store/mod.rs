@@ -23,9 +23,8 @@ mod test_sets;
 mod write;
 
 pub(crate) use self::{
-    audit::AuditQuery,
     backup::Backup,
-    checks::{CheckPlace, CheckQuery},
+    checks::CheckPlace,
     error::{Error, OpenError, Result},
     load::{LastIds, PendingProgram, Stored, StoredContest},
     open::{Opened, open},

@@ -8,11 +8,12 @@ use std::path::PathBuf;
 use sqlx::{SqlitePool, sqlite::SqlitePoolOptions};
 
 use super::{
-    AuditQuery, Backup, CheckPlace, CheckQuery, Result, StoredContest, audit, backup, checks,
-    connect::read_only, load, submissions, test_sets,
+    Backup, CheckPlace, Result, StoredContest, audit, backup, checks, connect::read_only, load, submissions,
+    test_sets,
 };
 use crate::contest::{
-    AuditEntry, Check, CheckId, Judgement, Moment, ProblemSlot, Revision, Submission, SubmissionId, TestSet,
+    AuditEntry, AuditQuery, Check, CheckId, CheckQuery, Judgement, Moment, ProblemSlot, Revision, Submission,
+    SubmissionId, TestSet,
 };
 
 const READ_CONNECTIONS: u32 = 4;

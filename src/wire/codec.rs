@@ -14,7 +14,7 @@ use tonic::{
 };
 use tonic_prost::ProstEncoder;
 
-use super::{descriptors::POOL, v1};
+use super::descriptors::POOL;
 use crate::{
     contest::Invalid,
     limits::{MAX_ITEMS_PER_IMPORT, MAX_ITEMS_PER_LIST, MAX_ITEMS_PER_REQUEST, MAX_PARTICIPANTS_PER_IMPORT},
@@ -76,7 +76,7 @@ struct ItemLimits {
 
 impl ItemLimits {
     fn of<Request: Name>() -> Self {
-        if Request::NAME == v1::ImportParticipantsRequest::NAME {
+        if Request::NAME == "ImportParticipantsRequest" {
             Self { per_list: MAX_PARTICIPANTS_PER_IMPORT, per_request: MAX_ITEMS_PER_IMPORT }
         } else {
             Self { per_list: MAX_ITEMS_PER_LIST, per_request: MAX_ITEMS_PER_REQUEST }

@@ -100,20 +100,24 @@ test("a juror runs a small contest", async (t) => {
   });
 
   await t.test("rejudges after a preview", async () => {
-    judge.write("changed.txt", `2${".".repeat(80)}`);
-    judge.run("problem replace-tests c A changed.txt");
+    judge.write("square/1.in", "3");
+    judge.write("square/1.ans", "6");
+    judge.run("problem create c B square --kind text");
+    await judge.submit([{ participant: "bob", problem: "B", answer: "6" }]);
+    judge.write("square/1.ans", "9");
+    judge.run("problem replace-tests c B square");
     await show(jury, "overview");
     await press(jury, "Preview a rejudge");
-    await see(jury, "dialog", "The jury has set its verdict");
+    await see(jury, "dialog", /bob.*Accepted.*Wrong answer/);
     await confirm(jury, "Apply");
     await confirm(jury, "Close");
-    assert.deepEqual(judge.verdicts(), ["accepted", "wrong_answer"]);
+    assert.deepEqual(judge.verdicts(), ["accepted", "accepted", "wrong_answer"]);
   });
 
   await t.test("reads the unfrozen board and the statistics, and unfreezes", async () => {
     await show(jury, "statistics");
     await see(jury, "#by-problem tr[data-id=A]", "ann");
-    await jury.selectOption("#by-test select", "A");
+    await jury.selectOption("#by-test select", "B");
     await see(jury, "#by-test tr[data-id='1']", "Wrong answer 1");
     await screenshots(jury, "jury-statistics");
     await jury.getByText("Unfrozen board").click();
@@ -136,7 +140,7 @@ test("a juror runs a small contest", async (t) => {
     await jury.selectOption("[name=by]", "class");
     await screenshots(jury, "jury-exports");
     assert.match(await download(jury, "Standings (CSV)"), /\n1,ann,.*9A.*\n1,bob,Bob Roy.*9B/);
-    assert.match(await download(jury, "Submissions (CSV)"), /,bob,Bob Roy,A,,wrong-answer/);
+    assert.match(await download(jury, "Submissions (CSV)"), /,bob,Bob Roy,B,,wrong-answer/);
 
     await show(jury, "people");
     await jury.click("tr[data-id=ann] a");
@@ -221,7 +225,12 @@ test("another site can neither act for a signed-in juror nor frame their page", 
   await other.goto(`http://127.0.0.1:${site.address().port}`);
   assert.doesNotMatch(other.frames()[1].url(), /contests/);
   const forge = (url) =>
-    fetch(url, { method: "POST", mode: "no-cors", credentials: "include", body: '{"action":"announce","text":"forged"}' });
+    fetch(url, {
+      method: "POST",
+      mode: "no-cors",
+      credentials: "include",
+      body: '{"action":"announce","text":"forged"}',
+    });
   for (const attempt of [() => other.evaluate(forge, actions).catch(() => {}), () => other.click("button")]) {
     const [response] = await Promise.all([other.waitForResponse(actions), attempt()]);
     assert(response.status() >= 400);

@@ -89,8 +89,7 @@ async fn questions_are_bounded_in_size_rate_and_number() {
 
 #[tokio::test]
 async fn a_question_before_the_start_does_not_show_which_problems_there_are() {
-    let judge = Judge::playing(contest()).await;
-    judge.set_time(-10);
+    let judge = Judge::playing(v1::Contest { start_time: at(10), ..contest() }).await;
     let refusal = async |problem| judge.by("ann").ask(problem, "Is it there?").await.unwrap_err().code();
     assert_eq!(refusal("A").await, refusal("Z").await);
     judge.by("ann").ask("", "When do we start?").await.unwrap();
@@ -105,5 +104,5 @@ async fn somebody_who_takes_a_deleted_id_does_not_read_its_questions() {
     judge.tokens.extend(judge.admin.enrol(&["ann"], v1::Role::Contestant).await.unwrap());
     assert_eq!(read_by(&judge.by("ann")).await, [""; 0]);
     judge.by("ann").ask("A", "Another").await.unwrap();
-    assert_eq!(read_by(&judge.restart().await.by("ann")).await, ["ann/1|ann|Another||"]);
+    assert_eq!(read_by(&judge.restart().await.by("ann")).await, ["ann/2|ann|Another||"]);
 }

@@ -55,7 +55,7 @@ async fn an_archived_contest_is_out_of_the_way_and_comes_back_as_it_was() {
     judge.admin.as_runner("one").judge_next().await;
     let everything = async |judge: &Judge| {
         let questions = judge.by("ann").clarifications("").await.unwrap();
-        (judge.admin.board().await, judge.admin.submissions().await, questions)
+        (judge.admin.board().await.rows, judge.admin.submissions().await, questions)
     };
     let before = everything(&judge).await;
 

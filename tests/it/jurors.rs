@@ -49,7 +49,7 @@ async fn a_juror_cannot_widen_their_own_rights_or_change_the_rules() {
         refused(
             juror.update_contest(changed.clone(), &[field]).await,
             Code::PermissionDenied,
-            "only an admin",
+            "only a contest's times",
         );
     }
     let whole_log = juror.admin().list_audit_entries(v1::ListAuditEntriesRequest::default()).await;

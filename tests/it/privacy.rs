@@ -11,7 +11,11 @@ fn with_public_class() -> v1::Contest {
 /// What bob's pages are sent when they open.
 async fn shown_on_pages(judge: &Judge) -> Vec<String> {
     let mut shown = Vec::new();
-    for path in ["/live/contests/c/board", "/live/contests/c/board?where.class=9A", "/live/contests/c/desk"] {
+    for path in [
+        "/live/contests/c/board",
+        "/live/contests/c/board?where=%7B%22class%22:%229A%22%7D",
+        "/live/contests/c/desk",
+    ] {
         let mut viewer = Viewer::open(&judge.url, path, &judge.tokens["bob"]).await.unwrap();
         viewer.change().await;
         shown.push(serde_json::to_string(&viewer.parts).unwrap());
@@ -76,11 +80,15 @@ async fn only_the_jury_filters_by_a_private_attribute() {
         refused(api.contest().list_submissions(list).await, Code::PermissionDenied, "not public");
     }
     assert!(judge.anyone.page(board("school")).await.is_err());
-    let page =
-        Viewer::open(&judge.url, "/live/contests/c/board?where.school=North", &judge.tokens["ann"]).await;
+    let page = Viewer::open(
+        &judge.url,
+        "/live/contests/c/board?where=%7B%22school%22:%22North%22%7D",
+        &judge.tokens["ann"],
+    )
+    .await;
     assert_eq!(page.err(), Some(403));
     for line in ["leaderboard c --by school", "export c --format csv --attributes school"] {
-        judge.desk().run_as(&judge.tokens["ann"], line, "").fails(1, "public");
+        judge.desk().run_as(&judge.tokens["ann"], line, "").fails(2, "that you may read");
     }
 }
 

@@ -167,7 +167,7 @@ async fn a_history_has_all_that_one_contestant_did_in_the_readers_zone() {
     let places =
         ["submission 3 to A", "submission 7 to P", "Why wrong?", "submission 3 overridden", "07:19:20"]
             .map(|event| history.find(event).unwrap_or_else(|| panic!("no {event} in\n{history}")));
-    assert!(places.is_sorted() && !history.contains("bob"), "{history}");
+    assert!(places.is_sorted() && !history.contains("submission 1"), "{history}");
     for line in ["submissions c", "contest audit c"] {
         assert!(in_tokyo(line).contains("2023-11-15 07:1"), "{}", in_tokyo(line));
     }

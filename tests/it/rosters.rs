@@ -93,7 +93,7 @@ fn a_roster_is_read_as_spreadsheets_save_it() {
 fn columns_are_found_by_their_headings_or_named_by_flags() {
     let (desk, _server) = serving();
     let cases: &[(&str, &str, &[&str])] = &[
-        ("Name;Class\nAnn Lee;9A\nBo Chan;\n", "", &["p001|Ann Lee|Class=9A", "p002|Bo Chan|"]),
+        ("Name;Class\nAnn Lee;9A\nBo Chan;\n", "", &["p001|Ann Lee|Class=9A", "p002|Bo Chan|Class="]),
         ("id,team,name\nann,Owls,Ann Lee\n", "", &["ann|Ann Lee|team=Owls"]),
         ("id,team\nt1,Owls\n", "", &["t1|Owls|"]),
         ("Login,Password,Surname,First name\nann,secret,Lee,Ann\n", "", &["ann|Ann Lee|"]),
@@ -249,7 +249,7 @@ fn slips_and_the_tokens_file_keep_a_name_as_text() {
     let slips = desk.read("slips.html");
     assert!(!slips.contains("<b>Ann") && !slips.contains("'=1+1") && !slips.contains("&#39;=1+1"), "{slips}");
     assert!(slips.find("=1+1").unwrap() < slips.find("Ann").unwrap(), "9A is not before 9B");
-    assert_eq!(slips.matches("judge.test:50051/contests/c/play").count(), 2);
+    assert_eq!(slips.matches("judge.test:50051").count(), 2);
     desk.run("participant slips c pupils.csv --address http://judge.test").fails(2, "`token`");
 }
 

@@ -35,7 +35,7 @@ async fn assert_views_agree(desk: &Desk, database: &Path) {
             .await
         };
         let csv = desk.run(&format!("submissions {contest} --csv")).ok();
-        let submissions: Vec<_> = csv::Reader::from_reader(csv.as_bytes())
+        let mut submissions: Vec<_> = csv::Reader::from_reader(csv.as_bytes())
             .records()
             .map(|record| {
                 let record = record.unwrap();
@@ -47,6 +47,7 @@ async fn assert_views_agree(desk: &Desk, database: &Path) {
                 )
             })
             .collect();
+        submissions.sort_by_key(|line| line.split(' ').next().unwrap().parse::<u32>().unwrap());
         let columns = "id, submit_time, participant_id, display_name, problem_id, verdict, practice";
         assert_eq!(rows(columns, "report_submissions").await, submissions);
 
@@ -87,8 +88,10 @@ async fn with_corrections() -> Judge {
     judge.admin.set_disqualified("cy", true).await;
     let overruled = judge.play(20, "bob", "A", &[FULL]).await;
     judge.admin.overrule(overruled.id, v1::Verdict::WrongAnswer).await;
-    judge.play(30, "bob", "B", &[FULL]).await;
-    judge.admin.replace_tests("B", vec![test(PUZZLE)]).await;
+    let answered = |answer: &str| vec![v1::Test { answer: answer.into(), ..test("The square of 3") }];
+    judge.admin.add_problem(problem("T", v1::ProblemKind::Text), answered("6")).await.unwrap();
+    judge.play(30, "bob", "T", &["6"]).await;
+    judge.admin.replace_tests("T", answered("9")).await;
     judge.admin.rejudge(false).await;
     judge.hand_in("ann", "right").await;
     judge.admin.as_runner("one").judge_next().await;
@@ -142,7 +145,7 @@ async fn the_worked_queries_give_the_right_answers() {
         &["A ann 2023-11-14T22:13:25.000000Z", "P ann 2023-11-14T22:13:50.000000Z"],
         &["9A 2 1", "9B 1 0"],
         &["dee dee"],
-        &["A accepted 2", "A wrong-answer 1", "B wrong-answer 1", "P accepted 1", "P pending 1"],
+        &["A accepted 2", "A wrong-answer 1", "P accepted 1", "P pending 1", "T wrong-answer 1"],
         &["2023-11-14 admin 1"],
     ];
     assert_eq!(answers, expected);

@@ -129,3 +129,11 @@ fn collect_within_limits(
     }
     Ok(collected.into())
 }
+
+/// Which recorded checks a listing is to have.
+#[derive(Default, Hash)]
+pub(crate) struct CheckQuery {
+    pub caller: Option<String>,
+    pub from: Option<Moment>,
+    pub before: Option<Moment>,
+}

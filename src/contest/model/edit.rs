@@ -1,11 +1,11 @@
 //! An action of the jury, or a contestant's question, as the changes that it makes. The same edit is first stored,
 //! then applied in memory.
 
-use std::{fmt, ops::RangeInclusive, sync::Arc};
+use std::{ops::RangeInclusive, sync::Arc};
 
 use super::{
-    Announcement, Clarification, ContestId, ContestSettings, Judgement, Moment, ParticipantId,
-    ParticipantSlot, Problem, ProblemSlot, RosterEntry, SubmissionId,
+    Announcement, Clarification, ContestId, ContestSettings, Judgement, ParticipantId, ParticipantSlot,
+    Problem, ProblemSlot, RosterEntry, SubmissionId,
 };
 
 /// It is stored wholly or not at all.
@@ -42,27 +42,6 @@ pub(crate) enum Action {
     ArchiveContest,
     OpenContest,
     PruneChecks,
-}
-
-/// Whom the audit log names for an action.
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub(crate) enum Actor {
-    Admin,
-    Juror(ParticipantId),
-}
-
-impl Actor {
-    /// No juror has this id.
-    pub const ADMIN_NAME: &str = "admin";
-}
-
-impl fmt::Display for Actor {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Admin => Self::ADMIN_NAME,
-            Self::Juror(id) => id,
-        })
-    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -102,14 +81,4 @@ impl EditCounts {
         self.all += 1;
         self.noticed_by_public += u64::from(noticed_by == NoticedBy::Public);
     }
-}
-
-/// What the audit log keeps of an edit.
-pub(crate) struct AuditEntry {
-    pub id: i64,
-    pub time: Moment,
-    pub contest: String,
-    pub actor: String,
-    pub action: String,
-    pub detail: String,
 }

@@ -6,6 +6,7 @@
 mod announcement;
 mod attachment;
 mod attributes;
+mod audit;
 mod check;
 mod clarification;
 mod contest;
@@ -31,11 +32,12 @@ pub(crate) use self::{
     announcement::Announcement,
     attachment::{Attachment, StatedAttachment},
     attributes::{Attribute, AttributeFilter, AttributeName, Attributes, StatedAttributes},
-    check::{Check, CheckInput, Checker, ReadInput},
+    audit::{Actor, AuditEntry, AuditQuery},
+    check::{Check, CheckInput, CheckQuery, Checker, ReadInput},
     clarification::{Audience, Clarification, ClarificationId, JuryAnswer},
     contest::Contest,
     correction::{Correction, Corrections},
-    edit::{Action, Actor, AuditEntry, Change, Edit, EditCounts, NoticedBy},
+    edit::{Action, Change, Edit, EditCounts, NoticedBy},
     grade::{Grade, GradeItem, GradeVerdict, GradedItem, OpenCells, Pick, Reason},
     grouping::{Grouping, GroupingId, Groupings},
     ids::{

@@ -2,9 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{
-    Actor, Attributes, ContestSettings, Invalid, ParticipantId, StatedAttributes, invalid::checked_name,
-};
+use super::{Actor, Attributes, Invalid, ParticipantId, StatedAttributes, invalid::checked_name};
 
 /// `judge::access` lists what each role may do.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -84,13 +82,6 @@ impl Participant {
             attributes: self.attributes.changed_by(&line.attributes)?.to_stated(),
             ..line
         })
-    }
-
-    pub fn attributes_shown(&self, contest: &ContestSettings, clearance: Clearance) -> Attributes {
-        match clearance {
-            Clearance::Public => self.attributes.only(&contest.public_attributes),
-            Clearance::All => self.attributes.clone(),
-        }
     }
 
     pub fn is_contestant(&self) -> bool {

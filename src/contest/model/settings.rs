@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use super::{
-    AttributeName, ContestId, Invalid, Moment, SubmissionSummary, Timing, invalid::checked_name, required,
+    AttributeName, Attributes, Clearance, ContestId, Invalid, Moment, Participant, SubmissionSummary, Timing,
+    invalid::checked_name, required,
 };
 use crate::limits::MAX_PENALTY_MINUTES;
 
@@ -118,6 +119,13 @@ impl ContestSettings {
             penalty_minutes: Some(self.penalty_minutes),
             visibility: Some(self.visibility),
             public_attributes: self.public_attributes.iter().map(ToString::to_string).collect(),
+        }
+    }
+
+    pub fn attributes_shown(&self, participant: &Participant, clearance: Clearance) -> Attributes {
+        match clearance {
+            Clearance::Public => participant.attributes.only(&self.public_attributes),
+            Clearance::All => participant.attributes.clone(),
         }
     }
 

@@ -123,7 +123,7 @@ impl Leaderboard {
             rank,
             participant: row.participant.id.clone(),
             display_name: row.participant.display_name.clone(),
-            attributes: row.participant.attributes_shown(&self.contest.settings, clearance),
+            attributes: self.contest.settings.attributes_shown(&row.participant, clearance),
             solved: row.score.solved,
             penalty_minutes: row.score.tie_break.penalty_minutes,
             points: row.score.points,

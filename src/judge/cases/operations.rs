@@ -5,9 +5,9 @@ use sha2::{Digest, Sha256};
 use tokio::io::AsyncReadExt;
 
 use crate::{
-    contest::{AuditEntry, Invalid},
+    contest::{AuditEntry, AuditQuery, Invalid},
     judge::{Caller, Error, Judge, Page, PageRequest, Result, access::Permission, paging::Cursor},
-    store::{AuditQuery, Backup},
+    store::Backup,
 };
 
 const MAX_AUDIT_ENTRY_BYTES_BESIDES_DETAIL: usize = 300;

@@ -60,7 +60,7 @@ impl Judge {
         let state = self.shared.state.read();
         let shown = |contest: &ContestState| {
             let clearance = state.clearance(caller, contest, &AttributeFilter::default()).ok()?;
-            Some(own.participant.attributes_shown(contest.settings(), clearance))
+            Some(contest.settings().attributes_shown(&own.participant, clearance))
         };
         let attributes: Option<Attributes> = state.contests.get(&own.contest).and_then(shown);
         Some(Participant {

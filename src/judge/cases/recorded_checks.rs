@@ -2,9 +2,9 @@
 
 use super::checkers::{no_checker_access, recorded_name};
 use crate::{
-    contest::{Check, CheckId},
+    contest::{Check, CheckId, CheckQuery},
     judge::{Caller, Error, Judge, Page, PageRequest, Result, access::Permission, paging::Cursor},
-    store::{CheckPlace, CheckQuery},
+    store::CheckPlace,
 };
 
 /// The checks that a caller may read.

@@ -83,7 +83,7 @@ pub(super) fn plan_save(
 
 fn look_alike_in_public(contest: &ContestState, old: &Participant, new: &Participant) -> bool {
     let attributes =
-        |one: &Participant| one.attributes_shown(contest.settings(), Clearance::Public).to_stated();
+        |one: &Participant| contest.settings().attributes_shown(one, Clearance::Public).to_stated();
     old.display_name == new.display_name
         && old.disqualified == new.disqualified
         && attributes(old) == attributes(new)

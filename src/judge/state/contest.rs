@@ -6,13 +6,13 @@ use std::{
 };
 
 use super::{
-    clarifications::Clarifications, live_standings::LiveStandings, roster::Roster, snapshots::Snapshots,
-    submission_index::SubmissionIndex,
+    clarifications::Clarifications, live_standings::LiveStandings, roster::Roster,
+    selection::LeaderboardQuery, snapshots::Snapshots, submission_index::SubmissionIndex,
 };
 use crate::{
     contest::{
         Action, Announcement, Change, Contest, ContestSettings, Edit, EditCounts, LanguageId,
-        LeaderboardKind, NoticedBy, ParticipantSlot, Party, Problem, ProblemSlot, SubmissionContext,
+        LeaderboardKind, NoticedBy, ParticipantSlot, Party, Problem, ProblemSlot, Row, SubmissionContext,
         SubmissionId, SubmissionSummary, Timing, gets_full_feedback,
     },
     judge::{Error, Result},
@@ -143,6 +143,21 @@ impl ContestState {
 
     pub fn settings(&self) -> &ContestSettings {
         &self.contest.settings
+    }
+
+    /// The participant's row, if `query` ranks them.
+    pub fn selected_row(&self, query: &LeaderboardQuery, slot: ParticipantSlot) -> Option<&Arc<Row>> {
+        let row = self.standings.row(query.kind, slot)?;
+        let has_submitted = || self.submissions.of_participant(slot).any(|own| self.settings().counts(own));
+        let is_selected = query.attributes.matches(&row.participant.attributes)
+            && (!query.submitted_only || has_submitted());
+        is_selected.then_some(row)
+    }
+
+    /// In no order.
+    pub fn selected_rows(&self, query: &LeaderboardQuery) -> Vec<Arc<Row>> {
+        let candidates = self.roster.candidates_for(&query.attributes);
+        candidates.into_iter().filter_map(|slot| self.selected_row(query, slot).cloned()).collect()
     }
 
     /// It counts the submissions and edits, whatever their verdicts. If it changed only when the ranks do,

@@ -52,6 +52,7 @@ impl Gate {
         match self {
             Self::Anybody => Ok(()),
             Self::CheckerUsers => judge.require_checker_access(caller),
+            Self::Runners if method == "GetQueue" => caller.require_official().or(caller.require_runner()),
             Self::Runners => caller.require_runner(),
             Self::Admin if METHODS_FOR_JURORS.contains(&method) => caller.require_official(),
             Self::Admin => caller.require_admin(),

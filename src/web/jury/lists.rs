@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{Listed, Office, listed, page_after};
 use crate::{
-    contest::{Participant, Role, StatedAttributes, SubmissionId, TestNumber, checked_text},
-    judge::{AuditQuery, ClarificationFilter, Result},
+    contest::{AuditQuery, Participant, Role, StatedAttributes, SubmissionId, TestNumber, checked_text},
+    judge::{ClarificationFilter, Result},
     limits::MAX_SEARCH_CHARS,
     web::{
         all_pages,

@@ -214,6 +214,7 @@ impl Oracle {
         let listed = |submission: &Submission| v1::Submission {
             id: submission.id,
             participant_id: submission.contestant.into(),
+            display_name: submission.contestant.into(),
             problem_id: submission.problem.into(),
             verdict: submission.judgement.verdict.into(),
             submit_time: at(submission.time),

@@ -1,6 +1,7 @@
 //! Reads the participants from a roster: a CSV file, as a spreadsheet or a person writes one.
 
 mod columns;
+mod flags;
 mod headings;
 mod sheet;
 mod warnings;
@@ -10,7 +11,7 @@ use std::{collections::HashMap, path::Path};
 use anyhow::Result;
 use itertools::Itertools;
 
-pub(super) use self::columns::ColumnFlags;
+pub(super) use self::flags::ColumnFlags;
 use self::{
     columns::Columns,
     sheet::{Row, Sheet},

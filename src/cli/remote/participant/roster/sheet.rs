@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::{
-    columns::ColumnFlags,
+    flags::ColumnFlags,
     headings::{self, simplify},
 };
 
