@@ -7,7 +7,7 @@ const { test } = require("node:test");
 const { PHONE, gone, open, play, press, screenshots, scrollsSideways, see, signIn } = require("./chromium.cjs");
 const { FULL, Judge, WRONG } = require("./judge.cjs");
 
-const MARKUP = `<img src=x onerror="window.ran=true"><script>window.ran=true</script>`;
+const MARKUP = `<img src=x onerror=window.ran=true><script>window.ran=true</script>`;
 
 /** The jury's page, signed in as the juror `eve`. */
 async function sit(t, judge, options) {
@@ -184,7 +184,7 @@ test("a contestant's text stays text in every view, on a phone too", async (t) =
   judge.write("markup.py", `import sys\nprint('${MARKUP}')\nprint('${MARKUP}', file=sys.stderr)\n`);
   await judge.submit([{ participant: "mal", problem: "A", answer: MARKUP }]);
   const jury = await sit(t, judge, { viewport: PHONE });
-  judge.run(`submit c B markup.py --no-wait --token ${token}`);
+  judge.run(`submit c B --program markup.py --no-wait --token ${token}`);
   await see(jury, "#queue", "No runner takes python");
   judge.startRunner(t);
   await see(jury, "#queue", "connected");
