@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use prost_reflect::{DescriptorPool, DynamicMessage, SerializeOptions};
+use prost_reflect::{DescriptorPool, DynamicMessage, SerializeOptions, Value};
 use serde::{Serialize, Serializer, ser::Error as _};
 
 pub(crate) const DESCRIPTORS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/descriptors.binpb"));
@@ -20,7 +20,37 @@ impl Serialize for Json {
             .use_proto_field_name(true)
             .skip_default_fields(false)
             .stringify_64_bit_integers(false);
-        message.serialize_with_options(serializer, &options)
+        if !has_attributes(message) {
+            return message.serialize_with_options(serializer, &options);
+        }
+        let json = message.serialize_with_options(serde_json::value::Serializer, &options);
+        let mut json = json.map_err(S::Error::custom)?;
+        sort_attributes(&mut json);
+        json.serialize(serializer)
+    }
+}
+
+/// They are the API's only maps.
+fn has_attributes(message: &DynamicMessage) -> bool {
+    let is_within = |value: &Value| value.as_message().is_some_and(has_attributes);
+    message.fields().any(|(_, value)| match value {
+        Value::Map(_) => true,
+        Value::List(items) => items.iter().any(is_within),
+        other => is_within(other),
+    })
+}
+
+/// `prost_reflect` writes a map in another order at each run.
+fn sort_attributes(json: &mut serde_json::Value) {
+    match json {
+        serde_json::Value::Array(items) => items.iter_mut().for_each(sort_attributes),
+        serde_json::Value::Object(fields) => {
+            if let Some(attributes) = fields.get_mut("attributes") {
+                attributes.sort_all_objects();
+            }
+            fields.values_mut().for_each(sort_attributes);
+        }
+        _ => {}
     }
 }
 

@@ -25,9 +25,8 @@ fn describe(participants: &Value) -> Vec<String> {
     let text = |value: &Value| value.as_str().unwrap().to_owned();
     let describe = |one: &Value| {
         let attributes = one["attributes"].as_object().unwrap().iter();
-        let mut attributes: Vec<_> =
+        let attributes: Vec<_> =
             attributes.map(|(name, value)| format!("{name}={}", text(value))).collect();
-        attributes.sort();
         format!("{}|{}|{}", text(&one["id"]), text(&one["display_name"]), attributes.join(","))
     };
     participants.as_array().unwrap().iter().map(describe).collect()
@@ -95,6 +94,7 @@ fn columns_are_found_by_their_headings_or_named_by_flags() {
     let cases: &[(&str, &str, &[&str])] = &[
         ("Name;Class\nAnn Lee;9A\nBo Chan;\n", "", &["p001|Ann Lee|Class=9A", "p002|Bo Chan|Class="]),
         ("id,team,name\nann,Owls,Ann Lee\n", "", &["ann|Ann Lee|team=Owls"]),
+        ("id,f,e,d,c,b,a\nann,6,5,4,3,2,1\n", "", &["ann|ann|a=1,b=2,c=3,d=4,e=5,f=6"]),
         ("id,team\nt1,Owls\n", "", &["t1|Owls|"]),
         ("Login,Password,Surname,First name\nann,secret,Lee,Ann\n", "", &["ann|Ann Lee|"]),
         ("Name,E-mail\nAnn,ann@example.org\n", "", &["p001|Ann|E-mail=ann@example.org"]),
