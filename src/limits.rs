@@ -80,6 +80,8 @@ pub(crate) const MAX_CONFLICTS_PER_SUBMISSION: usize = 100;
 /// An import is one request, so for it these two replace the limits on items in a list and in a request.
 pub(crate) const MAX_PARTICIPANTS_PER_IMPORT: usize = 100_000;
 pub(crate) const MAX_ITEMS_PER_IMPORT: usize = 1_000_000;
+/// Those who were deleted count too.
+pub(crate) const MAX_PARTICIPANTS_PER_CONTEST: usize = 1_000_000;
 pub(crate) const MAX_COLUMNS_PER_ROSTER: usize = 1_024;
 pub(crate) const MAX_ATTRIBUTES_PER_PARTICIPANT: usize = 32;
 pub(crate) const MAX_ATTRIBUTE_NAMES_PER_CONTEST: usize = 64;
@@ -166,6 +168,8 @@ pub(crate) const MAX_ROWS_PER_WATCH_UPDATE: usize = 200;
 /// The rows of one update. Each watcher's encoder keeps a buffer of this size.
 pub(crate) const MAX_BYTES_PER_WATCH_UPDATE: usize = 64 * KIB;
 pub(crate) const MAX_ROWS_PER_WEB_PAGE: usize = 50;
+/// Those of the jury's page, for the whole server.
+pub(crate) const MAX_CONCURRENT_EXPORTS: usize = 2;
 pub(crate) const MAX_SEARCH_CHARS: usize = 200;
 
 // Connections.
@@ -193,6 +197,7 @@ pub(crate) const WATCH_INTERVAL: Duration = Duration::from_secs(1);
 /// A connection that sends no request for this long after it opens is closed.
 pub(crate) const FIRST_REQUEST_TIMEOUT: Duration = Duration::from_secs(10);
 pub(crate) const MAX_PAUSE_WITHIN_REQUEST: Duration = Duration::from_secs(30);
+pub(crate) const MAX_PAUSE_WITHIN_DOWNLOAD: Duration = Duration::from_secs(30);
 pub(crate) const KEEPALIVE_INTERVAL: Duration = Duration::from_secs(30);
 /// How long a shutdown waits for clients that have stalled.
 pub(crate) const SHUTDOWN_TIMEOUT: Duration = Duration::from_secs(5);

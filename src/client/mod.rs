@@ -96,6 +96,11 @@ impl Client {
         Self { other_retry_time: self.submission_retry_time, ..self.clone() }
     }
 
+    /// A copy of this client that calls with another token, if that can be sent at all.
+    pub(crate) fn with_token(&self, token: &str) -> Option<Self> {
+        Some(Self { authorization: Some(format!("Bearer {token}").parse().ok()?), ..self.clone() })
+    }
+
     /// Makes a call that has one reply.
     pub(crate) async fn call<R: Rpc>(&self, message: R) -> Result<R::Reply, Error> {
         let attempt = || async {

@@ -6,10 +6,11 @@ use tonic::Request;
 use super::{Api, Reply, ReplyStream, caller_and_message, reply};
 use crate::{
     contest::{
-        AttributeFilter, AuditQuery, ContestSettings, Participant, StatedContest, StatedParticipant,
-        SubmissionId, convert_each, required,
+        AttributeFilter, AuditQuery, ContestSettings, NameSearch, Participant, StatedContest,
+        StatedParticipant, SubmissionId, checked_text, convert_each, required,
     },
     judge::{Deletion, Newcomer, PageRequest, WithWarnings},
+    limits::MAX_SEARCH_CHARS,
     wire::{
         decode_enum, given, read_effect, read_problem_upload, read_ruling, read_test_uploads,
         required_moment, restate_contest, restate_participant, restate_problem,
@@ -145,7 +146,15 @@ impl AdminService for Api {
         let (caller, request) = caller_and_message(request);
         let newcomers = convert_each("newcomers", request.newcomers, Newcomer::try_from)?;
         let updates = convert_each("updates", request.updates, StatedParticipant::try_from)?;
-        self.judge.import_participants(&caller, request.contest_id, newcomers, updates).await?;
+        self.judge
+            .import_participants(
+                &caller,
+                request.contest_id,
+                newcomers,
+                updates,
+                read_effect(request.dry_run),
+            )
+            .await?;
         reply(v1::ImportParticipantsResponse {})
     }
 
@@ -166,7 +175,14 @@ impl AdminService for Api {
         let (caller, request) = caller_and_message(request);
         let page = PageRequest { size: request.page_size, token: request.page_token };
         let filter = AttributeFilter::new(&request.attributes)?;
-        let found = self.judge.list_participants(&caller, &request.contest_id, &filter, "", &page)?;
+        let search = checked_text("search", request.search, MAX_SEARCH_CHARS)?;
+        let found = self.judge.list_participants(
+            &caller,
+            &request.contest_id,
+            &filter,
+            &NameSearch::new(&search),
+            &page,
+        )?;
         let found = found.map(|participant| participant.as_ref().into());
         reply(v1::ListParticipantsResponse { participants: found.items, next_page_token: found.next_token })
     }

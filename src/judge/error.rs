@@ -15,7 +15,7 @@ pub(crate) type Result<T> = std::result::Result<T, Error>;
 pub(crate) enum Error {
     #[error("this call needs a token: send `authorization: Bearer TOKEN`")]
     NoToken,
-    #[error("the token is not known; it may be mistyped, or have been reset")]
+    #[error("the token is not known; it may be mistyped, have been reset, or be of an archived contest")]
     UnknownToken,
     #[error("{0}")]
     Denied(&'static str),

@@ -52,6 +52,7 @@ use self::{
 };
 use crate::{
     contest::{Moment, TokenHash},
+    limits::MAX_CONCURRENT_EXPORTS,
     store::{Opened, Reads},
 };
 
@@ -75,6 +76,7 @@ pub(crate) struct Judge {
     pub turns: Turns,
     watchers: WatcherCounts,
     pools: Pools,
+    export_permits: Arc<Semaphore>,
     /// It has one permit, which is held while a backup is taken.
     backup_permit: Semaphore,
 }
@@ -103,6 +105,7 @@ impl Judge {
             turns: Turns::default(),
             watchers: WatcherCounts::default(),
             pools: Pools::new(),
+            export_permits: Arc::new(Semaphore::new(MAX_CONCURRENT_EXPORTS)),
             backup_permit: Semaphore::new(1),
         };
         (judge, writer)

@@ -188,6 +188,8 @@ test("a contestant's text stays text in every view, on a phone too", async (t) =
   await see(jury, "#queue", "No runner takes python");
   judge.startRunner(t);
   await see(jury, "#queue", "connected");
+  await jury.goto(`${judge.url}/contests/c/jury?view=submissions&submission=2`);
+  await see(jury, "#results", /Input1\s*The jury’s answer1/);
 
   for (const [query, ...places] of [
     ["view=overview", "#open-questions"],

@@ -77,3 +77,14 @@ async fn the_page_and_the_rpc_refuse_an_action_in_the_same_words() {
     let (status, reply) = http(&judge.url, "POST /parts/c/jury/actions", &bearer(ADMIN_TOKEN), action).await;
     assert!(status == 400 && reply.contains(refusal.message()), "{reply}");
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_jurors_commands_reach_only_contestants_and_print_no_dead_token() {
+    let mut judge = Judge::playing(contest()).await;
+    judge.add_juror().await;
+    let desk = judge.desk();
+    let run = |line| desk.run_as(&judge.tokens["juror"], line, "");
+    assert_eq!(run("participant reset-tokens c --all").ok().lines().count(), 4);
+    desk.write("roster.csv", "id,role\nlab,runner\n");
+    assert_eq!(run("participant import c roster.csv").fails(1, "only an admin").output, "");
+}

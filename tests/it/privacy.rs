@@ -106,3 +106,17 @@ async fn a_watch_by_an_attribute_ends_when_that_becomes_private() {
     judge.admin.give_attributes("ann", &[("class", "9A")]).await.unwrap();
     refused(in_time("the watch to end", stream.message()).await, Code::PermissionDenied, "not public");
 }
+
+#[tokio::test]
+async fn an_old_page_token_does_not_show_an_attribute_that_has_become_private() {
+    let judge = Judge::playing(with_public_class()).await;
+    judge.admin.give_attributes("bob", &[("class", "9B")]).await.unwrap();
+    let first = v1::GetLeaderboardRequest { page_size: 1, ..Default::default() };
+    let page_token = judge.anyone.page(first.clone()).await.unwrap().next_page_token;
+    judge.admin.update_contest(contest(), &["public_attributes"]).await.unwrap();
+    refused(
+        judge.anyone.page(v1::GetLeaderboardRequest { page_token, ..first }).await,
+        Code::Aborted,
+        "gone",
+    );
+}

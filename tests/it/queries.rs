@@ -194,3 +194,20 @@ async fn checks_are_recorded_from_the_command_line_and_found_by_caller_and_time(
     assert_eq!(found(judge.admin.clone(), "", at(10), at(20)).await.unwrap(), [2]);
     refused(found(judge.by("runner"), "admin", None, None).await, Code::PermissionDenied, "");
 }
+
+#[tokio::test]
+async fn readers_of_other_classes_do_not_end_a_listing() {
+    let judge = played().await;
+    let of_class = |class: &str| v1::GetLeaderboardRequest {
+        attributes: attributes(&[("class", class)]),
+        page_size: 1,
+        ..Default::default()
+    };
+    let page_token = judge.admin.page(of_class("9A")).await.unwrap().next_page_token;
+    judge.play(200, "cy", "B", &[FULL]).await;
+    for other in 0..40 {
+        judge.admin.page(of_class(&other.to_string())).await.unwrap();
+    }
+    let second = judge.admin.page(v1::GetLeaderboardRequest { page_token, ..of_class("9A") }).await.unwrap();
+    assert_eq!((&*second.rows[0].participant_id, second.rows[0].solved), ("cy", 0));
+}

@@ -25,8 +25,7 @@ fn describe(participants: &Value) -> Vec<String> {
     let text = |value: &Value| value.as_str().unwrap().to_owned();
     let describe = |one: &Value| {
         let attributes = one["attributes"].as_object().unwrap().iter();
-        let attributes: Vec<_> =
-            attributes.map(|(name, value)| format!("{name}={}", text(value))).collect();
+        let attributes: Vec<_> = attributes.map(|(name, value)| format!("{name}={}", text(value))).collect();
         format!("{}|{}|{}", text(&one["id"]), text(&one["display_name"]), attributes.join(","))
     };
     participants.as_array().unwrap().iter().map(describe).collect()
@@ -94,7 +93,26 @@ fn columns_are_found_by_their_headings_or_named_by_flags() {
     let cases: &[(&str, &str, &[&str])] = &[
         ("Name;Class\nAnn Lee;9A\nBo Chan;\n", "", &["p001|Ann Lee|Class=9A", "p002|Bo Chan|Class="]),
         ("id,team,name\nann,Owls,Ann Lee\n", "", &["ann|Ann Lee|team=Owls"]),
-        ("id,f,e,d,c,b,a\nann,6,5,4,3,2,1\n", "", &["ann|ann|a=1,b=2,c=3,d=4,e=5,f=6"]),
+        ("id,f,e,d,c,b,a\nann,6,5,4,3,2,1\n", "", &["ann||a=1,b=2,c=3,d=4,e=5,f=6"]),
+        (
+            "Name,School,Country\nAnn,East,MY\nDewi,East,ID\n",
+            "--ignore-column 2",
+            &["p001|Ann|Country=MY", "p002|Dewi|Country=ID"],
+        ),
+        (
+            ",Name,Class,Status\n1,Ann,9A,student\n",
+            "--ignore-column 1",
+            &["p001|Ann|Class=9A,Status=student"],
+        ),
+        ("Name:,Spring cup\n\nPupil,Class\nAnn,9A\n", "", &["p001|Ann|Class=9A"]),
+        ("Student\nName\nAnn\n", "", &["p001|Ann|"]),
+        ("Last name;First name\nLee;Ann\nTotal;200\nGesamt: 2;\n", "", &["p001|Ann Lee|"]),
+        ("Nr;Name\n1;Ann\nИтого;1\n", "--ignore-column 1", &["p001|Ann|"]),
+        ("id\ntotal\n", "", &["total||"]),
+        ("ID,Name,Name2\n1,,Ann\n", "", &["1|Ann|"]),
+        ("Voornaam;Tussenvoegsel;Achternaam\nJan;van der;Berg\n", "", &["p001|Jan van der Berg|"]),
+        ("Nombre;Primer apellido;Segundo apellido\nJosé;Núñez;Peña\n", "", &["p001|José Núñez Peña|"]),
+        ("id,name,token,Surname\np001,foxy,sj_1,Lee\n", "", &["p001|foxy|Surname=Lee"]),
         ("id,team\nt1,Owls\n", "", &["t1|Owls|"]),
         ("Login,Password,Surname,First name\nann,secret,Lee,Ann\n", "", &["ann|Ann Lee|"]),
         ("Name,E-mail\nAnn,ann@example.org\n", "", &["p001|Ann|E-mail=ann@example.org"]),
@@ -117,6 +135,12 @@ fn columns_are_found_by_their_headings_or_named_by_flags() {
     for expected in ["read as windows-1252", "id: made up", "name: `Name`", "`Class`", "name nobody: 3"] {
         assert!(said.contains(expected), "no {expected} in {said}");
     }
+    let said = preview(&desk, "Name,Class\nAnn,9A\nBo,\nPage 1 of 1,\n", "").errors;
+    for expected in
+        ["line 4: `Page 1 of 1` is taken for a person", "`Class` is empty for 2 of 3, first on line 3"]
+    {
+        assert!(said.contains(expected), "no {expected} in {said}");
+    }
 }
 
 #[test]
@@ -126,6 +150,7 @@ fn a_roster_that_would_lose_somebody_is_refused_with_the_cause() {
         ("id,name\na,\"Ann\nb,Bo\nc,Cy\"\n", "", "line 2: a quote is not closed"),
         ("id,name\na,Ann\n", "--name-column pupil", "pupil"),
         ("id,name\na,Ann\n", "--name-column 3", "3"),
+        ("Name,Class,,Name,Class\nAnn,9A,,Bo,9B\n", "", "two columns are headed `Name`"),
         ("id,name\n", "", "no participants"),
         ("id,name,role\na,Ann,teacher\n", "", "--ignore-column role"),
         ("id,name\nаня,Аня\n", "", "--id-column none"),
@@ -156,8 +181,22 @@ fn an_update_adds_the_newcomers_and_keeps_everybody_elses_token() {
 
     preview(&desk, "name,class\nAnn Lee,10A\n", "--update").fails(2, "may be p001, p002 or a newcomer");
 
+    preview(&desk, "name,class\nBo Chan,11B\nDi Wu,11B\n", "--update").fails(2, "may be p003 or a newcomer");
+    desk.run("participant delete c p004").ok();
+    assert_eq!(newcomers(preview(&desk, "name\nDi Wu\n", "")), ["p005|Di Wu|"]);
+    desk.run("participant set c p001 CLASS=9C").ok();
+    assert_eq!(people_of(&desk, "c")[0], "p001|Ann Lee|class=9C");
+    assert_eq!(
+        describe(&desk.run("participant list c --search 'CHÂN bo' --json").json()["participants"]).len(),
+        1
+    );
+
     desk.write("first.csv", first.replace("Bo Chan", "Bo Chang"));
-    desk.run("participant import c first.csv --update").ok();
+    let corrected = desk.run("participant import c first.csv --update");
+    assert!(
+        corrected.errors.contains("p003 (Bo Chan): name `Bo Chan` to `Bo Chang`, class `9C` to `9B`"),
+        "{corrected:?}"
+    );
     assert_eq!(people_of(&desk, "c")[2], "p003|Bo Chang|class=9B");
 }
 
@@ -183,7 +222,7 @@ fn newcomer(number: u32) -> v1::Newcomer {
 }
 
 async fn import(api: &Api, newcomers: Vec<v1::Newcomer>) -> Result<(), tonic::Status> {
-    let request = v1::ImportParticipantsRequest { contest_id: "c".into(), newcomers, updates: Vec::new() };
+    let request = v1::ImportParticipantsRequest { contest_id: "c".into(), newcomers, ..Default::default() };
     api.admin().import_participants(request).await.map(drop)
 }
 
@@ -250,6 +289,10 @@ fn slips_and_the_tokens_file_keep_a_name_as_text() {
     assert!(!slips.contains("<b>Ann") && !slips.contains("'=1+1") && !slips.contains("&#39;=1+1"), "{slips}");
     assert!(slips.find("=1+1").unwrap() < slips.find("Ann").unwrap(), "9A is not before 9B");
     assert_eq!(slips.matches("judge.test:50051").count(), 2);
+    desk.run("participant reset-tokens c p001").ok();
+    assert!(!desk.run("participant slips c tokens.csv").ok().contains("Ann"));
+    desk.run("contest create next --end +1h").ok();
+    desk.run("participant slips next tokens.csv").fails(2, "none of its tokens");
     desk.run("participant slips c pupils.csv --address http://judge.test").fails(2, "`token`");
 }
 

@@ -65,7 +65,7 @@ impl StandingsFlags {
             )));
         }
         Ok(match &self.by {
-            Some(name) => rank_by_attribute(rows, name).into_values().collect(),
+            Some(name) => rank_by_attribute(rows, name),
             None => vec![rows],
         })
     }

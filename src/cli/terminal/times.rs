@@ -82,3 +82,8 @@ pub(crate) fn local_text(time: Option<prost_types::Timestamp>) -> String {
     };
     ZonedDateTime::new(time.timestamp(), TimeZone::system()).strftime("%F %T%:z").to_string()
 }
+
+/// The same, without the seconds and the zone.
+pub(crate) fn local_minute_text(time: Option<prost_types::Timestamp>) -> String {
+    local_text(time).chars().take("2027-03-06 10:00".len()).collect()
+}

@@ -2,7 +2,7 @@
 
 use std::{
     cmp::Ordering,
-    collections::BTreeMap,
+    collections::{BTreeMap, BTreeSet},
     fmt,
     hash::{Hash, Hasher},
     ops::Deref,
@@ -118,6 +118,16 @@ impl Attributes {
         check_count("attributes", all.len())?;
         all.sort_by(|a, b| a.name.cmp(&b.name));
         Ok(Self(all.into()))
+    }
+
+    /// Gives each name the spelling that it has among the `known`, or else adds it to them. SQL tells spellings apart.
+    pub fn spell_as_in(&mut self, known: &mut BTreeSet<AttributeName>) {
+        for Attribute { name, .. } in &mut self.0 {
+            match known.get(name) {
+                Some(spelling) => name.clone_from(spelling),
+                None => _ = known.insert(name.clone()),
+            }
+        }
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Attribute> {

@@ -17,6 +17,7 @@ mod grouping;
 mod ids;
 mod invalid;
 mod judgement;
+mod name_search;
 mod participant;
 mod previewed_runs;
 mod problem;
@@ -46,6 +47,7 @@ pub(crate) use self::{
     },
     invalid::{Flaw, Invalid, check_read_options, checked_text, convert_each, required},
     judgement::{Evidence, Findings, Judgement, Outcome, Ruling, TestResult, Verdict},
+    name_search::NameSearch,
     participant::{Clearance, Participant, Party, Role, RosterEntry, StatedParticipant, TokenHash},
     previewed_runs::{PreviewedRuns, Rerun},
     problem::{

@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use super::RowView;
 use crate::contest::AttributeName;
 
-/// The `rows` of each value, ranked among themselves. They must come in rank order. Those who lack the attribute are
-/// under the empty value.
-pub(crate) fn rank_by_attribute(rows: Vec<RowView>, name: &AttributeName) -> BTreeMap<String, Vec<RowView>> {
+/// The `rows` of each value, ranked among themselves. They must come in rank order. Those who lack the attribute come
+/// first, and 9A comes before 10A.
+pub(crate) fn rank_by_attribute(rows: Vec<RowView>, name: &AttributeName) -> Vec<Vec<RowView>> {
     let mut groups: BTreeMap<String, Vec<RowView>> = BTreeMap::new();
     for row in rows {
         groups.entry(row.attributes.value(name).to_owned()).or_default().push(row);
@@ -21,5 +21,7 @@ pub(crate) fn rank_by_attribute(rows: Vec<RowView>, name: &AttributeName) -> BTr
             next_rank += tied.len() as u32;
         }
     }
-    groups
+    let mut groups = Vec::from_iter(groups);
+    groups.sort_by_key(|(value, _)| value.chars().take_while(char::is_ascii_digit).count());
+    groups.into_iter().map(|(_, rows)| rows).collect()
 }

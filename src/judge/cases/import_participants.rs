@@ -6,7 +6,7 @@ use super::roster_edit::{Reach, check_id_list, plan_save};
 use crate::{
     contest::{Action, Invalid, Participant, ParticipantSlot, RosterEntry, StatedParticipant, convert_each},
     judge::{
-        Caller, Error, Judge, Result, Token,
+        Caller, Effect, Error, Judge, Result, Token,
         state::{ContestState, State},
         writer::Planned,
     },
@@ -29,6 +29,7 @@ impl Judge {
         contest_id: String,
         newcomers: Vec<Newcomer>,
         updates: Vec<StatedParticipant>,
+        effect: Effect,
     ) -> Result<()> {
         self.state()?.officiate(caller, &contest_id)?;
         let room_for_updates = MAX_PARTICIPANTS_PER_IMPORT.saturating_sub(newcomers.len());
@@ -45,7 +46,10 @@ impl Judge {
             let edit = plan_save(contest, Reach::of(&caller), Action::ImportParticipants, detail, entries)?;
             Ok(Planned { edit, reply: () })
         };
-        self.queue.edit(Some(actor), plan).await
+        match effect {
+            Effect::Preview => plan(&*self.state()?, self.now()).map(drop),
+            Effect::Apply => self.queue.edit(Some(actor), plan).await,
+        }
     }
 }
 

@@ -170,7 +170,7 @@ impl Judge {
                     drop(state);
                     let narrowed =
                         Snapshot { leaderboard: Arc::new(whole.leaderboard.narrowed_to(rows)), ..whole };
-                    snapshots.keep(&key, &narrowed, 0);
+                    snapshots.share(&key, &narrowed);
                     narrowed
                 }
             },

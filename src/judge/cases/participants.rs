@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 use super::roster_edit::{Reach, check_id_list, list_ids, plan_save};
 use crate::{
     contest::{
@@ -89,7 +91,11 @@ impl Judge {
             };
             let mut detail = format!("{id} {:?}{change_of_status}", new.display_name);
             if new.attributes != old.attributes {
-                detail += &format!(", attributes {:?}", new.attributes.to_stated());
+                // The log outlasts the contest, so it has no private value.
+                let names =
+                    old.attributes.iter().chain(new.attributes.iter()).map(|attribute| &attribute.name);
+                let changed = names.filter(|name| old.attributes.value(name) != new.attributes.value(name));
+                detail += &format!(", changed {}", changed.unique().join(", "));
             }
             let entries = vec![(slot, RosterEntry { participant: new.clone(), token: *token })];
             Ok(Planned {

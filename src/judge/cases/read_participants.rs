@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::{
-    contest::{AttributeFilter, AttributeName, Attributes, Clearance, Participant},
+    contest::{AttributeFilter, AttributeName, Attributes, Clearance, NameSearch, Participant},
     judge::{Caller, Judge, Page, PageRequest, Result, paging::Cursor, state::ContestState},
     limits::MAX_VALUES_PER_CHOICE,
 };
@@ -20,13 +20,13 @@ impl Judge {
         Ok(self.state()?.officiate(caller, contest_id)?.roster.find(id)?.1.participant.clone())
     }
 
-    /// In the order of their ids. A `search` must be part of the id or the name, in any letter case.
+    /// In the order of their ids.
     pub fn list_participants(
         &self,
         caller: &Caller,
         contest_id: &str,
         filter: &AttributeFilter,
-        search: &str,
+        search: &NameSearch,
         page: &PageRequest,
     ) -> Result<Page<Arc<Participant>>> {
         let state = self.state()?;
@@ -43,15 +43,25 @@ impl Judge {
             found.sort_by_key(|participant| &participant.id);
             Box::new(found.into_iter())
         };
-        let search = search.to_lowercase();
-        let has_search = |text: &str| search.is_empty() || text.to_lowercase().contains(&search);
-        let found =
-            rest.filter(|participant| has_search(&participant.display_name) || has_search(&participant.id));
+        let found = rest.filter(|participant| search.finds(participant));
         Ok(cursor.fill_within_bytes(
             found.cloned(),
             |participant| participant.id.to_string(),
             |participant| participant.display_name.len() + participant.attributes.max_bytes(),
         ))
+    }
+
+    /// Each of the `names` must be public, or be somebody's.
+    pub fn require_attributes(
+        &self,
+        caller: &Caller,
+        contest_id: &str,
+        names: &[AttributeName],
+    ) -> Result<()> {
+        let state = self.state()?;
+        let contest = state.officiate(caller, contest_id)?;
+        let mut not_public = names.iter().filter(|name| !contest.settings().public_attributes.contains(name));
+        not_public.try_for_each(|name| contest.roster.require_attribute(name))
     }
 
     /// The caller as a participant, with only the attributes that they may read.

@@ -1,6 +1,9 @@
 //! The steps that every change of participants shares.
 
-use std::collections::{BTreeSet, HashSet};
+use std::{
+    collections::{BTreeSet, HashSet},
+    sync::Arc,
+};
 
 use crate::{
     contest::{
@@ -8,7 +11,7 @@ use crate::{
     },
     format::escape,
     judge::{Caller, Error, Result, access::Permission, state::ContestState},
-    limits::MAX_ATTRIBUTE_NAMES_PER_CONTEST,
+    limits::{MAX_ATTRIBUTE_NAMES_PER_CONTEST, MAX_PARTICIPANTS_PER_CONTEST},
 };
 
 const MAX_IDS_PER_AUDIT_ENTRY: usize = 20;
@@ -63,13 +66,17 @@ pub(super) fn plan_save(
     reach: Reach,
     action: Action,
     detail: String,
-    entries: Vec<(ParticipantSlot, RosterEntry)>,
+    mut entries: Vec<(ParticipantSlot, RosterEntry)>,
 ) -> Result<Edit> {
-    let mut names: BTreeSet<_> = contest.roster.attribute_names().collect();
+    let mut names: BTreeSet<_> = contest.roster.attribute_names().cloned().collect();
     let mut noticed_by = NoticedBy::JuryOnly;
-    for (slot, RosterEntry { participant: new, .. }) in &entries {
+    for (slot, RosterEntry { participant: new, .. }) in &mut entries {
         reach.require(new)?;
-        names.extend(new.attributes.iter().map(|attribute| &attribute.name));
+        if slot.index() >= MAX_PARTICIPANTS_PER_CONTEST && contest.roster.get(*slot).is_none() {
+            let limit = format!("{MAX_PARTICIPANTS_PER_CONTEST} participants a contest");
+            return Err(Invalid::past_limit("participants", limit).into());
+        }
+        Arc::make_mut(new).attributes.spell_as_in(&mut names);
         if !contest.roster.participant(*slot).is_some_and(|old| look_alike_in_public(contest, old, new)) {
             noticed_by = NoticedBy::Public;
         }

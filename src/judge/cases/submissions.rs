@@ -169,10 +169,10 @@ fn submission_cursor(
 }
 
 fn max_bytes_with_judgements(view: &SubmissionView) -> usize {
-    let judgements =
+    let mut judgements =
         view.judgements.iter().map(|one| one.message.len() + MAX_JUDGEMENT_BYTES_BESIDES_MESSAGE);
     // The last message is sent twice.
-    judgements.clone().sum::<usize>() + judgements.last().unwrap_or(0) + MAX_BYTES_BESIDES_JUDGEMENTS
+    judgements.clone().sum::<usize>() + judgements.next_back().unwrap_or(0) + MAX_BYTES_BESIDES_JUDGEMENTS
 }
 
 fn find_submissions(

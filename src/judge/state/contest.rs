@@ -79,7 +79,13 @@ impl ContestState {
         let mut new_outcomes = HashMap::new();
         for change in edit.changes {
             match change {
-                Change::SaveSettings(settings) => Arc::make_mut(&mut self.contest).settings = settings,
+                Change::SaveSettings(settings) => {
+                    // A page token must not go on showing an attribute that has become private.
+                    if settings.public_attributes != self.settings().public_attributes {
+                        self.snapshots = Arc::default();
+                    }
+                    Arc::make_mut(&mut self.contest).settings = settings;
+                }
                 Change::SaveProblem(slot, problem) => {
                     Arc::make_mut(&mut self.contest).set_problem(slot, problem)
                 }

@@ -43,6 +43,9 @@ pub(in crate::judge) struct Snapshots {
     whole_for_officials: List,
     narrowed_for_public: List,
     narrowed_for_officials: List,
+    /// The narrowed ones that were ranked last, whether or not they have several pages.
+    ranked_for_public: List,
+    ranked_for_officials: List,
 }
 
 impl Snapshots {
@@ -53,6 +56,23 @@ impl Snapshots {
             Clearance::All if key.query.is_of_everybody() => &self.whole_for_officials,
             Clearance::All => &self.narrowed_for_officials,
         }
+    }
+
+    fn ranked_list(&self, key: &SnapshotKey) -> &List {
+        match key.clearance {
+            Clearance::Public => &self.ranked_for_public,
+            Clearance::All => &self.ranked_for_officials,
+        }
+    }
+
+    /// Keeps a narrowed leaderboard for the next who asks for the same.
+    pub fn share(&self, key: &SnapshotKey, snapshot: &Snapshot) {
+        let mut list = self.ranked_list(key).lock();
+        list.retain(|kept| kept.key != *key);
+        if list.len() == MAX_SNAPSHOTS_PER_LEADERBOARD {
+            list.pop_front();
+        }
+        list.push_back(Kept { key: key.clone(), snapshot: snapshot.clone(), is_paged_through: false });
     }
 
     /// Notes that the page at `offset` of this snapshot has just been served.
@@ -72,8 +92,11 @@ impl Snapshots {
 
     /// The newest one that `is_wanted`.
     pub fn find(&self, key: &SnapshotKey, is_wanted: impl Fn(&Snapshot) -> bool) -> Option<Snapshot> {
-        let list = self.list(key).lock();
-        let found = list.iter().filter(|kept| is_wanted(&kept.snapshot) && kept.key == *key);
+        let lists = [self.list(key).lock(), self.ranked_list(key).lock()];
+        let found = lists
+            .iter()
+            .flat_map(|list| list.iter())
+            .filter(|kept| is_wanted(&kept.snapshot) && kept.key == *key);
         found.map(|kept| &kept.snapshot).max_by_key(|snapshot| snapshot.stamp).cloned()
     }
 }

@@ -66,17 +66,18 @@ impl Done {
 }
 
 pub(in crate::web) async fn act(office: Office, Json(action): Json<Action>) -> Result<Json<Done>> {
-    let Office { judge, caller, contest_id } = office;
+    let Office { judge, caller, .. } = &office;
+    let contest_id = office.contest_id.clone();
     let effect = |apply| if apply { Effect::Apply } else { Effect::Preview };
     let mut done = Done::default();
     match action {
-        Action::Announce { text } => _ = judge.announce(&caller, contest_id, text).await?,
+        Action::Announce { text } => _ = judge.announce(caller, contest_id, text).await?,
         Action::Answer { question, text, to_everybody } => {
             let audience = if to_everybody { Audience::Everybody } else { Audience::Asker };
-            judge.answer_question(&caller, contest_id, question, text, audience).await?;
+            judge.answer_question(caller, contest_id, question, text, audience).await?;
         }
         Action::Extend { end, minutes } => {
-            let times = judge.get_contest(&caller, &contest_id)?.times();
+            let times = judge.get_contest(caller, &contest_id)?.times();
             if times.end.millis_since(Moment(0)) != end {
                 return Err(Error::Changed("the contest's times"));
             }
@@ -85,13 +86,13 @@ pub(in crate::web) async fn act(office: Office, Json(action): Json<Action>) -> R
                 Moment::from_unix_time("minutes", new_end.as_second(), new_end.subsec_nanosecond())?;
             let restate =
                 move |old: &ContestSettings| Ok(StatedContest { end: Some(new_end), ..old.to_stated() });
-            judge.update_contest(&caller, contest_id, Some(times), restate).await?;
+            judge.update_contest(caller, contest_id, Some(times), restate).await?;
         }
-        Action::Unfreeze => _ = judge.unfreeze_contest(&caller, contest_id).await?,
+        Action::Unfreeze => _ = judge.unfreeze_contest(caller, contest_id).await?,
         Action::Add { id, name, attributes } => {
             let stated =
                 StatedParticipant { id, display_name: name, attributes, ..StatedParticipant::default() };
-            done = Done::with_token(judge.create_participants(&caller, contest_id, vec![stated]).await?);
+            done = Done::with_token(judge.create_participants(caller, contest_id, vec![stated]).await?);
         }
         Action::Disqualify { participant, disqualified } => {
             let restate = move |old: &Participant| {
@@ -102,20 +103,20 @@ pub(in crate::web) async fn act(office: Office, Json(action): Json<Action>) -> R
                     ..StatedParticipant::default()
                 })
             };
-            judge.update_participant(&caller, contest_id, participant, restate).await?;
+            judge.update_participant(caller, contest_id, participant, restate).await?;
         }
         Action::ResetToken { participant } => {
-            done = Done::with_token(judge.reset_tokens(&caller, contest_id, vec![participant]).await?)
+            done = Done::with_token(judge.reset_tokens(caller, contest_id, vec![participant]).await?)
         }
         Action::Rejudge { problem, apply } => {
-            done.report =
-                Some(judge.rejudge(&caller, &contest_id, problem.as_deref(), effect(apply)).await?.into());
+            let report = judge.rejudge(caller, &contest_id, problem.as_deref(), effect(apply)).await?;
+            done.report = Some(Report::new(report, &office));
         }
         Action::Override { submission, verdict, reason, apply } => {
             let ruling = Ruling::new(parse_verdict(&verdict)?, reason)?;
-            done.report = Some(
-                judge.override_verdict(&caller, &contest_id, submission, ruling, effect(apply)).await?.into(),
-            );
+            let report =
+                judge.override_verdict(caller, &contest_id, submission, ruling, effect(apply)).await?;
+            done.report = Some(Report::new(report, &office));
         }
     }
     Ok(Json(done))

@@ -8,9 +8,10 @@ use axum::{
     http::header,
     response::{IntoResponse, Response},
 };
+use futures_util::{StreamExt, stream};
 use itertools::Itertools;
 use serde::Deserialize;
-use tokio::sync::mpsc;
+use tokio::{runtime::Handle, sync::mpsc};
 use tokio_stream::wrappers::ReceiverStream;
 
 use super::{Office, submissions::SubmissionQuery};
@@ -23,7 +24,7 @@ use crate::{
         standings_records, submission_headings,
     },
     judge::{Direction, LeaderboardQuery, LeaderboardView, PageRequest, Result, SubmissionFilter},
-    limits::MAX_ITEMS_PER_PAGE,
+    limits::{MAX_ITEMS_PER_PAGE, MAX_PAUSE_WITHIN_DOWNLOAD},
 };
 
 const BYTES_PER_CHUNK: usize = 64 * 1024;
@@ -65,24 +66,26 @@ pub(in crate::web) async fn export(
     if is_clics && export.view.leaderboard.contest.settings.scoring != Scoring::Icpc {
         return Err(Invalid::new("format", "the CLICS formats are for contests with icpc scoring").into());
     }
+    let permit = export.office.judge.start_export()?;
     let (chunks, receiver) = mpsc::channel(1);
-    tokio::task::spawn_blocking(move || {
-        let mut file = BufWriter::with_capacity(BYTES_PER_CHUNK, Download(chunks.clone()));
-        if let Err(error) = export.write(format, &mut file).and_then(|()| file.flush()) {
-            // This breaks the download off, so that nobody takes a part for the whole.
-            _ = chunks.blocking_send(Err(error));
-        }
+    let writing = tokio::task::spawn_blocking(move || {
+        let _permit = permit;
+        let mut file = BufWriter::with_capacity(BYTES_PER_CHUNK, Download(chunks));
+        export.write(format, &mut file).and_then(|()| file.flush())
     });
-    Ok(([(header::CONTENT_DISPOSITION, "attachment")], Body::from_stream(ReceiverStream::new(receiver)))
-        .into_response())
+    // An error breaks the download off, so that nobody takes a part for the whole.
+    let ending = stream::once(async { writing.await?.map(|()| Vec::new()) });
+    let body = Body::from_stream(ReceiverStream::new(receiver).map(Ok).chain(ending));
+    Ok(([(header::CONTENT_DISPOSITION, "attachment")], body).into_response())
 }
 
 /// Writing waits until the browser has taken the chunk before.
-struct Download(mpsc::Sender<io::Result<Vec<u8>>>);
+struct Download(mpsc::Sender<Vec<u8>>);
 
 impl Write for Download {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.0.blocking_send(Ok(bytes.to_vec())).map_err(|_| io::ErrorKind::BrokenPipe)?;
+        let sending = self.0.send_timeout(bytes.to_vec(), MAX_PAUSE_WITHIN_DOWNLOAD);
+        Handle::current().block_on(sending).map_err(|_| io::ErrorKind::BrokenPipe)?;
         Ok(bytes.len())
     }
 
@@ -110,11 +113,12 @@ impl Export {
         let by = query.by.map(|name| AttributeName::parse("by", &name)).transpose()?;
         let named: Vec<String> = query.attributes.split_terminator(',').map(str::to_owned).collect();
         let public = view.leaderboard.contest.settings.public_attributes.iter().cloned();
-        let columns = public
+        let columns: Vec<_> = public
             .chain(by.clone())
             .chain(AttributeName::parse_list("attributes", &named)?)
             .unique()
             .collect();
+        judge.require_attributes(caller, contest_id, &columns)?;
         Ok(Self { office, filter, view, by, columns })
     }
 
@@ -152,7 +156,7 @@ impl Export {
 
     fn write_standings(&self, file: &mut impl Write) -> io::Result<()> {
         let rows = match &self.by {
-            Some(name) => rank_by_attribute(self.rows(), name).into_values().flatten().collect(),
+            Some(name) => rank_by_attribute(self.rows(), name).concat(),
             None => self.rows(),
         };
         let scoring = self.view.leaderboard.contest.settings.scoring;

@@ -5,7 +5,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{Listed, Office, listed, page_after};
 use crate::{
-    contest::{AuditQuery, Participant, Role, StatedAttributes, SubmissionId, TestNumber, checked_text},
+    contest::{
+        AuditQuery, NameSearch, Participant, Role, StatedAttributes, SubmissionId, TestNumber, checked_text,
+    },
     judge::{ClarificationFilter, Result},
     limits::MAX_SEARCH_CHARS,
     web::{
@@ -85,7 +87,7 @@ pub(in crate::web) async fn people(
         &caller,
         &contest_id,
         &query.r#where.0,
-        search.trim(),
+        &NameSearch::new(&search),
         &page_after(query.after),
     )?;
     Ok(listed(found.map(|participant| Person::from(&*participant))))

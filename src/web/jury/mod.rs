@@ -48,8 +48,21 @@ impl FromRequestParts<Arc<Judge>> for Office {
     async fn from_request_parts(request: &mut Parts, judge: &Arc<Judge>) -> Result<Self, Response> {
         let Extension(caller) = request.extract().await.map_err(IntoResponse::into_response)?;
         let Path(ContestPath { id }) = request.extract().await.map_err(IntoResponse::into_response)?;
-        judge.overview(&caller, &id).map_err(IntoResponse::into_response)?;
+        judge.require_official_of(&caller, &id).map_err(IntoResponse::into_response)?;
         Ok(Self { judge: judge.clone(), caller, contest_id: id })
+    }
+}
+
+impl Office {
+    fn name_of(&self, id: &str) -> String {
+        let found = self.judge.get_participant(&self.caller, &self.contest_id, id);
+        found.map_or_else(|_| id.to_owned(), |participant| participant.display_name.clone())
+    }
+
+    /// An id may be made up, and a name somebody else's too.
+    fn label_of(&self, id: &str) -> String {
+        let name = self.name_of(id);
+        if name == id { name } else { format!("{name} ({id})") }
     }
 }
 

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::Office;
 use crate::{
     contest::{SkipReason, SubmissionId},
     judge::{RejudgeReport, Total},
@@ -82,8 +83,8 @@ fn reason_name(reason: SkipReason) -> &'static str {
     }
 }
 
-impl From<RejudgeReport> for Report {
-    fn from(report: RejudgeReport) -> Self {
+impl Report {
+    pub(super) fn new(report: RejudgeReport, office: &Office) -> Self {
         let on_leaderboard = report.leaderboard_changes;
         Self {
             graded_count: report.graded_count,
@@ -92,18 +93,18 @@ impl From<RejudgeReport> for Report {
                 submission: one.submission,
                 problem: one.problem.to_string(),
                 change: Change {
-                    participant: one.participant.to_string(),
+                    participant: office.label_of(&one.participant),
                     from: Outcome { verdict: one.old_verdict.word(), points: one.old_points },
                     to: Outcome { verdict: one.new_verdict.word(), points: one.new_points },
                 },
             }),
             totals: start_of(on_leaderboard.totals, |one| Change {
-                participant: one.participant.to_string(),
+                participant: office.label_of(&one.participant),
                 from: one.old_total.into(),
                 to: one.new_total.into(),
             }),
             ranks: start_of(on_leaderboard.ranks, |one| Change {
-                participant: one.participant.to_string(),
+                participant: office.label_of(&one.participant),
                 from: one.old_rank,
                 to: one.new_rank,
             }),

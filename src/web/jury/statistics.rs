@@ -27,6 +27,7 @@ struct ProblemFigures {
     solvers: u32,
     tries: u32,
     first_solver: Option<String>,
+    first_solver_name: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -36,21 +37,20 @@ struct PeriodFigures {
     other: u32,
 }
 
-pub(in crate::web) async fn statistics(
-    Office { judge, caller, contest_id }: Office,
-) -> Result<Json<Statistics>> {
-    let problems =
-        judge.statistics(&caller, &contest_id, LeaderboardKind::Unfrozen)?.into_iter().map(|one| {
-            ProblemFigures {
-                id: one.problem.to_string(),
-                contestants: one.contestants,
-                solvers: one.solvers,
-                tries: one.tries,
-                first_solver: one.first_solve.map(|solve| solve.participant.to_string()),
-            }
-        });
+pub(in crate::web) async fn statistics(office: Office) -> Result<Json<Statistics>> {
+    let Office { judge, caller, contest_id } = &office;
+    let problems = judge.statistics(caller, contest_id, LeaderboardKind::Unfrozen)?.into_iter().map(|one| {
+        ProblemFigures {
+            id: one.problem.to_string(),
+            contestants: one.contestants,
+            solvers: one.solvers,
+            tries: one.tries,
+            first_solver_name: one.first_solve.as_ref().map(|solve| office.name_of(&solve.participant)),
+            first_solver: one.first_solve.map(|solve| solve.participant.to_string()),
+        }
+    });
     let timeline =
-        judge.timeline(&caller, &contest_id, PERIODS_PLOTTED)?.into_iter().map(|period| PeriodFigures {
+        judge.timeline(caller, contest_id, PERIODS_PLOTTED)?.into_iter().map(|period| PeriodFigures {
             start: period.start.into(),
             accepted: period.accepted_count,
             other: period.other_count,

@@ -8,9 +8,12 @@ use serde::{Deserialize, Serialize};
 
 use super::{Listed, Office, listed, page_after};
 use crate::{
-    contest::{Invalid, Revision, SubmissionId, SubmissionView, Verdict},
+    contest::{
+        Invalid, PersonalInputs, Problem, Revision, SubmissionId, SubmissionView, Test, TestNumber, Verdict,
+    },
     format::decode_text,
     judge::{Direction, Result, SubmissionFilter},
+    limits::{MAX_EXCERPT_BYTES, MAX_TESTS_WITH_EXCERPTS},
     web::{
         filter::Where,
         findings::Findings,
@@ -91,6 +94,36 @@ pub(in crate::web) struct InFull {
     source: Option<String>,
     answers: Vec<SentText>,
     judgements: Vec<Judged>,
+    /// Of those that a program has failed, unless the tests have been replaced since.
+    #[serde(rename = "failedTests")]
+    failed_tests: Vec<FailedTest>,
+}
+
+#[derive(Serialize)]
+struct FailedTest {
+    test: TestNumber,
+    input: String,
+    expected: String,
+}
+
+fn failed_tests(view: &SubmissionView, problem: &Problem) -> Vec<FailedTest> {
+    let is_current = view.judgements.last().is_some_and(|last| last.revision == problem.tests.revision);
+    if view.program.is_none() || !is_current {
+        return Vec::new();
+    }
+    let start_of = |text: &str| text[..text.floor_char_boundary(MAX_EXCERPT_BYTES)].to_owned();
+    let personal = PersonalInputs::new(problem, &view.participant);
+    let describe = |test: &Test| {
+        let test = personal.as_ref().map_or_else(|| test.clone(), |personal| personal.show(test));
+        let expected = test.key.text_in(problem.settings.kind, test.question.notation());
+        FailedTest { test: test.number, input: start_of(&test.input), expected: start_of(&expected) }
+    };
+    let failed = view.results.iter().filter(|result| result.verdict != Verdict::Accepted);
+    failed
+        .take(MAX_TESTS_WITH_EXCERPTS)
+        .filter_map(|result| problem.tests.get(result.test))
+        .map(describe)
+        .collect()
 }
 
 #[derive(Serialize)]
@@ -108,6 +141,7 @@ pub(in crate::web) async fn submission(
 ) -> Result<Json<InFull>> {
     let view = judge.get_submission(&caller, &contest_id, id).await?;
     let line = Line::of(&view);
+    let failed_tests = failed_tests(&view, &judge.get_problem(&caller, &contest_id, &view.problem)?.problem);
     let judgements = view.judgements.into_iter().map(|one| Judged {
         time: one.time.into(),
         verdict: one.verdict.word(),
@@ -123,5 +157,6 @@ pub(in crate::web) async fn submission(
             .map(|program| decode_text(&program.source).unwrap_or_else(|error| format!("({error})"))),
         answers: view.answers.into_iter().map(SentText::of).collect(),
         judgements: judgements.collect(),
+        failed_tests,
     }))
 }

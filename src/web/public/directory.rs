@@ -3,47 +3,8 @@
 use std::sync::{Arc, Weak};
 
 use hashbrown::{HashMap, HashSet};
-use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 
-use crate::contest::{Leaderboard, Participant};
-
-/// The words that a name must all hold, in any order.
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub(super) struct Search(Vec<String>);
-
-impl Search {
-    pub fn new(text: &str) -> Self {
-        let mut words: Vec<String> =
-            fold(text).split(' ').filter(|word| !word.is_empty()).map(Into::into).collect();
-        words.sort();
-        words.dedup();
-        Self(words)
-    }
-}
-
-/// Lower case with no accents, in which `ё` is `е` and punctuation is a space.
-fn fold(text: &str) -> String {
-    let mut folded = String::with_capacity(text.len());
-    for letter in text.nfkd().filter(|&c| !is_combining_mark(c)).flat_map(char::to_lowercase) {
-        // Unicode does not take these letters apart.
-        match letter {
-            'ß' => folded += "ss",
-            'æ' => folded += "ae",
-            'œ' => folded += "oe",
-            'ø' => folded += "o",
-            'ł' => folded += "l",
-            'đ' | 'ð' => folded += "d",
-            'ı' => folded += "i",
-            'ς' => folded += "σ",
-            '\'' | '’' => {}
-            _ if letter.is_ascii_punctuation() || letter.is_whitespace() || "«»“”„–—".contains(letter) => {
-                folded += " "
-            }
-            _ => folded.push(letter),
-        }
-    }
-    folded
-}
+use crate::contest::{Leaderboard, NameSearch, Participant};
 
 /// An entry's index in a directory.
 pub(super) type EntryIndex = usize;
@@ -93,7 +54,7 @@ impl Directory {
     }
 
     fn add_text(&mut self, participant: &Participant) -> EntryIndex {
-        self.texts.push(fold(&format!("{} {}", participant.display_name, participant.id)).into());
+        self.texts.push(NameSearch::text_of(participant).into());
         self.texts.len() - 1
     }
 
@@ -124,7 +85,7 @@ pub(super) struct Matches {
 
 impl Matches {
     /// Searches those entries of `directory` that have not been searched yet.
-    pub fn update(&mut self, search: &Search, directory: &Arc<Directory>) {
+    pub fn update(&mut self, search: &NameSearch, directory: &Arc<Directory>) {
         if self.directory.as_ptr() == Arc::as_ptr(directory) {
             return;
         }
@@ -132,7 +93,7 @@ impl Matches {
             *self = Self { numbering: Arc::downgrade(&directory.numbering), ..Self::default() };
         }
         let new_texts = directory.texts.get(self.by_entry.len()..).unwrap_or_default();
-        self.by_entry.extend(new_texts.iter().map(|text| search.0.iter().all(|word| text.contains(word))));
+        self.by_entry.extend(new_texts.iter().map(|text| search.is_in(text)));
         self.count = directory.by_address.values().filter(|listed| self.has(listed.entry)).count();
         self.directory = Arc::downgrade(directory);
     }

@@ -12,12 +12,12 @@ use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    directory::{Matches, Search},
+    directory::Matches,
     paging::Paging,
     standings::{LatestStandings, Standings},
 };
 use crate::{
-    contest::{CellView, Clearance, LeaderboardKind, RowView, checked_text},
+    contest::{CellView, Clearance, LeaderboardKind, NameSearch, RowView, checked_text},
     judge::{Caller, Judge, LeaderboardQuery, Result, SharedByKey, Watcher},
     limits::{MAX_ROWS_PER_WEB_PAGE, MAX_SEARCH_CHARS},
     web::{
@@ -39,7 +39,7 @@ pub(in crate::web) struct Leaderboards {
 struct Choice {
     contest_id: String,
     query: LeaderboardQuery,
-    search: Search,
+    search: NameSearch,
     page: usize,
     rows_per_page: usize,
 }
@@ -173,7 +173,7 @@ pub(in crate::web) async fn leaderboard(
     let choice = Choice {
         contest_id,
         query: wanted,
-        search: Search::new(&checked_text("search", query.search, MAX_SEARCH_CHARS)?),
+        search: NameSearch::new(&checked_text("search", query.search, MAX_SEARCH_CHARS)?),
         page: query.page.max(1),
         rows_per_page: query.rows.unwrap_or(MAX_ROWS_PER_WEB_PAGE).clamp(1, MAX_ROWS_PER_WEB_PAGE),
     };

@@ -21,8 +21,7 @@ impl Api {
     pub async fn give_attributes(&self, id: &str, pairs: &[(&str, &str)]) -> Result<(), Status> {
         let updates =
             vec![v1::Participant { id: id.into(), attributes: attributes(pairs), ..Default::default() }];
-        let request =
-            v1::ImportParticipantsRequest { contest_id: "c".into(), newcomers: Vec::new(), updates };
+        let request = v1::ImportParticipantsRequest { contest_id: "c".into(), updates, ..Default::default() };
         self.admin().import_participants(request).await.map(drop)
     }
 

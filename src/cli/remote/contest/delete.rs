@@ -24,13 +24,15 @@ pub(super) struct Args {
     #[arg(long)]
     with_submissions: bool,
     /// Its id again, in place of typing it
-    #[arg(long, value_name = "ID", requires = "with_submissions")]
+    #[arg(long, value_name = "ID")]
     confirm: Option<String>,
 }
 
 pub(super) async fn run(args: Args, client: &Client, style: Style) -> Result<()> {
     let Args { contest: id, with_submissions, confirm } = args;
-    if with_submissions {
+    // A script may delete a contest that has no submissions unasked, as it always could.
+    let is_by_hand = io::stdin().is_terminal() && io::stderr().is_terminal() && style == Style::Text;
+    if with_submissions || is_by_hand {
         let confirmation = match confirm {
             Some(given) => given,
             None => ask_for_confirmation(&lookup::contest(client, &id).await?)?,
@@ -52,7 +54,7 @@ fn ask_for_confirmation(contest: &v1::Contest) -> Result<String> {
     }
     let title = escape_controls(&contest.title);
     note(format!(
-        "This deletes \"{title}\" with all its submissions, for good. To go on, type {}:",
+        "This deletes \"{title}\" with all that it holds, for good. To go on, type {}:",
         contest.id
     ));
     let mut line = String::new();

@@ -10,7 +10,7 @@ use super::{lookup, standings_flags::StandingsFlags, watching::keep_watching};
 use crate::{
     cli::terminal::output::{self, Style},
     client::Client,
-    contest::AttributeName,
+    contest::{AttributeName, RowView},
     wire::{to_json, v1, write_row},
 };
 
@@ -56,10 +56,13 @@ async fn show_once(args: Args, contest: &v1::Contest, client: &Client, style: St
     let wants_one_page = args.top.is_some() && flags.by.is_none();
     let mut reply = if wants_one_page { client.call(request).await? } else { client.list(request).await? };
     let rows_per_group = args.top.map_or(usize::MAX, |top| top as usize);
-    let rows = flags.groups(&reply)?.into_iter().flat_map(|group| group.into_iter().take(rows_per_group));
-    reply.rows = rows.map(|row| write_row(row, &reply.problem_ids)).collect();
+    let write_group = |group: Vec<RowView>| {
+        group.into_iter().take(rows_per_group).map(|row| write_row(row, &reply.problem_ids)).collect()
+    };
+    let groups: Vec<Vec<_>> = flags.groups(&reply)?.into_iter().map(write_group).collect();
+    reply.rows = groups.concat();
     let columns = flags.columns(contest)?;
-    style.print(reply, |reply| text::describe(contest, &reply, &columns))
+    style.print(reply, |reply| text::describe_in_groups(contest, &reply, &groups, &columns))
 }
 
 async fn watch(args: Args, contest: &v1::Contest, client: &Client, style: Style) -> Result<()> {

@@ -14,14 +14,26 @@ pub(crate) fn describe(
     leaderboard: &v1::GetLeaderboardResponse,
     attributes: &[AttributeName],
 ) -> String {
+    describe_in_groups(contest, leaderboard, std::slice::from_ref(&leaderboard.rows), attributes)
+}
+
+/// A table for each of the `groups` of its rows.
+pub(super) fn describe_in_groups(
+    contest: &v1::Contest,
+    leaderboard: &v1::GetLeaderboardResponse,
+    groups: &[Vec<v1::LeaderboardRow>],
+    attributes: &[AttributeName],
+) -> String {
     let scoring = lookup::scoring(contest);
     let mut headings = vec!["rank", "participant", "name"];
     headings.extend(attributes.iter().map(|name| &**name));
     headings.extend(scoring.totals().iter().map(|&total| total_heading(total)));
     headings.extend(leaderboard.problem_ids.iter().map(String::as_str));
-    let rows = leaderboard.rows.iter().map(|row| row_texts(row, contest, attributes, scoring));
+    let table_of =
+        |rows: &Vec<_>| table(&headings, rows.iter().map(|row| row_texts(row, contest, attributes, scoring)));
+    let tables: Vec<String> = groups.iter().map(table_of).collect();
 
-    let mut text = format!("{}\n\n{}", table(headings, rows), legend(scoring));
+    let mut text = format!("{}\n\n{}", tables.join("\n\n"), legend(scoring));
     if leaderboard.frozen {
         let freeze_time = times::local_text(contest.freeze_time);
         text += &format!("\nFrozen since {freeze_time}: ?N is N submissions pending.");

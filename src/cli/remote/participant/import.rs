@@ -23,6 +23,9 @@ use crate::{
     wire::{to_json, v1},
 };
 
+/// `--check` shows them all.
+const MAX_CHANGES_TOLD: usize = 20;
+
 #[derive(clap::Args)]
 pub(super) struct Args {
     /// The contest's id
@@ -62,7 +65,10 @@ pub(super) async fn run(args: Args, client: &Client, style: Style) -> Result<()>
         }
         present => present?,
     };
-    let plan = matching::plan(lines, &present, existing)?;
+    let needs_ids = lines.iter().any(|line| line.participant.id.is_empty());
+    let deleted_ids =
+        if needs_ids && !present.is_empty() { deleted_ids(&args.contest, client).await? } else { Vec::new() };
+    let plan = matching::plan(lines, &present, &deleted_ids, existing)?;
     let summary = format!(
         "Newcomers: {}. Changed: {}. As they were: {}.",
         plan.newcomers.len(),
@@ -73,6 +79,9 @@ pub(super) async fn run(args: Args, client: &Client, style: Style) -> Result<()>
         print_preview(plan, style)?;
         note(format!("{summary} This is a preview, and nothing was imported."));
     } else {
+        for difference in plan.differences.iter().take(MAX_CHANGES_TOLD) {
+            note(format!("  {difference}"));
+        }
         carry_out(plan, args.contest, args.destination, client, style).await?;
         note(format!("Imported. {summary}"));
     }
@@ -84,12 +93,23 @@ async fn participants_of(contest_id: &str, client: &Client) -> Result<Vec<v1::Pa
     Ok(client.list(request).await?.participants)
 }
 
+async fn deleted_ids(contest_id: &str, client: &Client) -> Result<Vec<String>> {
+    let request = v1::ListAuditEntriesRequest { contest_id: contest_id.to_owned(), ..Default::default() };
+    let entries = client.list(request).await?.audit_entries.into_iter();
+    Ok(entries.filter(|entry| entry.action == "DeleteParticipant").map(|entry| entry.detail).collect())
+}
+
 /// A disqualification stays behind in its contest.
 async fn lines_of_contest(contest_id: &str, client: &Client) -> Result<Vec<Line>> {
     let contestants = participants_of(contest_id, client)
         .await?
         .into_iter()
         .filter(|one| one.role() == v1::Role::Contestant);
+    let contestants = contestants.inspect(|one| {
+        if one.disqualified == Some(true) {
+            note(format!("note: {} is disqualified in {contest_id}, but will not be here", one.id));
+        }
+    });
     let line = |one: v1::Participant| Line {
         place: format!("{} of {contest_id}", one.id),
         participant: v1::Participant { disqualified: None, ..one },
@@ -110,12 +130,27 @@ fn print_preview(plan: Plan, style: Style) -> Result<()> {
             &serde_json::json!({ "newcomers": list(&plan.newcomers)?, "changed": list(&plan.changed)? }),
         );
     }
-    for (heading, participants) in [("Newcomers", plan.newcomers), ("Changed", plan.changed)] {
-        if !participants.is_empty() {
-            output::line(format!("{heading}:\n{}\n", participants_table(participants)))?;
-        }
+    if !plan.newcomers.is_empty() {
+        output::line(format!(
+            "Newcomers:\n{}\n",
+            participants_table(plan.newcomers.into_iter().map(with_defaults))
+        ))?;
+    }
+    if !plan.differences.is_empty() {
+        output::line(format!("Changes:\n{}\n", plan.differences.join("\n")))?;
     }
     Ok(())
+}
+
+/// As the server would add them.
+fn with_defaults(mut participant: v1::Participant) -> v1::Participant {
+    if participant.display_name.is_empty() {
+        participant.display_name.clone_from(&participant.id);
+    }
+    if participant.role() == v1::Role::Unspecified {
+        participant.set_role(v1::Role::Contestant);
+    }
+    participant
 }
 
 async fn carry_out(
@@ -129,24 +164,28 @@ async fn carry_out(
         Ok(v1::Credential { participant_id: one.id.clone(), token: Token::random()?.reveal() })
     };
     let credentials: Vec<_> = plan.newcomers.iter().map(credential).collect::<Result<_>>()?;
+    let newcomer = |(participant, credential): (&v1::Participant, &v1::Credential)| v1::Newcomer {
+        participant: Some(participant.clone()),
+        token: credential.token.clone(),
+    };
+    let newcomers = plan.newcomers.iter().zip(&credentials).map(newcomer).collect();
+    let request =
+        v1::ImportParticipantsRequest { contest_id, newcomers, updates: plan.changed, dry_run: false };
     let has_tokens = !credentials.is_empty();
     let mut file = destination.out.filter(|_| has_tokens).map(PrivateFile::create).transpose()?;
     let saved = match &mut file {
         Some(file) => {
             file.write_to_disk(&credentials::to_csv(&plan.newcomers, &credentials)?).map_err(Into::into)
         }
-        None => credentials::print(&plan.newcomers, credentials.clone(), style),
+        None => {
+            // What is printed cannot be taken back, as a file can.
+            client.call(v1::ImportParticipantsRequest { dry_run: true, ..request.clone() }).await?;
+            credentials::print(&plan.newcomers, credentials, style)
+        }
     };
     saved.map_err(|error| anyhow!("the tokens cannot be written ({error}), so nobody was imported"))?;
 
-    let newcomer = |(participant, credential): (_, v1::Credential)| v1::Newcomer {
-        participant: Some(participant),
-        token: credential.token,
-    };
-    let newcomers = plan.newcomers.into_iter().zip(credentials).map(newcomer).collect();
-    let Err(error) =
-        client.call(v1::ImportParticipantsRequest { contest_id, newcomers, updates: plan.changed }).await
-    else {
+    let Err(error) = client.call(request).await else {
         if let Some(file) = file {
             note(format!("The credentials are in {}", file.path.display()));
         }

@@ -28,14 +28,21 @@ pub(super) enum Existing {
 pub(super) struct Plan {
     pub newcomers: Vec<v1::Participant>,
     pub changed: Vec<v1::Participant>,
+    /// A line for each of the `changed`, with what was there before.
+    pub differences: Vec<String>,
     pub unchanged_count: usize,
 }
 
 /// A line without an id is matched by its name, or gets an id that is made up.
-pub(super) fn plan(mut lines: Vec<Line>, present: &[v1::Participant], existing: Existing) -> Result<Plan> {
+pub(super) fn plan(
+    mut lines: Vec<Line>,
+    present: &[v1::Participant],
+    deleted_ids: &[String],
+    existing: Existing,
+) -> Result<Plan> {
     let present: Vec<Participant> = present.iter().cloned().map(Participant::try_from).try_collect()?;
     match_by_name(&mut lines, &present, existing)?;
-    make_up_ids(&mut lines, &present);
+    make_up_ids(&mut lines, &present, deleted_ids);
     let by_id: HashMap<&str, _> = present.iter().map(|one| (&*one.id, one)).collect();
     let by_lower_case_id: HashMap<String, _> =
         present.iter().map(|one| (one.id.to_lowercase(), &one.id)).collect();
@@ -60,12 +67,25 @@ pub(super) fn plan(mut lines: Vec<Line>, present: &[v1::Participant], existing: 
         }
         match participant.clone().try_into().and_then(|line| old.merged_with(line)) {
             Ok(new) if new == *old => plan.unchanged_count += 1,
-            Ok(_) => plan.changed.push(participant),
+            Ok(new) => {
+                plan.differences.push(difference(old, &new));
+                plan.changed.push(participant);
+            }
             Err(fault) => faults.push(format!("{place}: {fault}")),
         }
     }
     fail_on_faults("the roster", &faults)?;
     Ok(plan)
+}
+
+fn difference(old: &Participant, new: &Participant) -> String {
+    let names = old.attributes.iter().chain(new.attributes.iter()).map(|attribute| &attribute.name).unique();
+    let attributes = names.map(|name| (&**name, old.attributes.value(name), new.attributes.value(name)));
+    let fields = [("name", &*old.display_name, &*new.display_name)].into_iter().chain(attributes);
+    let changed = fields.filter(|(_, before, after)| before != after);
+    let mut changes =
+        changed.map(|(field, before, after)| format!("{field} `{}` to `{}`", escape(before), escape(after)));
+    format!("{} ({}): {}", old.id, escape(&old.display_name), changes.join(", "))
 }
 
 /// The same name, however its letters are composed, spaced or capitalised.
@@ -80,6 +100,13 @@ fn match_by_name(lines: &mut [Line], present: &[Participant], existing: Existing
     let mut people_by_name = unclaimed.into_group_map_by(|one| name_key(&one.display_name));
     let without_id = lines.iter_mut().filter(|line| line.participant.id.is_empty());
     let lines_by_name = without_id.into_group_map_by(|line| name_key(&line.participant.display_name));
+    // A file that lacks most of those who are there lists others, and a namesake in it may be somebody else.
+    let listed: usize = people_by_name
+        .iter()
+        .filter(|(name, _)| lines_by_name.contains_key(*name))
+        .map(|(_, people)| people.len())
+        .sum();
+    let is_whole_roster = 2 * listed > people_by_name.values().map(Vec::len).sum();
     let mut faults = Vec::new();
     for (name, lines) in lines_by_name.into_iter().sorted_by(|a, b| a.0.cmp(&b.0)) {
         let mut people = people_by_name.remove(&name).unwrap_or_default();
@@ -94,18 +121,14 @@ fn match_by_name(lines: &mut [Line], present: &[Participant], existing: Existing
         if existing == Existing::Refused || people.is_empty() {
             continue;
         }
-        if let ([line], [person]) = (&mut unmatched[..], &people[..]) {
-            note(format!(
-                "note: {}: by the name, this is {}, whose attributes change",
-                line.place, person.id
-            ));
+        if is_whole_roster && let ([line], [person]) = (&mut unmatched[..], &people[..]) {
             line.participant.id = person.id.to_string();
             continue;
         }
         let ids = people.iter().map(|person| &person.id).join(", ");
         for Line { place, participant, .. } in unmatched {
             let name = escape(&participant.display_name);
-            faults.push(format!("{place}: `{name}` may be {ids} or a newcomer; give the roster an id column, as the tokens file has"));
+            faults.push(format!("{place}: `{name}` may be {ids} or a newcomer; give the line an id, or add a newcomer without --update"));
         }
     }
     fail_on_faults("the roster", &faults)
@@ -117,9 +140,13 @@ fn agrees(person: &Participant, line: &v1::Participant) -> bool {
     person.attributes.iter().all(|own| merged.value(&own.name) == &*own.value)
 }
 
-/// They count on from the highest that is in use: p001, p002 and so on.
-fn make_up_ids(lines: &mut [Line], present: &[Participant]) {
-    let ids = present.iter().map(|one| &*one.id).chain(lines.iter().map(|line| &*line.participant.id));
+/// They count on from the highest that has been used: p001, p002 and so on.
+fn make_up_ids(lines: &mut [Line], present: &[Participant], deleted_ids: &[String]) {
+    let ids = present
+        .iter()
+        .map(|one| &*one.id)
+        .chain(deleted_ids.iter().map(String::as_str))
+        .chain(lines.iter().map(|line| &*line.participant.id));
     let numbers = ids.filter_map(|id| id.to_lowercase().strip_prefix(MADE_UP_ID_START)?.parse::<u32>().ok());
     let highest = numbers.max().map_or(0, u64::from);
     let digits = (highest + lines.len() as u64).to_string().len().max(MIN_DIGITS_OF_MADE_UP_ID);

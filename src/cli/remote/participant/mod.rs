@@ -45,6 +45,9 @@ enum Action {
         contest: String,
         #[command(flatten)]
         only: WhereFlag,
+        /// Only those whose name or id holds all these words
+        #[arg(long, value_name = "WORDS", default_value = "", hide_default_value = true)]
+        search: String,
     },
     /// Show all that a participant has done, and that was done to them
     History(WhichParticipant),
@@ -113,7 +116,7 @@ struct ResetTokensArgs {
     /// Whose
     #[arg(required_unless_present = "all")]
     participants: Vec<String>,
-    /// Everybody's, jurors' and runners' too
+    /// Everybody's; with the admin's token, jurors' and runners' too
     #[arg(long, conflicts_with = "participants")]
     all: bool,
     #[command(flatten)]
@@ -127,7 +130,7 @@ pub(crate) async fn run(args: Args, client: &Client, style: Style) -> Result<()>
         Action::History(which) => history::run(which.contest, which.participant, client, style).await,
         Action::Set(args) => set_attributes(args, client, style).await,
         Action::Import(args) => import::run(args, client, style).await,
-        Action::List { contest, only } => list(contest, &only, client, style).await,
+        Action::List { contest, only, search } => list(contest, &only, search, client, style).await,
         Action::Rename(args) => rename(args, client, style).await,
         Action::Disqualify(which) => disqualify(which, client, style).await,
         Action::Reinstate(which) => reinstate(which, client, style).await,
@@ -149,9 +152,15 @@ async fn create(args: CreateArgs, client: &Client, style: Style) -> Result<()> {
     credentials::issue(call, &[participant], args.destination, client, style).await
 }
 
-async fn list(contest_id: String, only: &WhereFlag, client: &Client, style: Style) -> Result<()> {
+async fn list(
+    contest_id: String,
+    only: &WhereFlag,
+    search: String,
+    client: &Client,
+    style: Style,
+) -> Result<()> {
     let request =
-        v1::ListParticipantsRequest { contest_id, attributes: only.stated()?, ..Default::default() };
+        v1::ListParticipantsRequest { contest_id, attributes: only.stated()?, search, ..Default::default() };
     style.print(client.list(request).await?, |reply| text::participants_table(reply.participants))
 }
 
@@ -209,8 +218,9 @@ async fn reset_tokens(args: ResetTokensArgs, client: &Client, style: Style) -> R
     // The list is needed even when ids are given, because the credentials are printed with names.
     let request = v1::ListParticipantsRequest { contest_id: args.contest.clone(), ..Default::default() };
     let everybody = client.list(request).await?.participants;
-    let chosen = if args.all {
-        everybody
+    let chosen: Vec<_> = if args.all {
+        let is_juror = client.call(v1::WhoAmIRequest {}).await?.role() == v1::Role::Jury;
+        everybody.into_iter().filter(|one| !is_juror || one.role() == v1::Role::Contestant).collect()
     } else {
         args.participants.into_iter().map(|id| find_participant(&everybody, id)).collect()
     };

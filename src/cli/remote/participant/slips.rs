@@ -4,6 +4,7 @@ use std::{collections::BTreeMap, path::PathBuf};
 
 use anyhow::Result;
 use askama::Template;
+use futures_util::{StreamExt, TryStreamExt, stream};
 use itertools::Itertools;
 
 use super::{
@@ -19,14 +20,16 @@ use crate::{
             failure::bad_file,
             input::EncodingFlag,
             output::{self, note},
-            times::local_text,
+            times::local_minute_text,
         },
     },
-    client::Client,
+    client::{Client, ErrorKind},
     contest::AttributeName,
+    wire::v1,
 };
 
 const CHARACTERS_PER_PART: usize = 4;
+const TOKENS_CHECKED_AT_ONCE: usize = 64;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -72,6 +75,11 @@ struct Slip {
 pub(super) async fn run(args: Args, client: &Client) -> Result<()> {
     let lines = roster::read_credentials(&args.credentials, args.encoding)?;
     let contest = lookup::contest(client, &args.contest).await?;
+    let mut lines = with_working_tokens(lines, &args.contest, client).await?;
+    if lines.is_empty() {
+        return Err(bad_file(&args.credentials, format!("none of its tokens is one of `{}`", args.contest)));
+    }
+    lines.sort_by_cached_key(|line| line.participant.display_name.to_lowercase());
     let named: Vec<_> = args.by.iter().chain(&args.shown.attributes).cloned().collect();
     let is_in_file = |name: &&AttributeName| {
         lines.iter().any(|line| {
@@ -96,7 +104,7 @@ pub(super) async fn run(args: Args, client: &Client) -> Result<()> {
     }
     let page = Page {
         title: contest.title,
-        start: local_text(contest.start_time),
+        start: local_minute_text(contest.start_time),
         address,
         text: args.text,
         groups: groups.into_values().collect(),
@@ -111,6 +119,29 @@ pub(super) async fn run(args: Args, client: &Client) -> Result<()> {
         file.path.display()
     ));
     Ok(())
+}
+
+/// A token may have been reset, or be of another contest.
+async fn with_working_tokens(lines: Vec<Line>, contest_id: &str, client: &Client) -> Result<Vec<Line>> {
+    let check = async |line: Line| {
+        let Some(as_them) = client.with_token(&line.token) else { return Ok((line, false)) };
+        match as_them.call(v1::WhoAmIRequest {}).await {
+            Ok(reply) => Ok((line, reply.contest_id == contest_id)),
+            Err(error) if error.kind() == ErrorKind::Denied => Ok((line, false)),
+            Err(error) => Err(error),
+        }
+    };
+    let checked: Vec<(Line, bool)> =
+        stream::iter(lines).map(check).buffered(TOKENS_CHECKED_AT_ONCE).try_collect().await?;
+    let (working, stale): (Vec<_>, Vec<_>) = checked.into_iter().partition(|(_, works)| *works);
+    if let Some((first, _)) = stale.first() {
+        note(format!(
+            "warning: tokens that do not work in `{contest_id}`, and get no slip: {}. The first: {}",
+            stale.len(),
+            first.place
+        ));
+    }
+    Ok(working.into_iter().map(|(line, _)| line).collect())
 }
 
 impl Slip {

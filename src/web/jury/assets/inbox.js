@@ -39,6 +39,5 @@ export function questionCard(office, id, title, filter) {
 export const openQuestions = (office) =>
   questionCard(office, "open-questions", say("inbox.open"), { unanswered: "true" });
 
-/** @param {Office} office @returns {Child} */
-export const questionsView = (office) =>
-  h("div.columns", {}, openQuestions(office), questionCard(office, "all-questions", say("inbox.all"), {}));
+/** The overview has the open ones. @param {Office} office @returns {Child} */
+export const questionsView = (office) => questionCard(office, "all-questions", say("inbox.all"), {});

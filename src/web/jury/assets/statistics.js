@@ -12,7 +12,7 @@ import { say } from "./words.js";
 /** @import {Contest} from "./times.js" */
 
 /**
- * @typedef {{id: string, contestants: number, solvers: number, tries: number, firstSolver: string | null}} ProblemFigures
+ * @typedef {{id: string, contestants: number, solvers: number, tries: number, firstSolver: string | null, firstSolverName: string | null}} ProblemFigures
  * @typedef {{start: number, accepted: number, other: number}} Period
  * @typedef {{test: number, group: string, passed: number, failed: number, failedContestants: number, failures: {verdict: string, count: number}[]}} TestFigures
  */
@@ -58,7 +58,7 @@ function timeline(periods, contest) {
 /** @param {ProblemFigures[]} problems @returns {Part} */
 function byProblem(problems) {
   const most = Math.max(...problems.map(({ contestants }) => contestants));
-  const rows = problems.map(({ id, contestants, solvers, tries, firstSolver }) => ({
+  const rows = problems.map(({ id, contestants, solvers, tries, firstSolver, firstSolverName }) => ({
     key: id,
     cells: [
       id,
@@ -66,10 +66,13 @@ function byProblem(problems) {
       solvers,
       contestants,
       tries,
-      firstSolver && personLink(firstSolver),
+      firstSolver && personLink(firstSolver, firstSolverName ?? firstSolver),
     ],
   }));
-  return table(["jury.problem", "", "statistics.solvers", "statistics.tried", "statistics.tries", "state.first"], rows);
+  return table(
+    ["jury.problem", "", "statistics.solvers", "statistics.tried", "statistics.tries", "statistics.first"],
+    rows,
+  );
 }
 
 /** @param {TestFigures[]} tests @returns {Part} */

@@ -27,7 +27,8 @@ import { say } from "./words.js";
 /**
  * @typedef {Entry & {participant: string, name: string, language: string | null}} Line
  * @typedef {{time: number, verdict: string, message: string, revision: number, overridden: boolean}} Judgement
- * @typedef {Line & Findings & {source: string | null, answers: {test: number, text: string}[], judgements: Judgement[]}} InFull
+ * @typedef {{test: number, input: string, expected: string}} FailedTest
+ * @typedef {Line & Findings & {source: string | null, answers: {test: number, text: string}[], judgements: Judgement[], failedTests: FailedTest[]}} InFull
  */
 
 /** Newest first. @param {Office} office @param {Record<string, string | null>} filter @returns {Child} */
@@ -85,14 +86,17 @@ function listWithFilters(office) {
 const markedBoard = (board) =>
   picture(board, [...board.changedGivens, ...board.repeats.flatMap(({ places }) => places)]);
 
-/** @param {TestFinding} finding @returns {Part} */
-function testItem(finding) {
+/** @param {TestFinding} finding @param {FailedTest[]} failedTests @returns {Part} */
+function testItem(finding, failedTests) {
+  const failed = failedTests.find(({ test }) => test === finding.test);
   const { test, wrongBoard, output, errorOutput } = finding;
   return h(
     "div.test",
     { key: test },
     h("p", {}, h("span.chip", { class: look(finding).state }, look(finding).sign), " ", testReason(finding)),
     wrongBoard && markedBoard(wrongBoard),
+    excerpt(say("jury.input"), failed?.input),
+    excerpt(say("jury.expected"), failed?.expected),
     excerpt(say("jury.output"), output),
     excerpt(say("program.errors"), errorOutput),
   );
@@ -129,7 +133,16 @@ function inFull(office, one) {
       overrideForm(office, one.id),
     ),
     one.source !== null && card("source", say("history.source"), excerpt(one.language ?? "", one.source)),
-    one.tests.length > 0 && card("results", say("jury.tests"), h("div.tests", {}, one.tests.map(testItem))),
+    one.tests.length > 0 &&
+      card(
+        "results",
+        say("jury.tests"),
+        h(
+          "div.tests",
+          {},
+          one.tests.map((finding) => testItem(finding, one.failedTests)),
+        ),
+      ),
     answers.length > 0 && card("answers", say("play.answers"), h("div.pair", {}, answers)),
   ];
 }

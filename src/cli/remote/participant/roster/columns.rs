@@ -48,17 +48,45 @@ impl Free {
         let first = self.find(headings::FIRST_NAME);
         let last = self.find(headings::LAST_NAME);
         let name = self.find(headings::NAME);
-        if let (Some(name), None, Some(last)) = (name, first, last)
-            && Some(name) == self.find(headings::NAME_BESIDE_LAST_NAME)
-        {
-            return vec![name, last];
-        }
+        let with_last = |first| {
+            let parts =
+                [first, self.find(headings::LAST_NAME_PREFIX), last, self.find(headings::SECOND_LAST_NAME)];
+            parts.into_iter().flatten().collect()
+        };
         match (name, self.find(headings::FIRST_NAME_BESIDE_NAME), last) {
+            // A file of credentials has the whole name in one column, and any other is an attribute.
+            (Some(name), ..) if self.find(headings::TOKEN).is_some() => vec![name],
+            (Some(_), _, Some(_))
+                if first.is_none() && name == self.find(headings::NAME_BESIDE_LAST_NAME) =>
+            {
+                with_last(name)
+            }
             (Some(name), Some(first), None) => vec![first, name],
             (Some(name), ..) => vec![name],
-            (None, ..) if first.is_some() || last.is_some() => first.into_iter().chain(last).collect(),
+            (None, ..) if first.is_some() || last.is_some() => with_last(first),
             (None, ..) => self.find(headings::WEAK_NAME).into_iter().collect(),
         }
+    }
+
+    /// A form may have an empty column for names beside the one that it has asked for.
+    fn take_empty_names(&mut self, sheet: &Sheet) {
+        self.columns
+            .retain(|(column, heading)| !headings::NAME.contains(&&**heading) || sheet.has_values(*column));
+    }
+
+    /// Two lists that stand side by side have the same headings.
+    fn refuse_second_list(&self, sheet: &Sheet, taken: &[usize]) -> Result<(), String> {
+        let is_repeat = |(column, heading): &&(usize, String)| {
+            !heading.is_empty()
+                && taken.iter().any(|&own| simplify(sheet.heading(own)) == *heading)
+                && sheet.has_values(*column)
+        };
+        let Some((column, _)) = self.columns.iter().find(is_repeat) else { return Ok(()) };
+        Err(format!(
+            "two columns are headed `{}`; put a second list under the first, or pass --ignore-column {}",
+            escape(sheet.heading(*column)),
+            column + 1
+        ))
     }
 }
 
@@ -84,16 +112,20 @@ impl Columns {
         };
         free.take(id.as_slice());
         if name.is_empty() {
+            if !sheet.rows.is_empty() {
+                free.take_empty_names(sheet);
+            }
             name = free.find_name();
             free.take(&name);
         }
         if id.is_none() && name.is_empty() {
             return Err(
-                "no header with an `id` or a `name` column; start the file with the line id,name, or pass \
-                        --name-column with a heading or a number"
+                "no header with an `id` or a `name` column that is filled in; pass --name-column with the names' heading, \
+                 or with their column's number if there is no header"
                     .to_owned(),
             );
         }
+        free.refuse_second_list(sheet, &name)?;
         let role = free.find(headings::ROLE);
         free.take(role.as_slice());
         let left_out = ignored.into_iter().map(|column| (column, "as asked".to_owned())).collect();

@@ -1,6 +1,5 @@
 //! The headings by which a roster's columns are known. Each list has the best first, written as [`simplify`] leaves it.
 
-/// A line that has one of these is the header.
 pub(super) const ID: &[&str] =
     &["id", "participantid", "username", "login", "userid", "studentid", "teamid", "handle", "логин"];
 /// These may also be somebody's value in a column.
@@ -12,6 +11,13 @@ pub(super) const NAME: &[&str] = &[
     "studentname",
     "participantname",
     "pupilname",
+    "yourname",
+    "yourfullname",
+    "name2",
+    "imięinazwisko",
+    "adsoyad",
+    "adısoyadı",
+    "nome",
     "фио",
     "naam",
     "nom",
@@ -21,8 +27,18 @@ pub(super) const NAME: &[&str] = &[
 /// One of these holds the names only if no column of personal names does.
 pub(super) const WEAK_NAME: &[&str] =
     &["student", "pupil", "contestant", "ученик", "участник", "teamname", "team"];
-pub(super) const FIRST_NAME: &[&str] =
-    &["firstname", "givenname", "forename", "first", "имя", "vorname", "prénom", "prenom", "voornaam"];
+pub(super) const FIRST_NAME: &[&str] = &[
+    "firstname",
+    "givenname",
+    "forename",
+    "first",
+    "имя",
+    "vorname",
+    "prénom",
+    "prenom",
+    "voornaam",
+    "imię",
+];
 /// Beside one of these, a plain `name` or `nom` is the family name.
 pub(super) const FIRST_NAME_BESIDE_NAME: &[&str] = &["vorname", "prénom", "prenom", "voornaam"];
 pub(super) const LAST_NAME: &[&str] = &[
@@ -35,9 +51,16 @@ pub(super) const LAST_NAME: &[&str] = &[
     "achternaam",
     "apellidos",
     "apellido",
+    "primerapellido",
+    "nazwisko",
+    "cognome",
+    "sobrenome",
 ];
+/// These stand before and after the last name.
+pub(super) const LAST_NAME_PREFIX: &[&str] = &["tussenvoegsel"];
+pub(super) const SECOND_LAST_NAME: &[&str] = &["segundoapellido"];
 /// Beside a last name, one of these is the first name.
-pub(super) const NAME_BESIDE_LAST_NAME: &[&str] = &["name", "nombre"];
+pub(super) const NAME_BESIDE_LAST_NAME: &[&str] = &["name", "nombre", "nome"];
 pub(super) const ROLE: &[&str] = &["role"];
 pub(super) const TOKEN: &[&str] = &["token"];
 /// A heading that holds one of these is that of a secret, which must not become an attribute.
@@ -50,5 +73,9 @@ pub(super) fn simplify(heading: &str) -> String {
 
 /// Whether a line with this cell may be the header.
 pub(super) fn is_known(simplified: &str) -> bool {
-    [ID, WEAK_ID, NAME, WEAK_NAME, FIRST_NAME, LAST_NAME].iter().any(|list| list.contains(&simplified))
+    is_sure(simplified) || WEAK_ID.contains(&simplified) || WEAK_NAME.contains(&simplified)
+}
+
+pub(super) fn is_sure(simplified: &str) -> bool {
+    [ID, NAME, FIRST_NAME, LAST_NAME].iter().any(|list| list.contains(&simplified))
 }

@@ -31,7 +31,8 @@ use crate::{
 };
 
 /// A grade book has rows like these, in place of a person.
-const FILLER_WORDS: &[&str] = &["pointspossible", "total", "totals", "average", "итого", "всего"];
+const FILLER_WORDS: &[&str] =
+    &["pointspossible", "total", "totals", "average", "итого", "всего", "gesamt", "summe", "totaal", "razem"];
 /// A school's roster may say these for `contestant`.
 const PUPIL_ROLES: &[&str] = &["student", "pupil", "learner"];
 const MAX_LINES_NAMED: usize = 20;
@@ -171,21 +172,14 @@ fn read_people(path: &Path, sheet: &Sheet, columns: &Columns, blank_ids: BlankId
     Ok(people)
 }
 
-/// Whether its id and name are empty, or are a word such as `Total` and at most a number.
+/// Whether its id and name are empty, or are only numbers and words such as `Total`.
 fn is_filler(row: &Row, columns: &Columns) -> bool {
-    let cells = columns
-        .id
-        .iter()
-        .chain(&columns.name)
-        .map(|&column| row.cell(column))
-        .filter(|cell| !cell.is_empty());
-    let cells: Vec<String> = cells.map(headings::simplify).collect();
-    match &cells[..] {
-        [] => true,
-        [first, rest @ ..] => {
-            FILLER_WORDS.contains(&&**first) && rest.iter().all(|cell| cell.parse::<u64>().is_ok())
-        }
-    }
+    let letters = |cell: &str| headings::simplify(cell).replace(char::is_numeric, "");
+    let is_filler_word = |cell: &str| FILLER_WORDS.contains(&&*letters(cell)) || cell.ends_with(':');
+    let mut own = columns.id.iter().chain(&columns.name).map(|&column| row.cell(column));
+    // With no column of names, `total` is an id like any other.
+    let may_be_total = !columns.name.is_empty() && row.cells().any(is_filler_word);
+    own.all(|cell| cell.is_empty() || (may_be_total && (letters(cell).is_empty() || is_filler_word(cell))))
 }
 
 fn read_person(row: &Row, columns: &Columns, blank_ids: BlankIds) -> Result<Person, String> {

@@ -33,7 +33,12 @@ impl Row<'_> {
         self.cells.len()
     }
 
-    fn filled_count(&self) -> usize {
+    /// As in `Name:,Spring cup`.
+    fn is_label_with_value(&self) -> bool {
+        self.filled_count() == 2 && self.cell(0).ends_with(':') && !self.cell(1).ends_with(':')
+    }
+
+    pub fn filled_count(&self) -> usize {
         self.cells().filter(|cell| !cell.is_empty()).count()
     }
 }
@@ -69,6 +74,10 @@ impl<'a> Sheet<'a> {
         self.header.as_ref().map_or_else(|| self.rows.iter().map(Row::width).max().unwrap_or(0), Row::width)
     }
 
+    pub fn has_values(&self, column: usize) -> bool {
+        self.rows.iter().any(|row| !row.cell(column).is_empty())
+    }
+
     /// It is empty if there is no header.
     pub fn heading(&self, column: usize) -> &str {
         self.header.as_ref().map_or("", |header| header.cell(column))
@@ -95,24 +104,37 @@ impl<'a> Sheet<'a> {
     }
 }
 
-/// The header has the headings that the flags name, or else one that is known. One with an id is best, and the
-/// earliest of those. Of the others it is the one with the most headings, since a title has few.
+/// How much a row looks like the header. The earlier fields count first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Merit {
+    /// Of the headings that the flags name.
+    named_count: usize,
+    /// Two are enough. One alone may be somebody's value, as in a country `ID`.
+    known_count: usize,
+    /// A title has few cells. Of the rows that have many, the first is the header.
+    line_if_wide: Option<Reverse<usize>>,
+    has_sure_heading: bool,
+    line: Reverse<usize>,
+    width: usize,
+}
+
 fn layout_with_header(text: &str, flags: &ColumnFlags) -> Option<Layout> {
     let named: Vec<String> = flags.named_headings().map(simplify).collect();
     let mut candidates = Vec::new();
     for delimiter in DELIMITERS {
-        for row in rows(text, delimiter).take(MAX_ROWS_SEARCHED) {
+        let first_rows: Vec<Row> = rows(text, delimiter).take(MAX_ROWS_SEARCHED).collect();
+        let most_cells = first_rows.iter().map(Row::filled_count).max().unwrap_or(0);
+        for row in first_rows.iter().filter(|row| !row.is_label_with_value()) {
             let cells: Vec<String> = row.cells().map(simplify).collect();
-            if cells.iter().any(|cell| named.contains(cell) || headings::is_known(cell)) {
-                let named_count = named.iter().filter(|name| cells.contains(name)).count();
-                let has_id = cells.iter().any(|cell| headings::ID.contains(&&**cell));
-                let merit = (
-                    named_count,
-                    has_id.then_some(Reverse(row.line)),
-                    row.filled_count(),
-                    Reverse(row.line),
-                    row.width(),
-                );
+            let merit = Merit {
+                named_count: named.iter().filter(|name| cells.contains(name)).count(),
+                known_count: cells.iter().filter(|cell| headings::is_known(cell)).count().min(2),
+                line_if_wide: (row.filled_count() > (most_cells / 2).max(1)).then_some(Reverse(row.line)),
+                has_sure_heading: cells.iter().any(|cell| headings::is_sure(cell)),
+                line: Reverse(row.line),
+                width: row.width(),
+            };
+            if merit.named_count + merit.known_count > 0 {
                 candidates.push((merit, Layout { delimiter, header_line: Some(row.line) }));
             }
         }

@@ -15,6 +15,8 @@ pub(super) fn find(people: &[Person]) -> Vec<String> {
         let more = warnings.split_off(MAX_WARNINGS_OF_A_KIND).len();
         warnings.push(format!("and {more} more such pairs"));
     }
+    warnings.extend(odd_names(people));
+    warnings.extend(gaps(people));
     let names = people.iter().map(|person| &person.participant.display_name).filter(|name| !name.is_empty());
     if names.clone().unique().count() * 2 <= names.count()
         && people.iter().any(|person| !person.participant.display_name.is_empty())
@@ -31,6 +33,43 @@ pub(super) fn find(people: &[Person]) -> Vec<String> {
         ));
     }
     warnings
+}
+
+/// Headings and footers inside a list, such as `Class 9A` and `Page 1 of 1`, stand out by their digits.
+fn odd_names(people: &[Person]) -> Vec<String> {
+    let is_odd = |person: &&Person| {
+        person.participant.display_name.contains(|letter: char| letter.is_numeric() || letter == '#')
+    };
+    let odd: Vec<_> = people.iter().filter(is_odd).collect();
+    if 2 * odd.len() > people.len() {
+        return Vec::new();
+    }
+    let describe = |Person { line, participant, .. }: &Person| {
+        format!(
+            "line {line}: `{}` is taken for a person; if it is none, delete the line",
+            escape(&participant.display_name)
+        )
+    };
+    odd.into_iter().take(MAX_WARNINGS_OF_A_KIND).map(describe).collect()
+}
+
+/// Merged cells leave a value in only the first of their rows, and a comma in a name moves the cells after it.
+fn gaps(people: &[Person]) -> Vec<String> {
+    let names = people.first().into_iter().flat_map(|person| person.participant.attributes.keys());
+    let describe = |name: &String| {
+        let lacking: Vec<_> = people
+            .iter()
+            .filter(|person| person.participant.attributes.get(name).is_none_or(String::is_empty))
+            .collect();
+        let first = lacking.first().filter(|_| lacking.len() < people.len())?;
+        Some(format!(
+            "`{name}` is empty for {} of {}, first on line {}",
+            lacking.len(),
+            people.len(),
+            first.line
+        ))
+    };
+    names.filter_map(describe).collect()
 }
 
 /// Pairs of lines that may be one person.

@@ -1,0 +1,56 @@
+//! Finding people by their names, as those are typed in a hurry.
+
+use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
+
+use super::Participant;
+
+/// The words that a name must all hold, in any order.
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
+pub(crate) struct NameSearch(Vec<String>);
+
+impl NameSearch {
+    pub fn new(text: &str) -> Self {
+        let mut words: Vec<String> =
+            fold(text).split(' ').filter(|word| !word.is_empty()).map(Into::into).collect();
+        words.sort();
+        words.dedup();
+        Self(words)
+    }
+
+    /// What a search looks in: their name and their id.
+    pub fn text_of(participant: &Participant) -> String {
+        fold(&format!("{} {}", participant.display_name, participant.id))
+    }
+
+    pub fn is_in(&self, text: &str) -> bool {
+        self.0.iter().all(|word| text.contains(word))
+    }
+
+    pub fn finds(&self, participant: &Participant) -> bool {
+        self.0.is_empty() || self.is_in(&Self::text_of(participant))
+    }
+}
+
+/// Lower case with no accents, in which `ё` is `е` and punctuation is a space.
+fn fold(text: &str) -> String {
+    let mut folded = String::with_capacity(text.len());
+    for letter in text.nfkd().filter(|&c| !is_combining_mark(c)).flat_map(char::to_lowercase) {
+        // Unicode does not take these letters apart.
+        match letter {
+            'ß' => folded += "ss",
+            'æ' => folded += "ae",
+            'œ' => folded += "oe",
+            'ø' => folded += "o",
+            'ł' => folded += "l",
+            'đ' | 'ð' => folded += "d",
+            'ı' => folded += "i",
+            'ς' => folded += "σ",
+            '\'' | '’' => {}
+            _ if letter.is_ascii_punctuation() || letter.is_whitespace() || "«»“”„–—".contains(letter) => {
+                folded += " "
+            }
+            _ => folded.push(letter),
+        }
+    }
+    folded
+}
