@@ -16,8 +16,27 @@ pub(crate) const MAX_RECORD_BYTES: usize = 4 * MIB;
 pub(crate) const MAX_ANSWERS_PER_RECORD: usize = 25_000;
 pub(crate) const MAX_GROUPS_PER_SUMMARY: usize = 20_000;
 
+// Variants.
+/// Of one file, or of what one link unpacks to.
+pub(crate) const MAX_FPUZZLES_BYTES: usize = MIB;
+/// So many links cost no more to read than their length allows for.
+pub(crate) const MAX_GROWTH_OF_LINK: usize = 64;
+/// Of all the files or links in a command's input, which is read whole.
+pub(crate) const MAX_FPUZZLES_INPUT_BYTES: usize = 16 * MIB;
+pub(crate) const MAX_CONSTRAINTS_PER_PUZZLE: usize = 2_000;
+/// The solver has a bit for each in 128.
+pub(crate) const MAX_CELLS_PER_CONSTRAINT: usize = 128;
+/// A cell counts once for each constraint that names it.
+pub(crate) const MAX_CELLS_IN_ALL_CONSTRAINTS: usize = 5_000;
+pub(crate) const MAX_CELLS_PER_BULB: usize = 4;
+pub(crate) const MAX_CLUE_NUMBER: u32 = 9_999;
+pub(crate) const MAX_VIOLATIONS_PER_RESULT: usize = 50;
+
 // Solving. A step is the work of scanning one row, column or box.
-pub(crate) const MAX_SOLVER_STEPS_PER_PUZZLE: u64 = 30_000_000;
+pub(crate) const MAX_SOLVER_STEPS_PER_PUZZLE: u64 = 3_000_000_000;
+/// An answer is graded by the rules, so that search only counts its right cells and finds a puzzle with no solution.
+pub(crate) const MAX_SOLVER_STEPS_PER_GRADED_PUZZLE: u64 = 30_000_000;
+pub(crate) const MAX_SOLVER_STEPS_PER_UPLOAD: u64 = 12_000_000_000;
 pub(crate) const MAX_SOLVER_STEPS_PER_CALL: u64 = 300_000_000;
 pub(crate) const MAX_SOLVER_THREADS: usize = 128;
 

@@ -38,6 +38,7 @@ fn items_for_one_call(pairs: &[Pair]) -> Vec<v1::GradeItem> {
             break;
         }
         items.push(v1::GradeItem {
+            typed_puzzle: None,
             id: String::new(),
             puzzle: pair.puzzle.to_owned(),
             answer: pair.answer.to_owned(),
@@ -53,6 +54,10 @@ fn read_grade(result: v1::GradeResult) -> Result<Grade, Error> {
         message: result.message,
         cells: result.cells.iter().map(Into::into).collect(),
         open_cells: result.open_cells.map(|v1::OpenCells { right, total }| OpenCells { right, total }),
-        answer: result.answer.map(|board| board.read()).transpose().map_err(Error::unreadable_reply)?,
+        answer: result
+            .answer
+            .map(|board| board.read_with_or_without_boxes())
+            .transpose()
+            .map_err(Error::unreadable_reply)?,
     })
 }

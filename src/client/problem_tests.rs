@@ -1,7 +1,10 @@
 //! Reads the tests of a problem.
 
 use super::{Client, Error};
-use crate::{sudoku::Board, wire::v1};
+use crate::{
+    sudoku::{Board, Puzzle},
+    wire::v1,
+};
 
 /// A test that is to be answered.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -13,15 +16,19 @@ pub struct Test {
     pub input: String,
     /// The boards of the input: one, except in an Euler problem.
     pub boards: Vec<Board>,
+    /// The puzzle with its constraints, if it is a variant.
+    pub variant: Option<Puzzle>,
     /// The revision of the problem's tests, to pass to [`Submission::revision`](super::Submission::revision).
     pub revision: u32,
 }
 
 impl Test {
     fn from_wire(test: v1::Test, revision: u32) -> Result<Self, Error> {
-        let boards: Result<Vec<_>, _> = test.boards.iter().map(v1::Board::read).collect();
+        let boards: Result<Vec<_>, _> =
+            test.boards.iter().map(v1::Board::read_with_or_without_boxes).collect();
         let boards = boards.map_err(Error::unreadable_reply)?;
-        Ok(Self { number: test.number, input: test.input, boards, revision })
+        let variant = test.puzzle.map(v1::Puzzle::read).transpose().map_err(Error::unreadable_reply)?;
+        Ok(Self { number: test.number, input: test.input, boards, variant, revision })
     }
 }
 

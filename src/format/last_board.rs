@@ -332,7 +332,7 @@ fn is_check_of(answer: &[Cell], later: &[Cell], shape: Shape) -> bool {
             .eq(marks())
     };
     lists(Unit::Column)
-        || lists(Unit::Box)
+        || (shape.has_boxes() && lists(Unit::Box))
         || marks().skip(shape.side()).zip(marks()).all(|(below, above)| below == above)
 }
 

@@ -11,7 +11,9 @@
 // A text is read in three stages. `text` turns bytes into lines, `reader` chooses a layout for the next
 // lines, and that layout's module in `layouts` finds their cells, of which `text::board` makes a board.
 
+mod any_puzzle;
 mod error;
+pub(crate) mod fpuzzles;
 mod last_board;
 mod layouts;
 mod notation;
@@ -19,11 +21,14 @@ mod options;
 pub(crate) mod path;
 mod reader;
 mod style;
+pub(crate) mod svg;
 #[cfg(test)]
 mod tests;
 mod text;
 mod writer;
 
+pub use any_puzzle::read_puzzle;
+pub(crate) use any_puzzle::{FoundPuzzle, find_puzzle};
 pub(crate) use error::{Fault, escape};
 pub use error::{ReadError, Setting};
 use error::{Result, Spot};

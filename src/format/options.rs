@@ -6,7 +6,10 @@ use super::{
     error::{Result, Spot},
     path::after_name,
 };
-use crate::{limits::MAX_NESTING_DEPTH, sudoku::Shape};
+use crate::{
+    limits::MAX_NESTING_DEPTH,
+    sudoku::{Shape, ShapeError},
+};
 
 /// Settles what a text leaves ambiguous. The default settles nothing.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -145,6 +148,15 @@ impl ReadOptions {
 
     pub(super) fn stated_side(&self) -> Option<usize> {
         self.side.or(self.shape.map(Shape::side))
+    }
+
+    /// The shape of a board with this side. The answer to a jigsaw may have a side that no boxes fit.
+    pub(super) fn shape_with_side(&self, side: usize) -> Result<Shape, ShapeError> {
+        Shape::for_side(side).or_else(|error| self.shape.filter(|shape| shape.side() == side).ok_or(error))
+    }
+
+    pub(super) fn shape_with_cells(&self, count: usize) -> Option<Shape> {
+        self.shape_with_side(count.isqrt()).ok().filter(|shape| shape.cell_count() == count)
     }
 
     /// Whether 81 digits mean the same as they would with no options, so that a shortcut may read them.

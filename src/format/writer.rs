@@ -66,6 +66,7 @@ pub(crate) fn draw_marked(board: &Board, symbols: Symbols, marked: &[Position]) 
     let box_width = cell_width * shape.box_columns() + padding_before_bar.len();
     let rule = format!("+{}", "-".repeat(box_width)).repeat(shape.boxes_across()) + "+";
 
+    let rows_between_rules = if shape.has_boxes() { shape.box_rows() } else { shape.side() };
     let mut text = rule.clone();
     for (index, &value) in board.cells().iter().enumerate() {
         let position = Position::of_index(index, shape);
@@ -78,7 +79,7 @@ pub(crate) fn draw_marked(board: &Board, symbols: Symbols, marked: &[Position]) 
         if (index + 1).is_multiple_of(shape.box_columns()) {
             text = text + padding_before_bar + "|";
         }
-        if (index + 1).is_multiple_of(shape.side() * shape.box_rows()) {
+        if (index + 1).is_multiple_of(shape.side() * rows_between_rules) {
             text = text + "\n" + &rule;
         }
     }

@@ -7,7 +7,8 @@ use crate::{
     contest::{CheckId, CheckQuery, Checker},
     judge::PageRequest,
     wire::{
-        check_results, decode_enum, given, optional_moment, read_check_input, read_options, read_recording,
+        check_results, decode_enum, given, optional_moment, read_check_input, read_grade_items, read_options,
+        read_recording, read_solve_input,
         v1::{self, checker_service_server::CheckerService},
     },
 };
@@ -52,7 +53,7 @@ impl CheckerService for Api {
 
     async fn solve(&self, request: Request<v1::SolveRequest>) -> Reply<v1::SolveResponse> {
         let (caller, request) = caller_and_message(request);
-        let input = read_check_input(request.text, request.boards, request.read_options)?;
+        let input = read_solve_input(request)?;
         let solutions = self.judge.solve(&caller, input).await?;
         reply(v1::SolveResponse {
             results: solutions.value.iter().map(Into::into).collect(),
@@ -62,7 +63,7 @@ impl CheckerService for Api {
 
     async fn grade(&self, request: Request<v1::GradeRequest>) -> Reply<v1::GradeResponse> {
         let (caller, request) = caller_and_message(request);
-        let items = request.items.into_iter().map(Into::into).collect();
+        let items = read_grade_items(request.items)?;
         let pick = decode_enum("pick", request.pick)?.unwrap_or_default();
         let options = read_options(request.read_options)?;
         let outcome =

@@ -49,7 +49,8 @@ words! {
     Reason {
         BadPuzzle = "bad-puzzle", NoBoard = "no-board", SeveralBoards = "several-boards",
         UnreadableBoard = "unreadable-board", ChangedGiven = "changed-given", RowRepeats = "row-repeats",
-        ColumnRepeats = "column-repeats", BoxRepeats = "box-repeats", EmptyCells = "empty-cells", Solved = "solved"
+        ColumnRepeats = "column-repeats", BoxRepeats = "box-repeats", BrokenRule = "broken-rule",
+        EmptyCells = "empty-cells", Solved = "solved"
     }
     Verdict {
         Accepted = "AC", WrongAnswer = "WA", Incomplete = "INC", Malformed = "MAL",

@@ -1,10 +1,8 @@
-//! A board, and the positions of its cells.
-
-use std::fmt;
+//! A board.
 
 use smallvec::SmallVec;
 
-use super::Shape;
+use super::{Position, Shape};
 
 /// A sudoku board. Every cell is 0 (empty) or a value up to the side; the values may break the rules.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -36,28 +34,6 @@ pub enum BoardError {
         /// The shape's side.
         side: usize,
     },
-}
-
-/// A cell's place, counted from 1.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Position {
-    /// From the top.
-    pub row: u8,
-    /// From the left.
-    pub column: u8,
-}
-
-impl Position {
-    /// The position of the cell with this index, which counts from 0 in reading order.
-    pub(crate) fn of_index(index: usize, shape: Shape) -> Self {
-        Self { row: (index / shape.side() + 1) as u8, column: (index % shape.side() + 1) as u8 }
-    }
-}
-
-impl fmt::Display for Position {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "row {}, column {}", self.row, self.column)
-    }
 }
 
 impl Board {
@@ -96,6 +72,24 @@ impl Board {
     /// A copy of this board with one cell changed. The value must not be above the side.
     pub(crate) fn with(&self, cell: usize, value: u8) -> Self {
         Self::from_fn(self.shape, |index| if index == cell { value } else { self.cells[index] })
+    }
+
+    /// The same cells, in another shape of the same side.
+    pub(crate) fn in_shape(self, shape: Shape) -> Self {
+        debug_assert_eq!(shape.side(), self.shape.side());
+        Self { shape, ..self }
+    }
+
+    /// It gives `None` for an empty cell.
+    #[inline]
+    pub(crate) fn value_at(&self, cell: Position) -> Option<i32> {
+        self.cells.get(cell.index(self.shape)).filter(|&&value| value != 0).map(|&value| value.into())
+    }
+
+    /// The cells of a 9x9 board with boxes, which the kernels take.
+    #[inline]
+    pub(super) fn classic_cells(&self) -> Option<&[u8; 81]> {
+        self.cells().try_into().ok().filter(|_| self.shape.has_boxes())
     }
 
     /// The board's shape.

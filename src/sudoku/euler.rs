@@ -1,6 +1,6 @@
 //! The checker of Project Euler's problem 96.
 
-use super::{Board, Budget, Shape, Solutions, solve_all};
+use super::{Board, Budget, SearchResult, Shape, search_boards};
 
 /// Why a puzzle cannot be counted in the sum.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
@@ -42,18 +42,18 @@ pub(crate) fn euler_solutions(
     budget: &mut Budget,
 ) -> impl Iterator<Item = Result<Board, EulerError>> + use<> {
     let classic_count = puzzles.iter().take_while(|puzzle| puzzle.shape() == Shape::CLASSIC).count();
-    let classic_results = solve_all(&puzzles[..classic_count], budget).into_iter().map(only_solution);
+    let classic_results = search_boards(&puzzles[..classic_count], budget).into_iter().map(only_solution);
     let first_other_size = (classic_count < puzzles.len()).then_some(Err(EulerFault::NotClassic));
     let results = classic_results.chain(first_other_size);
     results.enumerate().map(|(index, result)| result.map_err(|fault| EulerError { puzzle: index + 1, fault }))
 }
 
-fn only_solution(solutions: Solutions) -> Result<Board, EulerFault> {
+fn only_solution(solutions: SearchResult) -> Result<Board, EulerFault> {
     match solutions {
-        Solutions::One(solution) => Ok(solution),
-        Solutions::None => Err(EulerFault::NoSolution),
-        Solutions::Many(_) => Err(EulerFault::SeveralSolutions),
-        Solutions::Undecided => Err(EulerFault::Undecided),
+        SearchResult::One(solution) => Ok(solution),
+        SearchResult::None => Err(EulerFault::NoSolution),
+        SearchResult::Many(_) => Err(EulerFault::SeveralSolutions),
+        SearchResult::AtLeastOne(_) | SearchResult::Undecided => Err(EulerFault::Undecided),
     }
 }
 

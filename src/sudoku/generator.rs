@@ -1,9 +1,9 @@
 //! Makes puzzles with one solution, from a seed.
 
-use super::{Board, Shape, Solutions, Transform, solver::general};
+use super::{Board, SearchResult, Shape, Transform, solver::general};
 
 /// A given stays if the proof that it can be removed takes longer than this, as it may in a large puzzle.
-const MAX_STEPS_PER_PROOF: u64 = 100_000;
+pub(super) const MAX_STEPS_PER_PROOF: u64 = 100_000;
 const MAX_STEPS_PER_SOLVED_BOARD: u64 = 20_000_000;
 /// The tries are limited because the smallest boards have few hard puzzles, and 4x4 has none.
 const MAX_TRIES_PER_HARD_PUZZLE: usize = 200;
@@ -61,7 +61,7 @@ impl Generator {
     }
 
     /// A valid board with a few random values in it.
-    fn scatter_values(&mut self, shape: Shape) -> Board {
+    pub(super) fn scatter_values(&mut self, shape: Shape) -> Board {
         let mut board = Board::from_fn(shape, |_| 0);
         for _ in 0..2 * shape.side() {
             let cell = self.below(shape.cell_count());
@@ -93,10 +93,20 @@ impl Generator {
         puzzle
     }
 
+    fn dig(&mut self, shape: Shape, min_givens: usize, is_acceptable: impl Fn(&Board) -> bool) -> Board {
+        let solved = self.solved(shape);
+        self.dig_out(solved, min_givens, is_acceptable)
+    }
+
     /// Empties the cells of a solved board in a random order. A cell keeps its value if the puzzle would not
     /// be acceptable without it.
-    fn dig(&mut self, shape: Shape, min_givens: usize, is_acceptable: impl Fn(&Board) -> bool) -> Board {
-        let mut puzzle = self.solved(shape);
+    pub(super) fn dig_out(
+        &mut self,
+        mut puzzle: Board,
+        min_givens: usize,
+        is_acceptable: impl Fn(&Board) -> bool,
+    ) -> Board {
+        let shape = puzzle.shape();
         let mut givens = shape.cell_count();
         let mut cells: Vec<_> = (0..shape.cell_count()).collect();
         self.shuffle(&mut cells);
@@ -111,7 +121,7 @@ impl Generator {
     }
 }
 
-fn min_givens_when_easy(shape: Shape) -> usize {
+pub(super) fn min_givens_when_easy(shape: Shape) -> usize {
     let percent =
         if shape.side() <= 9 { EASY_GIVENS_PERCENT_UP_TO_9X9 } else { EASY_GIVENS_PERCENT_ABOVE_9X9 };
     shape.cell_count() * percent / 100
@@ -119,13 +129,13 @@ fn min_givens_when_easy(shape: Shape) -> usize {
 
 fn has_one_solution(puzzle: &Board) -> bool {
     let mut steps_left = MAX_STEPS_PER_PROOF;
-    matches!(general::solve(puzzle, &mut steps_left), Solutions::One(_))
+    matches!(general::solve(puzzle, &mut steps_left), SearchResult::One(_))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::sudoku::solve;
+    use crate::sudoku::{Solutions, solve};
 
     #[test]
     fn puzzles_are_unique_repeatable_and_as_hard_as_asked() {

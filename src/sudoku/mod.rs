@@ -12,24 +12,35 @@
 
 mod board;
 mod budget;
+mod constraints;
 mod euler;
 mod generator;
 mod kernels;
+mod narrowing;
+mod position;
+mod puzzle;
 mod rules;
 mod shape;
 mod solutions;
 mod solver;
 mod transform;
 mod unit;
+mod variant_generator;
 
-pub use board::{Board, BoardError, Position};
+pub use board::{Board, BoardError};
 pub use budget::Budget;
+pub use constraints::Violation;
+pub(crate) use constraints::{Constraint, Constraints, Figure, Rule};
 pub use euler::{EulerError, EulerFault, euler_sum};
 pub(crate) use euler::{corner_number, euler_solutions};
 pub use generator::{Difficulty, Generator};
+pub use position::Position;
+pub use puzzle::Puzzle;
 pub use rules::Conflict;
 pub use shape::{Shape, ShapeError};
-pub use solutions::Solutions;
-pub use solver::{solve, solve_all, solve_within};
+pub use solutions::{SearchResult, Solutions};
+pub use solver::{search, solve, solve_all, solve_within};
+pub(crate) use solver::{search_boards, search_puzzles};
 pub(crate) use transform::Transform;
 pub use unit::Unit;
+pub(crate) use variant_generator::Variant;

@@ -20,8 +20,8 @@ pub struct Conflict {
 impl Conflict {
     /// Describes the conflict with its value written as `symbol`.
     pub(crate) fn describe_with(&self, symbol: impl fmt::Display) -> String {
-        let cells: Vec<_> = self.cells.iter().map(|cell| format!(" r{}c{}", cell.row, cell.column)).collect();
-        format!("{} repeats {symbol} at{}", self.unit, cells.concat())
+        let cells: Vec<_> = self.cells.iter().map(|cell| cell.short_name()).collect();
+        format!("{} repeats {symbol} at {}", self.unit, cells.join(" "))
     }
 }
 
@@ -35,9 +35,9 @@ impl Board {
     /// Whether the filled cells repeat nothing in any row, column or box. It need not be solvable.
     #[inline]
     pub fn is_valid(&self) -> bool {
-        match self.cells().try_into() {
-            Ok(classic) => Kernels::best().is_valid(classic),
-            Err(_) => is_valid_at_any_size(self),
+        match self.classic_cells() {
+            Some(classic) => Kernels::best().is_valid(classic),
+            None => is_valid_at_any_size(self),
         }
     }
 

@@ -46,6 +46,23 @@ impl Shape {
             .ok_or(ShapeError::Side(side))
     }
 
+    /// The shape of a jigsaw, whose side may be prime. Each of its boxes is a row, and so adds no rule.
+    pub(crate) fn without_boxes(side: usize) -> Option<Self> {
+        (MIN_SIDE..=MAX_SIDE).contains(&side).then_some(Self { box_rows: 1, box_columns: side as u8 })
+    }
+
+    /// Like [`Self::new`], but a box of one row stands for none.
+    pub(crate) fn with_or_without_boxes(box_rows: usize, box_columns: usize) -> Result<Self, ShapeError> {
+        Self::without_boxes(box_columns)
+            .filter(|_| box_rows == 1)
+            .map_or_else(|| Self::new(box_rows, box_columns), Ok)
+    }
+
+    /// It is false for the board of a jigsaw, whose boxes are one row high.
+    pub const fn has_boxes(self) -> bool {
+        self.box_rows > 1
+    }
+
     /// The default shape of a board of this many cells, if there is one.
     pub fn for_cell_count(count: usize) -> Option<Self> {
         let side = count.isqrt();

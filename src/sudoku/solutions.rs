@@ -24,3 +24,44 @@ impl Solutions {
         }
     }
 }
+
+/// Like [`Solutions`], but it keeps a solution that was found before the budget ran out.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum SearchResult {
+    /// It is proved to have no solution.
+    None,
+    /// It is proved to have this solution alone.
+    One(Board),
+    /// It has this solution and at least one other.
+    Many(Board),
+    /// It has this solution, and the budget ran out before a second was found or ruled out.
+    AtLeastOne(Board),
+    /// The budget ran out before any was found.
+    Undecided,
+}
+
+impl SearchResult {
+    /// A solution, if one is known.
+    pub fn board(&self) -> Option<&Board> {
+        match self {
+            Self::One(board) | Self::Many(board) | Self::AtLeastOne(board) => Some(board),
+            Self::None | Self::Undecided => None,
+        }
+    }
+
+    /// Whether it says how many solutions there are: none, one or several.
+    pub fn is_decided(&self) -> bool {
+        !matches!(self, Self::AtLeastOne(_) | Self::Undecided)
+    }
+}
+
+impl From<SearchResult> for Solutions {
+    fn from(result: SearchResult) -> Self {
+        match result {
+            SearchResult::None => Self::None,
+            SearchResult::One(board) => Self::One(board),
+            SearchResult::Many(board) => Self::Many(board),
+            SearchResult::AtLeastOne(_) | SearchResult::Undecided => Self::Undecided,
+        }
+    }
+}

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::Shape;
+use super::{Position, Shape};
 
 /// A set of cells that may not repeat a value. Each kind is numbered from 1 in reading order.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -17,10 +17,11 @@ pub enum Unit {
 }
 
 impl Unit {
-    /// All the rows, then all the columns, then all the boxes.
+    /// All the rows, then all the columns, then any boxes.
     pub(super) fn all(shape: Shape) -> impl Iterator<Item = Self> {
         let numbers = || 1..=shape.side() as u8;
-        numbers().map(Self::Row).chain(numbers().map(Self::Column)).chain(numbers().map(Self::Box))
+        let boxes = numbers().take_while(move |_| shape.has_boxes()).map(Self::Box);
+        numbers().map(Self::Row).chain(numbers().map(Self::Column)).chain(boxes)
     }
 
     /// The indices of the unit's cells, in reading order.
@@ -49,4 +50,10 @@ impl fmt::Display for Unit {
             Self::Box(number) => write!(f, "box {number}"),
         }
     }
+}
+
+/// The cells of each box.
+pub(super) fn box_cells(shape: Shape) -> impl Iterator<Item = Vec<Position>> {
+    let boxes = Unit::all(shape).filter(|unit| matches!(unit, Unit::Box(_)));
+    boxes.map(move |unit| unit.cells(shape).map(|cell| Position::of_index(cell, shape)).collect())
 }

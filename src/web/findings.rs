@@ -2,10 +2,11 @@
 
 use serde::Serialize;
 
+use super::variant::VariantPicture;
 use crate::{
     contest::{Evidence, TestNumber, TestResult, Usage},
     format::{Layout, Symbols, write_board},
-    sudoku::{Conflict, Position, Unit},
+    sudoku::{Conflict, Position, Puzzle, Unit, Violation},
 };
 
 #[derive(Serialize)]
@@ -63,6 +64,23 @@ struct WrongBoard {
     box_columns: usize,
     changed_givens: Vec<Place>,
     repeats: Vec<Repeat>,
+    variant: Option<VariantPicture>,
+    violations: Vec<BrokenRule>,
+}
+
+#[derive(Serialize)]
+struct BrokenRule {
+    rule: &'static str,
+    /// The judge's own words, which are English.
+    message: String,
+    places: Vec<Place>,
+}
+
+impl BrokenRule {
+    fn of(violation: &Violation) -> Self {
+        let places = violation.cells().iter().map(Into::into).collect();
+        Self { rule: violation.rule(), message: violation.to_string(), places }
+    }
 }
 
 #[derive(Serialize)]
@@ -104,6 +122,7 @@ impl WrongBoard {
             Repeat { unit, number, symbol, places }
         };
         let shape = evidence.board.shape();
+        let puzzle = Puzzle::from_parts(evidence.board.clone(), evidence.constraints.clone());
         Self {
             cells: write_board(&evidence.board, Layout::Line),
             symbols: (1..=shape.side() as u8).map(|value| evidence.symbols.character(value)).collect(),
@@ -111,6 +130,8 @@ impl WrongBoard {
             box_columns: shape.box_columns(),
             changed_givens: evidence.changed_givens.iter().map(Into::into).collect(),
             repeats: evidence.conflicts.iter().map(repeat).collect(),
+            variant: (!puzzle.is_classic()).then(|| VariantPicture::of(&puzzle)),
+            violations: evidence.violations().map(|violation| BrokenRule::of(&violation)).collect(),
         }
     }
 }

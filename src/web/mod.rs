@@ -18,6 +18,7 @@ mod public;
 mod question;
 mod shell;
 mod submission;
+mod variant;
 
 use std::sync::Arc;
 

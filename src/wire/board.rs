@@ -4,7 +4,7 @@ use super::{OnWire, decode_enum, v1};
 use crate::{
     contest::Invalid,
     format::ReadOptions,
-    sudoku::{Board, Conflict, Position, Shape, Solutions, Unit},
+    sudoku::{Board, Conflict, Position, SearchResult, Shape, Unit},
 };
 
 fn stated_shape(box_rows: u32, box_columns: u32) -> Result<Option<Shape>, Invalid> {
@@ -24,6 +24,16 @@ impl v1::Board {
             Invalid::new("cells", format!("no board has {count} cells; a 9x9 board has 81"))
         })?;
         Board::from_numbers(shape, &self.cells).map_err(|error| Invalid::new("cells", error))
+    }
+
+    /// It takes the board of a jigsaw too.
+    pub(crate) fn read_with_or_without_boxes(&self) -> Result<Board, Invalid> {
+        match Shape::without_boxes(self.box_columns as usize).filter(|_| self.box_rows == 1) {
+            Some(shape) => {
+                Board::from_numbers(shape, &self.cells).map_err(|error| Invalid::new("cells", error))
+            }
+            None => self.read(),
+        }
     }
 }
 
@@ -61,13 +71,13 @@ impl From<&Conflict> for v1::Conflict {
     }
 }
 
-impl From<&Solutions> for v1::SolveResult {
-    fn from(solutions: &Solutions) -> Self {
+impl From<&SearchResult> for v1::SolveResult {
+    fn from(solutions: &SearchResult) -> Self {
         let count = match solutions {
-            Solutions::None => v1::SolutionCount::None,
-            Solutions::One(_) => v1::SolutionCount::One,
-            Solutions::Many(_) => v1::SolutionCount::Many,
-            Solutions::Undecided => v1::SolutionCount::Undecided,
+            SearchResult::None => v1::SolutionCount::None,
+            SearchResult::One(_) => v1::SolutionCount::One,
+            SearchResult::Many(_) => v1::SolutionCount::Many,
+            SearchResult::AtLeastOne(_) | SearchResult::Undecided => v1::SolutionCount::Undecided,
         };
         Self { count: count.into(), solution: solutions.board().map(Into::into) }
     }

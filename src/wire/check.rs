@@ -2,7 +2,7 @@
 
 use super::{OnWire, board::read_options, v1};
 use crate::{
-    contest::{Check, CheckInput, Checker, GradeItem, GradedItem, Invalid, OpenCells},
+    contest::{Check, CheckInput, Checker, GradeItem, GradedItem, Invalid, OpenCells, convert_each},
     judge::Recording,
     limits::{MAX_CELLS_PER_GRADE_RESULT, MAX_CONFLICT_CELLS_PER_REPLY},
     sudoku::Board,
@@ -14,6 +14,16 @@ pub(crate) fn read_check_input(
     options: Option<v1::ReadOptions>,
 ) -> Result<CheckInput, Invalid> {
     CheckInput::new(text, read_options(options)?, boards.iter().map(v1::Board::read))
+}
+
+pub(crate) fn read_solve_input(request: v1::SolveRequest) -> Result<CheckInput, Invalid> {
+    if request.puzzles.is_empty() {
+        return read_check_input(request.text, request.boards, request.read_options);
+    }
+    if !request.text.is_empty() || !request.boards.is_empty() {
+        return Err(Invalid::new("puzzles", "give one of text, boards and puzzles"));
+    }
+    convert_each("puzzles", request.puzzles, v1::Puzzle::read).map(CheckInput::Puzzles)
 }
 
 pub(crate) fn read_recording(dry_run: bool) -> Recording {
@@ -43,10 +53,17 @@ pub(crate) fn check_results(checker: Checker, boards: &[Board]) -> Vec<v1::Check
     results
 }
 
-impl From<v1::GradeItem> for GradeItem {
-    fn from(v1::GradeItem { id, puzzle, answer }: v1::GradeItem) -> Self {
-        Self { id, puzzle, answer }
-    }
+pub(crate) fn read_grade_items(items: Vec<v1::GradeItem>) -> Result<Vec<GradeItem>, Invalid> {
+    convert_each("items", items, |v1::GradeItem { id, puzzle, answer, typed_puzzle }| {
+        let puzzle = match typed_puzzle {
+            None => puzzle,
+            Some(typed) if puzzle.is_empty() => {
+                typed.into_text().map_err(|error| error.under("typed_puzzle"))?
+            }
+            Some(_) => return Err(Invalid::new("typed_puzzle", "give either puzzle or typed_puzzle")),
+        };
+        Ok(GradeItem { id, puzzle, answer })
+    })
 }
 
 impl From<&GradedItem> for v1::GradeResult {

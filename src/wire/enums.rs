@@ -7,6 +7,7 @@ use crate::{
         SkipReason, StatementFormat, TestVisibility, Verdict, Visibility,
     },
     format::Symbols,
+    sudoku::Rule,
 };
 
 /// On the wire, 0 means "unspecified" and is no value.
@@ -49,7 +50,14 @@ twins! {
     GradeVerdict = GradeVerdict { Accepted, WrongAnswer, Incomplete, Malformed, BadPuzzle }
     Reason = GradeReason {
         BadPuzzle, NoBoard, SeveralBoards, UnreadableBoard, ChangedGiven, RowRepeats, ColumnRepeats, BoxRepeats,
-        EmptyCells, Solved
+        BrokenRule, EmptyCells, Solved
+    }
+    Rule = Rule {
+        Region, ExtraRegion, RisingDiagonal, FallingDiagonal, DisjointGroups, AntiKnight, AntiKing, Cage, Odd,
+        Even, Candidates, Minimum, Maximum, Difference, Ratio, Xv, NonConsecutive, NegativeRatio, NegativeXv,
+        Quadruple, Clone, Arrow, Thermometer, SlowThermometer, Palindrome, Renban, Nabner, Whispers,
+        BetweenLine, DoubleArrow, RegionSumLine, EntropicLine, ModularLine, ZipperLine, RowIndexer,
+        ColumnIndexer, LittleKiller, Sandwich, XSum, Skyscraper
     }
     Role = Role { Contestant, Runner, Jury }
     Audience = Audience { Asker, Everybody }

@@ -21,10 +21,11 @@ mod rejudge;
 mod status;
 mod submission;
 mod time;
+mod variant;
 
 pub(crate) use self::{
     board::{read_options, write_options},
-    check::{check_results, read_check_input, read_recording},
+    check::{check_results, read_check_input, read_grade_items, read_recording, read_solve_input},
     contest::restate_contest,
     descriptors::{DESCRIPTORS, rpc_names, to_json},
     enums::{OnWire, decode_enum},

@@ -141,10 +141,16 @@ pub(crate) fn read_problem_upload(
 
 pub(crate) fn read_test_uploads(tests: Vec<v1::Test>) -> Result<Vec<TestUpload>, Invalid> {
     convert_each("tests", tests, |test| {
+        let input = match test.puzzle {
+            Some(puzzle) if test.input.is_empty() => {
+                puzzle.into_text().map_err(|error| error.under("puzzle"))?
+            }
+            _ => test.input,
+        };
         Ok(TestUpload {
             visibility: decode_enum("visibility", test.visibility)?,
             options: read_options(test.read_options)?,
-            input: test.input,
+            input,
             answer: given(test.answer),
             group: test.group,
         })
@@ -161,6 +167,7 @@ impl From<TestView> for v1::Test {
             group: test.group,
             read_options: write_options(&test.options),
             boards: test.boards.iter().map(Into::into).collect(),
+            puzzle: test.variant.as_ref().map(Into::into),
         }
     }
 }

@@ -117,6 +117,7 @@ impl From<TestResult> for v1::TestResult {
         Self {
             conflicts: evidence.conflicts.iter().map(Into::into).collect(),
             changed_givens: evidence.changed_givens.iter().map(Into::into).collect(),
+            violations: evidence.violations().map(Into::into).collect(),
             board: Some((&evidence.board).into()),
             symbols: if evidence.symbols == Symbols::FromOne { 0 } else { evidence.symbols.number() },
             ..bare

@@ -48,6 +48,12 @@ fn a_contest_is_run_from_the_jurys_page() {
 }
 
 #[test]
+#[ignore = "needs Chromium, and the Node.js packages that .ci/run installs"]
+fn a_variant_is_drawn_and_its_broken_rules_are_marked() {
+    pass("variants");
+}
+
+#[test]
 #[ignore = "needs Firefox, and the Node.js packages that .ci/run installs"]
 fn the_main_path_works_in_firefox() {
     pass("firefox");

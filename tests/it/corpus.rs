@@ -230,3 +230,23 @@ async fn roi_gives_the_official_totals() {
         judge.anyone.board().await.rows.into_iter().map(|row| json!([row.participant_id, row.points]));
     assert_eq!(sorted(totals), sorted(list(&real["expected"])));
 }
+
+#[test]
+#[ignore = "needs the corpus"]
+fn every_variant_gets_its_count_and_its_solution() {
+    let index = list::<Value>(&data("variants/index.json"));
+    let known: Vec<_> = index.iter().filter(|entry| !entry["solutions"].is_null()).collect();
+    let files: Vec<_> = known
+        .iter()
+        .map(|entry| text(&format!("variants/puzzles/{}", entry["file"].as_str().unwrap())))
+        .collect();
+    for (entry, file) in known.iter().zip(&files) {
+        let result = &run("solve --json", file).json()[0];
+        let count = ["NONE", "ONE", "MANY"][entry["solutions"].as_u64().unwrap() as usize];
+        assert_eq!(result["count"], format!("SOLUTION_COUNT_{count}"), "{}", entry["file"]);
+        if count == "ONE" {
+            assert_eq!(result["solution"]["cells"], entry["solution"], "{}", entry["file"]);
+        }
+    }
+    assert!(known.len() > 108);
+}

@@ -129,3 +129,8 @@ fn the_readme_grpcurl_and_the_python_client_work() {
         assert!(output.contains(expected), "no {expected} in\n{output}");
     }
 }
+
+#[test]
+fn a_round_of_variants_is_held_as_the_guide_says() {
+    assert!(follow(&["docs/variants.md"], "sudoku-judge problem list variants").contains("Sandwich"));
+}

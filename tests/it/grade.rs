@@ -83,6 +83,7 @@ async fn the_library_the_client_and_the_command_agree_and_the_server_keeps_a_rec
     );
 
     let items = vec![v1::GradeItem {
+        typed_puzzle: None,
         id: "x".into(),
         puzzle: EASY.into(),
         answer: format!("{EASY}, so {}", wrong()),
@@ -117,8 +118,7 @@ async fn the_library_the_client_and_the_command_agree_and_the_server_keeps_a_rec
 #[tokio::test]
 async fn a_puzzle_that_takes_long_does_not_cost_the_others_their_count_of_cells() {
     let judge = Judge::start().await;
-    let item =
-        |puzzle: &str| v1::GradeItem { id: String::new(), puzzle: puzzle.into(), answer: String::new() };
+    let item = |puzzle: &str| v1::GradeItem { puzzle: puzzle.into(), ..Default::default() };
     let request = v1::GradeRequest {
         items: vec![item(&pathological()), item("1.....12.1....4.")],
         ..Default::default()
@@ -386,7 +386,7 @@ fn groups_get_their_accuracy_and_reasons_as_a_table_csv_or_json() {
     );
     assert_eq!(
         summary("--format csv").ok().lines().nth(1),
-        Some("'=big,2,2,2,1.000000,1.000000,0,0,0,0,0,0,0,0,1")
+        Some("'=big,2,2,2,1.000000,1.000000,0,0,0,0,0,0,0,0,0,1")
     );
     let small = &summary("--json").json()[2];
     assert_eq!(

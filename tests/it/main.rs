@@ -47,4 +47,5 @@ mod time;
 mod tls;
 mod transport;
 mod upgrading;
+mod variants;
 mod views;

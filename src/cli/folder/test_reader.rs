@@ -15,9 +15,12 @@ use crate::{
         read_flags::ReadFlags,
         words::{TestVisibility, wire_number_or_zero},
     },
-    contest::{PreparedTest, ProblemKind, TestNumber, TestUpload, WarningFinder, prepare_test},
+    contest::{
+        PreparedTest, ProblemKind, TestNumber, TestUpload, WarningFinder, check_can_be_disguised,
+        prepare_test,
+    },
     format::escape,
-    limits::{MAX_SOLVER_STEPS_PER_CALL, MAX_TEST_INPUT_BYTES, MAX_TEXT_ANSWER_BYTES},
+    limits::{MAX_SOLVER_STEPS_PER_UPLOAD, MAX_TEST_INPUT_BYTES, MAX_TEXT_ANSWER_BYTES},
     sudoku::Budget,
     wire::{v1, write_options},
 };
@@ -60,13 +63,14 @@ pub(crate) struct TestChecker {
     pub kind: ProblemKind,
     /// The visibility of the tests that are not samples. If it is unset, the server chooses.
     pub graded_visibility: Option<TestVisibility>,
+    pub is_personal: bool,
 }
 
 impl TestChecker {
     /// If a new problem takes programs, its tests are hidden unless the user has said otherwise.
     pub fn for_new(self, problem: &v1::Problem) -> Self {
         let default = (!problem.languages.is_empty()).then_some(TestVisibility::Hidden);
-        Self { graded_visibility: self.graded_visibility.or(default), ..self }
+        Self { graded_visibility: self.graded_visibility.or(default), is_personal: problem.personal, ..self }
     }
 
     /// `texts` are all the tests of one problem, because some warnings compare them with each other.
@@ -76,11 +80,11 @@ impl TestChecker {
         let mut warning_finder = WarningFinder::default();
         for (text, number) in bar.wrap_iter(texts.iter()).zip((1..).map(TestNumber)) {
             if let Some((test, upload)) = self.prepare(text, remarks).zip(text.upload.as_ref()) {
-                warning_finder.add(number, &test.question, test.uniqueness);
+                warning_finder.add(number, &test);
                 warning_finder.add_notes_on(number, self.kind, &upload.input, &upload.options);
             }
         }
-        let mut budget = Budget::default().with_total(MAX_SOLVER_STEPS_PER_CALL);
+        let mut budget = Budget::default().with_total(MAX_SOLVER_STEPS_PER_UPLOAD);
         for warning in warning_finder.finish(&mut budget) {
             let text = &texts[warning.test.0 as usize - 1];
             remarks.warn(&text.file.input, warning);
@@ -90,7 +94,15 @@ impl TestChecker {
 
     fn prepare(&self, text: &TestText, remarks: &mut Remarks) -> Option<PreparedTest> {
         match prepare_test(self.kind, text.upload.as_ref()?, &mut Budget::default()) {
-            Ok(test) => Some(test),
+            Ok(test) => {
+                if self.is_personal
+                    && text.file.purpose == Purpose::Graded
+                    && let Err(why) = check_can_be_disguised(&test.question)
+                {
+                    remarks.add_fault(&text.file.input, why);
+                }
+                Some(test)
+            }
             Err(fault) => {
                 let faulty_file = match &text.answer_path {
                     Some(path) if fault.field == "answer" => path,

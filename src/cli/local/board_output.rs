@@ -1,14 +1,21 @@
-//! Prints a stream of boards in one layout, so that they can be read back.
+//! Prints a stream of boards or puzzles in one layout, so that they can be read back.
 
 use anyhow::Result;
 
 use crate::{
     cli::terminal::{
-        output::{Style, note},
+        failure::bad_input,
+        output::{self, Style, note},
         result_stream::ResultStream,
     },
-    format::{Layout, push_line, write_board},
-    sudoku::{Board, Shape},
+    format::{
+        Layout,
+        fpuzzles::{self, Caption},
+        push_line,
+        svg::write_svg,
+        write_board,
+    },
+    sudoku::{Board, Puzzle, Shape},
 };
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -19,10 +26,65 @@ pub(super) enum OutputLayout {
     Grid,
     /// One array of boards, each flat, with 0 for an empty cell
     Json,
+    /// An f-puzzles file on each line, which keeps a variant's rules
+    Fpuzzles,
+    /// A picture of one puzzle, with its rules drawn
+    Svg,
 }
 
-pub(super) fn print_boards(boards: impl Iterator<Item = Result<Board>>, layout: OutputLayout) -> Result<()> {
-    let style = if layout == OutputLayout::Json { Style::Json } else { Style::Text };
+impl OutputLayout {
+    /// Whether --json may go with it.
+    pub fn is_json(self) -> bool {
+        matches!(self, Self::Json | Self::Fpuzzles)
+    }
+}
+
+pub(super) struct CaptionedPuzzle {
+    pub puzzle: Puzzle,
+    pub caption: Caption,
+}
+
+impl<T: Into<Puzzle>> From<T> for CaptionedPuzzle {
+    fn from(puzzle: T) -> Self {
+        Self { puzzle: puzzle.into(), caption: Caption::default() }
+    }
+}
+
+pub(super) fn print_puzzles(
+    puzzles: impl Iterator<Item = Result<CaptionedPuzzle>>,
+    layout: OutputLayout,
+    style: Style,
+) -> Result<()> {
+    let layout = match layout {
+        OutputLayout::Line => Layout::Line,
+        OutputLayout::Grid => Layout::Grid,
+        OutputLayout::Json => Layout::Json,
+        OutputLayout::Fpuzzles => return print_files(puzzles, style),
+        OutputLayout::Svg => return print_picture(puzzles),
+    };
+    let refusal =
+        |_| bad_input("a variant would lose its rules in this layout; use --to fpuzzles or --to svg");
+    print_boards(puzzles.map(|one| one?.puzzle.into_classic().map_err(refusal)), layout)
+}
+
+fn print_files(puzzles: impl Iterator<Item = Result<CaptionedPuzzle>>, style: Style) -> Result<()> {
+    let mut results = ResultStream::new(style);
+    for one in puzzles {
+        let CaptionedPuzzle { puzzle, caption } = one?;
+        results.write((fpuzzles::write(&puzzle, &caption) + "\n").as_bytes())?;
+    }
+    results.finish()
+}
+
+fn print_picture(puzzles: impl Iterator<Item = Result<CaptionedPuzzle>>) -> Result<()> {
+    match &puzzles.take(2).collect::<Result<Vec<_>>>()?[..] {
+        [only] => output::line(write_svg(&only.puzzle)),
+        _ => Err(bad_input("--to svg draws exactly one puzzle")),
+    }
+}
+
+fn print_boards(boards: impl Iterator<Item = Result<Board>>, layout: Layout) -> Result<()> {
+    let style = if layout == Layout::Json { Style::Json } else { Style::Text };
     let mut results = ResultStream::new(style);
     let mut printed = PrintedBoards::default();
     let mut text = Vec::new();
@@ -33,9 +95,8 @@ pub(super) fn print_boards(boards: impl Iterator<Item = Result<Board>>, layout: 
             text.push(b'\n');
         }
         match layout {
-            OutputLayout::Line => push_line(&board, &mut text),
-            OutputLayout::Grid => text.extend(write_board(&board, Layout::Grid).bytes()),
-            OutputLayout::Json => text.extend(write_board(&board, Layout::Json).bytes()),
+            Layout::Line => push_line(&board, &mut text),
+            _ => text.extend(write_board(&board, layout).bytes()),
         }
         text.push(b'\n');
         results.write(&text)?;
@@ -43,15 +104,15 @@ pub(super) fn print_boards(boards: impl Iterator<Item = Result<Board>>, layout: 
     }
     results.finish()?;
     // A drawn grid shows its size and its boxes, so it always reads back as it was.
-    if layout != OutputLayout::Grid {
+    if layout != Layout::Grid {
         printed.advise_on_reading_back();
     }
     Ok(())
 }
 
-fn needs_empty_line(previous: Shape, next: Shape, layout: OutputLayout) -> bool {
+fn needs_empty_line(previous: Shape, next: Shape, layout: Layout) -> bool {
     // Straight after a longer line, a shorter one would be read as a board that was cut off.
-    layout == OutputLayout::Grid || previous.side() > next.side()
+    layout == Layout::Grid || previous.side() > next.side()
 }
 
 #[derive(Default)]

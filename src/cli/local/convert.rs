@@ -1,9 +1,14 @@
-//! The `convert` command: writes boards in another layout.
+//! The `convert` command: writes boards in another layout, or draws a puzzle.
 
 use anyhow::Result;
 
-use super::board_output::{OutputLayout, print_boards};
-use crate::cli::terminal::{board_input::BoardInput, failure::bad_input, output::Style};
+use super::board_output::{CaptionedPuzzle, OutputLayout, print_puzzles};
+use crate::cli::terminal::{
+    board_input::{BoardInput, Contents},
+    failure::bad_input,
+    output::Style,
+};
+use crate::format::fpuzzles::Document;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -15,8 +20,14 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args, style: Style) -> Result<()> {
-    if style == Style::Json && args.to != OutputLayout::Json {
-        return Err(bad_input("--json goes only with --to json"));
+    if style == Style::Json && !args.to.is_json() {
+        return Err(bad_input("--json goes only with --to json or --to fpuzzles"));
     }
-    print_boards(args.input.boards()?, args.to)
+    match args.input.open()? {
+        Contents::Boards(boards) => print_puzzles(boards.map(|board| Ok(board?.into())), args.to, style),
+        Contents::Documents(documents) => {
+            let without_solution = |Document { puzzle, caption, .. }| CaptionedPuzzle { puzzle, caption };
+            print_puzzles(documents.map(|document| document.map(without_solution)), args.to, style)
+        }
+    }
 }

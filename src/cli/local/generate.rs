@@ -7,7 +7,7 @@ use std::{
 
 use anyhow::{Context, Result};
 
-use super::board_output::{OutputLayout, print_boards};
+use super::board_output::{OutputLayout, print_puzzles};
 use crate::{
     cli::terminal::{
         failure::{bad_file, bad_input},
@@ -18,7 +18,7 @@ use crate::{
     },
     contest::{ProblemKind, TestUpload, generate_tests, prepare_test},
     limits::MAX_TESTS_PER_PROBLEM,
-    sudoku::{Budget, Difficulty, Generator, Shape},
+    sudoku::{Budget, Difficulty, Generator, Shape, Variant},
 };
 
 /// The sample takes one of the problem's tests.
@@ -44,6 +44,26 @@ impl From<Level> for Difficulty {
     }
 }
 
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum VariantWord {
+    /// Neither long diagonal repeats a value
+    Diagonal,
+    /// Regions of any shape take the place of the boxes
+    Jigsaw,
+    /// Cages with sums cover the grid
+    Killer,
+}
+
+impl From<VariantWord> for Variant {
+    fn from(word: VariantWord) -> Self {
+        match word {
+            VariantWord::Diagonal => Self::Diagonal,
+            VariantWord::Jigsaw => Self::Jigsaw,
+            VariantWord::Killer => Self::Killer,
+        }
+    }
+}
+
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// How many puzzles, or at least how many graded tests
@@ -61,9 +81,12 @@ pub(crate) struct Args {
     /// The same seed gives the same boards, within one release [default: a random one, which is printed]
     #[arg(long)]
     seed: Option<u64>,
-    /// The layout to print puzzles in
-    #[arg(long, default_value = "line", conflicts_with_all = ["kind", "json"])]
-    to: OutputLayout,
+    /// Make puzzles of this variant, with a side of up to 12
+    #[arg(long, conflicts_with = "kind")]
+    variant: Option<VariantWord>,
+    /// The layout to print puzzles in [default: line, or fpuzzles for a variant]
+    #[arg(long, conflicts_with_all = ["kind", "json"])]
+    to: Option<OutputLayout>,
     /// Make the tests of a problem of this kind, built to fail the usual wrong programs
     #[arg(long, requires = "out")]
     kind: Option<Kind>,
@@ -87,6 +110,9 @@ pub(crate) fn run(args: &Args, style: Style) -> Result<()> {
     {
         return Err(bad_input(format!("boxes of {shape} do not fit a side of {}", size.side())));
     }
+    if args.variant.is_some() && shape.side() > Variant::MAX_SIDE {
+        return Err(bad_input(format!("variants are made with a side of up to {}", Variant::MAX_SIDE)));
+    }
     let seed = args.seed.unwrap_or_else(choose_and_print_seed);
     let recipe = Recipe { count: args.count, shape, difficulty: args.difficulty.into(), seed };
     if let Some(kind) = args.kind
@@ -94,8 +120,12 @@ pub(crate) fn run(args: &Args, style: Style) -> Result<()> {
     {
         return write_tests(&recipe, kind.into(), problem_folder);
     }
-    let layout = if style == Style::Json { OutputLayout::Json } else { args.to };
-    print_puzzles(&recipe, layout)
+    let usual_layout = match (args.variant, style) {
+        (Some(_), _) => OutputLayout::Fpuzzles,
+        (None, Style::Json) => OutputLayout::Json,
+        (None, Style::Text) => OutputLayout::Line,
+    };
+    make_puzzles(&recipe, args.variant.map(Into::into), args.to.unwrap_or(usual_layout), style)
 }
 
 fn choose_and_print_seed() -> u64 {
@@ -104,11 +134,16 @@ fn choose_and_print_seed() -> u64 {
     seed
 }
 
-fn print_puzzles(recipe: &Recipe, layout: OutputLayout) -> Result<()> {
+fn make_puzzles(recipe: &Recipe, variant: Option<Variant>, layout: OutputLayout, style: Style) -> Result<()> {
     let mut generator = Generator::new(recipe.seed);
     let bar = progress::bar(recipe.count as u64, "{wide_bar} {pos}/{len} puzzles");
-    let puzzles = (0..recipe.count).map(|_| Ok(generator.puzzle(recipe.shape, recipe.difficulty)));
-    print_boards(bar.wrap_iter(puzzles), layout)
+    let puzzles = (0..recipe.count).map(|_| match variant {
+        Some(variant) => {
+            Ok(generator.variant(variant, recipe.shape, recipe.difficulty).map_err(bad_input)?.into())
+        }
+        None => Ok(generator.puzzle(recipe.shape, recipe.difficulty).into()),
+    });
+    print_puzzles(bar.wrap_iter(puzzles), layout, style)
 }
 
 fn write_tests(recipe: &Recipe, kind: ProblemKind, problem_folder: &Path) -> Result<()> {

@@ -8,7 +8,10 @@ use std::{collections::BTreeMap, iter::Fuse, num::NonZeroUsize, thread};
 use anyhow::Result;
 use parking_lot::{Condvar, Mutex};
 
-use crate::{limits::MAX_SOLVER_THREADS, sudoku::Board};
+use crate::{
+    limits::MAX_SOLVER_THREADS,
+    sudoku::{Board, Puzzle},
+};
 
 /// The solver works on sixteen puzzles at once. With this many, its lanes are seldom idle.
 const ITEMS_PER_BATCH: usize = 256;
@@ -18,14 +21,34 @@ const BYTES_PER_BATCH: usize = 128 * 1024;
 const MAX_BYTES_AT_WORK: usize = 3 * 1024 * 1024;
 /// This bounds how far the other threads may run ahead of one that has met a slow puzzle.
 const MAX_WAITING_BATCHES: usize = 64;
+const MAX_SIDE_OF_QUICK_PUZZLES: usize = 16;
 
 pub(super) trait Item: Send {
     fn bytes(&self) -> usize;
+
+    /// Such an item ends its batch, so that the next goes to another thread.
+    fn may_take_long(&self) -> bool {
+        false
+    }
 }
 
 impl Item for Board {
     fn bytes(&self) -> usize {
         self.cells().len()
+    }
+
+    fn may_take_long(&self) -> bool {
+        self.shape().side() > MAX_SIDE_OF_QUICK_PUZZLES && !self.is_full()
+    }
+}
+
+impl Item for Puzzle {
+    fn bytes(&self) -> usize {
+        self.givens().bytes()
+    }
+
+    fn may_take_long(&self) -> bool {
+        true
     }
 }
 
@@ -182,8 +205,9 @@ impl<I: Item, S: Iterator<Item = Result<I>>> Source<S> {
             match state.items.next() {
                 Some(Ok(item)) => {
                     batch.bytes += item.bytes();
+                    batch.is_full = item.may_take_long();
                     batch.items.push(item);
-                    batch.is_full = batch.items.len() == ITEMS_PER_BATCH || batch.bytes >= BYTES_PER_BATCH;
+                    batch.is_full |= batch.items.len() == ITEMS_PER_BATCH || batch.bytes >= BYTES_PER_BATCH;
                 }
                 ending => {
                     batch.read_error = ending.and_then(Result::err);

@@ -2,12 +2,16 @@
 
 use anyhow::Result;
 
-use super::parallel::Threads;
+use super::parallel::{Batch, Item, Threads};
 use crate::{
-    cli::terminal::{board_input::BoardInput, output::Style, result_stream::ResultStream},
-    format::push_line,
+    cli::terminal::{
+        board_input::{BoardInput, Contents, Stream},
+        output::{Style, note},
+        result_stream::ResultStream,
+    },
+    format::{Layout, push_line, write_board},
     limits::MAX_SOLVER_STEPS_PER_PUZZLE,
-    sudoku::{Board, Budget, Solutions, solve_all},
+    sudoku::{Budget, SearchResult, search_boards, search_puzzles},
     wire::{to_json, v1},
 };
 
@@ -26,32 +30,54 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args, style: Style) -> Result<()> {
+    match args.input.open()? {
+        Contents::Boards(boards) => solve_each(boards, search_boards, args, style),
+        Contents::Documents(documents) => {
+            let puzzles = Box::new(documents.map(|document| Ok(document?.puzzle)));
+            solve_each(puzzles, |puzzles, budget| search_puzzles(puzzles, budget), args, style)
+        }
+    }
+}
+
+fn solve_each<T: Item>(
+    puzzles: Stream<T>,
+    search: fn(&[T], &mut Budget) -> Vec<SearchResult>,
+    args: &Args,
+    style: Style,
+) -> Result<()> {
+    let solve = |batch: &Batch<T>| {
+        write_lines(&search(batch.items(), &mut Budget::per_puzzle(args.steps)), batch.items_before, style)
+    };
     let mut results = ResultStream::new(style);
-    args.threads.process(
-        args.input.boards()?,
-        |batch| solve_to_lines(batch.items(), args.steps, style),
-        |lines| Ok(results.write(&lines?)?),
-    )?;
+    args.threads.process(puzzles, solve, |lines| Ok(results.write(&lines?)?))?;
     results.finish()
 }
 
-fn solve_to_lines(puzzles: &[Board], max_steps_per_puzzle: u64, style: Style) -> Result<Vec<u8>> {
-    let mut lines = Vec::with_capacity(puzzles.len() * USUAL_BYTES_PER_LINE);
-    for solutions in &solve_all(puzzles, &mut Budget::per_puzzle(max_steps_per_puzzle)) {
+fn write_lines(results: &[SearchResult], puzzles_before: usize, style: Style) -> Result<Vec<u8>> {
+    let mut lines = Vec::with_capacity(results.len() * USUAL_BYTES_PER_LINE);
+    for (result, number) in results.iter().zip(puzzles_before + 1..) {
         match style {
-            Style::Json => serde_json::to_writer(&mut lines, &to_json(&v1::SolveResult::from(solutions))?)?,
-            Style::Text => push_text(solutions, &mut lines),
+            Style::Json => serde_json::to_writer(&mut lines, &to_json(&v1::SolveResult::from(result))?)?,
+            Style::Text => push_text(result, number, &mut lines),
         }
         lines.push(b'\n');
     }
     Ok(lines)
 }
 
-fn push_text(solutions: &Solutions, lines: &mut Vec<u8>) {
-    match solutions {
-        Solutions::One(solution) => push_line(solution, lines),
-        Solutions::None => lines.extend(b"none"),
-        Solutions::Many(_) => lines.extend(b"many"),
-        Solutions::Undecided => lines.extend(b"undecided"),
+/// A line that is a solution says that there is no other. So one that may have rivals goes in a note.
+fn push_text(result: &SearchResult, number: usize, lines: &mut Vec<u8>) {
+    match result {
+        SearchResult::One(solution) => push_line(solution, lines),
+        SearchResult::None => lines.extend(b"none"),
+        SearchResult::Many(_) => lines.extend(b"many"),
+        SearchResult::Undecided => lines.extend(b"undecided"),
+        SearchResult::AtLeastOne(solution) => {
+            note(format!(
+                "note: puzzle {number} has this solution, and perhaps others: {}",
+                write_board(solution, Layout::Line)
+            ));
+            lines.extend(b"undecided");
+        }
     }
 }

@@ -1,14 +1,32 @@
-//! Streams boards from a file or from standard input.
+//! Reads boards or variants from a file or from standard input.
 
-use std::path::{Path, PathBuf};
+use std::{
+    io::{Cursor, Read},
+    path::{Path, PathBuf},
+};
 
 use anyhow::Result;
 
 use super::{failure::bad_file, input, output::note, read_flags::ReadFlags};
 use crate::{
-    format::{CellOrder, Reader},
+    format::{
+        CellOrder, Reader, decode_boards,
+        fpuzzles::{Document, Documents, is_fpuzzles},
+    },
+    limits::{MAX_FPUZZLES_BYTES, MAX_FPUZZLES_INPUT_BYTES},
     sudoku::Board,
 };
+
+/// A link shows within so many bytes. A JSON object may have its telling keys at its end.
+const HEAD_BYTES: usize = 16 * 1024;
+
+pub(crate) type Stream<'a, T> = Box<dyn Iterator<Item = Result<T>> + Send + 'a>;
+
+pub(crate) enum Contents<'a> {
+    Boards(Stream<'a, Board>),
+    /// F-puzzles files or links.
+    Documents(Stream<'a, Document>),
+}
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Order {
@@ -18,7 +36,7 @@ enum Order {
 
 #[derive(clap::Args)]
 pub(crate) struct BoardInput {
-    /// The boards, in any layout; standard input if it is left out or -
+    /// The boards, in any layout, or f-puzzles files or links; standard input if it is left out or -
     #[arg(default_value = input::STANDARD_INPUT, hide_default_value = true)]
     file: PathBuf,
     #[command(flatten)]
@@ -34,15 +52,64 @@ impl BoardInput {
         input::display_name(&self.file)
     }
 
-    pub fn boards(&self) -> Result<impl Iterator<Item = Result<Board>> + Send> {
+    /// A variant among them is an error.
+    pub fn boards(&self) -> Result<Stream<'_, Board>> {
+        let classic = |document: Result<Document>| {
+            document?.puzzle.into_classic().map_err(|why| bad_file(self.name(), why))
+        };
+        Ok(match self.open()? {
+            Contents::Boards(boards) => boards,
+            Contents::Documents(documents) => Box::new(documents.map(classic)),
+        })
+    }
+
+    pub fn open(&self) -> Result<Contents<'_>> {
+        let mut stream = self.read_flags.encoding.open_with_progress(&self.file)?;
+        let mut bytes = Vec::new();
+        let mut read_up_to = |length: usize, bytes: &mut Vec<u8>| {
+            let mut more = stream.by_ref().take((length - bytes.len()) as u64);
+            more.read_to_end(bytes).map_err(|error| bad_file(self.name(), error))
+        };
+        read_up_to(HEAD_BYTES, &mut bytes)?;
+        if bytes.len() == HEAD_BYTES && bytes.contains(&b'{') {
+            read_up_to(2 * MAX_FPUZZLES_BYTES, &mut bytes)?;
+        }
+        if !decode_boards(&bytes).is_ok_and(|head| is_fpuzzles(&head)) {
+            // A terminal that has given its end would wait for another.
+            let rest = stream.take(if bytes.len() < HEAD_BYTES { 0 } else { u64::MAX });
+            return Ok(Contents::Boards(Box::new(self.stream_boards(Cursor::new(bytes).chain(rest)))));
+        }
+        if bytes.len() >= HEAD_BYTES {
+            read_up_to(MAX_FPUZZLES_INPUT_BYTES + 1, &mut bytes)?;
+        }
+        if bytes.len() > MAX_FPUZZLES_INPUT_BYTES {
+            return Err(bad_file(
+                self.name(),
+                format!("past the limit of {MAX_FPUZZLES_INPUT_BYTES} bytes of variants"),
+            ));
+        }
+        let text = decode_boards(&bytes).map_err(|error| bad_file(self.name(), error))?;
+        let documents: Vec<_> = Documents::new(&text).collect();
+        Ok(Contents::Documents(Box::new(documents.into_iter().zip(1..).map(
+            |(document, number): (_, usize)| {
+                let document = document.map_err(|error| bad_file(self.name(), error))?;
+                if let Some(warning) = document.warning() {
+                    note(format!("warning: {}: puzzle {number}: {warning}", self.name().display()));
+                }
+                Ok(document)
+            },
+        ))))
+    }
+
+    fn stream_boards(&self, stream: impl Read + Send) -> impl Iterator<Item = Result<Board>> + Send {
         let options = match self.order {
             Some(Order::Rows) => self.read_flags.options().with_order(CellOrder::Rows),
             Some(Order::Boxes) => self.read_flags.options().with_order(CellOrder::Boxes),
             None => self.read_flags.options(),
         };
-        let mut reader = Reader::new(self.read_flags.encoding.open_with_progress(&self.file)?, options);
+        let mut reader = Reader::new(stream, options);
         let mut is_over = false;
-        Ok(std::iter::from_fn(move || {
+        std::iter::from_fn(move || {
             let next = reader.next();
             if next.is_none() && !is_over {
                 for text in reader.notes() {
@@ -51,6 +118,6 @@ impl BoardInput {
             }
             is_over = !matches!(next, Some(Ok(_)));
             next.map(|board| board.map_err(|error| bad_file(self.name(), error)))
-        }))
+        })
     }
 }

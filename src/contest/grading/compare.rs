@@ -3,7 +3,7 @@
 use super::parse::{ParsedAnswer, parse_answer};
 use crate::{
     contest::{AnswerKey, Content, Evidence, ProblemKind, Question, Verdict},
-    format::{Notation, escape},
+    format::escape,
     sudoku::Board,
 };
 
@@ -79,7 +79,7 @@ fn compare_words(answer: &str, right_answer: &str) -> Result<(), Failure> {
 fn check_solutions(boards: Vec<Board>, question: &Question) -> Result<(), Failure> {
     let puzzles = &question.boards;
     for (index, (board, puzzle)) in boards.into_iter().zip(puzzles).enumerate() {
-        if let Err(mut failure) = check_solution(board, puzzle, question.notation()) {
+        if let Err(mut failure) = check_solution(board, puzzle, question) {
             if puzzles.len() > 1 {
                 failure.message = format!("board {}: {}", index + 1, failure.message);
             }
@@ -89,13 +89,16 @@ fn check_solutions(boards: Vec<Board>, question: &Question) -> Result<(), Failur
     Ok(())
 }
 
-fn check_solution(board: Board, puzzle: &Board, notation: Notation) -> Result<(), Failure> {
+fn check_solution(board: Board, puzzle: &Board, question: &Question) -> Result<(), Failure> {
+    let notation = question.notation();
     let changed_givens: Vec<_> = board.changed_givens(puzzle).collect();
     let conflicts = board.conflicts();
     let failure = if let Some(given) = changed_givens.first() {
         Failure::new(Verdict::WrongAnswer, format!("the given at {given} is changed"))
     } else if let Some(conflict) = conflicts.first() {
         Failure::new(Verdict::WrongAnswer, conflict.describe_with(notation.word(conflict.value)))
+    } else if let Some(violation) = question.constraints.violations(&board).next() {
+        Failure::new(Verdict::WrongAnswer, violation.to_string())
     } else {
         match board.cells().iter().filter(|&&value| value == 0).count() {
             0 => return Ok(()),
@@ -103,6 +106,7 @@ fn check_solution(board: Board, puzzle: &Board, notation: Notation) -> Result<()
             empty => Failure::new(Verdict::Incomplete, format!("{empty} cells are empty")),
         }
     };
-    let evidence = Evidence { board, symbols: notation.symbols, conflicts, changed_givens };
+    let constraints = question.constraints.clone();
+    let evidence = Evidence { board, symbols: notation.symbols, conflicts, changed_givens, constraints };
     Err(Failure { evidence: Some(Box::new(evidence)), ..failure })
 }

@@ -1,6 +1,6 @@
 //! Finds a problem's current tests among those of an earlier revision.
 //!
-//! Tests are matched by their boards and not by their numbers. So removing a bad test, which renumbers the
+//! Tests are matched by their boards and constraints, and not by their numbers. So removing a bad test, which renumbers the
 //! rest, loses no answer.
 
 use std::{borrow::Cow, collections::HashMap, hash::Hash, sync::Arc};
@@ -63,7 +63,7 @@ impl<'a> Matching<'a> {
     }
 
     fn take_symbols_of(&mut self, twin: &Test, test: &Test) {
-        if twin.question.boards == test.question.boards && twin.question != test.question {
+        if twin.identity() == test.identity() && twin.question != test.question {
             let tests = Arc::make_mut(&mut self.problem.to_mut().tests);
             tests.tests[test.number.0 as usize - 1].question = twin.question.clone();
         }

@@ -16,17 +16,19 @@ mod redact;
 mod regrade;
 mod split;
 mod tally;
+mod test_input;
+mod test_key;
 mod test_statistics;
 mod traps;
 mod upload;
 mod warnings;
 
 pub(crate) use self::{
-    compare::{AnswerCheck, check_answer},
+    compare::AnswerCheck,
     copies::{CopyFinder, FoundCopy},
     form_entry::{FormEntry, read_form_entry},
     grader::Grader,
-    personal::test_for,
+    personal::{check_can_be_disguised, test_for},
     personal_inputs::PersonalInputs,
     program_grader::{ProgramGrader, TestChoice},
     redact::{
@@ -35,8 +37,10 @@ pub(crate) use self::{
     },
     regrade::{Regraded, Regrader, SkipReason},
     split::split_answers,
+    test_input::read_question,
+    test_key::{PreparedTest, TestUpload, check_output, prepare_test},
     test_statistics::{TestCounter, TestStatistics, VerdictCount},
     traps::generate_tests,
-    upload::{PreparedTest, PreparedTests, TestUpload, prepare_test, prepare_tests, read_question},
+    upload::{PreparedTests, prepare_tests},
     warnings::WarningFinder,
 };

@@ -2,14 +2,14 @@
 
 use crate::{
     contest::{Grade, OpenCells, Pick, Reason},
-    format::{Fault, Found, ReadError, ReadOptions, read_last, read_single},
-    sudoku::{Board, Budget, Position, Solutions, Unit, solve_all},
+    format::{Fault, FoundPuzzle, ReadError, ReadOptions, find_puzzle, read_last, read_single},
+    sudoku::{Board, Budget, Position, SearchResult, Unit, search_puzzles},
 };
 
 /// A puzzle and an answer to it, each in any layout.
 #[derive(Debug, Clone, Copy)]
 pub struct Pair<'a> {
-    /// The puzzle.
+    /// The puzzle. A variant is an f-puzzles file or link.
     pub puzzle: &'a str,
     /// The answer. It takes the puzzle's shape and symbols.
     pub answer: &'a str,
@@ -20,31 +20,34 @@ pub struct Pair<'a> {
 /// Each puzzle is solved, sixteen at a time, so a list is much faster than a loop. One that `budget` leaves
 /// undecided is still graded by the rules.
 pub fn grade_all(pairs: &[Pair], pick: Pick, options: &ReadOptions, budget: &mut Budget) -> Vec<Grade> {
-    let puzzles: Vec<_> = pairs.iter().map(|pair| read_single(pair.puzzle.as_bytes(), options)).collect();
-    let boards: Vec<Board> = puzzles.iter().flatten().map(|puzzle| puzzle.board.clone()).collect();
-    let mut solutions = solve_all(&boards, budget).into_iter();
-    let grade = |(pair, puzzle): (&Pair, Result<Found, ReadError>)| match puzzle {
-        Ok(puzzle) => grade_one(&puzzle, solutions.next().unwrap_or(Solutions::Undecided), pair.answer, pick),
+    let puzzles: Vec<_> = pairs.iter().map(|pair| find_puzzle(pair.puzzle, options)).collect();
+    let mut solutions =
+        search_puzzles(puzzles.iter().flatten().map(|found| &found.puzzle), budget).into_iter();
+    let grade = |(pair, puzzle): (&Pair, Result<FoundPuzzle, ReadError>)| match puzzle {
+        Ok(puzzle) => {
+            grade_one(&puzzle, solutions.next().unwrap_or(SearchResult::Undecided), pair.answer, pick)
+        }
         Err(error) => Grade::without_board(Reason::BadPuzzle, format!("the puzzle: {}", error.in_one_line())),
     };
     pairs.iter().zip(puzzles).map(grade).collect()
 }
 
-fn grade_one(puzzle: &Found, solutions: Solutions, answer: &str, pick: Pick) -> Grade {
-    if solutions == Solutions::None {
+fn grade_one(asked: &FoundPuzzle, solutions: SearchResult, answer: &str, pick: Pick) -> Grade {
+    if solutions == SearchResult::None {
         return Grade::without_board(Reason::BadPuzzle, "the puzzle has no solution".to_owned());
     }
-    let options = ReadOptions::answer_to(puzzle.board.shape(), puzzle.notation.symbols);
+    let givens = asked.puzzle.givens();
+    let options = ReadOptions::answer_to(givens.shape(), asked.notation.symbols);
     let found = match pick {
         Pick::Only => read_single(answer.as_bytes(), &options),
         Pick::Last => read_last(answer, &options),
     };
     let mut grade = match found {
-        Ok(found) => hold_to_the_rules(found.board, puzzle),
+        Ok(found) => hold_to_the_rules(found.board, asked),
         Err(error) => Grade::without_board(reason_for(&error), error.in_one_line()),
     };
-    if let Solutions::One(solution) = solutions {
-        grade.open_cells = Some(count_open_cells(&puzzle.board, &solution, grade.answer.as_ref()));
+    if let SearchResult::One(solution) = solutions {
+        grade.open_cells = Some(count_open_cells(givens, &solution, grade.answer.as_ref()));
     }
     grade
 }
@@ -57,21 +60,22 @@ fn reason_for(error: &ReadError) -> Reason {
     }
 }
 
-fn hold_to_the_rules(answer: Board, puzzle: &Found) -> Grade {
-    let mut cells: Vec<_> = answer.changed_givens(&puzzle.board).collect();
+fn hold_to_the_rules(answer: Board, FoundPuzzle { puzzle, notation }: &FoundPuzzle) -> Grade {
+    let mut cells: Vec<_> = answer.changed_givens(puzzle.givens()).collect();
     let conflicts = if cells.is_empty() { answer.conflicts() } else { Vec::new() };
     let (reason, message) = if let Some(given) = cells.first() {
         (Reason::ChangedGiven, format!("the given at {given} is changed"))
     } else if let Some(first) = conflicts.first() {
         cells.extend(conflicts.iter().flat_map(|conflict| &conflict.cells));
-        cells.sort_unstable();
-        cells.dedup();
         let reason = match first.unit {
             Unit::Row(_) => Reason::RowRepeats,
             Unit::Column(_) => Reason::ColumnRepeats,
             Unit::Box(_) => Reason::BoxRepeats,
         };
-        (reason, first.describe_with(puzzle.notation.word(first.value)))
+        (reason, first.describe_with(notation.word(first.value)))
+    } else if let violations @ [first, ..] = &puzzle.violations(&answer)[..] {
+        cells.extend(violations.iter().flat_map(|violation| violation.cells()));
+        (Reason::BrokenRule, first.to_string())
     } else if answer.is_full() {
         (Reason::Solved, String::new())
     } else {
@@ -79,6 +83,10 @@ fn hold_to_the_rules(answer: Board, puzzle: &Found) -> Grade {
         cells.extend(empty.map(|(index, _)| Position::of_index(index, answer.shape())));
         (Reason::EmptyCells, format!("empty cells: {}", cells.len()))
     };
+    if reason != Reason::EmptyCells {
+        cells.sort_unstable();
+        cells.dedup();
+    }
     Grade { reason, message, cells, open_cells: None, answer: Some(answer) }
 }
 

@@ -13,7 +13,7 @@ use sha2::{Digest, Sha256};
 use crate::{
     contest::{AnswerKey, ParticipantId, PersonalSecret, Problem, Question, Test},
     format::ReadOptions,
-    sudoku::{Board, Transform},
+    sudoku::{Board, Constraint, Constraints, Transform},
 };
 
 /// It depends on the puzzle and not on the test's number, so renumbering the tests changes nobody's copy.
@@ -57,7 +57,20 @@ pub(crate) fn test_for<'a>(problem: &Problem, test: &'a Test, contestant: &Parti
 
 /// The question that asks for `puzzle` in place of `original`, in the symbols that the contestant is shown.
 pub(super) fn personal_question(original: &Question, puzzle: Board) -> Question {
-    Question { boards: vec![puzzle], symbols: original.notation().symbols, spelling: original.spelling }
+    let symbols = original.notation().symbols;
+    Question {
+        boards: vec![puzzle],
+        constraints: Constraints::default(),
+        symbols,
+        spelling: original.spelling,
+    }
+}
+
+/// A disguise moves rows and columns and renames the values, and no rule of a variant survives all that.
+pub(crate) fn check_can_be_disguised(question: &Question) -> Result<(), String> {
+    let Some(variant) = question.variant() else { return Ok(()) };
+    let rule = variant.constraints().first().map_or("its regions".to_owned(), Constraint::name);
+    Err(format!("a variant cannot be personal, since the disguise would break {rule}"))
 }
 
 #[cfg(test)]

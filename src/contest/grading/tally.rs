@@ -9,6 +9,9 @@ use crate::{
     limits::MAX_CONFLICTS_PER_SUBMISSION,
 };
 
+/// So many cells of a variant's constraints take about the room of a board.
+const CONSTRAINED_CELLS_PER_CONFLICT: usize = 100;
+
 #[derive(Clone, Default)]
 pub(super) struct Tally {
     results: Vec<TestResult>,
@@ -68,11 +71,12 @@ impl Tally {
 
     /// A board with no conflicts counts as one, so that the limit bounds the number of boards too.
     fn attach_within_limit(&mut self, result: &mut TestResult, mut evidence: Box<Evidence>) {
-        let room = MAX_CONFLICTS_PER_SUBMISSION - self.conflicts_kept;
+        let room = MAX_CONFLICTS_PER_SUBMISSION.saturating_sub(self.conflicts_kept);
         result.conflicts_omitted = evidence.conflicts.len().max(1) > room;
         if room > 0 {
             evidence.conflicts.truncate(room);
-            self.conflicts_kept += evidence.conflicts.len().max(1);
+            self.conflicts_kept += (evidence.conflicts.len() + evidence.violations().count()).max(1);
+            self.conflicts_kept += evidence.constraints.cell_count() / CONSTRAINED_CELLS_PER_CONFLICT;
             result.evidence = Some(evidence);
         }
     }

@@ -1,40 +1,20 @@
-//! Turns uploaded tests into a revision. The judge works out every answer, and refuses the jury's mistakes.
+//! Turns uploaded tests into a revision.
 
 use super::{
-    AnswerCheck, check_answer,
+    PreparedTest, TestUpload,
     group_indexes::GroupIndexes,
-    parse::{ParsedAnswer, parse_answer},
-    warnings::{TestWarning, Uniqueness, WarningFinder},
+    prepare_test,
+    warnings::{TestWarning, WarningFinder},
 };
 use crate::{
     contest::{
-        AnswerKey, Content, Flaw, Group, GroupSet, Grouping, Invalid, ProblemKind, Question, Revision, Test,
-        TestNumber, TestSet, TestVisibility, Verdict, check_read_options,
+        Group, GroupSet, Grouping, Invalid, ProblemKind, Revision, Test, TestNumber, TestSet, TestVisibility,
+        check_read_options,
     },
-    format::{ReadOptions, Reader, escape, read_single},
-    limits::{
-        MAX_BOARDS_PER_CALL, MAX_POINTS_PER_PROBLEM, MAX_TEST_INPUT_BYTES, MAX_TESTS_PER_PROBLEM,
-        MAX_TEXT_ANSWER_BYTES,
-    },
-    sudoku::{Board, Budget, EulerFault, Solutions, euler_solutions, solve_within},
+    format::escape,
+    limits::{MAX_POINTS_PER_PROBLEM, MAX_TESTS_PER_PROBLEM},
+    sudoku::Budget,
 };
-
-#[derive(Debug, Clone, Default)]
-pub(crate) struct TestUpload {
-    pub input: String,
-    /// The jury's answer, which the judge checks against its own.
-    pub answer: Option<String>,
-    /// If unset, the test is hidden if any of the tests that are replaced was, and otherwise open.
-    pub visibility: Option<TestVisibility>,
-    pub group: String,
-    pub options: ReadOptions,
-}
-
-pub(crate) struct PreparedTest {
-    pub question: Question,
-    pub key: AnswerKey,
-    pub uniqueness: Uniqueness,
-}
 
 pub(crate) struct PreparedTests {
     pub set: TestSet,
@@ -64,14 +44,14 @@ pub(crate) fn prepare_tests(
     for (upload, number) in uploads.into_iter().zip((1..).map(TestNumber)) {
         check_read_options(&upload.options).map_err(|error| error.under(test_path(number)))?;
         let in_this_test = |error| name_test(error, number);
-        let PreparedTest { question, key, uniqueness } =
-            prepare_test(kind, &upload, budget).map_err(in_this_test)?;
-        warning_finder.add(number, &question, uniqueness);
+        let prepared = prepare_test(kind, &upload, budget).map_err(in_this_test)?;
+        warning_finder.add(number, &prepared);
+        let PreparedTest { question, key, served_input, .. } = prepared;
         warning_finder.add_notes_on(number, kind, &upload.input, &upload.options);
         let visibility = upload.visibility.unwrap_or(default_visibility);
         let mut test = Test {
             number,
-            input: upload.input,
+            input: served_input.unwrap_or(upload.input),
             visibility,
             group: None,
             options: upload.options,
@@ -136,126 +116,6 @@ fn check_group_points(set: &TestSet) -> Result<(), Invalid> {
         return Err(Invalid::past_limit("groups", format!("{MAX_POINTS_PER_PROBLEM} points")));
     }
     Ok(())
-}
-
-/// Reads one test and answers it. An error's field is `input` or `answer`.
-pub(crate) fn prepare_test(
-    kind: ProblemKind,
-    upload: &TestUpload,
-    budget: &mut Budget,
-) -> Result<PreparedTest, Invalid> {
-    let question = read_question(kind, &upload.input, &upload.options)?;
-    if let (ProblemKind::Text, Some(answer)) = (kind, &upload.answer) {
-        return Ok(PreparedTest { question, key: text_key(answer)?, uniqueness: Uniqueness::Unique });
-    }
-    let jury_answer = upload.answer.clone().filter(|answer| !answer.trim().is_empty()).map(Content::Text);
-    // A right solution from the jury proves the puzzle solvable, even one that is too hard for the search.
-    let test = match jury_answer.as_ref().and_then(|answer| right_solution(kind, &question, answer)) {
-        Some(key) => PreparedTest { question, key, uniqueness: Uniqueness::NotSearched },
-        None => work_out_key(kind, question, budget)?,
-    };
-    if let Some(answer) = &jury_answer {
-        check_jury_answer(kind, &test.question, &test.key, answer)?;
-    }
-    Ok(test)
-}
-
-fn text_key(answer: &str) -> Result<AnswerKey, Invalid> {
-    if answer.len() > MAX_TEXT_ANSWER_BYTES {
-        return Err(Invalid::past_limit("answer", format!("{MAX_TEXT_ANSWER_BYTES} bytes")));
-    }
-    // A byte order mark is no white space, and would make the first word wrong in every answer.
-    Ok(AnswerKey::Text(answer.trim_start_matches('\u{feff}').to_owned()))
-}
-
-pub(crate) fn read_question(
-    kind: ProblemKind,
-    input: &str,
-    options: &ReadOptions,
-) -> Result<Question, Invalid> {
-    let input = input.as_bytes();
-    if input.len() > MAX_TEST_INPUT_BYTES {
-        return Err(Invalid::past_limit("input", format!("{MAX_TEST_INPUT_BYTES} bytes")));
-    }
-    let found = match kind {
-        ProblemKind::Solve | ProblemKind::Solved | ProblemKind::Valid => {
-            read_single(input, options).map(|found| vec![found])
-        }
-        ProblemKind::Euler => Reader::of_text(input, options).found().take(MAX_BOARDS_PER_CALL + 1).collect(),
-        ProblemKind::Text => Ok(Vec::new()),
-    };
-    let found = found.map_err(|error| Invalid::new("input", error).with_flaw(Flaw::UnreadableText))?;
-    if found.len() > MAX_BOARDS_PER_CALL {
-        return Err(Invalid::past_limit("input", format!("{MAX_BOARDS_PER_CALL} boards")));
-    }
-    let notation = found.first().map(|found| found.notation).unwrap_or_default();
-    let boards = found.into_iter().map(|found| found.board).collect();
-    Ok(Question { boards, symbols: notation.symbols, spelling: Some(notation.spelling) })
-}
-
-/// `answer` as a key, if the question is a puzzle and `answer` solves it.
-fn right_solution(kind: ProblemKind, question: &Question, answer: &Content) -> Option<AnswerKey> {
-    if kind != ProblemKind::Solve {
-        return None;
-    }
-    let Ok(ParsedAnswer::Boards(boards)) = parse_answer(kind, question, answer) else { return None };
-    let is_right = boards.iter().zip(&question.boards).all(|(board, puzzle)| board.solves(puzzle));
-    is_right.then_some(AnswerKey::Solutions(boards))
-}
-
-fn work_out_key(kind: ProblemKind, question: Question, budget: &mut Budget) -> Result<PreparedTest, Invalid> {
-    let boards = &question.boards;
-    let mut uniqueness = Uniqueness::Unique;
-    let key = match kind {
-        ProblemKind::Solved => AnswerKey::Word(boards.iter().all(Board::is_solved)),
-        ProblemKind::Valid => AnswerKey::Word(boards.iter().all(Board::is_valid)),
-        ProblemKind::Text => return Err(Invalid::new("answer", "a text test needs the jury's answer")),
-        ProblemKind::Solve => {
-            let found: Vec<Solutions> = boards.iter().map(|puzzle| solve_within(puzzle, budget)).collect();
-            if found.iter().any(|solutions| matches!(solutions, Solutions::Many(_))) {
-                uniqueness = Uniqueness::Several;
-            }
-            AnswerKey::Solutions(found.into_iter().map(any_solution).collect::<Result<_, _>>()?)
-        }
-        ProblemKind::Euler => {
-            let solutions = euler_solutions(boards, budget).collect::<Result<_, _>>();
-            AnswerKey::Solutions(
-                solutions.map_err(|error| Invalid::new("input", error).with_flaw(error.fault.into()))?,
-            )
-        }
-    };
-    Ok(PreparedTest { question, key, uniqueness })
-}
-
-fn any_solution(solutions: Solutions) -> Result<Board, Invalid> {
-    let refusal = |fault: EulerFault, advice: &str| {
-        Invalid::new("input", format!("the puzzle {fault}{advice}")).with_flaw(fault.into())
-    };
-    match solutions {
-        Solutions::One(solution) | Solutions::Many(solution) => Ok(solution),
-        Solutions::None => Err(refusal(EulerFault::NoSolution, "")),
-        Solutions::Undecided => Err(refusal(EulerFault::Undecided, "; upload a solution with it")),
-    }
-}
-
-fn check_jury_answer(
-    kind: ProblemKind,
-    question: &Question,
-    key: &AnswerKey,
-    answer: &Content,
-) -> Result<(), Invalid> {
-    let refuse = |flaw, why: String| Err(Invalid::new("answer", format!("the answer {why}")).with_flaw(flaw));
-    let AnswerCheck { verdict, message } = check_answer(kind, question, key, answer);
-    match verdict {
-        Verdict::Accepted => Ok(()),
-        Verdict::Malformed => refuse(Flaw::UnreadableText, format!("cannot be read: {message}")),
-        _ if kind == ProblemKind::Solve => {
-            refuse(Flaw::AnswerDisagrees, format!("is no solution: {message}"))
-        }
-        _ => {
-            refuse(Flaw::AnswerDisagrees, format!("disagrees with the judge's, which is {}", key.text(kind)))
-        }
-    }
 }
 
 #[cfg(test)]

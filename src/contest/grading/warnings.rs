@@ -2,21 +2,12 @@
 
 use std::{cmp::Reverse, collections::BTreeMap, fmt};
 
+use super::test_key::{PreparedTest, Uniqueness};
 use crate::{
-    contest::{ProblemKind, Question, TestNumber},
+    contest::{ProblemKind, TestNumber},
     format::{ReadOptions, Reader},
-    sudoku::{Board, Budget, Solutions, solve_within},
+    sudoku::{Budget, Puzzle, SearchResult, search},
 };
-
-/// What the making of a test's key has shown about the number of its solutions.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Uniqueness {
-    /// The test has one right answer.
-    Unique,
-    Several,
-    /// The key is the jury's solution, so the puzzle has not been searched.
-    NotSearched,
-}
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub(crate) enum Concern {
@@ -46,24 +37,26 @@ impl fmt::Display for TestWarning {
 #[derive(Default)]
 pub(crate) struct WarningFinder {
     warnings: Vec<TestWarning>,
-    unsearched_puzzles: BTreeMap<TestNumber, Board>,
+    unsearched_puzzles: BTreeMap<TestNumber, Puzzle>,
     tests_by_side: BTreeMap<usize, Vec<TestNumber>>,
 }
 
 impl WarningFinder {
-    pub fn add(&mut self, test: TestNumber, question: &Question, uniqueness: Uniqueness) {
+    pub fn add(&mut self, test: TestNumber, prepared: &PreparedTest) {
         // Only an Euler test has several boards, and they are all 9x9.
-        let Some(board) = question.boards.first() else { return };
-        self.tests_by_side.entry(board.shape().side()).or_default().push(test);
-        match uniqueness {
-            Uniqueness::Unique => {}
-            Uniqueness::Several => {
-                self.warnings.push(TestWarning { test, concern: Concern::SeveralSolutions });
-            }
+        let Some(puzzle) = prepared.question.puzzle() else { return };
+        self.tests_by_side.entry(puzzle.givens().shape().side()).or_default().push(test);
+        let of_solutions = match prepared.uniqueness {
+            Uniqueness::Unique => None,
+            Uniqueness::Several => Some(Concern::SeveralSolutions),
+            Uniqueness::Unsettled => Some(Concern::UniquenessUnsettled),
             Uniqueness::NotSearched => {
-                self.unsearched_puzzles.insert(test, board.clone());
+                self.unsearched_puzzles.insert(test, puzzle);
+                None
             }
-        }
+        };
+        let concerns = prepared.passed_over.clone().map(Concern::PassedOver).into_iter().chain(of_solutions);
+        self.warnings.extend(concerns.map(|concern| TestWarning { test, concern }));
     }
 
     /// An Euler test may say that it has more boards than it does.
@@ -81,10 +74,10 @@ impl WarningFinder {
     /// only now, so that a warning cannot use up the steps that another test needs for its key.
     pub fn finish(mut self, budget: &mut Budget) -> Vec<TestWarning> {
         for (&test, puzzle) in &self.unsearched_puzzles {
-            let concern = match solve_within(puzzle, budget) {
-                Solutions::Many(_) => Concern::SeveralSolutions,
-                Solutions::Undecided => Concern::UniquenessUnsettled,
-                Solutions::One(_) | Solutions::None => continue,
+            let concern = match search(puzzle, budget) {
+                SearchResult::Many(_) => Concern::SeveralSolutions,
+                SearchResult::AtLeastOne(_) | SearchResult::Undecided => Concern::UniquenessUnsettled,
+                SearchResult::One(_) | SearchResult::None => continue,
             };
             self.warnings.push(TestWarning { test, concern });
         }

@@ -1,12 +1,15 @@
 //! A call of a checker, outside any contest: what it is given, and what is recorded of it.
 
-use std::sync::Arc;
+use std::{fmt::Display, sync::Arc};
 
 use super::{CheckId, Flaw, GradedItem, Invalid, Moment, ProblemKind, check_read_options, convert_each};
 use crate::{
-    format::{ReadError, ReadOptions, Reader},
-    limits::{MAX_BOARDS_PER_CALL, MAX_CELLS_PER_CALL},
-    sudoku::Board,
+    format::{
+        ReadOptions, Reader,
+        fpuzzles::{Documents, is_fpuzzles},
+    },
+    limits::{MAX_BOARDS_PER_CALL, MAX_CELLS_PER_CALL, MAX_INLINE_WORK_BYTES},
+    sudoku::{Board, Puzzle},
 };
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -53,15 +56,21 @@ pub(crate) struct Check {
     pub graded_items: Arc<[GradedItem]>,
 }
 
-pub(crate) struct ReadInput {
-    pub boards: Arc<[Board]>,
+/// It holds boards or puzzles.
+pub(crate) struct ReadInput<T> {
+    pub items: Arc<[T]>,
     pub warnings: Vec<String>,
 }
 
 /// The boards of one call, as they were sent.
 pub(crate) enum CheckInput {
-    Text { text: String, options: ReadOptions },
+    Text {
+        text: String,
+        options: ReadOptions,
+    },
     Boards(Vec<Board>),
+    /// Only the solver takes these.
+    Puzzles(Vec<Puzzle>),
 }
 
 impl CheckInput {
@@ -94,34 +103,71 @@ impl CheckInput {
         match self {
             Self::Text { .. } => "text",
             Self::Boards(_) => "boards",
+            Self::Puzzles(_) => "puzzles",
         }
     }
 
-    pub fn read(self) -> Result<ReadInput, Invalid> {
+    pub fn is_quick_to_read(&self) -> bool {
+        !matches!(self, Self::Text { text, .. } if text.len() > MAX_INLINE_WORK_BYTES || is_fpuzzles(text))
+    }
+
+    /// It refuses a variant.
+    pub fn read_boards(self) -> Result<ReadInput<Board>, Invalid> {
+        self.read(Puzzle::into_classic, |board| board.cells().len())
+    }
+
+    pub fn read_puzzles(self) -> Result<ReadInput<Puzzle>, Invalid> {
+        self.read(Ok, |puzzle| puzzle.givens().cells().len() + puzzle.constraints().cell_count())
+    }
+
+    fn read<T: From<Board>>(
+        self,
+        take: fn(Puzzle) -> Result<T, &'static str>,
+        cell_count: fn(&T) -> usize,
+    ) -> Result<ReadInput<T>, Invalid> {
         let field = self.field();
-        match self {
+        let unreadable = |error: &dyn Display| Invalid::new(field, error).with_flaw(Flaw::UnreadableText);
+        let take = |puzzle| take(puzzle).map_err(|refusal| Invalid::new(field, refusal));
+        let mut warnings = Vec::new();
+        let items = match self {
+            Self::Text { text, .. } if is_fpuzzles(&text) => {
+                let puzzles = Documents::new(&text).zip(1..).map(|(document, number): (_, usize)| {
+                    let document = document.map_err(|error| unreadable(&error))?;
+                    warnings.extend(document.warning().map(|warning| format!("puzzle {number}: {warning}")));
+                    take(document.puzzle)
+                });
+                collect_within_limits(field, puzzles, cell_count)?
+            }
             Self::Text { text, options } => {
                 let mut reader = Reader::of_text(text.as_bytes(), &options);
-                Ok(ReadInput { boards: collect_within_limits(field, &mut reader)?, warnings: reader.notes() })
+                let boards =
+                    reader.by_ref().map(|board| board.map(T::from).map_err(|error| unreadable(&error)));
+                let items = collect_within_limits(field, boards, cell_count)?;
+                warnings = reader.notes();
+                items
             }
-            Self::Boards(boards) => Ok(ReadInput {
-                boards: collect_within_limits(field, boards.into_iter().map(Ok))?,
-                warnings: Vec::new(),
-            }),
-        }
+            Self::Boards(boards) => {
+                collect_within_limits(field, boards.into_iter().map(|board| Ok(board.into())), cell_count)?
+            }
+            Self::Puzzles(puzzles) => {
+                collect_within_limits(field, puzzles.into_iter().map(take), cell_count)?
+            }
+        };
+        Ok(ReadInput { items, warnings })
     }
 }
 
-fn collect_within_limits(
+fn collect_within_limits<T>(
     field: &str,
-    boards: impl Iterator<Item = Result<Board, ReadError>>,
-) -> Result<Arc<[Board]>, Invalid> {
+    items: impl Iterator<Item = Result<T, Invalid>>,
+    cell_count: fn(&T) -> usize,
+) -> Result<Arc<[T]>, Invalid> {
     let mut collected = Vec::new();
     let mut cells = 0;
-    for board in boards {
-        let board = board.map_err(|error| Invalid::new(field, error).with_flaw(Flaw::UnreadableText))?;
-        cells += board.cells().len();
-        collected.push(board);
+    for item in items {
+        let item = item?;
+        cells += cell_count(&item);
+        collected.push(item);
         if collected.len() > MAX_BOARDS_PER_CALL || cells > MAX_CELLS_PER_CALL {
             let limit = format!("{MAX_BOARDS_PER_CALL} boards or {MAX_CELLS_PER_CALL} cells a call");
             return Err(Invalid::past_limit(field, limit));

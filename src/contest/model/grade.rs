@@ -55,6 +55,8 @@ pub enum Reason {
     ColumnRepeats,
     /// A box repeats a value.
     BoxRepeats,
+    /// A rule of a variant is broken.
+    BrokenRule,
     /// Cells are left empty.
     EmptyCells,
     /// Nothing is wrong.
@@ -67,9 +69,11 @@ impl Reason {
         match self {
             Self::BadPuzzle => GradeVerdict::BadPuzzle,
             Self::NoBoard | Self::SeveralBoards | Self::UnreadableBoard => GradeVerdict::Malformed,
-            Self::ChangedGiven | Self::RowRepeats | Self::ColumnRepeats | Self::BoxRepeats => {
-                GradeVerdict::WrongAnswer
-            }
+            Self::ChangedGiven
+            | Self::RowRepeats
+            | Self::ColumnRepeats
+            | Self::BoxRepeats
+            | Self::BrokenRule => GradeVerdict::WrongAnswer,
             Self::EmptyCells => GradeVerdict::Incomplete,
             Self::Solved => GradeVerdict::Accepted,
         }
@@ -86,6 +90,7 @@ impl Reason {
             Self::RowRepeats => "row-repeats",
             Self::ColumnRepeats => "column-repeats",
             Self::BoxRepeats => "box-repeats",
+            Self::BrokenRule => "broken-rule",
             Self::EmptyCells => "empty-cells",
             Self::Solved => "solved",
         }
@@ -129,7 +134,7 @@ pub struct Grade {
     pub reason: Reason,
     /// The reason for people, on one line. It is empty for a solution.
     pub message: String,
-    /// The changed givens, or the cells of every repeat, or the empty cells, in reading order.
+    /// The changed givens, or the cells of every repeat, or those of every broken rule, or the empty cells, in reading order.
     pub cells: Vec<Position>,
     /// It is set if the puzzle is proved to have one solution. An answer that cannot be read has none right.
     pub open_cells: Option<OpenCells>,

@@ -5,8 +5,8 @@ use std::fmt;
 use super::{GroupSet, Invalid, Moment, Revision, RunRecord, TestNumber, invalid::checked_note};
 use crate::{
     format::Symbols,
-    limits::MAX_NOTE_CHARS,
-    sudoku::{Board, Conflict, Position},
+    limits::{MAX_NOTE_CHARS, MAX_VIOLATIONS_PER_RESULT},
+    sudoku::{Board, Conflict, Constraints, Position, Violation},
 };
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -87,6 +87,14 @@ pub(crate) struct Evidence {
     pub symbols: Symbols,
     pub conflicts: Vec<Conflict>,
     pub changed_givens: Vec<Position>,
+    /// Those of its test, which may have been replaced by the time that it is shown.
+    pub constraints: Constraints,
+}
+
+impl Evidence {
+    pub fn violations(&self) -> impl Iterator<Item = Violation> {
+        self.constraints.violations(&self.board).take(MAX_VIOLATIONS_PER_RESULT)
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::{ProblemKind, Revision, TestNumber};
 use crate::{
     format::{Notation, ReadOptions, Spelling, Symbols, write_rows},
-    sudoku::{Board, corner_number},
+    sudoku::{Board, Constraints, Puzzle, corner_number},
 };
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -24,6 +24,8 @@ pub(crate) enum TestVisibility {
 pub(crate) struct Question {
     /// One board, except that an Euler test has several and a text test none.
     pub boards: Vec<Board>,
+    /// Only a puzzle that is to be solved may have any.
+    pub constraints: Constraints,
     pub symbols: Symbols,
     /// It is unset in a test that 0.1.0 stored.
     pub spelling: Option<Spelling>,
@@ -37,6 +39,16 @@ impl Question {
             Some(spelling) => Notation { symbols: self.symbols, spelling },
             None => Notation::default(),
         }
+    }
+
+    /// Its first board, with the constraints.
+    pub fn puzzle(&self) -> Option<Puzzle> {
+        Some(Puzzle::from_parts(self.boards.first()?.clone(), self.constraints.clone()))
+    }
+
+    /// Its puzzle, unless that is a classic one.
+    pub fn variant(&self) -> Option<Puzzle> {
+        self.puzzle().filter(|puzzle| !puzzle.is_classic())
     }
 
     pub fn is_from_first_release(&self) -> bool {
@@ -97,7 +109,7 @@ pub(crate) struct Test {
 /// What makes a test the same in two revisions, however it is numbered or laid out.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum TestIdentity<'a> {
-    Boards(&'a [Board]),
+    Boards(&'a [Board], &'a Constraints),
     Text(&'a str),
 }
 
@@ -105,7 +117,7 @@ impl Test {
     pub fn identity(&self) -> TestIdentity<'_> {
         match &self.question.boards[..] {
             [] => TestIdentity::Text(self.input.trim()),
-            boards => TestIdentity::Boards(boards),
+            boards => TestIdentity::Boards(boards, &self.question.constraints),
         }
     }
 

@@ -146,12 +146,12 @@ fn cells_of_whole_line(line: &Line, options: &ReadOptions) -> Option<Vec<Cell>> 
     let words: Vec<_> = words.take(TOO_MANY_CELLS).collect();
     let characters = words.iter().map(|word| word.len()).sum();
     let is_run_or_rows = words.len() == 1 || words.iter().all(|word| word.len() == words.len());
-    let may_have_any_groups = options.order.is_some() && !is_cell_count_of_a_board(words.len());
-    if (is_run_or_rows || may_have_any_groups) && is_cell_count_of_a_board(characters) {
+    let is_a_board = |cell_count: usize| options.shape_with_cells(cell_count).is_some();
+    let may_have_any_groups = options.order.is_some() && !is_a_board(words.len());
+    if (is_run_or_rows || may_have_any_groups) && is_a_board(characters) {
         return words.iter().flat_map(|word| Cell::of_each_character(line, word)).map(Result::ok).collect();
     }
-    let cell_words =
-        if is_cell_count_of_a_board(words.len()) { words } else { split_with_blank_cells(text)? };
+    let cell_words = if is_a_board(words.len()) { words } else { split_with_blank_cells(text)? };
     cell_words.iter().map(|word| Cell::of_word(line, word).ok()).collect()
 }
 
@@ -162,11 +162,7 @@ fn split_with_blank_cells(text: &str) -> Option<Vec<&str>> {
     DELIMITERS
         .into_iter()
         .map(split)
-        .find(|fields| fields.len() > 16 && is_cell_count_of_a_board(fields.len()))
-}
-
-fn is_cell_count_of_a_board(count: usize) -> bool {
-    Shape::for_cell_count(count).is_some()
+        .find(|fields| fields.len() > 16 && Shape::for_cell_count(fields.len()).is_some())
 }
 
 /// Whether the 16 cells of the line at `offset` are a 4x4 board, and not a row of a 16x16 board.

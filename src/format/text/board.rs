@@ -46,7 +46,8 @@ pub(crate) fn build(cells: &[Cell], drawn: Option<Shape>, options: &ReadOptions)
 }
 
 fn choose_shape(cell_count: usize, drawn: Option<Shape>, spot: Spot, options: &ReadOptions) -> Result<Shape> {
-    let default = Shape::for_cell_count(cell_count).ok_or_else(|| wrong_count(spot, cell_count, options))?;
+    let default =
+        options.shape_with_cells(cell_count).ok_or_else(|| wrong_count(spot, cell_count, options))?;
     let side = default.side();
     let stated_sides = [options.side, options.shape.map(Shape::side)];
     if let Some(stated) = stated_sides.into_iter().flatten().find(|&stated| stated != side) {

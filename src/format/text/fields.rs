@@ -92,7 +92,7 @@ pub(crate) fn read_field(line: &Line, field: &str, options: &ReadOptions) -> Res
             "a spreadsheet has rounded this board to {field} and its cells are lost; keep the column as text"
         )));
     }
-    if Shape::for_cell_count(field.len()).is_none() {
+    if options.shape_with_cells(field.len()).is_none() {
         let no_cell = Cell::of_each_character(line, field).find_map(Result::err);
         return Err(no_cell.unwrap_or_else(|| board::wrong_count(spot, field.len(), options)));
     }

@@ -10,9 +10,9 @@ use crate::{
         pairs::{Pair, grade_all},
     },
     format::ReadOptions,
-    judge::{Caller, CheckerAccess, Error, Judge, Result, access::Permission},
-    limits::{MAX_INLINE_WORK_BYTES, MAX_SOLVER_STEPS_PER_CALL},
-    sudoku::{Board, Budget, EulerFault, Solutions, euler_sum, solve_all},
+    judge::{Caller, CheckerAccess, Error, Judge, Result, access::Permission, throttle::caller_has_gone},
+    limits::{MAX_SOLVER_STEPS_PER_CALL, MAX_SOLVER_STEPS_PER_GRADED_PUZZLE},
+    sudoku::{Board, Budget, EulerFault, SearchResult, euler_sum, search_puzzles},
 };
 
 /// A search that needs more steps is started again among the long ones, where it delays no ordinary call.
@@ -74,7 +74,7 @@ impl Judge {
         self.require_checker_access(caller)?;
         let time = self.now();
         let field = input.field();
-        let ReadInput { boards, warnings } = self.read_boards(input).await?;
+        let ReadInput { items: boards, warnings } = self.read_input(input, CheckInput::read_boards).await?;
         let sum = match checker {
             Checker::Euler => Some(self.euler_sum(&boards, field).await?),
             Checker::Solved | Checker::Valid | Checker::Grade => None,
@@ -112,7 +112,8 @@ impl Judge {
                 to_grade.iter().map(|item| Pair { puzzle: &item.puzzle, answer: &item.answer }).collect();
             grade_all(&pairs, pick, &options, budget)
         };
-        let grades = self.search(grade, |_, budget| budget.is_spent()).await?;
+        let grades =
+            self.search(MAX_SOLVER_STEPS_PER_GRADED_PUZZLE, grade, |_, budget| budget.is_spent()).await?;
         let items = Arc::unwrap_or_clone(items).into_iter().zip(grades);
         let items: Arc<[GradedItem]> = items.map(|(item, grade)| GradedItem { item, grade }).collect();
         let check = Check {
@@ -139,20 +140,23 @@ impl Judge {
         self.queue.record_check(Check { caller: name, ..check }).await.map(Some)
     }
 
-    pub async fn solve(&self, caller: &Caller, input: CheckInput) -> Result<WithWarnings<Vec<Solutions>>> {
+    pub async fn solve(&self, caller: &Caller, input: CheckInput) -> Result<WithWarnings<Vec<SearchResult>>> {
         self.require_checker_access(caller)?;
-        let ReadInput { boards, warnings } = self.read_boards(input).await?;
-        let solve = move |budget: &mut Budget| solve_all(&boards, budget);
-        let solutions = self.search(solve, |all, _| all.contains(&Solutions::Undecided)).await?;
-        Ok(WithWarnings::new(solutions, warnings))
+        let ReadInput { items: puzzles, warnings } = self.read_input(input, CheckInput::read_puzzles).await?;
+        let solve = move |budget: &mut Budget| search_puzzles(puzzles.iter(), budget);
+        let results = self
+            .search(MAX_SOLVER_STEPS_PER_CALL, solve, |all, _| !all.iter().all(SearchResult::is_decided))
+            .await?;
+        Ok(WithWarnings::new(results, warnings))
     }
 
-    async fn read_boards(&self, input: CheckInput) -> Result<ReadInput> {
-        let is_long_text =
-            matches!(&input, CheckInput::Text { text, .. } if text.len() > MAX_INLINE_WORK_BYTES);
-        let boards =
-            if is_long_text { self.pools.quick_checks.run(|| input.read()).await? } else { input.read() };
-        Ok(boards?)
+    async fn read_input<T: Send + 'static>(
+        &self,
+        input: CheckInput,
+        read: fn(CheckInput) -> std::result::Result<T, Invalid>,
+    ) -> Result<T> {
+        let is_quick = input.is_quick_to_read();
+        Ok(if is_quick { read(input) } else { self.pools.quick_checks.run(move || read(input)).await? }?)
     }
 
     /// An error blames the request's `field`.
@@ -160,7 +164,9 @@ impl Judge {
         let puzzles = puzzles.clone();
         let add_up = move |budget: &mut Budget| euler_sum(&puzzles, budget);
         let sum = self
-            .search(add_up, |sum, _| sum.is_err_and(|error| error.fault == EulerFault::Undecided))
+            .search(MAX_SOLVER_STEPS_PER_GRADED_PUZZLE, add_up, |sum, _| {
+                sum.is_err_and(|error| error.fault == EulerFault::Undecided)
+            })
             .await?;
         Ok(sum.map_err(|error| Invalid::new(field, error).with_flaw(error.fault.into()))?)
     }
@@ -168,18 +174,20 @@ impl Judge {
     /// Runs `search` with a small budget, and again with the whole budget if it `ran_out_of_steps`.
     async fn search<T: Send + 'static>(
         &self,
+        steps_per_puzzle: u64,
         search: impl Fn(&mut Budget) -> T + Clone + Send + 'static,
         ran_out_of_steps: fn(&T, &Budget) -> bool,
     ) -> Result<T> {
+        let budget = Budget::per_puzzle(steps_per_puzzle).cancelled_by(caller_has_gone);
         let quick_search = search.clone();
         let quick_job = move || {
-            let mut budget = Budget::default().with_total(MAX_STEPS_PER_QUICK_SEARCH);
+            let mut budget = budget.with_total(MAX_STEPS_PER_QUICK_SEARCH);
             Some(quick_search(&mut budget)).filter(|found| !ran_out_of_steps(found, &budget))
         };
         if let Some(found) = self.pools.quick_checks.run(quick_job).await? {
             return Ok(found);
         }
-        let long_job = move || search(&mut Budget::default().with_total(MAX_SOLVER_STEPS_PER_CALL));
+        let long_job = move || search(&mut budget.with_total(MAX_SOLVER_STEPS_PER_CALL));
         self.pools.long_searches.run(long_job).await
     }
 }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::upload::check_none_is_a_variant;
 use super::{ProblemUpload, ProblemView, WithWarnings, upload::CheckedUpload};
 use crate::{
     contest::{
@@ -61,6 +62,9 @@ impl Judge {
         let before = self.state()?.contest(&contest_id)?.find_problem(&problem_id)?.1.clone();
         let WithWarnings { value: tests, warnings } =
             self.prepare_revision(before.settings.kind, tests, groups, Some(before.tests.clone())).await?;
+        if before.secret.is_some() {
+            check_none_is_a_variant(&tests)?;
+        }
         let saved = self.edit_contest(caller, contest_id, move |contest, _| {
             let (slot, current) = contest.find_problem(&problem_id)?;
             // The new revision's number and groups follow on from those that it was prepared against.

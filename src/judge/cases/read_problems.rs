@@ -12,7 +12,7 @@ use crate::{
     format::{ReadOptions, Symbols, escape},
     judge::{Caller, Error, Judge, Page, PageRequest, Result, paging::Cursor, state::ContestState},
     limits::{MAX_ATTACHMENT_NAME_BYTES, MAX_PAGE_BYTES},
-    sudoku::Board,
+    sudoku::{Board, Puzzle},
 };
 
 /// What a problem can take in a reply besides its statement, harnesses and attachments, most of it for the names of its
@@ -39,6 +39,7 @@ pub(crate) struct TestView {
     pub input: String,
     pub options: ReadOptions,
     pub boards: Vec<Board>,
+    pub variant: Option<Puzzle>,
     /// The symbols that its answers are read in.
     pub symbols: Symbols,
     pub answer: Option<String>,
@@ -57,6 +58,7 @@ impl TestView {
             number: test.number,
             answer: may_read_answer(reader, &test).then(answer),
             group: problem.tests.group_of(&test).map(|group| group.name.clone()).unwrap_or_default(),
+            variant: test.question.variant(),
             input: test.input,
             options: test.options,
             boards: test.question.boards,
@@ -169,5 +171,10 @@ fn max_problem_bytes(problem: &Problem) -> usize {
 fn max_reply_bytes(test: &Test) -> usize {
     let answer_bytes = if let AnswerKey::Text(answer) = &test.key { answer.len() } else { 0 };
     let cells: usize = test.question.boards.iter().map(|board| board.cells().len()).sum();
+    let of_variant = |puzzle: Puzzle| {
+        let numbers: usize = puzzle.constraints().iter().map(|constraint| constraint.numbers.len() + 2).sum();
+        cells + numbers + puzzle.constraints().cell_count()
+    };
+    let cells = cells + test.question.variant().map_or(0, of_variant);
     (test.input.len() + answer_bytes + MAX_BYTES_PER_CELL * cells).min(MAX_PAGE_BYTES)
 }

@@ -7,10 +7,10 @@ use super::WithWarnings;
 use crate::{
     contest::{
         Group, Invalid, PersonalSecret, PreparedTests, Problem, ProblemKind, ProblemSettings, StatedProblem,
-        TestSet, TestUpload, prepare_tests,
+        TestSet, TestUpload, check_can_be_disguised, prepare_tests,
     },
-    judge::{Judge, Result, token::random_bytes},
-    limits::MAX_SOLVER_STEPS_PER_CALL,
+    judge::{Judge, Result, throttle::caller_has_gone, token::random_bytes},
+    limits::MAX_SOLVER_STEPS_PER_UPLOAD,
     sudoku::Budget,
 };
 
@@ -38,6 +38,14 @@ impl CheckedUpload {
     }
 }
 
+/// For the tests of a personal problem.
+pub(super) fn check_none_is_a_variant(set: &TestSet) -> std::result::Result<(), Invalid> {
+    set.graded().try_for_each(|test| {
+        let refusal = |why| Invalid::new("tests", format!("test {}: {why}", test.number));
+        check_can_be_disguised(&test.question).map_err(refusal)
+    })
+}
+
 impl Judge {
     pub(super) async fn prepare_problem(&self, upload: CheckedUpload) -> Result<WithWarnings<Problem>> {
         let CheckedUpload { settings, personal, groups, tests } = upload;
@@ -48,6 +56,9 @@ impl Judge {
         }
         let WithWarnings { value: tests, warnings } =
             self.prepare_revision(settings.kind, tests, groups, None).await?;
+        if personal {
+            check_none_is_a_variant(&tests)?;
+        }
         Ok(WithWarnings { value: Problem::new(settings, secret, tests, self.now()), warnings })
     }
 
@@ -59,7 +70,8 @@ impl Judge {
         groups: Vec<Group>,
         previous: Option<Arc<TestSet>>,
     ) -> Result<WithWarnings<Arc<TestSet>>> {
-        let mut budget = Budget::default().with_total(MAX_SOLVER_STEPS_PER_CALL);
+        let mut budget =
+            Budget::default().with_total(MAX_SOLVER_STEPS_PER_UPLOAD).cancelled_by(caller_has_gone);
         let prepare = move || prepare_tests(kind, tests, &groups, previous.as_deref(), &mut budget);
         let PreparedTests { set, warnings } = self.pools.jury_work.run(prepare).await??;
         Ok(WithWarnings {

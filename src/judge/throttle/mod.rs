@@ -8,7 +8,7 @@ mod watchers;
 
 pub(crate) use self::shared_by_key::SharedByKey;
 pub(super) use self::{
-    pool::Pools,
+    pool::{Pools, caller_has_gone},
     rate::RateLimit,
     turns::{Turn, Turns},
     watchers::{WatcherCounts, WatcherPermit},

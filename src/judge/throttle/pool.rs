@@ -1,6 +1,9 @@
 //! Bounded shares of the processor, for work that is too long to do on the task that received the request.
 
-use std::sync::Arc;
+use std::{
+    cell::RefCell,
+    sync::{Arc, Weak},
+};
 
 use tokio::sync::Semaphore;
 
@@ -8,6 +11,16 @@ use crate::{
     judge::{Error, Result},
     limits::{MAX_WAITING_LONG_JOBS, MAX_WAITING_QUICK_JOBS},
 };
+
+thread_local! {
+    /// Whoever waits for the job that this thread runs holds the only strong reference.
+    static CALLER: RefCell<Weak<()>> = const { RefCell::new(Weak::new()) };
+}
+
+/// Only a job of a [`Pool`] may ask. A search that nobody waits for gives up its thread.
+pub(in crate::judge) fn caller_has_gone() -> bool {
+    CALLER.with_borrow(|caller| caller.strong_count() == 0)
+}
 
 /// Each kind of work has a pool of its own, so that none waits for another.
 pub(in crate::judge) struct Pools {
@@ -57,9 +70,12 @@ impl Pool {
             )));
         };
         let running = self.running.clone().acquire_owned().await.map_err(|_| Error::Stopping)?;
+        let waiting = Arc::new(());
+        let caller = Arc::downgrade(&waiting);
         let thread = tokio::task::spawn_blocking(move || {
-            // The job runs on even if its caller hangs up, so it is the job that holds the permits.
+            // The job may run on even if its caller hangs up, so it is the job that holds the permits.
             let _permits = [accepted, running];
+            CALLER.set(caller);
             job()
         });
         thread.await.map_err(|error| Error::Internal(error.to_string()))

@@ -28,7 +28,7 @@ impl Blob for Board {
     }
 
     fn restore(StoredBoard { box_rows, box_columns, cells }: StoredBoard) -> Option<Self> {
-        Self::new(Shape::new(box_rows as usize, box_columns as usize).ok()?, &cells).ok()
+        Self::new(Shape::with_or_without_boxes(box_rows as usize, box_columns as usize).ok()?, &cells).ok()
     }
 }
 

@@ -3,6 +3,7 @@
 use super::{
     Blob,
     board::{StoredBoard, restore_positions, store_positions},
+    constraints::{StoredConstraint, restore_constraints, store_constraints},
     restore_all, store_all,
 };
 use crate::{
@@ -80,6 +81,9 @@ pub(in crate::store) struct StoredResult {
     symbols: Option<String>,
     #[prost(message, optional, tag = 9)]
     run: Option<StoredRunRecord>,
+    /// Those of the test. What the board breaks of them is worked out when it is shown.
+    #[prost(message, repeated, tag = 10)]
+    constraints: Vec<StoredConstraint>,
 }
 
 #[derive(prost::Message)]
@@ -125,13 +129,17 @@ impl Blob for TestResult {
             conflicts_omitted: self.conflicts_omitted,
             symbols: symbols.map(|symbols| symbols.to_word().to_owned()),
             run: self.run.as_deref().map(RunRecord::store),
+            constraints: evidence
+                .map(|evidence| store_constraints(&evidence.constraints))
+                .unwrap_or_default(),
         }
     }
 
     fn restore(stored: StoredResult) -> Option<Self> {
-        let evidence = match stored.board {
+        let evidence = match stored.board.map(Board::restore) {
             Some(board) => Some(Box::new(Evidence {
-                board: Board::restore(board)?,
+                constraints: restore_constraints(stored.constraints, board.as_ref())?,
+                board: board?,
                 symbols: stored.symbols.map_or(Some(Symbols::FromOne), |word| Word::from_word(&word))?,
                 conflicts: restore_all(stored.conflicts)?,
                 changed_givens: restore_positions(&stored.changed_givens),

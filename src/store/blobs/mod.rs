@@ -2,6 +2,7 @@
 //! the pure types are tied to them. A field may be added under a new tag; a released one never changes.
 
 mod board;
+mod constraints;
 mod findings;
 mod grades;
 mod programs;

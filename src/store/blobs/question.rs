@@ -1,6 +1,11 @@
 //! A test's input as it was read, how it was to be read, and the judge's answer to it.
 
-use super::{Blob, board::StoredBoard, restore_all, store_all};
+use super::{
+    Blob,
+    board::StoredBoard,
+    constraints::{StoredConstraint, restore_constraints, store_constraints},
+    restore_all, store_all,
+};
 use crate::{
     contest::{AnswerKey, Question},
     format::ReadOptions,
@@ -15,6 +20,8 @@ pub(in crate::store) struct StoredQuestion {
     symbols: String,
     #[prost(string, optional, tag = 3)]
     spelling: Option<String>,
+    #[prost(message, repeated, tag = 4)]
+    constraints: Vec<StoredConstraint>,
 }
 
 impl Blob for Question {
@@ -25,15 +32,18 @@ impl Blob for Question {
             boards: store_all(&self.boards),
             symbols: self.symbols.to_word().to_owned(),
             spelling: self.spelling.map(|spelling| spelling.to_word().to_owned()),
+            constraints: store_constraints(&self.constraints),
         }
     }
 
-    fn restore(StoredQuestion { boards, symbols, spelling }: StoredQuestion) -> Option<Self> {
+    fn restore(StoredQuestion { boards, symbols, spelling, constraints }: StoredQuestion) -> Option<Self> {
         let spelling = match spelling {
             Some(word) => Some(Word::from_word(&word)?),
             None => None,
         };
-        Some(Self { boards: restore_all(boards)?, symbols: Word::from_word(&symbols)?, spelling })
+        let boards = restore_all(boards)?;
+        let constraints = restore_constraints(constraints, boards.first())?;
+        Some(Self { boards, constraints, symbols: Word::from_word(&symbols)?, spelling })
     }
 }
 

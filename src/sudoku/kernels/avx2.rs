@@ -11,7 +11,7 @@ use super::{
     lanes::{Lanes, Stored},
     search,
 };
-use crate::sudoku::{Board, Budget, Solutions};
+use crate::sudoku::{Board, Budget, SearchResult};
 
 /// Proof that this processor has AVX2.
 #[derive(Debug, Clone, Copy)]
@@ -29,9 +29,9 @@ impl Available {
         unsafe { is_valid(cells) }
     }
 
-    pub(super) fn solve(self, puzzles: &[Board], budget: &mut Budget) -> Vec<Solutions> {
+    pub(super) fn solve(self, puzzles: &[Board], budget: &mut Budget) -> Vec<SearchResult> {
         #[target_feature(enable = "avx2")]
-        fn solve(puzzles: &[Board], budget: &mut Budget) -> Vec<Solutions> {
+        fn solve(puzzles: &[Board], budget: &mut Budget) -> Vec<SearchResult> {
             search::solve::<Avx2>(puzzles, budget)
         }
         // SAFETY: `self` proves that the processor has AVX2.

@@ -11,7 +11,7 @@ mod survey;
 mod sweep;
 mod threes;
 
-use super::{Board, Budget, Solutions};
+use super::{Board, Budget, SearchResult};
 
 pub(super) const CELLS: usize = 81;
 
@@ -43,7 +43,7 @@ impl Kernels {
     }
 
     /// Gives one result for each puzzle. A puzzle that is not 9x9, or takes many guesses, is left undecided.
-    pub fn solve(self, puzzles: &[Board], budget: &mut Budget) -> Vec<Solutions> {
+    pub fn solve(self, puzzles: &[Board], budget: &mut Budget) -> Vec<SearchResult> {
         match self {
             Self::Portable => search::solve::<portable::Portable>(puzzles, budget),
             #[cfg(target_arch = "x86_64")]

@@ -10,7 +10,7 @@ use super::{
     survey::{ONE_OPEN_CELL, survey},
     sweep::sweep,
 };
-use crate::sudoku::{Board, Budget, Solutions};
+use crate::sudoku::{Board, Budget, SearchResult};
 
 /// What one guess takes from the budget. Starting a puzzle counts as a guess too.
 const STEPS_PER_GUESS: u64 = 16;
@@ -34,7 +34,7 @@ struct Search<'a> {
     puzzles: &'a [Board],
     next_puzzle: usize,
     /// There is one result and one progress for each puzzle.
-    results: Vec<Solutions>,
+    results: Vec<SearchResult>,
     progress: Vec<Progress>,
     puzzle_of_lane: [usize; LANES],
     branches: [Vec<Candidates>; LANES],
@@ -61,12 +61,12 @@ fn lane_if(condition: bool, lane: usize) -> u32 {
 }
 
 #[inline(always)]
-pub(super) fn solve<V: Lanes>(puzzles: &[Board], budget: &mut Budget) -> Vec<Solutions> {
+pub(super) fn solve<V: Lanes>(puzzles: &[Board], budget: &mut Budget) -> Vec<SearchResult> {
     let mut search = Search {
         boards: [Stored([0; LANES]); CELLS],
         puzzles,
         next_puzzle: 0,
-        results: vec![Solutions::None; puzzles.len()],
+        results: vec![SearchResult::None; puzzles.len()],
         progress: vec![Progress::default(); puzzles.len()],
         puzzle_of_lane: [0; LANES],
         branches: Default::default(),
@@ -132,7 +132,8 @@ impl Search<'_> {
             && self.budget.try_spend(STEPS_PER_GUESS, guesses * STEPS_PER_GUESS);
         if !is_paid {
             progress.is_closed = true;
-            self.results[puzzle] = Solutions::Undecided;
+            let first = self.results[puzzle].board().cloned();
+            self.results[puzzle] = first.map_or(SearchResult::Undecided, SearchResult::AtLeastOne);
         }
         is_paid
     }
@@ -152,14 +153,14 @@ impl Search<'_> {
         while let Some(board) = self.puzzles.get(self.next_puzzle) {
             let puzzle = self.next_puzzle;
             self.next_puzzle += 1;
-            if let Ok(cells) = <&[u8; CELLS]>::try_from(board.cells())
+            if let Some(cells) = board.classic_cells()
                 && self.pay_for_guess(puzzle)
             {
                 self.puzzle_of_lane[lane] = puzzle;
                 self.write_lane(lane, |cell| CANDIDATES_BY_VALUE[usize::from(cells[cell] & 15)]);
                 return true;
             }
-            self.results[puzzle] = Solutions::Undecided;
+            self.results[puzzle] = SearchResult::Undecided;
         }
         false
     }
@@ -180,14 +181,14 @@ impl Search<'_> {
     #[inline(always)]
     fn record_solution(&mut self, lane: usize) {
         let puzzle = self.puzzle_of_lane[lane];
-        self.results[puzzle] = match std::mem::replace(&mut self.results[puzzle], Solutions::None) {
-            Solutions::None => {
+        self.results[puzzle] = match std::mem::replace(&mut self.results[puzzle], SearchResult::None) {
+            SearchResult::None => {
                 let cells = self.read_lane(lane).map(value_of);
-                Solutions::One(Board::classic(cells))
+                SearchResult::One(Board::classic(cells))
             }
-            Solutions::One(first) => {
+            SearchResult::One(first) => {
                 self.progress[puzzle].is_closed = true;
-                Solutions::Many(first)
+                SearchResult::Many(first)
             }
             closed => closed,
         };

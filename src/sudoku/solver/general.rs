@@ -1,4 +1,4 @@
-//! The solver for boards of every shape.
+//! The solver for classic puzzles of every size.
 //!
 //! It first places singles. A naked single is a cell with one candidate, and a hidden single is a value
 //! with one place in a unit. When none is left, it guesses at a cell, or at a value in a unit. It prefers
@@ -9,7 +9,8 @@
 
 use std::ops::Range;
 
-use crate::sudoku::{Board, Shape, Solutions, Unit};
+use super::tally::{Stop, Tally};
+use crate::sudoku::{Board, SearchResult, Shape, Unit};
 
 /// The state of one cell. It has a bit for each value that the cell may still take, from the lowest bit
 /// for 1, and it may have the [`PLACED`] bit.
@@ -20,17 +21,16 @@ const PLACED: Candidates = 1 << 31;
 const DEAD_ENDS_BEFORE_FIRST_RESTART: u64 = 64;
 const UNITS_PER_CELL: usize = 3;
 
-pub(in crate::sudoku) fn solve(puzzle: &Board, steps_left: &mut u64) -> Solutions {
+pub(in crate::sudoku) fn solve(puzzle: &Board, steps_left: &mut u64) -> SearchResult {
     let mut search = Search::new(puzzle.shape(), steps_left);
-    let Ok(start) = search.place_givens(puzzle) else { return Solutions::None };
+    let Ok(start) = search.place_givens(puzzle) else { return SearchResult::None };
     let mut dead_ends_allowed = DEAD_ENDS_BEFORE_FIRST_RESTART;
     loop {
         search.dead_ends_left = dead_ends_allowed;
         match search.explore(start.clone()) {
-            Ok(()) => return search.first_solution.map_or(Solutions::None, Solutions::One),
-            Err(Stop::SecondSolution { first }) => return Solutions::Many(first),
-            Err(Stop::OutOfSteps) => return Solutions::Undecided,
-            Err(Stop::Restart) => dead_ends_allowed += dead_ends_allowed / 2,
+            Ok(()) => return search.tally.into_result(Ok(())),
+            Err(Interruption::Stop(stop)) => return search.tally.into_result(Err(stop)),
+            Err(Interruption::Restart) => dead_ends_allowed += dead_ends_allowed / 2,
         }
     }
 }
@@ -45,10 +45,8 @@ pub(in crate::sudoku) fn is_solved_by_singles(puzzle: &Board) -> bool {
 
 struct DeadEnd;
 
-/// Why a search stopped before it had tried everything.
-enum Stop {
-    SecondSolution { first: Board },
-    OutOfSteps,
+enum Interruption {
+    Stop(Stop),
     Restart,
 }
 
@@ -74,7 +72,7 @@ struct Search<'a> {
     naked_singles: Vec<usize>,
     /// A bit for each unit that has changed since it was last searched for hidden singles.
     changed_units: u128,
-    first_solution: Option<Board>,
+    tally: Tally,
     dead_ends_left: u64,
     steps_left: &'a mut u64,
 }
@@ -107,7 +105,7 @@ impl<'a> Search<'a> {
             value_weights: vec![1; UNITS_PER_CELL * shape.cell_count()],
             naked_singles: Vec::new(),
             changed_units: 0,
-            first_solution: None,
+            tally: Tally::new(None),
             dead_ends_left: 0,
             steps_left,
         }
@@ -138,15 +136,16 @@ impl<'a> Search<'a> {
     }
 
     /// Tries every way to fill `cells`. It keeps a stack and does not recurse, as a 25x25 search runs deep.
-    fn explore(&mut self, cells: Vec<Candidates>) -> Result<(), Stop> {
+    fn explore(&mut self, cells: Vec<Candidates>) -> Result<(), Interruption> {
         let mut branches = vec![cells];
         while let Some(cells) = branches.pop() {
             let Some(guess) = self.choose_guess(&cells) else {
-                self.record_solution(&cells)?;
+                let solution = Board::from_fn(self.shape, |cell| cells[cell].trailing_zeros() as u8 + 1);
+                self.tally.add(solution).map_err(Interruption::Stop)?;
                 continue;
             };
             if *self.steps_left == 0 {
-                return Err(Stop::OutOfSteps);
+                return Err(Interruption::Stop(Stop::OutOfSteps));
             }
             let other_values = cells[guess.cell] & !guess.value_bit;
             // The branch in which the guess is right is pushed last, so that it is explored first.
@@ -164,27 +163,15 @@ impl<'a> Search<'a> {
         mut cells: Vec<Candidates>,
         cell: usize,
         candidates: Candidates,
-    ) -> Result<(), Stop> {
+    ) -> Result<(), Interruption> {
         match self.narrow(&mut cells, cell, candidates).and_then(|()| self.place_singles(&mut cells)) {
             Ok(()) => branches.push(cells),
             Err(DeadEnd) => {
                 self.naked_singles.clear();
                 self.changed_units = 0;
-                self.dead_ends_left = self.dead_ends_left.checked_sub(1).ok_or(Stop::Restart)?;
+                self.dead_ends_left = self.dead_ends_left.checked_sub(1).ok_or(Interruption::Restart)?;
             }
         }
-        Ok(())
-    }
-
-    fn record_solution(&mut self, cells: &[Candidates]) -> Result<(), Stop> {
-        let solution = Board::from_fn(self.shape, |cell| cells[cell].trailing_zeros() as u8 + 1);
-        // After a restart, the first solution may be found again.
-        if let Some(first) = self.first_solution.take()
-            && first != solution
-        {
-            return Err(Stop::SecondSolution { first });
-        }
-        self.first_solution = Some(solution);
         Ok(())
     }
 

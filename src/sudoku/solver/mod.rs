@@ -1,10 +1,19 @@
 //! Finds out whether a puzzle has no solution, one or many.
+//!
+//! A classic puzzle goes to the kernels if it is 9x9, then to the general solver, and at last to the SAT solver. Each
+//! takes only what the one before has left undecided. A variant has a search of its own.
 
 pub(super) mod general;
+mod sat;
+mod tally;
 #[cfg(test)]
 mod tests;
+pub(super) mod variant;
 
-use super::{Board, Budget, Solutions, kernels::Kernels};
+use super::{Board, Budget, Puzzle, SearchResult, Solutions, budget::Steps, kernels::Kernels};
+
+/// A search that has not ended by then has stalled, and is left to the SAT solver.
+const MAX_STEPS_BEFORE_SAT: u64 = 5_000_000;
 
 /// Solves within the default budget.
 pub fn solve(puzzle: &Board) -> Solutions {
@@ -18,15 +27,63 @@ pub fn solve_within(puzzle: &Board, budget: &mut Budget) -> Solutions {
 
 /// Solves each puzzle. 9x9 puzzles are solved sixteen at a time, so a list is much faster than a loop.
 pub fn solve_all(puzzles: &[Board], budget: &mut Budget) -> Vec<Solutions> {
+    search_boards(puzzles, budget).into_iter().map(Solutions::from).collect()
+}
+
+/// Solves a classic puzzle or a variant, and takes the steps spent from `budget`.
+pub fn search(puzzle: &Puzzle, budget: &mut Budget) -> SearchResult {
+    search_puzzles([puzzle], budget).pop().unwrap_or(SearchResult::Undecided)
+}
+
+/// The classic ones come first, so that no hard variant uses up their steps.
+pub(crate) fn search_puzzles<'a>(
+    puzzles: impl IntoIterator<Item = &'a Puzzle> + Clone,
+    budget: &mut Budget,
+) -> Vec<SearchResult> {
+    let classics = puzzles.clone().into_iter().filter(|puzzle| puzzle.is_classic());
+    let classics: Vec<Board> = classics.map(|puzzle| puzzle.givens().clone()).collect();
+    let mut classic_results = search_boards(&classics, budget).into_iter();
+    let result_of = |puzzle: &Puzzle| match puzzle.is_classic() {
+        true => classic_results.next(),
+        false => budget.lend(0, u64::MAX, |steps| search_variant(puzzle, steps)),
+    };
+    puzzles.into_iter().map(result_of).map(|result| result.unwrap_or(SearchResult::Undecided)).collect()
+}
+
+pub(crate) fn search_boards(puzzles: &[Board], budget: &mut Budget) -> Vec<SearchResult> {
     let mut results = Kernels::best().solve(puzzles, budget);
-    // The kernels leave other sizes, and the rare 9x9 puzzle that takes them too long, to the general solver.
-    for (solutions, puzzle) in results.iter_mut().zip(puzzles) {
-        let allowance = budget.allowance();
-        if matches!(solutions, Solutions::Undecided) && allowance > 0 {
-            let mut steps_left = allowance;
-            *solutions = general::solve(puzzle, &mut steps_left);
-            budget.spend(allowance - steps_left);
-        }
+    for (result, puzzle) in results.iter_mut().zip(puzzles).filter(|(result, _)| !result.is_decided()) {
+        let by_guessing = |steps: &mut Steps| match puzzle.shape().has_boxes() {
+            true => general::solve(puzzle, &mut steps.left),
+            false => search_variant(&puzzle.clone().into(), steps),
+        };
+        improve(result, budget.lend(0, MAX_STEPS_BEFORE_SAT, by_guessing));
+    }
+    for (result, puzzle) in results.iter_mut().zip(puzzles).filter(|(result, _)| !result.is_decided()) {
+        let first = result.board().cloned();
+        let by_learning =
+            |steps: &mut Steps| sat::solve(&Puzzle::from(puzzle.clone()).model(steps), steps, first);
+        improve(result, budget.lend(MAX_STEPS_BEFORE_SAT, u64::MAX, by_learning));
     }
     results
+}
+
+fn improve(result: &mut SearchResult, later: Option<SearchResult>) {
+    if let Some(later) = later.filter(|later| *later != SearchResult::Undecided) {
+        *result = later;
+    }
+}
+
+fn search_variant(puzzle: &Puzzle, steps: &mut Steps) -> SearchResult {
+    let model = puzzle.model(steps);
+    let kept_for_sat =
+        if sat::can_solve(&model) { steps.left.saturating_sub(MAX_STEPS_BEFORE_SAT) } else { 0 };
+    steps.left -= kept_for_sat;
+    let result = variant::solve(&model, steps);
+    steps.left += kept_for_sat;
+    if result.is_decided() || kept_for_sat == 0 {
+        result
+    } else {
+        sat::solve(&model, steps, result.board().cloned())
+    }
 }

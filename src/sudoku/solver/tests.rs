@@ -93,13 +93,13 @@ proptest! {
     #[test]
     fn both_forms_of_the_fast_solver_agree_with_the_general_one(seed: u64) {
         let puzzles = classic_mixture(seed);
-        let expected: Vec<_> = puzzles.iter().map(|puzzle| general::solve(puzzle, &mut { u64::MAX })).collect();
+        let expected: Vec<_> = puzzles.iter().map(|puzzle| Solutions::from(general::solve(puzzle, &mut { u64::MAX }))).collect();
         prop_assert!((0..3).all(|solutions| expected.iter().any(|found| count(found) == solutions)));
         let alone = puzzles.iter().flat_map(|puzzle| Kernels::best().solve(std::slice::from_ref(puzzle), &mut Budget::default()));
         let [portable, best] = [Kernels::Portable, Kernels::best()].map(|kernels| kernels.solve(&puzzles, &mut Budget::default()));
         prop_assert_eq!(&portable, &best);
         for ((found, expected), puzzle) in best.into_iter().chain(alone).zip(expected.iter().cycle()).zip(puzzles.iter().cycle()) {
-            prop_assert_eq!(count(&found), count(expected));
+            prop_assert_eq!(count(&found.clone().into()), count(expected));
             prop_assert!(found.board().is_none_or(|board| board.solves(puzzle)));
         }
     }

@@ -2,10 +2,10 @@
 
 import { h } from "./dom.js";
 import { emptyCount } from "./picture.js";
-import { say, translated } from "./words.js";
+import { language, say, translated } from "./words.js";
 
 /** @import {Child} from "./dom.js" */
-/** @import {Entry, Findings, Place, TestFinding, WrongBoard} from "./types.js" */
+/** @import {Entry, Findings, Place, TestFinding, Violation, WrongBoard} from "./types.js" */
 
 /** The class and the sign of a verdict. @param {{verdict: string, points?: number | null}} judged @returns {{state: string, sign: string}} */
 export function look({ verdict, points }) {
@@ -26,9 +26,16 @@ export function headline(entry) {
 /** @param {Place[]} places @returns {string} */
 const placesText = (places) => places.map((place) => say("reason.place", place)).join(say("reason.betweenPlaces"));
 
+/** The judge's own words say more, but they are English. @param {Violation} violation @returns {string} */
+function violationReason({ rule, message, places }) {
+  const [name] = say(`rule.${rule}`).split(":");
+  return language === "en" ? message : say("reason.brokenRule", { rule: name, places: placesText(places) });
+}
+
 /** @param {WrongBoard} board @returns {string} */
-function boardReason({ changedGivens, repeats: [repeat], cells }) {
+function boardReason({ changedGivens, repeats: [repeat], violations: [violation], cells }) {
   if (changedGivens.length) return say("reason.changedGiven", { place: placesText(changedGivens.slice(0, 1)) });
+  if (!repeat && violation) return violationReason(violation);
   if (!repeat) return say("reason.emptyCells", { count: emptyCount(cells) });
   return say(`reason.${repeat.unit}`, {
     number: repeat.number,

@@ -1,9 +1,10 @@
 // A sudoku grid to look at.
 
 import { h } from "./dom.js";
+import { say } from "./words.js";
 
-/** @import {Part} from "./dom.js" */
-/** @import {Place, Puzzle} from "./types.js" */
+/** @import {Child, Part} from "./dom.js" */
+/** @import {Caption, Place, Puzzle} from "./types.js" */
 
 /** Boards are kept in these, so that work survives a change of its test's symbols. */
 export const USUAL_SYMBOLS = "123456789ABCDEFGHIJKLMNOP";
@@ -37,10 +38,40 @@ export function edgeClasses(index, puzzle) {
 }
 
 /** @param {Puzzle} puzzle @returns {Record<string, string>} */
-export const sizes = ({ symbols }) => ({
+export const sizes = ({ symbols, variant }) => ({
   "--side": String(symbols.length),
+  "--margin": String(variant?.margin ?? 0),
   "--note-columns": String(Math.ceil(Math.sqrt(symbols.length))),
 });
+
+/** A variant's cells lie over its drawing. @param {Puzzle} puzzle @param {Part} grid @returns {Part} */
+export function frame({ variant }, grid) {
+  return h(
+    "div.frame",
+    { class: variant && "variant" },
+    variant && h("div.drawing", { html: variant.svg, "aria-hidden": "true" }),
+    grid,
+  );
+}
+
+/** A variant's rules in words, and then what its setter says. @param {Puzzle} puzzle @param {Caption | null} caption @returns {Child} */
+export function rules({ variant }, caption = null) {
+  if (!variant) return null;
+  const credit = [caption?.title, caption?.author && say("variant.by", { author: caption.author })]
+    .filter(Boolean)
+    .join(", ");
+  return h(
+    "div.rules",
+    {},
+    h(
+      "ul",
+      {},
+      variant.rules.map((rule) => h("li", {}, say(`rule.${rule}`))),
+    ),
+    credit && h("p.text.soft", {}, credit),
+    caption?.ruleset && h("p.text.soft.ruleset", {}, caption.ruleset),
+  );
+}
 
 /** @param {Puzzle} puzzle @param {Place[]} marked @returns {Part} */
 export function picture(puzzle, marked = []) {
@@ -52,5 +83,5 @@ export function picture(puzzle, marked = []) {
       shown(usual, puzzle),
     ),
   );
-  return h("div.puzzle", { style: sizes(puzzle) }, h("div.frame", {}, h("div.grid", {}, cells)));
+  return h("div.puzzle", { style: sizes(puzzle) }, frame(puzzle, h("div.grid", {}, cells)));
 }

@@ -14,8 +14,10 @@
 
 /**
  * A board's `cells` are one line, with `.` for an empty cell and the usual symbols for the values.
- * @typedef {{cells: string, symbols: string, boxRows: number, boxColumns: number, inNumbers?: boolean}} Puzzle
- * @typedef {{number: number, key: string, isSample: boolean, input: string, answer: string | null, puzzle: Puzzle | null}} Test
+ * @typedef {{cells: string, symbols: string, boxRows: number, boxColumns: number, inNumbers?: boolean, variant: Variant | null}} Puzzle
+ * @typedef {{key: string, svg: string, margin: number, rules: string[]}} Variant
+ * @typedef {{title: string, author: string, ruleset: string}} Caption
+ * @typedef {{number: number, key: string, isSample: boolean, input: string, answer: string | null, puzzle: Puzzle | null, caption: Caption | null}} Test
  * @typedef {{type: "grid"} | {type: "text"} | {type: "choice", words: string[]}} Form
  */
 
@@ -41,7 +43,8 @@
 /**
  * @typedef {{row: number, column: number}} Place
  * @typedef {{unit: string, number: number, symbol: string, places: Place[]}} Repeat
- * @typedef {Puzzle & {changedGivens: Place[], repeats: Repeat[]}} WrongBoard
+ * @typedef {{rule: string, message: string, places: Place[]}} Violation
+ * @typedef {Puzzle & {changedGivens: Place[], repeats: Repeat[], violations: Violation[]}} WrongBoard
  * @typedef {{test: number, verdict: string, message: string, wrongBoard: WrongBoard | null, output: string, errorOutput: string}} TestFinding
  * @typedef {{verdict: string, note: string | null, tests: TestFinding[], usage: {cpu_time_ms: number, memory_bytes: number} | null}} Findings
  * @typedef {Entry & Findings & {overridden: boolean, outdated: boolean, language: string | null, source: string | null, answers: {test: number, text: string}[]}} Detail

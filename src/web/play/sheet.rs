@@ -10,15 +10,21 @@ use axum::{
 };
 use bytes::Bytes;
 use serde::Serialize;
-use sha2::{Digest, Sha256};
 
 use super::{Editions, require_contestant};
 use crate::{
     contest::{Attachment, Harness, Measure, Moment, ProblemKind, Revision, TestNumber, TestVisibility},
-    format::{Layout, write_board},
+    format::{
+        Layout,
+        fpuzzles::{self, Caption},
+        write_board,
+    },
     judge::{Caller, Error, Judge, Result, TestView},
     sudoku::Board,
-    web::all_pages,
+    web::{
+        all_pages,
+        variant::{VariantPicture, short_hash},
+    },
 };
 
 #[derive(Serialize)]
@@ -99,6 +105,8 @@ struct Test {
     answer: Option<String>,
     /// It is set if the test is about one board.
     puzzle: Option<Puzzle>,
+    /// What the setter of a variant says of it.
+    caption: Option<Caption>,
 }
 
 #[derive(Serialize)]
@@ -112,25 +120,32 @@ struct Puzzle {
     in_numbers: bool,
     box_rows: usize,
     box_columns: usize,
+    variant: Option<VariantPicture>,
 }
 
 impl Test {
     fn new(test: TestView, kind: ProblemKind) -> Self {
         let line = |board: &Board| write_board(board, Layout::Line);
+        let caption = test.variant.as_ref().and_then(|_| Some(fpuzzles::read_one(&test.input).ok()?.caption));
+        let variant = test.variant.as_ref().map(VariantPicture::of);
+        let rules_key = variant.as_ref().map(|variant| variant.key.clone()).unwrap_or_default();
         let puzzle = |board: &Board| Puzzle {
             cells: line(board),
             symbols: (1..=board.shape().side() as u8).map(|value| test.symbols.character(value)).collect(),
-            in_numbers: board.shape().side() > 9 && has_numbers_above_nine(&test.input),
+            in_numbers: board.shape().side() > 9
+                && (caption.is_some() || has_numbers_above_nine(&test.input)),
             box_rows: board.shape().box_rows(),
             box_columns: board.shape().box_columns(),
+            variant,
         };
         let question =
             if test.boards.is_empty() { test.input.clone() } else { test.boards.iter().map(line).collect() };
         Self {
             number: test.number,
-            key: Sha256::digest(question)[..12].iter().map(|byte| format!("{byte:02x}")).collect(),
+            key: short_hash(&(question + &rules_key)),
             is_sample: test.visibility == TestVisibility::Sample,
             puzzle: test.boards.first().filter(|_| kind != ProblemKind::Euler).map(puzzle),
+            caption,
             input: test.input,
             answer: test.answer,
         }

@@ -6,11 +6,8 @@ use anyhow::Result;
 
 use crate::{
     cli::terminal::{input::read_bytes, read_flags::ReadFlags, words::Kind},
-    contest::{
-        AnswerCheck, Content, PreparedTest, ProblemKind, TestUpload, Verdict, check_answer, prepare_test,
-    },
+    contest::{AnswerCheck, Content, ProblemKind, TestUpload, Verdict, check_output},
     limits::{MAX_ADMIN_REQUEST_BYTES, MAX_TEST_INPUT_BYTES},
-    sudoku::Budget,
 };
 
 #[derive(clap::Args)]
@@ -58,12 +55,15 @@ fn try_to_grade(problem: &ProblemFlags, files: &Files) -> Result<Grade> {
         options: problem.read_flags.options(),
         ..TestUpload::default()
     };
-    let PreparedTest { question, key, .. } = prepare_test(kind, &upload, &mut Budget::default())?;
     let output = match read_bytes(files.contestant_output, MAX_ADMIN_REQUEST_BYTES) {
         Ok(bytes) => Content::Output(bytes),
-        Err(error) => return Ok(Grade { outcome: Outcome::Unreadable, message: error.to_string() }),
+        Err(error) => {
+            // A fault of the test comes first.
+            check_output(kind, &upload, &Content::Output(Vec::new()))?;
+            return Ok(Grade { outcome: Outcome::Unreadable, message: error.to_string() });
+        }
     };
-    let AnswerCheck { verdict, message } = check_answer(kind, &question, &key, &output);
+    let AnswerCheck { verdict, message } = check_output(kind, &upload, &output)?;
     let outcome = match verdict {
         Verdict::Accepted => Outcome::Accepted,
         Verdict::Malformed => Outcome::Unreadable,

@@ -29,6 +29,7 @@ use crate::{
         Grade, Pick, Reason,
         pairs::{Pair, grade_all},
     },
+    limits::MAX_SOLVER_STEPS_PER_GRADED_PUZZLE,
     sudoku::Budget,
 };
 
@@ -148,7 +149,8 @@ fn grade_entries(entries: &[Entry], args: &Args) -> Vec<Grade> {
     };
     let pairs: Vec<_> =
         entries.iter().map(|entry| Pair { puzzle: &entry.puzzle, answer: &entry.answer }).collect();
-    let mut grades = grade_all(&pairs, pick, &args.read_flags.options(), &mut Budget::default());
+    let mut budget = Budget::per_puzzle(MAX_SOLVER_STEPS_PER_GRADED_PUZZLE);
+    let mut grades = grade_all(&pairs, pick, &args.read_flags.options(), &mut budget);
     for (grade, entry) in grades.iter_mut().zip(entries) {
         if let Some(fault) = &entry.fault {
             *grade = Grade::without_board(Reason::BadPuzzle, fault.clone());

@@ -15,11 +15,12 @@ use crate::{
 };
 
 /// In the order of the summary's columns.
-const FAILURES: [Reason; 9] = [
+const FAILURES: [Reason; 10] = [
     Reason::ChangedGiven,
     Reason::RowRepeats,
     Reason::ColumnRepeats,
     Reason::BoxRepeats,
+    Reason::BrokenRule,
     Reason::EmptyCells,
     Reason::NoBoard,
     Reason::SeveralBoards,

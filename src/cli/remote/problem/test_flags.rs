@@ -46,7 +46,7 @@ impl TestFlags {
     }
 
     pub fn checker(&self, kind: ProblemKind) -> TestChecker {
-        TestChecker { kind, graded_visibility: self.graded_visibility() }
+        TestChecker { kind, graded_visibility: self.graded_visibility(), is_personal: false }
     }
 
     fn graded_visibility(&self) -> Option<TestVisibility> {

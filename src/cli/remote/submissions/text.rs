@@ -75,10 +75,11 @@ fn failure_reason(failure: &v1::TestResult) -> String {
 }
 
 fn draw_failure(failure: &v1::TestResult) -> Option<String> {
-    let board = failure.board.as_ref()?.read().ok()?;
+    let board = failure.board.as_ref()?.read_with_or_without_boxes().ok()?;
     let conflicting_cells = failure.conflicts.iter().flat_map(|conflict| &conflict.cells);
+    let violating_cells = failure.violations.iter().flat_map(|violation| &violation.cells);
     let marked_cells: Vec<Position> =
-        conflicting_cells.chain(&failure.changed_givens).map(Position::from).collect();
+        conflicting_cells.chain(violating_cells).chain(&failure.changed_givens).map(Position::from).collect();
     let symbols = Symbols::from_number(failure.symbols).unwrap_or(Symbols::FromOne);
     Some(draw_marked(&board, symbols, &marked_cells))
 }

@@ -9,10 +9,12 @@ use crate::{
         failure::{bad_file, bad_input},
         input::{STANDARD_INPUT, read_bytes},
     },
-    contest::{Answer, ProblemKind, Question, TestNumber, split_answers},
+    contest::{Answer, ProblemKind, Question, TestNumber, read_question, split_answers},
+    format::fpuzzles::is_fpuzzles,
     format::{ReadOptions, Reader},
     limits::MAX_REQUEST_BYTES,
     sudoku::Board,
+    sudoku::Constraints,
     wire::{decode_enum, v1},
 };
 
@@ -85,6 +87,9 @@ fn split_among_tests(path: &Path, problem: &v1::Problem, tests: &[v1::Test]) -> 
 
 /// A test states its symbols only if the jury did, so they are found as the server found them: in its input.
 fn question_of(test: &v1::Test) -> Result<Question> {
+    if is_fpuzzles(&test.input) {
+        return Ok(read_question(ProblemKind::Solve, &test.input, &ReadOptions::default())?);
+    }
     let boards = test.boards.iter().map(v1::Board::read).collect::<Result<Vec<_>, _>>()?;
     let stated = test.read_options.clone().unwrap_or_default();
     let symbols = decode_enum("symbols", stated.symbols)?;
@@ -93,5 +98,10 @@ fn question_of(test: &v1::Test) -> Result<Question> {
     let first =
         first.with_context(|| format!("cannot read test {}; give a file for each test", test.number))?;
     let notation = first.map(|found| found.notation).unwrap_or_default();
-    Ok(Question { boards, symbols: notation.symbols, spelling: Some(notation.spelling) })
+    Ok(Question {
+        boards,
+        constraints: Constraints::default(),
+        symbols: notation.symbols,
+        spelling: Some(notation.spelling),
+    })
 }

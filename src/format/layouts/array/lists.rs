@@ -8,7 +8,6 @@ use crate::{
         text::{Cell, board, cells::could_be_4x4},
     },
     limits::{MAX_NESTING_DEPTH, MAX_SIDE},
-    sudoku::Shape,
 };
 
 pub(super) struct Lists {
@@ -120,7 +119,7 @@ impl List {
         if rows.len() != width {
             return Err(spot.error(format!("{} rows of {width} cells are not a square board", rows.len())));
         }
-        Shape::for_side(width).map_err(|error| spot.error(error.to_string()))?;
+        options.shape_with_side(width).map_err(|error| spot.error(error.to_string()))?;
         Ok(vec![board::build(&rows.concat(), None, options)?])
     }
 

@@ -9,7 +9,6 @@ use crate::{
         text::{Cell, Mark, cells::empty_cells_are_marked},
     },
     limits::MIN_SIDE,
-    sudoku::Shape,
 };
 
 /// This many rows at most are searched for a mark of an empty cell, because more may be another board's.
@@ -70,7 +69,7 @@ type Square = Vec<Row>;
 fn possible_squares(table: &[Row], first_written: usize, options: &ReadOptions) -> Vec<Square> {
     let width = table[first_written].width();
     let is_allowed = |&side: &usize| {
-        Shape::for_side(side).is_ok() && options.stated_side().is_none_or(|stated| stated == side)
+        options.shape_with_side(side).is_ok() && options.stated_side().is_none_or(|stated| stated == side)
     };
     let mut squares = Vec::new();
     for side in (MIN_SIDE..=width).filter(is_allowed) {

@@ -95,7 +95,7 @@ fn check_square(rows: &[Row], options: &ReadOptions) -> Result<()> {
         return Err(board::wrong_count(start, side, options));
     }
     let row_count = rows.len();
-    match Shape::for_side(side) {
+    match options.shape_with_side(side) {
         Ok(_) if row_count == side => Ok(()),
         Ok(_) => Err(rows[row_count - 1].start.error(format!(
             "the grid from line {} ends after {row_count} of {side} rows; is it cut off?",

@@ -6,7 +6,7 @@ import { h } from "./dom.js";
 import { downloadButton } from "./exports.js";
 import { excerpt, inRows, look, testReason, usage } from "./findings.js";
 import { withQuery } from "./office.js";
-import { picture } from "./picture.js";
+import { picture, rules } from "./picture.js";
 import {
   attributeChoosers,
   card,
@@ -82,9 +82,11 @@ function listWithFilters(office) {
   );
 }
 
-/** @param {WrongBoard} board @returns {Part} */
-const markedBoard = (board) =>
-  picture(board, [...board.changedGivens, ...board.repeats.flatMap(({ places }) => places)]);
+/** @param {WrongBoard} board @returns {Child} */
+function markedBoard(board) {
+  const faults = [...board.repeats, ...board.violations];
+  return [picture(board, [...board.changedGivens, ...faults.flatMap(({ places }) => places)]), rules(board)];
+}
 
 /** @param {TestFinding} finding @param {FailedTest[]} failedTests @returns {Part} */
 function testItem(finding, failedTests) {

@@ -6,7 +6,7 @@ import { Draft } from "./draft.js";
 import { earlierWorkOffer } from "./earlier-work.js";
 import { Filler, base64, textField } from "./filler.js";
 import { GridEditor, firstChangedGiven, inOwnSymbols, undoButtons } from "./grid.js";
-import { emptyCount, picture } from "./picture.js";
+import { EMPTY, emptyCount, picture, rules } from "./picture.js";
 import { saveAs } from "./server.js";
 import { read, write } from "./storage.js";
 import { submitBar } from "./submit.js";
@@ -71,8 +71,10 @@ export class AnswerForm {
 
   /** The work on a test is never removed with the test, since the jury may bring that back. @param {Test} test @returns {Draft} */
   #draft(test) {
-    const cells = this.#puzzle(test)?.cells;
-    return cells ? new Draft(`${this.prefix}grid ${cells}`, cells) : new Draft(this.prefix + test.key, "");
+    const puzzle = this.#puzzle(test);
+    if (!puzzle) return new Draft(this.prefix + test.key, "");
+    const ofRules = puzzle.variant ? ` ${puzzle.variant.key}` : "";
+    return new Draft(`${this.prefix}grid ${puzzle.cells}${ofRules}`, puzzle.cells);
   }
 
   /** The puzzle, if it is to be filled in. @param {Test} test @returns {Puzzle | null} */
@@ -113,6 +115,7 @@ export class AnswerForm {
       return [
         earlierWorkOffer(draft, `${this.prefix}grid `, drafts),
         editor.view(this.#conflicts(test, puzzle, draft.content().value)),
+        this.tests.length > 1 && rules(puzzle, test.caption),
       ];
     }
     const question = test.puzzle ? picture(test.puzzle) : h("pre.input", {}, test.input);
@@ -124,12 +127,15 @@ export class AnswerForm {
     return [question, h("div.switch.choice", { role: "group", "aria-label": say("tests.answer") }, choices)];
   }
 
-  /** The repeats that the judge found, for as long as they are still in the grid. @param {Test} test @param {Puzzle} puzzle @param {string} cells @returns {Set<number>} */
+  /** The repeats and broken rules that the judge found, for as long as they are still in the grid. @param {Test} test @param {Puzzle} puzzle @param {string} cells @returns {Set<number>} */
   #conflicts(test, puzzle, cells) {
     const detail = latestDetail(this.session, this.tab);
     // Tests may have been renumbered or replaced since, so the board has to be one of this puzzle.
     const ofPuzzle = detail?.tests.filter(
-      ({ wrongBoard }) => wrongBoard?.cells.length === cells.length && firstChangedGiven(wrongBoard.cells, puzzle) < 0,
+      ({ wrongBoard }) =>
+        wrongBoard?.cells.length === cells.length &&
+        wrongBoard.variant?.key === puzzle.variant?.key &&
+        firstChangedGiven(wrongBoard.cells, puzzle) < 0,
     );
     const wrong = (ofPuzzle?.find((finding) => finding.test === test.number) ?? ofPuzzle?.[0])?.wrongBoard;
     /** @param {Place} place @returns {number} */
@@ -137,7 +143,12 @@ export class AnswerForm {
     const repeats = wrong?.repeats.map(({ places }) =>
       places.map(indexOf).filter((index) => cells[index] === wrong.cells[index]),
     );
-    return new Set(repeats?.filter((left) => left.length > 1).flat());
+    const stillRepeated = repeats?.filter((left) => left.length > 1) ?? [];
+    const broken = wrong?.violations.map(({ places }) => places.map(indexOf)) ?? [];
+    const stillBroken = broken.filter((indexes) =>
+      indexes.every((index) => [EMPTY, cells[index]].includes(wrong?.cells[index] ?? "")),
+    );
+    return new Set([...stillRepeated, ...stillBroken].flat());
   }
 
   /** @returns {Promise<HandIn>} */

@@ -16,12 +16,14 @@ const MIN_LIKENESS = 0.6;
 function likeness(one, other) {
   if (one.length !== other.length) return 0;
   const givenInEither = [...one].flatMap((cell, index) => (cell + other[index] === EMPTY + EMPTY ? [] : [index]));
+  // Many variants have no givens.
+  if (givenInEither.length === 0) return 1;
   return givenInEither.filter((index) => one[index] === other[index]).length / givenInEither.length;
 }
 
 /**
  * @param {Draft} draft That of the puzzle which is shown.
- * @param {string} prefix The start of the keys of the problem's grids. The puzzle's cells are the rest.
+ * @param {string} prefix The start of the keys of the problem's grids. The puzzle's cells are the next word.
  * @param {Draft[]} current Those of the tests that the problem has now.
  * @returns {Child}
  */
@@ -29,7 +31,7 @@ export function earlierWorkOffer(draft, prefix, current) {
   if (draft.exists()) return null;
   const [closest] = keysFrom(prefix)
     .filter((key) => !current.some((other) => other.key === key))
-    .map((key) => new Draft(key, key.slice(prefix.length)))
+    .map((key) => new Draft(key, key.slice(prefix.length).split(" ")[0]))
     .filter((earlier) => likeness(earlier.blank, draft.blank) >= MIN_LIKENESS)
     .sort((a, b) => likeness(b.blank, draft.blank) - likeness(a.blank, draft.blank));
   if (!closest) return null;

@@ -3,7 +3,7 @@
 import { button } from "./controls.js";
 import { h } from "./dom.js";
 import { redraw } from "./page.js";
-import { EMPTY, USUAL_SYMBOLS, edgeClasses, ownSymbol, placeOf, shown, sizes } from "./picture.js";
+import { EMPTY, USUAL_SYMBOLS, edgeClasses, frame, ownSymbol, placeOf, shown, sizes } from "./picture.js";
 import { say } from "./words.js";
 
 /** @import {Child, Part} from "./dom.js" */
@@ -60,7 +60,7 @@ export class GridEditor {
     return h(
       "div.puzzle.editor",
       { style: sizes(this.puzzle), class: this.puzzle.symbols.length > 9 && "large" },
-      h("div.window", { class: this.isZoomed && "zoomed" }, h("div.frame", {}, grid)),
+      h("div.window", { class: this.isZoomed && "zoomed" }, frame(this.puzzle, grid)),
       h("div.keys", { onmousedown: keepFocus }, this.#pad(content), this.#tools()),
     );
   }

@@ -4,6 +4,7 @@ import { button } from "./controls.js";
 import { ask } from "./dialog.js";
 import { h } from "./dom.js";
 import { excerpt } from "./findings.js";
+import { picture, rules } from "./picture.js";
 import { programmingLanguageName } from "./program.js";
 import { dataUrl, describe, saveAs } from "./server.js";
 import { language, say } from "./words.js";
@@ -83,7 +84,8 @@ function limits(tab, sheet) {
 function sample(test, index) {
   const title = say(test.isSample ? "sheet.sample" : "reason.test", { test: test.number });
   const texts = h("div.pair", {}, excerpt(say("sheet.input"), test.input), excerpt(say("sheet.answer"), test.answer));
-  return h("details.sample", { open: test.isSample && index < SAMPLES_OPEN }, h("summary", {}, title), texts);
+  const drawn = test.puzzle?.variant && [picture(test.puzzle), rules(test.puzzle, test.caption)];
+  return h("details.sample", { open: test.isSample && index < SAMPLES_OPEN }, h("summary", {}, title), drawn, texts);
 }
 
 /** @param {Session} session @param {Tab} tab @param {Sheet} sheet @returns {Child} */
@@ -96,14 +98,17 @@ export function statement(session, tab, sheet) {
   const onhtml = (/** @type {HTMLElement} */ element) => complete(element, session, sheet);
   // A test that the form shows is not shown here too.
   const listed = sheet.tests.filter((test) => test.isSample || !sheet.form);
+  // Each of several puzzles has its rules under its grid.
+  const [only, ...others] = sheet.tests.filter((test) => !listed.includes(test));
   return h(
     "article.card.sheet",
     {},
     h("h2", {}, sheet.title),
     limits(tab, sheet),
     sheet.statementHtml === null
-      ? h("p", {}, say(`kind.${sheet.kind}`))
+      ? h("p", {}, say(sheet.tests.some((test) => test.puzzle?.variant) ? "variant.solve" : `kind.${sheet.kind}`))
       : h("div.statement", { key: sheet.edition, html: sheet.statementHtml, onhtml }),
+    only?.puzzle && others.length === 0 && rules(only.puzzle, only.caption),
     sheet.attachments.length > 0 && h("div.line.attachments", {}, sheet.attachments.map(attachment)),
     listed.map(sample),
   );

@@ -1,0 +1,74 @@
+//! Reads the input of one test.
+
+use crate::{
+    contest::{Flaw, Invalid, ProblemKind, Question},
+    format::{
+        Notation, ReadError, ReadOptions, Reader,
+        fpuzzles::{self, Document, is_fpuzzles},
+        read_single,
+    },
+    limits::{MAX_BOARDS_PER_CALL, MAX_TEST_INPUT_BYTES},
+    sudoku::{Board, Constraints},
+};
+
+pub(super) struct TestInput {
+    pub question: Question,
+    /// It is set if the input is an f-puzzles file or link.
+    pub document: Option<Document>,
+}
+
+pub(crate) fn read_question(
+    kind: ProblemKind,
+    input: &str,
+    options: &ReadOptions,
+) -> Result<Question, Invalid> {
+    read_input(kind, input, options).map(|input| input.question)
+}
+
+pub(super) fn read_input(
+    kind: ProblemKind,
+    input: &str,
+    options: &ReadOptions,
+) -> Result<TestInput, Invalid> {
+    if input.len() > MAX_TEST_INPUT_BYTES {
+        return Err(Invalid::past_limit("input", format!("{MAX_TEST_INPUT_BYTES} bytes")));
+    }
+    let found = match kind {
+        ProblemKind::Text => Ok(Vec::new()),
+        _ if is_fpuzzles(input) => return read_document(kind, input),
+        ProblemKind::Solve | ProblemKind::Solved | ProblemKind::Valid => {
+            read_single(input.as_bytes(), options).map(|found| vec![found])
+        }
+        ProblemKind::Euler => {
+            Reader::of_text(input.as_bytes(), options).found().take(MAX_BOARDS_PER_CALL + 1).collect()
+        }
+    };
+    let found = found.map_err(unreadable)?;
+    if found.len() > MAX_BOARDS_PER_CALL {
+        return Err(Invalid::past_limit("input", format!("{MAX_BOARDS_PER_CALL} boards")));
+    }
+    let notation = found.first().map(|found| found.notation).unwrap_or_default();
+    let boards = found.into_iter().map(|found| found.board).collect();
+    Ok(TestInput { question: question(boards, Constraints::default(), notation), document: None })
+}
+
+fn read_document(kind: ProblemKind, input: &str) -> Result<TestInput, Invalid> {
+    let document = fpuzzles::read_one(input).map_err(unreadable)?;
+    let puzzle = &document.puzzle;
+    if kind != ProblemKind::Solve && !puzzle.is_classic() {
+        return Err(Invalid::new(
+            "input",
+            "the puzzle is a variant, which only a problem of the kind `solve` takes",
+        ));
+    }
+    let question = question(vec![puzzle.givens().clone()], puzzle.constraints().clone(), Notation::default());
+    Ok(TestInput { question, document: Some(document) })
+}
+
+fn question(boards: Vec<Board>, constraints: Constraints, notation: Notation) -> Question {
+    Question { boards, constraints, symbols: notation.symbols, spelling: Some(notation.spelling) }
+}
+
+fn unreadable(error: ReadError) -> Invalid {
+    Invalid::new("input", error).with_flaw(Flaw::UnreadableText)
+}

@@ -1,0 +1,204 @@
+//! Works out the answer to one uploaded test, and refuses the jury's mistakes.
+
+use super::{
+    compare::{AnswerCheck, check_answer},
+    parse::{ParsedAnswer, parse_answer},
+    test_input::{TestInput, read_input, read_question},
+};
+use crate::{
+    contest::{AnswerKey, Content, Flaw, Invalid, ProblemKind, Question, TestVisibility, Verdict},
+    format::{ReadOptions, fpuzzles},
+    limits::{MAX_SOLVER_STEPS_PER_GRADED_PUZZLE, MAX_TEXT_ANSWER_BYTES},
+    sudoku::{Board, Budget, EulerFault, SearchResult, euler_solutions, search},
+};
+
+/// A solution is held against the rules, so its check needs no key.
+const NO_KEY: &AnswerKey = &AnswerKey::Solutions(Vec::new());
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct TestUpload {
+    pub input: String,
+    /// The jury's answer, which the judge checks against its own.
+    pub answer: Option<String>,
+    /// If unset, the test is hidden if any of the tests that are replaced was, and otherwise open.
+    pub visibility: Option<TestVisibility>,
+    pub group: String,
+    pub options: ReadOptions,
+}
+
+/// What the making of a test's key has shown about the number of its solutions.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Uniqueness {
+    /// The test has one right answer.
+    Unique,
+    Several,
+    /// The search found the key, and then reached its limit.
+    Unsettled,
+    /// The key is the jury's solution, so the puzzle has not been searched.
+    NotSearched,
+}
+
+pub(crate) struct PreparedTest {
+    pub question: Question,
+    pub key: AnswerKey,
+    pub(super) uniqueness: Uniqueness,
+    /// It stands in for an f-puzzles file or link, which may hold the solution.
+    pub(super) served_input: Option<String>,
+    /// What the input has that is not judged.
+    pub(super) passed_over: Option<String>,
+}
+
+struct Answered {
+    key: AnswerKey,
+    uniqueness: Uniqueness,
+}
+
+/// Reads one test and answers it. An error's field is `input` or `answer`.
+pub(crate) fn prepare_test(
+    kind: ProblemKind,
+    upload: &TestUpload,
+    budget: &mut Budget,
+) -> Result<PreparedTest, Invalid> {
+    let TestInput { question, document } = read_input(kind, &upload.input, &upload.options)?;
+    let jury_answer = upload.answer.clone().filter(|answer| !answer.trim().is_empty()).map(Content::Text);
+    let Answered { key, uniqueness } = if kind == ProblemKind::Solve {
+        let own_solution = document.as_ref().and_then(|document| document.solution.as_ref());
+        answer_puzzle(&question, jury_answer.as_ref(), own_solution, budget)?
+    } else {
+        let key = work_out_key(kind, &question, upload, budget)?;
+        if let Some(answer) = jury_answer.as_ref().filter(|_| kind != ProblemKind::Text) {
+            check_jury_answer(kind, &question, &key, answer)?;
+        }
+        Answered { key, uniqueness: Uniqueness::Unique }
+    };
+    let served_input =
+        document.as_ref().map(|document| fpuzzles::write(&document.puzzle, &document.caption) + "\n");
+    let passed_over = document.and_then(|document| document.warning());
+    Ok(PreparedTest { question, key, uniqueness, served_input, passed_over })
+}
+
+/// Judges an output on a test that no problem holds. An error is a fault of the test's.
+pub(crate) fn check_output(
+    kind: ProblemKind,
+    upload: &TestUpload,
+    output: &Content,
+) -> Result<AnswerCheck, Invalid> {
+    if kind != ProblemKind::Solve {
+        let PreparedTest { question, key, .. } = prepare_test(kind, upload, &mut Budget::default())?;
+        return Ok(check_answer(kind, &question, &key, output));
+    }
+    let check = check_answer(kind, &read_question(kind, &upload.input, &upload.options)?, NO_KEY, output);
+    // The search only looks for a fault of the puzzle, and a right answer shows that there is none.
+    let steps = if check.verdict == Verdict::Accepted { 0 } else { MAX_SOLVER_STEPS_PER_GRADED_PUZZLE };
+    match prepare_test(kind, upload, &mut Budget::per_puzzle(steps)) {
+        Err(fault) if fault.flaw != EulerFault::Undecided.into() => Err(fault),
+        _ => Ok(check),
+    }
+}
+
+fn work_out_key(
+    kind: ProblemKind,
+    question: &Question,
+    upload: &TestUpload,
+    budget: &mut Budget,
+) -> Result<AnswerKey, Invalid> {
+    let boards = &question.boards;
+    match kind {
+        ProblemKind::Solved => Ok(AnswerKey::Word(boards.iter().all(Board::is_solved))),
+        ProblemKind::Valid => Ok(AnswerKey::Word(boards.iter().all(Board::is_valid))),
+        ProblemKind::Text => text_key(
+            upload
+                .answer
+                .as_ref()
+                .ok_or_else(|| Invalid::new("answer", "a text test needs the jury's answer"))?,
+        ),
+        ProblemKind::Euler | ProblemKind::Solve => {
+            let solutions = euler_solutions(boards, budget).collect::<Result<_, _>>();
+            solutions
+                .map(AnswerKey::Solutions)
+                .map_err(|error| Invalid::new("input", error).with_flaw(error.fault.into()))
+        }
+    }
+}
+
+fn text_key(answer: &str) -> Result<AnswerKey, Invalid> {
+    if answer.len() > MAX_TEXT_ANSWER_BYTES {
+        return Err(Invalid::past_limit("answer", format!("{MAX_TEXT_ANSWER_BYTES} bytes")));
+    }
+    // A byte order mark is no white space, and would make the first word wrong in every answer.
+    Ok(AnswerKey::Text(answer.trim_start_matches('\u{feff}').to_owned()))
+}
+
+/// A right solution from the jury proves the puzzle solvable, even one that is too hard for the search.
+fn answer_puzzle(
+    question: &Question,
+    jury_answer: Option<&Content>,
+    own_solution: Option<&Board>,
+    budget: &mut Budget,
+) -> Result<Answered, Invalid> {
+    let refusal = |fault: EulerFault, advice: &str| {
+        Invalid::new("input", format!("the puzzle {fault}{advice}")).with_flaw(fault.into())
+    };
+    let solve =
+        |budget: &mut Budget| question.puzzle().map_or(SearchResult::None, |puzzle| search(&puzzle, budget));
+    let answered =
+        |solution, uniqueness| Ok(Answered { key: AnswerKey::Solutions(vec![solution]), uniqueness });
+    match stated_solution(question, jury_answer, own_solution) {
+        Ok(Some(solution)) => answered(solution, Uniqueness::NotSearched),
+        Ok(None) => match solve(budget) {
+            SearchResult::One(solution) => answered(solution, Uniqueness::Unique),
+            SearchResult::Many(solution) => answered(solution, Uniqueness::Several),
+            SearchResult::AtLeastOne(solution) => answered(solution, Uniqueness::Unsettled),
+            SearchResult::None => Err(refusal(EulerFault::NoSolution, "")),
+            SearchResult::Undecided => Err(refusal(EulerFault::Undecided, "; upload a solution with it")),
+        },
+        // For a variant the broken rule is the better hint, since it shows which clue is mistyped.
+        Err(_) if question.variant().is_none() && solve(budget) == SearchResult::None => {
+            Err(refusal(EulerFault::NoSolution, ""))
+        }
+        Err(fault) => Err(fault),
+    }
+}
+
+/// Both the jury's answer and the solution within the puzzle's file have to be right.
+fn stated_solution(
+    question: &Question,
+    jury_answer: Option<&Content>,
+    own: Option<&Board>,
+) -> Result<Option<Board>, Invalid> {
+    let kind = ProblemKind::Solve;
+    if let Some(own) = own {
+        let cells = Content::Cells(own.cells().iter().map(|&value| value.into()).collect());
+        let AnswerCheck { verdict, message } = check_answer(kind, question, NO_KEY, &cells);
+        if verdict != Verdict::Accepted {
+            let message = format!("the puzzle's own `solution` does not solve it: {message}");
+            return Err(Invalid::new("input", message).with_flaw(Flaw::AnswerDisagrees));
+        }
+    }
+    let Some(answer) = jury_answer else { return Ok(own.cloned()) };
+    check_jury_answer(kind, question, NO_KEY, answer)?;
+    Ok(match parse_answer(kind, question, answer) {
+        Ok(ParsedAnswer::Boards(mut boards)) => boards.pop(),
+        _ => None,
+    })
+}
+
+fn check_jury_answer(
+    kind: ProblemKind,
+    question: &Question,
+    key: &AnswerKey,
+    answer: &Content,
+) -> Result<(), Invalid> {
+    let refuse = |flaw, why: String| Err(Invalid::new("answer", format!("the answer {why}")).with_flaw(flaw));
+    let AnswerCheck { verdict, message } = check_answer(kind, question, key, answer);
+    match verdict {
+        Verdict::Accepted => Ok(()),
+        Verdict::Malformed => refuse(Flaw::UnreadableText, format!("cannot be read: {message}")),
+        _ if kind == ProblemKind::Solve => {
+            refuse(Flaw::AnswerDisagrees, format!("is no solution: {message}"))
+        }
+        _ => {
+            refuse(Flaw::AnswerDisagrees, format!("disagrees with the judge's, which is {}", key.text(kind)))
+        }
+    }
+}

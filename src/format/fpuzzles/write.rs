@@ -1,0 +1,93 @@
+//! Writes a puzzle as a file that reads back as it is. It has no solution in it.
+
+use serde_json::{Value, json};
+
+use super::{
+    Caption,
+    cell_names::{write_cell, write_cells},
+    keys::{DIRECTIONS, KEYS, NEGATIVES, XV_LETTERS, word_for},
+};
+use crate::sudoku::{Constraint, Figure, Position, Puzzle, Rule, Shape};
+
+/// On one line, with no line end.
+pub(crate) fn write(puzzle: &Puzzle, caption: &Caption) -> String {
+    let side = puzzle.givens().shape().side();
+    let mut file = json!({ "size": side });
+    for (key, text) in [("title", &caption.title), ("author", &caption.author), ("ruleset", &caption.ruleset)]
+    {
+        if !text.is_empty() {
+            file[key] = text.as_str().into();
+        }
+    }
+    file["grid"] = write_grid(puzzle);
+    for constraint in puzzle.constraints().iter() {
+        if let Some(word) = word_for(&NEGATIVES, constraint.rule) {
+            push(&mut file["negative"], word.into());
+        } else if let Some(key) = word_for(&KEYS, constraint.rule) {
+            match constraint.rule.description().figure {
+                Figure::WholeGrid => file[key] = true.into(),
+                _ => push(&mut file[key], write_item(constraint, side)),
+            }
+        }
+    }
+    file.to_string()
+}
+
+fn push(list: &mut Value, item: Value) {
+    match list {
+        Value::Array(items) => items.push(item),
+        _ => *list = json!([item]),
+    }
+}
+
+fn write_grid(puzzle: &Puzzle) -> Value {
+    let shape = puzzle.givens().shape();
+    let given = |&value: &u8| if value == 0 { json!({}) } else { json!({ "value": value, "given": true }) };
+    let mut cells: Vec<Value> = puzzle.givens().cells().iter().map(given).collect();
+    if Shape::for_side(shape.side()) != Ok(shape) {
+        cells.iter_mut().for_each(|cell| cell["region"] = Value::Null);
+        for (number, region) in puzzle.regions().iter().enumerate() {
+            region.iter().for_each(|cell| cells[cell.index(shape)]["region"] = number.into());
+        }
+    }
+    for marks in puzzle.constraints().iter().filter(|constraint| constraint.rule == Rule::Candidates) {
+        cells[marks.cells[0].index(shape)]["givenPencilMarks"] = json!(marks.numbers);
+    }
+    cells.chunks(shape.side()).collect()
+}
+
+fn write_item(constraint: &Constraint, side: usize) -> Value {
+    let Constraint { rule, cells, other_cells, numbers } = constraint;
+    let mut item = match (rule, rule.description().figure) {
+        (Rule::Xv, _) => {
+            return json!({ "cells": write_cells(cells), "value": word_for(&XV_LETTERS, numbers[0]) });
+        }
+        (Rule::Quadruple, _) => return json!({ "cells": write_cells(cells), "values": numbers }),
+        (Rule::Clone, _) => json!({ "cells": write_cells(cells), "cloneCells": write_cells(other_cells) }),
+        (Rule::Arrow, _) => json!({ "cells": write_cells(other_cells), "lines": [write_cells(cells)] }),
+        (Rule::RowIndexer | Rule::ColumnIndexer, _)
+        | (_, Figure::Area | Figure::TwoCells | Figure::WholeGrid) => {
+            json!({ "cells": write_cells(cells) })
+        }
+        (_, Figure::Line) => json!({ "lines": [write_cells(cells)] }),
+        (_, Figure::OneCell) => json!({ "cell": write_cell(cells[0]) }),
+        (_, Figure::RowOrColumn) => json!({ "cell": write_cell(clue_place(constraint)) }),
+        (_, Figure::Diagonal) => json!({
+            "cell": write_cell(clue_place(constraint)),
+            "cells": write_cells(cells),
+            "direction": word_for(&DIRECTIONS, constraint.direction()),
+        }),
+    };
+    if let Some(&number) =
+        numbers.first().filter(|&&number| Constraint::usual_number(*rule, side) != Some(number))
+    {
+        item["value"] = number.to_string().into();
+    }
+    item
+}
+
+fn clue_place(constraint: &Constraint) -> Position {
+    let (down, right) = constraint.direction();
+    let Position { row, column } = constraint.cells[0];
+    Position { row: (i32::from(row) - down) as u8, column: (i32::from(column) - right) as u8 }
+}

@@ -1,0 +1,57 @@
+//! Draws a puzzle as setters do. The drawing holds numbers and no text of anybody's, so a page can take it as it is.
+
+mod areas;
+mod canvas;
+mod lines;
+mod marks;
+
+use self::canvas::{CELL, Canvas, INK, Layer, Point};
+use crate::sudoku::{Figure, Position, Puzzle};
+
+/// Half of the frame's width lies outside the cells.
+const EDGE: f32 = 3.0;
+
+/// The grid with its constraints, and with no values.
+pub(crate) struct Drawing {
+    pub svg: String,
+    /// The room on each side for clues outside the grid, in cells.
+    pub margin: usize,
+}
+
+/// A whole SVG file, with the givens.
+pub(crate) fn write_svg(puzzle: &Puzzle) -> String {
+    let mut canvas = draw_rules(puzzle);
+    for cell in Position::all(puzzle.givens().shape()) {
+        if let Some(value) = puzzle.givens().value_at(cell) {
+            canvas.text(
+                Layer::Marks,
+                Point::middle_of(cell),
+                if value < 10 { 40.0 } else { 34.0 },
+                INK,
+                value,
+            );
+        }
+    }
+    canvas.into_svg(margin_of(puzzle) as f32 * CELL + EDGE)
+}
+
+/// For a page, which puts its own cells over it.
+pub(crate) fn draw(puzzle: &Puzzle) -> Drawing {
+    let margin = margin_of(puzzle);
+    Drawing { svg: draw_rules(puzzle).into_svg(margin as f32 * CELL), margin }
+}
+
+fn margin_of(puzzle: &Puzzle) -> usize {
+    let mut figures = puzzle.constraints().iter().map(|constraint| constraint.rule.description().figure);
+    usize::from(figures.any(|figure| matches!(figure, Figure::RowOrColumn | Figure::Diagonal)))
+}
+
+fn draw_rules(puzzle: &Puzzle) -> Canvas {
+    let mut canvas = Canvas::new(puzzle.givens().shape().side());
+    areas::draw(puzzle, &mut canvas);
+    for constraint in puzzle.constraints().iter() {
+        lines::draw(constraint, &mut canvas);
+    }
+    marks::draw(puzzle, &mut canvas);
+    canvas
+}

@@ -1,0 +1,123 @@
+//! The rules of variants: what a puzzle's constraints are, and which of them a board breaks.
+
+mod clue;
+mod constraint;
+mod families;
+mod rule;
+#[cfg(test)]
+mod tests;
+
+use std::{collections::BTreeSet, fmt, ops::Deref, sync::Arc};
+
+pub(super) use self::clue::regions;
+use self::{clue::Clue, families::family_of};
+pub(crate) use self::{
+    constraint::Constraint,
+    rule::{Figure, Rule},
+};
+use super::{Board, Position, Shape, narrowing::Model};
+use crate::limits::{MAX_CELLS_IN_ALL_CONSTRAINTS, MAX_CONSTRAINTS_PER_PUZZLE};
+
+/// A constraint that a board breaks.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Violation {
+    pub(crate) rule: Rule,
+    pub(crate) cells: Vec<Position>,
+    message: String,
+}
+
+impl Violation {
+    /// The rule's word, such as `cage` or `anti-knight`.
+    pub fn rule(&self) -> &'static str {
+        self.rule.word()
+    }
+
+    /// The cells that break it.
+    pub fn cells(&self) -> &[Position] {
+        &self.cells
+    }
+}
+
+/// Such as "the cage at r1c1 sums to 17, not 15".
+impl fmt::Display for Violation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}
+
+/// Those of one puzzle, well formed and in order, so that equal puzzles have equal lists. A classic puzzle has none.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Constraints(Option<Arc<[Constraint]>>);
+
+impl Deref for Constraints {
+    type Target = [Constraint];
+
+    fn deref(&self) -> &[Constraint] {
+        self.0.as_deref().unwrap_or_default()
+    }
+}
+
+impl Constraints {
+    pub fn new(stated: Vec<Constraint>, side: usize) -> Result<Self, String> {
+        if stated.len() > MAX_CONSTRAINTS_PER_PUZZLE || cell_count(&stated) > MAX_CELLS_IN_ALL_CONSTRAINTS {
+            return Err(format!(
+                "past the limit of {MAX_CONSTRAINTS_PER_PUZZLE} constraints, with {MAX_CELLS_IN_ALL_CONSTRAINTS} cells in all"
+            ));
+        }
+        let mut all = BTreeSet::new();
+        let mut cells_in_regions = BTreeSet::new();
+        for constraint in stated {
+            let name = constraint.name();
+            let constraint = constraint.checked(side).map_err(|fault| format!("{name} {fault}"))?;
+            if constraint.rule == Rule::Region
+                && !constraint.cells.iter().all(|&cell| cells_in_regions.insert(cell))
+            {
+                return Err(format!("{name} shares a cell with another"));
+            }
+            all.insert(constraint);
+        }
+        let all: Arc<[Constraint]> = all.into_iter().collect();
+        // Such clues say one thing of their cells, so a second can only contradict the first.
+        let are_rivals = |[one, next]: &&[Constraint; 2]| {
+            let is_alone =
+                one.rule == Rule::Candidates || one.rule.description().figure == Figure::RowOrColumn;
+            is_alone && next.rule == one.rule && one.cells == next.cells
+        };
+        if let Some([twice, _]) = all.array_windows().find(are_rivals) {
+            return Err(format!("{} is given twice", twice.name()));
+        }
+        Ok(Self(Some(all).filter(|all| !all.is_empty())))
+    }
+
+    /// A measure of their size: each cell once for each constraint that names it.
+    pub fn cell_count(&self) -> usize {
+        cell_count(self)
+    }
+
+    fn clues(&self, shape: Shape) -> impl Iterator<Item = Clue<'_>> {
+        self.iter().map(move |constraint| Clue { constraint, all: self, shape })
+    }
+
+    /// `board` must have the puzzle's shape, and may have empty cells.
+    pub fn violations<'a>(&'a self, board: &'a Board) -> impl Iterator<Item = Violation> + 'a {
+        self.clues(board.shape()).flat_map(|clue| {
+            (family_of(clue.rule).check)(&clue, board).into_iter().map(move |fault| Violation {
+                rule: clue.rule,
+                cells: fault.cells,
+                message: format!("{} {}", clue.name(), fault.text),
+            })
+        })
+    }
+
+    pub(super) fn model(&self, givens: &Board) -> Model {
+        let mut model = Model::new(givens);
+        for clue in self.clues(givens.shape()) {
+            (family_of(clue.rule).tell_solver)(&clue, &mut model);
+        }
+        model.finish()
+    }
+}
+
+fn cell_count(constraints: &[Constraint]) -> usize {
+    constraints.iter().map(|constraint| constraint.cells.len() + constraint.other_cells.len()).sum()
+}

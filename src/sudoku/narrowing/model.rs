@@ -1,0 +1,178 @@
+//! What the rules of a puzzle tell the solver. Cells are numbered here from 0, in reading order.
+
+use std::collections::BTreeMap;
+
+use super::{
+    Equation, Peers,
+    implied_sums::implied_sums,
+    sum::Sum,
+    values::{Values, only, span},
+};
+use crate::{
+    limits::MAX_SIDE,
+    sudoku::{Board, Position, Shape, Unit},
+};
+
+/// For each value of one cell, the values that it leaves to another.
+pub(in crate::sudoku) type Link = [Values; MAX_SIDE + 1];
+
+/// It takes away candidates that cannot be right, and gives values that its cells must hold, or `None` at a dead end.
+/// It may miss much, but must refuse cells that are all settled and break its rule.
+type Narrow = dyn Fn(&mut [Values]) -> Option<Values>;
+
+pub(in crate::sudoku) struct Narrower {
+    pub cells: Vec<usize>,
+    pub narrow: Box<Narrow>,
+    /// About what one run costs.
+    pub steps: u64,
+    /// Whether the others make it needless, but for speed.
+    pub is_implied: bool,
+}
+
+pub(in crate::sudoku) struct Model {
+    pub shape: Shape,
+    pub candidates: Vec<Values>,
+    pub peers: Peers,
+    /// Each has every value once. Rows come first, then columns, then any boxes.
+    pub houses: Vec<Vec<usize>>,
+    /// By the cell that they start from, and the cell that they narrow.
+    pub links: BTreeMap<(usize, usize), Link>,
+    pub narrowers: Vec<Narrower>,
+    /// [`Self::finish`] makes narrowers of them, once all peers are known.
+    equations: Vec<Equation>,
+}
+
+impl Model {
+    /// With the classic rules.
+    pub fn new(givens: &Board) -> Self {
+        let shape = givens.shape();
+        let candidates_of =
+            |&given: &u8| if given == 0 { span(1, shape.side() as i32) } else { only(given.into()) };
+        let mut model = Self {
+            shape,
+            candidates: givens.cells().iter().map(candidates_of).collect(),
+            peers: Peers::none(shape.cell_count()),
+            houses: Vec::new(),
+            links: BTreeMap::new(),
+            narrowers: Vec::new(),
+            equations: Vec::new(),
+        };
+        for unit in Unit::all(shape) {
+            model.add_group(unit.cells(shape).collect());
+        }
+        model
+    }
+
+    fn indices(&self, cells: &[Position]) -> Vec<usize> {
+        cells.iter().map(|cell| cell.index(self.shape)).collect()
+    }
+
+    fn values(&self) -> impl Iterator<Item = i32> + use<> {
+        1..=self.shape.side() as i32
+    }
+
+    pub fn restrict(&mut self, cell: Position, is_allowed: impl Fn(i32) -> bool) {
+        self.candidates[cell.index(self.shape)] &=
+            self.values().filter(|&value| is_allowed(value)).map(only).sum::<Values>();
+    }
+
+    pub fn add_distinct(&mut self, cells: &[Position]) {
+        self.add_group(self.indices(cells));
+    }
+
+    fn add_group(&mut self, cells: Vec<usize>) {
+        for (place, &cell) in cells.iter().enumerate() {
+            for &earlier in &cells[..place] {
+                self.peers.add(earlier, cell);
+            }
+        }
+        if cells.len() == self.shape.side() {
+            self.houses.push(cells);
+        }
+    }
+
+    pub fn add_pair(&mut self, cells: [Position; 2], are_allowed: impl Fn(i32, i32) -> bool) {
+        let [one, other] = cells.map(|cell| cell.index(self.shape));
+        if one == other {
+            return self.restrict(cells[0], |value| are_allowed(value, value));
+        }
+        if self.values().all(|value| !are_allowed(value, value)) {
+            self.peers.add(one, other);
+        }
+        self.add_link(one, other, &are_allowed);
+        self.add_link(other, one, |own, theirs| are_allowed(theirs, own));
+    }
+
+    fn add_link(&mut self, from: usize, to: usize, are_allowed: impl Fn(i32, i32) -> bool) {
+        for own in self.values() {
+            let left: Values = self.values().filter(|&theirs| are_allowed(own, theirs)).map(only).sum();
+            self.links.entry((from, to)).or_insert([Values::MAX; _])[own as usize] &= left;
+        }
+    }
+
+    pub fn add_equation(&mut self, terms: impl IntoIterator<Item = (Position, i32)>, total: i32) {
+        let mut equation = Equation { total, ..Equation::default() };
+        for (cell, weight) in terms {
+            equation.add_term(cell.index(self.shape), weight);
+        }
+        self.equations.push(equation);
+    }
+
+    pub fn add_equal_sums(&mut self, one: &[Position], other: &[Position]) {
+        let taken_away = other.iter().map(|&cell| (cell, -1));
+        self.add_equation(one.iter().map(|&cell| (cell, 1)).chain(taken_away), 0);
+    }
+
+    pub fn add_narrower(
+        &mut self,
+        cells: &[Position],
+        narrow: impl Fn(&mut [Values]) -> Option<Values> + 'static,
+    ) {
+        let steps = (cells.len() * cells.len().min(self.shape.side()) / 2).max(2) as u64;
+        self.narrowers.push(Narrower {
+            cells: self.indices(cells),
+            narrow: Box::new(narrow),
+            steps,
+            is_implied: false,
+        });
+    }
+
+    pub fn finish(mut self) -> Self {
+        let families = self.families_of_houses();
+        self.peers.regions = families.get(2).cloned().unwrap_or_default();
+        let implied = implied_sums(self.shape.side(), &families, &self.equations, &self.peers);
+        for (index, equation) in self.equations.iter().chain(&implied).enumerate() {
+            let (cells, sum) = Sum::new(equation, &self.peers);
+            self.narrowers.push(Narrower {
+                steps: 2 + cells.len() as u64 / 2,
+                cells,
+                is_implied: index >= self.equations.len(),
+                narrow: Box::new(move |cells| sum.narrow(cells)),
+            });
+        }
+        self
+    }
+
+    /// About as many steps as it has taken to make it.
+    pub fn steps_taken(&self) -> u64 {
+        let side = self.shape.side();
+        let for_implied_sums = self.equations.len() * side * side * side;
+        (side * self.candidates.len() + 2 * side * self.links.len() + for_implied_sums) as u64
+    }
+
+    /// The first few runs of houses that share no cell.
+    fn families_of_houses(&self) -> Vec<Vec<Vec<usize>>> {
+        const MAX_FAMILIES: usize = 6;
+        let mut families: Vec<Vec<Vec<usize>>> = Vec::new();
+        for house in &self.houses {
+            match families.last_mut() {
+                Some(family) if !family.iter().flatten().any(|cell| house.contains(cell)) => {
+                    family.push(house.clone())
+                }
+                _ => families.push(vec![house.clone()]),
+            }
+        }
+        families.truncate(MAX_FAMILIES);
+        families
+    }
+}

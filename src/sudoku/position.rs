@@ -1,0 +1,66 @@
+//! A cell's place on a board.
+
+use std::fmt;
+
+use super::Shape;
+
+/// A cell's place, counted from 1.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Position {
+    /// From the top.
+    pub row: u8,
+    /// From the left.
+    pub column: u8,
+}
+
+impl Position {
+    /// The position of the cell with this index, which counts from 0 in reading order.
+    pub(crate) fn of_index(index: usize, shape: Shape) -> Self {
+        Self { row: (index / shape.side() + 1) as u8, column: (index % shape.side() + 1) as u8 }
+    }
+
+    /// In reading order.
+    pub(crate) fn all(shape: Shape) -> impl Iterator<Item = Self> {
+        (0..shape.cell_count()).map(move |index| Self::of_index(index, shape))
+    }
+
+    /// It must be within the board.
+    #[inline]
+    pub(crate) fn index(self, shape: Shape) -> usize {
+        usize::from(self.row - 1) * shape.side() + usize::from(self.column - 1)
+    }
+
+    pub(crate) fn is_within(self, side: usize) -> bool {
+        [self.row, self.column].iter().all(|&place| (1..=side).contains(&usize::from(place)))
+    }
+
+    /// It gives `None` outside the board.
+    pub(crate) fn moved(self, down: i32, right: i32, side: usize) -> Option<Self> {
+        let row = (i32::from(self.row) + down).try_into().ok()?;
+        let column = (i32::from(self.column) + right).try_into().ok()?;
+        Some(Self { row, column }).filter(|cell| cell.is_within(side))
+    }
+
+    /// This cell and those that follow by this step, up to the edge.
+    pub(crate) fn ray(self, down: i32, right: i32, side: usize) -> Vec<Self> {
+        std::iter::successors(Some(self), |cell| cell.moved(down, right, side)).take(side).collect()
+    }
+
+    /// Those that share an edge with it.
+    pub(crate) fn neighbours(self, side: usize) -> impl Iterator<Item = Self> {
+        [(-1, 0), (0, -1), (0, 1), (1, 0)]
+            .into_iter()
+            .filter_map(move |(down, right)| self.moved(down, right, side))
+    }
+
+    /// Such as `r1c2`.
+    pub(crate) fn short_name(self) -> String {
+        format!("r{}c{}", self.row, self.column)
+    }
+}
+
+impl fmt::Display for Position {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "row {}, column {}", self.row, self.column)
+    }
+}

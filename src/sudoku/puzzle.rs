@@ -1,0 +1,98 @@
+//! A puzzle: its givens, and the constraints that make it a variant.
+
+use std::collections::BTreeSet;
+
+use super::{
+    Board, Constraint, Constraints, Position, Rule, Shape, Violation, budget::Steps, narrowing::Model,
+    unit::box_cells,
+};
+
+/// A classic puzzle has no constraints. A jigsaw has its regions among them, and givens whose shape has no boxes.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct Puzzle {
+    givens: Board,
+    constraints: Constraints,
+}
+
+impl From<Board> for Puzzle {
+    fn from(givens: Board) -> Self {
+        Self { givens, constraints: Constraints::default() }
+    }
+}
+
+impl Puzzle {
+    /// Regions take the place of the boxes of `givens`. Those that are just boxes become the puzzle's shape.
+    pub(crate) fn new(givens: Board, constraints: Vec<Constraint>) -> Result<Self, String> {
+        let side = givens.shape().side();
+        let constraints = Constraints::new(constraints, side)?;
+        let (regions, others): (Vec<_>, Vec<_>) =
+            constraints.iter().partition(|one| one.rule == Rule::Region);
+        let regions: BTreeSet<_> = regions.into_iter().map(|region| region.cells.clone()).collect();
+        let Some(boxless) = Shape::without_boxes(side).filter(|_| !regions.is_empty()) else {
+            return Ok(Self { givens, constraints });
+        };
+        let mut shapes = (2..side).filter_map(|rows| Shape::new(rows, side / rows).ok());
+        Ok(
+            match shapes
+                .find(|&shape| shape.side() == side && BTreeSet::from_iter(box_cells(shape)) == regions)
+            {
+                Some(shape) => Self {
+                    givens: givens.in_shape(shape),
+                    constraints: Constraints::new(others.into_iter().cloned().collect(), side)?,
+                },
+                None => Self { givens: givens.in_shape(boxless), constraints },
+            },
+        )
+    }
+
+    /// `constraints` must be those of a puzzle of this shape.
+    pub(crate) fn from_parts(givens: Board, constraints: Constraints) -> Self {
+        Self { givens, constraints }
+    }
+
+    /// The values that it starts with.
+    pub fn givens(&self) -> &Board {
+        &self.givens
+    }
+
+    pub(crate) fn constraints(&self) -> &Constraints {
+        &self.constraints
+    }
+
+    pub(super) fn model(&self, steps: &mut Steps) -> Model {
+        let model = self.constraints.model(&self.givens);
+        steps.spend(model.steps_taken());
+        model
+    }
+
+    /// Whether rows, columns and boxes are all its rules.
+    pub fn is_classic(&self) -> bool {
+        self.constraints.is_empty() && self.givens.shape().has_boxes()
+    }
+
+    /// For whatever knows only rows, columns and boxes.
+    pub(crate) fn into_classic(self) -> Result<Board, &'static str> {
+        let refusal = "the puzzle is a variant, and the checkers know only the classic rules; `solve` and `grade` take it";
+        if self.is_classic() { Ok(self.givens) } else { Err(refusal) }
+    }
+
+    /// The boxes, or what it has in their place.
+    pub(crate) fn regions(&self) -> Vec<Vec<Position>> {
+        super::constraints::regions(&self.constraints, self.givens.shape())
+    }
+
+    /// The constraints that `board` breaks, however its empty cells are filled. [`Board::conflicts`] gives the repeats
+    /// in rows, columns and boxes. A board of another shape breaks none.
+    pub fn violations(&self, board: &Board) -> Vec<Violation> {
+        if board.shape() == self.givens.shape() {
+            self.constraints.violations(board).collect()
+        } else {
+            Vec::new()
+        }
+    }
+
+    /// Whether `board` keeps the givens and every rule, and is full.
+    pub fn is_solved_by(&self, board: &Board) -> bool {
+        board.solves(&self.givens) && self.constraints.violations(board).next().is_none()
+    }
+}

@@ -1,0 +1,39 @@
+//! What a page needs to show a variant.
+
+use serde::Serialize;
+use sha2::{Digest, Sha256};
+
+use crate::{
+    format::{
+        fpuzzles::{self, Caption},
+        svg::{self, Drawing},
+    },
+    sudoku::{Board, Puzzle},
+};
+
+#[derive(Serialize)]
+pub(super) struct VariantPicture {
+    /// It stands for the shape and the constraints, whatever the givens are.
+    pub key: String,
+    svg: String,
+    /// The room on each side for clues outside the grid, in cells.
+    margin: usize,
+    /// Their names in the message files.
+    rules: Vec<&'static str>,
+}
+
+impl VariantPicture {
+    pub fn of(puzzle: &Puzzle) -> Self {
+        let Drawing { svg, margin } = svg::draw(puzzle);
+        let mut rules: Vec<_> =
+            puzzle.constraints().iter().map(|constraint| constraint.rule.word()).collect();
+        rules.dedup();
+        let blank = Board::from_fn(puzzle.givens().shape(), |_| 0);
+        let without_givens = Puzzle::from_parts(blank, puzzle.constraints().clone());
+        Self { key: short_hash(&fpuzzles::write(&without_givens, &Caption::default())), svg, margin, rules }
+    }
+}
+
+pub(super) fn short_hash(text: &str) -> String {
+    Sha256::digest(text)[..12].iter().map(|byte| format!("{byte:02x}")).collect()
+}
