@@ -20,7 +20,7 @@ pub(crate) const MAX_GROUPS_PER_SUMMARY: usize = 20_000;
 /// Of one file, or of what one link unpacks to.
 pub(crate) const MAX_FPUZZLES_BYTES: usize = MIB;
 /// So many links cost no more to read than their length allows for.
-pub(crate) const MAX_GROWTH_OF_LINK: usize = 64;
+pub(crate) const MAX_GROWTH_OF_LINK: usize = 32;
 /// Of all the files or links in a command's input, which is read whole.
 pub(crate) const MAX_FPUZZLES_INPUT_BYTES: usize = 16 * MIB;
 pub(crate) const MAX_CONSTRAINTS_PER_PUZZLE: usize = 2_000;

@@ -35,7 +35,7 @@ fn random_constraint(rule: Rule, shape: Shape, rng: &mut Rng) -> Constraint {
         Figure::RowOrColumn | Figure::Diagonal => line(1, rng)[0].ray(rng.i32(-1..=1), rng.i32(-1..=1), side),
     };
     let other_cells = match rule {
-        Rule::Arrow => line(1 + usize::from(rng.u8(..4) == 0), rng),
+        Rule::Arrow => [line(1, rng), cells[..1].to_vec()][usize::from(rng.u8(..4) > 0)..].concat(),
         Rule::Clone => line(cells.len(), rng),
         _ => Vec::new(),
     };

@@ -43,6 +43,14 @@ impl Steps {
     pub fn has_some_left(&self) -> bool {
         self.left > 0 && !(self.cancellation.0)()
     }
+
+    pub fn with_at_most<T>(&mut self, max_steps: u64, search: impl FnOnce(&mut Self) -> T) -> T {
+        let kept_back = self.left.saturating_sub(max_steps);
+        self.left -= kept_back;
+        let result = search(self);
+        self.left += kept_back;
+        result
+    }
 }
 
 impl Budget {

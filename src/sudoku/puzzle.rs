@@ -60,9 +60,7 @@ impl Puzzle {
     }
 
     pub(super) fn model(&self, steps: &mut Steps) -> Model {
-        let model = self.constraints.model(&self.givens);
-        steps.spend(model.steps_taken());
-        model
+        self.constraints.model(&self.givens, steps)
     }
 
     /// Whether rows, columns and boxes are all its rules.

@@ -36,12 +36,7 @@ impl Generator {
     ) -> Result<Puzzle, String> {
         let solved = match variant {
             Variant::Diagonal => self.solved_diagonal(shape)?,
-            Variant::Jigsaw => {
-                let solution = self.solved(shape);
-                let regions =
-                    self.regions_for(&solution).into_iter().map(|cells| Constraint::new(Rule::Region, cells));
-                Puzzle::new(solution.clone(), regions.collect())?
-            }
+            Variant::Jigsaw => self.solved_jigsaw(shape)?,
             Variant::Killer => {
                 let solution = self.solved(shape);
                 let cages = self.cages_for(&solution);
@@ -76,6 +71,25 @@ impl Generator {
                 search(&start, &mut Budget::per_puzzle(MAX_STEPS_PER_SOLVED_BOARD)).board()
             {
                 return Puzzle::new(solution.clone(), diagonals());
+            }
+        }
+    }
+
+    /// The board that the regions are made for keeps the boxes too, which would help a solver. So another is found.
+    fn solved_jigsaw(&mut self, shape: Shape) -> Result<Puzzle, String> {
+        loop {
+            let first = self.solved(shape);
+            let regions =
+                self.regions_for(&first).into_iter().map(|cells| Constraint::new(Rule::Region, cells));
+            let regions: Vec<_> = regions.collect();
+            let top_row =
+                Board::from_fn(shape, |cell| if cell < shape.side() { first.cells()[cell] } else { 0 });
+            let found = search(
+                &Puzzle::new(top_row, regions.clone())?,
+                &mut Budget::per_puzzle(MAX_STEPS_PER_SOLVED_BOARD),
+            );
+            if let Some(solution) = found.board().filter(|&board| !board.clone().in_shape(shape).is_valid()) {
+                return Puzzle::new(solution.clone(), regions);
             }
         }
     }
@@ -170,6 +184,12 @@ fn each_variant_has_one_solution_and_needs_its_rule() {
                 matches!(search(&puzzle, &mut Budget::default()), SearchResult::One(board) if puzzle.is_solved_by(&board))
             );
             assert!(puzzle.regions().iter().all(|region| region.len() == 6 && is_connected(region, 6)));
+            let solution = search(&puzzle, &mut Budget::default())
+                .board()
+                .unwrap()
+                .clone()
+                .in_shape(Shape::for_side(6).unwrap());
+            assert_eq!(solution.is_solved(), variant != Variant::Jigsaw);
             let without_its_rule = search(&puzzle.givens().clone().into(), &mut Budget::default());
             assert!(
                 difficulty == Difficulty::Easy || matches!(without_its_rule, SearchResult::Many(_)),

@@ -250,3 +250,20 @@ fn every_variant_gets_its_count_and_its_solution() {
     }
     assert!(known.len() > 108);
 }
+
+#[test]
+#[ignore = "needs the corpus"]
+fn the_hardest_large_grids_are_decided_and_their_answers_accepted() {
+    let desk = binary::Desk::new();
+    let puzzles = text("puzzles/janko25.txt");
+    let puzzles: Vec<_> = puzzles.lines().filter(|line| line.len() == 625).collect();
+    assert_eq!(puzzles.len(), 18);
+    for puzzle in puzzles {
+        desk.write("in", puzzle);
+        let solution = desk.run("solve in").ok();
+        assert_eq!(solution.trim().len(), 625, "{solution}");
+        desk.write("out", solution);
+        desk.write("empty", "");
+        desk.run("adapter testlib --kind solve in out empty").ok();
+    }
+}

@@ -52,6 +52,7 @@ fn a_roster_is_read_as_spreadsheets_save_it() {
     let rosters = [
         b"id,name\nann,\"Lee, \xd0\x90\xd0\xbd\xd0\xbd\xd0\xb0\"\nbob,Bob Roy".to_vec(),
         "\u{feff}Class 7b;\r\n;\r\nDisplay Name;ID;Class\r\n\r\nLee, Анна; ann ;7b\r\n;;\r\nBob Roy;bob;7b\r\n".into(),
+        "```csv\nid,name\nann,\"Lee, Анна\"\nbob,Bob Roy\n```\n".into(),
         utf16("\u{feff}sep=\t\nUSERNAME\tFirst name\tLast name\tRole\nann\tLee,\tАнна\t\nbob\tBob\tRoy\tContestant\n"),
     ];
     for (nth, roster) in rosters.iter().enumerate() {

@@ -9,9 +9,9 @@ use crate::{
         output::{Style, note},
         result_stream::ResultStream,
     },
-    format::{Layout, push_line, write_board},
+    format::{Layout, fpuzzles::Document, push_line, write_board},
     limits::MAX_SOLVER_STEPS_PER_PUZZLE,
-    sudoku::{Budget, SearchResult, search_boards, search_puzzles},
+    sudoku::{Budget, Puzzle, SearchResult, search_boards, search_puzzles},
     wire::{to_json, v1},
 };
 
@@ -33,10 +33,17 @@ pub(crate) fn run(args: &Args, style: Style) -> Result<()> {
     match args.input.open()? {
         Contents::Boards(boards) => solve_each(boards, search_boards, args, style),
         Contents::Documents(documents) => {
-            let puzzles = Box::new(documents.map(|document| Ok(document?.puzzle)));
+            let puzzles = Box::new(documents.map(|document| document.map(checked_puzzle)));
             solve_each(puzzles, |puzzles, budget| search_puzzles(puzzles, budget), args, style)
         }
     }
+}
+
+fn checked_puzzle(Document { puzzle, solution, .. }: Document) -> Puzzle {
+    if solution.is_some_and(|solution| !puzzle.is_solved_by(&solution)) {
+        note("warning: a puzzle's own `solution` does not solve it");
+    }
+    puzzle
 }
 
 fn solve_each<T: Item>(

@@ -19,7 +19,8 @@ pub(super) struct Tally {
     /// The first among those that show without the answer key, such as a crash.
     first_failure_without_key: Option<Verdict>,
     failed_groups: GroupSet,
-    conflicts_kept: usize,
+    /// Of all that is kept, counted in conflicts.
+    evidence_size: usize,
 }
 
 impl Tally {
@@ -71,12 +72,12 @@ impl Tally {
 
     /// A board with no conflicts counts as one, so that the limit bounds the number of boards too.
     fn attach_within_limit(&mut self, result: &mut TestResult, mut evidence: Box<Evidence>) {
-        let room = MAX_CONFLICTS_PER_SUBMISSION.saturating_sub(self.conflicts_kept);
+        let room = MAX_CONFLICTS_PER_SUBMISSION.saturating_sub(self.evidence_size);
         result.conflicts_omitted = evidence.conflicts.len().max(1) > room;
         if room > 0 {
             evidence.conflicts.truncate(room);
-            self.conflicts_kept += (evidence.conflicts.len() + evidence.violations().count()).max(1);
-            self.conflicts_kept += evidence.constraints.cell_count() / CONSTRAINED_CELLS_PER_CONFLICT;
+            self.evidence_size += (evidence.conflicts.len() + evidence.violations().count()).max(1);
+            self.evidence_size += evidence.constraints.cell_count() / CONSTRAINED_CELLS_PER_CONFLICT;
             result.evidence = Some(evidence);
         }
     }

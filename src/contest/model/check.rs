@@ -8,7 +8,7 @@ use crate::{
         ReadOptions, Reader,
         fpuzzles::{Documents, is_fpuzzles},
     },
-    limits::{MAX_BOARDS_PER_CALL, MAX_CELLS_PER_CALL, MAX_INLINE_WORK_BYTES},
+    limits::{MAX_BOARDS_PER_CALL, MAX_CELLS_PER_CALL},
     sudoku::{Board, Puzzle},
 };
 
@@ -105,10 +105,6 @@ impl CheckInput {
             Self::Boards(_) => "boards",
             Self::Puzzles(_) => "puzzles",
         }
-    }
-
-    pub fn is_quick_to_read(&self) -> bool {
-        !matches!(self, Self::Text { text, .. } if text.len() > MAX_INLINE_WORK_BYTES || is_fpuzzles(text))
     }
 
     /// It refuses a variant.

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::read_list;
+use super::json::read_list;
 use crate::{format::escape, sudoku::Position};
 
 /// It may lie outside the grid.
@@ -17,7 +17,9 @@ pub(super) fn read_cell(name: &Value) -> Result<Position, String> {
 }
 
 pub(super) fn read_cells(names: &Value) -> Result<Vec<Position>, String> {
-    read_list(names, "cells")?.iter().map(read_cell).collect()
+    let names = read_list(names, "cells")
+        .map_err(|_| format!("`{}` is no list of cells", escape(&names.to_string())))?;
+    names.iter().map(read_cell).collect()
 }
 
 pub(super) fn write_cell(cell: Position) -> Value {

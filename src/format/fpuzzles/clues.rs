@@ -1,12 +1,13 @@
 //! Reads the constraints under one key of a file.
 
+use std::collections::BTreeSet;
+
 use serde_json::Value;
 
 use super::{
     cell_names::{read_cell, read_cells},
-    has_content,
+    json::{has_content, members_with_content, read_list, read_number},
     keys::{DIRECTIONS, KEYS, NEGATIVES, XV_LETTERS, meaning},
-    read_list, read_number,
 };
 use crate::{
     format::escape,
@@ -14,40 +15,50 @@ use crate::{
     sudoku::{Constraint, Figure, Position, Rule},
 };
 
-#[derive(Default)]
-pub(super) struct Clues {
-    pub constraints: Vec<Constraint>,
-    /// An editor can place a clue that says nothing yet.
-    pub has_blank_clue: bool,
-}
+const READ_FIELDS: [&str; 8] =
+    ["cell", "cells", "lines", "value", "values", "direction", "cloneCells", "unique"];
+const FIELDS_OF_LOOKS: [&str; 6] =
+    ["baseC", "outlineC", "fontC", "width", "isNewConstraint", "fromConstraint"];
 
 /// `value` has content.
-pub(super) fn read(key: &str, value: &Value, side: usize) -> Result<Clues, String> {
-    let unknown = |name: &str| format!("`{}` is a rule that the judge does not know", escape(name));
-    let mut clues = Clues::default();
+pub(super) fn read(
+    key: &str,
+    value: &Value,
+    side: usize,
+    passed_over: &mut BTreeSet<String>,
+) -> Result<Vec<Constraint>, String> {
+    let advice = if value.is_string() { "; rules in words go in `ruleset`" } else { "" };
+    let unknown = |name: &str| format!("`{}` is a rule that the judge does not know{advice}", escape(name));
     if key == "negative" {
-        for word in read_list(value, key)?.iter().map(|word| word.as_str().unwrap_or_default()) {
+        let read_word = |word: &Value| {
+            let word = word.as_str().unwrap_or_default();
             let rule = meaning(&NEGATIVES, word).ok_or_else(|| unknown(&format!("negative {word}")))?;
-            clues.constraints.push(Constraint::new(rule, Vec::new()));
-        }
-        return Ok(clues);
+            Ok(Constraint::new(rule, Vec::new()))
+        };
+        return read_list(value, key)?.iter().map(read_word).collect();
     }
     let rule = meaning(&KEYS, key).ok_or_else(|| unknown(key))?;
     if rule.description().figure == Figure::WholeGrid {
         value.as_bool().ok_or_else(|| format!("`{key}` is neither true nor false"))?;
-        clues.constraints.push(Constraint::new(rule, Vec::new()));
-        return Ok(clues);
+        return Ok(vec![Constraint::new(rule, Vec::new())]);
     }
+    let mut all = Vec::new();
     for (item, number) in read_list(value, key)?.iter().zip(1..) {
         let constraints =
             read_item(rule, item, side).map_err(|fault| format!("`{key}` number {number}: {fault}"))?;
-        clues.has_blank_clue |= constraints.is_empty();
-        clues.constraints.extend(constraints);
-        if clues.constraints.len() > MAX_CONSTRAINTS_PER_PUZZLE {
+        // An editor can place a clue that says nothing yet.
+        if constraints.is_empty() {
+            passed_over.insert(format!("`{key}` number {number}, which has no value or no line"));
+        }
+        let fields = members_with_content(item).map(|(field, _)| field);
+        let strange = fields.filter(|field| !READ_FIELDS.contains(field) && !FIELDS_OF_LOOKS.contains(field));
+        passed_over.extend(strange.map(|field| format!("`{}` in `{key}`", escape(field))));
+        all.extend(constraints);
+        if all.len() > MAX_CONSTRAINTS_PER_PUZZLE {
             break;
         }
     }
-    Ok(clues)
+    Ok(all)
 }
 
 fn required<'a>(item: &'a Value, key: &str) -> Result<&'a Value, String> {

@@ -1,10 +1,10 @@
 //! Reads a file's grid: its givens, candidates and regions.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::Value;
 
-use super::{has_content, read_list, read_number};
+use super::json::{has_content, read_list, read_number};
 use crate::{
     format::escape,
     limits::{MAX_SIDE, MIN_SIDE},
@@ -20,7 +20,6 @@ pub(super) struct Grid {
     /// It has no boxes. Those are among the constraints, as regions.
     pub givens: Board,
     pub constraints: Vec<Constraint>,
-    pub has_colours: bool,
 }
 
 struct Cell {
@@ -30,7 +29,7 @@ struct Cell {
     has_colour: bool,
 }
 
-pub(super) fn read(size: &Value, grid: &Value) -> Result<Grid, String> {
+pub(super) fn read(size: &Value, grid: &Value, passed_over: &mut BTreeSet<String>) -> Result<Grid, String> {
     let side = read_number(size).map_err(|fault| format!("`size`: {fault}"))? as usize;
     let shape =
         Shape::without_boxes(side).ok_or(format!("`size` is {side}, and not {MIN_SIDE} to {MAX_SIDE}"))?;
@@ -43,7 +42,7 @@ pub(super) fn read(size: &Value, grid: &Value) -> Result<Grid, String> {
     let mut givens = Vec::new();
     let mut constraints = Vec::new();
     let mut regions: BTreeMap<u32, Vec<Position>> = BTreeMap::new();
-    let mut has_colours = false;
+    let mut has_values = false;
     for (json, position) in rows.into_iter().flatten().zip(Position::all(shape)) {
         let usual_box = usual_boxes.box_of(usize::from(position.row - 1), usize::from(position.column - 1));
         let cell = read_cell(json, usual_box as u32)
@@ -55,19 +54,27 @@ pub(super) fn read(size: &Value, grid: &Value) -> Result<Grid, String> {
         if let Some(region) = cell.region {
             regions.entry(region).or_default().push(position);
         }
-        has_colours |= cell.has_colour;
+        has_values |= has_content(&json["value"]) && json["value"] != 0;
+        if cell.has_colour {
+            passed_over.insert("coloured cells".to_owned());
+        }
+    }
+    // Beside givens, such values are a solver's own work.
+    if has_values && givens.iter().all(|&given| given == 0) {
+        passed_over.insert("values that are not marked `given`".to_owned());
     }
     constraints.extend(regions.into_values().map(|cells| Constraint::new(Rule::Region, cells)));
     let givens = Board::from_numbers(shape, &givens).map_err(|error| error.to_string())?;
-    Ok(Grid { givens, constraints, has_colours })
+    Ok(Grid { givens, constraints })
 }
 
 fn read_cell(json: &Value, usual_box: u32) -> Result<Cell, String> {
-    let members = json.as_object().ok_or("it is no JSON object")?;
+    let members =
+        json.as_object().ok_or(r#"write it as {"value": 5, "given": true}, or as {} if it is empty"#)?;
     let is_known =
         |key: &str| READ_KEYS.iter().chain(&SOLVERS_KEYS).chain(&COLOUR_KEYS).any(|&known| known == key);
     if let Some((key, _)) = members.iter().find(|(key, value)| !is_known(key) && has_content(value)) {
-        return Err(format!("`{}` is a rule that the judge does not know", escape(key)));
+        return Err(format!("`{}` is none of {}", escape(key), READ_KEYS.join(", ")));
     }
     let is_given = has_content(&json["given"]) && has_content(&json["value"]);
     let marks = read_list(&json["givenPencilMarks"], "givenPencilMarks")?;
@@ -83,13 +90,17 @@ fn read_cell(json: &Value, usual_box: u32) -> Result<Cell, String> {
     })
 }
 
+fn row_or_value(item: &Value) -> &[Value] {
+    item.as_array().map_or(std::slice::from_ref(item), Vec::as_slice)
+}
+
 /// An editor may write a solution with gaps, which is none.
 pub(super) fn read_solution(json: &Value, shape: Shape) -> Result<Option<Board>, String> {
     let value_of =
         |value: &Value| if has_content(value) && value != "." { read_number(value) } else { Ok(0) };
     let values: Result<Vec<u32>, String> = match json {
         Value::String(text) => text.trim().chars().map(|digit| value_of(&digit.to_string().into())).collect(),
-        _ => read_list(json, "solution")?.iter().map(value_of).collect(),
+        _ => read_list(json, "solution")?.iter().flat_map(row_or_value).map(value_of).collect(),
     };
     let values = values.map_err(|fault| format!("`solution`: {fault}"))?;
     if values.is_empty() || values.contains(&0) {

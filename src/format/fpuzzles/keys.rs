@@ -1,6 +1,6 @@
 //! The key under which a file has each rule.
 
-use crate::sudoku::{Figure, Rule};
+use crate::sudoku::Rule;
 
 /// Regions and candidates are in the grid's cells, and the negative rules are in [`NEGATIVES`].
 pub(super) const KEYS: [(&str, Rule); 36] = [
@@ -57,8 +57,4 @@ pub(super) fn meaning<T: Copy>(table: &[(&str, T)], word: &str) -> Option<T> {
 
 pub(super) fn word_for<T: PartialEq>(table: &[(&'static str, T)], meaning: T) -> Option<&'static str> {
     table.iter().find(|(_, own)| *own == meaning).map(|&(word, _)| word)
-}
-
-pub(super) fn is_of_lines(key: &str) -> bool {
-    meaning(&KEYS, key).is_some_and(|rule| rule.description().figure == Figure::Line)
 }

@@ -2,10 +2,13 @@
 
 use percent_encoding::percent_decode_str;
 
-use super::lz::{self, Failure};
+use super::{
+    json::File,
+    lz::{self, Failure},
+};
 use crate::limits::{MAX_FPUZZLES_BYTES, MAX_GROWTH_OF_LINK};
 
-pub(super) const BROKEN: &str = "the link is broken; was it cut off, or wrapped onto several lines?";
+const BROKEN: &str = "the link is broken; was it cut off, or wrapped onto several lines?";
 pub(super) const ONLY_DRAWINGS: &str =
     "SudokuPad's own format and Penpa's hold only drawings, and no rules; export the puzzle for f-puzzles";
 const SHORT: &str =
@@ -47,19 +50,24 @@ impl<'a> Link<'a> {
         }
     }
 
-    /// The JSON of its puzzle.
-    pub fn unpack(self) -> Result<String, String> {
+    pub fn unpack(self) -> Result<File, String> {
         let payload = match self {
             Self::WithRules(payload) => percent_decode_str(payload).decode_utf8_lossy(),
             Self::OfDrawings => return Err(ONLY_DRAWINGS.to_owned()),
             Self::Short => return Err(SHORT.to_owned()),
         };
         let max_bytes = MAX_FPUZZLES_BYTES.min(MAX_GROWTH_OF_LINK * payload.len());
-        lz::decompress(&payload, max_bytes).map_err(|failure| match failure {
+        let json = lz::decompress(&payload, max_bytes).map_err(|failure| match failure {
             Failure::Broken => BROKEN.to_owned(),
             Failure::TooLong => format!(
                 "the link's puzzle is past the limit of {MAX_FPUZZLES_BYTES} bytes, or {MAX_GROWTH_OF_LINK} times the link"
             ),
-        })
+        })?;
+        serde_json::from_str(&json).map_err(|_| BROKEN.to_owned())
     }
+}
+
+/// A bound on what the links of `text` hold, which is quick to find.
+pub(crate) fn most_unpacked_bytes(text: &str) -> usize {
+    if text.contains(PAYLOAD_START) { MAX_GROWTH_OF_LINK * text.len() } else { 0 }
 }

@@ -3,8 +3,8 @@
 use serde_json::{Value, json};
 
 use super::{
-    Caption,
     cell_names::{write_cell, write_cells},
+    document::Caption,
     keys::{DIRECTIONS, KEYS, NEGATIVES, XV_LETTERS, word_for},
 };
 use crate::sudoku::{Constraint, Figure, Position, Puzzle, Rule, Shape};

@@ -9,14 +9,16 @@ use crate::{
         check_read_options,
         pairs::{Pair, grade_all},
     },
-    format::ReadOptions,
+    format::{ReadOptions, fpuzzles::most_unpacked_bytes},
     judge::{Caller, CheckerAccess, Error, Judge, Result, access::Permission, throttle::caller_has_gone},
-    limits::{MAX_SOLVER_STEPS_PER_CALL, MAX_SOLVER_STEPS_PER_GRADED_PUZZLE},
+    limits::{MAX_INLINE_WORK_BYTES, MAX_SOLVER_STEPS_PER_CALL, MAX_SOLVER_STEPS_PER_GRADED_PUZZLE},
     sudoku::{Board, Budget, EulerFault, SearchResult, euler_sum, search_puzzles},
 };
 
 /// A search that needs more steps is started again among the long ones, where it delays no ordinary call.
 const MAX_STEPS_PER_QUICK_SEARCH: u64 = MAX_SOLVER_STEPS_PER_CALL / 100;
+/// Links that may unpack to more are read among the long searches too.
+const MAX_QUICKLY_UNPACKED_BYTES: usize = 4_000_000;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Recording {
@@ -112,8 +114,12 @@ impl Judge {
                 to_grade.iter().map(|item| Pair { puzzle: &item.puzzle, answer: &item.answer }).collect();
             grade_all(&pairs, pick, &options, budget)
         };
-        let grades =
-            self.search(MAX_SOLVER_STEPS_PER_GRADED_PUZZLE, grade, |_, budget| budget.is_spent()).await?;
+        let unpacked_bytes: usize = items.iter().map(|item| most_unpacked_bytes(&item.puzzle)).sum();
+        let grades = if unpacked_bytes > MAX_QUICKLY_UNPACKED_BYTES {
+            self.long_search(MAX_SOLVER_STEPS_PER_GRADED_PUZZLE, grade).await?
+        } else {
+            self.search(MAX_SOLVER_STEPS_PER_GRADED_PUZZLE, grade, |_, budget| budget.is_spent()).await?
+        };
         let items = Arc::unwrap_or_clone(items).into_iter().zip(grades);
         let items: Arc<[GradedItem]> = items.map(|(item, grade)| GradedItem { item, grade }).collect();
         let check = Check {
@@ -155,8 +161,14 @@ impl Judge {
         input: CheckInput,
         read: fn(CheckInput) -> std::result::Result<T, Invalid>,
     ) -> Result<T> {
-        let is_quick = input.is_quick_to_read();
-        Ok(if is_quick { read(input) } else { self.pools.quick_checks.run(move || read(input)).await? }?)
+        let text = if let CheckInput::Text { text, .. } = &input { text.as_str() } else { "" };
+        let unpacked_bytes = most_unpacked_bytes(text);
+        if text.len() + unpacked_bytes <= MAX_INLINE_WORK_BYTES {
+            return Ok(read(input)?);
+        }
+        let is_long = unpacked_bytes > MAX_QUICKLY_UNPACKED_BYTES;
+        let pool = if is_long { &self.pools.long_searches } else { &self.pools.quick_checks };
+        Ok(pool.run(move || read(input)).await??)
     }
 
     /// An error blames the request's `field`.
@@ -187,6 +199,15 @@ impl Judge {
         if let Some(found) = self.pools.quick_checks.run(quick_job).await? {
             return Ok(found);
         }
+        self.long_search(steps_per_puzzle, search).await
+    }
+
+    async fn long_search<T: Send + 'static>(
+        &self,
+        steps_per_puzzle: u64,
+        search: impl FnOnce(&mut Budget) -> T + Send + 'static,
+    ) -> Result<T> {
+        let budget = Budget::per_puzzle(steps_per_puzzle).cancelled_by(caller_has_gone);
         let long_job = move || search(&mut budget.with_total(MAX_SOLVER_STEPS_PER_CALL));
         self.pools.long_searches.run(long_job).await
     }

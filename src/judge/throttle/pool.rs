@@ -81,3 +81,21 @@ impl Pool {
         thread.await.map_err(|error| Error::Internal(error.to_string()))
     }
 }
+
+#[cfg(test)]
+#[tokio::test]
+async fn a_job_learns_that_its_caller_has_gone() {
+    let pool = Pool::new("jobs", 1, 1);
+    let (started, has_started) = tokio::sync::oneshot::channel();
+    let endless = pool.run(|| {
+        started.send(caller_has_gone()).unwrap();
+        while !caller_has_gone() {
+            std::thread::yield_now();
+        }
+    });
+    tokio::select! {
+        _ = endless => panic!("it has ended while its caller waits"),
+        was_gone = has_started => assert!(!was_gone.unwrap()),
+    }
+    assert!(!pool.run(caller_has_gone).await.unwrap());
+}

@@ -110,6 +110,7 @@ impl Constraint {
                 "has a bulb of several cells, which needs values of one digit".into()
             }
             Rule::Arrow if self.cells.len() < 2 => "has no cell after its first".into(),
+            Rule::Arrow if !self.other_cells.contains(&self.cells[0]) => "does not start in its bulb".into(),
             Rule::Clone if other_count != self.cells.len() => "needs as many copies as it has cells".into(),
             Rule::Arrow | Rule::Clone => return Ok(()),
             _ if other_count > 0 => "takes no second list of cells".into(),

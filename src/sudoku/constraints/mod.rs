@@ -15,7 +15,7 @@ pub(crate) use self::{
     constraint::Constraint,
     rule::{Figure, Rule},
 };
-use super::{Board, Position, Shape, narrowing::Model};
+use super::{Board, Position, Shape, budget::Steps, narrowing::Model};
 use crate::limits::{MAX_CELLS_IN_ALL_CONSTRAINTS, MAX_CONSTRAINTS_PER_PUZZLE};
 
 /// A constraint that a board breaks.
@@ -59,7 +59,11 @@ impl Deref for Constraints {
 
 impl Constraints {
     pub fn new(stated: Vec<Constraint>, side: usize) -> Result<Self, String> {
-        if stated.len() > MAX_CONSTRAINTS_PER_PUZZLE || cell_count(&stated) > MAX_CELLS_IN_ALL_CONSTRAINTS {
+        // A file's boxes are read as regions. No two regions share a cell, so they need no limit.
+        let limited = || stated.iter().filter(|constraint| constraint.rule != Rule::Region);
+        if limited().count() > MAX_CONSTRAINTS_PER_PUZZLE
+            || cell_count(limited()) > MAX_CELLS_IN_ALL_CONSTRAINTS
+        {
             return Err(format!(
                 "past the limit of {MAX_CONSTRAINTS_PER_PUZZLE} constraints, with {MAX_CELLS_IN_ALL_CONSTRAINTS} cells in all"
             ));
@@ -91,7 +95,7 @@ impl Constraints {
 
     /// A measure of their size: each cell once for each constraint that names it.
     pub fn cell_count(&self) -> usize {
-        cell_count(self)
+        cell_count(self.iter())
     }
 
     fn clues(&self, shape: Shape) -> impl Iterator<Item = Clue<'_>> {
@@ -109,15 +113,15 @@ impl Constraints {
         })
     }
 
-    pub(super) fn model(&self, givens: &Board) -> Model {
+    pub(super) fn model(&self, givens: &Board, steps: &mut Steps) -> Model {
         let mut model = Model::new(givens);
         for clue in self.clues(givens.shape()) {
             (family_of(clue.rule).tell_solver)(&clue, &mut model);
         }
-        model.finish()
+        model.finish(steps)
     }
 }
 
-fn cell_count(constraints: &[Constraint]) -> usize {
-    constraints.iter().map(|constraint| constraint.cells.len() + constraint.other_cells.len()).sum()
+fn cell_count<'a>(constraints: impl Iterator<Item = &'a Constraint>) -> usize {
+    constraints.map(|constraint| constraint.cells.len() + constraint.other_cells.len()).sum()
 }

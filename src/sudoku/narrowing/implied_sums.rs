@@ -3,9 +3,11 @@
 use std::collections::BTreeSet;
 
 use super::{Equation, Peers};
+use crate::sudoku::budget::Steps;
 
 /// A longer equation seldom narrows anything.
 const MAX_TERMS: usize = 9;
+const STEPS_PER_COMPARED_TERM: u64 = 2;
 const MAX_SUMS_PAIRED: usize = 12;
 const MAX_TERMS_JOINED: usize = 50;
 /// Each area is compared with this many of the puzzle's equations at most.
@@ -17,10 +19,18 @@ pub(super) fn implied_sums(
     families: &[Vec<Vec<usize>>],
     stated: &[Equation],
     peers: &Peers,
+    steps: &mut Steps,
 ) -> Vec<Equation> {
     let stated = &stated[..stated.len().min(MAX_EQUATIONS_COMPARED)];
+    let term_count: usize = stated.iter().map(|equation| equation.weights.len()).sum();
+    let cost = (families.len() * side * side * (term_count + side * side)) as u64 * STEPS_PER_COMPARED_TERM;
+    // These sums only speed the search up, so they must leave it most of its steps.
+    if stated.is_empty() || cost > steps.left / 2 {
+        return Vec::new();
+    }
+    steps.spend(cost);
     let mut implied = BTreeSet::new();
-    for houses in families.iter().filter(|_| !stated.is_empty()) {
+    for houses in families {
         for area in areas(side, houses) {
             let inside = without_those_inside(area, stated);
             let shortest = shortened(inside.clone(), stated);

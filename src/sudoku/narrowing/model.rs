@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     limits::MAX_SIDE,
-    sudoku::{Board, Position, Shape, Unit},
+    sudoku::{Board, Position, Shape, Unit, budget::Steps},
 };
 
 /// For each value of one cell, the values that it leaves to another.
@@ -128,19 +128,36 @@ impl Model {
         cells: &[Position],
         narrow: impl Fn(&mut [Values]) -> Option<Values> + 'static,
     ) {
-        let steps = (cells.len() * cells.len().min(self.shape.side()) / 2).max(2) as u64;
+        let steps = (cells.len() * cells.len().min(self.shape.side()) / 2).max(2);
+        self.add_narrower_costing(steps, cells, narrow);
+    }
+
+    /// One run takes about so many `steps`.
+    pub fn add_narrower_costing(
+        &mut self,
+        steps: usize,
+        cells: &[Position],
+        narrow: impl Fn(&mut [Values]) -> Option<Values> + 'static,
+    ) {
+        let cells = self.indices(cells);
         self.narrowers.push(Narrower {
-            cells: self.indices(cells),
+            cells,
             narrow: Box::new(narrow),
-            steps,
+            steps: steps as u64,
             is_implied: false,
         });
     }
 
-    pub fn finish(mut self) -> Self {
+    /// It spends about as many `steps` as the whole model has taken to make.
+    pub fn finish(mut self, steps: &mut Steps) -> Self {
+        let side = self.shape.side();
+        let cell_count = self.candidates.len();
+        steps.spend(
+            (side * cell_count + 2 * side * self.links.len() + cell_count * self.equations.len() / 4) as u64,
+        );
         let families = self.families_of_houses();
         self.peers.regions = families.get(2).cloned().unwrap_or_default();
-        let implied = implied_sums(self.shape.side(), &families, &self.equations, &self.peers);
+        let implied = implied_sums(side, &families, &self.equations, &self.peers, steps);
         for (index, equation) in self.equations.iter().chain(&implied).enumerate() {
             let (cells, sum) = Sum::new(equation, &self.peers);
             self.narrowers.push(Narrower {
@@ -151,13 +168,6 @@ impl Model {
             });
         }
         self
-    }
-
-    /// About as many steps as it has taken to make it.
-    pub fn steps_taken(&self) -> u64 {
-        let side = self.shape.side();
-        let for_implied_sums = self.equations.len() * side * side * side;
-        (side * self.candidates.len() + 2 * side * self.links.len() + for_implied_sums) as u64
     }
 
     /// The first few runs of houses that share no cell.

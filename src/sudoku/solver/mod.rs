@@ -76,14 +76,9 @@ fn improve(result: &mut SearchResult, later: Option<SearchResult>) {
 
 fn search_variant(puzzle: &Puzzle, steps: &mut Steps) -> SearchResult {
     let model = puzzle.model(steps);
-    let kept_for_sat =
-        if sat::can_solve(&model) { steps.left.saturating_sub(MAX_STEPS_BEFORE_SAT) } else { 0 };
-    steps.left -= kept_for_sat;
-    let result = variant::solve(&model, steps);
-    steps.left += kept_for_sat;
-    if result.is_decided() || kept_for_sat == 0 {
-        result
-    } else {
-        sat::solve(&model, steps, result.board().cloned())
+    if !sat::can_solve(&model) {
+        return variant::solve(&model, steps);
     }
+    let result = steps.with_at_most(MAX_STEPS_BEFORE_SAT, |steps| variant::solve(&model, steps));
+    if result.is_decided() { result } else { sat::solve(&model, steps, result.board().cloned()) }
 }

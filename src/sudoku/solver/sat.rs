@@ -27,6 +27,9 @@ pub(super) fn can_solve(model: &Model) -> bool {
 
 pub(super) fn solve(model: &Model, steps: &mut Steps, first_solution: Option<Board>) -> SearchResult {
     let Some(candidates) = narrow_without_guessing(model, steps) else { return SearchResult::None };
+    if !steps.has_some_left() {
+        return Tally::new(first_solution).into_result(Err(Stop::OutOfSteps));
+    }
     // These settings take the least time on hard 25x25 puzzles, the proof of uniqueness included.
     let solver = cadical::Solver::with_config("sat").unwrap_or_default();
     let mut formula = Formula { solver, candidates, side: model.shape.side() };
@@ -133,5 +136,55 @@ impl Formula<'_> {
             };
             tally.add(Board::from_fn(model.shape, value_of))?;
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::mem::discriminant;
+
+    use super::*;
+    use crate::{
+        sudoku::{Budget, Generator, Puzzle, Rule, Shape, search},
+        testing::with_random_constraint,
+    };
+
+    fn by_sat(puzzle: &Puzzle, mut budget: Budget) -> Option<SearchResult> {
+        budget.lend(0, u64::MAX, |steps| solve(&puzzle.model(steps), steps, None))
+    }
+
+    #[test]
+    fn it_counts_as_the_other_searches_do() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        let mut kinds = std::collections::HashSet::new();
+        for seed in 0..200 {
+            let solved = Generator::new(seed).solved(Shape::CLASSIC);
+            let givens =
+                Board::from_fn(Shape::CLASSIC, |cell| solved.cells()[cell] * u8::from(rng.u8(..10) < 4));
+            let rule = [Rule::Whispers, Rule::Thermometer, Rule::Odd][seed as usize % 3];
+            for puzzle in [with_random_constraint(&givens, rule, &mut rng), givens.into()] {
+                let found = by_sat(&puzzle, Budget::default()).unwrap();
+                assert_eq!(
+                    discriminant(&found),
+                    discriminant(&search(&puzzle, &mut Budget::default())),
+                    "{puzzle:?}"
+                );
+                assert!(found.board().is_none_or(|board| puzzle.is_solved_by(board)));
+                kinds.insert(discriminant(&found));
+            }
+        }
+        assert_eq!(kinds.len(), 3);
+    }
+
+    #[test]
+    fn it_stops_when_the_steps_run_out_or_the_caller_has_gone() {
+        use std::sync::atomic::{AtomicU32, Ordering};
+
+        static TIMES_ASKED: AtomicU32 = AtomicU32::new(0);
+        let empty = Puzzle::from(Board::from_fn(Shape::for_side(16).unwrap(), |_| 0));
+        let hangs_up_soon = || TIMES_ASKED.fetch_add(1, Ordering::Relaxed) >= 2;
+        assert!(by_sat(&empty, Budget::default()).unwrap().is_decided());
+        assert!(!by_sat(&empty, Budget::per_puzzle(100_000)).unwrap().is_decided());
+        assert!(!by_sat(&empty, Budget::default().cancelled_by(hangs_up_soon)).unwrap().is_decided());
     }
 }

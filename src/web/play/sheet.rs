@@ -133,7 +133,7 @@ impl Test {
             cells: line(board),
             symbols: (1..=board.shape().side() as u8).map(|value| test.symbols.character(value)).collect(),
             in_numbers: board.shape().side() > 9
-                && (caption.is_some() || has_numbers_above_nine(&test.input)),
+                && (test.variant.is_some() || has_numbers_above_nine(&test.input)),
             box_rows: board.shape().box_rows(),
             box_columns: board.shape().box_columns(),
             variant,

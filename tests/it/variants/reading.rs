@@ -46,6 +46,18 @@ fn what_cannot_be_judged_is_refused_with_its_cause() {
             with(json!({ "odd": vec![json!({ "cell": "R1C1" }); 2_001] })),
             "past the limit of 2000 constraints",
         ),
+        (
+            r#"{"size": 4, "grid": [[1,0,0,0],[0,0,0,0],[0,0,0,0],[0,0,0,0]], "diagonal-": true}"#.to_owned(),
+            "write it as {",
+        ),
+        (killer().replace(r#""size":9,"#, ""), "`size`"),
+        (killer().replace(r#""size":9"#, r#""size":9,"killercage":[]"#), "`killercage` is given twice"),
+        (
+            with(json!({ "arrow": [{ "cells": ["R1C1"], "lines": [["R1C2", "R1C3"]] }] })),
+            "does not start in its bulb",
+        ),
+        (format!("# {whole}\n{FULL}\n"), "a classic board stands beside"),
+        (format!("{FULL}\n{}\n", killer()), "a classic board stands beside"),
         (whole[..whole.len() - 30].to_owned(), "the link is broken"),
         (link(&with(json!({ "title": "a".repeat(2 << 20) }))), "past the limit of 1048576 bytes"),
         (whole.replace("f-puzzles.com/?load=", "sudokupad.app/scl"), "only drawings"),
@@ -54,9 +66,36 @@ fn what_cannot_be_judged_is_refused_with_its_cause() {
     ] {
         run("solve", text).fails(2, cause);
     }
-    let drawn = run("solve", with(json!({ "circle": [{ "cells": ["R1C1"] }], "antiking": false })));
-    assert!(drawn.errors.contains("drawings (circle), which are neither judged"), "{drawn:?}");
-    assert_eq!(drawn.ok().trim(), FULL);
+}
+
+#[test]
+fn what_may_be_meant_as_a_rule_and_is_not_judged_gets_a_warning() {
+    let line = json!({ "lines": [["R1C1", "R1C2"]], "isNewConstraint": true });
+    let other_line = json!({ "lines": [["R1C2", "R1C3"]] });
+    for (rules, warning) in [
+        (json!({ "circle": [{ "cells": ["R1C1"] }], "antiking": false }), Some("drawings (circle)")),
+        (json!({ "killercage": [{ "cells": ["R1C1"], "sum": 5 }] }), Some("`sum` in `killercage`")),
+        (json!({ "xsum": [{ "cell": "R0C1", "value": "" }] }), Some("`xsum` number 1, which has no value")),
+        (json!({ "line": [line], "thermometer": [other_line] }), Some("drawings (line)")),
+        (json!({ "line": [line], "renban": [line] }), None),
+    ] {
+        let ran = run("solve", file(FULL, &rules));
+        assert!(
+            warning.map_or(ran.errors.is_empty(), |warning| ran.errors.contains(warning)),
+            "{rules}: {ran:?}"
+        );
+        assert_eq!(ran.ok().trim(), FULL);
+    }
+    let ungiven = run("solve", file(FULL, &json!({})).replace("true", "false"));
+    assert!(ungiven.errors.contains("values that are not marked `given`"), "{ungiven:?}");
+}
+
+#[test]
+fn a_classic_board_may_say_in_a_link_where_it_is_from() {
+    for source in ["https://tinyurl.com/x", &link(&file(FULL, &json!({})))] {
+        assert_eq!(run("solve", format!("# from {source}\n{FULL}")).ok().trim(), FULL);
+    }
+    run("solve", format!("# from https://tinyurl.com/x\n{}", &FULL[1..])).fails(2, "80 cells");
 }
 
 /// Puts something else in the place of one of the values within `json`.

@@ -37,7 +37,7 @@ fn check(clue: &Clue, board: &Board) -> Vec<Fault> {
 fn tell_solver(clue: &Clue, model: &mut Model) {
     let total = clue.number();
     let narrow = if clue.rule == Rule::Sandwich { narrow_sandwich } else { narrow_x_sum };
-    model.add_narrower(&clue.cells, move |cells| {
+    model.add_narrower_costing(clue.side().pow(3) / 8, &clue.cells, move |cells| {
         let kept = narrow(cells, total);
         cells.copy_from_slice(&kept);
         Some(0)

@@ -127,9 +127,9 @@ impl<'a> Narrowing<'a> {
         Ok(())
     }
 
-    /// The work that does most for its cost comes first.
+    /// The work that does most for its cost comes first. If the steps run out, the cells may still break a rule.
     fn narrow_all(&mut self) -> Outcome {
-        loop {
+        while self.steps.left > 0 {
             if let Some(cell) = self.changed_cells.pop() {
                 self.pass_on_change(cell)?;
             } else if let Some(narrower) = self.changed_narrowers.pop() {
@@ -142,9 +142,10 @@ impl<'a> Narrowing<'a> {
                 self.credits[narrower] +=
                     if self.changed_cells.items.is_empty() { -1 } else { CREDIT_FOR_A_CHANGE };
             } else {
-                return Ok(());
+                break;
             }
         }
+        Ok(())
     }
 
     fn pass_on_change(&mut self, cell: usize) -> Outcome {

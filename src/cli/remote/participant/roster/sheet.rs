@@ -151,7 +151,7 @@ fn widest_layout(text: &str, header_line: Option<usize>) -> Layout {
     Layout { delimiter: DELIMITERS.into_iter().max_by_key(cell_count).unwrap_or(','), header_line }
 }
 
-/// Those that are not empty.
+/// Those that are not empty, and no fence such as a chat puts round a table.
 fn rows(text: &str, delimiter: char) -> impl Iterator<Item = Row<'_>> {
     let mut reader = csv::ReaderBuilder::new()
         .has_headers(false)
@@ -168,5 +168,5 @@ fn rows(text: &str, delimiter: char) -> impl Iterator<Item = Row<'_>> {
         let empty_lines = text.bytes().take_while(|&byte| byte == b'\n').count();
         Some(Row { line: start.line() as usize + empty_lines, cells, text })
     });
-    all.filter(|row| row.filled_count() > 0)
+    all.filter(|row| row.filled_count() > 0 && !row.cell(0).starts_with("```"))
 }

@@ -1,0 +1,73 @@
+//! JSON as the editors write it.
+
+use std::fmt;
+
+use serde::de::{self, Deserialize, Deserializer, MapAccess};
+use serde_json::{Map, Value};
+
+use crate::format::escape;
+
+/// A whole file. It has no key twice, since the second would silently take the place of the first.
+pub(super) struct File(pub Value);
+
+impl<'de> Deserialize<'de> for File {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_map(FileVisitor)
+    }
+}
+
+struct FileVisitor;
+
+impl<'de> de::Visitor<'de> for FileVisitor {
+    type Value = File;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("an object")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<File, A::Error> {
+        let mut members = Map::new();
+        while let Some((key, value)) = entries.next_entry::<String, Value>()? {
+            if members.contains_key(&key) {
+                return Err(de::Error::custom(format!("`{}` is given twice", escape(&key))));
+            }
+            members.insert(key, value);
+        }
+        Ok(File(members.into()))
+    }
+}
+
+/// The members that say something. A value that is no object has none.
+pub(super) fn members_with_content(json: &Value) -> impl Iterator<Item = (&str, &Value)> {
+    let members = json.as_object().into_iter().flatten();
+    members.filter(|(_, value)| has_content(value)).map(|(key, value)| (key.as_str(), value))
+}
+
+/// An editor writes keys that it does not use as `false`, `null` or empty.
+pub(super) fn has_content(value: &Value) -> bool {
+    match value {
+        Value::Null | Value::Bool(false) => false,
+        Value::String(text) => !text.trim().is_empty(),
+        Value::Array(items) => !items.is_empty(),
+        Value::Object(members) => !members.is_empty(),
+        Value::Bool(true) | Value::Number(_) => true,
+    }
+}
+
+/// It may be written as a string.
+pub(super) fn read_number(value: &Value) -> Result<u32, String> {
+    let number = match value {
+        Value::String(text) => text.trim().parse().ok(),
+        _ => value.as_u64().and_then(|number| number.try_into().ok()),
+    };
+    number.ok_or_else(|| format!("`{}` is no whole number", escape(value.to_string().trim_matches('"'))))
+}
+
+/// Nothing counts as an empty list.
+pub(super) fn read_list<'a>(value: &'a Value, what: &str) -> Result<&'a [Value], String> {
+    match value {
+        Value::Array(items) => Ok(items),
+        _ if has_content(value) => Err(format!("`{what}` is no list")),
+        _ => Ok(&[]),
+    }
+}
