@@ -19,10 +19,12 @@ use crate::sudoku::{
 /// These make a step take about as long here as in the other searches.
 const STEPS_PER_LEARNT_CLAUSE: u64 = 2_500;
 const STEPS_PER_GIVEN_CLAUSE: u64 = 5;
+/// A link takes a literal for each two values. This bounds the memory of their clauses.
+const MAX_LITERALS_OF_LINKS: usize = 3_000_000;
 
 /// Sums and the like have no clauses.
 pub(super) fn can_solve(model: &Model) -> bool {
-    model.narrowers.is_empty()
+    model.narrowers.is_empty() && model.links.len() * model.shape.side().pow(2) <= MAX_LITERALS_OF_LINKS
 }
 
 pub(super) fn solve(model: &Model, steps: &mut Steps, first_solution: Option<Board>) -> SearchResult {
