@@ -111,11 +111,11 @@ test("two tabs work on the same answer", async (t) => {
   await seeGrid(first, withCell(withCell(EASY, 0, "1"), 8, "9"));
 
   for (const page of [first, second]) await page.click("[data-id=B]");
-  await first.locator("textarea").pressSequentially("24");
-  await second.waitForFunction(() => document.querySelector("textarea").value === "24");
-  await second.locator("textarea").press("End");
+  await first.locator(".work textarea").pressSequentially("24");
+  await second.waitForFunction(() => document.querySelector(".work textarea").value === "24");
+  await second.locator(".work textarea").press("End");
   await second.keyboard.press("6");
-  await first.waitForFunction(() => document.querySelector("textarea").value === "246");
+  await first.waitForFunction(() => document.querySelector(".work textarea").value === "246");
   await first.click("#submit");
   await see(second, ".verdict", "Accepted");
   await screenshots(second, "play-text");
@@ -285,11 +285,11 @@ test("typing over a selection is a step of its own, and steps give way when the 
   judge.run("problem update c A --languages python");
   const page = await play(t, judge);
   await press(page, "Program");
-  await page.locator("textarea").pressSequentially("first");
+  await page.locator(".work textarea").pressSequentially("first");
   await page.keyboard.press("Control+a");
   await page.keyboard.type("second");
   await press(page, "Undo");
-  assert.equal(await page.inputValue("textarea"), "first");
+  assert.equal(await page.inputValue(".work textarea"), "first");
 
   await page.evaluate(() => {
     for (let size = 1 << 22, key = 0; size >= 1; key++) {
@@ -303,5 +303,5 @@ test("typing over a selection is a step of its own, and steps give way when the 
   await upload(page, "print(1)\n".repeat(100), "a.pas");
   await see(page, ".program [role=alert]", "no language with the extension .pas");
   await page.reload();
-  assert.equal(await page.inputValue("textarea"), "print(1)\n".repeat(100));
+  assert.equal(await page.inputValue(".work textarea"), "print(1)\n".repeat(100));
 });
