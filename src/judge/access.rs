@@ -319,12 +319,11 @@ impl State {
         filter: &AttributeFilter,
     ) -> Result<Clearance> {
         let settings = contest.settings();
-        let names = filter.conditions().iter().map(|wanted| &wanted.name);
-        let mut not_public = names.filter(|name| !settings.public_attributes.contains(name));
+        let mut names = filter.conditions().iter().map(|wanted| &wanted.name);
         if self.is_official(caller, &settings.id) {
-            not_public.try_for_each(|name| contest.roster.require_attribute(name))?;
+            contest.require_attributes(names)?;
             Ok(Clearance::All)
-        } else if not_public.next().is_none() {
+        } else if names.all(|name| settings.public_attributes.contains(name)) {
             Ok(Clearance::Public)
         } else {
             Err(caller.refusal("only an admin or a juror may filter by an attribute that is not public"))

@@ -57,6 +57,11 @@ impl Position {
     pub(crate) fn short_name(self) -> String {
         format!("r{}c{}", self.row, self.column)
     }
+
+    /// Such as `r1c2 r1c5`.
+    pub(super) fn short_names(cells: &[Self]) -> String {
+        cells.iter().map(|cell| cell.short_name()).collect::<Vec<_>>().join(" ")
+    }
 }
 
 impl fmt::Display for Position {

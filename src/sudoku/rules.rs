@@ -20,8 +20,7 @@ pub struct Conflict {
 impl Conflict {
     /// Describes the conflict with its value written as `symbol`.
     pub(crate) fn describe_with(&self, symbol: impl fmt::Display) -> String {
-        let cells: Vec<_> = self.cells.iter().map(|cell| cell.short_name()).collect();
-        format!("{} repeats {symbol} at {}", self.unit, cells.join(" "))
+        format!("{} repeats {symbol} at {}", self.unit, Position::short_names(&self.cells))
     }
 }
 

@@ -83,10 +83,8 @@ fn hold_to_the_rules(answer: Board, FoundPuzzle { puzzle, notation }: &FoundPuzz
         cells.extend(empty.map(|(index, _)| Position::of_index(index, answer.shape())));
         (Reason::EmptyCells, format!("empty cells: {}", cells.len()))
     };
-    if reason != Reason::EmptyCells {
-        cells.sort_unstable();
-        cells.dedup();
-    }
+    cells.sort_unstable();
+    cells.dedup();
     Grade { reason, message, cells, open_cells: None, answer: Some(answer) }
 }
 

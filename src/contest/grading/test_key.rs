@@ -60,17 +60,8 @@ pub(crate) fn prepare_test(
     budget: &mut Budget,
 ) -> Result<PreparedTest, Invalid> {
     let TestInput { question, document } = read_input(kind, &upload.input, &upload.options)?;
-    let jury_answer = upload.answer.clone().filter(|answer| !answer.trim().is_empty()).map(Content::Text);
-    let Answered { key, uniqueness } = if kind == ProblemKind::Solve {
-        let own_solution = document.as_ref().and_then(|document| document.solution.as_ref());
-        answer_puzzle(&question, jury_answer.as_ref(), own_solution, budget)?
-    } else {
-        let key = work_out_key(kind, &question, upload, budget)?;
-        if let Some(answer) = jury_answer.as_ref().filter(|_| kind != ProblemKind::Text) {
-            check_jury_answer(kind, &question, &key, answer)?;
-        }
-        Answered { key, uniqueness: Uniqueness::Unique }
-    };
+    let own_solution = document.as_ref().and_then(|document| document.solution.as_ref());
+    let Answered { key, uniqueness } = work_out_key(kind, &question, upload, own_solution, budget)?;
     let served_input =
         document.as_ref().map(|document| fpuzzles::write(&document.puzzle, &document.caption) + "\n");
     let passed_over = document.and_then(|document| document.warning());
@@ -100,25 +91,31 @@ fn work_out_key(
     kind: ProblemKind,
     question: &Question,
     upload: &TestUpload,
+    own_solution: Option<&Board>,
     budget: &mut Budget,
-) -> Result<AnswerKey, Invalid> {
+) -> Result<Answered, Invalid> {
     let boards = &question.boards;
-    match kind {
-        ProblemKind::Solved => Ok(AnswerKey::Word(boards.iter().all(Board::is_solved))),
-        ProblemKind::Valid => Ok(AnswerKey::Word(boards.iter().all(Board::is_valid))),
-        ProblemKind::Text => text_key(
-            upload
-                .answer
-                .as_ref()
-                .ok_or_else(|| Invalid::new("answer", "a text test needs the jury's answer"))?,
-        ),
-        ProblemKind::Euler | ProblemKind::Solve => {
-            let solutions = euler_solutions(boards, budget).collect::<Result<_, _>>();
-            solutions
-                .map(AnswerKey::Solutions)
-                .map_err(|error| Invalid::new("input", error).with_flaw(error.fault.into()))
+    let jury_answer = upload.answer.clone().filter(|answer| !answer.trim().is_empty()).map(Content::Text);
+    let key = match kind {
+        ProblemKind::Solve => return answer_puzzle(question, jury_answer.as_ref(), own_solution, budget),
+        ProblemKind::Text => {
+            let missing = || Invalid::new("answer", "a text test needs the jury's answer");
+            let key = text_key(upload.answer.as_ref().ok_or_else(missing)?)?;
+            return Ok(Answered { key, uniqueness: Uniqueness::Unique });
         }
+        ProblemKind::Solved => AnswerKey::Word(boards.iter().all(Board::is_solved)),
+        ProblemKind::Valid => AnswerKey::Word(boards.iter().all(Board::is_valid)),
+        ProblemKind::Euler => {
+            let solutions = euler_solutions(boards, budget).collect::<Result<_, _>>();
+            AnswerKey::Solutions(
+                solutions.map_err(|error| Invalid::new("input", error).with_flaw(error.fault.into()))?,
+            )
+        }
+    };
+    if let Some(answer) = &jury_answer {
+        check_jury_answer(kind, question, &key, answer)?;
     }
+    Ok(Answered { key, uniqueness: Uniqueness::Unique })
 }
 
 fn text_key(answer: &str) -> Result<AnswerKey, Invalid> {

@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
-use super::upload::check_none_is_a_variant;
-use super::{ProblemUpload, ProblemView, WithWarnings, upload::CheckedUpload};
+use super::{
+    ProblemUpload, ProblemView, WithWarnings,
+    upload::{CheckedUpload, check_none_is_a_variant},
+};
 use crate::{
     contest::{
         Action, Change, Group, Invalid, Problem, ProblemSettings, ProblemSlot, StatedProblem, TestUpload,

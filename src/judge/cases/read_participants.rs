@@ -51,17 +51,13 @@ impl Judge {
         ))
     }
 
-    /// Each of the `names` must be public, or be somebody's.
     pub fn require_attributes(
         &self,
         caller: &Caller,
         contest_id: &str,
         names: &[AttributeName],
     ) -> Result<()> {
-        let state = self.state()?;
-        let contest = state.officiate(caller, contest_id)?;
-        let mut not_public = names.iter().filter(|name| !contest.settings().public_attributes.contains(name));
-        not_public.try_for_each(|name| contest.roster.require_attribute(name))
+        self.state()?.officiate(caller, contest_id)?.require_attributes(names.iter())
     }
 
     /// The caller as a participant, with only the attributes that they may read.

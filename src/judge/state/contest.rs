@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     contest::{
-        Action, Announcement, Change, Contest, ContestSettings, Edit, EditCounts, LanguageId,
+        Action, Announcement, AttributeName, Change, Contest, ContestSettings, Edit, EditCounts, LanguageId,
         LeaderboardKind, NoticedBy, ParticipantSlot, Party, Problem, ProblemSlot, Row, SubmissionContext,
         SubmissionId, SubmissionSummary, Timing, gets_full_feedback,
     },
@@ -149,6 +149,12 @@ impl ContestState {
 
     pub fn settings(&self) -> &ContestSettings {
         &self.contest.settings
+    }
+
+    /// Each of the `names` must be public, or be somebody's.
+    pub fn require_attributes<'a>(&self, names: impl Iterator<Item = &'a AttributeName>) -> Result<()> {
+        let mut not_public = names.filter(|name| !self.settings().public_attributes.contains(name));
+        not_public.try_for_each(|name| self.roster.require_attribute(name))
     }
 
     /// The participant's row, if `query` ranks them.

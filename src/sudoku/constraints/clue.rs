@@ -113,8 +113,8 @@ pub(super) fn repeats(cells: &[Position], board: &Board) -> Vec<Fault> {
     let repeat_of = |value: i32| {
         let holders = || cells.iter().copied().filter(|&cell| board.value_at(cell) == Some(value));
         holders().nth(1)?;
-        let names: Vec<_> = holders().map(Position::short_name).collect();
-        Some(Fault { cells: holders().collect(), text: format!("repeats {value} at {}", names.join(" ")) })
+        let cells: Vec<_> = holders().collect();
+        Some(Fault { text: format!("repeats {value} at {}", Position::short_names(&cells)), cells })
     };
     (1..=board.shape().side() as i32).filter_map(repeat_of).collect()
 }

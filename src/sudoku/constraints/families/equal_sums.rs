@@ -45,12 +45,15 @@ fn visits_to_regions(clue: &Clue) -> Vec<Vec<Position>> {
 
 fn check(clue: &Clue, board: &Board) -> Vec<Fault> {
     let parts = parts(clue);
-    let names = |part: &[Position]| part.iter().map(|cell| cell.short_name()).collect::<Vec<_>>().join(" ");
     for (place, part) in parts.iter().enumerate() {
         for earlier in &parts[..place] {
             if let Some(mismatch) = PartialSum::of(part, board).mismatch_with(PartialSum::of(earlier, board))
             {
-                let text = format!("sums at {} to {mismatch} as at {}", names(part), names(earlier));
+                let text = format!(
+                    "sums at {} to {mismatch} as at {}",
+                    Position::short_names(part),
+                    Position::short_names(earlier)
+                );
                 return vec![Fault { cells: [&earlier[..], part].concat(), text }];
             }
         }
