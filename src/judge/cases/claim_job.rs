@@ -1,19 +1,23 @@
 //! Handing a job to a runner, and keeping its lease alive.
 
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
 use crate::{
-    contest::{Invalid, Program, ProgramGrader, RunLimits, TestChoice, TestNumber},
+    contest::{
+        Invalid, Judgement, Problem, Program, ProgramGrader, RunLimits, TestChoice, TestNumber, Verdict,
+    },
     judge::{
         Caller, Error, Judge, LeaseId, Result, RunnerInfo,
         access::Scope,
         programs::{Job, Purpose, RunnerKey},
+        state::ContestState,
     },
     limits::{MAX_BYTES_PER_HANDOUT, MAX_JOB_SLOTS_PER_RUNNER, MAX_TESTS_PER_HANDOUT, MAX_WAIT_PER_CALL},
 };
 
 /// Nothing announces the end of a lease, so a claim that waits looks for one this often.
 const LEASE_CHECK_INTERVAL: Duration = Duration::from_millis(250);
+const LOST_LEASE: &str = "it went silent while it held a job, and its lease ran out";
 
 pub(crate) struct JobOrder {
     pub lease: LeaseId,
@@ -39,6 +43,14 @@ pub(super) fn next_handout(grader: &ProgramGrader) -> Vec<TestInput> {
         handout.push(TestInput { number: test.number, input: test.input.clone() });
     }
     handout
+}
+
+fn problem_of(job: &Job, contest: &ContestState) -> Result<Arc<Problem>> {
+    let problem = match &job.purpose {
+        Purpose::Rejudge { problem, .. } => Some(problem),
+        Purpose::Submission(_) | Purpose::Trial { .. } => contest.contest.problem(job.problem),
+    };
+    problem.cloned().ok_or_else(|| Error::NotFound("problem", job.problem.to_string()))
 }
 
 impl Judge {
@@ -70,8 +82,13 @@ impl Judge {
                 _ = tokio::time::timeout(LEASE_CHECK_INTERVAL, arrival).await;
                 continue;
             };
-            match self.prepare_order(lease, job).await {
-                Ok(order) => return Ok(Some(order)),
+            let order = match queue.runner_of_last_fault(lease) {
+                None => self.prepare_order(lease, job).await.map(Some),
+                Some(runner) => self.give_up(lease, &job, &runner).await.map(|()| None),
+            };
+            match order {
+                Ok(Some(order)) => return Ok(Some(order)),
+                Ok(None) | Err(Error::LeaseLost) => {}
                 // Only a trial's problem can be deleted. Its ticket's holder is told by the job's end.
                 Err(Error::NotFound(..)) => queue.finish(lease, None),
                 // The lease is left to run out, so that a job that cannot be read does not hold up the others.
@@ -101,8 +118,25 @@ impl Judge {
     /// Gives the steady time that it went by.
     pub(super) fn end_old_leases(&self) -> i64 {
         let now_micros = self.shared.time.read().steady_micros;
-        self.shared.programs.queue.end_old_leases(now_micros);
+        for runner in self.shared.programs.queue.end_old_leases(now_micros) {
+            self.note_fault(&runner, LOST_LEASE);
+        }
         now_micros
+    }
+
+    /// Gives a judge error to a job whose last fault was a lease that ran out, which no runner could report.
+    async fn give_up(&self, lease: LeaseId, job: &Job, runner: &RunnerKey) -> Result<()> {
+        let problem;
+        let scoring;
+        {
+            let state = self.state()?;
+            let contest = state.contest(&job.contest)?;
+            problem = problem_of(job, contest)?;
+            scoring = contest.settings().scoring;
+        }
+        let message = format!("runner {}: {LOST_LEASE}", runner.name);
+        let judgement = Judgement::not_run(Verdict::JudgeError, &message, problem.tests.revision, self.now());
+        self.deliver(lease, job, judgement, problem, scoring).await
     }
 
     fn note_runners_call(&self, caller: &Caller, runner: RunnerInfo, scope: Scope) -> RunnerKey {
@@ -127,11 +161,7 @@ impl Judge {
         {
             let state = self.state()?;
             let contest = state.contest(&job.contest)?;
-            let deleted = || Error::NotFound("problem", job.problem.to_string());
-            problem = match job.purpose {
-                Purpose::Rejudge { problem, .. } => problem,
-                _ => contest.contest.problem(job.problem).ok_or_else(deleted)?.clone(),
-            };
+            problem = problem_of(&job, contest)?;
             scoring = contest.settings().scoring;
             contestant =
                 job.contestant.and_then(|slot| contest.roster.participant(slot)).map(|one| one.id.clone());

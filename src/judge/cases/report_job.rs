@@ -1,14 +1,15 @@
 //! Taking a runner's report on a job: grade its runs, and when the job is over, deliver the judgement.
 
+use std::sync::Arc;
+
 use super::claim_job::{TestInput, next_handout};
 use crate::{
-    contest::{Judgement, Moment, ProgramGrader, TestRun, Verdict},
+    contest::{Judgement, Moment, Problem, ProgramGrader, Scoring, TestRun, Verdict},
     judge::{
         Caller, Error, Judge, LeaseId, Result,
-        programs::{Claim, Purpose},
+        programs::{Job, Purpose, RunnerKey},
         writer::JudgedProgram,
     },
-    limits::MAX_FAULTS_PER_JOB,
 };
 
 pub(crate) enum JobReport {
@@ -50,9 +51,9 @@ impl Judge {
                 Judgement::not_run(Verdict::CompileError, &message, revision, now)
             }
             JobReport::Fault(fault) => {
-                programs.runners.lock().note_fault(&claim.runner, &fault);
-                self.metrics().runner_faults.inc();
-                if programs.queue.count_fault(lease, &claim.runner) < MAX_FAULTS_PER_JOB {
+                self.note_fault(&claim.runner, &fault);
+                programs.queue.count_fault(lease, &claim.runner);
+                if programs.queue.runner_of_last_fault(lease).is_none() {
                     programs.queue.queue_again(lease);
                     return Ok(Vec::new());
                 }
@@ -60,28 +61,35 @@ impl Judge {
                 Judgement::not_run(Verdict::JudgeError, &message, revision, now)
             }
         };
-        self.deliver(lease, &claim, judgement).await?;
+        let (problem, scoring) = {
+            let grader = claim.grader.lock();
+            (grader.problem.clone(), grader.scoring)
+        };
+        self.deliver(lease, &claim.job, judgement, problem, scoring).await?;
         programs.runners.lock().note_finished_job(&claim.runner);
         Ok(Vec::new())
     }
 
-    async fn deliver(&self, lease: LeaseId, claim: &Claim, judgement: Judgement) -> Result<()> {
+    pub(super) fn note_fault(&self, runner: &RunnerKey, fault: &str) {
+        self.shared.programs.runners.lock().note_fault(runner, fault);
+        self.metrics().runner_faults.inc();
+    }
+
+    /// Ends a job with a `judgement` that was made against this `problem` and `scoring`.
+    pub(super) async fn deliver(
+        &self,
+        lease: LeaseId,
+        job: &Job,
+        judgement: Judgement,
+        problem: Arc<Problem>,
+        scoring: Scoring,
+    ) -> Result<()> {
         let jobs = &self.shared.programs.queue;
-        let Purpose::Submission(submission) = claim.job.purpose else {
+        let Purpose::Submission(submission) = job.purpose else {
             jobs.finish(lease, Some(judgement));
             return Ok(());
         };
-        let judged = {
-            let grader = claim.grader.lock();
-            let contest = claim.job.contest.clone();
-            JudgedProgram {
-                contest,
-                submission,
-                judgement,
-                problem: grader.problem.clone(),
-                scoring: grader.scoring,
-            }
-        };
+        let judged = JudgedProgram { contest: job.contest.clone(), submission, judgement, problem, scoring };
         // The writer takes the job off the queue once the judgement is stored. After a failure of the storage
         // the lease stands, so the runner can repeat its report.
         match self.queue.record_judgement(judged).await {

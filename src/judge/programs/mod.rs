@@ -16,7 +16,7 @@ pub(crate) use self::{
 };
 pub(super) use self::{
     job::{Job, Purpose},
-    queue::{Claim, ProgramQueue, Ticket},
+    queue::{ProgramQueue, Ticket},
     runners::{RunnerKey, Runners},
 };
 use crate::contest::{ContestId, PreviewedRuns, ProblemSlot};

@@ -15,7 +15,7 @@ use super::{
 use crate::{
     contest::{ContestId, Judgement, LanguageId, ProgramGrader, SubmissionId},
     judge::{CallerKey, Error, Result, access::Scope},
-    limits::{LEASE_TIME, MAX_TRIALS_PER_CALLER},
+    limits::{LEASE_TIME, MAX_FAULTS_PER_JOB, MAX_TRIALS_PER_CALLER},
     store::PendingProgram,
 };
 
@@ -137,6 +137,12 @@ impl Jobs {
     fn entry_under(&mut self, lease: LeaseId) -> Option<&mut Entry> {
         self.entries.get_mut(&self.leases.get(&lease)?.job)
     }
+
+    fn count_fault(&mut self, lease: LeaseId, runner: &RunnerKey) {
+        if let Some(entry) = self.entry_under(lease) {
+            entry.faults.push(runner.clone());
+        }
+    }
 }
 
 // What submissions, trials and rejudges do with the queue.
@@ -209,20 +215,22 @@ impl ProgramQueue {
         self.arrival.notified()
     }
 
-    /// Every call of a runner begins with this, so nobody sees a lease that has run out.
-    pub fn end_old_leases(&self, now_micros: i64) {
+    /// Every call of a runner begins with this, so nobody sees a lease that has run out. Each such lease is a fault
+    /// of its job, and its runner is among those returned.
+    pub fn end_old_leases(&self, now_micros: i64) -> Vec<RunnerKey> {
         let mut jobs = self.jobs.lock();
-        let ended: Vec<LeaseId> = jobs
+        let ended: Vec<(LeaseId, RunnerKey)> = jobs
             .leases
             .iter()
             .filter(|(_, lease)| lease.end_micros <= now_micros)
-            .map(|(&id, _)| id)
+            .map(|(&id, lease)| (id, lease.runner.clone()))
             .collect();
-        for lease in ended {
-            tracing::warn!("a runner did not renew its lease, so its job is queued again");
-            jobs.queue_again(lease);
+        for (lease, runner) in &ended {
+            jobs.count_fault(*lease, runner);
+            jobs.queue_again(*lease);
             self.arrival.notify_waiters();
         }
+        ended.into_iter().map(|(_, runner)| runner).collect()
     }
 
     /// A job is not given again to a runner that has failed on it, while `has_other_runner` finds one that has not.
@@ -266,12 +274,13 @@ impl ProgramQueue {
         Some(Claim { job, runner: lease.runner.clone(), grader: lease.grader.clone()? })
     }
 
-    /// Gives how many faults the job has now had.
-    pub fn count_fault(&self, lease: LeaseId, runner: &RunnerKey) -> usize {
-        self.jobs.lock().entry_under(lease).map_or(0, |entry| {
-            entry.faults.push(runner.clone());
-            entry.faults.len()
-        })
+    pub fn count_fault(&self, lease: LeaseId, runner: &RunnerKey) {
+        self.jobs.lock().count_fault(lease, runner);
+    }
+
+    /// If the job has had all the faults that it may have, this gives the runner of the last one.
+    pub fn runner_of_last_fault(&self, lease: LeaseId) -> Option<RunnerKey> {
+        self.jobs.lock().entry_under(lease)?.faults.get(MAX_FAULTS_PER_JOB - 1).cloned()
     }
 
     pub fn queue_again(&self, lease: LeaseId) {

@@ -120,6 +120,23 @@ async fn a_third_fault_is_a_judge_error_which_costs_nothing_and_only_the_jury_re
 }
 
 #[tokio::test]
+async fn a_third_lease_that_runs_out_is_a_judge_error_and_the_queue_goes_on() {
+    let judge = Judge::taking_programs().await;
+    let id = judge.hand_in("ann", "stops its runner").await;
+    let runner = judge.admin.as_runner("one");
+    for lost in 1..=3 {
+        assert_eq!(source_of(&runner.claim().await), "stops its runner");
+        judge.set_time(15 * lost);
+    }
+    judge.hand_in("ann", "right").await;
+    assert_eq!(source_of(&runner.claim().await), "right");
+    let given_up = judge.admin.submission(id).await.unwrap();
+    assert_eq!(given_up.verdict(), Verdict::JudgeError);
+    assert!(given_up.message.contains("runner one") && given_up.message.contains("lease"), "{given_up:?}");
+    assert_eq!(judge.admin.queue().await.runners[0].fault_count, 3);
+}
+
+#[tokio::test]
 async fn the_mark_for_the_first_solve_waits_for_an_earlier_program_and_moves_on_if_that_fails() {
     for (earlier, first) in [("right", "ann"), ("echo", "bob")] {
         let judge = Judge::taking_programs().await;
