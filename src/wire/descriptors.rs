@@ -60,6 +60,11 @@ pub(crate) fn to_json<M: prost::Name>(message: &M) -> Result<impl Serialize + us
     POOL.get_message_by_name(&M::full_name()).map(decode).transpose().map(Json)
 }
 
+/// Such as `sudoku_judge.v1.ContestService`.
+pub(crate) fn service_names() -> Vec<String> {
+    POOL.services().map(|service| service.full_name().to_owned()).collect()
+}
+
 /// Every call's path, such as `/sudoku_judge.v1.ContestService/Submit`.
 pub(crate) fn rpc_names() -> Vec<String> {
     let mut paths = Vec::new();

@@ -30,7 +30,7 @@ pub(crate) use self::{
     check::{check_results, read_check_input, read_grade_items, read_recording, read_solve_input},
     codec::{PREFIX_BYTES, decode_small, framed, stated_length},
     contest::restate_contest,
-    descriptors::{DESCRIPTORS, rpc_names, to_json},
+    descriptors::{DESCRIPTORS, rpc_names, service_names, to_json},
     enums::{OnWire, decode_enum},
     leaderboard::{read_leaderboard_kind, read_leaderboard_query, write_row},
     participant::{restate_participant, write_identity},

@@ -352,3 +352,17 @@ async fn a_submission_gets_the_same_reply_by_the_shortcut_through_tonic_and_on_t
     let with_a_byte_more = [framed(&submission("A", &[FULL])), vec![0]].concat();
     assert!(ann.submit(timeout("1H"), with_a_byte_more).await.is_err());
 }
+
+#[tokio::test]
+async fn health_knows_every_service() {
+    use tonic_health::pb::{
+        HealthCheckRequest, health_check_response::ServingStatus, health_client::HealthClient,
+    };
+
+    let judge = Judge::start().await;
+    let mut health = HealthClient::new(judge.anyone.channel.clone());
+    for name in ["Admin", "Checker", "Contest", "Runner"] {
+        let request = HealthCheckRequest { service: format!("sudoku_judge.v1.{name}Service") };
+        assert_eq!(health.check(request).await.unwrap().into_inner().status(), ServingStatus::Serving);
+    }
+}

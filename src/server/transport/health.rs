@@ -8,11 +8,9 @@ use tonic_health::{
     server::{HealthReporter, HealthService},
 };
 
-use crate::judge::Health;
+use crate::{judge::Health, wire::service_names};
 
-/// The empty name stands for the whole server.
-const SERVICE_NAMES: [&str; 4] =
-    ["", "sudoku_judge.v1.AdminService", "sudoku_judge.v1.CheckerService", "sudoku_judge.v1.ContestService"];
+const WHOLE_SERVER: &str = "";
 
 pub(in crate::server) struct HealthStatus {
     reporter: HealthReporter,
@@ -42,7 +40,8 @@ impl HealthStatus {
     }
 
     async fn set(&self, status: ServingStatus) {
-        for name in SERVICE_NAMES {
+        self.reporter.set_service_status(WHOLE_SERVER, status).await;
+        for name in service_names() {
             self.reporter.set_service_status(name, status).await;
         }
     }
