@@ -194,12 +194,20 @@ pub(crate) const DEFAULT_SUBMISSIONS_PER_SECOND: NonZeroU32 = NonZeroU32::new(50
 pub(crate) const SUBMISSION_BURST_SECONDS: u32 = 4;
 /// Against the submission rate, a submission counts once, and once more for each this many bytes.
 pub(crate) const BYTES_PER_EXTRA_SUBMISSION: usize = 4 * KIB;
+/// For each contestant's own submissions, unless `--contestant-storage-mb` sets another.
+pub(crate) const DEFAULT_CONTESTANT_STORAGE_MB: NonZeroU32 = NonZeroU32::new(16).unwrap();
+/// On top of that, a contestant has room for so many answers to each open test.
+pub(crate) const STORED_ANSWERS_PER_TEST: u64 = 100;
+/// Against a contestant's storage, a submission counts as this much at least, for its row and its place in memory.
+pub(crate) const MIN_STORED_BYTES_PER_SUBMISSION: u64 = KIB as u64;
+/// A program counts as this much more, for the results that it will get.
+pub(crate) const STORED_BYTES_PER_PROGRAM_RESULT: u64 = 8 * KIB as u64;
+/// This holds a 25x25 board in rows.
+pub(crate) const MAX_KEPT_BYTES_OF_MALFORMED_ANSWER: usize = 4 * KIB;
 /// A caller's further reads wait until one of these has finished.
 pub(crate) const MAX_CONCURRENT_READS_PER_CALLER: usize = 4;
 /// A larger request is answered on the side lane.
 pub(crate) const MAX_SMALL_REQUEST_BYTES: usize = 64 * KIB;
-/// A `Submit` takes the side lane only past this, since its time is read when it is answered. Any program is smaller.
-pub(crate) const MAX_SMALL_SUBMISSION_BYTES: usize = 2 * MAX_SOURCE_BYTES;
 /// Of one caller's gRPC calls that are past a limit. Further refusals are held back.
 pub(crate) const PROMPT_REFUSALS_PER_SECOND: usize = 250;
 pub(crate) const MAX_REFUSAL_DELAY: Duration = Duration::from_secs(1);

@@ -30,7 +30,12 @@ fn calls_per_second(desk: &Desk, method: &str, body_file: &str, token: &str) -> 
 pub async fn run() {
     for (what, answer) in [("right", FULL.to_owned()), ("wrong", wrong())] {
         let mut desk = Desk::new();
-        let _server = desk.serve_by(desk.serve_command().args(["--submission-rate", "1000000"]));
+        let _server = desk.serve_by(desk.serve_command().args([
+            "--submission-rate",
+            "1000000",
+            "--contestant-storage-mb",
+            "1000000",
+        ]));
         let admin = desk.admin();
         admin.create_contest(v1::Contest { end_time: at(1 << 31), ..contest() }).await.unwrap();
         admin.add_problem(problem("A", v1::ProblemKind::Solve), vec![test(EASY)]).await.unwrap();

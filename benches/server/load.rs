@@ -55,7 +55,7 @@ impl Arena {
 
     pub async fn with_names(contestant_count: usize, name: impl Fn(usize) -> String) -> Self {
         let mut desk = Desk::new();
-        let server = desk.serve();
+        let server = desk.serve_by(desk.serve_command().args(["--contestant-storage-mb", "1000000"]));
         let admin = connect_as_admin(&desk);
         admin
             .create_contest(v1::Contest { end_time: at(1 << 31), freeze_time: at(1 << 30), ..contest() })

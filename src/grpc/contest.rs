@@ -112,14 +112,16 @@ impl ContestService for Api {
     }
 
     async fn submit(&self, request: Request<v1::SubmitRequest>) -> Reply<v1::SubmitResponse> {
+        let arrival = self.arrival_of(&request);
         let (caller, request) = caller_and_message(request);
-        reply(self.take_submission(&caller, request).await?)
+        reply(self.take_submission(&caller, request, arrival).await?)
     }
 
     async fn batch_submit(&self, request: Request<v1::BatchSubmitRequest>) -> Reply<v1::BatchSubmitResponse> {
+        let arrival = self.arrival_of(&request);
         let (caller, request) = caller_and_message(request);
         let SubmitBatch { contest_id, requests } = request.into();
-        let results = self.judge.submit_batch(&caller, &contest_id, requests).await?;
+        let results = self.judge.submit_batch(&caller, &contest_id, requests, arrival).await?;
         reply(v1::BatchSubmitResponse { results: results.into_iter().map(write_batch_result).collect() })
     }
 

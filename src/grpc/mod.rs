@@ -16,7 +16,7 @@ use tower::util::MapResponse;
 pub(crate) use self::plain_submit::PlainSubmit;
 use self::watchers::{EncodedBody, Watchers};
 use crate::{
-    judge::{Caller, Judge},
+    judge::{Caller, Judge, Reading},
     limits::{MAX_ADMIN_REQUEST_BYTES, MAX_REQUEST_BYTES},
     wire::{
         Detail, read_submit_request,
@@ -62,13 +62,20 @@ impl Api {
         MapResponse::new(service, EncodedBody::put_in_place)
     }
 
+    /// The server notes the arrival of a request that has to wait for its handler. Any other has arrived just now.
+    fn arrival_of<T>(&self, request: &Request<T>) -> Reading {
+        request.extensions().get().copied().unwrap_or_else(|| self.judge.read_time())
+    }
+
     async fn take_submission(
         &self,
         caller: &Caller,
         mut request: v1::SubmitRequest,
+        arrival: Reading,
     ) -> Result<v1::SubmitResponse, Status> {
         let contest_id = std::mem::take(&mut request.contest_id);
-        let submission = self.judge.submit(caller, &contest_id, read_submit_request(request)?).await?;
+        let submission =
+            self.judge.submit(caller, &contest_id, read_submit_request(request)?, arrival).await?;
         Ok(v1::SubmitResponse { submission: Some(write_submission(submission, Detail::Results)) })
     }
 }

@@ -29,7 +29,7 @@ impl Api {
         caller: &Caller,
         PlainSubmit(request): PlainSubmit,
     ) -> Result<Response<Body>, Status> {
-        let reply = self.take_submission(caller, request).await?;
+        let reply = self.take_submission(caller, request, self.judge.read_time()).await?;
         let trailers = HeaderMap::from_iter([(Status::GRPC_STATUS, HeaderValue::from_static("0"))]);
         let frames = [Frame::data(Bytes::from(framed(&reply))), Frame::trailers(trailers)];
         let mut response =

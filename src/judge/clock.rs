@@ -53,7 +53,7 @@ fn micros(length: Duration) -> i64 {
 
 /// One look at the server's time.
 #[derive(Clone, Copy)]
-pub(super) struct Reading {
+pub(crate) struct Reading {
     pub now: Moment,
     /// For measuring lengths of time. It neither jumps with the clock nor stands still with `now`.
     pub steady_micros: i64,

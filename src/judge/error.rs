@@ -80,6 +80,10 @@ pub(crate) enum Error {
         "{MAX_PENDING_PROGRAMS_PER_CONTESTANT} of your programs are waiting already; submit this when one is judged"
     )]
     TooManyPending,
+    #[error(
+        "your submissions have reached the limit of {0} MiB for one contestant; no try was used, and the organiser can raise the limit with `serve --contestant-storage-mb`"
+    )]
+    StorageUsedUp(u64),
     #[error("this {0} has submissions, so it cannot be deleted")]
     HasSubmissions(&'static str),
     #[error("this contest has submissions; to delete them with it, pass --with-submissions")]
@@ -166,6 +170,7 @@ impl Error {
             | Self::NoRunner(_)
             | Self::NoTriesLeft(_)
             | Self::TooManyPending
+            | Self::StorageUsedUp(_)
             | Self::HasSubmissions(_)
             | Self::ContestHasSubmissions
             | Self::Archived(_)
@@ -218,6 +223,7 @@ impl Error {
             Self::LeaseLost => "LEASE_LOST",
             Self::NoTriesLeft(_) => "NO_TRIES_LEFT",
             Self::TooManyPending => "TOO_MANY_PENDING",
+            Self::StorageUsedUp(_) => "STORAGE_USED_UP",
             Self::HasSubmissions(_) | Self::ContestHasSubmissions => "HAS_SUBMISSIONS",
             Self::Archived(_) => "ARCHIVED",
             Self::CannotArchive(_) => "CANNOT_ARCHIVE",

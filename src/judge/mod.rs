@@ -32,7 +32,7 @@ pub use self::clock::Clock;
 pub(crate) use self::{
     access::{Caller, CallerKey, CheckerAccess},
     cases::*,
-    clock::{SystemClock, read_clock},
+    clock::{Reading, SystemClock, read_clock},
     error::{Class, Error, Result},
     metrics::Metrics,
     paging::{Page, PageRequest},
@@ -47,7 +47,7 @@ use self::{
     programs::Programs,
     shared::Shared,
     state::State,
-    throttle::{Pools, RateLimit, RegistrationCounts, Turns, WatcherCounts},
+    throttle::{Pools, RateLimit, RegistrationCounts, StorageLimit, Turns, WatcherCounts},
     writer::Queue,
 };
 use crate::{
@@ -60,6 +60,7 @@ pub(crate) struct Settings {
     pub admin_token: Token,
     pub checker_access: CheckerAccess,
     pub submissions_per_second: NonZeroU32,
+    pub contestant_storage_mb: NonZeroU32,
     pub clock: Arc<dyn Clock>,
     /// Cancelled at a shutdown, to end the streams that would otherwise outlast it.
     pub stopping: CancellationToken,
@@ -73,6 +74,7 @@ pub(crate) struct Judge {
     checker_access: CheckerAccess,
     stopping: CancellationToken,
     submission_rate: RateLimit,
+    storage_limit: StorageLimit,
     registrations: RegistrationCounts,
     pub turns: Turns,
     watchers: WatcherCounts,
@@ -106,6 +108,7 @@ impl Judge {
             checker_access: settings.checker_access,
             stopping: settings.stopping,
             submission_rate: RateLimit::new(settings.submissions_per_second),
+            storage_limit: StorageLimit::new(settings.contestant_storage_mb),
             registrations: RegistrationCounts::default(),
             turns: Turns::default(),
             watchers: WatcherCounts::default(),
@@ -126,6 +129,11 @@ impl Judge {
 
     pub fn now(&self) -> Moment {
         self.shared.time.now()
+    }
+
+    /// For a transport to note when a submission has arrived, before anything makes the submission wait.
+    pub fn read_time(&self) -> Reading {
+        self.shared.time.read()
     }
 
     pub fn metrics(&self) -> &Metrics {

@@ -1,11 +1,11 @@
 //! The settings of a server.
 
-use std::{num::NonZeroU32, path::PathBuf, sync::Arc};
+use std::{net::IpAddr, num::NonZeroU32, path::PathBuf, sync::Arc};
 
-use super::transport::TlsFiles;
+use super::transport::{TlsFiles, TrustedProxies};
 use crate::{
     judge::{CheckerAccess, Clock, SystemClock},
-    limits::DEFAULT_SUBMISSIONS_PER_SECOND,
+    limits::{DEFAULT_CONTESTANT_STORAGE_MB, DEFAULT_SUBMISSIONS_PER_SECOND},
 };
 
 /// How a server is to run.
@@ -16,8 +16,10 @@ pub struct Config {
     pub(super) admin_token: Option<String>,
     pub(super) checker_access: CheckerAccess,
     pub(super) submissions_per_second: NonZeroU32,
+    pub(super) contestant_storage_mb: NonZeroU32,
     pub(super) tls: Option<TlsFiles>,
     pub(super) allowed_origins: Vec<String>,
+    pub(super) trusted_proxies: TrustedProxies,
     pub(super) clock: Arc<dyn Clock>,
     pub(super) resets_clock: bool,
 }
@@ -43,8 +45,10 @@ impl Config {
             admin_token: None,
             checker_access: CheckerAccess::Jury,
             submissions_per_second: DEFAULT_SUBMISSIONS_PER_SECOND,
+            contestant_storage_mb: DEFAULT_CONTESTANT_STORAGE_MB,
             tls: None,
             allowed_origins: Vec::new(),
+            trusted_proxies: TrustedProxies::default(),
             clock: Arc::new(SystemClock),
             resets_clock: false,
         }
@@ -70,6 +74,11 @@ impl Config {
         Self { submissions_per_second: per_second, ..self }
     }
 
+    /// Sets how many MiB each contestant's own submissions may take. A contest with large tests allows more.
+    pub fn contestant_storage_mb(self, megabytes: NonZeroU32) -> Self {
+        Self { contestant_storage_mb: megabytes, ..self }
+    }
+
     /// Accepts only TLS connections. The certificate chain and its private key are PEM files.
     pub fn tls(self, certificate: impl Into<PathBuf>, key: impl Into<PathBuf>) -> Self {
         Self { tls: Some(TlsFiles { certificate: certificate.into(), key: key.into() }), ..self }
@@ -78,6 +87,12 @@ impl Config {
     /// Lets web pages from this origin make gRPC-Web calls. `*` stands for every origin.
     pub fn allow_origin(mut self, origin: impl Into<String>) -> Self {
         self.allowed_origins.push(origin.into());
+        self
+    }
+
+    /// Takes a client's address from the `X-Forwarded-For` header of the requests that this proxy passes on.
+    pub fn trusted_proxy(mut self, proxy: IpAddr) -> Self {
+        self.trusted_proxies.add(proxy);
         self
     }
 

@@ -79,12 +79,13 @@ impl Server {
             admin_token: admin_token.token,
             checker_access: config.checker_access,
             submissions_per_second: config.submissions_per_second,
+            contestant_storage_mb: config.contestant_storage_mb,
             clock: config.clock,
             stopping: stopping.clone(),
         };
         let (judge, writer) = Judge::new(database, settings);
         let health = HealthStatus::serving(writer.health()).await;
-        let routes = Routes::new(Arc::new(judge), &health, cors)?;
+        let routes = Routes::new(Arc::new(judge), &health, cors, config.trusted_proxies)?;
         let task = tokio::spawn(run(listener, routes, writer, health, stopping.clone()));
         Ok(Self { address, admin_token_file: admin_token.file, stopping: stopping.drop_guard(), task })
     }

@@ -106,7 +106,7 @@ async fn read_contest(
 }
 
 fn pending_programs_of(stored: &StoredContest) -> impl Iterator<Item = PendingProgram> {
-    let StoredSummaries { summaries, languages } = &stored.submissions;
+    let StoredSummaries { summaries, languages, .. } = &stored.submissions;
     summaries.iter().filter(|submission| submission.is_pending()).filter_map(|&submission| {
         let language = languages.get(&submission.id)?.clone();
         Some(PendingProgram { contest: stored.contest.settings.id.clone(), submission, language })

@@ -19,6 +19,7 @@ mod open;
 mod participants;
 mod read;
 mod starts;
+mod stored_bytes;
 mod submissions;
 mod summaries;
 mod test_sets;
@@ -33,6 +34,7 @@ pub(crate) use self::{
     open::{Opened, open},
     read::Reads,
     starts::NewStarts,
+    stored_bytes::StoredBytes,
     submissions::{NewJudgement, NewSubmission, SubmissionBlobs},
     summaries::StoredSummaries,
     uploads::Uploads,

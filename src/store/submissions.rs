@@ -44,6 +44,14 @@ pub(crate) struct NewSubmission {
     pub blobs: SubmissionBlobs,
 }
 
+impl NewSubmission {
+    /// The size of its blobs, if the contestant has sent it and not the jury.
+    pub fn own_blob_bytes(&self) -> Option<u64> {
+        let is_own = self.submission.submitter == Submitter::Participant(self.submission.participant);
+        is_own.then_some((self.blobs.work.len() + self.blobs.findings.len()) as u64)
+    }
+}
+
 /// A submission's work and first findings, as they are stored. Whoever grades it packs them, to spare the writer that.
 pub(crate) struct SubmissionBlobs {
     work: Vec<u8>,

@@ -8,6 +8,7 @@ use std::{
 use sqlx::SqliteConnection;
 
 use super::{
+    StoredBytes,
     columns::{Word, request_key, timing},
     error::damaged,
 };
@@ -20,10 +21,12 @@ const SUMMARIES_PER_READ: usize = 20_000;
 
 /// Fetching a row through sqlx costs microseconds, so SQLite joins many into one text, a line each. Only a program
 /// starts out as pending, so the others' rows are not read as far as `language`, which lies behind their answers.
+/// SQLite knows a blob's length without reading the blob. What the jury has sent for a contestant is given the length 0.
 const SELECT_SUBMISSIONS: &str = "
     SELECT coalesce(group_concat(concat_ws(' ',
         contest_id, id, coalesce(stated_time, receive_time), participant_slot, problem_slot,
-        practice, verdict, passed, revision, coalesce(request_key, 0), iif(verdict = 'PEND', language, NULL)
+        practice, verdict, passed, revision, coalesce(request_key, 0),
+        iif(submitter_slot = participant_slot, length(work) + length(findings), 0), iif(verdict = 'PEND', language, NULL)
     ), char(10)), '')
     FROM submissions WHERE id BETWEEN ?1 AND ?2 AND (?3 IS NULL OR contest_id = ?3) AND NOT EXISTS (
         SELECT 1 FROM discarded_submissions WHERE last_id >= id AND contest_id = submissions.contest_id)";
@@ -41,6 +44,7 @@ pub(crate) struct StoredSummaries {
     pub summaries: Vec<SubmissionSummary>,
     /// Of the programs among them.
     pub languages: HashMap<SubmissionId, LanguageId>,
+    pub stored_bytes: StoredBytes,
 }
 
 /// The submissions with these `ids`, of one `contest` or of all, by their contests' ids.
@@ -91,12 +95,16 @@ impl Found {
             if let Some(&outcome) = later_outcomes.get(&summary.id) {
                 summary.outcome = outcome;
             }
+            let own_blob_bytes: u64 = fields.next()?.parse().ok()?;
             if let Some(language) = fields.next() {
                 if !self.languages.contains(language) {
                     self.languages.insert(LanguageId::parse("language", language).ok()?);
                 }
                 stored.languages.insert(summary.id, self.languages.get(language)?.clone());
                 summary.work = WorkKind::Program;
+            }
+            if own_blob_bytes > 0 {
+                stored.stored_bytes.add(&summary, own_blob_bytes);
             }
             stored.summaries.push(summary);
         }

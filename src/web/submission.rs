@@ -43,6 +43,7 @@ impl SentText {
             Content::Text(text) => text,
             Content::Cells(cells) => cells.iter().map(u32::to_string).collect::<Vec<_>>().join(" "),
             Content::Output(bytes) => decode_text(&bytes).unwrap_or_default(),
+            Content::Cut(cut) => decode_text(&cut.start).unwrap_or_default() + "…",
         };
         Self { test: answer.test, text }
     }

@@ -87,17 +87,19 @@ impl From<v1::Answer> for Answer {
 
 impl From<Answer> for v1::Answer {
     fn from(answer: Answer) -> Self {
+        let cut = matches!(answer.content, Content::Cut(_));
         let content = match answer.content {
             Content::Text(text) => WireContent::Text(text),
             Content::Cells(cells) => WireContent::Board(v1::Board { cells, ..v1::Board::default() }),
             Content::Output(bytes) => WireContent::Output(bytes),
+            Content::Cut(cut) => WireContent::Output(cut.start),
         };
         let run = answer.run.map(|RunReport { time_ms, memory_bytes, exit_status }| v1::RunReport {
             time_ms,
             memory_bytes,
             exit_status,
         });
-        Self { test: answer.test.0, content: Some(content), run }
+        Self { test: answer.test.0, content: Some(content), run, cut }
     }
 }
 

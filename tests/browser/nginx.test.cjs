@@ -1,11 +1,14 @@
 // The pages under a sub-path, and the commands, behind nginx as the example sets it up.
 const assert = require("node:assert");
+const { execFileSync } = require("node:child_process");
 const { test } = require("node:test");
 const { open, press, see, signIn, upload } = require("./chromium.cjs");
 const { FULL, Judge } = require("./judge.cjs");
 const { startNginx } = require("./nginx.cjs");
 
 const TRUSTING = { ignoreHTTPSErrors: true };
+/** A `RegisterRequest` for the contest `c` and the name `Di`, as gRPC frames it. */
+const REGISTER_DI = Buffer.from("\0\0\0\0\x07\x0a\x01c\x12\x02Di");
 
 test("every page works under a sub-path, and neither asks for nor links to anything outside it", async (t) => {
   const judge = await Judge.playing(t);
@@ -72,4 +75,24 @@ test("the commands work through nginx, also when they are given the pages' addre
   }
   judge.run(`backup copy.db --server ${origin} --ca chain.pem`);
   assert.deepEqual(judge.verdicts(), ["accepted", "accepted"]);
+});
+
+test("nginx tells the judge each client's address, for the pages and for gRPC, whatever the client claims", async (t) => {
+  const flags = "--end +1h --registration open --registration-limit-per-address 1";
+  const judge = await Judge.playing(t, flags, "--trusted-proxy", "127.0.0.1");
+  const origin = await startNginx(t, judge);
+  let claims = 0;
+  const curl = (from, type, body, address) => {
+    const headers = ["-H", `content-type: ${type}`, "-H", `x-forwarded-for: 192.0.2.${++claims}`];
+    const request = ["--silent", "--insecure", "--include", "--interface", from, ...headers, "--data-binary", "@-"];
+    return String(execFileSync("curl", [...request, address], { input: body }));
+  };
+  const applicant = () => JSON.stringify({ name: "Di", attributes: {}, code: "", token: `sj_${`${claims}`.repeat(32)}` });
+  const onPage = (from) => curl(from, "application/json", applicant(), `${origin}/judge/parts/c/register`);
+  const byGrpc = (from) => curl(from, "application/grpc", REGISTER_DI, `${origin}/sudoku_judge.v1.ContestService/Register`);
+
+  assert.match(onPage("127.0.0.2"), /"r-[0-9a-f]{10}"/);
+  assert.match(byGrpc("127.0.0.3"), /grpc-status: 0/);
+  assert.match(onPage("127.0.0.3"), /TOO_MANY_REGISTRATIONS/);
+  assert.match(byGrpc("127.0.0.2"), /grpc-status: 8/);
 });

@@ -1,7 +1,10 @@
 //! One caller who takes all that they can is refused by name, and the others are still served.
 
+use std::{num::NonZeroU32, sync::Arc, time::SystemTime};
+
 use futures_util::{StreamExt, future::try_join_all, stream::FuturesUnordered};
-use tonic::Code::ResourceExhausted;
+use sudoku_judge::server::{Clock, Config};
+use tonic::Code::{AlreadyExists, FailedPrecondition, ResourceExhausted};
 
 use crate::support::*;
 
@@ -243,4 +246,75 @@ async fn idle_connections_make_way_even_if_they_have_shown_a_token() {
     assert!(is_answered(&mut bob, "bob").await && !is_answered(&mut idle[16], "ann").await);
     // The newest is still open, so room was made and not waited for.
     assert!(is_answered(&mut idle[399], "ann").await);
+}
+
+#[tokio::test]
+async fn only_the_start_of_a_malformed_answer_is_kept_and_a_repeat_is_still_known() {
+    let judge = Judge::playing(contest()).await;
+    judge.admin.add_problem(problem("two", v1::ProblemKind::Solve), vec![test(EASY); 2]).await.unwrap();
+    let (long_and_right, junk) =
+        (format!("{FULL}\n# {}", "x".repeat(9_000)), format!("?{}", "я".repeat(9_000)));
+    let request = |junk: &str| v1::SubmitRequest {
+        request_id: "once".into(),
+        ..submission("two", &[&long_and_right, junk])
+    };
+    let first = judge.by("ann").submit(request(&junk)).await.unwrap();
+    assert_eq!(first.verdict(), v1::Verdict::Malformed);
+
+    let judge = judge.restart().await;
+    let kept = judge.admin.submission(first.id).await.unwrap().answers;
+    let start = Some(v1::answer::Content::Output(junk[..4_095].into()));
+    assert_eq!(kept, [answer(1, &long_and_right), v1::Answer { content: start, cut: true, ..answer(2, "") }]);
+    assert_eq!(judge.by("ann").submit(request(&junk)).await.unwrap(), first);
+    refused(judge.by("ann").submit(request(&format!("{junk}!"))).await, AlreadyExists, "other content");
+}
+
+#[tokio::test]
+async fn a_cut_answer_stays_malformed_in_a_rejudge_though_its_start_is_right() {
+    let judge = Judge::playing(contest()).await;
+    let id = judge.play(1, "ann", "A", &[&format!("{FULL}\n# {}\n{FULL}", "x".repeat(5_000))]).await.id;
+    judge.admin.rejudge(false).await;
+    assert_eq!(judge.admin.submission(id).await.unwrap().verdict(), v1::Verdict::Malformed);
+}
+
+#[tokio::test]
+async fn what_one_contestant_stores_is_bounded_through_a_restart() {
+    let with_one_mebibyte = |config: Config| config.contestant_storage_mb(NonZeroU32::MIN);
+    let judge = Judge::playing(contest()).await.restart_with(with_one_mebibyte).await;
+    let wrong_and_long = format!("{}\n# {}", wrong(), "x".repeat(300_000));
+    for second in 0..4 {
+        judge.play(10 * second, "ann", "A", &[&wrong_and_long]).await;
+        judge.admin.submit(replayed("bob", 0, "A", &[&wrong_and_long])).await.unwrap();
+    }
+    let assert_only_ann_is_refused = async |judge: &Judge| {
+        refused(judge.by("ann").submit(submission("B", &[FULL])).await, FailedPrecondition, "limit of 1 MiB");
+        assert_eq!(judge.by("bob").verdict("B", &[FULL]).await, v1::Verdict::Accepted);
+    };
+    assert_only_ann_is_refused(&judge).await;
+    let judge = judge.restart_with(with_one_mebibyte).await;
+    assert_only_ann_is_refused(&judge).await;
+
+    // Large tests need large answers.
+    let large = text_test(&"7 ".repeat(50_000));
+    judge.admin.add_problem(problem("T", v1::ProblemKind::Text), large).await.unwrap();
+    assert_eq!(judge.by("ann").verdict("B", &[FULL]).await, v1::Verdict::Accepted);
+}
+
+/// Whatever reads it on the side lane finds that an hour has passed in the lane's queue.
+struct SlowSideLane;
+
+impl Clock for SlowSideLane {
+    fn now(&self) -> SystemTime {
+        let has_waited = std::thread::current().name() == Some("side-lane");
+        at(if has_waited { 3_700 } else { 100 }).unwrap().try_into().unwrap()
+    }
+}
+
+#[tokio::test]
+async fn a_large_submission_counts_at_its_arrival_however_long_it_then_waits() {
+    let judge =
+        Judge::playing(contest()).await.restart_with(|config| config.clock(Arc::new(SlowSideLane))).await;
+    let large = submission("A", &[&format!("{FULL}\n# {}", "x".repeat(600_000))]);
+    assert_eq!(judge.by("ann").submit(large.clone()).await.unwrap().submit_time, at(100));
+    assert_eq!(judge.by("bob").submit_batch(vec![large]).await[0].as_ref().unwrap().submit_time, at(100));
 }

@@ -46,6 +46,39 @@ async fn a_token_without_its_scheme_is_still_refused() {
     }
 }
 
+#[tokio::test]
+async fn clients_are_counted_apart_by_the_word_of_a_named_proxy_and_of_nobody_else() {
+    let once_each =
+        v1::Contest { registration_open: true, registration_limit_per_address: Some(1), ..contest() };
+    let may_register = async |judge: &Judge, forwarded_for: &str| {
+        let message =
+            v1::RegisterRequest { contest_id: "c".into(), display_name: "Di".into(), ..Default::default() };
+        let mut request = tonic::Request::new(message);
+        request.metadata_mut().insert("x-forwarded-for", forwarded_for.parse().unwrap());
+        judge.anyone.contest().register(request).await.is_ok()
+    };
+    let judge = Judge::playing(once_each).await;
+    assert!(may_register(&judge, "192.0.2.1").await);
+    assert!(!may_register(&judge, "192.0.2.2").await);
+
+    let [near, far] = ["127.0.0.1", "198.51.100.7"].map(|proxy| proxy.parse().unwrap());
+    let judge = judge.restart_with(|config| config.trusted_proxy(near).trusted_proxy(far)).await;
+    for (forwarded_for, is_new) in [
+        ("192.0.2.1", true),
+        ("192.0.2.2", true),
+        ("192.0.2.1:4711", false),
+        ("203.0.113.9, 192.0.2.1", false),
+        ("192.0.2.2,198.51.100.7", false),
+        ("192.0.2.3, 198.51.100.7", true),
+        ("2001:db8::1", true),
+        ("[2001:db8::2]:443", false),
+        ("unknown", true),
+        ("192.0.2.4, unknown", false),
+    ] {
+        assert_eq!(may_register(&judge, forwarded_for).await, is_new, "{forwarded_for}");
+    }
+}
+
 /// A proxy that refuses its first request with `status`, and a client of it that never gives up.
 async fn client_refused_once(judge: &Judge, status: u16) -> (Proxy, Client) {
     let requests = AtomicUsize::new(0);

@@ -4,7 +4,7 @@ pub(super) mod temporary;
 
 use std::{
     fs,
-    net::{Ipv4Addr, Ipv6Addr, SocketAddr},
+    net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr},
     num::NonZeroU32,
     path::PathBuf,
 };
@@ -22,7 +22,7 @@ use super::{
     },
 };
 use crate::{
-    limits::DEFAULT_SUBMISSIONS_PER_SECOND,
+    limits::{DEFAULT_CONTESTANT_STORAGE_MB, DEFAULT_SUBMISSIONS_PER_SECOND},
     runner::check_sandbox,
     server::{self, Config, Server},
 };
@@ -46,6 +46,12 @@ pub(super) struct Args {
     /// Submissions a second that each contestant may make
     #[arg(long, default_value_t = DEFAULT_SUBMISSIONS_PER_SECOND, value_name = "N")]
     submission_rate: NonZeroU32,
+    /// MiB that each contestant's submissions may take; a contest with large tests allows more
+    #[arg(long, default_value_t = DEFAULT_CONTESTANT_STORAGE_MB, value_name = "MB")]
+    contestant_storage_mb: NonZeroU32,
+    /// Take a client's address from the X-Forwarded-For header of the proxy at this address; repeat it for several
+    #[arg(long, value_name = "IP")]
+    trusted_proxy: Vec<IpAddr>,
     /// Serve TLS with the certificate chain in this PEM file
     #[arg(long, requires = "tls_key", value_name = "FILE")]
     tls_cert: Option<PathBuf>,
@@ -68,7 +74,13 @@ pub(super) struct Args {
 
 impl Args {
     fn server_config(&self) -> Config {
-        let mut config = Config::new(&self.db).listen(&self.listen).submission_rate(self.submission_rate);
+        let mut config = Config::new(&self.db)
+            .listen(&self.listen)
+            .submission_rate(self.submission_rate)
+            .contestant_storage_mb(self.contestant_storage_mb);
+        for &proxy in &self.trusted_proxy {
+            config = config.trusted_proxy(proxy);
+        }
         for origin in &self.allow_origin {
             config = config.allow_origin(origin);
         }

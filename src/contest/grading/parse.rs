@@ -56,6 +56,7 @@ pub(super) fn parse_answer(
         Content::Cells(cells) => return parse_cells(kind, question, cells),
         Content::Text(text) => text.as_bytes(),
         Content::Output(bytes) => bytes,
+        Content::Cut(_) => return Err("the answer was malformed, and only its start was kept".to_owned()),
     };
     match kind {
         ProblemKind::Solve => parse_solution(question, bytes),

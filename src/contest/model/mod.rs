@@ -74,5 +74,5 @@ pub(crate) use self::{
     test_set::{AnswerKey, Group, GroupSet, Question, Test, TestSet, TestVisibility},
     time::{Length, Moment, clock_text},
     window::Window,
-    work::{Answer, Content, RunReport, Work},
+    work::{Answer, Content, CutAnswer, RunReport, Work},
 };

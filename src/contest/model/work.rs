@@ -1,7 +1,10 @@
-//! What a submission hands in, exactly as it was sent.
+//! What a submission hands in. All but a long malformed answer is kept exactly as it was sent.
 
-use super::{Invalid, Program, Test, TestNumber, TestSet};
-use crate::limits::{MAX_NOTE_CHARS, MAX_TESTS_PER_PROBLEM};
+use itertools::Itertools;
+use sha2::{Digest, Sha256};
+
+use super::{Findings, Invalid, Judgement, Program, Test, TestNumber, TestSet, Verdict};
+use crate::limits::{MAX_KEPT_BYTES_OF_MALFORMED_ANSWER, MAX_NOTE_CHARS, MAX_TESTS_PER_PROBLEM};
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(crate) enum Work {
@@ -26,6 +29,28 @@ pub(crate) enum Content {
     /// These need not make a board. If they do not, the answer is stored like any other and is malformed.
     Cells(Vec<u32>),
     Output(Vec<u8>),
+    Cut(CutAnswer),
+}
+
+/// What is kept of a long answer that was malformed.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub(crate) struct CutAnswer {
+    pub start: Vec<u8>,
+    /// The SHA-256 of the whole, by which a repeat of the submission is known.
+    pub digest: [u8; 32],
+}
+
+impl CutAnswer {
+    fn of(whole: &[u8]) -> Self {
+        let mut start = &whole[..whole.len().min(MAX_KEPT_BYTES_OF_MALFORMED_ANSWER)];
+        // Half a character would make the start of a UTF-8 text look like another encoding.
+        if let Err(error) = str::from_utf8(start)
+            && error.error_len().is_none()
+        {
+            start = &start[..error.valid_up_to()];
+        }
+        Self { start: start.to_vec(), digest: Sha256::digest(whole).into() }
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -36,12 +61,28 @@ pub(crate) struct RunReport {
 }
 
 impl Content {
-    /// It gives `None` for typed cells.
+    /// It gives `None` for typed cells, and for an answer that was cut.
     pub fn text_bytes(&self) -> Option<&[u8]> {
         match self {
             Self::Text(text) => Some(text.as_bytes()),
             Self::Output(bytes) => Some(bytes),
-            Self::Cells(_) => None,
+            Self::Cells(_) | Self::Cut(_) => None,
+        }
+    }
+
+    fn cut(&self) -> CutAnswer {
+        match self {
+            Self::Text(text) => CutAnswer::of(text.as_bytes()),
+            Self::Cells(cells) => CutAnswer::of(cells.iter().join(" ").as_bytes()),
+            Self::Output(bytes) => CutAnswer::of(bytes),
+            Self::Cut(cut) => cut.clone(),
+        }
+    }
+
+    fn was_sent_as(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Cut(cut), whole) | (whole, Self::Cut(cut)) => *cut == whole.cut(),
+            _ => self == other,
         }
     }
 
@@ -50,6 +91,7 @@ impl Content {
             Self::Text(text) => text.len(),
             Self::Cells(cells) => size_of_val(&cells[..]),
             Self::Output(bytes) => bytes.len(),
+            Self::Cut(cut) => cut.start.len(),
         }
     }
 }
@@ -104,6 +146,35 @@ impl Work {
             Self::CompileError(message) => message.len(),
             Self::Program(program) => program.source.len(),
         }
+    }
+
+    /// Keeps only the start of each long answer that `judgement` has found malformed.
+    pub fn cut_malformed_answers(&mut self, judgement: &Judgement, tests: &TestSet) {
+        let (Self::Answers(answers), Findings::Graded { results, .. }) = (self, &judgement.findings) else {
+            return;
+        };
+        let is_malformed = |test: &Test| {
+            let position = results.binary_search_by_key(&test.number, |result| result.test);
+            position.is_ok_and(|position| results[position].verdict == Verdict::Malformed)
+        };
+        for answer in answers {
+            if answer.content.bytes() > MAX_KEPT_BYTES_OF_MALFORMED_ANSWER
+                && answered_test(tests, answer.test).is_some_and(is_malformed)
+            {
+                answer.content = Content::Cut(answer.content.cut());
+            }
+        }
+    }
+
+    /// Whether the two were equal when they were sent, before any answer was cut.
+    pub fn was_sent_as(&self, other: &Self) -> bool {
+        let (Self::Answers(ours), Self::Answers(theirs)) = (self, other) else { return self == other };
+        ours.len() == theirs.len()
+            && ours.iter().zip(theirs).all(|(ours, theirs)| {
+                ours.test == theirs.test
+                    && ours.run == theirs.run
+                    && ours.content.was_sent_as(&theirs.content)
+            })
     }
 
     /// Finds the test of each answer. It fails if there is no such test, or if one is answered twice.

@@ -41,8 +41,9 @@ impl Judge {
         caller: &Caller,
         contest_id: &str,
         request: SubmitRequest,
+        arrival: Reading,
     ) -> Result<SubmissionView> {
-        let mut results = self.submit_batch(caller, contest_id, vec![Ok(request)]).await?;
+        let mut results = self.submit_batch(caller, contest_id, vec![Ok(request)], arrival).await?;
         results.pop().unwrap_or_else(|| Err(Error::Internal("a submission has no result".to_owned())))
     }
 
@@ -52,12 +53,12 @@ impl Judge {
         caller: &Caller,
         contest_id: &str,
         requests: Vec<Result<SubmitRequest>>,
+        arrival: Reading,
     ) -> Result<Vec<Result<SubmissionView>>> {
         if requests.len() > MAX_SUBMISSIONS_PER_BATCH {
             let limit = format!("{MAX_SUBMISSIONS_PER_BATCH} submissions a batch");
             return Err(Invalid::past_limit("requests", limit).into());
         }
-        let arrival = self.shared.time.read();
         let now = arrival.now;
         let party;
         let drafts: Items<Draft>;
@@ -151,6 +152,7 @@ impl Judge {
         }
         if let Acting::AsContestant(caller) = acting {
             self.submission_rate.charge(caller.token, draft.work.bytes(), arrival)?;
+            self.storage_limit.check(&contest.contest, contest.stored_bytes.of(participant_slot))?;
             if draft.work.program().is_none()
                 && let Some(refusal) = Error::for_answers_to(problem)
             {
@@ -198,7 +200,7 @@ impl Judge {
         let is_same = submission.problem == draft.problem_slot
             && submission.stated_time == draft.stated_time
             && submission.request == draft.request
-            && submission.work == draft.work;
+            && submission.work.was_sent_as(&draft.work);
         if !is_same {
             return Err(Error::RequestIdReused(original));
         }

@@ -13,7 +13,7 @@ use crate::{
         ProblemSlot, Row, SubmissionContext, SubmissionId, SubmissionSummary, Timing, gets_full_feedback,
     },
     judge::{Error, Result},
-    store::{NewJudgement, StoredContest, StoredSummaries},
+    store::{NewJudgement, StoredBytes, StoredContest, StoredSummaries},
 };
 
 pub(in crate::judge) struct ContestState {
@@ -23,6 +23,7 @@ pub(in crate::judge) struct ContestState {
     pub announcements: Vec<Announcement>,
     pub clarifications: Clarifications,
     pub submissions: SubmissionIndex,
+    pub stored_bytes: StoredBytes,
     pub standings: LiveStandings,
     pub snapshots: Arc<Snapshots>,
     /// How many overrides have been stored since the server started.
@@ -47,18 +48,19 @@ impl ContestState {
     }
 
     pub fn new(stored: StoredContest) -> Self {
-        let in_contest =
-            stored.submissions.summaries.iter().filter(|submission| submission.timing == Timing::InContest);
+        let StoredSummaries { summaries, languages, stored_bytes } = stored.submissions;
+        let in_contest = summaries.iter().filter(|submission| submission.timing == Timing::InContest);
         let submissions_in_contest = in_contest.count() as u64;
         let contest = Arc::new(stored.contest);
         let roster = Roster::new(stored.roster);
-        let submissions = SubmissionIndex::new(stored.submissions);
+        let submissions = SubmissionIndex::new(summaries, languages);
         Self {
             standings: LiveStandings::new(contest.clone(), &roster, &submissions),
             contest,
             roster,
             announcements: stored.announcements,
             submissions,
+            stored_bytes,
             clarifications: Clarifications::new(stored.clarifications),
             snapshots: Arc::default(),
             override_count: 0,

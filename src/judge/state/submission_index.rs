@@ -10,7 +10,6 @@ use crate::contest::{
     LanguageId, Outcome, ParticipantSlot, ProblemSlot, RequestKey, SubmissionId, SubmissionOrder,
     SubmissionSummary, Verdict,
 };
-use crate::store::StoredSummaries;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub(crate) enum Direction {
@@ -53,7 +52,10 @@ fn list_of(by_participant: &mut Vec<OrderedList>, slot: ParticipantSlot) -> &mut
 }
 
 impl SubmissionIndex {
-    pub(super) fn new(StoredSummaries { summaries, languages }: StoredSummaries) -> Self {
+    pub(super) fn new(
+        summaries: Vec<SubmissionSummary>,
+        languages: HashMap<SubmissionId, LanguageId>,
+    ) -> Self {
         let mut all: Vec<Position> = (0..summaries.len() as Position).collect();
         all.sort_by_key(|&position| summaries[position as usize].order());
         let mut index = Self {

@@ -5,6 +5,7 @@ mod pool;
 mod rate;
 mod registrations;
 mod shared_by_key;
+mod storage;
 mod turns;
 mod watchers;
 
@@ -13,6 +14,7 @@ pub(super) use self::{
     pool::{Pools, caller_has_gone},
     rate::RateLimit,
     registrations::RegistrationCounts,
+    storage::StorageLimit,
     turns::{Turn, Turns},
     watchers::{WatcherCounts, WatcherPermit},
 };

@@ -230,6 +230,9 @@ impl Writer {
             for new in &batch.submissions {
                 if let Some(contest) = state.contests.get_mut(&new.contest) {
                     contest.add_submission(new.submission.summary(), new.submission.language());
+                    if let Some(bytes) = new.own_blob_bytes() {
+                        contest.stored_bytes.add(&new.submission.summary(), bytes);
+                    }
                 }
             }
             for new in &batch.judgements {

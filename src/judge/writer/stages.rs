@@ -45,7 +45,8 @@ pub(in crate::judge) struct Graded {
 }
 
 impl Graded {
-    pub fn new(draft: Draft, judgement: Judgement) -> Self {
+    pub fn new(mut draft: Draft, judgement: Judgement) -> Self {
+        draft.work.cut_malformed_answers(&judgement, &draft.problem.tests);
         Self { blobs: SubmissionBlobs::new(&draft.work, &judgement), draft, judgement }
     }
 }

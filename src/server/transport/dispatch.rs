@@ -15,7 +15,7 @@ use super::handler::Handler;
 use crate::{
     grpc::{Api, PlainSubmit},
     judge::{Caller, Judge},
-    limits::{MAX_SMALL_REQUEST_BYTES, MAX_SMALL_SUBMISSION_BYTES},
+    limits::{MAX_REQUEST_BYTES, MAX_SMALL_REQUEST_BYTES},
     server::fairness::{CallKind, SideLane},
     wire::stated_length,
 };
@@ -70,37 +70,48 @@ impl Dispatcher {
         if kind == CallKind::Read {
             return self.read_in_turn(caller, handler, request).await;
         }
-        let limit =
-            if kind == CallKind::Submit { MAX_SMALL_SUBMISSION_BYTES } else { MAX_SMALL_REQUEST_BYTES };
-        // One that is cut up so finely that its first frame has no length counts as large.
-        let is_large = first_frames
+        // A request that is cut up so finely that its first frame has no length may be of any size.
+        let length = first_frames
             .first()
             .and_then(Frame::data_ref)
-            .is_some_and(|start| stated_length(start).is_none_or(|length| length > limit));
+            .map_or(0, |start| stated_length(start).unwrap_or(MAX_REQUEST_BYTES));
         if !first_frames.is_empty() {
             let first_frames = stream::iter(first_frames).map(Ok);
             request =
                 request.map(|rest| Body::new(StreamBody::new(first_frames.chain(BodyStream::new(rest)))));
         }
-        if is_large {
-            return self.side_lane.run(answer(handler, caller, request)).await?;
+        if length <= MAX_SMALL_REQUEST_BYTES {
+            return answer(handler, caller, request).await;
         }
-        answer(handler, caller, request).await
+        // A longer request is no submission, and is refused at its first bytes unless it is the admin's.
+        if length <= MAX_REQUEST_BYTES {
+            request = receive_whole(request).await?.map(whole_body);
+            request.extensions_mut().insert(self.judge.read_time());
+        }
+        self.side_lane.run(answer(handler, caller, request)).await?
     }
 
     /// The whole request is received before the turn is taken, or a request that stalls would keep the caller's other
     /// reads waiting.
     async fn read_in_turn(&self, caller: Caller, handler: Handler, request: Request<Body>) -> Reply {
-        let (head, body) = request.into_parts();
-        let message = body.collect().await?.to_bytes();
-        let is_large = message.len() > MAX_SMALL_REQUEST_BYTES;
-        let request = Request::from_parts(head, Body::new(Full::new(message)));
+        let request = receive_whole(request).await?;
+        let is_large = request.body().len() > MAX_SMALL_REQUEST_BYTES;
+        let request = request.map(whole_body);
         let turn = self.judge.turns.take(caller.key()).await;
         if is_large || turn.had_to_wait {
             return self.side_lane.run(answer_and_encode(handler, caller, request)).await?;
         }
         answer(handler, caller, request).await
     }
+}
+
+async fn receive_whole(request: Request<Body>) -> Result<Request<Bytes>, Status> {
+    let (head, body) = request.into_parts();
+    Ok(Request::from_parts(head, body.collect().await?.to_bytes()))
+}
+
+fn whole_body(bytes: Bytes) -> Body {
+    Body::new(Full::new(bytes))
 }
 
 /// It passes over empty frames, with which some clients end a request.

@@ -4,8 +4,8 @@
 //!
 //! 1. `listener` accepts the connection.
 //! 2. `connection` speaks TLS and HTTP on it.
-//! 3. `routes` finds the caller by their `token`, has `fairness` accept the call, and tells the three
-//!    protocols apart.
+//! 3. `routes` finds the caller by their `token` or their `forwarded` address, has `fairness` accept the call, and
+//!    tells the three protocols apart.
 //! 4. `services` answers gRPC, `grpc_web` translates gRPC-Web for `services`, and `pages` answers the rest.
 //! 5. `dispatch` runs a gRPC call's handler: at once, in its turn, or on the side lane.
 //!
@@ -17,6 +17,7 @@ mod connection;
 mod cors;
 mod deadline;
 mod dispatch;
+mod forwarded;
 mod grpc_web;
 mod gzip;
 mod handler;
@@ -30,5 +31,6 @@ mod tls;
 mod token;
 
 pub(super) use self::{
-    cors::cors_layer, health::HealthStatus, listener::Listener, routes::Routes, tls::TlsFiles,
+    cors::cors_layer, forwarded::TrustedProxies, health::HealthStatus, listener::Listener, routes::Routes,
+    tls::TlsFiles,
 };

@@ -8,6 +8,7 @@ use tonic::body::Body;
 use tower_http::cors::CorsLayer;
 
 use super::{
+    forwarded::TrustedProxies,
     grpc_web::GrpcWeb,
     handler::{ResponseFuture, content_type},
     health::HealthStatus,
@@ -29,14 +30,20 @@ pub(in crate::server) struct Routes {
     grpc: Services,
     grpc_web: GrpcWeb,
     pages: Pages,
+    proxies: TrustedProxies,
 }
 
 impl Routes {
-    pub fn new(judge: Arc<Judge>, health: &HealthStatus, cors: Option<CorsLayer>) -> Result<Self, Error> {
+    pub fn new(
+        judge: Arc<Judge>,
+        health: &HealthStatus,
+        cors: Option<CorsLayer>,
+        proxies: TrustedProxies,
+    ) -> Result<Self, Error> {
         let grpc = Services::new(judge.clone(), health)?;
         let grpc_web = GrpcWeb::new(grpc.clone(), cors);
         let pages = Pages::new(judge.clone());
-        Ok(Self { judge, bytes_in_flight: BytesInFlight::default(), grpc, grpc_web, pages })
+        Ok(Self { judge, bytes_in_flight: BytesInFlight::default(), grpc, grpc_web, pages, proxies })
     }
 
     /// A call that is refused here is still handed on, without its body, because each protocol has its own
@@ -65,7 +72,8 @@ impl Routes {
         let path = request.uri().path();
         let ignores_token = path.starts_with("/grpc.") || path == "/sudoku_judge.v1.ContestService/Register";
         let token = if ignores_token { None } else { find_token(request.headers()) };
-        let caller = self.judge.authenticate(token, peer.address)?;
+        let address = self.proxies.client_address(peer.address, request.headers());
+        let caller = self.judge.authenticate(token, address)?;
         // Whoever sends the refusal needs to know whose it is.
         let caller_key = caller.key();
         AcceptedCall::new(caller, kind, peer, &self.bytes_in_flight)

@@ -1,7 +1,7 @@
-//! A submission's answers or program, as they were sent.
+//! A submission's answers or program.
 
 use super::{Blob, programs::restore_language, restore_all, store_all};
-use crate::contest::{Answer, Content, Program, RunReport, TestNumber, Work};
+use crate::contest::{Answer, Content, CutAnswer, Program, RunReport, TestNumber, Work};
 
 #[derive(prost::Message)]
 pub(in crate::store) struct StoredWork {
@@ -63,6 +63,9 @@ pub(in crate::store) struct StoredAnswer {
     cells: Vec<u32>,
     #[prost(message, optional, tag = 5)]
     run: Option<StoredRun>,
+    /// If this is set, `output` is only the answer's start.
+    #[prost(bytes = "vec", optional, tag = 6)]
+    digest: Option<Vec<u8>>,
 }
 
 #[derive(prost::Message)]
@@ -89,17 +92,22 @@ impl Blob for Answer {
             Content::Text(text) => StoredAnswer { text: Some(text), ..bare },
             Content::Output(output) => StoredAnswer { output: Some(output), ..bare },
             Content::Cells(cells) => StoredAnswer { cells, ..bare },
+            Content::Cut(CutAnswer { start, digest }) => {
+                StoredAnswer { output: Some(start), digest: Some(digest.to_vec()), ..bare }
+            }
         }
     }
 
-    fn restore(StoredAnswer { test, text, output, cells, run }: StoredAnswer) -> Option<Self> {
+    fn restore(StoredAnswer { test, text, output, cells, run, digest }: StoredAnswer) -> Option<Self> {
         let report = |StoredRun { time_ms, memory_bytes, exit_status }| RunReport {
             time_ms,
             memory_bytes,
             exit_status,
         };
-        let content =
-            text.map(Content::Text).or(output.map(Content::Output)).unwrap_or(Content::Cells(cells));
+        let content = match digest {
+            Some(digest) => Content::Cut(CutAnswer { start: output?, digest: digest.try_into().ok()? }),
+            None => text.map(Content::Text).or(output.map(Content::Output)).unwrap_or(Content::Cells(cells)),
+        };
         Some(Self { test: TestNumber(test), content, run: run.map(report) })
     }
 }

@@ -49,6 +49,7 @@ pub(in crate::web) async fn submit(
     Path((contest_id, problem_id)): Path<(String, String)>,
     Json(form): Json<SentForm>,
 ) -> Result<Json<Entry>> {
+    let arrival = judge.read_time();
     require_contestant(&caller, &contest_id)?;
     // A problem that is deleted and created again starts from the first revision. No repeat is refused here, since
     // a problem with a submission cannot be deleted.
@@ -67,7 +68,7 @@ pub(in crate::web) async fn submit(
         revision: Some(form.revision),
         work: Work::new(answers, None)?.or_program(program)?,
     };
-    Ok(Json(Entry::of(&judge.submit(&caller, &contest_id, request).await?)))
+    Ok(Json(Entry::of(&judge.submit(&caller, &contest_id, request, arrival).await?)))
 }
 
 #[derive(Serialize)]

@@ -51,7 +51,7 @@ pub fn text_test(answer: &str) -> Vec<v1::Test> {
 }
 
 pub fn answer(test: u32, text: &str) -> v1::Answer {
-    v1::Answer { test, content: Some(v1::answer::Content::Text(text.into())), run: None }
+    v1::Answer { test, content: Some(v1::answer::Content::Text(text.into())), ..Default::default() }
 }
 
 /// Answers to tests 1, 2 and so on.

@@ -124,6 +124,9 @@ fn describe_answer(answer: &v1::Answer) -> String {
         let usage = describe_usage(v1::Usage { time_ms: run.time_ms, memory_bytes: run.memory_bytes });
         heading += &format!(" ({usage}, exit status {})", run.exit_status);
     }
+    if answer.cut {
+        heading += " (only its start was kept)";
+    }
     let content = answer.content.as_ref().map(describe_content).unwrap_or_default();
     let separator = if content.contains('\n') { "\n" } else { " " };
     format!("{heading}:{separator}{content}")

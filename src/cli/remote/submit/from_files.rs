@@ -70,7 +70,7 @@ pub(super) fn answers_from_keys(keys: &[String], tests: &[v1::Test]) -> Result<V
     let answer = |(test, key): (&v1::Test, &String)| v1::Answer {
         test: test.number,
         content: Some(v1::answer::Content::Text(key.clone())),
-        run: None,
+        ..Default::default()
     };
     Ok(tests.iter().zip(keys).map(answer).collect())
 }
@@ -84,7 +84,11 @@ struct AnswerFile<'a> {
 impl AnswerFile<'_> {
     fn read(self) -> Result<v1::Answer> {
         let bytes = read_bytes(self.path, MAX_REQUEST_BYTES)?;
-        Ok(v1::Answer { test: self.test, content: Some(v1::answer::Content::Output(bytes)), run: None })
+        Ok(v1::Answer {
+            test: self.test,
+            content: Some(v1::answer::Content::Output(bytes)),
+            ..Default::default()
+        })
     }
 }
 
