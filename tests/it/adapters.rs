@@ -239,3 +239,29 @@ async fn clics_times_agree_and_frozen_verdicts_need_the_admin() {
     let state = of("state").next_back().unwrap();
     assert!(state["finalized"].is_string() && state["thawed"].is_null(), "{state}");
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_contest_is_not_finalized_while_a_program_has_no_verdict() {
+    let judge = Judge::taking_programs().await;
+    judge.hand_in("ann", "right").await;
+    judge.set_time(4000);
+    let is_finalized = || {
+        let feed = judge.desk().run("export c --format clics-feed");
+        let state: Value = serde_json::from_str(feed.output.lines().last().unwrap()).unwrap();
+        let is_finalized = state["data"]["finalized"].is_string();
+        assert_eq!(state["data"]["end_of_updates"].is_string(), is_finalized);
+        assert_eq!(feed.errors.contains("no verdict yet: 1"), !is_finalized, "{feed:?}");
+        is_finalized
+    };
+    assert!(!is_finalized());
+    assert!(judge.desk().run("export c").errors.contains("no verdict yet: 1"));
+
+    let runner = judge.admin.as_runner("broken");
+    for _ in 0..3 {
+        let fault = v1::report_job_request::Report::Fault("no space".into());
+        runner.report(&runner.claim().await, fault).await.unwrap();
+    }
+    assert!(!is_finalized());
+    judge.admin.overrule(1, v1::Verdict::Accepted).await;
+    assert!(is_finalized());
+}

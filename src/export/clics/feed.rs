@@ -60,6 +60,8 @@ pub(crate) struct ClicsFeed<'a, File> {
     /// CLICS has one clock. So where each contestant has their own window, the runs are moved as if all had started
     /// with the contest. That changes their order, and they have to wait here until all are known.
     moved_runs: Vec<ClicsRun>,
+    /// The runs that are pending, or have a judge error.
+    unjudged_count: usize,
 }
 
 impl<'a, File: Write> ClicsFeed<'a, File> {
@@ -84,6 +86,7 @@ impl<'a, File: Write> ClicsFeed<'a, File> {
             declared_languages: HashSet::new(),
             unannounced_freeze: clics.freeze(),
             moved_runs: Vec::new(),
+            unjudged_count: 0,
         })
     }
 
@@ -99,12 +102,15 @@ impl<'a, File: Write> ClicsFeed<'a, File> {
         Ok(())
     }
 
-    pub fn finish(mut self) -> io::Result<()> {
+    /// Gives the number of runs that have no verdict. With any, the contest is not finalized.
+    pub fn finish(mut self) -> io::Result<usize> {
         let mut runs = std::mem::take(&mut self.moved_runs);
         runs.sort_unstable_by_key(|run| (run.time, run.id));
         runs.iter().try_for_each(|run| self.write_run(run))?;
-        self.write(&event("state", self.clics.state(self.clics.now, Results::Complete)))?;
-        self.file.flush()
+        let results = if self.unjudged_count == 0 { Results::Complete } else { Results::Incomplete };
+        self.write(&event("state", self.clics.state(self.clics.now, results)))?;
+        self.file.flush()?;
+        Ok(self.unjudged_count)
     }
 
     fn write_run(&mut self, run: &ClicsRun) -> io::Result<()> {
@@ -118,6 +124,7 @@ impl<'a, File: Write> ClicsFeed<'a, File> {
                 json!({"id": clics_id(name), "name": name, "entry_point_required": false, "extensions": []});
             self.write(&event("languages", language))?;
         }
+        self.unjudged_count += usize::from(matches!(run.verdict, Verdict::Pending | Verdict::JudgeError));
         self.write(&self.clics.submission_event(run))?;
         self.clics.judgement_event(run).map_or(Ok(()), |judgement| self.write(&judgement))
     }

@@ -223,6 +223,6 @@ impl Export {
                 })
             })
         })?;
-        feed.finish()
+        feed.finish().map(drop)
     }
 }

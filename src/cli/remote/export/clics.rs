@@ -4,7 +4,7 @@ use std::io::{self, BufWriter, Write};
 
 use anyhow::Result;
 
-use super::results::Results;
+use super::{note_unjudged, results::Results};
 use crate::{
     cli::terminal::{failure::bad_input, times},
     client::Client,
@@ -56,7 +56,8 @@ pub(super) async fn print_feed(mut results: Results, version: Version, client: &
             feed.add(to_clics_run(submission)?)?;
         }
         if page.next_page_token.is_empty() {
-            return Ok(feed.finish()?);
+            note_unjudged(feed.finish()?);
+            return Ok(());
         }
         request.page_token = page.next_page_token;
     }

@@ -85,12 +85,20 @@ pub(crate) async fn run(args: Args, client: &Client, style: Style) -> Result<()>
     let results = Results::fetch(request, &args.standings, client).await?;
     if results.frozen {
         note("note: the leaderboard is frozen, so these are not the final results");
+    } else if format != Format::ClicsFeed {
+        note_unjudged(results.rows.iter().flat_map(|row| &row.cells).map(|cell| cell.pending as usize).sum());
     }
     match format {
         Format::Csv => print_csv(results),
         Format::Json => print_json(results),
         Format::ClicsScoreboard => clics::print_scoreboard(results, clics_version),
         Format::ClicsFeed => clics::print_feed(results, clics_version, client).await,
+    }
+}
+
+fn note_unjudged(count: usize) {
+    if count > 0 {
+        note(format!("note: these are not the final results; submissions that have no verdict yet: {count}"));
     }
 }
 
