@@ -1,9 +1,22 @@
 //! Making and reading announcements.
 
 use crate::{
-    contest::{Action, Announcement, Change},
-    judge::{Caller, Judge, Page, PageRequest, Result, paging::Cursor, writer::Planned},
+    contest::{Action, Announcement, Change, Moment},
+    judge::{Caller, Judge, Page, PageRequest, Result, paging::Cursor, state::ContestState, writer::Planned},
 };
+
+/// An announcement that is made after the contest's start may speak of a problem, so it waits for the reader's own start.
+pub(super) fn readable_announcements<'a>(
+    caller: &Caller,
+    contest: &'a ContestState,
+    now: Moment,
+) -> &'a [Announcement] {
+    let all = &contest.announcements;
+    if caller.may_know_problems(contest, now) {
+        return all;
+    }
+    &all[..all.partition_point(|announcement| announcement.time < contest.settings().start)]
+}
 
 impl Judge {
     pub async fn announce(&self, caller: &Caller, contest_id: String, text: String) -> Result<Announcement> {
@@ -25,7 +38,8 @@ impl Judge {
         let state = self.state()?;
         let contest = state.enter(caller, contest_id)?.contest;
         let cursor = Cursor::<u32>::new(page, ("announcements", contest_id))?;
-        let rest = contest.announcements.iter().skip(cursor.after.unwrap_or(0) as usize).cloned();
+        let readable = readable_announcements(caller, contest, self.now());
+        let rest = readable.iter().skip(cursor.after.unwrap_or(0) as usize).cloned();
         Ok(cursor.fill_within_bytes(
             rest,
             |announcement| announcement.number,

@@ -65,7 +65,7 @@ pub(super) enum Reader<'a> {
     Contestant {
         slot: ParticipantSlot,
         id: &'a ParticipantId,
-        /// It is set until they have started. A rival's question from this time on may speak of a problem.
+        /// It is set until they have started. An answer to everybody from this time on may speak of a problem.
         hidden_from: Option<Moment>,
     },
 }
@@ -105,8 +105,9 @@ impl<'a> Reader<'a> {
     }
 
     fn may_read(self, clarification: &Clarification) -> bool {
+        let answered = clarification.answer.as_ref().map_or(clarification.ask_time, |answer| answer.time);
         let is_too_early = matches!(self, Self::Contestant { hidden_from: Some(time), .. }
-            if clarification.problem.is_some() || clarification.ask_time >= time);
+            if clarification.problem.is_some() || answered >= time);
         self.knows_asker_of(clarification) || (clarification.public_number.is_some() && !is_too_early)
     }
 

@@ -143,3 +143,39 @@ async fn nothing_of_a_puzzle_is_readable_before_ones_start() {
     assert_eq!(bob.tests("Secret").await.unwrap()[0].input, EASY);
     assert!(judge.anyone.board().await.problem_ids.is_empty());
 }
+
+#[tokio::test]
+async fn what_the_jury_says_to_all_after_the_start_waits_for_each_solvers_own_start() {
+    let judge = Judge::playing(v1::Contest { start_time: at(100), ..with_bonus() }).await;
+    let announce = async |text: &str| {
+        let request = v1::CreateAnnouncementRequest { contest_id: "c".into(), text: text.into() };
+        judge.admin.admin().create_announcement(request).await.unwrap();
+    };
+    let heard_by_ann = async || {
+        let mut ann = judge.by("ann").contest();
+        let request = v1::ListAnnouncementsRequest { contest_id: "c".into(), ..Default::default() };
+        let announced = ann.list_announcements(request).await.unwrap().into_inner().announcements;
+        let request = v1::ListClarificationsRequest { contest_id: "c".into(), ..Default::default() };
+        let answered = ann.list_clarifications(request).await.unwrap().into_inner().clarifications;
+        let texts =
+            announced.into_iter().map(|one| one.text).chain(answered.into_iter().map(|one| one.answer));
+        texts.collect::<Vec<_>>()
+    };
+    announce("Welcome").await;
+    let question =
+        v1::AskQuestionRequest { contest_id: "c".into(), text: "Any hints?".into(), ..Default::default() };
+    judge.by("bob").contest().ask_question(question).await.unwrap();
+
+    judge.set_time(100);
+    announce("r1c3 is a 3").await;
+    let answer = v1::AnswerQuestionRequest {
+        contest_id: "c".into(),
+        clarification_id: "bob/1".into(),
+        text: "r1c1 is a 1".into(),
+        audience: v1::Audience::Everybody.into(),
+    };
+    judge.admin.admin().answer_question(answer).await.unwrap();
+    assert_eq!(heard_by_ann().await, ["Welcome"]);
+    judge.begin(200, "ann").await;
+    assert_eq!(heard_by_ann().await, ["Welcome", "r1c3 is a 3", "r1c1 is a 1"]);
+}
