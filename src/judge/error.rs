@@ -46,6 +46,10 @@ pub(crate) enum Error {
     RegistrationClosed,
     #[error("this contest is full: its registration takes {0} contestants")]
     RegistrationFull(u32),
+    #[error(
+        "somebody with this name and e-mail address has entered the contest already; if that was you, use that token, or ask the jury for a new one"
+    )]
+    AlreadyRegistered,
     #[error("the registration code is missing or wrong")]
     WrongCode,
     #[error(
@@ -153,9 +157,10 @@ impl Error {
             Self::Invalid(Invalid { flaw: Flaw::Undecided, .. }) => Class::ResourceExhausted,
             Self::Invalid(_) | Self::UnknownEarlierToken => Class::InvalidArgument,
             Self::NotFound(..) => Class::NotFound,
-            Self::AlreadyExists(..) | Self::TokenInUse { .. } | Self::RequestIdReused(_) => {
-                Class::AlreadyExists
-            }
+            Self::AlreadyExists(..)
+            | Self::AlreadyRegistered
+            | Self::TokenInUse { .. }
+            | Self::RequestIdReused(_) => Class::AlreadyExists,
             Self::NotStarted(_)
             | Self::WindowNotStarted
             | Self::Ended(_)
@@ -213,6 +218,7 @@ impl Error {
             Self::OutsideWindow => "OUTSIDE_WINDOW",
             Self::RegistrationClosed => "REGISTRATION_CLOSED",
             Self::RegistrationFull(_) => "REGISTRATION_FULL",
+            Self::AlreadyRegistered => "ALREADY_REGISTERED",
             Self::WrongCode => "WRONG_CODE",
             Self::UnknownEarlierToken => "UNKNOWN_EARLIER_TOKEN",
             Self::TooManyRegistrations(_) => "TOO_MANY_REGISTRATIONS",

@@ -144,7 +144,7 @@ async fn save_problem(
             .await?;
     sqlx::query(
         "INSERT INTO problems (contest_id, slot, id, title, kind, statement, points, time_limit_ms,
-             memory_limit_mb, max_tries, feedback, programs, wording, secret, revision, statement_format, create_time,
+             memory_limit_mb, max_tries, feedback, programs, wording, secret, revision, statement_format, first_scored_revision,
              position)
          VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?,
              (SELECT coalesce(max(position) + 1, 0) FROM problems WHERE contest_id = ?))
@@ -171,7 +171,7 @@ async fn save_problem(
     .bind(secret.map(|secret| secret.0.to_vec()))
     .bind(tests.revision.0)
     .bind(settings.statement_format.to_word())
-    .bind(problem.created.0)
+    .bind(tests.revision.0)
     .bind(contest)
     .execute(&mut *connection)
     .await?;

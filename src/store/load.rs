@@ -189,7 +189,6 @@ async fn with_problems(
         let id = &contest.settings.id;
         let problem = Problem {
             settings: read_problem_settings(&row, attachments::select(connection, id, slot).await?)?,
-            created: Moment(row.try_get("create_time")?),
             secret: secret.map(exactly_32_bytes).transpose()?.map(PersonalSecret),
             tests: Arc::new(test_sets::select(connection, id, slot, revision).await?),
             groupings: Arc::new(test_sets::select_groupings(connection, id, slot, first_scored).await?),

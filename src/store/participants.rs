@@ -12,7 +12,8 @@ use super::{
     error::damaged,
 };
 use crate::contest::{
-    Attributes, Length, Moment, OwnClock, Participant, ParticipantId, ParticipantSlot, RosterEntry, TokenHash,
+    Attributes, ContestId, Length, Moment, OwnClock, Participant, ParticipantId, ParticipantSlot,
+    RosterEntry, TokenHash,
 };
 
 /// So many take a few milliseconds to put into their table.
@@ -71,6 +72,7 @@ fn store_entry(
         attributes: to_json(&participant.attributes.to_stated())?,
         token_hash: token.0.to_vec(),
         extension: participant.clock.extension.0,
+        id_made_up_for: participant.id_made_up_for.as_ref().map(ToString::to_string),
     })
 }
 
@@ -82,7 +84,7 @@ async fn insert(
 ) -> sqlx::Result<()> {
     let mut insert = QueryBuilder::new(
         "INSERT INTO participants (contest_id, slot, id, display_name, role, disqualified, attributes, token_hash,
-             extension) ",
+             extension, id_made_up_for) ",
     );
     insert.push_values(&entries, |mut row, entry| {
         row.push_bind(contest)
@@ -93,7 +95,8 @@ async fn insert(
             .push_bind(entry.disqualified)
             .push_bind(&entry.attributes)
             .push_bind(&entry.token_hash)
-            .push_bind(entry.extension);
+            .push_bind(entry.extension)
+            .push_bind(&entry.id_made_up_for);
     });
     insert.push(
         " ON CONFLICT (contest_id, slot) DO UPDATE SET
@@ -134,6 +137,7 @@ pub(super) async fn select(
 }
 
 fn read_roster_entry(row: &SqliteRow) -> sqlx::Result<RosterEntry> {
+    let id_made_up_for: Option<&str> = row.try_get("id_made_up_for")?;
     let participant = Participant {
         id: ParticipantId::parse("id", row.try_get("id")?).map_err(damaged)?,
         display_name: row.try_get("display_name")?,
@@ -145,6 +149,7 @@ fn read_roster_entry(row: &SqliteRow) -> sqlx::Result<RosterEntry> {
             end_at_start: row.try_get::<Option<_>, _>("end_at_start")?.map(Moment),
             extension: Length(row.try_get("extension")?),
         },
+        id_made_up_for: id_made_up_for.map(|id| ContestId::parse("id", id)).transpose().map_err(damaged)?,
     };
     let token = TokenHash(exactly_32_bytes(row.try_get("token_hash")?)?);
     Ok(RosterEntry { participant: Arc::new(participant), token })

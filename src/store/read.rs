@@ -52,6 +52,11 @@ impl Reads {
         Ok(test_sets::select(&mut *self.pool.acquire().await?, contest, slot, revision).await?)
     }
 
+    /// That of any problem which has had this id, or 0.
+    pub async fn last_revision(&self, contest: &str, problem: &str) -> Result<Revision> {
+        Ok(test_sets::last_revision(&mut *self.pool.acquire().await?, contest, problem).await?)
+    }
+
     /// The current judgement of each of these submissions, whose ids must ascend.
     pub async fn current_judgements(&self, ids: &[SubmissionId]) -> Result<Vec<Judgement>> {
         Ok(submissions::select_current_judgements(&mut *self.pool.acquire().await?, ids).await?)

@@ -97,6 +97,19 @@ pub(super) async fn select(
     Ok(TestSet::new(revision, groups, tests))
 }
 
+pub(super) async fn last_revision(
+    connection: &mut SqliteConnection,
+    contest: &str,
+    problem: &str,
+) -> sqlx::Result<Revision> {
+    let query = sqlx::query_scalar(
+        "SELECT coalesce(max(revision), 0) FROM (
+            SELECT revision FROM problems WHERE (contest_id, id) = (?1, ?2)
+            UNION ALL SELECT revision FROM deleted_problems WHERE (contest_id, id) = (?1, ?2))",
+    );
+    query.bind(contest).bind(problem).fetch_one(connection).await.map(Revision)
+}
+
 /// The groupings of all the revisions from `first` on.
 pub(super) async fn select_groupings(
     connection: &mut SqliteConnection,

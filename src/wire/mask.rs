@@ -96,5 +96,5 @@ masks! {
         fixed: kind, personal, groups;
         output: revision, test_count, hidden_test_count, effective_points, effective_max_tries
     }
-    Participant { changeable: display_name, disqualified; added: attributes; fixed: role; output: start_time, extension }
+    Participant { changeable: display_name, disqualified; added: attributes; fixed: role, id_made_up_for; output: start_time, extension }
 }

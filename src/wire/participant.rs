@@ -18,6 +18,7 @@ impl TryFrom<v1::Participant> for StatedParticipant {
             role: decode_enum("role", participant.role)?,
             disqualified: participant.disqualified.unwrap_or(false),
             attributes: participant.attributes,
+            id_made_up_for: given(participant.id_made_up_for),
         })
     }
 }
@@ -47,6 +48,7 @@ impl From<&Participant> for v1::Participant {
             attributes: participant.attributes.to_stated(),
             start_time: start.map(Into::into),
             extension: (extension != Length::default()).then(|| extension.into()),
+            id_made_up_for: participant.id_made_up_for.as_deref().unwrap_or_default().to_owned(),
         }
     }
 }

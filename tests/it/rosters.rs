@@ -115,6 +115,14 @@ fn columns_are_found_by_their_headings_or_named_by_flags() {
         ("Nombre;Primer apellido;Segundo apellido\nJosé;Núñez;Peña\n", "", &["p001|José Núñez Peña|"]),
         ("id,name,token,Surname\np001,foxy,sj_1,Lee\n", "", &["p001|foxy|Surname=Lee"]),
         ("id,team\nt1,Owls\n", "", &["t1|Owls|"]),
+        ("Team,School,Room\nOwls,East,B12\n", "", &["p001|Owls|Room=B12,School=East"]),
+        ("Spieler,Team\nAnn Lee,Owls\n", "--name-column spieler", &["p001|Ann Lee|Team=Owls"]),
+        ("Login,Name\nann@example.org,Ann\n", "--id-column login", &["ann@example.org|Ann|"]),
+        (
+            "Sent,Mail,Name\n8:01,a@example.org,Ann\n8:03,a@example.org,Bo\n17:20,A@example.org,ann\n",
+            "",
+            &["p001|ann|Mail=A@example.org,Sent=17:20", "p002|Bo|Mail=a@example.org,Sent=8:03"],
+        ),
         ("Login,Password,Surname,First name\nann,secret,Lee,Ann\n", "", &["ann|Ann Lee|"]),
         ("Name,E-mail\nAnn,ann@example.org\n", "", &["p001|Ann|E-mail=ann@example.org"]),
         ("Spring cup,,\n\nName,Class,\nAnn,9A,\nTotal,1,\n", "", &["p001|Ann|Class=9A"]),
@@ -136,6 +144,8 @@ fn columns_are_found_by_their_headings_or_named_by_flags() {
     for expected in ["read as windows-1252", "id: made up", "name: `Name`", "`Class`", "name nobody: 3"] {
         assert!(said.contains(expected), "no {expected} in {said}");
     }
+    let said = preview(&desk, "Sent,Name\n9/1/2026 8:01:10,Ann\n9/2/2026 17:20:05,Ann\n", "").errors;
+    assert!(said.contains("line 2 and line 3 are the same"), "{said}");
     let said = preview(&desk, "Name,Class\nAnn,9A\nBo,\nPage 1 of 1,\n", "").errors;
     for expected in
         ["line 4: `Page 1 of 1` is taken for a person", "`Class` is empty for 2 of 3, first on line 3"]
@@ -153,6 +163,9 @@ fn a_roster_that_would_lose_somebody_is_refused_with_the_cause() {
         ("id,name\na,Ann\n", "--name-column 3", "3"),
         ("Name,Class,,Name,Class\nAnn,9A,,Bo,9B\n", "", "two columns are headed `Name`"),
         ("id,name\n", "", "no participants"),
+        ("Spieler,Team\nAnn Lee,Owls\nBo Chan,Foxes\n", "", "under `Team` or under `Spieler`"),
+        ("No,Team\n1,Owls\n2,Owls\n", "", "--name-column"),
+        ("Login,Name\nann@example.org,Ann\n", "", "--id-column none to keep them private"),
         ("id,name,role\na,Ann,teacher\n", "", "--ignore-column role"),
         ("id,name\nаня,Аня\n", "", "--id-column none"),
     ] {

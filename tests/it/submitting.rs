@@ -181,3 +181,24 @@ async fn listings_filter_and_page_in_the_order_that_counts() {
     let other_filter = v1::ListSubmissionsRequest { page_token, problem_id: "A".into(), ..first };
     refused(judge.admin.contest().list_submissions(other_filter).await, Code::InvalidArgument, "page_token");
 }
+
+#[tokio::test]
+async fn an_answer_to_a_deleted_problem_is_refused_at_no_cost_by_the_one_that_has_its_id() {
+    let judge = Judge::playing(contest()).await;
+    let answer_to = |revision| v1::SubmitRequest { revision, ..submission("A", &[FULL]) };
+    let deletion = v1::DeleteProblemRequest { contest_id: "c".into(), problem_id: "A".into() };
+    judge.admin.admin().delete_problem(deletion).await.unwrap();
+    let judge = judge.restart().await;
+    let again =
+        judge.admin.add_problem(problem("A", v1::ProblemKind::Solve), vec![test(PUZZLE)]).await.unwrap();
+    assert_eq!(again.revision, 2);
+    let judge = judge.restart().await;
+    refused(judge.by("ann").submit(answer_to(1)).await, tonic::Code::Aborted, "at revision 2");
+    assert_eq!(judge.admin.submissions().await, []);
+
+    let deletion = v1::DeleteContestRequest { contest_id: "c".into(), ..Default::default() };
+    judge.admin.admin().delete_contest(deletion).await.unwrap();
+    let ann = judge.anyone.with_token(&judge.admin.set_up(contest()).await["ann"]);
+    refused(ann.submit(answer_to(2)).await, tonic::Code::Aborted, "at revision 3");
+    assert_eq!(ann.submit(answer_to(3)).await.unwrap().verdict(), v1::Verdict::Accepted);
+}

@@ -132,17 +132,36 @@ async fn the_views_agree_with_the_api_on_the_first_releases_database() {
     assert_ne!(query(&desk.path("judge.db"), "SELECT count(*) FROM report_submissions").await, ["0"]);
 }
 
+fn worked_queries() -> Vec<String> {
+    let blocks = include_str!("../../docs/sql.md").split("```sql\n").skip(1);
+    blocks.map(|block| block.split("```").next().unwrap().replace("'classics'", "'c'")).collect()
+}
+
+#[tokio::test]
+async fn with_windows_all_who_needed_the_least_time_solved_first_in_sql_and_on_the_leaderboard() {
+    let duration = Some(prost_types::Duration { seconds: 900, nanos: 0 });
+    let judge = Judge::playing(v1::Contest { duration, ..contest() }).await;
+    for (contestant, start, solve) in [("ann", 0, 700), ("bob", 1000, 1600), ("cy", 2000, 2600)] {
+        judge.set_time(start);
+        judge.by(contestant).start().await.unwrap();
+        judge.play(solve, contestant, "A", &[FULL]).await;
+    }
+    let first = query(&judge.folder.path().join("judge.db"), &worked_queries()[1]).await;
+    assert_eq!(first, ["A bob bob 600.0", "A cy cy 600.0"]);
+    let marked = judge.admin.board().await.rows.into_iter().filter(|row| row.cells[0].first_to_solve);
+    assert_eq!(marked.map(|row| row.participant_id).collect::<Vec<_>>(), ["bob", "cy"]);
+}
+
 #[tokio::test(flavor = "multi_thread")]
 async fn the_worked_queries_give_the_right_answers() {
     let judge = with_corrections().await;
     let mut answers = Vec::new();
-    for block in include_str!("../../docs/sql.md").split("```sql\n").skip(1) {
-        let sql = block.split("```").next().unwrap().replace("'classics'", "'c'");
+    for sql in worked_queries() {
         answers.push(query(&judge.folder.path().join("judge.db"), &sql).await);
     }
     let expected: [&[&str]; 6] = [
         &["ann 2"],
-        &["A ann 2023-11-14T22:13:25.000000Z", "P ann 2023-11-14T22:13:50.000000Z"],
+        &["A ann ann 5.0", "P ann ann 30.0"],
         &["9A 2 1", "9B 1 0"],
         &["dee dee"],
         &["A accepted 2", "A wrong-answer 1", "P accepted 1", "P pending 1", "T wrong-answer 1"],

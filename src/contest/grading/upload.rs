@@ -64,7 +64,7 @@ pub(crate) fn prepare_tests(
         tests.push(test);
     }
 
-    let revision = Revision(previous.map_or(1, |set| set.revision.0 + 1));
+    let revision = previous.map_or(Revision(1), |set| set.revision.next());
     let mut set = TestSet::new(revision, groups.into_groups(), tests);
     if set.graded().next().is_none() {
         return Err(Invalid::new("tests", "a problem needs a test that is not a sample"));

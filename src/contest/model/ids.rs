@@ -96,7 +96,7 @@ numbers! {
     CheckId(i64);
     /// A test's place in its problem, from 1.
     TestNumber(u32);
-    /// Which upload of a problem's tests, from 1.
+    /// Which upload of tests under a problem's id, from 1.
     Revision(u32);
     /// A problem's fixed place in its contest. Deleting one frees it for the next.
     ProblemSlot(u16);
@@ -118,5 +118,11 @@ impl ProblemSlot {
 impl ParticipantSlot {
     pub fn index(self) -> usize {
         self.0 as usize
+    }
+}
+
+impl Revision {
+    pub fn next(self) -> Self {
+        Self(self.0 + 1)
     }
 }

@@ -21,6 +21,7 @@ mod marked_lines;
 mod name_search;
 mod own_clock;
 mod participant;
+mod person;
 mod previewed_runs;
 mod problem;
 mod problem_kind;
@@ -55,6 +56,7 @@ pub(crate) use self::{
     name_search::NameSearch,
     own_clock::OwnClock,
     participant::{Clearance, Participant, Party, Role, RosterEntry, StatedParticipant, TokenHash},
+    person::{NameAndEmail, NameKey, is_email_address},
     previewed_runs::{PreviewedRuns, Rerun},
     problem::{
         Feedback, PersonalSecret, Problem, ProblemSettings, RunLimits, StatedProblem, StatementFormat,

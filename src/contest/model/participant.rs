@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use super::{Actor, Attributes, Invalid, OwnClock, ParticipantId, StatedAttributes, invalid::checked_name};
+use super::{
+    Actor, Attributes, ContestId, Invalid, OwnClock, ParticipantId, StatedAttributes, invalid::checked_name,
+};
 
 /// `judge::access` lists what each role may do.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -37,6 +39,7 @@ pub(crate) struct StatedParticipant {
     pub role: Option<Role>,
     pub disqualified: bool,
     pub attributes: StatedAttributes,
+    pub id_made_up_for: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -47,6 +50,8 @@ pub(crate) struct Participant {
     pub disqualified: bool,
     pub attributes: Attributes,
     pub clock: OwnClock,
+    /// Set if an import made the id up, for this contest or an earlier one. Elsewhere the same id is somebody else's.
+    pub id_made_up_for: Option<ContestId>,
 }
 
 impl Participant {
@@ -64,6 +69,10 @@ impl Participant {
             disqualified: stated.disqualified,
             attributes: Attributes::new(&stated.attributes)?,
             clock: OwnClock::default(),
+            id_made_up_for: stated
+                .id_made_up_for
+                .map(|id| ContestId::parse("id_made_up_for", &id))
+                .transpose()?,
         })
     }
 
@@ -73,7 +82,7 @@ impl Participant {
             return Err(Invalid::unchangeable("role"));
         }
         let new = Self::new(StatedParticipant { id: self.id.to_string(), role: Some(self.role), ..stated })?;
-        Ok(Self { clock: self.clock, ..new })
+        Ok(Self { clock: self.clock, id_made_up_for: self.id_made_up_for.clone(), ..new })
     }
 
     /// This participant with what a line of a roster says of them. What the line leaves out stays.

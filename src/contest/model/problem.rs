@@ -3,9 +3,8 @@
 use std::{fmt, sync::Arc};
 
 use super::{
-    Attachment, GroupSet, Grouping, Groupings, Invalid, Moment, Outcome, ProblemId, ProblemKind,
-    ProgramSettings, Revision, StatedAttachment, StatedHarness, TestSet, checked_text, invalid::checked_name,
-    required,
+    Attachment, GroupSet, Grouping, Groupings, Invalid, Outcome, ProblemId, ProblemKind, ProgramSettings,
+    Revision, StatedAttachment, StatedHarness, TestSet, checked_text, invalid::checked_name, required,
 };
 use crate::limits::{MAX_POINTS_PER_PROBLEM, MAX_STATEMENT_CHARS};
 
@@ -162,8 +161,6 @@ impl fmt::Debug for PersonalSecret {
 #[derive(Debug, Clone)]
 pub(crate) struct Problem {
     pub settings: ProblemSettings,
-    /// It tells this problem from a deleted one that had its id. It is zero for a problem that 0.1.0 stored.
-    pub created: Moment,
     /// Set if each contestant gets their own disguise of the puzzles.
     pub secret: Option<PersonalSecret>,
     pub tests: Arc<TestSet>,
@@ -172,14 +169,9 @@ pub(crate) struct Problem {
 }
 
 impl Problem {
-    pub fn new(
-        settings: ProblemSettings,
-        secret: Option<PersonalSecret>,
-        tests: Arc<TestSet>,
-        created: Moment,
-    ) -> Self {
+    pub fn new(settings: ProblemSettings, secret: Option<PersonalSecret>, tests: Arc<TestSet>) -> Self {
         let groupings = Arc::new(Groupings::new(tests.revision, Grouping::of(&tests)));
-        Self { settings, created, secret, tests, groupings }
+        Self { settings, secret, tests, groupings }
     }
 
     /// This problem with `tests`, which must be the next revision.

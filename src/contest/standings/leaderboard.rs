@@ -182,7 +182,8 @@ impl Leaderboard {
         let Cell { tries, pending, points, solve, .. } =
             row.cells.get(slot.index()).copied().unwrap_or_default();
         let solve_minute = solve.map(|solve| solve.time.minutes_since(self.contest.settings.start));
-        let first_to_solve = solve.is_some() && self.first_solves.order(slot.index()) == solve;
+        let first = self.first_solves.order(slot.index());
+        let first_to_solve = solve.zip(first).is_some_and(|(solve, first)| solve.time == first.time);
         CellView { tries, pending, points, solve_minute, first_to_solve }
     }
 }

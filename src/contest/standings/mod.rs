@@ -4,6 +4,7 @@ mod first_solves;
 mod groups;
 mod history;
 mod leaderboard;
+mod people;
 mod ranking;
 mod row;
 mod series;

@@ -1,14 +1,23 @@
-//! A season: each participant id's best results in several contests, added up.
+//! A season: each person's best results in several contests, added up.
 
-use std::{cmp::Reverse, collections::HashMap, sync::Arc};
+use std::{cmp::Reverse, collections::BTreeMap, sync::Arc};
 
-use super::{Leaderboard, Ranked, groups::number_ranks};
-use crate::contest::{AttributeFilter, AttributeName, Attributes, Clearance, Measure, ParticipantId};
+use super::{Leaderboard, Ranked, groups::number_ranks, people::People};
+use crate::contest::{
+    AttributeFilter, AttributeName, Attributes, Clearance, Measure, Participant, ParticipantId,
+};
 
 /// One contest of a series, as a reader may see it.
 pub(crate) struct Round {
     pub leaderboard: Arc<Leaderboard>,
     pub clearance: Clearance,
+}
+
+impl Round {
+    /// In rank order.
+    fn entries(&self) -> impl Iterator<Item = &Participant> {
+        self.leaderboard.ranked_from(0).map(|ranked| &*ranked.row.participant)
+    }
 }
 
 /// One contestant's result in one round.
@@ -89,17 +98,19 @@ pub(crate) struct SeriesHeading {
     pub public_attributes: Vec<AttributeName>,
 }
 
-/// Those whom `filter` matches, in rank order and then by id. Each has the name and the attributes of the latest contest
+/// Those whom `filter` matches, in rank order and then by id. Each has the id, the name and the attributes of the latest contest
 /// that gives them.
 pub(crate) fn rank_series(rounds: &[Round], best: usize, filter: &AttributeFilter) -> Vec<SeriesRow> {
     let mut latest_first: Vec<_> = rounds.iter().enumerate().collect();
     latest_first.sort_by_key(|(index, round)| Reverse((round.leaderboard.contest.settings.start, *index)));
-    let mut by_id: HashMap<&ParticipantId, SeriesRow> = HashMap::new();
+    let mut people = People::among(rounds.iter().flat_map(Round::entries));
+    let mut by_person = BTreeMap::new();
     for (round, Round { leaderboard, clearance }) in latest_first {
         let settings = &leaderboard.contest.settings;
-        for ranked in leaderboard.ranked_from(0) {
+        let persons = people.add_round(&rounds[round].entries().collect::<Vec<_>>());
+        for (ranked, person) in leaderboard.ranked_from(0).zip(persons) {
             let participant = &ranked.row.participant;
-            let row = by_id.entry(&participant.id).or_insert_with(|| SeriesRow {
+            let row = by_person.entry(person).or_insert_with(|| SeriesRow {
                 rank: 0,
                 participant: participant.id.clone(),
                 display_name: participant.display_name.clone(),
@@ -119,7 +130,7 @@ pub(crate) fn rank_series(rounds: &[Round], best: usize, filter: &AttributeFilte
         }
     }
 
-    let mut rows: Vec<_> = by_id.into_values().filter(|row| filter.matches(&row.attributes)).collect();
+    let mut rows: Vec<_> = by_person.into_values().filter(|row| filter.matches(&row.attributes)).collect();
     for row in &mut rows {
         row.count_best(best);
     }

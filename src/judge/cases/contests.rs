@@ -52,7 +52,8 @@ impl Judge {
     ) -> Result<WithWarnings<ContestSettings>> {
         caller.require_admin()?;
         let settings = ContestSettings::new(stated).map_err(|error| error.under("contest"))?;
-        let WithWarnings { value: problems, warnings } = self.prepare_problems(problems).await?;
+        let WithWarnings { value: problems, warnings } =
+            self.prepare_problems(&settings.id, problems).await?;
         let detail = format!("{}, {} problems", describe(&settings), problems.len());
         let mut changes = vec![Change::SaveSettings(settings.clone())];
         for (problem, slot) in problems.into_iter().zip(0..) {
@@ -74,7 +75,11 @@ impl Judge {
             .await
     }
 
-    async fn prepare_problems(&self, uploads: Vec<ProblemUpload>) -> Result<WithWarnings<Vec<Problem>>> {
+    async fn prepare_problems(
+        &self,
+        contest_id: &str,
+        uploads: Vec<ProblemUpload>,
+    ) -> Result<WithWarnings<Vec<Problem>>> {
         let uploads = convert_each("problems", uploads, CheckedUpload::new)?;
         Contest::check_problem_count("problems", uploads.len())?;
         let mut problems = Vec::new();
@@ -82,7 +87,7 @@ impl Judge {
         let mut ids = HashSet::new();
         for (index, upload) in uploads.into_iter().enumerate() {
             let path = format!("problems[{index}]");
-            let prepared = self.prepare_problem(upload).await.map_err(|error| match error {
+            let prepared = self.prepare_problem(contest_id, upload).await.map_err(|error| match error {
                 Error::Invalid(invalid) => invalid.under(&path).into(),
                 other => other,
             })?;

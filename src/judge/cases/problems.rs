@@ -25,7 +25,7 @@ impl Judge {
         let upload = CheckedUpload::new(upload)?;
         // A mistyped contest is refused before the work of solving the tests.
         self.state()?.contest(&contest_id)?;
-        let WithWarnings { value: problem, warnings } = self.prepare_problem(upload).await?;
+        let WithWarnings { value: problem, warnings } = self.prepare_problem(&contest_id, upload).await?;
         let saved = self.edit_contest(caller, contest_id, |contest, _| {
             if contest.find_problem(&problem.settings.id).is_ok() {
                 return Err(Error::AlreadyExists("problem", problem.settings.id.to_string()));
@@ -73,7 +73,7 @@ impl Judge {
             if !Arc::ptr_eq(&current.tests, &before.tests) {
                 return Err(Error::Changed("the tests"));
             }
-            Ok(plan_save(contest, Action::ReplaceTests, slot, current.with_tests(tests)))
+            Ok(plan_save(contest, Action::ReplaceTests, slot, current.with_tests(Arc::new(tests))))
         });
         Ok(WithWarnings::new(saved.await?, warnings))
     }

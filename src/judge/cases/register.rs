@@ -131,6 +131,9 @@ fn plan_entry(
     if contest.roster.contains(&id) {
         return Err(Error::AlreadyExists("participant", id.to_string()));
     }
+    if contest.roster.has_name_and_email_of(&entry.participant) {
+        return Err(Error::AlreadyRegistered);
+    }
     let entries = contest.roster.new_slots().zip([entry]).collect();
     let edit = plan_save(contest, Reach::Contestants, Action::Register, String::new(), entries)?;
     Ok(Planned { edit, reply: id })

@@ -47,19 +47,25 @@ pub(super) fn check_none_is_a_variant(set: &TestSet) -> std::result::Result<(), 
 }
 
 impl Judge {
-    pub(super) async fn prepare_problem(&self, upload: CheckedUpload) -> Result<WithWarnings<Problem>> {
+    pub(super) async fn prepare_problem(
+        &self,
+        contest_id: &str,
+        upload: CheckedUpload,
+    ) -> Result<WithWarnings<Problem>> {
         let CheckedUpload { settings, personal, groups, tests } = upload;
         let mut secret = None;
         if personal {
             settings.check_can_be_personal().map_err(|error| error.under("problem"))?;
             secret = Some(PersonalSecret(random_bytes()?));
         }
-        let WithWarnings { value: tests, warnings } =
+        let WithWarnings { value: mut tests, warnings } =
             self.prepare_revision(settings.kind, tests, groups, None).await?;
+        // An answer to a deleted problem that had this id must not pass for one to this problem.
+        tests.revision = self.reads.last_revision(contest_id, &settings.id).await?.next();
         if personal {
             check_none_is_a_variant(&tests)?;
         }
-        Ok(WithWarnings { value: Problem::new(settings, secret, tests, self.now()), warnings })
+        Ok(WithWarnings { value: Problem::new(settings, secret, Arc::new(tests)), warnings })
     }
 
     /// The revision after `previous`, or the first one.
@@ -69,14 +75,11 @@ impl Judge {
         tests: Vec<TestUpload>,
         groups: Vec<Group>,
         previous: Option<Arc<TestSet>>,
-    ) -> Result<WithWarnings<Arc<TestSet>>> {
+    ) -> Result<WithWarnings<TestSet>> {
         let mut budget =
             Budget::default().with_total(MAX_SOLVER_STEPS_PER_UPLOAD).cancelled_by(caller_has_gone);
         let prepare = move || prepare_tests(kind, tests, &groups, previous.as_deref(), &mut budget);
         let PreparedTests { set, warnings } = self.pools.jury_work.run(prepare).await??;
-        Ok(WithWarnings {
-            value: Arc::new(set),
-            warnings: warnings.iter().map(ToString::to_string).collect(),
-        })
+        Ok(WithWarnings { value: set, warnings: warnings.iter().map(ToString::to_string).collect() })
     }
 }

@@ -1,7 +1,7 @@
 //! A contest's participants, found by slot, by id or by attribute.
 
 use std::{
-    collections::{BTreeMap, BTreeSet},
+    collections::{BTreeMap, BTreeSet, HashMap},
     ops::Bound,
     sync::Arc,
 };
@@ -10,8 +10,8 @@ use itertools::Itertools;
 
 use crate::{
     contest::{
-        Attribute, AttributeFilter, AttributeName, Invalid, Participant, ParticipantId, ParticipantSlot,
-        RosterEntry,
+        Attribute, AttributeFilter, AttributeName, Invalid, NameAndEmail, Participant, ParticipantId,
+        ParticipantSlot, RosterEntry,
     },
     judge::{Error, Result},
 };
@@ -21,6 +21,8 @@ pub(in crate::judge) struct Roster {
     by_slot: Vec<Option<RosterEntry>>,
     slots: BTreeMap<ParticipantId, ParticipantSlot>,
     by_attribute: BTreeMap<AttributeName, SlotsByValue>,
+    /// How many participants have each. A count may be 0.
+    names_and_emails: HashMap<NameAndEmail, u32>,
     contestant_count: usize,
 }
 
@@ -33,6 +35,7 @@ impl Roster {
             by_slot: Vec::with_capacity(by_slot.len()),
             slots: BTreeMap::new(),
             by_attribute: BTreeMap::new(),
+            names_and_emails: HashMap::new(),
             contestant_count: 0,
         };
         for (entry, slot) in by_slot.into_iter().zip(0..) {
@@ -49,6 +52,9 @@ impl Roster {
         if let Some(old) = self.by_slot[slot.index()].take() {
             self.slots.remove(&old.participant.id);
             self.contestant_count -= usize::from(old.participant.is_contestant());
+            if let Some(person) = NameAndEmail::of(&old.participant) {
+                self.names_and_emails.entry(person).and_modify(|count| *count -= 1);
+            }
             for attribute in old.participant.attributes.iter() {
                 self.forget_attribute(attribute, slot);
             }
@@ -56,6 +62,9 @@ impl Roster {
         if let Some(new) = &entry {
             self.slots.insert(new.participant.id.clone(), slot);
             self.contestant_count += usize::from(new.participant.is_contestant());
+            if let Some(person) = NameAndEmail::of(&new.participant) {
+                *self.names_and_emails.entry(person).or_default() += 1;
+            }
             for Attribute { name, value } in new.participant.attributes.iter().cloned() {
                 self.by_attribute.entry(name).or_default().entry(value).or_default().insert(slot);
             }
@@ -142,6 +151,11 @@ impl Roster {
 
     pub fn contains(&self, id: &str) -> bool {
         self.slots.contains_key(id)
+    }
+
+    pub fn has_name_and_email_of(&self, newcomer: &Participant) -> bool {
+        let count = NameAndEmail::of(newcomer).and_then(|person| self.names_and_emails.get(&person));
+        count.is_some_and(|&count| count > 0)
     }
 
     pub fn slot_of(&self, id: &str) -> Result<ParticipantSlot> {

@@ -56,6 +56,7 @@ fn event() -> impl Strategy<Value = Event> {
 fn contestant(slot: u32, disqualified: bool) -> Change {
     let id = ParticipantId::parse("", &format!("c{}", slot * 7 % CONTESTANTS)).unwrap();
     let participant = Arc::new(Participant {
+        id_made_up_for: None,
         id,
         display_name: String::new(),
         role: Role::Contestant,
@@ -90,7 +91,7 @@ fn problem(slot: u16) -> Change {
     };
     Change::SaveProblem(
         ProblemSlot(slot),
-        Arc::new(Problem::new(settings, None, Arc::new(tests.unwrap().set), Moment(0))),
+        Arc::new(Problem::new(settings, None, Arc::new(tests.unwrap().set))),
     )
 }
 

@@ -24,4 +24,6 @@ pub(in crate::store) struct StoredEntry {
     pub token_hash: Vec<u8>,
     #[prost(int64, tag = 8)]
     pub extension: i64,
+    #[prost(string, optional, tag = 9)]
+    pub id_made_up_for: Option<String>,
 }

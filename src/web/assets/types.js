@@ -27,7 +27,6 @@
  * @property {string} id
  * @property {string} title
  * @property {string} edition
- * @property {number} created
  * @property {number} revision
  * @property {string} kind
  * @property {string | null} statementHtml

@@ -13,7 +13,7 @@ use serde::Serialize;
 
 use super::{Editions, require_contestant};
 use crate::{
-    contest::{Attachment, Harness, Measure, Moment, ProblemKind, Revision, TestNumber, TestVisibility},
+    contest::{Attachment, Harness, Measure, ProblemKind, Revision, TestNumber, TestVisibility},
     format::{
         Layout,
         fpuzzles::{self, Caption},
@@ -33,7 +33,6 @@ pub(in crate::web) struct Sheet {
     id: String,
     title: String,
     edition: String,
-    created: Moment,
     revision: Revision,
     kind: &'static str,
     /// Without one, the page says what problems of this kind ask.
@@ -207,7 +206,6 @@ impl Sheet {
             id: problem_id,
             title: settings.title.clone(),
             edition: edition.name.clone(),
-            created: problem.created,
             revision: problem.tests.revision,
             kind: kind_name(settings.kind),
             statement_html,

@@ -10,16 +10,14 @@ use serde::{Deserialize, Serialize};
 
 use super::{SentBytes, require_contestant};
 use crate::{
-    contest::{Answer, Content, Invalid, Moment, Program, RequestId, Revision, TestNumber, Verdict, Work},
-    judge::{Caller, Error, Judge, Result, SubmitRequest},
+    contest::{Answer, Content, Invalid, Program, RequestId, Revision, TestNumber, Verdict, Work},
+    judge::{Caller, Judge, Result, SubmitRequest},
     web::{findings::Findings, submission::Entry},
 };
 
 #[derive(Deserialize)]
 pub(in crate::web) struct SentForm {
     request_id: String,
-    /// When the problem was created, as its sheet has it.
-    created: Option<Moment>,
     revision: Revision,
     answers: Vec<SentAnswer>,
     program: Option<SentProgram>,
@@ -51,12 +49,6 @@ pub(in crate::web) async fn submit(
 ) -> Result<Json<Entry>> {
     let arrival = judge.read_time();
     require_contestant(&caller, &contest_id)?;
-    // A problem that is deleted and created again starts from the first revision. No repeat is refused here, since
-    // a problem with a submission cannot be deleted.
-    let problem = judge.get_problem(&caller, &contest_id, &problem_id)?.problem;
-    if form.created.is_some_and(|created| created != problem.created) {
-        return Err(Error::StaleRevision(problem.tests.revision));
-    }
     let answer = |SentAnswer { test, base64 }| Answer { test, content: Content::Output(base64.0), run: None };
     let answers = form.answers.into_iter().map(answer).collect();
     let program = form.program.map(SentProgram::checked).transpose()?;

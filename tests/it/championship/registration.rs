@@ -127,3 +127,27 @@ async fn a_repeat_with_the_same_token_is_one_registration_and_an_earlier_token_k
     refused(register(&judge.anyone, taken).await, Code::InvalidArgument, "somebody else's");
     assert_ne!(register(&judge.anyone, next).await.unwrap().participant_id, di.participant_id);
 }
+
+#[tokio::test]
+async fn one_name_with_one_e_mail_address_enters_once() {
+    let judge = Judge::playing(v1::Contest { registration_attributes: vec!["Почта".into()], ..open() }).await;
+    let enter = async |judge: &Judge, name: &str, address: &str| {
+        register(
+            &judge.anyone,
+            v1::RegisterRequest { attributes: attributes(&[("Почта", address)]), ..named(name) },
+        )
+        .await
+    };
+    let first = enter(&judge, "Zoé Lee", "lee@example.org").await.unwrap();
+    let judge = judge.restart().await;
+    for (name, address) in [("Zoé Lee", "lee@example.org"), (" zoe\u{301}  LEE", "Lee@Example.org ")] {
+        refused(enter(&judge, name, address).await, Code::AlreadyExists, "has entered the contest already");
+    }
+    enter(&judge, "Max Lee", "lee@example.org").await.unwrap();
+    enter(&judge, "Zoé Lee", "zoe@example.org").await.unwrap();
+
+    let deletion =
+        v1::DeleteParticipantRequest { contest_id: "c".into(), participant_id: first.participant_id };
+    judge.admin.admin().delete_participant(deletion).await.unwrap();
+    enter(&judge, "Zoé Lee", "lee@example.org").await.unwrap();
+}

@@ -150,3 +150,47 @@ async fn the_table_and_both_csv_files_agree_and_hold_nothing_private() {
     let json = desk.run_as(ADMIN_TOKEN, "export r1 --series r2,r3 --json", "").ok();
     assert!(json.contains("450") && !json.contains("private@"), "{json}");
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_made_up_id_joins_nobody_to_a_stranger_nor_does_one_that_an_earlier_release_stored() {
+    let judge = Judge::start().await;
+    let desk = judge.desk();
+    desk.write("easy.txt", EASY);
+    desk.write("right.txt", FULL);
+    let play = |contest: &str, import: &str, solvers: &[&str]| {
+        desk.run(&format!(
+            "contest create {contest} --start 2023-11-14T00:00Z --end 2023-11-16T00:00Z --scoring puzzle"
+        ))
+        .ok();
+        desk.run(&format!("problem create {contest} A easy.txt --kind solve")).ok();
+        desk.run(&format!("participant import {contest} {import} --out {contest}.csv")).ok();
+        for solver in solvers {
+            desk.run(&format!("submit {contest} A right.txt --as {solver}")).ok();
+        }
+    };
+    let totals = async |judge: &Judge, contests: &[&str]| {
+        let rows = judge.admin.contest().get_series(best(0, contests)).await.unwrap().into_inner().rows;
+        rows.iter().map(|row| format!("{} {}", row.display_name, row.total)).collect::<Vec<_>>()
+    };
+    desk.write("first.csv", "name,class\nAnn Lee,9A\nBo Chan,9B\nBo Chan,9C\n");
+    play("autumn", "first.csv", &["p001", "p003"]);
+    desk.write("second.csv", "name,class\nAl Day,9C\nANN LEE,9A\nBo Chan,9B\n");
+    play("spring", "second.csv", &["p002"]);
+    let expected = ["ANN LEE 200", "Bo Chan 100", "Al Day 0", "Bo Chan 0"];
+    assert_eq!(totals(&judge, &["autumn", "spring"]).await, expected);
+
+    play("carried", "--from autumn", &["p001"]);
+    desk.run("participant rename carried p001 'Ann Roy'").ok();
+    assert_eq!(totals(&judge, &["autumn", "carried"]).await, ["Ann Roy 200", "Bo Chan 100", "Bo Chan 0"]);
+
+    desk.write("moved_up.csv", desk.read("autumn.csv").replace(",9", ",10"));
+    play("copied", "moved_up.csv", &["p003"]);
+    assert_eq!(totals(&judge, &["autumn", "copied"]).await, ["Bo Chan 200", "Ann Lee 100", "Bo Chan 0"]);
+
+    let migration = include_str!("../../../migrations/0010_grounds.sql");
+    let marks_stored_ids = migration.split(";\n").find(|step| step.contains("UPDATE participants")).unwrap();
+    let database = judge.folder.path().join("judge.db");
+    execute_sql(&database, "UPDATE participants SET id_made_up_for = NULL").await;
+    execute_sql(&database, marks_stored_ids).await;
+    assert_eq!(totals(&judge.restart().await, &["autumn", "spring"]).await, expected);
+}

@@ -68,7 +68,7 @@ pub(super) async fn run(args: Args, client: &Client, style: Style) -> Result<()>
     let needs_ids = lines.iter().any(|line| line.participant.id.is_empty());
     let deleted_ids =
         if needs_ids && !present.is_empty() { deleted_ids(&args.contest, client).await? } else { Vec::new() };
-    let plan = matching::plan(lines, &present, &deleted_ids, existing)?;
+    let plan = matching::plan(&args.contest, lines, &present, &deleted_ids, existing)?;
     let summary = format!(
         "Newcomers: {}. Changed: {}. As they were: {}.",
         plan.newcomers.len(),

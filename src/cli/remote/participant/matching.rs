@@ -4,12 +4,11 @@ use std::collections::{HashMap, HashSet};
 
 use anyhow::{Result, bail};
 use itertools::Itertools;
-use unicode_normalization::UnicodeNormalization;
 
 use super::roster::Line;
 use crate::{
     cli::terminal::{failure::fail_on_faults, output::note},
-    contest::Participant,
+    contest::{NameKey, Participant},
     format::escape,
     wire::v1,
 };
@@ -35,6 +34,7 @@ pub(super) struct Plan {
 
 /// A line without an id is matched by its name, or gets an id that is made up.
 pub(super) fn plan(
+    contest_id: &str,
     mut lines: Vec<Line>,
     present: &[v1::Participant],
     deleted_ids: &[String],
@@ -42,7 +42,7 @@ pub(super) fn plan(
 ) -> Result<Plan> {
     let present: Vec<Participant> = present.iter().cloned().map(Participant::try_from).try_collect()?;
     match_by_name(&mut lines, &present, existing)?;
-    make_up_ids(&mut lines, &present, deleted_ids);
+    make_up_ids(&mut lines, &present, deleted_ids, contest_id);
     let by_id: HashMap<&str, _> = present.iter().map(|one| (&*one.id, one)).collect();
     let by_lower_case_id: HashMap<String, _> =
         present.iter().map(|one| (one.id.to_lowercase(), &one.id)).collect();
@@ -88,18 +88,13 @@ fn difference(old: &Participant, new: &Participant) -> String {
     format!("{} ({}): {}", old.id, escape(&old.display_name), changes.join(", "))
 }
 
-/// The same name, however its letters are composed, spaced or capitalised.
-fn name_key(name: &str) -> String {
-    name.to_lowercase().nfc().collect::<String>().split_whitespace().join(" ")
-}
-
 /// Gives each line that has no id that of the participant whom it is about, if there is one.
 fn match_by_name(lines: &mut [Line], present: &[Participant], existing: Existing) -> Result<()> {
     let stated_ids: HashSet<String> = lines.iter().map(|line| line.participant.id.clone()).collect();
     let unclaimed = present.iter().filter(|one| one.is_contestant() && !stated_ids.contains(&*one.id));
-    let mut people_by_name = unclaimed.into_group_map_by(|one| name_key(&one.display_name));
+    let mut people_by_name = unclaimed.into_group_map_by(|one| NameKey::new(&one.display_name));
     let without_id = lines.iter_mut().filter(|line| line.participant.id.is_empty());
-    let lines_by_name = without_id.into_group_map_by(|line| name_key(&line.participant.display_name));
+    let lines_by_name = without_id.into_group_map_by(|line| NameKey::new(&line.participant.display_name));
     // A file that lacks most of those who are there lists others, and a namesake in it may be somebody else.
     let listed: usize = people_by_name
         .iter()
@@ -141,7 +136,12 @@ fn agrees(person: &Participant, line: &v1::Participant) -> bool {
 }
 
 /// They count on from the highest that has been used: p001, p002 and so on.
-fn make_up_ids(lines: &mut [Line], present: &[Participant], deleted_ids: &[String]) {
+fn make_up_ids(lines: &mut [Line], present: &[Participant], deleted_ids: &[String], contest_id: &str) {
+    // A file of credentials does not say where its ids come from.
+    for line in lines.iter_mut().filter(|line| !line.token.is_empty() && looks_made_up(&line.participant.id))
+    {
+        contest_id.clone_into(&mut line.participant.id_made_up_for);
+    }
     let ids = present
         .iter()
         .map(|one| &*one.id)
@@ -152,5 +152,11 @@ fn make_up_ids(lines: &mut [Line], present: &[Participant], deleted_ids: &[Strin
     let digits = (highest + lines.len() as u64).to_string().len().max(MIN_DIGITS_OF_MADE_UP_ID);
     for (line, number) in lines.iter_mut().filter(|line| line.participant.id.is_empty()).zip(highest + 1..) {
         line.participant.id = format!("{MADE_UP_ID_START}{number:0digits$}");
+        contest_id.clone_into(&mut line.participant.id_made_up_for);
     }
+}
+
+fn looks_made_up(id: &str) -> bool {
+    let digits = id.strip_prefix(MADE_UP_ID_START).unwrap_or_default();
+    digits.len() >= MIN_DIGITS_OF_MADE_UP_ID && digits.bytes().all(|digit| digit.is_ascii_digit())
 }

@@ -170,8 +170,7 @@ export class AnswerForm {
     const answers = await Promise.all(
       this.tests.map(async ({ number }, index) => ({ test: number, base64: await base64(new Blob([texts[index]])) })),
     );
-    const { created, revision } = this.sheet;
-    const work = { created, revision, answers: answers.filter((answer) => answer.base64) };
+    const work = { revision: this.sheet.revision, answers: answers.filter((answer) => answer.base64) };
     return { work, warning: unfinished.length ? this.#warning(unfinished) : null };
   }
 

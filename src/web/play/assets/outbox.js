@@ -9,7 +9,7 @@ import { read, readText, remove, write, writeText } from "./storage.js";
 
 /** @import {Session} from "./session.js" */
 /** @import {Entry} from "./types.js" */
-/** @typedef {{created: number, revision: number, answers: {test: number, base64: string}[], program?: {language: string, source: string}}} Work */
+/** @typedef {{revision: number, answers: {test: number, base64: string}[], program?: {language: string, source: string}}} Work */
 
 /**
  * How the last request has fared, which all tabs share. None sends it again until `pauseMs` after `since`.

@@ -107,8 +107,7 @@ export class ProgramForm {
       });
     const gather = async () => {
       if (this.trial.failure) this.trial.program = null;
-      const { created, revision } = sheet;
-      return { work: { created, revision, answers: [], program: this.#program() }, warning: null };
+      return { work: { revision: sheet.revision, answers: [], program: this.#program() }, warning: null };
     };
     return h(
       "div.program",

@@ -107,7 +107,7 @@ function table({ rounds, countsSolves, choices, rows }) {
   const line = ({ rank, id, name, attributes, total, penalty, results }) =>
     h(
       "tr",
-      { key: id, "data-id": id },
+      { "data-id": id },
       h("td.sum", {}, rank),
       h("th.words", { scope: "row" }, name, " ", name !== id && h("span.soft", {}, id)),
       attributes.map((value) => h("td.words", {}, value)),

@@ -92,7 +92,7 @@ impl Oracle {
     fn is_first_solve(&self, solve: &Submission, view: View) -> bool {
         self.ranked_contestants()
             .filter_map(|contestant| self.progress(contestant, solve.problem, view).solve)
-            .all(|other| (self.elapsed(solve), solve.id) <= (self.elapsed(other), other.id))
+            .all(|other| self.elapsed(solve) <= self.elapsed(other))
     }
 
     /// The row has no rank yet.

@@ -27,6 +27,21 @@ pub(super) const NAME: &[&str] = &[
 /// One of these holds the names only if no column of personal names does.
 pub(super) const WEAK_NAME: &[&str] =
     &["student", "pupil", "contestant", "ученик", "участник", "teamname", "team"];
+pub(super) const TEAM: &[&str] = &["teamname", "team"];
+/// These stand beside a team's name, and hold no contestant's.
+pub(super) const NO_NAME: &[&str] = &[
+    "school",
+    "university",
+    "institution",
+    "organization",
+    "organisation",
+    "affiliation",
+    "country",
+    "city",
+    "region",
+    "coach",
+    "category",
+];
 pub(super) const FIRST_NAME: &[&str] = &[
     "firstname",
     "givenname",

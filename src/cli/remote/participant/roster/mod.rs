@@ -1,12 +1,13 @@
 //! Reads the participants from a roster: a CSV file, as a spreadsheet or a person writes one.
 
 mod columns;
+mod doubts;
 mod flags;
 mod headings;
 mod sheet;
 mod warnings;
 
-use std::{collections::HashMap, path::Path};
+use std::{collections::HashMap, fmt::Display, path::Path};
 
 use anyhow::Result;
 use itertools::Itertools;
@@ -23,7 +24,7 @@ use crate::{
         output::note,
         words::{Role, Word, wire_number_or_zero},
     },
-    contest::Participant,
+    contest::{NameAndEmail, Participant},
     export::as_text,
     format::guess_encoding,
     limits::{MAX_ADMIN_REQUEST_BYTES, MAX_PARTICIPANTS_PER_IMPORT},
@@ -68,6 +69,7 @@ pub(super) fn read(
     note(format!("{} is read as {}.{advice}", path.display(), encoding.name()));
     let sheet = Sheet::new(&text, flags);
     let columns = Columns::choose(&sheet, flags).map_err(|fault| bad_file(path, fault))?;
+    doubts::check(&sheet, &columns, flags).map_err(|question| bad_file(path, question))?;
     note(match &sheet.header {
         Some(header) => format!("  headings: line {}", header.line),
         None => "  headings: none, so the first line is a person too; if not, pass --header-line".to_owned(),
@@ -75,11 +77,43 @@ pub(super) fn read(
     for line in columns.describe(&sheet) {
         note(format!("  {line}"));
     }
-    let people = read_people(path, &sheet, &columns, blank_ids)?;
+    let people = without_repeats(read_people(path, &sheet, &columns, blank_ids)?);
     for warning in warnings::find(&people) {
         note(format!("warning: {}: {warning}", path.display()));
     }
     Ok(people.into_iter().map(|person| person.into_line(path)).collect())
+}
+
+/// Somebody who fills a form in twice has two lines with the same name and e-mail address. The later one counts.
+fn without_repeats(lines: Vec<Person>) -> Vec<Person> {
+    let mut people: Vec<Person> = Vec::new();
+    let mut places = HashMap::new();
+    let mut repeats = Vec::new();
+    for person in lines {
+        let key = person.name_and_email().filter(|_| person.participant.id.is_empty());
+        let place = key.map_or(people.len(), |key| *places.entry(key).or_insert(people.len()));
+        match people.get_mut(place) {
+            Some(earlier) => {
+                repeats.push(format!("{} (see {})", earlier.line, person.line));
+                *earlier = person;
+            }
+            None => people.push(person),
+        }
+    }
+    note_lines_left_out("a later one has the same name and e-mail address", &repeats);
+    people
+}
+
+fn note_lines_left_out(reason: &str, lines: &[impl Display]) {
+    if lines.is_empty() {
+        return;
+    }
+    let named = lines.iter().take(MAX_LINES_NAMED).join(", ");
+    let more = match lines.len().saturating_sub(MAX_LINES_NAMED) {
+        0 => String::new(),
+        count => format!(" and {count} more"),
+    };
+    note(format!("  lines left out, since {reason}: {named}{more}"));
 }
 
 /// Reads a file that has a token on every line.
@@ -108,6 +142,11 @@ struct Person {
 }
 
 impl Person {
+    fn name_and_email(&self) -> Option<NameAndEmail> {
+        let v1::Participant { display_name, attributes, .. } = &self.participant;
+        NameAndEmail::new(display_name, attributes.values().map(String::as_str))
+    }
+
     fn into_line(self, path: &Path) -> Line {
         Line {
             place: format!("{}, line {}", path.display(), self.line),
@@ -154,17 +193,7 @@ fn read_people(path: &Path, sheet: &Sheet, columns: &Columns, blank_ids: BlankId
             },
         }
     }
-    if !filler_lines.is_empty() {
-        let more = if filler_lines.len() > MAX_LINES_NAMED {
-            format!(" and {} more", filler_lines.len() - MAX_LINES_NAMED)
-        } else {
-            String::new()
-        };
-        note(format!(
-            "  lines left out, since they name nobody: {}{more}",
-            filler_lines.iter().take(MAX_LINES_NAMED).join(", ")
-        ));
-    }
+    note_lines_left_out("they name nobody", &filler_lines);
     fail_on_faults(path.display(), &faults)?;
     if people.is_empty() {
         return Err(bad_file(path, "no participants under the header"));

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use itertools::Itertools;
 
 use super::Person;
-use crate::format::escape;
+use crate::{contest::NameKey, format::escape};
 
 const MAX_WARNINGS_OF_A_KIND: usize = 20;
 
@@ -25,12 +25,6 @@ pub(super) fn find(people: &[Person]) -> Vec<String> {
             "most names are there several times; if those are teams or classes, pass --name-column"
                 .to_owned(),
         );
-    }
-    if let Some(person) = people.iter().find(|person| person.participant.id.contains('@')) {
-        let line = person.line;
-        warnings.push(format!(
-            "ids are public, and line {line} has an e-mail address for one; --id-column none keeps it private"
-        ));
     }
     warnings
 }
@@ -76,15 +70,25 @@ fn gaps(people: &[Person]) -> Vec<String> {
 fn twins(people: &[Person]) -> Vec<String> {
     let mut by_id = HashMap::new();
     let mut by_content = HashMap::new();
+    let mut by_address = HashMap::new();
     let mut warnings = Vec::new();
-    for Person { line, participant, .. } in people {
+    for person in people {
+        let Person { line, participant, .. } = person;
+        let name = || escape(&participant.display_name);
+        if let Some(earlier) = person.name_and_email().and_then(|key| by_address.insert(key, line)) {
+            warnings.push(format!(
+                "line {earlier} and line {line} have the same name and e-mail address, but their ids make them two people called {}",
+                name()
+            ));
+        }
         if participant.id.is_empty() {
-            if let Some(earlier) =
-                by_content.insert((&participant.display_name, &participant.attributes), line)
+            let values: Vec<_> =
+                participant.attributes.values().filter(|value| !has_time_of_day(value)).collect();
+            if let Some(earlier) = by_content.insert((NameKey::new(&participant.display_name), values), line)
             {
-                let name = escape(&participant.display_name);
                 warnings.push(format!(
-                    "line {earlier} and line {line} are the same, and become two people called {name}"
+                    "line {earlier} and line {line} are the same, and become two people called {}",
+                    name()
                 ));
             }
         } else if let Some((earlier, other)) =
@@ -95,4 +99,9 @@ fn twins(people: &[Person]) -> Vec<String> {
         }
     }
     warnings
+}
+
+/// A form notes when each line was sent.
+fn has_time_of_day(value: &str) -> bool {
+    value.as_bytes().windows(4).any(|part| matches!(part, [b'0'..=b'9', b':', b'0'..=b'5', b'0'..=b'9']))
 }

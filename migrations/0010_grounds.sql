@@ -1,0 +1,75 @@
+-- The encoding of the contest's files that are not Unicode, by its WHATWG name.
+ALTER TABLE contests ADD COLUMN encoding TEXT;
+
+-- The contest for which an import made the participant's id up. Format 9 does not say which ids of an import were
+-- made up, so all that look so are marked.
+ALTER TABLE participants ADD COLUMN id_made_up_for TEXT;
+
+UPDATE participants SET id_made_up_for = contest_id
+WHERE id GLOB 'p[0-9][0-9][0-9]*' AND id NOT GLOB 'p*[^0-9]*' AND EXISTS (
+    SELECT 1 FROM audit_subjects JOIN audit ON audit.id = audit_id
+    WHERE audit_subjects.contest_id = participants.contest_id AND participant_id = participants.id
+        AND action = 'ImportParticipants'
+);
+
+-- Whether the input is known to hold nothing beside its boards. Any other is looked at whenever it is read.
+ALTER TABLE tests ADD COLUMN screened INTEGER NOT NULL DEFAULT 0;
+
+-- A problem that is created again goes on from the last revision of its id, even if its contest was deleted too.
+CREATE TABLE deleted_problems (
+    contest_id TEXT NOT NULL,
+    id         TEXT NOT NULL,
+    revision   INTEGER NOT NULL,
+    PRIMARY KEY (contest_id, id)
+) STRICT, WITHOUT ROWID;
+
+CREATE TRIGGER remember_deleted_problem AFTER DELETE ON problems BEGIN
+    INSERT INTO deleted_problems VALUES (old.contest_id, old.id, old.revision)
+    ON CONFLICT (contest_id, id) DO UPDATE SET revision = excluded.revision;
+END;
+
+ALTER TABLE problems DROP COLUMN create_time;
+
+-- This adds `elapsed_seconds`.
+DROP VIEW report_submissions;
+
+CREATE VIEW report_submissions AS
+SELECT
+    submissions.id,
+    submissions.contest_id,
+    participants.id AS participant_id,
+    participants.display_name,
+    problems.id AS problem_id,
+    strftime('%Y-%m-%dT%H:%M:%S', coalesce(stated_time, receive_time) / 1000000, 'unixepoch')
+        || printf('.%06dZ', coalesce(stated_time, receive_time) % 1000000) AS submit_time,
+    CASE coalesce(
+        (SELECT verdict FROM applied_judgements WHERE submission_id = submissions.id ORDER BY id DESC LIMIT 1),
+        submissions.verdict
+    )
+        WHEN 'AC' THEN 'accepted'
+        WHEN 'WA' THEN 'wrong-answer'
+        WHEN 'INC' THEN 'incomplete'
+        WHEN 'MAL' THEN 'malformed'
+        WHEN 'TLE' THEN 'time-limit'
+        WHEN 'MLE' THEN 'memory-limit'
+        WHEN 'RTE' THEN 'runtime-error'
+        WHEN 'CE' THEN 'compile-error'
+        WHEN 'PEND' THEN 'pending'
+        WHEN 'JE' THEN 'judge-error'
+        WHEN 'OLE' THEN 'output-limit'
+    END AS verdict,
+    practice
+        OR coalesce(stated_time, receive_time) NOT BETWEEN contests.start_time AND end_time - 1
+        OR (duration IS NOT NULL
+            AND (coalesce(stated_time, receive_time) - participants.start_time BETWEEN 0 AND duration + extension - 1) IS NOT 1)
+        AS practice,
+    language,
+    participants.disqualified,
+    (coalesce(stated_time, receive_time) - iif(duration IS NULL, contests.start_time, participants.start_time))
+        / 1000000.0 AS elapsed_seconds
+-- CROSS JOIN fixes the order. With no index on `submissions`, any other would read that table many times.
+FROM submissions
+CROSS JOIN contests ON contests.id = submissions.contest_id
+CROSS JOIN participants ON (participants.contest_id, participants.slot) = (submissions.contest_id, participant_slot)
+CROSS JOIN problems ON (problems.contest_id, problems.slot) = (submissions.contest_id, problem_slot)
+WHERE NOT EXISTS (SELECT 1 FROM discarded_submissions WHERE last_id >= submissions.id AND contest_id = contests.id);
