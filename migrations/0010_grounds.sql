@@ -12,7 +12,7 @@ WHERE id GLOB 'p[0-9][0-9][0-9]*' AND id NOT GLOB 'p*[^0-9]*' AND EXISTS (
         AND action = 'ImportParticipants'
 );
 
--- Whether the input is known to hold nothing beside its boards. Any other is looked at whenever it is read.
+-- Whether the input is safe to serve as it is. Any other loses what it holds beside its boards whenever it is read.
 ALTER TABLE tests ADD COLUMN screened INTEGER NOT NULL DEFAULT 0;
 
 -- A problem that is created again goes on from the last revision of its id, even if its contest was deleted too.

@@ -13,9 +13,11 @@
 
 mod any_puzzle;
 mod error;
+mod extras;
 pub(crate) mod fpuzzles;
 mod last_board;
 mod layouts;
+pub(crate) mod markdown;
 mod notation;
 mod options;
 pub(crate) mod path;
@@ -32,6 +34,7 @@ pub(crate) use any_puzzle::{FoundPuzzle, find_puzzle};
 pub(crate) use error::{Fault, escape};
 pub use error::{ReadError, Setting};
 use error::{Result, Spot};
+pub(crate) use extras::{ReadableText, Screened, screen};
 pub(crate) use last_board::read_last;
 pub(crate) use notation::{Notation, Spelling};
 pub(crate) use options::ExpectedBoard;
@@ -42,7 +45,8 @@ pub(crate) use style::Style;
 pub(crate) use text::board::Found;
 pub(crate) use text::{
     decode::{
-        Decoded, Guess, decode_as, decode_boards, decode_text, guess_encoding, guess_encoding_of_boards,
+        ChosenEncoding, Decoded, Guess, decode_as, decode_boards, decode_text, guess_encoding,
+        guess_encoding_of_boards,
     },
     fold::{fold, fold_or_keep},
 };

@@ -133,7 +133,7 @@ fn part(text: &[char], range: Range<usize>) -> Option<String> {
 }
 
 /// Which characters of `text` each cell takes, without its quotes.
-fn places_of_cells(text: &[char], spots: &[Spot]) -> Option<Vec<Range<usize>>> {
+pub(super) fn places_of_cells(text: &[char], spots: &[Spot]) -> Option<Vec<Range<usize>>> {
     let line_starts = line_starts(text);
     let index_of = |spot: &Spot| Some(line_starts.get(spot.line - 1)? + spot.column - 1);
     let starts = spots.iter().map(index_of).collect::<Option<Vec<_>>>()?;

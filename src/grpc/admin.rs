@@ -105,7 +105,8 @@ impl AdminService for Api {
         let update = required("problem", request.problem)?;
         let id = update.id.clone();
         let restate = |current| restate_problem(current, update, request.update_mask);
-        let problem = self.judge.update_problem(&caller, request.contest_id, id, restate).await?;
+        let visibility = decode_enum("graded_visibility", request.graded_visibility)?;
+        let problem = self.judge.update_problem(&caller, request.contest_id, id, visibility, restate).await?;
         reply(v1::UpdateProblemResponse { problem: Some(problem.into()) })
     }
 

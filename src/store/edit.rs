@@ -92,8 +92,8 @@ async fn save_settings(connection: &mut SqliteConnection, settings: &ContestSett
     sqlx::query(
         "INSERT INTO contests (id, title, start_time, end_time, freeze_time, scoring, penalty_minutes,
              visibility, unfrozen, public_attributes, duration, bonus_per_minute, rules, registration_open,
-             registration_code, registration_attributes, registration_limit, registration_limit_per_address)
-         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+             registration_code, registration_attributes, registration_limit, registration_limit_per_address, encoding)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
          ON CONFLICT (id) DO UPDATE SET
              title = excluded.title, start_time = excluded.start_time, end_time = excluded.end_time,
              freeze_time = excluded.freeze_time, scoring = excluded.scoring,
@@ -103,7 +103,7 @@ async fn save_settings(connection: &mut SqliteConnection, settings: &ContestSett
              registration_open = excluded.registration_open, registration_code = excluded.registration_code,
              registration_attributes = excluded.registration_attributes,
              registration_limit = excluded.registration_limit,
-             registration_limit_per_address = excluded.registration_limit_per_address",
+             registration_limit_per_address = excluded.registration_limit_per_address, encoding = excluded.encoding",
     )
     .bind(&*settings.id)
     .bind(&settings.title)
@@ -123,6 +123,7 @@ async fn save_settings(connection: &mut SqliteConnection, settings: &ContestSett
     .bind(to_json(&registration.to_stated().attributes)?)
     .bind(registration.limit)
     .bind(registration.limit_per_address)
+    .bind(settings.encoding.map(|encoding| encoding.name()))
     .execute(connection)
     .await?;
     Ok(())

@@ -15,7 +15,8 @@ use super::{
 use crate::contest::{
     Announcement, Attachment, AttributeName, CheckId, Clarification, Contest, ContestId, ContestSettings,
     EditCounts, LanguageId, Length, Moment, PersonalSecret, Problem, ProblemId, ProblemSettings, ProblemSlot,
-    Registration, Revision, RosterEntry, RunLimits, SubmissionId, SubmissionSummary,
+    Registration, Revision, RosterEntry, RunLimits, StatementFormat, SubmissionId, SubmissionSummary,
+    parse_encoding,
 };
 
 pub(crate) struct Stored {
@@ -162,6 +163,8 @@ fn read_contest_settings(row: &SqliteRow) -> sqlx::Result<ContestSettings> {
         public_attributes: attribute_names("public_attributes")?,
         duration: row.try_get::<Option<_>, _>("duration")?.map(Length),
         bonus_per_minute: row.try_get("bonus_per_minute")?,
+        encoding: parse_encoding(row.try_get::<Option<_>, _>("encoding")?.unwrap_or_default())
+            .map_err(damaged)?,
         rules: row.try_get("rules")?,
         registration: Registration {
             is_open: row.try_get("registration_open")?,
@@ -199,12 +202,14 @@ async fn with_problems(
 }
 
 fn read_problem_settings(row: &SqliteRow, attachments: Vec<Attachment>) -> sqlx::Result<ProblemSettings> {
+    let statement_format: StatementFormat = read_word(row, "statement_format")?;
     Ok(ProblemSettings {
         id: ProblemId::parse("id", row.try_get("id")?).map_err(damaged)?,
         title: row.try_get("title")?,
         kind: read_word(row, "kind")?,
-        statement: row.try_get("statement")?,
-        statement_format: read_word(row, "statement_format")?,
+        // Formats 5 to 9 stored a statement with its comments.
+        statement: statement_format.without_comments(row.try_get("statement")?),
+        statement_format,
         attachments,
         points: row.try_get("points")?,
         limits: RunLimits {

@@ -1,5 +1,6 @@
 //! A submission as the contestant's page and the jury's both list it.
 
+use encoding_rs::Encoding;
 use serde::Serialize;
 
 use super::heading::UnixMillis;
@@ -38,12 +39,12 @@ pub(super) struct SentText {
 }
 
 impl SentText {
-    pub fn of(answer: Answer) -> Self {
+    pub fn of(answer: Answer, encoding: Option<&'static Encoding>) -> Self {
         let text = match answer.content {
             Content::Text(text) => text,
             Content::Cells(cells) => cells.iter().map(u32::to_string).collect::<Vec<_>>().join(" "),
-            Content::Output(bytes) => decode_text(&bytes).unwrap_or_default(),
-            Content::Cut(cut) => decode_text(&cut.start).unwrap_or_default() + "…",
+            Content::Output(bytes) => decode_text(&bytes, encoding).unwrap_or_default(),
+            Content::Cut(cut) => decode_text(&cut.start, encoding).unwrap_or_default() + "…",
         };
         Self { test: answer.test, text }
     }

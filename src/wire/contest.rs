@@ -23,6 +23,7 @@ impl TryFrom<v1::Contest> for StatedContest {
             public_attributes: contest.public_attributes,
             duration: contest.duration.map(Into::into),
             bonus_per_minute: contest.bonus_per_minute,
+            encoding: contest.encoding,
             rules: contest.rules,
             registration: StatedRegistration {
                 is_open: contest.registration_open,
@@ -62,6 +63,7 @@ impl From<&ContestSettings> for v1::Contest {
             unfrozen: settings.unfrozen,
             duration: settings.duration.map(Into::into),
             bonus_per_minute: settings.bonus_per_minute,
+            encoding: settings.encoding_name().to_owned(),
             rules: settings.rules.clone(),
             registration_open: registration.is_open,
             registration_code: String::new(),

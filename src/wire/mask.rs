@@ -86,7 +86,7 @@ masks! {
     Contest {
         changeable: title, start_time, end_time, freeze_time, scoring, penalty_minutes, visibility;
         added: public_attributes, duration, bonus_per_minute, rules, registration_open, registration_code,
-            registration_attributes, registration_limit, registration_limit_per_address;
+            registration_attributes, registration_limit, registration_limit_per_address, encoding;
         fixed: ;
         output: unfrozen, registration_needs_code
     }

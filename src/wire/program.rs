@@ -6,6 +6,7 @@ use super::{
 };
 use crate::{
     contest::{Invalid, Program, RunEnding, TestNumber, TestRun, TrialView, Usage, convert_each, required},
+    format::ChosenEncoding,
     judge::{JobOrder, JobReport, QueueState, RunnerInfo, RunnerState, TestInput},
 };
 
@@ -30,10 +31,20 @@ impl From<Usage> for v1::Usage {
 }
 
 impl From<TrialView> for v1::TryProgramResponse {
-    fn from(TrialView { verdict, message, results, usage }: TrialView) -> Self {
+    fn from(TrialView { verdict, message, results, usage, source_encoding }: TrialView) -> Self {
         let results = results.into_iter().map(Into::into).collect();
-        Self { verdict: verdict.number(), message, results, usage: usage.map(Into::into) }
+        let source_encoding = source_encoding.and_then(write_source_encoding);
+        Self { verdict: verdict.number(), message, results, usage: usage.map(Into::into), source_encoding }
     }
+}
+
+pub(super) fn write_source_encoding(chosen: ChosenEncoding) -> Option<v1::SourceEncoding> {
+    let guessed = match chosen {
+        ChosenEncoding::Unicode(_) => return None,
+        ChosenEncoding::Stated(_) => false,
+        ChosenEncoding::Guessed(_) => true,
+    };
+    Some(v1::SourceEncoding { name: chosen.encoding().name().to_owned(), guessed })
 }
 
 pub(crate) fn read_runner(runner: Option<v1::Runner>) -> Result<RunnerInfo, Invalid> {

@@ -4,6 +4,7 @@ use prost::Message;
 
 use super::{
     OnWire, decode_enum, given, optional_moment,
+    program::write_source_encoding,
     status::shortened,
     v1::{self, answer::Content as WireContent, batch_submit_result::Outcome},
 };
@@ -167,6 +168,9 @@ pub(crate) fn write_submission(view: SubmissionView, detail: Detail) -> v1::Subm
     if detail >= Detail::Results {
         submission.results = view.results.into_iter().map(Into::into).collect();
         submission.usage = view.usage.map(Into::into);
+        let source_encoding =
+            view.program.as_ref().and_then(|program| program.source_encoding(view.encoding));
+        submission.source_encoding = source_encoding.and_then(write_source_encoding);
     }
     if detail >= Detail::Everything {
         let too_old = view.judgements.len().saturating_sub(MAX_JUDGEMENTS_PER_REPLY);

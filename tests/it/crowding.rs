@@ -57,7 +57,7 @@ async fn watchers_are_bounded_for_a_token_a_connection_onlookers_and_all() {
 #[tokio::test]
 async fn unread_replies_are_bounded_for_a_caller_and_in_all() {
     let judge = Judge::playing(contest()).await;
-    let mebibyte = format!("{EASY}\n# {}", "x".repeat((1 << 20) - 100));
+    let mebibyte = format!("{EASY}\n# {}", "-".repeat((1 << 20) - 100));
     judge.admin.add_problem(problem("big", v1::ProblemKind::Valid), vec![test(&mebibyte)]).await.unwrap();
     let hoarders: Vec<_> = (0..10).map(|nth| format!("hoarder{nth}")).collect();
     let mut unread = Vec::new();
@@ -106,7 +106,7 @@ async fn unread_pages_and_web_replies_are_bounded_too() {
 
     let judge = Judge::playing(contest()).await;
     // Each control character takes six bytes in JSON, so that one reply is more than the kernel buffers.
-    let list = format!("{EASY}\n{EASY}\n# {}", "\u{1}".repeat((1 << 20) - 200));
+    let list = format!("{EASY}\n{EASY}\n# {}", "\t".repeat((1 << 20) - 200));
     judge.admin.add_problem(problem("big", v1::ProblemKind::Euler), vec![test(&list); 2]).await.unwrap();
     let request =
         v1::ListTestsRequest { contest_id: "c".into(), problem_id: "big".into(), ..Default::default() };

@@ -31,7 +31,7 @@ const LAYERS: [(&str, &str); 15] = [
 ];
 
 const PURE_MODULES: &str = "export contest format sudoku limits";
-const PURE_CRATES: &str = "cadical chardetng csv csv_core encoding_rs encoding_rs_io fastrand itertools jiff memchr percent_encoding quick_xml serde serde_json sha2 smallvec thiserror unicode_normalization unicode_width";
+const PURE_CRATES: &str = "cadical chardetng csv csv_core encoding_rs encoding_rs_io fastrand itertools jiff memchr percent_encoding pulldown_cmark quick_xml serde serde_json sha2 smallvec thiserror unicode_normalization unicode_width";
 const IMPURE_PARTS_OF_STD: &str = "env fs net os path process thread";
 const SEEDED_RANDOMNESS: &str = "Rng with_seed";
 /// Whatever module they are reached through, these read the clock, a file, the terminal or the time zone.

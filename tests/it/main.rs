@@ -13,6 +13,7 @@ mod crowding;
 mod data_sets;
 #[cfg(unix)]
 mod documents;
+mod encodings;
 #[cfg(target_os = "linux")]
 mod faults;
 mod feeds;
@@ -40,6 +41,7 @@ mod runs;
 #[cfg(target_os = "linux")]
 mod sandbox;
 mod scoring;
+mod served;
 mod setup;
 mod statements;
 mod steps;

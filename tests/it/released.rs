@@ -34,14 +34,23 @@ fn assert_commands_are_there(commands: &str) {
     }
 }
 
+/// Correcting a wrong result is no break.
+fn correct_wrong_results(command: &str, old: &mut Value) {
+    // Both contestants needed 30 minutes, and 0.2.0 marked only the first.
+    if command == "leaderboard round" {
+        old["rows"][1]["cells"][0]["first_to_solve"] = true.into();
+    }
+}
+
 fn assert_same_answers(database: &[u8], answers: &str) {
     let mut desk = Desk::new();
     desk.write("judge.db", database);
     let _server = desk.serve();
     assert!(!answers.is_empty());
     for line in answers.lines() {
-        let (token, command, input, old): (String, String, String, Value) =
+        let (token, command, input, mut old): (String, String, String, Value) =
             serde_json::from_str(line).unwrap();
+        correct_wrong_results(&command, &mut old);
         let new = desk.run_as(&token, &format!("{command} --json"), &input).json();
         assert!(keeps(&old, &new), "{command}: {new:#}");
     }

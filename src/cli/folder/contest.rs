@@ -9,6 +9,7 @@ use std::{
 use anyhow::Result;
 
 use super::{
+    encoding::{ContestEncoding, TestReading},
     manifest::{self, ProblemEntry},
     package::Package,
     remarks::Remarks,
@@ -38,6 +39,7 @@ pub(crate) fn read_contest(path: &Path, now: Moment) -> Result<CheckedContest> {
     let manifest = manifest::read(&reader.manifest_path, &text, now, &mut reader.remarks.faults);
     if let Some(contest) = &manifest.contest {
         reader.check_contest(contest);
+        reader.encoding = ContestEncoding::of(contest);
     }
     let mut problems = Vec::new();
     let mut problem_folders = BTreeMap::new();
@@ -56,6 +58,7 @@ pub(crate) fn read_contest(path: &Path, now: Moment) -> Result<CheckedContest> {
 struct ContestReader<'a> {
     folder: &'a Path,
     manifest_path: PathBuf,
+    encoding: ContestEncoding,
     seen_problem_ids: HashSet<String>,
     remarks: Remarks,
 }
@@ -66,6 +69,7 @@ impl<'a> ContestReader<'a> {
         Self {
             folder: if is_manifest { path.parent().unwrap_or(path) } else { path },
             manifest_path: if is_manifest { path.to_owned() } else { path.join("contest.toml") },
+            encoding: ContestEncoding::default(),
             seen_problem_ids: HashSet::new(),
             remarks: Remarks::default(),
         }
@@ -83,7 +87,7 @@ impl<'a> ContestReader<'a> {
         let mut problem = entry.problem;
         self.check_problem(&problem);
         let files = find_tests(&problem_folder, &mut self.remarks);
-        let package = Package::read(&problem_folder, &mut self.remarks);
+        let package = Package::read(&problem_folder, self.encoding, &mut self.remarks);
         package.fill_settings(&mut problem, &mut self.remarks);
         let attachments = problem.attachments.iter().cloned().map(Into::into).collect();
         if let Err(error) = Attachment::all(attachments, &[]) {
@@ -92,7 +96,8 @@ impl<'a> ContestReader<'a> {
         package.fill_points(&mut problem, &files, &mut self.remarks);
         package.fill_harnesses(&mut problem, &mut self.remarks);
         self.remarks.warn_of_unknown_languages(&problem.languages);
-        let texts = read_tests(files, &entry.read_flags, &mut self.remarks);
+        let reading = TestReading { kind: entry.kind, flags: &entry.read_flags, encoding: self.encoding };
+        let texts = read_tests(files, reading, &mut self.remarks);
         let checker = TestChecker {
             kind: entry.kind,
             graded_visibility: entry.graded_visibility,

@@ -5,6 +5,7 @@
 
 mod attachments;
 mod contest;
+mod encoding;
 mod example;
 mod file_names;
 mod file_roles;
@@ -20,6 +21,7 @@ mod test_reader;
 pub(super) use self::{
     attachments::{attach_folder, attach_pictures, pictures_shown},
     contest::read_contest,
+    encoding::{ContestEncoding, ENCODING_REMEDY, TestReading},
     example::write_example,
     harnesses::read_harnesses,
     jury_programs::{JuryProgram, find_jury_programs},

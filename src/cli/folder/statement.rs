@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::file_names::has_extension;
+use super::{encoding::ContestEncoding, file_names::has_extension};
 use crate::{
-    cli::terminal::{failure::bad_file, input::read_text},
+    cli::terminal::failure::bad_file,
     contest::checked_text,
+    format::markdown::without_comments,
     limits::{MAX_STATEMENT_CHARS, MAX_TEST_INPUT_BYTES},
     wire::v1,
 };
@@ -21,11 +22,16 @@ pub(super) fn find_statement(problem_folder: &Path) -> Option<PathBuf> {
 }
 
 /// Gives `problem` the statement in this file, which is Markdown if its name says so.
-pub(crate) fn read_statement(path: &Path, problem: &mut v1::Problem) -> Result<()> {
-    let text = read_text(path, MAX_TEST_INPUT_BYTES)?;
+pub(crate) fn read_statement(
+    path: &Path,
+    encoding: ContestEncoding,
+    problem: &mut v1::Problem,
+) -> Result<()> {
+    let is_markdown = has_extension(path, "md") || has_extension(path, "markdown");
+    let text = encoding.read_or_guess(path, MAX_TEST_INPUT_BYTES)?;
+    let text = if is_markdown { without_comments(&text) } else { text };
     problem.statement =
         checked_text("statement", text, MAX_STATEMENT_CHARS).map_err(|error| bad_file(path, error))?;
-    let is_markdown = has_extension(path, "md") || has_extension(path, "markdown");
     problem.set_statement_format(if is_markdown {
         v1::StatementFormat::Markdown
     } else {

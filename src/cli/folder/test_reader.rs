@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::{
+    encoding::TestReading,
     file_roles::answer_to,
     remarks::Remarks,
     test_files::{Purpose, TestFile},
@@ -12,7 +13,6 @@ use super::{
 use crate::{
     cli::terminal::{
         progress,
-        read_flags::ReadFlags,
         words::{TestVisibility, wire_number_or_zero},
     },
     contest::{
@@ -34,11 +34,11 @@ pub(crate) struct TestText {
     pub upload: Option<TestUpload>,
 }
 
-pub(crate) fn read_tests(files: Vec<TestFile>, flags: &ReadFlags, remarks: &mut Remarks) -> Vec<TestText> {
+pub(crate) fn read_tests(files: Vec<TestFile>, reading: TestReading, remarks: &mut Remarks) -> Vec<TestText> {
     let mut texts = Vec::new();
     for file in files {
         let mut text = TestText { answer_path: answer_to(&file.input), file, upload: None };
-        match text.read_files(flags) {
+        match text.read_files(reading) {
             Ok(upload) => text.upload = Some(upload),
             Err(error) => remarks.faults.push(error.to_string()),
         }
@@ -48,14 +48,14 @@ pub(crate) fn read_tests(files: Vec<TestFile>, flags: &ReadFlags, remarks: &mut 
 }
 
 impl TestText {
-    fn read_files(&self, flags: &ReadFlags) -> Result<TestUpload> {
-        let input = flags.read_boards_text(&self.file.input, MAX_TEST_INPUT_BYTES)?;
+    fn read_files(&self, reading: TestReading) -> Result<TestUpload> {
+        let input = reading.read_file(&self.file.input, MAX_TEST_INPUT_BYTES)?;
         let answer = self
             .answer_path
             .as_ref()
-            .map(|path| flags.read_boards_text(path, MAX_TEXT_ANSWER_BYTES))
+            .map(|path| reading.read_file(path, MAX_TEXT_ANSWER_BYTES))
             .transpose()?;
-        Ok(TestUpload { input, answer, options: flags.options(), ..TestUpload::default() })
+        Ok(TestUpload { input, answer, options: reading.flags.options(), ..TestUpload::default() })
     }
 }
 
@@ -69,10 +69,8 @@ pub(crate) struct TestChecker {
 }
 
 impl TestChecker {
-    /// If a new problem takes programs, its tests are hidden unless the user has said otherwise.
     pub fn for_new(self, problem: &v1::Problem) -> Self {
-        let default = (!problem.languages.is_empty()).then_some(TestVisibility::Hidden);
-        Self { graded_visibility: self.graded_visibility.or(default), is_personal: problem.personal, ..self }
+        Self { is_personal: problem.personal, ..self }
     }
 
     /// `texts` are all the tests of one problem, because some warnings compare them with each other.

@@ -3,6 +3,7 @@
 use anyhow::Result;
 
 use crate::{
+    cli::folder::ContestEncoding,
     client::Client,
     contest::Scoring,
     wire::{OnWire, v1},
@@ -11,6 +12,10 @@ use crate::{
 pub(super) async fn contest(client: &Client, contest_id: &str) -> Result<v1::Contest> {
     let request = v1::GetContestRequest { contest_id: contest_id.to_owned() };
     Ok(client.call(request).await?.contest.unwrap_or_default())
+}
+
+pub(super) async fn encoding(client: &Client, contest_id: &str) -> Result<ContestEncoding> {
+    Ok(ContestEncoding::of(&contest(client, contest_id).await?))
 }
 
 pub(super) async fn problem(client: &Client, contest_id: &str, problem_id: &str) -> Result<v1::Problem> {

@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::Candidate;
 use crate::{
     cli::{
-        folder::{Remarks, find_tests},
+        folder::{ENCODING_REMEDY, Remarks, find_tests},
         remote::submissions::program_text::describe_usage,
         terminal::{
             output::{self, Style, escape_controls},
@@ -32,9 +32,20 @@ pub(super) struct Checked {
 
 impl Checked {
     pub fn judged(candidate: &Candidate, submission: &v1::Submission) -> Self {
+        let as_expected = candidate.file.expectation.is_met_by(submission.verdict(), submission.points);
+        if !as_expected && let Some(v1::SourceEncoding { name, guessed: true }) = &submission.source_encoding
+        {
+            let cause = format!(
+                "it is not Unicode, and does not get its verdict if it is read as {name}, which is a guess"
+            );
+            return Self {
+                verdict: "not judged".to_owned(),
+                ..Self::not_run(candidate, format!("{cause}; {ENCODING_REMEDY}"))
+            };
+        }
         Self {
             verdict: verdict_text(submission.verdict),
-            as_expected: candidate.file.expectation.is_met_by(submission.verdict(), submission.points),
+            as_expected,
             time_ms: submission.usage.map(|usage| usage.time_ms),
             memory_bytes: submission.usage.map(|usage| usage.memory_bytes),
             failed_test: failed_test(candidate, submission),

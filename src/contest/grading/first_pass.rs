@@ -2,11 +2,16 @@
 //!
 //! It is given questions and never answer keys. So whatever it finds tells nothing of which answers are right.
 
+use encoding_rs::Encoding;
+
 use super::{
     compare::Failure,
     parse::{ParsedAnswer, parse_under},
 };
-use crate::contest::{Answer, ProblemSettings, Question, RunLimits, RunReport, Verdict};
+use crate::{
+    contest::{Answer, ProblemKind, ProblemSettings, Question, RunLimits, RunReport, Verdict},
+    format::ChosenEncoding,
+};
 
 /// What it means if a test has no answer.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -33,6 +38,7 @@ impl Reading {
 /// Reads each question's answer, in order.
 pub(super) fn read_answers<'a>(
     settings: &ProblemSettings,
+    encoding: Option<&'static Encoding>,
     mut omission: Omission,
     answered: impl Iterator<Item = (&'a Question, Option<&'a Answer>)>,
 ) -> Vec<Reading> {
@@ -44,7 +50,7 @@ pub(super) fn read_answers<'a>(
                 Omission::LeftOut => Reading::LeftOut,
             };
         };
-        let parsed = read_answer(settings, question, answer);
+        let parsed = read_answer(settings, encoding, question, answer);
         // Anybody may stop running a program after a failure that shows without the key.
         if parsed.is_err() && answer.run.is_some() && omission == Omission::Malformed {
             omission = Omission::LeftOut;
@@ -56,15 +62,22 @@ pub(super) fn read_answers<'a>(
 
 fn read_answer(
     settings: &ProblemSettings,
+    encoding: Option<&'static Encoding>,
     question: &Question,
     answer: &Answer,
 ) -> Result<ParsedAnswer, Failure> {
     if let Some(run) = answer.run {
         check_run(run, settings.limits)?;
+    } else if settings.kind == ProblemKind::Text
+        && let Some(bytes) = answer.content.text_bytes()
+        && let Ok(ChosenEncoding::Guessed(_)) = ChosenEncoding::of(bytes, encoding)
+    {
+        let message = "the file is not Unicode, and the contest states no other encoding; save it as UTF-8";
+        return Err(Failure::new(Verdict::Malformed, message));
     }
     // A person's slip in typing is forgiven, but a program that prints nonsense is wrong.
     let verdict_if_unreadable = if answer.run.is_some() { Verdict::WrongAnswer } else { Verdict::Malformed };
-    parse_under(settings, question, &answer.content)
+    parse_under(settings, encoding, question, &answer.content)
         .map_err(|message| Failure::new(verdict_if_unreadable, message))
 }
 

@@ -2,10 +2,12 @@
 //!
 //! It reads as the first pass of grading does, and like that it is given no answer key.
 
+use encoding_rs::Encoding;
+
 use super::parse::{ParsedAnswer, parse_answer};
 use crate::{
     contest::{Content, ProblemKind, Question},
-    format::decode_text,
+    format::{ChosenEncoding, decode_as},
     sudoku::Board,
 };
 
@@ -13,6 +15,8 @@ pub(crate) enum FormEntry {
     Board(Board),
     /// A yes or a no in the problem's own words, or any other answer as it was written.
     Text(String),
+    /// A text that is not Unicode, in a contest that states no other encoding.
+    GuessedText(String, &'static Encoding),
 }
 
 /// Without a `question`, the bytes are a program's source. The error says why they cannot be read.
@@ -20,9 +24,13 @@ pub(crate) fn read_form_entry(
     kind: ProblemKind,
     question: Option<&Question>,
     bytes: Vec<u8>,
+    encoding: Option<&'static Encoding>,
 ) -> Result<FormEntry, String> {
     let Some(question) = question.filter(|_| kind == ProblemKind::Solve || kind.asks_for_words()) else {
-        return decode_text(&bytes).map(FormEntry::Text).map_err(|error| error.to_string());
+        return Ok(match ChosenEncoding::of(&bytes, encoding).map_err(|error| error.to_string())? {
+            ChosenEncoding::Guessed(guess) => FormEntry::GuessedText(decode_as(guess, &bytes), guess),
+            known => FormEntry::Text(decode_as(known.encoding(), &bytes)),
+        });
     };
     let entry = match parse_answer(kind, question, &Content::Output(bytes))? {
         ParsedAnswer::Word(yes) => Some(FormEntry::Text(kind.word(yes).to_owned())),

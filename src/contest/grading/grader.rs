@@ -10,12 +10,14 @@ use super::{
     tally::Tally,
     test_for,
 };
-use crate::contest::{Invalid, Judgement, Moment, ParticipantId, Party, Problem, Scoring, Verdict, Work};
+use crate::contest::{
+    GradingSettings, Invalid, Judgement, Moment, ParticipantId, Party, Problem, Verdict, Work,
+};
 
 /// All that a verdict depends on, besides the work itself.
 pub(crate) struct Grader<'a> {
     pub problem: &'a Problem,
-    pub scoring: Scoring,
+    pub grading: GradingSettings,
     /// Whose submission it is, which matters if the puzzles are personal.
     pub contestant: &'a ParticipantId,
     pub sent_by: Party,
@@ -42,7 +44,8 @@ impl Grader<'_> {
             self.problem.tests.graded().map(|test| test_for(self.problem, test, self.contestant)).collect();
 
         let answered = tests.iter().map(|test| (&test.question, answers.get(test.number)));
-        let readings = read_answers(&self.problem.settings, self.omission(work), answered);
+        let readings =
+            read_answers(&self.problem.settings, self.grading.encoding, self.omission(work), answered);
 
         let is_malformed = readings.iter().any(Reading::is_malformed);
         let mut tally = Tally::default();
@@ -61,7 +64,7 @@ impl Grader<'_> {
     }
 
     fn omission(&self, work: &Work) -> Omission {
-        if self.scoring.gives_partial_credit() {
+        if self.grading.scoring.gives_partial_credit() {
             Omission::Wrong
         } else if self.sent_by == Party::Jury && work.has_runs() {
             // The jury knows the answers, so it may stop running a program at any test that it sees fail.

@@ -15,6 +15,7 @@ mod personal_inputs;
 mod program_grader;
 mod redact;
 mod regrade;
+mod served_input;
 mod split;
 mod tally;
 mod test_input;
@@ -43,6 +44,6 @@ pub(crate) use self::{
     test_key::{PreparedTest, TestUpload, check_output, prepare_test},
     test_statistics::{TestCounter, TestStatistics, VerdictCount},
     traps::generate_tests,
-    upload::{PreparedTests, prepare_tests},
+    upload::{PreparedTests, TestsFor, prepare_tests},
     warnings::WarningFinder,
 };

@@ -1,5 +1,7 @@
 //! Reads one answer. Nothing here is given the answer key, so an error cannot tell anything about it.
 
+use encoding_rs::Encoding;
+
 use super::typed_key::read_typed_key;
 use crate::{
     contest::{Content, ProblemKind, ProblemSettings, Question, Wording},
@@ -21,13 +23,19 @@ pub(super) enum ParsedAnswer {
     Text(String),
 }
 
-/// Like [`parse_answer`], and also holds a yes or a no to the problem's wording.
+/// Like [`parse_answer`], but reads a text in the contest's `encoding`, and holds a yes or a no to the problem's wording.
 pub(super) fn parse_under(
     settings: &ProblemSettings,
+    encoding: Option<&'static Encoding>,
     question: &Question,
     content: &Content,
 ) -> Result<ParsedAnswer, String> {
     let kind = settings.kind;
+    if kind == ProblemKind::Text
+        && let Some(bytes) = content.text_bytes()
+    {
+        return parse_text(bytes, encoding);
+    }
     let answer = parse_answer(kind, question, content)?;
     if let ParsedAnswer::Word(yes) = answer
         && settings.wording == Wording::Strict
@@ -62,8 +70,12 @@ pub(super) fn parse_answer(
         ProblemKind::Solve => parse_solution(question, bytes),
         ProblemKind::Solved | ProblemKind::Valid => parse_word(kind, bytes),
         ProblemKind::Euler => parse_sum_or_boards(question, bytes),
-        ProblemKind::Text => decode_text(bytes).map(ParsedAnswer::Text).map_err(|error| error.to_string()),
+        ProblemKind::Text => parse_text(bytes, None),
     }
+}
+
+fn parse_text(bytes: &[u8], encoding: Option<&'static Encoding>) -> Result<ParsedAnswer, String> {
+    decode_text(bytes, encoding).map(ParsedAnswer::Text).map_err(|error| error.to_string())
 }
 
 fn shape_of(question: &Question) -> Shape {

@@ -5,24 +5,20 @@
 
 use std::collections::HashMap;
 
+use itertools::Itertools;
+
 use super::test_for;
 use crate::{
     contest::{ParticipantId, Problem, Question, Test, TestNumber, TestSet},
-    format::{ReadOptions, Style, read_single, write_drawing, write_rows},
+    format::{ReadOptions, ReadableText, Style, read_single, write_drawing, write_rows},
     sudoku::Shape,
 };
-
-#[derive(Clone)]
-struct Input {
-    text: String,
-    options: ReadOptions,
-}
 
 pub(crate) struct PersonalInputs<'a> {
     problem: &'a Problem,
     contestant: &'a ParticipantId,
     /// Each graded test in its uploaded layout. It is unset if one of them cannot be written so.
-    as_uploaded: Option<HashMap<TestNumber, Input>>,
+    as_uploaded: Option<HashMap<TestNumber, ReadableText>>,
 }
 
 impl<'a> PersonalInputs<'a> {
@@ -48,7 +44,7 @@ impl<'a> PersonalInputs<'a> {
             }
         };
         match input {
-            Some(Input { text, options }) => Test { input: text, options, ..own },
+            Some(ReadableText { text, options }) => Test { input: text, options, ..own },
             None => own,
         }
     }
@@ -60,28 +56,30 @@ pub(super) fn keeps_uploaded_layouts(tests: &TestSet) -> bool {
 }
 
 /// Writes `question` in the place of the board of `upload`.
-fn in_uploaded_layout(upload: &Test, question: &Question) -> Option<Input> {
+fn in_uploaded_layout(upload: &Test, question: &Question) -> Option<ReadableText> {
     // Programs in a contest that 0.1.0 started are written for the judge's own layout.
     if question.is_from_first_release() {
         return None;
     }
     let text = Style::of(&upload.input, &upload.options)?.write(question.boards.first()?);
     let options = options_that_read(&text, question, upload.options.clone())?;
-    Some(Input { text, options })
+    Some(ReadableText { text, options })
 }
 
 /// Plain rows do not show the boxes, so unusual boxes are drawn.
-fn in_own_layout(question: &Question) -> Option<Input> {
+pub(super) fn in_own_layout(question: &Question) -> Option<ReadableText> {
     let puzzle = question.boards.first()?;
     let has_default_boxes = Shape::for_side(puzzle.shape().side()) == Ok(puzzle.shape());
-    let board = if has_default_boxes {
-        write_rows(puzzle, question.notation())
-    } else {
-        write_drawing(puzzle, question.symbols)
+    let write = |board| {
+        if has_default_boxes {
+            write_rows(board, question.notation())
+        } else {
+            write_drawing(board, question.symbols)
+        }
     };
-    let text = board + "\n";
+    let text = question.boards.iter().map(write).join("\n\n") + "\n";
     let options = options_that_read(&text, question, ReadOptions::default()).unwrap_or_default();
-    Some(Input { text, options })
+    Some(ReadableText { text, options })
 }
 
 /// The options with which `text` reads back as `question`. A disguise may lack the value that showed which

@@ -10,8 +10,8 @@ use super::{
 };
 use crate::{
     contest::{
-        Content, Feedback, GroupSet, Judgement, Moment, ParticipantId, Problem, RunEnding, RunLimits,
-        RunRecord, Scoring, Test, TestRun, TestSet, Verdict,
+        Content, Feedback, GradingSettings, GroupSet, Judgement, Moment, ParticipantId, Problem, RunEnding,
+        RunLimits, RunRecord, Test, TestRun, TestSet, Verdict,
     },
     limits::{MAX_EXCERPT_BYTES, MAX_OUTPUT_BYTES_PER_RUN, MAX_TESTS_WITH_EXCERPTS},
 };
@@ -25,7 +25,7 @@ pub(crate) enum TestChoice {
 
 pub(crate) struct ProgramGrader {
     pub problem: Arc<Problem>,
-    pub scoring: Scoring,
+    pub grading: GradingSettings,
     choice: TestChoice,
     /// The problem's tests, or the contestant's personal copies of them.
     tests: Arc<TestSet>,
@@ -41,7 +41,7 @@ impl ProgramGrader {
     /// Without a `contestant`, the puzzles of a personal problem are the originals.
     pub fn new(
         problem: Arc<Problem>,
-        scoring: Scoring,
+        grading: GradingSettings,
         contestant: Option<&ParticipantId>,
         choice: TestChoice,
     ) -> Self {
@@ -54,7 +54,7 @@ impl ProgramGrader {
         };
         Self {
             problem,
-            scoring,
+            grading,
             choice,
             tests,
             done: 0,
@@ -101,7 +101,7 @@ impl ProgramGrader {
     fn grade(&mut self, test: &Test, run: TestRun) -> bool {
         let settings = &self.problem.settings;
         let answer = check_ending(&run, settings.limits).and_then(|()| {
-            parse_under(settings, &test.question, &Content::Output(run.output))
+            parse_under(settings, self.grading.encoding, &test.question, &Content::Output(run.output))
                 .map_err(|message| Failure::new(Verdict::WrongAnswer, message))
         });
         let comparison = match answer {
@@ -122,7 +122,8 @@ impl ProgramGrader {
     }
 
     fn stop_after(&mut self, failed: &Test) {
-        let stopped = if self.scoring.gives_partial_credit() { GroupSet::of(failed) } else { GroupSet::ALL };
+        let stopped =
+            if self.grading.scoring.gives_partial_credit() { GroupSet::of(failed) } else { GroupSet::ALL };
         self.stopped_groups = self.stopped_groups.union(stopped);
     }
 

@@ -2,11 +2,14 @@
 //!
 //! Each rule here names who is shown a thing, so whoever is not named is not shown it.
 
+use encoding_rs::Encoding;
+
 use crate::contest::{
     Answer, ContestSettings, Feedback, Findings, Judgement, LanguageId, Moment, Participant, ParticipantId,
     Party, Problem, ProblemId, Program, Revision, Submission, SubmissionId, SubmissionSummary, Test,
     TestNumber, TestResult, TestVisibility, Timing, Usage, Verdict, Work,
 };
+use crate::format::ChosenEncoding;
 
 /// Contestants are told a program's time and memory in these steps, so that the figures can carry little else.
 const TIME_STEP_MS: u32 = 10;
@@ -73,6 +76,8 @@ pub(crate) struct SubmissionView {
     pub usage: Option<Usage>,
     pub answers: Vec<Answer>,
     pub program: Option<Program>,
+    /// The contest's, for the answers and the program.
+    pub encoding: Option<&'static Encoding>,
     /// Oldest first.
     pub judgements: Vec<JudgementView>,
 }
@@ -108,6 +113,7 @@ impl SubmissionView {
             usage: None,
             answers: Vec::new(),
             program: None,
+            encoding: contest.encoding,
             judgements: Vec::new(),
         }
     }
@@ -244,17 +250,23 @@ pub(crate) struct TrialView {
     pub message: String,
     pub results: Vec<TestResult>,
     pub usage: Option<Usage>,
+    pub source_encoding: Option<ChosenEncoding>,
 }
 
 impl TrialView {
-    pub fn new(Judgement { verdict, findings, .. }: Judgement, reader: Party) -> Self {
+    pub fn new(judgement: Judgement, source_encoding: Option<ChosenEncoding>, reader: Party) -> Self {
+        let Judgement { verdict, findings, .. } = judgement;
         match findings {
-            Findings::Graded { results, .. } => {
-                Self { verdict, message: explain(verdict, &results), usage: most_used(&results), results }
-            }
+            Findings::Graded { results, .. } => Self {
+                verdict,
+                message: explain(verdict, &results),
+                usage: most_used(&results),
+                results,
+                source_encoding,
+            },
             Findings::NotRun { message } | Findings::Overridden { reason: message } => {
                 let message = explain_not_run(verdict, message, reader);
-                Self { verdict, message, results: Vec::new(), usage: None }
+                Self { verdict, message, results: Vec::new(), usage: None, source_encoding }
             }
         }
     }

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use super::{Grader, first_pass::check_run, matching::Matching};
 use crate::contest::{
-    Answer, Findings, Judgement, LanguageId, Moment, ParticipantId, Problem, Revision, RunLimits, Scoring,
-    Submission, TestNumber, TestSet, Verdict, Work,
+    Answer, Findings, GradingSettings, Judgement, LanguageId, Moment, ParticipantId, Problem, Revision,
+    RunLimits, Submission, TestNumber, TestSet, Verdict, Work,
 };
 
 /// Why a submission keeps its verdict in a rejudge.
@@ -43,7 +43,7 @@ struct CarriedOver {
 
 pub(crate) struct Regrader<'a> {
     problem: &'a Problem,
-    scoring: Scoring,
+    grading: GradingSettings,
     time: Moment,
     /// One for each earlier revision met so far.
     matchings: HashMap<Revision, Matching<'a>>,
@@ -51,8 +51,8 @@ pub(crate) struct Regrader<'a> {
 
 impl<'a> Regrader<'a> {
     /// Its judgements are made at `time`.
-    pub fn new(problem: &'a Problem, scoring: Scoring, time: Moment) -> Self {
-        Self { problem, scoring, time, matchings: HashMap::new() }
+    pub fn new(problem: &'a Problem, grading: GradingSettings, time: Moment) -> Self {
+        Self { problem, grading, time, matchings: HashMap::new() }
     }
 
     /// `old_tests` are those that `submission` answered.
@@ -76,14 +76,14 @@ impl<'a> Regrader<'a> {
             return Regraded::Skipped(SkipReason::InputChanged);
         };
         // Without partial credit a verdict is about all the tests, so none is given on some of them.
-        let gives_partial_credit = self.scoring.gives_partial_credit();
+        let gives_partial_credit = self.grading.scoring.gives_partial_credit();
         if carried.lacks_input && !gives_partial_credit {
             return Regraded::Skipped(SkipReason::InputChanged);
         }
 
         let grader = Grader {
             problem: &matching.problem,
-            scoring: self.scoring,
+            grading: self.grading,
             contestant,
             sent_by: submission.sent_by(),
         };

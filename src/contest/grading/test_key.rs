@@ -22,7 +22,7 @@ pub(crate) struct TestUpload {
     pub input: String,
     /// The jury's answer, which the judge checks against its own.
     pub answer: Option<String>,
-    /// If unset, the test is hidden if any of the tests that are replaced was, and otherwise open.
+    /// If unset, the problem decides.
     pub visibility: Option<TestVisibility>,
     pub group: String,
     pub options: ReadOptions,

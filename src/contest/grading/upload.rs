@@ -21,9 +21,26 @@ pub(crate) struct PreparedTests {
     pub warnings: Vec<TestWarning>,
 }
 
+/// What the making of a problem's tests needs to know of the problem.
+#[derive(Clone, Copy)]
+pub(crate) struct TestsFor {
+    pub kind: ProblemKind,
+    pub is_personal: bool,
+    /// That of a graded test which states none.
+    pub default_visibility: TestVisibility,
+}
+
+impl TestsFor {
+    /// Open tests that are the same for everybody.
+    #[cfg(test)]
+    pub fn kind(kind: ProblemKind) -> Self {
+        Self { kind, is_personal: false, default_visibility: TestVisibility::Open }
+    }
+}
+
 /// Makes the revision after `previous`, or the first one. With no `stated_groups`, groups keep their points.
 pub(crate) fn prepare_tests(
-    kind: ProblemKind,
+    TestsFor { kind, is_personal, default_visibility }: TestsFor,
     uploads: Vec<TestUpload>,
     stated_groups: &[Group],
     previous: Option<&TestSet>,
@@ -32,8 +49,6 @@ pub(crate) fn prepare_tests(
     if uploads.len() > MAX_TESTS_PER_PROBLEM {
         return Err(Invalid::past_limit("tests", format!("{MAX_TESTS_PER_PROBLEM} tests a problem")));
     }
-    let had_hidden = previous.is_some_and(TestSet::has_hidden);
-    let default_visibility = if had_hidden { TestVisibility::Hidden } else { TestVisibility::Open };
     let graded_uploads = uploads.iter().filter(|upload| upload.visibility != Some(TestVisibility::Sample));
     let mut groups = GroupIndexes::new(
         previous.map(|set| set.groups.clone()).unwrap_or_default(),
@@ -58,6 +73,9 @@ pub(crate) fn prepare_tests(
             question,
             key,
         };
+        if !is_personal {
+            test.remove_extras();
+        }
         if test.is_graded() {
             test.group = Some(groups.find_or_add(upload.group).map_err(in_this_test)?);
         }
@@ -135,7 +153,7 @@ mod tests {
     }
 
     fn warnings(uploads: Vec<TestUpload>, budget: &mut Budget) -> Vec<TestWarning> {
-        prepare_tests(ProblemKind::Solve, uploads, &[], None, budget).unwrap().warnings
+        prepare_tests(TestsFor::kind(ProblemKind::Solve), uploads, &[], None, budget).unwrap().warnings
     }
 
     #[test]

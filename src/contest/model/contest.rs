@@ -37,10 +37,19 @@ impl Contest {
 
     /// Whether the same submissions give the same rows as in `other`, apart from the lifting of a freeze.
     pub fn ranks_like(&self, other: &Self) -> bool {
-        let ContestSettings { title, rules, visibility, public_attributes, registration, unfrozen, .. } =
-            other.settings.clone();
+        let ContestSettings {
+            title,
+            encoding,
+            rules,
+            visibility,
+            public_attributes,
+            registration,
+            unfrozen,
+            ..
+        } = other.settings.clone();
         let relabelled = ContestSettings {
             title,
+            encoding,
             rules,
             visibility,
             public_attributes,
@@ -56,7 +65,7 @@ impl Contest {
 
     /// Whether any work that this contest takes gets the same judgement in `other`.
     pub fn grades_like(&self, other: &Self) -> bool {
-        self.settings.scoring == other.settings.scoring
+        self.settings.grading() == other.settings.grading()
             && self
                 .problems()
                 .all(|(slot, ours)| other.problem(slot).is_some_and(|theirs| ours.grades_like(theirs)))

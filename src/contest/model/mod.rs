@@ -68,7 +68,9 @@ pub(crate) use self::{
         parse_languages,
     },
     registration::{Registration, StatedRegistration},
-    settings::{ContestSettings, ContestTimes, Scoring, StatedContest, Visibility},
+    settings::{
+        ContestSettings, ContestTimes, GradingSettings, Scoring, StatedContest, Visibility, parse_encoding,
+    },
     submission::{
         KeyedRequestId, RequestKey, Submission, SubmissionOrder, SubmissionSummary, Submitter, Timing,
         WorkKind,

@@ -4,7 +4,7 @@
 
 use std::{collections::HashMap, sync::Arc};
 
-use super::{Judgement, Problem, Scoring, SubmissionId};
+use super::{GradingSettings, Judgement, Problem, SubmissionId};
 
 #[derive(Clone)]
 pub(crate) enum Rerun {
@@ -15,16 +15,16 @@ pub(crate) enum Rerun {
 #[derive(Clone)]
 pub(crate) struct PreviewedRuns {
     problem: Arc<Problem>,
-    scoring: Scoring,
+    grading: GradingSettings,
     pub reruns: HashMap<SubmissionId, Rerun>,
 }
 
 impl PreviewedRuns {
-    pub fn new(problem: Arc<Problem>, scoring: Scoring) -> Self {
-        Self { problem, scoring, reruns: HashMap::new() }
+    pub fn new(problem: Arc<Problem>, grading: GradingSettings) -> Self {
+        Self { problem, grading, reruns: HashMap::new() }
     }
 
-    pub fn hold_for(&self, problem: &Problem, scoring: Scoring) -> bool {
-        self.problem.grades_like(problem) && self.scoring == scoring
+    pub fn hold_for(&self, problem: &Problem, grading: GradingSettings) -> bool {
+        self.problem.grades_like(problem) && self.grading == grading
     }
 }

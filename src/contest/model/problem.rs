@@ -6,7 +6,10 @@ use super::{
     Attachment, GroupSet, Grouping, Groupings, Invalid, Outcome, ProblemId, ProblemKind, ProgramSettings,
     Revision, StatedAttachment, StatedHarness, TestSet, checked_text, invalid::checked_name, required,
 };
-use crate::limits::{MAX_POINTS_PER_PROBLEM, MAX_STATEMENT_CHARS};
+use crate::{
+    format::markdown,
+    limits::{MAX_POINTS_PER_PROBLEM, MAX_STATEMENT_CHARS},
+};
 
 const DEFAULT_POINTS: u32 = 100;
 
@@ -38,6 +41,16 @@ pub(crate) enum StatementFormat {
     #[default]
     Plain,
     Markdown,
+}
+
+impl StatementFormat {
+    /// The `statement` as contestants may read it.
+    pub fn without_comments(self, statement: String) -> String {
+        match self {
+            Self::Plain => statement,
+            Self::Markdown => markdown::without_comments(&statement),
+        }
+    }
 }
 
 /// What a program may use on one test.
@@ -114,12 +127,14 @@ impl ProblemSettings {
         if stated.points.is_some_and(|points| points > MAX_POINTS_PER_PROBLEM) {
             return Err(Invalid::past_limit("points", MAX_POINTS_PER_PROBLEM));
         }
+        let statement_format = stated.statement_format.unwrap_or_default();
+        let statement = checked_text("statement", stated.statement, MAX_STATEMENT_CHARS)?;
         Ok(Self {
             id,
             title: checked_name("title", stated.title, &stated.id)?,
             kind,
-            statement: checked_text("statement", stated.statement, MAX_STATEMENT_CHARS)?,
-            statement_format: stated.statement_format.unwrap_or_default(),
+            statement: statement_format.without_comments(statement),
+            statement_format,
             attachments: Attachment::all(stated.attachments, current_attachments)?,
             points: stated.points,
             limits: RunLimits::new(stated.time_limit_ms, stated.memory_limit_mb)?,

@@ -1,10 +1,11 @@
 //! A contestant's program, what a problem says about programs, and how a program ran.
 
+use encoding_rs::Encoding;
 use serde::{Deserialize, Serialize};
 
 use super::{Invalid, LanguageId, TestNumber, convert_each};
 use crate::{
-    format::decode_text,
+    format::{ChosenEncoding, decode_text},
     limits::{MAX_HARNESS_BYTES, MAX_LANGUAGES, MAX_SOURCE_BYTES},
 };
 
@@ -25,6 +26,11 @@ impl Program {
             return Err(Invalid::past_limit("program.source", format!("{MAX_SOURCE_BYTES} bytes")));
         }
         Ok(Self { language, source })
+    }
+
+    /// How the source is read in a contest with this `encoding`, if it is text.
+    pub fn source_encoding(&self, encoding: Option<&'static Encoding>) -> Option<ChosenEncoding> {
+        ChosenEncoding::of(&self.source, encoding).ok()
     }
 }
 
@@ -92,8 +98,8 @@ impl ProgramSettings {
 
     /// What the compiler is given. Compilers read neither UTF-16 nor old code pages, so the source is
     /// decoded first. If it is no text at all, the compiler is left to say so.
-    pub fn whole_program(&self, program: Program) -> Program {
-        let Ok(source) = decode_text(&program.source) else { return program };
+    pub fn whole_program(&self, program: Program, encoding: Option<&'static Encoding>) -> Program {
+        let Ok(source) = decode_text(&program.source, encoding) else { return program };
         let source = match self.harnesses.iter().find(|harness| harness.language == program.language) {
             Some(harness) => harness.around(&source),
             None => source,

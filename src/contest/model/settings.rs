@@ -1,11 +1,16 @@
 //! A contest's title, times and scoring rule.
 
+use encoding_rs::Encoding;
+
 use super::{
     AttributeName, Attributes, Clearance, ContestId, Invalid, Length, Moment, Participant, Registration,
     StatedRegistration, SubmissionSummary, checked_text, invalid::checked_name,
     own_clock::check_window_length, required,
 };
-use crate::limits::{MAX_BONUS_PER_MINUTE, MAX_NOTE_CHARS, MAX_PENALTY_MINUTES};
+use crate::{
+    format::escape,
+    limits::{MAX_BONUS_PER_MINUTE, MAX_NOTE_CHARS, MAX_PENALTY_MINUTES},
+};
 
 const DEFAULT_PENALTY_MINUTES: u32 = 20;
 
@@ -39,6 +44,7 @@ pub(crate) struct StatedContest {
     pub public_attributes: Vec<String>,
     pub duration: Option<Length>,
     pub bonus_per_minute: u32,
+    pub encoding: String,
     pub rules: String,
     pub registration: StatedRegistration,
 }
@@ -57,11 +63,20 @@ pub(crate) struct ContestSettings {
     /// That of each contestant's own window. With none, they all share the contest's clock.
     pub duration: Option<Length>,
     pub bonus_per_minute: u32,
+    /// That of sources and text answers which are not Unicode.
+    pub encoding: Option<&'static Encoding>,
     /// The organiser's own words, which a contestant reads before starting.
     pub rules: String,
     pub registration: Registration,
     /// Whether the jury has lifted the freeze.
     pub unfrozen: bool,
+}
+
+/// Those of a contest's settings that a verdict depends on.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct GradingSettings {
+    pub scoring: Scoring,
+    pub encoding: Option<&'static Encoding>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -106,6 +121,7 @@ impl ContestSettings {
             public_attributes: AttributeName::parse_list("public_attributes", &stated.public_attributes)?,
             duration: stated.duration,
             bonus_per_minute: stated.bonus_per_minute,
+            encoding: parse_encoding(&stated.encoding)?,
             rules: checked_text("rules", stated.rules, MAX_NOTE_CHARS)?,
             registration: Registration::new(stated.registration)?,
             unfrozen: false,
@@ -139,9 +155,19 @@ impl ContestSettings {
             public_attributes: self.public_attributes.iter().map(ToString::to_string).collect(),
             duration: self.duration,
             bonus_per_minute: self.bonus_per_minute,
+            encoding: self.encoding_name().to_owned(),
             rules: self.rules.clone(),
             registration: self.registration.to_stated(),
         }
+    }
+
+    /// It is empty if the contest states none.
+    pub fn encoding_name(&self) -> &'static str {
+        self.encoding.map_or("", Encoding::name)
+    }
+
+    pub fn grading(&self) -> GradingSettings {
+        GradingSettings { scoring: self.scoring, encoding: self.encoding }
     }
 
     pub fn attributes_shown(&self, participant: &Participant, clearance: Clearance) -> Attributes {
@@ -172,6 +198,17 @@ impl ContestSettings {
     /// Whether the public may not see the verdict of a submission made at `time`.
     pub fn is_frozen_at(&self, time: Moment) -> bool {
         !self.unfrozen && self.freeze.is_some_and(|freeze| freeze <= time)
+    }
+}
+
+/// An empty `name` states none. UTF-16 is known by its byte order mark, and cannot be stated.
+pub(crate) fn parse_encoding(name: &str) -> Result<Option<&'static Encoding>, Invalid> {
+    match Encoding::for_label(name.as_bytes()).filter(|encoding| encoding.is_ascii_compatible()) {
+        None if !name.is_empty() => {
+            let examples = "such as windows-1251, ibm866, koi8-r, windows-1252 or gbk";
+            Err(Invalid::new("encoding", format!("`{}` is no code page, {examples}", escape(name))))
+        }
+        found => Ok(found),
     }
 }
 

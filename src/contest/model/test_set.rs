@@ -19,6 +19,12 @@ pub(crate) enum TestVisibility {
     Hidden,
 }
 
+impl TestVisibility {
+    pub fn hidden_if(is_secret: bool) -> Self {
+        if is_secret { Self::Hidden } else { Self::Open }
+    }
+}
+
 /// What a test asks: all that its input says, and nothing of its answer.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct Question {
@@ -105,7 +111,7 @@ impl AnswerKey {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct Test {
     pub number: TestNumber,
-    /// The text as it was uploaded, since contestants' programs are written for its layout.
+    /// It keeps the layout that it was uploaded in, since contestants' programs are written for that.
     pub input: String,
     pub visibility: TestVisibility,
     /// An index into the set's groups. A sample has none.
@@ -207,6 +213,14 @@ impl TestSet {
 
     pub fn has_hidden(&self) -> bool {
         self.hidden().next().is_some()
+    }
+
+    /// The next revision, in which every graded test has this `visibility`. There is none if they all have it now.
+    pub fn with_graded_tests(&self, visibility: TestVisibility) -> Option<Self> {
+        self.graded().find(|test| test.visibility != visibility)?;
+        let mut next = Self { revision: self.revision.next(), ..self.clone() };
+        next.tests.iter_mut().filter(|test| test.is_graded()).for_each(|test| test.visibility = visibility);
+        Some(next)
     }
 
     pub fn group_of(&self, test: &Test) -> Option<&Group> {

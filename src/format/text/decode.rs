@@ -14,10 +14,15 @@ const BINARY_SIGNATURES: [&[u8]; 5] = [b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PD
 /// Chooses the encoding of a text from as much of it as is at hand.
 pub(crate) type Guess = fn(&[u8]) -> io::Result<&'static Encoding>;
 
-pub(crate) fn guess_encoding(head: &[u8]) -> io::Result<&'static Encoding> {
+fn refuse_binary(head: &[u8]) -> io::Result<()> {
     if BINARY_SIGNATURES.iter().any(|signature| head.starts_with(signature)) {
         return Err(io::Error::other("this is not a text file; save or export it as text or CSV"));
     }
+    Ok(())
+}
+
+pub(crate) fn guess_encoding(head: &[u8]) -> io::Result<&'static Encoding> {
+    refuse_binary(head)?;
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(head, false);
     Ok(detector.guess(None, Utf8Detection::Allow))
@@ -27,9 +32,38 @@ pub(crate) fn guess_encoding_of_boards(head: &[u8]) -> io::Result<&'static Encod
     first_release_encodings::guess(head).map_or_else(|| guess_encoding(head), Ok)
 }
 
-/// Reads a whole text, with `\n` at the end of every line.
-pub(crate) fn decode_text(bytes: &[u8]) -> io::Result<String> {
-    Ok(decode_as(guess_encoding(bytes)?, bytes))
+/// The encoding of a whole text, with the grounds for it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum ChosenEncoding {
+    /// The text has a byte order mark, or is valid UTF-8.
+    Unicode(&'static Encoding),
+    Stated(&'static Encoding),
+    Guessed(&'static Encoding),
+}
+
+impl ChosenEncoding {
+    /// `stated` is the encoding of texts that are not Unicode.
+    pub fn of(bytes: &[u8], stated: Option<&'static Encoding>) -> io::Result<Self> {
+        refuse_binary(bytes)?;
+        let marked = Encoding::for_bom(bytes).map(|(encoding, _)| encoding);
+        if let Some(unicode) = marked.or_else(|| str::from_utf8(bytes).is_ok().then_some(UTF_8)) {
+            return Ok(Self::Unicode(unicode));
+        }
+        match stated.filter(|&stated| stated != UTF_8) {
+            Some(stated) => Ok(Self::Stated(stated)),
+            None => guess_encoding(bytes).map(Self::Guessed),
+        }
+    }
+
+    pub fn encoding(self) -> &'static Encoding {
+        let (Self::Unicode(encoding) | Self::Stated(encoding) | Self::Guessed(encoding)) = self;
+        encoding
+    }
+}
+
+/// Reads a whole text, with `\n` at the end of every line. `stated` is the encoding of texts that are not Unicode.
+pub(crate) fn decode_text(bytes: &[u8], stated: Option<&'static Encoding>) -> io::Result<String> {
+    Ok(decode_as(ChosenEncoding::of(bytes, stated)?.encoding(), bytes))
 }
 
 pub(crate) fn decode_boards(bytes: &[u8]) -> io::Result<String> {

@@ -6,7 +6,7 @@ pub(crate) const FOREIGN: u8 = 0x1a;
 const FULL_WIDTH_OFFSET: u32 = 0xfee0;
 
 /// Whether `c` is a zero-width mark, or the end-of-file byte of DOS.
-pub(super) fn is_invisible(c: char) -> bool {
+pub(in crate::format) fn is_invisible(c: char) -> bool {
     matches!(c, '\u{feff}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{ad}' | '\u{1a}')
 }
 

@@ -127,16 +127,16 @@ impl Judge {
     /// Gives a judge error to a job whose last fault was a lease that ran out, which no runner could report.
     async fn give_up(&self, lease: LeaseId, job: &Job, runner: &RunnerKey) -> Result<()> {
         let problem;
-        let scoring;
+        let grading;
         {
             let state = self.state()?;
             let contest = state.contest(&job.contest)?;
             problem = problem_of(job, contest)?;
-            scoring = contest.settings().scoring;
+            grading = contest.settings().grading();
         }
         let message = format!("runner {}: {LOST_LEASE}", runner.name);
         let judgement = Judgement::not_run(Verdict::JudgeError, &message, problem.tests.revision, self.now());
-        self.deliver(lease, job, judgement, problem, scoring).await
+        self.deliver(lease, job, judgement, problem, grading).await
     }
 
     fn note_runners_call(&self, caller: &Caller, runner: RunnerInfo, scope: Scope) -> RunnerKey {
@@ -156,21 +156,21 @@ impl Judge {
             }
         };
         let problem;
-        let scoring;
+        let grading;
         let contestant;
         {
             let state = self.state()?;
             let contest = state.contest(&job.contest)?;
             problem = problem_of(&job, contest)?;
-            scoring = contest.settings().scoring;
+            grading = contest.settings().grading();
             contestant =
                 job.contestant.and_then(|slot| contest.roster.participant(slot)).map(|one| one.id.clone());
         }
         // Decoding a long source, and writing many personal puzzles, is too slow for this task.
         let prepare = move || {
-            let program = problem.settings.programs.whole_program(program);
+            let program = problem.settings.programs.whole_program(program, grading.encoding);
             let limits = problem.settings.limits;
-            let grader = ProgramGrader::new(problem, scoring, contestant.as_ref(), choice);
+            let grader = ProgramGrader::new(problem, grading, contestant.as_ref(), choice);
             (JobOrder { lease, program, limits, tests: next_handout(&grader) }, grader)
         };
         let (order, grader) = self.pools.programs.run(prepare).await?;

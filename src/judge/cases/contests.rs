@@ -230,6 +230,9 @@ pub(super) fn describe(settings: &ContestSettings) -> String {
     if settings.bonus_per_minute > 0 {
         text += &format!(", bonus {} a minute", settings.bonus_per_minute);
     }
+    if let Some(encoding) = settings.encoding {
+        text += &format!(", encoding {}", encoding.name());
+    }
     if registration.is_open {
         text +=
             if registration.needs_code() { ", registration open with a code" } else { ", registration open" };

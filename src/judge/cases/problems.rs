@@ -9,7 +9,7 @@ use super::{
 use crate::{
     contest::{
         Action, Change, Group, Invalid, Problem, ProblemSettings, ProblemSlot, StatedProblem, TestUpload,
-        Wording,
+        TestVisibility, TestsFor, Wording,
     },
     judge::{Caller, Error, Judge, Result, state::ContestState, writer::Planned},
 };
@@ -36,18 +36,30 @@ impl Judge {
         Ok(WithWarnings::new(saved.await?, warnings))
     }
 
-    /// `restate` is given the current problem, and states the new settings.
+    /// `restate` is given the current problem, and states the new settings. If the problem takes programs only from
+    /// now on, its graded tests are hidden, unless `graded_visibility` says otherwise.
     pub async fn update_problem(
         &self,
         caller: &Caller,
         contest_id: String,
         problem_id: String,
+        graded_visibility: Option<TestVisibility>,
         restate: impl FnOnce(ProblemView) -> std::result::Result<StatedProblem, Invalid> + Send + 'static,
     ) -> Result<ProblemView> {
+        if graded_visibility == Some(TestVisibility::Sample) {
+            return Err(Invalid::new("graded_visibility", "a graded test is open or hidden").into());
+        }
         self.edit_contest(caller, contest_id, move |contest, _| {
             let (slot, old) = contest.find_problem(&problem_id)?;
             let settings = old.settings.updated(restate(ProblemView::new(contest, old))?)?;
-            Ok(plan_save(contest, Action::UpdateProblem, slot, Problem { settings, ..Problem::clone(old) }))
+            let gains_programs =
+                old.settings.programs.languages.is_empty() && !settings.programs.languages.is_empty();
+            let visibility = graded_visibility.or(gains_programs.then_some(TestVisibility::Hidden));
+            let mut new = Problem { settings, ..Problem::clone(old) };
+            if let Some(tests) = visibility.and_then(|visibility| old.tests.with_graded_tests(visibility)) {
+                new = new.with_tests(Arc::new(tests));
+            }
+            Ok(plan_save(contest, Action::UpdateProblem, slot, new))
         })
         .await
     }
@@ -62,9 +74,14 @@ impl Judge {
     ) -> Result<WithWarnings<ProblemView>> {
         caller.require_admin()?;
         let before = self.state()?.contest(&contest_id)?.find_problem(&problem_id)?.1.clone();
+        let problem = TestsFor {
+            kind: before.settings.kind,
+            is_personal: before.secret.is_some(),
+            default_visibility: TestVisibility::hidden_if(before.tests.has_hidden()),
+        };
         let WithWarnings { value: tests, warnings } =
-            self.prepare_revision(before.settings.kind, tests, groups, Some(before.tests.clone())).await?;
-        if before.secret.is_some() {
+            self.prepare_revision(problem, tests, groups, Some(before.tests.clone())).await?;
+        if problem.is_personal {
             check_none_is_a_variant(&tests)?;
         }
         let saved = self.edit_contest(caller, contest_id, move |contest, _| {

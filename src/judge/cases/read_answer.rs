@@ -19,6 +19,7 @@ impl Judge {
     ) -> Result<std::result::Result<FormEntry, String>> {
         let arrival = self.shared.time.read();
         let kind;
+        let encoding;
         let mut question = None;
         {
             let state = self.state()?;
@@ -29,6 +30,7 @@ impl Judge {
             self.submission_rate.charge(own.token, bytes.len(), arrival)?;
             let (_, problem) = entered.contest.find_problem(problem_id)?;
             kind = problem.settings.kind;
+            encoding = entered.contest.settings().encoding;
             if let Some(number) = test {
                 if revision != problem.tests.revision {
                     return Err(Error::StaleRevision(problem.tests.revision));
@@ -39,6 +41,9 @@ impl Judge {
                 question = Some(test_for(problem, test, &own.participant.id).question.clone());
             }
         }
-        self.pools.large_submissions.run(move || read_form_entry(kind, question.as_ref(), bytes)).await
+        self.pools
+            .large_submissions
+            .run(move || read_form_entry(kind, question.as_ref(), bytes, encoding))
+            .await
     }
 }

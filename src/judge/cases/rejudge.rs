@@ -137,7 +137,7 @@ fn regrade(
     now: Moment,
 ) -> Vec<StoredProgram> {
     let mut programs = Vec::new();
-    let mut regrader = Regrader::new(problem, proposal.contest.settings.scoring, now);
+    let mut regrader = Regrader::new(problem, proposal.contest.settings.grading(), now);
     for StoredWork { submission, contestant, tests } in chunk {
         let before = submission.summary();
         let judgement = match regrader.regrade(submission, contestant, tests) {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::claim_job::{TestInput, next_handout};
 use crate::{
-    contest::{Judgement, Moment, Problem, ProgramGrader, Scoring, TestRun, Verdict},
+    contest::{GradingSettings, Judgement, Moment, Problem, ProgramGrader, TestRun, Verdict},
     judge::{
         Caller, Error, Judge, LeaseId, Result,
         programs::{Job, Purpose, RunnerKey},
@@ -61,11 +61,11 @@ impl Judge {
                 Judgement::not_run(Verdict::JudgeError, &message, revision, now)
             }
         };
-        let (problem, scoring) = {
+        let (problem, grading) = {
             let grader = claim.grader.lock();
-            (grader.problem.clone(), grader.scoring)
+            (grader.problem.clone(), grader.grading)
         };
-        self.deliver(lease, &claim.job, judgement, problem, scoring).await?;
+        self.deliver(lease, &claim.job, judgement, problem, grading).await?;
         programs.runners.lock().note_finished_job(&claim.runner);
         Ok(Vec::new())
     }
@@ -75,21 +75,21 @@ impl Judge {
         self.metrics().runner_faults.inc();
     }
 
-    /// Ends a job with a `judgement` that was made against this `problem` and `scoring`.
+    /// Ends a job with a `judgement` that was made against this `problem` and `grading`.
     pub(super) async fn deliver(
         &self,
         lease: LeaseId,
         job: &Job,
         judgement: Judgement,
         problem: Arc<Problem>,
-        scoring: Scoring,
+        grading: GradingSettings,
     ) -> Result<()> {
         let jobs = &self.shared.programs.queue;
         let Purpose::Submission(submission) = job.purpose else {
             jobs.finish(lease, Some(judgement));
             return Ok(());
         };
-        let judged = JudgedProgram { contest: job.contest.clone(), submission, judgement, problem, scoring };
+        let judged = JudgedProgram { contest: job.contest.clone(), submission, judgement, problem, grading };
         // The writer takes the job off the queue once the judgement is stored. After a failure of the storage
         // the lease stands, so the runner can repeat its report.
         match self.queue.record_judgement(judged).await {

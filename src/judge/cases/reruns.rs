@@ -44,8 +44,8 @@ impl Judge {
             Effect::Apply => self.shared.programs.previews.lock().get(&(settings.id.clone(), slot)).cloned(),
         };
         let known = previewed
-            .filter(|previewed| previewed.hold_for(&problem, settings.scoring))
-            .unwrap_or_else(|| PreviewedRuns::new(problem.clone(), settings.scoring));
+            .filter(|previewed| previewed.hold_for(&problem, settings.grading()))
+            .unwrap_or_else(|| PreviewedRuns::new(problem.clone(), settings.grading()));
         let submissions = programs.iter().map(|program| program.submission).collect();
         let mut awaited = Vec::new();
         for StoredProgram { submission, language } in programs {

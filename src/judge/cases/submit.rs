@@ -239,9 +239,9 @@ fn grading_effort(items: &Items<Draft>) -> usize {
 fn grade_all(items: Items<Draft>, sent_by: Party, now: Moment) -> Items<Graded> {
     let grade = |item: Result<NewOrRepeat<Draft>>| match item? {
         NewOrRepeat::New(draft) => {
-            let scoring = draft.contest.settings.scoring;
+            let grading = draft.contest.settings.grading();
             let grader =
-                Grader { problem: &draft.problem, scoring, contestant: &draft.participant.id, sent_by };
+                Grader { problem: &draft.problem, grading, contestant: &draft.participant.id, sent_by };
             let judgement = grader.grade(&draft.work, now)?;
             Ok(NewOrRepeat::New(Graded::new(draft, judgement)))
         }

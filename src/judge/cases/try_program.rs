@@ -24,6 +24,7 @@ impl Judge {
     ) -> Result<TrialView> {
         let arrival = self.shared.time.read();
         let reader;
+        let source_encoding;
         let job;
         {
             let state = self.state()?;
@@ -43,6 +44,7 @@ impl Judge {
                 contestant = Some(own.slot);
             }
             reader = acting.party();
+            source_encoding = program.source_encoding(contest.settings().encoding);
             job = Job {
                 contest: contest.settings().id.clone(),
                 contestant,
@@ -56,7 +58,7 @@ impl Judge {
         let ticket = self.shared.programs.queue.add_with_ticket(job)?;
         let in_time = tokio::time::timeout(MAX_TRIAL_TIME, self.wait_for_runs(ticket, contest_id, &language));
         let too_slow = |_| Error::Busy(format!("no runner finished it in {} s", MAX_TRIAL_TIME.as_secs()));
-        Ok(TrialView::new(in_time.await.map_err(too_slow)??, reader))
+        Ok(TrialView::new(in_time.await.map_err(too_slow)??, source_encoding, reader))
     }
 
     /// It fails once no runner is left that could make them.

@@ -9,8 +9,8 @@ use crate::{
         LeaderboardKind, Moment, NoticedBy, Outcome, OwnClock, Participant, ParticipantId, Problem,
         ProblemId, ProblemKind, ProblemSettings, ProblemSlot, ProgramSettings, Registration, Revision, Role,
         RosterEntry, Row, RowView, RunLimits, Scoring, StatedRegistration, StatementFormat, SubmissionId,
-        SubmissionOrder, SubmissionSummary, TestUpload, Timing, Verdict, Visibility, Wording, WorkKind,
-        admission, prepare_tests, problem_statistics,
+        SubmissionOrder, SubmissionSummary, TestUpload, TestsFor, Timing, Verdict, Visibility, Wording,
+        WorkKind, admission, prepare_tests, problem_statistics,
     },
     store::NewJudgement,
     sudoku::Budget,
@@ -73,8 +73,13 @@ fn contestant(slot: u32, disqualified: bool) -> Change {
 fn problem(slot: u16) -> Change {
     let test =
         |group: &str| TestUpload { input: ".".repeat(81), group: group.into(), ..TestUpload::default() };
-    let tests =
-        prepare_tests(ProblemKind::Valid, vec![test("a"), test("b")], &[], None, &mut Budget::default());
+    let tests = prepare_tests(
+        TestsFor::kind(ProblemKind::Valid),
+        vec![test("a"), test("b")],
+        &[],
+        None,
+        &mut Budget::default(),
+    );
     let settings = ProblemSettings {
         id: ProblemId::parse("", &format!("p{slot}")).unwrap(),
         title: String::new(),
@@ -97,6 +102,7 @@ fn problem(slot: u16) -> Change {
 
 fn contest(scoring: Scoring) -> ContestState {
     let mut state = ContestState::empty(ContestSettings {
+        encoding: None,
         id: ContestId::parse("", "c").unwrap(),
         title: String::new(),
         start: Moment(0),

@@ -149,9 +149,9 @@ impl Batch {
         }
         let settings = contest.settings();
         if !contest.context_of(submission)?.problem.grades_like(&judged.problem)
-            || settings.scoring != judged.scoring
+            || settings.grading() != judged.grading
         {
-            return Err(Error::Changed("the problem or the scoring"));
+            return Err(Error::Changed("the problem or the contest's settings"));
         }
         let noticed_by = contest.who_notices_verdict_of(submission);
         let JudgedProgram { contest, submission, judgement, .. } = judged;
@@ -322,9 +322,9 @@ fn current_problem_if_graded_alike<'a>(contest: &'a ContestState, draft: &Draft)
     if !Arc::ptr_eq(&problem.tests, &draft.problem.tests) {
         return Err(Error::StaleRevision(problem.tests.revision));
     }
-    let scoring_changed = contest.settings().scoring != draft.contest.settings.scoring;
-    if scoring_changed || !problem.grades_like(&draft.problem) {
-        return Err(Error::Changed("the problem's settings or the scoring"));
+    let contest_changed = contest.settings().grading() != draft.contest.settings.grading();
+    if contest_changed || !problem.grades_like(&draft.problem) {
+        return Err(Error::Changed("the problem's or the contest's settings"));
     }
     Ok(problem)
 }

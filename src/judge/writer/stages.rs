@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use crate::{
     contest::{
-        Contest, ContestId, Judgement, KeyedRequestId, Moment, Participant, ParticipantId, ParticipantSlot,
-        Problem, ProblemSlot, Scoring, Submission, SubmissionId, Submitter, Work,
+        Contest, ContestId, GradingSettings, Judgement, KeyedRequestId, Moment, Participant, ParticipantId,
+        ParticipantSlot, Problem, ProblemSlot, Submission, SubmissionId, Submitter, Work,
     },
     judge::first_times::Sent,
     store::SubmissionBlobs,
@@ -91,5 +91,5 @@ pub(in crate::judge) struct JudgedProgram {
     pub submission: SubmissionId,
     pub judgement: Judgement,
     pub problem: Arc<Problem>,
-    pub scoring: Scoring,
+    pub grading: GradingSettings,
 }

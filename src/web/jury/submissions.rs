@@ -152,10 +152,10 @@ pub(in crate::web) async fn submission(
     Ok(Json(InFull {
         line,
         findings: Findings::new(None, view.results.into_iter(), view.usage),
-        source: view
-            .program
-            .map(|program| decode_text(&program.source).unwrap_or_else(|error| format!("({error})"))),
-        answers: view.answers.into_iter().map(SentText::of).collect(),
+        source: view.program.map(|program| {
+            decode_text(&program.source, view.encoding).unwrap_or_else(|error| format!("({error})"))
+        }),
+        answers: view.answers.into_iter().map(|answer| SentText::of(answer, view.encoding)).collect(),
         judgements: judgements.collect(),
         failed_tests,
     }))

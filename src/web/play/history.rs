@@ -93,7 +93,14 @@ pub(in crate::web) async fn submission(
         overridden,
         outdated,
         language: program.map(|program| program.language.to_string()),
-        source: program.filter(|_| query.work).and_then(|program| decode_text(&program.source).ok()),
-        answers: view.answers.into_iter().filter(|_| query.work).map(SentText::of).collect(),
+        source: program
+            .filter(|_| query.work)
+            .and_then(|program| decode_text(&program.source, view.encoding).ok()),
+        answers: view
+            .answers
+            .into_iter()
+            .filter(|_| query.work)
+            .map(|answer| SentText::of(answer, view.encoding))
+            .collect(),
     }))
 }

@@ -28,6 +28,10 @@ pub(in crate::web) struct SentFile {
 pub(in crate::web) enum Reading {
     /// A board is one line in the usual symbols.
     Value(String),
+    Guessed {
+        value: String,
+        encoding: &'static str,
+    },
     /// The reason.
     Unreadable(String),
 }
@@ -43,6 +47,7 @@ pub(in crate::web) async fn read_answer(
     Ok(Json(match read.await? {
         Ok(FormEntry::Board(board)) => Reading::Value(write_board(&board, Layout::Line)),
         Ok(FormEntry::Text(text)) => Reading::Value(text),
+        Ok(FormEntry::GuessedText(value, guess)) => Reading::Guessed { value, encoding: guess.name() },
         Err(reason) => Reading::Unreadable(reason),
     }))
 }

@@ -7,10 +7,11 @@
 use askama::filters::{Html, escape};
 use math_core::{LatexToMathML, MathDisplay};
 use percent_encoding::percent_decode_str;
-use pulldown_cmark::{Event, LinkType, Options, Parser, Tag, TagEnd, html::push_html};
+use pulldown_cmark::{Event, LinkType, Parser, Tag, TagEnd, html::push_html};
 
 use crate::{
     contest::{ProblemSettings, StatementFormat},
+    format::markdown,
     limits::MAX_FORMULA_BYTES,
 };
 
@@ -30,8 +31,7 @@ pub(super) fn to_html(problem: &ProblemSettings) -> String {
 }
 
 fn markdown_to_html(problem: &ProblemSettings) -> String {
-    let options = Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH | Options::ENABLE_MATH;
-    let mut source = Parser::new_ext(&problem.statement, options);
+    let mut source = Parser::new_ext(&problem.statement, markdown::OPTIONS);
     let mut events = Vec::new();
     while let Some(event) = source.next() {
         let own_html = |html: String| Event::InlineHtml(html.into());

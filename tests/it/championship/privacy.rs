@@ -114,10 +114,11 @@ async fn nothing_of_a_puzzle_is_readable_before_ones_start() {
     };
     judge.admin.add_problem(secret, vec![test(EASY)]).await.unwrap();
     judge.by("ann").ask("", "May I print it?").await.unwrap();
+    judge.admin.answer("ann/1", "Yes", v1::Audience::Everybody).await.unwrap();
     judge.begin(60, "ann").await;
     judge.by("ann").ask("Secret", "Is it right?").await.unwrap();
     judge.by("ann").ask("", "Is the Secret cage right?").await.unwrap();
-    for id in ["ann/1", "ann/2", "ann/3"] {
+    for id in ["ann/2", "ann/3"] {
         judge.admin.answer(id, "Yes", v1::Audience::Everybody).await.unwrap();
     }
 
@@ -162,19 +163,11 @@ async fn what_the_jury_says_to_all_after_the_start_waits_for_each_solvers_own_st
         texts.collect::<Vec<_>>()
     };
     announce("Welcome").await;
-    let question =
-        v1::AskQuestionRequest { contest_id: "c".into(), text: "Any hints?".into(), ..Default::default() };
-    judge.by("bob").contest().ask_question(question).await.unwrap();
+    judge.by("bob").ask("", "Any hints?").await.unwrap();
 
     judge.set_time(100);
     announce("r1c3 is a 3").await;
-    let answer = v1::AnswerQuestionRequest {
-        contest_id: "c".into(),
-        clarification_id: "bob/1".into(),
-        text: "r1c1 is a 1".into(),
-        audience: v1::Audience::Everybody.into(),
-    };
-    judge.admin.admin().answer_question(answer).await.unwrap();
+    judge.admin.answer("bob/1", "r1c1 is a 1", v1::Audience::Everybody).await.unwrap();
     assert_eq!(heard_by_ann().await, ["Welcome"]);
     judge.begin(200, "ann").await;
     assert_eq!(heard_by_ann().await, ["Welcome", "r1c3 is a 3", "r1c1 is a 1"]);

@@ -91,6 +91,7 @@ pub fn update_problem(id: &str, setting: Setting) -> v1::UpdateProblemRequest {
         }
     };
     v1::UpdateProblemRequest {
+        graded_visibility: v1::TestVisibility::Unspecified.into(),
         contest_id: "c".into(),
         problem: Some(problem),
         update_mask: support::mask(&[field]),

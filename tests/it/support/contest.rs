@@ -253,6 +253,7 @@ impl Api {
             contest_id: "c".into(),
             problem: Some(problem),
             update_mask: mask(paths),
+            ..Default::default()
         };
         Ok(self.admin().update_problem(request).await?.into_inner().problem.unwrap())
     }

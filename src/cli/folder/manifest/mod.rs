@@ -103,6 +103,7 @@ fn read_contest(keys: &mut Keys, now: Moment) -> Option<v1::Contest> {
     let duration = keys.optional("duration", |value| parse_length(&values::text(value)?));
     let others = v1::Contest {
         bonus_per_minute: keys.optional("bonus_per_minute", values::whole_number).unwrap_or(0),
+        encoding: keys.optional("encoding", values::text).unwrap_or_default(),
         rules: keys.optional("rules", values::text).unwrap_or_default(),
         registration_open: keys.optional("registration", values::registration_state)
             == Some(RegistrationState::Open),

@@ -17,6 +17,7 @@ use std::path::{Path, PathBuf};
 use self::{group_folders::DataFolder, metadata::Metadata, statement::Statement};
 use super::{
     attachments::{ATTACHMENT_FOLDER, attach, attach_folder, attach_pictures},
+    encoding::ContestEncoding,
     file_names::list_folder,
     harnesses::{HARNESS_FOLDER, read_harnesses},
     remarks::Remarks,
@@ -49,10 +50,11 @@ pub(crate) fn is_package(folder: &Path) -> bool {
 pub(crate) struct Package {
     folder: PathBuf,
     metadata: Metadata,
+    encoding: ContestEncoding,
 }
 
 impl Package {
-    pub fn read(folder: &Path, remarks: &mut Remarks) -> Self {
+    pub fn read(folder: &Path, encoding: ContestEncoding, remarks: &mut Remarks) -> Self {
         let metadata = Metadata::read(folder, remarks);
         if is_package(folder) {
             for unused in UNUSED_FOLDERS {
@@ -62,7 +64,7 @@ impl Package {
                 }
             }
         }
-        Self { folder: folder.to_owned(), metadata }
+        Self { folder: folder.to_owned(), metadata, encoding }
     }
 
     pub fn folder(&self) -> &Path {
@@ -107,14 +109,14 @@ impl Package {
     pub fn fill_harnesses(&self, problem: &mut v1::Problem, remarks: &mut Remarks) {
         let folder = self.folder.join(HARNESS_FOLDER);
         if folder.is_dir() {
-            problem.harnesses = read_harnesses(&folder, &problem.languages, remarks);
+            problem.harnesses = read_harnesses(&folder, &problem.languages, self.encoding, remarks);
         }
     }
 
     /// Returns whether the folder has a statement in this judge's own place for it, which comes first.
     fn fill_own_statement(&self, problem: &mut v1::Problem, remarks: &mut Remarks) -> bool {
         let Some(path) = find_statement(&self.folder) else { return false };
-        match read_statement(&path, problem) {
+        match read_statement(&path, self.encoding, problem) {
             Ok(()) => attach_pictures(&self.folder, problem, remarks),
             Err(error) => remarks.faults.push(error.to_string()),
         }

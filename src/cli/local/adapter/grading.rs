@@ -3,10 +3,17 @@
 use std::path::Path;
 
 use anyhow::Result;
+use encoding_rs::UTF_8;
 
 use crate::{
-    cli::terminal::{input::read_bytes, read_flags::ReadFlags, words::Kind},
+    cli::terminal::{
+        failure::bad_file,
+        input::{DecodedText, read_bytes},
+        read_flags::ReadFlags,
+        words::Kind,
+    },
     contest::{AnswerCheck, Content, ProblemKind, TestUpload, Verdict, check_output},
+    format::{decode_text, guess_encoding_of_boards},
     limits::{MAX_ADMIN_REQUEST_BYTES, MAX_TEST_INPUT_BYTES},
 };
 
@@ -44,18 +51,29 @@ pub(super) fn grade(problem: &ProblemFlags, files: &Files) -> Grade {
         .unwrap_or_else(|error| Grade { outcome: Outcome::JudgeFailure, message: format!("{error:#}") })
 }
 
+/// A text answer is compared letter by letter, so its encoding must not be a guess.
+fn read_jury_answer(problem: &ProblemFlags, path: &Path) -> Result<String> {
+    let flag = problem.read_flags.encoding;
+    let DecodedText { text, encoding } =
+        flag.read_text(path, MAX_ADMIN_REQUEST_BYTES, guess_encoding_of_boards)?;
+    let is_guess = flag.encoding.is_none() && encoding.output_encoding() != UTF_8;
+    if is_guess && ProblemKind::from(problem.kind) == ProblemKind::Text {
+        return Err(bad_file(path, "it is not Unicode; save it as UTF-8, or pass its --encoding"));
+    }
+    Ok(text)
+}
+
 fn try_to_grade(problem: &ProblemFlags, files: &Files) -> Result<Grade> {
     let kind = ProblemKind::from(problem.kind);
     let upload = TestUpload {
         input: problem.read_flags.read_boards_text(files.input, MAX_TEST_INPUT_BYTES)?,
-        answer: files
-            .jury_answer
-            .map(|file| problem.read_flags.read_boards_text(file, MAX_ADMIN_REQUEST_BYTES))
-            .transpose()?,
+        answer: files.jury_answer.map(|file| read_jury_answer(problem, file)).transpose()?,
         options: problem.read_flags.options(),
         ..TestUpload::default()
     };
     let output = match read_bytes(files.contestant_output, MAX_ADMIN_REQUEST_BYTES) {
+        Ok(bytes) if kind == ProblemKind::Text => decode_text(&bytes, problem.read_flags.encoding.encoding)
+            .map_or(Content::Output(bytes), Content::Text),
         Ok(bytes) => Content::Output(bytes),
         Err(error) => {
             // A fault of the test comes first.

@@ -48,6 +48,9 @@ pub(super) struct Settings {
     /// Your own rules, which contestants read before they start
     #[arg(long, value_name = "TEXT")]
     rules: Option<String>,
+    /// The encoding of its sources, tests and answers that are not Unicode, such as windows-1251; "" for none
+    #[arg(long, value_name = "NAME")]
+    encoding: Option<String>,
     /// Who can see the contest and its leaderboard; public at first
     #[arg(long)]
     visibility: Option<Visibility>,
@@ -85,6 +88,7 @@ impl Settings {
             public_attributes: split_names(&self.public_attributes.unwrap_or_default()),
             duration: self.duration.map(Into::into),
             bonus_per_minute: self.bonus_per_minute.unwrap_or(0),
+            encoding: self.encoding.unwrap_or_default(),
             rules: self.rules.unwrap_or_default(),
             ..self.registration.into_message()
         }
@@ -123,6 +127,7 @@ impl Changes {
         }
         fields.add_if_given("bonus_per_minute", &settings.bonus_per_minute);
         fields.add_if_given("rules", &settings.rules);
+        fields.add_if_given("encoding", &settings.encoding);
         settings.registration.add_to(&mut fields);
         fields.into_mask()
     }

@@ -51,6 +51,9 @@ fn unusual_settings(contest: &v1::Contest) -> Vec<String> {
             contest.bonus_per_minute
         ));
     }
+    if !contest.encoding.is_empty() {
+        notes.push(format!("Files that are not Unicode are read as {}.", contest.encoding));
+    }
     if contest.registration_open {
         let code = contest.registration_needs_code.then_some("a code");
         let attributes = contest.registration_attributes.iter().map(String::as_str);

@@ -13,16 +13,19 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use self::{
-    replace_tests::replace_tests, save_attachments::save_attachments, save_tests::save_tests,
-    settings::Settings, test_flags::TestFlags,
+    replace_tests::replace_tests,
+    save_attachments::save_attachments,
+    save_tests::save_tests,
+    settings::Settings,
+    test_flags::{TestFlags, VisibilityFlags},
 };
 use super::lookup;
 use crate::{
     cli::{
-        folder::{self, Remarks},
+        folder::{self, Remarks, TestReading},
         terminal::{
             output::{Style, note},
-            words::{Kind, Word},
+            words::{Kind, Word, wire_number_or_zero},
         },
     },
     client::Client,
@@ -108,6 +111,8 @@ struct UpdateArgs {
     which: WhichProblem,
     #[command(flatten)]
     settings: Settings,
+    #[command(flatten)]
+    visibility: VisibilityFlags,
 }
 
 pub(crate) async fn run(args: Args, client: &Client, style: Style) -> Result<()> {
@@ -127,24 +132,26 @@ pub(crate) async fn run(args: Args, client: &Client, style: Style) -> Result<()>
 }
 
 async fn create(args: CreateArgs, client: &Client, style: Style) -> Result<()> {
+    let encoding = lookup::encoding(client, &args.which.contest).await?;
     let mut remarks = Remarks::default();
     let mut problem = v1::Problem {
         kind: args.kind.wire_number(),
         personal: args.personal,
         groups: args.tests.groups.clone(),
-        ..args.settings.to_message(args.which.problem, Vec::new(), &mut remarks)?
+        ..args.settings.to_message(args.which.problem, Vec::new(), encoding, &mut remarks)?
     };
     let files = args.tests.find(&mut remarks);
-    if let Some(package) = args.tests.package(&mut remarks) {
+    if let Some(package) = args.tests.package(encoding, &mut remarks) {
         package.fill_settings(&mut problem, &mut remarks);
         package.fill_points(&mut problem, &files, &mut remarks);
         package.fill_harnesses(&mut problem, &mut remarks);
     }
     if let Some(folder) = &args.settings.harnesses {
-        problem.harnesses = folder::read_harnesses(folder, &problem.languages, &mut remarks);
+        problem.harnesses = folder::read_harnesses(folder, &problem.languages, encoding, &mut remarks);
     }
     remarks.warn_of_unknown_languages(&problem.languages);
-    let texts = folder::read_tests(files, &args.tests.read_flags, &mut remarks);
+    let reading = TestReading { kind: args.kind.into(), flags: &args.tests.read_flags, encoding };
+    let texts = folder::read_tests(files, reading, &mut remarks);
     let tests =
         args.tests.checker(args.kind.into()).for_new(&problem).check(&problem.id, texts, &mut remarks);
     remarks.report("the tests")?;
@@ -185,26 +192,36 @@ async fn download_tests(args: TestsArgs, client: &Client, style: Style) -> Resul
 }
 
 async fn update(args: UpdateArgs, client: &Client, style: Style) -> Result<()> {
-    let update_mask = Some(args.settings.mask()?);
-    let mut kept = Vec::new();
-    if args.settings.changes_attachments() {
-        let stored = lookup::problem(client, &args.which.contest, &args.which.problem).await?;
-        kept = args.settings.attachments_to_keep(stored);
-    }
+    let visibility = args.visibility.stated();
+    let mut fields = args.settings.changed_fields();
+    // The visibility is no field of the problem, and a mask that names only the id changes no setting.
+    fields.add_if_given("id", &visibility);
+    let update_mask = Some(fields.into_mask()?);
+    let encoding = lookup::encoding(client, &args.which.contest).await?;
+    let stored = lookup::problem(client, &args.which.contest, &args.which.problem).await?;
+    let languages = args.settings.languages.clone().unwrap_or_else(|| stored.languages.clone());
+    let was_open = stored.hidden_test_count == 0;
+    let kept = args.settings.attachments_to_keep(stored);
     let mut remarks = Remarks::default();
-    let mut problem = args.settings.to_message(args.which.problem, kept, &mut remarks)?;
+    let mut problem = args.settings.to_message(args.which.problem, kept, encoding, &mut remarks)?;
     remarks.warn_of_unknown_languages(&problem.languages);
     if let Some(folder) = &args.settings.harnesses {
-        let languages = match args.settings.languages {
-            Some(languages) => languages,
-            None => lookup::problem(client, &args.which.contest, &problem.id).await?.languages,
-        };
-        problem.harnesses = folder::read_harnesses(folder, &languages, &mut remarks);
+        problem.harnesses = folder::read_harnesses(folder, &languages, encoding, &mut remarks);
     }
     remarks.report("the problem's files")?;
-    let request =
-        v1::UpdateProblemRequest { contest_id: args.which.contest, problem: Some(problem), update_mask };
+    let request = v1::UpdateProblemRequest {
+        contest_id: args.which.contest,
+        problem: Some(problem),
+        update_mask,
+        graded_visibility: wire_number_or_zero(visibility),
+    };
     let reply = client.call(request).await?;
+    if was_open && visibility.is_none() && reply.problem.as_ref().is_some_and(|new| new.hidden_test_count > 0)
+    {
+        note(
+            "The graded tests are hidden now, since the problem takes programs. To open them, update it with --open.",
+        );
+    }
     style.print(reply, |reply| text::problems_table(reply.problem))
 }
 

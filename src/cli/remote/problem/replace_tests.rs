@@ -8,7 +8,7 @@ use itertools::Itertools;
 use super::{WhichProblem, kept_options::OptionKeeper, test_flags::TestFlags, text};
 use crate::{
     cli::{
-        folder::{self, Package, Remarks},
+        folder::{self, Package, Remarks, TestReading},
         remote::lookup,
         terminal::{
             failure::bad_input,
@@ -37,10 +37,11 @@ pub(super) async fn replace_tests(args: Args, client: &Client, style: Style) -> 
     let kind =
         decode_enum("kind", current.kind).and_then(|kind| required("kind", kind)).map_err(bad_input)?;
 
+    let encoding = lookup::encoding(client, &contest_id).await?;
     let mut remarks = Remarks::default();
     let files = args.tests.find(&mut remarks);
     let mut offered = v1::Problem { groups: args.tests.groups.clone(), ..Default::default() };
-    if let Some(package) = args.tests.package(&mut remarks) {
+    if let Some(package) = args.tests.package(encoding, &mut remarks) {
         package.fill_points(&mut offered, &files, &mut remarks);
         // The settings are only compared, so what is amiss with them is no concern of this command.
         package.fill_settings(&mut offered, &mut Remarks::default());
@@ -50,7 +51,8 @@ pub(super) async fn replace_tests(args: Args, client: &Client, style: Style) -> 
     }
 
     let stated_options = args.tests.read_flags.options();
-    let mut texts = folder::read_tests(files, &args.tests.read_flags, &mut remarks);
+    let reading = TestReading { kind, flags: &args.tests.read_flags, encoding };
+    let mut texts = folder::read_tests(files, reading, &mut remarks);
     let request = v1::ListTestsRequest {
         contest_id: contest_id.clone(),
         problem_id: problem_id.clone(),

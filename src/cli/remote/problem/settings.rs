@@ -3,11 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use prost_types::FieldMask;
 
 use crate::{
     cli::{
-        folder::{Remarks, attach_folder, attach_pictures, pictures_shown, read_statement},
+        folder::{ContestEncoding, Remarks, attach_folder, attach_pictures, pictures_shown, read_statement},
         remote::changed_fields::ChangedFields,
         terminal::{
             language::parse_language_list,
@@ -61,6 +60,7 @@ impl Settings {
         &self,
         problem_id: String,
         kept: Vec<v1::Attachment>,
+        encoding: ContestEncoding,
         remarks: &mut Remarks,
     ) -> Result<v1::Problem> {
         let mut problem = v1::Problem {
@@ -80,7 +80,7 @@ impl Settings {
             attach_folder(folder, &mut problem, remarks);
         }
         if let Some(path) = &self.statement {
-            read_statement(path, &mut problem)?;
+            read_statement(path, encoding, &mut problem)?;
             let folder = path.parent().filter(|parent| *parent != "");
             attach_pictures(folder.unwrap_or(Path::new(".")), &mut problem, remarks);
         }
@@ -101,7 +101,7 @@ impl Settings {
         self.attachments.is_some() || self.statement.is_some()
     }
 
-    pub fn mask(&self) -> Result<FieldMask> {
+    pub fn changed_fields(&self) -> ChangedFields {
         let mut fields = ChangedFields::default();
         fields.add_if_given("title", &self.title);
         fields.add_if_given("statement", &self.statement);
@@ -117,6 +117,6 @@ impl Settings {
         fields.add_if_given("languages", &self.languages);
         fields.add_if_given("harnesses", &self.harnesses);
         fields.add_if_given("strict", &self.strict);
-        fields.into_mask()
+        fields
     }
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use crate::{
     cli::{
-        folder::{Package, Remarks, TestChecker, TestFile, find_tests, is_package},
+        folder::{ContestEncoding, Package, Remarks, TestChecker, TestFile, find_tests, is_package},
         terminal::{read_flags::ReadFlags, words::TestVisibility},
     },
     contest::{MarkedLines, ProblemKind},
@@ -16,12 +16,8 @@ pub(super) struct TestFlags {
     /// Test inputs, a file each, problem folders with data/sample and data/secret, or a Kattis package
     #[arg(required = true, value_name = "TESTS")]
     paths: Vec<PathBuf>,
-    /// Let only runners and admins read and answer the graded tests; the default with --languages, and when replacing hidden ones
-    #[arg(long)]
-    hidden: bool,
-    /// Let contestants read the graded tests' inputs; the default otherwise
-    #[arg(long, conflicts_with = "hidden")]
-    open: bool,
+    #[command(flatten)]
+    visibility: VisibilityFlags,
     /// A group's points under ioi scoring; repeat it for each folder in data/secret
     #[arg(long = "group", value_name = "NAME=POINTS", value_parser = parse_group)]
     pub groups: Vec<v1::Group>,
@@ -32,15 +28,37 @@ pub(super) struct TestFlags {
     pub read_flags: ReadFlags,
 }
 
+#[derive(clap::Args)]
+pub(super) struct VisibilityFlags {
+    /// Let only runners and admins read and answer the graded tests; the default with --languages, and when replacing hidden ones
+    #[arg(long)]
+    hidden: bool,
+    /// Let contestants read the graded tests' inputs; the default otherwise
+    #[arg(long, conflicts_with = "hidden")]
+    open: bool,
+}
+
+impl VisibilityFlags {
+    pub fn stated(&self) -> Option<TestVisibility> {
+        if self.hidden {
+            Some(TestVisibility::Hidden)
+        } else if self.open {
+            Some(TestVisibility::Open)
+        } else {
+            None
+        }
+    }
+}
+
 impl TestFlags {
     pub fn find(&self, remarks: &mut Remarks) -> Vec<TestFile> {
         self.paths.iter().flat_map(|path| find_tests(path, remarks)).collect()
     }
 
     /// A lone path may be a problem's folder, which holds its statement and settings as well as its tests.
-    pub fn package(&self, remarks: &mut Remarks) -> Option<Package> {
+    pub fn package(&self, encoding: ContestEncoding, remarks: &mut Remarks) -> Option<Package> {
         if let [only_path] = &self.paths[..] {
-            return only_path.is_dir().then(|| Package::read(only_path, remarks));
+            return only_path.is_dir().then(|| Package::read(only_path, encoding, remarks));
         }
         for path in self.paths.iter().filter(|path| is_package(path)) {
             remarks.warn(path, "only its tests are read, since it is not the only path");
@@ -50,17 +68,7 @@ impl TestFlags {
 
     pub fn checker(&self, kind: ProblemKind) -> TestChecker {
         let marked_lines = self.answer_key.clone().unwrap_or_default();
-        TestChecker { kind, graded_visibility: self.graded_visibility(), is_personal: false, marked_lines }
-    }
-
-    fn graded_visibility(&self) -> Option<TestVisibility> {
-        if self.hidden {
-            Some(TestVisibility::Hidden)
-        } else if self.open {
-            Some(TestVisibility::Open)
-        } else {
-            None
-        }
+        TestChecker { kind, graded_visibility: self.visibility.stated(), is_personal: false, marked_lines }
     }
 }
 

@@ -1,5 +1,7 @@
 //! Writes a program and its runs as text.
 
+use encoding_rs::Encoding;
+
 use crate::{
     cli::terminal::{output::escape_controls, words::verdict_text},
     format::decode_text,
@@ -12,9 +14,11 @@ pub(crate) fn describe_usage(usage: v1::Usage) -> String {
     format!("{} ms, {} MB", usage.time_ms, usage.memory_bytes.div_ceil(BYTES_PER_MEGABYTE))
 }
 
-pub(super) fn describe_source(program: &v1::Program) -> String {
-    let source = decode_text(&program.source).unwrap_or_else(|error| format!("({error})"));
-    escape_controls(&format!("source ({}):\n{}", program.language, source.trim_end()))
+pub(super) fn describe_source(program: &v1::Program, read_as: Option<&v1::SourceEncoding>) -> String {
+    let encoding = read_as.and_then(|read_as| Encoding::for_label(read_as.name.as_bytes()));
+    let source = decode_text(&program.source, encoding).unwrap_or_else(|error| format!("({error})"));
+    let read_as = encoding.map(|encoding| format!(", read as {}", encoding.name())).unwrap_or_default();
+    escape_controls(&format!("source ({}{read_as}):\n{}", program.language, source.trim_end()))
 }
 
 /// What a run printed, each part on lines of its own after a line end. It is empty if nothing is known.

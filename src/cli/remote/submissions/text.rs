@@ -98,7 +98,7 @@ pub(super) fn describe_in_full(submission: &v1::Submission) -> String {
         text += "\nSome answers are too long to show.";
     }
     if let Some(program) = &submission.program {
-        text += &format!("\n\n{}", describe_source(program));
+        text += &format!("\n\n{}", describe_source(program, submission.source_encoding.as_ref()));
     }
     let verdicts =
         submission.judgements.iter().filter(|judgement| judgement.verdict() != v1::Verdict::Pending);
@@ -137,7 +137,7 @@ fn describe_answer(answer: &v1::Answer) -> String {
 fn describe_content(content: &Content) -> String {
     let text = match content {
         Content::Text(text) => text.clone(),
-        Content::Output(bytes) => decode_text(bytes).unwrap_or_else(|error| format!("({error})")),
+        Content::Output(bytes) => decode_text(bytes, None).unwrap_or_else(|error| format!("({error})")),
         // A list of numbers is one of the layouts that the reader knows.
         Content::Board(board) => format!("{:?}", board.cells),
     };

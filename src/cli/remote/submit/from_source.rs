@@ -6,8 +6,9 @@ use anyhow::Result;
 
 use super::with_note_after;
 use crate::{
-    cli::terminal::{failure::bad_file, input::read_bytes, language::parse_language},
+    cli::terminal::{failure::bad_file, input::read_bytes, language::parse_language, output::note},
     client::Client,
+    format::escape,
     limits::MAX_SOURCE_BYTES,
     runner::Languages,
     wire::v1,
@@ -38,6 +39,15 @@ impl SourceFlags {
         let language = self.language.clone().or(Languages::built_in()?.name_for_file(path));
         let language = language.ok_or_else(|| bad_file(path, "it has no extension; give its --language"))?;
         Ok(Some(v1::Program { language, source }))
+    }
+}
+
+pub(super) fn note_guess(read_as: Option<&v1::SourceEncoding>) {
+    if let Some(v1::SourceEncoding { name, guessed: true }) = read_as {
+        note(format!(
+            "note: the source is not Unicode, and was read as {} by a guess; if that is wrong, save it as UTF-8",
+            escape(name)
+        ));
     }
 }
 

@@ -68,7 +68,9 @@ pub(crate) async fn run(args: Args, client: &Client, style: Style) -> Result<()>
     let program = args.source.read_program()?;
     if args.source.samples {
         let request = v1::TryProgramRequest { contest_id: args.contest, problem_id: args.problem, program };
-        return style.print(client.call(request).await?, |trial| describe_trial(&trial));
+        let trial = client.call(request).await?;
+        from_source::note_guess(trial.source_encoding.as_ref());
+        return style.print(trial, |trial| describe_trial(&trial));
     }
     let mut request = v1::SubmitRequest {
         program,
@@ -87,6 +89,7 @@ pub(crate) async fn run(args: Args, client: &Client, style: Style) -> Result<()>
         add_answers(&mut request, &args, &client.with_full_patience()).await?;
     }
     let mut submission = send(request, &args, client).await?.submission.unwrap_or_default();
+    from_source::note_guess(submission.source_encoding.as_ref());
     if submission.verdict() == v1::Verdict::Pending && !args.source.no_wait {
         submission = from_source::wait_for_verdict(&args.contest, submission.id, client).await?;
     }

@@ -35,6 +35,8 @@ export class Filler {
     }));
     /** It may give a warning. @type {(name: string) => Child} */
     this.onFilled = () => null;
+    /** That of the last file, if the judge had to guess it. */
+    this.guessedEncoding = "";
   }
 
   /** Whether a file is being read, so that the answer is about to change. @param {Session} session @returns {{count: number}} */
@@ -53,7 +55,9 @@ export class Filler {
     } else {
       const warning = this.onFilled(name);
       const source = () => (name ? say("fill.fromFile", { name }) : say("fill.fromPaste"));
-      this.#tell(() => [h("p.soft", { role: "status" }, source()), warning]);
+      const encoding = this.guessedEncoding;
+      const guess = () => encoding !== "" && h("p.problem-note", { role: "alert" }, say("fill.guessed", { encoding }));
+      this.#tell(() => [h("p.soft", { role: "status" }, source()), guess(), warning]);
     }
     Filler.underWay(this.session).count--;
   }
@@ -66,10 +70,10 @@ export class Filler {
     if (encoded === null) return () => say("fill.cannotOpen");
     if (!encoded) return () => say("fill.empty");
     const body = { revision: this.sheet.revision, test: this.test?.number, base64: encoded };
-    /** @type {{value?: string, unreadable?: string}} */
-    const { value, unreadable = "" } = await (
-      await this.session.call(`problems/${this.sheet.id}/reading`, { body })
-    ).json();
+    /** @type {{value?: string, guessed?: {value: string, encoding: string}, unreadable?: string}} */
+    const reading = await (await this.session.call(`problems/${this.sheet.id}/reading`, { body })).json();
+    const { guessed, value = guessed?.value, unreadable = "" } = reading;
+    this.guessedEncoding = guessed?.encoding ?? "";
     if (value === undefined) {
       const hasOtherTests = this.test && this.sheet.tests.filter((test) => !test.isSample).length > 1;
       return () => [
