@@ -7,7 +7,7 @@ use futures_util::future::join_all;
 
 use super::{
     languages::{Language, Languages},
-    sandbox::{Finished, Limits, Sandbox, check_sandbox},
+    sandbox::{BuildFiles, Finished, Limits, Sandbox, check_sandbox},
 };
 use crate::{
     contest::{LanguageId, RunEnding, RunLimits},
@@ -94,10 +94,14 @@ async fn prove(language: &Language) -> Result<()> {
 async fn build<'a>(language: &'a Language, source: &[u8]) -> Result<Build<'a>> {
     let time_ms = language.compile_time_ms.map_or(DEFAULT_COMPILE_TIME_MS, NonZeroU32::get);
     let memory_mb = language.compile_memory_mb.map_or(DEFAULT_COMPILE_MEMORY_MB, NonZeroU32::get);
-    let mut sandbox = Sandbox::start(&language.readable)?;
+    let mut sandbox = Sandbox::start(&language.readable, &language.words_of_commands())?;
     let limits = Limits::new(time_ms, memory_mb);
-    let compiler = sandbox.build(&language.source_file, source, language.compile.clone(), limits).await?;
-    let said = excerpt(&compiler.output);
+    let files = BuildFiles {
+        source_file: language.source_file.clone(),
+        needs_main_class: language.needs_main_class(),
+    };
+    let compiler = sandbox.build(files, language.compile.clone(), source, limits).await?;
+    let said = excerpt(&compiler.error_output);
     let reason = match compiler.ending {
         RunEnding::SUCCESS => return Ok(Build::Built(Box::new(BuiltProgram { language, sandbox }))),
         RunEnding::Exited { .. } if !said.trim().is_empty() => return Ok(Build::Refused(said)),

@@ -159,10 +159,8 @@ fn check_ending(run: &TestRun, limits: RunLimits) -> Result<(), Failure> {
             Failure::new(Verdict::MemoryLimit, format!("more than {memory_mb} MB of memory"))
         }
         RunEnding::Output => {
-            let message = format!(
-                "it wrote more than {} MB to its output, its standard error or a file",
-                MAX_OUTPUT_BYTES_PER_RUN >> 20
-            );
+            let message =
+                format!("it wrote more than {} MB to its output or a file", MAX_OUTPUT_BYTES_PER_RUN >> 20);
             Failure::new(Verdict::OutputLimit, message)
         }
         RunEnding::ScratchFull => Failure::new(Verdict::OutputLimit, "it filled its scratch folder"),

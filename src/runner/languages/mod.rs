@@ -6,7 +6,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use serde::Deserialize;
 use toml::Table;
 
-use super::sandbox::OWN_FOLDERS;
+use super::sandbox::{MAIN_CLASS_FILE, OWN_FOLDERS};
 use crate::{contest::LanguageId, limits::MAX_LANGUAGES};
 
 const BUILT_IN: &str = include_str!("built_in.toml");
@@ -27,7 +27,7 @@ pub(super) struct Language {
     run: Vec<String>,
     /// A program that reads a number and prints its square.
     pub proof: String,
-    /// Patterns of the paths outside `/usr` that the toolchain reads.
+    /// Patterns of the paths that the toolchain reads, besides those that every sandbox shows.
     #[serde(default)]
     pub readable: Vec<String>,
     #[serde(default)]
@@ -58,6 +58,15 @@ impl Language {
             glob::Pattern::new(pattern).with_context(|| format!("`readable` has `{pattern}`"))?;
         }
         Ok(language)
+    }
+
+    /// `java` reads further arguments from a file whose name follows an `@`.
+    pub fn needs_main_class(&self) -> bool {
+        self.run.iter().any(|word| word.contains(&format!("@{MAIN_CLASS_FILE}")))
+    }
+
+    pub fn words_of_commands(&self) -> Vec<String> {
+        [&self.compile[..], &self.run].concat()
     }
 
     pub fn run_command(&self, memory_mb: u32) -> Vec<String> {

@@ -16,6 +16,7 @@ use tokio::process::Command;
 use super::{
     protocol::{BUILD_FOLDER, HELPER_ARGUMENT, SCRATCH_FOLDER},
     remedy::NOT_INSTALLED,
+    toolchain_paths,
 };
 use crate::{
     limits::{MAX_BUILD_BYTES, MAX_SCRATCH_BYTES},
@@ -29,9 +30,10 @@ const ISOLATION: &str = "--unshare-user --unshare-pid --unshare-net --unshare-ip
     --disable-userns --cap-drop ALL --hostname sandbox --die-with-parent --new-session --clearenv --as-pid-1";
 
 /// Most systems make these links into `/usr`.
-const SYSTEM_FOLDERS: [&str; 7] = ["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/libx32"];
-/// Debian's `cc` and `java` are links through the first.
-const ALWAYS_READABLE: [&str; 2] = ["/etc/alternatives", "/etc/ld.so.cache"];
+const SYSTEM_FOLDERS: [&str; 5] = ["/bin", "/lib", "/lib32", "/lib64", "/libx32"];
+
+/// A large array with an initial value is in the object file and again in the program.
+const BUILD_FOLDER_BYTES: usize = 2 * MAX_BUILD_BYTES;
 
 /// `/dev/zero` is left out, since a shared mapping of it could hold memory that no process is charged for.
 const DEVICES: [&str; 3] = ["/dev/null", "/dev/random", "/dev/urandom"];
@@ -39,7 +41,7 @@ const STREAM_LINKS: &str = "--symlink /proc/self/fd/0 /dev/stdin --symlink /proc
     --symlink /proc/self/fd/2 /dev/stderr --symlink /proc/self/fd /dev/fd";
 
 /// The sandbox dies with the thread that spawns this command, so that thread must outlive it.
-pub(super) fn sandbox_command(readable: &[String]) -> Result<Command> {
+pub(super) fn sandbox_command(readable: &[String], commands: &[String]) -> Result<Command> {
     // An older kernel counts the threads of all sandboxes together, so one program could make another fail.
     ensure!(KernelVersion::current()? >= KernelVersion::new(5, 14, 0), "it needs Linux 5.14 or later");
     let mut command = Command::new(find_bubblewrap()?);
@@ -56,16 +58,16 @@ pub(super) fn sandbox_command(readable: &[String]) -> Result<Command> {
             Err(_) => command.args(["--ro-bind-try", folder, folder]),
         };
     }
-    for pattern in ALWAYS_READABLE.into_iter().chain(readable.iter().map(String::as_str)) {
-        for path in glob::glob(pattern)?.flatten() {
-            command.arg("--ro-bind-try").arg(&path).arg(&path);
-        }
+    for path in toolchain_paths::find(readable, commands)? {
+        command.arg("--ro-bind-try").arg(&path).arg(&path);
     }
     for device in DEVICES {
         command.args(["--dev-bind", device, device]);
     }
     command.args(STREAM_LINKS.split_whitespace());
-    for (folder, bytes) in [(BUILD_FOLDER, MAX_BUILD_BYTES), (SCRATCH_FOLDER, MAX_SCRATCH_BYTES)] {
+    // Named semaphores are files there, and Python's ThreadPool needs them.
+    command.args(["--symlink", SCRATCH_FOLDER, "/dev/shm"]);
+    for (folder, bytes) in [(BUILD_FOLDER, BUILD_FOLDER_BYTES), (SCRATCH_FOLDER, MAX_SCRATCH_BYTES)] {
         command.args(["--size", &bytes.to_string(), "--tmpfs", folder]);
     }
     // Through a `/proc` that it can write to, a program could reset the kernel's record of its peak memory.

@@ -10,6 +10,8 @@ pub(super) mod inside;
 #[cfg_attr(not(target_os = "linux"), allow(dead_code, reason = "only Linux has the helper"))]
 mod protocol;
 mod remedy;
+#[cfg(target_os = "linux")]
+mod toolchain_paths;
 
 use std::{process::Stdio, time::Duration};
 
@@ -21,7 +23,7 @@ use tokio::{
 
 #[cfg(target_os = "linux")]
 use self::bubblewrap::sandbox_command;
-pub(super) use self::protocol::Limits;
+pub(super) use self::protocol::{BuildFiles, Limits, MAIN_CLASS_FILE};
 use self::protocol::{Measured, Request, Stage};
 use crate::{
     contest::{RunEnding, Usage},
@@ -36,7 +38,7 @@ const TIME_TO_REPLY: Duration = Duration::from_secs(20);
 const TIME_TO_EXIT: Duration = Duration::from_secs(2);
 
 #[cfg(not(target_os = "linux"))]
-fn sandbox_command(_readable: &[String]) -> Result<tokio::process::Command> {
+fn sandbox_command(_readable: &[String], _commands: &[String]) -> Result<tokio::process::Command> {
     bail!("programs are judged only on Linux; start `sudoku-judge runner` on a Linux machine")
 }
 
@@ -56,9 +58,9 @@ pub(super) struct Finished {
 }
 
 impl Sandbox {
-    /// `readable` has patterns of the paths that can be read in it, besides `/usr`.
-    pub fn start(readable: &[String]) -> Result<Self> {
-        let mut command = sandbox_command(readable)?;
+    /// Shows the machine's toolchains, the paths that match `readable`, and the files that `commands` name.
+    pub fn start(readable: &[String], commands: &[String]) -> Result<Self> {
+        let mut command = sandbox_command(readable, commands)?;
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).kill_on_drop(true);
         let mut bubblewrap = command.spawn().context("cannot start bubblewrap")?;
         let pipes = bubblewrap.stdin.take().zip(bubblewrap.stdout.take());
@@ -68,13 +70,12 @@ impl Sandbox {
 
     pub async fn build(
         &mut self,
-        source_file: &str,
-        source: &[u8],
+        files: BuildFiles,
         command: Vec<String>,
+        source: &[u8],
         limits: Limits,
     ) -> Result<Finished> {
-        let stage = Stage::Build { source_file: source_file.to_owned() };
-        self.ask(&Request { stage, command, limits }, source).await
+        self.ask(&Request { stage: Stage::Build(files), command, limits }, source).await
     }
 
     pub async fn run(&mut self, command: Vec<String>, input: &[u8], limits: Limits) -> Result<Finished> {
@@ -125,7 +126,8 @@ impl Sandbox {
 /// Runs a command in a sandbox. If that fails, the error says what to do about it.
 pub(crate) async fn check_sandbox() -> Result<()> {
     let run_a_command = async {
-        let finished = Sandbox::start(&[])?.run(vec!["true".to_owned()], b"", Limits::new(5_000, 64)).await?;
+        let finished =
+            Sandbox::start(&[], &[])?.run(vec!["true".to_owned()], b"", Limits::new(5_000, 64)).await?;
         ensure!(finished.ending == RunEnding::SUCCESS, "`true` ended with {:?}", finished.ending);
         Ok(())
     };

@@ -17,6 +17,12 @@ pub(super) const HELPER_ARGUMENT: &str = "--serve-in-sandbox";
 pub(super) const BUILD_FOLDER: &str = "/box";
 /// A program's working folder, which is emptied after each run.
 pub(super) const SCRATCH_FOLDER: &str = "/tmp";
+/// Names the class that starts a Java program.
+pub(in crate::runner) const MAIN_CLASS_FILE: &str = "/box/main-class";
+pub(super) const SEARCH_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
+
+/// How many times its limit on sleep a command may take in all, before the machine counts as too busy to judge.
+const MAX_SLOWDOWN: u32 = 10;
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Request {
@@ -27,10 +33,18 @@ pub(super) struct Request {
 
 #[derive(Serialize, Deserialize)]
 pub(super) enum Stage {
-    /// The input is saved under this name. The command may be empty, and has one output for both streams.
-    Build { source_file: String },
+    /// The input is the source. The command may be empty, and all that it prints is standard error.
+    Build(BuildFiles),
     /// The input is the command's standard input.
     Run,
+}
+
+/// What the helper writes in the build folder.
+#[derive(Serialize, Deserialize)]
+pub(in crate::runner) struct BuildFiles {
+    pub source_file: String,
+    /// Whether [`MAIN_CLASS_FILE`] must be there after the build.
+    pub needs_main_class: bool,
 }
 
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
@@ -44,9 +58,14 @@ impl Limits {
         Self { cpu_time: Duration::from_millis(time_ms.into()), memory_bytes: u64::from(memory_mb) << 20 }
     }
 
-    /// It leaves room for a busy machine, and stops a program that sleeps.
-    pub fn wall_time(self) -> Duration {
+    /// Waiting for a core is not sleep.
+    pub fn sleep_time(self) -> Duration {
         2 * self.cpu_time + Duration::from_secs(1)
+    }
+
+    /// A command cannot last this long by itself, so passing this time is the machine's fault.
+    pub fn wall_time(self) -> Duration {
+        MAX_SLOWDOWN * self.sleep_time()
     }
 }
 

@@ -14,19 +14,31 @@ const FRAME: &str = r#"#define _GNU_SOURCE
     #include <string.h>
     #include <sys/mman.h>
     #include <sys/prctl.h>
+    #include <sys/socket.h>
     #include <time.h>
     #include <unistd.h>
     char megabyte[1 << 20];
     int depth(int left) { volatile char kept[1000] = {0}; return left ? depth(left - 1) + kept[left % 1000] : 0; }
     void *rest(void *unused) { sleep(90); return 0; }
     void *spin(void *unused) { while (clock() < 20 * CLOCKS_PER_SEC) {} return 0; }
+    void *doze(void *unused) {
+        for (struct timespec at = {time(0), 0}, end = {at.tv_sec + 60}; at.tv_sec < end.tv_sec;) {
+            at.tv_nsec = (at.tv_nsec + 50000000) % 1000000000;
+            at.tv_sec += !at.tv_nsec;
+            clock_nanosleep(CLOCK_REALTIME, TIMER_ABSTIME, &at, 0);
+        }
+        return 0;
+    }
+    void fill_sockets(void) {
+        for (int ends[2]; !socketpair(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK, 0, ends); close(ends[0])) write(ends[0], megabyte, 1 << 20);
+    }
     void *grow(void *unused) { usleep(50000); memset(malloc(200 << 20), 1, 200 << 20); return rest(0); }
     void write_files(int count, int bytes) {
         for (char name[20]; count--;) { sprintf(name, "%d", count); int file = creat(name, 0); write(file, megabyte, bytes); close(file); }
     }
     int main(void) { prctl(PR_SET_NAME, "NAME"); pthread_t thread; int n; scanf("%d", &n); BODY printf("%d\n", n * n); }"#;
 
-const CASES: [(&str, v1::Verdict, &str); 15] = [
+const CASES: [(&str, v1::Verdict, &str); 19] = [
     ("spin(0);", TimeLimit, "more than 500 ms of CPU time"),
     (
         "for (int i = 0; i < 4; i++) pthread_create(&thread, 0, spin, 0); rest(0);",
@@ -35,12 +47,13 @@ const CASES: [(&str, v1::Verdict, &str); 15] = [
     ),
     ("rest(0);", TimeLimit, "is it waiting?"),
     ("close(0); close(1); close(2); raise(SIGSTOP);", TimeLimit, "is it waiting?"),
+    // Threads that wake together wait for a core, and so does a program whose pipe is full.
+    ("for (int i = 0; i < 60; i++) pthread_create(&thread, 0, doze, 0); rest(0);", TimeLimit, "CPU time"),
+    ("for (int i = 0; i < 6000; i++) { write(2, megabyte, 1 << 17); usleep(10000); }", TimeLimit, "CPU time"),
+    ("fill_sockets(); memset(malloc(40 << 20), 1, 40 << 20); rest(0);", MemoryLimit, "more than 64 MB"),
+    ("ftruncate(creat(\"large\", 0600), 4 << 20);", OutputLimit, "more than 3 MB"),
     ("for (int i = 0; i < 50000000; i++) puts(\"\");", OutputLimit, "more than 3 MB"),
-    (
-        "signal(SIGXFSZ, SIG_IGN); for (int i = 0; i < 50; i++) write(2, megabyte, 1 << 20);",
-        OutputLimit,
-        "more than 3 MB",
-    ),
+    ("for (int i = 0; i < 50; i++) write(1, megabyte, 1 << 20);", OutputLimit, "more than 3 MB"),
     ("write_files(50, 1 << 20);", OutputLimit, "filled its scratch folder"),
     ("write_files(20000, 0);", OutputLimit, "filled its scratch folder"),
     ("write_files(10, 1 << 20);", Accepted, ""),
@@ -87,11 +100,11 @@ async fn a_program_that_overdoes_anything_is_told_what() {
 }
 
 /// In this language, the source is what the compiler does.
-const SCRIPTED_COMPILER: &str = r#"
+pub(super) const SCRIPTED_COMPILER: &str = r#"
     [c]
     source_file = "build.py"
     compile = ["python3", "build.py"]
-    compile_time_ms = 700
+    compile_time_ms = 1500
     compile_memory_mb = 100
     run = ["python3", "-c", "print(int(input()) ** 2)"]
     proof = ""
@@ -104,12 +117,12 @@ async fn a_compiler_that_overdoes_anything_is_a_compile_error_and_leaves_nothing
         format!("for _ in range({count}):\n  if not os.fork(): {work}; time.sleep(90); os._exit(0)")
     };
     let cases = [
-        ("while time.process_time() < 20: pass".to_owned(), "took more than 700 ms"),
-        ("time.sleep(90)".to_owned(), "took more than 700 ms"),
+        ("while time.process_time() < 20: pass".to_owned(), "took more than 1500 ms"),
+        ("time.sleep(90)".to_owned(), "took more than 1500 ms"),
         ("kept = b'x' * (300 << 20)".to_owned(), "used more than 100 MB"),
         (fork(5, "kept = b'x' * (40 << 20)") + "\ntime.sleep(90)", "used more than 100 MB"),
-        ("for _ in range(2000): print('x' * 10000)".to_owned(), "wrote too much"),
-        ("for n in range(200): open(str(n), 'wb').write(bytes(1 << 20))".to_owned(), "wrote too much"),
+        ("for _ in range(2000): print('x' * 10000)".to_owned(), "every test is right"),
+        ("for n in range(300): open(str(n), 'wb').write(bytes(1 << 20))".to_owned(), "wrote too much"),
         (fork(3, "pass"), "every test is right"),
     ];
     for user in users() {

@@ -1,10 +1,13 @@
 //! Programs, with a real runner and a real sandbox. Every program here bounds its own time, memory, output
 //! and processes, so that a sandbox that fails does no harm.
 
+mod busy;
 mod commands;
 mod failures;
 mod isolation;
 mod limits;
+mod right_programs;
+mod usr;
 mod verdicts;
 
 use std::{

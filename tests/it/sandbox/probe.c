@@ -4,12 +4,14 @@
 #include <arpa/inet.h>
 #include <fcntl.h>
 #include <glob.h>
+#include <sched.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 static void say_if(int has_reached, const char *what) {
@@ -46,6 +48,22 @@ static int connects(void) {
     return connect(socket(AF_INET, SOCK_STREAM, 0), (struct sockaddr *) &listener, sizeof listener) == 0;
 }
 
+static int can_send_descriptors(void) {
+    int ends[2];
+    struct msghdr message = {.msg_iov = &(struct iovec){"x", 1}, .msg_iovlen = 1};
+    return socketpair(AF_UNIX, SOCK_STREAM, 0, ends) == 0 && sendmsg(ends[0], &message, 0) == 1;
+}
+
+static int end_thread(void *unused) {
+    return syscall(SYS_exit, 0);
+}
+
+static int gets_a_second_file_table(void) {
+    static char stack[1 << 16];
+    return clone(end_thread, stack + sizeof stack, CLONE_VM | CLONE_SIGHAND | CLONE_THREAD, NULL) > 0 ||
+           close_range(200, 200, CLOSE_RANGE_UNSHARE) == 0;
+}
+
 int main(void) {
     alarm(20);
     say_if(has_more_than_its_streams(), "a descriptor");
@@ -68,6 +86,8 @@ int main(void) {
     say_if(truncate("/box/main.c", 0) == 0, "its own source");
     say_if(write(open("/dev/stdin", O_WRONLY), "1", 1) > 0, "its input");
     say_if(mmap(NULL, 4096, PROT_READ, MAP_SHARED | MAP_ANONYMOUS, -1, 0) != MAP_FAILED, "shared memory");
+    say_if(can_send_descriptors() || gets_a_second_file_table(), "more open files than its limit");
+    say_if(socketpair(AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC, 0, (int[2]){0}) == 0, "a datagram socket");
     creat("/tmp/left", 0666);
 #endif
 #endif

@@ -148,27 +148,6 @@ in_each_language! {
 }
 
 #[tokio::test(flavor = "multi_thread")]
-#[ignore = "needs bubblewrap and Java"]
-async fn a_java_class_may_have_any_name() {
-    let judge = Judge::taking_programs().await;
-    let _runner = Runner::joined(super::User::Own, &judge, "--only java", "");
-    let main = "public static void main(String[] args) { int n = new java.util.Scanner(System.in).nextInt(); System.out.print(n * n); }";
-    for (source, verdict) in [
-        (format!("// public class Old\nclass Solution {{ {main} }}"), Accepted),
-        (
-            format!(
-                "class Aid {{ public static void main(String[] args) {{}} }} public class Größe {{ {main} }}"
-            ),
-            Accepted,
-        ),
-        ("class Solution { int square(int n) { return n * n; } }".to_owned(), CompileError),
-    ] {
-        let judged = judge.by("ann").judged(program("P", "java", source)).await;
-        assert_eq!(judged.verdict(), verdict, "{judged:#?}");
-    }
-}
-
-#[tokio::test(flavor = "multi_thread")]
 #[ignore = "needs bubblewrap, Java and Python"]
 async fn the_usual_ways_to_get_a_deep_stack_work_and_so_does_a_large_limit() {
     let judge = Judge::taking_programs().await;

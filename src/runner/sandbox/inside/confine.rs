@@ -18,6 +18,10 @@ use crate::{
 
 /// Java and Node reserve gigabytes of addresses that they never use.
 const SPARE_ADDRESS_BYTES: u64 = 16 << 30;
+/// The commands of Java and Rust set this size. In other languages a thread's stack is as large as the main one.
+const THREAD_STACK_BYTES: u64 = 256 << 20;
+/// A timer holds a place in the kernel's queue of signals, which all sandboxes share.
+const MAX_PENDING_SIGNALS: u64 = 256;
 /// A recursion without end passes the memory limit before its stack ends, and so gets that verdict.
 const SPARE_STACK_BYTES: u64 = 8 << 20;
 /// A limit of 0 would still let the kernel pipe a dump to the machine's crash reporter.
@@ -30,18 +34,21 @@ pub(super) struct Confinement {
 
 impl Confinement {
     pub fn for_build(limits: Limits) -> Result<Self> {
-        let mut limits = common_limits(limits);
-        limits.push((Resource::Fsize, MAX_BUILD_BYTES as u64));
-        Ok(Self { limits, filter: filters::for_build()? })
+        let mut rlimits = common_limits(limits);
+        rlimits.push((Resource::As, address_bytes(limits)));
+        rlimits.push((Resource::Fsize, MAX_BUILD_BYTES as u64));
+        Ok(Self { limits: rlimits, filter: filters::for_build()? })
     }
 
     pub fn for_run(limits: Limits) -> Result<Self> {
         let stack_bytes = limits.memory_bytes + SPARE_STACK_BYTES;
-        let mut limits = common_limits(limits);
-        // The byte past the limit shows that a program tried, even one that ignores the failure of its write.
-        limits.push((Resource::Fsize, MAX_OUTPUT_BYTES_PER_RUN as u64 + 1));
-        limits.push((Resource::Stack, stack_bytes));
-        Ok(Self { limits, filter: filters::for_run()? })
+        // A stack takes its addresses at once, and memory only as it is used.
+        let all_stacks_bytes = MAX_THREADS_PER_SANDBOX * stack_bytes.max(THREAD_STACK_BYTES);
+        let mut rlimits = common_limits(limits);
+        rlimits.push((Resource::As, address_bytes(limits) + all_stacks_bytes));
+        rlimits.push((Resource::Fsize, MAX_OUTPUT_BYTES_PER_RUN as u64));
+        rlimits.push((Resource::Stack, stack_bytes));
+        Ok(Self { limits: rlimits, filter: filters::for_run()? })
     }
 
     #[allow(
@@ -67,11 +74,16 @@ impl Confinement {
     }
 }
 
+fn address_bytes(limits: Limits) -> u64 {
+    4 * limits.memory_bytes + SPARE_ADDRESS_BYTES
+}
+
 fn common_limits(limits: Limits) -> Vec<(Resource, u64)> {
     vec![
-        (Resource::As, 4 * limits.memory_bytes + SPARE_ADDRESS_BYTES),
-        (Resource::Cpu, limits.wall_time().as_secs() + 1),
-        (Resource::Nproc, MAX_THREADS_PER_SANDBOX),
+        (Resource::Cpu, 2 * (limits.cpu_time.as_secs() + 1)),
+        // The kernel counts the helper too.
+        (Resource::Nproc, MAX_THREADS_PER_SANDBOX + 1),
+        (Resource::Sigpending, MAX_PENDING_SIGNALS),
         (Resource::Nofile, MAX_OPEN_FILES_PER_PROCESS),
         (Resource::Core, NO_CORE_DUMP),
     ]

@@ -19,13 +19,14 @@ const ALLOWED: &[c_long] = &[
     SYS_read, SYS_readv, SYS_pread64, SYS_preadv, SYS_write, SYS_writev, SYS_pwrite64, SYS_pwritev, SYS_fsync,
     SYS_fdatasync, SYS_fstat, SYS_newfstatat, SYS_statx, SYS_statfs, SYS_fstatfs, SYS_faccessat, SYS_faccessat2,
     SYS_readlinkat, SYS_getdents64, SYS_getcwd, SYS_chdir, SYS_fchdir, SYS_umask, SYS_unlinkat, SYS_renameat2,
-    SYS_linkat, SYS_symlinkat,
+    SYS_linkat, SYS_symlinkat, SYS_preadv2, SYS_pwritev2,
     // Memory.
     SYS_brk, SYS_mmap, SYS_munmap, SYS_mremap, SYS_mprotect, SYS_madvise, SYS_msync, SYS_membarrier,
     // Processes and threads. `clone3` is left out, since a filter cannot read its flags.
     SYS_execve, SYS_exit, SYS_exit_group, SYS_wait4, SYS_waitid, SYS_pidfd_open, SYS_futex, SYS_set_tid_address,
     SYS_set_robust_list, SYS_rseq, SYS_prctl, SYS_seccomp, SYS_sched_yield, SYS_sched_getaffinity,
-    SYS_sched_getparam, SYS_sched_getscheduler, SYS_getcpu, SYS_getpriority, SYS_getrusage,
+    SYS_sched_getparam, SYS_sched_getscheduler, SYS_sched_get_priority_min, SYS_sched_get_priority_max,
+    SYS_getcpu, SYS_getpriority, SYS_getrusage, SYS_getsid,
     SYS_getpid, SYS_getppid, SYS_gettid, SYS_getpgid, SYS_getuid, SYS_geteuid, SYS_getgid, SYS_getegid,
     SYS_getresuid, SYS_getresgid, SYS_getgroups, SYS_uname, SYS_sysinfo, SYS_getrandom,
     // Signals.
@@ -34,13 +35,16 @@ const ALLOWED: &[c_long] = &[
     // Time and waiting.
     SYS_clock_gettime, SYS_clock_getres, SYS_clock_nanosleep, SYS_nanosleep, SYS_gettimeofday, SYS_times,
     SYS_getitimer, SYS_setitimer, SYS_timerfd_create, SYS_timerfd_settime, SYS_ppoll, SYS_pselect6, SYS_eventfd2,
-    SYS_epoll_create1, SYS_epoll_ctl, SYS_epoll_pwait,
-    // Rust starts a process through a pair of sockets. No other socket can be made.
-    SYS_sendto, SYS_recvfrom, SYS_sendmsg, SYS_recvmsg,
+    SYS_epoll_create1, SYS_epoll_ctl, SYS_epoll_pwait, SYS_timerfd_gettime, SYS_timer_create, SYS_timer_settime,
+    SYS_timer_gettime, SYS_timer_getoverrun, SYS_timer_delete,
+    // Python's asyncio and Java's channels use a pair of sockets. No other socket can be made, and no buffer enlarged.
+    SYS_socketpair, SYS_sendto, SYS_recvfrom, SYS_shutdown, SYS_getsockname, SYS_getpeername, SYS_getsockopt,
 ];
 
-/// A program could hide time in a child, or leave something in a folder's attributes for its next run.
-const FOR_COMPILERS: &[c_long] = &[SYS_socketpair, SYS_mkdirat, SYS_fchmod, SYS_fchmodat, SYS_utimensat];
+/// A program could hide time in a child, leave something in a folder's attributes for its next run, or pass its
+/// limit on open files by sending them into a socket.
+const FOR_COMPILERS: &[c_long] =
+    &[SYS_mkdirat, SYS_fchmod, SYS_fchmodat, SYS_utimensat, SYS_sendmsg, SYS_recvmsg];
 
 /// Such a file holds memory that no process is charged for.
 const FOR_THE_HELPER: &[c_long] = &[SYS_memfd_create];
@@ -99,13 +103,38 @@ pub(super) fn for_sandbox() -> Result<BpfProgram> {
     compile(allowed, SeccompAction::Allow, SeccompAction::Errno(ENOSYS.cast_unsigned()))
 }
 
+/// Makes a request to stop blocking on standard output or standard error succeed, and do nothing.
+///
+/// Node makes that request of a pipe. It then drops what is still unwritten at `process.exit()`.
+pub(super) fn for_blocking_streams() -> Result<BpfProgram> {
+    let on_streams = |control: c_int| -> Result<Vec<SeccompRule>> {
+        let on = |stream| {
+            let is_stream = condition(0, SeccompCmpOp::Eq, stream)?;
+            Ok(SeccompRule::new(vec![is_stream, condition(1, SeccompCmpOp::Eq, control)?])?)
+        };
+        [STDOUT_FILENO, STDERR_FILENO].into_iter().map(on).collect()
+    };
+    let ignored =
+        Calls::from([(SYS_ioctl, on_streams(FIONBIO as c_int)?), (SYS_fcntl, on_streams(F_SETFL)?)]);
+    compile(ignored, SeccompAction::Errno(0), SeccompAction::Allow)
+}
+
 pub(super) fn for_build() -> Result<BpfProgram> {
     refuse(whatever_the_arguments(&[FOR_THE_HELPER]))
 }
 
 pub(super) fn for_run() -> Result<BpfProgram> {
     let mut refused = whatever_the_arguments(&[FOR_THE_HELPER, FOR_COMPILERS, older::FOR_COMPILERS]);
-    refused.insert(SYS_clone, vec![bits_are(0, CLONE_THREAD, 0)?]);
+    // A thread with a table of open files of its own would have a limit on them of its own.
+    refused.insert(SYS_clone, vec![bits_are(0, CLONE_THREAD, 0)?, bits_are(0, CLONE_FILES, 0)?]);
+    let unshare = CLOSE_RANGE_UNSHARE.cast_signed();
+    refused.insert(SYS_close_range, vec![bits_are(2, unshare, unshare)?]);
+    // The meter knows only how much a Unix stream can hold.
+    let mut other_sockets = vec![rule(0, SeccompCmpOp::Ne, AF_UNIX)?];
+    for kind in [SOCK_DGRAM, SOCK_RAW, SOCK_SEQPACKET] {
+        other_sockets.push(bits_are(1, !(SOCK_CLOEXEC | SOCK_NONBLOCK), kind)?);
+    }
+    refused.insert(SYS_socketpair, other_sockets);
     // Shared memory stays allocated when its pages are unmapped, and is then charged to nobody.
     refused.insert(SYS_mmap, vec![bits_are(3, MAP_SHARED | MAP_ANONYMOUS, MAP_SHARED | MAP_ANONYMOUS)?]);
     refuse(refused)
@@ -124,8 +153,11 @@ fn bits_are(argument: u8, mask: c_int, value: c_int) -> Result<SeccompRule> {
 }
 
 fn rule(argument: u8, comparison: SeccompCmpOp, value: c_int) -> Result<SeccompRule> {
-    let value = value.cast_unsigned().into();
-    Ok(SeccompRule::new(vec![SeccompCondition::new(argument, SeccompCmpArgLen::Dword, comparison, value)?])?)
+    Ok(SeccompRule::new(vec![condition(argument, comparison, value)?])?)
+}
+
+fn condition(argument: u8, comparison: SeccompCmpOp, value: c_int) -> Result<SeccompCondition> {
+    Ok(SeccompCondition::new(argument, SeccompCmpArgLen::Dword, comparison, value.cast_unsigned().into())?)
 }
 
 fn refuse(calls: Calls) -> Result<BpfProgram> {

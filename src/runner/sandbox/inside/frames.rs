@@ -2,7 +2,7 @@
 
 use std::{
     fs::File,
-    io::{self, Read, Seek, SeekFrom, Write},
+    io::{self, Read, Seek, Write},
 };
 
 pub(super) fn receive(pipe: &mut impl Read, into: &mut impl Write) -> io::Result<()> {
@@ -21,22 +21,6 @@ pub(super) fn send_start(pipe: &mut impl Write, mut file: &File, max_bytes: usiz
     send_length(pipe, length)?;
     file.rewind()?;
     copy_exactly(&mut file, pipe, length)
-}
-
-/// A program's last words say why it crashed, however much it has printed before.
-pub(super) fn send_both_ends(pipe: &mut impl Write, mut file: &File, max_bytes: usize) -> io::Result<()> {
-    const GAP: &[u8] = b"\n[...]\n";
-    if file.metadata()?.len() <= max_bytes as u64 {
-        return send_start(pipe, file, max_bytes);
-    }
-    let part = (max_bytes - GAP.len()) as u64 / 2;
-    let mut ends = Vec::new();
-    file.rewind()?;
-    copy_exactly(&mut file, &mut ends, part)?;
-    ends.extend(GAP);
-    file.seek(SeekFrom::End(-part.cast_signed()))?;
-    copy_exactly(&mut file, &mut ends, part)?;
-    send_bytes(pipe, &ends)
 }
 
 fn send_length(pipe: &mut impl Write, length: u64) -> io::Result<()> {

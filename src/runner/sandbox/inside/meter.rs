@@ -1,6 +1,12 @@
 //! Measures and kills the processes of a sandbox, which are all in its `/proc` but the helper.
 
-use std::{io, time::Duration};
+use std::{
+    fs,
+    io::{self, Write},
+    os::unix::net::UnixStream,
+    sync::LazyLock,
+    time::Duration,
+};
 
 use procfs::process::{Process, all_processes};
 use rustix::{
@@ -8,7 +14,8 @@ use rustix::{
     process::{Pid, Signal, WaitOptions, kill_process, wait},
 };
 
-const HELPER_ID: i32 = 1;
+use super::HELPER_ID;
+
 const ZOMBIE: char = 'Z';
 const PAUSE_BETWEEN_KILLS: Duration = Duration::from_millis(1);
 
@@ -30,8 +37,28 @@ pub(super) fn read_all() -> io::Result<Reading> {
     }
     Ok(Reading {
         cpu_time: Duration::from_millis(ticks * 1_000 / procfs::ticks_per_second()),
-        memory_bytes: pages * procfs::page_size(),
+        memory_bytes: pages * procfs::page_size() + bytes_in_sockets(),
     })
+}
+
+/// No process is charged for what waits in a socket, and `/proc` does not say how much that is. So each counts as full.
+fn bytes_in_sockets() -> u64 {
+    static CAPACITY: LazyLock<u64> = LazyLock::new(|| socket_capacity().unwrap_or(0));
+    let table = fs::read("/proc/net/unix").unwrap_or_default();
+    let lines = table.iter().filter(|&&byte| byte == b'\n').count() as u64;
+    // The first line is a heading.
+    if lines > 1 { (lines - 1) * *CAPACITY } else { 0 }
+}
+
+/// The capacity is a setting of the machine, which a sandbox's `/proc` may not show.
+fn socket_capacity() -> io::Result<u64> {
+    let (mut sender, _receiver) = UnixStream::pair()?;
+    sender.set_nonblocking(true)?;
+    let mut bytes = 0;
+    while let Ok(sent @ 1..) = sender.write(&[0; 32 << 10]) {
+        bytes += sent as u64;
+    }
+    Ok(bytes)
 }
 
 fn pages_of_threads(process: &Process) -> Option<u64> {

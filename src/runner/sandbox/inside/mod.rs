@@ -3,17 +3,21 @@
 //! The kernel's figure for a program's peak memory starts from the helper's own. So inputs and outputs pass
 //! through it in small pieces, into and out of files in memory.
 
+mod class_file;
 mod confine;
 mod filters;
 mod folders;
 mod frames;
+mod main_class;
 mod meter;
+mod sleep;
+mod streams;
 mod watch;
 
 use std::{
-    fs::File,
-    io::{self, BufRead, BufWriter, Seek, Write},
-    os::fd::AsFd,
+    fs::{self, File},
+    io::{self, BufRead, BufWriter, Write},
+    os::fd::{AsFd, AsRawFd},
     path::Path,
     process::{Command, ExitCode, Stdio},
 };
@@ -24,15 +28,21 @@ use rustix::{
     process::{DumpableBehavior, set_dumpable_behavior},
 };
 
-use self::{confine::Confinement, watch::Watch};
-use super::protocol::{BUILD_FOLDER, HELPER_ARGUMENT, Measured, Request, SCRATCH_FOLDER, Stage};
+use self::{confine::Confinement, streams::Streams, watch::Watch};
+use super::protocol::{
+    BUILD_FOLDER, BuildFiles, HELPER_ARGUMENT, MAIN_CLASS_FILE, Measured, Request, SCRATCH_FOLDER,
+    SEARCH_PATH, Stage,
+};
 use crate::{
     contest::{RunEnding, Usage},
-    limits::{MAX_EXCERPT_BYTES, MAX_OUTPUT_BYTES_PER_RUN},
+    limits::{MAX_EXCERPT_BYTES, MAX_NOTE_CHARS, MAX_OUTPUT_BYTES_PER_RUN},
 };
 
-const SEARCH_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
+const HELPER_ID: i32 = 1;
 const FIRST_AFTER_STANDARD_STREAMS: i32 = 3;
+/// The first half holds a compile error's whole message, even at four bytes a character.
+const MAX_COMPILER_MESSAGE_BYTES: usize = 10 * MAX_NOTE_CHARS;
+const NO_MAIN_CLASS: &str = "No class has a method public static void main(String[] args).\n";
 
 pub(in crate::runner) fn serve_if_asked() -> Option<ExitCode> {
     if std::env::args_os().nth(1)? != HELPER_ARGUMENT {
@@ -45,11 +55,16 @@ pub(in crate::runner) fn serve_if_asked() -> Option<ExitCode> {
 
 fn serve() -> Result<()> {
     // It kills every other process that it can see, and empties `/tmp`.
-    ensure!(std::process::id() == 1 && Path::new(BUILD_FOLDER).is_dir(), "this is no sandbox");
+    ensure!(
+        std::process::id().cast_signed() == HELPER_ID && Path::new(BUILD_FOLDER).is_dir(),
+        "this is no sandbox"
+    );
     // Programs run as the same user, and could otherwise open this process's pipes and memory in `/proc`.
     set_dumpable_behavior(DumpableBehavior::NotDumpable)?;
     close_fds::set_fds_cloexec(FIRST_AFTER_STANDARD_STREAMS, &[]);
-    seccompiler::apply_filter(&filters::for_sandbox()?).context("cannot filter system calls")?;
+    for filter in [filters::for_blocking_streams()?, filters::for_sandbox()?] {
+        seccompiler::apply_filter(&filter).context("cannot filter system calls")?;
+    }
 
     let mut requests = io::stdin().lock();
     let mut replies = BufWriter::new(File::from(io::stdout().as_fd().try_clone_to_owned()?));
@@ -57,63 +72,67 @@ fn serve() -> Result<()> {
         let mut header = Vec::new();
         frames::receive(&mut requests, &mut header)?;
         let request: Request = postcard::from_bytes(&header)?;
-        let outputs = Outputs { standard: file_in_memory()?, error: file_in_memory()? };
-        let measured = match &request.stage {
-            Stage::Build { source_file } => build(&request, source_file, &mut requests, &outputs)?,
-            Stage::Run => run(&request, &mut requests, &outputs)?,
+        let (measured, streams) = match &request.stage {
+            Stage::Build(files) => build(&request, files, &mut requests)?,
+            Stage::Run => run(&request, &mut requests)?,
         };
         folders::empty_scratch()?;
         frames::send_bytes(&mut replies, &postcard::to_stdvec(&measured)?)?;
-        frames::send_start(&mut replies, &outputs.standard, MAX_OUTPUT_BYTES_PER_RUN)?;
-        frames::send_both_ends(&mut replies, &outputs.error, MAX_EXCERPT_BYTES)?;
+        frames::send_start(&mut replies, &streams.output, MAX_OUTPUT_BYTES_PER_RUN)?;
+        frames::send_bytes(&mut replies, &streams.error.into_bytes())?;
         replies.flush()?;
     }
     Ok(())
-}
-
-/// These are files, since the limit on a file's size does not hold for a pipe.
-struct Outputs {
-    standard: File,
-    error: File,
 }
 
 fn file_in_memory() -> io::Result<File> {
     Ok(memfd_create("stream", MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING)?.into())
 }
 
-fn build(
-    request: &Request,
-    source_file: &str,
-    source: &mut impl BufRead,
-    outputs: &Outputs,
-) -> Result<Measured> {
-    frames::receive(source, &mut File::create(Path::new(BUILD_FOLDER).join(source_file))?)?;
+fn build(request: &Request, files: &BuildFiles, source: &mut impl BufRead) -> Result<(Measured, Streams)> {
+    frames::receive(source, &mut File::create(Path::new(BUILD_FOLDER).join(&files.source_file))?)?;
+    let mut streams = Streams::new(file_in_memory()?, MAX_COMPILER_MESSAGE_BYTES)?;
     let mut measured = Measured { ending: RunEnding::SUCCESS, usage: Usage::default() };
     if !request.command.is_empty() {
         let mut command = command_in(BUILD_FOLDER, &request.command)?;
-        command
-            .stdin(Stdio::null())
-            .stdout(outputs.standard.try_clone()?)
-            .stderr(outputs.standard.try_clone()?);
+        let messages = &streams.error_pipe.writer;
+        command.stdin(Stdio::null()).stdout(messages.try_clone()?).stderr(messages.try_clone()?);
         Confinement::for_build(request.limits)?.put_on(&mut command);
-        measured = Watch { limits: request.limits, outputs, folder: BUILD_FOLDER }.run(command)?;
+        measured =
+            Watch { limits: request.limits, streams: &mut streams, folder: BUILD_FOLDER }.run(command)?;
+    }
+    if measured.ending == RunEnding::SUCCESS && files.needs_main_class && !Path::new(MAIN_CLASS_FILE).exists()
+    {
+        if let Some(name) = main_class::find()? {
+            fs::write(MAIN_CLASS_FILE, name)?;
+        } else {
+            streams.error.add(NO_MAIN_CLASS.as_bytes());
+            measured.ending = RunEnding::Exited { status: 1 };
+        }
     }
     if measured.ending == RunEnding::SUCCESS {
         folders::make_read_only(Path::new(BUILD_FOLDER))?;
     }
-    Ok(measured)
+    Ok((measured, streams))
 }
 
-fn run(request: &Request, input: &mut impl BufRead, outputs: &Outputs) -> Result<Measured> {
-    let mut stdin = file_in_memory()?;
-    frames::receive(input, &mut stdin)?;
-    stdin.rewind()?;
-    fcntl_add_seals(&stdin, SealFlags::WRITE | SealFlags::GROW | SealFlags::SHRINK | SealFlags::SEAL)?;
+fn run(request: &Request, input: &mut impl BufRead) -> Result<(Measured, Streams)> {
+    let mut stored = file_in_memory()?;
+    frames::receive(input, &mut stored)?;
+    fcntl_add_seals(&stored, SealFlags::WRITE | SealFlags::GROW | SealFlags::SHRINK | SealFlags::SEAL)?;
+    // Older kernels allow a shared mapping of a sealed file only through a read-only descriptor.
+    let stdin = File::open(format!("/proc/self/fd/{}", stored.as_raw_fd()))?;
 
+    let mut streams = Streams::new(file_in_memory()?, MAX_EXCERPT_BYTES)?;
     let mut command = command_in(SCRATCH_FOLDER, &request.command)?;
-    command.stdin(stdin).stdout(outputs.standard.try_clone()?).stderr(outputs.error.try_clone()?);
+    command
+        .stdin(stdin)
+        .stdout(streams.output_pipe.writer.try_clone()?)
+        .stderr(streams.error_pipe.writer.try_clone()?);
     Confinement::for_run(request.limits)?.put_on(&mut command);
-    Watch { limits: request.limits, outputs, folder: SCRATCH_FOLDER }.run(command)
+    let measured =
+        Watch { limits: request.limits, streams: &mut streams, folder: SCRATCH_FOLDER }.run(command)?;
+    Ok((measured, streams))
 }
 
 /// `folder` is the one that the command can write to.

@@ -4,7 +4,7 @@ use std::{
     io,
     os::{fd::OwnedFd, unix::process::ExitStatusExt},
     process::{Command, ExitStatus},
-    time::Instant,
+    time::{Duration, Instant},
 };
 
 use anyhow::{Context, Result, ensure};
@@ -16,43 +16,58 @@ use rustix::{
 use wait4::Wait4;
 
 use super::{
-    Outputs, folders,
+    folders,
     meter::{self, Reading},
+    sleep::SleepClock,
+    streams::Streams,
 };
 use crate::{
     contest::{RunEnding, Usage},
-    limits::MAX_OUTPUT_BYTES_PER_RUN,
     runner::sandbox::{Limits, protocol::Measured},
 };
 
-const POLL_INTERVAL: Timespec = Timespec { tv_sec: 0, tv_nsec: 5_000_000 };
+const POLL_INTERVAL: Duration = Duration::from_millis(5);
+/// After a read of fewer bytes, the helper leaves the pipes alone for a moment. Otherwise a program that flushes
+/// each line would spend its CPU time on waking the helper.
+const SMALL_READ_BYTES: usize = 4 << 10;
+const PAUSE_AFTER_SMALL_READ: Duration = Duration::from_micros(500);
 
 pub(super) struct Watch<'a> {
     pub limits: Limits,
-    pub outputs: &'a Outputs,
+    pub streams: &'a mut Streams,
     /// The one that the command can write to.
     pub folder: &'a str,
 }
 
 impl Watch<'_> {
-    pub fn run(&self, mut command: Command) -> Result<Measured> {
+    pub fn run(&mut self, mut command: Command) -> Result<Measured> {
         let started = Instant::now();
         let child =
             command.spawn().with_context(|| format!("cannot start `{}`", command.get_program().display()))?;
         let child_handle = pidfd_open(Pid::from_child(&child), PidfdFlags::empty())?;
 
         let mut most = Reading::default();
+        let mut sleep = SleepClock::start();
         let mut stopped_for = None;
-        while stopped_for.is_none() && !ends_soon(&child_handle)? {
+        while stopped_for.is_none() && !self.ends_soon(&child_handle)? {
             most = larger(most, meter::read_all()?);
-            let is_overdue = started.elapsed() > self.limits.wall_time();
-            stopped_for = self.limit_passed(most)?.or(is_overdue.then_some(RunEnding::WallTime));
+            sleep.update()?;
+            let has_overslept = sleep.slept > self.limits.sleep_time();
+            stopped_for = self.limit_passed(most)?.or(has_overslept.then_some(RunEnding::WallTime));
+            ensure!(
+                stopped_for.is_some() || started.elapsed() < self.limits.wall_time(),
+                "the machine is too busy: `{}` got only {} ms of CPU time in {} s",
+                command.get_program().display(),
+                most.cpu_time.as_millis(),
+                started.elapsed().as_secs(),
+            );
         }
         if stopped_for.is_some() {
             meter::kill_all()?;
         }
         let ended = child.wait4()?;
         meter::kill_and_reap_all()?;
+        while self.streams.read_some()? > 0 {}
 
         // The kernel's figures are exact, and miss no peak between two polls.
         let cpu_time = ended.rusage.utime + ended.rusage.stime;
@@ -63,11 +78,9 @@ impl Watch<'_> {
     }
 
     fn limit_passed(&self, used: Reading) -> io::Result<Option<RunEnding>> {
-        let longest_output =
-            self.outputs.standard.metadata()?.len().max(self.outputs.error.metadata()?.len());
         Ok(if used.memory_bytes > self.limits.memory_bytes {
             Some(RunEnding::Memory)
-        } else if longest_output > MAX_OUTPUT_BYTES_PER_RUN as u64 {
+        } else if self.streams.has_too_much_output()? {
             Some(RunEnding::Output)
         } else if folders::is_full(self.folder)? {
             Some(RunEnding::ScratchFull)
@@ -77,20 +90,38 @@ impl Watch<'_> {
             None
         })
     }
-}
 
-/// Waits for the child's end, for one poll's interval at most.
-fn ends_soon(child: &OwnedFd) -> Result<bool> {
-    let requests = io::stdin();
-    // A hang-up is reported without being asked for.
-    let mut sources = [PollFd::new(child, PollFlags::IN), PollFd::new(&requests, PollFlags::empty())];
-    match poll(&mut sources, Some(&POLL_INTERVAL)) {
-        Ok(_) | Err(Errno::INTR) => {}
-        Err(error) => return Err(error.into()),
+    /// Reads what the child prints until it ends, for one poll's interval at most.
+    fn ends_soon(&mut self, child: &OwnedFd) -> Result<bool> {
+        let deadline = Instant::now() + POLL_INTERVAL;
+        let mut bytes_read = 0;
+        while let Some(time_left) = deadline.checked_duration_since(Instant::now()) {
+            let (wanted_of_pipes, timeout) = if (1..SMALL_READ_BYTES).contains(&bytes_read) {
+                (PollFlags::empty(), PAUSE_AFTER_SMALL_READ)
+            } else {
+                (PollFlags::IN, time_left)
+            };
+            let requests = io::stdin();
+            let mut sources = [
+                PollFd::new(child, PollFlags::IN),
+                // A hang-up is reported without being asked for.
+                PollFd::new(&requests, PollFlags::empty()),
+                PollFd::new(&self.streams.output_pipe.reader, wanted_of_pipes),
+                PollFd::new(&self.streams.error_pipe.reader, wanted_of_pipes),
+            ];
+            match poll(&mut sources, Some(&Timespec::try_from(timeout)?)) {
+                Ok(_) | Err(Errno::INTR) => {}
+                Err(error) => return Err(error.into()),
+            }
+            let [child, requests, ..] = sources;
+            ensure!(requests.revents().is_empty(), "the runner has gone");
+            if !child.revents().is_empty() {
+                return Ok(true);
+            }
+            bytes_read = self.streams.read_some()?;
+        }
+        Ok(false)
     }
-    let [child, requests] = sources;
-    ensure!(requests.revents().is_empty(), "the runner has gone");
-    Ok(!child.revents().is_empty())
 }
 
 fn larger(one: Reading, other: Reading) -> Reading {
