@@ -135,7 +135,7 @@ pub(crate) const MAX_SOURCE_BYTES: usize = 256 * KIB;
 pub(crate) const MAX_HARNESS_BYTES: usize = 64 * KIB;
 /// Of one problem, and of one runner.
 pub(crate) const MAX_LANGUAGES: usize = 32;
-/// For each of a run's outputs and files. With the runs that are reported beside it, one fits in a request.
+/// For a run's standard output, and for each of its files. With the runs that are reported beside it, one fits in a request.
 pub(crate) const MAX_OUTPUT_BYTES_PER_RUN: usize = 3 * MIB;
 /// A judgement keeps this much of each output, for this many tests.
 pub(crate) const MAX_EXCERPT_BYTES: usize = 2 * KIB;
@@ -160,8 +160,16 @@ pub(crate) const MAX_TRIAL_TIME: Duration = Duration::from_mins(5);
 // The sandbox.
 /// For `/tmp`, where a program may keep files during one test.
 pub(crate) const MAX_SCRATCH_BYTES: usize = 16 * MIB;
-/// For `/box`, which holds the source and what the compiler makes of it.
-pub(crate) const MAX_BUILD_BYTES: usize = 128 * MIB;
+pub(crate) const MAX_BUILT_FILE_BYTES: usize = 128 * MIB;
+/// For `/box`. A large array with an initial value is in the object file, and again in the program.
+pub(crate) const MAX_BUILD_FOLDER_BYTES: usize = 2 * MAX_BUILT_FILE_BYTES;
+pub(crate) const MAX_CLASS_FILE_BYTES: u64 = 16 * MIB as u64;
+/// The first half holds a compile error's whole message, even at four bytes a character.
+pub(crate) const MAX_KEPT_COMPILER_MESSAGE_BYTES: usize = 10 * MAX_NOTE_CHARS;
+/// A timer holds a place in the kernel's queue of signals, which all sandboxes share.
+pub(crate) const MAX_PENDING_SIGNALS: u64 = 256;
+/// How many times its limit on sleep a command may take in all, before the machine counts as too busy to judge.
+pub(crate) const MAX_SLOWDOWN: u32 = 10;
 /// An empty file takes no space in its folder, but some of the kernel's memory.
 pub(crate) const MAX_FILES_PER_FOLDER: u64 = 4_096;
 pub(crate) const MAX_THREADS_PER_SANDBOX: u64 = 128;

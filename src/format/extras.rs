@@ -43,16 +43,22 @@ pub(crate) enum Screened {
 /// `boards` are those that `options` have read from `text`.
 pub(crate) fn screen(text: &str, options: &ReadOptions, boards: &[Board]) -> Screened {
     let trimmed = match trim(text, options, boards) {
-        Some(trimmed) if trimmed == text => return Screened::HasOnlyBoards,
+        Some(trimmed) if trimmed.text == text => return Screened::HasOnlyBoards,
         trimmed => trimmed,
     };
     // Replacing tests keeps their options, so a text that still has the stated column is the better one.
-    let in_column = trimmed.iter().zip(&options.column).flat_map(|(text, column)| put_in_column(text, column));
+    let in_column = trimmed
+        .iter()
+        .zip(&options.column)
+        .flat_map(|(trimmed, column)| put_in_column(&trimmed.cell_lines, column));
+    let trimmed = trimmed.as_ref().map(|trimmed| trimmed.text.clone());
     let mut without_column = options.clone();
     without_column.column = None;
     let candidates = single_members(text).chain(trimmed.clone()).chain(in_column).map(|text| (text, options));
-    let mut candidates = candidates.chain(trimmed.clone().map(|text| (text, &without_column)));
-    match candidates.find(|(text, options)| trim(text, options, boards).as_ref() == Some(text)) {
+    let mut candidates = candidates.chain(trimmed.map(|text| (text, &without_column)));
+    match candidates
+        .find(|(text, options)| trim(text, options, boards).is_some_and(|again| again.text == *text))
+    {
         Some((text, options)) => Screened::Trimmed(ReadableText { text, options: options.clone() }),
         None => Screened::Inseparable,
     }
@@ -66,17 +72,30 @@ fn single_members(text: &str) -> impl Iterator<Item = String> + use<> {
 
 /// The ways to write boards that have a line each, so that they are in `column`.
 fn put_in_column(text: &str, column: &Column) -> Vec<String> {
-    let for_each_line = |write: &dyn Fn(&str) -> String| text.lines().map(|line| write(line) + "\n").collect();
+    let for_each_line =
+        |write: &dyn Fn(&str) -> String| text.lines().map(|line| write(line) + "\n").collect();
     match column {
         Column::Name(name) => {
-            vec![format!("{name}\n{text}"), for_each_line(&|line| serde_json::json!({ name: line }).to_string())]
+            vec![
+                format!("{name}\n{text}"),
+                for_each_line(&|line| serde_json::json!({ name: line }).to_string()),
+            ]
         }
-        Column::Number(number) => vec![for_each_line(&|line| "-,".repeat((number.get() - 1).min(line.len())) + line)],
+        Column::Number(number) => {
+            vec![for_each_line(&|line| "-,".repeat((number.get() - 1).min(line.len())) + line)]
+        }
     }
 }
 
+#[derive(Default)]
+struct Trimmed {
+    text: String,
+    /// Only the lines that have cells, with nothing round those.
+    cell_lines: String,
+}
+
 /// Drops each line that has extras, except for its cells. It gives `None` unless the text reads as `boards`.
-fn trim(text: &str, options: &ReadOptions, boards: &[Board]) -> Option<String> {
+fn trim(text: &str, options: &ReadOptions, boards: &[Board]) -> Option<Trimmed> {
     // A cell in a JSON string has its true place only if the string has one line. No character moves by this.
     let unescaped = text.replace("\\n", "  ");
     let found = Reader::of_text(unescaped.as_bytes(), &options.clone().noting_cell_spots()).found();
@@ -93,18 +112,18 @@ fn trim(text: &str, options: &ReadOptions, boards: &[Board]) -> Option<String> {
     }
 
     let harmless = Harmless { shape: boards.first()?.shape(), board_count: boards.len(), options };
-    let mut trimmed = String::new();
+    let mut trimmed = Trimmed::default();
     let (mut start, mut cells_before) = (0, 0);
     for characters in characters.split_inclusive(|&character| character == '\n') {
         let end = start + characters.len();
         let cells = places[cells_before..].iter().take_while(|place| place.start < end);
         let cells = cells.map(|place| place.start - start..place.end - start).collect();
         let line = Line { characters, cells, cells_before };
-        if harmless.holds_all_of(&line) {
-            trimmed.extend(characters);
-        } else if let Some(cells) = line.cells_in_their_brackets() {
-            trimmed.extend(cells.iter().chain(&['\n']));
-        }
+        let only_cells =
+            line.cells_in_their_brackets().map(|cells| String::from_iter(cells) + "\n").unwrap_or_default();
+        trimmed.cell_lines += &only_cells;
+        trimmed.text +=
+            &if harmless.holds_all_of(&line) { String::from_iter(characters) } else { only_cells };
         (start, cells_before) = (end, cells_before + line.cells.len());
     }
     Some(trimmed)

@@ -106,8 +106,8 @@ async fn unread_pages_and_web_replies_are_bounded_too() {
 
     let judge = Judge::playing(contest()).await;
     // Each control character takes six bytes in JSON, so that one reply is more than the kernel buffers.
-    let list = format!("{EASY}\n{EASY}\n# {}", "\t".repeat((1 << 20) - 200));
-    judge.admin.add_problem(problem("big", v1::ProblemKind::Euler), vec![test(&list); 2]).await.unwrap();
+    let large = v1::Test { answer: "7".into(), ..test(&"\u{1}".repeat((1 << 20) - 40)) };
+    judge.admin.add_problem(problem("big", v1::ProblemKind::Text), vec![large; 2]).await.unwrap();
     let request =
         v1::ListTestsRequest { contest_id: "c".into(), problem_id: "big".into(), ..Default::default() };
     let text = base64::engine::general_purpose::STANDARD.encode(http::framed(&request));

@@ -189,8 +189,11 @@ async fn an_answer_to_a_deleted_problem_is_refused_at_no_cost_by_the_one_that_ha
     let deletion = v1::DeleteProblemRequest { contest_id: "c".into(), problem_id: "A".into() };
     judge.admin.admin().delete_problem(deletion).await.unwrap();
     let judge = judge.restart().await;
-    let again =
-        judge.admin.add_problem(problem("A", v1::ProblemKind::Solve), vec![test(&".".repeat(16))]).await.unwrap();
+    let again = judge
+        .admin
+        .add_problem(problem("A", v1::ProblemKind::Solve), vec![test(&".".repeat(16))])
+        .await
+        .unwrap();
     assert_eq!(again.revision, 2);
     let judge = judge.restart().await;
     refused(judge.by("ann").submit(answer_to(1)).await, tonic::Code::Aborted, "at revision 2");

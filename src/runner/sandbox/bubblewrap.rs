@@ -19,7 +19,7 @@ use super::{
     toolchain_paths,
 };
 use crate::{
-    limits::{MAX_BUILD_BYTES, MAX_SCRATCH_BYTES},
+    limits::{MAX_BUILD_FOLDER_BYTES, MAX_SCRATCH_BYTES},
     runner::own_binary,
 };
 
@@ -31,9 +31,6 @@ const ISOLATION: &str = "--unshare-user --unshare-pid --unshare-net --unshare-ip
 
 /// Most systems make these links into `/usr`.
 const SYSTEM_FOLDERS: [&str; 5] = ["/bin", "/lib", "/lib32", "/lib64", "/libx32"];
-
-/// A large array with an initial value is in the object file and again in the program.
-const BUILD_FOLDER_BYTES: usize = 2 * MAX_BUILD_BYTES;
 
 /// `/dev/zero` is left out, since a shared mapping of it could hold memory that no process is charged for.
 const DEVICES: [&str; 3] = ["/dev/null", "/dev/random", "/dev/urandom"];
@@ -67,7 +64,7 @@ pub(super) fn sandbox_command(readable: &[String], commands: &[String]) -> Resul
     command.args(STREAM_LINKS.split_whitespace());
     // Named semaphores are files there, and Python's ThreadPool needs them.
     command.args(["--symlink", SCRATCH_FOLDER, "/dev/shm"]);
-    for (folder, bytes) in [(BUILD_FOLDER, BUILD_FOLDER_BYTES), (SCRATCH_FOLDER, MAX_SCRATCH_BYTES)] {
+    for (folder, bytes) in [(BUILD_FOLDER, MAX_BUILD_FOLDER_BYTES), (SCRATCH_FOLDER, MAX_SCRATCH_BYTES)] {
         command.args(["--size", &bytes.to_string(), "--tmpfs", folder]);
     }
     // Through a `/proc` that it can write to, a program could reset the kernel's record of its peak memory.

@@ -8,7 +8,10 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::contest::{RunEnding, Usage};
+use crate::{
+    contest::{RunEnding, Usage},
+    limits::MAX_SLOWDOWN,
+};
 
 /// It is no command for users, so clap does not know it.
 pub(super) const HELPER_ARGUMENT: &str = "--serve-in-sandbox";
@@ -20,9 +23,6 @@ pub(super) const SCRATCH_FOLDER: &str = "/tmp";
 /// Names the class that starts a Java program.
 pub(in crate::runner) const MAIN_CLASS_FILE: &str = "/box/main-class";
 pub(super) const SEARCH_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
-
-/// How many times its limit on sleep a command may take in all, before the machine counts as too busy to judge.
-const MAX_SLOWDOWN: u32 = 10;
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Request {

@@ -120,6 +120,9 @@ async fn java_may_use_channels_and_long_expressions() {
     let bodies = [
         r#"System.out.print(7 * Integer.parseInt(Files.readString(Path.of("/dev/stdin")).trim()));"#
             .to_owned(),
+        r#"Files.writeString(Path.of("kept"), "49");
+            java.nio.channels.FileChannel.open(Path.of("kept")).transferTo(0, 2, new java.io.FileOutputStream(java.io.FileDescriptor.out).getChannel());"#
+            .to_owned(),
         format!("int one = 1; System.out.print((0{}) / 100);", " + one".repeat(4_900)),
     ];
     all_pass("java", 64, &bodies.map(|body| java_main(&body))).await;

@@ -11,7 +11,8 @@ use seccompiler::BpfProgram;
 use super::filters;
 use crate::{
     limits::{
-        MAX_BUILD_BYTES, MAX_OPEN_FILES_PER_PROCESS, MAX_OUTPUT_BYTES_PER_RUN, MAX_THREADS_PER_SANDBOX,
+        MAX_BUILT_FILE_BYTES, MAX_OPEN_FILES_PER_PROCESS, MAX_OUTPUT_BYTES_PER_RUN, MAX_PENDING_SIGNALS,
+        MAX_THREADS_PER_SANDBOX,
     },
     runner::sandbox::Limits,
 };
@@ -20,8 +21,6 @@ use crate::{
 const SPARE_ADDRESS_BYTES: u64 = 16 << 30;
 /// The commands of Java and Rust set this size. In other languages a thread's stack is as large as the main one.
 const THREAD_STACK_BYTES: u64 = 256 << 20;
-/// A timer holds a place in the kernel's queue of signals, which all sandboxes share.
-const MAX_PENDING_SIGNALS: u64 = 256;
 /// A recursion without end passes the memory limit before its stack ends, and so gets that verdict.
 const SPARE_STACK_BYTES: u64 = 8 << 20;
 /// A limit of 0 would still let the kernel pipe a dump to the machine's crash reporter.
@@ -36,7 +35,7 @@ impl Confinement {
     pub fn for_build(limits: Limits) -> Result<Self> {
         let mut rlimits = common_limits(limits);
         rlimits.push((Resource::As, address_bytes(limits)));
-        rlimits.push((Resource::Fsize, MAX_BUILD_BYTES as u64));
+        rlimits.push((Resource::Fsize, MAX_BUILT_FILE_BYTES as u64));
         Ok(Self { limits: rlimits, filter: filters::for_build()? })
     }
 

@@ -9,9 +9,7 @@ use std::{
 use anyhow::Result;
 
 use super::class_file::Class;
-use crate::runner::sandbox::protocol::BUILD_FOLDER;
-
-const MAX_CLASS_FILE_BYTES: u64 = 16 << 20;
+use crate::{limits::MAX_CLASS_FILE_BYTES, runner::sandbox::protocol::BUILD_FOLDER};
 
 /// Gives the name as `java` takes it, or nothing if no class has a `main` method.
 pub(super) fn find() -> Result<Option<String>> {

@@ -35,13 +35,11 @@ use super::protocol::{
 };
 use crate::{
     contest::{RunEnding, Usage},
-    limits::{MAX_EXCERPT_BYTES, MAX_NOTE_CHARS, MAX_OUTPUT_BYTES_PER_RUN},
+    limits::{MAX_EXCERPT_BYTES, MAX_KEPT_COMPILER_MESSAGE_BYTES, MAX_OUTPUT_BYTES_PER_RUN},
 };
 
 const HELPER_ID: i32 = 1;
 const FIRST_AFTER_STANDARD_STREAMS: i32 = 3;
-/// The first half holds a compile error's whole message, even at four bytes a character.
-const MAX_COMPILER_MESSAGE_BYTES: usize = 10 * MAX_NOTE_CHARS;
 const NO_MAIN_CLASS: &str = "No class has a method public static void main(String[] args).\n";
 
 pub(in crate::runner) fn serve_if_asked() -> Option<ExitCode> {
@@ -91,7 +89,7 @@ fn file_in_memory() -> io::Result<File> {
 
 fn build(request: &Request, files: &BuildFiles, source: &mut impl BufRead) -> Result<(Measured, Streams)> {
     frames::receive(source, &mut File::create(Path::new(BUILD_FOLDER).join(&files.source_file))?)?;
-    let mut streams = Streams::new(file_in_memory()?, MAX_COMPILER_MESSAGE_BYTES)?;
+    let mut streams = Streams::new(file_in_memory()?, MAX_KEPT_COMPILER_MESSAGE_BYTES)?;
     let mut measured = Measured { ending: RunEnding::SUCCESS, usage: Usage::default() };
     if !request.command.is_empty() {
         let mut command = command_in(BUILD_FOLDER, &request.command)?;

@@ -24,7 +24,7 @@ const KNOWN_LANGUAGES = {
   c: { name: "C", extensions: ["c"] },
   cpp: { name: "C++", extensions: ["cpp", "cc", "cxx", "c++"] },
   java: { name: "Java", extensions: ["java"] },
-  javascript: { name: "JavaScript", extensions: ["js", "cjs"] },
+  javascript: { name: "JavaScript", extensions: ["js", "cjs", "mjs"] },
   python: { name: "Python", extensions: ["py", "py3"] },
   rust: { name: "Rust", extensions: ["rs"] },
 };
