@@ -104,7 +104,9 @@ fn trim(text: &str, options: &ReadOptions, boards: &[Board]) -> Option<Trimmed> 
         return None;
     }
     let characters: Vec<char> = text.chars().collect();
-    let spots: Vec<_> = found.into_iter().flat_map(|found| found.cell_spots).collect();
+    let mut spots: Vec<_> = found.into_iter().flat_map(|found| found.cell_spots).collect();
+    // A blank cell of a drawing has the spot of its row's start.
+    spots.sort_by_key(|spot| (spot.line, spot.column));
     let mut places = places_of_cells(&characters, &spots)?;
     // Where cells are single characters, the last of a row must not take in what follows.
     if places.iter().tuple_windows().any(|(cell, next)| cell.len() == 1 && cell.end == next.start) {

@@ -35,6 +35,7 @@ async function withProblem(t) {
   judge.run("problem create c B sum --kind text --languages c,python --time-limit-ms 1500 --title", "The sum of a row");
   const page = await play(t, judge);
   await page.click("[data-id=B]");
+  await page.locator(".program textarea").waitFor();
   return { judge, page };
 }
 
@@ -102,4 +103,16 @@ test("a program is tried on the samples, handed in, and followed from pending to
   assert.deepEqual([await page.inputValue("textarea"), await page.inputValue("select")], [broken, "c"]);
   await press(page, "Undo");
   assert.equal(await page.inputValue("textarea"), RIGHT);
+});
+
+test("a source that is not Unicode is read in the contest's encoding, or else its sender is told the guess", async (t) => {
+  const { judge, page } = await withProblem(t);
+  const source = Buffer.from('print("\xc4\xe0")\n', "latin1");
+  await upload(page, source, "short.py");
+  await see(page, ".program [role=alert]", "its encoding was guessed: windows-1252");
+  judge.run("contest update c --encoding windows-1251");
+  await upload(page, source, "again.py");
+  await see(page, ".program", "Filled in from again.py");
+  assert.equal(await page.inputValue("textarea"), 'print("Да")\n');
+  assert.equal(await page.locator(".program [role=alert]").count(), 0);
 });

@@ -50,6 +50,11 @@ async fn a_text_that_holds_only_boards_is_served_as_uploaded() {
         (Solve, "{\n  \"puzzle\": \"{P}\"\n}"),
         (Solve, r#"{"board": [[".","2","3","4"],["3",".","1","2"],["2","1",".","3"],["4","3","2","."]]}"#),
         (Solve, r#"{"grid": ".234\n3.12\n21.3\n432."}"#),
+        (
+            Solve,
+            "+-----+-----+\n|   2 | 3 4 |\n| 3   | 1 2 |\n+-----+-----+\n| 2 1 |   3 |\n| 4 3 | 2   |\n+-----+-----+\n",
+        ),
+        (Solve, "[Puzzle]\n.234\n3.12\n21.3\n432.\n"),
         (Solve, "quizzes\n\"{P}\"\n"),
         (Euler, "2\nGrid 01\n{EASY}\nGrid 02\n{EASY}\n"),
     ] {
