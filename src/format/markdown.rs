@@ -11,53 +11,75 @@ const OPENING: &str = "<!--";
 const CLOSING: &str = "-->";
 
 pub(crate) fn without_comments(source: &str) -> String {
-    without_empty_links(&without_html_comments(source))
+    without_unused_definitions(&without_html_comments(source))
 }
 
-/// A comment that is never closed runs to the end. What looks like one in code or in a formula stays.
+/// What looks like a comment in code stays. One that is never closed runs to the end if it starts its line.
 fn without_html_comments(source: &str) -> String {
-    let is_literal = |event: &Event| {
-        matches!(
-            event,
-            Event::Code(_) | Event::InlineMath(_) | Event::DisplayMath(_) | Event::Start(Tag::CodeBlock(_))
-        )
-    };
+    let is_code = |event: &Event| matches!(event, Event::Code(_) | Event::Start(Tag::CodeBlock(_)));
     let events = Parser::new_ext(source, OPTIONS).into_offset_iter();
-    let literals: Vec<Range<usize>> =
-        events.filter(|(event, _)| is_literal(event)).map(|(_, range)| range).collect();
-    let is_in_literal = |offset: usize| {
-        let next = literals.partition_point(|literal| literal.end <= offset);
-        literals.get(next).is_some_and(|literal| literal.contains(&offset))
+    let code: Vec<Range<usize>> =
+        events.filter(|(event, _)| is_code(event)).map(|(_, range)| range).collect();
+    let is_in_code = |offset: usize| {
+        let next = code.partition_point(|range| range.end <= offset);
+        code.get(next).is_some_and(|range| range.contains(&offset))
     };
+    let last_closing = source.rfind(CLOSING);
     let mut kept = String::new();
     let mut done = 0;
     for (start, _) in source.match_indices(OPENING) {
-        if start >= done && !is_in_literal(start) && !source[..start].ends_with('\\') {
+        let (before, comment) = source.split_at(start);
+        let is_escaped = before.bytes().rev().take_while(|&byte| byte == b'\\').count() % 2 == 1;
+        let starts_line = matches!(before.trim_end_matches(' ').bytes().last(), None | Some(b'\n'));
+        let is_closed = last_closing > Some(start);
+        if start >= done && (is_closed || starts_line) && !is_escaped && !is_in_code(start) {
             kept += &source[done..start];
-            done =
-                source[start..].find(CLOSING).map_or(source.len(), |length| start + length + CLOSING.len());
+            done = comment.find(CLOSING).map_or(source.len(), |length| start + length + CLOSING.len());
         }
     }
     kept + &source[done..]
 }
 
-/// A link that leads nowhere is Markdown's own way to write a comment, as in `[//]: # (note)`.
-fn without_empty_links(source: &str) -> String {
-    let events = Parser::new_ext(source, OPTIONS).into_offset_iter();
-    let definitions = events.reference_definitions().iter().map(|(_, definition)| definition);
-    let real_links = definitions.filter(|link| !["", "#"].contains(&&*link.dest));
-    let mut shown: Vec<Range<usize>> = real_links.map(|link| link.span.clone()).collect();
-    shown.extend(events.map(|(_, range)| range));
+/// The definition of a link that nothing uses is Markdown's own way to write a comment, as in `[//]: # (note)`.
+fn without_unused_definitions(source: &str) -> String {
+    let mut events = Parser::new_ext(source, OPTIONS).into_offset_iter();
+    let mut shown: Vec<Range<usize>> = Vec::new();
+    while let Some((event, range)) = events.next() {
+        match event {
+            // A definition may stand within these.
+            Event::Start(Tag::BlockQuote(_) | Tag::List(_) | Tag::Item) | Event::End(_) => continue,
+            Event::Start(Tag::Link { id, .. } | Tag::Image { id, .. }) => {
+                shown.extend(events.reference_definitions().get(&id).map(|used| used.span.clone()));
+            }
+            _ => {}
+        }
+        shown.push(range);
+    }
     shown.push(source.len()..source.len());
     shown.sort_by_key(|range| range.start);
     let mut kept = String::new();
     let mut done = 0;
     for range in shown {
-        let between = source.get(done..range.start).unwrap_or_default();
-        kept.extend(between.split_inclusive('\n').filter(|line| line.trim().is_empty()));
+        kept += &without_definitions(source.get(done..range.start).unwrap_or_default(), range.is_empty());
         kept += source.get(range.start.max(done)..range.end).unwrap_or_default();
         done = done.max(range.end);
     }
+    kept
+}
+
+/// `gap` lies between two things that are shown. Besides definitions, it has only the marks of quotes and lists.
+fn without_definitions(gap: &str, ends_text: bool) -> String {
+    let Some((marks, definitions)) = gap.split_once('[') else { return gap.to_owned() };
+    let later_lines = definitions.split_once('\n').map_or("", |(_, later)| later);
+    let is_blank = |line: &str| line.trim_matches([' ', '\t', '\r', '\n', '>']).is_empty();
+    let leads_to_next = |line: &str| !ends_text && !line.ends_with('\n');
+    let (earlier_lines, own_marks) = marks.split_at(marks.rfind('\n').map_or(0, |end| end + 1));
+    let mut kept = earlier_lines.to_owned();
+    // A list's item must stay, since it may hold more than the definition.
+    if !is_blank(own_marks) {
+        kept = kept + own_marks + "\n";
+    }
+    kept.extend(later_lines.split_inclusive('\n').filter(|line| is_blank(line) || leads_to_next(line)));
     kept
 }
 
@@ -67,7 +89,10 @@ fn comments_go_and_all_that_a_preview_shows_stays() {
     for (source, expected) in [
         ("a <!-- it is 7 --> b\n", "a  b\n"),
         ("a\n\n<!--\n```\n7\n\n$x$\n-->\n\nb `c`\n", "a\n\n\n\nb `c`\n"),
-        ("a <!-- one\n\ntwo --> b <!-- 7", "a  b "),
+        ("a <!-- one\n\ntwo --> b <!-- c\n<!-- 7", "a  b <!-- c\n"),
+        ("$5.<!-- 7 -->US$2 \\\\<!-- 7 -->", "$5.US$2 \\\\"),
+        ("- a\n\n  [//]: # (7)\n- [x]: <7>\n  b\n", "- a\n\n- \n  b\n"),
+        ("> a\n>\n> [//]: # (7)\n> b\n\n[_metadata_:answer]:-\n  \"7\"", "> a\n>\n> b\n\n"),
         ("[//]: # (it is 7)\n[//]: # (and 8)\n\na\n\n[comment]: <> (9)\n", "\na\n\n"),
     ] {
         assert_eq!(without_comments(source), expected);

@@ -19,7 +19,7 @@ use crate::{
 pub(crate) const ENCODING_REMEDY: &str = "save it as UTF-8, or give the contest its encoding, as in \
      `encoding = \"windows-1251\"` in contest.toml or `contest update ID --encoding windows-1251`";
 
-/// That of a contest's files which are not Unicode, if the contest states one.
+/// The encoding of a contest's files that are not Unicode, if the contest states one.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct ContestEncoding(Option<&'static Encoding>);
 

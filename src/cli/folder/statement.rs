@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::{encoding::ContestEncoding, file_names::has_extension};
+use super::{encoding::ContestEncoding, file_names::has_extension, package::markup::without_latex_comments};
 use crate::{
     cli::terminal::failure::bad_file,
     contest::checked_text,
@@ -29,7 +29,13 @@ pub(crate) fn read_statement(
 ) -> Result<()> {
     let is_markdown = has_extension(path, "md") || has_extension(path, "markdown");
     let text = encoding.read_or_guess(path, MAX_TEST_INPUT_BYTES)?;
-    let text = if is_markdown { without_comments(&text) } else { text };
+    let text = if is_markdown {
+        without_comments(&text)
+    } else if has_extension(path, "tex") {
+        without_latex_comments(&text)
+    } else {
+        text
+    };
     problem.statement =
         checked_text("statement", text, MAX_STATEMENT_CHARS).map_err(|error| bad_file(path, error))?;
     problem.set_statement_format(if is_markdown {

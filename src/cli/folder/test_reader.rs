@@ -17,7 +17,7 @@ use crate::{
     },
     contest::{
         MarkedLines, PreparedTest, ProblemKind, TestNumber, TestUpload, WarningFinder,
-        check_can_be_disguised, prepare_test,
+        check_can_be_disguised, input_without_extras, prepare_test,
     },
     format::escape,
     limits::{MAX_SOLVER_STEPS_PER_UPLOAD, MAX_TEST_INPUT_BYTES, MAX_TEXT_ANSWER_BYTES},
@@ -85,7 +85,11 @@ impl TestChecker {
         for (text, number) in bar.wrap_iter(texts.iter()).zip((1..).map(TestNumber)) {
             if let Some((test, upload)) = self.prepare(text, remarks).zip(text.upload.as_ref()) {
                 warning_finder.add(number, &test);
-                warning_finder.add_notes_on(number, self.kind, &upload.input, &upload.options);
+                if !self.is_personal
+                    && input_without_extras(&upload.input, &upload.options, &test.question).is_some()
+                {
+                    warning_finder.add_test_with_extras(number);
+                }
             }
         }
         let mut budget = Budget::default().with_total(MAX_SOLVER_STEPS_PER_UPLOAD);

@@ -2,11 +2,13 @@
 //!
 //! Contestants can read the source, and a comment in it may hold the jury's notes on the solution.
 
+use crate::format::markdown::without_comments;
+
 const TITLE_COMMAND: &str = "\\problemname";
 const PLAIN_TITLE_COMMENT: &str = "%% plainproblemname:";
 
 pub(super) fn clean_markdown(source: &str) -> String {
-    let text = without_spans(source, "<!--", "-->");
+    let text = without_comments(source);
     text.replace("{{nextsample}}", "").replace("{{remainingsamples}}", "").trim().to_owned()
 }
 
@@ -53,7 +55,7 @@ fn find_title_command(text: &str) -> Option<TitleCommand<'_>> {
     None
 }
 
-fn without_latex_comments(source: &str) -> String {
+pub(in crate::cli::folder) fn without_latex_comments(source: &str) -> String {
     let mut text = String::new();
     for line in source.lines() {
         // A line that is all comment leaves no empty line, which would start a paragraph.
@@ -62,7 +64,8 @@ fn without_latex_comments(source: &str) -> String {
             text.push('\n');
         }
     }
-    without_spans(&text, "\\begin{comment}", "\\end{comment}")
+    let text = without_spans(&text, "\\begin{comment}", "\\end{comment}");
+    without_spans(&text, "\\iffalse", "\\fi")
 }
 
 fn before_latex_comment(line: &str) -> &str {
@@ -82,7 +85,10 @@ fn without_spans(text: &str, opening: &str, closing: &str) -> String {
     let mut rest = text;
     while let Some((before, inside)) = rest.split_once(opening) {
         kept.push_str(before);
-        rest = inside.split_once(closing).map_or("", |(_, after)| after);
+        let mut rests = inside.match_indices(closing).map(|(start, _)| &inside[start + closing.len()..]);
+        // `\fill` does not close what `\fi` does.
+        let ends_command = |rest: &&str| closing.ends_with('}') || !rest.starts_with(char::is_alphabetic);
+        rest = rests.find(ends_command).unwrap_or_default();
     }
     kept + rest
 }

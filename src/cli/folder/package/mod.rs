@@ -6,7 +6,7 @@
 mod config_file;
 mod constants;
 mod group_folders;
-mod markup;
+pub(super) mod markup;
 mod metadata;
 mod scores;
 mod statement;
