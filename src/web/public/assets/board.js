@@ -59,7 +59,9 @@ const isUnfrozen = () => address().has("unfrozen");
 
 /** @returns {string | null} */
 function currentToken() {
-  const keys = isUnfrozen() ? [JURY_KEY] : [VIEWER_KEY, tokenKey(contestId), JURY_KEY];
+  // The jury's token shows results that are withheld from the hall.
+  const borrowed = isProjector() ? [] : [JURY_KEY];
+  const keys = isUnfrozen() ? [JURY_KEY] : [VIEWER_KEY, tokenKey(contestId), ...borrowed];
   return keys.map(readText).find((token) => token && !deadTokens.has(token)) ?? null;
 }
 
