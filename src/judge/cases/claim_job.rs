@@ -17,7 +17,7 @@ use crate::{
 
 /// Nothing announces the end of a lease, so a claim that waits looks for one this often.
 const LEASE_CHECK_INTERVAL: Duration = Duration::from_millis(250);
-const LOST_LEASE: &str = "it went silent while it held a job, and its lease ran out";
+const LOST_LEASE: &str = "its lease ran out before it reported on a job";
 
 pub(crate) struct JobOrder {
     pub lease: LeaseId,
@@ -82,7 +82,7 @@ impl Judge {
                 _ = tokio::time::timeout(LEASE_CHECK_INTERVAL, arrival).await;
                 continue;
             };
-            let order = match queue.runner_of_last_fault(lease) {
+            let order = match queue.runner_of_final_fault(lease) {
                 None => self.prepare_order(lease, job).await.map(Some),
                 Some(runner) => self.give_up(lease, &job, &runner).await.map(|()| None),
             };

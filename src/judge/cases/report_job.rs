@@ -53,7 +53,7 @@ impl Judge {
             JobReport::Fault(fault) => {
                 self.note_fault(&claim.runner, &fault);
                 programs.queue.count_fault(lease, &claim.runner);
-                if programs.queue.runner_of_last_fault(lease).is_none() {
+                if programs.queue.runner_of_final_fault(lease).is_none() {
                     programs.queue.queue_again(lease);
                     return Ok(Vec::new());
                 }

@@ -36,6 +36,12 @@ struct Entry {
     ending: watch::Sender<Option<Judgement>>,
 }
 
+impl Entry {
+    fn has_faults(&self) -> bool {
+        !self.faults.is_empty()
+    }
+}
+
 struct Lease {
     job: JobId,
     runner: RunnerKey,
@@ -234,6 +240,7 @@ impl ProgramQueue {
     }
 
     /// A job is not given again to a runner that has failed on it, while `has_other_runner` finds one that has not.
+    /// A runner holds one job with faults at a time, so that a job which stops its runner takes no other with it twice.
     pub fn claim(
         &self,
         runner: &RunnerKey,
@@ -243,11 +250,14 @@ impl ProgramQueue {
         has_other_runner: impl Fn(&Job, &[RunnerKey]) -> bool,
     ) -> Option<(LeaseId, Job)> {
         let jobs = &mut *self.jobs.lock();
-        let is_for_another =
-            |entry: &Entry| entry.faults.contains(runner) && has_other_runner(&entry.job, &entry.faults);
-        let id = jobs
-            .lanes
-            .take_first(scope, languages, |id| !jobs.entries.get(&id).is_some_and(is_for_another))?;
+        let mut held = jobs.leases.values().filter(|lease| lease.runner == *runner);
+        let holds_faulty_job = held.any(|lease| jobs.entries.get(&lease.job).is_some_and(Entry::has_faults));
+        let must_wait = |entry: &Entry| {
+            (holds_faulty_job && entry.has_faults())
+                || (entry.faults.contains(runner) && has_other_runner(&entry.job, &entry.faults))
+        };
+        let id =
+            jobs.lanes.take_first(scope, languages, |id| !jobs.entries.get(&id).is_some_and(must_wait))?;
         let lease = LeaseId(fastrand::u64(1..));
         let entry = jobs.entries.get_mut(&id)?;
         entry.lease = Some(lease);
@@ -279,7 +289,7 @@ impl ProgramQueue {
     }
 
     /// If the job has had all the faults that it may have, this gives the runner of the last one.
-    pub fn runner_of_last_fault(&self, lease: LeaseId) -> Option<RunnerKey> {
+    pub fn runner_of_final_fault(&self, lease: LeaseId) -> Option<RunnerKey> {
         self.jobs.lock().entry_under(lease)?.faults.get(MAX_FAULTS_PER_JOB - 1).cloned()
     }
 

@@ -137,6 +137,20 @@ async fn a_third_lease_that_runs_out_is_a_judge_error_and_the_queue_goes_on() {
 }
 
 #[tokio::test]
+async fn a_job_that_stops_its_runner_does_not_take_its_neighbour_to_a_judge_error() {
+    let judge = Judge::taking_programs().await;
+    judge.hand_in("ann", "stops its runner").await;
+    judge.hand_in("bob", "right").await;
+    let runner = judge.admin.as_runner("one");
+    runner.claim().await;
+    runner.claim().await;
+    judge.set_time(15);
+    assert_eq!(source_of(&runner.claim().await), "stops its runner");
+    judge.hand_in("bob", "new").await;
+    assert_eq!(source_of(&runner.claim().await), "new");
+}
+
+#[tokio::test]
 async fn the_mark_for_the_first_solve_waits_for_an_earlier_program_and_moves_on_if_that_fails() {
     for (earlier, first) in [("right", "ann"), ("echo", "bob")] {
         let judge = Judge::taking_programs().await;
