@@ -12,8 +12,17 @@ WHERE id GLOB 'p[0-9][0-9][0-9]*' AND id NOT GLOB 'p*[^0-9]*' AND EXISTS (
         AND action = 'ImportParticipants'
 );
 
--- Whether the input is safe to serve as it is. Any other loses what it holds beside its boards whenever it is read.
-ALTER TABLE tests ADD COLUMN screened INTEGER NOT NULL DEFAULT 0;
+-- With this migration, the server takes out of each `input` what stands beside its boards. This keeps the text as it was.
+ALTER TABLE tests ADD COLUMN uploaded_input TEXT;
+
+-- Whether it was given while windows ran, so that it waits for each contestant's own start.
+ALTER TABLE announcements ADD COLUMN delivery TEXT NOT NULL DEFAULT 'at-once';
+ALTER TABLE clarifications ADD COLUMN delivery TEXT NOT NULL DEFAULT 'at-once';
+
+UPDATE announcements SET delivery = 'at-own-start'
+WHERE time >= (SELECT start_time FROM contests WHERE id = contest_id AND duration IS NOT NULL);
+UPDATE clarifications SET delivery = 'at-own-start'
+WHERE answer_time >= (SELECT start_time FROM contests WHERE contests.id = contest_id AND duration IS NOT NULL);
 
 -- A problem that is created again goes on from the last revision of its id, even if its contest was deleted too.
 CREATE TABLE deleted_problems (

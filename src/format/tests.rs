@@ -503,7 +503,8 @@ proptest! {
         let slow = format!("{text}\n# so that no shortcut applies");
         prop_assert_eq!(read_one(text.as_bytes(), &options).ok(), read_one(slow.as_bytes(), &options).ok());
         let lines = format!("{FULL}\n{FULL}\r\n{text}\n{FULL}\n");
-        let general = Reader::new(lines.as_bytes(), options.clone()).found().map(|found| found.map(|found| found.board));
+        let mut reader = Reader::new(lines.as_bytes(), options.clone());
+        let general = reader.found().map(|found| found.map(|found| found.board));
         prop_assert_eq!(read_all(lines.as_bytes(), &options), general.collect());
     }
 

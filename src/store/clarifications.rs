@@ -2,9 +2,13 @@
 
 use sqlx::{Row, SqliteConnection, sqlite::SqliteRow};
 
-use super::error::damaged;
+use super::{
+    columns::{Word, read_word},
+    error::damaged,
+};
 use crate::contest::{
-    Actor, Clarification, ClarificationId, JuryAnswer, Moment, ParticipantId, ParticipantSlot, ProblemId,
+    Actor, Clarification, ClarificationId, Delivery, JuryAnswer, Moment, ParticipantId, ParticipantSlot,
+    ProblemId,
 };
 
 pub(super) async fn save(
@@ -15,11 +19,11 @@ pub(super) async fn save(
     let answer = clarification.answer.as_ref();
     sqlx::query(
         "INSERT INTO clarifications (contest_id, participant_slot, participant_id, number, problem_id, ask_time,
-             question, answer_time, answer, answered_by, public_number)
-         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+             question, answer_time, answer, answered_by, public_number, delivery)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
          ON CONFLICT (contest_id, participant_id, number) DO UPDATE SET
              answer_time = excluded.answer_time, answer = excluded.answer, answered_by = excluded.answered_by,
-             public_number = excluded.public_number",
+             public_number = excluded.public_number, delivery = excluded.delivery",
     )
     .bind(contest)
     .bind(clarification.asker.0)
@@ -32,6 +36,7 @@ pub(super) async fn save(
     .bind(answer.map(|answer| &answer.text))
     .bind(answer.map(|answer| answer.by.to_string()))
     .bind(clarification.public_number)
+    .bind(answer.map_or(Delivery::AtOnce, |answer| answer.delivery).to_word())
     .execute(connection)
     .await?;
     Ok(())
@@ -66,5 +71,10 @@ fn read_answer(row: &SqliteRow, text: String) -> sqlx::Result<JuryAnswer> {
         Actor::ADMIN_NAME => Actor::Admin,
         id => Actor::Juror(ParticipantId::parse("answered_by", id).map_err(damaged)?),
     };
-    Ok(JuryAnswer { time: Moment(row.try_get("answer_time")?), text, by })
+    Ok(JuryAnswer {
+        time: Moment(row.try_get("answer_time")?),
+        text,
+        by,
+        delivery: read_word(row, "delivery")?,
+    })
 }

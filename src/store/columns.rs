@@ -8,8 +8,8 @@ use sqlx::{Row, sqlite::SqliteRow};
 use super::error::damaged;
 use crate::{
     contest::{
-        Action, Checker, Feedback, GroupSet, ProblemKind, Reason, RequestKey, Role, Scoring, StatementFormat,
-        TestVisibility, Timing, Verdict, Visibility, Wording,
+        Action, Checker, Delivery, Feedback, GroupSet, ProblemKind, Reason, RequestKey, Role, Scoring,
+        StatementFormat, TestVisibility, Timing, Verdict, Visibility, Wording,
     },
     format::{Spelling, Symbols},
 };
@@ -39,6 +39,7 @@ words! {
     Visibility { Public = "public", Participants = "participants" }
     ProblemKind { Solve = "solve", Solved = "solved", Valid = "valid", Euler = "euler", Text = "text" }
     StatementFormat { Plain = "plain", Markdown = "markdown" }
+    Delivery { AtOnce = "at-once", AtOwnStart = "at-own-start" }
     Wording { Lenient = "lenient", Strict = "strict" }
     Feedback { Full = "full", VerdictOnly = "verdict-only" }
     TestVisibility { Open = "open", Sample = "sample", Hidden = "hidden" }

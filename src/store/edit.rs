@@ -188,12 +188,15 @@ async fn add_announcement(
     contest: &str,
     announcement: &Announcement,
 ) -> sqlx::Result<()> {
-    sqlx::query("INSERT INTO announcements (contest_id, number, time, text) VALUES (?, ?, ?, ?)")
-        .bind(contest)
-        .bind(announcement.number)
-        .bind(announcement.time.0)
-        .bind(&announcement.text)
-        .execute(connection)
-        .await?;
+    sqlx::query(
+        "INSERT INTO announcements (contest_id, number, time, text, delivery) VALUES (?, ?, ?, ?, ?)",
+    )
+    .bind(contest)
+    .bind(announcement.number)
+    .bind(announcement.time.0)
+    .bind(&announcement.text)
+    .bind(announcement.delivery.to_word())
+    .execute(connection)
+    .await?;
     Ok(())
 }

@@ -201,14 +201,19 @@ async fn with_problems(
     Ok(contest)
 }
 
-fn read_problem_settings(row: &SqliteRow, attachments: Vec<Attachment>) -> sqlx::Result<ProblemSettings> {
+fn read_problem_settings(row: &SqliteRow, mut attachments: Vec<Attachment>) -> sqlx::Result<ProblemSettings> {
+    // Formats 5 to 9 stored a statement with its comments, and with the pictures that those show.
     let statement_format: StatementFormat = read_word(row, "statement_format")?;
+    let source: &str = row.try_get("statement")?;
+    let statement = statement_format.without_comments(source.to_owned());
+    attachments.retain(|Attachment { name, .. }| {
+        statement.contains(name.as_str()) || !source.contains(&format!("{})", name.as_str()))
+    });
     Ok(ProblemSettings {
         id: ProblemId::parse("id", row.try_get("id")?).map_err(damaged)?,
         title: row.try_get("title")?,
         kind: read_word(row, "kind")?,
-        // Formats 5 to 9 stored a statement with its comments.
-        statement: statement_format.without_comments(row.try_get("statement")?),
+        statement,
         statement_format,
         attachments,
         points: row.try_get("points")?,
@@ -229,6 +234,7 @@ async fn announcements(connection: &mut SqliteConnection, contest: &str) -> sqlx
             number: row.try_get("number")?,
             time: Moment(row.try_get("time")?),
             text: row.try_get("text")?,
+            delivery: read_word(&row, "delivery")?,
         })
     };
     let query = sqlx::query("SELECT * FROM announcements WHERE contest_id = ? ORDER BY number");

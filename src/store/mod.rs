@@ -23,6 +23,7 @@ mod stored_bytes;
 mod submissions;
 mod summaries;
 mod test_sets;
+mod upgrade;
 mod uploads;
 mod write;
 

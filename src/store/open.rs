@@ -15,7 +15,7 @@ use super::{
     journal::undo_interrupted_switch,
     load::load,
     lock::Lock,
-    participants,
+    participants, upgrade,
     write::{BEGIN, load_and_commit},
 };
 use crate::contest::Moment;
@@ -67,7 +67,11 @@ async fn migrate(connection: &mut SqliteConnection) -> Result<(), OpenError> {
 /// file is as the earlier release left it, and that release can still open it.
 async fn migrate_and_load(connection: &mut SqliteConnection) -> Result<Stored, OpenError> {
     let mut transaction = connection.begin_with(BEGIN).await?;
+    let may_have_extras = upgrade::may_have_tests_with_extras(&mut transaction).await?;
     migrate(&mut transaction).await?;
+    if may_have_extras {
+        upgrade::remove_extras_from_tests(&mut transaction).await?;
+    }
     Ok(load_and_commit(transaction).await?)
 }
 

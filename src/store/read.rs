@@ -52,7 +52,7 @@ impl Reads {
         Ok(test_sets::select(&mut *self.pool.acquire().await?, contest, slot, revision).await?)
     }
 
-    /// That of any problem which has had this id, or 0.
+    /// The last revision of any problem that has had this id, or 0.
     pub async fn last_revision(&self, contest: &str, problem: &str) -> Result<Revision> {
         Ok(test_sets::last_revision(&mut *self.pool.acquire().await?, contest, problem).await?)
     }

@@ -45,8 +45,8 @@ pub(super) async fn insert_test(
 ) -> sqlx::Result<()> {
     sqlx::query(
         "INSERT INTO tests (contest_id, problem_slot, revision, number, input, visibility,
-             group_position, read_options, question, answer_key, screened)
-         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 1)",
+             group_position, read_options, question, answer_key)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
     )
     .bind(contest)
     .bind(slot.0)
@@ -89,9 +89,7 @@ pub(super) async fn select(
     .fetch_all(&mut *connection)
     .await?;
     let tests = in_revision(
-        "SELECT tests.*, secret IS NOT NULL AS personal FROM tests
-         JOIN problems ON (problems.contest_id, slot) = (tests.contest_id, problem_slot)
-         WHERE (tests.contest_id, problem_slot, tests.revision) = (?, ?, ?) ORDER BY number",
+        "SELECT * FROM tests WHERE (contest_id, problem_slot, revision) = (?, ?, ?) ORDER BY number",
     )
     .try_map(read_test)
     .fetch_all(connection)
@@ -150,7 +148,7 @@ fn read_group(row: SqliteRow) -> sqlx::Result<Group> {
 }
 
 fn read_test(row: SqliteRow) -> sqlx::Result<Test> {
-    let mut test = Test {
+    Ok(Test {
         number: TestNumber(row.try_get("number")?),
         input: row.try_get("input")?,
         visibility: read_word(&row, "visibility")?,
@@ -158,9 +156,5 @@ fn read_test(row: SqliteRow) -> sqlx::Result<Test> {
         options: read_blob(&row, "read_options")?,
         question: read_blob(&row, "question")?,
         key: read_blob(&row, "answer_key")?,
-    };
-    if !row.try_get("screened")? && !row.try_get("personal")? {
-        test.remove_extras();
-    }
-    Ok(test)
+    })
 }

@@ -59,7 +59,7 @@ pub(super) struct Announcement {
 }
 
 impl From<contest::Announcement> for Announcement {
-    fn from(contest::Announcement { number, time, text }: contest::Announcement) -> Self {
+    fn from(contest::Announcement { number, time, text, .. }: contest::Announcement) -> Self {
         Self { number, time: time.into(), text }
     }
 }

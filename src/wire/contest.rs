@@ -104,7 +104,7 @@ impl TryFrom<v1::ContestTimes> for ContestTimes {
 }
 
 impl From<Announcement> for v1::Announcement {
-    fn from(Announcement { number, time, text }: Announcement) -> Self {
+    fn from(Announcement { number, time, text, .. }: Announcement) -> Self {
         Self { number, create_time: Some(time.into()), text }
     }
 }

@@ -54,6 +54,10 @@ async fn a_text_that_holds_only_boards_is_served_as_uploaded() {
             Solve,
             "+-----+-----+\n|   2 | 3 4 |\n| 3   | 1 2 |\n+-----+-----+\n| 2 1 |   3 |\n| 4 3 | 2   |\n+-----+-----+\n",
         ),
+        (Solve, r#"{"puzzle": "0 2 3 4\r\n3 0 1 2\r\n2 1 0 3\r\n4 3 2 0"}"#),
+        (Solve, r#"{"cells": [0,2,3,4,3,0,1,2,2,1,0,3,4,3,2,0]}"#),
+        (Solve, "int[][] a = new int[][]{\n{0,2,3,4},\n{3,0,1,2},\n{2,1,0,3},\n{4,3,2,0}\n};\n"),
+        (Solve, "int grid[4][4] = {{0,2,3,4},{3,0,1,2},{2,1,0,3},{4,3,2,0}};"),
         (Solve, "[Puzzle]\n.234\n3.12\n21.3\n432.\n"),
         (Solve, "quizzes\n\"{P}\"\n"),
         (Euler, "2\nGrid 01\n{EASY}\nGrid 02\n{EASY}\n"),
@@ -72,7 +76,7 @@ async fn whatever_stands_beside_the_boards_is_taken_out() {
         (Solve, "id,quizzes,solutions\n7,{P},{S}\n", "", "{P}\n"),
         (Solve, r#"{"a": [{"b": "{S}"}, {"b": "{P}"}]}"#, "a.-1.b", "{\"a.-1.b\":\"{P}\"}\n"),
         (Solve, "easy,hard\n{S},{P}\n", "hard", "hard\n{P}\n"),
-        (Solve, "{S},{P}\n", "2", "-,{P}\n"),
+        (Solve, "{S},{P}\n", "2", "puzzle,{P}\n"),
         (Solve, r#"{"solution": "{S}", "puzzle": "{P}"}"#, "", "{\"puzzle\":\"{P}\"}\n"),
         (Solve, r#"{"a": {"puzzle": "{P}", "solution": [1,2,3,4]}}"#, "", "{P}\n"),
         (Solve, &format!("# r1c1 is a 1\n{rows}// 1234 3412 2143 4321\n"), "", rows),
@@ -80,6 +84,22 @@ async fn whatever_stands_beside_the_boards_is_taken_out() {
         (Solve, r#"<opensudoku><game data="{EASY}" note="{FULL}"/></opensudoku>"#, "", "{EASY}\n"),
         (Solved, "board,label\n{S},0\n", "", "{S}\n"),
         (Solved, "board,label\n{S},1\n", "", "{S}\n"),
+        (Solved, "{S},+\n", "", "{S}\n"),
+        (Solved, "board,label\n{S},\n", "", "{S}\n"),
+        (Solved, "# 1\n{S} # -\n", "", "{S}\n"),
+        (Solved, "# +\n1234\n3412 # !!!\n2143\n4321\n", "", "1234\n3412\n2143\n4321\n"),
+        (
+            Solved,
+            "valid = [[1,2,3,4],[3,4,1,2],[2,1,4,3],[4,3,2,1]]",
+            "",
+            "1 2 3 4\n3 4 1 2\n2 1 4 3\n4 3 2 1\n",
+        ),
+        (
+            Solved,
+            "{\n{1,2,3,4},\n{3,4,1,2}, // wrong\n{2,1,4,3},\n{4,3,2,1}\n}",
+            "",
+            "1,2,3,4\n3,4,1,2\n2,1,4,3\n4,3,2,1\n",
+        ),
         (Solved, "{S} ✓\n", "", "{S}\n"),
         (Solved, r#"{"board": "{S}", "solved": true}"#, "", "{\"board\":\"{S}\"}\n"),
         (Euler, "{EASY},{FULL}\n{EASY},{FULL}\n# 246\n", "", "{EASY}\n{EASY}\n"),
@@ -91,26 +111,52 @@ async fn whatever_stands_beside_the_boards_is_taken_out() {
 }
 
 #[tokio::test]
-async fn what_an_earlier_release_stored_is_served_without_its_solution_and_its_comments() {
+async fn a_solution_or_a_false_count_among_the_puzzles_is_refused() {
     let judge = Judge::playing(contest()).await;
-    let with_programs = v1::Problem { languages: vec!["c".into()], ..problem("P", Solve) };
-    judge.admin.add_problem(with_programs, vec![test(SMALL_PUZZLE)]).await.unwrap();
-    let database = judge.folder.path().join("judge.db");
-    let add_solution =
-        "UPDATE tests SET input = input || ',1234341221434321', screened = 0 WHERE problem_slot = 2";
-    execute_sql(&database, add_solution).await;
+    let solution = filled_in("{S}");
+    let hidden = v1::Test { visibility: v1::TestVisibility::Hidden.into(), ..test(&solution) };
+    let euler = |text: &str| vec![test(&filled_in(text))];
+    for (kind, tests, cause) in [
+        (
+            Solve,
+            vec![test(&solution), test(SMALL_PUZZLE)],
+            "test 1: a board here is the solution of a puzzle in test 2",
+        ),
+        (Euler, euler("Grid 01\n{EASY}\nSolution\n{FULL}\n"), "solution of a puzzle in test 1"),
+        (Euler, euler("3\n{EASY}\n{EASY}\n"), "the number 3, but the number of its boards is 2"),
+    ] {
+        refused(
+            judge.admin.add_problem(problem("T", kind), tests).await,
+            tonic::Code::InvalidArgument,
+            cause,
+        );
+    }
+    judge.admin.add_problem(problem("T", Solve), vec![hidden, test(SMALL_PUZZLE)]).await.unwrap();
+}
+
+#[tokio::test]
+async fn what_an_earlier_release_stored_is_served_without_its_solution_and_its_comments() {
+    let mut desk = binary::Desk::new();
+    desk.write("judge.db", include_bytes!("../released/0.2.0.db"));
+    let database = desk.path("judge.db");
+    let first_input = "SELECT input FROM tests WHERE contest_id = 'old' AND number = 1";
+    let clean = query_text(&database, first_input).await;
     execute_sql(
         &database,
-        "UPDATE problems SET statement = 'Solve<!-- r1c1 is 1 -->.', statement_format = 'markdown'",
+        "UPDATE tests SET input = '# r1c3 is 4' || char(10) || input WHERE contest_id = 'old'",
     )
     .await;
+    let add_comment =
+        "UPDATE problems SET statement = 'Solve<!-- r1c3 is 4 -->.', statement_format = 'markdown'";
+    execute_sql(&database, add_comment).await;
 
-    let judge = judge.restart().await;
-    judge.hand_in("ann", "copies the solution").await;
-    assert_eq!(judge.admin.as_runner("one").claim().await.tests[0].input, filled_in("{P}\n").as_bytes());
-    let request = v1::GetProblemRequest { contest_id: "c".into(), problem_id: "P".into() };
-    let problem = judge.by("ann").contest().get_problem(request).await.unwrap().into_inner().problem;
-    assert_eq!(problem.unwrap().statement, "Solve.");
+    let _server = desk.serve();
+    assert_eq!(desk.run("problem tests old A --json").json()["tests"][0]["input"], clean);
+    assert_eq!(desk.run("problem show old A --json").json()["problem"]["statement"], "Solve.");
+    let kept =
+        query_text(&database, "SELECT uploaded_input FROM tests WHERE contest_id = 'old' AND number = 1")
+            .await;
+    assert_eq!(kept, format!("# r1c3 is 4\n{clean}"));
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -123,6 +169,9 @@ async fn a_statements_comments_are_taken_out_however_it_comes() {
     desk.write("p/1.in", EASY);
     let created = &desk.run("problem create c p p --kind solve --json").json()["problem"];
     assert!(created["statement"] == "Solve.\n" && created["attachments"][0].is_null(), "{created}");
+    desk.write("s.tex", "Solve \\iffalse \\fill 7 \\fi 100\\%. % it is 7\n");
+    let updated = desk.run("problem update c p --statement s.tex --json").json();
+    assert_eq!(updated["problem"]["statement"], "Solve  100\\%.\n");
 
     let statement_format = v1::StatementFormat::Markdown.into();
     let by_api = v1::Problem { statement: statement.into(), statement_format, ..problem("A", Solve) };
@@ -147,4 +196,5 @@ async fn a_problem_that_takes_programs_hides_its_tests_unless_the_jury_opens_the
         judge.desk().run(&format!("problem update c T {flags}")).ok();
         assert_eq!(readable(&judge, "T").await, 2);
     }
+    assert!(judge.desk().run("problem update c P --languages=").errors.contains("tests stay hidden"));
 }

@@ -39,11 +39,12 @@ pub(crate) use self::{
         may_read_input, verdict_shown,
     },
     regrade::{Regraded, Regrader, SkipReason},
+    served_input::input_without_extras,
     split::split_answers,
     test_input::read_question,
     test_key::{PreparedTest, TestUpload, check_output, prepare_test},
     test_statistics::{TestCounter, TestStatistics, VerdictCount},
     traps::generate_tests,
-    upload::{PreparedTests, TestsFor, prepare_tests},
+    upload::{PreparedTests, UploadRules, prepare_tests},
     warnings::WarningFinder,
 };

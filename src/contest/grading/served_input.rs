@@ -1,14 +1,20 @@
 //! Makes a test's input safe to give to contestants and their programs.
 
+use std::collections::HashMap;
+
 use super::personal_inputs::in_own_layout;
 use crate::{
-    contest::{Question, Test},
+    contest::{AnswerKey, Question, Test, TestNumber, TestVisibility},
     format::{ReadOptions, ReadableText, Screened, fpuzzles::is_fpuzzles, screen},
 };
 
 /// What is served in place of an `input` that holds more than its boards. A personal problem's tests need none of this,
 /// since each contestant's are written anew.
-fn input_without_extras(input: &str, options: &ReadOptions, question: &Question) -> Option<ReadableText> {
+pub(crate) fn input_without_extras(
+    input: &str,
+    options: &ReadOptions,
+    question: &Question,
+) -> Option<ReadableText> {
     // A variant's file is written anew when it is uploaded.
     if question.boards.is_empty() || is_fpuzzles(input) {
         return None;
@@ -24,13 +30,24 @@ fn input_without_extras(input: &str, options: &ReadOptions, question: &Question)
     }
 }
 
-impl Test {
-    pub fn remove_extras(&mut self) {
-        if let Some(ReadableText { text, options }) =
-            input_without_extras(&self.input, &self.options, &self.question)
-        {
-            self.input = text;
-            self.options = options;
-        }
+/// A full board among the puzzles of one test, which solves a puzzle of that test or of another.
+pub(super) struct StraySolution {
+    pub found_in: TestNumber,
+    pub solves: TestNumber,
+}
+
+/// Finds a solution that was uploaded as a puzzle, where it would give the answer away.
+pub(super) fn find_stray_solution(tests: &[Test]) -> Option<StraySolution> {
+    let mut solved_tests = HashMap::new();
+    for test in tests.iter().filter(|test| test.is_graded()) {
+        let AnswerKey::Solutions(solutions) = &test.key else { continue };
+        let solved = test.question.boards.iter().zip(solutions).filter(|(puzzle, _)| !puzzle.is_full());
+        solved_tests.extend(solved.map(|(_, solution)| (solution.cells(), test.number)));
     }
+    tests.iter().find_map(|test| {
+        let mut solved = test.question.boards.iter().filter_map(|board| solved_tests.get(board.cells()));
+        let solves =
+            solved.find(|&&solved| solved == test.number || test.visibility != TestVisibility::Hidden)?;
+        Some(StraySolution { found_in: test.number, solves: *solves })
+    })
 }

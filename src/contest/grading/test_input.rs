@@ -40,7 +40,13 @@ pub(super) fn read_input(
             read_single(input.as_bytes(), options).map(|found| vec![found])
         }
         ProblemKind::Euler => {
-            Reader::of_text(input.as_bytes(), options).found().take(MAX_BOARDS_PER_CALL + 1).collect()
+            let mut reader = Reader::of_text(input.as_bytes(), options);
+            let found: Result<Vec<_>, _> = reader.found().take(MAX_BOARDS_PER_CALL + 1).collect();
+            let is_all_read = found.as_ref().is_ok_and(|found| found.len() <= MAX_BOARDS_PER_CALL);
+            if is_all_read && let Some(cause) = reader.wrong_count() {
+                return Err(Invalid::new("input", cause).with_flaw(Flaw::UnreadableText));
+            }
+            found
         }
     };
     let found = found.map_err(unreadable)?;

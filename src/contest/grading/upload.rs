@@ -4,6 +4,7 @@ use super::{
     PreparedTest, TestUpload,
     group_indexes::GroupIndexes,
     prepare_test,
+    served_input::{StraySolution, find_stray_solution, input_without_extras},
     warnings::{TestWarning, WarningFinder},
 };
 use crate::{
@@ -23,14 +24,14 @@ pub(crate) struct PreparedTests {
 
 /// What the making of a problem's tests needs to know of the problem.
 #[derive(Clone, Copy)]
-pub(crate) struct TestsFor {
+pub(crate) struct UploadRules {
     pub kind: ProblemKind,
     pub is_personal: bool,
-    /// That of a graded test which states none.
+    /// For a graded test that states no visibility.
     pub default_visibility: TestVisibility,
 }
 
-impl TestsFor {
+impl UploadRules {
     /// Open tests that are the same for everybody.
     #[cfg(test)]
     pub fn kind(kind: ProblemKind) -> Self {
@@ -40,7 +41,7 @@ impl TestsFor {
 
 /// Makes the revision after `previous`, or the first one. With no `stated_groups`, groups keep their points.
 pub(crate) fn prepare_tests(
-    TestsFor { kind, is_personal, default_visibility }: TestsFor,
+    UploadRules { kind, is_personal, default_visibility }: UploadRules,
     uploads: Vec<TestUpload>,
     stated_groups: &[Group],
     previous: Option<&TestSet>,
@@ -62,7 +63,6 @@ pub(crate) fn prepare_tests(
         let prepared = prepare_test(kind, &upload, budget).map_err(in_this_test)?;
         warning_finder.add(number, &prepared);
         let PreparedTest { question, key, served_input, .. } = prepared;
-        warning_finder.add_notes_on(number, kind, &upload.input, &upload.options);
         let visibility = upload.visibility.unwrap_or(default_visibility);
         let mut test = Test {
             number,
@@ -73,13 +73,22 @@ pub(crate) fn prepare_tests(
             question,
             key,
         };
-        if !is_personal {
-            test.remove_extras();
+        if !is_personal && let Some(served) = input_without_extras(&test.input, &test.options, &test.question)
+        {
+            warning_finder.add_test_with_extras(number);
+            (test.input, test.options) = (served.text, served.options);
         }
         if test.is_graded() {
             test.group = Some(groups.find_or_add(upload.group).map_err(in_this_test)?);
         }
         tests.push(test);
+    }
+    if let Some(StraySolution { found_in, solves }) = find_stray_solution(&tests) {
+        let message = format!(
+            "a board here is the solution of a puzzle in test {solves}, and would be served as a puzzle; \
+             take it out, or upload it as that test's answer"
+        );
+        return Err(name_test(Invalid::new("input", message), found_in));
     }
 
     let revision = previous.map_or(Revision(1), |set| set.revision.next());
@@ -153,7 +162,7 @@ mod tests {
     }
 
     fn warnings(uploads: Vec<TestUpload>, budget: &mut Budget) -> Vec<TestWarning> {
-        prepare_tests(TestsFor::kind(ProblemKind::Solve), uploads, &[], None, budget).unwrap().warnings
+        prepare_tests(UploadRules::kind(ProblemKind::Solve), uploads, &[], None, budget).unwrap().warnings
     }
 
     #[test]

@@ -4,8 +4,7 @@ use std::{cmp::Reverse, collections::BTreeMap, fmt};
 
 use super::test_key::{PreparedTest, Uniqueness};
 use crate::{
-    contest::{ProblemKind, TestNumber},
-    format::{ReadOptions, Reader},
+    contest::TestNumber,
     sudoku::{Budget, Puzzle, SearchResult, search},
 };
 
@@ -17,6 +16,11 @@ pub(crate) enum Concern {
     UniquenessUnsettled,
     #[error("the board is {side}x{side}, but that of test {usual_test} is {usual_side}x{usual_side}")]
     OtherSize { side: usize, usual_side: usize, usual_test: TestNumber },
+    #[error(
+        "what stands beside the boards is not served, since it may be the answer (tests affected: {test_count}); \
+         `problem tests` shows what is served"
+    )]
+    HasExtras { test_count: usize },
     #[error("{0}")]
     PassedOver(String),
 }
@@ -39,6 +43,7 @@ pub(crate) struct WarningFinder {
     warnings: Vec<TestWarning>,
     unsearched_puzzles: BTreeMap<TestNumber, Puzzle>,
     tests_by_side: BTreeMap<usize, Vec<TestNumber>>,
+    tests_with_extras: Vec<TestNumber>,
 }
 
 impl WarningFinder {
@@ -59,15 +64,8 @@ impl WarningFinder {
         self.warnings.extend(concerns.map(|concern| TestWarning { test, concern }));
     }
 
-    /// An Euler test may say that it has more boards than it does.
-    pub fn add_notes_on(&mut self, test: TestNumber, kind: ProblemKind, input: &str, options: &ReadOptions) {
-        if kind != ProblemKind::Euler {
-            return;
-        }
-        let mut reader = Reader::of_text(input.as_bytes(), options);
-        reader.by_ref().for_each(drop);
-        let concerns = reader.warnings().into_iter().map(Concern::PassedOver);
-        self.warnings.extend(concerns.map(|concern| TestWarning { test, concern }));
+    pub fn add_test_with_extras(&mut self, test: TestNumber) {
+        self.tests_with_extras.push(test);
     }
 
     /// Gives the warnings in the order of their tests. The puzzles that came with a solution are searched
@@ -82,6 +80,10 @@ impl WarningFinder {
             self.warnings.push(TestWarning { test, concern });
         }
         self.warn_of_other_sizes();
+        if let Some(&test) = self.tests_with_extras.first() {
+            let concern = Concern::HasExtras { test_count: self.tests_with_extras.len() };
+            self.warnings.push(TestWarning { test, concern });
+        }
         self.warnings.sort_by_key(|warning| warning.test);
         self.warnings
     }

@@ -1,6 +1,20 @@
 //! A message from the jury to everybody in a contest.
 
-use super::{Invalid, Moment, invalid::checked_note};
+use super::{ContestSettings, Invalid, Moment, invalid::checked_note};
+
+/// When a message to everybody reaches a contestant. It is settled when the message is given, since the start may move.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Delivery {
+    AtOnce,
+    /// Windows were running, so the message may speak of a problem.
+    AtOwnStart,
+}
+
+impl Delivery {
+    pub fn of_message_at(time: Moment, contest: &ContestSettings) -> Self {
+        if contest.duration.is_some() && time >= contest.start { Self::AtOwnStart } else { Self::AtOnce }
+    }
+}
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct Announcement {
@@ -8,10 +22,16 @@ pub(crate) struct Announcement {
     pub number: u32,
     pub time: Moment,
     pub text: String,
+    pub delivery: Delivery,
 }
 
 impl Announcement {
-    pub fn new(number: u32, time: Moment, text: String) -> Result<Self, Invalid> {
-        Ok(Self { number, time, text: checked_note("text", text)? })
+    pub fn new(number: u32, time: Moment, text: String, contest: &ContestSettings) -> Result<Self, Invalid> {
+        Ok(Self {
+            number,
+            time,
+            text: checked_note("text", text)?,
+            delivery: Delivery::of_message_at(time, contest),
+        })
     }
 }

@@ -3,7 +3,8 @@
 use std::fmt;
 
 use super::{
-    Actor, Invalid, Moment, ParticipantId, ParticipantSlot, ProblemId, checked_text, invalid::checked_note,
+    Actor, ContestSettings, Delivery, Invalid, Moment, ParticipantId, ParticipantSlot, ProblemId,
+    checked_text, invalid::checked_note,
 };
 use crate::limits::MAX_QUESTION_CHARS;
 
@@ -40,11 +41,17 @@ pub(crate) struct JuryAnswer {
     pub time: Moment,
     pub text: String,
     pub by: Actor,
+    pub delivery: Delivery,
 }
 
 impl JuryAnswer {
-    pub fn new(time: Moment, text: String, by: Actor) -> Result<Self, Invalid> {
-        Ok(Self { time, text: checked_note("text", text)?, by })
+    pub fn new(time: Moment, text: String, by: Actor, contest: &ContestSettings) -> Result<Self, Invalid> {
+        Ok(Self {
+            time,
+            text: checked_note("text", text)?,
+            by,
+            delivery: Delivery::of_message_at(time, contest),
+        })
     }
 }
 

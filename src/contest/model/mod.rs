@@ -35,7 +35,7 @@ mod window;
 mod work;
 
 pub(crate) use self::{
-    announcement::Announcement,
+    announcement::{Announcement, Delivery},
     attachment::{Attachment, StatedAttachment},
     attributes::{Attribute, AttributeFilter, AttributeName, Attributes, StatedAttributes},
     audit::{Actor, AuditEntry, AuditQuery},

@@ -63,7 +63,7 @@ pub(crate) struct ContestSettings {
     /// That of each contestant's own window. With none, they all share the contest's clock.
     pub duration: Option<Length>,
     pub bonus_per_minute: u32,
-    /// That of sources and text answers which are not Unicode.
+    /// The encoding of sources and text answers that are not Unicode.
     pub encoding: Option<&'static Encoding>,
     /// The organiser's own words, which a contestant reads before starting.
     pub rules: String,
@@ -72,7 +72,7 @@ pub(crate) struct ContestSettings {
     pub unfrozen: bool,
 }
 
-/// Those of a contest's settings that a verdict depends on.
+/// The settings of a contest that a verdict depends on.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct GradingSettings {
     pub scoring: Scoring,

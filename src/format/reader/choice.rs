@@ -130,18 +130,18 @@ impl Chooser {
         Err(spot.error(cause).settled_by(Setting::Side))
     }
 
-    /// What is worth knowing of a text that has been read to its end without an error.
-    pub fn notes(&self) -> Vec<String> {
+    pub fn wrong_count(&self) -> Option<String> {
         let boards = self.board_count;
         // A lone number before one board may be its size.
         let is_size =
             |count| boards == 1 && self.last_side.is_some_and(|side| side.pow(2).is_multiple_of(count));
-        let mut notes = Vec::new();
-        if let Some(count) = self.stated_count.filter(|&count| count != boards && !is_size(count)) {
-            notes.push(format!(
-                "the text starts with the number {count}, but the number of its boards is {boards}"
-            ));
-        }
+        let count = self.stated_count.filter(|&count| count != boards && !is_size(count))?;
+        Some(format!("the text starts with the number {count}, but the number of its boards is {boards}"))
+    }
+
+    /// What is worth knowing of a text that has been read to its end without an error.
+    pub fn notes(&self) -> Vec<String> {
+        let mut notes = Vec::from_iter(self.wrong_count());
         if let Some(line) = self.first_passed_line.filter(|_| self.last_line_board.is_some()) {
             let effect = "from there on the results do not pair with the lines";
             notes.push(format!("line {line} holds no board, so {effect}"));

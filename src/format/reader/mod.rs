@@ -108,8 +108,13 @@ impl<R: Read> Reader<R> {
         self.chooser.notes()
     }
 
+    /// After the last board, how a count before the boards disagrees with them.
+    pub(crate) fn wrong_count(&self) -> Option<String> {
+        self.chooser.wrong_count()
+    }
+
     /// The boards, each with how it was written.
-    pub(crate) fn found(mut self) -> impl Iterator<Item = Result<Found, ReadError>> {
+    pub(crate) fn found(&mut self) -> impl Iterator<Item = Result<Found, ReadError>> {
         std::iter::from_fn(move || self.next_found().transpose())
     }
 

@@ -11,8 +11,8 @@ use futures_util::Stream;
 use super::Watcher;
 use crate::{
     contest::{
-        Actor, Audience, Clarification, ClarificationId, Invalid, Moment, ParticipantId, ParticipantSlot,
-        ProblemId,
+        Actor, Audience, Clarification, ClarificationId, Delivery, Invalid, Moment, ParticipantId,
+        ParticipantSlot, ProblemId,
     },
     judge::{
         Caller, Error, Judge, Page, PageRequest, Result,
@@ -62,12 +62,7 @@ pub(crate) struct ClarificationFilter {
 #[derive(Clone, Copy)]
 pub(super) enum Reader<'a> {
     Official,
-    Contestant {
-        slot: ParticipantSlot,
-        id: &'a ParticipantId,
-        /// It is set until they have started. An answer to everybody from this time on may speak of a problem.
-        hidden_from: Option<Moment>,
-    },
+    Contestant { slot: ParticipantSlot, id: &'a ParticipantId, has_started: bool },
 }
 
 impl<'a> Reader<'a> {
@@ -77,8 +72,8 @@ impl<'a> Reader<'a> {
         contest: &ContestState,
         now: Moment,
     ) -> Self {
-        let hidden_from = (!caller.may_know_problems(contest, now)).then_some(contest.settings().start);
-        Self::Contestant { slot: own.slot, id: &own.participant.id, hidden_from }
+        let has_started = caller.may_know_problems(contest, now);
+        Self::Contestant { slot: own.slot, id: &own.participant.id, has_started }
     }
 
     /// A runner is neither, and reads no questions.
@@ -105,9 +100,9 @@ impl<'a> Reader<'a> {
     }
 
     fn may_read(self, clarification: &Clarification) -> bool {
-        let answered = clarification.answer.as_ref().map_or(clarification.ask_time, |answer| answer.time);
-        let is_too_early = matches!(self, Self::Contestant { hidden_from: Some(time), .. }
-            if clarification.problem.is_some() || answered >= time);
+        let waits_for_start = clarification.problem.is_some()
+            || clarification.answer.as_ref().is_some_and(|answer| answer.delivery == Delivery::AtOwnStart);
+        let is_too_early = waits_for_start && matches!(self, Self::Contestant { has_started: false, .. });
         self.knows_asker_of(clarification) || (clarification.public_number.is_some() && !is_too_early)
     }
 
@@ -188,8 +183,8 @@ impl<'a> Reader<'a> {
     pub fn stamp(self, contest: &ContestState) -> u64 {
         match self {
             Self::Official => contest.clarifications.stamp_for_jury(),
-            Self::Contestant { id, hidden_from, .. } => {
-                contest.clarifications.stamp_for(id).wrapping_add(hidden_from.is_some().into())
+            Self::Contestant { id, has_started, .. } => {
+                contest.clarifications.stamp_for(id).wrapping_add(has_started.into())
             }
         }
     }

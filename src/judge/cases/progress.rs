@@ -87,7 +87,7 @@ impl Judge {
             history_stamp: stamp.finish(),
             correction_count: contest.correction_counts.get(&own.slot).copied().unwrap_or(0),
             clarification_stamp: Reader::contestant(caller, own, contest, now).stamp(contest),
-            announcement_count: readable_announcements(caller, contest, now).len(),
+            announcement_count: readable_announcements(caller, contest, now).count(),
         })
     }
 }

@@ -68,7 +68,7 @@ impl Judge {
             let detail =
                 format!("{id}{}: {text:?}", if public_number.is_some() { " to everybody" } else { "" });
             let new = Clarification {
-                answer: Some(JuryAnswer::new(now, text, actor)?),
+                answer: Some(JuryAnswer::new(now, text, actor, contest.settings())?),
                 public_number,
                 ..old.clone()
             };

@@ -7,7 +7,7 @@ use super::WithWarnings;
 use crate::{
     contest::{
         Group, Invalid, PersonalSecret, PreparedTests, Problem, ProblemSettings, StatedProblem, TestSet,
-        TestUpload, TestVisibility, TestsFor, check_can_be_disguised, prepare_tests,
+        TestUpload, TestVisibility, UploadRules, check_can_be_disguised, prepare_tests,
     },
     judge::{Judge, Result, throttle::caller_has_gone, token::random_bytes},
     limits::MAX_SOLVER_STEPS_PER_UPLOAD,
@@ -60,9 +60,9 @@ impl Judge {
         }
         let takes_programs = !settings.programs.languages.is_empty();
         let default_visibility = TestVisibility::hidden_if(takes_programs);
-        let problem = TestsFor { kind: settings.kind, is_personal: personal, default_visibility };
+        let rules = UploadRules { kind: settings.kind, is_personal: personal, default_visibility };
         let WithWarnings { value: mut tests, warnings } =
-            self.prepare_revision(problem, tests, groups, None).await?;
+            self.prepare_revision(rules, tests, groups, None).await?;
         // An answer to a deleted problem that had this id must not pass for one to this problem.
         tests.revision = self.reads.last_revision(contest_id, &settings.id).await?.next();
         if personal {
@@ -74,14 +74,14 @@ impl Judge {
     /// The revision after `previous`, or the first one.
     pub(super) async fn prepare_revision(
         &self,
-        problem: TestsFor,
+        rules: UploadRules,
         tests: Vec<TestUpload>,
         groups: Vec<Group>,
         previous: Option<Arc<TestSet>>,
     ) -> Result<WithWarnings<TestSet>> {
         let mut budget =
             Budget::default().with_total(MAX_SOLVER_STEPS_PER_UPLOAD).cancelled_by(caller_has_gone);
-        let prepare = move || prepare_tests(problem, tests, &groups, previous.as_deref(), &mut budget);
+        let prepare = move || prepare_tests(rules, tests, &groups, previous.as_deref(), &mut budget);
         let PreparedTests { set, warnings } = self.pools.jury_work.run(prepare).await??;
         Ok(WithWarnings { value: set, warnings: warnings.iter().map(ToString::to_string).collect() })
     }

@@ -169,6 +169,11 @@ async fn what_the_jury_says_to_all_after_the_start_waits_for_each_solvers_own_st
     announce("r1c3 is a 3").await;
     judge.admin.answer("bob/1", "r1c1 is a 1", v1::Audience::Everybody).await.unwrap();
     assert_eq!(heard_by_ann().await, ["Welcome"]);
+
+    let postponed = v1::Contest { start_time: at(200), ..with_bonus() };
+    judge.admin.update_contest(postponed, &["start_time"]).await.unwrap();
+    announce("Postponed").await;
+    assert_eq!(heard_by_ann().await, ["Welcome", "Postponed"]);
     judge.begin(200, "ann").await;
-    assert_eq!(heard_by_ann().await, ["Welcome", "r1c3 is a 3", "r1c1 is a 1"]);
+    assert_eq!(heard_by_ann().await, ["Welcome", "r1c3 is a 3", "Postponed", "r1c1 is a 1"]);
 }

@@ -41,13 +41,15 @@ fn sizes_are_compared_across_paths_and_only_solve_needs_one_solution() {
 }
 
 #[test]
-fn an_euler_test_whose_count_disagrees_gets_a_warning() {
+fn the_jury_is_told_once_that_tests_are_served_without_their_extras() {
     let jury = Jury::new();
-    jury.desk.write("a.in", format!("3\n{EASY}\n{EASY}\n"));
-    jury.desk.write("b.in", format!("2\n{EASY}\n{EASY}\n"));
+    jury.desk.write("a.in", EASY);
+    jury.desk.write("b.in", format!("{EASY},{FULL}"));
     assert_warns(
-        &jury.desk.run("problem create c p a.in b.in --kind euler"),
-        &["a.in: test 1: the text starts with the number 3, but the number of its boards is 2"],
+        &jury.desk.run("problem create c p a.in b.in b.in --kind solve"),
+        &[
+            "b.in: test 2: what stands beside the boards is not served, since it may be the answer (tests affected: 2)",
+        ],
     );
 }
 

@@ -200,6 +200,7 @@ async fn update(args: UpdateArgs, client: &Client, style: Style) -> Result<()> {
     let encoding = lookup::encoding(client, &args.which.contest).await?;
     let stored = lookup::problem(client, &args.which.contest, &args.which.problem).await?;
     let languages = args.settings.languages.clone().unwrap_or_else(|| stored.languages.clone());
+    let loses_languages = languages.iter().all(String::is_empty) && !stored.languages.is_empty();
     let was_open = stored.hidden_test_count == 0;
     let kept = args.settings.attachments_to_keep(stored);
     let mut remarks = Remarks::default();
@@ -216,8 +217,13 @@ async fn update(args: UpdateArgs, client: &Client, style: Style) -> Result<()> {
         graded_visibility: wire_number_or_zero(visibility),
     };
     let reply = client.call(request).await?;
-    if was_open && visibility.is_none() && reply.problem.as_ref().is_some_and(|new| new.hidden_test_count > 0)
-    {
+    let is_hidden =
+        visibility.is_none() && reply.problem.as_ref().is_some_and(|new| new.hidden_test_count > 0);
+    if is_hidden && loses_languages {
+        note(
+            "The graded tests stay hidden, so only a runner can submit. To open them, update it with --open.",
+        );
+    } else if is_hidden && was_open {
         note(
             "The graded tests are hidden now, since the problem takes programs. To open them, update it with --open.",
         );

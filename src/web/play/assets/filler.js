@@ -35,7 +35,7 @@ export class Filler {
     }));
     /** It may give a warning. @type {(name: string) => Child} */
     this.onFilled = () => null;
-    /** That of the last file, if the judge had to guess it. */
+    /** The last file's encoding, if the judge had to guess it. */
     this.guessedEncoding = "";
   }
 
