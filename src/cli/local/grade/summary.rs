@@ -76,12 +76,12 @@ impl Counts {
         self.records() - self.count(Reason::BadPuzzle)
     }
 
-    fn accuracy(&self) -> Option<f64> {
-        share(self.accepted, self.graded())
+    fn accuracy(&self) -> Option<Share> {
+        Share::new(self.accepted, self.graded())
     }
 
-    fn cell_accuracy(&self) -> Option<f64> {
-        share(self.right_cells, self.open_cells)
+    fn cell_accuracy(&self) -> Option<Share> {
+        Share::new(self.right_cells, self.open_cells)
     }
 
     pub fn may_be_prose(&self) -> bool {
@@ -98,13 +98,34 @@ impl Counts {
     }
 }
 
-fn share(part: u64, whole: u64) -> Option<f64> {
-    (whole > 0).then(|| part as f64 / whole as f64)
+#[derive(Clone, Copy)]
+struct Share {
+    part: u64,
+    whole: u64,
 }
 
-/// It is rounded down, so that only a group with no failure shows 100%.
-fn percent(share: Option<f64>) -> String {
-    share.map_or("-".to_owned(), |share| format!("{:.1}%", (share * 1e3 + 1e-9).floor() / 10.0))
+impl Share {
+    fn new(part: u64, whole: u64) -> Option<Self> {
+        (whole > 0).then_some(Self { part, whole })
+    }
+
+    fn exact(self) -> f64 {
+        self.part as f64 / self.whole as f64
+    }
+
+    /// The nearest number of `steps`, except that only nothing gives 0 and only the whole gives them all.
+    fn rounded_to(self, steps: u64) -> u64 {
+        let nearest = (2 * self.part * steps + self.whole) / (2 * self.whole);
+        nearest.clamp(u64::from(self.part > 0), steps - u64::from(self.part < self.whole))
+    }
+}
+
+fn percent(share: Option<Share>) -> String {
+    share.map_or("-".to_owned(), |share| format!("{:.1}%", share.rounded_to(1_000) as f64 / 10.0))
+}
+
+fn fraction(share: Option<Share>) -> String {
+    share.map(|share| format!("{:.6}", share.rounded_to(1_000_000) as f64 / 1e6)).unwrap_or_default()
 }
 
 /// The counts by the values of the columns that make a group.
@@ -157,11 +178,7 @@ impl Summary {
                     .map(|(group, counts)| to_json(&by, group, counts))
                     .collect::<Vec<_>>(),
             ),
-            Format::Csv => {
-                let fraction =
-                    |share: Option<f64>| share.map(|share| format!("{share:.6}")).unwrap_or_default();
-                output::bytes(&csv(self.rows(by, &FAILURES, fraction))?)
-            }
+            Format::Csv => output::bytes(&csv(self.rows(by, &FAILURES, fraction))?),
             Format::Text => {
                 let total = self.total();
                 let reasons: Vec<_> =
@@ -177,7 +194,7 @@ impl Summary {
         &self,
         mut headings: Vec<String>,
         reasons: &[Reason],
-        write_share: fn(Option<f64>) -> String,
+        write_share: fn(Option<Share>) -> String,
     ) -> Vec<Vec<String>> {
         let figures = ["graded", "accepted", "accuracy", "cell-accuracy"];
         headings
@@ -202,8 +219,27 @@ fn to_json(by: &[String], group: &[String], counts: &Counts) -> Value {
         "group": group,
         "graded": counts.graded(),
         "accepted": counts.accepted,
-        "accuracy": counts.accuracy(),
-        "cell_accuracy": counts.cell_accuracy(),
+        "accuracy": counts.accuracy().map(Share::exact),
+        "cell_accuracy": counts.cell_accuracy().map(Share::exact),
         "reasons": reasons,
     })
+}
+
+#[cfg(test)]
+#[test]
+fn a_share_is_rounded_to_the_nearest_but_never_to_all_or_nothing() {
+    for (part, whole, as_percent, as_fraction) in [
+        (2, 3, "66.7%", "0.666667"),
+        (1, 3, "33.3%", "0.333333"),
+        (2_033, 3_334, "61.0%", "0.609778"),
+        (1, 16, "6.3%", "0.062500"),
+        (9_999_999, 10_000_000, "99.9%", "0.999999"),
+        (1, 10_000_000, "0.1%", "0.000001"),
+        (7, 7, "100.0%", "1.000000"),
+        (0, 7, "0.0%", "0.000000"),
+        (0, 0, "-", ""),
+    ] {
+        let share = Share::new(part, whole);
+        assert_eq!([percent(share), fraction(share)], [as_percent, as_fraction]);
+    }
 }
