@@ -1,5 +1,9 @@
 //! Makes puzzles with one solution, from a seed.
 
+use std::fmt;
+
+use sha2::{Digest, Sha256};
+
 use super::{Board, SearchResult, Shape, Transform, solver::general};
 
 /// A given stays if the proof that it can be removed takes longer than this, as it may in a large puzzle.
@@ -35,6 +39,13 @@ impl Generator {
     /// A generator with this seed.
     pub fn new(seed: u64) -> Self {
         Self { random: fastrand::Rng::with_seed(seed) }
+    }
+
+    /// Goes on with numbers that depend on `request` too. Otherwise one seed would give an easy puzzle and a hard one
+    /// the same solution, and whoever has seen one could answer the other.
+    pub(crate) fn reseed_for(&mut self, request: impl fmt::Debug) {
+        let hash = Sha256::digest(format!("{} {request:?}", self.random.u64(..)));
+        self.random.seed(u64::from_le_bytes(std::array::from_fn(|index| hash[index])));
     }
 
     /// A random number under `bound`. It is drawn as a `u32`, so that the word size does not change it.
@@ -76,6 +87,7 @@ impl Generator {
 
     /// A puzzle with exactly one solution.
     pub fn puzzle(&mut self, shape: Shape, difficulty: Difficulty) -> Board {
+        self.reseed_for((shape, difficulty));
         match difficulty {
             Difficulty::Easy => self.dig(shape, min_givens_when_easy(shape), general::is_solved_by_singles),
             Difficulty::Medium => self.dig(shape, 0, general::is_solved_by_singles),

@@ -34,6 +34,7 @@ impl Generator {
         shape: Shape,
         difficulty: Difficulty,
     ) -> Result<Puzzle, String> {
+        self.reseed_for((variant, shape, difficulty));
         let solved = match variant {
             Variant::Diagonal => self.solved_diagonal(shape)?,
             Variant::Jigsaw => self.solved_jigsaw(shape)?,

@@ -1,6 +1,7 @@
 //! The commands that need no server.
 
 use std::{
+    collections::HashSet,
     io::{Read, Write},
     process::Stdio,
 };
@@ -117,6 +118,24 @@ fn generate_is_seeded_and_its_tests_import() {
     desk.run("generate --kind valid --seed 1 --out c/v").fails(2, "already exists");
     desk.write("c/contest.toml", "id='c'\nstart='now'\nend='+1h'\n[[problem]]\nid='v'\nkind='valid'");
     desk.run("contest import c --check").ok();
+}
+
+#[test]
+fn no_two_requests_to_generate_share_a_solution() {
+    let desk = Desk::new();
+    let mut puzzles = Vec::new();
+    for (seed, level) in [(9, "easy"), (9, "medium"), (9, "hard"), (10, "easy")] {
+        let generate = format!("generate --seed {seed} --difficulty {level}");
+        puzzles.push(run(&format!("{generate} -n 5"), "").ok());
+        puzzles.push(run(&format!("{generate} --variant diagonal"), "").ok());
+        for kind in ["solve", "solved"] {
+            let folder = format!("{kind}-{seed}-{level}");
+            desk.run(&format!("{generate} --kind {kind} --out {folder}")).ok();
+            puzzles.push(desk.read(&format!("{folder}/data/sample/1.in")));
+        }
+    }
+    let solutions: String = puzzles.iter().map(|text| run("solve", text).ok()).collect();
+    assert_eq!(solutions.lines().collect::<HashSet<_>>().len(), 4 * 8, "{solutions}");
 }
 
 #[test]

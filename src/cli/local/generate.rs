@@ -135,8 +135,7 @@ fn choose_and_print_seed() -> u64 {
 }
 
 fn make_puzzles(recipe: &Recipe, variant: Option<Variant>, layout: OutputLayout, style: Style) -> Result<()> {
-    // With one seed, puzzles of two kinds must not share their solution.
-    let mut generator = Generator::new(recipe.seed ^ variant.map_or(0, |variant| (variant as u64 + 1) << 56));
+    let mut generator = Generator::new(recipe.seed);
     let bar = progress::bar(recipe.count as u64, "{wide_bar} {pos}/{len} puzzles");
     let puzzles = (0..recipe.count).map(|_| match variant {
         Some(variant) => {

@@ -18,6 +18,7 @@ pub(crate) fn generate_tests(
     seed: u64,
 ) -> Vec<String> {
     let mut maker = TestMaker { random: Generator::new(seed), shape, difficulty };
+    maker.random.reseed_for((kind, shape, difficulty));
     maker.tests(kind, count).iter().map(|boards| write_input(kind, boards)).collect()
 }
 
