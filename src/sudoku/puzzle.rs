@@ -22,9 +22,17 @@ impl From<Board> for Puzzle {
 
 impl Puzzle {
     /// Regions take the place of the boxes of `givens`. Those that are just boxes become the puzzle's shape.
-    pub(crate) fn new(givens: Board, constraints: Vec<Constraint>) -> Result<Self, String> {
+    pub(crate) fn new(givens: Board, mut constraints: Vec<Constraint>) -> Result<Self, String> {
         let side = givens.shape().side();
+        // This is not left to `Constraints::new`, which also restores stored tests. They must keep their solutions.
+        constraints.iter_mut().for_each(Constraint::put_as_drawn);
         let constraints = Constraints::new(constraints, side)?;
+        if let Some(arrow) = constraints.iter().find(|constraint| constraint.has_unreadable_bulb()) {
+            return Err(format!(
+                "{} has a bulb with no clear order; each of its cells must touch the one before, to the right or below",
+                arrow.name()
+            ));
+        }
         let (regions, others): (Vec<_>, Vec<_>) =
             constraints.iter().partition(|one| one.rule == Rule::Region);
         let regions: BTreeSet<_> = regions.into_iter().map(|region| region.cells.clone()).collect();

@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use itertools::Itertools;
+
 use super::canvas::{CELL, Canvas, DARK_GREY, INK, Layer, PAPER, Pen, Point};
 use crate::sudoku::{Constraint, Position, Puzzle, Rule};
 
@@ -30,12 +32,27 @@ pub(super) fn draw(puzzle: &Puzzle, canvas: &mut Canvas) {
                 canvas.lines(Layer::WideLines, Pen::new(DARK_GREY, 1.5), outline(cells, 4.0));
             }
             Rule::Clone => {
-                shade(&[&cells[..], other_cells].concat(), clone_colours.next().unwrap_or(PAPER), canvas)
+                shade(&[&cells[..], other_cells].concat(), clone_colours.next().unwrap_or(PAPER), canvas);
+                number_pairs_unless_shifted(cells, other_cells, canvas);
             }
             Rule::Minimum | Rule::Maximum => shade(cells, "#e4e4e4", canvas),
             Rule::RowIndexer => shade(cells, "#7fb2f055", canvas),
             Rule::ColumnIndexer => shade(cells, "#f08a8055", canvas),
             _ => {}
+        }
+    }
+}
+
+/// Shading shows which cell copies which only if the copy is the same shape, moved and not turned.
+fn number_pairs_unless_shifted(cells: &[Position], copies: &[Position], canvas: &mut Canvas) {
+    let pairs = || cells.iter().zip(copies);
+    let shift = |(cell, copy): (&Position, &Position)| {
+        (i32::from(copy.row) - i32::from(cell.row), i32::from(copy.column) - i32::from(cell.column))
+    };
+    if !pairs().map(shift).all_equal() {
+        for ((&cell, &copy), number) in pairs().zip(1..) {
+            canvas.note(cell, format!("#{number}"));
+            canvas.note(copy, format!("#{number}"));
         }
     }
 }

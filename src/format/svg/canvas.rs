@@ -131,6 +131,11 @@ impl Canvas {
         );
     }
 
+    /// A small text at the foot of a cell, clear of its value.
+    pub fn note(&mut self, cell: Position, text: impl fmt::Display) {
+        self.text(Layer::Marks, Point::middle_of(cell).plus(0.0, 0.39 * CELL), 12.0, INK, text);
+    }
+
     pub fn into_svg(self, margin: f32) -> String {
         let size = self.side as f32 * CELL + 2.0 * margin;
         let start = 0.0 - margin;

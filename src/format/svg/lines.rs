@@ -96,6 +96,12 @@ fn draw_through_cells(constraint: &Constraint, canvas: &mut Canvas) {
             canvas.line(Layer::ThinLines, THIN, &[&points[..], &[tip]].concat());
             canvas.arrowhead(Layer::ThinLines, THIN, *last_but_one, tip, 10.0);
             canvas.ring(Layer::Bulbs, THIN, PAPER, BULB_RADIUS, &middles(&constraint.other_cells));
+            // Only a stored test can have such a bulb.
+            if constraint.has_unreadable_bulb() {
+                for (&cell, place) in constraint.other_cells.iter().rev().zip(0..) {
+                    canvas.note(cell, format!("×{}", 10_u32.pow(place)));
+                }
+            }
         }
         Rule::BetweenLine | Rule::DoubleArrow => {
             canvas.line(Layer::ThinLines, THIN, &points);

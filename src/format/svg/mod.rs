@@ -64,3 +64,22 @@ fn draw_rules(puzzle: &Puzzle) -> Canvas {
     marks::draw(puzzle, &mut canvas);
     canvas
 }
+
+#[cfg(test)]
+#[test]
+fn a_stored_bulb_keeps_its_order_and_shows_it_while_a_new_one_reads_from_the_left() {
+    use crate::sudoku::{Board, Constraint, Constraints};
+
+    let cell = |row, column| Position { row, column };
+    let backwards = Constraint {
+        other_cells: vec![cell(1, 2), cell(1, 1)],
+        ..Constraint::new(Rule::Arrow, vec![cell(1, 2), cell(2, 2), cell(3, 1)])
+    };
+    let board = Board::literal(&format!("12........5.......7{}", ".".repeat(62)));
+    let stored = Puzzle::from_parts(board.clone(), Constraints::new(vec![backwards.clone()], 9).unwrap());
+    assert_eq!(stored.violations(&board)[0].to_string(), "the arrow at r1c2 sums to 12, not 21");
+    assert!(write_svg(&stored).contains(r##"<text x="96" y="61" font-size="12" fill="#18212f">×10<"##));
+
+    let new = Puzzle::new(board.clone(), vec![backwards]).unwrap();
+    assert!(new.violations(&board).is_empty() && !write_svg(&new).contains('×'));
+}

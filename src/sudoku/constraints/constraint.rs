@@ -72,6 +72,25 @@ impl Constraint {
         }
     }
 
+    /// Makes an arrow mean what its drawing shows, which is neither the order of its bulb's cells nor any part of its
+    /// line inside the bulb.
+    pub fn put_as_drawn(&mut self) {
+        if self.rule == Rule::Arrow {
+            self.other_cells.sort_unstable();
+            let inside = self.cells.iter().take_while(|cell| self.other_cells.contains(cell)).count();
+            self.cells.drain(..inside.saturating_sub(1));
+        }
+    }
+
+    /// Whether it is an arrow whose bulb, in the order that is judged, does not run to the right or down without a gap.
+    pub fn has_unreadable_bulb(&self) -> bool {
+        let follows = |[one, next]: &[Position; 2]| {
+            let step = (next.row.checked_sub(one.row), next.column.checked_sub(one.column));
+            matches!(step, (Some(0), Some(1)) | (Some(1), Some(0 | 1)))
+        };
+        self.rule == Rule::Arrow && !self.other_cells.array_windows().all(follows)
+    }
+
     /// Checks it, and gives it the one form that all its equals have. An error reads on from its name.
     pub(super) fn checked(mut self, side: usize) -> Result<Self, String> {
         let description = self.rule.description();

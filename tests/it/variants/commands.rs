@@ -101,6 +101,15 @@ fn each_clue_shows_in_the_picture() {
 }
 
 #[test]
+fn clones_that_are_judged_differently_are_drawn_differently() {
+    let numbers_drawn = |copies: [&str; 2]| {
+        let rules = json!({ "clone": [{ "cells": ["R1C1", "R1C2"], "cloneCells": copies }] });
+        run("convert --to svg", file(&".".repeat(81), &rules)).ok().matches("</text>").count()
+    };
+    assert_eq!([["R2C7", "R2C8"], ["R2C8", "R2C7"]].map(numbers_drawn), [0, 4]);
+}
+
+#[test]
 fn generated_variants_have_one_solution() {
     for variant in ["diagonal", "jigsaw", "killer"] {
         let puzzles = run(&format!("generate --variant {variant} --size 6 -n 2 --seed 1"), "").ok();

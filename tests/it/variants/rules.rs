@@ -62,7 +62,10 @@ fn each_clue_is_kept_or_broken_as_its_rule_says() {
         ("quadruple", quadruple(json!([1, 1, 9])), quadruple(json!([9, 9])), "the quadruple at r3c3"),
         ("clone", clone("11 12", "27 28"), clone("11 12", "28 27"), "the clone at r1c1"),
         ("arrow", arrow("21", "21 11 13"), arrow("21", "21 11 12"), "sums to 3, not 4"),
-        ("arrow", arrow("11 12", "12 22 31"), arrow("12 11", "12 22 31"), "sums to 12, not 21"),
+        ("arrow", arrow("11 12", "12 22 31"), arrow("12 13", "12 22 31"), "sums to 12, not 23"),
+        ("arrow", arrow("12 11", "12 22 31"), arrow("13 12", "12 22 31"), "sums to 12, not 23"),
+        ("arrow", arrow("21 11", "21 22 33"), arrow("21 11", "21 31 22"), "sums to 12, not 14"),
+        ("arrow", arrow("11 12", "11 12 22 31"), arrow("11 12", "11 12 13 23"), "sums to 9, not 12"),
         ("thermometer", line("11 22 33"), line("34 43 44"), "the thermometer at r3c4"),
         ("slowthermometer", line("34 43 44"), line("44 43"), "the slow thermometer at r4c4"),
         ("palindrome", line("34 33 43"), line("11 12 13"), "the palindrome at r1c1"),
@@ -117,4 +120,13 @@ fn each_rule_of_the_whole_grid_is_broken_by_two_cells() {
     // A dot of either kind lifts both negative rules from its cells.
     let dotted = json!({ "nonconsecutive": true, "negative": ["ratio"], "ratio": [area("11 12", ())] });
     assert_eq!(violations(&dotted, &board([11, 12], "12")), [""; 0]);
+}
+
+#[test]
+fn a_bulb_that_could_be_read_in_two_orders_is_refused() {
+    for bulb in ["21 12", "12 11 21 22", "12 14", "12 12"] {
+        let rules = json!({ "arrow": [{ "cells": cells(bulb), "lines": [cells("12 23 34")] }] });
+        let error = read_puzzle(&file(&".".repeat(81), &rules), &ReadOptions::default()).unwrap_err();
+        assert!(error.cause().contains("a bulb with no clear order"), "{bulb}: {error}");
+    }
 }
