@@ -8,6 +8,16 @@ use serde::{
 };
 use serde_json::value::RawValue;
 
+use crate::limits::MAX_NESTING_DEPTH;
+
+/// Each level of a path parses its value again. A list and its items are two levels.
+const MAX_LEVELS: usize = 2 * MAX_NESTING_DEPTH;
+/// The `type` of a block that is no part of a reply's text ends in one of these.
+const TYPES_OF_ASIDES: [&str; 7] =
+    ["thinking", "reasoning", "reasoning_text", "tool_use", "tool_result", "tool-call", "_call"];
+/// Where blocks have no `type`, such a block has one of these members.
+const NAMES_OF_ASIDES: [&str; 3] = ["reasoningContent", "toolUse", "functionCall"];
+
 /// A member of an object, or an item of a list, which has no name.
 pub(crate) struct Member<'json> {
     pub name: Cow<'json, str>,
@@ -22,38 +32,127 @@ pub(crate) fn members(json: &str) -> serde_json::Result<Vec<Member<'_>>> {
     parser.end().map(|()| members)
 }
 
-/// The values at `path`, or `None` if it leads nowhere. A name that meets a list is looked for in each item,
-/// and an item that lacks it gives an empty text.
-pub(crate) fn select<'json>(members: &[Member<'json>], path: &str) -> Option<Vec<&'json str>> {
+/// What a path has found.
+pub(crate) struct Selection<'json> {
+    /// Slices of the JSON. There is at least one.
+    pub values: Vec<&'json str>,
+    /// Whether the path went through every item or member of something, even if that had only one.
+    pub is_one_per_item: bool,
+}
+
+/// The values at `path`, or `None` if it leads nowhere. A name that meets a list is looked for in each item.
+pub(crate) fn select<'json>(members: &[Member<'json>], path: &str) -> Option<Selection<'json>> {
+    select_among(members, path, MAX_LEVELS)
+}
+
+pub(crate) fn select_in<'json>(json: &'json str, path: &str) -> Option<Selection<'json>> {
+    select_under(json, path, MAX_LEVELS)
+}
+
+fn select_under<'json>(json: &'json str, path: &str, levels_left: usize) -> Option<Selection<'json>> {
+    if path.is_empty() {
+        return Some(Selection { values: vec![json], is_one_per_item: false });
+    }
+    select_among(&members_if_any(json), path, levels_left.checked_sub(1)?)
+}
+
+/// Making the parser's error for each number in a list would cost more than parsing the list did.
+fn members_if_any(json: &str) -> Vec<Member<'_>> {
+    if json.starts_with(['{', '[']) { members(json).unwrap_or_default() } else { Vec::new() }
+}
+
+fn select_among<'json>(
+    members: &[Member<'json>],
+    path: &str,
+    levels_left: usize,
+) -> Option<Selection<'json>> {
+    let under = |member: &Member<'json>, path| select_under(member.value, path, levels_left);
     if let Some((member, rest)) =
         members.iter().find_map(|member| Some((member, after_name(path, &member.name)?)))
     {
-        return select_in(member.value, rest);
+        return under(member, rest);
     }
     let (step, rest) = path.split_once('.').unwrap_or((path, ""));
     let is_list = members.iter().all(|member| member.name.is_empty());
-    let all = |path: &str, is_wanted: fn(&str) -> bool| {
-        let values = members.iter().filter(|member| path.is_empty() || is_wanted(member.value));
-        let mut found = Vec::new();
-        let mut has_any = false;
-        for Member { value, .. } in values {
-            let own = select_in(value, path);
-            has_any |= own.is_some();
-            found.extend(own.unwrap_or_else(|| vec![&value[..0]]));
-        }
-        has_any.then_some(found)
-    };
     match step.parse::<isize>() {
-        _ if step == "*" => all(rest, |value| value.starts_with(['{', '['])),
+        _ if step == "*" && is_list => in_each_item(members, rest, |item| under(item, rest)),
+        _ if step == "*" => {
+            // Beside its objects, an object may have a count or a title.
+            let is_item = |member: &&Member| {
+                rest.is_empty() || member.value.starts_with(['{', '[']) || member.value == "null"
+            };
+            one_per_item(members.iter().filter(is_item).map(|item| (item.value, under(item, rest))))
+        }
         _ if !is_list => None,
-        Ok(index @ 0..) => select_in(members.get(index.unsigned_abs())?.value, rest),
-        Ok(from_end) => select_in(members.iter().nth_back(from_end.unsigned_abs() - 1)?.value, rest),
-        Err(_) => all(path, |value| value.starts_with('{')),
+        Ok(index @ 0..) => under(members.get(index.unsigned_abs())?, rest),
+        Ok(from_end) => under(members.iter().nth_back(from_end.unsigned_abs() - 1)?, rest),
+        Err(_) => {
+            in_each_item(members, path, |item| item.value.starts_with('{').then(|| under(item, path))?)
+        }
     }
 }
 
-pub(crate) fn select_in<'json>(json: &'json str, path: &str) -> Option<Vec<&'json str>> {
-    if path.is_empty() { Some(vec![json]) } else { select(&members(json).ok()?, path) }
+/// Has `find` look for `path` in each item of a list. A list may be the blocks of one message, and then a model's
+/// thoughts and calls of tools are no texts of it, not even missing ones.
+fn in_each_item<'json>(
+    items: &[Member<'json>],
+    path: &str,
+    find: impl Fn(&Member<'json>) -> Option<Selection<'json>>,
+) -> Option<Selection<'json>> {
+    let asks_for_text = path.rsplit('.').next().is_some_and(|name| name.eq_ignore_ascii_case("text"));
+    let block_of =
+        |item: &Member| if asks_for_text || path.is_empty() { Block::of(item.value) } else { Block::Other };
+    let blocks: Vec<Block> = items.iter().map(block_of).collect();
+    let has_text_block = blocks.contains(&Block::Text);
+    one_per_item(items.iter().zip(blocks).filter_map(|(item, block)| {
+        let found = find(item);
+        let is_aside =
+            block == Block::Aside || (block == Block::MaybeAside && (has_text_block || found.is_none()));
+        (!is_aside).then_some((item.value, found))
+    }))
+}
+
+/// What an item of a list is, by the marks that language models' APIs put on the blocks of a message.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Block {
+    Text,
+    /// A thought, or a call of a tool.
+    Aside,
+    /// An item with an aside's `type` and several other members. A whole reply may say so what type its model is.
+    MaybeAside,
+    Other,
+}
+
+impl Block {
+    fn of(json: &str) -> Self {
+        let members = members_if_any(json);
+        let value_of =
+            |name: &str| members.iter().find(|member| member.name == name).map(|member| member.value);
+        if value_of("thought") == Some("true")
+            || NAMES_OF_ASIDES.into_iter().any(|name| value_of(name).is_some())
+        {
+            return Self::Aside;
+        }
+        match value_of("type").unwrap_or_default().trim_matches('"') {
+            "text" | "output_text" | "message" => Self::Text,
+            other if !TYPES_OF_ASIDES.iter().any(|ending| other.ends_with(ending)) => Self::Other,
+            _ if members.len() <= 2 => Self::Aside,
+            _ => Self::MaybeAside,
+        }
+    }
+}
+
+/// Joins what was found in each item. An item that has nothing gives an empty text, so that the rest keep their places.
+fn one_per_item<'json>(
+    items: impl Iterator<Item = (&'json str, Option<Selection<'json>>)>,
+) -> Option<Selection<'json>> {
+    let mut values = Vec::new();
+    let mut has_any = false;
+    for (item, found) in items {
+        has_any |= found.is_some();
+        values.extend(found.map_or_else(|| vec![&item[..0]], |found| found.values));
+    }
+    has_any.then_some(Selection { values, is_one_per_item: true })
 }
 
 /// The rest of `path`, if it starts with `name` in any letter case. The name may have dots in it.

@@ -319,6 +319,13 @@ fn an_answer_with_a_second_board_is_refused() {
     }
 }
 
+#[test]
+fn answers_whose_rows_are_words_are_never_taken_for_boards_side_by_side() {
+    let expected = [ExpectedBoard { shape: Shape::CLASSIC, symbols: Symbols::FromOne }; 9];
+    let text = (rows(FULL, ".", "").replace('\n', " ") + "\n").repeat(9);
+    assert_eq!(lines_of(text.as_bytes(), &ReadOptions::answers_to(&expected)), Ok(vec![FULL.to_owned(); 9]));
+}
+
 fn any_board() -> impl Strategy<Value = Board> {
     let shape = prop_oneof![
         Just(Shape::CLASSIC),

@@ -191,6 +191,66 @@ fn boards_side_by_side_are_never_merged() {
     }
 }
 
+#[test]
+fn lines_that_could_be_a_board_each_or_boards_side_by_side_are_refused() {
+    let small = "1234341241232341";
+    for (board, between_cells, between_boards, across) in [
+        (small, "", " ", 4),
+        (small, "", " | ", 4),
+        (small, " ", "   ", 4),
+        (small, " ", "   ", 9),
+        (FULL, "", " ", 9),
+        (EASY, "", ",", 9),
+        (EASY, " ", "\t", 9),
+    ] {
+        let band: String = rows(board, between_cells)
+            .lines()
+            .map(|row| vec![row; across].join(between_boards) + "\n")
+            .collect();
+        let sheets = [
+            format!("Sheet 1\n\n{band}"),
+            band.repeat(2),
+            band.replace('\n', "\n\n"),
+            vec![band.as_str(); 11].join("\nNext\n"),
+            format!("{band}{}", rows(board, between_cells)),
+        ];
+        for text in sheets {
+            refuses(text, &[], "boards side by side");
+        }
+    }
+
+    for board in [small, EASY] {
+        let side = board.len().isqrt();
+        let line =
+            |cells: &str, between_rows: &str| rows(board, cells).trim().replace('\n', between_rows) + "\n";
+        for count in [1, side - 1, side + 1, side * (side + 1)] {
+            reads("", line("", " ").repeat(count), &vec![board; count]);
+        }
+        reads("", (line("", " ") + "\n").repeat(side + 1).trim(), &vec![board; side + 1]);
+        for plain in [line("", ""), line("", "/"), line("", " / "), line(" ", " "), line(",", ",")] {
+            reads("", plain.repeat(side), &vec![board; side]);
+        }
+        reads("--order rows", line("", " ").repeat(side), &vec![board; side]);
+    }
+}
+
+#[test]
+fn any_number_of_named_arrays_may_share_a_line() {
+    let array =
+        |board: &str| format!("[[{}]]", rows(board, ",").trim().replace('\n', "],[").replace('.', "0"));
+    let text = format!("a = {} is (\"easy\") b = np.array({}); ", array(EASY), array(FULL)).repeat(50);
+    reads("", text, &[EASY, FULL].repeat(50));
+}
+
+#[test]
+fn json_that_is_nested_deeply_is_refused_without_overflowing_the_stack() {
+    let nested = |name: &str| format!("{}1{}", format!("{{\"{name}\":").repeat(50_000), "}".repeat(50_000));
+    let first = json!({"a": {"b": FULL}});
+    refuses(format!("{first}\n{{\"a\":{}}}", nested("")), &[FULL], "no column `a.b`");
+    let first = json!({vec!["a"; 50_000].join("."): FULL});
+    refuses(format!("{first}\n{}", nested("a")), &[], "past the limit of 200 characters");
+}
+
 #[tokio::test]
 async fn a_count_that_disagrees_and_a_line_with_no_board_get_a_warning() {
     let grid = rows(EASY, " ");

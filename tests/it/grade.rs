@@ -442,6 +442,51 @@ fn no_record_is_lost_for_a_neighbours_fault_or_taken_for_a_header() {
 }
 
 #[test]
+fn a_missing_reply_is_never_credited_and_a_thought_is_no_reply() {
+    let verdicts = |flags: &str, replies: serde_json::Value| {
+        let record = json!({"p": EASY, "models": ["a", "b"], "r": replies});
+        let printed = run(&format!("grade --puzzle p {flags}"), record.to_string()).ok();
+        printed.lines().map(|line| line.split('\t').next().unwrap()).collect::<Vec<_>>().join(" ")
+    };
+    let right = json!({"text": FULL});
+    for flags in ["--answer r.*.text --id models.*", "--answer r.text --id models.*", "--answer r.*.text"] {
+        for missing in [json!(null), json!("timeout"), json!({}), json!({"type": "error"})] {
+            assert_eq!(verdicts(flags, json!([right, missing])), "accepted malformed", "{missing}");
+            assert_eq!(verdicts(flags, json!([missing, right])), "malformed accepted", "{missing}");
+        }
+    }
+    assert_eq!(
+        verdicts("--answer r.*.text", json!({"a": right, "b": null, "count": 2})),
+        "accepted malformed"
+    );
+    assert_eq!(verdicts("--answer r.*.text --id models.*", json!([right])), "bad-puzzle");
+    assert_eq!(verdicts("--answer r.0.text --id models.*", json!([right])), "accepted accepted");
+
+    let text = json!({"type": "text", "text": FULL});
+    for aside in [
+        json!({"type": "thinking", "thinking": "hm", "signature": "c2ln"}),
+        json!({"type": "redacted_thinking", "data": "c2ln"}),
+        json!({"type": "reasoning", "text": FULL}),
+        json!({"thought": true, "text": FULL}),
+        json!({"reasoningContent": {}}),
+        json!({"type": "tool_use", "id": "1", "name": "solve"}),
+    ] {
+        assert_eq!(verdicts("--answer r.*.text", json!([aside, text])), "accepted", "{aside}");
+        let messages = json!([{"content": [aside]}, {"content": [aside, text]}]);
+        assert_eq!(
+            verdicts("--answer r.*.content.*.text --id models.*", messages),
+            "malformed accepted",
+            "{aside}"
+        );
+    }
+    let of_type = |word: &str| json!({"model": "a", "type": word, "text": FULL});
+    assert_eq!(
+        verdicts("--answer r.*.text", json!([of_type("reasoning"), of_type("chat")])),
+        "accepted accepted"
+    );
+}
+
+#[test]
 fn threads_that_sit_out_large_records_come_back_or_end_with_the_others() {
     let record = |answer: &str| format!("{}\n", json!({"puzzle": EASY, "answer": answer}));
     let large = record(&format!("{}\n{FULL}", "word ".repeat(220_000))).repeat(2);

@@ -1,5 +1,7 @@
 //! Grades answers to puzzles outside any contest. The crate's `grade` module offers this.
 
+use std::iter::repeat_n;
+
 use crate::{
     contest::{Grade, OpenCells, Pick, Reason},
     format::{Fault, FoundPuzzle, ReadError, ReadOptions, find_puzzle, read_last, read_single},
@@ -20,20 +22,29 @@ pub struct Pair<'a> {
 /// Each puzzle is solved, sixteen at a time, so a list is much faster than a loop. One that `budget` leaves
 /// undecided is still graded by the rules.
 pub fn grade_all(pairs: &[Pair], pick: Pick, options: &ReadOptions, budget: &mut Budget) -> Vec<Grade> {
-    let puzzles: Vec<_> = pairs.iter().map(|pair| find_puzzle(pair.puzzle, options)).collect();
+    // A record with many answers repeats its puzzle for each, and the puzzle may be far longer than they are.
+    let runs = || pairs.chunk_by(|one, next| one.puzzle == next.puzzle);
+    let puzzles: Vec<_> = runs().map(|run| find_puzzle(run[0].puzzle, options)).collect();
     let mut solutions =
         search_puzzles(puzzles.iter().flatten().map(|found| &found.puzzle), budget).into_iter();
-    let grade = |(pair, puzzle): (&Pair, Result<FoundPuzzle, ReadError>)| match puzzle {
-        Ok(puzzle) => {
-            grade_one(&puzzle, solutions.next().unwrap_or(SearchResult::Undecided), pair.answer, pick)
+    let mut grades = Vec::with_capacity(pairs.len());
+    for (run, puzzle) in runs().zip(&puzzles) {
+        match puzzle {
+            Ok(puzzle) => {
+                let solutions = solutions.next().unwrap_or(SearchResult::Undecided);
+                grades.extend(run.iter().map(|pair| grade_one(puzzle, &solutions, pair.answer, pick)));
+            }
+            Err(error) => {
+                let message = format!("the puzzle: {}", error.in_one_line());
+                grades.extend(repeat_n(Grade::without_board(Reason::BadPuzzle, message), run.len()));
+            }
         }
-        Err(error) => Grade::without_board(Reason::BadPuzzle, format!("the puzzle: {}", error.in_one_line())),
-    };
-    pairs.iter().zip(puzzles).map(grade).collect()
+    }
+    grades
 }
 
-fn grade_one(asked: &FoundPuzzle, solutions: SearchResult, answer: &str, pick: Pick) -> Grade {
-    if solutions == SearchResult::None {
+fn grade_one(asked: &FoundPuzzle, solutions: &SearchResult, answer: &str, pick: Pick) -> Grade {
+    if *solutions == SearchResult::None {
         return Grade::without_board(Reason::BadPuzzle, "the puzzle has no solution".to_owned());
     }
     let givens = asked.puzzle.givens();
@@ -47,7 +58,7 @@ fn grade_one(asked: &FoundPuzzle, solutions: SearchResult, answer: &str, pick: P
         Err(error) => Grade::without_board(reason_for(&error), error.in_one_line()),
     };
     if let SearchResult::One(solution) = solutions {
-        grade.open_cells = Some(count_open_cells(givens, &solution, grade.answer.as_ref()));
+        grade.open_cells = Some(count_open_cells(givens, solution, grade.answer.as_ref()));
     }
     grade
 }

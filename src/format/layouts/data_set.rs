@@ -12,7 +12,7 @@ use crate::{
             fields::{is_board, read_field},
         },
     },
-    limits::MAX_LINE_BYTES,
+    limits::{MAX_LINE_BYTES, MAX_NAME_CHARS},
     sudoku::Board,
 };
 
@@ -67,9 +67,15 @@ impl DataSet {
         let Some(first_record) = peek_record(lines, offset)? else { return Ok(None) };
         let line = &lines.ahead()[0];
         for delimiter in DELIMITERS {
-            let names: Vec<_> = split(line.original(), delimiter).into_iter().map(Cow::into_owned).collect();
+            let names = split(line.original(), delimiter);
+            if names.len() == 1 && options.column.is_none() {
+                continue;
+            }
             let texts = split(&first_record, delimiter);
             let Some((column, inside)) = board_column(line, &names, &texts, options)? else { continue };
+            // The names are looked at again for each record, however short the record is.
+            let names: Vec<String> =
+                names.iter().map(|name| name.chars().take(MAX_NAME_CHARS).collect()).collect();
             let chosen = Chosen::new(names[column].clone(), options);
             let path_inside = (!inside.is_empty()).then(|| Column::Name(inside.to_owned()));
             let header = line.text.clone();
@@ -132,7 +138,7 @@ impl DataSet {
 /// with a board in it.
 fn board_column<'o>(
     header: &Line,
-    names: &[String],
+    names: &[Cow<str>],
     texts: &[Cow<str>],
     options: &'o ReadOptions,
 ) -> Result<Option<(usize, &'o str)>> {
@@ -153,8 +159,8 @@ fn board_column<'o>(
     }
 }
 
-fn named<'a>(names: &[String], texts: &'a [Cow<str>]) -> Vec<Field<'a>> {
-    names.iter().zip(texts).map(|(name, text)| Field { name: name.clone(), text }).collect()
+fn named<'a>(names: &[impl AsRef<str>], texts: &'a [Cow<str>]) -> Vec<Field<'a>> {
+    names.iter().zip(texts).map(|(name, text)| Field { name: name.as_ref().to_owned(), text }).collect()
 }
 
 /// The record that starts `offset` lines ahead. It is one line, or several if a quoted field has line ends in it.

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use crate::{
     format::{
-        Column, ReadOptions, Result, Spot,
+        Column, ReadOptions, Result, Spot, escape,
         path::{self, Member},
         text::columns::{self, Field, PUZZLE_NAMES},
     },
@@ -18,7 +18,14 @@ pub(super) fn choose_path(members: &[Member], origin: Spot, options: &ReadOption
     };
     let is_settled = options.column.is_some() && fields.len() == 1;
     let index = if is_settled { 0 } else { columns::choose(&fields, origin, options)? };
-    Ok(fields.remove(index).name)
+    let path = fields.remove(index).name;
+    // The path is followed again for each item of a list, however short the item is.
+    if path.len() > MAX_NAME_CHARS {
+        return Err(
+            origin.error(format!("`{}` is past the limit of {MAX_NAME_CHARS} characters", escape(&path)))
+        );
+    }
+    Ok(path)
 }
 
 /// A board that lies higher up goes before those in the objects beside it, unless one is named a puzzle.
@@ -43,7 +50,7 @@ fn leaves_in<'json>(column: &Column, members: &[Member<'json>], origin: Spot) ->
     // A name may also be that of a member further down.
     let has_name = |field: &Field| columns::has_name(&field.name, &path.to_lowercase());
     let fields = match path::select(members, &path) {
-        Some(values) => all_leaves(&[Member { name: path.clone().into(), value: values[0] }]),
+        Some(found) => all_leaves(&[Member { name: path.clone().into(), value: found.values[0] }]),
         None => all_leaves(members).into_iter().filter(has_name).collect(),
     };
     if fields.is_empty() { Err(columns::no_column(&path, &all_leaves(members), origin)) } else { Ok(fields) }
@@ -51,22 +58,29 @@ fn leaves_in<'json>(column: &Column, members: &[Member<'json>], origin: Spot) ->
 
 /// The values that are no objects, each under its path. Of the items of a list, the first with a path stands for all.
 pub(super) fn all_leaves<'json>(members: &[Member<'json>]) -> Vec<Field<'json>> {
-    let mut fields = leaves_under("", members, MAX_NESTING_DEPTH);
-    let mut seen = HashSet::new();
-    fields.retain(|field| seen.insert(field.name.clone()));
-    fields
+    let mut leaves = Leaves::default();
+    leaves.add_under("", members, MAX_NESTING_DEPTH);
+    leaves.fields
 }
 
-fn leaves_under<'json>(parent: &str, members: &[Member<'json>], depth_left: usize) -> Vec<Field<'json>> {
-    let mut fields = Vec::new();
-    for Member { name, value } in members {
-        let name = format!("{parent}.{name}").trim_matches('.').to_owned();
-        if !value.strip_prefix('[').unwrap_or(value).trim_start().starts_with('{') {
-            fields.push(Field { name, text: value });
-        // Each value gets a copy of its parent's path, so a long one is not followed.
-        } else if depth_left > 0 && name.len() <= MAX_NAME_CHARS {
-            fields.extend(leaves_under(&name, &path::members(value).unwrap_or_default(), depth_left - 1));
+#[derive(Default)]
+struct Leaves<'json> {
+    fields: Vec<Field<'json>>,
+    paths: HashSet<String>,
+}
+
+impl<'json> Leaves<'json> {
+    fn add_under(&mut self, parent: &str, members: &[Member<'json>], depth_left: usize) {
+        for Member { name, value } in members {
+            let name = format!("{parent}.{name}").trim_matches('.').to_owned();
+            if !value.strip_prefix('[').unwrap_or(value).trim_start().starts_with('{') {
+                if self.paths.insert(name.clone()) {
+                    self.fields.push(Field { name, text: value });
+                }
+            // Each value gets a copy of its parent's path, so a long one is not followed.
+            } else if depth_left > 0 && name.len() <= MAX_NAME_CHARS {
+                self.add_under(&name, &path::members(value).unwrap_or_default(), depth_left - 1);
+            }
         }
     }
-    fields
 }

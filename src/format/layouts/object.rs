@@ -65,12 +65,13 @@ impl Objects {
         member.refuse_rival(|| all_leaves(&members), origin)?;
         let path = &member.name;
         let missing = || columns::no_column(path, &all_leaves(&members), origin);
-        let options = options.nested(origin)?;
+        // Each step down has parsed the value again, so each counts towards the limit on nesting.
+        let options = path.split('.').try_fold(options.clone(), |options, _| options.nested(origin))?;
         let mut boards = Vec::new();
         // The values come in order, so their spots are counted on from one to the next.
         let mut passed = 0;
         let mut value_origin = origin;
-        for value in path::select(&members, path).ok_or_else(missing)? {
+        for value in path::select(&members, path).ok_or_else(missing)?.values {
             let start = value.as_ptr().addr() - json.as_ptr().addr();
             value_origin = Spot::after(&json[passed..start]).within(value_origin);
             passed = start;
@@ -99,7 +100,7 @@ impl Objects {
         let members = path::members(json).ok().filter(|_| json.starts_with('{'))?;
         let member = self.member.get()?;
         member.refuse_rival(|| all_leaves(&members), Spot::START).ok()?;
-        let [string] = path::select(&members, &member.name)?[..] else { return None };
+        let [string] = path::select(&members, &member.name)?.values[..] else { return None };
         plain_line::read_field(string.strip_prefix('"')?.strip_suffix('"')?)
     }
 }

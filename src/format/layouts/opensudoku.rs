@@ -37,8 +37,8 @@ impl OpenSudoku {
 
 impl BoardStream for OpenSudoku {
     fn next_board(&mut self, lines: &mut Lines, options: &ReadOptions) -> Result<Option<Found>> {
-        let mut line_count = 1;
-        while lines.peek(line_count - 1)?.is_some() {
+        let mut lines_wanted = 1;
+        while let line_count @ 1.. = lines.count_while(lines_wanted, |_| true)? {
             let ahead = &lines.ahead()[..line_count];
             let unparsed = Cow::Borrowed(&ahead[0].text[self.position..]);
             let text = ahead[1..].iter().fold(unparsed, |text, line| text + "\n" + line.text.as_str());
@@ -47,7 +47,7 @@ impl BoardStream for OpenSudoku {
             // This parser has not seen the tags that earlier ones opened.
             parser.config_mut().allow_unmatched_ends = true;
             parser.config_mut().allow_dangling_amp = true;
-            let may_take_more_lines = text.len() < MAX_LINE_BYTES && line_count < MAX_LINES_PER_TAG;
+            let may_take_more_lines = line_count < MAX_LINES_PER_TAG && text.len() < MAX_LINE_BYTES;
 
             let mut found = None;
             match parser.read_event() {
@@ -57,7 +57,11 @@ impl BoardStream for OpenSudoku {
                 Ok(Event::End(tag)) => self.is_closed = tag.local_name().into_inner() == "opensudoku",
                 Ok(_) => {}
                 Err(error) if is_unfinished(&error) && may_take_more_lines => {
-                    line_count += 1;
+                    if line_count < lines_wanted {
+                        return Err(cut_off(lines));
+                    }
+                    // Each try parses the tag from its start, so the tries must be few.
+                    lines_wanted = MAX_LINES_PER_TAG.min(2 * lines_wanted);
                     continue;
                 }
                 Err(error) => return Err(bad_xml(spot, error)),
@@ -67,17 +71,17 @@ impl BoardStream for OpenSudoku {
             let end = Spot::after(parsed.unwrap_or("\n")).within(spot);
             self.position = end.column - 1;
             lines.advance(end.line - spot.line);
-            line_count = 1;
+            lines_wanted = 1;
             if found.is_some() {
                 return Ok(found);
             }
         }
-        let ends_inside_a_tag = line_count > 1;
-        if ends_inside_a_tag || !self.is_closed {
-            return Err(lines.end().error("the XML does not end with </opensudoku>; is the text cut off?"));
-        }
-        Ok(None)
+        if self.is_closed { Ok(None) } else { Err(cut_off(lines)) }
     }
+}
+
+fn cut_off(lines: &Lines) -> ReadError {
+    lines.end().error("the XML does not end with </opensudoku>; is the text cut off?")
 }
 
 /// Whether more text could mend `error`. Every syntax error but one means that the text ended too soon.
@@ -93,7 +97,8 @@ fn read_game(tag: &BytesStart, lines: &[Line], spot: Spot, options: &ReadOptions
     }
     // The cells are read from their own line, so that an error can point at one of them.
     for line in lines {
-        if let Some(field) = line.text.matches(&*data).next() {
+        let tag_start = if line.number == spot.line { spot.column - 1 } else { 0 };
+        if let Some(field) = line.text[tag_start..].matches(&*data).next() {
             return read_field(line, field, options);
         }
     }

@@ -13,7 +13,7 @@ use crate::{
             data_set::DataSet,
             grid,
             object::Objects,
-            one_line::{self, LineBoard},
+            one_line::{self, LineBoard, SideBySide},
             opensudoku::OpenSudoku,
             plain_line,
             saved_game::{self, Section},
@@ -51,6 +51,7 @@ pub(super) struct Chooser {
     board_count: usize,
     titles: Titles,
     objects: Objects,
+    side_by_side: SideBySide,
     /// The section of an `.sdk` file that the text is in.
     section: Option<Section>,
     /// A lone number before the first board.
@@ -181,6 +182,7 @@ impl Chooser {
             grid::pass_unless_empty_grid(lines, leading)?;
             self.start_array(start);
         } else if let Some(found) = one_line::read(lines, leading, self.last_line_board, &self.options)? {
+            self.side_by_side.refuse(lines, leading, &found.board, &self.options)?;
             self.accept_line_board(&lines.ahead()[leading], &found)?;
             grid::pass_unless_empty_grid(lines, leading)?;
             lines.advance(1);

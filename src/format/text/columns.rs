@@ -55,28 +55,32 @@ impl Field<'_> {
     }
 }
 
-/// The steps of `path` in lower case, each without an `s` at its end, and the last one first.
-fn steps(path: &str) -> impl Iterator<Item = String> {
-    path.rsplit('.').map(|step| step.trim().to_lowercase().trim_end_matches('s').to_owned())
+/// The steps of `path`, each without an `s` at its end, and the last one first.
+fn steps(path: &str) -> impl Iterator<Item = &str> {
+    path.rsplit('.').map(|step| step.trim().trim_end_matches(['s', 'S']))
 }
 
 pub(crate) fn has_name(path: &str, name: &str) -> bool {
-    steps(path).next().is_some_and(|own| own == name.trim_end_matches('s'))
+    steps(path).next().is_some_and(|own| own.eq_ignore_ascii_case(name.trim_end_matches('s')))
 }
 
 pub(crate) fn lies_under(path: &str, names: &[&str]) -> bool {
-    steps(path).any(|step| names.iter().any(|name| step == name.trim_end_matches('s')))
+    steps(path).any(|step| names.iter().any(|name| step.eq_ignore_ascii_case(name.trim_end_matches('s'))))
 }
 
 fn ends_like(path: &str, names: &[&str]) -> bool {
-    steps(path).any(|step| names.iter().any(|name| step.ends_with(name)))
+    steps(path).map(str::to_ascii_lowercase).any(|step| names.iter().any(|name| step.ends_with(name)))
 }
 
 /// The index of the field to read, where the options name none. It is the one that is named like a puzzle, or
 /// else the only one that holds a board. An error points at `spot`.
 pub(crate) fn choose(fields: &[Field], spot: Spot, options: &ReadOptions) -> Result<usize> {
     let with_board: Vec<_> = (0..fields.len()).filter(|&index| fields[index].holds_board()).collect();
-    let others: Vec<_> = with_board.iter().copied().filter(|&index| !fields[index].is_solution()).collect();
+    let others: Vec<_> = with_board
+        .iter()
+        .copied()
+        .filter(|&index| !options.is_answer() && !fields[index].is_solution())
+        .collect();
     let others_where = |is_wanted: &dyn Fn(&str) -> bool| -> Vec<usize> {
         others.iter().copied().filter(|&index| is_wanted(&fields[index].name)).collect()
     };

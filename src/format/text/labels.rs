@@ -4,6 +4,8 @@ use super::{Line, LineKind, words::words};
 use crate::limits::{MAX_SIDE, MIN_SIDE};
 
 const ORDINAL_OF_H: u32 = 17;
+/// As in `Answer: x = 4 7 8 1`. After each caption the rest of the line is read anew.
+const MAX_CAPTIONS_PER_LINE: usize = 2;
 
 /// A label's place in its sequence. `7`, `r7` and `c7` are all 7, and `A` is 10.
 fn ordinal(label: &str) -> Option<u32> {
@@ -40,19 +42,23 @@ pub(crate) fn is_header_of_cell_columns(text: &str) -> bool {
 }
 
 pub(crate) fn starts_with_row_caption(text: &str) -> bool {
-    text.trim_start().to_ascii_lowercase().starts_with("row")
+    text.trim_start().get(.."row".len()).is_some_and(|start| start.eq_ignore_ascii_case("row"))
 }
 
 /// Leaves only the cells of a line such as `Answer: 4 7 8 1` or `Row 3: 4781`, and says whether it was one.
 pub(crate) fn take_off_caption(line: &mut Line) -> bool {
+    if line.captions_removed == MAX_CAPTIONS_PER_LINE {
+        return false;
+    }
     let Some((caption, rest)) = line.text.split_once([':', '=']) else { return false };
-    let word_count = words(rest).count();
+    let word_count = words(rest).take(MAX_SIDE + 1).count();
     let looks_like_cells = LineKind::of(rest) == LineKind::Row || word_count > MAX_SIDE;
     let has_a_word_per_cell =
         word_count >= MIN_SIDE && words(rest).all(|word| word.len() <= 2) && !rest.contains(':');
     let is_row = looks_like_cells && (has_a_word_per_cell || starts_with_row_caption(caption));
     if is_row {
         line.blank_until(caption.len() + 1);
+        line.captions_removed += 1;
     }
     is_row
 }

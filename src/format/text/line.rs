@@ -12,6 +12,8 @@ pub(crate) struct Line {
     /// It has one ASCII byte for each character of the original, so an index is also a column.
     pub text: String,
     pub kind: LineKind,
+    /// How many captions have been taken off its start.
+    pub captions_removed: usize,
     /// The line as it was written. It is kept only if it differs from `text`.
     original: Option<String>,
 }
@@ -25,7 +27,7 @@ impl Line {
             text = visible.chars().map(fold).collect();
             original = Some(visible);
         }
-        Self { number, kind: LineKind::of(&text), text, original }
+        Self { number, kind: LineKind::of(&text), text, captions_removed: 0, original }
     }
 
     pub fn original(&self) -> &str {
@@ -51,7 +53,8 @@ impl Line {
         self.spot(self.index_of(part))
     }
 
-    /// The error for `part`, a slice of `text` that should have been a cell. It quotes the original.
+    /// The error for `part`, a slice of `text` that should have been a cell. Quoting the original takes a pass
+    /// over the line, so no loop over a line's words may make this error and go on.
     pub fn not_a_cell(&self, part: &str) -> ReadError {
         let written: String = self.original().chars().skip(self.index_of(part)).take(part.len()).collect();
         self.spot_of(part).error(format!("`{}` is not a cell", escape(&written)))

@@ -56,16 +56,16 @@ fn is_blank(text: &str) -> bool {
     text.chars().all(|c| matches!(c, ' ' | '\t' | ',' | ';' | '"'))
 }
 
-fn is_comment(text: &str) -> bool {
+pub(crate) fn is_comment(text: &str) -> bool {
     let starts_with_any = |starts: &[&str]| starts.iter().any(|start| text.starts_with(start));
     starts_with_any(&COMMENT_STARTS) && !starts_with_any(&SPREADSHEET_ERRORS) && !starts_with_id(text)
 }
 
 /// Whether `text` starts with an id such as `#12`, which a board may follow.
 fn starts_with_id(text: &str) -> bool {
-    text.strip_prefix('#')
-        .and_then(|rest| rest.split_once(is_separator))
-        .is_some_and(|(number, _)| number.parse::<u16>().is_ok())
+    let Some(id_and_rest) = text.strip_prefix('#') else { return false };
+    let (number, rest) = id_and_rest.split_at(id_and_rest.find(is_separator).unwrap_or(id_and_rest.len()));
+    number.parse::<u16>().is_ok() && !rest.trim_start().is_empty()
 }
 
 fn is_rule(text: &str) -> bool {

@@ -17,6 +17,10 @@ impl Constants {
     pub fn from_yaml(value: &Value) -> Result<Self, String> {
         let mut texts = HashMap::new();
         for (name, constant) in value.as_object().ok_or("a map of names to values is expected")? {
+            // No text can refer to so long a name, and each variant would get a copy of it.
+            if name.len() > MAX_NAME_BYTES {
+                continue;
+            }
             if let Value::Object(variants) = constant {
                 for (variant, value) in variants {
                     texts.insert(format!("{name}.{variant}"), values::text(value)?);

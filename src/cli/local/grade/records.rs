@@ -5,13 +5,20 @@
 
 use std::borrow::Cow;
 
+use smallvec::SmallVec;
+
 use crate::{
     cli::local::parallel::Item,
-    format::{Column, escape, path},
+    format::{
+        Column, escape,
+        path::{self, Selection},
+    },
     limits::{MAX_ANSWERS_PER_RECORD, MAX_NAME_CHARS, MAX_RECORD_BYTES},
 };
 
 const MAX_NAMES_IN_MESSAGE: usize = 20;
+/// Its place in [`Columns::all`].
+const ANSWER_COLUMN: usize = 1;
 
 #[derive(clap::Args)]
 pub(super) struct Columns {
@@ -68,8 +75,26 @@ pub(super) struct Layout {
     pub places: Vec<(usize, String)>,
 }
 
-/// The values of one column in one record. Most have one, and one that the record lacks has none.
-type Values<'a> = smallvec::SmallVec<[Cow<'a, str>; 1]>;
+/// The values of one column in one record.
+#[derive(Default)]
+struct Values<'a> {
+    /// Most columns have one, and one that the record lacks has none.
+    texts: SmallVec<[Cow<'a, str>; 1]>,
+    is_one_per_item: bool,
+}
+
+impl<'a> Values<'a> {
+    fn one(text: Cow<'a, str>) -> Self {
+        Self { texts: SmallVec::from_buf([text]), is_one_per_item: false }
+    }
+
+    fn selected(selection: Option<Selection<'a>>) -> Self {
+        selection.map_or_else(Self::default, |Selection { values, is_one_per_item }| Self {
+            texts: values.into_iter().map(text_of).collect(),
+            is_one_per_item,
+        })
+    }
+}
 
 impl Layout {
     pub fn entries<'a>(
@@ -111,12 +136,9 @@ impl Layout {
                     match column {
                         Column::Number(number) => members
                             .get(number.get() - 1)
-                            .map(|member| text_of(member.value))
-                            .into_iter()
-                            .collect(),
-                        Column::Name(name) => {
-                            path::select(&members, name).into_iter().flatten().map(text_of).collect()
-                        }
+                            .map(|member| Values::one(text_of(member.value)))
+                            .unwrap_or_default(),
+                        Column::Name(name) => Values::selected(path::select(&members, name)),
                     }
                 }));
             }
@@ -132,9 +154,9 @@ impl Layout {
                 values.extend(self.places.iter().map(|(index, inside)| {
                     match String::from_utf8_lossy(fields.get(*index).unwrap_or_default()) {
                         Cow::Borrowed(json) if !inside.is_empty() => {
-                            path::select_in(json.trim(), inside).into_iter().flatten().map(text_of).collect()
+                            Values::selected(path::select_in(json.trim(), inside))
                         }
-                        text => Values::from_buf([text]),
+                        text => Values::one(text),
                     }
                 }));
             }
@@ -149,7 +171,7 @@ impl Layout {
         for record in records {
             let mut values = Vec::new();
             if !lacking.is_empty() && self.read_values(record, columns, &mut values).is_ok() {
-                lacking.retain(|&(index, _)| values[index].is_empty());
+                lacking.retain(|&(index, _)| values[index].texts.is_empty());
                 if let Record::Json(json) = record
                     && names.is_empty()
                 {
@@ -171,16 +193,20 @@ pub(super) fn no_column(column: &Column, names: &[impl AsRef<str>]) -> String {
     format!("no column `{}`{among}", escape(&column.to_string()))
 }
 
-/// A column with one value gives it to all the record's entries.
+/// A column with one value gives it to all the record's entries. The only answer in a list is the exception, since
+/// it would stand in for those that are missing.
 fn count_entries(values: &[Values]) -> Result<usize, String> {
-    let count = values.iter().map(Values::len).max().unwrap_or(0).max(1);
-    let shared_bytes: usize =
-        values.iter().filter(|values| values.len() == 1).map(|values| values[0].len()).sum();
+    let columns = || values.iter().map(|values| &values.texts);
+    let count = columns().map(SmallVec::len).max().unwrap_or(0).max(1);
+    let shared_bytes: usize = columns().filter(|texts| texts.len() == 1).map(|texts| texts[0].len()).sum();
     if count > MAX_ANSWERS_PER_RECORD || count * shared_bytes > 2 * MAX_RECORD_BYTES {
         return Err(format!("its {count} answers, each with its puzzle, are past the limit"));
     }
-    match values.iter().find(|values| values.len() > 1 && values.len() != count) {
-        Some(fewer) => Err(format!("one column has {count} values, and another {}", fewer.len())),
+    let is_list = |index: usize| {
+        values[index].texts.len() > 1 || (index == ANSWER_COLUMN && values[index].is_one_per_item)
+    };
+    match columns().enumerate().find(|&(index, texts)| is_list(index) && texts.len() != count) {
+        Some((_, fewer)) => Err(format!("one column has {count} values, and another {}", fewer.len())),
         None => Ok(count),
     }
 }
@@ -192,8 +218,9 @@ fn entry<'a>(
     index: usize,
     count: usize,
 ) -> Entry<'a> {
-    let mut texts =
-        values.iter().map(|values| values.get(index).or(values.first()).cloned().unwrap_or_default());
+    let mut texts = values
+        .iter()
+        .map(|Values { texts, .. }| texts.get(index).or(texts.first()).cloned().unwrap_or_default());
     let puzzle = texts.next().unwrap_or_default();
     let answer = texts.next().unwrap_or_default();
     let id = match &columns.id {

@@ -37,6 +37,11 @@ impl Lists {
         self.open.is_empty()
     }
 
+    /// Opens a new list without brackets, after the last one has been closed.
+    pub fn start_again(&mut self) {
+        self.open.push(List::default());
+    }
+
     /// The bracket that would close the innermost list. It is `None` outside all brackets.
     pub fn expected_closer(&self) -> Option<char> {
         self.open.last()?.closer

@@ -17,7 +17,7 @@ use super::{
 use crate::{
     format::{
         Found, ReadOptions, Result, Spot,
-        text::{Cell, Line, LineKind, Lines, Mark, fields::read_field, marks::is_empty_word},
+        text::{Cell, Line, Lines, Mark, fields::read_field, line_kind::is_comment, marks::is_empty_word},
     },
     limits::{MAX_SIDE, MIN_SIDE},
     sudoku::Board,
@@ -54,7 +54,7 @@ pub(crate) fn start_in(lines: &mut Lines, offset: usize) -> Result<Option<Spot>>
     }
     lines.peek(offset + 1)?;
     let line = &lines.ahead()[offset];
-    Ok(find_start(line, lines.ahead().get(offset + 1)).map(|index| line.spot(index)))
+    Ok(find_start(&line.text, lines.ahead().get(offset + 1)).map(|index| line.spot(index)))
 }
 
 impl Array {
@@ -78,7 +78,8 @@ impl Array {
             return self.lists.close(options);
         };
         let rest = line.text[self.position.min(line.text.len())..].trim_start();
-        let Some(first) = rest.chars().next().filter(|_| !is_comment(rest)) else {
+        let is_comment_in_code = rest.starts_with(['#', '/']) && is_comment(rest);
+        let Some(first) = rest.chars().next().filter(|_| !is_comment_in_code) else {
             lines.advance(1);
             self.position = 0;
             return Ok(());
@@ -111,17 +112,36 @@ impl Array {
         match first {
             ',' if was_after_comma && is_inside_brackets => Err(spot.error("nothing between two commas")),
             ',' | ';' => Ok(()),
-            _ if !is_inside_brackets => {
-                // The arrays have ended. The rest of the line is left for the reader to choose a layout for.
-                lines.ahead_mut()[0].blank_until(index);
-                self.lists.close(options)
-            }
+            _ if !is_inside_brackets => self.pass_text_after_arrays(lines, index, options),
             _ if Some(first) == self.lists.expected_closer() => self.lists.close(options),
             _ if CLOSERS.contains(&first) => {
                 Err(spot.error(format!("`{first}` does not match the open bracket")))
             }
             _ => self.scan_item(&lines.ahead()[0], index, options),
         }
+    }
+
+    /// Ends the arrays at `index`, and goes on with the next one in the same line, if there is one. Otherwise the
+    /// rest of the line is left for the reader to choose a layout for, which takes a pass over the whole line.
+    fn pass_text_after_arrays(
+        &mut self,
+        lines: &mut Lines,
+        index: usize,
+        options: &ReadOptions,
+    ) -> Result<()> {
+        self.lists.close(options)?;
+        lines.peek(1)?;
+        let line = &lines.ahead()[0];
+        let rest = &line.text[index..];
+        match find_start(rest, lines.ahead().get(1)).filter(|_| !is_comment(rest)) {
+            Some(distance) => {
+                self.position = index + distance;
+                self.start = line.spot(self.position);
+                self.lists.start_again();
+            }
+            None => lines.ahead_mut()[0].blank_until(index),
+        }
+        Ok(())
     }
 
     /// Scans the string or the bare word at `index`.
@@ -182,10 +202,6 @@ impl Array {
             .map_err(|error| spot.error(error.cause()))?;
         Ok(Found { spot, ..found })
     }
-}
-
-fn is_comment(rest_of_line: &str) -> bool {
-    rest_of_line.starts_with(['#', '/']) && LineKind::of(rest_of_line) == LineKind::Comment
 }
 
 fn is_one_cell(item: &str) -> bool {

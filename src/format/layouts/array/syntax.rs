@@ -21,25 +21,23 @@ pub(super) fn ends_word(c: char) -> bool {
     matches!(c, ' ' | '\t' | ',' | ';') || OPENERS.contains(&c) || CLOSERS.contains(&c)
 }
 
-/// The index at which an array starts in `line`. Brackets in prose, as in `int grid[9][9]`, start none.
-pub(super) fn find_start(line: &Line, next: Option<&Line>) -> Option<usize> {
-    let first_board = fields(&line.text).find(|field| is_board(field));
-    // A bracket after a whole board belongs to a remark on that board.
-    let search_end = first_board.map_or(line.text.len(), |field| line.index_of(field));
-    for (index, _) in line.text[..search_end].match_indices(OPENERS).take(MAX_NESTING_DEPTH) {
-        let inside = line.text[index..].trim_start_matches(|c| c == ' ' || c == '\t' || OPENERS.contains(&c));
-        let starts_array = if inside.is_empty() {
-            next.is_some_and(starts_with_item)
-        } else {
-            let is_board_in_string = inside.starts_with(QUOTES) && first_board.is_some();
-            let is_numpy_number = inside.starts_with("np.");
-            is_board_in_string || is_numpy_number || is_strings_or_members(inside) || is_cells(inside)
-        };
-        if starts_array {
-            return Some(index);
+/// The index at which an array starts in `text`, which ends a line. Brackets in prose, as in `int grid[9][9]`,
+/// start none.
+///
+/// One line may hold thousands of arrays, so this looks no further than the first items of the one that it finds.
+pub(super) fn find_start(text: &str, next: Option<&Line>) -> Option<usize> {
+    let opens_array = |&index: &usize| {
+        let inside = text[index..].trim_start_matches(|c| c == ' ' || c == '\t' || OPENERS.contains(&c));
+        if inside.is_empty() {
+            return next.is_some_and(starts_with_item);
         }
-    }
-    None
+        let is_numpy_number = inside.starts_with("np.");
+        is_numpy_number || is_strings_or_members(inside) || is_cells(inside)
+    };
+    let start =
+        text.match_indices(OPENERS).map(|(index, _)| index).take(MAX_NESTING_DEPTH).find(opens_array)?;
+    // A bracket after a whole board belongs to a remark on that board.
+    (!fields(&text[..start]).any(is_board)).then_some(start)
 }
 
 fn starts_with_item(line: &Line) -> bool {
@@ -48,7 +46,12 @@ fn starts_with_item(line: &Line) -> bool {
 }
 
 fn is_strings_or_members(inside: &str) -> bool {
-    inside.starts_with(QUOTES) && (inside.contains(',') || inside.contains("\":"))
+    let Some(quoted) = inside.strip_prefix(QUOTES) else { return false };
+    // A bracket inside the first string closes nothing.
+    let after_string = quoted.split_once(&inside[..1]).map_or("", |(_, after)| after);
+    let after_list = after_string.trim_start_matches(|c| !CLOSERS.contains(&c));
+    let list = &inside[..inside.len() - after_list.len()];
+    list.contains(',') || list.contains("\":") || fields(list).any(is_board)
 }
 
 fn is_cells(inside: &str) -> bool {

@@ -155,7 +155,7 @@ fn row_of(strip: &Strip, values: Vec<Value>, offsets: &[usize], side: usize) -> 
         cells[column.ok_or_else(|| columns_lost(strip, "a value stands outside the boxes"))?] = cell;
     }
     let gap_before = |column| if column % offsets.len() == 0 { Gap::Bars(1) } else { Gap::Spaces(0) };
-    Ok(Row { start: strip.start(), cells, gaps: (1..side).map(gap_before).collect() })
+    Ok(Row::new(strip.start(), cells, (1..side).map(gap_before).collect()))
 }
 
 /// The `count` evenly spaced offsets that fit a box of this `width` and include all the `used` ones.
@@ -163,7 +163,9 @@ fn evenly_spaced_offsets(used: &BTreeSet<usize>, count: usize, width: usize) -> 
     let max_step = width / count.saturating_sub(1).max(1);
     let mut fitting = Vec::new();
     for step in 1..=max_step {
-        for first in 0..=step {
+        // A used offset settles where the columns start. With none, only a centred spacing is taken.
+        let firsts = used.first().map_or([0, 1], |offset| [offset % step, offset % step + step]);
+        for first in firsts.into_iter().filter(|&first| first <= step) {
             let offsets: Vec<_> = (0..count).map(|column| first + column * step).collect();
             if offsets[count - 1] < width && used.iter().all(|offset| offsets.contains(offset)) {
                 fitting.push(offsets);

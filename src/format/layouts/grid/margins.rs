@@ -8,7 +8,7 @@ use crate::{
         ReadOptions, Result, Setting,
         text::{Cell, Mark, cells::empty_cells_are_marked},
     },
-    limits::MIN_SIDE,
+    limits::{MAX_SIDE, MIN_SIDE},
 };
 
 /// This many rows at most are searched for a mark of an empty cell, because more may be another board's.
@@ -52,34 +52,44 @@ fn find_only_square(mut rows: Vec<Row>, options: &ReadOptions) -> Result<Vec<Row
             rows.truncate(width);
             Ok(rows)
         }
-        [_] => Ok(squares.remove(0)),
+        [only] => Ok(only.rows.iter().map(|row| row.cut(only.columns.clone())).collect()),
         [first, second, ..] => {
             let error = rows[first_written].start.error(
                 "ambiguous: blank rows or columns at the edge could be a margin or part of the board; \
                  write empty cells as `.` or 0",
             );
-            Err(if first.len() == second.len() { error } else { error.settled_by(Setting::Side) })
+            Err(if first.side() == second.side() { error } else { error.settled_by(Setting::Side) })
         }
     }
 }
 
-type Square = Vec<Row>;
+/// A part of a table that may be a board.
+struct Square<'a> {
+    rows: &'a [Row],
+    columns: Range<usize>,
+}
+
+impl Square<'_> {
+    fn side(&self) -> usize {
+        self.rows.len()
+    }
+
+    fn cells(&self) -> impl Iterator<Item = &Cell> {
+        self.rows.iter().flat_map(|row| &row.cells[self.columns.clone()])
+    }
+}
 
 /// `first_written` is the index of the first row that is not blank.
-fn possible_squares(table: &[Row], first_written: usize, options: &ReadOptions) -> Vec<Square> {
+fn possible_squares<'a>(table: &'a [Row], first_written: usize, options: &ReadOptions) -> Vec<Square<'a>> {
     let width = table[first_written].width();
     let is_allowed = |&side: &usize| {
         options.shape_with_side(side).is_ok() && options.stated_side().is_none_or(|stated| stated == side)
     };
     let mut squares = Vec::new();
-    for side in (MIN_SIDE..=width).filter(is_allowed) {
+    for side in (MIN_SIDE..=width.min(MAX_SIDE)).filter(is_allowed) {
         for top in (first_written + 1).saturating_sub(side)..=first_written {
             let Some(rows) = rows_of_board(&table[top..], side, width) else { continue };
-            for columns in (0..=width - side).map(|left| left..left + side) {
-                if rows.iter().all(|row| is_written_only_in(&columns, row)) {
-                    squares.push(rows.iter().map(|row| row.cut(columns.clone())).collect());
-                }
-            }
+            squares.extend(columns_of_board(rows, width).map(|columns| Square { rows, columns }));
         }
     }
     squares
@@ -94,25 +104,32 @@ fn rows_of_board(table: &[Row], side: usize, width: usize) -> Option<&[Row]> {
     let is_even = |row: &Row| row.is_blank() || row.width().abs_diff(width) <= usize::from(has_margin);
     // With no margin there is no larger board to prefer, so a value that is too large is reported later.
     let is_too_large = |cell: &Cell| matches!(cell.mark, Mark::Number(number) if number as usize > side);
-    let needs_larger_board = has_margin && cells_of(rows).any(is_too_large);
-    (rest.first().is_none_or(is_end) && rows.iter().all(is_even) && !needs_larger_board).then_some(rows)
+    let fits = |row: &Row| {
+        let written = &row.cells[row.written_columns()];
+        written.len() <= side && !(has_margin && written.iter().any(is_too_large))
+    };
+    (rest.first().is_none_or(is_end) && rows.iter().all(|row| is_even(row) && fits(row))).then_some(rows)
 }
 
-fn is_written_only_in(columns: &Range<usize>, row: &Row) -> bool {
-    let written = row.written_columns();
-    let is_within = written.start >= columns.start && written.end <= columns.end;
-    row.width() >= columns.end && (row.is_blank() || is_within)
+/// Each range of as many columns as there are `rows` that holds all their written cells.
+fn columns_of_board(rows: &[Row], table_width: usize) -> impl Iterator<Item = Range<usize>> {
+    let side = rows.len();
+    let written = || rows.iter().filter(|row| !row.is_blank()).map(Row::written_columns);
+    let written_start = written().map(|columns| columns.start).min().unwrap_or(0);
+    let written_end = written().map(|columns| columns.end).max().unwrap_or(0);
+    let narrowest = rows.iter().map(Row::width).fold(table_width, usize::min);
+    (written_end.max(side)..=narrowest.min(written_start + side)).map(move |end| end - side..end)
 }
 
 /// A margin round a 9x9 board is likelier than a board of an unusual size, and that than any other margin.
 fn keep_likeliest(squares: &mut Vec<Square>, table_width: usize) {
-    let has_side = |&side: &usize| squares.iter().any(|square| square.len() == side);
+    let has_side = |&side: &usize| squares.iter().any(|square| square.side() == side);
     let likeliest_side = [9, table_width].into_iter().find(has_side);
     squares.retain(|square| {
-        let is_full = !cells_of(square).any(Cell::is_blank);
+        let is_full = !square.cells().any(Cell::is_blank);
         let is_small_with_wide_margin =
-            square.len() < 9 && table_width - square.len() > MAX_MARGIN_COLUMNS_OF_SMALL_BOARD;
-        is_full || (likeliest_side.is_none_or(|side| side == square.len()) && !is_small_with_wide_margin)
+            square.side() < 9 && table_width - square.side() > MAX_MARGIN_COLUMNS_OF_SMALL_BOARD;
+        is_full || (likeliest_side.is_none_or(|side| side == square.side()) && !is_small_with_wide_margin)
     });
 }
 

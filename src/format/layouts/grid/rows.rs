@@ -32,9 +32,18 @@ pub(super) struct Row {
     pub cells: Vec<Cell>,
     /// There is one gap fewer than there are cells.
     pub gaps: Vec<Gap>,
+    /// Cached, because a margin may be very wide and is asked about for each possible square.
+    written_columns: Range<usize>,
 }
 
 impl Row {
+    pub fn new(start: Spot, cells: Vec<Cell>, gaps: Vec<Gap>) -> Self {
+        let is_written = |cell: &Cell| !cell.is_blank();
+        let first = cells.iter().position(is_written).unwrap_or(0);
+        let end = cells.iter().rposition(is_written).map_or(0, |last| last + 1);
+        Self { start, cells, gaps, written_columns: first..end }
+    }
+
     /// The row that has a cell in each of `texts`, which are slices of `strip`.
     pub fn of(strip: &Strip, texts: &[&str]) -> Result<Self> {
         let line = strip.line;
@@ -42,7 +51,7 @@ impl Row {
         let gap = |[left, right]: &[&str; 2]| {
             Gap::of(&line.text[line.index_of(left) + left.len()..line.index_of(right)])
         };
-        Ok(Self { start: strip.start(), cells, gaps: texts.array_windows().map(gap).collect() })
+        Ok(Self::new(strip.start(), cells, texts.array_windows().map(gap).collect()))
     }
 
     pub fn width(&self) -> usize {
@@ -50,7 +59,7 @@ impl Row {
     }
 
     pub fn is_blank(&self) -> bool {
-        self.cells.iter().all(Cell::is_blank)
+        self.written_columns.is_empty()
     }
 
     /// Whether no rule or blank line stands between `above` and this row.
@@ -60,17 +69,14 @@ impl Row {
 
     /// The columns from the first cell that is not blank to the last.
     pub fn written_columns(&self) -> Range<usize> {
-        let is_written = |cell: &Cell| !cell.is_blank();
-        let start = self.cells.iter().position(is_written).unwrap_or(0);
-        let end = self.cells.iter().rposition(is_written).map_or(0, |last| last + 1);
-        start..end
+        self.written_columns.clone()
     }
 
     /// This row with only these columns.
     pub fn cut(&self, columns: Range<usize>) -> Self {
         let gap_count = columns.len().saturating_sub(1);
         let gaps = self.gaps.iter().skip(columns.start).take(gap_count).copied().collect();
-        Self { start: self.start, cells: self.cells[columns].to_vec(), gaps }
+        Self::new(self.start, self.cells[columns].to_vec(), gaps)
     }
 }
 

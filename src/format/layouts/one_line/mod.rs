@@ -1,15 +1,18 @@
 //! A whole board on one line, perhaps with an id, a rating, a comment or its solution beside it.
 
+mod side_by_side;
+
 use std::num::NonZeroUsize;
 
 use smallvec::SmallVec;
 
+pub(crate) use self::side_by_side::SideBySide;
 use super::plain_line::{self, PlainLine};
 use crate::{
     format::{
         Column, Fault, Found, ReadOptions, Result, Setting,
         text::{
-            Cell, Line, LineKind, Lines, board,
+            Cell, Line, LineKind, Lines, Mark, board,
             cells::could_be_4x4,
             fields::{fields, is_board, is_near_board, is_rounded, read_field},
             labels,
@@ -201,8 +204,9 @@ fn read_among_fields(
 ) -> Result<Option<Found>> {
     let expected_cells = options.stated_side().map(|side| side.saturating_mul(side)).or(cells_above);
     let has_prose = has_prose(line);
+    let unindented = line.text.trim_start();
     let is_kept = |field: &&str| {
-        !has_prose || Some(field.len()) == expected_cells || !is_part_of_prose(field, line, options)
+        !has_prose || Some(field.len()) == expected_cells || !is_part_of_prose(field, unindented, options)
     };
     let mut fields = fields(&line.text).filter(|field| options.column.is_some() || is_kept(field));
     let Some(board_length) = fields.clone().filter(|field| is_board(field)).map(str::len).max() else {
@@ -235,12 +239,12 @@ pub(crate) fn has_prose(line: &Line) -> bool {
 
 /// Whether a field beside words only has a board's length: it is a long number, a blank to write a name in, or
 /// the dots that lead to a page's number.
-fn is_part_of_prose(field: &str, line: &Line, options: &ReadOptions) -> bool {
+fn is_part_of_prose(field: &str, unindented_line: &str, options: &ReadOptions) -> bool {
     let is_small = field.len() < plain_line::CELLS;
     let marks = field.trim_end_matches(|c: char| is_small && c.is_ascii_digit());
     let is_one_mark = marks.len() + MAX_DIGITS_OF_PAGE >= field.len()
         && marks.bytes().all(|byte| is_empty_mark(byte) && field.starts_with(char::from(byte)));
-    let is_empty_board = !is_small && field.starts_with('.') && line.spot_of(field) == line.start();
+    let is_empty_board = !is_small && field.starts_with('.') && field.as_ptr() == unindented_line.as_ptr();
     let is_value =
         |digit: u8| usize::from(digit - b'0').pow(2) <= field.len() && options.stated_side().is_none();
     let is_number =
@@ -256,9 +260,11 @@ fn is_whole_or_damaged_board(field: &str, board_length: usize) -> bool {
 
 /// Whether `field` looks like a solution of `puzzle`. It does not have to be a correct one.
 fn is_solution_beside(puzzle: &Found, line: &Line, field: &str, options: &ReadOptions) -> bool {
-    match read_field(line, field, &options.clone().with_symbols(puzzle.notation.symbols)) {
-        Ok(other) => other.board.is_full() && !puzzle.board.is_full(),
+    let options = options.clone().with_symbols(puzzle.notation.symbols);
+    let has_only_marks = field.bytes().all(|byte| Mark::of_byte(byte).is_some());
+    match has_only_marks.then(|| read_field(line, field, &options)) {
+        Some(Ok(other)) => other.board.is_full() && !puzzle.board.is_full(),
         // Nothing needs the solution, so a damaged one does no harm. With a dot, it is a second puzzle.
-        Err(_) => !field.contains('.'),
+        Some(Err(_)) | None => !field.contains('.'),
     }
 }
