@@ -9,3 +9,5 @@ pub(super) mod solve;
 
 mod board_output;
 mod parallel;
+#[cfg(test)]
+mod tests;

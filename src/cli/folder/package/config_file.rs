@@ -201,3 +201,19 @@ fn ini_value(text: &str) -> &str {
     }
     text.split(';').next().unwrap_or(text).trim_end()
 }
+
+#[cfg(test)]
+#[test]
+#[ignore = "needs valgrind"]
+fn settings_and_constants_are_read_in_linear_time() {
+    use crate::testing::growth::{Pattern, assert_linear};
+
+    let constants = Constants::from_yaml(&serde_json::json!({ "a": 1 })).unwrap();
+    let scraps =
+        ["\n", " ", "a", "=", ": ", "- ", ";", "\"", "[", "{{", "}}", "{{a}}", "\\constant{", "&a ", "*a"];
+    assert_linear(&Pattern::random(24, &["§", "a: §", "a = §"], &scraps), |text| {
+        let filled =
+            [Constants::fill_in, Constants::fill_in_latex].map(|fill| fill(&constants, text, usize::MAX));
+        (filled, parse_yaml(text), parse_ini(text))
+    });
+}

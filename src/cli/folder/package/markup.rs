@@ -92,3 +92,29 @@ fn without_spans(text: &str, opening: &str, closing: &str) -> String {
     }
     kept + rest
 }
+
+#[cfg(test)]
+#[test]
+#[ignore = "needs valgrind"]
+fn markup_is_read_in_linear_time() {
+    use crate::testing::growth::{Pattern, assert_linear};
+
+    let scraps = [
+        "\n",
+        " ",
+        "a",
+        "%",
+        "\\",
+        "{",
+        "}",
+        "<!--",
+        "-->",
+        "`",
+        TITLE_COMMAND,
+        "\\begin{comment}",
+        "\\end{comment}",
+    ];
+    assert_linear(&Pattern::random(40, &["§", "\\problemname{§§"], &scraps), |text| {
+        (clean_markdown(text), clean_latex(text), latex_title(text))
+    });
+}

@@ -7,6 +7,8 @@ mod records;
 mod source;
 mod summary;
 mod table_records;
+#[cfg(test)]
+mod tests;
 
 use std::path::PathBuf;
 

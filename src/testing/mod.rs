@@ -1,5 +1,8 @@
 //! Helpers shared by the unit tests.
 
+pub(crate) mod growth;
+mod linear_readers;
+
 use fastrand::Rng;
 use proptest::test_runner::{Config, RngSeed};
 

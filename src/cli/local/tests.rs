@@ -1,0 +1,41 @@
+//! Holds the readers of flags' values to linear time.
+
+use crate::{
+    cli::terminal::{
+        attribute_flags::parse_assignment,
+        language::parse_language_list,
+        read_flags::parse_size,
+        times::{When, parse_length},
+    },
+    sudoku::Shape,
+    testing::growth::{Pattern, assert_linear},
+};
+
+#[test]
+#[ignore = "needs valgrind"]
+fn times_lengths_and_other_values_are_read_in_linear_time() {
+    let scraps = [
+        " ",
+        "1",
+        "0",
+        ":",
+        "+",
+        "-",
+        ".",
+        ",",
+        "=",
+        "x",
+        "h",
+        "T",
+        "(",
+        "[",
+        "]",
+        "UTC",
+        "[u-ca=iso8601]",
+        "c",
+    ];
+    assert_linear(&Pattern::random(30, &["§", "+§", "2027-03-06 10:00§"], &scraps), |text| {
+        let times = (text.parse::<When>(), parse_length(text));
+        (times, parse_size(text), text.parse::<Shape>(), parse_language_list(text), parse_assignment(text))
+    });
+}

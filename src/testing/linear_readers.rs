@@ -1,0 +1,178 @@
+//! Holds the readers of boards, variants and answers to linear time.
+
+use super::growth::{Pattern, assert_linear};
+use crate::{
+    contest::{
+        Content, MarkedLines, ProblemKind, Question, TestUpload, check_output, read_form_entry,
+        read_question, split_answers,
+    },
+    format::{
+        ReadOptions, Style, Symbols, fpuzzles::Documents, path, read_all, read_last, read_puzzle, read_single,
+    },
+    sudoku::Shape,
+};
+
+const SMALL: &str = "1234341241232341";
+const PUZZLE: &str = "..3.5.1..5..1...8..9..4...6.4.2..7....5.9.3....8..6.1.7...3..9..6...8..2..2.7.5..";
+
+#[rustfmt::skip]
+const SCRAPS: [&str; 50] = [
+    " ", " ", "\t", "\n", "\n", "\r", ",", ",", ";", "|", ":", "=", "\"", "'", "[", "]", "(", ")", "{", "}", "<", ">",
+    "#", "/", "\\", "-", ".", "*", "0", "1", "12", "x", "a", "é", "Row", "Row 1: ", "Grid 1", "null", "\\n", "```",
+    "np.array(", "1 2 3 4", "1,2,3,4", "1234", "[1,2,3,4]", "\"a\":", "{\"a\":", "4.3E+78", SMALL, PUZZLE,
+];
+/// Each leads the reader into another layout.
+const FRAMES: [&str; 14] = [
+    "§",
+    "§",
+    "§",
+    "§§",
+    "§\n1234\n3412\n4123\n2341\n",
+    "1234\n3412\n§",
+    "§1234341241232341§",
+    "[§]",
+    "[\"1234341241232341\"]§",
+    "{\"a\":\"§\",\"grid\":\"§\"}",
+    "id,§\n1,1234341241232341\n§",
+    "id,puzzle\n1,\"§\"\n",
+    "<opensudoku>§</opensudoku>",
+    "[Puzzle]\n§",
+];
+
+/// Texts that are too intricate to be found by chance, each with a loop that could start over for every unit.
+fn hard_patterns() -> Vec<Pattern> {
+    let board_in_json = format!("{{\"a\":{{\"b\":\"{SMALL}\"}}}}");
+    vec![
+        Pattern::new("§", &["Row: "]),
+        Pattern::new("§", &["x=\""]),
+        Pattern::new("1234\n§", &["Row: "]),
+        Pattern::new("§", &["(np.array())x"]),
+        Pattern::new("§", &[&format!("a = [\"{SMALL}\"] ")]),
+        Pattern::new("§", &["(\"a\") [1 2 3 4 3 4 1 2 4 1 2 3 2 3 4 1] b "]),
+        Pattern::new("1§\n2§\n3§\n4§\n", &["\t"; 4]),
+        Pattern::new("§1\n§2\n§3\n§4\n", &["\t"; 4]),
+        Pattern::new("§1  |   2\n§   | 1\n", &[" "; 2]),
+        Pattern::new(&format!("é {SMALL} §"), &["12341234123412@ "]),
+        Pattern::new(&format!("§{SMALL} name §"), &["          ", &format!("{PUZZLE} ")]),
+        Pattern::new(&format!("{board_in_json}{{\"a\":§1§}}"), &["{\"\":", "}   "]),
+        Pattern::new(&format!("{{\"a\":[{{\"§\":\"{SMALL}\"}}§]}}"), &["b", ",{}"]),
+        Pattern::new("§,solution\n§", &["name.", &format!("1,{SMALL}\n")]),
+        Pattern::new("<opensudoku><!--§-->", &[&format!("{:39}\n", "")]),
+        Pattern::new("§", &["1234 3412 4123 2341\n\n"]),
+    ]
+}
+
+fn board_patterns(random_count: usize) -> Vec<Pattern> {
+    hard_patterns().into_iter().chain(Pattern::random(random_count, &FRAMES, &SCRAPS)).collect()
+}
+
+fn small_shape() -> Shape {
+    Shape::for_side(4).unwrap()
+}
+
+fn small_question() -> Question {
+    read_question(ProblemKind::Solve, SMALL, &ReadOptions::default()).unwrap()
+}
+
+#[test]
+#[ignore = "needs valgrind"]
+fn puzzles_are_read_in_linear_time() {
+    assert_linear(&board_patterns(70), |text| read_all(text.as_bytes(), &ReadOptions::default()));
+}
+
+#[test]
+#[ignore = "needs valgrind"]
+fn answers_are_read_in_linear_time() {
+    let options = ReadOptions::answer_to(small_shape(), Symbols::FromOne);
+    let tests = vec![small_question(); 3];
+    assert_linear(&board_patterns(14), |text| {
+        (
+            read_single(text.as_bytes(), &options).is_ok(),
+            split_answers(ProblemKind::Solve, &tests, text.as_bytes()),
+        )
+    });
+}
+
+#[test]
+#[ignore = "needs valgrind"]
+fn prose_and_styles_are_read_in_linear_time() {
+    let scraps = [&SCRAPS[..], &["\\color{", "<td>", "(1,2)", "строка", "np.int64("]].concat();
+    let options = ReadOptions::answer_to(small_shape(), Symbols::FromOne);
+    let frames = ["§", "§\n1234\n3412\n4123\n2341\n", "1234§3412§4123§2341"];
+    assert_linear(&Pattern::random(18, &frames, &scraps), |text| {
+        (read_last(text, &options).is_ok(), Style::of(text, &ReadOptions::default()).is_some())
+    });
+}
+
+#[test]
+#[ignore = "needs valgrind"]
+fn keys_words_and_sums_are_read_in_linear_time() {
+    let with_key = Question { marked_lines: "R1,C2".parse().unwrap(), ..small_question() };
+    let input =
+        "123456789456789123789123456231564897564897231897231564312645978645978312978312645".to_owned();
+    let board = TestUpload { input, ..TestUpload::default() };
+    let words = TestUpload { answer: Some("a b".to_owned()), ..board.clone() };
+    assert_linear(&Pattern::random(20, &["§", "1234§3412"], &SCRAPS), |text| {
+        let content = Content::Text(text.to_owned());
+        let tests = [(ProblemKind::Valid, &board), (ProblemKind::Euler, &board), (ProblemKind::Text, &words)];
+        let checks = tests.map(|(kind, test)| check_output(kind, test, &content).unwrap());
+        (
+            checks,
+            read_form_entry(ProblemKind::Solve, Some(&with_key), text.into()),
+            text.parse::<MarkedLines>(),
+        )
+    });
+}
+
+#[test]
+#[ignore = "needs valgrind"]
+fn json_paths_are_followed_in_linear_time() {
+    let items =
+        ["1,", "null,", "{},", "[],", "[[1]],", "{\"text\":1},", "{\"\":{}},", "{\"type\":\"thinking\"},"];
+    let mut patterns = Pattern::random(12, &["{\"a\":[§1]}", "[{\"a\":[§1]},§1]"], &items);
+    patterns.extend(
+        [["{\"\":", "}   "], ["{\"a\":", "}    "], ["[", "]"]]
+            .map(|units| Pattern::new("{\"a\":§1§}", &units)),
+    );
+    assert_linear(&patterns, |text| {
+        ["a.text", "a.*.text", "*.*", "a.-1"].map(|path| path::select_in(text, path).is_some())
+    });
+}
+
+#[test]
+#[ignore = "needs valgrind"]
+fn variants_are_read_in_linear_time() {
+    let start = format!("{{\"size\":4,\"grid\":[{}]", ["[{},{},{},{}]"; 4].join(","));
+    let file = format!("{start}}}");
+    let link = format!("f-puzzles.com/?load={}", lz_str::compress_to_base64(&file));
+    let scraps = [
+        "\n", " ", ",", "[", "\"", "{", "N4", "N4Ig", "load=", "/fpuz", "%2B", "A", "\"grid\"", ":[[{",
+        &file, &link,
+    ];
+    let mut patterns =
+        Pattern::random(24, &["§", &format!("§{file}§"), "load=N4Ig§", &format!("{link}\n§")], &scraps);
+    for (key, item) in [
+        ("killercage", r#"{"cells":["R1C1"]},"#),
+        ("arrow", r#"{"cells":["R1C1"],"lines":[["R1C1","R1C2"]]},"#),
+        ("line", r#"{"fromConstraint":1,"lines":[]},"#),
+    ] {
+        patterns
+            .push(Pattern::new(&format!("{start},\"{key}\":[§{}]}}", item.trim_end_matches(',')), &[item]));
+    }
+    assert_linear(&patterns, |text| {
+        (read_puzzle(text, &ReadOptions::default()), Documents::new(text).count())
+    });
+}
+
+#[test]
+#[ignore = "needs valgrind"]
+fn games_in_one_line_of_xml_are_read_in_linear_time() {
+    // The games must differ, so each `?` becomes a board of its own.
+    let pattern = Pattern::new("<opensudoku>§</opensudoku>", &["<game data='?'/>"]);
+    assert_linear(&[pattern], |text| {
+        let mut parts = text.split('?');
+        let start = parts.next().unwrap().to_owned();
+        let text = parts.zip(0..).fold(start, |text, (part, number)| text + &format!("{number:016b}{part}"));
+        read_all(text.as_bytes(), &ReadOptions::default()).unwrap()
+    });
+}
