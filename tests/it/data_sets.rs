@@ -211,7 +211,7 @@ fn lines_that_could_be_a_board_each_or_boards_side_by_side_are_refused() {
             format!("Sheet 1\n\n{band}"),
             band.repeat(2),
             band.replace('\n', "\n\n"),
-            vec![band.as_str(); 11].join("\nNext\n"),
+            [band.as_str(); 11].join("\nNext\n"),
             format!("{band}{}", rows(board, between_cells)),
         ];
         for text in sheets {

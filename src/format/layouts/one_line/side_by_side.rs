@@ -65,14 +65,16 @@ fn side_of_groups(line: &Line, board: &Board, options: &ReadOptions) -> Option<u
         .find(|&side| Shape::for_side(side).is_ok() && is_in_groups_of(side, line, &cells))
 }
 
-/// Whether a gap that is unlike the first one parts every `size` cells of `line` from the next.
+/// Whether a gap that is unlike the first one parts every `size` cells of `line` from the next. A `/` parts only rows.
 fn is_in_groups_of(size: usize, line: &Line, cells: &[Cell]) -> bool {
     let gap_before = |cell: &Cell| {
         let before = &line.text[..cell.spot.column - 1];
-        &before[before.trim_end_matches(is_separator).len()..]
+        &before[before.trim_end_matches(|c| is_separator(c) || c == '/').len()..]
     };
-    let parts_groups =
-        |cell: &Cell| !gap_before(cell).is_empty() && gap_before(cell) != gap_before(&cells[1]);
+    let parts_groups = |cell: &Cell| {
+        let gap = gap_before(cell);
+        !gap.is_empty() && gap != gap_before(&cells[1]) && !gap.contains('/')
+    };
     cells.len() > size
         && cells.len().is_multiple_of(size)
         && !cells.iter().any(Cell::is_blank)
