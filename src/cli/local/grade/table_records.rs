@@ -124,7 +124,10 @@ impl Iterator for TableRecords {
             let is_filler =
                 self.row.as_slice().trim_ascii().is_empty() || self.names.as_ref() == Some(&self.row);
             if !is_filler && !self.has_ended {
-                return Some(Ok(Record::Fields(self.row.clone())));
+                // A clone would copy the whole buffer, which is as large as the longest row so far.
+                let mut fields = ByteRecord::with_capacity(self.row.as_slice().len(), self.row.len());
+                fields.extend(&self.row);
+                return Some(Ok(Record::Fields(fields)));
             }
         }
         None

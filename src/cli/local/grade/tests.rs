@@ -20,6 +20,7 @@ fn records_are_read_in_linear_time() {
     let mut patterns =
         Pattern::random(30, &["§", "p,a\n§", "p,a,§\n1,\"§\"", "[§]", "{\"p\":1}\n§"], &scraps);
     patterns.push(Pattern::new("{\"p\":\"§\",\"a\":[§1]}", &["word ", "\"no\",          "]));
+    patterns.push(Pattern::new("p,a,§\n§", &[&",".repeat(200), "1,   \n"]));
     assert_linear(&patterns, |text| {
         let (layout, records) =
             source::open(Box::new(std::io::Cursor::new(text.to_owned())), &args.columns).ok()?;
