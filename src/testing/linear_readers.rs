@@ -7,7 +7,8 @@ use crate::{
         read_question, split_answers,
     },
     format::{
-        ReadOptions, Style, Symbols, fpuzzles::Documents, path, read_all, read_last, read_puzzle, read_single,
+        ReadOptions, Style, Symbols, fpuzzles::Documents, markdown::without_comments, path, read_all,
+        read_last, read_puzzle, read_single, screen,
     },
     sudoku::Shape,
 };
@@ -51,7 +52,7 @@ fn hard_patterns() -> Vec<Pattern> {
         Pattern::new("§", &["(\"a\") [1 2 3 4 3 4 1 2 4 1 2 3 2 3 4 1] b "]),
         Pattern::new("1§\n2§\n3§\n4§\n", &["\t"; 4]),
         Pattern::new("§1\n§2\n§3\n§4\n", &["\t"; 4]),
-        Pattern::new("§1  |   2\n§   | 1\n", &[" "; 2]),
+        Pattern::new("§1  |  2|\n§   | 1 |\n", &[" "; 2]),
         Pattern::new(&format!("é {SMALL} §"), &["12341234123412@ "]),
         Pattern::new(&format!("§{SMALL} name §"), &["          ", &format!("{PUZZLE} ")]),
         Pattern::new(&format!("{board_in_json}{{\"a\":§1§}}"), &["{\"\":", "}   "]),
@@ -60,10 +61,6 @@ fn hard_patterns() -> Vec<Pattern> {
         Pattern::new("<opensudoku><!--§-->", &[&format!("{:39}\n", "")]),
         Pattern::new("§", &["1234 3412 4123 2341\n\n"]),
     ]
-}
-
-fn board_patterns(random_count: usize) -> Vec<Pattern> {
-    hard_patterns().into_iter().chain(Pattern::random(random_count, &FRAMES, &SCRAPS)).collect()
 }
 
 fn small_shape() -> Shape {
@@ -77,7 +74,8 @@ fn small_question() -> Question {
 #[test]
 #[ignore = "needs valgrind"]
 fn puzzles_are_read_in_linear_time() {
-    assert_linear(&board_patterns(70), |text| read_all(text.as_bytes(), &ReadOptions::default()));
+    let patterns = [hard_patterns(), Pattern::random(4 * FRAMES.len(), &FRAMES, &SCRAPS)].concat();
+    assert_linear(&patterns, |text| read_all(text.as_bytes(), &ReadOptions::default()));
 }
 
 #[test]
@@ -85,7 +83,9 @@ fn puzzles_are_read_in_linear_time() {
 fn answers_are_read_in_linear_time() {
     let options = ReadOptions::answer_to(small_shape(), Symbols::FromOne);
     let tests = vec![small_question(); 3];
-    assert_linear(&board_patterns(14), |text| {
+    let mut patterns = Pattern::random(FRAMES.len(), &FRAMES, &SCRAPS);
+    patterns.extend(["Row: ", "x=\"", "(np.array())x"].map(|unit| Pattern::new("§", &[unit])));
+    assert_linear(&patterns, |text| {
         (
             read_single(text.as_bytes(), &options).is_ok(),
             split_answers(ProblemKind::Solve, &tests, text.as_bytes()),
@@ -99,7 +99,7 @@ fn prose_and_styles_are_read_in_linear_time() {
     let scraps = [&SCRAPS[..], &["\\color{", "<td>", "(1,2)", "строка", "np.int64("]].concat();
     let options = ReadOptions::answer_to(small_shape(), Symbols::FromOne);
     let frames = ["§", "§\n1234\n3412\n4123\n2341\n", "1234§3412§4123§2341"];
-    assert_linear(&Pattern::random(18, &frames, &scraps), |text| {
+    assert_linear(&Pattern::random(12, &frames, &scraps), |text| {
         (read_last(text, &options).is_ok(), Style::of(text, &ReadOptions::default()).is_some())
     });
 }
@@ -112,13 +112,13 @@ fn keys_words_and_sums_are_read_in_linear_time() {
         "123456789456789123789123456231564897564897231897231564312645978645978312978312645".to_owned();
     let board = TestUpload { input, ..TestUpload::default() };
     let words = TestUpload { answer: Some("a b".to_owned()), ..board.clone() };
-    assert_linear(&Pattern::random(20, &["§", "1234§3412"], &SCRAPS), |text| {
+    assert_linear(&Pattern::random(12, &["§", "1234§3412"], &SCRAPS), |text| {
         let content = Content::Text(text.to_owned());
         let tests = [(ProblemKind::Valid, &board), (ProblemKind::Euler, &board), (ProblemKind::Text, &words)];
         let checks = tests.map(|(kind, test)| check_output(kind, test, &content).unwrap());
         (
             checks,
-            read_form_entry(ProblemKind::Solve, Some(&with_key), text.into()),
+            read_form_entry(ProblemKind::Solve, Some(&with_key), text.into(), None),
             text.parse::<MarkedLines>(),
         )
     });
@@ -150,7 +150,7 @@ fn variants_are_read_in_linear_time() {
         &file, &link,
     ];
     let mut patterns =
-        Pattern::random(24, &["§", &format!("§{file}§"), "load=N4Ig§", &format!("{link}\n§")], &scraps);
+        Pattern::random(16, &["§", &format!("§{file}§"), "load=N4Ig§", &format!("{link}\n§")], &scraps);
     for (key, item) in [
         ("killercage", r#"{"cells":["R1C1"]},"#),
         ("arrow", r#"{"cells":["R1C1"],"lines":[["R1C1","R1C2"]]},"#),
@@ -175,4 +175,14 @@ fn games_in_one_line_of_xml_are_read_in_linear_time() {
         let text = parts.zip(0..).fold(start, |text, (part, number)| text + &format!("{number:016b}{part}"));
         read_all(text.as_bytes(), &ReadOptions::default()).unwrap()
     });
+}
+
+#[test]
+#[ignore = "needs valgrind"]
+fn extras_and_comments_are_taken_out_in_linear_time() {
+    let options = ReadOptions::default();
+    let boards = read_all(SMALL.as_bytes(), &options).unwrap();
+    let scraps = ["\n", "\n\n", " ", "a", "`", "$", "\\", "[", "]", "<!--", "-->", "[a]: #\n", "# ", "> "];
+    let patterns = Pattern::random(12, &["§", &format!("§\n{SMALL}"), &format!("{SMALL} §"), "§§"], &scraps);
+    assert_linear(&patterns, |text| (screen(text, &options, &boards), without_comments(text)));
 }

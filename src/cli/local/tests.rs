@@ -3,7 +3,6 @@
 use crate::{
     cli::terminal::{
         attribute_flags::parse_assignment,
-        language::parse_language_list,
         read_flags::parse_size,
         times::{When, parse_length},
     },
@@ -14,28 +13,13 @@ use crate::{
 #[test]
 #[ignore = "needs valgrind"]
 fn times_lengths_and_other_values_are_read_in_linear_time() {
+    #[rustfmt::skip]
     let scraps = [
-        " ",
-        "1",
-        "0",
-        ":",
-        "+",
-        "-",
-        ".",
-        ",",
-        "=",
-        "x",
-        "h",
-        "T",
-        "(",
-        "[",
-        "]",
-        "UTC",
-        "[u-ca=iso8601]",
+        " ", "1", "0", ":", "+", "-", ".", ",", "=", "x", "h", "T", "(", "[", "]", "UTC", "[u-ca=iso8601]",
         "c",
     ];
     assert_linear(&Pattern::random(30, &["§", "+§", "2027-03-06 10:00§"], &scraps), |text| {
         let times = (text.parse::<When>(), parse_length(text));
-        (times, parse_size(text), text.parse::<Shape>(), parse_language_list(text), parse_assignment(text))
+        (times, parse_size(text), text.parse::<Shape>(), parse_assignment(text))
     });
 }

@@ -99,19 +99,9 @@ fn without_spans(text: &str, opening: &str, closing: &str) -> String {
 fn markup_is_read_in_linear_time() {
     use crate::testing::growth::{Pattern, assert_linear};
 
+    #[rustfmt::skip]
     let scraps = [
-        "\n",
-        " ",
-        "a",
-        "%",
-        "\\",
-        "{",
-        "}",
-        "<!--",
-        "-->",
-        "`",
-        TITLE_COMMAND,
-        "\\begin{comment}",
+        "\n", " ", "a", "%", "\\", "{", "}", "<!--", "-->", "`", TITLE_COMMAND, "\\begin{comment}",
         "\\end{comment}",
     ];
     assert_linear(&Pattern::random(40, &["§", "\\problemname{§§"], &scraps), |text| {
