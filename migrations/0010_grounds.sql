@@ -2,14 +2,26 @@
 ALTER TABLE contests ADD COLUMN encoding TEXT;
 
 -- The contest for which an import made the participant's id up. Format 9 does not say which ids of an import were
--- made up, so all that look so are marked.
+-- made up, so all that look so are marked: `p001`, and numbers that only count a roster's rows or a form's responses.
+-- As in `roster/made_up_ids.rs`, row numbers stay near their count, and a response has two times of day.
 ALTER TABLE participants ADD COLUMN id_made_up_for TEXT;
 
+WITH imported AS (
+    SELECT contest_id, id, attributes, id NOT GLOB '*[^0-9]*' AS is_number FROM participants
+    WHERE EXISTS (
+        SELECT 1 FROM audit_subjects JOIN audit ON audit.id = audit_id
+        WHERE audit_subjects.contest_id = participants.contest_id AND participant_id = participants.id
+            AND action = 'ImportParticipants'
+    )
+), numbered_contests AS (
+    SELECT contest_id FROM imported WHERE is_number GROUP BY contest_id
+    HAVING max(CAST(id AS INTEGER)) <= 2 * count(*) + 10
+        OR max(attributes GLOB '*[0-9]:[0-5][0-9]*","*[0-9]:[0-5][0-9]*')
+)
 UPDATE participants SET id_made_up_for = contest_id
-WHERE id GLOB 'p[0-9][0-9][0-9]*' AND id NOT GLOB 'p*[^0-9]*' AND EXISTS (
-    SELECT 1 FROM audit_subjects JOIN audit ON audit.id = audit_id
-    WHERE audit_subjects.contest_id = participants.contest_id AND participant_id = participants.id
-        AND action = 'ImportParticipants'
+WHERE (contest_id, id) IN (
+    SELECT contest_id, id FROM imported
+    WHERE (id GLOB 'p[0-9][0-9][0-9]*' AND id NOT GLOB 'p*[^0-9]*') OR (is_number AND contest_id IN numbered_contests)
 );
 
 -- With this migration, the server takes out of each `input` what stands beside its boards. This keeps the text as it was.

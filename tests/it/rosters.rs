@@ -215,6 +215,34 @@ fn an_update_adds_the_newcomers_and_keeps_everybody_elses_token() {
 }
 
 #[test]
+fn a_second_response_to_a_form_updates_the_person_who_has_the_first_ones_number() {
+    let (desk, _server) = serving();
+    let first = "ID,Email,Name,Class\n1,ann@x.org,Ann,9A\n2,bo@x.org,Bo,9B\n";
+    desk.write("form.csv", first);
+    desk.run("participant import c form.csv").ok();
+    let both = format!("{first}3,ann@x.org,Ann,9C\n");
+    assert_eq!(newcomers(preview(&desk, &both, "--update --id-column ID")).len(), 1);
+    desk.write("form.csv", both);
+    desk.run("participant import c form.csv --update").ok();
+    assert_eq!(people_of(&desk, "c"), ["1|Ann|Class=9C,Email=ann@x.org", "2|Bo|Class=9B,Email=bo@x.org"]);
+}
+
+#[test]
+fn a_roster_that_is_not_unicode_is_read_in_the_contests_encoding_unless_the_flag_gives_another() {
+    let (desk, _server) = serving();
+    desk.run("contest update c --encoding windows-1251").ok();
+    let roster = "name\nЯн Ли\n";
+    for (bytes, flags) in [
+        (encoding_rs::WINDOWS_1251.encode(roster).0.into_owned(), ""),
+        (roster.into(), ""),
+        (encoding_rs::KOI8_R.encode(roster).0.into_owned(), "--encoding koi8-r"),
+        (format!("\u{feff}{roster}").into(), "--encoding koi8-r"),
+    ] {
+        assert_eq!(newcomers(preview(&desk, bytes, flags)), ["p001|Ян Ли|"]);
+    }
+}
+
+#[test]
 fn a_contest_takes_the_contestants_of_another_with_new_tokens() {
     let (desk, _server) = serving();
     desk.write("pupils.csv", "id,name,role,class\nann,Ann,,9A\neve,Eve,jury,\n");

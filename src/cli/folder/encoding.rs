@@ -49,7 +49,7 @@ impl ContestEncoding {
     }
 
     /// As for boards, UTF-16 needs no byte order mark.
-    fn choose(self, path: &Path, bytes: &[u8]) -> Result<ChosenEncoding> {
+    pub fn choose(self, path: &Path, bytes: &[u8]) -> Result<ChosenEncoding> {
         let chosen = match guess_encoding_of_boards(bytes) {
             Ok(utf16) if utf16 == UTF_16LE || utf16 == UTF_16BE => Ok(ChosenEncoding::Unicode(utf16)),
             _ => ChosenEncoding::of(bytes, self.0),

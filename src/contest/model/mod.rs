@@ -56,7 +56,10 @@ pub(crate) use self::{
     name_search::NameSearch,
     own_clock::OwnClock,
     participant::{Clearance, Participant, Party, Role, RosterEntry, StatedParticipant, TokenHash},
-    person::{NameAndEmail, NameKey, is_email_address},
+    person::{
+        NameAndEmail, NameKey, addresses_differ, details_differ, has_time_of_day, is_email_address,
+        personal_details,
+    },
     previewed_runs::{PreviewedRuns, Rerun},
     problem::{
         Feedback, PersonalSecret, Problem, ProblemSettings, RunLimits, StatedProblem, StatementFormat,

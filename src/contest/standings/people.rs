@@ -1,79 +1,173 @@
 //! Finds out which entries in a series' rounds are one person.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use itertools::Itertools;
 
-use crate::contest::{Attributes, ContestId, NameAndEmail, NameKey, Participant, ParticipantId};
+use crate::contest::{
+    Attribute, AttributeName, ContestId, NameAndEmail, NameKey, Participant, ParticipantId, addresses_differ,
+    details_differ, personal_details,
+};
 
-/// Two entries that have one of these in common are the same person.
+/// Grounds for taking two entries for the same person.
 #[derive(Clone, PartialEq, Eq, Hash)]
-enum Sign<'a> {
-    Id { id: &'a ParticipantId, made_up_for: Option<&'a ContestId> },
+enum Identity<'a> {
+    Id {
+        id: &'a ParticipantId,
+        made_up_for: Option<&'a ContestId>,
+    },
     Email(NameAndEmail),
-    Attributes(NameKey, &'a Attributes),
+    AllDetails(NameKey, Vec<&'a Attribute>),
+    /// Only the details that every round's roster has a column for.
+    CommonDetails(NameKey, Vec<&'a Attribute>),
     IdAndName(&'a ParticipantId, NameKey),
 }
 
-const SIGNS_PER_ENTRY: usize = 3;
+const IDENTITIES_PER_ENTRY: usize = 5;
 
-type Signs<'a> = [Option<Sign<'a>>; SIGNS_PER_ENTRY];
+/// In order of priority.
+type Identities<'a> = [Option<Identity<'a>>; IDENTITIES_PER_ENTRY];
 
 /// A person's place in the order in which they were first met, from 0.
-pub(super) type PersonNumber = usize;
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) struct PersonNumber(usize);
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Owner {
+    One(PersonNumber),
+    /// What namesakes have in common identifies none of them.
+    Several,
+}
+
+/// How a round's ids relate to those of the rounds added before it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Numbering {
+    /// Most ids have kept their names, as in a roster that is used again.
+    Kept,
+    /// An id has the same name only by chance.
+    Unrelated,
+}
 
 pub(super) struct People<'a> {
-    by_sign: HashMap<Sign<'a>, PersonNumber>,
-    count: usize,
-    has_made_up_ids: bool,
+    owners: HashMap<Identity<'a>, Owner>,
+    /// Indexed by [`PersonNumber`].
+    entries_by_person: Vec<Vec<&'a Participant>>,
+    known_ids: HashSet<&'a ParticipantId>,
+    /// The attributes that all rounds with made-up ids have, or `None` if there is no such round.
+    common_attributes: Option<BTreeSet<&'a AttributeName>>,
 }
 
 impl<'a> People<'a> {
-    /// `entries` are those of all the rounds.
-    pub fn among(mut entries: impl Iterator<Item = &'a Participant>) -> Self {
-        let has_made_up_ids = entries.any(|entry| entry.id_made_up_for.is_some());
-        Self { by_sign: HashMap::new(), count: 0, has_made_up_ids }
+    pub fn among(rounds: &[Vec<&'a Participant>]) -> Self {
+        let attribute_names = |entries: &Vec<&'a Participant>| -> BTreeSet<_> {
+            entries.iter().flat_map(|entry| personal_details(entry)).map(|detail| &detail.name).collect()
+        };
+        let common_attributes = rounds
+            .iter()
+            .filter(|entries| entries.iter().any(|entry| entry.id_made_up_for.is_some()))
+            .map(attribute_names)
+            .reduce(|common, names| &common & &names);
+        Self {
+            owners: HashMap::new(),
+            entries_by_person: Vec::new(),
+            known_ids: HashSet::new(),
+            common_attributes,
+        }
     }
 
     /// Gives the person of each of one round's entries. No two of them are the same person.
     pub fn add_round(&mut self, entries: &[&'a Participant]) -> Vec<PersonNumber> {
-        let mut signs: Vec<_> = entries.iter().map(|entry| self.signs_of(entry)).collect();
-        // What namesakes in one round have in common tells nothing of either.
-        let shared: HashSet<Sign> = signs.iter().flatten().flatten().duplicates().cloned().collect();
-        for sign in signs.iter_mut().flatten() {
-            sign.take_if(|sign| shared.contains(sign));
-        }
+        let identities: Vec<_> = entries.iter().map(|entry| self.identities_of(entry)).collect();
+        let shared_by_namesakes: HashSet<_> = identities.iter().flatten().flatten().duplicates().collect();
+        let numbering = self.numbering_of(entries);
 
         let mut found = vec![None; entries.len()];
         let mut taken = HashSet::new();
-        for strength in 0..SIGNS_PER_ENTRY {
-            for (person, signs) in found.iter_mut().zip(&signs).filter(|(person, _)| person.is_none()) {
-                let known = signs[strength].as_ref().and_then(|sign| self.by_sign.get(sign));
-                *person = known.copied().filter(|&known| taken.insert(known));
+        for priority in 0..IDENTITIES_PER_ENTRY {
+            for (index, person) in found.iter_mut().enumerate().filter(|(_, person)| person.is_none()) {
+                *person = identities[index][priority]
+                    .as_ref()
+                    .filter(|identity| !shared_by_namesakes.contains(identity))
+                    .and_then(|identity| self.find(entries[index], identity, numbering))
+                    .filter(|&known| taken.insert(known));
             }
         }
-        found.into_iter().zip(signs).map(|(person, signs)| self.remember(person, signs)).collect()
+        itertools::izip!(entries, found, identities)
+            .map(|(entry, person, identities)| self.remember(entry, person, identities))
+            .collect()
     }
 
-    /// The surest comes first.
-    fn signs_of(&self, entry: &'a Participant) -> Signs<'a> {
-        let name = || NameKey::new(&entry.display_name);
+    fn identities_of(&self, entry: &'a Participant) -> Identities<'a> {
         let made_up_for = entry.id_made_up_for.as_ref();
-        let details = || {
-            NameAndEmail::of(entry).map_or_else(|| Sign::Attributes(name(), &entry.attributes), Sign::Email)
-        };
+        let id = Some(Identity::Id { id: &entry.id, made_up_for });
+        let Some(common_attributes) = &self.common_attributes else { return [id, None, None, None, None] };
+        let name = NameKey::new(&entry.display_name);
+        let id_and_name = Some(Identity::IdAndName(&entry.id, name.clone()));
+        if made_up_for.is_none() {
+            return [id, None, None, None, id_and_name];
+        }
+        let common_details =
+            personal_details(entry).filter(|detail| common_attributes.contains(&detail.name));
         [
-            Some(Sign::Id { id: &entry.id, made_up_for }),
-            made_up_for.is_some().then(details),
-            self.has_made_up_ids.then(|| Sign::IdAndName(&entry.id, name())),
+            id,
+            NameAndEmail::of(entry).map(Identity::Email),
+            Some(Identity::AllDetails(name.clone(), personal_details(entry).collect())),
+            Some(Identity::CommonDetails(name, common_details.collect())),
+            id_and_name,
         ]
     }
 
-    fn remember(&mut self, known: Option<PersonNumber>, signs: Signs<'a>) -> PersonNumber {
-        let person = known.unwrap_or(self.count);
-        self.count = self.count.max(person + 1);
-        for sign in signs.into_iter().flatten() {
-            self.by_sign.entry(sign).or_insert(person);
+    fn numbering_of(&self, entries: &[&'a Participant]) -> Numbering {
+        let with_known_id = || entries.iter().filter(|entry| self.known_ids.contains(&entry.id));
+        let same_name_count = with_known_id()
+            .map(|entry| Identity::IdAndName(&entry.id, NameKey::new(&entry.display_name)))
+            .filter(|identity| self.owners.contains_key(identity))
+            .count();
+        // One match alone may be a namesake.
+        if same_name_count > 1 && 2 * same_name_count > with_known_id().count() {
+            Numbering::Kept
+        } else {
+            Numbering::Unrelated
+        }
+    }
+
+    /// The one person who has this identity, unless what is known of them contradicts the entry.
+    fn find(
+        &self,
+        entry: &Participant,
+        identity: &Identity<'a>,
+        numbering: Numbering,
+    ) -> Option<PersonNumber> {
+        let &Owner::One(person) = self.owners.get(identity)? else { return None };
+        let contradicts = |known: &&Participant| match identity {
+            Identity::Id { .. } | Identity::Email(_) => false,
+            Identity::AllDetails(..) => addresses_differ(known, entry),
+            // A class changes from year to year, and the jury corrects attributes.
+            Identity::IdAndName(..) if numbering == Numbering::Kept => addresses_differ(known, entry),
+            Identity::CommonDetails(..) | Identity::IdAndName(..) => {
+                addresses_differ(known, entry) || details_differ(known, entry)
+            }
+        };
+        (!self.entries_by_person[person.0].iter().any(contradicts)).then_some(person)
+    }
+
+    fn remember(
+        &mut self,
+        entry: &'a Participant,
+        known: Option<PersonNumber>,
+        identities: Identities<'a>,
+    ) -> PersonNumber {
+        let person = known.unwrap_or_else(|| {
+            self.entries_by_person.push(Vec::new());
+            PersonNumber(self.entries_by_person.len() - 1)
+        });
+        self.entries_by_person[person.0].push(entry);
+        self.known_ids.insert(&entry.id);
+        for identity in identities.into_iter().flatten() {
+            let owner = self.owners.entry(identity).or_insert(Owner::One(person));
+            if *owner != Owner::One(person) {
+                *owner = Owner::Several;
+            }
         }
         person
     }

@@ -15,8 +15,8 @@ pub(crate) struct Round {
 
 impl Round {
     /// In rank order.
-    fn entries(&self) -> impl Iterator<Item = &Participant> {
-        self.leaderboard.ranked_from(0).map(|ranked| &*ranked.row.participant)
+    fn entries(&self) -> Vec<&Participant> {
+        self.leaderboard.ranked_from(0).map(|ranked| &*ranked.row.participant).collect()
     }
 }
 
@@ -103,11 +103,12 @@ pub(crate) struct SeriesHeading {
 pub(crate) fn rank_series(rounds: &[Round], best: usize, filter: &AttributeFilter) -> Vec<SeriesRow> {
     let mut latest_first: Vec<_> = rounds.iter().enumerate().collect();
     latest_first.sort_by_key(|(index, round)| Reverse((round.leaderboard.contest.settings.start, *index)));
-    let mut people = People::among(rounds.iter().flat_map(Round::entries));
+    let entries: Vec<_> = rounds.iter().map(Round::entries).collect();
+    let mut people = People::among(&entries);
     let mut by_person = BTreeMap::new();
     for (round, Round { leaderboard, clearance }) in latest_first {
         let settings = &leaderboard.contest.settings;
-        let persons = people.add_round(&rounds[round].entries().collect::<Vec<_>>());
+        let persons = people.add_round(&entries[round]);
         for (ranked, person) in leaderboard.ranked_from(0).zip(persons) {
             let participant = &ranked.row.participant;
             let row = by_person.entry(person).or_insert_with(|| SeriesRow {

@@ -3,7 +3,7 @@
 use tonic::{Code, Status};
 
 use super::*;
-use crate::support::http::http;
+use crate::support::{binary::Desk, http::http};
 
 /// Makes a round whose one problem is worth `points`. Each of the `players` is an id, a country and their wrong tries.
 async fn add_round(judge: &Judge, contest: v1::Contest, points: u32, players: &[(&str, &str, usize)]) {
@@ -151,46 +151,126 @@ async fn the_table_and_both_csv_files_agree_and_hold_nothing_private() {
     assert!(json.contains("450") && !json.contains("private@"), "{json}");
 }
 
-#[tokio::test(flavor = "multi_thread")]
-async fn a_made_up_id_joins_nobody_to_a_stranger_nor_does_one_that_an_earlier_release_stored() {
-    let judge = Judge::start().await;
-    let desk = judge.desk();
+/// Makes a round whose one problem is worth 100 points. `import` is the arguments of `participant import`.
+fn play(desk: &Desk, contest: &str, import: &str, solvers: &[&str]) {
     desk.write("easy.txt", EASY);
     desk.write("right.txt", FULL);
-    let play = |contest: &str, import: &str, solvers: &[&str]| {
-        desk.run(&format!(
-            "contest create {contest} --start 2023-11-14T00:00Z --end 2023-11-16T00:00Z --scoring puzzle"
-        ))
-        .ok();
-        desk.run(&format!("problem create {contest} A easy.txt --kind solve")).ok();
-        desk.run(&format!("participant import {contest} {import} --out {contest}.csv")).ok();
-        for solver in solvers {
-            desk.run(&format!("submit {contest} A right.txt --as {solver}")).ok();
-        }
-    };
-    let totals = async |judge: &Judge, contests: &[&str]| {
-        let rows = judge.admin.contest().get_series(best(0, contests)).await.unwrap().into_inner().rows;
-        rows.iter().map(|row| format!("{} {}", row.display_name, row.total)).collect::<Vec<_>>()
-    };
-    desk.write("first.csv", "name,class\nAnn Lee,9A\nBo Chan,9B\nBo Chan,9C\n");
-    play("autumn", "first.csv", &["p001", "p003"]);
-    desk.write("second.csv", "name,class\nAl Day,9C\nANN LEE,9A\nBo Chan,9B\n");
-    play("spring", "second.csv", &["p002"]);
-    let expected = ["ANN LEE 200", "Bo Chan 100", "Al Day 0", "Bo Chan 0"];
-    assert_eq!(totals(&judge, &["autumn", "spring"]).await, expected);
+    desk.run(&format!(
+        "contest create {contest} --start 2023-11-14T00:00Z --end 2023-11-16T00:00Z --scoring puzzle"
+    ))
+    .ok();
+    desk.run(&format!("problem create {contest} A easy.txt --kind solve")).ok();
+    desk.run(&format!("participant import {contest} {import} --out {contest}.csv")).ok();
+    for solver in solvers {
+        desk.run(&format!("submit {contest} A right.txt --as {solver}")).ok();
+    }
+}
 
-    play("carried", "--from autumn", &["p001"]);
-    desk.run("participant rename carried p001 'Ann Roy'").ok();
-    assert_eq!(totals(&judge, &["autumn", "carried"]).await, ["Ann Roy 200", "Bo Chan 100", "Bo Chan 0"]);
+async fn totals_by_name(judge: &Judge, contests: &[&str]) -> Vec<String> {
+    let rows = series(&judge.admin, best(0, contests)).await.unwrap().rows;
+    rows.iter().map(|row| format!("{} {}", row.display_name, row.total)).collect()
+}
 
-    desk.write("moved_up.csv", desk.read("autumn.csv").replace(",9", ",10"));
-    play("copied", "moved_up.csv", &["p003"]);
-    assert_eq!(totals(&judge, &["autumn", "copied"]).await, ["Bo Chan 200", "Ann Lee 100", "Bo Chan 0"]);
-
+/// Forgets which ids were made up, as 0.2.0 did not store that, and runs the migration's step that finds them.
+async fn upgraded(judge: Judge) -> Judge {
     let migration = include_str!("../../../migrations/0010_grounds.sql");
     let marks_stored_ids = migration.split(";\n").find(|step| step.contains("UPDATE participants")).unwrap();
     let database = judge.folder.path().join("judge.db");
     execute_sql(&database, "UPDATE participants SET id_made_up_for = NULL").await;
     execute_sql(&database, marks_stored_ids).await;
-    assert_eq!(totals(&judge.restart().await, &["autumn", "spring"]).await, expected);
+    judge.restart().await
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_made_up_id_joins_nobody_to_a_stranger_nor_does_one_that_an_earlier_release_stored() {
+    let judge = Judge::start().await;
+    let desk = judge.desk();
+    desk.write("first.csv", "name,class\nAnn Lee,9A\nBo Chan,9B\nBo Chan,9C\n");
+    play(&desk, "autumn", "first.csv", &["p001", "p003"]);
+    desk.write("second.csv", "name,class\nAl Day,9C\nANN LEE,9A\nBo Chan,9B\n");
+    play(&desk, "spring", "second.csv", &["p002"]);
+    let expected = ["ANN LEE 200", "Bo Chan 100", "Al Day 0", "Bo Chan 0"];
+    assert_eq!(totals_by_name(&judge, &["autumn", "spring"]).await, expected);
+
+    play(&desk, "carried", "--from autumn", &["p001"]);
+    desk.run("participant rename carried p001 'Ann Roy'").ok();
+    let carried = ["Ann Roy 200", "Bo Chan 100", "Bo Chan 0"];
+    assert_eq!(totals_by_name(&judge, &["autumn", "carried"]).await, carried);
+
+    desk.write("moved_up.csv", desk.read("autumn.csv").replace(",9", ",10"));
+    play(&desk, "copied", "moved_up.csv", &["p003"]);
+    assert_eq!(
+        totals_by_name(&judge, &["autumn", "copied"]).await,
+        ["Bo Chan 200", "Ann Lee 100", "Bo Chan 0"]
+    );
+
+    let judge = upgraded(judge).await;
+    assert_eq!(totals_by_name(&judge, &["autumn", "spring"]).await, expected);
+    // The upgrade step for somebody who was renamed in one round.
+    judge.desk().run("participant rename autumn p001 'Ann Roy'").ok();
+    assert_eq!(totals_by_name(&judge, &["autumn", "carried"]).await, carried);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn row_numbers_join_nobody_unless_the_organiser_names_them_as_ids() {
+    let judge = Judge::start().await;
+    let desk = judge.desk();
+    let form = "ID,Start time,Completion time,Email,Name\n";
+    for (contest, roster, flags, solver) in [
+        ("form1", format!("{form}71,8:00,8:01,ann@x.org,Ann\n"), "", "71"),
+        ("form2", format!("{form}71,9:00,9:01,cy@x.org,Cy\n72,9:10,9:11,ann@x.org,Ann\n"), "", "72"),
+        ("list1", "ID,Name\n1,Ann\n".into(), "", "1"),
+        ("list2", "ID,Name\n1,Cy\n4,Ann\n".into(), "", "4"),
+        ("school1", "ID,Name\n4711,Ann\n".into(), "", "4711"),
+        ("school2", "ID,Name\n4711,Anne\n".into(), "", "4711"),
+        ("club1", "ID,Name\n1,Ann\n".into(), "--id-column ID", "1"),
+        ("club2", "ID,Name\n1,Anne\n".into(), "--id-column ID", "1"),
+    ] {
+        desk.write("roster.csv", roster);
+        play(&desk, contest, &format!("roster.csv {flags}"), &[solver]);
+    }
+    assert_eq!(totals_by_name(&judge, &["club1", "club2"]).await, ["Anne 200"]);
+    let check = async |judge: &Judge| {
+        assert_eq!(totals_by_name(judge, &["form1", "form2"]).await, ["Ann 200", "Cy 0"]);
+        assert_eq!(totals_by_name(judge, &["list1", "list2"]).await, ["Ann 200", "Cy 0"]);
+        assert_eq!(totals_by_name(judge, &["school1", "school2"]).await, ["Anne 200"]);
+    };
+    check(&judge).await;
+    check(&upgraded(judge).await).await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn namesakes_are_joined_only_if_nothing_about_the_person_differs() {
+    let judge = Judge::start().await;
+    let desk = judge.desk();
+    // Each round's roster, and how many rounds each row of the season has.
+    let seasons: &[(&[&str], &[usize])] = &[
+        (&["Name,Class\nIvan,5A\nBo,9B", "Name,Class\nIvan,11B\nCy,9B"], &[1, 1, 1, 1]),
+        (&["Name,Mail\nAnn,a@x.org\nBo,b@x.org", "Name,Email\nAnn,other@x.org\nBo,B@x.org"], &[2, 1, 1]),
+        (&["Sent,Name,Class\n8:00,Ann,9A\n8:05,Bo,9B", "Sent,Name,Class\n9:00,Bo,9B\n9:05,Ann,9A"], &[2, 2]),
+        (&["№,Name,Class\n1,Ann,9A\n2,Bo,9B", "№,Name,Class\n1,Bo,9B\n2,Ann,9A"], &[2, 2]),
+        (&["Name,Class\nIvan,5", "Name,Class\nIvan,11"], &[1, 1]),
+        (
+            &["Name,Class,Room\nAnn,9A,1\nAnn,9B,2", "Name,Class,Mail\nAnn,9B,b@x.org\nAnn,9A,a@x.org"],
+            &[2, 2],
+        ),
+        // A round that says less of somebody is no bridge between two namesakes.
+        (&["Name,Class\nIvan,5A", "Name,Class\nIvan,11B", "Name\nIvan"], &[2, 1]),
+        (&["Name,Mail\nAnn,a@x.org", "Name,Mail\nAnn,b@x.org", "Name\nAnn"], &[2, 1]),
+        (&["Name\nIvan", "Name,Class\nIvan,5A", "Name,Class\nIvan,11B"], &[1, 1, 1]),
+    ];
+    for (season, (rosters, expected)) in seasons.iter().enumerate() {
+        let contests: Vec<_> = (0..rosters.len()).map(|round| format!("s{season}r{round}")).collect();
+        for (contest, roster) in contests.iter().zip(*rosters) {
+            desk.write("roster.csv", roster);
+            play(&desk, contest, "roster.csv", &["p001", "p002"][..roster.lines().count() - 1]);
+        }
+        let request = v1::GetSeriesRequest { contest_ids: contests, ..Default::default() };
+        let rows = series(&judge.admin, request).await.unwrap().rows;
+        assert_eq!(
+            rows.iter().map(|row| row.total as usize / 100).collect::<Vec<_>>(),
+            *expected,
+            "{rosters:?}"
+        );
+    }
 }

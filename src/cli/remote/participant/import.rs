@@ -13,10 +13,13 @@ use super::{
     text::participants_table,
 };
 use crate::{
-    cli::terminal::{
-        failure::bad_input,
-        input::EncodingFlag,
-        output::{self, Style, note},
+    cli::{
+        remote::lookup,
+        terminal::{
+            failure::bad_input,
+            input::EncodingFlag,
+            output::{self, Style, note},
+        },
     },
     client::{Client, ErrorKind},
     judge::Token,
@@ -54,16 +57,16 @@ pub(super) async fn run(args: Args, client: &Client, style: Style) -> Result<()>
     let existing = if args.update { Existing::Updated } else { Existing::Refused };
     // For an update, newcomers are often typed under the last line of the tokens file.
     let blank_ids = if args.update { BlankIds::Allowed } else { BlankIds::Refused };
-    let lines = match &args.roster {
-        Some(path) => roster::read(path, args.encoding, &args.columns, blank_ids)?,
-        None => lines_of_contest(args.from.as_deref().unwrap_or_default(), client).await?,
-    };
-    let present = match participants_of(&args.contest, client).await {
+    let (contest, present) = match contest_with_participants(&args.contest, client).await {
         Err(error) if args.check && !args.update => {
             note(format!("note: the roster is not compared with the contest: {error}"));
-            Vec::new()
+            (v1::Contest { id: args.contest.clone(), ..Default::default() }, Vec::new())
         }
-        present => present?,
+        found => found?,
+    };
+    let lines = match &args.roster {
+        Some(path) => roster::read(path, &contest, args.encoding, &args.columns, blank_ids)?,
+        None => lines_of_contest(args.from.as_deref().unwrap_or_default(), client).await?,
     };
     let needs_ids = lines.iter().any(|line| line.participant.id.is_empty());
     let deleted_ids =
@@ -86,6 +89,14 @@ pub(super) async fn run(args: Args, client: &Client, style: Style) -> Result<()>
         note(format!("Imported. {summary}"));
     }
     Ok(())
+}
+
+async fn contest_with_participants(
+    contest_id: &str,
+    client: &Client,
+) -> Result<(v1::Contest, Vec<v1::Participant>)> {
+    let participants = participants_of(contest_id, client).await?;
+    Ok((lookup::contest(client, contest_id).await?, participants))
 }
 
 async fn participants_of(contest_id: &str, client: &Client) -> Result<Vec<v1::Participant>> {

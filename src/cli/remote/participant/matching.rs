@@ -137,11 +137,6 @@ fn agrees(person: &Participant, line: &v1::Participant) -> bool {
 
 /// They count on from the highest that has been used: p001, p002 and so on.
 fn make_up_ids(lines: &mut [Line], present: &[Participant], deleted_ids: &[String], contest_id: &str) {
-    // A file of credentials does not say where its ids come from.
-    for line in lines.iter_mut().filter(|line| !line.token.is_empty() && looks_made_up(&line.participant.id))
-    {
-        contest_id.clone_into(&mut line.participant.id_made_up_for);
-    }
     let ids = present
         .iter()
         .map(|one| &*one.id)
@@ -156,7 +151,7 @@ fn make_up_ids(lines: &mut [Line], present: &[Participant], deleted_ids: &[Strin
     }
 }
 
-fn looks_made_up(id: &str) -> bool {
+pub(super) fn looks_made_up(id: &str) -> bool {
     let digits = id.strip_prefix(MADE_UP_ID_START).unwrap_or_default();
     digits.len() >= MIN_DIGITS_OF_MADE_UP_ID && digits.bytes().all(|digit| digit.is_ascii_digit())
 }

@@ -73,8 +73,8 @@ struct Slip {
 }
 
 pub(super) async fn run(args: Args, client: &Client) -> Result<()> {
-    let lines = roster::read_credentials(&args.credentials, args.encoding)?;
     let contest = lookup::contest(client, &args.contest).await?;
+    let lines = roster::read_credentials(&args.credentials, &contest, args.encoding)?;
     let mut lines = with_working_tokens(lines, &args.contest, client).await?;
     if lines.is_empty() {
         return Err(bad_file(&args.credentials, format!("none of its tokens is one of `{}`", args.contest)));

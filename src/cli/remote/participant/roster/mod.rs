@@ -4,12 +4,14 @@ mod columns;
 mod doubts;
 mod flags;
 mod headings;
+mod made_up_ids;
 mod sheet;
 mod warnings;
 
 use std::{collections::HashMap, fmt::Display, path::Path};
 
 use anyhow::Result;
+use encoding_rs::Encoding;
 use itertools::Itertools;
 
 pub(super) use self::flags::ColumnFlags;
@@ -18,15 +20,18 @@ use self::{
     sheet::{Row, Sheet},
 };
 use crate::{
-    cli::terminal::{
-        failure::{bad_file, fail_on_faults},
-        input::{DecodedText, EncodingFlag, display_name},
-        output::note,
-        words::{Role, Word, wire_number_or_zero},
+    cli::{
+        folder::ContestEncoding,
+        terminal::{
+            failure::{bad_file, fail_on_faults},
+            input::{EncodingFlag, display_name, read_bytes},
+            output::note,
+            words::{Role, Word, wire_number_or_zero},
+        },
     },
     contest::{NameAndEmail, Participant},
     export::as_text,
-    format::guess_encoding,
+    format::{ChosenEncoding, decode_as},
     limits::{MAX_ADMIN_REQUEST_BYTES, MAX_PARTICIPANTS_PER_IMPORT},
     wire::v1,
 };
@@ -58,15 +63,16 @@ pub(super) enum BlankIds {
 /// It tells the user how it has read the file.
 pub(super) fn read(
     path: &Path,
+    contest: &v1::Contest,
     flag: EncodingFlag,
     flags: &ColumnFlags,
     blank_ids: BlankIds,
 ) -> Result<Vec<Line>> {
-    let DecodedText { text, encoding } = flag.read_text(path, MAX_ADMIN_REQUEST_BYTES, guess_encoding)?;
+    let (text, chosen) = read_text(path, contest, flag)?;
     let path = display_name(path);
-    let is_guess = flag.encoding.is_none() && !encoding.name().starts_with("UTF");
+    let is_guess = matches!(chosen, ChosenEncoding::Guessed(_));
     let advice = if is_guess { " If names look wrong, give its --encoding." } else { "" };
-    note(format!("{} is read as {}.{advice}", path.display(), encoding.name()));
+    note(format!("{} is read as {}.{advice}", path.display(), chosen.encoding().name()));
     let sheet = Sheet::new(&text, flags);
     let columns = Columns::choose(&sheet, flags).map_err(|fault| bad_file(path, fault))?;
     doubts::check(&sheet, &columns, flags).map_err(|question| bad_file(path, question))?;
@@ -77,24 +83,41 @@ pub(super) fn read(
     for line in columns.describe(&sheet) {
         note(format!("  {line}"));
     }
-    let people = without_repeats(read_people(path, &sheet, &columns, blank_ids)?);
+    let mut people = read_people(path, &sheet, &columns, blank_ids)?;
+    if flags.id_column.is_none() {
+        made_up_ids::mark(&mut people, &sheet, &columns, &contest.id);
+    }
+    let people = without_repeats(people);
     for warning in warnings::find(&people) {
         note(format!("warning: {}: {warning}", path.display()));
     }
     Ok(people.into_iter().map(|person| person.into_line(path)).collect())
 }
 
-/// Somebody who fills a form in twice has two lines with the same name and e-mail address. The later one counts.
+/// Only a byte order mark overrides the flag.
+fn read_text(path: &Path, contest: &v1::Contest, flag: EncodingFlag) -> Result<(String, ChosenEncoding)> {
+    let bytes = read_bytes(path, MAX_ADMIN_REQUEST_BYTES)?;
+    let chosen = match flag.encoding.filter(|_| Encoding::for_bom(&bytes).is_none()) {
+        Some(stated) => ChosenEncoding::Stated(stated),
+        None => ContestEncoding::of(contest).choose(path, &bytes)?,
+    };
+    Ok((decode_as(chosen.encoding(), &bytes), chosen))
+}
+
+/// Somebody who fills a form in twice has two lines with the same name and e-mail address. The later one counts, under
+/// the earlier one's id, which the contest may have already.
 fn without_repeats(lines: Vec<Person>) -> Vec<Person> {
     let mut people: Vec<Person> = Vec::new();
     let mut places = HashMap::new();
     let mut repeats = Vec::new();
-    for person in lines {
-        let key = person.name_and_email().filter(|_| person.participant.id.is_empty());
+    for mut person in lines {
+        let key = person.name_and_email().filter(|_| !person.has_chosen_id());
         let place = key.map_or(people.len(), |key| *places.entry(key).or_insert(people.len()));
         match people.get_mut(place) {
             Some(earlier) => {
                 repeats.push(format!("{} (see {})", earlier.line, person.line));
+                person.participant.id.clone_from(&earlier.participant.id);
+                person.participant.id_made_up_for.clone_from(&earlier.participant.id_made_up_for);
                 *earlier = person;
             }
             None => people.push(person),
@@ -117,8 +140,8 @@ fn note_lines_left_out(reason: &str, lines: &[impl Display]) {
 }
 
 /// Reads a file that has a token on every line.
-pub(super) fn read_credentials(path: &Path, flag: EncodingFlag) -> Result<Vec<Line>> {
-    let text = flag.read_text(path, MAX_ADMIN_REQUEST_BYTES, guess_encoding)?.text;
+pub(super) fn read_credentials(path: &Path, contest: &v1::Contest, flag: EncodingFlag) -> Result<Vec<Line>> {
+    let (text, _) = read_text(path, contest, flag)?;
     let path = display_name(path);
     let flags = ColumnFlags::default();
     let sheet = Sheet::new(&text, &flags);
@@ -142,6 +165,10 @@ struct Person {
 }
 
 impl Person {
+    fn has_chosen_id(&self) -> bool {
+        !self.participant.id.is_empty() && self.participant.id_made_up_for.is_empty()
+    }
+
     fn name_and_email(&self) -> Option<NameAndEmail> {
         let v1::Participant { display_name, attributes, .. } = &self.participant;
         NameAndEmail::new(display_name, attributes.values().map(String::as_str))

@@ -5,7 +5,10 @@ use std::collections::HashMap;
 use itertools::Itertools;
 
 use super::Person;
-use crate::{contest::NameKey, format::escape};
+use crate::{
+    contest::{NameKey, has_time_of_day},
+    format::escape,
+};
 
 const MAX_WARNINGS_OF_A_KIND: usize = 20;
 
@@ -81,7 +84,7 @@ fn twins(people: &[Person]) -> Vec<String> {
                 name()
             ));
         }
-        if participant.id.is_empty() {
+        if !person.has_chosen_id() {
             let values: Vec<_> =
                 participant.attributes.values().filter(|value| !has_time_of_day(value)).collect();
             if let Some(earlier) = by_content.insert((NameKey::new(&participant.display_name), values), line)
@@ -99,9 +102,4 @@ fn twins(people: &[Person]) -> Vec<String> {
         }
     }
     warnings
-}
-
-/// A form notes when each line was sent.
-fn has_time_of_day(value: &str) -> bool {
-    value.as_bytes().windows(4).any(|part| matches!(part, [b'0'..=b'9', b':', b'0'..=b'5', b'0'..=b'9']))
 }
