@@ -9,6 +9,8 @@ pub(crate) const OPTIONS: Options =
 
 const OPENING: &str = "<!--";
 const CLOSING: &str = "-->";
+/// What may stand before the text of a list's item.
+const ITEM_MARKS: &str = " \t>-+*.)0123456789";
 
 pub(crate) fn without_comments(source: &str) -> String {
     without_unused_definitions(&without_html_comments(source))
@@ -69,17 +71,23 @@ fn without_unused_definitions(source: &str) -> String {
 
 /// `gap` lies between two things that are shown. Besides definitions, it has only the marks of quotes and lists.
 fn without_definitions(gap: &str, ends_text: bool) -> String {
-    let Some((marks, definitions)) = gap.split_once('[') else { return gap.to_owned() };
-    let later_lines = definitions.split_once('\n').map_or("", |(_, later)| later);
-    let is_blank = |line: &str| line.trim_matches([' ', '\t', '\r', '\n', '>']).is_empty();
-    let leads_to_next = |line: &str| !ends_text && !line.ends_with('\n');
-    let (earlier_lines, own_marks) = marks.split_at(marks.rfind('\n').map_or(0, |end| end + 1));
-    let mut kept = earlier_lines.to_owned();
-    // A list's item must stay, since it may hold more than the definition.
-    if !is_blank(own_marks) {
-        kept = kept + own_marks + "\n";
+    let is_blank = |text: &str| text.trim_matches([' ', '\t', '\r', '\n', '>']).is_empty();
+    let mut kept = String::new();
+    let mut is_past_first_definition = false;
+    for line in gap.split_inclusive('\n') {
+        let leads_to_next = !ends_text && !line.ends_with('\n');
+        match line.split_once('[') {
+            Some((marks, _)) => {
+                is_past_first_definition = true;
+                // A list's item must stay, since it may hold more than the definition.
+                if !is_blank(marks) && marks.chars().all(|mark| ITEM_MARKS.contains(mark)) {
+                    kept = kept + marks + "\n";
+                }
+            }
+            None if !is_past_first_definition || is_blank(line) || leads_to_next => kept += line,
+            None => {}
+        }
     }
-    kept.extend(later_lines.split_inclusive('\n').filter(|line| is_blank(line) || leads_to_next(line)));
     kept
 }
 

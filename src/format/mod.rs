@@ -16,6 +16,7 @@ mod error;
 mod extras;
 pub(crate) mod fpuzzles;
 mod last_board;
+pub(crate) mod latex;
 mod layouts;
 pub(crate) mod markdown;
 mod notation;

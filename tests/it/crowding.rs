@@ -57,7 +57,7 @@ async fn watchers_are_bounded_for_a_token_a_connection_onlookers_and_all() {
 #[tokio::test]
 async fn unread_replies_are_bounded_for_a_caller_and_in_all() {
     let judge = Judge::playing(contest()).await;
-    let mebibyte = format!("{EASY}\n# {}", "-".repeat((1 << 20) - 100));
+    let mebibyte = format!("{EASY}\n{}", "-".repeat((1 << 20) - 100));
     judge.admin.add_problem(problem("big", v1::ProblemKind::Valid), vec![test(&mebibyte)]).await.unwrap();
     let hoarders: Vec<_> = (0..10).map(|nth| format!("hoarder{nth}")).collect();
     let mut unread = Vec::new();

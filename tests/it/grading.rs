@@ -115,7 +115,7 @@ async fn a_malformed_verdict_is_the_same_whatever_the_other_answers() {
 #[tokio::test]
 async fn an_euler_answer_is_the_sum_or_the_boards_in_order() {
     let judge = Judge::playing(contest()).await;
-    judge.admin.add_problem(problem("E", Kind::Euler), vec![test(&format!("{EASY}\n{FULL}"))]).await.unwrap();
+    judge.admin.add_problem(problem("E", Kind::Euler), vec![test(&format!("{EASY}\n{EASY}"))]).await.unwrap();
     let (both, one_wrong) = (format!("{FULL}\n{FULL}"), format!("{}\n{FULL}", wrong()));
     for (text, verdict) in [
         ("246\n", Accepted),

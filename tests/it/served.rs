@@ -55,6 +55,7 @@ async fn a_text_that_holds_only_boards_is_served_as_uploaded() {
             "+-----+-----+\n|   2 | 3 4 |\n| 3   | 1 2 |\n+-----+-----+\n| 2 1 |   3 |\n| 4 3 | 2   |\n+-----+-----+\n",
         ),
         (Solve, r#"{"puzzle": "0 2 3 4\r\n3 0 1 2\r\n2 1 0 3\r\n4 3 2 0"}"#),
+        (Solve, r#"["0, 2, 3, 4, 3, 0, 1, 2, 2, 1, 0, 3, 4, 3, 2, 0"]"#),
         (Solve, r#"{"cells": [0,2,3,4,3,0,1,2,2,1,0,3,4,3,2,0]}"#),
         (Solve, "int[][] a = new int[][]{\n{0,2,3,4},\n{3,0,1,2},\n{2,1,0,3},\n{4,3,2,0}\n};\n"),
         (Solve, "int grid[4][4] = {{0,2,3,4},{3,0,1,2},{2,1,0,3},{4,3,2,0}};"),
@@ -151,6 +152,7 @@ async fn what_an_earlier_release_stored_is_served_without_its_solution_and_its_c
     execute_sql(&database, add_comment).await;
 
     let _server = desk.serve();
+    desk.run("contest unarchive old").ok();
     assert_eq!(desk.run("problem tests old A --json").json()["tests"][0]["input"], clean);
     assert_eq!(desk.run("problem show old A --json").json()["problem"]["statement"], "Solve.");
     let kept =

@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::{encoding::ContestEncoding, file_names::has_extension, package::markup::without_latex_comments};
+use super::{encoding::ContestEncoding, file_names::has_extension};
 use crate::{
     cli::terminal::failure::bad_file,
     contest::checked_text,
-    format::markdown::without_comments,
+    format::{latex::without_latex_comments, markdown::without_comments},
     limits::{MAX_STATEMENT_CHARS, MAX_TEST_INPUT_BYTES},
     wire::v1,
 };

@@ -84,11 +84,12 @@ impl<'a> People<'a> {
         let mut found = vec![None; entries.len()];
         let mut taken = HashSet::new();
         for priority in 0..IDENTITIES_PER_ENTRY {
-            for (index, person) in found.iter_mut().enumerate().filter(|(_, person)| person.is_none()) {
-                *person = identities[index][priority]
+            let all = itertools::izip!(entries, &mut found, &identities);
+            for (entry, person, own_identities) in all.filter(|(_, person, _)| person.is_none()) {
+                *person = own_identities[priority]
                     .as_ref()
                     .filter(|identity| !shared_by_namesakes.contains(identity))
-                    .and_then(|identity| self.find(entries[index], identity, numbering))
+                    .and_then(|identity| self.find(entry, identity, numbering))
                     .filter(|&known| taken.insert(known));
             }
         }

@@ -26,7 +26,7 @@ fn the_same_folder_gives_the_same_tests_again() {
         let before = tests();
 
         let replaced = jury.desk.run(&format!("problem replace-tests {id} p {id}/p"));
-        assert_warns(&replaced, &[]);
+        assert_warns(&replaced, if id == "column" { &["beside the boards is not served"] } else { &[] });
         assert!(replaced.errors.contains(&format!("Kept from the current tests: {flag}.")), "{replaced:?}");
         assert_eq!(tests(), before);
         assert_eq!(before[1]["answer"], answer, "{id}");

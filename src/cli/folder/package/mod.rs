@@ -6,7 +6,7 @@
 mod config_file;
 mod constants;
 mod group_folders;
-pub(super) mod markup;
+mod markup;
 mod metadata;
 mod scores;
 mod statement;

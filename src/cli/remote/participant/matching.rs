@@ -5,16 +5,13 @@ use std::collections::{HashMap, HashSet};
 use anyhow::{Result, bail};
 use itertools::Itertools;
 
-use super::roster::Line;
+use super::roster::{Line, MADE_UP_ID_START, MIN_DIGITS_OF_MADE_UP_ID};
 use crate::{
     cli::terminal::{failure::fail_on_faults, output::note},
     contest::{NameKey, Participant},
     format::escape,
     wire::v1,
 };
-
-const MADE_UP_ID_START: &str = "p";
-const MIN_DIGITS_OF_MADE_UP_ID: usize = 3;
 
 /// What becomes of a line about somebody whom the contest has already.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -149,9 +146,4 @@ fn make_up_ids(lines: &mut [Line], present: &[Participant], deleted_ids: &[Strin
         line.participant.id = format!("{MADE_UP_ID_START}{number:0digits$}");
         contest_id.clone_into(&mut line.participant.id_made_up_for);
     }
-}
-
-pub(super) fn looks_made_up(id: &str) -> bool {
-    let digits = id.strip_prefix(MADE_UP_ID_START).unwrap_or_default();
-    digits.len() >= MIN_DIGITS_OF_MADE_UP_ID && digits.bytes().all(|digit| digit.is_ascii_digit())
 }

@@ -198,8 +198,11 @@ impl Array {
         let text: String =
             serde_json::from_str(&format!("\"{string}\"")).map_err(|error| spot.error(error.to_string()))?;
         let options = options.nested(spot)?;
-        let found = (self.nested.read_single)(text.as_bytes(), &options)
+        let mut found = (self.nested.read_single)(text.as_bytes(), &options)
             .map_err(|error| spot.error(error.cause()))?;
+        if text == string {
+            found.cell_spots.iter_mut().for_each(|cell| *cell = cell.within(spot));
+        }
         Ok(Found { spot, ..found })
     }
 }

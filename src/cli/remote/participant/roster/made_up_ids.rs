@@ -1,11 +1,10 @@
 //! Finds the ids in a roster that nobody chose, and that are somebody else's in another contest.
 
 use super::{Person, columns::Columns, headings::simplify, sheet::Sheet};
-use crate::{
-    cli::{remote::participant::matching::looks_made_up, terminal::output::note},
-    contest::has_time_of_day,
-};
+use crate::{cli::terminal::output::note, contest::has_time_of_day};
 
+pub(in crate::cli::remote::participant) const MADE_UP_ID_START: &str = "p";
+pub(in crate::cli::remote::participant) const MIN_DIGITS_OF_MADE_UP_ID: usize = 3;
 /// Deleted rows leave gaps, so row numbers may run to twice their count and this many more.
 const SPARE_ROW_NUMBERS: usize = 10;
 
@@ -34,4 +33,9 @@ pub(super) fn mark(people: &mut [Person], sheet: &Sheet, columns: &Columns, cont
 fn numbers_responses(sheet: &Sheet, columns: &Columns) -> bool {
     columns.id.is_some_and(|column| simplify(sheet.heading(column)) == "id")
         && sheet.rows.iter().any(|row| row.cells().filter(|cell| has_time_of_day(cell)).count() >= 2)
+}
+
+fn looks_made_up(id: &str) -> bool {
+    let digits = id.strip_prefix(MADE_UP_ID_START).unwrap_or_default();
+    digits.len() >= MIN_DIGITS_OF_MADE_UP_ID && digits.bytes().all(|digit| digit.is_ascii_digit())
 }

@@ -14,10 +14,13 @@ use anyhow::Result;
 use encoding_rs::Encoding;
 use itertools::Itertools;
 
-pub(super) use self::flags::ColumnFlags;
 use self::{
     columns::Columns,
     sheet::{Row, Sheet},
+};
+pub(super) use self::{
+    flags::ColumnFlags,
+    made_up_ids::{MADE_UP_ID_START, MIN_DIGITS_OF_MADE_UP_ID},
 };
 use crate::{
     cli::{
