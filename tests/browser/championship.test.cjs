@@ -106,6 +106,10 @@ test("the results appear when one's time is up, and the jury can give more", asy
   await press(jury, "Close registration");
   await see(jury, "#registration", "Registration is closed.");
   await screenshots(jury, "jury-windows");
+  await jury.goto(`${judge.url}/contests/c`);
+  await see(jury, "tr[data-id=bob]", "bob");
+  await jury.click("#projector");
+  await see(jury, "#withheld", "the results appear when the contest ends");
   await jury.goto(`${judge.url}/contests/c/jury?view=people&participant=ann`);
   await jury.fill("[name=minutes]", "10");
   await press(jury, "Extend their window");
