@@ -205,3 +205,16 @@ async fn an_answer_to_a_deleted_problem_is_refused_at_no_cost_by_the_one_that_ha
     refused(ann.submit(answer_to(2)).await, tonic::Code::Aborted, "at revision 3");
     assert_eq!(ann.submit(answer_to(3)).await.unwrap().verdict(), v1::Verdict::Accepted);
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn the_command_spends_no_try_on_a_board_for_a_puzzle_that_was_replaced() {
+    let judge = Judge::playing(contest()).await;
+    let desk = judge.desk();
+    let swap = |board: &str| board.replace('1', "x").replace('2', "1").replace('x', "2");
+    desk.write("new.in", swap(EASY));
+    desk.run("problem replace-tests c A new.in").ok();
+    let stale = desk.run_as(&judge.tokens["ann"], "submit c A", FULL);
+    assert!(stale.status == Some(1) && stale.errors.contains("nothing was submitted"), "{stale:?}");
+    assert!(judge.admin.submissions().await.is_empty());
+    assert!(desk.run_as(&judge.tokens["ann"], "submit c A", &swap(FULL)).ok().contains("accepted"));
+}

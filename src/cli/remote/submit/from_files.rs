@@ -1,8 +1,8 @@
 //! Matches the files or the answer keys that the user has given to a problem's graded tests.
 
-use std::path::Path;
+use std::{collections::HashMap, path::Path};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 
 use crate::{
     cli::terminal::{
@@ -11,7 +11,7 @@ use crate::{
     },
     contest::{Answer, MarkedLines, ProblemKind, Question, TestNumber, read_question, split_answers},
     format::fpuzzles::is_fpuzzles,
-    format::{ReadOptions, Reader},
+    format::{ReadOptions, Reader, read_one},
     limits::MAX_REQUEST_BYTES,
     sudoku::Board,
     sudoku::Constraints,
@@ -73,6 +73,38 @@ pub(super) fn answers_from_keys(keys: &[String], tests: &[v1::Test]) -> Result<V
         ..Default::default()
     };
     Ok(tests.iter().zip(keys).map(answer).collect())
+}
+
+/// A file does not say which revision it answers. But if the puzzles have been replaced, a board with other givens
+/// most likely answers an earlier one, and must not cost a try.
+pub(super) fn refuse_boards_for_earlier_puzzles(answers: &[v1::Answer], tests: &[v1::Test]) -> Result<()> {
+    let by_number: HashMap<_, _> = tests.iter().map(|test| (test.number, test)).collect();
+    for answer in answers {
+        if by_number.get(&answer.test).and_then(|test| changes_a_given(answer, test)) == Some(true) {
+            bail!(
+                "the jury has replaced the puzzle of test {}, and this board does not have its givens; \
+                 nothing was submitted, and `problem tests` shows the puzzle as it is now",
+                answer.test
+            );
+        }
+    }
+    Ok(())
+}
+
+/// Gives `None` for an answer that is no board of the puzzle's size, which the server will say.
+fn changes_a_given(answer: &v1::Answer, test: &v1::Test) -> Option<bool> {
+    let question = question_of(test).ok()?;
+    let puzzle = question.boards.first()?;
+    let options = ReadOptions::answer_to(puzzle.shape(), question.symbols);
+    let read = |bytes: &[u8]| {
+        Some(read_one(bytes, &options).ok()?.cells().iter().map(|&cell| cell.into()).collect())
+    };
+    let cells: Vec<u32> = match answer.content.as_ref()? {
+        v1::answer::Content::Output(bytes) => read(bytes)?,
+        v1::answer::Content::Text(text) => read(text.as_bytes())?,
+        v1::answer::Content::Board(board) => board.cells.clone(),
+    };
+    Some(puzzle.cells().iter().zip(cells).any(|(&given, cell)| given != 0 && cell != u32::from(given)))
 }
 
 /// A file that answers one test.

@@ -12,7 +12,7 @@ use anyhow::Result;
 #[cfg(unix)]
 use self::from_program::answers_from_program;
 use self::{
-    from_files::{answers_from_files, answers_from_keys},
+    from_files::{answers_from_files, answers_from_keys, refuse_boards_for_earlier_puzzles},
     from_source::SourceFlags,
 };
 use super::{
@@ -127,6 +127,9 @@ async fn add_answers(request: &mut v1::SubmitRequest, args: &Args, client: &Clie
         None if !args.key.is_empty() => answers_from_keys(&args.key, &graded_tests)?,
         None => answers_from_files(&args.files, &problem, &graded_tests)?,
     };
+    if reply.revision > 1 && problem.kind() == v1::ProblemKind::Solve && args.run.is_none() {
+        refuse_boards_for_earlier_puzzles(&request.answers, &graded_tests)?;
+    }
     Ok(())
 }
 
