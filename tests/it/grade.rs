@@ -497,3 +497,18 @@ fn threads_that_sit_out_large_records_come_back_or_end_with_the_others() {
         assert_eq!(printed.lines().filter(|line| line.starts_with("accepted\t")).count(), 2_002);
     }
 }
+
+#[test]
+fn long_values_with_the_same_start_are_groups_of_their_own() {
+    let desk = binary::Desk::new();
+    let start = "Solve this. ".repeat(20);
+    desk.write(
+        "r.csv",
+        format!("prompt,p,a\n{start}A,{EASY},{FULL}\n{start}B,{EASY},{EASY}\n{start}A,{EASY},{FULL}\n"),
+    );
+    let groups = desk.run("grade r.csv --puzzle p --answer a --by prompt --json").json();
+    let mut accepted: Vec<_> =
+        groups.as_array().unwrap().iter().map(|group| group["accepted"].as_u64()).collect();
+    accepted.sort();
+    assert_eq!(accepted, [Some(0), Some(2)]);
+}

@@ -5,6 +5,8 @@
 
 use std::borrow::Cow;
 
+use itertools::Itertools;
+use sha2::{Digest, Sha256};
 use smallvec::SmallVec;
 
 use crate::{
@@ -231,12 +233,16 @@ fn entry<'a>(
     Entry { id, puzzle, answer, group: texts.map(shortened).collect(), fault: None }
 }
 
+/// A value that is cut ends with a hash of the whole, so that two with the same start stay apart.
 fn shortened(text: Cow<str>) -> Cow<str> {
-    let is_as_it_should_be = text.len() <= MAX_NAME_CHARS && text.trim().len() == text.len();
-    if is_as_it_should_be {
-        text
-    } else {
-        text.trim().chars().take(MAX_NAME_CHARS).collect::<String>().into()
+    let trimmed = text.trim();
+    match trimmed.char_indices().nth(MAX_NAME_CHARS) {
+        Some((end, _)) => {
+            let hash = Sha256::digest(trimmed).iter().take(6).map(|byte| format!("{byte:02x}")).join("");
+            format!("{}…{hash}", &trimmed[..end]).into()
+        }
+        None if trimmed.len() < text.len() => trimmed.to_owned().into(),
+        None => text,
     }
 }
 
