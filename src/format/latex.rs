@@ -9,8 +9,7 @@ pub(crate) fn without_latex_comments(source: &str) -> String {
             text.push('\n');
         }
     }
-    let text = without_spans(&text, "\\begin{comment}", "\\end{comment}");
-    without_spans(&text, "\\iffalse", "\\fi")
+    without_false_branches(&without_comment_environments(&text))
 }
 
 fn before_latex_comment(line: &str) -> &str {
@@ -24,16 +23,68 @@ fn before_latex_comment(line: &str) -> &str {
     line
 }
 
-/// A span that is never closed runs to the end of the text.
-fn without_spans(text: &str, opening: &str, closing: &str) -> String {
+/// An environment that is never closed runs to the end of the text.
+fn without_comment_environments(text: &str) -> String {
     let mut kept = String::new();
     let mut rest = text;
-    while let Some((before, inside)) = rest.split_once(opening) {
-        kept.push_str(before);
-        let mut rests = inside.match_indices(closing).map(|(start, _)| &inside[start + closing.len()..]);
-        // `\fill` does not close what `\fi` does.
-        let ends_command = |rest: &&str| closing.ends_with('}') || !rest.starts_with(char::is_alphabetic);
-        rest = rests.find(ends_command).unwrap_or_default();
+    while let Some((before, inside)) = rest.split_once("\\begin{comment}") {
+        kept += before;
+        rest = inside.split_once("\\end{comment}").map_or("", |(_, after)| after);
     }
     kept + rest
+}
+
+/// Which part of a conditional the text has reached.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Branch {
+    /// Between an `\iffalse` and its `\else` or `\fi`, or in a conditional within that.
+    Hidden,
+    /// The `\else` of an `\iffalse`.
+    Shown,
+    /// In any other conditional, which stays as it is written.
+    Undecided,
+}
+
+fn without_false_branches(text: &str) -> String {
+    let mut pieces = text.split('\\');
+    let mut kept = pieces.next().unwrap_or_default().to_owned();
+    let mut open: Vec<Branch> = Vec::new();
+    for piece in pieces {
+        let after_command = piece.trim_start_matches(|letter: char| letter.is_ascii_alphabetic());
+        let command = &piece[..piece.len() - after_command.len()];
+        let was_hidden = open.last() == Some(&Branch::Hidden);
+        let mut keeps_command = !was_hidden;
+        match command {
+            "iffalse" => open.push(Branch::Hidden),
+            "fi" => keeps_command = matches!(open.pop(), None | Some(Branch::Undecided)),
+            "else" if was_hidden && !open.ends_with(&[Branch::Hidden, Branch::Hidden]) => {
+                open.pop();
+                open.push(Branch::Shown);
+            }
+            // These two are a symbol and a macro, and have no `\fi`.
+            "iff" | "ifthenelse" => {}
+            _ if command.starts_with("if") => {
+                open.push(if was_hidden { Branch::Hidden } else { Branch::Undecided });
+            }
+            _ => {}
+        }
+        match open.last() {
+            Some(Branch::Hidden) => {}
+            _ if keeps_command => kept.extend(["\\", piece]),
+            _ => kept += after_command,
+        }
+    }
+    kept
+}
+
+#[cfg(test)]
+#[test]
+fn a_false_branch_goes_whatever_it_holds() {
+    for (source, expected) in [
+        (r"a\iffalse \ifx b \else 7 \fi 8 \iff \fill 9 \fi b", "a b\n"),
+        (r"\iffalse 7 \else a \ifmmode b\else c\fi\fi.", " a \\ifmmode b\\else c\\fi.\n"),
+        (r"a \\ b \iff c \iffalse 7", r"a \\ b \iff c "),
+    ] {
+        assert_eq!(without_latex_comments(source), expected);
+    }
 }
