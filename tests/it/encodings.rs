@@ -102,3 +102,14 @@ fn an_adapter_compares_text_only_in_a_known_encoding() {
     desk.run("adapter testlib --kind text input output jury").fails(3, "pass its --encoding");
     desk.run("adapter testlib --kind text --encoding windows-1251 input output jury").ok();
 }
+
+#[tokio::test]
+async fn a_text_answer_in_utf_16_costs_no_try_without_its_byte_order_mark() {
+    let judge = Judge::playing(contest()).await;
+    judge.admin.add_problem(problem("T", v1::ProblemKind::Text), text_test("3")).await.unwrap();
+    for (bytes, verdict) in [(&b"3\0"[..], Verdict::Malformed), (b"\xff\xfe3\0", Verdict::Accepted)] {
+        let answer = v1::Answer { content: Some(v1::answer::Content::Output(bytes.into())), ..answer(1, "") };
+        let request = v1::SubmitRequest { answers: vec![answer], ..submission("T", &[]) };
+        assert_eq!(judge.by("ann").submit(request).await.unwrap().verdict(), verdict);
+    }
+}

@@ -70,15 +70,21 @@ fn read_answer(
         check_run(run, settings.limits)?;
     } else if settings.kind == ProblemKind::Text
         && let Some(bytes) = answer.content.text_bytes()
-        && let Ok(ChosenEncoding::Guessed(_)) = ChosenEncoding::of(bytes, encoding)
+        && has_unknown_encoding(bytes, encoding)
     {
-        let message = "the file is not Unicode, and the contest states no other encoding; save it as UTF-8";
+        let message = "neither the file nor the contest states the file's encoding; save it as UTF-8";
         return Err(Failure::new(Verdict::Malformed, message));
     }
     // A person's slip in typing is forgiven, but a program that prints nonsense is wrong.
     let verdict_if_unreadable = if answer.run.is_some() { Verdict::WrongAnswer } else { Verdict::Malformed };
     parse_under(settings, encoding, question, &answer.content)
         .map_err(|message| Failure::new(verdict_if_unreadable, message))
+}
+
+/// UTF-16 without a byte order mark may be valid UTF-8, but then its text has zeros.
+fn has_unknown_encoding(bytes: &[u8], stated: Option<&'static Encoding>) -> bool {
+    let has_zeros = Encoding::for_bom(bytes).is_none() && bytes.contains(&0);
+    has_zeros || matches!(ChosenEncoding::of(bytes, stated), Ok(ChosenEncoding::Guessed(_)))
 }
 
 pub(super) fn check_run(run: RunReport, limits: RunLimits) -> Result<(), Failure> {
