@@ -17,7 +17,7 @@ use std::{io, path::PathBuf, process::ExitCode};
 
 pub(crate) use self::{
     languages::Languages,
-    sandbox::check_sandbox,
+    sandbox::{check_sandbox, require_hidden_from_programs},
     toolchain::{Toolchains, Unproved},
     worker::Worker,
 };

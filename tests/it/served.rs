@@ -200,3 +200,20 @@ async fn a_problem_that_takes_programs_hides_its_tests_unless_the_jury_opens_the
     }
     assert!(judge.desk().run("problem update c P --languages=").errors.contains("tests stay hidden"));
 }
+
+#[test]
+fn secrets_in_a_folder_that_programs_can_read_are_refused() {
+    let mut desk = binary::Desk::new();
+    std::os::unix::fs::symlink("/usr/lib", desk.path("linked")).unwrap();
+    let _server = desk.serve();
+    desk.run("contest create c --end +1h").ok();
+    for command in
+        ["serve --with-runner --db linked/none/judge.db", "problem create c p linked/none --kind text"]
+    {
+        let refused = desk.run(command);
+        assert!(
+            refused.status != Some(0) && refused.errors.contains("can read all of /usr/lib"),
+            "{refused:?}"
+        );
+    }
+}

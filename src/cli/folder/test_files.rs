@@ -10,7 +10,9 @@ use super::{
     file_roles::{FileRole, has_polygon_name, is_answered_polygon_input, is_files_of_a_test, role_of},
     remarks::Remarks,
 };
-use crate::{cli::terminal::input::STANDARD_INPUT, limits::MAX_NESTING_DEPTH};
+use crate::{
+    cli::terminal::input::STANDARD_INPUT, limits::MAX_NESTING_DEPTH, runner::require_hidden_from_programs,
+};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Purpose {
@@ -27,6 +29,11 @@ pub(crate) struct TestFile {
 
 /// `path` is a problem's folder, or the input of a single test.
 pub(crate) fn find_tests(path: &Path, remarks: &mut Remarks) -> Vec<TestFile> {
+    if path != STANDARD_INPUT
+        && let Err(cause) = require_hidden_from_programs(path)
+    {
+        remarks.add_fault(path, cause);
+    }
     if path.is_file() || path == STANDARD_INPUT {
         return vec![TestFile { input: path.to_owned(), purpose: Purpose::Graded, group: String::new() }];
     }

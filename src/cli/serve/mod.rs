@@ -15,7 +15,7 @@ use tokio_util::task::AbortOnDropHandle;
 use super::{
     runner::{RunnerOptions, attached::AttachedRunner},
     terminal::{
-        failure::bad_input,
+        failure::{bad_file, bad_input},
         logging::start_logging,
         output::{Style, note},
         process::{self, ADMIN_TOKEN_VARIABLE},
@@ -23,7 +23,7 @@ use super::{
 };
 use crate::{
     limits::{DEFAULT_CONTESTANT_STORAGE_MB, DEFAULT_SUBMISSIONS_PER_SECOND},
-    runner::check_sandbox,
+    runner::{check_sandbox, require_hidden_from_programs},
     server::{self, Config, Server},
 };
 
@@ -125,6 +125,7 @@ async fn serve_until_stopped(args: &Args, style: Style) -> Result<()> {
     if args.with_runner {
         // The admin is still watching now, and would miss a fault that the runner logs later.
         args.runner.languages()?;
+        require_hidden_from_programs(&args.db).map_err(|cause| bad_file(&args.db, cause))?;
         check_sandbox().await?;
     }
     let server = Server::start(args.server_config()).await.map_err(start_failure)?;

@@ -10,7 +10,6 @@ pub(super) mod inside;
 #[cfg_attr(not(target_os = "linux"), allow(dead_code, reason = "only Linux has the helper"))]
 mod protocol;
 mod remedy;
-#[cfg(target_os = "linux")]
 mod toolchain_paths;
 
 use std::{process::Stdio, time::Duration};
@@ -25,6 +24,7 @@ use tokio::{
 use self::bubblewrap::sandbox_command;
 pub(super) use self::protocol::{BuildFiles, Limits, MAIN_CLASS_FILE};
 use self::protocol::{Measured, Request, Stage};
+pub(crate) use self::toolchain_paths::require_hidden_from_programs;
 use crate::{
     contest::{RunEnding, Usage},
     limits::MAX_OUTPUT_BYTES_PER_RUN,

@@ -55,6 +55,18 @@ pub(super) fn find(readable: &[String], commands: &[String]) -> Result<Vec<PathB
     Ok(paths)
 }
 
+/// Fails if a program in any language could read `secret`, which need not exist yet.
+pub(crate) fn require_hidden_from_programs(secret: &Path) -> Result<(), String> {
+    let absolute = std::path::absolute(secret).unwrap_or_default();
+    let real = absolute.ancestors().find_map(|path| path.canonicalize().ok()).unwrap_or_default();
+    match find(&[], &[]).unwrap_or_default().iter().find(|shown| real.starts_with(shown)) {
+        Some(shown) => {
+            Err(format!("contestants' programs can read all of {}; move it out of there", shown.display()))
+        }
+        None => Ok(()),
+    }
+}
+
 fn file_named(word: &str) -> Option<PathBuf> {
     // Joining an absolute path gives that path.
     std::env::split_paths(SEARCH_PATH).map(|folder| folder.join(word)).find(|path| path.is_file())
