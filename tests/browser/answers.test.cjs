@@ -282,7 +282,7 @@ test("a 12x12 in numbers is drawn and typed in numbers", async (t) => {
 
 test("typing over a selection is a step of its own, and steps give way when the browser is full", async (t) => {
   const judge = await Judge.playing(t);
-  judge.run("problem update c A --languages python");
+  judge.run("problem update c A --languages python --open");
   const page = await play(t, judge);
   await press(page, "Program");
   await page.locator(".work textarea").pressSequentially("first");
