@@ -1,4 +1,4 @@
-//! Every bound of the product. `docs/operations.md` lists them for operators.
+//! Every bound of the product. `docs/operations.md` lists those that users meet.
 
 use std::{num::NonZeroU32, time::Duration};
 

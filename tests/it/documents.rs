@@ -60,11 +60,8 @@ fn the_guide_runs_a_contest_to_its_results() {
 }
 
 #[test]
-fn the_guides_to_the_jury_and_to_queries_follow_on_from_it() {
-    let output = follow(
-        &["docs/running-a-contest.md", "docs/jury.md", "docs/queries.md"],
-        "cat by-class.csv submissions.csv",
-    );
+fn the_guide_shows_the_jurys_work_and_queries_the_results() {
+    let output = follow(&["docs/running-a-contest.md"], "cat by-class.csv submissions.csv");
     for expected in ["May a row have spaces?", "submission 1 overridden", ",9A,North"] {
         assert!(output.contains(expected), "no {expected} in\n{output}");
     }
@@ -72,14 +69,14 @@ fn the_guides_to_the_jury_and_to_queries_follow_on_from_it() {
 
 #[test]
 fn the_guide_to_rosters_imports_and_updates_one() {
-    let output = follow(&["docs/rosters.md"], "cat summer-tokens.csv");
+    let output = follow(&["docs/contest-files.md"], "cat summer-tokens.csv");
     assert!(output.contains("\np003,Cy Roy,sj_"), "{output}");
 }
 
 #[test]
 #[ignore = "needs bubblewrap, Python and Rust in /usr"]
 fn a_tournament_is_held_as_the_guide_says() {
-    let output = follow(&["docs/tournament.md"], "ls sources/solved-program/ann; cat results.csv");
+    let output = follow(&["docs/programs.md"], "ls sources/solved-program/ann; cat results.csv");
     for expected in [
         "on the samples: accepted",
         "submission 1: accepted",
@@ -123,6 +120,7 @@ fn the_readme_grpcurl_and_the_python_client_work() {
         include_str!("../../docs/api.md").split("```sh\n").nth(1).unwrap().split("```").next().unwrap();
     let output = follow(&["README.md"], &format!("{python}TOKEN=$SUDOKU_JUDGE_TOKEN\n{api_page}"));
     for expected in [
+        "column 3 repeats 1 at r2c3 r4c3",
         "\"answer\": \"YES\"",
         "submission 1: accepted",
         "submission 2: every test is right",

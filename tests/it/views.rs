@@ -133,7 +133,7 @@ async fn the_views_agree_with_the_api_on_the_first_releases_database() {
 }
 
 fn worked_queries() -> Vec<String> {
-    let blocks = include_str!("../../docs/sql.md").split("```sql\n").skip(1);
+    let blocks = include_str!("../../docs/operations.md").split("```sql\n").skip(1);
     blocks.map(|block| block.split("```").next().unwrap().replace("'classics'", "'c'")).collect()
 }
 
