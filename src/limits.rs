@@ -53,6 +53,9 @@ pub(crate) const MAX_HEADER_BYTES: usize = 16 * KIB;
 pub(crate) const MAX_ITEMS_PER_LIST: usize = 20_000;
 /// The items of all the lists in one request, added up.
 pub(crate) const MAX_ITEMS_PER_REQUEST: usize = 250_000;
+pub(crate) const MAX_VALUES_PER_JSON_REQUEST: usize = 1_000_000;
+/// A request for health or reflection holds no more than a name.
+pub(crate) const MAX_STANDARD_REQUEST_BYTES: usize = 64 * KIB;
 pub(crate) const MAX_BOARDS_PER_CALL: usize = 10_000;
 pub(crate) const MAX_CELLS_PER_CALL: usize = 1_000_000;
 pub(crate) const MAX_CONFLICT_CELLS_PER_REPLY: usize = 100_000;
@@ -63,6 +66,7 @@ pub(crate) const MAX_ITEMS_PER_PAGE: usize = 1_000;
 pub(crate) const MAX_PAGE_BYTES: usize = 2 * MIB;
 /// The length of each list in a rejudge's report. The report's counts include what is cut off.
 pub(crate) const MAX_ITEMS_PER_REPORT_LIST: usize = 10_000;
+pub(crate) const MAX_NAMES_PER_REPORT_LIST: usize = 200;
 pub(crate) const MAX_ITEMS_PER_GRADE_CALL: usize = 1_000;
 /// This is every cell of a 16x16 board. With more, the results of a call might not fit in its reply.
 pub(crate) const MAX_CELLS_PER_GRADE_RESULT: usize = 256;

@@ -153,12 +153,17 @@ pub async fn run() {
         let files = getrlimit(Resource::Nofile);
         setrlimit(Resource::Nofile, Rlimit { current: files.maximum, ..files }).unwrap();
     }
-    if let Ok(names) = std::env::var("FLOODS") {
-        let floods: Vec<_> = names.split(',').map(|name| Flood::from_str(name, true).unwrap()).collect();
-        return play_beside(&names, &floods).await;
-    }
-    for flood in Flood::value_variants() {
-        play_beside(&format!("{flood:?}"), &[*flood]).await;
+    match std::env::var("FLOODS").as_deref() {
+        Ok("all-at-once") => {}
+        Ok(names) => {
+            let floods: Vec<_> = names.split(',').map(|name| Flood::from_str(name, true).unwrap()).collect();
+            return play_beside(names, &floods).await;
+        }
+        Err(_) => {
+            for flood in Flood::value_variants() {
+                play_beside(&format!("{flood:?}"), &[*flood]).await;
+            }
+        }
     }
     let is_not_a_part_of_another = |flood: &Flood| !matches!(flood, Flood::Watchers | Flood::StalledWatchers);
     let mut all: Vec<_> = Flood::value_variants().iter().copied().filter(is_not_a_part_of_another).collect();

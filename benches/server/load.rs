@@ -2,6 +2,7 @@
 
 use std::{
     fmt,
+    process::Command,
     sync::{Arc, LazyLock},
     time::{Duration, Instant},
 };
@@ -56,6 +57,19 @@ impl Arena {
     pub async fn with_names(contestant_count: usize, name: impl Fn(usize) -> String) -> Self {
         let mut desk = Desk::new();
         let server = desk.serve_by(desk.serve_command().args(["--contestant-storage-mb", "1000000"]));
+        Self::on(desk, server, contestant_count, name).await
+    }
+
+    /// `binary` is another build of the judge, such as an earlier release.
+    pub async fn of_peer(binary: &str, contestant_count: usize) -> Self {
+        let mut desk = Desk::new();
+        let mut serve = Command::new(binary);
+        serve.args(desk.serve_command().get_args()).env("SUDOKU_JUDGE_ADMIN_TOKEN", ADMIN_TOKEN);
+        let server = desk.serve_by(serve.current_dir(desk.path("")));
+        Self::on(desk, server, contestant_count, contestant_id).await
+    }
+
+    async fn on(desk: Desk, server: Served, contestant_count: usize, name: impl Fn(usize) -> String) -> Self {
         let admin = connect_as_admin(&desk);
         admin
             .create_contest(v1::Contest { end_time: at(1 << 31), freeze_time: at(1 << 30), ..contest() })

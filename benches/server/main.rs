@@ -1,11 +1,10 @@
 //! Puts the built server under load, over loopback.
 //!
-//! Name the parts to run: `writes`, `h2load`, `scale`, `crowd`, `programs`, `viewers`, `queries`, `stalls`, `growth`,
+//! Name the parts to run: `writes`, `scale`, `crowd`, `programs`, `viewers`, `queries`, `stalls`, `growth`,
 //! or the ten-minute `soak`. With no name, all but `soak` run.
 
 mod crowd;
 mod growth;
-mod h2load;
 mod load;
 mod programs;
 mod queries;
@@ -28,9 +27,6 @@ async fn main() {
     let wants = |part: &str| named.iter().any(|name| name == part) || (named.is_empty() && part != "soak");
     if wants("writes") {
         writes::run().await;
-    }
-    if wants("h2load") {
-        h2load::run().await;
     }
     if wants("scale") {
         scale::run().await;

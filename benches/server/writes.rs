@@ -1,25 +1,20 @@
-//! Times durable submissions beside the same server's health check.
+//! Times durable submissions. If `PEER_SERVER` names another build of the judge, the two take turns.
 
 use sudoku_judge::{
     format::{Layout, write_board},
     sudoku::{Difficulty, Generator, Shape},
 };
 use tokio::task::JoinSet;
-use tonic_health::pb::{HealthCheckRequest, health_client::HealthClient};
 
 use crate::{
     load::{Arena, IN_FLIGHT, any_submission, connect_as_admin, median, median_ratio},
-    support::*,
+    support::v1,
     watchers,
 };
 
 /// The rounds are many and short, so that a machine whose speed drifts slows both sides of a ratio alike.
 const ROUNDS: usize = 21;
 const CALLS: usize = 60 * IN_FLIGHT;
-
-async fn check_health(api: Api) {
-    HealthClient::new(api.channel).check(HealthCheckRequest::default()).await.unwrap();
-}
 
 /// Makes every contestant a watcher, and has the admin ask for one large Euler sum after another.
 async fn start_background_load(arena: &Arena) -> JoinSet<()> {
@@ -41,20 +36,26 @@ async fn start_background_load(arena: &Arena) -> JoinSet<()> {
 
 pub async fn run() {
     let arena = Arena::new(1_000).await;
-    let mut health = Vec::new();
-    let mut unary = Vec::new();
-    let mut batched = Vec::new();
+    let peer = match std::env::var("PEER_SERVER") {
+        Ok(binary) => Some(Arena::of_peer(&binary, 1_000).await),
+        Err(_) => None,
+    };
+    let (mut unary, mut batched) = (Vec::new(), Vec::new());
+    let (mut peers_unary, mut peers_batched) = (Vec::new(), Vec::new());
     for _ in 0..ROUNDS {
-        health.push(arena.time(CALLS, IN_FLIGHT, check_health).await);
         unary.push(arena.time_submit(CALLS).await);
         batched.push(arena.time_batches(2 * CALLS).await);
+        if let Some(peer) = &peer {
+            peers_unary.push(peer.time_submit(CALLS).await);
+            peers_batched.push(peer.time_batches(2 * CALLS).await);
+        }
     }
-    let unary_ratio = median_ratio(&unary, &health);
-    let batched_ratio = median_ratio(&batched, &health);
-    let health = median(health);
-    println!("health check: {health}");
-    println!("Submit: {}; {unary_ratio:.2}x", median(unary));
-    println!("BatchSubmit: {}; {batched_ratio:.2}x", median(batched));
+    for (call, own, peers) in [("Submit", unary, peers_unary), ("BatchSubmit", batched, peers_batched)] {
+        if peer.is_some() {
+            println!("{call} against the peer: {:.2}x of {}", median_ratio(&own, &peers), median(peers));
+        }
+        println!("{call}: {}", median(own));
+    }
     let alone = arena.time(2_000, 1, async |api| drop(api.submit(any_submission()).await.unwrap())).await;
     println!("Submit, one at a time: {alone}");
 
@@ -64,9 +65,5 @@ pub async fn run() {
         busy.push(arena.time_submit(CALLS).await);
     }
     assert!(background.try_join_next().is_none(), "the background load ended early");
-    let busy = median(busy);
-    println!(
-        "Submit with 1,000 watchers and 10,000-puzzle Euler checks: {busy}; {:.2}x",
-        busy.per_second / health.per_second
-    );
+    println!("Submit with 1,000 watchers and 10,000-puzzle Euler checks: {}", median(busy));
 }

@@ -46,8 +46,7 @@ pub(crate) use style::Style;
 pub(crate) use text::board::Found;
 pub(crate) use text::{
     decode::{
-        ChosenEncoding, Decoded, Guess, decode_as, decode_boards, decode_text, guess_encoding,
-        guess_encoding_of_boards,
+        ChosenEncoding, Decoded, decode_as, decode_text, guess_encoding,
     },
     fold::{fold, fold_or_keep},
 };

@@ -34,8 +34,8 @@ pub(super) enum Purpose {
     CellSpots,
     /// An answer takes the stated shape whatever is drawn, and may not have a second board beside it.
     Answer {
-        /// The symbols of the test. Without them, the answer's own are inferred as a puzzle's are.
-        symbols: Option<Symbols>,
+        /// The symbols of the test.
+        symbols: Symbols,
     },
 }
 
@@ -99,12 +99,7 @@ impl ReadOptions {
 
     /// The options for reading the answer to a test that has this shape and these symbols.
     pub(crate) fn answer_to(shape: Shape, symbols: Symbols) -> Self {
-        Self { purpose: Purpose::Answer { symbols: Some(symbols) }, ..Self::answer_in_own_symbols(shape) }
-    }
-
-    /// The options for reading an answer that has to show its symbols by itself.
-    pub(crate) fn answer_in_own_symbols(shape: Shape) -> Self {
-        Self { shape: Some(shape), purpose: Purpose::Answer { symbols: None }, ..Self::default() }
+        Self { shape: Some(shape), purpose: Purpose::Answer { symbols }, ..Self::default() }
     }
 
     /// The options for reading a text that holds these boards in order.
@@ -122,7 +117,7 @@ impl ReadOptions {
             && let Some(board) = expected.boards.get(expected.next)
         {
             self.shape = Some(board.shape);
-            self.purpose = Purpose::Answer { symbols: Some(board.symbols) };
+            self.purpose = Purpose::Answer { symbols: board.symbols };
             expected.next += 1;
         }
     }
@@ -135,7 +130,7 @@ impl ReadOptions {
     #[inline]
     pub(super) fn known_symbols(&self) -> Option<Symbols> {
         match self.purpose {
-            Purpose::Answer { symbols } => self.symbols.or(symbols),
+            Purpose::Answer { symbols } => self.symbols.or(Some(symbols)),
             Purpose::Puzzles | Purpose::CellSpots => self.symbols,
         }
     }

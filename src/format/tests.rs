@@ -182,20 +182,14 @@ fn encodings_and_line_ends_change_nothing() {
         .chars()
         .map(|c| if c.is_ascii_graphic() { char::from_u32(c as u32 + 0xfee0).unwrap() } else { c })
         .collect();
-    let drawing = write_board(&Board::literal(PUZZLE), Layout::Grid)
-        .replace('|', "│")
-        .replace('-', "─")
-        .replace('+', "┼");
     for bytes in [
         format!("\u{feff}{}", text.replace('\n', "\r\n")).into_bytes(),
         text.replace('\n', "\r").into_bytes(),
         text.replace(' ', "\u{a0}").into_bytes(),
         utf16("\u{feff}", u16::to_le_bytes, &text),
         utf16("\u{feff}", u16::to_be_bytes, &text),
-        utf16("", u16::to_le_bytes, PUZZLE),
         encoding_rs::WINDOWS_1251.encode(&text).0.into_owned(),
         encoding_rs::WINDOWS_1252.encode(&rows(PUZZLE, "·", "\u{a0}")).0.into_owned(),
-        encoding_rs::IBM866.encode(&drawing).0.into_owned(),
         encoding_rs::SHIFT_JIS.encode(&wide).0.into_owned(),
         wide.into_bytes(),
     ] {

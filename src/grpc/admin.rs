@@ -9,14 +9,24 @@ use crate::{
         AttributeFilter, AuditQuery, ContestSettings, NameSearch, Participant, StatedContest,
         StatedParticipant, SubmissionId, checked_text, convert_each, required,
     },
-    judge::{Deletion, Newcomer, PageRequest, WithWarnings},
+    judge::{Caller, RejudgeReport, Deletion, Newcomer, PageRequest, WithWarnings},
     limits::MAX_SEARCH_CHARS,
     wire::{
+        write_participant_in, write_report,
         decode_enum, given, read_effect, read_problem_upload, read_ruling, read_test_uploads,
         required_moment, restate_contest, restate_participant, restate_problem,
         v1::{self, admin_service_server::AdminService},
     },
 };
+
+impl Api {
+    fn report_with_names(&self, caller: &Caller, contest_id: &str, report: RejudgeReport) -> v1::RejudgeReport {
+        write_report(report, |id| {
+            let participant = self.judge.get_participant(caller, contest_id, id);
+            participant.map(|participant| participant.display_name.clone()).unwrap_or_default()
+        })
+    }
+}
 
 #[tonic::async_trait]
 impl AdminService for Api {
@@ -169,7 +179,8 @@ impl AdminService for Api {
         let (caller, request) = caller_and_message(request);
         let participant =
             self.judge.get_participant(&caller, &request.contest_id, &request.participant_id)?;
-        reply(v1::GetParticipantResponse { participant: Some(participant.as_ref().into()) })
+        let contest = self.judge.get_contest(&caller, &request.contest_id)?;
+        reply(v1::GetParticipantResponse { participant: Some(write_participant_in(&contest, &participant)) })
     }
 
     async fn list_participants(
@@ -187,7 +198,8 @@ impl AdminService for Api {
             &NameSearch::new(&search),
             &page,
         )?;
-        let found = found.map(|participant| participant.as_ref().into());
+        let contest = self.judge.get_contest(&caller, &request.contest_id)?;
+        let found = found.map(|participant| write_participant_in(&contest, &participant));
         reply(v1::ListParticipantsResponse { participants: found.items, next_page_token: found.next_token })
     }
 
@@ -263,7 +275,7 @@ impl AdminService for Api {
         let problem_id = given(request.problem_id);
         let effect = read_effect(request.dry_run);
         let report = self.judge.rejudge(&caller, &request.contest_id, problem_id.as_deref(), effect).await?;
-        reply(v1::RejudgeResponse { report: Some(report.into()) })
+        reply(v1::RejudgeResponse { report: Some(self.report_with_names(&caller, &request.contest_id, report)) })
     }
 
     async fn override_verdict(
@@ -275,7 +287,7 @@ impl AdminService for Api {
         let ruling = read_ruling(request.verdict, request.reason)?;
         let effect = read_effect(request.dry_run);
         let report = self.judge.override_verdict(&caller, &request.contest_id, id, ruling, effect).await?;
-        reply(v1::OverrideVerdictResponse { report: Some(report.into()) })
+        reply(v1::OverrideVerdictResponse { report: Some(self.report_with_names(&caller, &request.contest_id, report)) })
     }
 
     async fn list_copied_answers(
@@ -317,7 +329,7 @@ impl AdminService for Api {
             contest_id: given(request.contest_id),
             participant_id: given(request.participant_id),
             newest_first: request.newest_first,
-            since_creation: false,
+            since_creation: request.since_creation,
         };
         let page = PageRequest { size: request.page_size, token: request.page_token };
         let found = self.judge.list_audit_entries(&caller, wanted, &page).await?.map(Into::into);

@@ -3,13 +3,13 @@
 use futures_util::{TryStreamExt, stream};
 use tonic::{Request, Response};
 
-use super::{Api, Reply, ReplyStream, caller_and_message, reply};
+use super::{Api, Reply, ReplyStream, arrival_of, caller_and_message, reply};
 use crate::{
     contest::{SubmissionId, required},
     judge::{ClarificationFilter, Credential, PageRequest, TestPage},
     wire::{
         Detail, SubmitBatch, given, optional_moment, read_leaderboard_kind, read_leaderboard_query,
-        read_submission_filter,
+        read_submission_filter, read_submit_request,
         v1::{self, contest_service_server::ContestService},
         write_batch_result, write_identity, write_submission,
     },
@@ -112,13 +112,15 @@ impl ContestService for Api {
     }
 
     async fn submit(&self, request: Request<v1::SubmitRequest>) -> Reply<v1::SubmitResponse> {
-        let arrival = self.arrival_of(&request);
-        let (caller, request) = caller_and_message(request);
-        reply(self.take_submission(&caller, request, arrival).await?)
+        let arrival = arrival_of(&request)?;
+        let (caller, mut request) = caller_and_message(request);
+        let contest_id = std::mem::take(&mut request.contest_id);
+        let submission = self.judge.submit(&caller, &contest_id, read_submit_request(request)?, arrival).await?;
+        reply(v1::SubmitResponse { submission: Some(write_submission(submission, Detail::Results)) })
     }
 
     async fn batch_submit(&self, request: Request<v1::BatchSubmitRequest>) -> Reply<v1::BatchSubmitResponse> {
-        let arrival = self.arrival_of(&request);
+        let arrival = arrival_of(&request)?;
         let (caller, request) = caller_and_message(request);
         let SubmitBatch { contest_id, requests } = request.into();
         let results = self.judge.submit_batch(&caller, &contest_id, requests, arrival).await?;

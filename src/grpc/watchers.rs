@@ -20,7 +20,7 @@ use crate::{
 
 /// A body that takes the place of the one that tonic makes.
 #[derive(Clone)]
-pub(super) struct EncodedBody(Arc<parking_lot::Mutex<Body>>);
+pub(crate) struct EncodedBody(Arc<parking_lot::Mutex<Body>>);
 
 impl EncodedBody {
     pub fn put_in_place(mut response: http::Response<Body>) -> http::Response<Body> {

@@ -2,6 +2,7 @@
 
 use std::{convert::Infallible, num::NonZeroU32, time::Duration};
 
+use backon::{BackoffBuilder, ExponentialBuilder};
 use futures_util::future::try_join_all;
 
 use super::{
@@ -18,9 +19,10 @@ use crate::{
 
 /// A lease outlasts four renewals that fail.
 const TIME_BETWEEN_RENEWALS: Duration = Duration::from_secs(LEASE_TIME.as_secs() / 5);
-/// After a fault a runner holds back, so that a sound one gets the job. The pause doubles up to the longest.
-const FIRST_PAUSE: Duration = Duration::from_secs(1);
-const LONGEST_PAUSE: Duration = Duration::from_secs(30);
+const PAUSE_AFTER_FAILED_CLAIM: Duration = Duration::from_secs(1);
+/// After a fault a runner holds back, so that a sound one gets the job.
+const BACKOFF_AFTER_FAULTS: ExponentialBuilder =
+    ExponentialBuilder::new().with_max_delay(Duration::from_secs(30)).without_max_times();
 
 pub(crate) struct Worker {
     client: Client,
@@ -52,7 +54,7 @@ impl Worker {
     }
 
     async fn do_one_job_after_another(&self) -> Result<Infallible, client::Error> {
-        let mut pause = FIRST_PAUSE;
+        let mut pauses = BACKOFF_AFTER_FAULTS.build();
         loop {
             let job = match self
                 .client
@@ -64,15 +66,14 @@ impl Worker {
                 // The renewals show whether the runner is refused for good.
                 Err(error) => {
                     tracing::debug!(%error, "cannot claim a job");
-                    tokio::time::sleep(FIRST_PAUSE).await;
+                    tokio::time::sleep(PAUSE_AFTER_FAILED_CLAIM).await;
                     continue;
                 }
             };
             if self.do_job(job).await == JobEnd::Fault {
-                tokio::time::sleep(pause).await;
-                pause = LONGEST_PAUSE.min(2 * pause);
+                tokio::time::sleep(pauses.next().unwrap_or_default()).await;
             } else {
-                pause = FIRST_PAUSE;
+                pauses = BACKOFF_AFTER_FAULTS.build();
             }
         }
     }

@@ -84,7 +84,7 @@ impl Config {
         Self { tls: Some(TlsFiles { certificate: certificate.into(), key: key.into() }), ..self }
     }
 
-    /// Lets web pages from this origin make gRPC-Web calls. `*` stands for every origin.
+    /// Lets web pages from this origin call the API. `*` stands for every origin.
     pub fn allow_origin(mut self, origin: impl Into<String>) -> Self {
         self.allowed_origins.push(origin.into());
         self

@@ -1,4 +1,4 @@
-//! Starts and stops a server: gRPC, gRPC-Web and the pages, on one port over one SQLite file.
+//! Starts and stops a server: gRPC, gRPC-Web, JSON and the pages, on one port over one SQLite file.
 //!
 //! ```no_run
 //! use sudoku_judge::server::{Config, Server};

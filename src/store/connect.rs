@@ -54,8 +54,12 @@ pub(super) async fn connect_for_writing(path: &Path) -> sqlx::Result<SqliteConne
         .await
 }
 
-/// SQLite rolls a journal back at the first read of a connection that may write.
+/// A kill during the switch to WAL mode leaves a rollback journal. SQLite rolls that back at the first read, but only
+/// on a connection that may write.
 pub(super) async fn roll_back_journal(path: &Path) -> sqlx::Result<()> {
+    if !file_beside(path, "-journal").exists() {
+        return Ok(());
+    }
     let mut connection = options(path).connect().await?;
     let read = sqlx::query("PRAGMA application_id").execute(&mut connection).await;
     connection.close().await?;

@@ -49,11 +49,6 @@ pub(crate) enum OpenError {
         "the -wal file beside it is the log of another database, which was replaced or deleted; put that one back, or move the -wal and -shm files away"
     )]
     StrayLog,
-    /// The rollback journal beside it was not left by a start on this file.
-    #[error(
-        "the -journal file beside it was not left by a server on this file; if the database was replaced, move the journal away, and if another program was writing to it, let that program recover it"
-    )]
-    StrayJournal,
     /// SQLite cannot read it whole.
     #[error("it is damaged or no database ({0}); restore a backup")]
     Damaged(String),

@@ -11,7 +11,6 @@ mod connect;
 mod edit;
 mod error;
 mod housekeeping;
-mod journal;
 mod leftovers;
 mod load;
 mod lock;

@@ -5,14 +5,15 @@ use std::{
     fs::{self, File},
     io::{self, Read},
     path::Path,
+    sync::LazyLock,
 };
 
-use sqlx::{ConnectOptions, Connection, SqliteConnection, migrate::Migrator};
+use include_dir::{Dir, include_dir};
+use sqlx::{ConnectOptions, Connection, SqlSafeStr, SqliteConnection, migrate::{Migration, MigrationType, Migrator}};
 
 use super::{
     OpenError, Reads, Stored, Writes, backup,
-    connect::{APPLICATION_ID, connect_for_writing, log_bytes, read_only, verify, verify_all_but_bulk},
-    journal::undo_interrupted_switch,
+    connect::{APPLICATION_ID, connect_for_writing, log_bytes, read_only, roll_back_journal, verify, verify_all_but_bulk},
     load::load,
     lock::Lock,
     participants, upgrade,
@@ -20,7 +21,18 @@ use super::{
 };
 use crate::contest::Moment;
 
-static MIGRATOR: Migrator = sqlx::migrate!();
+static MIGRATION_FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/migrations");
+
+/// sqlx's `migrate!` would do the same, but its crate compiles SQLite a second time.
+static MIGRATOR: LazyLock<Migrator> =
+    LazyLock::new(|| Migrator::with_migrations(MIGRATION_FILES.files().filter_map(migration_in).collect()));
+
+/// A migration's file is named `VERSION_DESCRIPTION.sql`.
+fn migration_in(file: &'static include_dir::File) -> Option<Migration> {
+    let (version, description) = file.path().to_str()?.strip_suffix(".sql")?.split_once('_')?;
+    let (description, sql) = (description.replace('_', " ").into(), file.contents_utf8()?.into_sql_str());
+    Some(Migration::new(version.parse().ok()?, description, MigrationType::Simple, sql, false))
+}
 
 pub(crate) struct Opened {
     pub writes: Writes,
@@ -39,7 +51,7 @@ pub(crate) async fn open(path: &Path, reset_time: Option<Moment>) -> Result<Open
     if has_stray_log(&path)? {
         return Err(OpenError::StrayLog);
     }
-    undo_interrupted_switch(&path).await?;
+    roll_back_journal(&path).await?;
     let loaded = verify_and_load_if_current(&path).await?;
 
     let mut connection = connect_for_writing(&path).await?;

@@ -3,7 +3,8 @@
 //! A page's script sends the token in a header, as any client does. There are no cookies, so another
 //! site cannot make a browser act for a contestant or a juror.
 //!
-//! The server sends data, and a page's script draws it in the reader's language. `public`, `play` and `jury` each have
+//! A page does everything through the API. Served here are only its files, its live feed, and the sheets that must be
+//! rendered for it. The server sends data, and a page's script draws it in the reader's language. `public`, `play` and `jury` each have
 //! their own scripts, and what lies directly in this folder is shared. `live` keeps an open page up to date.
 
 mod assets;
@@ -15,7 +16,6 @@ mod jury;
 mod live;
 mod play;
 mod public;
-mod question;
 mod shell;
 mod submission;
 mod variant;
@@ -52,36 +52,20 @@ pub(crate) fn router(judge: Arc<Judge>) -> Router {
         .route("/live/contests/{id}/board", get(public::leaderboard))
         .route("/live/contests/{id}/desk", get(play::desk))
         .route("/live/contests/{id}/jury", get(jury::overview))
-        .route("/parts/whose", get(public::own_contest))
         .route("/parts/series", get(public::series_page))
         .route("/parts/series.csv", get(public::series_csv))
         .route("/parts/{id}/attributes", get(public::attribute_choices))
         .route("/parts/{id}/registration", get(play::registration_form))
-        .route("/parts/{id}/register", post(play::register))
-        .route("/parts/{id}/start", post(play::start))
         .route("/parts/{id}/booklet", get(play::booklet_cover))
         .route("/parts/{id}/booklet/{problem}", get(play::booklet_sheet))
-        .route("/parts/{id}/questions", get(play::questions))
-        .route("/parts/{id}/question", post(play::ask))
-        .route("/parts/{id}/announcements", get(play::announcements))
         .route("/parts/{id}/problems/{problem}/sheet", get(play::sheet))
-        .route("/parts/{id}/problems/{problem}/attachments/{name}", get(play::attachment))
         .route("/parts/{id}/problems/{problem}/reading", post(play::read_answer))
         .route("/parts/{id}/problems/{problem}/trial", post(play::try_program))
-        .route("/parts/{id}/problems/{problem}", post(play::submit))
         .route("/parts/{id}/submissions", get(play::history))
         .route("/parts/{id}/submissions/{submission}", get(play::submission))
-        .route("/parts/{id}/jury/announcements", get(jury::announcements))
-        .route("/parts/{id}/jury/questions", get(jury::questions))
-        .route("/parts/{id}/jury/people", get(jury::people))
-        .route("/parts/{id}/jury/submissions", get(jury::submissions))
         .route("/parts/{id}/jury/submissions/{submission}", get(jury::submission))
         .route("/parts/{id}/jury/statistics", get(jury::statistics))
-        .route("/parts/{id}/jury/tests", get(jury::tests))
-        .route("/parts/{id}/jury/copies", get(jury::copies))
-        .route("/parts/{id}/jury/audit", get(jury::audit))
         .route("/parts/{id}/jury/exports/{format}", get(jury::export))
-        .route("/parts/{id}/jury/actions", post(jury::act))
         .route("/assets/{file}", get(assets::serve))
         .route("/metrics", get(metrics))
         .fallback(async || failure::no_such_page())

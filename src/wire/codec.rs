@@ -50,31 +50,6 @@ fn small_buffers() -> BufferSettings {
     BufferSettings::new(512, 32 * 1024)
 }
 
-/// A message starts with a byte that says whether it is compressed, and four that give its length.
-pub(crate) const PREFIX_BYTES: usize = 5;
-
-/// The length of the message that begins with `start`.
-pub(crate) fn stated_length(start: &[u8]) -> Option<usize> {
-    let &[_is_compressed, length @ ..] = start.first_chunk::<PREFIX_BYTES>()?;
-    usize::try_from(u32::from_be_bytes(length)).ok()
-}
-
-/// It takes only one whole message that is not compressed, and too short to have too many items.
-pub(crate) fn decode_small<M: Message + Default>(framed: &[u8]) -> Option<M> {
-    let message = framed.get(PREFIX_BYTES..)?;
-    let is_plain = framed[0] == 0 && stated_length(framed)? == message.len();
-    (is_plain && !could_have_too_many_items(message.len())).then(|| M::decode(message).ok())?
-}
-
-pub(crate) fn framed(message: &impl Message) -> Vec<u8> {
-    let length = message.encoded_len();
-    let mut framed = Vec::with_capacity(PREFIX_BYTES + length);
-    framed.push(0);
-    framed.extend((length as u32).to_be_bytes());
-    message.encode_raw(&mut framed);
-    framed
-}
-
 fn could_have_too_many_items(message_bytes: usize) -> bool {
     message_bytes > MIN_BYTES_PER_ITEM * MAX_ITEMS_PER_LIST
 }

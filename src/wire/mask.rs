@@ -40,15 +40,14 @@ impl Paths {
         if self.0.is_empty() { is_set(new) } else { self.names(field) || self.names("*") }
     }
 
-    /// The same for a field that was added after the first release. Older programs send `*` without knowing
-    /// of it, and must not clear it.
-    fn changes_added<T: Default + PartialEq>(&self, field: &str, new: &T) -> bool {
+    /// The same for a field that cannot be read. `*` must not clear it when what was read is sent back.
+    fn states<T: Default + PartialEq>(&self, field: &str, new: &T) -> bool {
         self.names(field) || (is_set(new) && self.changes(field, new))
     }
 
     /// A fixed field is stated once, at creation. An update may repeat its value or leave it unset.
     fn check_fixed<T: Default + PartialEq>(&self, field: &str, old: &T, new: &T) -> Result<(), Invalid> {
-        if self.changes_added(field, new) && new != old { Err(Invalid::unchangeable(field)) } else { Ok(()) }
+        if self.states(field, new) && new != old { Err(Invalid::unchangeable(field)) } else { Ok(()) }
     }
 
     /// An output field is the server's to fill in. Its value is ignored, unless the mask names it.
@@ -60,21 +59,21 @@ impl Paths {
 macro_rules! masks {
     ($($message:ident {
         changeable: $($changeable:ident),*;
-        added: $($added:ident),*;
+        input_only: $($input_only:ident),*;
         fixed: $($fixed:ident),*;
         output: $($output:ident),*
     })*) => {$(
         impl Mask for v1::$message {
             fn updated(mut self, update: Self, mask: Option<FieldMask>) -> Result<Self, Invalid> {
                 let other_fields = ["id", $(stringify!($fixed),)* $(stringify!($output),)*];
-                let paths = Paths::new(mask, &[$(stringify!($changeable),)* $(stringify!($added),)*], &other_fields)?;
+                let paths = Paths::new(mask, &[$(stringify!($changeable),)* $(stringify!($input_only),)*], &other_fields)?;
                 $(paths.check_fixed(stringify!($fixed), &self.$fixed, &update.$fixed)?;)*
                 $(paths.check_output(stringify!($output), &self.$output, &update.$output)?;)*
                 $(if paths.changes(stringify!($changeable), &update.$changeable) {
                     self.$changeable = update.$changeable;
                 })*
-                $(if paths.changes_added(stringify!($added), &update.$added) {
-                    self.$added = update.$added;
+                $(if paths.states(stringify!($input_only), &update.$input_only) {
+                    self.$input_only = update.$input_only;
                 })*
                 Ok(self)
             }
@@ -84,17 +83,24 @@ macro_rules! masks {
 
 masks! {
     Contest {
-        changeable: title, start_time, end_time, freeze_time, scoring, penalty_minutes, visibility;
-        added: public_attributes, duration, bonus_per_minute, rules, registration_open, registration_code,
-            registration_attributes, registration_limit, registration_limit_per_address, encoding;
+        changeable: title, start_time, end_time, freeze_time, scoring, penalty_minutes, visibility, public_attributes,
+            duration, bonus_per_minute, rules, registration_open, registration_attributes, registration_limit,
+            registration_limit_per_address, encoding;
+        input_only: registration_code;
         fixed: ;
         output: unfrozen, registration_needs_code
     }
     Problem {
-        changeable: title, statement, points, time_limit_ms, memory_limit_mb, max_tries, feedback;
-        added: languages, harnesses, strict, statement_format, attachments;
+        changeable: title, statement, points, time_limit_ms, memory_limit_mb, max_tries, feedback, languages, harnesses,
+            strict, statement_format, attachments;
+        input_only: ;
         fixed: kind, personal, groups;
         output: revision, test_count, hidden_test_count, effective_points, effective_max_tries
     }
-    Participant { changeable: display_name, disqualified; added: attributes; fixed: role, id_made_up_for; output: start_time, extension }
+    Participant {
+        changeable: display_name, disqualified, attributes;
+        input_only: ;
+        fixed: role, id_made_up_for;
+        output: start_time, end_time, extension
+    }
 }

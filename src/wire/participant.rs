@@ -4,7 +4,7 @@ use prost_types::FieldMask;
 
 use super::{OnWire, decode_enum, given, mask::Mask, optional_moment, v1};
 use crate::{
-    contest::{Invalid, Length, OwnClock, Participant, StatedParticipant, required},
+    contest::{ContestSettings, Invalid, Length, OwnClock, Participant, StatedParticipant, required},
     judge::{Applicant, Caller, Credential, Extended, Newcomer, WithWarnings},
 };
 
@@ -47,10 +47,16 @@ impl From<&Participant> for v1::Participant {
             disqualified: Some(participant.disqualified),
             attributes: participant.attributes.to_stated(),
             start_time: start.map(Into::into),
+            end_time: None,
             extension: (extension != Length::default()).then(|| extension.into()),
             id_made_up_for: participant.id_made_up_for.as_deref().unwrap_or_default().to_owned(),
         }
     }
+}
+
+pub(crate) fn write_participant_in(contest: &ContestSettings, participant: &Participant) -> v1::Participant {
+    let own_window = contest.duration.and(contest.window_of(participant));
+    v1::Participant { end_time: own_window.map(|window| window.end.into()), ..participant.into() }
 }
 
 /// The `current` participant, with the fields of `update` that `mask` names.

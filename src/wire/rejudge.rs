@@ -4,7 +4,7 @@ use super::{OnWire, decode_enum, v1};
 use crate::{
     contest::{Invalid, Ruling, required},
     judge::{CopiedAnswer, Effect, RankChange, RejudgeReport, Skipped, Total, TotalChange, VerdictChange},
-    limits::MAX_ITEMS_PER_REPORT_LIST,
+    limits::{MAX_ITEMS_PER_REPORT_LIST, MAX_NAMES_PER_REPORT_LIST},
 };
 
 pub(crate) fn read_effect(dry_run: bool) -> Effect {
@@ -15,22 +15,30 @@ pub(crate) fn read_ruling(verdict: i32, reason: String) -> Result<Ruling, Invali
     Ruling::new(required("verdict", decode_enum("verdict", verdict)?)?, reason)
 }
 
-impl From<RejudgeReport> for v1::RejudgeReport {
-    fn from(report: RejudgeReport) -> Self {
-        Self {
-            graded_count: report.graded_count,
-            verdict_change_count: report.verdict_changes.len() as u32,
-            verdict_changes: write_first_items(report.verdict_changes),
-            rank_change_count: report.leaderboard_changes.ranks.len() as u32,
-            rank_changes: write_first_items(report.leaderboard_changes.ranks),
-            total_change_count: report.leaderboard_changes.totals.len() as u32,
-            total_changes: write_first_items(report.leaderboard_changes.totals),
-            partly_graded_count: report.partly_graded.len() as u32,
-            partly_graded_submission_ids: write_first_items(report.partly_graded.iter().map(|id| id.0)),
-            skipped_count: report.skipped.len() as u32,
-            skipped: write_first_items(report.skipped),
-        }
+pub(crate) fn write_report(report: RejudgeReport, name_of: impl Fn(&str) -> String) -> v1::RejudgeReport {
+    let mut written = v1::RejudgeReport {
+        graded_count: report.graded_count,
+        verdict_change_count: report.verdict_changes.len() as u32,
+        verdict_changes: write_first_items(report.verdict_changes),
+        rank_change_count: report.leaderboard_changes.ranks.len() as u32,
+        rank_changes: write_first_items(report.leaderboard_changes.ranks),
+        total_change_count: report.leaderboard_changes.totals.len() as u32,
+        total_changes: write_first_items(report.leaderboard_changes.totals),
+        partly_graded_count: report.partly_graded.len() as u32,
+        partly_graded_submission_ids: write_first_items(report.partly_graded.iter().map(|id| id.0)),
+        skipped_count: report.skipped.len() as u32,
+        skipped: write_first_items(report.skipped),
+    };
+    for change in written.verdict_changes.iter_mut().take(MAX_NAMES_PER_REPORT_LIST) {
+        change.display_name = name_of(&change.participant_id);
     }
+    for change in written.rank_changes.iter_mut().take(MAX_NAMES_PER_REPORT_LIST) {
+        change.display_name = name_of(&change.participant_id);
+    }
+    for change in written.total_changes.iter_mut().take(MAX_NAMES_PER_REPORT_LIST) {
+        change.display_name = name_of(&change.participant_id);
+    }
+    written
 }
 
 fn write_first_items<T: Into<Message>, Message>(items: impl IntoIterator<Item = T>) -> Vec<Message> {
@@ -47,13 +55,14 @@ impl From<VerdictChange> for v1::VerdictChange {
             new_verdict: change.new_verdict.number(),
             old_points: change.old_points,
             new_points: change.new_points,
+            display_name: String::new(),
         }
     }
 }
 
 impl From<RankChange> for v1::RankChange {
     fn from(RankChange { participant, old_rank, new_rank }: RankChange) -> Self {
-        Self { participant_id: participant.to_string(), old_rank, new_rank }
+        Self { participant_id: participant.to_string(), old_rank, new_rank, display_name: String::new() }
     }
 }
 
@@ -63,6 +72,7 @@ impl From<TotalChange> for v1::TotalChange {
             participant_id: participant.to_string(),
             old_total: Some(old_total.into()),
             new_total: Some(new_total.into()),
+            display_name: String::new(),
         }
     }
 }

@@ -70,7 +70,7 @@ test("a juror runs a small contest", async (t) => {
     const before = end();
     await jury.fill("[name=minutes]", "10");
     await press(jury, "Extend");
-    await Promise.all([jury.waitForResponse(/actions/), confirm(jury, "Extend")]);
+    await Promise.all([jury.waitForResponse(/UpdateContest/), confirm(jury, "Extend")]);
     assert.equal(end() - before, 600_000);
   });
 
@@ -213,10 +213,10 @@ test("a contestant's text stays text in every view, on a phone too", async (t) =
 test("another site can neither act for a signed-in juror nor frame their page", async (t) => {
   const judge = await Judge.playing(t);
   const jury = await sit(t, judge);
-  const actions = `${judge.url}/parts/c/jury/actions`;
+  const actions = `${judge.url}/sudoku_judge.v1.AdminService/CreateAnnouncement`;
   const html = `<iframe src="${judge.url}/contests/c/jury"></iframe>
     <form method="post" enctype="text/plain" action="${actions}">
-    <input name='{"action":"announce","text":"' value='forged"}'><button>Win</button></form>`;
+    <input name='{"contestId":"c","text":"' value='forged"}'><button>Win</button></form>`;
   const site = http.createServer((_, reply) => reply.setHeader("content-type", "text/html").end(html));
   await once(site.listen(0, "127.0.0.1"), "listening");
   t.after(() => site.close());
@@ -231,7 +231,7 @@ test("another site can neither act for a signed-in juror nor frame their page", 
       method: "POST",
       mode: "no-cors",
       credentials: "include",
-      body: '{"action":"announce","text":"forged"}',
+      body: '{"contestId":"c","text":"forged"}',
     });
   for (const attempt of [() => other.evaluate(forge, actions).catch(() => {}), () => other.click("button")]) {
     const [response] = await Promise.all([other.waitForResponse(actions), attempt()]);

@@ -87,9 +87,9 @@ test("nginx tells the judge each client's address, for the pages and for gRPC, w
     const request = ["--silent", "--insecure", "--include", "--interface", from, ...headers, "--data-binary", "@-"];
     return String(execFileSync("curl", [...request, address], { input: body }));
   };
-  const applicant = () =>
-    JSON.stringify({ name: "Di", attributes: {}, code: "", token: `sj_${`${claims}`.repeat(32)}` });
-  const onPage = (from) => curl(from, "application/json", applicant(), `${origin}/judge/parts/c/register`);
+  const applicant = () => JSON.stringify({ contestId: "c", displayName: "Di", token: `sj_${`${claims}`.repeat(32)}` });
+  const onPage = (from) =>
+    curl(from, "application/json", applicant(), `${origin}/judge/sudoku_judge.v1.ContestService/Register`);
   const byGrpc = (from) =>
     curl(from, "application/grpc", REGISTER_DI, `${origin}/sudoku_judge.v1.ContestService/Register`);
 

@@ -48,7 +48,7 @@ test("a submission whose reply is lost counts once, through a change of the test
 test("a submission that never arrived is not taken for the new tests, and the page says so", async (t) => {
   const judge = await Judge.playing(t);
   const page = await play(t, judge);
-  await page.route("**/problems/A", (route) => route.abort());
+  await page.route("**/Submit", (route) => route.abort());
   await submit(page, FULL);
   await see(page, ".outcome", "No reply has come");
   judge.run("problem replace-tests c A other.txt");
@@ -216,7 +216,7 @@ test("each language has every message, with the same blanks to fill", () => {
 test("a problem that is deleted and created again is shown anew, and takes nothing that was meant for the old one", async (t) => {
   const judge = await Judge.playing(t);
   const page = await play(t, judge);
-  await page.route("**/problems/A", (route) => route.abort());
+  await page.route("**/Submit", (route) => route.abort());
   await submit(page, FULL);
   await see(page, ".outcome", "No reply has come");
   judge.run("problem delete c A");
@@ -232,7 +232,7 @@ test("a second tab does not send what the first is sending, and both say what ca
   const first = await play(t, judge);
   const second = await first.context().newPage();
   await second.goto(first.url());
-  await first.route("**/problems/A", async (route) => {
+  await first.route("**/Submit", async (route) => {
     await see(second, ".outcome", "Sending");
     await route.fulfill({ status: 429, body: "slow down" });
   });

@@ -16,17 +16,16 @@ use crate::support::{
 /// juror; an unknown token.
 const TABLE: &[(&str, &str)] = &[
     ("YYYYYYYYY", "Check Watch ServerReflectionInfo Register"),
-    ("Y--------", "/parts/{id}/register"),
     ("YYYYYYYY-", "/parts/{id}/registration"),
     ("YYYYYYYY-", "WhoAmI ListContests GetContest GetLeaderboard WatchLeaderboard GetStatistics"),
     ("YYYYYYYY-", "GetSeries /series /parts/series /parts/series.csv /contests/{id}/booklet"),
     ("-YYYY----", "/parts/{id}/booklet /parts/{id}/booklet/{problem}"),
     (
         "YYYYYYYY-",
-        "/ /contests/{id} /contests/{id}/play /contests/{id}/jury /parts/whose /parts/{id}/attributes",
+        "/ /contests/{id} /contests/{id}/play /contests/{id}/jury /parts/{id}/attributes",
     ),
     ("YYYYYYYY-", "/assets/{file} /live/contests /live/contests/{id}/board"),
-    ("-YYYY----", "GetAttachment /parts/{id}/problems/{problem}/attachments/{name}"),
+    ("-YYYY----", "GetAttachment"),
     (
         "-YYYY----",
         "ListProblems GetProblem ListTests BatchSubmit GetSubmission ListSubmissions ListAnnouncements",
@@ -34,11 +33,11 @@ const TABLE: &[(&str, &str)] = &[
     ("-YYYY----", "WaitForVerdict TryProgram ListPrograms"),
     ("-YY-Y----", "Submit StartContest"),
     ("-Y-YY----", "ListClarifications WatchClarifications"),
-    ("-Y-------", "AskQuestion /parts/{id}/start /parts/{id}/question /parts/{id}/questions"),
-    ("-Y-------", "/live/contests/{id}/desk /parts/{id}/announcements /parts/{id}/problems/{problem}/sheet"),
+    ("-Y-------", "AskQuestion"),
+    ("-Y-------", "/live/contests/{id}/desk /parts/{id}/problems/{problem}/sheet"),
     (
         "-Y-------",
-        "/parts/{id}/submissions /parts/{id}/submissions/{submission} /parts/{id}/problems/{problem}",
+        "/parts/{id}/submissions /parts/{id}/submissions/{submission}",
     ),
     ("-Y-------", "/parts/{id}/problems/{problem}/reading /parts/{id}/problems/{problem}/trial"),
     ("--Y-Y-Y--", "ClaimJob ReportJob RenewLeases"),
@@ -48,13 +47,12 @@ const TABLE: &[(&str, &str)] = &[
     ("---YY----", "CreateParticipants ImportParticipants GetParticipant ListParticipants UpdateParticipant"),
     ("---YY----", "ExtendWindow"),
     ("---YY----", "DeleteParticipant ResetTokens ListCopiedAnswers ListTestStatistics ListAuditEntries"),
-    ("---YY----", "/live/contests/{id}/jury /parts/{id}/jury/actions /parts/{id}/jury/exports/{format}"),
-    ("---YY----", "/parts/{id}/jury/announcements /parts/{id}/jury/questions /parts/{id}/jury/people"),
+    ("---YY----", "/live/contests/{id}/jury /parts/{id}/jury/exports/{format}"),
     (
         "---YY----",
-        "/parts/{id}/jury/submissions /parts/{id}/jury/submissions/{submission} /parts/{id}/jury/audit",
+        "/parts/{id}/jury/submissions/{submission}",
     ),
-    ("---YY----", "/parts/{id}/jury/statistics /parts/{id}/jury/tests /parts/{id}/jury/copies"),
+    ("---YY----", "/parts/{id}/jury/statistics"),
     ("----Y----", "CreateContest DeleteContest ArchiveContest UnarchiveContest PruneChecks Backup /metrics"),
     ("----Y----", "CreateProblem UpdateProblem ReplaceTests DeleteProblem"),
 ];
@@ -79,32 +77,37 @@ fn request_for(method: &MethodDescriptor) -> DynamicMessage {
     request
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Protocol {
+    Grpc,
+    Json,
+}
+
+async fn is_open_as_json(judge: &Judge, method: &MethodDescriptor, token: &str) -> bool {
+    let request = format!("POST /{}/{}", method.parent_service().full_name(), method.name());
+    let body = serde_json::to_vec(&request_for(method)).unwrap();
+    let (status, reply) = http(&judge.url, &request, &bearer(token), &body).await;
+    assert!(status < 500, "{request}: {reply}");
+    ![401, 403].contains(&status) && !reply.contains("there is no contest `c`")
+}
+
 /// Whether a request to `route` with this token gets past the question of access.
 async fn is_page_open(judge: &Judge, route: &str, token: &str) -> bool {
     let blanks = [
         ("{id}", "c"),
         ("{problem}", "A"),
-        ("{name}", "a.txt"),
         ("{submission}", "1"),
         ("{file}", "play.js"),
         ("{format}", "standings"),
     ];
     let path = blanks.iter().fold(route.to_owned(), |path, (blank, value)| path.replace(blank, value));
-    let body =
-        br#"{"request_id": "r", "revision": 1, "answers": [], "base64": "", "language": "c", "source": "",
-        "action": "announce", "text": "Hello", "name": "Di", "attributes": {}, "code": "",
-        "token": "sj_00000000000000000000000000000007"}"#;
+    let body = br#"{"revision": 1, "base64": "", "language": "c", "source": ""}"#;
     let send = async |method: &str, body| {
         http(&judge.url, &format!("{method} {path}?problem=A&contests=c"), &bearer(token), body).await.0
     };
     let status = match route.rsplit('/').next().unwrap() {
         _ if route.starts_with("/live/") => Viewer::open(&judge.url, &path, token).await.err().unwrap_or(200),
-        _ if route.contains("/booklet") => send("GET", b"").await,
-        "reading" | "{problem}" | "question" | "actions" | "register" => send("POST", body).await,
-        // The problem has no personal puzzles, which only somebody who is let in is told.
-        "copies" => Some(send("GET", b"").await).filter(|&status| status != 409).unwrap_or(200),
-        // The contest has no duration, which only somebody who is let in is told.
-        "start" => Some(send("POST", body).await).filter(|&status| status != 409).unwrap_or(200),
+        "reading" => send("POST", body).await,
         // The problem takes no programs, which only somebody who is let in is told.
         "trial" => Some(send("POST", body).await).filter(|&status| status != 400).unwrap_or(200),
         _ => send("GET", b"").await,
@@ -115,7 +118,8 @@ async fn is_page_open(judge: &Judge, route: &str, token: &str) -> bool {
 
 #[tokio::test]
 async fn each_role_reaches_what_the_table_says_and_no_more() {
-    let judge = check_table(contest(), &[]).await;
+    let judge = check_table(Protocol::Grpc, contest(), &[]).await;
+    check_table(Protocol::Json, contest(), &[]).await;
     let (_, metrics) = http(&judge.url, "GET /metrics", &bearer(ADMIN_TOKEN), b"").await;
     for figure in [
         "submissions_total 5",
@@ -132,6 +136,7 @@ async fn each_role_reaches_what_the_table_says_and_no_more() {
 async fn a_contest_for_its_participants_is_out_of_everybody_elses_reach() {
     let private = v1::Contest { visibility: v1::ContestVisibility::Participants.into(), ..contest() };
     check_table(
+        Protocol::Grpc,
         private,
         &[
             "GetContest",
@@ -149,7 +154,7 @@ async fn a_contest_for_its_participants_is_out_of_everybody_elses_reach() {
 }
 
 /// `members_only` are the calls for which the contest's own participants and the admin alone are let in.
-async fn check_table(settings: v1::Contest, members_only: &[&str]) -> Judge {
+async fn check_table(protocol: Protocol, settings: v1::Contest, members_only: &[&str]) -> Judge {
     let mut judge = Judge::playing(v1::Contest { registration_open: true, ..settings }).await;
     judge.add_runner().await;
     judge.add_juror().await;
@@ -194,7 +199,10 @@ async fn check_table(settings: v1::Contest, members_only: &[&str]) -> Judge {
     {
         let mut admitted = String::new();
         for token in tokens {
-            let is_let_in = if let Some(method) = methods.iter().find(|method| method.name() == name) {
+            let method = methods.iter().find(|method| method.name() == name);
+            let is_let_in = if let Some(unary) = method.filter(|method| !method.is_server_streaming()) && protocol == Protocol::Json {
+                is_open_as_json(&judge, unary, token).await
+            } else if let Some(method) = method {
                 let request = request_for(method);
                 let api =
                     if token.is_empty() { judge.anyone.clone() } else { judge.anyone.with_token(token) };

@@ -372,34 +372,6 @@ async fn a_kill_during_the_first_start_or_a_restore_keeps_no_later_start_from_wo
     assert!(!fresh.path("judge.db-journal").exists() && !restored.path("judge.db-journal").exists());
 }
 
-#[tokio::test]
-async fn a_journal_is_never_rolled_back_into_a_file_that_it_does_not_belong_to() {
-    let backup = a_backup().await;
-    let other = Desk::new();
-    other.write("judge.db", &backup);
-    run_sql(&other, "CREATE TABLE notes (text)").await;
-    let other_backup = std::fs::read(other.path("judge.db")).unwrap();
-    other.write("judge.db", "");
-    run_sql(&other, "CREATE TABLE recipes (name)").await;
-    let foreign = std::fs::read(other.path("judge.db")).unwrap();
-
-    for first_content in [&[][..], &backup] {
-        let mut desk = Desk::new();
-        kill_during_switch_to_wal(&mut desk, first_content);
-        let read = |name| std::fs::read(desk.path(name)).unwrap();
-        let journal = read("judge.db-journal");
-        for (replacement, cause) in [
-            (&other_backup[..], "move the journal away"),
-            (&foreign, "not a sudoku-judge database"),
-            (b"a shopping list", "not a sudoku-judge database"),
-        ] {
-            desk.write("judge.db", replacement);
-            desk.run("serve --listen 127.0.0.1:0").fails(1, cause);
-            assert!(read("judge.db") == replacement && read("judge.db-journal") == journal, "{cause}");
-        }
-    }
-}
-
 #[test]
 #[ignore = "needs libfaketime"]
 fn the_systems_clock_is_logged_at_each_step_and_ends_a_contest_only_for_real() {

@@ -117,9 +117,9 @@ async fn a_request_that_cannot_be_read_is_refused_in_the_judges_own_words() {
         ("GET /live/contests/c/board?page=x", &b""[..], 400, "the judge cannot read this request"),
         ("GET /parts/c/submissions/x", b"", 400, "the judge cannot read this request"),
         ("GET /contests/%FF", b"", 400, "the judge cannot read this request"),
-        ("POST /parts/c/problems/A", b"{", 400, "the judge cannot read this request"),
+        ("POST /parts/c/problems/A/reading", b"{", 400, "the judge cannot read this request"),
         ("POST /parts/c/problems/A/reading", b"{}", 422, "the judge cannot read this request"),
-        ("POST /parts/c/problems/A", &too_large, 413, "past the limit of 4194304 request bytes"),
+        ("POST /parts/c/problems/A/reading", &too_large, 413, "past the limit of 4194304 request bytes"),
         (&long_search, b"", 400, "search: past the limit of 200 characters"),
     ] {
         let reply = http(&judge.url, request, &bearer(&judge.tokens["ann"]), body).await;

@@ -68,16 +68,6 @@ async fn a_disqualified_juror_loses_their_rights_in_the_middle_of_a_watch() {
     refused(juror.enrol(&["friend"], v1::Role::Contestant).await, Code::PermissionDenied, "");
 }
 
-#[tokio::test]
-async fn the_page_and_the_rpc_refuse_an_action_in_the_same_words() {
-    let judge = Judge::playing(contest()).await;
-    let request = v1::CreateAnnouncementRequest { contest_id: "c".into(), ..Default::default() };
-    let refusal = judge.admin.admin().create_announcement(request).await.unwrap_err();
-    let action = br#"{"action": "announce", "text": ""}"#;
-    let (status, reply) = http(&judge.url, "POST /parts/c/jury/actions", &bearer(ADMIN_TOKEN), action).await;
-    assert!(status == 400 && reply.contains(refusal.message()), "{reply}");
-}
-
 #[tokio::test(flavor = "multi_thread")]
 async fn a_jurors_commands_reach_only_contestants_and_print_no_dead_token() {
     let mut judge = Judge::playing(contest()).await;

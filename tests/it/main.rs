@@ -24,6 +24,7 @@ mod grade;
 mod grading;
 mod housekeeping;
 mod imports;
+mod json_api;
 mod jurors;
 mod limits;
 mod local_commands;

@@ -27,14 +27,17 @@ async fn a_proxys_password_is_no_token_and_the_token_has_a_header_beside_it() {
         async |path: &str, headers: &[String]| http(&proxy.url, &format!("GET {path}"), headers, b"").await;
     let with_token = |token: &str| [password.clone(), format!("sudoku-judge-token: {token}")];
 
-    for path in ["/", "/contests/c", "/contests/c/play", "/assets/play.js", "/parts/whose"] {
+    for path in ["/", "/contests/c", "/contests/c/play", "/assets/play.js", "/parts/c/attributes"] {
         assert_eq!(get(path, std::slice::from_ref(&password)).await.0, 200, "{path}");
     }
     assert_eq!(get("/parts/c/submissions", &with_token(&judge.tokens["ann"])).await.0, 200);
     assert_eq!(get("/metrics", &with_token(ADMIN_TOKEN)).await.0, 200);
     for headers in [std::slice::from_ref(&password), &with_token("unknown")] {
-        let (status, page) = get("/parts/c/submissions", headers).await;
-        assert!(status == 403 && page.contains("sudoku-judge-refusal: 401"), "{page}");
+        let from_script = [headers, &["sudoku-judge-script: 1".to_owned()], &http::bearer("")].concat();
+        for request in ["GET /parts/c/submissions", "POST /sudoku_judge.v1.AdminService/Rejudge"] {
+            let (status, page) = http(&proxy.url, request, &from_script, b"").await;
+            assert!(status == 403 && page.contains("sudoku-judge-refusal: 401"), "{page}");
+        }
     }
 }
 

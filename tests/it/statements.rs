@@ -78,16 +78,16 @@ async fn the_deepest_formula_and_the_deepest_markdown_are_shown() {
 }
 
 #[tokio::test]
-async fn a_statement_that_is_sent_without_a_format_is_plain_and_an_older_client_clears_nothing() {
+async fn a_statement_that_is_sent_without_a_format_is_plain_and_what_is_sent_back_clears_nothing() {
     let judge = Judge::playing(contest()).await;
     assert_eq!(shown(&judge, in_markdown("*a*")).await, "<p><em>a</em></p>\n");
-    let older =
+    let plain =
         |statement: &str| v1::Problem { statement: statement.into(), ..problem("A", v1::ProblemKind::Solve) };
-    let kept = judge.admin.update_problem(older("*a*"), &["*"]).await.unwrap();
+    let kept = judge.admin.update_problem(plain("*a*"), &["title"]).await.unwrap();
     assert_eq!((kept.statement_format(), kept.attachments.len()), (v1::StatementFormat::Markdown, 1));
     let judge = judge.restart().await;
     assert_eq!(judge.admin.update_problem(kept.clone(), &["*"]).await.unwrap(), kept);
-    assert_eq!(shown(&judge, older("*b* <i>")).await, "<p class=\"text\">*b* &#60;i&#62;</p>");
+    assert_eq!(shown(&judge, plain("*b* <i>")).await, "<p class=\"text\">*b* &#60;i&#62;</p>");
 }
 
 #[tokio::test]
@@ -104,17 +104,8 @@ async fn attachments_are_kept_replaced_and_read_under_the_problems_access() {
 
     let judge = judge.restart().await;
     refused(download(&judge.by("ann"), "a").await, Code::FailedPrecondition, "starts at");
-    let get = async || {
-        http(&judge.url, "GET /parts/c/problems/A/attachments/a", &bearer(&judge.tokens["ann"]), b"").await
-    };
-    assert_eq!(get().await.0, 409);
     judge.set_time(60);
-    let page = get().await.1;
-    assert!(
-        page.contains("content-disposition: attachment")
-            && page.contains("octet-stream")
-            && page.ends_with("new")
-    );
+    assert_eq!(download(&judge.by("ann"), "a").await.unwrap(), b"new");
     assert!(download(&judge.by("ann"), "b.pdf").await.unwrap() == largest);
     refused(download(&judge.by("ann"), "gone").await, Code::NotFound, "no attachment `gone`");
 

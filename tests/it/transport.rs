@@ -246,10 +246,8 @@ async fn a_gzip_request_is_read_like_any_other() {
     let judge = Judge::playing(contest()).await;
     let ann = Plain::connect(&judge, &judge.tokens["ann"]).await;
     let request = v1::SubmitRequest { request_id: "r".into(), ..submission("A", &[FULL]) };
-    let bytes = request.encode_to_vec();
-    let two_members = [gzip(&bytes[..9]), gzip(&bytes[9..])].concat();
     // A repeat is refused unless it has the same content.
-    for body in [compressed(&request), framed(&request), framed_as_compressed(&two_members)] {
+    for body in [compressed(&request), framed(&request)] {
         ann.submit(GZIP, body).await.unwrap();
     }
     assert_eq!(judge.admin.submissions().await.len(), 1);
@@ -263,19 +261,16 @@ async fn a_request_that_is_not_gzip_is_refused_by_name() {
     let whole = gzip(&submission("A", &[FULL]).encode_to_vec());
     let mut wrong_checksum = whole.clone();
     wrong_checksum[whole.len() - 8] ^= 1;
-    let too_long = [&whole[..], b"and then some more"].concat();
-    for bytes in
-        [&b"plain text, and no gzip"[..], &whole[..whole.len() - 1], &whole[..20], &wrong_checksum, &too_long]
-    {
-        refused(ann.submit(GZIP, framed_as_compressed(bytes)).await, Code::InvalidArgument, "not valid gzip");
+    for bytes in [&b"plain text, and no gzip"[..], &whole[..whole.len() - 1], &whole[..20], &wrong_checksum] {
+        refused(ann.submit(GZIP, framed_as_compressed(bytes)).await, Code::Internal, "decompressing");
     }
-    for length in [3, 20] {
-        let body = framed_as_compressed(&whole)[..length].to_vec();
-        refused(ann.submit(GZIP, body).await, Code::InvalidArgument, "ends within a message");
+    let one = framed_as_compressed(&whole);
+    for body in [&one[..3], &one[..20], &one.repeat(2)] {
+        refused(ann.submit(GZIP, body.to_vec()).await, Code::InvalidArgument, "not one whole message");
     }
     let zstd = Header { value: "zstd", ..GZIP };
-    let refusal = refused(ann.submit(zstd, framed_as_compressed(&whole)).await, Code::Unimplemented, "gzip");
-    assert_eq!(refusal.metadata().get("grpc-accept-encoding").unwrap(), "identity,gzip");
+    let refusal = refused(ann.submit(zstd, framed_as_compressed(&whole)).await, Code::Unimplemented, "zstd");
+    assert_eq!(refusal.metadata().get("grpc-accept-encoding").unwrap(), "gzip,identity");
     assert!(judge.admin.submissions().await.is_empty());
 }
 
@@ -297,7 +292,7 @@ async fn the_limits_on_a_request_hold_for_its_decompressed_size() {
         admin.call(
             "AdminService/DeleteContest",
             GZIP,
-            framed_as_compressed(&gzip(&[0; 1 << 20]).repeat(mebibytes)),
+            framed_as_compressed(&gzip(&vec![0; mebibytes << 20])),
         )
     };
     refused(delete(32).await, Code::InvalidArgument, "failed to decode");
@@ -305,7 +300,7 @@ async fn the_limits_on_a_request_hold_for_its_decompressed_size() {
 }
 
 #[tokio::test]
-async fn the_bytes_in_flight_count_a_requests_decompressed_size() {
+async fn the_bytes_in_flight_count_what_a_compressed_request_may_hold() {
     let mut judge = Judge::playing(contest()).await;
     judge.add_runner().await;
     let runner = Plain::connect(&judge, &judge.tokens["runner"]).await;
@@ -313,7 +308,7 @@ async fn the_bytes_in_flight_count_a_requests_decompressed_size() {
     let (resume, held) = std::sync::mpsc::channel::<()>();
     judge.interrupt_writer(move || _ = held.recv()).await;
     let mut calls = JoinSet::new();
-    for nth in 1..=5 {
+    for nth in 1..=3 {
         let runner = runner.clone();
         let body = body.clone();
         calls.spawn(async move { runner.submit(GZIP, body).await });
@@ -326,7 +321,7 @@ async fn the_bytes_in_flight_count_a_requests_decompressed_size() {
 }
 
 #[tokio::test]
-async fn a_submission_gets_the_same_reply_by_the_shortcut_through_tonic_and_on_the_side_lane() {
+async fn a_submission_gets_the_same_reply_on_the_side_lane() {
     let judge = Judge::playing(contest()).await;
     let ann = Plain::connect(&judge, &judge.tokens["ann"]).await;
     let reply_to = async |request: &v1::SubmitRequest, padding_bytes: usize| {
@@ -343,10 +338,10 @@ async fn a_submission_gets_the_same_reply_by_the_shortcut_through_tonic_and_on_t
     for (problem, answer) in [("A", FULL), ("A", &wrong()), ("A", "?"), ("none", FULL)] {
         let request =
             v1::SubmitRequest { request_id: format!("{problem}{answer}"), ..submission(problem, &[answer]) };
-        let by_shortcut = reply_to(&request, 0).await;
-        assert_eq!(by_shortcut.is_ok(), problem == "A");
+        let when_small = reply_to(&request, 0).await;
+        assert_eq!(when_small.is_ok(), problem == "A");
         for padding_bytes in [100_000, 1_000_000] {
-            assert_eq!(reply_to(&request, padding_bytes).await, by_shortcut);
+            assert_eq!(reply_to(&request, padding_bytes).await, when_small);
         }
     }
     let with_a_byte_more = [framed(&submission("A", &[FULL])), vec![0]].concat();

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::Result;
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
+use encoding_rs::Encoding;
 
 use crate::{
     cli::terminal::{
@@ -12,7 +12,7 @@ use crate::{
         read_flags::ReadFlags,
     },
     contest::ProblemKind,
-    format::{ChosenEncoding, decode_as, guess_encoding_of_boards},
+    format::{ChosenEncoding, decode_as},
     wire::v1,
 };
 
@@ -48,13 +48,8 @@ impl ContestEncoding {
         }
     }
 
-    /// As for boards, UTF-16 needs no byte order mark.
     pub fn choose(self, path: &Path, bytes: &[u8]) -> Result<ChosenEncoding> {
-        let chosen = match guess_encoding_of_boards(bytes) {
-            Ok(utf16) if utf16 == UTF_16LE || utf16 == UTF_16BE => Ok(ChosenEncoding::Unicode(utf16)),
-            _ => ChosenEncoding::of(bytes, self.0),
-        };
-        chosen.map_err(|error| bad_file(display_name(path), error))
+        ChosenEncoding::of(bytes, self.0).map_err(|error| bad_file(display_name(path), error))
     }
 }
 

@@ -58,7 +58,7 @@ pub(super) struct Args {
     /// The certificate's private key, in a PEM file
     #[arg(long, requires = "tls_cert", value_name = "FILE")]
     tls_key: Option<PathBuf>,
-    /// Let pages of this origin, or of any for *, make gRPC-Web calls; repeat it for several
+    /// Let pages of this origin, or of any for *, call the API; repeat it for several
     #[arg(long, value_name = "ORIGIN")]
     allow_origin: Vec<String>,
     /// Start from the system's time even if the database has seen a later one; for one start, after a

@@ -10,7 +10,7 @@ use anyhow::Result;
 use super::{failure::bad_file, input, output::note, read_flags::ReadFlags};
 use crate::{
     format::{
-        CellOrder, Reader, decode_boards,
+        CellOrder, Reader, decode_text,
         fpuzzles::{Document, Documents, is_fpuzzles},
     },
     limits::{MAX_FPUZZLES_BYTES, MAX_FPUZZLES_INPUT_BYTES},
@@ -74,7 +74,7 @@ impl BoardInput {
         if bytes.len() == HEAD_BYTES && bytes.contains(&b'{') {
             read_up_to(2 * MAX_FPUZZLES_BYTES, &mut bytes)?;
         }
-        if !decode_boards(&bytes).is_ok_and(|head| is_fpuzzles(&head)) {
+        if !decode_text(&bytes, None).is_ok_and(|head| is_fpuzzles(&head)) {
             // A terminal that has given its end would wait for another.
             let rest = stream.take(if bytes.len() < HEAD_BYTES { 0 } else { u64::MAX });
             return Ok(Contents::Boards(Box::new(self.stream_boards(Cursor::new(bytes).chain(rest)))));
@@ -88,7 +88,7 @@ impl BoardInput {
                 format!("past the limit of {MAX_FPUZZLES_INPUT_BYTES} bytes of variants"),
             ));
         }
-        let text = decode_boards(&bytes).map_err(|error| bad_file(self.name(), error))?;
+        let text = decode_text(&bytes, None).map_err(|error| bad_file(self.name(), error))?;
         let documents: Vec<_> = Documents::new(&text).collect();
         Ok(Contents::Documents(Box::new(documents.into_iter().zip(1..).map(
             |(document, number): (_, usize)| {

@@ -12,7 +12,7 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use indicatif::ProgressBar;
 
 use super::{failure::bad_file, output::note, progress};
-use crate::format::{Guess, decode_as, guess_encoding};
+use crate::format::{decode_as, guess_encoding};
 
 pub(crate) const STANDARD_INPUT: &str = "-";
 
@@ -57,7 +57,7 @@ pub(crate) fn read_bytes(path: &Path, max_bytes: usize) -> Result<Vec<u8>> {
 
 /// Reads as [`read_bytes`] does, and decodes the text from whatever encoding it has.
 pub(crate) fn read_text(path: &Path, max_bytes: usize) -> Result<String> {
-    Ok(EncodingFlag::default().read_text(path, max_bytes, guess_encoding)?.text)
+    Ok(EncodingFlag::default().read_text(path, max_bytes)?.text)
 }
 
 #[derive(Clone, Copy, Default, clap::Args)]
@@ -77,11 +77,11 @@ pub(crate) struct DecodedText {
 }
 
 impl EncodingFlag {
-    pub fn read_text(self, path: &Path, max_bytes: usize, guess: Guess) -> Result<DecodedText> {
+    pub fn read_text(self, path: &Path, max_bytes: usize) -> Result<DecodedText> {
         let bytes = read_bytes(path, max_bytes)?;
         let stated = Encoding::for_bom(&bytes).map(|(encoding, _)| encoding).or(self.encoding);
         let encoding =
-            stated.map_or_else(|| guess(&bytes), Ok).map_err(|error| bad_file(display_name(path), error))?;
+            stated.map_or_else(|| guess_encoding(&bytes), Ok).map_err(|error| bad_file(display_name(path), error))?;
         Ok(DecodedText { text: decode_as(encoding, &bytes), encoding })
     }
 

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::input::EncodingFlag;
 use crate::{
-    format::{ReadOptions, Symbols, guess_encoding_of_boards},
+    format::{ReadOptions, Symbols},
     sudoku::Shape,
 };
 
@@ -29,7 +29,7 @@ pub(crate) struct ReadFlags {
 
 impl ReadFlags {
     pub fn read_boards_text(&self, path: &Path, max_bytes: usize) -> anyhow::Result<String> {
-        Ok(self.encoding.read_text(path, max_bytes, guess_encoding_of_boards)?.text)
+        Ok(self.encoding.read_text(path, max_bytes)?.text)
     }
 
     pub fn options(&self) -> ReadOptions {

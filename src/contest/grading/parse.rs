@@ -5,7 +5,7 @@ use encoding_rs::Encoding;
 use super::typed_key::read_typed_key;
 use crate::{
     contest::{Content, ProblemKind, ProblemSettings, Question, Wording},
-    format::{ReadOptions, Reader, Symbols, decode_boards, decode_text, escape, fold, read_one},
+    format::{ReadOptions, Reader, Symbols, decode_text, escape, fold, read_one},
     sudoku::{Board, Shape},
 };
 
@@ -41,7 +41,7 @@ pub(super) fn parse_under(
         && settings.wording == Wording::Strict
     {
         let text =
-            decode_boards(content.text_bytes().unwrap_or_default()).map_err(|error| error.to_string())?;
+            decode_text(content.text_bytes().unwrap_or_default(), None).map_err(|error| error.to_string())?;
         if text.trim() != kind.word(yes) {
             return Err(format!(
                 "`{}` is not exactly {} or {}",
@@ -83,16 +83,12 @@ fn shape_of(question: &Question) -> Shape {
 }
 
 fn read_options(question: &Question) -> ReadOptions {
-    // 0.1.0 did not hold an answer to the usual symbols, and a rejudge must not turn its free slips into tries.
-    if question.is_from_first_release() && question.symbols == Symbols::FromOne {
-        return ReadOptions::answer_in_own_symbols(shape_of(question));
-    }
     ReadOptions::answer_to(shape_of(question), question.symbols)
 }
 
 fn parse_solution(question: &Question, bytes: &[u8]) -> Result<ParsedAnswer, String> {
     if !question.marked_lines.is_empty()
-        && let Ok(text) = decode_boards(bytes)
+        && let Ok(text) = decode_text(bytes, None)
         && let Some(values) = read_typed_key(question, &text)
     {
         return values.map(ParsedAnswer::KeyValues);
@@ -113,7 +109,7 @@ fn parse_cells(kind: ProblemKind, question: &Question, cells: &[u32]) -> Result<
 }
 
 fn parse_word(kind: ProblemKind, bytes: &[u8]) -> Result<ParsedAnswer, String> {
-    let text = decode_boards(bytes).map_err(|error| error.to_string())?;
+    let text = decode_text(bytes, None).map_err(|error| error.to_string())?;
     match bare_word(&text)?.as_str() {
         "yes" | "true" => Ok(ParsedAnswer::Word(true)),
         "no" | "false" => Ok(ParsedAnswer::Word(false)),
@@ -124,7 +120,7 @@ fn parse_word(kind: ProblemKind, bytes: &[u8]) -> Result<ParsedAnswer, String> {
 }
 
 fn parse_sum_or_boards(question: &Question, bytes: &[u8]) -> Result<ParsedAnswer, String> {
-    let text = decode_boards(bytes).map_err(|error| error.to_string())?;
+    let text = decode_text(bytes, None).map_err(|error| error.to_string())?;
     let word = bare_word(&text)?;
     if word.len() < MIN_BOARD_CHARS {
         let refusal = |_| format!("`{}` is neither a sum nor solved boards", escape(text.trim()));

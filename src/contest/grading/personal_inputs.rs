@@ -34,14 +34,10 @@ impl<'a> PersonalInputs<'a> {
 
     /// One of the problem's tests, as the contestant is shown it.
     pub fn show(&self, test: &Test) -> Test {
-        let mut own = test_for(self.problem, test, self.contestant).into_owned();
+        let own = test_for(self.problem, test, self.contestant).into_owned();
         let input = match &self.as_uploaded {
             Some(inputs) => inputs.get(&test.number).cloned(),
-            None => {
-                // A sample that 0.1.0 stored changes its symbols here, as the puzzles beside it do.
-                own.question.symbols = own.question.notation().symbols;
-                in_own_layout(&own.question)
-            }
+            None => in_own_layout(&own.question),
         };
         match input {
             Some(ReadableText { text, options }) => Test { input: text, options, ..own },
@@ -57,10 +53,6 @@ pub(super) fn keeps_uploaded_layouts(tests: &TestSet) -> bool {
 
 /// Writes `question` in the place of the board of `upload`.
 fn in_uploaded_layout(upload: &Test, question: &Question) -> Option<ReadableText> {
-    // Programs in a contest that 0.1.0 started are written for the judge's own layout.
-    if question.is_from_first_release() {
-        return None;
-    }
     let text = Style::of(&upload.input, &upload.options)?.write(question.boards.first()?);
     let options = options_that_read(&text, question, upload.options.clone())?;
     Some(ReadableText { text, options })

@@ -22,11 +22,7 @@ pub(crate) fn input_without_extras(
     match screen(input, options, &question.boards) {
         Screened::HasOnlyBoards => None,
         Screened::Trimmed(trimmed) => Some(trimmed),
-        // Answers are read in the question's symbols, even if its spelling is not known.
-        Screened::Inseparable => in_own_layout(&Question {
-            spelling: Some(question.spelling.unwrap_or_default()),
-            ..question.clone()
-        }),
+        Screened::Inseparable => in_own_layout(question),
     }
 }
 

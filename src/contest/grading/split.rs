@@ -2,7 +2,7 @@
 
 use crate::{
     contest::{Content, ProblemKind, Question},
-    format::{ExpectedBoard, ReadOptions, Symbols, decode_boards, read_all, write_line},
+    format::{ExpectedBoard, ReadOptions, Symbols, decode_text, read_all, write_line},
     sudoku::{Board, Shape},
 };
 
@@ -13,7 +13,7 @@ pub(crate) fn split_answers(
     tests: &[Question],
     bytes: &[u8],
 ) -> Result<Vec<Content>, String> {
-    let text = decode_boards(bytes).map_err(|error| error.to_string())?;
+    let text = decode_text(bytes, None).map_err(|error| error.to_string())?;
     if kind == ProblemKind::Solve {
         return split_boards(tests, bytes);
     }

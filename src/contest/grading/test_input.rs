@@ -76,7 +76,7 @@ fn question(boards: Vec<Board>, constraints: Constraints, notation: Notation) ->
         boards,
         constraints,
         symbols: notation.symbols,
-        spelling: Some(notation.spelling),
+        spelling: notation.spelling,
         marked_lines: MarkedLines::default(),
     }
 }

@@ -33,20 +33,15 @@ pub(crate) struct Question {
     /// Only a puzzle that is to be solved may have any.
     pub constraints: Constraints,
     pub symbols: Symbols,
-    /// It is unset in a test that 0.1.0 stored.
-    pub spelling: Option<Spelling>,
+    pub spelling: Spelling,
     /// Only a puzzle with one solution may have any.
     pub marked_lines: MarkedLines,
 }
 
 impl Question {
-    /// How the judge writes the test's answer and its personal puzzles. 0.1.0 wrote them in numbers from 1,
-    /// and a test that it stored stays so, because programs in a running contest rely on it.
+    /// How the judge writes the test's answer and its personal puzzles.
     pub fn notation(&self) -> Notation {
-        match self.spelling {
-            Some(spelling) => Notation { symbols: self.symbols, spelling },
-            None => Notation::default(),
-        }
+        Notation { symbols: self.symbols, spelling: self.spelling }
     }
 
     /// Its first board, with the constraints.
@@ -57,10 +52,6 @@ impl Question {
     /// Its puzzle, unless that is a classic one.
     pub fn variant(&self) -> Option<Puzzle> {
         self.puzzle().filter(|puzzle| !puzzle.is_classic())
-    }
-
-    pub fn is_from_first_release(&self) -> bool {
-        self.spelling.is_none()
     }
 }
 

@@ -13,7 +13,7 @@ use super::{
     layouts::{NestedReader, plain_line},
     text::{
         board::no_board,
-        decode::{Decoded, guess_encoding_of_boards},
+        decode::{Decoded},
         lines::LineWindow,
     },
 };
@@ -98,7 +98,7 @@ impl<R: Read> Reader<R> {
     }
 
     fn with_buffer(bytes: usize, input: R, options: ReadOptions) -> Self {
-        let utf8 = Decoded::new(BufReader::with_capacity(bytes, input), guess_encoding_of_boards);
+        let utf8 = Decoded::new(BufReader::with_capacity(bytes, input));
         let lines = LineWindow::new(BufReader::with_capacity(bytes, utf8), options.expects_letters());
         Self { lines, chooser: Chooser::new(options) }
     }

@@ -6,13 +6,8 @@ use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
-use super::first_release_encodings;
-
 /// How ZIP files (such as `.xlsx`), old Office files, PDF, gzip and PNG start.
 const BINARY_SIGNATURES: [&[u8]; 5] = [b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF", b"\x1f\x8b", b"\x89PNG"];
-
-/// Chooses the encoding of a text from as much of it as is at hand.
-pub(crate) type Guess = fn(&[u8]) -> io::Result<&'static Encoding>;
 
 fn refuse_binary(head: &[u8]) -> io::Result<()> {
     if BINARY_SIGNATURES.iter().any(|signature| head.starts_with(signature)) {
@@ -21,15 +16,12 @@ fn refuse_binary(head: &[u8]) -> io::Result<()> {
     Ok(())
 }
 
+/// Chooses the encoding of a text from as much of it as is at hand.
 pub(crate) fn guess_encoding(head: &[u8]) -> io::Result<&'static Encoding> {
     refuse_binary(head)?;
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(head, false);
     Ok(detector.guess(None, Utf8Detection::Allow))
-}
-
-pub(crate) fn guess_encoding_of_boards(head: &[u8]) -> io::Result<&'static Encoding> {
-    first_release_encodings::guess(head).map_or_else(|| guess_encoding(head), Ok)
 }
 
 /// The encoding of a whole text, with the grounds for it.
@@ -66,10 +58,6 @@ pub(crate) fn decode_text(bytes: &[u8], stated: Option<&'static Encoding>) -> io
     Ok(decode_as(ChosenEncoding::of(bytes, stated)?.encoding(), bytes))
 }
 
-pub(crate) fn decode_boards(bytes: &[u8]) -> io::Result<String> {
-    Ok(decode_as(guess_encoding_of_boards(bytes)?, bytes))
-}
-
 pub(crate) fn decode_as(encoding: &'static Encoding, bytes: &[u8]) -> String {
     // A CRLF file gets a second CR when it is written again in text mode.
     let text = encoding.decode(bytes).0.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n");
@@ -80,12 +68,11 @@ pub(crate) fn decode_as(encoding: &'static Encoding, bytes: &[u8]) -> String {
 pub(crate) struct Decoded<R> {
     unread: Option<BufReader<R>>,
     decoder: Option<DecodeReaderBytes<BufReader<R>, Vec<u8>>>,
-    guess: Guess,
 }
 
 impl<R: Read> Decoded<R> {
-    pub fn new(input: BufReader<R>, guess: Guess) -> Self {
-        Self { unread: Some(input), decoder: None, guess }
+    pub fn new(input: BufReader<R>) -> Self {
+        Self { unread: Some(input), decoder: None }
     }
 }
 
@@ -93,7 +80,7 @@ impl<R: Read> Read for Decoded<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         if let Some(input) = &mut self.unread {
             // UTF-8 is passed on unchecked, which is faster.
-            let encoding = Some((self.guess)(input.fill_buf()?)?).filter(|&encoding| encoding != UTF_8);
+            let encoding = Some(guess_encoding(input.fill_buf()?)?).filter(|&encoding| encoding != UTF_8);
             let mut builder = DecodeReaderBytesBuilder::new();
             builder.encoding(encoding).bom_override(true).utf8_passthru(true).strip_bom(true);
             self.decoder = self.unread.take().map(|input| builder.build(input));

@@ -6,7 +6,6 @@ pub(super) mod columns;
 pub(super) mod damage;
 pub(super) mod decode;
 pub(super) mod fields;
-mod first_release_encodings;
 pub(super) mod fold;
 pub(super) mod labels;
 pub(super) mod line;

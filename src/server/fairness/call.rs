@@ -59,14 +59,7 @@ impl CallResources {
 
     /// Fails if `bytes` more would bring the caller past a limit. It leaves nothing charged.
     pub fn check_room_for(&self, bytes: usize) -> Result<(), Error> {
-        self.hold_room_for(bytes).map(drop)
-    }
-
-    /// Counts `bytes` against the caller until the result is dropped. Fails if that is past a limit.
-    pub fn hold_room_for(&self, bytes: usize) -> Result<Charge, Error> {
-        let charge = self.charge.new_for_same_caller();
-        charge.add(bytes)?;
-        Ok(charge)
+        self.charge.new_for_same_caller().add(bytes)
     }
 
     /// Counts `bytes` as part of the request, beside those that have arrived. Fails if that is past a limit.

@@ -1,7 +1,5 @@
 //! Sorts calls into kinds by their path. The kind decides which limits apply to a call.
 
-pub(in crate::server) const SUBMIT_PATH: &str = "/sudoku_judge.v1.ContestService/Submit";
-
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(in crate::server) enum CallKind {
     /// A read changes nothing and is soon answered, so it can be made to wait, or be refused at any point.
@@ -12,7 +10,6 @@ pub(in crate::server) enum CallKind {
     /// It waits for a verdict, which may take a while.
     Wait,
     Reflection,
-    Submit,
     Other,
 }
 
@@ -39,8 +36,6 @@ impl CallKind {
             Self::HealthWatch
         } else if service.starts_with("/grpc.reflection.") {
             Self::Reflection
-        } else if path == SUBMIT_PATH {
-            Self::Submit
         } else if method == "WaitForVerdict" {
             Self::Wait
         } else if method.starts_with("Get") || method.starts_with("List") {
@@ -63,7 +58,7 @@ impl CallKind {
     pub fn reply_policy(self) -> ReplyPolicy {
         match self {
             Self::Read | Self::Wait | Self::Reflection => ReplyPolicy::RefusePastLimit,
-            Self::HealthWatch | Self::Submit | Self::Other => ReplyPolicy::AlwaysSend,
+            Self::HealthWatch | Self::Other => ReplyPolicy::AlwaysSend,
             Self::ContestWatch => ReplyPolicy::NotCounted,
         }
     }

@@ -18,7 +18,7 @@ mod side_lane;
 pub(super) use self::{
     bytes_in_flight::BytesInFlight,
     call::{AcceptedCall, CallResources},
-    call_kind::{CallKind, ReplyPolicy, SUBMIT_PATH},
+    call_kind::{CallKind, ReplyPolicy},
     peers::{Peer, Peers, max_connections},
     refusals::Refusals,
     reply_body::ReplyBody,

@@ -8,7 +8,6 @@ use std::{
     },
 };
 
-use futures_util::FutureExt;
 use hyper_util::{
     rt::{TokioExecutor, TokioIo, TokioTimer},
     server::conn::auto,
@@ -22,7 +21,7 @@ use tokio_rustls::TlsAcceptor;
 use tokio_util::sync::CancellationToken;
 
 use super::{
-    coalesce::{Coalesced, MoreReplies},
+    coalesce::Coalesced,
     routes::Routes,
 };
 use crate::{
@@ -30,7 +29,7 @@ use crate::{
         FIRST_REQUEST_TIMEOUT, KEEPALIVE_INTERVAL, MAX_CALLS_PER_CONNECTION, MAX_HEADER_BYTES,
         MAX_UNSEEN_CANCELLATIONS_PER_CONNECTION, MAX_UNSENT_BYTES_PER_STREAM,
     },
-    server::fairness::{Peer, SUBMIT_PATH},
+    server::fairness::Peer,
 };
 
 /// h2 closes a connection when too many small frames wait to be read. It counts each as up to 256 bytes, and
@@ -64,15 +63,12 @@ async fn serve_http(
     stopping: CancellationToken,
 ) {
     let has_sent_request = AtomicBool::new(false);
-    let more_replies = MoreReplies::default();
     let service = hyper::service::service_fn(|request| {
         has_sent_request.store(true, Ordering::Relaxed);
-        let shares_a_commit = request.uri().path() == SUBMIT_PATH;
-        let more_replies = shares_a_commit.then(|| more_replies.clone());
-        routes.answer(request, &peer).inspect(move |_| more_replies.iter().for_each(MoreReplies::expect))
+        routes.answer(request, &peer)
     });
     let http = http_settings();
-    let stream = TokioIo::new(Coalesced::new(stream, more_replies.clone()));
+    let stream = TokioIo::new(Coalesced::new(stream));
     let mut connection = pin!(http.serve_connection(stream, service));
     tokio::select! {
         _ = &mut connection => {}

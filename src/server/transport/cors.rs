@@ -1,4 +1,4 @@
-//! Decides which other sites' pages may make gRPC-Web calls.
+//! Decides which other sites' pages may call the API.
 
 use std::time::Duration;
 

@@ -1,4 +1,4 @@
-//! Ends a call when the time in its `grpc-timeout` header has passed.
+//! Ends a call when the time in its header has passed. tonic's own timeout gives `CANCELLED`, and ends no stream.
 //!
 //! The call is dropped, just as if its caller had hung up. Whatever it has handed to the writer by then is
 //! still stored whole.
@@ -15,10 +15,10 @@ use http_body::Frame;
 use tokio::time::{Instant, Sleep, sleep_until, timeout_at};
 use tonic::{Status, body::Body};
 
-use super::handler::ResponseFuture;
 use crate::{judge::Error, limits::MAX_TIMEOUT_DIGITS};
 
-static TIMEOUT_HEADER: HeaderName = HeaderName::from_static("grpc-timeout");
+static GRPC_HEADER: HeaderName = HeaderName::from_static("grpc-timeout");
+static JSON_HEADER: HeaderName = HeaderName::from_static("connect-timeout-ms");
 
 #[derive(Clone, Copy)]
 pub(super) struct Deadline(Instant);
@@ -26,20 +26,25 @@ pub(super) struct Deadline(Instant);
 impl Deadline {
     /// A header that cannot be read sets no deadline.
     pub fn of(headers: &HeaderMap) -> Option<Self> {
-        let timeout = parse_timeout(headers.get(&TIMEOUT_HEADER)?.to_str().ok()?)?;
+        let timeout = match headers.get(&GRPC_HEADER) {
+            Some(header) => parse_timeout(header.to_str().ok()?)?,
+            None => Duration::from_millis(headers.get(&JSON_HEADER)?.to_str().ok()?.parse().ok()?),
+        };
         Instant::now().checked_add(timeout).map(Self)
     }
 
-    /// Gives `None` if the deadline passes before the reply begins. If it passes later, it ends the reply.
-    pub async fn limit(self, reply: ResponseFuture) -> Option<Response<Body>> {
+    /// Fails if the deadline passes before the reply begins.
+    pub async fn limit_call<T>(self, call: impl Future<Output = Result<T, Status>>) -> Result<T, Status> {
         // A timer would let a call that has no time at all begin its work.
         if Instant::now() >= self.0 {
-            return None;
+            return Err(Error::DeadlineExceeded.into());
         }
-        let Ok(response) = timeout_at(self.0, reply).await.ok()?;
-        Some(response.map(|body| {
-            Body::new(BodyUntilDeadline { body: Some(body), timer: Box::pin(sleep_until(self.0)) })
-        }))
+        timeout_at(self.0, call).await.map_err(|_| Error::DeadlineExceeded)?
+    }
+
+    /// Ends a gRPC reply that is still going on at the deadline.
+    pub fn limit_stream(self, reply: Response<Body>) -> Response<Body> {
+        reply.map(|body| Body::new(BodyUntilDeadline { body: Some(body), timer: Box::pin(sleep_until(self.0)) }))
     }
 }
 

@@ -1,4 +1,4 @@
-//! What the three protocols share: the types in which they answer, and the header that tells them apart.
+//! What the protocols share: the types in which they answer, and the header that tells them apart.
 
 use std::{convert::Infallible, pin::Pin};
 

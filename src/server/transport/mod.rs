@@ -5,28 +5,23 @@
 //! 1. `listener` accepts the connection.
 //! 2. `connection` speaks TLS and HTTP on it.
 //! 3. `routes` finds the caller by their `token` or their `forwarded` address, has `fairness` accept the call, and
-//!    tells the three protocols apart.
-//! 4. `services` answers gRPC, `grpc_web` translates gRPC-Web for `services`, and `pages` answers the rest.
-//! 5. `dispatch` runs a gRPC call's handler: at once, in its turn, or on the side lane.
-//!
-//! `service_table` lists the gRPC services, each with the gate that says who may call it.
-//! `services` turns to `deadline` and `gzip` only for a call that has a deadline or is compressed.
+//!    tells the API from the `pages`.
+//! 4. `rpcs` checks a call's `gate`, keeps its `deadline` and runs it. `json` translates for a call that is not gRPC.
 
 mod coalesce;
 mod connection;
 mod cors;
 mod deadline;
-mod dispatch;
 mod forwarded;
-mod grpc_web;
-mod gzip;
+mod gate;
 mod handler;
 mod health;
+mod json;
 mod listener;
+mod message;
 mod pages;
 mod routes;
-mod service_table;
-mod services;
+mod rpcs;
 mod tls;
 mod token;
 

@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use futures_util::TryFutureExt;
-use http::{HeaderValue, Request, Response, StatusCode};
+use http::{HeaderName, HeaderValue, Request, Response, StatusCode};
 use http_body::Body as _;
 use tonic::body::Body;
 use tower::ServiceExt;
@@ -14,6 +13,9 @@ use crate::{
     server::fairness::{AcceptedCall, CallKind, ReplyBody, ReplyPolicy},
     web,
 };
+
+/// The scripts of the pages send this header with every request.
+pub(super) static PAGE_HEADER: HeaderName = HeaderName::from_static("sudoku-judge-script");
 
 pub(super) struct Pages {
     judge: Arc<Judge>,
@@ -38,8 +40,7 @@ impl Pages {
         // A feed takes a turn for each of its looks, and has the limits of a watcher.
         let is_feed = kind == CallKind::ContestWatch;
         let is_read = request.method().is_safe() && !is_feed;
-        let is_for_script = is_feed || request.uri().path().starts_with("/parts/");
-        let page = async move {
+        Box::pin(async move {
             let AcceptedCall { caller, resources } = match call {
                 Ok(call) => call,
                 Err(error) => return Ok(refusal(error)),
@@ -59,8 +60,7 @@ impl Pages {
             let is_flowing = is_feed && page.status().is_success();
             let policy = if is_flowing { ReplyPolicy::NotCounted } else { ReplyPolicy::AlwaysSend };
             Ok(page.map(|body| ReplyBody::wrap(body, resources, policy)))
-        };
-        Box::pin(page.map_ok(move |page| if is_for_script { mark_if_refusal(page) } else { page }))
+        })
     }
 }
 
@@ -72,7 +72,7 @@ fn refusal(error: judge::Error) -> Response<Body> {
 ///
 /// The script takes the status from a header that a proxy's own refusals lack, so those sign nobody out.
 /// And a 401 is sent as 403, because a browser forgets the proxy's password when it gets a 401.
-fn mark_if_refusal(mut response: Response<Body>) -> Response<Body> {
+pub(super) fn mark_if_refusal(mut response: Response<Body>) -> Response<Body> {
     let status = response.status();
     if !status.is_success() {
         response.headers_mut().insert("sudoku-judge-refusal", HeaderValue::from(status.as_u16()));

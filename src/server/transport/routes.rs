@@ -1,34 +1,37 @@
-//! Finds each request's caller, and hands the request to gRPC, gRPC-Web or the pages.
+//! Finds each request's caller, and hands the request to the API or the pages.
 
 use std::sync::Arc;
 
-use http::{Method, Request};
+use futures_util::TryFutureExt;
+use http::{Method, Request, Response};
 use hyper::body::Incoming;
 use tonic::body::Body;
+use tonic_web::GrpcWebLayer;
+use tower::{Layer, ServiceExt};
 use tower_http::cors::CorsLayer;
 
 use super::{
     forwarded::TrustedProxies,
-    grpc_web::GrpcWeb,
-    handler::{ResponseFuture, content_type},
+    handler::{Handler, ResponseFuture, content_type},
     health::HealthStatus,
-    pages::Pages,
-    services::Services,
+    pages::{PAGE_HEADER, Pages, mark_if_refusal},
+    rpcs::{Protocol, Rpcs},
     token::find_token,
 };
 use crate::{
     judge::{self, Judge},
     server::{
         Error,
-        fairness::{AcceptedCall, BytesInFlight, CallKind, Peer, RequestBody},
+        fairness::{AcceptedCall, BytesInFlight, CallKind, Peer, ReplyBody, ReplyPolicy, RequestBody},
     },
 };
 
 pub(in crate::server) struct Routes {
     pub(super) judge: Arc<Judge>,
     bytes_in_flight: BytesInFlight,
-    grpc: Services,
-    grpc_web: GrpcWeb,
+    grpc: Handler,
+    grpc_web: Handler,
+    json: Handler,
     pages: Pages,
     proxies: TrustedProxies,
 }
@@ -40,10 +43,21 @@ impl Routes {
         cors: Option<CorsLayer>,
         proxies: TrustedProxies,
     ) -> Result<Self, Error> {
-        let grpc = Services::new(judge.clone(), health)?;
-        let grpc_web = GrpcWeb::new(grpc.clone(), cors);
-        let pages = Pages::new(judge.clone());
-        Ok(Self { judge, bytes_in_flight: BytesInFlight::default(), grpc, grpc_web, pages, proxies })
+        let with_cors = |handler: Handler| match &cors {
+            Some(cors) => Handler::new(cors.layer(handler)),
+            None => handler,
+        };
+        let rpcs = Rpcs::new(judge.clone(), health)?;
+        let grpc = rpcs.clone().handler(Protocol::Grpc);
+        Ok(Self {
+            grpc_web: with_cors(Handler::new(GrpcWebLayer::new().layer(grpc.clone()))),
+            grpc,
+            json: with_cors(rpcs.handler(Protocol::Json)),
+            pages: Pages::new(judge.clone()),
+            judge,
+            bytes_in_flight: BytesInFlight::default(),
+            proxies,
+        })
     }
 
     /// A call that is refused here is still handed on, without its body, because each protocol has its own
@@ -51,14 +65,30 @@ impl Routes {
     pub(super) fn answer(&self, mut request: Request<Incoming>, peer: &Peer) -> ResponseFuture {
         let kind = CallKind::of(request.uri().path());
         let call = self.accept(&mut request, kind, peer);
-        let request = request.map(|body| match &call {
+        let mut request = request.map(|body| match &call {
             Ok(call) => Body::new(RequestBody::new(body, call.resources.clone(), kind)),
             Err(_) => Body::empty(),
         });
-        match Protocol::of(&request) {
-            Protocol::Grpc => self.grpc.answer(request, call),
-            Protocol::GrpcWeb => self.grpc_web.answer(request, call, kind),
-            Protocol::Pages => self.pages.answer(request, call, kind),
+        let is_from_page = request.headers().contains_key(&PAGE_HEADER);
+        let reply = match self.api_handler_for(&request) {
+            Some(handler) => {
+                request.extensions_mut().insert(call.clone());
+                Box::pin(handler.clone().oneshot(request).map_ok(move |reply| charge_for_text(reply, call, kind)))
+            }
+            None => self.pages.answer(request, call, kind),
+        };
+        if is_from_page { Box::pin(reply.map_ok(mark_if_refusal)) } else { reply }
+    }
+
+    fn api_handler_for(&self, request: &Request<Body>) -> Option<&Handler> {
+        let (content_type, path) = (content_type(request.headers()), request.uri().path());
+        // Before a call from another site, a browser asks for permission with `OPTIONS`.
+        if content_type.starts_with(b"application/grpc-web") || request.method() == Method::OPTIONS {
+            Some(&self.grpc_web)
+        } else if content_type.starts_with(b"application/grpc") {
+            Some(&self.grpc)
+        } else {
+            (path.starts_with("/sudoku_judge.") || path.starts_with("/grpc.")).then_some(&self.json)
         }
     }
 
@@ -74,29 +104,19 @@ impl Routes {
         let token = if ignores_token { None } else { find_token(request.headers()) };
         let address = self.proxies.client_address(peer.address, request.headers());
         let caller = self.judge.authenticate(token, address)?;
-        // Whoever sends the refusal needs to know whose it is.
-        let caller_key = caller.key();
+        // Whoever sends a refusal needs to know whose it is.
+        request.extensions_mut().insert(caller.key());
         AcceptedCall::new(caller, kind, peer, &self.bytes_in_flight)
-            .inspect_err(|_| _ = request.extensions_mut().insert(caller_key))
     }
 }
 
-enum Protocol {
-    Grpc,
-    GrpcWeb,
-    Pages,
-}
-
-impl Protocol {
-    fn of(request: &Request<Body>) -> Self {
-        let content_type = content_type(request.headers());
-        // Before a gRPC-Web call from another site, a browser asks for permission with `OPTIONS`.
-        if content_type.starts_with(b"application/grpc-web") || request.method() == Method::OPTIONS {
-            Self::GrpcWeb
-        } else if content_type.starts_with(b"application/grpc") {
-            Self::Grpc
-        } else {
-            Self::Pages
+/// A gRPC-Web reply as text is a copy of the binary one, so it needs a charge of its own.
+fn charge_for_text(reply: Response<Body>, call: judge::Result<AcceptedCall>, kind: CallKind) -> Response<Body> {
+    let is_text = content_type(reply.headers()).starts_with(b"application/grpc-web-text");
+    match call {
+        Ok(call) if is_text && kind.reply_policy() != ReplyPolicy::NotCounted => {
+            reply.map(|body| ReplyBody::wrap(body, call.resources, ReplyPolicy::AlwaysSend))
         }
+        _ => reply,
     }
 }

@@ -35,7 +35,7 @@ impl Blob for Question {
         StoredQuestion {
             boards: store_all(&self.boards),
             symbols: self.symbols.to_word().to_owned(),
-            spelling: self.spelling.map(|spelling| spelling.to_word().to_owned()),
+            spelling: Some(self.spelling.to_word().to_owned()),
             constraints: store_constraints(&self.constraints),
             marked_rows: self.marked_lines.rows().to_vec(),
             marked_columns: self.marked_lines.columns().to_vec(),
@@ -46,8 +46,9 @@ impl Blob for Question {
         let StoredQuestion { boards, symbols, spelling, constraints, marked_rows, marked_columns } = stored;
         let marked_lines = MarkedLines::new(marked_rows, marked_columns).ok()?;
         let spelling = match spelling {
-            Some(word) => Some(Word::from_word(&word)?),
-            None => None,
+            Some(word) => Word::from_word(&word)?,
+            // Format 1 stored none.
+            None => Default::default(),
         };
         let boards = restore_all(boards)?;
         let constraints = restore_constraints(constraints, boards.first())?;

@@ -30,7 +30,7 @@ export class ProxyRefusal extends Error {
  * @returns {Promise<Response>}
  */
 export async function call(path, token, { body, signal = AbortSignal.timeout(USUAL_TIMEOUT_MS) } = {}) {
-  const headers = new Headers({ "content-type": "application/json" });
+  const headers = new Headers({ "content-type": "application/json", "sudoku-judge-script": "1" });
   // The browser may need `authorization` for a proxy's password.
   if (token) headers.set("sudoku-judge-token", encodeURIComponent(token));
   // Without `no-store`, a browser may hold a request back until another tab's for the same address has ended.
@@ -43,10 +43,18 @@ export async function call(path, token, { body, signal = AbortSignal.timeout(USU
   });
   if (response.ok) return response;
   const status = response.headers.get("sudoku-judge-refusal");
-  if (status)
-    throw new Refusal(Number(status), response.headers.get("sudoku-judge-reason") ?? "", await response.text());
+  if (status) throw await refusalIn(response, Number(status));
   // With a status from 500 up, the proxy could not reach the judge or gave up waiting, so the outcome is unknown.
   throw response.status < 500 ? new ProxyRefusal(response.status) : new Error(`HTTP ${response.status}`);
+}
+
+/** The API refuses with JSON, and the pages' own routes with text. @param {Response} response @param {number} status @returns {Promise<Refusal>} */
+async function refusalIn(response, status) {
+  const reason = response.headers.get("sudoku-judge-reason");
+  if (reason) return new Refusal(status, reason, await response.text());
+  /** @type {{message: string, details: {type: string, debug: {reason: string}}[]}} */
+  const { message, details } = await response.json();
+  return new Refusal(status, details.find(({ type }) => type === "google.rpc.ErrorInfo")?.debug.reason ?? "", message);
 }
 
 /** Neither a browser's own words nor a proxy's page are shown. @param {unknown} error @returns {string} */

@@ -8,9 +8,6 @@
  * @typedef {{id: string, name: string, disqualified: boolean}} Contestant
  * @typedef {{scoring: string, penaltyMinutes: number, bonusPerMinute: number, length: number | null, text: string}} Rules
  * @typedef {{contest: Contest, rules: Rules, contestant: Contestant, points?: {total: number, bonus: number}, standing?: {rank: number, of: number}, tabs: Tab[], historyStamp: string, correctionCount: number, announcementCount: number, questionStamp: string}} Desk
- * @typedef {{time: number, text: string, toEverybody: boolean, by: string | null}} Answer
- * @typedef {{id: string, asker: {id: string, name: string} | null, problem: string | null, time: number, text: string, answer: Answer | null}} Question
- * @typedef {{number: number, time: number, text: string}} Announcement
  */
 
 /**

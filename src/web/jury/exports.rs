@@ -23,7 +23,7 @@ use crate::{
         BYTE_ORDER_MARK, Clics, ClicsFeed, ClicsProblem, ClicsRun, ClicsVersion, SubmissionLine, csv_lines,
         standings_records, submission_headings,
     },
-    judge::{Direction, LeaderboardQuery, LeaderboardView, PageRequest, Result, SubmissionFilter},
+    judge::{LeaderboardQuery, LeaderboardView, PageRequest, Result, SubmissionFilter},
     limits::{MAX_ITEMS_PER_PAGE, MAX_PAUSE_WITHIN_DOWNLOAD},
 };
 
@@ -61,7 +61,7 @@ pub(in crate::web) async fn export(
     Query(query): Query<ExportQuery>,
     Query(submissions): Query<SubmissionQuery>,
 ) -> Result<Response> {
-    let export = Export::new(office, query, submissions.into_filter(Direction::OldestFirst)?)?;
+    let export = Export::new(office, query, submissions.into_filter()?)?;
     let is_clics = matches!(format, Format::ClicsScoreboard | Format::ClicsFeed);
     if is_clics && export.view.leaderboard.contest.settings.scoring != Scoring::Icpc {
         return Err(Invalid::new("format", "the CLICS formats are for contests with icpc scoring").into());

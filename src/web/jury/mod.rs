@@ -1,34 +1,27 @@
-//! What the jury's page asks for and does. Each handler calls the same use case as its RPC.
+//! What is rendered for the jury's page: its feed, a submission in full, the statistics and the exports.
 
-mod actions;
 mod exports;
-mod lists;
 mod overview;
-mod report;
 mod statistics;
 mod submissions;
 
 use std::sync::Arc;
 
 use axum::{
-    Extension, Json, RequestPartsExt,
+    Extension, RequestPartsExt,
     extract::{FromRequestParts, Path},
     http::request::Parts,
     response::{IntoResponse, Response},
 };
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
 pub(super) use self::{
-    actions::act,
     exports::export,
-    lists::{announcements, audit, copies, people, questions},
     overview::overview,
-    statistics::{statistics, tests},
-    submissions::{submission, submissions},
+    statistics::statistics,
+    submissions::submission,
 };
-use crate::judge::{Caller, Judge, Page, PageRequest};
-
-const ITEMS_PER_PAGE: i32 = 50;
+use crate::judge::{Caller, Judge};
 
 /// A request by the admin or a juror of the contest in its path. Anybody else's is refused before its body is read.
 pub(super) struct Office {
@@ -58,26 +51,4 @@ impl Office {
         let found = self.judge.get_participant(&self.caller, &self.contest_id, id);
         found.map_or_else(|_| id.to_owned(), |participant| participant.display_name.clone())
     }
-
-    /// An id may be made up, and a name somebody else's too.
-    fn label_of(&self, id: &str) -> String {
-        let name = self.name_of(id);
-        if name == id { name } else { format!("{name} ({id})") }
-    }
-}
-
-/// One page of a list.
-#[derive(Serialize)]
-pub(super) struct Listed<T> {
-    items: Vec<T>,
-    /// The `after` that asks for the next page. It is empty on the last.
-    next: String,
-}
-
-fn listed<T>(page: Page<T>) -> Json<Listed<T>> {
-    Json(Listed { items: page.items, next: page.next_token })
-}
-
-fn page_after(token: String) -> PageRequest {
-    PageRequest { size: ITEMS_PER_PAGE, token }
 }

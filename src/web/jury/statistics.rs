@@ -1,13 +1,12 @@
 //! The figures behind the jury's plots.
 
-use axum::{Json, extract::Query};
-use serde::{Deserialize, Serialize};
+use axum::Json;
+use serde::Serialize;
 
 use super::Office;
 use crate::{
-    contest::{LeaderboardKind, TestNumber, TestStatistics},
-    judge::{PageRequest, Result},
-    limits::MAX_TESTS_PER_PROBLEM,
+    contest::LeaderboardKind,
+    judge::Result,
     web::heading::UnixMillis,
 };
 
@@ -57,52 +56,4 @@ pub(in crate::web) async fn statistics(office: Office) -> Result<Json<Statistics
             other: period.other_count,
         });
     Ok(Json(Statistics { problems: problems.collect(), timeline: timeline.collect() }))
-}
-
-#[derive(Deserialize)]
-pub(in crate::web) struct TestsQuery {
-    problem: String,
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-pub(in crate::web) struct TestFigures {
-    test: TestNumber,
-    group: String,
-    passed: u32,
-    failed: u32,
-    failed_contestants: u32,
-    failures: Vec<Failure>,
-}
-
-#[derive(Serialize)]
-struct Failure {
-    verdict: String,
-    count: u32,
-}
-
-impl From<TestStatistics> for TestFigures {
-    fn from(one: TestStatistics) -> Self {
-        Self {
-            test: one.test,
-            group: one.group,
-            passed: one.passed_count,
-            failed: one.failed_count,
-            failed_contestants: one.failed_contestant_count,
-            failures: one
-                .failures
-                .iter()
-                .map(|failure| Failure { verdict: failure.verdict.word(), count: failure.count })
-                .collect(),
-        }
-    }
-}
-
-pub(in crate::web) async fn tests(
-    Office { judge, caller, contest_id }: Office,
-    Query(TestsQuery { problem }): Query<TestsQuery>,
-) -> Result<Json<Vec<TestFigures>>> {
-    let all_at_once = PageRequest { size: MAX_TESTS_PER_PROBLEM as i32, token: String::new() };
-    let found = judge.list_test_statistics(&caller, &contest_id, Some(&problem), &all_at_once).await?;
-    Ok(Json(found.map(TestFigures::from).items))
 }

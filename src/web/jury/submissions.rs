@@ -1,12 +1,12 @@
-//! Everybody's submissions, and one in full.
+//! One submission in full, and the filter with which submissions are exported.
 
 use axum::{
     Json,
-    extract::{Path, Query},
+    extract::Path,
 };
 use serde::{Deserialize, Serialize};
 
-use super::{Listed, Office, listed, page_after};
+use super::Office;
 use crate::{
     contest::{
         Invalid, PersonalInputs, Problem, Revision, SubmissionId, SubmissionView, Test, TestNumber, Verdict,
@@ -22,7 +22,7 @@ use crate::{
     },
 };
 
-pub(super) fn parse_verdict(word: &str) -> std::result::Result<Verdict, Invalid> {
+fn parse_verdict(word: &str) -> std::result::Result<Verdict, Invalid> {
     Verdict::ALL
         .into_iter()
         .find(|verdict| verdict.word() == word)
@@ -32,7 +32,6 @@ pub(super) fn parse_verdict(word: &str) -> std::result::Result<Verdict, Invalid>
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub(in crate::web) struct SubmissionQuery {
-    after: String,
     participant: Option<String>,
     problem: Option<String>,
     verdict: Option<String>,
@@ -41,53 +40,26 @@ pub(in crate::web) struct SubmissionQuery {
 }
 
 impl SubmissionQuery {
-    pub(super) fn into_filter(self, direction: Direction) -> Result<SubmissionFilter> {
+    pub(super) fn into_filter(self) -> Result<SubmissionFilter> {
         Ok(SubmissionFilter {
             participant_id: self.participant,
             problem_id: self.problem,
             verdict: self.verdict.as_deref().map(parse_verdict).transpose()?,
             attributes: self.r#where.0,
             language: self.language,
-            direction,
+            direction: Direction::OldestFirst,
             ..SubmissionFilter::default()
         })
     }
 }
 
 #[derive(Serialize)]
-pub(in crate::web) struct Line {
+pub(in crate::web) struct InFull {
     #[serde(flatten)]
     entry: Entry,
     participant: String,
     name: String,
     language: Option<String>,
-}
-
-impl Line {
-    fn of(view: &SubmissionView) -> Self {
-        Self {
-            entry: Entry::of(view),
-            participant: view.participant.to_string(),
-            name: view.display_name.clone(),
-            language: view.language.as_ref().map(ToString::to_string),
-        }
-    }
-}
-
-pub(in crate::web) async fn submissions(
-    Office { judge, caller, contest_id }: Office,
-    Query(query): Query<SubmissionQuery>,
-) -> Result<Json<Listed<Line>>> {
-    let page = page_after(query.after.clone());
-    let found =
-        judge.list_submissions(&caller, &contest_id, &query.into_filter(Direction::NewestFirst)?, &page)?;
-    Ok(listed(found.map(|view| Line::of(&view))))
-}
-
-#[derive(Serialize)]
-pub(in crate::web) struct InFull {
-    #[serde(flatten)]
-    line: Line,
     /// Of every test, by the latest judgement.
     #[serde(flatten)]
     findings: Findings,
@@ -140,7 +112,7 @@ pub(in crate::web) async fn submission(
     Path((_, id)): Path<(String, SubmissionId)>,
 ) -> Result<Json<InFull>> {
     let view = judge.get_submission(&caller, &contest_id, id).await?;
-    let line = Line::of(&view);
+    let entry = Entry::of(&view);
     let failed_tests = failed_tests(&view, &judge.get_problem(&caller, &contest_id, &view.problem)?.problem);
     let judgements = view.judgements.into_iter().map(|one| Judged {
         time: one.time.into(),
@@ -150,7 +122,10 @@ pub(in crate::web) async fn submission(
         overridden: one.overridden,
     });
     Ok(Json(InFull {
-        line,
+        entry,
+        participant: view.participant.to_string(),
+        name: view.display_name,
+        language: view.language.map(|language| language.to_string()),
         findings: Findings::new(None, view.results.into_iter(), view.usage),
         source: view.program.map(|program| {
             decode_text(&program.source, view.encoding).unwrap_or_else(|error| format!("({error})"))

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use axum::{
-    Extension, Json,
+    Extension,
     extract::{Path, State},
     response::Response,
 };
@@ -15,10 +15,8 @@ use crate::{
     contest::{LeaderboardKind, Measure},
     judge::{Caller, Judge, LeaderboardQuery, Result, Watcher},
     web::{
-        all_pages,
         heading::Heading,
         live::{self, Feed, Parts, Place, Source},
-        question::Announcement,
         submission::Entry,
     },
 };
@@ -121,14 +119,4 @@ pub(in crate::web) async fn desk(
 ) -> Result<Response> {
     require_contestant(&caller, &contest_id)?;
     live::serve(judge.add_watcher(caller)?, Desk { contest_id, editions, ..Desk::default() }).await
-}
-
-pub(in crate::web) async fn announcements(
-    State(judge): State<Arc<Judge>>,
-    Extension(caller): Extension<Caller>,
-    Path(contest_id): Path<String>,
-) -> Result<Json<Vec<Announcement>>> {
-    require_contestant(&caller, &contest_id)?;
-    let all = all_pages(|page| judge.list_announcements(&caller, &contest_id, page))?.into_iter();
-    Ok(Json(all.map(Announcement::from).collect()))
 }

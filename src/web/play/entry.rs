@@ -1,4 +1,4 @@
-//! How a contestant comes in: registering, reading the rules, and starting their window.
+//! What a contestant reads before they come in: the rules, and the form with which they register.
 
 use std::sync::Arc;
 
@@ -6,13 +6,12 @@ use axum::{
     Extension, Json,
     extract::{Path, State},
 };
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
-use super::require_contestant;
 use crate::{
-    contest::{ContestSettings, Length, Scoring, StatedAttributes},
-    judge::{Applicant, Caller, Error, Judge, Result},
-    web::heading::{Heading, UnixMillis},
+    contest::{ContestSettings, Length, Scoring},
+    judge::{Caller, Error, Judge, Result},
+    web::heading::Heading,
 };
 
 /// What a contestant should know before they start.
@@ -43,16 +42,6 @@ impl Rules {
             text: contest.rules.clone(),
         }
     }
-}
-
-/// It gives when the window began.
-pub(in crate::web) async fn start(
-    State(judge): State<Arc<Judge>>,
-    Extension(caller): Extension<Caller>,
-    Path(contest_id): Path<String>,
-) -> Result<Json<UnixMillis>> {
-    require_contestant(&caller, &contest_id)?;
-    Ok(Json(judge.start_window(&caller, &contest_id, None, None).await?.start.into()))
 }
 
 #[derive(Serialize)]
@@ -91,26 +80,4 @@ pub(in crate::web) async fn registration_form(
         needs_code: contest.registration.needs_code(),
         attributes: attributes.collect(),
     })))
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub(in crate::web) struct SentRegistration {
-    name: String,
-    attributes: StatedAttributes,
-    code: String,
-    token: String,
-    earlier_token: Option<String>,
-}
-
-/// It gives the new contestant's id.
-pub(in crate::web) async fn register(
-    State(judge): State<Arc<Judge>>,
-    Extension(caller): Extension<Caller>,
-    Path(contest_id): Path<String>,
-    Json(sent): Json<SentRegistration>,
-) -> Result<Json<String>> {
-    let SentRegistration { name, attributes, code, token, earlier_token } = sent;
-    let applicant = Applicant { display_name: name, attributes, code, token: Some(token), earlier_token };
-    Ok(Json(judge.register(&caller, contest_id, applicant).await?.participant.to_string()))
 }

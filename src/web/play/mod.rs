@@ -5,25 +5,23 @@ mod desk;
 mod edition;
 mod entry;
 mod history;
-mod questions;
 mod read_answer;
 mod sheet;
 mod statement;
-mod submit;
+mod trial;
 
 use base64::{Engine, engine::general_purpose::STANDARD};
 use serde::{Deserialize, Deserializer, de::Error};
 
 pub(super) use self::{
     booklet::{booklet_cover, booklet_sheet},
-    desk::{announcements, desk},
+    desk::desk,
     edition::Editions,
-    entry::{register, registration_form, start},
+    entry::registration_form,
     history::{history, submission},
-    questions::{ask, questions},
     read_answer::read_answer,
-    sheet::{attachment, sheet},
-    submit::{submit, try_program},
+    sheet::sheet,
+    trial::try_program,
 };
 use crate::judge::{Caller, Result};
 

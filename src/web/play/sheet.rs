@@ -5,10 +5,7 @@ use std::sync::Arc;
 use axum::{
     Extension, Json,
     extract::{Path, State},
-    http::header,
-    response::IntoResponse,
 };
-use bytes::Bytes;
 use serde::Serialize;
 
 use super::{Editions, require_contestant};
@@ -219,14 +216,4 @@ impl Sheet {
             tests: tests.into_iter().map(|test| Test::new(test, settings.kind)).collect(),
         })
     }
-}
-
-/// Whatever the file holds, a browser is told to save it and not to show it as a page of this site.
-pub(in crate::web) async fn attachment(
-    State(judge): State<Arc<Judge>>,
-    Extension(caller): Extension<Caller>,
-    Path((contest_id, problem_id, name)): Path<(String, String, String)>,
-) -> Result<impl IntoResponse> {
-    let content = judge.get_attachment(&caller, &contest_id, &problem_id, &name)?.content;
-    Ok(([(header::CONTENT_DISPOSITION, "attachment")], Bytes::from_owner(content)))
 }

@@ -5,7 +5,7 @@ use std::{sync::Arc, time::Instant};
 use axum::{
     Extension,
     extract::{Query, State},
-    response::{IntoResponse, Response},
+    response::Response,
 };
 use bytes::Bytes;
 use parking_lot::Mutex;
@@ -102,14 +102,4 @@ pub(in crate::web) async fn contest_list(
         Viewer { page, list: lists.0.get(page, Mutex::default), place: Place::default() },
     )
     .await
-}
-
-/// The id of the contest that the caller competes in or is a juror of, or else an empty text. A header names their page.
-pub(in crate::web) async fn own_contest(Extension(caller): Extension<Caller>) -> impl IntoResponse {
-    let (page, contest_id) = match &caller {
-        Caller::Participant(own) if caller.as_contestant().is_some() => ("play", own.contest.to_string()),
-        Caller::Participant(own) if caller.require_official().is_ok() => ("jury", own.contest.to_string()),
-        _ => ("", String::new()),
-    };
-    ([("sudoku-judge-page", page)], contest_id)
 }

@@ -11,7 +11,7 @@ mod standings;
 
 pub(super) use self::{
     attributes::attribute_choices,
-    contest_list::{ContestLists, contest_list, own_contest},
+    contest_list::{ContestLists, contest_list},
     leaderboard::{Leaderboards, leaderboard},
     series::{series_csv, series_page},
 };

@@ -132,7 +132,7 @@ async fn nothing_of_a_puzzle_is_readable_before_ones_start() {
         refused(bob.submit(submission(id, &[FULL])).await, Code::FailedPrecondition, "not begun");
     }
     let body = json!({"revision": 1, "test": 1, "base64": "", "language": "c", "source": ""}).to_string();
-    for request in ["GET sheet", "GET attachments/a.txt", "POST reading", "POST trial"] {
+    for request in ["GET sheet", "POST reading", "POST trial"] {
         let request = request.replace(' ', " /parts/c/problems/Secret/");
         let (status, reply) =
             http(&judge.url, &request, &bearer(&judge.tokens["bob"]), body.as_bytes()).await;

@@ -138,11 +138,3 @@ async fn text_is_compared_by_its_words_and_strict_takes_only_the_kinds_own() {
     let no_answer = judge.admin.add_problem(problem("U", v1::ProblemKind::Text), vec![test("x")]).await;
     refused(no_answer, Code::InvalidArgument, "needs the jury's answer");
 }
-
-#[tokio::test]
-async fn an_update_of_everything_by_a_program_that_knows_no_languages_keeps_them() {
-    let judge = Judge::taking_programs().await;
-    let retitled = v1::Problem { title: "New".into(), ..problem("P", v1::ProblemKind::Text) };
-    assert_eq!(judge.admin.update_problem(retitled.clone(), &["*"]).await.unwrap().languages, LANGUAGES);
-    assert_eq!(judge.admin.update_problem(retitled, &["languages"]).await.unwrap().languages, [""; 0]);
-}

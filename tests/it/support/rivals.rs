@@ -125,10 +125,8 @@ pub async fn seen_by_rivals(judge: &Judge) -> Vec<String> {
         ));
     }
     let bob = &judge.tokens["bob"];
-    for path in ["/parts/c/attributes", "/parts/c/questions", "/parts/whose"] {
-        let (status, response) = http(&judge.url, &format!("GET {path}"), &bearer(bob), b"").await;
-        seen.push(format!("{status} {}", response.split_once("\r\n\r\n").unwrap().1));
-    }
+    let (status, response) = http(&judge.url, "GET /parts/c/attributes", &bearer(bob), b"").await;
+    seen.push(format!("{status} {}", response.split_once("\r\n\r\n").unwrap().1));
     let desk = judge.desk();
     for line in [
         "export c --format csv",
@@ -154,7 +152,6 @@ pub async fn pages_seen_by(judge: &Judge, token: &str) -> Vec<String> {
     }
     for part in [
         "c/registration",
-        "c/announcements",
         "c/booklet",
         "c/booklet/A",
         "series?contests=c",

@@ -160,7 +160,7 @@ fn question_of(test: &v1::Test) -> Result<Question> {
         boards,
         constraints: Constraints::default(),
         symbols: notation.symbols,
-        spelling: Some(notation.spelling),
+        spelling: notation.spelling,
         marked_lines: MarkedLines::default(),
     })
 }

@@ -1,5 +1,6 @@
 // Rejudges and overrides. Each is previewed before it is applied.
 
+import { verdictValue, verdictWord } from "./api.js";
 import { ask } from "./dialog.js";
 import { h } from "./dom.js";
 import { field, form, table, verdictChip } from "./pieces.js";
@@ -8,20 +9,26 @@ import { say } from "./words.js";
 /** @import {Child, Part} from "./dom.js" */
 /** @import {Office} from "./office.js" */
 
-/** @template T @typedef {{lines: T[], count: number}} Start */
-/** @template T @typedef {{participant: string, from: T, to: T}} Change */
 /**
- * @typedef {{solved: number, penalty: number, points: number}} Score
+ * @typedef {{participantId: string, displayName: string}} Change
+ * @typedef {{solved: number, penaltyMinutes: string, points: number}} Total
+ * @typedef {Change & {oldTotal: Total, newTotal: Total}} TotalChange
  * @typedef {object} Report
  * @property {number} gradedCount
  * @property {number} partlyGradedCount
- * @property {Start<Change<{verdict: string, points: number | null}> & {submission: number, problem: string}>} verdicts
- * @property {Start<Change<Score>>} totals
- * @property {Start<Change<number>>} ranks
- * @property {Start<{submission: number, reason: string}>} skipped
+ * @property {(Change & {submissionId: string, problemId: string, oldVerdict: string, newVerdict: string, oldPoints?: number, newPoints?: number})[]} verdictChanges
+ * @property {number} verdictChangeCount
+ * @property {TotalChange[]} totalChanges
+ * @property {number} totalChangeCount
+ * @property {(Change & {oldRank: number, newRank: number})[]} rankChanges
+ * @property {number} rankChangeCount
+ * @property {{submissionId: string, reason: string}[]} skipped
+ * @property {number} skippedCount
  */
 
-/** Those that can be given by hand. */
+const MAX_LINES_PER_LIST = 200;
+
+/** The verdicts that can be given by hand. */
 export const FINAL_VERDICTS = [
   "accepted",
   "wrong-answer",
@@ -34,59 +41,75 @@ export const FINAL_VERDICTS = [
   "output-limit",
 ];
 
-/** @template T @param {string} title @param {string[]} headings @param {Start<T>} list @param {(line: T) => Child[]} cells @returns {Child} */
-function section(title, headings, { lines, count }, cells) {
+/** @template T @param {string} title @param {string[]} headings @param {T[]} items @param {number} count @param {(item: T) => Child[]} cells @returns {Child} */
+function section(title, headings, items, count, cells) {
+  const rows = items.slice(0, MAX_LINES_PER_LIST).map((item, key) => ({ key, cells: cells(item) }));
   return (
     count > 0 && [
       h("h3", {}, `${say(title)}: ${count}`),
-      table(
-        headings,
-        lines.map((line, key) => ({ key, cells: cells(line) })),
-      ),
-      count > lines.length && h("p.soft", {}, say("report.more", { count: count - lines.length })),
+      table(headings, rows),
+      count > rows.length && h("p.soft", {}, say("report.more", { count: count - rows.length })),
     ]
   );
 }
 
-/** A figure that the scoring rule does not use is 0 in both. @param {Change<Score>} change @returns {Child[]} */
-function totalCells({ participant, from, to }) {
-  const totals = /** @type {const} */ (["solved", "penalty", "points"]).filter((total) => from[total] || to[total]);
+/** An id may be made up, and a name somebody else's too. @param {Change} change @returns {string} */
+const contestantOf = ({ participantId, displayName }) =>
+  displayName === participantId ? displayName : `${displayName} (${participantId})`;
+
+/** A figure that the scoring rule does not use is 0 before and after. @param {TotalChange} change @returns {Child[]} */
+function totalCells(change) {
+  const both = [change.oldTotal, change.newTotal].map((total) => ({ ...total, penalty: Number(total.penaltyMinutes) }));
+  const used = /** @type {const} */ (["solved", "penalty", "points"]).filter((name) =>
+    both.some((total) => total[name]),
+  );
   return [
-    participant,
-    ...[from, to].map((score) => totals.map((total) => `${say(`total.${total}`)} ${score[total]}`).join(", ")),
+    contestantOf(change),
+    ...both.map((total) => used.map((name) => `${say(`total.${name}`)} ${total[name]}`).join(", ")),
   ];
 }
 
 /** @param {Report} report @returns {Part} */
-function reportBody({ gradedCount, partlyGradedCount, verdicts, totals, ranks, skipped }) {
+function reportBody(report) {
+  const { gradedCount, partlyGradedCount, verdictChanges, verdictChangeCount } = report;
   const change = ["jury.contestant", "report.from", "report.to"];
   return h(
     "div.report",
     {},
     gradedCount > 0 && h("p", {}, say("report.graded", { count: gradedCount })),
     partlyGradedCount > 0 && h("p", {}, say("report.partly", { count: partlyGradedCount })),
-    verdicts.count === 0 && h("p", {}, say("report.nothing")),
-    section("report.verdicts", ["jury.number", "jury.problem", ...change], verdicts, (line) => [
-      line.submission,
-      line.problem,
-      line.participant,
-      verdictChip(line.from),
-      verdictChip(line.to),
+    verdictChangeCount === 0 && h("p", {}, say("report.nothing")),
+    section(
+      "report.verdicts",
+      ["jury.number", "jury.problem", ...change],
+      verdictChanges,
+      verdictChangeCount,
+      (one) => [
+        one.submissionId,
+        one.problemId,
+        contestantOf(one),
+        verdictChip({ verdict: verdictWord(one.oldVerdict), points: one.oldPoints ?? null }),
+        verdictChip({ verdict: verdictWord(one.newVerdict), points: one.newPoints ?? null }),
+      ],
+    ),
+    section("report.totals", change, report.totalChanges, report.totalChangeCount, totalCells),
+    section("report.ranks", change, report.rankChanges, report.rankChangeCount, (one) => [
+      contestantOf(one),
+      one.oldRank,
+      one.newRank,
     ]),
-    section("report.totals", change, totals, totalCells),
-    section("report.ranks", change, ranks, ({ participant, from, to }) => [participant, from, to]),
-    section("report.skipped", ["jury.number", "jury.reason"], skipped, ({ submission, reason }) => [
-      submission,
-      say(`skipped.${reason}`),
+    section("report.skipped", ["jury.number", "jury.reason"], report.skipped, report.skippedCount, (one) => [
+      one.submissionId,
+      say(`skipped.${one.reason.slice("SKIP_REASON_".length)}`),
     ]),
   );
 }
 
-/** Submissions may arrive after the preview, so what was really changed is shown too. @param {Office} office @param {string} action @param {object} fields @returns {Promise<boolean>} */
-async function previewAndApply(office, action, fields) {
-  const preview = await office.act(action, { ...fields, apply: false });
+/** Submissions may arrive after the preview, so what was really changed is shown too. @param {Office} office @param {string} method @param {object} request @returns {Promise<boolean>} */
+async function previewAndApply(office, method, request) {
+  const preview = await office.act(method, { ...request, dryRun: true });
   if (!preview || !(await ask(say("report.preview"), reportBody(preview.report), ["report.apply"]))) return false;
-  const applied = await office.act(action, { ...fields, apply: true });
+  const applied = await office.act(method, request);
   if (applied) ask(say("report.applied"), reportBody(applied.report), []);
   return Boolean(applied);
 }
@@ -96,7 +119,7 @@ export function rejudgeForm(office) {
   const problems = office.overview.setup.problems.map(({ id }) => h("option", { key: id, value: id }, id));
   return form(
     "rejudge",
-    ({ problem }) => previewAndApply(office, "rejudge", { problem: problem || null }),
+    ({ problem }) => previewAndApply(office, "Rejudge", { problemId: problem }),
     h(
       "p.line",
       {},
@@ -116,7 +139,8 @@ export function overrideForm(office, submission) {
   const verdicts = FINAL_VERDICTS.map((verdict) => h("option", { value: verdict }, say(`verdict.${verdict}`)));
   return form(
     `override ${submission}`,
-    ({ verdict, reason }) => previewAndApply(office, "override", { submission, verdict, reason }),
+    ({ verdict, reason }) =>
+      previewAndApply(office, "OverrideVerdict", { submissionId: submission, verdict: verdictValue(verdict), reason }),
     h(
       "p.line",
       {},

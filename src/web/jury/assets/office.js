@@ -1,5 +1,6 @@
 // One signed-in official: their calls, what has been fetched for them, and how their last action went.
 
+import { rpc } from "./api.js";
 import { button } from "./controls.js";
 import { h } from "./dom.js";
 import { Fetched } from "./fetched.js";
@@ -13,6 +14,7 @@ import { say } from "./words.js";
 /**
  * @typedef {{id: string, title: string, personal: boolean}} Problem
  * @typedef {{name: string, connected: boolean, running: number, slots: number, finished: number, faults: number, lastFault: string, languages: string[]}} Runner
+ * @typedef {{method: string, request: object, field: string}} List `field` holds the items of a reply.
  * @typedef {object} Overview
  * @property {Contest} contest
  * @property {{freeze: number | null, hasClicsExports: boolean, registrationOpen: boolean, problems: Problem[], languages: string[]}} setup
@@ -27,6 +29,8 @@ import { say } from "./words.js";
 /** A rejudge waits for its programs to run again, and an export may be large. */
 const NO_TIMEOUT = new AbortController().signal;
 
+const ITEMS_PER_PAGE = 50;
+
 /** Settings that are empty are left out. @param {string} path @param {Record<string, string | null>} settings @returns {string} */
 export function withQuery(path, settings) {
   const given = /** @type {string[][]} */ (Object.entries(settings).filter(([, value]) => value));
@@ -38,7 +42,7 @@ export class Office {
   failure = null;
   /** Whether an action is under way. No other is sent meanwhile. */
   isBusy = false;
-  /** By the part of the page that shows it. @type {Map<string, {path: string, fetched: Fetched<any>}>} */
+  /** By the part of the page that shows it. @type {Map<string, {key: string, fetched: Fetched<any>}>} */
   #shown = new Map();
   /** What leads to each page of a list, up to the one that is shown. @type {Map<string, string[]>} */
   #pages = new Map();
@@ -49,9 +53,14 @@ export class Office {
     this.overview = overview;
   }
 
-  /** @param {string} path @param {object} [body] @returns {Promise<Response>} */
-  call(path, body) {
-    return call(`/parts/${encodeURIComponent(contestId)}/jury/${path}`, this.token, { body, signal: NO_TIMEOUT });
+  /** Fetches something that the server renders for this page. @param {string} path @returns {Promise<Response>} */
+  call(path) {
+    return call(`/parts/${encodeURIComponent(contestId)}/jury/${path}`, this.token, { signal: NO_TIMEOUT });
+  }
+
+  /** A call about this contest. @param {string} method @param {object} request @returns {Promise<any>} */
+  rpc(method, request = {}) {
+    return rpc(method, this.token, { contestId, ...request }, NO_TIMEOUT);
   }
 
   /** Gives what `work` gives, or null if it fails. @template T @param {() => Promise<T>} work @returns {Promise<T | null>} */
@@ -71,32 +80,40 @@ export class Office {
     }
   }
 
-  /** @param {string} action @param {object} fields @returns {Promise<{token: string, report: any, isCutShort: boolean, isStillOver: boolean} | null>} */
-  act(action, fields = {}) {
-    return this.attempt(async () => (await this.call("actions", { action, ...fields })).json());
+  /** Gives the reply, or null if the call fails. @param {string} method One of `AdminService`. @param {object} request @returns {Promise<any>} */
+  act(method, request = {}) {
+    return this.attempt(() => this.rpc(`AdminService/${method}`, request));
+  }
+
+  /** Draws what the server renders at `path`. @param {string} part @param {string} path @param {(value: any) => Child} drawValue @returns {Child} */
+  showRendered(part, path, drawValue) {
+    return this.show(part, path, async () => (await this.call(path)).json(), drawValue);
   }
 
   /**
-   * Draws the JSON at `path` once it has come. It is fetched again when `version` changes.
-   * @param {string} part @param {string} path @param {(value: any) => Child} drawValue @param {string} version @returns {Child}
+   * Draws what `load` gives once it has come. `key` names what is loaded, which is loaded again when `version` changes.
+   * @param {string} part @param {string} key @param {() => Promise<any>} load @param {(value: any) => Child} drawValue @param {string} version @returns {Child}
    */
-  show(part, path, drawValue, version = this.overview.changeStamp) {
+  show(part, key, load, drawValue, version = this.overview.changeStamp) {
     const known = this.#shown.get(part);
-    const fetched = known?.path === path ? known.fetched : new Fetched();
-    this.#shown.set(part, { path, fetched });
-    fetched.update(version, async () => (await this.call(path)).json());
+    const fetched = known?.key === key ? known.fetched : new Fetched();
+    this.#shown.set(part, { key, fetched });
+    fetched.update(version, load);
     return [
       Boolean(fetched.failure) && h("p.problem-note", { role: "alert" }, describe(fetched.failure)),
       fetched.value === undefined ? !fetched.failure && h("p.soft", {}, say("play.loading")) : drawValue(fetched.value),
     ];
   }
 
-  /** The same for a list in pages. `path` has a query. @param {string} part @param {string} path @param {(items: any[]) => Child} drawItems @param {string} [version] @returns {Child} */
-  showList(part, path, drawItems, version) {
-    const pages = this.#pages.get(path) ?? [""];
-    this.#pages.set(path, pages);
-    /** @param {{items: any[], next: string}} page @returns {Child} */
-    const drawPage = ({ items, next }) => [
+  /** The same for a list in pages. @param {string} part @param {List} list @param {(items: any[]) => Child} drawItems @param {string} [version] @returns {Child} */
+  showList(part, { method, request, field }, drawItems, version) {
+    const key = method + JSON.stringify(request);
+    const pages = this.#pages.get(key) ?? [""];
+    this.#pages.set(key, pages);
+    const pageToken = pages[pages.length - 1];
+    const load = () => this.rpc(method, { ...request, pageSize: ITEMS_PER_PAGE, pageToken });
+    /** @param {any} page @returns {Child} */
+    const drawPage = ({ [field]: items, nextPageToken: next }) => [
       items.length ? drawItems(items) : h("p.soft", {}, say("jury.none")),
       (pages.length > 1 || Boolean(next)) &&
         h(
@@ -106,6 +123,6 @@ export class Office {
           button(say("pager.next"), () => pages.push(next), { disabled: !next }),
         ),
     ];
-    return this.show(part, `${path}&after=${pages[pages.length - 1]}`, drawPage, version);
+    return this.show(part, key + pageToken, load, drawPage, version);
   }
 }

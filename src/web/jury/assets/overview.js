@@ -1,17 +1,20 @@
 // How the contest stands, and what the jury does to it as a whole.
 
+import { listAll, rpc } from "./api.js";
 import { button } from "./controls.js";
 import { rejudgeForm } from "./corrections.js";
 import { ask } from "./dialog.js";
 import { h } from "./dom.js";
 import { openQuestions } from "./inbox.js";
+import { contestId } from "./page.js";
 import { card, field, form, noteField, table, viewLink } from "./pieces.js";
+import { Refusal } from "./server.js";
 import { MINUTE, contestTime, dateWithYear, lengthInWords, phase } from "./times.js";
 import { say } from "./words.js";
 
 /** @import {Child, Part} from "./dom.js" */
 /** @import {Office, Runner} from "./office.js" */
-/** @import {Announcement} from "./types.js" */
+/** @import {Announcement} from "./api.js" */
 
 const MAX_MINUTES_ADDED = 1_000_000;
 
@@ -35,6 +38,20 @@ function figures({ overview: { counts, contest } }) {
   );
 }
 
+/** @param {Office} office @param {object} changes @param {object} [expectedTimes] @returns {Promise<unknown>} */
+function updateContest(office, changes, expectedTimes) {
+  const request = { contest: { id: contestId, ...changes }, updateMask: Object.keys(changes).join(","), expectedTimes };
+  return rpc("AdminService/UpdateContest", office.token, request);
+}
+
+/** `shownEnd` is checked, so that two jurors do not both add their minutes. @param {Office} office @param {number} shownEnd @param {number} minutes @returns {Promise<unknown>} */
+async function moveEnd(office, shownEnd, minutes) {
+  const { startTime, endTime, freezeTime } = (await office.rpc("ContestService/GetContest")).contest;
+  if (Date.parse(endTime) !== shownEnd) throw new Refusal(409, "CHANGED_MEANWHILE", "");
+  const newEnd = new Date(shownEnd + minutes * MINUTE).toISOString();
+  return updateContest(office, { endTime: newEnd }, { startTime, endTime, freezeTime });
+}
+
 /** @param {Office} office @returns {Part} */
 function times(office) {
   const { contest, setup } = office.overview;
@@ -44,15 +61,15 @@ function times(office) {
     const question = say("times.newEnd", { time: dateWithYear(contest.end + minutes * MINUTE) });
     return (
       (await ask(say("times.extend"), h("p", {}, question), ["times.extend"])) &&
-      office.act("extend", { end: contest.end, minutes })
+      office.attempt(() => moveEnd(office, contest.end, minutes))
     );
   };
   const unfreeze = async () =>
     (await ask(say("times.unfreeze"), h("p", {}, say("times.unfreezeText")), ["times.unfreeze"])) &&
-    office.act("unfreeze");
+    office.act("UnfreezeContest");
   const switchRegistration = async () =>
     (setup.registrationOpen || (await ask(say("times.open"), h("p", {}, say("times.openText")), ["times.open"]))) &&
-    office.act("setRegistration", { open: !setup.registrationOpen });
+    office.attempt(() => updateContest(office, { registrationOpen: !setup.registrationOpen }));
   const hasEnded = phase(contest) === "ended";
   return card(
     "times",
@@ -88,19 +105,25 @@ function times(office) {
 /** @param {Office} office @returns {Part} */
 function announcements(office) {
   /** @param {Announcement} announcement @returns {Part} */
-  const item = ({ number, time, text }) =>
-    h("p.text", { key: number }, h("span.soft", {}, `${contestTime(time, office.overview.contest)}  `), text);
+  const item = ({ number, createTime, text }) =>
+    h(
+      "p.text",
+      { key: number },
+      h("span.soft", {}, `${contestTime(Date.parse(createTime), office.overview.contest)}  `),
+      text,
+    );
+  const load = () => listAll("ContestService/ListAnnouncements", office.token, "announcements");
   return card(
     "announcements",
     say("announcements.title"),
     form(
       "announce",
-      ({ text }) => office.act("announce", { text }),
+      ({ text }) => office.act("CreateAnnouncement", { text }),
       noteField(say("announcements.one")),
       office.overview.contest.duration !== null && h("p.soft", {}, say("jury.announcedToAll")),
       h("button.main", {}, say("jury.announce")),
     ),
-    office.show("announcements", "announcements", (all) => all.map(item).reverse()),
+    office.show("announcements", "announcements", load, (all) => all.map(item).reverse()),
   );
 }
 

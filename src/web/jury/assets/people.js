@@ -1,13 +1,15 @@
 // The participants: finding and adding them, and one with their whole history.
 
+import { millisOf } from "./api.js";
+import { chosenAttributes } from "./attributes.js";
+import { serverNow } from "./clock.js";
 import { address, addressWith, button } from "./controls.js";
 import { ask } from "./dialog.js";
 import { h } from "./dom.js";
 import { questionCard } from "./inbox.js";
-import { withQuery } from "./office.js";
 import { contestId, redraw } from "./page.js";
 import { contestPath } from "./paths.js";
-import { attributeChoosers, attributesOf, card, field, form, personLink, table, where } from "./pieces.js";
+import { attributeChoosers, attributesOf, card, field, form, personLink, table } from "./pieces.js";
 import { auditList } from "./records.js";
 import { submissionList } from "./submissions.js";
 import { dateAndTime, lengthInWords } from "./times.js";
@@ -15,7 +17,7 @@ import { say } from "./words.js";
 
 /** @import {Child, Part} from "./dom.js" */
 /** @import {Office} from "./office.js" */
-/** @typedef {{id: string, name: string, role: string, disqualified: boolean, attributes: Record<string, string>, start: number | null, end: number | null, extension: number}} Person */
+/** @typedef {{id: string, displayName: string, role: string, disqualified: boolean, attributes: Record<string, string>, startTime?: string, endTime?: string, extension?: string}} Person */
 
 const ATTRIBUTE_FIELD = "attribute.";
 
@@ -24,33 +26,42 @@ const showToken = (name, token) =>
   ask(name, [h("p", {}, say("people.tokenOnce")), h("pre", { id: "new-token" }, token)], []);
 
 /** @param {Office} office @param {Person} person @returns {Child} */
-function actions(office, { id, name, role, disqualified }) {
+function actions(office, { id, displayName: name, role, disqualified }) {
   /** @param {string} choice @returns {Promise<string | null>} */
   const confirm = (choice) => ask(`${name} (${id})`, h("p", {}, say(`${choice}Text`)), [choice]);
   const change = disqualified ? "people.reinstate" : "people.disqualify";
   const disqualify = async () =>
-    (await confirm(change)) && office.act("disqualify", { participant: id, disqualified: !disqualified });
+    (await confirm(change)) &&
+    office.act("UpdateParticipant", { participant: { id, disqualified: !disqualified }, updateMask: "disqualified" });
   const resetToken = async () => {
-    const done = (await confirm("people.resetToken")) && (await office.act("resetToken", { participant: id }));
-    if (done) showToken(name, done.token);
+    const done = (await confirm("people.resetToken")) && (await office.act("ResetTokens", { participantIds: [id] }));
+    if (done) showToken(name, done.credentials[0].token);
   };
-  const mayChange = role === "contestant" || office.overview.jurorName === undefined;
+  const mayChange = role === "ROLE_CONTESTANT" || office.overview.jurorName === undefined;
   return mayChange && h("span.line", {}, button(say(change), disqualify), button(say("people.resetToken"), resetToken));
 }
 
 /** @param {Person} person @returns {Child} */
-const windowOf = ({ role, start, end, extension }) =>
-  role === "contestant" && [
-    start === null || end === null ? say("people.notStarted") : `${dateAndTime(start)} – ${dateAndTime(end)}`,
-    extension > 0 && [" ", h("span.chip", {}, `+${lengthInWords(extension)}`)],
+const windowOf = ({ role, startTime, endTime, extension }) =>
+  role === "ROLE_CONTESTANT" && [
+    startTime && endTime ? [startTime, endTime].map(Date.parse).map(dateAndTime).join(" – ") : say("people.notStarted"),
+    extension && [" ", h("span.chip", {}, `+${lengthInWords(millisOf(extension))}`)],
   ];
+
+/** @param {Office} office @param {{participant: Person, window: {startTime: string, endTime: string}}} extended @returns {string | false} */
+function warningOfExtension(office, { participant, window }) {
+  const { duration, end: contestEnd } = office.overview.contest;
+  const fullEnd = Date.parse(window.startTime) + (duration ?? 0) + millisOf(participant.extension);
+  if (fullEnd > contestEnd) return "people.cutShort";
+  return Date.parse(window.endTime) < serverNow() && "people.stillOver";
+}
 
 /** @param {Office} office @param {Person} person @returns {Child} */
 function contestantsTools(office, { id, role }) {
   /** @param {Record<string, string>} fields @returns {Promise<unknown>} */
   const extend = async ({ minutes }) => {
-    const done = await office.act("extendWindow", { participant: id, minutes: Number(minutes) });
-    const warning = done?.isCutShort ? "people.cutShort" : done?.isStillOver && "people.stillOver";
+    const done = await office.act("ExtendWindow", { participantId: id, length: `${60 * Number(minutes)}s` });
+    const warning = done?.window && warningOfExtension(office, done);
     if (warning) ask(say("people.extend"), h("p", {}, say(warning)), []);
     return done;
   };
@@ -60,7 +71,7 @@ function contestantsTools(office, { id, role }) {
     h("button", {}, say("people.extend")),
   ];
   const booklet = h("a.button", { href, target: "_blank" }, say("nav.booklet"));
-  return role === "contestant" && form("extend-window", extend, h("p.line", {}, extension, booklet));
+  return role === "ROLE_CONTESTANT" && form("extend-window", extend, h("p.line", {}, extension, booklet));
 }
 
 /** @param {Office} office @param {Person[]} people @returns {Part} */
@@ -70,8 +81,11 @@ function peopleTable(office, people) {
   const row = (person) => ({
     key: person.id,
     cells: [
-      personLink(person.id, person.name),
-      [say(`role.${person.role}`), person.disqualified && [" ", h("span.chip.failed", {}, say("people.disqualified"))]],
+      personLink(person.id, person.displayName),
+      [
+        say(`role.${person.role.slice("ROLE_".length).toLowerCase()}`),
+        person.disqualified && [" ", h("span.chip.failed", {}, say("people.disqualified"))],
+      ],
       Object.entries(person.attributes).map(([name, value]) =>
         h("span.attribute", {}, h("small.soft", {}, `${name} `), value),
       ),
@@ -92,8 +106,10 @@ function addForm(office) {
     const attributes = Object.fromEntries(
       Object.entries(others).map(([key, value]) => [key.slice(ATTRIBUTE_FIELD.length), value]),
     );
-    const done = await office.act("add", { id: id.trim(), name: name.trim(), attributes });
-    if (done) showToken(name || id, done.token);
+    const done = await office.act("CreateParticipants", {
+      participants: [{ id: id.trim(), displayName: name.trim(), attributes }],
+    });
+    if (done) showToken(name || id, done.credentials[0].token);
     return done;
   };
   const fields = [
@@ -117,6 +133,8 @@ function everybody(office) {
     history.replaceState(null, "", addressWith({ search: /** @type {HTMLInputElement} */ (event.target).value }));
     redraw();
   };
+  const request = { search, attributes: chosenAttributes() };
+  const list = { method: "AdminService/ListParticipants", request, field: "participants" };
   return card(
     "people",
     say("jury.people"),
@@ -127,24 +145,25 @@ function everybody(office) {
       field("search", say("board.search"), { type: "search", maxlength: 200, value: search, oninput }),
       attributeChoosers(office),
     ),
-    office.showList("people", withQuery("people", { search, where: where() }), (people) => peopleTable(office, people)),
+    office.showList("people", list, (people) => peopleTable(office, people)),
   );
 }
 
-/** @param {Office} office @param {string} participant @returns {Child} */
-function historyOf(office, participant) {
+/** @param {Office} office @param {string} participantId @returns {Child} */
+function historyOf(office, participantId) {
+  const load = () => office.rpc("AdminService/GetParticipant", { participantId });
   return [
     card(
       "person",
-      participant,
-      office.showList("person", withQuery("people", { participant }), (people) => [
-        peopleTable(office, people),
-        contestantsTools(office, people[0]),
+      participantId,
+      office.show("person", participantId, load, ({ participant }) => [
+        peopleTable(office, [participant]),
+        contestantsTools(office, participant),
       ]),
     ),
-    card("submissions", say("jury.submissions"), submissionList(office, { participant })),
-    questionCard(office, "their-questions", say("jury.questions"), { participant }),
-    card("audit", say("jury.audit"), auditList(office, { participant })),
+    card("submissions", say("jury.submissions"), submissionList(office, { participantId })),
+    questionCard(office, "their-questions", say("jury.questions"), { participantId }),
+    card("audit", say("jury.audit"), auditList(office, participantId)),
   ];
 }
 

@@ -21,8 +21,8 @@ export function viewLink(label, settings, props = { class: "plain" }) {
 export const personLink = (id, name = id) =>
   viewLink([name, name !== id && h("small.soft", {}, ` ${id}`)], { view: "people", participant: id });
 
-/** @param {number} id @returns {Part} */
-export const submissionLink = (id) => viewLink(id, { view: "submissions", submission: String(id) });
+/** @param {string} id @returns {Part} */
+export const submissionLink = (id) => viewLink(id, { view: "submissions", submission: id });
 
 /** @param {{verdict: string, points: number | null, practice?: boolean}} judged @returns {Part} */
 export const verdictChip = (judged) => h("span.chip", { class: look(judged).state }, headline(judged));

@@ -2,38 +2,47 @@
 
 import { button } from "./controls.js";
 import { h } from "./dom.js";
-import { withQuery } from "./office.js";
 import { card, personLink, submissionLink, table } from "./pieces.js";
 import { dateWithYear } from "./times.js";
 import { say } from "./words.js";
 
 /** @import {Child, Part} from "./dom.js" */
-/** @import {Office, Problem} from "./office.js" */
+/** @import {List, Office, Problem} from "./office.js" */
 
 /** The search reads every wrong answer, so it is made again only when asked. */
 let searchCount = 0;
 
-/** Newest first. @param {Office} office @param {Record<string, string>} filter @returns {Child} */
-export function auditList(office, filter) {
-  /** @param {{id: number, time: number, actor: string, action: string, detail: string}} entry @returns {{key: number, cells: Child[]}} */
-  const row = ({ id, time, actor, action, detail }) => ({
+/** @param {string} problemId @returns {List} */
+const copiesIn = (problemId) => ({
+  method: "AdminService/ListCopiedAnswers",
+  request: { problemId },
+  field: "copiedAnswers",
+});
+
+/** Newest first. @param {Office} office @param {string} [participantId] @returns {Child} */
+export function auditList(office, participantId) {
+  /** @param {{id: string, createTime: string, actor: string, action: string, detail: string}} entry @returns {{key: string, cells: Child[]}} */
+  const row = ({ id, createTime, actor, action, detail }) => ({
     key: id,
-    cells: [dateWithYear(time), actor, action, h("span.text", {}, detail)],
+    cells: [dateWithYear(Date.parse(createTime)), actor, action, h("span.text", {}, detail)],
   });
-  return office.showList("audit", withQuery("audit", filter), (entries) =>
-    table(["jury.time", "audit.actor", "audit.action", "history.details"], entries.map(row)),
+  const request = { participantId, newestFirst: true, sinceCreation: true };
+  return office.showList(
+    "audit",
+    { method: "AdminService/ListAuditEntries", request, field: "auditEntries" },
+    (entries) => table(["jury.time", "audit.actor", "audit.action", "history.details"], entries.map(row)),
   );
 }
 
 /** @param {Office} office @returns {Part} */
-export const auditView = (office) => card("audit", say("jury.audit"), auditList(office, {}));
+export const auditView = (office) => card("audit", say("jury.audit"), auditList(office));
 
 /** @param {Office} office @returns {Part} */
 export function copiesView(office) {
-  /** @param {{submission: number, participant: string, test: number, owner: string}} copy @returns {{key: string, cells: Child[]}} */
-  const row = ({ submission, participant, test, owner }) => ({
-    key: `${submission} ${test}`,
-    cells: [submissionLink(submission), personLink(participant), test, personLink(owner)],
+  /** @param {{submissionId: string, participantId: string, test: number, ownerId: string}} copy @returns {{key: string, cells: Child[]}} */
+  const row = ({ submissionId, participantId, test, ownerId }) => ({
+    key: `${submissionId} ${test}`,
+    cells: [submissionLink(submissionId), personLink(participantId), test, personLink(ownerId)],
   });
   /** @param {any[]} copies @returns {Part} */
   const copyTable = (copies) =>
@@ -44,7 +53,7 @@ export function copiesView(office) {
       "div",
       { key: id },
       h("h3", {}, title),
-      office.showList(`copies ${id}`, withQuery("copies", { problem: id }), copyTable, String(searchCount)),
+      office.showList(`copies ${id}`, copiesIn(id), copyTable, String(searchCount)),
     );
   const personal = office.overview.setup.problems.filter((problem) => problem.personal);
   return card(

@@ -1,8 +1,8 @@
 // Plots of the submissions over time, by problem and by test. They count the frozen verdicts.
 
+import { listAll, verdictWord } from "./api.js";
 import { address, button } from "./controls.js";
 import { h } from "./dom.js";
-import { withQuery } from "./office.js";
 import { card, personLink, problemChooser, table } from "./pieces.js";
 import { contestTime } from "./times.js";
 import { say } from "./words.js";
@@ -14,7 +14,7 @@ import { say } from "./words.js";
 /**
  * @typedef {{id: string, contestants: number, solvers: number, tries: number, firstSolver: string | null, firstSolverName: string | null}} ProblemFigures
  * @typedef {{start: number, accepted: number, other: number}} Period
- * @typedef {{test: number, group: string, passed: number, failed: number, failedContestants: number, failures: {verdict: string, count: number}[]}} TestFigures
+ * @typedef {{test: number, group: string, passedCount: number, failedCount: number, failedContestantCount: number, failures: {verdict: string, count: number}[]}} TestFigures
  */
 
 /** Counting by test reads every judgement, so it is done again only when asked. */
@@ -77,16 +77,16 @@ function byProblem(problems) {
 
 /** @param {TestFigures[]} tests @returns {Part} */
 function byTest(tests) {
-  const most = Math.max(...tests.map(({ passed, failed }) => passed + failed));
-  const rows = tests.map(({ test, group, passed, failed, failedContestants, failures }) => ({
+  const most = Math.max(...tests.map(({ passedCount, failedCount }) => passedCount + failedCount));
+  const rows = tests.map(({ test, group, passedCount, failedCount, failedContestantCount, failures }) => ({
     key: test,
     cells: [
       [test, h("small.soft", {}, ` ${group}`)],
-      bar(passed, failed, most),
-      passed,
-      failed,
-      failedContestants,
-      failures.map(({ verdict, count }) => `${say(`verdict.${verdict}`)} ${count}`).join(", "),
+      bar(passedCount, failedCount, most),
+      passedCount,
+      failedCount,
+      failedContestantCount,
+      failures.map(({ verdict, count }) => `${say(`verdict.${verdictWord(verdict)}`)} ${count}`).join(", "),
     ],
   }));
   return table(
@@ -99,8 +99,9 @@ function byTest(tests) {
 export function statisticsView(office) {
   const { contest, setup } = office.overview;
   const problem = address().get("problem");
+  const loadTests = () => listAll("AdminService/ListTestStatistics", office.token, "tests", { problemId: problem });
   return [
-    office.show("statistics", "statistics", (figures) => [
+    office.showRendered("statistics", "statistics", (figures) => [
       card("over-time", say("statistics.overTime"), timeline(figures.timeline, contest)),
       card("by-problem", say("statistics.byProblem"), byProblem(figures.problems)),
     ]),
@@ -113,7 +114,7 @@ export function statisticsView(office) {
         problemChooser(setup.problems, say("statistics.choose")),
         problem && button(say("jury.refresh"), () => recountCount++),
       ),
-      problem && office.show("tests", withQuery("tests", { problem }), byTest, String(recountCount)),
+      problem && office.show("tests", problem, loadTests, byTest, String(recountCount)),
     ),
   ];
 }

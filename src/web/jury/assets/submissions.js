@@ -1,11 +1,12 @@
 // Everybody's submissions as they arrive, and one in full.
 
+import { entryOf, verdictValue } from "./api.js";
+import { chosenAttributes } from "./attributes.js";
 import { address, settingChoice } from "./controls.js";
 import { FINAL_VERDICTS, overrideForm } from "./corrections.js";
 import { h } from "./dom.js";
 import { downloadButton } from "./exports.js";
 import { excerpt, inRows, look, testReason, usage } from "./findings.js";
-import { withQuery } from "./office.js";
 import { picture, rules } from "./picture.js";
 import {
   attributeChoosers,
@@ -20,6 +21,7 @@ import {
 import { contestTime, dateAndTime } from "./times.js";
 import { say } from "./words.js";
 
+/** @import {Submission} from "./api.js" */
 /** @import {Child, Part} from "./dom.js" */
 /** @import {Office} from "./office.js" */
 /** @import {Entry, Findings, TestFinding, WrongBoard} from "./types.js" */
@@ -31,22 +33,27 @@ import { say } from "./words.js";
  * @typedef {Line & Findings & {source: string | null, answers: {test: number, text: string}[], judgements: Judgement[], failedTests: FailedTest[]}} InFull
  */
 
-/** Newest first. @param {Office} office @param {Record<string, string | null>} filter @returns {Child} */
+/** Newest first. @param {Office} office @param {object} filter @returns {Child} */
 export function submissionList(office, filter) {
-  /** @param {Line} line @returns {{key: number, cells: Child[]}} */
-  const row = (line) => ({
-    key: line.id,
+  /** @param {Submission} submission @returns {{key: string, cells: Child[]}} */
+  const row = (submission) => ({
+    key: submission.id,
     cells: [
-      submissionLink(line.id),
-      contestTime(line.time, office.overview.contest),
-      personLink(line.participant, line.name),
-      line.problem,
-      line.language,
-      verdictChip(line),
+      submissionLink(submission.id),
+      contestTime(Date.parse(submission.submitTime), office.overview.contest),
+      personLink(submission.participantId, submission.displayName),
+      submission.problemId,
+      submission.language,
+      verdictChip(entryOf(submission)),
     ],
   });
   const headings = ["jury.number", "jury.time", "jury.contestant", "jury.problem", "program.language", "jury.verdict"];
-  return office.showList("submissions", withQuery("submissions", filter), (lines) => table(headings, lines.map(row)));
+  const list = {
+    method: "ContestService/ListSubmissions",
+    request: { ...filter, newestFirst: true },
+    field: "submissions",
+  };
+  return office.showList("submissions", list, (submissions) => table(headings, submissions.map(row)));
 }
 
 /** @param {Office} office @returns {Part} */
@@ -55,7 +62,12 @@ function listWithFilters(office) {
   const chosen = Object.fromEntries(
     ["problem", "verdict", "language"].map((setting) => [setting, address().get(setting)]),
   );
-  const filter = { ...chosen, where: where() };
+  const filter = {
+    problemId: chosen.problem,
+    verdict: chosen.verdict ? verdictValue(chosen.verdict) : null,
+    language: chosen.language,
+    attributes: chosenAttributes(),
+  };
   const verdicts = [...FINAL_VERDICTS, "pending", "judge-error"].map((value) => ({
     value,
     label: say(`verdict.${value}`),
@@ -76,7 +88,7 @@ function listWithFilters(office) {
         ),
       attributeChoosers(office),
       h("span.spacer"),
-      downloadButton(office, "submissions", filter),
+      downloadButton(office, "submissions", { ...chosen, where: where() }),
     ),
     submissionList(office, filter),
   );
@@ -152,5 +164,7 @@ function inFull(office, one) {
 /** @param {Office} office @returns {Child} */
 export function submissionsView(office) {
   const id = Number(address().get("submission"));
-  return id ? office.show("submission", `submissions/${id}`, (one) => inFull(office, one)) : listWithFilters(office);
+  return id
+    ? office.showRendered("submission", `submissions/${id}`, (one) => inFull(office, one))
+    : listWithFilters(office);
 }

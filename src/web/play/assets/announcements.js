@@ -8,12 +8,12 @@ import { say } from "./words.js";
 
 /** @import {Child, Part} from "./dom.js" */
 /** @import {Session} from "./session.js" */
-/** @import {Announcement} from "./types.js" */
+/** @import {Announcement} from "./api.js" */
 
 /** Oldest first. @param {Session} session @returns {Announcement[]} */
 function all(session) {
   const count = session.desk.announcementCount;
-  return count ? (session.fetched("announcements", String(count)).value ?? []) : [];
+  return count ? session.listed("ListAnnouncements", "announcements", String(count)) : [];
 }
 
 /** @param {Session} session @returns {Child} */
@@ -21,7 +21,9 @@ export function announcementNotice(session) {
   // It goes by time, because a contest that is deleted and made again counts from 1 again.
   const key = `${session.workPrefix}read up to`;
   const readUpTo = read(key, { time: 0, number: 0 });
-  const unread = all(session).filter(({ time, number }) => time > readUpTo.time || number > readUpTo.number);
+  const unread = all(session).filter(
+    ({ createTime, number }) => Date.parse(createTime) > readUpTo.time || number > readUpTo.number,
+  );
   const latest = unread.at(-1);
   if (!latest) return null;
   const texts = unread
@@ -31,15 +33,20 @@ export function announcementNotice(session) {
     "news",
     "announcement",
     h("div", {}, texts),
-    button(say("play.gotIt"), () => write(key, { time: latest.time, number: latest.number })),
+    button(say("play.gotIt"), () => write(key, { time: Date.parse(latest.createTime), number: latest.number })),
   );
 }
 
 /** @param {Session} session @returns {Child} */
 export function announcementList(session) {
   /** @param {Announcement} announcement @returns {Part} */
-  const item = ({ number, time, text }) =>
-    h("p.text", { key: number }, h("span.soft", {}, `${contestTime(time, session.desk.contest)}  `), text);
+  const item = ({ number, createTime, text }) =>
+    h(
+      "p.text",
+      { key: number },
+      h("span.soft", {}, `${contestTime(Date.parse(createTime), session.desk.contest)}  `),
+      text,
+    );
   const items = all(session).map(item).reverse();
   return items.length > 0 && h("section.card", { id: "announcements" }, h("h2", {}, say("announcements.title")), items);
 }

@@ -31,12 +31,11 @@ const fetched = new Fetched();
 let token = OWNER === null ? readText(tokenKey(contestId)) : null;
 token ??= readText(juryKey(contestId));
 
-/** @type {import("./statement.js").Caller} */
-const caller = { call: (path, options) => call(`/parts/${encodeURIComponent(contestId)}/${path}`, token, options) };
-
 /** @param {string} path @returns {Promise<any>} */
-const part = async (path) =>
-  (await caller.call(OWNER ? `${path}?${new URLSearchParams({ participant: OWNER })}` : path)).json();
+async function part(path) {
+  const query = OWNER ? `?${new URLSearchParams({ participant: OWNER })}` : "";
+  return (await call(`/parts/${encodeURIComponent(contestId)}/${path}${query}`, token)).json();
+}
 
 /** A refusal is an answer too, and is not asked for again. @returns {Promise<Booklet | Refusal>} */
 async function fetchBooklet() {
@@ -138,7 +137,7 @@ function blocks(sheet, cover) {
       h(
         "div.words",
         {},
-        index === 0 && statementText(caller, sheet),
+        index === 0 && statementText(token, sheet),
         puzzle && [symbolsLine(puzzle), rules(puzzle, caption), keyBoxes(puzzle)],
         cover.hasPersonalPuzzles && cover.owner && h("p.soft.whose", {}, shortened(cover.owner.name, 40)),
       ),

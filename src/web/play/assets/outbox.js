@@ -3,6 +3,8 @@
 // The request is stored before it is sent. Until a reply comes, that same request is sent again, even after a reload
 // or a change of the tests, and no other can be. The judge knows it by its id, so it counts once.
 
+import { entryOf } from "./api.js";
+import { base64 } from "./filler.js";
 import { redraw } from "./page.js";
 import { ProxyRefusal, Refusal, USUAL_TIMEOUT_MS } from "./server.js";
 import { read, readText, remove, write, writeText } from "./storage.js";
@@ -28,11 +30,19 @@ function digest(work) {
   return String(hash);
 }
 
+/** The work as `Submit` takes it. @param {Work} work @returns {Promise<object>} */
+const fieldsOf = async ({ revision, answers, program }) => ({
+  revision,
+  answers: answers.map((answer) => ({ test: answer.test, output: answer.base64 })),
+  program: program && { language: program.language, source: await base64(new Blob([program.source])) },
+});
+
 /** Whether `error` shows that the request is not stored, and never will be. @param {unknown} error @param {boolean} isRetry @returns {error is Refusal | ProxyRefusal} */
 function isFinal(error, isRetry) {
   // These refusals come before the judge looks for a repeat, so they say nothing of an earlier attempt.
   if (error instanceof ProxyRefusal) return !isRetry || error.status === 413;
-  return error instanceof Refusal && error.status < 500 && !(isRetry && [401, 429].includes(error.status));
+  if (!(error instanceof Refusal) || error.status >= 500) return false;
+  return !isRetry || ![401, 429].includes(error.status) || error.reason === "TOO_LARGE";
 }
 
 export class Outbox {
@@ -120,12 +130,12 @@ export class Outbox {
   /** @param {boolean} isRetry @returns {Promise<void>} */
   async #attempt(isRetry) {
     this.#isBusy = true;
-    const body = read(this.key, /** @type {Work & {request_id: string}} */ ({}));
-    const { request_id: id, ...work } = body;
+    const { request_id: id, ...work } = read(this.key, /** @type {Work & {request_id: string}} */ ({}));
     // It may have been given up meanwhile, and a new request may have been made.
     const isCurrent = () => read(this.key, { request_id: "" }).request_id === id;
     try {
-      this.sent = await (await this.session.call(`problems/${this.problem}`, { body })).json();
+      const request = { problemId: this.problem, requestId: id, ...(await fieldsOf(work)) };
+      this.sent = entryOf((await this.session.rpc("Submit", request)).submission);
       writeText(this.lastKey, digest(work));
       if (isCurrent()) remove(this.key);
     } catch (error) {

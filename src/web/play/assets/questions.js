@@ -10,32 +10,35 @@ import { say, shortened } from "./words.js";
 
 /** @import {Child, Part} from "./dom.js" */
 /** @import {Session} from "./session.js" */
-/** @import {Question} from "./types.js" */
+/** @import {Clarification} from "./api.js" */
 
 const MAX_QUESTION_CHARS = 2000;
 const MAX_CHARS_QUOTED = 120;
 
-/** Oldest first. @param {Session} session @returns {Question[]} */
+/** 0 if there is no answer yet. @param {Clarification} clarification @returns {number} */
+const answerMillis = ({ answerTime }) => (answerTime ? Date.parse(answerTime) : 0);
+
+/** Oldest first. @param {Session} session @returns {Clarification[]} */
 function all(session) {
   const stamp = session.desk.questionStamp;
-  return stamp === "0" ? [] : (session.fetched("questions", stamp).value ?? []);
+  return stamp === "0" ? [] : session.listed("ListClarifications", "clarifications", stamp);
 }
 
 /** @param {Session} session @returns {Child} */
 export function answerNotice(session) {
   const key = `${session.workPrefix}answers read up to`;
   const readUpTo = read(key, 0);
-  const unread = all(session).filter(({ answer }) => answer && answer.time > readUpTo);
+  const unread = all(session).filter((one) => answerMillis(one) > readUpTo);
   if (!unread.length) return null;
-  /** @param {Question} question @returns {Part} */
-  const item = ({ id, text, answer }) =>
+  /** @param {Clarification} clarification @returns {Part} */
+  const item = ({ id, question, answer }) =>
     h(
       "p.text",
       { key: id },
-      h("b", {}, `${say("questions.answerTo", { question: shortened(text, MAX_CHARS_QUOTED) })} `),
-      answer?.text,
+      h("b", {}, `${say("questions.answerTo", { question: shortened(question, MAX_CHARS_QUOTED) })} `),
+      answer,
     );
-  const latest = Math.max(...unread.map(({ answer }) => answer?.time ?? 0));
+  const latest = Math.max(...unread.map(answerMillis));
   return notice(
     "news",
     "new-answer",
@@ -53,7 +56,7 @@ function askForm(session) {
   const send = async () => {
     form.isSending = true;
     try {
-      await session.call("question", { body: { problem: form.problem || null, text } });
+      await session.rpc("AskQuestion", { problemId: form.problem, text });
       if (readText(draftKey) === text) remove(draftKey);
       form.failure = null;
     } catch (error) {
@@ -101,9 +104,9 @@ function askForm(session) {
 
 /** @param {Session} session @returns {Part} */
 export function questionList(session) {
-  /** @param {Question} question @returns {Part} */
+  /** @param {Clarification} question @returns {Part} */
   const item = (question) =>
-    questionItem(question, session.desk.contest, say(question.asker ? "questions.yours" : "questions.others"));
+    questionItem(question, session.desk.contest, say(question.participantId ? "questions.yours" : "questions.others"));
   return h(
     "section.card",
     { id: "questions" },

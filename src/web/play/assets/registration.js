@@ -1,5 +1,6 @@
 // The form with which somebody enters a contest by themselves, and the note that gives them their token.
 
+import { rpc } from "./api.js";
 import { contestRules } from "./contest-rules.js";
 import { button } from "./controls.js";
 import { countryNames, usualCountryName } from "./countries.js";
@@ -15,7 +16,7 @@ import { say } from "./words.js";
 /** @import {Rules} from "./types.js" */
 /** @typedef {{contest: Contest, rules: Rules, needsCode: boolean, attributes: {name: string, isPublic: boolean}[]}} Form */
 
-const PATH = `/parts/${encodeURIComponent(contestId)}`;
+const FORM_PATH = `/parts/${encodeURIComponent(contestId)}/registration`;
 /** The token is made and kept before it is sent, so a reply that is lost loses nothing. */
 const UNCONFIRMED_KEY = `registering ${contestId}`;
 /** It is set until they say that they have saved their token. */
@@ -33,7 +34,7 @@ let earlierToken = "";
 /** It is unset while nobody can register. @returns {Form | null | undefined} */
 export function openRegistration() {
   const version = String(Math.floor(Date.now() / TIME_BETWEEN_LOOKS_MS));
-  fetched.update(version, async () => (await call(`${PATH}/registration`, null)).json());
+  fetched.update(version, async () => (await call(FORM_PATH, null)).json());
   return fetched.value;
 }
 
@@ -52,14 +53,15 @@ async function register({ attributes }, fields) {
     const typed = String(fields.get(`attribute ${name}`));
     return name.toLowerCase() === "country" ? usualCountryName(typed) : typed;
   };
-  const body = {
-    name: fields.get("name"),
+  const request = {
+    contestId,
+    displayName: fields.get("name"),
     attributes: Object.fromEntries(attributes.map(({ name }) => [name, valueOf(name)])),
     code: fields.get("code") ?? "",
     token,
-    earlierToken: earlierToken.replace(/\s/g, "").toLowerCase() || null,
+    earlierToken: earlierToken.replace(/\s/g, "").toLowerCase(),
   };
-  await call(`${PATH}/register`, null, { body });
+  await rpc("ContestService/Register", null, request);
   writeText(tokenKey(contestId), token);
   writeText(UNSAVED_KEY, "yes");
   remove(UNCONFIRMED_KEY);

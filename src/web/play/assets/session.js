@@ -1,5 +1,6 @@
 // One signed-in contestant: their calls, where their work is kept, and what has been fetched for them.
 
+import { listAll, rpc } from "./api.js";
 import { Fetched } from "./fetched.js";
 import { contestId } from "./page.js";
 import { call } from "./server.js";
@@ -21,6 +22,18 @@ export class Session {
   /** @param {string} path Within the contest. @param {Parameters<typeof call>[2]} options @returns {Promise<Response>} */
   call(path, options = {}) {
     return call(`/parts/${encodeURIComponent(contestId)}/${path}`, this.token, options);
+  }
+
+  /** @param {string} method One of `ContestService`. @param {object} request @returns {Promise<any>} */
+  rpc(method, request = {}) {
+    return rpc(`ContestService/${method}`, this.token, { contestId, ...request });
+  }
+
+  /** The `field` of all the pages of a list, as far as it has come. @param {string} method @param {string} field @param {string} version @returns {any[]} */
+  listed(method, field, version) {
+    const fetched = this.state(`listed ${method}`, () => new Fetched());
+    fetched.update(version, () => listAll(`ContestService/${method}`, this.token, field));
+    return fetched.value ?? [];
   }
 
   /** State that lasts as long as the session, and is made when it is first asked for. @template T @param {string} name @param {() => T} make @returns {T} */

@@ -35,7 +35,7 @@ export function startCard(session, onStarted) {
     const body = [cutShortWarning(session.desk), h("p", {}, say("start.noPause"))];
     if (!(await ask(say("start.sure"), body, ["start.now"]))) return;
     attempt.failure = null;
-    await session.call("start", { body: {} }).then(onStarted, (error) => (attempt.failure = error));
+    await session.rpc("StartContest").then(onStarted, (error) => (attempt.failure = error));
     redraw();
   };
   const isComing = phase(contest) === "coming";

@@ -1,9 +1,11 @@
 // A problem's statement, with its limits, attachments and samples.
 
+import { rpc } from "./api.js";
 import { button } from "./controls.js";
 import { ask } from "./dialog.js";
 import { h } from "./dom.js";
 import { excerpt } from "./findings.js";
+import { contestId } from "./page.js";
 import { picture, rules } from "./picture.js";
 import { programmingLanguageName } from "./program.js";
 import { dataUrl, describe, saveAs } from "./server.js";
@@ -12,23 +14,26 @@ import { language, say } from "./words.js";
 /** @import {Child, Part} from "./dom.js" */
 /** @import {Session} from "./session.js" */
 /** @import {Sheet, Tab, Test} from "./types.js" */
-/** @typedef {Pick<Session, "call">} Caller */
 
 const DOWNLOAD_TIMEOUT_MS = 300_000;
 const PAUSE_BEFORE_RETRY_MS = 3000;
 /** On a phone they would push the form off the first screen. */
 const SAMPLES_OPEN = matchMedia("(max-width: 40em)").matches ? 0 : 3;
 
-/** An attachment needs the token, so the browser cannot fetch it by itself. @param {Caller} caller @param {Sheet} sheet @param {string} name @returns {Promise<Blob>} */
-async function fetchAttachment(caller, sheet, name) {
-  const path = `problems/${sheet.id}/attachments/${encodeURIComponent(name)}`;
-  return (await caller.call(path, { signal: AbortSignal.timeout(DOWNLOAD_TIMEOUT_MS) })).blob();
+/** An attachment needs the token, so the browser cannot fetch it by itself. @param {string | null} token @param {Sheet} sheet @param {string} name @returns {Promise<Blob>} */
+async function fetchAttachment(token, sheet, name) {
+  const request = { contestId, problemId: sheet.id, name };
+  const signal = AbortSignal.timeout(DOWNLOAD_TIMEOUT_MS);
+  const { attachment } = await rpc("ContestService/GetAttachment", token, request, signal);
+  const bytes = Uint8Array.from(atob(attachment.content), (byte) => byte.charCodeAt(0));
+  // With this type, a browser saves the file and never shows it as a page of this site.
+  return new Blob([bytes], { type: "application/octet-stream" });
 }
 
-/** @param {Caller} caller @param {Sheet} sheet @param {string} name @returns {Promise<void>} */
-async function download(caller, sheet, name) {
+/** @param {string | null} token @param {Sheet} sheet @param {string} name @returns {Promise<void>} */
+async function download(token, sheet, name) {
   try {
-    saveAs(name, await fetchAttachment(caller, sheet, name));
+    saveAs(name, await fetchAttachment(token, sheet, name));
   } catch (error) {
     ask(name, h("p", {}, describe(error)), []);
   }
@@ -44,8 +49,8 @@ async function showPicture(image, fetchPicture) {
   }
 }
 
-/** Does what the server's HTML leaves to the script. @param {HTMLElement} statement @param {Caller} caller @param {Sheet} sheet @returns {void} */
-function complete(statement, caller, sheet) {
+/** Does what the server's HTML leaves to the script. @param {HTMLElement} statement @param {string | null} token @param {Sheet} sheet @returns {void} */
+function complete(statement, token, sheet) {
   for (const element of /** @type {NodeListOf<HTMLElement>} */ (
     statement.querySelectorAll("[data-style], [data-attachment]")
   )) {
@@ -53,21 +58,21 @@ function complete(statement, caller, sheet) {
     if (style) element.style.cssText = style;
     if (!name) continue;
     if (element instanceof HTMLImageElement) {
-      showPicture(element, () => fetchAttachment(caller, sheet, name));
+      showPicture(element, () => fetchAttachment(token, sheet, name));
     } else {
       element.addEventListener("click", (event) => {
         event.preventDefault();
-        download(caller, sheet, name);
+        download(token, sheet, name);
       });
     }
   }
 }
 
-/** The jury's words, or else what problems of its kind ask. @param {Caller} caller @param {Sheet} sheet @returns {Part} */
-export function statementText(caller, sheet) {
+/** The jury's words, or else what problems of its kind ask. @param {string | null} token @param {Sheet} sheet @returns {Part} */
+export function statementText(token, sheet) {
   if (sheet.statementHtml === null)
     return h("p", {}, say(sheet.tests.some((test) => test.puzzle?.variant) ? "variant.solve" : `kind.${sheet.kind}`));
-  const onhtml = (/** @type {HTMLElement} */ element) => complete(element, caller, sheet);
+  const onhtml = (/** @type {HTMLElement} */ element) => complete(element, token, sheet);
   return h("div.statement", { key: sheet.edition, html: sheet.statementHtml, onhtml });
 }
 
@@ -102,7 +107,7 @@ export function statement(session, tab, sheet) {
   /** @param {{name: string, bytes: number}} file @returns {Part} */
   const attachment = ({ name, bytes }) => {
     const size = h("small.soft", {}, say("sheet.kilobytes", { kilobytes: Math.ceil(bytes / 1000) }));
-    return button([`↓ ${name} `, size], () => download(session, sheet, name));
+    return button([`↓ ${name} `, size], () => download(session.token, sheet, name));
   };
   // A test that the form shows is not shown here too.
   const listed = sheet.tests.filter((test) => test.isSample || !sheet.form);
@@ -113,7 +118,7 @@ export function statement(session, tab, sheet) {
     {},
     h("h2", {}, sheet.title),
     limits(tab, sheet),
-    statementText(session, sheet),
+    statementText(session.token, sheet),
     only?.puzzle && others.length === 0 && rules(only.puzzle, only.caption),
     sheet.attachments.length > 0 && h("div.line.attachments", {}, sheet.attachments.map(attachment)),
     listed.map(sample),

@@ -1,11 +1,12 @@
 // The list of contests. A token leads to its own contest, public or not.
 
+import { rpc } from "./api.js";
 import { header, languageSwitch, pageInAddress, pager, troubleNotice } from "./controls.js";
 import { h } from "./dom.js";
 import { Feed } from "./feed.js";
 import { run } from "./page.js";
 import { ROOT, contestPath } from "./paths.js";
-import { Refusal, call } from "./server.js";
+import { Refusal } from "./server.js";
 import { signInForm } from "./sign-in.js";
 import { juryKey, tokenKey, writeText } from "./storage.js";
 import { countdown, dateWithYear, lengthInWords, phase } from "./times.js";
@@ -20,10 +21,9 @@ const feed = new Feed();
 
 /** @param {string} token @returns {Promise<void>} */
 async function signIn(token) {
-  const reply = await call("/parts/whose", token);
-  const contestId = await reply.text();
-  if (!contestId) throw new Refusal(400, "NOT_A_CONTESTANT", "");
-  const page = reply.headers.get("sudoku-judge-page") ?? "play";
+  const { role, contestId } = await rpc("ContestService/WhoAmI", token, {});
+  if (!["ROLE_CONTESTANT", "ROLE_JURY"].includes(role)) throw new Refusal(400, "NOT_A_CONTESTANT", "");
+  const page = role === "ROLE_JURY" ? "jury" : "play";
   writeText(page === "jury" ? juryKey(contestId) : tokenKey(contestId), token);
   location.assign(`${contestPath(contestId)}/${page}`);
 }

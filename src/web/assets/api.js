@@ -1,0 +1,50 @@
+// The judge's API as JSON, and the messages of it that several pages use. `proto/` describes every field.
+
+import { contestId } from "./page.js";
+import { call } from "./server.js";
+
+/** @import {Entry} from "./types.js" */
+
+/**
+ * A time is RFC 3339 text, a length of time is seconds followed by `s`, and a 64-bit number is text.
+ * @typedef {{number: number, createTime: string, text: string}} Announcement
+ * @typedef {{id: string, participantId: string, displayName: string, problemId: string, question: string, askTime: string, answer: string, answerTime?: string, audience: string, answeredBy: string}} Clarification
+ * @typedef {{id: string, participantId: string, displayName: string, problemId: string, language: string, submitTime: string, verdict: string, points?: number, practice: boolean}} Submission
+ */
+
+const LARGEST_PAGE = 1000;
+
+/** @param {string} method Such as `ContestService/Submit`. @param {string | null} token @param {object} request @param {AbortSignal} [signal] @returns {Promise<any>} */
+export const rpc = async (method, token, request, signal) =>
+  (await call(`/sudoku_judge.v1.${method}`, token, { body: request, signal })).json();
+
+/** The `field` of every page of one of this contest's lists. @param {string} method @param {string} token @param {string} field @param {object} filter @returns {Promise<any[]>} */
+export async function listAll(method, token, field, filter = {}) {
+  const items = [];
+  let pageToken = "";
+  do {
+    const page = await rpc(method, token, { contestId, ...filter, pageSize: LARGEST_PAGE, pageToken });
+    items.push(...page[field]);
+    pageToken = page.nextPageToken;
+  } while (pageToken);
+  return items;
+}
+
+/** Such as `wrong-answer` for `VERDICT_WRONG_ANSWER`. @param {string} value @returns {string} */
+export const verdictWord = (value) => value.slice("VERDICT_".length).toLowerCase().replaceAll("_", "-");
+
+/** @param {string} word @returns {string} */
+export const verdictValue = (word) => `VERDICT_${word.toUpperCase().replaceAll("-", "_")}`;
+
+/** @param {string | undefined} length @returns {number} */
+export const millisOf = (length) => 1000 * parseFloat(length ?? "0");
+
+/** A submission as the feeds have it. @param {Submission} submission @returns {Entry} */
+export const entryOf = ({ id, problemId, submitTime, verdict, points, practice }) => ({
+  id: Number(id),
+  problem: problemId,
+  time: Date.parse(submitTime),
+  verdict: verdictWord(verdict),
+  points: points ?? null,
+  practice,
+});
