@@ -12,6 +12,7 @@ mod contest;
 mod export;
 pub mod format;
 mod grpc;
+mod import;
 mod judge;
 mod limits;
 mod runner;

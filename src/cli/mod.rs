@@ -4,7 +4,7 @@
 //! - `remote` has the commands that call a server over gRPC.
 //! - `serve`, `demo` and `verify` are the commands that start a server.
 //! - `runner` judges a server's programs.
-//! - `folder` reads and writes contest folders.
+//! - `folder` lets `import` read the disk, and prints its remarks.
 //! - `terminal` has the input, output, failures and flag values that all commands share.
 //!
 //! clap turns the doc comments of commands, flags and flag values into the text of `--help`. So they are

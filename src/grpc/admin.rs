@@ -9,18 +9,23 @@ use crate::{
         AttributeFilter, AuditQuery, ContestSettings, NameSearch, Participant, StatedContest,
         StatedParticipant, SubmissionId, checked_text, convert_each, required,
     },
-    judge::{Caller, RejudgeReport, Deletion, Newcomer, PageRequest, WithWarnings},
+    judge::{Caller, Deletion, Newcomer, PageRequest, RejudgeReport, WithWarnings},
     limits::MAX_SEARCH_CHARS,
     wire::{
-        write_participant_in, write_report,
         decode_enum, given, read_effect, read_problem_upload, read_ruling, read_test_uploads,
         required_moment, restate_contest, restate_participant, restate_problem,
         v1::{self, admin_service_server::AdminService},
+        write_participant_in, write_report,
     },
 };
 
 impl Api {
-    fn report_with_names(&self, caller: &Caller, contest_id: &str, report: RejudgeReport) -> v1::RejudgeReport {
+    fn report_with_names(
+        &self,
+        caller: &Caller,
+        contest_id: &str,
+        report: RejudgeReport,
+    ) -> v1::RejudgeReport {
         write_report(report, |id| {
             let participant = self.judge.get_participant(caller, contest_id, id);
             participant.map(|participant| participant.display_name.clone()).unwrap_or_default()
@@ -275,7 +280,9 @@ impl AdminService for Api {
         let problem_id = given(request.problem_id);
         let effect = read_effect(request.dry_run);
         let report = self.judge.rejudge(&caller, &request.contest_id, problem_id.as_deref(), effect).await?;
-        reply(v1::RejudgeResponse { report: Some(self.report_with_names(&caller, &request.contest_id, report)) })
+        reply(v1::RejudgeResponse {
+            report: Some(self.report_with_names(&caller, &request.contest_id, report)),
+        })
     }
 
     async fn override_verdict(
@@ -287,7 +294,9 @@ impl AdminService for Api {
         let ruling = read_ruling(request.verdict, request.reason)?;
         let effect = read_effect(request.dry_run);
         let report = self.judge.override_verdict(&caller, &request.contest_id, id, ruling, effect).await?;
-        reply(v1::OverrideVerdictResponse { report: Some(self.report_with_names(&caller, &request.contest_id, report)) })
+        reply(v1::OverrideVerdictResponse {
+            report: Some(self.report_with_names(&caller, &request.contest_id, report)),
+        })
     }
 
     async fn list_copied_answers(

@@ -115,7 +115,8 @@ impl ContestService for Api {
         let arrival = arrival_of(&request)?;
         let (caller, mut request) = caller_and_message(request);
         let contest_id = std::mem::take(&mut request.contest_id);
-        let submission = self.judge.submit(&caller, &contest_id, read_submit_request(request)?, arrival).await?;
+        let submission =
+            self.judge.submit(&caller, &contest_id, read_submit_request(request)?, arrival).await?;
         reply(v1::SubmitResponse { submission: Some(write_submission(submission, Detail::Results)) })
     }
 

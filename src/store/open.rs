@@ -9,11 +9,17 @@ use std::{
 };
 
 use include_dir::{Dir, include_dir};
-use sqlx::{ConnectOptions, Connection, SqlSafeStr, SqliteConnection, migrate::{Migration, MigrationType, Migrator}};
+use sqlx::{
+    ConnectOptions, Connection, SqlSafeStr, SqliteConnection,
+    migrate::{Migration, MigrationType, Migrator},
+};
 
 use super::{
     OpenError, Reads, Stored, Writes, backup,
-    connect::{APPLICATION_ID, connect_for_writing, log_bytes, read_only, roll_back_journal, verify, verify_all_but_bulk},
+    connect::{
+        APPLICATION_ID, connect_for_writing, log_bytes, read_only, roll_back_journal, verify,
+        verify_all_but_bulk,
+    },
     load::load,
     lock::Lock,
     participants, upgrade,

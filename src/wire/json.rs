@@ -44,7 +44,8 @@ impl JsonMethod {
 
     pub fn write_reply(&self, protobuf: &[u8]) -> Result<Vec<u8>, Status> {
         let message = DynamicMessage::decode(self.0.output(), protobuf).ok();
-        serde_json::to_vec(&Json { message, options: FOR_API }).map_err(|error| Status::internal(error.to_string()))
+        serde_json::to_vec(&Json { message, options: FOR_API })
+            .map_err(|error| Status::internal(error.to_string()))
     }
 }
 
@@ -91,7 +92,8 @@ struct Json {
 
 impl Serialize for Json {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let message = self.message.as_ref().ok_or_else(|| S::Error::custom("the message is not the API's"))?;
+        let message =
+            self.message.as_ref().ok_or_else(|| S::Error::custom("the message is not the API's"))?;
         if !has_attributes(message) {
             return message.serialize_with_options(serializer, &self.options);
         }

@@ -11,6 +11,7 @@ mod codec;
 mod contest;
 mod descriptors;
 mod enums;
+mod import;
 mod json;
 mod leaderboard;
 mod mask;
@@ -27,15 +28,16 @@ mod variant;
 mod watch_update;
 
 pub(crate) use self::{
-    board::{read_options, write_options},
+    board::read_options,
     check::{check_results, read_check_input, read_grade_items, read_recording, read_solve_input},
     contest::restate_contest,
     descriptors::{DESCRIPTORS, rpc_names, service_names},
-    json::{JsonMethod, to_json, write_json_error},
     enums::{OnWire, decode_enum},
+    import::read_current_problem,
+    json::{JsonMethod, to_json, write_json_error},
     leaderboard::{read_leaderboard_kind, read_leaderboard_query, write_row},
     participant::{restate_participant, write_identity, write_participant_in},
-    problem::{read_problem_upload, read_test_uploads, restate_problem, write_marked_lines},
+    problem::{read_problem_upload, read_test_uploads, restate_problem},
     program::{read_job_report, read_runner},
     rejudge::{read_effect, read_ruling, write_report},
     series::write_series,

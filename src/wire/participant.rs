@@ -23,6 +23,20 @@ impl TryFrom<v1::Participant> for StatedParticipant {
     }
 }
 
+impl From<StatedParticipant> for v1::Participant {
+    fn from(stated: StatedParticipant) -> Self {
+        Self {
+            id: stated.id,
+            display_name: stated.display_name,
+            role: stated.role.map_or(0, OnWire::number),
+            disqualified: stated.disqualified.then_some(true),
+            attributes: stated.attributes,
+            id_made_up_for: stated.id_made_up_for.unwrap_or_default(),
+            ..Self::default()
+        }
+    }
+}
+
 /// For clients. It keeps the clock, which a server reports and no request can state.
 impl TryFrom<v1::Participant> for Participant {
     type Error = Invalid;

@@ -20,10 +20,7 @@ const TABLE: &[(&str, &str)] = &[
     ("YYYYYYYY-", "WhoAmI ListContests GetContest GetLeaderboard WatchLeaderboard GetStatistics"),
     ("YYYYYYYY-", "GetSeries /series /parts/series /parts/series.csv /contests/{id}/booklet"),
     ("-YYYY----", "/parts/{id}/booklet /parts/{id}/booklet/{problem}"),
-    (
-        "YYYYYYYY-",
-        "/ /contests/{id} /contests/{id}/play /contests/{id}/jury /parts/{id}/attributes",
-    ),
+    ("YYYYYYYY-", "/ /contests/{id} /contests/{id}/play /contests/{id}/jury /parts/{id}/attributes"),
     ("YYYYYYYY-", "/assets/{file} /live/contests /live/contests/{id}/board"),
     ("-YYYY----", "GetAttachment"),
     (
@@ -35,10 +32,7 @@ const TABLE: &[(&str, &str)] = &[
     ("-Y-YY----", "ListClarifications WatchClarifications"),
     ("-Y-------", "AskQuestion"),
     ("-Y-------", "/live/contests/{id}/desk /parts/{id}/problems/{problem}/sheet"),
-    (
-        "-Y-------",
-        "/parts/{id}/submissions /parts/{id}/submissions/{submission}",
-    ),
+    ("-Y-------", "/parts/{id}/submissions /parts/{id}/submissions/{submission}"),
     ("-Y-------", "/parts/{id}/problems/{problem}/reading /parts/{id}/problems/{problem}/trial"),
     ("--Y-Y-Y--", "ClaimJob ReportJob RenewLeases"),
     ("--Y-Y-Y--", "CheckSolved CheckValid SumEuler Solve Grade GetCheck ListChecks"),
@@ -48,10 +42,7 @@ const TABLE: &[(&str, &str)] = &[
     ("---YY----", "ExtendWindow"),
     ("---YY----", "DeleteParticipant ResetTokens ListCopiedAnswers ListTestStatistics ListAuditEntries"),
     ("---YY----", "/live/contests/{id}/jury /parts/{id}/jury/exports/{format}"),
-    (
-        "---YY----",
-        "/parts/{id}/jury/submissions/{submission}",
-    ),
+    ("---YY----", "/parts/{id}/jury/submissions/{submission}"),
     ("---YY----", "/parts/{id}/jury/statistics"),
     ("----Y----", "CreateContest DeleteContest ArchiveContest UnarchiveContest PruneChecks Backup /metrics"),
     ("----Y----", "CreateProblem UpdateProblem ReplaceTests DeleteProblem"),
@@ -200,7 +191,9 @@ async fn check_table(protocol: Protocol, settings: v1::Contest, members_only: &[
         let mut admitted = String::new();
         for token in tokens {
             let method = methods.iter().find(|method| method.name() == name);
-            let is_let_in = if let Some(unary) = method.filter(|method| !method.is_server_streaming()) && protocol == Protocol::Json {
+            let is_let_in = if let Some(unary) = method.filter(|method| !method.is_server_streaming())
+                && protocol == Protocol::Json
+            {
                 is_open_as_json(&judge, unary, token).await
             } else if let Some(method) = method {
                 let request = request_for(method);

@@ -222,7 +222,10 @@ async fn idle_connections_make_way_even_if_they_have_shown_a_token() {
     prlimit(Some(Pid::from_child(&server.child)), Resource::Nofile, files).unwrap();
     let tokens = desk.admin().set_up(v1::Contest { end_time: at(1 << 31), ..contest() }).await;
     let greeting = |who: &str| {
-        format!("GET /parts/c/attributes HTTP/1.1\r\nhost: judge\r\nauthorization: Bearer {}\r\n\r\n", tokens[who])
+        format!(
+            "GET /parts/c/attributes HTTP/1.1\r\nhost: judge\r\nauthorization: Bearer {}\r\n\r\n",
+            tokens[who]
+        )
     };
     let is_answered = async |stream: &mut TcpStream, who| {
         stream.write_all(greeting(who).as_bytes()).await.unwrap();

@@ -111,17 +111,18 @@ fn the_guide_to_data_sets_makes_python_stubs_that_work() {
 
 #[test]
 #[ignore = "needs grpcurl, and Python with grpcio and grpcio-reflection"]
-fn the_readme_grpcurl_and_the_python_client_work() {
+fn curl_grpcurl_and_the_python_client_work() {
     let python = "SUDOKU_JUDGE_TOKEN=$(sudoku-judge participant create classics py | tail -1 | cut -d, -f3)
                   python3 examples/client.py classics solve
                   grpcurl -plaintext 127.0.0.1:50051 grpc.health.v1.Health/Check
                   grpcurl -plaintext 127.0.0.1:50051 sudoku_judge.v1.ContestService/GetContest 2>&1 || true\n";
-    let api_page =
-        include_str!("../../docs/api.md").split("```sh\n").nth(1).unwrap().split("```").next().unwrap();
+    let blocks = include_str!("../../docs/api.md").split("```sh\n").skip(1);
+    let api_page: String = blocks.map(|block| block.split("```").next().unwrap()).collect();
     let output = follow(&["README.md"], &format!("{python}TOKEN=$SUDOKU_JUDGE_TOKEN\n{api_page}"));
     for expected in [
         "column 3 repeats 1 at r2c3 r4c3",
-        "\"answer\": \"YES\"",
+        "\"answer\":\"YES\"",
+        "\"totalRows\":",
         "submission 1: accepted",
         "submission 2: every test is right",
         "SERVING",

@@ -7,21 +7,22 @@ use std::{
     path::Path,
 };
 
-use proc_macro2::{TokenStream, TokenTree};
+use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::{UseTree, visit::Visit};
 
 /// Each top-level module, and the others that it may import.
-const LAYERS: [(&str, &str); 15] = [
-    ("cli", "runner server client wire judge export contest format sudoku limits"),
+const LAYERS: [(&str, &str); 16] = [
+    ("cli", "runner server client wire judge import export contest format sudoku limits"),
     ("runner", "client wire contest format sudoku limits"),
     ("server", "grpc web wire judge store contest limits"),
     ("client", "wire contest sudoku limits"),
     ("grpc", "wire judge contest limits"),
     ("web", "wire judge export contest format sudoku limits"),
-    ("wire", "judge contest format sudoku limits"),
+    ("wire", "judge import contest format sudoku limits"),
     ("judge", "store export contest format sudoku limits"),
     ("store", "contest format sudoku limits"),
+    ("import", "export contest format sudoku limits"),
     ("export", "contest format sudoku limits"),
     ("grade", "contest"),
     ("contest", "format sudoku limits"),
@@ -30,9 +31,11 @@ const LAYERS: [(&str, &str); 15] = [
     ("limits", ""),
 ];
 
-const PURE_MODULES: &str = "export contest format sudoku limits";
-const PURE_CRATES: &str = "cadical chardetng csv csv_core encoding_rs encoding_rs_io fastrand itertools jiff memchr percent_encoding pulldown_cmark quick_xml serde serde_json sha2 smallvec thiserror unicode_normalization unicode_width";
-const IMPURE_PARTS_OF_STD: &str = "env fs net os path process thread";
+const PURE_MODULES: &str = "import export contest format sudoku limits";
+const PURE_CRATES: &str = "cadical chardetng csv csv_core encoding_rs encoding_rs_io fastrand itertools jiff memchr percent_encoding pulldown_cmark quick_xml serde serde_json serde_saphyr sha2 smallvec thiserror toml unicode_normalization unicode_width";
+const IMPURE_PARTS_OF_STD: &str = "env fs net os process thread";
+/// A `Path` is only a name until one of these is called.
+const PATH_CALLS_THAT_READ_THE_DISK: &str = "absolute canonicalize exists is_dir is_file is_symlink metadata read_dir read_link symlink_metadata try_exists";
 const SEEDED_RANDOMNESS: &str = "Rng with_seed";
 /// Whatever module they are reached through, these read the clock, a file, the terminal or the time zone.
 const IMPURE_NAMES: &str =
@@ -45,11 +48,12 @@ fn has_word(list: &str, word: &str) -> bool {
     list.split(' ').any(|listed| listed == word)
 }
 
-/// Every path of several names in `tokens`, and the name of every macro.
+/// Every path of several names in `tokens`, the name of every macro, and every call of a method as `.` and its name.
 fn paths_in(tokens: TokenStream) -> Vec<ItemPath> {
     let mut found = Vec::new();
     let mut path = ItemPath::new();
     let mut colons = 0;
+    let mut follows_dot = false;
     // The comma ends the last path.
     for token in tokens.into_iter().chain(quote::quote!(,)) {
         match token {
@@ -65,10 +69,21 @@ fn paths_in(tokens: TokenStream) -> Vec<ItemPath> {
             }
             other => {
                 let ended = std::mem::take(&mut path);
+                let method = ended.first().filter(|_| follows_dot && ended.len() == 1).cloned();
                 let is_macro = matches!(&other, TokenTree::Punct(punct) if punct.as_char() == '!');
                 if ended.len() > 1 || (is_macro && !ended.is_empty()) {
                     found.push(ended);
                 }
+                let is_call =
+                    matches!(&other, TokenTree::Group(group) if group.delimiter() == Delimiter::Parenthesis);
+                if let Some(name) = method.filter(|_| is_call) {
+                    found.push(vec![".".to_owned(), name]);
+                }
+                follows_dot = match &other {
+                    TokenTree::Punct(punct) => punct.as_char() == '.',
+                    TokenTree::Ident(_) => follows_dot,
+                    _ => false,
+                };
                 match other {
                     TokenTree::Ident(name) => path.push(name.to_string()),
                     TokenTree::Group(group) => found.extend(paths_in(group.stream())),
@@ -301,7 +316,9 @@ impl Source {
             (crates.contains(&path[0]) && !has_word(PURE_CRATES, &path[0]))
                 || (path[0] == "std" && path.get(1).is_none_or(|part| has_word(IMPURE_PARTS_OF_STD, part)))
                 || (path[0] == "fastrand" && !path[1..].iter().all(|name| has_word(SEEDED_RANDOMNESS, name)))
-                || path.iter().any(|name| has_word(IMPURE_NAMES, name))
+                || (path[0] != "." && path.iter().any(|name| has_word(IMPURE_NAMES, name)))
+                || (has_word(". std", &path[0])
+                    && path.iter().any(|name| has_word(PATH_CALLS_THAT_READ_THE_DISK, name)))
         };
         self.uses(|top| has_word(PURE_MODULES, top), is_impure)
     }
@@ -338,7 +355,7 @@ fn each_check_finds_its_fault() {
         ("contest/b/inner.rs", "pub struct C(crate::contest::A);"),
         (
             "contest/c.rs",
-            "use {super::A, std::{fmt, fs::File}, tokio::*}; fn f() { dbg!(crate::judge::Judge); }",
+            "use {super::A, std::{fmt, fs::File}, tokio::*}; fn f() { dbg!(crate::judge::Judge, p.is_file()); }",
         ),
     ]);
     let source = Source::read(&|file| files.get(file).map(|text| text.to_string()));
@@ -347,6 +364,11 @@ fn each_check_finds_its_fault() {
     assert_eq!(source.circles(), ["contest/a imports contest/b", "contest/b imports contest/a"]);
     assert_eq!(
         source.impurities(),
-        ["contest/c uses std::fs::File", "contest/c uses tokio", "contest/c uses dbg"]
+        [
+            "contest/c uses std::fs::File",
+            "contest/c uses tokio",
+            "contest/c uses dbg",
+            "contest/c uses .::is_file"
+        ]
     );
 }

@@ -21,7 +21,8 @@ async fn a_submission_as_json_is_the_same_one_as_over_grpc() {
     let taken = &reply["submission"];
     assert!(status == 200 && taken["id"] == "1" && taken["verdict"] == "VERDICT_ACCEPTED", "{reply}");
     assert_eq!((&taken["participantId"], &taken["practice"]), (&json!("ann"), &json!(false)));
-    let repeat = v1::SubmitRequest { request_id: "r".into(), answers: vec![answer(0, FULL)], ..submission("A", &[]) };
+    let repeat =
+        v1::SubmitRequest { request_id: "r".into(), answers: vec![answer(0, FULL)], ..submission("A", &[]) };
     assert_eq!(judge.by("ann").submit(repeat).await.unwrap().id, 1);
 
     let (status, error) = submit(EASY).await;
@@ -37,13 +38,16 @@ async fn masks_times_and_attributes_have_protobufs_json_forms() {
     let judge = Judge::playing(contest()).await;
     let update = |method, request| call_json(&judge.url, method, ADMIN_TOKEN, request);
     let contest = json!({"id": "c", "title": "Ignored", "endTime": "2030-01-01T03:00:00+03:00"});
-    let reply = update("AdminService/UpdateContest", json!({"contest": contest, "updateMask": "endTime"})).await.1;
+    let reply =
+        update("AdminService/UpdateContest", json!({"contest": contest, "updateMask": "endTime"})).await.1;
     assert!(reply["contest"]["endTime"] == "2030-01-01T00:00:00Z" && reply["contest"]["title"] != "Ignored");
-    let again = update("AdminService/UpdateContest", json!({"contest": reply["contest"], "updateMask": "*"})).await.1;
+    let again =
+        update("AdminService/UpdateContest", json!({"contest": reply["contest"], "updateMask": "*"})).await.1;
     assert_eq!(again["contest"], reply["contest"]);
 
     let ann = json!({"id": "ann", "attributes": {"school": "№ 1", "class": "9А", "age": "15"}});
-    let reply = update("AdminService/UpdateParticipant", json!({"contestId": "c", "participant": ann})).await.1;
+    let reply =
+        update("AdminService/UpdateParticipant", json!({"contestId": "c", "participant": ann})).await.1;
     assert_eq!(reply["participant"]["attributes"].to_string(), r#"{"age":"15","class":"9А","school":"№ 1"}"#);
 }
 

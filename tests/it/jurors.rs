@@ -2,10 +2,7 @@
 
 use tonic::Code;
 
-use crate::support::{
-    http::{bearer, http},
-    *,
-};
+use crate::support::*;
 
 #[tokio::test]
 async fn a_juror_reads_and_corrects_everything_under_their_own_name() {

@@ -292,7 +292,7 @@ async fn the_limits_on_a_request_hold_for_its_decompressed_size() {
         admin.call(
             "AdminService/DeleteContest",
             GZIP,
-            framed_as_compressed(&gzip(&vec![0; mebibytes << 20])),
+            framed_as_compressed(&gzip(&vec![0; (mebibytes as usize) << 20])),
         )
     };
     refused(delete(32).await, Code::InvalidArgument, "failed to decode");

@@ -3,9 +3,9 @@
 use anyhow::Result;
 
 use crate::{
-    cli::folder::ContestEncoding,
     client::Client,
     contest::Scoring,
+    import::ContestEncoding,
     wire::{OnWire, v1},
 };
 
@@ -15,7 +15,7 @@ pub(super) async fn contest(client: &Client, contest_id: &str) -> Result<v1::Con
 }
 
 pub(super) async fn encoding(client: &Client, contest_id: &str) -> Result<ContestEncoding> {
-    Ok(ContestEncoding::of(&contest(client, contest_id).await?))
+    Ok(ContestEncoding::named(&contest(client, contest_id).await?.encoding))
 }
 
 pub(super) async fn problem(client: &Client, contest_id: &str, problem_id: &str) -> Result<v1::Problem> {

@@ -31,11 +31,6 @@ pub(crate) fn stated_attributes(assignments: &[Assignment]) -> Result<StatedAttr
     Ok(stated)
 }
 
-/// Reads names that are parted by commas. An empty text has none.
-pub(crate) fn split_names(text: &str) -> Vec<String> {
-    text.split(',').map(str::trim).filter(|name| !name.is_empty()).map(str::to_owned).collect()
-}
-
 #[derive(clap::Args)]
 pub(crate) struct WhereFlag {
     /// Only contestants with this attribute, such as class=9A; repeat it for several

@@ -20,15 +20,6 @@ pub(crate) fn bad_file(path: &Path, cause: impl Display) -> anyhow::Error {
     bad_input(format!("{}: {cause}", path.display()))
 }
 
-/// Fails with all of `faults` at once, so that one round of corrections is enough.
-pub(crate) fn fail_on_faults(source: impl Display, faults: &[String]) -> anyhow::Result<()> {
-    match faults {
-        [] => Ok(()),
-        [fault] => Err(bad_input(fault)),
-        _ => Err(bad_input(format!("{} faults in {source}:\n{}", faults.len(), faults.join("\n")))),
-    }
-}
-
 pub(crate) fn is_server_unavailable(error: &anyhow::Error) -> bool {
     client_error_kind(error) == Some(client::ErrorKind::Unavailable)
 }

@@ -12,7 +12,10 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use indicatif::ProgressBar;
 
 use super::{failure::bad_file, output::note, progress};
-use crate::format::{decode_as, guess_encoding};
+use crate::{
+    format::{decode_as, guess_encoding},
+    import::encoding_named,
+};
 
 pub(crate) const STANDARD_INPUT: &str = "-";
 
@@ -20,7 +23,7 @@ const LARGE_FILE_BYTES: u64 = 1024 * 1024;
 
 struct OpenInput {
     pub stream: Box<dyn Read + Send>,
-    /// It is known only for a regular file.
+    /// Known only for a regular file.
     pub length_in_bytes: Option<u64>,
 }
 
@@ -63,12 +66,8 @@ pub(crate) fn read_text(path: &Path, max_bytes: usize) -> Result<String> {
 #[derive(Clone, Copy, Default, clap::Args)]
 pub(crate) struct EncodingFlag {
     /// The text's encoding, such as utf-8, windows-1251 or macintosh [default: a guess]
-    #[arg(long, value_name = "NAME", value_parser = parse_encoding)]
+    #[arg(long, value_name = "NAME", value_parser = encoding_named)]
     pub encoding: Option<&'static Encoding>,
-}
-
-pub(crate) fn parse_encoding(name: &str) -> Result<&'static Encoding, String> {
-    Encoding::for_label_no_replacement(name.as_bytes()).ok_or_else(|| "no encoding has this name".to_owned())
 }
 
 pub(crate) struct DecodedText {
@@ -80,8 +79,9 @@ impl EncodingFlag {
     pub fn read_text(self, path: &Path, max_bytes: usize) -> Result<DecodedText> {
         let bytes = read_bytes(path, max_bytes)?;
         let stated = Encoding::for_bom(&bytes).map(|(encoding, _)| encoding).or(self.encoding);
-        let encoding =
-            stated.map_or_else(|| guess_encoding(&bytes), Ok).map_err(|error| bad_file(display_name(path), error))?;
+        let encoding = stated
+            .map_or_else(|| guess_encoding(&bytes), Ok)
+            .map_err(|error| bad_file(display_name(path), error))?;
         Ok(DecodedText { text: decode_as(encoding, &bytes), encoding })
     }
 

@@ -15,4 +15,3 @@ pub(super) mod result_stream;
 pub(super) mod table;
 pub(super) mod times;
 pub(super) mod words;
-mod zoned_time;

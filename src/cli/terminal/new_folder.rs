@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 
 use super::failure::bad_file;
 
-/// It may be there already if it is empty, so nothing of the user's is overwritten.
+/// Refuses a folder that has files, so that nothing of the user's is overwritten.
 pub(crate) fn create_empty_folder(folder: &Path) -> Result<()> {
     let has_entries = fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_some());
     if folder.is_file() || has_entries {

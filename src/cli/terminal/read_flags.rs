@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::input::EncodingFlag;
+pub(crate) use crate::import::parse_size;
 use crate::{
     format::{ReadOptions, Symbols},
     sudoku::Shape,
@@ -35,14 +36,4 @@ impl ReadFlags {
     pub fn options(&self) -> ReadOptions {
         ReadOptions::stated(self.size.map(Shape::side), self.shape, self.symbols, self.column.as_deref())
     }
-}
-
-/// Reads a size such as `9` or `9x9`, and gives the usual shape for that side.
-pub(crate) fn parse_size(text: &str) -> Result<Shape, String> {
-    let side = match text.split_once('x') {
-        Some((rows, columns)) if rows == columns => rows,
-        _ => text,
-    };
-    let side = side.parse().map_err(|_| "write a side as a number, such as 9")?;
-    Shape::for_side(side).map_err(|error| error.to_string())
 }

@@ -1,66 +1,20 @@
-//! Times as people write and read them.
-
-use std::str::FromStr;
+//! The clock, and times as people read them.
 
 use anyhow::Result;
-use jiff::{Span, SpanRelativeTo, Timestamp, ZonedDateTime, tz::TimeZone};
+use jiff::{Timestamp, ZonedDateTime, tz::TimeZone};
 
-use super::{failure::bad_input, zoned_time};
-use crate::{
-    contest::{Length, Moment},
-    format::escape,
-    wire::required_moment,
-};
+use super::failure::bad_input;
+pub(crate) use crate::import::{When, parse_length};
+use crate::{contest::Moment, wire::required_moment};
 
 const MICROS_PER_SECOND: i64 = 1_000_000;
 
-/// A time as it is written in a flag or in `contest.toml`.
-#[derive(Debug, Clone, Copy)]
-pub(crate) enum When {
-    At(Moment),
-    Now,
-    /// A length such as `+90m` or `-5m`. What it counts from depends on the flag or key.
-    Relative(Length),
-}
-
 impl When {
-    /// A length counts from `base`.
-    pub fn resolve(self, now: Moment, base: Moment) -> Moment {
-        match self {
-            Self::At(time) => time,
-            Self::Now => now,
-            Self::Relative(length) => base.plus(length),
-        }
-    }
-
     /// A length counts from now.
     pub fn resolve_from_now(self) -> prost_types::Timestamp {
         let now = now();
         self.resolve(now, now).into()
     }
-}
-
-impl FromStr for When {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        let text = text.trim();
-        if text.eq_ignore_ascii_case("now") {
-            Ok(Self::Now)
-        } else if text.starts_with(['+', '-']) {
-            parse_length(text).map(Self::Relative)
-        } else {
-            Ok(Self::At(zoned_time::parse(text)?.into()))
-        }
-    }
-}
-
-pub(crate) fn parse_length(text: &str) -> Result<Length, String> {
-    let text = text.trim();
-    let fault = || format!("`{}` is no length of time, such as +90m, +2h30m or +11w", escape(text));
-    let span: Span = text.parse().map_err(|_| fault())?;
-    let length = span.to_duration(SpanRelativeTo::days_are_24_hours()).map_err(|_| fault())?;
-    i64::try_from(length.as_micros()).map(Length).map_err(|_| fault())
 }
 
 pub(crate) fn now() -> Moment {

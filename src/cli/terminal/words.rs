@@ -1,10 +1,9 @@
-//! The words that flags, rosters and `contest.toml` use for the API's enums.
+//! The words that flags use for the API's enums.
 
 use clap::ValueEnum;
 
 use crate::{
     contest,
-    format::escape,
     wire::{OnWire, decode_enum},
 };
 
@@ -74,17 +73,6 @@ pub(crate) trait Word: ValueEnum + Copy {
             Some(word) => word.name(),
             None => format!("unknown ({wire_number})"),
         }
-    }
-
-    /// Reads a word from a file. It may be in any letter case, and have `_` or a space in place of `-`.
-    fn parse(text: &str) -> Result<Self, String> {
-        let hyphenated = text.trim().replace(['_', ' '], "-");
-        let ignore_case = true;
-        if let Ok(word) = Self::from_str(&hyphenated, ignore_case) {
-            return Ok(word);
-        }
-        let names: Vec<String> = Self::value_variants().iter().map(|word| word.name()).collect();
-        Err(format!("`{}` is none of {}", escape(text), names.join(", ")))
     }
 }
 

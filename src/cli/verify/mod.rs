@@ -2,13 +2,13 @@
 
 mod report;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 
 use self::report::Checked;
 use super::{
-    folder::{self, JuryProgram, Remarks},
+    folder::{self, Disk},
     runner::{RunnerOptions, machine_name},
     serve::temporary::TemporaryServer,
     terminal::{
@@ -20,6 +20,7 @@ use super::{
 };
 use crate::{
     client::{Client, Submission},
+    import::{JuryProgram, find_jury_programs},
     limits::MAX_SOURCE_BYTES,
     runner::{Languages, Toolchains, Unproved, Worker},
     wire::v1,
@@ -45,28 +46,26 @@ pub(super) struct Args {
 
 /// A program of the jury's, which has been read.
 struct Candidate {
-    problem_id: String,
-    problem_folder: PathBuf,
     file: JuryProgram,
     program: v1::Program,
 }
 
 pub(super) fn run(args: &Args, style: Style) -> Result<()> {
     let mut languages = args.runner.languages()?;
-    let contest = folder::read_contest(&args.folder, times::now())?;
+    let contest = folder::report(folder::read_contest(&args.folder, times::now())?)?;
     if let Some(unknown) = args.problems.iter().find(|id| !contest.problem_folders.contains_key(*id)) {
         return Err(bad_input(format!("the contest has no problem `{unknown}`")));
     }
-    let mut remarks = Remarks::default();
+    let mut folders = contest.problem_folders.clone();
+    folders.retain(|id, _| args.problems.is_empty() || args.problems.contains(id));
     let mut candidates = Vec::new();
-    for (problem_id, problem_folder) in &contest.problem_folders {
-        if args.problems.is_empty() || args.problems.contains(problem_id) {
-            for file in folder::find_jury_programs(problem_folder, &mut remarks) {
-                candidates.push(read_candidate(problem_id, problem_folder, file, &languages)?);
-            }
-        }
+    for file in folder::report(find_jury_programs(&Disk, &args.folder, &folders))? {
+        let program = v1::Program {
+            language: languages.name_for_file(&file.path).unwrap_or_default(),
+            source: read_bytes(&file.path, MAX_SOURCE_BYTES)?,
+        };
+        candidates.push(Candidate { file, program });
     }
-    remarks.report(args.folder.display())?;
     if candidates.is_empty() {
         return Err(bad_file(
             &args.folder,
@@ -75,29 +74,13 @@ pub(super) fn run(args: &Args, style: Style) -> Result<()> {
     }
 
     languages.keep_only(&candidates.iter().map(|one| one.program.language.clone()).collect::<Vec<_>>());
-    let judge_them = judge_all(contest.request, candidates, languages, &args.runner);
+    let judge_them = judge_all(contest.into(), candidates, languages, &args.runner);
     let checked = tokio::runtime::Runtime::new()?.block_on(judge_them)?;
     report::print(&checked, style)?;
     match checked.iter().filter(|one| !one.as_expected).count() {
         0 => Ok(()),
         count => bail!("programs that did not get their verdict: {count} of {}", checked.len()),
     }
-}
-
-fn read_candidate(
-    problem_id: &str,
-    problem_folder: &Path,
-    file: JuryProgram,
-    languages: &Languages,
-) -> Result<Candidate> {
-    let source = read_bytes(&file.path, MAX_SOURCE_BYTES)?;
-    let language = languages.name_for_file(&file.path).unwrap_or_default();
-    Ok(Candidate {
-        problem_id: problem_id.to_owned(),
-        problem_folder: problem_folder.to_owned(),
-        file,
-        program: v1::Program { language, source },
-    })
 }
 
 async fn judge_all(
@@ -152,8 +135,8 @@ async fn open_for_the_jury(
 
 async fn submit_all(contest_id: &str, candidates: Vec<Candidate>, admin: &Client) -> Result<Vec<Checked>> {
     let mut ids = Vec::new();
-    for Candidate { problem_id, program, .. } in &candidates {
-        let submission = Submission::new(contest_id, problem_id).participant(JURY);
+    for Candidate { file, program } in &candidates {
+        let submission = Submission::new(contest_id, &file.problem_id).participant(JURY);
         ids.push(admin.submit(&submission.program(&program.language, program.source.clone())).await?.id);
     }
     let bar = progress::bar(ids.len() as u64, "{wide_bar} {pos}/{len} programs");

@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::Candidate;
 use crate::{
     cli::{
-        folder::{ENCODING_REMEDY, Remarks, find_tests},
+        folder::Disk,
         remote::submissions::program_text::describe_usage,
         terminal::{
             output::{self, Style, escape_controls},
@@ -13,7 +13,9 @@ use crate::{
             words::verdict_text,
         },
     },
-    wire::v1,
+    contest::Verdict,
+    import::{ENCODING_REMEDY, test_inputs},
+    wire::{OnWire, v1},
 };
 
 #[derive(serde::Serialize)]
@@ -32,7 +34,8 @@ pub(super) struct Checked {
 
 impl Checked {
     pub fn judged(candidate: &Candidate, submission: &v1::Submission) -> Self {
-        let as_expected = candidate.file.expectation.is_met_by(submission.verdict(), submission.points);
+        let as_expected = Verdict::from_number(submission.verdict)
+            .is_some_and(|verdict| candidate.file.expectation.is_met_by(verdict, submission.points));
         if !as_expected && let Some(v1::SourceEncoding { name, guessed: true }) = &submission.source_encoding
         {
             let cause = format!(
@@ -55,7 +58,7 @@ impl Checked {
 
     pub fn not_run(candidate: &Candidate, message: String) -> Self {
         Self {
-            problem: candidate.problem_id.clone(),
+            problem: candidate.file.problem_id.clone(),
             file: candidate.file.path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
             expected: candidate.file.expectation.folder,
             verdict: "not run".to_owned(),
@@ -88,8 +91,8 @@ impl Checked {
 
 fn failed_test(candidate: &Candidate, submission: &v1::Submission) -> Option<String> {
     let failed = submission.results.iter().find(|result| result.verdict() != v1::Verdict::Accepted)?;
-    let tests = find_tests(&candidate.problem_folder, &mut Remarks::default());
-    Some(tests.get(failed.test.checked_sub(1)? as usize)?.input.display().to_string())
+    let inputs = test_inputs(&Disk, &candidate.file.problem_folder);
+    Some(inputs.get(failed.test.checked_sub(1)? as usize)?.display().to_string())
 }
 
 pub(super) fn print(checked: &[Checked], style: Style) -> Result<()> {

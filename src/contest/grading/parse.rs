@@ -5,7 +5,7 @@ use encoding_rs::Encoding;
 use super::typed_key::read_typed_key;
 use crate::{
     contest::{Content, ProblemKind, ProblemSettings, Question, Wording},
-    format::{ReadOptions, Reader, Symbols, decode_text, escape, fold, read_one},
+    format::{ReadOptions, Reader, decode_text, escape, fold, read_one},
     sudoku::{Board, Shape},
 };
 

@@ -11,11 +11,7 @@ use self::choice::Chooser;
 use super::{
     Fault, Found, Notation, ReadError, ReadOptions, Spot,
     layouts::{NestedReader, plain_line},
-    text::{
-        board::no_board,
-        decode::{Decoded},
-        lines::LineWindow,
-    },
+    text::{board::no_board, decode::Decoded, lines::LineWindow},
 };
 use crate::sudoku::Board;
 

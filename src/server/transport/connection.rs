@@ -20,10 +20,7 @@ use tokio::{
 use tokio_rustls::TlsAcceptor;
 use tokio_util::sync::CancellationToken;
 
-use super::{
-    coalesce::Coalesced,
-    routes::Routes,
-};
+use super::{coalesce::Coalesced, routes::Routes};
 use crate::{
     limits::{
         FIRST_REQUEST_TIMEOUT, KEEPALIVE_INTERVAL, MAX_CALLS_PER_CONNECTION, MAX_HEADER_BYTES,

@@ -44,7 +44,9 @@ impl Deadline {
 
     /// Ends a gRPC reply that is still going on at the deadline.
     pub fn limit_stream(self, reply: Response<Body>) -> Response<Body> {
-        reply.map(|body| Body::new(BodyUntilDeadline { body: Some(body), timer: Box::pin(sleep_until(self.0)) }))
+        reply.map(|body| {
+            Body::new(BodyUntilDeadline { body: Some(body), timer: Box::pin(sleep_until(self.0)) })
+        })
     }
 }
 

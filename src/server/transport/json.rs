@@ -23,7 +23,8 @@ pub(super) fn refuse_other_http(request: &Request<Body>) -> Option<Response<Body
     } else {
         return None;
     };
-    let mut response = refusal(Status::unimplemented("a call is a POST with `content-type: application/json`"));
+    let mut response =
+        refusal(Status::unimplemented("a call is a POST with `content-type: application/json`"));
     *response.status_mut() = status;
     response.headers_mut().insert(header::ALLOW, HeaderValue::from_static("POST"));
     Some(response)
@@ -31,8 +32,9 @@ pub(super) fn refuse_other_http(request: &Request<Body>) -> Option<Response<Body
 
 /// Has the gRPC `services` answer a request that is JSON.
 pub(super) async fn answer(services: Handler, request: Request<Bytes>) -> Result<Response<Body>, Status> {
-    let method = JsonMethod::at(request.uri().path())
-        .ok_or_else(|| Status::unimplemented("there is no such unary call; a stream needs gRPC or gRPC-Web"))?;
+    let method = JsonMethod::at(request.uri().path()).ok_or_else(|| {
+        Status::unimplemented("there is no such unary call; a stream needs gRPC or gRPC-Web")
+    })?;
     if request.headers().get(header::CONTENT_ENCODING).is_some_and(|encoding| encoding != "identity") {
         return Err(Status::unimplemented("the only content-encoding for JSON is `identity`"));
     }

@@ -28,7 +28,8 @@ pub(super) async fn receive(mut body: Body, max_bytes: usize) -> Result<Bytes, S
 /// A body with several messages is refused, since tonic would decompress them all.
 pub(super) fn largest_size(body: &[u8], max_bytes: usize) -> Result<usize, Error> {
     let not_one = || Invalid::new("request", "is not one whole message");
-    let (&[is_compressed, length @ ..], message) = body.split_first_chunk::<PREFIX_BYTES>().ok_or_else(not_one)?;
+    let (&[is_compressed, length @ ..], message) =
+        body.split_first_chunk::<PREFIX_BYTES>().ok_or_else(not_one)?;
     match u32::from_be_bytes(length) as usize {
         length if length > max_bytes => Err(Error::TooLarge(max_bytes)),
         length if length != message.len() => Err(not_one().into()),

@@ -73,7 +73,9 @@ impl Routes {
         let reply = match self.api_handler_for(&request) {
             Some(handler) => {
                 request.extensions_mut().insert(call.clone());
-                Box::pin(handler.clone().oneshot(request).map_ok(move |reply| charge_for_text(reply, call, kind)))
+                Box::pin(
+                    handler.clone().oneshot(request).map_ok(move |reply| charge_for_text(reply, call, kind)),
+                )
             }
             None => self.pages.answer(request, call, kind),
         };
@@ -111,7 +113,11 @@ impl Routes {
 }
 
 /// A gRPC-Web reply as text is a copy of the binary one, so it needs a charge of its own.
-fn charge_for_text(reply: Response<Body>, call: judge::Result<AcceptedCall>, kind: CallKind) -> Response<Body> {
+fn charge_for_text(
+    reply: Response<Body>,
+    call: judge::Result<AcceptedCall>,
+    kind: CallKind,
+) -> Response<Body> {
     let is_text = content_type(reply.headers()).starts_with(b"application/grpc-web-text");
     match call {
         Ok(call) if is_text && kind.reply_policy() != ReplyPolicy::NotCounted => {

@@ -27,8 +27,11 @@ use crate::{
 
 /// The paths of the judge's own RPCs.
 static RPC_PATHS: LazyLock<HashSet<String>> = LazyLock::new(|| wire::rpc_names().into_iter().collect());
-const STANDARD_SERVICES: [&str; 3] =
-    ["grpc.health.v1.Health", "grpc.reflection.v1.ServerReflection", "grpc.reflection.v1alpha.ServerReflection"];
+const STANDARD_SERVICES: [&str; 3] = [
+    "grpc.health.v1.Health",
+    "grpc.reflection.v1.ServerReflection",
+    "grpc.reflection.v1alpha.ServerReflection",
+];
 
 type Reply = Result<Response<Body>, Status>;
 
@@ -48,8 +51,10 @@ pub(super) struct Rpcs {
 
 impl Rpcs {
     pub fn new(judge: Arc<Judge>, health: &HealthStatus) -> Result<Arc<Self>, Error> {
-        let services = with_standard_services(grpc::services(judge.clone()), health).map_err(Error::failed)?;
-        let services = ServiceExt::<Request<Body>>::map_response(services.prepare(), EncodedBody::put_in_place);
+        let services =
+            with_standard_services(grpc::services(judge.clone()), health).map_err(Error::failed)?;
+        let services =
+            ServiceExt::<Request<Body>>::map_response(services.prepare(), EncodedBody::put_in_place);
         let side_lane = SideLane::new().map_err(Error::failed)?;
         Ok(Arc::new(Self { judge, services: Handler::new(services), side_lane, refusals: Refusals::new() }))
     }
@@ -63,21 +68,28 @@ impl Rpcs {
     }
 
     async fn answer(&self, protocol: Protocol, request: Request<Body>) -> Response<Body> {
-        if protocol == Protocol::Json && let Some(refusal) = json::refuse_other_http(&request) {
+        if protocol == Protocol::Json
+            && let Some(refusal) = json::refuse_other_http(&request)
+        {
             return refusal;
         }
         let started = Instant::now();
         let method = method_label(request.uri().path());
         let caller_key = request.extensions().get::<CallerKey>().copied();
         let reply = match Deadline::of(request.headers()) {
-            Some(deadline) if protocol == Protocol::Json => deadline.limit_call(self.run(protocol, request)).await,
-            Some(deadline) => {
-                deadline.limit_call(self.run(protocol, request)).await.map(|reply| deadline.limit_stream(reply))
+            Some(deadline) if protocol == Protocol::Json => {
+                deadline.limit_call(self.run(protocol, request)).await
             }
+            Some(deadline) => deadline
+                .limit_call(self.run(protocol, request))
+                .await
+                .map(|reply| deadline.limit_stream(reply)),
             None => self.run(protocol, request).await,
         };
         let code = reply.as_ref().map_or_else(Status::code, |_| Code::Ok);
-        if code == Code::ResourceExhausted && let Some(caller_key) = caller_key {
+        if code == Code::ResourceExhausted
+            && let Some(caller_key) = caller_key
+        {
             self.refusals.wait_to_send(caller_key).await;
         }
         tracing::debug!(method, ?code, elapsed = ?started.elapsed(), "answered");
@@ -132,7 +144,8 @@ impl Rpcs {
         if size > body.len() {
             resources.charge_for_request(size - body.len())?;
         }
-        let turn = if kind == CallKind::Read { Some(self.judge.turns.take(caller.key()).await) } else { None };
+        let turn =
+            if kind == CallKind::Read { Some(self.judge.turns.take(caller.key()).await) } else { None };
         head.extensions.insert(caller);
 
         let (services, request) = (self.services.clone(), Request::from_parts(head, body));
@@ -178,14 +191,18 @@ fn with_standard_services(
 ) -> Result<Routes, tonic_reflection::server::Error> {
     let reflection = || {
         let builder = tonic_reflection::server::Builder::configure();
-        wire::DESCRIPTORS.into_iter().fold(builder, |builder, set| builder.register_encoded_file_descriptor_set(set))
+        wire::DESCRIPTORS
+            .into_iter()
+            .fold(builder, |builder, set| builder.register_encoded_file_descriptor_set(set))
     };
     let max_bytes = MAX_STANDARD_REQUEST_BYTES;
     Ok(services
         .add_service(health.service().accept_compressed(Gzip).max_decoding_message_size(max_bytes))
         .add_service(reflection().build_v1()?.accept_compressed(Gzip).max_decoding_message_size(max_bytes))
         // Python's reflection client knows only this older version.
-        .add_service(reflection().build_v1alpha()?.accept_compressed(Gzip).max_decoding_message_size(max_bytes)))
+        .add_service(
+            reflection().build_v1alpha()?.accept_compressed(Gzip).max_decoding_message_size(max_bytes),
+        ))
 }
 
 /// The name of a call in the log and the metrics. A caller cannot add labels by making paths up.

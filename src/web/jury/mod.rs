@@ -15,12 +15,7 @@ use axum::{
 };
 use serde::Deserialize;
 
-pub(super) use self::{
-    exports::export,
-    overview::overview,
-    statistics::statistics,
-    submissions::submission,
-};
+pub(super) use self::{exports::export, overview::overview, statistics::statistics, submissions::submission};
 use crate::judge::{Caller, Judge};
 
 /// A request by the admin or a juror of the contest in its path. Anybody else's is refused before its body is read.

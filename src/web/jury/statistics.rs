@@ -4,11 +4,7 @@ use axum::Json;
 use serde::Serialize;
 
 use super::Office;
-use crate::{
-    contest::LeaderboardKind,
-    judge::Result,
-    web::heading::UnixMillis,
-};
+use crate::{contest::LeaderboardKind, judge::Result, web::heading::UnixMillis};
 
 const PERIODS_PLOTTED: i64 = 60;
 

@@ -1,9 +1,6 @@
 //! One submission in full, and the filter with which submissions are exported.
 
-use axum::{
-    Json,
-    extract::Path,
-};
+use axum::{Json, extract::Path};
 use serde::{Deserialize, Serialize};
 
 use super::Office;

@@ -72,7 +72,10 @@ async fn a_newcomer_gives_the_code_and_just_the_attributes_that_are_asked_for() 
     let request = v1::GetContestRequest { contest_id: "c".into() };
     let shown = format!("{:?}", judge.by("ann").contest().get_contest(request).await.unwrap().into_inner());
     let form = http(&judge.url, "GET /parts/c/registration", &[], b"").await.1;
-    let audit = http(&judge.url, "POST /sudoku_judge.v1.AdminService/ListAuditEntries", &bearer(ADMIN_TOKEN), b"").await.1;
+    let audit =
+        http(&judge.url, "POST /sudoku_judge.v1.AdminService/ListAuditEntries", &bearer(ADMIN_TOKEN), b"")
+            .await
+            .1;
     assert!(
         shown.contains("needs_code: true")
             && form.contains(r#""needsCode":true"#)

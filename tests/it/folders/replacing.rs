@@ -49,50 +49,38 @@ fn a_corrected_test_keeps_the_options_unless_a_flag_says_otherwise() {
 }
 
 #[test]
-fn boards_of_another_size_are_read_without_the_old_options() {
+fn a_test_that_does_not_fit_the_kept_options_is_refused_with_the_remedy() {
     let jury = Jury::new();
-    jury.desk.write("six.in", TALL_BOXES);
-    // With the old symbols its zeros would be values, and would clash.
-    jury.desk.write("nine.in", format!("1{}", "0".repeat(80)));
-    jury.desk.run("problem create c p six.in --kind valid --size 6 --box 3x2 --symbols 0-5").ok();
-
-    let mixed = jury.desk.run("problem replace-tests c p six.in nine.in");
-    assert_warns(&mixed, &["test 2: the board is 9x9"]);
-    assert!(mixed.errors.contains("--box 3x2 (for 1 of 2 tests)"), "{mixed:?}");
-    assert_eq!(jury.of_each_test("c p", "answer"), ["true", "true"]);
-
-    let replaced = jury.desk.run("problem replace-tests c p nine.in");
-    assert_warns(&replaced, &["--size 6 of the current tests is not kept", "--box 3x2", "--symbols 0-F"]);
-    assert_eq!(jury.of_each_test("c p", "answer"), ["true"]);
-}
-
-#[test]
-fn an_option_is_dropped_only_if_it_fits_no_new_test() {
-    let jury = Jury::new();
-    jury.desk.write("from-zero.in", format!("08{}", ".".repeat(79)));
-    jury.desk.write("from-one.in", FULL);
-    jury.desk.run("problem create c p from-zero.in --kind valid --symbols 0-8").ok();
-    jury.desk.run("problem replace-tests c p from-zero.in from-one.in").fails(2, "from-one.in: line 1");
-    assert_warns(&jury.desk.run("problem replace-tests c p from-one.in"), &["--symbols 0-F of the current"]);
-
-    jury.desk.write("set.csv", format!("puzzle,solution\n{TALL_BOXES},{TALL_BOXES}\n"));
-    jury.desk.write("plain.in", TALL_BOXES);
-    jury.desk.run("problem create c q set.csv --kind valid --column solution --box 3x2").ok();
-    jury.desk.run("problem replace-tests c q plain.in").ok();
-    assert_eq!(jury.of_each_test("c q", "answer"), ["true"]);
+    let data_set = format!("puzzle,solution\n{TALL_BOXES},{TALL_BOXES}\n");
+    jury.desk.write("new.in", FULL);
+    for (id, input, stated, kept) in [
+        ("box", TALL_BOXES, "--size 6 --box 3x2", "--size 6, --box 3x2"),
+        ("symbols", &format!("08{}", ".".repeat(79)), "--symbols 0-8", "--symbols 0-F"),
+        ("column", &data_set, "--column solution", "--column solution"),
+    ] {
+        jury.desk.write("old.in", input);
+        jury.desk.run(&format!("problem create c {id} old.in --kind valid {stated}")).ok();
+        let replace = format!("problem replace-tests c {id} new.in");
+        let refused = jury.desk.run(&replace).fails(2, "new.in: line 1");
+        let remedy = format!("without the current tests' {kept}, add --forget-options");
+        assert!(refused.errors.contains(&remedy), "{refused:?}");
+        assert_warns(&jury.desk.run(&format!("{replace} --forget-options")), &[]);
+    }
 }
 
 #[tokio::test]
-async fn tests_that_were_uploaded_with_different_options_each_keep_their_own() {
+async fn an_option_on_which_the_current_tests_differ_must_be_stated_or_forgotten() {
     let jury = Jury::new();
-    let other_board = TALL_BOXES.replace('1', "2");
     let read_options = Some(v1::ReadOptions { box_rows: 3, box_columns: 2, ..Default::default() });
-    let tests = vec![v1::Test { read_options, ..test(TALL_BOXES) }, test(&other_board)];
-    jury.desk.admin().add_problem(problem("p", v1::ProblemKind::Valid), tests).await.unwrap();
-    jury.desk.write("p/1.in", other_board);
-    jury.desk.write("p/2.in", TALL_BOXES);
-    jury.desk.run("problem replace-tests c p p").ok();
-    assert_eq!(jury.of_each_test("c p", "answer"), ["false", "true"]);
+    let tests = vec![v1::Test { read_options, ..test(TALL_BOXES) }, test(&TALL_BOXES.replace('1', "2"))];
+    jury.desk.write("1.in", TALL_BOXES);
+    for (id, flag, answer) in [("p", "--box 3x2", "true"), ("q", "--forget-options", "false")] {
+        jury.desk.admin().add_problem(problem(id, v1::ProblemKind::Valid), tests.clone()).await.unwrap();
+        let replace = format!("problem replace-tests c {id} 1.in");
+        jury.desk.run(&replace).fails(2, "not all read with the same --box");
+        jury.desk.run(&format!("{replace} {flag}")).ok();
+        assert_eq!(jury.of_each_test(&format!("c {id}"), "answer"), [answer]);
+    }
 }
 
 #[test]

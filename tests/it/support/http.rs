@@ -64,7 +64,12 @@ pub fn bearer(token: &str) -> Vec<String> {
 }
 
 /// Calls `method`, which is `SERVICE/METHOD`, as JSON. Returns the status and the reply.
-pub async fn call_json(url: &str, method: &str, token: &str, request: serde_json::Value) -> (u16, serde_json::Value) {
+pub async fn call_json(
+    url: &str,
+    method: &str,
+    token: &str,
+    request: serde_json::Value,
+) -> (u16, serde_json::Value) {
     let line = format!("POST /sudoku_judge.v1.{method}");
     let (status, response) = http(url, &line, &bearer(token), request.to_string().as_bytes()).await;
     (status, serde_json::from_str(response.split_once("\r\n\r\n").unwrap().1).unwrap())

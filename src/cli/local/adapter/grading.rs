@@ -13,7 +13,7 @@ use crate::{
         words::Kind,
     },
     contest::{AnswerCheck, Content, ProblemKind, TestUpload, Verdict, check_output},
-    format::{decode_text},
+    format::decode_text,
     limits::{MAX_ADMIN_REQUEST_BYTES, MAX_TEST_INPUT_BYTES},
 };
 
@@ -54,8 +54,7 @@ pub(super) fn grade(problem: &ProblemFlags, files: &Files) -> Grade {
 /// A text answer is compared letter by letter, so its encoding must not be a guess.
 fn read_jury_answer(problem: &ProblemFlags, path: &Path) -> Result<String> {
     let flag = problem.read_flags.encoding;
-    let DecodedText { text, encoding } =
-        flag.read_text(path, MAX_ADMIN_REQUEST_BYTES)?;
+    let DecodedText { text, encoding } = flag.read_text(path, MAX_ADMIN_REQUEST_BYTES)?;
     let is_guess = flag.encoding.is_none() && encoding.output_encoding() != UTF_8;
     if is_guess && ProblemKind::from(problem.kind) == ProblemKind::Text {
         return Err(bad_file(path, "it is not Unicode; save it as UTF-8, or pass its --encoding"));

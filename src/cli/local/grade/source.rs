@@ -9,7 +9,7 @@ use super::{
     records::{Columns, Layout, Record},
     table_records::TableRecords,
 };
-use crate::format::{Decoded};
+use crate::format::Decoded;
 
 /// The encoding and the header are found in this much of the input.
 const BUFFER_BYTES: usize = 256 * 1024;
@@ -17,10 +17,8 @@ const BUFFER_BYTES: usize = 256 * 1024;
 pub(super) type Records = Box<dyn Iterator<Item = Result<Record>> + Send>;
 
 pub(super) fn open(stream: Box<dyn Read + Send>, columns: &Columns) -> Result<(Layout, Records)> {
-    let mut utf8 = BufReader::with_capacity(
-        BUFFER_BYTES,
-        Decoded::new(BufReader::with_capacity(BUFFER_BYTES, stream)),
-    );
+    let mut utf8 =
+        BufReader::with_capacity(BUFFER_BYTES, Decoded::new(BufReader::with_capacity(BUFFER_BYTES, stream)));
     let mut head = Vec::new();
     utf8.by_ref().take(BUFFER_BYTES as u64).read_to_end(&mut head)?;
     let input =

@@ -143,11 +143,12 @@ fn init(path: &Path) -> Result<()> {
 }
 
 async fn import(args: ImportArgs, client: &Client, style: Style) -> Result<()> {
-    let checked = folder::read_contest(&args.folder, times::start_of_this_second())?;
-    let request = checked.request;
+    let imported = folder::read_contest(&args.folder, times::start_of_this_second())?;
+    let warning_count = imported.warnings.len();
+    let request = v1::CreateContestRequest::from(folder::report(imported)?);
     let problem_count = request.problems.len();
     let test_count: usize = request.problems.iter().map(|problem| problem.tests.len()).sum();
-    let warnings = match checked.warning_count {
+    let warnings = match warning_count {
         0 => String::new(),
         1 => " and 1 warning".to_owned(),
         count => format!(" and {count} warnings"),

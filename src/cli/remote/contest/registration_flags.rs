@@ -1,10 +1,8 @@
 //! The flags that say how people may enter a contest by themselves.
 
 use crate::{
-    cli::{
-        remote::changed_fields::ChangedFields,
-        terminal::{attribute_flags::split_names, words::RegistrationState},
-    },
+    cli::{remote::changed_fields::ChangedFields, terminal::words::RegistrationState},
+    import::split_names,
     wire::v1,
 };
 

@@ -8,12 +8,12 @@ use crate::{
     cli::{
         remote::changed_fields::ChangedFields,
         terminal::{
-            attribute_flags::split_names,
             times::{self, When, parse_length},
             words::{Scoring, Visibility, wire_number_or_zero},
         },
     },
     contest::Length,
+    import::split_names,
     wire::v1,
 };
 

@@ -28,7 +28,7 @@ pub(super) enum TokenCall {
     ResetTokens {
         contest_id: String,
     },
-    /// It is about one participant, whose id the server chooses.
+    /// Registers one participant, whose id the server chooses.
     Register(v1::RegisterRequest),
 }
 
@@ -104,7 +104,7 @@ pub(super) fn to_csv(participants: &[v1::Participant], credentials: &[v1::Creden
         let name =
             if participant.display_name.is_empty() { &participant.id } else { &participant.display_name };
         let own = vec![credential.participant_id.clone(), name.clone(), credential.token.clone()];
-        records.push([own, text::attribute_values(participant, &attributes)].concat());
+        records.push([own, text::attribute_values(&participant.attributes, &attributes)].concat());
     }
     Ok(export::csv(records)?)
 }

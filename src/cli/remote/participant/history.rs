@@ -19,7 +19,7 @@ use crate::{
 
 struct History {
     participant: v1::Participant,
-    /// It has no row for somebody who is not ranked.
+    /// Has no row for somebody who is not ranked.
     standing: v1::GetLeaderboardResponse,
     submissions: Vec<v1::Submission>,
     clarifications: Vec<v1::Clarification>,

@@ -1,28 +1,33 @@
-//! The `participant import` command. It makes the tokens itself and saves them before its one call, so that however
-//! it is stopped, nobody is left without a token.
+//! The `participant import` command. Tokens are made and saved here before the one call, so that however the command
+//! is stopped, nobody is left without a token.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
+use itertools::Itertools;
 
 use super::{
     credentials::{self, Destination},
-    matching::{self, Existing, Plan},
     private_file::PrivateFile,
-    roster::{self, BlankIds, ColumnFlags, Line},
     text::participants_table,
 };
 use crate::{
     cli::{
+        folder::report,
         remote::lookup,
         terminal::{
-            failure::bad_input,
-            input::EncodingFlag,
+            input::{EncodingFlag, display_name, read_bytes},
             output::{self, Style, note},
         },
     },
     client::{Client, ErrorKind},
+    contest::{Participant, StatedParticipant},
+    import::{
+        ContestEncoding, Imported,
+        roster::{self, BlankIds, ColumnChoices, Existing, Line, Plan, RosterFile},
+    },
     judge::Token,
+    limits::MAX_ADMIN_REQUEST_BYTES,
     wire::{to_json, v1},
 };
 
@@ -53,6 +58,22 @@ pub(super) struct Args {
     destination: Destination,
 }
 
+#[derive(clap::Args)]
+struct ColumnFlags {
+    /// The column of ids, by heading or number from 1; `none` has ids made up
+    #[arg(long, value_name = "COLUMN")]
+    id_column: Option<String>,
+    /// The column of names, by heading or number; repeat it to join several
+    #[arg(long, value_name = "COLUMN")]
+    name_column: Vec<String>,
+    /// Leave this column out; repeat it for several
+    #[arg(long, value_name = "COLUMN")]
+    ignore_column: Vec<String>,
+    /// The line that has the headings, or 0 if none has [default: a guess]
+    #[arg(long, value_name = "N")]
+    header_line: Option<usize>,
+}
+
 pub(super) async fn run(args: Args, client: &Client, style: Style) -> Result<()> {
     let existing = if args.update { Existing::Updated } else { Existing::Refused };
     // For an update, newcomers are often typed under the last line of the tokens file.
@@ -64,14 +85,23 @@ pub(super) async fn run(args: Args, client: &Client, style: Style) -> Result<()>
         }
         found => found?,
     };
-    let lines = match &args.roster {
-        Some(path) => roster::read(path, &contest, args.encoding, &args.columns, blank_ids)?,
-        None => lines_of_contest(args.from.as_deref().unwrap_or_default(), client).await?,
+    let lines = if let Some(path) = &args.roster {
+        let ColumnFlags { id_column: id, name_column: name, ignore_column: ignored, header_line } =
+            args.columns;
+        let choices = ColumnChoices { id, name, ignored, header_line };
+        read_roster(path, args.encoding, &contest, |file| {
+            roster::read(file, &contest.id, &choices, blank_ids)
+        })?
+    } else {
+        let other = args.from.unwrap_or_default();
+        let participants = participants_of(&other, client).await?.into_iter().map(TryInto::try_into);
+        report(roster::from_contest(&other, participants.try_collect()?))?
     };
     let needs_ids = lines.iter().any(|line| line.participant.id.is_empty());
     let deleted_ids =
         if needs_ids && !present.is_empty() { deleted_ids(&args.contest, client).await? } else { Vec::new() };
-    let plan = matching::plan(&args.contest, lines, &present, &deleted_ids, existing)?;
+    let present: Vec<_> = present.into_iter().map(Participant::try_from).try_collect()?;
+    let plan = report(roster::plan(&args.contest, lines, &present, &deleted_ids, existing))?;
     let summary = format!(
         "Newcomers: {}. Changed: {}. As they were: {}.",
         plan.newcomers.len(),
@@ -89,6 +119,17 @@ pub(super) async fn run(args: Args, client: &Client, style: Style) -> Result<()>
         note(format!("Imported. {summary}"));
     }
     Ok(())
+}
+
+pub(super) fn read_roster(
+    path: &Path,
+    EncodingFlag { encoding }: EncodingFlag,
+    contest: &v1::Contest,
+    read: impl FnOnce(&RosterFile) -> Imported<Vec<Line>>,
+) -> Result<Vec<Line>> {
+    let bytes = read_bytes(path, MAX_ADMIN_REQUEST_BYTES)?;
+    let contest_encoding = ContestEncoding::named(&contest.encoding);
+    report(read(&RosterFile { name: display_name(path), bytes: &bytes, encoding, contest_encoding }))
 }
 
 async fn contest_with_participants(
@@ -110,27 +151,12 @@ async fn deleted_ids(contest_id: &str, client: &Client) -> Result<Vec<String>> {
     Ok(entries.filter(|entry| entry.action == "DeleteParticipant").map(|entry| entry.detail).collect())
 }
 
-/// A disqualification stays behind in its contest.
-async fn lines_of_contest(contest_id: &str, client: &Client) -> Result<Vec<Line>> {
-    let contestants = participants_of(contest_id, client)
-        .await?
-        .into_iter()
-        .filter(|one| one.role() == v1::Role::Contestant);
-    let contestants = contestants.inspect(|one| {
-        if one.disqualified == Some(true) {
-            note(format!("note: {} is disqualified in {contest_id}, but will not be here", one.id));
-        }
-    });
-    let line = |one: v1::Participant| Line {
-        place: format!("{} of {contest_id}", one.id),
-        participant: v1::Participant { disqualified: None, ..one },
-        token: String::new(),
-    };
-    let lines: Vec<Line> = contestants.map(line).collect();
-    if lines.is_empty() { Err(bad_input(format!("`{contest_id}` has no contestants"))) } else { Ok(lines) }
+fn messages(participants: Vec<StatedParticipant>) -> Vec<v1::Participant> {
+    participants.into_iter().map(Into::into).collect()
 }
 
 fn print_preview(plan: Plan, style: Style) -> Result<()> {
+    let (newcomers, changed) = (messages(plan.newcomers), messages(plan.changed));
     if style == Style::Json {
         let list = |all: &[v1::Participant]| {
             Ok::<_, anyhow::Error>(serde_json::to_value(
@@ -138,13 +164,13 @@ fn print_preview(plan: Plan, style: Style) -> Result<()> {
             )?)
         };
         return output::json(
-            &serde_json::json!({ "newcomers": list(&plan.newcomers)?, "changed": list(&plan.changed)? }),
+            &serde_json::json!({ "newcomers": list(&newcomers)?, "changed": list(&changed)? }),
         );
     }
-    if !plan.newcomers.is_empty() {
+    if !newcomers.is_empty() {
         output::line(format!(
             "Newcomers:\n{}\n",
-            participants_table(plan.newcomers.into_iter().map(with_defaults))
+            participants_table(newcomers.into_iter().map(with_defaults))
         ))?;
     }
     if !plan.differences.is_empty() {
@@ -171,27 +197,25 @@ async fn carry_out(
     client: &Client,
     style: Style,
 ) -> Result<()> {
+    let (people, updates) = (messages(plan.newcomers), messages(plan.changed));
     let credential = |one: &v1::Participant| {
         Ok(v1::Credential { participant_id: one.id.clone(), token: Token::random()?.reveal() })
     };
-    let credentials: Vec<_> = plan.newcomers.iter().map(credential).collect::<Result<_>>()?;
+    let credentials: Vec<_> = people.iter().map(credential).collect::<Result<_>>()?;
     let newcomer = |(participant, credential): (&v1::Participant, &v1::Credential)| v1::Newcomer {
         participant: Some(participant.clone()),
         token: credential.token.clone(),
     };
-    let newcomers = plan.newcomers.iter().zip(&credentials).map(newcomer).collect();
-    let request =
-        v1::ImportParticipantsRequest { contest_id, newcomers, updates: plan.changed, dry_run: false };
+    let newcomers = people.iter().zip(&credentials).map(newcomer).collect();
+    let request = v1::ImportParticipantsRequest { contest_id, newcomers, updates, dry_run: false };
     let has_tokens = !credentials.is_empty();
     let mut file = destination.out.filter(|_| has_tokens).map(PrivateFile::create).transpose()?;
     let saved = match &mut file {
-        Some(file) => {
-            file.write_to_disk(&credentials::to_csv(&plan.newcomers, &credentials)?).map_err(Into::into)
-        }
+        Some(file) => file.write_to_disk(&credentials::to_csv(&people, &credentials)?).map_err(Into::into),
         None => {
             // What is printed cannot be taken back, as a file can.
             client.call(v1::ImportParticipantsRequest { dry_run: true, ..request.clone() }).await?;
-            credentials::print(&plan.newcomers, credentials, style)
+            credentials::print(&people, credentials, style)
         }
     };
     saved.map_err(|error| anyhow!("the tokens cannot be written ({error}), so nobody was imported"))?;

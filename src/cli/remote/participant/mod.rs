@@ -3,10 +3,8 @@
 mod credentials;
 mod history;
 mod import;
-mod matching;
 mod private_file;
 mod register;
-mod roster;
 mod slips;
 mod text;
 

@@ -7,11 +7,7 @@ use askama::Template;
 use futures_util::{StreamExt, TryStreamExt, stream};
 use itertools::Itertools;
 
-use super::{
-    private_file::PrivateFile,
-    roster::{self, Line},
-    text::attribute_values,
-};
+use super::{import::read_roster, private_file::PrivateFile, text::attribute_values};
 use crate::{
     cli::{
         remote::lookup,
@@ -25,6 +21,7 @@ use crate::{
     },
     client::{Client, ErrorKind},
     contest::AttributeName,
+    import::roster::{self, Line},
     wire::v1,
 };
 
@@ -68,13 +65,13 @@ struct Page {
 struct Slip {
     name: String,
     details: String,
-    /// They are set apart, to be easier to type.
+    /// Set apart, so that the token is easier to type.
     token_parts: Vec<String>,
 }
 
 pub(super) async fn run(args: Args, client: &Client) -> Result<()> {
     let contest = lookup::contest(client, &args.contest).await?;
-    let lines = roster::read_credentials(&args.credentials, &contest, args.encoding)?;
+    let lines = read_roster(&args.credentials, args.encoding, &contest, roster::read_credentials)?;
     let mut lines = with_working_tokens(lines, &args.contest, client).await?;
     if lines.is_empty() {
         return Err(bad_file(&args.credentials, format!("none of its tokens is one of `{}`", args.contest)));
@@ -94,7 +91,7 @@ pub(super) async fn run(args: Args, client: &Client) -> Result<()> {
     let mut groups: BTreeMap<Vec<String>, Vec<Slip>> = BTreeMap::new();
     for line in &lines {
         groups
-            .entry(attribute_values(&line.participant, args.by.as_slice()))
+            .entry(attribute_values(&line.participant.attributes, args.by.as_slice()))
             .or_default()
             .push(Slip::new(line, &shown));
     }
@@ -146,7 +143,7 @@ async fn with_working_tokens(lines: Vec<Line>, contest_id: &str, client: &Client
 
 impl Slip {
     fn new(Line { participant, token, .. }: &Line, shown: &[AttributeName]) -> Self {
-        let mut details = attribute_values(participant, shown);
+        let mut details = attribute_values(&participant.attributes, shown);
         details.push(participant.id.clone());
         let letters: Vec<char> = token.chars().collect();
         Self {

@@ -8,7 +8,7 @@ use crate::{
         times::local_text,
         words::{Role, Word},
     },
-    contest::{AttributeName, Attributes, Length},
+    contest::{AttributeName, Attributes, Length, StatedAttributes},
     wire::v1,
 };
 
@@ -23,8 +23,8 @@ pub(super) fn attribute_names<'a>(
     names.into_iter().collect()
 }
 
-pub(super) fn attribute_values(participant: &v1::Participant, names: &[AttributeName]) -> Vec<String> {
-    Attributes::new(&participant.attributes).unwrap_or_default().values(names)
+pub(super) fn attribute_values(attributes: &StatedAttributes, names: &[AttributeName]) -> Vec<String> {
+    Attributes::new(attributes).unwrap_or_default().values(names)
 }
 
 pub(super) fn participants_table(participants: impl IntoIterator<Item = v1::Participant>) -> String {
@@ -49,7 +49,7 @@ fn participant_row(participant: v1::Participant, attributes: &[AttributeName]) -
     if participant.disqualified == Some(true) {
         role += ", disqualified";
     }
-    let values = attribute_values(&participant, attributes);
+    let values = attribute_values(&participant.attributes, attributes);
     [participant.id, participant.display_name, role].into_iter().chain(values).collect()
 }
 

@@ -1,7 +1,5 @@
 //! The `problem` command: sets up, changes and reads problems and their tests.
 
-mod kept_options;
-mod replace_tests;
 mod save_attachments;
 mod save_tests;
 mod settings;
@@ -13,7 +11,6 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use self::{
-    replace_tests::replace_tests,
     save_attachments::save_attachments,
     save_tests::save_tests,
     settings::Settings,
@@ -22,14 +19,17 @@ use self::{
 use super::lookup;
 use crate::{
     cli::{
-        folder::{self, Remarks, TestReading},
+        folder,
         terminal::{
+            failure::bad_input,
             output::{Style, note},
-            words::{Kind, Word, wire_number_or_zero},
+            words::Kind,
         },
     },
     client::Client,
-    wire::v1,
+    contest::required,
+    import::{self, KeptOptions},
+    wire::{OnWire, read_current_problem, v1},
 };
 
 #[derive(clap::Args)]
@@ -62,7 +62,7 @@ enum Action {
     /// Change a problem's settings; verdicts stand until a rejudge
     Update(UpdateArgs),
     /// Replace all of a problem's tests, and read them like the current ones; verdicts stand until a rejudge
-    ReplaceTests(replace_tests::Args),
+    ReplaceTests(ReplaceTestsArgs),
     /// Delete a problem that has no submissions
     Delete(WhichProblem),
     /// Name the answers that solve somebody else's personal puzzle
@@ -115,6 +115,17 @@ struct UpdateArgs {
     visibility: VisibilityFlags,
 }
 
+#[derive(clap::Args)]
+struct ReplaceTestsArgs {
+    #[command(flatten)]
+    which: WhichProblem,
+    /// Do not keep the --size, --box, --symbols and --column that the current tests are read with
+    #[arg(long)]
+    forget_options: bool,
+    #[command(flatten)]
+    tests: TestFlags,
+}
+
 pub(crate) async fn run(args: Args, client: &Client, style: Style) -> Result<()> {
     match args.action {
         Action::Create(args) => create(args, client, style).await,
@@ -133,29 +144,14 @@ pub(crate) async fn run(args: Args, client: &Client, style: Style) -> Result<()>
 
 async fn create(args: CreateArgs, client: &Client, style: Style) -> Result<()> {
     let encoding = lookup::encoding(client, &args.which.contest).await?;
-    let mut remarks = Remarks::default();
-    let mut problem = v1::Problem {
-        kind: args.kind.wire_number(),
-        personal: args.personal,
-        groups: args.tests.groups.clone(),
-        ..args.settings.to_message(args.which.problem, Vec::new(), encoding, &mut remarks)?
-    };
-    let files = args.tests.find(&mut remarks);
-    if let Some(package) = args.tests.package(encoding, &mut remarks) {
-        package.fill_settings(&mut problem, &mut remarks);
-        package.fill_points(&mut problem, &files, &mut remarks);
-        package.fill_harnesses(&mut problem, &mut remarks);
-    }
-    if let Some(folder) = &args.settings.harnesses {
-        problem.harnesses = folder::read_harnesses(folder, &problem.languages, encoding, &mut remarks);
-    }
-    remarks.warn_of_unknown_languages(&problem.languages);
-    let reading = TestReading { kind: args.kind.into(), flags: &args.tests.read_flags, encoding };
-    let texts = folder::read_tests(files, reading, &mut remarks);
-    let tests =
-        args.tests.checker(args.kind.into()).for_new(&problem).check(&problem.id, texts, &mut remarks);
-    remarks.report("the tests")?;
-    let request = v1::CreateProblemRequest { contest_id: args.which.contest, problem: Some(problem), tests };
+    let stated = args.settings.stated(args.which.problem);
+    let mut source = args.tests.into_source(args.kind.into());
+    source.settings.is_personal = args.personal;
+    let imported = folder::read(encoding, |context| {
+        import::read_problem(context, stated, args.settings.files(), source)
+    })?;
+    let v1::NewProblem { problem, tests } = folder::report(imported)?.into();
+    let request = v1::CreateProblemRequest { contest_id: args.which.contest, problem, tests };
     let reply = client.call(request).await?;
     style.print(reply, |reply| text::problems_table(reply.problem))
 }
@@ -202,19 +198,15 @@ async fn update(args: UpdateArgs, client: &Client, style: Style) -> Result<()> {
     let languages = args.settings.languages.clone().unwrap_or_else(|| stored.languages.clone());
     let loses_languages = languages.iter().all(String::is_empty) && !stored.languages.is_empty();
     let was_open = stored.hidden_test_count == 0;
-    let kept = args.settings.attachments_to_keep(stored);
-    let mut remarks = Remarks::default();
-    let mut problem = args.settings.to_message(args.which.problem, kept, encoding, &mut remarks)?;
-    remarks.warn_of_unknown_languages(&problem.languages);
-    if let Some(folder) = &args.settings.harnesses {
-        problem.harnesses = folder::read_harnesses(folder, &languages, encoding, &mut remarks);
-    }
-    remarks.report("the problem's files")?;
+    let (stated, current) = (args.settings.stated(args.which.problem), stored.try_into()?);
+    let imported = folder::read(encoding, |context| {
+        import::read_problem_update(context, stated, args.settings.files(), current, &languages)
+    })?;
     let request = v1::UpdateProblemRequest {
         contest_id: args.which.contest,
-        problem: Some(problem),
+        problem: Some(folder::report(imported)?.into()),
         update_mask,
-        graded_visibility: wire_number_or_zero(visibility),
+        graded_visibility: visibility.map_or(0, OnWire::number),
     };
     let reply = client.call(request).await?;
     let is_hidden =
@@ -228,6 +220,27 @@ async fn update(args: UpdateArgs, client: &Client, style: Style) -> Result<()> {
             "The graded tests are hidden now, since the problem takes programs. To open them, update it with --open.",
         );
     }
+    style.print(reply, |reply| text::problems_table(reply.problem))
+}
+
+async fn replace_tests(args: ReplaceTestsArgs, client: &Client, style: Style) -> Result<()> {
+    let WhichProblem { contest: contest_id, problem: problem_id } = args.which;
+    let problem = lookup::problem(client, &contest_id, &problem_id).await?;
+    let encoding = lookup::encoding(client, &contest_id).await?;
+    let request = v1::ListTestsRequest {
+        contest_id: contest_id.clone(),
+        problem_id: problem_id.clone(),
+        ..Default::default()
+    };
+    let current = read_current_problem(problem, client.list(request).await?.tests).map_err(bad_input)?;
+    let source = args.tests.into_source(required("kind", current.settings.kind).map_err(bad_input)?);
+    let kept = if args.forget_options { KeptOptions::None } else { KeptOptions::All };
+    let imported =
+        folder::read(encoding, |context| import::read_replacement(context, &current, source, kept))?;
+    let import::Replacement { tests, groups } = folder::report(imported)?;
+    let tests = tests.into_iter().map(Into::into).collect();
+    let groups = groups.iter().map(Into::into).collect();
+    let reply = client.call(v1::ReplaceTestsRequest { contest_id, problem_id, tests, groups }).await?;
     style.print(reply, |reply| text::problems_table(reply.problem))
 }
 

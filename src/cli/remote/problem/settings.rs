@@ -1,19 +1,14 @@
 //! The flags that give a problem's settings, for `problem create` and `problem update`.
 
-use std::path::{Path, PathBuf};
-
-use anyhow::Result;
+use std::path::PathBuf;
 
 use crate::{
     cli::{
-        folder::{ContestEncoding, Remarks, attach_folder, attach_pictures, pictures_shown, read_statement},
         remote::changed_fields::ChangedFields,
-        terminal::{
-            language::parse_language_list,
-            words::{Feedback, wire_number_or_zero},
-        },
+        terminal::{language::parse_language_list, words::Feedback},
     },
-    wire::v1,
+    contest::{StatedProblem, Wording},
+    import::{SettingFiles, blank_problem},
 };
 
 #[derive(clap::Args)]
@@ -48,57 +43,34 @@ pub(super) struct Settings {
     pub languages: Option<std::vec::Vec<String>>,
     /// A folder with the jury's text around programs, as LANGUAGE.EXTENSION; it replaces all harnesses
     #[arg(long, value_name = "DIR")]
-    pub harnesses: Option<PathBuf>,
+    harnesses: Option<PathBuf>,
     /// Take only YES and NO for solved, and only true and false for valid, in that letter case
     #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
     strict: Option<bool>,
 }
 
 impl Settings {
-    /// `kept` are attachments that the problem has and is to keep, unless a new one has the same name.
-    pub fn to_message(
-        &self,
-        problem_id: String,
-        kept: Vec<v1::Attachment>,
-        encoding: ContestEncoding,
-        remarks: &mut Remarks,
-    ) -> Result<v1::Problem> {
-        let mut problem = v1::Problem {
-            attachments: kept,
-            id: problem_id,
+    /// The settings that need no file.
+    pub fn stated(&self, problem_id: String) -> StatedProblem {
+        StatedProblem {
             title: self.title.clone().unwrap_or_default(),
             points: self.points,
             time_limit_ms: self.time_limit_ms,
             memory_limit_mb: self.memory_limit_mb,
             max_tries: self.max_tries,
-            feedback: wire_number_or_zero(self.feedback),
+            feedback: self.feedback.map(Into::into),
             languages: self.languages.clone().unwrap_or_default(),
-            strict: self.strict.unwrap_or(false),
-            ..Default::default()
-        };
-        if let Some(folder) = &self.attachments {
-            attach_folder(folder, &mut problem, remarks);
-        }
-        if let Some(path) = &self.statement {
-            read_statement(path, encoding, &mut problem)?;
-            let folder = path.parent().filter(|parent| *parent != "");
-            attach_pictures(folder.unwrap_or(Path::new(".")), &mut problem, remarks);
-        }
-        Ok(problem)
-    }
-
-    /// Which of the `stored` problem's attachments an update leaves it.
-    pub fn attachments_to_keep(&self, stored: v1::Problem) -> Vec<v1::Attachment> {
-        match (&self.attachments, &self.statement) {
-            (None, _) => stored.attachments,
-            (Some(_), None) => pictures_shown(stored),
-            (Some(_), Some(_)) => Vec::new(),
+            wording: if self.strict == Some(true) { Wording::Strict } else { Wording::Lenient },
+            ..blank_problem(problem_id)
         }
     }
 
-    /// A new statement may bring pictures.
-    pub fn changes_attachments(&self) -> bool {
-        self.attachments.is_some() || self.statement.is_some()
+    pub fn files(&self) -> SettingFiles<'_> {
+        SettingFiles {
+            statement: self.statement.as_deref(),
+            attachment_folder: self.attachments.as_deref(),
+            harness_folder: self.harnesses.as_deref(),
+        }
     }
 
     pub fn changed_fields(&self) -> ChangedFields {
@@ -106,7 +78,8 @@ impl Settings {
         fields.add_if_given("title", &self.title);
         fields.add_if_given("statement", &self.statement);
         fields.add_if_given("statement_format", &self.statement);
-        if self.changes_attachments() {
+        // A new statement may bring pictures.
+        if self.attachments.is_some() || self.statement.is_some() {
             fields.add("attachments");
         }
         fields.add_if_given("points", &self.points);

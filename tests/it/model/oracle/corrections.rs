@@ -88,6 +88,7 @@ impl Oracle {
             .map(|(id, old)| v1::TotalChange {
                 old_total: Some(old),
                 new_total: Some(new[&id]),
+                display_name: id.clone(),
                 participant_id: id,
             })
             .collect()
@@ -136,6 +137,7 @@ impl Oracle {
             let change = v1::VerdictChange {
                 submission_id: new.id,
                 participant_id: new.contestant.into(),
+                display_name: new.contestant.into(),
                 problem_id: new.problem.into(),
                 old_verdict: old.judgement.verdict.into(),
                 new_verdict: new.judgement.verdict.into(),
@@ -173,6 +175,7 @@ impl Oracle {
             let new = new_rows.iter().find(|new| new.participant_id == old.participant_id).unwrap();
             if old.rank != new.rank {
                 changes.push(v1::RankChange {
+                    display_name: old.display_name,
                     participant_id: old.participant_id,
                     old_rank: old.rank,
                     new_rank: new.rank,

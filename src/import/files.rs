@@ -1,0 +1,93 @@
+//! The tree of named files that an import reads, such as a disk or a zip.
+
+use std::{
+    io,
+    path::{Path, PathBuf},
+};
+
+use super::remarks::BadFile;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum EntryKind {
+    File,
+    Folder,
+    /// Such as a named pipe.
+    Other,
+}
+
+/// A path is only a name here: an import reaches no file except through these methods.
+pub(crate) trait FileTree {
+    /// `None` if nothing has this path.
+    fn kind(&self, path: &Path) -> Option<EntryKind>;
+
+    /// The paths directly in `folder`, in any order.
+    fn children(&self, folder: &Path) -> io::Result<Vec<PathBuf>>;
+
+    /// Must refuse a file of more than `max_bytes` without loading all of it.
+    fn read(&self, path: &Path, max_bytes: usize) -> Result<Vec<u8>, BadFile>;
+
+    /// Gives the cause if tests would not be secret at `path`.
+    fn check_can_hold_tests(&self, _path: &Path) -> Result<(), String> {
+        Ok(())
+    }
+}
+
+impl dyn FileTree + '_ {
+    pub(super) fn has_file(&self, path: &Path) -> bool {
+        self.kind(path) == Some(EntryKind::File)
+    }
+
+    pub(super) fn has_folder(&self, path: &Path) -> bool {
+        self.kind(path) == Some(EntryKind::Folder)
+    }
+
+    /// Lists a folder in natural order, without the dot files that editors and operating systems leave about.
+    pub(super) fn list(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {
+        let mut paths = self.children(folder)?;
+        paths.retain(|path| !file_name(path).starts_with('.'));
+        // The first sort settles ties such as `1.in` and `01.in`, because the second one is stable.
+        paths.sort();
+        paths.sort_by_cached_key(|path| name_parts(path));
+        Ok(paths)
+    }
+
+    /// Finds the file that has the name of `path` but this extension, in lower or in upper case.
+    pub(super) fn sibling(&self, path: &Path, extension: &str) -> Option<PathBuf> {
+        let candidates = [path.with_extension(extension), path.with_extension(extension.to_uppercase())];
+        candidates.into_iter().find(|candidate| self.has_file(candidate))
+    }
+}
+
+/// A run of digits in a name, or a run of anything else. Sorting by these puts `2.in` before `10.in`.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum NamePart {
+    /// Without leading zeros, so that the number with more digits is the larger one.
+    Number {
+        digit_count: usize,
+        digits: Vec<u8>,
+    },
+    Text(Vec<u8>),
+}
+
+impl NamePart {
+    fn new(run: &[u8]) -> Self {
+        if !run.first().is_some_and(u8::is_ascii_digit) {
+            return Self::Text(run.to_vec());
+        }
+        let digits: Vec<u8> = run.iter().copied().skip_while(|&digit| digit == b'0').collect();
+        Self::Number { digit_count: digits.len(), digits }
+    }
+}
+
+fn name_parts(path: &Path) -> Vec<NamePart> {
+    let name = path.file_name().unwrap_or_default().as_encoded_bytes();
+    name.chunk_by(|left, right| left.is_ascii_digit() == right.is_ascii_digit()).map(NamePart::new).collect()
+}
+
+pub(super) fn file_name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+pub(super) fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|actual| actual.eq_ignore_ascii_case(extension))
+}

@@ -1,0 +1,183 @@
+//! Reads the manifest, `contest.toml`, into a contest and its problems.
+
+mod values;
+
+use std::path::{Path, PathBuf};
+
+use toml::{
+    Spanned,
+    de::{DeTable, DeValue},
+};
+
+use self::values::{Fault, Keys};
+use super::{
+    encoding::encoding_named,
+    problem::blank_problem,
+    remarks::Remarks,
+    test_reader::TestSettings,
+    times::{When, parse_length},
+    words::{LanguageTable, parse_size},
+};
+use crate::{
+    contest::{Group, Moment, StatedContest, StatedProblem, StatedRegistration, Wording},
+    format::ReadOptions,
+    sudoku::Shape,
+};
+
+#[derive(Default)]
+pub(super) struct Manifest {
+    /// Unset if its id, start or end is missing or faulty.
+    pub contest: Option<StatedContest>,
+    pub problems: Vec<ProblemEntry>,
+}
+
+/// One `[[problem]]` table.
+pub(super) struct ProblemEntry {
+    pub problem: StatedProblem,
+    /// Relative to the contest's folder.
+    pub folder: PathBuf,
+    pub groups: Vec<Group>,
+    pub tests: TestSettings,
+}
+
+/// Reads as much of `text` as it can, and notes its faults in the order of their lines.
+pub(super) fn read(
+    path: &Path,
+    text: &str,
+    now: Moment,
+    languages: &dyn LanguageTable,
+    remarks: &mut Remarks,
+) -> Manifest {
+    let mut faults = Vec::new();
+    let manifest = parse(text, now, languages, &mut faults);
+    faults.sort();
+    for fault in faults {
+        let line = text.bytes().take(fault.offset).filter(|&byte| byte == b'\n').count() + 1;
+        remarks.fault_on_line(path, line, fault.message);
+    }
+    manifest
+}
+
+fn parse(text: &str, now: Moment, languages: &dyn LanguageTable, faults: &mut Vec<Fault>) -> Manifest {
+    let (table, syntax_errors) = DeTable::parse_recoverable(text);
+    if !syntax_errors.is_empty() {
+        for error in syntax_errors {
+            let offset = error.span().map_or(0, |span| span.start);
+            let advice = if has_unquoted_time(text, offset) { "; put the time in quotes" } else { "" };
+            faults.push(Fault { offset, message: format!("{}{advice}", error.message()) });
+        }
+        return Manifest::default();
+    }
+    let mut keys = Keys::new(table.into_inner(), 0, faults);
+    let contest = read_contest(&mut keys, now);
+    let problem_tables = keys.take("problem").map(as_list).unwrap_or_default();
+    keys.refuse_unknown_keys();
+    let problems =
+        problem_tables.into_iter().filter_map(|table| read_problem(table, languages, faults)).collect();
+    Manifest { contest, problems }
+}
+
+/// Whether the line at `offset` gives a time without quotes. TOML's own times take no zone's name and no `+2h`.
+fn has_unquoted_time(text: &str, offset: usize) -> bool {
+    let line_start = text.get(..offset).and_then(|before| before.rfind('\n')).map_or(0, |at| at + 1);
+    let line = text[line_start..].lines().next().unwrap_or_default();
+    line.split_once('=').is_some_and(|(key, value)| {
+        ["start", "end", "freeze", "duration"].contains(&key.trim())
+            && !value.trim_start().starts_with(['"', '\''])
+    })
+}
+
+/// A lone `[problem]` table is read as a list of one.
+fn as_list(value: Spanned<DeValue>) -> Vec<Spanned<DeValue>> {
+    match value.get_ref() {
+        DeValue::Array(items) => items.to_vec(),
+        _ => vec![value],
+    }
+}
+
+fn read_contest(keys: &mut Keys, now: Moment) -> Option<StatedContest> {
+    let id = keys.required("id", values::text);
+    let title = keys.optional("title", values::text).unwrap_or_default();
+    let start = keys.required("start", values::parsed::<When>);
+    let end = keys.required("end", values::parsed::<When>);
+    let freeze = keys.optional("freeze", values::parsed::<When>);
+    let others = StatedContest {
+        scoring: keys.optional("scoring", values::word),
+        penalty_minutes: keys.optional("penalty_minutes", values::whole_number),
+        visibility: keys.optional("visibility", values::word),
+        public_attributes: keys.optional("public_attributes", values::names).unwrap_or_default(),
+        duration: keys.optional("duration", |value| parse_length(&values::text(value)?)),
+        bonus_per_minute: keys.optional("bonus_per_minute", values::whole_number).unwrap_or(0),
+        encoding: keys.optional("encoding", values::text).unwrap_or_default(),
+        rules: keys.optional("rules", values::text).unwrap_or_default(),
+        registration: StatedRegistration {
+            is_open: keys.optional("registration", values::is_open).unwrap_or(false),
+            code: keys.optional("registration_code", values::text).unwrap_or_default(),
+            attributes: keys.optional("registration_attributes", values::names).unwrap_or_default(),
+            limit: keys.optional("registration_limit", values::whole_number),
+            limit_per_address: keys.optional("registration_limit_per_address", values::whole_number),
+        },
+        ..StatedContest::default()
+    };
+
+    // Every key is read before a missing one ends the function, so that all their faults are reported.
+    let start = start?.resolve(now, now);
+    Some(StatedContest {
+        id: id?,
+        title,
+        start: Some(start),
+        end: Some(end?.resolve(now, start)),
+        freeze: freeze.map(|freeze| freeze.resolve(now, start)),
+        ..others
+    })
+}
+
+fn read_problem(
+    value: Spanned<DeValue>,
+    languages: &dyn LanguageTable,
+    faults: &mut Vec<Fault>,
+) -> Option<ProblemEntry> {
+    let offset = value.span().start;
+    let DeValue::Table(table) = value.into_inner() else {
+        faults.push(Fault {
+            offset,
+            message: "each problem is a table that starts with [[problem]]".to_owned(),
+        });
+        return None;
+    };
+    let mut keys = Keys::new(table, offset, faults);
+    let id = keys.required("id", values::text);
+    let kind = keys.required("kind", values::word);
+    let mut problem = StatedProblem {
+        kind,
+        title: keys.optional("title", values::text).unwrap_or_default(),
+        points: keys.optional("points", values::whole_number),
+        time_limit_ms: keys.optional("time_limit_ms", values::whole_number),
+        memory_limit_mb: keys.optional("memory_limit_mb", values::whole_number),
+        max_tries: keys.optional("max_tries", values::whole_number),
+        feedback: keys.optional("feedback", values::word),
+        ..blank_problem(id.clone().unwrap_or_default())
+    };
+    let is_personal = keys.optional("personal", values::boolean).unwrap_or(false);
+    let groups = keys.optional("groups", values::groups).unwrap_or_default();
+    let language_names = keys.optional("languages", values::names).unwrap_or_default();
+    problem.languages = language_names.iter().map(|name| languages.usual_name(name)).collect();
+    if keys.optional("strict", values::boolean) == Some(true) {
+        problem.wording = Wording::Strict;
+    }
+    let graded_visibility = keys.optional("tests", values::graded_visibility);
+    let marked_lines = keys.optional("answer_key", |value| values::names(value)?.join(",").parse());
+    let options = ReadOptions::stated(
+        keys.optional("size", |value| parse_size(&values::text(value)?)).map(Shape::side),
+        keys.optional("box", values::parsed),
+        keys.optional("symbols", values::parsed),
+        keys.optional("column", values::text).as_deref(),
+    );
+    let encoding = keys.optional("encoding", |value| encoding_named(&values::text(value)?));
+    let folder = keys.optional("folder", values::text);
+    keys.refuse_unknown_keys();
+
+    let folder = folder.unwrap_or(id?).into();
+    let tests = TestSettings { kind: kind?, is_personal, options, encoding, graded_visibility, marked_lines };
+    Some(ProblemEntry { problem, folder, groups, tests })
+}

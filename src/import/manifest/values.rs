@@ -1,0 +1,144 @@
+//! Reads a TOML table one key at a time, so that one fault does not hide the next, and each type of value in it.
+
+use std::str::FromStr;
+
+use toml::{
+    Spanned,
+    de::{DeTable, DeValue},
+};
+
+use crate::{
+    contest::{Group, TestVisibility},
+    format::escape,
+    import::words::{Word, split_names},
+};
+
+/// Faults sort by their place in the text.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Fault {
+    /// In bytes from the start of the text.
+    pub offset: usize,
+    pub message: String,
+}
+
+pub(super) struct Keys<'text, 'faults> {
+    unread: DeTable<'text>,
+    /// A missing key has no place of its own, so it is reported at the start of its table.
+    table_offset: usize,
+    /// The keys that have been asked for, in that order. The message for an unknown key lists them.
+    known: Vec<&'static str>,
+    faults: &'faults mut Vec<Fault>,
+}
+
+impl<'text, 'faults> Keys<'text, 'faults> {
+    pub fn new(table: DeTable<'text>, table_offset: usize, faults: &'faults mut Vec<Fault>) -> Self {
+        Self { unread: table, table_offset, known: Vec::new(), faults }
+    }
+
+    pub fn take(&mut self, key: &'static str) -> Option<Spanned<DeValue<'text>>> {
+        self.known.push(key);
+        self.unread.remove(key)
+    }
+
+    /// Gives `None` if the key is absent, or if `read` refuses the value, which is a fault.
+    pub fn optional<T>(
+        &mut self,
+        key: &'static str,
+        read: impl Fn(&DeValue) -> Result<T, String>,
+    ) -> Option<T> {
+        let value = self.take(key)?;
+        match read(value.get_ref()) {
+            Ok(value) => Some(value),
+            Err(fault) => {
+                self.faults.push(Fault { offset: value.span().start, message: format!("{key}: {fault}") });
+                None
+            }
+        }
+    }
+
+    /// Reads as [`Self::optional`] does, but an absent key is a fault too.
+    pub fn required<T>(
+        &mut self,
+        key: &'static str,
+        read: impl Fn(&DeValue) -> Result<T, String>,
+    ) -> Option<T> {
+        if !self.unread.contains_key(key) {
+            self.faults.push(Fault { offset: self.table_offset, message: format!("`{key}` is missing") });
+        }
+        self.optional(key, read)
+    }
+
+    /// A mistyped key would otherwise leave its setting at the default, unnoticed.
+    pub fn refuse_unknown_keys(self) {
+        for key in self.unread.keys() {
+            let message = format!("`{}` is none of {}", escape(&key.to_string()), self.known.join(", "));
+            self.faults.push(Fault { offset: key.span().start, message });
+        }
+    }
+}
+
+/// Numbers and times count as text too, so that they need no quotes.
+pub(super) fn text(value: &DeValue) -> Result<String, String> {
+    match value {
+        DeValue::String(text) => Ok(text.to_string()),
+        DeValue::Integer(number) => Ok(number.to_string()),
+        DeValue::Datetime(time) => Ok(time.to_string()),
+        other => Err(format!("text is expected, not a {}", other.type_str())),
+    }
+}
+
+pub(super) fn whole_number(value: &DeValue) -> Result<u32, String> {
+    let number =
+        value.as_integer().and_then(|number| u32::from_str_radix(number.as_str(), number.radix()).ok());
+    number.ok_or_else(|| "a whole number from 0 is expected, without quotes".to_owned())
+}
+
+pub(super) fn boolean(value: &DeValue) -> Result<bool, String> {
+    value.as_bool().ok_or_else(|| "true or false is expected".to_owned())
+}
+
+pub(super) fn word<W: Word>(value: &DeValue) -> Result<W, String> {
+    W::parse(&text(value)?)
+}
+
+pub(super) fn parsed<T: FromStr<Err: ToString>>(value: &DeValue) -> Result<T, String> {
+    T::from_str(&text(value)?).map_err(|error| error.to_string())
+}
+
+pub(super) fn graded_visibility(value: &DeValue) -> Result<TestVisibility, String> {
+    match keyword(value).as_deref() {
+        Some("open") => Ok(TestVisibility::Open),
+        Some("hidden") => Ok(TestVisibility::Hidden),
+        _ => Err("is open or hidden".to_owned()),
+    }
+}
+
+pub(super) fn is_open(value: &DeValue) -> Result<bool, String> {
+    match keyword(value).as_deref() {
+        Some("open") => Ok(true),
+        Some("closed") => Ok(false),
+        _ => Err(r#"is "open" or "closed""#.to_owned()),
+    }
+}
+
+fn keyword(value: &DeValue) -> Option<String> {
+    value.as_str().map(|text| text.trim().to_ascii_lowercase())
+}
+
+/// A list, or one text with commas.
+pub(super) fn names(value: &DeValue) -> Result<Vec<String>, String> {
+    match value.as_array() {
+        Some(items) => items.iter().map(|item| text(item.get_ref())).collect(),
+        None => Ok(split_names(&text(value)?)),
+    }
+}
+
+pub(super) fn groups(value: &DeValue) -> Result<Vec<Group>, String> {
+    let table = value.as_table().ok_or("a table is expected, such as { small = 30, large = 70 }")?;
+    let mut groups = Vec::new();
+    for (name, points) in table.iter() {
+        groups
+            .push(Group { name: name.get_ref().to_string(), points: Some(whole_number(points.get_ref())?) });
+    }
+    Ok(groups)
+}

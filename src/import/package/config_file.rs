@@ -1,0 +1,231 @@
+//! Reads one of a package's files of settings a key at a time, so that the unread keys can be warned of.
+
+use std::path::{Path, PathBuf};
+
+use serde_json::{Map, Value};
+use serde_saphyr::{NonFiniteFloatPolicy, budget::BudgetBreach};
+
+use super::values::{self, Constants};
+use crate::{
+    format::escape,
+    import::{encoding::read_text, files::FileTree, remarks::Remarks},
+    limits::{MAX_NESTING_DEPTH, MAX_PACKAGE_CONFIG_BYTES, MAX_YAML_NODES, MAX_YAML_TEXT_BYTES},
+};
+
+/// The keys inside these maps count as keys of the file, such as `limits.memory`.
+const SECTIONS: [&str; 3] = ["limits", "scoring", "grading"];
+
+/// Keys that serve the tools that prepare a package, or spare a judge some runs. No result depends on them.
+const KEYS_FOR_TOOLS: [&str; 9] = [
+    "uuid",
+    "version",
+    "description",
+    "on_reject",
+    "input_validator_flags",
+    "input_validator_args",
+    "input_visualizer_args",
+    "output_visualizer_args",
+    "static_validator_args",
+];
+
+/// Settings that ask for what the judge does anyway.
+const HONOURED_SETTINGS: [&str; 9] = [
+    "validation: default",
+    "languages: all",
+    "allow_file_writing: false",
+    "full_feedback: false",
+    "reject_score: 0",
+    "grading: default",
+    "grading.objective: max",
+    "scoring.objective: max",
+    "license: unknown",
+];
+
+pub(super) struct ConfigFile {
+    pub path: PathBuf,
+    pub is_present: bool,
+    unread: Map<String, Value>,
+}
+
+impl ConfigFile {
+    /// A file that is absent or cannot be read has no keys, in this constructor and in the others.
+    pub fn yaml(files: &dyn FileTree, path: PathBuf, constants: &Constants, remarks: &mut Remarks) -> Self {
+        Self::read(
+            files,
+            path,
+            |text| parse_yaml(&constants.fill_in(text, MAX_PACKAGE_CONFIG_BYTES)?),
+            remarks,
+        )
+    }
+
+    /// A file of `key = value` lines.
+    pub fn ini(files: &dyn FileTree, path: PathBuf, remarks: &mut Remarks) -> Self {
+        Self::read(files, path, parse_ini, remarks)
+    }
+
+    /// A file that holds nothing but the value of `key`.
+    pub fn single_value(files: &dyn FileTree, path: PathBuf, key: &str, remarks: &mut Remarks) -> Self {
+        Self::read(files, path, |text| Ok(Map::from_iter([(key.to_owned(), text.trim().into())])), remarks)
+    }
+
+    fn read(
+        files: &dyn FileTree,
+        path: PathBuf,
+        parse: impl FnOnce(&str) -> Result<Map<String, Value>, String>,
+        remarks: &mut Remarks,
+    ) -> Self {
+        let mut file = Self { is_present: files.has_file(&path), path, unread: Map::new() };
+        if let Some(text) = read_if_present(files, &file.path, MAX_PACKAGE_CONFIG_BYTES, remarks) {
+            match parse(&text) {
+                Ok(keys) => file.unread = keys,
+                Err(cause) => remarks.warn(&file.path, format!("{cause}; the file is not used")),
+            }
+        }
+        file.unread.retain(|_, value| !values::is_blank(value));
+        file
+    }
+
+    pub fn has(&self, key: &str) -> bool {
+        self.unread.contains_key(key)
+    }
+
+    /// Gives the value and leaves the key unread, for a setting that is honoured only in part.
+    pub fn peek(&self, key: &str) -> Option<&Value> {
+        self.unread.get(key)
+    }
+
+    /// Gives `None` if the key is absent, or with a warning if `convert` refuses the value.
+    pub fn take<T>(
+        &mut self,
+        key: &str,
+        convert: impl FnOnce(&Value) -> Result<T, String>,
+        remarks: &mut Remarks,
+    ) -> Option<T> {
+        let value = self.unread.shift_remove(key)?;
+        match convert(&value) {
+            Ok(value) => Some(value),
+            Err(cause) => {
+                remarks.warn(&self.path, format!("`{key}` is not used: {cause}"));
+                None
+            }
+        }
+    }
+
+    pub fn warn_of_unread_keys(&self, remarks: &mut Remarks) {
+        let mut lost_keys = Vec::new();
+        for (key, value) in &self.unread {
+            let setting = format!("{key}: {}", values::text(value).unwrap_or_default());
+            if !KEYS_FOR_TOOLS.contains(&key.as_str()) && !HONOURED_SETTINGS.contains(&setting.as_str()) {
+                lost_keys.push(format!("`{}`", escape(key)));
+            }
+        }
+        if !lost_keys.is_empty() {
+            remarks.warn(&self.path, format!("the judge does not use {}", lost_keys.join(", ")));
+        }
+    }
+}
+
+pub(super) fn read_if_present(
+    files: &dyn FileTree,
+    path: &Path,
+    max_bytes: usize,
+    remarks: &mut Remarks,
+) -> Option<String> {
+    if !files.has_file(path) {
+        return None;
+    }
+    match read_text(files, path, max_bytes, None) {
+        Ok(text) => Some(text),
+        Err(error) => {
+            remarks.add_warning(format!("{error}; the file is not used"));
+            None
+        }
+    }
+}
+
+fn parse_yaml(text: &str) -> Result<Map<String, Value>, String> {
+    let options = serde_saphyr::options! {
+        budget: serde_saphyr::budget! {
+            max_depth: MAX_NESTING_DEPTH,
+            max_nodes: MAX_YAML_NODES,
+            max_total_scalar_bytes: MAX_YAML_TEXT_BYTES,
+        },
+        // Otherwise `no`, which is the code for Norwegian, would be false.
+        strict_booleans: true,
+        non_finite_float_policy: NonFiniteFloatPolicy::AsString,
+        with_snippet: false,
+    };
+    let document = match serde_saphyr::from_str_with_options(text, options) {
+        Ok(Value::Object(document)) => document,
+        Ok(Value::Null) => Map::new(),
+        Ok(_) => return Err("lines of `key: value` are expected".to_owned()),
+        Err(error) => return Err(describe_yaml_error(&error)),
+    };
+    let mut keys = Map::new();
+    for (key, value) in document {
+        match value {
+            Value::Object(section) if SECTIONS.contains(&key.as_str()) => {
+                keys.extend(section.into_iter().map(|(inner, value)| (format!("{key}.{inner}"), value)));
+            }
+            value => {
+                keys.insert(key, value);
+            }
+        }
+    }
+    Ok(keys)
+}
+
+/// The library's message for a limit gives the count that it reached, and not the limit.
+fn describe_yaml_error(error: &serde_saphyr::Error) -> String {
+    match error {
+        serde_saphyr::Error::AliasError { error, .. } => describe_yaml_error(error),
+        serde_saphyr::Error::Budget { breach: BudgetBreach::Depth { .. }, .. } => {
+            format!("nested past the limit of {MAX_NESTING_DEPTH}")
+        }
+        serde_saphyr::Error::Budget { breach: BudgetBreach::Nodes { .. }, .. } => {
+            format!("past the limit of {MAX_YAML_NODES} keys and values")
+        }
+        serde_saphyr::Error::Budget { breach: BudgetBreach::ScalarBytes { .. }, .. } => {
+            format!("with its aliases it is past the limit of {MAX_YAML_TEXT_BYTES} bytes")
+        }
+        _ => error.to_string(),
+    }
+}
+
+fn parse_ini(text: &str) -> Result<Map<String, Value>, String> {
+    let mut keys = Map::new();
+    for (line, number) in text.lines().map(str::trim).zip(1..) {
+        if line.is_empty() || line.starts_with([';', '#']) {
+            continue;
+        }
+        let (key, value) = line.split_once('=').ok_or(format!("line {number} is not `key = value`"))?;
+        keys.insert(key.trim().to_owned(), ini_value(value.trim()).into());
+    }
+    Ok(keys)
+}
+
+/// Takes off the quotes, and the comment that may follow the value.
+fn ini_value(text: &str) -> &str {
+    for quote in ['"', '\''] {
+        if let Some((value, _)) = text.strip_prefix(quote).and_then(|rest| rest.split_once(quote)) {
+            return value;
+        }
+    }
+    text.split(';').next().unwrap_or(text).trim_end()
+}
+
+#[cfg(test)]
+#[test]
+#[ignore = "needs valgrind"]
+fn settings_and_constants_are_read_in_linear_time() {
+    use crate::testing::growth::{Pattern, assert_linear};
+
+    let constants = Constants::from_yaml(&serde_json::json!({ "a": 1 })).unwrap();
+    let scraps =
+        ["\n", " ", "a", "=", ": ", "- ", ";", "\"", "[", "{{", "}}", "{{a}}", "\\constant{", "&a ", "*a"];
+    assert_linear(&Pattern::random(24, &["§", "a: §", "a = §"], &scraps), |text| {
+        let filled =
+            [Constants::fill_in, Constants::fill_in_latex].map(|fill| fill(&constants, text, usize::MAX));
+        (filled, parse_yaml(text), parse_ini(text))
+    });
+}

@@ -1,0 +1,102 @@
+//! Turns a package's scores into the points of its groups.
+//!
+//! Here a group is a folder directly in `secret`, it earns all its points or none, and the groups add up.
+//! A package can ask for much else. Each group then gets what a right answer to all its tests would earn.
+
+mod legacy;
+mod stated;
+
+use std::path::{Path, PathBuf};
+
+use super::{
+    group_folders::{DataFolder, GroupFolder},
+    metadata::{Metadata, Version},
+};
+use crate::{
+    contest::Group,
+    import::{files::file_name, remarks::Remarks},
+    limits::MAX_POINTS_PER_PROBLEM,
+};
+
+pub(super) const KEYS_THAT_GIVE_POINTS: [&str; 3] = ["accept_score", "max_score", "scoring.score"];
+
+/// A score that is this near to a whole number differs from it only by the error of floating point.
+const ROUNDING_TOLERANCE: f64 = 1e-6;
+
+#[derive(Default)]
+pub(super) struct Scores {
+    pub groups: Vec<Group>,
+    /// Set in place of the groups' points where the groups have equal shares.
+    pub total: Option<u32>,
+}
+
+/// The most that one of this judge's groups can earn.
+struct GroupScore {
+    folder: PathBuf,
+    name: String,
+    score: f64,
+}
+
+impl GroupScore {
+    fn of_subgroup(group: &GroupFolder, score: f64) -> Self {
+        Self { folder: group.path.clone(), name: file_name(&group.path), score }
+    }
+
+    /// The tests directly in `secret` form a group that has no name.
+    fn of_loose_tests(secret: &GroupFolder, score: f64) -> Self {
+        Self { folder: secret.path.clone(), name: String::new(), score }
+    }
+}
+
+pub(super) fn read(data: &mut DataFolder, metadata: &Metadata, remarks: &mut Remarks) -> Scores {
+    if data.secret.part_count() == 0 {
+        remarks.warn(&data.secret.path, "holds no tests, so the package's scores are not used");
+        return Scores::default();
+    }
+    // Real packages declare a later version and still have the legacy keys, so the keys decide first.
+    let has_legacy_keys =
+        data.secret.mentions(&legacy::KEYS) || legacy::KEYS.iter().any(|key| data.config.has(key));
+    if !data.secret.mentions(&stated::KEYS) && (has_legacy_keys || metadata.version == Version::Legacy) {
+        legacy::read(data, metadata, remarks)
+    } else {
+        stated::read(&mut data.secret, metadata.version, remarks)
+    }
+}
+
+fn round_to_points(secret: &Path, group_scores: Vec<GroupScore>, remarks: &mut Remarks) -> Scores {
+    let total: f64 = group_scores.iter().map(|group| group.score.round()).sum();
+    if total > f64::from(MAX_POINTS_PER_PROBLEM) {
+        return give_up(
+            secret,
+            &format!("its scores add up past the limit of {MAX_POINTS_PER_PROBLEM}"),
+            remarks,
+        );
+    }
+    let mut groups = Vec::new();
+    for GroupScore { folder, name, score } in group_scores {
+        groups.push(Group { name, points: Some(round(&folder, score, remarks)) });
+    }
+    Scores { groups, total: None }
+}
+
+fn round(folder: &Path, score: f64, remarks: &mut Remarks) -> u32 {
+    let points = score.round();
+    if (points - score).abs() > ROUNDING_TOLERANCE {
+        remarks.warn(folder, format!("its score of {score:.2} is rounded to {points}"));
+    }
+    points as u32
+}
+
+fn give_up(folder: &Path, cause: &str, remarks: &mut Remarks) -> Scores {
+    remarks.warn(folder, format!("{cause}, so the package's scores are not used"));
+    Scores::default()
+}
+
+fn warn_of_partial_scores(folder: &Path, remarks: &mut Remarks) {
+    remarks
+        .warn(folder, "the package scores its tests one by one, but here they earn all their points or none");
+}
+
+fn warn_of_no_sum(secret: &Path, remarks: &mut Remarks) {
+    remarks.warn(secret, "the package does not add its groups' scores up, but here they are added");
+}

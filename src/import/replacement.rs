@@ -1,0 +1,196 @@
+//! Reads the tests that replace a problem's, and keeps all else that was said about the current ones.
+
+use std::fmt::Display;
+
+use itertools::Itertools;
+
+use super::{
+    Context,
+    package::Package,
+    problem::{TestSource, blank_problem},
+    remarks::{Imported, Refusal, Remarks},
+    test_reader::{TestReader, graded, graded_groups},
+};
+use crate::{
+    contest::{Group, MarkedLines, StatedAttachment, StatedHarness, StatedProblem, TestUpload},
+    format::{ReadOptions, Setting, Symbols},
+};
+
+pub(crate) struct CurrentProblem {
+    pub settings: StatedProblem,
+    /// What the problem is worth, whether or not its settings say so.
+    pub points: u32,
+    /// Each attachment's name, with its size in bytes.
+    pub attachment_sizes: Vec<(String, usize)>,
+    pub groups: Vec<Group>,
+    pub tests: Vec<TestUpload>,
+}
+
+/// Whether the new tests are read with the size, boxes, symbols and column of the current ones.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum KeptOptions {
+    All,
+    None,
+}
+
+pub(crate) struct Replacement {
+    pub tests: Vec<TestUpload>,
+    /// Empty if the groups keep their points.
+    pub groups: Vec<Group>,
+}
+
+pub(crate) fn read_replacement(
+    context: Context,
+    current: &CurrentProblem,
+    mut source: TestSource,
+    kept_options: KeptOptions,
+) -> Imported<Replacement> {
+    Remarks::collect("the tests", |remarks| {
+        let files = source.find(context, remarks);
+        let mut offered_groups = source.groups.clone();
+        if let Some(package) = Package::among(context, &source.paths, remarks) {
+            let mut offered = StatedProblem {
+                languages: current.settings.languages.clone(),
+                ..blank_problem(String::new())
+            };
+            package.fill_points(&mut offered, &mut offered_groups, &files, remarks);
+            // The settings are only compared, so what is amiss with them does not matter here.
+            package.fill_settings(&mut offered, &mut Remarks::default());
+            package.fill_harnesses(&mut offered, &mut Remarks::default());
+            let others = differences(&offered, current).join(", ");
+            if !others.is_empty() {
+                let warning =
+                    format!("differs from the problem in its {others}, which only `problem update` changes");
+                remarks.warn(package.folder, warning);
+            }
+        }
+
+        let settings = &mut source.settings;
+        settings.marked_lines.get_or_insert_with(|| shared_marked_lines(&current.tests, remarks));
+        let kept = match kept_options {
+            KeptOptions::All => keep_options(&mut settings.options, &current.tests)?.join(", "),
+            KeptOptions::None => String::new(),
+        };
+        let mut advice = String::new();
+        if !kept.is_empty() {
+            remarks.note(format!(
+                "Kept from the current tests: {kept}. To read the new ones without, add --forget-options."
+            ));
+            advice = format!("; to read it without the current tests' {kept}, add --forget-options");
+        }
+        let reader =
+            TestReader { context, problem_id: &current.settings.id, settings, advice_if_unreadable: &advice };
+        let tests = reader.read(&files, remarks);
+
+        let groups = if source.groups.is_empty() {
+            choose_points(offered_groups, &current.groups, &tests, remarks)
+        } else {
+            source.groups
+        };
+        Ok(Replacement { tests, groups })
+    })
+}
+
+/// Fills each option that `stated` leaves open from the current tests, and gives those options as flags.
+///
+/// The same text read with other boxes or symbols is another board, so a forgotten option would change answers.
+fn keep_options(stated: &mut ReadOptions, current: &[TestUpload]) -> Result<Vec<String>, Refusal> {
+    let all = || current.iter().map(|test| &test.options);
+    let spell_symbols = |symbols: &Symbols| match symbols {
+        Symbols::FromOne => "1-9A-G",
+        Symbols::FromZero => "0-F",
+        Symbols::Letters => "letters",
+    };
+    let flags = [
+        keep(Setting::Side, &mut stated.side, all().map(|old| old.side), ToString::to_string)?,
+        keep(Setting::Shape, &mut stated.shape, all().map(|old| old.shape), ToString::to_string)?,
+        keep(Setting::Symbols, &mut stated.symbols, all().map(|old| old.symbols), spell_symbols)?,
+        keep(Setting::Column, &mut stated.column, all().map(|old| old.column.clone()), ToString::to_string)?,
+    ];
+    Ok(flags.into_iter().flatten().collect())
+}
+
+fn keep<T: PartialEq, S: Display>(
+    flag: Setting,
+    stated: &mut Option<T>,
+    current: impl Iterator<Item = Option<T>>,
+    spell: impl Fn(&T) -> S,
+) -> Result<Option<String>, Refusal> {
+    if stated.is_some() {
+        return Ok(None);
+    }
+    let Ok(shared) = current.dedup().at_most_one() else {
+        return Err(Refusal::BadInput(format!(
+            "the current tests are not all read with the same {flag}; state it for the new ones, or add --forget-options"
+        )));
+    };
+    *stated = shared.flatten();
+    Ok(stated.as_ref().map(|value| format!("{flag} {}", spell(value))))
+}
+
+fn shared_marked_lines(current: &[TestUpload], remarks: &mut Remarks) -> MarkedLines {
+    let Ok(lines) = graded(current).map(|test| &test.marked_lines).all_equal_value() else {
+        remarks.add_warning("the current tests have different answer keys, so none is kept");
+        return MarkedLines::default();
+    };
+    if !lines.is_empty() {
+        remarks.note(format!("Kept from the current tests: --answer-key {lines}."));
+    }
+    lines.clone()
+}
+
+/// The settings that a folder has `offered`, and that the problem does not have.
+fn differences(offered: &StatedProblem, current: &CurrentProblem) -> Vec<&'static str> {
+    let CurrentProblem { settings, points, attachment_sizes, .. } = current;
+    let is_other_text = |offered: &str, current: &str| !offered.is_empty() && offered != current;
+    let is_other_number = |offered: Option<u32>, current| offered.is_some() && offered != current;
+    let has_harness = |new: &StatedHarness| {
+        settings.harnesses.iter().any(|old| old.language == new.language && old.text == new.text)
+    };
+    let has_attachment =
+        |new: &StatedAttachment| attachment_sizes.contains(&(new.name.clone(), new.content.len()));
+    let comparisons = [
+        ("title", is_other_text(&offered.title, &settings.title)),
+        ("statement", is_other_text(&offered.statement, &settings.statement)),
+        ("points", is_other_number(offered.points, Some(*points))),
+        ("time limit", is_other_number(offered.time_limit_ms, settings.time_limit_ms)),
+        ("memory limit", is_other_number(offered.memory_limit_mb, settings.memory_limit_mb)),
+        ("harnesses", !offered.harnesses.iter().all(has_harness)),
+        ("attachments", !offered.attachments.iter().all(has_attachment)),
+    ];
+    comparisons.into_iter().filter_map(|(name, differs)| differs.then_some(name)).collect()
+}
+
+/// Gives the groups' points where the user states none. With an empty list, the groups keep theirs.
+///
+/// The current points may have come from `contest.toml` or from flags, which win over a package. So the
+/// package's are taken only if the current ones do not cover the new groups.
+fn choose_points(
+    of_package: Vec<Group>,
+    current: &[Group],
+    tests: &[TestUpload],
+    remarks: &mut Remarks,
+) -> Vec<Group> {
+    let names = graded_groups(tests);
+    let with_points: Vec<&Group> = current.iter().filter(|group| group.points.is_some()).collect();
+    let has_points = |name: &&str| with_points.iter().any(|group| group.name == *name);
+
+    if names.iter().all(has_points) {
+        if of_package.iter().any(|group| !current.contains(group)) {
+            let flags = as_flags(&of_package);
+            remarks.add_warning(format!("the groups keep their points; for the package's, add {flags}"));
+        }
+        return Vec::new();
+    }
+    if !of_package.is_empty() {
+        remarks.note(format!("The groups get the package's points: {}.", as_flags(&of_package)));
+    } else if !with_points.is_empty() && !names.iter().any(has_points) {
+        let flags = as_flags(current);
+        remarks.add_warning(format!("no new group has the name of a current one, so {flags} is not kept"));
+    }
+    of_package
+}
+
+fn as_flags(groups: &[Group]) -> String {
+    groups.iter().map(|group| format!("--group {}={}", group.name, group.points.unwrap_or(0))).join(" ")
+}

@@ -1,0 +1,154 @@
+//! Works out which lines of a roster are newcomers, and which are people whom the contest has already.
+
+use std::collections::{HashMap, HashSet};
+
+use itertools::Itertools;
+
+use super::{Line, MADE_UP_ID_START, MIN_DIGITS_OF_MADE_UP_ID};
+use crate::{
+    contest::{NameKey, Participant, StatedParticipant},
+    format::escape,
+    import::remarks::{Imported, Refusal, Remarks},
+};
+
+/// What becomes of a line about somebody whom the contest has already.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Existing {
+    Refused,
+    Updated,
+}
+
+#[derive(Default)]
+pub(crate) struct Plan {
+    pub newcomers: Vec<StatedParticipant>,
+    pub changed: Vec<StatedParticipant>,
+    /// A line for each of the `changed`, with what was there before.
+    pub differences: Vec<String>,
+    pub unchanged_count: usize,
+}
+
+/// A line without an id is matched by its name, or gets an id that is made up.
+pub(crate) fn plan(
+    contest_id: &str,
+    mut lines: Vec<Line>,
+    present: &[Participant],
+    deleted_ids: &[String],
+    existing: Existing,
+) -> Imported<Plan> {
+    Remarks::collect("the roster", |remarks| {
+        match_by_name(&mut lines, present, existing, remarks);
+        remarks.refuse_if_faulty()?;
+        make_up_ids(&mut lines, present, deleted_ids, contest_id);
+        match_by_id(lines, present, existing, remarks)
+    })
+}
+
+fn match_by_id(
+    lines: Vec<Line>,
+    present: &[Participant],
+    existing: Existing,
+    remarks: &mut Remarks,
+) -> Result<Plan, Refusal> {
+    let by_id: HashMap<&str, _> = present.iter().map(|one| (&*one.id, one)).collect();
+    let by_lower_case_id: HashMap<String, _> =
+        present.iter().map(|one| (one.id.to_lowercase(), &one.id)).collect();
+    let mut plan = Plan::default();
+    for Line { place, participant, .. } in lines {
+        let Some(&old) = by_id.get(&*participant.id) else {
+            if let Some(alike) = by_lower_case_id.get(&participant.id.to_lowercase()) {
+                remarks.add_warning(format!(
+                    "{place}: `{}` is added beside `{alike}`, who is in the contest already",
+                    participant.id
+                ));
+            }
+            plan.newcomers.push(participant);
+            continue;
+        };
+        if existing == Existing::Refused {
+            return Err(Refusal::AlreadyExists(format!(
+                "{place}: the participant `{}` already exists; to add only the newcomers and update the rest, pass --update",
+                old.id
+            )));
+        }
+        match old.merged_with(participant.clone()) {
+            Ok(new) if new == *old => plan.unchanged_count += 1,
+            Ok(new) => {
+                plan.differences.push(difference(old, &new));
+                plan.changed.push(participant);
+            }
+            Err(fault) => remarks.add_fault(format!("{place}: {fault}")),
+        }
+    }
+    Ok(plan)
+}
+
+fn difference(old: &Participant, new: &Participant) -> String {
+    let names = old.attributes.iter().chain(new.attributes.iter()).map(|attribute| &attribute.name).unique();
+    let attributes = names.map(|name| (&**name, old.attributes.value(name), new.attributes.value(name)));
+    let fields = [("name", &*old.display_name, &*new.display_name)].into_iter().chain(attributes);
+    let changed = fields.filter(|(_, before, after)| before != after);
+    let mut changes =
+        changed.map(|(field, before, after)| format!("{field} `{}` to `{}`", escape(before), escape(after)));
+    format!("{} ({}): {}", old.id, escape(&old.display_name), changes.join(", "))
+}
+
+/// Where a line has no id and is about a participant, gives it that participant's id.
+fn match_by_name(lines: &mut [Line], present: &[Participant], existing: Existing, remarks: &mut Remarks) {
+    let stated_ids: HashSet<String> = lines.iter().map(|line| line.participant.id.clone()).collect();
+    let unclaimed = present.iter().filter(|one| one.is_contestant() && !stated_ids.contains(&*one.id));
+    let mut people_by_name = unclaimed.into_group_map_by(|one| NameKey::new(&one.display_name));
+    let without_id = lines.iter_mut().filter(|line| line.participant.id.is_empty());
+    let lines_by_name = without_id.into_group_map_by(|line| NameKey::new(&line.participant.display_name));
+    // A file that lacks most of the contest's people is another list, so a namesake in it may be somebody else.
+    let listed: usize = people_by_name
+        .iter()
+        .filter(|(name, _)| lines_by_name.contains_key(*name))
+        .map(|(_, people)| people.len())
+        .sum();
+    let is_whole_roster = 2 * listed > people_by_name.values().map(Vec::len).sum();
+    for (name, lines) in lines_by_name.into_iter().sorted_by(|a, b| a.0.cmp(&b.0)) {
+        let mut people = people_by_name.remove(&name).unwrap_or_default();
+        let mut unmatched = Vec::new();
+        for line in lines {
+            match people.iter().position(|person| agrees(person, &line.participant)) {
+                Some(index) => line.participant.id = people.remove(index).id.to_string(),
+                None => unmatched.push(line),
+            }
+        }
+        // Without an update, a namesake with other attributes is somebody else.
+        if existing == Existing::Refused || people.is_empty() {
+            continue;
+        }
+        if is_whole_roster && let ([line], [person]) = (&mut unmatched[..], &people[..]) {
+            line.participant.id = person.id.to_string();
+            continue;
+        }
+        let ids = people.iter().map(|person| &person.id).join(", ");
+        for Line { place, participant, .. } in unmatched {
+            let name = escape(&participant.display_name);
+            remarks.add_fault(format!("{place}: `{name}` may be {ids} or a newcomer; give the line an id, or add a newcomer without --update"));
+        }
+    }
+}
+
+/// Whether the line contradicts none of the person's attributes.
+fn agrees(person: &Participant, line: &StatedParticipant) -> bool {
+    let Ok(merged) = person.attributes.changed_by(&line.attributes) else { return false };
+    person.attributes.iter().all(|own| merged.value(&own.name) == &*own.value)
+}
+
+/// New ids count on from the highest that has been used: p001, p002 and so on.
+fn make_up_ids(lines: &mut [Line], present: &[Participant], deleted_ids: &[String], contest_id: &str) {
+    let ids = present
+        .iter()
+        .map(|one| &*one.id)
+        .chain(deleted_ids.iter().map(String::as_str))
+        .chain(lines.iter().map(|line| &*line.participant.id));
+    let numbers = ids.filter_map(|id| id.to_lowercase().strip_prefix(MADE_UP_ID_START)?.parse::<u32>().ok());
+    let highest = numbers.max().map_or(0, u64::from);
+    let digits = (highest + lines.len() as u64).to_string().len().max(MIN_DIGITS_OF_MADE_UP_ID);
+    for (line, number) in lines.iter_mut().filter(|line| line.participant.id.is_empty()).zip(highest + 1..) {
+        line.participant.id = format!("{MADE_UP_ID_START}{number:0digits$}");
+        line.participant.id_made_up_for = Some(contest_id.to_owned());
+    }
+}

@@ -1,0 +1,98 @@
+//! Imports from a tree in memory, as a server would from an uploaded zip.
+
+use std::{
+    collections::BTreeMap,
+    io,
+    path::{Path, PathBuf},
+};
+
+use itertools::Itertools;
+
+use super::*;
+use crate::contest::{Group, Moment, TestVisibility};
+
+const PUZZLE: &str = ".2343.1221.3432.";
+const MANIFEST: &str = "id = 'c'\nstart = 'now'\nend = '+1h'\nscoring = 'ioi'\n\
+                        [[problem]]\nid = 'p'\nkind = 'solve'\nlanguages = ['C++']\n";
+
+struct Memory(BTreeMap<&'static Path, &'static str>);
+
+impl FileTree for Memory {
+    fn kind(&self, path: &Path) -> Option<EntryKind> {
+        let found = self.0.keys().find(|file| file.starts_with(path))?;
+        Some(if *found == path { EntryKind::File } else { EntryKind::Folder })
+    }
+
+    fn children(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {
+        let all = self.0.keys().flat_map(|file| file.ancestors());
+        Ok(all.filter(|path| path.parent() == Some(folder)).unique().map(Path::to_owned).collect())
+    }
+
+    fn read(&self, path: &Path, _max_bytes: usize) -> Result<Vec<u8>, BadFile> {
+        self.0
+            .get(path)
+            .map(|text| text.as_bytes().to_vec())
+            .ok_or_else(|| BadFile::new(path, "no such file"))
+    }
+}
+
+struct OnlyCpp;
+
+impl LanguageTable for OnlyCpp {
+    fn names(&self) -> Vec<&str> {
+        vec!["cpp"]
+    }
+
+    fn find(&self, word: &str) -> Option<&str> {
+        ["cpp", "C++"].contains(&word).then_some("cpp")
+    }
+}
+
+fn import(files: &[(&'static str, &'static str)]) -> Imported<ImportedContest> {
+    let files = Memory(files.iter().map(|&(path, text)| (Path::new(path), text)).collect());
+    let context = Context {
+        files: &files,
+        languages: &OnlyCpp,
+        encoding: ContestEncoding::default(),
+        on_progress: &|_| (),
+    };
+    read_contest(context, Path::new(""), Moment(0))
+}
+
+#[test]
+fn a_contest_with_a_package_is_imported_from_memory() {
+    let imported = import(&[
+        ("contest.toml", MANIFEST),
+        ("p/problem.yaml", "name: Small\ntype: scoring\nauthor: Ann\nlimits: {time_limit: 1.5}"),
+        ("p/statement.md", "![](grid.png)"),
+        ("p/grid.png", "a picture"),
+        ("p/harness/cpp.cpp", "{{source}}"),
+        ("p/data/sample/1.in", "1.343.1221.3432."),
+        ("p/data/secret/a/test_group.yaml", "max_score: 30"),
+        ("p/data/secret/a/1.in", PUZZLE),
+        ("p/data/secret/a/1.ans", "1234341221434321"),
+    ]);
+    assert_eq!(
+        imported.warnings,
+        [format!("{}: the judge does not use `author`", Path::new("p").join("problem.yaml").display())]
+    );
+    let contest = imported.result.unwrap();
+    assert_eq!(contest.settings.end, Some(Moment(0).plus_minutes(60)));
+    let NewProblem { settings, groups, tests, .. } = &contest.problems[0];
+    assert_eq!((&*settings.title, settings.time_limit_ms), ("Small", Some(1_500)));
+    assert_eq!(settings.attachments[0].content, b"a picture");
+    assert_eq!(settings.harnesses[0].language, "cpp");
+    assert_eq!(*groups, [Group { name: "a".to_owned(), points: Some(30) }]);
+    let tests = tests.iter().map(|test| (test.visibility, &*test.group, test.answer.is_some())).collect_vec();
+    assert_eq!(tests, [(Some(TestVisibility::Sample), "", false), (None, "a", true)]);
+}
+
+#[test]
+fn a_contest_with_faults_is_refused_with_all_of_them() {
+    let imported = import(&[("contest.toml", MANIFEST), ("p/1.in", "12"), ("p/2.ans", PUZZLE)]);
+    let Err(Refusal::BadInput(faults)) = imported.result else { panic!("not refused") };
+    assert!(
+        faults.starts_with("2 faults") && faults.contains("1.in") && faults.contains("2.ans"),
+        "{faults}"
+    );
+}
