@@ -238,8 +238,8 @@ pub(crate) const MAX_ROWS_PER_WATCH_UPDATE: usize = 200;
 /// The rows of one update.
 pub(crate) const MAX_BYTES_PER_WATCH_UPDATE: usize = 64 * KIB;
 pub(crate) const MAX_ROWS_PER_WEB_PAGE: usize = 50;
-/// Those of the jury's page, for the whole server.
-pub(crate) const MAX_CONCURRENT_EXPORTS: usize = 2;
+/// For officials, and again for everybody else. Further exports wait.
+pub(crate) const MAX_CONCURRENT_EXPORTS: usize = 4;
 pub(crate) const MAX_SEARCH_CHARS: usize = 200;
 
 // Connections.

@@ -90,6 +90,7 @@ rpcs! {
         "GetAttachment": GetAttachmentRequest -> GetAttachmentResponse, Harmless;
         "GetSubmission": GetSubmissionRequest -> GetSubmissionResponse, Harmless;
         "GetStatistics": GetStatisticsRequest -> GetStatisticsResponse, Harmless;
+        "Export": ExportRequest -> ExportResponse, Harmless;
         "WatchLeaderboard": WatchLeaderboardRequest -> WatchLeaderboardResponse, Harmless;
         "ListContests": ListContestsRequest -> ListContestsResponse, Harmless, lists contests;
         "ListProblems": ListProblemsRequest -> ListProblemsResponse, Harmless, lists problems;

@@ -1,7 +1,7 @@
 //! The standings and the submissions as records for a spreadsheet. Attributes come last, so that no other column moves.
 
 use crate::contest::{
-    AttributeName, CellView, ContestSettings, Moment, RowView, Timing, Total, Verdict, clock_text,
+    AttributeName, CellView, ContestSettings, Moment, RowView, SubmissionView, Timing, Total, clock_text,
 };
 
 #[derive(Clone, Copy)]
@@ -116,35 +116,19 @@ pub(crate) fn submission_headings(attributes: &[AttributeName]) -> Vec<String> {
     own.into_iter().chain(attributes.iter().map(|name| &**name)).map(str::to_owned).collect()
 }
 
-pub(crate) struct SubmissionLine {
-    pub id: i64,
-    pub time: Moment,
-    pub participant: String,
-    pub display_name: String,
-    pub problem: String,
-    /// It is empty for answers.
-    pub language: String,
-    pub verdict: Verdict,
-    pub points: Option<u32>,
-    pub timing: Timing,
-    /// One for each of the attributes among the headings.
-    pub attribute_values: Vec<String>,
-}
-
-impl SubmissionLine {
-    pub fn into_record(self) -> Vec<String> {
-        let mut fields = vec![
-            self.id.to_string(),
-            self.time.timestamp().to_string(),
-            self.participant,
-            self.display_name,
-            self.problem,
-            self.language,
-            self.verdict.word(),
-            self.points.map(|points| points.to_string()).unwrap_or_default(),
-            (self.timing == Timing::Practice).to_string(),
-        ];
-        fields.extend(self.attribute_values);
-        fields
-    }
+/// `attribute_values` has one value for each of the attributes among the headings.
+pub(crate) fn submission_record(submission: SubmissionView, attribute_values: Vec<String>) -> Vec<String> {
+    let mut fields = vec![
+        submission.id.to_string(),
+        submission.time.timestamp().to_string(),
+        submission.participant.to_string(),
+        submission.display_name,
+        submission.problem.to_string(),
+        submission.language.map(|language| language.to_string()).unwrap_or_default(),
+        submission.verdict.word(),
+        submission.points.map(|points| points.to_string()).unwrap_or_default(),
+        (submission.timing == Timing::Practice).to_string(),
+    ];
+    fields.extend(attribute_values);
+    fields
 }

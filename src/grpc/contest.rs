@@ -222,6 +222,14 @@ impl ContestService for Api {
         reply(self.judge.series_page(&caller, &request.try_into()?, &page).await?.into())
     }
 
+    type ExportStream = ReplyStream<v1::ExportResponse>;
+
+    async fn export(&self, request: Request<v1::ExportRequest>) -> Reply<Self::ExportStream> {
+        let (caller, request) = caller_and_message(request);
+        let chunks = self.judge.export(caller, request.try_into()?).await?;
+        reply(Box::pin(chunks.map_ok(Into::into).err_into()))
+    }
+
     async fn get_statistics(
         &self,
         request: Request<v1::GetStatisticsRequest>,

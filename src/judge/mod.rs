@@ -47,12 +47,11 @@ use self::{
     programs::Programs,
     shared::Shared,
     state::State,
-    throttle::{Pools, RateLimit, RegistrationCounts, StorageLimit, Turns, WatcherCounts},
+    throttle::{ExportTurns, Pools, RateLimit, RegistrationCounts, StorageLimit, Turns, WatcherCounts},
     writer::Queue,
 };
 use crate::{
     contest::{CopyFinder, Moment, TokenHash},
-    limits::MAX_CONCURRENT_EXPORTS,
     store::{Opened, Reads},
 };
 
@@ -82,7 +81,7 @@ pub(crate) struct Judge {
     kept_series: KeptSeries,
     /// That of the last report of copies that had a next page.
     kept_copy_finder: Mutex<Option<CopyFinder>>,
-    export_permits: Arc<Semaphore>,
+    export_turns: ExportTurns,
     /// It has one permit, which is held while a backup is taken.
     backup_permit: Semaphore,
 }
@@ -115,7 +114,7 @@ impl Judge {
             pools: Pools::new(),
             kept_series: KeptSeries::default(),
             kept_copy_finder: Mutex::default(),
-            export_permits: Arc::new(Semaphore::new(MAX_CONCURRENT_EXPORTS)),
+            export_turns: ExportTurns::new(),
             backup_permit: Semaphore::new(1),
         };
         (judge, writer)

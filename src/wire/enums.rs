@@ -6,6 +6,7 @@ use crate::{
         Audience, Checker, Feedback, GradeVerdict, Invalid, Pick, ProblemKind, Reason, Role, Scoring,
         SkipReason, StatementFormat, TestVisibility, Verdict, Visibility,
     },
+    export::ClicsVersion,
     format::Symbols,
     sudoku::Rule,
 };
@@ -60,6 +61,7 @@ twins! {
         ColumnIndexer, LittleKiller, Sandwich, XSum, Skyscraper
     }
     Role = Role { Contestant, Runner, Jury }
+    ClicsVersion = ClicsVersion { June2023, January2026 }
     Audience = Audience { Asker, Everybody }
     Symbols = Symbols { FromOne, FromZero, Letters }
     SkipReason = SkipReason { InputChanged, Overridden, TestsNotRun, NoTriesLeft, JudgeError }

@@ -17,7 +17,7 @@ const FOR_API: SerializeOptions = SerializeOptions::new().skip_default_fields(fa
 /// The fields are named as in the `.proto` files, and 64-bit integers are numbers.
 const FOR_COMMANDS: SerializeOptions = FOR_API.use_proto_field_name(true).stringify_64_bit_integers(false);
 
-/// A unary RPC, whose messages are converted between JSON and protobuf.
+/// An RPC that is unary or streams a file, whose messages are converted between JSON and protobuf.
 pub(crate) struct JsonMethod(MethodDescriptor);
 
 impl JsonMethod {
@@ -25,20 +25,27 @@ impl JsonMethod {
     pub fn at(path: &str) -> Option<Self> {
         let (service, name) = path.strip_prefix('/')?.split_once('/')?;
         let method = POOL.get_service_by_name(service)?.methods().find(|method| method.name() == name)?;
-        (!method.is_server_streaming() && !method.is_client_streaming()).then_some(Self(method))
+        let is_unary = !method.is_server_streaming() && !method.is_client_streaming();
+        Some(Self(method)).filter(|method| is_unary || method.streams_a_file())
     }
 
-    pub fn read_request(&self, json: &[u8]) -> Result<Vec<u8>, Invalid> {
+    /// Whether each of its replies is a [`FileChunk`].
+    pub fn streams_a_file(&self) -> bool {
+        self.0.is_server_streaming()
+            && self.0.output().get_field(1).is_some_and(|field| field.name() == "chunk")
+    }
+
+    pub fn read_request(&self, json: &[u8]) -> Result<DynamicMessage, Invalid> {
         let json = json.strip_prefix(BYTE_ORDER_MARK).unwrap_or(json);
         if json.is_empty() {
-            return Ok(Vec::new());
+            return Ok(DynamicMessage::new(self.0.input()));
         }
         if count_values(json) > MAX_VALUES_PER_JSON_REQUEST {
             return Err(Invalid::past_limit("request", format!("{MAX_VALUES_PER_JSON_REQUEST} JSON values")));
         }
         let mut reader = serde_json::Deserializer::from_slice(json);
         let message = DynamicMessage::deserialize(self.0.input(), &mut reader);
-        let whole = message.and_then(|message| reader.end().map(|()| message.encode_to_vec()));
+        let whole = message.and_then(|message| reader.end().map(|()| message));
         whole.map_err(|error| Invalid::new("request", error))
     }
 
@@ -47,6 +54,13 @@ impl JsonMethod {
         serde_json::to_vec(&Json { message, options: FOR_API })
             .map_err(|error| Status::internal(error.to_string()))
     }
+}
+
+/// What all replies that stream a file have in common.
+#[derive(Message)]
+pub(crate) struct FileChunk {
+    #[prost(bytes = "bytes", tag = "1")]
+    pub chunk: bytes::Bytes,
 }
 
 /// A value takes two bytes in JSON and some sixty in memory, so they are counted first, by the commas between them.

@@ -11,6 +11,7 @@ mod codec;
 mod contest;
 mod descriptors;
 mod enums;
+mod export;
 mod import;
 mod json;
 mod leaderboard;
@@ -34,7 +35,7 @@ pub(crate) use self::{
     descriptors::{DESCRIPTORS, rpc_names, service_names},
     enums::{OnWire, decode_enum},
     import::read_current_problem,
-    json::{JsonMethod, to_json, write_json_error},
+    json::{FileChunk, JsonMethod, to_json, write_json_error},
     leaderboard::{read_leaderboard_kind, read_leaderboard_query, write_row},
     participant::{restate_participant, write_identity, write_participant_in},
     problem::{read_problem_upload, read_test_uploads, restate_problem},

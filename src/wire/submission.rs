@@ -65,8 +65,12 @@ pub(crate) fn read_submission_filter(
         language: given(request.language.clone()),
         from: optional_moment("start_time", request.start_time)?,
         before: optional_moment("end_time", request.end_time)?,
-        direction: if request.newest_first { Direction::NewestFirst } else { Direction::OldestFirst },
+        direction: read_direction(request.newest_first),
     })
+}
+
+pub(super) fn read_direction(newest_first: bool) -> Direction {
+    if newest_first { Direction::NewestFirst } else { Direction::OldestFirst }
 }
 
 impl From<v1::Answer> for Answer {

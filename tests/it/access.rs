@@ -18,7 +18,7 @@ const TABLE: &[(&str, &str)] = &[
     ("YYYYYYYYY", "Check Watch ServerReflectionInfo Register"),
     ("YYYYYYYY-", "/parts/{id}/registration"),
     ("YYYYYYYY-", "WhoAmI ListContests GetContest GetLeaderboard WatchLeaderboard GetStatistics"),
-    ("YYYYYYYY-", "GetSeries /series /parts/series /parts/series.csv /contests/{id}/booklet"),
+    ("YYYYYYYY-", "GetSeries Export /series /parts/series /contests/{id}/booklet"),
     ("-YYYY----", "/parts/{id}/booklet /parts/{id}/booklet/{problem}"),
     ("YYYYYYYY-", "/ /contests/{id} /contests/{id}/play /contests/{id}/jury /parts/{id}/attributes"),
     ("YYYYYYYY-", "/assets/{file} /live/contests /live/contests/{id}/board"),
@@ -41,7 +41,7 @@ const TABLE: &[(&str, &str)] = &[
     ("---YY----", "CreateParticipants ImportParticipants GetParticipant ListParticipants UpdateParticipant"),
     ("---YY----", "ExtendWindow"),
     ("---YY----", "DeleteParticipant ResetTokens ListCopiedAnswers ListTestStatistics ListAuditEntries"),
-    ("---YY----", "/live/contests/{id}/jury /parts/{id}/jury/exports/{format}"),
+    ("---YY----", "/live/contests/{id}/jury"),
     ("---YY----", "/parts/{id}/jury/submissions/{submission}"),
     ("---YY----", "/parts/{id}/jury/statistics"),
     ("----Y----", "CreateContest DeleteContest ArchiveContest UnarchiveContest PruneChecks Backup /metrics"),
@@ -84,13 +84,7 @@ async fn is_open_as_json(judge: &Judge, method: &MethodDescriptor, token: &str) 
 
 /// Whether a request to `route` with this token gets past the question of access.
 async fn is_page_open(judge: &Judge, route: &str, token: &str) -> bool {
-    let blanks = [
-        ("{id}", "c"),
-        ("{problem}", "A"),
-        ("{submission}", "1"),
-        ("{file}", "play.js"),
-        ("{format}", "standings"),
-    ];
+    let blanks = [("{id}", "c"), ("{problem}", "A"), ("{submission}", "1"), ("{file}", "play.js")];
     let path = blanks.iter().fold(route.to_owned(), |path, (blank, value)| path.replace(blank, value));
     let body = br#"{"revision": 1, "base64": "", "language": "c", "source": ""}"#;
     let send = async |method: &str, body| {
@@ -136,7 +130,7 @@ async fn a_contest_for_its_participants_is_out_of_everybody_elses_reach() {
             "GetStatistics",
             "GetSeries",
             "/parts/series",
-            "/parts/series.csv",
+            "Export",
             "/live/contests/{id}/board",
             "/parts/{id}/attributes",
         ],

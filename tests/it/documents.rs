@@ -126,6 +126,7 @@ fn curl_grpcurl_and_the_python_client_work() {
         "submission 1: accepted",
         "submission 2: every test is right",
         "SERVING",
+        "rank,participant_id,display_name",
         "\"field\": \"contest_id\"",
         "VERDICT_WRONG_ANSWER",
     ] {

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::support::{
-    http::{bearer, call_json, http},
+    http::{EXPORT, bearer, call_json, http},
     *,
 };
 
@@ -86,4 +86,36 @@ async fn a_byte_order_mark_no_body_and_commas_in_a_text_are_no_fault() {
     let commas = format!("\u{feff}{}", answering(&"\",".repeat(1_000_001)));
     assert!(http(&judge.url, SUBMIT, &ann, commas.as_bytes()).await.1.contains("VERDICT_MALFORMED"));
     assert!(http(&judge.url, "POST /grpc.health.v1.Health/Check", &ann, b"").await.1.contains("SERVING"));
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn an_export_is_the_bare_file_that_the_command_prints() {
+    let judge = Judge::playing(contest()).await;
+    judge.play(60, "ann", "A", &[FULL]).await;
+    judge.play(90, "bob", "A", &[FULL]).await;
+    let ann = &judge.tokens["ann"];
+    for (format, line) in [("STANDINGS", "export c"), ("SUBMISSIONS", "submissions c --csv")] {
+        let request = json!({"contestId": "c", "format": format!("EXPORT_FORMAT_{format}")}).to_string();
+        let (status, reply) = http(&judge.url, EXPORT, &bearer(ann), request.as_bytes()).await;
+        let printed = judge.desk().run_as(ann, line, "").ok();
+        assert!(printed.is_ascii() && printed.contains(",ann,"), "{printed}");
+        assert_eq!(printed.contains(",bob,"), format == "STANDINGS");
+        assert!(status == 200 && reply.contains(&format!("\r\n\u{feff}{printed}\r\n0\r\n")), "{reply}");
+    }
+}
+
+#[tokio::test]
+async fn an_export_that_cannot_be_made_is_refused_before_its_first_byte() {
+    let judge = Judge::playing(contest()).await;
+    for (token, request, expected) in [
+        ("", json!({"contestId": "c", "format": "EXPORT_FORMAT_CLICS_FEED"}), 401),
+        ("", json!({"contestId": "c", "format": "EXPORT_FORMAT_SUBMISSIONS"}), 401),
+        ("", json!({"contestId": "c", "columns": ["school"]}), 400),
+        ("", json!({"contestId": "c", "format": 99}), 400),
+        (&judge.tokens["ann"], json!({"contestId": "c", "unfrozen": true}), 403),
+        (ADMIN_TOKEN, json!({"contestId": "c", "format": 2, "submissions": {"problemId": "Z"}}), 404),
+    ] {
+        let (status, error) = call_json(&judge.url, "ContestService/Export", token, request).await;
+        assert_eq!(status, expected, "{error}");
+    }
 }

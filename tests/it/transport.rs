@@ -288,12 +288,8 @@ async fn the_limits_on_a_request_hold_for_its_decompressed_size() {
     refused(ann.submit(GZIP, compressed(&many)).await, Code::InvalidArgument, "limit of 20000 items");
 
     let admin = Plain::connect(&judge, ADMIN_TOKEN).await;
-    let delete = |mebibytes| {
-        admin.call(
-            "AdminService/DeleteContest",
-            GZIP,
-            framed_as_compressed(&gzip(&vec![0; (mebibytes as usize) << 20])),
-        )
+    let delete = |mebibytes: usize| {
+        admin.call("AdminService/DeleteContest", GZIP, framed_as_compressed(&gzip(&vec![0; mebibytes << 20])))
     };
     refused(delete(32).await, Code::InvalidArgument, "failed to decode");
     refused(delete(33).await, Code::ResourceExhausted, "limit of 33554432 request bytes");

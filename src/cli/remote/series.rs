@@ -10,7 +10,6 @@ use crate::{
     },
     client::Client,
     contest::{AttributeName, Measure, SeriesHeading, SeriesRow},
-    export::{csv, series_records},
     wire::{to_json, v1, write_series},
 };
 
@@ -21,7 +20,7 @@ pub(super) struct SeriesFlags {
     series: Vec<String>,
     /// Count only each contestant's best N results [default: all]
     #[arg(long, value_name = "N", requires = "series", value_parser = clap::value_parser!(u32).range(1..))]
-    best: Option<u32>,
+    pub best: Option<u32>,
 }
 
 pub(super) struct SeriesTables {
@@ -36,6 +35,10 @@ impl SeriesFlags {
         !self.series.is_empty()
     }
 
+    pub fn other_contest_ids(&self) -> Vec<String> {
+        self.series.iter().map(|id| id.trim().to_owned()).collect()
+    }
+
     /// `first` asks for the leaderboard of the series' first contest.
     pub async fn fetch(
         &self,
@@ -43,9 +46,8 @@ impl SeriesFlags {
         flags: &StandingsFlags,
         client: &Client,
     ) -> Result<SeriesTables> {
-        let others = self.series.iter().map(|id| id.trim().to_owned());
         let request = v1::GetSeriesRequest {
-            contest_ids: [first.contest_id].into_iter().chain(others).collect(),
+            contest_ids: [first.contest_id].into_iter().chain(self.other_contest_ids()).collect(),
             best: self.best.unwrap_or(0),
             unfrozen: first.unfrozen,
             attributes: first.attributes,
@@ -53,18 +55,9 @@ impl SeriesFlags {
             ..Default::default()
         };
         let reply = client.list(request).await?;
-        for round in &reply.contests {
-            if round.withheld {
-                note(format!(
-                    "note: {} is left out, since you may not see its results yet",
-                    round.contest_id
-                ));
-            } else if round.frozen {
-                note(format!("note: {} is frozen, so these are not the final results", round.contest_id));
-            }
-        }
         let heading = reply.read_heading()?;
-        let columns = flags.columns_after(heading.public_attributes.clone());
+        heading.notes().iter().for_each(|text| note(format!("note: {text}")));
+        let columns = flags.layout().columns(&heading.public_attributes);
         Ok(SeriesTables { heading, columns, groups: flags.group(reply.read_rows()?)? })
     }
 }
@@ -80,10 +73,6 @@ impl SeriesTables {
         for group in &mut self.groups {
             group.retain(|row| *row.participant == *id);
         }
-    }
-
-    pub fn print_csv(&self) -> Result<()> {
-        output::bytes(&csv(series_records(&self.heading, &self.columns, &self.groups.concat()))?)
     }
 
     pub fn print(&self, style: Style) -> Result<()> {

@@ -9,7 +9,7 @@ use crate::{
         failure::bad_input,
         output::note,
     },
-    contest::{AttributeName, Ranked, RowView, rank_by_attribute},
+    contest::{AttributeName, Ranked, RowView, StandingsLayout},
     wire::v1,
 };
 
@@ -38,18 +38,14 @@ impl StandingsFlags {
         })
     }
 
-    /// Results get passed round, so a private attribute is shown only if a flag names it.
-    pub fn columns(&self, contest: &v1::Contest) -> Result<Vec<AttributeName>> {
-        Ok(self.columns_after(AttributeName::parse_list("public_attributes", &contest.public_attributes)?))
+    pub fn layout(&self) -> StandingsLayout {
+        StandingsLayout { rank_by: self.by.clone(), named_columns: self.shown.attributes.clone() }
     }
 
-    pub fn columns_after(&self, public: Vec<AttributeName>) -> Vec<AttributeName> {
-        public
-            .into_iter()
-            .chain(self.by.clone())
-            .chain(self.shown.attributes.iter().cloned())
-            .unique()
-            .collect()
+    pub fn columns(&self, contest: &v1::Contest) -> Result<Vec<AttributeName>> {
+        Ok(self
+            .layout()
+            .columns(&AttributeName::parse_list("public_attributes", &contest.public_attributes)?))
     }
 
     pub fn groups(&self, leaderboard: &v1::GetLeaderboardResponse) -> Result<Vec<Vec<RowView>>> {
@@ -57,24 +53,13 @@ impl StandingsFlags {
         if leaderboard.withheld { Ok(vec![rows]) } else { self.group(rows) }
     }
 
-    /// It gives one group, or one for each value of `--by`.
+    /// Gives one group, or one for each value of `--by`.
     pub fn group<Row: Ranked>(&self, rows: Vec<Row>) -> Result<Vec<Vec<Row>>> {
-        if rows.is_empty() {
-            if !self.only.conditions.is_empty() {
-                note("note: no contestant matches; a value must be written exactly as in the roster");
-            }
-            return Ok(vec![rows]);
+        if rows.is_empty() && !self.only.conditions.is_empty() {
+            note("note: no contestant matches; a value must be written exactly as in the roster");
         }
-        let is_known =
-            |name: &&AttributeName| rows.iter().any(|row| !row.attributes().value(name).is_empty());
-        if let Some(name) = self.by.iter().chain(&self.shown.attributes).find(|name| !is_known(name)) {
-            return Err(bad_input(format!(
-                "none of these contestants has an attribute `{name}` that you may read"
-            )));
-        }
-        Ok(match &self.by {
-            Some(name) => rank_by_attribute(rows, name),
-            None => vec![rows],
-        })
+        let layout = self.layout();
+        layout.require_names_in(&rows).map_err(bad_input)?;
+        Ok(layout.group(rows))
     }
 }

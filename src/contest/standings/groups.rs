@@ -1,6 +1,8 @@
-//! Splits a whole ranking into one for each value of an attribute.
+//! Lays standings out by attributes: which get a column, and by which the rows are ranked in groups.
 
 use std::collections::BTreeMap;
+
+use itertools::Itertools;
 
 use crate::contest::{AttributeName, Attributes};
 
@@ -11,9 +13,48 @@ pub(crate) trait Ranked {
     fn attributes(&self) -> &Attributes;
 }
 
+pub(crate) struct StandingsLayout {
+    pub rank_by: Option<AttributeName>,
+    /// Results get passed round, so a private attribute has a column only if it is named.
+    pub named_columns: Vec<AttributeName>,
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("none of these contestants has an attribute `{0}` that you may read")]
+pub(crate) struct UnknownAttribute(AttributeName);
+
+impl StandingsLayout {
+    /// Every attribute that the layout names.
+    pub fn names(&self) -> Vec<AttributeName> {
+        self.columns(&[])
+    }
+
+    pub fn columns(&self, public: &[AttributeName]) -> Vec<AttributeName> {
+        public.iter().chain(&self.rank_by).chain(&self.named_columns).unique().cloned().collect()
+    }
+
+    /// A misspelt name would otherwise look like an empty column.
+    pub fn require_names_in(&self, rows: &[impl Ranked]) -> Result<(), UnknownAttribute> {
+        let is_missing =
+            |name: &AttributeName| rows.iter().all(|row| row.attributes().value(name).is_empty());
+        match self.names().into_iter().find(is_missing) {
+            Some(name) if !rows.is_empty() => Err(UnknownAttribute(name)),
+            _ => Ok(()),
+        }
+    }
+
+    /// Gives one group, or one for each value of `rank_by`.
+    pub fn group<Row: Ranked>(&self, rows: Vec<Row>) -> Vec<Vec<Row>> {
+        match &self.rank_by {
+            Some(name) if !rows.is_empty() => rank_by_attribute(rows, name),
+            _ => vec![rows],
+        }
+    }
+}
+
 /// The `rows` of each value, ranked among themselves. They must come in rank order. Those who lack the attribute come
 /// first, and 9A comes before 10A.
-pub(crate) fn rank_by_attribute<Row: Ranked>(rows: Vec<Row>, name: &AttributeName) -> Vec<Vec<Row>> {
+fn rank_by_attribute<Row: Ranked>(rows: Vec<Row>, name: &AttributeName) -> Vec<Vec<Row>> {
     let mut groups: BTreeMap<String, Vec<Row>> = BTreeMap::new();
     for row in rows {
         groups.entry(row.attributes().value(name).to_owned()).or_default().push(row);

@@ -12,7 +12,7 @@ mod statistics;
 mod tallies;
 
 pub(crate) use self::{
-    groups::{Ranked, rank_by_attribute},
+    groups::{Ranked, StandingsLayout},
     history::{ScoreStep, score_history},
     leaderboard::{CellView, Leaderboard, RankedRow, RowChange, RowView},
     row::Row,

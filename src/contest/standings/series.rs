@@ -139,3 +139,17 @@ pub(crate) fn rank_series(rounds: &[Round], best: usize, filter: &AttributeFilte
     number_ranks(&mut rows, |a, b| a.rank_key() == b.rank_key());
     rows
 }
+
+impl SeriesHeading {
+    /// What a reader should know of the rounds that do not count in full.
+    pub fn notes(&self) -> Vec<String> {
+        let note = |RoundHeading { contest_id, frozen, withheld, .. }: &RoundHeading| {
+            if *withheld {
+                Some(format!("{contest_id} is left out, since you may not see its results yet"))
+            } else {
+                frozen.then(|| format!("{contest_id} is frozen, so these are not the final results"))
+            }
+        };
+        self.rounds.iter().filter_map(note).collect()
+    }
+}

@@ -8,7 +8,9 @@ use std::{
 use serde_json::{Value, json};
 
 use super::{Clics, ClicsVersion, Results, clics_id};
-use crate::contest::{ContestSettings, Moment, Participant, Verdict, Window, clock_text};
+use crate::contest::{
+    ContestSettings, Moment, Participant, Problem, SubmissionView, Verdict, Window, clock_text,
+};
 
 /// CLICS wants every submission to have a language, so the feed declares this one for answers.
 const ANSWERS_LANGUAGE: &str = "sudoku";
@@ -38,6 +40,18 @@ pub(crate) struct ClicsProblem {
     pub tests: u32,
 }
 
+impl From<&Problem> for ClicsProblem {
+    fn from(Problem { settings, tests, .. }: &Problem) -> Self {
+        Self {
+            id: settings.id.to_string(),
+            title: settings.title.clone(),
+            time_limit_ms: settings.limits.time_ms,
+            memory_limit_mb: settings.limits.memory_mb,
+            tests: tests.tests.len() as u32,
+        }
+    }
+}
+
 /// A submission with its current verdict.
 pub(crate) struct ClicsRun {
     pub id: i64,
@@ -47,6 +61,19 @@ pub(crate) struct ClicsRun {
     pub verdict: Verdict,
     /// Set for a program.
     pub language: Option<String>,
+}
+
+impl From<SubmissionView> for ClicsRun {
+    fn from(submission: SubmissionView) -> Self {
+        Self {
+            id: submission.id.0,
+            team: submission.participant.to_string(),
+            problem: submission.problem.to_string(),
+            time: submission.time,
+            verdict: submission.verdict,
+            language: submission.language.map(|language| language.to_string()),
+        }
+    }
 }
 
 /// Writes each event as it comes, one to a line.

@@ -12,9 +12,10 @@ use crate::contest::{ContestSettings, Moment, RowView, clock_text};
 
 const MAX_ID_CHARS: usize = 36;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) enum ClicsVersion {
     June2023,
+    #[default]
     January2026,
 }
 

@@ -14,6 +14,7 @@ mod contests;
 mod copies;
 mod corrections;
 mod editing;
+mod export;
 mod housekeeping;
 mod import_participants;
 mod leaderboard;
@@ -54,6 +55,7 @@ pub(crate) use self::{
     clarifications::{ClarificationFilter, ClarificationView},
     copies::CopiedAnswer,
     corrections::Effect,
+    export::{ExportChunk, ExportFormat, ExportRequest},
     housekeeping::Deletion,
     import_participants::Newcomer,
     leaderboard::{LeaderHistory, LeaderboardPage, LeaderboardView},

@@ -2,12 +2,9 @@
 
 use std::sync::Arc;
 
-use tokio::sync::OwnedSemaphorePermit;
-
 use crate::{
     contest::{Contest, LeaderboardKind, Moment, Verdict},
-    judge::{Caller, Error, Judge, Result},
-    limits::MAX_CONCURRENT_EXPORTS,
+    judge::{Caller, Judge, Result},
 };
 
 pub(crate) struct Overview {
@@ -34,13 +31,6 @@ pub(crate) struct Period {
 impl Judge {
     pub fn require_official_of(&self, caller: &Caller, contest_id: &str) -> Result<()> {
         self.state()?.officiate(caller, contest_id).map(drop)
-    }
-
-    /// An export holds the permit while it is written.
-    pub fn start_export(&self) -> Result<OwnedSemaphorePermit> {
-        let busy =
-            |_| Error::Busy(format!("the limit of {MAX_CONCURRENT_EXPORTS} exports at once is reached"));
-        self.export_permits.clone().try_acquire_owned().map_err(busy)
     }
 
     /// The contest's time, cut into about `count` equal periods.

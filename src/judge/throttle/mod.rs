@@ -1,5 +1,6 @@
 //! The limits that keep one caller, or one kind of work, from crowding out the rest.
 
+mod exports;
 mod pace;
 mod pool;
 mod rate;
@@ -9,8 +10,8 @@ mod storage;
 mod turns;
 mod watchers;
 
-pub(crate) use self::{pace::Pace, shared_by_key::SharedByKey};
 pub(super) use self::{
+    exports::ExportTurns,
     pool::{Pools, caller_has_gone},
     rate::RateLimit,
     registrations::RegistrationCounts,
@@ -18,3 +19,4 @@ pub(super) use self::{
     turns::{Turn, Turns},
     watchers::{WatcherCounts, WatcherPermit},
 };
+pub(crate) use self::{pace::Pace, shared_by_key::SharedByKey};

@@ -1,16 +1,21 @@
 //! Serves any unary RPC as JSON over HTTP, as the Connect protocol has it: <https://connectrpc.com/docs/protocol>.
+//! An RPC that streams a file takes JSON too, and replies with the bare file.
 
 use bytes::Bytes;
+use futures_util::TryStreamExt;
 use http::{HeaderValue, Method, Request, Response, StatusCode, header};
-use http_body_util::{BodyExt, Full};
+use http_body::Frame;
+use http_body_util::{BodyExt, Full, StreamBody};
+use prost::Message;
 use tonic::{Code, Status, body::Body};
+use tonic_prost::ProstCodec;
 use tower::ServiceExt;
 
 use super::{
     handler::{Handler, content_type},
     message::{PREFIX_BYTES, with_prefix},
 };
-use crate::wire::{JsonMethod, write_json_error};
+use crate::wire::{FileChunk, JsonMethod, write_json_error};
 
 const JSON: &str = "application/json";
 
@@ -38,7 +43,11 @@ pub(super) async fn answer(services: Handler, request: Request<Bytes>) -> Result
     if request.headers().get(header::CONTENT_ENCODING).is_some_and(|encoding| encoding != "identity") {
         return Err(Status::unimplemented("the only content-encoding for JSON is `identity`"));
     }
-    let message = with_prefix(&method.read_request(request.body())?);
+    let message = method.read_request(request.body())?;
+    if method.streams_a_file() {
+        return download(services, request.map(|_| message)).await;
+    }
+    let message = with_prefix(&message.encode_to_vec());
     let Ok(reply) = services.oneshot(request.map(|_| Body::new(Full::new(message)))).await;
     let (head, body) = reply.into_parts();
     let body = body.collect().await?;
@@ -48,6 +57,22 @@ pub(super) async fn answer(services: Handler, request: Request<Bytes>) -> Result
     }
     let json = method.write_reply(body.to_bytes().get(PREFIX_BYTES..).unwrap_or_default())?;
     Ok(response(StatusCode::OK, json.into()))
+}
+
+/// An error after the first chunk breaks the reply off, which every HTTP client notices.
+async fn download(
+    services: Handler,
+    request: Request<impl Message + 'static>,
+) -> Result<Response<Body>, Status> {
+    let path = request.uri().path().parse().map_err(|_| Status::unimplemented("there is no such call"))?;
+    let mut client = tonic::client::Grpc::new(services);
+    let Ok(()) = client.ready().await;
+    let replies =
+        client.server_streaming(tonic::Request::from_http(request), path, ProstCodec::default()).await?;
+    let frames = replies.into_inner().map_ok(|reply: FileChunk| Frame::data(reply.chunk));
+    let mut response = Response::new(Body::new(StreamBody::new(frames)));
+    response.headers_mut().insert(header::CONTENT_TYPE, HeaderValue::from_static("application/octet-stream"));
+    Ok(response)
 }
 
 pub(super) fn refusal(status: Status) -> Response<Body> {

@@ -1,7 +1,7 @@
 // The judge's API as JSON, and the messages of it that several pages use. `proto/` describes every field.
 
 import { contestId } from "./page.js";
-import { call } from "./server.js";
+import { NO_TIMEOUT, call } from "./server.js";
 
 /** @import {Entry} from "./types.js" */
 
@@ -17,6 +17,10 @@ const LARGEST_PAGE = 1000;
 /** @param {string} method Such as `ContestService/Submit`. @param {string | null} token @param {object} request @param {AbortSignal} [signal] @returns {Promise<any>} */
 export const rpc = async (method, token, request, signal) =>
   (await call(`/sudoku_judge.v1.${method}`, token, { body: request, signal })).json();
+
+/** @param {string | null} token @param {object} request @returns {Promise<Blob>} */
+export const exportFile = async (token, request) =>
+  (await call("/sudoku_judge.v1.ContestService/Export", token, { body: request, signal: NO_TIMEOUT })).blob();
 
 /** The `field` of every page of one of this contest's lists. @param {string} method @param {string} token @param {string} field @param {object} filter @returns {Promise<any[]>} */
 export async function listAll(method, token, field, filter = {}) {

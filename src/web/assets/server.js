@@ -4,6 +4,8 @@ import { urlOf } from "./paths.js";
 import { hasMessage, say } from "./words.js";
 
 export const USUAL_TIMEOUT_MS = 20_000;
+/** A rejudge waits for its programs to run again, and an export may be large. */
+export const NO_TIMEOUT = new AbortController().signal;
 
 /** A call that the judge has refused. */
 export class Refusal extends Error {

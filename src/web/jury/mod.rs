@@ -1,6 +1,5 @@
-//! What is rendered for the jury's page: its feed, a submission in full, the statistics and the exports.
+//! What is rendered for the jury's page: its feed, a submission in full, and the statistics.
 
-mod exports;
 mod overview;
 mod statistics;
 mod submissions;
@@ -15,7 +14,7 @@ use axum::{
 };
 use serde::Deserialize;
 
-pub(super) use self::{exports::export, overview::overview, statistics::statistics, submissions::submission};
+pub(super) use self::{overview::overview, statistics::statistics, submissions::submission};
 use crate::judge::{Caller, Judge};
 
 /// A request by the admin or a juror of the contest in its path. Anybody else's is refused before its body is read.

@@ -1,54 +1,20 @@
-//! One submission in full, and the filter with which submissions are exported.
+//! One submission in full.
 
 use axum::{Json, extract::Path};
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use super::Office;
 use crate::{
-    contest::{
-        Invalid, PersonalInputs, Problem, Revision, SubmissionId, SubmissionView, Test, TestNumber, Verdict,
-    },
+    contest::{PersonalInputs, Problem, Revision, SubmissionId, SubmissionView, Test, TestNumber},
     format::decode_text,
-    judge::{Direction, Result, SubmissionFilter},
+    judge::Result,
     limits::{MAX_EXCERPT_BYTES, MAX_TESTS_WITH_EXCERPTS},
     web::{
-        filter::Where,
         findings::Findings,
         heading::UnixMillis,
         submission::{Entry, SentText},
     },
 };
-
-fn parse_verdict(word: &str) -> std::result::Result<Verdict, Invalid> {
-    Verdict::ALL
-        .into_iter()
-        .find(|verdict| verdict.word() == word)
-        .ok_or_else(|| Invalid::new("verdict", "is not known"))
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub(in crate::web) struct SubmissionQuery {
-    participant: Option<String>,
-    problem: Option<String>,
-    verdict: Option<String>,
-    language: Option<String>,
-    r#where: Where,
-}
-
-impl SubmissionQuery {
-    pub(super) fn into_filter(self) -> Result<SubmissionFilter> {
-        Ok(SubmissionFilter {
-            participant_id: self.participant,
-            problem_id: self.problem,
-            verdict: self.verdict.as_deref().map(parse_verdict).transpose()?,
-            attributes: self.r#where.0,
-            language: self.language,
-            direction: Direction::OldestFirst,
-            ..SubmissionFilter::default()
-        })
-    }
-}
 
 #[derive(Serialize)]
 pub(in crate::web) struct InFull {

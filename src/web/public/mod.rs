@@ -13,5 +13,5 @@ pub(super) use self::{
     attributes::attribute_choices,
     contest_list::{ContestLists, contest_list},
     leaderboard::{Leaderboards, leaderboard},
-    series::{series_csv, series_page},
+    series::series_page,
 };

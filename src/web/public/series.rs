@@ -1,12 +1,10 @@
-//! One page of a series, and the whole of it as CSV.
+//! One page of a series.
 
 use std::{collections::BTreeSet, sync::Arc};
 
 use axum::{
     Extension, Json,
     extract::{Query, State},
-    http::header,
-    response::IntoResponse,
 };
 use serde::{Deserialize, Serialize};
 
@@ -15,8 +13,7 @@ use crate::{
     contest::{
         AttributeFilter, AttributeName, LeaderboardKind, Measure, NameSearch, SeriesRow, checked_text,
     },
-    export::{csv, series_records},
-    judge::{Caller, Error, Judge, LeaderboardQuery, Result, Series, SeriesQuery},
+    judge::{Caller, Judge, LeaderboardQuery, Result, Series, SeriesQuery},
     limits::{MAX_ROWS_PER_WEB_PAGE, MAX_SEARCH_CHARS, MAX_VALUES_PER_CHOICE},
     web::filter::Where,
 };
@@ -137,17 +134,4 @@ pub(in crate::web) async fn series_page(
     let series = judge.series(&caller, &wanted.query(wanted.r#where.0.clone())).await?;
     let page = judge.work_on_series(move || SeriesPage::new(&series, &everybody, &search, wanted.page));
     Ok(Json(page.await?))
-}
-
-pub(in crate::web) async fn series_csv(
-    State(judge): State<Arc<Judge>>,
-    Extension(caller): Extension<Caller>,
-    Query(wanted): Query<Wanted>,
-) -> Result<impl IntoResponse> {
-    let Series { heading, rows, .. } = judge.series(&caller, &wanted.query(wanted.r#where.0.clone())).await?;
-    let file = judge.work_on_series(move || csv(series_records(&heading, &heading.public_attributes, &rows)));
-    Ok((
-        [(header::CONTENT_DISPOSITION, "attachment")],
-        file.await?.map_err(|error| Error::Internal(error.to_string()))?,
-    ))
 }

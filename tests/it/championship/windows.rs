@@ -288,8 +288,8 @@ async fn the_exports_count_from_each_contestants_own_start() {
         csv.lines().next().unwrap().ends_with(",last_solve") && csv.contains(",0:02:00.000\n2,bob"),
         "{csv}"
     );
-    let page = "GET /parts/c/jury/exports/clics-feed";
-    let from_page = http::http(&judge.url, page, &http::bearer(ADMIN_TOKEN), b"").await.1;
+    let request = br#"{"contestId": "c", "format": "EXPORT_FORMAT_CLICS_FEED"}"#;
+    let from_page = http::http(&judge.url, http::EXPORT, &http::bearer(ADMIN_TOKEN), request).await.1;
     for feed in [desk.run_as(ADMIN_TOKEN, "export c --format clics-feed", "").ok(), from_page] {
         let place = |time: &str| feed.find(&format!(r#""contest_time":"{time}""#)).expect(&feed);
         assert!(place("0:02:30.000") < place("0:10:00.000"));

@@ -74,3 +74,5 @@ pub async fn call_json(
     let (status, response) = http(url, &line, &bearer(token), request.to_string().as_bytes()).await;
     (status, serde_json::from_str(response.split_once("\r\n\r\n").unwrap().1).unwrap())
 }
+
+pub const EXPORT: &str = "POST /sudoku_judge.v1.ContestService/Export";

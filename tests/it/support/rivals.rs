@@ -132,6 +132,8 @@ pub async fn seen_by_rivals(judge: &Judge) -> Vec<String> {
         "export c --format csv",
         "export c --format json",
         "export c --format clics-scoreboard",
+        "export c --format clics-feed",
+        "submissions c --csv",
         "contest stats c",
         "leaderboard c",
     ] {
@@ -155,11 +157,9 @@ pub async fn pages_seen_by(judge: &Judge, token: &str) -> Vec<String> {
         "c/booklet",
         "c/booklet/A",
         "series?contests=c",
-        "series.csv?contests=c",
         "c/submissions",
         "c/submissions/1",
         "c/problems/A/sheet",
-        "c/jury/exports/standings",
     ] {
         let (status, response) = http(&judge.url, &format!("GET /parts/{part}"), &bearer(token), b"").await;
         seen.push(format!("{status} {}", response.split_once("\r\n\r\n").unwrap().1));

@@ -1,24 +1,23 @@
 //! The `export` command: writes a contest's results for other programs, or downloads its sources.
 
-mod clics;
-mod results;
+mod download;
 mod sources;
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
+use itertools::Itertools;
 
-use self::results::Results;
-use super::{series::SeriesFlags, standings_flags::StandingsFlags};
+pub(super) use self::download::print_export;
+use super::{leaderboard::text::WITHHELD, lookup, series::SeriesFlags, standings_flags::StandingsFlags};
 use crate::{
     cli::terminal::{
         failure::bad_input,
         output::{self, Style, note},
     },
     client::Client,
-    contest::ContestSettings,
-    export::{csv, standings_records},
-    wire::{to_json, write_row},
+    contest::RowView,
+    wire::{to_json, v1, write_row},
 };
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -33,6 +32,14 @@ enum Format {
     ClicsFeed,
 }
 
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum ClicsVersion {
+    #[value(name = "2023-06")]
+    June2023,
+    #[value(name = "2026-01")]
+    January2026,
+}
+
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// The contest's id
@@ -42,7 +49,7 @@ pub(crate) struct Args {
     format: Option<Format>,
     /// The version of the CLICS formats [default: 2026-01]
     #[arg(long, value_name = "VERSION")]
-    clics_version: Option<clics::Version>,
+    clics_version: Option<ClicsVersion>,
     /// Count the frozen verdicts too (the jury)
     #[arg(long)]
     unfrozen: bool,
@@ -73,38 +80,35 @@ pub(crate) async fn run(args: Args, client: &Client, style: Style) -> Result<()>
     if args.clics_version.is_some() && !is_clics {
         return Err(bad_input("--clics-version goes with --format clics-scoreboard or clics-feed"));
     }
-    let clics_version = args.clics_version.unwrap_or_default();
-    let request = args.standings.request(&args.contest, args.unfrozen || format == Format::ClicsFeed)?;
-    if args.series.is_given() {
-        if is_clics {
-            return Err(bad_input("a series is exported as csv or json"));
-        }
-        let series = args.series.fetch(request, &args.standings, client).await?;
-        return if format == Format::Csv { series.print_csv() } else { series.print(Style::Json) };
+    if is_clics && args.series.is_given() {
+        return Err(bad_input("a series is exported as csv or json"));
     }
-    let results = Results::fetch(request, &args.standings, client).await?;
-    if results.frozen {
-        note("note: the leaderboard is frozen, so these are not the final results");
-    } else if format != Format::ClicsFeed {
-        note_unjudged(results.rows.iter().flat_map(|row| &row.cells).map(|cell| cell.pending as usize).sum());
-    }
-    match format {
-        Format::Csv => print_csv(results),
-        Format::Json => print_json(results),
-        Format::ClicsScoreboard => clics::print_scoreboard(results, clics_version),
-        Format::ClicsFeed => clics::print_feed(results, clics_version, client).await,
-    }
-}
-
-fn note_unjudged(count: usize) {
-    if count > 0 {
-        note(format!("note: these are not the final results; submissions that have no verdict yet: {count}"));
-    }
-}
-
-fn print_csv(results: Results) -> Result<()> {
-    let contest = ContestSettings::try_from(results.contest)?;
-    output::bytes(&csv(standings_records(&contest, &results.problem_ids, results.attributes, results.rows))?)
+    let format = match format {
+        Format::Json => return print_json(args, client).await,
+        Format::Csv if args.series.is_given() => v1::ExportFormat::Series,
+        Format::Csv => v1::ExportFormat::Standings,
+        Format::ClicsScoreboard => v1::ExportFormat::ClicsScoreboard,
+        Format::ClicsFeed => v1::ExportFormat::ClicsFeed,
+    };
+    let clics_version = match args.clics_version {
+        Some(ClicsVersion::June2023) => v1::ClicsVersion::June2023,
+        Some(ClicsVersion::January2026) | None => v1::ClicsVersion::January2026,
+    };
+    let layout = args.standings.layout();
+    let request = v1::ExportRequest {
+        contest_id: args.contest,
+        format: format.into(),
+        unfrozen: args.unfrozen,
+        attributes: args.standings.only.stated()?,
+        submitted_only: args.standings.submitted_only,
+        rank_by: layout.rank_by.as_deref().unwrap_or_default().to_owned(),
+        columns: layout.named_columns.iter().unique().map(ToString::to_string).collect(),
+        other_contest_ids: args.series.other_contest_ids(),
+        best: args.series.best.unwrap_or(0),
+        submissions: None,
+        clics_version: clics_version.into(),
+    };
+    print_export(request, client).await
 }
 
 #[derive(serde::Serialize)]
@@ -115,12 +119,29 @@ struct JsonResults<'a, Contest, Row> {
     rows: Vec<Row>,
 }
 
-fn print_json(results: Results) -> Result<()> {
-    let rows: Vec<_> = results.rows.into_iter().map(|row| write_row(row, &results.problem_ids)).collect();
+/// Prints the API's own messages, as `--json` does in every command.
+async fn print_json(Args { contest, unfrozen, standings, series, .. }: Args, client: &Client) -> Result<()> {
+    let request = standings.request(&contest, unfrozen)?;
+    if series.is_given() {
+        return series.fetch(request, &standings, client).await?.print(Style::Json);
+    }
+    let contest = lookup::contest(client, &contest).await?;
+    let leaderboard = client.list(request).await?;
+    if leaderboard.withheld {
+        bail!("there is nothing to export yet: {WITHHELD}");
+    }
+    if leaderboard.rows.iter().flat_map(|row| &row.cells).any(|cell| cell.pending > 0) || leaderboard.frozen {
+        note("note: these are not the final results, since some verdicts are frozen or still to come");
+    }
+    let columns = standings.columns(&contest)?;
+    let write = |row: RowView| {
+        write_row(RowView { attributes: row.attributes.only(&columns), ..row }, &leaderboard.problem_ids)
+    };
+    let rows: Vec<_> = standings.groups(&leaderboard)?.into_iter().flatten().map(write).collect();
     output::json(&JsonResults {
-        contest: to_json(&results.contest)?,
-        frozen: results.frozen,
-        problem_ids: &results.problem_ids,
+        contest: to_json(&contest)?,
+        frozen: leaderboard.frozen,
+        problem_ids: &leaderboard.problem_ids,
         rows: rows.iter().map(to_json).collect::<Result<_, _>>()?,
     })
 }

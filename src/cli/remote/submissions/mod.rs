@@ -1,11 +1,12 @@
 //! The `submissions` command: lists submissions, or shows one in full.
 
-mod csv;
 pub(crate) mod program_text;
 pub(super) mod text;
 
 use anyhow::Result;
+use itertools::Itertools;
 
+use super::export::print_export;
 use crate::{
     cli::terminal::{
         attribute_flags::{ShownAttributesFlag, WhereFlag},
@@ -103,11 +104,31 @@ async fn list(contest_id: String, filter: Filter, client: &Client, style: Style)
         if style == Style::Json {
             return Err(bad_input("--json does not go with --csv"));
         }
-        return csv::print(request, filter.shown.attributes, client).await;
+        return print_export(export_of(request, filter.shown), client).await;
     }
     if !filter.shown.attributes.is_empty() {
         return Err(bad_input("--attributes goes with --csv"));
     }
     let reply = if wants_one_page { client.call(request).await? } else { client.list(request).await? };
     style.print(reply, text::listing)
+}
+
+fn export_of(listing: v1::ListSubmissionsRequest, shown: ShownAttributesFlag) -> v1::ExportRequest {
+    let filter = v1::SubmissionFilter {
+        participant_id: listing.participant_id,
+        problem_id: listing.problem_id,
+        verdict: listing.verdict,
+        language: listing.language,
+        start_time: listing.start_time,
+        end_time: listing.end_time,
+        newest_first: listing.newest_first,
+    };
+    v1::ExportRequest {
+        contest_id: listing.contest_id,
+        format: v1::ExportFormat::Submissions.into(),
+        attributes: listing.attributes,
+        columns: shown.attributes.iter().unique().map(ToString::to_string).collect(),
+        submissions: Some(filter),
+        ..Default::default()
+    }
 }

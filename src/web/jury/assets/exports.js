@@ -1,10 +1,11 @@
 // Downloading the results.
 
+import { exportFile } from "./api.js";
+import { chosenAttributes } from "./attributes.js";
 import { address, button, settingChoice, settingSwitch } from "./controls.js";
 import { h } from "./dom.js";
-import { withQuery } from "./office.js";
 import { contestId } from "./page.js";
-import { attributeChoosers, attributesOf, card, where } from "./pieces.js";
+import { attributeChoosers, attributesOf, card } from "./pieces.js";
 import { saveAs } from "./server.js";
 import { say } from "./words.js";
 
@@ -13,10 +14,16 @@ import { say } from "./words.js";
 
 const EXTENSIONS = { standings: "csv", submissions: "csv", "clics-scoreboard": "json", "clics-feed": "ndjson" };
 
-/** @param {Office} office @param {keyof typeof EXTENSIONS} format @param {Record<string, string | null>} settings @returns {Part} */
+/** @param {Office} office @param {keyof typeof EXTENSIONS} format @param {object} settings Fields of `ExportRequest`. @returns {Part} */
 export function downloadButton(office, format, settings) {
   const download = async () => {
-    const file = await (await office.call(withQuery(`exports/${format}`, settings))).blob();
+    const file = await exportFile(office.token, {
+      contestId,
+      format: `EXPORT_FORMAT_${format.toUpperCase().replace("-", "_")}`,
+      unfrozen: true,
+      attributes: chosenAttributes(),
+      ...settings,
+    });
     saveAs(`${contestId}-${format}.${EXTENSIONS[format]}`, file);
   };
   return button(say(`exports.${format}`), () => office.attempt(download), { disabled: office.isBusy });
@@ -26,10 +33,9 @@ export function downloadButton(office, format, settings) {
 export function exportsView(office) {
   const names = attributesOf(office).map(({ name }) => name);
   const settings = {
-    where: where(),
-    by: address().get("by"),
-    submitted: String(address().has("submitted")),
-    attributes: address().has("private") ? names.join(",") : "",
+    rankBy: address().get("by"),
+    submittedOnly: address().has("submitted"),
+    columns: address().has("private") ? names : [],
   };
   const formats = /** @type {(keyof typeof EXTENSIONS)[]} */ (Object.keys(EXTENSIONS));
   const offered = formats.filter((format) => office.overview.setup.hasClicsExports || !format.startsWith("clics"));

@@ -5,7 +5,7 @@ import { button } from "./controls.js";
 import { h } from "./dom.js";
 import { Fetched } from "./fetched.js";
 import { contestId, redraw } from "./page.js";
-import { call, describe } from "./server.js";
+import { NO_TIMEOUT, call, describe } from "./server.js";
 import { say } from "./words.js";
 
 /** @import {Child} from "./dom.js" */
@@ -26,16 +26,7 @@ import { say } from "./words.js";
  * @property {string} questionStamp
  */
 
-/** A rejudge waits for its programs to run again, and an export may be large. */
-const NO_TIMEOUT = new AbortController().signal;
-
 const ITEMS_PER_PAGE = 50;
-
-/** Settings that are empty are left out. @param {string} path @param {Record<string, string | null>} settings @returns {string} */
-export function withQuery(path, settings) {
-  const given = /** @type {string[][]} */ (Object.entries(settings).filter(([, value]) => value));
-  return `${path}?${new URLSearchParams(given)}`;
-}
 
 export class Office {
   /** Why the last action failed. @type {string | null} */

@@ -1,6 +1,6 @@
 // What the parts of the jury's page are made of.
 
-import { attributeChoices, attributeChooser, chosenAttributes } from "./attributes.js";
+import { attributeChoices, attributeChooser } from "./attributes.js";
 import { serverNow } from "./clock.js";
 import { address, innerLink, settingChoice } from "./controls.js";
 import { h } from "./dom.js";
@@ -73,9 +73,6 @@ export const attributesOf = (office) =>
 
 /** @param {Office} office @returns {Child} */
 export const attributeChoosers = (office) => attributesOf(office).map(attributeChooser);
-
-/** The chosen attributes, as the judge takes them. @returns {string} */
-export const where = () => JSON.stringify(chosenAttributes());
 
 /** @param {{id: string}[]} problems @param {string} first @returns {Part} */
 export const problemChooser = (problems, first) =>

@@ -8,16 +8,7 @@ import { h } from "./dom.js";
 import { downloadButton } from "./exports.js";
 import { excerpt, inRows, look, testReason, usage } from "./findings.js";
 import { picture, rules } from "./picture.js";
-import {
-  attributeChoosers,
-  card,
-  personLink,
-  problemChooser,
-  submissionLink,
-  table,
-  verdictChip,
-  where,
-} from "./pieces.js";
+import { attributeChoosers, card, personLink, problemChooser, submissionLink, table, verdictChip } from "./pieces.js";
 import { contestTime, dateAndTime } from "./times.js";
 import { say } from "./words.js";
 
@@ -59,14 +50,11 @@ export function submissionList(office, filter) {
 /** @param {Office} office @returns {Part} */
 function listWithFilters(office) {
   const { problems, languages } = office.overview.setup;
-  const chosen = Object.fromEntries(
-    ["problem", "verdict", "language"].map((setting) => [setting, address().get(setting)]),
-  );
+  const verdict = address().get("verdict");
   const filter = {
-    problemId: chosen.problem,
-    verdict: chosen.verdict ? verdictValue(chosen.verdict) : null,
-    language: chosen.language,
-    attributes: chosenAttributes(),
+    problemId: address().get("problem"),
+    verdict: verdict ? verdictValue(verdict) : null,
+    language: address().get("language"),
   };
   const verdicts = [...FINAL_VERDICTS, "pending", "judge-error"].map((value) => ({
     value,
@@ -88,9 +76,9 @@ function listWithFilters(office) {
         ),
       attributeChoosers(office),
       h("span.spacer"),
-      downloadButton(office, "submissions", { ...chosen, where: where() }),
+      downloadButton(office, "submissions", { submissions: filter }),
     ),
-    submissionList(office, filter),
+    submissionList(office, { ...filter, attributes: chosenAttributes() }),
   );
 }
 

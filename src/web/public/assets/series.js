@@ -1,5 +1,6 @@
 // The page of a series: each contestant's best results in several contests, added up.
 
+import { exportFile } from "./api.js";
 import { attributeChooser, chosenAttributes } from "./attributes.js";
 import { address, addressWith, button, goTo, header, languageSwitch, pageInAddress, pager } from "./controls.js";
 import { h } from "./dom.js";
@@ -42,11 +43,14 @@ function currentToken() {
   return [typedToken, ...keys.reverse().map(readText)].find((token) => token && !deadTokens.has(token)) ?? null;
 }
 
+/** @returns {number} */
+const best = () => Math.min(Math.max(Math.trunc(Number(address().get("best"))) || 0, 0), 1000);
+
 /** @returns {URLSearchParams} */
 const query = () =>
   new URLSearchParams({
     contests: contestIds().join(","),
-    best: String(Math.min(Math.max(Math.trunc(Number(address().get("best"))) || 0, 0), 1000)),
+    best: String(best()),
     where: JSON.stringify(chosenAttributes()),
     search: address().get("search") ?? "",
     page: String(pageInAddress()),
@@ -66,8 +70,10 @@ async function fetchSeries() {
 
 /** @returns {Promise<void>} */
 async function download() {
+  const [contestId, ...otherContestIds] = contestIds();
+  const request = { contestId, otherContestIds, best: best(), attributes: chosenAttributes() };
   try {
-    saveAs("series.csv", await (await call(`/parts/series.csv?${query()}`, currentToken())).blob());
+    saveAs("series.csv", await exportFile(currentToken(), { ...request, format: "EXPORT_FORMAT_SERIES" }));
     downloadFailure = null;
   } catch (error) {
     downloadFailure = error;

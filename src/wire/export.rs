@@ -1,0 +1,66 @@
+//! Exports.
+
+use super::{decode_enum, given, optional_moment, read_leaderboard_query, submission::read_direction, v1};
+use crate::{
+    contest::{AttributeName, Invalid, StandingsLayout},
+    export::ClicsVersion,
+    judge::{ExportChunk, ExportFormat, ExportRequest, SeriesQuery, SubmissionFilter},
+};
+
+impl TryFrom<v1::ExportRequest> for ExportRequest {
+    type Error = Invalid;
+
+    fn try_from(request: v1::ExportRequest) -> Result<Self, Invalid> {
+        let standings =
+            read_leaderboard_query(request.unfrozen, &request.attributes, request.submitted_only)?;
+        let version: ClicsVersion = decode_enum("clics_version", request.clics_version)?.unwrap_or_default();
+        let unknown_format = |_| Invalid::new("format", "is not known");
+        let format = match v1::ExportFormat::try_from(request.format).map_err(unknown_format)? {
+            v1::ExportFormat::Unspecified | v1::ExportFormat::Standings => ExportFormat::Standings,
+            v1::ExportFormat::Submissions => {
+                let filter = read_filter(request.submissions.unwrap_or_default())?;
+                ExportFormat::Submissions(SubmissionFilter {
+                    attributes: standings.attributes.clone(),
+                    ..filter
+                })
+            }
+            v1::ExportFormat::Series => ExportFormat::Series(SeriesQuery {
+                contest_ids: [request.contest_id.clone()]
+                    .into_iter()
+                    .chain(request.other_contest_ids)
+                    .collect(),
+                best: request.best,
+                standings: standings.clone(),
+            }),
+            v1::ExportFormat::ClicsScoreboard => ExportFormat::ClicsScoreboard(version),
+            v1::ExportFormat::ClicsFeed => ExportFormat::ClicsFeed(version),
+        };
+        let layout = StandingsLayout {
+            rank_by: given(request.rank_by).map(|name| AttributeName::parse("rank_by", &name)).transpose()?,
+            named_columns: AttributeName::parse_list("columns", &request.columns)?,
+        };
+        Ok(Self { contest_id: request.contest_id, format, standings, layout })
+    }
+}
+
+fn read_filter(filter: v1::SubmissionFilter) -> Result<SubmissionFilter, Invalid> {
+    Ok(SubmissionFilter {
+        participant_id: given(filter.participant_id),
+        problem_id: given(filter.problem_id),
+        verdict: decode_enum("submissions.verdict", filter.verdict)?,
+        language: given(filter.language),
+        from: optional_moment("submissions.start_time", filter.start_time)?,
+        before: optional_moment("submissions.end_time", filter.end_time)?,
+        direction: read_direction(filter.newest_first),
+        ..SubmissionFilter::default()
+    })
+}
+
+impl From<ExportChunk> for v1::ExportResponse {
+    fn from(chunk: ExportChunk) -> Self {
+        match chunk {
+            ExportChunk::Bytes(chunk) => Self { chunk, notes: Vec::new() },
+            ExportChunk::End { notes } => Self { chunk: Vec::new(), notes },
+        }
+    }
+}
