@@ -51,6 +51,9 @@ END;
 
 ALTER TABLE problems DROP COLUMN create_time;
 
+-- The table only let a start skip the rows of archived contests.
+DROP TABLE archived_ids;
+
 -- This adds `elapsed_seconds`.
 DROP VIEW report_submissions;
 

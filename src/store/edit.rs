@@ -73,7 +73,6 @@ async fn write_change(
         Change::DeleteContest(ids) => housekeeping::delete_contest(connection, contest, ids.as_ref()).await?,
         Change::Archive => housekeeping::set_archived(connection, contest, true).await?,
         Change::Unarchive => housekeeping::set_archived(connection, contest, false).await?,
-        Change::SaveArchivedIds(runs) => housekeeping::save_archived_ids(connection, runs).await?,
         Change::DeleteProblem(slot) => {
             let delete = sqlx::query("DELETE FROM problems WHERE (contest_id, slot) = (?, ?)");
             delete.bind(contest).bind(slot.0).execute(connection).await?;

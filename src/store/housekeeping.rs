@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use sqlx::SqliteConnection;
 
-use super::{checks, columns::to_json, load::last_ids};
+use super::{checks, load::last_ids};
 use crate::contest::{Moment, SubmissionId};
 
 async fn remember_used_ids(connection: &mut SqliteConnection) -> sqlx::Result<()> {
@@ -50,23 +50,5 @@ pub(super) async fn set_archived(
 ) -> sqlx::Result<()> {
     let update = sqlx::query("UPDATE contests SET archived = ? WHERE id = ?");
     update.bind(archived).bind(contest).execute(connection).await?;
-    Ok(())
-}
-
-/// A run is cut off at the last id so far, since later ones go to open contests.
-pub(super) async fn save_archived_ids(
-    connection: &mut SqliteConnection,
-    runs: &[RangeInclusive<SubmissionId>],
-) -> sqlx::Result<()> {
-    let last = last_ids(connection).await?.submission;
-    let runs = runs.iter().map(|run| *run.start()..=last.min(*run.end()));
-    let runs: Vec<_> = runs.filter(|run| !run.is_empty()).collect();
-    sqlx::query("DELETE FROM archived_ids").execute(&mut *connection).await?;
-    sqlx::query(
-        "INSERT INTO archived_ids (first_id, last_id) SELECT value ->> 'start', value ->> 'end' FROM json_each(?)",
-    )
-    .bind(to_json(&runs)?)
-    .execute(connection)
-    .await?;
     Ok(())
 }

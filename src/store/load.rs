@@ -1,6 +1,6 @@
 //! Reads all that the server keeps in memory.
 
-use std::{ops::RangeInclusive, sync::Arc};
+use std::sync::Arc;
 
 use sqlx::{Row, SqliteConnection, sqlite::SqliteRow};
 
@@ -62,8 +62,7 @@ pub(crate) struct LastIds {
 /// Settings are not checked again here: what a release has stored must load in every later one.
 pub(super) async fn load(connection: &mut SqliteConnection) -> sqlx::Result<Stored> {
     let last_ids = last_ids(connection).await?;
-    let open_ids = open_ids(connection, last_ids.submission).await?;
-    let mut submissions = summaries::select(connection, &open_ids, None).await?;
+    let mut submissions = summaries::select(connection, last_ids.submission, None).await?;
     let mut contests = Vec::new();
     let mut archived = Vec::new();
     for row in sqlx::query("SELECT * FROM contests").fetch_all(&mut *connection).await? {
@@ -83,9 +82,8 @@ pub(super) async fn archived_contest(
     id: &str,
 ) -> sqlx::Result<StoredContest> {
     let row = sqlx::query("SELECT * FROM contests WHERE id = ?").bind(id).fetch_one(&mut *connection).await?;
-    let all_ids = 1..=last_ids(connection).await?.submission.0;
-    let submissions =
-        summaries::select(connection, &[all_ids], Some(id)).await?.remove(id).unwrap_or_default();
+    let last_id = last_ids(connection).await?.submission;
+    let submissions = summaries::select(connection, last_id, Some(id)).await?.remove(id).unwrap_or_default();
     read_contest(connection, &row, submissions).await
 }
 
@@ -239,23 +237,4 @@ async fn announcements(connection: &mut SqliteConnection, contest: &str) -> sqlx
     };
     let query = sqlx::query("SELECT * FROM announcements WHERE contest_id = ? ORDER BY number");
     query.bind(contest).try_map(read).fetch_all(connection).await
-}
-
-/// The runs of ids up to `last` in which an open contest may have a submission.
-async fn open_ids(
-    connection: &mut SqliteConnection,
-    last: SubmissionId,
-) -> sqlx::Result<Vec<RangeInclusive<i64>>> {
-    let archived: Vec<(i64, i64)> =
-        sqlx::query_as("SELECT first_id, last_id FROM archived_ids ORDER BY first_id")
-            .fetch_all(connection)
-            .await?;
-    let mut runs = Vec::new();
-    let mut next = 1;
-    for (first_archived, last_archived) in archived {
-        runs.push(next..=first_archived - 1);
-        next = last_archived + 1;
-    }
-    runs.push(next..=last.0);
-    Ok(runs)
 }

@@ -1,9 +1,6 @@
 //! Reads the summary of every submission, which is most of the work of starting a large server.
 
-use std::{
-    collections::{BTreeMap, HashMap, HashSet},
-    ops::RangeInclusive,
-};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use sqlx::SqliteConnection;
 
@@ -28,8 +25,9 @@ const SELECT_SUBMISSIONS: &str = "
         practice, verdict, passed, revision, coalesce(request_key, 0),
         iif(submitter_slot = participant_slot, length(work) + length(findings), 0), iif(verdict = 'PEND', language, NULL)
     ), char(10)), '')
-    FROM submissions WHERE id BETWEEN ?1 AND ?2 AND (?3 IS NULL OR contest_id = ?3) AND NOT EXISTS (
-        SELECT 1 FROM discarded_submissions WHERE last_id >= id AND contest_id = submissions.contest_id)";
+    FROM submissions WHERE id BETWEEN ?1 AND ?2
+        AND contest_id IN (SELECT id FROM contests WHERE coalesce(id = ?3, NOT archived))
+        AND NOT EXISTS (SELECT 1 FROM discarded_submissions WHERE last_id >= id AND contest_id = submissions.contest_id)";
 
 /// With `max`, SQLite takes the other columns from the row that has the maximum.
 const SELECT_LATEST_OUTCOMES: &str = "
@@ -47,22 +45,23 @@ pub(crate) struct StoredSummaries {
     pub stored_bytes: StoredBytes,
 }
 
-/// The submissions with these `ids`, of one `contest` or of all, by their contests' ids.
+/// The submissions of one `contest`, or else of all that are not archived, by their contests' ids.
 pub(super) async fn select(
     connection: &mut SqliteConnection,
-    ids: &[RangeInclusive<i64>],
+    last_id: SubmissionId,
     contest: Option<&str>,
 ) -> sqlx::Result<BTreeMap<String, StoredSummaries>> {
     let mut found = Found::default();
-    for run in ids {
-        for first in run.clone().step_by(SUMMARIES_PER_READ) {
-            let last = (first + SUMMARIES_PER_READ as i64 - 1).min(*run.end());
-            let query = sqlx::query_scalar(SELECT_SUBMISSIONS).bind(first).bind(last).bind(contest);
-            let submissions: String = query.fetch_one(&mut *connection).await?;
-            let query = sqlx::query_scalar(SELECT_LATEST_OUTCOMES).bind(first).bind(last);
-            let outcomes: String = query.fetch_one(&mut *connection).await?;
-            found.add(&submissions, &outcomes).ok_or_else(|| damaged("a submission cannot be read"))?;
+    for first in (1..=last_id.0).step_by(SUMMARIES_PER_READ) {
+        let last = (first + SUMMARIES_PER_READ as i64 - 1).min(last_id.0);
+        let query = sqlx::query_scalar(SELECT_SUBMISSIONS).bind(first).bind(last).bind(contest);
+        let submissions: String = query.fetch_one(&mut *connection).await?;
+        if submissions.is_empty() {
+            continue;
         }
+        let query = sqlx::query_scalar(SELECT_LATEST_OUTCOMES).bind(first).bind(last);
+        let outcomes: String = query.fetch_one(&mut *connection).await?;
+        found.add(&submissions, &outcomes).ok_or_else(|| damaged("a submission cannot be read"))?;
     }
     // SQLite joins the lines in the order of their ids, but does not promise to.
     for stored in found.by_contest.values_mut() {

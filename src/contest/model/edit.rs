@@ -60,8 +60,6 @@ pub(crate) enum Change {
     DeleteContest(Option<RangeInclusive<SubmissionId>>),
     Archive,
     Unarchive,
-    /// Replaces the runs of ids in which no open contest has a submission.
-    SaveArchivedIds(Vec<RangeInclusive<SubmissionId>>),
     SaveProblem(ProblemSlot, Arc<Problem>),
     DeleteProblem(ProblemSlot),
     SaveParticipants(Vec<(ParticipantSlot, RosterEntry)>),

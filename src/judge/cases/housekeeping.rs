@@ -1,21 +1,16 @@
 //! Putting away what is over: archiving a contest and bringing it back, deleting one, and pruning checks.
 
-use std::{ops::RangeInclusive, sync::Arc};
+use std::sync::Arc;
 
 use super::contests::describe;
 use crate::{
-    contest::{Action, Actor, Change, ContestSettings, Edit, Moment, NoticedBy, SubmissionId, Verdict},
+    contest::{Action, Actor, Change, ContestSettings, Edit, Moment, NoticedBy, Verdict},
     judge::{
         Caller, Effect, Error, Judge, Result,
         state::{ContestState, State},
         writer::Planned,
     },
 };
-
-/// Skipping a shorter run of ids would cost a start more than reading it.
-const MIN_IDS_SKIPPED: i64 = 256;
-
-type IdRun = RangeInclusive<SubmissionId>;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Deletion {
@@ -53,11 +48,7 @@ impl Judge {
             if contest.submissions.count_with(Verdict::Pending) > 0 {
                 return Err(Error::CannotArchive("while programs wait to be judged"));
             }
-            let others = state.contests.values().filter(|other| *other.settings().id != *id);
-            let changes = vec![
-                Change::Archive,
-                Change::SaveArchivedIds(gaps_between(others.flat_map(id_runs).collect())),
-            ];
+            let changes = vec![Change::Archive];
             Ok(Planned { edit: contest.new_edit(Action::ArchiveContest, String::new(), changes), reply: () })
         };
         self.queue.edit(Some(Actor::Admin), plan).await
@@ -70,7 +61,6 @@ impl Judge {
         let Some(archived) = archived else { return self.get_contest(caller, id) };
         let stored = self.reads.archived_contest(id).await?;
         let contest = self.pools.jury_work.run(|| ContestState::new(stored)).await?;
-        let mut runs = id_runs(&contest);
         let tokens: Vec<_> = contest.roster.entries().map(|(_, entry)| entry.token).collect();
         let plan = move |state: &State, _| {
             if !state.archived.get(&archived.id).is_some_and(|current| Arc::ptr_eq(current, &archived)) {
@@ -83,13 +73,12 @@ impl Judge {
                     participant: holder.participant.id.clone(),
                 });
             }
-            runs.extend(state.contests.values().flat_map(id_runs));
             let edit = Edit {
                 contest: archived.id.clone(),
                 action: Action::UnarchiveContest,
                 detail: String::new(),
                 noticed_by: NoticedBy::Public,
-                changes: vec![Change::Unarchive, Change::SaveArchivedIds(gaps_between(runs))],
+                changes: vec![Change::Unarchive],
             };
             Ok(Planned { edit, reply: ContestSettings::clone(&archived) })
         };
@@ -108,25 +97,4 @@ impl Judge {
             }
         }
     }
-}
-
-/// Runs of ids that together hold all the contest's submissions.
-fn id_runs(contest: &ContestState) -> Vec<IdRun> {
-    let runs = contest.submissions.all().chunk_by(|one, next| next.id.0 - one.id.0 <= MIN_IDS_SKIPPED);
-    runs.filter_map(|run| Some(run.first()?.id..=run.last()?.id)).collect()
-}
-
-/// The long runs of ids that lie outside all of `runs`. The last has no end.
-fn gaps_between(mut runs: Vec<IdRun>) -> Vec<IdRun> {
-    runs.sort_by_key(|run| *run.start());
-    let mut gaps = Vec::new();
-    let mut first_free = 1;
-    for run in runs {
-        if run.start().0 - first_free >= MIN_IDS_SKIPPED {
-            gaps.push(SubmissionId(first_free)..=SubmissionId(run.start().0 - 1));
-        }
-        first_free = first_free.max(run.end().0 + 1);
-    }
-    gaps.push(SubmissionId(first_free)..=SubmissionId(i64::MAX));
-    gaps
 }

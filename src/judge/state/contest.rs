@@ -122,10 +122,7 @@ impl ContestState {
                 }
                 Change::AddAnnouncement(announcement) => self.announcements.push(announcement),
                 Change::SaveClarification(clarification) => self.clarifications.save(clarification),
-                Change::DeleteContest(_)
-                | Change::Archive
-                | Change::Unarchive
-                | Change::SaveArchivedIds(_) => {}
+                Change::DeleteContest(_) | Change::Archive | Change::Unarchive => {}
             }
         }
         self.submissions.set_outcomes(&new_outcomes);

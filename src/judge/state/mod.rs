@@ -107,7 +107,6 @@ impl State {
             }
             Change::DeleteParticipant(slot, _) => self.forget_token(id, *slot),
             Change::Unarchive
-            | Change::SaveArchivedIds(_)
             | Change::SaveProblem(..)
             | Change::DeleteProblem(_)
             | Change::AddAnnouncement(_)
