@@ -1,6 +1,9 @@
 //! Every bound of the product. `docs/operations.md` lists those that users meet.
 
-use std::{num::NonZeroU32, time::Duration};
+use std::{
+    num::{NonZeroU32, NonZeroUsize},
+    time::Duration,
+};
 
 const KIB: usize = 1024;
 const MIB: usize = 1024 * KIB;
@@ -120,8 +123,8 @@ pub(crate) const MAX_UNANSWERED_QUESTIONS_PER_CONTESTANT: usize = 10;
 /// The rows and columns of one answer key.
 pub(crate) const MAX_MARKED_LINES: usize = 6;
 pub(crate) const MAX_CONTESTS_PER_SERIES: usize = 64;
-/// Those that are kept ranked, for callers who are paging through them.
-pub(crate) const MAX_KEPT_SERIES: usize = 8;
+/// Ranked series are cached for callers who are paging through them.
+pub(crate) const MAX_CACHED_SERIES: NonZeroUsize = NonZeroUsize::new(8).unwrap();
 /// Of a contest's duration, and of one contestant's extension.
 pub(crate) const MAX_WINDOW_DAYS: i64 = 366;
 pub(crate) const MAX_BONUS_PER_MINUTE: u32 = 10_000;
@@ -203,7 +206,7 @@ pub(crate) const MAX_SUBMISSIONS_PER_COMMIT: usize = 4_096;
 /// For each contestant, unless `--submission-rate` sets another.
 pub(crate) const DEFAULT_SUBMISSIONS_PER_SECOND: NonZeroU32 = NonZeroU32::new(50).unwrap();
 /// A contestant may send this many seconds' worth of submissions at once.
-pub(crate) const SUBMISSION_BURST_SECONDS: u32 = 4;
+pub(crate) const SUBMISSION_BURST_SECONDS: NonZeroU32 = NonZeroU32::new(4).unwrap();
 /// Against the submission rate, a submission counts once, and once more for each this many bytes.
 pub(crate) const BYTES_PER_EXTRA_SUBMISSION: usize = 4 * KIB;
 /// For each contestant's own submissions, unless `--contestant-storage-mb` sets another.
@@ -227,7 +230,7 @@ pub(crate) const MAX_WAITING_REFUSALS: usize = 10_000;
 
 // Leaderboards.
 /// Older versions of one leaderboard that are kept for callers who are paging through them.
-pub(crate) const MAX_SNAPSHOTS_PER_LEADERBOARD: usize = 16;
+pub(crate) const MAX_SNAPSHOTS_PER_LEADERBOARD: NonZeroUsize = NonZeroUsize::new(16).unwrap();
 pub(crate) const MAX_WATCHERS: usize = 10_000;
 pub(crate) const MAX_WATCHERS_PER_TOKEN: usize = 16;
 /// It is high because a whole contest hall may share one address.

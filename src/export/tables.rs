@@ -1,7 +1,8 @@
 //! The standings and the submissions as records for a spreadsheet. Attributes come last, so that no other column moves.
 
 use crate::contest::{
-    AttributeName, CellView, ContestSettings, Moment, RowView, SubmissionView, Timing, Total, clock_text,
+    AttributeName, CellView, ContestSettings, Moment, RowView, SubmissionView, Timing, Total, Word,
+    clock_text,
 };
 
 #[derive(Clone, Copy)]
@@ -125,7 +126,7 @@ pub(crate) fn submission_record(submission: SubmissionView, attribute_values: Ve
         submission.display_name,
         submission.problem.to_string(),
         submission.language.map(|language| language.to_string()).unwrap_or_default(),
-        submission.verdict.word(),
+        submission.verdict.word().to_owned(),
         submission.points.map(|points| points.to_string()).unwrap_or_default(),
         (submission.timing == Timing::Practice).to_string(),
     ];

@@ -3,7 +3,8 @@
 use super::options::Symbols;
 
 /// How the values that have no digit of their own are written.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, strum::IntoStaticStr, strum::VariantArray)]
+#[strum(serialize_all = "kebab-case")]
 pub(crate) enum Spelling {
     /// `9` is followed by `10`.
     #[default]

@@ -189,7 +189,8 @@ pub enum CellOrder {
 }
 
 /// How values are written.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, strum::IntoStaticStr, strum::VariantArray)]
+#[strum(serialize_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Symbols {
     /// `1` is the first value, `A` is 10, and `0` is an empty cell.

@@ -2,49 +2,12 @@
 
 use itertools::Itertools;
 
-use crate::{
-    contest::{Feedback, ProblemKind, Role, Scoring, Visibility},
-    format::escape,
-    sudoku::Shape,
-};
+use crate::{contest::Word, format::escape, sudoku::Shape};
 
-pub(super) trait Word: Copy + 'static {
-    const ALL: &[Self];
-
-    fn spelling(self) -> &'static str;
-
-    /// Takes any letter case, and `_` or a space in place of `-`.
-    fn parse(text: &str) -> Result<Self, String> {
-        let hyphenated = text.trim().replace(['_', ' '], "-");
-        let found = Self::ALL.iter().find(|word| word.spelling().eq_ignore_ascii_case(&hyphenated));
-        found.copied().ok_or_else(|| {
-            format!(
-                "`{}` is none of {}",
-                escape(text),
-                Self::ALL.iter().map(|word| word.spelling()).join(", ")
-            )
-        })
-    }
-}
-
-macro_rules! words {
-    ($($name:ident { $($variant:ident = $spelling:literal),* })*) => {$(
-        impl Word for $name {
-            const ALL: &[Self] = &[$(Self::$variant),*];
-
-            fn spelling(self) -> &'static str {
-                match self { $(Self::$variant => $spelling),* }
-            }
-        }
-    )*};
-}
-
-words! {
-    ProblemKind { Solve = "solve", Solved = "solved", Valid = "valid", Euler = "euler", Text = "text" }
-    Scoring { Icpc = "icpc", Ioi = "ioi", Puzzle = "puzzle" }
-    Visibility { Public = "public", Participants = "participants" }
-    Feedback { Full = "full", VerdictOnly = "verdict-only" }
-    Role { Contestant = "contestant", Runner = "runner", Jury = "jury" }
+/// Takes any letter case, and `_` or a space in place of `-`.
+pub(super) fn parse_word<W: Word>(text: &str) -> Result<W, String> {
+    W::from_word(&text.trim().replace(['_', ' '], "-").to_ascii_lowercase())
+        .ok_or_else(|| format!("`{}` is none of {}", escape(text), W::all().map(W::word).join(", ")))
 }
 
 /// The programming languages that every runner knows.

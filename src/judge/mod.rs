@@ -78,8 +78,8 @@ pub(crate) struct Judge {
     pub turns: Turns,
     watchers: WatcherCounts,
     pools: Pools,
-    kept_series: KeptSeries,
-    /// That of the last report of copies that had a next page.
+    series_cache: SeriesCache,
+    /// The index of the last report of copies, cached for its next page.
     kept_copy_finder: Mutex<Option<CopyFinder>>,
     export_turns: ExportTurns,
     /// It has one permit, which is held while a backup is taken.
@@ -100,22 +100,22 @@ impl Judge {
         let (queue, jobs) = Queue::new(shared.clone());
         let writer = Writer::new(shared.clone(), jobs, writes, reads.clone(), stored.last_ids, stored.time);
         let judge = Self {
-            shared,
             queue,
             reads,
             admin_token: settings.admin_token.hash(),
             checker_access: settings.checker_access,
             stopping: settings.stopping,
-            submission_rate: RateLimit::new(settings.submissions_per_second),
+            submission_rate: RateLimit::new(settings.submissions_per_second, shared.clone()),
             storage_limit: StorageLimit::new(settings.contestant_storage_mb),
             registrations: RegistrationCounts::default(),
             turns: Turns::default(),
             watchers: WatcherCounts::default(),
             pools: Pools::new(),
-            kept_series: KeptSeries::default(),
+            series_cache: SeriesCache::new(),
             kept_copy_finder: Mutex::default(),
             export_turns: ExportTurns::new(),
             backup_permit: Semaphore::new(1),
+            shared,
         };
         (judge, writer)
     }

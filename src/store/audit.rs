@@ -2,8 +2,8 @@
 
 use sqlx::{QueryBuilder, Row, SqliteConnection, sqlite::SqliteRow};
 
-use super::columns::{Word, to_json};
-use crate::contest::{Action, Actor, AuditEntry, AuditQuery, Moment};
+use super::columns::to_json;
+use crate::contest::{Action, Actor, AuditEntry, AuditQuery, Moment, Word};
 
 pub(super) struct NewEntry<'a> {
     pub time: Moment,
@@ -21,7 +21,7 @@ pub(super) async fn insert(connection: &mut SqliteConnection, entry: NewEntry<'_
             .bind(entry.contest)
             .bind(entry.time.0)
             .bind(entry.actor.to_string())
-            .bind(entry.action.to_word())
+            .bind(entry.action.word())
             .bind(entry.detail)
             .execute(connection)
             .await?;

@@ -7,9 +7,9 @@ use sqlx::{QueryBuilder, Row, SqliteConnection, sqlite::SqliteRow};
 
 use super::{
     blobs::{pack, read_blob},
-    columns::{Word, read_word},
+    columns::read_word,
 };
-use crate::contest::{Check, CheckId, CheckQuery, Moment};
+use crate::contest::{Check, CheckId, CheckQuery, Moment, Word};
 
 pub(super) async fn insert(connection: &mut SqliteConnection, check: &Check) -> sqlx::Result<()> {
     sqlx::query(
@@ -17,7 +17,7 @@ pub(super) async fn insert(connection: &mut SqliteConnection, check: &Check) -> 
          VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
     )
     .bind(check.id.0)
-    .bind(check.checker.to_word())
+    .bind(check.checker.word())
     .bind(check.time.0)
     .bind(&check.caller)
     .bind(check.board_count)

@@ -2,13 +2,10 @@
 
 use sqlx::{Row, SqliteConnection, sqlite::SqliteRow};
 
-use super::{
-    columns::{Word, read_word},
-    error::damaged,
-};
+use super::{columns::read_word, error::damaged};
 use crate::contest::{
     Actor, Clarification, ClarificationId, Delivery, JuryAnswer, Moment, ParticipantId, ParticipantSlot,
-    ProblemId,
+    ProblemId, Word,
 };
 
 pub(super) async fn save(
@@ -36,7 +33,7 @@ pub(super) async fn save(
     .bind(answer.map(|answer| &answer.text))
     .bind(answer.map(|answer| answer.by.to_string()))
     .bind(clarification.public_number)
-    .bind(answer.map_or(Delivery::AtOnce, |answer| answer.delivery).to_word())
+    .bind(answer.map_or(Delivery::AtOnce, |answer| answer.delivery).word())
     .execute(connection)
     .await?;
     Ok(())

@@ -6,70 +6,27 @@ use serde::{Serialize, de::DeserializeOwned};
 use sqlx::{Row, sqlite::SqliteRow};
 
 use super::error::damaged;
-use crate::{
-    contest::{
-        Action, Checker, Delivery, Feedback, GroupSet, ProblemKind, Reason, RequestKey, Role, Scoring,
-        StatementFormat, TestVisibility, Timing, Verdict, Visibility, Wording,
-    },
-    format::{Spelling, Symbols},
-};
+use crate::contest::{GroupSet, RequestKey, Timing, Verdict, Word};
 
-/// An enum that is stored as text.
-pub(super) trait Word: Sized {
-    fn to_word(self) -> &'static str;
-    fn from_word(word: &str) -> Option<Self>;
+/// A verdict is stored as a short code and not as its word, since every submission has one.
+pub(super) fn verdict_code(verdict: Verdict) -> &'static str {
+    match verdict {
+        Verdict::Accepted => "AC",
+        Verdict::WrongAnswer => "WA",
+        Verdict::Incomplete => "INC",
+        Verdict::Malformed => "MAL",
+        Verdict::TimeLimit => "TLE",
+        Verdict::MemoryLimit => "MLE",
+        Verdict::RuntimeError => "RTE",
+        Verdict::CompileError => "CE",
+        Verdict::Pending => "PEND",
+        Verdict::JudgeError => "JE",
+        Verdict::OutputLimit => "OLE",
+    }
 }
 
-macro_rules! words {
-    ($($name:ident { $($variant:ident = $word:literal),* })*) => {$(
-        impl Word for $name {
-            fn to_word(self) -> &'static str {
-                match self { $(Self::$variant => $word),* }
-            }
-
-            fn from_word(word: &str) -> Option<Self> {
-                match word { $($word => Some(Self::$variant),)* _ => None }
-            }
-        }
-    )*};
-}
-
-words! {
-    Scoring { Icpc = "icpc", Ioi = "ioi", Puzzle = "puzzle" }
-    Visibility { Public = "public", Participants = "participants" }
-    ProblemKind { Solve = "solve", Solved = "solved", Valid = "valid", Euler = "euler", Text = "text" }
-    StatementFormat { Plain = "plain", Markdown = "markdown" }
-    Delivery { AtOnce = "at-once", AtOwnStart = "at-own-start" }
-    Wording { Lenient = "lenient", Strict = "strict" }
-    Feedback { Full = "full", VerdictOnly = "verdict-only" }
-    TestVisibility { Open = "open", Sample = "sample", Hidden = "hidden" }
-    Role { Contestant = "contestant", Runner = "runner", Jury = "jury" }
-    Symbols { FromOne = "from-one", FromZero = "from-zero", Letters = "letters" }
-    Spelling { Numbers = "numbers", Characters = "characters" }
-    Checker { Solved = "solved", Valid = "valid", Euler = "euler", Grade = "grade" }
-    Reason {
-        BadPuzzle = "bad-puzzle", NoBoard = "no-board", SeveralBoards = "several-boards",
-        UnreadableBoard = "unreadable-board", ChangedGiven = "changed-given", RowRepeats = "row-repeats",
-        ColumnRepeats = "column-repeats", BoxRepeats = "box-repeats", BrokenRule = "broken-rule",
-        EmptyCells = "empty-cells", Solved = "solved"
-    }
-    Verdict {
-        Accepted = "AC", WrongAnswer = "WA", Incomplete = "INC", Malformed = "MAL",
-        TimeLimit = "TLE", MemoryLimit = "MLE", RuntimeError = "RTE", CompileError = "CE",
-        Pending = "PEND", JudgeError = "JE", OutputLimit = "OLE"
-    }
-    Action {
-        CreateContest = "CreateContest", UpdateContest = "UpdateContest",
-        UnfreezeContest = "UnfreezeContest", DeleteContest = "DeleteContest",
-        CreateProblem = "CreateProblem", UpdateProblem = "UpdateProblem",
-        ReplaceTests = "ReplaceTests", DeleteProblem = "DeleteProblem",
-        CreateParticipants = "CreateParticipants", UpdateParticipant = "UpdateParticipant",
-        ResetTokens = "ResetTokens", DeleteParticipant = "DeleteParticipant",
-        CreateAnnouncement = "CreateAnnouncement", Rejudge = "Rejudge", OverrideVerdict = "OverrideVerdict",
-        ImportParticipants = "ImportParticipants", AskQuestion = "AskQuestion", AnswerQuestion = "AnswerQuestion",
-        ArchiveContest = "ArchiveContest", UnarchiveContest = "UnarchiveContest", PruneChecks = "PruneChecks",
-        ExtendWindow = "ExtendWindow", Register = "Register"
-    }
+pub(super) fn verdict_with_code(code: &str) -> Option<Verdict> {
+    Verdict::all().find(|&verdict| verdict_code(verdict) == code)
 }
 
 pub(super) fn read_word<T: Word>(row: &SqliteRow, column: &str) -> sqlx::Result<T> {
@@ -100,4 +57,37 @@ pub(super) fn timing(is_practice: bool) -> Timing {
 
 pub(super) fn exactly_32_bytes(bytes: &[u8]) -> sqlx::Result<[u8; 32]> {
     bytes.try_into().map_err(damaged)
+}
+
+/// Renaming a value of one of these enums would change its word.
+#[cfg(test)]
+#[test]
+fn every_word_that_a_release_has_stored_is_still_read() {
+    use crate::{contest::*, format::*};
+
+    fn assert_known<T: Word>(words: &str) {
+        assert_eq!(words.split_whitespace().find(|word| T::from_word(word).is_none()), None);
+    }
+    assert_known::<Scoring>("icpc ioi puzzle");
+    assert_known::<Visibility>("public participants");
+    assert_known::<ProblemKind>("solve solved valid euler text");
+    assert_known::<StatementFormat>("plain markdown");
+    assert_known::<Delivery>("at-once at-own-start");
+    assert_known::<Wording>("lenient strict");
+    assert_known::<Feedback>("full verdict-only");
+    assert_known::<TestVisibility>("open sample hidden");
+    assert_known::<Role>("contestant runner jury");
+    assert_known::<Symbols>("from-one from-zero letters");
+    assert_known::<Spelling>("numbers characters");
+    assert_known::<Checker>("solved valid euler grade");
+    assert_known::<Reason>(
+        "bad-puzzle no-board several-boards unreadable-board changed-given row-repeats column-repeats
+         box-repeats broken-rule empty-cells solved",
+    );
+    assert_known::<Action>(
+        "CreateContest UpdateContest UnfreezeContest DeleteContest CreateProblem UpdateProblem
+         ReplaceTests DeleteProblem CreateParticipants UpdateParticipant ResetTokens DeleteParticipant
+         CreateAnnouncement Rejudge OverrideVerdict ImportParticipants AskQuestion AnswerQuestion
+         ArchiveContest UnarchiveContest PruneChecks ExtendWindow Register",
+    );
 }

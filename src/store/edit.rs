@@ -7,11 +7,11 @@ use super::{
     audit::{self, NewEntry},
     blobs::pack,
     clarifications,
-    columns::{Word, to_json},
+    columns::to_json,
     housekeeping, participants, submissions, test_sets,
 };
 use crate::contest::{
-    Actor, Announcement, Change, ContestSettings, Edit, Moment, NoticedBy, Problem, ProblemSlot,
+    Actor, Announcement, Change, ContestSettings, Edit, Moment, NoticedBy, Problem, ProblemSlot, Word,
 };
 
 /// It gets an entry in the audit log if it has an `actor`. Its [uploads](super::Uploads) are stored apart.
@@ -109,9 +109,9 @@ async fn save_settings(connection: &mut SqliteConnection, settings: &ContestSett
     .bind(settings.start.0)
     .bind(settings.end.0)
     .bind(settings.freeze.map(|time| time.0))
-    .bind(settings.scoring.to_word())
+    .bind(settings.scoring.word())
     .bind(settings.penalty_minutes)
-    .bind(settings.visibility.to_word())
+    .bind(settings.visibility.word())
     .bind(settings.unfrozen)
     .bind(to_json(&settings.to_stated().public_attributes)?)
     .bind(settings.duration.map(|length| length.0))
@@ -159,18 +159,18 @@ async fn save_problem(
     .bind(slot.0)
     .bind(&*settings.id)
     .bind(&settings.title)
-    .bind(settings.kind.to_word())
+    .bind(settings.kind.word())
     .bind(&settings.statement)
     .bind(settings.points)
     .bind(settings.limits.time_ms)
     .bind(settings.limits.memory_mb)
     .bind(settings.max_tries)
-    .bind(settings.feedback.to_word())
+    .bind(settings.feedback.word())
     .bind(pack(&settings.programs))
-    .bind(settings.wording.to_word())
+    .bind(settings.wording.word())
     .bind(secret.map(|secret| secret.0.to_vec()))
     .bind(tests.revision.0)
-    .bind(settings.statement_format.to_word())
+    .bind(settings.statement_format.word())
     .bind(tests.revision.0)
     .bind(contest)
     .execute(&mut *connection)
@@ -194,7 +194,7 @@ async fn add_announcement(
     .bind(announcement.number)
     .bind(announcement.time.0)
     .bind(&announcement.text)
-    .bind(announcement.delivery.to_word())
+    .bind(announcement.delivery.word())
     .execute(connection)
     .await?;
     Ok(())

@@ -8,12 +8,12 @@ use sqlx::{QueryBuilder, Row, SqliteConnection, sqlite::SqliteRow};
 use super::{
     audit,
     blobs::{StoredEntry, StoredRoster},
-    columns::{Word, exactly_32_bytes, read_json, read_word, to_json},
+    columns::{exactly_32_bytes, read_json, read_word, to_json},
     error::damaged,
 };
 use crate::contest::{
     Attributes, ContestId, Length, Moment, OwnClock, Participant, ParticipantId, ParticipantSlot,
-    RosterEntry, TokenHash,
+    RosterEntry, TokenHash, Word,
 };
 
 /// So many take a few milliseconds to put into their table.
@@ -67,7 +67,7 @@ fn store_entry(
         slot: slot.0,
         id: participant.id.to_string(),
         display_name: participant.display_name.clone(),
-        role: participant.role.to_word().to_owned(),
+        role: participant.role.word().to_owned(),
         disqualified: participant.disqualified,
         attributes: to_json(&participant.attributes.to_stated())?,
         token_hash: token.0.to_vec(),

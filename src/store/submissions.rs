@@ -7,7 +7,7 @@ use sqlx::{QueryBuilder, Row, SqliteConnection, sqlite::SqliteRow};
 
 use super::{
     blobs::{pack, read_blob},
-    columns::{Word, read_passed, read_word, request_key, timing, to_json},
+    columns::{read_passed, request_key, timing, to_json, verdict_code, verdict_with_code},
     error::damaged,
 };
 use crate::{
@@ -91,7 +91,7 @@ pub(super) async fn insert(connection: &mut SqliteConnection, rows: &[NewSubmiss
             .bind(judgement.time.0)
             .bind(submission.stated_time.map(|time| time.0))
             .bind(submission.timing == Timing::Practice)
-            .bind(judgement.verdict.to_word())
+            .bind(verdict_code(judgement.verdict))
             .bind(judgement.passed.0.cast_signed())
             .bind(request.map(|request| request.key.0.get().cast_signed()))
             .bind(request.map(|request| &*request.id))
@@ -118,7 +118,7 @@ pub(super) async fn insert_later_judgements<'a>(
         row.push_bind(submission.0)
             .push_bind(judgement.time.0)
             .push_bind(judgement.revision.0)
-            .push_bind(judgement.verdict.to_word())
+            .push_bind(verdict_code(judgement.verdict))
             .push_bind(judgement.passed.0.cast_signed())
             .push_bind(pack(&judgement.findings))
             .push_bind(staging.map(|staging| staging.0));
@@ -213,7 +213,8 @@ fn read_judgement(row: &SqliteRow, time_column: &str) -> sqlx::Result<Judgement>
     Ok(Judgement {
         time: Moment(row.try_get(time_column)?),
         revision: Revision(row.try_get("revision")?),
-        verdict: read_word(row, "verdict")?,
+        verdict: verdict_with_code(row.try_get("verdict")?)
+            .ok_or_else(|| damaged("a verdict is not known"))?,
         passed: read_passed(row)?,
         findings: read_blob(row, "findings")?,
     })

@@ -6,7 +6,7 @@ use sqlx::SqliteConnection;
 
 use super::{
     StoredBytes,
-    columns::{Word, request_key, timing},
+    columns::{request_key, timing, verdict_with_code},
     error::damaged,
 };
 use crate::contest::{
@@ -126,7 +126,7 @@ fn parse_summary<'a>(fields: &mut impl Iterator<Item = &'a str>) -> Option<Submi
 
 fn parse_outcome<'a>(fields: &mut impl Iterator<Item = &'a str>) -> Option<Outcome> {
     Some(Outcome {
-        verdict: Word::from_word(fields.next()?)?,
+        verdict: verdict_with_code(fields.next()?)?,
         passed: GroupSet(fields.next()?.parse::<i64>().ok()?.cast_unsigned()),
         revision: Revision(fields.next()?.parse().ok()?),
     })

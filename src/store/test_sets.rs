@@ -6,10 +6,12 @@ use sqlx::{Row, SqliteConnection, sqlite::SqliteRow};
 
 use super::{
     blobs::{pack, read_blob},
-    columns::{Word, read_word},
+    columns::read_word,
     error::damaged,
 };
-use crate::contest::{Group, Grouping, Groupings, Problem, ProblemSlot, Revision, Test, TestNumber, TestSet};
+use crate::contest::{
+    Group, Grouping, Groupings, Problem, ProblemSlot, Revision, Test, TestNumber, TestSet, Word,
+};
 
 pub(super) async fn insert_groups(
     connection: &mut SqliteConnection,
@@ -53,7 +55,7 @@ pub(super) async fn insert_test(
     .bind(revision.0)
     .bind(test.number.0)
     .bind(&test.input)
-    .bind(test.visibility.to_word())
+    .bind(test.visibility.word())
     .bind(test.group)
     .bind(pack(&test.options))
     .bind(pack(&test.question))

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::variant::VariantPicture;
 use crate::{
-    contest::{Evidence, TestNumber, TestResult, Usage},
+    contest::{Evidence, TestNumber, TestResult, Usage, Word},
     format::{Layout, Symbols, write_board},
     sudoku::{Conflict, Position, Puzzle, Unit, Violation},
 };
@@ -31,7 +31,7 @@ impl Findings {
 #[serde(rename_all = "camelCase")]
 struct TestFinding {
     test: TestNumber,
-    verdict: String,
+    verdict: &'static str,
     /// The judge's own words, which are English.
     message: String,
     wrong_board: Option<WrongBoard>,

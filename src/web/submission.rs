@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::heading::UnixMillis;
 use crate::{
-    contest::{Answer, Content, SubmissionId, SubmissionView, TestNumber, Timing},
+    contest::{Answer, Content, SubmissionId, SubmissionView, TestNumber, Timing, Word},
     format::decode_text,
 };
 
@@ -14,7 +14,7 @@ pub(super) struct Entry {
     id: SubmissionId,
     problem: String,
     time: UnixMillis,
-    verdict: String,
+    verdict: &'static str,
     points: Option<u32>,
     practice: bool,
 }

@@ -44,7 +44,7 @@ pub(crate) fn check_results(checker: Checker, boards: &[Board]) -> Vec<v1::Check
         let conflicts = if conflicts_omitted { Vec::new() } else { board.conflicts() };
         conflict_cells += conflicts.iter().map(|conflict| conflict.cells.len()).sum::<usize>();
         results.push(v1::CheckResult {
-            answer: checker.problem_kind().word(passes).to_owned(),
+            answer: checker.problem_kind().yes_or_no(passes).to_owned(),
             ok: passes,
             conflicts: conflicts.iter().map(Into::into).collect(),
             conflicts_omitted,

@@ -54,8 +54,8 @@ fn check_each_board(args: &Args, style: Style, checker: Checker) -> Result<()> {
     let kind = checker.problem_kind();
     let mut results = ResultStream::new(style);
     // There may be millions of boards, so the two possible lines are made only once.
-    let passed_line = format!("{}\n", kind.word(true));
-    let failed_line = format!("{}\n", kind.word(false));
+    let passed_line = format!("{}\n", kind.yes_or_no(true));
+    let failed_line = format!("{}\n", kind.yes_or_no(false));
     for board in args.input.boards()? {
         let board = board?;
         if style == Style::Json {

@@ -14,7 +14,7 @@ use crate::{
         output::{Style, note},
         progress,
         read_flags::parse_size,
-        words::Kind,
+        words::word_parser,
     },
     contest::{ProblemKind, TestUpload, generate_tests, prepare_test},
     limits::MAX_TESTS_PER_PROBLEM,
@@ -88,8 +88,8 @@ pub(crate) struct Args {
     #[arg(long, conflicts_with_all = ["kind", "json"])]
     to: Option<OutputLayout>,
     /// Make the tests of a problem of this kind, built to fail the usual wrong programs
-    #[arg(long, requires = "out")]
-    kind: Option<Kind>,
+    #[arg(long, requires = "out", value_parser = word_parser::<ProblemKind>())]
+    kind: Option<ProblemKind>,
     /// The problem's folder, which gets data/sample and data/secret
     #[arg(long, value_name = "DIR", requires = "kind")]
     out: Option<PathBuf>,
@@ -118,7 +118,7 @@ pub(crate) fn run(args: &Args, style: Style) -> Result<()> {
     if let Some(kind) = args.kind
         && let Some(problem_folder) = &args.out
     {
-        return write_tests(&recipe, kind.into(), problem_folder);
+        return write_tests(&recipe, kind, problem_folder);
     }
     let usual_layout = match (args.variant, style) {
         (Some(_), _) => OutputLayout::Fpuzzles,

@@ -9,9 +9,10 @@ use crate::{
         output::{Style, note},
         progress,
         table::table,
-        words::{Verdict, verdict_text, wire_number_or_zero},
+        words::{verdict_text, wire_number_or_zero, word_parser},
     },
     client::Client,
+    contest::Verdict,
     wire::v1,
 };
 
@@ -27,7 +28,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "ID", conflicts_with = "problem", requires_all = ["verdict", "reason"])]
     submission: Option<i64>,
     /// Its new verdict
-    #[arg(long, requires = "submission")]
+    #[arg(long, requires = "submission", value_parser = word_parser::<Verdict>())]
     verdict: Option<Verdict>,
     /// Why; the contestant reads this
     #[arg(long, requires = "submission")]

@@ -33,7 +33,7 @@ pub(crate) fn read_form_entry(
         });
     };
     let entry = match parse_answer(kind, question, &Content::Output(bytes))? {
-        ParsedAnswer::Word(yes) => Some(FormEntry::Text(kind.word(yes).to_owned())),
+        ParsedAnswer::Word(yes) => Some(FormEntry::Text(kind.yes_or_no(yes).to_owned())),
         ParsedAnswer::Boards(mut boards) => boards.pop().map(FormEntry::Board),
         ParsedAnswer::KeyValues(_) => return Err("this is an answer key, and no grid".to_owned()),
         ParsedAnswer::Sum(_) | ParsedAnswer::Text(_) => None,

@@ -42,12 +42,12 @@ pub(super) fn parse_under(
     {
         let text =
             decode_text(content.text_bytes().unwrap_or_default(), None).map_err(|error| error.to_string())?;
-        if text.trim() != kind.word(yes) {
+        if text.trim() != kind.yes_or_no(yes) {
             return Err(format!(
                 "`{}` is not exactly {} or {}",
                 escape(text.trim()),
-                kind.word(true),
-                kind.word(false)
+                kind.yes_or_no(true),
+                kind.yes_or_no(false)
             ));
         }
     }
@@ -99,7 +99,11 @@ fn parse_solution(question: &Question, bytes: &[u8]) -> Result<ParsedAnswer, Str
 
 fn parse_cells(kind: ProblemKind, question: &Question, cells: &[u32]) -> Result<ParsedAnswer, String> {
     if kind.asks_for_words() {
-        return Err(format!("a board, where {} or {} is expected", kind.word(true), kind.word(false)));
+        return Err(format!(
+            "a board, where {} or {} is expected",
+            kind.yes_or_no(true),
+            kind.yes_or_no(false)
+        ));
     }
     if kind == ProblemKind::Text {
         return Err("a board, where text is expected".to_owned());
@@ -113,9 +117,12 @@ fn parse_word(kind: ProblemKind, bytes: &[u8]) -> Result<ParsedAnswer, String> {
     match bare_word(&text)?.as_str() {
         "yes" | "true" => Ok(ParsedAnswer::Word(true)),
         "no" | "false" => Ok(ParsedAnswer::Word(false)),
-        _ => {
-            Err(format!("`{}` is neither {} nor {}", escape(text.trim()), kind.word(true), kind.word(false)))
-        }
+        _ => Err(format!(
+            "`{}` is neither {} nor {}",
+            escape(text.trim()),
+            kind.yes_or_no(true),
+            kind.yes_or_no(false)
+        )),
     }
 }
 

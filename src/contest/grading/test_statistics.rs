@@ -8,7 +8,7 @@ use std::{
 
 use super::matching::Matching;
 use crate::contest::{
-    Findings, Judgement, ParticipantSlot, Problem, ProblemId, Revision, TestNumber, TestSet, Verdict,
+    Findings, Judgement, ParticipantSlot, Problem, ProblemId, Revision, TestNumber, TestSet, Verdict, Word,
 };
 
 pub(crate) struct TestStatistics {
@@ -84,7 +84,7 @@ impl TestCounter {
                 self.counts.remove(&test.number).unwrap_or_default();
             let passed_count = by_verdict.remove(&Verdict::Accepted).unwrap_or(0);
             let counted = |verdict| Some(VerdictCount { verdict, count: *by_verdict.get(&verdict)? });
-            let mut failures: Vec<_> = Verdict::ALL.into_iter().filter_map(counted).collect();
+            let mut failures: Vec<_> = Verdict::all().filter_map(counted).collect();
             failures.sort_by_key(|failure| Reverse(failure.count));
             all.push(TestStatistics {
                 problem: self.problem.settings.id.clone(),

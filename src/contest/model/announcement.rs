@@ -3,7 +3,8 @@
 use super::{ContestSettings, Invalid, Moment, invalid::checked_note};
 
 /// When a message to everybody reaches a contestant. It is settled when the message is given, since the start may move.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, strum::IntoStaticStr, strum::VariantArray)]
+#[strum(serialize_all = "kebab-case")]
 pub(crate) enum Delivery {
     AtOnce,
     /// Windows were running, so the message may speak of a problem.

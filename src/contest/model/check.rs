@@ -12,7 +12,8 @@ use crate::{
     sudoku::{Board, Puzzle},
 };
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::IntoStaticStr, strum::VariantArray)]
+#[strum(serialize_all = "kebab-case")]
 pub(crate) enum Checker {
     Solved,
     Valid,

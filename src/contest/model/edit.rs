@@ -19,7 +19,7 @@ pub(crate) struct Edit {
 }
 
 /// What the audit log calls an edit. Each is named after its RPC.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::IntoStaticStr, strum::VariantArray)]
 pub(crate) enum Action {
     CreateContest,
     UpdateContest,

@@ -20,7 +20,8 @@ pub enum Pick {
 }
 
 /// The outcome of one answer.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, strum::IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
 #[non_exhaustive]
 pub enum GradeVerdict {
     /// It is a solution. Where there are several, any will do.
@@ -36,7 +37,10 @@ pub enum GradeVerdict {
 }
 
 /// Why an answer has its verdict. Of several reasons, the first in this order is given.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, strum::IntoStaticStr, strum::VariantArray,
+)]
+#[strum(serialize_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Reason {
     /// The puzzle cannot be read, or has no solution.
@@ -81,32 +85,14 @@ impl Reason {
 
     /// Its word in the results of the `grade` command, such as `row-repeats`.
     pub fn word(self) -> &'static str {
-        match self {
-            Self::BadPuzzle => "bad-puzzle",
-            Self::NoBoard => "no-board",
-            Self::SeveralBoards => "several-boards",
-            Self::UnreadableBoard => "unreadable-board",
-            Self::ChangedGiven => "changed-given",
-            Self::RowRepeats => "row-repeats",
-            Self::ColumnRepeats => "column-repeats",
-            Self::BoxRepeats => "box-repeats",
-            Self::BrokenRule => "broken-rule",
-            Self::EmptyCells => "empty-cells",
-            Self::Solved => "solved",
-        }
+        self.into()
     }
 }
 
 impl GradeVerdict {
     /// Its word in the results of the `grade` command, such as `wrong-answer`.
     pub fn word(self) -> &'static str {
-        match self {
-            Self::Accepted => "accepted",
-            Self::WrongAnswer => "wrong-answer",
-            Self::Incomplete => "incomplete",
-            Self::Malformed => "malformed",
-            Self::BadPuzzle => "bad-puzzle",
-        }
+        self.into()
     }
 }
 

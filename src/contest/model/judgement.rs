@@ -2,14 +2,15 @@
 
 use std::fmt;
 
-use super::{GroupSet, Invalid, Moment, Revision, RunRecord, TestNumber, invalid::checked_note};
+use super::{GroupSet, Invalid, Moment, Revision, RunRecord, TestNumber, Word, invalid::checked_note};
 use crate::{
     format::Symbols,
     limits::{MAX_NOTE_CHARS, MAX_VIOLATIONS_PER_RESULT},
     sudoku::{Board, Conflict, Constraints, Position, Violation},
 };
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, strum::IntoStaticStr, strum::VariantArray)]
+#[strum(serialize_all = "kebab-case")]
 pub(crate) enum Verdict {
     Accepted,
     WrongAnswer,
@@ -26,25 +27,6 @@ pub(crate) enum Verdict {
 }
 
 impl Verdict {
-    pub const ALL: [Self; 11] = [
-        Self::Accepted,
-        Self::WrongAnswer,
-        Self::Incomplete,
-        Self::Malformed,
-        Self::TimeLimit,
-        Self::MemoryLimit,
-        Self::RuntimeError,
-        Self::CompileError,
-        Self::Pending,
-        Self::JudgeError,
-        Self::OutputLimit,
-    ];
-
-    /// Its name in flags, exports, the SQL views and the pages' message files.
-    pub fn word(self) -> String {
-        self.to_string().replace(' ', "-")
-    }
-
     /// Whether a submission with this verdict is one of the contestant's tries. A verdict that is not
     /// listed here costs nothing and earns nothing.
     pub fn is_a_try(self) -> bool {
@@ -63,19 +45,7 @@ impl Verdict {
 
 impl fmt::Display for Verdict {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Accepted => "accepted",
-            Self::WrongAnswer => "wrong answer",
-            Self::Incomplete => "incomplete",
-            Self::Malformed => "malformed",
-            Self::TimeLimit => "time limit",
-            Self::MemoryLimit => "memory limit",
-            Self::RuntimeError => "runtime error",
-            Self::CompileError => "compile error",
-            Self::Pending => "pending",
-            Self::JudgeError => "judge error",
-            Self::OutputLimit => "output limit",
-        })
+        f.write_str(&self.word().replace('-', " "))
     }
 }
 

@@ -32,6 +32,7 @@ mod submission;
 mod test_set;
 mod time;
 mod window;
+mod word;
 mod work;
 
 pub(crate) use self::{
@@ -81,5 +82,6 @@ pub(crate) use self::{
     test_set::{AnswerKey, Group, GroupSet, Question, Test, TestSet, TestVisibility},
     time::{Length, Moment, clock_text},
     window::Window,
+    word::Word,
     work::{Answer, Content, CutAnswer, RunReport, Work},
 };

@@ -7,7 +7,8 @@ use super::{
 };
 
 /// `judge::access` lists what each role may do.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, strum::IntoStaticStr, strum::VariantArray)]
+#[strum(serialize_all = "kebab-case")]
 pub(crate) enum Role {
     #[default]
     Contestant,

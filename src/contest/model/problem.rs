@@ -14,7 +14,8 @@ use crate::{
 const DEFAULT_POINTS: u32 = 100;
 
 /// How much a contestant is told about a submission that failed.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, strum::IntoStaticStr, strum::VariantArray)]
+#[strum(serialize_all = "kebab-case")]
 pub(crate) enum Feedback {
     Full,
     VerdictOnly,
@@ -28,7 +29,8 @@ impl Feedback {
 }
 
 /// Which words count as a yes or a no.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, strum::IntoStaticStr, strum::VariantArray)]
+#[strum(serialize_all = "kebab-case")]
 pub(crate) enum Wording {
     /// Those of any kind, in any letter case.
     Lenient,
@@ -36,7 +38,8 @@ pub(crate) enum Wording {
     Strict,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, strum::IntoStaticStr, strum::VariantArray)]
+#[strum(serialize_all = "kebab-case")]
 pub(crate) enum StatementFormat {
     #[default]
     Plain,

@@ -1,6 +1,7 @@
 //! What a problem asks of each of its tests.
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, strum::IntoStaticStr, strum::VariantArray)]
+#[strum(serialize_all = "kebab-case")]
 pub(crate) enum ProblemKind {
     /// A solution of the puzzle.
     Solve,
@@ -21,7 +22,7 @@ impl ProblemKind {
     }
 
     /// How this kind says yes or no.
-    pub fn word(self, yes: bool) -> &'static str {
+    pub fn yes_or_no(self, yes: bool) -> &'static str {
         match (self, yes) {
             (Self::Valid, true) => "true",
             (Self::Valid, false) => "false",

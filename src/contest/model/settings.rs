@@ -15,7 +15,8 @@ use crate::{
 const DEFAULT_PENALTY_MINUTES: u32 = 20;
 
 /// The name of a scoring rule. Its methods in `contest::scoring` say all that differs between the rules.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, strum::IntoStaticStr, strum::VariantArray)]
+#[strum(serialize_all = "kebab-case")]
 pub(crate) enum Scoring {
     #[default]
     Icpc,
@@ -24,7 +25,8 @@ pub(crate) enum Scoring {
 }
 
 /// Who may know of a contest and see its leaderboard.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, strum::IntoStaticStr, strum::VariantArray)]
+#[strum(serialize_all = "kebab-case")]
 pub(crate) enum Visibility {
     #[default]
     Public,

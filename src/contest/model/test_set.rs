@@ -8,7 +8,8 @@ use crate::{
     sudoku::{Board, Constraints, Puzzle, corner_number},
 };
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, strum::IntoStaticStr, strum::VariantArray)]
+#[strum(serialize_all = "kebab-case")]
 pub(crate) enum TestVisibility {
     /// It is graded, and contestants read its input.
     #[default]
@@ -89,7 +90,7 @@ impl AnswerKey {
 
     pub fn text_in(&self, kind: ProblemKind, notation: Notation) -> String {
         match self {
-            Self::Word(yes) => kind.word(*yes).to_owned(),
+            Self::Word(yes) => kind.yes_or_no(*yes).to_owned(),
             Self::Text(text) => text.clone(),
             Self::Solutions(_) if kind == ProblemKind::Euler => {
                 self.euler_sum().unwrap_or_default().to_string()

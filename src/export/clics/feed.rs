@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use super::{Clics, ClicsVersion, Results, clics_id};
 use crate::contest::{
-    ContestSettings, Moment, Participant, Problem, SubmissionView, Verdict, Window, clock_text,
+    ContestSettings, Moment, Participant, Problem, SubmissionView, Verdict, Window, Word, clock_text,
 };
 
 /// CLICS wants every submission to have a language, so the feed declares this one for answers.
@@ -165,7 +165,7 @@ impl<'a, File: Write> ClicsFeed<'a, File> {
 impl Clics {
     fn events_until_start(&self, problems: &[ClicsProblem]) -> impl Iterator<Item = Value> {
         let mut events = vec![self.contest_event()];
-        events.extend(Verdict::ALL.into_iter().filter_map(judgement_type_event));
+        events.extend(Verdict::all().filter_map(judgement_type_event));
         let language = json!({"id": ANSWERS_LANGUAGE, "name": "Sudoku", "entry_point_required": false, "extensions": ["txt"]});
         events.push(event("languages", language));
         events.extend(

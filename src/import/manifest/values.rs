@@ -8,9 +8,9 @@ use toml::{
 };
 
 use crate::{
-    contest::{Group, TestVisibility},
+    contest::{Group, TestVisibility, Word},
     format::escape,
-    import::words::{Word, split_names},
+    import::words::{parse_word, split_names},
 };
 
 /// Faults sort by their place in the text.
@@ -98,7 +98,7 @@ pub(super) fn boolean(value: &DeValue) -> Result<bool, String> {
 }
 
 pub(super) fn word<W: Word>(value: &DeValue) -> Result<W, String> {
-    W::parse(&text(value)?)
+    parse_word(&text(value)?)
 }
 
 pub(super) fn parsed<T: FromStr<Err: ToString>>(value: &DeValue) -> Result<T, String> {

@@ -20,7 +20,7 @@ use self::{
 use super::{
     encoding::ContestEncoding,
     remarks::{BadFile, Imported, Refusal, Remarks},
-    words::Word,
+    words::parse_word,
 };
 use crate::{
     contest::{NameAndEmail, Participant, Role, StatedParticipant, has_time_of_day},
@@ -271,7 +271,7 @@ fn read_person(row: &Row, columns: &Columns, blank_ids: BlankIds) -> Result<Pers
         None | Some("") => None,
         Some(word) if PUPIL_ROLES.contains(&&*word.to_lowercase()) => Some(Role::Contestant),
         Some(word) => Some(
-            Role::parse(word)
+            parse_word::<Role>(word)
                 .map_err(|fault| format!("role: {fault}; to have all compete, pass --ignore-column role"))?,
         ),
     };

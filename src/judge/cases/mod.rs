@@ -47,7 +47,7 @@ mod warnings;
 mod watch;
 mod windows;
 
-pub(super) use self::series::KeptSeries;
+pub(super) use self::series::SeriesCache;
 pub(crate) use self::{
     booklet::Booklet,
     checkers::Recording,

@@ -27,7 +27,7 @@ impl Judge {
             let Acting::AsContestant(own) = entered.acting else {
                 return Err(Error::Denied("only a contestant has a form to fill"));
             };
-            self.submission_rate.charge(own.token, bytes.len(), arrival)?;
+            self.submission_rate.charge(own.token, bytes.len())?;
             let (_, problem) = entered.contest.find_problem(problem_id)?;
             kind = problem.settings.kind;
             encoding = entered.contest.settings().encoding;

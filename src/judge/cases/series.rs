@@ -1,12 +1,12 @@
 //! Reading a series, which is worked out from its contests' leaderboards and never stored.
 
 use std::{
-    collections::VecDeque,
     hash::{DefaultHasher, Hash, Hasher},
     sync::{Arc, Weak},
 };
 
 use itertools::Itertools;
+use lru::LruCache;
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 
@@ -18,7 +18,7 @@ use crate::{
     },
     format::escape,
     judge::{Caller, Error, Judge, LeaderboardQuery, Page, PageRequest, Result, paging::Cursor},
-    limits::{MAX_CONTESTS_PER_SERIES, MAX_ID_BYTES, MAX_KEPT_SERIES},
+    limits::{MAX_CACHED_SERIES, MAX_CONTESTS_PER_SERIES, MAX_ID_BYTES},
 };
 
 /// What a result can take in a reply, and a row besides its results, name and attributes.
@@ -50,40 +50,33 @@ struct ListingPlace {
     rows_sent: usize,
 }
 
-/// Readers with the same key are shown the same rows, if nothing changes in between.
-#[derive(Clone, PartialEq)]
+/// Readers with the same key are shown the same rows.
+#[derive(PartialEq, Eq, Hash)]
 struct SeriesKey {
     query: SeriesQuery,
     /// For each round. A reader from whom it is withheld has none.
     clearances: Vec<Option<Clearance>>,
+    stamp: u64,
 }
 
-struct Kept {
-    key: SeriesKey,
-    stamp: u64,
+struct RankedSeries {
     /// A contest that is deleted and made again may reach the same stamp, but has a new address.
     contests: Vec<Weak<Contest>>,
     rows: Arc<Vec<SeriesRow>>,
 }
 
-/// Those that were ranked last, for later pages and for other readers.
-#[derive(Default)]
-pub(in crate::judge) struct KeptSeries(Mutex<VecDeque<Kept>>);
+/// The series that were ranked last, cached for later pages and for other readers.
+pub(in crate::judge) struct SeriesCache(Mutex<LruCache<SeriesKey, RankedSeries>>);
 
-impl KeptSeries {
-    fn find(&self, key: &SeriesKey, stamp: u64, contests: &[Weak<Contest>]) -> Option<Arc<Vec<SeriesRow>>> {
-        let is_wanted = |kept: &&Kept| {
-            kept.stamp == stamp
-                && kept.key == *key
-                && kept.contests.iter().zip(contests).all(|(a, b)| a.ptr_eq(b))
-        };
-        self.0.lock().iter().find(is_wanted).map(|kept| kept.rows.clone())
+impl SeriesCache {
+    pub fn new() -> Self {
+        Self(Mutex::new(LruCache::new(MAX_CACHED_SERIES)))
     }
 
-    fn keep(&self, kept: Kept) {
-        let mut all = self.0.lock();
-        all.truncate(MAX_KEPT_SERIES - 1);
-        all.push_front(kept);
+    fn find(&self, key: &SeriesKey, contests: &[Weak<Contest>]) -> Option<Arc<Vec<SeriesRow>>> {
+        let mut cache = self.0.lock();
+        let series = cache.get(key)?;
+        series.contests.iter().zip(contests).all(|(a, b)| a.ptr_eq(b)).then(|| series.rows.clone())
     }
 }
 
@@ -131,12 +124,12 @@ impl Judge {
         let heading = heading_of(&views)?;
         let clearances = views.iter().map(|view| (!view.withheld).then_some(view.clearance)).collect();
         let best = if query.best == 0 { views.len() } else { views.len().min(query.best as usize) };
-        let key = SeriesKey { query: SeriesQuery { best: best as u32, ..query.clone() }, clearances };
         let mut hasher = DefaultHasher::new();
         views.iter().map(|view| (!view.withheld).then_some(view.stamp)).collect_vec().hash(&mut hasher);
         let current_stamp = hasher.finish();
         let stamp = wanted_stamp.unwrap_or(current_stamp);
-        if let Some(rows) = self.kept_series.find(&key, stamp, &contests) {
+        let key = SeriesKey { query: SeriesQuery { best: best as u32, ..query.clone() }, clearances, stamp };
+        if let Some(rows) = self.series_cache.find(&key, &contests) {
             return Ok(Series { heading, rows, stamp });
         }
         if stamp != current_stamp {
@@ -146,7 +139,7 @@ impl Judge {
         let filter = query.standings.attributes.clone();
         let rounds: Vec<_> = views.into_iter().map(round_of).collect();
         let rows = Arc::new(self.work_on_series(move || rank_series(&rounds, best, &filter)).await?);
-        self.kept_series.keep(Kept { key, stamp, contests, rows: rows.clone() });
+        self.series_cache.0.lock().put(key, RankedSeries { contests, rows: rows.clone() });
         Ok(Series { heading, rows, stamp })
     }
 

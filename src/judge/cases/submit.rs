@@ -151,7 +151,7 @@ impl Judge {
             return Ok(NewOrRepeat::repeat(draft, original));
         }
         if let Acting::AsContestant(caller) = acting {
-            self.submission_rate.charge(caller.token, draft.work.bytes(), arrival)?;
+            self.submission_rate.charge(caller.token, draft.work.bytes())?;
             self.storage_limit.check(&contest.contest, contest.stored_bytes.of(participant_slot))?;
             if draft.work.program().is_none()
                 && let Some(refusal) = Error::for_answers_to(problem)

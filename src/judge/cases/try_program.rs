@@ -40,7 +40,7 @@ impl Judge {
                 if own.participant.disqualified {
                     return Err(Error::Disqualified);
                 }
-                self.submission_rate.charge(own.token, program.source.len(), arrival)?;
+                self.submission_rate.charge(own.token, program.source.len())?;
                 contestant = Some(own.slot);
             }
             reader = acting.party();

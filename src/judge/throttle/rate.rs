@@ -1,50 +1,53 @@
 //! Each contestant's submission rate.
 
-use std::{collections::HashMap, num::NonZeroU32};
+use std::{num::NonZeroU32, sync::Arc};
 
-use parking_lot::Mutex;
+use governor::{
+    Quota, RateLimiter, clock::Clock, middleware::NoOpMiddleware, nanos::Nanos,
+    state::keyed::HashMapStateStore,
+};
 
 use crate::{
     contest::TokenHash,
-    judge::{Error, Result, clock::Reading},
+    judge::{Error, Result, shared::Shared},
     limits::{BYTES_PER_EXTRA_SUBMISSION, SUBMISSION_BURST_SECONDS},
 };
 
-const MICROS_PER_SECOND: i64 = 1_000_000;
+/// The server's steady time, which a step of the clock does not move.
+struct SteadyClock(Arc<Shared>);
 
-/// How far a contestant is ahead of the allowed rate. Each submission adds to it, and time pays it off.
-struct Debt {
-    micros: i64,
-    /// This is steady time, so a step of the clock neither pays a debt off nor keeps it from being paid.
-    as_of_micros: i64,
+impl Clock for SteadyClock {
+    type Instant = Nanos;
+
+    fn now(&self) -> Nanos {
+        Nanos::new(self.0.time.read().steady_micros.unsigned_abs().saturating_mul(1_000))
+    }
 }
 
 pub(in crate::judge) struct RateLimit {
     per_second: NonZeroU32,
-    debts: Mutex<HashMap<TokenHash, Debt>>,
+    burst: NonZeroU32,
+    limiter: RateLimiter<TokenHash, HashMapStateStore<TokenHash>, SteadyClock, NoOpMiddleware<Nanos>>,
 }
 
 impl RateLimit {
-    pub fn new(per_second: NonZeroU32) -> Self {
-        Self { per_second, debts: Mutex::default() }
+    pub fn new(per_second: NonZeroU32, shared: Arc<Shared>) -> Self {
+        // governor counts in whole nanoseconds.
+        let per_second = per_second.min(const { NonZeroU32::new(100_000_000).unwrap() });
+        let burst = per_second.saturating_mul(SUBMISSION_BURST_SECONDS);
+        let quota = Quota::per_second(per_second).allow_burst(burst);
+        Self { per_second, burst, limiter: RateLimiter::hashmap_with_clock(quota, SteadyClock(shared)) }
     }
 
-    /// Counts a submission of this size, or refuses it.
-    pub fn charge(&self, token: TokenHash, bytes: usize, arrival: Reading) -> Result<()> {
-        let now = arrival.steady_micros;
-        let mut debts = self.debts.lock();
-        let debt = debts.entry(token).or_insert(Debt { micros: 0, as_of_micros: now });
-        let elapsed_micros = (now - debt.as_of_micros).max(0);
-        debt.micros = (debt.micros - elapsed_micros).max(0);
-        debt.as_of_micros += elapsed_micros;
-        if debt.micros >= i64::from(SUBMISSION_BURST_SECONDS) * MICROS_PER_SECOND {
-            let rate = self.per_second;
-            return Err(Error::Busy(format!(
-                "past the submission rate limit of {rate} a second; no try was used"
-            )));
+    /// Counts a submission of this size, or refuses it. However large it is, it costs no more than a whole burst.
+    pub fn charge(&self, token: TokenHash, bytes: usize) -> Result<()> {
+        let extra = u32::try_from(bytes / BYTES_PER_EXTRA_SUBMISSION).unwrap_or(u32::MAX);
+        match self.limiter.check_key_n(&token, NonZeroU32::MIN.saturating_add(extra).min(self.burst)) {
+            Ok(Ok(())) => Ok(()),
+            _ => Err(Error::Busy(format!(
+                "past the submission rate limit of {} a second; no try was used",
+                self.per_second
+            ))),
         }
-        let submissions = 1 + bytes / BYTES_PER_EXTRA_SUBMISSION;
-        debt.micros += submissions as i64 * MICROS_PER_SECOND / i64::from(self.per_second.get());
-        Ok(())
     }
 }

@@ -7,9 +7,9 @@ use super::{
     restore_all, store_all,
 };
 use crate::{
-    contest::{Evidence, Findings, RunRecord, TestNumber, TestResult, Usage},
+    contest::{Evidence, Findings, RunRecord, TestNumber, TestResult, Usage, Word},
     format::Symbols,
-    store::columns::Word,
+    store::columns::{verdict_code, verdict_with_code},
     sudoku::{Board, Conflict, Unit},
 };
 
@@ -121,13 +121,13 @@ impl Blob for TestResult {
             evidence.map(|evidence| evidence.symbols).filter(|&symbols| symbols != Symbols::FromOne);
         StoredResult {
             test: self.test.0,
-            verdict: self.verdict.to_word().to_owned(),
+            verdict: verdict_code(self.verdict).to_owned(),
             message: self.message.clone(),
             board: evidence.map(|evidence| evidence.board.store()),
             conflicts: store_all(evidence.map_or(&[], |evidence| &evidence.conflicts[..])),
             changed_givens: store_positions(evidence.map_or(&[], |evidence| &evidence.changed_givens)),
             conflicts_omitted: self.conflicts_omitted,
-            symbols: symbols.map(|symbols| symbols.to_word().to_owned()),
+            symbols: symbols.map(|symbols| symbols.word().to_owned()),
             run: self.run.as_deref().map(RunRecord::store),
             constraints: evidence
                 .map(|evidence| store_constraints(&evidence.constraints))
@@ -146,7 +146,7 @@ impl Blob for TestResult {
             })),
             None => None,
         };
-        let verdict = Word::from_word(&stored.verdict)?;
+        let verdict = verdict_with_code(&stored.verdict)?;
         Some(Self {
             test: TestNumber(stored.test),
             verdict,

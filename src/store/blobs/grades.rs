@@ -8,8 +8,7 @@ use super::{
     restore_all, store_all,
 };
 use crate::{
-    contest::{Grade, GradeItem, GradedItem, OpenCells},
-    store::columns::Word,
+    contest::{Grade, GradeItem, GradedItem, OpenCells, Word},
     sudoku::Board,
 };
 
@@ -46,7 +45,7 @@ impl Blob for GradedItem {
             id,
             puzzle,
             answer,
-            reason: grade.reason.to_word().to_owned(),
+            reason: grade.reason.word().to_owned(),
             message: grade.message.clone(),
             cells: store_positions(&grade.cells),
             right_open_cells: grade.open_cells.map_or(0, |open| open.right),

@@ -7,9 +7,8 @@ use super::{
     restore_all, store_all,
 };
 use crate::{
-    contest::{AnswerKey, MarkedLines, Question},
+    contest::{AnswerKey, MarkedLines, Question, Word},
     format::ReadOptions,
-    store::columns::Word,
 };
 
 #[derive(prost::Message)]
@@ -34,8 +33,8 @@ impl Blob for Question {
     fn store(&self) -> StoredQuestion {
         StoredQuestion {
             boards: store_all(&self.boards),
-            symbols: self.symbols.to_word().to_owned(),
-            spelling: Some(self.spelling.to_word().to_owned()),
+            symbols: self.symbols.word().to_owned(),
+            spelling: Some(self.spelling.word().to_owned()),
             constraints: store_constraints(&self.constraints),
             marked_rows: self.marked_lines.rows().to_vec(),
             marked_columns: self.marked_lines.columns().to_vec(),
@@ -77,7 +76,7 @@ impl Blob for ReadOptions {
         StoredReadOptions {
             side: self.side.map(|side| side as u32),
             shape: self.shape.map(|shape| shape.to_string()),
-            symbols: self.symbols.map(|symbols| symbols.to_word().to_owned()),
+            symbols: self.symbols.map(|symbols| symbols.word().to_owned()),
             column: self.column.as_ref().map(ToString::to_string),
         }
     }

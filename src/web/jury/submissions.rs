@@ -5,7 +5,9 @@ use serde::Serialize;
 
 use super::Office;
 use crate::{
-    contest::{PersonalInputs, Problem, Revision, SubmissionId, SubmissionView, Test, TestNumber},
+    contest::{
+        PersonalInputs, Problem, Revision, SubmissionId, SubmissionView, Test, TestNumber, Verdict, Word,
+    },
     format::decode_text,
     judge::Result,
     limits::{MAX_EXCERPT_BYTES, MAX_TESTS_WITH_EXCERPTS},
@@ -64,7 +66,7 @@ fn failed_tests(view: &SubmissionView, problem: &Problem) -> Vec<FailedTest> {
 #[derive(Serialize)]
 struct Judged {
     time: UnixMillis,
-    verdict: String,
+    verdict: &'static str,
     message: String,
     revision: Revision,
     overridden: bool,

@@ -71,7 +71,7 @@ impl Form {
         match kind {
             ProblemKind::Solve => Self::Grid,
             ProblemKind::Solved | ProblemKind::Valid => {
-                Self::Choice { words: [kind.word(true), kind.word(false)] }
+                Self::Choice { words: [kind.yes_or_no(true), kind.yes_or_no(false)] }
             }
             ProblemKind::Euler | ProblemKind::Text => Self::Text,
         }

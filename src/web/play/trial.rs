@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::require_contestant;
 use crate::{
-    contest::{Program, Verdict},
+    contest::{Program, Verdict, Word},
     judge::{Caller, Judge, Result},
     web::findings::Findings,
 };
@@ -23,7 +23,7 @@ pub(in crate::web) struct SentProgram {
 
 #[derive(Serialize)]
 pub(in crate::web) struct Trial {
-    verdict: String,
+    verdict: &'static str,
     #[serde(flatten)]
     findings: Findings,
 }

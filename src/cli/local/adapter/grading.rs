@@ -10,7 +10,7 @@ use crate::{
         failure::bad_file,
         input::{DecodedText, read_bytes},
         read_flags::ReadFlags,
-        words::Kind,
+        words::word_parser,
     },
     contest::{AnswerCheck, Content, ProblemKind, TestUpload, Verdict, check_output},
     format::decode_text,
@@ -20,8 +20,8 @@ use crate::{
 #[derive(clap::Args)]
 pub(super) struct ProblemFlags {
     /// What the tests ask
-    #[arg(long)]
-    kind: Kind,
+    #[arg(long, value_parser = word_parser::<ProblemKind>())]
+    kind: ProblemKind,
     #[command(flatten)]
     read_flags: ReadFlags,
 }
@@ -56,14 +56,14 @@ fn read_jury_answer(problem: &ProblemFlags, path: &Path) -> Result<String> {
     let flag = problem.read_flags.encoding;
     let DecodedText { text, encoding } = flag.read_text(path, MAX_ADMIN_REQUEST_BYTES)?;
     let is_guess = flag.encoding.is_none() && encoding.output_encoding() != UTF_8;
-    if is_guess && ProblemKind::from(problem.kind) == ProblemKind::Text {
+    if is_guess && problem.kind == ProblemKind::Text {
         return Err(bad_file(path, "it is not Unicode; save it as UTF-8, or pass its --encoding"));
     }
     Ok(text)
 }
 
 fn try_to_grade(problem: &ProblemFlags, files: &Files) -> Result<Grade> {
-    let kind = ProblemKind::from(problem.kind);
+    let kind = problem.kind;
     let upload = TestUpload {
         input: problem.read_flags.read_boards_text(files.input, MAX_TEST_INPUT_BYTES)?,
         answer: files.jury_answer.map(|file| read_jury_answer(problem, file)).transpose()?,

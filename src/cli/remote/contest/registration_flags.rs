@@ -1,10 +1,12 @@
 //! The flags that say how people may enter a contest by themselves.
 
-use crate::{
-    cli::{remote::changed_fields::ChangedFields, terminal::words::RegistrationState},
-    import::split_names,
-    wire::v1,
-};
+use crate::{cli::remote::changed_fields::ChangedFields, import::split_names, wire::v1};
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum RegistrationState {
+    Open,
+    Closed,
+}
 
 #[derive(Clone, clap::Args)]
 pub(super) struct RegistrationFlags {

@@ -9,10 +9,11 @@ use crate::{
         remote::changed_fields::ChangedFields,
         terminal::{
             times::{self, When, parse_length},
-            words::{Scoring, Visibility, wire_number_or_zero},
+            words::{wire_number_or_zero, word_parser},
         },
     },
     contest::Length,
+    contest::{Scoring, Visibility},
     import::split_names,
     wire::v1,
 };
@@ -37,7 +38,7 @@ pub(super) struct Settings {
     #[arg(long, value_name = "LENGTH", value_parser = parse_length)]
     duration: Option<Length>,
     /// The scoring rule; icpc at first
-    #[arg(long)]
+    #[arg(long, value_parser = word_parser::<Scoring>())]
     scoring: Option<Scoring>,
     /// What a costing try adds under icpc scoring; 20 at first
     #[arg(long, value_name = "N")]
@@ -52,7 +53,7 @@ pub(super) struct Settings {
     #[arg(long, value_name = "NAME")]
     encoding: Option<String>,
     /// Who can see the contest and its leaderboard; public at first
-    #[arg(long)]
+    #[arg(long, value_parser = word_parser::<Visibility>())]
     visibility: Option<Visibility>,
     /// The participants' attributes that everybody may read and filter by, such as class,school; none at first
     #[arg(long, value_name = "NAMES")]

@@ -9,9 +9,10 @@ use crate::{
         output::escape_controls,
         table::table,
         times::local_text,
-        words::{Scoring, Visibility, Word, verdict_text},
+        words::{verdict_text, word_for},
     },
     contest::Length,
+    contest::{Scoring, Visibility},
     wire::v1,
 };
 
@@ -28,8 +29,8 @@ fn contest_row(contest: v1::Contest) -> [String; 7] {
         local_text(contest.start_time),
         local_text(contest.end_time),
         freeze,
-        Scoring::name_of(contest.scoring),
-        Visibility::name_of(contest.visibility),
+        word_for::<Scoring>(contest.scoring),
+        word_for::<Visibility>(contest.visibility),
     ]
 }
 

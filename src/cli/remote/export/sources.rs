@@ -5,12 +5,9 @@ use std::{fs, path::Path};
 use anyhow::{Context, Result};
 
 use crate::{
-    cli::terminal::{
-        new_folder::create_empty_folder,
-        output::note,
-        words::{Verdict, Word},
-    },
+    cli::terminal::{new_folder::create_empty_folder, output::note, words::word_for},
     client::{Client, Listing},
+    contest::Verdict,
     contest::{LanguageId, ParticipantId, ProblemId},
     runner::Languages,
     wire::v1,
@@ -27,7 +24,7 @@ pub(super) async fn save_sources(contest_id: &str, folder: &Path, client: &Clien
         let participant = ParticipantId::parse("participant_id", &submission.participant_id)?;
         let language = LanguageId::parse("language", &program.language)?;
         let own_folder = folder.join(&*problem).join(&*participant);
-        let verdict = Verdict::name_of(submission.verdict);
+        let verdict = word_for::<Verdict>(submission.verdict);
         let path =
             own_folder.join(format!("{}-{verdict}.{}", submission.id, languages.extension_of(&language)));
         count += 1;

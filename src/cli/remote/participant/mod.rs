@@ -19,11 +19,12 @@ use crate::{
         failure::bad_input,
         output::{Style, note},
         times::parse_length,
-        words::{Role, Word},
+        words::word_parser,
     },
     client::Client,
+    contest::Role,
     contest::{Attributes, Length},
-    wire::v1,
+    wire::{OnWire, v1},
 };
 
 #[derive(clap::Args)]
@@ -88,7 +89,7 @@ struct CreateArgs {
     #[arg(long)]
     name: Option<String>,
     /// A juror runs the contest beside the admin; a runner reads all tests and submits for contestants
-    #[arg(long, default_value = "contestant")]
+    #[arg(long, default_value = "contestant", value_parser = word_parser::<Role>())]
     role: Role,
     /// An attribute, such as class=9A; repeat it for several
     #[arg(long, value_name = "NAME=VALUE", value_parser = parse_assignment)]
@@ -160,7 +161,7 @@ async fn create(args: CreateArgs, client: &Client, style: Style) -> Result<()> {
     let participant = v1::Participant {
         id: args.which.participant,
         display_name: args.name.unwrap_or_default(),
-        role: args.role.wire_number(),
+        role: args.role.number(),
         attributes: stated_attributes(&args.attribute)?,
         ..Default::default()
     };

@@ -3,11 +3,8 @@
 use std::collections::BTreeSet;
 
 use crate::{
-    cli::terminal::{
-        table::table,
-        times::local_text,
-        words::{Role, Word},
-    },
+    cli::terminal::{table::table, times::local_text, words::word_for},
+    contest::Role,
     contest::{AttributeName, Attributes, Length, StatedAttributes},
     wire::v1,
 };
@@ -45,7 +42,7 @@ fn clock_text(participant: &v1::Participant) -> String {
 }
 
 fn participant_row(participant: v1::Participant, attributes: &[AttributeName]) -> Vec<String> {
-    let mut role = Role::name_of(participant.role);
+    let mut role = word_for::<Role>(participant.role);
     if participant.disqualified == Some(true) {
         role += ", disqualified";
     }

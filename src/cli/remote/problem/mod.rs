@@ -23,10 +23,11 @@ use crate::{
         terminal::{
             failure::bad_input,
             output::{Style, note},
-            words::Kind,
+            words::word_parser,
         },
     },
     client::Client,
+    contest::ProblemKind,
     contest::required,
     import::{self, KeptOptions},
     wire::{OnWire, read_current_problem, v1},
@@ -82,8 +83,8 @@ struct CreateArgs {
     #[command(flatten)]
     which: WhichProblem,
     /// What its tests ask
-    #[arg(long)]
-    kind: Kind,
+    #[arg(long, value_parser = word_parser::<ProblemKind>())]
+    kind: ProblemKind,
     /// Give each contestant their own disguise of the puzzles
     #[arg(long)]
     personal: bool,
@@ -145,7 +146,7 @@ pub(crate) async fn run(args: Args, client: &Client, style: Style) -> Result<()>
 async fn create(args: CreateArgs, client: &Client, style: Style) -> Result<()> {
     let encoding = lookup::encoding(client, &args.which.contest).await?;
     let stated = args.settings.stated(args.which.problem);
-    let mut source = args.tests.into_source(args.kind.into());
+    let mut source = args.tests.into_source(args.kind);
     source.settings.is_personal = args.personal;
     let imported = folder::read(encoding, |context| {
         import::read_problem(context, stated, args.settings.files(), source)

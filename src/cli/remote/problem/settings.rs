@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use crate::{
     cli::{
         remote::changed_fields::ChangedFields,
-        terminal::{language::parse_language_list, words::Feedback},
+        terminal::{language::parse_language_list, words::word_parser},
     },
+    contest::Feedback,
     contest::{StatedProblem, Wording},
     import::{SettingFiles, blank_problem},
 };
@@ -35,7 +36,7 @@ pub(super) struct Settings {
     #[arg(long, value_name = "N")]
     max_tries: Option<u32>,
     /// How much a contestant learns of a submission [default: verdict-only for solved and valid, else full]
-    #[arg(long)]
+    #[arg(long, value_parser = word_parser::<Feedback>())]
     feedback: Option<Feedback>,
     /// Take programs in these languages, such as c,cpp,python,java,rust,javascript; "" for none
     // With its full path, clap takes the list for one value.
@@ -58,7 +59,7 @@ impl Settings {
             time_limit_ms: self.time_limit_ms,
             memory_limit_mb: self.memory_limit_mb,
             max_tries: self.max_tries,
-            feedback: self.feedback.map(Into::into),
+            feedback: self.feedback,
             languages: self.languages.clone().unwrap_or_default(),
             wording: if self.strict == Some(true) { Wording::Strict } else { Wording::Lenient },
             ..blank_problem(problem_id)

@@ -1,12 +1,9 @@
 //! Writes the replies of the `problem` command as text.
 
 use crate::{
-    cli::terminal::{
-        output::escape_controls,
-        table::table,
-        words::{Feedback, Kind, TestVisibility, Word},
-    },
+    cli::terminal::{output::escape_controls, table::table, words::word_for},
     contest::MarkedLines,
+    contest::{Feedback, ProblemKind, TestVisibility},
     wire::v1,
 };
 
@@ -16,7 +13,7 @@ pub(super) fn problems_table(problems: impl IntoIterator<Item = v1::Problem>) ->
 }
 
 fn problem_row(problem: v1::Problem) -> [String; 9] {
-    let mut kind = Kind::name_of(problem.kind);
+    let mut kind = word_for::<ProblemKind>(problem.kind);
     if problem.personal {
         kind += ", personal";
     }
@@ -43,7 +40,7 @@ fn problem_row(problem: v1::Problem) -> [String; 9] {
         problem.effective_points.to_string(),
         tries,
         limits,
-        Feedback::name_of(problem.feedback),
+        word_for::<Feedback>(problem.feedback),
         problem.revision.to_string(),
     ]
 }
@@ -86,7 +83,7 @@ pub(super) fn tests(tests: &[v1::Test]) -> String {
         } else {
             format!(", group {}", escape_controls(&test.group))
         };
-        text += &format!("test {} ({}{group})\n", test.number, TestVisibility::name_of(test.visibility));
+        text += &format!("test {} ({}{group})\n", test.number, word_for::<TestVisibility>(test.visibility));
         text += &format!("{}\n", escape_controls(test.input.trim_end()));
         if !test.answer.is_empty() {
             text += &format!("answer:\n{}\n", escape_controls(test.answer.trim_end()));

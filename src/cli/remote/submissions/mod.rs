@@ -14,9 +14,10 @@ use crate::{
         language::{parse_language, warnings_of_unknown_languages},
         output::{Style, note},
         times::When,
-        words::{Verdict, wire_number_or_zero},
+        words::{wire_number_or_zero, word_parser},
     },
     client::Client,
+    contest::Verdict,
     wire::v1,
 };
 
@@ -40,7 +41,7 @@ struct Filter {
     #[arg(long, value_name = "ID")]
     problem: Option<String>,
     /// Only those with this verdict
-    #[arg(long)]
+    #[arg(long, value_parser = word_parser::<Verdict>())]
     verdict: Option<Verdict>,
     /// Only programs in this language
     #[arg(long, value_parser = parse_language)]
