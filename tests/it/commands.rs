@@ -193,12 +193,15 @@ fn no_process_outlives_its_run() {
 }
 
 #[cfg(target_os = "linux")]
-#[test]
-fn no_process_outlives_a_signal_to_submit() {
+#[tokio::test]
+async fn no_process_outlives_a_signal_to_submit() {
     use std::{io::Read, os::unix::process::CommandExt, process::Stdio};
 
     use rustix::process::{Pid, Signal, kill_process_group};
+    use tokio::signal::unix::{SignalKind, signal};
 
+    // Under `nohup`, a child would inherit that hangups are ignored. A handler is not inherited.
+    let _hangups = signal(SignalKind::hangup()).unwrap();
     let (desk, _server, ann) = example_with_lingering_script();
     for escape in ESCAPES {
         for signal in [Signal::INT, Signal::HUP, Signal::KILL] {

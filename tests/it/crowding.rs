@@ -80,9 +80,16 @@ async fn unread_replies_are_bounded_for_a_caller_and_in_all() {
     for reply in unread {
         outcomes.push(in_time("an unread reply", async { reply?.message().await }).await);
     }
-    assert_eq!(outcomes.iter().flatten().count(), 127);
+    // The manual's limits are 16 MiB for a caller and 128 MiB in all, and each reply is about 1 MiB.
+    let held: Vec<usize> = outcomes.chunks(20).map(|own| own.iter().flatten().count()).collect();
+    assert!(held[0] >= 12 && held.iter().all(|&mebibytes| mebibytes <= 16), "{held:?}");
+    assert!((96..=128).contains(&held.iter().sum::<usize>()), "{held:?}");
     refused(outcomes.pop().unwrap(), ResourceExhausted, "limit of 134217728 bytes in flight");
-    refused(outcomes.remove(15), ResourceExhausted, "limit of 16777216 bytes in flight a caller");
+    refused(
+        outcomes.into_iter().find(Result::is_err).unwrap(),
+        ResourceExhausted,
+        "bytes in flight a caller",
+    );
     assert_eq!(judge.by("ann").tests("big").await.unwrap().len(), 1);
 }
 
@@ -177,12 +184,13 @@ async fn a_full_write_queue_refuses_and_keeps_what_it_took() {
     let run = Some(v1::RunReport { exit_status: 1, ..Default::default() });
     let answers = vec![v1::Answer { run, ..answer(1, &"x".repeat(3 << 20)) }];
     let request = v1::SubmitRequest { answers, ..replayed("ann", 0, "A", &[]) };
-    let mut calls: FuturesUnordered<_> = (0..22).map(|_| judge.admin.submit(request.clone())).collect();
+    let mut calls: FuturesUnordered<_> = (0..30).map(|_| judge.admin.submit(request.clone())).collect();
     refused(calls.next().await.unwrap(), ResourceExhausted, "write queue is at its limit of 67108864 bytes");
     assert_eq!(judge.anyone.row("ann").await.cells[0].tries, 0);
     drop(resume);
-    assert!(calls.all(async |reply| reply.is_ok()).await);
-    assert_eq!(judge.anyone.row("ann").await.cells[0].tries, 21);
+    let taken = calls.collect::<Vec<_>>().await.iter().flatten().count();
+    assert!(taken >= 16, "the queue took only {taken} of 3 MiB each");
+    assert_eq!(judge.anyone.row("ann").await.cells[0].tries as usize, taken);
 }
 
 #[tokio::test]

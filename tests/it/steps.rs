@@ -49,16 +49,23 @@ async fn wait_for(database: &Path, sql: &'static str, is_wanted: impl Fn(&str) -
 }
 
 #[tokio::test]
-async fn a_rejudge_that_is_killed_while_it_is_stored_counts_wholly_or_not_at_all() {
+async fn a_rejudge_that_is_killed_while_it_is_stored_does_not_count_at_all() {
     let (mut desk, server) = before_a_rejudge().await;
     let database = desk.path("judge.db");
+    // The last judgement takes minutes to store, so the kill cannot come too late.
+    let delay = "CREATE TRIGGER a BEFORE INSERT ON later_judgements WHEN new.submission_id = (SELECT max(id) FROM submissions)
+                 BEGIN SELECT count(*) FROM submissions a, submissions b, submissions c WHERE a.id + b.id > c.id; END";
+    execute_sql(&database, delay).await;
     let rejudging = tokio::spawn(rejudge(desk.admin()));
     wait_for(&database, JUDGEMENT_ROWS, |count| count != "0").await;
     drop(server);
-    let was_acknowledged = rejudging.await.unwrap().is_ok();
+    assert!(rejudging.await.unwrap().is_err());
+    let stored: usize = query_text(&database, JUDGEMENT_ROWS).await.parse().unwrap();
+    assert!((1..COUNT).contains(&stored), "{stored}");
+    execute_sql(&database, "DROP TRIGGER a").await;
 
     let _server = desk.serve();
-    assert!(is_applied(&desk).await || !was_acknowledged);
+    assert!(!is_applied(&desk).await);
     rejudge(desk.admin()).await.unwrap();
     assert!(is_applied(&desk).await);
     wait_for(&database, JUDGEMENT_ROWS, |count| count == COUNT.to_string()).await;

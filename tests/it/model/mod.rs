@@ -4,6 +4,7 @@
 //! more contests, or `MODEL_SEEDS=7..8` to play one again.
 
 mod game;
+mod jobs;
 mod oracle;
 mod random;
 mod requests;
