@@ -195,9 +195,9 @@ pub(crate) const MAX_YAML_TEXT_BYTES: usize = MIB;
 /// Text up to this size is read on the task that received it. Larger text goes to a worker thread.
 pub(crate) const MAX_INLINE_WORK_BYTES: usize = 8 * KIB;
 /// Applies to large submissions and, separately, to checks.
-pub(crate) const MAX_WAITING_QUICK_JOBS: usize = 256;
+pub(crate) const MAX_WAITING_QUICK_TASKS: usize = 256;
 /// Applies to long searches, to uploads and rejudges, and to series, each separately.
-pub(crate) const MAX_WAITING_LONG_JOBS: usize = 64;
+pub(crate) const MAX_WAITING_LONG_TASKS: usize = 64;
 pub(crate) const MAX_WRITE_QUEUE_BYTES: usize = 64 * MIB;
 /// The report of copies takes 16 bytes for each contestant's disguise of each test. Past this, it works them out again
 /// for each answer.

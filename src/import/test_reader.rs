@@ -111,7 +111,7 @@ impl TestReader<'_> {
                 let number = TestNumber(index as u32 + 1);
                 warning_finder.add(number, &test);
                 if !self.settings.is_personal
-                    && input_without_extras(&upload.input, &upload.options, &test.question).is_some()
+                    && input_without_extras(&upload.input, &upload.options, &test.parsed).is_some()
                 {
                     warning_finder.add_test_with_extras(number);
                 }
@@ -129,7 +129,7 @@ impl TestReader<'_> {
             Ok(test) => {
                 if self.settings.is_personal
                     && text.file.purpose == Purpose::Graded
-                    && let Err(why) = check_can_be_disguised(&test.question)
+                    && let Err(why) = check_can_be_disguised(&test.parsed)
                 {
                     remarks.fault(&text.file.input, why);
                 }

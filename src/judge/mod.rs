@@ -97,8 +97,9 @@ impl Judge {
             metrics: Metrics::new(),
         });
         shared.programs.queue.set_submissions(stored.pending_programs);
-        let (queue, jobs) = Queue::new(shared.clone());
-        let writer = Writer::new(shared.clone(), jobs, writes, reads.clone(), stored.last_ids, stored.time);
+        let (queue, operations) = Queue::new(shared.clone());
+        let writer =
+            Writer::new(shared.clone(), operations, writes, reads.clone(), stored.last_ids, stored.time);
         let judge = Self {
             queue,
             reads,

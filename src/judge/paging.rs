@@ -44,12 +44,12 @@ pub(super) fn requested_count(field: &str, stated: i32, max: usize) -> Result<us
 }
 
 #[derive(Serialize, Deserialize)]
-struct PageToken<Place> {
+struct PageToken<After> {
     fingerprint: u32,
-    last: Place,
+    last: After,
 }
 
-impl<Place: Serialize + DeserializeOwned> PageToken<Place> {
+impl<After: Serialize + DeserializeOwned> PageToken<After> {
     fn encode(&self) -> String {
         URL_SAFE_NO_PAD.encode(postcard::to_stdvec(self).unwrap_or_default())
     }
@@ -59,15 +59,15 @@ impl<Place: Serialize + DeserializeOwned> PageToken<Place> {
     }
 }
 
-/// A page request that has been checked. A `Place` says where an item stands in the listing.
-pub(super) struct Cursor<Place> {
+/// A page request that has been checked. A `After` says where an item stands in the listing.
+pub(super) struct Cursor<After> {
     pub size: usize,
     /// The place of the last item of the page before.
-    pub after: Option<Place>,
+    pub after: Option<After>,
     fingerprint: u32,
 }
 
-impl<Place: Serialize + DeserializeOwned> Cursor<Place> {
+impl<After: Serialize + DeserializeOwned> Cursor<After> {
     /// `listing` is the listing's name with all its filters.
     pub fn new(request: &PageRequest, listing: impl Hash) -> Result<Self> {
         let size = requested_count("page_size", request.size, MAX_ITEMS_PER_PAGE)?;
@@ -87,7 +87,7 @@ impl<Place: Serialize + DeserializeOwned> Cursor<Place> {
 
     /// Fills the page from `items`, which start after the page before. They must be so small that any
     /// page of them fits in a reply.
-    pub fn fill<T>(&self, items: impl IntoIterator<Item = T>, place: impl Fn(&T) -> Place) -> Page<T> {
+    pub fn fill<T>(&self, items: impl IntoIterator<Item = T>, place: impl Fn(&T) -> After) -> Page<T> {
         self.fill_within_bytes(items, place, |_| 0)
     }
 
@@ -96,7 +96,7 @@ impl<Place: Serialize + DeserializeOwned> Cursor<Place> {
     pub fn fill_within_bytes<T>(
         &self,
         items: impl IntoIterator<Item = T>,
-        place: impl Fn(&T) -> Place,
+        place: impl Fn(&T) -> After,
         max_bytes: impl Fn(&T) -> usize,
     ) -> Page<T> {
         let mut taken = Vec::new();

@@ -46,7 +46,7 @@ pub(super) async fn select_one(
 
 /// Where a check stands in a listing.
 #[derive(Clone, Copy, Serialize, Deserialize)]
-pub(crate) struct CheckPlace {
+pub(crate) struct CheckCursor {
     pub time: Moment,
     pub id: CheckId,
 }
@@ -59,7 +59,7 @@ pub(super) async fn select(
     connection: &mut SqliteConnection,
     wanted: &CheckQuery,
     above: CheckId,
-    after: Option<CheckPlace>,
+    after: Option<CheckCursor>,
     count: usize,
 ) -> sqlx::Result<Vec<Check>> {
     let mut query =
@@ -74,7 +74,7 @@ pub(super) async fn select(
         let from = wanted.from.max(after.map(|place| place.time)).unwrap_or(Moment(i64::MIN));
         query.push("time >= ").push_bind(from.0);
         query.push(" AND time < ").push_bind(wanted.before.map_or(i64::MAX, |time| time.0));
-        if let Some(CheckPlace { time, id }) = after {
+        if let Some(CheckCursor { time, id }) = after {
             query.push(" AND (time, id) > (").push_bind(time.0).push(", ").push_bind(id.0).push(")");
         }
         // The `+` keeps SQLite from going by the ids.

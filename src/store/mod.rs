@@ -28,7 +28,7 @@ mod write;
 
 pub(crate) use self::{
     backup::Backup,
-    checks::CheckPlace,
+    checks::CheckCursor,
     error::{Error, OpenError, Result},
     load::{LastIds, PendingProgram, Stored, StoredContest},
     open::{Opened, open},

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use sqlx::{SqlitePool, sqlite::SqlitePoolOptions};
 
 use super::{
-    Backup, CheckPlace, Result, StoredContest, audit, backup, checks, connect::read_only, load, submissions,
+    Backup, CheckCursor, Result, StoredContest, audit, backup, checks, connect::read_only, load, submissions,
     test_sets,
 };
 use crate::contest::{
@@ -85,7 +85,7 @@ impl Reads {
         &self,
         wanted: &CheckQuery,
         above: CheckId,
-        after: Option<CheckPlace>,
+        after: Option<CheckCursor>,
         count: usize,
     ) -> Result<Vec<Check>> {
         Ok(checks::select(&mut *self.pool.acquire().await?, wanted, above, after, count).await?)

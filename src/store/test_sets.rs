@@ -58,8 +58,8 @@ pub(super) async fn insert_test(
     .bind(test.visibility.word())
     .bind(test.group)
     .bind(pack(&test.options))
-    .bind(pack(&test.question))
-    .bind(pack(&test.key))
+    .bind(pack(&test.parsed))
+    .bind(pack(&test.expected))
     .execute(connection)
     .await?;
     Ok(())
@@ -156,7 +156,7 @@ fn read_test(row: SqliteRow) -> sqlx::Result<Test> {
         visibility: read_word(&row, "visibility")?,
         group: row.try_get("group_position")?,
         options: read_blob(&row, "read_options")?,
-        question: read_blob(&row, "question")?,
-        key: read_blob(&row, "answer_key")?,
+        parsed: read_blob(&row, "question")?,
+        expected: read_blob(&row, "answer_key")?,
     })
 }

@@ -23,7 +23,7 @@ pub(super) async fn remove_extras_from_tests(connection: &mut SqliteConnection) 
     for (contest, slot, revision) in revisions {
         let set = test_sets::select(connection, &contest, ProblemSlot(slot), Revision(revision)).await?;
         for test in &set.tests {
-            let Some(served) = input_without_extras(&test.input, &test.options, &test.question) else {
+            let Some(served) = input_without_extras(&test.input, &test.options, &test.parsed) else {
                 continue;
             };
             sqlx::query(

@@ -8,7 +8,9 @@ use std::collections::VecDeque;
 use sqlx::SqliteConnection;
 
 use super::{attachments, test_sets};
-use crate::contest::{AnswerKey, Attachment, Change, Contest, Edit, ProblemSlot, Revision, Test, TestSet};
+use crate::contest::{
+    Attachment, Change, Contest, Edit, ExpectedAnswer, ProblemSlot, Revision, Test, TestSet,
+};
 
 /// So much takes about 10 ms to commit.
 const BYTES_PER_STEP: usize = 1 << 20;
@@ -33,7 +35,9 @@ impl Part<'_> {
     fn bytes(&self) -> usize {
         let own_bytes = match self {
             Self::Clearing(..) => 0,
-            Self::Test(_, _, Test { input, key: AnswerKey::Text(answer), .. }) => input.len() + answer.len(),
+            Self::Test(_, _, Test { input, expected: ExpectedAnswer::Text(answer), .. }) => {
+                input.len() + answer.len()
+            }
             // Its boards and their solutions are stored beside its text.
             Self::Test(_, _, test) => 3 * test.input.len(),
             Self::Content(attachment) => attachment.content.len(),

@@ -3,8 +3,8 @@
 use super::growth::{Pattern, assert_linear};
 use crate::{
     contest::{
-        Content, MarkedLines, ProblemKind, Question, TestUpload, check_output, read_form_entry,
-        read_question, split_answers,
+        Content, MarkedLines, ParsedInput, ProblemKind, TestUpload, check_output, parse_input,
+        read_form_entry, split_answers,
     },
     format::{
         ReadOptions, Style, Symbols, fpuzzles::Documents, markdown::without_comments, path, read_all,
@@ -67,8 +67,8 @@ fn small_shape() -> Shape {
     Shape::for_side(4).unwrap()
 }
 
-fn small_question() -> Question {
-    read_question(ProblemKind::Solve, SMALL, &ReadOptions::default()).unwrap()
+fn small_question() -> ParsedInput {
+    parse_input(ProblemKind::Solve, SMALL, &ReadOptions::default()).unwrap()
 }
 
 #[test]
@@ -107,7 +107,7 @@ fn prose_and_styles_are_read_in_linear_time() {
 #[test]
 #[ignore = "needs valgrind"]
 fn keys_words_and_sums_are_read_in_linear_time() {
-    let with_key = Question { marked_lines: "R1,C2".parse().unwrap(), ..small_question() };
+    let with_key = ParsedInput { marked_lines: "R1,C2".parse().unwrap(), ..small_question() };
     let input =
         "123456789456789123789123456231564897564897231897231564312645978645978312978312645".to_owned();
     let board = TestUpload { input, ..TestUpload::default() };

@@ -62,7 +62,7 @@ struct WrongBoard {
     symbols: String,
     box_rows: usize,
     box_columns: usize,
-    changed_givens: Vec<Place>,
+    changed_givens: Vec<CellAddress>,
     repeats: Vec<Repeat>,
     variant: Option<VariantPicture>,
     violations: Vec<BrokenRule>,
@@ -73,7 +73,7 @@ struct BrokenRule {
     rule: &'static str,
     /// The judge's own words, which are English.
     message: String,
-    places: Vec<Place>,
+    places: Vec<CellAddress>,
 }
 
 impl BrokenRule {
@@ -89,16 +89,16 @@ struct Repeat {
     number: u8,
     /// The value, in its test's symbols. A letter that stands for a number above 9 has that beside it.
     symbol: String,
-    places: Vec<Place>,
+    places: Vec<CellAddress>,
 }
 
 #[derive(Serialize)]
-struct Place {
+struct CellAddress {
     row: u8,
     column: u8,
 }
 
-impl From<&Position> for Place {
+impl From<&Position> for CellAddress {
     fn from(&Position { row, column }: &Position) -> Self {
         Self { row, column }
     }

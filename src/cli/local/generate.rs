@@ -177,7 +177,7 @@ fn write_tests(recipe: &Recipe, kind: ProblemKind, problem_folder: &Path) -> Res
 /// Writes `STEM.in`, and the right answer to it as `STEM.ans`.
 fn write_test(kind: ProblemKind, stem: &Path, input: &str) -> Result<()> {
     let upload = TestUpload { input: input.to_owned(), ..TestUpload::default() };
-    let key = prepare_test(kind, &upload, &mut Budget::default())?.key;
+    let key = prepare_test(kind, &upload, &mut Budget::default())?.expected;
     if let Some(folder) = stem.parent() {
         fs::create_dir_all(folder)?;
     }

@@ -2,7 +2,7 @@
 
 use super::parse::{ParsedAnswer, parse_answer};
 use crate::{
-    contest::{AnswerKey, Content, Evidence, ProblemKind, Question, Verdict},
+    contest::{Content, Evidence, ExpectedAnswer, ParsedInput, ProblemKind, Verdict},
     format::escape,
     sudoku::Board,
 };
@@ -32,33 +32,37 @@ pub(crate) struct AnswerCheck {
 /// Reads and judges an answer that stands alone, outside any submission.
 pub(crate) fn check_answer(
     kind: ProblemKind,
-    question: &Question,
-    key: &AnswerKey,
+    parsed: &ParsedInput,
+    expected: &ExpectedAnswer,
     content: &Content,
 ) -> AnswerCheck {
-    let answer = match parse_answer(kind, question, content) {
+    let answer = match parse_answer(kind, parsed, content) {
         Ok(answer) => answer,
         Err(message) => return AnswerCheck { verdict: Verdict::Malformed, message },
     };
-    match compare(question, key, answer) {
+    match compare(parsed, expected, answer) {
         Ok(()) => AnswerCheck { verdict: Verdict::Accepted, message: "the answer is right".to_owned() },
         Err(Failure { verdict, message, .. }) => AnswerCheck { verdict, message },
     }
 }
 
-pub(super) fn compare(question: &Question, key: &AnswerKey, answer: ParsedAnswer) -> Result<(), Failure> {
+pub(super) fn compare(
+    parsed: &ParsedInput,
+    expected: &ExpectedAnswer,
+    answer: ParsedAnswer,
+) -> Result<(), Failure> {
     match answer {
-        ParsedAnswer::Word(word) if *key == AnswerKey::Word(word) => Ok(()),
+        ParsedAnswer::Word(word) if *expected == ExpectedAnswer::Word(word) => Ok(()),
         ParsedAnswer::Word(_) => Err(Failure::new(Verdict::WrongAnswer, "the other answer is right")),
-        ParsedAnswer::Sum(sum) if key.euler_sum() == Some(sum) => Ok(()),
+        ParsedAnswer::Sum(sum) if expected.euler_sum() == Some(sum) => Ok(()),
         ParsedAnswer::Sum(sum) => Err(Failure::new(Verdict::WrongAnswer, format!("the sum is not {sum}"))),
-        ParsedAnswer::Boards(boards) => check_solutions(boards, question),
-        ParsedAnswer::KeyValues(values) => match key.solution() {
-            Some(solution) if question.marked_lines.values_in(solution) == values => Ok(()),
+        ParsedAnswer::Boards(boards) => check_solutions(boards, parsed),
+        ParsedAnswer::KeyValues(values) => match expected.solution() {
+            Some(solution) if parsed.marked_lines.values_in(solution) == values => Ok(()),
             // To say which value is wrong would give a part of the solution away.
             _ => Err(Failure::new(Verdict::WrongAnswer, "the answer key is wrong")),
         },
-        ParsedAnswer::Text(text) => compare_words(&text, &key.text(ProblemKind::Text)),
+        ParsedAnswer::Text(text) => compare_words(&text, &expected.text(ProblemKind::Text)),
     }
 }
 
@@ -81,10 +85,10 @@ fn compare_words(answer: &str, right_answer: &str) -> Result<(), Failure> {
 }
 
 /// Boards are held against the rules and not against the key, so any solution of a puzzle is right.
-fn check_solutions(boards: Vec<Board>, question: &Question) -> Result<(), Failure> {
-    let puzzles = &question.boards;
+fn check_solutions(boards: Vec<Board>, parsed: &ParsedInput) -> Result<(), Failure> {
+    let puzzles = &parsed.boards;
     for (index, (board, puzzle)) in boards.into_iter().zip(puzzles).enumerate() {
-        if let Err(mut failure) = check_solution(board, puzzle, question) {
+        if let Err(mut failure) = check_solution(board, puzzle, parsed) {
             if puzzles.len() > 1 {
                 failure.message = format!("board {}: {}", index + 1, failure.message);
             }
@@ -94,15 +98,15 @@ fn check_solutions(boards: Vec<Board>, question: &Question) -> Result<(), Failur
     Ok(())
 }
 
-fn check_solution(board: Board, puzzle: &Board, question: &Question) -> Result<(), Failure> {
-    let notation = question.notation();
+fn check_solution(board: Board, puzzle: &Board, parsed: &ParsedInput) -> Result<(), Failure> {
+    let notation = parsed.notation();
     let changed_givens: Vec<_> = board.changed_givens(puzzle).collect();
     let conflicts = board.conflicts();
     let failure = if let Some(given) = changed_givens.first() {
         Failure::new(Verdict::WrongAnswer, format!("the given at {given} is changed"))
     } else if let Some(conflict) = conflicts.first() {
         Failure::new(Verdict::WrongAnswer, conflict.describe_with(notation.word(conflict.value)))
-    } else if let Some(violation) = question.constraints.violations(&board).next() {
+    } else if let Some(violation) = parsed.constraints.violations(&board).next() {
         Failure::new(Verdict::WrongAnswer, violation.to_string())
     } else {
         match board.cells().iter().filter(|&&value| value == 0).count() {
@@ -111,7 +115,7 @@ fn check_solution(board: Board, puzzle: &Board, question: &Question) -> Result<(
             empty => Failure::new(Verdict::Incomplete, format!("{empty} cells are empty")),
         }
     };
-    let constraints = question.constraints.clone();
+    let constraints = parsed.constraints.clone();
     let evidence = Evidence { board, symbols: notation.symbols, conflicts, changed_givens, constraints };
     Err(Failure { evidence: Some(Box::new(evidence)), ..failure })
 }

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::{
     owner_index::OwnerIndex,
     parse::{ParsedAnswer, parse_answer},
-    personal::{disguise_for, personal_question},
+    personal::{disguise_for, personal_input_of},
 };
 use crate::{
     contest::{
@@ -58,10 +58,10 @@ impl CopyFinder {
         contestant: &ParticipantId,
         answer: &Answer,
     ) -> Option<ParticipantId> {
-        let original = test.question.boards.first()?;
+        let original = test.parsed.boards.first()?;
         // Reading an answer takes only the shape and the symbols, which every disguise shares.
-        let question = personal_question(&test.question, original.clone());
-        match parse_answer(ProblemKind::Solve, &question, &answer.content).ok()? {
+        let parsed = personal_input_of(&test.parsed, original.clone());
+        match parse_answer(ProblemKind::Solve, &parsed, &answer.content).ok()? {
             ParsedAnswer::Boards(boards) => self.owner_of_board(original, contestant, boards.first()?),
             ParsedAnswer::KeyValues(values) => self.owner_of_key(test, contestant, &values),
             ParsedAnswer::Word(_) | ParsedAnswer::Sum(_) | ParsedAnswer::Text(_) => None,
@@ -74,8 +74,8 @@ impl CopyFinder {
         contestant: &ParticipantId,
         values: &[u8],
     ) -> Option<ParticipantId> {
-        let (original, solution) = test.question.boards.first().zip(test.key.solution())?;
-        let lines = &test.question.marked_lines;
+        let (original, solution) = test.parsed.boards.first().zip(test.expected.solution())?;
+        let lines = &test.parsed.marked_lines;
         let secret = self.secret;
         let key_of = |contestant: &ParticipantId| {
             let disguise = disguise_for(secret, contestant, original);
@@ -109,18 +109,18 @@ impl CopyFinder {
     /// `givens_of` gives the values that a contestant's right answer must have.
     fn owner_of(
         &mut self,
-        question: (Board, MarkedLines),
+        parsed: (Board, MarkedLines),
         givens_of: impl Fn(&ParticipantId) -> Vec<u8>,
         answer: &[u8],
     ) -> Option<ParticipantId> {
         let contestants = &self.contestants;
         let index = self
             .indexes
-            .remove(&question)
+            .remove(&parsed)
             .unwrap_or_else(|| OwnerIndex::new(contestants.iter().map(&givens_of)));
         let owner = index.find(answer, |owner| keeps(answer, &givens_of(&contestants[owner])));
         if (self.indexes.len() + 1) * contestants.len() <= MAX_DISGUISES_INDEXED {
-            self.indexes.insert(question, index);
+            self.indexes.insert(parsed, index);
         }
         contestants.get(owner?).cloned()
     }

@@ -9,7 +9,7 @@ use super::{
     parse::{ParsedAnswer, parse_under},
 };
 use crate::{
-    contest::{Answer, ProblemKind, ProblemSettings, Question, RunLimits, RunReport, Verdict},
+    contest::{Answer, ParsedInput, ProblemKind, ProblemSettings, RunLimits, RunReport, Verdict},
     format::ChosenEncoding,
 };
 
@@ -40,9 +40,9 @@ pub(super) fn read_answers<'a>(
     settings: &ProblemSettings,
     encoding: Option<&'static Encoding>,
     mut omission: Omission,
-    answered: impl Iterator<Item = (&'a Question, Option<&'a Answer>)>,
+    answered: impl Iterator<Item = (&'a ParsedInput, Option<&'a Answer>)>,
 ) -> Vec<Reading> {
-    let read = |(question, answer): (&Question, Option<&Answer>)| {
+    let read = |(parsed, answer): (&ParsedInput, Option<&Answer>)| {
         let Some(answer) = answer else {
             return match omission {
                 Omission::Wrong => Reading::Failed(Failure::no_answer(Verdict::WrongAnswer)),
@@ -50,7 +50,7 @@ pub(super) fn read_answers<'a>(
                 Omission::LeftOut => Reading::LeftOut,
             };
         };
-        let parsed = read_answer(settings, encoding, question, answer);
+        let parsed = read_answer(settings, encoding, parsed, answer);
         // Anybody may stop running a program after a failure that shows without the key.
         if parsed.is_err() && answer.run.is_some() && omission == Omission::Malformed {
             omission = Omission::LeftOut;
@@ -63,7 +63,7 @@ pub(super) fn read_answers<'a>(
 fn read_answer(
     settings: &ProblemSettings,
     encoding: Option<&'static Encoding>,
-    question: &Question,
+    parsed: &ParsedInput,
     answer: &Answer,
 ) -> Result<ParsedAnswer, Failure> {
     if let Some(run) = answer.run {
@@ -77,7 +77,7 @@ fn read_answer(
     }
     // A person's slip in typing is forgiven, but a program that prints nonsense is wrong.
     let verdict_if_unreadable = if answer.run.is_some() { Verdict::WrongAnswer } else { Verdict::Malformed };
-    parse_under(settings, encoding, question, &answer.content)
+    parse_under(settings, encoding, parsed, &answer.content)
         .map_err(|message| Failure::new(verdict_if_unreadable, message))
 }
 

@@ -6,7 +6,7 @@ use encoding_rs::Encoding;
 
 use super::parse::{ParsedAnswer, parse_answer};
 use crate::{
-    contest::{Content, ProblemKind, Question},
+    contest::{Content, ParsedInput, ProblemKind},
     format::{ChosenEncoding, decode_as},
     sudoku::Board,
 };
@@ -19,20 +19,20 @@ pub(crate) enum FormEntry {
     GuessedText(String, &'static Encoding),
 }
 
-/// Without a `question`, the bytes are a program's source. The error says why they cannot be read.
+/// Without a `parsed`, the bytes are a program's source. The error says why they cannot be read.
 pub(crate) fn read_form_entry(
     kind: ProblemKind,
-    question: Option<&Question>,
+    parsed: Option<&ParsedInput>,
     bytes: Vec<u8>,
     encoding: Option<&'static Encoding>,
 ) -> Result<FormEntry, String> {
-    let Some(question) = question.filter(|_| kind == ProblemKind::Solve || kind.asks_for_words()) else {
+    let Some(parsed) = parsed.filter(|_| kind == ProblemKind::Solve || kind.asks_for_words()) else {
         return Ok(match ChosenEncoding::of(&bytes, encoding).map_err(|error| error.to_string())? {
             ChosenEncoding::Guessed(guess) => FormEntry::GuessedText(decode_as(guess, &bytes), guess),
             known => FormEntry::Text(decode_as(known.encoding(), &bytes)),
         });
     };
-    let entry = match parse_answer(kind, question, &Content::Output(bytes))? {
+    let entry = match parse_answer(kind, parsed, &Content::Output(bytes))? {
         ParsedAnswer::Word(yes) => Some(FormEntry::Text(kind.yes_or_no(yes).to_owned())),
         ParsedAnswer::Boards(mut boards) => boards.pop().map(FormEntry::Board),
         ParsedAnswer::KeyValues(_) => return Err("this is an answer key, and no grid".to_owned()),

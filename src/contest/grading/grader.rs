@@ -43,7 +43,7 @@ impl Grader<'_> {
         let tests: Vec<_> =
             self.problem.tests.graded().map(|test| test_for(self.problem, test, self.contestant)).collect();
 
-        let answered = tests.iter().map(|test| (&test.question, answers.get(test.number)));
+        let answered = tests.iter().map(|test| (&test.parsed, answers.get(test.number)));
         let readings =
             read_answers(&self.problem.settings, self.grading.encoding, self.omission(work), answered);
 
@@ -54,7 +54,7 @@ impl Grader<'_> {
                 continue;
             }
             match reading {
-                Reading::Parsed(answer) => tally.add(test, compare(&test.question, &test.key, answer)),
+                Reading::Parsed(answer) => tally.add(test, compare(&test.parsed, &test.expected, answer)),
                 Reading::Failed(failure) => tally.add_failure_without_key(test, failure),
                 Reading::LeftOut if tally.has_failure() => tally.fail_group_of(test),
                 Reading::LeftOut => tally.add(test, Err(Failure::no_answer(Verdict::Malformed))),

@@ -30,14 +30,14 @@ pub(super) struct Matching<'a> {
 
 impl<'a> Matching<'a> {
     pub fn new(old: &TestSet, problem: &'a Problem) -> Self {
-        let by_text = graded_tests_by(old, |test| (&test.input, &test.question.boards));
+        let by_text = graded_tests_by(old, |test| (&test.input, &test.parsed.boards));
         let by_boards = graded_tests_by(old, Test::identity);
         let by_input = graded_tests_by(old, |test| &test.input);
         let mut matching = Self { problem: Cow::Borrowed(problem), tests: Vec::new() };
         let old_layout = InputLayout::of(problem, old);
         let new_layout = InputLayout::of(problem, &problem.tests);
         for test in problem.tests.graded() {
-            let boards = &test.question.boards;
+            let boards = &test.parsed.boards;
             let mut candidates =
                 by_text.get(&(&test.input, boards)).or_else(|| by_boards.get(&test.identity()));
             // The same input is read as other boards once its box or symbols are corrected. A personal copy
@@ -52,7 +52,7 @@ impl<'a> Matching<'a> {
                 (old.group_name(candidate) == group_name, candidate.number == test.number)
             });
             if let Some(twin) = twin {
-                matching.take_question_of(twin, test);
+                matching.take_input_of(twin, test);
             }
             let twin = twin.map(|twin| Twin {
                 number: twin.number,
@@ -63,14 +63,14 @@ impl<'a> Matching<'a> {
         matching
     }
 
-    fn take_question_of(&mut self, twin: &Test, test: &Test) {
-        if twin.identity() == test.identity() && twin.question != test.question {
+    fn take_input_of(&mut self, twin: &Test, test: &Test) {
+        if twin.identity() == test.identity() && twin.parsed != test.parsed {
             let tests = Arc::make_mut(&mut self.problem.to_mut().tests);
-            let mut question = twin.question.clone();
-            if question.marked_lines.is_empty() {
-                question.marked_lines = test.question.marked_lines.clone();
+            let mut parsed = twin.parsed.clone();
+            if parsed.marked_lines.is_empty() {
+                parsed.marked_lines = test.parsed.marked_lines.clone();
             }
-            tests.tests[test.number.0 as usize - 1].question = question;
+            tests.tests[test.number.0 as usize - 1].parsed = parsed;
         }
     }
 }
@@ -95,7 +95,7 @@ impl InputLayout {
     fn writes_alike(self, test: &Test, twin: &Test) -> bool {
         match self {
             Self::AsUploaded => test.input == twin.input,
-            Self::JudgesOwn => test.question.notation() == twin.question.notation(),
+            Self::JudgesOwn => test.parsed.notation() == twin.parsed.notation(),
         }
     }
 }

@@ -1,7 +1,9 @@
 //! From uploaded tests to their answers, from a submission to its verdict, and what a contestant is told.
 
+mod answer_key;
 mod compare;
 mod copies;
+mod expected_answer;
 mod first_pass;
 mod form_entry;
 mod grader;
@@ -19,16 +21,15 @@ mod served_input;
 mod split;
 mod tally;
 mod test_input;
-mod test_key;
 mod test_statistics;
 mod traps;
-mod typed_key;
 mod upload;
 mod warnings;
 
 pub(crate) use self::{
     compare::AnswerCheck,
     copies::{CopyFinder, FoundCopy},
+    expected_answer::{PreparedTest, TestUpload, check_output, prepare_test},
     form_entry::{FormEntry, read_form_entry},
     grader::Grader,
     personal::{check_can_be_disguised, test_for},
@@ -41,10 +42,9 @@ pub(crate) use self::{
     regrade::{Regraded, Regrader, SkipReason},
     served_input::input_without_extras,
     split::split_answers,
-    test_input::read_question,
-    test_key::{PreparedTest, TestUpload, check_output, prepare_test},
+    test_input::parse_input,
     test_statistics::{TestCounter, TestStatistics, VerdictCount},
     traps::generate_tests,
-    upload::{PreparedTests, UploadRules, prepare_tests},
+    upload::{PreparedTests, UploadSettings, prepare_tests},
     warnings::WarningFinder,
 };

@@ -2,9 +2,9 @@
 
 use encoding_rs::Encoding;
 
-use super::typed_key::read_typed_key;
+use super::answer_key::read_typed_key;
 use crate::{
-    contest::{Content, ProblemKind, ProblemSettings, Question, Wording},
+    contest::{Content, ParsedInput, ProblemKind, ProblemSettings, Wording},
     format::{ReadOptions, Reader, decode_text, escape, fold, read_one},
     sudoku::{Board, Shape},
 };
@@ -27,7 +27,7 @@ pub(super) enum ParsedAnswer {
 pub(super) fn parse_under(
     settings: &ProblemSettings,
     encoding: Option<&'static Encoding>,
-    question: &Question,
+    parsed: &ParsedInput,
     content: &Content,
 ) -> Result<ParsedAnswer, String> {
     let kind = settings.kind;
@@ -36,7 +36,7 @@ pub(super) fn parse_under(
     {
         return parse_text(bytes, encoding);
     }
-    let answer = parse_answer(kind, question, content)?;
+    let answer = parse_answer(kind, parsed, content)?;
     if let ParsedAnswer::Word(yes) = answer
         && settings.wording == Wording::Strict
     {
@@ -57,19 +57,19 @@ pub(super) fn parse_under(
 /// The error says why the answer cannot be read.
 pub(super) fn parse_answer(
     kind: ProblemKind,
-    question: &Question,
+    parsed: &ParsedInput,
     content: &Content,
 ) -> Result<ParsedAnswer, String> {
     let bytes = match content {
-        Content::Cells(cells) => return parse_cells(kind, question, cells),
+        Content::Cells(cells) => return parse_cells(kind, parsed, cells),
         Content::Text(text) => text.as_bytes(),
         Content::Output(bytes) => bytes,
         Content::Cut(_) => return Err("the answer was malformed, and only its start was kept".to_owned()),
     };
     match kind {
-        ProblemKind::Solve => parse_solution(question, bytes),
+        ProblemKind::Solve => parse_solution(parsed, bytes),
         ProblemKind::Solved | ProblemKind::Valid => parse_word(kind, bytes),
-        ProblemKind::Euler => parse_sum_or_boards(question, bytes),
+        ProblemKind::Euler => parse_sum_or_boards(parsed, bytes),
         ProblemKind::Text => parse_text(bytes, None),
     }
 }
@@ -78,26 +78,26 @@ fn parse_text(bytes: &[u8], encoding: Option<&'static Encoding>) -> Result<Parse
     decode_text(bytes, encoding).map(ParsedAnswer::Text).map_err(|error| error.to_string())
 }
 
-fn shape_of(question: &Question) -> Shape {
-    question.boards.first().map_or(Shape::CLASSIC, Board::shape)
+fn shape_of(parsed: &ParsedInput) -> Shape {
+    parsed.boards.first().map_or(Shape::CLASSIC, Board::shape)
 }
 
-fn read_options(question: &Question) -> ReadOptions {
-    ReadOptions::answer_to(shape_of(question), question.symbols)
+fn read_options(parsed: &ParsedInput) -> ReadOptions {
+    ReadOptions::answer_to(shape_of(parsed), parsed.symbols)
 }
 
-fn parse_solution(question: &Question, bytes: &[u8]) -> Result<ParsedAnswer, String> {
-    if !question.marked_lines.is_empty()
+fn parse_solution(parsed: &ParsedInput, bytes: &[u8]) -> Result<ParsedAnswer, String> {
+    if !parsed.marked_lines.is_empty()
         && let Ok(text) = decode_text(bytes, None)
-        && let Some(values) = read_typed_key(question, &text)
+        && let Some(values) = read_typed_key(parsed, &text)
     {
         return values.map(ParsedAnswer::KeyValues);
     }
-    let board = read_one(bytes, &read_options(question)).map_err(|error| error.to_string())?;
+    let board = read_one(bytes, &read_options(parsed)).map_err(|error| error.to_string())?;
     Ok(ParsedAnswer::Boards(vec![board]))
 }
 
-fn parse_cells(kind: ProblemKind, question: &Question, cells: &[u32]) -> Result<ParsedAnswer, String> {
+fn parse_cells(kind: ProblemKind, parsed: &ParsedInput, cells: &[u32]) -> Result<ParsedAnswer, String> {
     if kind.asks_for_words() {
         return Err(format!(
             "a board, where {} or {} is expected",
@@ -108,8 +108,8 @@ fn parse_cells(kind: ProblemKind, question: &Question, cells: &[u32]) -> Result<
     if kind == ProblemKind::Text {
         return Err("a board, where text is expected".to_owned());
     }
-    let board = Board::from_numbers(shape_of(question), cells).map_err(|error| error.to_string())?;
-    one_board_per_puzzle(question, vec![board])
+    let board = Board::from_numbers(shape_of(parsed), cells).map_err(|error| error.to_string())?;
+    one_board_per_puzzle(parsed, vec![board])
 }
 
 fn parse_word(kind: ProblemKind, bytes: &[u8]) -> Result<ParsedAnswer, String> {
@@ -126,7 +126,7 @@ fn parse_word(kind: ProblemKind, bytes: &[u8]) -> Result<ParsedAnswer, String> {
     }
 }
 
-fn parse_sum_or_boards(question: &Question, bytes: &[u8]) -> Result<ParsedAnswer, String> {
+fn parse_sum_or_boards(parsed: &ParsedInput, bytes: &[u8]) -> Result<ParsedAnswer, String> {
     let text = decode_text(bytes, None).map_err(|error| error.to_string())?;
     let word = bare_word(&text)?;
     if word.len() < MIN_BOARD_CHARS {
@@ -134,9 +134,9 @@ fn parse_sum_or_boards(question: &Question, bytes: &[u8]) -> Result<ParsedAnswer
         return word.parse().map(ParsedAnswer::Sum).map_err(refusal);
     }
     // One board too many is enough to refuse the answer, so the rest are not read.
-    let boards = Reader::of_text(bytes, &read_options(question)).take(question.boards.len() + 1);
+    let boards = Reader::of_text(bytes, &read_options(parsed)).take(parsed.boards.len() + 1);
     let boards = boards.collect::<Result<_, _>>().map_err(|error| error.to_string())?;
-    one_board_per_puzzle(question, boards)
+    one_board_per_puzzle(parsed, boards)
 }
 
 /// A word or number in lower case, without the quotes and fences that an editor, a spreadsheet or a chat
@@ -151,8 +151,8 @@ fn bare_word(text: &str) -> Result<String, String> {
     Ok(word.to_ascii_lowercase())
 }
 
-fn one_board_per_puzzle(question: &Question, boards: Vec<Board>) -> Result<ParsedAnswer, String> {
-    let puzzles = question.boards.len();
+fn one_board_per_puzzle(parsed: &ParsedInput, boards: Vec<Board>) -> Result<ParsedAnswer, String> {
+    let puzzles = parsed.boards.len();
     if boards.len() < puzzles {
         return Err(format!("{} boards for {puzzles} puzzles", boards.len()));
     }

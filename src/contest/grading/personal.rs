@@ -11,7 +11,7 @@ use std::borrow::Cow;
 use sha2::{Digest, Sha256};
 
 use crate::{
-    contest::{AnswerKey, ParticipantId, PersonalSecret, Problem, Question, Test},
+    contest::{ExpectedAnswer, ParsedInput, ParticipantId, PersonalSecret, Problem, Test},
     format::ReadOptions,
     sudoku::{Board, Constraint, Constraints, Transform},
 };
@@ -40,18 +40,20 @@ pub(super) fn disguise_for(secret: PersonalSecret, contestant: &ParticipantId, p
 pub(crate) fn test_for<'a>(problem: &Problem, test: &'a Test, contestant: &ParticipantId) -> Cow<'a, Test> {
     if let Some(secret) = problem.secret
         && test.is_graded()
-        && let [puzzle] = &test.question.boards[..]
-        && let AnswerKey::Solutions(solutions) = &test.key
+        && let [puzzle] = &test.parsed.boards[..]
+        && let ExpectedAnswer::Solutions(solutions) = &test.expected
     {
         let disguise = disguise_for(secret, contestant, puzzle);
         return Cow::Owned(Test {
             input: String::new(),
             options: ReadOptions::default(),
-            question: Question {
-                marked_lines: test.question.marked_lines.after(&disguise),
-                ..personal_question(&test.question, disguise.apply(puzzle))
+            parsed: ParsedInput {
+                marked_lines: test.parsed.marked_lines.after(&disguise),
+                ..personal_input_of(&test.parsed, disguise.apply(puzzle))
             },
-            key: AnswerKey::Solutions(solutions.iter().map(|solution| disguise.apply(solution)).collect()),
+            expected: ExpectedAnswer::Solutions(
+                solutions.iter().map(|solution| disguise.apply(solution)).collect(),
+            ),
             ..*test
         });
     }
@@ -59,9 +61,9 @@ pub(crate) fn test_for<'a>(problem: &Problem, test: &'a Test, contestant: &Parti
 }
 
 /// The question that asks for `puzzle` in place of `original`, in the symbols that the contestant is shown.
-pub(super) fn personal_question(original: &Question, puzzle: Board) -> Question {
+pub(super) fn personal_input_of(original: &ParsedInput, puzzle: Board) -> ParsedInput {
     let symbols = original.notation().symbols;
-    Question {
+    ParsedInput {
         boards: vec![puzzle],
         constraints: Constraints::default(),
         symbols,
@@ -71,8 +73,8 @@ pub(super) fn personal_question(original: &Question, puzzle: Board) -> Question 
 }
 
 /// A disguise moves rows and columns and renames the values, and no rule of a variant survives all that.
-pub(crate) fn check_can_be_disguised(question: &Question) -> Result<(), String> {
-    let Some(variant) = question.variant() else { return Ok(()) };
+pub(crate) fn check_can_be_disguised(parsed: &ParsedInput) -> Result<(), String> {
+    let Some(variant) = parsed.variant() else { return Ok(()) };
     let rule = variant.constraints().first().map_or("its regions".to_owned(), Constraint::name);
     Err(format!("a variant cannot be personal, since the disguise would break {rule}"))
 }

@@ -9,7 +9,7 @@ use itertools::Itertools;
 
 use super::test_for;
 use crate::{
-    contest::{ParticipantId, Problem, Question, Test, TestNumber, TestSet},
+    contest::{ParsedInput, ParticipantId, Problem, Test, TestNumber, TestSet},
     format::{ReadOptions, ReadableText, Style, read_single, write_drawing, write_rows},
     sudoku::Shape,
 };
@@ -26,7 +26,7 @@ impl<'a> PersonalInputs<'a> {
     pub fn new(problem: &'a Problem, contestant: &'a ParticipantId) -> Option<Self> {
         problem.secret?;
         let rewrite = |test: &Test| {
-            let input = in_uploaded_layout(test, &test_for(problem, test, contestant).question)?;
+            let input = in_uploaded_layout(test, &test_for(problem, test, contestant).parsed)?;
             Some((test.number, input))
         };
         Some(Self { problem, contestant, as_uploaded: problem.tests.graded().map(rewrite).collect() })
@@ -37,7 +37,7 @@ impl<'a> PersonalInputs<'a> {
         let own = test_for(self.problem, test, self.contestant).into_owned();
         let input = match &self.as_uploaded {
             Some(inputs) => inputs.get(&test.number).cloned(),
-            None => in_own_layout(&own.question),
+            None => in_own_layout(&own.parsed),
         };
         match input {
             Some(ReadableText { text, options }) => Test { input: text, options, ..own },
@@ -48,39 +48,39 @@ impl<'a> PersonalInputs<'a> {
 
 /// Whether the personal puzzles of `tests` are written in their uploaded layouts.
 pub(super) fn keeps_uploaded_layouts(tests: &TestSet) -> bool {
-    tests.graded().all(|test| in_uploaded_layout(test, &test.question).is_some())
+    tests.graded().all(|test| in_uploaded_layout(test, &test.parsed).is_some())
 }
 
-/// Writes `question` in the place of the board of `upload`.
-fn in_uploaded_layout(upload: &Test, question: &Question) -> Option<ReadableText> {
-    let text = Style::of(&upload.input, &upload.options)?.write(question.boards.first()?);
-    let options = options_that_read(&text, question, upload.options.clone())?;
+/// Writes `parsed` in the place of the board of `upload`.
+fn in_uploaded_layout(upload: &Test, parsed: &ParsedInput) -> Option<ReadableText> {
+    let text = Style::of(&upload.input, &upload.options)?.write(parsed.boards.first()?);
+    let options = options_that_read(&text, parsed, upload.options.clone())?;
     Some(ReadableText { text, options })
 }
 
 /// Plain rows do not show the boxes, so unusual boxes are drawn.
-pub(super) fn in_own_layout(question: &Question) -> Option<ReadableText> {
-    let puzzle = question.boards.first()?;
+pub(super) fn in_own_layout(parsed: &ParsedInput) -> Option<ReadableText> {
+    let puzzle = parsed.boards.first()?;
     let has_default_boxes = Shape::for_side(puzzle.shape().side()) == Ok(puzzle.shape());
     let write = |board| {
         if has_default_boxes {
-            write_rows(board, question.notation())
+            write_rows(board, parsed.notation())
         } else {
-            write_drawing(board, question.symbols)
+            write_drawing(board, parsed.symbols)
         }
     };
-    let text = question.boards.iter().map(write).join("\n\n") + "\n";
-    let options = options_that_read(&text, question, ReadOptions::default()).unwrap_or_default();
+    let text = parsed.boards.iter().map(write).join("\n\n") + "\n";
+    let options = options_that_read(&text, parsed, ReadOptions::default()).unwrap_or_default();
     Some(ReadableText { text, options })
 }
 
-/// The options with which `text` reads back as `question`. A disguise may lack the value that showed which
+/// The options with which `text` reads back as `parsed`. A disguise may lack the value that showed which
 /// symbols the original had, and then they have to be stated.
-fn options_that_read(text: &str, question: &Question, usual: ReadOptions) -> Option<ReadOptions> {
-    let puzzle = question.boards.first()?;
-    let stated = usual.clone().with_shape(puzzle.shape()).with_symbols(question.symbols);
+fn options_that_read(text: &str, parsed: &ParsedInput, usual: ReadOptions) -> Option<ReadOptions> {
+    let puzzle = parsed.boards.first()?;
+    let stated = usual.clone().with_shape(puzzle.shape()).with_symbols(parsed.symbols);
     [usual, stated].into_iter().find(|options| {
         read_single(text.as_bytes(), options)
-            .is_ok_and(|found| found.board == *puzzle && found.notation.symbols == question.symbols)
+            .is_ok_and(|found| found.board == *puzzle && found.notation.symbols == parsed.symbols)
     })
 }

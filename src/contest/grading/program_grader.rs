@@ -101,11 +101,11 @@ impl ProgramGrader {
     fn grade(&mut self, test: &Test, run: TestRun) -> bool {
         let settings = &self.problem.settings;
         let answer = check_ending(&run, settings.limits).and_then(|()| {
-            parse_under(settings, self.grading.encoding, &test.question, &Content::Output(run.output))
+            parse_under(settings, self.grading.encoding, &test.parsed, &Content::Output(run.output))
                 .map_err(|message| Failure::new(Verdict::WrongAnswer, message))
         });
         let comparison = match answer {
-            Ok(answer) => compare(&test.question, &test.key, answer),
+            Ok(answer) => compare(&test.parsed, &test.expected, answer),
             Err(failure) => {
                 self.tally.add_failure_without_key(test, failure);
                 self.stop_after(test);

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::personal_inputs::in_own_layout;
 use crate::{
-    contest::{AnswerKey, Question, Test, TestNumber, TestVisibility},
+    contest::{ExpectedAnswer, ParsedInput, Test, TestNumber, TestVisibility},
     format::{ReadOptions, ReadableText, Screened, fpuzzles::is_fpuzzles, screen},
 };
 
@@ -13,16 +13,16 @@ use crate::{
 pub(crate) fn input_without_extras(
     input: &str,
     options: &ReadOptions,
-    question: &Question,
+    parsed: &ParsedInput,
 ) -> Option<ReadableText> {
     // A variant's file is written anew when it is uploaded.
-    if question.boards.is_empty() || is_fpuzzles(input) {
+    if parsed.boards.is_empty() || is_fpuzzles(input) {
         return None;
     }
-    match screen(input, options, &question.boards) {
+    match screen(input, options, &parsed.boards) {
         Screened::HasOnlyBoards => None,
         Screened::Trimmed(trimmed) => Some(trimmed),
-        Screened::Inseparable => in_own_layout(question),
+        Screened::Inseparable => in_own_layout(parsed),
     }
 }
 
@@ -36,12 +36,12 @@ pub(super) struct StraySolution {
 pub(super) fn find_stray_solution(tests: &[Test]) -> Option<StraySolution> {
     let mut solved_tests = HashMap::new();
     for test in tests.iter().filter(|test| test.is_graded()) {
-        let AnswerKey::Solutions(solutions) = &test.key else { continue };
-        let solved = test.question.boards.iter().zip(solutions).filter(|(puzzle, _)| !puzzle.is_full());
+        let ExpectedAnswer::Solutions(solutions) = &test.expected else { continue };
+        let solved = test.parsed.boards.iter().zip(solutions).filter(|(puzzle, _)| !puzzle.is_full());
         solved_tests.extend(solved.map(|(_, solution)| (solution.cells(), test.number)));
     }
     tests.iter().find_map(|test| {
-        let mut solved = test.question.boards.iter().filter_map(|board| solved_tests.get(board.cells()));
+        let mut solved = test.parsed.boards.iter().filter_map(|board| solved_tests.get(board.cells()));
         let solves =
             solved.find(|&&solved| solved == test.number || test.visibility != TestVisibility::Hidden)?;
         Some(StraySolution { found_in: test.number, solves: *solves })

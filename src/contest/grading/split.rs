@@ -1,7 +1,7 @@
 //! Splits one text that answers all of a problem's tests into an answer for each.
 
 use crate::{
-    contest::{Content, ProblemKind, Question},
+    contest::{Content, ParsedInput, ProblemKind},
     format::{ExpectedBoard, ReadOptions, Symbols, decode_text, read_all, write_line},
     sudoku::{Board, Shape},
 };
@@ -10,7 +10,7 @@ use crate::{
 /// all the solved boards in order.
 pub(crate) fn split_answers(
     kind: ProblemKind,
-    tests: &[Question],
+    tests: &[ParsedInput],
     bytes: &[u8],
 ) -> Result<Vec<Content>, String> {
     let text = decode_text(bytes, None).map_err(|error| error.to_string())?;
@@ -31,7 +31,7 @@ pub(crate) fn split_answers(
     Err(format!("{} answers, where the {count} graded tests need {count}", words.len(), count = tests.len()))
 }
 
-fn split_boards(tests: &[Question], bytes: &[u8]) -> Result<Vec<Content>, String> {
+fn split_boards(tests: &[ParsedInput], bytes: &[u8]) -> Result<Vec<Content>, String> {
     let mut expected = Vec::new();
     for test in tests {
         let symbols = test.symbols;

@@ -1,7 +1,7 @@
 //! Reads the input of one test.
 
 use crate::{
-    contest::{Flaw, Invalid, MarkedLines, ProblemKind, Question},
+    contest::{Flaw, Invalid, MarkedLines, ParsedInput, ProblemKind},
     format::{
         Notation, ReadError, ReadOptions, Reader,
         fpuzzles::{self, Document, is_fpuzzles},
@@ -12,17 +12,17 @@ use crate::{
 };
 
 pub(super) struct TestInput {
-    pub question: Question,
+    pub parsed: ParsedInput,
     /// It is set if the input is an f-puzzles file or link.
     pub document: Option<Document>,
 }
 
-pub(crate) fn read_question(
+pub(crate) fn parse_input(
     kind: ProblemKind,
     input: &str,
     options: &ReadOptions,
-) -> Result<Question, Invalid> {
-    read_input(kind, input, options).map(|input| input.question)
+) -> Result<ParsedInput, Invalid> {
+    read_input(kind, input, options).map(|input| input.parsed)
 }
 
 pub(super) fn read_input(
@@ -55,7 +55,7 @@ pub(super) fn read_input(
     }
     let notation = found.first().map(|found| found.notation).unwrap_or_default();
     let boards = found.into_iter().map(|found| found.board).collect();
-    Ok(TestInput { question: question(boards, Constraints::default(), notation), document: None })
+    Ok(TestInput { parsed: parsed(boards, Constraints::default(), notation), document: None })
 }
 
 fn read_document(kind: ProblemKind, input: &str) -> Result<TestInput, Invalid> {
@@ -67,12 +67,12 @@ fn read_document(kind: ProblemKind, input: &str) -> Result<TestInput, Invalid> {
             "the puzzle is a variant, which only a problem of the kind `solve` takes",
         ));
     }
-    let question = question(vec![puzzle.givens().clone()], puzzle.constraints().clone(), Notation::default());
-    Ok(TestInput { question, document: Some(document) })
+    let parsed = parsed(vec![puzzle.givens().clone()], puzzle.constraints().clone(), Notation::default());
+    Ok(TestInput { parsed, document: Some(document) })
 }
 
-fn question(boards: Vec<Board>, constraints: Constraints, notation: Notation) -> Question {
-    Question {
+fn parsed(boards: Vec<Board>, constraints: Constraints, notation: Notation) -> ParsedInput {
+    ParsedInput {
         boards,
         constraints,
         symbols: notation.symbols,

@@ -24,14 +24,14 @@ pub(crate) struct PreparedTests {
 
 /// What the making of a problem's tests needs to know of the problem.
 #[derive(Clone, Copy)]
-pub(crate) struct UploadRules {
+pub(crate) struct UploadSettings {
     pub kind: ProblemKind,
     pub is_personal: bool,
     /// For a graded test that states no visibility.
     pub default_visibility: TestVisibility,
 }
 
-impl UploadRules {
+impl UploadSettings {
     /// Open tests that are the same for everybody.
     #[cfg(test)]
     pub fn kind(kind: ProblemKind) -> Self {
@@ -41,7 +41,7 @@ impl UploadRules {
 
 /// Makes the revision after `previous`, or the first one. With no `stated_groups`, groups keep their points.
 pub(crate) fn prepare_tests(
-    UploadRules { kind, is_personal, default_visibility }: UploadRules,
+    UploadSettings { kind, is_personal, default_visibility }: UploadSettings,
     uploads: Vec<TestUpload>,
     stated_groups: &[Group],
     previous: Option<&TestSet>,
@@ -62,7 +62,7 @@ pub(crate) fn prepare_tests(
         let in_this_test = |error| name_test(error, number);
         let prepared = prepare_test(kind, &upload, budget).map_err(in_this_test)?;
         warning_finder.add(number, &prepared);
-        let PreparedTest { question, key, served_input, .. } = prepared;
+        let PreparedTest { parsed, expected, served_input, .. } = prepared;
         let visibility = upload.visibility.unwrap_or(default_visibility);
         let mut test = Test {
             number,
@@ -70,11 +70,10 @@ pub(crate) fn prepare_tests(
             visibility,
             group: None,
             options: upload.options,
-            question,
-            key,
+            parsed,
+            expected,
         };
-        if !is_personal && let Some(served) = input_without_extras(&test.input, &test.options, &test.question)
-        {
+        if !is_personal && let Some(served) = input_without_extras(&test.input, &test.options, &test.parsed) {
             warning_finder.add_test_with_extras(number);
             (test.input, test.options) = (served.text, served.options);
         }
@@ -162,7 +161,7 @@ mod tests {
     }
 
     fn warnings(uploads: Vec<TestUpload>, budget: &mut Budget) -> Vec<TestWarning> {
-        prepare_tests(UploadRules::kind(ProblemKind::Solve), uploads, &[], None, budget).unwrap().warnings
+        prepare_tests(UploadSettings::kind(ProblemKind::Solve), uploads, &[], None, budget).unwrap().warnings
     }
 
     #[test]

@@ -2,7 +2,7 @@
 
 use std::{cmp::Reverse, collections::BTreeMap, fmt};
 
-use super::test_key::{PreparedTest, Uniqueness};
+use super::expected_answer::{PreparedTest, Uniqueness};
 use crate::{
     contest::TestNumber,
     sudoku::{Budget, Puzzle, SearchResult, search},
@@ -49,7 +49,7 @@ pub(crate) struct WarningFinder {
 impl WarningFinder {
     pub fn add(&mut self, test: TestNumber, prepared: &PreparedTest) {
         // Only an Euler test has several boards, and they are all 9x9.
-        let Some(puzzle) = prepared.question.puzzle() else { return };
+        let Some(puzzle) = prepared.parsed.puzzle() else { return };
         self.tests_by_side.entry(puzzle.givens().shape().side()).or_default().push(test);
         let of_solutions = match prepared.uniqueness {
             Uniqueness::Unique => None,

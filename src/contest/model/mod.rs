@@ -79,7 +79,7 @@ pub(crate) use self::{
         KeyedRequestId, RequestKey, Submission, SubmissionOrder, SubmissionSummary, Submitter, Timing,
         WorkKind,
     },
-    test_set::{AnswerKey, Group, GroupSet, Question, Test, TestSet, TestVisibility},
+    test_set::{ExpectedAnswer, Group, GroupSet, ParsedInput, Test, TestSet, TestVisibility},
     time::{Length, Moment, clock_text},
     window::Window,
     word::Word,

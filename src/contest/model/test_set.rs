@@ -28,7 +28,7 @@ impl TestVisibility {
 
 /// What a test asks: all that its input says, and nothing of its answer.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub(crate) struct Question {
+pub(crate) struct ParsedInput {
     /// One board, except that an Euler test has several and a text test none.
     pub boards: Vec<Board>,
     /// Only a puzzle that is to be solved may have any.
@@ -39,7 +39,7 @@ pub(crate) struct Question {
     pub marked_lines: MarkedLines,
 }
 
-impl Question {
+impl ParsedInput {
     /// How the judge writes the test's answer and its personal puzzles.
     pub fn notation(&self) -> Notation {
         Notation { symbols: self.symbols, spelling: self.spelling }
@@ -58,7 +58,7 @@ impl Question {
 
 /// The judge's own answer to a test.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub(crate) enum AnswerKey {
+pub(crate) enum ExpectedAnswer {
     /// Yes or no.
     Word(bool),
     /// One for each board of the question.
@@ -67,7 +67,7 @@ pub(crate) enum AnswerKey {
     Text(String),
 }
 
-impl AnswerKey {
+impl ExpectedAnswer {
     /// That of its first puzzle.
     pub fn solution(&self) -> Option<&Board> {
         match self {
@@ -110,8 +110,8 @@ pub(crate) struct Test {
     pub group: Option<u8>,
     /// How the upload said that its input is to be read.
     pub options: ReadOptions,
-    pub question: Question,
-    pub key: AnswerKey,
+    pub parsed: ParsedInput,
+    pub expected: ExpectedAnswer,
 }
 
 /// What makes a test the same in two revisions, however it is numbered or laid out.
@@ -123,17 +123,17 @@ pub(crate) enum TestIdentity<'a> {
 
 impl Test {
     pub fn identity(&self) -> TestIdentity<'_> {
-        match &self.question.boards[..] {
+        match &self.parsed.boards[..] {
             [] => TestIdentity::Text(self.input.trim()),
-            boards => TestIdentity::Boards(boards, &self.question.constraints),
+            boards => TestIdentity::Boards(boards, &self.parsed.constraints),
         }
     }
 
     /// What is typed for its marked lines, if it has any.
     pub fn typed_key(&self) -> Option<String> {
-        let Question { marked_lines, .. } = &self.question;
-        let solution = self.key.solution().filter(|_| !marked_lines.is_empty())?;
-        Some(marked_lines.answer_key(solution, self.question.notation()))
+        let ParsedInput { marked_lines, .. } = &self.parsed;
+        let solution = self.expected.solution().filter(|_| !marked_lines.is_empty())?;
+        Some(marked_lines.answer_key(solution, self.parsed.notation()))
     }
 
     pub fn is_graded(&self) -> bool {

@@ -2,12 +2,12 @@
 
 use std::num::NonZeroU32;
 
-use super::{Cell, Measure, Rule, TieBreak, Total, Try};
+use super::{Cell, Measure, ScoringRule, TieBreak, Total, Try};
 use crate::contest::{ContestSettings, ProblemKind, Verdict};
 
 pub(super) struct Icpc;
 
-impl Rule for Icpc {
+impl ScoringRule for Icpc {
     fn measure(&self) -> Measure {
         Measure::Solves
     }

@@ -2,7 +2,7 @@
 
 use std::num::NonZeroU32;
 
-use super::{Cell, Measure, Rule, TieBreak, Total, Try};
+use super::{Cell, Measure, ScoringRule, TieBreak, Total, Try};
 use crate::contest::{ContestSettings, ProblemKind};
 
 /// A score tells a contestant which groups passed, so without a cap they could find yes-or-no answers
@@ -11,7 +11,7 @@ const DEFAULT_MAX_TRIES_FOR_WORDS: u32 = 10;
 
 pub(super) struct Ioi;
 
-impl Rule for Ioi {
+impl ScoringRule for Ioi {
     fn measure(&self) -> Measure {
         Measure::Points
     }

@@ -1,6 +1,6 @@
 //! From verdicts to a contestant's score.
 //!
-//! Each scoring rule is a file that implements [`Rule`]. The rest of the program asks [`Scoring`]. Only
+//! Each scoring rule is a file that implements [`ScoringRule`]. The rest of the program asks [`Scoring`]. Only
 //! the CLICS export names a rule, because that format is the ICPC's own.
 
 mod attempt;
@@ -14,7 +14,7 @@ mod scorecard;
 
 use std::{cmp::Reverse, num::NonZeroU32};
 
-use self::rule::{Rule, Try};
+use self::rule::{ScoringRule, Try};
 pub(super) use self::scorecard::Scorecard;
 pub(crate) use self::{
     attempt::{Attempt, LeaderboardKind},
@@ -24,7 +24,7 @@ pub(crate) use self::{
 use super::{Contest, Moment, Outcome, Participant, Problem, Scoring, Verdict};
 
 impl Scoring {
-    fn rule(self) -> &'static dyn Rule {
+    fn rule(self) -> &'static dyn ScoringRule {
         match self {
             Self::Icpc => &icpc::Icpc,
             Self::Ioi => &ioi::Ioi,

@@ -3,7 +3,7 @@
 
 use std::num::NonZeroU32;
 
-use super::{Cell, Measure, Rule, TieBreak, Total, Try};
+use super::{Cell, Measure, ScoringRule, TieBreak, Total, Try};
 use crate::contest::{ContestSettings, Moment, ProblemKind, Verdict};
 
 /// After more failed tries than these, a solve earns nothing.
@@ -11,7 +11,7 @@ const PERCENT_BY_FAILED_TRIES: [u32; 4] = [100, 90, 70, 40];
 
 pub(super) struct Puzzle;
 
-impl Rule for Puzzle {
+impl ScoringRule for Puzzle {
     fn measure(&self) -> Measure {
         Measure::Points
     }

@@ -5,7 +5,7 @@ use std::num::NonZeroU32;
 use super::Cell;
 use crate::contest::{ContestSettings, GroupSet, Grouping, Moment, ProblemKind, Verdict};
 
-pub(super) trait Rule {
+pub(super) trait ScoringRule {
     fn measure(&self) -> Measure;
 
     /// The columns that stand between a contestant's name and their cells.

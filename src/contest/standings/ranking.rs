@@ -44,7 +44,7 @@ impl Chunk {
     }
 }
 
-struct Place {
+struct ItemIndex {
     chunk: usize,
     /// Within the chunk.
     index: usize,
@@ -69,8 +69,8 @@ impl Ranking {
 
     /// How many rows are better than one with this key.
     pub fn count_ahead_of(&self, key: RankKey) -> usize {
-        let place = self.first_place_after(|item| item.key < key);
-        self.chunks[..place.chunk].iter().map(|chunk| chunk.length).sum::<usize>() + place.index
+        let at = self.first_index_after(|item| item.key < key);
+        self.chunks[..at.chunk].iter().map(|chunk| chunk.length).sum::<usize>() + at.index
     }
 
     pub fn rows_from(&self, mut offset: usize) -> impl Iterator<Item = &Arc<Row>> {
@@ -110,32 +110,32 @@ impl Ranking {
     }
 
     /// Where `row` is, or where it belongs.
-    fn place_of(&self, row: &Row) -> Place {
-        self.first_place_after(|item| item.compare(row).is_lt())
+    fn place_of(&self, row: &Row) -> ItemIndex {
+        self.first_index_after(|item| item.compare(row).is_lt())
     }
 
     /// The place after all the items that `is_before` picks. If it picks all, that is the end of the last chunk.
-    fn first_place_after(&self, is_before: impl Fn(&Item) -> bool) -> Place {
+    fn first_index_after(&self, is_before: impl Fn(&Item) -> bool) -> ItemIndex {
         let last_chunk = self.chunks.len().saturating_sub(1);
         let chunk = self.chunks.partition_point(|chunk| is_before(&chunk.last)).min(last_chunk);
         let index = self.chunks.get(chunk).map_or(0, |chunk| chunk.items.partition_point(is_before));
-        Place { chunk, index }
+        ItemIndex { chunk, index }
     }
 
-    /// Lets `change` work on the chunk at `place`. The chunk is then split if it is too long, or dropped if empty.
-    fn change_at(&mut self, place: Place, change: impl FnOnce(&mut Vec<Item>, usize)) {
-        let Some(chunk) = self.chunks.get_mut(place.chunk) else { return };
+    /// Lets `change` work on the chunk at `at`. The chunk is then split if it is too long, or dropped if empty.
+    fn change_at(&mut self, at: ItemIndex, change: impl FnOnce(&mut Vec<Item>, usize)) {
+        let Some(chunk) = self.chunks.get_mut(at.chunk) else { return };
         let items = Arc::make_mut(&mut chunk.items);
-        change(items, place.index);
+        change(items, at.index);
         let second_half = (items.len() >= 2 * ROWS_PER_CHUNK).then(|| items.split_off(ROWS_PER_CHUNK));
         let Some(last) = items.last() else {
-            self.chunks.remove(place.chunk);
+            self.chunks.remove(at.chunk);
             return;
         };
         chunk.last = last.clone();
         chunk.length = items.len();
         if let Some(second_half) = second_half.and_then(Chunk::new) {
-            self.chunks.insert(place.chunk + 1, second_half);
+            self.chunks.insert(at.chunk + 1, second_half);
         }
     }
 }

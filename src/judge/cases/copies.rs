@@ -17,14 +17,14 @@ pub(crate) struct CopiedAnswer {
 }
 
 #[derive(Clone, Copy, PartialEq, PartialOrd, Serialize, Deserialize)]
-struct AnswerPlace {
+struct AnswerCursor {
     submission: SubmissionId,
     test: TestNumber,
 }
 
 impl CopiedAnswer {
-    fn place(&self) -> AnswerPlace {
-        AnswerPlace { submission: self.submission, test: self.test }
+    fn place(&self) -> AnswerCursor {
+        AnswerCursor { submission: self.submission, test: self.test }
     }
 }
 
@@ -36,7 +36,7 @@ struct Search {
 }
 
 impl Search {
-    fn new(contest: &ContestState, problem_id: &str, after: Option<AnswerPlace>) -> Result<Self> {
+    fn new(contest: &ContestState, problem_id: &str, after: Option<AnswerCursor>) -> Result<Self> {
         let (slot, problem) = contest.find_problem(problem_id)?;
         let secret = problem.secret.ok_or(Error::NotPersonal)?;
         let participants = contest.roster.entries().map(|(_, entry)| &entry.participant);
@@ -63,7 +63,7 @@ impl Judge {
         page: &PageRequest,
     ) -> Result<Page<CopiedAnswer>> {
         caller.require_official()?;
-        let cursor = Cursor::<AnswerPlace>::new(page, ("copies", contest_id, problem_id))?;
+        let cursor = Cursor::<AnswerCursor>::new(page, ("copies", contest_id, problem_id))?;
         let search = Search::new(self.state()?.officiate(caller, contest_id)?, problem_id, cursor.after)?;
         let mut reader = StoredWorkReader::new(self, contest_id, search.problem, &search.suspects);
         let kept = self.kept_copy_finder.lock().take();

@@ -77,7 +77,7 @@ pub(crate) struct LeaderHistory {
 
 /// Where a listing has got to. It stays with one version, so that no row is missed or seen twice.
 #[derive(Clone, Copy, Serialize, Deserialize)]
-struct ListingPlace {
+struct RowCursor {
     stamp: u64,
     rows_sent: u32,
 }
@@ -110,7 +110,7 @@ impl Judge {
         query: &LeaderboardQuery,
         page: &PageRequest,
     ) -> Result<LeaderboardPage> {
-        let cursor = Cursor::<ListingPlace>::new(page, ("leaderboard", contest_id, query))?;
+        let cursor = Cursor::<RowCursor>::new(page, ("leaderboard", contest_id, query))?;
         let wanted = cursor.after.map_or(Wanted::Current, |place| Wanted::WithStamp(place.stamp));
         let offset = cursor.after.map_or(0, |place| place.rows_sent as usize);
         let Reading { view, snapshot, key, snapshots } =
@@ -119,7 +119,7 @@ impl Judge {
         let max_bytes_besides_name = max_row_bytes_besides_name(&view.leaderboard);
         let rows = cursor.fill_within_bytes(
             view.leaderboard.ranked_from(offset).map(|ranked| (ranked.offset, view.row_view(ranked))),
-            |(offset, _)| ListingPlace { stamp: view.stamp, rows_sent: *offset as u32 + 1 },
+            |(offset, _)| RowCursor { stamp: view.stamp, rows_sent: *offset as u32 + 1 },
             |(_, row)| row.display_name.len() + row.attributes.max_bytes() + max_bytes_besides_name,
         );
         let has_several_pages = offset > 0 || !rows.next_token.is_empty();

@@ -9,7 +9,7 @@ use super::{
 use crate::{
     contest::{
         Action, Change, Group, Invalid, Problem, ProblemSettings, ProblemSlot, StatedProblem, TestUpload,
-        TestVisibility, UploadRules, Wording,
+        TestVisibility, UploadSettings, Wording,
     },
     judge::{Caller, Error, Judge, Result, state::ContestState, writer::Planned},
 };
@@ -74,7 +74,7 @@ impl Judge {
     ) -> Result<WithWarnings<ProblemView>> {
         caller.require_admin()?;
         let before = self.state()?.contest(&contest_id)?.find_problem(&problem_id)?.1.clone();
-        let rules = UploadRules {
+        let rules = UploadSettings {
             kind: before.settings.kind,
             is_personal: before.secret.is_some(),
             default_visibility: TestVisibility::hidden_if(before.tests.has_hidden()),

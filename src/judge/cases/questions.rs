@@ -15,7 +15,7 @@ use crate::{
     limits::{MAX_QUESTIONS_PER_MINUTE, MAX_UNANSWERED_QUESTIONS_PER_CONTESTANT},
 };
 
-struct Question {
+struct NewQuestion {
     caller: Caller,
     contest_id: String,
     problem_id: Option<String>,
@@ -36,7 +36,7 @@ impl Judge {
         problem_id: Option<String>,
         text: String,
     ) -> Result<ClarificationView> {
-        let question = Question { caller: caller.clone(), contest_id, problem_id, text };
+        let question = NewQuestion { caller: caller.clone(), contest_id, problem_id, text };
         // It is planned here first, so that neither a refusal nor a repeat takes the writer's time.
         let asked = question.plan(&*self.state()?, self.now())?;
         if let Asked::Before(planned) = asked {
@@ -78,7 +78,7 @@ impl Judge {
     }
 }
 
-impl Question {
+impl NewQuestion {
     fn plan(&self, state: &State, now: Moment) -> Result<Asked> {
         let entered = state.enter(&self.caller, &self.contest_id)?;
         let contest = entered.contest;

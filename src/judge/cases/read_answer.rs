@@ -20,7 +20,7 @@ impl Judge {
         let arrival = self.shared.time.read();
         let kind;
         let encoding;
-        let mut question = None;
+        let mut parsed = None;
         {
             let state = self.state()?;
             let entered = state.enter_started(caller, contest_id, arrival.now)?;
@@ -38,12 +38,12 @@ impl Judge {
                 let test =
                     problem.tests.get(number).filter(|test| may_read_input(entered.acting.party(), test));
                 let test = test.ok_or_else(|| Error::NotFound("test", number.to_string()))?;
-                question = Some(test_for(problem, test, &own.participant.id).question.clone());
+                parsed = Some(test_for(problem, test, &own.participant.id).parsed.clone());
             }
         }
         self.pools
             .large_submissions
-            .run(move || read_form_entry(kind, question.as_ref(), bytes, encoding))
+            .run(move || read_form_entry(kind, parsed.as_ref(), bytes, encoding))
             .await
     }
 }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     contest::{
-        AnswerKey, Attachment, MarkedLines, Party, PersonalInputs, Problem, Revision, Test, TestNumber,
+        Attachment, ExpectedAnswer, MarkedLines, Party, PersonalInputs, Problem, Revision, Test, TestNumber,
         TestVisibility, may_read_answer, may_read_input,
     },
     format::{ReadOptions, Symbols, escape},
@@ -56,18 +56,18 @@ impl TestView {
             Some(personal) => personal.show(test),
             None => test.clone(),
         };
-        let answer = || test.key.text_in(problem.settings.kind, test.question.notation());
+        let answer = || test.expected.text_in(problem.settings.kind, test.parsed.notation());
         Self {
             number: test.number,
             answer: may_read_answer(reader, &test).then(answer),
             typed_key: may_read_answer(reader, &test).then(|| test.typed_key()).flatten(),
             group: problem.tests.group_of(&test).map(|group| group.name.clone()).unwrap_or_default(),
-            variant: test.question.variant(),
+            variant: test.parsed.variant(),
             input: test.input,
             options: test.options,
-            boards: test.question.boards,
-            symbols: test.question.symbols,
-            marked_lines: test.question.marked_lines,
+            boards: test.parsed.boards,
+            symbols: test.parsed.symbols,
+            marked_lines: test.parsed.marked_lines,
             visibility: test.visibility,
         }
     }
@@ -79,7 +79,7 @@ pub(crate) struct TestPage {
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
-struct TestPlace {
+struct TestCursor {
     revision: Revision,
     number: TestNumber,
 }
@@ -147,14 +147,14 @@ impl Judge {
         drop(state);
 
         let revision = problem.tests.revision;
-        let cursor = Cursor::<TestPlace>::new(page, ("tests", contest_id, problem_id, contestant_id))?;
+        let cursor = Cursor::<TestCursor>::new(page, ("tests", contest_id, problem_id, contestant_id))?;
         if cursor.after.is_some_and(|last| last.revision != revision) {
             return Err(Error::Changed("the tests"));
         }
         let rest = problem.tests.tests.iter().skip(cursor.after.map_or(0, |last| last.number.0 as usize));
         let tests = cursor.fill_within_bytes(
             rest.filter(|test| may_read_input(reader, test)),
-            |test| TestPlace { revision, number: test.number },
+            |test| TestCursor { revision, number: test.number },
             |test| max_reply_bytes(test),
         );
         let personal =
@@ -174,13 +174,13 @@ fn max_problem_bytes(problem: &Problem) -> usize {
 }
 
 fn max_reply_bytes(test: &Test) -> usize {
-    let answer_bytes = if let AnswerKey::Text(answer) = &test.key { answer.len() } else { 0 };
-    let cells: usize = test.question.boards.iter().map(|board| board.cells().len()).sum();
+    let answer_bytes = if let ExpectedAnswer::Text(answer) = &test.expected { answer.len() } else { 0 };
+    let cells: usize = test.parsed.boards.iter().map(|board| board.cells().len()).sum();
     let of_variant = |puzzle: Puzzle| {
         let numbers: usize = puzzle.constraints().iter().map(|constraint| constraint.numbers.len() + 2).sum();
         cells + numbers + puzzle.constraints().cell_count()
     };
-    let key_cells = test.question.marked_lines.count() * cells.isqrt();
-    let cells = cells + key_cells + test.question.variant().map_or(0, of_variant);
+    let key_cells = test.parsed.marked_lines.count() * cells.isqrt();
+    let cells = cells + key_cells + test.parsed.variant().map_or(0, of_variant);
     (test.input.len() + answer_bytes + MAX_BYTES_PER_CELL * cells).min(MAX_PAGE_BYTES)
 }

@@ -4,7 +4,7 @@ use super::checkers::{no_checker_access, recorded_name};
 use crate::{
     contest::{Check, CheckId, CheckQuery},
     judge::{Caller, Error, Judge, Page, PageRequest, Result, access::Permission, paging::Cursor},
-    store::CheckPlace,
+    store::CheckCursor,
 };
 
 /// The checks that a caller may read.
@@ -43,7 +43,7 @@ impl Judge {
         let cursor = Cursor::new(page, ("checks", &wanted))?;
         // One more than fits tells whether there is a next page.
         let checks = self.reads.checks(&wanted, readable.after, cursor.after, cursor.size + 1).await?;
-        Ok(cursor.fill(checks, |check| CheckPlace { time: check.time, id: check.id }))
+        Ok(cursor.fill(checks, |check| CheckCursor { time: check.time, id: check.id }))
     }
 
     async fn checks_readable_by(&self, caller: &Caller) -> Result<Readable> {

@@ -45,7 +45,7 @@ pub(crate) struct SeriesPage {
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
-struct ListingPlace {
+struct RowCursor {
     stamp: u64,
     rows_sent: usize,
 }
@@ -91,11 +91,11 @@ impl Judge {
         query: &SeriesQuery,
         page: &PageRequest,
     ) -> Result<SeriesPage> {
-        let cursor = Cursor::<ListingPlace>::new(page, ("series", query))?;
+        let cursor = Cursor::<RowCursor>::new(page, ("series", query))?;
         let whole = self.read_series(caller, query, cursor.after.map(|place| place.stamp)).await?;
         let rows = cursor.fill_within_bytes(
             whole.rows.iter().enumerate().skip(cursor.after.map_or(0, |place| place.rows_sent)),
-            |(offset, _)| ListingPlace { stamp: whole.stamp, rows_sent: offset + 1 },
+            |(offset, _)| RowCursor { stamp: whole.stamp, rows_sent: offset + 1 },
             |(_, row)| {
                 row.display_name.len()
                     + row.attributes.max_bytes()

@@ -15,7 +15,7 @@ use crate::{
 const MAX_JUDGEMENTS_PER_READ: usize = 2_000;
 
 #[derive(Serialize, Deserialize)]
-struct TestPlace {
+struct TestCursor {
     problem: String,
     test: TestNumber,
 }
@@ -53,7 +53,7 @@ impl Judge {
         page: &PageRequest,
     ) -> Result<Page<TestStatistics>> {
         let contest = self.state()?.officiate(caller, contest_id)?.contest.clone();
-        let cursor = Cursor::<TestPlace>::new(page, ("test statistics", contest_id, problem_id))?;
+        let cursor = Cursor::<TestCursor>::new(page, ("test statistics", contest_id, problem_id))?;
         let is_wanted = |problem: &Problem| problem_id.is_none_or(|id| *problem.settings.id == *id);
         let problems: Vec<_> = contest.problems().filter(|(_, problem)| is_wanted(problem)).collect();
         if let (Some(id), []) = (problem_id, &problems[..]) {
@@ -77,7 +77,7 @@ impl Judge {
                 self.count_tests(contest_id, slot, problem).await?.into_iter().filter(|one| !is_sent(one)),
             );
         }
-        Ok(cursor.fill(found, |one| TestPlace { problem: one.problem.to_string(), test: one.test }))
+        Ok(cursor.fill(found, |one| TestCursor { problem: one.problem.to_string(), test: one.test }))
     }
 
     async fn count_tests(

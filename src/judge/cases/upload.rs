@@ -7,7 +7,7 @@ use super::WithWarnings;
 use crate::{
     contest::{
         Group, Invalid, PersonalSecret, PreparedTests, Problem, ProblemSettings, StatedProblem, TestSet,
-        TestUpload, TestVisibility, UploadRules, check_can_be_disguised, prepare_tests,
+        TestUpload, TestVisibility, UploadSettings, check_can_be_disguised, prepare_tests,
     },
     judge::{Judge, Result, throttle::caller_has_gone, token::random_bytes},
     limits::MAX_SOLVER_STEPS_PER_UPLOAD,
@@ -42,7 +42,7 @@ impl CheckedUpload {
 pub(super) fn check_none_is_a_variant(set: &TestSet) -> std::result::Result<(), Invalid> {
     set.graded().try_for_each(|test| {
         let refusal = |why| Invalid::new("tests", format!("test {}: {why}", test.number));
-        check_can_be_disguised(&test.question).map_err(refusal)
+        check_can_be_disguised(&test.parsed).map_err(refusal)
     })
 }
 
@@ -60,7 +60,7 @@ impl Judge {
         }
         let takes_programs = !settings.programs.languages.is_empty();
         let default_visibility = TestVisibility::hidden_if(takes_programs);
-        let rules = UploadRules { kind: settings.kind, is_personal: personal, default_visibility };
+        let rules = UploadSettings { kind: settings.kind, is_personal: personal, default_visibility };
         let WithWarnings { value: mut tests, warnings } =
             self.prepare_revision(rules, tests, groups, None).await?;
         // An answer to a deleted problem that had this id must not pass for one to this problem.
@@ -74,7 +74,7 @@ impl Judge {
     /// The revision after `previous`, or the first one.
     pub(super) async fn prepare_revision(
         &self,
-        rules: UploadRules,
+        rules: UploadSettings,
         tests: Vec<TestUpload>,
         groups: Vec<Group>,
         previous: Option<Arc<TestSet>>,

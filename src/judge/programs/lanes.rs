@@ -28,7 +28,7 @@ impl Priority {
 
 /// Lower goes first. A job keeps its place if it is queued again.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) struct Place {
+pub(super) struct QueueOrder {
     priority: Priority,
     round: u64,
     arrival: u64,
@@ -50,7 +50,7 @@ impl Lane {
 
 pub(super) struct Lanes<Id> {
     /// No lane here is empty.
-    waiting: HashMap<Lane, BTreeMap<Place, Id>>,
+    waiting: HashMap<Lane, BTreeMap<QueueOrder, Id>>,
     next_rounds: HashMap<(ContestId, Option<ParticipantSlot>), u64>,
     latest_round: u64,
     arrivals: u64,
@@ -63,7 +63,7 @@ impl<Id> Default for Lanes<Id> {
 }
 
 impl<Id: Copy> Lanes<Id> {
-    pub fn place_for_new(&mut self, job: &Job) -> Place {
+    pub fn order_for_new(&mut self, job: &Job) -> QueueOrder {
         self.arrivals += 1;
         let priority = Priority::of(job);
         let mut round = 0;
@@ -75,17 +75,17 @@ impl<Id: Copy> Lanes<Id> {
             round = current_round.max(*next_round);
             *next_round = round + 1;
         }
-        Place { priority, round, arrival: self.arrivals }
+        QueueOrder { priority, round, arrival: self.arrivals }
     }
 
-    pub fn insert(&mut self, job: &Job, place: Place, id: Id) {
-        self.waiting.entry(Lane::of(job)).or_default().insert(place, id);
+    pub fn insert(&mut self, job: &Job, order: QueueOrder, id: Id) {
+        self.waiting.entry(Lane::of(job)).or_default().insert(order, id);
     }
 
-    pub fn remove(&mut self, job: &Job, place: Place) {
+    pub fn remove(&mut self, job: &Job, order: QueueOrder) {
         let lane = Lane::of(job);
         if let Some(jobs) = self.waiting.get_mut(&lane) {
-            jobs.remove(&place);
+            jobs.remove(&order);
             if jobs.is_empty() {
                 self.waiting.remove(&lane);
             }
@@ -105,10 +105,10 @@ impl<Id: Copy> Lanes<Id> {
             .filter(|(lane, _)| scope.covers(&lane.contest) && languages.contains(&lane.language));
         let heads =
             open_lanes.filter_map(|(_, jobs)| Some((*jobs.iter().find(|(_, id)| suits(**id))?.0, jobs)));
-        let (place, jobs) = heads.min_by_key(|(place, _)| *place)?;
-        let id = jobs.remove(&place);
+        let (order, jobs) = heads.min_by_key(|(order, _)| *order)?;
+        let id = jobs.remove(&order);
         self.waiting.retain(|_, jobs| !jobs.is_empty());
-        self.latest_round = self.latest_round.max(place.round);
+        self.latest_round = self.latest_round.max(order.round);
         id
     }
 

@@ -10,7 +10,7 @@ use tokio::sync::{Notify, futures::Notified, watch};
 
 use super::{
     Job, LeaseId, Purpose, RunnerKey,
-    lanes::{Lanes, Place, Priority},
+    lanes::{Lanes, Priority, QueueOrder},
 };
 use crate::{
     contest::{ContestId, Judgement, LanguageId, ProgramGrader, SubmissionId},
@@ -23,12 +23,12 @@ use crate::{
 enum JobId {
     Submission(SubmissionId),
     /// A job whose judgement goes to whoever holds its ticket.
-    Ticket(Place),
+    Ticket(QueueOrder),
 }
 
 struct Entry {
     job: Job,
-    place: Place,
+    order: QueueOrder,
     lease: Option<LeaseId>,
     /// The runner of each fault that it has had.
     faults: Vec<RunnerKey>,
@@ -109,14 +109,14 @@ fn lease_end(now_micros: i64) -> i64 {
 
 impl Jobs {
     fn add(&mut self, job: Job) -> (JobId, watch::Receiver<Option<Judgement>>) {
-        let place = self.lanes.place_for_new(&job);
+        let order = self.lanes.order_for_new(&job);
         let id = match job.purpose {
             Purpose::Submission(submission) => JobId::Submission(submission),
-            Purpose::Rejudge { .. } | Purpose::Trial { .. } => JobId::Ticket(place),
+            Purpose::Rejudge { .. } | Purpose::Trial { .. } => JobId::Ticket(order),
         };
-        self.lanes.insert(&job, place, id);
+        self.lanes.insert(&job, order, id);
         let (ending, receiver) = watch::channel(None);
-        self.entries.insert(id, Entry { job, place, lease: None, faults: Vec::new(), ending });
+        self.entries.insert(id, Entry { job, order, lease: None, faults: Vec::new(), ending });
         (id, receiver)
     }
 
@@ -124,7 +124,7 @@ impl Jobs {
         let entry = self.entries.remove(&id)?;
         match entry.lease {
             Some(lease) => _ = self.leases.remove(&lease),
-            None => self.lanes.remove(&entry.job, entry.place),
+            None => self.lanes.remove(&entry.job, entry.order),
         }
         if let Purpose::Trial { caller, .. } = entry.job.purpose {
             self.trial_counts.entry(caller).and_modify(|count| *count -= 1);
@@ -136,7 +136,7 @@ impl Jobs {
         let Some(Lease { job: id, .. }) = self.leases.remove(&lease) else { return };
         if let Some(entry) = self.entries.get_mut(&id) {
             entry.lease = None;
-            self.lanes.insert(&entry.job, entry.place, id);
+            self.lanes.insert(&entry.job, entry.order, id);
         }
     }
 

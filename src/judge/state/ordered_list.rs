@@ -20,7 +20,7 @@ pub(super) struct OrderedList {
 }
 
 #[derive(Clone, Copy)]
-struct Place {
+struct ItemIndex {
     chunk: usize,
     /// Within the chunk.
     index: usize,
@@ -52,23 +52,23 @@ impl OrderedList {
         if self.last().is_none_or(|last| summaries[last as usize].order() < order) {
             return self.push(position);
         }
-        let place = self.place_of(order, summaries);
-        let chunk = &mut self.chunks[place.chunk];
-        chunk.insert(place.index, position);
+        let at = self.place_of(order, summaries);
+        let chunk = &mut self.chunks[at.chunk];
+        chunk.insert(at.index, position);
         if chunk.len() > MAX_PER_CHUNK {
             let second_half = chunk.split_off(MAX_PER_CHUNK / 2);
-            self.chunks.insert(place.chunk + 1, second_half);
+            self.chunks.insert(at.chunk + 1, second_half);
         }
     }
 
     pub fn remove(&mut self, position: Position, summaries: &[SubmissionSummary]) {
-        let place = self.place_of(summaries[position as usize].order(), summaries);
-        if let Some(chunk) = self.chunks.get_mut(place.chunk)
-            && chunk.get(place.index) == Some(&position)
+        let at = self.place_of(summaries[position as usize].order(), summaries);
+        if let Some(chunk) = self.chunks.get_mut(at.chunk)
+            && chunk.get(at.index) == Some(&position)
         {
-            chunk.remove(place.index);
+            chunk.remove(at.index);
             if chunk.is_empty() {
-                self.chunks.remove(place.chunk);
+                self.chunks.remove(at.chunk);
             }
         }
     }
@@ -90,10 +90,13 @@ impl OrderedList {
     }
 
     /// The place after all that are earlier than `order`. If all are, that is the end of the last chunk.
-    fn place_of(&self, order: SubmissionOrder, summaries: &[SubmissionSummary]) -> Place {
+    fn place_of(&self, order: SubmissionOrder, summaries: &[SubmissionSummary]) -> ItemIndex {
         let is_earlier = |position: &Position| summaries[*position as usize].order() < order;
         let earlier_chunks = self.chunks.partition_point(|chunk| chunk.last().is_some_and(is_earlier));
         let chunk = earlier_chunks.min(self.chunks.len().saturating_sub(1));
-        Place { chunk, index: self.chunks.get(chunk).map_or(0, |chunk| chunk.partition_point(is_earlier)) }
+        ItemIndex {
+            chunk,
+            index: self.chunks.get(chunk).map_or(0, |chunk| chunk.partition_point(is_earlier)),
+        }
     }
 }

@@ -9,7 +9,7 @@ use crate::{
         LeaderboardKind, Moment, NoticedBy, Outcome, OwnClock, Participant, ParticipantId, Problem,
         ProblemId, ProblemKind, ProblemSettings, ProblemSlot, ProgramSettings, Registration, Revision, Role,
         RosterEntry, Row, RowView, RunLimits, Scoring, StatedRegistration, StatementFormat, SubmissionId,
-        SubmissionOrder, SubmissionSummary, TestUpload, Timing, UploadRules, Verdict, Visibility, Wording,
+        SubmissionOrder, SubmissionSummary, TestUpload, Timing, UploadSettings, Verdict, Visibility, Wording,
         WorkKind, admission, prepare_tests, problem_statistics,
     },
     store::NewJudgement,
@@ -74,7 +74,7 @@ fn problem(slot: u16) -> Change {
     let test =
         |group: &str| TestUpload { input: ".".repeat(81), group: group.into(), ..TestUpload::default() };
     let tests = prepare_tests(
-        UploadRules::kind(ProblemKind::Valid),
+        UploadSettings::kind(ProblemKind::Valid),
         vec![test("a"), test("b")],
         &[],
         None,

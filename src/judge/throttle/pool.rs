@@ -9,15 +9,15 @@ use tokio::sync::Semaphore;
 
 use crate::{
     judge::{Error, Result},
-    limits::{MAX_WAITING_LONG_JOBS, MAX_WAITING_QUICK_JOBS},
+    limits::{MAX_WAITING_LONG_TASKS, MAX_WAITING_QUICK_TASKS},
 };
 
 thread_local! {
-    /// Whoever waits for the job that this thread runs holds the only strong reference.
+    /// Whoever waits for the task that this thread runs holds the only strong reference.
     static CALLER: RefCell<Weak<()>> = const { RefCell::new(Weak::new()) };
 }
 
-/// Only a job of a [`Pool`] may ask. A search that nobody waits for gives up its thread.
+/// Only a task of a [`Pool`] may ask. A search that nobody waits for gives up its thread.
 pub(in crate::judge) fn caller_has_gone() -> bool {
     CALLER.with_borrow(|caller| caller.strong_count() == 0)
 }
@@ -29,7 +29,7 @@ pub(in crate::judge) struct Pools {
     pub long_searches: Pool,
     /// Uploads, rejudges and the report of copied answers.
     pub jury_work: Pool,
-    /// Preparing jobs for runners, and grading their runs.
+    /// Preparing tasks for runners, and grading their runs.
     pub programs: Pool,
     pub series: Pool,
 }
@@ -38,21 +38,21 @@ impl Pools {
     pub fn new() -> Self {
         let spare_cores = std::thread::available_parallelism().map_or(1, |cores| (cores.get() - 1).max(1));
         Self {
-            large_submissions: Pool::new("large submissions", spare_cores + 1, MAX_WAITING_QUICK_JOBS),
-            quick_checks: Pool::new("checks", spare_cores, MAX_WAITING_QUICK_JOBS),
-            long_searches: Pool::new("long searches", spare_cores, MAX_WAITING_LONG_JOBS),
-            jury_work: Pool::new("uploads and rejudges", spare_cores + 1, MAX_WAITING_LONG_JOBS),
-            series: Pool::new("series", 1, MAX_WAITING_LONG_JOBS),
-            programs: Pool::new("runners' calls", spare_cores + 1, MAX_WAITING_QUICK_JOBS),
+            large_submissions: Pool::new("large submissions", spare_cores + 1, MAX_WAITING_QUICK_TASKS),
+            quick_checks: Pool::new("checks", spare_cores, MAX_WAITING_QUICK_TASKS),
+            long_searches: Pool::new("long searches", spare_cores, MAX_WAITING_LONG_TASKS),
+            jury_work: Pool::new("uploads and rejudges", spare_cores + 1, MAX_WAITING_LONG_TASKS),
+            series: Pool::new("series", 1, MAX_WAITING_LONG_TASKS),
+            programs: Pool::new("runners' calls", spare_cores + 1, MAX_WAITING_QUICK_TASKS),
         }
     }
 }
 
 pub(in crate::judge) struct Pool {
-    /// What a refusal calls its jobs.
+    /// What a refusal calls its tasks.
     name: &'static str,
     max_waiting: usize,
-    /// A permit for each job that is waiting or running.
+    /// A permit for each task that is waiting or running.
     accepted: Arc<Semaphore>,
     running: Arc<Semaphore>,
 }
@@ -63,8 +63,8 @@ impl Pool {
         Self { name, max_waiting, accepted, running: Arc::new(Semaphore::new(threads)) }
     }
 
-    /// Runs `job` on a thread, once one is free. It is refused if too many are waiting already.
-    pub async fn run<T: Send + 'static>(&self, job: impl FnOnce() -> T + Send + 'static) -> Result<T> {
+    /// Runs `task` on a thread, once one is free. It is refused if too many are waiting already.
+    pub async fn run<T: Send + 'static>(&self, task: impl FnOnce() -> T + Send + 'static) -> Result<T> {
         let Ok(accepted) = self.accepted.clone().try_acquire_owned() else {
             return Err(Error::Busy(format!(
                 "the limit of {} waiting {} is reached",
@@ -75,10 +75,10 @@ impl Pool {
         let waiting = Arc::new(());
         let caller = Arc::downgrade(&waiting);
         let thread = tokio::task::spawn_blocking(move || {
-            // The job may run on even if its caller hangs up, so it is the job that holds the permits.
+            // The task may run on even if its caller hangs up, so it is the task that holds the permits.
             let _permits = [accepted, running];
             CALLER.set(caller);
-            job()
+            task()
         });
         thread.await.map_err(|error| Error::Internal(error.to_string()))
     }
@@ -86,8 +86,8 @@ impl Pool {
 
 #[cfg(test)]
 #[tokio::test]
-async fn a_job_learns_that_its_caller_has_gone() {
-    let pool = Pool::new("jobs", 1, 1);
+async fn a_task_learns_that_its_caller_has_gone() {
+    let pool = Pool::new("tasks", 1, 1);
     let (started, has_started) = tokio::sync::oneshot::channel();
     let endless = pool.run(|| {
         started.send(caller_has_gone()).unwrap();

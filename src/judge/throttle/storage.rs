@@ -3,7 +3,7 @@
 use std::num::NonZeroU32;
 
 use crate::{
-    contest::{AnswerKey, Contest, Test, TestVisibility},
+    contest::{Contest, ExpectedAnswer, Test, TestVisibility},
     judge::{Error, Result},
     limits::STORED_ANSWERS_PER_TEST,
 };
@@ -34,8 +34,8 @@ impl StorageLimit {
 }
 
 fn likely_answer_bytes(test: &Test) -> u64 {
-    match &test.key {
-        AnswerKey::Text(answer) => answer.len().max(test.input.len()) as u64,
-        AnswerKey::Word(_) | AnswerKey::Solutions(_) => test.input.len() as u64,
+    match &test.expected {
+        ExpectedAnswer::Text(answer) => answer.len().max(test.input.len()) as u64,
+        ExpectedAnswer::Word(_) | ExpectedAnswer::Solutions(_) => test.input.len() as u64,
     }
 }

@@ -7,7 +7,7 @@ use std::{collections::HashMap, sync::Arc};
 
 use super::{
     Draft, Graded, JudgedProgram, NewOrRepeat, Recorded, Starter,
-    queue::{AppendJob, ReplyTo, SubmissionResults},
+    queue::{AppendOperation, ReplyTo, SubmissionResults},
 };
 use crate::{
     contest::{
@@ -80,31 +80,38 @@ pub(super) struct Batch {
 }
 
 impl Batch {
-    pub fn new(state: &State, first_times: &FirstTimes, last_ids: LastIds, jobs: Vec<AppendJob>) -> Self {
-        let row_count = jobs.iter().map(AppendJob::row_count).sum();
+    pub fn new(
+        state: &State,
+        first_times: &FirstTimes,
+        last_ids: LastIds,
+        operations: Vec<AppendOperation>,
+    ) -> Self {
+        let row_count = operations.iter().map(AppendOperation::row_count).sum();
         let mut batch = Self {
             submissions: Vec::with_capacity(row_count),
             judgements: Vec::new(),
             checks: Vec::new(),
             starts: NewStarts::new(),
             last_ids,
-            replies: Vec::with_capacity(jobs.len()),
+            replies: Vec::with_capacity(operations.len()),
             requests: HashMap::with_capacity(row_count),
             tries_used: HashMap::new(),
         };
-        for job in jobs {
-            let reply = match job {
-                AppendJob::Submissions(submissions, reply_to) => {
+        for operation in operations {
+            let reply = match operation {
+                AppendOperation::Submissions(submissions, reply_to) => {
                     let decisions = submissions
                         .into_iter()
                         .map(|graded| batch.add_submission(state, first_times, graded));
                     PendingReply::Submissions(decisions.collect(), reply_to)
                 }
-                AppendJob::Judgement(judged, reply_to) => {
+                AppendOperation::Judgement(judged, reply_to) => {
                     PendingReply::Judgement(batch.add_judgement(state, judged), reply_to)
                 }
-                AppendJob::Check(check, reply_to) => PendingReply::Check(batch.add_check(check), reply_to),
-                AppendJob::Start(starter, reply_to) => {
+                AppendOperation::Check(check, reply_to) => {
+                    PendingReply::Check(batch.add_check(check), reply_to)
+                }
+                AppendOperation::Start(starter, reply_to) => {
                     PendingReply::Start(batch.add_start(state, starter), reply_to)
                 }
             };

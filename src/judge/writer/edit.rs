@@ -29,7 +29,7 @@ impl Writer {
         let mut uploads = Uploads::of(&edit, before.as_deref());
         while self.writes.should_store_ahead(&uploads) {
             let stored = self.writes.store_ahead(&mut uploads).await;
-            self.take_in(stored).await?;
+            self.record_commit(stored).await?;
             self.let_submissions_pass().await?;
         }
         let recount = self.recount_for(&edit).await?;
@@ -40,7 +40,7 @@ impl Writer {
         // The audit log is not to put it before the submissions that have passed it.
         let time = if recount.is_some() { self.shared.time.now() } else { now };
         let committed = self.writes.edit(&edit, uploads, actor.as_ref(), time).await;
-        let has_roster_steps = self.take_in(committed).await?;
+        let has_roster_steps = self.record_commit(committed).await?;
         if let Some(actor) = actor {
             tracing::info!(contest = %edit.contest, action = format!("{:?}", edit.action), %actor, "the jury made a change");
         }
@@ -56,7 +56,7 @@ impl Writer {
         loop {
             self.let_submissions_pass().await?;
             let step = self.writes.take_roster_step().await;
-            if !self.take_in(step).await? {
+            if !self.record_commit(step).await? {
                 return Ok(());
             }
         }

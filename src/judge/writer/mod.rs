@@ -1,4 +1,4 @@
-//! The one task that writes. For each job it commits, then updates the state, then replies.
+//! The one task that writes. For each operation it commits, then updates the state, then replies.
 //!
 //! It is a task of its own so that it finishes all three steps even if the caller hangs up.
 
@@ -20,7 +20,7 @@ use tokio_util::sync::CancellationToken;
 
 use self::{
     batch::Batch,
-    queue::{AppendJob, Appends, EditJob, Job, LoneJob, QueuedJob},
+    queue::{AppendOperation, Appends, EditOperation, LoneOperation, Operation, QueuedOperation},
     steps::Leftovers,
 };
 pub(super) use self::{
@@ -45,7 +45,7 @@ pub(crate) enum Health {
 
 pub(crate) struct Writer {
     shared: Arc<Shared>,
-    jobs: mpsc::UnboundedReceiver<QueuedJob>,
+    operations: mpsc::UnboundedReceiver<QueuedOperation>,
     writes: Writes,
     /// Held only to close them before the writing connection, which must be the last.
     reads: Reads,
@@ -57,7 +57,7 @@ pub(crate) struct Writer {
     callers_runtime: tokio::runtime::Handle,
     leftovers: Leftovers,
     /// Jobs that arrived during an edit's steps, and could not go between them. They come before the queue.
-    held_back: VecDeque<QueuedJob>,
+    held_back: VecDeque<QueuedOperation>,
 }
 
 /// Puts the state in doubt if the writer panics. The state may then be behind the disk, and the server
@@ -76,7 +76,7 @@ impl Writer {
     /// It must be made on the runtime that the callers run on.
     pub(super) fn new(
         shared: Arc<Shared>,
-        jobs: mpsc::UnboundedReceiver<QueuedJob>,
+        operations: mpsc::UnboundedReceiver<QueuedOperation>,
         writes: Writes,
         reads: Reads,
         last_ids: LastIds,
@@ -86,7 +86,7 @@ impl Writer {
         let callers_runtime = tokio::runtime::Handle::current();
         Self {
             shared,
-            jobs,
+            operations,
             writes,
             reads,
             last_ids,
@@ -109,16 +109,16 @@ impl Writer {
         upkeep.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
         loop {
             tokio::select! {
-                job = self.jobs.recv() => match job {
-                    Some(job) => self.do_jobs_from(job).await,
+                operation = self.operations.recv() => match operation {
+                    Some(operation) => self.do_operations_from(operation).await,
                     None => break,
                 },
                 _ = upkeep.tick() => self.do_upkeep().await,
-                () = stop.cancelled(), if !self.jobs.is_closed() => self.jobs.close(),
-                () = std::future::ready(()), if self.has_to_tidy() && self.jobs.is_empty() => {}
+                () = stop.cancelled(), if !self.operations.is_closed() => self.operations.close(),
+                () = std::future::ready(()), if self.has_to_tidy() && self.operations.is_empty() => {}
             }
-            while let Some(job) = self.held_back.pop_front() {
-                self.do_jobs_from(job).await;
+            while let Some(operation) = self.held_back.pop_front() {
+                self.do_operations_from(operation).await;
             }
             self.tidy().await;
         }
@@ -130,35 +130,35 @@ impl Writer {
     }
 
     /// Does `first` together with all that has queued up behind it, so batches grow with the load. An edit
-    /// ends the batch, because the jobs behind it must see its changes.
-    async fn do_jobs_from(&mut self, first: QueuedJob) {
+    /// ends the batch, because the operations behind it must see its changes.
+    async fn do_operations_from(&mut self, first: QueuedOperation) {
         let mut appends = Appends::default();
-        let mut lone_job = None;
+        let mut lone_operation = None;
         let mut next = Some(first);
-        while let Some(QueuedJob { job, room }) = next {
+        while let Some(QueuedOperation { operation, room }) = next {
             self.shared.metrics.queue_depth.dec();
-            match job {
-                Job::Append(job) => appends.add(job, room),
-                Job::Alone(job) => lone_job = Some(job),
+            match operation {
+                Operation::Append(operation) => appends.add(operation, room),
+                Operation::Alone(operation) => lone_operation = Some(operation),
             }
-            let takes_more = lone_job.is_none() && appends.have_room();
+            let takes_more = lone_operation.is_none() && appends.have_room();
             next = if takes_more {
-                self.held_back.pop_front().or_else(|| self.jobs.try_recv().ok())
+                self.held_back.pop_front().or_else(|| self.operations.try_recv().ok())
             } else {
                 None
             };
         }
         self.append(appends).await;
-        match lone_job {
-            Some(LoneJob::Edit(EditJob { plan, actor, opened, reply_to })) => {
+        match lone_operation {
+            Some(LoneOperation::Edit(EditOperation { plan, actor, opened, reply_to })) => {
                 _ = reply_to.send(self.edit(plan, actor, opened).await);
             }
-            Some(LoneJob::PruneChecks(before, reply_to)) => {
+            Some(LoneOperation::PruneChecks(before, reply_to)) => {
                 _ = reply_to.send(self.prune_checks(before).await)
             }
-            Some(LoneJob::BeginStaging(reply_to)) => _ = reply_to.send(self.begin_staging().await),
-            Some(LoneJob::Stage(job, reply_to)) => _ = reply_to.send(self.stage(job).await),
-            Some(LoneJob::WaitUntilTidy(reply_to)) => self.leftovers.waiting.push(reply_to),
+            Some(LoneOperation::BeginStaging(reply_to)) => _ = reply_to.send(self.begin_staging().await),
+            Some(LoneOperation::Stage(operation, reply_to)) => _ = reply_to.send(self.stage(operation).await),
+            Some(LoneOperation::WaitUntilTidy(reply_to)) => self.leftovers.waiting.push(reply_to),
             None => {}
         }
     }
@@ -168,27 +168,29 @@ impl Writer {
     async fn let_submissions_pass(&mut self) -> Result<()> {
         let mut appends = Appends::default();
         while appends.have_room()
-            && let Ok(QueuedJob { job, room }) = self.jobs.try_recv()
+            && let Ok(QueuedOperation { operation, room }) = self.operations.try_recv()
         {
-            match job {
-                Job::Append(job @ (AppendJob::Submissions(..) | AppendJob::Check(..))) => {
+            match operation {
+                Operation::Append(
+                    operation @ (AppendOperation::Submissions(..) | AppendOperation::Check(..)),
+                ) => {
                     self.shared.metrics.queue_depth.dec();
-                    appends.add(job, room);
+                    appends.add(operation, room);
                 }
-                job => self.held_back.push_back(QueuedJob { job, room }),
+                operation => self.held_back.push_back(QueuedOperation { operation, room }),
             }
         }
         self.append(appends).await;
         self.require_no_doubt()
     }
 
-    async fn append(&mut self, Appends { jobs, room: _room, .. }: Appends) {
-        if jobs.is_empty() {
+    async fn append(&mut self, Appends { operations, room: _room, .. }: Appends) {
+        if operations.is_empty() {
             return;
         }
-        let is_busy = jobs.len() >= MIN_CALLS_IN_BUSY_BATCH;
+        let is_busy = operations.len() >= MIN_CALLS_IN_BUSY_BATCH;
         let batch =
-            Batch::new(&self.shared.state.read(), &self.shared.first_times.lock(), self.last_ids, jobs);
+            Batch::new(&self.shared.state.read(), &self.shared.first_times.lock(), self.last_ids, operations);
         let committed = self.commit_batch(&batch).await;
         if committed.is_err() {
             batch.remember_times(&mut self.shared.first_times.lock());

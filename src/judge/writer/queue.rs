@@ -32,36 +32,36 @@ pub(in crate::judge) struct Planned<T> {
     pub reply: T,
 }
 
-pub(in crate::judge) struct QueuedJob {
-    pub(super) job: Job,
-    /// The job's share of the queue's bytes, which is free again when this is dropped.
+pub(in crate::judge) struct QueuedOperation {
+    pub(super) operation: Operation,
+    /// The operation's share of the queue's bytes, which is free again when this is dropped.
     pub(super) room: OwnedSemaphorePermit,
 }
 
-pub(super) enum Job {
+pub(super) enum Operation {
     /// Many of these share one commit.
-    Append(AppendJob),
+    Append(AppendOperation),
     /// Each of these has a commit of its own.
-    Alone(LoneJob),
+    Alone(LoneOperation),
 }
 
-pub(super) enum LoneJob {
-    Edit(EditJob),
+pub(super) enum LoneOperation {
+    Edit(EditOperation),
     /// It gives how many there were before this time.
     PruneChecks(Moment, ReplyTo<u64>),
     BeginStaging(ReplyTo<Staging>),
-    Stage(StageJob, ReplyTo<usize>),
+    Stage(StageOperation, ReplyTo<usize>),
     WaitUntilTidy(ReplyTo<()>),
 }
 
-pub(super) enum AppendJob {
+pub(super) enum AppendOperation {
     Submissions(Vec<Graded>, ReplyTo<SubmissionResults>),
     Judgement(JudgedProgram, ReplyTo<()>),
     Check(Check, ReplyTo<CheckId>),
     Start(Starter, ReplyTo<Window>),
 }
 
-impl AppendJob {
+impl AppendOperation {
     pub fn row_count(&self) -> usize {
         match self {
             Self::Submissions(submissions, _) => submissions.len(),
@@ -70,19 +70,19 @@ impl AppendJob {
     }
 }
 
-/// The jobs that are to share a commit.
+/// The operations that are to share a commit.
 #[derive(Default)]
 pub(super) struct Appends {
-    pub jobs: Vec<AppendJob>,
+    pub operations: Vec<AppendOperation>,
     /// They keep their room in the queue until they are done.
     pub room: Vec<OwnedSemaphorePermit>,
     row_count: usize,
 }
 
 impl Appends {
-    pub fn add(&mut self, job: AppendJob, room: OwnedSemaphorePermit) {
-        self.row_count += job.row_count();
-        self.jobs.push(job);
+    pub fn add(&mut self, operation: AppendOperation, room: OwnedSemaphorePermit) {
+        self.row_count += operation.row_count();
+        self.operations.push(operation);
         self.room.push(room);
     }
 
@@ -94,7 +94,7 @@ impl Appends {
 /// What was staged under this is removed once it is dropped, unless it has been applied.
 pub(in crate::judge) type Staging = Arc<StagingId>;
 
-pub(super) struct StageJob {
+pub(super) struct StageOperation {
     pub contest: ContestId,
     pub staging: Staging,
     pub corrections: Arc<Corrections>,
@@ -102,7 +102,7 @@ pub(super) struct StageJob {
     pub done: usize,
 }
 
-pub(super) struct EditJob {
+pub(super) struct EditOperation {
     pub plan: Plan,
     /// Without one, the edit is left out of the audit log.
     pub actor: Option<Actor>,
@@ -113,32 +113,36 @@ pub(super) struct EditJob {
 
 pub(in crate::judge) struct Queue {
     shared: Arc<Shared>,
-    jobs: mpsc::UnboundedSender<QueuedJob>,
+    operations: mpsc::UnboundedSender<QueuedOperation>,
     /// A permit for each free byte.
     room: Arc<Semaphore>,
 }
 
 impl Queue {
     /// The queue, and the end of it that the writer reads.
-    pub fn new(shared: Arc<Shared>) -> (Self, mpsc::UnboundedReceiver<QueuedJob>) {
-        let (jobs, receiver) = mpsc::unbounded_channel();
-        (Self { shared, jobs, room: Arc::new(Semaphore::new(MAX_WRITE_QUEUE_BYTES)) }, receiver)
+    pub fn new(shared: Arc<Shared>) -> (Self, mpsc::UnboundedReceiver<QueuedOperation>) {
+        let (operations, receiver) = mpsc::unbounded_channel();
+        (Self { shared, operations, room: Arc::new(Semaphore::new(MAX_WRITE_QUEUE_BYTES)) }, receiver)
     }
 
     pub async fn submit(&self, submissions: Vec<Graded>) -> Result<SubmissionResults> {
         let bytes =
             submissions.iter().map(|graded| OVERHEAD_BYTES_PER_ITEM + graded.draft.work.bytes()).sum();
-        self.send_and_wait(bytes, |reply_to| Job::Append(AppendJob::Submissions(submissions, reply_to))).await
+        self.send_and_wait(bytes, |reply_to| {
+            Operation::Append(AppendOperation::Submissions(submissions, reply_to))
+        })
+        .await
     }
 
-    /// It takes no room, since there are no more of these at once than runners have jobs.
+    /// It takes no room, since there are no more of these at once than runners have operations.
     pub async fn record_judgement(&self, judged: JudgedProgram) -> Result<()> {
-        self.send_and_wait(0, |reply_to| Job::Append(AppendJob::Judgement(judged, reply_to))).await
+        self.send_and_wait(0, |reply_to| Operation::Append(AppendOperation::Judgement(judged, reply_to)))
+            .await
     }
 
     pub async fn start_window(&self, starter: Starter) -> Result<Window> {
         self.send_and_wait(OVERHEAD_BYTES_PER_ITEM, |reply_to| {
-            Job::Append(AppendJob::Start(starter, reply_to))
+            Operation::Append(AppendOperation::Start(starter, reply_to))
         })
         .await
     }
@@ -153,7 +157,7 @@ impl Queue {
             .map(|graded| size_of_val(graded) + graded.item.puzzle.len() + graded.item.answer.len())
             .sum();
         let bytes = OVERHEAD_BYTES_PER_ITEM + board_bytes + item_bytes;
-        self.send_and_wait(bytes, |reply_to| Job::Append(AppendJob::Check(check, reply_to))).await
+        self.send_and_wait(bytes, |reply_to| Operation::Append(AppendOperation::Check(check, reply_to))).await
     }
 
     /// Has the writer run `plan`, store its edit and apply it. Only new submissions change the state in between.
@@ -175,28 +179,31 @@ impl Queue {
     }
 
     pub async fn prune_checks(&self, before: Moment) -> Result<u64> {
-        self.send_and_wait(0, |reply_to| Job::Alone(LoneJob::PruneChecks(before, reply_to))).await
+        self.send_and_wait(0, |reply_to| Operation::Alone(LoneOperation::PruneChecks(before, reply_to))).await
     }
 
     /// Stores `corrections`, which count only once an edit applies the staging.
     pub async fn stage(&self, contest: &ContestId, corrections: &Arc<Corrections>) -> Result<Staging> {
-        let staging = self.send_and_wait(0, |reply_to| Job::Alone(LoneJob::BeginStaging(reply_to))).await?;
+        let staging =
+            self.send_and_wait(0, |reply_to| Operation::Alone(LoneOperation::BeginStaging(reply_to))).await?;
         let mut done = 0;
         while done < corrections.as_slice().len() {
-            let job = StageJob {
+            let operation = StageOperation {
                 contest: contest.clone(),
                 staging: staging.clone(),
                 corrections: corrections.clone(),
                 done,
             };
-            done = self.send_and_wait(0, |reply_to| Job::Alone(LoneJob::Stage(job, reply_to))).await?;
+            done = self
+                .send_and_wait(0, |reply_to| Operation::Alone(LoneOperation::Stage(operation, reply_to)))
+                .await?;
         }
         Ok(staging)
     }
 
     /// Waits until the rows of what has been deleted are gone. If the server stops first, its next start removes them.
     pub async fn wait_until_tidy(&self) {
-        _ = self.send_and_wait(0, |reply_to| Job::Alone(LoneJob::WaitUntilTidy(reply_to))).await;
+        _ = self.send_and_wait(0, |reply_to| Operation::Alone(LoneOperation::WaitUntilTidy(reply_to))).await;
     }
 
     async fn send_edit<T: Send + 'static>(
@@ -214,13 +221,17 @@ impl Queue {
         });
         // An edit takes no room, so that a full queue never turns an admin away.
         self.send_and_wait(0, |reply_to| {
-            Job::Alone(LoneJob::Edit(EditJob { plan, actor, opened, reply_to }))
+            Operation::Alone(LoneOperation::Edit(EditOperation { plan, actor, opened, reply_to }))
         })
         .await?;
         reply_receiver.await.map_err(|_| Error::Stopping)
     }
 
-    async fn send_and_wait<T>(&self, bytes: usize, job: impl FnOnce(ReplyTo<T>) -> Job) -> Result<T> {
+    async fn send_and_wait<T>(
+        &self,
+        bytes: usize,
+        operation: impl FnOnce(ReplyTo<T>) -> Operation,
+    ) -> Result<T> {
         let Ok(room) = self.room.clone().try_acquire_many_owned(bytes.min(MAX_WRITE_QUEUE_BYTES) as u32)
         else {
             return Err(Error::Busy(format!(
@@ -229,7 +240,9 @@ impl Queue {
         };
         let (reply_to, reply) = oneshot::channel();
         self.shared.metrics.queue_depth.inc();
-        self.jobs.send(QueuedJob { job: job(reply_to), room }).map_err(|_| Error::Stopping)?;
+        self.operations
+            .send(QueuedOperation { operation: operation(reply_to), room })
+            .map_err(|_| Error::Stopping)?;
         reply.await.map_err(|_| Error::Stopping)?
     }
 }

@@ -1,4 +1,4 @@
-//! Work that is too long for one commit. It is done in steps, and other jobs go between them.
+//! Work that is too long for one commit. It is done in steps, and other operations go between them.
 //!
 //! A rejudge is first staged, and then takes effect by one small edit. A deletion takes effect by one small edit, and
 //! then its rows are removed. So a kill at any point leaves all of either or nothing, and the next start tidies up.
@@ -7,7 +7,7 @@ use std::sync::{Arc, Weak};
 
 use super::{
     Health, Writer,
-    queue::{ReplyTo, StageJob, Staging},
+    queue::{ReplyTo, StageOperation, Staging},
 };
 use crate::{
     contest::{Moment, StagingId},
@@ -48,35 +48,35 @@ impl Writer {
     }
 
     /// It gives how many are stored by now.
-    pub(super) async fn stage(&mut self, job: StageJob) -> Result<usize> {
+    pub(super) async fn stage(&mut self, operation: StageOperation) -> Result<usize> {
         self.require_no_doubt()?;
-        let rest = &job.corrections.as_slice()[job.done..];
+        let rest = &operation.corrections.as_slice()[operation.done..];
         // The contest may have been deleted meanwhile.
         if let Some(next) = rest.first() {
-            self.shared.state.read().contest(&job.contest)?.find_submission(next.before.id)?;
+            self.shared.state.read().contest(&operation.contest)?.find_submission(next.before.id)?;
         }
-        let staged = self.writes.stage(*job.staging, rest).await;
-        Ok(job.done + self.take_in(staged).await?)
+        let staged = self.writes.stage(*operation.staging, rest).await;
+        Ok(operation.done + self.record_commit(staged).await?)
     }
 
     pub(super) async fn prune_checks(&mut self, before: Moment) -> Result<u64> {
         self.require_no_doubt()?;
         self.leftovers.are_likely = true;
         let pruned = self.writes.prune_checks(before, self.shared.time.now()).await;
-        self.take_in(pruned).await
+        self.record_commit(pruned).await
     }
 
     pub(super) fn has_to_tidy(&self) -> bool {
         self.leftovers.are_likely && *self.health.borrow() == Health::Writing
     }
 
-    /// Takes one step, if there is anything to remove. It runs after every job.
+    /// Takes one step, if there is anything to remove. It runs after every operation.
     pub(super) async fn tidy(&mut self) {
         if self.has_to_tidy() {
             let in_use: Vec<_> =
                 self.leftovers.stagings.iter().filter_map(|staging| Some(*staging.upgrade()?)).collect();
             let removed = self.writes.remove_leftovers(&in_use).await;
-            self.leftovers.are_likely = self.take_in(removed).await.unwrap_or(true);
+            self.leftovers.are_likely = self.record_commit(removed).await.unwrap_or(true);
         }
         // Nobody is kept waiting for a disk that takes no writes.
         if !self.has_to_tidy() {
@@ -86,7 +86,7 @@ impl Writer {
         }
     }
 
-    pub(super) async fn take_in<T>(&mut self, commit: store::Result<Committed<T>>) -> Result<T> {
+    pub(super) async fn record_commit<T>(&mut self, commit: store::Result<Committed<T>>) -> Result<T> {
         match commit {
             Ok(Committed { value, last_ids }) => {
                 self.last_ids = last_ids;

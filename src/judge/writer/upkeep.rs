@@ -1,4 +1,4 @@
-//! What the writer does besides its jobs: recovering from a failed commit, and saving the server's time.
+//! What the writer does besides its operations: recovering from a failed commit, and saving the server's time.
 
 use super::{Health, Writer};
 use crate::{

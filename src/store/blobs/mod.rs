@@ -5,8 +5,8 @@ mod board;
 mod constraints;
 mod findings;
 mod grades;
+mod parsed_input;
 mod programs;
-mod question;
 mod roster;
 #[cfg(test)]
 mod tests;

@@ -2,7 +2,7 @@ use std::fmt::Debug;
 
 use super::*;
 use crate::{
-    contest::{Answer, AnswerKey, Content, Findings, RunReport, TestNumber, Work},
+    contest::{Answer, Content, ExpectedAnswer, Findings, RunReport, TestNumber, Work},
     format::ReadOptions,
     sudoku::Board,
 };
@@ -25,8 +25,8 @@ fn empty_values_stay_apart() {
     comes_back(Findings::Graded { results: Vec::new(), hidden: Vec::new() });
     comes_back(Findings::Overridden { reason: String::new() });
     comes_back(Findings::NotRun { message: String::new() });
-    comes_back(AnswerKey::Word(false));
-    comes_back(AnswerKey::Text(String::new()));
+    comes_back(ExpectedAnswer::Word(false));
+    comes_back(ExpectedAnswer::Text(String::new()));
     comes_back(ReadOptions::default());
 }
 

@@ -12,7 +12,7 @@ use crate::{
     judge::{Caller, QueueState, Result, RunnerState, Watcher},
     web::{
         heading::{Heading, UnixMillis},
-        live::{self, Feed, Parts, Place, Source},
+        live::{self, Feed, Parts, SeenEdition, Source},
     },
 };
 
@@ -97,7 +97,7 @@ impl From<RunnerState> for Runner {
 struct Viewer {
     contest_id: String,
     feed: Feed,
-    place: Place,
+    seen_edition: SeenEdition,
 }
 
 impl Source for Viewer {
@@ -136,14 +136,14 @@ impl Source for Viewer {
         parts.add("changeStamp", &overview.change_count.to_string());
         parts.add("questionStamp", &overview.clarification_stamp.to_string());
         self.feed.update(&parts);
-        Ok(self.feed.catch_up(&mut self.place, || parts))
+        Ok(self.feed.catch_up(&mut self.seen_edition, || parts))
     }
 }
 
 pub(in crate::web) async fn overview(Office { judge, caller, contest_id }: Office) -> Result<Response> {
     live::serve(
         judge.add_watcher(caller)?,
-        Viewer { contest_id, feed: Feed::default(), place: Place::default() },
+        Viewer { contest_id, feed: Feed::default(), seen_edition: SeenEdition::default() },
     )
     .await
 }

@@ -52,7 +52,7 @@ fn failed_tests(view: &SubmissionView, problem: &Problem) -> Vec<FailedTest> {
     let personal = PersonalInputs::new(problem, &view.participant);
     let describe = |test: &Test| {
         let test = personal.as_ref().map_or_else(|| test.clone(), |personal| personal.show(test));
-        let expected = test.key.text_in(problem.settings.kind, test.question.notation());
+        let expected = test.expected.text_in(problem.settings.kind, test.parsed.notation());
         FailedTest { test: test.number, input: start_of(&test.input), expected: start_of(&expected) }
     };
     let failed = view.results.iter().filter(|result| result.verdict != Verdict::Accepted);

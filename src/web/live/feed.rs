@@ -57,7 +57,7 @@ enum Message<'a> {
 
 /// The edition of a feed that a viewer has, if they have any yet.
 #[derive(Default)]
-pub(in crate::web) struct Place(Option<usize>);
+pub(in crate::web) struct SeenEdition(Option<usize>);
 
 /// It keeps only a hash of each part, because there may be a feed for each of thousands of viewers.
 #[derive(Default)]
@@ -92,9 +92,9 @@ impl Feed {
         self.whole = None;
     }
 
-    /// The frames that bring a viewer from `place` to the current edition. `parts` gives that edition again.
-    pub fn catch_up(&mut self, place: &mut Place, parts: impl FnOnce() -> Parts) -> Vec<Bytes> {
-        let missed = place.0.replace(self.edition).map(|seen| self.edition - seen);
+    /// The frames that bring a viewer from `seen_edition` to the current edition. `parts` gives that edition again.
+    pub fn catch_up(&mut self, seen_edition: &mut SeenEdition, parts: impl FnOnce() -> Parts) -> Vec<Bytes> {
+        let missed = seen_edition.0.replace(self.edition).map(|seen| self.edition - seen);
         match missed.and_then(|missed| self.changes.len().checked_sub(missed)) {
             Some(first) => self.changes.range(first..).cloned().collect(),
             None => vec![self.whole.get_or_insert_with(|| whole_frame(&parts())).clone()],

@@ -17,7 +17,7 @@ use axum::{
 use bytes::Bytes;
 use futures_util::{StreamExt, stream};
 
-pub(super) use self::feed::{Feed, Parts, Place};
+pub(super) use self::feed::{Feed, Parts, SeenEdition};
 use super::heading::UnixMillis;
 use crate::judge::{Result, Watcher};
 

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Editions,
-    entry::Rules,
+    entry::ContestRules,
     sheet::{Sheet, SheetRequest},
 };
 use crate::{
@@ -28,7 +28,7 @@ pub(in crate::web) struct Whose {
 #[serde(rename_all = "camelCase")]
 pub(in crate::web) struct Cover {
     contest: Heading,
-    rules: Rules,
+    rules: ContestRules,
     owner: Option<Owner>,
     has_personal_puzzles: bool,
     problems: Vec<String>,
@@ -51,7 +51,10 @@ pub(in crate::web) async fn booklet_cover(
     let window = owner.as_ref().and_then(|owner| settings.window_of(owner));
     Ok(Json(Cover {
         contest: Heading::new(settings, judge.now()).within(window),
-        rules: Rules::new(settings, owner.as_ref().map(|owner| owner.clock.extension).unwrap_or_default()),
+        rules: ContestRules::new(
+            settings,
+            owner.as_ref().map(|owner| owner.clock.extension).unwrap_or_default(),
+        ),
         owner: owner.map(|owner| Owner { id: owner.id.to_string(), name: owner.display_name.clone() }),
         has_personal_puzzles: contest.problems().any(|(_, problem)| problem.secret.is_some()),
         problems: contest.problems().map(|(_, problem)| problem.settings.id.to_string()).collect(),

@@ -10,13 +10,13 @@ use axum::{
 use bytes::Bytes;
 use serde::Serialize;
 
-use super::{Editions, edition::Edition, entry::Rules, require_contestant};
+use super::{Editions, edition::Edition, entry::ContestRules, require_contestant};
 use crate::{
     contest::{LeaderboardKind, Measure},
     judge::{Caller, Judge, LeaderboardQuery, Result, Watcher},
     web::{
         heading::Heading,
-        live::{self, Feed, Parts, Place, Source},
+        live::{self, Feed, Parts, SeenEdition, Source},
         submission::Entry,
     },
 };
@@ -61,7 +61,7 @@ struct Desk {
     /// One for each tab.
     own_editions: Vec<Arc<Edition>>,
     feed: Feed,
-    place: Place,
+    seen_edition: SeenEdition,
 }
 
 impl Source for Desk {
@@ -90,7 +90,7 @@ impl Source for Desk {
         let mut parts = Parts::default();
         let contest = &view.leaderboard.contest.settings;
         parts.add("contest", &Heading::new(contest, judge.now()).within(contest.window_of(own)));
-        parts.add("rules", &Rules::new(contest, own.clock.extension));
+        parts.add("rules", &ContestRules::new(contest, own.clock.extension));
         if let Some(score) = progress.score.filter(|_| contest.scoring.measure() == Measure::Points) {
             parts.add("points", &Points { total: score.points, bonus: score.bonus });
         }
@@ -107,7 +107,7 @@ impl Source for Desk {
         parts.add("announcementCount", &progress.announcement_count);
         parts.add("questionStamp", &progress.clarification_stamp.to_string());
         self.feed.update(&parts);
-        Ok(self.feed.catch_up(&mut self.place, || parts))
+        Ok(self.feed.catch_up(&mut self.seen_edition, || parts))
     }
 }
 

@@ -17,7 +17,7 @@ use crate::{
 /// What a contestant should know before they start.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct Rules {
+pub(super) struct ContestRules {
     /// Its name in the message files.
     scoring: &'static str,
     penalty_minutes: u32,
@@ -28,7 +28,7 @@ pub(super) struct Rules {
     text: String,
 }
 
-impl Rules {
+impl ContestRules {
     pub fn new(contest: &ContestSettings, extension: Length) -> Self {
         Self {
             scoring: match contest.scoring {
@@ -48,7 +48,7 @@ impl Rules {
 #[serde(rename_all = "camelCase")]
 pub(in crate::web) struct RegistrationForm {
     contest: Heading,
-    rules: Rules,
+    rules: ContestRules,
     needs_code: bool,
     attributes: Vec<AskedAttribute>,
 }
@@ -76,7 +76,7 @@ pub(in crate::web) async fn registration_form(
     });
     Ok(Json(Some(RegistrationForm {
         contest: Heading::new(&contest, judge.now()),
-        rules: Rules::new(&contest, Length::default()),
+        rules: ContestRules::new(&contest, Length::default()),
         needs_code: contest.registration.needs_code(),
         attributes: attributes.collect(),
     })))

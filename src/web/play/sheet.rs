@@ -140,11 +140,11 @@ impl Test {
             marked_rows: test.marked_lines.rows().to_vec(),
             marked_columns: test.marked_lines.columns().to_vec(),
         };
-        let question =
+        let parsed =
             if test.boards.is_empty() { test.input.clone() } else { test.boards.iter().map(line).collect() };
         Self {
             number: test.number,
-            key: short_hash(&(question + &rules_key)),
+            key: short_hash(&(parsed + &rules_key)),
             is_sample: test.visibility == TestVisibility::Sample,
             is_hidden: test.visibility == TestVisibility::Hidden,
             puzzle: test.boards.first().filter(|_| kind != ProblemKind::Euler).map(puzzle),

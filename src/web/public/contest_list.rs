@@ -18,7 +18,7 @@ use crate::{
     web::{
         all_pages,
         heading::Heading,
-        live::{self, Feed, Parts, Place, Source},
+        live::{self, Feed, Parts, SeenEdition, Source},
     },
 };
 
@@ -36,7 +36,7 @@ struct List {
 struct Viewer {
     page: usize,
     list: Arc<Mutex<List>>,
-    place: Place,
+    seen_edition: SeenEdition,
 }
 
 impl Source for Viewer {
@@ -47,7 +47,7 @@ impl Source for Viewer {
             *made_at = Some(Instant::now());
             feed.update(parts);
         }
-        Ok(feed.catch_up(&mut self.place, || parts.clone()))
+        Ok(feed.catch_up(&mut self.seen_edition, || parts.clone()))
     }
 }
 
@@ -99,7 +99,7 @@ pub(in crate::web) async fn contest_list(
 ) -> Result<Response> {
     live::serve(
         judge.add_watcher(caller)?,
-        Viewer { page, list: lists.0.get(page, Mutex::default), place: Place::default() },
+        Viewer { page, list: lists.0.get(page, Mutex::default), seen_edition: SeenEdition::default() },
     )
     .await
 }

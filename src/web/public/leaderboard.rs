@@ -23,7 +23,7 @@ use crate::{
     web::{
         filter::Where,
         heading::{Heading, UnixMillis},
-        live::{self, Feed, Parts, Place, Source},
+        live::{self, Feed, Parts, SeenEdition, Source},
     },
 };
 
@@ -57,8 +57,8 @@ struct Viewer {
     choice: Choice,
     standings: Arc<LatestStandings>,
     page: Arc<Mutex<SharedPage>>,
-    place: Place,
-    /// Their own feed, which `place` is in while the results are withheld from them.
+    seen_edition: SeenEdition,
+    /// Their own feed, which `seen_edition` is in while the results are withheld from them.
     waiting_feed: Option<Feed>,
 }
 
@@ -66,7 +66,7 @@ impl Source for Viewer {
     async fn look(&mut self, watcher: &Watcher) -> Result<Vec<Bytes>> {
         let seen = self.standings.get(watcher, &self.choice.contest_id, &self.choice.query).await?;
         if matches!(seen, Seen::Withheld(_)) != self.waiting_feed.is_some() {
-            self.place = Place::default();
+            self.seen_edition = SeenEdition::default();
         }
         Ok(match seen {
             Seen::Standings(standings) => self.frames_of(standings),
@@ -84,7 +84,7 @@ impl Viewer {
         parts.add("withheld", &true);
         let feed = self.waiting_feed.get_or_insert_default();
         feed.update(&parts);
-        feed.catch_up(&mut self.place, || parts)
+        feed.catch_up(&mut self.seen_edition, || parts)
     }
 
     fn frames_of(&mut self, standings: Arc<Standings>) -> Vec<Bytes> {
@@ -96,7 +96,7 @@ impl Viewer {
             page.feed.update(&parts_for(&page.feed));
             page.standings = Arc::downgrade(&standings);
         }
-        page.feed.catch_up(&mut self.place, || parts_for(&Feed::default()))
+        page.feed.catch_up(&mut self.seen_edition, || parts_for(&Feed::default()))
     }
 }
 
@@ -210,7 +210,7 @@ pub(in crate::web) async fn leaderboard(
             .standings
             .get((choice.contest_id.clone(), choice.query.clone()), LatestStandings::default),
         page: leaderboards.pages.get(choice.clone(), Mutex::default),
-        place: Place::default(),
+        seen_edition: SeenEdition::default(),
         waiting_feed: None,
         choice,
     };

@@ -4,7 +4,7 @@
 use std::io::{self, Read};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Place {
+enum QuoteState {
     StartOfField,
     InField,
     InQuotes,
@@ -15,30 +15,30 @@ enum Place {
 pub(super) struct CheckedQuotes<R> {
     input: R,
     delimiter: u8,
-    place: Place,
+    state: QuoteState,
     line: usize,
     line_of_opening_quote: usize,
 }
 
 impl<R> CheckedQuotes<R> {
     pub fn new(input: R, delimiter: u8) -> Self {
-        Self { input, delimiter, place: Place::StartOfField, line: 1, line_of_opening_quote: 1 }
+        Self { input, delimiter, state: QuoteState::StartOfField, line: 1, line_of_opening_quote: 1 }
     }
 
     fn pass(&mut self, byte: u8) -> io::Result<()> {
         let ends_field = byte == self.delimiter || byte == b'\n' || byte == b'\r';
-        self.place = match (self.place, byte) {
-            (Place::StartOfField, b'"') => {
+        self.state = match (self.state, byte) {
+            (QuoteState::StartOfField, b'"') => {
                 self.line_of_opening_quote = self.line;
-                Place::InQuotes
+                QuoteState::InQuotes
             }
-            (Place::InQuotes, b'"') => Place::AfterQuote,
-            (Place::InQuotes, _) | (Place::AfterQuote, b'"') => Place::InQuotes,
-            _ if ends_field => Place::StartOfField,
-            (Place::AfterQuote, _) if self.line > self.line_of_opening_quote => {
+            (QuoteState::InQuotes, b'"') => QuoteState::AfterQuote,
+            (QuoteState::InQuotes, _) | (QuoteState::AfterQuote, b'"') => QuoteState::InQuotes,
+            _ if ends_field => QuoteState::StartOfField,
+            (QuoteState::AfterQuote, _) if self.line > self.line_of_opening_quote => {
                 return Err(self.never_closed());
             }
-            _ => Place::InField,
+            _ => QuoteState::InField,
         };
         self.line += usize::from(byte == b'\n');
         Ok(())
@@ -52,14 +52,14 @@ impl<R> CheckedQuotes<R> {
 impl<R: Read> Read for CheckedQuotes<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let count = self.input.read(buffer)?;
-        if count == 0 && self.place == Place::InQuotes {
+        if count == 0 && self.state == QuoteState::InQuotes {
             return Err(self.never_closed());
         }
         let mut rest = &buffer[..count];
         while !rest.is_empty() {
             // Between quotes, only the line ends and the last byte matter.
             let to_quote = memchr::memchr(b'"', rest).unwrap_or(rest.len());
-            let skipped = if self.place == Place::AfterQuote { 0 } else { to_quote.saturating_sub(1) };
+            let skipped = if self.state == QuoteState::AfterQuote { 0 } else { to_quote.saturating_sub(1) };
             self.line += memchr::memchr_iter(b'\n', &rest[..skipped]).count();
             self.pass(rest[skipped])?;
             rest = &rest[skipped + 1..];

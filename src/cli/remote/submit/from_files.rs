@@ -9,7 +9,7 @@ use crate::{
         failure::{bad_file, bad_input},
         input::{STANDARD_INPUT, read_bytes},
     },
-    contest::{Answer, MarkedLines, ProblemKind, Question, TestNumber, read_question, split_answers},
+    contest::{Answer, MarkedLines, ParsedInput, ProblemKind, TestNumber, parse_input, split_answers},
     format::fpuzzles::is_fpuzzles,
     format::{ReadOptions, Reader, read_one},
     limits::MAX_REQUEST_BYTES,
@@ -93,9 +93,9 @@ pub(super) fn refuse_boards_for_earlier_puzzles(answers: &[v1::Answer], tests: &
 
 /// Gives `None` for an answer that is no board of the puzzle's size, which the server will say.
 fn changes_a_given(answer: &v1::Answer, test: &v1::Test) -> Option<bool> {
-    let question = question_of(test).ok()?;
-    let puzzle = question.boards.first()?;
-    let options = ReadOptions::answer_to(puzzle.shape(), question.symbols);
+    let parsed = question_of(test).ok()?;
+    let puzzle = parsed.boards.first()?;
+    let options = ReadOptions::answer_to(puzzle.shape(), parsed.symbols);
     let read = |bytes: &[u8]| {
         Some(read_one(bytes, &options).ok()?.cells().iter().map(|&cell| cell.into()).collect())
     };
@@ -144,9 +144,9 @@ fn split_among_tests(path: &Path, problem: &v1::Problem, tests: &[v1::Test]) -> 
 }
 
 /// A test states its symbols only if the jury did, so they are found as the server found them: in its input.
-fn question_of(test: &v1::Test) -> Result<Question> {
+fn question_of(test: &v1::Test) -> Result<ParsedInput> {
     if is_fpuzzles(&test.input) {
-        return Ok(read_question(ProblemKind::Solve, &test.input, &ReadOptions::default())?);
+        return Ok(parse_input(ProblemKind::Solve, &test.input, &ReadOptions::default())?);
     }
     let boards = test.boards.iter().map(v1::Board::read).collect::<Result<Vec<_>, _>>()?;
     let stated = test.read_options.clone().unwrap_or_default();
@@ -156,7 +156,7 @@ fn question_of(test: &v1::Test) -> Result<Question> {
     let first =
         first.with_context(|| format!("cannot read test {}; give a file for each test", test.number))?;
     let notation = first.map(|found| found.notation).unwrap_or_default();
-    Ok(Question {
+    Ok(ParsedInput {
         boards,
         constraints: Constraints::default(),
         symbols: notation.symbols,

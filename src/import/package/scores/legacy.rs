@@ -49,7 +49,7 @@ impl Mode {
 
 /// What applies in one folder. A key that the folder does not state is inherited from the one above.
 #[derive(Clone)]
-struct Rules {
+struct FolderScoring {
     accept_score: f64,
     grader_flags: Vec<String>,
     /// Whether a program of the package gives the scores. Then only `range` says how high they go.
@@ -58,7 +58,7 @@ struct Rules {
     top_of_range: Option<f64>,
 }
 
-impl Rules {
+impl FolderScoring {
     fn within(&self, config: &mut ConfigFile, remarks: &mut Remarks) -> Self {
         let has_custom_grader = config.peek("grading").is_some_and(|grading| grading == "custom");
         Self {
@@ -91,39 +91,42 @@ struct FullScore {
     is_all_or_nothing: bool,
 }
 
-fn full_score(group: &mut GroupFolder, inherited: &Rules, remarks: &mut Remarks) -> FullScore {
-    let rules = inherited.within(&mut group.config, remarks);
-    let mut is_all_or_nothing = rules.mode() == Mode::Min || group.part_count() == 1;
-    let mut scores = vec![Some(rules.accept_score); group.test_count];
+fn full_score(group: &mut GroupFolder, inherited: &FolderScoring, remarks: &mut Remarks) -> FullScore {
+    let scoring = inherited.within(&mut group.config, remarks);
+    let mut is_all_or_nothing = scoring.mode() == Mode::Min || group.part_count() == 1;
+    let mut scores = vec![Some(scoring.accept_score); group.test_count];
     for subgroup in &mut group.subgroups {
-        let part = full_score(subgroup, &rules, remarks);
+        let part = full_score(subgroup, &scoring, remarks);
         is_all_or_nothing &= part.is_all_or_nothing;
         scores.push(part.score);
     }
     let scores: Option<Vec<f64>> = scores.into_iter().collect();
-    let score =
-        if rules.is_custom { rules.top_of_range } else { scores.map(|scores| rules.mode().combine(&scores)) };
+    let score = if scoring.is_custom {
+        scoring.top_of_range
+    } else {
+        scores.map(|scores| scoring.mode().combine(&scores))
+    };
     FullScore { score, is_all_or_nothing }
 }
 
 pub(super) fn read(data: &mut DataFolder, metadata: &Metadata, remarks: &mut Remarks) -> Scores {
-    let defaults = Rules {
+    let defaults = FolderScoring {
         accept_score: 1.0,
         grader_flags: Vec::new(),
         is_custom: metadata.is_scored_by_validator,
         top_of_range: None,
     };
-    let rules = defaults.within(&mut data.config, remarks);
-    let sample_score = full_score(&mut data.sample, &rules, remarks).score;
+    let scoring = defaults.within(&mut data.config, remarks);
+    let sample_score = full_score(&mut data.sample, &scoring, remarks).score;
     if sample_score.is_some_and(|score| score > 0.0)
-        && !rules.grader_flags.iter().any(|flag| flag == "ignore_sample")
+        && !scoring.grader_flags.iter().any(|flag| flag == "ignore_sample")
     {
         remarks.warn(
             &data.sample.path,
             "the package gives points for its samples, but here they are not graded",
         );
     }
-    match score_groups(&mut data.secret, &rules, remarks) {
+    match score_groups(&mut data.secret, &scoring, remarks) {
         Some(group_scores) => round_to_points(&data.secret.path, group_scores, remarks),
         None => give_up(&data.secret.path, "a program gives its scores, and no `range` bounds them", remarks),
     }
@@ -132,30 +135,30 @@ pub(super) fn read(data: &mut DataFolder, metadata: &Metadata, remarks: &mut Rem
 /// Gives `None` if the score of any group is unknown.
 fn score_groups(
     secret: &mut GroupFolder,
-    inherited: &Rules,
+    inherited: &FolderScoring,
     remarks: &mut Remarks,
 ) -> Option<Vec<GroupScore>> {
-    let rules = inherited.within(&mut secret.config, remarks);
+    let scoring = inherited.within(&mut secret.config, remarks);
     let mut group_scores = Vec::new();
     if secret.test_count > 0 {
-        if secret.test_count > 1 && rules.mode() != Mode::Min {
+        if secret.test_count > 1 && scoring.mode() != Mode::Min {
             warn_of_partial_scores(&secret.path, remarks);
         }
-        let score = if rules.is_custom {
-            rules.top_of_range.or(inherited.top_of_range).filter(|_| secret.subgroups.is_empty())
+        let score = if scoring.is_custom {
+            scoring.top_of_range.or(inherited.top_of_range).filter(|_| secret.subgroups.is_empty())
         } else {
-            Some(rules.mode().combine(&vec![rules.accept_score; secret.test_count]))
+            Some(scoring.mode().combine(&vec![scoring.accept_score; secret.test_count]))
         };
         group_scores.push(score.map(|score| GroupScore::of_loose_tests(secret, score)));
     }
     for group in &mut secret.subgroups {
-        let full = full_score(group, &rules, remarks);
+        let full = full_score(group, &scoring, remarks);
         if !full.is_all_or_nothing {
             warn_of_partial_scores(&group.path, remarks);
         }
         group_scores.push(full.score.map(|score| GroupScore::of_subgroup(group, score)));
     }
-    if group_scores.len() > 1 && rules.mode() != Mode::Sum {
+    if group_scores.len() > 1 && scoring.mode() != Mode::Sum {
         warn_of_no_sum(&secret.path, remarks);
     }
     group_scores.into_iter().collect()

@@ -3,11 +3,12 @@
 use super::{
     compare::{AnswerCheck, check_answer},
     parse::{ParsedAnswer, parse_answer},
-    test_input::{TestInput, read_input, read_question},
+    test_input::{TestInput, parse_input, read_input},
 };
 use crate::{
     contest::{
-        AnswerKey, Content, Flaw, Invalid, MarkedLines, ProblemKind, Question, TestVisibility, Verdict,
+        Content, ExpectedAnswer, Flaw, Invalid, MarkedLines, ParsedInput, ProblemKind, TestVisibility,
+        Verdict,
     },
     format::{ReadOptions, fpuzzles},
     limits::{MAX_SOLVER_STEPS_PER_GRADED_PUZZLE, MAX_TEXT_ANSWER_BYTES},
@@ -15,7 +16,7 @@ use crate::{
 };
 
 /// A solution is held against the rules, so its check needs no key.
-const NO_KEY: &AnswerKey = &AnswerKey::Solutions(Vec::new());
+const NO_KEY: &ExpectedAnswer = &ExpectedAnswer::Solutions(Vec::new());
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct TestUpload {
@@ -42,8 +43,8 @@ pub(super) enum Uniqueness {
 }
 
 pub(crate) struct PreparedTest {
-    pub question: Question,
-    pub key: AnswerKey,
+    pub parsed: ParsedInput,
+    pub expected: ExpectedAnswer,
     pub(super) uniqueness: Uniqueness,
     /// It stands in for an f-puzzles file or link, which may hold the solution.
     pub(super) served_input: Option<String>,
@@ -52,7 +53,7 @@ pub(crate) struct PreparedTest {
 }
 
 struct Answered {
-    key: AnswerKey,
+    expected: ExpectedAnswer,
     uniqueness: Uniqueness,
 }
 
@@ -62,30 +63,30 @@ pub(crate) fn prepare_test(
     upload: &TestUpload,
     budget: &mut Budget,
 ) -> Result<PreparedTest, Invalid> {
-    let TestInput { mut question, document } = read_input(kind, &upload.input, &upload.options)?;
+    let TestInput { mut parsed, document } = read_input(kind, &upload.input, &upload.options)?;
     let own_solution = document.as_ref().and_then(|document| document.solution.as_ref());
-    let Answered { key, mut uniqueness } = work_out_key(kind, &question, upload, own_solution, budget)?;
+    let Answered { expected, mut uniqueness } = work_out_answer(kind, &parsed, upload, own_solution, budget)?;
     if !upload.marked_lines.is_empty() {
-        check_can_have_key(kind, &question, &upload.marked_lines, uniqueness, budget)?;
-        question.marked_lines = upload.marked_lines.clone();
+        check_can_have_key(kind, &parsed, &upload.marked_lines, uniqueness, budget)?;
+        parsed.marked_lines = upload.marked_lines.clone();
         uniqueness = Uniqueness::Unique;
     }
     let served_input =
         document.as_ref().map(|document| fpuzzles::write(&document.puzzle, &document.caption) + "\n");
     let passed_over = document.and_then(|document| document.warning());
-    Ok(PreparedTest { question, key, uniqueness, served_input, passed_over })
+    Ok(PreparedTest { parsed, expected, uniqueness, served_input, passed_over })
 }
 
 /// An answer key is held against the judge's own solution, so there must be no other.
 fn check_can_have_key(
     kind: ProblemKind,
-    question: &Question,
+    parsed: &ParsedInput,
     lines: &MarkedLines,
     known: Uniqueness,
     budget: &mut Budget,
 ) -> Result<(), Invalid> {
     let refuse = |flaw, why: &str| Err(Invalid::new("marked_lines", why).with_flaw(flaw));
-    let Some(puzzle) = question.puzzle().filter(|_| kind == ProblemKind::Solve) else {
+    let Some(puzzle) = parsed.puzzle().filter(|_| kind == ProblemKind::Solve) else {
         return refuse(Flaw::Other, "only a problem of the kind `solve` has an answer key");
     };
     lines.check_fits(puzzle.givens())?;
@@ -117,10 +118,10 @@ pub(crate) fn check_output(
     output: &Content,
 ) -> Result<AnswerCheck, Invalid> {
     if kind != ProblemKind::Solve {
-        let PreparedTest { question, key, .. } = prepare_test(kind, upload, &mut Budget::default())?;
-        return Ok(check_answer(kind, &question, &key, output));
+        let PreparedTest { parsed, expected, .. } = prepare_test(kind, upload, &mut Budget::default())?;
+        return Ok(check_answer(kind, &parsed, &expected, output));
     }
-    let check = check_answer(kind, &read_question(kind, &upload.input, &upload.options)?, NO_KEY, output);
+    let check = check_answer(kind, &parse_input(kind, &upload.input, &upload.options)?, NO_KEY, output);
     // The search only looks for a fault of the puzzle, and a right answer shows that there is none.
     let steps = if check.verdict == Verdict::Accepted { 0 } else { MAX_SOLVER_STEPS_PER_GRADED_PUZZLE };
     match prepare_test(kind, upload, &mut Budget::per_puzzle(steps)) {
@@ -129,48 +130,48 @@ pub(crate) fn check_output(
     }
 }
 
-fn work_out_key(
+fn work_out_answer(
     kind: ProblemKind,
-    question: &Question,
+    parsed: &ParsedInput,
     upload: &TestUpload,
     own_solution: Option<&Board>,
     budget: &mut Budget,
 ) -> Result<Answered, Invalid> {
-    let boards = &question.boards;
+    let boards = &parsed.boards;
     let jury_answer = upload.answer.clone().filter(|answer| !answer.trim().is_empty()).map(Content::Text);
-    let key = match kind {
-        ProblemKind::Solve => return answer_puzzle(question, jury_answer.as_ref(), own_solution, budget),
+    let expected = match kind {
+        ProblemKind::Solve => return answer_puzzle(parsed, jury_answer.as_ref(), own_solution, budget),
         ProblemKind::Text => {
             let missing = || Invalid::new("answer", "a text test needs the jury's answer");
-            let key = text_key(upload.answer.as_ref().ok_or_else(missing)?)?;
-            return Ok(Answered { key, uniqueness: Uniqueness::Unique });
+            let expected = expected_text(upload.answer.as_ref().ok_or_else(missing)?)?;
+            return Ok(Answered { expected, uniqueness: Uniqueness::Unique });
         }
-        ProblemKind::Solved => AnswerKey::Word(boards.iter().all(Board::is_solved)),
-        ProblemKind::Valid => AnswerKey::Word(boards.iter().all(Board::is_valid)),
+        ProblemKind::Solved => ExpectedAnswer::Word(boards.iter().all(Board::is_solved)),
+        ProblemKind::Valid => ExpectedAnswer::Word(boards.iter().all(Board::is_valid)),
         ProblemKind::Euler => {
             let solutions = euler_solutions(boards, budget).collect::<Result<_, _>>();
-            AnswerKey::Solutions(
+            ExpectedAnswer::Solutions(
                 solutions.map_err(|error| Invalid::new("input", error).with_flaw(error.fault.into()))?,
             )
         }
     };
     if let Some(answer) = &jury_answer {
-        check_jury_answer(kind, question, &key, answer)?;
+        check_jury_answer(kind, parsed, &expected, answer)?;
     }
-    Ok(Answered { key, uniqueness: Uniqueness::Unique })
+    Ok(Answered { expected, uniqueness: Uniqueness::Unique })
 }
 
-fn text_key(answer: &str) -> Result<AnswerKey, Invalid> {
+fn expected_text(answer: &str) -> Result<ExpectedAnswer, Invalid> {
     if answer.len() > MAX_TEXT_ANSWER_BYTES {
         return Err(Invalid::past_limit("answer", format!("{MAX_TEXT_ANSWER_BYTES} bytes")));
     }
     // A byte order mark is no white space, and would make the first word wrong in every answer.
-    Ok(AnswerKey::Text(answer.trim_start_matches('\u{feff}').to_owned()))
+    Ok(ExpectedAnswer::Text(answer.trim_start_matches('\u{feff}').to_owned()))
 }
 
 /// A right solution from the jury proves the puzzle solvable, even one that is too hard for the search.
 fn answer_puzzle(
-    question: &Question,
+    parsed: &ParsedInput,
     jury_answer: Option<&Content>,
     own_solution: Option<&Board>,
     budget: &mut Budget,
@@ -179,10 +180,11 @@ fn answer_puzzle(
         Invalid::new("input", format!("the puzzle {fault}{advice}")).with_flaw(fault.into())
     };
     let solve =
-        |budget: &mut Budget| question.puzzle().map_or(SearchResult::None, |puzzle| search(&puzzle, budget));
-    let answered =
-        |solution, uniqueness| Ok(Answered { key: AnswerKey::Solutions(vec![solution]), uniqueness });
-    match stated_solution(question, jury_answer, own_solution) {
+        |budget: &mut Budget| parsed.puzzle().map_or(SearchResult::None, |puzzle| search(&puzzle, budget));
+    let answered = |solution, uniqueness| {
+        Ok(Answered { expected: ExpectedAnswer::Solutions(vec![solution]), uniqueness })
+    };
+    match stated_solution(parsed, jury_answer, own_solution) {
         Ok(Some(solution)) => answered(solution, Uniqueness::NotSearched),
         Ok(None) => match solve(budget) {
             SearchResult::One(solution) => answered(solution, Uniqueness::Unique),
@@ -192,7 +194,7 @@ fn answer_puzzle(
             SearchResult::Undecided => Err(refusal(EulerFault::Undecided, "; upload a solution with it")),
         },
         // For a variant the broken rule is the better hint, since it shows which clue is mistyped.
-        Err(_) if question.variant().is_none() && solve(budget) == SearchResult::None => {
+        Err(_) if parsed.variant().is_none() && solve(budget) == SearchResult::None => {
             Err(refusal(EulerFault::NoSolution, ""))
         }
         Err(fault) => Err(fault),
@@ -201,22 +203,22 @@ fn answer_puzzle(
 
 /// Both the jury's answer and the solution within the puzzle's file have to be right.
 fn stated_solution(
-    question: &Question,
+    parsed: &ParsedInput,
     jury_answer: Option<&Content>,
     own: Option<&Board>,
 ) -> Result<Option<Board>, Invalid> {
     let kind = ProblemKind::Solve;
     if let Some(own) = own {
         let cells = Content::Cells(own.cells().iter().map(|&value| value.into()).collect());
-        let AnswerCheck { verdict, message } = check_answer(kind, question, NO_KEY, &cells);
+        let AnswerCheck { verdict, message } = check_answer(kind, parsed, NO_KEY, &cells);
         if verdict != Verdict::Accepted {
             let message = format!("the puzzle's own `solution` does not solve it: {message}");
             return Err(Invalid::new("input", message).with_flaw(Flaw::AnswerDisagrees));
         }
     }
     let Some(answer) = jury_answer else { return Ok(own.cloned()) };
-    check_jury_answer(kind, question, NO_KEY, answer)?;
-    Ok(match parse_answer(kind, question, answer) {
+    check_jury_answer(kind, parsed, NO_KEY, answer)?;
+    Ok(match parse_answer(kind, parsed, answer) {
         Ok(ParsedAnswer::Boards(mut boards)) => boards.pop(),
         _ => None,
     })
@@ -224,20 +226,21 @@ fn stated_solution(
 
 fn check_jury_answer(
     kind: ProblemKind,
-    question: &Question,
-    key: &AnswerKey,
+    parsed: &ParsedInput,
+    expected: &ExpectedAnswer,
     answer: &Content,
 ) -> Result<(), Invalid> {
     let refuse = |flaw, why: String| Err(Invalid::new("answer", format!("the answer {why}")).with_flaw(flaw));
-    let AnswerCheck { verdict, message } = check_answer(kind, question, key, answer);
+    let AnswerCheck { verdict, message } = check_answer(kind, parsed, expected, answer);
     match verdict {
         Verdict::Accepted => Ok(()),
         Verdict::Malformed => refuse(Flaw::UnreadableText, format!("cannot be read: {message}")),
         _ if kind == ProblemKind::Solve => {
             refuse(Flaw::AnswerDisagrees, format!("is no solution: {message}"))
         }
-        _ => {
-            refuse(Flaw::AnswerDisagrees, format!("disagrees with the judge's, which is {}", key.text(kind)))
-        }
+        _ => refuse(
+            Flaw::AnswerDisagrees,
+            format!("disagrees with the judge's, which is {}", expected.text(kind)),
+        ),
     }
 }

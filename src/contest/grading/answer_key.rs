@@ -1,7 +1,7 @@
 //! Reads an answer key as a contestant types it: the values of a test's marked lines.
 
 use crate::{
-    contest::Question,
+    contest::ParsedInput,
     format::{Symbols, escape, fold_or_keep},
 };
 
@@ -9,9 +9,9 @@ use crate::{
 const SEPARATORS: [char; 8] = [',', ';', '/', '|', '-', '"', '\'', '`'];
 
 /// Gives `None` if `text` is too long to be meant as a key. An error says why it cannot be read.
-pub(super) fn read_typed_key(question: &Question, text: &str) -> Option<Result<Vec<u8>, String>> {
-    let side = question.boards.first()?.shape().side();
-    let line_count = question.marked_lines.count();
+pub(super) fn read_typed_key(parsed: &ParsedInput, text: &str) -> Option<Result<Vec<u8>, String>> {
+    let side = parsed.boards.first()?.shape().side();
+    let line_count = parsed.marked_lines.count();
     let lines = text.lines().filter(|line| !line.trim_start().starts_with("```"));
     let folded: String = lines.flat_map(|line| line.chars().map(fold_or_keep).chain([' '])).collect();
     let words: Vec<&str> = folded
@@ -35,7 +35,7 @@ pub(super) fn read_typed_key(question: &Question, text: &str) -> Option<Result<V
     if words.len() == line_count && words.iter().any(|word| characters(word).count() != side) {
         return Some(Err(format!("each line of the answer key takes {side} values")));
     }
-    Some(written.into_iter().map(|word| value_of(word, side, question.symbols)).collect())
+    Some(written.into_iter().map(|word| value_of(word, side, parsed.symbols)).collect())
 }
 
 fn characters(word: &str) -> impl Iterator<Item = &str> {

@@ -7,12 +7,12 @@ use super::{
     restore_all, store_all,
 };
 use crate::{
-    contest::{AnswerKey, MarkedLines, Question, Word},
+    contest::{ExpectedAnswer, MarkedLines, ParsedInput, Word},
     format::ReadOptions,
 };
 
 #[derive(prost::Message)]
-pub(in crate::store) struct StoredQuestion {
+pub(in crate::store) struct StoredInput {
     #[prost(message, repeated, tag = 1)]
     boards: Vec<StoredBoard>,
     #[prost(string, tag = 2)]
@@ -27,11 +27,11 @@ pub(in crate::store) struct StoredQuestion {
     marked_columns: Vec<u32>,
 }
 
-impl Blob for Question {
-    type Stored = StoredQuestion;
+impl Blob for ParsedInput {
+    type Stored = StoredInput;
 
-    fn store(&self) -> StoredQuestion {
-        StoredQuestion {
+    fn store(&self) -> StoredInput {
+        StoredInput {
             boards: store_all(&self.boards),
             symbols: self.symbols.word().to_owned(),
             spelling: Some(self.spelling.word().to_owned()),
@@ -41,8 +41,8 @@ impl Blob for Question {
         }
     }
 
-    fn restore(stored: StoredQuestion) -> Option<Self> {
-        let StoredQuestion { boards, symbols, spelling, constraints, marked_rows, marked_columns } = stored;
+    fn restore(stored: StoredInput) -> Option<Self> {
+        let StoredInput { boards, symbols, spelling, constraints, marked_rows, marked_columns } = stored;
         let marked_lines = MarkedLines::new(marked_rows, marked_columns).ok()?;
         let spelling = match spelling {
             Some(word) => Word::from_word(&word)?,
@@ -106,7 +106,7 @@ pub(in crate::store) struct StoredKey {
     text: Option<String>,
 }
 
-impl Blob for AnswerKey {
+impl Blob for ExpectedAnswer {
     type Stored = StoredKey;
 
     fn store(&self) -> StoredKey {
