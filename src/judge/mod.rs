@@ -1,6 +1,6 @@
 //! What the judge does for its callers. Every transport goes through here, so permissions are decided once.
 //!
-//! - `cases`: the use cases, a file each.
+//! - `cases`: the use cases, by subject.
 //! - `access`: who is calling, and what they may do.
 //! - `writer`: the one task that changes the database, and then the state.
 //! - `state`: what is kept in memory to serve reads.

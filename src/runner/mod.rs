@@ -6,7 +6,6 @@
 
 mod job;
 mod languages;
-mod leases;
 #[cfg(unix)]
 pub(crate) mod own_program;
 mod sandbox;

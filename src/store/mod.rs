@@ -18,7 +18,6 @@ mod open;
 mod participants;
 mod read;
 mod starts;
-mod stored_bytes;
 mod submissions;
 mod summaries;
 mod test_sets;
@@ -34,9 +33,8 @@ pub(crate) use self::{
     open::{Opened, open},
     read::Reads,
     starts::NewStarts,
-    stored_bytes::StoredBytes,
     submissions::{NewJudgement, NewSubmission, SubmissionBlobs},
-    summaries::StoredSummaries,
+    summaries::{StoredBytes, StoredSummaries},
     uploads::Uploads,
     write::{Committed, Writes},
 };

@@ -5,13 +5,15 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use sqlx::SqliteConnection;
 
 use super::{
-    StoredBytes,
     columns::{request_key, timing, verdict_with_code},
     error::damaged,
 };
-use crate::contest::{
-    GroupSet, LanguageId, Moment, Outcome, ParticipantSlot, ProblemSlot, Revision, SubmissionId,
-    SubmissionSummary, WorkKind,
+use crate::{
+    contest::{
+        GroupSet, LanguageId, Moment, Outcome, ParticipantSlot, ProblemSlot, Revision, SubmissionId,
+        SubmissionSummary, WorkKind,
+    },
+    limits::{MIN_STORED_BYTES_PER_SUBMISSION, STORED_BYTES_PER_PROGRAM_RESULT},
 };
 
 const SUMMARIES_PER_READ: usize = 20_000;
@@ -130,4 +132,22 @@ fn parse_outcome<'a>(fields: &mut impl Iterator<Item = &'a str>) -> Option<Outco
         passed: GroupSet(fields.next()?.parse::<i64>().ok()?.cast_unsigned()),
         revision: Revision(fields.next()?.parse().ok()?),
     })
+}
+
+/// How much of the disk each contestant's own submissions take.
+#[derive(Default)]
+pub(crate) struct StoredBytes(HashMap<ParticipantSlot, u64>);
+
+impl StoredBytes {
+    /// `blob_bytes` is the size of the submission's work and first findings.
+    pub fn add(&mut self, submission: &SubmissionSummary, blob_bytes: u64) {
+        let for_results =
+            if submission.work == WorkKind::Program { STORED_BYTES_PER_PROGRAM_RESULT } else { 0 };
+        *self.0.entry(submission.participant).or_default() +=
+            blob_bytes.max(MIN_STORED_BYTES_PER_SUBMISSION) + for_results;
+    }
+
+    pub fn of(&self, contestant: ParticipantSlot) -> u64 {
+        self.0.get(&contestant).copied().unwrap_or(0)
+    }
 }

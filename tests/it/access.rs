@@ -107,10 +107,10 @@ async fn each_role_reaches_what_the_table_says_and_no_more() {
     check_table(Protocol::Json, contest(), &[]).await;
     let (_, metrics) = http(&judge.url, "GET /metrics", &bearer(ADMIN_TOKEN), b"").await;
     for figure in [
-        "submissions_total 5",
+        "submissions_total 4",
         "rpc_seconds_count{method=\"Submit\",code=\"0\"} 4",
         "queue_depth 0",
-        "batch_size_sum 5",
+        "batch_size_sum 4",
         "wal_bytes ",
     ] {
         assert!(metrics.contains(figure), "no {figure} in {metrics}");

@@ -323,9 +323,12 @@ impl Clock for SlowSideLane {
 
 #[tokio::test]
 async fn a_large_submission_counts_at_its_arrival_however_long_it_then_waits() {
-    let judge =
-        Judge::playing(contest()).await.restart_with(|config| config.clock(Arc::new(SlowSideLane))).await;
+    let start = async || {
+        Judge::playing(contest()).await.restart_with(|config| config.clock(Arc::new(SlowSideLane))).await
+    };
     let large = submission("A", &[&format!("{FULL}\n# {}", "x".repeat(600_000))]);
+    let judge = start().await;
     assert_eq!(judge.by("ann").submit(large.clone()).await.unwrap().submit_time, at(100));
+    let judge = start().await;
     assert_eq!(judge.by("bob").submit_batch(vec![large]).await[0].as_ref().unwrap().submit_time, at(100));
 }

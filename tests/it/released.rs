@@ -5,6 +5,7 @@ mod program_0_1_0;
 #[path = "../released/program_0_2_0.rs"]
 mod program_0_2_0;
 
+use itertools::Itertools;
 use serde_json::Value;
 use sqlx::{ConnectOptions, sqlite::SqliteConnectOptions};
 
@@ -42,6 +43,19 @@ fn correct_wrong_results(command: &str, old: &mut Value) {
     }
 }
 
+/// The changelog has an upgrade step for each of these.
+fn apply_announced_changes(command: &str, old: &mut Value) {
+    // 0.1.0 showed every answer in numbers from 1, whatever the puzzle's symbols.
+    let symbol: fn(u8) -> String = match command {
+        "problem tests icpc hex" => |value| (value - 1).to_string(),
+        "problem tests icpc letters" => |value| char::from(b'A' + value - 1).to_string(),
+        _ => return,
+    };
+    let answer = &mut old["tests"][0]["answer"];
+    let row = |row: &str| row.split(' ').map(|value| symbol(value.parse().unwrap())).join(" ");
+    *answer = answer.as_str().unwrap().lines().map(row).join("\n").into();
+}
+
 fn assert_same_answers(database: &[u8], answers: &str) {
     let mut desk = Desk::new();
     desk.write("judge.db", database);
@@ -51,8 +65,9 @@ fn assert_same_answers(database: &[u8], answers: &str) {
         let (token, command, input, mut old): (String, String, String, Value) =
             serde_json::from_str(line).unwrap();
         correct_wrong_results(&command, &mut old);
+        apply_announced_changes(&command, &mut old);
         let new = desk.run_as(&token, &format!("{command} --json"), &input).json();
-        assert!(keeps(&old, &new), "{command}: {new:#}");
+        assert!(keeps(&old, &new), "{command}: {new}");
     }
 }
 

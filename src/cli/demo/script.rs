@@ -10,10 +10,7 @@ use super::{
 use crate::{
     cli::{
         remote::leaderboard,
-        terminal::{
-            output::{self, Style},
-            table::table,
-        },
+        terminal::output::{self, Style, table},
     },
     client::Graded,
     contest::Moment,

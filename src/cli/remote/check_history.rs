@@ -4,8 +4,7 @@ use anyhow::Result;
 
 use crate::{
     cli::terminal::{
-        output::Style,
-        table::table,
+        output::{Style, table},
         times::{self, When},
     },
     client::Client,

@@ -3,10 +3,7 @@
 use anyhow::Result;
 
 use crate::{
-    cli::terminal::{
-        output::{Style, escape_controls},
-        table::table,
-    },
+    cli::terminal::output::{Style, escape_controls, table},
     client::Client,
     wire::v1,
 };

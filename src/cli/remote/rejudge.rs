@@ -6,9 +6,8 @@ use anyhow::Result;
 
 use crate::{
     cli::terminal::{
-        output::{Style, note},
+        output::{Style, note, table},
         progress,
-        table::table,
         words::{verdict_text, wire_number_or_zero, word_parser},
     },
     client::Client,

@@ -4,10 +4,7 @@ use anyhow::Result;
 
 use super::standings_flags::StandingsFlags;
 use crate::{
-    cli::terminal::{
-        output::{self, Style, note},
-        table::table,
-    },
+    cli::terminal::output::{self, Style, note, table},
     client::Client,
     contest::{AttributeName, Measure, SeriesHeading, SeriesRow},
     wire::{to_json, v1, write_series},

@@ -9,9 +9,8 @@ pub(super) use self::options::RunnerOptions;
 use super::terminal::{
     failure::bad_input,
     logging::start_logging,
-    output::{self, Style},
+    output::{self, Style, table},
     process,
-    table::table,
 };
 use crate::{
     client::Client,

@@ -12,6 +12,5 @@ pub(super) mod process;
 pub(super) mod progress;
 pub(super) mod read_flags;
 pub(super) mod result_stream;
-pub(super) mod table;
 pub(super) mod times;
 pub(super) mod words;

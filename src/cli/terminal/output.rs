@@ -1,4 +1,4 @@
-//! Prints results to standard output, and messages to standard error.
+//! Prints results to standard output, as text, tables or JSON, and messages to standard error.
 
 use std::{
     fmt::Display,
@@ -58,4 +58,23 @@ pub(crate) fn escape_controls(text: &str) -> String {
         }
     }
     escaped
+}
+
+const SPACES_BETWEEN_COLUMNS: u16 = 2;
+
+/// Each row takes one line, and its cells are made safe to print.
+pub(crate) fn table<Heading: Display, Row: IntoIterator<Item = String>>(
+    headings: impl IntoIterator<Item = Heading>,
+    rows: impl IntoIterator<Item = Row>,
+) -> String {
+    let mut table = comfy_table::Table::new();
+    table.load_style(comfy_table::presets::NOTHING);
+    table.set_header(headings.into_iter().map(|heading| heading.to_string()));
+    for row in rows {
+        table.add_row(row.into_iter().map(|cell| escape_controls(&cell).replace(['\n', '\t'], " ")));
+    }
+    for column in table.column_iter_mut() {
+        column.set_padding((0, SPACES_BETWEEN_COLUMNS));
+    }
+    table.trim_fmt()
 }

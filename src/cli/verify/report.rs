@@ -8,8 +8,7 @@ use crate::{
         folder::Disk,
         remote::submissions::program_text::describe_usage,
         terminal::{
-            output::{self, Style, escape_controls},
-            table::table,
+            output::{self, Style, escape_controls, table},
             words::verdict_text,
         },
     },

@@ -10,7 +10,6 @@ mod audit;
 mod check;
 mod clarification;
 mod contest;
-mod correction;
 mod edit;
 pub(crate) mod grade;
 mod grouping;
@@ -43,8 +42,7 @@ pub(crate) use self::{
     check::{Check, CheckInput, CheckQuery, Checker, ReadInput},
     clarification::{Audience, Clarification, ClarificationId, JuryAnswer},
     contest::Contest,
-    correction::{Correction, Corrections, StagingId},
-    edit::{Action, Change, Edit, EditCounts, NoticedBy},
+    edit::{Action, Change, Correction, Corrections, Edit, EditCounts, NoticedBy, StagingId},
     grade::{Grade, GradeItem, GradeVerdict, GradedItem, OpenCells, Pick, Reason},
     grouping::{Grouping, GroupingId, Groupings},
     ids::{

@@ -5,7 +5,6 @@
 
 mod attempt;
 mod bonus;
-mod cell;
 mod icpc;
 mod ioi;
 mod puzzle;
@@ -18,8 +17,7 @@ use self::rule::{ScoringRule, Try};
 pub(super) use self::scorecard::Scorecard;
 pub(crate) use self::{
     attempt::{Attempt, LeaderboardKind},
-    cell::Cell,
-    rule::{Measure, TieBreak, Total},
+    rule::{Cell, Measure, TieBreak, Total},
 };
 use super::{Contest, Moment, Outcome, Participant, Problem, Scoring, Verdict};
 

@@ -1,9 +1,8 @@
-//! What a scoring rule must say.
+//! What a scoring rule must say, and the cell that it fills for one contestant and one problem.
 
 use std::num::NonZeroU32;
 
-use super::Cell;
-use crate::contest::{ContestSettings, GroupSet, Grouping, Moment, ProblemKind, Verdict};
+use crate::contest::{ContestSettings, GroupSet, Grouping, Moment, ProblemKind, SubmissionOrder, Verdict};
 
 pub(super) trait ScoringRule {
     fn measure(&self) -> Measure;
@@ -85,4 +84,31 @@ pub(crate) struct TieBreak {
     pub penalty_minutes: u64,
     /// Rounded down to the precision at which the rule compares it.
     pub last_solve: Option<Moment>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct Cell {
+    /// The tries up to and including the one that solved the problem.
+    pub tries: u32,
+    /// The submissions before any solve whose verdicts are frozen, or still to come.
+    pub pending: u32,
+    pub(super) first_pending: Option<SubmissionOrder>,
+    pub points: u32,
+    /// The groups of the problem's current grouping that any of the tries has passed.
+    pub(super) passed: GroupSet,
+    /// The submission that solved the problem.
+    pub solve: Option<SubmissionOrder>,
+    /// What has been used of the problem's cap on tries, before the solve or after it. It is 0 if there is no cap.
+    pub tries_against_cap: u32,
+}
+
+impl Cell {
+    /// The earliest submission that has solved the problem, or may yet turn out to have.
+    pub fn earliest_possible_solve(&self) -> Option<SubmissionOrder> {
+        self.first_pending.or(self.solve)
+    }
+
+    pub fn solve_time(&self) -> Option<Moment> {
+        self.solve.map(|solve| solve.time)
+    }
 }

@@ -3,12 +3,11 @@
 //! - `bytes_in_flight` decides how many bytes a caller may hold. `request_body` and `reply_body` report
 //!   the bytes to it as they pass.
 //! - `peers` decides which connection is closed when there are too many.
-//! - `call` holds what one call has been given, and `call_kind` says which limits apply to it.
+//! - `call` holds what one call has been given, and says which limits apply to it.
 //! - `side_lane` and `refusals` keep a flood of calls from filling the threads that take submissions.
 
 mod bytes_in_flight;
 mod call;
-mod call_kind;
 mod peers;
 mod refusals;
 mod reply_body;
@@ -17,8 +16,7 @@ mod side_lane;
 
 pub(super) use self::{
     bytes_in_flight::BytesInFlight,
-    call::{AcceptedCall, CallResources},
-    call_kind::{CallKind, ReplyPolicy},
+    call::{AcceptedCall, CallKind, CallResources, ReplyPolicy},
     peers::{Peer, Peers, max_connections},
     refusals::Refusals,
     reply_body::ReplyBody,

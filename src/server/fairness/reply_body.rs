@@ -11,7 +11,10 @@ use http::HeaderMap;
 use http_body::{Body, Frame, SizeHint};
 use tonic::Status;
 
-use super::{bytes_in_flight::Charge, call::CallResources, call_kind::ReplyPolicy};
+use super::{
+    bytes_in_flight::Charge,
+    call::{CallResources, ReplyPolicy},
+};
 use crate::judge::Error;
 
 /// The memory that a stream takes while one of its frames waits to be sent, apart from the frame itself.

@@ -12,7 +12,7 @@ use hyper::body::Incoming;
 use tokio::time::{Sleep, sleep};
 use tonic::Status;
 
-use super::{call::CallResources, call_kind::CallKind};
+use super::call::{CallKind, CallResources};
 use crate::{judge::Error, limits::MAX_PAUSE_WITHIN_REQUEST};
 
 pub(in crate::server) struct RequestBody {

@@ -11,10 +11,7 @@ use tonic::{Code, Status, body::Body};
 use tonic_prost::ProstCodec;
 use tower::ServiceExt;
 
-use super::{
-    handler::{Handler, content_type},
-    message::{PREFIX_BYTES, with_prefix},
-};
+use super::message::{Handler, PREFIX_BYTES, content_type, with_prefix};
 use crate::wire::{FileChunk, JsonMethod, write_json_error};
 
 const JSON: &str = "application/json";

@@ -1,8 +1,12 @@
-//! Receives a request's body, and knows how gRPC frames the message in it.
+//! What the protocols share: the types in which they answer, and the framing of a request's message.
+
+use std::{convert::Infallible, pin::Pin};
 
 use bytes::Bytes;
+use http::{HeaderMap, HeaderValue, Request, Response, header};
 use http_body_util::BodyExt;
 use tonic::{Status, body::Body};
+use tower::util::BoxCloneSyncService;
 
 use crate::{contest::Invalid, judge::Error};
 
@@ -40,4 +44,14 @@ pub(super) fn largest_size(body: &[u8], max_bytes: usize) -> Result<usize, Error
 
 pub(super) fn with_prefix(message: &[u8]) -> Bytes {
     [&[0][..], &(message.len() as u32).to_be_bytes(), message].concat().into()
+}
+
+/// The error is `Infallible` because a refusal is a response like any other.
+pub(super) type Handler = BoxCloneSyncService<Request<Body>, Response<Body>, Infallible>;
+
+pub(super) type ResponseFuture = Pin<Box<dyn Future<Output = Result<Response<Body>, Infallible>> + Send>>;
+
+/// The `content-type` header, or nothing if there is none.
+pub(super) fn content_type(headers: &HeaderMap) -> &[u8] {
+    headers.get(header::CONTENT_TYPE).map_or(&[], HeaderValue::as_bytes)
 }

@@ -7,7 +7,7 @@ use http_body::Body as _;
 use tonic::body::Body;
 use tower::ServiceExt;
 
-use super::handler::{Handler, ResponseFuture};
+use super::message::{Handler, ResponseFuture};
 use crate::{
     judge::{self, Judge},
     server::fairness::{AcceptedCall, CallKind, ReplyBody, ReplyPolicy},

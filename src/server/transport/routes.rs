@@ -11,12 +11,11 @@ use tower::{Layer, ServiceExt};
 use tower_http::cors::CorsLayer;
 
 use super::{
-    forwarded::TrustedProxies,
-    handler::{Handler, ResponseFuture, content_type},
+    caller::{TrustedProxies, find_token},
     health::HealthStatus,
+    message::{Handler, ResponseFuture, content_type},
     pages::{PAGE_HEADER, Pages, mark_if_refusal},
     rpcs::{Protocol, Rpcs},
-    token::find_token,
 };
 use crate::{
     judge::{self, Judge},

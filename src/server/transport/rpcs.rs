@@ -13,7 +13,13 @@ use http_body_util::{BodyExt, Full};
 use tonic::{Code, Status, body::Body, codec::CompressionEncoding::Gzip, service::Routes};
 use tower::{ServiceExt, service_fn};
 
-use super::{deadline::Deadline, gate, handler::Handler, health::HealthStatus, json, message};
+use super::{
+    deadline::Deadline,
+    gate,
+    health::HealthStatus,
+    json,
+    message::{self, Handler},
+};
 use crate::{
     grpc::{self, EncodedBody},
     judge::{self, Caller, CallerKey, Judge},

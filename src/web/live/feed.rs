@@ -1,17 +1,20 @@
 //! What a page shows, as named parts, and the frames that take a viewer from one edition of them to the next.
+//!
+//! A frame is four bytes with its length, and then its JSON, which may be compressed with zlib. Each frame is compressed
+//! by itself, so the same bytes serve every viewer. The first byte tells the two forms apart, being `{` only in JSON.
 
 use std::{
     collections::{BTreeMap, VecDeque},
     hash::{BuildHasher, Hash},
+    io::Read,
     sync::{Arc, LazyLock},
 };
 
 use bytes::Bytes;
+use flate2::{Compression, bufread::ZlibEncoder};
 use hashbrown::{DefaultHashBuilder, HashMap};
 use serde::Serialize;
 use serde_json::value::{RawValue, to_raw_value};
-
-use super::frame;
 
 /// A viewer who is further behind than this many editions is sent everything again.
 const CHANGES_KEPT: usize = 4;
@@ -82,7 +85,7 @@ impl Feed {
         }
         // Nobody can be waiting for the changes that make the first edition.
         if self.edition > 0 {
-            self.changes.push_back(frame::of(&Message::Changes(changes)));
+            self.changes.push_back(of(&Message::Changes(changes)));
         }
         if self.changes.len() > CHANGES_KEPT {
             self.changes.pop_front();
@@ -103,5 +106,18 @@ impl Feed {
 }
 
 fn whole_frame(parts: &Parts) -> Bytes {
-    frame::of(&Message::Whole(parts.0.iter().map(|(name, part)| (&**name, part.json.as_deref())).collect()))
+    of(&Message::Whole(parts.0.iter().map(|(name, part)| (&**name, part.json.as_deref())).collect()))
+}
+
+/// A shorter message would gain little, and setting up the compressor costs more than sending it.
+const MIN_BYTES_TO_COMPRESS: usize = 256;
+
+/// `message` is a struct of the pages' own, which always has a form in JSON.
+pub(super) fn of(message: &impl Serialize) -> Bytes {
+    let json = serde_json::to_vec(message).unwrap_or_default();
+    let mut compressed = Vec::new();
+    let is_compressed = json.len() >= MIN_BYTES_TO_COMPRESS
+        && ZlibEncoder::new(&json[..], Compression::default()).read_to_end(&mut compressed).is_ok();
+    let payload = if is_compressed { compressed } else { json };
+    [&(payload.len() as u32).to_be_bytes(), &payload[..]].concat().into()
 }

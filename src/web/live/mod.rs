@@ -5,7 +5,6 @@
 //! by asking again.
 
 mod feed;
-mod frame;
 
 use std::convert::Infallible;
 
@@ -47,6 +46,6 @@ pub(super) async fn serve(mut watcher: Watcher, mut source: impl Source) -> Resu
 async fn next_chunk(watcher: &mut Watcher, source: &mut impl Source) -> Result<Vec<u8>> {
     let _turn = watcher.next_turn().await?;
     let mut frames = source.look(watcher).await?;
-    frames.push(frame::of(&Time { now: watcher.judge.now().into() }));
+    frames.push(feed::of(&Time { now: watcher.judge.now().into() }));
     Ok(frames.concat())
 }

@@ -146,7 +146,10 @@ async fn the_table_and_both_csv_files_agree_and_hold_nothing_private() {
     let csv = desk.run_as(ADMIN_TOKEN, "export r1 --series r2,r3 --best 2", "").ok();
     assert!(csv.contains("\n1,ann,'=ann of r3,370,100,1,true,80,3,false,270,2,true,IN\n"), "{csv}");
     let request = br#"{"contestId": "r1", "otherContestIds": ["r2", "r3"], "best": 2, "format": "EXPORT_FORMAT_SERIES"}"#;
-    let from_page = http(&judge.url, crate::support::http::EXPORT, &[], request).await.1;
+    let from_page =
+        http(&judge.url, crate::support::http::EXPORT, &["content-type: application/json".into()], request)
+            .await
+            .1;
     assert!(from_page.contains(&csv), "{from_page}");
     let json = desk.run_as(ADMIN_TOKEN, "export r1 --series r2,r3 --json", "").ok();
     assert!(json.contains("450") && !json.contains("private@"), "{json}");

@@ -7,7 +7,10 @@ use serde_json::{Map, Value, json};
 
 use super::Format;
 use crate::{
-    cli::terminal::{failure::bad_input, output, table::table},
+    cli::terminal::{
+        failure::bad_input,
+        output::{self, table},
+    },
     contest::{Grade, Reason},
     export::csv,
     format::Column,

@@ -1,7 +1,6 @@
 //! The `contest` command: sets up, changes and inspects contests.
 
 mod delete;
-mod registration_flags;
 mod settings;
 mod start;
 pub(super) mod text;

@@ -6,13 +6,11 @@ use itertools::Itertools;
 
 use crate::{
     cli::terminal::{
-        output::escape_controls,
-        table::table,
+        output::{escape_controls, table},
         times::local_text,
         words::{verdict_text, word_for},
     },
-    contest::Length,
-    contest::{Scoring, Visibility},
+    contest::{Length, Scoring, Visibility},
     wire::v1,
 };
 

@@ -3,7 +3,7 @@
 use crate::{
     cli::{
         remote::lookup,
-        terminal::{table::table, times},
+        terminal::{output::table, times},
     },
     contest::{AttributeName, Attributes, Measure, Scoring, Total, clock_text},
     wire::v1,

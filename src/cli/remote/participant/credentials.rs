@@ -1,12 +1,19 @@
 //! Has the server issue tokens, and hands them to the user. The server shows a token only once.
 
-use std::path::PathBuf;
+use std::{
+    fs::{self, File},
+    io::{self, Write},
+    path::PathBuf,
+};
 
 use anyhow::{Context, Result};
 
-use super::{private_file::PrivateFile, text};
+use super::text;
 use crate::{
-    cli::terminal::output::{self, Style, note},
+    cli::terminal::{
+        failure::bad_file,
+        output::{self, Style, note},
+    },
     client::Client,
     export,
     limits::MAX_PARTICIPANTS_PER_CALL,
@@ -123,4 +130,38 @@ fn save(
         .with_context(|| format!("cannot write {path}; get new tokens with `participant reset-tokens`"))?;
     note(format!("Wrote {} credentials to {path}", credentials.len()));
     Ok(())
+}
+
+/// A new file for tokens, which only its owner can read.
+pub(super) struct PrivateFile {
+    file: File,
+    pub path: PathBuf,
+}
+
+impl PrivateFile {
+    pub fn create(path: PathBuf) -> Result<Self> {
+        let mut options = File::options();
+        options.write(true).create_new(true);
+        #[cfg(unix)]
+        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+        match options.open(&path) {
+            Ok(file) => Ok(Self { file, path }),
+            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => Err(bad_file(
+                &path,
+                "it exists already, and may hold the only copy of some tokens; choose another name",
+            )),
+            Err(error) => Err(bad_file(&path, error)),
+        }
+    }
+
+    pub fn write_to_disk(&mut self, bytes: &[u8]) -> io::Result<()> {
+        self.file.write_all(bytes)?;
+        self.file.sync_all()
+    }
+
+    /// A file with no tokens that work would only stand in the way of another try.
+    pub fn remove(self) -> io::Result<()> {
+        drop(self.file);
+        fs::remove_file(self.path)
+    }
 }

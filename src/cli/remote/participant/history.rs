@@ -7,8 +7,7 @@ use crate::{
     cli::{
         remote::{leaderboard, lookup, submissions::text::outcome},
         terminal::{
-            output::{self, Style},
-            table::table,
+            output::{self, Style, table},
             times::local_text,
             words::verdict_text,
         },

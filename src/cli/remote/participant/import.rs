@@ -7,8 +7,7 @@ use anyhow::{Result, anyhow};
 use itertools::Itertools;
 
 use super::{
-    credentials::{self, Destination},
-    private_file::PrivateFile,
+    credentials::{self, Destination, PrivateFile},
     text::participants_table,
 };
 use crate::{

@@ -3,7 +3,6 @@
 mod credentials;
 mod history;
 mod import;
-mod private_file;
 mod register;
 mod slips;
 mod text;

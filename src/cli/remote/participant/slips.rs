@@ -7,7 +7,7 @@ use askama::Template;
 use futures_util::{StreamExt, TryStreamExt, stream};
 use itertools::Itertools;
 
-use super::{import::read_roster, private_file::PrivateFile, text::attribute_values};
+use super::{credentials::PrivateFile, import::read_roster, text::attribute_values};
 use crate::{
     cli::{
         remote::lookup,

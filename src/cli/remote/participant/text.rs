@@ -3,9 +3,8 @@
 use std::collections::BTreeSet;
 
 use crate::{
-    cli::terminal::{table::table, times::local_text, words::word_for},
-    contest::Role,
-    contest::{AttributeName, Attributes, Length, StatedAttributes},
+    cli::terminal::{output::table, times::local_text, words::word_for},
+    contest::{AttributeName, Attributes, Length, Role, StatedAttributes},
     wire::v1,
 };
 

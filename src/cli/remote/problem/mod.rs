@@ -1,7 +1,6 @@
 //! The `problem` command: sets up, changes and reads problems and their tests.
 
-mod save_attachments;
-mod save_tests;
+mod save;
 mod settings;
 mod test_flags;
 mod text;
@@ -11,8 +10,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use self::{
-    save_attachments::save_attachments,
-    save_tests::save_tests,
+    save::{save_attachments, save_tests},
     settings::Settings,
     test_flags::{TestFlags, VisibilityFlags},
 };
@@ -27,8 +25,7 @@ use crate::{
         },
     },
     client::Client,
-    contest::ProblemKind,
-    contest::required,
+    contest::{ProblemKind, required},
     import::{self, KeptOptions},
     wire::{OnWire, read_current_problem, v1},
 };

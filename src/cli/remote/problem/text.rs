@@ -1,9 +1,11 @@
 //! Writes the replies of the `problem` command as text.
 
 use crate::{
-    cli::terminal::{output::escape_controls, table::table, words::word_for},
-    contest::MarkedLines,
-    contest::{Feedback, ProblemKind, TestVisibility},
+    cli::terminal::{
+        output::{escape_controls, table},
+        words::word_for,
+    },
+    contest::{Feedback, MarkedLines, ProblemKind, TestVisibility},
     wire::v1,
 };
 

@@ -2,7 +2,11 @@
 
 use super::program_text::{describe_outputs, describe_source, describe_usage};
 use crate::{
-    cli::terminal::{output::escape_controls, table::table, times::local_text, words::verdict_text},
+    cli::terminal::{
+        output::{escape_controls, table},
+        times::local_text,
+        words::verdict_text,
+    },
     format::{ReadOptions, Symbols, decode_text, draw_marked, read_single, write_drawing},
     sudoku::Position,
     wire::{

@@ -1,0 +1,46 @@
+//! Making and reading announcements.
+
+use crate::{
+    contest::{Action, Announcement, Change, Delivery, Moment},
+    judge::{Caller, Judge, Page, PageRequest, Result, paging::Cursor, state::ContestState, writer::Planned},
+};
+
+pub(in crate::judge) fn readable_announcements<'a>(
+    caller: &Caller,
+    contest: &'a ContestState,
+    now: Moment,
+) -> impl Iterator<Item = &'a Announcement> + use<'a> {
+    let has_started = caller.may_know_problems(contest, now);
+    contest.announcements.iter().filter(move |one| has_started || one.delivery == Delivery::AtOnce)
+}
+
+impl Judge {
+    pub async fn announce(&self, caller: &Caller, contest_id: String, text: String) -> Result<Announcement> {
+        self.edit_as_official(caller, contest_id, |contest, now| {
+            let announcement =
+                Announcement::new(contest.announcements.len() as u32 + 1, now, text, contest.settings())?;
+            let changes = vec![Change::AddAnnouncement(announcement.clone())];
+            let edit = contest.new_edit(Action::CreateAnnouncement, announcement.text.clone(), changes);
+            Ok(Planned { edit, reply: announcement })
+        })
+        .await
+    }
+
+    pub fn list_announcements(
+        &self,
+        caller: &Caller,
+        contest_id: &str,
+        page: &PageRequest,
+    ) -> Result<Page<Announcement>> {
+        let state = self.state()?;
+        let contest = state.enter(caller, contest_id)?.contest;
+        let cursor = Cursor::<u32>::new(page, ("announcements", contest_id))?;
+        let readable = readable_announcements(caller, contest, self.now());
+        let rest = readable.filter(|one| Some(one.number) > cursor.after).cloned();
+        Ok(cursor.fill_within_bytes(
+            rest,
+            |announcement| announcement.number,
+            |announcement| announcement.text.len(),
+        ))
+    }
+}

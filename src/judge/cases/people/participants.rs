@@ -1,0 +1,249 @@
+//! Creating, changing and deleting participants, and giving them tokens.
+
+use std::{
+    collections::{BTreeSet, HashSet},
+    sync::Arc,
+};
+
+use itertools::Itertools;
+
+use crate::{
+    contest::{
+        Action, Change, Clearance, Edit, Invalid, NoticedBy, Participant, ParticipantId, ParticipantSlot,
+        RosterEntry, StatedParticipant, convert_each,
+    },
+    format::escape,
+    judge::{Caller, Error, Judge, Result, Token, access::Permission, state::ContestState, writer::Planned},
+    limits::{MAX_ATTRIBUTE_NAMES_PER_CONTEST, MAX_PARTICIPANTS_PER_CALL, MAX_PARTICIPANTS_PER_CONTEST},
+};
+
+pub(crate) struct Credential {
+    pub participant: ParticipantId,
+    pub token: Token,
+}
+
+/// A participant who is about to get a new token.
+struct NewToken {
+    slot: ParticipantSlot,
+    participant: Arc<Participant>,
+    token: Token,
+}
+
+impl Judge {
+    pub async fn create_participants(
+        &self,
+        caller: &Caller,
+        contest_id: String,
+        stated: Vec<StatedParticipant>,
+    ) -> Result<Vec<Credential>> {
+        caller.require_official()?;
+        let reach = Reach::of(caller);
+        let participants = convert_each("participants", stated, Participant::new)?;
+        let tokens = tokens_for("participants", participants.iter().map(|participant| &*participant.id))?;
+        self.edit_as_official(caller, contest_id, move |contest, _| {
+            let mut new_tokens = Vec::new();
+            for ((participant, token), slot) in
+                participants.into_iter().zip(tokens).zip(contest.roster.new_slots())
+            {
+                if contest.roster.contains(&participant.id) {
+                    return Err(Error::AlreadyExists("participant", participant.id.to_string()));
+                }
+                new_tokens.push(NewToken { slot, participant: Arc::new(participant), token });
+            }
+            plan_tokens(contest, reach, Action::CreateParticipants, new_tokens)
+        })
+        .await
+    }
+
+    pub async fn reset_tokens(
+        &self,
+        caller: &Caller,
+        contest_id: String,
+        ids: Vec<String>,
+    ) -> Result<Vec<Credential>> {
+        caller.require_official()?;
+        let reach = Reach::of(caller);
+        let tokens = tokens_for("participant_ids", ids.iter().map(String::as_str))?;
+        self.edit_as_official(caller, contest_id, move |contest, _| {
+            let mut new_tokens = Vec::new();
+            for (id, token) in ids.iter().zip(tokens) {
+                let (slot, entry) = contest.roster.find(id)?;
+                new_tokens.push(NewToken { slot, participant: entry.participant.clone(), token });
+            }
+            plan_tokens(contest, reach, Action::ResetTokens, new_tokens)
+        })
+        .await
+    }
+
+    /// `restate` is given the current participant, and states the new one.
+    pub async fn update_participant(
+        &self,
+        caller: &Caller,
+        contest_id: String,
+        id: String,
+        restate: impl FnOnce(&Participant) -> std::result::Result<StatedParticipant, Invalid> + Send + 'static,
+    ) -> Result<Arc<Participant>> {
+        let reach = Reach::of(caller);
+        self.edit_as_official(caller, contest_id, move |contest, _| {
+            let (slot, RosterEntry { participant: old, token }) = contest.roster.find(&id)?;
+            let new = Arc::new(old.updated(restate(old)?)?);
+            let change_of_status = match (old.disqualified, new.disqualified) {
+                (false, true) => ", disqualified",
+                (true, false) => ", reinstated",
+                _ => "",
+            };
+            let mut detail = format!("{id} {:?}{change_of_status}", new.display_name);
+            if new.attributes != old.attributes {
+                // The log outlasts the contest, so it has no private value.
+                let names =
+                    old.attributes.iter().chain(new.attributes.iter()).map(|attribute| &attribute.name);
+                let changed = names.filter(|name| old.attributes.value(name) != new.attributes.value(name));
+                detail += &format!(", changed {}", changed.unique().join(", "));
+            }
+            let entries = vec![(slot, RosterEntry { participant: new.clone(), token: *token })];
+            Ok(Planned {
+                edit: plan_save(contest, reach, Action::UpdateParticipant, detail, entries)?,
+                reply: new,
+            })
+        })
+        .await
+    }
+
+    pub async fn delete_participant(&self, caller: &Caller, contest_id: String, id: String) -> Result<()> {
+        let reach = Reach::of(caller);
+        self.edit_as_official(caller, contest_id, move |contest, _| {
+            let (slot, RosterEntry { participant, .. }) = contest.roster.find(&id)?;
+            reach.require(participant)?;
+            if contest.submissions.has_any_by(slot) {
+                return Err(Error::HasSubmissions("participant"));
+            }
+            let edit = contest.new_edit(
+                Action::DeleteParticipant,
+                id,
+                vec![Change::DeleteParticipant(slot, participant.id.clone())],
+            );
+            Ok(Planned { edit, reply: () })
+        })
+        .await
+    }
+}
+
+/// A token for each of the participants that the request's list `field` names. They are made before the edit is
+/// planned, so that the writer does not wait for them.
+fn tokens_for<'a>(field: &str, ids: impl ExactSizeIterator<Item = &'a str>) -> Result<Vec<Token>> {
+    let count = ids.len();
+    if count == 0 {
+        return Err(Invalid::new(field, "is empty").into());
+    }
+    check_id_list(field, ids, MAX_PARTICIPANTS_PER_CALL)?;
+    (0..count).map(|_| Token::random()).collect()
+}
+
+fn plan_tokens(
+    contest: &ContestState,
+    reach: Reach,
+    action: Action,
+    new_tokens: Vec<NewToken>,
+) -> Result<Planned<Vec<Credential>>> {
+    let mut entries = Vec::new();
+    let mut credentials = Vec::new();
+    for NewToken { slot, participant, token } in new_tokens {
+        let id = participant.id.clone();
+        entries.push((slot, RosterEntry { participant, token: token.hash() }));
+        credentials.push(Credential { participant: id, token });
+    }
+    Ok(Planned { edit: plan_save(contest, reach, action, list_ids(&entries), entries)?, reply: credentials })
+}
+
+const MAX_IDS_PER_AUDIT_ENTRY: usize = 20;
+
+/// Whose details and tokens an official may change.
+#[derive(Clone, Copy)]
+pub(super) enum Reach {
+    Everybody,
+    /// With a runner's token or another juror's, a juror could do what their own does not allow, or under another name.
+    Contestants,
+}
+
+impl Reach {
+    pub fn of(caller: &Caller) -> Self {
+        if caller.has(Permission::Administer) { Self::Everybody } else { Self::Contestants }
+    }
+
+    pub fn require(self, participant: &Participant) -> Result<()> {
+        match self {
+            Self::Contestants if !participant.is_contestant() => {
+                Err(Error::Denied("only an admin may add, change or delete a runner or a juror"))
+            }
+            Self::Contestants | Self::Everybody => Ok(()),
+        }
+    }
+}
+
+/// The request's list `field` must not name more than `max` participants, nor anybody twice.
+pub(super) fn check_id_list<'a>(
+    field: &str,
+    ids: impl ExactSizeIterator<Item = &'a str>,
+    max: usize,
+) -> std::result::Result<(), Invalid> {
+    if ids.len() > max {
+        return Err(Invalid::past_limit(field, format!("{max} participants a call")));
+    }
+    let mut seen = HashSet::new();
+    for (index, id) in ids.enumerate() {
+        if !seen.insert(id) {
+            return Err(Invalid::new(
+                format!("{field}[{index}]"),
+                format!("`{}` is given twice", escape(id)),
+            ));
+        }
+    }
+    Ok(())
+}
+
+/// The edit that adds these participants, or replaces those in their slots.
+pub(super) fn plan_save(
+    contest: &ContestState,
+    reach: Reach,
+    action: Action,
+    detail: String,
+    mut entries: Vec<(ParticipantSlot, RosterEntry)>,
+) -> Result<Edit> {
+    let mut names: BTreeSet<_> = contest.roster.attribute_names().cloned().collect();
+    let mut noticed_by = NoticedBy::JuryOnly;
+    for (slot, RosterEntry { participant: new, .. }) in &mut entries {
+        reach.require(new)?;
+        if slot.index() >= MAX_PARTICIPANTS_PER_CONTEST && contest.roster.get(*slot).is_none() {
+            let limit = format!("{MAX_PARTICIPANTS_PER_CONTEST} participants a contest");
+            return Err(Invalid::past_limit("participants", limit).into());
+        }
+        Arc::make_mut(new).attributes.spell_as_in(&mut names);
+        if !contest.roster.participant(*slot).is_some_and(|old| look_alike_in_public(contest, old, new)) {
+            noticed_by = NoticedBy::Public;
+        }
+    }
+    if names.len() > MAX_ATTRIBUTE_NAMES_PER_CONTEST {
+        let limit = format!("{MAX_ATTRIBUTE_NAMES_PER_CONTEST} names of attributes a contest");
+        return Err(Invalid::past_limit("attributes", limit).into());
+    }
+    Ok(Edit { noticed_by, ..contest.new_edit(action, detail, vec![Change::SaveParticipants(entries)]) })
+}
+
+fn look_alike_in_public(contest: &ContestState, old: &Participant, new: &Participant) -> bool {
+    let attributes =
+        |one: &Participant| contest.settings().attributes_shown(one, Clearance::Public).to_stated();
+    old.display_name == new.display_name
+        && old.disqualified == new.disqualified
+        && old.clock == new.clock
+        && attributes(old) == attributes(new)
+}
+
+/// Whom an action was about, as the audit log gives it.
+pub(super) fn list_ids(entries: &[(ParticipantSlot, RosterEntry)]) -> String {
+    let named: Vec<&str> =
+        entries.iter().take(MAX_IDS_PER_AUDIT_ENTRY).map(|(_, entry)| &*entry.participant.id).collect();
+    match entries.len() - named.len() {
+        0 => named.join(", "),
+        more => format!("{} and {more} more", named.join(", ")),
+    }
+}

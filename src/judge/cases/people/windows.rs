@@ -1,0 +1,100 @@
+//! Starting a contestant's own window, and extending it.
+
+use std::sync::Arc;
+
+use super::participants::{Reach, plan_save};
+use crate::{
+    contest::{Action, Invalid, Length, Moment, Participant, RosterEntry, Window, admission},
+    judge::{
+        Caller, Error, Judge, Result, WithWarnings,
+        access::{Acting, Entered},
+        writer::{Planned, Starter},
+    },
+};
+
+/// A contestant whose window has been extended. They have none until they start.
+pub(crate) struct Extended {
+    pub contestant: Arc<Participant>,
+    pub window: Option<Window>,
+}
+
+impl Judge {
+    /// The caller's window, if they are a contestant of this contest and have one.
+    pub fn own_window(&self, caller: &Caller, contest_id: &str) -> Option<Window> {
+        let state = self.state().ok()?;
+        let contest = state.visible_contest(caller, contest_id).ok()?;
+        contest.settings().window_of(caller.in_roster_of(contest).filter(|own| own.is_contestant())?)
+    }
+
+    /// Somebody who has started already gets the window that they have. Only the jury may name a contestant or a time.
+    pub async fn start_window(
+        &self,
+        caller: &Caller,
+        contest_id: &str,
+        participant_id: Option<&str>,
+        stated_time: Option<Moment>,
+    ) -> Result<Window> {
+        let now = self.now();
+        let starter = {
+            let state = self.state()?;
+            let entered = state.enter(caller, contest_id)?;
+            let Entered { contest, acting } = entered;
+            let refusal = "only a runner or an admin may start somebody else's window";
+            let (slot, contestant) = entered.contestant_acted_for(caller, participant_id, refusal)?;
+            if stated_time.is_some() && matches!(acting, Acting::AsContestant(_)) {
+                return Err(Error::Denied("only a runner or an admin may send start_time"));
+            }
+            let time = stated_time.unwrap_or(now);
+            time.require_not_after("start_time", now)?;
+            // Neither a refusal nor a repeat takes the writer's time.
+            let window = admission::admit_start(contest.settings(), contestant, time)?;
+            if contest.settings().window_of(contestant).is_some() {
+                return Ok(window);
+            }
+            Starter { contest: contest.settings().id.clone(), slot, id: contestant.id.clone(), time }
+        };
+        self.queue.start_window(starter).await
+    }
+
+    /// It may be done before they start, or after their window is over.
+    pub async fn extend_window(
+        &self,
+        caller: &Caller,
+        contest_id: String,
+        participant_id: String,
+        length: Length,
+    ) -> Result<WithWarnings<Extended>> {
+        let reach = Reach::of(caller);
+        self.edit_as_official(caller, contest_id, move |contest, now| {
+            let settings = contest.settings();
+            settings.duration.ok_or(Error::SharedClock)?;
+            if length == Length::default() {
+                return Err(Invalid::new("length", "is 0").into());
+            }
+            let (slot, RosterEntry { participant: old, token }) =
+                contest.roster.find_contestant(&participant_id)?;
+            let new =
+                Arc::new(Participant { clock: old.clock.extended_by(length)?, ..Participant::clone(old) });
+            let detail = format!("{participant_id} by {length}, {} in all", new.clock.extension);
+            let entries = vec![(slot, RosterEntry { participant: new.clone(), token: *token })];
+            let edit = plan_save(contest, reach, Action::ExtendWindow, detail, entries)?;
+
+            let window = settings.window_of(&new);
+            let mut warnings = Vec::new();
+            if window.is_some_and(|window| window.is_cut_short) {
+                warnings.push(format!(
+                    "the contest's end, {}, cuts the window short; to give all of it, move the end too",
+                    settings.end
+                ));
+            }
+            if let Some(over) = window.filter(|window| window.end < now) {
+                warnings.push(format!(
+                    "the window is still over, since the time is added to its end, which is now {}",
+                    over.end
+                ));
+            }
+            Ok(Planned { edit, reply: WithWarnings::new(Extended { contestant: new, window }, warnings) })
+        })
+        .await
+    }
+}

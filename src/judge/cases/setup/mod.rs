@@ -1,0 +1,7 @@
+//! Contests and their problems, from creation to the archive.
+
+pub(super) mod contests;
+pub(super) mod housekeeping;
+pub(super) mod problems;
+pub(super) mod read_problems;
+pub(super) mod upload;

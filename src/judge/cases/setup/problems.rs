@@ -1,0 +1,155 @@
+//! Creating, changing and deleting problems, and replacing their tests.
+
+use std::sync::Arc;
+
+use crate::{
+    contest::{
+        Action, Change, Group, Invalid, Problem, ProblemSettings, ProblemSlot, StatedProblem, TestUpload,
+        TestVisibility, UploadSettings, Wording,
+    },
+    judge::{
+        Caller, Error, Judge, ProblemUpload, ProblemView, Result, WithWarnings,
+        cases::setup::upload::{CheckedUpload, check_none_is_a_variant},
+        state::ContestState,
+        writer::Planned,
+    },
+};
+
+impl Judge {
+    pub async fn create_problem(
+        &self,
+        caller: &Caller,
+        contest_id: String,
+        upload: ProblemUpload,
+    ) -> Result<WithWarnings<ProblemView>> {
+        caller.require_admin()?;
+        let upload = CheckedUpload::new(upload)?;
+        // A mistyped contest is refused before the work of solving the tests.
+        self.state()?.contest(&contest_id)?;
+        let WithWarnings { value: problem, warnings } = self.prepare_problem(&contest_id, upload).await?;
+        let saved = self.edit_contest(caller, contest_id, |contest, _| {
+            if contest.find_problem(&problem.settings.id).is_ok() {
+                return Err(Error::AlreadyExists("problem", problem.settings.id.to_string()));
+            }
+            let slot = contest.contest.slot_for_new_problem()?;
+            Ok(plan_save(contest, Action::CreateProblem, slot, problem))
+        });
+        Ok(WithWarnings::new(saved.await?, warnings))
+    }
+
+    /// `restate` is given the current problem, and states the new settings. If the problem takes programs only from
+    /// now on, its graded tests are hidden, unless `graded_visibility` says otherwise.
+    pub async fn update_problem(
+        &self,
+        caller: &Caller,
+        contest_id: String,
+        problem_id: String,
+        graded_visibility: Option<TestVisibility>,
+        restate: impl FnOnce(ProblemView) -> std::result::Result<StatedProblem, Invalid> + Send + 'static,
+    ) -> Result<ProblemView> {
+        if graded_visibility == Some(TestVisibility::Sample) {
+            return Err(Invalid::new("graded_visibility", "a graded test is open or hidden").into());
+        }
+        self.edit_contest(caller, contest_id, move |contest, _| {
+            let (slot, old) = contest.find_problem(&problem_id)?;
+            let settings = old.settings.updated(restate(ProblemView::new(contest, old))?)?;
+            let gains_programs =
+                old.settings.programs.languages.is_empty() && !settings.programs.languages.is_empty();
+            let visibility = graded_visibility.or(gains_programs.then_some(TestVisibility::Hidden));
+            let mut new = Problem { settings, ..Problem::clone(old) };
+            if let Some(tests) = visibility.and_then(|visibility| old.tests.with_graded_tests(visibility)) {
+                new = new.with_tests(Arc::new(tests));
+            }
+            Ok(plan_save(contest, Action::UpdateProblem, slot, new))
+        })
+        .await
+    }
+
+    pub async fn replace_tests(
+        &self,
+        caller: &Caller,
+        contest_id: String,
+        problem_id: String,
+        tests: Vec<TestUpload>,
+        groups: Vec<Group>,
+    ) -> Result<WithWarnings<ProblemView>> {
+        caller.require_admin()?;
+        let before = self.state()?.contest(&contest_id)?.find_problem(&problem_id)?.1.clone();
+        let rules = UploadSettings {
+            kind: before.settings.kind,
+            is_personal: before.secret.is_some(),
+            default_visibility: TestVisibility::hidden_if(before.tests.has_hidden()),
+        };
+        let WithWarnings { value: tests, warnings } =
+            self.prepare_revision(rules, tests, groups, Some(before.tests.clone())).await?;
+        if rules.is_personal {
+            check_none_is_a_variant(&tests)?;
+        }
+        let saved = self.edit_contest(caller, contest_id, move |contest, _| {
+            let (slot, current) = contest.find_problem(&problem_id)?;
+            // The new revision's number and groups follow on from those that it was prepared against.
+            if !Arc::ptr_eq(&current.tests, &before.tests) {
+                return Err(Error::Changed("the tests"));
+            }
+            Ok(plan_save(contest, Action::ReplaceTests, slot, current.with_tests(Arc::new(tests))))
+        });
+        Ok(WithWarnings::new(saved.await?, warnings))
+    }
+
+    pub async fn delete_problem(
+        &self,
+        caller: &Caller,
+        contest_id: String,
+        problem_id: String,
+    ) -> Result<()> {
+        self.edit_contest(caller, contest_id, move |contest, _| {
+            let slot = contest.problem_slot(&problem_id)?;
+            if contest.submissions.has_any_for(slot) {
+                return Err(Error::HasSubmissions("problem"));
+            }
+            let edit = contest.new_edit(Action::DeleteProblem, problem_id, vec![Change::DeleteProblem(slot)]);
+            Ok(Planned { edit, reply: () })
+        })
+        .await
+    }
+}
+
+fn plan_save(
+    contest: &ContestState,
+    action: Action,
+    slot: ProblemSlot,
+    problem: Problem,
+) -> Planned<ProblemView> {
+    let view = ProblemView::new(contest, &Arc::new(problem));
+    let changes = vec![Change::SaveProblem(slot, view.problem.clone())];
+    Planned { edit: contest.new_edit(action, describe(&view), changes), reply: view }
+}
+
+/// The problem, as the audit log gives it.
+fn describe(ProblemView { problem, max_tries }: &ProblemView) -> String {
+    let ProblemSettings { id, title, kind, limits, feedback, programs, wording, attachments, .. } =
+        &problem.settings;
+    let tries = max_tries.map_or("any".to_owned(), |max_tries| max_tries.to_string());
+    let mut text = format!(
+        "{id} {title:?}, {kind:?}, {} tests at revision {}, {} points, {} ms, {} MB, {tries} tries, {feedback:?} feedback",
+        problem.tests.tests.len(),
+        problem.tests.revision,
+        problem.points(),
+        limits.time_ms,
+        limits.memory_mb,
+    );
+    if !programs.languages.is_empty() {
+        text += &format!(
+            ", programs in {}, {} harnesses",
+            programs.languages.join(" "),
+            programs.harnesses.len()
+        );
+    }
+    if !attachments.is_empty() {
+        text += &format!(", attachments {attachments:?}");
+    }
+    if *wording == Wording::Strict {
+        text += ", strict";
+    }
+    text
+}

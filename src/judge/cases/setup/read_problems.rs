@@ -1,0 +1,211 @@
+//! Reading problems, their tests, and the booklet that has them all.
+
+use std::{num::NonZeroU32, sync::Arc};
+
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    contest::{
+        Attachment, Contest, ExpectedAnswer, MarkedLines, Participant, Party, PersonalInputs, Problem,
+        Revision, Test, TestNumber, TestVisibility, may_read_answer, may_read_input,
+    },
+    format::{ReadOptions, Symbols, escape},
+    judge::{Caller, Error, Judge, Page, PageRequest, Result, paging::Cursor, state::ContestState},
+    limits::{MAX_ATTACHMENT_NAME_BYTES, MAX_PAGE_BYTES},
+    sudoku::{Board, Puzzle},
+};
+
+/// What a problem can take in a reply besides its statement, harnesses and attachments, most of it for the names of its
+/// groups and languages.
+const MAX_PROBLEM_BYTES_BESIDES_TEXTS: usize = 11_000;
+/// What a test's cell can take in a reply, as part of its board and of the answer.
+const MAX_BYTES_PER_CELL: usize = 9;
+
+pub(crate) struct ProblemView {
+    pub problem: Arc<Problem>,
+    /// The cap that applies under its contest's scoring rule.
+    pub max_tries: Option<NonZeroU32>,
+}
+
+impl ProblemView {
+    pub(in crate::judge) fn new(contest: &ContestState, problem: &Arc<Problem>) -> Self {
+        Self { problem: problem.clone(), max_tries: contest.settings().scoring.max_tries(problem) }
+    }
+}
+
+/// A test as its reader may see it.
+pub(crate) struct TestView {
+    pub number: TestNumber,
+    pub input: String,
+    pub options: ReadOptions,
+    pub boards: Vec<Board>,
+    pub variant: Option<Puzzle>,
+    /// The symbols that its answers are read in.
+    pub symbols: Symbols,
+    pub answer: Option<String>,
+    pub marked_lines: MarkedLines,
+    /// It is shown like the answer.
+    pub typed_key: Option<String>,
+    pub visibility: TestVisibility,
+    pub group: String,
+}
+
+impl TestView {
+    fn new(problem: &Problem, test: &Test, personal: Option<&PersonalInputs>, reader: Party) -> Self {
+        let test = match personal {
+            Some(personal) => personal.show(test),
+            None => test.clone(),
+        };
+        let answer = || test.expected.text_in(problem.settings.kind, test.parsed.notation());
+        Self {
+            number: test.number,
+            answer: may_read_answer(reader, &test).then(answer),
+            typed_key: may_read_answer(reader, &test).then(|| test.typed_key()).flatten(),
+            group: problem.tests.group_of(&test).map(|group| group.name.clone()).unwrap_or_default(),
+            variant: test.parsed.variant(),
+            input: test.input,
+            options: test.options,
+            boards: test.parsed.boards,
+            symbols: test.parsed.symbols,
+            marked_lines: test.parsed.marked_lines,
+            visibility: test.visibility,
+        }
+    }
+}
+
+pub(crate) struct TestPage {
+    pub revision: Revision,
+    pub tests: Page<TestView>,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+struct TestCursor {
+    revision: Revision,
+    number: TestNumber,
+}
+
+impl Judge {
+    pub fn list_problems(
+        &self,
+        caller: &Caller,
+        contest_id: &str,
+        page: &PageRequest,
+    ) -> Result<Page<ProblemView>> {
+        let state = self.state()?;
+        let contest = state.enter_started(caller, contest_id, self.now())?.contest;
+        let cursor = Cursor::<String>::new(page, ("problems", contest_id))?;
+        let mut rest = contest.contest.problems();
+        if let Some(last) = &cursor.after {
+            // The problem that the page before ended with may have been deleted, and its slot reused.
+            rest.find(|(_, problem)| *problem.settings.id == *last).ok_or(Error::Changed("the problems"))?;
+        }
+        let problems = cursor.fill_within_bytes(
+            rest,
+            |(_, problem)| problem.settings.id.to_string(),
+            |(_, problem)| max_problem_bytes(problem),
+        );
+        Ok(problems.map(|(_, problem)| ProblemView::new(contest, problem)))
+    }
+
+    pub fn get_problem(&self, caller: &Caller, contest_id: &str, problem_id: &str) -> Result<ProblemView> {
+        let state = self.state()?;
+        let contest = state.enter_started(caller, contest_id, self.now())?.contest;
+        let (_, problem) = contest.find_problem(problem_id)?;
+        Ok(ProblemView::new(contest, problem))
+    }
+
+    pub fn get_attachment(
+        &self,
+        caller: &Caller,
+        contest_id: &str,
+        problem_id: &str,
+        name: &str,
+    ) -> Result<Attachment> {
+        let problem = self.get_problem(caller, contest_id, problem_id)?.problem;
+        let found = problem.settings.attachments.iter().find(|attachment| attachment.name == name);
+        found.cloned().ok_or_else(|| Error::NotFound("attachment", escape(name)))
+    }
+
+    /// The tests that the caller may read. A contestant gets their own personal puzzles. The jury gets those
+    /// of `contestant_id`, or else the originals.
+    pub fn list_tests(
+        &self,
+        caller: &Caller,
+        contest_id: &str,
+        problem_id: &str,
+        contestant_id: Option<&str>,
+        page: &PageRequest,
+    ) -> Result<TestPage> {
+        let state = self.state()?;
+        let entered = state.enter_started(caller, contest_id, self.now())?;
+        let reader = entered.acting.party();
+        let (_, problem) = entered.contest.find_problem(problem_id)?;
+        let problem = problem.clone();
+        let slot = entered.participant_meant(contestant_id, "a contestant reads only their own tests")?;
+        let contestant = slot.and_then(|slot| entered.contest.roster.participant(slot)).cloned();
+        // Disguising many tests takes a while, and must not keep the writer waiting.
+        drop(state);
+
+        let revision = problem.tests.revision;
+        let cursor = Cursor::<TestCursor>::new(page, ("tests", contest_id, problem_id, contestant_id))?;
+        if cursor.after.is_some_and(|last| last.revision != revision) {
+            return Err(Error::Changed("the tests"));
+        }
+        let rest = problem.tests.tests.iter().skip(cursor.after.map_or(0, |last| last.number.0 as usize));
+        let tests = cursor.fill_within_bytes(
+            rest.filter(|test| may_read_input(reader, test)),
+            |test| TestCursor { revision, number: test.number },
+            |test| max_reply_bytes(test),
+        );
+        let personal =
+            contestant.as_ref().and_then(|contestant| PersonalInputs::new(&problem, &contestant.id));
+        Ok(TestPage {
+            revision,
+            tests: tests.map(|test| TestView::new(&problem, test, personal.as_ref(), reader)),
+        })
+    }
+}
+
+fn max_problem_bytes(problem: &Problem) -> usize {
+    let harness_bytes: usize =
+        problem.settings.programs.harnesses.iter().map(|harness| harness.text.len()).sum();
+    let attachment_bytes = problem.settings.attachments.len() * 2 * MAX_ATTACHMENT_NAME_BYTES;
+    problem.settings.statement.len() + harness_bytes + attachment_bytes + MAX_PROBLEM_BYTES_BESIDES_TEXTS
+}
+
+fn max_reply_bytes(test: &Test) -> usize {
+    let answer_bytes = if let ExpectedAnswer::Text(answer) = &test.expected { answer.len() } else { 0 };
+    let cells: usize = test.parsed.boards.iter().map(|board| board.cells().len()).sum();
+    let of_variant = |puzzle: Puzzle| {
+        let numbers: usize = puzzle.constraints().iter().map(|constraint| constraint.numbers.len() + 2).sum();
+        cells + numbers + puzzle.constraints().cell_count()
+    };
+    let key_cells = test.parsed.marked_lines.count() * cells.isqrt();
+    let cells = cells + key_cells + test.parsed.variant().map_or(0, of_variant);
+    (test.input.len() + answer_bytes + MAX_BYTES_PER_CELL * cells).min(MAX_PAGE_BYTES)
+}
+
+pub(crate) struct Booklet {
+    pub contest: Arc<Contest>,
+    /// Whose personal puzzles it has. With nobody, it has the originals.
+    pub owner: Option<Arc<Participant>>,
+}
+
+impl Judge {
+    /// A contestant has their own, and only within their window. The jury has anybody's at any time.
+    pub fn booklet(&self, caller: &Caller, contest_id: &str, owner_id: Option<&str>) -> Result<Booklet> {
+        let state = self.state()?;
+        let entered = state.enter(caller, contest_id)?;
+        let contest = entered.contest;
+        let slot = entered.participant_meant(owner_id, "a contestant reads only their own booklet")?;
+        let owner = slot.and_then(|slot| contest.roster.participant(slot)).cloned();
+        let now = self.now();
+        let window = owner.as_ref().and_then(|owner| contest.settings().window_of(owner));
+        let is_in_window =
+            caller.may_know_problems(contest, now) && window.is_some_and(|window| window.contains(now));
+        if entered.acting.party() != Party::Jury && !is_in_window {
+            return Err(Error::OutsideWindow);
+        }
+        Ok(Booklet { contest: contest.contest.clone(), owner })
+    }
+}
