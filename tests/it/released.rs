@@ -45,6 +45,11 @@ fn correct_wrong_results(command: &str, old: &mut Value) {
 
 /// The changelog has an upgrade step for each of these.
 fn apply_announced_changes(command: &str, old: &mut Value) {
+    // 0.1.0 wrote every personal puzzle as rows, whatever layout was uploaded.
+    if command == "problem tests icpc own" {
+        let input = &mut old["tests"][0]["input"];
+        *input = (input.as_str().unwrap().replace([' ', '\n'], "").replace('0', ".") + "\n").into();
+    }
     // 0.1.0 showed every answer in numbers from 1, whatever the puzzle's symbols.
     let symbol: fn(u8) -> String = match command {
         "problem tests icpc hex" => |value| (value - 1).to_string(),
