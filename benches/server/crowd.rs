@@ -79,7 +79,8 @@ async fn open_idle_connections(url: &str, token: &str) -> Vec<TcpStream> {
 impl Flood {
     async fn start(self, arena: &Arena, token: &str) -> JoinSet<()> {
         let url = arena.desk.url.as_str();
-        let large = submission("P0", &[&"1".repeat((4 << 20) - 100)]);
+        // A malformed answer would be stored cut short.
+        let large = submission("P0", &[&format!("{FULL}\n# {}", "x".repeat((4 << 20) - 200))]);
         let page =
             || v1::GetLeaderboardRequest { contest_id: "c".into(), page_size: 1_000, ..Default::default() };
         let watch = v1::WatchLeaderboardRequest { contest_id: "c".into(), top: 200, ..Default::default() };
