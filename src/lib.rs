@@ -40,6 +40,6 @@ pub mod grade {
     };
 }
 
-// For the binary alone, and no part of the API.
+// Only the binary calls this function. It is not part of the API.
 #[doc(hidden)]
 pub use cli::run as run_command_line;

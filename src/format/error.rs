@@ -4,7 +4,7 @@ use std::fmt;
 
 use unicode_width::UnicodeWidthStr;
 
-/// An excerpt shows this many characters before its spot, and as many from the spot on.
+/// An excerpt shows this many characters on each side of the error's spot.
 const MAX_EXCERPT_CHARS_PER_SIDE: usize = 44;
 const MAX_QUOTED_CHARS: usize = 40;
 
@@ -18,7 +18,7 @@ pub(crate) struct Spot {
 impl Spot {
     pub const START: Self = Self { line: 1, column: 1 };
 
-    /// The spot that follows `text`, which is in ASCII, counted from its start.
+    /// Returns the spot just past the end of `text`, which must be ASCII.
     pub fn after(text: &str) -> Self {
         let line_start = text.rfind('\n').map_or(0, |line_end| line_end + 1);
         Self { line: text.matches('\n').count() + 1, column: text.len() - line_start + 1 }
@@ -87,7 +87,7 @@ struct Details {
     cause: String,
     fault: Fault,
     setting: Option<Setting>,
-    /// It starts with a line end, unless it is empty.
+    /// Empty, or text that starts with a line end.
     excerpt: String,
 }
 
@@ -107,7 +107,7 @@ impl ReadError {
         &self.0.cause
     }
 
-    /// The option that would settle it, if one would.
+    /// Returns the option that would resolve the error, if there is one.
     pub fn setting(&self) -> Option<Setting> {
         self.0.setting
     }

@@ -1,8 +1,8 @@
 //! Finds the last whole board in a reply that is mostly prose.
 //!
-//! It is one scan that knows no layout. Digits are cells, words part them, and every other mark is passed over,
-//! as are tags and LaTeX's commands. It is told the board's size and nothing of the puzzle, so it cannot pick a
-//! board because that is right.
+//! The search is a single scan that knows no layout. Digits are cells, and words separate runs of cells.
+//! Other marks, tags and LaTeX commands are skipped. The scan knows the board's size but not the puzzle, so
+//! it cannot pick a board for being correct.
 
 use std::iter::repeat_n;
 
@@ -22,18 +22,18 @@ use crate::{
     sudoku::{Shape, Unit},
 };
 
-/// So many are no board, however many more follow.
+/// A run of this many cells is not a board, so any further cells are dropped.
 const MAX_CELLS_KEPT: usize = 4 * MAX_SIDE * MAX_SIDE;
 const MAX_BYTES_READ_AGAIN: usize = 64 * 1024;
 /// A longer text between `<` and `>` is no tag.
 const MAX_TAG_BYTES: usize = 80;
 const LABEL_WORDS: [&str; 13] =
     ["r", "row", "line", "zeile", "reihe", "ligne", "fila", "riga", "linha", "строка", "ряд", "第", "行"];
-/// The first argument of a command whose name ends so is no cell.
+/// In a command whose name ends in one of these, the first argument is a setting and not a cell.
 const LATEX_COMMANDS_WITH_SETTINGS: [&str; 2] = ["color", "cline"];
 
-/// `options` state the shape. Where the scan finds nothing, a short text is read as any other, which also says why
-/// it is no board.
+/// Returns the last board in `text` that has the shape in `options`. If the scan finds none, a short text goes to the
+/// general reader, whose error says why it is not a board.
 pub(crate) fn read_last(text: &str, options: &ReadOptions) -> Result<Found, ReadError> {
     let shape = options.shape.unwrap_or(Shape::CLASSIC);
     let mut scan = Scan {
@@ -80,10 +80,10 @@ struct Scan {
     lead: Lead,
     /// The cells since the last word or blank line, for a board whose lines are not its rows.
     flow: Vec<Cell>,
-    /// The rows that have come one under another, and their lead.
+    /// The current run of consecutive rows. `rows_lead` is their lead.
     rows: Vec<Vec<Cell>>,
     rows_lead: Lead,
-    /// How many of them came before the last blank line.
+    /// How many of `rows` came before the last blank line.
     rows_before_gap: usize,
     last_label: u32,
     has_row_in_line: bool,
@@ -106,7 +106,7 @@ impl Scan {
         self.end_line();
     }
 
-    /// Reads what `rest` of a line starts with, and gives its length in bytes.
+    /// Reads the first token of `rest`, the unread part of a line. Returns the token's length in bytes.
     fn read_token(&mut self, rest: &str, spot: Spot) -> usize {
         let length_of = |from: usize, is_in: fn(char) -> bool| {
             rest[from..].find(|c| !is_in(c)).map_or(rest.len(), |length| from + length)
@@ -139,11 +139,11 @@ impl Scan {
                 1
             }
             [b'=', b'=', ..] => length_of(0, |c| c == '='),
-            // A cell's place and a sum part cells as a word does.
+            // A coordinate such as `(1,2)`, or the `=` of a sum, separates cells as a word does.
             [b'(', b'0'..=b'9', b',', b'0'..=b'9', b')', ..] => self.pass_prose(5),
             [b'(', b'0'..=b'9', b',', b' ', b'0'..=b'9', b')', ..] => self.pass_prose(6),
             [b'=', ..] => self.pass_prose(1),
-            // All that is left outside ASCII is letters.
+            // After `plain_form`, only letters are outside ASCII.
             [first, ..] if !first.is_ascii() => {
                 let length = length_of(0, |c| !c.is_ascii());
                 self.pass_word(is_label_word(&rest[..length]));
@@ -159,7 +159,7 @@ impl Scan {
         }
     }
 
-    /// Gives the word's length.
+    /// Reads `word` as cells or as prose, and returns its length.
     fn read_word(&mut self, word: &str, spot: Spot) -> usize {
         let text = &word[..word.len().min(MAX_CELLS_KEPT)];
         let Some(marks) = self.marks_of(text) else {
@@ -182,7 +182,7 @@ impl Scan {
         word.len()
     }
 
-    /// It gives `None` for a word of prose.
+    /// Returns the marks of the cells in `word`, or `None` if it is prose.
     fn marks_of(&self, word: &str) -> Option<Vec<Mark>> {
         let is_cell_or_run =
             |text: &str| [1, self.side.isqrt(), self.side, self.side * self.side].contains(&text.len());
@@ -222,13 +222,13 @@ impl Scan {
         }
     }
 
-    /// Takes the stretch for a board or a row, if it has the cells of one.
+    /// Ends the stretch, and keeps it as a board or a row if it has the right number of cells.
     fn end_stretch(&mut self) {
         let cells = std::mem::take(&mut self.stretch);
         if let Some(board) = exactly(self.side * self.side, &cells) {
             return self.keep(board);
         }
-        // A number before a row is its label if it starts a count, or goes on with one.
+        // A number before a row is its label if it starts or continues a count.
         let is_label = |cell: &Cell| {
             ordinal(cell).is_some_and(|number| [0, 1, 10, self.last_label + 1].contains(&number))
         };
@@ -248,7 +248,7 @@ impl Scan {
             self.end_rows();
             self.rows_lead = lead;
         }
-        // Of a long run, only the first row, the last board and the count's remainder matter.
+        // In a long run of rows, only the first row, the last board and the row count modulo the side matter.
         if self.rows.len() > 3 * self.side {
             self.rows.drain(1..=self.side);
             self.rows_before_gap =
@@ -270,7 +270,7 @@ impl Scan {
         self.has_row_in_line = false;
     }
 
-    /// A blank line ends a board that is whole, and may also stand between the rows of one.
+    /// Handles a blank line, which ends a complete board but may also stand between the rows of an incomplete one.
     fn end_paragraph(&mut self) {
         self.end_flow();
         if self.take_rows_if_whole() {
@@ -285,7 +285,8 @@ impl Scan {
         self.rows_before_gap = 0;
     }
 
-    /// The rows may be those of several boards, and may have the numbers from 1 above or below them.
+    /// Keeps the last board in `rows`, and returns whether there was one. The rows may hold several boards, and may
+    /// have a line of column numbers above or below them.
     fn take_rows_if_whole(&mut self) -> bool {
         let side = self.side;
         let counts_up = |row: &[Cell]| {
@@ -311,7 +312,7 @@ impl Scan {
         self.flow.clear();
     }
 
-    /// Keeps `board` if it is the latest, and is no check of an answer.
+    /// Keeps `board`, unless it ends before the board already kept or is only a check of that board.
     fn keep(&mut self, board: Vec<Cell>) {
         let end = |cells: &[Cell]| cells.last().map(|cell| (cell.spot.line, cell.spot.column));
         let is_passed_over =
@@ -322,7 +323,8 @@ impl Scan {
     }
 }
 
-/// Replies often go on to list the columns or the boxes of their answer, or the values that each row has.
+/// Whether `later` only checks `answer`. Replies often go on to list their answer's columns or boxes, or the
+/// values that each row has.
 fn is_check_of(answer: &[Cell], later: &[Cell], shape: Shape) -> bool {
     let marks = || later.iter().map(|cell| cell.mark);
     let lists = |unit: fn(u8) -> Unit| {
@@ -344,7 +346,7 @@ fn ordinal(cell: &Cell) -> Option<u32> {
     }
 }
 
-/// Letters stay as they are, and the strokes of a drawing must not pass for the `=` of a sum.
+/// Folds `c` to ASCII, but keeps foreign letters. A drawing's strokes become `-`, so as not to pass for the `=` of a sum.
 fn plain_form(c: char) -> impl Iterator<Item = char> {
     match fold(c) {
         _ if c == '…' => repeat_n('.', 3),
@@ -358,7 +360,7 @@ fn is_label_word(word: &str) -> bool {
     LABEL_WORDS.iter().any(|label| word.len() == label.len() && word.to_lowercase() == *label)
 }
 
-/// The cells, if there are `count`. Dots count only if they make up the number, since they also end sentences.
+/// Returns the cells if there are exactly `count`. Dots also end sentences, so they count only if they make up the number.
 fn exactly(count: usize, cells: &[Cell]) -> Option<Vec<Cell>> {
     let values = || cells.iter().filter(|cell| cell.mark != Mark::Empty);
     if values().count() == count {

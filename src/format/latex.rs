@@ -61,7 +61,7 @@ fn without_false_branches(text: &str) -> String {
                 open.pop();
                 open.push(Branch::Shown);
             }
-            // These two are a symbol and a macro, and have no `\fi`.
+            // `\iff` is a symbol and `\ifthenelse` a macro, so neither has a `\fi`.
             "iff" | "ifthenelse" => {}
             _ if command.starts_with("if") => {
                 open.push(if was_hidden { Branch::Hidden } else { Branch::Undecided });

@@ -16,7 +16,7 @@ pub(crate) fn without_comments(source: &str) -> String {
     without_unused_definitions(&without_html_comments(source))
 }
 
-/// What looks like a comment in code stays. One that is never closed runs to the end if it starts its line.
+/// Removes `<!-- -->` comments, except inside code. An unclosed comment runs to the end if it starts its line.
 fn without_html_comments(source: &str) -> String {
     let is_code = |event: &Event| matches!(event, Event::Code(_) | Event::Start(Tag::CodeBlock(_)));
     let events = Parser::new_ext(source, OPTIONS).into_offset_iter();
@@ -42,13 +42,13 @@ fn without_html_comments(source: &str) -> String {
     kept + &source[done..]
 }
 
-/// The definition of a link that nothing uses is Markdown's own way to write a comment, as in `[//]: # (note)`.
+/// Removes link definitions that nothing uses, which are Markdown's own form of comment, as in `[//]: # (note)`.
 fn without_unused_definitions(source: &str) -> String {
     let mut events = Parser::new_ext(source, OPTIONS).into_offset_iter();
     let mut shown: Vec<Range<usize>> = Vec::new();
     while let Some((event, range)) = events.next() {
         match event {
-            // A definition may stand within these.
+            // These containers may hold a definition.
             Event::Start(Tag::BlockQuote(_) | Tag::List(_) | Tag::Item) | Event::End(_) => continue,
             Event::Start(Tag::Link { id, .. } | Tag::Image { id, .. }) => {
                 shown.extend(events.reference_definitions().get(&id).map(|used| used.span.clone()));

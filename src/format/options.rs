@@ -20,7 +20,7 @@ pub struct ReadOptions {
     pub(crate) column: Option<Column>,
     pub(crate) order: Option<CellOrder>,
     pub(super) purpose: Purpose,
-    /// It is set if the text answers several tests, which may differ in shape and symbols.
+    /// Set if the text answers several tests, which may differ in shape and symbols.
     expected: Option<ExpectedBoards>,
     /// How many fields, strings or objects the text is inside.
     depth: usize,
@@ -30,7 +30,7 @@ pub struct ReadOptions {
 pub(super) enum Purpose {
     #[default]
     Puzzles,
-    /// A puzzle is read as usual, and the spot of each cell is noted. That takes too much memory to do always.
+    /// Reads a puzzle as usual, and also records each cell's spot, which takes too much memory to do always.
     CellSpots,
     /// An answer takes the stated shape whatever is drawn, and may not have a second board beside it.
     Answer {
@@ -49,9 +49,9 @@ pub(crate) struct ExpectedBoard {
 #[derive(Debug, Clone, PartialEq, Eq)]
 struct ExpectedBoards {
     boards: Arc<[ExpectedBoard]>,
-    /// Whether any of them is in letters.
+    /// Whether any of `boards` is in letters.
     has_letters: bool,
-    /// The index of the first board that the options have not been set for yet.
+    /// The index of the board that `expect_next_board` takes next.
     next: usize,
 }
 
@@ -225,9 +225,9 @@ impl FromStr for Symbols {
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Column {
-    /// By its heading, in any letter case, or by a path such as `messages.-1.content`.
+    /// The column with this heading, in any letter case, or at a path such as `messages.-1.content`.
     Name(String),
-    /// By its place, from 1.
+    /// The column at this position, from 1.
     Number(NonZeroUsize),
 }
 

@@ -12,20 +12,20 @@ use crate::limits::MAX_NESTING_DEPTH;
 
 /// Each level of a path parses its value again. A list and its items are two levels.
 const MAX_LEVELS: usize = 2 * MAX_NESTING_DEPTH;
-/// The `type` of a block that is no part of a reply's text ends in one of these.
+/// The endings of the `type` of an aside, which is a block that is not part of a reply's text.
 const TYPES_OF_ASIDES: [&str; 7] =
     ["thinking", "reasoning", "reasoning_text", "tool_use", "tool_result", "tool-call", "_call"];
-/// Where blocks have no `type`, such a block has one of these members.
+/// Where blocks have no `type`, an aside has one of these members.
 const NAMES_OF_ASIDES: [&str; 3] = ["reasoningContent", "toolUse", "functionCall"];
 
 /// A member of an object, or an item of a list, which has no name.
 pub(crate) struct Member<'json> {
     pub name: Cow<'json, str>,
-    /// A slice of the JSON that it is in.
+    /// A slice of the parent's JSON.
     pub value: &'json str,
 }
 
-/// They are in order, and their values are left unparsed.
+/// Returns the members of an object or the items of a list, in order and with their values unparsed.
 pub(crate) fn members(json: &str) -> serde_json::Result<Vec<Member<'_>>> {
     let mut parser = serde_json::Deserializer::from_str(json);
     let members = parser.deserialize_any(MembersVisitor)?;
@@ -36,7 +36,7 @@ pub(crate) fn members(json: &str) -> serde_json::Result<Vec<Member<'_>>> {
 pub(crate) struct Selection<'json> {
     /// Slices of the JSON. There is at least one.
     pub values: Vec<&'json str>,
-    /// Whether the path went through every item or member of something, even if that had only one.
+    /// Whether the path went through every item of a list or member of an object, even if there was only one.
     pub is_one_per_item: bool,
 }
 
@@ -56,7 +56,8 @@ fn select_under<'json>(json: &'json str, path: &str, levels_left: usize) -> Opti
     select_among(&members_if_any(json), path, levels_left.checked_sub(1)?)
 }
 
-/// Making the parser's error for each number in a list would cost more than parsing the list did.
+/// Checks the first character before parsing, since building an error for each number would cost more than
+/// parsing their list did.
 fn members_if_any(json: &str) -> Vec<Member<'_>> {
     if json.starts_with(['{', '[']) { members(json).unwrap_or_default() } else { Vec::new() }
 }
@@ -92,8 +93,8 @@ fn select_among<'json>(
     }
 }
 
-/// Has `find` look for `path` in each item of a list. A list may be the blocks of one message, and then a model's
-/// thoughts and calls of tools are no texts of it, not even missing ones.
+/// Calls `find` to look for `path` in each item of a list. If the items are the blocks of a model's message, its
+/// thoughts and tool calls are skipped, and do not count as missing texts.
 fn in_each_item<'json>(
     items: &[Member<'json>],
     path: &str,
@@ -118,7 +119,7 @@ enum Block {
     Text,
     /// A thought, or a call of a tool.
     Aside,
-    /// An item with an aside's `type` and several other members. A whole reply may say so what type its model is.
+    /// An item with an aside's `type` and several other members. It may be a whole reply whose `type` describes its model.
     MaybeAside,
     Other,
 }
@@ -142,7 +143,7 @@ impl Block {
     }
 }
 
-/// Joins what was found in each item. An item that has nothing gives an empty text, so that the rest keep their places.
+/// Joins the values found in each item. An item with no value adds an empty text, so that the others keep their places.
 fn one_per_item<'json>(
     items: impl Iterator<Item = (&'json str, Option<Selection<'json>>)>,
 ) -> Option<Selection<'json>> {

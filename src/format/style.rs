@@ -1,8 +1,8 @@
 //! Learns how a text writes its board, so that another board can be written in the same way.
 //!
-//! A style must hold nothing of the board that it was learnt from. So it has one gap for all cells, and not
-//! each cell's own, whose width or quotes could show where the givens were. Round the board it allows only
-//! syntax, because an id, a title or a solution would tell which puzzle it was.
+//! A style must reveal nothing of the board that it was learnt from. So cells share their gaps, since the width or
+//! quotes of a cell's own gap could show where the givens were. Only syntax may surround the board, because an id, a
+//! title or a solution would identify the puzzle.
 
 use std::ops::Range;
 
@@ -15,7 +15,7 @@ use super::{
 };
 use crate::sudoku::{Board, Shape};
 
-/// This is room for a 25x25 array that is printed with each cell indented on a line of its own.
+/// Room for a 25x25 array that is printed with each cell indented on a line of its own.
 const MAX_TEXT_BYTES: usize = 32 * 1024;
 /// What separates cells, encloses lists and draws boxes, once it is folded to ASCII.
 const PUNCTUATION: &str = " \t,;:\"'[](){}=|!+-/";
@@ -61,7 +61,7 @@ impl Style {
         cells.chain([self.after.clone()]).collect()
     }
 
-    /// Takes the first gap of each kind for all of that kind. The caller checks that the others are the same.
+    /// Builds a style that repeats the first gap of each kind. The caller checks that the text's other gaps match.
     fn round_cells(text: &[char], places: &[Range<usize>], shape: Shape, cells: CellStyle) -> Option<Self> {
         let padded_start = |index: usize| {
             let place = places.get(index)?;
@@ -89,11 +89,11 @@ struct CellStyle {
     notation: Notation,
     empty: String,
     is_lower_case: bool,
-    /// A value is filled up to this many digits, as in `05`.
+    /// A value is padded with zeros to this many digits, as in `05`.
     min_digits: usize,
     /// What follows a value that is printed as a float, such as `.0`.
     decimals: String,
-    /// A cell is filled up to this many characters, with spaces before it.
+    /// A cell is padded on the left with spaces to this many characters.
     width: usize,
 }
 

@@ -357,7 +357,7 @@ fn any_notation() -> impl Strategy<Value = Notation> {
     (symbols, spelling).prop_map(|(symbols, spelling)| Notation { symbols, spelling })
 }
 
-/// Half of them have their first row in order, where it looks like a row of labels.
+/// Half of the solutions have their first row in order, where it looks like a row of labels.
 fn any_solution() -> impl Strategy<Value = Board> {
     let small = prop::sample::select(vec![4, 6, 9, 16]).prop_map(|side| Shape::for_side(side).unwrap());
     let shape = prop_oneof![small, prop::sample::select(Shape::all())];

@@ -7,13 +7,13 @@ use crate::sudoku::{Board, Position};
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Layout {
-    /// One character for each cell: `.`, then 1-9 and A-P. It does not state the boxes.
+    /// One character for each cell: `.`, then 1-9 and A-P. The boxes are not shown.
     Line,
-    /// Rows of numbers with spaces between them, 0 for empty. It does not state the boxes.
+    /// Rows of numbers with spaces between them, 0 for empty. The boxes are not shown.
     Rows,
     /// A drawing with its boxes.
     Grid,
-    /// A flat JSON array, 0 for empty. It does not state the boxes.
+    /// A flat JSON array, 0 for empty. The boxes are not shown.
     Json,
 }
 
@@ -48,7 +48,7 @@ fn join_cells(values: &[u8], notation: Notation, separator: &str) -> String {
 
 /// Appends `board` in the line layout.
 pub(crate) fn push_line(board: &Board, text: &mut Vec<u8>) {
-    // This is arithmetic and not a table, so that the compiler can vectorise a whole line of it.
+    // Use arithmetic and not a table, so that the compiler can vectorise the loop.
     let symbol = |&value: &u8| match value {
         0 => b'.',
         1..=9 => b'0' + value,

@@ -10,9 +10,9 @@ use crate::{
     wire::v1::{self, report_job_request::Report},
 };
 
-/// Only the server knows a wrong answer. So this is how long a runner goes on after one, at most.
+/// Only the server can tell that an answer is wrong, so this interval bounds how long a runner keeps going after one.
 const TIME_BETWEEN_REPORTS: Duration = Duration::from_millis(100);
-/// With one more run, however much it prints, a report still fits in a request.
+/// A report of this size still fits in a request after one more run, however much that run prints.
 const BYTES_BETWEEN_REPORTS: usize = (MAX_REQUEST_BYTES - MAX_OUTPUT_BYTES_PER_RUN) / 2;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -2,7 +2,7 @@
 //!
 //! - `worker` claims a server's jobs, and `job` does one of them.
 //! - `toolchain` compiles and runs a program as `languages` says, in a `sandbox`.
-//! - `own_program` is apart from all these. It runs the user's own program for `submit --run`.
+//! - `own_program` is separate from the rest, and runs the user's own program for `submit --run`.
 
 mod job;
 mod languages;
@@ -27,8 +27,7 @@ pub(crate) fn own_binary() -> io::Result<PathBuf> {
     if link.exists() { Ok(link) } else { std::env::current_exe() }
 }
 
-/// This binary is also the helper that watches a run. If this process was started as one, this does the work
-/// and gives the status to exit with.
+/// If this process was started as a helper that watches runs, does that work and returns the exit status.
 pub(crate) fn act_as_helper_if_asked() -> Option<ExitCode> {
     #[cfg(target_os = "linux")]
     if let Some(status) = sandbox::inside::serve_if_asked() {

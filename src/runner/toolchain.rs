@@ -45,7 +45,7 @@ pub(super) struct BuiltProgram<'a> {
 }
 
 impl Toolchains {
-    /// It fails only if the sandbox itself does not work.
+    /// Tests each language, and returns those that work and those that do not. Fails only if the sandbox itself is broken.
     pub async fn prove(languages: Languages) -> Result<(Self, Vec<Unproved>)> {
         check_sandbox().await?;
         let proofs = join_all(languages.0.values().map(prove)).await;

@@ -21,7 +21,7 @@ use crate::{
 /// A lease outlasts four renewals that fail.
 const TIME_BETWEEN_RENEWALS: Duration = Duration::from_secs(LEASE_TIME.as_secs() / 5);
 const PAUSE_AFTER_FAILED_CLAIM: Duration = Duration::from_secs(1);
-/// After a fault a runner holds back, so that a sound one gets the job.
+/// After a fault a runner backs off, so that a healthy runner gets the job.
 const BACKOFF_AFTER_FAULTS: ExponentialBuilder =
     ExponentialBuilder::new().with_max_delay(Duration::from_secs(30)).without_max_times();
 
@@ -47,7 +47,7 @@ impl Worker {
         }
     }
 
-    /// Waits for a server that is away, for however long. It returns only if the server refuses this runner.
+    /// Works on jobs, and waits indefinitely for a server that is down. Returns only if the server refuses this runner.
     pub async fn work(&self) -> client::Error {
         let slots = try_join_all((0..self.description.job_slots).map(|_| self.do_one_job_after_another()));
         let Err(refusal) = tokio::try_join!(self.keep_leases(), slots);

@@ -29,7 +29,7 @@ pub enum BoardError {
     Value {
         /// The cell.
         position: Position,
-        /// What it holds.
+        /// The cell's value.
         value: u32,
         /// The shape's side.
         side: usize,
@@ -80,7 +80,7 @@ impl Board {
         Self { shape, ..self }
     }
 
-    /// It gives `None` for an empty cell.
+    /// Returns `None` for an empty cell.
     #[inline]
     pub(crate) fn value_at(&self, cell: Position) -> Option<i32> {
         self.cells.get(cell.index(self.shape)).filter(|&&value| value != 0).map(|&value| value.into())

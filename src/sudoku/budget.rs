@@ -84,7 +84,8 @@ impl Budget {
         self.left < FEWEST_USEFUL_STEPS
     }
 
-    /// Lets `search` spend up to `max_steps` on a puzzle that has had `earlier_steps`. It gives `None` if there are none to spend.
+    /// Lets `search` spend up to `max_steps` on a puzzle that has already used `earlier_steps`. Returns
+    /// `None` if no steps are left.
     pub(super) fn lend<T>(
         &mut self,
         earlier_steps: u64,

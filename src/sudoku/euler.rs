@@ -9,10 +9,10 @@ pub enum EulerFault {
     /// The sum is defined for 9x9 alone.
     #[error("is not 9x9")]
     NotClassic,
-    /// It has no solution.
+    /// The puzzle has no solution.
     #[error("has no solution")]
     NoSolution,
-    /// It has more than one.
+    /// The puzzle has more than one solution.
     #[error("has several solutions")]
     SeveralSolutions,
     /// The solver's budget ran out.
@@ -25,9 +25,9 @@ pub enum EulerFault {
 #[error("puzzle {puzzle} {fault}")]
 #[non_exhaustive]
 pub struct EulerError {
-    /// Its place in the list, from 1.
+    /// The puzzle's position in the list, from 1.
     pub puzzle: usize,
-    /// What is wrong with it.
+    /// What is wrong with the puzzle.
     pub fault: EulerFault,
 }
 

@@ -20,12 +20,12 @@ const EASY_GIVENS_PERCENT_ABOVE_9X9: usize = 60;
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Difficulty {
-    /// Singles solve it, and many cells are given.
+    /// Singles solve the puzzle, and many cells are given.
     Easy,
-    /// Singles solve it, and would not with any given taken away.
+    /// Singles solve the puzzle, but would not if any given were removed.
     #[default]
     Medium,
-    /// Singles do not solve it, where the shape has such puzzles.
+    /// Singles do not solve the puzzle, provided that the shape has such puzzles.
     Hard,
 }
 
@@ -41,8 +41,8 @@ impl Generator {
         Self { random: fastrand::Rng::with_seed(seed) }
     }
 
-    /// Goes on with numbers that depend on `request` too. Otherwise one seed would give an easy puzzle and a hard one
-    /// the same solution, and whoever has seen one could answer the other.
+    /// Mixes `request` into the random state. Otherwise one seed would give an easy puzzle and a hard one the same
+    /// solution, and whoever has seen one could answer the other.
     pub(crate) fn reseed_for(&mut self, request: impl fmt::Debug) {
         let hash = Sha256::digest(format!("{} {request:?}", self.random.u64(..)));
         self.random.seed(u64::from_le_bytes(std::array::from_fn(|index| hash[index])));

@@ -7,9 +7,9 @@ use super::Shape;
 /// A cell's place, counted from 1.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Position {
-    /// From the top.
+    /// The row, from the top.
     pub row: u8,
-    /// From the left.
+    /// The column, from the left.
     pub column: u8,
 }
 
@@ -19,12 +19,12 @@ impl Position {
         Self { row: (index / shape.side() + 1) as u8, column: (index % shape.side() + 1) as u8 }
     }
 
-    /// In reading order.
+    /// Returns every position, in reading order.
     pub(crate) fn all(shape: Shape) -> impl Iterator<Item = Self> {
         (0..shape.cell_count()).map(move |index| Self::of_index(index, shape))
     }
 
-    /// It must be within the board.
+    /// Returns the cell's index in reading order. The cell must be within the board.
     #[inline]
     pub(crate) fn index(self, shape: Shape) -> usize {
         usize::from(self.row - 1) * shape.side() + usize::from(self.column - 1)
@@ -34,7 +34,7 @@ impl Position {
         [self.row, self.column].iter().all(|&place| (1..=side).contains(&usize::from(place)))
     }
 
-    /// It gives `None` outside the board.
+    /// Returns `None` if the move leaves the board.
     pub(crate) fn moved(self, down: i32, right: i32, side: usize) -> Option<Self> {
         let row = (i32::from(self.row) + down).try_into().ok()?;
         let column = (i32::from(self.column) + right).try_into().ok()?;
@@ -46,19 +46,19 @@ impl Position {
         std::iter::successors(Some(self), |cell| cell.moved(down, right, side)).take(side).collect()
     }
 
-    /// Those that share an edge with it.
+    /// Returns the cells that share an edge with this one.
     pub(crate) fn neighbours(self, side: usize) -> impl Iterator<Item = Self> {
         [(-1, 0), (0, -1), (0, 1), (1, 0)]
             .into_iter()
             .filter_map(move |(down, right)| self.moved(down, right, side))
     }
 
-    /// Such as `r1c2`.
+    /// Returns a name such as `r1c2`.
     pub(crate) fn short_name(self) -> String {
         format!("r{}c{}", self.row, self.column)
     }
 
-    /// Such as `r1c2 r1c5`.
+    /// Returns a list such as `r1c2 r1c5`.
     pub(super) fn short_names(cells: &[Self]) -> String {
         cells.iter().map(|cell| cell.short_name()).collect::<Vec<_>>().join(" ")
     }

@@ -21,10 +21,11 @@ impl From<Board> for Puzzle {
 }
 
 impl Puzzle {
-    /// Regions take the place of the boxes of `givens`. Those that are just boxes become the puzzle's shape.
+    /// Builds a puzzle, in which any regions replace the boxes of `givens`. Regions that are
+    /// ordinary boxes become its shape.
     pub(crate) fn new(givens: Board, mut constraints: Vec<Constraint>) -> Result<Self, String> {
         let side = givens.shape().side();
-        // This is not left to `Constraints::new`, which also restores stored tests. They must keep their solutions.
+        // Not in `Constraints::new`, because that also restores stored tests, whose solutions must not change.
         constraints.iter_mut().for_each(Constraint::put_as_drawn);
         let constraints = Constraints::new(constraints, side)?;
         if let Some(arrow) = constraints.iter().find(|constraint| constraint.has_unreadable_bulb()) {
@@ -58,7 +59,7 @@ impl Puzzle {
         Self { givens, constraints }
     }
 
-    /// The values that it starts with.
+    /// The values that the puzzle starts with.
     pub fn givens(&self) -> &Board {
         &self.givens
     }
@@ -71,18 +72,18 @@ impl Puzzle {
         self.constraints.model(&self.givens, steps)
     }
 
-    /// Whether rows, columns and boxes are all its rules.
+    /// Whether the puzzle's only rules are rows, columns and boxes.
     pub fn is_classic(&self) -> bool {
         self.constraints.is_empty() && self.givens.shape().has_boxes()
     }
 
-    /// For whatever knows only rows, columns and boxes.
+    /// Returns the givens, or refuses a variant, for callers that know only rows, columns and boxes.
     pub(crate) fn into_classic(self) -> Result<Board, &'static str> {
         let refusal = "the puzzle is a variant, and the checkers know only the classic rules; `solve` and `grade` take it";
         if self.is_classic() { Ok(self.givens) } else { Err(refusal) }
     }
 
-    /// The boxes, or what it has in their place.
+    /// Returns the boxes, or the regions that replace them.
     pub(crate) fn regions(&self) -> Vec<Vec<Position>> {
         super::constraints::regions(&self.constraints, self.givens.shape())
     }

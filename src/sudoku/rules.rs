@@ -9,11 +9,11 @@ use crate::limits::MAX_SIDE;
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Conflict {
-    /// Where it repeats.
+    /// The unit in which the value repeats.
     pub unit: Unit,
-    /// What repeats.
+    /// The repeated value.
     pub value: u8,
-    /// The cells that hold it.
+    /// The cells that hold the value.
     pub cells: Vec<Position>,
 }
 
@@ -31,7 +31,7 @@ impl fmt::Display for Conflict {
 }
 
 impl Board {
-    /// Whether the filled cells repeat nothing in any row, column or box. It need not be solvable.
+    /// Whether the filled cells repeat nothing in any row, column or box. The board need not be solvable.
     #[inline]
     pub fn is_valid(&self) -> bool {
         match self.classic_cells() {

@@ -51,14 +51,14 @@ impl Shape {
         (MIN_SIDE..=MAX_SIDE).contains(&side).then_some(Self { box_rows: 1, box_columns: side as u8 })
     }
 
-    /// Like [`Self::new`], but a box of one row stands for none.
+    /// Like [`Self::new`], but a box of one row means a shape with no boxes.
     pub(crate) fn with_or_without_boxes(box_rows: usize, box_columns: usize) -> Result<Self, ShapeError> {
         Self::without_boxes(box_columns)
             .filter(|_| box_rows == 1)
             .map_or_else(|| Self::new(box_rows, box_columns), Ok)
     }
 
-    /// It is false for the board of a jigsaw, whose boxes are one row high.
+    /// Returns false for the board of a jigsaw, whose boxes are one row high.
     pub const fn has_boxes(self) -> bool {
         self.box_rows > 1
     }

@@ -5,11 +5,11 @@ use super::Board;
 /// What a puzzle's search found.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Solutions {
-    /// It is proved to have no solution.
+    /// The puzzle is proved to have no solution.
     None,
-    /// It is proved to have this solution alone.
+    /// The puzzle is proved to have only this solution.
     One(Board),
-    /// It has this solution and at least one other.
+    /// The puzzle has this solution and at least one other.
     Many(Board),
     /// The budget ran out first.
     Undecided,
@@ -28,15 +28,15 @@ impl Solutions {
 /// Like [`Solutions`], but it keeps a solution that was found before the budget ran out.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum SearchResult {
-    /// It is proved to have no solution.
+    /// The puzzle is proved to have no solution.
     None,
-    /// It is proved to have this solution alone.
+    /// The puzzle is proved to have only this solution.
     One(Board),
-    /// It has this solution and at least one other.
+    /// The puzzle has this solution and at least one other.
     Many(Board),
-    /// It has this solution, and the budget ran out before a second was found or ruled out.
+    /// The puzzle has this solution, and the budget ran out before a second was found or ruled out.
     AtLeastOne(Board),
-    /// The budget ran out before any was found.
+    /// The budget ran out before any solution was found.
     Undecided,
 }
 
@@ -49,7 +49,7 @@ impl SearchResult {
         }
     }
 
-    /// Whether it says how many solutions there are: none, one or several.
+    /// Whether the result says how many solutions there are: none, one or several.
     pub fn is_decided(&self) -> bool {
         !matches!(self, Self::AtLeastOne(_) | Self::Undecided)
     }

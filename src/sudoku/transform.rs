@@ -4,11 +4,11 @@ use super::{Board, Shape};
 
 /// A relabelling of the values, with a reordering of the rows and columns that keeps each box together.
 pub(crate) struct Transform {
-    /// What each value becomes. Both count from 0 here.
+    /// The new value for each old value. Both count from 0 here.
     values: Vec<usize>,
     /// For each row of the result, the row of the original that it is taken from.
     rows: Vec<usize>,
-    /// The same for the columns.
+    /// For each column of the result, the column of the original that it is taken from.
     columns: Vec<usize>,
 }
 

@@ -22,12 +22,13 @@ pub(crate) enum Variant {
 }
 
 impl Variant {
-    /// A larger one takes minutes to make.
+    /// A larger variant takes minutes to generate.
     pub const MAX_SIDE: usize = 12;
 }
 
 impl Generator {
-    /// An easy or a medium one needs no guess. A hard one has no given to spare, and may need some.
+    /// Generates a variant. An easy or medium puzzle needs no guess. A hard puzzle has no given to
+    /// spare, and may need guesses.
     pub(crate) fn variant(
         &mut self,
         variant: Variant,
@@ -76,7 +77,8 @@ impl Generator {
         }
     }
 
-    /// The board that the regions are made for keeps the boxes too, which would help a solver. So another is found.
+    /// The board that the regions are built from also satisfies the boxes, which would help a solver. So this finds
+    /// another solution for the same regions.
     fn solved_jigsaw(&mut self, shape: Shape) -> Result<Puzzle, String> {
         loop {
             let first = self.solved(shape);
@@ -95,7 +97,8 @@ impl Generator {
         }
     }
 
-    /// It starts from the boxes. Two regions that swap cells of one value still hold each value once.
+    /// Makes regions by starting from the boxes and swapping cells of equal value, so each region
+    /// still holds each value once.
     fn regions_for(&mut self, solution: &Board) -> Vec<Vec<Position>> {
         let side = solution.shape().side();
         let mut regions: Vec<Vec<Position>> = box_cells(solution.shape()).collect();

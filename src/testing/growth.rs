@@ -1,11 +1,11 @@
-//! Holds a parser to linear time. Instructions are counted under valgrind, so a busy machine changes nothing.
+//! Checks that a parser takes linear time. Instructions are counted under valgrind, so a busy machine changes nothing.
 
 use std::{fs, hint::black_box, process::Command};
 
 use fastrand::Rng;
 use itertools::Itertools;
 
-/// In a frame, this stands for a unit that is repeated.
+/// Marks the place in a frame where a repeated unit goes.
 const GAP: char = '§';
 const SMALLEST_BYTES: usize = 400;
 const SIZE_FACTOR: usize = 4;
@@ -21,7 +21,7 @@ const TEXTS_VARIABLE: &str = "SUDOKU_JUDGE_TEXTS_TO_COUNT";
 #[derive(Debug, Clone)]
 pub(crate) struct Pattern {
     frame: String,
-    /// One for each gap of the frame.
+    /// One unit for each gap of the frame.
     units: Vec<String>,
 }
 
@@ -32,7 +32,8 @@ impl Pattern {
         Self { frame: frame.to_owned(), units: units.iter().map(|&unit| unit.to_owned()).collect() }
     }
 
-    /// The frames in turn, with units of a few random scraps. `GROWTH_SEED` chooses other units.
+    /// Returns `count` patterns that cycle through `frames`, with units of a few random scraps.
+    /// `GROWTH_SEED` sets the seed.
     pub fn random(count: usize, frames: &[&str], scraps: &[&str]) -> Vec<Self> {
         let mut random =
             Rng::with_seed(std::env::var("GROWTH_SEED").map_or(96, |seed| seed.parse().unwrap()));
@@ -78,7 +79,7 @@ pub(crate) fn assert_linear<T>(patterns: &[Pattern], mut parse: impl FnMut(&str)
 
 struct Growth {
     pattern: Pattern,
-    /// For the smaller text, and for the larger.
+    /// The counts for the smaller text and the larger.
     instructions: [u64; 2],
 }
 

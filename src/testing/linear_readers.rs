@@ -1,4 +1,4 @@
-//! Holds the readers of boards, variants and answers to linear time.
+//! Checks that the readers of boards, variants and answers take linear time.
 
 use super::growth::{Pattern, assert_linear};
 use crate::{
@@ -22,7 +22,7 @@ const SCRAPS: [&str; 50] = [
     "#", "/", "\\", "-", ".", "*", "0", "1", "12", "x", "a", "é", "Row", "Row 1: ", "Grid 1", "null", "\\n", "```",
     "np.array(", "1 2 3 4", "1,2,3,4", "1234", "[1,2,3,4]", "\"a\":", "{\"a\":", "4.3E+78", SMALL, PUZZLE,
 ];
-/// Each leads the reader into another layout.
+/// Each frame leads the reader into a different layout.
 const FRAMES: [&str; 14] = [
     "§",
     "§",

@@ -19,12 +19,12 @@ pub(crate) fn with_random_constraint(givens: &Board, rule: Rule, rng: &mut Rng) 
     tries.find_map(|constraint| Puzzle::new(givens.clone(), vec![constraint]).ok()).unwrap()
 }
 
-/// It is often malformed.
+/// Returns a random constraint, which is often malformed.
 fn random_constraint(rule: Rule, shape: Shape, rng: &mut Rng) -> Constraint {
     let side = shape.side();
     let line = |length: usize, rng: &mut Rng| {
         let mut cells = vec![Position::of_index(rng.usize(..shape.cell_count()), shape)];
-        // It may cross itself.
+        // The line may cross itself.
         while let Some(&last) = cells.last().filter(|_| cells.len() < length) {
             cells.extend(last.moved(rng.i32(-1..=1), rng.i32(-1..=1), side).filter(|&next| next != last));
         }

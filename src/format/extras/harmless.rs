@@ -1,6 +1,6 @@
 //! Decides whether all that a line holds beside its cells is harmless.
 //!
-//! Nobody can list the ways to write an answer. So this lists what is harmless, and takes all else for an extra.
+//! Nobody can list all the ways to write an answer. So this module lists what is harmless, and treats the rest as extras.
 
 use super::line::{Line, marks_of, words_of};
 use crate::{
@@ -16,10 +16,10 @@ const SYNTAX_WORDS: &[&str] = &[
     "array", "np", "numpy", "tensor", "torch", "dtype", "int", "uint8", "int8", "int16", "int32", "int64",
     "float32", "float64", "float", "char", "const", "let", "var", "json", "python", "text", "txt", "csv",
 ];
-/// Like a puzzle's name, one of these makes a heading with a number.
+/// These words make a heading when a number follows, as the names in `PUZZLE_NAMES` do.
 const HEADING_WORDS: &[&str] = &["case", "test"];
 const LABEL_WORDS: &[&str] = &["row", "r", "column", "col", "c"];
-/// A variable's name that holds one of these may be the answer to "is it solved?".
+/// A variable whose name contains one of these stems may give away whether the board is solved.
 const VERDICT_STEMS: &[&str] = &[
     "valid", "solv", "solu", "answ", "true", "false", "yes", "no", "wrong", "right", "correct", "good",
     "bad", "ok", "fail", "pass", "err", "dup", "broken", "complete",
@@ -29,7 +29,7 @@ const CLOSING_MARKS: &str = "])}\"'`|=.,;";
 const COMMENT_STARTS: [&str; 3] = ["#", "//", "%"];
 const MIN_MARKS_IN_RULE: usize = 3;
 
-/// What could stand beside any boards of this shape and number.
+/// Recognises text that gives nothing away, because it could stand beside any boards of this shape and count.
 pub(super) struct Harmless<'a> {
     pub shape: Shape,
     pub board_count: usize,
@@ -43,7 +43,7 @@ impl Harmless<'_> {
         self.has_harmless_marks(line, head) && self.has_harmless_words(line, head)
     }
 
-    /// Such as `int grid[9][9] = {` or `{"cells": [`.
+    /// Whether `head` is a declaration such as `int grid[9][9] = {` or `{"cells": [`.
     fn is_declaration(&self, head: &str) -> bool {
         let is_neutral = |word: &str| {
             let is_name = word.bytes().all(|byte| byte.is_ascii_alphabetic())
@@ -117,7 +117,7 @@ impl Harmless<'_> {
             || self.options.column.as_ref().is_some_and(is_stated_column)
     }
 
-    /// Such as `9`, `3` or `2x3`.
+    /// Whether `word` is the size of the board or its boxes, such as `9`, `3` or `2x3`.
     fn is_size(&self, word: &str) -> bool {
         let sizes = [self.shape.side(), self.shape.box_rows(), self.shape.box_columns()];
         word.splitn(2, 'x').all(|part| part.parse().is_ok_and(|number| sizes.contains(&number)))
@@ -128,7 +128,8 @@ fn is_comment(text: &str) -> bool {
     COMMENT_STARTS.iter().any(|start| text.trim_start().starts_with(start))
 }
 
-/// Such as `Grid 01` or `Case #2:`. `words` lack a puzzle's name, if the line has one.
+/// Whether the line is a heading such as `Grid 01` or `Case #2:`. A name such as `grid` has already been removed from
+/// `words`, and `has_name` says whether there was one.
 fn is_heading(words: &[&str], has_name: bool) -> bool {
     match words {
         [number] => has_name && number.parse::<u16>().is_ok(),

@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::format::text::fold::{FOREIGN, fold, is_invisible};
 
 pub(super) struct Line {
-    /// Folded to ASCII and to lower case, with spaces in the place of the cells.
+    /// The line, folded to lower-case ASCII, with its cells replaced by spaces.
     rest: String,
     cells: Vec<Range<usize>>,
     /// How many cells the earlier lines have.
@@ -27,7 +27,7 @@ impl Line {
         self.cells.len()
     }
 
-    /// From the start of the first cell to the end of the last.
+    /// Returns the range from the start of the first cell to the end of the last.
     pub fn span_of_cells(&self) -> Option<Range<usize>> {
         Some(self.cells.first()?.start..self.cells.last()?.end)
     }

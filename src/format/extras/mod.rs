@@ -1,4 +1,4 @@
-//! Takes out of a text whatever it holds beside its boards, since that may be their answer.
+//! Removes the extras from a text: whatever it holds besides its boards, since that may give away their answer.
 
 mod harmless;
 mod line;
@@ -9,7 +9,7 @@ use self::{harmless::Harmless, line::Line};
 use super::{Column, ReadOptions, Reader, style::places_of_cells};
 use crate::{limits::MIN_SIDE, sudoku::Board};
 
-/// Each one that is tried costs a reading.
+/// Each JSON member that is tried costs one run of the reader.
 const MAX_MEMBERS_TRIED: usize = 64;
 const OPENING_BRACKETS: [char; 3] = ['[', '{', '('];
 const CLOSING_BRACKETS: [char; 3] = [']', '}', ')'];
@@ -29,14 +29,14 @@ pub(crate) enum Screened {
     Inseparable,
 }
 
-/// `boards` are those that `options` have read from `text`.
+/// Looks for extras in `text` and removes them. `boards` must be the result of reading `text` with `options`.
 pub(crate) fn screen(text: &str, options: &ReadOptions, boards: &[Board]) -> Screened {
     let trimmed = match trim(text, options, boards) {
         Some(trimmed) if trimmed.text == text => return Screened::HasOnlyBoards,
         trimmed => trimmed,
     };
     let rewritten = trimmed.iter().flat_map(Trimmed::well_formed_texts);
-    // Replacing tests keeps their options, so a text that still has the stated column is the better one.
+    // The options are kept when tests are replaced, so prefer a text that still has the stated column.
     let in_column = trimmed
         .iter()
         .filter_map(Trimmed::bare_cells)
@@ -55,7 +55,7 @@ pub(crate) fn screen(text: &str, options: &ReadOptions, boards: &[Board]) -> Scr
     }
 }
 
-/// If `text` is a JSON object, an object for each of its members that is long enough to be a board.
+/// Splits a JSON object into objects of one member each, and skips members that are too short to be a board.
 fn single_members(text: &str) -> impl Iterator<Item = String> + use<> {
     let members: serde_json::Map<_, _> = serde_json::from_str(text).unwrap_or_default();
     let may_be_board = |(_, value): &(_, serde_json::Value)| value.to_string().len() >= MIN_SIDE * MIN_SIDE;
@@ -63,7 +63,7 @@ fn single_members(text: &str) -> impl Iterator<Item = String> + use<> {
     members.map(|member| format!("{}\n", serde_json::Value::from_iter([member])))
 }
 
-/// The ways to write boards that have a line each, so that they are in `column`.
+/// Returns the ways to rewrite `text`, which has one board on each line, so that the boards are in `column`.
 fn put_in_column(text: &str, column: &Column) -> Vec<String> {
     let for_each_line =
         |write: &dyn Fn(&str) -> String| text.lines().map(|line| write(line) + "\n").collect();
@@ -90,7 +90,7 @@ struct Trimmed {
 }
 
 impl Trimmed {
-    /// Those that a program could read. An array that has lost some of its brackets or commas is not among them.
+    /// Returns the trimmed texts that a program could parse, which rules out an array that has lost brackets or commas.
     fn well_formed_texts(&self) -> Vec<String> {
         let opened = self.text.matches(OPENING_BRACKETS).count();
         let closed = self.text.matches(CLOSING_BRACKETS).count();
@@ -109,9 +109,10 @@ fn has_array_syntax(text: &str) -> bool {
     text.contains(OPENING_BRACKETS) || text.contains(CLOSING_BRACKETS) || text.contains(['"', '\''])
 }
 
-/// Drops each line that has extras, except for its cells. It gives `None` unless the text reads as `boards`.
+/// Cuts each line that has extras down to its cells. Returns `None` unless the text reads as `boards`.
 fn trim(text: &str, options: &ReadOptions, boards: &[Board]) -> Option<Trimmed> {
-    // A cell in a JSON string has its true place only if the string has one line. No character moves by this.
+    // A cell in a JSON string gets its true spot only if the string has one line. So escapes become spaces,
+    // which moves no character.
     let unescaped = text.replace("\\n", "  ").replace("\\r", "  ").replace("\\t", "  ");
     let mut reader = Reader::of_text(unescaped.as_bytes(), &options.clone().noting_cell_spots());
     let found: Vec<_> = reader.found().take(boards.len() + 1).collect::<Result<_, _>>().ok()?;
@@ -124,7 +125,7 @@ fn trim(text: &str, options: &ReadOptions, boards: &[Board]) -> Option<Trimmed> 
     let characters: Vec<char> = text.chars().collect();
     let readable: Vec<char> = unescaped.chars().collect();
     let mut places = places_of_cells(&readable, &spots)?;
-    // Where cells are single characters, the last of a row must not take in what follows.
+    // Where cells are single characters, the last cell of a row must not extend into the text after it.
     if places.iter().tuple_windows().any(|(cell, next)| cell.len() == 1 && cell.end == next.start) {
         places.iter_mut().for_each(|place| place.end = place.end.min(place.start + 1));
     }

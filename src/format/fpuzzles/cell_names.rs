@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::json::read_list;
 use crate::{format::escape, sudoku::Position};
 
-/// It may lie outside the grid.
+/// Parses a name such as `R1C1`. The cell may lie outside the grid.
 pub(super) fn read_cell(name: &Value) -> Result<Position, String> {
     let parse = |name: &str| {
         let (row, column) = name.trim().strip_prefix(['R', 'r'])?.split_once(['C', 'c'])?;

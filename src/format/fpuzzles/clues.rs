@@ -20,7 +20,7 @@ const READ_FIELDS: [&str; 8] =
 const FIELDS_OF_LOOKS: [&str; 6] =
     ["baseC", "outlineC", "fontC", "width", "isNewConstraint", "fromConstraint"];
 
-/// `value` has content.
+/// Reads the constraints under `key`. The caller has checked `value` with `has_content`.
 pub(super) fn read(
     key: &str,
     value: &Value,
@@ -92,7 +92,7 @@ fn read_item(rule: Rule, item: &Value, side: usize) -> Result<Vec<Constraint>, S
             ..Constraint::new(rule, cells()?)
         }),
         (Rule::Arrow, _) => {
-            // One cell too many is enough to have it refused.
+            // One cell too many is enough for the bulb to be refused later.
             let bulb: Vec<_> = cells()?.into_iter().take(MAX_CELLS_PER_BULB + 1).collect();
             let arrow = |line| Constraint { other_cells: bulb.clone(), ..Constraint::new(rule, line) };
             Ok(read_lines(item)?.into_iter().map(arrow).collect())
@@ -116,7 +116,7 @@ fn read_item(rule: Rule, item: &Value, side: usize) -> Result<Vec<Constraint>, S
     }
 }
 
-/// A click in the editor leaves a line of one cell, which says nothing.
+/// Drops lines of one cell, which a click in the editor leaves behind and which constrain nothing.
 fn read_lines(item: &Value) -> Result<Vec<Vec<Position>>, String> {
     let mut lines: Vec<_> =
         read_list(required(item, "lines")?, "lines")?.iter().map(read_cells).collect::<Result<_, _>>()?;

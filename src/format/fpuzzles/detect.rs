@@ -10,12 +10,12 @@ use crate::{
     limits::MIN_SIDE,
 };
 
-/// Of the links in a file of classic boards.
+/// The most links that are unpacked to see whether a file of classic boards also holds a variant.
 const MAX_LINKS_UNPACKED: usize = 4;
 
-/// `text` may be only the start of a longer one.
+/// Whether `text` is an f-puzzles file or link. `text` may be only the start of the input.
 pub(crate) fn is_fpuzzles(text: &str) -> bool {
-    // An object, a link and a bare payload each have one of these.
+    // An object, a link and a bare payload each contain one of these bytes.
     memchr::memchr3(b'{', b'/', b'N', text.as_bytes()).is_some() && (has_object(text) || is_of_links(text))
 }
 
@@ -24,7 +24,7 @@ pub(super) fn has_classic_board(text: &str) -> bool {
         && matches!(Reader::of_text(text.as_bytes(), &ReadOptions::default()).next(), Some(Ok(_)))
 }
 
-/// A grid with a rule beside it counts whatever form it has, so that the rule is never dropped.
+/// Whether `text` has an f-puzzles object. A grid of any form counts if a rule is beside it, so that no rule is dropped.
 fn has_object(text: &str) -> bool {
     let has_key = |key: &str| text.contains(&format!("\"{key}\""));
     if !has_key("grid") && !has_key("regions") {
@@ -44,7 +44,8 @@ fn has_object(text: &str) -> bool {
     })
 }
 
-/// A file of classic boards may say in a link where they are from. It stays one, unless that link holds a variant.
+/// Whether `text` is to be read as links. A file of classic boards may cite its source in a link, and still counts as
+/// classic unless that link holds a variant.
 fn is_of_links(text: &str) -> bool {
     let lines = || text.split_inclusive(['\n', '\r']);
     let links = || lines().filter_map(Link::find);

@@ -1,4 +1,4 @@
-//! Reads one file, and notes what it has that is not judged.
+//! Reads one f-puzzles file, and notes the parts of it that are not judged.
 
 use std::collections::BTreeSet;
 
@@ -15,7 +15,7 @@ use crate::{
     sudoku::{Board, Constraint, Figure, Position, Puzzle},
 };
 
-/// A warning names so many things at most.
+/// The most items that a warning lists.
 const MAX_THINGS_NAMED: usize = 10;
 /// Settings of the editor, which say nothing of the puzzle.
 const SETTINGS: [&str; 3] = ["highlightConflicts", "disabledlogic", "truecandidatesoptions"];
@@ -35,9 +35,9 @@ pub(crate) struct Caption {
 pub(crate) struct Document {
     pub puzzle: Puzzle,
     pub caption: Caption,
-    /// The setter's own, unchecked.
+    /// The setter's solution, which has not been checked.
     pub solution: Option<Board>,
-    /// What it has that may have been meant as a rule.
+    /// The parts of the file that are ignored but may have been meant as rules.
     passed_over: BTreeSet<String>,
 }
 
@@ -78,7 +78,8 @@ impl Document {
     }
 }
 
-/// The scripts that add rules to the editor repeat each line as a drawing, for sites that do not know the rule.
+/// Whether the drawings only repeat the lines of constraints. Scripts that add rules to the editor write each line
+/// again as a drawing, for sites that do not know the rule.
 fn only_repeat_lines(drawings: &Value, constraints: &[Constraint]) -> bool {
     let of_lines =
         constraints.iter().filter(|constraint| constraint.rule.description().figure == Figure::Line);

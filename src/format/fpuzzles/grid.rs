@@ -17,7 +17,7 @@ const SOLVERS_KEYS: [&str; 4] = ["centerPencilMarks", "cornerPencilMarks", "cand
 const COLOUR_KEYS: [&str; 2] = ["c", "cArray"];
 
 pub(super) struct Grid {
-    /// It has no boxes. Those are among the constraints, as regions.
+    /// The shape of this board has no boxes. The boxes are in `constraints`, as regions.
     pub givens: Board,
     pub constraints: Vec<Constraint>,
 }
@@ -59,7 +59,7 @@ pub(super) fn read(size: &Value, grid: &Value, passed_over: &mut BTreeSet<String
             passed_over.insert("coloured cells".to_owned());
         }
     }
-    // Beside givens, such values are a solver's own work.
+    // In a grid that has givens, unmarked values are a solver's own work and need no warning.
     if has_values && givens.iter().all(|&given| given == 0) {
         passed_over.insert("values that are not marked `given`".to_owned());
     }
@@ -94,7 +94,7 @@ fn row_or_value(item: &Value) -> &[Value] {
     item.as_array().map_or(std::slice::from_ref(item), Vec::as_slice)
 }
 
-/// An editor may write a solution with gaps, which is none.
+/// Returns `None` for a solution with gaps, which an editor may write.
 pub(super) fn read_solution(json: &Value, shape: Shape) -> Result<Option<Board>, String> {
     let value_of =
         |value: &Value| if has_content(value) && value != "." { read_number(value) } else { Ok(0) };

@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 
 use crate::format::escape;
 
-/// A whole file. It has no key twice, since the second would silently take the place of the first.
+/// A whole file. A repeated key is an error, since the second value would silently replace the first.
 pub(super) struct File(pub Value);
 
 impl<'de> Deserialize<'de> for File {
@@ -37,7 +37,7 @@ impl<'de> de::Visitor<'de> for FileVisitor {
     }
 }
 
-/// The members that say something. A value that is no object has none.
+/// Returns the members that pass `has_content`, or nothing if `json` is not an object.
 pub(super) fn members_with_content(json: &Value) -> impl Iterator<Item = (&str, &Value)> {
     let members = json.as_object().into_iter().flatten();
     members.filter(|(_, value)| has_content(value)).map(|(key, value)| (key.as_str(), value))
@@ -54,7 +54,7 @@ pub(super) fn has_content(value: &Value) -> bool {
     }
 }
 
-/// It may be written as a string.
+/// Reads a whole number, which may be written as a string.
 pub(super) fn read_number(value: &Value) -> Result<u32, String> {
     let number = match value {
         Value::String(text) => text.trim().parse().ok(),
@@ -63,7 +63,7 @@ pub(super) fn read_number(value: &Value) -> Result<u32, String> {
     number.ok_or_else(|| format!("`{}` is no whole number", escape(value.to_string().trim_matches('"'))))
 }
 
-/// Nothing counts as an empty list.
+/// Reads a list. A value with no content, such as `null`, counts as an empty list.
 pub(super) fn read_list<'a>(value: &'a Value, what: &str) -> Result<&'a [Value], String> {
     match value {
         Value::Array(items) => Ok(items),

@@ -45,7 +45,7 @@ pub(super) const KEYS: [(&str, Rule); 36] = [
 /// The words in the list `negative`.
 pub(super) const NEGATIVES: [(&str, Rule); 2] = [("ratio", Rule::NegativeRatio), ("xv", Rule::NegativeXv)];
 
-/// A little killer's, each as a step down and to the right.
+/// The directions of a little killer clue, each as a step of (rows down, columns right).
 pub(super) const DIRECTIONS: [(&str, (i32, i32)); 4] =
     [("UL", (-1, -1)), ("UR", (-1, 1)), ("DL", (1, -1)), ("DR", (1, 1))];
 

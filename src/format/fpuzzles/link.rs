@@ -14,7 +14,7 @@ pub(super) const ONLY_DRAWINGS: &str =
 const SHORT: &str =
     "this link does not hold its puzzle, and the judge fetches nothing; give the long link or the file";
 
-/// Every payload is a JSON object, and lz-string writes the start of one so.
+/// Every payload is a JSON object, and lz-string encodes the start of an object as these characters.
 const PAYLOAD_START: &str = "N4";
 const BEFORE_PAYLOAD: [&str; 3] = ["load=", "fpuzzles", "fpuz"];
 const BEFORE_DRAWINGS: [&str; 2] = ["scl", "ctc"];
@@ -23,7 +23,7 @@ const SITES: [&str; 5] =
 
 #[derive(Clone, Copy)]
 pub(super) enum Link<'a> {
-    /// The rest of its line, from the start of the payload.
+    /// Holds the rest of the link's line, from the start of the payload.
     WithRules(&'a str),
     OfDrawings,
     Short,
@@ -67,7 +67,7 @@ impl<'a> Link<'a> {
     }
 }
 
-/// A bound on what the links of `text` hold, which is quick to find.
+/// Returns a quick upper bound on the unpacked size of the links in `text`.
 pub(crate) fn most_unpacked_bytes(text: &str) -> usize {
     if text.contains(PAYLOAD_START) { MAX_GROWTH_OF_LINK * text.len() } else { 0 }
 }

@@ -1,4 +1,4 @@
-//! Unpacks lz-string's Base64. A short payload can hold a very long text, and the `lz-str` crate cannot be stopped.
+//! Unpacks lz-string's Base64. The `lz-str` crate has no limit on its output, and a short payload can hold a huge text.
 
 use std::ops::Range;
 
@@ -13,7 +13,7 @@ const NEW_WIDE_UNIT: usize = 1;
 const END: usize = 2;
 const FIRST_PHRASE: usize = 3;
 
-/// A `+` may have become a space. The alphabet for addresses has `-` in place of `/`.
+/// Decodes one Base64 character. A `+` may have become a space, and the alphabet for URLs has `-` in place of `/`.
 fn six_bits(letter: u8) -> Option<u8> {
     match letter {
         b'A'..=b'Z' => Some(letter - b'A'),
@@ -35,7 +35,7 @@ pub(super) fn decompress(payload: &str, max_units: usize) -> Result<String, Fail
             .ok_or(Failure::Broken)
     };
     let mut text: Vec<u16> = Vec::new();
-    // Each is a part of the text so far.
+    // The dictionary. Each phrase is a range of `text`.
     let mut phrases: Vec<Range<usize>> = Vec::new();
     let mut previous: Option<Range<usize>> = None;
     loop {
@@ -49,7 +49,7 @@ pub(super) fn decompress(payload: &str, max_units: usize) -> Result<String, Fail
             text.push(read(if code == NEW_BYTE { 8 } else { 16 })? as u16);
             phrases.push(start..start + 1);
         }
-        // The phrase before, with this one's first unit. This one may be that very phrase.
+        // Add the previous phrase plus the first unit of the current one. `code` may refer to this very entry.
         phrases.extend(previous.map(|previous| previous.start..previous.end + 1));
         if let Some(index) = code.checked_sub(FIRST_PHRASE) {
             for place in phrases.get(index).ok_or(Failure::Broken)?.clone() {

@@ -1,5 +1,5 @@
-//! The f-puzzles format, in which a variant has its rules. It is read strictly: what is not understood is refused, or
-//! else named in a warning.
+//! The f-puzzles format, which holds a variant with its rules. The reader is strict: whatever it does not understand
+//! is refused or named in a warning.
 
 mod cell_names;
 mod clues;
@@ -39,7 +39,7 @@ pub(crate) fn read_one(text: &str) -> Result<Document, ReadError> {
     }
 }
 
-/// The objects and links of a text. Other lines, such as titles, are passed over. It ends after its first error.
+/// Iterates over the objects and links of a text, and skips other lines such as titles. Stops after the first error.
 pub(crate) struct Documents<'a> {
     rest: &'a str,
     /// The line that `rest` starts in.
@@ -58,7 +58,7 @@ impl<'a> Documents<'a> {
         self.rest = &self.rest[bytes..];
     }
 
-    /// Moves on to the next object or link, or to the end. It gives the lines that were in between.
+    /// Advances to the next object or link, or to the end. Returns the skipped lines.
     fn pass_other_lines(&mut self) -> &'a str {
         let start = self.rest;
         loop {

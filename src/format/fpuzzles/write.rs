@@ -1,4 +1,4 @@
-//! Writes a puzzle as a file that reads back as it is. It has no solution in it.
+//! Writes a puzzle as an f-puzzles file that reads back as the same puzzle. The file includes no solution.
 
 use serde_json::{Value, json};
 
@@ -9,7 +9,7 @@ use super::{
 };
 use crate::sudoku::{Constraint, Figure, Position, Puzzle, Rule, Shape};
 
-/// On one line, with no line end.
+/// Returns the JSON on one line, with no line end.
 pub(crate) fn write(puzzle: &Puzzle, caption: &Caption) -> String {
     let side = puzzle.givens().shape().side();
     let mut file = json!({ "size": side });

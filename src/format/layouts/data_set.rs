@@ -16,9 +16,9 @@ use crate::{
     sudoku::Board,
 };
 
-/// They are tried in this order. The bar is that of a Markdown table.
+/// The delimiters, in the order in which they are tried. The bar is for Markdown tables.
 const DELIMITERS: [char; 4] = ['\t', ',', ';', '|'];
-/// These are the header, and the blank lines and rules under it.
+/// Room for the header, and for the blank lines and rules under it.
 const MAX_LINES_BEFORE_FIRST_RECORD: usize = 8;
 /// A quoted field may hold line ends, but a quote that is never closed must not take the whole file.
 const MAX_LINE_ENDS_PER_RECORD: usize = 200;
@@ -32,7 +32,7 @@ pub(crate) struct DataSet {
     /// The index of the field that holds the board.
     column: usize,
     chosen: Chosen,
-    /// What is left of the options' path, for the JSON in that field.
+    /// The rest of the column's path, to be followed into the JSON in that field.
     path_inside: Option<Column>,
     nested: NestedReader,
 }
@@ -59,7 +59,7 @@ impl BoardStream for DataSet {
 }
 
 impl DataSet {
-    /// Passes the next line and opens its data set, if it is a header and a record with a board follows.
+    /// Opens a data set if the next line is a header and a record with a board follows. Consumes the header.
     pub fn open(lines: &mut Lines, options: &ReadOptions, nested: NestedReader) -> Result<Option<Self>> {
         let header_number = lines.ahead()[0].number;
         let is_before_records = |line: &Line| line.number == header_number || line.kind.is_blank_or_rule();
@@ -73,7 +73,7 @@ impl DataSet {
             }
             let texts = split(&first_record, delimiter);
             let Some((column, inside)) = board_column(line, &names, &texts, options)? else { continue };
-            // The names are looked at again for each record, however short the record is.
+            // Cut long names, because every record scans the names again, however short the record is.
             let names: Vec<String> =
                 names.iter().map(|name| name.chars().take(MAX_NAME_CHARS).collect()).collect();
             let chosen = Chosen::new(names[column].clone(), options);
@@ -118,7 +118,7 @@ impl DataSet {
             return Err(line.start().error(cause));
         }
 
-        // The fields have lost their quotes, so the board starts in its line either here or further on.
+        // The fields have lost their quotes, so this is only a lower bound on where the board starts in its line.
         let earliest_start: usize = fields[..self.column].iter().map(|earlier| earlier.len() + 1).sum();
         let distance = line.text.get(earliest_start..).and_then(|rest| rest.find(field));
         let start = earliest_start + distance.unwrap_or(0);
@@ -134,8 +134,8 @@ impl DataSet {
     }
 }
 
-/// The column to read and the path inside it, if `header` and the `texts` of the first record make a table
-/// with a board in it.
+/// Returns the column to read and the path inside it, if `header` and the first record's `texts`
+/// form a table that holds a board.
 fn board_column<'o>(
     header: &Line,
     names: &[Cow<str>],
@@ -184,7 +184,7 @@ fn has_lone_quote(text: &str) -> bool {
 }
 
 thread_local! {
-    /// A parser for each delimiter. Setting one up costs far more than a record does.
+    /// A cached parser for each delimiter. Building a parser costs far more than parsing a record.
     static PARSERS: RefCell<BTreeMap<char, csv_core::Reader>> = RefCell::default();
 }
 

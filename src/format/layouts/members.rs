@@ -28,7 +28,7 @@ pub(super) fn choose_path(members: &[Member], origin: Spot, options: &ReadOption
     Ok(path)
 }
 
-/// A board that lies higher up goes before those in the objects beside it, unless one is named a puzzle.
+/// Returns the leaves that are no deeper than the shallowest board, or all leaves if a member is named like a puzzle.
 fn highest_leaves<'json>(members: &[Member<'json>]) -> Vec<Field<'json>> {
     let mut fields = all_leaves(members);
     let is_board =
@@ -56,7 +56,8 @@ fn leaves_in<'json>(column: &Column, members: &[Member<'json>], origin: Spot) ->
     if fields.is_empty() { Err(columns::no_column(&path, &all_leaves(members), origin)) } else { Ok(fields) }
 }
 
-/// The values that are no objects, each under its path. Of the items of a list, the first with a path stands for all.
+/// Returns the values that are not objects, each named by its path. If several items of a list share a path,
+/// only the first is kept.
 pub(super) fn all_leaves<'json>(members: &[Member<'json>]) -> Vec<Field<'json>> {
     let mut leaves = Leaves::default();
     leaves.add_under("", members, MAX_NESTING_DEPTH);
@@ -77,7 +78,7 @@ impl<'json> Leaves<'json> {
                 if self.paths.insert(name.clone()) {
                     self.fields.push(Field { name, text: value });
                 }
-            // Each value gets a copy of its parent's path, so a long one is not followed.
+            // Each value gets a copy of its parent's path, so do not descend under a long path.
             } else if depth_left > 0 && name.len() <= MAX_NAME_CHARS {
                 self.add_under(&name, &path::members(value).unwrap_or_default(), depth_left - 1);
             }

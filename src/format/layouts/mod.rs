@@ -22,14 +22,14 @@ use super::{
 };
 use crate::sudoku::Board;
 
-/// A layout that holds many boards and gives them one at a time, so that a large file streams.
+/// A layout that holds many boards and yields them one at a time, so that a large file streams.
 ///
 /// The marker traits are required because the public `Reader` holds a stream, and would otherwise lose them.
 pub(super) trait BoardStream: Send + Sync + UnwindSafe + RefUnwindSafe {
-    /// Reads the next board and passes its lines. It gives `None` once the layout has ended.
+    /// Reads the next board and consumes its lines. Returns `None` once the layout has ended.
     fn next_board(&mut self, lines: &mut Lines, options: &ReadOptions) -> Result<Option<Found>>;
 
-    /// A shortcut for the next line, which is in ASCII. It gives the board that `next_board` would, or `None`.
+    /// A shortcut for the next line, which is ASCII. Returns either the board that `next_board` would, or `None`.
     fn read_plain(&self, _line: &str) -> Option<Board> {
         None
     }

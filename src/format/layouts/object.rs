@@ -35,16 +35,16 @@ fn starts_with_member_name(text: &str) -> bool {
     after_name.is_some_and(|(_, rest)| rest.trim_start().starts_with(':'))
 }
 
-/// The member that the first object of a text had its boards in. All later objects must have them there,
-/// so the text's arrays share it.
+/// Remembers which member held the boards in a text's first object. All later objects must use the same member, so
+/// the text's arrays share this value.
 #[derive(Clone, Default)]
 pub(crate) struct Objects {
     member: Arc<OnceLock<Chosen>>,
 }
 
 impl Objects {
-    /// Reads the boards of the object at `position` of the next line. Afterwards, the next line is that of its
-    /// closing brace, and `position` is after that brace.
+    /// Reads the boards of the object at `position` of the next line. Afterwards, the next line is the one with the
+    /// closing brace, and `position` is just after that brace.
     pub(super) fn read(
         &self,
         lines: &mut Lines,
@@ -68,7 +68,7 @@ impl Objects {
         // Each step down has parsed the value again, so each counts towards the limit on nesting.
         let options = path.split('.').try_fold(options.clone(), |options, _| options.nested(origin))?;
         let mut boards = Vec::new();
-        // The values come in order, so their spots are counted on from one to the next.
+        // The values come in order, so each spot is counted from the previous one.
         let mut passed = 0;
         let mut value_origin = origin;
         for value in path::select(&members, path).ok_or_else(missing)?.values {

@@ -21,7 +21,7 @@ const MAX_LINES_PER_TAG: usize = 500;
 
 /// Parses one line at a time, or as many lines as one tag takes, so that a large collection streams.
 pub(crate) struct OpenSudoku {
-    /// The index in the next line up to which it has been parsed.
+    /// The index in the next line at which parsing resumes.
     position: usize,
     /// Whether the latest closing tag was `</opensudoku>`.
     is_closed: bool,
@@ -66,7 +66,7 @@ impl BoardStream for OpenSudoku {
                 }
                 Err(error) => return Err(bad_xml(spot, error)),
             }
-            // Where nothing is left of a line, its line end is passed.
+            // If nothing was left of the line, step over its line end.
             let parsed = text.get(..parser.buffer_position() as usize).filter(|parsed| !parsed.is_empty());
             let end = Spot::after(parsed.unwrap_or("\n")).within(spot);
             self.position = end.column - 1;
@@ -105,8 +105,8 @@ fn read_game(tag: &BytesStart, lines: &[Line], spot: Spot, options: &ReadOptions
     Err(spot.error("`data` is not one line of cells"))
 }
 
-/// After a line with its version, the app writes fields for each cell: the value first, and last a 1 if the player
-/// may change it. The puzzle is the other cells.
+/// Reads a saved game. After a version line, the app writes several fields for each cell: the first is the value, and
+/// the last is 1 if the player may change it. The cells that cannot be changed are the puzzle.
 fn read_saved_cells(data: &str, spot: Spot, options: &ReadOptions) -> Result<Found> {
     let fields: Vec<_> = data.split('|').filter(|field| !field.is_empty()).collect();
     let cell = |fields: &[&str]| match (fields[0].bytes().last(), fields.last()) {

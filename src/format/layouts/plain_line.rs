@@ -26,7 +26,7 @@ pub(crate) fn read_first_line(text: &[u8]) -> Option<PlainLine> {
     Some(PlainLine { board: board_of(symbols)?, length: CELLS + line_end_length })
 }
 
-/// Has `read` find the board in the line that `text` starts with, if that line is whole and plain ASCII.
+/// Calls `read` on the first line of `text`, if that line is complete and is plain ASCII.
 #[inline]
 pub(crate) fn read_record(text: &[u8], read: impl FnOnce(&str) -> Option<Board>) -> Option<PlainLine> {
     let length = memchr::memchr(b'\n', text)? + 1;

@@ -38,7 +38,7 @@ enum State {
     /// The layout of the next line has yet to be chosen.
     #[default]
     Choosing,
-    /// A layout with many boards has the lines, until it runs out of boards.
+    /// A layout with many boards reads the lines until it runs out of boards.
     Streaming(Box<dyn BoardStream>),
     Ended,
 }
@@ -57,11 +57,11 @@ pub(super) struct Chooser {
     /// A lone number before the first board.
     stated_count: Option<usize>,
     last_side: Option<usize>,
-    /// Where a small board of digits alone stood among words, and may be a number.
+    /// The spot of a small, all-digit board that stood among words, and so may be just a number.
     doubtful_board: Option<Spot>,
     /// Whether a larger board stands among words too, so that the text is a list of named boards.
     has_named_boards: bool,
-    /// The first line with no board that would put a list of results out of step with the lines.
+    /// The first line without a board, from which on a list of results would be out of step with the lines.
     first_passed_line: Option<usize>,
     /// The last board that had a line to itself.
     last_line_board: Option<LineBoard>,
@@ -97,7 +97,7 @@ impl Chooser {
         Some(line.board)
     }
 
-    /// Reads the next board in the general way. After an error, there is none.
+    /// Reads the next board in the general way. After an error, later calls return `None`.
     pub fn next_board(&mut self, lines: &mut Lines) -> Result<Option<Found>> {
         self.find_board(lines).inspect_err(|_| self.state = State::Ended)
     }
@@ -140,7 +140,7 @@ impl Chooser {
         Some(format!("the text starts with the number {count}, but the number of its boards is {boards}"))
     }
 
-    /// What is worth knowing of a text that has been read to its end without an error.
+    /// Returns the warnings for a text that has been read to its end without an error.
     pub fn notes(&self) -> Vec<String> {
         let mut notes = Vec::from_iter(self.wrong_count());
         if let Some(line) = self.first_passed_line.filter(|_| self.last_line_board.is_some()) {
@@ -154,7 +154,7 @@ impl Chooser {
         self.state = State::Streaming(Box::new(Array::new(start, self.objects.clone(), NESTED_READER)));
     }
 
-    /// Passes some lines, and gives their board if they are one.
+    /// Consumes some lines, and returns their board if they hold one.
     fn step(&mut self, lines: &mut Lines) -> Result<Option<Found>> {
         if lines.peek(0)?.is_none() {
             self.state = State::Ended;
@@ -245,7 +245,7 @@ impl Chooser {
         Err(line.start().error(cause).settled_by(Setting::Column))
     }
 
-    /// Passes the next line, which is prose. If it is a caption with cells after it, the cells stay.
+    /// Consumes the next line, which is prose. If the line is a caption with cells after it, only the caption is removed.
     fn pass_header_or_title(&mut self, lines: &mut Lines) -> Result<()> {
         if self.last_line_board.is_some_and(|board| board.is_directly_above(&lines.ahead()[0])) {
             damage::refuse_broken_record(&lines.ahead()[0], &self.options)?;

@@ -54,7 +54,7 @@ fn read_array(text: &[u8], options: &ReadOptions) -> Result<Vec<Found>, ReadErro
 
 const NESTED_READER: NestedReader = NestedReader { read_single, read_array };
 
-/// The boards of a stream, read in bounded memory. It ends after its first error, and a stream
+/// Iterates over the boards of a stream, in bounded memory. Iteration stops after the first error, and a stream
 /// without a board is an error.
 pub struct Reader<R> {
     lines: LineWindow<BufReader<Decoded<R>>>,
@@ -99,12 +99,12 @@ impl<R: Read> Reader<R> {
         Self { lines, chooser: Chooser::new(options) }
     }
 
-    /// After the last board, what was passed over that a user should know of, such as a count that disagrees.
+    /// Returns warnings about skipped text, such as a board count that is wrong. Call this after the last board.
     pub fn warnings(&self) -> Vec<String> {
         self.chooser.notes()
     }
 
-    /// After the last board, how a count before the boards disagrees with them.
+    /// Returns a message if the count at the start of the text is wrong. Call this after the last board.
     pub(crate) fn wrong_count(&self) -> Option<String> {
         self.chooser.wrong_count()
     }

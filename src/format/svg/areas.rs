@@ -1,4 +1,4 @@
-//! Draws the grid, and what is an area of it: regions, cages and shaded cells.
+//! Draws the grid and its areas: regions, cages and shaded cells.
 
 use std::collections::HashMap;
 
@@ -28,7 +28,7 @@ pub(super) fn draw(puzzle: &Puzzle, canvas: &mut Canvas) {
             Rule::Cage => cages.draw(cells, numbers.first().copied(), canvas),
             Rule::ExtraRegion => {
                 shade(cells, "#e4e4e4", canvas);
-                // Two that touch or overlap can be told apart by this.
+                // The outline tells apart two regions that touch or overlap.
                 canvas.lines(Layer::WideLines, Pen::new(DARK_GREY, 1.5), outline(cells, 4.0));
             }
             Rule::Clone => {
@@ -43,7 +43,7 @@ pub(super) fn draw(puzzle: &Puzzle, canvas: &mut Canvas) {
     }
 }
 
-/// Shading shows which cell copies which only if the copy is the same shape, moved and not turned.
+/// Numbers each cell and its copy, unless the copy is a plain shift of the original, which shading alone makes clear.
 fn number_pairs_unless_shifted(cells: &[Position], copies: &[Position], canvas: &mut Canvas) {
     let pairs = || cells.iter().zip(copies);
     let shift = |(cell, copy): (&Position, &Position)| {
@@ -102,7 +102,7 @@ fn outline(cells: &[Position], inset: f32) -> Vec<[Point; 2]> {
         for (down, right) in
             [(-1, 0), (1, 0), (0, -1), (0, 1)].into_iter().filter(|&(down, right)| !has(down, right))
         {
-            // The edge runs across its own direction. It ends early at an outer corner, and late at an inner one.
+            // The edge is perpendicular to `(down, right)`. It ends early at an outer corner, and late at an inner one.
             let end = |way: i32| {
                 let (along_down, along_right) = (right * way, down * way);
                 let reach = match (has(along_down, along_right), has(along_down + down, along_right + right))

@@ -22,7 +22,7 @@ impl Point {
         Self { x: (f32::from(cell.column) - 0.5) * CELL, y: (f32::from(cell.row) - 0.5) * CELL }
     }
 
-    /// Where the cells meet.
+    /// Returns the centre of the cells' bounding box, which is where adjacent cells meet.
     pub fn among(cells: &[Position]) -> Self {
         let middle_of = |place: fn(&Position) -> u8| {
             let places = || cells.iter().map(place);
@@ -35,7 +35,7 @@ impl Point {
         Self { x: self.x + x, y: self.y + y }
     }
 
-    /// The point that lies `ahead` on the way to `target`, and `aside` of that way.
+    /// Returns the point that lies `ahead` from here towards `target`, and `aside` at a right angle to that direction.
     pub fn towards(self, target: Self, ahead: f32, aside: f32) -> Self {
         let length = (target.x - self.x).hypot(target.y - self.y).max(1.0);
         let (x, y) = ((target.x - self.x) / length, (target.y - self.y) / length);
@@ -49,7 +49,7 @@ impl fmt::Display for Point {
     }
 }
 
-/// From the bottom.
+/// The layers of a drawing, from bottom to top.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Layer {
     Shading,
@@ -87,7 +87,7 @@ impl Canvas {
         *self.layers.entry(layer).or_default() += element;
     }
 
-    /// Each of the `runs` is a line through its points. A run of one point is a disc.
+    /// Draws each of the `runs` as a line through its points. A run of one point is a disc.
     pub fn lines(&mut self, layer: Layer, pen: Pen, runs: impl IntoIterator<Item = impl AsRef<[Point]>>) {
         let mut path = String::new();
         for run in runs {

@@ -8,7 +8,7 @@ use crate::sudoku::{Constraint, Position, Puzzle, Rule};
 const THIN: Pen = Pen::new(DARK_GREY, 3.0);
 const BULB_RADIUS: f32 = 25.0;
 
-/// A line that little but its colour tells from the others.
+/// A kind of line that differs from the others in little but colour.
 struct PlainLine {
     pen: Pen,
     letter: char,
@@ -29,7 +29,8 @@ fn plain_line(rule: Rule) -> Option<PlainLine> {
     Some(PlainLine { pen: Pen::new(colour, width), letter })
 }
 
-/// Where a puzzle has plain lines of several rules, each bears a letter, for those who print or see no colours.
+/// Returns a letter for each kind of plain line if the puzzle has several kinds, for readers who cannot see the
+/// colours or who print without them.
 pub(super) fn letters_in(puzzle: &Puzzle) -> BTreeMap<Rule, char> {
     let rules = puzzle.constraints().iter().map(|constraint| constraint.rule);
     let letters: BTreeMap<_, _> = rules.filter_map(|rule| Some((rule, plain_line(rule)?.letter))).collect();

@@ -41,7 +41,7 @@ fn joined(values: &[u32]) -> String {
     values.iter().map(u32::to_string).collect::<Vec<_>>().join(" ")
 }
 
-/// Along the top of a cell, so that its value has room.
+/// Draws candidates along the top of a cell, which leaves room for its value.
 fn draw_values(values: &[u32], top: Point, canvas: &mut Canvas) {
     let size = if canvas.side > 9 { 8.0 } else { 12.0 };
     for (row, values) in values.chunks(5).enumerate() {
@@ -49,7 +49,7 @@ fn draw_values(values: &[u32], top: Point, canvas: &mut Canvas) {
     }
 }
 
-/// Each points at the lesser of two cells.
+/// Draws a wedge for each unmarked neighbour, pointing at the lesser of the two cells.
 fn draw_wedges(mark: &Constraint, all: &[Constraint], canvas: &mut Canvas) {
     let middle = Point::middle_of(mark.cells[0]);
     let is_unmarked = |&cell: &Position| all.binary_search(&Constraint::new(mark.rule, vec![cell])).is_err();
@@ -59,7 +59,7 @@ fn draw_wedges(mark: &Constraint, all: &[Constraint], canvas: &mut Canvas) {
     }
 }
 
-/// Where several marks are at one place, this one's distance from the middle of their row.
+/// Returns this mark's distance from the middle of the row of marks that share its place.
 fn offset_among(
     mark: &Constraint,
     all: &[Constraint],
@@ -96,8 +96,8 @@ fn draw_between(mark: &Constraint, all: &[Constraint], canvas: &mut Canvas) {
     }
 }
 
-/// Setters draw the three clues of a row alike, and say in words which is meant. So in a puzzle with several kinds,
-/// an X-sum gets a circle and a skyscraper clue a square.
+/// Draws a clue outside the grid. Setters draw sandwich, X-sum and skyscraper clues alike, and say in words which is
+/// meant. So in a puzzle with several kinds, an X-sum gets a circle and a skyscraper clue a square.
 fn draw_outside(clue: &Constraint, all: &[Constraint], canvas: &mut Canvas) {
     let kinds = [Rule::Sandwich, Rule::XSum, Rule::Skyscraper];
     let first = Point::middle_of(clue.cells[0]);

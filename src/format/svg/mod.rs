@@ -1,4 +1,4 @@
-//! Draws a puzzle as setters do. The drawing holds numbers and no text of anybody's, so a page can take it as it is.
+//! Draws a puzzle as setters do. The drawing holds numbers and no user's text, so a page can embed it without escaping.
 
 mod areas;
 mod canvas;
@@ -39,7 +39,7 @@ pub(crate) fn write_svg(puzzle: &Puzzle) -> String {
     canvas.into_svg(margin_of(puzzle) as f32 * CELL + EDGE)
 }
 
-/// For a page, which puts its own cells over it.
+/// Draws the puzzle without its givens, for a page that lays its own cells over the drawing.
 pub(crate) fn draw(puzzle: &Puzzle) -> Drawing {
     let margin = margin_of(puzzle);
     Drawing {

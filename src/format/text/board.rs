@@ -1,4 +1,4 @@
-//! Makes a board of the cells that a layout has found, or says why they are none.
+//! Makes a board of the cells that a layout has found, or says why they are not a board.
 
 use super::{Cell, symbols};
 use crate::{
@@ -9,7 +9,7 @@ use crate::{
 
 /// Up to this many cells are most likely a damaged 9x9 board, and not a damaged larger one.
 const MAX_CELLS_OF_DAMAGED_9X9: usize = 120;
-/// A count must be this many times nearer to an unlikely size before a message names that size.
+/// A cell count must be this many times nearer to an unlikely size than to a likely one for a message to name that size.
 const UNLIKELY_SIZE_WEIGHT: usize = 20;
 
 /// A board, with how and where it was written.
@@ -17,7 +17,7 @@ pub(crate) struct Found {
     pub board: Board,
     pub notation: Notation,
     pub(in crate::format) spot: Spot,
-    /// It is empty unless the options ask for it. The spots of a board in a nested text are not reliable.
+    /// Empty unless the options ask for the spots. For a board in a nested text, the spots are not reliable.
     pub(in crate::format) cell_spots: Vec<Spot>,
 }
 

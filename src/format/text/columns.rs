@@ -72,8 +72,8 @@ fn ends_like(path: &str, names: &[&str]) -> bool {
     steps(path).map(str::to_ascii_lowercase).any(|step| names.iter().any(|name| step.ends_with(name)))
 }
 
-/// The index of the field to read, where the options name none. It is the one that is named like a puzzle, or
-/// else the only one that holds a board. An error points at `spot`.
+/// Returns the index of the field to read when the options name none: the field that is named like a puzzle, or else
+/// the only one that holds a board. An error points at `spot`.
 pub(crate) fn choose(fields: &[Field], spot: Spot, options: &ReadOptions) -> Result<usize> {
     let with_board: Vec<_> = (0..fields.len()).filter(|&index| fields[index].holds_board()).collect();
     let others: Vec<_> = with_board
@@ -96,7 +96,7 @@ pub(crate) fn choose(fields: &[Field], spot: Spot, options: &ReadOptions) -> Res
     by_preference.extend([Vec::from_iter(fields.iter().position(is_puzzle)), others]);
     let best = by_preference.iter().find(|indexes| !indexes.is_empty() && !options.is_answer());
     match best.unwrap_or(&with_board)[..] {
-        // Rows of letters look like words, but an answer's only member can be nothing else than its board.
+        // Rows of letters look like words, but an answer's only member must be its board.
         [] if options.is_answer() && fields.len() == 1 => Ok(0),
         [] => Err(not_found("no board", fields, spot).of_kind(Fault::NoBoard)),
         [only] => Ok(only),
@@ -104,10 +104,10 @@ pub(crate) fn choose(fields: &[Field], spot: Spot, options: &ReadOptions) -> Res
     }
 }
 
-/// The column that the first record of a text has settled for all.
+/// The column that was chosen from a text's first record, and is used for all records.
 pub(crate) struct Chosen {
     pub name: String,
-    /// A column named like a solution is taken only for want of another.
+    /// Whether the column is named like a solution, and was taken only because no other had a board.
     is_last_resort: bool,
 }
 
@@ -118,7 +118,8 @@ impl Chosen {
         Self { name, is_last_resort }
     }
 
-    /// Refuses a last resort in a record where another of its `fields` has a board, or may have failed to give one.
+    /// Fails if this column is a last resort and another of the record's `fields` holds a board, or what may be a
+    /// failed attempt at one.
     pub fn refuse_rival<'a>(&self, fields: impl FnOnce() -> Vec<Field<'a>>, spot: Spot) -> Result<()> {
         // Beside a `solution`, a `model_answer` is the attempt.
         let is_rival = |field: &Field| {

@@ -11,7 +11,7 @@ use crate::{
     sudoku::Shape,
 };
 
-/// Prose does not have more words in a row than this that look like cells.
+/// Prose has at most this many consecutive words that look like cells.
 const MAX_CELLS_IN_PROSE: usize = 7;
 const MAX_FIELDS_SEARCHED: usize = 10_000;
 

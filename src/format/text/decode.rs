@@ -64,7 +64,7 @@ pub(crate) fn decode_as(encoding: &'static Encoding, bytes: &[u8]) -> String {
     if text.is_empty() || text.ends_with('\n') { text } else { text + "\n" }
 }
 
-/// A stream as UTF-8. Its encoding is chosen at the first read, from what the input's buffer then holds.
+/// Decodes a stream to UTF-8. The encoding is chosen at the first read, from what the input's buffer then holds.
 pub(crate) struct Decoded<R> {
     unread: Option<BufReader<R>>,
     decoder: Option<DecodeReaderBytes<BufReader<R>, Vec<u8>>>,

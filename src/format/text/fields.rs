@@ -11,7 +11,7 @@ use crate::{
     sudoku::Shape,
 };
 
-/// This is a little under the 16 cells of the smallest board.
+/// A little under the 16 cells of the smallest board.
 const MIN_NEAR_BOARD_LENGTH: usize = 12;
 const MIN_NEAR_BOARD_DIGIT_PERCENT: usize = 75;
 /// A longer field may be a board above 9x9, which has letters among its values.
@@ -32,7 +32,7 @@ fn without_full_stop(text: &str) -> &str {
     if !sentence.contains('.') && prose_words.count() > 1 { sentence } else { text }
 }
 
-/// A star may be an empty cell, so stars are taken for Markdown's bold only round a board that has none.
+/// Strips Markdown's bold marks, but only from a board with no other stars, since a star may be an empty cell.
 fn without_bold(field: &str) -> &str {
     match inside_bold(field) {
         Some(inside) if !inside.contains('*') && is_board(inside) => inside,
@@ -84,7 +84,7 @@ fn is_near_large_board(field: &str) -> bool {
     has_empty_cells || is_one_cell_short
 }
 
-/// Reads `field`, a slice of `line`, as a board, or says why it is none.
+/// Reads `field`, a slice of `line`, as a board, or says why it is not one.
 pub(crate) fn read_field(line: &Line, field: &str, options: &ReadOptions) -> Result<Found> {
     let spot = line.spot_of(field);
     if is_rounded(field) {

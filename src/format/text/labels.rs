@@ -4,7 +4,7 @@ use super::{Line, LineKind, words::words};
 use crate::limits::{MAX_SIDE, MIN_SIDE};
 
 const ORDINAL_OF_H: u32 = 17;
-/// As in `Answer: x = 4 7 8 1`. After each caption the rest of the line is read anew.
+/// Room for the two captions in `Answer: x = 4 7 8 1`. Each caption costs another scan of the rest of the line.
 const MAX_CAPTIONS_PER_LINE: usize = 2;
 
 /// A label's place in its sequence. `7`, `r7` and `c7` are all 7, and `A` is 10.
@@ -45,7 +45,7 @@ pub(crate) fn starts_with_row_caption(text: &str) -> bool {
     text.trim_start().get(.."row".len()).is_some_and(|start| start.eq_ignore_ascii_case("row"))
 }
 
-/// Leaves only the cells of a line such as `Answer: 4 7 8 1` or `Row 3: 4781`, and says whether it was one.
+/// Blanks the caption of a line such as `Answer: 4 7 8 1` or `Row 3: 4781`. Returns whether the line had one.
 pub(crate) fn take_off_caption(line: &mut Line) -> bool {
     if line.captions_removed == MAX_CAPTIONS_PER_LINE {
         return false;

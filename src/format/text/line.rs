@@ -9,12 +9,12 @@ use crate::format::{ReadError, Spot, escape};
 #[derive(Debug)]
 pub(crate) struct Line {
     pub number: usize,
-    /// It has one ASCII byte for each character of the original, so an index is also a column.
+    /// The folded text. Each character of the original is one ASCII byte here, so an index is also a column.
     pub text: String,
     pub kind: LineKind,
-    /// How many captions have been taken off its start.
+    /// How many captions have been removed from the start of the line.
     pub captions_removed: usize,
-    /// The line as it was written. It is kept only if it differs from `text`.
+    /// The line as it was written, if that differs from `text`.
     original: Option<String>,
 }
 
@@ -43,7 +43,7 @@ impl Line {
         self.spot(self.text.len() - self.text.trim_start().len())
     }
 
-    /// The index at which `part` starts. It must be a slice of `text`, and not a copy of one.
+    /// Returns the index at which `part` starts. `part` must be a slice of `text`, not a copy.
     pub fn index_of(&self, part: &str) -> usize {
         part.as_ptr().addr() - self.text.as_ptr().addr()
     }
@@ -53,8 +53,8 @@ impl Line {
         self.spot(self.index_of(part))
     }
 
-    /// The error for `part`, a slice of `text` that should have been a cell. Quoting the original takes a pass
-    /// over the line, so no loop over a line's words may make this error and go on.
+    /// Returns the error for `part`, a slice of `text` that should have been a cell. Quoting the original takes a
+    /// pass over the line, so a loop over the line's words must stop at this error.
     pub fn not_a_cell(&self, part: &str) -> ReadError {
         let written: String = self.original().chars().skip(self.index_of(part)).take(part.len()).collect();
         self.spot_of(part).error(format!("`{}` is not a cell", escape(&written)))

@@ -12,7 +12,7 @@ use super::{
 };
 use crate::limits::MIN_SIDE;
 
-/// This leaves room for a 25x25 row as numpy's `savetxt` writes it, which is 624 bytes.
+/// Room for a 25x25 row as numpy's `savetxt` writes it, which is 624 bytes.
 const MAX_ROW_BYTES: usize = 1_500;
 /// Fewer letters than this, with no digit or empty mark among them, are taken for a word.
 const MIN_CELLS_IN_ROW_OF_LETTERS: usize = 9;

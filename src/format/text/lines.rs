@@ -8,24 +8,24 @@ use crate::{
     limits::MAX_LINE_BYTES,
 };
 
-/// This is enough to show any cell of a 25x25 array that is printed with one cell on each line.
+/// Enough lines to show any cell of a 25x25 array that is printed with one cell on each line.
 const LINES_REMEMBERED: usize = 700;
 
 /// The lines of any input. A `&mut LineWindow<R>` converts to `&mut Lines`, so no layout is generic.
 pub(crate) type Lines<'input> = LineWindow<dyn BufRead + 'input>;
 
 pub(crate) struct LineWindow<R: ?Sized> {
-    /// Some lines that have been passed, and then all those that have only been peeked at.
+    /// Some lines that have been consumed, followed by all the lines that have only been peeked at.
     held: Vec<Line>,
     held_bytes: usize,
     /// The index in `held` of the next line to be read.
     cursor: usize,
     last_number: usize,
-    /// If so, a short word such as `BADC` is a row and not prose.
+    /// Whether a short word such as `BADC` is a row and not prose.
     expects_letters: bool,
-    /// Two CRs with no LF after them end two lines.
+    /// Set after two CRs with no LF, which end two lines. The second, blank line has yet to be returned.
     has_blank_line_pending: bool,
-    // The conversion to `Lines` needs this to be the last field.
+    // The conversion to `Lines` needs `utf8` to be the last field.
     utf8: R,
 }
 
@@ -77,17 +77,17 @@ impl<R: BufRead + ?Sized> LineWindow<R> {
         Ok(count)
     }
 
-    /// The lines that have been peeked at and not yet passed.
+    /// Returns the lines that have been peeked at but not consumed.
     pub fn ahead(&self) -> &[Line] {
         &self.held[self.cursor..]
     }
 
-    /// The same lines as [`Self::ahead`] gives, to be changed.
+    /// Like [`Self::ahead`], but mutable.
     pub fn ahead_mut(&mut self) -> &mut [Line] {
         &mut self.held[self.cursor..]
     }
 
-    /// Passes lines that have been peeked at.
+    /// Consumes lines that have been peeked at.
     pub fn advance(&mut self, count: usize) {
         self.cursor = (self.cursor + count).min(self.held.len());
         if self.held_bytes > MAX_LINE_BYTES {
@@ -113,7 +113,7 @@ impl<R: BufRead + ?Sized> LineWindow<R> {
         }
     }
 
-    /// Passes a line that was read from [`Self::raw_bytes`]. Its `length` includes its line end.
+    /// Consumes a line that was read from [`Self::raw_bytes`]. `length` includes the line end.
     #[inline]
     pub fn skip_raw_line(&mut self, length: usize) {
         self.utf8.consume(length);

@@ -1,4 +1,4 @@
-//! Passes over the lines that are no part of a board, and checks that a board they promise does come.
+//! Skips the lines that are not part of a board, and checks that a board follows where they promise one.
 
 use std::collections::BTreeSet;
 
@@ -23,10 +23,9 @@ const MAX_DIGITS_IN_COUNT: usize = 7;
 #[derive(Default)]
 pub(crate) struct Titles {
     heading: Option<Heading>,
-    /// The first line of short numbers. It is a count or a size if a board follows, and otherwise it is
-    /// what is left of a row.
+    /// The first line of short numbers. If a board follows, the line is a count or a size. If not, it is a row cut short.
     numbers: Option<Spot>,
-    /// The characters of the latest titles, if those have one length.
+    /// The characters of the latest titles of equal length, which may be the rows of a board in another script.
     possible_rows: Vec<Vec<char>>,
 }
 

@@ -17,11 +17,11 @@ const MEMORY_MARK: &str = "{memory_mb}";
 #[derive(Debug, Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Language {
-    /// The first is the usual one.
+    /// File extensions, with the usual one first.
     #[serde(default)]
     extensions: Vec<String>,
     pub source_file: String,
-    /// It is empty if there is nothing to compile.
+    /// The compiler's command, or empty if there is nothing to compile.
     #[serde(default)]
     pub compile: Vec<String>,
     run: Vec<String>,
@@ -34,7 +34,7 @@ pub(super) struct Language {
     pub extra_time_ms: u32,
     #[serde(default)]
     pub extra_memory_mb: u32,
-    /// What its runtime prints on standard error when it is refused memory.
+    /// What the language's runtime prints on standard error when it is refused memory.
     #[serde(default)]
     pub out_of_memory_text: Vec<String>,
     pub compile_time_ms: Option<NonZeroU32>,

@@ -1,4 +1,4 @@
-//! Runs the user's own program for `submit --run` and measures it, on Unix systems only. It is no sandbox.
+//! Runs the user's own program for `submit --run` and measures it, on Unix systems only. The program is not sandboxed.
 //!
 //! `program` starts a second copy of this binary for each run, and that copy does the work in `supervisor`.
 

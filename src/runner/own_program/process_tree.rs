@@ -18,10 +18,10 @@ use wait4::try_wait4_pid;
 const MAX_TIME_TO_KILL: Duration = Duration::from_secs(10);
 const PAUSE_BETWEEN_KILLS: Duration = Duration::from_millis(1);
 
-/// It takes every child of this process for a part of the run, so only a supervisor may make one.
+/// Treats every child of this process as part of the run, so only a supervisor may create a tree.
 pub(super) struct ProcessTree {
     shell_id: u32,
-    /// It is known once the shell has been reaped.
+    /// Set once the shell has been reaped.
     shell_status: Option<ExitStatus>,
     largest_process_bytes: u64,
 }
@@ -89,7 +89,7 @@ impl ProcessTree {
         killed
     }
 
-    /// The children of a killed child are adopted, and so each round reaches the next generation.
+    /// Kills in rounds. The children of a killed child are adopted, so each round reaches the next generation.
     pub fn kill_all(&mut self) {
         let started = Instant::now();
         while self.kill_children() > 0 && started.elapsed() < MAX_TIME_TO_KILL {
@@ -101,7 +101,7 @@ impl ProcessTree {
 
 fn kill_group_led_by(id: u32) {
     if let Some(leader) = to_pid(id) {
-        // This fails if there is no such group, which is as good.
+        // The call fails if the group does not exist, and then there is nothing to kill.
         _ = kill_process_group(leader, Signal::KILL);
     }
 }
@@ -112,7 +112,7 @@ fn to_pid(id: u32) -> Option<Pid> {
 
 #[cfg(target_os = "linux")]
 fn adopt_orphans() {
-    // An emulator may refuse this. A run can then still be made, as it is on other systems.
+    // An emulator may refuse the call. The run then goes ahead without adoption, as on other systems.
     _ = rustix::process::set_child_subreaper(Some(rustix::process::getpid()));
 }
 

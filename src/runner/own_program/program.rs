@@ -65,7 +65,7 @@ impl<'a> Program<'a> {
         // In a group of its own, the supervisor outlives a SIGKILL to this process's group and can clean up.
         command.process_group(0);
 
-        // The lock is taken first, so a signal cannot arrive between the start and the record of it.
+        // Lock first, so that a signal cannot be handled between spawning the supervisor and storing its handle.
         let mut current = self.supervisor.lock();
         let supervisor = current.insert(command.spawn()?);
         messages::send(supervisor.stdin.as_mut().ok_or(io::ErrorKind::BrokenPipe)?, request)?;

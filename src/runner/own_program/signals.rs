@@ -9,7 +9,7 @@ pub(super) fn exit_status_for_signal(signal_number: i32) -> i32 {
     128 + signal_number
 }
 
-/// From this call on, such a signal calls `handler` with its number instead. It needs a Tokio runtime.
+/// From this call on, a fatal signal calls `handler` with its number instead of ending the process. Needs a Tokio runtime.
 pub(super) fn on_fatal_signal(handler: impl Fn(i32) + Clone + Send + 'static) -> io::Result<()> {
     let mut fatal_signals = vec![SignalKind::interrupt(), SignalKind::terminate(), SignalKind::quit()];
     // `nohup` takes the terminal away and has the process ignore hangups. A handler would undo that.

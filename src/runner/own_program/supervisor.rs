@@ -1,8 +1,8 @@
 //! The process that makes one run: it starts the program, measures it, and stops it when it passes a limit.
 //!
-//! It is a process of its own for two reasons. It has no children but the run's, so whatever it adopts is
-//! safe to kill, while `submit` can inherit children from a shell. And it is still there to kill the run
-//! after `submit` has been ended by a signal that cannot be caught.
+//! The supervisor is a separate process for two reasons. Its only children are the run's, so whatever it adopts is
+//! safe to kill, whereas `submit` can inherit children from a shell. And it survives to kill the run when `submit`
+//! dies of a signal that cannot be caught.
 
 use std::{
     fs::File,
@@ -23,7 +23,7 @@ use super::{
     signals::{exit_status_for_signal, on_fatal_signal},
 };
 
-/// It is no command for users, so clap does not know it and neither the help nor the completions show it.
+/// An internal argument. It is kept from clap, so that neither the help nor the completions show it.
 pub(super) const SUPERVISOR_ARGUMENT: &str = "--supervise-one-run";
 
 const POLL_INTERVAL: Duration = Duration::from_millis(2);

@@ -29,7 +29,7 @@ const NOBODY: u32 = 65534;
 const ISOLATION: &str = "--unshare-user --unshare-pid --unshare-net --unshare-ipc --unshare-uts --unshare-cgroup-try \
     --disable-userns --cap-drop ALL --hostname sandbox --die-with-parent --new-session --clearenv --as-pid-1";
 
-/// Most systems make these links into `/usr`.
+/// On most systems, these folders are symbolic links into `/usr`.
 const SYSTEM_FOLDERS: [&str; 5] = ["/bin", "/lib", "/lib32", "/lib64", "/libx32"];
 
 /// `/dev/zero` is left out, since a shared mapping of it could hold memory that no process is charged for.
@@ -62,7 +62,7 @@ pub(super) fn sandbox_command(readable: &[String], commands: &[String]) -> Resul
         command.args(["--dev-bind", device, device]);
     }
     command.args(STREAM_LINKS.split_whitespace());
-    // Named semaphores are files there, and Python's ThreadPool needs them.
+    // Named semaphores are files in `/dev/shm`, and Python's ThreadPool needs them.
     command.args(["--symlink", SCRATCH_FOLDER, "/dev/shm"]);
     for (folder, bytes) in [(BUILD_FOLDER, MAX_BUILD_FOLDER_BYTES), (SCRATCH_FOLDER, MAX_SCRATCH_BYTES)] {
         command.args(["--size", &bytes.to_string(), "--tmpfs", folder]);
@@ -81,7 +81,8 @@ fn find_bubblewrap() -> Result<PathBuf> {
         .context(NOT_INSTALLED)
 }
 
-/// A descriptor that sandboxes inherit. It reaches the binary even in a folder that `nobody` cannot enter.
+/// Returns a descriptor of this binary for sandboxes to inherit. It works even if `nobody` cannot
+/// enter the binary's folder.
 fn own_binary_descriptor() -> Result<RawFd> {
     static OPENED: Mutex<Option<File>> = Mutex::new(None);
     let mut opened = OPENED.lock();

@@ -1,7 +1,7 @@
 //! A sandbox for one program: it is built once, and then run on one test after another.
 //!
-//! `bubblewrap` makes the namespaces. Their first process is this same binary, whose code is in `inside`. It
-//! starts and measures the compiler and each run. When it ends, the kernel kills whatever else is in there.
+//! `bubblewrap` makes the namespaces. Their first process is this same binary, running the code in `inside`, which
+//! starts and measures the compiler and each run. When that process ends, the kernel kills the rest of the sandbox.
 
 #[cfg(target_os = "linux")]
 mod bubblewrap;
@@ -30,7 +30,7 @@ use crate::{
     limits::MAX_OUTPUT_BYTES_PER_RUN,
 };
 
-/// Nothing of the machine can be shown in these.
+/// The sandbox's own folders, in which no path of the machine can be mounted.
 pub(super) const OWN_FOLDERS: [&str; 3] = [protocol::BUILD_FOLDER, protocol::SCRATCH_FOLDER, "/proc"];
 
 /// How long a helper may stay silent after a run's wall time is over.
@@ -42,7 +42,7 @@ fn sandbox_command(_readable: &[String], _commands: &[String]) -> Result<tokio::
     bail!("programs are judged only on Linux; start `sudoku-judge runner` on a Linux machine")
 }
 
-/// Dropping it kills all that is in it. An error from it is never the program's fault.
+/// Dropping a sandbox kills every process in it. An error from a sandbox is never the program's fault.
 pub(super) struct Sandbox {
     bubblewrap: Child,
     requests: BufWriter<ChildStdin>,
@@ -53,7 +53,7 @@ pub(super) struct Finished {
     pub ending: RunEnding,
     pub usage: Usage,
     pub output: Vec<u8>,
-    /// Its start and its end, if it is long.
+    /// Standard error, cut to its start and its end if it is long.
     pub error_output: Vec<u8>,
 }
 

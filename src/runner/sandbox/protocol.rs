@@ -13,7 +13,7 @@ use crate::{
     limits::MAX_SLOWDOWN,
 };
 
-/// It is no command for users, so clap does not know it.
+/// An internal argument, which clap does not know.
 pub(super) const HELPER_ARGUMENT: &str = "--serve-in-sandbox";
 
 /// Holds the source and what is built from it. Programs can only read it.
@@ -58,7 +58,7 @@ impl Limits {
         Self { cpu_time: Duration::from_millis(time_ms.into()), memory_bytes: u64::from(memory_mb) << 20 }
     }
 
-    /// Waiting for a core is not sleep.
+    /// Returns how long a command may sleep. Waiting for a core does not count as sleep.
     pub fn sleep_time(self) -> Duration {
         2 * self.cpu_time + Duration::from_secs(1)
     }

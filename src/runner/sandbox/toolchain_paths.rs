@@ -26,7 +26,7 @@ const TOOLCHAIN_FOLDERS: &[&str] = &[
     "share/rubygems-integration", "share/swi-prolog", "share/tcl[0-9]*", "share/tcltk",
 ];
 
-/// Debian's `cc` and `java` are links through the first.
+/// Debian's `cc` and `java` are symbolic links that pass through `/etc/alternatives`.
 const OUTSIDE_USR: [&str; 2] = ["/etc/alternatives", "/etc/ld.so.cache"];
 
 /// A `bin` folder below one of these belongs to somebody's project, not to a toolchain.
@@ -72,7 +72,7 @@ fn file_named(word: &str) -> Option<PathBuf> {
     std::env::split_paths(SEARCH_PATH).map(|folder| folder.join(word)).find(|path| path.is_file())
 }
 
-/// Gives `/usr/local/go` for `/usr/local/go/bin/go`, and otherwise the file alone.
+/// Returns `/usr/local/go` for `/usr/local/go/bin/go`. A file outside a toolchain's `bin` folder is returned as it is.
 fn installation_of(file: &Path) -> &Path {
     let is_in_project = PROJECT_FOLDERS.iter().any(|folder| file.starts_with(folder));
     let bin_folder = file.parent().filter(|folder| folder.ends_with("bin") && !is_in_project);

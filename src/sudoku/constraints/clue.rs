@@ -1,4 +1,4 @@
-//! What the file of each rule works with: a constraint among the others, and what is wrong with a board.
+//! The types that every rule's file uses: a constraint with the rest of its puzzle, and a fault in a board.
 
 use std::ops::Deref;
 
@@ -7,21 +7,21 @@ use crate::sudoku::{Board, Position, Shape, narrowing::Model, unit::box_cells};
 
 /// The code of a rule, or of several that are alike.
 pub(super) struct Family {
-    /// The board may have empty cells. A fault must be one however they are filled.
+    /// Finds the faults of a board, which may have empty cells. A fault must hold however those cells are filled.
     pub check: fn(&Clue, &Board) -> Vec<Fault>,
     pub tell_solver: fn(&Clue, &mut Model),
 }
 
 pub(super) struct Fault {
     pub cells: Vec<Position>,
-    /// It reads on from the constraint's name: "sums to 17, not 15".
+    /// The rest of a sentence that starts with the constraint's name: "sums to 17, not 15".
     pub text: String,
 }
 
 /// A constraint, with the rest of its puzzle.
 pub(super) struct Clue<'a> {
     pub constraint: &'a Constraint,
-    /// In order.
+    /// All the puzzle's constraints, sorted.
     pub all: &'a [Constraint],
     pub shape: Shape,
 }
@@ -53,7 +53,7 @@ impl Clue<'_> {
         regions(self.all, self.shape)
     }
 
-    /// Each two cells that are one of these moves apart. A move is down and to the right.
+    /// Returns every pair of cells that are one of `moves` apart. A move is (rows down, columns right).
     pub fn pairs_apart(&self, moves: &[(i32, i32)]) -> Vec<[Position; 2]> {
         let mut pairs = Vec::new();
         for cell in Position::all(self.shape) {
@@ -64,7 +64,7 @@ impl Clue<'_> {
         pairs
     }
 
-    /// A fault of all its cells.
+    /// Returns a fault that covers all the constraint's cells.
     pub fn fault(&self, text: String) -> Fault {
         Fault { cells: [&self.other_cells[..], &self.cells].concat(), text }
     }
@@ -93,7 +93,7 @@ impl PartialSum {
         Self { least: sum, most: sum }
     }
 
-    /// If the two cannot be equal, it says so: "17, not 15".
+    /// Returns a text such as "17, not 15" if the two sums cannot be equal.
     pub fn mismatch_with(self, wanted: Self) -> Option<String> {
         let bound = |sum: Self, word: &str, number: i32| {
             if sum.least == sum.most { number.to_string() } else { format!("at {word} {number}") }
@@ -140,11 +140,11 @@ pub(super) fn wrong_pairs(
     pairs.into_iter().filter_map(fault_of).collect()
 }
 
-/// A rule that speaks of two cells at a time.
+/// A rule that constrains two cells at a time.
 pub(super) struct PairRule {
     pub pairs: Vec<[Position; 2]>,
     pub are_allowed: Box<dyn Fn(i32, i32) -> bool>,
-    /// It reads on from "which": "do not rise".
+    /// The words that follow "which" in a fault's text, such as "do not rise".
     pub why_not: String,
 }
 

@@ -26,12 +26,12 @@ impl Constraint {
         Self { numbers: numbers.into_iter().collect(), ..self }
     }
 
-    /// Its first number, or 0.
+    /// Returns the constraint's first number, or 0.
     pub fn number(&self) -> i32 {
         self.numbers.first().map_or(0, |&number| number as i32)
     }
 
-    /// Such as "the cage at r1c1".
+    /// Returns a name such as "the cage at r1c1".
     pub fn name(&self) -> String {
         let name = match self.rule {
             Rule::Xv if self.number() == 5 => "V",
@@ -44,7 +44,7 @@ impl Constraint {
         }
     }
 
-    /// The step down and to the right in which a clue outside the grid looks along its cells.
+    /// Returns the step, as (rows down, columns right), in which a clue outside the grid looks along its cells.
     pub fn direction(&self) -> (i32, i32) {
         match self.cells[..] {
             [first, second, ..] => (
@@ -57,7 +57,7 @@ impl Constraint {
         }
     }
 
-    /// A line may end where it began.
+    /// Returns the distinct cells, sorted. A line repeats a cell if it ends where it began.
     pub fn cells_without_repeats(&self) -> Vec<Position> {
         BTreeSet::from_iter(self.cells.iter().copied()).into_iter().collect()
     }
@@ -72,8 +72,8 @@ impl Constraint {
         }
     }
 
-    /// Makes an arrow mean what its drawing shows, which is neither the order of its bulb's cells nor any part of its
-    /// line inside the bulb.
+    /// Normalises an arrow to what its drawing shows: sorts the bulb's cells, and drops the part of the line that
+    /// lies inside the bulb, except for one cell.
     pub fn put_as_drawn(&mut self) {
         if self.rule == Rule::Arrow {
             self.other_cells.sort_unstable();
@@ -82,7 +82,7 @@ impl Constraint {
         }
     }
 
-    /// Whether it is an arrow whose bulb, in the order that is judged, does not run to the right or down without a gap.
+    /// Whether this is an arrow whose bulb's cells, in their stored order, do not run right or down without a gap.
     pub fn has_unreadable_bulb(&self) -> bool {
         let follows = |[one, next]: &[Position; 2]| {
             let step = (next.row.checked_sub(one.row), next.column.checked_sub(one.column));
@@ -91,7 +91,8 @@ impl Constraint {
         self.rule == Rule::Arrow && !self.other_cells.array_windows().all(follows)
     }
 
-    /// Checks it, and gives it the one form that all its equals have. An error reads on from its name.
+    /// Validates and normalises the constraint, so that equivalent ones compare equal. An error's text is the rest of
+    /// a sentence that starts with the constraint's name.
     pub(super) fn checked(mut self, side: usize) -> Result<Self, String> {
         let description = self.rule.description();
         if self.cells.len().max(self.other_cells.len()) > MAX_CELLS_PER_CONSTRAINT {

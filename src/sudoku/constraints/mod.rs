@@ -32,20 +32,20 @@ impl Violation {
         self.rule.word()
     }
 
-    /// The cells that break it.
+    /// The cells that break the constraint.
     pub fn cells(&self) -> &[Position] {
         &self.cells
     }
 }
 
-/// Such as "the cage at r1c1 sums to 17, not 15".
+/// Writes a message such as "the cage at r1c1 sums to 17, not 15".
 impl fmt::Display for Violation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.message)
     }
 }
 
-/// Those of one puzzle, well formed and in order, so that equal puzzles have equal lists. A classic puzzle has none.
+/// One puzzle's constraints, validated and sorted, so that equal puzzles have equal lists. A classic puzzle has none.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Constraints(Option<Arc<[Constraint]>>);
 
@@ -81,7 +81,7 @@ impl Constraints {
             all.insert(constraint);
         }
         let all: Arc<[Constraint]> = all.into_iter().collect();
-        // Such clues say one thing of their cells, so a second can only contradict the first.
+        // A cell has one list of candidates, and a line one outside clue of a kind, so a second could only contradict it.
         let are_rivals = |[one, next]: &&[Constraint; 2]| {
             let is_alone =
                 one.rule == Rule::Candidates || one.rule.description().figure == Figure::RowOrColumn;
@@ -93,7 +93,7 @@ impl Constraints {
         Ok(Self(Some(all).filter(|all| !all.is_empty())))
     }
 
-    /// A measure of their size: each cell once for each constraint that names it.
+    /// Returns the total size of the constraints, counting a cell once for each constraint that names it.
     pub fn cell_count(&self) -> usize {
         cell_count(self.iter())
     }

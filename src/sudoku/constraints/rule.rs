@@ -48,16 +48,16 @@ pub(crate) enum Rule {
 /// The cells that a constraint names.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Figure {
-    /// None, since the rule holds everywhere.
+    /// No cells, since the rule holds everywhere.
     WholeGrid,
     OneCell,
     TwoCells,
-    /// In any order.
+    /// A set of cells, in any order.
     Area,
     Line,
     /// A whole row or column, from the side of its clue.
     RowOrColumn,
-    /// From edge to edge, from the side of its clue.
+    /// A diagonal from edge to edge, starting at its clue.
     Diagonal,
 }
 
@@ -73,7 +73,7 @@ pub(crate) enum Numbers {
 
 pub(crate) struct Description {
     pub rule: Rule,
-    /// In the database, and in the pages' message files. It never changes.
+    /// The rule's key in the database and in the pages' message files. It must never change.
     pub word: &'static str,
     /// What a message calls one constraint.
     pub name: &'static str,
@@ -91,7 +91,7 @@ const fn rule(
     Description { rule, word, name, figure, numbers }
 }
 
-/// In the order of [`Rule`].
+/// The description of each rule, in the order of [`Rule`].
 #[rustfmt::skip]
 const RULES: [Description; 40] = [
     rule(Rule::Region,          "region",           "region",               Figure::Area,        Numbers::None),

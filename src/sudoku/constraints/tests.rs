@@ -1,4 +1,4 @@
-//! Holds each rule's narrowing to its plain check.
+//! Checks each rule's narrowing against its plain check.
 
 use fastrand::Rng;
 
@@ -14,7 +14,7 @@ struct Size {
     cases: u64,
 }
 
-/// Each has few enough classic solutions to list them all.
+/// Each size has few enough classic solutions to list them all.
 const SIZES: [Size; 4] = [
     Size { side: 4, empty_cells: 16, cases: 20 },
     Size { side: 4, empty_cells: 12, cases: 20 },
@@ -27,7 +27,7 @@ fn with_empty_cells(board: &Board, count: usize, rng: &mut Rng) -> Board {
     Board::from_fn(board.shape(), |cell| if emptied.contains(&cell) { 0 } else { board.cells()[cell] })
 }
 
-/// By rows, columns and boxes alone, and with no cleverness.
+/// Finds every solution by brute force, using only rows, columns and boxes.
 fn add_classic_solutions(shape: Shape, cells: &mut [u8], found: &mut Vec<Board>) {
     let Some(open) = cells.iter().position(|&value| value == 0) else {
         return found.push(Board::new(shape, cells).unwrap());
@@ -64,7 +64,7 @@ fn cases() -> Vec<Case> {
     SIZES.iter().flat_map(|size| (0..size.cases).map(move |seed| case(size, seed))).collect()
 }
 
-/// Most of its constraints agree with one solution, or else few puzzles would have any.
+/// Makes a puzzle whose constraints mostly agree with one solution. Otherwise few puzzles would be solvable.
 fn random_puzzle(case: &Case, rules: &[Rule], rng: &mut Rng) -> Puzzle {
     let favourite = rng.choice(&case.classic_solutions).unwrap();
     let mut puzzle = Puzzle::from(case.givens.clone());
@@ -82,7 +82,7 @@ fn random_puzzle(case: &Case, rules: &[Rule], rng: &mut Rng) -> Puzzle {
     puzzle
 }
 
-/// It gives how many solutions there are.
+/// Returns the number of solutions.
 fn assert_solver_agrees(puzzle: &Puzzle, case: &Case, rng: &mut Rng) -> usize {
     let solutions: Vec<_> =
         case.classic_solutions.iter().filter(|board| puzzle.is_solved_by(board)).collect();

@@ -1,4 +1,4 @@
-//! The kernels in AVX2. All `unsafe` code of the crate is here.
+//! The kernels in AVX2. All the kernels' `unsafe` code is here.
 
 use std::{
     arch::x86_64::*,

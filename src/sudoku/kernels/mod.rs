@@ -42,7 +42,7 @@ impl Kernels {
         }
     }
 
-    /// Gives one result for each puzzle. A puzzle that is not 9x9, or takes many guesses, is left undecided.
+    /// Returns one result for each puzzle. A puzzle that is not 9x9, or takes many guesses, is left undecided.
     pub fn solve(self, puzzles: &[Board], budget: &mut Budget) -> Vec<SearchResult> {
         match self {
             Self::Portable => search::solve::<portable::Portable>(puzzles, budget),

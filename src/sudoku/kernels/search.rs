@@ -14,7 +14,7 @@ use crate::sudoku::{Board, Budget, SearchResult};
 
 /// What one guess takes from the budget. Starting a puzzle counts as a guess too.
 const STEPS_PER_GUESS: u64 = 16;
-/// This is ten times what the hardest proper puzzles take. Past it, the general solver's restarts do better.
+/// Ten times what the hardest proper puzzles take. Past this limit, the general solver's restarts do better.
 const MAX_GUESSES_PER_PUZZLE: u64 = 3_000;
 /// The candidates of an empty cell and of each given. With sixteen entries, a masked index needs no check.
 const CANDIDATES_BY_VALUE: [u16; 16] = [ALL_VALUES, 1, 2, 4, 8, 16, 32, 64, 128, 256, 0, 0, 0, 0, 0, 0];
@@ -54,7 +54,7 @@ fn lanes_in(mut set: u32) -> impl Iterator<Item = usize> {
     })
 }
 
-/// The set of `lane` alone if `condition` holds, and otherwise the empty set. It takes no branch.
+/// Returns the set of `lane` alone if `condition` holds, and otherwise the empty set, without branching.
 #[inline(always)]
 fn lane_if(condition: bool, lane: usize) -> u32 {
     u32::from(condition) << (2 * lane)
@@ -119,7 +119,7 @@ impl Search<'_> {
         self.previous_open_cells.0[lane] = u16::MAX;
     }
 
-    /// Pays for one more guess at `puzzle`, or gives the puzzle up. It returns false if the puzzle is closed.
+    /// Charges the budget for one more guess at `puzzle`, or gives the puzzle up. Returns false if the puzzle is closed.
     #[inline(always)]
     fn pay_for_guess(&mut self, puzzle: usize) -> bool {
         let progress = &mut self.progress[puzzle];
@@ -138,8 +138,8 @@ impl Search<'_> {
         is_paid
     }
 
-    /// Gives `lane` its own latest branch, or else the next puzzle, or else a branch of another lane. It
-    /// returns false if there is none of these.
+    /// Gives `lane` its own latest branch, or else the next puzzle, or else a branch of another lane. Returns
+    /// false if there is no work.
     #[inline(always)]
     fn find_work(&mut self, lane: usize) -> bool {
         self.take_branch(lane, lane)
@@ -194,8 +194,8 @@ impl Search<'_> {
         };
     }
 
-    /// Tries the lowest candidate of the cell that the survey's `key` names, and keeps the other candidates
-    /// as a branch. It returns false if the puzzle is closed.
+    /// Tries the lowest candidate of the cell that the survey's `key` names, and keeps the other candidates as a
+    /// branch. Returns false if the puzzle is closed.
     #[inline(always)]
     fn guess(&mut self, lane: usize, key: u16) -> bool {
         if !self.pay_for_guess(self.puzzle_of_lane[lane]) {

@@ -32,7 +32,7 @@ struct OpenCells<V> {
 pub(super) fn survey<V: Lanes>(boards: &Boards) -> Survey<V> {
     let zero = V::splat(0);
     let all_values = V::splat(ALL_VALUES);
-    // This ends as zero if any cell has no candidate.
+    // `smallest_cell` ends as zero if any cell has no candidate.
     let mut smallest_cell = all_values;
     let mut values_in_every_unit = all_values;
     let mut row_values = [zero; 9];

@@ -41,9 +41,9 @@ pub(super) fn sweep<V: Lanes>(boards: &mut Boards) {
 
 #[derive(Clone, Copy)]
 struct Triad<V> {
-    /// The values that any of its cells may take.
+    /// The values that any of the triad's cells may take.
     candidates: V,
-    /// The values that it is sure to hold.
+    /// The values that the triad is sure to hold.
     claimed: V,
 }
 

@@ -1,6 +1,6 @@
-//! Narrows cells that all differ by the sets of values that they may hold together.
+//! Narrows a group of distinct cells, using the sets of values that the group may hold.
 //!
-//! Each function gives the values that the open cells must hold, or `None` at a dead end.
+//! Each function returns the values that the open cells must hold, or `None` at a dead end.
 
 use std::sync::LazyLock;
 
@@ -9,7 +9,7 @@ use super::values::{Values, each, highest, is_settled, lowest, only, span, taken
 /// There are too many sets of higher values to list them.
 const HIGHEST_LISTED_VALUE: usize = 16;
 
-/// By their size and then their sum, in rising order.
+/// Every set of values up to `HIGHEST_LISTED_VALUE`, indexed by size and then by sum. Each list is sorted.
 static SETS: LazyLock<Vec<Vec<Vec<Values>>>> = LazyLock::new(|| {
     let highest_sum = HIGHEST_LISTED_VALUE * (HIGHEST_LISTED_VALUE + 1) / 2;
     let mut sets = vec![vec![Vec::new(); highest_sum + 1]; HIGHEST_LISTED_VALUE + 1];
@@ -19,14 +19,14 @@ static SETS: LazyLock<Vec<Vec<Vec<Values>>>> = LazyLock::new(|| {
     sets
 });
 
-/// The cells hold the values of one of the `sets`.
+/// Narrows `cells`, which must hold the values of one of the `sets`.
 pub(in crate::sudoku) fn narrow_to_sets(cells: &mut [Values], sets: &[Values]) -> Option<Values> {
     let settled = cells.iter().filter(|&&cell| is_settled(cell)).fold(0, |all, cell| all | cell);
     let rests = sets.iter().filter(|&set| set & settled == settled).map(|set| set & !settled);
     narrow_open_cells(cells, rests)
 }
 
-/// The cells sum to `total`.
+/// Narrows `cells`, which must sum to `total`.
 pub(in crate::sudoku) fn narrow_to_total(cells: &mut [Values], total: i32) -> Option<Values> {
     let mut rest = total;
     let mut settled = 0;
@@ -90,7 +90,7 @@ fn narrow_open_cells(cells: &mut [Values], sets: impl Iterator<Item = Values>) -
     Some(needed)
 }
 
-/// An open cell leaves the others no less than the lowest of the `offered` values, and no more than the highest.
+/// Bounds each open cell by what the others can sum to: at least the lowest `offered` values, and at most the highest.
 fn narrow_by_extremes(cells: &mut [Values], offered: Values, open_count: usize, rest: i32) -> Option<Values> {
     let skipped = (offered.count_ones() as usize + 1).checked_sub(open_count)?;
     let least: i32 = each(offered).take(open_count - 1).sum();

@@ -1,4 +1,4 @@
-//! Derives short equations from a puzzle's own, as a person does with what a box has left over from its cages.
+//! Derives short equations from a puzzle's stated ones, as a person does by subtracting cages from the sum of a box.
 
 use std::collections::BTreeSet;
 
@@ -13,7 +13,8 @@ const MAX_TERMS_JOINED: usize = 50;
 /// Each area is compared with this many of the puzzle's equations at most.
 const MAX_EQUATIONS_COMPARED: usize = 400;
 
-/// A house has every value once. `families` lists houses that share no cell, such as the rows, in their order.
+/// Derives the equations. A house is a group of cells that holds every value once. Each of `families` is an ordered
+/// list of houses that share no cell, such as the rows.
 pub(super) fn implied_sums(
     side: usize,
     families: &[Vec<Vec<usize>>],
@@ -48,7 +49,7 @@ fn is_useful(equation: &Equation, side: usize, peers: &Peers) -> bool {
     cells.len() <= MAX_TERMS || (cells.len() < side && is_one_group())
 }
 
-/// Two long sums that are both high, or both low, leave less room together where they share houses.
+/// Joins pairs of long sums. Two sums that are both high or both low and share houses constrain more together than apart.
 fn tight_pairs(side: usize, stated: &[Equation], peers: &Peers) -> Vec<Equation> {
     let is_spread = |equation: &&Equation| {
         equation.weights.values().all(|&weight| weight == 1)
@@ -86,7 +87,7 @@ fn room_in(equation: &Equation, side: usize, peers: &Peers) -> i32 {
     (equation.total - least).min(most - equation.total)
 }
 
-/// The sum of each run of houses, and of any two.
+/// Returns an equation for the sum of each run of consecutive houses, and of each pair of houses.
 fn areas(side: usize, houses: &[Vec<usize>]) -> Vec<Equation> {
     let sum_of = |chosen: &mut dyn Iterator<Item = &Vec<usize>>| {
         let mut area = Equation::default();
@@ -117,7 +118,7 @@ fn without_those_inside(mut area: Equation, stated: &[Equation]) -> Equation {
     area
 }
 
-/// Takes away each equation that leaves fewer terms, which brings in its cells outside the area.
+/// Adds or subtracts each stated equation that shortens `area`. This brings in the equation's cells outside the area.
 fn shortened(mut area: Equation, stated: &[Equation]) -> Equation {
     for equation in stated.iter().chain(stated) {
         for times in [1, -1] {

@@ -13,19 +13,19 @@ use crate::{
     sudoku::{Board, Position, Shape, Unit, budget::Steps},
 };
 
-/// For each value of one cell, the values that it leaves to another.
+/// For each value of one cell, the values that another cell may then take.
 pub(in crate::sudoku) type Link = [Values; MAX_SIDE + 1];
 
-/// It takes away candidates that cannot be right, and gives values that its cells must hold, or `None` at a dead end.
-/// It may miss much, but must refuse cells that are all settled and break its rule.
+/// A function that removes impossible candidates. It returns values that its cells must hold, or `None` at a dead
+/// end. It may leave impossible candidates, but must fail if its cells are all settled and break its rule.
 type Narrow = dyn Fn(&mut [Values]) -> Option<Values>;
 
 pub(in crate::sudoku) struct Narrower {
     pub cells: Vec<usize>,
     pub narrow: Box<Narrow>,
-    /// About what one run costs.
+    /// The approximate cost of one run.
     pub steps: u64,
-    /// Whether the others make it needless, but for speed.
+    /// Whether the narrower follows from the others, and only speeds up the search.
     pub is_implied: bool,
 }
 
@@ -33,17 +33,17 @@ pub(in crate::sudoku) struct Model {
     pub shape: Shape,
     pub candidates: Vec<Values>,
     pub peers: Peers,
-    /// Each has every value once. Rows come first, then columns, then any boxes.
+    /// The groups of cells that hold every value once: rows first, then columns, then any boxes.
     pub houses: Vec<Vec<usize>>,
-    /// By the cell that they start from, and the cell that they narrow.
+    /// The links, keyed by the cell that they start from and the cell that they narrow.
     pub links: BTreeMap<(usize, usize), Link>,
     pub narrowers: Vec<Narrower>,
-    /// [`Self::finish`] makes narrowers of them, once all peers are known.
+    /// [`Self::finish`] turns the equations into narrowers, once all peers are known.
     equations: Vec<Equation>,
 }
 
 impl Model {
-    /// With the classic rules.
+    /// Returns a model with only the classic rules.
     pub fn new(givens: &Board) -> Self {
         let shape = givens.shape();
         let candidates_of =
@@ -132,7 +132,7 @@ impl Model {
         self.add_narrower_costing(steps, cells, narrow);
     }
 
-    /// One run takes about so many `steps`.
+    /// Adds a narrower that costs about `steps` for each run.
     pub fn add_narrower_costing(
         &mut self,
         steps: usize,
@@ -148,7 +148,7 @@ impl Model {
         });
     }
 
-    /// It spends about as many `steps` as the whole model has taken to make.
+    /// Turns the equations into narrowers, and charges `steps` roughly what the whole model cost to build.
     pub fn finish(mut self, steps: &mut Steps) -> Self {
         let side = self.shape.side();
         let cell_count = self.candidates.len();

@@ -13,7 +13,7 @@ use super::{
 /// The cells' values, each times its weight, sum to `total`.
 #[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(in crate::sudoku) struct Equation {
-    /// By cell. None is 0.
+    /// Each cell's weight, which is never 0.
     pub weights: BTreeMap<usize, i32>,
     pub total: i32,
 }
@@ -34,10 +34,10 @@ impl Equation {
     }
 }
 
-/// Cells of one weight that all differ.
+/// Cells that have the same weight and must all hold different values.
 struct Group {
     weight: i32,
-    /// Among the sum's cells.
+    /// The group's range in the sum's list of cells.
     places: Range<usize>,
 }
 
@@ -64,7 +64,7 @@ struct Extremes {
 }
 
 impl Sum {
-    /// It gives the cells too, in the order in which `narrow` takes them.
+    /// Returns the sum and its cells, in the order in which `narrow` takes them.
     pub fn new(equation: &Equation, peers: &Peers) -> (Vec<usize>, Self) {
         let mut by_weight: BTreeMap<i32, Vec<usize>> = BTreeMap::new();
         for (&cell, &weight) in &equation.weights {
@@ -148,7 +148,8 @@ impl Sum {
 }
 
 impl Extremes {
-    /// Each cell takes the nearest value from its own lowest, or highest, that no cell before it has taken.
+    /// Finds the extremes greedily. Each cell takes the first unused value from its lowest candidate up for `low`,
+    /// and from its highest candidate down for `high`.
     #[inline]
     fn of(cells: &[Values]) -> Option<Self> {
         let mut all = Self { low: 0, high: 0, least: 0, most: 0 };
@@ -166,7 +167,7 @@ impl Extremes {
         Some(all)
     }
 
-    /// The group's sum may lie `up` above its least, and `down` below its most.
+    /// Narrows the group, whose sum may be at most `up` above its least and at most `down` below its most.
     fn narrow(self, cells: &mut [Values], up: i32, down: i32) {
         let near_low = each(self.low).fold(0, |near, value| near | span(value, value + up));
         let near_high = each(self.high).fold(0, |near, value| near | span(value - down, value));
@@ -187,7 +188,7 @@ fn exact_quotient(number: i32, divisor: i32) -> Option<i32> {
     }
 }
 
-/// Those of two cells' candidates that make up `total`.
+/// Returns the candidates of two cells that can make up `total`.
 #[inline]
 fn pairs_with_sum(total: i32, [one, other]: [OpenCell; 2], candidates: [Values; 2]) -> [Values; 2] {
     if one.weight == other.weight {

@@ -3,50 +3,50 @@
 /// Bit `n` stands for the value `n`.
 pub(in crate::sudoku) type Values = u32;
 
-/// It is empty for a number that is no value of any board.
+/// Returns the set of just `value`, or the empty set if no board has such a value.
 #[inline]
 pub(in crate::sudoku) fn only(value: i32) -> Values {
     if (1..32).contains(&value) { 1 << value } else { 0 }
 }
 
-/// From `low` to `high`, with both.
+/// Returns the values from `low` to `high`, inclusive.
 #[inline]
 pub(in crate::sudoku) fn span(low: i32, high: i32) -> Values {
     let under = |bound: i32| (1_u64 << bound.clamp(1, 32)) - 1;
     (under(high + 1) & !under(low)) as Values
 }
 
-/// It is 32 for an empty set.
+/// Returns 32 for an empty set.
 #[inline]
 pub(in crate::sudoku) fn lowest(values: Values) -> i32 {
     values.trailing_zeros() as i32
 }
 
-/// It is -1 for an empty set.
+/// Returns -1 for an empty set.
 #[inline]
 pub(in crate::sudoku) fn highest(values: Values) -> i32 {
     31 - values.leading_zeros() as i32
 }
 
-/// The values that are higher than some one of these.
+/// Returns the values above the lowest of `values`.
 #[inline]
 pub(in crate::sudoku) fn above_some(values: Values) -> Values {
     span(lowest(values) + 1, 31)
 }
 
-/// The values that are lower than some one of these.
+/// Returns the values below the highest of `values`.
 #[inline]
 pub(in crate::sudoku) fn below_some(values: Values) -> Values {
     span(1, highest(values) - 1)
 }
 
-/// An empty set counts too.
+/// Whether the set has at most one value.
 #[inline]
 pub(in crate::sudoku) fn is_settled(values: Values) -> bool {
     values & values.wrapping_sub(1) == 0
 }
 
-/// From the lowest.
+/// Iterates over the values, from the lowest.
 #[inline]
 pub(in crate::sudoku) fn each(mut values: Values) -> impl Iterator<Item = i32> {
     std::iter::from_fn(move || {

@@ -1,11 +1,11 @@
 //! The solver for classic puzzles of every size.
 //!
-//! It first places singles. A naked single is a cell with one candidate, and a hidden single is a value
-//! with one place in a unit. When none is left, it guesses at a cell, or at a value in a unit. It prefers
-//! the one that has few options and has caused many dead ends.
+//! The solver first places singles. A naked single is a cell with one candidate, and a hidden single is a value with
+//! one place in a unit. When no single is left, it guesses at a cell, or at a value in a unit, and prefers one that
+//! has few options and has caused many dead ends.
 //!
-//! From time to time the search restarts and keeps its counts of dead ends. They then steer it from the
-//! first guess on, so a sparse puzzle with a small contradiction is refuted at once.
+//! From time to time the search restarts and keeps its counts of dead ends. The counts then steer it from the first
+//! guess on, so a sparse puzzle with a small contradiction is refuted at once.
 
 use std::ops::Range;
 
@@ -37,7 +37,7 @@ pub(in crate::sudoku) fn solve(puzzle: &Board, steps_left: &mut u64) -> SearchRe
 
 /// Whether naked and hidden singles alone fill the board.
 pub(in crate::sudoku) fn is_solved_by_singles(puzzle: &Board) -> bool {
-    // Only a guess needs steps to be left.
+    // The budget is checked only before a guess, so placing singles needs no steps.
     let mut steps_left = 0;
     let placed = Search::new(puzzle.shape(), &mut steps_left).place_givens(puzzle);
     placed.is_ok_and(|cells| cells.iter().all(|cell| cell & PLACED != 0))
@@ -135,7 +135,7 @@ impl<'a> Search<'a> {
         unit * self.side..(unit + 1) * self.side
     }
 
-    /// Tries every way to fill `cells`. It keeps a stack and does not recurse, as a 25x25 search runs deep.
+    /// Tries every way to fill `cells`. Uses a stack instead of recursion, since a 25x25 search runs deep.
     fn explore(&mut self, cells: Vec<Candidates>) -> Result<(), Interruption> {
         let mut branches = vec![cells];
         while let Some(cells) = branches.pop() {

@@ -12,7 +12,7 @@ pub(super) mod variant;
 
 use super::{Board, Budget, Puzzle, SearchResult, Solutions, budget::Steps, kernels::Kernels};
 
-/// A search that has not ended by then has stalled, and is left to the SAT solver.
+/// A search that has not ended after this many steps has stalled, and is left to the SAT solver.
 const MAX_STEPS_BEFORE_SAT: u64 = 5_000_000;
 
 /// Solves within the default budget.
@@ -35,7 +35,7 @@ pub fn search(puzzle: &Puzzle, budget: &mut Budget) -> SearchResult {
     search_puzzles([puzzle], budget).pop().unwrap_or(SearchResult::Undecided)
 }
 
-/// The classic ones come first, so that no hard variant uses up their steps.
+/// Solves the classic puzzles first, so that no hard variant uses up their steps. The results keep the order of `puzzles`.
 pub(crate) fn search_puzzles<'a>(
     puzzles: impl IntoIterator<Item = &'a Puzzle> + Clone,
     budget: &mut Budget,

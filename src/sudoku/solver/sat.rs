@@ -16,13 +16,13 @@ use crate::sudoku::{
     },
 };
 
-/// These make a step take about as long here as in the other searches.
+/// These costs make a step take about as long here as in the other searches.
 const STEPS_PER_LEARNT_CLAUSE: u64 = 2_500;
 const STEPS_PER_GIVEN_CLAUSE: u64 = 5;
-/// A link takes a literal for each two values. This bounds the memory of their clauses.
+/// Bounds the memory of the links' clauses. A link takes one literal for each pair of values.
 const MAX_LITERALS_OF_LINKS: usize = 3_000_000;
 
-/// Sums and the like have no clauses.
+/// Whether the model can be encoded. Narrowers, such as sums, have no encoding as clauses.
 pub(super) fn can_solve(model: &Model) -> bool {
     model.narrowers.is_empty() && model.links.len() * model.shape.side().pow(2) <= MAX_LITERALS_OF_LINKS
 }
@@ -61,7 +61,7 @@ impl cadical::Callbacks for Meter<'_> {
 
 struct Formula<'a> {
     solver: cadical::Solver<Meter<'a>>,
-    /// Those that are left without a guess. They agree with the settled cells, so no clause needs to name one of those.
+    /// The candidates left after narrowing. They agree with the settled cells, so no clause needs to name a settled cell.
     candidates: Vec<Values>,
     side: usize,
 }
@@ -75,7 +75,7 @@ impl Formula<'_> {
         (cell * self.side) as i32 + value
     }
 
-    /// Of those among `values` that the cell may take.
+    /// Returns the variables for those of `values` that the cell may take.
     fn variables(&self, cell: usize, values: Values) -> Vec<i32> {
         each(self.open_values(cell) & values).map(|value| self.variable(cell, value)).collect()
     }
@@ -111,7 +111,7 @@ impl Formula<'_> {
         }
     }
 
-    /// There are none if a settled cell meets the need.
+    /// Requires one of `variables` to be true. The list is empty if a settled cell already meets the requirement.
     fn add_at_least_one(&mut self, variables: Vec<i32>) {
         if !variables.is_empty() {
             self.solver.add_clause(variables);

@@ -22,7 +22,7 @@ impl Tally {
         self.first.as_ref()
     }
 
-    /// The first solution may be found again.
+    /// Records a solution, and stops the search if it is a second one. Finding the first solution again does not count.
     pub fn add(&mut self, solution: Board) -> Result<(), Stop> {
         match &self.first {
             Some(first) if *first != solution => return Err(Stop::SecondSolution),

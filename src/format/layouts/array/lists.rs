@@ -23,7 +23,7 @@ struct List {
     closer: Option<char>,
     cells: Vec<Cell>,
     rows: Vec<Vec<Cell>>,
-    /// Whether its rows of 16 cells have turned out to be 4x4 boards.
+    /// Whether this list's rows of 16 cells have turned out to be 4x4 boards.
     holds_4x4_boards: bool,
 }
 
@@ -42,7 +42,7 @@ impl Lists {
         self.open.push(List::default());
     }
 
-    /// The bracket that would close the innermost list. It is `None` outside all brackets.
+    /// Returns the bracket that would close the innermost list, or `None` outside all brackets.
     pub fn expected_closer(&self) -> Option<char> {
         self.open.last()?.closer
     }

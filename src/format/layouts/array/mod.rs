@@ -26,7 +26,7 @@ use crate::{
 pub(crate) struct Array {
     /// The spot of the first bracket.
     start: Spot,
-    /// The index in the next line up to which it has been scanned.
+    /// The index in the next line at which scanning resumes.
     position: usize,
     is_after_comma: bool,
     lists: Lists,
@@ -121,8 +121,8 @@ impl Array {
         }
     }
 
-    /// Ends the arrays at `index`, and goes on with the next one in the same line, if there is one. Otherwise the
-    /// rest of the line is left for the reader to choose a layout for, which takes a pass over the whole line.
+    /// Ends the arrays at `index`, and continues with the next array on the same line, if there is one. Otherwise the
+    /// reader chooses a layout for the rest of the line, which costs a pass over the whole line.
     fn pass_text_after_arrays(
         &mut self,
         lines: &mut Lines,
@@ -211,8 +211,8 @@ fn is_one_cell(item: &str) -> bool {
     if item.len() < MIN_SIDE || is_empty_word(item) {
         return true;
     }
-    // A longer item is one cell only as a float, such as `5.0e+00` or `12.0`. With nine characters, as in
-    // `5300705.0`, it is a row all the same.
+    // A longer item is one cell only if it is a float, such as `5.0e+00` or `12.0`. But an item of nine characters,
+    // such as `5300705.0`, is a row.
     let is_written_as_float = item.contains('+') || item.ends_with(".0");
     is_written_as_float && item.len() != 9 && Mark::of_word(item).is_some()
 }

@@ -21,10 +21,10 @@ pub(super) fn ends_word(c: char) -> bool {
     matches!(c, ' ' | '\t' | ',' | ';') || OPENERS.contains(&c) || CLOSERS.contains(&c)
 }
 
-/// The index at which an array starts in `text`, which ends a line. Brackets in prose, as in `int grid[9][9]`,
-/// start none.
+/// Returns the index at which an array starts in `text`, the last part of a line. Brackets in prose, as in
+/// `int grid[9][9]`, do not start an array.
 ///
-/// One line may hold thousands of arrays, so this looks no further than the first items of the one that it finds.
+/// One line may hold thousands of arrays, so the search stops after the first few items of the first array.
 pub(super) fn find_start(text: &str, next: Option<&Line>) -> Option<usize> {
     let opens_array = |&index: &usize| {
         let inside = text[index..].trim_start_matches(|c| c == ' ' || c == '\t' || OPENERS.contains(&c));

@@ -117,7 +117,7 @@ enum Alignment {
 
 struct Value<'a> {
     text: &'a str,
-    /// It is negative for a value to the left of the first box.
+    /// Negative for a value to the left of the first box.
     box_index: isize,
     /// The distance from the first character inside that box.
     offset: usize,
@@ -142,7 +142,7 @@ fn place_values<'a>(drawing: &[Strip<'a>], boxes: Boxes, alignment: Alignment) -
         .collect()
 }
 
-/// `offsets` are those of the columns in a box. All boxes have the same.
+/// Builds a row by putting each value in its column. `offsets` are the columns' offsets in a box, the same for all boxes.
 fn row_of(strip: &Strip, values: Vec<Value>, offsets: &[usize], side: usize) -> Result<Row> {
     let column_of = |value: &Value| {
         let column_in_box = offsets.iter().position(|&offset| offset == value.offset)?;

@@ -9,7 +9,7 @@ use crate::{format::Result, sudoku::Shape};
 /// Where the edges of the boxes lie, in one direction.
 enum Edges {
     NotDrawn,
-    /// There is an edge after every so many cells.
+    /// An edge follows every run of this many cells.
     Every(usize),
     Uneven {
         first_wrong_gap: usize,
@@ -17,8 +17,8 @@ enum Edges {
 }
 
 impl Edges {
-    /// A box is at least two cells across. So the first gap is inside a box, and every gap that is unlike it
-    /// is an edge.
+    /// Finds the edges among `gaps`. A box is at least two cells across, so the first gap is inside a box, and every
+    /// gap unlike it is an edge.
     fn among<T: PartialEq>(gaps: &[T]) -> Self {
         let is_edge = |index: usize| gaps[index] != gaps[0];
         let Some(first_edge) = (0..gaps.len()).find(|&index| is_edge(index)) else { return Self::NotDrawn };
@@ -33,7 +33,7 @@ impl Edges {
     }
 }
 
-/// The shape that is drawn round `rows`, which are a square. It is `None` if no boxes are drawn.
+/// Returns the shape that is drawn round the square of `rows`, or `None` if no boxes are drawn.
 pub(super) fn drawn_shape(rows: &[Row], strips: &[Strip]) -> Result<Option<Shape>> {
     let side = rows.len();
     let drawn_height = box_height(rows, strips)?;
@@ -75,7 +75,7 @@ fn box_height(rows: &[Row], strips: &[Strip]) -> Result<Option<usize>> {
     }
 }
 
-/// The lines are taken as they were written, because folding makes light and heavy rules alike.
+/// Returns the lines between two rows as they were written, because folding makes light and heavy rules alike.
 fn lines_between<'a>(above: &Row, below: &Row, strips: &[Strip<'a>]) -> Vec<&'a str> {
     let between =
         under(above.start.line, strips).iter().take_while(|strip| strip.line.number < below.start.line);

@@ -134,7 +134,7 @@ fn is_positive_digit(c: char) -> bool {
     matches!(c, '1'..='9')
 }
 
-/// If the column labels are repeated under the grid, how many strips of `rest` there are up to their end.
+/// Returns how many strips of `rest` a footer takes that repeats the column labels, or 0 if there is no such footer.
 fn footer_length(header: &Strip, rest: &[Strip]) -> usize {
     let rule_count = rest.iter().take_while(|strip| strip.is_rule()).count();
     let repeats_header = rest.get(rule_count).is_some_and(|strip| words(strip.text).eq(words(header.text)));

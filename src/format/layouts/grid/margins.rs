@@ -11,7 +11,7 @@ use crate::{
     limits::{MAX_SIDE, MIN_SIDE},
 };
 
-/// This many rows at most are searched for a mark of an empty cell, because more may be another board's.
+/// The most rows that are searched for a mark of an empty cell. Further rows may belong to another board.
 const MAX_ROWS_SEARCHED_FOR_MARKS: usize = 9;
 /// A small board with blank cells and a wider margin than this is more likely part of a sparse large board.
 const MAX_MARGIN_COLUMNS_OF_SMALL_BOARD: usize = 3;
@@ -39,8 +39,8 @@ fn trim_blank_cells(rows: &[Row]) -> Result<Vec<Row>> {
     Ok(rows)
 }
 
-/// Where empty cells are blank, they look like a margin. So this tries every square that holds the written
-/// cells, and takes one only if it has no likely rival.
+/// Finds the board where empty cells are blank, and so look like a margin. Tries every square that holds the written
+/// cells, and accepts one only if it has no likely rival.
 fn find_only_square(mut rows: Vec<Row>, options: &ReadOptions) -> Result<Vec<Row>> {
     let Some(first_written) = rows.iter().position(|row| !row.is_blank()) else { return Ok(rows) };
     let width = rows[first_written].width();
@@ -111,7 +111,7 @@ fn rows_of_board(table: &[Row], side: usize, width: usize) -> Option<&[Row]> {
     (rest.first().is_none_or(is_end) && rows.iter().all(|row| is_even(row) && fits(row))).then_some(rows)
 }
 
-/// Each range of as many columns as there are `rows` that holds all their written cells.
+/// Returns each range of `rows.len()` columns that covers all the written cells of `rows`.
 fn columns_of_board(rows: &[Row], table_width: usize) -> impl Iterator<Item = Range<usize>> {
     let side = rows.len();
     let written = || rows.iter().filter(|row| !row.is_blank()).map(Row::written_columns);
@@ -121,7 +121,8 @@ fn columns_of_board(rows: &[Row], table_width: usize) -> impl Iterator<Item = Ra
     (written_end.max(side)..=narrowest.min(written_start + side)).map(move |end| end - side..end)
 }
 
-/// A margin round a 9x9 board is likelier than a board of an unusual size, and that than any other margin.
+/// Keeps the full squares and those of the likeliest side. The likeliest is a 9x9 board with a margin, then a board
+/// as wide as the table, then any other board with a margin.
 fn keep_likeliest(squares: &mut Vec<Square>, table_width: usize) {
     let has_side = |&side: &usize| squares.iter().any(|square| square.side() == side);
     let likeliest_side = [9, table_width].into_iter().find(has_side);

@@ -1,7 +1,7 @@
 //! A board written with one row on each line: plain, drawn, or as a table.
 //!
-//! The lines first become `strips`. Then `labelled` takes off any labels, and `unlabelled` has the strips
-//! split into `rows` by one of `table`, `marked` and `blank_drawing`. Last, `boxes` reads the drawn boxes.
+//! The lines first become `strips`. Then `labelled` removes any labels, and `unlabelled` splits the strips into
+//! `rows` with `table`, `marked` or `blank_drawing`. Last, `boxes` reads the drawn boxes.
 
 mod blank_drawing;
 mod boxes;
@@ -25,12 +25,12 @@ use crate::{
     limits::{MAX_SIDE, MIN_SIDE},
 };
 
-/// This is room for a 25x25 drawing with a rule after every row, and for the blank lines that may lead it.
+/// Room for a 25x25 drawing with a rule after every row, and for blank lines before it.
 const MAX_LINES_PER_GRID: usize = 5 * MAX_SIDE;
-/// A line whose length is this near to that of the row above it is taken for a damaged row.
+/// A line whose length is within this many characters of the row above is taken for a damaged row.
 const MAX_LENGTH_DIFFERENCE_OF_BROKEN_ROW: usize = 3;
 
-/// Reads the grid that starts at the next row of `lines`, and passes its lines.
+/// Reads the grid that starts at the next row of `lines`, and consumes its lines.
 pub(crate) fn read(lines: &mut Lines, options: &ReadOptions) -> Result<Found> {
     let length = peek_grid_lines(lines)?;
     let strips = strips::of_lines(&lines.ahead()[..length]);
@@ -67,8 +67,8 @@ fn blame_broken_row(row: &str, line: &Line) -> Option<ReadError> {
     words(&line.text).find(|word| is_like_row && !is_cell_like(word)).map(|word| line.not_a_cell(word))
 }
 
-/// The next line looks like a title. It is a first row if it has one word that is no cell, and the rows
-/// under it are one too few.
+/// Fails if the next line looks like a title but is a damaged first row: exactly one of its words is not a cell, and
+/// the grid under it is one row short.
 pub(crate) fn refuse_broken_first_row(lines: &mut Lines) -> Result<()> {
     let title = &lines.ahead()[0];
     let width = width(&title.text);
@@ -83,7 +83,7 @@ pub(crate) fn refuse_broken_first_row(lines: &mut Lines) -> Result<()> {
     second_row.and_then(|row| blame_broken_row(&row.text, &lines.ahead()[0])).map_or(Ok(()), Err)
 }
 
-/// A table's blank cells count too.
+/// Counts the cells of `row`, including a table's blank cells.
 fn width(row: &str) -> usize {
     words(row).count().max(row.split(DELIMITERS).count())
 }
@@ -99,8 +99,8 @@ fn blank_footer_length(rest: &[Strip]) -> usize {
     if is_footer { length } else { 0 }
 }
 
-/// Passes `count` lines that hold no board. It refuses several equal lines of `_` or the like, which have no row
-/// beside them to show whether they are rules or empty cells.
+/// Consumes `count` lines that hold no board. Fails on several equal lines of `_` or the like, since no row beside
+/// them shows whether they are rules or empty cells.
 pub(crate) fn pass_unless_empty_grid(lines: &mut Lines, count: usize) -> Result<()> {
     let mut runs = lines.ahead()[..count.min(lines.ahead().len())].chunk_by(|a, b| a.text == b.text);
     if let Some(rules) = runs.find(|run| run.len() >= MIN_SIDE && run[0].kind == LineKind::Rule) {

@@ -32,7 +32,7 @@ pub(super) struct Row {
     pub cells: Vec<Cell>,
     /// There is one gap fewer than there are cells.
     pub gaps: Vec<Gap>,
-    /// Cached, because a margin may be very wide and is asked about for each possible square.
+    /// Cached, because a margin may be very wide and the range is needed for each possible square.
     written_columns: Range<usize>,
 }
 
@@ -80,7 +80,7 @@ impl Row {
     }
 }
 
-/// The side that a grid's first rows suggest. It looks at three, because one of them may have lost a cell.
+/// Returns the side that a grid's first rows suggest. Three rows are checked, because one may have lost a cell.
 pub(super) fn expected_side(rows: &[Row]) -> usize {
     rows.iter().take(3).map(Row::width).max().unwrap_or(0)
 }

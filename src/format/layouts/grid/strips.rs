@@ -17,7 +17,7 @@ pub(super) struct Strip<'a> {
     pub line: &'a Line,
     /// A slice of the line's text.
     pub text: &'a str,
-    /// It differs from the line's own kind where an empty row looks like a rule.
+    /// The line's kind, except that an empty row that looks like a rule is a `Row` here.
     pub kind: LineKind,
 }
 
@@ -64,8 +64,8 @@ pub(super) fn of_lines(lines: &[Line]) -> Vec<Strip<'_>> {
     strips
 }
 
-/// Where `-` or `_` marks empty cells, an empty row looks like a rule. It is told from a rule by having the
-/// same pattern of words as the first row.
+/// Whether `rule` is really an empty row, as it may be where `-` or `_` marks empty cells. An empty row has the same
+/// pattern of words as the first row.
 fn is_empty_row(rule: &str, first_row: &str, strips: &[Strip]) -> bool {
     let word_lengths = |text| words(text).map(str::len);
     let has_same_pattern = word_lengths(rule).eq(word_lengths(first_row));
@@ -78,7 +78,7 @@ fn is_empty_row(rule: &str, first_row: &str, strips: &[Strip]) -> bool {
         && MARKS_THAT_DRAW_RULES.into_iter().any(|mark| is_made_of(mark) && is_used_in_rows(mark))
 }
 
-/// The rows of the first drawing. It ends at a blank line, where two rules meet, or where its bars stop.
+/// Returns the rows of the first drawing, which ends at a blank line, where two rules meet, or where its bars stop.
 pub(super) fn first_drawing<'a>(strips: &[Strip<'a>]) -> Vec<Strip<'a>> {
     let mut rows = Vec::new();
     let Some(start) = strips.iter().position(Strip::is_row) else { return rows };

@@ -59,7 +59,7 @@ fn has_a_cell_per_field(fields: &[&str]) -> bool {
     !is_groups_of_cells
 }
 
-/// This needs no CSV parser. Even a quoted cell cannot hold the delimiter, so a plain split loses nothing,
+/// Splits the rows with no CSV parser. Even a quoted cell cannot hold the delimiter, so a plain split loses nothing,
 /// and it keeps each cell's place.
 fn split_at_delimiter(strips: &[Strip], delimiter: char) -> Result<Vec<Row>> {
     let mut rows = Vec::new();

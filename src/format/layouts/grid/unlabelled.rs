@@ -1,4 +1,4 @@
-//! Reads a grid that has no labels: has its strips split into rows, and checks that they are a square.
+//! Reads a grid that has no labels: splits its strips into rows, and checks that they form a square.
 
 use super::{
     blank_drawing, boxes, marked,
@@ -22,7 +22,7 @@ const MAX_WIDTH_OF_LONE_ROW: usize = 12;
 
 pub(super) struct Grid {
     pub found: Found,
-    /// The number of its last line.
+    /// The number of the grid's last line.
     pub last_line: usize,
 }
 
@@ -55,7 +55,7 @@ pub(super) fn read(strips: &[Strip], options: &ReadOptions) -> Result<Grid> {
     as_marked
 }
 
-/// Rows that are at least twice as wide as their largest value are those of several boards, whatever parts them.
+/// Rows that are at least twice as wide as their largest value hold several boards, whatever separates the boards.
 fn refuse_side_by_side(rows: &[Row], options: &ReadOptions) -> Result<()> {
     let values = rows.iter().flat_map(|row| &row.cells).filter_map(|cell| match cell.mark {
         Mark::Number(value @ 1..) => Some(value as usize),
@@ -106,8 +106,8 @@ fn check_square(rows: &[Row], options: &ReadOptions) -> Result<()> {
     }
 }
 
-/// The first row does not set the width, so that it is the one to be blamed if it is damaged. Of widths
-/// that are equally common, the earliest wins.
+/// Returns the commonest width, and the earliest in a tie. If the first row set the width, damage to it would be
+/// blamed on the other rows.
 fn commonest_width(rows: &[Row]) -> usize {
     let count_rows = |&width: &usize| rows.iter().filter(|row| row.width() == width).count();
     rows.iter().rev().map(Row::width).max_by_key(count_rows).unwrap_or(0)

@@ -24,13 +24,13 @@ use crate::{
     sudoku::{Board, Shape},
 };
 
-/// This is room for sixteen rows with the rules and blank lines between them.
+/// Room for sixteen rows, with the rules and blank lines between them.
 const MAX_LINES_OF_16X16: usize = 4 * MAX_SIDE;
 
 const MAX_DIGITS_OF_PAGE: usize = 2;
 const TOO_MANY_CELLS: usize = MAX_SIDE * MAX_SIDE + 1;
 
-/// Where a board had a line to itself. The line under it is read with that in mind.
+/// Describes a board that had a line to itself, so that the next line can be compared with it.
 #[derive(Clone, Copy)]
 pub(crate) struct LineBoard {
     pub line_number: usize,
@@ -69,7 +69,7 @@ impl LineBoard {
         self.line_number + 1 == line.number
     }
 
-    /// Checks that `next`, which is on `line` directly under this board, is of a kind with it.
+    /// Checks that `next`, the board on the `line` directly below, is consistent with this board.
     pub fn refuse_misfit(self, next: Self, line: &Line, options: &ReadOptions) -> Result<()> {
         // A board that has the stated side cannot be a larger one that was cut off.
         if next.cell_count < self.cell_count && options.stated_side().is_none() {
@@ -87,7 +87,7 @@ impl LineBoard {
         Ok(())
     }
 
-    /// The shortcut for the line under this board, which `text` starts with. That line then takes this one's place.
+    /// The shortcut for the line under this board, which `text` starts with. On success, `self` moves on to that line.
     #[inline]
     pub fn read_next_if_plain(&mut self, text: &[u8]) -> Option<PlainLine> {
         let next = match self.beside {
@@ -113,7 +113,7 @@ impl LineBoard {
     }
 }
 
-/// The board that the line at `offset` holds by itself, if it holds one. It passes no line.
+/// Returns the board that the line at `offset` holds by itself, if there is one. Consumes no line.
 pub(crate) fn read(
     lines: &mut Lines,
     offset: usize,
@@ -178,7 +178,7 @@ fn is_4x4_board(lines: &mut Lines, offset: usize) -> Result<bool> {
     let start = line.start();
     let mut sixteens = Vec::new();
     let mut is_ruled = false;
-    // This looks at the lines of 16 cells that lie ahead, up to one more than a 16x16 board has.
+    // Look ahead at the lines of 16 cells, up to one more than a 16x16 board has.
     lines.count_while(offset + MAX_LINES_OF_16X16, |line| {
         let cells = cells_of_whole_line(line, &ReadOptions::default()).filter(|cells| cells.len() == 16);
         if let Some(cells) = cells {
@@ -237,8 +237,8 @@ pub(crate) fn has_prose(line: &Line) -> bool {
     fields(&line.text).any(|field| !is_cell_like(field) && !is_board(field))
 }
 
-/// Whether a field beside words only has a board's length: it is a long number, a blank to write a name in, or
-/// the dots that lead to a page's number.
+/// Whether a field among words merely has a board's length, and is really a long number, a blank for a name, or the
+/// dots before a page number.
 fn is_part_of_prose(field: &str, unindented_line: &str, options: &ReadOptions) -> bool {
     let is_small = field.len() < plain_line::CELLS;
     let marks = field.trim_end_matches(|c: char| is_small && c.is_ascii_digit());

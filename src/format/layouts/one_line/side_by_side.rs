@@ -17,7 +17,7 @@ use crate::{
 /// Looks at each run of lines whose cells are in groups.
 #[derive(Default)]
 pub(crate) struct SideBySide {
-    /// The number of the last such line.
+    /// The number of the last line whose cells were in groups.
     last_line: Option<usize>,
 }
 
@@ -54,7 +54,7 @@ impl SideBySide {
 
 /// The side of the boards whose rows the groups of cells in `line` could be.
 fn side_of_groups(line: &Line, board: &Board, options: &ReadOptions) -> Option<usize> {
-    // Answers come one after another, and cells' spots are noted only in a text that has been read before.
+    // Only puzzles need the check: answers come one after another, and spots are noted only in a text already read once.
     let is_settled = options.order.is_some() || options.purpose != Purpose::Puzzles;
     if is_settled || !line.text.trim().contains(is_separator) {
         return None;
@@ -65,7 +65,8 @@ fn side_of_groups(line: &Line, board: &Board, options: &ReadOptions) -> Option<u
         .find(|&side| Shape::for_side(side).is_ok() && is_in_groups_of(side, line, &cells))
 }
 
-/// Whether a gap that is unlike the first one parts every `size` cells of `line` from the next. A `/` parts only rows.
+/// Whether the cells of `line` come in groups of `size`, with a gap between groups that differs from the gap between
+/// the first two cells. A `/` does not count, since it only separates rows.
 fn is_in_groups_of(size: usize, line: &Line, cells: &[Cell]) -> bool {
     let gap_before = |cell: &Cell| {
         let before = &line.text[..cell.spot.column - 1];
@@ -81,8 +82,8 @@ fn is_in_groups_of(size: usize, line: &Line, cells: &[Cell]) -> bool {
         && cells.iter().step_by(size).skip(1).all(parts_groups)
 }
 
-/// Counts the lines in groups of `side` cells from `offset` on, up to one more than a sheet may have. Blank lines and
-/// rules may stand inside a board, and they end the count where they stand under one.
+/// Counts the lines from `offset` on whose cells are in groups of `side`, up to one more than a sheet may have. Blank
+/// lines and rules are skipped inside a board, and end the count after a whole board.
 fn count_rows(lines: &mut Lines, offset: usize, side: usize, options: &ReadOptions) -> Result<usize> {
     let first_number = lines.ahead()[offset].number;
     let mut row_count: usize = 0;

@@ -17,7 +17,7 @@ pub(super) struct Class {
     pub name: String,
     pub is_public: bool,
     pub has_main: bool,
-    /// The names of the classes that it refers to.
+    /// The names of the classes that this class refers to.
     pub mentions: Vec<String>,
 }
 
@@ -112,7 +112,7 @@ impl<'a> Reader<'a> {
             match tag {
                 1 => constants.push(Constant::Text(body)),
                 7 => constants.push(Constant::Class { name_index: Reader(body).u16()? }),
-                // A long or a double takes two numbers.
+                // A long or a double takes two entries of the pool.
                 5 | 6 => constants.extend([Constant::Other, Constant::Other]),
                 _ => constants.push(Constant::Other),
             }

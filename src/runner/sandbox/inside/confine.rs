@@ -1,6 +1,6 @@
-//! The kernel's limits on a compiler or a program, which are put on between its fork and its start.
+//! The kernel's limits on a compiler or a program, which are applied between its fork and its exec.
 //!
-//! The helper holds a run to its time and memory by watching it. These are what stands behind that.
+//! The helper enforces a run's time and memory by watching it. These limits are the backstop.
 
 use std::{io, os::unix::process::CommandExt, process::Command};
 
@@ -19,9 +19,10 @@ use crate::{
 
 /// Java and Node reserve gigabytes of addresses that they never use.
 const SPARE_ADDRESS_BYTES: u64 = 16 << 30;
-/// The commands of Java and Rust set this size. In other languages a thread's stack is as large as the main one.
+/// The thread stack size that the Java and Rust commands set. In other languages a thread's stack
+/// is as large as the main one.
 const THREAD_STACK_BYTES: u64 = 256 << 20;
-/// A recursion without end passes the memory limit before its stack ends, and so gets that verdict.
+/// Lets an endless recursion pass the memory limit before its stack overflows, and so get the verdict for memory.
 const SPARE_STACK_BYTES: u64 = 8 << 20;
 /// A limit of 0 would still let the kernel pipe a dump to the machine's crash reporter.
 const NO_CORE_DUMP: u64 = 1;

@@ -1,7 +1,7 @@
 //! The system calls that can be made in a sandbox.
 //!
-//! One filter lists all that is allowed, and holds for the helper too. A second takes away from a compiler or
-//! a program what only the helper needs. It is short, since it is loaded again for each run.
+//! One filter lists all the allowed calls, and applies to the helper too. A second filter denies a compiler or a
+//! program the calls that only the helper needs. The second is short, since it is loaded again for each run.
 
 use std::collections::BTreeMap;
 
@@ -41,12 +41,12 @@ const ALLOWED: &[c_long] = &[
     SYS_socketpair, SYS_sendto, SYS_recvfrom, SYS_shutdown, SYS_getsockname, SYS_getpeername, SYS_getsockopt,
 ];
 
-/// A program could hide time in a child, leave something in a folder's attributes for its next run, or pass its
-/// limit on open files by sending them into a socket.
+/// Calls that a compiler may make but a program may not. A program could hide time in a child, leave something in a
+/// folder's attributes for its next run, or pass its limit on open files by sending them into a socket.
 const FOR_COMPILERS: &[c_long] =
     &[SYS_mkdirat, SYS_fchmod, SYS_fchmodat, SYS_utimensat, SYS_sendmsg, SYS_recvmsg];
 
-/// Such a file holds memory that no process is charged for.
+/// Calls that only the helper may make. A file from `memfd_create` holds memory that no process is charged for.
 const FOR_THE_HELPER: &[c_long] = &[SYS_memfd_create];
 
 /// The older calls that newer architectures do without.
@@ -65,7 +65,7 @@ mod older {
 
 #[cfg(not(target_arch = "x86_64"))]
 mod older {
-    /// It has this number on arm64, and the C library there uses it. The `libc` crate has no name for it.
+    /// The number of `renameat` on arm64, where the C library uses that call. The `libc` crate has no name for it.
     const RENAMEAT: libc::c_long = 38;
 
     pub(super) const ALLOWED: &[libc::c_long] = &[RENAMEAT];
@@ -78,7 +78,7 @@ const NEW_NAMESPACES: c_int =
 /// Locks are left out: through one on a file in `/usr`, two sandboxes could talk to each other.
 const FILE_CONTROLS: [c_int; 7] = [F_DUPFD, F_DUPFD_CLOEXEC, F_GETFD, F_SETFD, F_GETFL, F_SETFL, F_ADD_SEALS];
 
-/// A call with no rules matches whatever its arguments are. One with rules matches if any of them does.
+/// Maps system calls to rules. A call with no rules always matches, and a call with rules matches if any rule does.
 type Calls = BTreeMap<i64, Vec<SeccompRule>>;
 
 /// A call that is not listed fails as on an older kernel, which libraries are ready for.
@@ -91,7 +91,7 @@ pub(super) fn for_sandbox() -> Result<BpfProgram> {
         FOR_THE_HELPER,
     ]);
     allowed.insert(SYS_clone, vec![bits_are(0, NEW_NAMESPACES, 0)?]);
-    // With the id of another process, it could set the helper's limits.
+    // Allow `prlimit` only on the caller. With another process's id, a program could set the helper's limits.
     allowed.insert(SYS_prlimit64, vec![equals(0, 0)?]);
     allowed
         .insert(SYS_fcntl, FILE_CONTROLS.iter().map(|&control| equals(1, control)).collect::<Result<_>>()?);
@@ -103,9 +103,9 @@ pub(super) fn for_sandbox() -> Result<BpfProgram> {
     compile(allowed, SeccompAction::Allow, SeccompAction::Errno(ENOSYS.cast_unsigned()))
 }
 
-/// Makes a request to stop blocking on standard output or standard error succeed, and do nothing.
+/// Makes a request to set standard output or standard error to non-blocking succeed without effect.
 ///
-/// Node makes that request of a pipe. It then drops what is still unwritten at `process.exit()`.
+/// Node makes that request on a pipe, and then drops any unwritten output at `process.exit()`.
 pub(super) fn for_blocking_streams() -> Result<BpfProgram> {
     let on_streams = |control: c_int| -> Result<Vec<SeccompRule>> {
         let on = |stream| {
@@ -125,7 +125,7 @@ pub(super) fn for_build() -> Result<BpfProgram> {
 
 pub(super) fn for_run() -> Result<BpfProgram> {
     let mut refused = whatever_the_arguments(&[FOR_THE_HELPER, FOR_COMPILERS, older::FOR_COMPILERS]);
-    // A thread with a table of open files of its own would have a limit on them of its own.
+    // A thread with its own file table would get its own limit on open files.
     refused.insert(SYS_clone, vec![bits_are(0, CLONE_THREAD, 0)?, bits_are(0, CLONE_FILES, 0)?]);
     let unshare = CLOSE_RANGE_UNSHARE.cast_signed();
     refused.insert(SYS_close_range, vec![bits_are(2, unshare, unshare)?]);

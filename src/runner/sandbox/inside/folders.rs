@@ -12,7 +12,7 @@ use crate::{limits::MAX_FILES_PER_FOLDER, runner::sandbox::protocol::SCRATCH_FOL
 
 const READ_AND_EXECUTE: u32 = 0o555;
 
-/// A run cannot undo this, since its filter refuses to change a file's mode.
+/// A run cannot make the files writable again, since its filter refuses to change a file's mode.
 pub(super) fn make_read_only(folder: &Path) -> io::Result<()> {
     let mut unvisited = vec![folder.to_owned()];
     while let Some(path) = unvisited.pop() {

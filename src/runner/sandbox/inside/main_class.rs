@@ -11,14 +11,14 @@ use anyhow::Result;
 use super::class_file::Class;
 use crate::{limits::MAX_CLASS_FILE_BYTES, runner::sandbox::protocol::BUILD_FOLDER};
 
-/// Gives the name as `java` takes it, or nothing if no class has a `main` method.
+/// Returns the main class's name as `java` takes it, or `None` if no class has a `main` method.
 pub(super) fn find() -> Result<Option<String>> {
     let paths = glob::glob(&format!("{BUILD_FOLDER}/**/*.class"))?.flatten();
     let classes: Vec<Class> = paths.filter_map(|path| read(&path)).collect();
     Ok(choose(&classes).map(|class| class.name.replace('/', ".")))
 }
 
-/// A class that cannot be read is passed over. As a fault, it would let a contestant pause the runner.
+/// Returns `None` for an unreadable class. Reporting a fault instead would let a contestant pause the runner.
 fn read(path: &Path) -> Option<Class> {
     if path.metadata().ok()?.len() > MAX_CLASS_FILE_BYTES {
         return None;
@@ -41,7 +41,7 @@ fn choose(classes: &[Class]) -> Option<&Class> {
     })
 }
 
-/// Maps each of these top-level classes to the others that it mentions, itself or in a class inside it.
+/// Maps each top-level class in `names` to the others that it or its nested classes mention.
 fn uses_among<'a>(names: &BTreeSet<&str>, classes: &'a [Class]) -> BTreeMap<&'a str, BTreeSet<&'a str>> {
     let mut uses: BTreeMap<_, BTreeSet<_>> = BTreeMap::new();
     for class in classes {

@@ -1,4 +1,4 @@
-//! Measures and kills the processes of a sandbox, which are all in its `/proc` but the helper.
+//! Measures and kills the processes of a sandbox: every process in its `/proc` except the helper.
 
 use std::{
     fs,
@@ -41,7 +41,7 @@ pub(super) fn read_all() -> io::Result<Reading> {
     })
 }
 
-/// No process is charged for what waits in a socket, and `/proc` does not say how much that is. So each counts as full.
+/// Counts each socket as full, since no process is charged for a socket's buffer and `/proc` does not show its size.
 fn bytes_in_sockets() -> u64 {
     static CAPACITY: LazyLock<u64> = LazyLock::new(|| socket_capacity().unwrap_or(0));
     let table = fs::read("/proc/net/unix").unwrap_or_default();

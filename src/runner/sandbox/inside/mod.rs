@@ -52,7 +52,7 @@ pub(in crate::runner) fn serve_if_asked() -> Option<ExitCode> {
 }
 
 fn serve() -> Result<()> {
-    // It kills every other process that it can see, and empties `/tmp`.
+    // The helper kills every other process that it can see and empties `/tmp`, so it must never run outside a sandbox.
     ensure!(
         std::process::id().cast_signed() == HELPER_ID && Path::new(BUILD_FOLDER).is_dir(),
         "this is no sandbox"
@@ -133,7 +133,7 @@ fn run(request: &Request, input: &mut impl BufRead) -> Result<(Measured, Streams
     Ok((measured, streams))
 }
 
-/// `folder` is the one that the command can write to.
+/// Builds a command that runs in `folder`, the only folder that it can write to.
 fn command_in(folder: &str, words: &[String]) -> Result<Command> {
     let (program, arguments) = words.split_first().context("the command is empty")?;
     let mut command = Command::new(program);

@@ -49,7 +49,8 @@ impl SleepClock {
     }
 }
 
-/// Takes the longest wait and not the sum, which a program could swell by making its threads wait for each other.
+/// Returns the part of `interval` that was sleep. Subtracts the longest wait for a core and not the sum of the waits,
+/// which a program could inflate by making its threads wait for each other.
 fn sleep_between(before: &Threads, after: &Threads, interval: Duration) -> Duration {
     let awake = after.iter().map(|(id, now)| {
         let then = before.get(id).copied().unwrap_or_default();
@@ -62,7 +63,7 @@ fn sleep_between(before: &Threads, after: &Threads, interval: Duration) -> Durat
     interval.saturating_sub(awake.max().unwrap_or_default()).min(MAX_SLEEP_PER_LOOK)
 }
 
-/// The helper is among them, since a program whose pipe is full waits for the helper to get a core.
+/// Reads every thread, including the helper's, since a program whose pipe is full waits for the helper to get a core.
 fn read_threads() -> io::Result<Threads> {
     let processes = all_processes().map_err(io::Error::other)?.flatten();
     let tasks = processes.filter_map(|process| process.tasks().ok()).flatten().flatten();
@@ -72,10 +73,10 @@ fn read_threads() -> io::Result<Threads> {
 fn read_thread(task: &Task) -> Option<Thread> {
     let status = task.status().ok()?;
     Some(Thread {
-        // A program that keeps the helper busy with output must not pass for awake by that.
+        // The helper never counts as runnable, or a program could pass for awake by keeping it busy with output.
         is_runnable: status.state.starts_with('R') && task.pid != super::HELPER_ID,
         times_slept: status.voluntary_ctxt_switches?,
-        // A kernel may be built without this file.
+        // A kernel may be built without `schedstat`.
         waited_for_core: Duration::from_nanos(task.schedstat().map_or(0, |stat| stat.run_delay)),
     })
 }

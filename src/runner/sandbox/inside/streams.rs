@@ -19,7 +19,7 @@ const GAP: &[u8] = b"\n[...]\n";
 pub(super) struct Streams {
     pub output_pipe: Pipe,
     pub error_pipe: Pipe,
-    /// A file in memory, which may go on past the limit on output.
+    /// A file in memory, which may grow past the limit on output.
     pub output: File,
     pub error: BothEnds,
 }
@@ -30,7 +30,7 @@ impl Streams {
         Ok(Self { output_pipe: Pipe::new()?, error_pipe: Pipe::new()?, output, error })
     }
 
-    /// Reads each pipe once, without waiting. Gives the number of bytes read.
+    /// Reads each pipe once, without waiting. Returns the number of bytes read.
     pub fn read_some(&mut self) -> io::Result<usize> {
         let mut buffer = [0; BYTES_PER_READ];
         let output = self.output_pipe.read(&mut buffer)?;

@@ -35,7 +35,7 @@ const PAUSE_AFTER_SMALL_READ: Duration = Duration::from_micros(500);
 pub(super) struct Watch<'a> {
     pub limits: Limits,
     pub streams: &'a mut Streams,
-    /// The one that the command can write to.
+    /// The folder that the command can write to.
     pub folder: &'a str,
 }
 

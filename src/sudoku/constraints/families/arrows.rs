@@ -8,7 +8,7 @@ use crate::sudoku::{
 
 pub(super) const FAMILY: Family = Family { check, tell_solver };
 
-/// The bulb's cells, each with the worth of its place in a decimal number.
+/// Returns the bulb's cells, each with its decimal place value.
 fn digits(clue: &Clue) -> impl Iterator<Item = (Position, i32)> {
     clue.other_cells.iter().rev().zip(0..).map(|(&cell, place)| (cell, 10_i32.pow(place)))
 }

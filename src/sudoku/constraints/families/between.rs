@@ -25,7 +25,7 @@ fn narrow(cells: &mut [Values]) -> Option<Values> {
     let [first, inner @ .., last] = cells else { return Some(0) };
     let below_all = inner.iter().fold(Values::MAX, |below, &cell| below & below_some(cell));
     let above_all = inner.iter().fold(Values::MAX, |above, &cell| above & above_some(cell));
-    // What is left to the low end, the inner cells and the high end.
+    // The candidates that remain for the low end, the inner cells and the high end.
     let left_with = |low: Values, high: Values| {
         let (low, high) = (low & below_all, high & above_all);
         let between = above_some(low) & below_some(high);

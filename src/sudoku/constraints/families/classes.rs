@@ -11,7 +11,7 @@ use crate::sudoku::{
 
 pub(super) const FAMILY: Family = Family { check, tell_solver };
 
-/// Where the values do not divide by three, the low and the high third are of one size.
+/// Returns the class of `value`. If the side is not a multiple of three, the low and the high third are of equal size.
 fn class_of(clue: &Clue, value: i32) -> i32 {
     let side = clue.side() as i32;
     let outer_size = (side + 1) / 3;

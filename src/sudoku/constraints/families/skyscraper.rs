@@ -14,7 +14,7 @@ use crate::{
 
 pub(super) const FAMILY: Family = Family { check, tell_solver };
 
-/// By the number of values that are seen so far, what the highest of them may be.
+/// The possible heights of the tallest value so far, indexed by how many values have been seen.
 type Heights = [Values; MAX_SIDE + 1];
 
 fn check(clue: &Clue, board: &Board) -> Vec<Fault> {
@@ -39,7 +39,7 @@ fn tell_solver(clue: &Clue, model: &mut Model) {
     });
 }
 
-/// It works out which heights can be reached before each cell, and then, backwards, which lead to the wanted count.
+/// Works out which heights can be reached before each cell, and then, backwards, which of them lead to the wanted count.
 fn narrow(cells: &mut [Values], wanted: usize) -> Values {
     let mut reached = [Heights::default(); MAX_SIDE + 1];
     // Bit 0 stands for the ground.

@@ -1,7 +1,7 @@
 //! Chooses where to guess.
 //!
-//! A choice is a cell with its candidates, or a value with its places in a house. The best is the one whose options
-//! have left the least to do when they were tried before, and whose cells have had most to do with dead ends.
+//! A choice is a cell with its candidates, or a value with its places in a house. The best choice is the one whose
+//! options left the least work when they were tried before, and whose cells were most involved in dead ends.
 
 use super::narrow::Culprit;
 use crate::{
@@ -18,10 +18,10 @@ use crate::{
 // These numbers change only the speed. They were chosen by trial, on the puzzles of the benchmark.
 const FIRST_SHARE: f32 = 0.05;
 const SHARE_AT_DEAD_END: f32 = 0.01;
-/// A guess takes away far less work than it takes away ways to fill the cells.
+/// A guess cuts the remaining work far less than it cuts the number of ways to fill the cells.
 const SOFTENING_POWER: f32 = 0.4;
 const LEARNING_RATE: f32 = 0.05;
-/// A value's places are chosen only if they cost so many times less than the best cell's candidates.
+/// A value's places are chosen only if they are cheaper than the best cell's candidates by this factor.
 const HANDICAP_OF_HOUSES: f32 = 1.2;
 /// Old blame fades.
 const DEAD_ENDS_PER_HALVING: u32 = 16_384;
@@ -34,11 +34,11 @@ pub(super) struct Guess {
 
 pub(super) struct Guesser<'a> {
     model: &'a Model,
-    /// For each value of each cell, the share of the work that guessing it has lately left.
+    /// For each value of each cell, a moving average of the share of the work that remains after guessing it.
     shares_left: Vec<[f32; MAX_SIDE + 1]>,
-    /// For each cell, how much it has had to do with dead ends.
+    /// For each cell, how much it has been involved in dead ends.
     blame: Vec<f32>,
-    /// For each cell. It falls as the blame rises.
+    /// For each cell, a factor on the cost of its guesses, which falls as its blame rises.
     discounts: Vec<f32>,
     dead_ends: u32,
 }
@@ -75,7 +75,7 @@ impl<'a> Guesser<'a> {
         }
     }
 
-    /// There are no cells `after` a guess that has led to a dead end.
+    /// Records how much `guess` narrowed the cells. `after` is `None` if the guess led to a dead end.
     pub fn note_effect(&mut self, guess: Guess, before: &[Values], after: Option<&[Values]>) {
         let share_of_ways = |after: &[Values]| -> f32 {
             let changed = before.iter().zip(after).filter(|(before, after)| before != after);
@@ -90,7 +90,7 @@ impl<'a> Guesser<'a> {
         self.shares_left[cell][value as usize] * self.discounts[cell]
     }
 
-    /// It gives `None` if every cell is settled.
+    /// Returns `None` if every cell is settled.
     pub fn choose(&self, cells: &[Values], steps: &mut Steps) -> Option<Guess> {
         steps.spend((2 * self.model.houses.len()) as u64);
         let open = |cell: usize| {

@@ -1,5 +1,5 @@
-//! The search for puzzles with constraints. It narrows the candidates until nothing changes, guesses, and goes back
-//! from a dead end.
+//! The search for puzzles with constraints: narrow the candidates until nothing changes, guess, and
+//! backtrack from dead ends.
 
 mod guessing;
 mod narrow;
@@ -28,7 +28,7 @@ pub(super) fn solve(model: &Model, steps: &mut Steps) -> SearchResult {
     tally.into_result(ending)
 }
 
-/// The candidates that are left without a guess, unless there is no solution.
+/// Returns the candidates that narrowing alone leaves, or `None` if it shows that there is no solution.
 pub(in crate::sudoku) fn narrow_without_guessing(model: &Model, steps: &mut Steps) -> Option<Vec<Values>> {
     let wiring = Wiring::new(model);
     let mut narrowing = Narrowing::new(model, &wiring, steps);
@@ -36,7 +36,7 @@ pub(in crate::sudoku) fn narrow_without_guessing(model: &Model, steps: &mut Step
     Some(narrowing.cells)
 }
 
-/// Tries every way to fill the cells. It keeps a stack and does not recurse, as a 25x25 search runs deep.
+/// Tries every way to fill the cells. Uses a stack instead of recursion, since a 25x25 search runs deep.
 fn explore(narrowing: &mut Narrowing, model: &Model, tally: &mut Tally) -> Result<(), Stop> {
     let mut guesser = Guesser::new(model);
     let mut guesses: Vec<Guess> = Vec::new();

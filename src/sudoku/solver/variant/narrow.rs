@@ -14,7 +14,7 @@ use crate::{
     },
 };
 
-/// An implied narrower pays one for each run in vain. It is dropped when it has nothing left.
+/// An implied narrower loses one credit for each run that changes nothing, and is dropped when it has none left.
 const FIRST_CREDIT: i64 = 2_000;
 const CREDIT_FOR_A_CHANGE: i64 = 10;
 const CREDIT_FOR_A_DEAD_END: i64 = 200;
@@ -29,7 +29,7 @@ pub(super) enum Culprit {
 
 type Outcome = Result<(), Culprit>;
 
-/// First in, first out. Each of its items is in it once at most.
+/// A first-in, first-out queue that holds each item at most once.
 struct Queue {
     items: VecDeque<usize>,
     has: Vec<bool>,
@@ -62,9 +62,9 @@ pub(super) struct Narrowing<'a> {
     changed_narrowers: Queue,
     changed_houses: Queue,
     changed_implied_narrowers: Queue,
-    /// For each narrower.
+    /// Each narrower's credit. See `FIRST_CREDIT`.
     credits: Vec<i64>,
-    /// For each narrower, its cells as it last left them. It need not run on those again.
+    /// Each narrower's cells as it last left them, cached so that it need not run on the same cells again.
     last_results: Vec<Vec<Values>>,
 }
 
@@ -98,7 +98,8 @@ impl<'a> Narrowing<'a> {
         self.narrow_all()
     }
 
-    /// After a dead end, the cells have to be put back as they were at some earlier time.
+    /// Restricts `cell` to `values`, and narrows the rest. After a dead end, the caller must restore the
+    /// cells to an earlier state.
     pub fn assume(&mut self, cell: usize, values: Values) -> Outcome {
         self.keep(cell, values).and_then(|()| self.narrow_all()).inspect_err(|_| {
             for queue in [
@@ -127,7 +128,8 @@ impl<'a> Narrowing<'a> {
         Ok(())
     }
 
-    /// The work that does most for its cost comes first. If the steps run out, the cells may still break a rule.
+    /// Empties the queues, starting with the work that does most for its cost. If the steps run out, the
+    /// cells may still break a rule.
     fn narrow_all(&mut self) -> Outcome {
         while self.steps.left > 0 {
             if let Some(cell) = self.changed_cells.pop() {
@@ -169,7 +171,8 @@ impl<'a> Narrowing<'a> {
         Ok(())
     }
 
-    /// A value with one place in the house goes there. One whose places all lie in another house leaves the rest of that.
+    /// Places each value that has one place in the house. If all of a value's places also lie in another house,
+    /// removes the value from the rest of that house.
     fn narrow_house(&mut self, index: usize) -> Outcome {
         let house = &self.model.houses[index];
         let overlaps = &self.wiring.overlaps[index];
@@ -214,7 +217,7 @@ impl<'a> Narrowing<'a> {
         for (own, &cell) in own.iter_mut().zip(&narrower.cells) {
             is_as_it_was &= std::mem::replace(own, self.cells[cell]) == self.cells[cell];
         }
-        // It may have settled its cells without a last look at them.
+        // If all the cells are settled, run again: the last run may have settled them without checking the result.
         if is_as_it_was && !own.iter().all(|&values| is_settled(values)) {
             return Ok(());
         }
@@ -229,7 +232,8 @@ impl<'a> Narrowing<'a> {
         each(needed).try_for_each(|value| self.make_room_for(1 << value, index))
     }
 
-    /// One of the narrower's cells holds `value`, so no cell that sees all its places does.
+    /// Given that one of the narrower's cells must hold `value`, removes it from each cell that is
+    /// a peer of all its places.
     fn make_room_for(&mut self, value: Values, narrower: usize) -> Outcome {
         let cells = &self.model.narrowers[narrower].cells;
         let places = cells

@@ -1,4 +1,4 @@
-//! What has to be looked at when a cell changes. It is worked out once for a puzzle.
+//! Lookup tables, built once for a puzzle, of what to check when a cell changes.
 
 use crate::sudoku::narrowing::{Link, Model};
 
@@ -13,23 +13,23 @@ pub(super) struct Neighbourhood<'a> {
 /// A cell that is a peer of several of a narrower's cells.
 pub(super) struct Onlooker {
     pub cell: usize,
-    /// A bit for each of those, by its place.
+    /// A bit for each of the narrower's cells that is a peer of `cell`, by its index in the narrower.
     pub sees: u128,
 }
 
 /// The cells that a house shares with another, if there are several.
 pub(super) struct Overlap {
-    /// A bit for each, by its place in the house.
+    /// A bit for each shared cell, by its index in the house.
     pub places: u32,
     pub rest_of_other: Vec<usize>,
 }
 
 pub(super) struct Wiring<'a> {
-    /// For each cell.
+    /// Indexed by cell.
     pub neighbourhoods: Vec<Neighbourhood<'a>>,
-    /// For each narrower.
+    /// Indexed by narrower.
     pub onlookers: Vec<Vec<Onlooker>>,
-    /// For each house.
+    /// Indexed by house.
     pub overlaps: Vec<Vec<Overlap>>,
 }
 
