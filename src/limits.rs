@@ -14,20 +14,20 @@ pub(crate) const MAX_SIDE: usize = 25;
 pub(crate) const MAX_LINE_BYTES: usize = 4 * MIB;
 pub(crate) const MAX_JSON_OBJECT_BYTES: usize = 4 * MIB;
 pub(crate) const MAX_NESTING_DEPTH: usize = 16;
-/// Of a data set that is graded.
+/// The size of one record of a data set that is graded.
 pub(crate) const MAX_RECORD_BYTES: usize = 4 * MIB;
 pub(crate) const MAX_ANSWERS_PER_RECORD: usize = 25_000;
 pub(crate) const MAX_GROUPS_PER_SUMMARY: usize = 20_000;
 
 // Variants.
-/// Of one file, or of what one link unpacks to.
+/// The size of one file, or of what one link unpacks to.
 pub(crate) const MAX_FPUZZLES_BYTES: usize = MIB;
-/// So many links cost no more to read than their length allows for.
+/// A link may unpack to this many times its length, so the cost of reading links is bounded by their length.
 pub(crate) const MAX_GROWTH_OF_LINK: usize = 32;
-/// Of all the files or links in a command's input, which is read whole.
+/// The size of all the files or links in a command's input, which is read whole.
 pub(crate) const MAX_FPUZZLES_INPUT_BYTES: usize = 16 * MIB;
 pub(crate) const MAX_CONSTRAINTS_PER_PUZZLE: usize = 2_000;
-/// The solver has a bit for each in 128.
+/// The solver gives each cell of a constraint one bit of a `u128`.
 pub(crate) const MAX_CELLS_PER_CONSTRAINT: usize = 128;
 /// A cell counts once for each constraint that names it.
 pub(crate) const MAX_CELLS_IN_ALL_CONSTRAINTS: usize = 5_000;
@@ -37,7 +37,8 @@ pub(crate) const MAX_VIOLATIONS_PER_RESULT: usize = 50;
 
 // Solving. A step is the work of scanning one row, column or box.
 pub(crate) const MAX_SOLVER_STEPS_PER_PUZZLE: u64 = 3_000_000_000;
-/// An answer is graded by the rules, so that search only counts its right cells and finds a puzzle with no solution.
+/// An answer is graded by the rules, so this search serves only to count right cells and to detect a puzzle with no
+/// solution.
 pub(crate) const MAX_SOLVER_STEPS_PER_GRADED_PUZZLE: u64 = 30_000_000;
 pub(crate) const MAX_SOLVER_STEPS_PER_UPLOAD: u64 = 12_000_000_000;
 pub(crate) const MAX_SOLVER_STEPS_PER_CALL: u64 = 300_000_000;
@@ -46,8 +47,7 @@ pub(crate) const MAX_SOLVER_THREADS: usize = 128;
 // Requests and replies.
 pub(crate) const MAX_REQUEST_BYTES: usize = 4 * MIB;
 pub(crate) const MAX_ADMIN_REQUEST_BYTES: usize = 32 * MIB;
-/// The output that `submit --run` takes from a program over all tests. It leaves room for the rest of
-/// the request.
+/// The output that `submit --run` takes from a program over all tests. The limit leaves room for the rest of the request.
 #[cfg(unix)]
 pub(crate) const MAX_OUTPUT_BYTES_PER_SUBMISSION: usize = MAX_REQUEST_BYTES - 256 * KIB;
 pub(crate) const MAX_HEADER_BYTES: usize = 16 * KIB;
@@ -86,7 +86,7 @@ pub(crate) const MAX_NOTE_CHARS: usize = 4_000;
 pub(crate) const MAX_STATEMENT_CHARS: usize = 64_000;
 /// A longer formula in a statement is shown as its source.
 pub(crate) const MAX_FORMULA_BYTES: usize = 2_000;
-/// With its name, it fits in a reply of gRPC's 4 MiB.
+/// With its name, an attachment fits in a reply of gRPC's 4 MiB.
 pub(crate) const MAX_ATTACHMENT_BYTES: usize = 4_000_000;
 pub(crate) const MAX_ATTACHMENT_BYTES_PER_PROBLEM: usize = 16_000_000;
 pub(crate) const MAX_ATTACHMENTS_PER_PROBLEM: usize = 50;
@@ -103,10 +103,10 @@ pub(crate) const MAX_PARTICIPANTS_PER_CALL: usize = 10_000;
 pub(crate) const MAX_CONFLICTS_PER_SUBMISSION: usize = 100;
 
 // Rosters and questions.
-/// An import is one request, so for it these two replace the limits on items in a list and in a request.
+/// An import is one request, so these two limits replace the usual limits on items in a list and in a request.
 pub(crate) const MAX_PARTICIPANTS_PER_IMPORT: usize = 100_000;
 pub(crate) const MAX_ITEMS_PER_IMPORT: usize = 1_000_000;
-/// Those who were deleted count too.
+/// Deleted participants count too.
 pub(crate) const MAX_PARTICIPANTS_PER_CONTEST: usize = 1_000_000;
 pub(crate) const MAX_COLUMNS_PER_ROSTER: usize = 1_024;
 pub(crate) const MAX_ATTRIBUTES_PER_PARTICIPANT: usize = 32;
@@ -125,57 +125,58 @@ pub(crate) const MAX_MARKED_LINES: usize = 6;
 pub(crate) const MAX_CONTESTS_PER_SERIES: usize = 64;
 /// Ranked series are cached for callers who are paging through them.
 pub(crate) const MAX_CACHED_SERIES: NonZeroUsize = NonZeroUsize::new(8).unwrap();
-/// Of a contest's duration, and of one contestant's extension.
+/// Bounds a contest's duration, and one contestant's extension.
 pub(crate) const MAX_WINDOW_DAYS: i64 = 366;
 pub(crate) const MAX_BONUS_PER_MINUTE: u32 = 10_000;
 /// While windows run, the server saves its time this often. So no restart brings back more of a window than this.
 pub(crate) const MAX_UNSAVED_MILLIS: i64 = 5_000;
 pub(crate) const DEFAULT_REGISTRATION_LIMIT: u32 = 10_000;
-/// In an hour. A whole school may share one address.
+/// Per hour. A whole school may share one address.
 pub(crate) const DEFAULT_REGISTRATIONS_PER_ADDRESS: u32 = 100;
 pub(crate) const MAX_REGISTRATION_LIMIT: u32 = 100_000;
-/// In an hour, for the whole server.
+/// Per hour, for the whole server.
 pub(crate) const MAX_REGISTERING_ADDRESSES: usize = 200_000;
 
 // Programs.
 pub(crate) const MAX_SOURCE_BYTES: usize = 256 * KIB;
 pub(crate) const MAX_HARNESS_BYTES: usize = 64 * KIB;
-/// Of one problem, and of one runner.
+/// The languages of one problem, and of one runner.
 pub(crate) const MAX_LANGUAGES: usize = 32;
-/// For a run's standard output, and for each of its files. With the runs that are reported beside it, one fits in a request.
+/// Bounds a run's standard output, and each of its files. One such output fits in a request, together with the other
+/// runs reported.
 pub(crate) const MAX_OUTPUT_BYTES_PER_RUN: usize = 3 * MIB;
 /// A judgement keeps this much of each output, for this many tests.
 pub(crate) const MAX_EXCERPT_BYTES: usize = 2 * KIB;
 pub(crate) const MAX_TESTS_WITH_EXCERPTS: usize = 10;
-/// The jury may hand in more for a contestant.
+/// The jury may hand in more programs for a contestant.
 pub(crate) const MAX_PENDING_PROGRAMS_PER_CONTESTANT: usize = 50;
 pub(crate) const MAX_TRIALS_PER_CALLER: usize = 2;
 pub(crate) const MAX_FAULTS_PER_JOB: usize = 3;
-/// The tests that a runner is given at a time. It always gets one, however large.
+/// The tests that a runner is given at a time. A runner always gets one test, however large.
 pub(crate) const MAX_TESTS_PER_HANDOUT: usize = 64;
 pub(crate) const MAX_BYTES_PER_HANDOUT: usize = 256 * KIB;
 pub(crate) const MAX_JOB_SLOTS_PER_RUNNER: u32 = 256;
-/// Past this, the server forgets the runner that has been silent for longest.
+/// Past this limit, the server forgets the runner that has been silent for longest.
 pub(crate) const MAX_KNOWN_RUNNERS: usize = 1_000;
 pub(crate) const LEASE_TIME: Duration = Duration::from_secs(15);
 pub(crate) const TIME_TO_FORGET_A_RUNNER: Duration = Duration::from_mins(10);
 /// How long `ClaimJob` and `WaitForVerdict` wait. Proxies cut off a call that is silent for much longer.
 pub(crate) const MAX_WAIT_PER_CALL: Duration = Duration::from_secs(10);
-/// How long a try on the samples may wait and run.
+/// How long a trial on the samples may wait and run.
 pub(crate) const MAX_TRIAL_TIME: Duration = Duration::from_mins(5);
 
 // The sandbox.
-/// For `/tmp`, where a program may keep files during one test.
+/// The size of `/tmp`, where a program may keep files during one test.
 pub(crate) const MAX_SCRATCH_BYTES: usize = 16 * MIB;
 pub(crate) const MAX_BUILT_FILE_BYTES: usize = 128 * MIB;
-/// For `/box`. A large array with an initial value is in the object file, and again in the program.
+/// The size of `/box`. A large array with an initial value is in the object file, and again in the program.
 pub(crate) const MAX_BUILD_FOLDER_BYTES: usize = 2 * MAX_BUILT_FILE_BYTES;
 pub(crate) const MAX_CLASS_FILE_BYTES: u64 = 16 * MIB as u64;
 /// The first half holds a compile error's whole message, even at four bytes a character.
 pub(crate) const MAX_KEPT_COMPILER_MESSAGE_BYTES: usize = 10 * MAX_NOTE_CHARS;
 /// A timer holds a place in the kernel's queue of signals, which all sandboxes share.
 pub(crate) const MAX_PENDING_SIGNALS: u64 = 256;
-/// How many times its limit on sleep a command may take in all, before the machine counts as too busy to judge.
+/// A command's wall time may reach this multiple of its limit on sleep. Past that, the machine counts as too busy to judge.
 pub(crate) const MAX_SLOWDOWN: u32 = 10;
 /// An empty file takes no space in its folder, but some of the kernel's memory.
 pub(crate) const MAX_FILES_PER_FOLDER: u64 = 4_096;
@@ -184,7 +185,7 @@ pub(crate) const MAX_OPEN_FILES_PER_PROCESS: u64 = 256;
 pub(crate) const MAX_LANGUAGE_FILE_BYTES: usize = 256 * KIB;
 
 // Problem packages.
-/// For each file of settings, such as `problem.yaml`.
+/// The size of each file of settings, such as `problem.yaml`.
 pub(crate) const MAX_PACKAGE_CONFIG_BYTES: usize = 64 * KIB;
 /// The keys and values of one YAML file, with those that its aliases repeat.
 pub(crate) const MAX_YAML_NODES: usize = 10_000;
@@ -194,60 +195,61 @@ pub(crate) const MAX_YAML_TEXT_BYTES: usize = MIB;
 // Work and queues.
 /// Text up to this size is read on the task that received it. Larger text goes to a worker thread.
 pub(crate) const MAX_INLINE_WORK_BYTES: usize = 8 * KIB;
-/// Applies to large submissions and, separately, to checks.
+/// Applies to large submissions, to checks, and to runners' calls, each separately.
 pub(crate) const MAX_WAITING_QUICK_TASKS: usize = 256;
 /// Applies to long searches, to uploads and rejudges, and to series, each separately.
 pub(crate) const MAX_WAITING_LONG_TASKS: usize = 64;
 pub(crate) const MAX_WRITE_QUEUE_BYTES: usize = 64 * MIB;
-/// The report of copies takes 16 bytes for each contestant's disguise of each test. Past this, it works them out again
-/// for each answer.
+/// The report of copies takes 16 bytes for each contestant's disguise of each test. Past this many disguises, the
+/// report works them out again for each answer.
 pub(crate) const MAX_DISGUISES_INDEXED: usize = 4_000_000;
 pub(crate) const MAX_SUBMISSIONS_PER_COMMIT: usize = 4_096;
-/// For each contestant, unless `--submission-rate` sets another.
+/// Each contestant's rate, unless `--submission-rate` sets another.
 pub(crate) const DEFAULT_SUBMISSIONS_PER_SECOND: NonZeroU32 = NonZeroU32::new(50).unwrap();
 /// A contestant may send this many seconds' worth of submissions at once.
 pub(crate) const SUBMISSION_BURST_SECONDS: NonZeroU32 = NonZeroU32::new(4).unwrap();
-/// Against the submission rate, a submission counts once, and once more for each this many bytes.
+/// Against the submission rate, a submission counts once, and once more for each full block of this size.
 pub(crate) const BYTES_PER_EXTRA_SUBMISSION: usize = 4 * KIB;
-/// For each contestant's own submissions, unless `--contestant-storage-mb` sets another.
+/// The storage for each contestant's own submissions, unless `--contestant-storage-mb` sets another.
 pub(crate) const DEFAULT_CONTESTANT_STORAGE_MB: NonZeroU32 = NonZeroU32::new(16).unwrap();
-/// On top of that, a contestant has room for so many answers to each open test.
+/// On top of that storage, a contestant has room for this many answers to each open test.
 pub(crate) const STORED_ANSWERS_PER_TEST: u64 = 100;
 /// Against a contestant's storage, a submission counts as this much at least, for its row and its place in memory.
 pub(crate) const MIN_STORED_BYTES_PER_SUBMISSION: u64 = KIB as u64;
 /// A program counts as this much more, for the results that it will get.
 pub(crate) const STORED_BYTES_PER_PROGRAM_RESULT: u64 = 8 * KIB as u64;
-/// This holds a 25x25 board in rows.
+/// Enough for a 25x25 board in rows.
 pub(crate) const MAX_KEPT_BYTES_OF_MALFORMED_ANSWER: usize = 4 * KIB;
 /// A caller's further reads wait until one of these has finished.
 pub(crate) const MAX_CONCURRENT_READS_PER_CALLER: usize = 4;
 /// A larger request is answered on the side lane.
 pub(crate) const MAX_SMALL_REQUEST_BYTES: usize = 64 * KIB;
-/// Of one caller's gRPC calls that are past a limit. Further refusals are held back.
+/// How many of one caller's gRPC calls past a limit are refused at once, per second. Further refusals are delayed.
 pub(crate) const PROMPT_REFUSALS_PER_SECOND: usize = 250;
 pub(crate) const MAX_REFUSAL_DELAY: Duration = Duration::from_secs(1);
 pub(crate) const MAX_WAITING_REFUSALS: usize = 10_000;
 
 // Leaderboards.
-/// Older versions of one leaderboard that are kept for callers who are paging through them.
+/// The snapshots in each of a contest's leaderboard caches, kept for callers who are paging or share a filter.
 pub(crate) const MAX_SNAPSHOTS_PER_LEADERBOARD: NonZeroUsize = NonZeroUsize::new(16).unwrap();
 pub(crate) const MAX_WATCHERS: usize = 10_000;
 pub(crate) const MAX_WATCHERS_PER_TOKEN: usize = 16;
-/// It is high because a whole contest hall may share one address.
+/// The limit is high because a whole contest hall may share one address.
 pub(crate) const MAX_WATCHERS_PER_ADDRESS: usize = 2_500;
-/// For leaderboard watchers with a token, and again for those without. Past it, each gets its updates less often.
+/// Applies to leaderboard watchers with a token and, separately, to those without. Past it, each watcher is updated
+/// less often.
 pub(crate) const MAX_WATCH_BYTES_PER_SECOND: usize = 32 * MIB;
 pub(crate) const MAX_ROWS_PER_WATCH_UPDATE: usize = 200;
-/// The rows of one update.
+/// The size of the rows in one update.
 pub(crate) const MAX_BYTES_PER_WATCH_UPDATE: usize = 64 * KIB;
 pub(crate) const MAX_ROWS_PER_WEB_PAGE: usize = 50;
-/// For officials, and again for everybody else. Further exports wait.
+/// Applies to officials and, separately, to everybody else. Further exports wait.
 pub(crate) const MAX_CONCURRENT_EXPORTS: usize = 4;
 pub(crate) const MAX_SEARCH_CHARS: usize = 200;
 
 // Connections.
 pub(crate) const MAX_CONNECTIONS: usize = 16_384;
-/// At the connection limit the oldest connection is closed, except for this many of each token's.
+/// At the connection limit the oldest connection is closed, but this many of each token's connections are spared.
 pub(crate) const PROTECTED_CONNECTIONS_PER_TOKEN: usize = 16;
 /// Connections leave this much of the process's limit on open files for the database and other files.
 pub(crate) const RESERVED_FILE_DESCRIPTORS: usize = 64;
@@ -278,8 +280,8 @@ pub(crate) const SHUTDOWN_TIMEOUT: Duration = Duration::from_secs(5);
 pub(crate) const DEFAULT_RETRY_TIME: Duration = Duration::from_secs(30);
 
 // Cancellations and deadlines.
-/// Calls that their client has cancelled before the server has looked at them. Past this the connection is
-/// closed. It lets a client cancel every call that it may have under way.
+/// Calls that the client cancelled before the server looked at them. Past this limit the connection is closed. The
+/// limit lets a client cancel every call that it may have under way.
 pub(crate) const MAX_UNSEEN_CANCELLATIONS_PER_CONNECTION: usize = 2 * MAX_CALLS_PER_CONNECTION as usize;
 /// gRPC sets this limit for the number in a `grpc-timeout` header.
 pub(crate) const MAX_TIMEOUT_DIGITS: usize = 8;

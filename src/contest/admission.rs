@@ -20,7 +20,7 @@ pub(crate) enum Refusal {
 
 /// Decides on a submission that is made at `time`.
 ///
-/// `tries_used` gives the participant's [`count_tries`] at this problem. It is called only if the problem has a cap.
+/// `tries_used` returns the participant's [`count_tries`] at this problem, and is called only if the problem has a cap.
 pub(crate) fn admit(
     contest: &ContestSettings,
     participant: &Participant,
@@ -101,9 +101,9 @@ pub(crate) fn count_tries<'a>(
 
 /// The submissions that `corrections` would turn into tries beyond their problem's cap.
 ///
-/// A malformed submission is free, so a contestant may have sent any number of them. Those that are tries
-/// already keep their places, and the others take what is left in order. `history_of` gives a
-/// contestant with their submissions in that order.
+/// A malformed submission costs no try, so a contestant may have sent any number of them. Submissions that are already
+/// tries stay so, and the others use up the remaining tries in order. `history_of` returns a contestant with their
+/// submissions in that order.
 pub(crate) fn corrections_past_max_tries<'a, Own: Iterator<Item = &'a SubmissionSummary>>(
     contest: &Contest,
     corrections: &Corrections,

@@ -1,6 +1,6 @@
 //! The rules of a contest. Pure: no I/O and no clock.
 //!
-//! - `model`: what a contest is made of. Its constructors check what an admin states.
+//! - `model`: what a contest is made of. The constructors check what an admin states.
 //! - `admission`: whether a submission is taken, and whether it counts.
 //! - `grading`: from answers to a verdict, and what a contestant is told of it.
 //! - `scoring`: from verdicts to a contestant's score.

@@ -1,12 +1,12 @@
 //! CSV that a spreadsheet opens as it was written.
 
-/// Without it, Excel reads UTF-8 as a legacy code page.
+/// Without this mark, Excel reads UTF-8 as a legacy code page.
 pub(crate) const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
 const FORMULA_STARTS: [char; 4] = ['=', '+', '-', '@'];
 
-/// A spreadsheet that splits at semicolons or tabs sees our quotes in the middle of a cell, where they
-/// protect nothing. So it starts a new cell after any of these, even inside a quoted field.
+/// A spreadsheet that splits at semicolons or tabs sees our quotes in the middle of a cell, where they protect nothing.
+/// So it starts a new cell after any of these characters, even inside a quoted field.
 const CELL_BREAKS: [char; 4] = [';', '\t', '\n', '\r'];
 
 /// A spreadsheet would run a cell that starts like a formula. An apostrophe before it makes it text.
@@ -30,18 +30,18 @@ pub(crate) fn as_text(field: &str) -> String {
     text
 }
 
-/// A spreadsheet may drop these from the start of a cell.
+/// A spreadsheet may drop these characters from the start of a cell.
 fn is_blank(character: char) -> bool {
     character.is_whitespace() || character == '\0'
 }
 
-/// A whole file.
+/// Writes a whole file, with a byte order mark unless it is all ASCII.
 pub(crate) fn csv(records: impl IntoIterator<Item = Vec<String>>) -> csv::Result<Vec<u8>> {
     let text = csv_lines(records)?;
     Ok(if text.is_ascii() { text } else { [BYTE_ORDER_MARK, &text].concat() })
 }
 
-/// A part of a file.
+/// Writes part of a file, with no byte order mark.
 pub(crate) fn csv_lines(records: impl IntoIterator<Item = Vec<String>>) -> csv::Result<Vec<u8>> {
     let mut writer = csv::Writer::from_writer(Vec::new());
     for record in records {

@@ -11,7 +11,7 @@ enum TotalColumn {
     Points,
 }
 
-/// One that only some contests have. It follows the problems' columns.
+/// A column that only some contests have. It follows the problems' columns.
 #[derive(Clone, Copy)]
 enum ExtraColumn {
     Bonus,
@@ -49,7 +49,7 @@ pub(crate) fn standings_records(
     attributes: Vec<AttributeName>,
     rows: Vec<RowView>,
 ) -> impl Iterator<Item = Vec<String>> + use<> {
-    // The file has one column for the two, since no rule has both.
+    // Penalty and points share a column, since no scoring rule has both.
     let has_penalty = contest.scoring.totals(contest.bonus_per_minute).contains(&Total::Penalty);
     let total = if has_penalty { TotalColumn::Penalty } else { TotalColumn::Points };
     let mut headings = headings(total, problem_ids);

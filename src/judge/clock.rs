@@ -1,7 +1,7 @@
 //! The clock, which may step either way, and the server's time, which never goes back.
 //!
-//! A step ahead cannot be taken back, so the server's time follows one only after it has lasted. Steps are
-//! found by holding the clock against a steady one, which nobody can set.
+//! A step ahead cannot be taken back, so the server's time follows one only after it has lasted. Steps are found by
+//! comparing the clock with a steady one, which nobody can set.
 
 use std::{
     sync::{Arc, LazyLock},
@@ -17,13 +17,13 @@ use crate::{
 
 /// Where a server gets the time.
 pub trait Clock: Send + Sync + 'static {
-    /// The time now. It may step back.
+    /// The time now. The time may step back.
     fn now(&self) -> SystemTime;
 
     /// The time since some fixed moment, by a clock that never steps, such as [`Instant`].
     ///
-    /// If a clock gives this, the server follows a step ahead of [`Self::now`] only once it has lasted a
-    /// minute. By default it gives `None`, and every step ahead takes effect at once.
+    /// If a clock returns a steady time, the server follows a step ahead of [`Self::now`] only once it has lasted a
+    /// minute. The default returns `None`, and every step ahead takes effect at once.
     fn steady_time(&self) -> Option<Duration> {
         None
     }
@@ -55,7 +55,7 @@ fn micros(length: Duration) -> i64 {
 #[derive(Clone, Copy)]
 pub(crate) struct Reading {
     pub now: Moment,
-    /// For measuring lengths of time. It neither jumps with the clock nor stands still with `now`.
+    /// Steady time, for measuring durations. It neither jumps with the clock nor stands still with `now`.
     pub steady_micros: i64,
 }
 
@@ -113,7 +113,7 @@ impl ServerTime {
         let mut history = self.history.lock();
         let steady_micros = match steady_time {
             Some(time) => micros(time),
-            // With nothing to hold the clock against, each move ahead is time that has passed.
+            // With no steady clock to compare with, each move ahead counts as time that has passed.
             None => history.steady_micros.saturating_add((clock_time.0 - history.clock_time.0).max(0)),
         };
         // A thread that was held up on its way to the lock brings an old reading, which is no step.

@@ -193,7 +193,7 @@ impl Error {
         }
     }
 
-    /// The code that programs tell errors apart by. A released one never changes.
+    /// The code that programs tell errors apart by. A released code never changes.
     pub fn reason(&self) -> &'static str {
         match self {
             Self::NoToken => "NO_TOKEN",

@@ -45,12 +45,12 @@ struct FirstTime {
 /// An entry stays after its retry is stored. It does no harm, because a stored request is found first.
 #[derive(Default)]
 pub(super) struct FirstTimes {
-    /// Each contestant's, oldest first.
+    /// Each contestant's entries, oldest first.
     by_contestant: HashMap<Contestant, VecDeque<FirstTime>>,
     /// The keys of `by_contestant`, oldest first.
     contestants: VecDeque<Contestant>,
     count: usize,
-    /// Its key is random, so nobody can work out other content that has the same hash.
+    /// The hasher's key is random, so nobody can work out other content that has the same hash.
     hasher: RandomState,
 }
 
@@ -71,7 +71,7 @@ impl FirstTimes {
     /// If the submission has failed before, its earlier time stands.
     pub fn remember(&mut self, sent: Sent<'_>, time: Moment) {
         let Some(request) = sent.request else { return };
-        // One that states its time counts at that time, whenever it arrives.
+        // A submission that states its time counts at that time, whenever it arrives.
         if sent.stated_time.is_some() || self.find(sent).is_some() {
             return;
         }

@@ -52,7 +52,7 @@ pub(crate) struct Metrics {
     runner_jobs: Family<RunnerLabels, Gauge>,
 }
 
-/// Registers `metric`, and gives back a handle to it.
+/// Registers `metric`, and returns a handle to it.
 fn register<M: Metric + Clone>(registry: &mut Registry, name: &str, help: &str, metric: M) -> M {
     registry.register(name, help, metric.clone());
     metric

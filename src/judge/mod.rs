@@ -82,7 +82,7 @@ pub(crate) struct Judge {
     /// The index of the last report of copies, cached for its next page.
     kept_copy_finder: Mutex<Option<CopyFinder>>,
     export_turns: ExportTurns,
-    /// It has one permit, which is held while a backup is taken.
+    /// Has one permit, which is held while a backup is taken.
     backup_permit: Semaphore,
 }
 
@@ -131,7 +131,7 @@ impl Judge {
         self.shared.time.now()
     }
 
-    /// For a transport to note when a submission has arrived, before anything makes the submission wait.
+    /// Lets a transport note when a submission arrived, before anything makes the submission wait.
     pub fn read_time(&self) -> Reading {
         self.shared.time.read()
     }

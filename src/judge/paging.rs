@@ -59,7 +59,7 @@ impl<After: Serialize + DeserializeOwned> PageToken<After> {
     }
 }
 
-/// A page request that has been checked. A `After` says where an item stands in the listing.
+/// A page request that has been checked. An `After` value says where an item stands in the listing.
 pub(super) struct Cursor<After> {
     pub size: usize,
     /// The place of the last item of the page before.
@@ -85,8 +85,8 @@ impl<After: Serialize + DeserializeOwned> Cursor<After> {
         }
     }
 
-    /// Fills the page from `items`, which start after the page before. They must be so small that any
-    /// page of them fits in a reply.
+    /// Fills the page from `items`, which start after the previous page. The items must be small enough that a full
+    /// page fits in a reply.
     pub fn fill<T>(&self, items: impl IntoIterator<Item = T>, place: impl Fn(&T) -> After) -> Page<T> {
         self.fill_within_bytes(items, place, |_| 0)
     }

@@ -7,7 +7,7 @@ use sha2::{Digest, Sha256};
 use super::{Error, Result};
 use crate::contest::{Invalid, TokenHash};
 
-/// It has no `Display`, and its `Debug` hides it, so it cannot slip into a log.
+/// A token has no `Display`, and `Debug` hides it, so it cannot slip into a log.
 #[derive(Clone)]
 pub(crate) struct Token(String);
 
@@ -24,7 +24,7 @@ impl Token {
         Ok(Self(format!("sj_{number:032x}")))
     }
 
-    /// One that a caller has made as [`Self::random`] would.
+    /// Parses a token that a caller has made. It must have the form that [`Self::random`] gives.
     pub fn parse(text: &str) -> std::result::Result<Self, Invalid> {
         let is_digit = |byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f');
         match text.strip_prefix("sj_") {

@@ -5,7 +5,7 @@ use sqlx::{Row, SqliteConnection, sqlite::SqliteRow};
 use super::columns::exactly_32_bytes;
 use crate::contest::{Attachment, ProblemSlot};
 
-/// A content that is there already is kept.
+/// Does nothing if this content is already stored.
 pub(super) async fn insert_content(
     connection: &mut SqliteConnection,
     attachment: &Attachment,
@@ -16,7 +16,7 @@ pub(super) async fn insert_content(
     Ok(())
 }
 
-/// Makes `attachments` the problem's. Their contents are stored apart.
+/// Replaces the problem's attachments. Their contents are stored separately.
 pub(super) async fn save(
     connection: &mut SqliteConnection,
     contest: &str,

@@ -7,14 +7,14 @@ use crate::contest::{Action, Actor, AuditEntry, AuditQuery, Moment, Word};
 
 pub(super) struct NewEntry<'a> {
     pub time: Moment,
-    /// It is empty for an action on the whole server.
+    /// Empty for an action on the whole server.
     pub contest: &'a str,
     pub actor: &'a Actor,
     pub action: Action,
     pub detail: &'a str,
 }
 
-/// It gives the entry's id.
+/// Returns the entry's id.
 pub(super) async fn insert(connection: &mut SqliteConnection, entry: NewEntry<'_>) -> sqlx::Result<i64> {
     let inserted =
         sqlx::query("INSERT INTO audit (contest_id, time, actor, action, detail) VALUES (?, ?, ?, ?, ?)")
@@ -28,7 +28,7 @@ pub(super) async fn insert(connection: &mut SqliteConnection, entry: NewEntry<'_
     Ok(inserted.last_insert_rowid())
 }
 
-/// Names participants whom an edit has added, changed or deleted, if it has an entry.
+/// Records the participants whom an edit has added, changed or deleted, if the edit has an audit entry.
 pub(super) async fn add_subjects(
     connection: &mut SqliteConnection,
     contest: &str,

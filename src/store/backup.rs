@@ -18,7 +18,7 @@ fn copying_folder(database: &Path) -> PathBuf {
     file_beside(database, ".copying")
 }
 
-/// Also frees the room of a copy that a killed server was making.
+/// Also frees the space of a copy that a killed server was making.
 pub(super) fn remove_copying_folder(database: &Path) {
     _ = std::fs::remove_dir_all(copying_folder(database)); // usually there is none
 }

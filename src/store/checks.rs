@@ -51,10 +51,10 @@ pub(crate) struct CheckCursor {
     pub id: CheckId,
 }
 
-/// Up to `count` checks that come `after` this place, and have ids `above` this one.
+/// Returns up to `count` checks that come `after` the cursor, and have ids `above` the given id.
 ///
-/// They are in the order of their ids, or of their times if a time is asked for, so that an index gives each page.
-/// The two differ only where a slow check was recorded after a later one.
+/// The checks are sorted by id, or by time if the query has a time, so that an index serves each page. The two orders
+/// differ only where a slow check was recorded after a later one.
 pub(super) async fn select(
     connection: &mut SqliteConnection,
     wanted: &CheckQuery,
@@ -77,7 +77,7 @@ pub(super) async fn select(
         if let Some(CheckCursor { time, id }) = after {
             query.push(" AND (time, id) > (").push_bind(time.0).push(", ").push_bind(id.0).push(")");
         }
-        // The `+` keeps SQLite from going by the ids.
+        // The `+` keeps SQLite from using the index of ids.
         query.push(" AND +id > ").push_bind(above.0).push(" ORDER BY time, id");
     }
     query.push(" LIMIT ").push_bind(count as i64);

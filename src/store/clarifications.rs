@@ -39,7 +39,7 @@ pub(super) async fn save(
     Ok(())
 }
 
-/// In the order in which they were asked.
+/// Returns the questions in the order in which they were asked.
 pub(super) async fn select(
     connection: &mut SqliteConnection,
     contest: &str,

@@ -24,7 +24,7 @@ pub(super) fn log_bytes(database: &Path) -> u64 {
     file_beside(database, "-wal").metadata().map_or(0, |log| log.len())
 }
 
-/// What is left of the database's disk, or 0 if that is not known.
+/// The free space on the database's disk, or 0 if that is not known.
 pub(super) fn free_bytes(database: &Path) -> u64 {
     cfg_select! {
         unix => rustix::fs::statvfs(database).map_or(0, |disk| disk.f_bavail.saturating_mul(disk.f_frsize)),
@@ -71,8 +71,8 @@ pub(super) async fn verify(path: &Path) -> sqlx::Result<()> {
     verify_by(path, "SELECT * FROM pragma_quick_check WHERE quick_check != 'ok'").await
 }
 
-/// Like [`verify`], but it leaves out the tables that hold the bulk of every contest, archived or not. SQLite
-/// cannot check a part of a table. It finds a damaged page of these when that is read.
+/// Like [`verify`], but skips the tables that hold the bulk of every contest, archived or not, since SQLite cannot
+/// check part of a table. SQLite finds a damaged page in those tables when the page is read.
 pub(super) async fn verify_all_but_bulk(path: &Path) -> sqlx::Result<()> {
     // Checking `sqlite_schema` checks the list of free pages too.
     let select_faults = "

@@ -14,7 +14,7 @@ use crate::contest::{
     Actor, Announcement, Change, ContestSettings, Edit, Moment, NoticedBy, Problem, ProblemSlot, Word,
 };
 
-/// It gets an entry in the audit log if it has an `actor`. Its [uploads](super::Uploads) are stored apart.
+/// The edit gets an entry in the audit log if it has an `actor`. Its [uploads](super::Uploads) are stored separately.
 pub(super) async fn write(
     connection: &mut SqliteConnection,
     edit: &Edit,
@@ -128,7 +128,7 @@ async fn save_settings(connection: &mut SqliteConnection, settings: &ContestSett
     Ok(())
 }
 
-/// Its groups are written only if they are a new revision. Earlier revisions stay, for rejudges.
+/// The problem's groups are written only for a new revision. Earlier revisions stay, for rejudges.
 async fn save_problem(
     connection: &mut SqliteConnection,
     contest: &str,

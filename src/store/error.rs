@@ -35,21 +35,21 @@ pub(super) fn damaged(cause: impl Into<BoxDynError>) -> sqlx::Error {
 /// Why a database cannot be served.
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum OpenError {
-    /// Another server holds its lock.
+    /// Another server holds the database's lock.
     #[error("it is in use by another server")]
     InUse,
-    /// It is some other program's database.
+    /// The file is some other program's database.
     #[error("it is not a sudoku-judge database")]
     Foreign,
-    /// It has migrations that this release does not know.
+    /// The database has migrations that this release does not know.
     #[error("it was written by a newer release of sudoku-judge; upgrade to open it")]
     TooNew,
-    /// Its file has been replaced or deleted, and the write-ahead log of the one before is still there.
+    /// The database file has been replaced or deleted, and the old file's write-ahead log is still there.
     #[error(
         "the -wal file beside it is the log of another database, which was replaced or deleted; put that one back, or move the -wal and -shm files away"
     )]
     StrayLog,
-    /// SQLite cannot read it whole.
+    /// SQLite cannot read the whole file.
     #[error("it is damaged or no database ({0}); restore a backup")]
     Damaged(String),
     /// The file system or SQLite refused.

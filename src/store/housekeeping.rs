@@ -14,7 +14,7 @@ async fn remember_used_ids(connection: &mut SqliteConnection) -> sqlx::Result<()
     Ok(())
 }
 
-/// It gives how many there are. `leftovers` removes them.
+/// Marks the checks from `before` this time for `leftovers` to remove, and returns their number.
 pub(super) async fn discard_checks(connection: &mut SqliteConnection, before: Moment) -> sqlx::Result<u64> {
     remember_used_ids(connection).await?;
     let insert =
@@ -35,7 +35,7 @@ pub(super) async fn delete_contest(
             sqlx::query("INSERT INTO discarded_submissions (first_id, last_id, contest_id) VALUES (?, ?, ?)");
         insert.bind(ids.start().0).bind(ids.end().0).bind(contest).execute(&mut *connection).await?;
     }
-    // The log keeps its entries, but they are not about the participants of a new contest with this id.
+    // The audit log keeps its entries, but they are not about the participants of a new contest with this id.
     for statement in ["DELETE FROM contests WHERE id = ?", "DELETE FROM audit_subjects WHERE contest_id = ?"]
     {
         sqlx::query(statement).bind(contest).execute(&mut *connection).await?;

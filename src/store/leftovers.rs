@@ -1,6 +1,6 @@
 //! Removes, a few at a time, the rows that no longer count: the judgements of a rejudge that was never applied, the
-//! submissions of a deleted contest, pruned checks, and uploads that nothing uses. It also takes the steps of a
-//! roster that a failure has left.
+//! submissions of a deleted contest, pruned checks, and uploads that nothing uses. Also finishes the roster steps that
+//! a failure has left undone.
 
 use sqlx::SqliteConnection;
 
@@ -9,7 +9,7 @@ use crate::contest::StagingId;
 
 const ROWS_AT_A_TIME: i64 = 256;
 
-/// It gives whether it found any. The stagings `in_use` are left alone.
+/// Returns whether there was anything to remove. The stagings `in_use` are left alone.
 pub(super) async fn remove_some(
     connection: &mut SqliteConnection,
     in_use: &[StagingId],
@@ -73,7 +73,7 @@ async fn remove_checks(connection: &mut SqliteConnection) -> sqlx::Result<bool> 
     Ok(true)
 }
 
-/// Each may be large, so few go at a time.
+/// An upload may be large, so only a few are removed at a time.
 async fn remove_uploads(connection: &mut SqliteConnection) -> sqlx::Result<bool> {
     let delete = sqlx::query(
         "DELETE FROM attachment_contents WHERE digest =

@@ -22,7 +22,7 @@ use crate::contest::{
 pub(crate) struct Stored {
     pub contests: Vec<StoredContest>,
     pub archived: Vec<ContestSettings>,
-    /// In the order of their ids, within each contest.
+    /// The pending programs, sorted by id within each contest.
     pub pending_programs: Vec<PendingProgram>,
     pub last_ids: LastIds,
     /// The latest time that the server has reached.
@@ -42,19 +42,19 @@ pub(crate) struct StoredContest {
     /// Indexed by slot. A deleted participant leaves `None`.
     pub roster: Vec<Option<RosterEntry>>,
     pub announcements: Vec<Announcement>,
-    /// In the order in which they were asked.
+    /// The questions, in the order in which they were asked.
     pub clarifications: Vec<Clarification>,
     pub submissions: StoredSummaries,
 }
 
-/// The last id in each of these tables, and a count. Every submission, judgement, check, start and edit changes one of
-/// them, so they tell whether a commit reached the disk.
+/// The last id in each of these tables, and a count of edits. Every submission, judgement, check, start and edit
+/// changes one of these fields, so they show whether a commit reached the disk.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct LastIds {
     pub submission: SubmissionId,
     pub later_judgement: i64,
     pub check: CheckId,
-    /// Of all contests together.
+    /// The edits of all contests together.
     pub edit_count: i64,
     pub audit_entry: i64,
 }
@@ -132,8 +132,8 @@ pub(super) async fn last_ids(connection: &mut SqliteConnection) -> sqlx::Result<
     })
 }
 
-/// The saved time, or that of a submission or an edit that was stored after it. Submissions reach the writer
-/// nearly in the order of their times, so the latest is among the last rows.
+/// Returns the saved time, or the time of a submission or an edit that was stored after it. Submissions reach the
+/// writer nearly in the order of their times, so the latest is among the last rows.
 async fn time_reached(connection: &mut SqliteConnection) -> sqlx::Result<Moment> {
     let query = sqlx::query_scalar(
         "SELECT max(time) FROM (
@@ -200,7 +200,7 @@ async fn with_problems(
 }
 
 fn read_problem_settings(row: &SqliteRow, mut attachments: Vec<Attachment>) -> sqlx::Result<ProblemSettings> {
-    // Formats 5 to 9 stored a statement with its comments, and with the pictures that those show.
+    // Formats 5 to 9 stored a statement with its comments, and with the pictures that the comments show.
     let statement_format: StatementFormat = read_word(row, "statement_format")?;
     let source: &str = row.try_get("statement")?;
     let statement = statement_format.without_comments(source.to_owned());

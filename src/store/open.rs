@@ -118,8 +118,8 @@ fn has_stray_log(path: &Path) -> io::Result<bool> {
     Ok(log_bytes(path) > 0 && header.get(MODE_OFFSET) != Some(&WAL_MODE))
 }
 
-/// Checks the file, and loads it meanwhile to shorten the start. It gives `None` if the database needs a migration,
-/// or the rest of a roster's steps, before it can be loaded.
+/// Checks the file, and loads it meanwhile to shorten the start. Returns `None` if the database needs a migration, or
+/// the rest of a roster's steps, before it can be loaded.
 async fn verify_and_load_if_current(path: &Path) -> Result<Option<Stored>, OpenError> {
     let mut connection = read_only(path).connect().await?;
     let is_current = has_all_migrations(&mut connection).await;
@@ -139,7 +139,7 @@ async fn has_archive(connection: &mut SqliteConnection) -> sqlx::Result<bool> {
     sqlx::query_scalar("SELECT EXISTS (SELECT 1 FROM contests WHERE archived)").fetch_one(connection).await
 }
 
-/// It fails if the database is another program's, or a newer release's.
+/// Fails if the database is another program's, or a newer release's.
 async fn has_all_migrations(connection: &mut SqliteConnection) -> Result<bool, OpenError> {
     let id: i64 = sqlx::query_scalar("PRAGMA application_id").fetch_one(&mut *connection).await?;
     if id != APPLICATION_ID {

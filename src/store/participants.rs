@@ -16,11 +16,12 @@ use crate::contest::{
     RosterEntry, TokenHash, Word,
 };
 
-/// So many take a few milliseconds to put into their table.
+/// Entries per step (a few milliseconds).
 const ENTRIES_PER_STEP: usize = 500;
 
-/// Their starts are left as they are. Those past the first step's worth wait in `roster_steps`, which is far quicker
-/// to write. They count all the same, so [`take_all_steps`] must come before any other use of the table.
+/// Saves the entries, but leaves their start times alone. Entries past the first step wait in `roster_steps`, which is
+/// far quicker to write. Those entries already count, so call [`take_all_steps`] before any other use of the
+/// `participants` table.
 pub(super) async fn save(
     connection: &mut SqliteConnection,
     contest: &str,
@@ -44,7 +45,7 @@ pub(super) async fn has_steps(connection: &mut SqliteConnection) -> sqlx::Result
     sqlx::query_scalar("SELECT EXISTS (SELECT 1 FROM roster_steps)").fetch_one(connection).await
 }
 
-/// It gives whether there was one.
+/// Moves one waiting step into the `participants` table, and returns whether there was one.
 pub(super) async fn take_step(connection: &mut SqliteConnection) -> sqlx::Result<bool> {
     let select =
         sqlx::query_as("SELECT id, contest_id, audit_id, entries FROM roster_steps ORDER BY id LIMIT 1");
@@ -103,13 +104,13 @@ async fn insert(
              display_name = excluded.display_name, disqualified = excluded.disqualified,
              attributes = excluded.attributes, token_hash = excluded.token_hash, extension = excluded.extension",
     );
-    // Keeping a statement for each number of rows would push the submissions' out of the cache.
+    // Caching a statement for each row count would evict the statements that insert submissions.
     insert.build().persistent(entries.len() == ENTRIES_PER_STEP).execute(&mut *connection).await?;
     let ids: Vec<_> = entries.iter().map(|entry| &*entry.id).collect();
     audit::add_subjects(connection, contest, audit_id, &ids).await
 }
 
-/// Indexed by slot. A deleted participant leaves `None`.
+/// Returns the roster, indexed by slot. A deleted participant leaves `None`.
 pub(super) async fn select(
     connection: &mut SqliteConnection,
     contest: &str,

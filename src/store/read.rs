@@ -33,8 +33,8 @@ impl Reads {
         Self { path, pool }
     }
 
-    /// Reads from the start of `ids`, which must ascend: at least one submission, and all of them unless
-    /// they take much memory.
+    /// Reads the submissions with these `ids`, which must ascend. Stops early if they take much memory, but reads at
+    /// least one.
     pub async fn submissions(&self, ids: &[SubmissionId]) -> Result<Vec<Submission>> {
         let found = submissions::select(&mut *self.pool.acquire().await?, ids).await?;
         if found.is_empty() {
@@ -80,7 +80,7 @@ impl Reads {
         Ok(CheckId(query.fetch_optional(&self.pool).await?.unwrap_or(0)))
     }
 
-    /// Up to `count` checks that come `after` this place, and have ids `above` this one.
+    /// Returns up to `count` checks that come `after` the cursor, and have ids `above` the given id.
     pub async fn checks(
         &self,
         wanted: &CheckQuery,

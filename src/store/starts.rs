@@ -7,10 +7,11 @@ use sqlx::SqliteConnection;
 use super::{columns::to_json, edit::count_edits};
 use crate::contest::{ContestId, Moment, NoticedBy, ParticipantSlot};
 
-/// Those of one commit.
+/// The start times of one commit.
 pub(crate) type NewStarts = BTreeMap<ContestId, BTreeMap<ParticipantSlot, Moment>>;
 
-/// Each counts as an edit of its contest. Thousands may start at once, so a contest's take one statement.
+/// Each start counts as an edit of its contest. Thousands may start at once, so one statement stores all of a contest's
+/// starts.
 pub(super) async fn save(connection: &mut SqliteConnection, starts: &NewStarts) -> sqlx::Result<()> {
     for (contest, times) in starts {
         sqlx::query(

@@ -21,14 +21,14 @@ use crate::{
 pub(super) const MAX_ROWS_PER_INSERT: usize = 256;
 const MAX_WORK_BYTES_PER_READ: usize = MAX_ADMIN_REQUEST_BYTES;
 
-/// In the order in which [`insert`] binds them.
+/// The columns, in the order in which [`insert`] binds them.
 const COLUMNS: &str = "id, contest_id, participant_slot, problem_slot, receive_time, stated_time, practice, \
                        verdict, passed, request_key, request_id, submitter_slot, revision, work, findings, language";
 
 /// Statement `n` inserts up to 2^`n` rows.
 ///
-/// A statement costs far more than a row, and there are few enough of these that all stay prepared.
-/// A parameter that is not bound is NULL, so the `WHERE` leaves out the rows that are not needed.
+/// A statement costs far more than a row, and there are few enough statements that all stay prepared. A parameter that
+/// is not bound is NULL, so the `WHERE` leaves out the rows that are not needed.
 static INSERTS: LazyLock<Vec<String>> = LazyLock::new(|| {
     let row = format!("({})", vec!["?"; COLUMNS.split(',').count()].join(","));
     let statement = |power: u32| {
@@ -45,14 +45,15 @@ pub(crate) struct NewSubmission {
 }
 
 impl NewSubmission {
-    /// The size of its blobs, if the contestant has sent it and not the jury.
+    /// The size of the submission's blobs, if the contestant sent it and not the jury.
     pub fn own_blob_bytes(&self) -> Option<u64> {
         let is_own = self.submission.submitter == Submitter::Participant(self.submission.participant);
         is_own.then_some((self.blobs.work.len() + self.blobs.findings.len()) as u64)
     }
 }
 
-/// A submission's work and first findings, as they are stored. Whoever grades it packs them, to spare the writer that.
+/// A submission's work and first findings, as they are stored. Whoever grades the submission packs them, to spare the
+/// writer that work.
 pub(crate) struct SubmissionBlobs {
     work: Vec<u8>,
     findings: Vec<u8>,
@@ -105,7 +106,7 @@ pub(super) async fn insert(connection: &mut SqliteConnection, rows: &[NewSubmiss
     Ok(())
 }
 
-/// Inserts up to [`MAX_ROWS_PER_INSERT`] with one statement. With a `staging`, they do not count yet.
+/// Inserts up to [`MAX_ROWS_PER_INSERT`] judgements with one statement. With a `staging`, they do not count yet.
 pub(super) async fn insert_later_judgements<'a>(
     connection: &mut SqliteConnection,
     rows: impl IntoIterator<Item = (SubmissionId, &'a Judgement)>,
@@ -163,7 +164,7 @@ pub(super) async fn select(
     Ok(submissions)
 }
 
-/// One for each of `ids`, which must ascend.
+/// Returns the current judgement for each of `ids`, which must ascend.
 pub(super) async fn select_current_judgements(
     connection: &mut SqliteConnection,
     ids: &[SubmissionId],

@@ -18,9 +18,9 @@ use crate::{
 
 const SUMMARIES_PER_READ: usize = 20_000;
 
-/// Fetching a row through sqlx costs microseconds, so SQLite joins many into one text, a line each. Only a program
-/// starts out as pending, so the others' rows are not read as far as `language`, which lies behind their answers.
-/// SQLite knows a blob's length without reading the blob. What the jury has sent for a contestant is given the length 0.
+/// Fetching a row through sqlx costs microseconds, so SQLite joins many rows into one text, a line each. `language` is
+/// stored after the answers, so it is read only for programs, which alone start out as pending. SQLite knows a blob's
+/// length without reading the blob. A submission that the jury sent for a contestant gets the length 0.
 const SELECT_SUBMISSIONS: &str = "
     SELECT coalesce(group_concat(concat_ws(' ',
         contest_id, id, coalesce(stated_time, receive_time), participant_slot, problem_slot,
@@ -40,9 +40,9 @@ const SELECT_LATEST_OUTCOMES: &str = "
 /// The submissions of one contest.
 #[derive(Default)]
 pub(crate) struct StoredSummaries {
-    /// In the order of their ids, with their current verdicts.
+    /// The summaries, sorted by id, with their current verdicts.
     pub summaries: Vec<SubmissionSummary>,
-    /// Of the programs among them.
+    /// The language of each program among the submissions.
     pub languages: HashMap<SubmissionId, LanguageId>,
     pub stored_bytes: StoredBytes,
 }

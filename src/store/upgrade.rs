@@ -5,7 +5,7 @@ use sqlx::SqliteConnection;
 use super::{blobs::pack, test_sets};
 use crate::contest::{ProblemSlot, Revision, input_without_extras};
 
-/// Call it before the migrations.
+/// Must be called before the migrations.
 pub(super) async fn may_have_tests_with_extras(connection: &mut SqliteConnection) -> sqlx::Result<bool> {
     let query = "SELECT NOT EXISTS (SELECT 1 FROM pragma_table_info('tests') WHERE name = 'uploaded_input')";
     sqlx::query_scalar(query).fetch_one(connection).await

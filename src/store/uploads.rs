@@ -12,9 +12,9 @@ use crate::contest::{
     Attachment, Change, Contest, Edit, ExpectedAnswer, ProblemSlot, Revision, Test, TestSet,
 };
 
-/// So much takes about 10 ms to commit.
+/// Bytes per commit (about 10 ms).
 const BYTES_PER_STEP: usize = 1 << 20;
-/// A statement takes about as long as writing this much.
+/// A statement takes about as long as writing this many bytes.
 const BYTES_PER_STATEMENT: usize = 8 << 10;
 
 /// What is still to be stored, in order.
@@ -25,7 +25,7 @@ pub(crate) struct Uploads<'a> {
 }
 
 enum Part<'a> {
-    /// An edit that failed may have left tests where these are to go.
+    /// Deletes any tests that a failed edit has left at this revision or later.
     Clearing(ProblemSlot, Revision),
     Test(ProblemSlot, Revision, &'a Test),
     Content(&'a Attachment),
@@ -38,7 +38,7 @@ impl Part<'_> {
             Self::Test(_, _, Test { input, expected: ExpectedAnswer::Text(answer), .. }) => {
                 input.len() + answer.len()
             }
-            // Its boards and their solutions are stored beside its text.
+            // A test's boards and their solutions are stored beside its text.
             Self::Test(_, _, test) => 3 * test.input.len(),
             Self::Content(attachment) => attachment.content.len(),
         };
@@ -66,7 +66,7 @@ impl<'a> Uploads<'a> {
         Self { contest: &edit.contest, bytes: parts.iter().map(Part::bytes).sum(), parts }
     }
 
-    /// Whether they take more than one step.
+    /// Whether the uploads take more than one step.
     pub(super) fn are_large(&self) -> bool {
         self.bytes > BYTES_PER_STEP
     }

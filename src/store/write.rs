@@ -38,14 +38,14 @@ pub(crate) struct Committed<T> {
     pub last_ids: LastIds,
 }
 
-/// It gives the last ids as they are afterwards.
+/// Commits, and returns the last ids as they are afterwards.
 async fn commit(mut transaction: SqliteTransaction<'_>) -> Result<LastIds> {
     let last_ids = load::last_ids(&mut transaction).await?;
     transaction.commit().await?;
     Ok(last_ids)
 }
 
-/// It first takes the steps that a roster has left, since loading reads their table.
+/// First finishes any waiting roster steps, since loading reads the `participants` table.
 pub(super) async fn load_and_commit(mut transaction: SqliteTransaction<'_>) -> sqlx::Result<Stored> {
     participants::take_all_steps(&mut transaction).await?;
     let stored = load::load(&mut transaction).await?;
@@ -58,7 +58,7 @@ impl Writes {
         Self { path, connection, _lock: lock }
     }
 
-    /// Stores all of these in one commit.
+    /// Stores all these rows in one commit.
     pub async fn append(
         &mut self,
         submissions: &[NewSubmission],
@@ -91,7 +91,8 @@ impl Writes {
         Ok(transaction.commit().await?)
     }
 
-    /// Steps that filled the disk would keep the room that they took, where one failed commit gives it back.
+    /// Requires plenty of free space: steps that filled the disk would keep the space that they took, whereas a single
+    /// failed commit gives it back.
     pub fn should_store_ahead(&self, uploads: &Uploads) -> bool {
         uploads.are_large() && connect::free_bytes(&self.path) > 2 * uploads.bytes() + SPARE_BYTES_FOR_STEPS
     }
@@ -107,7 +108,7 @@ impl Writes {
         Ok(Committed { value: (), last_ids })
     }
 
-    /// Stores `edit` and the rest of its `uploads` in one commit, and gives whether it has left steps of a roster.
+    /// Stores `edit` and the rest of its `uploads` in one commit, and returns whether roster steps are left.
     pub async fn edit(
         &mut self,
         edit: &Edit,
@@ -125,7 +126,7 @@ impl Writes {
         Ok(Committed { value: has_steps, last_ids: commit(transaction).await? })
     }
 
-    /// It gives whether there may be more.
+    /// Takes one roster step, and returns whether there may be more.
     pub async fn take_roster_step(&mut self) -> Result<Committed<bool>> {
         let mut transaction = self.connection.begin_with(BEGIN).await?;
         let was_one = participants::take_step(&mut transaction).await?;
@@ -138,7 +139,7 @@ impl Writes {
         Ok(StagingId(inserted.last_insert_rowid()))
     }
 
-    /// Stores as many of the first `corrections` as one step has time for, and gives how many that was.
+    /// Stores as many of the first `corrections` as one step has time for, and returns how many it stored.
     pub async fn stage(
         &mut self,
         staging: StagingId,
@@ -159,7 +160,7 @@ impl Writes {
         Ok(Committed { value: count, last_ids: commit(transaction).await? })
     }
 
-    /// Takes one step, and gives whether there may be more to remove.
+    /// Takes one step, and returns whether there may be more to remove.
     pub async fn remove_leftovers(&mut self, in_use: &[StagingId]) -> Result<Committed<bool>> {
         let mut transaction = self.connection.begin_with(BEGIN).await?;
         let started = Instant::now();
@@ -170,7 +171,7 @@ impl Writes {
         Ok(Committed { value: has_more, last_ids: commit(transaction).await? })
     }
 
-    /// Discards the checks from `before` this time, notes that in the audit log, and gives how many they are.
+    /// Discards the checks from `before` this time, notes that in the audit log, and returns their number.
     pub async fn prune_checks(&mut self, before: Moment, time: Moment) -> Result<Committed<u64>> {
         let mut transaction = self.connection.begin_with(BEGIN).await?;
         let count = housekeeping::discard_checks(&mut transaction, before).await?;

@@ -5,10 +5,10 @@ use crate::{
     format::{Symbols, escape, fold_or_keep},
 };
 
-/// These part the lines and their values, or are put round the key by a spreadsheet or a chat.
+/// Characters that separate the lines and their values, or that a spreadsheet or a chat puts round the key.
 const SEPARATORS: [char; 8] = [',', ';', '/', '|', '-', '"', '\'', '`'];
 
-/// Gives `None` if `text` is too long to be meant as a key. An error says why it cannot be read.
+/// Returns `None` if `text` is too long to be meant as an answer key. An error says why the key cannot be read.
 pub(super) fn read_typed_key(parsed: &ParsedInput, text: &str) -> Option<Result<Vec<u8>, String>> {
     let side = parsed.boards.first()?.shape().side();
     let line_count = parsed.marked_lines.count();
@@ -19,7 +19,7 @@ pub(super) fn read_typed_key(parsed: &ParsedInput, text: &str) -> Option<Result<
         .filter(|word| !word.is_empty())
         .collect();
 
-    // Values above 9 may be written as numbers, each of which is then a word.
+    // Values above 9 may be written as numbers, one number to a word.
     let has_numbers =
         side > 9 && words.len() > line_count && words.iter().all(|word| characters(word).count() <= 2);
     let written: Vec<&str> =

@@ -59,7 +59,7 @@ pub(super) fn compare(
         ParsedAnswer::Boards(boards) => check_solutions(boards, parsed),
         ParsedAnswer::KeyValues(values) => match expected.solution() {
             Some(solution) if parsed.marked_lines.values_in(solution) == values => Ok(()),
-            // To say which value is wrong would give a part of the solution away.
+            // Saying which value is wrong would give away part of the solution.
             _ => Err(Failure::new(Verdict::WrongAnswer, "the answer key is wrong")),
         },
         ParsedAnswer::Text(text) => compare_words(&text, &expected.text(ProblemKind::Text)),
@@ -84,7 +84,7 @@ fn compare_words(answer: &str, right_answer: &str) -> Result<(), Failure> {
     }
 }
 
-/// Boards are held against the rules and not against the key, so any solution of a puzzle is right.
+/// Checks the boards against the rules, not against the expected answer, so any solution of a puzzle is right.
 fn check_solutions(boards: Vec<Board>, parsed: &ParsedInput) -> Result<(), Failure> {
     let puzzles = &parsed.boards;
     for (index, (board, puzzle)) in boards.into_iter().zip(puzzles).enumerate() {

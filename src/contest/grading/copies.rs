@@ -27,7 +27,8 @@ pub(crate) struct FoundCopy {
 pub(crate) struct CopyFinder {
     secret: PersonalSecret,
     contestants: Vec<ParticipantId>,
-    /// For the original puzzles met so far. One with marked lines is for answer keys, and one with none for boards.
+    /// An index for each original puzzle met so far. Answer keys use the index with marked lines, and boards the one
+    /// without.
     indexes: HashMap<(Board, MarkedLines), OwnerIndex>,
 }
 
@@ -36,12 +37,12 @@ impl CopyFinder {
         Self { secret, contestants, indexes: HashMap::new() }
     }
 
-    /// Whether it finds the same copies as `other`.
+    /// Whether this finder finds the same copies as `other`.
     pub fn is_like(&self, other: &Self) -> bool {
         self.secret.0 == other.secret.0 && self.contestants == other.contestants
     }
 
-    /// `tests` are those that `contestant` answered with `work`.
+    /// `tests` are the tests that `contestant` answered with `work`.
     pub fn find(&mut self, tests: &TestSet, contestant: &ParticipantId, work: &Work) -> Vec<FoundCopy> {
         let Ok(answers) = work.match_to(tests) else { return Vec::new() };
         let copy_on = |test: &Test| {
@@ -51,7 +52,7 @@ impl CopyFinder {
         tests.graded().filter_map(copy_on).collect()
     }
 
-    /// Whose puzzle `answer` solves, unless that is the contestant's own or nobody's.
+    /// Returns the contestant whose puzzle `answer` solves, unless that is `contestant` or nobody.
     fn other_owner(
         &mut self,
         test: &Test,
@@ -106,7 +107,7 @@ impl CopyFinder {
         self.owner_of((original.clone(), MarkedLines::default()), givens_of, board.cells())
     }
 
-    /// `givens_of` gives the values that a contestant's right answer must have.
+    /// `givens_of` returns the values that a contestant's right answer must have.
     fn owner_of(
         &mut self,
         parsed: (Board, MarkedLines),

@@ -15,7 +15,7 @@ use crate::{
     sudoku::{Board, Budget, EulerFault, SearchResult, euler_solutions, search},
 };
 
-/// A solution is held against the rules, so its check needs no key.
+/// A placeholder: a solution is checked against the rules, so the check needs no expected answer.
 const NO_KEY: &ExpectedAnswer = &ExpectedAnswer::Solutions(Vec::new());
 
 #[derive(Debug, Clone, Default)]
@@ -30,15 +30,15 @@ pub(crate) struct TestUpload {
     pub marked_lines: MarkedLines,
 }
 
-/// What the making of a test's key has shown about the number of its solutions.
+/// What is known of a test's number of solutions, once its expected answer has been worked out.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Uniqueness {
     /// The test has one right answer.
     Unique,
     Several,
-    /// The search found the key, and then reached its limit.
+    /// The search found a solution, and then reached its limit.
     Unsettled,
-    /// The key is the jury's solution, so the puzzle has not been searched.
+    /// The expected answer is the jury's solution, so the puzzle has not been searched.
     NotSearched,
 }
 
@@ -46,9 +46,9 @@ pub(crate) struct PreparedTest {
     pub parsed: ParsedInput,
     pub expected: ExpectedAnswer,
     pub(super) uniqueness: Uniqueness,
-    /// It stands in for an f-puzzles file or link, which may hold the solution.
+    /// The text to serve in place of an f-puzzles file or link, which may hold the solution.
     pub(super) served_input: Option<String>,
-    /// What the input has that is not judged.
+    /// A warning about the parts of the input that are not judged.
     pub(super) passed_over: Option<String>,
 }
 
@@ -77,7 +77,7 @@ pub(crate) fn prepare_test(
     Ok(PreparedTest { parsed, expected, uniqueness, served_input, passed_over })
 }
 
-/// An answer key is held against the judge's own solution, so there must be no other.
+/// An answer key is compared with the judge's own solution, so the puzzle must have no other.
 fn check_can_have_key(
     kind: ProblemKind,
     parsed: &ParsedInput,
@@ -111,7 +111,7 @@ fn check_can_have_key(
     }
 }
 
-/// Judges an output on a test that no problem holds. An error is a fault of the test's.
+/// Judges an output on a test that belongs to no problem. An error means that the test is at fault.
 pub(crate) fn check_output(
     kind: ProblemKind,
     upload: &TestUpload,

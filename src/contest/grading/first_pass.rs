@@ -1,6 +1,6 @@
 //! The first pass of grading, which reads a submission's answers and checks its runs against the limits.
 //!
-//! It is given questions and never answer keys. So whatever it finds tells nothing of which answers are right.
+//! This pass is given parsed inputs and never expected answers, so nothing that it finds reveals which answers are right.
 
 use encoding_rs::Encoding;
 
@@ -35,7 +35,7 @@ impl Reading {
     }
 }
 
-/// Reads each question's answer, in order.
+/// Reads the answer to each input, in order.
 pub(super) fn read_answers<'a>(
     settings: &ProblemSettings,
     encoding: Option<&'static Encoding>,
@@ -51,7 +51,7 @@ pub(super) fn read_answers<'a>(
             };
         };
         let parsed = read_answer(settings, encoding, parsed, answer);
-        // Anybody may stop running a program after a failure that shows without the key.
+        // Anybody may stop running a program after a failure that shows without the expected answer.
         if parsed.is_err() && answer.run.is_some() && omission == Omission::Malformed {
             omission = Omission::LeftOut;
         }

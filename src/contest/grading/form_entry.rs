@@ -1,6 +1,6 @@
 //! Reads what a contestant uploads or pastes, so that their form can show it before it is sent.
 //!
-//! It reads as the first pass of grading does, and like that it is given no answer key.
+//! Entries are read as in the first pass of grading, without the expected answer.
 
 use encoding_rs::Encoding;
 
@@ -19,7 +19,7 @@ pub(crate) enum FormEntry {
     GuessedText(String, &'static Encoding),
 }
 
-/// Without a `parsed`, the bytes are a program's source. The error says why they cannot be read.
+/// If `parsed` is `None`, the bytes are a program's source. The error says why they cannot be read.
 pub(crate) fn read_form_entry(
     kind: ProblemKind,
     parsed: Option<&ParsedInput>,

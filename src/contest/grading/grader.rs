@@ -1,7 +1,7 @@
 //! Grades a whole submission, in two passes.
 //!
-//! The first pass reads the answers, and the second compares them with the keys. A malformed verdict costs
-//! no try, so it must not reveal which answers are right. That is why the first pass is given no keys, and
+//! The first pass reads the answers, and the second compares them with the expected answers. A malformed verdict costs
+//! no try, so it must not reveal which answers are right. That is why the first pass is given no expected answers, and
 //! why nothing is compared if it finds a malformed answer.
 
 use super::{
@@ -24,8 +24,8 @@ pub(crate) struct Grader<'a> {
 }
 
 impl Grader<'_> {
-    /// It fails if `work` answers a test that does not exist, or one test twice. A program is only checked
-    /// for its language, and is pending.
+    /// Fails if `work` answers a test that does not exist, or one test twice. A program is only checked for its
+    /// language, and is pending.
     pub fn grade(&self, work: &Work, time: Moment) -> Result<Judgement, Invalid> {
         let tally = match work {
             Work::Answers(_) => self.grade_answers(work)?,

@@ -19,7 +19,7 @@ impl GroupIndexes {
         Self { groups: previous, names_in_use }
     }
 
-    /// A known name keeps its index. A new one takes the next, or when all are taken, that of an unused group.
+    /// A known name keeps its index. A new name takes the next index or, when all are taken, the index of an unused group.
     pub fn find_or_add(&mut self, name: String) -> Result<u8, Invalid> {
         if let Some(index) = self.groups.iter().position(|group| group.name == name) {
             return Ok(index as u8);

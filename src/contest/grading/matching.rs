@@ -11,7 +11,7 @@ use crate::contest::{Problem, Test, TestNumber, TestSet};
 /// The earlier test that has the same boards as a current one, or else the same input.
 pub(super) struct Twin {
     pub number: TestNumber,
-    /// Whether its input was also the same to the byte, which is what matters to a program.
+    /// Whether the two inputs are also equal byte for byte, which is what matters to a program.
     pub has_same_bytes: bool,
 }
 
@@ -24,7 +24,7 @@ pub(super) struct Matching<'a> {
     /// The current problem, with each test in the symbols and with the marked lines of its twin, since the answers
     /// were written for those.
     pub problem: Cow<'a, Problem>,
-    /// One for each graded test of the current problem.
+    /// An entry for each graded test of the current problem.
     pub tests: Vec<MatchedTest>,
 }
 
@@ -40,8 +40,9 @@ impl<'a> Matching<'a> {
             let boards = &test.parsed.boards;
             let mut candidates =
                 by_text.get(&(&test.input, boards)).or_else(|| by_boards.get(&test.identity()));
-            // The same input is read as other boards once its box or symbols are corrected. A personal copy
-            // is made from the boards, so it would be another puzzle.
+            // The same input gives different boards once its box shape or symbols are corrected, so fall back to
+            // matching by input. Not for a personal problem: its copies are made from the boards, so they would be
+            // different puzzles.
             if candidates.is_none() && problem.secret.is_none() {
                 candidates = by_input.get(&test.input);
             }
@@ -79,7 +80,7 @@ impl<'a> Matching<'a> {
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum InputLayout {
     AsUploaded,
-    /// Only personal puzzles are written so.
+    /// The judge's own layout, used only for personal puzzles.
     JudgesOwn,
 }
 

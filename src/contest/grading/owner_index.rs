@@ -1,10 +1,11 @@
-//! Finds whose disguise of a puzzle an answer fits, without trying them all and without keeping them.
+//! Finds whose disguise of a puzzle an answer fits, without trying or storing every disguise.
 
-/// With this many, an answer seldom fits a disguise that it does not solve.
+/// With this many givens, an answer seldom fits a disguise that it does not solve.
 const GIVENS_KEPT: usize = 6;
 const VALUE_BITS: u32 = 5;
 
-/// A cell's index above its value, so that givens sort by their cells. It is 0 where a puzzle has run out of givens.
+/// A cell's index in the high bits and its value in the low bits, so that givens sort by cell. 0 pads a puzzle that has
+/// too few givens.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 struct Given(u16);
 
@@ -28,7 +29,7 @@ struct Entry {
 pub(super) struct OwnerIndex(Vec<Entry>);
 
 impl OwnerIndex {
-    /// Each disguise has 0 for an empty cell, and all have equally many givens. Its owner is its place among them.
+    /// Each disguise has 0 for an empty cell, and all have equally many givens. An owner is an index into `disguises`.
     pub fn new(disguises: impl Iterator<Item = Vec<u8>>) -> Self {
         let entry = |(cells, owner): (Vec<u8>, u32)| {
             let mut givens = cells.into_iter().enumerate().filter(|&(_, value)| value != 0);
@@ -41,7 +42,7 @@ impl OwnerIndex {
         Self(entries)
     }
 
-    /// `is_owner` is asked only of those whose first givens `answer` keeps.
+    /// Calls `is_owner` only for the owners whose first givens agree with `answer`.
     pub fn find(&self, answer: &[u8], is_owner: impl Fn(usize) -> bool) -> Option<usize> {
         find_among(&self.0, 0, answer, &is_owner)
     }

@@ -13,14 +13,14 @@ use crate::{
 pub struct Pair<'a> {
     /// The puzzle. A variant is an f-puzzles file or link.
     pub puzzle: &'a str,
-    /// The answer. It takes the puzzle's shape and symbols.
+    /// The answer, which is read with the puzzle's shape and symbols.
     pub answer: &'a str,
 }
 
-/// Gives a grade for each pair, in order. `options` are for reading the puzzles.
+/// Returns a grade for each pair, in order. `options` are for reading the puzzles.
 ///
-/// Each puzzle is solved, sixteen at a time, so a list is much faster than a loop. One that `budget` leaves
-/// undecided is still graded by the rules.
+/// Puzzles are solved sixteen at a time, so one call with a list is much faster than a loop. If `budget` leaves a
+/// puzzle undecided, its answer is still graded by the rules.
 pub fn grade_all(pairs: &[Pair], pick: Pick, options: &ReadOptions, budget: &mut Budget) -> Vec<Grade> {
     // A record with many answers repeats its puzzle for each, and the puzzle may be far longer than they are.
     let runs = || pairs.chunk_by(|one, next| one.puzzle == next.puzzle);

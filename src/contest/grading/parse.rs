@@ -1,4 +1,4 @@
-//! Reads one answer. Nothing here is given the answer key, so an error cannot tell anything about it.
+//! Reads one answer. Nothing here is given the expected answer, so an error cannot tell anything about it.
 
 use encoding_rs::Encoding;
 
@@ -16,9 +16,9 @@ pub(super) enum ParsedAnswer {
     /// Yes or no.
     Word(bool),
     Sum(u64),
-    /// As many as the question has.
+    /// As many boards as the parsed input has.
     Boards(Vec<Board>),
-    /// Those of the marked lines, in order.
+    /// An answer key: the values of the marked lines, in order.
     KeyValues(Vec<u8>),
     Text(String),
 }

@@ -16,7 +16,7 @@ use crate::{
     sudoku::{Board, Constraint, Constraints, Transform},
 };
 
-/// It depends on the puzzle and not on the test's number, so renumbering the tests changes nobody's copy.
+/// The disguise depends on the puzzle and not on the test's number, so renumbering the tests changes nobody's copy.
 pub(super) fn disguise_for(secret: PersonalSecret, contestant: &ParticipantId, puzzle: &Board) -> Transform {
     let seed = Sha256::new()
         .chain_update(secret.0)
@@ -33,7 +33,7 @@ pub(super) fn disguise_for(secret: PersonalSecret, contestant: &ParticipantId, p
     })
 }
 
-/// `test` as this contestant is graded on it. Samples are the same for everybody.
+/// Returns `test` as this contestant is graded on it. Samples are the same for everybody.
 ///
 /// A personal puzzle comes with no `input`, which takes long to write and which grading does not need.
 /// [`PersonalInputs`](super::PersonalInputs) writes it.
@@ -60,7 +60,7 @@ pub(crate) fn test_for<'a>(problem: &Problem, test: &'a Test, contestant: &Parti
     Cow::Borrowed(test)
 }
 
-/// The question that asks for `puzzle` in place of `original`, in the symbols that the contestant is shown.
+/// Returns the parsed input for `puzzle` in place of `original`, in the symbols that the contestant is shown.
 pub(super) fn personal_input_of(original: &ParsedInput, puzzle: Board) -> ParsedInput {
     let symbols = original.notation().symbols;
     ParsedInput {

@@ -17,12 +17,12 @@ use crate::{
 pub(crate) struct PersonalInputs<'a> {
     problem: &'a Problem,
     contestant: &'a ParticipantId,
-    /// Each graded test in its uploaded layout. It is unset if one of them cannot be written so.
+    /// Each graded test in its uploaded layout, or `None` if any test cannot be written that way.
     as_uploaded: Option<HashMap<TestNumber, ReadableText>>,
 }
 
 impl<'a> PersonalInputs<'a> {
-    /// It gives `None` if the problem is not personal.
+    /// Returns `None` if the problem is not personal.
     pub fn new(problem: &'a Problem, contestant: &'a ParticipantId) -> Option<Self> {
         problem.secret?;
         let rewrite = |test: &Test| {
@@ -32,7 +32,7 @@ impl<'a> PersonalInputs<'a> {
         Some(Self { problem, contestant, as_uploaded: problem.tests.graded().map(rewrite).collect() })
     }
 
-    /// One of the problem's tests, as the contestant is shown it.
+    /// Returns one of the problem's tests, as the contestant is shown it.
     pub fn show(&self, test: &Test) -> Test {
         let own = test_for(self.problem, test, self.contestant).into_owned();
         let input = match &self.as_uploaded {
@@ -51,7 +51,7 @@ pub(super) fn keeps_uploaded_layouts(tests: &TestSet) -> bool {
     tests.graded().all(|test| in_uploaded_layout(test, &test.parsed).is_some())
 }
 
-/// Writes `parsed` in the place of the board of `upload`.
+/// Writes the board of `parsed` in the layout of `upload`.
 fn in_uploaded_layout(upload: &Test, parsed: &ParsedInput) -> Option<ReadableText> {
     let text = Style::of(&upload.input, &upload.options)?.write(parsed.boards.first()?);
     let options = options_that_read(&text, parsed, upload.options.clone())?;

@@ -31,7 +31,7 @@ pub(crate) struct ProgramGrader {
     tests: Arc<TestSet>,
     /// How many of `tests` have been run or passed over.
     done: usize,
-    /// Set by the first failure after which a whole group, or the whole submission, need not be run further.
+    /// The groups that need not be run further. A failure stops its own group or, without partial credit, all groups.
     stopped_groups: GroupSet,
     tally: Tally,
     excerpts_kept: usize,
@@ -64,7 +64,7 @@ impl ProgramGrader {
         }
     }
 
-    /// In order. When there are none, the judgement is ready.
+    /// Returns the tests still to run, in order. When there are none, the judgement is ready.
     pub fn tests_to_run(&self) -> impl Iterator<Item = &Test> {
         self.tests.tests[self.done..].iter().filter(|test| match self.choice {
             TestChoice::Samples => !test.is_graded(),
@@ -97,7 +97,7 @@ impl ProgramGrader {
         }
     }
 
-    /// Gives whether the test is passed.
+    /// Returns whether the test is passed.
     fn grade(&mut self, test: &Test, run: TestRun) -> bool {
         let settings = &self.problem.settings;
         let answer = check_ending(&run, settings.limits).and_then(|()| {
@@ -114,7 +114,7 @@ impl ProgramGrader {
         };
         let has_passed = comparison.is_ok();
         self.tally.add(test, comparison);
-        // Whether the later tests are run would show in the verdict, and in how long it takes to come.
+        // Stop only under full feedback, because stopping shows in the verdict and in how long the verdict takes.
         if !has_passed && self.feedback() == Feedback::Full {
             self.stop_after(test);
         }

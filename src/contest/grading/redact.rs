@@ -32,7 +32,7 @@ pub(crate) fn verdict_shown(verdict: Verdict, problem: &Problem, reader: Party) 
         return verdict;
     }
     match verdict {
-        // It would say that the filled cells keep the rules, which is more than a bare verdict should tell.
+        // `Incomplete` would reveal that the filled cells keep the rules, which is more than a bare verdict should tell.
         Verdict::Incomplete => Verdict::WrongAnswer,
         Verdict::Accepted
         | Verdict::WrongAnswer
@@ -66,17 +66,17 @@ pub(crate) struct SubmissionView {
     pub language: Option<LanguageId>,
     pub verdict: Verdict,
     pub time: Moment,
-    /// It is also practice if the contest's times have since been moved to leave it out.
+    /// A submission also shows as practice if the contest's times have since been moved to leave it out.
     pub timing: Timing,
-    /// What it earns by itself, under a scoring rule with partial credit.
+    /// What the submission earns by itself, under a scoring rule with partial credit.
     pub points: Option<u32>,
-    /// Those of the latest judgement.
+    /// The results of the latest judgement.
     pub results: Vec<TestResult>,
     /// The most that a program used on any test.
     pub usage: Option<Usage>,
     pub answers: Vec<Answer>,
     pub program: Option<Program>,
-    /// The contest's, for the answers and the program.
+    /// The contest's encoding, for reading the answers and the program.
     pub encoding: Option<&'static Encoding>,
     /// Oldest first.
     pub judgements: Vec<JudgementView>,
@@ -88,7 +88,7 @@ pub(crate) struct SubmissionContext<'a> {
     pub contest: &'a ContestSettings,
     pub participant: &'a Participant,
     pub problem: &'a Problem,
-    /// Of a program.
+    /// Set if the submission is a program.
     pub language: Option<&'a LanguageId>,
 }
 
@@ -147,7 +147,7 @@ impl SubmissionView {
         let overridden = judgement.is_override();
         let Judgement { time, revision, verdict, findings, .. } = judgement;
         let verdict = verdict_shown(verdict, problem, reader);
-        // A rejudge adds a judgement if other groups are passed, so even a repeated verdict would tell of them.
+        // A rejudge adds a judgement when the passed groups change, so even a repeated verdict would reveal that change.
         let is_repeat = !overridden && self.judgements.last().is_some_and(|last| last.verdict == verdict);
         if is_repeat && !gets_full_feedback(reader, problem) {
             return;
@@ -198,7 +198,7 @@ fn results_shown(
     if reader == Party::Jury {
         return results;
     }
-    // What is malformed was decided without the key, so it gives nothing away.
+    // Malformed results were decided without the expected answer, so they give nothing away.
     results.retain(|result| gets_full_feedback(reader, problem) || result.verdict == Verdict::Malformed);
     for result in results.iter_mut().filter(|result| hidden.contains(&result.test)) {
         result.message.clear();
@@ -213,8 +213,8 @@ fn most_used(results: &[TestResult]) -> Option<Usage> {
     results.iter().filter_map(|result| Some(result.run.as_ref()?.usage)).reduce(Usage::max)
 }
 
-/// A program could spell a hidden test out in its time and memory. An accepted one has nothing left to find
-/// out, so its usage is always shown.
+/// A program could spell a hidden test out in its time and memory. An accepted program has nothing left to find out, so
+/// its usage is always shown.
 fn usage_shown(
     results: &[TestResult],
     verdict: Verdict,
@@ -233,7 +233,7 @@ fn usage_shown(
     })
 }
 
-/// A runner's fault speaks of the jury's machines, so only the jury reads it.
+/// A runner's fault message describes the jury's machines, so only the jury reads it.
 fn explain_not_run(verdict: Verdict, message: String, reader: Party) -> String {
     if verdict == Verdict::Pending {
         "it has not been run yet".to_owned()
@@ -244,7 +244,7 @@ fn explain_not_run(verdict: Verdict, message: String, reader: Party) -> String {
     }
 }
 
-/// A program's runs on the samples. Those are public, so nothing of them is held back.
+/// A program's runs on the samples. Samples are public, so nothing is held back.
 pub(crate) struct TrialView {
     pub verdict: Verdict,
     pub message: String,

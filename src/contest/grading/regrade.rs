@@ -13,31 +13,31 @@ use crate::contest::{
 pub(crate) enum SkipReason {
     /// The problem has an input that the submission was not given, or did not answer.
     InputChanged,
-    /// An admin has set its verdict.
+    /// An official has set the verdict.
     Overridden,
-    /// Its run stopped at a failure that no longer is one, so it never saw the tests after that.
+    /// The run stopped at a test that no longer fails, so the program never saw the later tests.
     TestsNotRun,
-    /// It cost no try and would now be one, but its contestant has none left.
+    /// The submission cost no try and would now cost one, but the contestant has none left.
     NoTriesLeft,
-    /// The sandbox or the toolchain failed when its program was run again.
+    /// The sandbox or the toolchain failed when the program was run again.
     JudgeError,
 }
 
 pub(crate) enum Regraded {
     Graded(Judgement),
-    /// It was not given, or not run on, some of the current tests, and might earn more if it were sent again.
+    /// The submission was not given, or not run on, some of the current tests, and might earn more if it were sent again.
     PartlyGraded(Judgement),
     Skipped(SkipReason),
-    /// It is a program in this language, which a runner has to run again.
+    /// The submission is a program in this language, which a runner has to run again.
     NeedsRun(LanguageId),
 }
 
 /// A submission's work under the current tests' numbers.
 struct CarriedOver {
     work: Work,
-    /// Whether there is a current test that it was never given.
+    /// Whether there is a current test that the submission was never given.
     lacks_input: bool,
-    /// Whether there is a test that its program was given and did not run to the end.
+    /// Whether there is a test that the program was given and did not run to the end.
     lacks_run: bool,
 }
 
@@ -45,17 +45,17 @@ pub(crate) struct Regrader<'a> {
     problem: &'a Problem,
     grading: GradingSettings,
     time: Moment,
-    /// One for each earlier revision met so far.
+    /// A matching for each earlier revision met so far.
     matchings: HashMap<Revision, Matching<'a>>,
 }
 
 impl<'a> Regrader<'a> {
-    /// Its judgements are made at `time`.
+    /// New judgements are dated `time`.
     pub fn new(problem: &'a Problem, grading: GradingSettings, time: Moment) -> Self {
         Self { problem, grading, time, matchings: HashMap::new() }
     }
 
-    /// `old_tests` are those that `submission` answered.
+    /// `old_tests` are the tests that `submission` answered.
     pub fn regrade(
         &mut self,
         submission: &Submission,
@@ -75,7 +75,7 @@ impl<'a> Regrader<'a> {
         let Some(carried) = carry_over(submission, old_tests, matching) else {
             return Regraded::Skipped(SkipReason::InputChanged);
         };
-        // Without partial credit a verdict is about all the tests, so none is given on some of them.
+        // Without partial credit a verdict covers all the tests, so the submission cannot be graded on only some.
         let gives_partial_credit = self.grading.scoring.gives_partial_credit();
         if carried.lacks_input && !gives_partial_credit {
             return Regraded::Skipped(SkipReason::InputChanged);
@@ -90,7 +90,7 @@ impl<'a> Regrader<'a> {
         let Ok(judgement) = grader.grade(&carried.work, self.time) else {
             return Regraded::Skipped(SkipReason::InputChanged);
         };
-        // Answers that were in order when they were sent can only have become malformed through the jury's change.
+        // Answers that were well-formed when they were sent can only have become malformed through the jury's change.
         if judgement.verdict == Verdict::Malformed && submission.first_judgement.verdict.is_a_try() {
             let has_runs = submission.work.has_runs();
             return Regraded::Skipped(if has_runs {
@@ -107,7 +107,7 @@ impl<'a> Regrader<'a> {
         }
     }
 
-    /// A skipped solve is moved to the current revision, so that it is worth as much as any other solve.
+    /// Moves a skipped solve to the current revision, so that it is worth as much as any other solve.
     pub fn restate_solve(&self, submission: &Submission) -> Option<Judgement> {
         let current = submission.current_judgement();
         let revision = self.problem.tests.revision;
@@ -119,7 +119,7 @@ impl<'a> Regrader<'a> {
     }
 }
 
-/// It gives `None` if the work does not fit `old_tests`, which no stored submission should do.
+/// Returns `None` if the work does not fit `old_tests`, which no stored submission should do.
 fn carry_over(submission: &Submission, old_tests: &TestSet, matching: &Matching<'_>) -> Option<CarriedOver> {
     if let Work::CompileError(_) = submission.work {
         return Some(CarriedOver { work: submission.work.clone(), lacks_input: false, lacks_run: false });

@@ -8,8 +8,8 @@ use crate::{
     format::{ReadOptions, ReadableText, Screened, fpuzzles::is_fpuzzles, screen},
 };
 
-/// What is served in place of an `input` that holds more than its boards. A personal problem's tests need none of this,
-/// since each contestant's are written anew.
+/// Returns the text to serve in place of an `input` that holds more than its boards. A personal problem's tests need
+/// none of this, since each contestant's inputs are written anew.
 pub(crate) fn input_without_extras(
     input: &str,
     options: &ReadOptions,

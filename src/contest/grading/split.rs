@@ -6,8 +6,8 @@ use crate::{
     sudoku::{Board, Shape},
 };
 
-/// `tests` holds the question of each graded test. The text holds a word or a sum for each test, or else
-/// all the solved boards in order.
+/// `tests` holds the parsed input of each graded test. The text holds a word or a sum for each test, or else all the
+/// solved boards in order.
 pub(crate) fn split_answers(
     kind: ProblemKind,
     tests: &[ParsedInput],
@@ -46,8 +46,8 @@ fn split_boards(tests: &[ParsedInput], bytes: &[u8]) -> Result<Vec<Content>, Str
     Ok(tests.iter().map(|test| Content::Text(lines.by_ref().take(test.boards.len()).collect())).collect())
 }
 
-/// A solved board shows its own symbols, so it goes in those that a server of any release reads. Any other
-/// board is read in the symbols of its test.
+/// A solved board shows which symbols it uses, so it is written in the symbols that a server of any release reads. Any
+/// other board is written in the symbols of its test, since the server reads it in those.
 fn line_for(board: &Board, test_symbols: Symbols) -> String {
     write_line(board, if board.is_solved() { Symbols::FromOne } else { test_symbols }) + "\n"
 }

@@ -9,22 +9,22 @@ use crate::{
     limits::MAX_CONFLICTS_PER_SUBMISSION,
 };
 
-/// So many cells of a variant's constraints take about the room of a board.
+/// This many cells of a variant's constraints take about as much space as a board.
 const CONSTRAINED_CELLS_PER_CONFLICT: usize = 100;
 
 #[derive(Clone, Default)]
 pub(super) struct Tally {
     results: Vec<TestResult>,
     first_failure: Option<Verdict>,
-    /// The first among those that show without the answer key, such as a crash.
+    /// The first failure that shows without the expected answer, such as a crash.
     first_failure_without_key: Option<Verdict>,
     failed_groups: GroupSet,
-    /// Of all that is kept, counted in conflicts.
+    /// The size of all the evidence kept so far, counted in conflicts.
     evidence_size: usize,
 }
 
 impl Tally {
-    /// For work that failed before any test was looked at.
+    /// Returns the tally of work that failed before any test was looked at.
     pub fn failed_with(verdict: Verdict) -> Self {
         Self { first_failure: Some(verdict), ..Self::default() }
     }
@@ -87,7 +87,7 @@ impl Tally {
         let verdict = self.verdict(feedback);
         let passed = match verdict {
             Verdict::Accepted => GroupSet::ALL,
-            // They are recorded whatever the scoring rule is, since that may be changed.
+            // The passed groups are recorded under every scoring rule, since the rule may be changed later.
             _ if verdict.is_a_try() => tests.groups_in_use.without(self.failed_groups),
             _ => GroupSet::NONE,
         };

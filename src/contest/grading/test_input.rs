@@ -13,7 +13,7 @@ use crate::{
 
 pub(super) struct TestInput {
     pub parsed: ParsedInput,
-    /// It is set if the input is an f-puzzles file or link.
+    /// Set if the input is an f-puzzles file or link.
     pub document: Option<Document>,
 }
 

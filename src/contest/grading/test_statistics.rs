@@ -18,7 +18,7 @@ pub(crate) struct TestStatistics {
     pub passed_count: u32,
     pub failed_count: u32,
     pub failed_contestant_count: u32,
-    /// Most often first.
+    /// The most frequent verdict comes first.
     pub failures: Vec<VerdictCount>,
 }
 
@@ -35,8 +35,8 @@ struct Counts {
 
 pub(crate) struct TestCounter {
     problem: Arc<Problem>,
-    /// For each revision's tests, the current ones that have the same boards. A rejudge that keeps a verdict makes
-    /// no new judgement, so one of an earlier revision may well be current.
+    /// Maps each revision's tests to the current tests with the same boards. A rejudge that keeps a verdict makes no
+    /// new judgement, so a current judgement may belong to an earlier revision.
     current_tests: HashMap<Revision, HashMap<TestNumber, Vec<TestNumber>>>,
     counts: BTreeMap<TestNumber, Counts>,
 }
@@ -52,7 +52,7 @@ impl TestCounter {
         self.current_tests.contains_key(&revision)
     }
 
-    /// A judgement is counted only if its revision is known.
+    /// Makes an `earlier` revision known. A judgement is counted only if its revision is known.
     pub fn learn(&mut self, earlier: &TestSet) {
         let current_tests = self.current_tests.entry(earlier.revision).or_default();
         for matched in Matching::new(earlier, &self.problem).tests {
@@ -76,7 +76,7 @@ impl TestCounter {
         }
     }
 
-    /// One for each graded test.
+    /// Returns the statistics of each graded test.
     pub fn finish(mut self) -> Vec<TestStatistics> {
         let mut all = Vec::new();
         for test in self.problem.tests.graded() {

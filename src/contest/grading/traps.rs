@@ -8,8 +8,8 @@ use crate::{
 
 const PUZZLES_PER_EULER_TEST: usize = 10;
 
-/// The input of a sample, then those of the graded tests: at least `count`, and more if the traps need it.
-/// There are none for a text problem.
+/// Returns the input of a sample, then the inputs of the graded tests: at least `count`, and more if the traps need it.
+/// A text problem gets none.
 pub(crate) fn generate_tests(
     kind: ProblemKind,
     shape: Shape,
@@ -123,7 +123,7 @@ impl TestMaker {
         }
     }
 
-    /// Its last two puzzles are traps: a repeat, which counts twice, and one whose corner needs its last cell.
+    /// The last two puzzles are traps: a repeat, which counts twice, and one whose corner needs its last cell.
     fn euler_test(&mut self) -> Vec<Board> {
         let mut puzzles: Vec<_> = (0..PUZZLES_PER_EULER_TEST - 2)
             .map(|_| self.random.puzzle(self.shape, self.difficulty))
@@ -141,8 +141,8 @@ impl TestMaker {
         }
     }
 
-    /// A puzzle that a program gets wrong if it does not read the last cell: without that given, there is
-    /// another solution that `differs` from the right one. If a few attempts find none, any puzzle does.
+    /// A puzzle that a program gets wrong if it does not read the last cell: without that given, there is another
+    /// solution that `differs` from the right one. If a few attempts find none, an ordinary puzzle is returned.
     fn puzzle_needing_last_cell(&mut self, differs: impl Fn(&Board, &Board) -> bool) -> Board {
         let last = self.shape.cell_count() - 1;
         let side = self.shape.side() as u8;
@@ -201,8 +201,8 @@ impl TestMaker {
         })
     }
 
-    /// Moves the four values in a solved board's corner up and down, so that every row, column and box
-    /// keeps its sum. It fails if a value leaves the range, or the board is still solved.
+    /// Moves the four values in a solved board's corner up and down, so that every row, column and box keeps its sum.
+    /// Returns `None` if a value leaves the range, or the board is still solved.
     fn wrong_board_with_right_sums(&mut self) -> Option<Board> {
         let side = self.shape.side();
         let mut board = self.random.solved(self.shape);
@@ -235,7 +235,7 @@ impl TestMaker {
         traps
     }
 
-    /// A part of a solved board, with a value at `cell` (or else at any cell) that makes it `is_wanted`.
+    /// Returns part of a solved board, plus a value at `cell` (or else at any cell) that makes the board pass `is_wanted`.
     fn puzzle_with_extra_value(&mut self, cell: Option<usize>, is_wanted: impl Fn(&Board) -> bool) -> Board {
         self.repeat_until_found(|Self { random, shape, .. }| {
             let solved = random.solved(*shape);

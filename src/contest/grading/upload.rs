@@ -22,12 +22,12 @@ pub(crate) struct PreparedTests {
     pub warnings: Vec<TestWarning>,
 }
 
-/// What the making of a problem's tests needs to know of the problem.
+/// The settings of a problem that are needed to prepare its tests.
 #[derive(Clone, Copy)]
 pub(crate) struct UploadSettings {
     pub kind: ProblemKind,
     pub is_personal: bool,
-    /// For a graded test that states no visibility.
+    /// The visibility of a graded test that states none.
     pub default_visibility: TestVisibility,
 }
 

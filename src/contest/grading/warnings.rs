@@ -37,7 +37,7 @@ impl fmt::Display for TestWarning {
     }
 }
 
-/// Is shown each of a problem's tests, and then gives the warnings about them.
+/// Collects the warnings about a problem's tests, which are added one at a time.
 #[derive(Default)]
 pub(crate) struct WarningFinder {
     warnings: Vec<TestWarning>,
@@ -68,8 +68,8 @@ impl WarningFinder {
         self.tests_with_extras.push(test);
     }
 
-    /// Gives the warnings in the order of their tests. The puzzles that came with a solution are searched
-    /// only now, so that a warning cannot use up the steps that another test needs for its key.
+    /// Returns the warnings in the order of their tests. The puzzles that came with a solution are searched only now,
+    /// so that a warning cannot use up the steps that another test needs for its expected answer.
     pub fn finish(mut self, budget: &mut Budget) -> Vec<TestWarning> {
         for (&test, puzzle) in &self.unsearched_puzzles {
             let concern = match search(puzzle, budget) {

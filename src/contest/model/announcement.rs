@@ -2,7 +2,7 @@
 
 use super::{ContestSettings, Invalid, Moment, invalid::checked_note};
 
-/// When a message to everybody reaches a contestant. It is settled when the message is given, since the start may move.
+/// When a message to everybody reaches a contestant. This is fixed when the message is posted, since the start may move.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, strum::IntoStaticStr, strum::VariantArray)]
 #[strum(serialize_all = "kebab-case")]
 pub(crate) enum Delivery {

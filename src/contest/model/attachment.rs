@@ -20,7 +20,7 @@ use crate::{
 #[derive(Debug, Clone)]
 pub(crate) struct StatedAttachment {
     pub name: String,
-    /// If it is empty, the problem keeps the file that it has under this name.
+    /// If empty, the problem keeps the file that it has under this name.
     pub content: Vec<u8>,
 }
 
@@ -58,7 +58,7 @@ impl Attachment {
         Ok(Self { name, digest: Sha256::digest(&content).into(), content: content.into() })
     }
 
-    /// A contestant saves the file under its name, so that must be a plain file's name on any system.
+    /// A contestant saves the file under its name, so the name must be a plain file name on any system.
     pub fn check_name(name: &str) -> Result<(), Invalid> {
         if name.len() > MAX_ATTACHMENT_NAME_BYTES {
             return Err(Invalid::past_limit("name", format!("{MAX_ATTACHMENT_NAME_BYTES} bytes")));

@@ -15,7 +15,7 @@ use crate::{
     limits::{MAX_ATTRIBUTE_NAME_CHARS, MAX_ATTRIBUTE_VALUE_CHARS, MAX_ATTRIBUTES_PER_PARTICIPANT},
 };
 
-/// It keeps its spelling, and equals the same name in any letter case.
+/// A name that keeps its spelling, but compares equal in any letter case.
 #[derive(Debug, Clone)]
 pub(crate) struct AttributeName(Arc<str>);
 
@@ -33,7 +33,7 @@ impl AttributeName {
         Ok(Self(name.into()))
     }
 
-    /// Each name once, in the order given.
+    /// Parses the names in the order given, and drops repeats.
     pub fn parse_list(field: &str, texts: &[String]) -> Result<Vec<Self>, Invalid> {
         check_count(field, texts.len())?;
         let mut names = Vec::new();
@@ -109,7 +109,8 @@ impl Attributes {
         Self::default().changed_by(stated)
     }
 
-    /// These, with each of `changes` in place of the one with its name. An empty value removes that.
+    /// Returns a copy in which each of `changes` replaces the attribute with its name. An empty value removes the
+    /// attribute.
     pub fn changed_by(&self, changes: &StatedAttributes) -> Result<Self, Invalid> {
         let changes = checked_attributes(changes)?;
         let kept = self.iter().filter(|old| changes.iter().all(|new| new.name != old.name));
@@ -120,7 +121,7 @@ impl Attributes {
         Ok(Self(all.into()))
     }
 
-    /// Adds those of `others` whose names it lacks, as far as there is room.
+    /// Adds the attributes of `others` whose names are missing here, as far as there is room.
     pub fn add_missing(&mut self, others: &Self) {
         let missing = others.iter().filter(|other| self.value(&other.name).is_empty());
         let mut all: Vec<Attribute> =
@@ -129,7 +130,7 @@ impl Attributes {
         self.0 = all.into();
     }
 
-    /// Gives each name the spelling that it has among the `known`, or else adds it to them. SQL tells spellings apart.
+    /// Respells each name as it is spelt in `known`, and adds new names to `known`. SQL tells spellings apart.
     pub fn spell_as_in(&mut self, known: &mut BTreeSet<AttributeName>) {
         for Attribute { name, .. } in &mut self.0 {
             match known.get(name) {
@@ -143,12 +144,12 @@ impl Attributes {
         self.0.iter()
     }
 
-    /// It is empty if they have none of this name.
+    /// Returns an empty string if there is no attribute of this name.
     pub fn value(&self, name: &AttributeName) -> &str {
         self.iter().find(|own| own.name == *name).map_or("", |own| &own.value)
     }
 
-    /// One for each of `names`.
+    /// Returns a value for each of `names`.
     pub fn values(&self, names: &[AttributeName]) -> Vec<String> {
         names.iter().map(|name| self.value(name).to_owned()).collect()
     }
@@ -161,14 +162,14 @@ impl Attributes {
         self.iter().map(|own| (own.name.to_string(), own.value.to_string())).collect()
     }
 
-    /// The most that they take in a reply.
+    /// The most bytes that these attributes take in a reply.
     pub fn max_bytes(&self) -> usize {
         const FRAMING_BYTES: usize = 10;
         self.iter().map(|own| own.name.len() + own.value.len() + FRAMING_BYTES).sum()
     }
 }
 
-/// The values that a participant must all have. An empty one asks for those who lack that attribute.
+/// The values that a participant must all have. An empty value matches the participants who lack that attribute.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
 pub(crate) struct AttributeFilter(Vec<Attribute>);
 
@@ -190,7 +191,7 @@ impl AttributeFilter {
     }
 }
 
-/// In the order of their names, with the empty values kept.
+/// Checks the attributes and sorts them by name. Empty values are kept.
 fn checked_attributes(stated: &StatedAttributes) -> Result<Vec<Attribute>, Invalid> {
     check_count("attributes", stated.len())?;
     let mut attributes = Vec::with_capacity(stated.len());

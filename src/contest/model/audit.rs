@@ -38,9 +38,9 @@ pub(crate) struct AuditEntry {
 #[derive(Default, Hash)]
 pub(crate) struct AuditQuery {
     pub contest_id: Option<String>,
-    /// It needs the contest too.
+    /// Requires `contest_id`.
     pub participant_id: Option<String>,
     pub newest_first: bool,
-    /// Whether to leave out the entries of deleted contests that had this one's id.
+    /// Whether to leave out the entries of deleted contests that had the same id.
     pub since_creation: bool,
 }

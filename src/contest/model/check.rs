@@ -22,7 +22,7 @@ pub(crate) enum Checker {
 }
 
 impl Checker {
-    /// The kind of problem that asks the same question.
+    /// The kind of problem that asks for the same answer.
     pub fn problem_kind(self) -> ProblemKind {
         match self {
             Self::Solved => ProblemKind::Solved,
@@ -32,7 +32,7 @@ impl Checker {
         }
     }
 
-    /// Whether it says yes to `board`. A puzzle in an Euler sum passes if it is valid.
+    /// Whether the checker passes `board`. A puzzle in an Euler sum passes if it is valid.
     pub fn passes(self, board: &Board) -> bool {
         match self {
             Self::Solved | Self::Grade => board.is_solved(),
@@ -49,15 +49,15 @@ pub(crate) struct Check {
     pub caller: String,
     pub board_count: u32,
     pub ok_count: u32,
-    /// Only the Euler checker has one.
+    /// Set only by the Euler checker.
     pub sum: Option<u64>,
     /// Empty in a listing.
     pub boards: Arc<[Board]>,
-    /// Only a call of `Grade` has these, and it has no boards. Empty in a listing.
+    /// A call of `Grade` has these items instead of boards. Empty in a listing.
     pub graded_items: Arc<[GradedItem]>,
 }
 
-/// It holds boards or puzzles.
+/// The boards or puzzles read from one call.
 pub(crate) struct ReadInput<T> {
     pub items: Arc<[T]>,
     pub warnings: Vec<String>,
@@ -70,7 +70,7 @@ pub(crate) enum CheckInput {
         options: ReadOptions,
     },
     Boards(Vec<Board>),
-    /// Only the solver takes these.
+    /// Only the solver takes puzzles.
     Puzzles(Vec<Puzzle>),
 }
 
@@ -108,7 +108,7 @@ impl CheckInput {
         }
     }
 
-    /// It refuses a variant.
+    /// Reads classic boards, and refuses a variant.
     pub fn read_boards(self) -> Result<ReadInput<Board>, Invalid> {
         self.read(Puzzle::into_classic, |board| board.cells().len())
     }

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::limits::MAX_QUESTION_CHARS;
 
-/// It counts only the asker's own questions. A count of everybody's would tell them of their rivals'.
+/// Numbers each asker's questions separately. A shared counter would reveal how many questions rivals have asked.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(crate) struct ClarificationId {
     pub asker: ParticipantId,
@@ -58,13 +58,13 @@ impl JuryAnswer {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct Clarification {
     pub id: ClarificationId,
-    /// It tells the asker from somebody who has got their id since they were deleted.
+    /// The slot distinguishes a deleted asker from a later participant with the same id.
     pub asker: ParticipantSlot,
     pub problem: Option<ProblemId>,
     pub ask_time: Moment,
     pub question: String,
     pub answer: Option<JuryAnswer>,
-    /// Its place among the answers to everybody, from 1, if it is one.
+    /// The question's number among those answered to everybody, from 1. Unset for any other question.
     pub public_number: Option<u32>,
 }
 
@@ -73,7 +73,7 @@ impl Clarification {
         checked_note("text", checked_text("text", text, MAX_QUESTION_CHARS)?)
     }
 
-    /// It has none until it is answered.
+    /// Returns `None` until the question is answered.
     pub fn audience(&self) -> Option<Audience> {
         let audience = if self.public_number.is_some() { Audience::Everybody } else { Audience::Asker };
         self.answer.as_ref().map(|_| audience)

@@ -28,7 +28,7 @@ impl Contest {
         Ok(())
     }
 
-    /// It may be a deleted problem's, since a problem that has submissions cannot be deleted.
+    /// May reuse a deleted problem's slot. That is safe, since a problem that has submissions cannot be deleted.
     pub fn slot_for_new_problem(&self) -> Result<ProblemSlot, Invalid> {
         Self::check_problem_count("problem", self.order.len() + 1)?;
         let index = self.slots.iter().position(Option::is_none).unwrap_or(self.slots.len());
@@ -71,7 +71,7 @@ impl Contest {
                 .all(|(slot, ours)| other.problem(slot).is_some_and(|theirs| ours.grades_like(theirs)))
     }
 
-    /// Counts the gaps that deleted problems have left too.
+    /// The number of slots, including the gaps left by deleted problems.
     pub fn slot_count(&self) -> usize {
         self.slots.len()
     }
@@ -80,7 +80,7 @@ impl Contest {
         self.slots.get(slot.index())?.as_ref()
     }
 
-    /// In the order in which they were added.
+    /// Returns the problems in the order in which they were added.
     pub fn problems(&self) -> impl Iterator<Item = (ProblemSlot, &Arc<Problem>)> + Clone {
         self.order.iter().filter_map(|&slot| Some((slot, self.problem(slot)?)))
     }

@@ -8,7 +8,7 @@ use super::{
     Problem, ProblemSlot, RosterEntry, SubmissionId, SubmissionSummary,
 };
 
-/// It is stored wholly or not at all.
+/// A list of changes that are stored together or not at all.
 pub(crate) struct Edit {
     pub contest: ContestId,
     pub action: Action,
@@ -18,7 +18,7 @@ pub(crate) struct Edit {
     pub changes: Vec<Change>,
 }
 
-/// What the audit log calls an edit. Each is named after its RPC.
+/// What the audit log calls an edit. Each action is named after its RPC.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, strum::IntoStaticStr, strum::VariantArray)]
 pub(crate) enum Action {
     CreateContest,
@@ -56,7 +56,7 @@ pub(crate) enum NoticedBy {
 /// A `Save...` change creates the thing, or replaces it if it exists.
 pub(crate) enum Change {
     SaveSettings(ContestSettings),
-    /// It holds the range of ids in which the contest's submissions lie, if it has any.
+    /// Holds the range of ids in which the contest's submissions lie, if it has any.
     DeleteContest(Option<RangeInclusive<SubmissionId>>),
     Archive,
     Unarchive,
@@ -67,7 +67,7 @@ pub(crate) enum Change {
     AddAnnouncement(Announcement),
     SaveClarification(Clarification),
     AddJudgement(SubmissionId, Judgement),
-    /// Makes judgements count that are on the disk already.
+    /// Makes the staged judgements count. They are already on the disk.
     ApplyStaged(StagingId, Arc<Corrections>),
 }
 
@@ -85,17 +85,17 @@ impl EditCounts {
     }
 }
 
-/// A new judgement, with the submission as it was when that was made.
+/// A new judgement, with the submission as it was before.
 pub(crate) struct Correction {
     pub before: SubmissionSummary,
     pub judgement: Judgement,
 }
 
-/// Names corrections that are being stored, and do not count yet.
+/// Identifies a set of corrections that are being stored, and do not count yet.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct StagingId(pub i64);
 
-/// At most one for each submission, in the order of their ids.
+/// At most one correction for each submission, sorted by submission id.
 pub(crate) struct Corrections(Vec<Correction>);
 
 impl Corrections {
@@ -116,7 +116,7 @@ impl Corrections {
         self.0.retain(|correction| !submissions.contains(&correction.before.id));
     }
 
-    /// `submission` as it will be afterwards.
+    /// Returns `submission` as it will be after the corrections.
     pub fn applied_to(&self, submission: &SubmissionSummary) -> SubmissionSummary {
         match self.0.binary_search_by_key(&submission.id, |correction| correction.before.id) {
             Ok(index) => SubmissionSummary { outcome: self.0[index].judgement.outcome(), ..*submission },

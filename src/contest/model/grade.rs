@@ -24,13 +24,13 @@ pub enum Pick {
 #[strum(serialize_all = "kebab-case")]
 #[non_exhaustive]
 pub enum GradeVerdict {
-    /// It is a solution. Where there are several, any will do.
+    /// The answer is a solution. Where there are several, any will do.
     Accepted,
-    /// It changes a given, or breaks a rule.
+    /// The answer changes a given, or breaks a rule.
     WrongAnswer,
-    /// It is right so far, but has empty cells.
+    /// The answer is right so far, but has empty cells.
     Incomplete,
-    /// It cannot be read as one board.
+    /// The answer cannot be read as one board.
     Malformed,
     /// The puzzle is at fault, so the answer is neither right nor wrong.
     BadPuzzle,
@@ -47,9 +47,9 @@ pub enum Reason {
     BadPuzzle,
     /// The answer holds no board.
     NoBoard,
-    /// It holds more than one.
+    /// The answer holds more than one board.
     SeveralBoards,
-    /// What it holds is damaged, or of another size.
+    /// The answer's board is damaged, or of another size.
     UnreadableBoard,
     /// A given has another value, or none.
     ChangedGiven,
@@ -68,7 +68,7 @@ pub enum Reason {
 }
 
 impl Reason {
-    /// The verdict that follows from it.
+    /// Returns the verdict that follows from this reason.
     pub fn verdict(self) -> GradeVerdict {
         match self {
             Self::BadPuzzle => GradeVerdict::BadPuzzle,
@@ -83,14 +83,14 @@ impl Reason {
         }
     }
 
-    /// Its word in the results of the `grade` command, such as `row-repeats`.
+    /// Returns the reason's word in the results of the `grade` command, such as `row-repeats`.
     pub fn word(self) -> &'static str {
         self.into()
     }
 }
 
 impl GradeVerdict {
-    /// Its word in the results of the `grade` command, such as `wrong-answer`.
+    /// Returns the verdict's word in the results of the `grade` command, such as `wrong-answer`.
     pub fn word(self) -> &'static str {
         self.into()
     }
@@ -106,9 +106,9 @@ impl fmt::Display for GradeVerdict {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct OpenCells {
-    /// Those that hold the solution's value.
+    /// How many of the empty cells the answer fills with the solution's value.
     pub right: u32,
-    /// All that the puzzle leaves empty.
+    /// How many cells the puzzle leaves empty.
     pub total: u32,
 }
 
@@ -116,13 +116,14 @@ pub struct OpenCells {
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Grade {
-    /// It gives the verdict too.
+    /// The reason, which also decides the verdict.
     pub reason: Reason,
-    /// The reason for people, on one line. It is empty for a solution.
+    /// The reason in words, on one line. Empty for a solution.
     pub message: String,
-    /// The changed givens, or the cells of every repeat, or those of every broken rule, or the empty cells, in reading order.
+    /// The cells at fault, in reading order: the changed givens, the repeats, the cells of broken rules, or the empty
+    /// cells.
     pub cells: Vec<Position>,
-    /// It is set if the puzzle is proved to have one solution. An answer that cannot be read has none right.
+    /// Set if the puzzle is proved to have one solution. An answer that cannot be read has no cell right.
     pub open_cells: Option<OpenCells>,
     /// The board that was graded, if the answer could be read.
     pub answer: Option<Board>,

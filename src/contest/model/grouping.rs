@@ -8,7 +8,7 @@ use super::{Group, GroupSet, Revision, TestSet};
 /// The groups of one revision that have tests.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct Grouping {
-    /// Each with its index, in that order.
+    /// Each group with its index, sorted by index.
     pub groups: Vec<(u8, Group)>,
     /// How many revisions so far have moved a test from one group to another. Groups that were passed before
     /// and after such a move must not add up, or one right answer could earn both.
@@ -16,7 +16,7 @@ pub(crate) struct Grouping {
 }
 
 impl Grouping {
-    /// As if `tests` were the first revision.
+    /// Returns the grouping of `tests`, as if they were the first revision.
     pub fn of(tests: &TestSet) -> Self {
         let indexed = (0_u8..).zip(tests.groups.iter().cloned());
         let groups = indexed.filter(|&(index, _)| tests.groups_in_use.has(index.into())).collect();
@@ -54,7 +54,7 @@ pub(crate) struct GroupingId(usize);
 #[derive(Debug, Clone)]
 pub(crate) struct Groupings {
     first_revision: Revision,
-    /// One for each revision, from the first on. Never empty.
+    /// The grouping id of each revision, from the first on. Never empty.
     ids: Vec<GroupingId>,
     /// Indexed by id.
     distinct: Vec<Grouping>,
@@ -73,7 +73,7 @@ impl Groupings {
         }
     }
 
-    /// A revision before the first goes by the first. Only release 0.1.0 has left such judgements.
+    /// A revision before the first gets the first one's id. Only release 0.1.0 has left such judgements.
     pub fn id_at(&self, revision: Revision) -> GroupingId {
         let index = revision.0.saturating_sub(self.first_revision.0) as usize;
         self.ids[index.min(self.ids.len() - 1)]

@@ -10,7 +10,7 @@ use crate::{
     limits::{MAX_ID_BYTES, MAX_REQUEST_ID_BYTES},
 };
 
-/// Ids appear in URLs, file names and CSV, so they hold nothing that those would need to escape.
+/// Ids appear in URLs, file names and CSV, so they hold nothing that those formats would need to escape.
 fn check_id(field: &str, text: &str) -> Result<(), Invalid> {
     if text.is_empty() {
         return Err(Invalid::missing(field));
@@ -96,11 +96,11 @@ numbers! {
     CheckId(i64);
     /// A test's place in its problem, from 1.
     TestNumber(u32);
-    /// Which upload of tests under a problem's id, from 1.
+    /// Numbers the uploads of tests under one problem id, from 1.
     Revision(u32);
-    /// A problem's fixed place in its contest. Deleting one frees it for the next.
+    /// A problem's fixed place in its contest. Deleting a problem frees its slot for the next.
     ProblemSlot(u16);
-    /// A participant's fixed place in their contest. Deleting one leaves a gap.
+    /// A participant's fixed place in their contest. Deleting a participant leaves a gap.
     ParticipantSlot(u32);
 }
 

@@ -99,13 +99,13 @@ pub(crate) fn check_read_options(options: &ReadOptions) -> Result<(), Invalid> {
     Ok(())
 }
 
-/// A title or a display name. One that is left blank becomes `id`.
+/// Checks a title or a display name. A blank name becomes `id`.
 pub(super) fn checked_name(field: &str, name: String, id: &str) -> Result<String, Invalid> {
     let name = if name.trim().is_empty() { id.to_owned() } else { name };
     checked_text(field, name, MAX_NAME_CHARS)
 }
 
-/// An announcement or a reason, which may not be blank.
+/// Checks an announcement or a reason, which may not be blank.
 pub(super) fn checked_note(field: &str, note: String) -> Result<String, Invalid> {
     if note.trim().is_empty() {
         return Err(Invalid::missing(field));

@@ -53,11 +53,11 @@ impl fmt::Display for Verdict {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct Evidence {
     pub board: Board,
-    /// Those of its test, which it is shown in.
+    /// The test's symbols, in which the board is shown.
     pub symbols: Symbols,
     pub conflicts: Vec<Conflict>,
     pub changed_givens: Vec<Position>,
-    /// Those of its test, which may have been replaced by the time that it is shown.
+    /// A copy of the test's constraints, since the test may have been replaced by the time that the board is shown.
     pub constraints: Constraints,
 }
 
@@ -84,7 +84,7 @@ pub(crate) struct TestResult {
 pub(crate) enum Findings {
     Graded {
         results: Vec<TestResult>,
-        /// The tests that were hidden when it was graded.
+        /// The tests that were hidden when the submission was graded.
         hidden: Vec<TestNumber>,
     },
     Overridden {
@@ -140,7 +140,7 @@ pub(crate) struct Ruling {
 impl Ruling {
     pub fn new(verdict: Verdict, reason: String) -> Result<Self, Invalid> {
         let reason = checked_note("reason", reason)?;
-        // They are listed so that a new verdict cannot be given by hand until that has been decided.
+        // The verdicts are listed, so that a new one cannot be given by hand until somebody decides that it may.
         match verdict {
             Verdict::Accepted
             | Verdict::WrongAnswer
@@ -157,7 +157,7 @@ impl Ruling {
         }
     }
 
-    /// It passes every group or none.
+    /// The judgement passes every group or none.
     pub fn into_judgement(self, time: Moment, revision: Revision) -> Judgement {
         let Self { verdict, reason } = self;
         let passed = if verdict == Verdict::Accepted { GroupSet::ALL } else { GroupSet::NONE };

@@ -67,7 +67,7 @@ impl MarkedLines {
         Err(Invalid::new(FIELD, format!("the answer key {self} {fault}")))
     }
 
-    /// All the lines' values, in order.
+    /// Returns the values of all the marked lines, in order.
     pub fn values_in(&self, board: &Board) -> Vec<u8> {
         let in_rows = self.rows.iter().filter_map(|&row| board.rows().nth(row as usize - 1)).flatten();
         let in_columns = self
@@ -77,7 +77,7 @@ impl MarkedLines {
         in_rows.chain(in_columns).copied().collect()
     }
 
-    /// As a contestant would type it, such as `812564937,329748615`.
+    /// Returns the answer key as a contestant would type it, such as `812564937,329748615`.
     pub fn answer_key(&self, solution: &Board, notation: Notation) -> String {
         let words: Vec<String> =
             self.values_in(solution).into_iter().map(|value| notation.word(value)).collect();
@@ -86,7 +86,7 @@ impl MarkedLines {
         lines.join(&format!(",{space}"))
     }
 
-    /// The lines to which a disguise moves these, so that every personal puzzle's key is equally hard.
+    /// Returns the lines to which `disguise` moves these, so that every personal puzzle's answer key is equally hard.
     pub fn after(&self, disguise: &Transform) -> Self {
         let moved = |lines: &[u32], origins: &[usize]| {
             let places = (1..).zip(origins);
@@ -126,7 +126,7 @@ impl FromStr for MarkedLines {
     }
 }
 
-/// As in `R3,C7`.
+/// Writes the lines as in `R3,C7`.
 impl fmt::Display for MarkedLines {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let rows = self.rows.iter().map(|row| format!("R{row}"));

@@ -1,4 +1,4 @@
-//! Finding people by their names, as those are typed in a hurry.
+//! Finds people by name, even if the name is typed in a hurry.
 
 use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 
@@ -17,7 +17,7 @@ impl NameSearch {
         Self(words)
     }
 
-    /// What a search looks in: their name and their id.
+    /// Returns the text that a search looks in: the participant's name and id.
     pub fn text_of(participant: &Participant) -> String {
         searched_text(&participant.id, &participant.display_name)
     }
@@ -39,11 +39,11 @@ fn searched_text(id: &str, display_name: &str) -> String {
     fold(&format!("{display_name} {id}"))
 }
 
-/// Lower case with no accents, in which `ё` is `е` and punctuation is a space.
+/// Converts to lower case, removes accents (so `ё` becomes `е`), and turns punctuation into spaces.
 fn fold(text: &str) -> String {
     let mut folded = String::with_capacity(text.len());
     for letter in text.nfkd().filter(|&c| !is_combining_mark(c)).flat_map(char::to_lowercase) {
-        // Unicode does not take these letters apart.
+        // Unicode does not decompose these letters.
         match letter {
             'ß' => folded += "ss",
             'æ' => folded += "ae",

@@ -7,7 +7,7 @@ use crate::limits::MAX_WINDOW_DAYS;
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) struct OwnClock {
     pub start: Option<Moment>,
-    /// The contest's end as it was when they started. Moving that later gives them time, but no bonus.
+    /// The contest's end when the contestant started. Moving the end later gives them time, but no bonus.
     pub end_at_start: Option<Moment>,
     /// What the jury has added to the duration.
     pub extension: Length,

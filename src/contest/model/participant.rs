@@ -16,7 +16,7 @@ pub(crate) enum Role {
     Jury,
 }
 
-/// Whom a caller acts for in a contest. It decides what they are shown and how far they are trusted.
+/// Whom a caller acts for in a contest. The party decides what they are shown and how far they are trusted.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Party {
     /// A contestant, acting for themselves.
@@ -28,7 +28,7 @@ pub(crate) enum Party {
 /// Which of the participants' attributes a reader is shown, and may filter by.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Clearance {
-    /// Those in the contest's `public_attributes`.
+    /// The attributes in the contest's `public_attributes`.
     Public,
     All,
 }
@@ -86,7 +86,7 @@ impl Participant {
         Ok(Self { clock: self.clock, id_made_up_for: self.id_made_up_for.clone(), ..new })
     }
 
-    /// This participant with what a line of a roster says of them. What the line leaves out stays.
+    /// Returns this participant, updated from a line of a roster. Whatever the line leaves out is kept.
     pub fn merged_with(&self, line: StatedParticipant) -> Result<Self, Invalid> {
         let has_name = !line.display_name.trim().is_empty();
         self.updated(StatedParticipant {
@@ -101,7 +101,7 @@ impl Participant {
         self.role == Role::Contestant
     }
 
-    /// Whether they have a row on the leaderboard, once they have a window.
+    /// Whether the participant has a row on the leaderboard, once they have a window.
     pub fn is_ranked(&self) -> bool {
         self.is_contestant() && !self.disqualified
     }

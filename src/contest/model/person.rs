@@ -11,7 +11,7 @@ use super::{Attribute, Participant};
 const ROW_NUMBER_HEADINGS: &[&str] =
     &["", "column", "n", "nº", "no", "nr", "sno", "slno", "srno", "lp", "пп", "row"];
 
-/// The same for one name, however its letters are composed, spaced or capitalised.
+/// A normalised name, which ignores Unicode composition, spacing and letter case.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct NameKey(String);
 
@@ -26,7 +26,7 @@ impl NameKey {
 pub(crate) struct NameAndEmail(NameKey, String);
 
 impl NameAndEmail {
-    /// The addresses are those of an entry's `values` that look like one, whatever their attributes are called.
+    /// Takes as addresses all the `values` that look like one, whatever their attributes are called.
     pub fn new<'a>(name: &str, values: impl Iterator<Item = &'a str>) -> Option<Self> {
         let addresses = addresses_among(values).iter().join(" ");
         (!addresses.is_empty()).then(|| Self(NameKey::new(name), addresses))
@@ -69,7 +69,7 @@ fn is_row_number(Attribute { name, value }: &Attribute) -> bool {
     value.trim_end_matches('.').parse::<u32>().is_ok() && ROW_NUMBER_HEADINGS.contains(&&*letters())
 }
 
-/// A form notes when each line was sent.
+/// Whether `value` holds a time of day, such as the timestamp that a form adds to each line.
 pub(crate) fn has_time_of_day(value: &str) -> bool {
     value.as_bytes().windows(4).any(|part| matches!(part, [b'0'..=b'9', b':', b'0'..=b'5', b'0'..=b'9']))
 }

@@ -1,6 +1,6 @@
 //! What the programs of one problem got when they were run for the preview of a rejudge.
 //!
-//! A run near a limit may end either way, so applying a rejudge uses these and does not run the programs again.
+//! A run near a limit may end either way, so applying a rejudge uses these results and does not run the programs again.
 
 use std::{collections::HashMap, sync::Arc};
 

@@ -32,9 +32,9 @@ impl Feedback {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, strum::IntoStaticStr, strum::VariantArray)]
 #[strum(serialize_all = "kebab-case")]
 pub(crate) enum Wording {
-    /// Those of any kind, in any letter case.
+    /// The words of any problem kind, in any letter case.
     Lenient,
-    /// Only the kind's own, in their own case.
+    /// Only the words of this problem's kind, in their exact letter case.
     Strict,
 }
 
@@ -182,7 +182,7 @@ pub(crate) struct Problem {
     /// Set if each contestant gets their own disguise of the puzzles.
     pub secret: Option<PersonalSecret>,
     pub tests: Arc<TestSet>,
-    /// The last of them is that of `tests`.
+    /// The grouping of each revision. The last belongs to `tests`.
     pub groupings: Arc<Groupings>,
 }
 
@@ -192,7 +192,7 @@ impl Problem {
         Self { settings, secret, tests, groupings }
     }
 
-    /// This problem with `tests`, which must be the next revision.
+    /// Returns this problem with `tests`, which must be the next revision.
     pub fn with_tests(&self, tests: Arc<TestSet>) -> Self {
         let mut groupings = Groupings::clone(&self.groupings);
         let earlier_moves = groupings.at(self.tests.revision).move_count;
@@ -205,7 +205,7 @@ impl Problem {
         self.points_at(self.tests.revision)
     }
 
-    /// What it is worth to a submission that was judged against this revision.
+    /// What the problem is worth to a submission that was judged against this revision.
     pub fn points_at(&self, revision: Revision) -> u32 {
         self.settings.points.or_else(|| self.groupings.at(revision).stated_points()).unwrap_or(DEFAULT_POINTS)
     }
@@ -228,7 +228,7 @@ impl Problem {
             && self.settings.max_tries == other.settings.max_tries
     }
 
-    /// Whether these two would score alike under every scoring rule.
+    /// Whether the two outcomes would score alike under every scoring rule.
     pub fn scores_alike(&self, a: Outcome, b: Outcome) -> bool {
         let groupings_matter = a.passed != GroupSet::NONE;
         let has_same_grouping = self.groupings.id_at(a.revision) == self.groupings.id_at(b.revision);

@@ -11,12 +11,12 @@ pub(crate) enum ProblemKind {
     Valid,
     /// Project Euler 96's sum over a list of puzzles.
     Euler,
-    /// The words of the jury's answer, to an input that need be no sudoku.
+    /// The words of the jury's answer, to an input that need not be a sudoku.
     Text,
 }
 
 impl ProblemKind {
-    /// Whether its answer is a yes or a no.
+    /// Whether the answer is a yes or a no.
     pub fn asks_for_words(self) -> bool {
         matches!(self, Self::Solved | Self::Valid)
     }

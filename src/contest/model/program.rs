@@ -9,13 +9,13 @@ use crate::{
     limits::{MAX_HARNESS_BYTES, MAX_LANGUAGES, MAX_SOURCE_BYTES},
 };
 
-/// The contestant's source replaces the line of a harness that holds this.
+/// The contestant's source replaces the line of a harness that holds this mark.
 const SOURCE_MARK: &str = "{{source}}";
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(crate) struct Program {
     pub language: LanguageId,
-    /// As it was sent, in whatever encoding.
+    /// The source as it was sent, in whatever encoding.
     pub source: Vec<u8>,
 }
 
@@ -96,8 +96,8 @@ impl ProgramSettings {
         Ok(())
     }
 
-    /// What the compiler is given. Compilers read neither UTF-16 nor old code pages, so the source is
-    /// decoded first. If it is no text at all, the compiler is left to say so.
+    /// Returns the source in its harness, ready for the compiler. Compilers read neither UTF-16 nor old code pages, so
+    /// the source is decoded first. If it is no text at all, the compiler is left to say so.
     pub fn whole_program(&self, program: Program, encoding: Option<&'static Encoding>) -> Program {
         let Ok(source) = decode_text(&program.source, encoding) else { return program };
         let source = match self.harnesses.iter().find(|harness| harness.language == program.language) {
@@ -172,7 +172,7 @@ pub(crate) struct TestRun {
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub(crate) struct RunRecord {
     pub usage: Usage,
-    /// The start of what it printed. Both are empty for most tests.
+    /// The start of what the program printed. Both outputs are empty for most tests.
     pub output: String,
     pub error_output: String,
 }

@@ -19,13 +19,13 @@ pub(crate) struct StatedRegistration {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct Registration {
     pub is_open: bool,
-    /// It is empty if none is needed. No reply holds it.
+    /// The registration code, or empty if none is needed. No reply holds it.
     pub code: String,
-    /// A newcomer gives each of these, and no other.
+    /// The attributes that a newcomer must give. No others are allowed.
     pub attributes: Vec<AttributeName>,
     /// Nobody can register once the contest has this many contestants.
     pub limit: u32,
-    /// In an hour.
+    /// How often one address may try to register in an hour.
     pub limit_per_address: u32,
 }
 
@@ -61,7 +61,7 @@ impl Registration {
         !self.needs_code() || code.trim().to_lowercase() == self.code.to_lowercase()
     }
 
-    /// The contestant that somebody becomes who gives this name and these attributes.
+    /// Makes a contestant from the name and attributes that somebody registers with.
     pub fn newcomer(
         &self,
         id: &ParticipantId,

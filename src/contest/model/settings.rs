@@ -62,7 +62,7 @@ pub(crate) struct ContestSettings {
     pub penalty_minutes: u32,
     pub visibility: Visibility,
     pub public_attributes: Vec<AttributeName>,
-    /// That of each contestant's own window. With none, they all share the contest's clock.
+    /// The length of each contestant's own window. If unset, all contestants share the contest's clock.
     pub duration: Option<Length>,
     pub bonus_per_minute: u32,
     /// The encoding of sources and text answers that are not Unicode.
@@ -163,7 +163,7 @@ impl ContestSettings {
         }
     }
 
-    /// It is empty if the contest states none.
+    /// Returns an empty string if the contest states none.
     pub fn encoding_name(&self) -> &'static str {
         self.encoding.map_or("", Encoding::name)
     }
@@ -187,7 +187,7 @@ impl ContestSettings {
         self.registration.is_open && time < self.end
     }
 
-    /// Whether it has a freeze that has not been lifted.
+    /// Whether the contest has a freeze that has not been lifted.
     pub fn has_freeze(&self) -> bool {
         self.is_frozen_at(self.end)
     }
@@ -203,7 +203,7 @@ impl ContestSettings {
     }
 }
 
-/// An empty `name` states none. UTF-16 is known by its byte order mark, and cannot be stated.
+/// An empty `name` means no encoding. UTF-16 is known by its byte order mark, and cannot be stated.
 pub(crate) fn parse_encoding(name: &str) -> Result<Option<&'static Encoding>, Invalid> {
     match Encoding::for_label(name.as_bytes()).filter(|encoding| encoding.is_ascii_compatible()) {
         None if !name.is_empty() => {

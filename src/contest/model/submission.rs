@@ -94,7 +94,7 @@ pub(crate) struct Submission {
     pub id: SubmissionId,
     pub participant: ParticipantSlot,
     pub problem: ProblemSlot,
-    /// The time that the jury gave it. Without one, its time is that of its first judgement.
+    /// The time that the jury stated. If unset, the submission's time is that of its first judgement.
     pub stated_time: Option<Moment>,
     pub timing: Timing,
     pub submitter: Submitter,

@@ -11,12 +11,12 @@ use crate::{
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, strum::IntoStaticStr, strum::VariantArray)]
 #[strum(serialize_all = "kebab-case")]
 pub(crate) enum TestVisibility {
-    /// It is graded, and contestants read its input.
+    /// The test is graded, and contestants read its input.
     #[default]
     Open,
-    /// It is not graded, and contestants read its input and its answer.
+    /// The test is not graded, and contestants read its input and its answer.
     Sample,
-    /// It is graded, and only the jury reads it.
+    /// The test is graded, and only the jury reads it.
     Hidden,
 }
 
@@ -31,11 +31,11 @@ impl TestVisibility {
 pub(crate) struct ParsedInput {
     /// One board, except that an Euler test has several and a text test none.
     pub boards: Vec<Board>,
-    /// Only a puzzle that is to be solved may have any.
+    /// Empty except in a puzzle that is to be solved.
     pub constraints: Constraints,
     pub symbols: Symbols,
     pub spelling: Spelling,
-    /// Only a puzzle with one solution may have any.
+    /// Empty unless the puzzle has exactly one solution.
     pub marked_lines: MarkedLines,
 }
 
@@ -45,12 +45,12 @@ impl ParsedInput {
         Notation { symbols: self.symbols, spelling: self.spelling }
     }
 
-    /// Its first board, with the constraints.
+    /// Returns the first board, with the constraints.
     pub fn puzzle(&self) -> Option<Puzzle> {
         Some(Puzzle::from_parts(self.boards.first()?.clone(), self.constraints.clone()))
     }
 
-    /// Its puzzle, unless that is a classic one.
+    /// Returns the puzzle, unless it is a classic one.
     pub fn variant(&self) -> Option<Puzzle> {
         self.puzzle().filter(|puzzle| !puzzle.is_classic())
     }
@@ -61,14 +61,14 @@ impl ParsedInput {
 pub(crate) enum ExpectedAnswer {
     /// Yes or no.
     Word(bool),
-    /// One for each board of the question.
+    /// A solution for each board of the input.
     Solutions(Vec<Board>),
     /// The jury's answer to a text test.
     Text(String),
 }
 
 impl ExpectedAnswer {
-    /// That of its first puzzle.
+    /// Returns the solution of the first puzzle.
     pub fn solution(&self) -> Option<&Board> {
         match self {
             Self::Solutions(solutions) => solutions.first(),
@@ -103,7 +103,7 @@ impl ExpectedAnswer {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct Test {
     pub number: TestNumber,
-    /// It keeps the layout that it was uploaded in, since contestants' programs are written for that.
+    /// The input keeps the layout that it was uploaded in, since contestants' programs are written for that.
     pub input: String,
     pub visibility: TestVisibility,
     /// An index into the set's groups. A sample has none.
@@ -129,7 +129,7 @@ impl Test {
         }
     }
 
-    /// What is typed for its marked lines, if it has any.
+    /// Returns the answer key that a contestant would type, if the test has marked lines.
     pub fn typed_key(&self) -> Option<String> {
         let ParsedInput { marked_lines, .. } = &self.parsed;
         let solution = self.expected.solution().filter(|_| !marked_lines.is_empty())?;
@@ -177,8 +177,8 @@ impl GroupSet {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct TestSet {
     pub revision: Revision,
-    /// It may hold groups of earlier revisions that have no tests now. That way a group keeps its index, and
-    /// revisions with the same groups are scored together.
+    /// May include groups of earlier revisions that have no tests now. That way a group keeps its index, and revisions
+    /// with the same groups are scored together.
     pub groups: Vec<Group>,
     pub tests: Vec<Test>,
     /// The groups that have tests in this revision.
@@ -207,7 +207,7 @@ impl TestSet {
         self.hidden().next().is_some()
     }
 
-    /// The next revision, in which every graded test has this `visibility`. There is none if they all have it now.
+    /// Returns the next revision, in which every graded test has this `visibility`, or `None` if they all have it already.
     pub fn with_graded_tests(&self, visibility: TestVisibility) -> Option<Self> {
         self.graded().find(|test| test.visibility != visibility)?;
         let mut next = Self { revision: self.revision.next(), ..self.clone() };

@@ -102,7 +102,7 @@ impl Length {
     }
 }
 
-/// As in `1h 30m`.
+/// Writes the length as in `1h 30m`.
 impl fmt::Display for Length {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{:#}", SignedDuration::from_micros(self.0))

@@ -7,9 +7,9 @@ pub(crate) struct Window {
     pub start: Moment,
     /// The first time that is practice.
     pub end: Moment,
-    /// Where it would end if no time had been added, to it or to the contest.
+    /// Where the window would end if no time had been added to it or to the contest.
     pub bonus_end: Moment,
-    /// By the contest's end.
+    /// Whether the contest's end cuts the window short.
     pub is_cut_short: bool,
 }
 
@@ -20,7 +20,7 @@ impl Window {
 }
 
 impl ContestSettings {
-    /// With no duration it is the contest's own times. With one, a contestant who has not started has none.
+    /// Without a duration, the window is the contest's own times. With one, a contestant has no window until they start.
     pub fn window_of(&self, participant: &Participant) -> Option<Window> {
         self.window_by(participant.clock)
     }
@@ -36,7 +36,7 @@ impl ContestSettings {
         };
         let start = clock.start?;
         let full_end = start.plus(duration).plus(clock.extension);
-        // The contest has been put off until after it, so they may start anew.
+        // The contest has been postponed until after this window, so the contestant may start again.
         if full_end <= self.start {
             return None;
         }
@@ -45,8 +45,8 @@ impl ContestSettings {
         Some(Window { start, end, bonus_end, is_cut_short: end < full_end })
     }
 
-    /// Where `time` would lie if `window` had begun with the contest. Scores go by this, so that it does not
-    /// matter when somebody plays.
+    /// Where `time` would lie if `window` had begun with the contest. Scores use this time, so that it does not matter
+    /// when somebody plays.
     pub fn contest_time(&self, window: Window, time: Moment) -> Moment {
         self.start.plus(time.since(window.start))
     }

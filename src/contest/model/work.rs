@@ -16,7 +16,7 @@ pub(crate) enum Work {
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(crate) struct Answer {
-    /// It may be [`TestNumber::ONLY_GRADED`].
+    /// May be [`TestNumber::ONLY_GRADED`].
     pub test: TestNumber,
     pub content: Content,
     /// Set if a program gave the answer.
@@ -26,7 +26,7 @@ pub(crate) struct Answer {
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(crate) enum Content {
     Text(String),
-    /// These need not make a board. If they do not, the answer is stored like any other and is malformed.
+    /// The cells need not make a board. If they do not, the answer is stored like any other and is malformed.
     Cells(Vec<u32>),
     Output(Vec<u8>),
     Cut(CutAnswer),
@@ -36,7 +36,7 @@ pub(crate) enum Content {
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(crate) struct CutAnswer {
     pub start: Vec<u8>,
-    /// The SHA-256 of the whole, by which a repeat of the submission is known.
+    /// The SHA-256 of the whole answer, used to recognise a retry of the submission.
     pub digest: [u8; 32],
 }
 
@@ -61,7 +61,7 @@ pub(crate) struct RunReport {
 }
 
 impl Content {
-    /// It gives `None` for typed cells, and for an answer that was cut.
+    /// Returns `None` for typed cells, and for an answer that was cut.
     pub fn text_bytes(&self) -> Option<&[u8]> {
         match self {
             Self::Text(text) => Some(text.as_bytes()),
@@ -109,7 +109,7 @@ impl Work {
         }
     }
 
-    /// This work, or else `program` if there is one. It fails if there are both.
+    /// Returns `program` if there is one, or else this work. Fails if there are both.
     pub fn or_program(self, program: Option<Program>) -> Result<Self, Invalid> {
         match (program, self) {
             (None, work) => Ok(work),
@@ -132,12 +132,12 @@ impl Work {
         }
     }
 
-    /// Whether any of its answers comes with the report of a program's run.
+    /// Whether any answer comes with the report of a program's run.
     pub fn has_runs(&self) -> bool {
         self.answers().iter().any(|answer| answer.run.is_some())
     }
 
-    /// Roughly the memory that it takes.
+    /// Roughly the memory that the work takes.
     pub fn bytes(&self) -> usize {
         match self {
             Self::Answers(answers) => {
@@ -166,7 +166,7 @@ impl Work {
         }
     }
 
-    /// Whether the two were equal when they were sent, before any answer was cut.
+    /// Whether the two pieces of work were equal when they were sent, before any answer was cut.
     pub fn was_sent_as(&self, other: &Self) -> bool {
         let (Self::Answers(ours), Self::Answers(theirs)) = (self, other) else { return self == other };
         ours.len() == theirs.len()
@@ -177,7 +177,7 @@ impl Work {
             })
     }
 
-    /// Finds the test of each answer. It fails if there is no such test, or if one is answered twice.
+    /// Finds the test of each answer. Fails if there is no such test, or if a test is answered twice.
     pub fn match_to(&self, tests: &TestSet) -> Result<AnswersByTest<'_>, Invalid> {
         let test_count = tests.tests.len();
         let mut by_test = vec![None; test_count];

@@ -15,15 +15,17 @@ pub(crate) enum LeaderboardKind {
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Attempt {
-    /// Its time is as far from the contest's start as the submission was from its contestant's.
+    /// The time here is on the contest's clock: as long after the contest's start as the submission was after its
+    /// contestant's start.
     pub order: SubmissionOrder,
     pub problem: ProblemSlot,
-    /// A pending program has none. Nor has a frozen attempt, so nothing that is computed from it can give its verdict away.
+    /// `None` for a pending program. Also `None` for a frozen attempt, so that nothing computed from it can give its
+    /// verdict away.
     pub outcome: Option<Outcome>,
 }
 
 impl Attempt {
-    /// `submission` as this kind of leaderboard knows it, or `None` if it does not count.
+    /// Returns `submission` as this kind of leaderboard knows it, or `None` if it does not count.
     pub fn new(
         submission: &SubmissionSummary,
         contest: &ContestSettings,

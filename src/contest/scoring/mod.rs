@@ -34,7 +34,7 @@ impl Scoring {
         self.rule().measure()
     }
 
-    /// If the contest has a bonus, that follows the points.
+    /// Returns the columns of totals. If the contest has a bonus, its column follows the points.
     pub fn totals(self, bonus_per_minute: u32) -> Vec<Total> {
         let mut totals = Vec::new();
         for &total in self.rule().totals() {
@@ -61,7 +61,8 @@ impl Scoring {
             .then(|| grouping.share_of(problem.points_at(outcome.revision), outcome.passed))
     }
 
-    /// What the solve in `cell` has earned, or else what the next try would, if this rule makes that depend on the tries.
+    /// Returns the points that the solve in `cell` earned or, if there is none, that a solve on the next try would
+    /// earn. Returns `None` if the points do not depend on the tries under this rule.
     pub fn worth_of_solve(self, problem: &Problem, cell: &Cell) -> Option<u32> {
         let next_try = self.rule().points_for_solve(problem.points(), cell.tries)?;
         Some(if cell.solve.is_some() { cell.points } else { next_try })
@@ -90,7 +91,7 @@ impl Scoring {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Score {
     pub solved: u32,
-    /// They include the bonus.
+    /// The points, including the bonus.
     pub points: u32,
     pub bonus: u32,
     pub tie_break: TieBreak,

@@ -22,7 +22,7 @@ pub(super) trait ScoringRule {
     /// What the problem earns after this try. The cell keeps the most that any try has given.
     fn points(&self, this_try: &Try<'_>) -> u32;
 
-    /// What a solve earns after `failed_tries`, if that depends on them.
+    /// What a solve earns after `failed_tries`, if the points depend on failed tries.
     fn points_for_solve(&self, _problem_points: u32, _failed_tries: u32) -> Option<u32> {
         None
     }
@@ -54,7 +54,7 @@ pub(crate) enum Measure {
 }
 
 impl Measure {
-    /// How much of it one contestant's `cells` hold.
+    /// Adds up this measure over one contestant's `cells`.
     pub fn of(self, cells: &[Cell]) -> u32 {
         match self {
             Self::Solves => cells.iter().filter(|cell| cell.solve.is_some()).count() as u32,
@@ -73,12 +73,12 @@ pub(crate) enum Total {
     Bonus,
     /// The time from the start to the last solve, to the millisecond.
     LastSolve,
-    /// The same, in whole minutes.
+    /// The time from the start to the last solve, in whole minutes.
     LastSolveMinute,
 }
 
-/// Among rows that are equal in their [`Measure`], less penalty wins, and then the earlier last solve.
-/// A rule leaves at its default what it does not use.
+/// Among rows that are equal in their [`Measure`], less penalty wins, and then the earlier last solve. A scoring rule
+/// leaves the fields that it does not use at their defaults.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) struct TieBreak {
     pub penalty_minutes: u64,
@@ -98,7 +98,7 @@ pub(crate) struct Cell {
     pub(super) passed: GroupSet,
     /// The submission that solved the problem.
     pub solve: Option<SubmissionOrder>,
-    /// What has been used of the problem's cap on tries, before the solve or after it. It is 0 if there is no cap.
+    /// The tries that count against the problem's cap, before or after the solve. 0 if there is no cap.
     pub tries_against_cap: u32,
 }
 

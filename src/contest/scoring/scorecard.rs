@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use super::{Attempt, Cell, Measure, rule::Try};
 use crate::contest::{Contest, GroupSet, GroupingId, Problem, ProblemSlot, Scoring};
 
-/// The groups passed under groupings that are no longer current. Those under the current one are in the cell.
+/// The groups passed under groupings that are no longer current. The cell holds the groups passed under the current
+/// grouping.
 type EarlierPasses = BTreeMap<(ProblemSlot, GroupingId), GroupSet>;
 
 pub(in crate::contest) struct Scorecard<'a> {
@@ -30,7 +31,7 @@ impl<'a> Scorecard<'a> {
 }
 
 impl Cell {
-    /// `attempts` are all of one contestant's at `problem`, in the order in which they count.
+    /// `attempts` are all of one contestant's attempts at `problem`, in the order in which they count.
     pub fn count(scoring: Scoring, problem: &Problem, attempts: impl Iterator<Item = Attempt>) -> Self {
         let mut cell = Self::default();
         let mut earlier_passes = EarlierPasses::new();
@@ -49,8 +50,8 @@ impl Cell {
         self
     }
 
-    /// For an `attempt` that may be earlier than others. If it can move the solve, or if what it earns depends on
-    /// the tries before it, this gives `None` and the cell must be counted again.
+    /// Adds an `attempt` that may be earlier than others. Returns `None` if it can move the solve, or if its points
+    /// depend on the tries before it. The cell must then be counted again.
     pub fn after_any(self, scoring: Scoring, problem: &Problem, attempt: Attempt) -> Option<Self> {
         if self.solve.is_some_and(|solve| solve < attempt.order) {
             return Some(self.after_latest(scoring, problem, attempt));
@@ -64,7 +65,8 @@ impl Cell {
         {
             return None;
         }
-        // Under partial credit, a try that comes before a solve has just solved it again, and does not get here.
+        // Under partial credit this branch is not reached: the groups passed so far make the try a solve, which returns
+        // above.
         if self.solve.is_some() {
             cell.solve = self.solve;
             cell.points =

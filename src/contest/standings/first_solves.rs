@@ -7,7 +7,7 @@ use crate::contest::SubmissionOrder;
 
 #[derive(Debug, Clone)]
 struct First {
-    /// It may be a pending submission's, and then nobody has the mark yet.
+    /// May belong to a pending submission, in which case nobody is marked as first yet.
     order: SubmissionOrder,
     row: Arc<Row>,
 }
@@ -44,7 +44,7 @@ impl FirstSolves {
         }
     }
 
-    /// Gives the slots whose first solve `old` holds and `new` does not. They must be found again.
+    /// Returns the slots whose first solve `old` holds and `new` does not. Those first solves must be found again.
     pub fn lost_between(&self, old: &Row, new: Option<&Row>) -> Vec<usize> {
         let is_lost = |&slot: &usize| {
             self.order(slot).is_some_and(|first| {
@@ -55,7 +55,7 @@ impl FirstSolves {
         (0..self.0.len()).filter(is_lost).collect()
     }
 
-    /// Only the earliest is remembered, so it takes a look at every row to find the next.
+    /// Only the earliest solve is remembered, so finding the next one scans every row.
     pub fn find_again<'a>(&mut self, slot: usize, rows: impl Iterator<Item = &'a Arc<Row>>) {
         let candidates = rows.filter(|row| row.earliest_possible_solve(slot).is_some());
         let earliest = candidates.min_by_key(|row| row.earliest_possible_solve(slot));

@@ -43,7 +43,7 @@ impl StandingsLayout {
         }
     }
 
-    /// Gives one group, or one for each value of `rank_by`.
+    /// Returns one group, or one for each value of `rank_by`.
     pub fn group<Row: Ranked>(&self, rows: Vec<Row>) -> Vec<Vec<Row>> {
         match &self.rank_by {
             Some(name) if !rows.is_empty() => rank_by_attribute(rows, name),
@@ -52,8 +52,8 @@ impl StandingsLayout {
     }
 }
 
-/// The `rows` of each value, ranked among themselves. They must come in rank order. Those who lack the attribute come
-/// first, and 9A comes before 10A.
+/// Groups `rows` by the attribute's value, and ranks each group by itself. `rows` must be in rank order. The rows that
+/// lack the attribute come first, and 9A comes before 10A.
 fn rank_by_attribute<Row: Ranked>(rows: Vec<Row>, name: &AttributeName) -> Vec<Vec<Row>> {
     let mut groups: BTreeMap<String, Vec<Row>> = BTreeMap::new();
     for row in rows {
@@ -67,7 +67,7 @@ fn rank_by_attribute<Row: Ranked>(rows: Vec<Row>, name: &AttributeName) -> Vec<V
     groups.into_iter().map(|(_, rows)| rows).collect()
 }
 
-/// The `rows` must come in order. Those that are tied share a rank, and leave a gap.
+/// The `rows` must come in order. Tied rows share a rank, and leave a gap.
 pub(super) fn number_ranks<Row: Ranked>(rows: &mut [Row], are_tied: impl FnMut(&Row, &Row) -> bool) {
     let mut next_rank = 1;
     for tied in rows.chunk_by_mut(are_tied) {

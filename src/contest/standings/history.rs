@@ -4,11 +4,11 @@ use crate::contest::{Attempt, Contest, Moment, Participant, Score, scoring::Scor
 
 pub(crate) struct ScoreStep {
     pub time: Moment,
-    /// In the scoring rule's measure.
+    /// Solves or points, whichever the scoring rule measures.
     pub score: u32,
 }
 
-/// A step for each of `attempts` that raised the score. They must be in the order in which they count.
+/// Returns a step for each attempt that raised the score. `attempts` must be in the order in which they count.
 pub(crate) fn score_history(
     contest: &Contest,
     participant: &Participant,

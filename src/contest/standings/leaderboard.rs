@@ -11,7 +11,7 @@ use crate::contest::{Attributes, Cell, Clearance, Contest, Moment, ParticipantId
 pub(crate) struct RankedRow<'a> {
     /// Equal results share a rank.
     pub rank: u32,
-    /// How many rows stand above it, those that share its rank included.
+    /// How many rows are listed before this one, including tied rows.
     pub offset: usize,
     pub row: &'a Row,
 }
@@ -29,7 +29,7 @@ pub(crate) struct CellView {
 /// A row as it is shown.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(crate) struct RowView {
-    /// It is 0 while the other rows are withheld.
+    /// 0 while the other rows are withheld.
     pub rank: u32,
     pub participant: ParticipantId,
     pub display_name: String,
@@ -40,7 +40,7 @@ pub(crate) struct RowView {
     pub bonus: u32,
     /// On the contest's clock.
     pub last_solve: Option<Moment>,
-    /// In the order of the problems.
+    /// A cell for each problem, in the problems' order.
     pub cells: Vec<CellView>,
 }
 
@@ -83,12 +83,12 @@ impl Leaderboard {
         Self { contest, ranking, first_solves, tallies }
     }
 
-    /// It knows of no first solves, and has no statistics.
+    /// Makes a leaderboard with no first solves and no statistics.
     fn bare(contest: Arc<Contest>, ranking: Ranking) -> Self {
         Self { contest, ranking, first_solves: FirstSolves::new(0), tallies: Tallies::new(0) }
     }
 
-    /// For a reader who may see no row but their own.
+    /// Makes the leaderboard for a reader who may see no row but their own.
     pub fn of_only(contest: Arc<Contest>, own_row: Option<Arc<Row>>) -> Self {
         Self::bare(contest, Ranking::new(own_row.into_iter()))
     }
@@ -111,12 +111,13 @@ impl Leaderboard {
         }
     }
 
-    /// The same rows, with nothing of the problems.
+    /// Returns the same rows without any details of the problems.
     pub fn without_problems(&self) -> Self {
         Self::bare(Arc::new(Contest::new(self.contest.settings.clone())), self.ranking.clone())
     }
 
-    /// Some of its `rows`, ranked among themselves. The first solves and the statistics stay those of the whole contest.
+    /// Returns a leaderboard of only these `rows`, ranked among themselves. The first solves and the statistics stay
+    /// those of the whole contest.
     pub fn narrowed_to(&self, rows: Vec<Arc<Row>>) -> Self {
         Self {
             contest: self.contest.clone(),
@@ -151,7 +152,8 @@ impl Leaderboard {
         })
     }
 
-    /// The rows from the best of `rows` to the worst, with all that tie with those. A change among `rows` moves no other.
+    /// Returns the rows from the best of `rows` to the worst, ties included. A change among `rows` moves no row outside
+    /// that range.
     pub fn ranked_between<'a>(
         &self,
         rows: impl Iterator<Item = &'a Arc<Row>>,

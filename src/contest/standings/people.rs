@@ -18,14 +18,14 @@ enum Identity<'a> {
     },
     Email(NameAndEmail),
     AllDetails(NameKey, Vec<&'a Attribute>),
-    /// Only the details that every round's roster has a column for.
+    /// The name, with only the details that every round's roster has a column for.
     CommonDetails(NameKey, Vec<&'a Attribute>),
     IdAndName(&'a ParticipantId, NameKey),
 }
 
 const IDENTITIES_PER_ENTRY: usize = 5;
 
-/// In order of priority.
+/// An entry's identities, in order of priority.
 type Identities<'a> = [Option<Identity<'a>>; IDENTITIES_PER_ENTRY];
 
 /// A person's place in the order in which they were first met, from 0.
@@ -35,7 +35,7 @@ pub(super) struct PersonNumber(usize);
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Owner {
     One(PersonNumber),
-    /// What namesakes have in common identifies none of them.
+    /// Several namesakes share this identity, so it identifies none of them.
     Several,
 }
 
@@ -75,7 +75,7 @@ impl<'a> People<'a> {
         }
     }
 
-    /// Gives the person of each of one round's entries. No two of them are the same person.
+    /// Returns the person behind each of one round's entries. No two entries get the same person.
     pub fn add_round(&mut self, entries: &[&'a Participant]) -> Vec<PersonNumber> {
         let identities: Vec<_> = entries.iter().map(|entry| self.identities_of(entry)).collect();
         let shared_by_namesakes: HashSet<_> = identities.iter().flatten().flatten().duplicates().collect();

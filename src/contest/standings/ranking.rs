@@ -13,7 +13,7 @@ const ROWS_PER_CHUNK: usize = if cfg!(test) { 2 } else { 128 };
 
 #[derive(Debug, Clone)]
 struct Item {
-    /// A copy of the row's, so that a search seldom has to follow the pointer.
+    /// A copy of the row's key, so that a search seldom has to follow the pointer.
     key: RankKey,
     row: Arc<Row>,
 }
@@ -32,13 +32,13 @@ impl Item {
 struct Chunk {
     /// Never empty.
     items: Arc<Vec<Item>>,
-    // These two repeat what `items` says, so that a walk over the chunks follows no pointer.
+    // These two fields repeat what `items` says, so that a walk over the chunks follows no pointer.
     last: Item,
     length: usize,
 }
 
 impl Chunk {
-    /// `None` if there are no `items`.
+    /// Returns `None` if there are no `items`.
     fn new(items: Vec<Item>) -> Option<Self> {
         Some(Self { last: items.last()?.clone(), length: items.len(), items: Arc::new(items) })
     }
@@ -46,7 +46,7 @@ impl Chunk {
 
 struct ItemIndex {
     chunk: usize,
-    /// Within the chunk.
+    /// The index within the chunk.
     index: usize,
 }
 
@@ -84,7 +84,7 @@ impl Ranking {
         chunks.iter().flat_map(|chunk| chunk.items.iter()).skip(offset).map(|item| &item.row)
     }
 
-    /// Takes out `old` and puts in `new`, which are the same contestant's.
+    /// Replaces `old` with `new`. Both rows belong to the same contestant.
     pub fn replace(&mut self, old: Option<&Row>, new: Option<Arc<Row>>) {
         match (old, new) {
             (Some(old), Some(new)) if old.rank_key == new.rank_key => {
@@ -114,7 +114,7 @@ impl Ranking {
         self.first_index_after(|item| item.compare(row).is_lt())
     }
 
-    /// The place after all the items that `is_before` picks. If it picks all, that is the end of the last chunk.
+    /// Returns the index after all the items that pass `is_before`. If all pass, that is the end of the last chunk.
     fn first_index_after(&self, is_before: impl Fn(&Item) -> bool) -> ItemIndex {
         let last_chunk = self.chunks.len().saturating_sub(1);
         let chunk = self.chunks.partition_point(|chunk| is_before(&chunk.last)).min(last_chunk);

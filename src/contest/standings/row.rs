@@ -18,7 +18,7 @@ pub(crate) struct Row {
 }
 
 impl Row {
-    /// `submissions` are all of the contestant's, in the order in which they count.
+    /// `submissions` are all of the contestant's submissions, in the order in which they count.
     pub fn new(
         contest: &Contest,
         participant: Arc<Participant>,
@@ -44,7 +44,7 @@ impl Row {
         Self { participant, cells, score, rank_key: score.rank_key(contest.settings.scoring) }
     }
 
-    /// Of the problem with this slot index.
+    /// `slot` is the index of a problem's slot.
     pub(super) fn earliest_possible_solve(&self, slot: usize) -> Option<SubmissionOrder> {
         self.cells.get(slot)?.earliest_possible_solve()
     }

@@ -14,7 +14,7 @@ pub(crate) struct Round {
 }
 
 impl Round {
-    /// In rank order.
+    /// Returns the participants in rank order.
     fn entries(&self) -> Vec<&Participant> {
         self.leaderboard.ranked_from(0).map(|ranked| &*ranked.row.participant).collect()
     }
@@ -28,7 +28,7 @@ pub(crate) struct RoundResult {
     pub rank: u32,
     pub score: u32,
     pub penalty_minutes: u64,
-    /// Whether it is among their best.
+    /// Whether the result is among the contestant's best, which make up the total.
     pub is_counted: bool,
 }
 
@@ -40,7 +40,7 @@ pub(crate) struct SeriesRow {
     pub attributes: Attributes,
     pub total: u64,
     pub penalty_minutes: u64,
-    /// In the order of the rounds. One in which they have no row has no result.
+    /// In the order of the rounds. A round in which the contestant has no row is left out.
     pub results: Vec<RoundResult>,
 }
 
@@ -85,7 +85,7 @@ pub(crate) struct RoundHeading {
     pub contest_id: String,
     pub title: String,
     pub frozen: bool,
-    /// If so, it adds nothing to anybody's total.
+    /// A withheld round adds nothing to anybody's total.
     pub withheld: bool,
 }
 
@@ -94,12 +94,12 @@ pub(crate) struct RoundHeading {
 pub(crate) struct SeriesHeading {
     pub rounds: Vec<RoundHeading>,
     pub measure: Measure,
-    /// Those of any of its contests.
+    /// The attributes that are public in any of the contests.
     pub public_attributes: Vec<AttributeName>,
 }
 
-/// Those whom `filter` matches, in rank order and then by id. Each has the id, the name and the attributes of the latest contest
-/// that gives them.
+/// Returns the rows of the people whom `filter` matches, by rank and then by id. Each row takes its id, name and
+/// attributes from the latest contest that gives them.
 pub(crate) fn rank_series(rounds: &[Round], best: usize, filter: &AttributeFilter) -> Vec<SeriesRow> {
     let mut latest_first: Vec<_> = rounds.iter().enumerate().collect();
     latest_first.sort_by_key(|(index, round)| Reverse((round.leaderboard.contest.settings.start, *index)));

@@ -6,7 +6,7 @@ use crate::contest::{ParticipantId, ProblemId, ProblemSlot};
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct ProblemStatistics {
     pub problem: ProblemId,
-    /// Those who have a try or a pending submission.
+    /// How many contestants have a try or a pending submission.
     pub contestants: u32,
     pub solvers: u32,
     pub tries: u32,
@@ -20,7 +20,7 @@ pub(crate) struct FirstSolve {
     pub minute: u32,
 }
 
-/// In the order of the problems.
+/// Returns each problem's statistics, in the order of the problems.
 pub(crate) fn problem_statistics(leaderboard: &Leaderboard) -> Vec<ProblemStatistics> {
     let problems = leaderboard.contest.problems().map(|(slot, problem)| {
         let Tally { contestants, solvers, tries, pending } = leaderboard.tallies.of(slot);

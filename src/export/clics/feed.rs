@@ -80,7 +80,7 @@ impl From<SubmissionView> for ClicsRun {
 pub(crate) struct ClicsFeed<'a, File> {
     clics: &'a Clics,
     file: File,
-    /// Of the ranked teams.
+    /// The windows of the ranked teams.
     windows: HashMap<&'a str, Option<Window>>,
     declared_languages: HashSet<String>,
     unannounced_freeze: Option<Moment>,
@@ -129,7 +129,7 @@ impl<'a, File: Write> ClicsFeed<'a, File> {
         Ok(())
     }
 
-    /// Gives the number of runs that have no verdict. With any, the contest is not finalized.
+    /// Returns the number of runs that have no verdict. If there are any, the contest is not finalized.
     pub fn finish(mut self) -> io::Result<usize> {
         let mut runs = std::mem::take(&mut self.moved_runs);
         runs.sort_unstable_by_key(|run| (run.time, run.id));

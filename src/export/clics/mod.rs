@@ -34,7 +34,7 @@ enum Results {
     Incomplete,
 }
 
-/// An id that CLICS does not allow keeps its start and gains a hash. It begins with `_`, as none of ours does.
+/// An id that CLICS does not allow keeps its start and gains a hash. The new id begins with `_`, which none of ours does.
 fn clics_id(id: &str) -> String {
     if id.len() <= MAX_ID_CHARS && !id.contains('@') && !id.ends_with('.') {
         return id.to_owned();
@@ -65,8 +65,8 @@ impl Clics {
         format!("{:.3}", start.whole_millisecond().plus_millis(time.millis_since(start)).timestamp())
     }
 
-    /// CLICS wants the freeze strictly between the start and the end. One at the start is moved by a
-    /// millisecond. One at the end hides nothing, and is left out.
+    /// CLICS wants the freeze strictly between the start and the end. A freeze at the start is moved by a millisecond.
+    /// A freeze at the end hides nothing, and is left out.
     fn freeze(&self) -> Option<Moment> {
         let freeze = self.contest.freeze?.max(self.contest.start.plus_millis(1));
         (freeze < self.contest.end).then_some(freeze)

@@ -16,7 +16,7 @@ struct Scoreboard<Rows> {
     rows: Rows,
 }
 
-/// Each becomes JSON only as it is written, since all at once they would take kilobytes each.
+/// Converts each row to JSON only as it is written, since a converted row takes kilobytes of memory.
 struct Rows<'a> {
     clics: &'a Clics,
     problem_ids: &'a [String],

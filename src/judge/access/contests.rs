@@ -38,8 +38,8 @@ pub(in crate::judge) struct Entered<'state, 'caller> {
 }
 
 impl<'state> Entered<'state, '_> {
-    /// The contestant for whom `caller` submits or starts. A runner or an admin must have `named` them, and anybody
-    /// else gets `refusal` if they name another.
+    /// Returns the contestant for whom `caller` submits or starts. A runner or an admin must name one in `named`.
+    /// Anybody else gets `refusal` if they name somebody but themselves.
     pub fn contestant_acted_for(
         &self,
         caller: &Caller,
@@ -97,7 +97,7 @@ impl State {
         }
     }
 
-    /// A contest that the caller may look at. They are told that any other does not exist.
+    /// A contest that the caller may look at. Any other contest is reported as not existing.
     pub(in crate::judge) fn visible_contest(&self, caller: &Caller, id: &str) -> Result<&ContestState> {
         let visible = self.contests.get(id).filter(|contest| caller.can_see(contest.settings()));
         visible.ok_or_else(|| match self.archived.get(id) {
@@ -124,8 +124,8 @@ impl State {
         if self.is_official(caller, id) { self.contest(id) } else { Err(caller.refusal(FOR_OFFICIALS)) }
     }
 
-    /// Which attributes the caller is shown in a contest. It fails if `filter` goes by any other, or by one that
-    /// the contest does not have, since a misspelt name would look like an empty result.
+    /// Returns which attributes the caller is shown in a contest. Fails if `filter` uses any other attribute, or one
+    /// that the contest does not have, since a misspelt name would look like an empty result.
     pub(in crate::judge) fn clearance(
         &self,
         caller: &Caller,
@@ -175,7 +175,7 @@ impl State {
         }
         let other_contest = || Error::Denied("this token belongs to another contest");
         let caller = caller.as_participant_of(id).ok_or_else(other_contest)?;
-        // They may have been disqualified since their call began, so the roster is asked again.
+        // The caller may have been disqualified since their call began, so the roster is asked again.
         let participant = contest.roster.participant(caller.slot).ok_or_else(other_contest)?;
         let permissions = permissions_of(participant);
         if permissions.contains(&Permission::Compete) {

@@ -19,22 +19,22 @@ use crate::contest::{
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Permission {
-    // These are about one contest. The admin has them in every contest, and a participant in their own.
+    // The next permissions are about one contest. The admin has them in every contest, and a participant in their own.
     /// See the contest and its public leaderboard, even if it is for participants only.
     SeeContest,
     /// Read the problems from the start on, submit for oneself, and read one's own submissions.
     Compete,
     /// Read every test and every submission.
     ActAsJury,
-    /// And start their windows.
+    /// Submit for the contestants, and start their windows.
     SubmitForOthers,
-    /// Claim its programs, and report how they ran.
+    /// Claim the contest's programs, and report how they ran.
     RunPrograms,
     /// Read all that is kept from the public, answer, announce, correct verdicts, move the times, and manage the
-    /// contestants. Those who have it are the contest's officials: its jurors and the admin.
+    /// contestants. Only the contest's officials (its jurors and the admin) have this permission.
     Officiate,
 
-    // These are about the whole server.
+    // The next permissions are about the whole server.
     /// Call the checkers, and read back one's own checks.
     UseCheckers,
     ReadAllChecks,
@@ -73,7 +73,7 @@ const ADMIN_PERMISSIONS: &[Permission] = &[
 
 fn permissions_of(participant: &Participant) -> &'static [Permission] {
     match participant.role {
-        // A disqualified contestant may still read. It is `admission` that refuses their submissions.
+        // A disqualified contestant may still read. `admission` refuses their submissions.
         Role::Contestant => &[Permission::SeeContest, Permission::Compete],
         Role::Runner | Role::Jury if participant.disqualified => &[Permission::SeeContest],
         Role::Runner => &[
@@ -91,7 +91,7 @@ fn permissions_of(participant: &Participant) -> &'static [Permission] {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum CheckerAccess {
     Jury,
-    /// They may, and their calls are not recorded.
+    /// Anybody may call the checkers. Calls without the permission are not recorded.
     Open,
 }
 
@@ -174,7 +174,7 @@ impl Caller {
         if self.has(Permission::Administer) { Ok(()) } else { Err(self.refusal("only an admin may do this")) }
     }
 
-    /// A juror passes this whatever their contest. [`State::officiate`] checks that too.
+    /// A juror of any contest passes this check. [`State::officiate`] checks the contest too.
     pub fn require_official(&self) -> Result<()> {
         if self.has(Permission::Officiate) { Ok(()) } else { Err(self.refusal(FOR_OFFICIALS)) }
     }

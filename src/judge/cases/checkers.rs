@@ -19,9 +19,9 @@ use crate::{
     sudoku::{Board, Budget, EulerFault, SearchResult, euler_sum, search_puzzles},
 };
 
-/// A search that needs more steps is started again among the long ones, where it delays no ordinary call.
+/// A search that needs more steps restarts in the pool for long searches, where it delays no ordinary call.
 const MAX_STEPS_PER_QUICK_SEARCH: u64 = MAX_SOLVER_STEPS_PER_CALL / 100;
-/// Links that may unpack to more are read among the long searches too.
+/// Links that may unpack to more bytes are also read in the pool for long searches.
 const MAX_QUICKLY_UNPACKED_BYTES: usize = 4_000_000;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -34,7 +34,7 @@ pub(crate) struct CheckOutcome {
     /// Unset if the check was not recorded.
     pub id: Option<CheckId>,
     pub boards: Arc<[Board]>,
-    /// Only the Euler checker has one.
+    /// Set only by the Euler checker.
     pub sum: Option<u64>,
     pub warnings: Vec<String>,
 }
@@ -45,8 +45,7 @@ pub(crate) struct GradeOutcome {
     pub items: Arc<[GradedItem]>,
 }
 
-/// The name that the caller's checks are recorded under. Those who get in only because the checkers are open
-/// have none.
+/// The name that the caller's checks are recorded under. Callers who get in only because the checkers are open have none.
 pub(super) fn recorded_name(caller: &Caller) -> Option<String> {
     if !caller.has(Permission::UseCheckers) {
         return None;
@@ -219,9 +218,9 @@ impl Judge {
 
 /// The checks that a caller may read.
 struct Readable {
-    /// If set, only those recorded under this name.
+    /// If set, only the checks recorded under this name.
     name: Option<String>,
-    /// Only those with a higher id. The rest were made by a deleted runner with the same name.
+    /// Only the checks with a higher id. The rest were made by a deleted runner with the same name.
     after: CheckId,
 }
 
@@ -251,7 +250,7 @@ impl Judge {
             return Err(Error::Denied("a runner reads only their own checks"));
         }
         let cursor = Cursor::new(page, ("checks", &wanted))?;
-        // One more than fits tells whether there is a next page.
+        // Fetch one extra item, to learn whether there is a next page.
         let checks = self.reads.checks(&wanted, readable.after, cursor.after, cursor.size + 1).await?;
         Ok(cursor.fill(checks, |check| CheckCursor { time: check.time, id: check.id }))
     }

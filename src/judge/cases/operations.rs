@@ -17,7 +17,7 @@ pub(crate) struct BackupChunk {
     pub bytes: Vec<u8>,
     /// The size of the whole backup.
     pub total_bytes: u64,
-    /// The SHA-256 of the whole backup. Only the last chunk has it, and that one has no bytes.
+    /// The SHA-256 of the whole backup. Only the last chunk has it, and that chunk has no bytes.
     pub digest: Option<[u8; 32]>,
 }
 
@@ -58,7 +58,7 @@ impl Judge {
             return Err(Invalid::missing("contest_id").into());
         }
         let cursor = Cursor::new(page, ("audit", &wanted))?;
-        // One more than fits tells whether there is a next page.
+        // Fetch one extra item, to learn whether there is a next page.
         let entries = self.reads.audit_entries(&wanted, cursor.after, cursor.size + 1).await?;
         let max_bytes = |entry: &AuditEntry| entry.detail.len() + MAX_AUDIT_ENTRY_BYTES_BESIDES_DETAIL;
         Ok(cursor.fill_within_bytes(entries, |entry| entry.id, max_bytes))

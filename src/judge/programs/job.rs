@@ -29,7 +29,7 @@ pub(in crate::judge) enum Purpose {
     Submission(SubmissionId),
     /// A run for a rejudge, against the problem as it was when the rejudge began.
     Rejudge { submission: SubmissionId, problem: Arc<Problem> },
-    /// A try on the samples.
+    /// A trial on the samples.
     Trial { program: Arc<Program>, caller: CallerKey },
 }
 

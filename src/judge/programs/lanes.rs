@@ -26,7 +26,7 @@ impl Priority {
     }
 }
 
-/// Lower goes first. A job keeps its place if it is queued again.
+/// A lower order goes first. A job keeps its place if it is queued again.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct QueueOrder {
     priority: Priority,
@@ -34,7 +34,7 @@ pub(super) struct QueueOrder {
     arrival: u64,
 }
 
-/// A runner can take either all the jobs of a lane or none, so a claim looks only at the head of each.
+/// A runner can take either all the jobs of a lane or none, so a claim looks only at the head of each lane.
 #[derive(PartialEq, Eq, Hash)]
 pub(super) struct Lane {
     pub contest: ContestId,

@@ -31,7 +31,7 @@ pub(super) struct Programs {
 }
 
 impl Programs {
-    /// For a contest that has been deleted or archived.
+    /// Drops the jobs and previews of a contest that has been deleted or archived.
     pub fn forget_contest(&self, id: &ContestId) {
         self.queue.remove_contest(id);
         self.previews.lock().retain(|(contest, _), _| contest != id);

@@ -30,9 +30,9 @@ struct Entry {
     job: Job,
     order: QueueOrder,
     lease: Option<LeaseId>,
-    /// The runner of each fault that it has had.
+    /// The runner behind each of the job's faults.
     faults: Vec<RunnerKey>,
-    /// Carries a ticket's judgement. Those who wait for a submission see it close when the job is removed.
+    /// Carries a ticket's judgement. Callers who wait for a submission see the channel close when the job is removed.
     ending: watch::Sender<Option<Judgement>>,
 }
 
@@ -45,9 +45,9 @@ impl Entry {
 struct Lease {
     job: JobId,
     runner: RunnerKey,
-    /// In steady time.
+    /// When the lease ends, in steady time.
     end_micros: i64,
-    /// It is unset until the job's source has been read.
+    /// Unset until the job's source has been read.
     grader: Option<Arc<Mutex<ProgramGrader>>>,
 }
 
@@ -60,10 +60,10 @@ pub(in crate::judge) struct Claim {
 
 #[derive(Default)]
 pub(in crate::judge) struct JobCounts {
-    /// Of submissions and trials.
+    /// Counts submissions and trials, but not rejudges.
     pub waiting: u32,
     pub running: u32,
-    /// Waiting or running.
+    /// The jobs of rejudges, whether waiting or running.
     pub for_rejudges: u32,
     pub waiting_languages: BTreeSet<LanguageId>,
 }
@@ -158,7 +158,7 @@ impl ProgramQueue {
         self.arrival.notify_waiters();
     }
 
-    /// Call it once the submission has a verdict, by a runner or by an override.
+    /// Call this once the submission has a verdict, from a runner or from an override.
     pub fn remove_submission(&self, submission: SubmissionId) {
         self.jobs.lock().remove(JobId::Submission(submission));
     }
@@ -214,15 +214,15 @@ impl ProgramQueue {
     }
 }
 
-// What runners do with it. Times are steady ones.
+// What runners do with the queue. All times are steady times.
 impl ProgramQueue {
     /// Completes at the first arrival of a job after this call.
     pub fn next_arrival(&self) -> Notified<'_> {
         self.arrival.notified()
     }
 
-    /// Every call of a runner begins with this, so nobody sees a lease that has run out. Each such lease is a fault
-    /// of its job, and its runner is among those returned.
+    /// Ends the leases that have run out, counts a fault for each one's job, and returns their runners. Every call of a
+    /// runner begins with this, so nobody sees a lease that has run out.
     pub fn end_old_leases(&self, now_micros: i64) -> Vec<RunnerKey> {
         let mut jobs = self.jobs.lock();
         let ended: Vec<(LeaseId, RunnerKey)> = jobs
@@ -239,8 +239,9 @@ impl ProgramQueue {
         ended.into_iter().map(|(_, runner)| runner).collect()
     }
 
-    /// A job is not given again to a runner that has failed on it, while `has_other_runner` finds one that has not.
-    /// A runner holds one job with faults at a time, so that a job which stops its runner takes no other with it twice.
+    /// A job does not go back to a runner that has failed on it, as long as `has_other_runner` finds a runner that has
+    /// not. A runner holds only one job with faults at a time, so a job that crashes its runner cannot fail another job
+    /// twice.
     pub fn claim(
         &self,
         runner: &RunnerKey,
@@ -275,7 +276,7 @@ impl ProgramQueue {
         }
     }
 
-    /// Renews the lease and gives its job, if `caller` still holds it.
+    /// Renews the lease and returns its job, if `caller` still holds it.
     pub fn renew(&self, lease: LeaseId, caller: CallerKey, now_micros: i64) -> Option<Claim> {
         let jobs = &mut *self.jobs.lock();
         let lease = jobs.leases.get_mut(&lease).filter(|lease| lease.runner.caller == caller)?;
@@ -288,7 +289,7 @@ impl ProgramQueue {
         self.jobs.lock().count_fault(lease, runner);
     }
 
-    /// If the job has had all the faults that it may have, this gives the runner of the last one.
+    /// If the job has had all the faults that it may have, returns the runner of the last one.
     pub fn runner_of_final_fault(&self, lease: LeaseId) -> Option<RunnerKey> {
         self.jobs.lock().entry_under(lease)?.faults.get(MAX_FAULTS_PER_JOB - 1).cloned()
     }
@@ -308,7 +309,7 @@ impl ProgramQueue {
     }
 }
 
-// What the jury reads of it.
+// What the jury reads of the queue.
 impl ProgramQueue {
     pub fn counts(&self, is_wanted: impl Fn(&ContestId) -> bool) -> JobCounts {
         let jobs = self.jobs.lock();

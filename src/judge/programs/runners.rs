@@ -10,7 +10,7 @@ use crate::{
     },
 };
 
-/// Several machines may share a token.
+/// Identifies a runner. The name is needed because several machines may share a token.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(in crate::judge) struct RunnerKey {
     pub caller: CallerKey,
@@ -57,7 +57,7 @@ impl RunnerState {
 struct KnownRunner {
     info: RunnerInfo,
     scope: Scope,
-    /// In steady time.
+    /// When the runner last called, in steady time.
     last_call_micros: i64,
     finished_count: u64,
     fault_count: u64,
@@ -131,7 +131,7 @@ impl Runners {
         })
     }
 
-    /// In the order of their names. `running_counts` gives the jobs that each holds.
+    /// Returns the runners in the order of their names. `running_counts` says how many jobs each runner holds.
     pub fn states(
         &self,
         is_wanted: impl Fn(&Scope) -> bool,

@@ -7,15 +7,15 @@ use std::{
 
 use crate::contest::{Clarification, ClarificationId, ParticipantId};
 
-/// A question's place in the order in which they were asked. Only the jury may learn it.
+/// A question's index in the order of asking. Only the jury may learn it.
 pub(in crate::judge) type Position = usize;
 
 #[derive(Default)]
 pub(in crate::judge) struct Clarifications {
     all: Vec<Clarification>,
-    /// In the order of their numbers.
+    /// Each asker's questions, in the order of their numbers.
     by_asker: HashMap<ParticipantId, Asked>,
-    /// Those that were answered to everybody, by their public numbers.
+    /// The questions that were answered to everybody, by their public numbers.
     published: HashMap<u32, Position>,
     unanswered: BTreeSet<Position>,
     stamp_of_all: Stamp,
@@ -28,7 +28,7 @@ struct Asked {
     stamp: Stamp,
 }
 
-/// A digest of some questions, which changes when one of them does. Unlike a count of changes, it is the same after a
+/// A hash of some questions, which changes when one of them does. Unlike a count of changes, it is the same after a
 /// restart.
 #[derive(Clone, Copy, Default)]
 struct Stamp(u64);
@@ -51,7 +51,7 @@ impl Clarifications {
         clarifications
     }
 
-    /// Adds it, or replaces the one with its id.
+    /// Adds a question, or replaces the question with the same id.
     pub(super) fn save(&mut self, new: Clarification) {
         self.toggle_in_stamps(&new);
         let position = match self.position_of(&new.id) {
@@ -76,7 +76,7 @@ impl Clarifications {
         }
     }
 
-    /// A stamp takes in only what its readers are shown.
+    /// A stamp hashes only what its readers are shown.
     fn toggle_in_stamps(&mut self, clarification: &Clarification) {
         let Clarification { id, ask_time, answer, public_number, .. } = clarification;
         let answer = answer.as_ref().map(|answer| (answer.time, &answer.text));
@@ -108,12 +108,12 @@ impl Clarifications {
         self.published.get(&public_number).copied()
     }
 
-    /// All that were asked under this id, by a deleted participant too.
+    /// Returns all the questions asked under this id, including those of a deleted participant.
     pub fn asked_by(&self, asker: &ParticipantId) -> &[Position] {
         self.by_asker.get(asker).map_or(&[], |asked| &asked.positions)
     }
 
-    /// In no order.
+    /// Returns the questions answered to everybody, in no order.
     pub fn published(&self) -> impl ExactSizeIterator<Item = Position> {
         self.published.values().copied()
     }

@@ -75,10 +75,11 @@ impl ContestState {
         self.update_standings(stale_rows);
     }
 
-    /// It gives the participants whose rows the edit has changed, unless it is the contest that has changed.
+    /// Returns the participants whose rows the edit has changed. Rows that a change of the settings or problems affects
+    /// are not listed.
     pub(super) fn apply_all_but_rows(&mut self, edit: Edit) -> Vec<ParticipantSlot> {
         self.edits.add(edit.noticed_by);
-        // While this is held, `make_mut` below has to copy, so a changed contest gets a new pointer.
+        // While this clone is held, `make_mut` below has to copy, so a changed contest gets a new pointer.
         let _contest_before = self.contest.clone();
         let mut stale_rows = Vec::new();
         let mut new_outcomes = Vec::new();
@@ -136,7 +137,7 @@ impl ContestState {
         self.standings.refresh(&stale_rows, &self.roster, &self.submissions);
     }
 
-    /// It counts only if the contestant is told of it.
+    /// Counts the correction only if the contestant is told of it.
     fn count_correction(&mut self, submission: &SubmissionSummary, judgement: &Judgement) {
         let problem = self.contest.problem(submission.problem);
         if judgement.is_override()
@@ -186,7 +187,7 @@ impl ContestState {
         &self.contest.settings
     }
 
-    /// Each of the `names` must be public, or be somebody's.
+    /// Fails unless each of `names` is public, or is an attribute of some participant.
     pub fn require_attributes<'a>(&self, names: impl Iterator<Item = &'a AttributeName>) -> Result<()> {
         let mut not_public = names.filter(|name| !self.settings().public_attributes.contains(name));
         not_public.try_for_each(|name| self.roster.require_attribute(name))
@@ -201,14 +202,14 @@ impl ContestState {
         is_selected.then_some(row)
     }
 
-    /// In no order.
+    /// Returns the rows that `query` selects, in no order.
     pub fn selected_rows(&self, query: &LeaderboardQuery) -> Vec<Arc<Row>> {
         let candidates = self.roster.candidates_for(&query.attributes);
         candidates.into_iter().filter_map(|slot| self.selected_row(query, slot).cloned()).collect()
     }
 
-    /// It counts the submissions and edits, whatever their verdicts. If it changed only when the ranks do,
-    /// it would give frozen verdicts away.
+    /// The version counts the submissions and edits, whatever their verdicts. If it changed only when the ranks do, it
+    /// would give frozen verdicts away.
     pub fn leaderboard_version(&self, kind: LeaderboardKind) -> u64 {
         let edits = match kind {
             LeaderboardKind::Public => self.edits.noticed_by_public,
@@ -230,7 +231,7 @@ impl ContestState {
         self.submissions.get(id).ok_or_else(|| Error::NotFound("submission", id.to_string()))
     }
 
-    /// It cannot fail for a stored submission, since nothing that has submissions can be deleted.
+    /// Cannot fail for a stored submission, since nothing that has submissions can be deleted.
     pub fn context_of(&self, submission: &SubmissionSummary) -> Result<SubmissionContext<'_>> {
         let no_owner = || Error::Internal(format!("submission {} has no owner", submission.id));
         Ok(SubmissionContext {

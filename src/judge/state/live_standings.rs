@@ -13,7 +13,7 @@ use crate::contest::{
 struct IndexedLeaderboard {
     /// Indexed by participant slot.
     rows: Vec<Option<Arc<Row>>>,
-    /// Readers share it. A change copies it only while one of them holds it.
+    /// Readers share this leaderboard. A change copies it only while a reader holds it.
     leaderboard: Arc<Leaderboard>,
 }
 
@@ -75,7 +75,8 @@ impl OwnRows {
 pub(in crate::judge) struct LiveStandings {
     contest: Arc<Contest>,
     unfrozen: IndexedLeaderboard,
-    /// Without a freeze the public sees the unfrozen one. With it, the two share the rows that are the same.
+    /// `None` without a freeze, when the public sees the unfrozen leaderboard. With a freeze, the two share their equal
+    /// rows.
     public: Option<IndexedLeaderboard>,
 }
 
@@ -115,12 +116,12 @@ impl LiveStandings {
         self.of_kind(kind).row(slot)
     }
 
-    /// Whether its rows stay as they are if the contest becomes this one.
+    /// Whether the rows stay as they are if the contest changes to `contest`.
     pub(super) fn suits(&self, contest: &Contest) -> bool {
         self.contest.ranks_like(contest) && (self.public.is_some() || !contest.settings.has_freeze())
     }
 
-    /// Takes in a change of the settings or the problems. All the rows are counted again only if it can move them.
+    /// Applies a change of the settings or the problems. All the rows are counted again only if the change can move them.
     pub(super) fn follow(&mut self, contest: Arc<Contest>, roster: &Roster, submissions: &SubmissionIndex) {
         if Arc::ptr_eq(&self.contest, &contest) {
             return;

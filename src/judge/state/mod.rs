@@ -38,7 +38,7 @@ pub(super) struct TokenHolder {
 #[derive(Default)]
 pub(super) struct State {
     pub contests: BTreeMap<ContestId, ContestState>,
-    /// Nothing else of these is in memory.
+    /// The settings of the archived contests. Nothing else of those contests is in memory.
     pub archived: BTreeMap<ContestId, Arc<ContestSettings>>,
     pub token_holders: HashMap<TokenHash, TokenHolder>,
     /// Whether the state may differ from the disk. That is so while the disk is being loaded again or cannot
@@ -57,7 +57,7 @@ impl State {
         state
     }
 
-    /// Takes in a contest that has been read from the disk.
+    /// Adds a contest that has been read from the disk.
     pub fn add(&mut self, contest: ContestState) {
         let id = contest.settings().id.clone();
         for (slot, entry) in contest.roster.entries() {
@@ -67,7 +67,7 @@ impl State {
         self.contests.insert(id, contest);
     }
 
-    /// This checks no permission. `access` has the look-ups that do.
+    /// Checks no permission. `access` has the look-ups that do.
     pub fn contest(&self, id: &str) -> Result<&ContestState> {
         self.contests.get(id).ok_or_else(|| match self.archived.get(id) {
             Some(archived) => Error::Archived(archived.id.clone()),

@@ -1,5 +1,5 @@
-//! A list of submissions in the order in which they count. It lies in chunks, so that one which arrives late is as
-//! cheap to put in as the latest.
+//! A list of submissions in the order in which they count. The list is split into chunks, so that inserting a late
+//! submission is as cheap as appending.
 
 use std::ops::Range;
 
@@ -7,7 +7,8 @@ use smallvec::SmallVec;
 
 use crate::contest::{SubmissionOrder, SubmissionSummary};
 
-/// An index into a contest's summaries. It is half the size of a `usize`, since each submission has four.
+/// An index into a contest's summaries. It is half the size of a `usize`, since four positions are stored for each
+/// submission.
 pub(super) type Position = u32;
 
 /// Tests use tiny chunks so that they meet many splits.
@@ -15,14 +16,14 @@ const MAX_PER_CHUNK: usize = if cfg!(test) { 3 } else { 1024 };
 
 #[derive(Default)]
 pub(super) struct OrderedList {
-    /// None is empty.
+    /// No chunk is empty.
     chunks: SmallVec<[Vec<Position>; 1]>,
 }
 
 #[derive(Clone, Copy)]
 struct ItemIndex {
     chunk: usize,
-    /// Within the chunk.
+    /// The index within the chunk.
     index: usize,
 }
 
@@ -89,7 +90,8 @@ impl OrderedList {
         parts.flatten().copied()
     }
 
-    /// The place after all that are earlier than `order`. If all are, that is the end of the last chunk.
+    /// Returns the index after all the submissions that are earlier than `order`. If all are, that is the end of the
+    /// last chunk.
     fn place_of(&self, order: SubmissionOrder, summaries: &[SubmissionSummary]) -> ItemIndex {
         let is_earlier = |position: &Position| summaries[*position as usize].order() < order;
         let earlier_chunks = self.chunks.partition_point(|chunk| chunk.last().is_some_and(is_earlier));

@@ -10,10 +10,10 @@ use super::{
 };
 use crate::contest::{Change, Contest, Corrections, Edit, Participant, ParticipantSlot, SubmissionSummary};
 
-/// So many take a few milliseconds.
+/// Rows per step (a few milliseconds).
 const ROWS_PER_STEP: usize = 500;
 
-/// From its start until it is applied, the contest may change only by new submissions.
+/// Between the start of a recount and its `apply`, the contest may change only by new submissions.
 pub(in crate::judge) struct Recount {
     standings: LiveStandings,
     contest: Arc<Contest>,
@@ -25,7 +25,7 @@ pub(in crate::judge) struct Recount {
 }
 
 impl Recount {
-    /// It is `None` if the edit moves so few rows that they can be counted at once.
+    /// Returns `None` if the edit moves so few rows that they can be counted at once.
     pub fn for_edit(state: &ContestState, edit: &Edit) -> Option<Self> {
         let mut contest = Contest::clone(&state.contest);
         let mut changed_participants = HashMap::new();
@@ -85,7 +85,8 @@ impl Recount {
         self.standings.set_rows(slots.into_iter().map(count).collect());
     }
 
-    /// Applies the edit that it was made for. Only the rows of those who have submitted since the start are counted now.
+    /// Applies the edit that this recount was made for. Only the rows of contestants who have submitted since the
+    /// recount began are counted now.
     pub(super) fn apply(self, state: &mut ContestState, edit: Edit) {
         state.apply_all_but_rows(edit);
         state.standings = self.standings;

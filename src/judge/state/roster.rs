@@ -21,7 +21,7 @@ pub(in crate::judge) struct Roster {
     by_slot: Vec<Option<RosterEntry>>,
     slots: BTreeMap<ParticipantId, ParticipantSlot>,
     by_attribute: BTreeMap<AttributeName, SlotsByValue>,
-    /// How many participants have each. A count may be 0.
+    /// How many participants have each name and e-mail address. A count may be 0.
     names_and_emails: HashMap<NameAndEmail, u32>,
     contestant_count: usize,
 }
@@ -85,7 +85,7 @@ impl Roster {
         }
     }
 
-    /// The disqualified count too.
+    /// Includes disqualified contestants.
     pub fn contestant_count(&self) -> usize {
         self.contestant_count
     }
@@ -111,7 +111,7 @@ impl Roster {
         values.filter(move |(_, slots)| slots.iter().any(is_ranked)).map(|(value, _)| value)
     }
 
-    /// Slots among which are all that `filter` matches: those that have the rarest of its values.
+    /// Returns a superset of the slots that `filter` matches: the slots that have the filter's rarest value.
     pub(super) fn candidates_for(&self, filter: &AttributeFilter) -> Vec<ParticipantSlot> {
         let holders = |wanted: &Attribute| self.by_attribute.get(&wanted.name)?.get(&wanted.value);
         let with_value = filter.conditions().iter().filter(|wanted| !wanted.value.is_empty());
@@ -121,7 +121,7 @@ impl Roster {
         }
     }
 
-    /// In the order of their slots.
+    /// Returns the participants in the order of their slots.
     pub fn matching(
         &self,
         filter: &AttributeFilter,
@@ -131,7 +131,7 @@ impl Roster {
         candidates.filter(|(_, participant)| filter.matches(&participant.attributes))
     }
 
-    /// Those of deleted participants too.
+    /// Returns every slot that has been used, including those of deleted participants.
     pub(super) fn used_slots(&self) -> impl Iterator<Item = ParticipantSlot> {
         (0..self.by_slot.len() as u32).map(ParticipantSlot)
     }
@@ -175,7 +175,7 @@ impl Roster {
         Ok((slot, entry))
     }
 
-    /// In the order of their slots.
+    /// Returns the participants in the order of their slots.
     pub fn entries(&self) -> impl Iterator<Item = (ParticipantSlot, &RosterEntry)> {
         self.by_slot
             .iter()
@@ -183,7 +183,7 @@ impl Roster {
             .filter_map(|(entry, slot)| Some((ParticipantSlot(slot), entry.as_ref()?)))
     }
 
-    /// In the order of their ids, from the first or from the one `after` this id.
+    /// Returns the participants in the order of their ids, starting after the id `after` if it is given.
     pub fn participants_by_id(&self, after: Option<&str>) -> impl Iterator<Item = &Arc<Participant>> {
         let start = after.map_or(Bound::Unbounded, Bound::Excluded);
         self.slots.range::<str, _>((start, Bound::Unbounded)).filter_map(|(_, &slot)| self.participant(slot))

@@ -6,7 +6,7 @@ use crate::contest::{AttributeFilter, LeaderboardKind};
 pub(crate) struct LeaderboardQuery {
     pub kind: LeaderboardKind,
     pub attributes: AttributeFilter,
-    /// Whether to leave out those who have no submission within the contest's times.
+    /// Whether to leave out the contestants who have no submission within the contest's times.
     pub submitted_only: bool,
 }
 

@@ -1,5 +1,5 @@
-//! Versions of a contest's leaderboards that have been served. They are kept so that all the pages of one listing
-//! agree, and so that a leaderboard of some of the contestants is ranked once for all who ask for it.
+//! Caches the versions of a contest's leaderboards that have been served, so that all the pages of one listing agree,
+//! and so that a filtered leaderboard is ranked once for all who ask for it.
 
 use std::{sync::Arc, time::Instant};
 
@@ -22,7 +22,7 @@ pub(in crate::judge) struct SnapshotKey {
 pub(in crate::judge) struct Snapshot {
     pub leaderboard: Arc<Leaderboard>,
     pub version: u64,
-    /// It changes with all that its readers are shown. For officials that is more than the public version covers.
+    /// Changes whenever what the readers are shown changes. For officials, that is more than the public version covers.
     pub stamp: u64,
     pub taken_at: Instant,
 }
@@ -42,13 +42,13 @@ impl Cache {
     }
 }
 
-/// Each kind of reading has its own cache, so that none pushes out another's snapshots.
+/// Each kind of read has its own cache, so that one kind cannot evict another's snapshots.
 #[derive(Default)]
 struct Caches {
-    /// Most callers only ever poll a first page.
+    /// Kept apart from the later pages, because most callers only ever poll a first page.
     first_pages: Cache,
     later_pages: Cache,
-    /// The leaderboards of only some contestants that were ranked last.
+    /// The filtered leaderboards that were ranked most recently.
     narrowed: Cache,
 }
 
@@ -66,19 +66,19 @@ impl Snapshots {
         }
     }
 
-    /// Keeps a narrowed leaderboard for the next reader who asks for the same.
+    /// Caches a filtered leaderboard for the next reader with the same query.
     pub fn share(&self, key: &SnapshotKey, snapshot: &Snapshot) {
         self.caches(key).narrowed.put(key, snapshot);
     }
 
-    /// Notes that the page at `offset` of this snapshot has just been served.
+    /// Caches a snapshot whose page at `offset` has just been served.
     pub fn keep(&self, key: &SnapshotKey, snapshot: &Snapshot, offset: usize) {
         let caches = self.caches(key);
         let cache = if offset == 0 { &caches.first_pages } else { &caches.later_pages };
         cache.put(key, snapshot);
     }
 
-    /// The newest snapshot that `is_wanted`.
+    /// Returns the newest snapshot that passes `is_wanted`.
     pub fn find(&self, key: &SnapshotKey, is_wanted: impl Fn(&Snapshot) -> bool) -> Option<Snapshot> {
         let Caches { first_pages, later_pages, narrowed } = self.caches(key);
         let caches = [first_pages, later_pages, narrowed].map(|cache| cache.0.lock());

@@ -25,12 +25,12 @@ pub(in crate::judge) enum Among<'a> {
     ProgramsIn(&'a str),
 }
 
-/// When more than one in this many outcomes change, the lists by verdict are quicker to make anew than to mend.
+/// When more than one outcome in this many changes, rebuilding the lists by verdict is quicker than updating them.
 const REBUILD_RATIO: usize = 64;
 
 #[derive(Default)]
 pub(in crate::judge) struct SubmissionIndex {
-    /// In the order of their ids.
+    /// All the summaries, sorted by id.
     summaries: Vec<SubmissionSummary>,
     all: OrderedList,
     /// Indexed by participant slot.
@@ -163,7 +163,7 @@ impl SubmissionIndex {
         self.by_participant.get(participant.index())
     }
 
-    /// In the order of their ids.
+    /// All the summaries, sorted by id.
     pub fn all(&self) -> &[SubmissionSummary] {
         &self.summaries
     }
@@ -172,7 +172,7 @@ impl SubmissionIndex {
         self.index_of(id).map(|index| &self.summaries[index])
     }
 
-    /// Only a program has one.
+    /// Returns `None` unless the submission is a program.
     pub fn language_of(&self, id: SubmissionId) -> Option<&LanguageId> {
         self.languages.get(&id)
     }
@@ -185,7 +185,7 @@ impl SubmissionIndex {
         self.by_request.find(key.0.get(), is_match).map(|&position| self.at(position).id)
     }
 
-    /// In the order in which they count.
+    /// Returns the participant's submissions in the order in which they count.
     pub fn of_participant(&self, participant: ParticipantSlot) -> impl Iterator<Item = &SubmissionSummary> {
         self.positions_of(participant)
             .into_iter()
@@ -251,7 +251,7 @@ impl SubmissionIndex {
             .filter(|&(&(problem, verdict), _)| is_wanted(problem, verdict))
             .map(|(_, list)| list)
             .collect();
-        // If all are wanted, the one list of them all needs no merging.
+        // If every list is wanted, use `all`, which needs no merging.
         if wanted.len() == self.by_problem_and_verdict.len() { vec![&self.all] } else { wanted }
     }
 }

@@ -32,7 +32,7 @@ impl ExportTurns {
         Ok(ExportTurn { _permits: vec![acquire(self.for_officials.clone()).await?] })
     }
 
-    /// One caller gets one turn at a time.
+    /// A caller who is not an official gets one turn at a time.
     pub async fn take_as_other(&self, caller: CallerKey) -> Result<ExportTurn> {
         let own = acquire(self.by_caller.get(caller, || Semaphore::new(1))).await?;
         Ok(ExportTurn { _permits: vec![own, acquire(self.for_others.clone()).await?] })

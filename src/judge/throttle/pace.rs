@@ -1,13 +1,13 @@
-//! Spreads sending out over time.
+//! Limits the rate of sending.
 
 use std::time::Duration;
 
 use tokio::{sync::Mutex, time::Instant};
 
-/// How far sending may run ahead of its pace. It is well above what a timer can tell apart.
+/// How far sending may run ahead of its pace. This is well above a timer's resolution.
 const BURST: Duration = Duration::from_millis(10);
 
-/// It holds the time at which all that has been sent is paid for. Its lock is first come, first served.
+/// Holds the time by which everything sent so far is due at this rate. The lock is first come, first served.
 #[derive(Default)]
 pub(crate) struct Pace<const PER_SECOND: usize>(Mutex<Option<Instant>>);
 

@@ -17,7 +17,8 @@ thread_local! {
     static CALLER: RefCell<Weak<()>> = const { RefCell::new(Weak::new()) };
 }
 
-/// Only a task of a [`Pool`] may ask. A search that nobody waits for gives up its thread.
+/// Whether nobody waits for this thread's task any more, so that a search can stop early. Only a task of a [`Pool`] may
+/// ask.
 pub(in crate::judge) fn caller_has_gone() -> bool {
     CALLER.with_borrow(|caller| caller.strong_count() == 0)
 }
@@ -29,7 +30,7 @@ pub(in crate::judge) struct Pools {
     pub long_searches: Pool,
     /// Uploads, rejudges and the report of copied answers.
     pub jury_work: Pool,
-    /// Preparing tasks for runners, and grading their runs.
+    /// Preparing jobs for runners, and grading their runs.
     pub programs: Pool,
     pub series: Pool,
 }
@@ -49,7 +50,7 @@ impl Pools {
 }
 
 pub(in crate::judge) struct Pool {
-    /// What a refusal calls its tasks.
+    /// What a refusal's message calls this pool's tasks.
     name: &'static str,
     max_waiting: usize,
     /// A permit for each task that is waiting or running.
@@ -63,7 +64,7 @@ impl Pool {
         Self { name, max_waiting, accepted, running: Arc::new(Semaphore::new(threads)) }
     }
 
-    /// Runs `task` on a thread, once one is free. It is refused if too many are waiting already.
+    /// Runs `task` on a thread, once one is free. Refuses the task if too many are waiting already.
     pub async fn run<T: Send + 'static>(&self, task: impl FnOnce() -> T + Send + 'static) -> Result<T> {
         let Ok(accepted) = self.accepted.clone().try_acquire_owned() else {
             return Err(Error::Busy(format!(
@@ -75,7 +76,7 @@ impl Pool {
         let waiting = Arc::new(());
         let caller = Arc::downgrade(&waiting);
         let thread = tokio::task::spawn_blocking(move || {
-            // The task may run on even if its caller hangs up, so it is the task that holds the permits.
+            // The task may run on even if its caller hangs up, so the task itself holds the permits.
             let _permits = [accepted, running];
             CALLER.set(caller);
             task()

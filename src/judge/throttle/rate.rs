@@ -32,14 +32,14 @@ pub(in crate::judge) struct RateLimit {
 
 impl RateLimit {
     pub fn new(per_second: NonZeroU32, shared: Arc<Shared>) -> Self {
-        // governor counts in whole nanoseconds.
+        // Cap the rate, because `governor` counts in whole nanoseconds.
         let per_second = per_second.min(const { NonZeroU32::new(100_000_000).unwrap() });
         let burst = per_second.saturating_mul(SUBMISSION_BURST_SECONDS);
         let quota = Quota::per_second(per_second).allow_burst(burst);
         Self { per_second, burst, limiter: RateLimiter::hashmap_with_clock(quota, SteadyClock(shared)) }
     }
 
-    /// Counts a submission of this size, or refuses it. However large it is, it costs no more than a whole burst.
+    /// Counts a submission of this size, or refuses it. No submission costs more than a whole burst.
     pub fn charge(&self, token: TokenHash, bytes: usize) -> Result<()> {
         let extra = u32::try_from(bytes / BYTES_PER_EXTRA_SUBMISSION).unwrap_or(u32::MAX);
         match self.limiter.check_key_n(&token, NonZeroU32::MIN.saturating_add(extra).min(self.burst)) {

@@ -14,12 +14,12 @@ const MICROS_PER_HOUR: i64 = 3_600_000_000;
 
 #[derive(Default)]
 struct Hour {
-    /// In steady time.
+    /// When the hour began, in steady time.
     start_micros: i64,
     counts: HashMap<(ContestId, CallerKey), u32>,
 }
 
-/// It is only in memory, so no address is ever stored.
+/// The counts are only in memory, so no address is ever stored.
 #[derive(Default)]
 pub(in crate::judge) struct RegistrationCounts(Mutex<Hour>);
 

@@ -23,8 +23,8 @@ impl<Key: Hash + Eq, Value> SharedByKey<Key, Value> {
         if let Some(value) = values.get(&key).and_then(Weak::upgrade) {
             return value;
         }
-        // The keys of values that are gone are cleared out only when the map would have to grow. Leaving room for as
-        // many again keeps that rare.
+        // Dead entries are removed only when the map would have to grow. Reserving room for as many entries again keeps
+        // that rare.
         if values.len() == values.capacity() {
             values.retain(|_, value| value.strong_count() > 0);
             let in_use = values.len();

@@ -21,7 +21,7 @@ impl StorageLimit {
 
     /// Fails if a contestant who has stored this much may store no more.
     pub fn check(&self, contest: &Contest, stored_bytes: u64) -> Result<()> {
-        // Hardly anybody gets past this, so the tests are seldom gone through.
+        // Few contestants reach the base limit, so the tests are seldom scanned.
         if stored_bytes < self.base_bytes {
             return Ok(());
         }

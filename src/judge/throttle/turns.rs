@@ -1,7 +1,7 @@
 //! Keeps one caller's many reads from getting in front of everybody else's.
 //!
-//! The runtime and the database's connections serve first come, first served. So a caller's reads wait
-//! here, in a line of their own, and only a few at a time join the common ones.
+//! The runtime and the database's connections serve first come, first served. So a caller's reads wait here, in a line
+//! of their own, and only a few at a time join the shared queues.
 
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
@@ -14,7 +14,7 @@ pub(crate) struct Turns(SharedByKey<CallerKey, Semaphore>);
 /// The caller's next read may start when this is dropped.
 pub(crate) struct Turn {
     _permit: Option<OwnedSemaphorePermit>,
-    /// Whether all the caller's turns were taken when this was asked for.
+    /// Whether all the caller's turns were taken when this turn was asked for.
     pub had_to_wait: bool,
 }
 
@@ -23,8 +23,8 @@ impl Turns {
         let line = self.0.get(caller, || Semaphore::new(MAX_CONCURRENT_READS_PER_CALLER));
         let had_to_wait = line.available_permits() == 0;
         let turn = Turn { _permit: line.acquire_owned().await.ok(), had_to_wait };
-        // A read from memory finishes without ever waiting. Unless it yields here, the caller's other reads
-        // are not looked at until it has given its turn back, and so none of them would ever have to wait.
+        // A read from memory never waits. Without this yield, it would give its turn back before the caller's other
+        // reads were polled, so none of them would ever have to wait.
         tokio::task::yield_now().await;
         turn
     }

@@ -21,7 +21,7 @@ struct Counts {
 #[derive(Default)]
 pub(in crate::judge) struct WatcherCounts(Arc<Mutex<Counts>>);
 
-/// Its watcher is counted until this is dropped.
+/// A watcher is counted until its permit is dropped.
 pub(in crate::judge) struct WatcherPermit {
     counts: Arc<Mutex<Counts>>,
     caller: CallerKey,

@@ -70,12 +70,12 @@ pub(super) struct Batch {
     pub judgements: Vec<NewJudgement>,
     pub checks: Vec<Check>,
     pub starts: NewStarts,
-    /// As they will be after the commit.
+    /// The last ids as they will be after the commit.
     pub last_ids: LastIds,
     replies: Vec<PendingReply>,
     /// The request ids of this batch, which the state does not know yet.
     requests: HashMap<RequestScope, SubmissionId>,
-    /// The tries that `admission` has asked for so far, with those of this batch added.
+    /// The try counts that `admission` has asked for so far, including this batch's tries.
     tries_used: HashMap<TriesScope, u32>,
 }
 
@@ -147,7 +147,7 @@ impl Batch {
         self.last_ids.check
     }
 
-    /// Only a pending submission takes one, and that is why no program is judged twice.
+    /// Only a pending submission accepts a judgement, so no program is judged twice.
     fn add_judgement(&mut self, state: &State, judged: JudgedProgram) -> Result<()> {
         let contest = state.contest(&judged.contest)?;
         let submission = contest.find_submission(judged.submission)?;
@@ -181,12 +181,12 @@ impl Batch {
         }
 
         let participant = current_participant(contest, draft.participant_slot, &draft.participant.id)?;
-        // Their window may have been extended since.
+        // The contestant's window may have been extended since the draft was made.
         if !Arc::ptr_eq(participant, &draft.participant) {
             draft.participant = participant.clone();
         }
         let problem = current_problem_if_graded_alike(contest, &draft)?;
-        // The start may have been moved since the first time, and a retry must not be refused for that.
+        // The start may have been moved since the submission first arrived, and a retry must not be refused for that.
         if let Some(first_time) = first_times.find(draft.as_sent())
             && admission::require_started(contest.settings(), Some(participant), first_time).is_ok()
         {
@@ -281,7 +281,7 @@ impl Batch {
     /// If the commit failed, all get its error. Even a refusal or a repeat may have been caused by an earlier
     /// submission of this batch, which is now perhaps lost.
     pub fn reply(self, committed: Result<()>) {
-        // They are in the same order as the `Admitted` among the replies.
+        // The submissions are in the same order as the `Admitted` among the replies.
         let mut stored = self.submissions.into_iter().map(|new| new.submission);
         let mut after_commit = |decision: Result<NewOrRepeat<Admitted>>| match decision? {
             NewOrRepeat::New(Admitted { participant, problem }) => {

@@ -1,8 +1,8 @@
-//! Carries out one edit. It takes effect by one commit, and what is long in it comes before or after that, in steps.
+//! Carries out one edit. The edit takes effect in one commit, and any long work is done in steps before or after that.
 //!
-//! Between the steps only submissions and checks are committed. So the edit's plan still holds after them, except
-//! for what [`require_still_possible`] asks again. Nor are leftovers removed meanwhile, which would take the edit's
-//! staged judgements and uploads for some.
+//! Only submissions and checks are committed between the steps. So the edit's plan still holds afterwards, except for
+//! what [`require_still_possible`] checks again. Leftovers are not removed meanwhile, because the edit's staged
+//! judgements and uploads would be mistaken for leftovers.
 
 use super::{Writer, queue::Plan};
 use crate::{
@@ -37,7 +37,7 @@ impl Writer {
             require_still_possible(contest, &edit)?;
         }
 
-        // The audit log is not to put it before the submissions that have passed it.
+        // Read the clock again, so that the audit entry follows the submissions committed meanwhile.
         let time = if recount.is_some() { self.shared.time.now() } else { now };
         let committed = self.writes.edit(&edit, uploads, actor.as_ref(), time).await;
         let has_roster_steps = self.record_commit(committed).await?;
@@ -45,7 +45,7 @@ impl Writer {
             tracing::info!(contest = %edit.contest, action = format!("{:?}", edit.action), %actor, "the jury made a change");
         }
         self.apply(edit, opened, recount);
-        // The edit has taken effect, so a failure here is none of the caller's.
+        // The edit has taken effect, so a failure here is not reported to the caller.
         if has_roster_steps && self.take_roster_steps().await.is_err() {
             self.leftovers.are_likely = true;
         }
@@ -71,7 +71,7 @@ impl Writer {
             self.let_submissions_pass().await?;
             recount.step(self.shared.state.read().contest(contest)?);
         }
-        // Otherwise this could fall to the edit's commit, which is the longest of its steps already.
+        // Checkpoint the log now. Otherwise the edit's commit might have to, and that is already the longest step.
         self.writes.empty_log().await;
         self.let_submissions_pass().await?;
         Ok(Some(recount))

@@ -1,6 +1,6 @@
 //! The one task that writes. For each operation it commits, then updates the state, then replies.
 //!
-//! It is a task of its own so that it finishes all three steps even if the caller hangs up.
+//! The writer is a separate task so that it finishes all three steps even if the caller hangs up.
 
 mod batch;
 mod edit;
@@ -47,16 +47,16 @@ pub(crate) struct Writer {
     shared: Arc<Shared>,
     operations: mpsc::UnboundedReceiver<QueuedOperation>,
     writes: Writes,
-    /// Held only to close them before the writing connection, which must be the last.
+    /// Held only to close the reading connections before the writing connection, which must be the last.
     reads: Reads,
-    /// The last rows that the state has taken in.
+    /// The ids of the last rows that have been applied to the state.
     last_ids: LastIds,
     /// The server's time when it was last saved to the disk.
     saved_time: Moment,
     health: watch::Sender<Health>,
     callers_runtime: tokio::runtime::Handle,
     leftovers: Leftovers,
-    /// Jobs that arrived during an edit's steps, and could not go between them. They come before the queue.
+    /// Operations that arrived during an edit's steps, and could not run between them. They run before the queued ones.
     held_back: VecDeque<QueuedOperation>,
 }
 
@@ -73,7 +73,7 @@ impl Drop for DoubtOnPanic {
 }
 
 impl Writer {
-    /// It must be made on the runtime that the callers run on.
+    /// Must be called on the runtime that the callers run on.
     pub(super) fn new(
         shared: Arc<Shared>,
         operations: mpsc::UnboundedReceiver<QueuedOperation>,
@@ -163,8 +163,8 @@ impl Writer {
         }
     }
 
-    /// Between two steps of an edit, commits the submissions and checks that have queued up. It fails if that
-    /// leaves the state in doubt.
+    /// Between two steps of an edit, commits the submissions and checks that have queued up. Fails if that leaves the
+    /// state in doubt.
     async fn let_submissions_pass(&mut self) -> Result<()> {
         let mut appends = Appends::default();
         while appends.have_room()
@@ -195,16 +195,16 @@ impl Writer {
         if committed.is_err() {
             batch.remember_times(&mut self.shared.first_times.lock());
         }
-        // Waking each caller from this thread would take a signal between threads. From their own runtime
-        // it takes one for the whole batch.
+        // Waking each caller from this thread would take a signal between threads. Replying from the callers' runtime
+        // takes one signal for the whole batch.
         self.callers_runtime.spawn(async { batch.reply(committed) });
         if is_busy {
             self.let_callers_catch_up().await;
         }
     }
 
-    /// Waits while the callers' runtime does what it has ready, so that the calls which have arrived share the next
-    /// commit. Unlike a pause, it takes next to no time if there are none.
+    /// Lets the callers' runtime run its ready tasks, so that the calls that have arrived share the next commit. Unlike
+    /// a sleep, this takes almost no time if there are no such calls.
     async fn let_callers_catch_up(&self) {
         let two_rounds = async {
             tokio::task::yield_now().await;
@@ -253,7 +253,7 @@ impl Writer {
         Ok(())
     }
 
-    /// It comes after the state's update, so that whoever it wakes finds the state up to date.
+    /// Call this after updating the state, so that whoever it wakes finds the state up to date.
     fn update_program_queue(&self, batch: &Batch) {
         let queue = &self.shared.programs.queue;
         for NewSubmission { contest, submission, .. } in &batch.submissions {

@@ -15,7 +15,7 @@ use crate::{
     limits::{MAX_SUBMISSIONS_PER_COMMIT, MAX_WRITE_QUEUE_BYTES},
 };
 
-/// What a queued submission or check takes besides its answers or boards.
+/// The bytes that a queued submission or check takes besides its answers or boards.
 const OVERHEAD_BYTES_PER_ITEM: usize = 512;
 
 pub(super) type ReplyTo<T> = oneshot::Sender<Result<T>>;
@@ -39,15 +39,15 @@ pub(in crate::judge) struct QueuedOperation {
 }
 
 pub(super) enum Operation {
-    /// Many of these share one commit.
+    /// Many of these operations share one commit.
     Append(AppendOperation),
-    /// Each of these has a commit of its own.
+    /// Each of these operations has a commit of its own.
     Alone(LoneOperation),
 }
 
 pub(super) enum LoneOperation {
     Edit(EditOperation),
-    /// It gives how many there were before this time.
+    /// Replies with the number of checks from before this time.
     PruneChecks(Moment, ReplyTo<u64>),
     BeginStaging(ReplyTo<Staging>),
     Stage(StageOperation, ReplyTo<usize>),
@@ -74,7 +74,7 @@ impl AppendOperation {
 #[derive(Default)]
 pub(super) struct Appends {
     pub operations: Vec<AppendOperation>,
-    /// They keep their room in the queue until they are done.
+    /// The operations keep their room in the queue until they are done.
     pub room: Vec<OwnedSemaphorePermit>,
     row_count: usize,
 }
@@ -91,20 +91,20 @@ impl Appends {
     }
 }
 
-/// What was staged under this is removed once it is dropped, unless it has been applied.
+/// Once this handle is dropped, the staged judgements are removed, unless they have been applied.
 pub(in crate::judge) type Staging = Arc<StagingId>;
 
 pub(super) struct StageOperation {
     pub contest: ContestId,
     pub staging: Staging,
     pub corrections: Arc<Corrections>,
-    /// How many of them earlier steps have stored.
+    /// How many of the corrections earlier steps have stored.
     pub done: usize,
 }
 
 pub(super) struct EditOperation {
     pub plan: Plan,
-    /// Without one, the edit is left out of the audit log.
+    /// Without an actor, the edit is left out of the audit log.
     pub actor: Option<Actor>,
     /// The contest that the edit brings back from the archive.
     pub opened: Option<Box<ContestState>>,
@@ -134,7 +134,7 @@ impl Queue {
         .await
     }
 
-    /// It takes no room, since there are no more of these at once than runners have operations.
+    /// Takes no room in the queue, since there are never more judgements at once than the runners have jobs.
     pub async fn record_judgement(&self, judged: JudgedProgram) -> Result<()> {
         self.send_and_wait(0, |reply_to| Operation::Append(AppendOperation::Judgement(judged, reply_to)))
             .await
@@ -147,7 +147,7 @@ impl Queue {
         .await
     }
 
-    /// The writer replaces the check's id with the next free one, and gives that back.
+    /// The writer replaces the check's id with the next free one, and returns the new id.
     pub async fn record_check(&self, check: Check) -> Result<CheckId> {
         let board_bytes: usize =
             check.boards.iter().map(|board| size_of_val(board) + board.cells().len()).sum();
@@ -169,7 +169,7 @@ impl Queue {
         self.send_edit(actor, None, plan).await
     }
 
-    /// Like [`Self::edit`], and the state takes in `contest` before the edit is applied.
+    /// Like [`Self::edit`], but adds `contest` to the state before the edit is applied.
     pub async fn open<T: Send + 'static>(
         &self,
         contest: ContestState,

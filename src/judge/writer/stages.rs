@@ -11,8 +11,8 @@ use crate::{
     store::SubmissionBlobs,
 };
 
-/// A submission that its caller is allowed to make. It holds the contest, participant and problem as they
-/// were when it arrived.
+/// A submission that its caller is allowed to make. A draft holds the contest, participant and problem as they were
+/// when it arrived.
 pub(in crate::judge) struct Draft {
     pub contest: Arc<Contest>,
     pub participant_slot: ParticipantSlot,

@@ -1,7 +1,8 @@
 //! Work that is too long for one commit. It is done in steps, and other operations go between them.
 //!
 //! A rejudge is first staged, and then takes effect by one small edit. A deletion takes effect by one small edit, and
-//! then its rows are removed. So a kill at any point leaves all of either or nothing, and the next start tidies up.
+//! then its rows are removed. So a kill at any point leaves either kind of work done wholly or not at all, and the next
+//! start tidies up.
 
 use std::sync::{Arc, Weak};
 
@@ -16,10 +17,10 @@ use crate::{
 };
 
 pub(super) struct Leftovers {
-    /// Whether the disk may have some.
+    /// Whether the disk may hold leftovers.
     pub are_likely: bool,
     stagings: Vec<Weak<StagingId>>,
-    /// They are told when there are none.
+    /// The callers to notify once no leftovers remain.
     pub waiting: Vec<ReplyTo<()>>,
 }
 
@@ -47,7 +48,7 @@ impl Writer {
         Ok(staging)
     }
 
-    /// It gives how many are stored by now.
+    /// Stores one step of the corrections, and returns how many are stored so far.
     pub(super) async fn stage(&mut self, operation: StageOperation) -> Result<usize> {
         self.require_no_doubt()?;
         let rest = &operation.corrections.as_slice()[operation.done..];
@@ -70,7 +71,7 @@ impl Writer {
         self.leftovers.are_likely && *self.health.borrow() == Health::Writing
     }
 
-    /// Takes one step, if there is anything to remove. It runs after every operation.
+    /// Takes one step, if there is anything to remove. Runs after every operation.
     pub(super) async fn tidy(&mut self) {
         if self.has_to_tidy() {
             let in_use: Vec<_> =

@@ -23,7 +23,7 @@ impl Writer {
         }
     }
 
-    /// A commit that reports a failure may be on the disk all the same, so the writer looks before it goes on.
+    /// A commit that reports a failure may be on the disk all the same, so the writer checks the disk before it goes on.
     pub(super) async fn after_failed_commit(&mut self, error: store::Error) -> Error {
         self.shared.metrics.storage_errors.inc();
         self.health.send_replace(Health::ReadOnly);
@@ -62,9 +62,9 @@ impl Writer {
         }
     }
 
-    /// Whether a contest has started, frozen or ended since the time was last saved. Saving it then keeps an
-    /// ended contest ended, even if the next start finds the clock set back. Windows end at any
-    /// time, so while they run it is saved every few seconds.
+    /// Whether a contest has started, frozen or ended since the time was last saved. Saving the time then keeps an
+    /// ended contest ended, even if the next start finds the clock set back. Windows end at any time, so while they run
+    /// the time is saved every few seconds.
     fn has_unsaved_milestone(&self, now: Moment) -> bool {
         let is_unsaved = |time: Moment| self.saved_time < time && time <= now;
         let is_long_unsaved = now.millis_since(self.saved_time) >= MAX_UNSAVED_MILLIS;

@@ -7,7 +7,7 @@ use crate::sudoku::{Board, Constraint, Constraints, Rule};
 pub(in crate::store) struct StoredConstraint {
     #[prost(string, tag = 1)]
     rule: String,
-    /// As [`store_positions`] writes them.
+    /// Positions, as [`store_positions`] writes them.
     #[prost(bytes = "vec", tag = 2)]
     cells: Vec<u8>,
     #[prost(bytes = "vec", tag = 3)]
@@ -26,7 +26,7 @@ pub(super) fn store_constraints(constraints: &Constraints) -> Vec<StoredConstrai
     constraints.iter().map(store).collect()
 }
 
-/// They have to fit the `board` that they are stored with.
+/// The constraints must fit the `board` that they are stored with.
 pub(super) fn restore_constraints(
     stored: Vec<StoredConstraint>,
     board: Option<&Board>,

@@ -19,7 +19,7 @@ pub(in crate::store) struct StoredFindings {
     results: Vec<StoredResult>,
     #[prost(uint32, repeated, tag = 2)]
     hidden_tests: Vec<u32>,
-    /// Set if an admin gave the verdict. The other fields are then empty.
+    /// Set if an official gave the verdict. The other fields are then empty.
     #[prost(string, optional, tag = 3)]
     override_reason: Option<String>,
     /// Set if a program has not been run. The other fields are then empty.
@@ -71,17 +71,17 @@ pub(in crate::store) struct StoredResult {
     board: Option<StoredBoard>,
     #[prost(message, repeated, tag = 5)]
     conflicts: Vec<StoredConflict>,
-    /// As [`store_positions`] writes them.
+    /// Positions, as [`store_positions`] writes them.
     #[prost(bytes = "vec", tag = 6)]
     changed_givens: Vec<u8>,
     #[prost(bool, tag = 7)]
     conflicts_omitted: bool,
-    /// Those that the board is shown in. It is unset for the usual ones.
+    /// The symbols that the board is shown in. Unset for the usual symbols.
     #[prost(string, optional, tag = 8)]
     symbols: Option<String>,
     #[prost(message, optional, tag = 9)]
     run: Option<StoredRunRecord>,
-    /// Those of the test. What the board breaks of them is worked out when it is shown.
+    /// The test's constraints. Which of them the board breaks is worked out when the board is shown.
     #[prost(message, repeated, tag = 10)]
     constraints: Vec<StoredConstraint>,
 }
@@ -167,7 +167,7 @@ pub(in crate::store) struct StoredConflict {
     number: u32,
     #[prost(uint32, tag = 3)]
     value: u32,
-    /// As [`store_positions`] writes them.
+    /// Positions, as [`store_positions`] writes them.
     #[prost(bytes = "vec", tag = 4)]
     cells: Vec<u8>,
 }

@@ -23,7 +23,7 @@ pub(super) trait Blob: Sized {
     type Stored: Message + Default;
 
     fn store(&self) -> Self::Stored;
-    /// It gives `None` if the message does not make a valid value.
+    /// Returns `None` if the message does not make a valid value.
     fn restore(stored: Self::Stored) -> Option<Self>;
 }
 

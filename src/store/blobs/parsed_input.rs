@@ -1,4 +1,4 @@
-//! A test's input as it was read, how it was to be read, and the judge's answer to it.
+//! A test's parsed input, its read options, and its expected answer.
 
 use super::{
     Blob,
@@ -46,7 +46,7 @@ impl Blob for ParsedInput {
         let marked_lines = MarkedLines::new(marked_rows, marked_columns).ok()?;
         let spelling = match spelling {
             Some(word) => Word::from_word(&word)?,
-            // Format 1 stored none.
+            // Format 1 stored no spelling.
             None => Default::default(),
         };
         let boards = restore_all(boards)?;

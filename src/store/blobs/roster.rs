@@ -1,4 +1,4 @@
-//! Participants on their way into their table. Each field holds what its column will.
+//! Participants that wait to be inserted into their table. Each field holds the value of its column.
 
 #[derive(prost::Message)]
 pub(in crate::store) struct StoredRoster {

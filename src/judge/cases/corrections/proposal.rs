@@ -1,4 +1,4 @@
-//! Overriding one verdict, and what that shares with a rejudge: what new judgements would change, and the edit that applies them.
+//! Overriding one verdict, and the parts shared with a rejudge: the report of changes, and the edit that applies them.
 
 use std::{collections::BTreeSet, sync::Arc};
 

@@ -19,8 +19,8 @@ use crate::{
     },
 };
 
-/// A problem that is to be rejudged, with the submissions that it had when the rejudge began. Later ones,
-/// and those that are still pending, are graded against the current problem anyway.
+/// A problem that is to be rejudged, with the submissions that it had when the rejudge began. Later and pending
+/// submissions are graded against the current problem anyway.
 struct Target {
     slot: ProblemSlot,
     problem: Arc<Problem>,
@@ -30,7 +30,7 @@ struct Target {
 /// What must not have changed when a rejudge is applied.
 struct Premises {
     contest: Arc<Contest>,
-    /// An override to the same verdict leaves a summary as it was, and a rejudge must not undo it.
+    /// Detects overrides to the same verdict, which leave a summary unchanged but which a rejudge must not undo.
     override_count: u64,
 }
 
@@ -132,7 +132,7 @@ fn find_targets(contest: &ContestState, problem_id: Option<&str>) -> Result<Vec<
     Ok(targets.collect())
 }
 
-/// Adds the results for one chunk of submissions to `proposal`, and gives the programs among them.
+/// Adds the results for one chunk of submissions to `proposal`, and returns the programs among them.
 fn regrade(
     proposal: &mut Proposal,
     problem: &Problem,

@@ -28,12 +28,12 @@ pub(crate) struct VerdictChange {
     pub problem: ProblemId,
     pub old_verdict: Verdict,
     pub new_verdict: Verdict,
-    /// What it earns by itself, under a scoring rule with partial credit.
+    /// What the submission earns by itself, under a scoring rule with partial credit.
     pub old_points: Option<u32>,
     pub new_points: Option<u32>,
 }
 
-/// On the unfrozen leaderboard, in the order of the new ranks.
+/// The changes on the unfrozen leaderboard, in the order of the new ranks.
 pub(crate) struct LeaderboardChanges {
     pub ranks: Vec<RankChange>,
     pub totals: Vec<TotalChange>,
@@ -69,18 +69,18 @@ pub(crate) struct Skipped {
     pub reason: SkipReason,
 }
 
-/// What a report needs of the state. It is copied out, so that the state is not held while a large one is made.
+/// The part of the state that a report needs. It is copied, so that the state is not locked while a large report is made.
 pub(super) struct Basis {
-    /// The unfrozen one.
+    /// The unfrozen leaderboard.
     leaderboard: Arc<Leaderboard>,
-    /// Of those whose submissions are corrected.
+    /// The histories of the contestants whose submissions are corrected.
     histories: HashMap<ParticipantSlot, History>,
 }
 
 struct History {
     participant: Arc<Participant>,
     row: Option<Arc<Row>>,
-    /// In the order in which they count.
+    /// The participant's submissions, in the order in which they count.
     submissions: Vec<SubmissionSummary>,
 }
 

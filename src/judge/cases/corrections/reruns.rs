@@ -29,7 +29,7 @@ pub(super) struct Reruns {
 }
 
 impl Judge {
-    /// A preview runs every program. To apply, only those are run that the last preview did not cover.
+    /// A preview runs every program. Applying runs only the programs that the last preview did not cover.
     pub(super) fn start_reruns(
         &self,
         proposal: &Proposal,
@@ -68,7 +68,7 @@ impl Judge {
         Ok(Reruns { slot, problem, submissions, known, awaited })
     }
 
-    /// Waits for the runs, adds their results to `proposal`, and keeps them in case it is applied later.
+    /// Waits for the runs, adds their results to `proposal`, and keeps them in case the rejudge is applied later.
     pub(super) async fn finish_reruns(
         &self,
         reruns: Reruns,

@@ -15,7 +15,7 @@ const MAX_SUBMISSIONS_PER_CHUNK: usize = 2_000;
 pub(in crate::judge) struct StoredWork {
     pub submission: Submission,
     pub contestant: ParticipantId,
-    /// The revision that was current when it was sent.
+    /// The revision that was current when the submission was sent.
     pub tests: Arc<TestSet>,
 }
 

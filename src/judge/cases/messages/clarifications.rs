@@ -21,15 +21,15 @@ use crate::{
     },
 };
 
-/// What a question can take in a reply besides its two texts.
+/// The most bytes that a question takes in a reply, besides its two texts.
 const MAX_BYTES_BESIDES_TEXTS: usize = 1_200;
-/// For those who did not ask it, a question's id is this and its public number.
+/// Readers who may not know the asker see a question's id as this prefix plus its public number.
 const PUBLIC_ID_START: &str = "all-";
 
 #[derive(Hash)]
 pub(crate) struct ClarificationView {
     pub id: String,
-    /// Only they and the officials are told.
+    /// Shown only to the asker and the officials.
     pub asker: Option<Asker>,
     pub problem: Option<ProblemId>,
     pub ask_time: Moment,
@@ -48,7 +48,7 @@ pub(crate) struct AnswerView {
     pub time: Moment,
     pub text: String,
     pub audience: Audience,
-    /// Only the officials are told.
+    /// Shown only to the officials.
     pub by: Option<Actor>,
 }
 
@@ -75,7 +75,7 @@ impl<'a> Reader<'a> {
         Self::Contestant { slot: own.slot, id: &own.participant.id, has_started }
     }
 
-    /// A runner is neither, and reads no questions.
+    /// Fails for a runner, who is neither an official nor a contestant and reads no questions.
     fn of<'state>(
         state: &'state State,
         caller: &'a Caller,
@@ -105,7 +105,7 @@ impl<'a> Reader<'a> {
         self.knows_asker_of(clarification) || (clarification.public_number.is_some() && !is_too_early)
     }
 
-    /// It must be one that they may read.
+    /// The reader must be allowed to read `clarification`.
     pub fn view(self, contest: &ContestState, clarification: &Clarification) -> ClarificationView {
         let Clarification { id, problem, ask_time, question, answer, public_number, .. } = clarification;
         let knows_asker = self.knows_asker_of(clarification);
@@ -135,7 +135,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// The position of the question that they know by this id.
+    /// The position of the question that the reader knows by this id.
     fn position_of(self, contest: &ContestState, shown_id: &str) -> Option<usize> {
         let all = &contest.clarifications;
         match ClarificationId::parse(shown_id) {
@@ -144,7 +144,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// The wanted questions that they may read, in order, from the position `first` on.
+    /// Returns the wanted questions that the reader may read, in order, from the position `first` on.
     fn list<'state>(
         self,
         contest: &'state ContestState,
@@ -178,7 +178,7 @@ impl<'a> Reader<'a> {
         Ok(rest.filter(move |one| self.may_read(one) && !(filter.unanswered_only && one.answer.is_some())))
     }
 
-    /// It changes with what they may read.
+    /// Returns a stamp that changes whenever what the reader may read changes.
     pub fn stamp(self, contest: &ContestState) -> u64 {
         match self {
             Self::Official => contest.clarifications.stamp_for_jury(),
@@ -240,7 +240,7 @@ impl Judge {
     ) -> Result<Page<ClarificationView>> {
         let state = self.state()?;
         let (contest, reader) = Reader::of(&state, caller, contest_id, self.now())?;
-        // The token holds an id and no position, which would tell how many questions the others have asked.
+        // The page token holds an id, because a position would reveal how many questions the others have asked.
         let cursor = Cursor::<String>::new(page, ("clarifications", contest_id, filter))?;
         let first = match &cursor.after {
             Some(last) => {
@@ -259,7 +259,8 @@ impl Judge {
         Ok(cursor.fill_within_bytes(views, |view| view.id.clone(), max_bytes))
     }
 
-    /// All that the caller may read, and then each that is new or has a new answer. The stream ends after its first error.
+    /// Streams every question that the caller may read, and then each new question or answer. The stream ends after its
+    /// first error.
     pub fn watch_clarifications(
         self: &Arc<Self>,
         caller: Caller,

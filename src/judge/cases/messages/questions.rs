@@ -37,7 +37,7 @@ impl Judge {
         text: String,
     ) -> Result<ClarificationView> {
         let question = NewQuestion { caller: caller.clone(), contest_id, problem_id, text };
-        // It is planned here first, so that neither a refusal nor a repeat takes the writer's time.
+        // Plan the edit here first, so that neither a refusal nor a repeat takes the writer's time.
         let asked = question.plan(&*self.state()?, self.now())?;
         if let Asked::Before(planned) = asked {
             return Ok(planned.reply);

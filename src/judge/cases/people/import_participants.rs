@@ -13,7 +13,7 @@ use crate::{
     limits::MAX_PARTICIPANTS_PER_IMPORT,
 };
 
-/// The caller has made their token, and has saved it already.
+/// A new participant, with a token that the caller has already made and saved.
 pub(crate) struct Newcomer {
     pub participant: StatedParticipant,
     pub token: String,

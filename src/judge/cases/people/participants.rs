@@ -94,7 +94,7 @@ impl Judge {
             };
             let mut detail = format!("{id} {:?}{change_of_status}", new.display_name);
             if new.attributes != old.attributes {
-                // The log outlasts the contest, so it has no private value.
+                // The audit log outlasts the contest, so it records the attributes' names but not their private values.
                 let names =
                     old.attributes.iter().chain(new.attributes.iter()).map(|attribute| &attribute.name);
                 let changed = names.filter(|name| old.attributes.value(name) != new.attributes.value(name));
@@ -128,8 +128,8 @@ impl Judge {
     }
 }
 
-/// A token for each of the participants that the request's list `field` names. They are made before the edit is
-/// planned, so that the writer does not wait for them.
+/// Makes a token for each participant in the request's list `field`. The tokens are made before the edit is planned, so
+/// that the writer does not wait for them.
 fn tokens_for<'a>(field: &str, ids: impl ExactSizeIterator<Item = &'a str>) -> Result<Vec<Token>> {
     let count = ids.len();
     if count == 0 {
@@ -161,7 +161,7 @@ const MAX_IDS_PER_AUDIT_ENTRY: usize = 20;
 #[derive(Clone, Copy)]
 pub(super) enum Reach {
     Everybody,
-    /// With a runner's token or another juror's, a juror could do what their own does not allow, or under another name.
+    /// A juror's reach. With a runner's token or another juror's, a juror could gain permissions or act under another name.
     Contestants,
 }
 

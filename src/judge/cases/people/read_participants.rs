@@ -11,7 +11,7 @@ use crate::{
 /// An attribute that a reader may filter by.
 pub(crate) struct AttributeChoice {
     pub name: AttributeName,
-    /// Those that ranked contestants have, in order.
+    /// The values that ranked contestants have, in order.
     pub values: Vec<Arc<str>>,
 }
 
@@ -20,7 +20,7 @@ impl Judge {
         Ok(self.state()?.officiate(caller, contest_id)?.roster.find(id)?.1.participant.clone())
     }
 
-    /// In the order of their ids.
+    /// Lists the participants in the order of their ids.
     pub fn list_participants(
         &self,
         caller: &Caller,
@@ -75,7 +75,7 @@ impl Judge {
         })
     }
 
-    /// It leaves out an attribute that nobody has, or that has too many values to choose from.
+    /// Leaves out an attribute that nobody has, or that has too many values to choose from.
     pub fn attribute_choices(&self, caller: &Caller, contest_id: &str) -> Result<Vec<AttributeChoice>> {
         let state = self.state()?;
         let contest = state.visible_contest(caller, contest_id)?;

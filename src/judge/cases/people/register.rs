@@ -23,14 +23,15 @@ pub(crate) struct Applicant {
     pub display_name: String,
     pub attributes: StatedAttributes,
     pub code: String,
-    /// The token that they are to have. If they make it themselves, the call is safe to repeat.
+    /// The token that the applicant is to have. If they make it themselves, the call is safe to repeat.
     pub token: Option<String>,
-    /// The token that they got by registering for another contest, whose id they keep.
+    /// The applicant's token from registering for another contest. They keep the id that they had there.
     pub earlier_token: Option<String>,
 }
 
 impl Judge {
-    /// A contest that is open for registration. That much is told even of one that is for its participants only.
+    /// Returns the settings of a contest that is open for registration, even if the contest is visible only to
+    /// participants.
     pub fn contest_to_register_for(&self, caller: &Caller, contest_id: &str) -> Result<ContestSettings> {
         Ok(open_contest(&*self.state()?, caller, contest_id, self.now())?.settings().clone())
     }
@@ -85,7 +86,7 @@ fn open_contest<'a>(state: &'a State, caller: &Caller, id: &str, now: Moment) ->
     Ok(contest)
 }
 
-/// Who has this token in this contest, if anybody does.
+/// Returns the participant who has this token in this contest, if any.
 fn registered_with(state: &State, contest_id: &str, token: TokenHash) -> Result<Option<ParticipantId>> {
     match state.holder_of(token) {
         Some(holder) if *holder.contest == *contest_id => Ok(Some(holder.participant.id.clone())),
@@ -94,8 +95,8 @@ fn registered_with(state: &State, contest_id: &str, token: TokenHash) -> Result<
     }
 }
 
-/// Nobody chooses their id, since a series adds results up by it. For the same reason an id from a roster is not
-/// carried over: another contest's roster may have the same one for somebody else.
+/// Nobody chooses their id, since a series adds up results by id. For the same reason an id from a roster is not
+/// carried over: another contest's roster may use the same id for somebody else.
 fn id_for(state: &State, earlier_token: Option<&str>) -> Result<ParticipantId> {
     let Some(earlier_token) = earlier_token else {
         let bytes = token::random_bytes::<RANDOM_BYTES_PER_ID>()?;

@@ -12,7 +12,7 @@ use crate::{
     },
 };
 
-/// A contestant whose window has been extended. They have none until they start.
+/// A contestant whose window has been extended. They have no window until they start.
 pub(crate) struct Extended {
     pub contestant: Arc<Participant>,
     pub window: Option<Window>,
@@ -26,7 +26,7 @@ impl Judge {
         contest.settings().window_of(caller.in_roster_of(contest).filter(|own| own.is_contestant())?)
     }
 
-    /// Somebody who has started already gets the window that they have. Only the jury may name a contestant or a time.
+    /// A contestant who has already started gets their existing window. Only the jury may name a contestant or a time.
     pub async fn start_window(
         &self,
         caller: &Caller,
@@ -46,7 +46,7 @@ impl Judge {
             }
             let time = stated_time.unwrap_or(now);
             time.require_not_after("start_time", now)?;
-            // Neither a refusal nor a repeat takes the writer's time.
+            // Check here first, so that neither a refusal nor a repeat takes the writer's time.
             let window = admission::admit_start(contest.settings(), contestant, time)?;
             if contest.settings().window_of(contestant).is_some() {
                 return Ok(window);
@@ -56,7 +56,7 @@ impl Judge {
         self.queue.start_window(starter).await
     }
 
-    /// It may be done before they start, or after their window is over.
+    /// A window may be extended before the contestant starts, or after it is over.
     pub async fn extend_window(
         &self,
         caller: &Caller,

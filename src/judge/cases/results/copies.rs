@@ -16,7 +16,7 @@ pub(crate) struct CopiedAnswer {
     pub submission: SubmissionId,
     pub participant: ParticipantId,
     pub test: TestNumber,
-    /// The contestant whose puzzle it solves.
+    /// The contestant whose puzzle the answer solves.
     pub owner: ParticipantId,
 }
 
@@ -32,7 +32,7 @@ impl CopiedAnswer {
     }
 }
 
-/// What the search needs of the state, copied out so that the state is not held while it runs.
+/// The part of the state that the search needs, copied so that the state is not locked during the search.
 struct Search {
     problem: ProblemSlot,
     finder: CopyFinder,
@@ -45,7 +45,7 @@ impl Search {
         let secret = problem.secret.ok_or(Error::NotPersonal)?;
         let participants = contest.roster.entries().map(|(_, entry)| &entry.participant);
         let contestants = participants.filter(|one| one.is_contestant()).map(|one| one.id.clone()).collect();
-        // An accepted submission solves its own puzzles. The last one of the page before may have more copies.
+        // An accepted submission solves its own puzzles. The previous page's last submission may have more copies.
         let all = contest.submissions.all();
         let done = after.map_or(0, |last| all.partition_point(|submission| submission.id < last.submission));
         let suspects = (all[done..].iter())
@@ -73,7 +73,7 @@ impl Judge {
         let kept = self.kept_copy_finder.lock().take();
         let mut finder = kept.filter(|kept| kept.is_like(&search.finder)).unwrap_or(search.finder);
         let mut found = Vec::new();
-        // One more than fits tells whether there is a next page.
+        // Find one extra item, to learn whether there is a next page.
         while found.len() <= cursor.size
             && let Some(chunk) = reader.next_chunk().await?
         {

@@ -49,7 +49,8 @@ pub(crate) enum ExportChunk {
 }
 
 impl Judge {
-    /// A refusal comes before the first chunk. A later error ends the stream, so nobody takes a part for the whole.
+    /// Streams the file. A refusal is returned before the first chunk. A later error ends the stream with that error,
+    /// so nobody mistakes part of the file for the whole.
     pub async fn export(
         self: &Arc<Self>,
         caller: Caller,
@@ -79,7 +80,7 @@ impl Judge {
     }
 }
 
-/// A write waits until the caller has taken the previous chunk.
+/// Sends what is written to the caller. A write blocks until the caller has taken the previous chunk.
 struct Download(mpsc::Sender<Vec<u8>>);
 
 impl Write for Download {
@@ -95,7 +96,7 @@ impl Write for Download {
     }
 }
 
-/// A write to a download fails only if nobody reads it.
+/// Converts a write error. A write to a download fails only if the caller has stopped reading.
 fn paused(_: io::Error) -> Error {
     Error::Busy(format!("the download paused past the limit of {} s", MAX_PAUSE_WITHIN_DOWNLOAD.as_secs()))
 }
@@ -221,7 +222,7 @@ impl Export {
         Ok(Clics { version, contest, now: self.judge.now(), rows: rows_of(view) })
     }
 
-    /// Puts the rows in the order and the ranks of the request's layout.
+    /// Groups and ranks the rows as the request's layout asks.
     fn arrange<Row: Ranked>(&mut self, rows: Vec<Row>) -> Result<Vec<Row>> {
         let ExportRequest { contest_id, standings, layout, .. } = &self.request;
         if rows.is_empty() && !standings.attributes.is_empty() {

@@ -23,19 +23,19 @@ use crate::{
 
 const MAX_CELL_BYTES_BESIDES_PROBLEM_ID: usize = 32;
 const MAX_ROW_BYTES_BESIDES_NAME_AND_CELLS: usize = 2 * MAX_ID_BYTES;
-/// Ranking some of the contestants takes a sort, so watchers share one for this long.
+/// Ranking some of the contestants takes a sort, so watchers share the result for this long.
 const MAX_AGE_FOR_WATCHERS: Duration = Duration::from_millis(500);
 
 /// One version of a whole leaderboard.
 pub(crate) struct LeaderboardView {
     pub leaderboard: Arc<Leaderboard>,
     pub version: u64,
-    /// It changes with all that this reader is shown of the rows.
+    /// Changes whenever the rows that this reader is shown change.
     pub stamp: u64,
     pub clearance: Clearance,
-    /// Whether it is the public one and the freeze has begun.
+    /// Whether this is the public leaderboard and the freeze has begun.
     pub frozen: bool,
-    /// Whether it has no row but the reader's own, because they may not see other people's results yet.
+    /// Whether the leaderboard has no row but the reader's own, because they may not see other people's results yet.
     pub withheld: bool,
     /// The row that was asked for, if that participant has one.
     pub own_row: Option<RowView>,
@@ -75,7 +75,7 @@ pub(crate) struct LeaderHistory {
     pub steps: Vec<ScoreStep>,
 }
 
-/// Where a listing has got to. It stays with one version, so that no row is missed or seen twice.
+/// The position of a listing. A listing stays with one version, so that no row is missed or seen twice.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 struct RowCursor {
     stamp: u64,
@@ -83,7 +83,7 @@ struct RowCursor {
 }
 
 impl Judge {
-    /// The whole leaderboard with the caller's own row, for a watcher. One of only some contestants may be a moment old.
+    /// Returns the whole leaderboard with the caller's own row, for a watcher. A filtered leaderboard may be a moment old.
     pub fn leaderboard(
         &self,
         caller: &Caller,
@@ -143,7 +143,7 @@ impl Judge {
         Ok(LeaderboardPage { whole, rows })
     }
 
-    /// `whose_row` names the participant whose row the view is to have beside it.
+    /// `whose_row` picks the participant whose row becomes the view's `own_row`.
     fn read_leaderboard(
         &self,
         caller: &Caller,
@@ -210,7 +210,7 @@ impl Judge {
         Ok(Reading { view, snapshot, key, snapshots })
     }
 
-    /// There are none while the results are withheld from the caller.
+    /// Returns `None` while the results are withheld from the caller.
     pub fn statistics(
         &self,
         caller: &Caller,
@@ -252,7 +252,7 @@ impl Judge {
     }
 }
 
-/// Of all the contestants.
+/// Takes a snapshot of the unfiltered leaderboard.
 fn current_snapshot(contest: &ContestState, SnapshotKey { query, clearance }: &SnapshotKey) -> Snapshot {
     let version = contest.leaderboard_version(query.kind);
     let stamp = match clearance {
@@ -267,7 +267,8 @@ fn current_snapshot(contest: &ContestState, SnapshotKey { query, clearance }: &S
     }
 }
 
-/// For a reader from whom the results are withheld. Even its version and its stamp tell nothing of the others.
+/// Makes the snapshot for a reader from whom the results are withheld. Even its version and stamp reveal nothing of the
+/// others.
 fn snapshot_of_only(contest: &ContestState, own_row: Option<&Arc<Row>>) -> Snapshot {
     let leaderboard = Leaderboard::of_only(contest.contest.clone(), own_row.cloned());
     let mut stamp = DefaultHasher::new();

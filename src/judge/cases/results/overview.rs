@@ -10,13 +10,13 @@ use crate::{
 pub(crate) struct Overview {
     pub contest: Arc<Contest>,
     pub contestant_count: usize,
-    /// Those who have a row on the leaderboard.
+    /// How many contestants have a row on the leaderboard.
     pub ranked_count: usize,
     pub submission_count: usize,
     pub unanswered_count: usize,
-    /// It rises with every submission, judgement and edit.
+    /// Rises with every submission, judgement and edit.
     pub change_count: u64,
-    /// It changes with the questions and their answers.
+    /// Changes with the questions and their answers.
     pub clarification_stamp: u64,
 }
 
@@ -63,7 +63,7 @@ impl Judge {
             ranked_count: contest.standings.leaderboard(LeaderboardKind::Unfrozen).len(),
             submission_count,
             unanswered_count: contest.clarifications.unanswered().len(),
-            // The version leaves practice out.
+            // The leaderboard's version leaves out practice submissions, so add the count of all submissions.
             change_count: contest.leaderboard_version(LeaderboardKind::Unfrozen) + submission_count as u64,
             clarification_stamp: contest.clarifications.stamp_for_jury(),
         })

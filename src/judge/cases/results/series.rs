@@ -22,7 +22,7 @@ use crate::{
     limits::{MAX_CACHED_SERIES, MAX_CONTESTS_PER_SERIES, MAX_ID_BYTES},
 };
 
-/// What a result can take in a reply, and a row besides its results, name and attributes.
+/// The most bytes that one result takes in a reply. Also bounds a row without its results, name and attributes.
 const MAX_BYTES_PER_PART: usize = 2 * MAX_ID_BYTES;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -36,7 +36,7 @@ pub(crate) struct SeriesQuery {
 pub(crate) struct Series {
     pub heading: SeriesHeading,
     pub rows: Arc<Vec<SeriesRow>>,
-    /// It changes with the rows.
+    /// Changes whenever the rows change.
     stamp: u64,
 }
 
@@ -55,13 +55,13 @@ struct RowCursor {
 #[derive(PartialEq, Eq, Hash)]
 struct SeriesKey {
     query: SeriesQuery,
-    /// For each round. A reader from whom it is withheld has none.
+    /// The reader's clearance in each round, or `None` if the round is withheld from them.
     clearances: Vec<Option<Clearance>>,
     stamp: u64,
 }
 
 struct RankedSeries {
-    /// A contest that is deleted and made again may reach the same stamp, but has a new address.
+    /// A contest that is deleted and made again may reach the same stamp, but its pointer differs.
     contests: Vec<Weak<Contest>>,
     rows: Arc<Vec<SeriesRow>>,
 }
@@ -106,7 +106,7 @@ impl Judge {
         Ok(SeriesPage { rows: rows.map(|(_, row)| row.clone()), whole })
     }
 
-    /// For work that goes through all the rows of a series. Anybody may ask for that, so it has one thread.
+    /// Runs work that goes through all the rows of a series. Anybody may ask for such work, so it gets only one thread.
     pub async fn work_on_series<T: Send + 'static>(
         &self,
         work: impl FnOnce() -> T + Send + 'static,
@@ -144,14 +144,14 @@ impl Judge {
         Ok(Series { heading, rows, stamp })
     }
 
-    /// Each is read whole, since somebody may have an attribute in one contest and lack it in another.
+    /// Reads each round unfiltered, since somebody may have an attribute in one contest and lack it in another.
     fn read_rounds(&self, caller: &Caller, query: &SeriesQuery) -> Result<Vec<LeaderboardView>> {
         check_contest_ids(&query.contest_ids)?;
         let whole = LeaderboardQuery { attributes: AttributeFilter::default(), ..query.standings.clone() };
         query.contest_ids.iter().map(|id| self.current_leaderboard(caller, id, &whole)).collect()
     }
 
-    /// It fails unless one of them allows the caller their filter.
+    /// Fails unless at least one of the contests allows the caller's filter.
     fn contests_in_series(&self, caller: &Caller, query: &SeriesQuery) -> Result<Vec<Weak<Contest>>> {
         let state = self.state()?;
         let may_filter_in =

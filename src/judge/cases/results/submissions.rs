@@ -16,9 +16,9 @@ use crate::{
     limits::MAX_WAIT_PER_CALL,
 };
 
-/// What a listed program can take in a reply besides its source.
+/// The most bytes that a listed program takes in a reply, besides its source.
 const MAX_BYTES_BESIDES_SOURCE: usize = 1_200;
-/// What a listed submission can take in a reply besides its judgements, and each of those besides its message.
+/// The most bytes that a listed submission takes in a reply besides its judgements, and a judgement besides its message.
 const MAX_BYTES_BESIDES_JUDGEMENTS: usize = 1_200;
 const MAX_JUDGEMENT_BYTES_BESIDES_MESSAGE: usize = 32;
 
@@ -35,7 +35,7 @@ pub(crate) struct SubmissionFilter {
 }
 
 impl SubmissionFilter {
-    /// The part of its span of time that is left after the `last` submission of the page before.
+    /// Returns the part of the filter's time range that is left after `last`, the previous page's last submission.
     fn range_after(&self, last: Option<SubmissionOrder>) -> Range<SubmissionOrder> {
         let first_at = |time| SubmissionOrder { time, id: SubmissionId(0) };
         let start = first_at(self.from.unwrap_or(Moment(i64::MIN)));
@@ -58,7 +58,7 @@ impl Judge {
         id: SubmissionId,
     ) -> Result<SubmissionView> {
         require_readable(self.state()?.enter(caller, contest_id)?, id)?;
-        // The state cannot be held while the disk is read, so the contest is entered again afterwards.
+        // The state cannot stay locked while the disk is read, so the contest is entered again afterwards.
         let submission = self.reads.submission(id).await?;
         let state = self.state()?;
         let Entered { contest, acting } = state.enter(caller, contest_id)?;
@@ -66,7 +66,7 @@ impl Judge {
         Ok(SubmissionView::detailed(submission, context, acting.party()))
     }
 
-    /// The submission once it has a verdict, or as it is after a while.
+    /// Returns the submission once it has a verdict, or as it stands when the wait times out.
     pub async fn wait_for_verdict(
         &self,
         caller: &Caller,
@@ -89,7 +89,7 @@ impl Judge {
         page: &PageRequest,
     ) -> Result<Page<SubmissionView>> {
         let cursor = Cursor::<SubmissionId>::new(page, ("programs", contest_id))?;
-        // One more than fits tells whether there is a next page.
+        // Fetch one extra item, to learn whether there is a next page.
         let ids = program_ids(self.state()?.enter(caller, contest_id)?, cursor.after, cursor.size + 1);
         // The store stops early only after far more bytes than a page holds.
         let stored = if ids.is_empty() { Vec::new() } else { self.reads.submissions(&ids).await? };
@@ -124,7 +124,7 @@ impl Judge {
         Ok(Page { items: views, next_token: found.next_token })
     }
 
-    /// Like [`Self::list_submissions`], but it reads the disk.
+    /// Like [`Self::list_submissions`], but also reads each submission's judgements from the disk.
     pub async fn list_submissions_with_judgements(
         &self,
         caller: &Caller,

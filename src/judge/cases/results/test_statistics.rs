@@ -20,11 +20,11 @@ struct TestCursor {
     test: TestNumber,
 }
 
-/// The submissions to one problem that count, copied out so that the state is not held while the disk is read.
+/// The submissions to one problem that count, copied so that the state is not locked while the disk is read.
 #[derive(Default)]
 struct Counted {
     ids: Vec<SubmissionId>,
-    /// One for each of `ids`.
+    /// The contestant of each of `ids`.
     contestants: Vec<ParticipantSlot>,
     revisions: BTreeSet<Revision>,
 }
@@ -44,7 +44,7 @@ impl Counted {
 }
 
 impl Judge {
-    /// Of one problem, or else of all.
+    /// Lists the statistics of one problem's tests, or else of every problem's.
     pub async fn list_test_statistics(
         &self,
         caller: &Caller,
@@ -69,7 +69,7 @@ impl Judge {
         };
         let mut found = Vec::new();
         for &(slot, problem) in &problems[first..] {
-            // One more than fits tells whether there is a next page.
+            // Find one extra item, to learn whether there is a next page.
             if found.len() > cursor.size {
                 break;
             }

@@ -30,7 +30,7 @@ pub(crate) struct LeaderboardUpdate {
 /// A contest whose leaderboard a caller may ask for.
 pub(crate) struct Sight {
     pub contest: Arc<Contest>,
-    /// Whether they may not see other people's results yet.
+    /// Whether other people's results are still withheld from the caller.
     pub withheld: bool,
 }
 
@@ -43,7 +43,7 @@ pub(crate) struct Watcher {
 }
 
 impl Watcher {
-    /// Waits until it is time for the next look, which is to be taken while the turn is held.
+    /// Waits until it is time to look for a change again. Hold the returned turn while looking.
     pub async fn next_turn(&mut self) -> Result<Turn> {
         if std::mem::replace(&mut self.has_looked, true) {
             let pause = tokio::time::sleep_until(on_a_beat(Instant::now() + WATCH_INTERVAL));
@@ -53,8 +53,8 @@ impl Watcher {
     }
 }
 
-/// The first beat after `time`. Watchers wake together on beats, since waking a thread for each of them would cost
-/// more than their looks do.
+/// Returns the first beat after `time`. Watchers wake together on beats, since waking a thread for each watcher would
+/// cost more than the check itself.
 fn on_a_beat(time: Instant) -> Instant {
     const BEAT: Duration = Duration::from_millis(50);
     static FIRST_BEAT: LazyLock<Instant> = LazyLock::new(Instant::now);
@@ -62,8 +62,8 @@ fn on_a_beat(time: Instant) -> Instant {
     time + BEAT - Duration::from_nanos(since_beat as u64)
 }
 
-/// An update is sent when one of these differs from the last. The freeze begins, the problems appear at the
-/// start, and the results at a window's end, without a new version.
+/// An update is sent when any of these fields changes. The version alone would miss the start of the freeze, the
+/// problems appearing at the start, and the results appearing at a window's end.
 #[derive(Clone, Copy, PartialEq, Eq)]
 struct Edition {
     stamp: u64,
@@ -98,7 +98,7 @@ impl LeaderboardWatch {
 }
 
 impl Judge {
-    /// It fails if the caller, or everybody together, watches too much already.
+    /// Fails if the caller, or the whole server, has reached its limit on watchers.
     pub fn add_watcher(self: &Arc<Self>, caller: Caller) -> Result<Watcher> {
         let permit = self.watchers.add(caller.key())?;
         Ok(Watcher { judge: self.clone(), caller, has_looked: false, _permit: permit })
@@ -116,7 +116,7 @@ impl Judge {
         Ok(Sight { contest: contest.contest.clone(), withheld: !caller.may_see_results(contest, self.now()) })
     }
 
-    /// The leaderboard now, and again after each change. The stream ends after its first error.
+    /// Streams the leaderboard now, and again after each change. The stream ends after its first error.
     pub fn watch(
         self: &Arc<Self>,
         caller: Caller,

@@ -16,7 +16,7 @@ use crate::{
     limits::{MAX_BYTES_PER_HANDOUT, MAX_JOB_SLOTS_PER_RUNNER, MAX_TESTS_PER_HANDOUT, MAX_WAIT_PER_CALL},
 };
 
-/// Nothing announces the end of a lease, so a claim that waits looks for one this often.
+/// Nothing announces the end of a lease, so a waiting claim checks for expired leases this often.
 const LEASE_CHECK_INTERVAL: Duration = Duration::from_millis(250);
 const LOST_LEASE: &str = "its lease ran out before it reported on a job";
 
@@ -55,7 +55,7 @@ fn problem_of(job: &Job, contest: &ContestState) -> Result<Arc<Problem>> {
 }
 
 impl Judge {
-    /// It gives `None` if no job comes in time.
+    /// Returns `None` if no job comes in time.
     pub async fn claim_job(&self, caller: &Caller, runner: RunnerInfo) -> Result<Option<JobOrder>> {
         let scope = self.runner_scope(caller)?;
         if runner.languages.is_empty() {
@@ -90,7 +90,7 @@ impl Judge {
             match order {
                 Ok(Some(order)) => return Ok(Some(order)),
                 Ok(None) | Err(Error::LeaseLost) => {}
-                // Only a trial's problem can be deleted. Its ticket's holder is told by the job's end.
+                // Only a trial's problem can be deleted. Finishing the job tells the ticket's holder.
                 Err(Error::NotFound(..)) => queue.finish(lease, None),
                 // The lease is left to run out, so that a job that cannot be read does not hold up the others.
                 Err(error) => return Err(error),
@@ -99,7 +99,7 @@ impl Judge {
         Ok(None)
     }
 
-    /// Gives those of `leases` that the caller no longer holds.
+    /// Renews `leases`, and returns the ones that the caller no longer holds.
     pub fn renew_leases(
         &self,
         caller: &Caller,
@@ -116,7 +116,7 @@ impl Judge {
         Ok(leases)
     }
 
-    /// Gives the steady time that it went by.
+    /// Ends the leases that have run out, and returns the steady time that it used.
     pub(super) fn end_old_leases(&self) -> i64 {
         let now_micros = self.shared.time.read().steady_micros;
         for runner in self.shared.programs.queue.end_old_leases(now_micros) {
@@ -167,7 +167,7 @@ impl Judge {
             contestant =
                 job.contestant.and_then(|slot| contest.roster.participant(slot)).map(|one| one.id.clone());
         }
-        // Decoding a long source, and writing many personal puzzles, is too slow for this task.
+        // Decoding a long source, and writing many personal puzzles, is too slow for an async task.
         let prepare = move || {
             let program = problem.settings.programs.whole_program(program, grading.encoding);
             let limits = problem.settings.limits;
@@ -181,7 +181,7 @@ impl Judge {
 }
 
 pub(crate) struct QueueState {
-    /// Of submissions and trials.
+    /// Counts submissions and trials, but not rejudges.
     pub waiting_count: u32,
     pub running_count: u32,
     /// The runs that rejudges still need.

@@ -26,7 +26,7 @@ enum Progress {
 }
 
 impl Judge {
-    /// Gives the tests to run next. If there are none, the job is over for this runner.
+    /// Returns the tests to run next. If there are none, the job is over for this runner.
     pub async fn report_job(
         &self,
         caller: &Caller,

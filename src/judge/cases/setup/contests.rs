@@ -158,7 +158,7 @@ fn fill_page(cursor: &Cursor<String>, rest: impl Iterator<Item = ContestSettings
     cursor.fill_within_bytes(rest, |settings| settings.id.to_string(), bytes)
 }
 
-/// A change to partial credit scores the groups that submissions have passed, but some have none recorded.
+/// Partial credit scores the groups that each submission passed, but some submissions have none recorded.
 fn rejudge_warning(contest: &ContestState, new: &ContestSettings) -> Option<String> {
     if contest.settings().scoring.gives_partial_credit() || !new.scoring.gives_partial_credit() {
         return None;
@@ -212,7 +212,7 @@ fn warnings_about_times(contest: &ContestState, new: &ContestSettings, now: Mome
     possible.into_iter().filter(|(applies, _)| *applies).map(|(_, warning)| warning.to_owned()).collect()
 }
 
-/// The settings, as the audit log gives them. It has neither the rules nor the registration's code.
+/// Describes the settings for the audit log, without the rules or the registration code.
 pub(super) fn describe(settings: &ContestSettings) -> String {
     let ContestSettings { title, start, end, scoring, penalty_minutes, visibility, registration, .. } =
         settings;
@@ -252,7 +252,7 @@ impl Judge {
         self.queue.edit(Some(Actor::Admin), move |state, now| plan(state.contest(&contest_id)?, now)).await
     }
 
-    /// The same for a change that the contest's jurors may make too.
+    /// Like [`Self::edit_contest`], for a change that the contest's jurors may make too.
     pub(in crate::judge) async fn edit_as_official<T: Send + 'static>(
         &self,
         caller: &Caller,

@@ -54,7 +54,7 @@ impl Judge {
         self.queue.edit(Some(Actor::Admin), plan).await
     }
 
-    /// One that is open already stays as it is. The writer goes on with its other jobs while the contest is read.
+    /// A contest that is already open is left as it is. The writer goes on with other operations while the contest is read.
     pub async fn unarchive_contest(&self, caller: &Caller, id: &str) -> Result<ContestSettings> {
         caller.require_admin()?;
         let archived = self.state()?.archived.get(id).cloned();
@@ -66,7 +66,8 @@ impl Judge {
             if !state.archived.get(&archived.id).is_some_and(|current| Arc::ptr_eq(current, &archived)) {
                 return Err(Error::Changed("the contest"));
             }
-            // An import or a registration may state its own tokens, and is checked only against those of open contests.
+            // An import or a registration may state its own tokens, and is checked only against the tokens of open
+            // contests.
             if let Some(holder) = tokens.iter().find_map(|&token| state.holder_of(token)) {
                 return Err(Error::TokenInUse {
                     contest: holder.contest,
@@ -85,7 +86,7 @@ impl Judge {
         self.queue.open(contest, plan).await
     }
 
-    /// It gives how many checks there were `before` this time.
+    /// Returns the number of checks from `before` this time.
     pub async fn prune_checks(&self, caller: &Caller, before: Moment, effect: Effect) -> Result<u64> {
         caller.require_admin()?;
         match effect {

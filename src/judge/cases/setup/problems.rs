@@ -37,8 +37,8 @@ impl Judge {
         Ok(WithWarnings::new(saved.await?, warnings))
     }
 
-    /// `restate` is given the current problem, and states the new settings. If the problem takes programs only from
-    /// now on, its graded tests are hidden, unless `graded_visibility` says otherwise.
+    /// `restate` is given the current problem, and states the new settings. If this update makes the problem start
+    /// taking programs, its graded tests are hidden, unless `graded_visibility` says otherwise.
     pub async fn update_problem(
         &self,
         caller: &Caller,
@@ -87,7 +87,7 @@ impl Judge {
         }
         let saved = self.edit_contest(caller, contest_id, move |contest, _| {
             let (slot, current) = contest.find_problem(&problem_id)?;
-            // The new revision's number and groups follow on from those that it was prepared against.
+            // The new revision's number and groups follow on from the tests that it was prepared against.
             if !Arc::ptr_eq(&current.tests, &before.tests) {
                 return Err(Error::Changed("the tests"));
             }
@@ -125,7 +125,7 @@ fn plan_save(
     Planned { edit: contest.new_edit(action, describe(&view), changes), reply: view }
 }
 
-/// The problem, as the audit log gives it.
+/// Describes the problem for the audit log.
 fn describe(ProblemView { problem, max_tries }: &ProblemView) -> String {
     let ProblemSettings { id, title, kind, limits, feedback, programs, wording, attachments, .. } =
         &problem.settings;

@@ -15,15 +15,15 @@ use crate::{
     sudoku::{Board, Puzzle},
 };
 
-/// What a problem can take in a reply besides its statement, harnesses and attachments, most of it for the names of its
-/// groups and languages.
+/// The most bytes that a problem takes in a reply besides its statement, harnesses and attachments. The names of its
+/// groups and languages take most of this.
 const MAX_PROBLEM_BYTES_BESIDES_TEXTS: usize = 11_000;
-/// What a test's cell can take in a reply, as part of its board and of the answer.
+/// The most bytes that a test's cell takes in a reply, as part of its board and of the answer.
 const MAX_BYTES_PER_CELL: usize = 9;
 
 pub(crate) struct ProblemView {
     pub problem: Arc<Problem>,
-    /// The cap that applies under its contest's scoring rule.
+    /// The cap that applies under the contest's scoring rule.
     pub max_tries: Option<NonZeroU32>,
 }
 
@@ -40,11 +40,11 @@ pub(crate) struct TestView {
     pub options: ReadOptions,
     pub boards: Vec<Board>,
     pub variant: Option<Puzzle>,
-    /// The symbols that its answers are read in.
+    /// The symbols that the test's answers are read in.
     pub symbols: Symbols,
     pub answer: Option<String>,
     pub marked_lines: MarkedLines,
-    /// It is shown like the answer.
+    /// The answer key, shown only to readers who may see the answer.
     pub typed_key: Option<String>,
     pub visibility: TestVisibility,
     pub group: String,
@@ -187,12 +187,12 @@ fn max_reply_bytes(test: &Test) -> usize {
 
 pub(crate) struct Booklet {
     pub contest: Arc<Contest>,
-    /// Whose personal puzzles it has. With nobody, it has the originals.
+    /// The contestant whose personal puzzles the booklet has. If unset, it has the originals.
     pub owner: Option<Arc<Participant>>,
 }
 
 impl Judge {
-    /// A contestant has their own, and only within their window. The jury has anybody's at any time.
+    /// A contestant gets their own booklet, and only within their window. The jury gets anybody's at any time.
     pub fn booklet(&self, caller: &Caller, contest_id: &str, owner_id: Option<&str>) -> Result<Booklet> {
         let state = self.state()?;
         let entered = state.enter(caller, contest_id)?;

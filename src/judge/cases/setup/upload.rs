@@ -21,7 +21,7 @@ pub(crate) struct ProblemUpload {
     pub tests: Vec<TestUpload>,
 }
 
-/// An upload whose settings are in order. Those are quick to check, so they are checked before any test.
+/// An upload whose settings are valid. Settings are quick to check, so they are checked before any test.
 pub(super) struct CheckedUpload {
     settings: ProblemSettings,
     personal: bool,
@@ -37,7 +37,7 @@ impl CheckedUpload {
     }
 }
 
-/// For the tests of a personal problem.
+/// Fails if a graded test is a variant, which a personal problem cannot disguise.
 pub(super) fn check_none_is_a_variant(set: &TestSet) -> std::result::Result<(), Invalid> {
     set.graded().try_for_each(|test| {
         let refusal = |why| Invalid::new("tests", format!("test {}: {why}", test.number));
@@ -62,7 +62,7 @@ impl Judge {
         let rules = UploadSettings { kind: settings.kind, is_personal: personal, default_visibility };
         let WithWarnings { value: mut tests, warnings } =
             self.prepare_revision(rules, tests, groups, None).await?;
-        // An answer to a deleted problem that had this id must not pass for one to this problem.
+        // An answer to a deleted problem that had this id must not be taken for an answer to this problem.
         tests.revision = self.reads.last_revision(contest_id, &settings.id).await?.next();
         if personal {
             check_none_is_a_variant(&tests)?;
@@ -70,7 +70,7 @@ impl Judge {
         Ok(WithWarnings { value: Problem::new(settings, secret, Arc::new(tests)), warnings })
     }
 
-    /// The revision after `previous`, or the first one.
+    /// Prepares the revision after `previous`, or the first one.
     pub(super) async fn prepare_revision(
         &self,
         rules: UploadSettings,
@@ -89,7 +89,7 @@ impl Judge {
 /// The result of a change that succeeded, with what the admin should be told beside it.
 pub(crate) struct WithWarnings<T> {
     pub value: T,
-    /// For people to read.
+    /// Messages for people to read.
     pub warnings: Vec<String>,
 }
 

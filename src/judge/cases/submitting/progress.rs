@@ -1,4 +1,4 @@
-//! How a contestant stands on each problem, by their own verdicts. A freeze hides none of those from them.
+//! How a contestant stands on each problem, by their own verdicts. A freeze never hides a contestant's own verdicts.
 
 use std::{
     hash::{DefaultHasher, Hash, Hasher},
@@ -18,24 +18,24 @@ use crate::{
 };
 
 pub(crate) struct Progress {
-    /// As they are now, which may differ from when the call began.
+    /// The contestant as they are now, which may differ from when the call began.
     pub contestant: Arc<Participant>,
-    /// They have none before they start, or if they are disqualified.
+    /// `None` before the contestant starts, or if they are disqualified.
     pub score: Option<Score>,
-    /// There are none before their start.
+    /// Empty before the contestant's start.
     pub problems: Vec<ProblemProgress>,
-    /// It changes with the list of their submissions, and tells nothing that the list does not.
+    /// Changes with the list of the contestant's submissions, and reveals nothing that the list does not.
     pub history_stamp: u64,
-    /// It changes when the jury judges one of their submissions again, which may change the reason alone.
+    /// Rises when the jury judges one of the contestant's submissions again, even if only the reason changes.
     pub correction_count: u64,
     pub announcement_count: usize,
-    /// It changes with the questions and answers that they may read.
+    /// Changes with the questions and answers that the contestant may read.
     pub clarification_stamp: u64,
 }
 
 pub(crate) struct ProblemProgress {
     pub view: ProblemView,
-    /// Those that count against a cap.
+    /// The tries that count against a cap.
     pub tries_used: u32,
     pub is_solved: bool,
     pub worth_of_solve: Option<u32>,

@@ -6,8 +6,8 @@ use crate::{
 };
 
 impl Judge {
-    /// Reads `bytes` as the answer to `test` of the problem's `revision`, or with no test as a source. The
-    /// inner error says why they cannot be read.
+    /// Reads `bytes` as the answer to `test` of the problem's `revision`, or as a program's source if there is no
+    /// `test`. The inner error says why they cannot be read.
     pub async fn read_answer(
         &self,
         caller: &Caller,

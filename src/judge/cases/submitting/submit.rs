@@ -16,8 +16,8 @@ use crate::{
     limits::{MAX_INLINE_WORK_BYTES, MAX_SUBMISSIONS_PER_BATCH},
 };
 
-/// Each test takes some grading however short its answer is, above all a personal one. This is that effort,
-/// as so many bytes of text.
+/// The fixed cost of grading a test, expressed in bytes of text. Even a short answer takes some work, above all on a
+/// personal test.
 const EFFORT_BYTES_PER_TEST: usize = 100;
 
 pub(crate) struct SubmitRequest {
@@ -25,14 +25,14 @@ pub(crate) struct SubmitRequest {
     pub request_id: Option<RequestId>,
     /// The jury must name the contestant. A contestant need not name themselves.
     pub participant_id: Option<String>,
-    /// When it is to count. Only the jury may say.
+    /// The time at which the submission counts. Only the jury may set it.
     pub time: Option<Moment>,
-    /// The revision of the tests that it answers, if the caller wants that checked.
+    /// The revision of the tests that the submission answers, if the caller wants that checked.
     pub revision: Option<Revision>,
     pub work: Work,
 }
 
-/// The submissions of one call at the stage `T`, in the caller's order. One that has failed keeps its place.
+/// The submissions of one call at the stage `T`, in the caller's order. A submission that has failed keeps its place.
 type Items<T> = Vec<Result<NewOrRepeat<T>>>;
 
 impl Judge {
@@ -47,7 +47,7 @@ impl Judge {
         results.pop().unwrap_or_else(|| Err(Error::Internal("a submission has no result".to_owned())))
     }
 
-    /// Gives one result for each of `requests`. One that is already an error stays that error.
+    /// Returns one result for each of `requests`. A request that is already an error is returned as that error.
     pub async fn submit_batch(
         &self,
         caller: &Caller,
@@ -84,7 +84,7 @@ impl Judge {
         };
         let results = self.record_all(graded).await?;
 
-        // The writer went by the contest's times as it found them, so they are read again for the reply.
+        // The writer may have seen newer contest times, so read the contest again for the reply.
         let contest = self.shared.state.read().contest(contest_id)?.contest.clone();
         let mut views = Vec::with_capacity(results.len());
         for result in results {
@@ -208,7 +208,7 @@ impl Judge {
     }
 }
 
-/// Whose submission `request` is. It fails if the caller may not send this request for them.
+/// Returns the contestant whom `request` is for. Fails if the caller may not send this request for them.
 fn find_contestant(
     caller: &Caller,
     entered: Entered<'_, '_>,
@@ -224,7 +224,7 @@ fn find_contestant(
     Ok((slot, contestant.clone()))
 }
 
-/// Roughly the work of grading these, as so many bytes of text.
+/// Estimates the work of grading `items`, expressed in bytes of text.
 fn grading_effort(items: &Items<Draft>) -> usize {
     let effort = |item: &NewOrRepeat<Draft>| match item {
         NewOrRepeat::New(draft) if draft.work.program().is_some() => 0,

@@ -61,7 +61,7 @@ impl Judge {
         Ok(TrialView::new(in_time.await.map_err(too_slow)??, source_encoding, reader))
     }
 
-    /// It fails once no runner is left that could make them.
+    /// Waits for the ticket's judgement. Fails once no runner is left that could run the program.
     pub(in crate::judge) async fn wait_for_runs(
         &self,
         ticket: Ticket,
@@ -77,7 +77,7 @@ impl Judge {
         }
     }
 
-    /// A caller who has to wait for a run is told at once if nobody is there to make it.
+    /// A caller who has to wait for a run is told at once if no runner is connected that could do it.
     pub(in crate::judge) fn require_runner(&self, contest_id: &str, language: &LanguageId) -> Result<()> {
         let now_micros = self.shared.time.read().steady_micros;
         if self.shared.programs.runners.lock().has_one_for(contest_id, language, now_micros) {
