@@ -54,7 +54,7 @@ impl FileTree for Disk {
     }
 }
 
-/// Runs `read` on the disk, with a progress bar.
+/// Runs `read` against the files on disk, with a progress bar.
 pub(super) fn read<T>(
     encoding: ContestEncoding,
     read: impl FnOnce(import::Context) -> Imported<T>,

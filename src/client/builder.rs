@@ -37,7 +37,7 @@ impl Builder {
         Self { server, token: None, trusted_pem: None, retry_time: DEFAULT_RETRY_TIME }
     }
 
-    /// Calls with this token.
+    /// Sets the token to call with.
     pub fn token(self, token: impl Into<String>) -> Self {
         Self { token: Some(token.into()), ..self }
     }
@@ -48,19 +48,19 @@ impl Builder {
         Self { trusted_pem: Some((Trust::AsAuthorities, pem.into())), ..self }
     }
 
-    /// Takes the server that has the first certificate of this PEM, whatever names that has.
+    /// Pins the server to the first certificate in this PEM, whatever names that certificate has.
     pub(crate) fn exact_certificate(self, pem: Vec<u8>) -> Self {
         Self { trusted_pem: Some((Trust::AsTheServersOwn, pem)), ..self }
     }
 
-    /// Sets how long a submission is repeated while the server cannot be reached or is busy. Other calls
-    /// are repeated for a tenth of that time. The default is 30 seconds, and zero means a single attempt.
-    /// [`Duration::MAX`] means that there is no end to the attempts.
+    /// Sets how long a submission is retried while the server is unreachable or busy. Other calls are retried for a
+    /// tenth of that time. The default is 30 seconds, zero means a single attempt, and [`Duration::MAX`] means no
+    /// limit.
     pub fn retry_for(self, retry_time: Duration) -> Self {
         Self { retry_time, ..self }
     }
 
-    /// Makes the client, which connects at its first call. It needs a Tokio runtime.
+    /// Builds the client, which connects at its first call. Needs a Tokio runtime.
     pub fn build(self) -> Result<Client, Error> {
         let has_scheme = self.server.contains("://");
         let url = if has_scheme { self.server.clone() } else { format!("http://{}", self.server) };

@@ -12,9 +12,9 @@ pub enum ErrorKind {
     Denied,
     /// The request names something that does not exist.
     NotFound,
-    /// The judge's rules or limits refuse it.
+    /// The judge's rules or limits refuse the request.
     Refused,
-    /// What the request relied on has changed: read it again.
+    /// Something that the request relied on has changed. Read it again.
     Changed,
     /// The server could not be reached, or stayed busy. Whether a submission was stored is unknown.
     Unavailable,
@@ -32,29 +32,29 @@ pub struct Error {
     pub(crate) earlier_submission: Option<i64>,
 }
 
-/// Whether a call that has failed can be sent again.
+/// Whether a failed call can be retried.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Retry {
-    /// It would fail in the same way.
+    /// A retry would fail in the same way.
     Pointless,
-    /// It may have taken effect, so it can be sent again only if doing it twice does no harm.
+    /// The call may have taken effect, so it can be retried only if doing it twice does no harm.
     IfRepeatable,
-    /// It has not taken effect, so any call can be sent again.
+    /// The call has not taken effect, so a retry is always safe.
     Safe,
 }
 
 impl Error {
-    /// What can be done about it.
+    /// Returns the kind of error, which tells what can be done about it.
     pub fn kind(&self) -> ErrorKind {
         self.kind
     }
 
-    /// The server's code for it, such as `NO_TRIES_LEFT`.
+    /// Returns the server's code for the error, such as `NO_TRIES_LEFT`.
     pub fn reason(&self) -> Option<&str> {
         self.reason.as_deref()
     }
 
-    /// The client's settings cannot be used.
+    /// Makes an error for client settings that cannot be used.
     pub(super) fn setup(message: impl Into<String>) -> Self {
         Self {
             kind: ErrorKind::Invalid,
@@ -73,8 +73,7 @@ impl Error {
     }
 }
 
-/// The message of the last error in a chain of causes. The earlier ones say little more than
-/// "transport error".
+/// Returns the message of the last error in a chain of causes. The earlier ones say little more than "transport error".
 pub(super) fn root_cause(error: &dyn std::error::Error) -> String {
     match error.source() {
         Some(cause) => root_cause(cause),

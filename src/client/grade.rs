@@ -8,8 +8,8 @@ use crate::{
 };
 
 impl Client {
-    /// Gives a grade for each pair, in order, as [`grade_all`](crate::grade::grade_all) does without a server.
-    /// A long list takes several calls, and the server records each. It needs a runner's or the admin's token.
+    /// Returns a grade for each pair, in order, as [`grade_all`](crate::grade::grade_all) does without a server. A long
+    /// list takes several calls, and the server records each. Needs a runner's or the admin's token.
     pub async fn grade(&self, pairs: &[Pair<'_>], pick: Pick) -> Result<Vec<Grade>, Error> {
         let mut grades = Vec::with_capacity(pairs.len());
         while grades.len() < pairs.len() {
@@ -28,7 +28,7 @@ impl Client {
     }
 }
 
-/// The first pair always goes, so that the server can say if it is too large.
+/// Takes as many pairs as fit in one call. The first is always taken, so that the server can say if it is too large.
 fn items_for_one_call(pairs: &[Pair]) -> Vec<v1::GradeItem> {
     let mut items = Vec::new();
     let mut bytes = 0;
@@ -47,7 +47,7 @@ fn items_for_one_call(pairs: &[Pair]) -> Vec<v1::GradeItem> {
     items
 }
 
-/// It stands in for a reason that a later server has added. The message still gives the true one.
+/// Returns a stand-in for a reason that a newer server has added. The message still gives the true reason.
 fn broadest_reason_for(verdict: v1::GradeVerdict) -> Option<Reason> {
     match verdict {
         v1::GradeVerdict::Accepted => Some(Reason::Solved),

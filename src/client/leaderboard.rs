@@ -11,13 +11,13 @@ pub struct Standing {
     pub rank: u32,
     /// The contestant's id.
     pub participant_id: String,
-    /// Their name.
+    /// The contestant's name.
     pub display_name: String,
-    /// How many problems they have solved.
+    /// How many problems the contestant has solved.
     pub solved: u32,
-    /// Their penalty, under ICPC scoring.
+    /// The contestant's penalty, under ICPC scoring.
     pub penalty_minutes: u64,
-    /// Their points, under IOI and PUZZLE scoring.
+    /// The contestant's points, under IOI and PUZZLE scoring.
     pub points: u32,
 }
 
@@ -35,7 +35,7 @@ impl Standing {
 }
 
 impl Client {
-    /// The whole public leaderboard, from one snapshot.
+    /// Returns the whole public leaderboard, from one snapshot.
     pub async fn leaderboard(&self, contest: &str) -> Result<Vec<Standing>, Error> {
         let request = v1::GetLeaderboardRequest { contest_id: contest.into(), ..Default::default() };
         let reply = self.list(request).await?;

@@ -1,4 +1,4 @@
-//! A typed client for contestants' programs and runners. It repeats every call that is safe to repeat.
+//! A typed client for contestants' programs and runners. It retries every call that is safe to repeat.
 //!
 //! ```no_run
 //! use sudoku_judge::{client::{Client, Submission}, sudoku::solve};
@@ -16,8 +16,8 @@
 //! # }
 //! ```
 
-// The public calls are in `problem_tests`, `submission`, `programs`, `grade` and `leaderboard`. They have types of their own, so
-// that the protobuf messages can gain fields without breaking a program that uses this crate.
+// The public calls are in `problem_tests`, `submission`, `programs`, `grade` and `leaderboard`. Each has its own types,
+// so that the protobuf messages can gain fields without breaking a program that uses this crate.
 
 mod builder;
 mod error;
@@ -59,7 +59,7 @@ pub(crate) use self::{
     submission::fresh_request_id,
 };
 
-/// How often a listing starts again, because what it lists has changed, before it fails.
+/// How many times a listing restarts, because its items have changed, before it fails.
 const MAX_LISTING_RESTARTS: usize = 5;
 
 /// A connection to a judge. Clones share it.
@@ -68,7 +68,7 @@ pub struct Client {
     channel: Channel,
     authorization: Option<MetadataValue<Ascii>>,
     submission_retry_time: Duration,
-    /// This is shorter, because calls other than submissions lose nothing by failing soon.
+    /// Shorter than for submissions, because other calls lose nothing by failing soon.
     other_retry_time: Duration,
     /// The server's URL, for error messages.
     server: String,
@@ -82,7 +82,7 @@ impl std::fmt::Debug for Client {
 }
 
 impl Client {
-    /// A client of the server at `http://HOST:PORT` or `https://HOST:PORT`.
+    /// Starts building a client of the server at `http://HOST:PORT` or `https://HOST:PORT`.
     pub fn builder(server: impl Into<String>) -> Builder {
         Builder::new(server.into())
     }
@@ -91,12 +91,12 @@ impl Client {
         &self.server
     }
 
-    /// A copy of this client that repeats every call for as long as it would repeat a submission.
+    /// Returns a copy of this client that retries every call for as long as it would retry a submission.
     pub(crate) fn with_full_patience(&self) -> Self {
         Self { other_retry_time: self.submission_retry_time, ..self.clone() }
     }
 
-    /// A copy of this client that calls with another token, if that can be sent at all.
+    /// Returns a copy of this client with another token, or `None` if the token is not a valid header value.
     pub(crate) fn with_token(&self, token: &str) -> Option<Self> {
         Some(Self { authorization: Some(format!("Bearer {token}").parse().ok()?), ..self.clone() })
     }
@@ -111,8 +111,7 @@ impl Client {
         self.with_retries(R::REPEAT, attempt).await
     }
 
-    /// Opens a call that has a stream of replies. Only the opening is repeated, and a stream that breaks
-    /// later gives an error.
+    /// Opens a call that has a stream of replies. Only the opening is retried; a stream that breaks later gives an error.
     pub(crate) async fn stream<R: Rpc>(&self, message: R) -> Result<Replies<R::Reply>, Error> {
         let attempt = || async {
             let mut grpc = self.ready_channel().await?;
@@ -124,7 +123,7 @@ impl Client {
         Ok(Replies { stream, server: self.server.clone() })
     }
 
-    /// Reads every page of a listing into one reply. It starts again if what it lists changes between pages.
+    /// Reads every page of a listing into one reply, and restarts if the items change between pages.
     pub(crate) async fn list<R: Listing>(&self, request: R) -> Result<R::Reply, Error> {
         let mut restarts = 0;
         loop {

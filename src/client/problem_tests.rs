@@ -10,9 +10,9 @@ use crate::{
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Test {
-    /// Its number. A problem's tests are numbered from 1.
+    /// The test's number. A problem's tests are numbered from 1.
     pub number: u32,
-    /// Its input, as the jury wrote it.
+    /// The test's input, as the jury wrote it.
     pub input: String,
     /// The boards of the input: one, except in an Euler problem.
     pub boards: Vec<Board>,
@@ -33,12 +33,12 @@ impl Test {
 }
 
 impl Client {
-    /// The graded tests of a problem that the caller may read.
+    /// Returns the problem's graded tests that the caller may read.
     pub async fn tests(&self, contest: &str, problem: &str) -> Result<Vec<Test>, Error> {
         self.tests_of(contest, problem, "").await
     }
 
-    /// Like [`Self::tests`], but gives one contestant's personal puzzles. It is for a runner or an admin.
+    /// Like [`Self::tests`], but returns one contestant's personal puzzles. For runners and admins.
     pub async fn tests_of(
         &self,
         contest: &str,

@@ -7,11 +7,11 @@ use crate::wire::v1;
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Trial {
-    /// The verdict on all of them.
+    /// The verdict on all the samples together.
     pub verdict: Verdict,
-    /// The reason for it, or the compiler's message.
+    /// The reason for the verdict, or the compiler's message.
     pub message: String,
-    /// In the order of the samples. It is empty if the program did not build.
+    /// A run for each sample, in order. Empty if the program did not build.
     pub runs: Vec<SampleRun>,
 }
 
@@ -23,11 +23,11 @@ pub struct SampleRun {
     pub test: u32,
     /// The verdict on this sample.
     pub verdict: Verdict,
-    /// What the run used.
+    /// The time and memory that the run used.
     pub usage: Usage,
-    /// The start of its standard output.
+    /// The start of the program's standard output.
     pub output: String,
-    /// The start of its standard error.
+    /// The start of the program's standard error.
     pub error_output: String,
 }
 
@@ -53,7 +53,7 @@ impl Client {
         }
     }
 
-    /// Runs a program on a problem's samples. This is no submission, and costs no try.
+    /// Runs a program on a problem's samples. This is not a submission, and costs no try.
     pub async fn try_program(
         &self,
         contest: &str,

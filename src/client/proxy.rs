@@ -1,4 +1,4 @@
-//! Tells a reply that a proxy has made up from one of the judge's.
+//! Tells a proxy's own replies apart from the judge's.
 //!
 //! tonic would read a proxy's error page as a broken gRPC message, which looks like a broken connection.
 
@@ -13,7 +13,7 @@ use tonic::{
 };
 use tower::Service;
 
-/// A reply that is not gRPC. The judge gives none to a gRPC call, so it comes from something in between.
+/// A reply that is not gRPC. The judge always answers a gRPC call in gRPC, so this comes from something in between.
 #[derive(Debug, thiserror::Error)]
 #[error("HTTP {status}")]
 pub(super) struct ProxyReply {
@@ -21,7 +21,7 @@ pub(super) struct ProxyReply {
 }
 
 impl ProxyReply {
-    /// `server` is the URL that was called.
+    /// Explains the reply to the user. `server` is the URL that was called.
     pub fn explain(&self, server: &str) -> String {
         let cause = match self.status {
             StatusCode::PAYLOAD_TOO_LARGE => {

@@ -1,4 +1,4 @@
-//! Repeats a failed call, with growing pauses, for as long as that is safe and there is time.
+//! Retries a failed call with exponential backoff, for as long as that is safe and there is time.
 
 use std::time::Duration;
 
@@ -18,8 +18,8 @@ const BACKOFF: ExponentialBuilder = ExponentialBuilder::new()
     .with_jitter()
     .without_max_times();
 
-/// Runs `attempt` until it succeeds, until it may not be repeated, or until the next attempt would start
-/// later than `retry_time` from now. An attempt that is under way is never cut short.
+/// Runs `attempt` until it succeeds, until it may not be retried, or until the next attempt would start later than
+/// `retry_time` from now. An attempt that is under way is never cut short.
 pub(super) async fn with_backoff<T, F>(
     repeat: Repeat,
     retry_time: Duration,
@@ -28,8 +28,8 @@ pub(super) async fn with_backoff<T, F>(
 where
     F: Future<Output = Result<T, Error>>,
 {
-    // backon's own `with_total_delay` adds up only the pauses, and the attempts' time must count too.
-    // No deadline is worked out, because `retry_time` may be too long to add to an instant.
+    // backon's own `with_total_delay` adds up only the pauses, and the attempts' time must count too. Compare elapsed
+    // time rather than set a deadline, because `retry_time` may overflow an `Instant`.
     let started = Instant::now();
     attempt
         .retry(BACKOFF)
@@ -69,7 +69,7 @@ mod tests {
     };
 
     impl FailingCall {
-        /// When each attempt started.
+        /// Runs the call, and returns when each attempt started.
         async fn attempts(&self) -> Vec<Instant> {
             let mut starts = Vec::new();
             let attempt = || {

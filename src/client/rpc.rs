@@ -9,7 +9,7 @@ use crate::{limits::MAX_ITEMS_PER_PAGE, wire::v1};
 pub(crate) enum Repeat {
     /// The second time does no harm.
     Harmless,
-    /// The server knows the request by its id, and gives the first result again.
+    /// The server recognises the request by its id, and returns the first result again.
     ByRequestId,
     /// The second time would fail, or would do the work twice.
     Unsafe,

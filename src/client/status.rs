@@ -11,7 +11,7 @@ use super::{
     proxy::ProxyReply,
 };
 
-/// `server` is the URL that was called, for the message.
+/// Converts a status. `server` is the URL that was called, for the message.
 pub(super) fn to_error(status: &Status, server: &str) -> Error {
     if let Some(reply) = status.source().and_then(|cause| cause.downcast_ref::<ProxyReply>()) {
         let Diagnosis { kind, retry } = diagnose_proxy(reply);
@@ -84,14 +84,14 @@ fn diagnose_proxy(reply: &ProxyReply) -> Diagnosis {
     }
 }
 
-/// The kind of the last I/O error in the status's chain of causes.
+/// Returns the kind of the last I/O error in the status's chain of causes.
 fn deepest_io_error(status: &Status) -> Option<io::ErrorKind> {
     let causes = std::iter::successors(status.source(), |&cause| cause.source());
     causes.filter_map(|cause| cause.downcast_ref::<io::Error>()).map(io::Error::kind).last()
 }
 
-/// When only one side speaks TLS, the call fails with an error that does not mention TLS. Nor does the error
-/// for an unknown certificate say what to do. This gives a hint to add to such errors.
+/// Returns a hint to add to an unhelpful error. When only one side speaks TLS, the error does not mention TLS, and the
+/// error for an unknown certificate does not say what to do.
 fn scheme_advice(server: &str, cause: &str, retry: Retry) -> &'static str {
     let speaks_tls = server.starts_with("https");
     if speaks_tls && cause.contains("corrupt message") {

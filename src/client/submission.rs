@@ -1,4 +1,4 @@
-//! Builds a submission, sends it, and gives its verdict.
+//! Builds a submission, sends it, and returns its verdict.
 
 use std::time::{Duration, SystemTime};
 
@@ -16,7 +16,7 @@ use crate::{
 pub struct Submission(v1::SubmitRequest);
 
 impl Submission {
-    /// A submission with no answers yet, and a random request id.
+    /// Creates a submission with no answers yet, and a random request id.
     pub fn new(contest: impl Into<String>, problem: impl Into<String>) -> Self {
         Self(v1::SubmitRequest {
             contest_id: contest.into(),
@@ -59,19 +59,19 @@ impl Submission {
         self
     }
 
-    /// Reports that the program did not build. It is for a runner.
+    /// Reports that the program did not build. For runners.
     pub fn compile_error(mut self, message: impl Into<String>) -> Self {
         self.0.compile_error = Some(message.into());
         self
     }
 
-    /// Submits on behalf of this contestant. It is for a runner or an admin.
+    /// Submits on behalf of this contestant. For runners and admins.
     pub fn participant(mut self, id: impl Into<String>) -> Self {
         self.0.participant_id = id.into();
         self
     }
 
-    /// Sets the time at which the submission counts. It is for a runner or an admin.
+    /// Sets the time at which the submission counts. For runners and admins.
     pub fn time(mut self, time: SystemTime) -> Self {
         self.0.submit_time = Some(time.into());
         self
@@ -88,7 +88,7 @@ impl Submission {
     }
 }
 
-/// A random request id. It needs to be unique only among the ids of one caller.
+/// Returns a random request id, which needs to be unique only among one caller's ids.
 pub(crate) fn fresh_request_id() -> String {
     format!("{:016x}{:016x}", getrandom::u64().unwrap_or_default(), fastrand::u64(..))
 }
@@ -102,19 +102,19 @@ pub struct Run {
 }
 
 impl Run {
-    /// A run that printed `output`, took `time` and exited with 0.
+    /// Creates a run that printed `output`, took `time` and exited with 0.
     pub fn new(output: impl Into<Vec<u8>>, time: Duration) -> Self {
         let time_ms = u32::try_from(time.as_millis()).unwrap_or(u32::MAX);
         Self { output: output.into(), report: v1::RunReport { time_ms, ..Default::default() } }
     }
 
-    /// Sets its peak memory.
+    /// Sets the run's peak memory.
     pub fn memory_bytes(mut self, bytes: u64) -> Self {
         self.report.memory_bytes = bytes;
         self
     }
 
-    /// Sets its exit status. If a signal ended the program, give any number but 0.
+    /// Sets the run's exit status. If a signal ended the program, give any number but 0.
     pub fn exit_status(mut self, status: i32) -> Self {
         self.report.exit_status = status;
         self
@@ -135,7 +135,7 @@ pub struct Graded {
     pub practice: bool,
     /// Under IOI scoring, the points that this submission earns by itself.
     pub points: Option<u32>,
-    /// The most that a program used on any test, as far as the feedback setting reveals it.
+    /// The most time and memory that a program used on any test, as far as the feedback setting reveals them.
     pub usage: Option<Usage>,
 }
 
@@ -153,13 +153,13 @@ impl Graded {
     }
 }
 
-/// What a program used in the judge's sandbox.
+/// The time and memory that a program used in the judge's sandbox.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Usage {
-    /// Its CPU time.
+    /// The CPU time.
     pub time: Duration,
-    /// Its peak memory.
+    /// The peak memory.
     pub memory_bytes: u64,
 }
 
@@ -170,8 +170,8 @@ impl Usage {
 }
 
 impl Client {
-    /// Submits, and repeats the call under the same request id while its outcome is unknown. The same
-    /// `submission` may be sent again at any time, and is never counted twice.
+    /// Submits, and retries under the same request id while the outcome is unknown. The same `submission` may be sent
+    /// again at any time, and is never counted twice.
     pub async fn submit(&self, submission: &Submission) -> Result<Graded, Error> {
         let reply = self.call(submission.0.clone()).await?;
         Ok(Graded::from_wire(reply.submission.unwrap_or_default()))

@@ -30,7 +30,7 @@ pub(super) struct PemVerifier {
 }
 
 impl PemVerifier {
-    /// Gives `None` if `pem` holds no certificate that can be used.
+    /// Returns `None` if `pem` holds no usable certificate.
     pub fn new(pem: &[u8], trust: Trust) -> Option<Self> {
         let trusted: Vec<_> = CertificateDer::pem_slice_iter(pem).collect::<Result<_, _>>().ok()?;
         let mut roots = RootCertStore::empty();
@@ -44,9 +44,8 @@ impl PemVerifier {
         Some(Self { trust, trusted, standard })
     }
 
-    /// `openssl req -x509` marks a self-signed certificate as an authority's, and the standard verifier
-    /// refuses such a certificate as a server's own. By then it has checked the dates but not the name, so
-    /// this finishes the job.
+    /// Finishes verifying a self-signed certificate. `openssl req -x509` marks one as an authority's, so the standard
+    /// verifier refuses it as a server's own, after checking its dates but before checking its name.
     fn verify_self_signed(
         &self,
         certificate: &CertificateDer<'_>,

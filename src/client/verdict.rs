@@ -26,7 +26,7 @@ pub enum Verdict {
     CompileError,
     /// The server gave a verdict that was added after this release of the client.
     Unknown,
-    /// A program has not been run yet. [`Client::wait_for_verdict`](super::Client::wait_for_verdict) waits for that.
+    /// The program has not been run yet. [`Client::wait_for_verdict`](super::Client::wait_for_verdict) waits until it has.
     Pending,
     /// The judge failed to run a program. It costs no try.
     JudgeError,
@@ -34,7 +34,7 @@ pub enum Verdict {
     OutputLimit,
 }
 
-/// Every verdict but `Unknown`, beside the judge's own, which has its number on the wire and its name.
+/// Pairs each verdict except `Unknown` with the judge's internal one, which supplies its wire number and its name.
 const KNOWN: [(Verdict, contest::Verdict); 11] = [
     (Verdict::Accepted, contest::Verdict::Accepted),
     (Verdict::WrongAnswer, contest::Verdict::WrongAnswer),

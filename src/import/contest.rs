@@ -22,11 +22,11 @@ use crate::{
 pub(crate) struct ImportedContest {
     pub settings: StatedContest,
     pub problems: Vec<NewProblem>,
-    /// By the problems' ids.
+    /// Keyed by problem id.
     pub problem_folders: BTreeMap<String, PathBuf>,
 }
 
-/// `path` is the folder, or its manifest. A time written as "now" in the manifest becomes `now`.
+/// Reads the contest at `path`, which is its folder or its manifest. A time written as "now" becomes `now`.
 pub(crate) fn read_contest(mut context: Context, path: &Path, now: Moment) -> Imported<ImportedContest> {
     let (folder, manifest_path) = if context.files.has_file(path) {
         (path.parent().unwrap_or(path), path.to_owned())
@@ -67,7 +67,7 @@ pub(crate) fn read_contest(mut context: Context, path: &Path, now: Moment) -> Im
             }
             problems.push(problem);
         }
-        // A manifest without a contest has a fault, so the default never reaches the caller.
+        // A manifest without a contest is refused, so the default never reaches the caller.
         Ok(ImportedContest { settings: manifest.contest.unwrap_or_default(), problems, problem_folders })
     })
 }
@@ -86,7 +86,7 @@ fn entry_faults(entry: &ProblemEntry, is_repeat: bool) -> Vec<String> {
     faults
 }
 
-/// If the manifest gives points to groups, they must be exactly the groups that have graded tests.
+/// Checks that the groups which the manifest gives points to, if any, are exactly the groups with graded tests.
 fn group_faults(problem: &NewProblem) -> Vec<String> {
     let with_tests = graded_groups(&problem.tests);
     let with_points: BTreeSet<&str> = problem.groups.iter().map(|group| group.name.as_str()).collect();

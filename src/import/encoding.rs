@@ -15,12 +15,12 @@ pub(crate) const ENCODING_REMEDY: &str = "save it as UTF-8, or give the contest 
 pub(crate) struct ContestEncoding(Option<&'static Encoding>);
 
 impl ContestEncoding {
-    /// An empty or unknown `name` states none.
+    /// Looks up the encoding. An empty or unknown `name` means that the contest states none.
     pub fn named(name: &str) -> Self {
         Self(Encoding::for_label(name.as_bytes()))
     }
 
-    /// For a file that is only shown, such as a statement.
+    /// Reads a file that is only shown, such as a statement, and guesses its encoding if need be.
     pub(super) fn read_or_guess(
         self,
         files: &dyn FileTree,
@@ -31,7 +31,7 @@ impl ContestEncoding {
         Ok(decode_as(self.choose(path, &bytes)?.encoding(), &bytes))
     }
 
-    /// For a file whose every character bears on verdicts.
+    /// Reads a file that verdicts depend on, and fails rather than guess its encoding.
     pub(super) fn read_exactly(
         self,
         files: &dyn FileTree,

@@ -11,22 +11,22 @@ use super::remarks::BadFile;
 pub(crate) enum EntryKind {
     File,
     Folder,
-    /// Such as a named pipe.
+    /// Anything else, such as a named pipe.
     Other,
 }
 
-/// A path is only a name here: an import reaches no file except through these methods.
+/// An import's only access to files. A path is just a name in the tree, and need not exist on any disk.
 pub(crate) trait FileTree {
-    /// `None` if nothing has this path.
+    /// Returns `None` if nothing has this path.
     fn kind(&self, path: &Path) -> Option<EntryKind>;
 
-    /// The paths directly in `folder`, in any order.
+    /// Lists the paths directly in `folder`, in any order.
     fn children(&self, folder: &Path) -> io::Result<Vec<PathBuf>>;
 
-    /// Must refuse a file of more than `max_bytes` without loading all of it.
+    /// Reads a file. Implementations must refuse a file of more than `max_bytes` without loading all of it.
     fn read(&self, path: &Path, max_bytes: usize) -> Result<Vec<u8>, BadFile>;
 
-    /// Gives the cause if tests would not be secret at `path`.
+    /// Fails, with the reason, if tests kept at `path` would not be secret.
     fn check_can_hold_tests(&self, _path: &Path) -> Result<(), String> {
         Ok(())
     }
@@ -45,7 +45,7 @@ impl dyn FileTree + '_ {
     pub(super) fn list(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {
         let mut paths = self.children(folder)?;
         paths.retain(|path| !file_name(path).starts_with('.'));
-        // The first sort settles ties such as `1.in` and `01.in`, because the second one is stable.
+        // The second sort is stable, so the first one breaks ties such as `1.in` and `01.in`.
         paths.sort();
         paths.sort_by_cached_key(|path| name_parts(path));
         Ok(paths)
@@ -61,7 +61,7 @@ impl dyn FileTree + '_ {
 /// A run of digits in a name, or a run of anything else. Sorting by these puts `2.in` before `10.in`.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum NamePart {
-    /// Without leading zeros, so that the number with more digits is the larger one.
+    /// Leading zeros are stripped, so that the number with more digits is the larger one.
     Number {
         digit_count: usize,
         digits: Vec<u8>,

@@ -1,4 +1,4 @@
-//! Finds the jury's programs in a problem's `submissions` folder, which are sorted by the verdict that they should get.
+//! Finds the jury's programs in a problem's `submissions` folder, where each subfolder names an expected verdict.
 
 use std::{
     collections::BTreeMap,
@@ -26,7 +26,7 @@ const REJECTED: &[Verdict] = &[
 ];
 const PARTIALLY_ACCEPTED: &str = "partially_accepted";
 
-/// The first seven are the Kattis format's.
+/// The subfolders of `submissions`. The first seven come from the Kattis format.
 const FOLDERS: [Expectation; 10] = [
     Expectation { folder: "accepted", verdicts: &[Verdict::Accepted] },
     Expectation { folder: "wrong_answer", verdicts: WRONG },
@@ -47,7 +47,7 @@ pub(crate) struct Expectation {
 }
 
 impl Expectation {
-    /// `points` is unset where the scoring gives none for a part.
+    /// Whether a program got the expected result. `points` is `None` if the scoring rule has no partial points.
     pub fn is_met_by(self, verdict: Verdict, points: Option<u32>) -> bool {
         let lacks_points = self.folder == PARTIALLY_ACCEPTED && points == Some(0);
         self.verdicts.contains(&verdict) && !lacks_points
@@ -61,7 +61,7 @@ pub(crate) struct JuryProgram {
     pub expectation: Expectation,
 }
 
-/// `problem_folders` are keyed by the problems' ids.
+/// Finds the programs of every problem. `problem_folders` is keyed by problem id.
 pub(crate) fn find_jury_programs(
     files: &dyn FileTree,
     contest_folder: &Path,
@@ -106,7 +106,7 @@ fn programs_of(
     programs
 }
 
-/// In a Kattis package a program may be a folder of files.
+/// Returns the program's source file. In a Kattis package a program may be a folder, which must hold just one file.
 fn only_file_of(files: &dyn FileTree, program: PathBuf, remarks: &mut Remarks) -> Option<PathBuf> {
     if !files.has_folder(&program) {
         return Some(program);

@@ -17,7 +17,8 @@ use crate::{
     limits::{MAX_ATTACHMENT_BYTES, MAX_HARNESS_BYTES, MAX_STATEMENT_CHARS, MAX_TEST_INPUT_BYTES},
 };
 
-/// Gives `problem` the statement in this file, which is Markdown if its name says so, and the pictures that it shows.
+/// Reads the statement at `path` into `problem`, and attaches the pictures that it shows. The file's extension says
+/// whether it is Markdown.
 pub(super) fn read_statement(
     Context { files, encoding, .. }: Context,
     path: &Path,
@@ -40,7 +41,7 @@ pub(super) fn read_statement(
     Ok(())
 }
 
-/// Adds the files in `folder` to `problem`.
+/// Attaches the files in `folder` to `problem`.
 pub(super) fn attach_folder(
     files: &dyn FileTree,
     folder: &Path,
@@ -53,7 +54,7 @@ pub(super) fn attach_folder(
     }
 }
 
-/// Adds the pictures that the statement of `problem` shows. Their paths start from `statement_folder`.
+/// Attaches the pictures that the problem's statement shows. Their paths are relative to `statement_folder`.
 pub(super) fn attach_pictures(
     files: &dyn FileTree,
     statement_folder: &Path,
@@ -79,7 +80,7 @@ pub(super) fn attach_pictures(
     }
 }
 
-/// The attachments of `problem` that its statement shows.
+/// Returns the attachments that the problem's statement shows.
 pub(super) fn pictures_shown(problem: StatedProblem) -> Vec<StatedAttachment> {
     let names: Vec<String> = picture_paths(&problem.statement).iter().map(|path| file_name(path)).collect();
     problem.attachments.into_iter().filter(|attachment| names.contains(&attachment.name)).collect()
@@ -95,8 +96,9 @@ fn picture_paths(markdown: &str) -> Vec<PathBuf> {
     Parser::new(markdown).filter_map(path_of).collect()
 }
 
-/// A file that cannot be attached is left out with a warning, since the problem may be of use without it.
-/// An attachment with no content is one that the server has, and a file of its name replaces it.
+/// Attaches a file to `problem`. A bad file is skipped with a warning, since the problem may be usable without it.
+///
+/// An attachment with no content stands for one already on the server, and a file of the same name replaces it.
 pub(super) fn attach(files: &dyn FileTree, path: &Path, problem: &mut StatedProblem, remarks: &mut Remarks) {
     let is_replaced = |old: &StatedAttachment| old.content.is_empty() && old.name == file_name(path);
     match read_attachment(files, path).inspect(|_| problem.attachments.retain(|old| !is_replaced(old))) {
@@ -120,7 +122,7 @@ fn read_attachment(files: &dyn FileTree, path: &Path) -> Result<StatedAttachment
     Ok(StatedAttachment { name, content })
 }
 
-/// Reads a folder of files named `LANGUAGE.EXTENSION`. `languages` are those that the problem takes.
+/// Reads a folder of files named `LANGUAGE.EXTENSION`. `languages` lists the languages that the problem accepts.
 pub(super) fn read_harnesses(
     context: Context,
     folder: &Path,

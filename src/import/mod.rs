@@ -1,4 +1,4 @@
-//! Named files in; a contest, a problem or a roster out, with remarks. Pure: no I/O and no clock.
+//! Reads a contest, a problem or a roster from a tree of files, with remarks for the user. Pure: no I/O and no clock.
 //!
 //! A contest is a folder with `contest.toml`, and a folder for each problem with its statement and tests.
 //! Readers note a fault and go on, so that the user learns of all faults at once.
@@ -40,7 +40,7 @@ pub(crate) use self::{
 pub(crate) struct Context<'a> {
     pub files: &'a dyn FileTree,
     pub languages: &'a dyn LanguageTable,
-    /// A manifest overrides this with its own contest's.
+    /// The contest's encoding. When a manifest is read, the manifest's encoding replaces it.
     pub encoding: ContestEncoding,
     /// Called before each test is checked, which may take the solver a while.
     pub on_progress: &'a dyn Fn(Progress),

@@ -21,9 +21,9 @@ pub(crate) struct NewProblem {
 
 /// Where a problem's tests are, and what the user has stated about them.
 pub(crate) struct TestSource {
-    /// Inputs of single tests, or problems' folders.
+    /// Input files of single tests, or problem folders.
     pub paths: Vec<PathBuf>,
-    /// Any points here win over a package's.
+    /// The points that the user gave to groups. These override a package's.
     pub groups: Vec<Group>,
     pub settings: TestSettings,
 }
@@ -34,7 +34,7 @@ impl TestSource {
     }
 }
 
-/// Files that the user has named one by one. Each wins over its counterpart in a problem's folder.
+/// Files that the user has named explicitly. Each overrides its counterpart in the problem's folder.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct SettingFiles<'a> {
     pub statement: Option<&'a Path>,
@@ -56,7 +56,7 @@ impl SettingFiles<'_> {
     }
 }
 
-/// A problem that states nothing but its id.
+/// Returns a problem with nothing set but its id.
 pub(crate) fn blank_problem(id: String) -> StatedProblem {
     StatedProblem {
         id,
@@ -76,7 +76,7 @@ pub(crate) fn blank_problem(id: String) -> StatedProblem {
     }
 }
 
-/// The problem's folder or package gives whatever `stated` and `named` leave open.
+/// Reads a new problem. Its folder or package supplies whatever `stated` and `named` leave unset.
 pub(crate) fn read_problem(
     context: Context,
     mut stated: StatedProblem,
@@ -115,10 +115,10 @@ pub(super) fn complete_problem(
     NewProblem { settings: problem, is_personal: settings.is_personal, groups, tests }
 }
 
-/// Adds the `named` files to `update`, with those of the `current` attachments that stay.
-/// A new folder of attachments replaces all but the statement's pictures.
+/// Reads the `named` files into `update`, and carries over the `current` attachments.
+/// A new folder of attachments replaces all of those except the statement's pictures.
 ///
-/// `languages` are those that the problem will take.
+/// `languages` lists the languages that the problem will accept after the update.
 pub(crate) fn read_problem_update(
     context: Context,
     mut update: StatedProblem,

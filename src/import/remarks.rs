@@ -1,4 +1,4 @@
-//! What an import has to tell its user. A fault refuses the import; notes and warnings do not.
+//! An import's messages for its user. A fault makes the import fail; notes and warnings do not.
 
 use std::{fmt::Display, path::Path};
 
@@ -15,7 +15,7 @@ pub(crate) enum Refusal {
     /// All the faults in the files.
     #[error("{0}")]
     BadInput(String),
-    /// The files are sound, but would add what the contest has already.
+    /// The files are valid, but would add something that the contest already has.
     #[error("{0}")]
     AlreadyExists(String),
 }
@@ -39,7 +39,7 @@ impl From<BadFile> for Refusal {
 
 #[derive(Default)]
 pub(super) struct Remarks {
-    /// What the heading of a list of faults calls the input, such as `the tests`.
+    /// The name of the input in the heading of a list of faults, such as `the tests`.
     subject: String,
     notes: Vec<String>,
     warnings: Vec<String>,
@@ -47,7 +47,7 @@ pub(super) struct Remarks {
 }
 
 impl Remarks {
-    /// Runs `read`, and withholds its value if it has noted a fault.
+    /// Runs `read` and collects its remarks. The result is a refusal if `read` noted any fault.
     pub fn collect<T>(
         subject: impl Display,
         read: impl FnOnce(&mut Self) -> Result<T, Refusal>,
@@ -73,7 +73,7 @@ impl Remarks {
         self.add_warning(format!("{}: {warning}", path.display()));
     }
 
-    /// For a warning that is about no one file, or that names its file itself.
+    /// Adds a warning that concerns no single file, or that already names its file.
     pub fn add_warning(&mut self, warning: impl Display) {
         self.warnings.push(warning.to_string());
     }
@@ -86,7 +86,7 @@ impl Remarks {
         self.add_fault(format!("{}, line {line}: {fault}", path.display()));
     }
 
-    /// For a fault that is about no one file, or that names its file itself.
+    /// Adds a fault that concerns no single file, or that already names its file.
     pub fn add_fault(&mut self, fault: impl Display) {
         self.faults.push(fault.to_string());
     }

@@ -1,4 +1,4 @@
-//! Reads the tests that replace a problem's, and keeps all else that was said about the current ones.
+//! Reads new tests for an existing problem, and carries over the settings of its current tests.
 
 use std::fmt::Display;
 
@@ -26,7 +26,7 @@ pub(crate) struct CurrentProblem {
     pub tests: Vec<TestUpload>,
 }
 
-/// Whether the new tests are read with the size, boxes, symbols and column of the current ones.
+/// Whether the new tests inherit the size, boxes, symbols and column that the current ones are read with.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum KeptOptions {
     All,
@@ -54,7 +54,7 @@ pub(crate) fn read_replacement(
                 ..blank_problem(String::new())
             };
             package.fill_points(&mut offered, &mut offered_groups, &files, remarks);
-            // The settings are only compared, so what is amiss with them does not matter here.
+            // The settings are only compared, so their faults and warnings do not matter here.
             package.fill_settings(&mut offered, &mut Remarks::default());
             package.fill_harnesses(&mut offered, &mut Remarks::default());
             let others = differences(&offered, current).join(", ");
@@ -91,7 +91,7 @@ pub(crate) fn read_replacement(
     })
 }
 
-/// Fills each option that `stated` leaves open from the current tests, and gives those options as flags.
+/// Fills each unset option in `stated` from the current tests, and returns the filled options as flags.
 ///
 /// The same text read with other boxes or symbols is another board, so a forgotten option would change answers.
 fn keep_options(stated: &mut ReadOptions, current: &[TestUpload]) -> Result<Vec<String>, Refusal> {
@@ -139,7 +139,7 @@ fn shared_marked_lines(current: &[TestUpload], remarks: &mut Remarks) -> MarkedL
     lines.clone()
 }
 
-/// The settings that a folder has `offered`, and that the problem does not have.
+/// Names the settings in which the folder (`offered`) differs from the current problem.
 fn differences(offered: &StatedProblem, current: &CurrentProblem) -> Vec<&'static str> {
     let CurrentProblem { settings, points, attachment_sizes, .. } = current;
     let is_other_text = |offered: &str, current: &str| !offered.is_empty() && offered != current;
@@ -161,10 +161,10 @@ fn differences(offered: &StatedProblem, current: &CurrentProblem) -> Vec<&'stati
     comparisons.into_iter().filter_map(|(name, differs)| differs.then_some(name)).collect()
 }
 
-/// Gives the groups' points where the user states none. With an empty list, the groups keep theirs.
+/// Chooses the groups' points when the user states none. An empty list means that the groups keep their points.
 ///
-/// The current points may have come from `contest.toml` or from flags, which win over a package. So the
-/// package's are taken only if the current ones do not cover the new groups.
+/// The current points may have come from `contest.toml` or from flags, which override a package. So the package's
+/// points are used only if the current ones do not cover the new groups.
 fn choose_points(
     of_package: Vec<Group>,
     current: &[Group],

@@ -11,10 +11,10 @@ use super::{
 };
 use crate::limits::MAX_NESTING_DEPTH;
 
-/// In order of preference. Polygon writes `.a`.
+/// The extensions of answer files, in order of preference. Polygon writes `.a`.
 const ANSWER_EXTENSIONS: [&str; 3] = ["ans", "out", "a"];
 
-/// In a Kattis package, these change what a contestant is shown of a test.
+/// The endings of files that, in a Kattis package, change how a test is shown to contestants.
 const DISPLAY_ENDINGS: [&str; 6] =
     [".hint", ".interaction", ".in.statement", ".ans.statement", ".in.download", ".ans.download"];
 
@@ -31,7 +31,7 @@ pub(super) struct TestFile {
     pub group: String,
 }
 
-/// `path` is a problem's folder, or the input of a single test.
+/// Finds the tests at `path`, which is a problem's folder or the input of a single test.
 pub(super) fn find_tests(files: &dyn FileTree, path: &Path, remarks: &mut Remarks) -> Vec<TestFile> {
     if let Err(cause) = files.check_can_hold_tests(path) {
         remarks.fault(path, cause);
@@ -44,12 +44,12 @@ pub(super) fn find_tests(files: &dyn FileTree, path: &Path, remarks: &mut Remark
     search.found
 }
 
-/// The input of each test in a problem's folder, in the order of the tests' numbers.
+/// Returns the input file of each test in a problem's folder, in test order.
 pub(crate) fn test_inputs(files: &dyn FileTree, problem_folder: &Path) -> Vec<PathBuf> {
     find_tests(files, problem_folder, &mut Remarks::default()).into_iter().map(|test| test.input).collect()
 }
 
-/// A problem's folder need not have a `data` level.
+/// Returns the `data` subfolder, or the problem's folder itself if it has none.
 pub(super) fn data_folder(files: &dyn FileTree, problem_folder: &Path) -> PathBuf {
     let data = problem_folder.join("data");
     if files.has_folder(&data) { data } else { problem_folder.to_owned() }
@@ -108,7 +108,7 @@ impl Search<'_> {
         }
     }
 
-    /// The package's other folders hold numbered files too, but those test its checker and its validator.
+    /// Visits only `tests`. The package's other folders hold numbered files too, but those test its checker and validator.
     fn visit_polygon_package(&mut self, folder: &Path) {
         self.is_in_polygon_package = true;
         self.visit(&folder.join("tests"), Purpose::Graded, &[]);
@@ -164,7 +164,7 @@ impl Search<'_> {
     }
 }
 
-/// What a file among the tests is for, to judge by its name and the names beside it.
+/// What a file among the tests is for, judging by its name and its neighbours' names.
 enum FileRole {
     Input,
     /// Named like a Polygon input, but with no answer beside it.
@@ -172,7 +172,7 @@ enum FileRole {
     Fault(&'static str),
     /// A file that is not read, though its author may expect it to be.
     Unused(&'static str),
-    /// An answer, which is read with its input, or a file that is none of the judge's business.
+    /// An answer, which is read with its input, or an unrelated file.
     Other,
 }
 
@@ -199,7 +199,7 @@ fn role_of_answer(files: &dyn FileTree, path: &Path) -> FileRole {
     let bare_name = path.with_extension("");
     let polygon_input = has_polygon_name(files, &bare_name).then_some(bare_name);
     let Some(input) = files.sibling(path, "in").or(polygon_input) else {
-        // The other extensions are also those of programs and libraries, which may well lie about.
+        // Programs and libraries also end in `.out` and `.a`, so a stray one is only a warning.
         return if has_extension(path, "ans") {
             FileRole::Fault("has no .in file beside it")
         } else {
@@ -217,11 +217,11 @@ fn role_of_answer(files: &dyn FileTree, path: &Path) -> FileRole {
 
 pub(super) fn answer_to(files: &dyn FileTree, input: &Path) -> Option<PathBuf> {
     let answer = ANSWER_EXTENSIONS.iter().find_map(|extension| files.sibling(input, extension));
-    // A user may name a `.ans` file as the input, and that is not its own answer.
+    // A user may name a `.ans` file as the input, and a file cannot be its own answer.
     answer.filter(|answer| answer != input)
 }
 
-/// Polygon names a test `01`. Where `01.in` is there too, that one is the test.
+/// Whether the file has a bare number for a name, as Polygon's inputs do. If `01.in` exists, `01` is not a test.
 fn has_polygon_name(files: &dyn FileTree, path: &Path) -> bool {
     let is_number =
         path.file_name().is_some_and(|name| name.as_encoded_bytes().iter().all(u8::is_ascii_digit));

@@ -30,9 +30,9 @@ pub(crate) struct TestSettings {
     pub options: ReadOptions,
     /// Overrides the contest's encoding.
     pub encoding: Option<&'static Encoding>,
-    /// For the tests that are not samples. If unset, the server chooses.
+    /// The visibility of the graded tests. If unset, the server chooses.
     pub graded_visibility: Option<TestVisibility>,
-    /// For the tests that are not samples.
+    /// The marked rows and columns of the graded tests.
     pub marked_lines: Option<MarkedLines>,
 }
 
@@ -44,17 +44,17 @@ pub(super) struct TestReader<'a> {
     pub advice_if_unreadable: &'a str,
 }
 
-/// A test whose files have been read, and whose boards have not.
+/// A test whose files have been read, but whose boards have not been parsed.
 struct TestText<'a> {
     file: &'a TestFile,
     answer_path: Option<PathBuf>,
-    /// Unset if a file could not be read. Such a test is kept, so that the others keep their numbers
-    /// and its group is not also reported as having no tests.
+    /// `None` if a file could not be read. The test is still kept, so that the others keep their numbers and its group
+    /// is not also reported as having no tests.
     upload: Option<TestUpload>,
 }
 
 impl TestReader<'_> {
-    /// `files` are all the tests of the problem, because some warnings compare them with each other.
+    /// Reads and checks the tests. `files` must be all of the problem's tests, because some warnings compare them.
     pub fn read(&self, files: &[TestFile], remarks: &mut Remarks) -> Vec<TestUpload> {
         let mut texts = Vec::new();
         for file in files {
@@ -84,14 +84,15 @@ impl TestReader<'_> {
     fn read_test(&self, file: &TestFile, answer_path: Option<&Path>) -> Result<TestUpload, BadFile> {
         let input = self.read_file(&file.input, MAX_TEST_INPUT_BYTES)?;
         let mut answer = answer_path.map(|path| self.read_file(path, MAX_TEXT_ANSWER_BYTES)).transpose()?;
-        // The API takes an empty answer for none, and a text problem's may be that nothing is printed.
+        // The API treats an empty answer as absent, but a text problem's answer may be to print nothing.
         if self.settings.kind == ProblemKind::Text && answer.as_deref() == Some("") {
             answer = Some("\n".to_owned());
         }
         Ok(TestUpload { input, answer, ..self.blank_test(file) })
     }
 
-    /// A board's cells are the same in every encoding that could be guessed.
+    /// Reads an input or an answer. Only a text problem forbids guessing the encoding, since a board's cells are the
+    /// same in every encoding that could be guessed.
     fn read_file(&self, path: &Path, max_bytes: usize) -> Result<String, BadFile> {
         match (self.settings.kind, self.settings.encoding) {
             (ProblemKind::Text, None) => {

@@ -13,7 +13,7 @@ use crate::{
     format::escape,
 };
 
-/// Each of these means an offset of zero, everywhere and all year.
+/// Zone names that mean an offset of zero, everywhere and all year.
 const NAMES_OF_UTC: [&str; 3] = ["UTC", "GMT", "Z"];
 const MAX_ABBREVIATION_LETTERS: usize = 5;
 
@@ -26,7 +26,7 @@ pub(crate) enum When {
 }
 
 impl When {
-    /// A length counts from `base`.
+    /// Returns the absolute time. A relative time counts from `base`.
     pub fn resolve(self, now: Moment, base: Moment) -> Moment {
         match self {
             Self::At(time) => time,
@@ -60,7 +60,7 @@ pub(crate) fn parse_length(text: &str) -> Result<Length, String> {
     i64::try_from(length.as_micros()).map(Length).map_err(|_| fault())
 }
 
-/// Rewrites what follows the time of day as RFC 9557 has it: `+01:00`, `[Europe/Berlin]`, or both.
+/// Rewrites the offset or zone in the form of RFC 9557: `+01:00`, `[Europe/Berlin]`, or both.
 fn in_standard_form(text: &str) -> Result<String, String> {
     let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
     let is_standard = text.parse::<Timestamp>().is_ok() || text.parse::<civil::DateTime>().is_ok();
@@ -81,7 +81,7 @@ fn in_standard_form(text: &str) -> Result<String, String> {
     let offset = words.first().and_then(|word| standard_offset(word));
     match (offset, &words[..]) {
         (Some(offset), [_]) => Ok(format!("{local_time}{offset}")),
-        // Beside a number an abbreviation only repeats it, as in `+0100 CET`.
+        // An abbreviation after a numeric offset only repeats it, as in `+0100 CET`.
         (Some(offset), [first, name]) if !is_utc(first) && is_abbreviation(name) => {
             Ok(format!("{local_time}{offset}"))
         }
@@ -95,7 +95,7 @@ fn in_standard_form(text: &str) -> Result<String, String> {
     }
 }
 
-/// The time of day has the first colon in the text.
+/// Returns the index just past the time of day, which is found by the first colon, or 0 if there is no colon.
 fn end_of_time_of_day(text: &str) -> usize {
     let Some(colon) = text.find(':') else {
         return 0;
@@ -117,8 +117,8 @@ fn is_abbreviation(word: &str) -> bool {
         return false;
     }
     match TimeZone::get(word) {
-        // The database has a few abbreviations among its zones, but its CET has summer time and its EST has
-        // none, so they mislead. Its other short names, such as Japan, are not all capitals.
+        // The zone database lists a few abbreviations as zones, but they mislead: its CET has summer time and its EST
+        // has none. Its other short names, such as Japan, are not all capitals.
         Ok(zone) => !zone.iana_name().is_some_and(|name| name.contains(char::is_lowercase)),
         Err(_) => word == word.to_ascii_uppercase() || word == word.to_ascii_lowercase(),
     }
@@ -155,7 +155,7 @@ fn parse_standard_form(text: &str) -> Result<Timestamp, String> {
     }
 }
 
-/// When the clocks change, some times are skipped or repeated. Such a time is refused, not guessed.
+/// Parses a time in a named zone. A time that a clock change skips or repeats is refused, not guessed.
 fn parse_with_zone(text: &str) -> Result<Timestamp, String> {
     let parse_as = |choice| {
         let parser = DateTimeParser::new().disambiguation(choice);

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use crate::{contest::Word, format::escape, sudoku::Shape};
 
-/// Takes any letter case, and `_` or a space in place of `-`.
+/// Parses a keyword in any letter case, with `_` or a space allowed in place of `-`.
 pub(super) fn parse_word<W: Word>(text: &str) -> Result<W, String> {
     W::from_word(&text.trim().replace(['_', ' '], "-").to_ascii_lowercase())
         .ok_or_else(|| format!("`{}` is none of {}", escape(text), W::all().map(W::word).join(", ")))
@@ -14,15 +14,16 @@ pub(super) fn parse_word<W: Word>(text: &str) -> Result<W, String> {
 pub(crate) trait LanguageTable {
     fn names(&self) -> Vec<&str>;
 
-    /// The language that has `word` as its name or as an extension.
+    /// Finds the language that has `word` as its name or as a file extension.
     fn find(&self, word: &str) -> Option<&str>;
 
-    /// Gives the built-in name for `C++`, `Python` or `js`. Any other name is left for a runner's own table.
+    /// Returns the built-in name for an alias such as `C++`, `Python` or `js`. Other names are kept for a runner's own
+    /// table.
     fn usual_name(&self, word: &str) -> String {
         self.find(word.trim()).unwrap_or(word.trim()).to_owned()
     }
 
-    /// A mistyped name would leave its programs pending for ever.
+    /// Warns of each name that is not built in. A mistyped name would leave its programs pending for ever.
     fn warnings_of_unknown(&self, names: &[String]) -> Vec<String> {
         let built_in = self.names().join(", ");
         let unknown = names.iter().filter(|name| self.find(name).is_none());
@@ -32,12 +33,12 @@ pub(crate) trait LanguageTable {
     }
 }
 
-/// Reads names that are parted by commas. An empty text has none.
+/// Splits a comma-separated list of names. An empty text has none.
 pub(crate) fn split_names(text: &str) -> Vec<String> {
     text.split(',').map(str::trim).filter(|name| !name.is_empty()).map(str::to_owned).collect()
 }
 
-/// Reads a size such as `9` or `9x9`, and gives the usual shape for that side.
+/// Parses a size such as `9` or `9x9`, and returns the usual shape for that side.
 pub(crate) fn parse_size(text: &str) -> Result<Shape, String> {
     let side = match text.split_once('x') {
         Some((rows, columns)) if rows == columns => rows,

@@ -1,4 +1,4 @@
-//! The scripts and the style sheet, which are built into the binary.
+//! The scripts, style sheets and message files, which are built into the binary.
 
 use axum::{
     extract::Path,
@@ -9,7 +9,7 @@ use include_dir::{Dir, include_dir};
 
 use super::failure::no_such_page;
 
-/// They are served as one folder, so no two of their files may have the same name.
+/// These folders are served as one, so their file names must be unique across all four.
 static FOLDERS: [Dir; 4] = [
     include_dir!("$CARGO_MANIFEST_DIR/src/web/assets"),
     include_dir!("$CARGO_MANIFEST_DIR/src/web/public/assets"),

@@ -10,14 +10,14 @@ use crate::{
     limits::MAX_REQUEST_BYTES,
 };
 
-/// It holds the code of the error, by which a page finds the message in its own language.
+/// The header with the error's code, by which a page finds the message in its own language.
 const REASON_HEADER: &str = "sudoku-judge-reason";
 
 pub(super) fn no_such_page() -> Response {
     (StatusCode::NOT_FOUND, [(REASON_HEADER, "NOT_FOUND")], "there is no such page").into_response()
 }
 
-/// Replaces a refusal that the framework has worded, which would speak of its own types.
+/// Replaces axum's own rejection messages, which would mention its internal types.
 pub(super) fn in_own_words(response: Response) -> Response {
     let status = response.status();
     if status.is_success() || response.headers().contains_key(REASON_HEADER) {

@@ -1,10 +1,10 @@
-//! A choice of contestants by their attributes, as a page's script sends it.
+//! A filter on contestants' attributes, as a page's script sends it.
 
 use serde::{Deserialize, Deserializer, de::Error};
 
 use crate::contest::AttributeFilter;
 
-/// It is a JSON object within one setting of the query.
+/// The `where` query parameter, whose value is a JSON object.
 #[derive(Default)]
 pub(super) struct Where(pub AttributeFilter);
 

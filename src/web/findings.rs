@@ -1,4 +1,4 @@
-//! A verdict and what it rests on, in a form that a page can put into its own language.
+//! A verdict's findings, in a form that a page can put into its own language.
 
 use serde::Serialize;
 
@@ -11,7 +11,7 @@ use crate::{
 
 #[derive(Serialize)]
 pub(super) struct Findings {
-    /// What the compiler said, or the jury's reason for an override.
+    /// The compiler's message, or the jury's reason for an override.
     note: Option<String>,
     tests: Vec<TestFinding>,
     usage: Option<Usage>,
@@ -32,7 +32,7 @@ impl Findings {
 struct TestFinding {
     test: TestNumber,
     verdict: &'static str,
-    /// The judge's own words, which are English.
+    /// The judge's message, in English.
     message: String,
     wrong_board: Option<WrongBoard>,
     output: String,
@@ -56,9 +56,9 @@ impl TestFinding {
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 struct WrongBoard {
-    /// As one line in the usual symbols.
+    /// The board as one line, in the usual symbols.
     cells: String,
-    /// The character that its test has for each value, in order.
+    /// The test's own character for each value, in order.
     symbols: String,
     box_rows: usize,
     box_columns: usize,
@@ -71,7 +71,7 @@ struct WrongBoard {
 #[derive(Serialize)]
 struct BrokenRule {
     rule: &'static str,
-    /// The judge's own words, which are English.
+    /// The judge's message, in English.
     message: String,
     places: Vec<CellAddress>,
 }
@@ -87,7 +87,7 @@ impl BrokenRule {
 struct Repeat {
     unit: &'static str,
     number: u8,
-    /// The value, in its test's symbols. A letter that stands for a number above 9 has that beside it.
+    /// The repeated value, in the test's symbols. A letter for a number above 9 is followed by that number: `A (10)`.
     symbol: String,
     places: Vec<CellAddress>,
 }

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use crate::contest::{ContestSettings, Length, Moment, Window};
 
-/// A time as a script takes it.
+/// A time in milliseconds since 1970, as JavaScript takes it.
 #[derive(Clone, Copy, Hash, Serialize)]
 pub(super) struct UnixMillis(i64);
 
@@ -23,7 +23,7 @@ pub(super) struct Heading {
     end: UnixMillis,
     /// When the freeze began, if it is on.
     frozen: Option<UnixMillis>,
-    /// Of each contestant's own window, in milliseconds.
+    /// The length of each contestant's own window, in milliseconds.
     duration: Option<i64>,
     takes_registrations: bool,
 }
@@ -41,7 +41,7 @@ impl Heading {
         }
     }
 
-    /// To a contestant who has a window, the contest is one that runs for just that time.
+    /// Narrows the times to a contestant's window, if they have one, so that their page treats it as the whole contest.
     pub fn within(self, window: Option<Window>) -> Self {
         match window {
             Some(window) => {

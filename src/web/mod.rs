@@ -1,11 +1,13 @@
 //! The pages and the metrics, served on the gRPC port and through `judge` alone.
 //!
-//! A page's script sends the token in a header, as any client does. There are no cookies, so another
-//! site cannot make a browser act for a contestant or a juror.
+//! A page's script sends the token in a header, as any client does. There are no cookies, so another site cannot make a
+//! browser act for a contestant or a juror.
 //!
-//! A page does everything through the API. Served here are only its files, its live feed, and the sheets that must be
-//! rendered for it. The server sends data, and a page's script draws it in the reader's language. `public`, `play` and `jury` each have
-//! their own scripts, and what lies directly in this folder is shared. `live` keeps an open page up to date.
+//! A page acts through the API. This module serves only its files, its live feed, and the data that must be prepared
+//! for it, such as a problem's sheet. The page's script draws that data in the reader's language.
+//!
+//! `public`, `play` and `jury` each have their own scripts, and the files directly in this folder are shared. `live`
+//! keeps an open page up to date.
 
 mod assets;
 mod failure;
@@ -39,7 +41,7 @@ use crate::{
 const CONTENT_SECURITY_POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; \
                                        img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
-/// A path under `/live` or `/parts` is fetched by a page's script, and is no page itself.
+/// Builds the routes. The paths under `/live` and `/parts` are not pages, but data that a page's script fetches.
 pub(crate) fn router(judge: Arc<Judge>) -> Router {
     Router::new()
         .route("/", get(shell::home))
@@ -75,7 +77,7 @@ pub(crate) fn router(judge: Arc<Judge>) -> Router {
         .with_state(judge)
 }
 
-/// The response to a request that is refused before it reaches the router.
+/// Returns the response to a request that is refused before it reaches the router.
 pub(crate) fn refusal(error: Error) -> Response {
     with_security_headers(error.into_response())
 }
@@ -91,7 +93,7 @@ fn with_security_headers(mut response: Response) -> Response {
     response
 }
 
-/// The items of every page of a listing.
+/// Collects the items of every page of a listing.
 fn all_pages<T>(list: impl Fn(&PageRequest) -> Result<Page<T>>) -> Result<Vec<T>> {
     let mut items = Vec::new();
     let mut request = PageRequest { size: MAX_ITEMS_PER_PAGE as i32, token: String::new() };

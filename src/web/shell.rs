@@ -1,6 +1,6 @@
 //! The HTML of the pages, which their scripts fill.
 //!
-//! It holds nothing that needs a token, since only a page's script has that.
+//! The HTML holds nothing that needs a token, since only a page's script has the token.
 
 use std::sync::Arc;
 
@@ -20,12 +20,12 @@ use crate::{
 #[derive(Default, Template)]
 #[template(path = "page.html", config = "src/web/askama.toml")]
 struct Shell {
-    /// Of the page's script and of its style sheet.
+    /// The base name of the page's script and style sheet.
     name: &'static str,
-    /// The way from the page to the list of contests. It is relative, since a proxy may put a path before both.
+    /// The path from the page to the site's root. It is relative, since a proxy may add a prefix to both.
     root: &'static str,
     contest_id: String,
-    /// They are listed for a reader that runs no scripts.
+    /// The contests to list for a reader that runs no scripts.
     contests: Vec<ContestSettings>,
 }
 

@@ -15,14 +15,14 @@ use crate::{
 
 #[derive(Serialize)]
 pub(super) struct VariantPicture {
-    /// It stands for the shape and the constraints, whatever the givens are.
+    /// A hash of the shape and the constraints, without the givens.
     pub key: String,
     svg: String,
     /// The room on each side for clues outside the grid, in cells.
     margin: usize,
-    /// Their names in the message files.
+    /// The rules' names in the message files.
     rules: Vec<&'static str>,
-    /// For the rules whose lines bear one.
+    /// The letter drawn on each rule's lines, for the rules that have one.
     letters: BTreeMap<&'static str, char>,
 }
 

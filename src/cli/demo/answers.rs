@@ -13,9 +13,9 @@ use crate::{
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Quality {
     Right,
-    /// It makes the usual mistake for the problem's kind.
+    /// The team makes the usual mistake for the problem's kind.
     Careless,
-    /// It leaves a cell empty. Where the answer is no board, this is the same as `Careless`.
+    /// The team leaves a cell empty. If the answer is not a board, this is the same as `Careless`.
     Unfinished,
     Garbled,
 }

@@ -18,7 +18,7 @@ const MINUTES_LEFT_AFTER_EXTENSION: u32 = 60;
 /// Only the newest teams play.
 const MAX_ACTIVE_TEAMS: usize = 6;
 
-/// Makes one submission a turn. It returns only if something fails.
+/// Makes one submission a turn, and returns only if something fails.
 pub(super) async fn play(example: &ExampleContest, server_url: &str) -> Result<()> {
     invite_the_user(example, server_url).await?;
     let mut team_ids = Vec::new();

@@ -16,7 +16,7 @@ pub(super) struct ExampleContest {
     pub admin: Client,
     pub contest: v1::Contest,
     pub folder: PathBuf,
-    /// Those that take answers.
+    /// The problems that take answers rather than programs.
     pub problems: Vec<ExampleProblem>,
 }
 

@@ -20,7 +20,7 @@ pub(super) const PROBLEM: &str = "solved-program";
 pub(super) struct ProgramStep {
     pub minute: u32,
     pub team: &'static str,
-    /// It lies among the problem's own `submissions`.
+    /// The source file, relative to the problem's `submissions` folder.
     file: &'static str,
 }
 
@@ -29,7 +29,7 @@ pub(super) const SCRIPT: [ProgramStep; 2] = [
     ProgramStep { minute: 58, team: "hare", file: "accepted/masks.c" },
 ];
 
-/// The error says what to install.
+/// Makes a runner for C programs. If there is no compiler, the error says what to install.
 pub(super) async fn make_runner(admin: &Client) -> Result<Worker> {
     let mut languages = Languages::built_in()?;
     languages.keep_only(&[LANGUAGE.to_owned()]);

@@ -33,7 +33,7 @@ pub(super) enum OutputLayout {
 }
 
 impl OutputLayout {
-    /// Whether --json may go with it.
+    /// Whether the layout can be combined with `--json`.
     pub fn is_json(self) -> bool {
         matches!(self, Self::Json | Self::Fpuzzles)
     }

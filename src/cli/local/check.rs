@@ -53,7 +53,7 @@ pub(crate) fn run(args: &Args, style: Style) -> Result<()> {
 fn check_each_board(args: &Args, style: Style, checker: Checker) -> Result<()> {
     let kind = checker.problem_kind();
     let mut results = ResultStream::new(style);
-    // There may be millions of boards, so the two possible lines are made only once.
+    // There may be millions of boards, so the two possible lines are formatted only once.
     let passed_line = format!("{}\n", kind.yes_or_no(true));
     let failed_line = format!("{}\n", kind.yes_or_no(false));
     for board in args.input.boards()? {
@@ -108,7 +108,7 @@ fn print_euler_sum(args: &Args, style: Style) -> Result<()> {
 }
 
 struct BatchSum {
-    /// What `--explain` prints. After an error it still covers the puzzles before the faulty one.
+    /// The output of `--explain`. After an error, it still covers the puzzles before the faulty one.
     explanation: String,
     sum: Result<u64, EulerError>,
 }

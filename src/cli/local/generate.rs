@@ -21,7 +21,7 @@ use crate::{
     sudoku::{Budget, Difficulty, Generator, Shape, Variant},
 };
 
-/// The sample takes one of the problem's tests.
+/// The sample counts towards the problem's limit on tests.
 const MAX_GRADED_TESTS: usize = MAX_TESTS_PER_PROBLEM - 1;
 
 #[derive(Clone, Copy, clap::ValueEnum)]

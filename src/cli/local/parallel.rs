@@ -13,20 +13,20 @@ use crate::{
     sudoku::{Board, Puzzle},
 };
 
-/// The solver works on sixteen puzzles at once. With this many, its lanes are seldom idle.
+/// The solver works on sixteen puzzles at once. Batches of this size keep its lanes busy.
 const ITEMS_PER_BATCH: usize = 256;
 /// Large items make smaller batches, so that memory stays bounded.
 const BYTES_PER_BATCH: usize = 128 * 1024;
-/// No batch is read while the threads are at work on more than this.
+/// No new batch is read while the batches in progress hold more bytes than this.
 const MAX_BYTES_AT_WORK: usize = 3 * 1024 * 1024;
-/// This bounds how far the other threads may run ahead of one that has met a slow puzzle.
+/// Limits how far the other threads may run ahead of one that has met a slow puzzle.
 const MAX_WAITING_BATCHES: usize = 64;
 const MAX_SIDE_OF_QUICK_PUZZLES: usize = 16;
 
 pub(super) trait Item: Send {
     fn bytes(&self) -> usize;
 
-    /// Such an item ends its batch, so that the next goes to another thread.
+    /// Whether the item may be slow. A slow item ends its batch, so that the next item goes to another thread.
     fn may_take_long(&self) -> bool {
         false
     }
@@ -60,8 +60,8 @@ pub(super) struct Threads {
 }
 
 impl Threads {
-    /// Calls `work` on each batch of `items`, and passes its results to `deliver` in the input's order.
-    /// It stops at the first error, once the items before that error have been delivered.
+    /// Calls `work` on each batch of `items`, and passes the results to `deliver` in the input's order. Stops at the
+    /// first error, once the items before that error have been delivered.
     pub fn process<I: Item, T: Send>(
         &self,
         items: impl Iterator<Item = Result<I>> + Send,
@@ -94,7 +94,7 @@ impl Threads {
     }
 }
 
-/// The loop of one thread, which starts with a batch that has been read already.
+/// Runs one thread's loop, starting with a batch that has been read already.
 fn work_to_the_end<I: Item, T>(
     mut batch: Batch<I>,
     place: usize,
@@ -115,13 +115,13 @@ fn work_to_the_end<I: Item, T>(
 }
 
 pub(super) struct Batch<I> {
-    /// Its place among the batches, from 0.
+    /// The batch's position among the batches, from 0.
     index: usize,
     items: Vec<I>,
     bytes: usize,
-    /// How many items the input has before it.
+    /// How many items of the input come before this batch.
     pub items_before: usize,
-    /// A batch that is not full has met the end of the input, or an error.
+    /// False if the batch ended early, at the end of the input or at an error.
     is_full: bool,
     /// The error that cut this batch short, if one did.
     read_error: Option<anyhow::Error>,
@@ -138,7 +138,7 @@ struct Source<S> {
     state: Mutex<SourceState<S>>,
     bytes_at_work: Mutex<usize>,
     batch_released: Condvar,
-    /// The size of the batch that was read last, until a thread has come to the end.
+    /// The size of the latest batch. `None` once any thread has finished, which releases the waiting threads.
     latest_bytes: Mutex<Option<usize>>,
     batches_shrunk: Condvar,
 }
@@ -161,8 +161,8 @@ impl<I: Item, S: Iterator<Item = Result<I>>> Source<S> {
         }
     }
 
-    /// The allocator keeps what a thread has used. So large batches, of which few can be at work, are left to the
-    /// same few threads: those with the lowest `place`.
+    /// Blocks this thread while batches are too large for it to be needed. The allocator keeps the memory that each
+    /// thread has used, so large batches, of which few fit at once, always go to the threads with the lowest `place`.
     fn wait_until_needed(&self, place: usize) {
         let has_no_room =
             |latest: &mut Option<usize>| latest.is_some_and(|bytes| place * bytes > MAX_BYTES_AT_WORK);
@@ -257,7 +257,7 @@ impl<T, D: FnMut(T) -> Result<()>> Delivery<T, D> {
         Self { state: Mutex::new(state), batch_delivered: Condvar::new() }
     }
 
-    /// Delivers every batch whose turn has come. It then blocks for as long as too many batches are waiting.
+    /// Delivers every batch whose turn has come, then blocks while too many batches are waiting.
     fn hand_in(&self, index: usize, batch: FinishedBatch<T>) -> Progress {
         let mut state = self.state.lock();
         state.waiting.insert(index, batch);

@@ -72,7 +72,7 @@ fn write_lines(results: &[SearchResult], puzzles_before: usize, style: Style) ->
     Ok(lines)
 }
 
-/// A line that is a solution says that there is no other. So one that may have rivals goes in a note.
+/// Writes one result. A solution on the line claims to be unique, so one that may not be goes in a note instead.
 fn push_text(result: &SearchResult, number: usize, lines: &mut Vec<u8>) {
     match result {
         SearchResult::One(solution) => push_line(solution, lines),

@@ -1,4 +1,4 @@
-//! Holds the readers of flags' values to linear time.
+//! Checks that flag values are parsed in linear time.
 
 use crate::{
     cli::terminal::{

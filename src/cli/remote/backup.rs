@@ -20,7 +20,7 @@ use crate::{
     wire::v1,
 };
 
-/// On the server's own disk, one sync of the whole copy would hold up its commits.
+/// Sync this often: on the server's own disk, one sync of the whole copy would stall its commits.
 const BYTES_PER_SYNC: usize = 4 << 20;
 
 #[derive(clap::Args)]
@@ -37,7 +37,7 @@ pub(crate) async fn run(args: Args, client: &Client, style: Style) -> Result<()>
     let absolute_path = std::path::absolute(file)?;
     let folder = absolute_path.parent().unwrap_or(Path::new("."));
 
-    // The copy gets its real name only when it is whole.
+    // The copy gets its real name only when it is complete.
     let mut copy = NamedTempFile::new_in(folder).map_err(|error| bad_file(file, error.kind()))?;
     let total_bytes = download(client, &mut copy, file).await?;
     copy.as_file().sync_all()?;

@@ -1,4 +1,4 @@
-//! Builds the field mask of an update, so that the server changes only what the user has given.
+//! Builds the field mask of an update, so that the server changes only the fields that the user has given.
 
 use anyhow::Result;
 use prost_types::FieldMask;

@@ -41,7 +41,7 @@ pub(crate) struct Remote<A: clap::Args> {
 }
 
 impl<A: clap::Args> Remote<A> {
-    /// The client connects only at its first call, so a command that makes no call needs no server.
+    /// Runs `command` with a client. The client connects lazily, so a command that makes no call needs no server.
     pub fn run(self, style: Style, command: impl AsyncFnOnce(A, &Client, Style) -> Result<()>) -> Result<()> {
         let mut builder = Client::builder(self.server);
         if let Some(token) = self.token

@@ -24,7 +24,7 @@ pub(super) async fn problem(client: &Client, contest_id: &str, problem_id: &str)
     Ok(client.call(request).await?.problem.unwrap_or_default())
 }
 
-/// A newer server may have a rule that this build does not know. That counts as the default rule.
+/// Returns the contest's scoring rule, or the default if a newer server has sent one that this build does not know.
 pub(super) fn scoring(contest: &v1::Contest) -> Scoring {
     Scoring::from_number(contest.scoring).unwrap_or_default()
 }

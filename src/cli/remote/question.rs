@@ -112,7 +112,7 @@ async fn list(args: ListArgs, client: &Client, style: Style) -> Result<()> {
 }
 
 async fn watch(contest_id: String, client: &Client, style: Style) -> Result<()> {
-    // A stream that is opened again starts from the first question.
+    // A reopened stream starts again from the first question, so remember what has been shown.
     let mut shown = HashMap::new();
     keep_watching(async || {
         let mut updates =
@@ -152,7 +152,7 @@ fn describe(one: &v1::Clarification) -> String {
     escape_controls(&format!("{heading}\n{}\n{answer}", quoted(&one.question)))
 }
 
-/// With every line marked, a question cannot pass for an answer of the jury's.
+/// Marks every line as a quotation, so that a question cannot pose as the jury's answer.
 fn quoted(text: &str) -> String {
     text.lines().map(|line| format!("  > {line}")).collect::<Vec<_>>().join("\n")
 }

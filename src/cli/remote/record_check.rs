@@ -47,7 +47,7 @@ pub(crate) async fn run(args: Args, client: &Client, style: Style) -> Result<()>
     }
 }
 
-/// A server whose checkers are open answers anybody, and then gives no id.
+/// Prints the check's id. A server with open checkers answers any caller, but records nothing and returns id 0.
 fn note_id(check_id: i64) -> Result<()> {
     anyhow::ensure!(check_id != 0, "the check was not recorded: that needs the admin's token or a runner's");
     note(format!("Recorded as check {check_id}."));

@@ -64,12 +64,12 @@ async fn rejudge(args: Args, client: &Client, style: Style) -> Result<()> {
     style.print(reply, |reply| describe(reply.report.unwrap_or_default(), closing_line))
 }
 
-/// Follows the programs that the runners have yet to run again.
+/// Shows a progress bar of the programs that the runners have yet to rerun.
 async fn show_progress(contest_id: &str, client: &Client) -> Infallible {
     let mut bar = None;
     loop {
         tokio::time::sleep(TIME_BETWEEN_PROGRESS_CHECKS).await;
-        // If the server is in trouble, the rejudge itself says so.
+        // Ignore errors: if the server is in trouble, the rejudge call reports it.
         let Ok(queue) = client.call(v1::GetQueueRequest { contest_id: contest_id.to_owned() }).await else {
             continue;
         };
@@ -150,7 +150,7 @@ fn verdict_change_row(change: v1::VerdictChange) -> [String; 5] {
 fn total_change_row(change: v1::TotalChange) -> [String; 3] {
     let old = change.old_total.unwrap_or_default();
     let new = change.new_total.unwrap_or_default();
-    // A figure that the scoring rule does not use is 0 in both.
+    // A figure that the scoring rule does not use is 0 in both totals, and is left out.
     let describe = |total: v1::Total| {
         let mut text = format!("{} solved", total.solved);
         if old.points.max(new.points) > 0 {

@@ -23,7 +23,7 @@ pub(super) struct SeriesFlags {
 pub(super) struct SeriesTables {
     heading: SeriesHeading,
     columns: Vec<AttributeName>,
-    /// One, or one for each value of `--by`.
+    /// The rows: one group, or one for each value of `--by`.
     groups: Vec<Vec<SeriesRow>>,
 }
 
@@ -36,7 +36,7 @@ impl SeriesFlags {
         self.series.iter().map(|id| id.trim().to_owned()).collect()
     }
 
-    /// `first` asks for the leaderboard of the series' first contest.
+    /// Fetches the series. `first` is the request for the leaderboard of its first contest.
     pub async fn fetch(
         &self,
         first: v1::GetLeaderboardRequest,

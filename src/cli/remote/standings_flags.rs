@@ -53,7 +53,7 @@ impl StandingsFlags {
         if leaderboard.withheld { Ok(vec![rows]) } else { self.group(rows) }
     }
 
-    /// Gives one group, or one for each value of `--by`.
+    /// Returns the rows as one group, or as one for each value of `--by`.
     pub fn group<Row: Ranked>(&self, rows: Vec<Row>) -> Result<Vec<Vec<Row>>> {
         if rows.is_empty() && !self.only.conditions.is_empty() {
             note("note: no contestant matches; a value must be written exactly as in the roster");

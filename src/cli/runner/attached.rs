@@ -1,7 +1,7 @@
-//! The runner of `serve --with-runner`. It is a child process, so the server holds no contestant's run.
+//! The runner of `serve --with-runner`. It is a child process, so no contestant's program runs under the server itself.
 //!
 //! The server writes one line to the child's standard input, which keeps the token out of its arguments and its
-//! environment. The child ends when that pipe closes, and so does not outlive even a server that is killed.
+//! environment. The child exits when that pipe closes, so it does not outlive the server, even one that is killed.
 
 use std::{
     io::{self, BufRead},
@@ -20,7 +20,7 @@ use crate::{
     runner::own_binary,
 };
 
-/// It is no command for users, so clap does not know it.
+/// The argument that starts the child. It is not for users, so clap does not know it.
 const ARGUMENT: &str = "--runner-of-server";
 const FIRST_PAUSE: Duration = Duration::from_secs(1);
 const LONGEST_PAUSE: Duration = Duration::from_mins(1);
@@ -29,14 +29,14 @@ const LONGEST_PAUSE: Duration = Duration::from_mins(1);
 pub(crate) struct AttachedRunner {
     pub server_url: String,
     pub token: String,
-    /// The server's certificate need not name the address at which its own machine reaches it.
+    /// The certificate to pin, since it need not name the local address at which the runner reaches the server.
     pub server_certificate_pem: Option<Vec<u8>>,
     pub options: RunnerOptions,
     pub log_style: Style,
 }
 
 impl AttachedRunner {
-    /// Starts the child, and starts it again whenever it ends. Dropping the future kills it.
+    /// Starts the child, and restarts it whenever it exits. Dropping the future kills the child.
     pub async fn keep_running(self) {
         let mut pause = FIRST_PAUSE;
         loop {
@@ -52,7 +52,7 @@ impl AttachedRunner {
     async fn run_child(&self) -> Result<ExitStatus> {
         let mut command = Command::new(own_binary()?);
         command.arg(ARGUMENT).env_remove(ADMIN_TOKEN_VARIABLE).stdin(Stdio::piped()).kill_on_drop(true);
-        // Ctrl-C is for the server, which would otherwise see its runner fail.
+        // A separate process group keeps Ctrl-C from the child, or the server would see its runner fail.
         #[cfg(unix)]
         command.arg0("sudoku-judge").process_group(0);
         let mut child = command.spawn()?;
@@ -76,7 +76,7 @@ impl AttachedRunner {
     }
 }
 
-/// If this process was started as a server's runner, does that work and gives the status to exit with.
+/// If this process was started as a server's runner, does that work and returns the exit status.
 pub(crate) fn work_if_asked() -> Option<ExitCode> {
     if std::env::args_os().nth(1)? != ARGUMENT {
         return None;

@@ -47,7 +47,7 @@ pub(super) async fn run(args: Args, client: &Client, style: Style) -> Result<()>
     }
 }
 
-/// It returns only if the runner cannot work.
+/// Runs jobs, and returns only if the runner cannot work.
 async fn work(options: &RunnerOptions, name: &RunnerName, client: &Client) -> Result<()> {
     let (toolchains, unproved) = Toolchains::prove(options.languages()?).await?;
     for Unproved { language, cause } in unproved {
@@ -59,7 +59,7 @@ async fn work(options: &RunnerOptions, name: &RunnerName, client: &Client) -> Re
     Err(Worker::new(client, toolchains, name, options.job_slots()).work().await.into())
 }
 
-/// A machine whose name is no id is just "runner".
+/// Returns the host name, or "runner" if that is not a valid runner name.
 pub(super) fn machine_name() -> Result<RunnerName> {
     let name = RunnerName::parse("name", &gethostname::gethostname().to_string_lossy());
     Ok(name.or_else(|_| RunnerName::parse("name", "runner"))?)

@@ -114,7 +114,7 @@ pub(super) fn run(args: &Args, style: Style) -> Result<()> {
     start_logging(style);
     let runtime = tokio::runtime::Runtime::new()?;
     let outcome = runtime.block_on(serve_until_stopped(args, style));
-    // The solver may still be busy for a caller who has gone, and that must not hold up the exit.
+    // The solver may still be busy for a caller who has gone, and that must not delay the exit.
     runtime.shutdown_background();
     outcome
 }
@@ -123,7 +123,7 @@ async fn serve_until_stopped(args: &Args, style: Style) -> Result<()> {
     process::prepare_for_serving()?;
     let stop_signal = process::stop_signal()?;
     if args.with_runner {
-        // The admin is still watching now, and would miss a fault that the runner logs later.
+        // Check the runner's setup now, while the admin is watching. A fault logged later could be missed.
         args.runner.languages()?;
         require_hidden_from_programs(&args.db).map_err(|cause| bad_file(&args.db, cause))?;
         check_sandbox().await?;
@@ -170,7 +170,7 @@ fn start_failure(error: server::Error) -> anyhow::Error {
     if error.kind() == server::ErrorKind::Config { bad_input(error) } else { error.into() }
 }
 
-/// A shell command to paste. It has the shell fetch the admin's token, so the token itself is never printed.
+/// Returns a shell command to paste. The shell fetches the admin's token, so the token itself is never printed.
 fn example_call(args: &Args, server: &Server) -> String {
     let token = match server.admin_token_file() {
         Some(file) => format!("$(cat {})", quote_for_shell(&file.to_string_lossy())),

@@ -31,7 +31,7 @@ impl TemporaryServer {
         Ok(Self { url, admin, server, folder })
     }
 
-    /// It is removed when the server stops.
+    /// Returns the temporary folder, which is removed when the server stops.
     pub fn folder(&self) -> &Path {
         self.folder.path()
     }

@@ -17,7 +17,7 @@ use crate::{
     sudoku::Board,
 };
 
-/// A link shows within so many bytes. A JSON object may have its telling keys at its end.
+/// Bytes read to detect the format. That is enough for a link, but a JSON object may have its telling keys at its end.
 const HEAD_BYTES: usize = 16 * 1024;
 
 pub(crate) type Stream<'a, T> = Box<dyn Iterator<Item = Result<T>> + Send + 'a>;
@@ -47,12 +47,12 @@ pub(crate) struct BoardInput {
 }
 
 impl BoardInput {
-    /// What messages call this input.
+    /// Returns the input's name for messages.
     pub fn name(&self) -> &Path {
         input::display_name(&self.file)
     }
 
-    /// A variant among them is an error.
+    /// Streams the boards. A variant puzzle among them is an error.
     pub fn boards(&self) -> Result<Stream<'_, Board>> {
         let classic = |document: Result<Document>| {
             document?.puzzle.into_classic().map_err(|why| bad_file(self.name(), why))
@@ -75,7 +75,7 @@ impl BoardInput {
             read_up_to(2 * MAX_FPUZZLES_BYTES, &mut bytes)?;
         }
         if !decode_text(&bytes, None).is_ok_and(|head| is_fpuzzles(&head)) {
-            // A terminal that has given its end would wait for another.
+            // After the end of input, read no more: a terminal would wait for a second Ctrl-D.
             let rest = stream.take(if bytes.len() < HEAD_BYTES { 0 } else { u64::MAX });
             return Ok(Contents::Boards(Box::new(self.stream_boards(Cursor::new(bytes).chain(rest)))));
         }

@@ -27,7 +27,7 @@ struct OpenInput {
     pub length_in_bytes: Option<u64>,
 }
 
-/// What messages call the input at `path`.
+/// Returns the name that messages use for the input at `path`.
 pub(crate) fn display_name(path: &Path) -> &Path {
     if path == STANDARD_INPUT { Path::new("standard input") } else { path }
 }
@@ -58,7 +58,7 @@ pub(crate) fn read_bytes(path: &Path, max_bytes: usize) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// Reads as [`read_bytes`] does, and decodes the text from whatever encoding it has.
+/// Like [`read_bytes`], but also detects the encoding and decodes the text.
 pub(crate) fn read_text(path: &Path, max_bytes: usize) -> Result<String> {
     Ok(EncodingFlag::default().read_text(path, max_bytes)?.text)
 }
@@ -85,7 +85,7 @@ impl EncodingFlag {
         Ok(DecodedText { text: decode_as(encoding, &bytes), encoding })
     }
 
-    /// Opens a file that may be large, with a progress bar. If its encoding is stated, it is read as UTF-8.
+    /// Opens a file that may be large, with a progress bar. If an encoding is stated, the stream is converted to UTF-8.
     pub fn open_with_progress(self, path: &Path) -> Result<Box<dyn Read + Send>> {
         let input = open(path)?;
         let stream = progress_bar(input.length_in_bytes).wrap_read(input.stream);

@@ -19,7 +19,7 @@ pub(crate) fn parse_language(text: &str) -> Result<String, String> {
     Ok(Languages::built_in().map_err(|error| error.to_string())?.usual_name(text))
 }
 
-/// Reads names that are parted by commas. An empty text has none.
+/// Parses a comma-separated list of languages. An empty text has none.
 pub(crate) fn parse_language_list(text: &str) -> Result<Vec<String>, String> {
     split_names(text).iter().map(|name| parse_language(name)).collect()
 }

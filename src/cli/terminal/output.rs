@@ -9,7 +9,7 @@ use anyhow::Result;
 
 use crate::wire::to_json;
 
-/// How results are printed, which `--json` chooses.
+/// How results are printed: as text, or as JSON with `--json`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub(crate) enum Style {
     Text,
@@ -41,7 +41,7 @@ pub(crate) fn json(value: &impl serde::Serialize) -> Result<()> {
     line(serde_json::to_string_pretty(value)?)
 }
 
-/// Prints a message that is no part of the result.
+/// Prints a message to standard error, apart from the results.
 pub(crate) fn note(text: impl Display) {
     // If standard error cannot be written, there is nowhere left to report that.
     _ = writeln!(io::stderr(), "{text}");
@@ -62,7 +62,7 @@ pub(crate) fn escape_controls(text: &str) -> String {
 
 const SPACES_BETWEEN_COLUMNS: u16 = 2;
 
-/// Each row takes one line, and its cells are made safe to print.
+/// Formats a table with one line for each row, and makes its cells safe to print.
 pub(crate) fn table<Heading: Display, Row: IntoIterator<Item = String>>(
     headings: impl IntoIterator<Item = Heading>,
     rows: impl IntoIterator<Item = Row>,

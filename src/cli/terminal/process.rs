@@ -20,7 +20,7 @@ pub(crate) fn prepare_for_serving() -> io::Result<()> {
     Ok(())
 }
 
-/// Starts listening at once. The future completes when the process is asked to stop.
+/// Starts listening for signals at once. The future completes when the process is asked to stop.
 #[cfg(unix)]
 pub(crate) fn stop_signal() -> io::Result<impl Future<Output = ()>> {
     let mut interrupt = signal(SignalKind::interrupt())?;

@@ -19,7 +19,7 @@ impl ResultStream {
         Self { stdout: BufWriter::with_capacity(BUFFER_BYTES, io::stdout()), style, has_opened_array: false }
     }
 
-    /// Takes whole lines. In JSON, each line becomes one item of the array.
+    /// Writes whole lines. In JSON, each line becomes one item of the array.
     #[inline]
     pub fn write(&mut self, lines: &[u8]) -> io::Result<()> {
         if self.style == Style::Text {
@@ -33,7 +33,7 @@ impl ResultStream {
         Ok(())
     }
 
-    /// Do not call this after an error. The array then stays open, so nobody takes it for a whole one.
+    /// Closes the array and flushes. Do not call this after an error, so that a partial array cannot pass for a whole one.
     pub fn finish(mut self) -> Result<()> {
         if self.style == Style::Json {
             self.stdout.write_all(if self.has_opened_array { b"\n]\n" } else { b"[]\n" })?;

@@ -10,7 +10,7 @@ use crate::{contest::Moment, wire::required_moment};
 const MICROS_PER_SECOND: i64 = 1_000_000;
 
 impl When {
-    /// A length counts from now.
+    /// Returns the absolute time. A relative time counts from now.
     pub fn resolve_from_now(self) -> prost_types::Timestamp {
         let now = now();
         self.resolve(now, now).into()
@@ -21,7 +21,7 @@ pub(crate) fn now() -> Moment {
     Timestamp::now().into()
 }
 
-/// A contest that starts "now" starts at this time.
+/// Returns the current time rounded down to the second, which is when a contest that starts "now" starts.
 pub(crate) fn start_of_this_second() -> Moment {
     Moment(Timestamp::now().as_second() * MICROS_PER_SECOND)
 }
@@ -39,7 +39,7 @@ pub(crate) fn local_text(time: Option<prost_types::Timestamp>) -> String {
     ZonedDateTime::new(time.timestamp(), TimeZone::system()).strftime("%F %T%:z").to_string()
 }
 
-/// The same, without the seconds and the zone.
+/// Like [`local_text`], without the seconds and the offset.
 pub(crate) fn local_minute_text(time: Option<prost_types::Timestamp>) -> String {
     local_text(time).chars().take("2027-03-06 10:00".len()).collect()
 }

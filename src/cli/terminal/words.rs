@@ -13,18 +13,18 @@ pub(crate) fn word_parser<W: Word + Send + Sync>() -> impl TypedValueParser<Valu
         .try_map(|word| W::from_word(&word).ok_or("no such value"))
 }
 
-/// A newer server may send a value that this program does not know.
+/// Returns the word for an enum's number. A newer server may send a number that this program does not know.
 pub(crate) fn word_for<W: Word + OnWire>(wire_number: i32) -> String {
     W::from_number(wire_number)
         .map_or_else(|| format!("unknown ({wire_number})"), |value| value.word().to_owned())
 }
 
-/// On the wire, 0 means "unspecified", and leaves the server to choose its default.
+/// Returns the value's number, or 0 for "unspecified", which lets the server choose its default.
 pub(crate) fn wire_number_or_zero(value: Option<impl OnWire>) -> i32 {
     value.map_or(0, OnWire::number)
 }
 
-/// A verdict as it is written in results, with spaces.
+/// Returns a verdict as results show it, with spaces for hyphens.
 pub(crate) fn verdict_text(wire_number: i32) -> String {
     word_for::<Verdict>(wire_number).replace('-', " ")
 }

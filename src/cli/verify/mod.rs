@@ -44,7 +44,7 @@ pub(super) struct Args {
     runner: RunnerOptions,
 }
 
-/// A program of the jury's, which has been read.
+/// One of the jury's programs, with its source loaded.
 struct Candidate {
     file: JuryProgram,
     program: v1::Program,
@@ -111,7 +111,7 @@ async fn judge_all(
     Ok(checked)
 }
 
-/// Creates the contest as if it were running, and took any number of programs in any language. Gives its id.
+/// Creates the contest as running now, with no cap on tries and all of `languages` allowed. Returns its id.
 async fn open_for_the_jury(
     mut request: v1::CreateContestRequest,
     languages: &[String],

@@ -25,7 +25,7 @@ pub(super) struct Checked {
     verdict: String,
     pub as_expected: bool,
     message: String,
-    /// The input of the first test that it failed.
+    /// The input file of the first test that the program failed.
     failed_test: Option<String>,
     time_ms: Option<u32>,
     memory_bytes: Option<u64>,

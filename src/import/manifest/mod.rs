@@ -26,7 +26,7 @@ use crate::{
 
 #[derive(Default)]
 pub(super) struct Manifest {
-    /// Unset if its id, start or end is missing or faulty.
+    /// `None` if the contest's id, start or end is missing or invalid.
     pub contest: Option<StatedContest>,
     pub problems: Vec<ProblemEntry>,
 }
@@ -40,7 +40,7 @@ pub(super) struct ProblemEntry {
     pub tests: TestSettings,
 }
 
-/// Reads as much of `text` as it can, and notes its faults in the order of their lines.
+/// Reads as much of `text` as possible, and reports its faults in line order.
 pub(super) fn read(
     path: &Path,
     text: &str,
@@ -87,7 +87,7 @@ fn has_unquoted_time(text: &str, offset: usize) -> bool {
     })
 }
 
-/// A lone `[problem]` table is read as a list of one.
+/// Returns an array's items. A lone `[problem]` table is read as a list of one.
 fn as_list(value: Spanned<DeValue>) -> Vec<Spanned<DeValue>> {
     match value.get_ref() {
         DeValue::Array(items) => items.to_vec(),
@@ -120,7 +120,7 @@ fn read_contest(keys: &mut Keys, now: Moment) -> Option<StatedContest> {
         ..StatedContest::default()
     };
 
-    // Every key is read before a missing one ends the function, so that all their faults are reported.
+    // Return early only after every key has been read, so that all the faults are reported.
     let start = start?.resolve(now, now);
     Some(StatedContest {
         id: id?,

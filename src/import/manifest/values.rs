@@ -1,4 +1,4 @@
-//! Reads a TOML table one key at a time, so that one fault does not hide the next, and each type of value in it.
+//! Reads a TOML table one key at a time, so that one fault does not hide the next, and parses each type of value.
 
 use std::str::FromStr;
 
@@ -13,7 +13,7 @@ use crate::{
     import::words::{parse_word, split_names},
 };
 
-/// Faults sort by their place in the text.
+/// A fault in the manifest. Faults sort by their position in the text.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Fault {
     /// In bytes from the start of the text.
@@ -23,9 +23,9 @@ pub(super) struct Fault {
 
 pub(super) struct Keys<'text, 'faults> {
     unread: DeTable<'text>,
-    /// A missing key has no place of its own, so it is reported at the start of its table.
+    /// Where the table starts. A missing key is reported there.
     table_offset: usize,
-    /// The keys that have been asked for, in that order. The message for an unknown key lists them.
+    /// The keys asked for so far, in order. The message for an unknown key lists them.
     known: Vec<&'static str>,
     faults: &'faults mut Vec<Fault>,
 }
@@ -40,7 +40,7 @@ impl<'text, 'faults> Keys<'text, 'faults> {
         self.unread.remove(key)
     }
 
-    /// Gives `None` if the key is absent, or if `read` refuses the value, which is a fault.
+    /// Returns `None` if the key is absent. If `read` rejects the value, reports a fault and returns `None`.
     pub fn optional<T>(
         &mut self,
         key: &'static str,
@@ -56,7 +56,7 @@ impl<'text, 'faults> Keys<'text, 'faults> {
         }
     }
 
-    /// Reads as [`Self::optional`] does, but an absent key is a fault too.
+    /// Like [`Self::optional`], but an absent key is a fault too.
     pub fn required<T>(
         &mut self,
         key: &'static str,
@@ -68,7 +68,7 @@ impl<'text, 'faults> Keys<'text, 'faults> {
         self.optional(key, read)
     }
 
-    /// A mistyped key would otherwise leave its setting at the default, unnoticed.
+    /// Reports each unread key as a fault. A mistyped key would otherwise leave its setting at the default, unnoticed.
     pub fn refuse_unknown_keys(self) {
         for key in self.unread.keys() {
             let message = format!("`{}` is none of {}", escape(&key.to_string()), self.known.join(", "));
@@ -77,7 +77,7 @@ impl<'text, 'faults> Keys<'text, 'faults> {
     }
 }
 
-/// Numbers and times count as text too, so that they need no quotes.
+/// Reads text. Integers and times are accepted too, so that they need no quotes.
 pub(super) fn text(value: &DeValue) -> Result<String, String> {
     match value {
         DeValue::String(text) => Ok(text.to_string()),
@@ -125,7 +125,7 @@ fn keyword(value: &DeValue) -> Option<String> {
     value.as_str().map(|text| text.trim().to_ascii_lowercase())
 }
 
-/// A list, or one text with commas.
+/// Reads a list of names, or one comma-separated string.
 pub(super) fn names(value: &DeValue) -> Result<Vec<String>, String> {
     match value.as_array() {
         Some(items) => items.iter().map(|item| text(item.get_ref())).collect(),

@@ -1,4 +1,4 @@
-//! Reads one of a package's files of settings a key at a time, so that the unread keys can be warned of.
+//! Reads one of a package's settings files a key at a time, so that unread keys can be reported.
 
 use std::path::{Path, PathBuf};
 
@@ -12,10 +12,10 @@ use crate::{
     limits::{MAX_NESTING_DEPTH, MAX_PACKAGE_CONFIG_BYTES, MAX_YAML_NODES, MAX_YAML_TEXT_BYTES},
 };
 
-/// The keys inside these maps count as keys of the file, such as `limits.memory`.
+/// Maps whose keys are flattened into the file's own, as in `limits.memory`.
 const SECTIONS: [&str; 3] = ["limits", "scoring", "grading"];
 
-/// Keys that serve the tools that prepare a package, or spare a judge some runs. No result depends on them.
+/// Keys that only serve the tools that prepare a package, or save a judge some runs. No result depends on them.
 const KEYS_FOR_TOOLS: [&str; 9] = [
     "uuid",
     "version",
@@ -48,7 +48,7 @@ pub(super) struct ConfigFile {
 }
 
 impl ConfigFile {
-    /// A file that is absent or cannot be read has no keys, in this constructor and in the others.
+    /// Reads a YAML file. In every constructor, an absent or unreadable file has no keys.
     pub fn yaml(files: &dyn FileTree, path: PathBuf, constants: &Constants, remarks: &mut Remarks) -> Self {
         Self::read(
             files,
@@ -58,12 +58,12 @@ impl ConfigFile {
         )
     }
 
-    /// A file of `key = value` lines.
+    /// Reads a file of `key = value` lines.
     pub fn ini(files: &dyn FileTree, path: PathBuf, remarks: &mut Remarks) -> Self {
         Self::read(files, path, parse_ini, remarks)
     }
 
-    /// A file that holds nothing but the value of `key`.
+    /// Reads a file that holds nothing but the value of `key`.
     pub fn single_value(files: &dyn FileTree, path: PathBuf, key: &str, remarks: &mut Remarks) -> Self {
         Self::read(files, path, |text| Ok(Map::from_iter([(key.to_owned(), text.trim().into())])), remarks)
     }
@@ -89,12 +89,12 @@ impl ConfigFile {
         self.unread.contains_key(key)
     }
 
-    /// Gives the value and leaves the key unread, for a setting that is honoured only in part.
+    /// Returns the value and leaves the key unread, for a setting that is only partly honoured.
     pub fn peek(&self, key: &str) -> Option<&Value> {
         self.unread.get(key)
     }
 
-    /// Gives `None` if the key is absent, or with a warning if `convert` refuses the value.
+    /// Returns `None` if the key is absent. If `convert` rejects the value, warns and returns `None`.
     pub fn take<T>(
         &mut self,
         key: &str,
@@ -175,7 +175,7 @@ fn parse_yaml(text: &str) -> Result<Map<String, Value>, String> {
     Ok(keys)
 }
 
-/// The library's message for a limit gives the count that it reached, and not the limit.
+/// Rewords the library's errors about limits, which give the count reached instead of the limit.
 fn describe_yaml_error(error: &serde_saphyr::Error) -> String {
     match error {
         serde_saphyr::Error::AliasError { error, .. } => describe_yaml_error(error),
@@ -204,7 +204,7 @@ fn parse_ini(text: &str) -> Result<Map<String, Value>, String> {
     Ok(keys)
 }
 
-/// Takes off the quotes, and the comment that may follow the value.
+/// Strips the quotes, and any comment after the value.
 fn ini_value(text: &str) -> &str {
     for quote in ['"', '\''] {
         if let Some((value, _)) = text.strip_prefix(quote).and_then(|rest| rest.split_once(quote)) {

@@ -45,9 +45,9 @@ impl DataFolder {
 pub(super) struct GroupFolder {
     pub path: PathBuf,
     pub config: ConfigFile,
-    /// The tests in this folder itself, without those of its subgroups.
+    /// The number of tests directly in this folder, not counting its subgroups.
     pub test_count: usize,
-    /// Only the folders that hold tests.
+    /// The subfolders that hold tests.
     pub subgroups: Vec<GroupFolder>,
 }
 
@@ -67,7 +67,7 @@ impl GroupFolder {
             let child = input.ancestors().find(|ancestor| ancestor.parent() == Some(&path));
             if child == Some(input) {
                 test_count += 1;
-                // No setting of a single test can be honoured.
+                // The judge supports no per-test settings, so warn of any.
                 ConfigFile::yaml(files, input.with_extension("yaml"), constants, remarks)
                     .warn_of_unread_keys(remarks);
             } else {
@@ -81,12 +81,12 @@ impl GroupFolder {
         Self { path, config, test_count, subgroups }
     }
 
-    /// How many results the folder's own result is made of.
+    /// The number of results that make up the folder's result: one for each test and subgroup.
     pub fn part_count(&self) -> usize {
         self.test_count + self.subgroups.len()
     }
 
-    /// Whether this folder's settings, or those of one below it, have any of `keys`.
+    /// Whether the settings of this folder, or of any folder below it, have one of `keys`.
     pub fn mentions(&self, keys: &[&str]) -> bool {
         keys.iter().any(|key| self.config.has(key)) || self.subgroups.iter().any(|group| group.mentions(keys))
     }
@@ -99,7 +99,8 @@ impl GroupFolder {
     }
 }
 
-/// The file got its new name between two drafts of one version, so the version does not tell which it has.
+/// Reads a folder's settings under either file name. The file was renamed between two drafts of one format version, so
+/// the version does not tell which name to expect.
 fn read_config(
     files: &dyn FileTree,
     folder: &Path,

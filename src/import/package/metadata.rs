@@ -16,10 +16,10 @@ use crate::{
 const PROBLEM_YAML: &str = "problem.yaml";
 const TIME_LIMIT_FILE: &str = ".timelimit";
 const DOMJUDGE_INI: &str = "domjudge-problem.ini";
-/// A folder that has any of these is a package.
+/// A folder that has any of these files is a package.
 pub(super) const FILE_NAMES: [&str; 3] = [PROBLEM_YAML, TIME_LIMIT_FILE, DOMJUDGE_INI];
 
-/// The language of a name or a statement that states none.
+/// The language assumed for a name or a statement that states none.
 pub(super) const DEFAULT_LANGUAGE: &str = "en";
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -39,13 +39,13 @@ pub(super) struct Metadata {
     pub time_limit_ms: Option<u32>,
     pub memory_limit_mb: Option<u32>,
     pub is_scored: bool,
-    /// Whether a program of the package gives each test its score, in the legacy format.
+    /// Whether the package's validator scores each test (legacy format only).
     pub is_scored_by_validator: bool,
     pub constants: Constants,
 }
 
 impl Metadata {
-    /// Where the files disagree, `problem.yaml` comes first, and DOMjudge's file last.
+    /// Reads all three files. Where they disagree, `problem.yaml` wins, then `.timelimit`, then DOMjudge's file.
     pub fn read(files: &dyn FileTree, folder: &Path, remarks: &mut Remarks) -> Self {
         let mut metadata = Self::read_yaml(files, folder, remarks);
 
@@ -92,7 +92,7 @@ impl Metadata {
         }
     }
 
-    /// The name in `language`, or else in English, or else in any language.
+    /// Returns the problem's name in `language`, or else in English, or else in any language.
     pub fn name_in(&self, language: &str) -> Option<String> {
         let names = &self.names_by_language;
         names.get(language).or(names.get(DEFAULT_LANGUAGE)).or(names.values().next()).cloned()

@@ -1,7 +1,7 @@
-//! Reads what a problem's folder says besides its tests. It may be a package in the Kattis format.
+//! Reads everything in a problem's folder except its tests. The folder may be a package in the Kattis format.
 //!
-//! A package is written for another judge, and its tests are of use without the rest. So whatever of the
-//! rest cannot be read or honoured is a warning, and never a fault.
+//! A package is written for another judge, and its tests are usable on their own. So anything else in it that cannot be
+//! read or honoured is a warning, never a fault.
 
 mod config_file;
 mod group_folders;
@@ -24,7 +24,7 @@ use crate::contest::{Group, RunLimits, StatedProblem};
 
 const OWN_RULES: &str = "is not used, since the judge checks and scores answers by its own rules";
 
-/// The folders of a package that would change the contest and have no counterpart here, each with its warning.
+/// Package folders that would affect the contest but are not supported here, each with its warning.
 const UNUSED_FOLDERS: [(&str, &str); 5] = [
     ("include", "is not added to contestants' programs"),
     ("output_validator", OWN_RULES),
@@ -37,7 +37,7 @@ fn is_package(files: &dyn FileTree, folder: &Path) -> bool {
     metadata::FILE_NAMES.iter().any(|name| files.has_file(&folder.join(name)))
 }
 
-/// A problem's folder. One that is no package has only its statement, attachments and harnesses to give.
+/// A problem's folder. If it is not a Kattis package, it supplies only a statement, attachments and harnesses.
 pub(super) struct Package<'a> {
     context: Context<'a>,
     pub folder: &'a Path,
@@ -45,7 +45,7 @@ pub(super) struct Package<'a> {
 }
 
 impl<'a> Package<'a> {
-    /// A lone path of tests may be a problem's folder, which holds its statement and settings too.
+    /// Reads the problem's folder, if `paths` is a single folder. With several paths, only their tests are read.
     pub fn among(context: Context<'a>, paths: &'a [PathBuf], remarks: &mut Remarks) -> Option<Self> {
         if let [only_path] = paths {
             return context.files.has_folder(only_path).then(|| Self::read(context, only_path, remarks));
@@ -69,7 +69,7 @@ impl<'a> Package<'a> {
         Self { context, folder, metadata }
     }
 
-    /// Gives `problem` the folder's attachments, and the statement, title and limits that it does not have yet.
+    /// Adds the folder's attachments to `problem`, and fills in its statement, title and limits where they are unset.
     pub fn fill_settings(&self, problem: &mut StatedProblem, remarks: &mut Remarks) {
         let files = self.context.files;
         let attachment_folder = self.folder.join("attachments");
@@ -77,7 +77,7 @@ impl<'a> Package<'a> {
             attach_folder(files, &attachment_folder, problem, remarks);
         }
         let needs_statement = problem.statement.is_empty() && !self.fill_own_statement(problem, remarks);
-        // A statement that is not needed may still hold the title, but its flaws do not matter.
+        // Even an unused statement may supply the title, so read it, but drop its warnings.
         let mut unreported = Remarks::default();
         let statement_remarks = if needs_statement { &mut *remarks } else { &mut unreported };
         let statement = Statement::read(files, self.folder, &self.metadata, statement_remarks);
@@ -112,7 +112,7 @@ impl<'a> Package<'a> {
         }
     }
 
-    /// Returns whether the folder has a statement in this judge's own place for it, which comes first.
+    /// Reads `statement.md` or `statement.txt`, which wins over a package's statement. Returns whether either exists.
     fn fill_own_statement(&self, problem: &mut StatedProblem, remarks: &mut Remarks) -> bool {
         let paths = ["statement.md", "statement.txt"].map(|name| self.folder.join(name));
         let Some(path) = paths.iter().find(|path| self.context.files.has_file(path)) else { return false };
@@ -122,7 +122,7 @@ impl<'a> Package<'a> {
         true
     }
 
-    /// Gives `problem` and `groups` the package's scores, unless `groups` has points already.
+    /// Fills in `problem` and `groups` from the package's scores, unless `groups` has points already.
     pub fn fill_points(
         &self,
         problem: &mut StatedProblem,
@@ -141,7 +141,7 @@ impl<'a> Package<'a> {
             *groups = scores.groups;
             problem.points = problem.points.or(scores.total);
         } else {
-            // Reading the scores marks their keys as read, so that only the other keys are warned of.
+            // Read the scores only to mark their keys as read, so that the warning below lists just the other keys.
             scores::read(&mut data, &self.metadata, &mut Remarks::default());
         }
         data.warn_of_unread_keys(remarks);

@@ -1,6 +1,6 @@
 //! Chooses one of a package's statements, and reads it.
 //!
-//! Comments are taken out: contestants can read the source, and a comment may hold the jury's notes on the solution.
+//! Comments are stripped: contestants can read the source, and a comment may hold the jury's notes on the solution.
 
 use std::path::{Path, PathBuf};
 
@@ -19,14 +19,14 @@ use crate::{
     limits::{MAX_NAME_CHARS, MAX_STATEMENT_CHARS, MAX_TEST_INPUT_BYTES},
 };
 
-/// The second is the legacy format's.
+/// The folders that hold statements. `problem_statement` is the legacy format's name.
 const FOLDER_NAMES: [&str; 2] = ["statement", "problem_statement"];
-/// DOMjudge looks for these at the top of the package.
+/// The statements that DOMjudge looks for at the top of a package.
 const DOMJUDGE_FILE_NAMES: [&str; 3] = ["problem.txt", "problem.html", "problem.pdf"];
 const TITLE_COMMAND: &str = "\\problemname";
 const PLAIN_TITLE_COMMENT: &str = "%% plainproblemname:";
 
-/// In the order of how well contestants can be shown them.
+/// A statement's markup, ordered from the best to the worst for showing to contestants.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Markup {
     Markdown,
@@ -56,17 +56,17 @@ impl StatementFile {
     }
 }
 
-/// All parts are empty if the package has no statement that can be shown.
+/// A package's statement. The text is empty if the package has none that can be shown.
 #[derive(Default)]
 pub(super) struct Statement {
     pub text: String,
     pub format: StatementFormat,
-    /// Where the paths of its pictures start.
+    /// The folder that the pictures' paths are relative to.
     pub folder: PathBuf,
     /// The statement as a PDF, in each language that has one.
     pub pdfs: Vec<PathBuf>,
     pub language: String,
-    /// A legacy package may give its name nowhere but in its statement.
+    /// The title found in the statement. A legacy package may give its name nowhere else.
     pub title: Option<String>,
 }
 
@@ -131,7 +131,7 @@ fn list_statement_files(files: &dyn FileTree, folder: &Path) -> Vec<PathBuf> {
     for name in FOLDER_NAMES {
         paths.extend(files.list(&folder.join(name)).unwrap_or_default());
     }
-    // In any other folder, a `problem.txt` may be the jury's own notes.
+    // Outside a package, a `problem.txt` may be the jury's own notes.
     if is_package(files, folder) {
         paths.extend(
             DOMJUDGE_FILE_NAMES.iter().map(|name| folder.join(name)).filter(|path| files.has_file(path)),

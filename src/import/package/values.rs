@@ -1,4 +1,4 @@
-//! Reads each type of value in a package's settings, and fills in its constants. An error is the message for the user.
+//! Parses each type of value in a package's settings, and fills in its constants. Errors are messages for the user.
 
 use std::collections::HashMap;
 
@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use crate::limits::{MAX_NAME_CHARS, MAX_POINTS_PER_PROBLEM};
 
-/// Templates leave keys such as `author:` with nothing after them.
+/// Whether a value is empty. Templates leave keys such as `author:` with nothing after them.
 pub(super) fn is_blank(value: &Value) -> bool {
     match value {
         Value::Null => true,
@@ -17,7 +17,7 @@ pub(super) fn is_blank(value: &Value) -> bool {
     }
 }
 
-/// Numbers count as text too, so that they need no quotes.
+/// Reads text. Numbers and booleans are accepted too, so that they need no quotes.
 pub(super) fn text(value: &Value) -> Result<String, String> {
     match value {
         Value::String(text) => Ok(text.trim().to_owned()),
@@ -34,7 +34,7 @@ pub(super) fn name(value: &Value) -> Result<String, String> {
     Ok(name)
 }
 
-/// The legacy format parts words by spaces, and the later ones list them.
+/// Reads a list of words. The legacy format separates them with spaces, and later formats use a YAML list.
 pub(super) fn words(value: &Value) -> Result<Vec<String>, String> {
     match value {
         Value::Array(items) => items.iter().map(text).collect(),
@@ -79,7 +79,7 @@ impl Constants {
     pub fn from_yaml(value: &Value) -> Result<Self, String> {
         let mut texts = HashMap::new();
         for (name, constant) in value.as_object().ok_or("a map of names to values is expected")? {
-            // No text can refer to so long a name, and each variant would get a copy of it.
+            // No text can refer to a name this long, and copying it for each variant would waste memory.
             if name.len() > MAX_CONSTANT_NAME_BYTES {
                 continue;
             }
@@ -105,7 +105,7 @@ impl Constants {
         self.replace(text, "\\constant{", "}", max_bytes)
     }
 
-    /// A name that is no constant stays as it is written, as the format says.
+    /// Replaces each constant between `opening` and `closing`. An unknown name is left as written, as the format says.
     fn replace(&self, text: &str, opening: &str, closing: &str, max_bytes: usize) -> Result<String, String> {
         let mut filled = String::new();
         let mut rest = text;

@@ -1,4 +1,4 @@
-//! Chooses what each of a roster's columns is taken for.
+//! Decides what each of a roster's columns means.
 
 use itertools::Itertools;
 
@@ -16,21 +16,21 @@ use crate::{
     },
 };
 
-/// Columns count from 0 here.
+/// The meaning of each column. Column indexes count from 0.
 pub(super) struct Columns {
     pub id: Option<usize>,
-    /// The display name is these joined by spaces.
+    /// The columns that make the display name, joined by spaces.
     pub name: Vec<usize>,
     pub role: Option<usize>,
     pub token: Option<usize>,
     pub attributes: Vec<(usize, AttributeName)>,
-    /// Each column with the reason why it is left out.
+    /// The unused columns, each with the reason.
     left_out: Vec<(usize, String)>,
 }
 
-/// The columns that have not been taken for anything yet.
+/// The columns that have no meaning assigned yet.
 struct Free {
-    /// With their simplified headings.
+    /// Each column's index and simplified heading.
     columns: Vec<(usize, String)>,
 }
 
@@ -54,7 +54,7 @@ impl Free {
             parts.into_iter().flatten().collect()
         };
         match (name, self.find(headings::FIRST_NAME_BESIDE_NAME), last) {
-            // A file of credentials has the whole name in one column, and any other is an attribute.
+            // A credentials file has the whole name in one column, so any other name column is an attribute.
             (Some(name), ..) if self.find(headings::TOKEN).is_some() => vec![name],
             (Some(_), _, Some(_))
                 if first.is_none() && name == self.find(headings::NAME_BESIDE_LAST_NAME) =>
@@ -68,13 +68,13 @@ impl Free {
         }
     }
 
-    /// A form may have an empty column for names beside the one that it has asked for.
+    /// Discards empty name columns. A form may export one beside the name column that people filled in.
     fn take_empty_names(&mut self, sheet: &Sheet) {
         self.columns
             .retain(|(column, heading)| !headings::NAME.contains(&&**heading) || sheet.has_values(*column));
     }
 
-    /// Two lists that stand side by side have the same headings.
+    /// Fails if a `taken` column's heading appears again, which suggests two lists side by side.
     fn refuse_second_list(&self, sheet: &Sheet, taken: &[usize]) -> Result<(), String> {
         let is_repeat = |(column, heading): &&(usize, String)| {
             !heading.is_empty()
@@ -156,7 +156,7 @@ impl Columns {
         self.left_out.push((column, reason));
     }
 
-    /// The heading without what no attribute's name may hold, or else the column's number.
+    /// Returns a free attribute name: the heading without forbidden characters, or else `column N`.
     fn unused_name(&self, heading: &str, column: usize) -> Option<AttributeName> {
         let words = heading
             .split(|letter: char| letter.is_whitespace() || letter.is_control() || "=,".contains(letter));
@@ -168,7 +168,7 @@ impl Columns {
         names.into_iter().find(|name| self.attributes.iter().all(|(_, taken)| taken != name))
     }
 
-    /// What the user is told, a line for each use.
+    /// Tells the user how the columns are used, one line for each use.
     pub fn describe(&self, sheet: &Sheet) -> Vec<String> {
         let label = |&column: &usize| match sheet.heading(column) {
             "" => format!("column {}", column + 1),
@@ -202,7 +202,7 @@ impl Columns {
     }
 }
 
-/// The column that the user names. A heading wins over a number.
+/// Finds the column that the user named, by heading or else by number.
 fn find_named(sheet: &Sheet, named: &str) -> Result<usize, String> {
     let columns = || 0..sheet.width();
     let exactly = || columns().find(|&column| sheet.heading(column) == named.trim());
@@ -223,13 +223,13 @@ fn find_named(sheet: &Sheet, named: &str) -> Result<usize, String> {
     })
 }
 
-/// Refuses a guess at the columns that might misname people, or publish their addresses. The error names the flags
-/// that settle the doubt.
+/// Refuses a guess at the columns that might misname people, or publish their e-mail addresses. The error names the
+/// flags that settle the doubt.
 pub(super) fn check_guesses(sheet: &Sheet, columns: &Columns, choices: &ColumnChoices) -> Result<(), String> {
     if choices.name.is_empty() {
         check_teams_are_the_contestants(sheet, columns)?;
     }
-    // A file of credentials has ids that are public already.
+    // The ids in a credentials file are public already.
     if choices.id.is_none() && columns.token.is_none() {
         check_ids_are_no_addresses(sheet, columns)?;
     }
@@ -240,7 +240,7 @@ fn values<'a>(sheet: &'a Sheet, column: usize) -> impl Iterator<Item = &'a str> 
     sheet.rows.iter().map(move |row| row.cell(column)).filter(|cell| !cell.is_empty())
 }
 
-/// A column of teams gives the names only if no other column may hold people's, and each team has one line.
+/// Accepts a team column as the names only if no other column may hold people's names, and each team has one line.
 fn check_teams_are_the_contestants(sheet: &Sheet, columns: &Columns) -> Result<(), String> {
     let &[teams] = &columns.name[..] else { return Ok(()) };
     if !headings::TEAM.contains(&&*simplify(sheet.heading(teams))) {

@@ -1,8 +1,8 @@
-//! The headings by which a roster's columns are known. Each list has the best first, written as [`simplify`] leaves it.
+//! The headings that identify a roster's columns. Each list is in order of preference, in the form [`simplify`] returns.
 
 pub(super) const ID: &[&str] =
     &["id", "participantid", "username", "login", "userid", "studentid", "teamid", "handle", "логин"];
-/// Headings of ids that may also be somebody's value in a column.
+/// Id headings that could also be a value in somebody's row.
 pub(super) const WEAK_ID: &[&str] = &["user", "participant"];
 pub(super) const NAME: &[&str] = &[
     "displayname",
@@ -24,11 +24,11 @@ pub(super) const NAME: &[&str] = &[
     "nombre",
     "姓名",
 ];
-/// Headings that give the names only if no column of personal names does.
+/// Name headings that are used only if there is no column of personal names.
 pub(super) const WEAK_NAME: &[&str] =
     &["student", "pupil", "contestant", "ученик", "участник", "teamname", "team"];
 pub(super) const TEAM: &[&str] = &["teamname", "team"];
-/// Columns that stand beside a team's name, and hold no contestant's.
+/// Headings of columns that often stand beside a team's name, and never hold a contestant's name.
 pub(super) const NO_NAME: &[&str] = &[
     "school",
     "university",
@@ -54,7 +54,7 @@ pub(super) const FIRST_NAME: &[&str] = &[
     "voornaam",
     "imię",
 ];
-/// Beside one of these, a plain `name` or `nom` is the family name.
+/// First-name headings beside which a plain `name` or `nom` is the family name.
 pub(super) const FIRST_NAME_BESIDE_NAME: &[&str] = &["vorname", "prénom", "prenom", "voornaam"];
 pub(super) const LAST_NAME: &[&str] = &[
     "lastname",
@@ -71,17 +71,17 @@ pub(super) const LAST_NAME: &[&str] = &[
     "cognome",
     "sobrenome",
 ];
-/// Stands before the last name, as in `van der`.
+/// Headings for the prefix of a last name, such as `van der`.
 pub(super) const LAST_NAME_PREFIX: &[&str] = &["tussenvoegsel"];
 pub(super) const SECOND_LAST_NAME: &[&str] = &["segundoapellido"];
-/// Beside a last name, one of these is the first name.
+/// Headings that mean the first name when there is a last-name column too.
 pub(super) const NAME_BESIDE_LAST_NAME: &[&str] = &["name", "nombre", "nome"];
 pub(super) const ROLE: &[&str] = &["role"];
 pub(super) const TOKEN: &[&str] = &["token"];
-/// A heading that holds one of these is that of a secret, which must not become an attribute.
+/// A heading that contains one of these words marks a secret, which must not become an attribute.
 pub(super) const PARTS_OF_SECRET: &[&str] = &["token", "password", "passwort", "пароль"];
 
-/// Takes out a heading's spaces and punctuation, and puts it in lower case.
+/// Strips a heading's spaces and punctuation, and puts it in lower case.
 pub(super) fn simplify(heading: &str) -> String {
     heading.chars().filter(|character| character.is_alphanumeric()).collect::<String>().to_lowercase()
 }

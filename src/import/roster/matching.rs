@@ -1,4 +1,4 @@
-//! Works out which lines of a roster are newcomers, and which are people whom the contest has already.
+//! Works out which lines of a roster are newcomers, and which are people already in the contest.
 
 use std::collections::{HashMap, HashSet};
 
@@ -11,7 +11,7 @@ use crate::{
     import::remarks::{Imported, Refusal, Remarks},
 };
 
-/// What becomes of a line about somebody whom the contest has already.
+/// What to do with a line about somebody who is already in the contest.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Existing {
     Refused,
@@ -22,12 +22,12 @@ pub(crate) enum Existing {
 pub(crate) struct Plan {
     pub newcomers: Vec<StatedParticipant>,
     pub changed: Vec<StatedParticipant>,
-    /// A line for each of the `changed`, with what was there before.
+    /// One line of text for each of `changed`, with the old and new values.
     pub differences: Vec<String>,
     pub unchanged_count: usize,
 }
 
-/// A line without an id is matched by its name, or gets an id that is made up.
+/// Sorts the lines into newcomers and updates. A line without an id is matched by name, or else gets a made-up id.
 pub(crate) fn plan(
     contest_id: &str,
     mut lines: Vec<Line>,
@@ -92,7 +92,7 @@ fn difference(old: &Participant, new: &Participant) -> String {
     format!("{} ({}): {}", old.id, escape(&old.display_name), changes.join(", "))
 }
 
-/// Where a line has no id and is about a participant, gives it that participant's id.
+/// Gives each line without an id the id of the participant whom it names, if there is one.
 fn match_by_name(lines: &mut [Line], present: &[Participant], existing: Existing, remarks: &mut Remarks) {
     let stated_ids: HashSet<String> = lines.iter().map(|line| line.participant.id.clone()).collect();
     let unclaimed = present.iter().filter(|one| one.is_contestant() && !stated_ids.contains(&*one.id));
@@ -131,13 +131,13 @@ fn match_by_name(lines: &mut [Line], present: &[Participant], existing: Existing
     }
 }
 
-/// Whether the line contradicts none of the person's attributes.
+/// Whether the line is consistent with the person's attributes.
 fn agrees(person: &Participant, line: &StatedParticipant) -> bool {
     let Ok(merged) = person.attributes.changed_by(&line.attributes) else { return false };
     person.attributes.iter().all(|own| merged.value(&own.name) == &*own.value)
 }
 
-/// New ids count on from the highest that has been used: p001, p002 and so on.
+/// Gives each line without an id a new one, counting on from the highest used so far: p001, p002 and so on.
 fn make_up_ids(lines: &mut [Line], present: &[Participant], deleted_ids: &[String], contest_id: &str) {
     let ids = present
         .iter()

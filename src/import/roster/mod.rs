@@ -29,21 +29,21 @@ use crate::{
     limits::MAX_PARTICIPANTS_PER_IMPORT,
 };
 
-/// A grade book has rows like these, in place of a person.
+/// Words that mark a grade book's summary rows, which name no person.
 const FILLER_WORDS: &[&str] =
     &["pointspossible", "total", "totals", "average", "итого", "всего", "gesamt", "summe", "totaal", "razem"];
-/// A school's roster may say these for `contestant`.
+/// Words that a school's roster may use for `contestant`.
 const PUPIL_ROLES: &[&str] = &["student", "pupil", "learner"];
 const MAX_LINES_NAMED: usize = 20;
-/// In place of the column of ids, this has ids made up.
+/// The value of `--id-column` that asks for made-up ids.
 const NO_COLUMN: &str = "none";
 const MADE_UP_ID_START: &str = "p";
 const MIN_DIGITS_OF_MADE_UP_ID: usize = 3;
-/// Deleted rows leave gaps, so row numbers may run to twice their count and this many more.
+/// Ids count as row numbers if none exceeds twice their count plus this margin, since deleted rows leave gaps.
 const SPARE_ROW_NUMBERS: usize = 10;
 
 pub(crate) struct RosterFile<'a> {
-    /// What messages call the file.
+    /// The file's name in messages.
     pub name: &'a Path,
     pub bytes: &'a [u8],
     /// The encoding that the user has stated for this file. Only a byte order mark overrides it.
@@ -67,7 +67,7 @@ pub(crate) struct ColumnChoices {
     pub id: Option<String>,
     pub name: Vec<String>,
     pub ignored: Vec<String>,
-    /// 0 if the roster has no header.
+    /// The header's line number, or 0 if the roster has no header.
     pub header_line: Option<usize>,
 }
 
@@ -82,22 +82,22 @@ impl ColumnChoices {
 
 /// One person of a roster.
 pub(crate) struct Line {
-    /// Where a message sends the user to look.
+    /// The line's location, for messages.
     pub place: String,
     /// The id is empty if the roster gives none.
     pub participant: StatedParticipant,
-    /// Only a file of credentials has one.
+    /// Empty unless the roster is a credentials file.
     pub token: String,
 }
 
-/// Whether a line may leave its id out, where the roster has a column of ids.
+/// Whether a line may have a blank id when the roster has an id column.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum BlankIds {
     Refused,
     Allowed,
 }
 
-/// The notes say how the file has been read.
+/// Reads a roster. The notes in the result say how the file was interpreted.
 pub(crate) fn read(
     file: &RosterFile,
     contest_id: &str,
@@ -152,7 +152,7 @@ pub(crate) fn read_credentials(file: &RosterFile) -> Imported<Vec<Line>> {
     })
 }
 
-/// Takes another contest's contestants for a roster. A disqualification stays behind in its contest.
+/// Makes a roster of another contest's contestants. Disqualifications are not carried over.
 pub(crate) fn from_contest(contest_id: &str, participants: Vec<StatedParticipant>) -> Imported<Vec<Line>> {
     Remarks::collect(contest_id, |remarks| {
         let mut lines = Vec::new();
@@ -220,7 +220,7 @@ fn read_people(
         add_fault(header.line, fault);
     }
     for row in &sheet.rows {
-        // Without a header, a title is known by having no room for the name.
+        // Without a header, a leading row that is too short to hold the name is taken for a title.
         let is_title = sheet.header.is_none()
             && people.is_empty()
             && columns.name.iter().any(|&column| column >= row.width());
@@ -262,7 +262,7 @@ fn is_filler(row: &Row, columns: &Columns) -> bool {
 fn read_person(row: &Row, columns: &Columns, blank_ids: BlankIds) -> Result<Person, String> {
     let cell = |column: usize| {
         let cell = row.cell(column);
-        // A file of credentials has an apostrophe before what a spreadsheet would take for a formula.
+        // A credentials file has an apostrophe before any value that a spreadsheet would take for a formula.
         let unescaped =
             cell.strip_prefix('\'').filter(|rest| columns.token.is_some() && as_text(rest) == cell);
         unescaped.unwrap_or(cell)
@@ -298,14 +298,14 @@ fn read_person(row: &Row, columns: &Columns, blank_ids: BlankIds) -> Result<Pers
     Ok(Person { line: row.line, participant, token: columns.token.map_or("", cell).to_owned() })
 }
 
-/// Marks the ids that nobody chose, and that are somebody else's in another contest.
+/// Marks the ids that nobody chose, such as row numbers. The same id may mean another person in another contest.
 fn mark_made_up_ids(people: &mut [Person], numbers_responses: bool, contest_id: &str, remarks: &mut Remarks) {
     let number = |person: &Person| person.participant.id.parse::<usize>().ok();
     let count = people.iter().filter_map(number).count();
     let highest = people.iter().filter_map(number).max().unwrap_or(0);
     let are_row_numbers = highest <= 2 * count + SPARE_ROW_NUMBERS || numbers_responses;
     for person in people {
-        // A file of credentials does not say where its ids come from.
+        // A credentials file does not say whether its ids were made up, so judge by their form.
         let is_from_an_import = !person.token.is_empty() && looks_made_up(&person.participant.id);
         if is_from_an_import || (are_row_numbers && number(person).is_some()) {
             person.participant.id_made_up_for = Some(contest_id.to_owned());
@@ -318,8 +318,8 @@ fn mark_made_up_ids(people: &mut [Person], numbers_responses: bool, contest_id: 
     }
 }
 
-/// Microsoft Forms gives each response an `ID`, a start time and a completion time. The numbers may start anywhere,
-/// since deleted responses keep theirs.
+/// Whether the id column holds the response numbers of Microsoft Forms, which gives each response an `ID`, a start time
+/// and a completion time. The numbers may start anywhere, since deleted responses keep theirs.
 fn numbers_responses(sheet: &Sheet, columns: &Columns) -> bool {
     columns.id.is_some_and(|column| simplify(sheet.heading(column)) == "id")
         && sheet.rows.iter().any(|row| row.cells().filter(|cell| has_time_of_day(cell)).count() >= 2)
@@ -330,8 +330,8 @@ fn looks_made_up(id: &str) -> bool {
     digits.len() >= MIN_DIGITS_OF_MADE_UP_ID && digits.bytes().all(|digit| digit.is_ascii_digit())
 }
 
-/// Somebody who fills a form in twice has two lines with the same name and e-mail address. The later one counts, under
-/// the earlier one's id, which the contest may have already.
+/// Merges lines with the same name and e-mail address, as when somebody fills in a form twice. The later line wins, but
+/// takes the earlier line's id, which the contest may have already.
 fn without_repeats(lines: Vec<Person>, remarks: &mut Remarks) -> Vec<Person> {
     let mut people: Vec<Person> = Vec::new();
     let mut places = HashMap::new();

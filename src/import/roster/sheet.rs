@@ -7,20 +7,20 @@ use super::{
     headings::{self, simplify},
 };
 
-/// Where two delimiters fit equally well, the later one wins.
+/// The delimiters to try. If two fit equally well, the later one wins.
 const DELIMITERS: [char; 4] = ['|', ',', ';', '\t'];
-/// A title or notes may stand above the header.
+/// How many rows to search for the header, since a title or notes may stand above it.
 const MAX_ROWS_SEARCHED: usize = 20;
 
 pub(super) struct Row<'a> {
     pub line: usize,
     cells: csv::StringRecord,
-    /// As it stands in the file.
+    /// The row's raw text.
     text: &'a str,
 }
 
 impl Row<'_> {
-    /// Empty if the row is too short.
+    /// Returns the trimmed cell, or an empty string if the row is too short.
     pub fn cell(&self, column: usize) -> &str {
         self.cells.get(column).unwrap_or_default().trim()
     }
@@ -33,7 +33,7 @@ impl Row<'_> {
         self.cells.len()
     }
 
-    /// As in `Name:,Spring cup`.
+    /// Whether the row is a label and its value, as in `Name:,Spring cup`.
     fn is_label_with_value(&self) -> bool {
         self.filled_count() == 2 && self.cell(0).ends_with(':') && !self.cell(1).ends_with(':')
     }
@@ -50,7 +50,7 @@ pub(super) struct Sheet<'a> {
     delimiter: char,
 }
 
-/// A delimiter, with the line that would be the header under it.
+/// A delimiter, and the header line found with that delimiter.
 struct Layout {
     delimiter: char,
     header_line: Option<usize>,
@@ -78,12 +78,12 @@ impl<'a> Sheet<'a> {
         self.rows.iter().any(|row| !row.cell(column).is_empty())
     }
 
-    /// Empty if there is no header.
+    /// Returns the column's heading, or an empty string if there is no header.
     pub fn heading(&self, column: usize) -> &str {
         self.header.as_ref().map_or("", |header| header.cell(column))
     }
 
-    /// After a stray quote, the CSV reader silently takes the following lines into one cell.
+    /// Checks for stray or missing quotes. After a stray quote, the CSV reader silently joins the next lines into one cell.
     pub fn check_quoting(&self, row: &Row, width: usize) -> Result<(), String> {
         for cell in row.cells.iter().filter(|cell| cell.contains('\n')) {
             let is_closed = row.text.contains(&format!("\"{}\"", cell.replace('"', "\"\"")));
@@ -104,14 +104,14 @@ impl<'a> Sheet<'a> {
     }
 }
 
-/// How much a row looks like the header. The earlier fields count first.
+/// How much a row looks like the header. The fields are compared in order.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Merit {
     /// How many of the headings that the user has named are in the row.
     named_count: usize,
-    /// Two are enough. One alone may be somebody's value, as in a country `ID`.
+    /// How many known headings are in the row, capped at two. One alone may be a value, such as the country code `ID`.
     known_count: usize,
-    /// A title has few cells. Of the rows that have many, the first is the header.
+    /// The line, if the row has many cells. A title has few, so the first wide row is likely the header.
     line_if_wide: Option<Reverse<usize>>,
     has_sure_heading: bool,
     line: Reverse<usize>,
@@ -142,7 +142,7 @@ fn layout_with_header(text: &str, choices: &ColumnChoices) -> Option<Layout> {
     candidates.into_iter().max_by_key(|(merit, _)| *merit).map(|(_, layout)| layout)
 }
 
-/// The delimiter that gives the first rows the most cells.
+/// Picks the delimiter that gives the first rows the most cells.
 fn widest_layout(text: &str, header_line: Option<usize>) -> Layout {
     let cell_count = |&delimiter: &char| -> usize {
         let from_header = rows(text, delimiter).skip_while(|row| Some(row.line) < header_line);
@@ -151,7 +151,7 @@ fn widest_layout(text: &str, header_line: Option<usize>) -> Layout {
     Layout { delimiter: DELIMITERS.into_iter().max_by_key(cell_count).unwrap_or(','), header_line }
 }
 
-/// Leaves out empty rows, and the code fences that a chat puts round a table.
+/// Parses the rows, and skips empty ones and the code fences that a chat puts round a table.
 fn rows(text: &str, delimiter: char) -> impl Iterator<Item = Row<'_>> {
     let mut reader = csv::ReaderBuilder::new()
         .has_headers(false)
@@ -164,7 +164,7 @@ fn rows(text: &str, delimiter: char) -> impl Iterator<Item = Row<'_>> {
         // The reader cannot fail: the text is valid UTF-8 in memory, and a record may have any length.
         reader.read_record(&mut cells).ok()?.then_some(())?;
         let text = text.get(start.byte() as usize..reader.position().byte() as usize)?;
-        // The reader passes over empty lines as the start of the next record.
+        // The reader skips empty lines, but counts them as the start of the next record.
         let empty_lines = text.bytes().take_while(|&byte| byte == b'\n').count();
         Some(Row { line: start.line() as usize + empty_lines, cells, text })
     });

@@ -1,4 +1,4 @@
-//! Finds what in a roster is allowed, but is more likely a mistake.
+//! Finds things in a roster that are allowed, but are probably mistakes.
 
 use std::collections::HashMap;
 
@@ -32,7 +32,7 @@ pub(super) fn find(people: &[Person]) -> Vec<String> {
     warnings
 }
 
-/// Headings and footers inside a list, such as `Class 9A` and `Page 1 of 1`, stand out by their digits.
+/// Warns of names with digits, which are often headings or footers inside the list: `Class 9A`, `Page 1 of 1`.
 fn odd_names(people: &[Person]) -> Vec<String> {
     let is_odd = |person: &&Person| {
         person.participant.display_name.contains(|letter: char| letter.is_numeric() || letter == '#')
@@ -50,7 +50,8 @@ fn odd_names(people: &[Person]) -> Vec<String> {
     odd.into_iter().take(MAX_WARNINGS_OF_A_KIND).map(describe).collect()
 }
 
-/// Merged cells leave a value in only the first of their rows, and a comma in a name moves the cells after it.
+/// Warns of attributes that only some people have. Merged cells leave a value in only their first row, and a comma in a
+/// name shifts the cells after it.
 fn gaps(people: &[Person]) -> Vec<String> {
     let names = people.first().into_iter().flat_map(|person| person.participant.attributes.keys());
     let describe = |name: &String| {
@@ -69,7 +70,7 @@ fn gaps(people: &[Person]) -> Vec<String> {
     names.filter_map(describe).collect()
 }
 
-/// Pairs of lines that may be one person.
+/// Warns of pairs of lines that may be one person.
 fn twins(people: &[Person]) -> Vec<String> {
     let mut by_id = HashMap::new();
     let mut by_content = HashMap::new();

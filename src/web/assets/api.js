@@ -1,4 +1,4 @@
-// The judge's API as JSON, and the messages of it that several pages use. `proto/` describes every field.
+// Calls the judge's API as JSON, and defines the messages that several pages use. `proto/` describes every field.
 
 import { contestId } from "./page.js";
 import { NO_TIMEOUT, call } from "./server.js";
@@ -6,7 +6,7 @@ import { NO_TIMEOUT, call } from "./server.js";
 /** @import {Entry} from "./types.js" */
 
 /**
- * A time is RFC 3339 text, a length of time is seconds followed by `s`, and a 64-bit number is text.
+ * In JSON, a time is RFC 3339 text, a duration is seconds followed by `s`, and a 64-bit number is a string.
  * @typedef {{number: number, createTime: string, text: string}} Announcement
  * @typedef {{id: string, participantId: string, displayName: string, problemId: string, question: string, askTime: string, answer: string, answerTime?: string, audience: string, answeredBy: string}} Clarification
  * @typedef {{id: string, participantId: string, displayName: string, problemId: string, language: string, submitTime: string, verdict: string, points?: number, practice: boolean}} Submission
@@ -22,7 +22,10 @@ export const rpc = async (method, token, request, signal) =>
 export const exportFile = async (token, request) =>
   (await call("/sudoku_judge.v1.ContestService/Export", token, { body: request, signal: NO_TIMEOUT })).blob();
 
-/** The `field` of every page of one of this contest's lists. @param {string} method @param {string} token @param {string} field @param {object} filter @returns {Promise<any[]>} */
+/**
+ * Fetches every page of a list in this contest, and joins the items in each page's `field`.
+ * @param {string} method @param {string} token @param {string} field @param {object} filter @returns {Promise<any[]>}
+ */
 export async function listAll(method, token, field, filter = {}) {
   const items = [];
   let pageToken = "";
@@ -34,7 +37,7 @@ export async function listAll(method, token, field, filter = {}) {
   return items;
 }
 
-/** Such as `wrong-answer` for `VERDICT_WRONG_ANSWER`. @param {string} value @returns {string} */
+/** Converts `VERDICT_WRONG_ANSWER` to `wrong-answer`. @param {string} value @returns {string} */
 export const verdictWord = (value) => value.slice("VERDICT_".length).toLowerCase().replaceAll("_", "-");
 
 /** @param {string} word @returns {string} */
@@ -43,7 +46,7 @@ export const verdictValue = (word) => `VERDICT_${word.toUpperCase().replaceAll("
 /** @param {string | undefined} length @returns {number} */
 export const millisOf = (length) => 1000 * parseFloat(length ?? "0");
 
-/** A submission as the feeds have it. @param {Submission} submission @returns {Entry} */
+/** Converts an API submission to the form that the feeds use. @param {Submission} submission @returns {Entry} */
 export const entryOf = ({ id, problemId, submitTime, verdict, points, practice }) => ({
   id: Number(id),
   problem: problemId,

@@ -1,4 +1,4 @@
-// Choosing contestants by their attributes. The choice is kept in the address, as `where.class=9A`.
+// Filters contestants by their attributes. The filter is kept in the URL, as `where.class=9A`.
 
 import { address, settingChoice } from "./controls.js";
 import { Fetched } from "./fetched.js";
@@ -20,7 +20,10 @@ export function chosenAttributes() {
   return Object.fromEntries(chosen.map(([setting, value]) => [setting.slice(PREFIX.length), value]));
 }
 
-/** Those that `token` may choose by. They are fetched again when `version` changes. @param {string | null} token @param {string} version @returns {AttributeChoice[]} */
+/**
+ * Returns the attributes that `token` may filter by, fetching them again when `version` changes.
+ * @param {string | null} token @param {string} version @returns {AttributeChoice[]}
+ */
 export function attributeChoices(token, version) {
   const path = `/parts/${encodeURIComponent(contestId)}/attributes`;
   fetched.update(`${token} ${version}`, async () => (await call(path, token)).json());

@@ -1,6 +1,6 @@
-// The server's time, which runs on in the browser. The device's own clock may be wrong, and is not used.
+// Tracks the server's time in the browser. The device's own clock may be wrong, and is not used.
 
-/** A reading that is less than this behind the clock was only slow to arrive. */
+/** A server time that is less than this behind our clock was only slow to arrive, and is ignored. */
 const MAX_DELAY_MS = 1500;
 
 let offset = -Infinity;

@@ -1,4 +1,4 @@
-// The pieces that the pages share.
+// The controls that the pages share: buttons, links, notices, the header and the pager.
 
 import { h } from "./dom.js";
 import { redraw } from "./page.js";
@@ -9,7 +9,10 @@ import { LANGUAGES, language, languageName, say, switchTo } from "./words.js";
 /** @import {Contest} from "./times.js" */
 /** @typedef {{page: number, pageCount: number, itemCount: number}} Paging */
 
-/** The page is drawn again after its action. @param {Child} label @param {() => unknown} action @param {Props} props @returns {Part} */
+/**
+ * A button that redraws the page after its action.
+ * @param {Child} label @param {() => unknown} action @param {Props} props @returns {Part}
+ */
 export function button(label, action, props = {}) {
   const onclick = () => {
     action();
@@ -19,7 +22,7 @@ export function button(label, action, props = {}) {
 }
 
 /**
- * It stays in view, with its notices.
+ * The page's header, which stays in view together with its notices.
  * @param {string} title @param {Contest | undefined} contest
  * @param {{badge?: Child, notices: Child}} extras @returns {Part}
  */
@@ -52,10 +55,13 @@ export function languageSwitch() {
   return h("span.switch.languages", { role: "group" }, LANGUAGES.map(choice));
 }
 
-/** The settings of the page that are in its address. @returns {URLSearchParams} */
+/** Returns the page's settings, from the URL's query. @returns {URLSearchParams} */
 export const address = () => new URLSearchParams(location.search);
 
-/** The page's address with these settings changed. An empty one is left out. @param {Record<string, string>} changes @returns {string} */
+/**
+ * Returns the page's URL with these settings changed. An empty value removes its setting.
+ * @param {Record<string, string>} changes @returns {string}
+ */
 export function addressWith(changes) {
   const settings = address();
   for (const [name, value] of Object.entries(changes)) {
@@ -88,7 +94,7 @@ export function goTo(changes) {
 }
 
 /**
- * A list that sets one of the settings in the address. Its first choice leaves the setting out.
+ * A drop-down list that controls one setting in the URL. Its first choice removes the setting.
  * @param {string} setting @param {string} first @param {{value: string, label: string}[]} choices @param {Props} props @returns {Part}
  */
 export function settingChoice(setting, first, choices, props = {}) {
@@ -101,7 +107,7 @@ export function settingChoice(setting, first, choices, props = {}) {
   return h("select", { key: setting, name: setting, "aria-label": first, value, onchange, ...props }, options);
 }
 
-/** A box that turns one of the settings in the address on. @param {string} setting @param {string} label @returns {Part} */
+/** A checkbox that turns one setting in the URL on or off. @param {string} setting @param {string} label @returns {Part} */
 export function settingSwitch(setting, label) {
   const checked = address().has(setting);
   const onchange = () => goTo({ [setting]: checked ? "" : "on", page: "" });

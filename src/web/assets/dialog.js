@@ -1,4 +1,4 @@
-// A question that has to be answered before the page goes on.
+// A modal dialog, which must be answered before the page goes on.
 
 import { button } from "./controls.js";
 import { h } from "./dom.js";
@@ -14,8 +14,8 @@ let question = null;
 const element = () => document.querySelector("dialog");
 
 /**
- * Gives the choice that is made, or null if the dialog is cancelled. Cancelling has the focus, so that a second
- * press of the key that opened the dialog does no harm.
+ * Shows the dialog, and resolves to the user's choice, or to null if they cancel. The Cancel button has the focus, so
+ * that a second press of the key that opened the dialog does no harm.
  * @param {string} title @param {Child} body @param {string[]} choices The keys of their messages.
  * @returns {Promise<string | null>}
  */

@@ -42,7 +42,7 @@ export function draw(parent, content) {
   for (const [key, part] of wanted) {
     const node = nodes.get(key) ?? create(part, parent);
     keys.set(node, key);
-    // Moving a node would end what the user is doing in it, so the others are moved round it.
+    // Moving a node would interrupt what the user is doing in it, so move the other nodes round it.
     if (node === next || (nodes.has(key) && isInUse(node))) next = node.nextSibling;
     else parent.insertBefore(node, next);
     if (typeof part !== "string") update(/** @type {HTMLElement} */ (node), part);
@@ -51,7 +51,7 @@ export function draw(parent, content) {
 }
 
 /**
- * A child without a `key` goes by its place, which a sibling that is left out does not change.
+ * Collects the children by key. One without a `key` is keyed by its position, which omitted siblings do not shift.
  * @param {Child} child @param {string} place @param {Map<string, Part | string>} found
  * @returns {Map<string, Part | string>}
  */
@@ -79,7 +79,7 @@ function isInUse(node) {
 function update(element, { props, children }) {
   const before = drawnProps.get(element) ?? {};
   drawnProps.set(element, props);
-  // A list's value can be set only once it has its options.
+  // Draw the children first, because a `select` takes a value only once it has its options.
   if (!("html" in props)) draw(element, children);
   for (const name of Object.keys({ ...before, ...props })) {
     const value = props[name];

@@ -1,4 +1,4 @@
-// Follows one of the server's feeds, and connects again whenever it has to.
+// Follows one of the server's feeds, and reconnects when the connection ends or goes silent.
 
 import { setClock } from "./clock.js";
 import { redraw } from "./page.js";
@@ -17,11 +17,11 @@ const LENGTH_BYTES = 4;
 
 /** @template {object} Parts */
 export class Feed {
-  /** It is null until the first have come, and once access has ended. @type {Parts | null} */
+  /** The feed's parts. Null until the first ones arrive, and after access has ended. @type {Parts | null} */
   parts = null;
-  /** Why there is no access. @type {Refusal | null} */
+  /** The refusal, if access is denied. @type {Refusal | null} */
   denial = null;
-  /** The parts as far as the messages have come. @type {object} */
+  /** The parts received so far, which become `parts` at the end of each batch. @type {object} */
   #next = {};
   /** @type {unknown} */
   #failure = null;
@@ -34,11 +34,14 @@ export class Feed {
   #following = null;
 
   constructor() {
-    // A browser has six connections for a site, so a tab that nobody sees gives its own up.
+    // A browser allows six connections to a site, so a hidden tab closes its own.
     document.addEventListener("visibilitychange", () => this.#restart());
   }
 
-  /** An empty path stops it. @param {string} path @param {string | null} token @returns {void} */
+  /**
+   * Follows the feed at `path`. An empty path stops it.
+   * @param {string} path @param {string | null} token @returns {void}
+   */
   follow(path, token) {
     if (path === this.#path && token === this.#token) return;
     if (token !== this.#token) this.parts = this.denial = null;
@@ -47,7 +50,7 @@ export class Feed {
     this.#restart();
   }
 
-  /** What keeps the page from being up to date, if anything does. @returns {string | null} */
+  /** Returns why the page is out of date, or null if it is not. @returns {string | null} */
   trouble() {
     if (this.#failure instanceof Refusal || this.#failure instanceof ProxyRefusal) return describe(this.#failure);
     return this.#isSilent ? say("feed.lost") : null;
@@ -106,7 +109,10 @@ export class Feed {
     }
   }
 
-  /** The time ends each batch of messages, so the page is drawn only then. @param {Message} message @returns {void} */
+  /**
+   * Applies a message. The server's time ends each batch, so the page is redrawn only then.
+   * @param {Message} message @returns {void}
+   */
   #take({ now, whole, changes }) {
     if (whole) this.#next = whole;
     if (changes)
@@ -140,7 +146,10 @@ export class Feed {
   }
 }
 
-/** Each frame is a length, and then JSON that may be compressed. @param {Response} response @returns {AsyncGenerator<Message>} */
+/**
+ * Yields the feed's messages. Each frame is a length, and then JSON that may be compressed.
+ * @param {Response} response @returns {AsyncGenerator<Message>}
+ */
 async function* messages(response) {
   const reader = /** @type {ReadableStream<Uint8Array>} */ (response.body).getReader();
   let unread = new Uint8Array();

@@ -1,11 +1,11 @@
-// What a page has fetched from the judge, and fetches again when it is out of date.
+// Caches a value that a page has fetched from the judge, and fetches it again when it is out of date.
 
 import { redraw } from "./page.js";
 
 const PAUSE_AFTER_FAILURE_MS = 2000;
 
 /**
- * Something that is fetched when it is first drawn, and again when its version changes. Meanwhile the old value stays.
+ * A value that is fetched when first drawn, and again when its version changes. The old value stays meanwhile.
  * @template T
  */
 export class Fetched {

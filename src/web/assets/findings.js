@@ -1,4 +1,4 @@
-// How a verdict and what it rests on are worded.
+// Puts a verdict and its findings into words.
 
 import { h } from "./dom.js";
 import { emptyCount } from "./picture.js";
@@ -7,7 +7,10 @@ import { language, say, translated } from "./words.js";
 /** @import {Child} from "./dom.js" */
 /** @import {Entry, Findings, Place, TestFinding, Violation, WrongBoard} from "./types.js" */
 
-/** The class and the sign of a verdict. @param {{verdict: string, points?: number | null}} judged @returns {{state: string, sign: string}} */
+/**
+ * Returns a verdict's CSS class and sign.
+ * @param {{verdict: string, points?: number | null}} judged @returns {{state: string, sign: string}}
+ */
 export function look({ verdict, points }) {
   if (verdict === "accepted") return { state: "solved", sign: "✓" };
   if (verdict === "pending" || verdict === "judge-error") return { state: "pending", sign: "?" };
@@ -26,7 +29,10 @@ export function headline(entry) {
 /** @param {Place[]} places @returns {string} */
 const placesText = (places) => places.map((place) => say("reason.place", place)).join(say("reason.betweenPlaces"));
 
-/** The judge's own words say more, but they are English. @param {Violation} violation @returns {string} */
+/**
+ * Explains a broken rule. The judge's own message says more, but exists only in English.
+ * @param {Violation} violation @returns {string}
+ */
 function violationReason({ rule, message, places }) {
   const [name] = say(`rule.${rule}`).split(":");
   return language === "en" ? message : say("reason.brokenRule", { rule: name, places: placesText(places) });
@@ -44,7 +50,10 @@ function boardReason({ changedGivens, repeats: [repeat], violations: [violation]
   });
 }
 
-/** What has no message of its own is given in the judge's words. @param {TestFinding} finding @returns {Child} */
+/**
+ * Explains a test's verdict. A judge's message with no translation is shown in English.
+ * @param {TestFinding} finding @returns {Child}
+ */
 export function testReason({ test, verdict, message, wrongBoard }) {
   const label = `${say("reason.test", { test })}: `;
   // Only the judge's message says which of several boards is meant.
@@ -73,7 +82,7 @@ export function usage({ usage }) {
   );
 }
 
-/** Sets out a board that was sent as one line. @param {string} text @returns {string} */
+/** Breaks a one-line board into rows. Any other text is returned as it is. @param {string} text @returns {string} */
 export function inRows(text) {
   const side = Math.sqrt(text.length);
   if (!Number.isInteger(side) || side < 4 || !/^[\dA-Y.]+$/.test(text)) return text;

@@ -1,4 +1,4 @@
-// Runs a page: it is drawn from its state after every change, and each time the clock shows a new second.
+// Runs a page: draws it from its state after every change, and each time the clock shows a new second.
 
 import { serverNow } from "./clock.js";
 import { draw } from "./dom.js";
@@ -32,7 +32,7 @@ export function redraw(afterwards) {
 function drawNow() {
   isDue = false;
   draw(/** @type {HTMLElement} */ (document.getElementById("page")), view());
-  // What else stays in view must stay below the header, whose height changes with its notices.
+  // Other sticky elements must stay below the header, whose height changes with its notices.
   const headerHeight = document.querySelector("header")?.getBoundingClientRect().height ?? 0;
   document.documentElement.style.setProperty("--header-height", `${headerHeight}px`);
   const actions = afterDrawing;

@@ -1,4 +1,4 @@
-// A sudoku grid to look at.
+// Draws a read-only sudoku grid.
 
 import { h } from "./dom.js";
 import { say } from "./words.js";
@@ -6,11 +6,14 @@ import { say } from "./words.js";
 /** @import {Child, Part} from "./dom.js" */
 /** @import {Caption, Place, Puzzle} from "./types.js" */
 
-/** Boards are kept in these, so that work survives a change of its test's symbols. */
+/** Boards are stored in these symbols, so that saved work survives a change of the test's own symbols. */
 export const USUAL_SYMBOLS = "123456789ABCDEFGHIJKLMNOP";
 export const EMPTY = ".";
 
-/** The test's own symbol for one of the usual ones, or nothing for an empty cell. @param {string} usual @param {Puzzle} puzzle @returns {string} */
+/**
+ * Converts a usual symbol to the test's own, or to "" for an empty cell.
+ * @param {string} usual @param {Puzzle} puzzle @returns {string}
+ */
 export const ownSymbol = (usual, puzzle) => puzzle.symbols[USUAL_SYMBOLS.indexOf(usual)] ?? "";
 
 /** @param {string} usual @param {Puzzle} puzzle @returns {string} */
@@ -44,7 +47,7 @@ export const sizes = ({ symbols, variant }) => ({
   "--note-columns": String(Math.ceil(Math.sqrt(symbols.length))),
 });
 
-/** A variant's cells lie over its drawing. @param {Puzzle} puzzle @param {Child} grid @returns {Part} */
+/** Frames a grid. A variant's cells lie over its drawing. @param {Puzzle} puzzle @param {Child} grid @returns {Part} */
 export function frame({ variant }, grid) {
   return h(
     "div.frame",
@@ -54,7 +57,10 @@ export function frame({ variant }, grid) {
   );
 }
 
-/** A variant's rules in words, and then what its setter says. @param {Puzzle} puzzle @param {Caption | null} caption @returns {Child} */
+/**
+ * Lists a variant's rules in words, followed by its setter's caption.
+ * @param {Puzzle} puzzle @param {Caption | null} caption @returns {Child}
+ */
 export function rules({ variant }, caption = null) {
   if (!variant) return null;
   const credit = [caption?.title, caption?.author && say("variant.by", { author: caption.author })]
@@ -89,7 +95,10 @@ export function picture(puzzle, marked = [], arrows = []) {
   return h("div.puzzle", props, frame(puzzle, [h("div.grid", {}, cells), arrows]));
 }
 
-/** The lines of its answer key, in order. @param {Puzzle} puzzle @returns {{letter: string, kind: string, number: number, name: string}[]} */
+/**
+ * Returns the rows and columns of the puzzle's answer key, in order.
+ * @param {Puzzle} puzzle @returns {{letter: string, kind: string, number: number, name: string}[]}
+ */
 export function markedLines({ symbols, markedRows = [], markedColumns = [] }) {
   const letters = symbols.includes("A") ? "UVWXYZ" : "ABCDEF";
   const rows = markedRows.map((number) => ({ kind: "row", number }));
@@ -101,7 +110,7 @@ export function markedLines({ symbols, markedRows = [], markedColumns = [] }) {
   }));
 }
 
-/** With an arrow at each line of its answer key. @param {Puzzle} puzzle @returns {Part} */
+/** Draws the puzzle with an arrow at each line of its answer key. @param {Puzzle} puzzle @returns {Part} */
 export function markedPicture(puzzle) {
   const arrows = markedLines(puzzle).map(({ letter, kind, number }) =>
     h(

@@ -4,7 +4,7 @@ import { urlOf } from "./paths.js";
 import { hasMessage, say } from "./words.js";
 
 export const USUAL_TIMEOUT_MS = 20_000;
-/** A rejudge waits for its programs to run again, and an export may be large. */
+/** A signal that never aborts, since a rejudge waits for its programs to run again, and an export may be large. */
 export const NO_TIMEOUT = new AbortController().signal;
 
 /** A call that the judge has refused. */
@@ -17,7 +17,7 @@ export class Refusal extends Error {
   }
 }
 
-/** A call that a proxy in front of the judge has refused. That says nothing about the token. */
+/** A call that a proxy in front of the judge has refused, which says nothing about the token. */
 export class ProxyRefusal extends Error {
   /** @param {number} status */
   constructor(status) {
@@ -33,9 +33,9 @@ export class ProxyRefusal extends Error {
  */
 export async function call(path, token, { body, signal = AbortSignal.timeout(USUAL_TIMEOUT_MS) } = {}) {
   const headers = new Headers({ "content-type": "application/json", "sudoku-judge-script": "1" });
-  // The browser may need `authorization` for a proxy's password.
+  // Use a header of our own, because the browser may need `authorization` for a proxy's password.
   if (token) headers.set("sudoku-judge-token", encodeURIComponent(token));
-  // Without `no-store`, a browser may hold a request back until another tab's for the same address has ended.
+  // Without `no-store`, a browser may delay a request until another tab's request for the same URL has ended.
   const response = await fetch(urlOf(path), {
     method: body ? "POST" : "GET",
     headers,
@@ -50,7 +50,10 @@ export async function call(path, token, { body, signal = AbortSignal.timeout(USU
   throw response.status < 500 ? new ProxyRefusal(response.status) : new Error(`HTTP ${response.status}`);
 }
 
-/** The API refuses with JSON, and the pages' own routes with text. @param {Response} response @param {number} status @returns {Promise<Refusal>} */
+/**
+ * Reads a refusal, which is JSON from the API and text from the pages' own routes.
+ * @param {Response} response @param {number} status @returns {Promise<Refusal>}
+ */
 async function refusalIn(response, status) {
   const reason = response.headers.get("sudoku-judge-reason");
   if (reason) return new Refusal(status, reason, await response.text());
@@ -59,7 +62,10 @@ async function refusalIn(response, status) {
   return new Refusal(status, details.find(({ type }) => type === "google.rpc.ErrorInfo")?.debug.reason ?? "", message);
 }
 
-/** Neither a browser's own words nor a proxy's page are shown. @param {unknown} error @returns {string} */
+/**
+ * Returns the message to show for a failed call, which is never a browser's own error text or a proxy's page.
+ * @param {unknown} error @returns {string}
+ */
 export function describe(error) {
   if (error instanceof Refusal) {
     const key = `error.${error.reason}`;
@@ -80,7 +86,7 @@ export function dataUrl(blob) {
   });
 }
 
-/** Long enough for the browser to have started saving it. */
+/** How long a download's URL stays valid: long enough for the browser to start saving the file. */
 const LIFE_OF_SAVED_FILE_MS = 300_000;
 
 /** @param {string} name @param {Blob} content @returns {void} */

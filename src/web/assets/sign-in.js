@@ -12,7 +12,7 @@ let failure = null;
 
 /**
  * @param {string} invitation
- * @param {(token: string) => Promise<void>} signIn It fails if the token will not do.
+ * @param {(token: string) => Promise<void>} signIn Rejects if the token is not accepted.
  * @returns {Part}
  */
 export function signInForm(invitation, signIn) {
@@ -20,7 +20,7 @@ export function signInForm(invitation, signIn) {
   const onsubmit = async (event) => {
     event.preventDefault();
     const typed = String(new FormData(/** @type {HTMLFormElement} */ (event.target)).get("token")).trim();
-    // A slip shows a participant's token in groups, and a phone may capitalise it.
+    // A printed slip shows a participant's token in groups, and a phone may capitalise it.
     const compact = typed.replace(/\s/g, "").toLowerCase();
     const token = /^sj_[\da-f]{32}$/.test(compact) ? compact : typed;
     failure = await signIn(token).catch((error) => error);

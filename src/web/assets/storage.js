@@ -1,11 +1,11 @@
-// What the browser keeps, for all its tabs. What it has no room for is kept until this tab closes.
+// Wraps `localStorage`, which all tabs share. A value that does not fit stays in memory until this tab closes.
 
 import { ROOT } from "./paths.js";
 
 /** Judges under different paths of one host share the browser's storage, and must not get each other's tokens. */
 const SCOPE = ROOT === "/" ? "" : `${ROOT} `;
 
-/** What has a key that starts with this is dropped when something else needs the room. */
+/** Entries whose keys have this prefix are evicted when another entry needs the room. */
 export const EXPENDABLE = "expendable ";
 
 /** @type {Map<string, string>} */
@@ -57,7 +57,7 @@ export const keysFrom = (prefix) =>
 /** @param {string} prefix @returns {boolean} */
 export const hasUnsaved = (prefix) => [...unsaved.keys()].some((key) => key.startsWith(prefix));
 
-/** A browser may forbid storage altogether. @returns {string[]} */
+/** Returns the stored keys, or none if the browser forbids storage. @returns {string[]} */
 function savedKeys() {
   try {
     return Object.keys(localStorage).flatMap((key) => (key.startsWith(SCOPE) ? [key.slice(SCOPE.length)] : []));
@@ -66,13 +66,16 @@ function savedKeys() {
   }
 }
 
-/** Where the token that plays in a contest is kept. @param {string} contestId @returns {string} */
+/** The storage key of a contestant's token. @param {string} contestId @returns {string} */
 export const tokenKey = (contestId) => `token ${contestId}`;
 
-/** A token that only watches is kept apart from the one that plays. @param {string} contestId @returns {string} */
+/**
+ * The storage key of a token that only watches, which is kept apart from the contestant's.
+ * @param {string} contestId @returns {string}
+ */
 export const viewerKey = (contestId) => `viewer ${contestId}`;
 
-/** That of the admin or a juror. @param {string} contestId @returns {string} */
+/** The storage key of the admin's or a juror's token. @param {string} contestId @returns {string} */
 export const juryKey = (contestId) => `jury ${contestId}`;
 
 /** Signs out of a contest on all its pages. @param {string} contestId @returns {void} */

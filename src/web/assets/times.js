@@ -4,8 +4,8 @@ import { serverNow } from "./clock.js";
 import { language, say } from "./words.js";
 
 /**
- * Its times are in milliseconds since 1970. `frozen` is when the freeze began, if it is on.
- * `duration` is that of each contestant's own window, if they do not share one clock.
+ * Times are in milliseconds since 1970. `frozen` is when the freeze began, if it is on.
+ * `duration` is the length of each contestant's own window, if they do not share one clock.
  * @typedef {{id: string, title: string, start: number, end: number, frozen: number | null, duration: number | null, takesRegistrations: boolean}} Contest
  */
 
@@ -15,13 +15,13 @@ const DAY = 24 * 60 * MINUTE;
 /** In a long contest, times are shown as dates and not counted from the start. @param {Contest} contest @returns {boolean} */
 export const isLong = (contest) => contest.duration === null && contest.end - contest.start > DAY;
 
-/** `H:MM:SS`, with the days before it if there are any. @param {number} millis @returns {string} */
+/** Formats a duration as `H:MM:SS`, with the days before it if there are any. @param {number} millis @returns {string} */
 export function duration(millis) {
   const time = new Date(Math.max(millis, 0)).toISOString().slice(-13, -5).replace(/^0/, "");
   return millis < DAY ? time : say("time.days", { count: Math.floor(millis / DAY), time });
 }
 
-/** Such as `90 minutes`. @param {number} millis @returns {string} */
+/** Formats a duration in words, such as `90 minutes`. @param {number} millis @returns {string} */
 export function lengthInWords(millis) {
   const isShort = millis < 2 * MINUTE && millis !== MINUTE;
   const isInHours = millis >= 3 * 60 * MINUTE && millis % (60 * MINUTE) === 0;
@@ -53,7 +53,7 @@ export const dateAndTime = (time) => `${date(time)}, ${timeOfDay(time)}`;
 /** @param {number} time @returns {string} */
 export const dateWithYear = (time) => format(time, { dateStyle: "medium", timeStyle: "short", hourCycle: "h23" });
 
-/** For what is printed, or read across the world. @param {number} time @returns {string} */
+/** Formats a time with its zone, for print or for readers in other zones. @param {number} time @returns {string} */
 export function dateWithZone(time) {
   const clock = format(time, { hour: "2-digit", minute: "2-digit", hourCycle: "h23", timeZoneName: "short" });
   return `${format(time, { dateStyle: "medium" })}, ${clock}`;
@@ -71,7 +71,10 @@ export function phase(contest) {
   return serverNow() < contest.end ? "running" : "ended";
 }
 
-/** It shows 0:00:00 only once the time is up. @param {Contest} contest @returns {string} */
+/**
+ * Returns the countdown's text, rounded up so that 0:00:00 shows only once the time is up.
+ * @param {Contest} contest @returns {string}
+ */
 export function countdown(contest) {
   const until = phase(contest) === "coming" ? contest.start : contest.end;
   return say(`clock.${phase(contest)}`, { time: duration(Math.ceil((until - serverNow()) / 1000) * 1000) });

@@ -1,4 +1,4 @@
-// What the server sends to the contestant's page. The jury's gets much of it too.
+// The types of what the server sends to the contestant's page. The jury's page uses many of them too.
 
 /** @import {Contest} from "./times.js" */
 

@@ -39,13 +39,16 @@ export function switchTo(code) {
   chooseLanguage();
 }
 
-/** A language's name for itself. @param {string} code @returns {string} */
+/** Returns a language's name for itself. @param {string} code @returns {string} */
 export const languageName = (code) => String(messages[code].language);
 
 /** @param {string} key @returns {boolean} */
 export const hasMessage = (key) => key in messages[language];
 
-/** The message with each `{name}` filled in. @param {string} key @param {Record<string, string | number>} values @returns {string} */
+/**
+ * Returns the message with each `{name}` filled in.
+ * @param {string} key @param {Record<string, string | number>} values @returns {string}
+ */
 export function say(key, values = {}) {
   const message = messages[language][key];
   if (message === undefined) throw new Error(`no message ${key}`);
@@ -56,7 +59,7 @@ export function say(key, values = {}) {
   return text.replace(/\{(\w+)\}/g, (_, name) => String(values[name]));
 }
 
-/** The English of each `judge.` message is the judge's own wording, and serves as the pattern that finds it. */
+/** Patterns that recognise the judge's messages. The English text of each `judge.` key is the judge's exact wording. */
 const judgesSayings = Object.entries(messages.en)
   .filter(([key]) => key.startsWith("judge."))
   .map(([key, text]) => {
@@ -66,7 +69,10 @@ const judgesSayings = Object.entries(messages.en)
     return { key, pattern: new RegExp(`^${pattern}$`) };
   });
 
-/** The judge's `words` in the reader's language, or null if they have no message. @param {string} words @returns {string | null} */
+/**
+ * Translates the judge's `words` into the reader's language, or returns null if no message matches.
+ * @param {string} words @returns {string | null}
+ */
 export function translated(words) {
   for (const { key, pattern } of judgesSayings) {
     const match = pattern.exec(words);
@@ -75,7 +81,10 @@ export function translated(words) {
   return null;
 }
 
-/** Long names often differ only at the end, so it is the middle that goes. @param {string} text @param {number} limit @returns {string} */
+/**
+ * Shortens a text by cutting out its middle, since long names often differ only at the end.
+ * @param {string} text @param {number} limit @returns {string}
+ */
 export function shortened(text, limit) {
   const letters = [...text];
   const kept = Math.floor((limit - 1) / 2);

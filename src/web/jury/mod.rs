@@ -1,4 +1,4 @@
-//! What is rendered for the jury's page: its feed, a submission in full, and the statistics.
+//! The routes of the jury's page: its feed, a submission in full, and the statistics.
 
 mod overview;
 mod statistics;
@@ -17,7 +17,7 @@ use serde::Deserialize;
 pub(super) use self::{overview::overview, statistics::statistics, submissions::submission};
 use crate::judge::{Caller, Judge};
 
-/// A request by the admin or a juror of the contest in its path. Anybody else's is refused before its body is read.
+/// A request by the admin or a juror of the contest in the path. Extraction refuses anybody else.
 pub(super) struct Office {
     judge: Arc<Judge>,
     caller: Caller,

@@ -25,13 +25,13 @@ pub(in crate::web) struct InFull {
     participant: String,
     name: String,
     language: Option<String>,
-    /// Of every test, by the latest judgement.
+    /// The latest judgement's findings for every test.
     #[serde(flatten)]
     findings: Findings,
     source: Option<String>,
     answers: Vec<SentText>,
     judgements: Vec<Judged>,
-    /// Of those that a program has failed, unless the tests have been replaced since.
+    /// Excerpts of the tests that a program failed. Empty if the tests have been replaced since.
     #[serde(rename = "failedTests")]
     failed_tests: Vec<FailedTest>,
 }

@@ -1,7 +1,7 @@
-//! What a page shows, as named parts, and the frames that take a viewer from one edition of them to the next.
+//! A page's data as named parts, and the frames that take a viewer from one edition of the parts to the next.
 //!
-//! A frame is four bytes with its length, and then its JSON, which may be compressed with zlib. Each frame is compressed
-//! by itself, so the same bytes serve every viewer. The first byte tells the two forms apart, being `{` only in JSON.
+//! A frame is a four-byte length followed by JSON, which may be compressed with zlib. Each frame is compressed by
+//! itself, so the same bytes serve every viewer. A payload that starts with `{` is plain JSON.
 
 use std::{
     collections::{BTreeMap, VecDeque},
@@ -24,7 +24,7 @@ static HASHER: LazyLock<DefaultHashBuilder> = LazyLock::new(DefaultHashBuilder::
 #[derive(Clone)]
 struct Part {
     hash: u64,
-    /// It is left out of a part that its feed has already.
+    /// `None` if the feed already has this part unchanged.
     json: Option<Arc<RawValue>>,
 }
 
@@ -37,7 +37,7 @@ impl Parts {
         self.0.insert(name.into(), Part { hash: HASHER.hash_one(json.get()), json: Some(json) });
     }
 
-    /// For a part that seldom changes. These parts are then good only for updating `feed`.
+    /// Adds a part that seldom changes, and serializes it only if `feed` lacks it. These parts can then only update `feed`.
     pub fn add_if_new_to(&mut self, feed: &Feed, name: String, value: &(impl Serialize + Hash)) {
         let hash = HASHER.hash_one(value);
         let json = (feed.hashes.get(&name) != Some(&hash)).then(|| to_json(value));
@@ -52,9 +52,9 @@ fn to_json(value: &impl Serialize) -> Arc<RawValue> {
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 enum Message<'a> {
-    /// They replace all that the page has.
+    /// All the parts, which replace whatever the page has.
     Whole(BTreeMap<&'a str, Option<&'a RawValue>>),
-    /// A part that is gone is `null`.
+    /// The changed parts, with `null` for one that is gone.
     Changes(BTreeMap<&'a str, Option<&'a RawValue>>),
 }
 
@@ -62,14 +62,14 @@ enum Message<'a> {
 #[derive(Default)]
 pub(in crate::web) struct SeenEdition(Option<usize>);
 
-/// It keeps only a hash of each part, because there may be a feed for each of thousands of viewers.
+/// A feed's current edition. Only a hash of each part is kept, because each of thousands of viewers may have a feed.
 #[derive(Default)]
 pub(in crate::web) struct Feed {
     hashes: HashMap<String, u64>,
     edition: usize,
     /// The frames that led to the latest editions, oldest first.
     changes: VecDeque<Bytes>,
-    /// The frame with all of the current edition, once somebody has needed it.
+    /// The frame with the whole current edition, cached once a viewer has needed it.
     whole: Option<Bytes>,
 }
 
@@ -83,7 +83,7 @@ impl Feed {
         if changes.is_empty() {
             return;
         }
-        // Nobody can be waiting for the changes that make the first edition.
+        // No viewer has edition 0, so the first edition needs no frame of changes.
         if self.edition > 0 {
             self.changes.push_back(of(&Message::Changes(changes)));
         }
@@ -95,7 +95,7 @@ impl Feed {
         self.whole = None;
     }
 
-    /// The frames that bring a viewer from `seen_edition` to the current edition. `parts` gives that edition again.
+    /// Returns the frames that bring a viewer from `seen_edition` to the current edition. `parts` rebuilds that edition.
     pub fn catch_up(&mut self, seen_edition: &mut SeenEdition, parts: impl FnOnce() -> Parts) -> Vec<Bytes> {
         let missed = seen_edition.0.replace(self.edition).map(|seen| self.edition - seen);
         match missed.and_then(|missed| self.changes.len().checked_sub(missed)) {
@@ -112,7 +112,7 @@ fn whole_frame(parts: &Parts) -> Bytes {
 /// A shorter message would gain little, and setting up the compressor costs more than sending it.
 const MIN_BYTES_TO_COMPRESS: usize = 256;
 
-/// `message` is a struct of the pages' own, which always has a form in JSON.
+/// Encodes a message as a frame. Every message is one of our own structs, so serializing it cannot fail.
 pub(super) fn of(message: &impl Serialize) -> Bytes {
     let json = serde_json::to_vec(message).unwrap_or_default();
     let mut compressed = Vec::new();

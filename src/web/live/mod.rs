@@ -1,8 +1,7 @@
-//! Keeps an open page up to date, through one reply that does not end.
+//! Keeps an open page up to date, through one response that does not end.
 //!
-//! Each second the reply gets the server's time, and before it whatever has changed. So a page that hears nothing
-//! knows that its connection is lost. When a viewer's access ends the reply does too, and the page learns why
-//! by asking again.
+//! Each second the response carries any changes, followed by the server's time. So a page that hears nothing knows that
+//! its connection is lost. When a viewer's access ends, the response ends too, and the page learns why by reconnecting.
 
 mod feed;
 
@@ -22,7 +21,7 @@ use crate::judge::{Result, Watcher};
 
 /// What one viewer is watching.
 pub(super) trait Source: Send + 'static {
-    /// Checks the watcher's access, and gives the frames that bring them up to date.
+    /// Checks the watcher's access, and returns the frames that bring them up to date.
     fn look(&mut self, watcher: &Watcher) -> impl Future<Output = Result<Vec<Bytes>>> + Send;
 }
 
@@ -31,14 +30,14 @@ struct Time {
     now: UnixMillis,
 }
 
-/// It fails if the first look does.
+/// Streams `source` to the watcher. If the first look fails, returns its error instead.
 pub(super) async fn serve(mut watcher: Watcher, mut source: impl Source) -> Result<Response> {
     let first = next_chunk(&mut watcher, &mut source).await?;
     let rest = stream::unfold((watcher, source), async |(mut watcher, mut source)| {
         Some((next_chunk(&mut watcher, &mut source).await.ok()?, (watcher, source)))
     });
     let body = Body::from_stream(stream::iter([first]).chain(rest).map(Ok::<_, Infallible>));
-    // The second header keeps nginx from holding the frames back.
+    // `x-accel-buffering` keeps nginx from buffering the frames.
     let headers = [(header::CONTENT_TYPE.as_str(), "application/octet-stream"), ("x-accel-buffering", "no")];
     Ok((headers, body).into_response())
 }

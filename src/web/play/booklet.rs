@@ -20,7 +20,7 @@ use crate::{
 
 #[derive(Deserialize)]
 pub(in crate::web) struct Whose {
-    /// Only the jury names anybody.
+    /// Whose booklet is wanted. Only the jury sets this.
     participant: Option<String>,
 }
 

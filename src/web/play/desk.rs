@@ -45,7 +45,7 @@ struct Standing {
 struct Tab<'a> {
     id: &'a str,
     title: &'a str,
-    /// That of the problem's sheet.
+    /// The edition of the problem's sheet.
     edition: &'a str,
     solved: bool,
     worth_of_solve: Option<u32>,
@@ -58,7 +58,7 @@ struct Tab<'a> {
 struct Desk {
     contest_id: String,
     editions: Editions,
-    /// One for each tab.
+    /// The edition of each tab's problem, held to keep it in the cache.
     own_editions: Vec<Arc<Edition>>,
     feed: Feed,
     seen_edition: SeenEdition,

@@ -1,4 +1,4 @@
-//! What is worked out once for a problem as it stands, and shared by all who have it open.
+//! Caches what is computed once for each version of a problem, and shared by all who have it open.
 
 use std::{
     hash::{BuildHasher, BuildHasherDefault, DefaultHasher},
@@ -15,7 +15,7 @@ use crate::{
 
 pub(super) struct Edition {
     pub problem: Arc<Problem>,
-    /// It changes when the jury changes something on the problem's sheet.
+    /// A hash that changes when the jury changes anything on the problem's sheet.
     pub name: String,
     statement_html: OnceCell<String>,
 }
@@ -38,7 +38,8 @@ impl Edition {
     }
 }
 
-/// By the problem's address, which is not used again while an edition holds the problem. Open desks keep them alive.
+/// The cache of editions, which open desks keep alive. The key is the problem's memory address, which cannot be reused
+/// while an edition holds the problem.
 #[derive(Clone, Default)]
 pub(in crate::web) struct Editions(Arc<SharedByKey<usize, Edition>>);
 

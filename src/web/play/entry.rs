@@ -18,13 +18,13 @@ use crate::{
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct ContestRules {
-    /// Its name in the message files.
+    /// The scoring rule's name in the message files.
     scoring: &'static str,
     penalty_minutes: u32,
     bonus_per_minute: u32,
-    /// In milliseconds, with the contestant's extension. It is unset if all share the contest's clock.
+    /// The window's length in milliseconds, with the contestant's extension. `None` if all share the contest's clock.
     length: Option<i64>,
-    /// The organiser's own.
+    /// The organiser's own rules.
     text: String,
 }
 
@@ -60,7 +60,7 @@ struct AskedAttribute {
     is_public: bool,
 }
 
-/// There is none unless somebody can register now.
+/// Returns the form, or `None` unless registration is open now.
 pub(in crate::web) async fn registration_form(
     State(judge): State<Arc<Judge>>,
     Extension(caller): Extension<Caller>,

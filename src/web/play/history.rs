@@ -1,4 +1,4 @@
-//! A contestant's own submissions, as they are judged now.
+//! A contestant's own submissions, with their current verdicts.
 
 use std::sync::Arc;
 
@@ -24,14 +24,14 @@ const ENTRIES_PER_PAGE: i32 = 10;
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub(in crate::web) struct HistoryQuery {
-    /// The `older` of the page before.
+    /// The `older` token from the previous page.
     after: String,
 }
 
 #[derive(Serialize)]
 pub(in crate::web) struct History {
     entries: Vec<Entry>,
-    /// It is empty on the last page.
+    /// The token of the next page. Empty on the last page.
     older: String,
 }
 
@@ -51,7 +51,7 @@ pub(in crate::web) async fn history(
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub(in crate::web) struct DetailQuery {
-    /// Whether the source or the answers are wanted.
+    /// Whether to include the source or the answers.
     work: bool,
 }
 
@@ -59,11 +59,11 @@ pub(in crate::web) struct DetailQuery {
 pub(in crate::web) struct Detail {
     #[serde(flatten)]
     entry: Entry,
-    /// Its tests are those that failed.
+    /// The findings of the failed tests only.
     #[serde(flatten)]
     findings: Findings,
     overridden: bool,
-    /// Whether it was judged against other tests than the problem has now.
+    /// Whether the problem's tests have been replaced since the submission was judged.
     outdated: bool,
     language: Option<String>,
     source: Option<String>,

@@ -1,4 +1,4 @@
-//! What the contestant's page asks for: the feed of their desk, a problem when it is opened, and their submissions.
+//! The routes of the contestant's pages: the desk's feed, problem sheets, submissions, trials and the booklet.
 
 mod booklet;
 mod desk;

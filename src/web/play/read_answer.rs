@@ -18,7 +18,7 @@ use crate::{
 #[derive(Deserialize)]
 pub(in crate::web) struct SentFile {
     revision: Revision,
-    /// A program's source has none.
+    /// The test that the file answers. `None` for a program's source.
     test: Option<TestNumber>,
     base64: SentBytes,
 }
@@ -26,13 +26,13 @@ pub(in crate::web) struct SentFile {
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub(in crate::web) enum Reading {
-    /// A board is one line in the usual symbols.
+    /// The answer or the source. A board is one line in the usual symbols.
     Value(String),
     Guessed {
         value: String,
         encoding: &'static str,
     },
-    /// The reason.
+    /// Why the file cannot be read.
     Unreadable(String),
 }
 

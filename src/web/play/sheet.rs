@@ -32,21 +32,21 @@ pub(in crate::web) struct Sheet {
     edition: String,
     revision: Revision,
     kind: &'static str,
-    /// Without one, the page says what problems of this kind ask.
+    /// If `None`, the page shows the standard text for the problem's kind.
     statement_html: Option<String>,
-    /// It is unset where the contest counts solves.
+    /// `None` if the contest counts solves rather than points.
     points: Option<u32>,
     time_limit_ms: u32,
     memory_limit_mb: u32,
     attachments: Vec<ListedFile>,
-    /// It is unset if the problem takes no answers.
+    /// `None` if the problem takes no answers.
     form: Option<Form>,
     languages: Vec<String>,
     harnesses: Vec<ListedHarness>,
     tests: Vec<Test>,
 }
 
-/// The name of a kind in the message files.
+/// Returns a kind's name in the message files.
 fn kind_name(kind: ProblemKind) -> &'static str {
     match kind {
         ProblemKind::Solve => "solve",
@@ -94,25 +94,25 @@ struct ListedHarness {
 #[serde(rename_all = "camelCase")]
 struct Test {
     number: TestNumber,
-    /// The browser keeps the work on a test under this, so that the work survives a renumbering of the tests.
+    /// The browser stores the work on a test under this key, so that the work survives a renumbering of the tests.
     key: String,
     is_sample: bool,
-    /// Only the jury is sent one that is.
+    /// Only the jury is sent hidden tests.
     is_hidden: bool,
     input: String,
     answer: Option<String>,
-    /// It is set if the test is about one board.
+    /// Set if the test is about one board.
     puzzle: Option<Puzzle>,
-    /// What the setter of a variant says of it.
+    /// A variant's title, author and rules, as its setter wrote them.
     caption: Option<Caption>,
 }
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 struct Puzzle {
-    /// As one line in the usual symbols.
+    /// The board as one line, in the usual symbols.
     cells: String,
-    /// The character that the test has for each value, in order.
+    /// The test's own character for each value, in order.
     symbols: String,
     /// Whether the test writes the values above 9 as numbers, so that the page does too.
     in_numbers: bool,
@@ -186,8 +186,8 @@ impl Sheet {
         request: SheetRequest,
     ) -> Result<Self> {
         let SheetRequest { contest_id, problem_id, contestant_id } = request;
-        // The sheet gets the revision of the problem, which is read before the tests. If they are replaced in
-        // between, a submission is refused as stale and not misjudged.
+        // Read the problem, and so its revision, before the tests. If the tests are replaced in between, a submission
+        // is then refused as stale rather than misjudged.
         let problem = judge.get_problem(caller, &contest_id, &problem_id)?.problem;
         let tests = all_pages(|page| {
             Ok(judge.list_tests(caller, &contest_id, &problem_id, contestant_id.as_deref(), page)?.tests)

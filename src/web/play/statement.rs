@@ -1,8 +1,8 @@
-//! A statement as HTML that is safe to put into the page.
+//! Renders a statement as HTML that is safe to put into the page.
 //!
-//! No text of the statement becomes a tag or an attribute's name, and no address that could run a script stays a link.
-//! The page's policy forbids `style` attributes and pictures from an address. So styles are written as `data-style`,
-//! and attachments as `data-attachment`, and the page's script sees to both.
+//! No text of the statement becomes a tag or an attribute's name, and no URL that could run a script stays a link. The
+//! content security policy forbids `style` attributes and pictures from a URL. So styles are written as `data-style`,
+//! and attachments as `data-attachment`, and the page's script applies both.
 
 use askama::filters::{Html, escape};
 use math_core::{LatexToMathML, MathDisplay};
@@ -16,7 +16,7 @@ use crate::{
 };
 
 const LINK_SCHEMES: [&str; 3] = ["http://", "https://", "mailto:"];
-/// The parser of formulas recurses, and the longest formula may be nested at every character.
+/// The formula parser is recursive, and the longest formula may nest at every character.
 const STACK_BYTES: usize = 64 * 1024 * MAX_FORMULA_BYTES;
 
 pub(super) fn to_html(problem: &ProblemSettings) -> String {
@@ -56,7 +56,7 @@ fn markdown_to_html(problem: &ProblemSettings) -> String {
     html.replace("<th style=", "<th data-style=").replace("<td style=", "<td data-style=")
 }
 
-/// A formula that cannot be read is shown as its source.
+/// Renders a formula as MathML, or as its source if it cannot be read.
 fn formula(latex: &str, display: MathDisplay) -> String {
     let convert = || LatexToMathML::default().convert_with_local_state(latex, display).ok();
     match (latex.len() <= MAX_FORMULA_BYTES && has_plain_operator_names(latex)).then(convert).flatten() {
@@ -65,7 +65,7 @@ fn formula(latex: &str, display: MathDisplay) -> String {
     }
 }
 
-/// The converter does not escape the argument of `\operatorname`, so only letters, digits and spaces may stand there.
+/// Whether every `\operatorname` holds only letters, digits, spaces and hyphens. The converter does not escape it.
 fn has_plain_operator_names(latex: &str) -> bool {
     latex.split(r"\operatorname").skip(1).all(|rest| {
         let braced = rest.trim_start_matches("withlimits").trim_start_matches(['*', ' ']).strip_prefix('{');
@@ -74,7 +74,7 @@ fn has_plain_operator_names(latex: &str) -> bool {
     })
 }
 
-/// Takes the events up to the end of the picture that has just started, and gives their text.
+/// Consumes the events up to the end of the picture that has just started, and returns their text.
 fn description<'a>(events: impl Iterator<Item = Event<'a>>) -> String {
     let mut text = String::new();
     let mut depth = 0;
@@ -90,7 +90,7 @@ fn description<'a>(events: impl Iterator<Item = Event<'a>>) -> String {
     text
 }
 
-/// A picture on another site is not loaded, and becomes a link.
+/// Renders a picture. One on another site is not loaded, and becomes a link.
 fn picture(address: &str, description: &str, problem: &ProblemSettings) -> String {
     let source = match attachment_at(address, problem) {
         Some(name) => format!(r#"data-attachment="{}""#, escaped(name)),
@@ -117,7 +117,7 @@ fn is_outside(address: &str) -> bool {
     LINK_SCHEMES.iter().any(|scheme| address.to_ascii_lowercase().starts_with(scheme))
 }
 
-/// Attachments have no folders, so only the last part of a path counts.
+/// Finds the attachment that a URL names. Attachments have no folders, so only the last part of the path counts.
 fn attachment_at<'a>(address: &str, problem: &'a ProblemSettings) -> Option<&'a str> {
     let name = percent_decode_str(address.rsplit('/').next()?).decode_utf8_lossy();
     let found = problem.attachments.iter().find(|attachment| attachment.name == name);

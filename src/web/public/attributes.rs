@@ -1,4 +1,4 @@
-//! The attributes by which a reader may choose contestants.
+//! The attributes by which a reader may filter contestants.
 
 use std::sync::Arc;
 

@@ -22,7 +22,7 @@ use crate::{
     },
 };
 
-/// By the number of the page.
+/// The shared lists, keyed by page number.
 #[derive(Clone, Default)]
 pub(in crate::web) struct ContestLists(Arc<SharedByKey<usize, Mutex<List>>>);
 
@@ -51,7 +51,7 @@ impl Source for Viewer {
     }
 }
 
-/// Viewers share the list, so it has nothing that only this one's token could see.
+/// Builds one page of the list. Viewers share it, so it must hold nothing that only this watcher's token can see.
 fn list_parts(Watcher { judge, caller, .. }: &Watcher, page: usize) -> Result<Parts> {
     let now = judge.now();
     let mut contests = all_pages(|page| judge.list_contests(caller, page))?;

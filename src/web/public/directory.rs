@@ -1,4 +1,4 @@
-//! The names on a leaderboard, made ready for searching. A change of the roster makes a new directory.
+//! A search index of the names on a leaderboard. A change of the roster makes a new directory.
 
 use std::sync::{Arc, Weak};
 
@@ -11,24 +11,24 @@ pub(super) type EntryIndex = usize;
 
 #[derive(Default)]
 pub(super) struct Directory {
-    /// Each entry's name and id, folded. The entry of somebody who has left or changed stays, so the others keep their
-    /// indices and no search has to go over them again.
+    /// Each entry's name and id, folded for searching. Stale entries stay, so that the others keep their indices and no
+    /// search has to scan them again.
     texts: Vec<Arc<str>>,
-    /// Directories that share this agree on each entry that both have.
+    /// An identity token. Directories that share it agree on every entry that both have.
     numbering: Arc<()>,
-    /// Any change of a participant gives them a new address, so this also tells whether an entry still holds.
+    /// Keyed by the participant's memory address. Any change gives a participant a new one, so stale entries never match.
     by_address: HashMap<usize, Listed>,
     namesakes: HashSet<EntryIndex>,
 }
 
 struct Listed {
     entry: EntryIndex,
-    /// Holding it keeps its address from being used for somebody else.
+    /// Held so that the address cannot be reused for somebody else.
     _participant: Arc<Participant>,
 }
 
 impl Directory {
-    /// It adds to the `earlier` one, unless most of that is out of use. It also gives the entry of each row.
+    /// Builds a directory by extending `earlier`, unless most of that is stale. Also returns the entry of each row.
     pub fn new(leaderboard: &Leaderboard, earlier: &Self) -> (Self, Vec<EntryIndex>) {
         if earlier.texts.len() > 2 * leaderboard.len() {
             return Self::new(leaderboard, &Self::default());
@@ -62,7 +62,7 @@ impl Directory {
         self.by_address.get(&Arc::as_ptr(participant).addr()).map(|listed| listed.entry)
     }
 
-    /// The entry of each of the leaderboard's rows, or `None` if it has other participants than this directory.
+    /// Returns the entry of each row, or `None` if the leaderboard's participants differ from this directory's.
     pub fn entries_in_order(&self, leaderboard: &Leaderboard) -> Option<Vec<EntryIndex>> {
         let entries = leaderboard.ranked_from(0).map(|ranked| self.find(&ranked.row.participant));
         entries.collect::<Option<Vec<_>>>().filter(|entries| entries.len() == self.by_address.len())
@@ -78,7 +78,7 @@ impl Directory {
 pub(super) struct Matches {
     numbering: Weak<()>,
     by_entry: Vec<bool>,
-    /// The directory that `count` is of.
+    /// The directory that `count` was computed for.
     directory: Weak<Directory>,
     count: usize,
 }
@@ -98,7 +98,7 @@ impl Matches {
         self.directory = Arc::downgrade(directory);
     }
 
-    /// How many of the leaderboard's rows it finds.
+    /// How many of the leaderboard's rows match.
     pub fn count(&self) -> usize {
         self.count
     }

@@ -29,7 +29,7 @@ use crate::{
 
 #[derive(Clone, Default)]
 pub(in crate::web) struct Leaderboards {
-    /// By the contest's id and the query.
+    /// Keyed by contest id and query.
     standings: Arc<SharedByKey<(String, LeaderboardQuery), LatestStandings>>,
     pages: Arc<SharedByKey<Choice, Mutex<SharedPage>>>,
 }
@@ -44,11 +44,11 @@ struct Choice {
     rows_per_page: usize,
 }
 
-/// Its references are weak, so that a viewer who has stalled keeps no old standings in memory.
+/// One page, shared by its viewers. The references are weak, so that a stalled viewer keeps no old standings in memory.
 #[derive(Default)]
 struct SharedPage {
     feed: Feed,
-    /// What the feed's current edition was made from.
+    /// The standings that the feed's current edition was made from.
     standings: Weak<Standings>,
     matches: Matches,
 }
@@ -58,7 +58,7 @@ struct Viewer {
     standings: Arc<LatestStandings>,
     page: Arc<Mutex<SharedPage>>,
     seen_edition: SeenEdition,
-    /// Their own feed, which `seen_edition` is in while the results are withheld from them.
+    /// The viewer's own feed while the results are withheld from them. `seen_edition` then refers to this feed.
     waiting_feed: Option<Feed>,
 }
 
@@ -100,7 +100,7 @@ impl Viewer {
     }
 }
 
-/// The ranks are a part of their own, because they change far more often than the rows do.
+/// Builds a page's parts. The ranks are a part of their own, because they change far more often than the rows do.
 fn page_parts(standings: &Standings, matches: &Matches, choice: &Choice, feed: &Feed) -> Parts {
     let Standings { leaderboard, directory, entries, .. } = standings;
     let paging = Paging::new(choice.page, choice.rows_per_page, matches.count());
@@ -140,7 +140,7 @@ struct Row {
     points: u32,
     bonus: u32,
     last_solve: Option<UnixMillis>,
-    /// A problem that they have not tried has none.
+    /// A cell for each problem, or `None` if the contestant has not tried it.
     cells: Vec<Option<Cell>>,
 }
 

@@ -1,5 +1,5 @@
-//! What the pages that need no token show: the list of contests, a series, and the leaderboard. With an official's token, the
-//! same page shows the unfrozen one.
+//! The data of the pages that need no token: the list of contests, a series, and the leaderboard. With an official's
+//! token, the leaderboard's page can also show the unfrozen standings.
 
 mod attributes;
 mod contest_list;

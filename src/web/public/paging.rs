@@ -5,7 +5,7 @@ use std::ops::Range;
 #[derive(serde::Serialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Paging {
-    /// From 1.
+    /// The page's number, from 1.
     page: usize,
     page_count: usize,
     item_count: usize,
@@ -14,13 +14,13 @@ pub(super) struct Paging {
 }
 
 impl Paging {
-    /// A `page` that the list does not have becomes its first or its last.
+    /// Clamps `page` to the pages that the list has.
     pub fn new(page: usize, items_per_page: usize, item_count: usize) -> Self {
         let page_count = item_count.div_ceil(items_per_page).max(1);
         Self { page: page.clamp(1, page_count), page_count, item_count, items_per_page }
     }
 
-    /// The indexes of the page's items.
+    /// Returns the indexes of the page's items.
     pub fn range(&self) -> Range<usize> {
         (self.page - 1) * self.items_per_page..self.item_count.min(self.page * self.items_per_page)
     }

@@ -21,7 +21,7 @@ use crate::{
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub(in crate::web) struct Wanted {
-    /// Their ids, with commas between them.
+    /// The contests' ids, separated by commas.
     contests: String,
     best: u32,
     r#where: Where,
@@ -43,7 +43,7 @@ impl Wanted {
 pub(in crate::web) struct SeriesPage {
     rounds: Vec<Round>,
     counts_solves: bool,
-    /// One for each public attribute. Each row has a value for each.
+    /// A filter for each public attribute, in the order of each row's `attributes`.
     choices: Vec<Choice>,
     rows: Vec<Row>,
     paging: Paging,
@@ -65,7 +65,7 @@ struct Row {
     attributes: Vec<String>,
     total: u64,
     penalty: u64,
-    /// One for each round.
+    /// A result for each round.
     results: Vec<Option<RoundResult>>,
 }
 
@@ -116,7 +116,7 @@ impl SeriesPage {
     }
 }
 
-/// An attribute with too many values to choose from offers none.
+/// Returns an attribute's filter, which offers no values if there are too many to choose from.
 fn choice_of(name: &AttributeName, rows: &[SeriesRow]) -> Choice {
     let values: BTreeSet<&str> =
         rows.iter().map(|row| row.attributes.value(name)).filter(|value| !value.is_empty()).collect();

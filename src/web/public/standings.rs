@@ -1,4 +1,4 @@
-//! One look at a contest's leaderboard, which all its viewers share, whatever page or search they have.
+//! A cached snapshot (a "look") of a contest's leaderboard, which all its viewers share, whatever their page or search.
 
 use std::{
     sync::Arc,
@@ -17,7 +17,7 @@ use crate::{
     },
 };
 
-/// A look is taken again once it is this old. So a viewer who is alone always gets a new one.
+/// How long a look is cached. This is shorter than a feed's interval, so a lone viewer always gets a fresh one.
 pub(super) const MAX_AGE: Duration = Duration::from_millis(500);
 const LEADERS_PLOTTED: usize = 5;
 
@@ -26,7 +26,7 @@ pub(super) struct Standings {
     pub directory: Arc<Directory>,
     /// The directory's entry for each row.
     pub entries: Vec<EntryIndex>,
-    /// All but the rows.
+    /// The feed's parts, except the rows.
     pub parts: Parts,
     frozen: bool,
 }
@@ -121,7 +121,7 @@ impl Standings {
 
 struct Look {
     standings: Arc<Standings>,
-    /// The contest as it was. An admin's change of it is shown without delay.
+    /// The contest at the time of the look. An admin's change invalidates the look at once.
     contest: Arc<Contest>,
     taken_at: Instant,
 }
@@ -129,7 +129,7 @@ struct Look {
 /// What one viewer is shown.
 pub(super) enum Seen {
     Standings(Arc<Standings>),
-    /// They may not see other people's results yet, so they share nothing with the viewers who may.
+    /// The viewer may not see other people's results yet, and so shares nothing with the viewers who may.
     Withheld(Arc<Contest>),
 }
 
@@ -138,7 +138,7 @@ pub(super) enum Seen {
 pub(super) struct LatestStandings(tokio::sync::Mutex<Option<Look>>);
 
 impl LatestStandings {
-    /// It fails unless the watcher may ask for this leaderboard now.
+    /// Returns the standings, or fails if the watcher may not ask for this leaderboard now.
     pub async fn get(
         &self,
         Watcher { judge, caller, .. }: &Watcher,
@@ -162,7 +162,7 @@ impl LatestStandings {
         }
         let now = judge.now();
         let mut leaderboard = view.leaderboard;
-        // This watcher may be of the jury, who know the problems before the start. The other viewers do not.
+        // This watcher may be a juror, who sees the problems before the start. The other viewers must not.
         if now < leaderboard.contest.settings.start {
             leaderboard = Arc::new(leaderboard.without_problems());
         }
@@ -181,7 +181,7 @@ impl LatestStandings {
                     leaderboard.ranked_from(0).take(LEADERS_PLOTTED),
                 )?;
                 let directory = earlier.map(|earlier| earlier.directory.clone()).unwrap_or_default();
-                // The first look at a large contest takes too long for the task of a request.
+                // The first look at a large contest is too slow for an async task.
                 let work = tokio::task::spawn_blocking(move || {
                     Standings::new(leaderboard, &leaders, directory, now)
                 });

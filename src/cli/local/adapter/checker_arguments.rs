@@ -10,7 +10,7 @@ use crate::cli::terminal::failure::bad_input;
 const TESTLIB_USAGE: &str = "the arguments are INPUT OUTPUT ANSWER [REPORT [-appes]]";
 const EJUDGE_USAGE: &str = "the arguments are INPUT OUTPUT [ANSWER] [INFO] [TGZ_DIR WORK_DIR]";
 
-/// What ejudge calls its info files, unless a problem says otherwise.
+/// The extension of ejudge's info files, unless a problem overrides it.
 const INFO_EXTENSION: &str = "inf";
 
 pub(super) struct CheckerArguments<'a> {
@@ -40,7 +40,7 @@ impl<'a> CheckerArguments<'a> {
         Ok(Self { files: Files { input, contestant_output, jury_answer: Some(jury_answer) }, report })
     }
 
-    /// ejudge passes each optional argument only if the problem uses it, and does not say which those are.
+    /// Parses ejudge's arguments. ejudge passes each optional one only if the problem uses it, and does not say which.
     pub fn of_ejudge(arguments: &'a [PathBuf]) -> Result<Self> {
         let [input, contestant_output, ref rest @ ..] = without_polygon_flags(arguments)[..] else {
             return Err(bad_input(EJUDGE_USAGE));
@@ -49,7 +49,7 @@ impl<'a> CheckerArguments<'a> {
             [files @ .., _tgz_dir, work_dir] if work_dir.is_dir() => files,
             files => files,
         };
-        // ejudge asks for no report, but a script may. An info file always exists, so it is never taken for one.
+        // ejudge passes no report file, but a script may. An info file always exists, so a missing file is the report.
         let report = match *optional_files {
             [_, file] if !file.exists() => Report::TextFile(file),
             [_, file, flag] if is_xml_flag(flag) => Report::XmlFile(file),
@@ -69,7 +69,7 @@ fn is_info_file(file: &Path) -> bool {
     file.extension().is_some_and(|extension| extension == INFO_EXTENSION)
 }
 
-/// Polygon's systems pass `--testset NAME` and `--group NAME` anywhere among the files.
+/// Drops `--testset NAME` and `--group NAME`, which Polygon's systems pass anywhere among the files.
 fn without_polygon_flags(arguments: &[PathBuf]) -> Vec<&Path> {
     let mut kept = Vec::new();
     let mut arguments = arguments.iter();

@@ -45,13 +45,13 @@ pub(super) struct Grade {
     pub message: String,
 }
 
-/// Trouble with the input or the jury's answer is always the judge's failure, never the contestant's.
+/// Grades one test. Trouble with the input or the jury's answer is always the judge's failure, never the contestant's.
 pub(super) fn grade(problem: &ProblemFlags, files: &Files) -> Grade {
     try_to_grade(problem, files)
         .unwrap_or_else(|error| Grade { outcome: Outcome::JudgeFailure, message: format!("{error:#}") })
 }
 
-/// A text answer is compared letter by letter, so its encoding must not be a guess.
+/// Reads the jury's answer. A text answer is compared letter by letter, so its encoding must not be a guess.
 fn read_jury_answer(problem: &ProblemFlags, path: &Path) -> Result<String> {
     let flag = problem.read_flags.encoding;
     let DecodedText { text, encoding } = flag.read_text(path, MAX_ADMIN_REQUEST_BYTES)?;
@@ -75,7 +75,7 @@ fn try_to_grade(problem: &ProblemFlags, files: &Files) -> Result<Grade> {
             .map_or(Content::Output(bytes), Content::Text),
         Ok(bytes) => Content::Output(bytes),
         Err(error) => {
-            // A fault of the test comes first.
+            // If the test itself is faulty, report that instead of blaming the contestant.
             check_output(kind, &upload, &Content::Output(Vec::new()))?;
             return Ok(Grade { outcome: Outcome::Unreadable, message: error.to_string() });
         }

@@ -49,11 +49,11 @@ pub(super) fn run(args: &Args) -> Result<ExitCode> {
     Ok(ExitCode::from(status))
 }
 
-/// Parses the process's arguments after they have failed to parse whole, if they are a call of this validator.
+/// Retries a failed parse of the process's arguments, if they are a call of this validator.
 ///
-/// clap takes a leading `-h` among the validator's arguments for this command's own flag. It cannot be told
-/// to stop at the feedback folder, because a caller may put `--kind` after it. So words are dropped from the
-/// end until the rest parses. A call that lacks a file or the kind never does.
+/// clap takes a leading `-h` among the validator's arguments for this command's own flag. clap cannot be told to stop
+/// at the feedback folder, because a caller may put `--kind` after it. So words are dropped from the end until the rest
+/// parses. A call that lacks a file or the kind never parses.
 pub(crate) fn parse_without_validator_arguments<Cli: clap::Parser>() -> Option<Cli> {
     let words: Vec<OsString> = std::env::args_os().collect();
     let command = words.iter().skip(1).filter(|word| *word != "--json").take(2);

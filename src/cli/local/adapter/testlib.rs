@@ -66,8 +66,8 @@ pub(super) fn run(args: &Args) -> ExitCode {
     args.flavor.exit_status(outcome)
 }
 
-/// The status to exit with when the process's arguments do not parse, if they look like a call of this
-/// checker. The usual status of 2 would tell the other judge that the contestant is at fault.
+/// Returns the exit status for arguments that do not parse, if they look like a call of this checker. The usual status
+/// of 2 would tell the other judge that the contestant is at fault.
 pub(crate) fn status_for_bad_usage() -> Option<ExitCode> {
     let words: Vec<String> =
         std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();

@@ -1,4 +1,4 @@
-//! Cuts the records from a stream of JSON: one on each line, or the items of a list, or objects in a row.
+//! Splits a JSON stream into records: one on each line, the items of a list, or concatenated objects.
 
 use std::io::{BufRead, Read};
 
@@ -10,7 +10,7 @@ use crate::limits::MAX_RECORD_BYTES;
 
 pub(super) struct JsonRecords {
     input: Box<dyn BufRead + Send>,
-    /// If so, a line that is damaged spoils only its own record.
+    /// With one record per line, a damaged line spoils only its own record.
     has_a_record_per_line: bool,
     is_in_list: bool,
     count: usize,
@@ -22,7 +22,7 @@ pub(super) fn is_remark(line: &[u8]) -> bool {
 }
 
 impl JsonRecords {
-    /// Such a file has whole objects at the start of its lines, though its first line may be damaged.
+    /// Whether the input is JSON Lines: some line holds a whole object, even if the first line is damaged.
     pub fn is_json_lines(head: &[u8]) -> bool {
         let is_object =
             |line: &[u8]| line.starts_with(b"{") && serde_json::from_slice::<&RawValue>(line).is_ok();
@@ -69,7 +69,7 @@ impl JsonRecords {
             .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned()))
     }
 
-    /// The parser reads no further than an object's closing brace.
+    /// Reads one JSON value. The parser stops at the closing bracket, so the next record is left unread.
     fn read_value(&mut self) -> Result<String> {
         let mut input = self.input.by_ref().take(MAX_RECORD_BYTES as u64);
         let value: serde_json::Result<Box<RawValue>> =

@@ -22,7 +22,7 @@ struct JsonLine<'a> {
     reason: &'a str,
     right_cells: Option<u32>,
     open_cells: Option<u32>,
-    /// Each is a row and a column, from 1.
+    /// The cells as `[row, column]`, counted from 1.
     cells: Vec<[u8; 2]>,
     message: &'a str,
     answer: Option<String>,

@@ -35,7 +35,7 @@ use crate::{
     sudoku::Budget,
 };
 
-/// A record may have thousands of answers, and their grades need not all be held at once.
+/// Answers graded at a time. A record may have thousands, and their grades need not all be in memory at once.
 const ENTRIES_PER_STEP: usize = 256;
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -76,7 +76,7 @@ pub(crate) struct Args {
     read_flags: ReadFlags,
 }
 
-/// What one batch of records has come to.
+/// The results of one batch of records.
 #[derive(Default)]
 struct Graded {
     lines: Vec<u8>,

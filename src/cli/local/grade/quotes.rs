@@ -1,5 +1,5 @@
-//! Refuses a quote that would merge records. A CSV parser takes any quote for the end of a quoted field, and
-//! so a reply that starts with a stray one would swallow the records up to the next.
+//! Refuses a quote that would merge records. A CSV parser takes any quote for the end of a quoted field, so a reply
+//! that starts with a stray quote would swallow every record up to the next quote.
 
 use std::io::{self, Read};
 
@@ -8,7 +8,7 @@ enum QuoteState {
     StartOfField,
     InField,
     InQuotes,
-    /// The quote has ended the field, unless another follows it.
+    /// Just after a quote inside a quoted field. The field has ended, unless a second quote follows.
     AfterQuote,
 }
 

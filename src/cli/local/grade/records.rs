@@ -1,7 +1,7 @@
-//! The records of a data set, and what the user's columns hold in each.
+//! The records of a data set, and the values of the user's columns in each record.
 //!
-//! One thread at a time cuts records from the input, so that does as little as it can. Their columns are found
-//! later, on all threads.
+//! Only one thread at a time can split records off the input, so that step does as little as possible. The columns are
+//! extracted later, on all threads.
 
 use std::borrow::Cow;
 
@@ -19,7 +19,7 @@ use crate::{
 };
 
 const MAX_NAMES_IN_MESSAGE: usize = 20;
-/// Its place in [`Columns::all`].
+/// The index of the answer column in [`Columns::all`].
 const ANSWER_COLUMN: usize = 1;
 
 #[derive(clap::Args)]
@@ -69,7 +69,7 @@ pub(super) struct Entry<'a> {
     pub fault: Option<String>,
 }
 
-/// Where the columns are in a table's records. It is empty for JSON, whose records name their own.
+/// Where the columns are in a table's records. Empty for JSON, where each record names its own fields.
 #[derive(Default)]
 pub(super) struct Layout {
     pub field_count: usize,
@@ -80,7 +80,7 @@ pub(super) struct Layout {
 /// The values of one column in one record.
 #[derive(Default)]
 struct Values<'a> {
-    /// Most columns have one, and one that the record lacks has none.
+    /// Usually one value, and none if the record lacks the column.
     texts: SmallVec<[Cow<'a, str>; 1]>,
     is_one_per_item: bool,
 }
@@ -145,7 +145,7 @@ impl Layout {
                 }));
             }
             Record::Fields(fields) => {
-                // A text with the delimiter in it and no quotes has shifted the fields after it.
+                // An unquoted delimiter inside a value has shifted the fields after it.
                 if fields.iter().skip(self.field_count).any(|field| !field.trim_ascii().is_empty()) {
                     return Err(format!(
                         "{} fields, where the header has {}; is a quote missing?",
@@ -166,7 +166,8 @@ impl Layout {
         Ok(())
     }
 
-    /// A column that some records lack is empty there. One that all lack has most likely been mistyped.
+    /// Returns an error message if every record lacks some column, which is then most likely mistyped. A column that
+    /// only some records lack is just empty there.
     pub fn missing_column(&self, records: &[Record], columns: &Columns) -> Option<String> {
         let mut lacking: Vec<_> = columns.all().enumerate().collect();
         let mut names = Vec::new();
@@ -195,8 +196,8 @@ pub(super) fn no_column(column: &Column, names: &[impl AsRef<str>]) -> String {
     format!("no column `{}`{among}", escape(&column.to_string()))
 }
 
-/// A column with one value gives it to all the record's entries. The only answer in a list is the exception, since
-/// it would stand in for those that are missing.
+/// Counts a record's entries. A column with one value shares it among all the entries. A list with a single answer is
+/// the exception, since sharing that answer would hide the missing ones.
 fn count_entries(values: &[Values]) -> Result<usize, String> {
     let columns = || values.iter().map(|values| &values.texts);
     let count = columns().map(SmallVec::len).max().unwrap_or(0).max(1);
@@ -233,7 +234,7 @@ fn entry<'a>(
     Entry { id, puzzle, answer, group: texts.map(shortened).collect(), fault: None }
 }
 
-/// A value that is cut ends with a hash of the whole, so that two with the same start stay apart.
+/// Trims and truncates a value. A truncated value ends with a hash of the whole, so that two with one prefix differ.
 fn shortened(text: Cow<str>) -> Cow<str> {
     let trimmed = text.trim();
     match trimmed.char_indices().nth(MAX_NAME_CHARS) {
@@ -246,7 +247,7 @@ fn shortened(text: Cow<str>) -> Cow<str> {
     }
 }
 
-/// A string without its quotes and escapes, nothing for `null`, and any other value as it is written.
+/// Returns a JSON value as text: a string unquoted and unescaped, `null` as empty, and anything else as written.
 fn text_of(json: &str) -> Cow<'_, str> {
     match json.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
         Some(plain) if !plain.contains('\\') => plain.into(),

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::format::Decoded;
 
-/// The encoding and the header are found in this much of the input.
+/// How much of the input is used to detect the encoding and the header.
 const BUFFER_BYTES: usize = 256 * 1024;
 
 pub(super) type Records = Box<dyn Iterator<Item = Result<Record>> + Send>;

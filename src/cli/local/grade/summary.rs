@@ -17,7 +17,7 @@ use crate::{
     limits::MAX_GROUPS_PER_SUMMARY,
 };
 
-/// In the order of the summary's columns.
+/// The reasons for failure, in the order of the summary's columns.
 const FAILURES: [Reason; 10] = [
     Reason::ChangedGiven,
     Reason::RowRepeats,
@@ -34,9 +34,9 @@ const FAILURES: [Reason; 10] = [
 #[derive(Clone, Default)]
 pub(super) struct Counts {
     accepted: u64,
-    /// For each of [`FAILURES`].
+    /// A count for each of [`FAILURES`].
     failures: [u64; FAILURES.len()],
-    /// Of the puzzles that have one solution.
+    /// Cells are counted only for puzzles that have exactly one solution.
     right_cells: u64,
     open_cells: u64,
 }
@@ -74,7 +74,7 @@ impl Counts {
         self.accepted + self.failures.iter().sum::<u64>()
     }
 
-    /// A bad puzzle is no fault of its answer's, so it does not count.
+    /// Counts the records that were graded. Bad puzzles are left out, since they are not the answer's fault.
     fn graded(&self) -> u64 {
         self.records() - self.count(Reason::BadPuzzle)
     }
@@ -116,7 +116,7 @@ impl Share {
         self.part as f64 / self.whole as f64
     }
 
-    /// The nearest number of `steps`, except that only nothing gives 0 and only the whole gives them all.
+    /// Rounds the share to a number out of `steps`. The result is 0 or `steps` only if the share is exactly that.
     fn rounded_to(self, steps: u64) -> u64 {
         let nearest = (2 * self.part * steps + self.whole) / (2 * self.whole);
         nearest.clamp(u64::from(self.part > 0), steps - u64::from(self.part < self.whole))
@@ -131,7 +131,7 @@ fn fraction(share: Option<Share>) -> String {
     share.map(|share| format!("{:.6}", share.rounded_to(1_000_000) as f64 / 1e6)).unwrap_or_default()
 }
 
-/// The counts by the values of the columns that make a group.
+/// The counts of each group, keyed by its values in the `--by` columns.
 #[derive(Default)]
 pub(super) struct Summary(BTreeMap<Vec<String>, Counts>);
 
@@ -160,7 +160,7 @@ impl Summary {
         total
     }
 
-    /// Values that are numbers go in their order as numbers.
+    /// Returns the groups in order, comparing numeric values as numbers.
     fn sorted(&self) -> Vec<(&Vec<String>, &Counts)> {
         let number = |text: &String| text.parse::<f64>().unwrap_or(f64::INFINITY);
         let mut groups: Vec<_> = self.0.iter().collect();
@@ -192,7 +192,7 @@ impl Summary {
         }
     }
 
-    /// The headings, and then a row for each group.
+    /// Returns the headings, and then a row for each group.
     fn rows(
         &self,
         mut headings: Vec<String>,

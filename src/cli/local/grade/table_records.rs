@@ -1,4 +1,4 @@
-//! Cuts the records from CSV or TSV, under the header that has the user's columns.
+//! Splits CSV or TSV into records, starting below the header that has the user's columns.
 
 use std::io::{BufRead, Read, Take};
 
@@ -22,7 +22,7 @@ const PARSER_BUFFER_BYTES: usize = 64 * 1024;
 pub(super) struct Header {
     pub layout: Layout,
     delimiter: u8,
-    /// It is unset if the columns are given by number, and the table starts with a puzzle.
+    /// The header row. `None` if the columns are given by number and the table starts with a puzzle.
     names: Option<ByteRecord>,
     rows_before_records: usize,
 }
@@ -43,13 +43,13 @@ fn parser<R: Read>(input: R, delimiter: u8) -> csv::Reader<R> {
         .from_reader(input)
 }
 
-/// The right delimiter gives the most rows the same number of fields.
+/// Counts the most rows that have the same number of fields. The right delimiter scores highest.
 fn count_rows_alike(rows: &[ByteRecord]) -> usize {
     let count_like = |row: &ByteRecord| rows.iter().filter(|other| other.len() == row.len()).count();
     rows.iter().filter(|row| row.len() > 1).map(count_like).max().unwrap_or(0)
 }
 
-/// Whether `row` has enough digits and dots for a puzzle, even a damaged one. A header has not.
+/// Whether `row` has enough digits and dots for a puzzle, even a damaged one. A header does not.
 fn has_cells(row: &ByteRecord) -> bool {
     row.as_slice().iter().filter(|&&byte| byte.is_ascii_digit() || byte == b'.').count()
         >= MIN_SIDE * MIN_SIDE

@@ -1,4 +1,4 @@
-//! Holds the readers of records to linear time.
+//! Checks that records are read in linear time.
 
 use clap::Parser;
 

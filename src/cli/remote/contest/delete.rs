@@ -30,7 +30,7 @@ pub(super) struct Args {
 
 pub(super) async fn run(args: Args, client: &Client, style: Style) -> Result<()> {
     let Args { contest: id, with_submissions, confirm } = args;
-    // A script may delete a contest that has no submissions unasked, as it always could.
+    // A script needs no confirmation to delete a contest without submissions, as in earlier releases.
     let is_by_hand = io::stdin().is_terminal() && io::stderr().is_terminal() && style == Style::Text;
     if with_submissions || is_by_hand {
         let confirmation = match confirm {

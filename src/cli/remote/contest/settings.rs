@@ -61,13 +61,13 @@ pub(super) struct Settings {
 }
 
 impl Settings {
-    /// Whether one of its times is worked out from the contest's current ones.
+    /// Whether any of the times is relative, and so depends on the contest's current times.
     pub fn has_relative_time(&self) -> bool {
         [self.start, self.end, self.freeze].iter().any(|time| matches!(time, Some(When::Relative(_))))
     }
 
-    /// A length such as `+15m` moves a time from its value in `current`. Where `current` has no such time,
-    /// the start counts from now, and the end and the freeze count from the start.
+    /// Converts the flags to a message. A length such as `+15m` moves a time from its value in `current`. If `current`
+    /// has no such time, the start counts from now, and the end and the freeze count from the start.
     pub fn into_message(self, current: &v1::Contest) -> v1::Contest {
         let now = times::now();
         let this_second = times::start_of_this_second();
@@ -158,7 +158,7 @@ pub(super) struct RegistrationFlags {
 }
 
 impl RegistrationFlags {
-    /// A contest with these settings and no others.
+    /// Returns a contest message with only the registration settings filled in.
     pub fn into_message(self) -> v1::Contest {
         v1::Contest {
             registration_open: self.registration == Some(RegistrationState::Open),

@@ -32,7 +32,7 @@ fn contest_row(contest: v1::Contest) -> [String; 7] {
     ]
 }
 
-/// One contest, and under it the settings that most contests lack.
+/// Writes one contest as a table, followed by any settings that most contests lack.
 pub(super) fn contest(contest: Option<v1::Contest>) -> String {
     let notes = contest.as_ref().map(unusual_settings).unwrap_or_default();
     let table = contests_table(contest);

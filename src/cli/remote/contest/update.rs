@@ -12,7 +12,7 @@ use crate::{
     wire::v1,
 };
 
-/// An attempt fails only when another admin's succeeds, so this many can move the times at once.
+/// An attempt fails only when another admin's succeeds, so this many admins can move the times at once.
 const MAX_ATTEMPTS: usize = 100;
 
 pub(super) async fn run(changes: Changes, client: &Client, style: Style) -> Result<()> {
@@ -31,7 +31,8 @@ pub(super) async fn run(changes: Changes, client: &Client, style: Style) -> Resu
     style.print(reply, |reply| text::contest(reply.contest))
 }
 
-/// A time such as `+15m` is worked out from `current`, so the server is to refuse it if that has changed.
+/// Builds the request. A time such as `+15m` is computed from `current`, so the server must refuse the request if the
+/// times have changed since.
 fn request(changes: &Changes, current: &v1::Contest) -> Result<v1::UpdateContestRequest> {
     let v1::Contest { start_time, end_time, freeze_time, .. } = *current;
     let current_times = v1::ContestTimes { start_time, end_time, freeze_time };

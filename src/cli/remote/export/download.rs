@@ -6,10 +6,10 @@ use anyhow::Result;
 
 use crate::{cli::terminal::output::note, client::Client, export::BYTE_ORDER_MARK, wire::v1};
 
-/// A larger file waits on the disk.
+/// A larger export is buffered in a temporary file.
 const MAX_BYTES_IN_MEMORY: usize = 16 << 20;
 
-/// The whole file is received first, so that a failure prints nothing and a slow pipe does not hold the server up.
+/// Downloads the whole file before printing it, so that a failure prints nothing and a slow pipe cannot stall the server.
 pub(crate) async fn print_export(request: v1::ExportRequest, client: &Client) -> Result<()> {
     let mut replies = client.stream(request).await?;
     let mut file = tempfile::spooled_tempfile(MAX_BYTES_IN_MEMORY);

@@ -13,13 +13,13 @@ use crate::{
     wire::v1,
 };
 
-/// Writes each as `PROBLEM/PARTICIPANT/ID-VERDICT.EXTENSION`, with the bytes that were sent.
+/// Saves each program as `PROBLEM/PARTICIPANT/ID-VERDICT.EXTENSION`, with the bytes that were submitted.
 pub(super) async fn save_sources(contest_id: &str, folder: &Path, client: &Client) -> Result<()> {
     create_empty_folder(folder)?;
     let languages = Languages::built_in()?;
     let mut count = 0;
     for_each_program(contest_id, client, |submission, program| {
-        // An id cannot lead out of the folder.
+        // Validate the ids, so that they cannot lead out of the folder.
         let problem = ProblemId::parse("problem_id", &submission.problem_id)?;
         let participant = ParticipantId::parse("participant_id", &submission.participant_id)?;
         let language = LanguageId::parse("language", &program.language)?;
@@ -37,7 +37,7 @@ pub(super) async fn save_sources(contest_id: &str, folder: &Path, client: &Clien
     Ok(())
 }
 
-/// Holds one page of sources in memory at a time.
+/// Calls `visit` on each program, holding only one page of sources in memory at a time.
 async fn for_each_program(
     contest_id: &str,
     client: &Client,

@@ -115,7 +115,7 @@ async fn print_updates(
     Ok(())
 }
 
-/// The watcher's own row is shown below the top rows, unless it is one of them.
+/// Converts an update to a leaderboard. The watcher's own row goes below the top rows, unless it is one of them.
 fn as_leaderboard(update: v1::WatchLeaderboardResponse) -> v1::GetLeaderboardResponse {
     let mut rows = update.rows;
     if let Some(own_row) = update.own_row

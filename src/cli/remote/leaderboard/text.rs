@@ -1,4 +1,4 @@
-//! Writes a leaderboard as a table with a legend. The scoring rule is asked which columns it needs.
+//! Writes a leaderboard as a table with a legend. The scoring rule decides the columns.
 
 use crate::{
     cli::{
@@ -20,7 +20,7 @@ pub(crate) fn describe(
     describe_in_groups(contest, leaderboard, std::slice::from_ref(&leaderboard.rows), attributes)
 }
 
-/// A table for each of the `groups` of its rows.
+/// Writes the leaderboard as one table for each group of rows.
 pub(super) fn describe_in_groups(
     contest: &v1::Contest,
     leaderboard: &v1::GetLeaderboardResponse,

@@ -60,7 +60,7 @@ impl TokenCall {
     }
 }
 
-/// A long list takes several calls. If one of them fails, the earlier calls' tokens are still handed over.
+/// Issues tokens, in several calls if the list is long. If a call fails, the earlier calls' tokens are still handed over.
 pub(super) async fn issue(
     call: TokenCall,
     participants: &[v1::Participant],
@@ -68,7 +68,7 @@ pub(super) async fn issue(
     client: &Client,
     style: Style,
 ) -> Result<()> {
-    // The file is made first, so that no token is issued and then lost for want of a place to put it.
+    // Create the file first, so that no token is issued with nowhere to save it.
     let file = destination.out.map(PrivateFile::create).transpose()?;
     let mut credentials = Vec::new();
     let mut outcome = Ok(());
@@ -102,7 +102,7 @@ pub(super) fn print(
     }
 }
 
-/// The credentials are in the order of the participants.
+/// Writes the credentials as CSV. They must be in the same order as the participants.
 pub(super) fn to_csv(participants: &[v1::Participant], credentials: &[v1::Credential]) -> Result<Vec<u8>> {
     let attributes = text::attribute_names(participants);
     let headings = ["id", "name", "token"].into_iter().chain(attributes.iter().map(|name| &**name));
@@ -159,7 +159,7 @@ impl PrivateFile {
         self.file.sync_all()
     }
 
-    /// A file with no tokens that work would only stand in the way of another try.
+    /// Deletes the file. A file with no working tokens would only block the next attempt.
     pub fn remove(self) -> io::Result<()> {
         drop(self.file);
         fs::remove_file(self.path)

@@ -18,7 +18,7 @@ use crate::{
 
 struct History {
     participant: v1::Participant,
-    /// Has no row for somebody who is not ranked.
+    /// The participant's leaderboard row, if they are ranked.
     standing: v1::GetLeaderboardResponse,
     submissions: Vec<v1::Submission>,
     clarifications: Vec<v1::Clarification>,
@@ -85,7 +85,7 @@ impl History {
         }))
     }
 
-    /// Oldest first.
+    /// Returns all the events, oldest first.
     fn events(self) -> Vec<Event> {
         let mut events = Vec::new();
         for entry in self.audit_entries {
@@ -115,7 +115,7 @@ impl History {
     }
 }
 
-/// The submission with its first verdict, and then each later judgement.
+/// Returns an event for the submission with its first verdict, and one for each later judgement.
 fn submission_events(submission: &v1::Submission) -> Vec<Event> {
     let mut events = Vec::new();
     for (index, judgement) in submission.judgements.iter().enumerate() {

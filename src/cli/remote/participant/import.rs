@@ -1,5 +1,5 @@
-//! The `participant import` command. Tokens are made and saved here before the one call, so that however the command
-//! is stopped, nobody is left without a token.
+//! The `participant import` command. Tokens are generated and saved here before the import is sent, so that however the
+//! command is stopped, nobody is left without a token.
 
 use std::path::{Path, PathBuf};
 
@@ -30,7 +30,7 @@ use crate::{
     wire::{to_json, v1},
 };
 
-/// `--check` shows them all.
+/// The most changes that an import prints. `--check` prints them all.
 const MAX_CHANGES_TOLD: usize = 20;
 
 #[derive(clap::Args)]
@@ -178,7 +178,7 @@ fn print_preview(plan: Plan, style: Style) -> Result<()> {
     Ok(())
 }
 
-/// As the server would add them.
+/// Fills in the defaults that the server would.
 fn with_defaults(mut participant: v1::Participant) -> v1::Participant {
     if participant.display_name.is_empty() {
         participant.display_name.clone_from(&participant.id);
@@ -212,7 +212,7 @@ async fn carry_out(
     let saved = match &mut file {
         Some(file) => file.write_to_disk(&credentials::to_csv(&people, &credentials)?).map_err(Into::into),
         None => {
-            // What is printed cannot be taken back, as a file can.
+            // Do a dry run first: a file can be deleted, but printed tokens cannot be taken back.
             client.call(v1::ImportParticipantsRequest { dry_run: true, ..request.clone() }).await?;
             credentials::print(&people, credentials, style)
         }

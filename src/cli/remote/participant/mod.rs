@@ -245,7 +245,7 @@ async fn delete(which: WhichParticipant, client: &Client, style: Style) -> Resul
 }
 
 async fn reset_tokens(args: ResetTokensArgs, client: &Client, style: Style) -> Result<()> {
-    // The list is needed even when ids are given, because the credentials are printed with names.
+    // List the participants even when ids are given, because the credentials are printed with names.
     let request = v1::ListParticipantsRequest { contest_id: args.contest.clone(), ..Default::default() };
     let everybody = client.list(request).await?.participants;
     let chosen: Vec<_> = if args.all {
@@ -258,7 +258,7 @@ async fn reset_tokens(args: ResetTokensArgs, client: &Client, style: Style) -> R
     credentials::issue(call, &chosen, args.destination, client, style).await
 }
 
-/// An unknown id is passed on as it is, so that the server refuses it in its own words.
+/// Finds a participant by id. An unknown id is passed on as it is, so that the server reports the error.
 fn find_participant(everybody: &[v1::Participant], id: String) -> v1::Participant {
     match everybody.iter().find(|participant| participant.id == id) {
         Some(participant) => participant.clone(),

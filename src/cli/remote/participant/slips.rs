@@ -65,7 +65,7 @@ struct Page {
 struct Slip {
     name: String,
     details: String,
-    /// Set apart, so that the token is easier to type.
+    /// The token in short groups, which are easier to type.
     token_parts: Vec<String>,
 }
 
@@ -118,7 +118,7 @@ pub(super) async fn run(args: Args, client: &Client) -> Result<()> {
     Ok(())
 }
 
-/// A token may have been reset, or be of another contest.
+/// Keeps the lines whose tokens work in this contest. A token may have been reset, or belong to another contest.
 async fn with_working_tokens(lines: Vec<Line>, contest_id: &str, client: &Client) -> Result<Vec<Line>> {
     let check = async |line: Line| {
         let Some(as_them) = client.with_token(&line.token) else { return Ok((line, false)) };

@@ -8,7 +8,7 @@ use crate::{
     wire::v1,
 };
 
-/// The names of all the attributes that any of them has.
+/// Returns the name of every attribute that any of the participants has.
 pub(super) fn attribute_names<'a>(
     participants: impl IntoIterator<Item = &'a v1::Participant>,
 ) -> Vec<AttributeName> {

@@ -188,7 +188,7 @@ async fn download_tests(args: TestsArgs, client: &Client, style: Style) -> Resul
 async fn update(args: UpdateArgs, client: &Client, style: Style) -> Result<()> {
     let visibility = args.visibility.stated();
     let mut fields = args.settings.changed_fields();
-    // The visibility is no field of the problem, and a mask that names only the id changes no setting.
+    // The visibility is not a field of the problem, so name `id`, which fills the mask but changes no setting.
     fields.add_if_given("id", &visibility);
     let update_mask = Some(fields.into_mask()?);
     let encoding = lookup::encoding(client, &args.which.contest).await?;

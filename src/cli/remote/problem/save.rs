@@ -48,7 +48,7 @@ fn is_in_the_way(path: &Path, new_files: &TextByPath) -> bool {
     match new_files.get(path) {
         // Overwriting a different text could lose somebody's own answers.
         Some(new_text) => fs::read(path).is_ok_and(|old_text| old_text != new_text.as_bytes()),
-        // Another problem's input would pass for one of this problem's.
+        // A leftover input from another problem would be mistaken for one of this problem's.
         None => path.extension().is_some_and(|extension| extension == "in"),
     }
 }

@@ -39,7 +39,7 @@ pub(super) struct Settings {
     #[arg(long, value_parser = word_parser::<Feedback>())]
     feedback: Option<Feedback>,
     /// Take programs in these languages, such as c,cpp,python,java,rust,javascript; "" for none
-    // With its full path, clap takes the list for one value.
+    // The full path to `Vec` makes clap treat the list as one value.
     #[arg(long, value_name = "LIST", value_parser = parse_language_list)]
     pub languages: Option<std::vec::Vec<String>>,
     /// A folder with the jury's text around programs, as LANGUAGE.EXTENSION; it replaces all harnesses
@@ -51,7 +51,7 @@ pub(super) struct Settings {
 }
 
 impl Settings {
-    /// The settings that need no file.
+    /// Returns the settings that need no file to be read.
     pub fn stated(&self, problem_id: String) -> StatedProblem {
         StatedProblem {
             title: self.title.clone().unwrap_or_default(),

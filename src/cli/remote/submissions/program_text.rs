@@ -21,7 +21,7 @@ pub(super) fn describe_source(program: &v1::Program, read_as: Option<&v1::Source
     escape_controls(&format!("source ({}{read_as}):\n{}", program.language, source.trim_end()))
 }
 
-/// What a run printed, each part on lines of its own after a line end. It is empty if nothing is known.
+/// Writes a run's standard output and standard error, each starting on a new line. Empty outputs are left out.
 pub(super) fn describe_outputs(result: &v1::TestResult) -> String {
     let mut text = String::new();
     for (heading, output) in [("output", &result.output), ("standard error", &result.error_output)] {

@@ -51,14 +51,14 @@ pub(crate) fn outcome(submission: &v1::Submission) -> String {
     text
 }
 
-/// Gives the verdict and its reason, and then each failed test with its board drawn.
+/// Writes the verdict and its reason, and then each failed test with its board drawn.
 pub(crate) fn describe_verdict(submission: &v1::Submission) -> String {
     let reason = escape_controls(submission.message.trim_end());
     let usage = submission.usage.map(|usage| format!(" ({})", describe_usage(usage))).unwrap_or_default();
     let mut text = format!("submission {}: {}{usage}\n{reason}", submission.id, outcome(submission));
     let failures = submission.results.iter().filter(|result| result.verdict() != v1::Verdict::Accepted);
     for failure in failures {
-        // The submission's own message is the reason for one of the failures.
+        // The submission's message repeats the reason for one of the failures, so print that only once.
         let test_reason = format!("test {}: {}", failure.test, failure_reason(failure));
         if test_reason != reason {
             text += &format!("\n{test_reason}");
@@ -88,7 +88,7 @@ fn draw_failure(failure: &v1::TestResult) -> Option<String> {
     Some(draw_marked(&board, symbols, &marked_cells))
 }
 
-/// Adds to the verdict who sent the submission and when, its answers, and its earlier verdicts.
+/// Writes who sent the submission and when, its verdict, its answers or source, and its earlier verdicts.
 pub(super) fn describe_in_full(submission: &v1::Submission) -> String {
     let time = local_text(submission.submit_time);
     let mut text = format!("{} on {}, {time}\n", submission.participant_id, submission.problem_id);
@@ -136,8 +136,8 @@ fn describe_answer(answer: &v1::Answer) -> String {
     format!("{heading}:{separator}{content}")
 }
 
-/// Draws an answer that reads as a full board, and gives the first lines of any other. Only its test could
-/// say whether a 0 in it is a value or an empty cell.
+/// Draws an answer that reads as a full board, and returns the first lines of any other. Without the test, a 0 could be
+/// either a value or an empty cell.
 fn describe_content(content: &Content) -> String {
     let text = match content {
         Content::Text(text) => text.clone(),

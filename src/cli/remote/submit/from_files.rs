@@ -75,8 +75,8 @@ pub(super) fn answers_from_keys(keys: &[String], tests: &[v1::Test]) -> Result<V
     Ok(tests.iter().zip(keys).map(answer).collect())
 }
 
-/// A file does not say which revision it answers. But if the puzzles have been replaced, a board with other givens
-/// most likely answers an earlier one, and must not cost a try.
+/// Refuses a board whose givens differ from the puzzle's. A file does not say which revision it answers, but once the
+/// puzzles have been replaced, such a board most likely answers an earlier one, and must not cost a try.
 pub(super) fn refuse_boards_for_earlier_puzzles(answers: &[v1::Answer], tests: &[v1::Test]) -> Result<()> {
     let by_number: HashMap<_, _> = tests.iter().map(|test| (test.number, test)).collect();
     for answer in answers {
@@ -91,7 +91,7 @@ pub(super) fn refuse_boards_for_earlier_puzzles(answers: &[v1::Answer], tests: &
     Ok(())
 }
 
-/// Gives `None` for an answer that is no board of the puzzle's size, which the server will say.
+/// Returns `None` if the answer is not a board of the puzzle's size, which the server will report.
 fn changes_a_given(answer: &v1::Answer, test: &v1::Test) -> Option<bool> {
     let parsed = question_of(test).ok()?;
     let puzzle = parsed.boards.first()?;
@@ -143,7 +143,8 @@ fn split_among_tests(path: &Path, problem: &v1::Problem, tests: &[v1::Test]) -> 
     Ok(answers)
 }
 
-/// A test states its symbols only if the jury did, so they are found as the server found them: in its input.
+/// Rebuilds a test's parsed input. A test states its symbols only if the jury did, so they are detected from its input,
+/// as on the server.
 fn question_of(test: &v1::Test) -> Result<ParsedInput> {
     if is_fpuzzles(&test.input) {
         return Ok(parse_input(ProblemKind::Solve, &test.input, &ReadOptions::default())?);

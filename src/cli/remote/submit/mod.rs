@@ -85,7 +85,7 @@ pub(crate) async fn run(args: Args, client: &Client, style: Style) -> Result<()>
         let message = read_bytes(path, MAX_COMPILER_MESSAGE_BYTES)?;
         request.compile_error = Some(String::from_utf8_lossy(&message).into_owned());
     } else if request.program.is_none() {
-        // The reads that lead up to a submission wait for the server as long as the submission would.
+        // Retry the reads before a submission for as long as the submission itself would be retried.
         add_answers(&mut request, &args, &client.with_full_patience()).await?;
     }
     let mut submission = send(request, &args, client).await?.submission.unwrap_or_default();
@@ -167,7 +167,7 @@ async fn send(request: v1::SubmitRequest, args: &Args, client: &Client) -> Resul
     }
 }
 
-/// The flags that make a repeat of the command send this same request.
+/// Returns the flags that make a repeat of the command send this same request.
 fn flags_to_repeat(request: &v1::SubmitRequest) -> String {
     let mut flags = format!("--request-id {}", request.request_id);
     // A length such as -5m would mean another time when the command is repeated.
@@ -177,8 +177,8 @@ fn flags_to_repeat(request: &v1::SubmitRequest) -> String {
     flags
 }
 
-/// No two runs take the same time. So when `--run` is repeated with the same request id, the server sees
-/// other content and refuses it. This finds the submission that stands, and passes any other refusal on.
+/// Finds the submission that already has this request id, and passes any other refusal on. Run times vary, so when
+/// `--run` is repeated with the same id, the server sees different content and refuses it.
 async fn find_earlier_run(refusal: client::Error, args: &Args, client: &Client) -> Result<v1::Submission> {
     let Some(submission_id) = refusal.earlier_submission else {
         return Err(refusal.into());
@@ -190,7 +190,7 @@ async fn find_earlier_run(refusal: client::Error, args: &Args, client: &Client) 
     Ok(earlier)
 }
 
-/// The client repeats a call in silence, which would look as if the command had hung.
+/// Prints a note if `call` is slow. The client retries silently, which would look as if the command had hung.
 async fn with_note_if_slow<T>(call: impl Future<Output = T>) -> T {
     let text = format!("The server is away or busy. Trying for up to {} s.", DEFAULT_RETRY_TIME.as_secs());
     with_note_after(DEFAULT_RETRY_TIME / 10, text, call).await

@@ -24,7 +24,7 @@ enum Mode {
 }
 
 impl Mode {
-    /// The last mode among the flags counts.
+    /// Returns the last mode among the flags, or `Sum` if there is none.
     fn among(flags: &[String]) -> Self {
         let last = flags.iter().rev().find_map(|flag| match flag.as_str() {
             "sum" => Some(Self::Sum),
@@ -47,14 +47,14 @@ impl Mode {
     }
 }
 
-/// What applies in one folder. A key that the folder does not state is inherited from the one above.
+/// The scoring settings of one folder. A key that the folder does not state is inherited from its parent.
 #[derive(Clone)]
 struct FolderScoring {
     accept_score: f64,
     grader_flags: Vec<String>,
-    /// Whether a program of the package gives the scores. Then only `range` says how high they go.
+    /// Whether a program in the package computes the scores. If so, only `range` gives their maximum.
     is_custom: bool,
-    /// The top of the folder's own `range`. An inherited range bounds the whole, and says little of a part.
+    /// The top of the folder's own `range`. Not inherited, since a parent's range says little about one subgroup.
     top_of_range: Option<f64>,
 }
 
@@ -76,7 +76,7 @@ impl FolderScoring {
     }
 }
 
-/// Gives `None` for a range with no top, such as `0 inf`.
+/// Returns `None` for a range with no top, such as `0 inf`.
 fn top_of_range(value: &Value) -> Result<Option<f64>, String> {
     match &values::words(value)?[..] {
         [_, top] => Ok(values::score(&top.as_str().into()).ok()),
@@ -84,9 +84,9 @@ fn top_of_range(value: &Value) -> Result<Option<f64>, String> {
     }
 }
 
-/// What a right answer to every test of a folder earns.
+/// The score for answering every test in a folder correctly.
 struct FullScore {
-    /// Unset if only a program of the package knows it.
+    /// `None` if only a program in the package can compute the score.
     score: Option<f64>,
     is_all_or_nothing: bool,
 }
@@ -132,7 +132,7 @@ pub(super) fn read(data: &mut DataFolder, metadata: &Metadata, remarks: &mut Rem
     }
 }
 
-/// Gives `None` if the score of any group is unknown.
+/// Returns `None` if the score of any group is unknown.
 fn score_groups(
     secret: &mut GroupFolder,
     inherited: &FolderScoring,

@@ -1,7 +1,7 @@
 //! Turns a package's scores into the points of its groups.
 //!
-//! Here a group is a folder directly in `secret`, it earns all its points or none, and the groups add up.
-//! A package can ask for much else. Each group then gets what a right answer to all its tests would earn.
+//! In this judge, a group is a folder directly in `secret`, it earns all its points or none, and the groups add up. A
+//! package may ask for other scoring. Each group is then worth the score for passing all its tests.
 
 mod legacy;
 mod stated;
@@ -20,17 +20,17 @@ use crate::{
 
 pub(super) const KEYS_THAT_GIVE_POINTS: [&str; 3] = ["accept_score", "max_score", "scoring.score"];
 
-/// A score that is this near to a whole number differs from it only by the error of floating point.
+/// A score this close to a whole number differs from it only by floating-point error.
 const ROUNDING_TOLERANCE: f64 = 1e-6;
 
 #[derive(Default)]
 pub(super) struct Scores {
     pub groups: Vec<Group>,
-    /// Set in place of the groups' points where the groups have equal shares.
+    /// The problem's points. Set instead of `groups` when the groups have equal shares.
     pub total: Option<u32>,
 }
 
-/// The most that one of this judge's groups can earn.
+/// The maximum score of one group, before it is rounded to points.
 struct GroupScore {
     folder: PathBuf,
     name: String,
@@ -53,7 +53,7 @@ pub(super) fn read(data: &mut DataFolder, metadata: &Metadata, remarks: &mut Rem
         remarks.warn(&data.secret.path, "holds no tests, so the package's scores are not used");
         return Scores::default();
     }
-    // Real packages declare a later version and still have the legacy keys, so the keys decide first.
+    // Real packages declare a later version and still use the legacy keys, so trust the keys over the version.
     let has_legacy_keys =
         data.secret.mentions(&legacy::KEYS) || legacy::KEYS.iter().any(|key| data.config.has(key));
     if !data.secret.mentions(&stated::KEYS) && (has_legacy_keys || metadata.version == Version::Legacy) {

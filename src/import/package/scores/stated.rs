@@ -1,4 +1,4 @@
-//! The scores of the formats from 2023-07 on, where a group states the most that it can earn.
+//! The scores of the formats from 2023-07 on, where each group states its maximum score.
 
 use serde_json::Value;
 
@@ -8,7 +8,7 @@ use crate::import::{
     remarks::Remarks,
 };
 
-/// The keys that start with `scoring.` are those of the early drafts.
+/// The keys that set scores. The two that start with `scoring.` come from the early drafts.
 pub(super) const KEYS: [&str; 4] = ["max_score", "score_aggregation", "scoring.score", "scoring.aggregation"];
 
 const DEFAULT_TOTAL: f64 = 100.0;
@@ -62,7 +62,7 @@ pub(super) fn read(secret: &mut GroupFolder, version: Version, remarks: &mut Rem
         }
     }
 
-    // The groups that state no score, and the tests in no group, have equal shares of what is left.
+    // The groups that state no score, and the tests in no group, share the remaining points equally.
     let share_count = unstated_groups.len() + secret.test_count;
     let total = match total {
         MaxScore::Bounded(total) if !has_unbounded_group => total,
@@ -70,7 +70,7 @@ pub(super) fn read(secret: &mut GroupFolder, version: Version, remarks: &mut Rem
         _ => return give_up(&secret.path, "its score is unbounded", remarks),
     };
     if group_scores.is_empty() && (unstated_groups.is_empty() || secret.test_count == 0) {
-        // The default is this judge's too. Left unstated, it gives way to points that the groups get later.
+        // This judge has the same default. Leave it unstated, so that points given to the groups later can override it.
         let total = (total != DEFAULT_TOTAL).then(|| round(&secret.path, total, remarks));
         return Scores { groups: Vec::new(), total };
     }

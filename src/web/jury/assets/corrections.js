@@ -53,11 +53,17 @@ function section(title, headings, items, count, cells) {
   );
 }
 
-/** An id may be made up, and a name somebody else's too. @param {Change} change @returns {string} */
+/**
+ * Names a contestant by both name and id, since an id may be made up and a name may be shared.
+ * @param {Change} change @returns {string}
+ */
 const contestantOf = ({ participantId, displayName }) =>
   displayName === participantId ? displayName : `${displayName} (${participantId})`;
 
-/** A figure that the scoring rule does not use is 0 before and after. @param {TotalChange} change @returns {Child[]} */
+/**
+ * Returns a row's cells. A figure that is 0 before and after is unused by the scoring rule, and is left out.
+ * @param {TotalChange} change @returns {Child[]}
+ */
 function totalCells(change) {
   const both = [change.oldTotal, change.newTotal].map((total) => ({ ...total, penalty: Number(total.penaltyMinutes) }));
   const used = /** @type {const} */ (["solved", "penalty", "points"]).filter((name) =>
@@ -105,7 +111,10 @@ function reportBody(report) {
   );
 }
 
-/** Submissions may arrive after the preview, so what was really changed is shown too. @param {Office} office @param {string} method @param {object} request @returns {Promise<boolean>} */
+/**
+ * Previews a correction, and applies it if confirmed. Submissions may arrive in between, so the real changes are shown too.
+ * @param {Office} office @param {string} method @param {object} request @returns {Promise<boolean>}
+ */
 async function previewAndApply(office, method, request) {
   const preview = await office.act(method, { ...request, dryRun: true });
   if (!preview || !(await ask(say("report.preview"), reportBody(preview.report), ["report.apply"]))) return false;

@@ -39,5 +39,5 @@ export function questionCard(office, id, title, request) {
 export const openQuestions = (office) =>
   questionCard(office, "open-questions", say("inbox.open"), { unanswered: true });
 
-/** The overview has the open ones. @param {Office} office @returns {Child} */
+/** Lists all the questions. The overview lists the open ones. @param {Office} office @returns {Child} */
 export const questionsView = (office) => questionCard(office, "all-questions", say("inbox.all"), {});

@@ -1,4 +1,4 @@
-// One signed-in official: their calls, what has been fetched for them, and how their last action went.
+// One signed-in official: their calls, the data fetched for them, and the outcome of their last action.
 
 import { rpc } from "./api.js";
 import { button } from "./controls.js";
@@ -33,9 +33,12 @@ export class Office {
   failure = null;
   /** Whether an action is under way. No other is sent meanwhile. */
   isBusy = false;
-  /** By the part of the page that shows it. @type {Map<string, {key: string, fetched: Fetched<any>}>} */
+  /**
+   * The cached data, keyed by the part of the page that shows it.
+   * @type {Map<string, {key: string, fetched: Fetched<any>}>}
+   */
   #shown = new Map();
-  /** What leads to each page of a list, up to the one that is shown. @type {Map<string, string[]>} */
+  /** Each list's page tokens, up to the page that is shown. @type {Map<string, string[]>} */
   #pages = new Map();
 
   /** @param {string} token @param {Overview} overview The page keeps it up to date. */
@@ -49,12 +52,15 @@ export class Office {
     return call(`/parts/${encodeURIComponent(contestId)}/jury/${path}`, this.token, { signal: NO_TIMEOUT });
   }
 
-  /** A call about this contest. @param {string} method @param {object} request @returns {Promise<any>} */
+  /** Calls an RPC about this contest. @param {string} method @param {object} request @returns {Promise<any>} */
   rpc(method, request = {}) {
     return rpc(method, this.token, { contestId, ...request }, NO_TIMEOUT);
   }
 
-  /** Gives what `work` gives, or null if it fails. @template T @param {() => Promise<T>} work @returns {Promise<T | null>} */
+  /**
+   * Runs `work` and returns its result, or null if it fails or another action is under way.
+   * @template T @param {() => Promise<T>} work @returns {Promise<T | null>}
+   */
   async attempt(work) {
     if (this.isBusy) return null;
     this.isBusy = true;
@@ -71,7 +77,10 @@ export class Office {
     }
   }
 
-  /** Gives the reply, or null if the call fails. @param {string} method One of `AdminService`. @param {object} request @returns {Promise<any>} */
+  /**
+   * Runs an RPC as an action. Returns the reply, or null if the call fails.
+   * @param {string} method One of `AdminService`. @param {object} request @returns {Promise<any>}
+   */
   act(method, request = {}) {
     return this.attempt(() => this.rpc(`AdminService/${method}`, request));
   }
@@ -82,7 +91,7 @@ export class Office {
   }
 
   /**
-   * Draws what `load` gives once it has come. `key` names what is loaded, which is loaded again when `version` changes.
+   * Draws the result of `load` once it has arrived. `key` names what is loaded, and a new `version` reloads it.
    * @param {string} part @param {string} key @param {() => Promise<any>} load @param {(value: any) => Child} drawValue @param {string} version @returns {Child}
    */
   show(part, key, load, drawValue, version = this.overview.changeStamp) {
@@ -96,7 +105,11 @@ export class Office {
     ];
   }
 
-  /** The same for a list in pages. @param {string} part @param {List} list @param {(items: any[]) => Child} drawItems @param {string} [version] @returns {Child} */
+  /**
+   * Like `show`, for a list in pages.
+   * @param {string} part @param {List} list @param {(items: any[]) => Child} drawItems
+   * @param {string} [version] @returns {Child}
+   */
   showList(part, { method, request, field }, drawItems, version) {
     const key = method + JSON.stringify(request);
     const pages = this.#pages.get(key) ?? [""];

@@ -1,4 +1,4 @@
-// How the contest stands, and what the jury does to it as a whole.
+// The contest's current state, and the jury's actions on the contest as a whole.
 
 import { listAll, rpc } from "./api.js";
 import { button } from "./controls.js";
@@ -44,7 +44,10 @@ function updateContest(office, changes, expectedTimes) {
   return rpc("AdminService/UpdateContest", office.token, request);
 }
 
-/** `shownEnd` is checked, so that two jurors do not both add their minutes. @param {Office} office @param {number} shownEnd @param {number} minutes @returns {Promise<unknown>} */
+/**
+ * Moves the end, provided that it is still `shownEnd`, so that two jurors do not both add their minutes.
+ * @param {Office} office @param {number} shownEnd @param {number} minutes @returns {Promise<unknown>}
+ */
 async function moveEnd(office, shownEnd, minutes) {
   const { startTime, endTime, freezeTime } = (await office.rpc("ContestService/GetContest")).contest;
   if (Date.parse(endTime) !== shownEnd) throw new Refusal(409, "CHANGED_MEANWHILE", "");

@@ -1,4 +1,4 @@
-// The participants: finding and adding them, and one with their whole history.
+// The participants: searching, adding one, and showing one's whole history.
 
 import { millisOf } from "./api.js";
 import { chosenAttributes } from "./attributes.js";

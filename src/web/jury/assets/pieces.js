@@ -1,4 +1,4 @@
-// What the parts of the jury's page are made of.
+// The building blocks of the jury's page: links, cards, tables and forms.
 
 import { attributeChoices, attributeChooser } from "./attributes.js";
 import { serverNow } from "./clock.js";
@@ -44,8 +44,8 @@ export function table(headings, rows) {
 }
 
 /**
- * It keeps what is typed while the page changes round it, and is emptied once `send` has given something.
- * `send` is also told the value of the button that was pressed.
+ * A form that keeps what is typed while the page changes round it, and is reset once `send` returns a truthy value.
+ * `send` also gets the value of the button that was pressed.
  * @param {string} name @param {(fields: Record<string, string>, button: string) => Promise<unknown>} send @param {Child[]} content @returns {Part}
  */
 export function form(name, send, ...content) {

@@ -9,7 +9,7 @@ import { say } from "./words.js";
 /** @import {Child, Part} from "./dom.js" */
 /** @import {List, Office, Problem} from "./office.js" */
 
-/** The search reads every wrong answer, so it is made again only when asked. */
+/** Counts presses of Refresh. The search reads every wrong answer, so it is repeated only on request. */
 let searchCount = 0;
 
 /** @param {string} problemId @returns {List} */
@@ -19,7 +19,7 @@ const copiesIn = (problemId) => ({
   field: "copiedAnswers",
 });
 
-/** Newest first. @param {Office} office @param {string} [participantId] @returns {Child} */
+/** Lists the audit entries, newest first. @param {Office} office @param {string} [participantId] @returns {Child} */
 export function auditList(office, participantId) {
   /** @param {{id: string, createTime: string, actor: string, action: string, detail: string}} entry @returns {{key: string, cells: Child[]}} */
   const row = ({ id, createTime, actor, action, detail }) => ({

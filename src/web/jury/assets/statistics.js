@@ -1,4 +1,4 @@
-// Plots of the submissions over time, by problem and by test. They count the frozen verdicts.
+// Plots of the submissions over time, by problem and by test, including the frozen verdicts.
 
 import { listAll, verdictWord } from "./api.js";
 import { address, button } from "./controls.js";
@@ -17,10 +17,13 @@ import { say } from "./words.js";
  * @typedef {{test: number, group: string, passedCount: number, failedCount: number, failedContestantCount: number, failures: {verdict: string, count: number}[]}} TestFigures
  */
 
-/** Counting by test reads every judgement, so it is done again only when asked. */
+/** Counts presses of Refresh. Counting by test reads every judgement, so it is repeated only on request. */
 let recountCount = 0;
 
-/** Its two parts are shares of `most`. @param {number} good @param {number} bad @param {number} most @param {string} [title] @returns {Part} */
+/**
+ * A bar in two parts, each sized as a share of `most`.
+ * @param {number} good @param {number} bad @param {number} most @param {string} [title] @returns {Part}
+ */
 function bar(good, bad, most, title) {
   /** @param {string} kind @param {number} count @returns {Part} */
   const part = (kind, count) =>

@@ -24,7 +24,7 @@ import { say } from "./words.js";
  * @typedef {Line & Findings & {source: string | null, answers: {test: number, text: string}[], judgements: Judgement[], failedTests: FailedTest[]}} InFull
  */
 
-/** Newest first. @param {Office} office @param {object} filter @returns {Child} */
+/** Lists the submissions, newest first. @param {Office} office @param {object} filter @returns {Child} */
 export function submissionList(office, filter) {
   /** @param {Submission} submission @returns {{key: string, cells: Child[]}} */
   const row = (submission) => ({

@@ -10,7 +10,7 @@ import { say } from "./words.js";
 /** @import {Session} from "./session.js" */
 /** @import {Announcement} from "./api.js" */
 
-/** Oldest first. @param {Session} session @returns {Announcement[]} */
+/** Returns the announcements, oldest first. @param {Session} session @returns {Announcement[]} */
 function all(session) {
   const count = session.desk.announcementCount;
   return count ? session.listed("ListAnnouncements", "announcements", String(count)) : [];
@@ -18,7 +18,7 @@ function all(session) {
 
 /** @param {Session} session @returns {Child} */
 export function announcementNotice(session) {
-  // It goes by time, because a contest that is deleted and made again counts from 1 again.
+  // Track the time as well as the number, because a contest that is deleted and recreated counts from 1 again.
   const key = `${session.workPrefix}read up to`;
   const readUpTo = read(key, { time: 0, number: 0 });
   const unread = all(session).filter(

@@ -12,7 +12,10 @@ import { say } from "./words.js";
 /** @import {Session} from "./session.js" */
 /** @import {Puzzle} from "./types.js" */
 
-/** One choice serves all their problems. No problem's id starts like it. @param {Session} session @returns {string} */
+/**
+ * The storage key of the choice between grid and answer key, shared by all problems. No problem id starts with `#`.
+ * @param {Session} session @returns {string}
+ */
 const choiceKey = (session) => `${session.workPrefix}#entry`;
 
 /** @param {Session} session @returns {boolean} */
@@ -28,7 +31,10 @@ export function entrySwitch(session) {
   return h("div.switch.mode", { role: "group" }, ["grid", "key"].map(choice));
 }
 
-/** They are parted as the judge parts them. @param {string} text @param {Puzzle} puzzle @returns {string[]} */
+/**
+ * Splits an answer key into its values, as the judge does.
+ * @param {string} text @param {Puzzle} puzzle @returns {string[]}
+ */
 function valuesIn(text, puzzle) {
   const words =
     text
@@ -40,7 +46,10 @@ function valuesIn(text, puzzle) {
   return hasNumbers ? words : [...words.join("")];
 }
 
-/** The first line that differs from one of its givens, as when two are swapped. @param {string[]} values @param {Puzzle} puzzle @returns {{letter: string} | undefined} */
+/**
+ * Finds the first marked line whose values contradict a given, as when two lines are swapped.
+ * @param {string[]} values @param {Puzzle} puzzle @returns {{letter: string} | undefined}
+ */
 function lineAgainstGivens(values, puzzle) {
   const side = puzzle.symbols.length;
   const firstNumber = puzzle.symbols.startsWith("0") ? 0 : 1;
@@ -66,7 +75,7 @@ export function keyField(draft, puzzle) {
   /** @param {KeyboardEvent} event @returns {void} */
   const onkeydown = (event) => {
     if (event.key !== "Enter") return;
-    // Otherwise the same key would go on to press a button of the dialog that this may open.
+    // Otherwise the same keystroke would also press a button in the dialog that submitting may open.
     event.preventDefault();
     document.getElementById("submit")?.click();
   };

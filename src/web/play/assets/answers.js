@@ -21,7 +21,7 @@ import { say } from "./words.js";
 
 const MAX_TESTS_NAMED = 12;
 
-/** That of the test which is shown. @type {Filler | null} */
+/** The filler of the test that is shown. @type {Filler | null} */
 let shownFiller = null;
 
 // A browser sends a paste that is made outside a field to the document.
@@ -43,7 +43,7 @@ export class AnswerForm {
     this.hasKeys = this.tests.every(({ puzzle }) => puzzle && markedLines(puzzle).length > 0);
     this.usesKeys = this.hasKeys && prefersKeys(session);
     this.prefix = `${session.workPrefix}${sheet.id} `;
-    // Each tab has its own choice, and starts from the last one that any tab has made.
+    // Each browser tab has its own chosen test, and starts from the last choice made in any tab.
     this.chosen = session.state(`test of ${sheet.id}`, () => read(`${this.prefix}test`, { key: "", number: 0 }));
   }
 
@@ -73,7 +73,10 @@ export class AnswerForm {
     );
   }
 
-  /** The work on a test is never removed with the test, since the jury may bring that back. @param {Test} test @returns {Draft} */
+  /**
+   * Returns a test's draft. A draft is kept even when its test is removed, since the jury may bring the test back.
+   * @param {Test} test @returns {Draft}
+   */
   #draft(test) {
     if (this.usesKeys && test.puzzle)
       return new Draft(`${this.prefix}key ${test.key} ${test.puzzle.markedRows} ${test.puzzle.markedColumns}`, "");
@@ -83,7 +86,7 @@ export class AnswerForm {
     return new Draft(`${this.prefix}grid ${puzzle.cells}${ofRules}`, puzzle.cells);
   }
 
-  /** The puzzle, if it is to be filled in. @param {Test} test @returns {Puzzle | null} */
+  /** Returns the test's puzzle, if it is to be filled in as a grid. @param {Test} test @returns {Puzzle | null} */
   #puzzle(test) {
     return this.form.type === "grid" && !this.usesKeys ? test.puzzle : null;
   }
@@ -135,7 +138,10 @@ export class AnswerForm {
     return [question, h("div.switch.choice", { role: "group", "aria-label": say("tests.answer") }, choices)];
   }
 
-  /** The repeats and broken rules that the judge found, for as long as they are still in the grid. @param {Test} test @param {Puzzle} puzzle @param {string} cells @returns {Set<number>} */
+  /**
+   * Returns the cells of the repeats and broken rules that the judge found, for as long as those are still in the grid.
+   * @param {Test} test @param {Puzzle} puzzle @param {string} cells @returns {Set<number>}
+   */
   #conflicts(test, puzzle, cells) {
     const detail = latestDetail(this.session, this.tab);
     // Tests may have been renumbered or replaced since, so the board has to be one of this puzzle.

@@ -21,7 +21,7 @@ import { say, shortened } from "./words.js";
 /** @typedef {{cover: Cover, sheets: Sheet[]}} Booklet */
 
 const CONTEST_PATH = contestPath(contestId);
-/** The jury's links name a participant, or nobody for the original puzzles. */
+/** Whose booklet this is. The jury's links name a participant, or leave this empty for the original puzzles. */
 const OWNER = address().get("participant");
 /** A larger grid takes the width of the page. */
 const MAX_SIDE_BESIDE_TEXT = 9;
@@ -37,7 +37,10 @@ async function part(path) {
   return (await call(`/parts/${encodeURIComponent(contestId)}/${path}${query}`, token)).json();
 }
 
-/** A refusal is an answer too, and is not asked for again. @returns {Promise<Booklet | Refusal>} */
+/**
+ * Fetches the booklet. A refusal is returned as the result, so that it is not retried.
+ * @returns {Promise<Booklet | Refusal>}
+ */
 async function fetchBooklet() {
   try {
     /** @type {Cover} */
@@ -82,7 +85,7 @@ function coverPage({ cover, sheets }) {
   );
 }
 
-/** It is left out where they are the digits from 1. @param {Puzzle} puzzle @returns {Child} */
+/** Lists the puzzle's symbols, unless they are the digits from 1. @param {Puzzle} puzzle @returns {Child} */
 function symbolsLine(puzzle) {
   const values = [...USUAL_SYMBOLS.slice(0, puzzle.symbols.length)].map((usual) => shown(usual, puzzle));
   return !"123456789".startsWith(puzzle.symbols) && h("p", {}, say("booklet.values", { values: values.join(" ") }));
@@ -110,12 +113,15 @@ function keyBoxes(puzzle) {
 function figure({ puzzle, input, answer, isSample }) {
   return [
     puzzle ? markedPicture(puzzle) : excerpt(say("sheet.input"), input),
-    // The jury is sent every answer, and may print this for a contestant.
+    // The jury is sent every answer, but may print this for a contestant, so show only the samples' answers.
     isSample && excerpt(say("sheet.answer"), answer),
   ];
 }
 
-/** A block for each test, which is kept on one page. The first has the statement. @param {Sheet} sheet @param {Cover} cover @returns {Child} */
+/**
+ * Returns a block for each test, which is printed on one page. The first block has the statement.
+ * @param {Sheet} sheet @param {Cover} cover @returns {Child}
+ */
 function blocks(sheet, cover) {
   const tests = sheet.tests.filter(({ isHidden }) => !isHidden);
   const graded = tests.filter(({ isSample }) => !isSample);

@@ -1,4 +1,4 @@
-// What a contestant should know before they start. The booklet's cover has it too.
+// The rules that a contestant should know before they start. The booklet's cover shows them too.
 
 import { h } from "./dom.js";
 import { dateWithZone, lengthInWords } from "./times.js";

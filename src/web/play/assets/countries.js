@@ -4,7 +4,10 @@ import { language } from "./words.js";
 
 const LETTERS = [..."ABCDEFGHIJKLMNOPQRSTUVWXYZ"];
 
-/** The English name of each country, by its name in the language. @param {string} code @returns {Map<string, string>} */
+/**
+ * Maps each country's name in the language `code` to its English name.
+ * @param {string} code @returns {Map<string, string>}
+ */
 function countriesIn(code) {
   const [own, english] = [code, "en"].map((each) => new Intl.DisplayNames(each, { type: "region" }));
   const regions = LETTERS.flatMap((first) => LETTERS.map((second) => first + second));
@@ -16,11 +19,14 @@ function countriesIn(code) {
 /** @type {Record<string, string[]>} */
 const sortedNames = {};
 
-/** In the reader's language. @returns {string[]} */
+/** Returns the countries' names in the reader's language, sorted. @returns {string[]} */
 export const countryNames = () =>
   (sortedNames[language] ??= [...countriesIn(language).keys()].sort(new Intl.Collator(language).compare));
 
-/** The English name of the country that was typed, or else the text as it is. @param {string} typed @returns {string} */
+/**
+ * Returns the English name of the country that was typed, or else the text as it is.
+ * @param {string} typed @returns {string}
+ */
 export function usualCountryName(typed) {
   const { compare } = new Intl.Collator(language, { sensitivity: "base" });
   const all = [...countriesIn(language), ...countriesIn("en")];

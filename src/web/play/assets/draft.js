@@ -1,7 +1,7 @@
-// A contestant's answer to one test, or their program, with the steps that led to it.
+// A contestant's answer to one test, or their program, with its undo history.
 //
-// The browser's storage holds the only copy, and each change is made to what is there now. So two tabs work on the
-// same answer, and neither overwrites the other.
+// The browser's storage holds the only copy, and each change is made to what is there now. So two tabs work on the same
+// answer, and neither overwrites the other.
 
 import { EXPENDABLE, read, readText, write } from "./storage.js";
 
@@ -12,7 +12,7 @@ import { EXPENDABLE, read, readText, write } from "./storage.js";
  */
 
 const MAX_STEPS = 200;
-/** The latest step is kept whatever its size. */
+/** Caps the size of the undo history. The latest step is kept whatever its size. */
 const MAX_CHARS_OF_STEPS = 200_000;
 const PAUSE_BETWEEN_RUNS_MS = 2000;
 
@@ -25,7 +25,7 @@ export class Draft {
     this.blank = blank;
   }
 
-  /** Whether any work has been done on it. @returns {boolean} */
+  /** Whether any work has been done on this draft. @returns {boolean} */
   exists() {
     return readText(this.key) !== null;
   }
@@ -48,7 +48,10 @@ export class Draft {
     this.#keep(after, { undo: [...this.steps().undo, before], redo: [], isTyping: false });
   }
 
-  /** A run of typing is one step. A pause ends it, and so does typing over a selection. @param {string} value @returns {void} */
+  /**
+   * Records typing. A run of typing is one undo step, which ends at a pause or on typing over a selection.
+   * @param {string} value @returns {void}
+   */
   type(value) {
     const before = this.content();
     const steps = this.steps();

@@ -1,4 +1,4 @@
-// Offers the work on a puzzle that the jury has since corrected, such as by a missing clue.
+// Offers to carry over work from a puzzle that the jury has since corrected, such as by adding a missing clue.
 
 import { button } from "./controls.js";
 import { h } from "./dom.js";
@@ -22,9 +22,9 @@ function likeness(one, other) {
 }
 
 /**
- * @param {Draft} draft That of the puzzle which is shown.
+ * @param {Draft} draft The draft of the puzzle that is shown.
  * @param {string} prefix The start of the keys of the problem's grids. The puzzle's cells are the next word.
- * @param {Draft[]} current Those of the tests that the problem has now.
+ * @param {Draft[]} current The drafts of the problem's current tests.
  * @returns {Child}
  */
 export function earlierWorkOffer(draft, prefix, current) {

@@ -1,4 +1,4 @@
-// Fills a draft from a file or from pasted text. The judge reads it, and the result is one step that can be undone.
+// Fills a draft from a file or from pasted text. The judge parses the input, and the result is one undo step.
 // The file itself is not kept, so what is sent is always what the page shows.
 
 import { button } from "./controls.js";
@@ -22,24 +22,27 @@ const MAX_SOURCE_BYTES = 256 * 1024;
 export const base64 = async (bytes) => (await dataUrl(bytes.slice(0, bytes.size, "text/plain"))).split(",")[1] ?? "";
 
 export class Filler {
-  /** @param {Session} session @param {Sheet} sheet @param {Test | null} test A program has none. @param {Draft} draft */
+  /** @param {Session} session @param {Sheet} sheet @param {Test | null} test Null for a program. @param {Draft} draft */
   constructor(session, sheet, test, draft) {
     this.session = session;
     this.sheet = sheet;
     this.test = test;
     this.draft = draft;
-    /** `value` is that of the draft which the message is about. It is shown for as long as that stays. */
+    /** The latest message, which is shown only while the draft still has this `value`. */
     this.outcome = session.state(`filling ${draft.key}`, () => ({
       message: () => /** @type {Child} */ (null),
       value: "",
     }));
-    /** It may give a warning. @type {(name: string) => Child} */
+    /** Called with the file's name after a fill, and may return a warning. @type {(name: string) => Child} */
     this.onFilled = () => null;
     /** The last file's encoding, if the judge had to guess it. */
     this.guessedEncoding = "";
   }
 
-  /** Whether a file is being read, so that the answer is about to change. @param {Session} session @returns {{count: number}} */
+  /**
+   * Counts the files that are being read. While there is one, an answer is about to change.
+   * @param {Session} session @returns {{count: number}}
+   */
   static underWay(session) {
     return session.state("fillings", () => ({ count: 0 }));
   }
@@ -62,7 +65,10 @@ export class Filler {
     Filler.underWay(this.session).count--;
   }
 
-  /** Gives the reason if it fills nothing. @param {Blob} bytes @returns {Promise<(() => Child) | null>} */
+  /**
+   * Reads `bytes` into the draft. Returns null on success, or else the reason.
+   * @param {Blob} bytes @returns {Promise<(() => Child) | null>}
+   */
   async #read(bytes) {
     const limit = this.test ? MAX_ANSWER_BYTES : MAX_SOURCE_BYTES;
     if (bytes.size > limit) return () => say("fill.tooLarge", { kilobytes: limit / 1024 });
@@ -106,13 +112,13 @@ export class Filler {
     const onchange = (event) => {
       const input = /** @type {HTMLInputElement} */ (event.target);
       const file = input.files?.[0];
-      // Choosing the same file again, after it has been edited, must be a change too.
+      // Clear the input, so that choosing the same file again after an edit fires `change` too.
       if (file) this.fill(file).finally(() => (input.value = ""));
     };
     return h("label.button", {}, say("fill.upload"), h("input.unseen", { type: "file", onchange }));
   }
 
-  /** A phone has no other way to paste into a grid. @returns {Part} */
+  /** A button that opens a field to paste into, since a phone has no other way to paste into a grid. @returns {Part} */
   pasteButton() {
     return button(say("fill.paste"), async () => {
       let text = "";
@@ -128,7 +134,7 @@ export class Filler {
     });
   }
 
-  /** The props of an element that takes a dropped file. @returns {Props} */
+  /** Returns the props that let an element take a dropped file. @returns {Props} */
   dropHandlers() {
     /** @param {DragEvent} event @returns {boolean} */
     const takes = (event) => {

@@ -21,19 +21,28 @@ const MOVES = {
   ArrowRight: { rows: 0, columns: 1 },
 };
 
-/** A board as it is sent. @param {string} cells @param {Puzzle} puzzle @returns {string} */
+/**
+ * Converts a board to the test's own symbols, for sending.
+ * @param {string} cells @param {Puzzle} puzzle @returns {string}
+ */
 export const inOwnSymbols = (cells, puzzle) => [...cells].map((usual) => ownSymbol(usual, puzzle) || EMPTY).join("");
 
-/** The index of the first given that `cells` change, or -1. @param {string} cells @param {Puzzle} puzzle @returns {number} */
+/**
+ * Returns the index of the first given that `cells` change, or -1.
+ * @param {string} cells @param {Puzzle} puzzle @returns {number}
+ */
 export const firstChangedGiven = (cells, puzzle) =>
   [...puzzle.cells].findIndex((given, index) => given !== EMPTY && cells[index] !== given);
 
 export class GridEditor {
-  /** The pad writes nowhere until a cell is chosen. @type {number | null} */
+  /** The selected cell's index. The pad does nothing until a cell is selected. @type {number | null} */
   selected = null;
   isPencil = false;
   isZoomed = false;
-  /** The digit that a number may have begun with. @type {{digit: string, cell: number | null, time: number} | null} */
+  /**
+   * The last digit typed, if it may start a two-digit number.
+   * @type {{digit: string, cell: number | null, time: number} | null}
+   */
   #firstDigit = null;
 
   /** @param {Draft} draft @param {Puzzle} puzzle */
@@ -75,7 +84,7 @@ export class GridEditor {
     /** @param {string} usual @returns {Part} */
     const note = (usual) =>
       h("i", { class: usual === chosenValue && "same" }, notes[index].includes(usual) && shown(usual, puzzle));
-    // A large grid has no room for a place for each value, so its marks stand side by side.
+    // A large grid has no room to give each value a fixed spot, so its pencil marks stand side by side.
     const marks = [...USUAL_SYMBOLS.slice(0, puzzle.symbols.length)].filter(
       (usual) => puzzle.symbols.length <= 9 || notes[index]?.includes(usual),
     );
@@ -158,7 +167,7 @@ export class GridEditor {
     const { value, notes } = this.draft.content();
     if (index === null) return;
     if (!isNote) return this.draft.change({ value: value.slice(0, index) + usual + value.slice(index + 1) });
-    // A value hides its cell's marks, so they are not changed unseen.
+    // A value hides its cell's pencil marks, and hidden marks must not change.
     if (value[index] !== EMPTY) return;
     const marks = notes[index] ?? "";
     this.draft.change({
@@ -175,7 +184,10 @@ export class GridEditor {
     else if (notes[index]) this.draft.change({ notes: { ...notes, [index]: "" } });
   }
 
-  /** The value above 9 that `key` makes with the key before it. @param {string} key @param {number} time @returns {string | null} */
+  /**
+   * Returns the two-digit value that `key` completes, or null.
+   * @param {string} key @param {number} time @returns {string | null}
+   */
   #numberEndingIn(key, time) {
     const first = this.#firstDigit;
     const follows = first?.cell === this.selected && time - first.time < PAUSE_BETWEEN_NUMBERS_MS;
@@ -188,11 +200,11 @@ export class GridEditor {
   /** @param {KeyboardEvent} event @returns {void} */
   #press(event) {
     const { symbols } = this.puzzle;
-    // Shift, or a Cyrillic layout, changes the character. Then the key's place on the keyboard counts.
+    // Shift, or a Cyrillic layout, changes the character, so fall back on the physical key.
     const placeName = /^(?:Digit|Key)(.)$/.exec(event.code)?.[1];
     const key = /^[\w. ]/.test(event.key) ? event.key.toUpperCase() : (placeName ?? "");
     const move = MOVES[event.key];
-    // People hold Shift for a capital letter, so only a digit becomes a pencil mark by it.
+    // People hold Shift to type a capital letter, so Shift makes a pencil mark only of a digit.
     const isNote = this.isPencil || (event.shiftKey && key !== event.key && /\d/.test(key));
     const number = this.#numberEndingIn(key, event.timeStamp);
     if (event.altKey) return;
@@ -207,7 +219,7 @@ export class GridEditor {
     } else if (key === " ") {
       this.isPencil = !this.isPencil;
     } else if (number) {
-      // The first digit has been entered as a value of its own. A second entry takes a mark back.
+      // The first digit was already entered on its own. If it toggled a pencil mark, toggle that back.
       if (isNote) this.#enter(number[0], true);
       this.#enter(USUAL_SYMBOLS[Number(number) - 1], isNote);
     } else if (key.length === 1 && symbols.includes(key)) {
@@ -225,7 +237,7 @@ export class GridEditor {
 /** @param {Draft} draft @returns {Child} */
 export function undoButtons(draft) {
   const { undo, redo } = draft.steps();
-  // A button that became disabled would drop the focus.
+  // Use `aria-disabled`, because a button that became disabled would drop the focus.
   return [
     button(say("draft.undo"), () => draft.undo(), { "aria-disabled": String(undo.length === 0) }),
     button(say("draft.redo"), () => draft.redo(), { "aria-disabled": String(redo.length === 0) }),

@@ -62,7 +62,7 @@ function row(session, entry) {
 
 /** @param {Session} session @returns {Child} */
 export function submissionHistory(session) {
-  /** What leads to each page up to the one that is shown. */
+  /** The page tokens, up to the page that is shown. */
   const pages = session.state("history pages", () => [""]);
   /** @type {{entries: Entry[], older: string} | undefined} */
   const page = session.fetched(`submissions?after=${pages[pages.length - 1]}`, session.desk.historyStamp).value;

@@ -1,7 +1,7 @@
 // Sends a submission to one problem, and finds out what became of it.
 //
-// The request is stored before it is sent. Until a reply comes, that same request is sent again, even after a reload
-// or a change of the tests, and no other can be. The judge knows it by its id, so it counts once.
+// The request is stored before it is sent. Until a reply comes, the same request is retried, even after a reload or a
+// change of the tests, and no other can be sent. The judge recognises the request by its id, so it counts once.
 
 import { entryOf } from "./api.js";
 import { base64 } from "./filler.js";
@@ -14,8 +14,8 @@ import { read, readText, remove, write, writeText } from "./storage.js";
 /** @typedef {{revision: number, answers: {test: number, base64: string}[], program?: {language: string, source: string}}} Work */
 
 /**
- * How the last request has fared, which all tabs share. None sends it again until `pauseMs` after `since`.
- * A proxy's refusal has no `reason`. `latestId` is that of the latest submission at the time.
+ * The state of the last request, shared by all tabs. No tab retries until `pauseMs` after `since`.
+ * A proxy's refusal has no `reason`. `latestId` is the id of the latest submission at the time of the refusal.
  * @typedef {{status: number, reason: string | null, message: string, latestId: number}} StoredRefusal
  * @typedef {{isInDoubt: boolean, since: number, pauseMs: number, refusal: StoredRefusal | null}} Course
  */
@@ -23,14 +23,17 @@ import { read, readText, remove, write, writeText } from "./storage.js";
 const PAUSE_BEFORE_RETRY_MS = 2000;
 const LONGEST_ATTEMPT_MS = USUAL_TIMEOUT_MS + 1000;
 
-/** FNV-1a. Browsers offer their own hash functions only over TLS. @param {Work} work @returns {string} */
+/**
+ * Hashes the work with FNV-1a, since browsers offer their own hash functions only over TLS.
+ * @param {Work} work @returns {string}
+ */
 function digest(work) {
   let hash = 0x811c9dc5;
   for (const byte of new TextEncoder().encode(JSON.stringify(work))) hash = Math.imul(hash ^ byte, 0x01000193);
   return String(hash);
 }
 
-/** The work as `Submit` takes it. @param {Work} work @returns {Promise<object>} */
+/** Converts the work to the fields of `SubmitRequest`. @param {Work} work @returns {Promise<object>} */
 const fieldsOf = async ({ revision, answers, program }) => ({
   revision,
   answers: answers.map((answer) => ({ test: answer.test, output: answer.base64 })),
@@ -39,14 +42,14 @@ const fieldsOf = async ({ revision, answers, program }) => ({
 
 /** Whether `error` shows that the request is not stored, and never will be. @param {unknown} error @param {boolean} isRetry @returns {error is Refusal | ProxyRefusal} */
 function isFinal(error, isRetry) {
-  // These refusals come before the judge looks for a repeat, so they say nothing of an earlier attempt.
+  // A refusal that comes before the judge looks up the request id says nothing about an earlier attempt.
   if (error instanceof ProxyRefusal) return !isRetry || error.status === 413;
   if (!(error instanceof Refusal) || error.status >= 500) return false;
   return !isRetry || ![401, 429].includes(error.status) || error.reason === "TOO_LARGE";
 }
 
 export class Outbox {
-  /** The last submission that this tab has made. The desk's feed has it a moment later. @type {Entry | null} */
+  /** The last submission that this tab has made. The desk's feed reports it a moment later. @type {Entry | null} */
   sent = null;
   #isBusy = false;
 
@@ -75,7 +78,7 @@ export class Outbox {
     return this.#course().isInDoubt;
   }
 
-  /** Why the last request was not taken, until there is a later submission. @returns {Error | null} */
+  /** Returns why the last request was refused, or null once there is a later submission. @returns {Error | null} */
   refusal() {
     const { refusal } = this.#course();
     if (!refusal || refusal.latestId !== this.#latestId()) return null;
@@ -96,11 +99,11 @@ export class Outbox {
     this.#attempt(false);
   }
 
-  /** Sends again what has had no reply. It is called at each drawing. @returns {void} */
+  /** Retries a request that has had no reply. Called at every redraw. @returns {void} */
   resume() {
     if (!this.isWaiting() || this.#isBusy) return;
     const { since, pauseMs } = this.#course();
-    // The computer's clock may have been put back.
+    // Take the absolute value, because the computer's clock may have been put back.
     if (Math.abs(Date.now() - since) < pauseMs) return;
     this.#note({ isInDoubt: true, since: Date.now(), pauseMs: LONGEST_ATTEMPT_MS });
     this.#attempt(true);
@@ -131,7 +134,7 @@ export class Outbox {
   async #attempt(isRetry) {
     this.#isBusy = true;
     const { request_id: id, ...work } = read(this.key, /** @type {Work & {request_id: string}} */ ({}));
-    // It may have been given up meanwhile, and a new request may have been made.
+    // The user may give up on this request, and make a new one, before the reply comes.
     const isCurrent = () => read(this.key, { request_id: "" }).request_id === id;
     try {
       const request = { problemId: this.problem, requestId: id, ...(await fieldsOf(work)) };

@@ -1,4 +1,4 @@
-// A contestant's page: who is signed in, and what stands where.
+// A contestant's page: who is signed in, and the page's layout.
 
 import { announcementList, announcementNotice } from "./announcements.js";
 import { button, header, languageSwitch, notice, troubleNotice } from "./controls.js";
@@ -31,7 +31,7 @@ const feed = new Feed();
 /** @type {Session | null} */
 let session = null;
 let wasTurnedAway = false;
-/** It changes the feed's address, so that the problems come at once and not with the next second. */
+/** Part of the feed's URL. A start changes it, so that the feed reconnects and the problems arrive at once. */
 let startCount = 0;
 
 /** Follows the token that the browser has now, which another tab may have changed. @returns {void} */

@@ -15,7 +15,7 @@ import { say, shortened } from "./words.js";
 /** @import {Session} from "./session.js" */
 /** @import {Sheet, Tab} from "./types.js" */
 
-/** The edition of each problem that they have had before them. @param {Session} session @returns {Map<string, string>} */
+/** The edition of each problem that the contestant has seen. @param {Session} session @returns {Map<string, string>} */
 const seenEditions = (session) => session.state("editions", () => new Map());
 
 /** @param {Session} session @param {string} problem @returns {string} */
@@ -37,7 +37,7 @@ export function openProgramForm(session, problem) {
 export function tabs(session) {
   /** @param {Tab} tab @returns {Part} */
   const item = (tab) => {
-    // What was accepted as practice has solved nothing.
+    // An accepted practice submission does not solve the problem.
     const tried = tab.latest && tab.latest.verdict !== "accepted" && tab.triesUsed > 0 ? look(tab.latest) : null;
     const mark = tab.solved ? { state: "solved", sign: "✓" } : tried;
     const label = [

@@ -17,7 +17,7 @@ import { say } from "./words.js";
 /** @import {Findings, Sheet, Tab, TestFinding} from "./types.js" */
 /** @typedef {{language: string, source: string}} Program */
 
-/** A little longer than the judge lets a try take. */
+/** A little longer than the judge's own time limit for a trial. */
 const TRIAL_TIMEOUT_MS = 310_000;
 /** The built-in languages. Any other is shown by its id. @type {Record<string, {name: string, extensions: string[]} | undefined>} */
 const KNOWN_LANGUAGES = {
@@ -38,7 +38,10 @@ const sourceDraft = (session, problem) => new Draft(`${session.workPrefix}${prob
 /** @param {Session} session @param {string} problem @returns {string} */
 const languageKey = (session, problem) => `${session.workPrefix}${problem} language`;
 
-/** It can be undone. @param {Session} session @param {string} problem @param {Program} program @returns {void} */
+/**
+ * Puts a program into the editor, as a step that can be undone.
+ * @param {Session} session @param {string} problem @param {Program} program @returns {void}
+ */
 export function putIntoEditor(session, problem, { language, source }) {
   sourceDraft(session, problem).change({ value: source });
   writeText(languageKey(session, problem), language);
@@ -60,7 +63,10 @@ export class ProgramForm {
     }));
   }
 
-  /** Nothing is chosen for them where there is a choice, since the wrong language could cost a try. @returns {Program} */
+  /**
+   * Returns the program. If there are several languages, none is preselected, since a wrong one could cost a try.
+   * @returns {Program}
+   */
   #program() {
     const { languages } = this.sheet;
     const chosen = languages.find((language) => language === readText(languageKey(this.session, this.sheet.id)));

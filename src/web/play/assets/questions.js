@@ -1,4 +1,4 @@
-// A contestant's questions to the jury. A new answer stays in view until they say that they have read it.
+// A contestant's questions to the jury. A new answer stays in view until the contestant marks it as read.
 
 import { button, notice } from "./controls.js";
 import { h } from "./dom.js";
@@ -15,10 +15,10 @@ import { say, shortened } from "./words.js";
 const MAX_QUESTION_CHARS = 2000;
 const MAX_CHARS_QUOTED = 120;
 
-/** 0 if there is no answer yet. @param {Clarification} clarification @returns {number} */
+/** Returns the time of the answer, or 0 if there is none yet. @param {Clarification} clarification @returns {number} */
 const answerMillis = ({ answerTime }) => (answerTime ? Date.parse(answerTime) : 0);
 
-/** Oldest first. @param {Session} session @returns {Clarification[]} */
+/** Returns the questions, oldest first. @param {Session} session @returns {Clarification[]} */
 function all(session) {
   const stamp = session.desk.questionStamp;
   return stamp === "0" ? [] : session.listed("ListClarifications", "clarifications", stamp);

@@ -1,4 +1,4 @@
-// The form with which somebody enters a contest by themselves, and the note that gives them their token.
+// The self-registration form, and the card that shows the new contestant their token.
 
 import { rpc } from "./api.js";
 import { contestRules } from "./contest-rules.js";
@@ -17,9 +17,9 @@ import { say } from "./words.js";
 /** @typedef {{contest: Contest, rules: Rules, needsCode: boolean, attributes: {name: string, isPublic: boolean}[]}} Form */
 
 const FORM_PATH = `/parts/${encodeURIComponent(contestId)}/registration`;
-/** The token is made and kept before it is sent, so a reply that is lost loses nothing. */
+/** Holds the new token, which is made and stored before it is sent, so that a lost reply loses nothing. */
 const UNCONFIRMED_KEY = `registering ${contestId}`;
-/** It is set until they say that they have saved their token. */
+/** This key is set until the contestant confirms that they have saved their token. */
 const UNSAVED_KEY = `new token ${contestId}`;
 const MAX_CHARS = 200;
 const TIME_BETWEEN_LOOKS_MS = 10_000;
@@ -31,7 +31,7 @@ let failure = null;
 let isSending = false;
 let earlierToken = "";
 
-/** It is unset while nobody can register. @returns {Form | null | undefined} */
+/** Returns the form's data, or nothing while registration is closed. @returns {Form | null | undefined} */
 export function openRegistration() {
   const version = String(Math.floor(Date.now() / TIME_BETWEEN_LOOKS_MS));
   fetched.update(version, async () => (await call(FORM_PATH, null)).json());
@@ -77,7 +77,10 @@ const field = (name, label, props = {}) =>
     h("input", { type: "text", name, required: true, maxlength: MAX_CHARS, ...props }),
   );
 
-/** A computer may be shared, so a token that the browser has is offered and not assumed. @returns {Child} */
+/**
+ * Asks for an earlier round's token. A computer may be shared, so a stored token is only offered, never assumed.
+ * @returns {Child}
+ */
 function earlierRound() {
   const prefix = tokenKey("");
   const offers = keysFrom(prefix).map((key) =>

@@ -1,4 +1,4 @@
-// One signed-in contestant: their calls, where their work is kept, and what has been fetched for them.
+// One signed-in contestant: their calls, where their work is stored, and the data fetched for them.
 
 import { listAll, rpc } from "./api.js";
 import { Fetched } from "./fetched.js";
@@ -15,7 +15,7 @@ export class Session {
   constructor(token, desk) {
     this.token = token;
     this.desk = desk;
-    /** The start of the keys of all their work. It outlasts the token. */
+    /** The prefix of the storage keys of all the contestant's work. It survives a change of token. */
     this.workPrefix = `work ${contestId} ${desk.contestant.id} `;
   }
 
@@ -29,20 +29,29 @@ export class Session {
     return rpc(`ContestService/${method}`, this.token, { contestId, ...request });
   }
 
-  /** The `field` of all the pages of a list, as far as it has come. @param {string} method @param {string} field @param {string} version @returns {any[]} */
+  /**
+   * Returns the cached items of a paged list, and fetches them again when `version` changes.
+   * @param {string} method @param {string} field @param {string} version @returns {any[]}
+   */
   listed(method, field, version) {
     const fetched = this.state(`listed ${method}`, () => new Fetched());
     fetched.update(version, () => listAll(`ContestService/${method}`, this.token, field));
     return fetched.value ?? [];
   }
 
-  /** State that lasts as long as the session, and is made when it is first asked for. @template T @param {string} name @param {() => T} make @returns {T} */
+  /**
+   * Returns state that lasts as long as the session, and creates it on first use.
+   * @template T @param {string} name @param {() => T} make @returns {T}
+   */
   state(name, make) {
     if (!this.#states.has(name)) this.#states.set(name, make());
     return this.#states.get(name);
   }
 
-  /** The JSON at `path`, as far as it has come. @param {string} path @param {string} version @returns {Fetched<any>} */
+  /**
+   * Returns the cache of the JSON at `path`, which is fetched again when `version` changes.
+   * @param {string} path @param {string} version @returns {Fetched<any>}
+   */
   fetched(path, version) {
     const fetched = this.state(`fetched ${path}`, () => new Fetched());
     fetched.update(version, async () => (await this.call(path)).json());

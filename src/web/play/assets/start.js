@@ -14,7 +14,10 @@ import { say } from "./words.js";
 /** @import {Session} from "./session.js" */
 /** @import {Desk} from "./types.js" */
 
-/** Once they have a window, the desk's contest has its times and no duration. @param {Desk} desk @returns {boolean} */
+/**
+ * Whether the contestant has yet to start. Once they have a window, the desk's contest has its times and no duration.
+ * @param {Desk} desk @returns {boolean}
+ */
 export const awaitsStart = ({ contest }) =>
   phase(contest) === "coming" || (contest.duration !== null && phase(contest) === "running");
 

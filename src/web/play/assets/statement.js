@@ -17,10 +17,13 @@ import { language, say } from "./words.js";
 
 const DOWNLOAD_TIMEOUT_MS = 300_000;
 const PAUSE_BEFORE_RETRY_MS = 3000;
-/** On a phone they would push the form off the first screen. */
+/** How many samples start expanded. On a phone, any would push the form off the first screen. */
 const SAMPLES_OPEN = matchMedia("(max-width: 40em)").matches ? 0 : 3;
 
-/** An attachment needs the token, so the browser cannot fetch it by itself. @param {string | null} token @param {Sheet} sheet @param {string} name @returns {Promise<Blob>} */
+/**
+ * Fetches an attachment through the API. That needs the token, so a plain link would not work.
+ * @param {string | null} token @param {Sheet} sheet @param {string} name @returns {Promise<Blob>}
+ */
 async function fetchAttachment(token, sheet, name) {
   const request = { contestId, problemId: sheet.id, name };
   const signal = AbortSignal.timeout(DOWNLOAD_TIMEOUT_MS);
@@ -39,7 +42,10 @@ async function download(token, sheet, name) {
   }
 }
 
-/** A browser knows every other kind of picture by its content. @param {HTMLImageElement} image @param {() => Promise<Blob>} fetchPicture @returns {Promise<void>} */
+/**
+ * Loads a picture. Only SVG needs its true type, since a browser recognises other pictures by their content.
+ * @param {HTMLImageElement} image @param {() => Promise<Blob>} fetchPicture @returns {Promise<void>}
+ */
 async function showPicture(image, fetchPicture) {
   const type = /\.svg$/i.test(image.dataset.attachment ?? "") ? "image/svg+xml" : "image/png";
   try {
@@ -49,7 +55,10 @@ async function showPicture(image, fetchPicture) {
   }
 }
 
-/** Does what the server's HTML leaves to the script. @param {HTMLElement} statement @param {string | null} token @param {Sheet} sheet @returns {void} */
+/**
+ * Applies the `data-style` and `data-attachment` attributes in the server's HTML.
+ * @param {HTMLElement} statement @param {string | null} token @param {Sheet} sheet @returns {void}
+ */
 function complete(statement, token, sheet) {
   for (const element of /** @type {NodeListOf<HTMLElement>} */ (
     statement.querySelectorAll("[data-style], [data-attachment]")
@@ -68,7 +77,10 @@ function complete(statement, token, sheet) {
   }
 }
 
-/** The jury's words, or else what problems of its kind ask. @param {string | null} token @param {Sheet} sheet @returns {Part} */
+/**
+ * Shows the jury's statement, or else the standard text for the problem's kind.
+ * @param {string | null} token @param {Sheet} sheet @returns {Part}
+ */
 export function statementText(token, sheet) {
   if (sheet.statementHtml === null)
     return h("p", {}, say(sheet.tests.some((test) => test.puzzle?.variant) ? "variant.solve" : `kind.${sheet.kind}`));

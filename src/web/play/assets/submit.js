@@ -1,4 +1,4 @@
-// The Submit button, with the tries that are left and what has come of the last one.
+// The Submit button, with the tries that are left and the outcome of the last one.
 
 import { button } from "./controls.js";
 import { ask } from "./dialog.js";
@@ -15,11 +15,11 @@ import { say } from "./words.js";
 /** @import {Work} from "./outbox.js" */
 /** @import {Session} from "./session.js" */
 /** @import {Tab} from "./types.js" */
-/** The work as the page shows it, and what is amiss with it. @typedef {{work: Work, warning: string | null}} HandIn */
+/** The work as the page shows it, with any warning about it. @typedef {{work: Work, warning: string | null}} HandIn */
 
 /**
  * @param {Session} session @param {Tab} tab
- * @param {{gather: () => Promise<HandIn>, lack?: string | null, besideButton?: Child}} form `lack` is what it needs before it can be sent.
+ * @param {{gather: () => Promise<HandIn>, lack?: string | null, besideButton?: Child}} form `lack` says what is missing.
  * @returns {Part}
  */
 export function submitBar(session, tab, { gather, lack, besideButton }) {
@@ -38,7 +38,7 @@ export function submitBar(session, tab, { gather, lack, besideButton }) {
     const body = [doubts.map((doubt) => h("p", {}, doubt)), !isPractice && h("p", {}, say("submit.mayCost"))];
     if (doubts.length) {
       if (!(await ask(say("submit.sure"), body, ["submit.anyway"]))) return;
-      // Another tab may have changed the work while the question was open.
+      // Another tab may have changed the work while the dialog was open.
       if (JSON.stringify((await gather()).work) !== JSON.stringify(work)) return submit();
     }
     outbox.send(work);

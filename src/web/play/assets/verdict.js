@@ -1,4 +1,4 @@
-// A submission's verdict with its reason. It is always the one that the judge has now.
+// A submission's current verdict, with its reason.
 
 import { h } from "./dom.js";
 import { excerpt, headline, look, testReason, usage } from "./findings.js";
@@ -20,7 +20,10 @@ export function latestEntry(session, tab) {
   return sent && sent.id > (tab.latest?.id ?? 0) ? sent : tab.latest;
 }
 
-/** The findings behind `entry`, once they have come and for as long as they agree with it. @param {Session} session @param {Entry} entry @returns {Detail | null} */
+/**
+ * Returns the findings behind `entry`, or null until they have arrived and agree with its verdict.
+ * @param {Session} session @param {Entry} entry @returns {Detail | null}
+ */
 export function detailOf(session, entry) {
   const edition = session.desk.tabs.find(({ id }) => id === entry.problem)?.edition;
   const version = `${entry.verdict} ${entry.points} ${edition} ${session.desk.correctionCount}`;
@@ -35,7 +38,7 @@ export function latestDetail(session, tab) {
   return entry && detailOf(session, entry);
 }
 
-/** One line. @param {Detail} detail @returns {Child} */
+/** Returns the reason in one line. @param {Detail} detail @returns {Child} */
 export function shortReason(detail) {
   if (detail.overridden) return say("reason.overridden", { reason: detail.note ?? "" });
   if (PLAIN_VERDICTS.includes(detail.verdict)) return say(`reason.${detail.verdict}`);

@@ -38,17 +38,20 @@ const TIME_PER_PAGE_MS = 10_000;
 
 /** @type {Feed<Board | {contest: Contest, withheld: true}>} */
 const feed = new Feed();
-/** A token that has been reset must not keep a public leaderboard from showing. @type {Set<string | null>} */
+/**
+ * Tokens that the judge no longer knows. A reset token must not keep a public leaderboard from showing.
+ * @type {Set<string | null>}
+ */
 const deadTokens = new Set();
 /** @type {string | null} */
 let followedToken = null;
-/** What is in the search field, until the address has it. @type {string | null} */
+/** The text in the search field, until the URL has caught up with it. @type {string | null} */
 let typed = null;
 let typingTimer = 0;
-/** As many as the projector's screen has room for. */
+/** How many rows fit on the projector's screen. */
 let projectorRows = 15;
 
-/** There is none while the results are withheld from this viewer. @returns {Board | null} */
+/** Returns the leaderboard, or null while the results are withheld from this viewer. @returns {Board | null} */
 const currentBoard = () => (feed.parts && "columns" in feed.parts ? feed.parts : null);
 
 /** @returns {boolean} */
@@ -59,7 +62,7 @@ const isUnfrozen = () => address().has("unfrozen");
 
 /** @returns {string | null} */
 function currentToken() {
-  // The jury's token shows results that are withheld from the hall.
+  // A projector never borrows the jury's token, which would show the hall results that are withheld from it.
   const borrowed = isProjector() ? [] : [JURY_KEY];
   const keys = isUnfrozen() ? [JURY_KEY] : [VIEWER_KEY, tokenKey(contestId), ...borrowed];
   return keys.map(readText).find((token) => token && !deadTokens.has(token)) ?? null;
@@ -95,7 +98,7 @@ function onSearchInput(event) {
   }, PAUSE_IN_TYPING_MS);
 }
 
-/** `pages` in the address keeps a large contest to its first few. @returns {void} */
+/** Turns to the next page. `pages` in the URL limits a large contest to its first few. @returns {void} */
 function turnProjectorsPage() {
   const board = currentBoard();
   if (!isProjector() || !board) return;
@@ -116,7 +119,10 @@ function countProjectorsRows() {
   redraw();
 }
 
-/** The public board offers only the public attributes, whoever looks at it. @param {Board} board @returns {Child} */
+/**
+ * Returns the filters. The public leaderboard offers only the public attributes, whoever looks at it.
+ * @param {Board} board @returns {Child}
+ */
 function choosers({ columns: { publicAttributes } }) {
   const version = `${publicAttributes} ${Math.floor(serverNow() / MINUTE)}`;
   const choices = isUnfrozen() || publicAttributes.length ? attributeChoices(currentToken(), version) : [];

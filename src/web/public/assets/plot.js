@@ -17,7 +17,7 @@ const BOTTOM = 230;
 const LINE_SPACING = 1.6;
 const MAX_GRID_LINES = 5;
 
-/** The step between grid lines: 1, 2 or 5, times a power of ten. @param {number} highest @returns {number} */
+/** Returns the step between grid lines: 1, 2 or 5, times a power of ten. @param {number} highest @returns {number} */
 function roundStep(highest) {
   const power = 10 ** Math.max(Math.floor(Math.log10(highest / MAX_GRID_LINES)), 0);
   return [1, 2, 5].map((factor) => factor * power).find((step) => step * MAX_GRID_LINES >= highest) ?? 10 * power;
@@ -28,7 +28,7 @@ export function plot({ contest, columns, plot: leaders }) {
   const highest = Math.max(1, ...leaders.map((leader) => leader.steps[leader.steps.length - 1].score));
   const step = roundStep(highest);
   const marks = Array.from({ length: Math.ceil(highest / step) + 1 }, (_, index) => index * step);
-  // It grows two minutes at a time, so that its middle is a whole minute.
+  // The time axis grows two minutes at a time, so that its middle is a whole minute.
   const lastStep = Math.max(contest.start, ...leaders.map(({ steps }) => steps[steps.length - 1].time));
   const elapsed =
     contest.duration === null

@@ -37,7 +37,10 @@ let downloadFailure = null;
 /** @returns {string[]} */
 const contestIds = () => (address().get("contests") ?? "").split(/[\s,]+/).filter(Boolean);
 
-/** That of the last round for which the browser has one, since that round may still be running. @returns {string | null} */
+/**
+ * Returns a typed token, or else the stored token of the latest round, since that round may still be running.
+ * @returns {string | null}
+ */
 function currentToken() {
   const keys = contestIds().flatMap((id) => [juryKey(id), tokenKey(id), viewerKey(id)]);
   return [typedToken, ...keys.reverse().map(readText)].find((token) => token && !deadTokens.has(token)) ?? null;

@@ -23,12 +23,12 @@ const NAME_WIDTH = 25;
 const TOTAL_WIDTH = { solved: 4.2, penalty: 4.6, points: 4.6, bonus: 4.6, lastSolve: 6.8, lastSolveMinute: 4.6 };
 const MIN_CELL_WIDTH = 3.6;
 const MAX_CELL_WIDTH = 7;
-/** The share of the page's width that the table has with the plot beside it. The style sheet agrees. */
+/** The table's share of the page's width when the plot is beside it. Must match the style sheet. */
 const SHARE_BESIDE_PLOT = 0.8;
 const SHARE_WITHOUT_PLOT = 0.97;
 const MIN_FONT_PX = 11.5;
 const MIN_FONT_BESIDE_PLOT_PX = 12.5;
-/** Of the width of a projector's screen. Below it the table takes the plot's room. */
+/** The smallest font, as a share of a projector's width. Below that, the table takes the plot's room. */
 const MIN_PROJECTED_FONT_SHARE = 1 / 150;
 const CARD_FONT_PX = 15;
 
@@ -39,7 +39,7 @@ const SIGNS = { first: "★", solved: "✓", partial: "◐", failed: "✗", pend
 const cellWidth = ({ columns }) => Math.min(Math.max(42 / columns.problems.length, MIN_CELL_WIDTH), MAX_CELL_WIDTH);
 
 /**
- * The font is as large as lets every column show. Where that is too small to read, each row becomes a card.
+ * Picks the largest font that lets every column show. If that is too small to read, each row becomes a card.
  * @param {Board} board @param {boolean} isProjector
  * @returns {{fontPx: number, hasPlotBeside: boolean, hasCards: boolean}}
  */
@@ -59,7 +59,10 @@ export function fit(board, isProjector) {
   return { fontPx: hasCards ? CARD_FONT_PX : Math.min(fittingPx, largestPx), hasPlotBeside, hasCards };
 }
 
-/** Namesakes are told apart by their ids. @param {string} id @param {{name: string, namesake: boolean}} person @returns {Child} */
+/**
+ * Shows a name, with the id beside it if somebody else has the same name.
+ * @param {string} id @param {{name: string, namesake: boolean}} person @returns {Child}
+ */
 export const nameOf = (id, { name, namesake }) => [
   h("span.name-text", { title: name }, name),
   namesake && h("span.id", { title: id }, id),
