@@ -231,7 +231,7 @@ pub(crate) const MAX_WAITING_REFUSALS: usize = 10_000;
 
 // Leaderboards.
 /// The snapshots in each of a contest's leaderboard caches, kept for callers who are paging or share a filter.
-pub(crate) const MAX_SNAPSHOTS_PER_LEADERBOARD: NonZeroUsize = NonZeroUsize::new(16).unwrap();
+pub(crate) const MAX_SNAPSHOTS_PER_CACHE: NonZeroUsize = NonZeroUsize::new(16).unwrap();
 pub(crate) const MAX_WATCHERS: usize = 10_000;
 pub(crate) const MAX_WATCHERS_PER_TOKEN: usize = 16;
 /// The limit is high because a whole contest hall may share one address.
@@ -273,6 +273,8 @@ pub(crate) const WATCH_INTERVAL: Duration = Duration::from_secs(1);
 pub(crate) const FIRST_REQUEST_TIMEOUT: Duration = Duration::from_secs(10);
 pub(crate) const MAX_PAUSE_WITHIN_REQUEST: Duration = Duration::from_secs(30);
 pub(crate) const MAX_PAUSE_WITHIN_DOWNLOAD: Duration = Duration::from_secs(30);
+/// For an export by anybody but an official, so that slow readers cannot keep the others waiting for long.
+pub(crate) const MAX_PUBLIC_DOWNLOAD_TIME: Duration = Duration::from_mins(2);
 pub(crate) const KEEPALIVE_INTERVAL: Duration = Duration::from_secs(30);
 /// How long a shutdown waits for clients that have stalled.
 pub(crate) const SHUTDOWN_TIMEOUT: Duration = Duration::from_secs(5);

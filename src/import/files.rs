@@ -16,6 +16,9 @@ pub(crate) enum EntryKind {
 }
 
 /// An import's only access to files. A path is just a name in the tree, and need not exist on any disk.
+///
+/// Paths come from users' files, so they may be absolute or hold `.` and `..`. A tree of an upload must resolve them
+/// within the upload.
 pub(crate) trait FileTree {
     /// Returns `None` if nothing has this path.
     fn kind(&self, path: &Path) -> Option<EntryKind>;

@@ -103,12 +103,13 @@ impl TestReader<'_> {
     }
 
     fn check_all(&self, texts: &[TestText], remarks: &mut Remarks) {
+        let mut budget = Budget::default().with_total(MAX_SOLVER_STEPS_PER_UPLOAD);
         let mut warning_finder = WarningFinder::default();
         for (index, text) in texts.iter().enumerate() {
             let progress =
                 Progress { problem_id: self.problem_id, tests_checked: index, test_count: texts.len() };
             (self.context.on_progress)(progress);
-            if let Some((test, upload)) = self.check(text, remarks).zip(text.upload.as_ref()) {
+            if let Some((test, upload)) = self.check(text, &mut budget, remarks).zip(text.upload.as_ref()) {
                 let number = TestNumber(index as u32 + 1);
                 warning_finder.add(number, &test);
                 if !self.settings.is_personal
@@ -118,15 +119,14 @@ impl TestReader<'_> {
                 }
             }
         }
-        let mut budget = Budget::default().with_total(MAX_SOLVER_STEPS_PER_UPLOAD);
         for warning in warning_finder.finish(&mut budget) {
             let text = &texts[warning.test.0 as usize - 1];
             remarks.warn(&text.file.input, warning);
         }
     }
 
-    fn check(&self, text: &TestText, remarks: &mut Remarks) -> Option<PreparedTest> {
-        match prepare_test(self.settings.kind, text.upload.as_ref()?, &mut Budget::default()) {
+    fn check(&self, text: &TestText, budget: &mut Budget, remarks: &mut Remarks) -> Option<PreparedTest> {
+        match prepare_test(self.settings.kind, text.upload.as_ref()?, budget) {
             Ok(test) => {
                 if self.settings.is_personal
                     && text.file.purpose == Purpose::Graded

@@ -67,7 +67,7 @@ fn small_shape() -> Shape {
     Shape::for_side(4).unwrap()
 }
 
-fn small_question() -> ParsedInput {
+fn small_input() -> ParsedInput {
     parse_input(ProblemKind::Solve, SMALL, &ReadOptions::default()).unwrap()
 }
 
@@ -82,7 +82,7 @@ fn puzzles_are_read_in_linear_time() {
 #[ignore = "needs valgrind"]
 fn answers_are_read_in_linear_time() {
     let options = ReadOptions::answer_to(small_shape(), Symbols::FromOne);
-    let tests = vec![small_question(); 3];
+    let tests = vec![small_input(); 3];
     let mut patterns = Pattern::random(FRAMES.len(), &FRAMES, &SCRAPS);
     patterns.extend(["Row: ", "x=\"", "(np.array())x"].map(|unit| Pattern::new("§", &[unit])));
     assert_linear(&patterns, |text| {
@@ -107,7 +107,7 @@ fn prose_and_styles_are_read_in_linear_time() {
 #[test]
 #[ignore = "needs valgrind"]
 fn keys_words_and_sums_are_read_in_linear_time() {
-    let with_key = ParsedInput { marked_lines: "R1,C2".parse().unwrap(), ..small_question() };
+    let with_key = ParsedInput { marked_lines: "R1,C2".parse().unwrap(), ..small_input() };
     let input =
         "123456789456789123789123456231564897564897231897231564312645978645978312978312645".to_owned();
     let board = TestUpload { input, ..TestUpload::default() };

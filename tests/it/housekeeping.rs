@@ -126,6 +126,7 @@ async fn a_trial_contest_is_deleted_only_when_that_is_confirmed_and_leaves_nothi
     desk.run("contest delete c").fails(1, "submissions");
     desk.run("contest delete c --with-submissions").fails(2, "no terminal");
     desk.run("contest delete c --with-submissions --confirm kept").fails(2, "nothing is deleted");
+    desk.run("contest delete kept --confirm c").fails(2, "nothing is deleted");
     desk.run("contest delete c --with-submissions --confirm c").ok();
     assert_eq!(judge.admin.latest_audit(1).await, ["admin DeleteContest"]);
     refused(judge.by("ann").submission(1).await, Code::Unauthenticated, "");

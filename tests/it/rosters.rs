@@ -363,3 +363,15 @@ fn the_corpus_rosters_lose_nobody_and_give_the_right_names() {
         assert!(people.iter().any(|one| one.contains(person)), "{name}: {people:?}");
     }
 }
+
+#[test]
+fn a_made_up_id_is_not_given_again_after_everybody_is_deleted() {
+    let mut desk = binary::Desk::new();
+    let _server = desk.serve();
+    desk.run("contest create c --end +1h").ok();
+    desk.write("first.csv", "name\nAnn Lee\n");
+    desk.write("second.csv", "name\nBo Chan\n");
+    assert!(desk.run("participant import c first.csv").ok().contains("p001"));
+    desk.run("participant delete c p001").ok();
+    assert!(desk.run("participant import c second.csv").ok().contains("p002"));
+}

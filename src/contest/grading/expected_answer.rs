@@ -16,7 +16,7 @@ use crate::{
 };
 
 /// A placeholder: a solution is checked against the rules, so the check needs no expected answer.
-const NO_KEY: &ExpectedAnswer = &ExpectedAnswer::Solutions(Vec::new());
+const NO_EXPECTED_ANSWER: &ExpectedAnswer = &ExpectedAnswer::Solutions(Vec::new());
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct TestUpload {
@@ -121,7 +121,8 @@ pub(crate) fn check_output(
         let PreparedTest { parsed, expected, .. } = prepare_test(kind, upload, &mut Budget::default())?;
         return Ok(check_answer(kind, &parsed, &expected, output));
     }
-    let check = check_answer(kind, &parse_input(kind, &upload.input, &upload.options)?, NO_KEY, output);
+    let check =
+        check_answer(kind, &parse_input(kind, &upload.input, &upload.options)?, NO_EXPECTED_ANSWER, output);
     // The search only looks for a fault of the puzzle, and a right answer shows that there is none.
     let steps = if check.verdict == Verdict::Accepted { 0 } else { MAX_SOLVER_STEPS_PER_GRADED_PUZZLE };
     match prepare_test(kind, upload, &mut Budget::per_puzzle(steps)) {
@@ -210,14 +211,14 @@ fn stated_solution(
     let kind = ProblemKind::Solve;
     if let Some(own) = own {
         let cells = Content::Cells(own.cells().iter().map(|&value| value.into()).collect());
-        let AnswerCheck { verdict, message } = check_answer(kind, parsed, NO_KEY, &cells);
+        let AnswerCheck { verdict, message } = check_answer(kind, parsed, NO_EXPECTED_ANSWER, &cells);
         if verdict != Verdict::Accepted {
             let message = format!("the puzzle's own `solution` does not solve it: {message}");
             return Err(Invalid::new("input", message).with_flaw(Flaw::AnswerDisagrees));
         }
     }
     let Some(answer) = jury_answer else { return Ok(own.cloned()) };
-    check_jury_answer(kind, parsed, NO_KEY, answer)?;
+    check_jury_answer(kind, parsed, NO_EXPECTED_ANSWER, answer)?;
     Ok(match parse_answer(kind, parsed, answer) {
         Ok(ParsedAnswer::Boards(mut boards)) => boards.pop(),
         _ => None,

@@ -55,7 +55,7 @@ impl Grader<'_> {
             }
             match reading {
                 Reading::Parsed(answer) => tally.add(test, compare(&test.parsed, &test.expected, answer)),
-                Reading::Failed(failure) => tally.add_failure_without_key(test, failure),
+                Reading::Failed(failure) => tally.add_failure_without_comparing(test, failure),
                 Reading::LeftOut if tally.has_failure() => tally.fail_group_of(test),
                 Reading::LeftOut => tally.add(test, Err(Failure::no_answer(Verdict::Malformed))),
             }

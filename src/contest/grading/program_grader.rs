@@ -107,7 +107,7 @@ impl ProgramGrader {
         let comparison = match answer {
             Ok(answer) => compare(&test.parsed, &test.expected, answer),
             Err(failure) => {
-                self.tally.add_failure_without_key(test, failure);
+                self.tally.add_failure_without_comparing(test, failure);
                 self.stop_after(test);
                 return false;
             }

@@ -17,7 +17,7 @@ pub(super) struct Tally {
     results: Vec<TestResult>,
     first_failure: Option<Verdict>,
     /// The first failure that shows without the expected answer, such as a crash.
-    first_failure_without_key: Option<Verdict>,
+    first_failure_without_comparing: Option<Verdict>,
     failed_groups: GroupSet,
     /// The size of all the evidence kept so far, counted in conflicts.
     evidence_size: usize,
@@ -54,8 +54,8 @@ impl Tally {
         self.results.push(result);
     }
 
-    pub fn add_failure_without_key(&mut self, test: &Test, failure: Failure) {
-        self.first_failure_without_key.get_or_insert(failure.verdict);
+    pub fn add_failure_without_comparing(&mut self, test: &Test, failure: Failure) {
+        self.first_failure_without_comparing.get_or_insert(failure.verdict);
         self.add(test, Err(failure));
     }
 
@@ -100,7 +100,7 @@ impl Tally {
         // precedence, the verdict would tell them whether their earlier answers are right.
         let must_tell_nothing = feedback == Feedback::VerdictOnly;
         let is_malformed = self.first_failure == Some(Verdict::Malformed);
-        let verdict = match self.first_failure_without_key {
+        let verdict = match self.first_failure_without_comparing {
             Some(verdict) if must_tell_nothing && !is_malformed => Some(verdict),
             _ => self.first_failure,
         };

@@ -195,11 +195,11 @@ impl Judge {
     ) -> Result<T> {
         let budget = Budget::per_puzzle(steps_per_puzzle).cancelled_by(caller_has_gone);
         let quick_search = search.clone();
-        let quick_job = move || {
+        let quick_task = move || {
             let mut budget = budget.with_total(MAX_STEPS_PER_QUICK_SEARCH);
             Some(quick_search(&mut budget)).filter(|found| !ran_out_of_steps(found, &budget))
         };
-        if let Some(found) = self.pools.quick_checks.run(quick_job).await? {
+        if let Some(found) = self.pools.quick_checks.run(quick_task).await? {
             return Ok(found);
         }
         self.long_search(steps_per_puzzle, search).await
@@ -211,8 +211,8 @@ impl Judge {
         search: impl FnOnce(&mut Budget) -> T + Send + 'static,
     ) -> Result<T> {
         let budget = Budget::per_puzzle(steps_per_puzzle).cancelled_by(caller_has_gone);
-        let long_job = move || search(&mut budget.with_total(MAX_SOLVER_STEPS_PER_CALL));
-        self.pools.long_searches.run(long_job).await
+        let long_task = move || search(&mut budget.with_total(MAX_SOLVER_STEPS_PER_CALL));
+        self.pools.long_searches.run(long_task).await
     }
 }
 

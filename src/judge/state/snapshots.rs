@@ -1,7 +1,7 @@
 //! Caches the versions of a contest's leaderboards that have been served, so that all the pages of one listing agree,
 //! and so that a filtered leaderboard is ranked once for all who ask for it.
 
-use std::{sync::Arc, time::Instant};
+use std::{hash::Hash, sync::Arc, time::Instant};
 
 use lru::LruCache;
 use parking_lot::Mutex;
@@ -9,7 +9,7 @@ use parking_lot::Mutex;
 use super::LeaderboardQuery;
 use crate::{
     contest::{Clearance, Leaderboard},
-    limits::MAX_SNAPSHOTS_PER_LEADERBOARD,
+    limits::MAX_SNAPSHOTS_PER_CACHE,
 };
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -27,29 +27,29 @@ pub(in crate::judge) struct Snapshot {
     pub taken_at: Instant,
 }
 
-/// Snapshots by their key and their stamp.
-struct Cache(Mutex<LruCache<(SnapshotKey, u64), Snapshot>>);
+struct Cache<Key>(Mutex<LruCache<Key, Snapshot>>);
 
-impl Default for Cache {
+impl<Key: Hash + Eq> Default for Cache<Key> {
     fn default() -> Self {
-        Self(Mutex::new(LruCache::new(MAX_SNAPSHOTS_PER_LEADERBOARD)))
+        Self(Mutex::new(LruCache::new(MAX_SNAPSHOTS_PER_CACHE)))
     }
 }
 
-impl Cache {
-    fn put(&self, key: &SnapshotKey, snapshot: &Snapshot) {
-        self.0.lock().put((key.clone(), snapshot.stamp), snapshot.clone());
-    }
+/// Snapshots that have several pages, by their key and their stamp.
+#[derive(Default)]
+struct Listings {
+    /// Kept apart from the later pages, because most callers only ever poll a first page.
+    first_pages: Cache<(SnapshotKey, u64)>,
+    later_pages: Cache<(SnapshotKey, u64)>,
 }
 
 /// Each kind of read has its own cache, so that one kind cannot evict another's snapshots.
 #[derive(Default)]
 struct Caches {
-    /// Kept apart from the later pages, because most callers only ever poll a first page.
-    first_pages: Cache,
-    later_pages: Cache,
-    /// The filtered leaderboards that were ranked most recently.
-    narrowed: Cache,
+    whole: Listings,
+    filtered: Listings,
+    /// The latest ranking for each filter.
+    ranked: Cache<SnapshotKey>,
 }
 
 #[derive(Default)]
@@ -66,24 +66,31 @@ impl Snapshots {
         }
     }
 
+    fn listings(&self, key: &SnapshotKey) -> &Listings {
+        let caches = self.caches(key);
+        if key.query.is_of_everybody() { &caches.whole } else { &caches.filtered }
+    }
+
     /// Caches a filtered leaderboard for the next reader with the same query.
     pub fn share(&self, key: &SnapshotKey, snapshot: &Snapshot) {
-        self.caches(key).narrowed.put(key, snapshot);
+        self.caches(key).ranked.0.lock().put(key.clone(), snapshot.clone());
     }
 
     /// Caches a snapshot whose page at `offset` has just been served.
     pub fn keep(&self, key: &SnapshotKey, snapshot: &Snapshot, offset: usize) {
-        let caches = self.caches(key);
-        let cache = if offset == 0 { &caches.first_pages } else { &caches.later_pages };
-        cache.put(key, snapshot);
+        let Listings { first_pages, later_pages } = self.listings(key);
+        let cache = if offset == 0 { first_pages } else { later_pages };
+        cache.0.lock().put((key.clone(), snapshot.stamp), snapshot.clone());
     }
 
     /// Returns the newest snapshot that passes `is_wanted`.
     pub fn find(&self, key: &SnapshotKey, is_wanted: impl Fn(&Snapshot) -> bool) -> Option<Snapshot> {
-        let Caches { first_pages, later_pages, narrowed } = self.caches(key);
-        let caches = [first_pages, later_pages, narrowed].map(|cache| cache.0.lock());
-        let entries = caches.iter().flat_map(|cache| cache.iter());
-        let found = entries.filter(|((cached_key, _), snapshot)| is_wanted(snapshot) && cached_key == key);
-        found.map(|(_, snapshot)| snapshot).max_by_key(|snapshot| snapshot.stamp).cloned()
+        let ranked = self.caches(key).ranked.0.lock().peek(key).cloned();
+        let Listings { first_pages, later_pages } = self.listings(key);
+        let pages = [first_pages.0.lock(), later_pages.0.lock()];
+        let listed =
+            pages.iter().flat_map(|cache| cache.iter()).filter(|((cached_key, _), _)| cached_key == key);
+        let all = listed.map(|(_, snapshot)| snapshot).chain(&ranked);
+        all.filter(|snapshot| is_wanted(snapshot)).max_by_key(|snapshot| snapshot.stamp).cloned()
     }
 }

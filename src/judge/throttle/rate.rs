@@ -26,7 +26,8 @@ impl Clock for SteadyClock {
 
 pub(in crate::judge) struct RateLimit {
     per_second: NonZeroU32,
-    burst: NonZeroU32,
+    /// Half a burst, so that a large file can be uploaded to the page and then submitted at once.
+    max_cost: NonZeroU32,
     limiter: RateLimiter<TokenHash, HashMapStateStore<TokenHash>, SteadyClock, NoOpMiddleware<Nanos>>,
 }
 
@@ -36,13 +37,14 @@ impl RateLimit {
         let per_second = per_second.min(const { NonZeroU32::new(100_000_000).unwrap() });
         let burst = per_second.saturating_mul(SUBMISSION_BURST_SECONDS);
         let quota = Quota::per_second(per_second).allow_burst(burst);
-        Self { per_second, burst, limiter: RateLimiter::hashmap_with_clock(quota, SteadyClock(shared)) }
+        let max_cost = burst.div_ceil(const { NonZeroU32::new(2).unwrap() });
+        Self { per_second, max_cost, limiter: RateLimiter::hashmap_with_clock(quota, SteadyClock(shared)) }
     }
 
-    /// Counts a submission of this size, or refuses it. No submission costs more than a whole burst.
+    /// Counts a submission of this size, or refuses it.
     pub fn charge(&self, token: TokenHash, bytes: usize) -> Result<()> {
         let extra = u32::try_from(bytes / BYTES_PER_EXTRA_SUBMISSION).unwrap_or(u32::MAX);
-        match self.limiter.check_key_n(&token, NonZeroU32::MIN.saturating_add(extra).min(self.burst)) {
+        match self.limiter.check_key_n(&token, NonZeroU32::MIN.saturating_add(extra).min(self.max_cost)) {
             Ok(Ok(())) => Ok(()),
             _ => Err(Error::Busy(format!(
                 "past the submission rate limit of {} a second; no try was used",

@@ -96,7 +96,7 @@ impl Blob for ReadOptions {
 }
 
 #[derive(prost::Message)]
-pub(in crate::store) struct StoredKey {
+pub(in crate::store) struct StoredExpectedAnswer {
     #[prost(bool, optional, tag = 1)]
     word: Option<bool>,
     /// Used if `word` and `text` are both unset.
@@ -107,17 +107,21 @@ pub(in crate::store) struct StoredKey {
 }
 
 impl Blob for ExpectedAnswer {
-    type Stored = StoredKey;
+    type Stored = StoredExpectedAnswer;
 
-    fn store(&self) -> StoredKey {
+    fn store(&self) -> StoredExpectedAnswer {
         match self {
-            Self::Word(word) => StoredKey { word: Some(*word), ..StoredKey::default() },
-            Self::Solutions(boards) => StoredKey { solutions: store_all(boards), ..StoredKey::default() },
-            Self::Text(text) => StoredKey { text: Some(text.clone()), ..StoredKey::default() },
+            Self::Word(word) => StoredExpectedAnswer { word: Some(*word), ..StoredExpectedAnswer::default() },
+            Self::Solutions(boards) => {
+                StoredExpectedAnswer { solutions: store_all(boards), ..StoredExpectedAnswer::default() }
+            }
+            Self::Text(text) => {
+                StoredExpectedAnswer { text: Some(text.clone()), ..StoredExpectedAnswer::default() }
+            }
         }
     }
 
-    fn restore(StoredKey { word, solutions, text }: StoredKey) -> Option<Self> {
+    fn restore(StoredExpectedAnswer { word, solutions, text }: StoredExpectedAnswer) -> Option<Self> {
         word.map(Self::Word).or(text.map(Self::Text)).or_else(|| restore_all(solutions).map(Self::Solutions))
     }
 }

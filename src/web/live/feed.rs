@@ -85,7 +85,7 @@ impl Feed {
         }
         // No viewer has edition 0, so the first edition needs no frame of changes.
         if self.edition > 0 {
-            self.changes.push_back(of(&Message::Changes(changes)));
+            self.changes.push_back(frame_of(&Message::Changes(changes)));
         }
         if self.changes.len() > CHANGES_KEPT {
             self.changes.pop_front();
@@ -106,14 +106,14 @@ impl Feed {
 }
 
 fn whole_frame(parts: &Parts) -> Bytes {
-    of(&Message::Whole(parts.0.iter().map(|(name, part)| (&**name, part.json.as_deref())).collect()))
+    frame_of(&Message::Whole(parts.0.iter().map(|(name, part)| (&**name, part.json.as_deref())).collect()))
 }
 
 /// A shorter message would gain little, and setting up the compressor costs more than sending it.
 const MIN_BYTES_TO_COMPRESS: usize = 256;
 
 /// Encodes a message as a frame. Every message is one of our own structs, so serializing it cannot fail.
-pub(super) fn of(message: &impl Serialize) -> Bytes {
+pub(super) fn frame_of(message: &impl Serialize) -> Bytes {
     let json = serde_json::to_vec(message).unwrap_or_default();
     let mut compressed = Vec::new();
     let is_compressed = json.len() >= MIN_BYTES_TO_COMPRESS

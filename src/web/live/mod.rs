@@ -45,6 +45,6 @@ pub(super) async fn serve(mut watcher: Watcher, mut source: impl Source) -> Resu
 async fn next_chunk(watcher: &mut Watcher, source: &mut impl Source) -> Result<Vec<u8>> {
     let _turn = watcher.next_turn().await?;
     let mut frames = source.look(watcher).await?;
-    frames.push(feed::of(&Time { now: watcher.judge.now().into() }));
+    frames.push(feed::frame_of(&Time { now: watcher.judge.now().into() }));
     Ok(frames.concat())
 }

@@ -30,9 +30,9 @@ pub(super) struct Args {
 
 pub(super) async fn run(args: Args, client: &Client, style: Style) -> Result<()> {
     let Args { contest: id, with_submissions, confirm } = args;
-    // A script needs no confirmation to delete a contest without submissions, as in earlier releases.
+    // A script needs no confirmation to delete a contest without submissions.
     let is_by_hand = io::stdin().is_terminal() && io::stderr().is_terminal() && style == Style::Text;
-    if with_submissions || is_by_hand {
+    if with_submissions || is_by_hand || confirm.is_some() {
         let confirmation = match confirm {
             Some(given) => given,
             None => ask_for_confirmation(&lookup::contest(client, &id).await?)?,

@@ -97,8 +97,7 @@ pub(super) async fn run(args: Args, client: &Client, style: Style) -> Result<()>
         report(roster::from_contest(&other, participants.try_collect()?))?
     };
     let needs_ids = lines.iter().any(|line| line.participant.id.is_empty());
-    let deleted_ids =
-        if needs_ids && !present.is_empty() { deleted_ids(&args.contest, client).await? } else { Vec::new() };
+    let deleted_ids = if needs_ids { deleted_ids(&args.contest, client).await? } else { Vec::new() };
     let present: Vec<_> = present.into_iter().map(Participant::try_from).try_collect()?;
     let plan = report(roster::plan(&args.contest, lines, &present, &deleted_ids, existing))?;
     let summary = format!(
@@ -217,7 +216,10 @@ async fn carry_out(
             credentials::print(&people, credentials, style)
         }
     };
-    saved.map_err(|error| anyhow!("the tokens cannot be written ({error}), so nobody was imported"))?;
+    if let Err(error) = saved {
+        file.map(PrivateFile::remove).transpose()?;
+        return Err(anyhow!("the tokens cannot be written ({error}), so nobody was imported"));
+    }
 
     let Err(error) = client.call(request).await else {
         if let Some(file) = file {

@@ -93,7 +93,7 @@ pub(super) fn refuse_boards_for_earlier_puzzles(answers: &[v1::Answer], tests: &
 
 /// Returns `None` if the answer is not a board of the puzzle's size, which the server will report.
 fn changes_a_given(answer: &v1::Answer, test: &v1::Test) -> Option<bool> {
-    let parsed = question_of(test).ok()?;
+    let parsed = parsed_input_of(test).ok()?;
     let puzzle = parsed.boards.first()?;
     let options = ReadOptions::answer_to(puzzle.shape(), parsed.symbols);
     let read = |bytes: &[u8]| {
@@ -133,9 +133,9 @@ fn parse_numbered(argument: &str) -> Option<AnswerFile<'_>> {
 /// Reads one file that holds the answers to all the tests, in their order.
 fn split_among_tests(path: &Path, problem: &v1::Problem, tests: &[v1::Test]) -> Result<Vec<v1::Answer>> {
     let kind = decode_enum("kind", problem.kind)?.unwrap_or(ProblemKind::Solve);
-    let questions = tests.iter().map(question_of).collect::<Result<Vec<_>>>()?;
+    let inputs = tests.iter().map(parsed_input_of).collect::<Result<Vec<_>>>()?;
     let bytes = read_bytes(path, MAX_REQUEST_BYTES)?;
-    let contents = split_answers(kind, &questions, &bytes).map_err(|fault| bad_file(path, fault))?;
+    let contents = split_answers(kind, &inputs, &bytes).map_err(|fault| bad_file(path, fault))?;
     let mut answers = Vec::new();
     for (test, content) in tests.iter().zip(contents) {
         answers.push(Answer { test: TestNumber(test.number), content, run: None }.into());
@@ -145,7 +145,7 @@ fn split_among_tests(path: &Path, problem: &v1::Problem, tests: &[v1::Test]) -> 
 
 /// Rebuilds a test's parsed input. A test states its symbols only if the jury did, so they are detected from its input,
 /// as on the server.
-fn question_of(test: &v1::Test) -> Result<ParsedInput> {
+fn parsed_input_of(test: &v1::Test) -> Result<ParsedInput> {
     if is_fpuzzles(&test.input) {
         return Ok(parse_input(ProblemKind::Solve, &test.input, &ReadOptions::default())?);
     }

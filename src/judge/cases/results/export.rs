@@ -3,6 +3,7 @@
 use std::{
     io::{self, BufWriter, Write},
     sync::Arc,
+    time::Instant,
 };
 
 use futures_util::{Stream, StreamExt, stream};
@@ -12,8 +13,8 @@ use tokio_stream::wrappers::ReceiverStream;
 
 use crate::{
     contest::{
-        AttributeName, Invalid, LeaderboardKind, Ranked, RowView, Scoring, StandingsLayout, SubmissionView,
-        Timing,
+        AttributeName, Invalid, LeaderboardKind, Moment, Ranked, RowView, Scoring, StandingsLayout,
+        SubmissionView, Timing,
     },
     export::{
         BYTE_ORDER_MARK, Clics, ClicsFeed, ClicsProblem, ClicsRun, ClicsVersion, csv_lines, series_records,
@@ -23,7 +24,7 @@ use crate::{
         Caller, Error, Judge, LeaderboardQuery, LeaderboardView, PageRequest, Result, Series, SeriesQuery,
         SubmissionFilter,
     },
-    limits::{MAX_ITEMS_PER_PAGE, MAX_PAUSE_WITHIN_DOWNLOAD},
+    limits::{MAX_ITEMS_PER_PAGE, MAX_PAUSE_WITHIN_DOWNLOAD, MAX_PUBLIC_DOWNLOAD_TIME},
 };
 
 const BYTES_PER_CHUNK: usize = 64 * 1024;
@@ -56,6 +57,7 @@ impl Judge {
         caller: Caller,
         request: ExportRequest,
     ) -> Result<impl Stream<Item = Result<ExportChunk>> + use<>> {
+        self.get_contest(&caller, &request.contest_id)?;
         let is_official = self.require_official_of(&caller, &request.contest_id).is_ok();
         let turn = if is_official {
             self.export_turns.take_as_official().await?
@@ -63,11 +65,12 @@ impl Judge {
             self.export_turns.take_as_other(caller.key()).await?
         };
         let (chunks, receiver) = mpsc::channel(1);
+        let deadline = (!is_official).then(|| Instant::now() + MAX_PUBLIC_DOWNLOAD_TIME);
         let mut export = Export { judge: self.clone(), caller, is_official, request, notes: Vec::new() };
         let writing = tokio::task::spawn_blocking(move || {
             let _turn = turn;
-            let mut file = BufWriter::with_capacity(BYTES_PER_CHUNK, Download(chunks));
-            let written = export.write(&mut file).and_then(|()| file.flush().map_err(paused));
+            let mut file = BufWriter::with_capacity(BYTES_PER_CHUNK, Download { chunks, deadline });
+            let written = export.write(&mut file).and_then(|()| file.flush().map_err(too_slow));
             // Dropping the buffer would send what it holds, even after a failure.
             _ = file.into_parts();
             written.map(|()| ExportChunk::End { notes: export.notes })
@@ -81,12 +84,18 @@ impl Judge {
 }
 
 /// Sends what is written to the caller. A write blocks until the caller has taken the previous chunk.
-struct Download(mpsc::Sender<Vec<u8>>);
+struct Download {
+    chunks: mpsc::Sender<Vec<u8>>,
+    deadline: Option<Instant>,
+}
 
 impl Write for Download {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if self.deadline.is_some_and(|deadline| Instant::now() > deadline) {
+            return Err(io::ErrorKind::TimedOut.into());
+        }
         let chunk = &bytes[..bytes.len().min(BYTES_PER_CHUNK)];
-        let sending = self.0.send_timeout(chunk.to_vec(), MAX_PAUSE_WITHIN_DOWNLOAD);
+        let sending = self.chunks.send_timeout(chunk.to_vec(), MAX_PAUSE_WITHIN_DOWNLOAD);
         Handle::current().block_on(sending).map_err(|_| io::ErrorKind::TimedOut)?;
         Ok(chunk.len())
     }
@@ -96,9 +105,9 @@ impl Write for Download {
     }
 }
 
-/// Converts a write error. A write to a download fails only if the caller has stopped reading.
-fn paused(_: io::Error) -> Error {
-    Error::Busy(format!("the download paused past the limit of {} s", MAX_PAUSE_WITHIN_DOWNLOAD.as_secs()))
+/// A write to a download fails only if its caller reads too slowly, or has gone.
+fn too_slow(_: io::Error) -> Error {
+    Error::Busy("the download is past the limit on its time".to_owned())
 }
 
 struct Export {
@@ -180,7 +189,7 @@ impl Export {
         let view = self.leaderboard()?;
         let clics = self.clics(version, &view)?;
         self.note_if_not_final(&view, &clics.rows);
-        clics.write_scoreboard(&problem_ids_of(&view), file).map_err(paused)
+        clics.write_scoreboard(&problem_ids_of(&view), file).map_err(too_slow)
     }
 
     fn write_feed(&mut self, version: ClicsVersion, file: &mut impl Write) -> Result<()> {
@@ -190,13 +199,16 @@ impl Export {
         let problems = view.leaderboard.contest.problems().map(|(_, problem)| ClicsProblem::from(&**problem));
         let contestants = view.leaderboard.ranked_from(0).map(|ranked| &*ranked.row.participant);
         let mut feed =
-            ClicsFeed::start(&clics, &problems.collect_vec(), contestants, file).map_err(paused)?;
-        self.for_each_page(&SubmissionFilter::default(), |submissions| {
+            ClicsFeed::start(&clics, &problems.collect_vec(), contestants, file).map_err(too_slow)?;
+        // The feed ends with the state at `now`, so it leaves out what arrives while it is written.
+        let until_now =
+            SubmissionFilter { before: Some(Moment(clics.now.0 + 1)), ..SubmissionFilter::default() };
+        self.for_each_page(&until_now, |submissions| {
             let mut counted =
                 submissions.into_iter().filter(|submission| submission.timing == Timing::InContest);
-            counted.try_for_each(|submission| feed.add(ClicsRun::from(submission))).map_err(paused)
+            counted.try_for_each(|submission| feed.add(ClicsRun::from(submission))).map_err(too_slow)
         })?;
-        self.note_unjudged(feed.finish().map_err(paused)?);
+        self.note_unjudged(feed.finish().map_err(too_slow)?);
         Ok(())
     }
 
@@ -282,14 +294,14 @@ fn problem_ids_of(view: &LeaderboardView) -> Vec<String> {
 
 /// Starts a CSV file with these records.
 fn write_csv(records: impl IntoIterator<Item = Vec<String>>, file: &mut impl Write) -> Result<()> {
-    file.write_all(BYTE_ORDER_MARK).map_err(paused)?;
+    file.write_all(BYTE_ORDER_MARK).map_err(too_slow)?;
     write_records(records, file)
 }
 
 fn write_records(records: impl IntoIterator<Item = Vec<String>>, file: &mut impl Write) -> Result<()> {
     for some in &records.into_iter().chunks(MAX_ITEMS_PER_PAGE) {
         let lines = csv_lines(some).map_err(|error| Error::Internal(error.to_string()))?;
-        file.write_all(&lines).map_err(paused)?;
+        file.write_all(&lines).map_err(too_slow)?;
     }
     Ok(())
 }

@@ -75,14 +75,14 @@ impl Judge {
     ) -> Result<WithWarnings<ProblemView>> {
         caller.require_admin()?;
         let before = self.state()?.contest(&contest_id)?.find_problem(&problem_id)?.1.clone();
-        let rules = UploadSettings {
+        let upload_settings = UploadSettings {
             kind: before.settings.kind,
             is_personal: before.secret.is_some(),
             default_visibility: TestVisibility::hidden_if(before.tests.has_hidden()),
         };
         let WithWarnings { value: tests, warnings } =
-            self.prepare_revision(rules, tests, groups, Some(before.tests.clone())).await?;
-        if rules.is_personal {
+            self.prepare_revision(upload_settings, tests, groups, Some(before.tests.clone())).await?;
+        if upload_settings.is_personal {
             check_none_is_a_variant(&tests)?;
         }
         let saved = self.edit_contest(caller, contest_id, move |contest, _| {

@@ -59,9 +59,10 @@ impl Judge {
         }
         let takes_programs = !settings.programs.languages.is_empty();
         let default_visibility = TestVisibility::hidden_if(takes_programs);
-        let rules = UploadSettings { kind: settings.kind, is_personal: personal, default_visibility };
+        let upload_settings =
+            UploadSettings { kind: settings.kind, is_personal: personal, default_visibility };
         let WithWarnings { value: mut tests, warnings } =
-            self.prepare_revision(rules, tests, groups, None).await?;
+            self.prepare_revision(upload_settings, tests, groups, None).await?;
         // An answer to a deleted problem that had this id must not be taken for an answer to this problem.
         tests.revision = self.reads.last_revision(contest_id, &settings.id).await?.next();
         if personal {
@@ -73,14 +74,15 @@ impl Judge {
     /// Prepares the revision after `previous`, or the first one.
     pub(super) async fn prepare_revision(
         &self,
-        rules: UploadSettings,
+        upload_settings: UploadSettings,
         tests: Vec<TestUpload>,
         groups: Vec<Group>,
         previous: Option<Arc<TestSet>>,
     ) -> Result<WithWarnings<TestSet>> {
         let mut budget =
             Budget::default().with_total(MAX_SOLVER_STEPS_PER_UPLOAD).cancelled_by(caller_has_gone);
-        let prepare = move || prepare_tests(rules, tests, &groups, previous.as_deref(), &mut budget);
+        let prepare =
+            move || prepare_tests(upload_settings, tests, &groups, previous.as_deref(), &mut budget);
         let PreparedTests { set, warnings } = self.pools.jury_work.run(prepare).await??;
         Ok(WithWarnings { value: set, warnings: warnings.iter().map(ToString::to_string).collect() })
     }
