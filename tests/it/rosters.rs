@@ -366,7 +366,7 @@ fn the_corpus_rosters_lose_nobody_and_give_the_right_names() {
 
 #[test]
 fn a_made_up_id_is_not_given_again_after_everybody_is_deleted() {
-    let mut desk = binary::Desk::new();
+    let mut desk = Desk::new();
     let _server = desk.serve();
     desk.run("contest create c --end +1h").ok();
     desk.write("first.csv", "name\nAnn Lee\n");

@@ -144,7 +144,11 @@ async fn participants_of(contest_id: &str, client: &Client) -> Result<Vec<v1::Pa
 }
 
 async fn deleted_ids(contest_id: &str, client: &Client) -> Result<Vec<String>> {
-    let request = v1::ListAuditEntriesRequest { contest_id: contest_id.to_owned(), ..Default::default() };
+    let request = v1::ListAuditEntriesRequest {
+        contest_id: contest_id.to_owned(),
+        since_creation: true,
+        ..Default::default()
+    };
     let entries = client.list(request).await?.audit_entries.into_iter();
     Ok(entries.filter(|entry| entry.action == "DeleteParticipant").map(|entry| entry.detail).collect())
 }
