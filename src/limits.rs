@@ -224,10 +224,6 @@ pub(crate) const MAX_KEPT_BYTES_OF_MALFORMED_ANSWER: usize = 4 * KIB;
 pub(crate) const MAX_CONCURRENT_READS_PER_CALLER: usize = 4;
 /// A larger request is answered on the side lane.
 pub(crate) const MAX_SMALL_REQUEST_BYTES: usize = 64 * KIB;
-/// How many of one caller's gRPC calls past a limit are refused at once, per second. Further refusals are delayed.
-pub(crate) const PROMPT_REFUSALS_PER_SECOND: usize = 250;
-pub(crate) const MAX_REFUSAL_DELAY: Duration = Duration::from_secs(1);
-pub(crate) const MAX_WAITING_REFUSALS: usize = 10_000;
 
 // Leaderboards.
 /// The snapshots in each of a contest's leaderboard caches, kept for callers who are paging or share a filter.

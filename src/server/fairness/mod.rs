@@ -4,12 +4,11 @@
 //!   the bytes to it as they pass.
 //! - `peers` decides which connection is closed when there are too many.
 //! - `call` holds what one call has been given, and says which limits apply to it.
-//! - `side_lane` and `refusals` keep a flood of calls from filling the threads that take submissions.
+//! - `side_lane` keeps large requests and floods of reads from filling the threads that take submissions.
 
 mod bytes_in_flight;
 mod call;
 mod peers;
-mod refusals;
 mod reply_body;
 mod request_body;
 mod side_lane;
@@ -18,7 +17,6 @@ pub(super) use self::{
     bytes_in_flight::BytesInFlight,
     call::{AcceptedCall, CallKind, CallResources, ReplyPolicy},
     peers::{Peer, Peers, max_connections},
-    refusals::Refusals,
     reply_body::ReplyBody,
     request_body::RequestBody,
     side_lane::SideLane,

@@ -20,7 +20,7 @@ use tokio::{
 use tokio_rustls::TlsAcceptor;
 use tokio_util::sync::CancellationToken;
 
-use super::{coalesce::Coalesced, routes::Routes};
+use super::routes::Routes;
 use crate::{
     limits::{
         FIRST_REQUEST_TIMEOUT, KEEPALIVE_INTERVAL, MAX_CALLS_PER_CONNECTION, MAX_HEADER_BYTES,
@@ -65,7 +65,7 @@ async fn serve_http(
         routes.answer(request, &peer)
     });
     let http = http_settings();
-    let stream = TokioIo::new(Coalesced::new(stream));
+    let stream = TokioIo::new(stream);
     let mut connection = pin!(http.serve_connection(stream, service));
     tokio::select! {
         _ = &mut connection => {}

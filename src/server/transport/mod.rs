@@ -9,7 +9,6 @@
 //! 4. `rpcs` checks a call's `gate`, keeps its `deadline` and runs it. `json` translates for a call that is not gRPC.
 
 mod caller;
-mod coalesce;
 mod connection;
 mod cors;
 mod deadline;

@@ -61,9 +61,9 @@ impl Routes {
 
     /// A call that is refused here is still handed on, without its body, because each protocol has its own
     /// way to say no.
-    pub(super) fn answer(&self, mut request: Request<Incoming>, peer: &Peer) -> ResponseFuture {
+    pub(super) fn answer(&self, request: Request<Incoming>, peer: &Peer) -> ResponseFuture {
         let kind = CallKind::of(request.uri().path());
-        let call = self.accept(&mut request, kind, peer);
+        let call = self.accept(&request, kind, peer);
         let mut request = request.map(|body| match &call {
             Ok(call) => Body::new(RequestBody::new(body, call.resources.clone(), kind)),
             Err(_) => Body::empty(),
@@ -95,7 +95,7 @@ impl Routes {
 
     fn accept(
         &self,
-        request: &mut Request<Incoming>,
+        request: &Request<Incoming>,
         kind: CallKind,
         peer: &Peer,
     ) -> judge::Result<AcceptedCall> {
@@ -105,8 +105,6 @@ impl Routes {
         let token = if ignores_token { None } else { find_token(request.headers()) };
         let address = self.proxies.client_address(peer.address, request.headers());
         let caller = self.judge.authenticate(token, address)?;
-        // Whoever sends a refusal needs to know whose it is.
-        request.extensions_mut().insert(caller.key());
         AcceptedCall::new(caller, kind, peer, &self.bytes_in_flight)
     }
 }

@@ -22,11 +22,11 @@ use super::{
 };
 use crate::{
     grpc::{self, EncodedBody},
-    judge::{self, Caller, CallerKey, Judge},
+    judge::{self, Caller, Judge},
     limits::{MAX_SMALL_REQUEST_BYTES, MAX_STANDARD_REQUEST_BYTES},
     server::{
         Error,
-        fairness::{AcceptedCall, CallKind, CallResources, Refusals, ReplyBody, ReplyPolicy, SideLane},
+        fairness::{AcceptedCall, CallKind, CallResources, ReplyBody, ReplyPolicy, SideLane},
     },
     wire,
 };
@@ -52,7 +52,6 @@ pub(super) struct Rpcs {
     judge: Arc<Judge>,
     services: Handler,
     side_lane: SideLane,
-    refusals: Refusals,
 }
 
 impl Rpcs {
@@ -62,7 +61,7 @@ impl Rpcs {
         let services =
             ServiceExt::<Request<Body>>::map_response(services.prepare(), EncodedBody::put_in_place);
         let side_lane = SideLane::new().map_err(Error::failed)?;
-        Ok(Arc::new(Self { judge, services: Handler::new(services), side_lane, refusals: Refusals::new() }))
+        Ok(Arc::new(Self { judge, services: Handler::new(services), side_lane }))
     }
 
     /// Tower's layers pass on nothing but the request, so the accepted call must be among its extensions.
@@ -81,7 +80,6 @@ impl Rpcs {
         }
         let started = Instant::now();
         let method = method_label(request.uri().path());
-        let caller_key = request.extensions().get::<CallerKey>().copied();
         let reply = match Deadline::of(request.headers()) {
             Some(deadline) if protocol == Protocol::Json => {
                 deadline.limit_call(self.run(protocol, request)).await
@@ -93,11 +91,6 @@ impl Rpcs {
             None => self.run(protocol, request).await,
         };
         let code = reply.as_ref().map_or_else(Status::code, |_| Code::Ok);
-        if code == Code::ResourceExhausted
-            && let Some(caller_key) = caller_key
-        {
-            self.refusals.wait_to_send(caller_key).await;
-        }
         tracing::debug!(method, ?code, elapsed = ?started.elapsed(), "answered");
         self.judge.metrics().observe_call(method, code as u8, started.elapsed());
         reply.unwrap_or_else(|status| match protocol {
