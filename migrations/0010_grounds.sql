@@ -54,6 +54,13 @@ ALTER TABLE problems DROP COLUMN create_time;
 -- The table only let a start skip the rows of archived contests.
 DROP TABLE archived_ids;
 
+-- Rosters and uploads are now stored in one commit. The server has moved the waiting participants into their table, and
+-- the tests of an upload that never took effect can go.
+DROP TABLE roster_steps;
+
+DELETE FROM tests WHERE revision > coalesce(
+    (SELECT revision FROM problems WHERE (problems.contest_id, slot) = (tests.contest_id, problem_slot)), 0);
+
 -- This adds `elapsed_seconds`.
 DROP VIEW report_submissions;
 

@@ -5,18 +5,7 @@ use sqlx::{Row, SqliteConnection, sqlite::SqliteRow};
 use super::columns::exactly_32_bytes;
 use crate::contest::{Attachment, ProblemSlot};
 
-/// Does nothing if this content is already stored.
-pub(super) async fn insert_content(
-    connection: &mut SqliteConnection,
-    attachment: &Attachment,
-) -> sqlx::Result<()> {
-    let insert =
-        sqlx::query("INSERT INTO attachment_contents (digest, content) VALUES (?, ?) ON CONFLICT DO NOTHING");
-    insert.bind(&attachment.digest[..]).bind(&attachment.content[..]).execute(connection).await?;
-    Ok(())
-}
-
-/// Replaces the problem's attachments. Their contents are stored separately.
+/// Replaces the problem's attachments. A content is stored once, however many attachments have it.
 pub(super) async fn save(
     connection: &mut SqliteConnection,
     contest: &str,
@@ -26,6 +15,11 @@ pub(super) async fn save(
     let delete = sqlx::query("DELETE FROM attachments WHERE (contest_id, problem_slot) = (?, ?)");
     delete.bind(contest).bind(problem.0).execute(&mut *connection).await?;
     for attachment in attachments {
+        sqlx::query("INSERT INTO attachment_contents (digest, content) VALUES (?, ?) ON CONFLICT DO NOTHING")
+            .bind(&attachment.digest[..])
+            .bind(&attachment.content[..])
+            .execute(&mut *connection)
+            .await?;
         sqlx::query("INSERT INTO attachments (contest_id, problem_slot, name, digest) VALUES (?, ?, ?, ?)")
             .bind(contest)
             .bind(problem.0)

@@ -24,14 +24,6 @@ pub(super) fn log_bytes(database: &Path) -> u64 {
     file_beside(database, "-wal").metadata().map_or(0, |log| log.len())
 }
 
-/// The free space on the database's disk, or 0 if that is not known.
-pub(super) fn free_bytes(database: &Path) -> u64 {
-    cfg_select! {
-        unix => rustix::fs::statvfs(database).map_or(0, |disk| disk.f_bavail.saturating_mul(disk.f_frsize)),
-        _ => 0,
-    }
-}
-
 fn options(path: &Path) -> SqliteConnectOptions {
     SqliteConnectOptions::new()
         .filename(path)

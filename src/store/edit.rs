@@ -14,7 +14,7 @@ use crate::contest::{
     Actor, Announcement, Change, ContestSettings, Edit, Moment, NoticedBy, Problem, ProblemSlot, Word,
 };
 
-/// The edit gets an entry in the audit log if it has an `actor`. Its [uploads](super::Uploads) are stored separately.
+/// The edit gets an entry in the audit log if it has an `actor`.
 pub(super) async fn write(
     connection: &mut SqliteConnection,
     edit: &Edit,
@@ -128,7 +128,7 @@ async fn save_settings(connection: &mut SqliteConnection, settings: &ContestSett
     Ok(())
 }
 
-/// The problem's groups are written only for a new revision. Earlier revisions stay, for rejudges.
+/// The problem's tests are written only for a new revision. Earlier revisions stay, for rejudges.
 async fn save_problem(
     connection: &mut SqliteConnection,
     contest: &str,
@@ -177,7 +177,7 @@ async fn save_problem(
     .await?;
     attachments::save(connection, contest, slot, &settings.attachments).await?;
     if stored_revision != Some(tests.revision.0) {
-        test_sets::insert_groups(connection, contest, slot, problem).await?;
+        test_sets::insert(connection, contest, slot, problem).await?;
     }
     Ok(())
 }

@@ -1,10 +1,9 @@
 //! Removes, a few at a time, the rows that no longer count: the judgements of a rejudge that was never applied, the
-//! submissions of a deleted contest, pruned checks, and uploads that nothing uses. Also finishes the roster steps that
-//! a failure has left undone.
+//! submissions of a deleted contest, pruned checks, and the contents of attachments that are gone.
 
 use sqlx::SqliteConnection;
 
-use super::{columns::to_json, participants};
+use super::columns::to_json;
 use crate::contest::StagingId;
 
 const ROWS_AT_A_TIME: i64 = 256;
@@ -14,11 +13,10 @@ pub(super) async fn remove_some(
     connection: &mut SqliteConnection,
     in_use: &[StagingId],
 ) -> sqlx::Result<bool> {
-    Ok(participants::take_step(connection).await?
-        || remove_judgements(connection, in_use).await?
+    Ok(remove_judgements(connection, in_use).await?
         || remove_submissions(connection).await?
         || remove_checks(connection).await?
-        || remove_uploads(connection).await?)
+        || remove_attachment_content(connection).await?)
 }
 
 async fn remove_judgements(connection: &mut SqliteConnection, in_use: &[StagingId]) -> sqlx::Result<bool> {
@@ -73,15 +71,11 @@ async fn remove_checks(connection: &mut SqliteConnection) -> sqlx::Result<bool> 
     Ok(true)
 }
 
-/// An upload may be large, so only a few are removed at a time.
-async fn remove_uploads(connection: &mut SqliteConnection) -> sqlx::Result<bool> {
+/// A content may be large, so only one is removed at a time.
+async fn remove_attachment_content(connection: &mut SqliteConnection) -> sqlx::Result<bool> {
     let delete = sqlx::query(
         "DELETE FROM attachment_contents WHERE digest =
-             (SELECT digest FROM attachment_contents WHERE digest NOT IN (SELECT digest FROM attachments));
-         DELETE FROM tests WHERE rowid IN (
-             SELECT tests.rowid FROM tests
-             LEFT JOIN problems ON problems.contest_id = tests.contest_id AND problems.slot = tests.problem_slot
-             WHERE tests.revision > coalesce(problems.revision, 0) LIMIT 16)",
+             (SELECT digest FROM attachment_contents WHERE digest NOT IN (SELECT digest FROM attachments))",
     );
     Ok(delete.execute(connection).await?.rows_affected() > 0)
 }

@@ -22,7 +22,6 @@ mod submissions;
 mod summaries;
 mod test_sets;
 mod upgrade;
-mod uploads;
 mod write;
 
 pub(crate) use self::{
@@ -35,6 +34,5 @@ pub(crate) use self::{
     starts::NewStarts,
     submissions::{NewJudgement, NewSubmission, SubmissionBlobs},
     summaries::{StoredBytes, StoredSummaries},
-    uploads::Uploads,
     write::{Committed, Writes},
 };

@@ -22,8 +22,8 @@ use super::{
     },
     load::load,
     lock::Lock,
-    participants, upgrade,
-    write::{BEGIN, load_and_commit},
+    upgrade,
+    write::BEGIN,
 };
 use crate::contest::Moment;
 
@@ -86,11 +86,14 @@ async fn migrate(connection: &mut SqliteConnection) -> Result<(), OpenError> {
 async fn migrate_and_load(connection: &mut SqliteConnection) -> Result<Stored, OpenError> {
     let mut transaction = connection.begin_with(BEGIN).await?;
     let may_have_extras = upgrade::may_have_tests_with_extras(&mut transaction).await?;
+    upgrade::finish_roster_steps(&mut transaction).await?;
     migrate(&mut transaction).await?;
     if may_have_extras {
         upgrade::remove_extras_from_tests(&mut transaction).await?;
     }
-    Ok(load_and_commit(transaction).await?)
+    let stored = load(&mut transaction).await?;
+    transaction.commit().await?;
+    Ok(stored)
 }
 
 /// The file will hold hidden tests, so only its owner may read it. SQLite gives its log the same mode.
@@ -118,17 +121,13 @@ fn has_stray_log(path: &Path) -> io::Result<bool> {
     Ok(log_bytes(path) > 0 && header.get(MODE_OFFSET) != Some(&WAL_MODE))
 }
 
-/// Checks the file, and loads it meanwhile to shorten the start. Returns `None` if the database needs a migration, or
-/// the rest of a roster's steps, before it can be loaded.
+/// Checks the file, and loads it meanwhile to shorten the start. Returns `None` if the database needs a migration.
 async fn verify_and_load_if_current(path: &Path) -> Result<Option<Stored>, OpenError> {
     let mut connection = read_only(path).connect().await?;
     let is_current = has_all_migrations(&mut connection).await;
     let has_archive = matches!(is_current, Ok(true)) && has_archive(&mut connection).await?;
     let check = async { if has_archive { verify_all_but_bulk(path).await } else { verify(path).await } };
-    let load_if_current = async {
-        let is_ready = is_current? && !participants::has_steps(&mut connection).await?;
-        Ok(if is_ready { Some(load(&mut connection).await?) } else { None })
-    };
+    let load_if_current = async { Ok(if is_current? { Some(load(&mut connection).await?) } else { None }) };
     let (verified, loaded) = tokio::join!(check, load_if_current);
     connection.close().await?;
     verified?;

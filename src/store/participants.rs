@@ -2,12 +2,10 @@
 
 use std::sync::Arc;
 
-use prost::Message;
 use sqlx::{QueryBuilder, Row, SqliteConnection, sqlite::SqliteRow};
 
 use super::{
     audit,
-    blobs::{StoredEntry, StoredRoster},
     columns::{exactly_32_bytes, read_json, read_word, to_json},
     error::damaged,
 };
@@ -16,88 +14,45 @@ use crate::contest::{
     RosterEntry, TokenHash, Word,
 };
 
-/// Entries per step (a few milliseconds).
-const ENTRIES_PER_STEP: usize = 500;
+const ROWS_PER_INSERT: usize = 500;
 
-/// Saves the entries, but leaves their start times alone. Entries past the first step wait in `roster_steps`, which is
-/// far quicker to write. Those entries already count, so call [`take_all_steps`] before any other use of the
-/// `participants` table.
+/// Saves the entries, but leaves their start times alone.
 pub(super) async fn save(
     connection: &mut SqliteConnection,
     contest: &str,
     entries: &[(ParticipantSlot, RosterEntry)],
     audit_id: Option<i64>,
 ) -> sqlx::Result<()> {
-    for (nth, chunk) in entries.chunks(ENTRIES_PER_STEP).enumerate() {
-        let roster = StoredRoster { entries: chunk.iter().map(store_entry).collect::<sqlx::Result<_>>()? };
-        if nth == 0 {
-            insert(connection, contest, roster, audit_id).await?;
-        } else {
-            let step =
-                sqlx::query("INSERT INTO roster_steps (contest_id, audit_id, entries) VALUES (?, ?, ?)");
-            step.bind(contest).bind(audit_id).bind(roster.encode_to_vec()).execute(&mut *connection).await?;
-        }
+    for rows in entries.chunks(ROWS_PER_INSERT) {
+        insert(connection, contest, rows, audit_id).await?;
     }
     Ok(())
-}
-
-pub(super) async fn has_steps(connection: &mut SqliteConnection) -> sqlx::Result<bool> {
-    sqlx::query_scalar("SELECT EXISTS (SELECT 1 FROM roster_steps)").fetch_one(connection).await
-}
-
-/// Moves one waiting step into the `participants` table, and returns whether there was one.
-pub(super) async fn take_step(connection: &mut SqliteConnection) -> sqlx::Result<bool> {
-    let select =
-        sqlx::query_as("SELECT id, contest_id, audit_id, entries FROM roster_steps ORDER BY id LIMIT 1");
-    let step: Option<(i64, String, Option<i64>, Vec<u8>)> = select.fetch_optional(&mut *connection).await?;
-    let Some((id, contest, audit_id, entries)) = step else { return Ok(false) };
-    insert(connection, &contest, StoredRoster::decode(&*entries).map_err(damaged)?, audit_id).await?;
-    sqlx::query("DELETE FROM roster_steps WHERE id = ?").bind(id).execute(connection).await?;
-    Ok(true)
-}
-
-pub(super) async fn take_all_steps(connection: &mut SqliteConnection) -> sqlx::Result<()> {
-    while take_step(connection).await? {}
-    Ok(())
-}
-
-fn store_entry(
-    (slot, RosterEntry { participant, token }): &(ParticipantSlot, RosterEntry),
-) -> sqlx::Result<StoredEntry> {
-    Ok(StoredEntry {
-        slot: slot.0,
-        id: participant.id.to_string(),
-        display_name: participant.display_name.clone(),
-        role: participant.role.word().to_owned(),
-        disqualified: participant.disqualified,
-        attributes: to_json(&participant.attributes.to_stated())?,
-        token_hash: token.0.to_vec(),
-        extension: participant.clock.extension.0,
-        id_made_up_for: participant.id_made_up_for.as_ref().map(ToString::to_string),
-    })
 }
 
 async fn insert(
     connection: &mut SqliteConnection,
     contest: &str,
-    StoredRoster { entries }: StoredRoster,
+    entries: &[(ParticipantSlot, RosterEntry)],
     audit_id: Option<i64>,
 ) -> sqlx::Result<()> {
+    let attributes = entries.iter().map(|(_, entry)| to_json(&entry.participant.attributes.to_stated()));
+    let attributes: Vec<_> = attributes.collect::<sqlx::Result<_>>()?;
     let mut insert = QueryBuilder::new(
         "INSERT INTO participants (contest_id, slot, id, display_name, role, disqualified, attributes, token_hash,
              extension, id_made_up_for) ",
     );
-    insert.push_values(&entries, |mut row, entry| {
+    insert.push_values(entries.iter().zip(attributes), |mut row, ((slot, entry), attributes)| {
+        let participant = &entry.participant;
         row.push_bind(contest)
-            .push_bind(entry.slot)
-            .push_bind(&entry.id)
-            .push_bind(&entry.display_name)
-            .push_bind(&entry.role)
-            .push_bind(entry.disqualified)
-            .push_bind(&entry.attributes)
-            .push_bind(&entry.token_hash)
-            .push_bind(entry.extension)
-            .push_bind(&entry.id_made_up_for);
+            .push_bind(slot.0)
+            .push_bind(&*participant.id)
+            .push_bind(&participant.display_name)
+            .push_bind(participant.role.word())
+            .push_bind(participant.disqualified)
+            .push_bind(attributes)
+            .push_bind(&entry.token.0[..])
+            .push_bind(participant.clock.extension.0)
+            .push_bind(participant.id_made_up_for.as_deref());
     });
     insert.push(
         " ON CONFLICT (contest_id, slot) DO UPDATE SET
@@ -105,8 +60,8 @@ async fn insert(
              attributes = excluded.attributes, token_hash = excluded.token_hash, extension = excluded.extension",
     );
     // Caching a statement for each row count would evict the statements that insert submissions.
-    insert.build().persistent(entries.len() == ENTRIES_PER_STEP).execute(&mut *connection).await?;
-    let ids: Vec<_> = entries.iter().map(|entry| &*entry.id).collect();
+    insert.build().persistent(entries.len() == ROWS_PER_INSERT).execute(&mut *connection).await?;
+    let ids: Vec<_> = entries.iter().map(|(_, entry)| &*entry.participant.id).collect();
     audit::add_subjects(connection, contest, audit_id, &ids).await
 }
 

@@ -13,7 +13,7 @@ use crate::contest::{
     Group, Grouping, Groupings, Problem, ProblemSlot, Revision, Test, TestNumber, TestSet, Word,
 };
 
-pub(super) async fn insert_groups(
+pub(super) async fn insert(
     connection: &mut SqliteConnection,
     contest: &str,
     slot: ProblemSlot,
@@ -35,10 +35,13 @@ pub(super) async fn insert_groups(
         .execute(&mut *connection)
         .await?;
     }
+    for test in &set.tests {
+        insert_test(connection, contest, slot, set.revision, test).await?;
+    }
     Ok(())
 }
 
-pub(super) async fn insert_test(
+async fn insert_test(
     connection: &mut SqliteConnection,
     contest: &str,
     slot: ProblemSlot,
@@ -62,18 +65,6 @@ pub(super) async fn insert_test(
     .bind(pack(&test.expected))
     .execute(connection)
     .await?;
-    Ok(())
-}
-
-/// Deletes the tests of the revision `first`, and of all later ones.
-pub(super) async fn delete_from(
-    connection: &mut SqliteConnection,
-    contest: &str,
-    slot: ProblemSlot,
-    first: Revision,
-) -> sqlx::Result<()> {
-    let delete = sqlx::query("DELETE FROM tests WHERE contest_id = ? AND problem_slot = ? AND revision >= ?");
-    delete.bind(contest).bind(slot.0).bind(first.0).execute(connection).await?;
     Ok(())
 }
 

@@ -8,13 +8,13 @@ use std::{
 use sqlx::{Connection, SqliteConnection, SqliteTransaction};
 
 use super::{
-    LastIds, NewJudgement, NewStarts, NewSubmission, Result, Stored, Uploads,
+    LastIds, NewJudgement, NewStarts, NewSubmission, Result, Stored,
     audit::{self, NewEntry},
     checks,
     connect::{self, connect_for_writing},
     edit, housekeeping, leftovers, load,
     lock::Lock,
-    participants, starts,
+    starts,
     submissions::{self, MAX_ROWS_PER_INSERT},
 };
 use crate::contest::{Action, Actor, Check, Correction, Edit, Moment, StagingId};
@@ -23,7 +23,6 @@ use crate::contest::{Action, Actor, Check, Correction, Edit, Moment, StagingId};
 pub(super) const BEGIN: &str = "BEGIN IMMEDIATE";
 /// A disk that was full counts as usable again only when it has room for a good many submissions.
 const ROOM_PROBE_BYTES: i64 = 256 * 1024;
-const SPARE_BYTES_FOR_STEPS: u64 = 32 << 20;
 /// Long work is committed after about this long, and then the submissions that have arrived go first.
 const STEP_TIME: Duration = Duration::from_millis(10);
 
@@ -43,14 +42,6 @@ async fn commit(mut transaction: SqliteTransaction<'_>) -> Result<LastIds> {
     let last_ids = load::last_ids(&mut transaction).await?;
     transaction.commit().await?;
     Ok(last_ids)
-}
-
-/// First finishes any waiting roster steps, since loading reads the `participants` table.
-pub(super) async fn load_and_commit(mut transaction: SqliteTransaction<'_>) -> sqlx::Result<Stored> {
-    participants::take_all_steps(&mut transaction).await?;
-    let stored = load::load(&mut transaction).await?;
-    transaction.commit().await?;
-    Ok(stored)
 }
 
 impl Writes {
@@ -85,52 +76,16 @@ impl Writes {
             checks::insert(&mut transaction, check).await?;
         }
         if !new_starts.is_empty() {
-            participants::take_all_steps(&mut transaction).await?;
             starts::save(&mut transaction, new_starts).await?;
         }
         Ok(transaction.commit().await?)
     }
 
-    /// Requires plenty of free space: steps that filled the disk would keep the space that they took, whereas a single
-    /// failed commit gives it back.
-    pub fn should_store_ahead(&self, uploads: &Uploads) -> bool {
-        uploads.are_large() && connect::free_bytes(&self.path) > 2 * uploads.bytes() + SPARE_BYTES_FOR_STEPS
-    }
-
-    /// Stores one step's worth of `uploads`.
-    pub async fn store_ahead(&mut self, uploads: &mut Uploads<'_>) -> Result<Committed<()>> {
-        // A test's problem may not be there yet. After an error, this connection is replaced.
-        sqlx::query("PRAGMA foreign_keys = OFF").execute(&mut self.connection).await?;
+    /// Stores `edit` in one commit.
+    pub async fn edit(&mut self, edit: &Edit, actor: Option<&Actor>, time: Moment) -> Result<Committed<()>> {
         let mut transaction = self.connection.begin_with(BEGIN).await?;
-        uploads.store_some(&mut transaction).await?;
-        let last_ids = commit(transaction).await?;
-        sqlx::query("PRAGMA foreign_keys = ON").execute(&mut self.connection).await?;
-        Ok(Committed { value: (), last_ids })
-    }
-
-    /// Stores `edit` and the rest of its `uploads` in one commit, and returns whether roster steps are left.
-    pub async fn edit(
-        &mut self,
-        edit: &Edit,
-        mut uploads: Uploads<'_>,
-        actor: Option<&Actor>,
-        time: Moment,
-    ) -> Result<Committed<bool>> {
-        let mut transaction = self.connection.begin_with(BEGIN).await?;
-        participants::take_all_steps(&mut transaction).await?;
         edit::write(&mut transaction, edit, actor, time).await?;
-        while !uploads.are_stored() {
-            uploads.store_some(&mut transaction).await?;
-        }
-        let has_steps = participants::has_steps(&mut transaction).await?;
-        Ok(Committed { value: has_steps, last_ids: commit(transaction).await? })
-    }
-
-    /// Takes one roster step, and returns whether there may be more.
-    pub async fn take_roster_step(&mut self) -> Result<Committed<bool>> {
-        let mut transaction = self.connection.begin_with(BEGIN).await?;
-        let was_one = participants::take_step(&mut transaction).await?;
-        Ok(Committed { value: was_one, last_ids: commit(transaction).await? })
+        Ok(Committed { value: (), last_ids: commit(transaction).await? })
     }
 
     pub async fn begin_staging(&mut self) -> Result<StagingId> {
@@ -225,7 +180,7 @@ impl Writes {
     }
 
     pub async fn load(&mut self) -> Result<Stored> {
-        Ok(load_and_commit(self.connection.begin_with(BEGIN).await?).await?)
+        Ok(load::load(&mut self.connection).await?)
     }
 
     pub fn log_bytes(&self) -> u64 {

@@ -136,29 +136,7 @@ fn roster_of(count: usize) -> String {
 }
 
 #[tokio::test]
-async fn a_roster_that_is_cut_off_between_its_steps_is_whole_after_a_restart() {
-    let (mut desk, server) = before_a_rejudge().await;
-    let database = desk.path("judge.db");
-    let obstacle = "CREATE TRIGGER a BEFORE INSERT ON participants WHEN new.id = 'p1200' BEGIN SELECT RAISE(ABORT, 'no'); END";
-    execute_sql(&database, obstacle).await;
-    desk.write("roster.csv", roster_of(2_000));
-    let imported = desk.run("participant import c roster.csv --json").json();
-    let last_token = imported["credentials"][1_999]["token"].as_str().unwrap();
-    let before = desk.run("participant list c --json").json();
-    drop(server);
-    let stored = "SELECT count(*) || '' FROM report_participants WHERE participant_id GLOB 'p*'";
-    assert_eq!(query_text(&database, stored).await, "1000");
-    execute_sql(&database, "DROP TRIGGER a").await;
-
-    let _server = desk.serve();
-    assert_eq!(desk.run("participant list c --json").json(), before);
-    assert_eq!(query_text(&database, stored).await, "2000");
-    assert!(desk.run_as(last_token, "participant whoami", "").ok().contains("Pupil 1999"));
-    assert!(desk.run("participant history c p1999").ok().contains("2000 added"));
-}
-
-#[tokio::test]
-async fn a_large_upload_whose_edit_fails_changes_nothing_and_is_removed() {
+async fn a_large_upload_whose_edit_fails_changes_nothing() {
     let (mut desk, server) = before_a_rejudge().await;
     let database = desk.path("judge.db");
     for nth in 0..5 {
@@ -167,18 +145,17 @@ async fn a_large_upload_whose_edit_fails_changes_nothing_and_is_removed() {
         desk.write(&format!("large/attachments/{nth}.txt"), nth.to_string().repeat(800_000));
     }
     let rows = "SELECT count(*) || ' ' || (SELECT count(*) FROM attachment_contents) FROM tests WHERE length(input) > 999";
-    let obstacles = "CREATE TRIGGER a BEFORE INSERT ON test_groups BEGIN SELECT RAISE(ABORT, 'no'); END;
-                     CREATE TRIGGER b BEFORE DELETE ON tests BEGIN SELECT RAISE(ABORT, 'no'); END";
-    execute_sql(&database, obstacles).await;
+    let obstacle =
+        "CREATE TRIGGER a BEFORE INSERT ON tests WHEN new.number = 5 BEGIN SELECT RAISE(ABORT, 'no'); END";
+    execute_sql(&database, obstacle).await;
     let before = desk.run("problem list c --json").json();
     desk.run("problem create c large large --kind text").fails(1, "error");
     drop(server);
-    assert_eq!(query_text(&database, rows).await, "5 5");
+    assert_eq!(query_text(&database, rows).await, "0 0");
 
     let server = desk.serve();
     assert_eq!(desk.run("problem list c --json").json(), before);
-    execute_sql(&database, "DROP TRIGGER a; DROP TRIGGER b").await;
-    wait_for(&database, rows, |counts| counts == "0 0").await;
+    execute_sql(&database, "DROP TRIGGER a").await;
     desk.run("problem create c large large --kind text").ok();
     desk.run("problem replace-tests c T large").ok();
     let after = desk.run("problem list c --json").json();

@@ -56,3 +56,31 @@ async fn an_upgrade_that_fails_at_a_late_migration_leaves_the_first_releases_for
     let _server = desk.serve();
     assert!(desk.run("leaderboard icpc").ok().contains("Анна"));
 }
+
+/// 0.2.0 stored a large roster or upload in steps, and may have been killed between two.
+#[tokio::test]
+async fn the_second_releases_unfinished_roster_is_finished_and_its_unfinished_upload_removed() {
+    let mut desk = Desk::new();
+    desk.write("judge.db", include_bytes!("../released/0.2.0.db"));
+    let database = desk.path("judge.db");
+    let field = |tag: u8, bytes: &[u8]| [&[tag << 3 | 2, bytes.len() as u8], bytes].concat();
+    let slot = vec![1 << 3, 99];
+    let texts = [field(2, b"late"), field(3, b"Late Comer"), field(4, b"contestant"), field(6, b"{}")];
+    let step = field(1, &[slot, texts.concat(), field(7, &[7; 32])].concat());
+    let step: String = step.iter().map(|byte| format!("{byte:02x}")).collect();
+    let count_tests = "SELECT count(*) || '' FROM tests";
+    let test_count = query_text(&database, count_tests).await;
+    let unfinished = format!(
+        "PRAGMA foreign_keys = OFF;
+         INSERT INTO roster_steps (contest_id, entries) VALUES ('round', x'{step}');
+         CREATE TEMP TABLE upload AS SELECT * FROM tests;
+         UPDATE upload SET revision = revision + 50;
+         INSERT INTO tests SELECT * FROM upload"
+    );
+    execute_sql(&database, unfinished.leak()).await;
+    assert_ne!(query_text(&database, count_tests).await, test_count);
+
+    let _server = desk.serve();
+    assert!(desk.run("participant list round").ok().contains("Late Comer"));
+    assert_eq!(query_text(&database, count_tests).await, test_count);
+}

@@ -2,7 +2,7 @@
 //!
 //! Only submissions and checks are committed between the steps. So the edit's plan still holds afterwards, except for
 //! what [`require_still_possible`] checks again. Leftovers are not removed meanwhile, because the edit's staged
-//! judgements and uploads would be mistaken for leftovers.
+//! judgements would be mistaken for leftovers.
 
 use super::{Writer, queue::Plan};
 use crate::{
@@ -11,7 +11,6 @@ use crate::{
         Error, Result,
         state::{ContestState, Recount},
     },
-    store::Uploads,
 };
 
 impl Writer {
@@ -25,13 +24,6 @@ impl Writer {
         let now = self.shared.time.now();
         let edit = plan(&self.shared.state.read(), now)?;
         self.leftovers.are_likely |= edit.changes.iter().any(may_leave_rows);
-        let before = self.shared.state.read().contests.get(&edit.contest).map(|state| state.contest.clone());
-        let mut uploads = Uploads::of(&edit, before.as_deref());
-        while self.writes.should_store_ahead(&uploads) {
-            let stored = self.writes.store_ahead(&mut uploads).await;
-            self.record_commit(stored).await?;
-            self.let_submissions_pass().await?;
-        }
         let recount = self.recount_for(&edit).await?;
         if let Some(contest) = self.shared.state.read().contests.get(&edit.contest) {
             require_still_possible(contest, &edit)?;
@@ -39,27 +31,13 @@ impl Writer {
 
         // Read the clock again, so that the audit entry follows the submissions committed meanwhile.
         let time = if recount.is_some() { self.shared.time.now() } else { now };
-        let committed = self.writes.edit(&edit, uploads, actor.as_ref(), time).await;
-        let has_roster_steps = self.record_commit(committed).await?;
+        let committed = self.writes.edit(&edit, actor.as_ref(), time).await;
+        self.record_commit(committed).await?;
         if let Some(actor) = actor {
             tracing::info!(contest = %edit.contest, action = format!("{:?}", edit.action), %actor, "the jury made a change");
         }
         self.apply(edit, opened, recount);
-        // The edit has taken effect, so a failure here is not reported to the caller.
-        if has_roster_steps && self.take_roster_steps().await.is_err() {
-            self.leftovers.are_likely = true;
-        }
         Ok(())
-    }
-
-    async fn take_roster_steps(&mut self) -> Result<()> {
-        loop {
-            self.let_submissions_pass().await?;
-            let step = self.writes.take_roster_step().await;
-            if !self.record_commit(step).await? {
-                return Ok(());
-            }
-        }
     }
 
     async fn recount_for(&mut self, edit: &Edit) -> Result<Option<Recount>> {

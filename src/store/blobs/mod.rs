@@ -7,7 +7,6 @@ mod findings;
 mod grades;
 mod parsed_input;
 mod programs;
-mod roster;
 #[cfg(test)]
 mod tests;
 mod work;
@@ -15,7 +14,6 @@ mod work;
 use prost::Message;
 use sqlx::{Row, sqlite::SqliteRow};
 
-pub(super) use self::roster::{StoredEntry, StoredRoster};
 use super::error::damaged;
 
 /// A pure value and the message that stores it.
