@@ -2,18 +2,23 @@
 //!
 //! `FLOODS=long-lists,large-reads` runs just those, together.
 
-use std::time::{Duration, Instant};
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
 use clap::ValueEnum;
+use serde_json::json;
 use tokio::{io::AsyncWriteExt, net::TcpStream, task::JoinSet};
 use tonic::Status;
 
 use crate::{
     load::{Arena, any_submission, connect},
-    support::{api::unread, *},
+    support::{api::unread, http, *},
     watchers,
 };
 
+const BATCH_SUBMIT: &str = "POST /sudoku_judge.v1.ContestService/BatchSubmit";
 const PLAYING_TIME: Duration = Duration::from_secs(8);
 /// The pause between the player's turns keeps them within a contestant's submission rate.
 const PAUSE: Duration = Duration::from_millis(25);
@@ -24,6 +29,7 @@ enum Flood {
     Submissions,
     LargeSubmissions,
     LongLists,
+    LongJsonLists,
     LargeReads,
     LeaderboardPages,
     UnreadPages,
@@ -98,6 +104,16 @@ impl Flood {
                 let batch = v1::BatchSubmitRequest { contest_id: "c".into(), requests: vec![request; 1_000] };
                 api.contest().batch_submit(batch).await
             }),
+            Self::LongJsonLists => {
+                let requests = vec![json!({ "answers": vec![json!({}); 900] }); 1_000];
+                let batch: Arc<[u8]> =
+                    json!({ "contestId": "c", "requests": requests }).to_string().as_bytes().into();
+                let (server, headers) = (url.to_owned(), http::bearer(token));
+                repeat(url, token, 5, move |_| {
+                    let (server, headers, batch) = (server.clone(), headers.clone(), batch.clone());
+                    async move { Ok(http::http(&server, BATCH_SUBMIT, &headers, &batch).await) }
+                })
+            }
             Self::LargeReads => {
                 let id = arena.admin.with_token(token).submit(large).await.unwrap().id;
                 repeat(url, token, 1_000, move |api| async move { api.submission(id).await })
