@@ -36,18 +36,25 @@ pub(super) fn read_only(path: &Path) -> SqliteConnectOptions {
 }
 
 pub(super) async fn connect_for_writing(path: &Path) -> sqlx::Result<SqliteConnection> {
-    options(path)
-        .pragma("journal_mode", "WAL")
+    let mut connection = options(path)
         .pragma("synchronous", "FULL")
         .pragma("fullfsync", "ON")
         // The log grows for as long as a read is open. Afterwards it is cut back to this many bytes.
         .pragma("journal_size_limit", "16777216")
         .connect()
-        .await
+        .await?;
+    let mode: String = sqlx::query_scalar("PRAGMA journal_mode").fetch_one(&mut connection).await?;
+    if mode != "wal" {
+        // The switch writes one page, and needs no journal. One that a kill left would be applied to a restored backup.
+        sqlx::query("PRAGMA journal_mode = MEMORY; PRAGMA journal_mode = WAL")
+            .execute(&mut connection)
+            .await?;
+    }
+    Ok(connection)
 }
 
-/// A kill during the switch to WAL mode leaves a rollback journal. SQLite rolls that back at the first read, but only
-/// on a connection that may write.
+/// An earlier release, or another SQLite program, may have left a rollback journal. SQLite rolls that back at the first
+/// read, but only on a connection that may write.
 pub(super) async fn roll_back_journal(path: &Path) -> sqlx::Result<()> {
     if !file_beside(path, "-journal").exists() {
         return Ok(());

@@ -336,18 +336,30 @@ async fn a_crashed_servers_log_is_neither_laid_over_a_backup_nor_thrown_away() {
     assert_eq!(desk.admin().row("ann").await.solved, 1);
 }
 
-/// Leaves the files as they are after a kill just before SQLite deletes its journal, in a start on `content`.
-/// A second name keeps the journal's bytes, and a kill keeps the log from reaching the database.
-fn kill_during_switch_to_wal(desk: &mut Desk, content: &[u8]) {
+/// Makes a database of `content`. Whatever is then written to its rollback journal stays in the file `kept`.
+fn keep_journal_of(desk: &Desk, content: &[u8]) {
     desk.write("judge.db", content);
     desk.write("judge.db-journal", "");
     std::fs::hard_link(desk.path("judge.db-journal"), desk.path("kept")).unwrap();
-    drop(desk.serve());
+}
+
+/// Leaves the files as an earlier release did, if it was killed just before SQLite deleted its journal.
+async fn kill_during_switch_to_wal(desk: &Desk, content: &[u8]) {
+    keep_journal_of(desk, content);
+    execute_sql(&desk.path("judge.db"), "PRAGMA journal_mode = WAL").await;
     std::fs::rename(desk.path("kept"), desk.path("judge.db-journal")).unwrap();
-    for log in ["judge.db-wal", "judge.db-shm"] {
-        std::fs::remove_file(desk.path(log)).unwrap();
-    }
     assert!(desk.path("judge.db-journal").metadata().unwrap().len() > 0, "SQLite used no journal");
+}
+
+#[tokio::test]
+async fn a_start_writes_no_journal_that_could_be_applied_to_a_restored_backup() {
+    for content in [Vec::new(), a_backup().await] {
+        let mut desk = Desk::new();
+        keep_journal_of(&desk, &content);
+        let _server = desk.serve();
+        assert!(desk.path("judge.db-wal").exists());
+        assert_eq!(desk.path("kept").metadata().unwrap().len(), 0);
+    }
 }
 
 /// A backup in which ann has solved one problem.
@@ -361,12 +373,12 @@ async fn a_backup() -> Vec<u8> {
 #[tokio::test]
 async fn a_kill_during_the_first_start_or_a_restore_keeps_no_later_start_from_working() {
     let mut fresh = Desk::new();
-    kill_during_switch_to_wal(&mut fresh, &[]);
+    kill_during_switch_to_wal(&fresh, &[]).await;
     let _fresh = fresh.serve();
     fresh.admin().set_up(contest()).await;
 
     let mut restored = Desk::new();
-    kill_during_switch_to_wal(&mut restored, &a_backup().await);
+    kill_during_switch_to_wal(&restored, &a_backup().await).await;
     let _restored = restored.serve();
     assert_eq!(restored.admin().row("ann").await.solved, 1);
     assert!(!fresh.path("judge.db-journal").exists() && !restored.path("judge.db-journal").exists());
