@@ -105,7 +105,7 @@ impl Flood {
                 api.contest().batch_submit(batch).await
             }),
             Self::LongJsonLists => {
-                let requests = vec![json!({ "answers": vec![json!({}); 900] }); 1_000];
+                let requests = vec![json!({ "answers": vec![json!({ "test": 1 }); 240] }); 1_000];
                 let batch: Arc<[u8]> =
                     json!({ "contestId": "c", "requests": requests }).to_string().as_bytes().into();
                 let (server, headers) = (url.to_owned(), http::bearer(token));

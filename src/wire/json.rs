@@ -8,7 +8,10 @@ use serde_json::json;
 use tonic::Status;
 
 use super::descriptors::POOL;
-use crate::{contest::Invalid, limits::MAX_VALUES_PER_JSON_REQUEST};
+use crate::{
+    contest::Invalid,
+    limits::{MAX_ITEMS_PER_REQUEST, MAX_VALUES_PER_JSON_REQUEST},
+};
 
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
@@ -40,9 +43,7 @@ impl JsonMethod {
         if json.is_empty() {
             return Ok(DynamicMessage::new(self.0.input()));
         }
-        if count_values(json) > MAX_VALUES_PER_JSON_REQUEST {
-            return Err(Invalid::past_limit("request", format!("{MAX_VALUES_PER_JSON_REQUEST} JSON values")));
-        }
+        check_size_in_memory(json)?;
         let mut reader = serde_json::Deserializer::from_slice(json);
         let message = DynamicMessage::deserialize(self.0.input(), &mut reader);
         let whole = message.and_then(|message| reader.end().map(|()| message));
@@ -63,19 +64,26 @@ pub(crate) struct FileChunk {
     pub chunk: bytes::Bytes,
 }
 
-/// A value takes two bytes in JSON and some sixty in memory, so they are counted first, by the commas between them.
-fn count_values(json: &[u8]) -> usize {
-    let (mut count, mut is_in_string) = (1, false);
+/// A few bytes of JSON become some sixty in memory for a value, and hundreds for an object. So both are counted first.
+fn check_size_in_memory(json: &[u8]) -> Result<(), Invalid> {
+    let (mut values, mut objects, mut is_in_string) = (1, 0, false);
     let mut bytes = json.iter();
     while let Some(byte) = bytes.next() {
         match byte {
             b'\\' => _ = bytes.next(),
             b'"' => is_in_string = !is_in_string,
-            b',' if !is_in_string => count += 1,
+            b',' if !is_in_string => values += 1,
+            b'{' if !is_in_string => objects += 1,
             _ => {}
         }
     }
-    count
+    if values > MAX_VALUES_PER_JSON_REQUEST {
+        return Err(Invalid::past_limit("request", format!("{MAX_VALUES_PER_JSON_REQUEST} JSON values")));
+    }
+    if objects > MAX_ITEMS_PER_REQUEST {
+        return Err(Invalid::past_limit("request", format!("{MAX_ITEMS_PER_REQUEST} JSON objects")));
+    }
+    Ok(())
 }
 
 /// The body of an error in the Connect protocol. `code` is that protocol's name for the status's code.

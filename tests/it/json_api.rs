@@ -57,6 +57,7 @@ async fn a_request_that_cannot_be_taken_is_refused_with_its_cause() {
     let json = bearer(&judge.tokens["ann"]);
     let with = |header: &str| [&json[..], &[header.to_owned()]].concat();
     let many_values = format!(r#"{{"answers": [{}{{}}]}}"#, "{},".repeat(1_000_000));
+    let many_objects = format!(r#"{{"answers": [{}{{}}]}}"#, "{},".repeat(250_000));
     let too_large = " ".repeat(5 << 20);
     let watch = "POST /sudoku_judge.v1.ContestService/WatchLeaderboard";
     for (request, headers, body, status, cause) in [
@@ -64,6 +65,7 @@ async fn a_request_that_cannot_be_taken_is_refused_with_its_cause() {
         (SUBMIT, json.clone(), "{} {}", 400, "trailing characters"),
         (SUBMIT, json.clone(), r#"{"problem": "A"}"#, 400, "unrecognized field name 'problem'"),
         (SUBMIT, json.clone(), &many_values, 400, "limit of 1000000 JSON values"),
+        (SUBMIT, json.clone(), &many_objects, 400, "limit of 250000 JSON objects"),
         (SUBMIT, json.clone(), &too_large, 429, "limit of 4194304 request bytes"),
         (SUBMIT, bearer("unknown"), "{}", 401, "UNKNOWN_TOKEN"),
         (SUBMIT, with("connect-timeout-ms: 0"), "{}", 504, "deadline_exceeded"),

@@ -296,6 +296,17 @@ async fn the_limits_on_a_request_hold_for_its_decompressed_size() {
 }
 
 #[tokio::test]
+async fn a_juror_may_compress_a_large_request() {
+    let mut judge = Judge::playing(contest()).await;
+    judge.add_juror().await;
+    let juror = Plain::connect(&judge, &judge.tokens["juror"]).await;
+    let mut random = fastrand::Rng::with_seed(1);
+    let contest_id = std::iter::repeat_with(|| random.alphanumeric()).take(100_000).collect();
+    let request = compressed(&v1::UnfreezeContestRequest { contest_id });
+    refused(juror.call("AdminService/UnfreezeContest", GZIP, request).await, Code::PermissionDenied, "juror");
+}
+
+#[tokio::test]
 async fn the_bytes_in_flight_count_what_a_compressed_request_may_hold() {
     let mut judge = Judge::playing(contest()).await;
     judge.add_runner().await;

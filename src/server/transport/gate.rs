@@ -5,7 +5,7 @@
 
 use crate::{
     judge::{Caller, Judge, Result},
-    limits::{MAX_ADMIN_REQUEST_BYTES, MAX_REQUEST_BYTES},
+    limits::{MAX_ADMIN_REQUEST_BYTES, MAX_REQUEST_BYTES, MAX_STANDARD_REQUEST_BYTES},
 };
 
 /// The part of `AdminService` that is open to jurors.
@@ -44,7 +44,8 @@ pub(super) fn check(judge: &Judge, caller: &Caller, path: &str) -> Result<()> {
 pub(super) fn max_request_bytes(path: &str) -> usize {
     match own_service_and_method(path) {
         Some(("AdminService", _)) => MAX_ADMIN_REQUEST_BYTES,
-        _ => MAX_REQUEST_BYTES,
+        Some(_) => MAX_REQUEST_BYTES,
+        None => MAX_STANDARD_REQUEST_BYTES,
     }
 }
 

@@ -44,8 +44,10 @@ pub(super) async fn answer(services: Handler, request: Request<Bytes>) -> Result
     if method.streams_a_file() {
         return download(services, request.map(|_| message)).await;
     }
-    let message = with_prefix(&message.encode_to_vec());
-    let Ok(reply) = services.oneshot(request.map(|_| Body::new(Full::new(message)))).await;
+    let protobuf = with_prefix(&message.encode_to_vec());
+    // The message takes many times the memory of its encoding, and the call may wait for long.
+    drop(message);
+    let Ok(reply) = services.oneshot(request.map(|_| Body::new(Full::new(protobuf)))).await;
     let (head, body) = reply.into_parts();
     let body = body.collect().await?;
     let status = Status::from_header_map(body.trailers().unwrap_or(&head.headers));

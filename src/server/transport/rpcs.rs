@@ -23,7 +23,7 @@ use super::{
 use crate::{
     grpc::{self, EncodedBody},
     judge::{self, Caller, Judge},
-    limits::{MAX_SMALL_REQUEST_BYTES, MAX_STANDARD_REQUEST_BYTES},
+    limits::{MAX_REQUEST_BYTES, MAX_SMALL_REQUEST_BYTES, MAX_STANDARD_REQUEST_BYTES},
     server::{
         Error,
         fairness::{AcceptedCall, CallKind, CallResources, ReplyBody, ReplyPolicy, SideLane},
@@ -140,8 +140,10 @@ impl Rpcs {
             Protocol::Grpc => message::largest_size(&body, max_bytes)?,
             Protocol::Json => body.len(),
         };
-        if size > body.len() {
-            resources.charge_for_request(size - body.len())?;
+        // Only officials may send more than the usual limit, and all that their gzip could hold would not fit their share.
+        let charged_size = size.min(MAX_REQUEST_BYTES);
+        if charged_size > body.len() {
+            resources.charge_for_request(charged_size - body.len())?;
         }
         let turn =
             if kind == CallKind::Read { Some(self.judge.turns.take(caller.key()).await) } else { None };
