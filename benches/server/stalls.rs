@@ -49,9 +49,7 @@ async fn report<T>(arena: &Arena, what: &str, action: impl Future<Output = T>) -
     let own_time = started.elapsed();
     is_done.store(true, Ordering::Relaxed);
     let longest = submitting.await.unwrap();
-    let allowed = (own_time / 10).max(Duration::from_millis(100));
-    let verdict = if longest > allowed { ", which is TOO LONG" } else { "" };
-    println!("  {what}: {own_time:.1?}; a Submit took up to {longest:.1?}{verdict}");
+    println!("  {what}: {own_time:.1?}; a Submit took up to {longest:.1?}");
     result
 }
 
