@@ -146,7 +146,7 @@ impl Flood {
 }
 
 /// Submits and reads the submission back, again and again, and gives the sorted times that `Submit` took.
-/// It has a runtime and a connection of its own, so that it does not wait behind the tasks of the flood.
+/// This caller has a runtime and a connection of its own, so that it does not wait behind the tasks of the flood.
 #[tokio::main(flavor = "current_thread")]
 async fn play(url: String, token: String) -> Vec<Duration> {
     let api = connect(&url).with_token(&token);

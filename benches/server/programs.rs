@@ -26,7 +26,7 @@ const NO_COMPILER: &str = r#"
     proof = "echo 81"
 "#;
 
-/// It prints its CPU time as its last act, in microseconds.
+/// A program that prints its CPU time as its last act, in microseconds.
 const SPINS: &str = r#"#include <stdio.h>
     #include <time.h>
     int main(void) { long ms; scanf("%ld", &ms); while (clock() < ms * 1000) {} printf("%ld", (long) clock()); }"#;

@@ -18,7 +18,7 @@ const SUBMISSIONS_EACH: usize = 25;
 const REJUDGED_EACH: usize = 8;
 const CHECKS_EACH: usize = 5;
 
-/// It has a runtime and a connection of its own, so that it does not wait behind the action's reply.
+/// This caller has a runtime and a connection of its own, so that it does not wait behind the action's reply.
 #[tokio::main(flavor = "current_thread")]
 async fn longest_submit(url: String, is_done: Arc<AtomicBool>) -> Duration {
     let api = connect(&url).with_token(ADMIN_TOKEN);

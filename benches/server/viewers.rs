@@ -90,7 +90,7 @@ pub async fn run() {
     println!("  while nothing changes: {:.0} bytes a second", bytes_per_second(viewer).await);
 }
 
-/// It fails if the feed ends, or falls silent for long enough that a page would warn of it.
+/// Fails if the feed ends, or falls silent for long enough that a page would warn of it.
 async fn bytes_per_second(mut viewer: Viewer) -> f64 {
     let started = Instant::now();
     let bytes_before = viewer.bytes_received;

@@ -26,7 +26,7 @@ impl v1::Board {
         Board::from_numbers(shape, &self.cells).map_err(|error| Invalid::new("cells", error))
     }
 
-    /// It takes the board of a jigsaw too.
+    /// Also accepts the board of a jigsaw.
     pub(crate) fn read_with_or_without_boxes(&self) -> Result<Board, Invalid> {
         match Shape::without_boxes(self.box_columns as usize).filter(|_| self.box_rows == 1) {
             Some(shape) => {

@@ -46,7 +46,7 @@ impl TryFrom<v1::Contest> for ContestSettings {
     }
 }
 
-/// It leaves the registration's code out.
+/// Leaves out the registration code.
 impl From<&ContestSettings> for v1::Contest {
     fn from(settings: &ContestSettings) -> Self {
         let registration = &settings.registration;

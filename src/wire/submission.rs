@@ -18,7 +18,7 @@ use crate::{
     limits::{MAX_JUDGEMENTS_PER_REPLY, MAX_PAGE_BYTES},
 };
 
-/// It leaves out the contest's id, which belongs to the call.
+/// Leaves out the contest's id, which belongs to the call.
 pub(crate) fn read_submit_request(request: v1::SubmitRequest) -> Result<SubmitRequest, Invalid> {
     let answers = request.answers.into_iter().map(Into::into).collect();
     Ok(SubmitRequest {

@@ -57,7 +57,7 @@ struct Kept {
     rows: Arc<OnceLock<EncodedRows>>,
 }
 
-/// It keeps the rows of the leaderboards that were sent last.
+/// Caches the encoded rows of the leaderboards that were sent last.
 #[derive(Default)]
 pub(crate) struct UpdateEncoder(Mutex<VecDeque<Kept>>);
 

@@ -147,7 +147,7 @@ fn stopping_a_run_stops_its_program_and_submits_nothing() {
     assert_eq!(desk.run("submissions classics --json").json()["submissions"], serde_json::json!([]));
 }
 
-/// It makes the file `started`. If nothing kills it, it says so on standard error and ends by itself.
+/// This script makes the file `started`. If nothing kills it, it says so on standard error and ends by itself.
 #[cfg(target_os = "linux")]
 const LINGERING_SCRIPT: &str = ": > started; sleep 30; echo survived >&2";
 

@@ -258,7 +258,7 @@ fn hard_large_grids_are_decided_and_their_answers_accepted() {
     let puzzles = text("puzzles/janko25.txt");
     let puzzles: Vec<_> = puzzles.lines().filter(|line| line.len() == 625).collect();
     assert_eq!(puzzles.len(), 18);
-    // These take a third of the time. The benchmark solves them all.
+    // The slowest variants take a third of the time. The benchmark solves them all.
     for puzzle in &puzzles[10..] {
         desk.write("in", puzzle);
         let solution = desk.run("solve in").ok();

@@ -234,7 +234,7 @@ async fn a_clock_that_was_far_ahead_is_forgotten_only_on_request_and_then_for_go
 #[tokio::test(flavor = "multi_thread")]
 async fn sigterm_drains_past_a_stalled_watcher_and_callers_who_hang_up() {
     let (mut desk, server) = playing().await;
-    // Its runtime is never run again, so it reads nothing and answers nothing.
+    // The client's runtime is never run again, so the client reads nothing and answers nothing.
     let url = desk.url.clone();
     let stall = move || {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();

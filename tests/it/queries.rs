@@ -40,7 +40,7 @@ async fn ranks(judge: &Judge, pairs: &[(&str, &str)], submitted_only: bool) -> V
     }
 }
 
-/// These columns of each line of a CSV file that needs no quotes.
+/// Picks the given columns from each line of a CSV file that needs no quotes.
 fn columns(csv: &str, headings: &[&str]) -> Vec<String> {
     let mut lines = csv.lines().map(|line| line.split(',').collect::<Vec<_>>());
     let header = lines.next().unwrap();

@@ -74,7 +74,7 @@ pub(in crate::server) enum CallKind {
     /// `WatchLeaderboard`, `WatchClarifications`, or the feed of a page.
     ContestWatch,
     HealthWatch,
-    /// It waits for a verdict, which may take a while.
+    /// A call that waits for a verdict, which may take a while.
     Wait,
     Reflection,
     Other,

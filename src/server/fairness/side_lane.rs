@@ -10,11 +10,11 @@ use tokio_util::task::AbortOnDropHandle;
 
 use crate::judge::{Error, Result};
 
-/// It has its runtime until it is dropped.
+/// The runtime is `None` only while the lane is being dropped.
 pub(in crate::server) struct SideLane(Option<Runtime>);
 
 impl SideLane {
-    /// It takes half of the cores at most.
+    /// Takes half of the cores at most.
     pub fn new() -> io::Result<Self> {
         let threads = std::thread::available_parallelism().map_or(1, |cores| (cores.get() / 2).max(1));
         let runtime = Builder::new_multi_thread()

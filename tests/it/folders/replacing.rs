@@ -3,7 +3,7 @@
 use super::{Jury, assert_warns};
 use crate::support::*;
 
-/// It is valid with boxes of 3x2, and not with the usual 2x3.
+/// A board that is valid with boxes of 3x2, and not with the usual 2x3.
 const TALL_BOXES: &str = "1.......1...........................";
 
 #[test]

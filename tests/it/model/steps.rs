@@ -24,9 +24,9 @@ pub enum Step {
     ChangeScoring(Scoring),
     ChangePenalty(u32),
     ChangeTimes(Times),
-    /// It is never set in a contest that has a freeze.
+    /// A duration is never set in a contest that has a freeze.
     ChangeDuration(Option<i64>),
-    /// It is in force only while the scoring is puzzle.
+    /// The bonus is in force only while the scoring is puzzle.
     ChangeBonus(u32),
     Start {
         contestant: &'static str,
@@ -44,7 +44,7 @@ pub enum Step {
         age: usize,
         verdict: Verdict,
     },
-    /// It is always previewed first. Without a problem it covers them all.
+    /// A rejudge is always previewed first. Without a problem it covers them all.
     Rejudge {
         problem: Option<&'static str>,
         applied: bool,
@@ -133,15 +133,15 @@ pub struct Run {
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Behaviour {
     Quick,
-    /// It used exactly what the limits allow.
+    /// The program used exactly what the limits allow.
     JustInside,
-    /// It passed the time limit and was left to finish.
+    /// The program passed the time limit and was left to finish.
     Slow,
-    /// It passed both limits and was left to finish.
+    /// The program passed both limits and was left to finish.
     SlowAndGreedy,
     KilledForTime,
     KilledForMemory,
-    /// It used exactly what the limits allow, and then failed by itself.
+    /// The program used exactly what the limits allow, and then failed by itself.
     Crashed,
 }
 

@@ -26,7 +26,7 @@ use crate::support::{
     *,
 };
 
-/// It belongs to nobody, and is not `nobody` either.
+/// This user id belongs to no account, and is not `nobody` either.
 const ORDINARY_ID: u32 = 54321;
 
 #[derive(Debug, Clone, Copy)]
@@ -89,7 +89,7 @@ fn processes_named(name: &str) -> Vec<i32> {
     living.filter(|stat| stat.comm == name && stat.state != 'Z').map(|stat| stat.pid).collect()
 }
 
-/// It gives up after a minute, which is sooner than the programs that are waited for end by themselves.
+/// Gives up after a minute, which is sooner than the programs that are waited for end by themselves.
 async fn until(what: &str, is_so: impl Fn() -> bool) {
     let started = Instant::now();
     while !is_so() {

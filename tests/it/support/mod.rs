@@ -19,7 +19,7 @@ pub use jury::attributes;
 pub const PUZZLE: &str = "..3.5.1..5..1...8..9..4...6.4.2..7....5.9.3....8..6.1.7...3..9..6...8..2..2.7.5..";
 /// A solved board.
 pub const FULL: &str = "123456789456789123789123456231564897564897231897231564312645978645978312978312645";
-/// Its only solution is `FULL`.
+/// A puzzle whose only solution is `FULL`.
 pub const EASY: &str = ".2345678.4.67891.378.123.56231.6.8975648.7231897.3.56431.645.786.59783.2.7831264.";
 /// Rows and columns are right, and boxes are not.
 pub const LATIN: &str = "123456789234567891345678912456789123567891234678912345789123456891234567912345678";

@@ -85,7 +85,7 @@ impl Api {
     }
 }
 
-/// It takes a program's source for a word that says how the program behaves.
+/// A runner that takes a program's source for a word that says how the program behaves.
 #[derive(Clone)]
 pub struct PretendRunner {
     api: Api,

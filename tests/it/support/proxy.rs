@@ -16,7 +16,7 @@ use tower::ServiceExt;
 /// Gives the status to refuse a request with, or `None` to pass it on.
 type Rule = Arc<dyn Fn(&Parts) -> Option<u16> + Send + Sync>;
 
-/// It stops when it is dropped.
+/// The proxy stops when it is dropped.
 pub struct Proxy {
     pub url: String,
     _task: JoinSet<()>,

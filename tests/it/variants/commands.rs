@@ -91,7 +91,7 @@ fn each_clue_shows_in_the_picture() {
     let every_rule: serde_json::Value = serde_json::from_str(include_str!("every_rule.json")).unwrap();
     let draw = |rules| run("convert --to svg", file(&".".repeat(81), &rules)).ok();
     let mut pictures = std::collections::BTreeSet::from([draw(json!({}))]);
-    // These stand only in the words beside the picture.
+    // These rules stand only in the words beside the picture.
     let undrawn = ["size", "antiknight", "antiking", "disjointgroups", "nonconsecutive", "negative"];
     for (key, value) in
         every_rule.as_object().unwrap().iter().filter(|(key, _)| !undrawn.contains(&key.as_str()))

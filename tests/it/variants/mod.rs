@@ -30,7 +30,7 @@ pub fn link(file: &str) -> String {
 /// Ones and twos of `FULL`, in its first three columns, that may all change places.
 const OPEN_CELLS: [usize; 6] = [0, 1, 27, 29, 55, 56];
 
-/// It has two solutions as a classic puzzle.
+/// A board that has two solutions as a classic puzzle.
 pub fn givens() -> String {
     full_with(&OPEN_CELLS.map(|cell| (cell, '.')))
 }
@@ -43,7 +43,7 @@ pub fn killer() -> String {
     killer_with(5)
 }
 
-/// It breaks only the cage of [`killer`].
+/// A board that breaks only the cage of [`killer`].
 pub fn swapped() -> String {
     full_with(&OPEN_CELLS.map(|cell| (cell, if &FULL[cell..=cell] == "1" { '2' } else { '1' })))
 }

@@ -43,7 +43,7 @@ impl Oracle {
             if let Some(reason) = self.reason_to_skip(old, &judgement) {
                 report.skipped.push(v1::SkippedSubmission { submission_id: old.id, reason: reason.into() });
                 if old.judgement.verdict == Verdict::Accepted {
-                    // It is now worth what the problem is now worth.
+                    // The submission is now worth what the problem is now worth.
                     self.submission_mut(old.id).judgement =
                         self.judgement_by_hand(old.problem, Verdict::Accepted);
                 }

@@ -1,6 +1,6 @@
 //! The rules of `docs/scoring.md` in the plainest code, written from that page and not from the judge.
 //!
-//! It keeps the settings and a list of submissions, and works everything else out when it is asked.
+//! The oracle keeps the settings and a list of submissions, and works everything else out when it is asked.
 
 mod corrections;
 mod scores;
@@ -30,7 +30,7 @@ pub struct Oracle {
     pub penalty_minutes: u32,
     pub problems: BTreeMap<&'static str, Problem>,
     pub disqualified: BTreeSet<&'static str>,
-    /// They are in the order of their arrival.
+    /// In order of arrival.
     pub submissions: Vec<Submission>,
 }
 
