@@ -26,6 +26,9 @@ pub(super) fn to_error(status: &Status, server: &str) -> Error {
             let cause = root_cause(cause);
             format!("cannot reach {server}: {cause}{}", scheme_advice(server, &cause, retry))
         }
+        _ if status.code() == Code::Unimplemented && status.message().is_empty() => {
+            format!("{server} does not know this call; it may be an earlier release, which needs upgrading")
+        }
         _ => status.message().to_owned(),
     };
     Error { kind, message, reason, retry, earlier_submission: earlier_submission(&details) }
@@ -108,4 +111,10 @@ fn scheme_advice(server: &str, cause: &str, retry: Retry) -> &'static str {
 fn earlier_submission(details: &ErrorDetails) -> Option<i64> {
     let id = details.error_info()?.metadata.get("submission_id")?;
     id.parse().ok()
+}
+
+#[cfg(test)]
+#[test]
+fn a_call_that_the_server_does_not_know_is_explained() {
+    assert!(to_error(&Status::unimplemented(""), "http://old").to_string().contains("earlier release"));
 }

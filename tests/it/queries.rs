@@ -80,6 +80,8 @@ async fn a_misspelt_filter_is_refused_rather_than_answered_with_nothing() {
         ("leaderboard c --where clas=9A", "class"),
         ("leaderboard c --by clas", "`clas`"),
         ("export c --format csv --attributes scool", "`scool`"),
+        ("export c --format clics-scoreboard --attributes scool", "`scool`"),
+        ("submissions c --csv --attributes scool", "`scool`"),
         ("submissions c --where clas=9A", "class"),
         ("participant list c --where clas=9A", "class"),
     ] {

@@ -21,7 +21,15 @@ pub(crate) struct StandingsLayout {
 
 #[derive(Debug, thiserror::Error)]
 #[error("none of these contestants has an attribute `{0}` that you may read")]
-pub(crate) struct UnknownAttribute(AttributeName);
+pub(crate) struct UnknownAttribute(pub AttributeName);
+
+/// A note on the attributes that `rows` have and `columns` lack, if there are any.
+pub(crate) fn note_on_left_out(rows: &[impl Ranked], columns: &[AttributeName]) -> Option<String> {
+    let names = rows.iter().flat_map(|row| row.attributes().iter()).map(|attribute| &attribute.name);
+    let left_out = names.filter(|name| !columns.contains(name)).unique().join(",");
+    let note = format!("private attributes are left out; to have them, pass --attributes {left_out:?}");
+    (!left_out.is_empty()).then_some(note)
+}
 
 impl StandingsLayout {
     /// Every attribute that the layout names.

@@ -16,7 +16,7 @@ use crate::{
         output::{self, Style, note},
     },
     client::Client,
-    contest::RowView,
+    contest::{RowView, note_on_left_out},
     wire::{to_json, v1, write_row},
 };
 
@@ -137,7 +137,11 @@ async fn print_json(Args { contest, unfrozen, standings, series, .. }: Args, cli
     let write = |row: RowView| {
         write_row(RowView { attributes: row.attributes.only(&columns), ..row }, &leaderboard.problem_ids)
     };
-    let rows: Vec<_> = standings.groups(&leaderboard)?.into_iter().flatten().map(write).collect();
+    let rows = standings.groups(&leaderboard)?.concat();
+    if let Some(text) = note_on_left_out(&rows, &columns) {
+        note(format!("note: {text}"));
+    }
+    let rows: Vec<_> = rows.into_iter().map(write).collect();
     output::json(&JsonResults {
         contest: to_json(&contest)?,
         frozen: leaderboard.frozen,

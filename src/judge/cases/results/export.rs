@@ -14,7 +14,7 @@ use tokio_stream::wrappers::ReceiverStream;
 use crate::{
     contest::{
         AttributeName, Invalid, LeaderboardKind, Moment, Ranked, RowView, Scoring, StandingsLayout,
-        SubmissionView, Timing,
+        SubmissionView, Timing, note_on_left_out,
     },
     export::{
         BYTE_ORDER_MARK, Clics, ClicsFeed, ClicsProblem, ClicsRun, ClicsVersion, csv_lines, series_records,
@@ -135,13 +135,7 @@ impl Export {
         self.note_if_not_final(&view, &rows);
         let contest = &view.leaderboard.contest.settings;
         let columns = self.request.layout.columns(&contest.public_attributes);
-        let names = rows.iter().flat_map(|row| row.attributes.iter()).map(|attribute| &attribute.name);
-        let left_out = names.filter(|name| !columns.contains(name)).unique().join(",");
-        if !left_out.is_empty() {
-            self.notes.push(format!(
-                "private attributes are left out; to have them, pass --attributes {left_out:?}"
-            ));
-        }
+        self.notes.extend(note_on_left_out(&rows, &columns));
         write_csv(standings_records(contest, &problem_ids_of(&view), columns, self.arrange(rows)?), file)
     }
 
@@ -226,16 +220,23 @@ impl Export {
         Ok(view)
     }
 
-    fn clics(&self, version: ClicsVersion, view: &LeaderboardView) -> Result<Clics> {
+    fn clics(&mut self, version: ClicsVersion, view: &LeaderboardView) -> Result<Clics> {
         let contest = view.leaderboard.contest.settings.clone();
         if contest.scoring != Scoring::Icpc {
             return Err(Invalid::new("format", "the CLICS formats are for contests with icpc scoring").into());
         }
-        Ok(Clics { version, contest, now: self.judge.now(), rows: rows_of(view) })
+        let rows = rows_of(view);
+        self.check_layout(&rows)?;
+        Ok(Clics { version, contest, now: self.judge.now(), rows })
     }
 
     /// Groups and ranks the rows as the request's layout asks.
     fn arrange<Row: Ranked>(&mut self, rows: Vec<Row>) -> Result<Vec<Row>> {
+        self.check_layout(&rows)?;
+        Ok(self.request.layout.group(rows).into_iter().flatten().collect())
+    }
+
+    fn check_layout(&mut self, rows: &[impl Ranked]) -> Result<()> {
         let ExportRequest { contest_id, standings, layout, .. } = &self.request;
         if rows.is_empty() && !standings.attributes.is_empty() {
             self.notes
@@ -243,9 +244,12 @@ impl Export {
         }
         // An official may name any attribute of the roster, even one that these rows lack.
         if self.judge.require_attributes(&self.caller, contest_id, &layout.names()).is_err() {
-            layout.require_names_in(&rows).map_err(|error| Invalid::new("columns", error))?;
+            layout.require_names_in(rows).map_err(|unknown| {
+                let field = if layout.rank_by.as_ref() == Some(&unknown.0) { "rank_by" } else { "columns" };
+                Invalid::new(field, unknown)
+            })?;
         }
-        Ok(layout.group(rows).into_iter().flatten().collect())
+        Ok(())
     }
 
     fn note_if_not_final(&mut self, view: &LeaderboardView, rows: &[RowView]) {
