@@ -130,7 +130,7 @@ async fn a_contestant_plays_in_the_browser_behind_a_proxys_password() {
     let submissions = AtomicUsize::new(0);
     let rule = move |request: &Parts| {
         require_password(request).or_else(|| {
-            let is_submission = request.uri.path().ends_with("/problems/A");
+            let is_submission = request.uri.path().ends_with("ContestService/Submit");
             let nth = is_submission.then(|| submissions.fetch_add(1, Ordering::SeqCst))?;
             [413, 502].get(nth).copied()
         })
