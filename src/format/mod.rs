@@ -45,7 +45,7 @@ pub use reader::{Reader, read_all, read_one};
 pub(crate) use style::Style;
 pub(crate) use text::board::Found;
 pub(crate) use text::{
-    decode::{ChosenEncoding, Decoded, decode_as, decode_text, guess_encoding},
+    decode::{ChosenEncoding, Decoded, decode_as, decode_text, marked_forced_or_guessed},
     fold::{fold, fold_or_keep},
 };
 pub use writer::{Layout, write_board};

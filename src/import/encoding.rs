@@ -5,7 +5,7 @@ use std::path::Path;
 use encoding_rs::Encoding;
 
 use super::{files::FileTree, remarks::BadFile};
-use crate::format::{ChosenEncoding, decode_as, guess_encoding};
+use crate::format::{ChosenEncoding, decode_as, marked_forced_or_guessed};
 
 pub(crate) const ENCODING_REMEDY: &str = "save it as UTF-8, or give the contest its encoding, as in \
      `encoding = \"windows-1251\"` in contest.toml or `contest update ID --encoding windows-1251`";
@@ -61,9 +61,7 @@ pub(super) fn read_text(
     stated: Option<&'static Encoding>,
 ) -> Result<String, BadFile> {
     let bytes = files.read(path, max_bytes)?;
-    let known = Encoding::for_bom(&bytes).map(|(encoding, _)| encoding).or(stated);
-    let encoding =
-        known.map_or_else(|| guess_encoding(&bytes), Ok).map_err(|error| BadFile::new(path, error))?;
+    let encoding = marked_forced_or_guessed(&bytes, stated).map_err(|error| BadFile::new(path, error))?;
     Ok(decode_as(encoding, &bytes))
 }
 

@@ -35,7 +35,7 @@ pub(crate) use self::{
     clock::{Reading, SystemClock, read_clock},
     error::{Class, Error, Result},
     metrics::Metrics,
-    paging::{Page, PageRequest},
+    paging::{Page, PageRequest, for_each_page},
     programs::{LeaseId, RunnerInfo, RunnerState},
     state::{Direction, LeaderboardQuery},
     throttle::{Pace, SharedByKey},

@@ -34,6 +34,22 @@ impl<T> Page<T> {
     }
 }
 
+/// Hands each page of a listing to `visit`, at the largest page size.
+pub(crate) fn for_each_page<T>(
+    list: impl Fn(&PageRequest) -> Result<Page<T>>,
+    mut visit: impl FnMut(Vec<T>) -> Result<()>,
+) -> Result<()> {
+    let mut request = PageRequest { size: MAX_ITEMS_PER_PAGE as i32, token: String::new() };
+    loop {
+        let page = list(&request)?;
+        visit(page.items)?;
+        if page.next_token.is_empty() {
+            return Ok(());
+        }
+        request.token = page.next_token;
+    }
+}
+
 /// How many items the request's `field` asks for: the default for 0, and never more than `max`.
 pub(super) fn requested_count(field: &str, stated: i32, max: usize) -> Result<usize> {
     match usize::try_from(stated) {

@@ -34,8 +34,8 @@ use axum::{
 };
 
 use crate::{
-    judge::{Caller, Error, Judge, Page, PageRequest, Result},
-    limits::{MAX_ITEMS_PER_PAGE, MAX_REQUEST_BYTES},
+    judge::{Caller, Error, Judge, Page, PageRequest, Result, for_each_page},
+    limits::MAX_REQUEST_BYTES,
 };
 
 const CONTENT_SECURITY_POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; \
@@ -96,15 +96,11 @@ fn with_security_headers(mut response: Response) -> Response {
 /// Collects the items of every page of a listing.
 fn all_pages<T>(list: impl Fn(&PageRequest) -> Result<Page<T>>) -> Result<Vec<T>> {
     let mut items = Vec::new();
-    let mut request = PageRequest { size: MAX_ITEMS_PER_PAGE as i32, token: String::new() };
-    loop {
-        let page = list(&request)?;
-        items.extend(page.items);
-        if page.next_token.is_empty() {
-            return Ok(items);
-        }
-        request.token = page.next_token;
-    }
+    for_each_page(list, |page| {
+        items.extend(page);
+        Ok(())
+    })?;
+    Ok(items)
 }
 
 async fn metrics(

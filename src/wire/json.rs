@@ -10,10 +10,9 @@ use tonic::Status;
 use super::descriptors::POOL;
 use crate::{
     contest::Invalid,
+    export::BYTE_ORDER_MARK,
     limits::{MAX_ITEMS_PER_REQUEST, MAX_VALUES_PER_JSON_REQUEST},
 };
-
-const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
 /// Protobuf's usual JSON, with zeros included.
 const FOR_API: SerializeOptions = SerializeOptions::new().skip_default_fields(false);

@@ -3,8 +3,8 @@
 use super::{OnWire, optional_moment, v1};
 use crate::{
     contest::{
-        AttributeFilter, Attributes, CellView, Invalid, Leaderboard, LeaderboardKind, ParticipantId,
-        ProblemStatistics, RowView, StatedAttributes, TestStatistics, VerdictCount,
+        AttributeFilter, Attributes, CellView, Invalid, LeaderboardKind, ParticipantId, ProblemStatistics,
+        RowView, StatedAttributes, TestStatistics, VerdictCount,
     },
     judge::{LeaderboardPage, LeaderboardQuery},
 };
@@ -27,7 +27,7 @@ pub(crate) fn read_leaderboard_query(
 
 impl From<LeaderboardPage> for v1::GetLeaderboardResponse {
     fn from(LeaderboardPage { whole, rows }: LeaderboardPage) -> Self {
-        let problem_ids = write_problem_ids(&whole.leaderboard);
+        let problem_ids = whole.leaderboard.problem_ids();
         Self {
             rows: rows.items.into_iter().map(|row| write_row(row, &problem_ids)).collect(),
             next_page_token: rows.next_token,
@@ -38,10 +38,6 @@ impl From<LeaderboardPage> for v1::GetLeaderboardResponse {
             problem_ids,
         }
     }
-}
-
-pub(super) fn write_problem_ids(leaderboard: &Leaderboard) -> Vec<String> {
-    leaderboard.problem_ids().iter().map(ToString::to_string).collect()
 }
 
 pub(crate) fn write_row(row: RowView, problem_ids: &[String]) -> v1::LeaderboardRow {

@@ -12,7 +12,7 @@ use bytes::{BufMut, Bytes};
 use parking_lot::Mutex;
 use prost::Message;
 
-use super::{leaderboard::write_problem_ids, v1, write_row};
+use super::{v1, write_row};
 use crate::{
     contest::{Clearance, Leaderboard},
     judge::{LeaderboardUpdate, LeaderboardView},
@@ -29,7 +29,7 @@ struct EncodedRows {
 
 impl EncodedRows {
     fn new(view: &LeaderboardView) -> Self {
-        let problem_ids = write_problem_ids(&view.leaderboard);
+        let problem_ids = view.leaderboard.problem_ids();
         let mut bytes = Vec::new();
         let mut ends = Vec::new();
         for ranked in view.leaderboard.ranked_from(0).take(MAX_ROWS_PER_WATCH_UPDATE) {
@@ -70,7 +70,7 @@ pub(crate) struct EncodedUpdate {
 impl UpdateEncoder {
     pub fn encode(&self, LeaderboardUpdate { whole, top_rows }: LeaderboardUpdate) -> EncodedUpdate {
         let shared_part = self.rows_of(&whole).get_or_init(|| EncodedRows::new(&whole)).top(top_rows);
-        let problem_ids = write_problem_ids(&whole.leaderboard);
+        let problem_ids = whole.leaderboard.problem_ids();
         let message = v1::WatchLeaderboardResponse {
             rows: Vec::new(),
             own_row: whole.own_row.map(|row| write_row(row, &problem_ids)),

@@ -9,7 +9,7 @@ use crate::{
         failure::bad_input,
         output::note,
     },
-    contest::{AttributeName, Ranked, RowView, StandingsLayout},
+    contest::{AttributeName, NOBODY_MATCHES, Ranked, RowView, StandingsLayout},
     wire::v1,
 };
 
@@ -56,7 +56,7 @@ impl StandingsFlags {
     /// Returns the rows as one group, or as one for each value of `--by`.
     pub fn group<Row: Ranked>(&self, rows: Vec<Row>) -> Result<Vec<Vec<Row>>> {
         if rows.is_empty() && !self.only.conditions.is_empty() {
-            note("note: no contestant matches; a value must be written exactly as in the roster");
+            note(format!("note: {NOBODY_MATCHES}"));
         }
         let layout = self.layout();
         layout.require_names_in(&rows).map_err(bad_input)?;

@@ -13,7 +13,7 @@ use indicatif::ProgressBar;
 
 use super::{failure::bad_file, output::note, progress};
 use crate::{
-    format::{decode_as, guess_encoding},
+    format::{decode_as, marked_forced_or_guessed},
     import::encoding_named,
 };
 
@@ -78,9 +78,7 @@ pub(crate) struct DecodedText {
 impl EncodingFlag {
     pub fn read_text(self, path: &Path, max_bytes: usize) -> Result<DecodedText> {
         let bytes = read_bytes(path, max_bytes)?;
-        let stated = Encoding::for_bom(&bytes).map(|(encoding, _)| encoding).or(self.encoding);
-        let encoding = stated
-            .map_or_else(|| guess_encoding(&bytes), Ok)
+        let encoding = marked_forced_or_guessed(&bytes, self.encoding)
             .map_err(|error| bad_file(display_name(path), error))?;
         Ok(DecodedText { text: decode_as(encoding, &bytes), encoding })
     }

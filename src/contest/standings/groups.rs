@@ -23,6 +23,10 @@ pub(crate) struct StandingsLayout {
 #[error("none of these contestants has an attribute `{0}` that you may read")]
 pub(crate) struct UnknownAttribute(pub AttributeName);
 
+/// The note for a filter that leaves no row.
+pub(crate) const NOBODY_MATCHES: &str =
+    "no contestant matches; a value must be written exactly as in the roster";
+
 /// A note on the attributes that `rows` have and `columns` lack, if there are any.
 pub(crate) fn note_on_left_out(rows: &[impl Ranked], columns: &[AttributeName]) -> Option<String> {
     let names = rows.iter().flat_map(|row| row.attributes().iter()).map(|attribute| &attribute.name);

@@ -5,7 +5,7 @@ use std::{collections::BTreeSet, sync::Arc};
 use itertools::Itertools;
 
 use super::{Ranked, Row, first_solves::FirstSolves, ranking::Ranking, tallies::Tallies};
-use crate::contest::{Attributes, Cell, Clearance, Contest, Moment, ParticipantId, ProblemId, ProblemSlot};
+use crate::contest::{Attributes, Cell, Clearance, Contest, Moment, ParticipantId, ProblemSlot};
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct RankedRow<'a> {
@@ -131,8 +131,8 @@ impl Leaderboard {
         self.ranking.len()
     }
 
-    pub fn problem_ids(&self) -> Vec<ProblemId> {
-        self.contest.problems().map(|(_, problem)| problem.settings.id.clone()).collect()
+    pub fn problem_ids(&self) -> Vec<String> {
+        self.contest.problems().map(|(_, problem)| problem.settings.id.to_string()).collect()
     }
 
     pub fn rank_of(&self, row: &Row) -> u32 {

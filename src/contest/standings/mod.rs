@@ -12,7 +12,7 @@ mod statistics;
 mod tallies;
 
 pub(crate) use self::{
-    groups::{Ranked, StandingsLayout, note_on_left_out},
+    groups::{NOBODY_MATCHES, Ranked, StandingsLayout, note_on_left_out},
     history::{ScoreStep, score_history},
     leaderboard::{CellView, Leaderboard, RankedRow, RowChange, RowView},
     row::Row,

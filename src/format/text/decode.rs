@@ -17,7 +17,7 @@ fn refuse_binary(head: &[u8]) -> io::Result<()> {
 }
 
 /// Chooses the encoding of a text from as much of it as is at hand.
-pub(crate) fn guess_encoding(head: &[u8]) -> io::Result<&'static Encoding> {
+fn guess_encoding(head: &[u8]) -> io::Result<&'static Encoding> {
     refuse_binary(head)?;
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(head, false);
@@ -56,6 +56,16 @@ impl ChosenEncoding {
 /// Reads a whole text, with `\n` at the end of every line. `stated` is the encoding of texts that are not Unicode.
 pub(crate) fn decode_text(bytes: &[u8], stated: Option<&'static Encoding>) -> io::Result<String> {
     Ok(decode_as(ChosenEncoding::of(bytes, stated)?.encoding(), bytes))
+}
+
+/// Chooses the encoding of the byte order mark, or else the `forced` one, or else a guess. Unlike a contest's
+/// encoding, `forced` holds even for valid UTF-8.
+pub(crate) fn marked_forced_or_guessed(
+    bytes: &[u8],
+    forced: Option<&'static Encoding>,
+) -> io::Result<&'static Encoding> {
+    let known = Encoding::for_bom(bytes).map(|(encoding, _)| encoding).or(forced);
+    known.map_or_else(|| guess_encoding(bytes), Ok)
 }
 
 pub(crate) fn decode_as(encoding: &'static Encoding, bytes: &[u8]) -> String {

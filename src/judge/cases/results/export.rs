@@ -13,16 +13,16 @@ use tokio_stream::wrappers::ReceiverStream;
 
 use crate::{
     contest::{
-        AttributeName, Invalid, LeaderboardKind, Moment, Ranked, RowView, Scoring, StandingsLayout,
-        SubmissionView, Timing, note_on_left_out,
+        AttributeName, Invalid, LeaderboardKind, Moment, NOBODY_MATCHES, Ranked, RowView, Scoring,
+        StandingsLayout, SubmissionView, Timing, note_on_left_out,
     },
     export::{
         BYTE_ORDER_MARK, Clics, ClicsFeed, ClicsProblem, ClicsRun, ClicsVersion, csv_lines, series_records,
         standings_records, submission_headings, submission_record,
     },
     judge::{
-        Caller, Error, Judge, LeaderboardQuery, LeaderboardView, PageRequest, Result, Series, SeriesQuery,
-        SubmissionFilter,
+        Caller, Error, Judge, LeaderboardQuery, LeaderboardView, Result, Series, SeriesQuery,
+        SubmissionFilter, for_each_page,
     },
     limits::{MAX_ITEMS_PER_PAGE, MAX_PAUSE_WITHIN_DOWNLOAD, MAX_PUBLIC_DOWNLOAD_TIME},
 };
@@ -136,7 +136,10 @@ impl Export {
         let contest = &view.leaderboard.contest.settings;
         let columns = self.request.layout.columns(&contest.public_attributes);
         self.notes.extend(note_on_left_out(&rows, &columns));
-        write_csv(standings_records(contest, &problem_ids_of(&view), columns, self.arrange(rows)?), file)
+        write_csv(
+            standings_records(contest, &view.leaderboard.problem_ids(), columns, self.arrange(rows)?),
+            file,
+        )
     }
 
     fn write_series(&mut self, query: &SeriesQuery, file: &mut impl Write) -> Result<()> {
@@ -156,7 +159,7 @@ impl Export {
             judge.require_attributes(caller, contest_id, &columns)?;
         }
         write_csv([submission_headings(&columns)], file)?;
-        self.for_each_page(filter, |submissions| {
+        self.for_each_page_of_submissions(filter, |submissions| {
             let record = |submission: SubmissionView| {
                 let values = self.attribute_values(&submission, &columns)?;
                 Ok(submission_record(submission, values))
@@ -183,7 +186,7 @@ impl Export {
         let view = self.leaderboard()?;
         let clics = self.clics(version, &view)?;
         self.note_if_not_final(&view, &clics.rows);
-        clics.write_scoreboard(&problem_ids_of(&view), file).map_err(too_slow)
+        clics.write_scoreboard(&view.leaderboard.problem_ids(), file).map_err(too_slow)
     }
 
     fn write_feed(&mut self, version: ClicsVersion, file: &mut impl Write) -> Result<()> {
@@ -197,7 +200,7 @@ impl Export {
         // The feed ends with the state at `now`, so it leaves out what arrives while it is written.
         let until_now =
             SubmissionFilter { before: Some(Moment(clics.now.0 + 1)), ..SubmissionFilter::default() };
-        self.for_each_page(&until_now, |submissions| {
+        self.for_each_page_of_submissions(&until_now, |submissions| {
             let mut counted =
                 submissions.into_iter().filter(|submission| submission.timing == Timing::InContest);
             counted.try_for_each(|submission| feed.add(ClicsRun::from(submission))).map_err(too_slow)
@@ -239,8 +242,7 @@ impl Export {
     fn check_layout(&mut self, rows: &[impl Ranked]) -> Result<()> {
         let ExportRequest { contest_id, standings, layout, .. } = &self.request;
         if rows.is_empty() && !standings.attributes.is_empty() {
-            self.notes
-                .push("no contestant matches; a value must be written exactly as in the roster".to_owned());
+            self.notes.push(NOBODY_MATCHES.to_owned());
         }
         // An official may name any attribute of the roster, even one that these rows lack.
         if self.judge.require_attributes(&self.caller, contest_id, &layout.names()).is_err() {
@@ -270,30 +272,20 @@ impl Export {
         }
     }
 
-    fn for_each_page(
+    fn for_each_page_of_submissions(
         &self,
         filter: &SubmissionFilter,
-        mut visit: impl FnMut(Vec<SubmissionView>) -> Result<()>,
+        visit: impl FnMut(Vec<SubmissionView>) -> Result<()>,
     ) -> Result<()> {
-        let mut request = PageRequest { size: MAX_ITEMS_PER_PAGE as i32, token: String::new() };
-        loop {
-            let page =
-                self.judge.list_submissions(&self.caller, &self.request.contest_id, filter, &request)?;
-            visit(page.items)?;
-            if page.next_token.is_empty() {
-                return Ok(());
-            }
-            request.token = page.next_token;
-        }
+        for_each_page(
+            |page| self.judge.list_submissions(&self.caller, &self.request.contest_id, filter, page),
+            visit,
+        )
     }
 }
 
 fn rows_of(view: &LeaderboardView) -> Vec<RowView> {
     view.leaderboard.ranked_from(0).map(|ranked| view.row_view(ranked)).collect()
-}
-
-fn problem_ids_of(view: &LeaderboardView) -> Vec<String> {
-    view.leaderboard.problem_ids().iter().map(ToString::to_string).collect()
 }
 
 /// Starts a CSV file with these records.
