@@ -69,7 +69,7 @@ test("a statement has formulas, pictures, attachments, limits and samples, and i
 test("a program is tried on the samples, handed in, and followed from pending to its verdict", async (t) => {
   const { judge, page } = await withProblem(t);
   const broken = "int main(void) { return missing; }\n";
-  await page.fill("textarea", broken);
+  await page.fill(".work textarea", broken);
   await see(page, ".submit", "Choose the language");
   await page.selectOption("select", "c");
   await press(page, "Try the samples");
@@ -89,7 +89,7 @@ test("a program is tried on the samples, handed in, and followed from pending to
   await see(page, "#trial", "On the samples: Wrong answer");
   assert.deepEqual(await page.locator("#trial pre").allTextContents(), ["5\n", "6\n"]);
   await screenshots(page, "play-trial");
-  await page.fill("textarea", RIGHT);
+  await page.fill(".work textarea", RIGHT);
   await see(page, "#trial", "an earlier version");
   await page.click("#submit");
   await see(page, ".outcome .solved", /Accepted.*ms and \d+ MB/);
@@ -100,9 +100,9 @@ test("a program is tried on the samples, handed in, and followed from pending to
   await see(page, "dialog pre", "return missing;");
   await screenshots(page, "play-source");
   await press(page, "Put it into the editor");
-  assert.deepEqual([await page.inputValue("textarea"), await page.inputValue("select")], [broken, "c"]);
+  assert.deepEqual([await page.inputValue(".work textarea"), await page.inputValue("select")], [broken, "c"]);
   await press(page, "Undo");
-  assert.equal(await page.inputValue("textarea"), RIGHT);
+  assert.equal(await page.inputValue(".work textarea"), RIGHT);
 });
 
 test("a source that is not Unicode is read in the contest's encoding, or else its sender is told the guess", async (t) => {
@@ -113,6 +113,6 @@ test("a source that is not Unicode is read in the contest's encoding, or else it
   judge.run("contest update c --encoding windows-1251");
   await upload(page, source, "again.py");
   await see(page, ".program", "Filled in from again.py");
-  assert.equal(await page.inputValue("textarea"), 'print("Да")\n');
+  assert.equal(await page.inputValue(".work textarea"), 'print("Да")\n');
   assert.equal(await page.locator(".program [role=alert]").count(), 0);
 });

@@ -193,7 +193,7 @@ test("the judge's everyday reasons are in Russian too", async (t) => {
   judge.run("problem create c B --kind euler easy.txt");
   const page = await play(t, judge, { locale: "ru-RU" });
   await page.click("[data-id=B]");
-  await page.fill("textarea", "124");
+  await page.fill(".work textarea", "124");
   await page.click("#submit");
   await see(page, ".verdict", "сумма не равна 124");
 });
