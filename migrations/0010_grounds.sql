@@ -61,7 +61,58 @@ DROP TABLE roster_steps;
 DELETE FROM tests WHERE revision > coalesce(
     (SELECT revision FROM problems WHERE (problems.contest_id, slot) = (tests.contest_id, problem_slot)), 0);
 
--- This adds `elapsed_seconds`.
+-- The bonus counts to the end that was promised when a window began. Stored windows get the end that their bonus has now.
+ALTER TABLE contests ADD COLUMN promised_end INTEGER; -- on a shared clock, if the end has moved since the start
+ALTER TABLE participants RENAME COLUMN end_at_start TO bonus_end;
+
+UPDATE participants SET bonus_end = (
+    SELECT min(participants.start_time + duration, end_time, bonus_end) FROM contests WHERE contests.id = contest_id
+) WHERE start_time IS NOT NULL;
+
+ALTER TABLE tests ADD COLUMN name TEXT NOT NULL DEFAULT ''; -- of its file
+ALTER TABLE problems ADD COLUMN withdrawn INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE problems ADD COLUMN last_correction BLOB; -- StoredTestChanges
+
+-- The programs of a rejudge that is not applied yet. The judgement's columns are NULL until the program has been run.
+CREATE TABLE reruns (
+    submission_id INTEGER PRIMARY KEY,
+    contest_id    TEXT NOT NULL REFERENCES contests ON DELETE CASCADE,
+    time          INTEGER,
+    revision      INTEGER,
+    verdict       TEXT,
+    passed        INTEGER,
+    findings      BLOB -- StoredFindings
+) STRICT;
+
+-- Each official's last preview of a rejudge that they have not applied.
+CREATE TABLE previews (
+    contest_id      TEXT NOT NULL REFERENCES contests ON DELETE CASCADE,
+    actor           TEXT NOT NULL,
+    problem_id      TEXT NOT NULL, -- empty for all problems
+    id              INTEGER NOT NULL,
+    unanswered      TEXT,
+    counted_puzzles TEXT,
+    PRIMARY KEY (contest_id, actor, problem_id)
+) STRICT, WITHOUT ROWID;
+
+-- This adds `withdrawn`.
+DROP VIEW report_problems;
+
+CREATE VIEW report_problems AS
+SELECT
+    contest_id,
+    id AS problem_id,
+    title,
+    kind,
+    (SELECT count(*) FROM problems AS other
+     WHERE other.contest_id = problems.contest_id AND other.position <= problems.position) AS position,
+    revision,
+    (SELECT count(*) FROM tests
+     WHERE (contest_id, problem_slot, revision) = (problems.contest_id, problems.slot, problems.revision)) AS test_count,
+    withdrawn
+FROM problems;
+
+-- This adds `elapsed_seconds`, and the verdict `void`.
 DROP VIEW report_submissions;
 
 CREATE VIEW report_submissions AS
@@ -88,6 +139,7 @@ SELECT
         WHEN 'PEND' THEN 'pending'
         WHEN 'JE' THEN 'judge-error'
         WHEN 'OLE' THEN 'output-limit'
+        WHEN 'VOID' THEN 'void'
     END AS verdict,
     practice
         OR coalesce(stated_time, receive_time) NOT BETWEEN contests.start_time AND end_time - 1

@@ -125,6 +125,9 @@ rpcs! {
         "Rejudge": RejudgeRequest -> RejudgeResponse, Unsafe;
         "OverrideVerdict": OverrideVerdictRequest -> OverrideVerdictResponse, Unsafe;
         "ExtendWindow": ExtendWindowRequest -> ExtendWindowResponse, Unsafe;
+        "ExtendAllWindows": ExtendAllWindowsRequest -> ExtendAllWindowsResponse, Unsafe;
+        "CancelRejudge": CancelRejudgeRequest -> CancelRejudgeResponse, Harmless;
+        "WithdrawProblem": WithdrawProblemRequest -> WithdrawProblemResponse, Harmless;
         "UpdateContest": UpdateContestRequest -> UpdateContestResponse, Unsafe;
         "UnfreezeContest": UnfreezeContestRequest -> UnfreezeContestResponse, Harmless;
         "UpdateProblem": UpdateProblemRequest -> UpdateProblemResponse, Harmless;

@@ -102,7 +102,7 @@ fn scheme_advice(server: &str, cause: &str, retry: Retry) -> &'static str {
     } else if cause.contains("CaUsedAsEndEntity") || cause.contains("UnknownIssuer") {
         "; to trust a certificate that is self-signed, name its file with --ca"
     } else if !speaks_tls && retry != Retry::Safe {
-        "; if it serves TLS, write https://"
+        "; it may have stopped during the call, or if it serves TLS, write https://"
     } else {
         ""
     }

@@ -27,7 +27,7 @@ impl Submission {
     }
 
     fn answer(mut self, test: u32, content: Content, run: Option<v1::RunReport>) -> Self {
-        self.0.answers.push(v1::Answer { test, content: Some(content), run, cut: false });
+        self.0.answers.push(v1::Answer { test, content: Some(content), run, ..Default::default() });
         self
     }
 

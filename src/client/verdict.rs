@@ -32,10 +32,12 @@ pub enum Verdict {
     JudgeError,
     /// A program printed too much, or filled its scratch folder.
     OutputLimit,
+    /// The submission failed only on what the jury has since corrected. It costs no try.
+    Void,
 }
 
 /// Pairs each verdict except `Unknown` with the judge's internal one, which supplies its wire number and its name.
-const KNOWN: [(Verdict, contest::Verdict); 11] = [
+const KNOWN: [(Verdict, contest::Verdict); 12] = [
     (Verdict::Accepted, contest::Verdict::Accepted),
     (Verdict::WrongAnswer, contest::Verdict::WrongAnswer),
     (Verdict::Incomplete, contest::Verdict::Incomplete),
@@ -47,6 +49,7 @@ const KNOWN: [(Verdict, contest::Verdict); 11] = [
     (Verdict::Pending, contest::Verdict::Pending),
     (Verdict::JudgeError, contest::Verdict::JudgeError),
     (Verdict::OutputLimit, contest::Verdict::OutputLimit),
+    (Verdict::Void, contest::Verdict::Void),
 ];
 
 impl Verdict {

@@ -4,7 +4,7 @@ use std::{collections::BTreeSet, num::NonZeroU32};
 
 use super::{
     Contest, ContestSettings, Corrections, Moment, Participant, ParticipantSlot, Problem, SubmissionId,
-    SubmissionSummary, Timing, Window,
+    SubmissionSummary, Timing, Verdict, Window,
 };
 
 /// Why a contestant may not start or submit.
@@ -15,6 +15,7 @@ pub(crate) enum Refusal {
     WindowNotStarted,
     Ended { end: Moment },
     SharedClock,
+    Withdrawn,
     NoTriesLeft { max_tries: NonZeroU32 },
 }
 
@@ -32,6 +33,9 @@ pub(crate) fn admit(
         return Err(Refusal::Disqualified);
     }
     require_started(contest, Some(participant), time)?;
+    if problem.is_withdrawn {
+        return Err(Refusal::Withdrawn);
+    }
     if !contest.window_of(participant).is_some_and(|window| window.contains(time)) {
         return Ok(Timing::Practice);
     }
@@ -64,7 +68,7 @@ pub(crate) fn admit_start(
     if time >= contest.end {
         return Err(Refusal::Ended { end: contest.end });
     }
-    contest.window_by(contestant.clock.started(time, contest.end)).ok_or(Refusal::WindowNotStarted)
+    contest.window_by(contest.start_clock(contestant.clock, time)).ok_or(Refusal::WindowNotStarted)
 }
 
 /// Before their start, a contestant may neither submit nor read the problems. Somebody who never starts, or who is no
@@ -101,8 +105,8 @@ pub(crate) fn count_tries<'a>(
 
 /// The submissions that `corrections` would turn into tries beyond their problem's cap.
 ///
-/// A malformed submission costs no try, so a contestant may have sent any number of them. Submissions that are already
-/// tries stay so, and the others use up the remaining tries in order. `history_of` returns a contestant with their
+/// A malformed submission costs no try, so a contestant may have sent any number of them. Submissions that are tries, or
+/// were until they became void, keep their places, and the others use up the remaining tries in order. `history_of` returns a contestant with their
 /// submissions in that order.
 pub(crate) fn corrections_past_max_tries<'a, Own: Iterator<Item = &'a SubmissionSummary>>(
     contest: &Contest,
@@ -122,7 +126,9 @@ pub(crate) fn corrections_past_max_tries<'a, Own: Iterator<Item = &'a Submission
         let tries_afterwards = submissions
             .filter(|before| is_counted_try(settings, contestant, &corrections.applied_to(before)));
         let (old_tries, new_tries): (Vec<&SubmissionSummary>, Vec<_>) =
-            tries_afterwards.partition(|before| is_counted_try(settings, contestant, before));
+            tries_afterwards.partition(|before| {
+                before.outcome.verdict == Verdict::Void || is_counted_try(settings, contestant, before)
+            });
         let mut tries_used = vec![0; contest.slot_count()];
         for submission in old_tries {
             tries_used[submission.problem.index()] += 1;

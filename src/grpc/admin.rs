@@ -9,11 +9,14 @@ use crate::{
         AttributeFilter, AuditQuery, ContestSettings, NameSearch, Participant, StatedContest,
         StatedParticipant, SubmissionId, checked_text, convert_each, required,
     },
-    judge::{Caller, Deletion, Newcomer, PageRequest, RejudgeReport, WithWarnings},
+    judge::{
+        AllExtended, BonusEnds, Caller, Deletion, Newcomer, PageRequest, RejudgeReport, Rejudged, Replaced,
+        WithWarnings, Withdrawal,
+    },
     limits::MAX_SEARCH_CHARS,
     wire::{
-        decode_enum, given, read_effect, read_problem_upload, read_ruling, read_test_uploads,
-        required_moment, restate_contest, restate_participant, restate_problem,
+        decode_enum, given, read_effect, read_problem_upload, read_rejudge_request, read_ruling,
+        read_test_uploads, required_moment, restate_contest, restate_participant, restate_problem,
         v1::{self, admin_service_server::AdminService},
         write_participant_in, write_report,
     },
@@ -58,8 +61,10 @@ impl AdminService for Api {
         let id = update.id.clone();
         let restate = |current: &ContestSettings| restate_contest(current, update, request.update_mask);
         let expected_times = request.expected_times.map(TryInto::try_into).transpose()?;
+        let bonus_ends =
+            if request.move_bonus { BonusEnds::FollowTheUpdate } else { BonusEnds::StayAsPromised };
         let WithWarnings { value: contest, warnings } =
-            self.judge.update_contest(&caller, id, expected_times, restate).await?;
+            self.judge.update_contest(&caller, id, expected_times, bonus_ends, restate).await?;
         reply(v1::UpdateContestResponse { contest: Some((&contest).into()), warnings })
     }
 
@@ -132,9 +137,20 @@ impl AdminService for Api {
         let (caller, request) = caller_and_message(request);
         let tests = read_test_uploads(request.tests)?;
         let groups = request.groups.into_iter().map(Into::into).collect();
-        let WithWarnings { value: problem, warnings } =
+        let WithWarnings { value: Replaced { view, outdated_count }, warnings } =
             self.judge.replace_tests(&caller, request.contest_id, request.problem_id, tests, groups).await?;
-        reply(v1::ReplaceTestsResponse { problem: Some(problem.into()), warnings })
+        reply(v1::ReplaceTestsResponse { problem: Some(view.into()), warnings, outdated_count })
+    }
+
+    async fn withdraw_problem(
+        &self,
+        request: Request<v1::WithdrawProblemRequest>,
+    ) -> Reply<v1::WithdrawProblemResponse> {
+        let (caller, request) = caller_and_message(request);
+        let withdrawal = if request.undo { Withdrawal::Undo } else { Withdrawal::Withdraw };
+        let problem =
+            self.judge.withdraw_problem(&caller, request.contest_id, request.problem_id, withdrawal).await?;
+        reply(v1::WithdrawProblemResponse { problem: Some(problem.into()) })
     }
 
     async fn delete_problem(
@@ -234,6 +250,17 @@ impl AdminService for Api {
         )
     }
 
+    async fn extend_all_windows(
+        &self,
+        request: Request<v1::ExtendAllWindowsRequest>,
+    ) -> Reply<v1::ExtendAllWindowsResponse> {
+        let (caller, request) = caller_and_message(request);
+        let length = required("length", request.length)?.into();
+        let AllExtended { contest, window_count } =
+            self.judge.extend_all_windows(&caller, request.contest_id, length).await?;
+        reply(v1::ExtendAllWindowsResponse { window_count, contest: Some((&contest).into()) })
+    }
+
     async fn delete_participant(
         &self,
         request: Request<v1::DeleteParticipantRequest>,
@@ -277,12 +304,21 @@ impl AdminService for Api {
 
     async fn rejudge(&self, request: Request<v1::RejudgeRequest>) -> Reply<v1::RejudgeResponse> {
         let (caller, request) = caller_and_message(request);
-        let problem_id = given(request.problem_id);
-        let effect = read_effect(request.dry_run);
-        let report = self.judge.rejudge(&caller, &request.contest_id, problem_id.as_deref(), effect).await?;
+        let Rejudged { preview_id, report } =
+            self.judge.rejudge(&caller, &request.contest_id, read_rejudge_request(&request)?).await?;
         reply(v1::RejudgeResponse {
             report: Some(self.report_with_names(&caller, &request.contest_id, report)),
+            preview_id: preview_id.to_string(),
         })
+    }
+
+    async fn cancel_rejudge(
+        &self,
+        request: Request<v1::CancelRejudgeRequest>,
+    ) -> Reply<v1::CancelRejudgeResponse> {
+        let (caller, request) = caller_and_message(request);
+        self.judge.cancel_rejudge(&caller, request.contest_id, given(request.problem_id)).await?;
+        reply(v1::CancelRejudgeResponse {})
     }
 
     async fn override_verdict(

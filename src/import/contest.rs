@@ -12,6 +12,7 @@ use super::{
     problem::{NewProblem, TestSource, complete_problem},
     remarks::{Imported, Remarks},
     test_reader::graded_groups,
+    times::WrittenTimes,
 };
 use crate::{
     contest::{Attachment, ContestSettings, Moment, ProblemKind, ProblemSettings, StatedContest},
@@ -21,6 +22,7 @@ use crate::{
 
 pub(crate) struct ImportedContest {
     pub settings: StatedContest,
+    pub written_times: WrittenTimes,
     pub problems: Vec<NewProblem>,
     /// Keyed by problem id.
     pub problem_folders: BTreeMap<String, PathBuf>,
@@ -36,7 +38,7 @@ pub(crate) fn read_contest(mut context: Context, path: &Path, now: Moment) -> Im
     Remarks::collect(folder.display(), |remarks| {
         let text = read_text(context.files, &manifest_path, MAX_TEST_INPUT_BYTES, None)?;
         let manifest = manifest::read(&manifest_path, &text, now, context.languages, remarks);
-        if let Some(contest) = &manifest.contest {
+        if let Some((contest, _)) = &manifest.contest {
             if let Err(error) = ContestSettings::new(contest.clone()) {
                 // The API has fields such as `end_time`, where the manifest has keys such as `end`.
                 remarks.fault(&manifest_path, error.to_string().replace("_time:", ":"));
@@ -68,7 +70,8 @@ pub(crate) fn read_contest(mut context: Context, path: &Path, now: Moment) -> Im
             problems.push(problem);
         }
         // A manifest without a contest is refused, so the default never reaches the caller.
-        Ok(ImportedContest { settings: manifest.contest.unwrap_or_default(), problems, problem_folders })
+        let (settings, written_times) = manifest.contest.unwrap_or_default();
+        Ok(ImportedContest { settings, written_times, problems, problem_folders })
     })
 }
 

@@ -19,6 +19,7 @@ mod test_reader;
 #[cfg(test)]
 mod tests;
 mod times;
+mod update;
 mod words;
 
 pub(crate) use self::{
@@ -32,6 +33,7 @@ pub(crate) use self::{
     test_files::test_inputs,
     test_reader::TestSettings,
     times::{When, parse_length},
+    update::{ContestUpdate, CurrentContest, Difference, ProblemUpdate, plan_update},
     words::{LanguageTable, parse_size, split_names},
 };
 

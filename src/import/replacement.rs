@@ -20,6 +20,7 @@ pub(crate) struct CurrentProblem {
     pub settings: StatedProblem,
     /// What the problem is worth, whether or not its settings say so.
     pub points: u32,
+    pub is_personal: bool,
     /// Each attachment's name, with its size in bytes.
     pub attachment_sizes: Vec<(String, usize)>,
     pub groups: Vec<Group>,

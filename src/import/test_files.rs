@@ -5,11 +5,13 @@
 
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
+
 use super::{
     files::{FileTree, file_name, has_extension},
     remarks::Remarks,
 };
-use crate::limits::MAX_NESTING_DEPTH;
+use crate::limits::{MAX_NAME_CHARS, MAX_NESTING_DEPTH};
 
 /// The extensions of answer files, in order of preference. Polygon writes `.a`.
 const ANSWER_EXTENSIONS: [&str; 3] = ["ans", "out", "a"];
@@ -26,6 +28,8 @@ pub(super) enum Purpose {
 
 pub(super) struct TestFile {
     pub input: PathBuf,
+    /// The input's path below the problem's data folder, such as `secret/01.in`.
+    pub name: String,
     pub purpose: Purpose,
     /// Empty for a test that lies in no group's folder.
     pub group: String,
@@ -37,11 +41,25 @@ pub(super) fn find_tests(files: &dyn FileTree, path: &Path, remarks: &mut Remark
         remarks.fault(path, cause);
     }
     if files.has_file(path) {
-        return vec![TestFile { input: path.to_owned(), purpose: Purpose::Graded, group: String::new() }];
+        let name = test_name(path, path.parent().unwrap_or(path));
+        return vec![TestFile {
+            input: path.to_owned(),
+            name,
+            purpose: Purpose::Graded,
+            group: String::new(),
+        }];
     }
-    let mut search = Search { files, found: Vec::new(), is_in_polygon_package: false, remarks };
+    let data = data_folder(files, path);
+    let mut search = Search { files, data, found: Vec::new(), is_in_polygon_package: false, remarks };
     search.visit_problem_folder(path);
     search.found
+}
+
+/// A long name keeps its end, which is what tells it from the others.
+fn test_name(input: &Path, folder: &Path) -> String {
+    let parts = input.strip_prefix(folder).unwrap_or(input).iter();
+    let name = parts.map(|part| part.to_string_lossy()).join("/");
+    name.chars().skip(name.chars().count().saturating_sub(MAX_NAME_CHARS)).collect()
 }
 
 /// Returns the input file of each test in a problem's folder, in test order.
@@ -62,6 +80,7 @@ fn is_polygon_package(files: &dyn FileTree, folder: &Path) -> bool {
 
 struct Search<'a> {
     files: &'a dyn FileTree,
+    data: PathBuf,
     found: Vec<TestFile>,
     is_in_polygon_package: bool,
     remarks: &'a mut Remarks,
@@ -71,7 +90,7 @@ impl Search<'_> {
     /// If the folder has neither `sample` nor `secret`, all its tests are graded.
     fn visit_problem_folder(&mut self, folder: &Path) {
         let files = self.files;
-        let data = data_folder(files, folder);
+        let data = self.data.clone();
         if files.has_folder(&data.join("sample")) || files.has_folder(&data.join("secret")) {
             self.visit_kattis_data(&data);
         } else if data == folder && is_polygon_package(files, folder) {
@@ -142,7 +161,8 @@ impl Search<'_> {
                     self.remarks.warn(&path, "is not read; if it is a test, add .in to its name");
                 }
                 FileRole::Input | FileRole::LoneNumber => {
-                    self.found.push(TestFile { input: path, purpose, group: group.clone() });
+                    let name = test_name(&path, &self.data);
+                    self.found.push(TestFile { input: path, name, purpose, group: group.clone() });
                 }
                 FileRole::Fault(fault) => self.remarks.fault(&path, fault),
                 FileRole::Unused(warning) => self.remarks.warn(&path, warning),

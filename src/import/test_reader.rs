@@ -69,8 +69,12 @@ impl TestReader<'_> {
 
     fn blank_test(&self, file: &TestFile) -> TestUpload {
         let TestSettings { options, graded_visibility, marked_lines, .. } = self.settings;
-        let test =
-            TestUpload { group: file.group.clone(), options: options.clone(), ..TestUpload::default() };
+        let test = TestUpload {
+            name: file.name.clone(),
+            group: file.group.clone(),
+            options: options.clone(),
+            ..TestUpload::default()
+        };
         match file.purpose {
             Purpose::Sample => TestUpload { visibility: Some(TestVisibility::Sample), ..test },
             Purpose::Graded => TestUpload {

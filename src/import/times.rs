@@ -9,7 +9,7 @@ use jiff::{
 };
 
 use crate::{
-    contest::{Length, Moment},
+    contest::{ContestTimes, Length, Moment},
     format::escape,
 };
 
@@ -17,9 +17,10 @@ use crate::{
 const NAMES_OF_UTC: [&str; 3] = ["UTC", "GMT", "Z"];
 const MAX_ABBREVIATION_LETTERS: usize = 5;
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Default)]
 pub(crate) enum When {
     At(Moment),
+    #[default]
     Now,
     /// A length such as `+90m` or `-5m`. What it counts from depends on the flag or key.
     Relative(Length),
@@ -33,6 +34,22 @@ impl When {
             Self::Now => now,
             Self::Relative(length) => base.plus(length),
         }
+    }
+}
+
+/// A contest's times, as its manifest has them.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct WrittenTimes {
+    pub start: When,
+    pub end: When,
+    pub freeze: Option<When>,
+}
+
+impl WrittenTimes {
+    /// A relative end or freeze counts from `start`.
+    pub fn resolve(self, now: Moment, start: Moment) -> ContestTimes {
+        let freeze = self.freeze.map(|freeze| freeze.resolve(now, start));
+        ContestTimes { start, end: self.end.resolve(now, start), freeze }
     }
 }
 

@@ -40,6 +40,8 @@ pub(crate) enum Error {
         "this contest has no duration, so everybody shares its clock and nobody has a window of their own"
     )]
     SharedClock,
+    #[error("no contestant's window is running now")]
+    NoWindowRunning,
     #[error("a contestant gets the booklet only within their window")]
     OutsideWindow,
     #[error("this contest is not open for registration")]
@@ -70,6 +72,16 @@ pub(crate) enum Error {
         "this problem has hidden tests, so it takes a program and no answers: use `submit --program FILE`"
     )]
     NeedsProgram,
+    #[error("the jury has withdrawn this problem, so it takes no submissions")]
+    Withdrawn,
+    #[error(
+        "{0} of the submissions lack a test that was added later, and their results depend on it; nothing was applied, so choose with `--unanswered keep` or `--unanswered fail`"
+    )]
+    ChoiceNeeded(usize),
+    #[error(
+        "the preview no longer holds, since the tests, the settings or the verdicts have changed; nothing was applied, so preview the rejudge again"
+    )]
+    PreviewOutdated,
     #[error("this problem has no samples to try a program on")]
     NoSamples,
     #[error("no runner for `{0}` is connected; the jury starts one with `sudoku-judge runner`")]
@@ -166,12 +178,15 @@ impl Error {
             | Self::Ended(_)
             | Self::SharedClock
             | Self::OutsideWindow
+            | Self::NoWindowRunning
             | Self::RegistrationClosed
             | Self::RegistrationFull(_)
             | Self::NotEnded(_)
             | Self::HiddenTests
             | Self::NeedsProgram
             | Self::NoSamples
+            | Self::Withdrawn
+            | Self::ChoiceNeeded(_)
             | Self::NoRunner(_)
             | Self::NoTriesLeft(_)
             | Self::TooManyPending
@@ -181,9 +196,11 @@ impl Error {
             | Self::Archived(_)
             | Self::CannotArchive(_)
             | Self::NotPersonal => Class::FailedPrecondition,
-            Self::StaleRevision(_) | Self::Changed(_) | Self::SnapshotGone | Self::LeaseLost => {
-                Class::Aborted
-            }
+            Self::StaleRevision(_)
+            | Self::Changed(_)
+            | Self::PreviewOutdated
+            | Self::SnapshotGone
+            | Self::LeaseLost => Class::Aborted,
             Self::Busy(_) | Self::TooLarge(_) | Self::TooManyQuestions(_) | Self::TooManyRegistrations(_) => {
                 Class::ResourceExhausted
             }
@@ -215,6 +232,7 @@ impl Error {
             Self::NotStarted(_) | Self::WindowNotStarted => "NOT_STARTED",
             Self::Ended(_) => "ENDED",
             Self::SharedClock => "SHARED_CLOCK",
+            Self::NoWindowRunning => "NO_WINDOW_RUNNING",
             Self::OutsideWindow => "OUTSIDE_WINDOW",
             Self::RegistrationClosed => "REGISTRATION_CLOSED",
             Self::RegistrationFull(_) => "REGISTRATION_FULL",
@@ -224,6 +242,9 @@ impl Error {
             Self::TooManyRegistrations(_) => "TOO_MANY_REGISTRATIONS",
             Self::NotEnded(_) => "NOT_ENDED",
             Self::HiddenTests | Self::NeedsProgram => "HIDDEN_TESTS",
+            Self::Withdrawn => "WITHDRAWN",
+            Self::ChoiceNeeded(_) => "CHOICE_NEEDED",
+            Self::PreviewOutdated => "PREVIEW_OUTDATED",
             Self::NoSamples => "NO_SAMPLES",
             Self::NoRunner(_) => "NO_RUNNER",
             Self::LeaseLost => "LEASE_LOST",
@@ -278,6 +299,7 @@ impl From<Refusal> for Error {
             Refusal::NotStarted { start } => Self::NotStarted(start),
             Refusal::WindowNotStarted => Self::WindowNotStarted,
             Refusal::Ended { end } => Self::Ended(end),
+            Refusal::Withdrawn => Self::Withdrawn,
             Refusal::SharedClock => Self::SharedClock,
             Refusal::NoTriesLeft { max_tries } => Self::NoTriesLeft(max_tries.get()),
         }

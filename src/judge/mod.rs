@@ -37,7 +37,7 @@ pub(crate) use self::{
     metrics::Metrics,
     paging::{Page, PageRequest, for_each_page},
     programs::{LeaseId, RunnerInfo, RunnerState},
-    state::{Direction, LeaderboardQuery},
+    state::{Direction, LeaderboardQuery, RejudgeState},
     throttle::{Pace, SharedByKey},
     token::Token,
     writer::{Health, Writer},
@@ -96,7 +96,7 @@ impl Judge {
             programs: Programs::default(),
             metrics: Metrics::new(),
         });
-        shared.programs.queue.set_submissions(stored.pending_programs);
+        shared.programs.queue.set_stored_programs(shared.state.read().pending_programs());
         let (queue, operations) = Queue::new(shared.clone());
         let writer =
             Writer::new(shared.clone(), operations, writes, reads.clone(), stored.last_ids, stored.time);

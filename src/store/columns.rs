@@ -22,6 +22,7 @@ pub(super) fn verdict_code(verdict: Verdict) -> &'static str {
         Verdict::Pending => "PEND",
         Verdict::JudgeError => "JE",
         Verdict::OutputLimit => "OLE",
+        Verdict::Void => "VOID",
     }
 }
 
@@ -32,6 +33,10 @@ pub(super) fn verdict_with_code(code: &str) -> Option<Verdict> {
 pub(super) fn read_word<T: Word>(row: &SqliteRow, column: &str) -> sqlx::Result<T> {
     let word: &str = row.try_get(column)?;
     T::from_word(word).ok_or_else(|| damaged(format!("`{word}` is no {column}")))
+}
+
+pub(super) fn read_optional_word<T: Word>(row: &SqliteRow, column: &str) -> sqlx::Result<Option<T>> {
+    row.try_get::<Option<&str>, _>(column)?.map(|_| read_word(row, column)).transpose()
 }
 
 pub(super) fn to_json(value: &(impl Serialize + ?Sized)) -> sqlx::Result<String> {
@@ -76,6 +81,8 @@ fn every_word_that_a_release_has_stored_is_still_read() {
     assert_known::<Wording>("lenient strict");
     assert_known::<Feedback>("full verdict-only");
     assert_known::<TestVisibility>("open sample hidden");
+    assert_known::<Unanswered>("keep fail");
+    assert_known::<CountedPuzzles>("served-or-corrected corrected-only");
     assert_known::<Role>("contestant runner jury");
     assert_known::<Symbols>("from-one from-zero letters");
     assert_known::<Spelling>("numbers characters");
@@ -88,6 +95,7 @@ fn every_word_that_a_release_has_stored_is_still_read() {
         "CreateContest UpdateContest UnfreezeContest DeleteContest CreateProblem UpdateProblem
          ReplaceTests DeleteProblem CreateParticipants UpdateParticipant ResetTokens DeleteParticipant
          CreateAnnouncement Rejudge OverrideVerdict ImportParticipants AskQuestion AnswerQuestion
-         ArchiveContest UnarchiveContest PruneChecks ExtendWindow Register",
+         ArchiveContest UnarchiveContest PruneChecks ExtendWindow Register WithdrawProblem ExtendAllWindows
+         CancelRejudge",
     );
 }

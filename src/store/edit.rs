@@ -8,7 +8,7 @@ use super::{
     blobs::pack,
     clarifications,
     columns::to_json,
-    housekeeping, participants, submissions, test_sets,
+    housekeeping, participants, rejudges, submissions, test_sets,
 };
 use crate::contest::{
     Actor, Announcement, Change, ContestSettings, Edit, Moment, NoticedBy, Problem, ProblemSlot, Word,
@@ -70,6 +70,12 @@ async fn write_change(
         Change::ApplyStaged(staging, _) => {
             sqlx::query("DELETE FROM stagings WHERE id = ?").bind(staging.0).execute(connection).await?;
         }
+        Change::AddReruns(ids) => rejudges::add_reruns(connection, contest, ids).await?,
+        Change::DeleteReruns(ids) => rejudges::delete_reruns(connection, ids).await?,
+        Change::SavePreview(key, preview) => {
+            rejudges::save_preview(connection, contest, key, *preview).await?
+        }
+        Change::DeletePreviews(key) => rejudges::delete_previews(connection, contest, key).await?,
         Change::DeleteContest(ids) => housekeeping::delete_contest(connection, contest, ids.as_ref()).await?,
         Change::Archive => housekeeping::set_archived(connection, contest, true).await?,
         Change::Unarchive => housekeeping::set_archived(connection, contest, false).await?,
@@ -91,8 +97,9 @@ async fn save_settings(connection: &mut SqliteConnection, settings: &ContestSett
     sqlx::query(
         "INSERT INTO contests (id, title, start_time, end_time, freeze_time, scoring, penalty_minutes,
              visibility, unfrozen, public_attributes, duration, bonus_per_minute, rules, registration_open,
-             registration_code, registration_attributes, registration_limit, registration_limit_per_address, encoding)
-         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+             registration_code, registration_attributes, registration_limit, registration_limit_per_address, encoding,
+             promised_end)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
          ON CONFLICT (id) DO UPDATE SET
              title = excluded.title, start_time = excluded.start_time, end_time = excluded.end_time,
              freeze_time = excluded.freeze_time, scoring = excluded.scoring,
@@ -102,7 +109,8 @@ async fn save_settings(connection: &mut SqliteConnection, settings: &ContestSett
              registration_open = excluded.registration_open, registration_code = excluded.registration_code,
              registration_attributes = excluded.registration_attributes,
              registration_limit = excluded.registration_limit,
-             registration_limit_per_address = excluded.registration_limit_per_address, encoding = excluded.encoding",
+             registration_limit_per_address = excluded.registration_limit_per_address, encoding = excluded.encoding,
+             promised_end = excluded.promised_end",
     )
     .bind(&*settings.id)
     .bind(&settings.title)
@@ -123,6 +131,7 @@ async fn save_settings(connection: &mut SqliteConnection, settings: &ContestSett
     .bind(registration.limit)
     .bind(registration.limit_per_address)
     .bind(settings.encoding.map(|encoding| encoding.name()))
+    .bind(settings.promised_end.map(|time| time.0))
     .execute(connection)
     .await?;
     Ok(())
@@ -145,15 +154,16 @@ async fn save_problem(
     sqlx::query(
         "INSERT INTO problems (contest_id, slot, id, title, kind, statement, points, time_limit_ms,
              memory_limit_mb, max_tries, feedback, programs, wording, secret, revision, statement_format, first_scored_revision,
-             position)
-         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?,
+             withdrawn, last_correction, position)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?,
              (SELECT coalesce(max(position) + 1, 0) FROM problems WHERE contest_id = ?))
          ON CONFLICT (contest_id, slot) DO UPDATE SET
              title = excluded.title, statement = excluded.statement, points = excluded.points,
              time_limit_ms = excluded.time_limit_ms, memory_limit_mb = excluded.memory_limit_mb,
              max_tries = excluded.max_tries, feedback = excluded.feedback, programs = excluded.programs,
              wording = excluded.wording, revision = excluded.revision,
-             statement_format = excluded.statement_format",
+             statement_format = excluded.statement_format, withdrawn = excluded.withdrawn,
+             last_correction = excluded.last_correction",
     )
     .bind(contest)
     .bind(slot.0)
@@ -172,6 +182,8 @@ async fn save_problem(
     .bind(tests.revision.0)
     .bind(settings.statement_format.word())
     .bind(tests.revision.0)
+    .bind(problem.is_withdrawn)
+    .bind(problem.last_correction.as_deref().map(pack))
     .bind(contest)
     .execute(&mut *connection)
     .await?;

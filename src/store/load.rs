@@ -10,30 +10,21 @@ use super::{
     clarifications,
     columns::{exactly_32_bytes, read_json, read_word},
     error::damaged,
-    participants, summaries, test_sets,
+    participants, rejudges, summaries, test_sets,
 };
 use crate::contest::{
     Announcement, Attachment, AttributeName, CheckId, Clarification, Contest, ContestId, ContestSettings,
-    EditCounts, LanguageId, Length, Moment, PersonalSecret, Problem, ProblemId, ProblemSettings, ProblemSlot,
-    Registration, Revision, RosterEntry, RunLimits, StatementFormat, SubmissionId, SubmissionSummary,
+    EditCounts, Length, Moment, PersonalSecret, Problem, ProblemId, ProblemSettings, ProblemSlot,
+    Registration, RerunState, Revision, RosterEntry, RunLimits, StatementFormat, SubmissionId,
     parse_encoding,
 };
 
 pub(crate) struct Stored {
     pub contests: Vec<StoredContest>,
     pub archived: Vec<ContestSettings>,
-    /// The pending programs, sorted by id within each contest.
-    pub pending_programs: Vec<PendingProgram>,
     pub last_ids: LastIds,
     /// The latest time that the server has reached.
     pub time: Moment,
-}
-
-/// A submission that waits for a runner.
-pub(crate) struct PendingProgram {
-    pub contest: ContestId,
-    pub submission: SubmissionSummary,
-    pub language: LanguageId,
 }
 
 pub(crate) struct StoredContest {
@@ -45,6 +36,7 @@ pub(crate) struct StoredContest {
     /// The questions, in the order in which they were asked.
     pub clarifications: Vec<Clarification>,
     pub submissions: StoredSummaries,
+    pub reruns: Vec<(SubmissionId, RerunState)>,
 }
 
 /// The last id in each of these tables, and a count of edits. Every submission, judgement, check, start and edit
@@ -73,8 +65,7 @@ pub(super) async fn load(connection: &mut SqliteConnection) -> sqlx::Result<Stor
             contests.push(read_contest(connection, &row, submissions).await?);
         }
     }
-    let pending_programs = contests.iter().flat_map(pending_programs_of).collect();
-    Ok(Stored { contests, archived, pending_programs, last_ids, time: time_reached(connection).await? })
+    Ok(Stored { contests, archived, last_ids, time: time_reached(connection).await? })
 }
 
 pub(super) async fn archived_contest(
@@ -101,14 +92,7 @@ async fn read_contest(
         announcements: announcements(connection, &id).await?,
         clarifications: clarifications::select(connection, &id).await?,
         submissions,
-    })
-}
-
-fn pending_programs_of(stored: &StoredContest) -> impl Iterator<Item = PendingProgram> {
-    let StoredSummaries { summaries, languages, .. } = &stored.submissions;
-    summaries.iter().filter(|submission| submission.is_pending()).filter_map(|&submission| {
-        let language = languages.get(&submission.id)?.clone();
-        Some(PendingProgram { contest: stored.contest.settings.id.clone(), submission, language })
+        reruns: rejudges::select_rerun_states(connection, &id).await?,
     })
 }
 
@@ -172,6 +156,7 @@ fn read_contest_settings(row: &SqliteRow) -> sqlx::Result<ContestSettings> {
             limit_per_address: row.try_get("registration_limit_per_address")?,
         },
         unfrozen: row.try_get("unfrozen")?,
+        promised_end: row.try_get::<Option<_>, _>("promised_end")?.map(Moment),
     })
 }
 
@@ -187,12 +172,17 @@ async fn with_problems(
         let revision = Revision(row.try_get("revision")?);
         let secret: Option<&[u8]> = row.try_get("secret")?;
         let first_scored = Revision(row.try_get("first_scored_revision")?);
+        let has_correction = row.try_get::<Option<&[u8]>, _>("last_correction")?.is_some();
         let id = &contest.settings.id;
         let problem = Problem {
             settings: read_problem_settings(&row, attachments::select(connection, id, slot).await?)?,
             secret: secret.map(exactly_32_bytes).transpose()?.map(PersonalSecret),
             tests: Arc::new(test_sets::select(connection, id, slot, revision).await?),
             groupings: Arc::new(test_sets::select_groupings(connection, id, slot, first_scored).await?),
+            is_withdrawn: row.try_get("withdrawn")?,
+            last_correction: has_correction
+                .then(|| read_blob(&row, "last_correction").map(Arc::new))
+                .transpose()?,
         };
         contest.set_problem(slot, Arc::new(problem));
     }

@@ -17,6 +17,7 @@ mod lock;
 mod open;
 mod participants;
 mod read;
+mod rejudges;
 mod starts;
 mod submissions;
 mod summaries;
@@ -28,7 +29,7 @@ pub(crate) use self::{
     backup::Backup,
     checks::CheckCursor,
     error::{Error, OpenError, Result},
-    load::{LastIds, PendingProgram, Stored, StoredContest},
+    load::{LastIds, Stored, StoredContest},
     open::{Opened, open},
     read::Reads,
     starts::NewStarts,

@@ -39,7 +39,7 @@ async fn insert(
     let attributes: Vec<_> = attributes.collect::<sqlx::Result<_>>()?;
     let mut insert = QueryBuilder::new(
         "INSERT INTO participants (contest_id, slot, id, display_name, role, disqualified, attributes, token_hash,
-             extension, id_made_up_for) ",
+             extension, bonus_end, id_made_up_for) ",
     );
     insert.push_values(entries.iter().zip(attributes), |mut row, ((slot, entry), attributes)| {
         let participant = &entry.participant;
@@ -52,12 +52,14 @@ async fn insert(
             .push_bind(attributes)
             .push_bind(&entry.token.0[..])
             .push_bind(participant.clock.extension.0)
+            .push_bind(participant.clock.bonus_end.map(|time| time.0))
             .push_bind(participant.id_made_up_for.as_deref());
     });
     insert.push(
         " ON CONFLICT (contest_id, slot) DO UPDATE SET
              display_name = excluded.display_name, disqualified = excluded.disqualified,
-             attributes = excluded.attributes, token_hash = excluded.token_hash, extension = excluded.extension",
+             attributes = excluded.attributes, token_hash = excluded.token_hash, extension = excluded.extension,
+             bonus_end = excluded.bonus_end",
     );
     // Caching a statement for each row count would evict the statements that insert submissions.
     insert.build().persistent(entries.len() == ROWS_PER_INSERT).execute(&mut *connection).await?;
@@ -102,7 +104,7 @@ fn read_roster_entry(row: &SqliteRow) -> sqlx::Result<RosterEntry> {
         attributes: Attributes::new(&read_json(row, "attributes")?).map_err(damaged)?,
         clock: OwnClock {
             start: row.try_get::<Option<_>, _>("start_time")?.map(Moment),
-            end_at_start: row.try_get::<Option<_>, _>("end_at_start")?.map(Moment),
+            bonus_end: row.try_get::<Option<_>, _>("bonus_end")?.map(Moment),
             extension: Length(row.try_get("extension")?),
         },
         id_made_up_for: id_made_up_for.map(|id| ContestId::parse("id", id)).transpose().map_err(damaged)?,

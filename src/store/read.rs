@@ -8,12 +8,12 @@ use std::path::PathBuf;
 use sqlx::{SqlitePool, sqlite::SqlitePoolOptions};
 
 use super::{
-    Backup, CheckCursor, Result, StoredContest, audit, backup, checks, connect::read_only, load, submissions,
-    test_sets,
+    Backup, CheckCursor, Result, StoredContest, audit, backup, checks, connect::read_only, load, rejudges,
+    submissions, test_sets,
 };
 use crate::contest::{
-    AuditEntry, AuditQuery, Check, CheckId, CheckQuery, Judgement, Moment, ProblemSlot, Revision, Submission,
-    SubmissionId, TestSet,
+    AuditEntry, AuditQuery, Check, CheckId, CheckQuery, Judgement, Moment, Preview, PreviewKey, ProblemSlot,
+    Revision, Submission, SubmissionId, TestNames, TestSet,
 };
 
 const READ_CONNECTIONS: u32 = 4;
@@ -50,6 +50,24 @@ impl Reads {
 
     pub async fn test_set(&self, contest: &str, slot: ProblemSlot, revision: Revision) -> Result<TestSet> {
         Ok(test_sets::select(&mut *self.pool.acquire().await?, contest, slot, revision).await?)
+    }
+
+    pub async fn test_names(
+        &self,
+        contest: &str,
+        slot: ProblemSlot,
+        revision: Revision,
+    ) -> Result<TestNames> {
+        Ok(test_sets::select_names(&mut *self.pool.acquire().await?, contest, slot, revision).await?)
+    }
+
+    /// The judgements of those of these programs that a rejudge has finished running.
+    pub async fn finished_reruns(&self, ids: &[SubmissionId]) -> Result<Vec<(SubmissionId, Judgement)>> {
+        Ok(rejudges::select_finished_reruns(&mut *self.pool.acquire().await?, ids).await?)
+    }
+
+    pub async fn preview(&self, contest: &str, key: &PreviewKey) -> Result<Option<Preview>> {
+        Ok(rejudges::select_preview(&mut *self.pool.acquire().await?, contest, key).await?)
     }
 
     /// The last revision of any problem that has had this id, or 0.

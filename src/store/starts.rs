@@ -15,7 +15,8 @@ pub(crate) type NewStarts = BTreeMap<ContestId, BTreeMap<ParticipantSlot, Moment
 pub(super) async fn save(connection: &mut SqliteConnection, starts: &NewStarts) -> sqlx::Result<()> {
     for (contest, times) in starts {
         sqlx::query(
-            "UPDATE participants SET start_time = value, end_at_start = (SELECT end_time FROM contests WHERE id = ?2)
+            "UPDATE participants SET start_time = value,
+                 bonus_end = (SELECT min(value + duration, end_time) FROM contests WHERE contests.id = ?2)
              FROM json_each(?1) WHERE (contest_id, slot) = (?2, CAST(key AS INTEGER))",
         )
         .bind(to_json(times)?)

@@ -13,7 +13,7 @@ use super::{
 use crate::{
     contest::{
         ContestId, Judgement, KeyedRequestId, Moment, NoticedBy, ParticipantSlot, ProblemSlot, RequestId,
-        Revision, StagingId, Submission, SubmissionId, Submitter, Timing, Work,
+        Revision, RunKind, StagingId, Submission, SubmissionId, Submitter, Timing, Work,
     },
     limits::MAX_ADMIN_REQUEST_BYTES,
 };
@@ -65,8 +65,9 @@ impl SubmissionBlobs {
     }
 }
 
-/// A runner's judgement of a pending program.
+/// A runner's judgement of a stored program.
 pub(crate) struct NewJudgement {
+    pub kind: RunKind,
     pub contest: ContestId,
     pub submission: SubmissionId,
     pub judgement: Judgement,
@@ -210,7 +211,7 @@ fn read_submission(row: &SqliteRow) -> sqlx::Result<Submission> {
     })
 }
 
-fn read_judgement(row: &SqliteRow, time_column: &str) -> sqlx::Result<Judgement> {
+pub(super) fn read_judgement(row: &SqliteRow, time_column: &str) -> sqlx::Result<Judgement> {
     Ok(Judgement {
         time: Moment(row.try_get(time_column)?),
         revision: Revision(row.try_get("revision")?),

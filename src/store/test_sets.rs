@@ -10,7 +10,7 @@ use super::{
     error::damaged,
 };
 use crate::contest::{
-    Group, Grouping, Groupings, Problem, ProblemSlot, Revision, Test, TestNumber, TestSet, Word,
+    Group, Grouping, Groupings, Problem, ProblemSlot, Revision, Test, TestNames, TestNumber, TestSet, Word,
 };
 
 pub(super) async fn insert(
@@ -36,7 +36,7 @@ pub(super) async fn insert(
         .await?;
     }
     for test in &set.tests {
-        insert_test(connection, contest, slot, set.revision, test).await?;
+        insert_test(connection, contest, slot, set, test).await?;
     }
     Ok(())
 }
@@ -45,17 +45,17 @@ async fn insert_test(
     connection: &mut SqliteConnection,
     contest: &str,
     slot: ProblemSlot,
-    revision: Revision,
+    set: &TestSet,
     test: &Test,
 ) -> sqlx::Result<()> {
     sqlx::query(
         "INSERT INTO tests (contest_id, problem_slot, revision, number, input, visibility,
-             group_position, read_options, question, answer_key)
-         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+             group_position, read_options, question, answer_key, name)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
     )
     .bind(contest)
     .bind(slot.0)
-    .bind(revision.0)
+    .bind(set.revision.0)
     .bind(test.number.0)
     .bind(&test.input)
     .bind(test.visibility.word())
@@ -63,6 +63,7 @@ async fn insert_test(
     .bind(pack(&test.options))
     .bind(pack(&test.parsed))
     .bind(pack(&test.expected))
+    .bind(set.names.of(test.number))
     .execute(connection)
     .await?;
     Ok(())
@@ -85,9 +86,22 @@ pub(super) async fn select(
         "SELECT * FROM tests WHERE (contest_id, problem_slot, revision) = (?, ?, ?) ORDER BY number",
     )
     .try_map(read_test)
-    .fetch_all(connection)
+    .fetch_all(&mut *connection)
     .await?;
-    Ok(TestSet::new(revision, groups, tests))
+    Ok(TestSet::new(revision, groups, tests, select_names(connection, contest, slot, revision).await?))
+}
+
+pub(super) async fn select_names(
+    connection: &mut SqliteConnection,
+    contest: &str,
+    slot: ProblemSlot,
+    revision: Revision,
+) -> sqlx::Result<TestNames> {
+    let select = sqlx::query_scalar(
+        "SELECT name FROM tests WHERE (contest_id, problem_slot, revision) = (?, ?, ?) ORDER BY number",
+    );
+    let names: Vec<String> = select.bind(contest).bind(slot.0).bind(revision.0).fetch_all(connection).await?;
+    Ok(TestNames(names.into()))
 }
 
 pub(super) async fn last_revision(

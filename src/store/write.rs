@@ -14,10 +14,10 @@ use super::{
     connect::{self, connect_for_writing},
     edit, housekeeping, leftovers, load,
     lock::Lock,
-    starts,
+    rejudges, starts,
     submissions::{self, MAX_ROWS_PER_INSERT},
 };
-use crate::contest::{Action, Actor, Check, Correction, Edit, Moment, StagingId};
+use crate::contest::{Action, Actor, Check, Correction, Edit, Moment, RunKind, StagingId};
 
 /// Takes the write lock at once. A plain `BEGIN` could fail halfway, when it first needs the lock.
 pub(super) const BEGIN: &str = "BEGIN IMMEDIATE";
@@ -68,8 +68,15 @@ impl Writes {
             submissions::insert(&mut transaction, rows).await?;
         }
         for new in judgements {
-            submissions::insert_later_judgements(&mut transaction, [(new.submission, &new.judgement)], None)
-                .await?;
+            match new.kind {
+                RunKind::First => {
+                    let row = [(new.submission, &new.judgement)];
+                    submissions::insert_later_judgements(&mut transaction, row, None).await?;
+                }
+                RunKind::Rerun => {
+                    rejudges::finish_rerun(&mut transaction, new.submission, &new.judgement).await?
+                }
+            }
             edit::count_edits(&mut transaction, &new.contest, new.noticed_by, 1).await?;
         }
         for check in checks {

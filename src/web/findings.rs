@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::variant::VariantPicture;
 use crate::{
-    contest::{Evidence, TestNumber, TestResult, Usage, Word},
+    contest::{Evidence, TestNames, TestNumber, TestResult, Usage, Word},
     format::{Layout, Symbols, write_board},
     sudoku::{Conflict, Position, Puzzle, Unit, Violation},
 };
@@ -21,9 +21,10 @@ impl Findings {
     pub fn new(
         note: Option<String>,
         results: impl Iterator<Item = TestResult>,
+        names: &TestNames,
         usage: Option<Usage>,
     ) -> Self {
-        Self { note, tests: results.map(TestFinding::of).collect(), usage }
+        Self { note, tests: results.map(|result| TestFinding::of(result, names)).collect(), usage }
     }
 }
 
@@ -31,6 +32,8 @@ impl Findings {
 #[serde(rename_all = "camelCase")]
 struct TestFinding {
     test: TestNumber,
+    /// The name of the test's file. Empty except for the jury.
+    name: String,
     verdict: &'static str,
     /// The judge's message, in English.
     message: String,
@@ -40,10 +43,11 @@ struct TestFinding {
 }
 
 impl TestFinding {
-    fn of(result: TestResult) -> Self {
+    fn of(result: TestResult, names: &TestNames) -> Self {
         let run = result.run.unwrap_or_default();
         Self {
             test: result.test,
+            name: names.of(result.test),
             verdict: result.verdict.word(),
             message: result.message,
             wrong_board: result.evidence.as_deref().map(WrongBoard::of),
@@ -93,7 +97,7 @@ struct Repeat {
 }
 
 #[derive(Serialize)]
-struct CellAddress {
+pub(super) struct CellAddress {
     row: u8,
     column: u8,
 }

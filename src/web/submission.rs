@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::heading::UnixMillis;
 use crate::{
-    contest::{Answer, Content, SubmissionId, SubmissionView, TestNumber, Timing, Word},
+    contest::{Answer, Content, SubmissionId, SubmissionView, TestNames, TestNumber, Timing, Word},
     format::decode_text,
 };
 
@@ -35,17 +35,19 @@ impl Entry {
 #[derive(Serialize)]
 pub(super) struct SentText {
     test: TestNumber,
+    /// The name of the test's file. Empty except for the jury.
+    name: String,
     text: String,
 }
 
 impl SentText {
-    pub fn of(answer: Answer, encoding: Option<&'static Encoding>) -> Self {
+    pub fn of(answer: Answer, names: &TestNames, encoding: Option<&'static Encoding>) -> Self {
         let text = match answer.content {
             Content::Text(text) => text,
             Content::Cells(cells) => cells.iter().map(u32::to_string).collect::<Vec<_>>().join(" "),
             Content::Output(bytes) => decode_text(&bytes, encoding).unwrap_or_default(),
             Content::Cut(cut) => decode_text(&cut.start, encoding).unwrap_or_default() + "…",
         };
-        Self { test: answer.test, text }
+        Self { test: answer.test, name: names.of(answer.test), text }
     }
 }

@@ -61,6 +61,7 @@ impl From<&ContestSettings> for v1::Contest {
             visibility: settings.visibility.number(),
             public_attributes: settings.public_attributes.iter().map(ToString::to_string).collect(),
             unfrozen: settings.unfrozen,
+            promised_end_time: settings.promised_end.map(Into::into),
             duration: settings.duration.map(Into::into),
             bonus_per_minute: settings.bonus_per_minute,
             encoding: settings.encoding_name().to_owned(),
@@ -87,7 +88,11 @@ pub(crate) fn restate_contest(
 
 impl From<Window> for v1::Window {
     fn from(window: Window) -> Self {
-        Self { start_time: Some(window.start.into()), end_time: Some(window.end.into()) }
+        Self {
+            start_time: Some(window.start.into()),
+            end_time: Some(window.end.into()),
+            bonus_end_time: Some(window.bonus_end.into()),
+        }
     }
 }
 

@@ -4,10 +4,11 @@ use super::v1;
 use crate::{
     contest::{
         Audience, Checker, Feedback, GradeVerdict, Invalid, Pick, ProblemKind, Reason, Role, Scoring,
-        SkipReason, StatementFormat, TestVisibility, Verdict, Visibility,
+        StatementFormat, TestVisibility, Unanswered, Verdict, Visibility,
     },
     export::ClicsVersion,
     format::Symbols,
+    judge::SkipReason,
     sudoku::Rule,
 };
 
@@ -64,9 +65,10 @@ twins! {
     ClicsVersion = ClicsVersion { June2023, January2026 }
     Audience = Audience { Asker, Everybody }
     Symbols = Symbols { FromOne, FromZero, Letters }
-    SkipReason = SkipReason { InputChanged, Overridden, TestsNotRun, NoTriesLeft, JudgeError }
+    SkipReason = SkipReason { Overridden, NoTriesLeft, JudgeError }
+    Unanswered = Unanswered { Keep, Fail }
     Verdict = Verdict {
         Accepted, WrongAnswer, Incomplete, Malformed, TimeLimit, MemoryLimit, RuntimeError, CompileError,
-        Pending, JudgeError, OutputLimit
+        Pending, JudgeError, OutputLimit, Void
     }
 }

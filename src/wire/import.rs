@@ -84,6 +84,7 @@ impl From<TestUpload> for v1::Test {
             answer: upload.answer.unwrap_or_default(),
             visibility: upload.visibility.map_or(0, OnWire::number),
             group: upload.group,
+            name: upload.name,
             read_options: write_options(&upload.options),
             marked_lines: write_marked_lines(&upload.marked_lines),
             ..Self::default()
@@ -98,6 +99,7 @@ pub(crate) fn read_current_problem(
     let size = |attachment: &v1::Attachment| (attachment.name.clone(), attachment.size_bytes as usize);
     Ok(CurrentProblem {
         points: problem.effective_points,
+        is_personal: problem.personal,
         attachment_sizes: problem.attachments.iter().map(size).collect(),
         groups: problem.groups.iter().cloned().map(Into::into).collect(),
         tests: read_test_uploads(tests)?,

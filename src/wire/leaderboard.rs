@@ -115,6 +115,7 @@ impl From<TestStatistics> for v1::TestStatistics {
         Self {
             problem_id: statistics.problem.to_string(),
             test: statistics.test.0,
+            test_name: statistics.test_name,
             group: statistics.group,
             passed_count: statistics.passed_count,
             failed_count: statistics.failed_count,

@@ -88,14 +88,15 @@ masks! {
             registration_limit_per_address, encoding;
         input_only: registration_code;
         fixed: ;
-        output: unfrozen, registration_needs_code
+        output: unfrozen, registration_needs_code, promised_end_time
     }
     Problem {
         changeable: title, statement, points, time_limit_ms, memory_limit_mb, max_tries, feedback, languages, harnesses,
             strict, statement_format, attachments;
         input_only: ;
         fixed: kind, personal, groups;
-        output: revision, test_count, hidden_test_count, effective_points, effective_max_tries
+        output: revision, test_count, hidden_test_count, effective_points, effective_max_tries, withdrawn,
+            last_correction
     }
     Participant {
         changeable: display_name, disqualified, attributes;

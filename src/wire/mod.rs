@@ -40,7 +40,7 @@ pub(crate) use self::{
     participant::{restate_participant, write_identity, write_participant_in},
     problem::{read_problem_upload, read_test_uploads, restate_problem},
     program::{read_job_report, read_runner},
-    rejudge::{read_effect, read_ruling, write_report},
+    rejudge::{read_effect, read_rejudge_request, read_ruling, write_report},
     series::write_series,
     submission::{
         Detail, SubmitBatch, read_submission_filter, read_submit_request, write_batch_result,

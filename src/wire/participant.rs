@@ -44,7 +44,7 @@ impl TryFrom<v1::Participant> for Participant {
     fn try_from(participant: v1::Participant) -> Result<Self, Invalid> {
         let clock = OwnClock {
             start: optional_moment("start_time", participant.start_time)?,
-            end_at_start: None,
+            bonus_end: None,
             extension: participant.extension.unwrap_or_default().into(),
         };
         Ok(Self { clock, ..Self::new(participant.try_into()?)? })

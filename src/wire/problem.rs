@@ -11,8 +11,9 @@ use super::{
 };
 use crate::{
     contest::{
-        Attachment, Group, GroupSet, Harness, Invalid, MarkedLines, ProblemSettings, StatedAttachment,
-        StatedHarness, StatedProblem, TestUpload, Wording, convert_each, required,
+        Attachment, CorrectedTest, Group, GroupSet, Harness, Invalid, MarkedLines, ProblemSettings,
+        StatedAttachment, StatedHarness, StatedProblem, TestChanges, TestUpload, Wording, convert_each,
+        required,
     },
     judge::{ProblemUpload, ProblemView, TestView},
 };
@@ -106,6 +107,24 @@ impl From<ProblemView> for v1::Problem {
             languages: settings.programs.languages.iter().map(ToString::to_string).collect(),
             harnesses: settings.programs.harnesses.iter().map(Into::into).collect(),
             strict: settings.wording == Wording::Strict,
+            withdrawn: problem.is_withdrawn,
+            last_correction: problem.last_correction.as_deref().map(Into::into),
+        }
+    }
+}
+
+impl From<&TestChanges> for v1::TestChanges {
+    fn from(changes: &TestChanges) -> Self {
+        let write_test = |one: &CorrectedTest| v1::CorrectedTest {
+            test: one.test.0,
+            givens: one.givens.iter().map(Into::into).collect(),
+            constraints_changed: one.constraints_changed,
+        };
+        Self {
+            create_time: Some(changes.time.into()),
+            corrected: changes.corrected.iter().map(write_test).collect(),
+            added: changes.added.iter().map(|test| test.0).collect(),
+            removed_count: changes.removed_count,
         }
     }
 }
@@ -153,6 +172,7 @@ pub(crate) fn read_test_uploads(tests: Vec<v1::Test>) -> Result<Vec<TestUpload>,
             input,
             answer: given(test.answer),
             group: test.group,
+            name: test.name,
             marked_lines: test.marked_lines.unwrap_or_default().try_into()?,
         })
     })
@@ -166,6 +186,7 @@ impl From<TestView> for v1::Test {
             answer: test.answer.unwrap_or_default(),
             visibility: test.visibility.number(),
             group: test.group,
+            name: test.name,
             read_options: write_options(&test.options),
             boards: test.boards.iter().map(Into::into).collect(),
             puzzle: test.variant.as_ref().map(Into::into),

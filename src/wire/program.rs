@@ -131,6 +131,7 @@ impl From<QueueState> for v1::GetQueueResponse {
                 .iter()
                 .map(ToString::to_string)
                 .collect(),
+            rejudges: queue.rejudges.into_iter().map(Into::into).collect(),
             runners: queue.runners.into_iter().map(Into::into).collect(),
         }
     }

@@ -1,14 +1,39 @@
 //! Rejudges, overrides and the report of copied answers.
 
-use super::{OnWire, decode_enum, v1};
+use super::{OnWire, decode_enum, given, v1};
 use crate::{
-    contest::{Invalid, Ruling, required},
-    judge::{CopiedAnswer, Effect, RankChange, RejudgeReport, Skipped, Total, TotalChange, VerdictChange},
+    contest::{CountedPuzzles, Invalid, PreviewId, RejudgeChoices, Ruling, SubmissionId, required},
+    judge::{
+        CopiedAnswer, Effect, RankChange, RejudgeReport, RejudgeRequest, RejudgeScope, RejudgeState, Skipped,
+        Total, TotalChange, VerdictChange,
+    },
     limits::{MAX_ITEMS_PER_REPORT_LIST, MAX_NAMES_PER_REPORT_LIST},
 };
 
 pub(crate) fn read_effect(dry_run: bool) -> Effect {
     if dry_run { Effect::Preview } else { Effect::Apply }
+}
+
+pub(crate) fn read_rejudge_request(request: &v1::RejudgeRequest) -> Result<RejudgeRequest, Invalid> {
+    let scope = match (given(request.problem_id.clone()), request.overridden_submission_id) {
+        (None, 0) => RejudgeScope::AllProblems,
+        (Some(id), 0) => RejudgeScope::Problem(id),
+        (None, id) => RejudgeScope::Override(SubmissionId(id)),
+        (Some(_), _) => {
+            return Err(Invalid::new("overridden_submission_id", "cannot come with a problem_id"));
+        }
+    };
+    let counted_puzzles =
+        |is_only| if is_only { CountedPuzzles::CorrectedOnly } else { CountedPuzzles::ServedOrCorrected };
+    Ok(RejudgeRequest {
+        scope,
+        choices: RejudgeChoices {
+            unanswered: decode_enum("unanswered", request.unanswered)?,
+            counted_puzzles: request.corrected_only.map(counted_puzzles),
+        },
+        effect: read_effect(request.dry_run),
+        preview_id: given(request.preview_id.clone()).as_deref().map(PreviewId::parse).transpose()?,
+    })
 }
 
 pub(crate) fn read_ruling(verdict: i32, reason: String) -> Result<Ruling, Invalid> {
@@ -24,10 +49,12 @@ pub(crate) fn write_report(report: RejudgeReport, name_of: impl Fn(&str) -> Stri
         rank_changes: write_first_items(report.leaderboard_changes.ranks),
         total_change_count: report.leaderboard_changes.totals.len() as u32,
         total_changes: write_first_items(report.leaderboard_changes.totals),
-        partly_graded_count: report.partly_graded.len() as u32,
-        partly_graded_submission_ids: write_first_items(report.partly_graded.iter().map(|id| id.0)),
+        unanswered_count: report.unanswered.len() as u32,
+        unanswered_submission_ids: write_first_items(report.unanswered.iter().map(|id| id.0)),
+        needs_choice: report.needs_choice,
         skipped_count: report.skipped.len() as u32,
         skipped: write_first_items(report.skipped),
+        ..v1::RejudgeReport::default()
     };
     for change in written.verdict_changes.iter_mut().take(MAX_NAMES_PER_REPORT_LIST) {
         change.display_name = name_of(&change.participant_id);
@@ -89,12 +116,19 @@ impl From<Skipped> for v1::SkippedSubmission {
     }
 }
 
+impl From<RejudgeState> for v1::RejudgeState {
+    fn from(RejudgeState { problem, outdated_count, program_count, finished_count }: RejudgeState) -> Self {
+        Self { problem_id: problem.to_string(), outdated_count, program_count, finished_count }
+    }
+}
+
 impl From<CopiedAnswer> for v1::CopiedAnswer {
-    fn from(CopiedAnswer { submission, participant, test, owner }: CopiedAnswer) -> Self {
+    fn from(CopiedAnswer { submission, participant, test, test_name, owner }: CopiedAnswer) -> Self {
         Self {
             submission_id: submission.0,
             participant_id: participant.to_string(),
             test: test.0,
+            test_name,
             owner_id: owner.to_string(),
         }
     }

@@ -104,7 +104,7 @@ impl From<Answer> for v1::Answer {
             memory_bytes,
             exit_status,
         });
-        Self { test: answer.test.0, content: Some(content), run, cut }
+        Self { test: answer.test.0, content: Some(content), run, cut, test_name: String::new() }
     }
 }
 
@@ -170,7 +170,10 @@ pub(crate) fn write_submission(view: SubmissionView, detail: Detail) -> v1::Subm
         ..v1::Submission::default()
     };
     if detail >= Detail::Results {
-        submission.results = view.results.into_iter().map(Into::into).collect();
+        let names = view.result_numbering.map(|numbering| numbering.names).unwrap_or_default();
+        let write_result =
+            |result: TestResult| v1::TestResult { test_name: names.of(result.test), ..result.into() };
+        submission.results = view.results.into_iter().map(write_result).collect();
         submission.usage = view.usage.map(Into::into);
         let source_encoding =
             view.program.as_ref().and_then(|program| program.source_encoding(view.encoding));
@@ -180,15 +183,17 @@ pub(crate) fn write_submission(view: SubmissionView, detail: Detail) -> v1::Subm
         let too_old = view.judgements.len().saturating_sub(MAX_JUDGEMENTS_PER_REPLY);
         submission.judgements = view.judgements.into_iter().skip(too_old).map(Into::into).collect();
         submission.program = view.program.map(Into::into);
-        add_answers_that_fit(&mut submission, view.answers);
+        let names = view.answer_numbering.map(|numbering| numbering.names).unwrap_or_default();
+        let write_answer = |answer: Answer| v1::Answer { test_name: names.of(answer.test), ..answer.into() };
+        add_answers_that_fit(&mut submission, view.answers.into_iter().map(write_answer));
     }
     submission
 }
 
-fn add_answers_that_fit(submission: &mut v1::Submission, answers: Vec<Answer>) {
+fn add_answers_that_fit(submission: &mut v1::Submission, answers: impl Iterator<Item = v1::Answer>) {
     // A page is half of the largest reply. With the other fields counted at half, the whole always fits.
     let mut bytes = submission.encoded_len() / 2;
-    for answer in answers.into_iter().map(v1::Answer::from) {
+    for answer in answers {
         bytes += answer.encoded_len();
         if bytes > MAX_PAGE_BYTES {
             submission.answers_omitted = true;

@@ -53,6 +53,18 @@ async function play(t, judge, { url = judge.url, ...options } = {}) {
   return page;
 }
 
+/** The jury's page, signed in as the juror `eve`. */
+async function sit(t, judge, options) {
+  const { credentials } = JSON.parse(judge.run("participant create c eve --name Eve --role jury --json"));
+  const page = await open(t, `${judge.url}/contests/c/jury`, options);
+  await signIn(page, credentials[0].token);
+  await see(page, "#who", "Eve");
+  return page;
+}
+
+const show = (page, view) => page.click(`#views [data-view=${view}]`);
+const confirm = (page, name) => page.locator("dialog").getByRole("button", { name, exact: true }).click();
+
 const see = (page, selector, text) => page.locator(selector, { hasText: text }).first().waitFor();
 const gone = (page, selector) => page.locator(selector).first().waitFor({ state: "detached" });
 const press = (page, name) => page.getByRole("button", { name, exact: true }).last().click();
@@ -104,6 +116,9 @@ async function screenshots(page, name) {
 }
 
 module.exports = {
+  confirm,
+  show,
+  sit,
   PHONE,
   LAPTOP,
   PROJECTOR,

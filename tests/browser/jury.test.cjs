@@ -4,22 +4,23 @@ const { once } = require("node:events");
 const fs = require("node:fs");
 const http = require("node:http");
 const { test } = require("node:test");
-const { PHONE, gone, open, play, press, screenshots, scrollsSideways, see, signIn } = require("./chromium.cjs");
+const {
+  PHONE,
+  confirm,
+  gone,
+  open,
+  play,
+  press,
+  screenshots,
+  scrollsSideways,
+  see,
+  show,
+  signIn,
+  sit,
+} = require("./chromium.cjs");
 const { FULL, Judge, WRONG } = require("./judge.cjs");
 
 const MARKUP = `<img src=x onerror=window.ran=true><script>window.ran=true</script>`;
-
-/** The jury's page, signed in as the juror `eve`. */
-async function sit(t, judge, options) {
-  const { credentials } = JSON.parse(judge.run("participant create c eve --name Eve --role jury --json"));
-  const page = await open(t, `${judge.url}/contests/c/jury`, options);
-  await signIn(page, credentials[0].token);
-  await see(page, "#who", "Eve");
-  return page;
-}
-
-const show = (page, view) => page.click(`#views [data-view=${view}]`);
-const confirm = (page, name) => page.locator("dialog").getByRole("button", { name, exact: true }).click();
 
 async function ask(page, text) {
   await page.click("#questions summary");

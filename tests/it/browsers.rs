@@ -49,6 +49,12 @@ fn a_contest_is_run_from_the_jurys_page() {
 
 #[test]
 #[ignore = "needs Chromium, and the Node.js packages that .ci/run installs"]
+fn a_puzzle_is_corrected_and_withdrawn_from_the_jurys_page() {
+    pass("corrections");
+}
+
+#[test]
+#[ignore = "needs Chromium, and the Node.js packages that .ci/run installs"]
 fn a_variant_is_drawn_and_its_broken_rules_are_marked() {
     pass("variants");
 }

@@ -59,7 +59,7 @@ fn answers_come_from_files_or_from_one_text() {
         2
     );
     assert!(desk.run("submissions classics --page-size 1").ok().contains("--page-token"));
-    assert!(desk.run("submissions classics 2").ok().contains("answer to test 4:\n+-------+"));
+    assert!(desk.run("submissions classics 2").ok().contains("answer to test 4 (secret/03.in):\n+-------+"));
     assert!(desk.run_as("", "leaderboard classics", "").ok().contains("2/0*"));
     let overrule = "rejudge classics --submission 1 --verdict accepted --reason appeal";
     assert!(

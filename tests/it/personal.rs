@@ -91,7 +91,8 @@ async fn each_contestant_has_their_own_copy_and_a_copied_answer_is_named() {
             submission_id: 2,
             participant_id: "bob".into(),
             test: 1,
-            owner_id: "ann".into()
+            owner_id: "ann".into(),
+            test_name: String::new(),
         }]
     );
 }
@@ -220,23 +221,48 @@ fn the_first_releases_puzzles_take_the_answers_that_they_took() {
 }
 
 #[tokio::test]
-async fn a_run_is_skipped_when_another_test_changes_the_layout_of_all() {
+async fn a_failed_run_is_void_when_another_test_changes_the_layout_of_all() {
     let judge = Judge::playing(contest()).await;
     let other = full_with(&[(0, '.')]);
     let titled = format!("Grid 07\n{}", laid_out(&other, "0", "", "\n"));
     judge.admin.add_problem(personal("P"), vec![test(EASY), test(&titled)]).await.unwrap();
     let own = judge.by("ann").tests("P").await.unwrap();
-    let mut request = submission("P", &[&solution(&own[0]), &solution(&own[1])]);
+    let mut request = submission("P", &["cannot parse", &solution(&own[1])]);
     request.answers.iter_mut().for_each(|answer| answer.run = Some(v1::RunReport::default()));
     judge.by("ann").submit(request).await.unwrap();
 
     // Both revisions are shown as spaced rows, so the program was given the same bytes.
     judge.admin.replace_tests("P", vec![test(&format!("{EASY}\n")), test(&titled)]).await;
     assert_eq!(judge.by("ann").tests("P").await.unwrap(), own);
-    assert_eq!(judge.admin.rejudge(true).await.skipped, []);
+    assert_eq!(judge.admin.rejudge(true).await.verdict_changes, []);
     // Without the titled test, the other one is shown as a line.
     judge.admin.replace_tests("P", vec![test(EASY)]).await;
-    assert_eq!(judge.admin.rejudge(true).await.skipped[0].reason(), v1::SkipReason::InputChanged);
+    assert_eq!(judge.admin.rejudge(true).await.verdict_changes[0].new_verdict(), v1::Verdict::Void);
+}
+
+#[tokio::test]
+async fn a_board_for_a_corrected_puzzle_is_checked_in_the_disguise_that_was_served() {
+    let judge = Judge::playing(contest()).await;
+    // The two puzzles' solutions differ in four cells: the first one, and the three that are empty.
+    let (typo, fixed) = ("32.4.4.221434321", "12.4.4.221434321");
+    judge.admin.add_problem(personal("P"), vec![test(typo)]).await.unwrap();
+    for (who, solves_corrected) in [("ann", true), ("bob", false)] {
+        let own = judge.by(who).tests("P").await.unwrap().remove(0);
+        let mut board = solution(&own).into_bytes();
+        if solves_corrected {
+            let empty: Vec<_> = (0..16).filter(|&cell| own.boards[0].cells[cell] == 0).collect();
+            let fourth = empty[0] ^ empty[1] ^ empty[2];
+            let sum = empty.iter().chain([&fourth]).map(|&cell| board[cell]).sum::<u8>() / 2;
+            empty.into_iter().chain([fourth]).for_each(|cell| board[cell] = sum - board[cell]);
+        }
+        judge.play(1, who, "P", &[str::from_utf8(&board).unwrap()]).await;
+    }
+    judge.admin.replace_tests("P", vec![test(fixed)]).await;
+    judge.admin.rejudge(false).await;
+    assert_eq!(judge.admin.verdicts().await, [v1::Verdict::Accepted; 2]);
+    let only_corrected = v1::RejudgeRequest { corrected_only: Some(true), ..Default::default() };
+    judge.admin.rejudge_with(only_corrected).await.unwrap();
+    assert_eq!(judge.admin.verdicts().await, [v1::Verdict::Accepted, v1::Verdict::Void]);
 }
 
 #[test]

@@ -75,10 +75,12 @@ async fn under_verdict_only_feedback_a_rejudge_does_not_show_which_tries_passed_
         v1::Problem { id: "G".into(), feedback: v1::Feedback::VerdictOnly.into(), ..Default::default() };
     judge.admin.update_problem(quiet, &[]).await.unwrap();
     let id = judge.play(1, "ann", "G", &[FULL, &wrong()]).await.id;
-    let before = judge.by("ann").submission(id).await.unwrap();
+    let mut expected = judge.by("ann").submission(id).await.unwrap();
+    // A rejudge makes every submission current, so the revision tells nothing.
+    expected.judgements[0].revision = 2;
     let (judge, _) = replace_and_rejudge(judge, vec![in_group("x", 0), in_group("b", 1)]).await;
     assert_eq!(judge.admin.submission(id).await.unwrap().judgements.len(), 2);
-    assert_eq!(judge.by("ann").submission(id).await.unwrap(), before);
+    assert_eq!(judge.by("ann").submission(id).await.unwrap(), expected);
 }
 
 #[tokio::test]
@@ -108,15 +110,16 @@ async fn groups_that_swap_their_names_go_by_their_tests() {
 }
 
 #[tokio::test]
-async fn an_added_group_is_earned_by_nobody_however_they_passed_the_others() {
+async fn an_added_group_is_earned_only_by_an_accepted_submission_that_the_jury_keeps() {
     let judge = judge_with_two_groups(v1::Scoring::Ioi).await;
     judge.play(1, "ann", "G", &[FULL, FULL]).await;
     judge.play(2, "bob", "G", &[FULL, &wrong()]).await;
     judge.play(3, "bob", "G", &[&wrong(), FULL]).await;
-    let (judge, report) =
-        replace_and_rejudge(judge, vec![in_group("a", 0), in_group("b", 1), in_group("c", 2)]).await;
+    judge.admin.replace_tests("G", vec![in_group("a", 0), in_group("b", 1), in_group("c", 2)]).await;
+    assert_eq!(judge.admin.rejudge_choosing(v1::Unanswered::Fail).await.unanswered_submission_ids, [1]);
     assert_eq!(points(&judge).await, [66, 66]);
-    assert_eq!((report.partly_graded_submission_ids, report.skipped_count), (vec![1, 2, 3], 0));
+    judge.admin.rejudge_choosing(v1::Unanswered::Keep).await;
+    assert_eq!(points(&judge).await, [100, 66]);
 }
 
 #[tokio::test]
@@ -141,7 +144,7 @@ async fn new_points_for_the_groups_wait_for_the_rejudge_and_reach_overridden_sol
 }
 
 #[tokio::test]
-async fn a_skipped_solve_is_worth_as_much_as_a_later_one() {
+async fn a_kept_solve_is_worth_as_much_as_a_later_one() {
     let judge = judge_with_two_groups(v1::Scoring::Puzzle).await;
     judge.play(1, "ann", "G", &[FULL, FULL]).await;
     let request = v1::ReplaceTestsRequest {
@@ -151,7 +154,7 @@ async fn a_skipped_solve_is_worth_as_much_as_a_later_one() {
         groups: ["a", "b", "c"].map(|name| v1::Group { name: name.into(), points: Some(50) }).into(),
     };
     judge.admin.admin().replace_tests(request).await.unwrap();
-    assert_eq!(judge.admin.rejudge(false).await.skipped_count, 1);
+    judge.admin.rejudge_choosing(v1::Unanswered::Keep).await;
     judge.play(2, "bob", "G", &[FULL; 3]).await;
     assert_eq!(points(&judge).await, [150, 150]);
 }

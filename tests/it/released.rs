@@ -6,7 +6,7 @@ mod program_0_1_0;
 mod program_0_2_0;
 
 use itertools::Itertools;
-use serde_json::Value;
+use serde_json::{Value, json};
 use sqlx::{ConnectOptions, sqlite::SqliteConnectOptions};
 
 use crate::support::binary::{Desk, run};
@@ -40,6 +40,10 @@ fn correct_wrong_results(command: &str, old: &mut Value) {
     // Both contestants needed 30 minutes, and 0.2.0 marked only the first.
     if command == "leaderboard round" {
         old["rows"][1]["cells"][0]["first_to_solve"] = true.into();
+    }
+    // An override used to hide the tests' results.
+    if command == "submissions icpc 3" && old["submission"]["results"] == json!([]) {
+        old["submission"]["results"] = json!([{"test": 1, "verdict": "VERDICT_INCOMPLETE"}]);
     }
 }
 

@@ -115,7 +115,7 @@ async fn a_new_runner_does_not_inherit_a_deleted_ones_request_ids() {
 }
 
 #[tokio::test]
-async fn a_higher_limit_rejudges_whole_runs_and_skips_those_that_stopped() {
+async fn a_higher_limit_rejudges_whole_runs_and_voids_those_that_stopped() {
     let (runner, judge) = judge_with(v1::TestVisibility::Open).await;
     runner.submit_batch(vec![ran(&[(FULL, SLOW)]), ran(&[(FULL, SLOW), (FULL, FINE)])]).await;
     judge
@@ -123,16 +123,8 @@ async fn a_higher_limit_rejudges_whole_runs_and_skips_those_that_stopped() {
         .update_problem(v1::Problem { id: "R".into(), time_limit_ms: Some(3000), ..Default::default() }, &[])
         .await
         .unwrap();
-    let skipped = v1::SkippedSubmission { submission_id: 1, reason: v1::SkipReason::TestsNotRun.into() };
-    assert_eq!(judge.admin.rejudge(false).await.skipped, [skipped]);
-    assert_eq!(
-        runner.submissions().await.iter().map(v1::Submission::verdict).collect::<Vec<_>>(),
-        [TimeLimit, Accepted]
-    );
-}
-
-async fn skip_reasons(judge: &Judge) -> Vec<(i64, v1::SkipReason)> {
-    judge.admin.rejudge(false).await.skipped.iter().map(|one| (one.submission_id, one.reason())).collect()
+    judge.admin.rejudge(false).await;
+    assert_eq!(runner.verdicts().await, [Void, Accepted]);
 }
 
 #[tokio::test]
@@ -142,21 +134,19 @@ async fn a_run_that_was_killed_at_a_limit_does_not_become_a_runtime_error_when_t
     runner.submit(ran(&[(FULL, FINE), ("", killed)])).await.unwrap();
     let raised = v1::Problem { id: "R".into(), time_limit_ms: Some(3000), ..Default::default() };
     judge.admin.update_problem(raised, &[]).await.unwrap();
-    assert_eq!(skip_reasons(&judge).await, [(1, v1::SkipReason::TestsNotRun)]);
-    assert_eq!(runner.submission(1).await.unwrap().verdict(), TimeLimit);
+    judge.admin.rejudge(false).await;
+    assert_eq!(runner.verdicts().await, [Void]);
 }
 
 #[tokio::test]
-async fn a_respaced_test_is_new_to_a_program_and_not_to_a_person() {
+async fn a_respaced_test_voids_a_programs_failure_and_not_a_persons() {
     let (runner, judge) = judge_with(v1::TestVisibility::Open).await;
     runner.submit(ran(&[(FULL, FINE), ("cannot parse", FINE)])).await.unwrap();
-    judge.play(1, "bob", "R", &[FULL, FULL]).await;
+    judge.play(1, "bob", "R", &[FULL, &wrong()]).await;
     let spaced: String = EASY.chars().flat_map(|cell| [cell, ' ']).collect();
     judge.admin.replace_tests("R", vec![test(EASY), test(&spaced)]).await;
-    assert_eq!(skip_reasons(&judge).await, [(1, v1::SkipReason::InputChanged)]);
-
-    judge.admin.update_contest(scored(v1::Scoring::Ioi), &["scoring"]).await.unwrap();
-    assert_eq!(judge.admin.rejudge(true).await.partly_graded_submission_ids, [1]);
+    judge.admin.rejudge(false).await;
+    assert_eq!(runner.verdicts().await, [Void, WrongAnswer]);
 }
 
 #[tokio::test]

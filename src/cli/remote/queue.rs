@@ -1,4 +1,4 @@
-//! The `queue` command: shows the programs that wait to be judged, and the runners.
+//! The `queue` command: shows the programs that wait to be judged, the rejudges, and the runners.
 
 use anyhow::Result;
 
@@ -24,6 +24,10 @@ fn describe(queue: &v1::GetQueueResponse) -> String {
         "Waiting: {}. Running: {}. Left to rejudge: {}. Judge errors: {}.",
         queue.waiting_count, queue.running_count, queue.rejudge_count, queue.judge_error_count
     )];
+    if !queue.rejudges.is_empty() {
+        let headings = ["problem", "judged on earlier tests", "programs run again"];
+        paragraphs.push(table(headings, queue.rejudges.iter().map(rejudge_row)));
+    }
     if !queue.runners.is_empty() {
         let headings = ["runner", "state", "jobs", "finished", "faults", "languages"];
         paragraphs.push(table(headings, queue.runners.iter().map(runner_row)));
@@ -42,6 +46,14 @@ fn describe(queue: &v1::GetQueueResponse) -> String {
         paragraphs.push("Once their cause is mended, `rejudge` runs the judge errors again.".to_owned());
     }
     paragraphs.join("\n\n")
+}
+
+fn rejudge_row(state: &v1::RejudgeState) -> [String; 3] {
+    let progress = match state.program_count {
+        0 => String::new(),
+        count => format!("{} of {count}", state.finished_count),
+    };
+    [state.problem_id.clone(), state.outdated_count.to_string(), progress]
 }
 
 fn runner_row(state: &v1::RunnerState) -> [String; 6] {

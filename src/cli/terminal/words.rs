@@ -2,6 +2,7 @@
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
+use super::output::escape_controls;
 use crate::{
     contest::{Verdict, Word},
     wire::OnWire,
@@ -27,4 +28,9 @@ pub(crate) fn wire_number_or_zero(value: Option<impl OnWire>) -> i32 {
 /// Returns a verdict as results show it, with spaces for hyphens.
 pub(crate) fn verdict_text(wire_number: i32) -> String {
     word_for::<Verdict>(wire_number).replace('-', " ")
+}
+
+/// A test's number, with its file's name for a reader who is told that.
+pub(crate) fn test_label(number: u32, name: &str) -> String {
+    if name.is_empty() { number.to_string() } else { format!("{number} ({})", escape_controls(name)) }
 }

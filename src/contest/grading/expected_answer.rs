@@ -3,6 +3,7 @@
 use super::{
     compare::{AnswerCheck, check_answer},
     parse::{ParsedAnswer, parse_answer},
+    served_input::served_file,
     test_input::{TestInput, parse_input, read_input},
 };
 use crate::{
@@ -10,7 +11,7 @@ use crate::{
         Content, ExpectedAnswer, Flaw, Invalid, MarkedLines, ParsedInput, ProblemKind, TestVisibility,
         Verdict,
     },
-    format::{ReadOptions, fpuzzles},
+    format::ReadOptions,
     limits::{MAX_SOLVER_STEPS_PER_GRADED_PUZZLE, MAX_TEXT_ANSWER_BYTES},
     sudoku::{Board, Budget, EulerFault, SearchResult, euler_solutions, search},
 };
@@ -20,6 +21,8 @@ const NO_EXPECTED_ANSWER: &ExpectedAnswer = &ExpectedAnswer::Solutions(Vec::new(
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct TestUpload {
+    /// The name of the input's file, if it has one.
+    pub name: String,
     pub input: String,
     /// The jury's answer, which the judge checks against its own.
     pub answer: Option<String>,
@@ -71,8 +74,7 @@ pub(crate) fn prepare_test(
         parsed.marked_lines = upload.marked_lines.clone();
         uniqueness = Uniqueness::Unique;
     }
-    let served_input =
-        document.as_ref().map(|document| fpuzzles::write(&document.puzzle, &document.caption) + "\n");
+    let served_input = document.as_ref().map(served_file);
     let passed_over = document.and_then(|document| document.warning());
     Ok(PreparedTest { parsed, expected, uniqueness, served_input, passed_over })
 }

@@ -60,7 +60,7 @@ pub(super) fn read_answers<'a>(
     answered.map(read).collect()
 }
 
-fn read_answer(
+pub(super) fn read_answer(
     settings: &ProblemSettings,
     encoding: Option<&'static Encoding>,
     parsed: &ParsedInput,

@@ -3,77 +3,148 @@
 //! Tests are matched by their boards and constraints, and not by their numbers. So removing a bad test, which renumbers the
 //! rest, loses no answer.
 
-use std::{borrow::Cow, collections::HashMap, hash::Hash, sync::Arc};
+use std::{
+    cmp::Reverse,
+    collections::{HashMap, HashSet},
+    hash::Hash,
+};
+
+use itertools::Itertools;
 
 use super::personal_inputs::keeps_uploaded_layouts;
-use crate::contest::{Problem, Test, TestNumber, TestSet};
+use crate::{
+    contest::{
+        CorrectedTest, Moment, Problem, ProblemKind, Test, TestChanges, TestNumber, TestSet, TestVisibility,
+    },
+    limits::MAX_NAMED_GIVENS_PER_CORRECTION,
+    sudoku::Constraint,
+};
 
-/// The earlier test that has the same boards as a current one, or else the same input.
-pub(super) struct Twin {
-    pub number: TestNumber,
-    /// Whether the two inputs are also equal byte for byte, which is what matters to a program.
-    pub has_same_bytes: bool,
+/// How a test differs from the earlier test that it stands for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Difference {
+    None,
+    /// The input has other bytes, which matters only to a program.
+    Bytes,
+    /// The puzzle has been corrected.
+    Puzzle,
 }
 
-pub(super) struct MatchedTest {
+/// The earlier test that a current one stands for.
+#[derive(Clone, Copy)]
+pub(super) struct Twin {
     pub number: TestNumber,
+    pub difference: Difference,
+}
+
+pub(super) struct MatchedTest<'a> {
+    pub test: &'a Test,
+    /// `None` for a new test.
     pub twin: Option<Twin>,
 }
 
-pub(super) struct Matching<'a> {
-    /// The current problem, with each test in the symbols and with the marked lines of its twin, since the answers
-    /// were written for those.
-    pub problem: Cow<'a, Problem>,
-    /// An entry for each graded test of the current problem.
-    pub tests: Vec<MatchedTest>,
+/// Returns an entry for each graded test of `problem`, in order.
+pub(super) fn match_tests<'a>(old: &TestSet, problem: &'a Problem) -> Vec<MatchedTest<'a>> {
+    let by_text = graded_tests_by(old, |test| (&test.input, &test.parsed.boards));
+    let by_boards = graded_tests_by(old, Test::identity);
+    let by_input = graded_tests_by(old, |test| &test.input);
+    let old_layout = InputLayout::of(problem, old);
+    let new_layout = InputLayout::of(problem, &problem.tests);
+    let has_puzzles = problem.settings.kind == ProblemKind::Solve;
+    let mut matched = Vec::new();
+    for test in problem.tests.graded() {
+        // The same input gives different boards once its box shape or symbols are corrected.
+        let candidates = (by_text.get(&(&test.input, &test.parsed.boards)))
+            .or_else(|| by_boards.get(&test.identity()))
+            .or_else(|| by_input.get(&test.input));
+        // Several tests may have the same boards. The one in the same group is preferred, and then the
+        // one with the same number.
+        let group_name = problem.tests.group_name(test);
+        let twin = candidates.into_iter().flatten().max_by_key(|candidate| {
+            (old.group_name(candidate) == group_name, candidate.number == test.number)
+        });
+        let twin = twin.map(|twin| {
+            let difference = if has_puzzles && twin.identity() != test.identity() {
+                Difference::Puzzle
+            } else if old_layout == new_layout && new_layout.writes_alike(twin, test) {
+                Difference::None
+            } else {
+                Difference::Bytes
+            };
+            Twin { number: twin.number, difference }
+        });
+        matched.push(MatchedTest { test, twin });
+    }
+    if has_puzzles {
+        pair_corrected_puzzles(&mut matched, old);
+    }
+    matched
 }
 
-impl<'a> Matching<'a> {
-    pub fn new(old: &TestSet, problem: &'a Problem) -> Self {
-        let by_text = graded_tests_by(old, |test| (&test.input, &test.parsed.boards));
-        let by_boards = graded_tests_by(old, Test::identity);
-        let by_input = graded_tests_by(old, |test| &test.input);
-        let mut matching = Self { problem: Cow::Borrowed(problem), tests: Vec::new() };
-        let old_layout = InputLayout::of(problem, old);
-        let new_layout = InputLayout::of(problem, &problem.tests);
-        for test in problem.tests.graded() {
-            let boards = &test.parsed.boards;
-            let mut candidates =
-                by_text.get(&(&test.input, boards)).or_else(|| by_boards.get(&test.identity()));
-            // The same input gives different boards once its box shape or symbols are corrected, so fall back to
-            // matching by input. Not for a personal problem: its copies are made from the boards, so they would be
-            // different puzzles.
-            if candidates.is_none() && problem.secret.is_none() {
-                candidates = by_input.get(&test.input);
-            }
-            // Several tests may have the same boards. The one in the same group is preferred, and then the
-            // one with the same number.
-            let group_name = problem.tests.group_name(test);
-            let twin = candidates.into_iter().flatten().max_by_key(|candidate| {
-                (old.group_name(candidate) == group_name, candidate.number == test.number)
-            });
-            if let Some(twin) = twin {
-                matching.take_input_of(twin, test);
-            }
-            let twin = twin.map(|twin| Twin {
-                number: twin.number,
-                has_same_bytes: old_layout == new_layout && new_layout.writes_alike(twin, test),
-            });
-            matching.tests.push(MatchedTest { number: test.number, twin });
-        }
-        matching
-    }
+fn tests_that_are_gone<'a>(matched: &[MatchedTest], old: &'a TestSet) -> Vec<&'a Test> {
+    let twins: HashSet<_> = matched.iter().filter_map(|one| Some(one.twin?.number)).collect();
+    old.graded().filter(|test| !twins.contains(&test.number)).collect()
+}
 
-    fn take_input_of(&mut self, twin: &Test, test: &Test) {
-        if twin.identity() == test.identity() && twin.parsed != test.parsed {
-            let tests = Arc::make_mut(&mut self.problem.to_mut().tests);
-            let mut parsed = twin.parsed.clone();
-            if parsed.marked_lines.is_empty() {
-                parsed.marked_lines = test.parsed.marked_lines.clone();
-            }
-            tests.tests[test.number.0 as usize - 1].parsed = parsed;
+/// Takes each new puzzle for the correction of one that is gone, the most alike first.
+fn pair_corrected_puzzles(matched: &mut [MatchedTest], old: &TestSet) {
+    let gone = tests_that_are_gone(matched, old);
+    let mut pairs = Vec::new();
+    for (index, new) in matched.iter().enumerate().filter(|(_, one)| one.twin.is_none()) {
+        let constraints = new.test.parsed.constraints.iter().collect();
+        pairs.extend(
+            gone.iter().map(|old| (Reverse(shared_clues(old, new.test, &constraints)), index, old.number)),
+        );
+    }
+    let mut taken = HashSet::new();
+    for (_, index, number) in pairs.into_iter().sorted_unstable() {
+        if matched[index].twin.is_none() && taken.insert(number) {
+            matched[index].twin = Some(Twin { number, difference: Difference::Puzzle });
         }
     }
+}
+
+fn shared_clues(old: &Test, new: &Test, new_constraints: &HashSet<&Constraint>) -> usize {
+    let boards = old.parsed.boards.iter().zip(&new.parsed.boards);
+    let cells = boards.flat_map(|(old, new)| old.cells().iter().zip(new.cells()));
+    cells.filter(|(old, new)| old == new && **old != 0).count()
+        + old.parsed.constraints.iter().filter(|constraint| new_constraints.contains(constraint)).count()
+}
+
+/// Says how the graded tests of `problem` differ from `old`. Returns `None` if they do not.
+pub(crate) fn describe_changes(old: &TestSet, problem: &Problem, time: Moment) -> Option<TestChanges> {
+    let matched = match_tests(old, problem);
+    let removed_count = tests_that_are_gone(&matched, old).len() as u32;
+    let mut changes = TestChanges { time, corrected: Vec::new(), added: Vec::new(), removed_count };
+    for MatchedTest { test, twin } in matched {
+        let Some((earlier, twin)) = twin.and_then(|twin| Some((old.get(twin.number)?, twin))) else {
+            changes.added.push(test.number);
+            continue;
+        };
+        let has_new_text_answer =
+            problem.settings.kind == ProblemKind::Text && earlier.expected != test.expected;
+        if twin.difference != Difference::None || has_new_text_answer {
+            changes.corrected.push(describe_correction(earlier, test, problem));
+        }
+    }
+    (removed_count > 0 || !changes.corrected.is_empty() || !changes.added.is_empty()).then_some(changes)
+}
+
+fn describe_correction(earlier: &Test, test: &Test, problem: &Problem) -> CorrectedTest {
+    let mut givens = Vec::new();
+    if let ([old], [new]) = (&earlier.parsed.boards[..], &test.parsed.boards[..])
+        && old.shape() == new.shape()
+        && problem.secret.is_none()
+        && test.visibility == TestVisibility::Open
+    {
+        let changed = old.changed_givens(new).chain(new.changed_givens(old));
+        givens = changed.sorted_by_key(|cell| (cell.row, cell.column)).dedup().collect();
+    }
+    if givens.len() > MAX_NAMED_GIVENS_PER_CORRECTION {
+        givens.clear();
+    }
+    let constraints_changed = earlier.parsed.constraints != test.parsed.constraints;
+    CorrectedTest { test: test.number, givens, constraints_changed }
 }
 
 /// How the inputs of one revision reach a contestant's program.

@@ -38,26 +38,30 @@ pub(super) fn disguise_for(secret: PersonalSecret, contestant: &ParticipantId, p
 /// A personal puzzle comes with no `input`, which takes long to write and which grading does not need.
 /// [`PersonalInputs`](super::PersonalInputs) writes it.
 pub(crate) fn test_for<'a>(problem: &Problem, test: &'a Test, contestant: &ParticipantId) -> Cow<'a, Test> {
-    if let Some(secret) = problem.secret
-        && test.is_graded()
-        && let [puzzle] = &test.parsed.boards[..]
-        && let ExpectedAnswer::Solutions(solutions) = &test.expected
-    {
-        let disguise = disguise_for(secret, contestant, puzzle);
-        return Cow::Owned(Test {
-            input: String::new(),
-            options: ReadOptions::default(),
-            parsed: ParsedInput {
-                marked_lines: test.parsed.marked_lines.after(&disguise),
-                ..personal_input_of(&test.parsed, disguise.apply(puzzle))
-            },
-            expected: ExpectedAnswer::Solutions(
-                solutions.iter().map(|solution| disguise.apply(solution)).collect(),
-            ),
-            ..*test
-        });
-    }
-    Cow::Borrowed(test)
+    test_in_disguise_of(problem, test, test, contestant).unwrap_or(Cow::Borrowed(test))
+}
+
+/// Like [`test_for`], with the disguise that the contestant has for `served`. Returns `None` if that does not fit `test`.
+pub(super) fn test_in_disguise_of<'a>(
+    problem: &Problem,
+    test: &'a Test,
+    served: &Test,
+    contestant: &ParticipantId,
+) -> Option<Cow<'a, Test>> {
+    let Some(secret) = problem.secret.filter(|_| test.is_graded()) else { return Some(Cow::Borrowed(test)) };
+    let puzzle = test.parsed.boards.first()?;
+    let served_puzzle = served.parsed.boards.first().filter(|served| served.shape() == puzzle.shape())?;
+    let disguise = disguise_for(secret, contestant, served_puzzle);
+    Some(Cow::Owned(Test {
+        input: String::new(),
+        options: ReadOptions::default(),
+        parsed: ParsedInput {
+            marked_lines: test.parsed.marked_lines.after(&disguise),
+            ..personal_input_of(&test.parsed, disguise.apply(puzzle))
+        },
+        expected: ExpectedAnswer::Solutions(vec![disguise.apply(test.expected.solution()?)]),
+        ..*test
+    }))
 }
 
 /// Returns the parsed input for `puzzle` in place of `original`, in the symbols that the contestant is shown.

@@ -47,8 +47,9 @@ impl ProgramGrader {
     ) -> Self {
         let tests = match contestant.and_then(|contestant| PersonalInputs::new(&problem, contestant)) {
             Some(personal) => {
+                let TestSet { revision, ref groups, ref names, .. } = *problem.tests;
                 let own = problem.tests.tests.iter().map(|test| personal.show(test)).collect();
-                Arc::new(TestSet::new(problem.tests.revision, problem.tests.groups.clone(), own))
+                Arc::new(TestSet::new(revision, groups.clone(), own, names.clone()))
             }
             None => problem.tests.clone(),
         };

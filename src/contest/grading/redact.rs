@@ -7,7 +7,7 @@ use encoding_rs::Encoding;
 use crate::contest::{
     Answer, ContestSettings, Feedback, Findings, Judgement, LanguageId, Moment, Participant, ParticipantId,
     Party, Problem, ProblemId, Program, Revision, Submission, SubmissionId, SubmissionSummary, Test,
-    TestNumber, TestResult, TestVisibility, Timing, Usage, Verdict, Work,
+    TestNames, TestNumber, TestResult, TestVisibility, Timing, Usage, Verdict, Work,
 };
 use crate::format::ChosenEncoding;
 
@@ -43,6 +43,7 @@ pub(crate) fn verdict_shown(verdict: Verdict, problem: &Problem, reader: Party) 
         | Verdict::OutputLimit
         | Verdict::CompileError
         | Verdict::Pending
+        | Verdict::Void
         | Verdict::JudgeError => verdict,
     }
 }
@@ -54,6 +55,21 @@ pub(crate) struct JudgementView {
     pub revision: Revision,
     pub time: Moment,
     pub overridden: bool,
+}
+
+/// The revision whose tests a list is numbered by. Only the jury gets the tests' names.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct Numbering {
+    pub revision: Revision,
+    /// Empty for an earlier revision, until they are read from the disk.
+    pub names: TestNames,
+}
+
+impl Numbering {
+    fn new(revision: Revision, problem: &Problem, reader: Party) -> Self {
+        let is_named = reader == Party::Jury && revision == problem.tests.revision;
+        Self { revision, names: if is_named { problem.tests.names.clone() } else { TestNames::default() } }
+    }
 }
 
 /// A submission as one reader may see it. In a brief view the lists are empty.
@@ -70,11 +86,13 @@ pub(crate) struct SubmissionView {
     pub timing: Timing,
     /// What the submission earns by itself, under a scoring rule with partial credit.
     pub points: Option<u32>,
-    /// The results of the latest judgement.
+    /// The results of the last time that the judge graded the submission.
     pub results: Vec<TestResult>,
+    pub result_numbering: Option<Numbering>,
     /// The most that a program used on any test.
     pub usage: Option<Usage>,
     pub answers: Vec<Answer>,
+    pub answer_numbering: Option<Numbering>,
     pub program: Option<Program>,
     /// The contest's encoding, for reading the answers and the program.
     pub encoding: Option<&'static Encoding>,
@@ -110,8 +128,10 @@ impl SubmissionView {
             },
             points: contest.scoring.partial_credit(problem, submission.outcome),
             results: Vec::new(),
+            result_numbering: None,
             usage: None,
             answers: Vec::new(),
+            answer_numbering: None,
             program: None,
             encoding: contest.encoding,
             judgements: Vec::new(),
@@ -126,6 +146,7 @@ impl SubmissionView {
         let Submission { mut work, first_judgement, later_judgements, .. } = submission;
         if shows_answers && let Work::Answers(answers) = &mut work {
             view.answers = answers_shown(std::mem::take(answers), &first_judgement, reader);
+            view.answer_numbering = Some(Numbering::new(first_judgement.revision, context.problem, reader));
         }
         view.judgements.reserve_exact(1 + later_judgements.len());
         for judgement in std::iter::once(first_judgement).chain(later_judgements) {
@@ -147,19 +168,33 @@ impl SubmissionView {
         let overridden = judgement.is_override();
         let Judgement { time, revision, verdict, findings, .. } = judgement;
         let verdict = verdict_shown(verdict, problem, reader);
-        // A rejudge adds a judgement when the passed groups change, so even a repeated verdict would reveal that change.
-        let is_repeat = !overridden && self.judgements.last().is_some_and(|last| last.verdict == verdict);
-        if is_repeat && !gets_full_feedback(reader, problem) {
+        if let Some(last) = self.judgements.last_mut()
+            && last.verdict == verdict
+            && last.overridden == overridden
+            && match &findings {
+                Findings::Kept => true,
+                Findings::Overridden { reason } => *reason == last.message && revision != last.revision,
+                // A rejudge adds a judgement when the passed groups change, so even a repeated verdict would reveal
+                // that change.
+                Findings::Graded { .. } | Findings::NotRun { .. } => !gets_full_feedback(reader, problem),
+            }
+        {
+            last.revision = revision;
             return;
         }
         self.judgements.pop_if(|last| last.verdict == Verdict::Pending);
-        self.results.clear();
-        self.usage = None;
+        // A contestant whose submission the jury has accepted is not shown its faults.
+        if !overridden || (verdict == Verdict::Accepted && reader != Party::Jury) {
+            self.results.clear();
+            self.usage = None;
+            self.result_numbering = Some(Numbering::new(revision, problem, reader));
+        }
         let message = match (findings, work) {
             (Findings::Overridden { reason }, _) => reason,
+            (Findings::Kept, _) => "none of the tests that it answered is left".to_owned(),
             (Findings::Graded { .. }, Work::CompileError(message)) => message.clone(),
             (Findings::NotRun { message }, _) => explain_not_run(verdict, message, reader),
-            (Findings::Graded { results, mut hidden }, Work::Program(_)) => {
+            (Findings::Graded { results, mut hidden, .. }, Work::Program(_)) => {
                 self.usage = usage_shown(&results, verdict, &hidden, problem, reader);
                 // One sandbox runs all the tests, and its counter of process ids could carry a little of
                 // a hidden test into the output on an open one.
@@ -169,7 +204,7 @@ impl SubmissionView {
                 self.results = results_shown(results, &hidden, problem, reader);
                 explain(verdict, &self.results)
             }
-            (Findings::Graded { results, hidden }, Work::Answers(_)) => {
+            (Findings::Graded { results, hidden, .. }, Work::Answers(_)) => {
                 self.results = results_shown(results, &hidden, problem, reader);
                 explain(verdict, &self.results)
             }
@@ -264,7 +299,8 @@ impl TrialView {
                 results,
                 source_encoding,
             },
-            Findings::NotRun { message } | Findings::Overridden { reason: message } => {
+            other => {
+                let message = if let Findings::NotRun { message } = other { message } else { String::new() };
                 let message = explain_not_run(verdict, message, reader);
                 Self { verdict, message, results: Vec::new(), usage: None, source_encoding }
             }
@@ -274,7 +310,16 @@ impl TrialView {
 
 /// The reason for a verdict, from no more than the `results` that the reader is shown.
 fn explain(verdict: Verdict, results: &[TestResult]) -> String {
-    match results.iter().find(|result| result.verdict == verdict && verdict != Verdict::Accepted) {
+    let explains = |result: &&TestResult| match verdict {
+        // Only a rejudge has anything to say of an accepted submission's tests.
+        Verdict::Accepted => !result.message.is_empty(),
+        Verdict::Void => false,
+        _ => result.verdict == verdict,
+    };
+    match results.iter().find(explains) {
+        None if verdict == Verdict::Void => {
+            "the jury has corrected the problem, so this costs no try".to_owned()
+        }
         Some(failed) if failed.message.is_empty() => format!("test {}: {}", failed.test, failed.verdict),
         Some(failed) => format!("test {}: {}", failed.test, failed.message),
         None if verdict == Verdict::Accepted => "every test is right".to_owned(),

@@ -5,7 +5,11 @@ use std::collections::HashMap;
 use super::personal_inputs::in_own_layout;
 use crate::{
     contest::{ExpectedAnswer, ParsedInput, Test, TestNumber, TestVisibility},
-    format::{ReadOptions, ReadableText, Screened, fpuzzles::is_fpuzzles, screen},
+    format::{
+        ReadOptions, ReadableText, Screened,
+        fpuzzles::{self, Document, is_fpuzzles},
+        screen,
+    },
 };
 
 /// Returns the text to serve in place of an `input` that holds more than its boards. A personal problem's tests need
@@ -24,6 +28,11 @@ pub(crate) fn input_without_extras(
         Screened::Trimmed(trimmed) => Some(trimmed),
         Screened::Inseparable => in_own_layout(parsed),
     }
+}
+
+/// Writes a variant's file anew, since the uploaded one may hold the solution.
+pub(super) fn served_file(document: &Document) -> String {
+    fpuzzles::write(&document.puzzle, &document.caption) + "\n"
 }
 
 /// A full board among the puzzles of one test, which solves a puzzle of that test or of another.

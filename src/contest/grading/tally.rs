@@ -3,8 +3,8 @@
 use super::compare::Failure;
 use crate::{
     contest::{
-        Evidence, Feedback, Findings, GroupSet, Judgement, Moment, Problem, RunRecord, Test, TestResult,
-        Verdict,
+        Evidence, Feedback, Findings, GroupSet, Judgement, Moment, Problem, RejudgeChoices, RunRecord, Test,
+        TestResult, Verdict,
     },
     limits::MAX_CONFLICTS_PER_SUBMISSION,
 };
@@ -19,6 +19,9 @@ pub(super) struct Tally {
     /// The first failure that shows without the expected answer, such as a crash.
     first_failure_without_comparing: Option<Verdict>,
     failed_groups: GroupSet,
+    /// Whether the submission is void unless it has a failure.
+    is_void: bool,
+    pub choices: RejudgeChoices,
     /// The size of all the evidence kept so far, counted in conflicts.
     evidence_size: usize,
 }
@@ -33,15 +36,31 @@ impl Tally {
         self.first_failure.is_some()
     }
 
+    pub fn is_malformed(&self) -> bool {
+        self.first_failure == Some(Verdict::Malformed)
+    }
+
+    pub fn is_void(&self) -> bool {
+        self.is_void
+    }
+
+    pub fn make_void(&mut self) {
+        self.is_void = true;
+    }
+
+    pub fn add_void(&mut self, test: &Test, reason: &str) {
+        self.make_void();
+        self.fail_group_of(test);
+        self.add_remark(test, Verdict::Void, reason);
+    }
+
+    /// Adds a result that bears on neither the verdict nor the groups.
+    pub fn add_remark(&mut self, test: &Test, verdict: Verdict, message: &str) {
+        self.results.push(plain_result(test, verdict, message));
+    }
+
     pub fn add(&mut self, test: &Test, comparison: Result<(), Failure>) {
-        let mut result = TestResult {
-            test: test.number,
-            verdict: Verdict::Accepted,
-            message: String::new(),
-            evidence: None,
-            conflicts_omitted: false,
-            run: None,
-        };
+        let mut result = plain_result(test, Verdict::Accepted, "");
         if let Err(Failure { verdict, message, evidence }) = comparison {
             self.first_failure.get_or_insert(verdict);
             self.fail_group_of(test);
@@ -82,16 +101,23 @@ impl Tally {
         }
     }
 
-    pub fn into_judgement(self, problem: &Problem, feedback: Feedback, time: Moment) -> Judgement {
+    pub fn into_judgement(mut self, problem: &Problem, feedback: Feedback, time: Moment) -> Judgement {
         let tests = &problem.tests;
         let verdict = self.verdict(feedback);
         let passed = match verdict {
             Verdict::Accepted => GroupSet::ALL,
             // The passed groups are recorded under every scoring rule, since the rule may be changed later.
-            _ if verdict.is_a_try() => tests.groups_in_use.without(self.failed_groups),
+            _ if verdict.is_a_try() || verdict == Verdict::Void => {
+                tests.groups_in_use.without(self.failed_groups)
+            }
             _ => GroupSet::NONE,
         };
-        let findings = Findings::Graded { results: self.results, hidden: tests.hidden().collect() };
+        self.results.sort_by_key(|result| result.test);
+        let findings = Findings::Graded {
+            results: self.results,
+            hidden: tests.hidden().collect(),
+            choices: self.choices,
+        };
         Judgement { time, revision: tests.revision, verdict, passed, findings }
     }
 
@@ -99,11 +125,15 @@ impl Tally {
         // A contestant, or their program, can make the run of any test fail. If a wrong answer before it took
         // precedence, the verdict would tell them whether their earlier answers are right.
         let must_tell_nothing = feedback == Feedback::VerdictOnly;
-        let is_malformed = self.first_failure == Some(Verdict::Malformed);
         let verdict = match self.first_failure_without_comparing {
-            Some(verdict) if must_tell_nothing && !is_malformed => Some(verdict),
+            Some(verdict) if must_tell_nothing && !self.is_malformed() => Some(verdict),
             _ => self.first_failure,
         };
-        verdict.unwrap_or(Verdict::Accepted)
+        verdict.unwrap_or(if self.is_void { Verdict::Void } else { Verdict::Accepted })
     }
+}
+
+fn plain_result(test: &Test, verdict: Verdict, message: &str) -> TestResult {
+    let message = message.to_owned();
+    TestResult { test: test.number, verdict, message, evidence: None, conflicts_omitted: false, run: None }
 }

@@ -6,7 +6,7 @@ use std::{
     sync::Arc,
 };
 
-use super::matching::Matching;
+use super::matching::{Difference, match_tests};
 use crate::contest::{
     Findings, Judgement, ParticipantSlot, Problem, ProblemId, Revision, TestNumber, TestSet, Verdict, Word,
 };
@@ -14,6 +14,7 @@ use crate::contest::{
 pub(crate) struct TestStatistics {
     pub problem: ProblemId,
     pub test: TestNumber,
+    pub test_name: String,
     pub group: String,
     pub passed_count: u32,
     pub failed_count: u32,
@@ -35,8 +36,8 @@ struct Counts {
 
 pub(crate) struct TestCounter {
     problem: Arc<Problem>,
-    /// Maps each revision's tests to the current tests with the same boards. A rejudge that keeps a verdict makes no
-    /// new judgement, so a current judgement may belong to an earlier revision.
+    /// Maps each revision's tests to the current tests with the same boards. Until a rejudge, a current
+    /// judgement may belong to an earlier revision.
     current_tests: HashMap<Revision, HashMap<TestNumber, Vec<TestNumber>>>,
     counts: BTreeMap<TestNumber, Counts>,
 }
@@ -55,9 +56,9 @@ impl TestCounter {
     /// Makes an `earlier` revision known. A judgement is counted only if its revision is known.
     pub fn learn(&mut self, earlier: &TestSet) {
         let current_tests = self.current_tests.entry(earlier.revision).or_default();
-        for matched in Matching::new(earlier, &self.problem).tests {
-            if let Some(twin) = matched.twin {
-                current_tests.entry(twin.number).or_default().push(matched.number);
+        for matched in match_tests(earlier, &self.problem) {
+            if let Some(twin) = matched.twin.filter(|twin| twin.difference != Difference::Puzzle) {
+                current_tests.entry(twin.number).or_default().push(matched.test.number);
             }
         }
     }
@@ -65,7 +66,7 @@ impl TestCounter {
     pub fn add(&mut self, contestant: ParticipantSlot, judgement: &Judgement) {
         let Findings::Graded { results, .. } = &judgement.findings else { return };
         let Some(current_tests) = self.current_tests.get(&judgement.revision) else { return };
-        for result in results {
+        for result in results.iter().filter(|result| result.verdict != Verdict::Void) {
             for &test in current_tests.get(&result.test).into_iter().flatten() {
                 let counts = self.counts.entry(test).or_default();
                 *counts.by_verdict.entry(result.verdict).or_default() += 1;
@@ -89,6 +90,7 @@ impl TestCounter {
             all.push(TestStatistics {
                 problem: self.problem.settings.id.clone(),
                 test: test.number,
+                test_name: self.problem.tests.names.of(test.number),
                 group: self.problem.tests.group_of(test).map(|group| group.name.clone()).unwrap_or_default(),
                 passed_count,
                 failed_count: failures.iter().map(|failure| failure.count).sum(),

@@ -4,16 +4,17 @@ use super::{
     PreparedTest, TestUpload,
     group_indexes::GroupIndexes,
     prepare_test,
-    served_input::{StraySolution, find_stray_solution, input_without_extras},
+    served_input::{StraySolution, find_stray_solution, input_without_extras, served_file},
+    test_input::{TestInput, read_input},
     warnings::{TestWarning, WarningFinder},
 };
 use crate::{
     contest::{
-        Group, GroupSet, Grouping, Invalid, ProblemKind, Revision, Test, TestNumber, TestSet, TestVisibility,
-        check_read_options,
+        Group, GroupSet, Grouping, Invalid, ParsedInput, ProblemKind, Revision, Test, TestNames, TestNumber,
+        TestSet, TestVisibility, check_read_options, checked_text,
     },
     format::escape,
-    limits::{MAX_POINTS_PER_PROBLEM, MAX_TESTS_PER_PROBLEM},
+    limits::{MAX_NAME_CHARS, MAX_POINTS_PER_PROBLEM, MAX_TESTS_PER_PROBLEM},
     sudoku::Budget,
 };
 
@@ -57,12 +58,14 @@ pub(crate) fn prepare_tests(
     );
     let mut warning_finder = WarningFinder::default();
     let mut tests = Vec::new();
+    let mut names = Vec::new();
     for (upload, number) in uploads.into_iter().zip((1..).map(TestNumber)) {
         check_read_options(&upload.options).map_err(|error| error.under(test_path(number)))?;
         let in_this_test = |error| name_test(error, number);
         let prepared = prepare_test(kind, &upload, budget).map_err(in_this_test)?;
         warning_finder.add(number, &prepared);
         let PreparedTest { parsed, expected, served_input, .. } = prepared;
+        names.push(checked_text("name", upload.name, MAX_NAME_CHARS).map_err(in_this_test)?);
         let visibility = upload.visibility.unwrap_or(default_visibility);
         let mut test = Test {
             number,
@@ -91,7 +94,7 @@ pub(crate) fn prepare_tests(
     }
 
     let revision = previous.map_or(Revision(1), |set| set.revision.next());
-    let mut set = TestSet::new(revision, groups.into_groups(), tests);
+    let mut set = TestSet::new(revision, groups.into_groups(), tests, TestNames(names.into()));
     if set.graded().next().is_none() {
         return Err(Invalid::new("tests", "a problem needs a test that is not a sample"));
     }
@@ -100,6 +103,14 @@ pub(crate) fn prepare_tests(
     }
     check_group_points(&set)?;
     Ok(PreparedTests { set, warnings: warning_finder.finish(budget) })
+}
+
+/// Returns the input that is served for `upload` and what it asks, without solving it. `None` if it cannot be read.
+pub(crate) fn served_form(kind: ProblemKind, upload: &TestUpload) -> Option<(String, ParsedInput)> {
+    let TestInput { parsed, document } = read_input(kind, &upload.input, &upload.options).ok()?;
+    let input = document.as_ref().map_or_else(|| upload.input.clone(), served_file);
+    let trimmed = input_without_extras(&input, &upload.options, &parsed);
+    Some((trimmed.map_or(input, |trimmed| trimmed.text), parsed))
 }
 
 /// A program finds the test by the field's path, and a person by the number in the message.

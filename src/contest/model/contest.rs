@@ -63,12 +63,11 @@ impl Contest {
             && self.problems().zip(other.problems()).all(|((_, ours), (_, theirs))| ours.ranks_like(theirs))
     }
 
-    /// Whether any work that this contest takes gets the same judgement in `other`.
-    pub fn grades_like(&self, other: &Self) -> bool {
+    /// Whether any work for the problem in `slot` gets the same judgement in `other`.
+    pub fn grades_like(&self, other: &Self, slot: ProblemSlot) -> bool {
+        let problems = self.problem(slot).zip(other.problem(slot));
         self.settings.grading() == other.settings.grading()
-            && self
-                .problems()
-                .all(|(slot, ours)| other.problem(slot).is_some_and(|theirs| ours.grades_like(theirs)))
+            && problems.is_some_and(|(ours, theirs)| ours.grades_like(theirs))
     }
 
     /// The number of slots, including the gaps left by deleted problems.
@@ -83,6 +82,11 @@ impl Contest {
     /// Returns the problems in the order in which they were added.
     pub fn problems(&self) -> impl Iterator<Item = (ProblemSlot, &Arc<Problem>)> + Clone {
         self.order.iter().filter_map(|&slot| Some((slot, self.problem(slot)?)))
+    }
+
+    /// Returns the problems that are not withdrawn, in the order in which they were added.
+    pub fn counted_problems(&self) -> impl Iterator<Item = (ProblemSlot, &Arc<Problem>)> + Clone {
+        self.problems().filter(|(_, problem)| !problem.is_withdrawn)
     }
 
     /// Replaces the problem in `slot`, or else adds this one after all the others.

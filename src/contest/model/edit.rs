@@ -5,7 +5,7 @@ use std::{collections::BTreeSet, ops::RangeInclusive, sync::Arc};
 
 use super::{
     Announcement, Clarification, ContestId, ContestSettings, Judgement, ParticipantId, ParticipantSlot,
-    Problem, ProblemSlot, RosterEntry, SubmissionId, SubmissionSummary,
+    Preview, PreviewKey, Problem, ProblemSlot, RosterEntry, SubmissionId, SubmissionSummary,
 };
 
 /// A list of changes that are stored together or not at all.
@@ -44,6 +44,9 @@ pub(crate) enum Action {
     PruneChecks,
     ExtendWindow,
     Register,
+    WithdrawProblem,
+    ExtendAllWindows,
+    CancelRejudge,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -69,6 +72,12 @@ pub(crate) enum Change {
     AddJudgement(SubmissionId, Judgement),
     /// Makes the staged judgements count. They are already on the disk.
     ApplyStaged(StagingId, Arc<Corrections>),
+    /// Has these programs run again, for a rejudge.
+    AddReruns(Vec<SubmissionId>),
+    DeleteReruns(Vec<SubmissionId>),
+    SavePreview(PreviewKey, Preview),
+    /// Deletes the official's previews that cover any of the key's problems.
+    DeletePreviews(PreviewKey),
 }
 
 /// How many edits a contest has had. A runner's judgement and a contestant's start each count as one too.
@@ -112,8 +121,15 @@ impl Corrections {
         &self.0
     }
 
-    pub fn remove(&mut self, submissions: &BTreeSet<SubmissionId>) {
-        self.0.retain(|correction| !submissions.contains(&correction.before.id));
+    /// Lets `submissions` keep their verdicts. They still move to the current revision.
+    pub fn keep_verdicts_of(&mut self, submissions: &BTreeSet<SubmissionId>) {
+        self.0.retain_mut(|Correction { before, judgement }| {
+            if !submissions.contains(&before.id) {
+                return true;
+            }
+            *judgement = Judgement::kept(before.outcome, judgement.revision, judgement.time);
+            judgement.outcome() != before.outcome
+        });
     }
 
     /// Returns `submission` as it will be after the corrections.

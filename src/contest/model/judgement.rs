@@ -2,7 +2,9 @@
 
 use std::fmt;
 
-use super::{GroupSet, Invalid, Moment, Revision, RunRecord, TestNumber, Word, invalid::checked_note};
+use super::{
+    GroupSet, Invalid, Moment, RejudgeChoices, Revision, RunRecord, TestNumber, Word, invalid::checked_note,
+};
 use crate::{
     format::Symbols,
     limits::{MAX_NOTE_CHARS, MAX_VIOLATIONS_PER_RESULT},
@@ -24,6 +26,8 @@ pub(crate) enum Verdict {
     Pending,
     JudgeError,
     OutputLimit,
+    /// The submission failed only on what the jury has since corrected.
+    Void,
 }
 
 impl Verdict {
@@ -86,7 +90,11 @@ pub(crate) enum Findings {
         results: Vec<TestResult>,
         /// The tests that were hidden when the submission was graded.
         hidden: Vec<TestNumber>,
+        /// The choices of a rejudge that bear on this submission.
+        choices: RejudgeChoices,
     },
+    /// A rejudge has left the verdict as it was, on the findings before.
+    Kept,
     Overridden {
         reason: String,
     },
@@ -113,6 +121,18 @@ impl Judgement {
         Self { time, revision, verdict, passed: GroupSet::NONE, findings }
     }
 
+    /// Moves the outcome of a submission that is no try, and so passes no group, to `revision`.
+    pub fn kept(outcome: Outcome, revision: Revision, time: Moment) -> Self {
+        Self { time, revision, verdict: outcome.verdict, passed: GroupSet::NONE, findings: Findings::Kept }
+    }
+
+    pub fn choices(&self) -> RejudgeChoices {
+        match self.findings {
+            Findings::Graded { choices, .. } => choices,
+            _ => RejudgeChoices::default(),
+        }
+    }
+
     pub fn outcome(&self) -> Outcome {
         Outcome { verdict: self.verdict, passed: self.passed, revision: self.revision }
     }
@@ -123,7 +143,7 @@ impl Judgement {
 }
 
 /// The part of a judgement that scoring goes by.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Outcome {
     pub verdict: Verdict,
     pub passed: GroupSet,
@@ -150,6 +170,7 @@ impl Ruling {
             | Verdict::MemoryLimit
             | Verdict::RuntimeError
             | Verdict::OutputLimit
+            | Verdict::Void
             | Verdict::CompileError => Ok(Self { verdict, reason }),
             Verdict::Pending | Verdict::JudgeError => {
                 Err(Invalid::new("verdict", format!("`{verdict}` cannot be given by hand")))

@@ -21,13 +21,14 @@ mod name_search;
 mod own_clock;
 mod participant;
 mod person;
-mod previewed_runs;
 mod problem;
 mod problem_kind;
 mod program;
 mod registration;
+mod rejudge;
 mod settings;
 mod submission;
+mod test_changes;
 mod test_set;
 mod time;
 mod window;
@@ -59,7 +60,6 @@ pub(crate) use self::{
         NameAndEmail, NameKey, addresses_differ, details_differ, has_time_of_day, is_email_address,
         personal_details,
     },
-    previewed_runs::{PreviewedRuns, Rerun},
     problem::{
         Feedback, PersonalSecret, Problem, ProblemSettings, RunLimits, StatedProblem, StatementFormat,
         Wording,
@@ -70,14 +70,16 @@ pub(crate) use self::{
         parse_languages,
     },
     registration::{Registration, StatedRegistration},
+    rejudge::{CountedPuzzles, Preview, PreviewId, PreviewKey, RejudgeChoices, RerunState, Unanswered},
     settings::{
         ContestSettings, ContestTimes, GradingSettings, Scoring, StatedContest, Visibility, parse_encoding,
     },
     submission::{
-        KeyedRequestId, RequestKey, Submission, SubmissionOrder, SubmissionSummary, Submitter, Timing,
-        WorkKind,
+        KeyedRequestId, PendingProgram, RequestKey, RunKind, Submission, SubmissionOrder, SubmissionSummary,
+        Submitter, Timing, WorkKind,
     },
-    test_set::{ExpectedAnswer, Group, GroupSet, ParsedInput, Test, TestSet, TestVisibility},
+    test_changes::{CorrectedTest, TestChanges},
+    test_set::{ExpectedAnswer, Group, GroupSet, ParsedInput, Test, TestNames, TestSet, TestVisibility},
     time::{Length, Moment, clock_text},
     window::Window,
     word::Word,

@@ -7,17 +7,13 @@ use crate::limits::MAX_WINDOW_DAYS;
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) struct OwnClock {
     pub start: Option<Moment>,
-    /// The contest's end when the contestant started. Moving the end later gives them time, but no bonus.
-    pub end_at_start: Option<Moment>,
+    /// The end that was promised at the start, without any extension. The bonus counts to it.
+    pub bonus_end: Option<Moment>,
     /// What the jury has added to the duration.
     pub extension: Length,
 }
 
 impl OwnClock {
-    pub fn started(self, time: Moment, contest_end: Moment) -> Self {
-        Self { start: Some(time), end_at_start: Some(contest_end), ..self }
-    }
-
     /// A negative `length` takes an earlier extension back.
     pub fn extended_by(self, length: Length) -> Result<Self, Invalid> {
         let extension = Length(self.extension.0.saturating_add(length.0));

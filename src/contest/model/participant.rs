@@ -117,3 +117,10 @@ pub(crate) struct RosterEntry {
     pub participant: Arc<Participant>,
     pub token: TokenHash,
 }
+
+impl RosterEntry {
+    pub fn with_clock(&self, clock: OwnClock) -> Self {
+        let participant = Arc::new(Participant { clock, ..Participant::clone(&self.participant) });
+        Self { participant, token: self.token }
+    }
+}

@@ -4,7 +4,8 @@ use std::{fmt, sync::Arc};
 
 use super::{
     Attachment, GroupSet, Grouping, Groupings, Invalid, Outcome, ProblemId, ProblemKind, ProgramSettings,
-    Revision, StatedAttachment, StatedHarness, TestSet, checked_text, invalid::checked_name, required,
+    Revision, StatedAttachment, StatedHarness, TestChanges, TestSet, checked_text, invalid::checked_name,
+    required,
 };
 use crate::{
     format::markdown,
@@ -184,12 +185,15 @@ pub(crate) struct Problem {
     pub tests: Arc<TestSet>,
     /// The grouping of each revision. The last belongs to `tests`.
     pub groupings: Arc<Groupings>,
+    pub is_withdrawn: bool,
+    /// The last change of the graded tests since the contest's start.
+    pub last_correction: Option<Arc<TestChanges>>,
 }
 
 impl Problem {
     pub fn new(settings: ProblemSettings, secret: Option<PersonalSecret>, tests: Arc<TestSet>) -> Self {
         let groupings = Arc::new(Groupings::new(tests.revision, Grouping::of(&tests)));
-        Self { settings, secret, tests, groupings }
+        Self { settings, secret, tests, groupings, is_withdrawn: false, last_correction: None }
     }
 
     /// Returns this problem with `tests`, which must be the next revision.
@@ -224,6 +228,7 @@ impl Problem {
     /// Whether the same judgements give the same cell here as under `other`.
     pub fn ranks_like(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.groupings, &other.groupings)
+            && self.is_withdrawn == other.is_withdrawn
             && self.settings.points == other.settings.points
             && self.settings.max_tries == other.settings.max_tries
     }

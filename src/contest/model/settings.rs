@@ -51,6 +51,12 @@ pub(crate) struct StatedContest {
     pub registration: StatedRegistration,
 }
 
+impl StatedContest {
+    pub fn with_times(self, ContestTimes { start, end, freeze }: ContestTimes) -> Self {
+        Self { start: Some(start), end: Some(end), freeze, ..self }
+    }
+}
+
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct ContestSettings {
     pub id: ContestId,
@@ -72,6 +78,8 @@ pub(crate) struct ContestSettings {
     pub registration: Registration,
     /// Whether the jury has lifted the freeze.
     pub unfrozen: bool,
+    /// The end as it was at the start, if it has been moved since. On a shared clock, the bonus counts to it.
+    pub promised_end: Option<Moment>,
 }
 
 /// The settings of a contest that a verdict depends on.
@@ -127,6 +135,7 @@ impl ContestSettings {
             rules: checked_text("rules", stated.rules, MAX_NOTE_CHARS)?,
             registration: Registration::new(stated.registration)?,
             unfrozen: false,
+            promised_end: None,
         })
     }
 
@@ -134,14 +143,21 @@ impl ContestSettings {
     /// freeze that was lifted.
     pub fn updated(&self, stated: StatedContest, now: Moment) -> Result<Self, Invalid> {
         let new = Self::new(StatedContest { id: self.id.to_string(), ..stated })?;
-        Ok(Self { unfrozen: self.unfrozen && new.end <= now, ..new })
+        let is_rescheduled = self.start < new.start && self.end != new.end;
+        let keeps_promise = self.start.max(new.start) <= now && !is_rescheduled;
+        let promised_end = self.promised_end.unwrap_or(self.end);
+        Ok(Self {
+            unfrozen: self.unfrozen && new.end <= now,
+            promised_end: (keeps_promise && promised_end != new.end).then_some(promised_end),
+            ..new
+        })
     }
 
     /// Whether `other` differs only in what a juror may change: the times, and whether the registration is open.
     pub fn differs_only_in_schedule(&self, other: &Self) -> bool {
-        let Self { start, end, freeze, unfrozen, .. } = *self;
+        let Self { start, end, freeze, unfrozen, promised_end, .. } = *self;
         let registration = Registration { is_open: self.registration.is_open, ..other.registration.clone() };
-        *self == Self { start, end, freeze, unfrozen, registration, ..other.clone() }
+        *self == Self { start, end, freeze, unfrozen, promised_end, registration, ..other.clone() }
     }
 
     pub fn to_stated(&self) -> StatedContest {

@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use super::{
-    Judgement, LanguageId, Moment, Outcome, ParticipantSlot, Party, ProblemSlot, RequestId, SubmissionId,
-    Verdict, Work,
+    ContestId, Judgement, LanguageId, Moment, Outcome, ParticipantSlot, Party, ProblemSlot, RejudgeChoices,
+    RequestId, Revision, SubmissionId, Verdict, Work,
 };
 
 /// Whether a submission's time was within its contestant's window when it was admitted. It never changes, so
@@ -89,6 +89,23 @@ impl SubmissionSummary {
     }
 }
 
+/// Why a stored program is run.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum RunKind {
+    /// The program is pending, and the run gives its verdict.
+    First,
+    /// The run is for a rejudge, and counts only once that is applied.
+    Rerun,
+}
+
+/// A stored program that waits for a runner.
+pub(crate) struct PendingProgram {
+    pub contest: ContestId,
+    pub submission: SubmissionSummary,
+    pub language: LanguageId,
+    pub kind: RunKind,
+}
+
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct Submission {
     pub id: SubmissionId,
@@ -108,6 +125,13 @@ pub(crate) struct Submission {
 impl Submission {
     pub fn current_judgement(&self) -> &Judgement {
         self.later_judgements.last().unwrap_or(&self.first_judgement)
+    }
+
+    /// The choices of the rejudge that last graded the submission, if that was at this `revision`.
+    pub fn choices_at(&self, revision: Revision) -> RejudgeChoices {
+        let last_graded = self.later_judgements.iter().rfind(|judgement| !judgement.is_override());
+        let at_revision = last_graded.filter(|judgement| judgement.revision == revision);
+        at_revision.map(Judgement::choices).unwrap_or_default()
     }
 
     pub fn language(&self) -> Option<&LanguageId> {

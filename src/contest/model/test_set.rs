@@ -1,6 +1,6 @@
 //! A problem's tests, their right answers, and the groups that they are scored in.
 
-use std::collections::HashSet;
+use std::{collections::HashSet, sync::Arc};
 
 use super::{MarkedLines, ProblemKind, Revision, TestNumber};
 use crate::{
@@ -148,7 +148,7 @@ pub(crate) struct Group {
 }
 
 /// Some of a problem's groups. Bit `n` stands for the group with index `n`.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub(crate) struct GroupSet(pub u64);
 
 impl GroupSet {
@@ -173,6 +173,17 @@ impl GroupSet {
     }
 }
 
+/// The names of the files of one revision's tests, in order. A name may give an answer away, so only the jury reads it.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub(crate) struct TestNames(pub Arc<[String]>);
+
+impl TestNames {
+    /// Returns an empty string if the test was uploaded without a name.
+    pub fn of(&self, test: TestNumber) -> String {
+        (test.0 as usize).checked_sub(1).and_then(|index| self.0.get(index)).cloned().unwrap_or_default()
+    }
+}
+
 /// One revision of a problem's tests.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct TestSet {
@@ -183,12 +194,13 @@ pub(crate) struct TestSet {
     pub tests: Vec<Test>,
     /// The groups that have tests in this revision.
     pub groups_in_use: GroupSet,
+    pub names: TestNames,
 }
 
 impl TestSet {
-    pub fn new(revision: Revision, groups: Vec<Group>, tests: Vec<Test>) -> Self {
+    pub fn new(revision: Revision, groups: Vec<Group>, tests: Vec<Test>, names: TestNames) -> Self {
         let groups_in_use = tests.iter().map(GroupSet::of).fold(GroupSet::NONE, GroupSet::union);
-        Self { revision, groups, tests, groups_in_use }
+        Self { revision, groups, tests, groups_in_use, names }
     }
 
     pub fn get(&self, number: TestNumber) -> Option<&Test> {

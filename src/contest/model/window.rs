@@ -7,7 +7,7 @@ pub(crate) struct Window {
     pub start: Moment,
     /// The first time that is practice.
     pub end: Moment,
-    /// Where the window would end if no time had been added to it or to the contest.
+    /// The end that was promised when the window began.
     pub bonus_end: Moment,
     /// Whether the contest's end cuts the window short.
     pub is_cut_short: bool,
@@ -20,6 +20,12 @@ impl Window {
 }
 
 impl ContestSettings {
+    /// Returns `clock` as it is after a start at `time`. `store::starts` repeats this rule in SQL.
+    pub fn start_clock(&self, clock: OwnClock, time: Moment) -> OwnClock {
+        let bonus_end = self.duration.map(|duration| time.plus(duration).min(self.end));
+        OwnClock { start: Some(time), bonus_end, ..clock }
+    }
+
     /// Without a duration, the window is the contest's own times. With one, a contestant has no window until they start.
     pub fn window_of(&self, participant: &Participant) -> Option<Window> {
         self.window_by(participant.clock)
@@ -27,12 +33,10 @@ impl ContestSettings {
 
     pub(in crate::contest) fn window_by(&self, clock: OwnClock) -> Option<Window> {
         let Some(duration) = self.duration else {
-            return Some(Window {
-                start: self.start,
-                end: self.end,
-                bonus_end: self.end,
-                is_cut_short: false,
-            });
+            // A contestant who started before the duration was taken away keeps their own promise.
+            let own_promise = clock.bonus_end.filter(|&end| self.start < end);
+            let bonus_end = own_promise.or(self.promised_end).unwrap_or(self.end);
+            return Some(Window { start: self.start, end: self.end, bonus_end, is_cut_short: false });
         };
         let start = clock.start?;
         let full_end = start.plus(duration).plus(clock.extension);
@@ -41,7 +45,7 @@ impl ContestSettings {
             return None;
         }
         let end = full_end.min(self.end).max(start);
-        let bonus_end = start.plus(duration).min(end).min(clock.end_at_start.unwrap_or(end));
+        let bonus_end = clock.bonus_end.unwrap_or(start.plus(duration).min(end));
         Some(Window { start, end, bonus_end, is_cut_short: end < full_end })
     }
 

@@ -14,7 +14,7 @@ pub(super) fn time_bonus(contest: &Contest, participant: &Participant, cells: &[
 
 fn minutes_to_spare(contest: &Contest, participant: &Participant, cells: &[Cell]) -> Option<u32> {
     let mut last_solve = None;
-    for (slot, _) in contest.problems() {
+    for (slot, _) in contest.counted_problems() {
         last_solve = last_solve.max(Some(cells.get(slot.index())?.solve_time()?));
     }
     let window = contest.settings.window_of(participant)?;

@@ -82,10 +82,14 @@ impl Cell {
         attempt: Attempt,
         earlier_passes: &mut EarlierPasses,
     ) {
-        if attempt.outcome.is_some_and(|outcome| !outcome.verdict.is_a_try()) {
+        let is_a_try = attempt.outcome.is_none_or(|outcome| outcome.verdict.is_a_try());
+        // A void submission is no try, but keeps the groups that the jury's mistake did not touch.
+        let passes_groups = scoring.gives_partial_credit()
+            && attempt.outcome.is_some_and(|outcome| outcome.passed != GroupSet::NONE);
+        if problem.is_withdrawn || !(is_a_try || passes_groups) {
             return;
         }
-        self.tries_against_cap += u32::from(scoring.max_tries(problem).is_some());
+        self.tries_against_cap += u32::from(is_a_try && scoring.max_tries(problem).is_some());
         if self.solve.is_some() {
             return;
         }
@@ -111,7 +115,7 @@ impl Cell {
             passed_so_far: *passed,
         };
         let rule = scoring.rule();
-        self.tries += 1;
+        self.tries += u32::from(is_a_try);
         self.points = self.points.max(rule.points(&this_try));
         if rule.solves(&this_try) {
             self.solve = Some(attempt.order);

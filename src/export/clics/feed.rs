@@ -15,7 +15,7 @@ use crate::contest::{
 /// CLICS wants every submission to have a language, so the feed declares this one for answers.
 const ANSWERS_LANGUAGE: &str = "sudoku";
 
-/// In CLICS, a pending submission is one that has no judgement.
+/// In CLICS, a pending submission is one that has no judgement. CLICS has no void submissions, so those are left out.
 fn judgement_type_id(verdict: Verdict) -> Option<&'static str> {
     Some(match verdict {
         Verdict::Accepted => "AC",
@@ -28,7 +28,7 @@ fn judgement_type_id(verdict: Verdict) -> Option<&'static str> {
         Verdict::CompileError => "CE",
         Verdict::OutputLimit => "OLE",
         Verdict::JudgeError => "JE",
-        Verdict::Pending => return None,
+        Verdict::Pending | Verdict::Void => return None,
     })
 }
 

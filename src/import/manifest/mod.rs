@@ -15,7 +15,7 @@ use super::{
     problem::blank_problem,
     remarks::Remarks,
     test_reader::TestSettings,
-    times::{When, parse_length},
+    times::{When, WrittenTimes, parse_length},
     words::{LanguageTable, parse_size},
 };
 use crate::{
@@ -27,7 +27,7 @@ use crate::{
 #[derive(Default)]
 pub(super) struct Manifest {
     /// `None` if the contest's id, start or end is missing or invalid.
-    pub contest: Option<StatedContest>,
+    pub contest: Option<(StatedContest, WrittenTimes)>,
     pub problems: Vec<ProblemEntry>,
 }
 
@@ -95,7 +95,7 @@ fn as_list(value: Spanned<DeValue>) -> Vec<Spanned<DeValue>> {
     }
 }
 
-fn read_contest(keys: &mut Keys, now: Moment) -> Option<StatedContest> {
+fn read_contest(keys: &mut Keys, now: Moment) -> Option<(StatedContest, WrittenTimes)> {
     let id = keys.required("id", values::text);
     let title = keys.optional("title", values::text).unwrap_or_default();
     let start = keys.required("start", values::parsed::<When>);
@@ -121,15 +121,9 @@ fn read_contest(keys: &mut Keys, now: Moment) -> Option<StatedContest> {
     };
 
     // Return early only after every key has been read, so that all the faults are reported.
-    let start = start?.resolve(now, now);
-    Some(StatedContest {
-        id: id?,
-        title,
-        start: Some(start),
-        end: Some(end?.resolve(now, start)),
-        freeze: freeze.map(|freeze| freeze.resolve(now, start)),
-        ..others
-    })
+    let written = WrittenTimes { start: start?, end: end?, freeze };
+    let times = written.resolve(now, written.start.resolve(now, now));
+    Some((StatedContest { id: id?, title, ..others }.with_times(times), written))
 }
 
 fn read_problem(

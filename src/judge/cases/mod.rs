@@ -17,13 +17,17 @@ pub(super) use self::results::series::SeriesCache;
 pub(crate) use self::{
     checkers::Recording,
     corrections::{
-        proposal::Effect,
-        report::{RankChange, RejudgeReport, Skipped, Total, TotalChange, VerdictChange},
+        rejudge::{Effect, RejudgeRequest, Rejudged},
+        report::{RankChange, RejudgeReport, SkipReason, Skipped, Total, TotalChange, VerdictChange},
+        scope::RejudgeScope,
     },
     messages::clarifications::{ClarificationFilter, ClarificationView},
     operations::BackupChunk,
     people::{
-        import_participants::Newcomer, participants::Credential, register::Applicant, windows::Extended,
+        import_participants::Newcomer,
+        participants::Credential,
+        register::Applicant,
+        windows::{AllExtended, Extended},
     },
     results::{
         copies::CopiedAnswer,
@@ -38,7 +42,9 @@ pub(crate) use self::{
         report_job::JobReport,
     },
     setup::{
+        contests::BonusEnds,
         housekeeping::Deletion,
+        problems::{Replaced, Withdrawal},
         read_problems::{Booklet, ProblemView, TestPage, TestView},
         upload::{ProblemUpload, WithWarnings},
     },

@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use crate::{
-    contest::{ContestId, LanguageId, ParticipantSlot, Problem, ProblemSlot, Program, SubmissionId},
+    contest::{
+        ContestId, LanguageId, ParticipantSlot, PendingProgram, ProblemSlot, Program, RunKind, SubmissionId,
+    },
     judge::CallerKey,
-    store::PendingProgram,
 };
 
 /// Names one claim of a job. It is random, so that no lease from before a restart is taken for a new one.
@@ -25,22 +26,20 @@ pub(in crate::judge) struct Job {
 /// The source of a stored submission is read from the disk only when its job is claimed.
 #[derive(Clone)]
 pub(in crate::judge) enum Purpose {
-    /// The first judgement of a pending submission, against the problem as it is at the claim.
-    Submission(SubmissionId),
-    /// A run for a rejudge, against the problem as it was when the rejudge began.
-    Rejudge { submission: SubmissionId, problem: Arc<Problem> },
+    /// A judgement of a stored submission, against the problem as it is at the claim.
+    Stored(RunKind, SubmissionId),
     /// A trial on the samples.
     Trial { program: Arc<Program>, caller: CallerKey },
 }
 
 impl From<PendingProgram> for Job {
-    fn from(PendingProgram { contest, submission, language }: PendingProgram) -> Self {
+    fn from(PendingProgram { contest, submission, language, kind }: PendingProgram) -> Self {
         Self {
             contest,
             contestant: Some(submission.participant),
             problem: submission.problem,
             language,
-            purpose: Purpose::Submission(submission.id),
+            purpose: Purpose::Stored(kind, submission.id),
         }
     }
 }

@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use super::{Job, Purpose};
 use crate::{
-    contest::{ContestId, LanguageId, ParticipantSlot},
+    contest::{ContestId, LanguageId, ParticipantSlot, RunKind},
     judge::access::Scope,
 };
 
@@ -20,8 +20,8 @@ pub(super) enum Priority {
 impl Priority {
     pub fn of(job: &Job) -> Self {
         match job.purpose {
-            Purpose::Submission(_) | Purpose::Trial { .. } => Self::Live,
-            Purpose::Rejudge { .. } => Self::Rejudge,
+            Purpose::Stored(RunKind::First, _) | Purpose::Trial { .. } => Self::Live,
+            Purpose::Stored(RunKind::Rerun, _) => Self::Rejudge,
         }
     }
 }

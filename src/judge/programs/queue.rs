@@ -13,15 +13,14 @@ use super::{
     lanes::{Lanes, Priority, QueueOrder},
 };
 use crate::{
-    contest::{ContestId, Judgement, LanguageId, ProgramGrader, SubmissionId},
+    contest::{ContestId, Judgement, LanguageId, PendingProgram, ProgramGrader, RunKind, SubmissionId},
     judge::{CallerKey, Error, Result, access::Scope},
     limits::{LEASE_TIME, MAX_FAULTS_PER_JOB, MAX_TRIALS_PER_CALLER},
-    store::PendingProgram,
 };
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 enum JobId {
-    Submission(SubmissionId),
+    Stored(RunKind, SubmissionId),
     /// A job whose judgement goes to whoever holds its ticket.
     Ticket(QueueOrder),
 }
@@ -111,8 +110,8 @@ impl Jobs {
     fn add(&mut self, job: Job) -> (JobId, watch::Receiver<Option<Judgement>>) {
         let order = self.lanes.order_for_new(&job);
         let id = match job.purpose {
-            Purpose::Submission(submission) => JobId::Submission(submission),
-            Purpose::Rejudge { .. } | Purpose::Trial { .. } => JobId::Ticket(order),
+            Purpose::Stored(kind, submission) => JobId::Stored(kind, submission),
+            Purpose::Trial { .. } => JobId::Ticket(order),
         };
         self.lanes.insert(&job, order, id);
         let (ending, receiver) = watch::channel(None);
@@ -158,28 +157,33 @@ impl ProgramQueue {
         self.arrival.notify_waiters();
     }
 
-    /// Call this once the submission has a verdict, from a runner or from an override.
-    pub fn remove_submission(&self, submission: SubmissionId) {
-        self.jobs.lock().remove(JobId::Submission(submission));
+    /// Call this once the run's judgement is stored, or an override has taken its place.
+    pub fn remove_stored(&self, kind: RunKind, submission: SubmissionId) {
+        self.jobs.lock().remove(JobId::Stored(kind, submission));
     }
 
-    pub(super) fn remove_contest(&self, contest: &ContestId) {
-        let mut jobs = self.jobs.lock();
-        let of_contest = jobs.entries.iter().filter(|(_, entry)| entry.job.contest == *contest);
-        for id in of_contest.map(|(&id, _)| id).collect::<Vec<_>>() {
-            jobs.remove(id);
-        }
+    pub fn remove_contest(&self, contest: &ContestId) {
+        self.replace(|job| job.contest == *contest, Vec::new());
     }
 
-    /// Makes the queued submissions exactly these, after the disk has been read.
-    pub fn set_submissions(&self, all_pending: Vec<PendingProgram>) {
+    /// Makes the queued submissions and reruns exactly these, after the disk has been read.
+    pub fn set_stored_programs(&self, pending: Vec<PendingProgram>) {
+        self.replace(|job| matches!(job.purpose, Purpose::Stored(..)), pending);
+    }
+
+    pub fn set_reruns(&self, contest: &ContestId, pending: Vec<PendingProgram>) {
+        self.replace(|job| job.contest == *contest && Priority::of(job) == Priority::Rejudge, pending);
+    }
+
+    /// Makes the jobs that `is_replaced` accepts exactly `pending`. A job that stays keeps its place and its lease.
+    fn replace(&self, is_replaced: impl Fn(&Job) -> bool, pending: Vec<PendingProgram>) {
         let mut jobs = self.jobs.lock();
         let mut stale: HashSet<JobId> =
-            jobs.entries.keys().copied().filter(|id| matches!(id, JobId::Submission(_))).collect();
-        for pending in all_pending {
-            let is_queued = stale.remove(&JobId::Submission(pending.submission.id));
+            jobs.entries.iter().filter(|(_, entry)| is_replaced(&entry.job)).map(|(&id, _)| id).collect();
+        for program in pending {
+            let is_queued = stale.remove(&JobId::Stored(program.kind, program.submission.id));
             if !is_queued {
-                jobs.add(pending.into());
+                jobs.add(program.into());
             }
         }
         for id in stale {
@@ -188,9 +192,9 @@ impl ProgramQueue {
         self.arrival.notify_waiters();
     }
 
-    /// Returns once the submission is no longer queued.
-    pub async fn wait_for_submission(&self, submission: SubmissionId) {
-        let id = JobId::Submission(submission);
+    /// Returns once this run of the submission is no longer queued.
+    pub async fn wait_for_stored(&self, kind: RunKind, submission: SubmissionId) {
+        let id = JobId::Stored(kind, submission);
         let ending = self.jobs.lock().entries.get(&id).map(|entry| entry.ending.subscribe());
         if let Some(mut ending) = ending {
             _ = ending.changed().await;

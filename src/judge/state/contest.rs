@@ -1,6 +1,9 @@
 //! All that is kept in memory of one contest.
 
-use std::{collections::HashMap, sync::Arc};
+use std::{
+    collections::{BTreeMap, HashMap},
+    sync::Arc,
+};
 
 use super::{
     clarifications::Clarifications, live_standings::LiveStandings, roster::Roster,
@@ -10,7 +13,8 @@ use crate::{
     contest::{
         Action, Announcement, AttributeName, Change, Contest, ContestSettings, Correction, Edit, EditCounts,
         Judgement, LanguageId, LeaderboardKind, Moment, NoticedBy, ParticipantSlot, Party, Problem,
-        ProblemSlot, Row, SubmissionContext, SubmissionId, SubmissionSummary, Timing, gets_full_feedback,
+        ProblemSlot, RerunState, Row, RunKind, SubmissionContext, SubmissionId, SubmissionSummary, Timing,
+        gets_full_feedback,
     },
     judge::{Error, Result},
     store::{NewJudgement, StoredBytes, StoredContest, StoredSummaries},
@@ -26,7 +30,8 @@ pub(in crate::judge) struct ContestState {
     pub stored_bytes: StoredBytes,
     pub standings: LiveStandings,
     pub snapshots: Arc<Snapshots>,
-    /// How many overrides have been stored since the server started.
+    pub(super) reruns: BTreeMap<SubmissionId, RerunState>,
+    /// How many overrides have been set or taken off since the server started.
     pub override_count: u64,
     /// How many overrides and rejudges each contestant has been told of since the server started.
     pub correction_counts: HashMap<ParticipantSlot, u64>,
@@ -44,6 +49,7 @@ impl ContestState {
             announcements: Vec::new(),
             clarifications: Vec::new(),
             submissions: StoredSummaries::default(),
+            reruns: Vec::new(),
         })
     }
 
@@ -63,6 +69,7 @@ impl ContestState {
             stored_bytes,
             clarifications: Clarifications::new(stored.clarifications),
             snapshots: Arc::default(),
+            reruns: stored.reruns.into_iter().collect(),
             override_count: 0,
             correction_counts: HashMap::new(),
             edits: stored.edits,
@@ -107,9 +114,9 @@ impl ContestState {
                     stale_rows.push(slot);
                 }
                 Change::AddJudgement(id, judgement) => {
-                    self.override_count += u64::from(judgement.is_override());
+                    self.override_count += 1;
                     if let Some(&submission) = self.submissions.get(id) {
-                        self.count_correction(&submission, &judgement);
+                        *self.correction_counts.entry(submission.participant).or_default() += 1;
                         new_outcomes.push((id, judgement.outcome()));
                         stale_rows.push(submission.participant);
                     }
@@ -123,7 +130,15 @@ impl ContestState {
                 }
                 Change::AddAnnouncement(announcement) => self.announcements.push(announcement),
                 Change::SaveClarification(clarification) => self.clarifications.save(clarification),
-                Change::DeleteContest(_) | Change::Archive | Change::Unarchive => {}
+                Change::AddReruns(ids) => {
+                    self.reruns.extend(ids.into_iter().map(|id| (id, RerunState::Waiting)))
+                }
+                Change::DeleteReruns(ids) => ids.iter().for_each(|id| _ = self.reruns.remove(id)),
+                Change::DeleteContest(_)
+                | Change::Archive
+                | Change::Unarchive
+                | Change::SavePreview(..)
+                | Change::DeletePreviews(_) => {}
             }
         }
         self.submissions.set_outcomes(&new_outcomes);
@@ -137,10 +152,10 @@ impl ContestState {
         self.standings.refresh(&stale_rows, &self.roster, &self.submissions);
     }
 
-    /// Counts the correction only if the contestant is told of it.
+    /// Counts a rejudge's correction only if the contestant is told of it.
     fn count_correction(&mut self, submission: &SubmissionSummary, judgement: &Judgement) {
         let problem = self.contest.problem(submission.problem);
-        if judgement.is_override()
+        if judgement.revision != submission.outcome.revision
             || problem.is_some_and(|problem| gets_full_feedback(Party::Contestant, problem))
         {
             *self.correction_counts.entry(submission.participant).or_default() += 1;
@@ -155,6 +170,10 @@ impl ContestState {
 
     pub fn add_judgement(&mut self, new: &NewJudgement) {
         self.edits.add(new.noticed_by);
+        if new.kind == RunKind::Rerun {
+            self.reruns.insert(new.submission, RerunState::Finished);
+            return;
+        }
         self.submissions.set_outcomes(&[(new.submission, new.judgement.outcome())]);
         if let Some(submission) = self.submissions.get(new.submission) {
             self.standings.refresh(&[submission.participant], &self.roster, &self.submissions);
@@ -164,7 +183,7 @@ impl ContestState {
     pub fn add_start(&mut self, slot: ParticipantSlot, time: Moment) {
         let Some(mut entry) = self.roster.get(slot).cloned() else { return };
         let clock = &mut Arc::make_mut(&mut entry.participant).clock;
-        *clock = clock.started(time, self.settings().end);
+        *clock = self.settings().start_clock(*clock, time);
         self.edits.add(NoticedBy::Public);
         self.roster.set(slot, Some(entry));
         self.standings.refresh(&[slot], &self.roster, &self.submissions);

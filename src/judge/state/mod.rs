@@ -5,6 +5,7 @@ mod contest;
 mod live_standings;
 mod ordered_list;
 mod recount;
+mod reruns;
 mod roster;
 mod selection;
 mod snapshots;
@@ -23,10 +24,10 @@ pub(super) use self::{
     snapshots::{Snapshot, SnapshotKey, Snapshots},
     submission_index::Among,
 };
-pub(crate) use self::{selection::LeaderboardQuery, submission_index::Direction};
+pub(crate) use self::{reruns::RejudgeState, selection::LeaderboardQuery, submission_index::Direction};
 use super::{Error, Result};
 use crate::{
-    contest::{Change, ContestId, ContestSettings, Edit, ParticipantSlot, TokenHash},
+    contest::{Change, ContestId, ContestSettings, Edit, ParticipantSlot, PendingProgram, TokenHash},
     store::StoredContest,
 };
 
@@ -65,6 +66,10 @@ impl State {
         }
         self.archived.remove(&id);
         self.contests.insert(id, contest);
+    }
+
+    pub fn pending_programs(&self) -> Vec<PendingProgram> {
+        self.contests.values().flat_map(ContestState::pending_programs).collect()
     }
 
     /// Checks no permission. `access` has the look-ups that do.
@@ -112,7 +117,11 @@ impl State {
             | Change::AddAnnouncement(_)
             | Change::SaveClarification(_)
             | Change::AddJudgement(..)
-            | Change::ApplyStaged(..) => {}
+            | Change::ApplyStaged(..)
+            | Change::AddReruns(_)
+            | Change::DeleteReruns(_)
+            | Change::SavePreview(..)
+            | Change::DeletePreviews(_) => {}
         }
     }
 

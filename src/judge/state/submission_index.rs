@@ -1,13 +1,16 @@
 //! The summaries of a contest's submissions, indexed for scoring, for listing and for finding repeats.
 
-use std::{collections::HashMap, ops::Range};
+use std::{
+    collections::{BTreeMap, HashMap},
+    ops::Range,
+};
 
 use hashbrown::HashTable;
 use itertools::{Either, Itertools};
 
 use super::ordered_list::{OrderedList, Position};
 use crate::contest::{
-    LanguageId, Outcome, ParticipantSlot, ProblemSlot, RequestKey, SubmissionId, SubmissionOrder,
+    LanguageId, Outcome, ParticipantSlot, ProblemSlot, RequestKey, Revision, SubmissionId, SubmissionOrder,
     SubmissionSummary, Verdict,
 };
 
@@ -41,6 +44,8 @@ pub(in crate::judge) struct SubmissionIndex {
     /// A request key is a hash already, so the table uses it as it is and does not store it again.
     by_request: HashTable<Position>,
     pending_counts: HashMap<ParticipantSlot, usize>,
+    /// How many of each problem's submissions were last judged at each revision.
+    judged_counts: BTreeMap<(ProblemSlot, Revision), u32>,
 }
 
 /// The list of `slot`, which is added if this is that participant's first submission.
@@ -90,7 +95,7 @@ impl SubmissionIndex {
         for list in lists {
             list.insert(position, &self.summaries);
         }
-        self.count_if_pending(&summary);
+        self.count(&summary);
         if let Some(language) = language {
             self.languages.insert(summary.id, language.clone());
             self.by_language.entry(language.clone()).or_default().insert(position, &self.summaries);
@@ -119,13 +124,19 @@ impl SubmissionIndex {
         lists.entry((after.problem, after.outcome.verdict)).or_default().insert(position, &self.summaries);
         if before.is_pending() {
             self.pending_counts.entry(before.participant).and_modify(|count| *count -= 1);
+        } else {
+            self.judged_counts
+                .entry((before.problem, before.outcome.revision))
+                .and_modify(|count| *count -= 1);
         }
-        self.count_if_pending(&after);
+        self.count(&after);
     }
 
-    fn count_if_pending(&mut self, summary: &SubmissionSummary) {
+    fn count(&mut self, summary: &SubmissionSummary) {
         if summary.is_pending() {
             *self.pending_counts.entry(summary.participant).or_default() += 1;
+        } else {
+            *self.judged_counts.entry((summary.problem, summary.outcome.revision)).or_default() += 1;
         }
     }
 
@@ -139,11 +150,13 @@ impl SubmissionIndex {
     fn rebuild_verdict_lists(&mut self) {
         self.by_problem_and_verdict.clear();
         self.pending_counts.clear();
+        self.judged_counts.clear();
+        for index in 0..self.summaries.len() {
+            let summary = self.summaries[index];
+            self.count(&summary);
+        }
         for position in self.all.iter() {
             let summary = &self.summaries[position as usize];
-            if summary.is_pending() {
-                *self.pending_counts.entry(summary.participant).or_default() += 1;
-            }
             self.by_problem_and_verdict
                 .entry((summary.problem, summary.outcome.verdict))
                 .or_default()
@@ -202,6 +215,10 @@ impl SubmissionIndex {
     pub fn count_with(&self, verdict: Verdict) -> usize {
         let lists = self.by_problem_and_verdict.iter().filter(|((_, listed), _)| *listed == verdict);
         lists.map(|(_, list)| list.len()).sum()
+    }
+
+    pub fn count_judged_before(&self, problem: ProblemSlot, revision: Revision) -> u32 {
+        self.judged_counts.range((problem, Revision(0))..(problem, revision)).map(|(_, count)| count).sum()
     }
 
     pub fn pending_count_of(&self, participant: ParticipantSlot) -> usize {

@@ -103,6 +103,7 @@ fn problem(slot: u16) -> Change {
 fn contest(scoring: Scoring) -> ContestState {
     let mut state = ContestState::empty(ContestSettings {
         encoding: None,
+        promised_end: None,
         id: ContestId::parse("", "c").unwrap(),
         title: String::new(),
         start: Moment(0),
@@ -200,6 +201,7 @@ proptest! {
                     change(&mut state, vec![Change::AddJudgement(SubmissionId(which.index(count.max(1)) as i64), judgement)]);
                 }
                 Event::Judge(which, (verdict, passed)) => state.add_judgement(&NewJudgement {
+                    kind: crate::contest::RunKind::First,
                     contest: state.settings().id.clone(),
                     submission: SubmissionId(which.index(count.max(1)) as i64),
                     judgement: Judgement { passed, ..Judgement::not_run(verdict, "", Revision(1), Moment(0)) },

@@ -11,8 +11,9 @@ use super::{
 };
 use crate::{
     contest::{
-        Check, CheckId, ContestId, LeaderboardKind, Participant, ParticipantId, ParticipantSlot, Problem,
-        ProblemSlot, RequestKey, Submission, SubmissionId, Submitter, Timing, Window, admission,
+        Check, CheckId, ContestId, LeaderboardKind, NoticedBy, Participant, ParticipantId, ParticipantSlot,
+        Problem, ProblemSlot, RequestKey, RerunState, RunKind, Submission, SubmissionId, Submitter, Timing,
+        Window, admission,
     },
     judge::{
         Error, Result,
@@ -147,11 +148,15 @@ impl Batch {
         self.last_ids.check
     }
 
-    /// Only a pending submission accepts a judgement, so no program is judged twice.
+    /// Only a program that waits for it accepts a judgement, so no program is judged twice.
     fn add_judgement(&mut self, state: &State, judged: JudgedProgram) -> Result<()> {
         let contest = state.contest(&judged.contest)?;
         let submission = contest.find_submission(judged.submission)?;
-        if !submission.is_pending() || self.judgements.iter().any(|new| new.submission == submission.id) {
+        let is_waiting = match judged.kind {
+            RunKind::First => submission.is_pending(),
+            RunKind::Rerun => contest.rerun_state(submission.id) == Some(RerunState::Waiting),
+        };
+        if !is_waiting || self.judgements.iter().any(|new| new.submission == submission.id) {
             return Err(Error::LeaseLost);
         }
         let settings = contest.settings();
@@ -160,10 +165,13 @@ impl Batch {
         {
             return Err(Error::Changed("the problem or the contest's settings"));
         }
-        let noticed_by = contest.who_notices_verdict_of(submission);
-        let JudgedProgram { contest, submission, judgement, .. } = judged;
-        self.judgements.push(NewJudgement { contest, submission, judgement, noticed_by });
-        self.last_ids.later_judgement += 1;
+        let noticed_by = match judged.kind {
+            RunKind::First => contest.who_notices_verdict_of(submission),
+            RunKind::Rerun => NoticedBy::JuryOnly,
+        };
+        let JudgedProgram { kind, contest, submission, judgement, .. } = judged;
+        self.judgements.push(NewJudgement { kind, contest, submission, judgement, noticed_by });
+        self.last_ids.later_judgement += i64::from(kind == RunKind::First);
         self.last_ids.edit_count += 1;
         Ok(())
     }

@@ -6,7 +6,7 @@
 
 use super::{Writer, queue::Plan};
 use crate::{
-    contest::{Actor, Change, Edit, admission},
+    contest::{Actor, Change, Edit, Moment, RunKind, admission},
     judge::{
         Error, Result,
         state::{ContestState, Recount},
@@ -22,7 +22,7 @@ impl Writer {
     ) -> Result<()> {
         self.require_no_doubt()?;
         let now = self.shared.time.now();
-        let edit = plan(&self.shared.state.read(), now)?;
+        let edit = self.plan(plan, now)?;
         self.leftovers.are_likely |= edit.changes.iter().any(may_leave_rows);
         let recount = self.recount_for(&edit).await?;
         if let Some(contest) = self.shared.state.read().contests.get(&edit.contest) {
@@ -38,6 +38,15 @@ impl Writer {
         }
         self.apply(edit, opened, recount);
         Ok(())
+    }
+
+    fn plan(&self, plan: Plan, now: Moment) -> Result<Edit> {
+        let state = self.shared.state.read();
+        let mut edit = plan(&state, now)?;
+        let deletion =
+            state.contests.get(&edit.contest).and_then(|contest| contest.deletion_of_outdated_reruns(&edit));
+        edit.changes.extend(deletion);
+        Ok(edit)
     }
 
     async fn recount_for(&mut self, edit: &Edit) -> Result<Option<Recount>> {
@@ -59,6 +68,9 @@ impl Writer {
         let contest = edit.contest.clone();
         let is_gone =
             edit.changes.iter().any(|change| matches!(change, Change::DeleteContest(_) | Change::Archive));
+        let changes_reruns = (edit.changes.iter()).any(|change| {
+            matches!(change, Change::AddReruns(_) | Change::DeleteReruns(_) | Change::Unarchive)
+        });
         let mut judged = Vec::new();
         for change in &edit.changes {
             if let Change::AddJudgement(submission, _) = change {
@@ -73,10 +85,13 @@ impl Writer {
         });
         // An override may have settled a pending program.
         for submission in judged {
-            self.shared.programs.queue.remove_submission(submission);
+            self.shared.programs.queue.remove_stored(RunKind::First, submission);
+        }
+        if changes_reruns && let Ok(state) = self.shared.state.read().contest(&contest) {
+            self.shared.programs.queue.set_reruns(&contest, state.waiting_reruns().collect());
         }
         if is_gone {
-            self.shared.programs.forget_contest(&contest);
+            self.shared.programs.queue.remove_contest(&contest);
         }
     }
 }

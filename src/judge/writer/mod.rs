@@ -29,8 +29,8 @@ pub(super) use self::{
 };
 use super::{Error, Result, shared::Shared, state::State};
 use crate::{
-    contest::{Moment, Verdict},
-    store::{LastIds, NewSubmission, PendingProgram, Reads, Writes},
+    contest::{Moment, PendingProgram, RunKind, Verdict},
+    store::{LastIds, NewSubmission, Reads, Writes},
 };
 
 const UPKEEP_INTERVAL: Duration = Duration::from_millis(500);
@@ -263,12 +263,15 @@ impl Writer {
                     contest: contest.clone(),
                     submission: submission.summary(),
                     language,
+                    kind: RunKind::First,
                 });
             }
         }
         let metrics = &self.shared.metrics;
         for new in &batch.judgements {
-            queue.remove_submission(new.submission);
+            queue.remove_stored(new.kind, new.submission);
+        }
+        for new in batch.judgements.iter().filter(|new| new.kind == RunKind::First) {
             metrics.programs_judged.inc();
             metrics.judge_errors.inc_by((new.judgement.verdict == Verdict::JudgeError).into());
         }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::{
     contest::{
         Contest, ContestId, GradingSettings, Judgement, KeyedRequestId, Moment, Participant, ParticipantId,
-        ParticipantSlot, Problem, ProblemSlot, Submission, SubmissionId, Submitter, Work,
+        ParticipantSlot, Problem, ProblemSlot, RunKind, Submission, SubmissionId, Submitter, Work,
     },
     judge::first_times::Sent,
     store::SubmissionBlobs,
@@ -85,8 +85,9 @@ pub(in crate::judge) struct Starter {
     pub time: Moment,
 }
 
-/// A runner's judgement of a pending submission, with what it was made against.
+/// A runner's judgement of a stored program, with what it was made against.
 pub(in crate::judge) struct JudgedProgram {
+    pub kind: RunKind,
     pub contest: ContestId,
     pub submission: SubmissionId,
     pub judgement: Judgement,

@@ -48,8 +48,9 @@ impl Writer {
         let stored = self.writes.load().await?;
         self.last_ids = stored.last_ids;
         let state = State::new(stored.contests, stored.archived);
+        let pending_programs = state.pending_programs();
         *self.shared.state.write() = state;
-        self.shared.programs.queue.set_submissions(stored.pending_programs);
+        self.shared.programs.queue.set_stored_programs(pending_programs);
         Ok(())
     }
 

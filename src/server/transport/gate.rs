@@ -9,7 +9,7 @@ use crate::{
 };
 
 /// The part of `AdminService` that is open to jurors.
-const METHODS_FOR_JURORS: [&str; 17] = [
+const METHODS_FOR_JURORS: [&str; 20] = [
     "UpdateContest",
     "UnfreezeContest",
     "CreateParticipants",
@@ -23,6 +23,9 @@ const METHODS_FOR_JURORS: [&str; 17] = [
     "CreateAnnouncement",
     "AnswerQuestion",
     "Rejudge",
+    "CancelRejudge",
+    "WithdrawProblem",
+    "ExtendAllWindows",
     "OverrideVerdict",
     "ListCopiedAnswers",
     "ListTestStatistics",

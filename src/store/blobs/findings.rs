@@ -7,7 +7,7 @@ use super::{
     restore_all, store_all,
 };
 use crate::{
-    contest::{Evidence, Findings, RunRecord, TestNumber, TestResult, Usage, Word},
+    contest::{Evidence, Findings, RejudgeChoices, RunRecord, TestNumber, TestResult, Usage, Word},
     format::Symbols,
     store::columns::{verdict_code, verdict_with_code},
     sudoku::{Board, Conflict, Unit},
@@ -25,6 +25,13 @@ pub(in crate::store) struct StoredFindings {
     /// Set if a program has not been run. The other fields are then empty.
     #[prost(string, optional, tag = 4)]
     not_run_message: Option<String>,
+    /// Set if a rejudge has left the verdict as it was. The other fields are then empty.
+    #[prost(bool, tag = 5)]
+    is_kept: bool,
+    #[prost(string, optional, tag = 6)]
+    unanswered: Option<String>,
+    #[prost(string, optional, tag = 7)]
+    counted_puzzles: Option<String>,
 }
 
 impl Blob for Findings {
@@ -32,9 +39,12 @@ impl Blob for Findings {
 
     fn store(&self) -> StoredFindings {
         match self {
-            Self::Graded { results, hidden } => StoredFindings {
+            Self::Kept => StoredFindings { is_kept: true, ..StoredFindings::default() },
+            Self::Graded { results, hidden, choices } => StoredFindings {
                 results: store_all(results),
                 hidden_tests: hidden.iter().map(|test| test.0).collect(),
+                unanswered: choices.unanswered.map(|choice| choice.word().to_owned()),
+                counted_puzzles: choices.counted_puzzles.map(|choice| choice.word().to_owned()),
                 ..StoredFindings::default()
             },
             Self::Overridden { reason } => {
@@ -53,8 +63,15 @@ impl Blob for Findings {
         if let Some(message) = stored.not_run_message {
             return Some(Self::NotRun { message });
         }
+        if stored.is_kept {
+            return Some(Self::Kept);
+        }
+        let choices = RejudgeChoices {
+            unanswered: stored.unanswered.as_deref().and_then(Word::from_word),
+            counted_puzzles: stored.counted_puzzles.as_deref().and_then(Word::from_word),
+        };
         let hidden = stored.hidden_tests.into_iter().map(TestNumber).collect();
-        Some(Self::Graded { results: restore_all(stored.results)?, hidden })
+        Some(Self::Graded { results: restore_all(stored.results)?, hidden, choices })
     }
 }
 

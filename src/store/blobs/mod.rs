@@ -7,6 +7,7 @@ mod findings;
 mod grades;
 mod parsed_input;
 mod programs;
+mod test_changes;
 #[cfg(test)]
 mod tests;
 mod work;

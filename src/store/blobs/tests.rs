@@ -22,7 +22,8 @@ fn empty_values_stay_apart() {
     }
     comes_back(Work::Answers(Vec::new()));
     comes_back(Work::CompileError(String::new()));
-    comes_back(Findings::Graded { results: Vec::new(), hidden: Vec::new() });
+    comes_back(Findings::Graded { results: Vec::new(), hidden: Vec::new(), choices: Default::default() });
+    comes_back(Findings::Kept);
     comes_back(Findings::Overridden { reason: String::new() });
     comes_back(Findings::NotRun { message: String::new() });
     comes_back(ExpectedAnswer::Word(false));

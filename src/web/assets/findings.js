@@ -14,20 +14,22 @@ import { language, say, translated } from "./words.js";
 export function look({ verdict, points }) {
   if (verdict === "accepted") return { state: "solved", sign: "✓" };
   if (verdict === "pending" || verdict === "judge-error") return { state: "pending", sign: "?" };
+  if (verdict === "void") return { state: "pending", sign: "–" };
   return points ? { state: "partial", sign: "◐" } : { state: "failed", sign: "✗" };
 }
 
 /** @param {Pick<Entry, "verdict" | "points"> & {practice?: boolean}} entry @returns {string} */
 export function headline(entry) {
-  const points =
-    entry.points !== null && look(entry).state !== "pending" && say("verdict.points", { count: entry.points });
+  const isScored = look(entry).state !== "pending" || Boolean(entry.points);
+  const points = entry.points !== null && isScored && say("verdict.points", { count: entry.points });
   return [`${look(entry).sign} ${say(`verdict.${entry.verdict}`)}`, points, entry.practice && say("verdict.practice")]
     .filter(Boolean)
     .join(" · ");
 }
 
 /** @param {Place[]} places @returns {string} */
-const placesText = (places) => places.map((place) => say("reason.place", place)).join(say("reason.betweenPlaces"));
+export const placesText = (places) =>
+  places.map((place) => say("reason.place", place)).join(say("reason.betweenPlaces"));
 
 /**
  * Explains a broken rule. The judge's own message says more, but exists only in English.
@@ -50,12 +52,15 @@ function boardReason({ changedGivens, repeats: [repeat], violations: [violation]
   });
 }
 
+/** A test's number, with its file's name for a reader who is told that. @param {number} test @param {string} name @returns {string} */
+export const testLabel = (test, name) => (name ? `${test} (${name})` : String(test));
+
 /**
  * Explains a test's verdict. A judge's message with no translation is shown in English.
  * @param {TestFinding} finding @returns {Child}
  */
-export function testReason({ test, verdict, message, wrongBoard }) {
-  const label = `${say("reason.test", { test })}: `;
+export function testReason({ test, name, verdict, message, wrongBoard }) {
+  const label = `${say("reason.test", { test: testLabel(test, name) })}: `;
   // Only the judge's message says which of several boards is meant.
   const boardNumber = /^board (\d+):/.exec(message)?.[1];
   if (wrongBoard)

@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::Office;
 use crate::{
     contest::{Contest, Scoring},
-    judge::{Caller, QueueState, Result, RunnerState, Watcher},
+    judge::{Caller, QueueState, RejudgeState, Result, RunnerState, Watcher},
     web::{
         heading::{Heading, UnixMillis},
         live::{self, Feed, Parts, SeenEdition, Source},
@@ -20,6 +20,7 @@ use crate::{
 #[serde(rename_all = "camelCase")]
 struct Setup<'a> {
     freeze: Option<UnixMillis>,
+    has_bonus: bool,
     has_clics_exports: bool,
     registration_open: bool,
     problems: Vec<Problem<'a>>,
@@ -31,6 +32,7 @@ struct Problem<'a> {
     id: &'a str,
     title: &'a str,
     personal: bool,
+    withdrawn: bool,
 }
 
 impl<'a> Setup<'a> {
@@ -39,6 +41,7 @@ impl<'a> Setup<'a> {
         let languages = problems().flat_map(|problem| &problem.settings.programs.languages);
         Self {
             freeze: contest.settings.freeze.filter(|_| contest.settings.has_freeze()).map(Into::into),
+            has_bonus: contest.settings.bonus_per_minute > 0,
             has_clics_exports: contest.settings.scoring == Scoring::Icpc,
             registration_open: contest.settings.registration.is_open,
             problems: problems()
@@ -46,6 +49,7 @@ impl<'a> Setup<'a> {
                     id: &one.settings.id,
                     title: &one.settings.title,
                     personal: one.secret.is_some(),
+                    withdrawn: one.is_withdrawn,
                 })
                 .collect(),
             languages: languages.map(|language| &**language).collect(),
@@ -94,6 +98,25 @@ impl From<RunnerState> for Runner {
     }
 }
 
+#[derive(Serialize)]
+struct Rejudge {
+    problem: String,
+    outdated: u32,
+    programs: u32,
+    finished: u32,
+}
+
+impl From<RejudgeState> for Rejudge {
+    fn from(state: RejudgeState) -> Self {
+        Self {
+            problem: state.problem.to_string(),
+            outdated: state.outdated_count,
+            programs: state.program_count,
+            finished: state.finished_count,
+        }
+    }
+}
+
 struct Viewer {
     contest_id: String,
     feed: Feed,
@@ -110,6 +133,7 @@ impl Source for Viewer {
             judge_error_count,
             languages_without_runner,
             runners,
+            rejudges,
         } = judge.queue_state(caller, &self.contest_id)?;
         let counts = Counts {
             contestants: overview.contestant_count,
@@ -128,6 +152,7 @@ impl Source for Viewer {
             parts.add("jurorName", &juror.participant.display_name);
         }
         parts.add("counts", &counts);
+        parts.add("rejudges", &rejudges.into_iter().map(Rejudge::from).collect::<Vec<_>>());
         parts.add("runners", &runners.into_iter().map(Runner::from).collect::<Vec<_>>());
         parts.add(
             "languagesWithoutRunner",

@@ -44,7 +44,8 @@ struct FailedTest {
 }
 
 fn failed_tests(view: &SubmissionView, problem: &Problem) -> Vec<FailedTest> {
-    let is_current = view.judgements.last().is_some_and(|last| last.revision == problem.tests.revision);
+    let is_current =
+        view.result_numbering.as_ref().is_some_and(|numbering| numbering.revision == problem.tests.revision);
     if view.program.is_none() || !is_current {
         return Vec::new();
     }
@@ -79,6 +80,8 @@ pub(in crate::web) async fn submission(
     let view = judge.get_submission(&caller, &contest_id, id).await?;
     let entry = Entry::of(&view);
     let failed_tests = failed_tests(&view, &judge.get_problem(&caller, &contest_id, &view.problem)?.problem);
+    let [result_names, answer_names] = [view.result_numbering, view.answer_numbering]
+        .map(|numbering| numbering.map(|numbering| numbering.names).unwrap_or_default());
     let judgements = view.judgements.into_iter().map(|one| Judged {
         time: one.time.into(),
         verdict: one.verdict.word(),
@@ -91,11 +94,15 @@ pub(in crate::web) async fn submission(
         participant: view.participant.to_string(),
         name: view.display_name,
         language: view.language.map(|language| language.to_string()),
-        findings: Findings::new(None, view.results.into_iter(), view.usage),
+        findings: Findings::new(None, view.results.into_iter(), &result_names, view.usage),
         source: view.program.map(|program| {
             decode_text(&program.source, view.encoding).unwrap_or_else(|error| format!("({error})"))
         }),
-        answers: view.answers.into_iter().map(|answer| SentText::of(answer, view.encoding)).collect(),
+        answers: view
+            .answers
+            .into_iter()
+            .map(|answer| SentText::of(answer, &answer_names, view.encoding))
+            .collect(),
         judgements: judgements.collect(),
         failed_tests,
     }))

@@ -51,13 +51,10 @@ pub(in crate::web) async fn booklet_cover(
     let window = owner.as_ref().and_then(|owner| settings.window_of(owner));
     Ok(Json(Cover {
         contest: Heading::new(settings, judge.now()).within(window),
-        rules: ContestRules::new(
-            settings,
-            owner.as_ref().map(|owner| owner.clock.extension).unwrap_or_default(),
-        ),
+        rules: ContestRules::new(settings, owner.as_deref()),
         owner: owner.map(|owner| Owner { id: owner.id.to_string(), name: owner.display_name.clone() }),
         has_personal_puzzles: contest.problems().any(|(_, problem)| problem.secret.is_some()),
-        problems: contest.problems().map(|(_, problem)| problem.settings.id.to_string()).collect(),
+        problems: contest.counted_problems().map(|(_, problem)| problem.settings.id.to_string()).collect(),
     }))
 }
 

@@ -51,6 +51,8 @@ struct Tab<'a> {
     worth_of_solve: Option<u32>,
     max_tries: Option<u32>,
     tries_used: u32,
+    void_count: usize,
+    withdrawn: bool,
     latest: Option<Entry>,
 }
 
@@ -83,6 +85,8 @@ impl Source for Desk {
                 worth_of_solve: problem.worth_of_solve,
                 max_tries: problem.view.max_tries.map(Into::into),
                 tries_used: problem.tries_used,
+                void_count: problem.void_count,
+                withdrawn: edition.problem.is_withdrawn,
                 latest: problem.latest.as_ref().map(Entry::of),
             });
         }
@@ -90,7 +94,7 @@ impl Source for Desk {
         let mut parts = Parts::default();
         let contest = &view.leaderboard.contest.settings;
         parts.add("contest", &Heading::new(contest, judge.now()).within(contest.window_of(own)));
-        parts.add("rules", &ContestRules::new(contest, own.clock.extension));
+        parts.add("rules", &ContestRules::new(contest, Some(own)));
         if let Some(score) = progress.score.filter(|_| contest.scoring.measure() == Measure::Points) {
             parts.add("points", &Points { total: score.points, bonus: score.bonus });
         }

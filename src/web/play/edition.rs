@@ -23,7 +23,7 @@ pub(super) struct Edition {
 impl Edition {
     fn new(problem: Arc<Problem>) -> Self {
         let hasher = BuildHasherDefault::<DefaultHasher>::new();
-        let hash = hasher.hash_one((&problem.settings, problem.tests.revision));
+        let hash = hasher.hash_one((&problem.settings, problem.tests.revision, problem.is_withdrawn));
         Self { problem, name: format!("{hash:x}"), statement_html: OnceCell::new() }
     }
 

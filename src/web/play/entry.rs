@@ -9,9 +9,9 @@ use axum::{
 use serde::Serialize;
 
 use crate::{
-    contest::{ContestSettings, Length, Scoring},
+    contest::{ContestSettings, Participant, Scoring},
     judge::{Caller, Error, Judge, Result},
-    web::heading::Heading,
+    web::heading::{Heading, UnixMillis},
 };
 
 /// What a contestant should know before they start.
@@ -22,6 +22,8 @@ pub(super) struct ContestRules {
     scoring: &'static str,
     penalty_minutes: u32,
     bonus_per_minute: u32,
+    /// The time to which the bonus counts, if that is not the end of the contestant's window.
+    bonus_end: Option<UnixMillis>,
     /// The window's length in milliseconds, with the contestant's extension. `None` if all share the contest's clock.
     length: Option<i64>,
     /// The organiser's own rules.
@@ -29,7 +31,12 @@ pub(super) struct ContestRules {
 }
 
 impl ContestRules {
-    pub fn new(contest: &ContestSettings, extension: Length) -> Self {
+    pub fn new(contest: &ContestSettings, contestant: Option<&Participant>) -> Self {
+        let extension = contestant.map(|contestant| contestant.clock.extension).unwrap_or_default();
+        let bonus_end = match contestant.and_then(|contestant| contest.window_of(contestant)) {
+            Some(window) => Some(window.bonus_end).filter(|&end| end != window.end),
+            None => contest.promised_end.filter(|_| contest.duration.is_none()),
+        };
         Self {
             scoring: match contest.scoring {
                 Scoring::Icpc => "icpc",
@@ -38,6 +45,7 @@ impl ContestRules {
             },
             penalty_minutes: contest.penalty_minutes,
             bonus_per_minute: contest.bonus_per_minute,
+            bonus_end: bonus_end.map(Into::into),
             length: contest.duration.map(|duration| duration.millis() + extension.millis()),
             text: contest.rules.clone(),
         }
@@ -76,7 +84,7 @@ pub(in crate::web) async fn registration_form(
     });
     Ok(Json(Some(RegistrationForm {
         contest: Heading::new(&contest, judge.now()),
-        rules: ContestRules::new(&contest, Length::default()),
+        rules: ContestRules::new(&contest, None),
         needs_code: contest.registration.needs_code(),
         attributes: attributes.collect(),
     })))

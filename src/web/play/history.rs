@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::require_contestant;
 use crate::{
-    contest::{SubmissionId, Verdict},
+    contest::{SubmissionId, TestNames, Verdict, Word},
     format::decode_text,
     judge::{Caller, Direction, Judge, PageRequest, Result, SubmissionFilter},
     web::{
@@ -59,12 +59,14 @@ pub(in crate::web) struct DetailQuery {
 pub(in crate::web) struct Detail {
     #[serde(flatten)]
     entry: Entry,
-    /// The findings of the failed tests only.
+    /// The findings of the tests that failed, or that a rejudge has remarked on.
     #[serde(flatten)]
     findings: Findings,
     overridden: bool,
     /// Whether the problem's tests have been replaced since the submission was judged.
     outdated: bool,
+    /// The verdict that the submission had before the jury changed it.
+    earlier: Option<&'static str>,
     language: Option<String>,
     source: Option<String>,
     answers: Vec<SentText>,
@@ -85,13 +87,18 @@ pub(in crate::web) async fn submission(
     let outdated = judgement.as_ref().is_some_and(|judgement| judgement.revision != revision);
     let note =
         judgement.filter(|_| overridden || view.verdict == Verdict::CompileError).map(|one| one.message);
-    let failed = view.results.into_iter().filter(|result| result.verdict != Verdict::Accepted);
+    let earlier = view.judgements.iter().map(|one| one.verdict).rfind(|&verdict| verdict != view.verdict);
+    let failed = view
+        .results
+        .into_iter()
+        .filter(|result| result.verdict != Verdict::Accepted || !result.message.is_empty());
     let program = view.program.as_ref();
     Ok(Json(Detail {
         entry,
-        findings: Findings::new(note, failed, view.usage),
+        findings: Findings::new(note, failed, &TestNames::default(), view.usage),
         overridden,
         outdated,
+        earlier: earlier.map(Word::word),
         language: program.map(|program| program.language.to_string()),
         source: program
             .filter(|_| query.work)
@@ -100,7 +107,7 @@ pub(in crate::web) async fn submission(
             .answers
             .into_iter()
             .filter(|_| query.work)
-            .map(|answer| SentText::of(answer, view.encoding))
+            .map(|answer| SentText::of(answer, &TestNames::default(), view.encoding))
             .collect(),
     }))
 }

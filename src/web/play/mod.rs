@@ -1,6 +1,7 @@
 //! The routes of the contestant's pages: the desk's feed, problem sheets, submissions, trials and the booklet.
 
 mod booklet;
+mod correction;
 mod desk;
 mod edition;
 mod entry;

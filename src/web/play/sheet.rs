@@ -8,7 +8,7 @@ use axum::{
 };
 use serde::Serialize;
 
-use super::{Editions, require_contestant};
+use super::{Editions, correction::Correction, require_contestant};
 use crate::{
     contest::{Attachment, Harness, Measure, ProblemKind, Revision, TestNumber, TestVisibility},
     format::{
@@ -44,6 +44,7 @@ pub(in crate::web) struct Sheet {
     languages: Vec<String>,
     harnesses: Vec<ListedHarness>,
     tests: Vec<Test>,
+    correction: Option<Correction>,
 }
 
 /// Returns a kind's name in the message files.
@@ -214,6 +215,7 @@ impl Sheet {
             languages: settings.programs.languages.iter().map(ToString::to_string).collect(),
             harnesses: settings.programs.harnesses.iter().map(list_harness).collect(),
             tests: tests.into_iter().map(|test| Test::new(test, settings.kind)).collect(),
+            correction: problem.last_correction.as_deref().map(Into::into),
         })
     }
 }

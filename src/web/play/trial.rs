@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::require_contestant;
 use crate::{
-    contest::{Program, Verdict, Word},
+    contest::{Program, TestNames, Verdict, Word},
     judge::{Caller, Judge, Result},
     web::findings::Findings,
 };
@@ -38,6 +38,6 @@ pub(in crate::web) async fn try_program(
     let program = Program::new(&program.language, program.source.into_bytes());
     let trial = judge.try_program(&caller, &contest_id, &problem_id, program).await?;
     let note = (trial.verdict == Verdict::CompileError).then_some(trial.message);
-    let findings = Findings::new(note, trial.results.into_iter(), trial.usage);
+    let findings = Findings::new(note, trial.results.into_iter(), &TestNames::default(), trial.usage);
     Ok(Json(Trial { verdict: trial.verdict.word(), findings }))
 }

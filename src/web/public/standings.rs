@@ -37,6 +37,7 @@ struct Columns<'a> {
     counts_solves: bool,
     totals: Vec<&'static str>,
     problems: Vec<&'a str>,
+    withdrawn: Vec<&'a str>,
     public_attributes: Vec<&'a str>,
 }
 
@@ -50,6 +51,7 @@ impl<'a> Columns<'a> {
             Total::LastSolve => "lastSolve",
             Total::LastSolveMinute => "lastSolveMinute",
         };
+        let withdrawn = contest.problems().filter(|(_, problem)| problem.is_withdrawn);
         Self {
             counts_solves: contest.settings.scoring.measure() == Measure::Solves,
             totals: contest
@@ -61,6 +63,7 @@ impl<'a> Columns<'a> {
                 .collect(),
             public_attributes: contest.settings.public_attributes.iter().map(|name| &**name).collect(),
             problems: contest.problems().map(|(_, problem)| &*problem.settings.id).collect(),
+            withdrawn: withdrawn.map(|(_, problem)| &*problem.settings.id).collect(),
         }
     }
 }

@@ -30,7 +30,11 @@ fn with_bonus() -> v1::Contest {
 const SCORINGS: [v1::Scoring; 3] = [v1::Scoring::Icpc, v1::Scoring::Ioi, v1::Scoring::Puzzle];
 
 fn window(start: i64, end: i64) -> v1::Window {
-    v1::Window { start_time: at(start), end_time: at(end) }
+    window_with_bonus_end(start, end, end)
+}
+
+fn window_with_bonus_end(start: i64, end: i64, bonus_end: i64) -> v1::Window {
+    v1::Window { start_time: at(start), end_time: at(end), bonus_end_time: at(bonus_end) }
 }
 
 impl Judge {

@@ -182,9 +182,12 @@ async fn neither_time_that_the_end_cuts_off_nor_an_extension_earns_a_bonus() {
     let mut judge = Judge::playing(with_bonus()).await;
     let juror = judge.add_juror().await;
     juror.extend("ann", 1800).await.unwrap();
-    assert_eq!(judge.begin(0, "ann").await, window(0, WINDOW + 1800));
+    assert_eq!(judge.begin(0, "ann").await, window_with_bonus_end(0, WINDOW + 1800, WINDOW));
     judge.begin(0, "bob").await;
-    assert_eq!(juror.extend("bob", 1800).await.unwrap().window, Some(window(0, WINDOW + 1800)));
+    assert_eq!(
+        juror.extend("bob", 1800).await.unwrap().window,
+        Some(window_with_bonus_end(0, WINDOW + 1800, WINDOW))
+    );
     for (second, who) in [(WINDOW - 300, "ann"), (WINDOW + 60, "bob")] {
         for problem in ["A", "B"] {
             assert!(!judge.play(second, who, problem, &[FULL]).await.practice);
@@ -203,13 +206,100 @@ async fn neither_time_that_the_end_cuts_off_nor_an_extension_earns_a_bonus() {
         .update_contest(v1::Contest { end_time: at(WEEKEND + 600), ..contest() }, &["end_time"])
         .await
         .unwrap();
-    assert_eq!(judge.by("cy").start().await.unwrap(), window(WEEKEND - 1200, WEEKEND + 600));
+    assert_eq!(
+        judge.by("cy").start().await.unwrap(),
+        window_with_bonus_end(WEEKEND - 1200, WEEKEND + 600, WEEKEND)
+    );
     assert_eq!(bonus_of(&judge, "cy").await, (200, 100));
 
     let judge = judge.restart().await;
     for (who, bonus) in [("ann", 50), ("bob", 0), ("cy", 100)] {
         assert_eq!(bonus_of(&judge, who).await, (200, bonus), "{who}");
     }
+}
+
+async fn solve_all(judge: &Judge, second: i64, who: &str) {
+    for problem in ["A", "B"] {
+        judge.play(second, who, problem, &[FULL]).await;
+    }
+}
+
+#[tokio::test]
+async fn a_bonus_stays_through_a_new_end_or_duration_until_the_jury_moves_it() {
+    let judge = Judge::playing(with_bonus()).await;
+    judge.begin(0, "ann").await;
+    solve_all(&judge, 600, "ann").await;
+    let shorter = Some(Duration { seconds: 1800, nanos: 0 });
+    for (change, field) in [
+        (v1::Contest { end_time: at(1200), ..contest() }, "end_time"),
+        (contest(), "duration"),
+        (v1::Contest { duration: shorter, ..contest() }, "duration"),
+    ] {
+        judge.admin.update_contest(change, &[field]).await.unwrap();
+        assert_eq!(bonus_of(&judge, "ann").await, (200, 800), "{field}");
+    }
+    let judge = judge.restart().await;
+    assert_eq!(bonus_of(&judge, "ann").await, (200, 800));
+    judge.admin.move_bonus().await;
+    assert_eq!(bonus_of(&judge, "ann").await, (200, 100));
+    assert_eq!(bonus_of(&judge.restart().await, "ann").await, (200, 100));
+}
+
+#[tokio::test]
+async fn on_a_shared_clock_the_bonus_counts_to_the_end_that_stood_at_the_start() {
+    let shared = v1::Contest { bonus_per_minute: 10, start_time: at(60), ..scored(v1::Scoring::Puzzle) };
+    let judge = Judge::playing(shared).await;
+    let end_at = async |judge: &Judge, second| {
+        judge
+            .admin
+            .update_contest(v1::Contest { end_time: at(second), ..contest() }, &["end_time"])
+            .await
+            .unwrap()
+    };
+    assert_eq!(end_at(&judge, 1200).await.promised_end_time, None);
+    solve_all(&judge, 600, "ann").await;
+    assert_eq!(end_at(&judge, 2400).await.promised_end_time, at(1200));
+    assert_eq!(judge.admin.extend_all(600).await.unwrap().contest.unwrap().end_time, at(3000));
+    let judge = judge.restart().await;
+    assert_eq!(bonus_of(&judge, "ann").await, (200, 100));
+    judge.admin.move_bonus().await;
+    assert_eq!(bonus_of(&judge, "ann").await, (200, 400));
+}
+
+#[tokio::test]
+async fn every_running_window_gains_the_whole_extension_and_no_other_does() {
+    let mut judge = Judge::playing(with_bonus()).await;
+    let juror = judge.add_juror().await;
+    refused(juror.extend_all(600).await, Code::FailedPrecondition, "running");
+    judge.begin(0, "ann").await;
+    judge.begin(WEEKEND - WINDOW - 60, "bob").await;
+    judge.begin(WEEKEND - 600, "cy").await;
+    assert_eq!(juror.extend_all(600).await.unwrap().window_count, 2);
+    let judge = judge.restart().await;
+    for (who, end) in [("ann", WINDOW), ("bob", WEEKEND + 540), ("cy", WEEKEND + 600)] {
+        assert_eq!(judge.by(who).start().await.unwrap().end_time, at(end), "{who}");
+    }
+    judge.admin.extend_all(-3600).await.unwrap();
+    assert_eq!(judge.by("bob").start().await.unwrap().end_time, at(WEEKEND - 60));
+}
+
+#[tokio::test]
+async fn a_withdrawn_puzzle_counts_for_nothing_and_gates_no_bonus() {
+    let mut judge = Judge::playing(with_bonus()).await;
+    let juror = judge.add_juror().await;
+    for who in ["ann", "bob"] {
+        judge.begin(0, who).await;
+    }
+    judge.play(600, "bob", "A", &[FULL]).await;
+    judge.play(600, "ann", "A", &[FULL]).await;
+    judge.play(1200, "ann", "B", &[FULL]).await;
+    let before = judge.admin.board().await.rows;
+    juror.withdraw("B", false).await;
+    let judge = judge.restart().await;
+    assert_eq!(judge.admin.standings().await, ["1 ann 1 0 900", "1 bob 1 0 900"]);
+    refused(judge.by("bob").submit(submission("B", &[FULL])).await, Code::FailedPrecondition, "withdrawn");
+    judge.admin.withdraw("B", true).await;
+    assert_eq!(judge.admin.board().await.rows, before);
 }
 
 #[tokio::test]
@@ -219,7 +309,7 @@ async fn a_round_that_is_put_off_or_reopened_warns_and_lets_a_rehearsed_start_be
         let request = v1::UpdateContestRequest {
             contest: Some(contest),
             update_mask: mask(&[field]),
-            expected_times: None,
+            ..Default::default()
         };
         judge.admin.admin().update_contest(request).await.unwrap().into_inner().warnings.concat()
     };

@@ -193,7 +193,7 @@ impl Game {
         let request = v1::RejudgeRequest {
             contest_id: "c".into(),
             problem_id: problem.unwrap_or_default().into(),
-            dry_run: false,
+            ..Default::default()
         };
         let mut rejudged = self.oracle.clone();
         let expected = rejudged.rejudge(problem);

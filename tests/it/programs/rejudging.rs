@@ -17,10 +17,6 @@ async fn with_a_corrected_test() -> (Judge, PretendRunner) {
     (judge, runner)
 }
 
-async fn verdicts(judge: &Judge) -> Vec<Verdict> {
-    judge.admin.submissions().await.iter().map(v1::Submission::verdict).collect()
-}
-
 fn changes(report: &v1::RejudgeReport) -> Vec<(i64, Verdict)> {
     report.verdict_changes.iter().map(|change| (change.submission_id, change.new_verdict())).collect()
 }
@@ -38,10 +34,10 @@ async fn the_preview_runs_the_programs_and_applying_it_uses_those_runs() {
         (changes(&preview), preview.graded_count, preview.skipped_count),
         (vec![(1, Verdict::WrongAnswer)], 2, 0)
     );
-    assert_eq!(verdicts(&judge).await, [Verdict::Accepted; 2]);
+    assert_eq!(judge.admin.verdicts().await, [Verdict::Accepted; 2]);
 
     assert_eq!(judge.admin.rejudge(false).await, preview);
-    assert_eq!(verdicts(&judge.restart().await).await, [Verdict::WrongAnswer, Verdict::Accepted]);
+    assert_eq!(judge.restart().await.admin.verdicts().await, [Verdict::WrongAnswer, Verdict::Accepted]);
 }
 
 #[tokio::test]
@@ -53,11 +49,11 @@ async fn live_programs_go_first_and_no_verdict_moves_until_all_are_run() {
         let live = runner.claim().await;
         assert_eq!(source_of(&live), "right, and live");
         runner.finish(&live).await.unwrap();
-        assert_eq!(verdicts(&judge).await, [Verdict::Accepted; 3]);
+        assert_eq!(judge.admin.verdicts().await, [Verdict::Accepted; 3]);
         runner.judge_next().await;
     };
     tokio::join!(judge.admin.rejudge(false), meanwhile);
-    assert_eq!(verdicts(&judge).await, [Verdict::WrongAnswer, Verdict::Accepted, Verdict::Accepted]);
+    assert_eq!(judge.admin.verdicts().await, [Verdict::WrongAnswer, Verdict::Accepted, Verdict::Accepted]);
 }
 
 #[tokio::test]
@@ -69,8 +65,10 @@ async fn a_preview_is_not_used_once_the_problem_has_changed_again() {
     };
     tokio::join!(judge.admin.rejudge(true), run_both());
     judge.admin.replace_tests("P", square_tests(&[7, 10])).await;
-    tokio::join!(judge.admin.rejudge(false), run_both());
-    assert_eq!(verdicts(&judge).await, [Verdict::Accepted; 2]);
+    refused(judge.admin.rejudge_with(Default::default()).await, Code::Aborted, "preview");
+    tokio::join!(judge.admin.rejudge(true), run_both());
+    judge.admin.rejudge(false).await;
+    assert_eq!(judge.admin.verdicts().await, [Verdict::Accepted; 2]);
 }
 
 #[tokio::test]
@@ -87,7 +85,7 @@ async fn a_program_that_the_runners_fail_on_keeps_its_verdict_and_is_named() {
         report.skipped,
         [v1::SkippedSubmission { submission_id: 1, reason: v1::SkipReason::JudgeError.into() }]
     );
-    assert_eq!(verdicts(&judge).await, [Verdict::Accepted; 2]);
+    assert_eq!(judge.admin.verdicts().await, [Verdict::Accepted; 2]);
 }
 
 #[tokio::test]
@@ -100,24 +98,72 @@ async fn a_rejudge_mends_a_judge_error() {
     }
     tokio::join!(judge.admin.rejudge(false), runner.judge_next());
     assert_eq!(
-        (verdicts(&judge).await, judge.admin.queue().await.judge_error_count),
+        (judge.admin.verdicts().await, judge.admin.queue().await.judge_error_count),
         (vec![Verdict::Accepted], 0)
     );
 }
 
 #[tokio::test]
-async fn a_rejudge_with_no_runner_is_refused_and_one_that_is_given_up_leaves_no_job() {
+async fn a_rejudge_with_no_runner_is_refused() {
+    let (judge, _) = with_a_corrected_test().await;
+    judge.set_time(60);
+    refused(
+        judge.admin.rejudge_with(Default::default()).await,
+        Code::FailedPrecondition,
+        "no runner for `c`",
+    );
+    assert_eq!(judge.admin.queue().await.rejudge_count, 0);
+}
+
+#[tokio::test]
+async fn the_runs_go_on_after_a_hang_up_and_a_restart_and_nothing_is_applied_until_it_is_asked_again() {
     let (judge, runner) = with_a_corrected_test().await;
     tokio::select! {
-        _ = judge.admin.rejudge(false) => panic!("nobody has run the programs"),
-        _ = runner.claim() => {}
+        _ = judge.admin.rejudge(false) => panic!("the second program has not been run"),
+        _ = runner.judge_next() => {}
     }
-    in_time("the jobs to be withdrawn", async { while judge.admin.queue().await.rejudge_count > 0 {} }).await;
+    let judge = judge.restart().await;
+    let state =
+        v1::RejudgeState { problem_id: "P".into(), outdated_count: 2, program_count: 2, finished_count: 1 };
+    assert_eq!(judge.admin.queue().await.rejudges, [state]);
+    judge.admin.as_runner("one").judge_next().await;
+    assert_eq!(judge.admin.verdicts().await, [Verdict::Accepted; 2]);
 
-    judge.set_time(60);
-    let request = v1::RejudgeRequest { contest_id: "c".into(), problem_id: "P".into(), dry_run: true };
-    refused(judge.admin.admin().rejudge(request).await, Code::FailedPrecondition, "no runner for `c`");
-    assert_eq!(verdicts(&judge).await, [Verdict::Accepted; 2]);
+    assert_eq!(changes(&judge.admin.rejudge(false).await), [(1, Verdict::WrongAnswer)]);
+    assert_eq!(judge.admin.queue().await.rejudges, []);
+}
+
+#[tokio::test]
+async fn a_rejudge_that_is_cancelled_or_whose_tests_change_leaves_no_job() {
+    for is_cancelled in [true, false] {
+        let (judge, runner) = with_a_corrected_test().await;
+        let meanwhile = async {
+            runner.judge_next().await;
+            if is_cancelled {
+                let request = v1::CancelRejudgeRequest { contest_id: "c".into(), ..Default::default() };
+                judge.admin.admin().cancel_rejudge(request).await.unwrap();
+            } else {
+                judge.admin.replace_tests("P", square_tests(&[7])).await;
+            }
+        };
+        refused(
+            tokio::join!(judge.admin.rejudge_with(Default::default()), meanwhile).0,
+            Code::Aborted,
+            "cancelled",
+        );
+        let queue = judge.restart().await.admin.queue().await;
+        assert_eq!((queue.rejudge_count, queue.rejudges[0].program_count), (0, 0));
+    }
+}
+
+#[tokio::test]
+async fn an_overridden_program_is_run_only_when_its_override_is_taken_off() {
+    let (judge, runner) = with_a_corrected_test().await;
+    judge.admin.overrule(1, Verdict::TimeLimit).await;
+    tokio::join!(judge.admin.rejudge(false), runner.judge_next());
+    let take_off = v1::RejudgeRequest { overridden_submission_id: 1, ..Default::default() };
+    tokio::join!(judge.admin.rejudge_with(take_off), runner.judge_next()).0.unwrap();
+    assert_eq!(judge.admin.verdicts().await, [Verdict::WrongAnswer, Verdict::Accepted]);
 }
 
 #[tokio::test]
@@ -141,13 +187,17 @@ async fn a_change_to_ioi_warns_that_a_stopped_program_earns_its_later_groups_by_
 }
 
 #[tokio::test]
-async fn a_rejudge_fails_when_its_last_runner_goes_silent() {
+async fn a_rejudge_waits_for_a_silent_runner_and_goes_on_with_the_second_program() {
     let (judge, runner) = with_a_corrected_test().await;
-    let request = v1::RejudgeRequest { contest_id: "c".into(), problem_id: "P".into(), dry_run: false };
-    let mut calls = judge.admin.admin();
-    let go_silent = async {
+    let go_silent_and_come_back = async {
+        runner.judge_next().await;
         runner.claim().await;
         judge.set_time(15);
+        assert_eq!(judge.admin.queue().await.languages_without_runner.len(), LANGUAGES.len());
+        let job = runner.claim().await;
+        assert_eq!(source_of(&job), "right");
+        runner.finish(&job).await.unwrap();
     };
-    refused(tokio::join!(calls.rejudge(request), go_silent).0, Code::FailedPrecondition, "no runner for `c`");
+    let (report, ()) = tokio::join!(judge.admin.rejudge(false), go_silent_and_come_back);
+    assert_eq!((changes(&report), report.graded_count), (vec![(1, Verdict::WrongAnswer)], 2));
 }

@@ -210,7 +210,7 @@ impl Api {
         let request = v1::UpdateContestRequest {
             contest: Some(contest),
             update_mask: mask(paths),
-            expected_times: None,
+            ..Default::default()
         };
         Ok(self.admin().update_contest(request).await?.into_inner().contest.unwrap())
     }
@@ -299,8 +299,38 @@ impl Api {
     }
 
     pub async fn rejudge(&self, dry_run: bool) -> v1::RejudgeReport {
-        let request = v1::RejudgeRequest { contest_id: "c".into(), problem_id: String::new(), dry_run };
-        self.admin().rejudge(request).await.unwrap().into_inner().report.unwrap()
+        self.rejudge_with(v1::RejudgeRequest { dry_run, ..Default::default() }).await.unwrap().report.unwrap()
+    }
+
+    /// Fills in the contest.
+    pub async fn rejudge_with(&self, request: v1::RejudgeRequest) -> Result<v1::RejudgeResponse, Status> {
+        Ok(self.admin().rejudge(v1::RejudgeRequest { contest_id: "c".into(), ..request }).await?.into_inner())
+    }
+
+    pub async fn rejudge_choosing(&self, unanswered: v1::Unanswered) -> v1::RejudgeReport {
+        let request = v1::RejudgeRequest { unanswered: unanswered.into(), ..Default::default() };
+        self.rejudge_with(request).await.unwrap().report.unwrap()
+    }
+
+    pub async fn verdicts(&self) -> Vec<v1::Verdict> {
+        self.submissions().await.iter().map(v1::Submission::verdict).collect()
+    }
+
+    pub async fn withdraw(&self, problem: &str, undo: bool) {
+        let request = v1::WithdrawProblemRequest { contest_id: "c".into(), problem_id: problem.into(), undo };
+        self.admin().withdraw_problem(request).await.unwrap();
+    }
+
+    pub async fn extend_all(&self, seconds: i64) -> Result<v1::ExtendAllWindowsResponse, Status> {
+        let length = Some(prost_types::Duration { seconds, nanos: 0 });
+        let request = v1::ExtendAllWindowsRequest { contest_id: "c".into(), length };
+        Ok(self.admin().extend_all_windows(request).await?.into_inner())
+    }
+
+    pub async fn move_bonus(&self) {
+        let contest = Some(v1::Contest { id: "c".into(), ..Default::default() });
+        let request = v1::UpdateContestRequest { contest, move_bonus: true, ..Default::default() };
+        self.admin().update_contest(request).await.unwrap();
     }
 
     pub async fn overrule(&self, submission_id: i64, verdict: v1::Verdict) -> v1::RejudgeReport {

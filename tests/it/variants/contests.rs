@@ -117,7 +117,7 @@ async fn an_upload_refuses_what_cannot_be_played_and_warns_of_slips() {
 }
 
 #[tokio::test]
-async fn an_answer_follows_its_test_only_if_the_constraints_are_the_same() {
+async fn an_answer_follows_its_test_by_the_constraints() {
     let judge = Judge::playing(contest()).await;
     let both = || vec![test(&killer_with(5)), test(&killer_with(6))];
     judge.admin.add_problem(problem("K", ProblemKind::Solve), both()).await.unwrap();
@@ -132,8 +132,13 @@ async fn an_answer_follows_its_test_only_if_the_constraints_are_the_same() {
     assert_eq!(judge.admin.submission(right.id).await.unwrap().verdict(), Verdict::Accepted);
 
     let odd_corner = file(&givens(), &json!({ "odd": [{ "cell": "R1C1" }] }));
-    judge.admin.replace_tests("K", vec![test(&odd_corner)]).await;
-    assert_eq!(rejudge().await.skipped.len(), 1);
+    judge.admin.replace_tests("K", vec![test(&killer_with(6)), test(&odd_corner)]).await;
+    judge
+        .admin
+        .rejudge_with(v1::RejudgeRequest { corrected_only: Some(true), ..Default::default() })
+        .await
+        .unwrap();
+    assert_eq!(judge.admin.verdicts().await, [Verdict::Accepted]);
 }
 
 #[tokio::test]

@@ -1,6 +1,7 @@
 //! The `contest` command: sets up, changes and inspects contests.
 
 mod delete;
+mod import;
 mod settings;
 mod start;
 pub(super) mod text;
@@ -15,10 +16,7 @@ use super::leaderboard::text::WITHHELD;
 use crate::{
     cli::{
         folder,
-        terminal::{
-            output::{Style, note},
-            times,
-        },
+        terminal::output::{Style, note},
     },
     client::Client,
     wire::v1,
@@ -37,8 +35,8 @@ enum Action {
         /// A folder that is new or empty
         folder: PathBuf,
     },
-    /// Create a contest with its problems from a folder, wholly or not at all
-    Import(ImportArgs),
+    /// Create a contest with its problems from a folder, wholly or not at all, or show how an existing one differs
+    Import(import::Args),
     /// Create a contest with no problems
     #[command(mut_arg("end", |end| end.required(true)))]
     Create(Settings),
@@ -82,15 +80,6 @@ struct WhichContest {
 }
 
 #[derive(clap::Args)]
-struct ImportArgs {
-    /// The folder with contest.toml
-    folder: PathBuf,
-    /// Only check the folder; needs no server
-    #[arg(long)]
-    check: bool,
-}
-
-#[derive(clap::Args)]
 struct AnnounceArgs {
     /// The contest's id
     contest: String,
@@ -116,7 +105,7 @@ struct StatsArgs {
 pub(crate) async fn run(args: Args, client: &Client, style: Style) -> Result<()> {
     match args.action {
         Action::Init { folder } => init(&folder),
-        Action::Import(args) => import(args, client, style).await,
+        Action::Import(args) => import::run(args, client, style).await,
         Action::Create(settings) => create(settings, client, style).await,
         Action::List { archived } => list(archived, client, style).await,
         Action::Show(which) => show(which.contest, client, style).await,
@@ -139,28 +128,6 @@ fn init(path: &Path) -> Result<()> {
     let path = path.display();
     note(format!("Wrote {path}. Edit its contest.toml, then run: sudoku-judge contest import {path}"));
     Ok(())
-}
-
-async fn import(args: ImportArgs, client: &Client, style: Style) -> Result<()> {
-    let imported = folder::read_contest(&args.folder, times::start_of_this_second())?;
-    let warning_count = imported.warnings.len();
-    let request = v1::CreateContestRequest::from(folder::report(imported)?);
-    let problem_count = request.problems.len();
-    let test_count: usize = request.problems.iter().map(|problem| problem.tests.len()).sum();
-    let warnings = match warning_count {
-        0 => String::new(),
-        1 => " and 1 warning".to_owned(),
-        count => format!(" and {count} warnings"),
-    };
-    note(format!(
-        "{} holds {problem_count} problems and {test_count} tests, with no faults{warnings}.",
-        args.folder.display()
-    ));
-    if args.check {
-        return Ok(());
-    }
-    let reply = client.call(request).await?;
-    style.print(reply, |reply| text::contest(reply.contest))
 }
 
 async fn create(settings: Settings, client: &Client, style: Style) -> Result<()> {

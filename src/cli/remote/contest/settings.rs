@@ -104,6 +104,9 @@ pub(super) struct Changes {
     /// Take the duration away, so that all share the contest's clock and see its leaderboard
     #[arg(long, conflicts_with = "duration")]
     no_duration: bool,
+    /// Count every bonus to the end and the duration as they now are, and not as they were when each window began
+    #[arg(long)]
+    pub move_bonus: bool,
 }
 
 impl Changes {
@@ -128,6 +131,10 @@ impl Changes {
         fields.add_if_given("rules", &settings.rules);
         fields.add_if_given("encoding", &settings.encoding);
         settings.registration.add_to(&mut fields);
+        // An empty mask would mean every field that is set. `id` fills it, and changes no setting.
+        if self.move_bonus {
+            fields.add("id");
+        }
         fields.into_mask()
     }
 }

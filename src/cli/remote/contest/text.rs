@@ -8,7 +8,7 @@ use crate::{
     cli::terminal::{
         output::{escape_controls, table},
         times::local_text,
-        words::{verdict_text, word_for},
+        words::{test_label, verdict_text, word_for},
     },
     contest::{Length, Scoring, Visibility},
     wire::v1,
@@ -48,6 +48,12 @@ fn unusual_settings(contest: &v1::Contest) -> Vec<String> {
         notes.push(format!(
             "Solving every problem earns {} for each whole minute left.",
             contest.bonus_per_minute
+        ));
+    }
+    if contest.bonus_per_minute > 0 && contest.duration.is_none() && contest.promised_end_time.is_some() {
+        notes.push(format!(
+            "Those minutes count to the promised end, {}.",
+            local_text(contest.promised_end_time)
         ));
     }
     if !contest.encoding.is_empty() {
@@ -127,7 +133,7 @@ fn test_statistics_row(test: v1::TestStatistics) -> [String; 7] {
         .join(", ");
     [
         test.problem_id,
-        test.test.to_string(),
+        test_label(test.test, &test.test_name),
         test.group,
         test.passed_count.to_string(),
         test.failed_count.to_string(),

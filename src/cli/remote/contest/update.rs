@@ -40,5 +40,6 @@ fn request(changes: &Changes, current: &v1::Contest) -> Result<v1::UpdateContest
         contest: Some(changes.settings.clone().into_message(current)),
         update_mask: Some(changes.mask()?),
         expected_times: changes.settings.has_relative_time().then_some(current_times),
+        move_bonus: changes.move_bonus,
     })
 }

@@ -17,7 +17,7 @@ use crate::{
         attribute_flags::{Assignment, WhereFlag, parse_assignment, stated_attributes},
         failure::bad_input,
         output::{Style, note},
-        times::parse_length,
+        times::{local_text, parse_length},
         words::word_parser,
     },
     client::Client,
@@ -58,7 +58,7 @@ enum Action {
     Set(SetArgs),
     /// Change a participant's name
     Rename(RenameArgs),
-    /// Lengthen a contestant's window; the added time earns no bonus
+    /// Lengthen a contestant's window, or all that are running; the added time earns no bonus
     Extend(ExtendArgs),
     /// Take a participant off the leaderboard and refuse their submissions
     Disqualify(WhichParticipant),
@@ -116,11 +116,17 @@ struct RenameArgs {
 
 #[derive(clap::Args)]
 struct ExtendArgs {
-    #[command(flatten)]
-    which: WhichParticipant,
+    /// The contest's id
+    contest: String,
+    /// The participant's id
+    #[arg(required_unless_present = "all")]
+    participant: Option<String>,
     /// What to add, such as 10m; -10m takes it back
-    #[arg(allow_hyphen_values = true, value_parser = parse_length)]
-    length: Length,
+    #[arg(allow_hyphen_values = true, value_parser = parse_length, required_unless_present = "all")]
+    length: Option<Length>,
+    /// Add this to every window that is running, and move the contest's end as far as they need
+    #[arg(long, value_name = "LENGTH", allow_hyphen_values = true, value_parser = parse_length, conflicts_with = "participant")]
+    all: Option<Length>,
 }
 
 #[derive(clap::Args)]
@@ -196,11 +202,18 @@ async fn rename(args: RenameArgs, client: &Client, style: Style) -> Result<()> {
     update_field(args.which.contest, participant, "display_name", client, style).await
 }
 
-async fn extend(ExtendArgs { which, length }: ExtendArgs, client: &Client, style: Style) -> Result<()> {
+async fn extend(args: ExtendArgs, client: &Client, style: Style) -> Result<()> {
+    if let Some(length) = args.all {
+        let request = v1::ExtendAllWindowsRequest { contest_id: args.contest, length: Some(length.into()) };
+        return style.print(client.call(request).await?, |reply| {
+            let end = local_text(reply.contest.unwrap_or_default().end_time);
+            format!("Windows changed by {length}: {}. The contest ends at {end}.", reply.window_count)
+        });
+    }
     let request = v1::ExtendWindowRequest {
-        contest_id: which.contest,
-        participant_id: which.participant,
-        length: Some(length.into()),
+        contest_id: args.contest,
+        participant_id: args.participant.unwrap_or_default(),
+        length: args.length.map(Into::into),
     };
     let reply = client.call(request).await?;
     for warning in &reply.warnings {

@@ -27,7 +27,7 @@ use crate::{
     client::Client,
     contest::{ProblemKind, required},
     import::{self, KeptOptions},
-    wire::{OnWire, read_current_problem, v1},
+    wire::{OnWire, v1},
 };
 
 #[derive(clap::Args)]
@@ -61,6 +61,14 @@ enum Action {
     Update(UpdateArgs),
     /// Replace all of a problem's tests, and read them like the current ones; verdicts stand until a rejudge
     ReplaceTests(ReplaceTestsArgs),
+    /// Take a problem out of the contest: it takes no submissions, counts for nothing, and gates no bonus
+    Withdraw {
+        #[command(flatten)]
+        which: WhichProblem,
+        /// Bring it back, with all its submissions
+        #[arg(long)]
+        undo: bool,
+    },
     /// Delete a problem that has no submissions
     Delete(WhichProblem),
     /// Name the answers that solve somebody else's personal puzzle
@@ -135,6 +143,7 @@ pub(crate) async fn run(args: Args, client: &Client, style: Style) -> Result<()>
         }
         Action::Update(args) => update(args, client, style).await,
         Action::ReplaceTests(args) => replace_tests(args, client, style).await,
+        Action::Withdraw { which, undo } => withdraw(which, undo, client, style).await,
         Action::Delete(which) => delete(which, client, style).await,
         Action::Copies(which) => list_copies(which, client, style).await,
     }
@@ -225,21 +234,38 @@ async fn replace_tests(args: ReplaceTestsArgs, client: &Client, style: Style) ->
     let WhichProblem { contest: contest_id, problem: problem_id } = args.which;
     let problem = lookup::problem(client, &contest_id, &problem_id).await?;
     let encoding = lookup::encoding(client, &contest_id).await?;
-    let request = v1::ListTestsRequest {
-        contest_id: contest_id.clone(),
-        problem_id: problem_id.clone(),
-        ..Default::default()
-    };
-    let current = read_current_problem(problem, client.list(request).await?.tests).map_err(bad_input)?;
+    let current = lookup::with_tests(client, &contest_id, problem).await?;
     let source = args.tests.into_source(required("kind", current.settings.kind).map_err(bad_input)?);
     let kept = if args.forget_options { KeptOptions::None } else { KeptOptions::All };
     let imported =
         folder::read(encoding, |context| import::read_replacement(context, &current, source, kept))?;
-    let import::Replacement { tests, groups } = folder::report(imported)?;
+    let reply = send_replacement(client, contest_id, problem_id, folder::report(imported)?).await?;
+    style.print(reply, |reply| text::problems_table(reply.problem))
+}
+
+/// Replaces a problem's tests, and says whether a rejudge is due.
+pub(super) async fn send_replacement(
+    client: &Client,
+    contest_id: String,
+    problem_id: String,
+    import::Replacement { tests, groups }: import::Replacement,
+) -> Result<v1::ReplaceTestsResponse> {
+    let preview_command = format!("sudoku-judge rejudge {contest_id} {problem_id}");
     let tests = tests.into_iter().map(Into::into).collect();
     let groups = groups.iter().map(Into::into).collect();
     let reply = client.call(v1::ReplaceTestsRequest { contest_id, problem_id, tests, groups }).await?;
-    style.print(reply, |reply| text::problems_table(reply.problem))
+    if reply.outdated_count > 0 {
+        let count = reply.outdated_count;
+        note(format!(
+            "Submissions judged on the earlier tests: {count}. To see what would change, run: {preview_command}"
+        ));
+    }
+    Ok(reply)
+}
+
+async fn withdraw(which: WhichProblem, undo: bool, client: &Client, style: Style) -> Result<()> {
+    let request = v1::WithdrawProblemRequest { contest_id: which.contest, problem_id: which.problem, undo };
+    style.print(client.call(request).await?, |reply| text::problems_table(reply.problem))
 }
 
 async fn delete(which: WhichProblem, client: &Client, style: Style) -> Result<()> {

@@ -72,12 +72,7 @@ pub(super) async fn save_attachments(
         // The name comes from the server, and must not lead out of the folder.
         Attachment::check_name(name)?;
         let path = folder.join(name);
-        let request = v1::GetAttachmentRequest {
-            contest_id: contest_id.to_owned(),
-            problem_id: problem_id.to_owned(),
-            name: name.clone(),
-        };
-        let content = client.call(request).await?.attachment.unwrap_or_default().content;
+        let content = lookup::attachment(client, contest_id, problem_id, name).await?;
         if fs::read(&path).is_ok_and(|old| old != content) {
             return Err(bad_file(&path, "is there already with other content; use an empty folder"));
         }

@@ -1,11 +1,15 @@
 //! Writes the replies of the `problem` command as text.
 
+use itertools::Itertools;
+
 use crate::{
     cli::terminal::{
         output::{escape_controls, table},
-        words::word_for,
+        times::local_text,
+        words::{test_label, word_for},
     },
     contest::{Feedback, MarkedLines, ProblemKind, TestVisibility},
+    sudoku::Position,
     wire::v1,
 };
 
@@ -16,6 +20,9 @@ pub(super) fn problems_table(problems: impl IntoIterator<Item = v1::Problem>) ->
 
 fn problem_row(problem: v1::Problem) -> [String; 9] {
     let mut kind = word_for::<ProblemKind>(problem.kind);
+    if problem.withdrawn {
+        kind += ", withdrawn";
+    }
     if problem.personal {
         kind += ", personal";
     }
@@ -62,12 +69,29 @@ pub(super) fn problem_with_statement(problem: v1::Problem) -> String {
         let files: Vec<String> = problem.attachments.iter().map(describe).collect();
         paragraphs.push(format!("Attachments: {}", files.join(", ")));
     }
+    paragraphs.extend(problem.last_correction.as_ref().map(describe_correction));
     paragraphs.push(problem.statement.trim_end().to_owned());
     for v1::Harness { language, text } in &problem.harnesses {
         paragraphs.push(format!("A program in {language} is put into this harness:\n{}", text.trim_end()));
     }
     paragraphs.retain(|paragraph| !paragraph.is_empty());
     escape_controls(&paragraphs.join("\n\n"))
+}
+
+fn describe_correction(changes: &v1::TestChanges) -> String {
+    let mut parts = Vec::new();
+    for corrected in &changes.corrected {
+        let cells = corrected.givens.iter().map(|cell| Position::from(cell).short_name());
+        let details =
+            cells.chain(corrected.constraints_changed.then(|| "its constraints".to_owned())).join(", ");
+        let details = if details.is_empty() { details } else { format!(" ({details})") };
+        parts.push(format!("corrected test {}{details}", corrected.test));
+    }
+    parts.extend(changes.added.iter().map(|test| format!("added test {test}")));
+    if changes.removed_count > 0 {
+        parts.push(format!("took out {} of the tests", changes.removed_count));
+    }
+    format!("At {}, the jury {}.", local_text(changes.create_time), parts.join(", "))
 }
 
 fn describe_group(group: &v1::Group) -> String {
@@ -85,7 +109,10 @@ pub(super) fn tests(tests: &[v1::Test]) -> String {
         } else {
             format!(", group {}", escape_controls(&test.group))
         };
-        text += &format!("test {} ({}{group})\n", test.number, word_for::<TestVisibility>(test.visibility));
+        let name =
+            if test.name.is_empty() { String::new() } else { format!(", {}", escape_controls(&test.name)) };
+        text +=
+            &format!("test {} ({}{group}{name})\n", test.number, word_for::<TestVisibility>(test.visibility));
         text += &format!("{}\n", escape_controls(test.input.trim_end()));
         if !test.answer.is_empty() {
             text += &format!("answer:\n{}\n", escape_controls(test.answer.trim_end()));
@@ -104,5 +131,10 @@ pub(super) fn copies_table(copies: Vec<v1::CopiedAnswer>) -> String {
 }
 
 fn copy_row(copy: v1::CopiedAnswer) -> [String; 4] {
-    [copy.submission_id.to_string(), copy.participant_id, copy.test.to_string(), copy.owner_id]
+    [
+        copy.submission_id.to_string(),
+        copy.participant_id,
+        test_label(copy.test, &copy.test_name),
+        copy.owner_id,
+    ]
 }

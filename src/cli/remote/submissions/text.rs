@@ -5,7 +5,7 @@ use crate::{
     cli::terminal::{
         output::{escape_controls, table},
         times::local_text,
-        words::verdict_text,
+        words::{test_label, verdict_text},
     },
     format::{ReadOptions, Symbols, decode_text, draw_marked, read_single, write_drawing},
     sudoku::Position,
@@ -59,9 +59,12 @@ pub(crate) fn describe_verdict(submission: &v1::Submission) -> String {
     let failures = submission.results.iter().filter(|result| result.verdict() != v1::Verdict::Accepted);
     for failure in failures {
         // The submission's message repeats the reason for one of the failures, so print that only once.
-        let test_reason = format!("test {}: {}", failure.test, failure_reason(failure));
-        if test_reason != reason {
-            text += &format!("\n{test_reason}");
+        let test_reason = failure_reason(failure);
+        let line = format!("test {}: {test_reason}", test_label(failure.test, &failure.test_name));
+        if reason == format!("test {}: {test_reason}", failure.test) {
+            text = text.replacen(&reason, &line, 1);
+        } else {
+            text += &format!("\n{line}");
         }
         text += &describe_outputs(failure);
         if let Some(drawing) = draw_failure(failure) {
@@ -122,7 +125,7 @@ fn is_drawn_with_verdict(answer: &v1::Answer, submission: &v1::Submission) -> bo
 fn describe_answer(answer: &v1::Answer) -> String {
     let mut heading = "answer".to_owned();
     if answer.test != NO_TEST_NUMBER {
-        heading += &format!(" to test {}", answer.test);
+        heading += &format!(" to test {}", test_label(answer.test, &answer.test_name));
     }
     if let Some(run) = answer.run {
         let usage = describe_usage(v1::Usage { time_ms: run.time_ms, memory_bytes: run.memory_bytes });

@@ -50,7 +50,12 @@ pub(super) fn answers_from_program(
         }
         output_bytes_left -= output.len();
         let content = v1::answer::Content::Output(output);
-        answers.push(v1::Answer { test: test.number, content: Some(content), run: Some(report), cut: false });
+        answers.push(v1::Answer {
+            test: test.number,
+            content: Some(content),
+            run: Some(report),
+            ..Default::default()
+        });
         // After a failure, the remaining tests matter only if they can still earn points.
         if has_failed(&report, limits) && !scoring.gives_partial_credit() {
             break;

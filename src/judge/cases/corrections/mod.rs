@@ -1,7 +1,9 @@
 //! Changing verdicts after the fact, by a rejudge or an override.
 
-pub(super) mod proposal;
+mod overrides;
+mod proposal;
 pub(super) mod rejudge;
 pub(super) mod report;
-pub(super) mod reruns;
+mod reruns;
+pub(super) mod scope;
 pub(super) mod stored_work;

@@ -1,131 +1,229 @@
-//! Overriding one verdict, and the parts shared with a rejudge: the report of changes, and the edit that applies them.
+//! Works out what a rejudge would change, from the stored answers and the finished reruns.
 
-use std::{collections::BTreeSet, sync::Arc};
-
-use super::report::{Basis, RejudgeReport, Skipped};
-use crate::{
-    contest::{
-        Action, Change, Contest, Correction, Corrections, Edit, Moment, NoticedBy, Ruling, SkipReason,
-        SubmissionId, admission,
-    },
-    judge::{Caller, Judge, Result, state::ContestState, writer::Planned},
+use std::{
+    collections::{BTreeSet, HashMap},
+    hash::{DefaultHasher, Hash, Hasher},
+    sync::Arc,
 };
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Effect {
-    Preview,
-    Apply,
+use super::{
+    report::{Basis, Listed, RejudgeReport, SkipReason, Skipped},
+    scope::RejudgeScope,
+    stored_work::{StoredWork, StoredWorkReader},
+};
+use crate::{
+    contest::{
+        Contest, Correction, Corrections, Judgement, Moment, PreviewId, Problem, ProblemSlot, Regraded,
+        Regrader, RejudgeChoices, RerunState, Submission, SubmissionId, Verdict, Word, WorkKind, admission,
+    },
+    judge::{Caller, Error, Judge, Result, state::ContestState},
+};
+
+/// What a proposal was worked out from, and must not have changed when it is applied.
+#[derive(Clone)]
+pub(super) struct Premises {
+    contest: Arc<Contest>,
+    problems: Vec<ProblemSlot>,
+    /// Detects overrides to the same verdict, which leave a summary unchanged but which a rejudge must not undo.
+    override_count: u64,
 }
 
-/// Corrections that are being worked out.
+impl Premises {
+    pub fn check(&self, contest: &ContestState, corrections: &[Correction]) -> Result<()> {
+        let is_unchanged =
+            |Correction { before, .. }: &Correction| contest.submissions.get(before.id) == Some(before);
+        let still_hold = self.problems.iter().all(|&slot| self.contest.grades_like(&contest.contest, slot))
+            && self.override_count == contest.override_count
+            && corrections.iter().all(is_unchanged);
+        if still_hold { Ok(()) } else { Err(Error::Changed("the contest")) }
+    }
+}
+
+/// The changes of a rejudge, ready to be applied.
 pub(super) struct Proposal {
-    /// The contest as it was when the work began.
-    pub contest: Arc<Contest>,
-    pub corrections: Vec<Correction>,
-    pub graded_count: u32,
-    pub partly_graded: Vec<SubmissionId>,
-    pub skipped: Vec<Skipped>,
-    action: Action,
-    /// What the audit log says was corrected.
-    subject: String,
-}
-
-/// Corrections that are ready to be applied.
-pub(super) struct Settled {
+    pub id: PreviewId,
+    pub premises: Premises,
     pub corrections: Arc<Corrections>,
-    action: Action,
-    detail: String,
+    /// The programs in the scope whose reruns were finished, by id.
+    pub reruns: Vec<SubmissionId>,
+    pub report: RejudgeReport,
 }
 
-impl Proposal {
-    pub fn new(contest: &ContestState, action: Action, subject: String) -> Self {
-        Self {
-            contest: contest.contest.clone(),
-            corrections: Vec::new(),
-            graded_count: 0,
-            partly_graded: Vec::new(),
-            skipped: Vec::new(),
-            action,
-            subject,
-        }
-    }
-
-    pub fn settle(mut self, basis: &Basis) -> Result<(Settled, RejudgeReport)> {
-        let mut corrections = Corrections::new(std::mem::take(&mut self.corrections));
-        if self.action == Action::Rejudge {
-            let refused = admission::corrections_past_max_tries(basis.contest(), &corrections, |slot| {
-                basis.history_of(slot)
-            });
-            corrections.remove(&refused);
-            self.skip_for_lack_of_tries(refused);
-        }
-        self.skipped.sort_by_key(|skipped| skipped.submission);
-        self.partly_graded.sort();
-        let report = RejudgeReport {
-            graded_count: self.graded_count,
-            verdict_changes: basis.verdict_changes(&corrections, self.action)?,
-            leaderboard_changes: basis.leaderboard_changes(&corrections),
-            partly_graded: self.partly_graded,
-            skipped: self.skipped,
-        };
-        let detail = format!(
-            "{}: {} changed, {} skipped",
-            self.subject,
-            report.verdict_changes.len(),
-            report.skipped.len()
-        );
-        Ok((Settled { corrections: Arc::new(corrections), action: self.action, detail }, report))
-    }
-
-    fn skip_for_lack_of_tries(&mut self, refused: BTreeSet<SubmissionId>) {
-        self.graded_count -= refused.len() as u32;
-        self.partly_graded.retain(|id| !refused.contains(id));
-        self.skipped.extend(
-            refused.into_iter().map(|submission| Skipped { submission, reason: SkipReason::NoTriesLeft }),
-        );
-    }
-}
-
-impl Settled {
-    pub fn into_edit(self, contest: &ContestState, change: Change) -> Edit {
-        let is_public =
-            |correction: &Correction| contest.who_notices_verdict_of(&correction.before) == NoticedBy::Public;
-        let noticed_by =
-            if self.corrections.iter().any(is_public) { NoticedBy::Public } else { NoticedBy::JuryOnly };
-        Edit { noticed_by, ..contest.new_edit(self.action, self.detail, vec![change]) }
-    }
+/// A proposal that is being worked out.
+struct Draft {
+    premises: Premises,
+    scope: RejudgeScope,
+    choices: RejudgeChoices,
+    time: Moment,
+    corrections: Vec<Correction>,
+    /// Holds all but the changes, which are known only at the end.
+    report: RejudgeReport,
 }
 
 impl Judge {
-    pub async fn override_verdict(
+    /// Programs without a finished rerun are left out: they have arrived since the rejudge began.
+    pub(super) async fn propose(
         &self,
         caller: &Caller,
         contest_id: &str,
-        id: SubmissionId,
-        ruling: Ruling,
-        effect: Effect,
-    ) -> Result<RejudgeReport> {
-        let plan = move |contest: &ContestState, now| plan_override(contest, id, ruling, now);
-        match effect {
-            Effect::Preview => Ok(plan(self.state()?.officiate(caller, contest_id)?, self.now())?.reply),
-            Effect::Apply => self.edit_as_official(caller, contest_id.to_owned(), plan).await,
+        scope: &RejudgeScope,
+        choices: RejudgeChoices,
+    ) -> Result<Proposal> {
+        let premises;
+        let submissions;
+        let reruns: Vec<_>;
+        {
+            let state = self.state()?;
+            let contest = state.officiate(caller, contest_id)?;
+            let problems = scope.problems(contest)?;
+            premises = Premises {
+                contest: contest.contest.clone(),
+                problems,
+                override_count: contest.override_count,
+            };
+            submissions = scope.submissions(contest)?;
+            let ids = submissions.iter().filter(|one| one.work == WorkKind::Program).map(|one| one.id);
+            reruns = ids.filter(|&id| contest.rerun_state(id) == Some(RerunState::Finished)).collect();
         }
+
+        let mut draft = Draft {
+            premises: premises.clone(),
+            scope: scope.clone(),
+            choices,
+            time: self.now(),
+            corrections: Vec::new(),
+            report: RejudgeReport::default(),
+        };
+        for (slot, problem) in
+            premises.contest.problems().filter(|(slot, _)| premises.problems.contains(slot))
+        {
+            let ids: Vec<_> =
+                submissions.iter().filter(|one| one.problem == slot).map(|one| one.id).collect();
+            let mut reader = StoredWorkReader::new(self, contest_id, slot, &ids);
+            while let Some(chunk) = reader.next_chunk().await? {
+                let runs = self.read_reruns(&chunk, &reruns).await?;
+                let problem = problem.clone();
+                draft = self.pools.jury_work.run(move || draft.with_chunk(&problem, &chunk, runs)).await?;
+            }
+        }
+
+        let basis = {
+            let state = self.state()?;
+            let contest = state.officiate(caller, contest_id)?;
+            premises.check(contest, &draft.corrections)?;
+            Basis::new(contest, &draft.corrections)
+        };
+        self.pools.jury_work.run(move || draft.finish(&basis, reruns)).await?
+    }
+
+    async fn read_reruns(
+        &self,
+        chunk: &[StoredWork],
+        finished: &[SubmissionId],
+    ) -> Result<HashMap<SubmissionId, Judgement>> {
+        let ids = chunk.iter().map(|work| work.submission.id);
+        let ids: Vec<_> = ids.filter(|id| finished.binary_search(id).is_ok()).collect();
+        let runs = if ids.is_empty() { Vec::new() } else { self.reads.finished_reruns(&ids).await? };
+        if runs.len() < ids.len() {
+            return Err(Error::Changed("the rejudge"));
+        }
+        Ok(runs.into_iter().collect())
     }
 }
 
-fn plan_override(
-    contest: &ContestState,
-    id: SubmissionId,
-    ruling: Ruling,
-    now: Moment,
-) -> Result<Planned<RejudgeReport>> {
-    let before = *contest.find_submission(id)?;
-    let revision = contest.context_of(&before)?.problem.tests.revision;
-    let mut proposal =
-        Proposal::new(contest, Action::OverrideVerdict, format!("submission {id} to {ruling}"));
-    let judgement = ruling.into_judgement(now, revision);
-    proposal.corrections.push(Correction { before, judgement: judgement.clone() });
-    let basis = Basis::new(contest, &proposal.corrections);
-    let (settled, report) = proposal.settle(&basis)?;
-    Ok(Planned { edit: settled.into_edit(contest, Change::AddJudgement(id, judgement)), reply: report })
+impl Draft {
+    fn with_chunk(
+        mut self,
+        problem: &Problem,
+        chunk: &[StoredWork],
+        mut runs: HashMap<SubmissionId, Judgement>,
+    ) -> Self {
+        let revision = problem.tests.revision;
+        let mut regrader =
+            Regrader::new(problem, self.premises.contest.settings.grading(), self.choices, self.time);
+        for StoredWork { submission, contestant, tests } in chunk {
+            let current = submission.current_judgement();
+            if current.is_override() && !self.scope.takes_override_off() {
+                self.skip(submission, SkipReason::Overridden);
+                self.correct(submission, Judgement { revision, ..current.clone() });
+            } else if submission.work.program().is_none() {
+                let Regraded { judgement, depends_on_unanswered } =
+                    regrader.regrade(submission, contestant, tests);
+                if depends_on_unanswered {
+                    self.report.unanswered.push(submission.id);
+                    self.report.needs_choice |= judgement.choices().unanswered.is_none();
+                }
+                self.report.graded_count += 1;
+                self.correct(submission, judgement);
+            } else if let Some(judgement) = runs.remove(&submission.id) {
+                if judgement.verdict == Verdict::JudgeError {
+                    self.skip(submission, SkipReason::JudgeError);
+                } else {
+                    self.report.graded_count += 1;
+                    self.correct(submission, judgement);
+                }
+            }
+        }
+        self
+    }
+
+    fn skip(&mut self, submission: &Submission, reason: SkipReason) {
+        self.report.skipped.push(Skipped { submission: submission.id, reason });
+    }
+
+    /// Adds `judgement`, unless the submission has just that one already.
+    fn correct(&mut self, submission: &Submission, judgement: Judgement) {
+        let current = submission.current_judgement();
+        let is_new = current.outcome() != judgement.outcome()
+            || current.choices() != judgement.choices()
+            || current.is_override() != judgement.is_override();
+        if is_new {
+            let judgement = Judgement { time: self.time, ..judgement };
+            self.corrections.push(Correction { before: submission.summary(), judgement });
+        }
+    }
+
+    fn finish(mut self, basis: &Basis, reruns: Vec<SubmissionId>) -> Result<Proposal> {
+        let mut corrections = Corrections::new(std::mem::take(&mut self.corrections));
+        let mut listed = Listed::All;
+        if !self.scope.takes_override_off() {
+            let refused = admission::corrections_past_max_tries(basis.contest(), &corrections, |slot| {
+                basis.history_of(slot)
+            });
+            corrections.keep_verdicts_of(&refused);
+            self.skip_for_lack_of_tries(refused);
+            listed = Listed::ThoseThatScoreDifferently;
+        }
+        self.report.skipped.sort_by_key(|skipped| skipped.submission);
+        self.report.unanswered.sort();
+        let id = self.preview_id(&corrections);
+        let RejudgeReport { verdict_changes, leaderboard_changes, .. } =
+            basis.report(&corrections, listed)?;
+        let report = RejudgeReport { verdict_changes, leaderboard_changes, ..self.report };
+        Ok(Proposal { id, premises: self.premises, corrections: Arc::new(corrections), reruns, report })
+    }
+
+    fn skip_for_lack_of_tries(&mut self, refused: BTreeSet<SubmissionId>) {
+        self.report.graded_count -= refused.len() as u32;
+        let skipped =
+            refused.into_iter().map(|submission| Skipped { submission, reason: SkipReason::NoTriesLeft });
+        self.report.skipped.extend(skipped);
+    }
+
+    /// New submissions leave the id as it is, since they need no correction.
+    fn preview_id(&self, corrections: &Corrections) -> PreviewId {
+        let Premises { contest, problems, .. } = &self.premises;
+        let mut hasher = DefaultHasher::new();
+        (contest.settings.scoring.word(), contest.settings.encoding_name(), self.choices).hash(&mut hasher);
+        for problem in problems.iter().filter_map(|&slot| contest.problem(slot)) {
+            let settings = &problem.settings;
+            (&settings.id, problem.tests.revision, problem.is_withdrawn, settings.points).hash(&mut hasher);
+            (settings.limits, settings.feedback, settings.wording, &settings.programs.harnesses)
+                .hash(&mut hasher);
+        }
+        for Correction { before, judgement } in corrections.iter() {
+            (before.id, before.outcome, judgement.outcome(), judgement.is_override()).hash(&mut hasher);
+        }
+        PreviewId(hasher.finish())
+    }
 }

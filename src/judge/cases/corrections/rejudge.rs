@@ -1,171 +1,169 @@
-//! Grading stored submissions again, against their problems as they are now.
+//! Grading stored submissions again, against their problems as they are now: the preview, and applying it.
 
-use std::sync::Arc;
-
+use super::{proposal::Proposal, report::RejudgeReport, scope::RejudgeScope};
 use crate::{
     contest::{
-        Action, Change, Contest, Correction, Moment, Problem, ProblemSlot, Regraded, Regrader, SubmissionId,
+        Action, Change, ContestId, Correction, Edit, Invalid, NoticedBy, Preview, PreviewId, PreviewKey,
+        ProblemId, RejudgeChoices,
     },
-    judge::{
-        Caller, Effect, Error, Judge, RejudgeReport, Result, Skipped,
-        cases::corrections::{
-            proposal::{Proposal, Settled},
-            report::Basis,
-            reruns::StoredProgram,
-            stored_work::{StoredWork, StoredWorkReader},
-        },
-        state::ContestState,
-        writer::Planned,
-    },
+    judge::{Caller, Error, Judge, Result, writer::Planned},
 };
 
-/// A problem that is to be rejudged, with the submissions that it had when the rejudge began. Later and pending
-/// submissions are graded against the current problem anyway.
-struct Target {
-    slot: ProblemSlot,
-    problem: Arc<Problem>,
-    submissions: Vec<SubmissionId>,
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Effect {
+    Preview,
+    Apply,
 }
 
-/// What must not have changed when a rejudge is applied.
-struct Premises {
-    contest: Arc<Contest>,
-    /// Detects overrides to the same verdict, which leave a summary unchanged but which a rejudge must not undo.
-    override_count: u64,
+pub(crate) struct RejudgeRequest {
+    pub scope: RejudgeScope,
+    pub choices: RejudgeChoices,
+    pub effect: Effect,
+    /// The preview to apply. If unset, the caller's stored preview of the scope must hold, if they have one.
+    pub preview_id: Option<PreviewId>,
 }
 
-impl Premises {
-    fn check(&self, contest: &ContestState, corrections: &[Correction]) -> Result<()> {
-        let is_unchanged =
-            |Correction { before, .. }: &Correction| contest.submissions.get(before.id) == Some(before);
-        let still_hold = self.contest.grades_like(&contest.contest)
-            && self.override_count == contest.override_count
-            && corrections.iter().all(is_unchanged);
-        if still_hold { Ok(()) } else { Err(Error::Changed("the contest")) }
-    }
+pub(crate) struct Rejudged {
+    pub preview_id: PreviewId,
+    pub report: RejudgeReport,
 }
 
 impl Judge {
-    /// Rejudges one problem, or else all of them.
     pub async fn rejudge(
         &self,
         caller: &Caller,
         contest_id: &str,
-        problem_id: Option<&str>,
-        effect: Effect,
-    ) -> Result<RejudgeReport> {
-        let subject = problem_id.map_or("all problems".to_owned(), |id| format!("problem {id}"));
-        let targets;
-        let premises;
-        let mut proposal;
-        {
-            let state = self.state()?;
-            let contest = state.officiate(caller, contest_id)?;
-            targets = find_targets(contest, problem_id)?;
-            premises = Premises { contest: contest.contest.clone(), override_count: contest.override_count };
-            proposal = Proposal::new(contest, Action::Rejudge, subject);
-        }
-
-        let now = self.now();
-        let slots: Vec<_> = targets.iter().map(|target| target.slot).collect();
-        let mut all_reruns = Vec::new();
-        for Target { slot, problem, submissions } in targets {
-            let mut programs = Vec::new();
-            let mut reader = StoredWorkReader::new(self, contest_id, slot, &submissions);
-            while let Some(chunk) = reader.next_chunk().await? {
-                let problem = problem.clone();
-                let regrade_chunk = move || {
-                    programs.extend(regrade(&mut proposal, &problem, &chunk, now));
-                    (proposal, programs)
-                };
-                (proposal, programs) = self.pools.jury_work.run(regrade_chunk).await?;
-            }
-            all_reruns.push(self.start_reruns(&proposal, slot, problem, programs, effect)?);
-        }
-        for reruns in all_reruns {
-            self.finish_reruns(reruns, &mut proposal, now).await?;
-        }
-
-        let basis = {
-            let state = self.state()?;
-            let contest = state.officiate(caller, contest_id)?;
-            premises.check(contest, &proposal.corrections)?;
-            Basis::new(contest, &proposal.corrections)
+        request: RejudgeRequest,
+    ) -> Result<Rejudged> {
+        let RejudgeRequest { scope, choices, effect, preview_id } = request;
+        let key = self.preview_key(caller, contest_id, &scope).await?;
+        let seen = match (effect, preview_id, &key) {
+            (Effect::Apply, Some(id), _) => Some(Preview { id, choices }),
+            (Effect::Apply, None, Some(key)) => self.reads.preview(contest_id, key).await?,
+            _ => None,
         };
-        let (settled, report) = self.pools.jury_work.run(move || proposal.settle(&basis)).await??;
-        if effect == Effect::Apply {
-            self.apply_rejudge(caller, premises, settled).await?;
-            self.forget_previewed_runs(contest_id, &slots);
+        let proposal = match seen {
+            Some(preview) => self.propose_as_previewed(caller, contest_id, &scope, preview, choices).await?,
+            None => self.run_and_propose(caller, contest_id, &scope, choices).await?,
+        };
+        match (effect, key) {
+            (Effect::Apply, key) => self.apply_rejudge(caller, contest_id, &scope, &proposal, key).await?,
+            (Effect::Preview, Some(key)) => {
+                let preview = Preview { id: proposal.id, choices };
+                self.note_for_rejudge(caller, contest_id, move |_| Change::SavePreview(key, preview)).await?;
+            }
+            (Effect::Preview, None) => {}
         }
-        Ok(report)
+        Ok(Rejudged { preview_id: proposal.id, report: proposal.report })
     }
 
-    async fn apply_rejudge(&self, caller: &Caller, premises: Premises, settled: Settled) -> Result<()> {
-        let contest_id = premises.contest.settings.id.clone();
-        let staging = self.queue.stage(&contest_id, &settled.corrections).await?;
-        self.edit_as_official(caller, contest_id.to_string(), move |contest, _| {
-            let corrections = settled.corrections.clone();
+    /// Checks the scope. Returns `None` for an override, whose preview is not stored.
+    async fn preview_key(
+        &self,
+        caller: &Caller,
+        contest_id: &str,
+        scope: &RejudgeScope,
+    ) -> Result<Option<PreviewKey>> {
+        scope.problems(self.state()?.officiate(caller, contest_id)?)?;
+        let problem = match scope {
+            RejudgeScope::AllProblems => None,
+            RejudgeScope::Problem(id) => Some(ProblemId::parse("problem_id", id)?),
+            RejudgeScope::Override(id)
+                if self.reads.submission(*id).await?.current_judgement().is_override() =>
+            {
+                return Ok(None);
+            }
+            RejudgeScope::Override(id) => {
+                return Err(Invalid::new(
+                    "overridden_submission_id",
+                    format!("submission {id} has no override"),
+                )
+                .into());
+            }
+        };
+        Ok(Some(PreviewKey { actor: caller.actor()?, problem }))
+    }
+
+    async fn run_and_propose(
+        &self,
+        caller: &Caller,
+        contest_id: &str,
+        scope: &RejudgeScope,
+        choices: RejudgeChoices,
+    ) -> Result<Proposal> {
+        let programs = self.rerun_programs(caller, contest_id, scope).await?;
+        let proposal = self.propose(caller, contest_id, scope, choices).await?;
+        if programs.iter().any(|id| proposal.reruns.binary_search(id).is_err()) {
+            return Err(Error::Changed("the rejudge was cancelled or applied, or its problem"));
+        }
+        Ok(proposal)
+    }
+
+    /// Fails unless `preview` still holds. The jury may have made other `choices` after reading it.
+    async fn propose_as_previewed(
+        &self,
+        caller: &Caller,
+        contest_id: &str,
+        scope: &RejudgeScope,
+        preview: Preview,
+        choices: RejudgeChoices,
+    ) -> Result<Proposal> {
+        let previewed = self.propose(caller, contest_id, scope, preview.choices).await?;
+        if previewed.id != preview.id {
+            return Err(Error::PreviewOutdated);
+        }
+        if choices == preview.choices {
+            return Ok(previewed);
+        }
+        let chosen = self.propose(caller, contest_id, scope, choices).await?;
+        previewed.premises.check(self.state()?.contest(contest_id)?, &[])?;
+        Ok(chosen)
+    }
+
+    async fn apply_rejudge(
+        &self,
+        caller: &Caller,
+        contest_id: &str,
+        scope: &RejudgeScope,
+        proposal: &Proposal,
+        key: Option<PreviewKey>,
+    ) -> Result<()> {
+        let report = &proposal.report;
+        if report.needs_choice {
+            return Err(Error::ChoiceNeeded(report.unanswered.len()));
+        }
+        let detail = format!(
+            "{}: {} changed, {} skipped",
+            scope.describe(),
+            report.verdict_changes.len(),
+            report.skipped.len()
+        );
+        let (premises, corrections) = (proposal.premises.clone(), proposal.corrections.clone());
+        let mut changes = vec![Change::DeleteReruns(proposal.reruns.clone())];
+        changes.extend(key.map(Change::DeletePreviews));
+        // The staged judgements are removed once this handle is dropped, so it goes to the writer with the plan.
+        let mut staging = None;
+        if scope.takes_override_off() {
+            changes.extend(
+                corrections.iter().map(|one| Change::AddJudgement(one.before.id, one.judgement.clone())),
+            );
+        } else {
+            let id = ContestId::parse("contest_id", contest_id)?;
+            let staged = staging.insert(self.queue.stage(&id, &corrections).await?);
+            changes.push(Change::ApplyStaged(**staged, corrections.clone()));
+        }
+        self.edit_as_official(caller, contest_id.to_owned(), move |contest, _| {
+            let _staging = staging;
             premises.check(contest, corrections.as_slice())?;
+            let is_public =
+                |one: &Correction| contest.who_notices_verdict_of(&one.before) == NoticedBy::Public;
+            let noticed_by =
+                if corrections.iter().any(is_public) { NoticedBy::Public } else { NoticedBy::JuryOnly };
             Ok(Planned {
-                edit: settled.into_edit(contest, Change::ApplyStaged(*staging, corrections)),
+                edit: Edit { noticed_by, ..contest.new_edit(Action::Rejudge, detail, changes) },
                 reply: (),
             })
         })
         .await
     }
-}
-
-fn find_targets(contest: &ContestState, problem_id: Option<&str>) -> Result<Vec<Target>> {
-    let problems = match problem_id {
-        Some(id) => vec![contest.find_problem(id)?],
-        None => contest.contest.problems().collect(),
-    };
-    let targets = problems.into_iter().map(|(slot, problem)| {
-        let to_problem =
-            contest.submissions.all().iter().filter(|one| one.problem == slot && !one.is_pending());
-        Target {
-            slot,
-            problem: problem.clone(),
-            submissions: to_problem.map(|submission| submission.id).collect(),
-        }
-    });
-    Ok(targets.collect())
-}
-
-/// Adds the results for one chunk of submissions to `proposal`, and returns the programs among them.
-fn regrade(
-    proposal: &mut Proposal,
-    problem: &Problem,
-    chunk: &[StoredWork],
-    now: Moment,
-) -> Vec<StoredProgram> {
-    let mut programs = Vec::new();
-    let mut regrader = Regrader::new(problem, proposal.contest.settings.grading(), now);
-    for StoredWork { submission, contestant, tests } in chunk {
-        let before = submission.summary();
-        let judgement = match regrader.regrade(submission, contestant, tests) {
-            Regraded::Graded(judgement) => {
-                proposal.graded_count += 1;
-                judgement
-            }
-            Regraded::PartlyGraded(judgement) => {
-                proposal.graded_count += 1;
-                proposal.partly_graded.push(before.id);
-                judgement
-            }
-            Regraded::NeedsRun(language) => {
-                programs.push(StoredProgram { submission: before, language });
-                continue;
-            }
-            Regraded::Skipped(reason) => {
-                proposal.skipped.push(Skipped { submission: before.id, reason });
-                let Some(judgement) = regrader.restate_solve(submission) else { continue };
-                judgement
-            }
-        };
-        if !problem.scores_alike(before.outcome, judgement.outcome()) {
-            proposal.corrections.push(Correction { before, judgement });
-        }
-    }
-    programs
 }

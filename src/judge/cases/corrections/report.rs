@@ -6,18 +6,21 @@ use itertools::Itertools;
 
 use crate::{
     contest::{
-        Action, Contest, Correction, Corrections, Leaderboard, LeaderboardKind, Participant, ParticipantId,
-        ParticipantSlot, ProblemId, Row, RowChange, Score, SkipReason, SubmissionId, SubmissionSummary,
-        Verdict,
+        Contest, Correction, Corrections, Leaderboard, LeaderboardKind, Participant, ParticipantId,
+        ParticipantSlot, ProblemId, Row, RowChange, Score, SubmissionId, SubmissionSummary, Verdict,
     },
     judge::{Error, Result, state::ContestState},
 };
 
+#[derive(Default)]
 pub(crate) struct RejudgeReport {
     pub graded_count: u32,
     pub verdict_changes: Vec<VerdictChange>,
     pub leaderboard_changes: LeaderboardChanges,
-    pub partly_graded: Vec<SubmissionId>,
+    /// The submissions that lack a new test, and score differently under the two choices for that.
+    pub unanswered: Vec<SubmissionId>,
+    /// Whether that choice has yet to be made for any of them.
+    pub needs_choice: bool,
     pub skipped: Vec<Skipped>,
 }
 
@@ -34,6 +37,7 @@ pub(crate) struct VerdictChange {
 }
 
 /// The changes on the unfrozen leaderboard, in the order of the new ranks.
+#[derive(Default)]
 pub(crate) struct LeaderboardChanges {
     pub ranks: Vec<RankChange>,
     pub totals: Vec<TotalChange>,
@@ -67,6 +71,24 @@ pub(crate) struct RankChange {
 pub(crate) struct Skipped {
     pub submission: SubmissionId,
     pub reason: SkipReason,
+}
+
+/// Why a submission keeps its verdict in a rejudge.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum SkipReason {
+    /// An official has set the verdict.
+    Overridden,
+    /// The submission cost no try and would now cost one, but the contestant has none left.
+    NoTriesLeft,
+    /// The sandbox or the toolchain failed when the program was run again.
+    JudgeError,
+}
+
+/// Which corrections a report lists.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Listed {
+    All,
+    ThoseThatScoreDifferently,
 }
 
 /// The part of the state that a report needs. It is copied, so that the state is not locked while a large report is made.
@@ -110,8 +132,16 @@ impl Basis {
         self.histories.get(&slot).map(|history| (&*history.participant, history.submissions.iter()))
     }
 
-    /// In a rejudge, a correction that changes only what the current scoring rule ignores is left out.
-    pub fn verdict_changes(&self, corrections: &Corrections, action: Action) -> Result<Vec<VerdictChange>> {
+    /// Returns a report with only its changes filled in.
+    pub fn report(&self, corrections: &Corrections, listed: Listed) -> Result<RejudgeReport> {
+        Ok(RejudgeReport {
+            verdict_changes: self.verdict_changes(corrections, listed)?,
+            leaderboard_changes: self.leaderboard_changes(corrections),
+            ..RejudgeReport::default()
+        })
+    }
+
+    fn verdict_changes(&self, corrections: &Corrections, listed: Listed) -> Result<Vec<VerdictChange>> {
         let scoring = self.contest().settings.scoring;
         let mut changes = Vec::new();
         for Correction { before, judgement } in corrections.iter() {
@@ -120,7 +150,7 @@ impl Basis {
             let problem = self.contest().problem(before.problem).ok_or_else(no_owner)?;
             let old = before.outcome;
             let new = judgement.outcome();
-            if action == Action::OverrideVerdict || scoring.tells_apart(problem, old, new) {
+            if listed == Listed::All || scoring.tells_apart(problem, old, new) {
                 changes.push(VerdictChange {
                     submission: before.id,
                     participant: history.participant.id.clone(),
@@ -135,7 +165,7 @@ impl Basis {
         Ok(changes)
     }
 
-    pub fn leaderboard_changes(&self, corrections: &Corrections) -> LeaderboardChanges {
+    fn leaderboard_changes(&self, corrections: &Corrections) -> LeaderboardChanges {
         let row_changes = self.row_changes(corrections);
         let changed_rows: Vec<_> =
             row_changes.iter().flat_map(|change| [&change.old, &change.new]).flatten().cloned().collect();
@@ -144,7 +174,7 @@ impl Basis {
 
         let old_rows = self.leaderboard.ranked_between(changed_rows.iter());
         let old_rows: HashMap<_, _> = old_rows.map(|ranked| (&ranked.row.participant.id, ranked)).collect();
-        let mut changes = LeaderboardChanges { ranks: Vec::new(), totals: Vec::new() };
+        let mut changes = LeaderboardChanges::default();
         for new in corrected.ranked_between(changed_rows.iter()) {
             let participant = &new.row.participant.id;
             let Some(old) = old_rows.get(participant) else { continue };

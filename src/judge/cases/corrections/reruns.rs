@@ -1,107 +1,111 @@
-//! The part of a rejudge that has runners run the stored programs again.
+//! The part of a rejudge that has runners run the stored programs again. The runs are stored, and need no caller.
 
-use std::sync::Arc;
+use std::collections::BTreeSet;
 
+use super::scope::RejudgeScope;
 use crate::{
-    contest::{
-        Correction, Judgement, LanguageId, Moment, PreviewedRuns, Problem, ProblemSlot, Rerun, SkipReason,
-        SubmissionSummary, Verdict,
-    },
-    judge::{
-        Effect, Judge, Result, Skipped,
-        cases::corrections::proposal::Proposal,
-        programs::{Job, Purpose, Ticket},
-    },
+    contest::{Action, Change, Edit, NoticedBy, PreviewKey, RunKind, SubmissionId, WorkKind},
+    judge::{Caller, Error, Judge, Result, state::ContestState, writer::Planned},
 };
 
-pub(super) struct StoredProgram {
-    pub submission: SubmissionSummary,
-    pub language: LanguageId,
-}
-
-/// The programs of one problem, whose runs have been queued or are known from the preview.
-pub(super) struct Reruns {
-    slot: ProblemSlot,
-    problem: Arc<Problem>,
-    submissions: Vec<SubmissionSummary>,
-    known: PreviewedRuns,
-    awaited: Vec<(StoredProgram, Ticket)>,
-}
+const MAX_JUDGEMENTS_PER_READ: usize = 2_000;
 
 impl Judge {
-    /// A preview runs every program. Applying runs only the programs that the last preview did not cover.
-    pub(super) fn start_reruns(
+    /// Queues the programs of `scope` that have no rerun yet, waits for all its reruns, and returns their submissions.
+    pub(super) async fn rerun_programs(
         &self,
-        proposal: &Proposal,
-        slot: ProblemSlot,
-        problem: Arc<Problem>,
-        programs: Vec<StoredProgram>,
-        effect: Effect,
-    ) -> Result<Reruns> {
-        let settings = &proposal.contest.settings;
-        let previewed = match effect {
-            Effect::Preview => None,
-            Effect::Apply => self.shared.programs.previews.lock().get(&(settings.id.clone(), slot)).cloned(),
+        caller: &Caller,
+        contest_id: &str,
+        scope: &RejudgeScope,
+    ) -> Result<Vec<SubmissionId>> {
+        let mut submissions = scope.submissions(self.state()?.officiate(caller, contest_id)?)?;
+        submissions.retain(|submission| submission.work == WorkKind::Program && !submission.is_pending());
+        let mut programs: Vec<_> = submissions.iter().map(|submission| submission.id).collect();
+        if !scope.takes_override_off() {
+            programs = self.without_overridden(&programs).await?;
+        }
+        self.add_reruns(caller, contest_id, &programs).await?;
+        let all_are_run = async {
+            for &id in &programs {
+                self.shared.programs.queue.wait_for_stored(RunKind::Rerun, id).await;
+            }
         };
-        let known = previewed
-            .filter(|previewed| previewed.hold_for(&problem, settings.grading()))
-            .unwrap_or_else(|| PreviewedRuns::new(problem.clone(), settings.grading()));
-        let submissions = programs.iter().map(|program| program.submission).collect();
-        let mut awaited = Vec::new();
-        for StoredProgram { submission, language } in programs {
-            if known.reruns.contains_key(&submission.id) {
-                continue;
-            }
-            self.require_runner(&settings.id, &language)?;
-            let job = Job {
-                contest: settings.id.clone(),
-                contestant: Some(submission.participant),
-                problem: slot,
-                language: language.clone(),
-                purpose: Purpose::Rejudge { submission: submission.id, problem: problem.clone() },
-            };
-            awaited.push((
-                StoredProgram { submission, language },
-                self.shared.programs.queue.add_with_ticket(job)?,
-            ));
-        }
-        Ok(Reruns { slot, problem, submissions, known, awaited })
+        self.stopping.run_until_cancelled(all_are_run).await.ok_or(Error::Stopping)?;
+        Ok(programs)
     }
 
-    /// Waits for the runs, adds their results to `proposal`, and keeps them in case the rejudge is applied later.
-    pub(super) async fn finish_reruns(
+    async fn without_overridden(&self, ids: &[SubmissionId]) -> Result<Vec<SubmissionId>> {
+        let mut judged = Vec::new();
+        for chunk in ids.chunks(MAX_JUDGEMENTS_PER_READ) {
+            let judgements = self.reads.current_judgements(chunk).await?;
+            judged.extend(
+                chunk.iter().zip(judgements).filter(|(_, one)| !one.is_override()).map(|(&id, _)| id),
+            );
+        }
+        Ok(judged)
+    }
+
+    async fn add_reruns(&self, caller: &Caller, contest_id: &str, programs: &[SubmissionId]) -> Result<()> {
+        let mut ids = programs.to_vec();
+        {
+            let state = self.state()?;
+            let contest = state.officiate(caller, contest_id)?;
+            // A rejudge that is under way waits for its runners to come back. A new one needs them now.
+            let is_under_way = ids.iter().any(|&id| contest.rerun_state(id).is_some());
+            let languages: BTreeSet<_> =
+                ids.iter().filter_map(|&id| contest.submissions.language_of(id)).collect();
+            if !is_under_way {
+                languages.into_iter().try_for_each(|language| self.require_runner(contest_id, language))?;
+            }
+        }
+        if ids.is_empty() {
+            return Ok(());
+        }
+        self.note_for_rejudge(caller, contest_id, move |contest| {
+            ids.retain(|&id| contest.submissions.get(id).is_some() && contest.rerun_state(id).is_none());
+            Change::AddReruns(ids)
+        })
+        .await
+    }
+
+    /// Stores a step of a rejudge that changes no result, and so is not in the audit log.
+    pub(super) async fn note_for_rejudge(
         &self,
-        reruns: Reruns,
-        proposal: &mut Proposal,
-        now: Moment,
+        caller: &Caller,
+        contest_id: &str,
+        plan: impl FnOnce(&ContestState) -> Change + Send + 'static,
     ) -> Result<()> {
-        let Reruns { slot, problem, submissions, mut known, awaited } = reruns;
-        for (StoredProgram { submission: before, language }, ticket) in awaited {
-            let judgement = self.wait_for_runs(ticket, &proposal.contest.settings.id, &language).await?;
-            if judgement.verdict != Verdict::JudgeError {
-                let is_alike = problem.scores_alike(before.outcome, judgement.outcome());
-                let rerun = if is_alike { Rerun::ScoresAsBefore } else { Rerun::ScoresOtherwise(judgement) };
-                known.reruns.insert(before.id, rerun);
-            }
-        }
-        for before in submissions {
-            let Some(rerun) = known.reruns.get(&before.id) else {
-                proposal.skipped.push(Skipped { submission: before.id, reason: SkipReason::JudgeError });
-                continue;
-            };
-            proposal.graded_count += 1;
-            if let Rerun::ScoresOtherwise(judgement) = rerun {
-                proposal
-                    .corrections
-                    .push(Correction { before, judgement: Judgement { time: now, ..judgement.clone() } });
-            }
-        }
-        self.shared.programs.previews.lock().insert((proposal.contest.settings.id.clone(), slot), known);
-        Ok(())
+        let (caller, contest_id) = (caller.clone(), contest_id.to_owned());
+        self.queue
+            .edit(None, move |state, _| {
+                let contest = state.officiate(&caller, &contest_id)?;
+                let edit = contest.new_edit(Action::Rejudge, String::new(), vec![plan(contest)]);
+                Ok(Planned { edit: Edit { noticed_by: NoticedBy::JuryOnly, ..edit }, reply: () })
+            })
+            .await
     }
 
-    pub(super) fn forget_previewed_runs(&self, contest_id: &str, slots: &[ProblemSlot]) {
-        let mut previews = self.shared.programs.previews.lock();
-        previews.retain(|(contest, slot), _| **contest != *contest_id || !slots.contains(slot));
+    /// Cancels the rejudge of one problem, or else of all.
+    pub async fn cancel_rejudge(
+        &self,
+        caller: &Caller,
+        contest_id: String,
+        problem_id: Option<String>,
+    ) -> Result<()> {
+        let actor = caller.actor()?;
+        self.edit_as_official(caller, contest_id, move |contest, _| {
+            let problem = problem_id.as_deref().map(|id| contest.find_problem(id)).transpose()?;
+            let cancelled =
+                contest.with_reruns().filter(|one| problem.is_none_or(|(slot, _)| slot == one.problem));
+            let key = PreviewKey { actor, problem: problem.map(|(_, problem)| problem.settings.id.clone()) };
+            let changes = vec![
+                Change::DeleteReruns(cancelled.map(|one| one.id).collect()),
+                Change::DeletePreviews(key),
+            ];
+            let detail = problem_id.map_or(RejudgeScope::AllProblems, RejudgeScope::Problem).describe();
+            let edit = contest.new_edit(Action::CancelRejudge, detail, changes);
+            Ok(Planned { edit: Edit { noticed_by: NoticedBy::JuryOnly, ..edit }, reply: () })
+        })
+        .await
     }
 }

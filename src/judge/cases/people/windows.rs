@@ -1,10 +1,13 @@
-//! Starting a contestant's own window, and extending it.
+//! Starting a contestant's own window, and extending one window or all.
 
 use std::sync::Arc;
 
 use super::participants::{Reach, plan_save};
 use crate::{
-    contest::{Action, Invalid, Length, Moment, Participant, RosterEntry, Window, admission},
+    contest::{
+        Action, Change, ContestSettings, Invalid, Length, Moment, Participant, StatedContest, Window,
+        admission,
+    },
     judge::{
         Caller, Error, Judge, Result, WithWarnings,
         access::{Acting, Entered},
@@ -16,6 +19,12 @@ use crate::{
 pub(crate) struct Extended {
     pub contestant: Arc<Participant>,
     pub window: Option<Window>,
+}
+
+pub(crate) struct AllExtended {
+    pub contest: ContestSettings,
+    /// How many contestants' windows were running.
+    pub window_count: u32,
 }
 
 impl Judge {
@@ -71,13 +80,11 @@ impl Judge {
             if length == Length::default() {
                 return Err(Invalid::new("length", "is 0").into());
             }
-            let (slot, RosterEntry { participant: old, token }) =
-                contest.roster.find_contestant(&participant_id)?;
-            let new =
-                Arc::new(Participant { clock: old.clock.extended_by(length)?, ..Participant::clone(old) });
+            let (slot, old) = contest.roster.find_contestant(&participant_id)?;
+            let entry = old.with_clock(old.participant.clock.extended_by(length)?);
+            let new = entry.participant.clone();
             let detail = format!("{participant_id} by {length}, {} in all", new.clock.extension);
-            let entries = vec![(slot, RosterEntry { participant: new.clone(), token: *token })];
-            let edit = plan_save(contest, reach, Action::ExtendWindow, detail, entries)?;
+            let edit = plan_save(contest, reach, Action::ExtendWindow, detail, vec![(slot, entry)])?;
 
             let window = settings.window_of(&new);
             let mut warnings = Vec::new();
@@ -94,6 +101,51 @@ impl Judge {
                 ));
             }
             Ok(Planned { edit, reply: WithWarnings::new(Extended { contestant: new, window }, warnings) })
+        })
+        .await
+    }
+
+    /// Each running window gains all of `length`, so the contest's end moves as far as they need.
+    pub async fn extend_all_windows(
+        &self,
+        caller: &Caller,
+        contest_id: String,
+        length: Length,
+    ) -> Result<AllExtended> {
+        self.edit_as_official(caller, contest_id, move |contest, now| {
+            let old = contest.settings();
+            if length == Length::default() {
+                return Err(Invalid::new("length", "is 0").into());
+            }
+            if length < Length::default() && old.duration.is_none() {
+                return Err(Error::SharedClock);
+            }
+            let mut end = old.end;
+            let mut entries = Vec::new();
+            let mut window_count = 0;
+            for (slot, entry) in contest.roster.entries().filter(|(_, entry)| entry.participant.is_ranked()) {
+                let Some(window) = old.window_of(&entry.participant).filter(|window| window.contains(now))
+                else {
+                    continue;
+                };
+                window_count += 1;
+                end = end.max(window.end.plus(length));
+                if old.duration.is_some() {
+                    let clock = entry.participant.clock;
+                    entries.push((
+                        slot,
+                        entry.with_clock(clock.extended_by(length.max(Length(-clock.extension.0)))?),
+                    ));
+                }
+            }
+            if window_count == 0 {
+                return Err(Error::NoWindowRunning);
+            }
+            let new = old.updated(StatedContest { end: Some(end), ..old.to_stated() }, now)?;
+            let detail = format!("{window_count} windows by {length}, and the end is {end}");
+            let changes = vec![Change::SaveParticipants(entries), Change::SaveSettings(new.clone())];
+            let edit = contest.new_edit(Action::ExtendAllWindows, detail, changes);
+            Ok(Planned { edit, reply: AllExtended { contest: new, window_count } })
         })
         .await
     }

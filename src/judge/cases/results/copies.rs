@@ -16,6 +16,7 @@ pub(crate) struct CopiedAnswer {
     pub submission: SubmissionId,
     pub participant: ParticipantId,
     pub test: TestNumber,
+    pub test_name: String,
     /// The contestant whose puzzle the answer solves.
     pub owner: ParticipantId,
 }
@@ -99,6 +100,7 @@ fn find_copies(finder: &mut CopyFinder, chunk: &[StoredWork]) -> Vec<CopiedAnswe
                 submission: submission.id,
                 participant: contestant.clone(),
                 test,
+                test_name: tests.names.of(test),
                 owner,
             });
         }

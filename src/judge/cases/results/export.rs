@@ -14,7 +14,7 @@ use tokio_stream::wrappers::ReceiverStream;
 use crate::{
     contest::{
         AttributeName, Invalid, LeaderboardKind, Moment, NOBODY_MATCHES, Ranked, RowView, Scoring,
-        StandingsLayout, SubmissionView, Timing, note_on_left_out,
+        StandingsLayout, SubmissionView, Timing, Verdict, note_on_left_out,
     },
     export::{
         BYTE_ORDER_MARK, Clics, ClicsFeed, ClicsProblem, ClicsRun, ClicsVersion, csv_lines, series_records,
@@ -198,11 +198,20 @@ impl Export {
         let mut feed =
             ClicsFeed::start(&clics, &problems.collect_vec(), contestants, file).map_err(too_slow)?;
         // The feed ends with the state at `now`, so it leaves out what arrives while it is written.
+        let counted_problems = view
+            .leaderboard
+            .contest
+            .counted_problems()
+            .map(|(_, problem)| &problem.settings.id)
+            .collect_vec();
         let until_now =
             SubmissionFilter { before: Some(Moment(clics.now.0 + 1)), ..SubmissionFilter::default() };
         self.for_each_page_of_submissions(&until_now, |submissions| {
-            let mut counted =
-                submissions.into_iter().filter(|submission| submission.timing == Timing::InContest);
+            let mut counted = submissions.into_iter().filter(|submission| {
+                submission.timing == Timing::InContest
+                    && submission.verdict != Verdict::Void
+                    && counted_problems.contains(&&submission.problem)
+            });
             counted.try_for_each(|submission| feed.add(ClicsRun::from(submission))).map_err(too_slow)
         })?;
         self.note_unjudged(feed.finish().map_err(too_slow)?);

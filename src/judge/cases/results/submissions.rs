@@ -4,8 +4,8 @@ use std::{collections::HashMap, ops::Range};
 
 use crate::{
     contest::{
-        AttributeFilter, Moment, ProblemSlot, SubmissionId, SubmissionOrder, SubmissionSummary,
-        SubmissionView, Verdict, WorkKind, verdict_shown,
+        AttributeFilter, Moment, Party, ProblemSlot, RunKind, SubmissionId, SubmissionOrder,
+        SubmissionSummary, SubmissionView, Verdict, WorkKind, verdict_shown,
     },
     judge::{
         Caller, Error, Judge, Page, PageRequest, Result,
@@ -60,10 +60,19 @@ impl Judge {
         require_readable(self.state()?.enter(caller, contest_id)?, id)?;
         // The state cannot stay locked while the disk is read, so the contest is entered again afterwards.
         let submission = self.reads.submission(id).await?;
-        let state = self.state()?;
-        let Entered { contest, acting } = state.enter(caller, contest_id)?;
-        let context = contest.context_of(&submission.summary())?;
-        Ok(SubmissionView::detailed(submission, context, acting.party()))
+        let problem = submission.problem;
+        let (mut view, reader) = {
+            let state = self.state()?;
+            let Entered { contest, acting } = state.enter(caller, contest_id)?;
+            let context = contest.context_of(&submission.summary())?;
+            (SubmissionView::detailed(submission, context, acting.party()), acting.party())
+        };
+        for numbering in view.result_numbering.iter_mut().chain(&mut view.answer_numbering) {
+            if reader == Party::Jury && numbering.names.0.is_empty() {
+                numbering.names = self.reads.test_names(contest_id, problem, numbering.revision).await?;
+            }
+        }
+        Ok(view)
     }
 
     /// Returns the submission once it has a verdict, or as it stands when the wait times out.
@@ -74,8 +83,10 @@ impl Judge {
         id: SubmissionId,
     ) -> Result<SubmissionView> {
         require_readable(self.state()?.enter(caller, contest_id)?, id)?;
-        let verdict =
-            tokio::time::timeout(MAX_WAIT_PER_CALL, self.shared.programs.queue.wait_for_submission(id));
+        let verdict = tokio::time::timeout(
+            MAX_WAIT_PER_CALL,
+            self.shared.programs.queue.wait_for_stored(RunKind::First, id),
+        );
         self.stopping.run_until_cancelled(verdict).await;
         let _turn = self.turns.take(caller.key()).await;
         self.get_submission(caller, contest_id, id).await

@@ -8,7 +8,7 @@ use crate::{
         TestNumber, Verdict,
     },
     judge::{
-        Caller, Error, Judge, LeaseId, Result, RunnerInfo, RunnerState,
+        Caller, Error, Judge, LeaseId, RejudgeState, Result, RunnerInfo, RunnerState,
         access::Scope,
         programs::{Job, Purpose, RunnerKey},
         state::ContestState,
@@ -47,11 +47,11 @@ pub(super) fn next_handout(grader: &ProgramGrader) -> Vec<TestInput> {
 }
 
 fn problem_of(job: &Job, contest: &ContestState) -> Result<Arc<Problem>> {
-    let problem = match &job.purpose {
-        Purpose::Rejudge { problem, .. } => Some(problem),
-        Purpose::Submission(_) | Purpose::Trial { .. } => contest.contest.problem(job.problem),
-    };
-    problem.cloned().ok_or_else(|| Error::NotFound("problem", job.problem.to_string()))
+    contest
+        .contest
+        .problem(job.problem)
+        .cloned()
+        .ok_or_else(|| Error::NotFound("problem", job.problem.to_string()))
 }
 
 impl Judge {
@@ -150,7 +150,7 @@ impl Judge {
     async fn prepare_order(&self, lease: LeaseId, job: Job) -> Result<JobOrder> {
         let (program, choice) = match &job.purpose {
             Purpose::Trial { program, .. } => (Program::clone(program), TestChoice::Samples),
-            Purpose::Submission(submission) | Purpose::Rejudge { submission, .. } => {
+            Purpose::Stored(_, submission) => {
                 let program = self.reads.submission(*submission).await?.work.program().cloned();
                 let no_program = || Error::Internal(format!("submission {submission} has no program"));
                 (program.ok_or_else(no_program)?, TestChoice::Graded)
@@ -189,6 +189,7 @@ pub(crate) struct QueueState {
     pub judge_error_count: u32,
     pub languages_without_runner: Vec<LanguageId>,
     pub runners: Vec<RunnerState>,
+    pub rejudges: Vec<RejudgeState>,
 }
 
 impl Judge {
@@ -203,6 +204,8 @@ impl Judge {
         let counts = programs.queue.counts(|contest| **contest == *contest_id);
         let lease_counts = programs.queue.lease_counts();
 
+        let rejudges = entered.contest.rejudge_states();
+
         let mut languages = counts.waiting_languages;
         for (_, problem) in entered.contest.contest.problems() {
             languages.extend(problem.settings.programs.languages.iter().cloned());
@@ -216,6 +219,7 @@ impl Judge {
             judge_error_count: entered.contest.submissions.count_with(Verdict::JudgeError) as u32,
             languages_without_runner: languages.into_iter().collect(),
             runners: runners.states(|scope| scope.covers(contest_id), &lease_counts, now_micros),
+            rejudges,
         })
     }
 

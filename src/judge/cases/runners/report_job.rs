@@ -85,11 +85,12 @@ impl Judge {
         grading: GradingSettings,
     ) -> Result<()> {
         let jobs = &self.shared.programs.queue;
-        let Purpose::Submission(submission) = job.purpose else {
+        let Purpose::Stored(kind, submission) = job.purpose else {
             jobs.finish(lease, Some(judgement));
             return Ok(());
         };
-        let judged = JudgedProgram { contest: job.contest.clone(), submission, judgement, problem, grading };
+        let judged =
+            JudgedProgram { kind, contest: job.contest.clone(), submission, judgement, problem, grading };
         // The writer takes the job off the queue once the judgement is stored. After a failure of the storage
         // the lease stands, so the runner can repeat its report.
         match self.queue.record_judgement(judged).await {

@@ -5,14 +5,21 @@ use std::{collections::HashSet, ops::Bound, sync::Arc};
 use crate::{
     contest::{
         Action, Actor, Change, Contest, ContestSettings, ContestTimes, Edit, GroupSet, Invalid, Moment,
-        NoticedBy, Outcome, Problem, ProblemSlot, StatedContest, SubmissionSummary, Verdict, WorkKind,
-        convert_each,
+        NoticedBy, Outcome, ParticipantSlot, Problem, ProblemSlot, RosterEntry, StatedContest,
+        SubmissionSummary, Verdict, WorkKind, convert_each,
     },
     judge::{
         Caller, Error, Judge, Page, PageRequest, ProblemUpload, Result, WithWarnings, access::Permission,
         cases::setup::upload::CheckedUpload, paging::Cursor, state::ContestState, writer::Planned,
     },
 };
+
+/// What an update of a contest does to the ends that the bonuses count to.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum BonusEnds {
+    StayAsPromised,
+    FollowTheUpdate,
+}
 
 impl Judge {
     pub fn list_contests(&self, caller: &Caller, page: &PageRequest) -> Result<Page<ContestSettings>> {
@@ -107,6 +114,7 @@ impl Judge {
         caller: &Caller,
         id: String,
         expected_times: Option<ContestTimes>,
+        bonus_ends: BonusEnds,
         restate: impl FnOnce(&ContestSettings) -> std::result::Result<StatedContest, Invalid> + Send + 'static,
     ) -> Result<WithWarnings<ContestSettings>> {
         let may_change_all = caller.has(Permission::Administer);
@@ -115,19 +123,26 @@ impl Judge {
             if expected_times.is_some_and(|expected| expected != old.times()) {
                 return Err(Error::Changed("the contest's times"));
             }
-            let new = old.updated(restate(old)?, now)?;
+            let mut new = old.updated(restate(old)?, now)?;
             if !may_change_all && !old.differs_only_in_schedule(&new) {
                 return Err(Error::Denied(
                     "a juror may change only a contest's times, and open or close its registration",
                 ));
             }
-            let detail = format!("{} (was {})", describe(&new), describe(old));
-            let edit =
-                contest.new_edit(Action::UpdateContest, detail, vec![Change::SaveSettings(new.clone())]);
-            let warnings = rejudge_warning(contest, &new)
-                .into_iter()
-                .chain(warnings_about_times(contest, &new, now))
-                .collect();
+            let mut detail = format!("{} (was {})", describe(&new), describe(old));
+            let mut warnings = Vec::from_iter(rejudge_warning(contest, &new));
+            warnings.extend(warnings_about_times(contest, &new, now));
+            let mut changes = Vec::new();
+            match bonus_ends {
+                BonusEnds::StayAsPromised => warnings.extend(bonus_warning(contest, &new)),
+                BonusEnds::FollowTheUpdate => {
+                    new.promised_end = None;
+                    changes.push(Change::SaveParticipants(with_new_bonus_ends(contest, &new)));
+                    detail += ", with every bonus counted to the new end";
+                }
+            }
+            changes.push(Change::SaveSettings(new.clone()));
+            let edit = contest.new_edit(Action::UpdateContest, detail, changes);
             Ok(Planned { edit, reply: WithWarnings::new(new, warnings) })
         })
         .await
@@ -179,12 +194,35 @@ fn rejudge_warning(contest: &ContestState, new: &ContestSettings) -> Option<Stri
     })
 }
 
-/// What a change of the times does to windows and bonuses, which the jury may not expect.
+/// The contestants who have started, and whose bonus would count to another end if they had started under `new`.
+fn with_new_bonus_ends(contest: &ContestState, new: &ContestSettings) -> Vec<(ParticipantSlot, RosterEntry)> {
+    let moved = contest.roster.entries().filter_map(|(slot, entry)| {
+        let old_clock = entry.participant.clock;
+        let clock = new.start_clock(old_clock, old_clock.start?);
+        (clock != old_clock).then(|| (slot, entry.with_clock(clock)))
+    });
+    moved.collect()
+}
+
+fn bonus_warning(contest: &ContestState, new: &ContestSettings) -> Option<String> {
+    let old = contest.settings();
+    let has_old_promise = || {
+        (new.duration.is_none() && new.promised_end.is_some())
+            || !with_new_bonus_ends(contest, new).is_empty()
+    };
+    let moves_an_end = old.end != new.end || old.duration != new.duration;
+    (new.bonus_per_minute > 0 && moves_an_end && has_old_promise()).then(|| {
+        "no bonus has moved, since each counts to the end that was promised when its window began; \
+         to count them to the new end, run `contest update` with --move-bonus"
+            .to_owned()
+    })
+}
+
+/// What a change of the times does to windows, which the jury may not expect.
 fn warnings_about_times(contest: &ContestState, new: &ContestSettings, now: Moment) -> Vec<String> {
     let old = contest.settings();
     let has_submissions = !contest.submissions.all().is_empty();
     let has_windows = new.duration.is_some();
-    let has_bonus = new.bonus_per_minute > 0 && has_submissions;
     let mut windows = contest.roster.entries().filter_map(|(_, entry)| old.window_of(&entry.participant));
     let cuts_into_windows = has_windows && windows.any(|window| new.end < window.end);
     let possible = [
@@ -200,14 +238,7 @@ fn warnings_about_times(contest: &ContestState, new: &ContestSettings, now: Mome
             has_windows && old.start < new.start && old.start <= now,
             "those whose window lies wholly before the new start may start again, and may have read the problems",
         ),
-        (
-            cuts_into_windows,
-            "the new end cuts short some windows that have begun, and they earn no bonus for the time that they lose",
-        ),
-        (
-            has_bonus && !has_windows && new.end != old.end,
-            "the bonus is counted up to the end, so every bonus changes",
-        ),
+        (cuts_into_windows, "the new end cuts short some windows that have begun"),
     ];
     possible.into_iter().filter(|(applies, _)| *applies).map(|(_, warning)| warning.to_owned()).collect()
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::{
     contest::{
         Action, Change, Group, Invalid, Problem, ProblemSettings, ProblemSlot, StatedProblem, TestUpload,
-        TestVisibility, UploadSettings, Wording,
+        TestVisibility, UploadSettings, Wording, describe_changes,
     },
     judge::{
         Caller, Error, Judge, ProblemUpload, ProblemView, Result, WithWarnings,
@@ -14,6 +14,18 @@ use crate::{
         writer::Planned,
     },
 };
+
+pub(crate) struct Replaced {
+    pub view: ProblemView,
+    /// How many submissions were judged on earlier tests.
+    pub outdated_count: u32,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Withdrawal {
+    Withdraw,
+    Undo,
+}
 
 impl Judge {
     pub async fn create_problem(
@@ -72,7 +84,7 @@ impl Judge {
         problem_id: String,
         tests: Vec<TestUpload>,
         groups: Vec<Group>,
-    ) -> Result<WithWarnings<ProblemView>> {
+    ) -> Result<WithWarnings<Replaced>> {
         caller.require_admin()?;
         let before = self.state()?.contest(&contest_id)?.find_problem(&problem_id)?.1.clone();
         let upload_settings = UploadSettings {
@@ -85,15 +97,47 @@ impl Judge {
         if upload_settings.is_personal {
             check_none_is_a_variant(&tests)?;
         }
+        let tests = Arc::new(tests);
+        let (old_tests, replaced, now) = (before.tests.clone(), before.with_tests(tests.clone()), self.now());
+        let changes = self.pools.jury_work.run(move || describe_changes(&old_tests, &replaced, now)).await?;
         let saved = self.edit_contest(caller, contest_id, move |contest, _| {
             let (slot, current) = contest.find_problem(&problem_id)?;
             // The new revision's number and groups follow on from the tests that it was prepared against.
             if !Arc::ptr_eq(&current.tests, &before.tests) {
                 return Err(Error::Changed("the tests"));
             }
-            Ok(plan_save(contest, Action::ReplaceTests, slot, current.with_tests(Arc::new(tests))))
+            let mut problem = current.with_tests(tests);
+            if let Some(changes) = changes.filter(|changes| contest.settings().start <= changes.time) {
+                problem.last_correction = Some(Arc::new(changes));
+            }
+            let outdated_count = contest.submissions.count_judged_before(slot, problem.tests.revision);
+            let Planned { edit, reply: view } = plan_save(contest, Action::ReplaceTests, slot, problem);
+            Ok(Planned { edit, reply: Replaced { view, outdated_count } })
         });
         Ok(WithWarnings::new(saved.await?, warnings))
+    }
+
+    pub async fn withdraw_problem(
+        &self,
+        caller: &Caller,
+        contest_id: String,
+        problem_id: String,
+        withdrawal: Withdrawal,
+    ) -> Result<ProblemView> {
+        self.edit_as_official(caller, contest_id, move |contest, _| {
+            let (slot, old) = contest.find_problem(&problem_id)?;
+            let is_withdrawn = withdrawal == Withdrawal::Withdraw;
+            let mut planned = plan_save(
+                contest,
+                Action::WithdrawProblem,
+                slot,
+                Problem { is_withdrawn, ..Problem::clone(old) },
+            );
+            planned.edit.detail =
+                format!("{problem_id} {}", if is_withdrawn { "withdrawn" } else { "brought back" });
+            Ok(planned)
+        })
+        .await
     }
 
     pub async fn delete_problem(

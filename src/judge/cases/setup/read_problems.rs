@@ -11,13 +11,15 @@ use crate::{
     },
     format::{ReadOptions, Symbols, escape},
     judge::{Caller, Error, Judge, Page, PageRequest, Result, paging::Cursor, state::ContestState},
-    limits::{MAX_ATTACHMENT_NAME_BYTES, MAX_PAGE_BYTES},
+    limits::{MAX_ATTACHMENT_NAME_BYTES, MAX_NAME_CHARS, MAX_PAGE_BYTES},
     sudoku::{Board, Puzzle},
 };
 
 /// The most bytes that a problem takes in a reply besides its statement, harnesses and attachments. The names of its
 /// groups and languages take most of this.
 const MAX_PROBLEM_BYTES_BESIDES_TEXTS: usize = 11_000;
+/// The most bytes that a corrected test takes in a reply, with the givens that it names.
+const MAX_BYTES_PER_CORRECTED_TEST: usize = 64;
 /// The most bytes that a test's cell takes in a reply, as part of its board and of the answer.
 const MAX_BYTES_PER_CELL: usize = 9;
 
@@ -48,6 +50,8 @@ pub(crate) struct TestView {
     pub typed_key: Option<String>,
     pub visibility: TestVisibility,
     pub group: String,
+    /// Empty except for the jury.
+    pub name: String,
 }
 
 impl TestView {
@@ -59,6 +63,7 @@ impl TestView {
         let answer = || test.expected.text_in(problem.settings.kind, test.parsed.notation());
         Self {
             number: test.number,
+            name: if reader == Party::Jury { problem.tests.names.of(test.number) } else { String::new() },
             answer: may_read_answer(reader, &test).then(answer),
             typed_key: may_read_answer(reader, &test).then(|| test.typed_key()).flatten(),
             group: problem.tests.group_of(&test).map(|group| group.name.clone()).unwrap_or_default(),
@@ -170,7 +175,14 @@ fn max_problem_bytes(problem: &Problem) -> usize {
     let harness_bytes: usize =
         problem.settings.programs.harnesses.iter().map(|harness| harness.text.len()).sum();
     let attachment_bytes = problem.settings.attachments.len() * 2 * MAX_ATTACHMENT_NAME_BYTES;
-    problem.settings.statement.len() + harness_bytes + attachment_bytes + MAX_PROBLEM_BYTES_BESIDES_TEXTS
+    let corrected_count =
+        problem.last_correction.as_ref().map_or(0, |last| last.corrected.len() + last.added.len());
+    let correction_bytes = corrected_count * MAX_BYTES_PER_CORRECTED_TEST;
+    problem.settings.statement.len()
+        + harness_bytes
+        + attachment_bytes
+        + correction_bytes
+        + MAX_PROBLEM_BYTES_BESIDES_TEXTS
 }
 
 fn max_reply_bytes(test: &Test) -> usize {
@@ -182,7 +194,7 @@ fn max_reply_bytes(test: &Test) -> usize {
     };
     let key_cells = test.parsed.marked_lines.count() * cells.isqrt();
     let cells = cells + key_cells + test.parsed.variant().map_or(0, of_variant);
-    (test.input.len() + answer_bytes + MAX_BYTES_PER_CELL * cells).min(MAX_PAGE_BYTES)
+    (test.input.len() + answer_bytes + 4 * MAX_NAME_CHARS + MAX_BYTES_PER_CELL * cells).min(MAX_PAGE_BYTES)
 }
 
 pub(crate) struct Booklet {

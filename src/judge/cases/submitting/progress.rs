@@ -7,7 +7,7 @@ use std::{
 
 use crate::{
     contest::{
-        LeaderboardKind, Participant, Party, Score, SubmissionSummary, SubmissionView,
+        LeaderboardKind, Participant, Party, Score, SubmissionSummary, SubmissionView, Verdict,
         admission::count_tries, verdict_shown,
     },
     judge::{
@@ -37,6 +37,7 @@ pub(crate) struct ProblemProgress {
     pub view: ProblemView,
     /// The tries that count against a cap.
     pub tries_used: u32,
+    pub void_count: usize,
     pub is_solved: bool,
     pub worth_of_solve: Option<u32>,
     pub latest: Option<SubmissionView>,
@@ -78,6 +79,7 @@ impl Judge {
             problems.push(ProblemProgress {
                 view: ProblemView::new(contest, problem),
                 tries_used: count_tries(settings, &contestant, submissions.iter().copied()),
+                void_count: submissions.iter().filter(|one| one.outcome.verdict == Verdict::Void).count(),
                 is_solved: cell.solve.is_some(),
                 worth_of_solve: settings.scoring.worth_of_solve(problem, &cell),
                 latest,

@@ -62,7 +62,7 @@ impl Judge {
     }
 
     /// Waits for the ticket's judgement. Fails once no runner is left that could run the program.
-    pub(in crate::judge) async fn wait_for_runs(
+    async fn wait_for_runs(
         &self,
         ticket: Ticket,
         contest_id: &str,

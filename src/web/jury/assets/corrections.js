@@ -1,13 +1,15 @@
-// Rejudges and overrides. Each is previewed before it is applied.
+// Rejudges and overrides, which are previewed before they are applied, and withdrawing a problem.
 
 import { verdictValue, verdictWord } from "./api.js";
+import { button } from "./controls.js";
 import { ask } from "./dialog.js";
 import { h } from "./dom.js";
-import { field, form, table, verdictChip } from "./pieces.js";
+import { redraw } from "./page.js";
+import { card, field, form, table, verdictChip } from "./pieces.js";
 import { say } from "./words.js";
 
 /** @import {Child, Part} from "./dom.js" */
-/** @import {Office} from "./office.js" */
+/** @import {Office, Rejudge} from "./office.js" */
 
 /**
  * @typedef {{participantId: string, displayName: string}} Change
@@ -15,7 +17,8 @@ import { say } from "./words.js";
  * @typedef {Change & {oldTotal: Total, newTotal: Total}} TotalChange
  * @typedef {object} Report
  * @property {number} gradedCount
- * @property {number} partlyGradedCount
+ * @property {number} unansweredCount
+ * @property {boolean} needsChoice
  * @property {(Change & {submissionId: string, problemId: string, oldVerdict: string, newVerdict: string, oldPoints?: number, newPoints?: number})[]} verdictChanges
  * @property {number} verdictChangeCount
  * @property {TotalChange[]} totalChanges
@@ -39,6 +42,7 @@ export const FINAL_VERDICTS = [
   "runtime-error",
   "compile-error",
   "output-limit",
+  "void",
 ];
 
 /** @template T @param {string} title @param {string[]} headings @param {T[]} items @param {number} count @param {(item: T) => Child[]} cells @returns {Child} */
@@ -77,13 +81,13 @@ function totalCells(change) {
 
 /** @param {Report} report @returns {Part} */
 function reportBody(report) {
-  const { gradedCount, partlyGradedCount, verdictChanges, verdictChangeCount } = report;
+  const { gradedCount, unansweredCount, verdictChanges, verdictChangeCount } = report;
   const change = ["jury.contestant", "report.from", "report.to"];
   return h(
     "div.report",
     {},
     gradedCount > 0 && h("p", {}, say("report.graded", { count: gradedCount })),
-    partlyGradedCount > 0 && h("p", {}, say("report.partly", { count: partlyGradedCount })),
+    unansweredCount > 0 && h("p", {}, say("report.unanswered", { count: unansweredCount })),
     verdictChangeCount === 0 && h("p", {}, say("report.nothing")),
     section(
       "report.verdicts",
@@ -112,44 +116,128 @@ function reportBody(report) {
 }
 
 /**
- * Previews a correction, and applies it if confirmed. Submissions may arrive in between, so the real changes are shown too.
- * @param {Office} office @param {string} method @param {object} request @returns {Promise<boolean>}
+ * Shows a preview, and applies it if confirmed. Submissions may arrive in between, so the real ranks are shown too.
+ * @param {Office} office @param {Report} preview @param {string} method @param {object} request @returns {Promise<boolean>}
  */
-async function previewAndApply(office, method, request) {
-  const preview = await office.act(method, { ...request, dryRun: true });
-  if (!preview || !(await ask(say("report.preview"), reportBody(preview.report), ["report.apply"]))) return false;
+async function confirmAndApply(office, preview, method, request) {
+  if (!(await ask(say("report.preview"), reportBody(preview), ["report.apply"]))) return false;
   const applied = await office.act(method, request);
   if (applied) ask(say("report.applied"), reportBody(applied.report), []);
   return Boolean(applied);
 }
 
+/** Whether a preview is being made. It may wait long for programs, so other actions go on meanwhile. */
+let isPreviewing = false;
+
+/** @param {Office} office @param {object} request @returns {Promise<boolean>} */
+async function rejudge(office, request) {
+  isPreviewing = true;
+  const preview = await office.attemptAlongside(() => office.rpc("AdminService/Rejudge", { ...request, dryRun: true }));
+  isPreviewing = false;
+  redraw();
+  if (!preview) return false;
+  const { report, previewId } = preview;
+  if (!report.needsChoice) return confirmAndApply(office, report, "Rejudge", { ...request, previewId });
+  const question = h("p", {}, say("rejudge.choose", { count: report.unansweredCount }));
+  const choice = await ask(say("rejudge.unanswered"), question, ["rejudge.keep", "rejudge.fail"]);
+  const unanswered = choice === "rejudge.keep" ? "UNANSWERED_KEEP" : "UNANSWERED_FAIL";
+  return choice !== null && rejudge(office, { ...request, unanswered });
+}
+
+/** @param {Office} office @param {Rejudge} state @returns {Part} */
+function dueRejudge(office, state) {
+  const request = { problemId: state.problem };
+  return h(
+    "p.line.problem-note",
+    { key: state.problem, "data-rejudge": state.problem },
+    say(state.programs > 0 ? "rejudge.progress" : "rejudge.outdated", state),
+    button(say("rejudge.preview"), () => rejudge(office, request), { disabled: isPreviewing }),
+    state.programs > 0 && button(say("rejudge.cancel"), () => office.act("CancelRejudge", request)),
+  );
+}
+
+/** @param {string} name @param {Record<string, string>} options Each value, with the key of its message. @returns {Part} */
+function choice(name, options) {
+  const items = Object.entries(options).map(([value, key]) => h("option", { value }, say(key)));
+  const select = h("select", { name }, h("option", { value: "" }, say("rejudge.asBefore")), items);
+  return h("label.line", {}, say(`rejudge.${name}`), select);
+}
+
+/** @param {{id: string}[]} problems @param {Child} first @returns {Part} */
+function problemSelect(problems, first = null) {
+  const options = problems.map(({ id }) => h("option", { key: id, value: id }, id));
+  return h("select", { name: "problem", "aria-label": say("jury.problem") }, first, options);
+}
+
 /** @param {Office} office @returns {Part} */
-export function rejudgeForm(office) {
-  const problems = office.overview.setup.problems.map(({ id }) => h("option", { key: id, value: id }, id));
+function rejudgeForm(office) {
+  /** @param {Record<string, string>} fields @returns {Promise<boolean>} */
+  const send = ({ problem, puzzles, unanswered }) =>
+    rejudge(office, {
+      problemId: problem,
+      correctedOnly: puzzles ? puzzles === "corrected" : undefined,
+      unanswered: unanswered || undefined,
+    });
   return form(
     "rejudge",
-    ({ problem }) => previewAndApply(office, "Rejudge", { problemId: problem }),
+    send,
     h(
       "p.line",
       {},
-      h(
-        "select",
-        { name: "problem", "aria-label": say("jury.problem") },
-        h("option", { value: "" }, say("jury.allProblems")),
-        problems,
-      ),
-      h("button", { disabled: office.isBusy }, say("report.previewRejudge")),
+      problemSelect(office.overview.setup.problems, h("option", { value: "" }, say("jury.allProblems"))),
+      h("button", { disabled: isPreviewing }, say("report.previewRejudge")),
+    ),
+    h(
+      "details",
+      {},
+      h("summary", {}, say("rejudge.choices")),
+      choice("puzzles", { either: "rejudge.either", corrected: "rejudge.correctedOnly" }),
+      choice("unanswered", { UNANSWERED_KEEP: "rejudge.keep", UNANSWERED_FAIL: "rejudge.fail" }),
     ),
   );
 }
 
+/** @param {Office} office @param {boolean} undo @returns {Child} */
+function withdrawalForm(office, undo) {
+  const action = undo ? "withdraw.undo" : "withdraw.withdraw";
+  const problems = office.overview.setup.problems.filter(({ withdrawn }) => withdrawn === undo);
+  /** @param {Record<string, string>} fields @returns {Promise<unknown>} */
+  const send = async ({ problem }) =>
+    (await ask(problem, h("p", {}, say(`${action}Text`)), [action])) &&
+    office.act("WithdrawProblem", { problemId: problem, undo });
+  const line = h("p.line", {}, problemSelect(problems), h("button", {}, say(action)));
+  return problems.length > 0 && form(undo ? "bring-back" : "withdraw", send, line);
+}
+
+/** @param {Office} office @returns {Part} */
+export const correctionsCard = (office) =>
+  card(
+    "corrections",
+    say("rejudge.title"),
+    office.overview.rejudges.map((state) => dueRejudge(office, state)),
+    rejudgeForm(office),
+    withdrawalForm(office, false),
+    withdrawalForm(office, true),
+  );
+
+/** @param {Office} office @param {number} submission @returns {Part} */
+export const takeOverrideOffButton = (office, submission) =>
+  button(say("rejudge.takeOff"), () => rejudge(office, { overriddenSubmissionId: submission }), {
+    disabled: isPreviewing,
+  });
+
 /** @param {Office} office @param {number} submission @returns {Part} */
 export function overrideForm(office, submission) {
   const verdicts = FINAL_VERDICTS.map((verdict) => h("option", { value: verdict }, say(`verdict.${verdict}`)));
+  /** @param {Record<string, string>} fields @returns {Promise<unknown>} */
+  const send = async ({ verdict, reason }) => {
+    const request = { submissionId: submission, verdict: verdictValue(verdict), reason };
+    const preview = await office.act("OverrideVerdict", { ...request, dryRun: true });
+    return preview && confirmAndApply(office, preview.report, "OverrideVerdict", request);
+  };
   return form(
     `override ${submission}`,
-    ({ verdict, reason }) =>
-      previewAndApply(office, "OverrideVerdict", { submissionId: submission, verdict: verdictValue(verdict), reason }),
+    send,
     h(
       "p.line",
       {},

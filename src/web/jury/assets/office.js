@@ -12,14 +12,16 @@ import { say } from "./words.js";
 /** @import {Contest} from "./times.js" */
 
 /**
- * @typedef {{id: string, title: string, personal: boolean}} Problem
+ * @typedef {{id: string, title: string, personal: boolean, withdrawn: boolean}} Problem
+ * @typedef {{problem: string, outdated: number, programs: number, finished: number}} Rejudge
  * @typedef {{name: string, connected: boolean, running: number, slots: number, finished: number, faults: number, lastFault: string, languages: string[]}} Runner
  * @typedef {{method: string, request: object, field: string}} List `field` holds the items of a reply.
  * @typedef {object} Overview
  * @property {Contest} contest
- * @property {{freeze: number | null, hasClicsExports: boolean, registrationOpen: boolean, problems: Problem[], languages: string[]}} setup
+ * @property {{freeze: number | null, hasBonus: boolean, hasClicsExports: boolean, registrationOpen: boolean, problems: Problem[], languages: string[]}} setup
  * @property {string} [jurorName] The admin has none.
  * @property {Record<"contestants" | "ranked" | "submissions" | "unanswered" | "waiting" | "running" | "toRejudge" | "judgeErrors", number>} counts
+ * @property {Rejudge[]} rejudges
  * @property {Runner[]} runners
  * @property {string[]} languagesWithoutRunner
  * @property {string} changeStamp
@@ -64,6 +66,17 @@ export class Office {
   async attempt(work) {
     if (this.isBusy) return null;
     this.isBusy = true;
+    const result = await this.attemptAlongside(work);
+    this.isBusy = false;
+    redraw();
+    return result;
+  }
+
+  /**
+   * Like `attempt`, for long work that other actions need not wait for.
+   * @template T @param {() => Promise<T>} work @returns {Promise<T | null>}
+   */
+  async attemptAlongside(work) {
     this.failure = null;
     redraw();
     try {
@@ -72,7 +85,6 @@ export class Office {
       this.failure = describe(error);
       return null;
     } finally {
-      this.isBusy = false;
       redraw();
     }
   }

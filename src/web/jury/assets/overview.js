@@ -2,7 +2,7 @@
 
 import { listAll, rpc } from "./api.js";
 import { button } from "./controls.js";
-import { rejudgeForm } from "./corrections.js";
+import { correctionsCard } from "./corrections.js";
 import { ask } from "./dialog.js";
 import { h } from "./dom.js";
 import { openQuestions } from "./inbox.js";
@@ -61,12 +61,24 @@ function times(office) {
   /** @param {Record<string, string>} fields @returns {Promise<unknown>} */
   const extend = async (fields) => {
     const minutes = Number(fields.minutes);
-    const question = say("times.newEnd", { time: dateWithYear(contest.end + minutes * MINUTE) });
+    const newEnd = say("times.newEnd", { time: dateWithYear(contest.end + minutes * MINUTE) });
+    const question = setup.hasBonus && phase(contest) !== "coming" ? `${newEnd} ${say("times.bonusStays")}` : newEnd;
     return (
       (await ask(say("times.extend"), h("p", {}, question), ["times.extend"])) &&
       office.attempt(() => moveEnd(office, contest.end, minutes))
     );
   };
+  /** @param {number} minutes @returns {Promise<unknown>} */
+  const extendAll = async (minutes) => {
+    const question = h("p", {}, say("times.extendAllText", { length: lengthInWords(minutes * MINUTE) }));
+    return (
+      (await ask(say("times.extendAll"), question, ["times.extend"])) &&
+      office.act("ExtendAllWindows", { length: `${60 * minutes}s` })
+    );
+  };
+  const moveBonus = async () =>
+    (await ask(say("times.moveBonus"), h("p", {}, say("times.moveBonusText")), ["times.moveBonus"])) &&
+    office.act("UpdateContest", { contestId: undefined, contest: { id: contestId }, moveBonus: true });
   const unfreeze = async () =>
     (await ask(say("times.unfreeze"), h("p", {}, say("times.unfreezeText")), ["times.unfreeze"])) &&
     office.act("UnfreezeContest");
@@ -94,14 +106,16 @@ function times(office) {
       ),
     form(
       "extend",
-      extend,
+      (fields, pressed) => (pressed === "windows" ? extendAll(Number(fields.minutes)) : extend(fields)),
       h(
         "div.line",
         {},
         field("minutes", say("times.minutes"), { type: "number", min: 1, max: MAX_MINUTES_ADDED, required: true }),
         h("button", {}, say("times.extend")),
+        contest.duration !== null && !hasEnded && h("button", { value: "windows" }, say("times.extendAll")),
       ),
     ),
+    setup.hasBonus && h("p", {}, button(say("times.moveBonus"), moveBonus)),
   );
 }
 
@@ -157,7 +171,6 @@ function queue(office) {
       h("p.problem-note", {}, say("queue.noRunner", { languages: languagesWithoutRunner.join(", ") })),
     runners.length > 0 &&
       table(["queue.runner", "", "queue.jobs", "queue.finished", "program.language", "queue.faults"], runners.map(row)),
-    rejudgeForm(office),
   );
 }
 
@@ -169,7 +182,7 @@ export function overviewView(office) {
       "div.columns",
       {},
       h("div", {}, openQuestions(office), announcements(office)),
-      h("div", {}, times(office), queue(office)),
+      h("div", {}, correctionsCard(office), times(office), queue(office)),
     ),
   ];
 }

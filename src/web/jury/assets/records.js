@@ -2,6 +2,7 @@
 
 import { button } from "./controls.js";
 import { h } from "./dom.js";
+import { testLabel } from "./findings.js";
 import { card, personLink, submissionLink, table } from "./pieces.js";
 import { dateWithYear } from "./times.js";
 import { say } from "./words.js";
@@ -39,10 +40,10 @@ export const auditView = (office) => card("audit", say("jury.audit"), auditList(
 
 /** @param {Office} office @returns {Part} */
 export function copiesView(office) {
-  /** @param {{submissionId: string, participantId: string, test: number, ownerId: string}} copy @returns {{key: string, cells: Child[]}} */
-  const row = ({ submissionId, participantId, test, ownerId }) => ({
+  /** @param {{submissionId: string, participantId: string, test: number, testName: string, ownerId: string}} copy @returns {{key: string, cells: Child[]}} */
+  const row = ({ submissionId, participantId, test, testName, ownerId }) => ({
     key: `${submissionId} ${test}`,
-    cells: [submissionLink(submissionId), personLink(participantId), test, personLink(ownerId)],
+    cells: [submissionLink(submissionId), personLink(participantId), testLabel(test, testName), personLink(ownerId)],
   });
   /** @param {any[]} copies @returns {Part} */
   const copyTable = (copies) =>

@@ -3,6 +3,7 @@
 import { listAll, verdictWord } from "./api.js";
 import { address, button } from "./controls.js";
 import { h } from "./dom.js";
+import { testLabel } from "./findings.js";
 import { card, personLink, problemChooser, table } from "./pieces.js";
 import { contestTime } from "./times.js";
 import { say } from "./words.js";
@@ -14,7 +15,7 @@ import { say } from "./words.js";
 /**
  * @typedef {{id: string, contestants: number, solvers: number, tries: number, firstSolver: string | null, firstSolverName: string | null}} ProblemFigures
  * @typedef {{start: number, accepted: number, other: number}} Period
- * @typedef {{test: number, group: string, passedCount: number, failedCount: number, failedContestantCount: number, failures: {verdict: string, count: number}[]}} TestFigures
+ * @typedef {{test: number, testName: string, group: string, passedCount: number, failedCount: number, failedContestantCount: number, failures: {verdict: string, count: number}[]}} TestFigures
  */
 
 /** Counts presses of Refresh. Counting by test reads every judgement, so it is repeated only on request. */
@@ -81,10 +82,10 @@ function byProblem(problems) {
 /** @param {TestFigures[]} tests @returns {Part} */
 function byTest(tests) {
   const most = Math.max(...tests.map(({ passedCount, failedCount }) => passedCount + failedCount));
-  const rows = tests.map(({ test, group, passedCount, failedCount, failedContestantCount, failures }) => ({
+  const rows = tests.map(({ test, testName, group, passedCount, failedCount, failedContestantCount, failures }) => ({
     key: test,
     cells: [
-      [test, h("small.soft", {}, ` ${group}`)],
+      [testLabel(test, testName), h("small.soft", {}, ` ${group}`)],
       bar(passedCount, failedCount, most),
       passedCount,
       failedCount,

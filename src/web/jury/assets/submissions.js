@@ -3,10 +3,10 @@
 import { entryOf, verdictValue } from "./api.js";
 import { chosenAttributes } from "./attributes.js";
 import { address, settingChoice } from "./controls.js";
-import { FINAL_VERDICTS, overrideForm } from "./corrections.js";
+import { FINAL_VERDICTS, overrideForm, takeOverrideOffButton } from "./corrections.js";
 import { h } from "./dom.js";
 import { downloadButton } from "./exports.js";
-import { excerpt, inRows, look, testReason, usage } from "./findings.js";
+import { excerpt, inRows, look, testLabel, testReason, usage } from "./findings.js";
 import { picture, rules } from "./picture.js";
 import { attributeChoosers, card, personLink, problemChooser, submissionLink, table, verdictChip } from "./pieces.js";
 import { contestTime, dateAndTime } from "./times.js";
@@ -21,7 +21,7 @@ import { say } from "./words.js";
  * @typedef {Entry & {participant: string, name: string, language: string | null}} Line
  * @typedef {{time: number, verdict: string, message: string, revision: number, overridden: boolean}} Judgement
  * @typedef {{test: number, input: string, expected: string}} FailedTest
- * @typedef {Line & Findings & {source: string | null, answers: {test: number, text: string}[], judgements: Judgement[], failedTests: FailedTest[]}} InFull
+ * @typedef {Line & Findings & {source: string | null, answers: {test: number, name: string, text: string}[], judgements: Judgement[], failedTests: FailedTest[]}} InFull
  */
 
 /** Lists the submissions, newest first. @param {Office} office @param {object} filter @returns {Child} */
@@ -116,8 +116,8 @@ function inFull(office, one) {
       h("span.text", {}, message),
     ],
   });
-  const answers = one.answers.map(({ test, text }) =>
-    excerpt(test ? say("reason.test", { test }) : say("sheet.answer"), inRows(text.trimEnd())),
+  const answers = one.answers.map(({ test, name, text }) =>
+    excerpt(test ? say("reason.test", { test: testLabel(test, name) }) : say("sheet.answer"), inRows(text.trimEnd())),
   );
   return [
     card(
@@ -132,6 +132,7 @@ function inFull(office, one) {
       ),
       usage(one),
       table(["jury.time", "jury.judgedBy", "jury.verdict", "jury.reason"], one.judgements.map(row)),
+      one.judgements.at(-1)?.overridden && h("p", {}, takeOverrideOffButton(office, one.id)),
       overrideForm(office, one.id),
     ),
     one.source !== null && card("source", say("history.source"), excerpt(one.language ?? "", one.source)),

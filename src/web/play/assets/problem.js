@@ -38,12 +38,14 @@ export function tabs(session) {
   /** @param {Tab} tab @returns {Part} */
   const item = (tab) => {
     // An accepted practice submission does not solve the problem.
-    const tried = tab.latest && tab.latest.verdict !== "accepted" && tab.triesUsed > 0 ? look(tab.latest) : null;
-    const mark = tab.solved ? { state: "solved", sign: "✓" } : tried;
+    const tried =
+      tab.latest && !["accepted", "void"].includes(tab.latest.verdict) && tab.triesUsed > 0 ? look(tab.latest) : null;
+    const mark = !tab.withdrawn && (tab.solved ? { state: "solved", sign: "✓" } : tried);
     const label = [
       mark && h("b.mark", { class: mark.state, title: say(`state.${mark.state}`) }, mark.sign),
       tab.title !== tab.id && h("b", {}, shortened(tab.id, 15)),
       h("span", {}, shortened(tab.title, 25)),
+      tab.withdrawn && h("small.soft", {}, say("play.withdrawnTab")),
     ];
     return button(label, () => open(tab.id), {
       key: tab.id,
@@ -85,6 +87,7 @@ export function openProblem(session) {
 
 /** @param {Session} session @param {Tab} tab @param {Sheet} sheet @returns {Child} */
 function work(session, tab, sheet) {
+  if (tab.withdrawn) return h("p.problem-note", { id: "withdrawn" }, say("play.withdrawn"));
   const answers = sheet.form && new AnswerForm(session, tab, sheet, sheet.form);
   const program = sheet.languages.length > 0 && new ProgramForm(session, tab, sheet);
   if (!answers || !program)

@@ -3,6 +3,7 @@
 import { rpc } from "./api.js";
 import { button } from "./controls.js";
 import { ask } from "./dialog.js";
+import { correctionNote } from "./correction.js";
 import { h } from "./dom.js";
 import { excerpt } from "./findings.js";
 import { contestId } from "./page.js";
@@ -130,6 +131,7 @@ export function statement(session, tab, sheet) {
     {},
     h("h2", {}, sheet.title),
     limits(tab, sheet),
+    correctionNote(session.desk.contest, tab, sheet),
     statementText(session.token, sheet),
     only?.puzzle && others.length === 0 && rules(only.puzzle, only.caption),
     sheet.attachments.length > 0 && h("div.line.attachments", {}, sheet.attachments.map(attachment)),

@@ -12,7 +12,7 @@ import { say } from "./words.js";
 
 const MAX_TESTS_EXPLAINED = 5;
 /** The verdicts that need no test to explain them. */
-const PLAIN_VERDICTS = ["accepted", "pending", "judge-error"];
+const PLAIN_VERDICTS = ["accepted", "pending", "judge-error", "void"];
 
 /** @param {Session} session @param {Tab} tab @returns {Entry | null} */
 export function latestEntry(session, tab) {
@@ -41,6 +41,7 @@ export function latestDetail(session, tab) {
 /** Returns the reason in one line. @param {Detail} detail @returns {Child} */
 export function shortReason(detail) {
   if (detail.overridden) return say("reason.overridden", { reason: detail.note ?? "" });
+  if (detail.verdict === "accepted" && detail.tests.length > 0) return testReason(detail.tests[0]);
   if (PLAIN_VERDICTS.includes(detail.verdict)) return say(`reason.${detail.verdict}`);
   if (detail.note !== null)
     return h(
@@ -62,12 +63,14 @@ export function fullReason(detail) {
     excerpt(say("program.errors"), finding.errorOutput),
   ];
   const untold = detail.tests.length - MAX_TESTS_EXPLAINED;
+  const testsSayAll = detail.tests.length > 0 && !detail.overridden && detail.verdict !== "void";
   return [
-    detail.tests.length
-      ? detail.tests.slice(0, MAX_TESTS_EXPLAINED).map(explain)
-      : h("p.text", {}, shortReason(detail)),
+    !testsSayAll && h("p.text", {}, shortReason(detail)),
+    detail.tests.slice(0, MAX_TESTS_EXPLAINED).map(explain),
     untold > 0 && h("p", {}, say("reason.moreTests", { count: untold })),
     usage(detail),
+    detail.earlier &&
+      h("p.soft", {}, say("reason.earlier", { verdict: say(`verdict.${detail.earlier}`).toLowerCase() })),
     detail.outdated && detail.verdict !== "pending" && !detail.overridden && h("p.soft", {}, say("reason.outdated")),
   ];
 }

@@ -13,7 +13,7 @@ import { say, shortened } from "./words.js";
  * @typedef {{tries: number, pending: number, points: number, minute: number | null, first: boolean}} Cell
  * @typedef {{name: string, namesake: boolean, solved: number, penalty: number, points: number, bonus: number, lastSolve: number | null, cells: (Cell | null)[]}} Row
  * @typedef {{id: string, name: string, namesake: boolean, steps: {time: number, score: number}[]}} Leader
- * @typedef {{countsSolves: boolean, totals: Total[], problems: string[], publicAttributes: string[]}} Columns
+ * @typedef {{countsSolves: boolean, totals: Total[], problems: string[], withdrawn: string[], publicAttributes: string[]}} Columns
  * @typedef {{contest: Contest, columns: Columns, ranks: {id: string, rank: number}[], paging: Paging, plot: Leader[]} & Record<`row ${string}`, Row>} Board
  */
 
@@ -70,15 +70,19 @@ export const nameOf = (id, { name, namesake }) => [
 
 /** @param {Board} board @returns {Part} */
 export function standings(board) {
-  const { totals, problems } = board.columns;
-  /** @param {number} width @param {string} text @returns {Part} */
-  const heading = (width, text) =>
-    h("th", { scope: "col", title: text, style: { width: `${width}em` } }, h("span", {}, shortened(text, 17)));
+  const { totals, problems, withdrawn } = board.columns;
+  /** @param {number} width @param {string} text @param {boolean} isStruck @returns {Part} */
+  const heading = (width, text, isStruck = false) =>
+    h(
+      "th",
+      { scope: "col", title: text, style: { width: `${width}em` } },
+      h("span", {}, isStruck ? h("s", {}, shortened(text, 17)) : shortened(text, 17)),
+    );
   const headings = [
     heading(RANK_WIDTH, "#"),
     h("th.name", { scope: "col" }, h("span", {}, say("board.name"))),
     totals.map((total) => heading(TOTAL_WIDTH[total], say(`total.${total}`))),
-    problems.map((problem) => heading(cellWidth(board), problem)),
+    problems.map((problem) => heading(cellWidth(board), problem, withdrawn.includes(problem))),
   ];
   /** @param {{id: string, rank: number}} ranked @returns {Part} */
   const rowOf = ({ id, rank }) => {

@@ -20,8 +20,11 @@ impl Oracle {
     }
 
     fn window_message(&self, contestant: &str) -> Option<v1::Window> {
-        self.window(contestant)
-            .map(|window| v1::Window { start_time: at(window.start), end_time: at(window.end) })
+        self.window(contestant).map(|window| v1::Window {
+            start_time: at(window.start),
+            end_time: at(window.end),
+            bonus_end_time: None,
+        })
     }
 
     pub fn start(&mut self, contestant: &'static str, time: i64) -> Result<v1::Window, Refusal> {

@@ -1,5 +1,10 @@
 //! Revisions, rejudges, overrides and disqualifications.
 
+mod commands;
+mod previews;
+mod puzzles;
+mod updating;
+
 use tonic::Code;
 use v1::Verdict::*;
 
@@ -55,7 +60,7 @@ async fn a_rejudge_that_accepts_an_earlier_try_moves_its_time_and_the_first_solv
 }
 
 #[tokio::test]
-async fn a_rejudge_skips_changed_inputs_and_overrides_and_says_so() {
+async fn a_rejudge_leaves_an_override_alone_and_says_so() {
     let judge = Judge::playing(contest()).await;
     judge.play(1, "ann", "A", &[FULL]).await;
     let appealed = judge.play(2, "bob", "B", &[EASY]).await;
@@ -63,9 +68,54 @@ async fn a_rejudge_skips_changed_inputs_and_overrides_and_says_so() {
     judge.admin.replace_tests("A", vec![test(".2.4.4.221434321")]).await;
     let report = judge.admin.rejudge(false).await;
     let skipped: Vec<_> = report.skipped.iter().map(|one| (one.submission_id, one.reason())).collect();
-    assert_eq!(skipped, [(1, v1::SkipReason::InputChanged), (2, v1::SkipReason::Overridden)]);
+    assert_eq!(skipped, [(2, v1::SkipReason::Overridden)]);
     assert_eq!(judge.anyone.standings().await, ["1 ann 1 0 0", "1 bob 1 0 0", "3 cy 0 0 0"]);
     assert_eq!(judge.by("bob").submission(appealed.id).await.unwrap().message, "on appeal");
+}
+
+#[tokio::test]
+async fn an_override_hides_no_test_and_can_be_taken_off_even_past_the_cap() {
+    let judge = Judge::playing(contest()).await;
+    judge
+        .admin
+        .update_problem(v1::Problem { id: "A".into(), max_tries: Some(1), ..Default::default() }, &[])
+        .await
+        .unwrap();
+    let first = judge.play(1, "ann", "A", &[&wrong()]).await;
+    let take_off = v1::RejudgeRequest { overridden_submission_id: first.id, ..Default::default() };
+    refused(judge.admin.rejudge_with(take_off.clone()).await, Code::InvalidArgument, "no override");
+    judge.admin.overrule(first.id, Malformed).await;
+    assert_eq!(judge.admin.submission(first.id).await.unwrap().results, first.results);
+    judge.play(60, "ann", "A", &[FULL]).await;
+
+    judge.admin.rejudge_with(take_off).await.unwrap();
+    let judge = judge.restart().await;
+    assert_eq!(judge.anyone.standings().await[0], "1 ann 1 21 0");
+    let history = judge.by("ann").submission(first.id).await.unwrap().judgements;
+    let history: Vec<_> = history.iter().map(|one| (one.verdict(), one.overridden)).collect();
+    assert_eq!(history, [(WrongAnswer, false), (Malformed, true), (WrongAnswer, false)]);
+}
+
+#[tokio::test]
+async fn a_confirmed_verdict_is_current_whatever_the_feedback() {
+    let judge = Judge::playing(contest()).await;
+    judge
+        .admin
+        .add_problem(problem("P", v1::ProblemKind::Solved), vec![test(FULL), test(LATIN)])
+        .await
+        .unwrap();
+    judge.play(1, "ann", "P", &["NO", "NO"]).await;
+    judge.play(2, "ann", "P", &["YES", "NO"]).await;
+    judge.admin.overrule(judge.play(3, "ann", "P", &["?", "?"]).await.id, WrongAnswer).await;
+    judge.admin.replace_tests("P", vec![test(FULL)]).await;
+    let judge = judge.restart().await;
+    assert_eq!(judge.admin.queue().await.rejudges[0].outdated_count, 3);
+
+    assert_eq!(judge.admin.rejudge(false).await.verdict_change_count, 0);
+    assert_eq!(judge.admin.queue().await.rejudges, []);
+    for id in 1..=3 {
+        assert_eq!(judge.by("ann").submission(id).await.unwrap().judgements.last().unwrap().revision, 2);
+    }
 }
 
 #[tokio::test]
@@ -232,6 +282,7 @@ async fn an_update_is_refused_if_the_times_are_not_the_expected_ones() {
         contest: Some(v1::Contest { end_time: at(3660), ..contest() }),
         update_mask: mask(&["end_time"]),
         expected_times: Some(v1::ContestTimes { start_time: at(0), end_time: at(3600), freeze_time: None }),
+        move_bonus: false,
     };
     judge.admin.admin().update_contest(request.clone()).await.unwrap();
     refused(judge.admin.admin().update_contest(request).await, Code::Aborted, "times changed");

@@ -1,0 +1,291 @@
+//! Compares an edited contest folder with the contest on the server, and says what an update must send.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use itertools::Itertools;
+
+use super::{
+    contest::ImportedContest,
+    problem::NewProblem,
+    replacement::{CurrentProblem, Replacement},
+    test_reader::{graded, graded_groups},
+    times::When,
+};
+use crate::contest::{
+    ContestSettings, ContestTimes, Group, Invalid, Moment, ProblemKind, ProblemSettings, StatedContest,
+    StatedProblem, TestUpload, TestVisibility, Word, served_form,
+};
+
+/// A longer value is shown by its length.
+const MAX_CHARS_SHOWN: usize = 40;
+
+pub(crate) struct CurrentContest {
+    /// The server does not tell the registration code.
+    pub settings: ContestSettings,
+    pub has_registration_code: bool,
+    /// The problems, with the contents of their attachments.
+    pub problems: Vec<CurrentProblem>,
+}
+
+pub(crate) struct Difference {
+    pub subject: String,
+    pub on_server: String,
+    pub in_folder: String,
+}
+
+pub(crate) enum ProblemUpdate {
+    Create(NewProblem),
+    /// Holds the visibility that the folder states for the graded tests.
+    Settings(StatedProblem, Option<TestVisibility>),
+    /// Holds the problem's id.
+    Tests(String, Replacement),
+}
+
+#[derive(Default)]
+pub(crate) struct ContestUpdate {
+    pub differences: Vec<Difference>,
+    /// What differs too, and is left as it is.
+    pub notes: Vec<String>,
+    /// `None` if the contest's settings need no change.
+    pub settings: Option<StatedContest>,
+    pub problems: Vec<ProblemUpdate>,
+}
+
+/// The settings of a contest or a problem, by their names in the manifest.
+type Facts = BTreeMap<String, String>;
+
+pub(crate) fn plan_update(
+    folder: ImportedContest,
+    current: &CurrentContest,
+    now: Moment,
+) -> Result<ContestUpdate, Invalid> {
+    let mut update = ContestUpdate::default();
+    // A start such as "now" has been used up by the first import.
+    let start = if let When::At(time) = folder.written_times.start { time } else { current.settings.start };
+    update.add_settings(
+        folder.settings.with_times(folder.written_times.resolve(now, start)),
+        current,
+        now,
+    )?;
+
+    let ids_in_folder = folder.problems.iter().map(|problem| &problem.settings.id).collect_vec();
+    for id in
+        current.problems.iter().map(|problem| &problem.settings.id).filter(|id| !ids_in_folder.contains(id))
+    {
+        update.notes.push(format!(
+            "Problem {id} is not in the folder, and stays. Delete or withdraw it with `problem`."
+        ));
+    }
+    for problem in folder.problems {
+        match current.problems.iter().find(|current| current.settings.id == problem.settings.id) {
+            Some(current) => update.add_problem(problem, current)?,
+            None => {
+                update.add_difference(format!("problem {}", problem.settings.id), "", "new");
+                update.problems.push(ProblemUpdate::Create(problem));
+            }
+        }
+    }
+    Ok(update)
+}
+
+impl ContestUpdate {
+    fn add_settings(
+        &mut self,
+        mut stated: StatedContest,
+        current: &CurrentContest,
+        now: Moment,
+    ) -> Result<(), Invalid> {
+        let old = &current.settings;
+        let mut new = ContestSettings::new(stated.clone())?;
+        if would_undo_the_jurys_timing(old.times(), new.times(), now) {
+            self.notes.push(format!(
+                "The folder has other times, {} to {}. They are left out, since they would start, shorten or reopen the \
+                 contest, or move a start that has passed. Set them with `contest update`.",
+                new.start, new.end
+            ));
+            stated = stated.with_times(old.times());
+        }
+        if old.start <= now && new.registration.is_open && !old.registration.is_open {
+            self.notes.push(
+                "Registration stays closed, since the contest has begun. Open it with `contest update`."
+                    .to_owned(),
+            );
+            stated.registration.is_open = false;
+        }
+        new = ContestSettings::new(stated.clone())?;
+        let has_code = new.registration.needs_code();
+        let differs = self.add_facts(
+            "",
+            &contest_facts(old, current.has_registration_code),
+            &contest_facts(&new, has_code),
+        );
+        // A code cannot be compared, so it is always sent.
+        self.settings = (differs || has_code).then_some(stated);
+        Ok(())
+    }
+
+    fn add_problem(&mut self, new: NewProblem, current: &CurrentProblem) -> Result<(), Invalid> {
+        let id = new.settings.id.clone();
+        let old_settings = ProblemSettings::new(current.settings.clone())?;
+        let new_settings = ProblemSettings::new(new.settings.clone())?;
+        if old_settings.kind != new_settings.kind || current.is_personal != new.is_personal {
+            let message = "its kind and `personal` cannot be changed; give it another id, or delete it first";
+            return Err(Invalid::new(format!("problem `{id}`"), message));
+        }
+        let prefix = format!("problem {id}: ");
+        if self.add_facts(&prefix, &problem_facts(&old_settings), &problem_facts(&new_settings)) {
+            let visibility = graded(&new.tests).find_map(|test| test.visibility);
+            self.problems.push(ProblemUpdate::Settings(new.settings, visibility));
+        }
+        let groups_differ = self.add_facts(&prefix, &group_facts(&current.groups), &group_facts(&new.groups));
+        let tests_differ = self.add_tests(&prefix, new_settings.kind, &current.tests, &new.tests);
+        if groups_differ || tests_differ {
+            let mut groups = new.groups;
+            // With no groups stated, the server would keep their points.
+            if groups.is_empty() {
+                let without_points = |name: &str| Group { name: name.to_owned(), points: None };
+                groups = graded_groups(&new.tests).into_iter().map(without_points).collect();
+            }
+            self.problems.push(ProblemUpdate::Tests(id, Replacement { tests: new.tests, groups }));
+        }
+        Ok(())
+    }
+
+    /// Returns whether any test differs.
+    fn add_tests(&mut self, prefix: &str, kind: ProblemKind, old: &[TestUpload], new: &[TestUpload]) -> bool {
+        let count_before = self.differences.len();
+        // A test that was stored without a name stands for the folder's test in the same place.
+        let name_of = |(index, test): (usize, &TestUpload)| match new.get(index) {
+            _ if !test.name.is_empty() => test.name.clone(),
+            Some(in_folder) => in_folder.name.clone(),
+            None => (index + 1).to_string(),
+        };
+        let mut old_by_name: BTreeMap<_, _> = old.iter().enumerate().map(name_of).zip(old).collect();
+        for test in new {
+            let subject = format!("{prefix}test {}", test.name);
+            match old_by_name.remove(&test.name).map(|old| changed_parts(kind, old, test)) {
+                None => self.add_difference(subject, "", "new"),
+                Some(parts) if !parts.is_empty() => {
+                    self.add_difference(subject, "there", &format!("with another {}", parts.join(", ")));
+                }
+                Some(_) => {}
+            }
+        }
+        for name in old_by_name.keys() {
+            self.add_difference(format!("{prefix}test {name}"), "there", "");
+        }
+        self.differences.len() > count_before
+    }
+
+    /// Returns whether any fact differs.
+    fn add_facts(&mut self, prefix: &str, old: &Facts, new: &Facts) -> bool {
+        let names: BTreeSet<_> =
+            old.keys().chain(new.keys()).filter(|&name| old.get(name) != new.get(name)).collect();
+        for &name in &names {
+            let [on_server, in_folder] = [old, new].map(|facts| facts.get(name).map_or("", String::as_str));
+            self.add_difference(format!("{prefix}{name}"), on_server, in_folder);
+        }
+        !names.is_empty()
+    }
+
+    fn add_difference(&mut self, subject: String, on_server: &str, in_folder: &str) {
+        let shown = |value: &str| match value.chars().count() {
+            0 => "none".to_owned(),
+            count if count > MAX_CHARS_SHOWN || value.contains('\n') => {
+                format!("a text of {count} characters")
+            }
+            _ => value.to_owned(),
+        };
+        self.differences.push(Difference {
+            subject,
+            on_server: shown(on_server),
+            in_folder: shown(in_folder),
+        });
+    }
+}
+
+/// A folder does not know that the jury has postponed, extended or ended the contest.
+fn would_undo_the_jurys_timing(old: ContestTimes, new: ContestTimes, now: Moment) -> bool {
+    if now < old.start {
+        return new.start <= now;
+    }
+    new.start != old.start || new.end < old.end || (old.end <= now && new.end != old.end)
+}
+
+fn changed_parts(kind: ProblemKind, old: &TestUpload, new: &TestUpload) -> Vec<&'static str> {
+    let is_sample = |test: &TestUpload| test.visibility == Some(TestVisibility::Sample);
+    let parts = [
+        ("input", served_form(kind, old) != served_form(kind, new)),
+        // The judge works out the answers of the other kinds.
+        ("answer", kind == ProblemKind::Text && old.answer != new.answer),
+        ("visibility", new.visibility.map_or(is_sample(old), |stated| old.visibility != Some(stated))),
+        ("group", !is_sample(new) && old.group != new.group),
+        ("answer key", old.marked_lines != new.marked_lines),
+    ];
+    parts.into_iter().filter_map(|(name, differs)| differs.then_some(name)).collect()
+}
+
+fn text_or_empty(value: Option<impl ToString>) -> String {
+    value.map(|value| value.to_string()).unwrap_or_default()
+}
+
+fn contest_facts(settings: &ContestSettings, has_code: bool) -> Facts {
+    let stated = settings.to_stated();
+    let registration = &settings.registration;
+    let facts = [
+        ("title", stated.title),
+        ("start", settings.start.to_string()),
+        ("end", settings.end.to_string()),
+        ("freeze", text_or_empty(settings.freeze)),
+        ("duration", text_or_empty(settings.duration)),
+        ("scoring", settings.scoring.word().to_owned()),
+        ("penalty_minutes", settings.penalty_minutes.to_string()),
+        ("bonus_per_minute", settings.bonus_per_minute.to_string()),
+        ("visibility", settings.visibility.word().to_owned()),
+        ("public_attributes", stated.public_attributes.join(", ")),
+        ("encoding", stated.encoding),
+        ("rules", stated.rules),
+        ("registration", if registration.is_open { "open" } else { "closed" }.to_owned()),
+        ("registration_code", text_or_empty(has_code.then_some("a code"))),
+        ("registration_attributes", stated.registration.attributes.join(", ")),
+        ("registration_limit", registration.limit.to_string()),
+        ("registration_limit_per_address", registration.limit_per_address.to_string()),
+    ];
+    facts.into_iter().map(|(name, value)| (name.to_owned(), value)).collect()
+}
+
+fn problem_facts(settings: &ProblemSettings) -> Facts {
+    let plain = [
+        ("title", settings.title.clone()),
+        ("statement", settings.statement.clone()),
+        ("statement's format", settings.statement_format.word().to_owned()),
+        ("points", text_or_empty(settings.points)),
+        ("time_limit_ms", settings.limits.time_ms.to_string()),
+        ("memory_limit_mb", settings.limits.memory_mb.to_string()),
+        ("max_tries", text_or_empty(settings.max_tries)),
+        ("feedback", settings.feedback.word().to_owned()),
+        ("wording", settings.wording.word().to_owned()),
+        ("languages", settings.programs.languages.join(", ")),
+    ];
+    let harnesses = settings
+        .programs
+        .harnesses
+        .iter()
+        .map(|one| (format!("harness for {}", one.language), one.text.clone()));
+    let attachments = settings.attachments.iter().map(|file| {
+        let digest = file.digest[..8].iter().map(|byte| format!("{byte:02x}")).join("");
+        (format!("attachment {}", file.name), format!("{} bytes, {digest}", file.content.len()))
+    });
+    plain
+        .into_iter()
+        .map(|(name, value)| (name.to_owned(), value))
+        .chain(harnesses)
+        .chain(attachments)
+        .collect()
+}
+
+fn group_facts(groups: &[Group]) -> Facts {
+    let with_points =
+        |group: &Group| Some((format!("points of group {}", group.name), group.points?.to_string()));
+    groups.iter().filter_map(with_points).collect()
+}
