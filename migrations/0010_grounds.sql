@@ -70,6 +70,7 @@ UPDATE participants SET bonus_end = (
 ) WHERE start_time IS NOT NULL;
 
 ALTER TABLE tests ADD COLUMN name TEXT NOT NULL DEFAULT ''; -- of its file
+ALTER TABLE tests ADD COLUMN earlier_forms BLOB NOT NULL DEFAULT x''; -- StoredEarlierForms
 ALTER TABLE problems ADD COLUMN withdrawn INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE problems ADD COLUMN last_correction BLOB; -- StoredTestChanges
 

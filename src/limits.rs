@@ -70,6 +70,8 @@ pub(crate) const MAX_PAGE_BYTES: usize = 2 * MIB;
 /// The length of each list in a rejudge's report. The report's counts include what is cut off.
 pub(crate) const MAX_ITEMS_PER_REPORT_LIST: usize = 10_000;
 pub(crate) const MAX_NAMES_PER_REPORT_LIST: usize = 200;
+/// A puzzle keeps its first form, and the latest of the others.
+pub(crate) const MAX_EARLIER_FORMS_PER_PUZZLE: usize = 4;
 pub(crate) const MAX_NAMED_GIVENS_PER_CORRECTION: usize = 9;
 pub(crate) const MAX_ITEMS_PER_GRADE_CALL: usize = 1_000;
 /// This is every cell of a 16x16 board. With more, the results of a call might not fit in its reply.

@@ -105,6 +105,13 @@ impl ContestUpdate {
             ));
             stated = stated.with_times(old.times());
         }
+        if old.start <= now && (stated.freeze != old.freeze || stated.duration != old.duration) {
+            self.notes.push(
+                "The freeze and the duration stay as they are, since the contest has begun. Set them with `contest update`."
+                    .to_owned(),
+            );
+            (stated.freeze, stated.duration) = (old.freeze, old.duration);
+        }
         if old.start <= now && new.registration.is_open && !old.registration.is_open {
             self.notes.push(
                 "Registration stays closed, since the contest has begun. Open it with `contest update`."
@@ -119,18 +126,30 @@ impl ContestUpdate {
             &contest_facts(old, current.has_registration_code),
             &contest_facts(&new, has_code),
         );
-        // A code cannot be compared, so it is always sent.
+        if has_code && current.has_registration_code {
+            self.add_difference(
+                "registration_code".to_owned(),
+                "a code that cannot be read",
+                "a code, perhaps another",
+            );
+        }
         self.settings = (differs || has_code).then_some(stated);
         Ok(())
     }
 
-    fn add_problem(&mut self, new: NewProblem, current: &CurrentProblem) -> Result<(), Invalid> {
+    fn add_problem(&mut self, mut new: NewProblem, current: &CurrentProblem) -> Result<(), Invalid> {
         let id = new.settings.id.clone();
         let old_settings = ProblemSettings::new(current.settings.clone())?;
         let new_settings = ProblemSettings::new(new.settings.clone())?;
         if old_settings.kind != new_settings.kind || current.is_personal != new.is_personal {
             let message = "its kind and `personal` cannot be changed; give it another id, or delete it first";
             return Err(Invalid::new(format!("problem `{id}`"), message));
+        }
+        // As at the first import, a problem that takes programs hides its tests unless the folder says otherwise.
+        if !new_settings.programs.languages.is_empty() {
+            for test in &mut new.tests {
+                test.visibility.get_or_insert(TestVisibility::Hidden);
+            }
         }
         let prefix = format!("problem {id}: ");
         if self.add_facts(&prefix, &problem_facts(&old_settings), &problem_facts(&new_settings)) {
@@ -214,11 +233,16 @@ fn would_undo_the_jurys_timing(old: ContestTimes, new: ContestTimes, now: Moment
 
 fn changed_parts(kind: ProblemKind, old: &TestUpload, new: &TestUpload) -> Vec<&'static str> {
     let is_sample = |test: &TestUpload| test.visibility == Some(TestVisibility::Sample);
+    let visibility = match new.visibility {
+        Some(TestVisibility::Open) => "visibility (open)",
+        Some(TestVisibility::Hidden) => "visibility (hidden)",
+        Some(TestVisibility::Sample) | None => "visibility",
+    };
     let parts = [
         ("input", served_form(kind, old) != served_form(kind, new)),
         // The judge works out the answers of the other kinds.
         ("answer", kind == ProblemKind::Text && old.answer != new.answer),
-        ("visibility", new.visibility.map_or(is_sample(old), |stated| old.visibility != Some(stated))),
+        (visibility, new.visibility.map_or(is_sample(old), |stated| old.visibility != Some(stated))),
         ("group", !is_sample(new) && old.group != new.group),
         ("answer key", old.marked_lines != new.marked_lines),
     ];

@@ -82,6 +82,10 @@ pub(crate) enum Error {
         "the preview no longer holds, since the tests, the settings or the verdicts have changed; nothing was applied, so preview the rejudge again"
     )]
     PreviewOutdated,
+    #[error(
+        "your last preview had other choices; nothing was applied, so repeat its choices, or preview the rejudge with these"
+    )]
+    ChoicesNotPreviewed,
     #[error("this problem has no samples to try a program on")]
     NoSamples,
     #[error("no runner for `{0}` is connected; the jury starts one with `sudoku-judge runner`")]
@@ -199,6 +203,7 @@ impl Error {
             Self::StaleRevision(_)
             | Self::Changed(_)
             | Self::PreviewOutdated
+            | Self::ChoicesNotPreviewed
             | Self::SnapshotGone
             | Self::LeaseLost => Class::Aborted,
             Self::Busy(_) | Self::TooLarge(_) | Self::TooManyQuestions(_) | Self::TooManyRegistrations(_) => {
@@ -244,7 +249,7 @@ impl Error {
             Self::HiddenTests | Self::NeedsProgram => "HIDDEN_TESTS",
             Self::Withdrawn => "WITHDRAWN",
             Self::ChoiceNeeded(_) => "CHOICE_NEEDED",
-            Self::PreviewOutdated => "PREVIEW_OUTDATED",
+            Self::PreviewOutdated | Self::ChoicesNotPreviewed => "PREVIEW_OUTDATED",
             Self::NoSamples => "NO_SAMPLES",
             Self::NoRunner(_) => "NO_RUNNER",
             Self::LeaseLost => "LEASE_LOST",

@@ -16,8 +16,9 @@ pub(super) async fn add_reruns(
     contest: &str,
     ids: &[SubmissionId],
 ) -> sqlx::Result<()> {
-    let insert =
-        sqlx::query("INSERT INTO reruns (submission_id, contest_id) SELECT value, ? FROM json_each(?)");
+    let insert = sqlx::query(
+        "INSERT OR REPLACE INTO reruns (submission_id, contest_id) SELECT value, ? FROM json_each(?)",
+    );
     insert.bind(contest).bind(to_json(ids)?).execute(connection).await.map(drop)
 }
 

@@ -50,8 +50,8 @@ async fn insert_test(
 ) -> sqlx::Result<()> {
     sqlx::query(
         "INSERT INTO tests (contest_id, problem_slot, revision, number, input, visibility,
-             group_position, read_options, question, answer_key, name)
-         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+             group_position, read_options, question, answer_key, name, earlier_forms)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
     )
     .bind(contest)
     .bind(slot.0)
@@ -64,6 +64,7 @@ async fn insert_test(
     .bind(pack(&test.parsed))
     .bind(pack(&test.expected))
     .bind(set.names.of(test.number))
+    .bind(pack(&test.earlier_forms))
     .execute(connection)
     .await?;
     Ok(())
@@ -163,5 +164,6 @@ fn read_test(row: SqliteRow) -> sqlx::Result<Test> {
         options: read_blob(&row, "read_options")?,
         parsed: read_blob(&row, "question")?,
         expected: read_blob(&row, "answer_key")?,
+        earlier_forms: read_blob(&row, "earlier_forms")?,
     })
 }

@@ -65,7 +65,7 @@ twins! {
     ClicsVersion = ClicsVersion { June2023, January2026 }
     Audience = Audience { Asker, Everybody }
     Symbols = Symbols { FromOne, FromZero, Letters }
-    SkipReason = SkipReason { Overridden, NoTriesLeft, JudgeError }
+    SkipReason = SkipReason { Overridden, NoTriesLeft, JudgeError, AfterPreview }
     Unanswered = Unanswered { Keep, Fail }
     Verdict = Verdict {
         Accepted, WrongAnswer, Incomplete, Malformed, TimeLimit, MemoryLimit, RuntimeError, CompileError,

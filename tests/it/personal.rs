@@ -265,6 +265,20 @@ async fn a_board_for_a_corrected_puzzle_is_checked_in_the_disguise_that_was_serv
     assert_eq!(judge.admin.verdicts().await, [v1::Verdict::Accepted, v1::Verdict::Void]);
 }
 
+#[tokio::test]
+async fn a_correction_changes_only_the_corrected_cell_of_each_copy() {
+    let mut judge = Judge::playing(contest()).await;
+    judge.admin.add_problem(personal("P"), vec![test(EASY)]).await.unwrap();
+    let mut before = judge.by("ann").tests("P").await.unwrap().remove(0).boards.remove(0).cells;
+    for corrected in [EASY.replacen('.', "1", 1), EASY.to_owned()].iter().cycle().take(7) {
+        judge.admin.replace_tests("P", vec![test(corrected)]).await;
+        judge = judge.restart().await;
+        let after = judge.by("ann").tests("P").await.unwrap().remove(0).boards.remove(0).cells;
+        assert_eq!(before.iter().zip(&after).filter(|(old, new)| old != new).count(), 1);
+        before = after;
+    }
+}
+
 #[test]
 fn a_wrong_board_and_an_answer_are_shown_in_their_tests_symbols() {
     let mut desk = Desk::new();

@@ -27,9 +27,27 @@ pub(crate) struct FoundCopy {
 pub(crate) struct CopyFinder {
     secret: PersonalSecret,
     contestants: Vec<ParticipantId>,
-    /// An index for each original puzzle met so far. Answer keys use the index with marked lines, and boards the one
-    /// without.
-    indexes: HashMap<(Board, MarkedLines), OwnerIndex>,
+    /// An index for each original puzzle met so far.
+    indexes: HashMap<IndexKey, OwnerIndex>,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+struct IndexKey {
+    givens: Board,
+    /// These decide the disguises.
+    first_givens: Board,
+    /// Answer keys use the index with marked lines, and boards the one without.
+    lines: MarkedLines,
+}
+
+impl IndexKey {
+    fn new(test: &Test, lines: MarkedLines) -> Option<Self> {
+        Some(Self {
+            givens: test.parsed.boards.first()?.clone(),
+            first_givens: test.first_givens()?.clone(),
+            lines,
+        })
+    }
 }
 
 impl CopyFinder {
@@ -63,7 +81,7 @@ impl CopyFinder {
         // Reading an answer takes only the shape and the symbols, which every disguise shares.
         let parsed = personal_input_of(&test.parsed, original.clone());
         match parse_answer(ProblemKind::Solve, &parsed, &answer.content).ok()? {
-            ParsedAnswer::Boards(boards) => self.owner_of_board(original, contestant, boards.first()?),
+            ParsedAnswer::Boards(boards) => self.owner_of_board(test, contestant, boards.first()?),
             ParsedAnswer::KeyValues(values) => self.owner_of_key(test, contestant, &values),
             ParsedAnswer::Word(_) | ParsedAnswer::Sum(_) | ParsedAnswer::Text(_) => None,
         }
@@ -75,28 +93,29 @@ impl CopyFinder {
         contestant: &ParticipantId,
         values: &[u8],
     ) -> Option<ParticipantId> {
-        let (original, solution) = test.parsed.boards.first().zip(test.expected.solution())?;
+        let (first_givens, solution) = test.first_givens().zip(test.expected.solution())?;
         let lines = &test.parsed.marked_lines;
         let secret = self.secret;
         let key_of = |contestant: &ParticipantId| {
-            let disguise = disguise_for(secret, contestant, original);
+            let disguise = disguise_for(secret, contestant, first_givens);
             lines.after(&disguise).values_in(&disguise.apply(solution))
         };
         if values.len() < MIN_TELLING_KEY_VALUES || key_of(contestant) == values {
             return None;
         }
-        self.owner_of((original.clone(), lines.clone()), key_of, values)
+        self.owner_of(IndexKey::new(test, lines.clone())?, key_of, values)
     }
 
     fn owner_of_board(
         &mut self,
-        original: &Board,
+        test: &Test,
         contestant: &ParticipantId,
         board: &Board,
     ) -> Option<ParticipantId> {
+        let (original, first_givens) = test.parsed.boards.first().zip(test.first_givens())?;
         let secret = self.secret;
         let givens_of = |contestant: &ParticipantId| {
-            disguise_for(secret, contestant, original).apply(original).cells().to_vec()
+            disguise_for(secret, contestant, first_givens).apply(original).cells().to_vec()
         };
         if board.shape() != original.shape()
             || !board.is_solved()
@@ -104,24 +123,22 @@ impl CopyFinder {
         {
             return None;
         }
-        self.owner_of((original.clone(), MarkedLines::default()), givens_of, board.cells())
+        self.owner_of(IndexKey::new(test, MarkedLines::default())?, givens_of, board.cells())
     }
 
     /// `givens_of` returns the values that a contestant's right answer must have.
     fn owner_of(
         &mut self,
-        parsed: (Board, MarkedLines),
+        key: IndexKey,
         givens_of: impl Fn(&ParticipantId) -> Vec<u8>,
         answer: &[u8],
     ) -> Option<ParticipantId> {
         let contestants = &self.contestants;
-        let index = self
-            .indexes
-            .remove(&parsed)
-            .unwrap_or_else(|| OwnerIndex::new(contestants.iter().map(&givens_of)));
+        let index =
+            self.indexes.remove(&key).unwrap_or_else(|| OwnerIndex::new(contestants.iter().map(&givens_of)));
         let owner = index.find(answer, |owner| keeps(answer, &givens_of(&contestants[owner])));
         if (self.indexes.len() + 1) * contestants.len() <= MAX_DISGUISES_INDEXED {
-            self.indexes.insert(parsed, index);
+            self.indexes.insert(key, index);
         }
         contestants.get(owner?).cloned()
     }

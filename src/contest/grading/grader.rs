@@ -6,13 +6,17 @@
 
 use super::{
     compare::{Failure, compare},
-    first_pass::{Omission, Reading, read_answers},
+    first_pass::{Omission, Reading, read_answer, read_answers},
     tally::Tally,
     test_for,
 };
 use crate::contest::{
-    GradingSettings, Invalid, Judgement, Moment, ParticipantId, Party, Problem, Verdict, Work,
+    Answer, EarlierForm, GradingSettings, Invalid, Judgement, Moment, ParticipantId, Party, Problem, Test,
+    TestNumber, Verdict, Work,
 };
+
+pub(super) const ANSWERS_EARLIER_FORM: &str =
+    "this answers the puzzle as it was before the jury corrected it; look at the puzzle again";
 
 /// All that a verdict depends on, besides the work itself.
 pub(crate) struct Grader<'a> {
@@ -54,13 +58,29 @@ impl Grader<'_> {
                 continue;
             }
             match reading {
-                Reading::Parsed(answer) => tally.add(test, compare(&test.parsed, &test.expected, answer)),
+                Reading::Parsed(answer) => match compare(&test.parsed, &test.expected, answer) {
+                    Err(_) if self.solves_an_earlier_form(test.number, answers.get(test.number)) => {
+                        tally.add_void(test, ANSWERS_EARLIER_FORM);
+                    }
+                    comparison => tally.add(test, comparison),
+                },
                 Reading::Failed(failure) => tally.add_failure_without_comparing(test, failure),
-                Reading::LeftOut if tally.has_failure() => tally.fail_group_of(test),
+                Reading::LeftOut if tally.has_failure() || tally.is_void() => tally.fail_group_of(test),
                 Reading::LeftOut => tally.add(test, Err(Failure::no_answer(Verdict::Malformed))),
             }
         }
         Ok(tally)
+    }
+
+    /// A solver may be working from a print, or a file, that was made before the jury corrected the puzzle.
+    fn solves_an_earlier_form(&self, number: TestNumber, answer: Option<&Answer>) -> bool {
+        let Some((test, answer)) = self.problem.tests.get(number).zip(answer) else { return false };
+        test.earlier_forms.iter().cloned().any(|EarlierForm { parsed, expected }| {
+            let earlier = Test { parsed, expected, ..test.clone() };
+            let own = test_for(self.problem, &earlier, self.contestant);
+            read_answer(&self.problem.settings, self.grading.encoding, &own.parsed, answer)
+                .is_ok_and(|answer| compare(&own.parsed, &own.expected, answer).is_ok())
+        })
     }
 
     fn omission(&self, work: &Work) -> Omission {

@@ -7,6 +7,7 @@ use std::{
     cmp::Reverse,
     collections::{HashMap, HashSet},
     hash::Hash,
+    sync::Arc,
 };
 
 use itertools::Itertools;
@@ -14,10 +15,11 @@ use itertools::Itertools;
 use super::personal_inputs::keeps_uploaded_layouts;
 use crate::{
     contest::{
-        CorrectedTest, Moment, Problem, ProblemKind, Test, TestChanges, TestNumber, TestSet, TestVisibility,
+        CorrectedTest, EarlierForm, Moment, Problem, ProblemKind, Test, TestChanges, TestNumber, TestSet,
+        TestVisibility,
     },
-    limits::MAX_NAMED_GIVENS_PER_CORRECTION,
-    sudoku::Constraint,
+    limits::{MAX_EARLIER_FORMS_PER_PUZZLE, MAX_NAMED_GIVENS_PER_CORRECTION},
+    sudoku::{Board, Constraint},
 };
 
 /// How a test differs from the earlier test that it stands for.
@@ -76,7 +78,7 @@ pub(super) fn match_tests<'a>(old: &TestSet, problem: &'a Problem) -> Vec<Matche
         matched.push(MatchedTest { test, twin });
     }
     if has_puzzles {
-        pair_corrected_puzzles(&mut matched, old);
+        pair_corrected_puzzles(&mut matched, old, &problem.tests);
     }
     matched
 }
@@ -86,15 +88,19 @@ fn tests_that_are_gone<'a>(matched: &[MatchedTest], old: &'a TestSet) -> Vec<&'a
     old.graded().filter(|test| !twins.contains(&test.number)).collect()
 }
 
-/// Takes each new puzzle for the correction of one that is gone, the most alike first.
-fn pair_corrected_puzzles(matched: &mut [MatchedTest], old: &TestSet) {
+/// Takes each new puzzle for the correction of one that is gone, the most alike first. In another group, a puzzle must
+/// keep most of the clues.
+fn pair_corrected_puzzles(matched: &mut [MatchedTest], old: &TestSet, current: &TestSet) {
     let gone = tests_that_are_gone(matched, old);
     let mut pairs = Vec::new();
     for (index, new) in matched.iter().enumerate().filter(|(_, one)| one.twin.is_none()) {
         let constraints = new.test.parsed.constraints.iter().collect();
-        pairs.extend(
-            gone.iter().map(|old| (Reverse(shared_clues(old, new.test, &constraints)), index, old.number)),
-        );
+        for earlier in &gone {
+            let shared = shared_clues(earlier, new.test, &constraints);
+            if old.group_name(earlier) == current.group_name(new.test) || 2 * shared > clue_count(earlier) {
+                pairs.push((Reverse(shared), index, earlier.number));
+            }
+        }
     }
     let mut taken = HashSet::new();
     for (_, index, number) in pairs.into_iter().sorted_unstable() {
@@ -104,11 +110,41 @@ fn pair_corrected_puzzles(matched: &mut [MatchedTest], old: &TestSet) {
     }
 }
 
+fn clue_count(test: &Test) -> usize {
+    let cells = test.parsed.boards.iter().flat_map(|board| board.cells());
+    cells.filter(|&&value| value != 0).count() + test.parsed.constraints.iter().count()
+}
+
 fn shared_clues(old: &Test, new: &Test, new_constraints: &HashSet<&Constraint>) -> usize {
     let boards = old.parsed.boards.iter().zip(&new.parsed.boards);
     let cells = boards.flat_map(|(old, new)| old.cells().iter().zip(new.cells()));
     cells.filter(|(old, new)| old == new && **old != 0).count()
         + old.parsed.constraints.iter().filter(|constraint| new_constraints.contains(constraint)).count()
+}
+
+/// Gives each puzzle of `tests`, which replace those of `before`, the forms that it has had.
+pub(crate) fn with_earlier_forms(mut tests: TestSet, before: &Problem) -> TestSet {
+    if before.settings.kind != ProblemKind::Solve {
+        return tests;
+    }
+    let replaced = before.with_tests(Arc::new(tests.clone()));
+    let matched = match_tests(&before.tests, &replaced);
+    for (test, MatchedTest { twin, .. }) in
+        tests.tests.iter_mut().filter(|test| test.is_graded()).zip(matched)
+    {
+        let shape_of = |test: &Test| test.parsed.boards.first().map(Board::shape);
+        let earlier = twin.and_then(|twin| before.tests.get(twin.number));
+        let Some(earlier) = earlier.filter(|earlier| shape_of(earlier) == shape_of(test)) else { continue };
+        test.earlier_forms = earlier.earlier_forms.clone();
+        if earlier.identity() != test.identity() || earlier.parsed.marked_lines != test.parsed.marked_lines {
+            test.earlier_forms
+                .push(EarlierForm { parsed: earlier.parsed.clone(), expected: earlier.expected.clone() });
+        }
+        if test.earlier_forms.len() > MAX_EARLIER_FORMS_PER_PUZZLE {
+            test.earlier_forms.remove(1);
+        }
+    }
+    tests
 }
 
 /// Says how the graded tests of `problem` differ from `old`. Returns `None` if they do not.
@@ -123,7 +159,8 @@ pub(crate) fn describe_changes(old: &TestSet, problem: &Problem, time: Moment) -
         };
         let has_new_text_answer =
             problem.settings.kind == ProblemKind::Text && earlier.expected != test.expected;
-        if twin.difference != Difference::None || has_new_text_answer {
+        let has_other_key = earlier.parsed.marked_lines != test.parsed.marked_lines;
+        if twin.difference != Difference::None || has_new_text_answer || has_other_key {
             changes.corrected.push(describe_correction(earlier, test, problem));
         }
     }

@@ -2,7 +2,7 @@
 //!
 //! Only the secret is stored, so the algorithm here is part of the database format:
 //!
-//! - The seed is SHA-256(secret, participant id, a zero byte, the puzzle's cells).
+//! - The seed is SHA-256(secret, participant id, a zero byte, the puzzle's cells as first uploaded).
 //! - Random number `n` is the first 8 bytes of SHA-256(seed, `n` as 8 bytes), modulo its bound.
 //! - Numbers are little-endian.
 
@@ -17,6 +17,7 @@ use crate::{
 };
 
 /// The disguise depends on the puzzle and not on the test's number, so renumbering the tests changes nobody's copy.
+/// `puzzle` is from before any correction, so a correction changes only the corrected cells.
 pub(super) fn disguise_for(secret: PersonalSecret, contestant: &ParticipantId, puzzle: &Board) -> Transform {
     let seed = Sha256::new()
         .chain_update(secret.0)
@@ -50,7 +51,7 @@ pub(super) fn test_in_disguise_of<'a>(
 ) -> Option<Cow<'a, Test>> {
     let Some(secret) = problem.secret.filter(|_| test.is_graded()) else { return Some(Cow::Borrowed(test)) };
     let puzzle = test.parsed.boards.first()?;
-    let served_puzzle = served.parsed.boards.first().filter(|served| served.shape() == puzzle.shape())?;
+    let served_puzzle = served.first_givens().filter(|served| served.shape() == puzzle.shape())?;
     let disguise = disguise_for(secret, contestant, served_puzzle);
     Some(Cow::Owned(Test {
         input: String::new(),
@@ -60,6 +61,7 @@ pub(super) fn test_in_disguise_of<'a>(
             ..personal_input_of(&test.parsed, disguise.apply(puzzle))
         },
         expected: ExpectedAnswer::Solutions(vec![disguise.apply(test.expected.solution()?)]),
+        earlier_forms: Vec::new(),
         ..*test
     }))
 }

@@ -3,11 +3,13 @@
 use std::{
     borrow::Cow,
     collections::{HashMap, HashSet},
+    sync::Arc,
 };
 
 use super::{
     compare::{Failure, compare},
     first_pass::{check_run, read_answer},
+    grader::ANSWERS_EARLIER_FORM,
     matching::{Difference, MatchedTest, Twin, match_tests},
     personal::test_in_disguise_of,
     tally::Tally,
@@ -57,24 +59,24 @@ impl Standing {
     }
 }
 
-pub(crate) struct Regrader<'a> {
-    problem: &'a Problem,
+pub(crate) struct Regrader {
+    pub problem: Arc<Problem>,
     grading: GradingSettings,
     choices: RejudgeChoices,
     time: Moment,
-    /// The matching for each earlier revision met so far.
-    matchings: HashMap<Revision, Vec<MatchedTest<'a>>>,
+    /// For each earlier revision met so far, the twin of each graded test.
+    twins: HashMap<Revision, Vec<Option<Twin>>>,
 }
 
-impl<'a> Regrader<'a> {
+impl Regrader {
     /// New judgements are dated `time`.
     pub fn new(
-        problem: &'a Problem,
+        problem: Arc<Problem>,
         grading: GradingSettings,
         choices: RejudgeChoices,
         time: Moment,
     ) -> Self {
-        Self { problem, grading, choices, time, matchings: HashMap::new() }
+        Self { problem, grading, choices, time, twins: HashMap::new() }
     }
 
     /// `submission` is no program, and `old_tests` are the tests that it answered. Any override is ignored.
@@ -84,7 +86,7 @@ impl<'a> Regrader<'a> {
         contestant: &ParticipantId,
         old_tests: &TestSet,
     ) -> Regraded {
-        let problem = self.problem;
+        let problem = &*self.problem;
         let regrading = Regrading {
             problem,
             grading: self.grading,
@@ -94,9 +96,10 @@ impl<'a> Regrader<'a> {
             contestant,
             old_tests,
         };
-        regrading.grade(
-            self.matchings.entry(old_tests.revision).or_insert_with(|| match_tests(old_tests, problem)),
-        )
+        let find_twins = || match_tests(old_tests, problem).iter().map(|one| one.twin).collect();
+        let twins = self.twins.entry(old_tests.revision).or_insert_with(find_twins);
+        let matched = problem.tests.graded().zip(twins).map(|(test, &mut twin)| MatchedTest { test, twin });
+        regrading.grade(&matched.collect::<Vec<_>>())
     }
 }
 
@@ -204,9 +207,16 @@ impl Regrading<'_> {
 
     fn on_same_test(&self, test: &Test, served: &Test, answer: &Answer, difference: Difference) -> Standing {
         let standing = self.check(test, served, answer);
-        let first_result = self.first_result(served.number).filter(|_| self.was_a_try());
+        let first_result = self.first_result(served.number);
+        if !standing.is_right() && first_result.is_some_and(|result| result.verdict == Verdict::Void) {
+            return Standing::Void(ANSWERS_EARLIER_FORM);
+        }
+        let first_result = first_result.filter(|_| self.was_a_try());
         let Some(TestResult { verdict: first_verdict, message, .. }) = first_result else { return standing };
-        if standing.is_unreadable() {
+        let is_unreadable_output = matches!(standing, Standing::FailedWithoutComparing(_))
+            && difference == Difference::None
+            && answer.run.is_some_and(|run| check_run(run, self.problem.settings.limits).is_ok());
+        if standing.is_unreadable() || (is_unreadable_output && *first_verdict == Verdict::Accepted) {
             // Only the jury's change can have made the answer unreadable.
             let is_right = *first_verdict == Verdict::Accepted;
             return Standing::Compared(if is_right {

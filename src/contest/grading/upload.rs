@@ -75,6 +75,7 @@ pub(crate) fn prepare_tests(
             options: upload.options,
             parsed,
             expected,
+            earlier_forms: Vec::new(),
         };
         if !is_personal && let Some(served) = input_without_extras(&test.input, &test.options, &test.parsed) {
             warning_finder.add_test_with_extras(number);

@@ -72,7 +72,7 @@ pub(crate) enum Change {
     AddJudgement(SubmissionId, Judgement),
     /// Makes the staged judgements count. They are already on the disk.
     ApplyStaged(StagingId, Arc<Corrections>),
-    /// Has these programs run again, for a rejudge.
+    /// Has these programs run again, for a rejudge. Any earlier rerun of theirs is dropped.
     AddReruns(Vec<SubmissionId>),
     DeleteReruns(Vec<SubmissionId>),
     SavePreview(PreviewKey, Preview),

@@ -79,7 +79,9 @@ pub(crate) use self::{
         Submitter, Timing, WorkKind,
     },
     test_changes::{CorrectedTest, TestChanges},
-    test_set::{ExpectedAnswer, Group, GroupSet, ParsedInput, Test, TestNames, TestSet, TestVisibility},
+    test_set::{
+        EarlierForm, ExpectedAnswer, Group, GroupSet, ParsedInput, Test, TestNames, TestSet, TestVisibility,
+    },
     time::{Length, Moment, clock_text},
     window::Window,
     word::Word,

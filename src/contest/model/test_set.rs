@@ -112,6 +112,15 @@ pub(crate) struct Test {
     pub options: ReadOptions,
     pub parsed: ParsedInput,
     pub expected: ExpectedAnswer,
+    /// What a corrected puzzle was before, oldest first.
+    pub earlier_forms: Vec<EarlierForm>,
+}
+
+/// A puzzle as it was served before the jury corrected it. It has the same shape as the corrected one.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct EarlierForm {
+    pub parsed: ParsedInput,
+    pub expected: ExpectedAnswer,
 }
 
 /// What makes a test the same in two revisions, however it is numbered or laid out.
@@ -134,6 +143,11 @@ impl Test {
         let ParsedInput { marked_lines, .. } = &self.parsed;
         let solution = self.expected.solution().filter(|_| !marked_lines.is_empty())?;
         Some(marked_lines.answer_key(solution, self.parsed.notation()))
+    }
+
+    /// The puzzle's givens as they were first uploaded.
+    pub fn first_givens(&self) -> Option<&Board> {
+        self.earlier_forms.first().map_or(&self.parsed, |first| &first.parsed).boards.first()
     }
 
     pub fn is_graded(&self) -> bool {

@@ -13,7 +13,10 @@ pub(super) struct Tally {
 
 impl Tally {
     fn combine(&mut self, cell: &Cell, operation: fn(u32, u32) -> u32) {
-        self.contestants = operation(self.contestants, u32::from(cell.tries + cell.pending > 0));
+        self.contestants = operation(
+            self.contestants,
+            u32::from(cell.tries + cell.pending + cell.points > 0 || cell.solve.is_some()),
+        );
         self.solvers = operation(self.solvers, u32::from(cell.solve.is_some()));
         self.tries = operation(self.tries, cell.tries);
         self.pending = operation(self.pending, cell.pending);

@@ -3,6 +3,7 @@
 
 mod board;
 mod constraints;
+mod earlier_forms;
 mod findings;
 mod grades;
 mod parsed_input;

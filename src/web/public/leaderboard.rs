@@ -156,7 +156,7 @@ struct Cell {
 impl Row {
     fn new(row: RowView, namesake: bool) -> Self {
         let cell = |CellView { tries, pending, points, solve_minute, first_to_solve }| {
-            (tries + pending > 0).then_some(Cell {
+            (tries + pending + points > 0 || solve_minute.is_some()).then_some(Cell {
                 tries,
                 pending,
                 points,

@@ -66,3 +66,41 @@ async fn a_rejudge_goes_on_with_the_second_program_after_the_server_is_killed() 
     assert!(command.child.wait().unwrap().success() && !command.log.contains("TLS"), "{}", command.log);
     assert_eq!(desk.admin().verdicts().await, [v1::Verdict::WrongAnswer, v1::Verdict::Accepted]);
 }
+
+#[test]
+fn a_board_that_is_sent_after_a_constraint_is_added_is_void_and_a_problem_that_comes_back_asks_for_its_rejudge()
+ {
+    let mut desk = Desk::new();
+    let _server = desk.serve();
+    let grid = format!("[{}]", ["[{},{},{},{}]"; 4].join(","));
+    desk.write("plain.json", format!(r#"{{"size":4,"grid":{grid},"odd":[{{"cell":"R1C1"}}]}}"#));
+    desk.write(
+        "diagonal.json",
+        format!(r#"{{"size":4,"grid":{grid},"odd":[{{"cell":"R1C1"}}],"diagonal-":true}}"#),
+    );
+    desk.write("board.txt", "1234341221434321");
+    desk.run("contest create c --start -1m --end +1h").ok();
+    desk.run("participant create c ann").ok();
+    desk.run("problem create c A plain.json --kind solve").ok();
+    desk.run("problem replace-tests c A diagonal.json").ok();
+    assert!(desk.run("submit c A board.txt --as ann").output.contains("submission 1: void"));
+
+    desk.run("problem withdraw c A").ok();
+    desk.run("problem replace-tests c A plain.json").ok();
+    assert!(desk.run("problem withdraw c A --undo").errors.contains("sudoku-judge rejudge c A"));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_strict_wording_takes_no_solve_from_an_earlier_run() {
+    let mut desk = Desk::new();
+    let _server = desk.serve();
+    desk.write("full.in", FULL);
+    desk.write("true.sh", "echo true");
+    desk.run("contest create c --start -1m --end +1h").ok();
+    desk.run("participant create c ann").ok();
+    desk.run("problem create c A full.in --kind solved").ok();
+    assert!(desk.run("submit c A --as ann --run 'sh true.sh'").ok().contains("accepted"));
+    desk.run("problem update c A --strict").ok();
+    assert!(desk.run("rejudge c").ok().contains("Graded again: 1. Verdict changes: 0."));
+}

@@ -61,3 +61,14 @@ async fn one_officials_old_preview_does_not_hold_another_up() {
     judge.admin.replace_tests("A", vec![test(FIXED)]).await;
     assert_eq!(judge.add_juror().await.rejudge(false).await.verdict_change_count, 1);
 }
+
+#[tokio::test]
+async fn choices_that_were_not_previewed_are_not_applied() {
+    let (judge, _) = previewed().await;
+    let strictly = v1::RejudgeRequest { corrected_only: Some(true), ..Default::default() };
+    refused(judge.admin.rejudge_with(strictly.clone()).await, Code::Aborted, "other choices");
+    judge.admin.rejudge_with(v1::RejudgeRequest { dry_run: true, ..strictly.clone() }).await.unwrap();
+    refused(judge.admin.rejudge_with(Default::default()).await, Code::Aborted, "other choices");
+    judge.admin.rejudge_with(strictly).await.unwrap();
+    assert_eq!(judge.admin.verdicts().await, [Accepted]);
+}

@@ -16,6 +16,10 @@ fn corrected_only(is_only: bool) -> v1::RejudgeRequest {
     v1::RejudgeRequest { corrected_only: Some(is_only), ..Default::default() }
 }
 
+fn marked(input: &str, row: u32) -> v1::Test {
+    v1::Test { marked_lines: Some(v1::MarkedLines { rows: vec![row], columns: Vec::new() }), ..test(input) }
+}
+
 fn in_group(group: &str, input: &str) -> v1::Test {
     v1::Test { group: group.into(), ..test(input) }
 }
@@ -49,10 +53,6 @@ async fn a_board_may_solve_either_puzzle_and_any_other_gives_its_try_back() {
 
 #[tokio::test]
 async fn a_key_is_read_in_the_lines_that_were_served() {
-    let marked = |input, row| v1::Test {
-        marked_lines: Some(v1::MarkedLines { rows: vec![row], columns: Vec::new() }),
-        ..test(input)
-    };
     let judge = Judge::playing(contest()).await;
     judge.admin.replace_tests("A", vec![marked(TYPO, 2)]).await;
     for key in ["3412", "1432", "1234"] {
@@ -110,4 +110,54 @@ async fn a_new_test_waits_for_the_jurys_choice_where_that_matters() {
             assert_eq!(judge.admin.verdicts().await, [WrongAnswer, verdict]);
         }
     }
+}
+
+#[tokio::test]
+async fn an_unrelated_puzzle_in_another_group_is_new_and_no_correction() {
+    let judge = Judge::playing(scored(v1::Scoring::Ioi)).await;
+    judge.admin.replace_tests("A", vec![in_group("easy", EASY), in_group("easy", FIXED)]).await;
+    judge.play(1, "ann", "A", &[FULL, SOLVES_FIXED]).await;
+    judge.admin.replace_tests("A", vec![in_group("easy", EASY), in_group("hard", "4.2..1.33.1..2.4")]).await;
+    judge.admin.rejudge_choosing(Unanswered::Fail).await;
+    assert_eq!(judge.anyone.row("ann").await.points, 50);
+}
+
+#[tokio::test]
+async fn a_correction_is_not_told_by_a_number_that_has_passed_to_another_test() {
+    let judge = Judge::playing(contest()).await;
+    let correction = async || {
+        let request = v1::GetProblemRequest { contest_id: "c".into(), problem_id: "A".into() };
+        judge
+            .admin
+            .contest()
+            .get_problem(request)
+            .await
+            .unwrap()
+            .into_inner()
+            .problem
+            .unwrap()
+            .last_correction
+    };
+    judge.admin.replace_tests("A", vec![test(EASY), test(TYPO)]).await;
+    judge.admin.replace_tests("A", vec![test(EASY), test(FIXED)]).await;
+    judge.admin.replace_tests("A", vec![test(EASY), test(FIXED)]).await;
+    assert_eq!(correction().await.unwrap().corrected[0].test, 2);
+    judge.admin.replace_tests("A", vec![test(FIXED), test(EASY)]).await;
+    assert_eq!(correction().await, None);
+}
+
+#[tokio::test]
+async fn an_answer_from_a_print_of_the_earlier_puzzle_costs_no_try_even_after_the_correction() {
+    let judge = Judge::playing(contest()).await;
+    for corrected in [marked(TYPO, 2), marked(FIXED, 2), marked(FIXED, 1)] {
+        judge.admin.replace_tests("A", vec![corrected]).await;
+    }
+    let judge = judge.restart().await;
+    for answer in ["1432", "3412", SOLVES_TYPO, "4321", SOLVES_NEITHER, "1234"] {
+        judge.play(1, "ann", "A", &[answer]).await;
+    }
+    let verdicts = [Void, Void, Void, WrongAnswer, WrongAnswer, Accepted];
+    assert_eq!(judge.admin.verdicts().await, verdicts);
+    judge.admin.rejudge(false).await;
+    assert_eq!(judge.admin.verdicts().await, verdicts);
 }

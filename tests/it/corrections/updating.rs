@@ -91,3 +91,25 @@ fn an_update_undoes_no_extension_and_deletes_nothing() {
     desk.write("c/contest.toml", MANIFEST.replace("solve", "valid"));
     desk.run("contest import c --update").fails(2, "cannot be changed");
 }
+
+#[test]
+fn an_update_after_the_start_does_not_lift_the_freeze() {
+    let (desk, _server) = imported();
+    desk.run("contest update c --freeze now").ok();
+    desk.write("c/contest.toml", format!("title = \"New\"{MANIFEST}"));
+    assert!(desk.run("contest import c --update").errors.contains("The freeze and the duration stay"));
+    let contest = desk.run("contest show c --json").json()["contest"].clone();
+    assert!(contest["title"] == "New" && contest["freeze_time"].is_string(), "{contest}");
+}
+
+#[test]
+fn tests_for_programs_are_hidden_again_when_the_folder_no_longer_opens_them() {
+    let (desk, _server) = imported();
+    let with_programs = format!("{MANIFEST}languages = [\"c\"]\n");
+    for (manifest, is_hidden) in [(format!("{with_programs}tests = \"open\""), false), (with_programs, true)]
+    {
+        desk.write("c/contest.toml", manifest);
+        desk.run("contest import c --update").ok();
+        assert_eq!(desk.run("problem tests c A").ok().contains("hidden"), is_hidden);
+    }
+}

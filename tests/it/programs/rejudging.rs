@@ -201,3 +201,26 @@ async fn a_rejudge_waits_for_a_silent_runner_and_goes_on_with_the_second_program
     let (report, ()) = tokio::join!(judge.admin.rejudge(false), go_silent_and_come_back);
     assert_eq!((changes(&report), report.graded_count), (vec![(1, Verdict::WrongAnswer)], 2));
 }
+
+#[tokio::test]
+async fn a_new_preview_runs_again_what_the_runners_failed_on_and_a_later_program_is_named_as_skipped() {
+    let judge = Judge::taking_programs().await;
+    let runner = judge.admin.as_runner("one");
+    judge.hand_in("ann", "right").await;
+    runner.judge_next().await;
+    let fail = async {
+        for _ in 0..3 {
+            runner.report(&runner.claim().await, Report::Fault("broken".into())).await.unwrap();
+        }
+    };
+    assert_eq!(tokio::join!(judge.admin.rejudge(true), fail).0.skipped_count, 1);
+    assert_eq!(tokio::join!(judge.admin.rejudge(true), runner.judge_next()).0.graded_count, 1);
+
+    judge.hand_in("bob", "right").await;
+    runner.judge_next().await;
+    let skipped = judge.admin.rejudge(false).await.skipped;
+    assert_eq!(
+        skipped,
+        [v1::SkippedSubmission { submission_id: 2, reason: v1::SkipReason::AfterPreview.into() }]
+    );
+}

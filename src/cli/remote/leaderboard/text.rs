@@ -110,7 +110,8 @@ fn cell_text(cell: &v1::LeaderboardCell, scoring: Scoring) -> String {
 }
 
 fn judged_tries_text(cell: &v1::LeaderboardCell, scoring: Scoring) -> String {
-    if cell.tries == 0 {
+    // A void submission is no try, but may earn points.
+    if cell.tries == 0 && cell.points == 0 && cell.solve_minute.is_none() {
         return String::new();
     }
     match cell.solve_minute {

@@ -207,7 +207,7 @@ async fn extend(args: ExtendArgs, client: &Client, style: Style) -> Result<()> {
         let request = v1::ExtendAllWindowsRequest { contest_id: args.contest, length: Some(length.into()) };
         return style.print(client.call(request).await?, |reply| {
             let end = local_text(reply.contest.unwrap_or_default().end_time);
-            format!("Windows changed by {length}: {}. The contest ends at {end}.", reply.window_count)
+            format!("Windows changed: {}. The contest ends at {end}.", reply.window_count)
         });
     }
     let request = v1::ExtendWindowRequest {

@@ -250,22 +250,38 @@ pub(super) async fn send_replacement(
     problem_id: String,
     import::Replacement { tests, groups }: import::Replacement,
 ) -> Result<v1::ReplaceTestsResponse> {
-    let preview_command = format!("sudoku-judge rejudge {contest_id} {problem_id}");
     let tests = tests.into_iter().map(Into::into).collect();
     let groups = groups.iter().map(Into::into).collect();
-    let reply = client.call(v1::ReplaceTestsRequest { contest_id, problem_id, tests, groups }).await?;
-    if reply.outdated_count > 0 {
-        let count = reply.outdated_count;
-        note(format!(
-            "Submissions judged on the earlier tests: {count}. To see what would change, run: {preview_command}"
-        ));
-    }
+    let request = v1::ReplaceTestsRequest {
+        contest_id: contest_id.clone(),
+        problem_id: problem_id.clone(),
+        tests,
+        groups,
+    };
+    let reply = client.call(request).await?;
+    offer_rejudge(&contest_id, &problem_id, reply.outdated_count);
     Ok(reply)
 }
 
+fn offer_rejudge(contest_id: &str, problem_id: &str, outdated_count: u32) {
+    if outdated_count > 0 {
+        note(format!(
+            "Submissions judged on the earlier tests: {outdated_count}. To see what would change, run: \
+             sudoku-judge rejudge {contest_id} {problem_id}"
+        ));
+    }
+}
+
 async fn withdraw(which: WhichProblem, undo: bool, client: &Client, style: Style) -> Result<()> {
-    let request = v1::WithdrawProblemRequest { contest_id: which.contest, problem_id: which.problem, undo };
-    style.print(client.call(request).await?, |reply| text::problems_table(reply.problem))
+    let WhichProblem { contest, problem } = which;
+    let request =
+        v1::WithdrawProblemRequest { contest_id: contest.clone(), problem_id: problem.clone(), undo };
+    let reply = client.call(request).await?;
+    // A rejudge of all problems has left this one out while it was withdrawn.
+    let rejudges = client.call(v1::GetQueueRequest { contest_id: contest.clone() }).await?.rejudges;
+    let own = rejudges.iter().find(|state| state.problem_id == problem);
+    offer_rejudge(&contest, &problem, own.map_or(0, |state| state.outdated_count));
+    style.print(reply, |reply| text::problems_table(reply.problem))
 }
 
 async fn delete(which: WhichProblem, client: &Client, style: Style) -> Result<()> {

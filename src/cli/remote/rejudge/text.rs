@@ -78,6 +78,7 @@ fn skipped_row(skipped: v1::SkippedSubmission) -> [String; 2] {
         v1::SkipReason::Overridden => "the jury set its verdict",
         v1::SkipReason::NoTriesLeft => "it would become a try, and its contestant has none left",
         v1::SkipReason::JudgeError => "a runner failed to run it; `queue` says why",
+        v1::SkipReason::AfterPreview => "the program was judged after the preview, and not run again",
         _ => "of a reason that this release does not know",
     };
     [skipped.submission_id.to_string(), because.to_owned()]

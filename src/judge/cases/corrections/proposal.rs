@@ -13,8 +13,8 @@ use super::{
 };
 use crate::{
     contest::{
-        Contest, Correction, Corrections, Judgement, Moment, PreviewId, Problem, ProblemSlot, Regraded,
-        Regrader, RejudgeChoices, RerunState, Submission, SubmissionId, Verdict, Word, WorkKind, admission,
+        Contest, Correction, Corrections, Judgement, Moment, PreviewId, ProblemSlot, Regraded, Regrader,
+        RejudgeChoices, RerunState, Submission, SubmissionId, Verdict, Word, WorkKind, admission,
     },
     judge::{Caller, Error, Judge, Result, state::ContestState},
 };
@@ -61,7 +61,7 @@ struct Draft {
 }
 
 impl Judge {
-    /// Programs without a finished rerun are left out: they have arrived since the rejudge began.
+    /// Programs without a finished rerun are skipped: they have arrived since the rejudge began.
     pub(super) async fn propose(
         &self,
         caller: &Caller,
@@ -100,10 +100,15 @@ impl Judge {
             let ids: Vec<_> =
                 submissions.iter().filter(|one| one.problem == slot).map(|one| one.id).collect();
             let mut reader = StoredWorkReader::new(self, contest_id, slot, &ids);
+            let mut regrader =
+                Regrader::new(problem.clone(), premises.contest.settings.grading(), choices, draft.time);
             while let Some(chunk) = reader.next_chunk().await? {
                 let runs = self.read_reruns(&chunk, &reruns).await?;
-                let problem = problem.clone();
-                draft = self.pools.jury_work.run(move || draft.with_chunk(&problem, &chunk, runs)).await?;
+                let work = move || {
+                    draft.add_chunk(&mut regrader, &chunk, runs);
+                    (draft, regrader)
+                };
+                (draft, regrader) = self.pools.jury_work.run(work).await?;
             }
         }
 
@@ -132,15 +137,13 @@ impl Judge {
 }
 
 impl Draft {
-    fn with_chunk(
-        mut self,
-        problem: &Problem,
+    fn add_chunk(
+        &mut self,
+        regrader: &mut Regrader,
         chunk: &[StoredWork],
         mut runs: HashMap<SubmissionId, Judgement>,
-    ) -> Self {
-        let revision = problem.tests.revision;
-        let mut regrader =
-            Regrader::new(problem, self.premises.contest.settings.grading(), self.choices, self.time);
+    ) {
+        let revision = regrader.problem.tests.revision;
         for StoredWork { submission, contestant, tests } in chunk {
             let current = submission.current_judgement();
             if current.is_override() && !self.scope.takes_override_off() {
@@ -162,9 +165,10 @@ impl Draft {
                     self.report.graded_count += 1;
                     self.correct(submission, judgement);
                 }
+            } else {
+                self.skip(submission, SkipReason::AfterPreview);
             }
         }
-        self
     }
 
     fn skip(&mut self, submission: &Submission, reason: SkipReason) {

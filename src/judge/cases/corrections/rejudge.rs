@@ -99,7 +99,7 @@ impl Judge {
         Ok(proposal)
     }
 
-    /// Fails unless `preview` still holds. The jury may have made other `choices` after reading it.
+    /// Fails unless `preview` still holds. `choices` may add only the one for new tests, which a preview may ask for.
     async fn propose_as_previewed(
         &self,
         caller: &Caller,
@@ -108,6 +108,14 @@ impl Judge {
         preview: Preview,
         choices: RejudgeChoices,
     ) -> Result<Proposal> {
+        if choices
+            != (RejudgeChoices {
+                unanswered: preview.choices.unanswered.or(choices.unanswered),
+                ..preview.choices
+            })
+        {
+            return Err(Error::ChoicesNotPreviewed);
+        }
         let previewed = self.propose(caller, contest_id, scope, preview.choices).await?;
         if previewed.id != preview.id {
             return Err(Error::PreviewOutdated);

@@ -82,6 +82,8 @@ pub(crate) enum SkipReason {
     NoTriesLeft,
     /// The sandbox or the toolchain failed when the program was run again.
     JudgeError,
+    /// The program was first judged after the reruns had been queued.
+    AfterPreview,
 }
 
 /// Which corrections a report lists.

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::scope::RejudgeScope;
 use crate::{
-    contest::{Action, Change, Edit, NoticedBy, PreviewKey, RunKind, SubmissionId, WorkKind},
+    contest::{Action, Change, Edit, NoticedBy, PreviewKey, RunKind, SubmissionId, Verdict, WorkKind},
     judge::{Caller, Error, Judge, Result, state::ContestState, writer::Planned},
 };
 
@@ -45,6 +45,18 @@ impl Judge {
         Ok(judged)
     }
 
+    /// Returns the programs among `ids` whose reruns the runners failed on.
+    async fn with_judge_errors(&self, ids: &[SubmissionId]) -> Result<BTreeSet<SubmissionId>> {
+        let mut failed = BTreeSet::new();
+        for chunk in ids.chunks(MAX_JUDGEMENTS_PER_READ) {
+            let reruns = self.reads.finished_reruns(chunk).await?;
+            failed.extend(
+                reruns.iter().filter(|(_, run)| run.verdict == Verdict::JudgeError).map(|(id, _)| id),
+            );
+        }
+        Ok(failed)
+    }
+
     async fn add_reruns(&self, caller: &Caller, contest_id: &str, programs: &[SubmissionId]) -> Result<()> {
         let mut ids = programs.to_vec();
         {
@@ -61,8 +73,10 @@ impl Judge {
         if ids.is_empty() {
             return Ok(());
         }
+        let failed = self.with_judge_errors(&ids).await?;
         self.note_for_rejudge(caller, contest_id, move |contest| {
-            ids.retain(|&id| contest.submissions.get(id).is_some() && contest.rerun_state(id).is_none());
+            let needs_a_run = |id| contest.rerun_state(id).is_none() || failed.contains(&id);
+            ids.retain(|&id| contest.submissions.get(id).is_some() && needs_a_run(id));
             Change::AddReruns(ids)
         })
         .await

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use crate::{
     contest::{
-        Action, Change, Group, Invalid, Problem, ProblemSettings, ProblemSlot, StatedProblem, TestUpload,
-        TestVisibility, UploadSettings, Wording, describe_changes,
+        Action, Change, Group, Invalid, Problem, ProblemSettings, ProblemSlot, StatedProblem, TestSet,
+        TestUpload, TestVisibility, UploadSettings, Wording, describe_changes, with_earlier_forms,
     },
     judge::{
         Caller, Error, Judge, ProblemUpload, ProblemView, Result, WithWarnings,
@@ -97,9 +97,12 @@ impl Judge {
         if upload_settings.is_personal {
             check_none_is_a_variant(&tests)?;
         }
-        let tests = Arc::new(tests);
-        let (old_tests, replaced, now) = (before.tests.clone(), before.with_tests(tests.clone()), self.now());
-        let changes = self.pools.jury_work.run(move || describe_changes(&old_tests, &replaced, now)).await?;
+        let (old, now) = (before.clone(), self.now());
+        let compare = move || {
+            let tests = Arc::new(with_earlier_forms(tests, &old));
+            (describe_changes(&old.tests, &old.with_tests(tests.clone()), now), tests)
+        };
+        let (changes, tests) = self.pools.jury_work.run(compare).await?;
         let saved = self.edit_contest(caller, contest_id, move |contest, _| {
             let (slot, current) = contest.find_problem(&problem_id)?;
             // The new revision's number and groups follow on from the tests that it was prepared against.
@@ -109,6 +112,9 @@ impl Judge {
             let mut problem = current.with_tests(tests);
             if let Some(changes) = changes.filter(|changes| contest.settings().start <= changes.time) {
                 problem.last_correction = Some(Arc::new(changes));
+            } else if !have_the_same_numbers(&before.tests, &problem.tests) {
+                // The last correction names its tests by their numbers.
+                problem.last_correction = None;
             }
             let outdated_count = contest.submissions.count_judged_before(slot, problem.tests.revision);
             let Planned { edit, reply: view } = plan_save(contest, Action::ReplaceTests, slot, problem);
@@ -156,6 +162,10 @@ impl Judge {
         })
         .await
     }
+}
+
+fn have_the_same_numbers(old: &TestSet, new: &TestSet) -> bool {
+    old.graded().zip(new.graded()).all(|(old, new)| old.number == new.number && old.input == new.input)
 }
 
 fn plan_save(
