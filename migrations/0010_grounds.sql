@@ -96,6 +96,16 @@ CREATE TABLE previews (
     PRIMARY KEY (contest_id, actor, problem_id)
 ) STRICT, WITHOUT ROWID;
 
+-- What an entry's `detail` says, as JSON that a page can put into its own language.
+ALTER TABLE audit ADD COLUMN facts TEXT NOT NULL DEFAULT '[]';
+
+-- The announcements, questions and extensions that came with a request id.
+CREATE TABLE done_requests (
+    contest_id TEXT NOT NULL REFERENCES contests ON DELETE CASCADE,
+    digest     BLOB NOT NULL,
+    PRIMARY KEY (contest_id, digest)
+) STRICT, WITHOUT ROWID;
+
 -- This adds `withdrawn`.
 DROP VIEW report_problems;
 

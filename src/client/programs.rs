@@ -62,8 +62,12 @@ impl Client {
         source: &[u8],
     ) -> Result<Trial, Error> {
         let program = Some(v1::Program { language: language.to_owned(), source: source.to_owned() });
-        let request =
-            v1::TryProgramRequest { contest_id: contest.to_owned(), problem_id: problem.to_owned(), program };
+        let request = v1::TryProgramRequest {
+            contest_id: contest.to_owned(),
+            problem_id: problem.to_owned(),
+            program,
+            ..Default::default()
+        };
         let reply = self.call(request).await?;
         let to_run = |result: v1::TestResult| SampleRun {
             test: result.test,

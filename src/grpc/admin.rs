@@ -10,13 +10,14 @@ use crate::{
         StatedParticipant, SubmissionId, checked_text, convert_each, required,
     },
     judge::{
-        AllExtended, BonusEnds, Caller, Deletion, Newcomer, PageRequest, RejudgeReport, Rejudged, Replaced,
-        WithWarnings, Withdrawal,
+        AllExtended, BonusEnds, Caller, Deletion, NewAnswer, Newcomer, PageRequest, RejudgeReport, Rejudged,
+        Replaced, WithWarnings, Withdrawal,
     },
     limits::MAX_SEARCH_CHARS,
     wire::{
-        decode_enum, given, read_effect, read_problem_upload, read_rejudge_request, read_ruling,
-        read_test_uploads, required_moment, restate_contest, restate_participant, restate_problem,
+        decode_enum, given, read_effect, read_problem_upload, read_rejudge_request, read_request_id,
+        read_ruling, read_test_uploads, required_moment, restate_contest, restate_participant,
+        restate_problem,
         v1::{self, admin_service_server::AdminService},
         write_participant_in, write_report,
     },
@@ -244,7 +245,13 @@ impl AdminService for Api {
         let length = required("length", request.length)?.into();
         reply(
             self.judge
-                .extend_window(&caller, request.contest_id, request.participant_id, length)
+                .extend_window(
+                    &caller,
+                    request.contest_id,
+                    request.participant_id,
+                    length,
+                    read_request_id(request.request_id)?,
+                )
                 .await?
                 .into(),
         )
@@ -256,8 +263,10 @@ impl AdminService for Api {
     ) -> Reply<v1::ExtendAllWindowsResponse> {
         let (caller, request) = caller_and_message(request);
         let length = required("length", request.length)?.into();
-        let AllExtended { contest, window_count } =
-            self.judge.extend_all_windows(&caller, request.contest_id, length).await?;
+        let AllExtended { contest, window_count } = self
+            .judge
+            .extend_all_windows(&caller, request.contest_id, length, read_request_id(request.request_id)?)
+            .await?;
         reply(v1::ExtendAllWindowsResponse { window_count, contest: Some((&contest).into()) })
     }
 
@@ -282,7 +291,10 @@ impl AdminService for Api {
         request: Request<v1::CreateAnnouncementRequest>,
     ) -> Reply<v1::CreateAnnouncementResponse> {
         let (caller, request) = caller_and_message(request);
-        let announcement = self.judge.announce(&caller, request.contest_id, request.text).await?;
+        let announcement = self
+            .judge
+            .announce(&caller, request.contest_id, request.text, read_request_id(request.request_id)?)
+            .await?;
         reply(v1::CreateAnnouncementResponse { announcement: Some(announcement.into()) })
     }
 
@@ -296,8 +308,7 @@ impl AdminService for Api {
             &caller,
             request.contest_id,
             request.clarification_id,
-            request.text,
-            audience,
+            NewAnswer { text: request.text, audience, expected_answer: request.expected_answer },
         );
         reply(v1::AnswerQuestionResponse { clarification: Some(answered.await?.into()) })
     }
@@ -377,8 +388,19 @@ impl AdminService for Api {
             since_creation: request.since_creation,
         };
         let page = PageRequest { size: request.page_size, token: request.page_token };
-        let found = self.judge.list_audit_entries(&caller, wanted, &page).await?.map(Into::into);
-        reply(v1::ListAuditEntriesResponse { audit_entries: found.items, next_page_token: found.next_token })
+        let found = self.judge.list_audit_entries(&caller, wanted, &page).await?;
+        // An entry of a deleted contest that had the same id would get a stranger's name.
+        let named = found.items.iter().filter(|_| request.since_creation).flat_map(|entry| {
+            entry.people().filter_map(|id| {
+                let participant = self.judge.get_participant(&caller, &entry.contest, id).ok()?;
+                Some((id.to_owned(), participant.display_name.clone()))
+            })
+        });
+        reply(v1::ListAuditEntriesResponse {
+            display_names: named.collect(),
+            audit_entries: found.items.into_iter().map(Into::into).collect(),
+            next_page_token: found.next_token,
+        })
     }
 
     async fn prune_checks(&self, request: Request<v1::PruneChecksRequest>) -> Reply<v1::PruneChecksResponse> {

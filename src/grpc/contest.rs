@@ -5,11 +5,11 @@ use tonic::{Request, Response};
 
 use super::{Api, Reply, ReplyStream, arrival_of, caller_and_message, reply};
 use crate::{
-    contest::{SubmissionId, required},
-    judge::{ClarificationFilter, Credential, PageRequest, TestPage},
+    contest::{SubmissionId, TestNumber, required},
+    judge::{ClarificationFilter, Credential, Direction, PageRequest, TestPage},
     wire::{
         Detail, SubmitBatch, given, optional_moment, read_leaderboard_kind, read_leaderboard_query,
-        read_submission_filter, read_submit_request,
+        read_request_id, read_submission_filter, read_submit_request,
         v1::{self, contest_service_server::ContestService},
         write_batch_result, write_identity, write_submission,
     },
@@ -141,8 +141,12 @@ impl ContestService for Api {
     async fn try_program(&self, request: Request<v1::TryProgramRequest>) -> Reply<v1::TryProgramResponse> {
         let (caller, request) = caller_and_message(request);
         let program = required("program", request.program).and_then(TryInto::try_into);
+        let only_test = (request.test > 0).then_some(TestNumber(request.test));
         reply(
-            self.judge.try_program(&caller, &request.contest_id, &request.problem_id, program).await?.into(),
+            self.judge
+                .try_program(&caller, &request.contest_id, &request.problem_id, program, only_test)
+                .await?
+                .into(),
         )
     }
 
@@ -247,7 +251,13 @@ impl ContestService for Api {
         let (caller, request) = caller_and_message(request);
         let asked = self
             .judge
-            .ask_question(&caller, request.contest_id, given(request.problem_id), request.text)
+            .ask_question(
+                &caller,
+                request.contest_id,
+                given(request.problem_id),
+                request.text,
+                read_request_id(request.request_id)?,
+            )
             .await?;
         reply(v1::AskQuestionResponse { clarification: Some(asked.into()) })
     }
@@ -260,6 +270,7 @@ impl ContestService for Api {
         let filter = ClarificationFilter {
             participant_id: given(request.participant_id),
             unanswered_only: request.unanswered,
+            direction: if request.newest_first { Direction::NewestFirst } else { Direction::OldestFirst },
         };
         let page = PageRequest { size: request.page_size, token: request.page_token };
         let found =

@@ -6,6 +6,7 @@ use std::{
 };
 
 use super::remarks::BadFile;
+use crate::format::natural_order;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum EntryKind {
@@ -50,7 +51,7 @@ impl dyn FileTree + '_ {
         paths.retain(|path| !file_name(path).starts_with('.'));
         // The second sort is stable, so the first one breaks ties such as `1.in` and `01.in`.
         paths.sort();
-        paths.sort_by_cached_key(|path| name_parts(path));
+        paths.sort_by_cached_key(|path| natural_order(&file_name(path)));
         Ok(paths)
     }
 
@@ -59,32 +60,6 @@ impl dyn FileTree + '_ {
         let candidates = [path.with_extension(extension), path.with_extension(extension.to_uppercase())];
         candidates.into_iter().find(|candidate| self.has_file(candidate))
     }
-}
-
-/// A run of digits in a name, or a run of anything else. Sorting by these puts `2.in` before `10.in`.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-enum NamePart {
-    /// Leading zeros are stripped, so that the number with more digits is the larger one.
-    Number {
-        digit_count: usize,
-        digits: Vec<u8>,
-    },
-    Text(Vec<u8>),
-}
-
-impl NamePart {
-    fn new(run: &[u8]) -> Self {
-        if !run.first().is_some_and(u8::is_ascii_digit) {
-            return Self::Text(run.to_vec());
-        }
-        let digits: Vec<u8> = run.iter().copied().skip_while(|&digit| digit == b'0').collect();
-        Self::Number { digit_count: digits.len(), digits }
-    }
-}
-
-fn name_parts(path: &Path) -> Vec<NamePart> {
-    let name = path.file_name().unwrap_or_default().as_encoded_bytes();
-    name.chunk_by(|left, right| left.is_ascii_digit() == right.is_ascii_digit()).map(NamePart::new).collect()
 }
 
 pub(super) fn file_name(path: &Path) -> String {

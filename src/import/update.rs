@@ -1,6 +1,6 @@
 //! Compares an edited contest folder with the contest on the server, and says what an update must send.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
@@ -12,8 +12,9 @@ use super::{
     times::When,
 };
 use crate::contest::{
-    ContestSettings, ContestTimes, Group, Invalid, Moment, ProblemKind, ProblemSettings, StatedContest,
-    StatedProblem, TestUpload, TestVisibility, Word, served_form,
+    ContestSettings, ContestTimes, Fact, FactName, Group, Invalid, Moment, ProblemKind, ProblemSettings,
+    StatedContest, StatedProblem, TestUpload, TestVisibility, changed_facts, contest_facts, problem_facts,
+    served_form,
 };
 
 /// A longer value is shown by its length.
@@ -50,9 +51,6 @@ pub(crate) struct ContestUpdate {
     pub settings: Option<StatedContest>,
     pub problems: Vec<ProblemUpdate>,
 }
-
-/// The settings of a contest or a problem, by their names in the manifest.
-type Facts = BTreeMap<String, String>;
 
 pub(crate) fn plan_update(
     folder: ImportedContest,
@@ -121,11 +119,9 @@ impl ContestUpdate {
         }
         new = ContestSettings::new(stated.clone())?;
         let has_code = new.registration.needs_code();
-        let differs = self.add_facts(
-            "",
-            &contest_facts(old, current.has_registration_code),
-            &contest_facts(&new, has_code),
-        );
+        let mut old_facts = contest_facts(old);
+        old_facts.push(FactName::RegistrationCode.is(current.has_registration_code));
+        let differs = self.add_facts("", old_facts, contest_facts(&new));
         if has_code && current.has_registration_code {
             self.add_difference(
                 "registration_code".to_owned(),
@@ -152,11 +148,11 @@ impl ContestUpdate {
             }
         }
         let prefix = format!("problem {id}: ");
-        if self.add_facts(&prefix, &problem_facts(&old_settings), &problem_facts(&new_settings)) {
+        if self.add_facts(&prefix, problem_facts(&old_settings), problem_facts(&new_settings)) {
             let visibility = graded(&new.tests).find_map(|test| test.visibility);
             self.problems.push(ProblemUpdate::Settings(new.settings, visibility));
         }
-        let groups_differ = self.add_facts(&prefix, &group_facts(&current.groups), &group_facts(&new.groups));
+        let groups_differ = self.add_facts(&prefix, group_facts(&current.groups), group_facts(&new.groups));
         let tests_differ = self.add_tests(&prefix, new_settings.kind, &current.tests, &new.tests);
         if groups_differ || tests_differ {
             let mut groups = new.groups;
@@ -197,14 +193,13 @@ impl ContestUpdate {
     }
 
     /// Returns whether any fact differs.
-    fn add_facts(&mut self, prefix: &str, old: &Facts, new: &Facts) -> bool {
-        let names: BTreeSet<_> =
-            old.keys().chain(new.keys()).filter(|&name| old.get(name) != new.get(name)).collect();
-        for &name in &names {
-            let [on_server, in_folder] = [old, new].map(|facts| facts.get(name).map_or("", String::as_str));
-            self.add_difference(format!("{prefix}{name}"), on_server, in_folder);
+    fn add_facts(&mut self, prefix: &str, old: Vec<Fact>, new: Vec<Fact>) -> bool {
+        let changed = changed_facts(old, new);
+        for fact in &changed {
+            let on_server = fact.earlier.as_ref().map(ToString::to_string).unwrap_or_default();
+            self.add_difference(format!("{prefix}{}", fact.subject()), &on_server, &fact.value.to_string());
         }
-        !names.is_empty()
+        !changed.is_empty()
     }
 
     fn add_difference(&mut self, subject: String, on_server: &str, in_folder: &str) {
@@ -249,67 +244,6 @@ fn changed_parts(kind: ProblemKind, old: &TestUpload, new: &TestUpload) -> Vec<&
     parts.into_iter().filter_map(|(name, differs)| differs.then_some(name)).collect()
 }
 
-fn text_or_empty(value: Option<impl ToString>) -> String {
-    value.map(|value| value.to_string()).unwrap_or_default()
-}
-
-fn contest_facts(settings: &ContestSettings, has_code: bool) -> Facts {
-    let stated = settings.to_stated();
-    let registration = &settings.registration;
-    let facts = [
-        ("title", stated.title),
-        ("start", settings.start.to_string()),
-        ("end", settings.end.to_string()),
-        ("freeze", text_or_empty(settings.freeze)),
-        ("duration", text_or_empty(settings.duration)),
-        ("scoring", settings.scoring.word().to_owned()),
-        ("penalty_minutes", settings.penalty_minutes.to_string()),
-        ("bonus_per_minute", settings.bonus_per_minute.to_string()),
-        ("visibility", settings.visibility.word().to_owned()),
-        ("public_attributes", stated.public_attributes.join(", ")),
-        ("encoding", stated.encoding),
-        ("rules", stated.rules),
-        ("registration", if registration.is_open { "open" } else { "closed" }.to_owned()),
-        ("registration_code", text_or_empty(has_code.then_some("a code"))),
-        ("registration_attributes", stated.registration.attributes.join(", ")),
-        ("registration_limit", registration.limit.to_string()),
-        ("registration_limit_per_address", registration.limit_per_address.to_string()),
-    ];
-    facts.into_iter().map(|(name, value)| (name.to_owned(), value)).collect()
-}
-
-fn problem_facts(settings: &ProblemSettings) -> Facts {
-    let plain = [
-        ("title", settings.title.clone()),
-        ("statement", settings.statement.clone()),
-        ("statement's format", settings.statement_format.word().to_owned()),
-        ("points", text_or_empty(settings.points)),
-        ("time_limit_ms", settings.limits.time_ms.to_string()),
-        ("memory_limit_mb", settings.limits.memory_mb.to_string()),
-        ("max_tries", text_or_empty(settings.max_tries)),
-        ("feedback", settings.feedback.word().to_owned()),
-        ("wording", settings.wording.word().to_owned()),
-        ("languages", settings.programs.languages.join(", ")),
-    ];
-    let harnesses = settings
-        .programs
-        .harnesses
-        .iter()
-        .map(|one| (format!("harness for {}", one.language), one.text.clone()));
-    let attachments = settings.attachments.iter().map(|file| {
-        let digest = file.digest[..8].iter().map(|byte| format!("{byte:02x}")).join("");
-        (format!("attachment {}", file.name), format!("{} bytes, {digest}", file.content.len()))
-    });
-    plain
-        .into_iter()
-        .map(|(name, value)| (name.to_owned(), value))
-        .chain(harnesses)
-        .chain(attachments)
-        .collect()
-}
-
-fn group_facts(groups: &[Group]) -> Facts {
-    let with_points =
-        |group: &Group| Some((format!("points of group {}", group.name), group.points?.to_string()));
-    groups.iter().filter_map(with_points).collect()
+fn group_facts(groups: &[Group]) -> Vec<Fact> {
+    groups.iter().map(|group| FactName::PointsOfGroup.is(group.points).of_item(&group.name)).collect()
 }

@@ -118,6 +118,10 @@ pub(crate) enum Error {
     TokenInUse { contest: ContestId, participant: ParticipantId },
     #[error("{0}")]
     TooManyQuestions(String),
+    #[error(
+        "this question has been answered to everybody, so everybody would read this answer too; nothing was sent, so send it with `--everybody` if they may"
+    )]
+    AlreadyPublic,
     #[error("this problem has no personal puzzles")]
     NotPersonal,
     #[error(
@@ -189,6 +193,7 @@ impl Error {
             | Self::HiddenTests
             | Self::NeedsProgram
             | Self::NoSamples
+            | Self::AlreadyPublic
             | Self::Withdrawn
             | Self::ChoiceNeeded(_)
             | Self::NoRunner(_)
@@ -260,6 +265,7 @@ impl Error {
             Self::Archived(_) => "ARCHIVED",
             Self::CannotArchive(_) => "CANNOT_ARCHIVE",
             Self::TooManyQuestions(_) => "TOO_MANY_QUESTIONS",
+            Self::AlreadyPublic => "ALREADY_PUBLIC",
             Self::NotPersonal => "NOT_PERSONAL",
             Self::StaleRevision(_) => "STALE_REVISION",
             Self::Changed(_) => "CHANGED_MEANWHILE",

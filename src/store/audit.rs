@@ -1,9 +1,10 @@
 //! Writes and reads the audit log.
 
+use itertools::Itertools;
 use sqlx::{QueryBuilder, Row, SqliteConnection, sqlite::SqliteRow};
 
-use super::columns::to_json;
-use crate::contest::{Action, Actor, AuditEntry, AuditQuery, Moment, Word};
+use super::{columns::to_json, error::damaged};
+use crate::contest::{Action, Actor, AuditEntry, AuditQuery, Fact, Moment, Word};
 
 pub(super) struct NewEntry<'a> {
     pub time: Moment,
@@ -11,20 +12,22 @@ pub(super) struct NewEntry<'a> {
     pub contest: &'a str,
     pub actor: &'a Actor,
     pub action: Action,
-    pub detail: &'a str,
+    pub facts: &'a [Fact],
 }
 
 /// Returns the entry's id.
 pub(super) async fn insert(connection: &mut SqliteConnection, entry: NewEntry<'_>) -> sqlx::Result<i64> {
-    let inserted =
-        sqlx::query("INSERT INTO audit (contest_id, time, actor, action, detail) VALUES (?, ?, ?, ?, ?)")
-            .bind(entry.contest)
-            .bind(entry.time.0)
-            .bind(entry.actor.to_string())
-            .bind(entry.action.word())
-            .bind(entry.detail)
-            .execute(connection)
-            .await?;
+    let inserted = sqlx::query(
+        "INSERT INTO audit (contest_id, time, actor, action, detail, facts) VALUES (?, ?, ?, ?, ?, ?)",
+    )
+    .bind(entry.contest)
+    .bind(entry.time.0)
+    .bind(entry.actor.to_string())
+    .bind(entry.action.word())
+    .bind(entry.facts.iter().join("; "))
+    .bind(to_json(entry.facts)?)
+    .execute(connection)
+    .await?;
     Ok(inserted.last_insert_rowid())
 }
 
@@ -85,5 +88,6 @@ fn read_entry(row: SqliteRow) -> sqlx::Result<AuditEntry> {
         actor: row.try_get("actor")?,
         action: row.try_get("action")?,
         detail: row.try_get("detail")?,
+        facts: serde_json::from_str(row.try_get("facts")?).map_err(damaged)?,
     })
 }

@@ -23,8 +23,7 @@ pub(super) async fn write(
 ) -> sqlx::Result<()> {
     let mut audit_id = None;
     if let Some(actor) = actor {
-        let entry =
-            NewEntry { time, contest: &edit.contest, actor, action: edit.action, detail: &edit.detail };
+        let entry = NewEntry { time, contest: &edit.contest, actor, action: edit.action, facts: &edit.facts };
         audit_id = Some(audit::insert(connection, entry).await?);
     }
     for change in &edit.changes {
@@ -76,6 +75,11 @@ async fn write_change(
             rejudges::save_preview(connection, contest, key, *preview).await?
         }
         Change::DeletePreviews(key) => rejudges::delete_previews(connection, contest, key).await?,
+        Change::RememberRequest(digest) => {
+            let insert =
+                sqlx::query("INSERT OR IGNORE INTO done_requests (contest_id, digest) VALUES (?, ?)");
+            insert.bind(contest).bind(&digest.0[..]).execute(connection).await?;
+        }
         Change::DeleteContest(ids) => housekeeping::delete_contest(connection, contest, ids.as_ref()).await?,
         Change::Archive => housekeeping::set_archived(connection, contest, true).await?,
         Change::Unarchive => housekeeping::set_archived(connection, contest, false).await?,

@@ -15,7 +15,7 @@ use super::{
 use crate::contest::{
     Announcement, Attachment, AttributeName, CheckId, Clarification, Contest, ContestId, ContestSettings,
     EditCounts, Length, Moment, PersonalSecret, Problem, ProblemId, ProblemSettings, ProblemSlot,
-    Registration, RerunState, Revision, RosterEntry, RunLimits, StatementFormat, SubmissionId,
+    Registration, RequestDigest, RerunState, Revision, RosterEntry, RunLimits, StatementFormat, SubmissionId,
     parse_encoding,
 };
 
@@ -37,6 +37,7 @@ pub(crate) struct StoredContest {
     pub clarifications: Vec<Clarification>,
     pub submissions: StoredSummaries,
     pub reruns: Vec<(SubmissionId, RerunState)>,
+    pub done_requests: Vec<RequestDigest>,
 }
 
 /// The last id in each of these tables, and a count of edits. Every submission, judgement, check, start and edit
@@ -93,6 +94,7 @@ async fn read_contest(
         clarifications: clarifications::select(connection, &id).await?,
         submissions,
         reruns: rejudges::select_rerun_states(connection, &id).await?,
+        done_requests: done_requests(connection, &id).await?,
     })
 }
 
@@ -214,6 +216,12 @@ fn read_problem_settings(row: &SqliteRow, mut attachments: Vec<Attachment>) -> s
         programs: read_blob(row, "programs")?,
         wording: read_word(row, "wording")?,
     })
+}
+
+async fn done_requests(connection: &mut SqliteConnection, contest: &str) -> sqlx::Result<Vec<RequestDigest>> {
+    let read = |row: SqliteRow| exactly_32_bytes(row.try_get("digest")?).map(RequestDigest);
+    let query = sqlx::query("SELECT digest FROM done_requests WHERE contest_id = ?");
+    query.bind(contest).try_map(read).fetch_all(connection).await
 }
 
 async fn announcements(connection: &mut SqliteConnection, contest: &str) -> sqlx::Result<Vec<Announcement>> {

@@ -17,7 +17,9 @@ use super::{
     rejudges, starts,
     submissions::{self, MAX_ROWS_PER_INSERT},
 };
-use crate::contest::{Action, Actor, Check, Correction, Edit, Moment, RunKind, StagingId};
+use crate::contest::{
+    Action, Actor, Check, Correction, Edit, FactName, FactValue, Moment, RunKind, StagingId,
+};
 
 /// Takes the write lock at once. A plain `BEGIN` could fail halfway, when it first needs the lock.
 pub(super) const BEGIN: &str = "BEGIN IMMEDIATE";
@@ -142,7 +144,7 @@ impl Writes {
             contest: "",
             actor: &Actor::Admin,
             action: Action::PruneChecks,
-            detail: &format!("{count} from before {before}"),
+            facts: &[FactName::Checks.is(FactValue::Number(count)), FactName::Before.is(before)],
         };
         audit::insert(&mut transaction, entry).await?;
         Ok(Committed { value: count, last_ids: commit(transaction).await? })

@@ -4,8 +4,9 @@ use serde::Serialize;
 
 use super::variant::VariantPicture;
 use crate::{
-    contest::{Evidence, TestNames, TestNumber, TestResult, Usage, Word},
+    contest::{Evidence, TestNames, TestNumber, TestResult, TextDifference, Usage, Word},
     format::{Layout, Symbols, write_board},
+    limits::MAX_EXCERPT_BYTES,
     sudoku::{Conflict, Position, Puzzle, Unit, Violation},
 };
 
@@ -38,8 +39,26 @@ struct TestFinding {
     /// The judge's message, in English.
     message: String,
     wrong_board: Option<WrongBoard>,
-    output: String,
-    error_output: String,
+    output: Excerpt,
+    error_output: Excerpt,
+    difference: Option<Box<TextDifference>>,
+}
+
+/// The start of a text.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Excerpt {
+    text: String,
+    /// Whether the text may go on.
+    is_cut: bool,
+}
+
+impl From<String> for Excerpt {
+    fn from(mut text: String) -> Self {
+        let is_cut = text.len() >= MAX_EXCERPT_BYTES;
+        text.truncate(text.floor_char_boundary(MAX_EXCERPT_BYTES));
+        Self { text, is_cut }
+    }
 }
 
 impl TestFinding {
@@ -51,8 +70,9 @@ impl TestFinding {
             verdict: result.verdict.word(),
             message: result.message,
             wrong_board: result.evidence.as_deref().map(WrongBoard::of),
-            output: run.output,
-            error_output: run.error_output,
+            output: run.output.into(),
+            error_output: run.error_output.into(),
+            difference: result.difference,
         }
     }
 }

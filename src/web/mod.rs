@@ -19,8 +19,11 @@ mod live;
 mod play;
 mod public;
 mod shell;
+mod shown_test;
 mod submission;
 mod variant;
+#[cfg(test)]
+mod words;
 
 use std::sync::Arc;
 
@@ -65,6 +68,7 @@ pub(crate) fn router(judge: Arc<Judge>) -> Router {
         .route("/parts/{id}/submissions", get(play::history))
         .route("/parts/{id}/submissions/{submission}", get(play::submission))
         .route("/parts/{id}/jury/submissions/{submission}", get(jury::submission))
+        .route("/parts/{id}/jury/submissions/{submission}/tests/{test}", get(jury::whole_test))
         .route("/parts/{id}/jury/statistics", get(jury::statistics))
         .route("/assets/{file}", get(assets::serve))
         .route("/metrics", get(metrics))

@@ -43,8 +43,8 @@ pub(crate) use self::{
     rejudge::{read_effect, read_rejudge_request, read_ruling, write_report},
     series::write_series,
     submission::{
-        Detail, SubmitBatch, read_submission_filter, read_submit_request, write_batch_result,
-        write_submission,
+        Detail, SubmitBatch, read_request_id, read_submission_filter, read_submit_request,
+        write_batch_result, write_submission,
     },
     time::{optional_moment, required_moment},
     watch_update::{EncodedUpdate, UpdateEncoder},

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     contest::{
-        Answer, AttributeFilter, Content, Invalid, JudgementView, RequestId, Revision, RunReport,
+        Answer, AttributeFilter, Content, Invalid, JudgementView, Passage, RequestId, Revision, RunReport,
         SubmissionView, TestNumber, TestResult, Timing, Work,
     },
     format::Symbols,
@@ -22,7 +22,7 @@ use crate::{
 pub(crate) fn read_submit_request(request: v1::SubmitRequest) -> Result<SubmitRequest, Invalid> {
     let answers = request.answers.into_iter().map(Into::into).collect();
     Ok(SubmitRequest {
-        request_id: given(request.request_id).map(|id| RequestId::parse("request_id", &id)).transpose()?,
+        request_id: read_request_id(request.request_id)?,
         time: optional_moment("submit_time", request.submit_time)?,
         revision: (request.revision != 0).then_some(Revision(request.revision)),
         work: Work::new(answers, request.compile_error)?
@@ -109,7 +109,9 @@ impl From<Answer> for v1::Answer {
 }
 
 impl From<TestResult> for v1::TestResult {
-    fn from(TestResult { test, verdict, message, evidence, conflicts_omitted, run }: TestResult) -> Self {
+    fn from(
+        TestResult { test, verdict, message, evidence, conflicts_omitted, run, difference }: TestResult,
+    ) -> Self {
         let mut bare =
             Self { test: test.0, verdict: verdict.number(), message, conflicts_omitted, ..Self::default() };
         if let Some(run) = run {
@@ -120,6 +122,10 @@ impl From<TestResult> for v1::TestResult {
                 ..bare
             };
         }
+        if let Some(difference) = difference {
+            bare.output_passage = Some(difference.output.into());
+            bare.expected_passage = Some(difference.expected.into());
+        }
         let Some(evidence) = evidence else { return bare };
         Self {
             conflicts: evidence.conflicts.iter().map(Into::into).collect(),
@@ -129,6 +135,12 @@ impl From<TestResult> for v1::TestResult {
             symbols: if evidence.symbols == Symbols::FromOne { 0 } else { evidence.symbols.number() },
             ..bare
         }
+    }
+}
+
+impl From<Passage> for v1::Passage {
+    fn from(Passage { line, before, after }: Passage) -> Self {
+        Self { line, before, after }
     }
 }
 
@@ -214,4 +226,8 @@ pub(crate) fn write_batch_result(result: judge::Result<SubmissionView>) -> v1::B
         Err(error) => Outcome::Failure(error.into()),
     };
     v1::BatchSubmitResult { outcome: Some(outcome) }
+}
+
+pub(crate) fn read_request_id(id: String) -> Result<Option<RequestId>, Invalid> {
+    given(id).map(|id| RequestId::parse("request_id", &id)).transpose()
 }

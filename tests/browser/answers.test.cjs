@@ -249,11 +249,7 @@ test("work comes over to a puzzle whose clue the jury has corrected, and a reloa
   await seeGrid(page, withCell(withCell(EASY, 0, "5"), 8, "9"));
   judge.run(`problem replace-tests c A other.txt ${judge.write("mended.txt", withCell(EASY, 0, "1"))}`);
   await see(page, "#changed", "changed");
-  await seeGrid(page, withCell(EASY, 0, "1"));
-  await screenshots(page, "play-corrected");
-  await press(page, "Bring it over");
   await seeGrid(page, withCell(withCell(EASY, 0, "1"), 8, "9"));
-  await gone(page, "#earlier-work");
 });
 
 test("a 12x12 in numbers is drawn and typed in numbers", async (t) => {

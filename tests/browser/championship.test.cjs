@@ -112,7 +112,7 @@ test("the results appear when one's time is up, and the jury can give more", asy
   await see(jury, "#withheld", "the results appear when the contest ends");
   await jury.goto(`${judge.url}/contests/c/jury?view=people&participant=ann`);
   await jury.fill("[name=minutes]", "10");
-  await press(jury, "Extend their window");
+  await press(jury, "Extend");
   await see(jury, "#person", "+10 minutes");
   await screenshots(jury, "jury-extension");
   await see(page, "#clock", /^0:0[4-8]:\d\d left$/);

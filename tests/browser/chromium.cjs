@@ -1,10 +1,12 @@
 // Opens the pages in Chromium. A test fails if one of them has an error or breaks its content security policy.
 //
+// With BROWSER=firefox, the pages are opened in Firefox.
 // With SCREENSHOTS set to a folder, each state that a test names is saved there at the size of three screens.
 const assert = require("node:assert");
 const { execSync } = require("node:child_process");
+const fs = require("node:fs");
 const { after } = require("node:test");
-const { chromium } = require("playwright-core");
+const { chromium, firefox } = require("playwright-core");
 
 const PHONE = { width: 375, height: 667 };
 const LAPTOP = { width: 1366, height: 768 };
@@ -15,10 +17,17 @@ const TIMEOUT_MS = Number(process.env.BROWSER_TIMEOUT_MS ?? 60_000);
 let launched;
 after(async () => (await launched)?.close());
 
+const pathOf = (command) => execSync(`command -v ${command}`).toString().trim();
+const launch = () =>
+  process.env.BROWSER === "firefox"
+    ? firefox.launch({ channel: "moz-firefox", executablePath: pathOf("firefox-esr") })
+    : chromium.launch({ executablePath: pathOf("chromium"), args: ["--disable-quic"] });
+
 async function newContext(t, options = {}) {
-  const executablePath = execSync("command -v chromium").toString().trim();
-  launched ??= chromium.launch({ executablePath, args: ["--disable-quic"] });
-  const context = await (await launched).newContext({ viewport: LAPTOP, locale: "en-GB", ...options });
+  launched ??= launch();
+  const context = await (
+    await launched
+  ).newContext({ viewport: LAPTOP, locale: "en-GB", ignoreHTTPSErrors: true, ...options });
   context.setDefaultTimeout(TIMEOUT_MS);
   const faults = [];
   context.on("weberror", (error) => faults.push(error.error().stack));
@@ -53,17 +62,31 @@ async function play(t, judge, { url = judge.url, ...options } = {}) {
   return page;
 }
 
-/** The jury's page, signed in as the juror `eve`. */
-async function sit(t, judge, options) {
-  const { credentials } = JSON.parse(judge.run("participant create c eve --name Eve --role jury --json"));
-  const page = await open(t, `${judge.url}/contests/c/jury`, options);
+/** The jury's page, signed in as a new juror, whose id is their name in lower case. */
+async function sit(t, judge, { url = judge.url, name = "Eve", ...options } = {}) {
+  const { credentials } = JSON.parse(
+    judge.run(`participant create c ${name.toLowerCase()} --name ${name} --role jury --json`),
+  );
+  const page = await open(t, `${url}/contests/c/jury`, options);
   await signIn(page, credentials[0].token);
-  await see(page, "#who", "Eve");
+  await see(page, "#who", name);
   return page;
 }
 
 const show = (page, view) => page.click(`#views [data-view=${view}]`);
 const confirm = (page, name) => page.locator("dialog").getByRole("button", { name, exact: true }).click();
+
+/** Applies the preview of a correction, and closes its report. */
+async function apply(page) {
+  await press(page, "Apply");
+  await see(page, "#preview", "Applied");
+  await press(page, "Close");
+}
+
+async function download(page, button) {
+  const [file] = await Promise.all([page.waitForEvent("download"), button.click()]);
+  return fs.readFileSync(await file.path(), "utf8");
+}
 
 const see = (page, selector, text) => page.locator(selector, { hasText: text }).first().waitFor();
 const gone = (page, selector) => page.locator(selector).first().waitFor({ state: "detached" });
@@ -116,6 +139,8 @@ async function screenshots(page, name) {
 }
 
 module.exports = {
+  apply,
+  download,
   confirm,
   show,
   sit,

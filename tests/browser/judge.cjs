@@ -5,7 +5,6 @@ const fs = require("node:fs");
 const os = require("node:os");
 const path = require("node:path");
 const readline = require("node:readline");
-const protobuf = require("protobufjs");
 
 const ROOT = path.join(__dirname, "../..");
 const BINARY = process.env.SUDOKU_JUDGE_BINARY ?? path.join(ROOT, "target/debug/sudoku-judge");
@@ -17,10 +16,6 @@ const EASY = ".2345678.4.67891.378.123.56231.6.8975648.7231897.3.56431.645.786.5
 const WRONG = `2${FULL.slice(1)}`;
 /** Another puzzle that `FULL` solves. */
 const OTHER = `${FULL.slice(0, 79)}..`;
-
-const api = new protobuf.Root();
-api.resolvePath = (_, name) => path.join(ROOT, "proto", name);
-api.loadSync("sudoku_judge/v1/contest_service.proto");
 
 class Judge {
   static async start(t, ...flags) {
@@ -106,26 +101,28 @@ class Judge {
     return submissions.map(({ verdict }) => verdict.replace("VERDICT_", "").toLowerCase());
   }
 
+  /** Calls a method of `ContestService` about the contest `c`, as the admin. */
+  async call(method, request) {
+    const reply = await fetch(`${this.url}/sudoku_judge.v1.ContestService/${method}`, {
+      method: "POST",
+      headers: { "content-type": "application/json", authorization: `Bearer ${ADMIN_TOKEN}` },
+      body: JSON.stringify({ contestId: "c", ...request }),
+    });
+    if (!reply.ok) throw new Error(await reply.text());
+    return reply.json();
+  }
+
   /** Each submission is `{participant, problem, answer}`, with a `time` in milliseconds unless it is made now. */
   async submit(submissions) {
     const request = ({ participant, problem, answer, time }) => ({
       participantId: participant,
       problemId: problem,
-      submitTime: time && { seconds: Math.floor(time / 1000), nanos: Math.floor(time % 1000) * 1e6 },
+      submitTime: time && new Date(time).toISOString(),
       answers: [answer].flat().map((text, index) => ({ test: index + 1, text })),
     });
     for (let first = 0; first < submissions.length; first += 1000) {
       const requests = submissions.slice(first, first + 1000).map(request);
-      const message = api.lookupType("BatchSubmitRequest").encode({ contestId: "c", requests }).finish();
-      const head = Buffer.alloc(5);
-      head.writeUInt32BE(message.length, 1);
-      const reply = await fetch(`${this.url}/sudoku_judge.v1.ContestService/BatchSubmit`, {
-        method: "POST",
-        headers: { "content-type": "application/grpc-web", authorization: `Bearer ${ADMIN_TOKEN}` },
-        body: Buffer.concat([head, message]),
-      });
-      const body = Buffer.from(await reply.arrayBuffer());
-      const { results } = api.lookupType("BatchSubmitResponse").decode(body.subarray(5, 5 + body.readUInt32BE(1)));
+      const { results } = await this.call("BatchSubmit", { requests });
       const failure = results.find((result) => result.failure)?.failure;
       if (failure) throw new Error(failure.message);
     }

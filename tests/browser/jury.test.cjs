@@ -1,12 +1,13 @@
 // The jury's page, from the first question to the exports. One test needs the sandbox.
 const assert = require("node:assert");
 const { once } = require("node:events");
-const fs = require("node:fs");
 const http = require("node:http");
 const { test } = require("node:test");
 const {
   PHONE,
+  apply,
   confirm,
+  download,
   gone,
   open,
   play,
@@ -28,11 +29,6 @@ async function ask(page, text) {
   await press(page, "Send the question");
 }
 
-async function download(page, button) {
-  const [file] = await Promise.all([page.waitForEvent("download"), press(page, button)]);
-  return fs.readFileSync(await file.path(), "utf8");
-}
-
 test("a juror runs a small contest", async (t) => {
   const judge = await Judge.playing(t, "--end +1h --freeze +0m --public-attributes class");
   judge.run("participant set c ann class=9A school=North");
@@ -46,9 +42,9 @@ test("a juror runs a small contest", async (t) => {
     await jury.fill("[name=name]", "Bob Roy");
     await jury.fill("[name='attribute.class']", "9B");
     await press(jury, "Add");
-    const token = await jury.textContent("#new-token");
+    const token = await jury.textContent(".new-token");
     assert.match(judge.run(`participant whoami --token ${token}`), /Bob Roy/);
-    await confirm(jury, "Close");
+    await press(jury, "Close");
     await see(jury, "tr[data-id=bob]", "9B");
     await screenshots(jury, "jury-people");
   });
@@ -60,6 +56,7 @@ test("a juror runs a small contest", async (t) => {
     await screenshots(jury, "jury-overview");
     await jury.fill("[data-form=answer] textarea", "It may.");
     await press(jury, "Answer everybody");
+    await confirm(jury, "Answer everybody");
     await see(ann, "#new-answer", "It may.");
     await screenshots(ann, "play-answer");
     await gone(jury, "#open-questions .question");
@@ -91,11 +88,10 @@ test("a juror runs a small contest", async (t) => {
     await jury.selectOption("[name=verdict]", "accepted");
     await jury.fill("[name=reason]", "A misprint on her sheet");
     await press(jury, "Preview an override");
-    await see(jury, "dialog", /Wrong answer.*Accepted/);
+    await see(jury, "#preview", /Wrong answer.*Accepted/);
     await screenshots(jury, "jury-preview");
     assert.deepEqual(judge.verdicts(), ["wrong_answer", "accepted"]);
-    await confirm(jury, "Apply");
-    await confirm(jury, "Close");
+    await apply(jury);
     await see(jury, "#submission", "A misprint on her sheet");
     assert.deepEqual(judge.verdicts(), ["accepted", "accepted"]);
   });
@@ -109,9 +105,8 @@ test("a juror runs a small contest", async (t) => {
     judge.run("problem replace-tests c B square");
     await show(jury, "overview");
     await press(jury, "Preview a rejudge");
-    await see(jury, "dialog", /bob.*Accepted.*Wrong answer/);
-    await confirm(jury, "Apply");
-    await confirm(jury, "Close");
+    await see(jury, "#preview", /bob.*Accepted.*Wrong answer/);
+    await apply(jury);
     assert.deepEqual(judge.verdicts(), ["accepted", "accepted", "wrong_answer"]);
   });
 
@@ -140,8 +135,8 @@ test("a juror runs a small contest", async (t) => {
     await show(jury, "exports");
     await jury.selectOption("[name=by]", "class");
     await screenshots(jury, "jury-exports");
-    assert.match(await download(jury, "Standings (CSV)"), /\n1,ann,.*9A.*\n1,bob,Bob Roy.*9B/);
-    assert.match(await download(jury, "Submissions (CSV)"), /,bob,Bob Roy,B,,wrong-answer/);
+    assert.match(await download(jury, jury.getByText("Standings (CSV)")), /\n1,ann,.*9A.*\n1,bob,Bob Roy.*9B/);
+    assert.match(await download(jury, jury.getByText("Submissions (CSV)")), /,bob,Bob Roy,B,,wrong-answer/);
 
     await show(jury, "people");
     await jury.click("tr[data-id=ann] a");
@@ -149,15 +144,21 @@ test("a juror runs a small contest", async (t) => {
     await screenshots(jury, "jury-person");
     await press(jury, "Reset the token");
     await confirm(jury, "Reset the token");
-    await confirm(jury, "Close");
+    await press(jury, "Close");
     await ann.locator("#sign-in").waitFor();
     await press(jury, "Disqualify");
     await confirm(jury, "Disqualify");
     await see(jury, "#person", "disqualified");
 
     await show(jury, "audit");
-    for (const action of ["AnswerQuestion", "OverrideVerdict", "Rejudge", "UnfreezeContest", "ResetTokens"]) {
-      await see(jury, "#audit tr", `eve${action}`);
+    for (const action of [
+      "Answeredann",
+      "Overrode a verdict ofann",
+      "Rejudged",
+      "Lifted the freeze",
+      "Disqualifiedann",
+    ]) {
+      await see(jury, "#audit tr", `Eve${action}`);
     }
     await screenshots(jury, "jury-audit");
   });

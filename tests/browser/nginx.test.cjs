@@ -6,7 +6,6 @@ const { open, press, see, signIn, upload } = require("./chromium.cjs");
 const { FULL, Judge } = require("./judge.cjs");
 const { startNginx } = require("./nginx.cjs");
 
-const TRUSTING = { ignoreHTTPSErrors: true };
 /** A `RegisterRequest` for the contest `c` and the name `Di`, as gRPC frames it. */
 const REGISTER_DI = Buffer.from("\0\0\0\0\x07\x0a\x01c\x12\x02Di");
 
@@ -15,7 +14,7 @@ test("every page works under a sub-path, and neither asks for nor links to anyth
   judge.run("contest create next --end +1h");
   const juror = JSON.parse(judge.run("participant create c eve --role jury --json")).credentials[0].token;
   const root = `${await startNginx(t, judge)}/judge/`;
-  const page = await open(t, root.slice(0, -1), TRUSTING);
+  const page = await open(t, root.slice(0, -1));
   const addresses = new Set();
   page.on("request", (request) => addresses.add(request.url()));
   const noteLinks = async () => {
@@ -54,7 +53,7 @@ test("every page works under a sub-path, and neither asks for nor links to anyth
 test("two judges on one host do not get each other's tokens", async (t) => {
   const [judge, second] = [await Judge.playing(t), await Judge.playing(t)];
   const origin = await startNginx(t, judge, second);
-  const page = await open(t, `${origin}/judge/contests/c/play`, TRUSTING);
+  const page = await open(t, `${origin}/judge/contests/c/play`);
   await signIn(page, judge.token);
   await see(page, "#who", "ann");
   const sent = [];

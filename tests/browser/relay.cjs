@@ -1,12 +1,15 @@
 // Stands between the browser and the judge on loopback, and fails as a network does.
 const { once } = require("node:events");
 const net = require("node:net");
+const { startNginx } = require("./nginx.cjs");
 
 class Relay {
   /** While it is set, bytes go nowhere and no connection closes. */
   isHung = false;
   /** While it is set, a POST reaches the judge and its reply is lost. */
   losesReplies = false;
+  /** While it is set, a request that matches it is held for ever. */
+  holds = null;
   bytesFromJudge = 0;
 
   static async start(t, judge) {
@@ -17,7 +20,7 @@ class Relay {
       let isDead = false;
       let isDoomed = false;
       browser.on("data", (bytes) => {
-        isDead ||= relay.isHung;
+        isDead ||= relay.isHung || Boolean(relay.holds?.test(bytes));
         isDoomed ||= relay.losesReplies && bytes.toString().startsWith("POST");
         if (!isDead) upstream.write(bytes);
       });
@@ -45,4 +48,12 @@ class Relay {
   }
 }
 
-module.exports = { Relay };
+/** Starts a relay whose `url` leads to the pages. With BEHIND_NGINX set, the way is through nginx with TLS too. */
+async function startNetwork(t, judge) {
+  const relay = await Relay.start(t, judge);
+  if (process.env.BEHIND_NGINX)
+    relay.url = `${await startNginx(t, { folder: judge.folder, url: relay.url, write: judge.write })}/judge`;
+  return relay;
+}
+
+module.exports = { Relay, startNetwork };

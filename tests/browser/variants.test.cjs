@@ -59,13 +59,12 @@ test("a broken cage is named and marked, for the contestant and the jury", async
   await jury.click("#views [data-view=submissions]");
   await jury.click("tr[data-id='1'] a");
   await see(jury, "#results .rules", "Cages:");
-  assert.equal(await jury.locator("#results .variant .conflict").count(), 2);
+  assert.equal(await jury.locator("#results .variant .conflict").count(), OPEN_CELLS.length);
   await screenshots(jury, "broken-cage-jury");
 
-  // The same givens with another cage are another puzzle, to which the work can be brought over.
+  // The same givens with another cage are another puzzle, to which the work is carried over.
   judge.run(`problem replace-tests c A ${judge.write("killer.json", killer(6))}`);
-  await seeGrid(page, GIVENS);
-  await page.click("#earlier-work button");
+  await see(page, "#carried", "carried over");
   await seeGrid(page, `1${SWAPPED.slice(1)}`);
 });
 

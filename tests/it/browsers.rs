@@ -5,7 +5,12 @@ use std::process::Command;
 use crate::support::binary::{BINARY, Ran};
 
 fn pass(file: &str) {
+    pass_with(&[], file);
+}
+
+fn pass_with(environment: &[(&str, &str)], file: &str) {
     let mut node = Command::new("node");
+    node.envs(environment.iter().copied());
     node.arg(format!("{}/tests/browser/{file}.test.cjs", env!("CARGO_MANIFEST_DIR")));
     let ran = Ran::of(node.env("SUDOKU_JUDGE_BINARY", BINARY), "");
     assert!(ran.status == Some(0), "{}\n{}", ran.output, ran.errors);
@@ -75,4 +80,42 @@ fn the_pages_work_under_a_sub_path_behind_nginx() {
 #[ignore = "needs Firefox, and the Node.js packages that .ci/run installs"]
 fn the_main_path_works_in_firefox() {
     pass("firefox");
+}
+
+#[test]
+#[ignore = "needs Chromium, and the Node.js packages that .ci/run installs"]
+fn nothing_typed_is_lost() {
+    pass("work");
+}
+
+#[test]
+#[ignore = "needs Chromium, and the Node.js packages that .ci/run installs"]
+fn no_action_is_dropped_or_doubled() {
+    pass("actions");
+}
+
+#[test]
+#[ignore = "needs bubblewrap, Chromium, and the Node.js packages that .ci/run installs"]
+fn the_pages_say_what_is_so() {
+    pass("truth");
+}
+
+#[test]
+#[ignore = "needs Chromium, and the Node.js packages that .ci/run installs"]
+fn the_pages_fit_a_phone_and_a_small_projector() {
+    pass("screens");
+}
+
+#[test]
+#[ignore = "needs Firefox, and the Node.js packages that .ci/run installs"]
+fn work_and_actions_are_safe_in_firefox() {
+    pass_with(&[("BROWSER", "firefox")], "work");
+    pass_with(&[("BROWSER", "firefox")], "actions");
+}
+
+#[test]
+#[ignore = "needs nginx, Chromium, and the Node.js packages that .ci/run installs"]
+fn work_and_actions_are_safe_behind_nginx_with_tls() {
+    pass_with(&[("BEHIND_NGINX", "yes")], "work");
+    pass_with(&[("BEHIND_NGINX", "yes")], "actions");
 }

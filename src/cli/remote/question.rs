@@ -83,6 +83,7 @@ async fn ask(args: AskArgs, client: &Client, style: Style) -> Result<()> {
         contest_id: args.contest,
         problem_id: args.problem.unwrap_or_default(),
         text: args.text,
+        ..Default::default()
     };
     style.print(client.call(request).await?, |reply| describe(&reply.clarification.unwrap_or_default()))
 }
@@ -94,6 +95,7 @@ async fn answer(args: AnswerArgs, client: &Client, style: Style) -> Result<()> {
         clarification_id: args.question,
         text: args.text,
         audience: audience.into(),
+        expected_answer: None,
     };
     style.print(client.call(request).await?, |reply| describe(&reply.clarification.unwrap_or_default()))
 }

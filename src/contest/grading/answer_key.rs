@@ -55,7 +55,9 @@ fn value_of(word: &str, side: usize, symbols: Symbols) -> Result<u8, String> {
     (1..=side as u8).find(is_written_so).ok_or_else(|| {
         // A Cyrillic or Greek letter may look just like the right one.
         let is_of_another_script = word.chars().any(|c| c.is_alphabetic() && !c.is_ascii());
-        let fault = if is_of_another_script { "is not a Latin letter" } else { "is no value of this puzzle" };
-        format!("`{}` {fault}", escape(word))
+        if is_of_another_script {
+            return format!("`{}` is not a Latin letter", escape(word));
+        }
+        format!("`{}` is no value of this puzzle", escape(word))
     })
 }

@@ -1,8 +1,15 @@
 //! Decides whether one answer to one test is right.
 
+use itertools::{
+    EitherOrBoth::{Both, Left, Right},
+    Itertools,
+};
+
 use super::parse::{ParsedAnswer, parse_answer};
 use crate::{
-    contest::{Content, Evidence, ExpectedAnswer, ParsedInput, ProblemKind, Verdict},
+    contest::{
+        Content, Evidence, ExpectedAnswer, ParsedInput, Passage, ProblemKind, TextDifference, Verdict,
+    },
     format::escape,
     sudoku::Board,
 };
@@ -12,11 +19,12 @@ pub(super) struct Failure {
     pub verdict: Verdict,
     pub message: String,
     pub evidence: Option<Box<Evidence>>,
+    pub difference: Option<Box<TextDifference>>,
 }
 
 impl Failure {
     pub fn new(verdict: Verdict, message: impl Into<String>) -> Self {
-        Self { verdict, message: message.into(), evidence: None }
+        Self { verdict, message: message.into(), evidence: None, difference: None }
     }
 
     pub fn no_answer(verdict: Verdict) -> Self {
@@ -68,20 +76,28 @@ pub(super) fn compare(
 
 /// The message quotes only the answer, since the right words may be secret.
 fn compare_words(answer: &str, right_answer: &str) -> Result<(), Failure> {
-    let wrong = |message: String| Err(Failure::new(Verdict::WrongAnswer, message));
-    let mut right_words = right_answer.split_whitespace();
-    for (word, number) in answer.split_whitespace().zip(1..) {
-        match right_words.next() {
-            Some(right_word) if right_word == word => {}
-            Some(_) => return wrong(format!("word {number}, `{}`, is wrong", escape(word))),
-            None => return wrong(format!("word {number}, `{}`, is one too many", escape(word))),
-        }
-    }
-    match right_words.next() {
-        Some(_) if answer.trim().is_empty() => wrong("the answer is empty".to_owned()),
-        Some(_) => wrong("the answer ends too early".to_owned()),
-        None => Ok(()),
-    }
+    let mut pairs = answer.split_whitespace().zip_longest(right_answer.split_whitespace()).zip(1..);
+    let Some((pair, number)) = pairs.find(|(pair, _)| !matches!(pair, Both(word, right) if word == right))
+    else {
+        return Ok(());
+    };
+    let message = match pair {
+        Both(word, _) => format!("word {number}, `{}`, is wrong", escape(word)),
+        Left(word) => format!("word {number}, `{}`, is one too many", escape(word)),
+        Right(_) if number == 1 => "the answer is empty".to_owned(),
+        Right(_) => "the answer ends too early".to_owned(),
+    };
+    let (word, right_word) = pair.left_and_right();
+    let same_bytes = word.zip(right_word).map_or(0, |(word, right)| {
+        word.bytes().zip(right.bytes()).take_while(|(one, other)| one == other).count()
+    });
+    let passage = |text: &str, word: Option<&str>| {
+        let start = word.map_or(text.len(), |word| word.as_ptr().addr() - text.as_ptr().addr());
+        Passage::around(text, start + same_bytes)
+    };
+    let difference =
+        TextDifference { output: passage(answer, word), expected: passage(right_answer, right_word) };
+    Err(Failure { difference: Some(Box::new(difference)), ..Failure::new(Verdict::WrongAnswer, message) })
 }
 
 /// Checks the boards against the rules, not against the expected answer, so any solution of a puzzle is right.
@@ -103,7 +119,7 @@ fn check_solution(board: Board, puzzle: &Board, parsed: &ParsedInput) -> Result<
     let changed_givens: Vec<_> = board.changed_givens(puzzle).collect();
     let conflicts = board.conflicts();
     let failure = if let Some(given) = changed_givens.first() {
-        Failure::new(Verdict::WrongAnswer, format!("the given at {given} is changed"))
+        Failure::new(Verdict::WrongAnswer, format!("the given at row {}, column {} is changed", given.row, given.column))
     } else if let Some(conflict) = conflicts.first() {
         Failure::new(Verdict::WrongAnswer, conflict.describe_with(notation.word(conflict.value)))
     } else if let Some(violation) = parsed.constraints.violations(&board).next() {

@@ -11,7 +11,7 @@ use super::{
 use crate::{
     contest::{
         Content, Feedback, GradingSettings, GroupSet, Judgement, Moment, ParticipantId, Problem, RunEnding,
-        RunLimits, RunRecord, Test, TestRun, TestSet, Verdict,
+        RunLimits, RunRecord, Test, TestNumber, TestRun, TestSet, Verdict,
     },
     limits::{MAX_EXCERPT_BYTES, MAX_OUTPUT_BYTES_PER_RUN, MAX_TESTS_WITH_EXCERPTS},
 };
@@ -21,6 +21,8 @@ use crate::{
 pub(crate) enum TestChoice {
     Graded,
     Samples,
+    /// One test, whose output is kept whole.
+    One(TestNumber),
 }
 
 pub(crate) struct ProgramGrader {
@@ -69,6 +71,7 @@ impl ProgramGrader {
     pub fn tests_to_run(&self) -> impl Iterator<Item = &Test> {
         self.tests.tests[self.done..].iter().filter(|test| match self.choice {
             TestChoice::Samples => !test.is_graded(),
+            TestChoice::One(number) => test.number == number,
             TestChoice::Graded => test.group.is_some_and(|group| !self.stopped_groups.has(group.into())),
         })
     }
@@ -83,13 +86,17 @@ impl ProgramGrader {
         let Some(test) = tests.get(run.test) else { return };
         self.done = run.test.0 as usize;
 
+        let is_kept_whole = matches!(self.choice, TestChoice::One(_));
         let excerpts = RunRecord {
             usage: run.usage,
-            output: excerpt(&run.output),
-            error_output: excerpt(&run.error_output),
+            output: excerpt(
+                &run.output,
+                if is_kept_whole { MAX_OUTPUT_BYTES_PER_RUN } else { MAX_EXCERPT_BYTES },
+            ),
+            error_output: excerpt(&run.error_output, MAX_EXCERPT_BYTES),
         };
         let has_passed = self.grade(test, run);
-        let is_worth_reading = !has_passed || self.choice == TestChoice::Samples;
+        let is_worth_reading = !has_passed || self.choice != TestChoice::Graded;
         if is_worth_reading && self.excerpts_kept < MAX_TESTS_WITH_EXCERPTS {
             self.excerpts_kept += 1;
             self.tally.record_run(excerpts);
@@ -131,7 +138,7 @@ impl ProgramGrader {
     fn feedback(&self) -> Feedback {
         match self.choice {
             TestChoice::Graded => self.problem.settings.feedback,
-            TestChoice::Samples => Feedback::Full,
+            TestChoice::Samples | TestChoice::One(_) => Feedback::Full,
         }
     }
 
@@ -179,6 +186,8 @@ fn describe_signal(signal: i32) -> String {
     }
 }
 
-fn excerpt(bytes: &[u8]) -> String {
-    String::from_utf8_lossy(&bytes[..bytes.len().min(MAX_EXCERPT_BYTES)]).into_owned()
+fn excerpt(bytes: &[u8], max_bytes: usize) -> String {
+    let mut text = String::from_utf8_lossy(&bytes[..bytes.len().min(max_bytes)]).into_owned();
+    text.truncate(text.ceil_char_boundary(max_bytes));
+    text
 }

@@ -235,6 +235,8 @@ fn results_shown(
     }
     // Malformed results were decided without the expected answer, so they give nothing away.
     results.retain(|result| gets_full_feedback(reader, problem) || result.verdict == Verdict::Malformed);
+    // A difference shows part of the jury's answer.
+    results.iter_mut().for_each(|result| result.difference = None);
     for result in results.iter_mut().filter(|result| hidden.contains(&result.test)) {
         result.message.clear();
         result.evidence = None;
@@ -279,7 +281,7 @@ fn explain_not_run(verdict: Verdict, message: String, reader: Party) -> String {
     }
 }
 
-/// A program's runs on the samples. Samples are public, so nothing is held back.
+/// A program's runs on tests whose answers the reader may read, so nothing is held back.
 pub(crate) struct TrialView {
     pub verdict: Verdict,
     pub message: String,

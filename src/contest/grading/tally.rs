@@ -6,7 +6,7 @@ use crate::{
         Evidence, Feedback, Findings, GroupSet, Judgement, Moment, Problem, RejudgeChoices, RunRecord, Test,
         TestResult, Verdict,
     },
-    limits::MAX_CONFLICTS_PER_SUBMISSION,
+    limits::{MAX_CONFLICTS_PER_SUBMISSION, MAX_TESTS_WITH_EXCERPTS},
 };
 
 /// This many cells of a variant's constraints take about as much space as a board.
@@ -24,6 +24,7 @@ pub(super) struct Tally {
     pub choices: RejudgeChoices,
     /// The size of all the evidence kept so far, counted in conflicts.
     evidence_size: usize,
+    difference_count: usize,
 }
 
 impl Tally {
@@ -61,11 +62,13 @@ impl Tally {
 
     pub fn add(&mut self, test: &Test, comparison: Result<(), Failure>) {
         let mut result = plain_result(test, Verdict::Accepted, "");
-        if let Err(Failure { verdict, message, evidence }) = comparison {
+        if let Err(Failure { verdict, message, evidence, difference }) = comparison {
             self.first_failure.get_or_insert(verdict);
             self.fail_group_of(test);
             result.verdict = verdict;
             result.message = message;
+            result.difference = difference.filter(|_| self.difference_count < MAX_TESTS_WITH_EXCERPTS);
+            self.difference_count += usize::from(result.difference.is_some());
             if let Some(evidence) = evidence {
                 self.attach_within_limit(&mut result, evidence);
             }
@@ -135,5 +138,13 @@ impl Tally {
 
 fn plain_result(test: &Test, verdict: Verdict, message: &str) -> TestResult {
     let message = message.to_owned();
-    TestResult { test: test.number, verdict, message, evidence: None, conflicts_omitted: false, run: None }
+    TestResult {
+        test: test.number,
+        verdict,
+        message,
+        evidence: None,
+        conflicts_omitted: false,
+        run: None,
+        difference: None,
+    }
 }

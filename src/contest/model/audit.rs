@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Moment, ParticipantId};
+use super::{Fact, FactValue, Moment, ParticipantId};
 
 /// Whom the audit log names for an action.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -32,7 +32,20 @@ pub(crate) struct AuditEntry {
     pub contest: String,
     pub actor: String,
     pub action: String,
+    /// The facts in English. An entry from release 0.2.0 or before has only this.
     pub detail: String,
+    pub facts: Vec<Fact>,
+}
+
+impl AuditEntry {
+    /// The ids of the juror who acted, and of the participants whom the entry names.
+    pub fn people(&self) -> impl Iterator<Item = &str> {
+        let named = self.facts.iter().filter_map(|fact| match &fact.value {
+            FactValue::Participant(id) => Some(id.as_str()),
+            _ => None,
+        });
+        named.chain((self.actor != Actor::ADMIN_NAME).then_some(self.actor.as_str()))
+    }
 }
 
 #[derive(Default, Hash)]

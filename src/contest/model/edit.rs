@@ -4,18 +4,26 @@
 use std::{collections::BTreeSet, ops::RangeInclusive, sync::Arc};
 
 use super::{
-    Announcement, Clarification, ContestId, ContestSettings, Judgement, ParticipantId, ParticipantSlot,
-    Preview, PreviewKey, Problem, ProblemSlot, RosterEntry, SubmissionId, SubmissionSummary,
+    Announcement, Clarification, ContestId, ContestSettings, Fact, Judgement, ParticipantId, ParticipantSlot,
+    Preview, PreviewKey, Problem, ProblemSlot, RequestDigest, RosterEntry, SubmissionId, SubmissionSummary,
 };
 
-/// A list of changes that are stored together or not at all.
+/// A list of changes that are stored together or not at all. An edit with no changes is not even logged.
 pub(crate) struct Edit {
     pub contest: ContestId,
     pub action: Action,
     /// What the audit log says about the action.
-    pub detail: String,
+    pub facts: Vec<Fact>,
     pub noticed_by: NoticedBy,
     pub changes: Vec<Change>,
+}
+
+impl Edit {
+    /// Has the request that asked for this edit remembered, so that a repeat changes nothing.
+    pub fn once_for(mut self, request: Option<RequestDigest>) -> Self {
+        self.changes.extend(request.map(Change::RememberRequest));
+        self
+    }
 }
 
 /// What the audit log calls an edit. Each action is named after its RPC.
@@ -78,6 +86,7 @@ pub(crate) enum Change {
     SavePreview(PreviewKey, Preview),
     /// Deletes the official's previews that cover any of the key's problems.
     DeletePreviews(PreviewKey),
+    RememberRequest(RequestDigest),
 }
 
 /// How many edits a contest has had. A runner's judgement and a contestant's start each count as one too.

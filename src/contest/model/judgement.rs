@@ -3,7 +3,8 @@
 use std::fmt;
 
 use super::{
-    GroupSet, Invalid, Moment, RejudgeChoices, Revision, RunRecord, TestNumber, Word, invalid::checked_note,
+    GroupSet, Invalid, Moment, RejudgeChoices, Revision, RunRecord, TestNumber, TextDifference, Word,
+    invalid::checked_note,
 };
 use crate::{
     format::Symbols,
@@ -81,6 +82,8 @@ pub(crate) struct TestResult {
     pub conflicts_omitted: bool,
     /// Set if a submitted program was run on the test.
     pub run: Option<Box<RunRecord>>,
+    /// Set for the first few wrong text answers.
+    pub difference: Option<Box<TextDifference>>,
 }
 
 /// What a judgement rests on.
@@ -178,16 +181,18 @@ impl Ruling {
         }
     }
 
+    pub fn verdict(&self) -> Verdict {
+        self.verdict
+    }
+
+    pub fn reason(&self) -> &str {
+        &self.reason
+    }
+
     /// The judgement passes every group or none.
     pub fn into_judgement(self, time: Moment, revision: Revision) -> Judgement {
         let Self { verdict, reason } = self;
         let passed = if verdict == Verdict::Accepted { GroupSet::ALL } else { GroupSet::NONE };
         Judgement { time, revision, verdict, passed, findings: Findings::Overridden { reason } }
-    }
-}
-
-impl fmt::Display for Ruling {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}, because {:?}", self.verdict, self.reason)
     }
 }

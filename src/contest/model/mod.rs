@@ -10,7 +10,9 @@ mod audit;
 mod check;
 mod clarification;
 mod contest;
+mod difference;
 mod edit;
+mod facts;
 pub(crate) mod grade;
 mod grouping;
 mod ids;
@@ -26,6 +28,7 @@ mod problem_kind;
 mod program;
 mod registration;
 mod rejudge;
+mod request_digest;
 mod settings;
 mod submission;
 mod test_changes;
@@ -43,7 +46,9 @@ pub(crate) use self::{
     check::{Check, CheckInput, CheckQuery, Checker, ReadInput},
     clarification::{Audience, Clarification, ClarificationId, JuryAnswer},
     contest::Contest,
+    difference::{Passage, TextDifference},
     edit::{Action, Change, Correction, Corrections, Edit, EditCounts, NoticedBy, StagingId},
+    facts::{Fact, FactName, FactValue, changed_facts, contest_facts, problem_facts},
     grade::{Grade, GradeItem, GradeVerdict, GradedItem, OpenCells, Pick, Reason},
     grouping::{Grouping, GroupingId, Groupings},
     ids::{
@@ -71,6 +76,7 @@ pub(crate) use self::{
     },
     registration::{Registration, StatedRegistration},
     rejudge::{CountedPuzzles, Preview, PreviewId, PreviewKey, RejudgeChoices, RerunState, Unanswered},
+    request_digest::RequestDigest,
     settings::{
         ContestSettings, ContestTimes, GradingSettings, Scoring, StatedContest, Visibility, parse_encoding,
     },

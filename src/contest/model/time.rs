@@ -85,7 +85,7 @@ impl fmt::Display for Moment {
 }
 
 /// A length of time, in microseconds.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) struct Length(pub i64);
 
 impl Length {

@@ -4,7 +4,10 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
-use crate::contest::{AttributeName, Attributes};
+use crate::{
+    contest::{AttributeName, Attributes},
+    format::natural_order,
+};
 
 /// A row of a leaderboard or of a series.
 pub(crate) trait Ranked {
@@ -75,7 +78,7 @@ fn rank_by_attribute<Row: Ranked>(rows: Vec<Row>, name: &AttributeName) -> Vec<V
         number_ranks(group, |a, b| a.rank() == b.rank());
     }
     let mut groups = Vec::from_iter(groups);
-    groups.sort_by_key(|(value, _)| value.chars().take_while(char::is_ascii_digit).count());
+    groups.sort_by_cached_key(|(value, _)| natural_order(value));
     groups.into_iter().map(|(_, rows)| rows).collect()
 }
 

@@ -13,8 +13,8 @@ use std::{
 pub(super) use self::contests::{Acting, Entered};
 use super::{Error, Judge, Result, state::ContestState, token};
 use crate::contest::{
-    Actor, ContestId, ContestSettings, Moment, Participant, ParticipantSlot, Role, TokenHash, Visibility,
-    admission,
+    Action, Actor, ContestId, ContestSettings, Moment, Participant, ParticipantSlot, RequestDigest,
+    RequestId, Role, TokenHash, Visibility, Word, admission,
 };
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -186,6 +186,20 @@ impl Caller {
             Self::Participant(juror) => Actor::Juror(juror.participant.id.clone()),
             Self::Admin | Self::Anonymous(_) => Actor::Admin,
         })
+    }
+
+    /// Returns what a repeat of this caller's request is known by. A request with no id is never a repeat.
+    pub(super) fn request_digest(
+        &self,
+        id: Option<RequestId>,
+        action: Action,
+        content: &[&str],
+    ) -> Option<RequestDigest> {
+        let sender = match self {
+            Self::Participant(own) => &own.participant.id,
+            Self::Admin | Self::Anonymous(_) => "",
+        };
+        Some(RequestDigest::new(&id?, &[&[sender, action.word()], content].concat()))
     }
 
     pub fn require_runner(&self) -> Result<()> {

@@ -21,7 +21,10 @@ pub(crate) use self::{
         report::{RankChange, RejudgeReport, SkipReason, Skipped, Total, TotalChange, VerdictChange},
         scope::RejudgeScope,
     },
-    messages::clarifications::{ClarificationFilter, ClarificationView},
+    messages::{
+        clarifications::{ClarificationFilter, ClarificationView},
+        questions::NewAnswer,
+    },
     operations::BackupChunk,
     people::{
         import_participants::Newcomer,

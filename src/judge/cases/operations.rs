@@ -10,7 +10,8 @@ use crate::{
     store::Backup,
 };
 
-const MAX_AUDIT_ENTRY_BYTES_BESIDES_DETAIL: usize = 300;
+/// For an audit entry, and for each of its facts. That includes a participant's name.
+const MAX_BYTES_BESIDES_DETAIL: usize = 1_100;
 const BYTES_PER_BACKUP_CHUNK: usize = 1 << 20;
 
 pub(crate) struct BackupChunk {
@@ -60,7 +61,9 @@ impl Judge {
         let cursor = Cursor::new(page, ("audit", &wanted))?;
         // Fetch one extra item, to learn whether there is a next page.
         let entries = self.reads.audit_entries(&wanted, cursor.after, cursor.size + 1).await?;
-        let max_bytes = |entry: &AuditEntry| entry.detail.len() + MAX_AUDIT_ENTRY_BYTES_BESIDES_DETAIL;
+        // The facts repeat the detail.
+        let max_bytes =
+            |entry: &AuditEntry| 2 * entry.detail.len() + (1 + entry.facts.len()) * MAX_BYTES_BESIDES_DETAIL;
         Ok(cursor.fill_within_bytes(entries, |entry| entry.id, max_bytes))
     }
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use crate::{
     contest::{
         ContestId, LanguageId, ParticipantSlot, PendingProgram, ProblemSlot, Program, RunKind, SubmissionId,
+        TestChoice,
     },
     judge::CallerKey,
 };
@@ -28,8 +29,8 @@ pub(in crate::judge) struct Job {
 pub(in crate::judge) enum Purpose {
     /// A judgement of a stored submission, against the problem as it is at the claim.
     Stored(RunKind, SubmissionId),
-    /// A trial on the samples.
-    Trial { program: Arc<Program>, caller: CallerKey },
+    /// A run whose result is not stored.
+    Trial { program: Arc<Program>, tests: TestChoice, caller: CallerKey },
 }
 
 impl From<PendingProgram> for Job {

@@ -1,7 +1,7 @@
 //! All that is kept in memory of one contest.
 
 use std::{
-    collections::{BTreeMap, HashMap},
+    collections::{BTreeMap, HashMap, HashSet},
     sync::Arc,
 };
 
@@ -12,9 +12,9 @@ use super::{
 use crate::{
     contest::{
         Action, Announcement, AttributeName, Change, Contest, ContestSettings, Correction, Edit, EditCounts,
-        Judgement, LanguageId, LeaderboardKind, Moment, NoticedBy, ParticipantSlot, Party, Problem,
-        ProblemSlot, RerunState, Row, RunKind, SubmissionContext, SubmissionId, SubmissionSummary, Timing,
-        gets_full_feedback,
+        Fact, Judgement, LanguageId, LeaderboardKind, Moment, NoticedBy, ParticipantSlot, Party, Problem,
+        ProblemSlot, RequestDigest, RerunState, Row, RunKind, SubmissionContext, SubmissionId,
+        SubmissionSummary, Timing, gets_full_feedback,
     },
     judge::{Error, Result},
     store::{NewJudgement, StoredBytes, StoredContest, StoredSummaries},
@@ -35,6 +35,7 @@ pub(in crate::judge) struct ContestState {
     pub override_count: u64,
     /// How many overrides and rejudges each contestant has been told of since the server started.
     pub correction_counts: HashMap<ParticipantSlot, u64>,
+    done_requests: HashSet<RequestDigest>,
     edits: EditCounts,
     /// How many submissions were not practice when they arrived.
     submissions_in_contest: u64,
@@ -50,6 +51,7 @@ impl ContestState {
             clarifications: Vec::new(),
             submissions: StoredSummaries::default(),
             reruns: Vec::new(),
+            done_requests: Vec::new(),
         })
     }
 
@@ -70,6 +72,7 @@ impl ContestState {
             clarifications: Clarifications::new(stored.clarifications),
             snapshots: Arc::default(),
             reruns: stored.reruns.into_iter().collect(),
+            done_requests: stored.done_requests.into_iter().collect(),
             override_count: 0,
             correction_counts: HashMap::new(),
             edits: stored.edits,
@@ -134,6 +137,7 @@ impl ContestState {
                     self.reruns.extend(ids.into_iter().map(|id| (id, RerunState::Waiting)))
                 }
                 Change::DeleteReruns(ids) => ids.iter().for_each(|id| _ = self.reruns.remove(id)),
+                Change::RememberRequest(digest) => _ = self.done_requests.insert(digest),
                 Change::DeleteContest(_)
                 | Change::Archive
                 | Change::Unarchive
@@ -262,7 +266,16 @@ impl ContestState {
     }
 
     /// An edit of this contest that the public may notice.
-    pub fn new_edit(&self, action: Action, detail: String, changes: Vec<Change>) -> Edit {
-        Edit { contest: self.settings().id.clone(), action, detail, noticed_by: NoticedBy::Public, changes }
+    pub fn new_edit(&self, action: Action, facts: Vec<Fact>, changes: Vec<Change>) -> Edit {
+        Edit { contest: self.settings().id.clone(), action, facts, noticed_by: NoticedBy::Public, changes }
+    }
+
+    /// The edit for a request that has been carried out already.
+    pub fn no_edit(&self, action: Action) -> Edit {
+        self.new_edit(action, Vec::new(), Vec::new())
+    }
+
+    pub fn has_done(&self, request: Option<RequestDigest>) -> bool {
+        request.is_some_and(|request| self.done_requests.contains(&request))
     }
 }

@@ -121,7 +121,8 @@ impl State {
             | Change::AddReruns(_)
             | Change::DeleteReruns(_)
             | Change::SavePreview(..)
-            | Change::DeletePreviews(_) => {}
+            | Change::DeletePreviews(_)
+            | Change::RememberRequest(_) => {}
         }
     }
 

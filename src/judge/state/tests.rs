@@ -125,7 +125,7 @@ fn contest(scoring: Scoring) -> ContestState {
 }
 
 fn change(state: &mut ContestState, changes: Vec<Change>) {
-    state.apply(state.new_edit(Action::UpdateContest, String::new(), changes));
+    state.apply(state.new_edit(Action::UpdateContest, Vec::new(), changes));
 }
 
 fn rows(leaderboard: &Leaderboard, offset: usize) -> Vec<RowView> {

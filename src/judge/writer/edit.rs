@@ -23,6 +23,9 @@ impl Writer {
         self.require_no_doubt()?;
         let now = self.shared.time.now();
         let edit = self.plan(plan, now)?;
+        if edit.changes.is_empty() {
+            return Ok(());
+        }
         self.leftovers.are_likely |= edit.changes.iter().any(may_leave_rows);
         let recount = self.recount_for(&edit).await?;
         if let Some(contest) = self.shared.state.read().contests.get(&edit.contest) {

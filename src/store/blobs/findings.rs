@@ -7,7 +7,10 @@ use super::{
     restore_all, store_all,
 };
 use crate::{
-    contest::{Evidence, Findings, RejudgeChoices, RunRecord, TestNumber, TestResult, Usage, Word},
+    contest::{
+        Evidence, Findings, Passage, RejudgeChoices, RunRecord, TestNumber, TestResult, TextDifference,
+        Usage, Word,
+    },
     format::Symbols,
     store::columns::{verdict_code, verdict_with_code},
     sudoku::{Board, Conflict, Unit},
@@ -101,6 +104,32 @@ pub(in crate::store) struct StoredResult {
     /// The test's constraints. Which of them the board breaks is worked out when the board is shown.
     #[prost(message, repeated, tag = 10)]
     constraints: Vec<StoredConstraint>,
+    /// The output's passage and then the expected one, or nothing.
+    #[prost(message, repeated, tag = 11)]
+    difference: Vec<StoredPassage>,
+}
+
+#[derive(prost::Message)]
+pub(in crate::store) struct StoredPassage {
+    #[prost(uint32, tag = 1)]
+    line: u32,
+    #[prost(string, tag = 2)]
+    before: String,
+    #[prost(string, tag = 3)]
+    after: String,
+}
+
+impl Blob for Passage {
+    type Stored = StoredPassage;
+
+    fn store(&self) -> StoredPassage {
+        let Self { line, before, after } = self.clone();
+        StoredPassage { line, before, after }
+    }
+
+    fn restore(StoredPassage { line, before, after }: StoredPassage) -> Option<Self> {
+        Some(Self { line, before, after })
+    }
 }
 
 #[derive(prost::Message)]
@@ -149,6 +178,9 @@ impl Blob for TestResult {
             constraints: evidence
                 .map(|evidence| store_constraints(&evidence.constraints))
                 .unwrap_or_default(),
+            difference: (self.difference.iter())
+                .flat_map(|one| [one.output.store(), one.expected.store()])
+                .collect(),
         }
     }
 
@@ -164,7 +196,9 @@ impl Blob for TestResult {
             None => None,
         };
         let verdict = verdict_with_code(&stored.verdict)?;
+        let passages = <[Passage; 2]>::try_from(restore_all(stored.difference)?).ok();
         Some(Self {
+            difference: passages.map(|[output, expected]| Box::new(TextDifference { output, expected })),
             test: TestNumber(stored.test),
             verdict,
             message: stored.message,

@@ -1,7 +1,8 @@
 // Calls the judge's API as JSON, and defines the messages that several pages use. `proto/` describes every field.
 
 import { contestId } from "./page.js";
-import { NO_TIMEOUT, call } from "./server.js";
+import { LONG_TIMEOUT_MS, call } from "./server.js";
+import { read, remove, write } from "./storage.js";
 
 /** @import {Entry} from "./types.js" */
 
@@ -13,14 +14,38 @@ import { NO_TIMEOUT, call } from "./server.js";
  */
 
 const LARGEST_PAGE = 1000;
+/** The same request is taken for a retry within this time, and afterwards for a new request. */
+const TIME_FOR_RETRY_MS = 300_000;
+
+/** @returns {string} */
+export const newRequestId = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 
 /** @param {string} method Such as `ContestService/Submit`. @param {string | null} token @param {object} request @param {AbortSignal} [signal] @returns {Promise<any>} */
 export const rpc = async (method, token, request, signal) =>
   (await call(`/sudoku_judge.v1.${method}`, token, { body: request, signal })).json();
 
+/**
+ * Like `rpc`, for a call that takes a `requestId`. If its reply is lost, the same request gets the same id again, even
+ * after a reload, so the judge carries it out once.
+ * @param {string} method @param {string} token @param {object} request @returns {Promise<any>}
+ */
+export async function rpcOnce(method, token, request) {
+  const key = `unconfirmed ${contestId} ${method}`;
+  const content = JSON.stringify(request);
+  const last = read(key, { content: "", requestId: "", time: 0 });
+  const isRetry = last.content === content && Date.now() - last.time < TIME_FOR_RETRY_MS;
+  const requestId = isRetry ? last.requestId : newRequestId();
+  write(key, { content, requestId, time: Date.now() });
+  const reply = await rpc(method, token, { ...request, requestId });
+  if (read(key, last).requestId === requestId) remove(key);
+  return reply;
+}
+
 /** @param {string | null} token @param {object} request @returns {Promise<Blob>} */
-export const exportFile = async (token, request) =>
-  (await call("/sudoku_judge.v1.ContestService/Export", token, { body: request, signal: NO_TIMEOUT })).blob();
+export async function exportFile(token, request) {
+  const options = { body: request, signal: AbortSignal.timeout(LONG_TIMEOUT_MS) };
+  return (await call("/sudoku_judge.v1.ContestService/Export", token, options)).blob();
+}
 
 /**
  * Fetches every page of a list in this contest, and joins the items in each page's `field`.

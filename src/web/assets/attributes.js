@@ -1,12 +1,13 @@
 // Filters contestants by their attributes. The filter is kept in the URL, as `where.class=9A`.
 
-import { address, settingChoice } from "./controls.js";
+import { address, innerLink, settingChoice } from "./controls.js";
+import { h } from "./dom.js";
 import { Fetched } from "./fetched.js";
 import { contestId } from "./page.js";
-import { call } from "./server.js";
-import { say } from "./words.js";
+import { Refusal, call } from "./server.js";
+import { language, say } from "./words.js";
 
-/** @import {Part} from "./dom.js" */
+/** @import {Child, Part} from "./dom.js" */
 /** @typedef {{name: string, values: string[]}} AttributeChoice */
 
 const PREFIX = "where.";
@@ -32,6 +33,22 @@ export function attributeChoices(token, version) {
 
 /** @param {AttributeChoice} choice @returns {Part} */
 export function attributeChooser({ name, values }) {
-  const choices = values.map((value) => ({ value, label: value }));
+  const choices = [...values]
+    .sort(new Intl.Collator(language, { numeric: true }).compare)
+    .map((value) => ({ value, label: value }));
   return settingChoice(PREFIX + name, say("filter.any", { name }), choices, { class: "attribute-choice" });
+}
+
+/** Explains a refusal that the filter has caused, or else returns nothing. @param {unknown} error @returns {Child} */
+export function privateFilterNote(error) {
+  const names = Object.keys(chosenAttributes());
+  if (!names.length || !(error instanceof Refusal) || !["NO_TOKEN", "ROLE_NOT_ALLOWED"].includes(error.reason))
+    return null;
+  const noFilter = Object.fromEntries(names.map((name) => [PREFIX + name, ""]));
+  return h(
+    "p.card.line",
+    { id: "private-filter" },
+    say("filter.private", { names: names.join(", ") }),
+    innerLink(say("filter.remove"), noFilter),
+  );
 }

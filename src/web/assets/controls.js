@@ -24,10 +24,12 @@ export function button(label, action, props = {}) {
 /**
  * The page's header, which stays in view together with its notices.
  * @param {string} title @param {Contest | undefined} contest
- * @param {{badge?: Child, notices: Child}} extras @returns {Part}
+ * @param {{badge?: Child, notices: Child, count?: number}} extras `count` is of the things that wait, for the browser's tab.
+ * @returns {Part}
  */
-export function header(title, contest, { badge, notices }) {
-  if (document.title !== title) document.title = title;
+export function header(title, contest, { badge, notices, count }) {
+  const tabTitle = count ? `(${count}) ${title}` : title;
+  if (document.title !== tabTitle) document.title = tabTitle;
   const clock = contest && h("strong", { id: "clock", class: phase(contest), role: "timer" }, countdown(contest));
   return h(
     "header",

@@ -15,6 +15,9 @@ const LENGTH_BYTES = 4;
 
 /** @typedef {{now?: number, whole?: object, changes?: object}} Message */
 
+/** Counts how often the judge has been heard again after a failure or a silence. */
+export let recoveryCount = 0;
+
 /** @template {object} Parts */
 export class Feed {
   /** The feed's parts. Null until the first ones arrive, and after access has ended. @type {Parts | null} */
@@ -138,6 +141,7 @@ export class Feed {
 
   /** @param {Refusal | null} denial @returns {void} */
   #heard(denial) {
+    if (this.#failure || this.#isSilent) recoveryCount++;
     this.denial = denial;
     this.#failure = null;
     this.#isSilent = false;

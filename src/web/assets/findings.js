@@ -5,7 +5,7 @@ import { emptyCount } from "./picture.js";
 import { language, say, translated } from "./words.js";
 
 /** @import {Child} from "./dom.js" */
-/** @import {Entry, Findings, Place, TestFinding, Violation, WrongBoard} from "./types.js" */
+/** @import {Difference, Entry, Excerpt, Findings, Passage, Place, TestFinding, Violation, WrongBoard} from "./types.js" */
 
 /**
  * Returns a verdict's CSS class and sign.
@@ -56,7 +56,7 @@ function boardReason({ changedGivens, repeats: [repeat], violations: [violation]
 export const testLabel = (test, name) => (name ? `${test} (${name})` : String(test));
 
 /**
- * Explains a test's verdict. A judge's message with no translation is shown in English.
+ * Explains a test's verdict.
  * @param {TestFinding} finding @returns {Child}
  */
 export function testReason({ test, name, verdict, message, wrongBoard }) {
@@ -65,15 +65,58 @@ export function testReason({ test, name, verdict, message, wrongBoard }) {
   const boardNumber = /^board (\d+):/.exec(message)?.[1];
   if (wrongBoard)
     return [label, boardNumber && `${say("reason.board", { number: boardNumber })}: `, boardReason(wrongBoard)];
-  return [
-    label,
-    say(`verdict.${verdict}`).toLowerCase(),
-    message && [" – ", translated(message) ?? h("span.text", { lang: "en" }, message)],
-  ];
+  return [label, say(`verdict.${verdict}`).toLowerCase(), message && [" – ", judgesWords(message)]];
+}
+
+/**
+ * Puts a message of the judge into the reader's language. What cannot be translated is offered apart, in English.
+ * @param {string} message @returns {Child}
+ */
+export function judgesWords(message) {
+  // The lines after the first point at a place in the answer.
+  const [words, ...pointer] = message.split("\n");
+  const pointed = pointer.length > 0 && h("pre", {}, pointer.join("\n"));
+  if (language === "en") return [words, pointed];
+  const translation = translated(words);
+  const isWhole = translation && !translation.includes(say("reason.untranslated"));
+  const original =
+    !isWhole && h("details.original", {}, h("summary", {}, say("reason.inEnglish")), h("span", { lang: "en" }, words));
+  return [translation, pointed, original];
 }
 
 /** @param {string} label @param {string | null | undefined} text @returns {Child} */
 export const excerpt = (label, text) => text && h("div.excerpt", {}, h("small", {}, label), h("pre", {}, text));
+
+/** Like `excerpt`, and says if the text is cut off. @param {string} label @param {Excerpt} start @param {Child} getWhole @returns {Child} */
+export const startOfText = (label, { text, isCut }, getWhole = null) =>
+  text &&
+  h(
+    "div.excerpt",
+    {},
+    h("small", {}, label),
+    h("pre", {}, text, isCut && "…"),
+    isCut && h("p.line.cut", {}, say("excerpt.cut"), getWhole),
+  );
+
+/** @param {Difference | null} difference @param {string} outputLabel @returns {Child} */
+export function firstDifference(difference, outputLabel) {
+  /** @param {string} label @param {Passage} passage @returns {Child} */
+  const side = (label, { line, before, after }) => {
+    const [, word, rest] = /^(\S*)(.*)$/s.exec(after) ?? [];
+    const mark = h("mark", {}, word || say(after ? "excerpt.gap" : "excerpt.end"));
+    return h("div.excerpt", {}, h("small", {}, say("excerpt.line", { label, line })), h("pre", {}, before, mark, rest));
+  };
+  return (
+    difference &&
+    h(
+      "div.difference",
+      {},
+      h("b", {}, say("excerpt.difference")),
+      side(outputLabel, difference.output),
+      side(say("jury.expected"), difference.expected),
+    )
+  );
+}
 
 /** @param {Findings} findings @returns {Child} */
 export function usage({ usage }) {

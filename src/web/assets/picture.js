@@ -81,13 +81,25 @@ export function rules({ variant }, caption = null) {
   );
 }
 
-/** @param {Puzzle} puzzle @param {Place[]} marked @param {Part[]} arrows @returns {Part} */
-export function picture(puzzle, marked = [], arrows = []) {
-  const markedIndexes = new Set(marked.map(({ row, column }) => (row - 1) * puzzle.symbols.length + column - 1));
-  const cells = [...puzzle.cells].map((usual, index) =>
+/** @param {Place} place @param {Puzzle} puzzle @returns {number} */
+export const indexOfPlace = ({ row, column }, puzzle) => (row - 1) * puzzle.symbols.length + column - 1;
+
+/**
+ * Draws the puzzle, or a board whose `cells` fill it in.
+ * @param {Puzzle} puzzle @param {{cells?: string, wrong?: number[], arrows?: Part[]}} extras `wrong` are indexes of cells.
+ * @returns {Part}
+ */
+export function picture(puzzle, { cells: values = puzzle.cells, wrong = [], arrows = [] } = {}) {
+  const cells = [...values].map((usual, index) =>
     h(
-      "div.square.given",
-      { class: [...edgeClasses(index, puzzle), markedIndexes.has(index) && "conflict"] },
+      "div.square",
+      {
+        class: [
+          ...edgeClasses(index, puzzle),
+          puzzle.cells[index] === usual && "given",
+          wrong.includes(index) && "conflict",
+        ],
+      },
       shown(usual, puzzle),
     ),
   );
@@ -110,8 +122,8 @@ export function markedLines({ symbols, markedRows = [], markedColumns = [] }) {
   }));
 }
 
-/** Draws the puzzle with an arrow at each line of its answer key. @param {Puzzle} puzzle @returns {Part} */
-export function markedPicture(puzzle) {
+/** Draws the puzzle with an arrow at each line of its answer key. @param {Puzzle} puzzle @param {string} cells @returns {Part} */
+export function markedPicture(puzzle, cells = puzzle.cells) {
   const arrows = markedLines(puzzle).map(({ letter, kind, number }) =>
     h(
       "div.arrow",
@@ -120,5 +132,5 @@ export function markedPicture(puzzle) {
       h("svg", { viewBox: "0 0 10 10" }, h("path", { d: "M0 3.8H4V1L10 5 4 9V6.2H0Z" })),
     ),
   );
-  return picture(puzzle, [], arrows);
+  return picture(puzzle, { cells, arrows });
 }

@@ -1,11 +1,15 @@
 // Calls to the judge, and what to tell the user when one fails.
 
 import { urlOf } from "./paths.js";
-import { hasMessage, say } from "./words.js";
+import { hasMessage, language, say, translated } from "./words.js";
 
 export const USUAL_TIMEOUT_MS = 20_000;
-/** A signal that never aborts, since a rejudge waits for its programs to run again, and an export may be large. */
-export const NO_TIMEOUT = new AbortController().signal;
+/** For a download, and for applying a large rejudge. */
+export const LONG_TIMEOUT_MS = 300_000;
+
+const FAULTS_OF_FIELDS = ["INVALID_FIELD", "PAST_LIMIT"];
+/** The judge's own message names the thing that these errors are about. */
+const ERRORS_WITH_DETAILS = ["NOT_FOUND", "ALREADY_EXISTS", "ROLE_NOT_ALLOWED", "INTERNAL"];
 
 /** A call that the judge has refused. */
 export class Refusal extends Error {
@@ -67,13 +71,23 @@ async function refusalIn(response, status) {
  * @param {unknown} error @returns {string}
  */
 export function describe(error) {
-  if (error instanceof Refusal) {
-    const key = `error.${error.reason}`;
-    return hasMessage(key) ? say(key) : say("error.other", { message: error.message });
-  }
+  if (error instanceof Refusal) return describeRefusal(error);
   if (!(error instanceof ProxyRefusal)) return say("error.unreachable");
   const kind = { 401: "password", 407: "password", 413: "tooLarge", 429: "busy" }[error.status] ?? "other";
   return say(`proxy.${kind}`, { status: error.status });
+}
+
+/**
+ * A fault in a request starts with its field's path, such as `participants[0].id`, of which people are told only the end.
+ * @param {Refusal} refusal @returns {string}
+ */
+function describeRefusal({ reason, message }) {
+  const words = say(hasMessage(`error.${reason}`) ? `error.${reason}` : "error.INTERNAL");
+  const [, path, fault] = (FAULTS_OF_FIELDS.includes(reason) && /^(\S+): (.+)$/s.exec(message)) || [];
+  if (!path) return language === "en" && ERRORS_WITH_DETAILS.includes(reason) ? `${words} (${message})` : words;
+  const name = path.replace(/\[\d+\]/g, "").replace(/.*\./, "");
+  const field = hasMessage(`field.${name}`) ? say(`field.${name}`) : name.replaceAll("_", " ");
+  return `${field}: ${language === "en" ? fault : (translated(fault) ?? words)}`;
 }
 
 /** @param {Blob} blob @returns {Promise<string>} */

@@ -1,14 +1,17 @@
 // The form that asks for a token.
 
 import { h } from "./dom.js";
-import { redraw } from "./page.js";
+import { LastFailure } from "./last-failure.js";
 import { Refusal, describe } from "./server.js";
 import { say } from "./words.js";
 
 /** @import {Part} from "./dom.js" */
 
-/** @type {unknown} */
-let failure = null;
+const failure = new LastFailure();
+
+/** @param {unknown} error @returns {string} */
+const whyNot = (error) =>
+  error instanceof Refusal && [403, 404].includes(error.status) ? say("signIn.other") : describe(error);
 
 /**
  * @param {string} invitation
@@ -23,8 +26,7 @@ export function signInForm(invitation, signIn) {
     // A printed slip shows a participant's token in groups, and a phone may capitalise it.
     const compact = typed.replace(/\s/g, "").toLowerCase();
     const token = /^sj_[\da-f]{32}$/.test(compact) ? compact : typed;
-    failure = await signIn(token).catch((error) => error);
-    redraw();
+    await failure.attempt(() => signIn(token));
   };
   const field = h("input", {
     name: "token",
@@ -33,12 +35,11 @@ export function signInForm(invitation, signIn) {
     placeholder: say("signIn.token"),
     "aria-label": say("signIn.token"),
   });
-  const isOfAnother = failure instanceof Refusal && [403, 404].includes(failure.status);
   return h(
     "form.card",
-    { id: "sign-in", onsubmit },
+    { id: "sign-in", onsubmit, oninput: () => failure.clear() },
     h("p", {}, invitation),
     h("div.line", {}, field, h("button.main", {}, say("signIn.button"))),
-    Boolean(failure) && h("p.problem-note", { role: "alert" }, isOfAnother ? say("signIn.other") : describe(failure)),
+    failure.note("", whyNot),
   );
 }

@@ -78,6 +78,14 @@ export const viewerKey = (contestId) => `viewer ${contestId}`;
 /** The storage key of the admin's or a juror's token. @param {string} contestId @returns {string} */
 export const juryKey = (contestId) => `jury ${contestId}`;
 
-/** Signs out of a contest on all its pages. @param {string} contestId @returns {void} */
-export const forgetTokens = (contestId) =>
-  [tokenKey(contestId), viewerKey(contestId), juryKey(contestId)].forEach(remove);
+/** The storage key that is set until a contestant confirms that they have kept their new token. @param {string} contestId @returns {string} */
+export const newTokenKey = (contestId) => `new token ${contestId}`;
+
+/** The storage key of the signed-in contestant's id. @param {string} contestId @returns {string} */
+export const contestantKey = (contestId) => `contestant ${contestId}`;
+
+/** The prefix of the storage keys of a contestant's work. @param {string} contestId @param {string} id @returns {string} */
+export const workPrefixOf = (contestId, id) => `work ${contestId} ${id} `;
+
+/** The end of the storage key of a submission that has had no reply. */
+export const OUTBOX = " outbox";

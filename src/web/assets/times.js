@@ -23,6 +23,7 @@ export function duration(millis) {
 
 /** Formats a duration in words, such as `90 minutes`. @param {number} millis @returns {string} */
 export function lengthInWords(millis) {
+  if (millis < 0) return `−${lengthInWords(-millis)}`;
   const isShort = millis < 2 * MINUTE && millis !== MINUTE;
   const isInHours = millis >= 3 * 60 * MINUTE && millis % (60 * MINUTE) === 0;
   const [unit, millisEach] = isShort ? ["second", 1000] : isInHours ? ["hour", 60 * MINUTE] : ["minute", MINUTE];

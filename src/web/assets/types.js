@@ -6,7 +6,7 @@
  * @typedef {{id: number, problem: string, time: number, verdict: string, points: number | null, practice: boolean}} Entry
  * @typedef {{id: string, title: string, edition: string, solved: boolean, worthOfSolve: number | null, maxTries: number | null, triesUsed: number, voidCount: number, withdrawn: boolean, latest: Entry | null}} Tab
  * @typedef {{id: string, name: string, disqualified: boolean}} Contestant
- * @typedef {{scoring: string, penaltyMinutes: number, bonusPerMinute: number, bonusEnd: number | null, length: number | null, text: string}} Rules
+ * @typedef {{scoring: string, penaltyMinutes: number, bonusPerMinute: number, bonusEnd: number | null, length: number | null, hasExtension: boolean, text: string}} Rules
  * @typedef {{contest: Contest, rules: Rules, contestant: Contestant, points?: {total: number, bonus: number}, standing?: {rank: number, of: number}, tabs: Tab[], historyStamp: string, correctionCount: number, announcementCount: number, questionStamp: string}} Desk
  */
 
@@ -45,7 +45,10 @@
  * @typedef {{unit: string, number: number, symbol: string, places: Place[]}} Repeat
  * @typedef {{rule: string, message: string, places: Place[]}} Violation
  * @typedef {Puzzle & {changedGivens: Place[], repeats: Repeat[], violations: Violation[]}} WrongBoard
- * @typedef {{test: number, name: string, verdict: string, message: string, wrongBoard: WrongBoard | null, output: string, errorOutput: string}} TestFinding
+ * @typedef {{text: string, isCut: boolean}} Excerpt
+ * @typedef {{line: number, before: string, after: string}} Passage
+ * @typedef {{output: Passage, expected: Passage}} Difference
+ * @typedef {{test: number, name: string, verdict: string, message: string, wrongBoard: WrongBoard | null, output: Excerpt, errorOutput: Excerpt, difference: Difference | null}} TestFinding
  * @typedef {{verdict: string, note: string | null, tests: TestFinding[], usage: {cpu_time_ms: number, memory_bytes: number} | null}} Findings
  * @typedef {Entry & Findings & {overridden: boolean, outdated: boolean, earlier: string | null, language: string | null, source: string | null, answers: {test: number, text: string}[]}} Detail
  */

@@ -65,18 +65,20 @@ const judgesSayings = Object.entries(messages.en)
   .map(([key, text]) => {
     const pattern = String(text)
       .replace(/[?.()]/g, "\\$&")
-      .replace(/\{(\w+)\}/g, "(?<$1>.+)");
-    return { key, pattern: new RegExp(`^${pattern}$`) };
+      .replace(/\{(\w+)\}/g, "(?<$1>.+?)");
+    return { key, pattern: new RegExp(`^${pattern}$`, "s") };
   });
 
 /**
- * Translates the judge's `words` into the reader's language, or returns null if no message matches.
+ * Translates the judge's `words` into the reader's language, or returns null if no message matches. A `cause` within
+ * them is translated too, or else left out.
  * @param {string} words @returns {string | null}
  */
 export function translated(words) {
   for (const { key, pattern } of judgesSayings) {
     const match = pattern.exec(words);
-    if (match) return say(key, match.groups);
+    const cause = match?.groups?.cause;
+    if (match) return say(key, { ...match.groups, cause: (cause && translated(cause)) ?? say("reason.untranslated") });
   }
   return null;
 }

@@ -14,7 +14,11 @@ use axum::{
 };
 use serde::Deserialize;
 
-pub(super) use self::{overview::overview, statistics::statistics, submissions::submission};
+pub(super) use self::{
+    overview::overview,
+    statistics::statistics,
+    submissions::{submission, whole_test},
+};
 use crate::judge::{Caller, Judge};
 
 /// A request by the admin or a juror of the contest in the path. Extraction refuses anybody else.

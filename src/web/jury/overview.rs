@@ -19,7 +19,9 @@ use crate::{
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 struct Setup<'a> {
+    /// Unset once the freeze has been lifted.
     freeze: Option<UnixMillis>,
+    has_freeze: bool,
     has_bonus: bool,
     has_clics_exports: bool,
     registration_open: bool,
@@ -41,6 +43,7 @@ impl<'a> Setup<'a> {
         let languages = problems().flat_map(|problem| &problem.settings.programs.languages);
         Self {
             freeze: contest.settings.freeze.filter(|_| contest.settings.has_freeze()).map(Into::into),
+            has_freeze: contest.settings.freeze.is_some(),
             has_bonus: contest.settings.bonus_per_minute > 0,
             has_clics_exports: contest.settings.scoring == Scoring::Icpc,
             registration_open: contest.settings.registration.is_open,

@@ -6,14 +6,16 @@ use serde::Serialize;
 use super::Office;
 use crate::{
     contest::{
-        PersonalInputs, Problem, Revision, SubmissionId, SubmissionView, Test, TestNumber, Verdict, Word,
+        Party, PersonalInputs, Problem, ProblemKind, Revision, SubmissionId, SubmissionView, Test,
+        TestNumber, Verdict, Word, test_for,
     },
-    format::decode_text,
-    judge::Result,
-    limits::{MAX_EXCERPT_BYTES, MAX_TESTS_WITH_EXCERPTS},
+    format::{Layout, decode_text, write_board},
+    judge::{Error, Result, TestView},
+    limits::MAX_TESTS_WITH_EXCERPTS,
     web::{
-        findings::Findings,
+        findings::{Excerpt, Findings},
         heading::UnixMillis,
+        shown_test::ShownTest,
         submission::{Entry, SentText},
     },
 };
@@ -31,30 +33,44 @@ pub(in crate::web) struct InFull {
     source: Option<String>,
     answers: Vec<SentText>,
     judgements: Vec<Judged>,
-    /// Excerpts of the tests that a program failed. Empty if the tests have been replaced since.
+    /// The first tests that the submission failed. Empty if the tests have been replaced since.
     #[serde(rename = "failedTests")]
     failed_tests: Vec<FailedTest>,
 }
 
 #[derive(Serialize)]
 struct FailedTest {
-    test: TestNumber,
-    input: String,
-    expected: String,
+    /// The test as its contestant was shown it, without its texts.
+    test: ShownTest,
+    input: Excerpt,
+    expected: Excerpt,
+    /// The jury's solution of a `solve` test, as one line in the usual symbols.
+    solution: Option<String>,
+    key: Option<String>,
+}
+
+/// Whether the submission's results are numbered as the problem's tests are now.
+fn is_current(view: &SubmissionView, problem: &Problem) -> bool {
+    view.result_numbering.as_ref().is_some_and(|numbering| numbering.revision == problem.tests.revision)
 }
 
 fn failed_tests(view: &SubmissionView, problem: &Problem) -> Vec<FailedTest> {
-    let is_current =
-        view.result_numbering.as_ref().is_some_and(|numbering| numbering.revision == problem.tests.revision);
-    if view.program.is_none() || !is_current {
+    if !is_current(view, problem) {
         return Vec::new();
     }
-    let start_of = |text: &str| text[..text.floor_char_boundary(MAX_EXCERPT_BYTES)].to_owned();
+    let kind = problem.settings.kind;
     let personal = PersonalInputs::new(problem, &view.participant);
     let describe = |test: &Test| {
-        let test = personal.as_ref().map_or_else(|| test.clone(), |personal| personal.show(test));
-        let expected = test.expected.text_in(problem.settings.kind, test.parsed.notation());
-        FailedTest { test: test.number, input: start_of(&test.input), expected: start_of(&expected) }
+        let own = test_for(problem, test, &view.participant);
+        let mut shown = ShownTest::new(TestView::new(problem, test, personal.as_ref(), Party::Jury), kind);
+        let solution = own.expected.solution().filter(|_| kind == ProblemKind::Solve);
+        FailedTest {
+            input: std::mem::take(&mut shown.input).into(),
+            expected: shown.answer.take().unwrap_or_default().into(),
+            test: shown,
+            solution: solution.map(|board| write_board(board, Layout::Line)),
+            key: own.typed_key(),
+        }
     };
     let failed = view.results.iter().filter(|result| result.verdict != Verdict::Accepted);
     failed
@@ -62,6 +78,25 @@ fn failed_tests(view: &SubmissionView, problem: &Problem) -> Vec<FailedTest> {
         .filter_map(|result| problem.tests.get(result.test))
         .map(describe)
         .collect()
+}
+
+/// Returns a test of a submission in whole, as its contestant was given it.
+pub(in crate::web) async fn whole_test(
+    Office { judge, caller, contest_id }: Office,
+    Path((_, id, number)): Path<(String, SubmissionId, TestNumber)>,
+) -> Result<Json<ShownTest>> {
+    let view = judge.get_submission(&caller, &contest_id, id).await?;
+    let problem = judge.get_problem(&caller, &contest_id, &view.problem)?.problem;
+    let test = problem
+        .tests
+        .get(number)
+        .filter(|_| is_current(&view, &problem))
+        .ok_or(Error::Changed("the tests"))?;
+    let personal = PersonalInputs::new(&problem, &view.participant);
+    Ok(Json(ShownTest::new(
+        TestView::new(&problem, test, personal.as_ref(), Party::Jury),
+        problem.settings.kind,
+    )))
 }
 
 #[derive(Serialize)]

@@ -31,7 +31,13 @@ pub(in crate::web) struct Cover {
     rules: ContestRules,
     owner: Option<Owner>,
     has_personal_puzzles: bool,
-    problems: Vec<String>,
+    problems: Vec<ListedProblem>,
+}
+
+#[derive(Serialize)]
+struct ListedProblem {
+    id: String,
+    edition: String,
 }
 
 #[derive(Serialize)]
@@ -42,6 +48,7 @@ struct Owner {
 
 pub(in crate::web) async fn booklet_cover(
     State(judge): State<Arc<Judge>>,
+    Extension(editions): Extension<Editions>,
     Extension(caller): Extension<Caller>,
     Path(contest_id): Path<String>,
     Query(Whose { participant }): Query<Whose>,
@@ -54,7 +61,13 @@ pub(in crate::web) async fn booklet_cover(
         rules: ContestRules::new(settings, owner.as_deref()),
         owner: owner.map(|owner| Owner { id: owner.id.to_string(), name: owner.display_name.clone() }),
         has_personal_puzzles: contest.problems().any(|(_, problem)| problem.secret.is_some()),
-        problems: contest.counted_problems().map(|(_, problem)| problem.settings.id.to_string()).collect(),
+        problems: contest
+            .counted_problems()
+            .map(|(_, problem)| ListedProblem {
+                id: problem.settings.id.to_string(),
+                edition: editions.of(problem).name.clone(),
+            })
+            .collect(),
     }))
 }
 

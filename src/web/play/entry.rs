@@ -26,6 +26,8 @@ pub(super) struct ContestRules {
     bonus_end: Option<UnixMillis>,
     /// The window's length in milliseconds, with the contestant's extension. `None` if all share the contest's clock.
     length: Option<i64>,
+    /// Whether the jury has added time, which earns no bonus.
+    has_extension: bool,
     /// The organiser's own rules.
     text: String,
 }
@@ -47,6 +49,7 @@ impl ContestRules {
             bonus_per_minute: contest.bonus_per_minute,
             bonus_end: bonus_end.map(Into::into),
             length: contest.duration.map(|duration| duration.millis() + extension.millis()),
+            has_extension: extension.millis() > 0,
             text: contest.rules.clone(),
         }
     }

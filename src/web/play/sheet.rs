@@ -10,18 +10,9 @@ use serde::Serialize;
 
 use super::{Editions, correction::Correction, require_contestant};
 use crate::{
-    contest::{Attachment, Harness, Measure, ProblemKind, Revision, TestNumber, TestVisibility},
-    format::{
-        Layout,
-        fpuzzles::{self, Caption},
-        write_board,
-    },
-    judge::{Caller, Error, Judge, Result, TestView},
-    sudoku::Board,
-    web::{
-        all_pages,
-        variant::{VariantPicture, short_hash},
-    },
+    contest::{Attachment, Harness, Measure, ProblemKind, Revision},
+    judge::{Caller, Error, Judge, Result},
+    web::{all_pages, shown_test::ShownTest},
 };
 
 #[derive(Serialize)]
@@ -43,7 +34,7 @@ pub(in crate::web) struct Sheet {
     form: Option<Form>,
     languages: Vec<String>,
     harnesses: Vec<ListedHarness>,
-    tests: Vec<Test>,
+    tests: Vec<ShownTest>,
     correction: Option<Correction>,
 }
 
@@ -89,76 +80,6 @@ struct ListedFile {
 struct ListedHarness {
     language: String,
     text: String,
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-struct Test {
-    number: TestNumber,
-    /// The browser stores the work on a test under this key, so that the work survives a renumbering of the tests.
-    key: String,
-    is_sample: bool,
-    /// Only the jury is sent hidden tests.
-    is_hidden: bool,
-    input: String,
-    answer: Option<String>,
-    /// Set if the test is about one board.
-    puzzle: Option<Puzzle>,
-    /// A variant's title, author and rules, as its setter wrote them.
-    caption: Option<Caption>,
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-struct Puzzle {
-    /// The board as one line, in the usual symbols.
-    cells: String,
-    /// The test's own character for each value, in order.
-    symbols: String,
-    /// Whether the test writes the values above 9 as numbers, so that the page does too.
-    in_numbers: bool,
-    box_rows: usize,
-    box_columns: usize,
-    variant: Option<VariantPicture>,
-    marked_rows: Vec<u32>,
-    marked_columns: Vec<u32>,
-}
-
-impl Test {
-    fn new(test: TestView, kind: ProblemKind) -> Self {
-        let line = |board: &Board| write_board(board, Layout::Line);
-        let caption = test.variant.as_ref().and_then(|_| Some(fpuzzles::read_one(&test.input).ok()?.caption));
-        let variant = test.variant.as_ref().map(VariantPicture::of);
-        let rules_key = variant.as_ref().map(|variant| variant.key.clone()).unwrap_or_default();
-        let puzzle = |board: &Board| Puzzle {
-            cells: line(board),
-            symbols: (1..=board.shape().side() as u8).map(|value| test.symbols.character(value)).collect(),
-            in_numbers: board.shape().side() > 9
-                && (test.variant.is_some() || has_numbers_above_nine(&test.input)),
-            box_rows: board.shape().box_rows(),
-            box_columns: board.shape().box_columns(),
-            variant,
-            marked_rows: test.marked_lines.rows().to_vec(),
-            marked_columns: test.marked_lines.columns().to_vec(),
-        };
-        let parsed =
-            if test.boards.is_empty() { test.input.clone() } else { test.boards.iter().map(line).collect() };
-        Self {
-            number: test.number,
-            key: short_hash(&(parsed + &rules_key)),
-            is_sample: test.visibility == TestVisibility::Sample,
-            is_hidden: test.visibility == TestVisibility::Hidden,
-            puzzle: test.boards.first().filter(|_| kind != ProblemKind::Euler).map(puzzle),
-            caption,
-            input: test.input,
-            answer: test.answer,
-        }
-    }
-}
-
-fn has_numbers_above_nine(input: &str) -> bool {
-    let longest_run = input.split(|c: char| !c.is_ascii_alphanumeric()).map(str::len).max();
-    longest_run == Some(2) && !input.contains(|c: char| c.is_ascii_alphabetic())
 }
 
 pub(in crate::web) async fn sheet(
@@ -214,7 +135,7 @@ impl Sheet {
             form: Error::for_answers_to(&problem).is_none().then(|| Form::of(settings.kind)),
             languages: settings.programs.languages.iter().map(ToString::to_string).collect(),
             harnesses: settings.programs.harnesses.iter().map(list_harness).collect(),
-            tests: tests.into_iter().map(|test| Test::new(test, settings.kind)).collect(),
+            tests: tests.into_iter().map(|test| ShownTest::new(test, settings.kind)).collect(),
             correction: problem.last_correction.as_deref().map(Into::into),
         })
     }

@@ -36,7 +36,7 @@ pub(in crate::web) async fn try_program(
 ) -> Result<Json<Trial>> {
     require_contestant(&caller, &contest_id)?;
     let program = Program::new(&program.language, program.source.into_bytes());
-    let trial = judge.try_program(&caller, &contest_id, &problem_id, program).await?;
+    let trial = judge.try_program(&caller, &contest_id, &problem_id, program, None).await?;
     let note = (trial.verdict == Verdict::CompileError).then_some(trial.message);
     let findings = Findings::new(note, trial.results.into_iter(), &TestNames::default(), trial.usage);
     Ok(Json(Trial { verdict: trial.verdict.word(), findings }))

@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use super::{
     directory::Matches,
     paging::Paging,
-    standings::{LatestStandings, Seen, Standings},
+    standings::{Columns, LatestStandings, Seen, Standings},
 };
 use crate::{
     contest::{CellView, Clearance, LeaderboardKind, NameSearch, RowView, checked_text},
@@ -65,26 +65,33 @@ struct Viewer {
 impl Source for Viewer {
     async fn look(&mut self, watcher: &Watcher) -> Result<Vec<Bytes>> {
         let seen = self.standings.get(watcher, &self.choice.contest_id, &self.choice.query).await?;
-        if matches!(seen, Seen::Withheld(_)) != self.waiting_feed.is_some() {
+        if matches!(seen, Seen::Withheld) != self.waiting_feed.is_some() {
             self.seen_edition = SeenEdition::default();
         }
         Ok(match seen {
             Seen::Standings(standings) => self.frames_of(standings),
-            Seen::Withheld(contest) => {
-                self.frames_while_waiting(&Heading::new(&contest.settings, watcher.judge.now()))
-            }
+            Seen::Withheld => self.frames_while_waiting(watcher)?,
         })
     }
 }
 
 impl Viewer {
-    fn frames_while_waiting(&mut self, contest: &Heading) -> Vec<Bytes> {
+    /// A contestant who is still playing gets their own row, without a rank.
+    fn frames_while_waiting(&mut self, Watcher { judge, caller, .. }: &Watcher) -> Result<Vec<Bytes>> {
+        let view = judge.leaderboard(caller, &self.choice.contest_id, &self.choice.query)?;
+        let contest = &view.leaderboard.contest;
         let mut parts = Parts::default();
-        parts.add("contest", contest);
+        parts.add("contest", &Heading::new(&contest.settings, judge.now()));
         parts.add("withheld", &true);
+        if let Some((row, own)) = view.own_row.zip(caller.as_contestant()) {
+            let id = &*own.participant.id;
+            parts.add("columns", &Columns::of(contest));
+            parts.add("ranks", &[Rank { id, rank: 0 }]);
+            parts.add_if_new_to(&Feed::default(), format!("row {id}"), &Row::new(row, false));
+        }
         let feed = self.waiting_feed.get_or_insert_default();
         feed.update(&parts);
-        feed.catch_up(&mut self.seen_edition, || parts)
+        Ok(feed.catch_up(&mut self.seen_edition, || parts))
     }
 
     fn frames_of(&mut self, standings: Arc<Standings>) -> Vec<Bytes> {

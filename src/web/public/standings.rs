@@ -33,7 +33,7 @@ pub(super) struct Standings {
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-struct Columns<'a> {
+pub(super) struct Columns<'a> {
     counts_solves: bool,
     totals: Vec<&'static str>,
     problems: Vec<&'a str>,
@@ -42,7 +42,7 @@ struct Columns<'a> {
 }
 
 impl<'a> Columns<'a> {
-    fn of(contest: &'a Contest) -> Self {
+    pub fn of(contest: &'a Contest) -> Self {
         let name = |total: &Total| match total {
             Total::Solved => "solved",
             Total::Penalty => "penalty",
@@ -133,7 +133,7 @@ struct Look {
 pub(super) enum Seen {
     Standings(Arc<Standings>),
     /// The viewer may not see other people's results yet, and so shares nothing with the viewers who may.
-    Withheld(Arc<Contest>),
+    Withheld,
 }
 
 /// The latest look at one contest. Viewers wait while one of them takes the next.
@@ -151,7 +151,7 @@ impl LatestStandings {
         let mut latest = self.0.lock().await;
         let Sight { contest, withheld } = judge.contest_in_sight(caller, contest_id, query)?;
         if withheld {
-            return Ok(Seen::Withheld(contest));
+            return Ok(Seen::Withheld);
         }
         if let Some(look) = &*latest
             && look.taken_at.elapsed() < MAX_AGE
@@ -161,7 +161,7 @@ impl LatestStandings {
         }
         let view = judge.leaderboard(caller, contest_id, query)?;
         if view.withheld {
-            return Ok(Seen::Withheld(contest));
+            return Ok(Seen::Withheld);
         }
         let now = judge.now();
         let mut leaderboard = view.leaderboard;

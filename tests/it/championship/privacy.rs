@@ -149,7 +149,8 @@ async fn nothing_of_a_puzzle_is_readable_before_ones_start() {
 async fn what_the_jury_says_to_all_after_the_start_waits_for_each_solvers_own_start() {
     let judge = Judge::playing(v1::Contest { start_time: at(100), ..with_bonus() }).await;
     let announce = async |text: &str| {
-        let request = v1::CreateAnnouncementRequest { contest_id: "c".into(), text: text.into() };
+        let request =
+            v1::CreateAnnouncementRequest { contest_id: "c".into(), text: text.into(), ..Default::default() };
         judge.admin.admin().create_announcement(request).await.unwrap();
     };
     let heard_by_ann = async || {

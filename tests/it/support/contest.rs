@@ -234,8 +234,12 @@ impl Api {
 
     pub async fn extend(&self, contestant: &str, seconds: i64) -> Result<v1::ExtendWindowResponse, Status> {
         let length = Some(prost_types::Duration { seconds, nanos: 0 });
-        let request =
-            v1::ExtendWindowRequest { contest_id: "c".into(), participant_id: contestant.into(), length };
+        let request = v1::ExtendWindowRequest {
+            contest_id: "c".into(),
+            participant_id: contestant.into(),
+            length,
+            ..Default::default()
+        };
         Ok(self.admin().extend_window(request).await?.into_inner())
     }
 
@@ -323,7 +327,7 @@ impl Api {
 
     pub async fn extend_all(&self, seconds: i64) -> Result<v1::ExtendAllWindowsResponse, Status> {
         let length = Some(prost_types::Duration { seconds, nanos: 0 });
-        let request = v1::ExtendAllWindowsRequest { contest_id: "c".into(), length };
+        let request = v1::ExtendAllWindowsRequest { contest_id: "c".into(), length, ..Default::default() };
         Ok(self.admin().extend_all_windows(request).await?.into_inner())
     }
 

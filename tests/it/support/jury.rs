@@ -26,8 +26,12 @@ impl Api {
     }
 
     pub async fn ask(&self, problem: &str, text: &str) -> Result<v1::Clarification, Status> {
-        let request =
-            v1::AskQuestionRequest { contest_id: "c".into(), problem_id: problem.into(), text: text.into() };
+        let request = v1::AskQuestionRequest {
+            contest_id: "c".into(),
+            problem_id: problem.into(),
+            text: text.into(),
+            ..Default::default()
+        };
         Ok(self.contest().ask_question(request).await?.into_inner().clarification.unwrap())
     }
 
@@ -42,6 +46,7 @@ impl Api {
             clarification_id: id.into(),
             text: text.into(),
             audience: audience.into(),
+            expected_answer: None,
         };
         Ok(self.admin().answer_question(request).await?.into_inner().clarification.unwrap())
     }

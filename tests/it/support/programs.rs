@@ -70,7 +70,7 @@ impl Api {
         let v1::SubmitRequest { contest_id, problem_id, program, .. } = request;
         Ok(self
             .contest()
-            .try_program(v1::TryProgramRequest { contest_id, problem_id, program })
+            .try_program(v1::TryProgramRequest { contest_id, problem_id, program, ..Default::default() })
             .await?
             .into_inner())
     }

@@ -163,8 +163,13 @@ async fn unarchive(contest_id: String, client: &Client, style: Style) -> Result<
 }
 
 async fn announce(args: AnnounceArgs, client: &Client, style: Style) -> Result<()> {
-    let reply =
-        client.call(v1::CreateAnnouncementRequest { contest_id: args.contest, text: args.text }).await?;
+    let reply = client
+        .call(v1::CreateAnnouncementRequest {
+            contest_id: args.contest,
+            text: args.text,
+            ..Default::default()
+        })
+        .await?;
     style.print(reply, |reply| text::announcements(&[reply.announcement.unwrap_or_default()]))
 }
 

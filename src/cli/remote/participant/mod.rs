@@ -204,7 +204,11 @@ async fn rename(args: RenameArgs, client: &Client, style: Style) -> Result<()> {
 
 async fn extend(args: ExtendArgs, client: &Client, style: Style) -> Result<()> {
     if let Some(length) = args.all {
-        let request = v1::ExtendAllWindowsRequest { contest_id: args.contest, length: Some(length.into()) };
+        let request = v1::ExtendAllWindowsRequest {
+            contest_id: args.contest,
+            length: Some(length.into()),
+            ..Default::default()
+        };
         return style.print(client.call(request).await?, |reply| {
             let end = local_text(reply.contest.unwrap_or_default().end_time);
             format!("Windows changed: {}. The contest ends at {end}.", reply.window_count)
@@ -214,6 +218,7 @@ async fn extend(args: ExtendArgs, client: &Client, style: Style) -> Result<()> {
         contest_id: args.contest,
         participant_id: args.participant.unwrap_or_default(),
         length: args.length.map(Into::into),
+        ..Default::default()
     };
     let reply = client.call(request).await?;
     for warning in &reply.warnings {

@@ -21,6 +21,7 @@ use crate::{
     },
     client::{Client, ErrorKind},
     contest::AttributeName,
+    format::natural_order,
     import::roster::{self, Line},
     wire::v1,
 };
@@ -104,7 +105,11 @@ pub(super) async fn run(args: Args, client: &Client) -> Result<()> {
         start: local_minute_text(contest.start_time),
         address,
         text: args.text,
-        groups: groups.into_values().collect(),
+        groups: groups
+            .into_iter()
+            .sorted_by_cached_key(|(values, _)| natural_order(&values.concat()))
+            .map(|(_, slips)| slips)
+            .collect(),
     };
     let html = page.render()?;
     let Some(path) = args.out else { return output::bytes(html.as_bytes()) };

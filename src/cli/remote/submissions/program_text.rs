@@ -5,6 +5,7 @@ use encoding_rs::Encoding;
 use crate::{
     cli::terminal::{output::escape_controls, words::verdict_text},
     format::decode_text,
+    limits::MAX_EXCERPT_BYTES,
     wire::v1,
 };
 
@@ -27,7 +28,16 @@ pub(super) fn describe_outputs(result: &v1::TestResult) -> String {
     for (heading, output) in [("output", &result.output), ("standard error", &result.error_output)] {
         if !output.trim().is_empty() {
             let indented = escape_controls(output.trim_end()).replace('\n', "\n    ");
-            text += &format!("\n  {heading}:\n    {indented}");
+            let limit =
+                if output.len() < MAX_EXCERPT_BYTES { "" } else { ", of which only the start is kept" };
+            text += &format!("\n  {heading}{limit}:\n    {indented}");
+        }
+    }
+    for (whose, passage) in [("output", &result.output_passage), ("jury's answer", &result.expected_passage)]
+    {
+        if let Some(v1::Passage { line, before, after }) = passage {
+            text +=
+                &format!("\n  first difference, in line {line} of the {whose}: {after:?} after {before:?}");
         }
     }
     text

@@ -67,7 +67,12 @@ pub(crate) struct Args {
 pub(crate) async fn run(args: Args, client: &Client, style: Style) -> Result<()> {
     let program = args.source.read_program()?;
     if args.source.samples {
-        let request = v1::TryProgramRequest { contest_id: args.contest, problem_id: args.problem, program };
+        let request = v1::TryProgramRequest {
+            contest_id: args.contest,
+            problem_id: args.problem,
+            program,
+            ..Default::default()
+        };
         let trial = client.call(request).await?;
         from_source::note_guess(trial.source_encoding.as_ref());
         return style.print(trial, |trial| describe_trial(&trial));

@@ -3,9 +3,12 @@
 use super::{
     rejudge::Effect,
     report::{Basis, Listed, RejudgeReport},
+    scope::facts_of_submission,
 };
 use crate::{
-    contest::{Action, Change, Correction, Corrections, Edit, Moment, Ruling, SubmissionId},
+    contest::{
+        Action, Change, Correction, Corrections, Edit, FactName, FactValue, Moment, Ruling, SubmissionId,
+    },
     judge::{Caller, Judge, Result, state::ContestState, writer::Planned},
 };
 
@@ -33,10 +36,14 @@ fn plan_override(
     now: Moment,
 ) -> Result<Planned<RejudgeReport>> {
     let before = *contest.find_submission(id)?;
-    let detail = format!("submission {id} to {ruling}");
+    let mut facts = facts_of_submission(contest, &before)?;
+    facts.extend([
+        FactName::Verdict.is(FactValue::word(ruling.verdict())).was(FactValue::word(before.outcome.verdict)),
+        FactName::Reason.is(FactValue::text(ruling.reason())),
+    ]);
     let judgement = ruling.into_judgement(now, contest.context_of(&before)?.problem.tests.revision);
     let corrections = Corrections::new(vec![Correction { before, judgement: judgement.clone() }]);
     let report = Basis::new(contest, corrections.as_slice()).report(&corrections, Listed::All)?;
-    let edit = contest.new_edit(Action::OverrideVerdict, detail, vec![Change::AddJudgement(id, judgement)]);
+    let edit = contest.new_edit(Action::OverrideVerdict, facts, vec![Change::AddJudgement(id, judgement)]);
     Ok(Planned { edit: Edit { noticed_by: contest.who_notices_verdict_of(&before), ..edit }, reply: report })
 }

@@ -3,8 +3,8 @@
 use super::{proposal::Proposal, report::RejudgeReport, scope::RejudgeScope};
 use crate::{
     contest::{
-        Action, Change, ContestId, Correction, Edit, Invalid, NoticedBy, Preview, PreviewId, PreviewKey,
-        ProblemId, RejudgeChoices,
+        Action, Change, ContestId, Correction, Edit, FactName, Invalid, NoticedBy, Preview, PreviewId,
+        PreviewKey, ProblemId, RejudgeChoices,
     },
     judge::{Caller, Error, Judge, Result, writer::Planned},
 };
@@ -140,12 +140,11 @@ impl Judge {
         if report.needs_choice {
             return Err(Error::ChoiceNeeded(report.unanswered.len()));
         }
-        let detail = format!(
-            "{}: {} changed, {} skipped",
-            scope.describe(),
-            report.verdict_changes.len(),
-            report.skipped.len()
-        );
+        let mut facts = scope.facts(self.state()?.contest(contest_id)?)?;
+        facts.extend([
+            FactName::ChangedVerdicts.is(report.verdict_changes.len()),
+            FactName::Skipped.is(report.skipped.len()),
+        ]);
         let (premises, corrections) = (proposal.premises.clone(), proposal.corrections.clone());
         let mut changes = vec![Change::DeleteReruns(proposal.reruns.clone())];
         changes.extend(key.map(Change::DeletePreviews));
@@ -168,7 +167,7 @@ impl Judge {
             let noticed_by =
                 if corrections.iter().any(is_public) { NoticedBy::Public } else { NoticedBy::JuryOnly };
             Ok(Planned {
-                edit: Edit { noticed_by, ..contest.new_edit(Action::Rejudge, detail, changes) },
+                edit: Edit { noticed_by, ..contest.new_edit(Action::Rejudge, facts, changes) },
                 reply: (),
             })
         })

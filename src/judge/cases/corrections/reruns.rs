@@ -93,7 +93,7 @@ impl Judge {
         self.queue
             .edit(None, move |state, _| {
                 let contest = state.officiate(&caller, &contest_id)?;
-                let edit = contest.new_edit(Action::Rejudge, String::new(), vec![plan(contest)]);
+                let edit = contest.new_edit(Action::Rejudge, Vec::new(), vec![plan(contest)]);
                 Ok(Planned { edit: Edit { noticed_by: NoticedBy::JuryOnly, ..edit }, reply: () })
             })
             .await
@@ -116,8 +116,8 @@ impl Judge {
                 Change::DeleteReruns(cancelled.map(|one| one.id).collect()),
                 Change::DeletePreviews(key),
             ];
-            let detail = problem_id.map_or(RejudgeScope::AllProblems, RejudgeScope::Problem).describe();
-            let edit = contest.new_edit(Action::CancelRejudge, detail, changes);
+            let facts = problem_id.map_or(RejudgeScope::AllProblems, RejudgeScope::Problem).facts(contest)?;
+            let edit = contest.new_edit(Action::CancelRejudge, facts, changes);
             Ok(Planned { edit: Edit { noticed_by: NoticedBy::JuryOnly, ..edit }, reply: () })
         })
         .await

@@ -1,7 +1,7 @@
 //! Which submissions a rejudge looks at.
 
 use crate::{
-    contest::{ProblemSlot, SubmissionId, SubmissionSummary},
+    contest::{Fact, FactName, FactValue, ProblemSlot, SubmissionId, SubmissionSummary},
     judge::{Result, state::ContestState},
 };
 
@@ -37,12 +37,28 @@ impl RejudgeScope {
         matches!(self, Self::Override(_))
     }
 
-    /// What the audit log calls the scope.
-    pub(super) fn describe(&self) -> String {
-        match self {
-            Self::AllProblems => "all problems".to_owned(),
-            Self::Problem(id) => format!("problem {id}"),
-            Self::Override(id) => format!("submission {id} without its override"),
-        }
+    /// Describes the scope for the audit log. No fact stands for all problems.
+    pub(super) fn facts(&self, contest: &ContestState) -> Result<Vec<Fact>> {
+        Ok(match self {
+            Self::AllProblems => Vec::new(),
+            Self::Problem(id) => vec![FactName::Problem.is(FactValue::text(id))],
+            Self::Override(id) => {
+                let mut facts = facts_of_submission(contest, contest.find_submission(*id)?)?;
+                facts.push(FactName::OverrideTakenOff.is(true));
+                facts
+            }
+        })
     }
+}
+
+pub(super) fn facts_of_submission(
+    contest: &ContestState,
+    submission: &SubmissionSummary,
+) -> Result<Vec<Fact>> {
+    let context = contest.context_of(submission)?;
+    Ok(vec![
+        FactName::Participant.is(FactValue::participant(&context.participant.id)),
+        FactName::Problem.is(FactValue::text(&context.problem.settings.id)),
+        FactName::Submission.is(FactValue::text(submission.id)),
+    ])
 }

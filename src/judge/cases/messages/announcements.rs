@@ -1,7 +1,7 @@
 //! Making and reading announcements.
 
 use crate::{
-    contest::{Action, Announcement, Change, Delivery, Moment},
+    contest::{Action, Announcement, Change, Delivery, FactName, FactValue, Moment, RequestId},
     judge::{Caller, Judge, Page, PageRequest, Result, paging::Cursor, state::ContestState, writer::Planned},
 };
 
@@ -15,12 +15,28 @@ pub(in crate::judge) fn readable_announcements<'a>(
 }
 
 impl Judge {
-    pub async fn announce(&self, caller: &Caller, contest_id: String, text: String) -> Result<Announcement> {
-        self.edit_as_official(caller, contest_id, |contest, now| {
+    pub async fn announce(
+        &self,
+        caller: &Caller,
+        contest_id: String,
+        text: String,
+        request_id: Option<RequestId>,
+    ) -> Result<Announcement> {
+        let request = caller.request_digest(request_id, Action::CreateAnnouncement, &[&text]);
+        self.edit_as_official(caller, contest_id, move |contest, now| {
+            if contest.has_done(request)
+                && let Some(made) = contest.announcements.iter().rfind(|one| one.text == text)
+            {
+                return Ok(Planned {
+                    edit: contest.no_edit(Action::CreateAnnouncement),
+                    reply: made.clone(),
+                });
+            }
             let announcement =
                 Announcement::new(contest.announcements.len() as u32 + 1, now, text, contest.settings())?;
             let changes = vec![Change::AddAnnouncement(announcement.clone())];
-            let edit = contest.new_edit(Action::CreateAnnouncement, announcement.text.clone(), changes);
+            let facts = vec![FactName::Text.is(FactValue::text(&announcement.text))];
+            let edit = contest.new_edit(Action::CreateAnnouncement, facts, changes).once_for(request);
             Ok(Planned { edit, reply: announcement })
         })
         .await

@@ -3,10 +3,12 @@
 use std::{
     collections::{HashMap, VecDeque},
     hash::{BuildHasher, RandomState},
+    ops::Range,
     sync::Arc,
 };
 
 use futures_util::Stream;
+use itertools::Either;
 
 use crate::{
     contest::{
@@ -14,7 +16,7 @@ use crate::{
         ParticipantSlot, ProblemId,
     },
     judge::{
-        Caller, Error, Judge, Page, PageRequest, Result, Watcher,
+        Caller, Direction, Error, Judge, Page, PageRequest, Result, Watcher,
         access::{Acting, ParticipantCaller},
         paging::Cursor,
         state::{ContestState, State},
@@ -56,6 +58,7 @@ pub(crate) struct AnswerView {
 pub(crate) struct ClarificationFilter {
     pub participant_id: Option<String>,
     pub unanswered_only: bool,
+    pub direction: Direction,
 }
 
 #[derive(Clone, Copy)]
@@ -144,20 +147,20 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Returns the wanted questions that the reader may read, in order, from the position `first` on.
+    /// Returns the wanted questions that the reader may read, in order, among those at the positions `range`.
     fn list<'state>(
         self,
         contest: &'state ContestState,
         filter: &ClarificationFilter,
-        first: usize,
-    ) -> Result<impl Iterator<Item = &'state Clarification>> {
+        range: Range<usize>,
+    ) -> Result<impl DoubleEndedIterator<Item = &'state Clarification>> {
         let all = &contest.clarifications;
         let asker = filter
             .participant_id
             .as_deref()
             .map(|id| ParticipantId::parse("participant_id", id))
             .transpose()?;
-        let positions: Box<dyn Iterator<Item = usize>> = match (self, &asker) {
+        let positions: Box<dyn DoubleEndedIterator<Item = usize>> = match (self, &asker) {
             (Self::Contestant { id: own, .. }, Some(asker)) if own != asker => {
                 return Err(Error::Denied("a contestant is not told who asked the others' questions"));
             }
@@ -170,11 +173,12 @@ impl<'a> Reader<'a> {
                 Box::new(positions.into_iter())
             }
             (Self::Official, None) if filter.unanswered_only => {
-                Box::new(all.unanswered().range(first..).copied())
+                Box::new(all.unanswered().range(range.clone()).copied())
             }
-            (Self::Official, None) => Box::new(first..all.count()),
+            (Self::Official, None) => Box::new(range.start..range.end.min(all.count())),
         };
-        let rest = positions.filter(move |&position| position >= first).map(|position| all.at(position));
+        let rest =
+            positions.filter(move |position| range.contains(position)).map(|position| all.at(position));
         Ok(rest.filter(move |one| self.may_read(one) && !(filter.unanswered_only && one.answer.is_some())))
     }
 
@@ -220,7 +224,7 @@ impl ClarificationWatch {
         if self.last_stamp.replace(stamp) == Some(stamp) {
             return Ok(());
         }
-        for one in reader.list(contest, &ClarificationFilter::default(), 0)? {
+        for one in reader.list(contest, &ClarificationFilter::default(), 0..usize::MAX)? {
             let hash = self.hasher.hash_one((&one.answer, one.public_number));
             if self.sent.insert(one.id.clone(), hash) != Some(hash) {
                 self.unsent.push_back(one.id.clone());
@@ -242,15 +246,18 @@ impl Judge {
         let (contest, reader) = Reader::of(&state, caller, contest_id, self.now())?;
         // The page token holds an id, because a position would reveal how many questions the others have asked.
         let cursor = Cursor::<String>::new(page, ("clarifications", contest_id, filter))?;
-        let first = match &cursor.after {
-            Some(last) => {
-                1 + reader
-                    .position_of(contest, last)
-                    .ok_or_else(|| Invalid::new("page_token", "is not from this listing"))?
+        let not_of_listing = || Invalid::new("page_token", "is not from this listing");
+        let last =
+            cursor.after.as_ref().map(|last| reader.position_of(contest, last).ok_or_else(not_of_listing));
+        let rest = match (filter.direction, last.transpose()?) {
+            (Direction::OldestFirst, last) => {
+                Either::Left(reader.list(contest, filter, last.map_or(0, |last| last + 1)..usize::MAX)?)
             }
-            None => 0,
+            (Direction::NewestFirst, last) => {
+                Either::Right(reader.list(contest, filter, 0..last.unwrap_or(usize::MAX))?.rev())
+            }
         };
-        let views = reader.list(contest, filter, first)?.map(|one| reader.view(contest, one));
+        let views = rest.map(|one| reader.view(contest, one));
         let max_bytes = |view: &ClarificationView| {
             view.question.len()
                 + view.answer.as_ref().map_or(0, |answer| answer.text.len())

@@ -3,8 +3,8 @@
 use super::clarifications::Reader;
 use crate::{
     contest::{
-        Action, Audience, Change, Clarification, ClarificationId, Edit, JuryAnswer, Moment, NoticedBy,
-        admission,
+        Action, Audience, Change, Clarification, ClarificationId, Edit, Fact, FactName, FactValue,
+        JuryAnswer, Moment, NoticedBy, RequestDigest, RequestId, admission,
     },
     judge::{
         Caller, ClarificationView, Error, Judge, Result,
@@ -20,12 +20,14 @@ struct NewQuestion {
     contest_id: String,
     problem_id: Option<String>,
     text: String,
+    request: Option<RequestDigest>,
 }
 
-enum Asked {
-    New(Box<Planned<ClarificationView>>),
-    /// The same question is still waiting for its answer.
-    Before(Box<Planned<ClarificationView>>),
+pub(crate) struct NewAnswer {
+    pub text: String,
+    pub audience: Audience,
+    /// If set, the question must still have this answer. An empty text stands for no answer.
+    pub expected_answer: Option<String>,
 }
 
 impl Judge {
@@ -35,51 +37,61 @@ impl Judge {
         contest_id: String,
         problem_id: Option<String>,
         text: String,
+        request_id: Option<RequestId>,
     ) -> Result<ClarificationView> {
-        let question = NewQuestion { caller: caller.clone(), contest_id, problem_id, text };
+        let content = [problem_id.as_deref().unwrap_or_default(), &text];
+        let request = caller.request_digest(request_id, Action::AskQuestion, &content);
+        let question = NewQuestion { caller: caller.clone(), contest_id, problem_id, text, request };
         // Plan the edit here first, so that neither a refusal nor a repeat takes the writer's time.
-        let asked = question.plan(&*self.state()?, self.now())?;
-        if let Asked::Before(planned) = asked {
+        let planned = question.plan(&*self.state()?, self.now())?;
+        if planned.edit.changes.is_empty() {
             return Ok(planned.reply);
         }
-        let plan = move |state: &State, now| match question.plan(state, now)? {
-            Asked::New(planned) | Asked::Before(planned) => Ok(*planned),
-        };
-        self.queue.edit(None, plan).await
+        self.queue.edit(None, move |state, now| question.plan(state, now)).await
     }
 
-    /// A question that has been answered to everybody stays public, whatever the `audience`.
+    /// A question that has been answered to everybody stays public, so it takes no answer for the asker alone.
     pub async fn answer_question(
         &self,
         caller: &Caller,
         contest_id: String,
         id: String,
-        text: String,
-        audience: Audience,
+        NewAnswer { text, audience, expected_answer }: NewAnswer,
     ) -> Result<ClarificationView> {
         let actor = caller.actor()?;
         self.edit_as_official(caller, contest_id, move |contest, now| {
             let all = &contest.clarifications;
             let position = ClarificationId::parse(&id).and_then(|id| all.position_of(&id));
             let old = all.at(position.ok_or_else(|| Error::unknown("clarification", &id))?);
+            if old.public_number.is_some() && audience != Audience::Everybody {
+                return Err(Error::AlreadyPublic);
+            }
+            let old_text = old.answer.as_ref().map_or("", |answer| &answer.text);
+            if expected_answer.is_some_and(|expected| expected != old_text && text != old_text) {
+                return Err(Error::Changed("the question's answer"));
+            }
             let next_public_number =
                 (audience == Audience::Everybody).then(|| all.published().len() as u32 + 1);
             let public_number = old.public_number.or(next_public_number);
-            let detail =
-                format!("{id}{}: {text:?}", if public_number.is_some() { " to everybody" } else { "" });
+            let facts = vec![
+                FactName::Participant.is(FactValue::participant(&old.id.asker)),
+                FactName::Question.is(FactValue::text(&id)),
+                FactName::Text.is(FactValue::text(&text)),
+                FactName::ToEverybody.is(public_number.is_some()),
+            ];
             let new = Clarification {
                 answer: Some(JuryAnswer::new(now, text, actor, contest.settings())?),
                 public_number,
                 ..old.clone()
             };
-            Ok(plan_save(contest, Action::AnswerQuestion, detail, new, Reader::Official))
+            Ok(plan_save(contest, Action::AnswerQuestion, facts, new, Reader::Official))
         })
         .await
     }
 }
 
 impl NewQuestion {
-    fn plan(&self, state: &State, now: Moment) -> Result<Asked> {
+    fn plan(&self, state: &State, now: Moment) -> Result<Planned<ClarificationView>> {
         let entered = state.enter(&self.caller, &self.contest_id)?;
         let contest = entered.contest;
         let Acting::AsContestant(asker) = entered.acting else {
@@ -93,21 +105,19 @@ impl NewQuestion {
             problem = Some(contest.find_problem(id)?.1.settings.id.clone());
         }
         let reader = Reader::contestant(&self.caller, asker, contest, now);
-        let save = |clarification| {
-            Box::new(plan_save(contest, Action::AskQuestion, String::new(), clarification, reader))
-        };
 
         let positions = contest.clarifications.asked_by(&asker.participant.id);
         let earlier = positions.iter().map(|&position| contest.clarifications.at(position));
         let own: Vec<_> = earlier.filter(|one| one.asker == asker.slot).collect();
-        if let Some(&same) =
-            own.iter().find(|one| one.answer.is_none() && one.problem == problem && one.question == question)
+        if let Some(&same) = own.iter().rfind(|one| one.problem == problem && one.question == question)
+            && (same.answer.is_none() || contest.has_done(self.request))
         {
-            return Ok(Asked::Before(save(same.clone())));
+            let edit = contest.no_edit(Action::AskQuestion);
+            return Ok(Planned { edit, reply: reader.view(contest, same) });
         }
         require_room_for_another(&own, now)?;
         let id = ClarificationId { asker: asker.participant.id.clone(), number: positions.len() as u32 + 1 };
-        Ok(Asked::New(save(Clarification {
+        let new = Clarification {
             id,
             asker: asker.slot,
             problem,
@@ -115,7 +125,9 @@ impl NewQuestion {
             question,
             answer: None,
             public_number: None,
-        })))
+        };
+        let Planned { edit, reply } = plan_save(contest, Action::AskQuestion, Vec::new(), new, reader);
+        Ok(Planned { edit: edit.once_for(self.request), reply })
     }
 }
 
@@ -138,11 +150,11 @@ fn require_room_for_another(own: &[&Clarification], now: Moment) -> Result<()> {
 fn plan_save(
     contest: &ContestState,
     action: Action,
-    detail: String,
+    facts: Vec<Fact>,
     clarification: Clarification,
     reader: Reader<'_>,
 ) -> Planned<ClarificationView> {
     let reply = reader.view(contest, &clarification);
-    let edit = contest.new_edit(action, detail, vec![Change::SaveClarification(clarification)]);
+    let edit = contest.new_edit(action, facts, vec![Change::SaveClarification(clarification)]);
     Planned { edit: Edit { noticed_by: NoticedBy::JuryOnly, ..edit }, reply }
 }

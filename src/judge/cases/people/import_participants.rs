@@ -4,7 +4,9 @@ use std::{collections::HashSet, sync::Arc};
 
 use super::participants::{Reach, check_id_list, plan_save};
 use crate::{
-    contest::{Action, Invalid, Participant, ParticipantSlot, RosterEntry, StatedParticipant, convert_each},
+    contest::{
+        Action, FactName, Invalid, Participant, ParticipantSlot, RosterEntry, StatedParticipant, convert_each,
+    },
     judge::{
         Caller, Effect, Error, Judge, Result, Token,
         state::{ContestState, State},
@@ -41,9 +43,9 @@ impl Judge {
             let contest = state.officiate(&caller, &contest_id)?;
             let mut entries = added_entries(state, contest, newcomers)?;
             let changed = changed_entries(contest, updates)?;
-            let detail = format!("{} added, {} changed", entries.len(), changed.len());
+            let facts = vec![FactName::Added.is(entries.len()), FactName::Changed.is(changed.len())];
             entries.extend(changed);
-            let edit = plan_save(contest, Reach::of(&caller), Action::ImportParticipants, detail, entries)?;
+            let edit = plan_save(contest, Reach::of(&caller), Action::ImportParticipants, facts, entries)?;
             Ok(Planned { edit, reply: () })
         };
         match effect {

@@ -9,8 +9,8 @@ use itertools::Itertools;
 
 use crate::{
     contest::{
-        Action, Change, Clearance, Edit, Invalid, NoticedBy, Participant, ParticipantId, ParticipantSlot,
-        RosterEntry, StatedParticipant, convert_each,
+        Action, Change, Clearance, Edit, Fact, FactName, FactValue, Invalid, NoticedBy, Participant,
+        ParticipantId, ParticipantSlot, RosterEntry, StatedParticipant, changed_facts, convert_each,
     },
     format::escape,
     judge::{Caller, Error, Judge, Result, Token, access::Permission, state::ContestState, writer::Planned},
@@ -87,22 +87,24 @@ impl Judge {
         self.edit_as_official(caller, contest_id, move |contest, _| {
             let (slot, RosterEntry { participant: old, token }) = contest.roster.find(&id)?;
             let new = Arc::new(old.updated(restate(old)?)?);
-            let change_of_status = match (old.disqualified, new.disqualified) {
-                (false, true) => ", disqualified",
-                (true, false) => ", reinstated",
-                _ => "",
+            let details = |one: &Participant| {
+                vec![
+                    FactName::Name.is(FactValue::text(&one.display_name)),
+                    FactName::Disqualified.is(one.disqualified),
+                ]
             };
-            let mut detail = format!("{id} {:?}{change_of_status}", new.display_name);
+            let mut facts = vec![FactName::Participant.is(FactValue::participant(&id))];
+            facts.extend(changed_facts(details(old), details(&new)));
             if new.attributes != old.attributes {
                 // The audit log outlasts the contest, so it records the attributes' names but not their private values.
                 let names =
                     old.attributes.iter().chain(new.attributes.iter()).map(|attribute| &attribute.name);
                 let changed = names.filter(|name| old.attributes.value(name) != new.attributes.value(name));
-                detail += &format!(", changed {}", changed.unique().join(", "));
+                facts.push(FactName::ChangedAttributes.is(FactValue::text(changed.unique().join(", "))));
             }
             let entries = vec![(slot, RosterEntry { participant: new.clone(), token: *token })];
             Ok(Planned {
-                edit: plan_save(contest, reach, Action::UpdateParticipant, detail, entries)?,
+                edit: plan_save(contest, reach, Action::UpdateParticipant, facts, entries)?,
                 reply: new,
             })
         })
@@ -119,7 +121,7 @@ impl Judge {
             }
             let edit = contest.new_edit(
                 Action::DeleteParticipant,
-                id,
+                vec![FactName::Participant.is(FactValue::Participant(id))],
                 vec![Change::DeleteParticipant(slot, participant.id.clone())],
             );
             Ok(Planned { edit, reply: () })
@@ -152,7 +154,7 @@ fn plan_tokens(
         entries.push((slot, RosterEntry { participant, token: token.hash() }));
         credentials.push(Credential { participant: id, token });
     }
-    Ok(Planned { edit: plan_save(contest, reach, action, list_ids(&entries), entries)?, reply: credentials })
+    Ok(Planned { edit: plan_save(contest, reach, action, name_some(&entries), entries)?, reply: credentials })
 }
 
 const MAX_IDS_PER_AUDIT_ENTRY: usize = 20;
@@ -206,7 +208,7 @@ pub(super) fn plan_save(
     contest: &ContestState,
     reach: Reach,
     action: Action,
-    detail: String,
+    facts: Vec<Fact>,
     mut entries: Vec<(ParticipantSlot, RosterEntry)>,
 ) -> Result<Edit> {
     let mut names: BTreeSet<_> = contest.roster.attribute_names().cloned().collect();
@@ -226,7 +228,7 @@ pub(super) fn plan_save(
         let limit = format!("{MAX_ATTRIBUTE_NAMES_PER_CONTEST} names of attributes a contest");
         return Err(Invalid::past_limit("attributes", limit).into());
     }
-    Ok(Edit { noticed_by, ..contest.new_edit(action, detail, vec![Change::SaveParticipants(entries)]) })
+    Ok(Edit { noticed_by, ..contest.new_edit(action, facts, vec![Change::SaveParticipants(entries)]) })
 }
 
 fn look_alike_in_public(contest: &ContestState, old: &Participant, new: &Participant) -> bool {
@@ -239,11 +241,10 @@ fn look_alike_in_public(contest: &ContestState, old: &Participant, new: &Partici
 }
 
 /// Whom an action was about, as the audit log gives it.
-pub(super) fn list_ids(entries: &[(ParticipantSlot, RosterEntry)]) -> String {
-    let named: Vec<&str> =
-        entries.iter().take(MAX_IDS_PER_AUDIT_ENTRY).map(|(_, entry)| &*entry.participant.id).collect();
-    match entries.len() - named.len() {
-        0 => named.join(", "),
-        more => format!("{} and {more} more", named.join(", ")),
-    }
+fn name_some(entries: &[(ParticipantSlot, RosterEntry)]) -> Vec<Fact> {
+    let (named, more) = entries.split_at(entries.len().min(MAX_IDS_PER_AUDIT_ENTRY));
+    let named = named
+        .iter()
+        .map(|(_, entry)| FactName::Participant.is(FactValue::participant(&entry.participant.id)));
+    named.chain((!more.is_empty()).then(|| FactName::MoreParticipants.is(more.len()))).collect()
 }

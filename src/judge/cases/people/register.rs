@@ -5,8 +5,7 @@ use std::sync::Arc;
 use super::participants::{Reach, plan_save};
 use crate::{
     contest::{
-        Action, ContestSettings, Edit, Invalid, Moment, NoticedBy, ParticipantId, RosterEntry,
-        StatedAttributes, TokenHash,
+        Action, ContestSettings, Invalid, Moment, ParticipantId, RosterEntry, StatedAttributes, TokenHash,
     },
     judge::{
         Caller, Credential, Error, Judge, Result, Token,
@@ -53,7 +52,9 @@ impl Judge {
         let arrival = self.shared.time.read();
         let entry = {
             let state = self.state()?;
-            if let Some(participant) = registered_with(&state, &contest_id, token.hash())? {
+            if let Some(participant) =
+                registered_with(&state, &contest_id, token.hash(), &applicant.display_name)?
+            {
                 return Ok(Credential { participant, token });
             }
             let contest = open_contest(&state, caller, &contest_id, arrival.now)?;
@@ -86,10 +87,17 @@ fn open_contest<'a>(state: &'a State, caller: &Caller, id: &str, now: Moment) ->
     Ok(contest)
 }
 
-/// Returns the participant who has this token in this contest, if any.
-fn registered_with(state: &State, contest_id: &str, token: TokenHash) -> Result<Option<ParticipantId>> {
+/// Returns the participant whom an earlier call with this token and name has registered, if any.
+fn registered_with(
+    state: &State,
+    contest_id: &str,
+    token: TokenHash,
+    name: &str,
+) -> Result<Option<ParticipantId>> {
     match state.holder_of(token) {
-        Some(holder) if *holder.contest == *contest_id => Ok(Some(holder.participant.id.clone())),
+        Some(holder) if *holder.contest == *contest_id && holder.participant.display_name == name.trim() => {
+            Ok(Some(holder.participant.id.clone()))
+        }
         Some(_) => Err(Invalid::new("token", "is somebody else's").into()),
         None => Ok(None),
     }
@@ -120,9 +128,8 @@ fn plan_entry(
     now: Moment,
 ) -> Result<Planned<ParticipantId>> {
     // A repeat may have got to the writer first.
-    if let Some(id) = registered_with(state, contest_id, entry.token)? {
-        let nothing = state.contest(contest_id)?.new_edit(Action::Register, String::new(), Vec::new());
-        return Ok(Planned { edit: Edit { noticed_by: NoticedBy::JuryOnly, ..nothing }, reply: id });
+    if let Some(id) = registered_with(state, contest_id, entry.token, &entry.participant.display_name)? {
+        return Ok(Planned { edit: state.contest(contest_id)?.no_edit(Action::Register), reply: id });
     }
     let contest = open_contest(state, caller, contest_id, now)?;
     let id = entry.participant.id.clone();
@@ -133,6 +140,6 @@ fn plan_entry(
         return Err(Error::AlreadyRegistered);
     }
     let entries = contest.roster.new_slots().zip([entry]).collect();
-    let edit = plan_save(contest, Reach::Contestants, Action::Register, String::new(), entries)?;
+    let edit = plan_save(contest, Reach::Contestants, Action::Register, Vec::new(), entries)?;
     Ok(Planned { edit, reply: id })
 }

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use super::participants::{Reach, plan_save};
 use crate::{
     contest::{
-        Action, Change, ContestSettings, Invalid, Length, Moment, Participant, StatedContest, Window,
-        admission,
+        Action, Change, ContestSettings, FactName, FactValue, Invalid, Length, Moment, Participant,
+        RequestId, StatedContest, Window, admission, changed_facts, contest_facts,
     },
     judge::{
         Caller, Error, Judge, Result, WithWarnings,
@@ -72,8 +72,11 @@ impl Judge {
         contest_id: String,
         participant_id: String,
         length: Length,
+        request_id: Option<RequestId>,
     ) -> Result<WithWarnings<Extended>> {
         let reach = Reach::of(caller);
+        let request =
+            caller.request_digest(request_id, Action::ExtendWindow, &[&participant_id, &length.to_string()]);
         self.edit_as_official(caller, contest_id, move |contest, now| {
             let settings = contest.settings();
             settings.duration.ok_or(Error::SharedClock)?;
@@ -81,10 +84,19 @@ impl Judge {
                 return Err(Invalid::new("length", "is 0").into());
             }
             let (slot, old) = contest.roster.find_contestant(&participant_id)?;
-            let entry = old.with_clock(old.participant.clock.extended_by(length)?);
-            let new = entry.participant.clone();
-            let detail = format!("{participant_id} by {length}, {} in all", new.clock.extension);
-            let edit = plan_save(contest, reach, Action::ExtendWindow, detail, vec![(slot, entry)])?;
+            let mut new = old.participant.clone();
+            let mut edit = contest.no_edit(Action::ExtendWindow);
+            if !contest.has_done(request) {
+                let entry = old.with_clock(old.participant.clock.extended_by(length)?);
+                new = entry.participant.clone();
+                let facts = vec![
+                    FactName::Participant.is(FactValue::Participant(participant_id)),
+                    FactName::TimeAdded.is(length),
+                    FactName::TimeAddedInAll.is(new.clock.extension),
+                ];
+                edit = plan_save(contest, reach, Action::ExtendWindow, facts, vec![(slot, entry)])?
+                    .once_for(request);
+            }
 
             let window = settings.window_of(&new);
             let mut warnings = Vec::new();
@@ -111,7 +123,9 @@ impl Judge {
         caller: &Caller,
         contest_id: String,
         length: Length,
+        request_id: Option<RequestId>,
     ) -> Result<AllExtended> {
+        let request = caller.request_digest(request_id, Action::ExtendAllWindows, &[&length.to_string()]);
         self.edit_as_official(caller, contest_id, move |contest, now| {
             let old = contest.settings();
             if length == Length::default() {
@@ -122,7 +136,7 @@ impl Judge {
             }
             let mut end = old.end;
             let mut entries = Vec::new();
-            let mut window_count = 0;
+            let mut window_count = 0_u32;
             for (slot, entry) in contest.roster.entries().filter(|(_, entry)| entry.participant.is_ranked()) {
                 let Some(window) = old.window_of(&entry.participant).filter(|window| window.contains(now))
                 else {
@@ -138,13 +152,18 @@ impl Judge {
                     ));
                 }
             }
+            if contest.has_done(request) {
+                let reply = AllExtended { contest: old.clone(), window_count };
+                return Ok(Planned { edit: contest.no_edit(Action::ExtendAllWindows), reply });
+            }
             if window_count == 0 {
                 return Err(Error::NoWindowRunning);
             }
             let new = old.updated(StatedContest { end: Some(end), ..old.to_stated() }, now)?;
-            let detail = format!("{window_count} windows by {length}, and the end is {end}");
+            let mut facts = vec![FactName::TimeAdded.is(length), FactName::Windows.is(window_count)];
+            facts.extend(changed_facts(contest_facts(old), contest_facts(&new)));
             let changes = vec![Change::SaveParticipants(entries), Change::SaveSettings(new.clone())];
-            let edit = contest.new_edit(Action::ExtendAllWindows, detail, changes);
+            let edit = contest.new_edit(Action::ExtendAllWindows, facts, changes).once_for(request);
             Ok(Planned { edit, reply: AllExtended { contest: new, window_count } })
         })
         .await

@@ -149,7 +149,7 @@ impl Judge {
 
     async fn prepare_order(&self, lease: LeaseId, job: Job) -> Result<JobOrder> {
         let (program, choice) = match &job.purpose {
-            Purpose::Trial { program, .. } => (Program::clone(program), TestChoice::Samples),
+            Purpose::Trial { program, tests, .. } => (Program::clone(program), *tests),
             Purpose::Stored(_, submission) => {
                 let program = self.reads.submission(*submission).await?.work.program().cloned();
                 let no_program = || Error::Internal(format!("submission {submission} has no program"));

@@ -4,9 +4,9 @@ use std::{collections::HashSet, ops::Bound, sync::Arc};
 
 use crate::{
     contest::{
-        Action, Actor, Change, Contest, ContestSettings, ContestTimes, Edit, GroupSet, Invalid, Moment,
-        NoticedBy, Outcome, ParticipantSlot, Problem, ProblemSlot, RosterEntry, StatedContest,
-        SubmissionSummary, Verdict, WorkKind, convert_each,
+        Action, Actor, Change, Contest, ContestSettings, ContestTimes, Edit, FactName, FactValue, GroupSet,
+        Invalid, Moment, NoticedBy, Outcome, ParticipantSlot, Problem, ProblemSlot, RosterEntry,
+        StatedContest, SubmissionSummary, Verdict, WorkKind, changed_facts, contest_facts, convert_each,
     },
     judge::{
         Caller, Error, Judge, Page, PageRequest, ProblemUpload, Result, WithWarnings, access::Permission,
@@ -60,14 +60,19 @@ impl Judge {
         let settings = ContestSettings::new(stated).map_err(|error| error.under("contest"))?;
         let WithWarnings { value: problems, warnings } =
             self.prepare_problems(&settings.id, problems).await?;
-        let detail = format!("{}, {} problems", describe(&settings), problems.len());
+        let facts = vec![
+            FactName::Title.is(FactValue::text(&settings.title)),
+            FactName::Start.is(settings.start),
+            FactName::End.is(settings.end),
+            FactName::Problems.is(problems.len()),
+        ];
         let mut changes = vec![Change::SaveSettings(settings.clone())];
         for (problem, slot) in problems.into_iter().zip(0..) {
             changes.push(Change::SaveProblem(ProblemSlot(slot), Arc::new(problem)));
         }
         let contest = settings.id.clone();
         let edit =
-            Edit { contest, action: Action::CreateContest, detail, noticed_by: NoticedBy::Public, changes };
+            Edit { contest, action: Action::CreateContest, facts, noticed_by: NoticedBy::Public, changes };
         self.queue
             .edit(Some(Actor::Admin), move |state, _| {
                 if state.archived.contains_key(&settings.id) {
@@ -129,7 +134,7 @@ impl Judge {
                     "a juror may change only a contest's times, and open or close its registration",
                 ));
             }
-            let mut detail = format!("{} (was {})", describe(&new), describe(old));
+            let mut facts = changed_facts(contest_facts(old), contest_facts(&new));
             let mut warnings = Vec::from_iter(rejudge_warning(contest, &new));
             warnings.extend(warnings_about_times(contest, &new, now));
             let mut changes = Vec::new();
@@ -138,11 +143,11 @@ impl Judge {
                 BonusEnds::FollowTheUpdate => {
                     new.promised_end = None;
                     changes.push(Change::SaveParticipants(with_new_bonus_ends(contest, &new)));
-                    detail += ", with every bonus counted to the new end";
+                    facts.push(FactName::BonusesMoved.is(true));
                 }
             }
             changes.push(Change::SaveSettings(new.clone()));
-            let edit = contest.new_edit(Action::UpdateContest, detail, changes);
+            let edit = contest.new_edit(Action::UpdateContest, facts, changes);
             Ok(Planned { edit, reply: WithWarnings::new(new, warnings) })
         })
         .await
@@ -156,10 +161,7 @@ impl Judge {
             }
             let new = ContestSettings { unfrozen: true, ..old.clone() };
             let changes = vec![Change::SaveSettings(new.clone())];
-            Ok(Planned {
-                edit: contest.new_edit(Action::UnfreezeContest, String::new(), changes),
-                reply: new,
-            })
+            Ok(Planned { edit: contest.new_edit(Action::UnfreezeContest, Vec::new(), changes), reply: new })
         })
         .await
     }
@@ -241,33 +243,6 @@ fn warnings_about_times(contest: &ContestState, new: &ContestSettings, now: Mome
         (cuts_into_windows, "the new end cuts short some windows that have begun"),
     ];
     possible.into_iter().filter(|(applies, _)| *applies).map(|(_, warning)| warning.to_owned()).collect()
-}
-
-/// Describes the settings for the audit log, without the rules or the registration code.
-pub(super) fn describe(settings: &ContestSettings) -> String {
-    let ContestSettings { title, start, end, scoring, penalty_minutes, visibility, registration, .. } =
-        settings;
-    let freeze = settings.freeze.map_or("none".to_owned(), |time| time.to_string());
-    let mut text = format!(
-        "{title:?}, {start} to {end}, freeze {freeze}, {scoring:?} scoring, penalty {penalty_minutes}, {visibility:?}"
-    );
-    if !settings.public_attributes.is_empty() {
-        text += &format!(", public attributes {:?}", settings.to_stated().public_attributes);
-    }
-    if let Some(duration) = settings.duration {
-        text += &format!(", windows of {duration}");
-    }
-    if settings.bonus_per_minute > 0 {
-        text += &format!(", bonus {} a minute", settings.bonus_per_minute);
-    }
-    if let Some(encoding) = settings.encoding {
-        text += &format!(", encoding {}", encoding.name());
-    }
-    if registration.is_open {
-        text +=
-            if registration.needs_code() { ", registration open with a code" } else { ", registration open" };
-    }
-    text
 }
 
 impl Judge {

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use super::contests::describe;
 use crate::{
-    contest::{Action, Actor, Change, ContestSettings, Edit, Moment, NoticedBy, Verdict},
+    contest::{
+        Action, Actor, Change, ContestSettings, Edit, FactName, FactValue, Moment, NoticedBy, Verdict,
+    },
     judge::{
         Caller, Effect, Error, Judge, Result,
         state::{ContestState, State},
@@ -23,14 +24,14 @@ impl Judge {
         self.edit_contest(caller, id, move |contest, _| {
             let submissions = contest.submissions.all();
             let ids = submissions.first().zip(submissions.last()).map(|(first, last)| first.id..=last.id);
-            let mut detail = describe(contest.settings());
-            if ids.is_some() {
-                if deletion != Deletion::WithSubmissions {
-                    return Err(Error::ContestHasSubmissions);
-                }
-                detail += &format!(", with {} submissions", submissions.len());
+            if ids.is_some() && deletion != Deletion::WithSubmissions {
+                return Err(Error::ContestHasSubmissions);
             }
-            let edit = contest.new_edit(Action::DeleteContest, detail, vec![Change::DeleteContest(ids)]);
+            let facts = vec![
+                FactName::Title.is(FactValue::text(&contest.settings().title)),
+                FactName::Submissions.is(submissions.len()),
+            ];
+            let edit = contest.new_edit(Action::DeleteContest, facts, vec![Change::DeleteContest(ids)]);
             Ok(Planned { edit, reply: () })
         })
         .await?;
@@ -49,7 +50,7 @@ impl Judge {
                 return Err(Error::CannotArchive("while programs wait to be judged"));
             }
             let changes = vec![Change::Archive];
-            Ok(Planned { edit: contest.new_edit(Action::ArchiveContest, String::new(), changes), reply: () })
+            Ok(Planned { edit: contest.new_edit(Action::ArchiveContest, Vec::new(), changes), reply: () })
         };
         self.queue.edit(Some(Actor::Admin), plan).await
     }
@@ -77,7 +78,7 @@ impl Judge {
             let edit = Edit {
                 contest: archived.id.clone(),
                 action: Action::UnarchiveContest,
-                detail: String::new(),
+                facts: Vec::new(),
                 noticed_by: NoticedBy::Public,
                 changes: vec![Change::Unarchive],
             };

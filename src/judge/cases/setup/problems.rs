@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use crate::{
     contest::{
-        Action, Change, Group, Invalid, Problem, ProblemSettings, ProblemSlot, StatedProblem, TestSet,
-        TestUpload, TestVisibility, UploadSettings, Wording, describe_changes, with_earlier_forms,
+        Action, Change, Fact, FactName, FactValue, Group, Invalid, Problem, ProblemSlot, StatedProblem,
+        TestSet, TestUpload, TestVisibility, UploadSettings, changed_facts, describe_changes, problem_facts,
+        with_earlier_forms,
     },
     judge::{
         Caller, Error, Judge, ProblemUpload, ProblemView, Result, WithWarnings,
@@ -133,15 +134,12 @@ impl Judge {
         self.edit_as_official(caller, contest_id, move |contest, _| {
             let (slot, old) = contest.find_problem(&problem_id)?;
             let is_withdrawn = withdrawal == Withdrawal::Withdraw;
-            let mut planned = plan_save(
+            Ok(plan_save(
                 contest,
                 Action::WithdrawProblem,
                 slot,
                 Problem { is_withdrawn, ..Problem::clone(old) },
-            );
-            planned.edit.detail =
-                format!("{problem_id} {}", if is_withdrawn { "withdrawn" } else { "brought back" });
-            Ok(planned)
+            ))
         })
         .await
     }
@@ -157,7 +155,8 @@ impl Judge {
             if contest.submissions.has_any_for(slot) {
                 return Err(Error::HasSubmissions("problem"));
             }
-            let edit = contest.new_edit(Action::DeleteProblem, problem_id, vec![Change::DeleteProblem(slot)]);
+            let facts = vec![FactName::Problem.is(FactValue::Text(problem_id))];
+            let edit = contest.new_edit(Action::DeleteProblem, facts, vec![Change::DeleteProblem(slot)]);
             Ok(Planned { edit, reply: () })
         })
         .await
@@ -174,36 +173,32 @@ fn plan_save(
     slot: ProblemSlot,
     problem: Problem,
 ) -> Planned<ProblemView> {
+    let facts = describe(contest.contest.problem(slot).map(|old| &**old), &problem);
     let view = ProblemView::new(contest, &Arc::new(problem));
     let changes = vec![Change::SaveProblem(slot, view.problem.clone())];
-    Planned { edit: contest.new_edit(action, describe(&view), changes), reply: view }
+    Planned { edit: contest.new_edit(action, facts, changes), reply: view }
 }
 
-/// Describes the problem for the audit log.
-fn describe(ProblemView { problem, max_tries }: &ProblemView) -> String {
-    let ProblemSettings { id, title, kind, limits, feedback, programs, wording, attachments, .. } =
-        &problem.settings;
-    let tries = max_tries.map_or("any".to_owned(), |max_tries| max_tries.to_string());
-    let mut text = format!(
-        "{id} {title:?}, {kind:?}, {} tests at revision {}, {} points, {} ms, {} MB, {tries} tries, {feedback:?} feedback",
-        problem.tests.tests.len(),
-        problem.tests.revision,
-        problem.points(),
-        limits.time_ms,
-        limits.memory_mb,
-    );
-    if !programs.languages.is_empty() {
-        text += &format!(
-            ", programs in {}, {} harnesses",
-            programs.languages.join(" "),
-            programs.harnesses.len()
-        );
+/// Describes a new problem in brief, and a changed one by what has changed.
+fn describe(old: Option<&Problem>, new: &Problem) -> Vec<Fact> {
+    let all_facts = |problem: &Problem| {
+        let mut facts = problem_facts(&problem.settings);
+        facts.extend([
+            FactName::Tests.is(problem.tests.tests.len()),
+            FactName::HiddenTests.is(problem.tests.hidden().count()),
+            FactName::Revision.is(problem.tests.revision.0),
+            FactName::Withdrawn.is(problem.is_withdrawn),
+        ]);
+        facts
+    };
+    let mut facts = vec![FactName::Problem.is(FactValue::text(&new.settings.id))];
+    match old {
+        Some(old) => facts.extend(changed_facts(all_facts(old), all_facts(new))),
+        None => facts.extend([
+            FactName::Title.is(FactValue::text(&new.settings.title)),
+            FactName::Kind.is(FactValue::word(new.settings.kind)),
+            FactName::Tests.is(new.tests.tests.len()),
+        ]),
     }
-    if !attachments.is_empty() {
-        text += &format!(", attachments {attachments:?}");
-    }
-    if *wording == Wording::Strict {
-        text += ", strict";
-    }
-    text
+    facts
 }

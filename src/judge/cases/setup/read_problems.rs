@@ -55,7 +55,7 @@ pub(crate) struct TestView {
 }
 
 impl TestView {
-    fn new(problem: &Problem, test: &Test, personal: Option<&PersonalInputs>, reader: Party) -> Self {
+    pub fn new(problem: &Problem, test: &Test, personal: Option<&PersonalInputs>, reader: Party) -> Self {
         let test = match personal {
             Some(personal) => personal.show(test),
             None => test.clone(),

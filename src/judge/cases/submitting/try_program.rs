@@ -3,7 +3,7 @@
 use std::{sync::Arc, time::Duration};
 
 use crate::{
-    contest::{Invalid, Judgement, LanguageId, Program, TrialView},
+    contest::{Invalid, Judgement, LanguageId, Program, TestChoice, TestNumber, TrialView, may_read_answer},
     judge::{
         Caller, Error, Judge, Result,
         access::{Acting, Entered},
@@ -15,12 +15,14 @@ use crate::{
 const TIME_BETWEEN_LOOKS_AT_RUNNERS: Duration = Duration::from_millis(250);
 
 impl Judge {
+    /// Runs the program on the samples, or on `only_test`, whose answer the caller must be allowed to read.
     pub async fn try_program(
         &self,
         caller: &Caller,
         contest_id: &str,
         problem_id: &str,
         program: std::result::Result<Program, Invalid>,
+        only_test: Option<TestNumber>,
     ) -> Result<TrialView> {
         let arrival = self.shared.time.read();
         let reader;
@@ -32,9 +34,21 @@ impl Judge {
             let program = program?;
             let (slot, problem) = contest.find_problem(problem_id)?;
             problem.settings.programs.check_takes(&program)?;
-            if problem.tests.tests.iter().all(|test| test.is_graded()) {
-                return Err(Error::NoSamples);
-            }
+            let tests = match only_test {
+                None if problem.tests.tests.iter().all(|test| test.is_graded()) => {
+                    return Err(Error::NoSamples);
+                }
+                None => TestChoice::Samples,
+                Some(number)
+                    if problem
+                        .tests
+                        .get(number)
+                        .is_some_and(|test| may_read_answer(acting.party(), test)) =>
+                {
+                    TestChoice::One(number)
+                }
+                Some(_) => return Err(Invalid::new("test", "is no test that you may try").into()),
+            };
             let mut contestant = None;
             if let Acting::AsContestant(own) = acting {
                 if own.participant.disqualified {
@@ -50,7 +64,7 @@ impl Judge {
                 contestant,
                 problem: slot,
                 language: program.language.clone(),
-                purpose: Purpose::Trial { program: Arc::new(program), caller: caller.key() },
+                purpose: Purpose::Trial { program: Arc::new(program), tests, caller: caller.key() },
             };
         }
         self.require_runner(contest_id, &job.language)?;

@@ -26,7 +26,9 @@ export function downloadButton(office, format, settings) {
     });
     saveAs(`${contestId}-${format}.${EXTENSIONS[format]}`, file);
   };
-  return button(say(`exports.${format}`), () => office.attempt(download), { disabled: office.isBusy });
+  return button(say(`exports.${format}`), () => office.attempt(`Export ${format}`, download), {
+    disabled: office.underWay.has(`Export ${format}`),
+  });
 }
 
 /** @param {Office} office @returns {Part} */

@@ -1,6 +1,8 @@
 // The jury's page: who is signed in, and which of its views is shown.
 
-import { address, button, header, languageSwitch, notice, troubleNotice } from "./controls.js";
+import { auditView } from "./audit.js";
+import { address, button, header, languageSwitch, troubleNotice } from "./controls.js";
+import { copiesView } from "./copies.js";
 import { cancelDialog, dialog } from "./dialog.js";
 import { h } from "./dom.js";
 import { exportsView } from "./exports.js";
@@ -12,10 +14,11 @@ import { contestId, run } from "./page.js";
 import { ROOT, contestPath } from "./paths.js";
 import { peopleView } from "./people.js";
 import { viewLink } from "./pieces.js";
-import { auditView, copiesView } from "./records.js";
+import { previewNotice } from "./previews.js";
 import { signInForm } from "./sign-in.js";
+import { signOutButton } from "./sign-out.js";
 import { statisticsView } from "./statistics.js";
-import { forgetTokens, juryKey, readText, remove, writeText } from "./storage.js";
+import { juryKey, readText, remove, writeText } from "./storage.js";
 import { submissionsView } from "./submissions.js";
 import { say } from "./words.js";
 
@@ -43,6 +46,7 @@ const feed = new Feed();
 /** @type {Office | null} */
 let office = null;
 let wasTurnedAway = false;
+let lastView = "";
 
 /** @returns {void} */
 function followToken() {
@@ -68,14 +72,24 @@ async function signIn(token) {
 
 /** @param {Office} current @returns {Child} */
 function notices(current) {
-  const dismiss = button(say("dialog.close"), () => (current.failure = null));
-  return current.failure && notice("warning", "failure", h("span.text", { role: "alert" }, current.failure), dismiss);
+  const messages = [...current.messages].map(([subject, { kind, draw }]) => {
+    const dismiss = button(say("dialog.close"), () => current.messages.delete(subject));
+    return h(
+      "div.notice",
+      { key: subject, class: [kind, subject.split(" ")[0]] },
+      h("div.text", { role: "alert" }, draw()),
+      dismiss,
+    );
+  });
+  return [messages, previewNotice(current)];
 }
 
 /** @param {Office} current @returns {Part} */
 function content(current) {
   const wanted = address().get("view") ?? "";
   const shown = VIEWS.has(wanted) ? wanted : "overview";
+  if (shown !== lastView) current.rewindLists();
+  lastView = shown;
   const { unanswered } = current.overview.counts;
   /** @param {string} name @returns {Part} */
   const tab = (name) =>
@@ -86,7 +100,7 @@ function content(current) {
     );
   return h(
     "main.office",
-    { "aria-busy": String(current.isBusy) },
+    { "aria-busy": String(current.underWay.size > 0) },
     h("nav.line", { id: "views" }, [...VIEWS.keys()].map(tab)),
     h("div", { key: shown }, VIEWS.get(shown)?.(current)),
   );
@@ -104,15 +118,13 @@ function view() {
     h("a", { href: `${CONTEST_PATH}?unfrozen=on` }, say("jury.unfrozenBoard")),
     h("a", { href: `${CONTEST_PATH}/booklet?participant=`, target: "_blank" }, say("nav.booklet")),
     h("span.spacer"),
-    office && [
-      h("b", { id: "who" }, office.overview.jurorName ?? say("jury.admin")),
-      button(say("signOut.button"), () => forgetTokens(contestId), { id: "sign-out" }),
-    ],
+    office && [h("b", { id: "who" }, office.overview.jurorName ?? say("jury.admin")), signOutButton()],
     languageSwitch(),
   );
   return [
     header(contest?.title ?? contestId, contest, {
       badge: h("span.chip", {}, say("nav.jury")),
+      count: office?.overview.counts.unanswered,
       notices: [troubleNotice(feed.trouble()), office && notices(office)],
     }),
     toolbar,

@@ -1,24 +1,27 @@
-// One signed-in official: their calls, the data fetched for them, and the outcome of their last action.
+// One signed-in official: their calls, the data fetched for them, and the outcomes of their actions.
 
-import { rpc } from "./api.js";
+import { rpc, rpcOnce } from "./api.js";
 import { button } from "./controls.js";
 import { h } from "./dom.js";
 import { Fetched } from "./fetched.js";
 import { contestId, redraw } from "./page.js";
-import { NO_TIMEOUT, call, describe } from "./server.js";
+import { ProxyRefusal, Refusal, call, describe } from "./server.js";
 import { say } from "./words.js";
 
 /** @import {Child} from "./dom.js" */
+/** @import {Correction} from "./previews.js" */
 /** @import {Contest} from "./times.js" */
 
 /**
  * @typedef {{id: string, title: string, personal: boolean, withdrawn: boolean}} Problem
  * @typedef {{problem: string, outdated: number, programs: number, finished: number}} Rejudge
  * @typedef {{name: string, connected: boolean, running: number, slots: number, finished: number, faults: number, lastFault: string, languages: string[]}} Runner
- * @typedef {{method: string, request: object, field: string}} List `field` holds the items of a reply.
+ * @typedef {{method: string, request: object, field: string, complete?: (items: any[]) => Promise<any[]>}} List
+ * `field` holds the items of a reply, and `complete` may add to them.
+ * @typedef {{kind: "warning" | "news", draw: () => Child}} Message
  * @typedef {object} Overview
  * @property {Contest} contest
- * @property {{freeze: number | null, hasBonus: boolean, hasClicsExports: boolean, registrationOpen: boolean, problems: Problem[], languages: string[]}} setup
+ * @property {{freeze: number | null, hasFreeze: boolean, hasBonus: boolean, hasClicsExports: boolean, registrationOpen: boolean, problems: Problem[], languages: string[]}} setup
  * @property {string} [jurorName] The admin has none.
  * @property {Record<"contestants" | "ranked" | "submissions" | "unanswered" | "waiting" | "running" | "toRejudge" | "judgeErrors", number>} counts
  * @property {Rejudge[]} rejudges
@@ -29,12 +32,16 @@ import { say } from "./words.js";
  */
 
 const ITEMS_PER_PAGE = 50;
+/** A repeat of these would otherwise be carried out twice. */
+const METHODS_WITH_REQUEST_ID = ["CreateAnnouncement", "ExtendWindow", "ExtendAllWindows"];
 
 export class Office {
-  /** Why the last action failed. @type {string | null} */
-  failure = null;
-  /** Whether an action is under way. No other is sent meanwhile. */
-  isBusy = false;
+  /** What the official must read before it goes, such as a failure or a new token, by its subject. @type {Map<string, Message>} */
+  messages = new Map();
+  /** The rejudge or override that is being previewed. @type {Correction | null} */
+  correction = null;
+  /** The actions that are under way. @type {Set<string>} */
+  underWay = new Set();
   /**
    * The cached data, keyed by the part of the page that shows it.
    * @type {Map<string, {key: string, fetched: Fetched<any>}>}
@@ -51,42 +58,41 @@ export class Office {
 
   /** Fetches something that the server renders for this page. @param {string} path @returns {Promise<Response>} */
   call(path) {
-    return call(`/parts/${encodeURIComponent(contestId)}/jury/${path}`, this.token, { signal: NO_TIMEOUT });
+    return call(`/parts/${encodeURIComponent(contestId)}/jury/${path}`, this.token);
   }
 
-  /** Calls an RPC about this contest. @param {string} method @param {object} request @returns {Promise<any>} */
-  rpc(method, request = {}) {
-    return rpc(method, this.token, { contestId, ...request }, NO_TIMEOUT);
-  }
-
-  /**
-   * Runs `work` and returns its result, or null if it fails or another action is under way.
-   * @template T @param {() => Promise<T>} work @returns {Promise<T | null>}
-   */
-  async attempt(work) {
-    if (this.isBusy) return null;
-    this.isBusy = true;
-    const result = await this.attemptAlongside(work);
-    this.isBusy = false;
-    redraw();
-    return result;
+  /** Calls an RPC about this contest. @param {string} method @param {object} request @param {AbortSignal} [signal] @returns {Promise<any>} */
+  rpc(method, request = {}, signal) {
+    return rpc(method, this.token, { contestId, ...request }, signal);
   }
 
   /**
-   * Like `attempt`, for long work that other actions need not wait for.
-   * @template T @param {() => Promise<T>} work @returns {Promise<T | null>}
+   * Runs `work` beside any other actions, and returns its result, or null if it fails. A second press for the same
+   * `action` does nothing while the first is under way.
+   * @template T @param {string} action @param {() => Promise<T>} work @returns {Promise<T | null>}
    */
-  async attemptAlongside(work) {
-    this.failure = null;
+  async attempt(action, work) {
+    if (this.underWay.has(action)) return null;
+    this.underWay.add(action);
+    const [method] = action.split(" ");
+    this.messages.delete(`failure ${method}`);
     redraw();
     try {
       return await work();
     } catch (error) {
-      this.failure = describe(error);
+      this.fail(method, error);
       return null;
     } finally {
+      this.underWay.delete(action);
       redraw();
     }
+  }
+
+  /** Shows a failure until it is dismissed, or the same method is called again. @param {string} method @param {unknown} error @returns {void} */
+  fail(method, error) {
+    const isInDoubt = !(error instanceof Refusal || error instanceof ProxyRefusal);
+    const draw = () => (isInDoubt ? say("jury.inDoubt") : `${say("jury.notDone")} ${describe(error)}`);
+    this.messages.set(`failure ${method}`, { kind: "warning", draw });
   }
 
   /**
@@ -94,7 +100,21 @@ export class Office {
    * @param {string} method One of `AdminService`. @param {object} request @returns {Promise<any>}
    */
   act(method, request = {}) {
-    return this.attempt(() => this.rpc(`AdminService/${method}`, request));
+    const send = METHODS_WITH_REQUEST_ID.includes(method) ? rpcOnce : rpc;
+    return this.attempt(`${method} ${JSON.stringify(request)}`, () =>
+      send(`AdminService/${method}`, this.token, { contestId, ...request }),
+    );
+  }
+
+  /** Shows a message without taking the focus. @param {string} subject @param {() => Child} draw @returns {void} */
+  tell(subject, draw) {
+    this.messages.set(subject, { kind: "news", draw });
+    redraw();
+  }
+
+  /** Takes every list back to its first page. @returns {void} */
+  rewindLists() {
+    this.#pages.clear();
   }
 
   /** Draws what the server renders at `path`. @param {string} part @param {string} path @param {(value: any) => Child} drawValue @returns {Child} */
@@ -119,24 +139,36 @@ export class Office {
 
   /**
    * Like `show`, for a list in pages.
-   * @param {string} part @param {List} list @param {(items: any[]) => Child} drawItems
+   * @param {string} part @param {List} list @param {(items: any[], page: any) => Child} drawItems
    * @param {string} [version] @returns {Child}
    */
-  showList(part, { method, request, field }, drawItems, version) {
+  showList(part, { method, request, field, complete }, drawItems, version) {
     const key = method + JSON.stringify(request);
     const pages = this.#pages.get(key) ?? [""];
     this.#pages.set(key, pages);
     const pageToken = pages[pages.length - 1];
-    const load = () => this.rpc(method, { ...request, pageSize: ITEMS_PER_PAGE, pageToken });
+    const load = async () => {
+      const page = await this.rpc(method, { ...request, pageSize: ITEMS_PER_PAGE, pageToken });
+      return complete ? { ...page, [field]: await complete(page[field]) } : page;
+    };
+    const laterPage =
+      pages.length > 1 &&
+      h(
+        "p.line.problem-note.later-page",
+        {},
+        say("pager.later", { page: pages.length }),
+        button(say("pager.first"), () => pages.splice(1)),
+      );
     /** @param {any} page @returns {Child} */
-    const drawPage = ({ [field]: items, nextPageToken: next }) => [
-      items.length ? drawItems(items) : h("p.soft", {}, say("jury.none")),
-      (pages.length > 1 || Boolean(next)) &&
+    const drawPage = (page) => [
+      laterPage,
+      page[field].length ? drawItems(page[field], page) : h("p.soft", {}, say("jury.none")),
+      (pages.length > 1 || Boolean(page.nextPageToken)) &&
         h(
           "p.line",
           {},
           button(say("pager.previous"), () => pages.pop(), { disabled: pages.length === 1 }),
-          button(say("pager.next"), () => pages.push(next), { disabled: !next }),
+          button(say("pager.next"), () => pages.push(page.nextPageToken), { disabled: !page.nextPageToken }),
         ),
     ];
     return this.show(part, key + pageToken, load, drawPage, version);

@@ -2,6 +2,7 @@
 
 import { millisOf } from "./api.js";
 import { chosenAttributes } from "./attributes.js";
+import { auditList } from "./audit.js";
 import { serverNow } from "./clock.js";
 import { address, addressWith, button } from "./controls.js";
 import { ask } from "./dialog.js";
@@ -9,8 +10,17 @@ import { h } from "./dom.js";
 import { questionCard } from "./inbox.js";
 import { contestId, redraw } from "./page.js";
 import { contestPath } from "./paths.js";
-import { attributeChoosers, attributesOf, card, field, form, personLink, table } from "./pieces.js";
-import { auditList } from "./records.js";
+import {
+  attributeChoosers,
+  attributesOf,
+  card,
+  field,
+  form,
+  minutesFields,
+  minutesIn,
+  personLink,
+  table,
+} from "./pieces.js";
 import { submissionList } from "./submissions.js";
 import { dateAndTime, lengthInWords } from "./times.js";
 import { say } from "./words.js";
@@ -21,9 +31,13 @@ import { say } from "./words.js";
 
 const ATTRIBUTE_FIELD = "attribute.";
 
-/** @param {string} name @param {string} token @returns {Promise<unknown>} */
-const showToken = (name, token) =>
-  ask(name, [h("p", {}, say("people.tokenOnce")), h("pre", { id: "new-token" }, token)], []);
+/** @param {Office} office @param {{participantId: string, token: string}} credential @returns {void} */
+const showToken = (office, { participantId, token }) =>
+  office.tell(`token ${participantId}`, () => [
+    say("people.tokenOnce", { id: participantId }),
+    " ",
+    h("code.new-token", {}, token),
+  ]);
 
 /** @param {Office} office @param {Person} person @returns {Child} */
 function actions(office, { id, displayName: name, role, disqualified }) {
@@ -35,7 +49,7 @@ function actions(office, { id, displayName: name, role, disqualified }) {
     office.act("UpdateParticipant", { participant: { id, disqualified: !disqualified }, updateMask: "disqualified" });
   const resetToken = async () => {
     const done = (await confirm("people.resetToken")) && (await office.act("ResetTokens", { participantIds: [id] }));
-    if (done) showToken(name, done.credentials[0].token);
+    if (done) showToken(office, done.credentials[0]);
   };
   const mayChange = role === "ROLE_CONTESTANT" || office.overview.jurorName === undefined;
   return mayChange && h("span.line", {}, button(say(change), disqualify), button(say("people.resetToken"), resetToken));
@@ -58,18 +72,16 @@ function warningOfExtension(office, { participant, window }) {
 
 /** @param {Office} office @param {Person} person @returns {Child} */
 function contestantsTools(office, { id, role }) {
-  /** @param {Record<string, string>} fields @returns {Promise<unknown>} */
-  const extend = async ({ minutes }) => {
-    const done = await office.act("ExtendWindow", { participantId: id, length: `${60 * Number(minutes)}s` });
+  /** @param {Record<string, string>} fields @param {string} pressed @returns {Promise<unknown>} */
+  const extend = async (fields, pressed) => {
+    const done = await office.act("ExtendWindow", { participantId: id, length: `${60 * minutesIn(fields, pressed)}s` });
+    office.messages.delete(`window ${id}`);
     const warning = done?.window && warningOfExtension(office, done);
-    if (warning) ask(say("people.extend"), h("p", {}, say(warning)), []);
+    if (warning) office.tell(`window ${id}`, () => `${id}: ${say(warning)}`);
     return done;
   };
   const href = `${contestPath(contestId)}/booklet?${new URLSearchParams({ participant: id })}`;
-  const extension = office.overview.contest.duration !== null && [
-    field("minutes", say("times.minutes"), { type: "number", min: 1, required: true }),
-    h("button", {}, say("people.extend")),
-  ];
+  const extension = office.overview.contest.duration !== null && [say("people.theirWindow"), minutesFields()];
   const booklet = h("a.button", { href, target: "_blank" }, say("nav.booklet"));
   return role === "ROLE_CONTESTANT" && form("extend-window", extend, h("p.line", {}, extension, booklet));
 }
@@ -109,7 +121,7 @@ function addForm(office) {
     const done = await office.act("CreateParticipants", {
       participants: [{ id: id.trim(), displayName: name.trim(), attributes }],
     });
-    if (done) showToken(name || id, done.credentials[0].token);
+    if (done) showToken(office, done.credentials[0]);
     return done;
   };
   const fields = [

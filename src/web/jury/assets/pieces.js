@@ -5,11 +5,15 @@ import { serverNow } from "./clock.js";
 import { address, innerLink, settingChoice } from "./controls.js";
 import { h } from "./dom.js";
 import { headline, look } from "./findings.js";
+import { redraw } from "./page.js";
 import { MINUTE } from "./times.js";
 import { say } from "./words.js";
 
 /** @import {Child, Part, Props} from "./dom.js" */
 /** @import {Office} from "./office.js" */
+/** @import {TextDraft} from "./text-draft.js" */
+
+const MAX_MINUTES_ADDED = 1_000_000;
 
 /** A link to one of the page's views, with only these settings. @param {Child} label @param {Record<string, string>} settings @param {Props} props @returns {Part} */
 export function viewLink(label, settings, props = { class: "plain" }) {
@@ -37,10 +41,12 @@ export function table(headings, rows) {
     h(
       "tr",
       { key, "data-id": key },
-      cells.map((cell) => h("td", {}, cell)),
+      cells.map((cell, column) =>
+        h("td", { "data-label": typeof cell === "number" && headings[column] && say(headings[column]) }, cell),
+      ),
     ),
   );
-  return h("div.scrolls", {}, h("table", {}, h("thead", {}, h("tr", {}, head)), h("tbody", {}, body)));
+  return h("div.scrolls", {}, h("table.stacks", {}, h("thead", {}, h("tr", {}, head)), h("tbody", {}, body)));
 }
 
 /**
@@ -55,6 +61,7 @@ export function form(name, send, ...content) {
     const element = /** @type {HTMLFormElement} */ (event.target);
     const fields = Object.fromEntries([...new FormData(element)].map(([field, value]) => [field, String(value)]));
     if (await send(fields, event.submitter?.getAttribute("value") ?? "")) element.reset();
+    redraw();
   };
   return h("form", { key: name, "data-form": name, onsubmit }, content);
 }
@@ -63,9 +70,27 @@ export function form(name, send, ...content) {
 export const field = (name, label, props = {}) =>
   h("input", { type: "text", name, placeholder: label, "aria-label": label, autocomplete: "off", ...props });
 
-/** @param {string} label @returns {Part} */
-export const noteField = (label) =>
-  h("textarea", { name: "text", rows: 2, required: true, maxlength: 4000, placeholder: label, "aria-label": label });
+/** A number of minutes, with a button that adds them and one that takes them back. @returns {Child} */
+export const minutesFields = () => [
+  field("minutes", say("times.minutes"), { type: "number", min: 1, max: MAX_MINUTES_ADDED, required: true }),
+  h("button", {}, say("times.extend")),
+  h("button", { value: "back" }, say("times.takeBack")),
+];
+
+/** Returns the minutes of `minutesFields`, which are negative if they are taken back. @param {Record<string, string>} fields @param {string} pressed @returns {number} */
+export const minutesIn = ({ minutes }, pressed) => Number(minutes) * (pressed === "back" ? -1 : 1);
+
+/** @param {TextDraft} draft @param {string} label @returns {Part} */
+export const noteField = (draft, label) =>
+  h("textarea", {
+    name: "text",
+    rows: 2,
+    required: true,
+    maxlength: 4000,
+    placeholder: label,
+    "aria-label": label,
+    ...draft.props(),
+  });
 
 /** @param {Office} office @returns {import("./attributes.js").AttributeChoice[]} */
 export const attributesOf = (office) =>

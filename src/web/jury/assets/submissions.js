@@ -6,21 +6,22 @@ import { address, settingChoice } from "./controls.js";
 import { FINAL_VERDICTS, overrideForm, takeOverrideOffButton } from "./corrections.js";
 import { h } from "./dom.js";
 import { downloadButton } from "./exports.js";
-import { excerpt, inRows, look, testLabel, testReason, usage } from "./findings.js";
-import { picture, rules } from "./picture.js";
+import { excerpt, inRows, judgesWords, testLabel, usage } from "./findings.js";
 import { attributeChoosers, card, personLink, problemChooser, submissionLink, table, verdictChip } from "./pieces.js";
+import { previewPanel } from "./previews.js";
+import { testResult } from "./test-result.js";
 import { contestTime, dateAndTime } from "./times.js";
 import { say } from "./words.js";
 
 /** @import {Submission} from "./api.js" */
 /** @import {Child, Part} from "./dom.js" */
 /** @import {Office} from "./office.js" */
-/** @import {Entry, Findings, TestFinding, WrongBoard} from "./types.js" */
+/** @import {Entry, Findings} from "./types.js" */
+/** @import {FailedTest} from "./test-result.js" */
 
 /**
  * @typedef {Entry & {participant: string, name: string, language: string | null}} Line
  * @typedef {{time: number, verdict: string, message: string, revision: number, overridden: boolean}} Judgement
- * @typedef {{test: number, input: string, expected: string}} FailedTest
  * @typedef {Line & Findings & {source: string | null, answers: {test: number, name: string, text: string}[], judgements: Judgement[], failedTests: FailedTest[]}} InFull
  */
 
@@ -82,28 +83,6 @@ function listWithFilters(office) {
   );
 }
 
-/** @param {WrongBoard} board @returns {Child} */
-function markedBoard(board) {
-  const faults = [...board.repeats, ...board.violations];
-  return [picture(board, [...board.changedGivens, ...faults.flatMap(({ places }) => places)]), rules(board)];
-}
-
-/** @param {TestFinding} finding @param {FailedTest[]} failedTests @returns {Part} */
-function testItem(finding, failedTests) {
-  const failed = failedTests.find(({ test }) => test === finding.test);
-  const { test, wrongBoard, output, errorOutput } = finding;
-  return h(
-    "div.test",
-    { key: test },
-    h("p", {}, h("span.chip", { class: look(finding).state }, look(finding).sign), " ", testReason(finding)),
-    wrongBoard && markedBoard(wrongBoard),
-    excerpt(say("jury.input"), failed?.input),
-    excerpt(say("jury.expected"), failed?.expected),
-    excerpt(say("jury.output"), output),
-    excerpt(say("program.errors"), errorOutput),
-  );
-}
-
 /** @param {Office} office @param {InFull} one @returns {Child} */
 function inFull(office, one) {
   /** @param {Judgement} judgement @param {number} key @returns {{key: number, cells: Child[]}} */
@@ -113,7 +92,11 @@ function inFull(office, one) {
       dateAndTime(time),
       overridden ? say("nav.jury") : say("jury.revision", { revision }),
       verdictChip({ verdict, points: null }),
-      h("span.text", {}, message),
+      overridden
+        ? h("span.text", {}, message)
+        : verdict === "compile-error"
+          ? h("pre", {}, message)
+          : judgesWords(message),
     ],
   });
   const answers = one.answers.map(({ test, name, text }) =>
@@ -134,6 +117,7 @@ function inFull(office, one) {
       table(["jury.time", "jury.judgedBy", "jury.verdict", "jury.reason"], one.judgements.map(row)),
       one.judgements.at(-1)?.overridden && h("p", {}, takeOverrideOffButton(office, one.id)),
       overrideForm(office, one.id),
+      previewPanel(office, one.id),
     ),
     one.source !== null && card("source", say("history.source"), excerpt(one.language ?? "", one.source)),
     one.tests.length > 0 &&
@@ -143,7 +127,7 @@ function inFull(office, one) {
         h(
           "div.tests",
           {},
-          one.tests.map((finding) => testItem(finding, one.failedTests)),
+          one.tests.map((finding) => testResult(office, one, finding)),
         ),
       ),
     answers.length > 0 && card("answers", say("play.answers"), h("div.pair", {}, answers)),

@@ -63,6 +63,19 @@ function lineAgainstGivens(values, puzzle) {
   );
 }
 
+/** Says why the key must be wrong, if the page can tell. @param {string} text @param {Puzzle} puzzle @returns {string | null} */
+export function keyFault(text, puzzle) {
+  const values = valuesIn(text, puzzle);
+  const lines = markedLines(puzzle);
+  const side = puzzle.symbols.length;
+  // The judge refuses a key of another length at no cost, and takes a whole board too.
+  if (values.length !== lines.length * side) return null;
+  const againstGivens = lineAgainstGivens(values, puzzle);
+  if (againstGivens) return say("key.againstGivens", againstGivens);
+  const withRepeat = lines.find((_, line) => new Set(values.slice(line * side, (line + 1) * side)).size < side);
+  return withRepeat ? say("key.repeats", withRepeat) : null;
+}
+
 /** @param {Draft} draft @param {Puzzle} puzzle @returns {Child} */
 export function keyField(draft, puzzle) {
   const lines = markedLines(puzzle);
@@ -81,7 +94,7 @@ export function keyField(draft, puzzle) {
   };
   const values = valuesIn(value, puzzle);
   const needed = lines.length * puzzle.symbols.length;
-  const doubtful = values.length === needed && lineAgainstGivens(values, puzzle);
+  const fault = keyFault(value, puzzle);
   const names = lines.map(({ letter, name }) => `${letter}: ${name}`).join("; ");
   const plain = { spellcheck: "false", autocapitalize: "off", autocomplete: "off" };
   const inputmode = /^\d+$/.test(puzzle.symbols) ? "numeric" : "text";
@@ -99,7 +112,7 @@ export function keyField(draft, puzzle) {
       " ",
       say(puzzle.inNumbers ? "key.howWithNumbers" : "key.how"),
     ),
-    doubtful && h("p.problem-note", { id: "key-doubt" }, say("key.againstGivens", doubtful)),
+    fault && h("p.problem-note", { id: "key-doubt" }, fault),
     markedPicture(puzzle),
   ];
 }

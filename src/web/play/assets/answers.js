@@ -1,20 +1,21 @@
 // The form for a problem's answers. Each test has one answer, which is what the form shows and what is sent.
 
-import { entrySwitch, keyField, prefersKeys } from "./answer-key.js";
+import { entrySwitch, keyFault, keyField, prefersKeys } from "./answer-key.js";
+import { carriedNote, correctedCells, draftOf, followTests } from "./carry-over.js";
 import { button } from "./controls.js";
 import { h } from "./dom.js";
-import { Draft } from "./draft.js";
-import { earlierWorkOffer } from "./earlier-work.js";
 import { Filler, base64, textField } from "./filler.js";
 import { GridEditor, firstChangedGiven, inOwnSymbols, undoButtons } from "./grid.js";
-import { EMPTY, emptyCount, markedLines, picture, rules } from "./picture.js";
+import { EMPTY, emptyCount, indexOfPlace, markedLines, picture, rules } from "./picture.js";
 import { saveAs } from "./server.js";
 import { read, write } from "./storage.js";
 import { submitBar } from "./submit.js";
 import { latestDetail } from "./verdict.js";
 import { say } from "./words.js";
 
+/** @import {Slot} from "./carry-over.js" */
 /** @import {Child, Part} from "./dom.js" */
+/** @import {Draft} from "./draft.js" */
 /** @import {Session} from "./session.js" */
 /** @import {HandIn} from "./submit.js" */
 /** @import {Form, Place, Puzzle, Sheet, Tab, Test} from "./types.js" */
@@ -49,6 +50,9 @@ export class AnswerForm {
 
   /** @returns {Part} */
   view() {
+    followTests(this.prefix, this.sheet.revision, () =>
+      this.tests.flatMap((test) => [this.#slot(test, false), ...(this.hasKeys ? [this.#slot(test, true)] : [])]),
+    );
     // The chosen test is followed through a renumbering. If it is gone, the one that has its number is shown.
     const twins = this.tests.filter(({ key }) => key === this.chosen.key);
     const candidates = twins.length ? twins : this.tests;
@@ -57,18 +61,26 @@ export class AnswerForm {
     const draft = this.#draft(test);
     const filler = this.usesKeys ? null : new Filler(this.session, this.sheet, test, draft);
     shownFiller = filler;
-    const tools = filler && [
-      filler.uploadButton(),
-      this.form.type !== "text" && filler.pasteButton(),
-      this.form.type !== "grid" && undoButtons(draft),
-      button(say("tests.download"), () => saveAs(`${this.sheet.id}-${test.number}.txt`, new Blob([test.input]))),
+    const tools = [
+      filler?.uploadButton(),
+      this.form.type !== "text" && filler?.pasteButton(),
+      !this.#puzzle(test) && undoButtons(draft),
+      filler &&
+        button(say("tests.download"), () => saveAs(`${this.sheet.id}-${test.number}.txt`, new Blob([test.input]))),
     ];
     return h(
       "div.answers",
       filler?.dropHandlers(),
       this.hasKeys && entrySwitch(this.session),
       this.tests.length > 1 && this.#testList(test),
-      h("div.test", { key: test.key }, this.#answer(test, draft), h("div.line.fill", {}, tools), filler?.message()),
+      h(
+        "div.test",
+        { key: test.key },
+        this.#answer(test, draft),
+        carriedNote(draft),
+        h("div.line.fill", {}, tools),
+        filler?.message(),
+      ),
       submitBar(this.session, this.tab, { gather: () => this.#handIn() }),
     );
   }
@@ -78,12 +90,19 @@ export class AnswerForm {
    * @param {Test} test @returns {Draft}
    */
   #draft(test) {
-    if (this.usesKeys && test.puzzle)
-      return new Draft(`${this.prefix}key ${test.key} ${test.puzzle.markedRows} ${test.puzzle.markedColumns}`, "");
-    const puzzle = this.#puzzle(test);
-    if (!puzzle) return new Draft(this.prefix + test.key, "");
+    return draftOf(this.#slot(test, this.usesKeys));
+  }
+
+  /** @param {Test} test @param {boolean} isForKey @returns {Slot} */
+  #slot({ key, number, puzzle }, isForKey) {
+    const givens = puzzle?.cells ?? "";
+    if (puzzle && isForKey) {
+      const lines = `${puzzle.markedRows} ${puzzle.markedColumns}`;
+      return { key: `${this.prefix}key ${key} ${lines}`, kind: `key ${lines}`, number, givens };
+    }
+    if (!puzzle || this.form.type !== "grid") return { key: this.prefix + key, kind: "typed", number, givens };
     const ofRules = puzzle.variant ? ` ${puzzle.variant.key}` : "";
-    return new Draft(`${this.prefix}grid ${puzzle.cells}${ofRules}`, puzzle.cells);
+    return { key: `${this.prefix}grid ${givens}${ofRules}`, kind: "grid", number, givens };
   }
 
   /** Returns the test's puzzle, if it is to be filled in as a grid. @param {Test} test @returns {Puzzle | null} */
@@ -120,17 +139,15 @@ export class AnswerForm {
     if (puzzle) {
       const editor = this.session.state(`grid ${draft.key}`, () => new GridEditor(draft, puzzle));
       editor.puzzle = puzzle;
-      const drafts = this.tests.map((other) => this.#draft(other));
       return [
-        earlierWorkOffer(draft, `${this.prefix}grid `, drafts),
-        editor.view(this.#conflicts(test, puzzle, draft.content().value)),
+        editor.view(this.#conflicts(test, puzzle, draft.content().value), correctedCells(draft)),
         this.tests.length > 1 && rules(puzzle, test.caption),
       ];
     }
     if (this.usesKeys && test.puzzle)
       return [keyField(draft, test.puzzle), this.tests.length > 1 && rules(test.puzzle, test.caption)];
     const question = test.puzzle ? picture(test.puzzle) : h("pre.input", {}, test.input);
-    if (this.form.type !== "choice") return [question, textField(draft, say("tests.answer"), 4)];
+    if (this.form.type !== "choice") return [question, textField(draft, say("tests.answer"), { rows: 4 })];
     const { value } = draft.content();
     const choices = this.form.words.map((word) =>
       button(word, () => draft.change({ value: word }), { "aria-pressed": String(word === value) }),
@@ -153,7 +170,7 @@ export class AnswerForm {
     );
     const wrong = (ofPuzzle?.find((finding) => finding.test === test.number) ?? ofPuzzle?.[0])?.wrongBoard;
     /** @param {Place} place @returns {number} */
-    const indexOf = ({ row, column }) => (row - 1) * puzzle.symbols.length + column - 1;
+    const indexOf = (place) => indexOfPlace(place, puzzle);
     const repeats = wrong?.repeats.map(({ places }) =>
       places.map(indexOf).filter((index) => cells[index] === wrong.cells[index]),
     );
@@ -177,7 +194,13 @@ export class AnswerForm {
       this.tests.map(async ({ number }, index) => ({ test: number, base64: await base64(new Blob([texts[index]])) })),
     );
     const work = { revision: this.sheet.revision, answers: answers.filter((answer) => answer.base64) };
-    return { work, warning: unfinished.length ? this.#warning(unfinished) : null };
+    return { work, warning: unfinished.length ? this.#warning(unfinished) : this.#faultOfKeys(texts) };
+  }
+
+  /** @param {string[]} texts @returns {string | null} */
+  #faultOfKeys(texts) {
+    const faults = this.tests.map(({ puzzle }, index) => this.usesKeys && puzzle && keyFault(texts[index], puzzle));
+    return faults.find(Boolean) || null;
   }
 
   /** @param {Test[]} unfinished @returns {string} */

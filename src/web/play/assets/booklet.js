@@ -1,7 +1,7 @@
 // The booklet's page: a contest's puzzles, laid out to be printed and solved on paper.
 
 import { contestRules } from "./contest-rules.js";
-import { address, button, languageSwitch } from "./controls.js";
+import { address, button, languageSwitch, notice } from "./controls.js";
 import { h } from "./dom.js";
 import { Fetched } from "./fetched.js";
 import { excerpt } from "./findings.js";
@@ -17,7 +17,7 @@ import { say, shortened } from "./words.js";
 /** @import {Child, Part} from "./dom.js" */
 /** @import {Contest} from "./times.js" */
 /** @import {Puzzle, Rules, Sheet, Test} from "./types.js" */
-/** @typedef {{contest: Contest, rules: Rules, owner: {id: string, name: string} | null, hasPersonalPuzzles: boolean, problems: string[]}} Cover */
+/** @typedef {{contest: Contest, rules: Rules, owner: {id: string, name: string} | null, hasPersonalPuzzles: boolean, problems: {id: string, edition: string}[]}} Cover */
 /** @typedef {{cover: Cover, sheets: Sheet[]}} Booklet */
 
 const CONTEST_PATH = contestPath(contestId);
@@ -25,9 +25,12 @@ const CONTEST_PATH = contestPath(contestId);
 const OWNER = address().get("participant");
 /** A larger grid takes the width of the page. */
 const MAX_SIDE_BESIDE_TEXT = 9;
+const TIME_BETWEEN_LOOKS_MS = 5000;
 
 /** @type {Fetched<Booklet | Refusal>} */
 const fetched = new Fetched();
+/** The edition in which each problem was first shown, and so perhaps printed. @type {Map<string, string>} */
+const firstEditions = new Map();
 let token = OWNER === null ? readText(tokenKey(contestId)) : null;
 token ??= readText(juryKey(contestId));
 
@@ -38,16 +41,22 @@ async function part(path) {
 }
 
 /**
- * Fetches the booklet. A refusal is returned as the result, so that it is not retried.
+ * Fetches the cover, and the sheets that have changed. A refusal is returned as the result, unless the booklet is shown
+ * already: a solver whose time is up keeps it.
  * @returns {Promise<Booklet | Refusal>}
  */
 async function fetchBooklet() {
+  const shown = fetched.value instanceof Refusal ? undefined : fetched.value;
   try {
     /** @type {Cover} */
     const cover = await part("booklet");
-    return { cover, sheets: await Promise.all(cover.problems.map((id) => part(`booklet/${id}`))) };
+    const sheets = cover.problems.map(
+      ({ id, edition }) =>
+        shown?.sheets.find((sheet) => sheet.id === id && sheet.edition === edition) ?? part(`booklet/${id}`),
+    );
+    return { cover, sheets: await Promise.all(sheets) };
   } catch (error) {
-    if (error instanceof Refusal && error.status < 429) return error;
+    if (error instanceof Refusal && error.status < 429) return shown ?? error;
     throw error;
   }
 }
@@ -159,6 +168,19 @@ async function signIn(typed) {
   await part("booklet");
 }
 
+/** @param {Sheet[]} sheets @returns {Child} */
+function changeNote(sheets) {
+  const isFirstLook = firstEditions.size === 0;
+  if (isFirstLook) sheets.forEach(({ id, edition }) => firstEditions.set(id, edition));
+  const changed = sheets.filter(({ id, edition }) => firstEditions.get(id) !== edition).map(({ title }) => title);
+  const isWithdrawn = (/** @type {string} */ id) => !sheets.some((sheet) => sheet.id === id);
+  const problems = [...changed, ...[...firstEditions.keys()].filter(isWithdrawn)].join(", ");
+  return (
+    problems &&
+    h("header", {}, notice("warning", "changed", h("span", { role: "alert" }, say("booklet.changed", { problems }))))
+  );
+}
+
 /** @param {Booklet | Refusal | undefined} booklet @returns {Child} */
 function content(booklet) {
   if (!booklet) return h("p.empty", {}, fetched.failure ? describe(fetched.failure) : say("play.loading"));
@@ -179,11 +201,12 @@ function content(booklet) {
 
 /** @returns {Child} */
 function view() {
-  fetched.update(String(token), fetchBooklet);
+  fetched.update(`${token} ${Math.floor(Date.now() / TIME_BETWEEN_LOOKS_MS)}`, fetchBooklet);
   const booklet = fetched.value;
   const cover = booklet instanceof Refusal ? null : booklet?.cover;
   document.title = cover?.contest.title ?? contestId;
   return [
+    booklet && !(booklet instanceof Refusal) && changeNote(booklet.sheets),
     h(
       "nav.toolbar",
       {},

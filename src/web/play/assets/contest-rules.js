@@ -9,7 +9,10 @@ import { say } from "./words.js";
 /** @import {Rules} from "./types.js" */
 
 /** @param {Contest} contest @param {Rules} rules @returns {Child} */
-export function contestRules(contest, { scoring, penaltyMinutes, bonusPerMinute, bonusEnd, length, text }) {
+export function contestRules(
+  contest,
+  { scoring, penaltyMinutes, bonusPerMinute, bonusEnd, length, hasExtension, text },
+) {
   const times = { start: dateWithZone(contest.start), end: dateWithZone(contest.end) };
   const isStartOpen = contest.duration !== null && length !== null;
   const points = say("verdict.points", { count: bonusPerMinute });
@@ -17,6 +20,7 @@ export function contestRules(contest, { scoring, penaltyMinutes, bonusPerMinute,
     isStartOpen ? say("rules.window", { ...times, length: lengthInWords(length) }) : say("rules.times", times),
     say(`rules.${scoring}`, { minutes: penaltyMinutes }),
     bonusPerMinute > 0 && say("rules.bonus", { points }),
+    bonusPerMinute > 0 && hasExtension && say("rules.noBonusForExtension"),
     bonusPerMinute > 0 && bonusEnd !== null && say("rules.bonusEnd", { time: dateWithZone(bonusEnd) }),
     isStartOpen && say("rules.withheld"),
   ];

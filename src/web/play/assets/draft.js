@@ -61,6 +61,15 @@ export class Draft {
     else this.#keep({ ...before, value }, { undo: [...steps.undo, before], redo: [], isTyping: true });
   }
 
+  /**
+   * Takes over the content and the steps of `earlier`. Undoing all of them leads back to what this draft held.
+   * @param {Draft} earlier @param {(content: Content) => Content} refit @returns {void}
+   */
+  continueFrom(earlier, refit) {
+    const undo = [...(this.exists() ? [this.content()] : []), ...earlier.steps().undo.map(refit)];
+    this.#keep(refit(earlier.content()), { undo, redo: [], isTyping: false });
+  }
+
   /** @returns {void} */
   undo() {
     const { undo, redo } = this.steps();

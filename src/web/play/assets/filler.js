@@ -4,11 +4,12 @@
 import { button } from "./controls.js";
 import { ask } from "./dialog.js";
 import { h } from "./dom.js";
+import { judgesWords } from "./findings.js";
 import { firstChangedGiven } from "./grid.js";
 import { redraw } from "./page.js";
 import { placeOf } from "./picture.js";
 import { dataUrl, describe } from "./server.js";
-import { say, translated } from "./words.js";
+import { say } from "./words.js";
 
 /** @import {Child, Part, Props} from "./dom.js" */
 /** @import {Draft} from "./draft.js" */
@@ -84,7 +85,7 @@ export class Filler {
       const hasOtherTests = this.test && this.sheet.tests.filter((test) => !test.isSample).length > 1;
       return () => [
         say("fill.unreadable"),
-        h("pre", {}, translated(unreadable) ?? unreadable),
+        h("div", {}, judgesWords(unreadable)),
         hasOtherTests && say("fill.oneTest"),
       ];
     }
@@ -150,8 +151,8 @@ export class Filler {
   }
 }
 
-/** A field whose text is the draft. @param {Draft} draft @param {string} label @param {number} rows @returns {Part} */
-export function textField(draft, label, rows) {
+/** A field whose text is the draft. @param {Draft} draft @param {string} label @param {Props} props @returns {Part} */
+export function textField(draft, label, props) {
   /** @param {InputEvent} event @returns {void} */
   const oninput = (event) => {
     const { value } = /** @type {HTMLTextAreaElement} */ (event.target);
@@ -162,11 +163,11 @@ export function textField(draft, label, rows) {
   const plain = { spellcheck: "false", autocapitalize: "off", autocomplete: "off", wrap: "off" };
   return h("textarea", {
     key: draft.key,
-    rows,
     value: draft.content().value,
     placeholder: label,
     "aria-label": label,
     oninput,
     ...plain,
+    ...props,
   });
 }

@@ -51,10 +51,15 @@ export class GridEditor {
     this.puzzle = puzzle;
   }
 
-  /** @param {Set<number>} conflicts The cells that the judge has found wrong. @returns {Part} */
-  view(conflicts) {
+  /**
+   * @param {Set<number>} conflicts The cells that the judge has found wrong.
+   * @param {number[]} corrected The cells that the jury has changed. @returns {Part}
+   */
+  view(conflicts, corrected) {
     const content = this.draft.content();
-    const squares = [...content.value].map((_, index) => this.#square(index, content, conflicts.has(index)));
+    const squares = [...content.value].map((_, index) =>
+      this.#square(index, content, { isConflict: conflicts.has(index), isCorrected: corrected.includes(index) }),
+    );
     const grid = h(
       "div.grid",
       {
@@ -74,8 +79,8 @@ export class GridEditor {
     );
   }
 
-  /** @param {number} index @param {Content} content @param {boolean} isConflict @returns {Part} */
-  #square(index, { value, notes }, isConflict) {
+  /** @param {number} index @param {Content} content @param {{isConflict: boolean, isCorrected: boolean}} marks @returns {Part} */
+  #square(index, { value, notes }, { isConflict, isCorrected }) {
     const { puzzle, selected } = this;
     const place = placeOf(index, puzzle);
     const chosen = selected === null ? null : placeOf(selected, puzzle);
@@ -98,8 +103,16 @@ export class GridEditor {
       chosenValue !== EMPTY && value[index] === chosenValue && "same",
       index === selected && "selected",
       isConflict && "conflict",
+      isCorrected && "corrected",
     ];
-    const label = [say("grid.cell", place), symbol, isConflict && say("grid.conflict")].filter(Boolean).join(", ");
+    const label = [
+      say("grid.cell", place),
+      symbol,
+      isConflict && say("grid.conflict"),
+      isCorrected && say("grid.corrected"),
+    ]
+      .filter(Boolean)
+      .join(", ");
     const choose = () => {
       this.selected = index;
       redraw();

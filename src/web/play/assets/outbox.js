@@ -3,11 +3,12 @@
 // The request is stored before it is sent. Until a reply comes, the same request is retried, even after a reload or a
 // change of the tests, and no other can be sent. The judge recognises the request by its id, so it counts once.
 
-import { entryOf } from "./api.js";
+import { entryOf, newRequestId } from "./api.js";
 import { base64 } from "./filler.js";
+import { LIFE_OF_PASSING_ERROR_MS } from "./last-failure.js";
 import { redraw } from "./page.js";
-import { ProxyRefusal, Refusal, USUAL_TIMEOUT_MS } from "./server.js";
-import { read, readText, remove, write, writeText } from "./storage.js";
+import { ProxyRefusal, Refusal, USUAL_TIMEOUT_MS, describe } from "./server.js";
+import { OUTBOX, read, readText, remove, write, writeText } from "./storage.js";
 
 /** @import {Session} from "./session.js" */
 /** @import {Entry} from "./types.js" */
@@ -62,7 +63,7 @@ export class Outbox {
   constructor(session, problem) {
     this.session = session;
     this.problem = problem;
-    this.key = `${session.workPrefix}${problem} outbox`;
+    this.key = session.workPrefix + problem + OUTBOX;
     this.courseKey = `${session.workPrefix}${problem} course`;
     this.lastKey = `${session.workPrefix}${problem} last`;
     addEventListener("pagehide", () => this.#isBusy && this.#note({ pauseMs: 0 }));
@@ -86,6 +87,27 @@ export class Outbox {
     return reason === null ? new ProxyRefusal(status) : new Refusal(status, reason, message);
   }
 
+  /** Returns why the last request was refused, or "" if that cause has gone since. @returns {string} */
+  causeOfRefusal() {
+    const refusal = this.refusal();
+    const { contestant, tabs } = this.session.desk;
+    const tab = tabs.find(({ id }) => id === this.problem);
+    /** @type {Record<string, boolean | undefined>} */
+    const stillHolds = {
+      DISQUALIFIED: contestant.disqualified,
+      WITHDRAWN: tab?.withdrawn,
+      NO_TRIES_LEFT: tab && tab.triesUsed >= (tab.maxTries ?? Infinity),
+    };
+    if (refusal instanceof Refusal && refusal.status < 429)
+      return stillHolds[refusal.reason] === false ? "" : describe(refusal);
+    return refusal && Date.now() - this.#course().since < LIFE_OF_PASSING_ERROR_MS ? describe(refusal) : "";
+  }
+
+  /** @returns {void} */
+  forgetRefusal() {
+    this.#note({ refusal: null });
+  }
+
   /** @param {Work} work @returns {boolean} */
   wasLastSent(work) {
     return readText(this.lastKey) === digest(work);
@@ -95,7 +117,7 @@ export class Outbox {
   send(work) {
     if (this.isWaiting()) return;
     this.#note({ isInDoubt: false, refusal: null, since: Date.now(), pauseMs: LONGEST_ATTEMPT_MS });
-    write(this.key, { request_id: crypto.getRandomValues(new Uint32Array(4)).join("-"), ...work });
+    write(this.key, { request_id: newRequestId(), ...work });
     this.#attempt(false);
   }
 

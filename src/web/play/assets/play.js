@@ -1,21 +1,22 @@
 // A contestant's page: who is signed in, and the page's layout.
 
 import { announcementList, announcementNotice } from "./announcements.js";
-import { button, header, languageSwitch, notice, troubleNotice } from "./controls.js";
-import { ask, cancelDialog, dialog } from "./dialog.js";
+import { header, languageSwitch, notice, troubleNotice } from "./controls.js";
+import { cancelDialog, dialog } from "./dialog.js";
 import { h } from "./dom.js";
 import { Feed, checkAccess } from "./feed.js";
 import { submissionHistory } from "./history.js";
 import { Outbox } from "./outbox.js";
-import { contestId, redraw, run } from "./page.js";
+import { contestId, run } from "./page.js";
 import { ROOT, contestPath } from "./paths.js";
-import { changeNotice, openProblem, tabs } from "./problem.js";
+import { changeNotice, openProblem, outboxNotices, tabs } from "./problem.js";
 import { answerNotice, questionList } from "./questions.js";
-import { forgetNewToken, newTokenCard, openRegistration, registrationForm } from "./registration.js";
+import { forgetNewToken, newTokenCard, openRegistration, registrationCard } from "./registration.js";
 import { Session } from "./session.js";
 import { signInForm } from "./sign-in.js";
+import { signOutButton } from "./sign-out.js";
 import { awaitsStart, startCard } from "./start.js";
-import { EXPENDABLE, forgetTokens, hasUnsaved, keysFrom, readText, remove, tokenKey, writeText } from "./storage.js";
+import { hasUnsaved, readText, remove, tokenKey, writeText } from "./storage.js";
 import { phase } from "./times.js";
 import { say } from "./words.js";
 
@@ -61,18 +62,6 @@ async function signIn(token) {
   writeText(TOKEN_KEY, token);
 }
 
-/** @param {Session} leaving @returns {Promise<void>} */
-async function signOut({ workPrefix }) {
-  const choice = await ask(say("signOut.button"), h("p", {}, say("signOut.question")), [
-    "signOut.keep",
-    "signOut.erase",
-  ]);
-  if (!choice) return;
-  if (choice === "signOut.erase") [...keysFrom(workPrefix), ...keysFrom(EXPENDABLE + workPrefix)].forEach(remove);
-  forgetTokens(contestId);
-  redraw();
-}
-
 /** @param {Session} session @returns {Child} */
 function notices(session) {
   const { contest, contestant, rules } = session.desk;
@@ -86,6 +75,7 @@ function notices(session) {
     announcementNotice(session),
     answerNotice(session),
     changeNotice(session),
+    outboxNotices(session),
   ];
 }
 
@@ -133,7 +123,7 @@ function view() {
     h("a", { href: CONTEST_PATH }, say("nav.leaderboard")),
     hasBooklet && h("a", { href: `${CONTEST_PATH}/booklet`, target: "_blank" }, say("nav.booklet")),
     h("span.spacer"),
-    current && [whoIsPlaying(current.desk), button(say("signOut.button"), () => signOut(current), { id: "sign-out" })],
+    current && [whoIsPlaying(current.desk), signOutButton()],
     languageSwitch(),
   );
   return [
@@ -142,12 +132,7 @@ function view() {
     }),
     toolbar,
     isSignedOut &&
-      h(
-        "main.narrow",
-        {},
-        signInForm(say(wasTurnedAway ? "play.turnedAway" : invitation), signIn),
-        registration && registrationForm(registration),
-      ),
+      h("main.narrow", {}, signInForm(say(wasTurnedAway ? "play.turnedAway" : invitation), signIn), registrationCard()),
     current && content(current),
     dialog(),
   ];

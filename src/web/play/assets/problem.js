@@ -4,6 +4,7 @@ import { AnswerForm } from "./answers.js";
 import { button, notice } from "./controls.js";
 import { h } from "./dom.js";
 import { look } from "./findings.js";
+import { Outbox } from "./outbox.js";
 import { ProgramForm } from "./program.js";
 import { describe } from "./server.js";
 import { statement } from "./statement.js";
@@ -15,8 +16,8 @@ import { say, shortened } from "./words.js";
 /** @import {Session} from "./session.js" */
 /** @import {Sheet, Tab} from "./types.js" */
 
-/** The edition of each problem that the contestant has seen. @param {Session} session @returns {Map<string, string>} */
-const seenEditions = (session) => session.state("editions", () => new Map());
+/** The storage key of the edition that the contestant has seen. @param {Session} session @param {string} problem @returns {string} */
+const seenKey = (session, problem) => `${session.workPrefix}${problem} seen`;
 
 /** @param {Session} session @param {string} problem @returns {string} */
 const modeKey = (session, problem) => `${session.workPrefix}${problem} mode`;
@@ -59,11 +60,34 @@ export function tabs(session) {
 
 /** @param {Session} session @returns {Child} */
 export function changeNotice(session) {
-  const seen = seenEditions(session);
-  const changed = session.desk.tabs.filter(({ id, edition }) => (seen.get(id) ?? edition) !== edition);
-  const dismiss = button(say("play.gotIt"), () => changed.forEach(({ id, edition }) => seen.set(id, edition)));
+  const changed = session.desk.tabs.filter(
+    ({ id, edition }) => (readText(seenKey(session, id)) ?? edition) !== edition,
+  );
+  const dismiss = button(say("play.gotIt"), () =>
+    changed.forEach(({ id, edition }) => writeText(seenKey(session, id), edition)),
+  );
   const problems = changed.map(({ title }) => title).join(", ");
   return changed.length > 0 && notice("news", "changed", h("span", {}, say("play.changed", { problems })), dismiss);
+}
+
+/** Tells of the submissions to other problems that have been refused, or have had no reply. @param {Session} session @returns {Child} */
+export function outboxNotices(session) {
+  /** @param {Tab} tab @returns {Child} */
+  const item = ({ id, title }) => {
+    const outbox = Outbox.of(session, id);
+    const isInDoubt = outbox.isWaiting() && outbox.isInDoubt();
+    if (!isInDoubt && !outbox.refusal()) return null;
+    const text = isInDoubt ? say("submit.inDoubt") : `${say("submit.refused")} ${outbox.causeOfRefusal()}`;
+    const dismiss = !isInDoubt && button(say("play.gotIt"), () => outbox.forgetRefusal());
+    return notice(
+      "warning",
+      `outbox-${id}`,
+      h("span", {}, `${title}: ${text}`),
+      button(say("play.open"), () => open(id)),
+      dismiss,
+    );
+  };
+  return session.desk.tabs.filter((tab) => tab !== openTab(session)).map(item);
 }
 
 /** @param {Session} session @returns {Child} */
@@ -73,7 +97,7 @@ export function openProblem(session) {
   const { value: sheet, failure } = session.fetched(`problems/${tab.id}/sheet`, tab.edition);
   const trouble = Boolean(failure) && h("p.problem-note", {}, say("play.notLoaded"), " ", describe(failure));
   if (!sheet) return trouble || h("p.empty", {}, say("play.loading"));
-  if (!seenEditions(session).has(tab.id)) seenEditions(session).set(tab.id, tab.edition);
+  if (!readText(seenKey(session, tab.id))) writeText(seenKey(session, tab.id), sheet.edition);
   return [
     trouble,
     h(

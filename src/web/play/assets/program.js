@@ -1,13 +1,15 @@
 // The form for a program: its language and source, a try on the samples, and handing it in.
 
+import { TRIAL_TIMEOUT_MS, saveWholeOutput } from "./whole-output.js";
 import { button } from "./controls.js";
 import { h } from "./dom.js";
 import { Draft } from "./draft.js";
-import { Filler, textField } from "./filler.js";
-import { excerpt, look, testReason, usage } from "./findings.js";
+import { Filler, base64, textField } from "./filler.js";
+import { excerpt, firstDifference, look, startOfText, testReason, usage } from "./findings.js";
 import { undoButtons } from "./grid.js";
+import { indentOnTab } from "./indent.js";
+import { LastFailure } from "./last-failure.js";
 import { redraw } from "./page.js";
-import { describe } from "./server.js";
 import { readText, writeText } from "./storage.js";
 import { submitBar } from "./submit.js";
 import { say } from "./words.js";
@@ -17,8 +19,6 @@ import { say } from "./words.js";
 /** @import {Findings, Sheet, Tab, TestFinding} from "./types.js" */
 /** @typedef {{language: string, source: string}} Program */
 
-/** A little longer than the judge's own time limit for a trial. */
-const TRIAL_TIMEOUT_MS = 310_000;
 /** The built-in languages. Any other is shown by its id. @type {Record<string, {name: string, extensions: string[]} | undefined>} */
 const KNOWN_LANGUAGES = {
   c: { name: "C", extensions: ["c"] },
@@ -54,12 +54,13 @@ export class ProgramForm {
     this.tab = tab;
     this.sheet = sheet;
     this.draft = sourceDraft(session, sheet.id);
-    /** @type {{program: Program | null, edition: string, result: Findings | null, failure: unknown}} */
+    /** @type {{program: Program | null, edition: string, result: Findings | null, isRunning: boolean, failure: LastFailure}} */
     this.trial = session.state(`trial of ${sheet.id}`, () => ({
       program: null,
       edition: "",
       result: null,
-      failure: null,
+      isRunning: false,
+      failure: new LastFailure(),
     }));
   }
 
@@ -105,21 +106,22 @@ export class ProgramForm {
     const harness = sheet.harnesses.find(({ language }) => language === program.language);
     const lack =
       (!program.source.trim() && say("program.noSource")) || (!program.language && say("program.noLanguage")) || null;
-    const isTrying = Boolean(this.trial.program && !this.trial.result && !this.trial.failure);
+    const isTrying = this.trial.isRunning;
     const tryButton =
       sheet.tests.some((test) => test.isSample) &&
       button(say("program.try"), () => lack || isTrying || this.#try(), {
         "aria-disabled": String(Boolean(lack) || isTrying),
       });
     const gather = async () => {
-      if (this.trial.failure) this.trial.program = null;
+      this.trial.failure.clear();
       return { work: { revision: sheet.revision, answers: [], program: this.#program() }, warning: null };
     };
     return h(
       "div.program",
       filler.dropHandlers(),
       h("div.line", {}, list, filler.uploadButton(), h("span.line", {}, undoButtons(draft))),
-      textField(draft, say("program.source"), 18),
+      textField(draft, say("program.source"), { rows: 18, onkeydown: indentOnTab, "aria-describedby": "tab-hint" }),
+      h("small.soft", { id: "tab-hint" }, say("program.tabHint")),
       filler.message(),
       harness && h("details", {}, h("summary", {}, say("program.harness")), h("pre", {}, harness.text)),
       submitBar(this.session, this.tab, { gather, lack, besideButton: tryButton }),
@@ -130,38 +132,47 @@ export class ProgramForm {
   /** @returns {Promise<void>} */
   async #try() {
     const body = this.#program();
-    Object.assign(this.trial, { program: body, edition: this.sheet.edition, result: null, failure: null });
-    try {
+    Object.assign(this.trial, { program: body, edition: this.sheet.edition, result: null, isRunning: true });
+    await this.trial.failure.attempt(async () => {
       const reply = await this.session.call(`problems/${this.sheet.id}/trial`, {
         body,
         signal: AbortSignal.timeout(TRIAL_TIMEOUT_MS),
       });
       this.trial.result = await reply.json();
-    } catch (error) {
-      this.trial.failure = error;
-    }
+    });
+    this.trial.isRunning = false;
     redraw(() => document.getElementById("trial")?.scrollIntoView({ block: "nearest" }));
   }
 
   /** @param {Program} shown @returns {Child} */
   #trialView(shown) {
-    const { program, edition, result, failure } = this.trial;
+    const { program, edition, result, isRunning, failure } = this.trial;
     if (!program || edition !== this.sheet.edition) return null;
-    if (failure) return h("p.problem-note", { id: "trial", role: "alert" }, describe(failure));
-    if (!result) return h("div.verdict.pending", { id: "trial" }, say("program.trying"));
+    if (isRunning) return h("div.verdict.pending", { id: "trial" }, say("program.trying"));
+    if (!result) return failure.error() ? h("div", { id: "trial" }, failure.note()) : null;
+    /** @param {number} test @returns {Promise<void>} */
+    const saveWhole = async (test) => {
+      const sent = { language: program.language, source: await base64(new Blob([program.source])) };
+      await saveWholeOutput(this.session.token, this.sheet.id, sent, test);
+    };
     /** @param {TestFinding} finding @returns {Child} */
     const explain = (finding) => {
       const expected =
         finding.verdict !== "accepted" && this.sheet.tests.find(({ number }) => number === finding.test)?.answer;
       return [
         h("p", {}, testReason(finding)),
+        firstDifference(finding.difference, say("program.output")),
         h(
           "div.pair",
           {},
-          excerpt(say("program.output"), finding.output),
+          startOfText(
+            say("program.output"),
+            finding.output,
+            button(say("excerpt.runForWhole"), () => failure.attempt(() => saveWhole(finding.test))),
+          ),
           excerpt(say("program.expected"), expected || null),
         ),
-        excerpt(say("program.errors"), finding.errorOutput),
+        startOfText(say("program.errors"), finding.errorOutput),
       ];
     };
     const isChanged = shown.source !== program.source || shown.language !== program.language;
@@ -177,6 +188,7 @@ export class ProgramForm {
       excerpt(say("verdict.compiler"), result.note),
       result.tests.map(explain),
       usage(result),
+      failure.note(),
     );
   }
 }

@@ -1,10 +1,11 @@
 // A contestant's questions to the jury. A new answer stays in view until the contestant marks it as read.
 
+import { rpcOnce } from "./api.js";
 import { button, notice } from "./controls.js";
 import { h } from "./dom.js";
-import { redraw } from "./page.js";
+import { LastFailure } from "./last-failure.js";
+import { contestId, redraw } from "./page.js";
 import { questionItem } from "./question.js";
-import { describe } from "./server.js";
 import { read, readText, remove, write, writeText } from "./storage.js";
 import { say, shortened } from "./words.js";
 
@@ -50,28 +51,32 @@ export function answerNotice(session) {
 /** @param {Session} session @returns {Part} */
 function askForm(session) {
   const draftKey = `${session.workPrefix}question`;
-  /** @type {{problem: string, isSending: boolean, failure: unknown}} */
-  const form = session.state("question form", () => ({ problem: "", isSending: false, failure: null }));
+  const form = session.state("question form", () => ({ isSending: false, failure: new LastFailure() }));
   const text = readText(draftKey) ?? "";
+  const problem = readText(`${draftKey} problem`) ?? "";
+  // The limit on questions is lifted by an answer.
+  const situation = String(all(session).filter(({ answerTime }) => answerTime).length);
   const send = async () => {
     form.isSending = true;
-    try {
-      await session.rpc("AskQuestion", { problemId: form.problem, text });
-      if (readText(draftKey) === text) remove(draftKey);
-      form.failure = null;
-    } catch (error) {
-      form.failure = error;
-    }
+    const request = { contestId, problemId: problem, text };
+    const isSent = await form.failure.attempt(
+      () => rpcOnce("ContestService/AskQuestion", session.token, request),
+      situation,
+    );
+    if (isSent && readText(draftKey) === text) remove(draftKey);
     form.isSending = false;
     redraw();
   };
   /** @param {Event} event @returns {void} */
   const oninput = (event) => {
     writeText(draftKey, /** @type {HTMLTextAreaElement} */ (event.target).value);
-    redraw();
+    form.failure.clear();
   };
   /** @param {Event} event @returns {void} */
-  const onchange = (event) => void (form.problem = /** @type {HTMLSelectElement} */ (event.target).value);
+  const onchange = (event) => {
+    writeText(`${draftKey} problem`, /** @type {HTMLSelectElement} */ (event.target).value);
+    redraw();
+  };
   const problems = session.desk.tabs.map(({ id, title }) => h("option", { key: id, value: id }, title));
   const label = say("questions.yours");
   return h(
@@ -92,13 +97,13 @@ function askForm(session) {
       {},
       h(
         "select",
-        { "aria-label": say("jury.problem"), value: form.problem, onchange },
+        { "aria-label": say("jury.problem"), value: problem, onchange },
         h("option", { value: "" }, say("questions.general")),
         problems,
       ),
       button(say("questions.send"), send, { class: "main", disabled: form.isSending || !text.trim() }),
     ),
-    Boolean(form.failure) && h("p.problem-note", { role: "alert" }, describe(form.failure)),
+    form.failure.note(situation),
   );
 }
 

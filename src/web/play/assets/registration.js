@@ -6,9 +6,11 @@ import { button } from "./controls.js";
 import { countryNames, usualCountryName } from "./countries.js";
 import { h } from "./dom.js";
 import { Fetched } from "./fetched.js";
+import { LastFailure } from "./last-failure.js";
 import { contestId, redraw } from "./page.js";
-import { Refusal, call, describe, saveAs } from "./server.js";
-import { keysFrom, readText, remove, tokenKey, writeText } from "./storage.js";
+import { Refusal, call, describe } from "./server.js";
+import { saveTokenButton } from "./sign-out.js";
+import { keysFrom, newTokenKey, readText, remove, tokenKey, writeText } from "./storage.js";
 import { say } from "./words.js";
 
 /** @import {Child, Part, Props} from "./dom.js" */
@@ -17,25 +19,77 @@ import { say } from "./words.js";
 /** @typedef {{contest: Contest, rules: Rules, needsCode: boolean, attributes: {name: string, isPublic: boolean}[]}} Form */
 
 const FORM_PATH = `/parts/${encodeURIComponent(contestId)}/registration`;
-/** Holds the new token, which is made and stored before it is sent, so that a lost reply loses nothing. */
-const UNCONFIRMED_KEY = `registering ${contestId}`;
-/** This key is set until the contestant confirms that they have saved their token. */
-const UNSAVED_KEY = `new token ${contestId}`;
+/**
+ * A new token is made and stored before it is sent, so that a lost reply loses nothing. Its key ends in the token, and
+ * holds the name that was sent.
+ */
+const UNCONFIRMED_PREFIX = `registering ${contestId} `;
+const UNSAVED_KEY = newTokenKey(contestId);
 const MAX_CHARS = 200;
 const TIME_BETWEEN_LOOKS_MS = 10_000;
 
-/** @type {Fetched<Form | null>} */
+/** @type {Fetched<Form | "full" | null>} */
 const fetched = new Fetched();
-/** @type {unknown} */
-let failure = null;
+/** The unconfirmed tokens that the judge knows. @type {Fetched<string[]>} */
+const confirmed = new Fetched();
+const failure = new LastFailure();
 let isSending = false;
 let earlierToken = "";
 
-/** Returns the form's data, or nothing while registration is closed. @returns {Form | null | undefined} */
+/** @returns {string} */
+const currentLook = () => String(Math.floor(Date.now() / TIME_BETWEEN_LOOKS_MS));
+
+/** @returns {Promise<Form | "full" | null>} */
+async function fetchForm() {
+  try {
+    return await (await call(FORM_PATH, null)).json();
+  } catch (error) {
+    if (error instanceof Refusal && error.reason === "REGISTRATION_FULL") return "full";
+    throw error;
+  }
+}
+
+/** Returns the form's data, or nothing unless registration is open. @returns {Form | null | undefined} */
 export function openRegistration() {
-  const version = String(Math.floor(Date.now() / TIME_BETWEEN_LOOKS_MS));
-  fetched.update(version, async () => (await call(FORM_PATH, null)).json());
-  return fetched.value;
+  fetched.update(currentLook(), fetchForm);
+  return fetched.value === "full" ? null : fetched.value;
+}
+
+/** @returns {string[]} */
+const unconfirmedTokens = () => keysFrom(UNCONFIRMED_PREFIX).map((key) => key.slice(UNCONFIRMED_PREFIX.length));
+
+/** @param {string} token @returns {void} */
+function enterWith(token) {
+  writeText(tokenKey(contestId), token);
+  writeText(UNSAVED_KEY, "yes");
+  remove(UNCONFIRMED_PREFIX + token);
+}
+
+/** Offers the registrations that went through although their replies were lost. @returns {Child} */
+function lostReplies() {
+  const tokens = isSending ? [] : unconfirmedTokens();
+  confirmed.update(`${tokens} ${currentLook()}`, async () => {
+    const replies = await Promise.allSettled(tokens.map((token) => rpc("ContestService/WhoAmI", token, {})));
+    return tokens.filter((_, index) => replies[index].status === "fulfilled");
+  });
+  /** @param {string} token @returns {Part} */
+  const offer = (token) => {
+    const name = readText(UNCONFIRMED_PREFIX + token) ?? "";
+    return h(
+      "p.card.line.registered",
+      {},
+      say("register.wentThrough", { name }),
+      button(say("register.goOn"), () => enterWith(token), { class: "main" }),
+    );
+  };
+  return confirmed.value?.filter((token) => tokens.includes(token)).map(offer);
+}
+
+/** The form, or why there is none. @returns {Child} */
+export function registrationCard() {
+  const form = openRegistration();
+  const whyNone = fetched.value !== undefined && say(fetched.value === "full" ? "register.full" : "register.closed");
+  return [lostReplies(), form ? registrationForm(form) : whyNone && h("p.card", { id: "no-registration" }, whyNone)];
 }
 
 /** @returns {string} */
@@ -46,8 +100,9 @@ function newToken() {
 
 /** @param {Form} form @param {FormData} fields @returns {Promise<void>} */
 async function register({ attributes }, fields) {
-  const token = readText(UNCONFIRMED_KEY) ?? newToken();
-  writeText(UNCONFIRMED_KEY, token);
+  const displayName = String(fields.get("name")).trim();
+  const token = unconfirmedTokens().find((token) => readText(UNCONFIRMED_PREFIX + token) === displayName) ?? newToken();
+  writeText(UNCONFIRMED_PREFIX + token, displayName);
   /** @param {string} name @returns {string} */
   const valueOf = (name) => {
     const typed = String(fields.get(`attribute ${name}`));
@@ -55,16 +110,14 @@ async function register({ attributes }, fields) {
   };
   const request = {
     contestId,
-    displayName: fields.get("name"),
+    displayName,
     attributes: Object.fromEntries(attributes.map(({ name }) => [name, valueOf(name)])),
     code: fields.get("code") ?? "",
     token,
     earlierToken: earlierToken.replace(/\s/g, "").toLowerCase(),
   };
   await rpc("ContestService/Register", null, request);
-  writeText(tokenKey(contestId), token);
-  writeText(UNSAVED_KEY, "yes");
-  remove(UNCONFIRMED_KEY);
+  enterWith(token);
   earlierToken = "";
 }
 
@@ -106,20 +159,22 @@ function attributeField({ name, isPublic }) {
 }
 
 /** @param {Form} form @returns {Part} */
-export function registrationForm(form) {
+function registrationForm(form) {
   /** @param {SubmitEvent} event @returns {Promise<void>} */
   const onsubmit = async (event) => {
     event.preventDefault();
     if (isSending) return;
     isSending = true;
-    failure = await register(form, new FormData(/** @type {HTMLFormElement} */ (event.target))).catch((error) => error);
+    await failure.attempt(() => register(form, new FormData(/** @type {HTMLFormElement} */ (event.target))));
     isSending = false;
     redraw();
   };
-  const isRepeat = failure instanceof Refusal && failure.reason === "ALREADY_EXISTS";
+  /** @param {unknown} error @returns {string} */
+  const whyNot = (error) =>
+    error instanceof Refusal && error.reason === "ALREADY_EXISTS" ? say("register.again") : describe(error);
   return h(
     "form.card",
-    { id: "register", onsubmit },
+    { id: "register", onsubmit, oninput: () => failure.clear() },
     h("h2", {}, say("register.title")),
     contestRules(form.contest, form.rules),
     earlierRound(),
@@ -127,13 +182,12 @@ export function registrationForm(form) {
     form.attributes.map(attributeField),
     form.needsCode && field("code", say("register.code"), { autocomplete: "off" }),
     h("button.main", {}, say("register.button")),
-    Boolean(failure) && h("p.problem-note", { role: "alert" }, isRepeat ? say("register.again") : describe(failure)),
+    failure.note("", whyNot),
   );
 }
 
 /** @param {string} token @returns {Child} */
 export function newTokenCard(token) {
-  const save = () => saveAs(`${contestId}-token.txt`, new Blob([`${token}\n`]));
   return (
     readText(UNSAVED_KEY) &&
     h(
@@ -142,7 +196,7 @@ export function newTokenCard(token) {
       h("h2", {}, say("register.done")),
       h("p", {}, say("register.keepToken")),
       h("pre", {}, token),
-      h("div.line", {}, button(say("register.saveToken"), save), button(say("register.saved"), forgetNewToken)),
+      h("div.line", {}, saveTokenButton(token), button(say("register.saved"), forgetNewToken)),
     )
   );
 }

@@ -4,6 +4,7 @@ import { listAll, rpc } from "./api.js";
 import { Fetched } from "./fetched.js";
 import { contestId } from "./page.js";
 import { call } from "./server.js";
+import { contestantKey, workPrefixOf, writeText } from "./storage.js";
 
 /** @import {Desk} from "./types.js" */
 
@@ -16,7 +17,8 @@ export class Session {
     this.token = token;
     this.desk = desk;
     /** The prefix of the storage keys of all the contestant's work. It survives a change of token. */
-    this.workPrefix = `work ${contestId} ${desk.contestant.id} `;
+    this.workPrefix = workPrefixOf(contestId, desk.contestant.id);
+    writeText(contestantKey(contestId), desk.contestant.id);
   }
 
   /** @param {string} path Within the contest. @param {Parameters<typeof call>[2]} options @returns {Promise<Response>} */

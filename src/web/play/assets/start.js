@@ -5,8 +5,7 @@ import { contestRules } from "./contest-rules.js";
 import { button } from "./controls.js";
 import { ask } from "./dialog.js";
 import { h } from "./dom.js";
-import { redraw } from "./page.js";
-import { describe } from "./server.js";
+import { LastFailure } from "./last-failure.js";
 import { dateWithZone, lengthInWords, phase } from "./times.js";
 import { say } from "./words.js";
 
@@ -31,15 +30,14 @@ function cutShortWarning({ contest, rules }) {
 /** @param {Session} session @param {() => void} onStarted @returns {Part} */
 export function startCard(session, onStarted) {
   const { contest, rules, contestant } = session.desk;
-  const attempt = session.state("start", () => ({ failure: /** @type {unknown} */ (null) }));
+  const situation = `${phase(contest)} ${contestant.disqualified}`;
+  const failure = session.state("start", () => new LastFailure());
   const length = lengthInWords(rules.length ?? 0);
   /** @returns {Promise<void>} */
   const start = async () => {
     const body = [cutShortWarning(session.desk), h("p", {}, say("start.noPause"))];
     if (!(await ask(say("start.sure"), body, ["start.now"]))) return;
-    attempt.failure = null;
-    await session.rpc("StartContest").then(onStarted, (error) => (attempt.failure = error));
-    redraw();
+    await failure.attempt(() => session.rpc("StartContest").then(onStarted), situation);
   };
   const isComing = phase(contest) === "coming";
   const hasOwnStart = contest.duration !== null;
@@ -53,6 +51,6 @@ export function startCard(session, onStarted) {
     isComing && h("p.soft", {}, waiting),
     hasOwnStart &&
       button(say("start.button"), start, { id: "start", class: "main", disabled: isComing || contestant.disqualified }),
-    Boolean(attempt.failure) && h("p.problem-note", { role: "alert" }, describe(attempt.failure)),
+    failure.note(situation),
   );
 }

@@ -9,14 +9,13 @@ import { excerpt } from "./findings.js";
 import { contestId } from "./page.js";
 import { picture, rules } from "./picture.js";
 import { programmingLanguageName } from "./program.js";
-import { dataUrl, describe, saveAs } from "./server.js";
+import { LONG_TIMEOUT_MS, dataUrl, describe, saveAs } from "./server.js";
 import { language, say } from "./words.js";
 
 /** @import {Child, Part} from "./dom.js" */
 /** @import {Session} from "./session.js" */
 /** @import {Sheet, Tab, Test} from "./types.js" */
 
-const DOWNLOAD_TIMEOUT_MS = 300_000;
 const PAUSE_BEFORE_RETRY_MS = 3000;
 /** How many samples start expanded. On a phone, any would push the form off the first screen. */
 const SAMPLES_OPEN = matchMedia("(max-width: 40em)").matches ? 0 : 3;
@@ -27,7 +26,7 @@ const SAMPLES_OPEN = matchMedia("(max-width: 40em)").matches ? 0 : 3;
  */
 async function fetchAttachment(token, sheet, name) {
   const request = { contestId, problemId: sheet.id, name };
-  const signal = AbortSignal.timeout(DOWNLOAD_TIMEOUT_MS);
+  const signal = AbortSignal.timeout(LONG_TIMEOUT_MS);
   const { attachment } = await rpc("ContestService/GetAttachment", token, request, signal);
   const bytes = Uint8Array.from(atob(attachment.content), (byte) => byte.charCodeAt(0));
   // With this type, a browser saves the file and never shows it as a page of this site.

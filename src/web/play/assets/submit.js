@@ -6,7 +6,6 @@ import { h } from "./dom.js";
 import { Filler } from "./filler.js";
 import { Outbox } from "./outbox.js";
 import { redraw } from "./page.js";
-import { describe } from "./server.js";
 import { phase } from "./times.js";
 import { latestEntry, latestVerdict } from "./verdict.js";
 import { say } from "./words.js";
@@ -48,7 +47,7 @@ export function submitBar(session, tab, { gather, lack, besideButton }) {
   const isCountCurrent = !outbox.isWaiting() && latestEntry(session, tab) === tab.latest;
   const worth =
     tab.worthOfSolve !== null &&
-    (tab.solved || !isPractice) &&
+    (tab.solved || (!isPractice && triesLeft !== 0)) &&
     say(tab.solved ? "worth.earned" : "worth.now", { points: say("verdict.points", { count: tab.worthOfSolve }) });
   return h(
     "div.submit",
@@ -66,6 +65,7 @@ export function submitBar(session, tab, { gather, lack, besideButton }) {
       isCountCurrent &&
         !isPractice &&
         !tab.solved &&
+        triesLeft !== 0 &&
         session.desk.rules.scoring === "puzzle" &&
         h("span.soft", {}, say("tries.cost")),
       isCountCurrent && worth && h("span.chip", { id: "worth" }, worth),
@@ -86,7 +86,7 @@ function triesText({ maxTries, triesUsed }, triesLeft) {
 function outcome(session, tab, outbox) {
   if (!outbox.isWaiting()) {
     const refusal = outbox.refusal();
-    const note = refusal && h("p.problem-note", { role: "alert" }, say("submit.refused"), " ", describe(refusal));
+    const note = refusal && h("p.problem-note", { role: "alert" }, say("submit.refused"), " ", outbox.causeOfRefusal());
     return [note, latestVerdict(session, tab)];
   }
   if (!outbox.isInDoubt()) return h("div.verdict.pending", {}, say("submit.sending"));

@@ -1,7 +1,7 @@
 // A submission's current verdict, with its reason.
 
 import { h } from "./dom.js";
-import { excerpt, headline, look, testReason, usage } from "./findings.js";
+import { excerpt, headline, look, startOfText, testReason, usage } from "./findings.js";
 import { Outbox } from "./outbox.js";
 import { contestTime } from "./times.js";
 import { say } from "./words.js";
@@ -45,7 +45,7 @@ export function shortReason(detail) {
   if (PLAIN_VERDICTS.includes(detail.verdict)) return say(`reason.${detail.verdict}`);
   if (detail.note !== null)
     return h(
-      "span",
+      "code",
       { lang: "en" },
       detail.note.split("\n").find((line) => /error/i.test(line)) ?? detail.note.split("\n")[0],
     );
@@ -59,8 +59,8 @@ export function fullReason(detail) {
   /** @param {TestFinding} finding @returns {Child} */
   const explain = (finding) => [
     h("p", {}, testReason(finding)),
-    excerpt(say("program.output"), finding.output),
-    excerpt(say("program.errors"), finding.errorOutput),
+    startOfText(say("program.output"), finding.output),
+    startOfText(say("program.errors"), finding.errorOutput),
   ];
   const untold = detail.tests.length - MAX_TESTS_EXPLAINED;
   const testsSayAll = detail.tests.length > 0 && !detail.overridden && detail.verdict !== "void";

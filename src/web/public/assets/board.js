@@ -1,11 +1,11 @@
 // The leaderboard's page: who is watching, what they have chosen to see, and the projector's turning of pages.
 
-import { attributeChoices, attributeChooser, chosenAttributes } from "./attributes.js";
+import { listAll, rpc } from "./api.js";
+import { attributeChoices, attributeChooser, chosenAttributes, privateFilterNote } from "./attributes.js";
 import { serverNow } from "./clock.js";
 import {
   address,
   addressWith,
-  button,
   header,
   innerLink,
   languageSwitch,
@@ -14,19 +14,23 @@ import {
   settingSwitch,
   troubleNotice,
 } from "./controls.js";
+import { dialog } from "./dialog.js";
 import { h } from "./dom.js";
 import { Feed, checkAccess } from "./feed.js";
+import { Fetched } from "./fetched.js";
 import { contestId, redraw, run } from "./page.js";
 import { ROOT, contestPath } from "./paths.js";
 import { plot } from "./plot.js";
 import { signInForm } from "./sign-in.js";
+import { signOutButton } from "./sign-out.js";
 import { fit, legend, standings } from "./standings.js";
-import { forgetTokens, juryKey, readText, tokenKey, viewerKey, writeText } from "./storage.js";
+import { juryKey, readText, tokenKey, viewerKey, writeText } from "./storage.js";
 import { MINUTE, contestTime, dateWithYear } from "./times.js";
 import { say } from "./words.js";
 
 /** @import {Child, Part} from "./dom.js" */
-/** @import {Board} from "./standings.js" */
+/** @import {Announcement} from "./api.js" */
+/** @import {Board, Table} from "./standings.js" */
 /** @import {Contest} from "./times.js" */
 
 const FEED_PATH = `/live/contests/${encodeURIComponent(contestId)}/board`;
@@ -35,8 +39,9 @@ const JURY_KEY = juryKey(contestId);
 const MAX_SEARCH_CHARS = 200;
 const PAUSE_IN_TYPING_MS = 200;
 const TIME_PER_PAGE_MS = 10_000;
+const TIME_BETWEEN_LOOKS_MS = 5000;
 
-/** @type {Feed<Board | {contest: Contest, withheld: true}>} */
+/** @type {Feed<Board | (({contest: Contest} | Table) & {withheld: true})>} */
 const feed = new Feed();
 /**
  * Tokens that the judge no longer knows. A reset token must not keep a public leaderboard from showing.
@@ -50,9 +55,13 @@ let typed = null;
 let typingTimer = 0;
 /** How many rows fit on the projector's screen. */
 let projectorRows = 15;
+/** @type {Fetched<{role: string, contestId: string, participant?: {id: string}} | null>} */
+const viewer = new Fetched();
+/** @type {Fetched<Announcement[]>} */
+const announcements = new Fetched();
 
 /** Returns the leaderboard, or null while the results are withheld from this viewer. @returns {Board | null} */
-const currentBoard = () => (feed.parts && "columns" in feed.parts ? feed.parts : null);
+const currentBoard = () => (feed.parts && !("withheld" in feed.parts) ? feed.parts : null);
 
 /** @returns {boolean} */
 const isProjector = () => address().has("projector");
@@ -66,6 +75,29 @@ function currentToken() {
   const borrowed = isProjector() ? [] : [JURY_KEY];
   const keys = isUnfrozen() ? [JURY_KEY] : [VIEWER_KEY, tokenKey(contestId), ...borrowed];
   return keys.map(readText).find((token) => token && !deadTokens.has(token)) ?? null;
+}
+
+/** Returns the id of the contestant who is watching, if one is. @returns {string | undefined} */
+function ownId() {
+  const token = isProjector() ? null : currentToken();
+  viewer.update(String(token), async () => token && rpc("ContestService/WhoAmI", token, {}));
+  const { role, contestId: ownContest, participant } = viewer.value ?? {};
+  return role === "ROLE_CONTESTANT" && ownContest === contestId ? participant?.id : undefined;
+}
+
+/**
+ * Announcements are for participants, so a projector needs a token. The jury's will do if everybody shares one clock.
+ * @param {Contest} contest @returns {Child}
+ */
+function latestAnnouncement(contest) {
+  const token = currentToken() ?? (contest.duration === null ? readText(JURY_KEY) : null);
+  const load = async () => (token ? listAll("ContestService/ListAnnouncements", token, "announcements") : []);
+  announcements.update(`${token} ${Math.floor(serverNow() / TIME_BETWEEN_LOOKS_MS)}`, load);
+  const latest = announcements.value?.at(-1);
+  return (
+    latest &&
+    h("p", { id: "announcement" }, h("b", {}, `${contestTime(Date.parse(latest.createTime), contest)} `), latest.text)
+  );
 }
 
 /** @returns {void} */
@@ -144,6 +176,7 @@ function toolbar() {
   const value = typed ?? address().get("search") ?? "";
   const label = say("board.search");
   const board = currentBoard();
+  const own = board?.ranks.some(({ id }) => id === ownId()) ? null : ownId();
   return h(
     "nav.toolbar",
     {},
@@ -151,6 +184,7 @@ function toolbar() {
     h("a", { href: `${contestPath(contestId)}/play` }, say("nav.play")),
     readText(JURY_KEY) && h("a", { href: `${contestPath(contestId)}/jury` }, say("nav.jury")),
     h("span.spacer"),
+    board && own && innerLink(say("board.ownRow"), { search: own, page: "" }, { id: "own-row" }),
     board && choosers(board),
     board &&
       h("input", {
@@ -163,7 +197,7 @@ function toolbar() {
         oninput: onSearchInput,
       }),
     board && innerLink(say("board.projector"), { projector: "on", page: "" }, { id: "projector" }),
-    currentToken() && button(say("signOut.button"), () => forgetTokens(contestId)),
+    currentToken() && signOutButton(),
     languageSwitch(),
   );
 }
@@ -180,13 +214,14 @@ function content(board) {
         class: [layout.hasPlotBeside && "plot-beside", layout.hasCards && "cards"],
         style: { "font-size": `${layout.fontPx}px` },
       },
-      h("div", {}, standings(board), board.ranks.length === 0 && h("p.empty", {}, nobody)),
+      h("div", {}, standings(board, layout, ownId()), board.ranks.length === 0 && h("p.empty", {}, nobody)),
       plot(board),
       layout.hasCards && legend(board),
     ),
     h(
       "footer",
       {},
+      isProjector() && latestAnnouncement(board.contest),
       !layout.hasCards && legend(board),
       !layout.hasCards && h("span.soft", {}, say("board.contestants", { count: board.paging.itemCount })),
       pager(board.paging),
@@ -200,6 +235,15 @@ function content(board) {
   ];
 }
 
+/** A contestant who is still playing sees their own row, with no rank. @param {{contest: Contest} | Table} parts @returns {Child} */
+function whileWithheld(parts) {
+  const note = h("p.card", { id: "withheld" }, say("board.withheld", { time: dateWithYear(parts.contest.end) }));
+  if (!("columns" in parts) || isProjector()) return h("main.narrow", {}, note);
+  const layout = fit(parts, false);
+  const props = { class: layout.hasCards && "cards", style: { "font-size": `${layout.fontPx}px` } };
+  return h("main.board", props, h("div", {}, standings(parts, layout, ownId())), note);
+}
+
 /** @returns {Child} */
 function view() {
   followChoice();
@@ -208,19 +252,15 @@ function view() {
   document.body.classList.toggle("projector", isProjector() && Boolean(board));
   if (isProjector()) queueMicrotask(countProjectorsRows);
   const badge = contest && badges(contest);
+  const filterNote = !isUnfrozen() && privateFilterNote(feed.denial);
   const invitation = isUnfrozen() ? "jury.invitation" : "board.invitation";
   return [
     header(contest?.title ?? contestId, contest, { badge, notices: troubleNotice(feed.trouble()) }),
     toolbar(),
-    feed.denial && h("main.narrow", {}, signInForm(say(deadTokens.size ? "board.turnedAway" : invitation), signIn)),
-    board
-      ? content(board)
-      : contest &&
-        h(
-          "main.narrow",
-          {},
-          h("p.card", { id: "withheld" }, say("board.withheld", { time: dateWithYear(contest.end) })),
-        ),
+    feed.denial &&
+      h("main.narrow", {}, filterNote || signInForm(say(deadTokens.size ? "board.turnedAway" : invitation), signIn)),
+    board ? content(board) : feed.parts && whileWithheld(feed.parts),
+    dialog(),
   ];
 }
 

@@ -1,10 +1,11 @@
 // The page of a series: each contestant's best results in several contests, added up.
 
 import { exportFile } from "./api.js";
-import { attributeChooser, chosenAttributes } from "./attributes.js";
+import { attributeChooser, chosenAttributes, privateFilterNote } from "./attributes.js";
 import { address, addressWith, button, goTo, header, languageSwitch, pageInAddress, pager } from "./controls.js";
 import { h } from "./dom.js";
 import { Fetched } from "./fetched.js";
+import { LastFailure } from "./last-failure.js";
 import { redraw, run } from "./page.js";
 import { ROOT, contestPath } from "./paths.js";
 import { Refusal, call, describe, saveAs } from "./server.js";
@@ -31,8 +32,7 @@ const fetched = new Fetched();
 const deadTokens = new Set();
 /** @type {string | null} */
 let typedToken = null;
-/** @type {unknown} */
-let downloadFailure = null;
+const downloadFailure = new LastFailure();
 
 /** @returns {string[]} */
 const contestIds = () => (address().get("contests") ?? "").split(/[\s,]+/).filter(Boolean);
@@ -75,13 +75,9 @@ async function fetchSeries() {
 async function download() {
   const [contestId, ...otherContestIds] = contestIds();
   const request = { contestId, otherContestIds, best: best(), attributes: chosenAttributes() };
-  try {
-    saveAs("series.csv", await exportFile(currentToken(), { ...request, format: "EXPORT_FORMAT_SERIES" }));
-    downloadFailure = null;
-  } catch (error) {
-    downloadFailure = error;
-  }
-  redraw();
+  await downloadFailure.attempt(async () =>
+    saveAs("series.csv", await exportFile(currentToken(), { ...request, format: "EXPORT_FORMAT_SERIES" })),
+  );
 }
 
 /** @returns {Part} */
@@ -105,11 +101,11 @@ function choiceOfRounds() {
 
 /** @param {Series} series @returns {Part} */
 function table({ rounds, countsSolves, choices, rows }) {
-  /** @param {Result | null} result @returns {Part} */
-  const cell = (result) =>
+  /** @param {Result | null} result @param {number} round @returns {Part} */
+  const cell = (result, round) =>
     h(
       "td",
-      { class: result && !result.counted && "dropped" },
+      { class: result && !result.counted && "dropped", "data-label": shortened(rounds[round].title, 40) },
       result && [result.counted ? result.score : `(${result.score})`, h("small", {}, `#${result.rank}`)],
     );
   /** @param {Row} row @returns {Part} */
@@ -120,8 +116,8 @@ function table({ rounds, countsSolves, choices, rows }) {
       h("td.sum", {}, rank),
       h("th.words", { scope: "row" }, name, " ", name !== id && h("span.soft", {}, id)),
       attributes.map((value) => h("td.words", {}, value)),
-      h("td.sum", {}, total),
-      countsSolves && h("td", {}, penalty),
+      h("td.sum", { "data-label": say(countsSolves ? "total.solved" : "total.points") }, total),
+      countsSolves && h("td", { "data-label": say("total.penalty") }, penalty),
       results.map(cell),
     );
   /** @param {Round} round @returns {Part} */
@@ -134,7 +130,11 @@ function table({ rounds, countsSolves, choices, rows }) {
       h("th", { scope: "col" }, text),
     ),
   ];
-  return h("div.scrolls", {}, h("table", {}, h("thead", {}, h("tr", {}, headings)), h("tbody", {}, rows.map(line))));
+  return h(
+    "div.scrolls",
+    {},
+    h("table.stacks", {}, h("thead", {}, h("tr", {}, headings)), h("tbody", {}, rows.map(line))),
+  );
 }
 
 /** @param {Series} series @returns {Child} */
@@ -179,12 +179,12 @@ async function signIn(token) {
 function content() {
   if (contestIds().length === 0) return choiceOfRounds();
   fetched.update(`${query()} ${currentToken()} ${Math.floor(Date.now() / TIME_BETWEEN_LOOKS_MS)}`, fetchSeries);
-  const failure = fetched.failure ?? downloadFailure;
+  const failure = fetched.failure ?? downloadFailure.error();
   const trouble = Boolean(failure) && h("p.problem-note", { role: "alert" }, describe(failure));
   const series = fetched.value;
   if (!(series instanceof Refusal)) return [trouble, series && standings(series)];
   return [
-    h("p.problem-note", { role: "alert" }, say("error.other", { message: series.message })),
+    privateFilterNote(series) || h("p.problem-note", { role: "alert" }, describe(series)),
     choiceOfRounds(),
     series.status === 404 && signInForm(say("series.invitation"), signIn),
   ];

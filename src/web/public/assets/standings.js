@@ -14,12 +14,15 @@ import { say, shortened } from "./words.js";
  * @typedef {{name: string, namesake: boolean, solved: number, penalty: number, points: number, bonus: number, lastSolve: number | null, cells: (Cell | null)[]}} Row
  * @typedef {{id: string, name: string, namesake: boolean, steps: {time: number, score: number}[]}} Leader
  * @typedef {{countsSolves: boolean, totals: Total[], problems: string[], withdrawn: string[], publicAttributes: string[]}} Columns
- * @typedef {{contest: Contest, columns: Columns, ranks: {id: string, rank: number}[], paging: Paging, plot: Leader[]} & Record<`row ${string}`, Row>} Board
+ * @typedef {{contest: Contest, columns: Columns, ranks: {id: string, rank: number}[]} & Record<`row ${string}`, Row>} Table A withheld rank is 0.
+ * @typedef {Table & {paging: Paging, plot: Leader[]}} Board
+ * @typedef {{fontPx: number, cellWidth: number, hasPlotBeside: boolean, hasCards: boolean}} Layout
  */
 
 // Widths in units of the table's font size.
 const RANK_WIDTH = 3.4;
 const NAME_WIDTH = 25;
+const MIN_PROJECTED_NAME_WIDTH = 11;
 const TOTAL_WIDTH = { solved: 4.2, penalty: 4.6, points: 4.6, bonus: 4.6, lastSolve: 6.8, lastSolveMinute: 4.6 };
 const MIN_CELL_WIDTH = 3.6;
 const MAX_CELL_WIDTH = 7;
@@ -30,23 +33,22 @@ const MIN_FONT_PX = 11.5;
 const MIN_FONT_BESIDE_PLOT_PX = 12.5;
 /** The smallest font, as a share of a projector's width. Below that, the table takes the plot's room. */
 const MIN_PROJECTED_FONT_SHARE = 1 / 150;
+/** A small projector, such as one of 1024x768, gives up the plot and room for names and cells to reach this size. */
+const MIN_PROJECTED_FONT_PX = 16;
 const CARD_FONT_PX = 15;
 
 /** Each state has a sign, so that colour is never needed. */
 const SIGNS = { first: "★", solved: "✓", partial: "◐", failed: "✗", pending: "?" };
 
-/** @param {Board} board @returns {number} */
-const cellWidth = ({ columns }) => Math.min(Math.max(42 / columns.problems.length, MIN_CELL_WIDTH), MAX_CELL_WIDTH);
-
 /**
  * Picks the largest font that lets every column show. If that is too small to read, each row becomes a card.
- * @param {Board} board @param {boolean} isProjector
- * @returns {{fontPx: number, hasPlotBeside: boolean, hasCards: boolean}}
+ * @param {Table} board @param {boolean} isProjector @returns {Layout}
  */
 export function fit(board, isProjector) {
   const { totals, problems } = board.columns;
   const totalsWidth = totals.reduce((sum, total) => sum + TOTAL_WIDTH[total], 0);
-  const needed = RANK_WIDTH + NAME_WIDTH + totalsWidth + problems.length * cellWidth(board);
+  const cellWidth = Math.min(Math.max(42 / problems.length, MIN_CELL_WIDTH), MAX_CELL_WIDTH);
+  const needed = RANK_WIDTH + NAME_WIDTH + totalsWidth + problems.length * cellWidth;
   const pagePx = document.documentElement.clientWidth;
   const fontPxBesidePlot = (pagePx * SHARE_BESIDE_PLOT) / needed;
   const hasPlotBeside = isProjector
@@ -56,7 +58,11 @@ export function fit(board, isProjector) {
   const hasCards = !isProjector && fittingPx < MIN_FONT_PX;
   // A larger font would leave room for fewer than fifteen rows.
   const largestPx = Math.max(Math.min(pagePx / 100, innerHeight / 59), isProjector ? 0 : 15);
-  return { fontPx: hasCards ? CARD_FONT_PX : Math.min(fittingPx, largestPx), hasPlotBeside, hasCards };
+  const fontPx = hasCards ? CARD_FONT_PX : Math.min(fittingPx, largestPx);
+  if (!isProjector || fontPx >= MIN_FONT_BESIDE_PLOT_PX) return { fontPx, cellWidth, hasPlotBeside, hasCards };
+  const leastNeeded = RANK_WIDTH + MIN_PROJECTED_NAME_WIDTH + totalsWidth + problems.length * MIN_CELL_WIDTH;
+  const tightPx = Math.min((pagePx * SHARE_WITHOUT_PLOT) / leastNeeded, MIN_PROJECTED_FONT_PX);
+  return { fontPx: tightPx, cellWidth: MIN_CELL_WIDTH, hasPlotBeside: false, hasCards };
 }
 
 /**
@@ -68,8 +74,8 @@ export const nameOf = (id, { name, namesake }) => [
   namesake && h("span.id", { title: id }, id),
 ];
 
-/** @param {Board} board @returns {Part} */
-export function standings(board) {
+/** @param {Table} board @param {Layout} layout @param {string | undefined} ownId @returns {Part} */
+export function standings(board, { cellWidth }, ownId) {
   const { totals, problems, withdrawn } = board.columns;
   /** @param {number} width @param {string} text @param {boolean} isStruck @returns {Part} */
   const heading = (width, text, isStruck = false) =>
@@ -82,16 +88,20 @@ export function standings(board) {
     heading(RANK_WIDTH, "#"),
     h("th.name", { scope: "col" }, h("span", {}, say("board.name"))),
     totals.map((total) => heading(TOTAL_WIDTH[total], say(`total.${total}`))),
-    problems.map((problem) => heading(cellWidth(board), problem, withdrawn.includes(problem))),
+    problems.map((problem) => heading(cellWidth, problem, withdrawn.includes(problem))),
   ];
   /** @param {{id: string, rank: number}} ranked @returns {Part} */
   const rowOf = ({ id, rank }) => {
     const row = board[`row ${id}`];
     return h(
       "tr",
-      { key: id, "data-id": id },
-      h("td.rank", {}, rank),
-      h("th.name", { scope: "row" }, h("div", {}, nameOf(id, row))),
+      { key: id, "data-id": id, "aria-current": id === ownId && "true" },
+      h("td.rank", {}, rank || "–"),
+      h(
+        "th.name",
+        { scope: "row" },
+        h("div", {}, nameOf(id, row), id === ownId && h("span.chip", {}, say("board.you"))),
+      ),
       totals.map((total) =>
         h("td.total", { "data-label": say(`total.${total}`) }, totalText(total, row, board.contest)),
       ),
@@ -119,7 +129,7 @@ function stateOf({ minute, first, pending, points }) {
   return points > 0 ? "partial" : "failed";
 }
 
-/** @param {Cell | null} cell @param {string} problem @param {Board} board @returns {Part} */
+/** @param {Cell | null} cell @param {string} problem @param {Table} board @returns {Part} */
 function cellOf(cell, problem, { contest, columns }) {
   if (!cell) return h("td.cell", { "data-label": problem });
   const state = stateOf(cell);

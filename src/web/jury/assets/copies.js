@@ -1,10 +1,9 @@
-// The audit log, and the report of copied answers.
+// The report of copied answers.
 
 import { button } from "./controls.js";
 import { h } from "./dom.js";
 import { testLabel } from "./findings.js";
 import { card, personLink, submissionLink, table } from "./pieces.js";
-import { dateWithYear } from "./times.js";
 import { say } from "./words.js";
 
 /** @import {Child, Part} from "./dom.js" */
@@ -19,24 +18,6 @@ const copiesIn = (problemId) => ({
   request: { problemId },
   field: "copiedAnswers",
 });
-
-/** Lists the audit entries, newest first. @param {Office} office @param {string} [participantId] @returns {Child} */
-export function auditList(office, participantId) {
-  /** @param {{id: string, createTime: string, actor: string, action: string, detail: string}} entry @returns {{key: string, cells: Child[]}} */
-  const row = ({ id, createTime, actor, action, detail }) => ({
-    key: id,
-    cells: [dateWithYear(Date.parse(createTime)), actor, action, h("span.text", {}, detail)],
-  });
-  const request = { participantId, newestFirst: true, sinceCreation: true };
-  return office.showList(
-    "audit",
-    { method: "AdminService/ListAuditEntries", request, field: "auditEntries" },
-    (entries) => table(["jury.time", "audit.actor", "audit.action", "history.details"], entries.map(row)),
-  );
-}
-
-/** @param {Office} office @returns {Part} */
-export const auditView = (office) => card("audit", say("jury.audit"), auditList(office));
 
 /** @param {Office} office @returns {Part} */
 export function copiesView(office) {
