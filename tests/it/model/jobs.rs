@@ -13,7 +13,7 @@ use crate::support::{
     v1::{self, Verdict},
 };
 
-const LEASE_SECONDS: i64 = 15;
+pub const LEASE_SECONDS: i64 = 15;
 const LOST_LEASES_FOR_JUDGE_ERROR: u32 = 3;
 const STEPS_PER_HISTORY: usize = 70;
 

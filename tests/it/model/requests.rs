@@ -1,20 +1,11 @@
 //! Writes the steps' boards, answers and runs as the API takes them.
 
 use super::{
-    oracle::Problem,
-    steps::{Answer, Attempt, Behaviour, Board, Resources, Revision, Run, Sender, Setting, Work},
+    boards::{Board, Puzzle},
+    oracle::{Problem, Scope},
+    steps::{Answer, Attempt, Behaviour, Choices, Resources, Revision, Run, Sender, Setting, Work},
 };
 use crate::support::{self, at, v1};
-
-pub const BOARD_COUNT: usize = 5;
-
-const SOLUTIONS: [&str; BOARD_COUNT] =
-    ["1234341221434321", "2143432112343412", "3412123443212143", "1324241331424231", "1243342121344312"];
-
-/// Empties one cell of each row, which leaves one solution.
-fn puzzle(board: Board) -> String {
-    SOLUTIONS[board].char_indices().map(|(cell, value)| if cell % 5 == 0 { '.' } else { value }).collect()
-}
 
 /// Copies the second cell into the first.
 fn with_conflict(cells: &str) -> String {
@@ -38,8 +29,8 @@ fn spaced_rows(cells: &str) -> String {
 pub fn tests(problem: &str, revision: &Revision) -> Vec<v1::Test> {
     let mut tests = Vec::new();
     for test in &revision.tests {
-        let mut input = puzzle(test.board);
-        if problem == "valid" && !is_valid(test.board) {
+        let mut input = test.puzzle.givens();
+        if problem == "valid" && !is_valid(test.puzzle.board) {
             input = with_conflict(&input);
         }
         if test.spaced {
@@ -98,22 +89,36 @@ pub fn update_problem(id: &str, setting: Setting) -> v1::UpdateProblemRequest {
     }
 }
 
+pub fn rejudge(scope: Scope, choices: Choices) -> v1::RejudgeRequest {
+    let mut request = v1::RejudgeRequest {
+        unanswered: choices.unanswered.unwrap_or_default().into(),
+        corrected_only: choices.corrected_only,
+        ..Default::default()
+    };
+    match scope {
+        Scope::AllProblems => {}
+        Scope::Problem(id) => request.problem_id = id.into(),
+        Scope::Overridden(id) => request.overridden_submission_id = id,
+    }
+    request
+}
+
 pub fn submit(attempt: &Attempt, problem: &Problem) -> v1::SubmitRequest {
     let mut request = support::submission(attempt.problem, &[]);
     if let Sender::Runner { backdated_to } = attempt.sender {
         request.participant_id = attempt.contestant.into();
         request.submit_time = backdated_to.and_then(at);
     }
-    for (number, test) in (1..).zip(&problem.revision.tests) {
-        let written = |answer| support::answer(number, &answer_text(attempt.problem, test.board, answer));
+    for (number, test) in (1..).zip(&problem.revision().tests) {
+        let written = |answer| support::answer(number, &answer_text(attempt.problem, test.puzzle, answer));
         match &attempt.work {
             Work::Typed(answers) => {
-                if let Some(&answer) = answers.get(&test.board) {
+                if let Some(&answer) = answers.get(&test.puzzle.board) {
                     request.answers.push(written(answer));
                 }
             }
             Work::Runs(runs) => {
-                if let Some(&run) = runs.get(&test.board) {
+                if let Some(&run) = runs.get(&test.puzzle.board) {
                     let report = run_report(run, problem.limits);
                     request.answers.push(v1::Answer { run: Some(report), ..written(run.output) });
                 }
@@ -124,13 +129,14 @@ pub fn submit(attempt: &Attempt, problem: &Problem) -> v1::SubmitRequest {
     request
 }
 
-fn answer_text(problem: &str, board: Board, answer: Answer) -> String {
-    let solution = SOLUTIONS[board];
+fn answer_text(problem: &str, puzzle: Puzzle, answer: Answer) -> String {
+    let solution = puzzle.solution();
     match answer {
-        Answer::Right if problem == "valid" => is_valid(board).to_string(),
-        Answer::Wrong if problem == "valid" => (!is_valid(board)).to_string(),
-        Answer::Right => solution.into(),
-        Answer::Wrong => with_conflict(solution),
+        Answer::Right if problem == "valid" => is_valid(puzzle.board).to_string(),
+        Answer::Wrong if problem == "valid" => (!is_valid(puzzle.board)).to_string(),
+        Answer::Right => solution,
+        Answer::SolvesOtherEdition => puzzle.other_edition().solution(),
+        Answer::Wrong => with_conflict(&solution),
         Answer::Incomplete => format!(".{}", &solution[1..]),
         Answer::Unreadable => "garbage".into(),
     }

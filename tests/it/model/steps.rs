@@ -3,7 +3,11 @@
 
 use std::collections::BTreeMap;
 
-use crate::support::v1::{Feedback, Scoring, Verdict};
+use super::boards::{Board, Puzzle};
+use crate::support::{
+    Judge,
+    v1::{Feedback, Scoring, Unanswered, Verdict},
+};
 
 pub const CONTESTANTS: [&str; 3] = ["ann", "bob", "cy"];
 
@@ -36,6 +40,12 @@ pub enum Step {
         contestant: &'static str,
         seconds: i64,
     },
+    ExtendAll {
+        seconds: i64,
+    },
+    MoveBonus,
+    Withdraw(&'static str),
+    BringBack(&'static str),
     Unfreeze,
     Disqualify(&'static str),
     Reinstate(&'static str),
@@ -44,12 +54,48 @@ pub enum Step {
         age: usize,
         verdict: Verdict,
     },
-    /// A rejudge is always previewed first. Without a problem it covers them all.
-    Rejudge {
-        problem: Option<&'static str>,
-        applied: bool,
-    },
+    Preview(Rejudge),
+    /// Applies the latest preview by its id.
+    ApplyPreview,
+    /// Names no preview.
+    Apply(Rejudge),
+    Outage(Outage),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Outage {
     Restart,
+    Kill,
+}
+
+impl Outage {
+    pub async fn befall(self, judge: Judge) -> Judge {
+        match self {
+            Self::Restart => judge.restart().await,
+            Self::Kill => judge.kill_and_restart().await,
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Rejudge {
+    pub target: Target,
+    pub choices: Choices,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub enum Target {
+    AllProblems,
+    Problem(&'static str),
+    /// Takes the override off the overridden submission that arrived last.
+    LastOverride,
+}
+
+/// What the jury states for a rejudge.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct Choices {
+    pub unanswered: Option<Unanswered>,
+    pub corrected_only: Option<bool>,
 }
 
 /// Like all times here, these are seconds on the test's clock.
@@ -79,12 +125,9 @@ pub struct Revision {
 /// The name of each group, and its points. Either all the groups have points or none has.
 pub type Groups = BTreeMap<&'static str, Option<u32>>;
 
-/// A place in the pool of distinct boards. No revision has a board twice.
-pub type Board = usize;
-
 #[derive(Debug, Clone, Copy)]
 pub struct Test {
-    pub board: Board,
+    pub puzzle: Puzzle,
     /// Whether the input is written as spaced rows, and not as one line.
     pub spaced: bool,
     pub group: &'static str,
@@ -118,6 +161,8 @@ pub enum Work {
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Answer {
     Right,
+    /// Wrong for the puzzle that was served, and right for its other edition.
+    SolvesOtherEdition,
     Wrong,
     Incomplete,
     Unreadable,
@@ -146,7 +191,7 @@ pub enum Behaviour {
 }
 
 /// What a run used, or the most that it may use.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Resources {
     pub time_ms: u32,
     pub memory_mb: u32,

@@ -147,6 +147,17 @@ impl Judge {
         Self { tokens: self.tokens, ..Self::open(self.folder, self.clock, configure).await }
     }
 
+    /// Starts again from the files as they are now, so that nothing which the server does on stopping is kept.
+    pub async fn kill_and_restart(self) -> Self {
+        let folder = TempDir::new().unwrap();
+        // The log goes first, so that a checkpoint between the two copies loses nothing.
+        for name in ["judge.db-wal", "judge.db"] {
+            std::fs::copy(self.folder.path().join(name), folder.path().join(name)).unwrap();
+        }
+        in_time("the server to stop", self.server.stop()).await.unwrap();
+        Self { tokens: self.tokens, ..Self::open(folder, self.clock, |config| config).await }
+    }
+
     pub fn set_time(&self, second: i64) {
         self.set_microsecond(second * 1_000_000);
     }

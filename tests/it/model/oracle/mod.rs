@@ -2,18 +2,31 @@
 //!
 //! The oracle keeps the settings and a list of submissions, and works everything else out when it is asked.
 
-mod corrections;
+mod bonus;
+mod previews;
+mod problems;
+mod regrading;
+mod rejudges;
+mod reports;
 mod scores;
 mod verdicts;
 mod windows;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-pub use self::scores::View;
-use super::steps::{Attempt, Groups, PROBLEMS, Resources, Revision, Sender, Setting, Test, Times, Work};
+pub use self::{
+    previews::{Preview, Standing},
+    problems::Problem,
+    rejudges::Scope,
+    scores::View,
+};
+use super::{
+    cases::{Case, Tally},
+    steps::{Attempt, Choices, Groups, PROBLEMS, Resources, Revision, Sender, Test, Times, Work},
+};
 use crate::support::{
     at,
-    v1::{self, Feedback, Scoring, Verdict},
+    v1::{self, Scoring, Verdict},
 };
 
 #[derive(Clone)]
@@ -24,7 +37,9 @@ pub struct Oracle {
     pub duration: Option<i64>,
     pub bonus_under_puzzle_scoring: u32,
     starts: BTreeMap<&'static str, i64>,
-    ends_at_start: BTreeMap<&'static str, i64>,
+    /// The end that was promised to each contestant who has started their own window.
+    own_promises: BTreeMap<&'static str, i64>,
+    shared_promise: i64,
     extensions: BTreeMap<&'static str, i64>,
     pub scoring: Scoring,
     pub penalty_minutes: u32,
@@ -32,17 +47,7 @@ pub struct Oracle {
     pub disqualified: BTreeSet<&'static str>,
     /// In order of arrival.
     pub submissions: Vec<Submission>,
-}
-
-#[derive(Clone)]
-pub struct Problem {
-    pub revision: Revision,
-    /// How often a test has been moved to a group of another name.
-    moves: u32,
-    pub limits: Resources,
-    points: Option<u32>,
-    max_tries: Option<u32>,
-    feedback: Feedback,
+    pub cases: Tally,
 }
 
 #[derive(Clone)]
@@ -53,9 +58,11 @@ pub struct Submission {
     time: i64,
     sent: Sent,
     sent_as_practice: bool,
-    was_a_try_when_sent: bool,
+    first_judgement: Judgement,
     judgement: Judgement,
     overridden: bool,
+    /// What its rejudges on the current tests have stated.
+    remembered: Choices,
 }
 
 /// What was sent, with the tests and the limits of that moment.
@@ -63,6 +70,7 @@ pub struct Submission {
 struct Sent {
     sender: Sender,
     work: Work,
+    revision_number: usize,
     tests: Vec<Test>,
     limits: Resources,
 }
@@ -70,6 +78,7 @@ struct Sent {
 #[derive(Clone)]
 struct Judgement {
     verdict: Verdict,
+    revision_number: usize,
     /// The groups of the revision that it was judged against.
     groups: Groups,
     moves: u32,
@@ -82,19 +91,6 @@ pub type Refusal = &'static str;
 impl Oracle {
     /// Every setting has its default, and each problem has one test.
     pub fn new() -> Self {
-        let mut problems = BTreeMap::new();
-        for id in PROBLEMS {
-            let test = Test { board: 0, spaced: false, group: "" };
-            let problem = Problem {
-                revision: Revision { tests: vec![test], groups: Groups::from([("", None)]) },
-                moves: 0,
-                limits: Resources { time_ms: 2000, memory_mb: 64 },
-                points: None,
-                max_tries: None,
-                feedback: if id == "valid" { Feedback::VerdictOnly } else { Feedback::Full },
-            };
-            problems.insert(id, problem);
-        }
         Self {
             now: 0,
             times: Times { start: 0, freeze: None, end: 3600 },
@@ -102,37 +98,41 @@ impl Oracle {
             duration: None,
             bonus_under_puzzle_scoring: 0,
             starts: BTreeMap::new(),
-            ends_at_start: BTreeMap::new(),
+            own_promises: BTreeMap::new(),
+            shared_promise: 3600,
             extensions: BTreeMap::new(),
             scoring: Scoring::Icpc,
             penalty_minutes: 20,
-            problems,
+            problems: PROBLEMS.map(|id| (id, Problem::new(id))).into(),
             disqualified: BTreeSet::new(),
             submissions: Vec::new(),
+            cases: Tally::default(),
         }
+    }
+
+    pub fn problem_mut(&mut self, id: &str) -> &mut Problem {
+        self.problems.get_mut(id).unwrap()
     }
 
     pub fn replace_tests(&mut self, problem: &str, revision: Revision) {
-        let problem = self.problems.get_mut(problem).unwrap();
-        let is_moved = |new: &Test| {
-            problem.revision.tests.iter().any(|old| old.board == new.board && old.group != new.group)
-        };
-        problem.moves += u32::from(revision.tests.iter().any(is_moved));
-        problem.revision = revision;
-    }
-
-    pub fn change_problem(&mut self, problem: &str, setting: Setting) {
-        let problem = self.problems.get_mut(problem).unwrap();
-        match setting {
-            Setting::Points(points) => problem.points = points,
-            Setting::MaxTries(cap) => problem.max_tries = cap,
-            Setting::TimeLimitMs(limit) => problem.limits.time_ms = limit,
-            Setting::MemoryLimitMb(limit) => problem.limits.memory_mb = limit,
-            Setting::Feedback(feedback) => problem.feedback = feedback,
+        self.problem_mut(problem).replace_tests(revision);
+        for submission in self.submissions.iter_mut().filter(|one| one.problem == problem) {
+            submission.remembered = Choices::default();
         }
     }
 
+    pub fn withdraw(&mut self, problem: &str) {
+        self.cases.note_if(self.shows_a_solve(problem), Case::WithdrewSolvedProblem);
+        self.problem_mut(problem).withdrawn = true;
+    }
+
+    pub fn bring_back(&mut self, problem: &str) {
+        let was_withdrawn = std::mem::take(&mut self.problem_mut(problem).withdrawn);
+        self.cases.note_if(was_withdrawn && self.shows_a_solve(problem), Case::RestoredSolvedProblem);
+    }
+
     pub fn change_times(&mut self, times: Times) {
+        self.promise_anew_if_due(times);
         self.times = times;
         if times.end > self.now {
             self.freeze_lifted = false;
@@ -147,29 +147,35 @@ impl Oracle {
         Ok(())
     }
 
-    /// Gives the verdict that the sender is told.
-    pub fn submit(&mut self, attempt: &Attempt) -> Result<Verdict, Refusal> {
+    /// Gives the verdict that the sender is told, or every reason to refuse. The page puts those in no order.
+    pub fn submit(&mut self, attempt: &Attempt) -> Result<Verdict, Vec<Refusal>> {
         self.now = attempt.arrival;
         let time = match attempt.sender {
             Sender::Runner { backdated_to: Some(time) } => time,
             _ => self.now,
         };
         let practice = !self.is_in_window(attempt.contestant, time);
-        if self.disqualified.contains(attempt.contestant) {
-            return Err("DISQUALIFIED");
+        let counting = self.counting(attempt.contestant, attempt.problem);
+        let tries = counting.iter().filter(|one| one.judgement.is_a_try()).count();
+        let voids = counting.iter().filter(|one| one.judgement.verdict == Verdict::Void).count();
+        let cap = if practice { usize::MAX } else { self.cap(attempt.problem) };
+
+        let mut refusals = Vec::new();
+        refusals.extend(self.disqualified.contains(attempt.contestant).then_some("DISQUALIFIED"));
+        refusals.extend((!self.has_started(Some(attempt.contestant), time)).then_some("NOT_STARTED"));
+        refusals.extend(self.problems[attempt.problem].withdrawn.then_some("WITHDRAWN"));
+        refusals.extend((tries >= cap).then_some("NO_TRIES_LEFT"));
+        if !refusals.is_empty() {
+            return Err(refusals);
         }
-        if !self.has_started(Some(attempt.contestant), time) {
-            return Err("NOT_STARTED");
-        }
-        if !practice && !self.has_a_try_left(attempt.contestant, attempt.problem) {
-            return Err("NO_TRIES_LEFT");
-        }
+        self.cases.note_if(tries + voids >= cap, Case::VoidGaveTryBack);
 
         let problem = &self.problems[attempt.problem];
         let sent = Sent {
             sender: attempt.sender,
             work: attempt.work.clone(),
-            tests: problem.revision.tests.clone(),
+            revision_number: problem.revision_number(),
+            tests: problem.revision().tests.clone(),
             limits: problem.limits,
         };
         let judgement = verdicts::judge(&sent, problem, self.scoring);
@@ -184,9 +190,10 @@ impl Oracle {
             time,
             sent,
             sent_as_practice: practice,
-            was_a_try_when_sent: judgement.is_a_try(),
+            first_judgement: judgement.clone(),
             judgement,
             overridden: false,
+            remembered: Choices::default(),
         });
         Ok(told)
     }
@@ -210,14 +217,12 @@ impl Oracle {
         submissions
     }
 
-    fn has_a_try_left(&self, contestant: &str, problem: &str) -> bool {
-        let cap = match self.problems[problem].max_tries {
+    fn cap(&self, problem: &str) -> usize {
+        match self.problems[problem].max_tries {
             None if problem == "valid" && self.scoring == Scoring::Ioi => 10,
-            None | Some(0) => return true,
+            None | Some(0) => usize::MAX,
             Some(cap) => cap as usize,
-        };
-        let tries = self.counting(contestant, problem).iter().filter(|one| one.judgement.is_a_try()).count();
-        tries < cap
+        }
     }
 
     /// The submissions as an admin lists them.

@@ -53,16 +53,20 @@ impl Oracle {
     fn progress(&self, contestant: &str, problem: &str, view: View) -> Progress<'_> {
         let mut progress = Progress::default();
         let mut passed_under: BTreeMap<(&Groups, u32), BTreeSet<&str>> = BTreeMap::new();
+        if self.problems[problem].withdrawn {
+            return progress;
+        }
         for submission in self.counting(contestant, problem) {
             let judgement = &submission.judgement;
             if self.is_pending(submission, view) {
                 progress.pending += 1;
                 continue;
             }
-            if !judgement.is_a_try() {
+            // A void submission is no try, but still earns the groups that it passes.
+            if !judgement.is_a_try() && judgement.verdict != Verdict::Void {
                 continue;
             }
-            progress.tries += 1;
+            progress.tries += u32::from(judgement.is_a_try());
             let mut solved = judgement.verdict == Verdict::Accepted;
             if self.scoring == Scoring::Ioi {
                 let passed = passed_under.entry((&judgement.groups, judgement.moves)).or_default();
@@ -87,6 +91,11 @@ impl Oracle {
         CONTESTANTS
             .into_iter()
             .filter(|contestant| !self.disqualified.contains(contestant) && self.window(contestant).is_some())
+    }
+
+    pub(super) fn shows_a_solve(&self, problem: &str) -> bool {
+        self.ranked_contestants()
+            .any(|contestant| self.progress(contestant, problem, View::Unfrozen).solve.is_some())
     }
 
     fn is_first_solve(&self, solve: &Submission, view: View) -> bool {
@@ -132,7 +141,9 @@ impl Oracle {
             row.points += cell.points;
             row.cells.push(cell);
         }
-        if row.solved as usize == PROBLEMS.len() {
+        if row.solved > 0
+            && row.solved as usize == self.problems.values().filter(|one| !one.withdrawn).count()
+        {
             row.bonus_points = self.bonus(contestant, last_solve);
             row.points += row.bonus_points;
         }

@@ -1,6 +1,4 @@
-//! The section "Verdicts", and how "Rejudges" matches stored answers to the current tests.
-
-use std::collections::BTreeSet;
+//! The section "Verdicts".
 
 use super::{Judgement, Problem, Sent};
 use crate::{
@@ -19,42 +17,48 @@ pub(super) enum Outcome {
     /// A typed answer that cannot be read.
     Unreadable,
     Missing,
+    /// Left out by reported runs that stopped at a failure.
+    NotRun,
+    /// Only in a rejudge: the answer failed on what the jury has since corrected.
+    Void,
+    /// Only in a rejudge: the test was added after the submission was sent.
+    Unanswered,
+}
+
+impl Outcome {
+    pub(super) fn is_failed_answer(self) -> bool {
+        matches!(self, Self::Mistake(_) | Self::ProgramFailed(_))
+    }
 }
 
 impl Judgement {
     pub(super) fn is_a_try(&self) -> bool {
-        !matches!(self.verdict, Verdict::Malformed | Verdict::CompileError)
+        !matches!(self.verdict, Verdict::Malformed | Verdict::CompileError | Verdict::Void)
     }
 }
 
 impl Sent {
     pub(super) fn has_runs(&self) -> bool {
         match &self.work {
-            Work::Runs(runs) => self.tests.iter().any(|test| runs.contains_key(&test.board)),
+            Work::Runs(runs) => self.tests.iter().any(|test| runs.contains_key(&test.puzzle.board)),
             Work::Typed(_) | Work::CompileError => false,
         }
     }
 
-    fn was_given_the_board_of(&self, test: &Test) -> bool {
-        self.tests.iter().any(|given| given.board == test.board)
-    }
-
-    /// A person is given a board, and a program is given bytes.
-    pub(super) fn was_given(&self, test: &Test) -> bool {
-        if self.has_runs() {
-            self.tests.iter().any(|given| given.board == test.board && given.spaced == test.spaced)
-        } else {
-            self.was_given_the_board_of(test)
+    /// `test` is one of those that the sender was given.
+    pub(super) fn answer(&self, test: &Test) -> Option<Answer> {
+        match &self.work {
+            Work::Typed(answers) => answers.get(&test.puzzle.board).copied(),
+            Work::Runs(runs) => runs.get(&test.puzzle.board).map(|run| run.output),
+            Work::CompileError => None,
         }
     }
 
+    /// `test` is one of those that the sender was given.
     pub(super) fn outcome(&self, test: &Test, limits: Resources) -> Outcome {
-        if !self.was_given_the_board_of(test) {
-            return Outcome::Missing;
-        }
         let stored = match &self.work {
-            Work::Typed(answers) => answers.get(&test.board).map(|&answer| outcome_of_answer(answer)),
-            Work::Runs(runs) => runs.get(&test.board).map(|&run| self.outcome_of_run(run, limits)),
+            Work::Typed(answers) => answers.get(&test.puzzle.board).map(|&answer| outcome_of_answer(answer)),
+            Work::Runs(runs) => runs.get(&test.puzzle.board).map(|&run| self.outcome_of_run(run, limits)),
             Work::CompileError => None,
         };
         stored.unwrap_or(Outcome::Missing)
@@ -68,7 +72,7 @@ impl Sent {
             Outcome::ProgramFailed(Verdict::MemoryLimit)
         } else if run.behaviour.was_killed() {
             // The limit that it was stopped at has since been raised.
-            Outcome::Missing
+            Outcome::Void
         } else if run.behaviour == Behaviour::Crashed {
             Outcome::ProgramFailed(Verdict::RuntimeError)
         } else if run.output == Answer::Unreadable {
@@ -82,29 +86,30 @@ impl Sent {
 fn outcome_of_answer(answer: Answer) -> Outcome {
     match answer {
         Answer::Right => Outcome::Right,
-        Answer::Wrong => Outcome::Mistake(Verdict::WrongAnswer),
+        Answer::Wrong | Answer::SolvesOtherEdition => Outcome::Mistake(Verdict::WrongAnswer),
         Answer::Incomplete => Outcome::Mistake(Verdict::Incomplete),
         Answer::Unreadable => Outcome::Unreadable,
     }
 }
 
 pub(super) fn judge(sent: &Sent, problem: &Problem, scoring: Scoring) -> Judgement {
-    let tests = &problem.revision.tests;
-    let outcomes: Vec<_> = tests.iter().map(|test| sent.outcome(test, problem.limits)).collect();
+    let tests = &problem.revision().tests;
+    let mut outcomes: Vec<_> = tests.iter().map(|test| sent.outcome(test, problem.limits)).collect();
     let verdict = if matches!(sent.work, Work::CompileError) {
         Verdict::CompileError
     } else if is_malformed(sent, &outcomes, scoring) {
         Verdict::Malformed
     } else {
+        if scoring != Scoring::Ioi {
+            outcomes
+                .iter_mut()
+                .filter(|one| **one == Outcome::Missing)
+                .for_each(|one| *one = Outcome::NotRun);
+        }
         verdict_of_try(&outcomes, problem.feedback, scoring)
     };
 
-    let mut judgement = Judgement {
-        verdict,
-        groups: problem.revision.groups.clone(),
-        moves: problem.moves,
-        passed: BTreeSet::new(),
-    };
+    let mut judgement = problem.judgement(verdict);
     if judgement.is_a_try() {
         judgement.passed = judgement.groups.keys().copied().collect();
         for (test, &outcome) in tests.iter().zip(&outcomes) {
@@ -131,12 +136,13 @@ fn is_malformed(sent: &Sent, outcomes: &[Outcome], scoring: Scoring) -> bool {
     false
 }
 
-fn verdict_of_try(outcomes: &[Outcome], feedback: Feedback, scoring: Scoring) -> Verdict {
+pub(super) fn verdict_of_try(outcomes: &[Outcome], feedback: Feedback, scoring: Scoring) -> Verdict {
     if feedback == Feedback::VerdictOnly {
         for &outcome in outcomes {
             match outcome {
                 Outcome::ProgramFailed(verdict) => return verdict,
-                Outcome::Missing if scoring == Scoring::Ioi => return Verdict::WrongAnswer,
+                Outcome::Missing => return Verdict::WrongAnswer,
+                Outcome::NotRun if scoring == Scoring::Ioi => return Verdict::WrongAnswer,
                 _ => {}
             }
         }
@@ -145,6 +151,7 @@ fn verdict_of_try(outcomes: &[Outcome], feedback: Feedback, scoring: Scoring) ->
         match outcome {
             Outcome::Mistake(verdict) | Outcome::ProgramFailed(verdict) => return verdict,
             Outcome::Missing => return Verdict::WrongAnswer,
+            Outcome::NotRun if scoring == Scoring::Ioi => return Verdict::WrongAnswer,
             _ => {}
         }
     }

@@ -1,11 +1,14 @@
-//! The sections "Windows" and "The time bonus".
+//! The section "Windows".
 
 use std::ops::Range;
 
 use super::{Oracle, Refusal, Submission, View};
-use crate::support::{
-    at,
-    v1::{self, Scoring},
+use crate::{
+    model::{
+        cases::Case,
+        steps::{CONTESTANTS, Times},
+    },
+    support::{at, v1},
 };
 
 impl Oracle {
@@ -16,20 +19,21 @@ impl Oracle {
     pub(super) fn window(&self, contestant: &str) -> Option<Range<i64>> {
         let Some(duration) = self.duration else { return Some(self.times.start..self.times.end) };
         let start = *self.starts.get(contestant)?;
-        Some(start..(start + duration + self.extension(contestant)).min(self.times.end).max(start))
+        let end = (start + duration + self.extension(contestant)).min(self.times.end).max(start);
+        (end > self.times.start).then_some(start..end)
     }
 
-    fn window_message(&self, contestant: &str) -> Option<v1::Window> {
+    pub fn window_message(&self, contestant: &str) -> Option<v1::Window> {
         self.window(contestant).map(|window| v1::Window {
             start_time: at(window.start),
             end_time: at(window.end),
-            bonus_end_time: None,
+            bonus_end_time: at(self.promised_end(contestant)),
         })
     }
 
     pub fn start(&mut self, contestant: &'static str, time: i64) -> Result<v1::Window, Refusal> {
         self.duration.ok_or("SHARED_CLOCK")?;
-        if !self.starts.contains_key(contestant) {
+        if self.window(contestant).is_none() {
             if self.disqualified.contains(contestant) {
                 return Err("DISQUALIFIED");
             }
@@ -40,7 +44,7 @@ impl Oracle {
                 return Err("ENDED");
             }
             self.starts.insert(contestant, time);
-            self.ends_at_start.insert(contestant, self.times.end);
+            self.promise_present_end(contestant);
         }
         Ok(self.window_message(contestant).unwrap())
     }
@@ -55,31 +59,39 @@ impl Oracle {
         Ok(self.window_message(contestant))
     }
 
+    /// Gives the number of windows that were running, without those of the disqualified.
+    pub fn extend_all(&mut self, seconds: i64) -> Result<u32, Refusal> {
+        let running: Vec<_> =
+            CONTESTANTS.into_iter().filter(|one| self.is_in_window(one, self.now)).collect();
+        let latest_end =
+            running.iter().map(|one| self.window(one).unwrap().end).max().ok_or("NO_WINDOW_RUNNING")?;
+        let end = self.times.end.max(latest_end + seconds);
+        if self.duration.is_some() {
+            for &contestant in &running {
+                self.extensions.insert(contestant, (self.extension(contestant) + seconds).max(0));
+            }
+            self.cases.note(Case::ExtendedAllOwnWindows);
+            self.cases.note_if(end > self.times.end, Case::ExtendingAllMovedEnd);
+        } else {
+            self.cases.note(Case::ExtendedSharedClock);
+        }
+        self.change_times(Times { end, ..self.times });
+        Ok(running.iter().filter(|one| !self.disqualified.contains(*one)).count() as u32)
+    }
+
     pub(super) fn is_in_window(&self, contestant: &str, time: i64) -> bool {
         self.window(contestant).is_some_and(|window| window.contains(&time))
     }
 
     /// A `reader` of `None` is a stranger.
     pub(super) fn has_started(&self, reader: Option<&str>, time: i64) -> bool {
-        let own_start = reader.and_then(|contestant| self.starts.get(contestant));
-        let has_own_start = own_start.is_some_and(|&start| start <= time);
+        let own_start = reader.and_then(|contestant| self.window(contestant)).map(|window| window.start);
+        let has_own_start = own_start.is_some_and(|start| start <= time);
         time >= self.times.start && (self.duration.is_none() || has_own_start || time >= self.times.end)
     }
 
     pub(super) fn elapsed(&self, submission: &Submission) -> i64 {
         submission.time - self.window(submission.contestant).unwrap().start
-    }
-
-    pub fn bonus_per_minute(&self) -> u32 {
-        if self.scoring == Scoring::Puzzle { self.bonus_under_puzzle_scoring } else { 0 }
-    }
-
-    pub(super) fn bonus(&self, contestant: &str, last_solve: i64) -> u32 {
-        let without_extension = self.duration.map_or(i64::MAX, |duration| {
-            (self.starts[contestant] + duration).min(self.ends_at_start[contestant])
-        });
-        let seconds_left = without_extension.min(self.times.end) - last_solve;
-        (seconds_left.max(0) / 60) as u32 * self.bonus_per_minute()
     }
 
     pub fn leaderboard_for(&self, reader: Option<&str>) -> Vec<v1::LeaderboardRow> {
