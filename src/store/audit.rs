@@ -24,11 +24,19 @@ pub(super) async fn insert(connection: &mut SqliteConnection, entry: NewEntry<'_
     .bind(entry.time.0)
     .bind(entry.actor.to_string())
     .bind(entry.action.word())
-    .bind(entry.facts.iter().join("; "))
+    .bind(detail_of(entry.facts))
     .bind(to_json(entry.facts)?)
     .execute(connection)
     .await?;
     Ok(inserted.last_insert_rowid())
+}
+
+/// A lone fact needs no name. `participant import` reads a deleted participant's id from it.
+fn detail_of(facts: &[Fact]) -> String {
+    match facts {
+        [only] if only.earlier.is_none() => only.value.to_string(),
+        _ => facts.iter().join("; "),
+    }
 }
 
 /// Records the participants whom an edit has added, changed or deleted, if the edit has an audit entry.

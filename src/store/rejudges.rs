@@ -98,13 +98,15 @@ pub(super) async fn delete_previews(
     contest: &str,
     key: &PreviewKey,
 ) -> sqlx::Result<()> {
-    sqlx::query("DELETE FROM previews WHERE (contest_id, actor) = (?1, ?2) AND (?3 IS NULL OR problem_id IN ('', ?3))")
-        .bind(contest)
-        .bind(key.actor.to_string())
-        .bind(key.problem.as_deref())
-        .execute(connection)
-        .await
-        .map(drop)
+    sqlx::query(
+        "DELETE FROM previews WHERE (contest_id, actor) = (?1, ?2) AND (?3 IS NULL OR problem_id = ?3)",
+    )
+    .bind(contest)
+    .bind(key.actor.to_string())
+    .bind(key.problem.as_deref())
+    .execute(connection)
+    .await
+    .map(drop)
 }
 
 pub(super) async fn select_preview(

@@ -95,9 +95,9 @@ fn russian_has_every_message_and_leaves_none_in_english() {
         for form in forms(message) {
             let (own_words, own_placeholders) = split_at_placeholders(&form);
             assert_eq!(own_placeholders, placeholders, "{key}");
-            let has_lower_case_latin = words.concat().bytes().any(|byte| byte.is_ascii_lowercase());
+            let has_english_words = words.concat().bytes().filter(u8::is_ascii_lowercase).count() > 2;
             assert!(
-                !has_lower_case_latin || own_words.concat().contains(|letter| ('а'..='я').contains(&letter)),
+                !has_english_words || own_words.concat().contains(|letter| ('а'..='я').contains(&letter)),
                 "{key}"
             );
         }

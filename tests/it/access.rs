@@ -43,6 +43,7 @@ const TABLE: &[(&str, &str)] = &[
     ("---YY----", "DeleteParticipant ResetTokens ListCopiedAnswers ListTestStatistics ListAuditEntries"),
     ("---YY----", "/live/contests/{id}/jury"),
     ("---YY----", "/parts/{id}/jury/submissions/{submission}"),
+    ("---YY----", "/parts/{id}/jury/submissions/{submission}/tests/{test}"),
     ("---YY----", "/parts/{id}/jury/statistics"),
     ("----Y----", "CreateContest DeleteContest ArchiveContest UnarchiveContest PruneChecks Backup /metrics"),
     ("----Y----", "CreateProblem UpdateProblem ReplaceTests DeleteProblem"),
@@ -86,7 +87,8 @@ async fn is_open_as_json(judge: &Judge, method: &MethodDescriptor, token: &str) 
 
 /// Whether a request to `route` with this token gets past the question of access.
 async fn is_page_open(judge: &Judge, route: &str, token: &str) -> bool {
-    let blanks = [("{id}", "c"), ("{problem}", "A"), ("{submission}", "1"), ("{file}", "play.js")];
+    let blanks =
+        [("{id}", "c"), ("{problem}", "A"), ("{submission}", "1"), ("{test}", "1"), ("{file}", "play.js")];
     let path = blanks.iter().fold(route.to_owned(), |path, (blank, value)| path.replace(blank, value));
     let body = br#"{"revision": 1, "base64": "", "language": "c", "source": ""}"#;
     let send = async |method: &str, body| {

@@ -22,7 +22,12 @@ async fn an_answer_reaches_the_asker_or_everybody_and_survives_a_restart() {
     judge.by("ann").ask("", "Ours?").await.unwrap();
     juror.answer("ann/1", "Yours.", Asker).await.unwrap();
     judge.admin.answer("ann/2", "Wrong.", Everybody).await.unwrap();
-    juror.answer("ann/2", "All's.", Asker).await.unwrap();
+    refused(
+        juror.answer("ann/2", "Only yours.", Asker).await,
+        Code::FailedPrecondition,
+        "everybody would read",
+    );
+    juror.answer("ann/2", "All's.", Everybody).await.unwrap();
     assert_eq!(judge.admin.latest_audit(2).await, ["juror AnswerQuestion", "admin AnswerQuestion"]);
 
     for _ in 0..2 {
@@ -105,4 +110,43 @@ async fn somebody_who_takes_a_deleted_id_does_not_read_its_questions() {
     assert_eq!(read_by(&judge.by("ann")).await, [""; 0]);
     judge.by("ann").ask("A", "Another").await.unwrap();
     assert_eq!(read_by(&judge.restart().await.by("ann")).await, ["ann/2|ann|Another||"]);
+}
+
+#[tokio::test]
+async fn an_answer_does_not_replace_one_that_its_author_has_not_seen() {
+    let judge = Judge::playing(contest()).await;
+    judge.by("ann").ask("", "Why?").await.unwrap();
+    let answer = async |text: &str, expected: &str| {
+        let request = v1::AnswerQuestionRequest {
+            contest_id: "c".into(),
+            clarification_id: "ann/1".into(),
+            text: text.into(),
+            expected_answer: Some(expected.into()),
+            ..Default::default()
+        };
+        judge.admin.admin().answer_question(request).await
+    };
+    for _ in 0..2 {
+        answer("First.", "").await.unwrap();
+    }
+    refused(answer("Second.", "").await, Code::Aborted, "changed meanwhile");
+    answer("Second.", "First.").await.unwrap();
+    assert_eq!(read_by(&judge.by("ann")).await, ["ann/1|ann|Why?|Second.|"]);
+}
+
+#[tokio::test]
+async fn a_request_id_makes_an_announcement_count_once_even_across_a_restart() {
+    let mut judge = Judge::playing(contest()).await;
+    for (text, id, number) in
+        [("Hi", "a", 1), ("Hi", "a", 1), ("Bye", "a", 2), ("Hi", "b", 3), ("Hi", "", 4), ("Hi", "", 5)]
+    {
+        let request = v1::CreateAnnouncementRequest {
+            contest_id: "c".into(),
+            text: text.into(),
+            request_id: id.into(),
+        };
+        let made = judge.admin.admin().create_announcement(request).await.unwrap().into_inner().announcement;
+        assert_eq!(made.unwrap().number, number);
+        judge = judge.restart().await;
+    }
 }

@@ -69,7 +69,7 @@ fn answers_come_from_files_or_from_one_text() {
         desk.run(&format!("{overrule} --apply")).ok().contains("Applied")
             && desk.run("leaderboard classics").ok().contains("1/0*")
     );
-    assert!(desk.run("contest audit classics").ok().contains("submission 1 to accepted, because \"appeal\""));
+    assert!(desk.run("contest audit classics").ok().contains("submission: 1; verdict: accepted (was"));
 }
 
 #[cfg(target_os = "linux")]

@@ -55,8 +55,8 @@ fn follow(pages: &[&str], then: &str) -> String {
 #[test]
 fn the_guide_runs_a_contest_to_its_results() {
     let output = follow(&["docs/running-a-contest.md"], "cat results.csv");
-    assert_eq!(output.matches(": accepted\nevery test is right").count(), 3, "{output}");
-    assert!(output.contains("\n1,ann,Ann,2,"), "{output}");
+    assert_eq!(output.matches(": accepted\nevery test is right").count(), 4, "{output}");
+    assert!(output.contains("\n1,ann,Ann,3,"), "{output}");
 }
 
 #[test]

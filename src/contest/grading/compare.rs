@@ -119,7 +119,10 @@ fn check_solution(board: Board, puzzle: &Board, parsed: &ParsedInput) -> Result<
     let changed_givens: Vec<_> = board.changed_givens(puzzle).collect();
     let conflicts = board.conflicts();
     let failure = if let Some(given) = changed_givens.first() {
-        Failure::new(Verdict::WrongAnswer, format!("the given at row {}, column {} is changed", given.row, given.column))
+        Failure::new(
+            Verdict::WrongAnswer,
+            format!("the given at row {}, column {} is changed", given.row, given.column),
+        )
     } else if let Some(conflict) = conflicts.first() {
         Failure::new(Verdict::WrongAnswer, conflict.describe_with(notation.word(conflict.value)))
     } else if let Some(violation) = parsed.constraints.violations(&board).next() {

@@ -77,8 +77,10 @@ pub(super) fn match_tests<'a>(old: &TestSet, problem: &'a Problem) -> Vec<Matche
         });
         matched.push(MatchedTest { test, twin });
     }
-    if has_puzzles {
+    if has_puzzles && old.revision.next() == problem.tests.revision {
         pair_corrected_puzzles(&mut matched, old, &problem.tests);
+    } else if has_puzzles {
+        follow_corrections(&mut matched, old);
     }
     matched
 }
@@ -107,6 +109,21 @@ fn pair_corrected_puzzles(matched: &mut [MatchedTest], old: &TestSet, current: &
         if matched[index].twin.is_none() && taken.insert(number) {
             matched[index].twin = Some(Twin { number, difference: Difference::Puzzle });
         }
+    }
+}
+
+/// Across several revisions, a puzzle stands for a gone one only if each replacement has paired them.
+fn follow_corrections(matched: &mut [MatchedTest], old: &TestSet) {
+    let gone = tests_that_are_gone(matched, old);
+    let by_form: HashMap<_, _> = gone.iter().map(|test| (test.identity(), test.number)).collect();
+    // Only a puzzle's first form is sure to be remembered.
+    let by_first_form: HashMap<_, _> = gone.iter().map(|test| (test.first_identity(), test.number)).collect();
+    let mut taken = HashSet::new();
+    for MatchedTest { test, twin } in matched.iter_mut().filter(|one| one.twin.is_none()) {
+        let forms = test.earlier_forms.iter().rev().filter_map(|form| by_form.get(&form.identity()));
+        let first_form = test.earlier_forms.first().and_then(|form| by_first_form.get(&form.identity()));
+        let number = forms.chain(first_form).find(|&&number| taken.insert(number));
+        *twin = number.map(|&number| Twin { number, difference: Difference::Puzzle });
     }
 }
 

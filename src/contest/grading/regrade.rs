@@ -46,6 +46,14 @@ enum Standing {
 }
 
 impl Standing {
+    fn as_it_was(TestResult { verdict, message, .. }: &TestResult) -> Self {
+        Self::Compared(if *verdict == Verdict::Accepted {
+            Ok(())
+        } else {
+            Err(Failure::new(*verdict, message))
+        })
+    }
+
     fn is_a_failure(&self) -> bool {
         matches!(self, Self::Compared(Err(_)) | Self::FailedWithoutComparing(_))
     }
@@ -122,7 +130,7 @@ impl Regrading<'_> {
         }
         let new_tests: Vec<_> = matched.iter().filter(|one| one.twin.is_none()).map(|one| one.test).collect();
         let standings = self.standings(matched);
-        if standings.is_empty() && !self.was_a_try() {
+        if standings.is_empty() && !self.was_well_formed() {
             let outcome = self.submission.first_judgement.outcome();
             return plain(Judgement::kept(outcome, self.problem.tests.revision, self.time));
         }
@@ -151,8 +159,9 @@ impl Regrading<'_> {
         tally.into_judgement(self.problem, self.problem.settings.feedback, self.time)
     }
 
-    fn was_a_try(&self) -> bool {
-        self.submission.first_judgement.verdict.is_a_try()
+    fn was_well_formed(&self) -> bool {
+        let verdict = self.submission.first_judgement.verdict;
+        verdict.is_a_try() || verdict == Verdict::Void
     }
 
     /// The result that the submission got on an old test when it was sent.
@@ -165,11 +174,12 @@ impl Regrading<'_> {
     fn standings<'t>(&self, matched: &[MatchedTest<'t>]) -> Vec<(&'t Test, Standing)> {
         // Stored work always fits the tests that it answered.
         let Ok(answers) = self.submission.work.match_to(self.old_tests) else { return Vec::new() };
+        let may_leave_out = self.was_well_formed() || self.grading.scoring.gives_partial_credit();
         let standing = |&MatchedTest { test, twin }: &MatchedTest<'t>| {
             let Twin { number, difference } = twin?;
             let served = self.old_tests.get(number)?;
             Some(match (answers.get(number), difference) {
-                (None, Difference::Puzzle) if self.was_a_try() => (test, Standing::Void(PUZZLE_CORRECTED)),
+                (None, Difference::Puzzle) if may_leave_out => (test, Standing::Void(PUZZLE_CORRECTED)),
                 (None, _) => (test, Standing::Missing),
                 (Some(answer), Difference::Puzzle) => (test, self.on_corrected_puzzle(test, served, answer)),
                 (Some(answer), _) => (test, self.on_same_test(test, served, answer, difference)),
@@ -198,7 +208,7 @@ impl Regrading<'_> {
         let on_served = self.check(served, served, answer);
         if on_served.is_right() && self.choices.counted_puzzles != Some(CountedPuzzles::CorrectedOnly) {
             Standing::SolvesServedPuzzle
-        } else if on_served.is_unreadable() && !self.was_a_try() {
+        } else if on_served.is_unreadable() && !self.was_well_formed() {
             on_served
         } else {
             Standing::Void(PUZZLE_CORRECTED)
@@ -207,35 +217,31 @@ impl Regrading<'_> {
 
     fn on_same_test(&self, test: &Test, served: &Test, answer: &Answer, difference: Difference) -> Standing {
         let standing = self.check(test, served, answer);
-        let first_result = self.first_result(served.number);
-        if !standing.is_right() && first_result.is_some_and(|result| result.verdict == Verdict::Void) {
-            return Standing::Void(ANSWERS_EARLIER_FORM);
-        }
-        let first_result = first_result.filter(|_| self.was_a_try());
-        let Some(TestResult { verdict: first_verdict, message, .. }) = first_result else { return standing };
-        let is_unreadable_output = matches!(standing, Standing::FailedWithoutComparing(_))
-            && difference == Difference::None
-            && answer.run.is_some_and(|run| check_run(run, self.problem.settings.limits).is_ok());
-        if standing.is_unreadable() || (is_unreadable_output && *first_verdict == Verdict::Accepted) {
+        let first_result = self.first_result(served.number).filter(|_| self.was_well_formed());
+        let first_verdict = first_result.map(|result| result.verdict);
+        let run_check = answer.run.map(|run| check_run(run, self.problem.settings.limits));
+        match (&standing, first_result) {
+            (Standing::Compared(Ok(())), _) => standing,
+            (Standing::Compared(Err(_)), _) if first_verdict == Some(Verdict::Void) => {
+                Standing::Void(ANSWERS_EARLIER_FORM)
+            }
             // Only the jury's change can have made the answer unreadable.
-            let is_right = *first_verdict == Verdict::Accepted;
-            return Standing::Compared(if is_right {
-                Ok(())
-            } else {
-                Err(Failure::new(*first_verdict, message))
-            });
-        }
-        let Some(run) = answer.run.filter(|_| standing.is_a_failure()) else { return standing };
-        // A killed run's exit status is the kill's, and must not be taken for a runtime error.
-        let was_killed = matches!(first_verdict, Verdict::TimeLimit | Verdict::MemoryLimit)
-            && check_run(run, self.problem.settings.limits)
-                .is_err_and(|now| now.verdict == Verdict::RuntimeError);
-        if was_killed {
-            Standing::Void(LIMIT_RAISED)
-        } else if difference == Difference::Bytes {
-            Standing::Void(INPUT_CORRECTED)
-        } else {
-            standing
+            (_, Some(first)) if standing.is_unreadable() => Standing::as_it_was(first),
+            (Standing::FailedWithoutComparing(_), Some(first))
+                if difference == Difference::None
+                    && matches!(run_check, Some(Ok(())))
+                    && first.verdict == Verdict::Accepted =>
+            {
+                Standing::as_it_was(first)
+            }
+            // A killed run's exit status is the kill's, and must not be taken for a runtime error.
+            _ if matches!(first_verdict, Some(Verdict::TimeLimit | Verdict::MemoryLimit))
+                && matches!(&run_check, Some(Err(now)) if now.verdict == Verdict::RuntimeError) =>
+            {
+                Standing::Void(LIMIT_RAISED)
+            }
+            _ if answer.run.is_some() && difference == Difference::Bytes => Standing::Void(INPUT_CORRECTED),
+            _ => standing,
         }
     }
 
@@ -246,12 +252,12 @@ impl Regrading<'_> {
             answers.get(test.number).is_some_and(|answer| answer.run.is_some())
                 && self.first_result(test.number).is_some_and(|result| result.verdict != Verdict::Accepted)
         };
-        self.was_a_try() && self.old_tests.graded().any(has_failed)
+        self.was_well_formed() && self.old_tests.graded().any(has_failed)
     }
 
     fn tally(&self, mut standings: Vec<(&Test, Standing)>) -> Tally {
         let gives_partial_credit = self.grading.scoring.gives_partial_credit();
-        if !self.was_a_try() && !gives_partial_credit {
+        if !self.was_well_formed() && !gives_partial_credit {
             for (_, standing) in standings.iter_mut().filter(|(_, one)| matches!(one, Standing::Missing)) {
                 *standing = Standing::FailedWithoutComparing(Failure::no_answer(Verdict::Malformed));
             }

@@ -84,7 +84,7 @@ pub(crate) enum Change {
     AddReruns(Vec<SubmissionId>),
     DeleteReruns(Vec<SubmissionId>),
     SavePreview(PreviewKey, Preview),
-    /// Deletes the official's previews that cover any of the key's problems.
+    /// Deletes the official's preview of the key's problem, or else all their previews.
     DeletePreviews(PreviewKey),
     RememberRequest(RequestDigest),
 }

@@ -3,6 +3,7 @@
 //! A type named `Stated...` holds what an admin asked for, unchecked. The constructor that takes it fills
 //! in the defaults and refuses what breaks a rule.
 
+mod actor;
 mod announcement;
 mod attachment;
 mod attributes;
@@ -39,10 +40,11 @@ mod word;
 mod work;
 
 pub(crate) use self::{
+    actor::Actor,
     announcement::{Announcement, Delivery},
     attachment::{Attachment, StatedAttachment},
     attributes::{Attribute, AttributeFilter, AttributeName, Attributes, StatedAttributes},
-    audit::{Actor, AuditEntry, AuditQuery},
+    audit::{AuditEntry, AuditQuery},
     check::{Check, CheckInput, CheckQuery, Checker, ReadInput},
     clarification::{Audience, Clarification, ClarificationId, JuryAnswer},
     contest::Contest,

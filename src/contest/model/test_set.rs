@@ -123,6 +123,12 @@ pub(crate) struct EarlierForm {
     pub expected: ExpectedAnswer,
 }
 
+impl EarlierForm {
+    pub fn identity(&self) -> TestIdentity<'_> {
+        TestIdentity::Boards(&self.parsed.boards, &self.parsed.constraints)
+    }
+}
+
 /// What makes a test the same in two revisions, however it is numbered or laid out.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum TestIdentity<'a> {
@@ -143,6 +149,10 @@ impl Test {
         let ParsedInput { marked_lines, .. } = &self.parsed;
         let solution = self.expected.solution().filter(|_| !marked_lines.is_empty())?;
         Some(marked_lines.answer_key(solution, self.parsed.notation()))
+    }
+
+    pub fn first_identity(&self) -> TestIdentity<'_> {
+        self.earlier_forms.first().map_or(self.identity(), EarlierForm::identity)
     }
 
     /// The puzzle's givens as they were first uploaded.

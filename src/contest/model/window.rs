@@ -22,8 +22,8 @@ impl Window {
 impl ContestSettings {
     /// Returns `clock` as it is after a start at `time`. `store::starts` repeats this rule in SQL.
     pub fn start_clock(&self, clock: OwnClock, time: Moment) -> OwnClock {
-        let bonus_end = self.duration.map(|duration| time.plus(duration).min(self.end));
-        OwnClock { start: Some(time), bonus_end, ..clock }
+        let bonus_end = self.duration.map_or(self.end, |duration| time.plus(duration).min(self.end));
+        OwnClock { start: Some(time), bonus_end: Some(bonus_end), ..clock }
     }
 
     /// Without a duration, the window is the contest's own times. With one, a contestant has no window until they start.

@@ -124,7 +124,7 @@ async fn a_rejudge_holds_a_key_against_the_lines_that_it_was_typed_for() {
     judge.admin.rejudge(false).await;
     let verdicts: Vec<_> = judge.admin.submissions().await.iter().map(v1::Submission::verdict).collect();
     assert_eq!(verdicts, [Accepted, Accepted]);
-    assert_eq!(judge.by("cy").verdict("A", &[KEY]).await, WrongAnswer);
+    assert_eq!(judge.by("cy").verdict("A", &[KEY]).await, v1::Verdict::Void);
 }
 
 async fn booklet(judge: &Judge, path: &str, token: &str) -> Result<Value, u16> {

@@ -80,7 +80,11 @@ async fn the_results_appear_to_a_watcher_when_their_window_ends_and_to_all_at_th
     jurys_page.change().await;
     bobs_page.change().await;
     assert!(jurys_page.parts.contains_key("row ann"));
-    assert_eq!(Vec::from_iter(bobs_page.parts.keys()), ["contest", "withheld"]);
+    assert_eq!(
+        Vec::from_iter(bobs_page.parts.keys()),
+        ["columns", "contest", "ranks", "row bob", "withheld"]
+    );
+    assert_eq!(bobs_page.parts["ranks"], serde_json::json!([{"id": "bob", "rank": 0}]));
     assert_eq!(next_update().await.own_row.unwrap().rank, 0);
     judge.play(DAY + 60, "bob", "A", &[FULL]).await;
     assert_eq!(next_update().await.rows[0].solved, 1);

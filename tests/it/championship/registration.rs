@@ -79,7 +79,7 @@ async fn a_newcomer_gives_the_code_and_just_the_attributes_that_are_asked_for() 
     assert!(
         shown.contains("needs_code: true")
             && form.contains(r#""needsCode":true"#)
-            && audit.contains("a code")
+            && audit.contains("registration_code: yes")
     );
     assert!(!format!("{shown}{form}{audit}").to_lowercase().contains("night-owl"));
 }
@@ -153,4 +153,13 @@ async fn one_name_with_one_e_mail_address_enters_once() {
         v1::DeleteParticipantRequest { contest_id: "c".into(), participant_id: first.participant_id };
     judge.admin.admin().delete_participant(deletion).await.unwrap();
     enter(&judge, "Zoé Lee", "lee@example.org").await.unwrap();
+}
+
+#[tokio::test]
+async fn a_token_that_has_registered_does_not_stand_for_another_name() {
+    let judge = Judge::playing(open()).await;
+    let with_token = |name| v1::RegisterRequest { token: format!("sj_{}", "1".repeat(32)), ..named(name) };
+    let first = register(&judge.anyone, with_token("Di ")).await.unwrap();
+    assert_eq!(register(&judge.anyone, with_token("Di ")).await.unwrap(), first);
+    refused(register(&judge.anyone, with_token("Ed")).await, Code::InvalidArgument, "somebody else's");
 }

@@ -33,7 +33,9 @@ fn a_folder_that_is_unchanged_differs_in_nothing() {
     for example in ["contest", "variants", "championship"] {
         let line = format!("contest import {}/examples/{example}", env!("CARGO_MANIFEST_DIR"));
         desk.run(&line).ok();
-        assert_eq!(desk.run(&line).fails(1, "nothing to update").output, "");
+        // A registration code cannot be read back, so it may always differ.
+        let shown = desk.run(&line).fails(1, "already exists").output;
+        assert!(shown.lines().skip(1).all(|line| line.starts_with("registration_code")), "{shown}");
     }
 }
 

@@ -42,7 +42,9 @@ async fn a_contestant_submits_a_file_and_the_jury_reads_the_queue_and_the_source
 
     let shown = desk.run("submissions c 1").ok();
     assert!(
-        shown.contains("  output:\n    7\n  standard error:\n    read 7\n\nsource (c):\necho"),
+        shown.contains(
+            "  output:\n    7\n  standard error:\n    read 7\n  first difference, in line 1 of the output"
+        ) && shown.ends_with("source (c):\necho\n"),
         "{shown}"
     );
     assert!(desk.run("submissions c 2").ok().contains("right\\u{1b}[2J"));

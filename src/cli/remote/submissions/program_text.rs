@@ -36,8 +36,9 @@ pub(super) fn describe_outputs(result: &v1::TestResult) -> String {
     for (whose, passage) in [("output", &result.output_passage), ("jury's answer", &result.expected_passage)]
     {
         if let Some(v1::Passage { line, before, after }) = passage {
-            text +=
-                &format!("\n  first difference, in line {line} of the {whose}: {after:?} after {before:?}");
+            text += &format!(
+                "\n  first difference, in line {line} of the {whose}: {before:?} and then {after:?}"
+            );
         }
     }
     text

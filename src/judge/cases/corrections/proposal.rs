@@ -56,6 +56,8 @@ struct Draft {
     choices: RejudgeChoices,
     time: Moment,
     corrections: Vec<Correction>,
+    /// The submissions whose results depend on a choice that has not been made.
+    without_choice: Vec<SubmissionId>,
     /// Holds all but the changes, which are known only at the end.
     report: RejudgeReport,
 }
@@ -92,6 +94,7 @@ impl Judge {
             choices,
             time: self.now(),
             corrections: Vec::new(),
+            without_choice: Vec::new(),
             report: RejudgeReport::default(),
         };
         for (slot, problem) in
@@ -154,7 +157,8 @@ impl Draft {
                     regrader.regrade(submission, contestant, tests);
                 if depends_on_unanswered {
                     self.report.unanswered.push(submission.id);
-                    self.report.needs_choice |= judgement.choices().unanswered.is_none();
+                    self.without_choice
+                        .extend(judgement.choices().unanswered.is_none().then_some(submission.id));
                 }
                 self.report.graded_count += 1;
                 self.correct(submission, judgement);
@@ -200,6 +204,7 @@ impl Draft {
         }
         self.report.skipped.sort_by_key(|skipped| skipped.submission);
         self.report.unanswered.sort();
+        self.report.needs_choice = !self.without_choice.is_empty();
         let id = self.preview_id(&corrections);
         let RejudgeReport { verdict_changes, leaderboard_changes, .. } =
             basis.report(&corrections, listed)?;
@@ -209,6 +214,8 @@ impl Draft {
 
     fn skip_for_lack_of_tries(&mut self, refused: BTreeSet<SubmissionId>) {
         self.report.graded_count -= refused.len() as u32;
+        self.report.unanswered.retain(|id| !refused.contains(id));
+        self.without_choice.retain(|id| !refused.contains(id));
         let skipped =
             refused.into_iter().map(|submission| Skipped { submission, reason: SkipReason::NoTriesLeft });
         self.report.skipped.extend(skipped);

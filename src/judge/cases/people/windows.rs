@@ -136,13 +136,18 @@ impl Judge {
             }
             let mut end = old.end;
             let mut entries = Vec::new();
-            let mut window_count = 0_u32;
-            for (slot, entry) in contest.roster.entries().filter(|(_, entry)| entry.participant.is_ranked()) {
+            let mut window_count = 0;
+            let mut is_any_running = false;
+            for (slot, entry) in
+                contest.roster.entries().filter(|(_, entry)| entry.participant.is_contestant())
+            {
                 let Some(window) = old.window_of(&entry.participant).filter(|window| window.contains(now))
                 else {
                     continue;
                 };
-                window_count += 1;
+                // A disqualified contestant gets the time too, since they may be reinstated.
+                window_count += u32::from(!entry.participant.disqualified);
+                is_any_running = true;
                 end = end.max(window.end.plus(length));
                 if old.duration.is_some() {
                     let clock = entry.participant.clock;
@@ -156,7 +161,7 @@ impl Judge {
                 let reply = AllExtended { contest: old.clone(), window_count };
                 return Ok(Planned { edit: contest.no_edit(Action::ExtendAllWindows), reply });
             }
-            if window_count == 0 {
+            if !is_any_running {
                 return Err(Error::NoWindowRunning);
             }
             let new = old.updated(StatedContest { end: Some(end), ..old.to_stated() }, now)?;

@@ -91,7 +91,12 @@ impl Game {
     pub(super) async fn apply_unnamed(&mut self, rejudge: Rejudge) -> Result<(), Disagreement> {
         let Some(scope) = self.oracle.scope_of(rejudge.target) else { return Ok(()) };
         let last = self.previews.last_of_scope.get(&scope);
-        let standing = last.map_or(Standing::Holds, |preview| self.oracle.standing(preview));
+        let standing =
+            last.filter(|_| !matches!(scope, Scope::Overridden(_))).map_or(Standing::Holds, |preview| {
+                let unanswered = preview.choices.unanswered.or(rejudge.choices.unanswered);
+                let has_other_choices = rejudge.choices != Choices { unanswered, ..preview.choices };
+                if has_other_choices { Standing::Outdated } else { self.oracle.standing(preview) }
+            });
         self.apply(scope, rejudge.choices, String::new(), standing).await.map(drop)
     }
 

@@ -21,6 +21,7 @@ pub use self::{
     scores::View,
 };
 use super::{
+    boards::Puzzle,
     cases::{Case, Tally},
     steps::{Attempt, Choices, Groups, PROBLEMS, Resources, Revision, Sender, Test, Times, Work},
 };
@@ -73,6 +74,7 @@ struct Sent {
     revision_number: usize,
     tests: Vec<Test>,
     limits: Resources,
+    corrected_from_other_edition: Vec<Puzzle>,
 }
 
 #[derive(Clone)]
@@ -177,8 +179,10 @@ impl Oracle {
             revision_number: problem.revision_number(),
             tests: problem.revision().tests.clone(),
             limits: problem.limits,
+            corrected_from_other_edition: problem.corrected_from_other_edition(),
         };
         let judgement = verdicts::judge(&sent, problem, self.scoring);
+        self.cases.note_if(judgement.verdict == Verdict::Void, Case::AnsweredEarlierForm);
         let told = match attempt.sender {
             Sender::Contestant => verdicts::shown_to_contestant(judgement.verdict, problem),
             Sender::Runner { .. } => judgement.verdict,

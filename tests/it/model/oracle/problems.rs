@@ -16,6 +16,8 @@ pub struct Problem {
     id: &'static str,
     /// Oldest first.
     revisions: Vec<Revision>,
+    /// What each current puzzle was before its corrections, oldest first.
+    earlier_forms: Vec<(Puzzle, Vec<Puzzle>)>,
     /// How often a test has been moved to a group of another name.
     moves: u32,
     pub limits: Resources,
@@ -31,6 +33,7 @@ impl Problem {
         Self {
             id,
             revisions: vec![Revision { tests: vec![test], groups: Groups::from([("", None)]) }],
+            earlier_forms: Vec::new(),
             moves: 0,
             limits: Resources { time_ms: 2000, memory_mb: 64 },
             points: None,
@@ -62,7 +65,27 @@ impl Problem {
         let is_moved =
             |new: &Test| find(&self.revision().tests, new.puzzle).is_some_and(|old| old.group != new.group);
         self.moves += u32::from(revision.tests.iter().any(is_moved));
+        let forms_of = |test: &Test| {
+            let before = predecessor(test.puzzle, &self.revision().tests, &revision.tests)?;
+            let mut forms = self.earlier_forms_of(before).to_vec();
+            forms.extend((before != test.puzzle).then_some(before));
+            // The first form and the last three are remembered.
+            forms.drain(1.min(forms.len())..forms.len().saturating_sub(3).max(1.min(forms.len())));
+            Some((test.puzzle, forms))
+        };
+        self.earlier_forms =
+            revision.tests.iter().filter(|_| self.id == "solve").filter_map(forms_of).collect();
         self.revisions.push(revision);
+    }
+
+    fn earlier_forms_of(&self, puzzle: Puzzle) -> &[Puzzle] {
+        self.earlier_forms.iter().find(|(current, _)| *current == puzzle).map_or(&[], |(_, forms)| forms)
+    }
+
+    /// The current puzzles whose other edition the judge remembers.
+    pub(super) fn corrected_from_other_edition(&self) -> Vec<Puzzle> {
+        let puzzles = self.revision().tests.iter().map(|test| test.puzzle);
+        puzzles.filter(|&puzzle| self.earlier_forms_of(puzzle).contains(&puzzle.other_edition())).collect()
     }
 
     /// On the current tests, with no group passed.
@@ -118,7 +141,12 @@ fn predecessor(puzzle: Puzzle, old: &[Test], new: &[Test]) -> Option<Puzzle> {
     };
     let mut pairs = Vec::new();
     for gone in only_in(old, new) {
-        pairs.extend(only_in(new, old).into_iter().map(|come| (gone, come)));
+        let group = |tests, puzzle| find(tests, puzzle).unwrap().group;
+        let takes_its_place = |&come: &Puzzle| {
+            group(old, gone) == group(new, come)
+                || 2 * gone.givens_in_common(come) > gone.givens_in_common(gone)
+        };
+        pairs.extend(only_in(new, old).into_iter().filter(takes_its_place).map(|come| (gone, come)));
     }
     while let Some(&(gone, come)) = pairs.iter().max_by_key(|(gone, come)| gone.givens_in_common(*come)) {
         if come == puzzle {

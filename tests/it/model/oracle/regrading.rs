@@ -24,7 +24,7 @@ pub(super) struct Regrading<'a> {
 impl Regrading<'_> {
     pub(super) fn judgement(&self, cases: &mut Tally) -> Judgement {
         let first = &self.submission.first_judgement;
-        let has_nothing_to_grade = !first.is_a_try() && self.tests_left().is_empty();
+        let has_nothing_to_grade = !first.is_well_formed() && self.tests_left().is_empty();
         if has_nothing_to_grade || first.verdict == Verdict::CompileError || self.stays_malformed() {
             return self.problem.judgement(first.verdict);
         }
@@ -64,6 +64,9 @@ impl Regrading<'_> {
         if outcome == Outcome::Missing && self.stopped_at_a_failure() {
             return Outcome::NotRun;
         }
+        if outcome == Outcome::EarlierForm {
+            return Outcome::Void;
+        }
         let was_run_on_other_bytes = sent.has_runs() && served.spaced != test.spaced;
         if was_run_on_other_bytes && outcome.is_failed_answer() { Outcome::Void } else { outcome }
     }
@@ -77,7 +80,9 @@ impl Regrading<'_> {
                 (Outcome::Void, Case::VoidByCorrectedOnly)
             }
             Outcome::Right => (Outcome::Right, Case::SolvedServedPuzzle),
-            Outcome::Mistake(_) if solves_corrected => (Outcome::Right, Case::SolvedCorrectedPuzzle),
+            Outcome::Mistake(_) | Outcome::EarlierForm if solves_corrected => {
+                (Outcome::Right, Case::SolvedCorrectedPuzzle)
+            }
             _ => (Outcome::Void, Case::SolvedNeitherPuzzle),
         };
         cases.note(case);
@@ -107,8 +112,11 @@ impl Regrading<'_> {
     /// Runs that were malformed had left a test out without such a cause.
     fn stopped_at_a_failure(&self) -> bool {
         let sent = &self.submission.sent;
-        let has_failed = sent.tests.iter().any(|test| self.outcome_when_sent(test).is_failed_answer());
-        sent.has_runs() && has_failed && self.submission.first_judgement.is_a_try()
+        let has_failed = sent.tests.iter().any(|test| {
+            let outcome = self.outcome_when_sent(test);
+            outcome.is_failed_answer() || outcome == Outcome::EarlierForm
+        });
+        sent.has_runs() && has_failed && self.submission.first_judgement.is_well_formed()
     }
 
     fn passed_groups(&self, outcomes: &[Outcome], verdict: Verdict) -> BTreeSet<&'static str> {

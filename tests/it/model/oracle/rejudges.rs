@@ -93,7 +93,6 @@ impl Oracle {
         let judgement = self.regrade(&old, stated);
         self.record(&old, judgement, stated, report);
         self.submission_mut(id).overridden = false;
-        self.submission_mut(id).remembered = choices_in_force(&old, stated);
         self.cases.note(Case::OverrideTakenOff);
     }
 
@@ -104,7 +103,6 @@ impl Oracle {
         // The submissions that have places keep them, and the others follow in order.
         chosen.sort_by_key(|submission| !has_a_place(&submission.judgement));
         for old in chosen {
-            self.submission_mut(old.id).remembered = choices_in_force(&old, stated);
             if old.overridden {
                 self.skip(&old, SkipReason::Overridden, report);
                 continue;
@@ -163,6 +161,7 @@ impl Oracle {
             }
         }
         report.graded_count += 1;
+        self.submission_mut(old.id).remembered = choices;
         self.submission_mut(old.id).judgement = judgement;
     }
 

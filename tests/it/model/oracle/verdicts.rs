@@ -19,6 +19,8 @@ pub(super) enum Outcome {
     Missing,
     /// Left out by reported runs that stopped at a failure.
     NotRun,
+    /// Right only for the puzzle as it was before a correction.
+    EarlierForm,
     /// Only in a rejudge: the answer failed on what the jury has since corrected.
     Void,
     /// Only in a rejudge: the test was added after the submission was sent.
@@ -32,6 +34,10 @@ impl Outcome {
 }
 
 impl Judgement {
+    pub(super) fn is_well_formed(&self) -> bool {
+        self.is_a_try() || self.verdict == Verdict::Void
+    }
+
     pub(super) fn is_a_try(&self) -> bool {
         !matches!(self.verdict, Verdict::Malformed | Verdict::CompileError | Verdict::Void)
     }
@@ -61,7 +67,12 @@ impl Sent {
             Work::Runs(runs) => runs.get(&test.puzzle.board).map(|&run| self.outcome_of_run(run, limits)),
             Work::CompileError => None,
         };
-        stored.unwrap_or(Outcome::Missing)
+        let solves_earlier_form = self.answer(test) == Some(Answer::SolvesOtherEdition)
+            && self.corrected_from_other_edition.contains(&test.puzzle);
+        match stored {
+            Some(Outcome::Mistake(_)) if solves_earlier_form => Outcome::EarlierForm,
+            _ => stored.unwrap_or(Outcome::Missing),
+        }
     }
 
     fn outcome_of_run(&self, run: Run, limits: Resources) -> Outcome {
@@ -110,7 +121,7 @@ pub(super) fn judge(sent: &Sent, problem: &Problem, scoring: Scoring) -> Judgeme
     };
 
     let mut judgement = problem.judgement(verdict);
-    if judgement.is_a_try() {
+    if judgement.is_well_formed() {
         judgement.passed = judgement.groups.keys().copied().collect();
         for (test, &outcome) in tests.iter().zip(&outcomes) {
             if outcome != Outcome::Right {
@@ -129,7 +140,7 @@ fn is_malformed(sent: &Sent, outcomes: &[Outcome], scoring: Scoring) -> bool {
             Outcome::Unreadable => return true,
             Outcome::Missing if !may_leave_out => return true,
             Outcome::ProgramFailed(_) => may_leave_out = true,
-            Outcome::Mistake(_) if is_a_runners_runs => may_leave_out = true,
+            Outcome::Mistake(_) | Outcome::EarlierForm if is_a_runners_runs => may_leave_out = true,
             _ => {}
         }
     }
@@ -155,7 +166,7 @@ pub(super) fn verdict_of_try(outcomes: &[Outcome], feedback: Feedback, scoring: 
             _ => {}
         }
     }
-    Verdict::Accepted
+    if outcomes.contains(&Outcome::EarlierForm) { Verdict::Void } else { Verdict::Accepted }
 }
 
 pub(super) fn shown_to_contestant(verdict: Verdict, problem: &Problem) -> Verdict {

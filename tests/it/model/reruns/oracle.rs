@@ -62,7 +62,11 @@ impl Oracle {
     }
 
     pub fn ask(&mut self) {
-        for program in self.programs.iter_mut().filter(|program| program.rerun == Rerun::NotAsked) {
+        for program in self
+            .programs
+            .iter_mut()
+            .filter(|program| matches!(program.rerun, Rerun::NotAsked | Rerun::GivenUp))
+        {
             program.rerun = Rerun::Waiting { faults: 0 };
         }
     }
@@ -108,8 +112,8 @@ impl Oracle {
         for program in &mut self.programs {
             if let Rerun::Finished(verdict) = program.rerun {
                 program.verdict = verdict;
+                program.is_outdated = false;
             }
-            program.is_outdated = false;
         }
         self.drop_runs();
     }
