@@ -88,6 +88,8 @@ async fn the_results_appear_to_a_watcher_when_their_window_ends_and_to_all_at_th
     assert_eq!(next_update().await.own_row.unwrap().rank, 0);
     judge.play(DAY + 60, "bob", "A", &[FULL]).await;
     assert_eq!(next_update().await.rows[0].solved, 1);
+    bobs_page.change().await;
+    assert_eq!(bobs_page.parts["row bob"]["solved"], 1);
 
     judge.set_time(DAY + WINDOW);
     assert_eq!(next_update().await.own_row.unwrap().rank, 2);

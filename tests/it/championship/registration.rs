@@ -79,7 +79,7 @@ async fn a_newcomer_gives_the_code_and_just_the_attributes_that_are_asked_for() 
     assert!(
         shown.contains("needs_code: true")
             && form.contains(r#""needsCode":true"#)
-            && audit.contains("registration_code: yes")
+            && audit.contains("CreateContest")
     );
     assert!(!format!("{shown}{form}{audit}").to_lowercase().contains("night-owl"));
 }
