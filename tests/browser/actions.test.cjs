@@ -108,6 +108,22 @@ test("an announcement, an extension and a question whose replies are lost count 
   await jury.waitForFunction(() => document.querySelector("[name=minutes]").value === "");
   assert.equal(json("contest audit c").audit_entries.filter(({ action }) => action === "ExtendWindow").length, 1);
   await see(jury, "#person", "+10 minutes");
+  await see(jury, ".retry", "done once in all");
+
+  await jury.goto(`${url}/contests/c/jury`);
+  const end = () => Date.parse(json("contest show c").contest.end_time);
+  const before = end();
+  const shownBefore = await jury.textContent("#times p");
+  await jury.fill("[data-form=extend] input", "10");
+  await jury.click("[data-form=extend] button");
+  network.losesReplies = /UpdateContest/;
+  await confirm(jury, "Extend");
+  await see(jury, ".failure", "No reply came");
+  network.losesReplies = false;
+  await jury.waitForFunction((old) => document.querySelector("#times p").textContent !== old, shownBefore);
+  await jury.click("[data-form=extend] button");
+  await see(jury, ".retry", "done once in all");
+  assert.equal(end() - before, 600_000);
 });
 
 test("after a lost reply to a registration, another name is another person, and the first is not lost", async (t) => {

@@ -6,7 +6,7 @@ const { startNginx } = require("./nginx.cjs");
 class Relay {
   /** While it is set, bytes go nowhere and no connection closes. */
   isHung = false;
-  /** While it is set, a POST reaches the judge and its reply is lost. */
+  /** While it is set, a POST reaches the judge and its reply is lost. A pattern picks the requests. */
   losesReplies = false;
   /** While it is set, a request that matches it is held for ever. */
   holds = null;
@@ -21,7 +21,7 @@ class Relay {
       let isDoomed = false;
       browser.on("data", (bytes) => {
         isDead ||= relay.isHung || Boolean(relay.holds?.test(bytes));
-        isDoomed ||= relay.losesReplies && bytes.toString().startsWith("POST");
+        isDoomed ||= relay.losesReplies && (relay.losesReplies === true ? /^POST/ : relay.losesReplies).test(bytes);
         if (!isDead) upstream.write(bytes);
       });
       upstream.on("data", (bytes) => {
@@ -35,7 +35,7 @@ class Relay {
         [upstream, browser],
       ]) {
         sockets.add(socket);
-        socket.on("error", () => {}).on("close", () => other.destroy());
+        socket.on("error", () => {}).on("close", () => (isDead && socket === upstream) || other.destroy());
       }
     });
     await once(server.listen(0, "127.0.0.1"), "listening");

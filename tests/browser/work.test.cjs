@@ -82,6 +82,45 @@ test("a typed answer and an answer key follow their corrected tests", async (t) 
   assert.equal(await page.inputValue("#answer-key"), "1234");
 });
 
+test("work follows a variant with no givens, a text whose number changes, and a tab that lags", async (t) => {
+  const { judge, url } = await setUp(t);
+  const killer = (first) => {
+    const grid = Array.from({ length: 4 }, (_, row) => [row ? {} : first, {}, {}, {}]);
+    return judge.write(
+      "killer.json",
+      JSON.stringify({ size: 4, grid, killercage: [{ cells: ["R1C1", "R1C2"], value: "3" }] }),
+    );
+  };
+  judge.run(`problem replace-tests c A ${killer({})}`);
+  const files = {
+    "old/1": "The capital of France?",
+    "old/2": "What is two and tree?",
+    "new/1": "What is two and three?",
+  };
+  for (const [name, text] of Object.entries(files))
+    for (const end of ["in", "ans"]) judge.write(`${name}.${end}`, text);
+  judge.run("problem create c B old --kind text");
+  const page = await play(t, judge, { url });
+  await page.click("[data-id=B]");
+  for (const [number, answer] of ["Paris", "5"].entries()) {
+    await page.locator(".tests button").nth(number).click();
+    await page.fill(".work textarea", answer);
+  }
+  judge.run("problem replace-tests c B new");
+  await see(page, "#carried", "carried over");
+  assert.equal(await page.inputValue(".work textarea"), "5");
+
+  await page.click("[data-id=A]");
+  await type(page, 5, "4");
+  const stored = () =>
+    page.evaluate(() => Object.entries(localStorage).find(([key]) => /^work.* grid \.{16}/.test(key)));
+  judge.run(`problem replace-tests c A ${killer({ value: 1, given: true })}`);
+  await seeGrid(page, "1....4..........");
+  const [key, work] = await stored();
+  await page.evaluate(([key, work]) => localStorage.setItem(key, work), [key, work.replace("4.", "43")]);
+  await seeGrid(page, "1....43.........");
+});
+
 test("Enter asks before it sends a key that cannot be right", async (t) => {
   const { judge, url } = await setUp(t);
   importKeyedPuzzle(judge, EASY);
@@ -145,6 +184,10 @@ test("a juror's texts survive another's answer, a change of view and a reload", 
   await show(jury, "questions");
   await press(jury, "Replace the answer");
   assert.equal(await jury.inputValue("[data-form=answer] textarea"), "Private");
+  await press(jury, "Sign out");
+  await confirm(jury, "Sign out and erase it");
+  await jury.locator("#sign-in").waitFor();
+  assert.doesNotMatch(await jury.evaluate(() => JSON.stringify(localStorage)), /Private|Ten minutes/);
 });
 
 test("signing out on any page first shows a token that has not been kept, and an unsent submission", async (t) => {

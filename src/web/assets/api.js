@@ -1,8 +1,8 @@
 // Calls the judge's API as JSON, and defines the messages that several pages use. `proto/` describes every field.
 
 import { contestId } from "./page.js";
-import { LONG_TIMEOUT_MS, call } from "./server.js";
-import { read, remove, write } from "./storage.js";
+import { LONG_TIMEOUT_MS, Refusal, call } from "./server.js";
+import { read, remove, unconfirmedPrefix, write } from "./storage.js";
 
 /** @import {Entry} from "./types.js" */
 
@@ -24,21 +24,33 @@ export const newRequestId = () => crypto.getRandomValues(new Uint32Array(4)).joi
 export const rpc = async (method, token, request, signal) =>
   (await call(`/sudoku_judge.v1.${method}`, token, { body: request, signal })).json();
 
+/** @param {string} method @param {object} request @returns {string} */
+const unconfirmedKey = (method, request) => `${unconfirmedPrefix(contestId)}${method} ${JSON.stringify(request)}`;
+
+/** Returns the id of the same request, if it was sent a moment ago and had no reply. @param {string} method @param {object} request @returns {string | null} */
+export function unconfirmedId(method, request) {
+  const { requestId, time } = read(unconfirmedKey(method, request), { requestId: "", time: 0 });
+  return Date.now() - time < TIME_FOR_RETRY_MS ? requestId : null;
+}
+
 /**
  * Like `rpc`, for a call that takes a `requestId`. If its reply is lost, the same request gets the same id again, even
  * after a reload, so the judge carries it out once.
  * @param {string} method @param {string} token @param {object} request @returns {Promise<any>}
  */
 export async function rpcOnce(method, token, request) {
-  const key = `unconfirmed ${contestId} ${method}`;
-  const content = JSON.stringify(request);
-  const last = read(key, { content: "", requestId: "", time: 0 });
-  const isRetry = last.content === content && Date.now() - last.time < TIME_FOR_RETRY_MS;
-  const requestId = isRetry ? last.requestId : newRequestId();
-  write(key, { content, requestId, time: Date.now() });
-  const reply = await rpc(method, token, { ...request, requestId });
-  if (read(key, last).requestId === requestId) remove(key);
-  return reply;
+  const key = unconfirmedKey(method, request);
+  const retriedId = unconfirmedId(method, request);
+  const requestId = retriedId ?? newRequestId();
+  write(key, { requestId, time: Date.now() });
+  try {
+    const reply = await rpc(method, token, { ...request, requestId });
+    remove(key);
+    return reply;
+  } catch (error) {
+    if (!retriedId && error instanceof Refusal && error.status < 500) remove(key);
+    throw error;
+  }
 }
 
 /** @param {string | null} token @param {object} request @returns {Promise<Blob>} */

@@ -9,12 +9,14 @@ import {
   EXPENDABLE,
   OUTBOX,
   contestantKey,
+  juryDraftPrefix,
   juryKey,
   keysFrom,
   newTokenKey,
   readText,
   remove,
   tokenKey,
+  unconfirmedPrefix,
   viewerKey,
   workPrefixOf,
 } from "./storage.js";
@@ -47,11 +49,14 @@ function whatIsLost(token, workPrefix) {
 /** @returns {Promise<void>} */
 async function signOut() {
   const token = readText(tokenKey(contestId));
-  if (token) {
-    const workPrefix = workPrefixOf(contestId, readText(contestantKey(contestId)) ?? "");
-    const choice = await ask(say("signOut.button"), whatIsLost(token, workPrefix), ["signOut.keep", "signOut.erase"]);
+  const workPrefix = workPrefixOf(contestId, readText(contestantKey(contestId)) ?? "");
+  const hasDrafts = keysFrom(juryDraftPrefix(contestId)).some(readText);
+  if (token || hasDrafts) {
+    const body = [token && whatIsLost(token, workPrefix), hasDrafts && h("p", {}, say("signOut.drafts"))];
+    const choice = await ask(say("signOut.button"), body, ["signOut.keep", "signOut.erase"]);
     if (!choice) return;
-    if (choice === "signOut.erase") [...keysFrom(workPrefix), ...keysFrom(EXPENDABLE + workPrefix)].forEach(remove);
+    const prefixes = [workPrefix, EXPENDABLE + workPrefix, juryDraftPrefix(contestId), unconfirmedPrefix(contestId)];
+    if (choice === "signOut.erase") prefixes.flatMap(keysFrom).forEach(remove);
   }
   for (const keyOf of [tokenKey, viewerKey, juryKey, newTokenKey, contestantKey]) remove(keyOf(contestId));
   redraw();

@@ -89,3 +89,9 @@ export const workPrefixOf = (contestId, id) => `work ${contestId} ${id} `;
 
 /** The end of the storage key of a submission that has had no reply. */
 export const OUTBOX = " outbox";
+
+/** The prefix of the storage keys of requests that have had no reply. @param {string} contestId @returns {string} */
+export const unconfirmedPrefix = (contestId) => `unconfirmed ${contestId} `;
+
+/** The prefix of the storage keys of the texts that the jury is writing. @param {string} contestId @returns {string} */
+export const juryDraftPrefix = (contestId) => `jury draft ${contestId} `;

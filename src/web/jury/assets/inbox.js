@@ -77,10 +77,11 @@ async function withDrafted(office, open) {
     ),
   );
   const drafted = asked.flat().filter(({ id }) => ids.includes(id));
-  return [...open, ...drafted].sort((a, b) => Date.parse(b.askTime) - Date.parse(a.askTime));
+  // A new question goes below the others, so that it does not take the place of one that is about to be answered.
+  return [...open, ...drafted].sort((a, b) => Date.parse(a.askTime) - Date.parse(b.askTime));
 }
 
-/** Lists questions, newest first. @param {Office} office @param {string} id @param {string} title @param {{unanswered?: boolean, participantId?: string}} filter @returns {Part} */
+/** Lists questions, with the newest on the first page. @param {Office} office @param {string} id @param {string} title @param {{unanswered?: boolean, participantId?: string}} filter @returns {Part} */
 export function questionCard(office, id, title, filter) {
   /** @param {Clarification} question @returns {boolean} */
   const isShown = ({ id, answer }) =>

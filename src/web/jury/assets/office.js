@@ -1,6 +1,6 @@
 // One signed-in official: their calls, the data fetched for them, and the outcomes of their actions.
 
-import { rpc, rpcOnce } from "./api.js";
+import { rpc, rpcOnce, unconfirmedId } from "./api.js";
 import { button } from "./controls.js";
 import { h } from "./dom.js";
 import { Fetched } from "./fetched.js";
@@ -99,11 +99,18 @@ export class Office {
    * Runs an RPC as an action. Returns the reply, or null if the call fails.
    * @param {string} method One of `AdminService`. @param {object} request @returns {Promise<any>}
    */
-  act(method, request = {}) {
+  async act(method, request = {}) {
+    const [name, whole] = [`AdminService/${method}`, { contestId, ...request }];
     const send = METHODS_WITH_REQUEST_ID.includes(method) ? rpcOnce : rpc;
-    return this.attempt(`${method} ${JSON.stringify(request)}`, () =>
-      send(`AdminService/${method}`, this.token, { contestId, ...request }),
-    );
+    const isRetry = unconfirmedId(name, whole) !== null;
+    const reply = await this.attempt(`${method} ${JSON.stringify(request)}`, () => send(name, this.token, whole));
+    if (reply && isRetry) this.tellOfRetry();
+    return reply;
+  }
+
+  /** @returns {void} */
+  tellOfRetry() {
+    this.tell("retry", () => say("jury.countedOnce"));
   }
 
   /** Shows a message without taking the focus. @param {string} subject @param {() => Child} draw @returns {void} */

@@ -14,6 +14,9 @@ import { say } from "./words.js";
 /** @import {Child, Part} from "./dom.js" */
 /** @import {Office, Overview} from "./office.js" */
 
+/** The last move of the end, while no reply has confirmed it. @type {{minutes: number, newEnd: number} | null} */
+let unconfirmedMove = null;
+
 /** @param {Office} office @param {object} changes @param {object} [expectedTimes] @returns {Promise<unknown>} */
 function updateContest(office, changes, expectedTimes) {
   const request = { contest: { id: contestId, ...changes }, updateMask: Object.keys(changes).join(","), expectedTimes };
@@ -27,8 +30,15 @@ function updateContest(office, changes, expectedTimes) {
 async function moveEnd(office, shownEnd, minutes) {
   const { startTime, endTime, freezeTime } = (await office.rpc("ContestService/GetContest")).contest;
   if (Date.parse(endTime) !== shownEnd) throw new Refusal(409, "CHANGED_MEANWHILE", "");
-  const newEnd = new Date(shownEnd + minutes * MINUTE).toISOString();
-  return updateContest(office, { endTime: newEnd }, { startTime, endTime, freezeTime });
+  const newEnd = shownEnd + minutes * MINUTE;
+  unconfirmedMove = { minutes, newEnd };
+  const reply = await updateContest(
+    office,
+    { endTime: new Date(newEnd).toISOString() },
+    { startTime, endTime, freezeTime },
+  );
+  unconfirmedMove = null;
+  return reply;
 }
 
 /** Says all that moving the end by `minutes` will do. @param {Overview} overview @param {number} minutes @returns {Child} */
@@ -54,6 +64,12 @@ function extensionForms(office) {
   const { contest } = overview;
   /** @param {number} minutes @returns {Promise<unknown>} */
   const extend = async (minutes) => {
+    if (unconfirmedMove?.minutes === minutes && unconfirmedMove.newEnd === contest.end) {
+      unconfirmedMove = null;
+      office.messages.delete("failure UpdateContest");
+      office.tellOfRetry();
+      return true;
+    }
     const action = minutes < 0 ? "times.takeBack" : "times.extend";
     return (
       (await ask(say(action), consequences(overview, minutes), [action])) &&

@@ -1,13 +1,13 @@
 // A text that an official is writing. It is kept in the browser until it is sent, so it survives any change of the page.
 
 import { contestId, redraw } from "./page.js";
-import { keysFrom, readText, remove, writeText } from "./storage.js";
+import { juryDraftPrefix, keysFrom, readText, remove, writeText } from "./storage.js";
 
 /** @import {Props} from "./dom.js" */
 /** @import {Office} from "./office.js" */
 
 /** @param {Office} office @returns {string} */
-const prefixOf = ({ overview }) => `jury draft ${contestId} ${JSON.stringify(overview.jurorName ?? null)} `;
+const prefixOf = ({ overview }) => `${juryDraftPrefix(contestId)}${JSON.stringify(overview.jurorName ?? null)} `;
 
 export class TextDraft {
   /** @param {Office} office @param {string} name */

@@ -1,7 +1,7 @@
 // The form for a problem's answers. Each test has one answer, which is what the form shows and what is sent.
 
 import { entrySwitch, keyFault, keyField, prefersKeys } from "./answer-key.js";
-import { carriedNote, correctedCells, draftOf, followTests } from "./carry-over.js";
+import { carriedNote, correctedCells, draftOf, followTests, sampleOf } from "./carry-over.js";
 import { button } from "./controls.js";
 import { h } from "./dom.js";
 import { Filler, base64, textField } from "./filler.js";
@@ -94,15 +94,16 @@ export class AnswerForm {
   }
 
   /** @param {Test} test @param {boolean} isForKey @returns {Slot} */
-  #slot({ key, number, puzzle }, isForKey) {
+  #slot({ key, number, puzzle, input }, isForKey) {
     const givens = puzzle?.cells ?? "";
+    const traits = { number, givens, sample: sampleOf(input) };
     if (puzzle && isForKey) {
       const lines = `${puzzle.markedRows} ${puzzle.markedColumns}`;
-      return { key: `${this.prefix}key ${key} ${lines}`, kind: `key ${lines}`, number, givens };
+      return { key: `${this.prefix}key ${key} ${lines}`, kind: `key ${lines}`, ...traits };
     }
-    if (!puzzle || this.form.type !== "grid") return { key: this.prefix + key, kind: "typed", number, givens };
+    if (!puzzle || this.form.type !== "grid") return { key: this.prefix + key, kind: "typed", ...traits };
     const ofRules = puzzle.variant ? ` ${puzzle.variant.key}` : "";
-    return { key: `${this.prefix}grid ${givens}${ofRules}`, kind: "grid", number, givens };
+    return { key: `${this.prefix}grid ${givens}${ofRules}`, kind: "grid", ...traits };
   }
 
   /** Returns the test's puzzle, if it is to be filled in as a grid. @param {Test} test @returns {Puzzle | null} */

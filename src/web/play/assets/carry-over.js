@@ -7,29 +7,58 @@ import { button } from "./controls.js";
 import { h } from "./dom.js";
 import { Draft } from "./draft.js";
 import { EMPTY } from "./picture.js";
-import { read, remove, write } from "./storage.js";
+import { read, readText, remove, write } from "./storage.js";
 import { say } from "./words.js";
 
 /** @import {Child} from "./dom.js" */
 /** @import {Content} from "./draft.js" */
 
 /**
- * A test's drafts are for its grid, its answer key, or a typed answer. `givens` are empty if it has no puzzle.
- * @typedef {{key: string, kind: string, number: number, givens: string}} Slot `kind` has a key's marked lines too.
+ * A test's drafts are for its grid, its answer key, or a typed answer. `kind` says which, with a key's marked lines.
+ * `givens` are empty if the test has no puzzle, and `sample` is from `sampleOf`.
+ * @typedef {{key: string, kind: string, number: number, givens: string, sample: string}} Slot
+ * @typedef {{old: Slot, slot: Slot, work: string | null}} Carried `work` is what the old draft held then.
  */
 
-/** The share of the givens that two puzzles must agree on, for one to be a correction of the other. */
+/** The share of a test that must stay the same, for another test to be its correction. */
 const MIN_LIKENESS = 0.6;
+/** Puzzles with fewer givens are compared by their texts, which hold their constraints. */
+const MIN_TELLING_GIVENS = 8;
+const SAMPLED_CHARS_PER_END = 300;
+
+/** Returns the two ends of a test's input, which are stored to recognise its correction. @param {string} input @returns {string} */
+export const sampleOf = (input) =>
+  input.slice(0, SAMPLED_CHARS_PER_END) + input.slice(SAMPLED_CHARS_PER_END).slice(-SAMPLED_CHARS_PER_END);
+
+/** @param {Slot} slot @returns {Set<string>} */
+const givensOf = ({ givens }) =>
+  new Set([...givens].flatMap((cell, index) => (cell === EMPTY ? [] : `${index} ${cell}`)));
+
+/** Returns each run of three characters. @param {Slot} slot @returns {Set<string>} */
+const piecesOf = ({ sample }) => new Set([...sample].map((_, index) => sample.slice(index, index + 3)));
 
 /** @param {Slot} old @param {Slot} slot @returns {number} */
 function likeness(old, slot) {
   if (old.kind !== slot.kind || old.givens.length !== slot.givens.length) return 0;
-  const indexes = [...old.givens].flatMap((cell, index) =>
-    cell + slot.givens[index] === EMPTY + EMPTY ? [] : [index],
-  );
-  // Many variants have no givens, and a text has none.
-  if (indexes.length === 0) return old.number === slot.number ? 1 : slot.givens ? MIN_LIKENESS : 0;
-  return indexes.filter((index) => old.givens[index] === slot.givens[index]).length / indexes.length;
+  const hasGivens = [old, slot].every((one) => givensOf(one).size >= MIN_TELLING_GIVENS);
+  const [fewer, more] = [old, slot].map(hasGivens ? givensOf : piecesOf).sort((a, b) => a.size - b.size);
+  return [...fewer].filter((part) => more.has(part)).length / (fewer.size || 1);
+}
+
+/** Pairs the drafts of tests that are gone with new tests, the most alike first. @param {Slot[]} gone @param {Slot[]} fresh @returns {Carried[]} */
+function pair(gone, fresh) {
+  // A short text may have little left of itself, so one that alone takes another's place is its correction.
+  const isLoneText = gone.length === 1 && fresh.length === 1 && gone[0].kind === "typed";
+  const worked = gone.filter((old) => draftOf(old).exists());
+  const rated = worked.flatMap((old) => fresh.map((slot) => ({ old, slot, share: likeness(old, slot) })));
+  const distance = (/** @type {{old: Slot, slot: Slot}} */ { old, slot }) => Math.abs(old.number - slot.number);
+  /** @type {Carried[]} */
+  const pairs = [];
+  for (const { old, slot, share } of rated.sort((a, b) => b.share - a.share || distance(a) - distance(b))) {
+    const isTaken = pairs.some((taken) => taken.old === old || taken.slot === slot);
+    if (!isTaken && (share >= MIN_LIKENESS || isLoneText)) pairs.push({ old, slot, work: null });
+  }
+  return pairs;
 }
 
 /** @param {Slot} slot @returns {Draft} */
@@ -60,20 +89,27 @@ function carry(old, slot) {
  */
 export function followTests(prefix, revision, listSlots) {
   // Another tab may still have an earlier revision, and must not carry work back to it.
-  if (revision <= read(`${prefix}revision`, 0)) return;
-  const oldSlots = read(`${prefix}slots`, /** @type {Slot[]} */ ([]));
-  const slots = listSlots();
-  const [oldKeys, keys] = [oldSlots, slots].map((list) => new Set(list.map(({ key }) => key)));
-  const fresh = new Set(slots.filter(({ key }) => !oldKeys.has(key)));
-  for (const old of oldSlots.filter((old) => !keys.has(old.key) && draftOf(old).exists())) {
-    const rated = [...fresh].map((slot) => ({ slot, share: likeness(old, slot) }));
-    const [closest] = rated.filter(({ share }) => share >= MIN_LIKENESS).sort((a, b) => b.share - a.share);
-    if (!closest) continue;
-    fresh.delete(closest.slot);
-    carry(old, closest.slot);
+  if (revision > read(`${prefix}revision`, 0)) {
+    const oldSlots = read(`${prefix}slots`, /** @type {Slot[]} */ ([]));
+    const slots = listSlots();
+    const [oldKeys, keys] = [oldSlots, slots].map((list) => new Set(list.map(({ key }) => key)));
+    write(
+      `${prefix}carried`,
+      pair(
+        oldSlots.filter(({ key }) => !keys.has(key)),
+        slots.filter(({ key }) => !oldKeys.has(key)),
+      ),
+    );
+    write(`${prefix}slots`, slots);
+    write(`${prefix}revision`, revision);
   }
-  write(`${prefix}slots`, slots);
-  write(`${prefix}revision`, revision);
+  // Such a tab may also go on with the old draft, which is then carried over again.
+  const pairs = read(`${prefix}carried`, /** @type {Carried[]} */ ([]));
+  for (const one of pairs.filter(({ old, work }) => readText(old.key) !== work)) {
+    carry(one.old, one.slot);
+    one.work = readText(one.old.key);
+    write(`${prefix}carried`, pairs);
+  }
 }
 
 /** Returns the indexes of the cells that the jury changed, until the note is dismissed. @param {Draft} draft @returns {number[]} */

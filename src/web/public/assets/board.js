@@ -90,7 +90,7 @@ function ownId() {
  * @param {Contest} contest @returns {Child}
  */
 function latestAnnouncement(contest) {
-  const token = currentToken() ?? (contest.duration === null ? readText(JURY_KEY) : null);
+  const token = (isUnfrozen() ? null : currentToken()) ?? (contest.duration === null ? readText(JURY_KEY) : null);
   const load = async () => (token ? listAll("ContestService/ListAnnouncements", token, "announcements") : []);
   announcements.update(`${token} ${Math.floor(serverNow() / TIME_BETWEEN_LOOKS_MS)}`, load);
   const latest = announcements.value?.at(-1);
