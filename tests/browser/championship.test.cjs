@@ -2,7 +2,19 @@
 const assert = require("node:assert");
 const path = require("node:path");
 const { test } = require("node:test");
-const { PHONE, gone, open, play, press, screenshots, scrollsSideways, see, signIn, upload } = require("./chromium.cjs");
+const {
+  PHONE,
+  confirm,
+  gone,
+  open,
+  play,
+  press,
+  screenshots,
+  scrollsSideways,
+  see,
+  signIn,
+  upload,
+} = require("./chromium.cjs");
 const { FULL, Judge, ROOT } = require("./judge.cjs");
 
 const MARKUP = "<img src=x onerror=window.ran=true>";
@@ -55,6 +67,7 @@ test("a stranger registers, starts after a confirmation, and solves with a key a
   ]) {
     await page.fill("#answer-key", key);
     await page.keyboard.press("Enter");
+    if (reply.includes("wrong")) await confirm(page, "Submit");
     await see(page, ".verdict", reply);
   }
   await gone(page, "#key-doubt");

@@ -5,6 +5,7 @@ const {
   PHONE,
   LAPTOP,
   PROJECTOR,
+  confirm,
   gone,
   isInView,
   open,
@@ -207,6 +208,7 @@ test("signing out of the leaderboard signs out of the contestant's page too", as
   await page.getByRole("link", { name: "Leaderboard" }).click();
   await see(page, "tbody", "ann");
   await press(page, "Sign out");
+  await confirm(page, "Sign out and keep my work");
   await gone(page, "tbody");
   await page.goBack();
   await page.locator("#sign-in").waitFor();

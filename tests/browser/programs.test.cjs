@@ -87,7 +87,7 @@ test("a program is tried on the samples, handed in, and followed from pending to
   assert.equal(await page.inputValue("select"), "python");
   await press(page, "Try the samples");
   await see(page, "#trial", "On the samples: Wrong answer");
-  assert.deepEqual(await page.locator("#trial pre").allTextContents(), ["5\n", "6\n"]);
+  assert.deepEqual(await page.locator("#trial .pair pre").allTextContents(), ["5\n", "6\n"]);
   await screenshots(page, "play-trial");
   await page.fill(".work textarea", RIGHT);
   await see(page, "#trial", "an earlier version");

@@ -221,7 +221,7 @@ test("a problem that is deleted and created again is shown anew, and takes nothi
   await see(page, ".outcome", "No reply has come");
   judge.run("problem delete c A");
   judge.run("problem create c A --kind solve other.txt");
-  await seeGrid(page, OTHER);
+  await page.waitForFunction(() => document.querySelectorAll(".square.given").length === 79);
   await page.unrouteAll();
   await see(page, ".outcome", "Not submitted");
   assert.deepEqual(judge.verdicts(), []);

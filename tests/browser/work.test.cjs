@@ -26,10 +26,10 @@ async function setUp(t, flags) {
   return { judge, network, url: network.url };
 }
 
-function importKeyedPuzzle(judge, puzzle) {
+function importKeyedPuzzle(judge, puzzle, lines = "R1") {
   judge.write(
     "c/contest.toml",
-    `id = "c"\nstart = "now"\nend = "+1h"\n[[problem]]\nid = "A"\nkind = "solve"\nanswer_key = "R1"`,
+    `id = "c"\nstart = "now"\nend = "+1h"\n[[problem]]\nid = "A"\nkind = "solve"\nanswer_key = "${lines}"`,
   );
   judge.write("c/A/data/secret/1.in", puzzle);
   judge.run("contest import c --update");
@@ -119,6 +119,36 @@ test("work follows a variant with no givens, a text whose number changes, and a 
   const [key, work] = await stored();
   await page.evaluate(([key, work]) => localStorage.setItem(key, work), [key, work.replace("4.", "43")]);
   await seeGrid(page, "1....43.........");
+});
+
+test("typing goes on through a correction, and a key says when its lines have changed", async (t) => {
+  const { judge, url } = await setUp(t);
+  importKeyedPuzzle(judge, EASY);
+  const page = await play(t, judge, { url });
+  await type(page, 0, "5");
+  importKeyedPuzzle(judge, withCells(EASY, { 80: "5" }));
+  await see(page, ".square.corrected", "5");
+  await page.keyboard.press("1");
+  await seeGrid(page, withCells(EASY, { 0: "1", 80: "5" }));
+
+  await press(page, "Type the answer key");
+  await page.fill("#answer-key", "1234");
+  importKeyedPuzzle(judge, EASY, "R2");
+  await see(page, "#carried", "has changed the lines");
+  await page.keyboard.type("56");
+  assert.equal(await page.inputValue("#answer-key"), "123456");
+});
+
+test("a solve that the jury takes away is announced", async (t) => {
+  const { judge, url } = await setUp(t);
+  importKeyedPuzzle(judge, EASY);
+  const page = await play(t, judge, { url });
+  await press(page, "Type the answer key");
+  await page.fill("#answer-key", FULL.slice(0, 9));
+  await page.press("#answer-key", "Enter");
+  await see(page, "#tabs .solved", "✓");
+  judge.run("rejudge c --submission 1 --verdict wrong-answer --reason copied --apply");
+  await see(page, "#lost-solve", "no longer counts as solved: A");
 });
 
 test("Enter asks before it sends a key that cannot be right", async (t) => {

@@ -18,8 +18,7 @@ impl OwnClock {
     pub fn extended_by(self, length: Length) -> Result<Self, Invalid> {
         let extension = Length(self.extension.0.saturating_add(length.0));
         if extension < Length::default() {
-            let message = format!("takes back more than the {} that have been added", self.extension);
-            return Err(Invalid::new("length", message));
+            return Err(Invalid::new("length", "takes back more time than has been added"));
         }
         Ok(Self { extension: check_window_length("length", extension)?, ..self })
     }

@@ -18,7 +18,7 @@ import { say } from "./words.js";
  * @typedef {{name: string, connected: boolean, running: number, slots: number, finished: number, faults: number, lastFault: string, languages: string[]}} Runner
  * @typedef {{method: string, request: object, field: string, complete?: (items: any[]) => Promise<any[]>}} List
  * `field` holds the items of a reply, and `complete` may add to them.
- * @typedef {{kind: "warning" | "news", draw: () => Child}} Message
+ * @typedef {{kind: "warning" | "news", draw: () => Child, refusedAt?: number}} Message
  * @typedef {object} Overview
  * @property {Contest} contest
  * @property {{freeze: number | null, hasFreeze: boolean, hasBonus: boolean, hasClicsExports: boolean, registrationOpen: boolean, problems: Problem[], languages: string[]}} setup
@@ -32,6 +32,7 @@ import { say } from "./words.js";
  */
 
 const ITEMS_PER_PAGE = 50;
+const TIME_TO_READ_MS = 3000;
 /** A repeat of these would otherwise be carried out twice. */
 const METHODS_WITH_REQUEST_ID = ["CreateAnnouncement", "ExtendWindow", "ExtendAllWindows"];
 
@@ -75,7 +76,7 @@ export class Office {
     if (this.underWay.has(action)) return null;
     this.underWay.add(action);
     const [method] = action.split(" ");
-    this.messages.delete(`failure ${method}`);
+    this.forgetFailures(method);
     redraw();
     try {
       return await work();
@@ -88,11 +89,17 @@ export class Office {
     }
   }
 
-  /** Shows a failure until it is dismissed, or the same method is called again. @param {string} method @param {unknown} error @returns {void} */
+  /** Drops the failures that would seem to be about a new call of `method`. @param {string} method @returns {void} */
+  forgetFailures(method) {
+    for (const [subject, { refusedAt = Infinity }] of this.messages)
+      if (subject === `failure ${method}` || Date.now() - refusedAt > TIME_TO_READ_MS) this.messages.delete(subject);
+  }
+
+  /** Shows a failure until it is dismissed or forgotten. @param {string} method @param {unknown} error @returns {void} */
   fail(method, error) {
     const isInDoubt = !(error instanceof Refusal || error instanceof ProxyRefusal);
     const draw = () => (isInDoubt ? say("jury.inDoubt") : `${say("jury.notDone")} ${describe(error)}`);
-    this.messages.set(`failure ${method}`, { kind: "warning", draw });
+    this.messages.set(`failure ${method}`, { kind: "warning", draw, refusedAt: isInDoubt ? undefined : Date.now() });
   }
 
   /**

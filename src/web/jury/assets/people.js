@@ -165,13 +165,13 @@ function everybody(office) {
 function historyOf(office, participantId) {
   const load = () => office.rpc("AdminService/GetParticipant", { participantId });
   return [
-    card(
-      "person",
-      participantId,
-      office.show("person", participantId, load, ({ participant }) => [
+    office.show("person", participantId, load, ({ participant }) =>
+      card(
+        "person",
+        participant.displayName,
         peopleTable(office, [participant]),
         contestantsTools(office, participant),
-      ]),
+      ),
     ),
     card("submissions", say("jury.submissions"), submissionList(office, { participantId })),
     questionCard(office, "their-questions", say("jury.questions"), { participantId }),

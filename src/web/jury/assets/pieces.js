@@ -14,6 +14,7 @@ import { say } from "./words.js";
 /** @import {TextDraft} from "./text-draft.js" */
 
 const MAX_MINUTES_ADDED = 1_000_000;
+const LABELLED_HEADINGS = ["jury.number", "jury.problem", "report.from", "report.to"];
 
 /** A link to one of the page's views, with only these settings. @param {Child} label @param {Record<string, string>} settings @param {Props} props @returns {Part} */
 export function viewLink(label, settings, props = { class: "plain" }) {
@@ -34,6 +35,10 @@ export const verdictChip = (judged) => h("span.chip", { class: look(judged).stat
 /** @param {string} id @param {string} title @param {Child[]} content @returns {Part} */
 export const card = (id, title, ...content) => h("section.card", { key: id, id }, h("h2", {}, title), content);
 
+/** A phone shows no headings, so a cell that does not speak for itself has a label. @param {Child} cell @param {string} heading @returns {string | false} */
+const labelOf = (cell, heading) =>
+  (typeof cell === "number" || LABELLED_HEADINGS.includes(heading)) && heading && say(heading);
+
 /** @param {string[]} headings The keys of their messages. @param {{key: string | number, cells: Child[]}[]} rows @returns {Part} */
 export function table(headings, rows) {
   const head = headings.map((heading) => h("th", { scope: "col" }, heading && say(heading)));
@@ -41,9 +46,7 @@ export function table(headings, rows) {
     h(
       "tr",
       { key, "data-id": key },
-      cells.map((cell, column) =>
-        h("td", { "data-label": typeof cell === "number" && headings[column] && say(headings[column]) }, cell),
-      ),
+      cells.map((cell, column) => h("td", { "data-label": labelOf(cell, headings[column]) }, cell)),
     ),
   );
   return h("div.scrolls", {}, h("table.stacks", {}, h("thead", {}, h("tr", {}, head)), h("tbody", {}, body)));

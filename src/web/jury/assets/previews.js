@@ -25,7 +25,7 @@ export async function preview(office, { method, request, submission, onApplied }
   /** @type {Correction} */
   const correction = { method, request, submission, onApplied, waiting: new AbortController() };
   office.correction = correction;
-  office.messages.delete(`failure ${method}`);
+  office.forgetFailures(method);
   redraw();
   const { signal } = correction.waiting;
   try {

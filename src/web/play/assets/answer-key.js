@@ -103,7 +103,7 @@ export function keyField(draft, puzzle) {
       "label.field",
       {},
       h("span", {}, say("key.label"), " ", h("span.soft", {}, names)),
-      h("input", { id: "answer-key", key: draft.key, type: "text", value, inputmode, oninput, onkeydown, ...plain }),
+      h("input", { id: "answer-key", type: "text", value, inputmode, oninput, onkeydown, ...plain }),
     ),
     h(
       "p.soft",

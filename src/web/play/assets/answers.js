@@ -46,6 +46,8 @@ export class AnswerForm {
     this.prefix = `${session.workPrefix}${sheet.id} `;
     // Each browser tab has its own chosen test, and starts from the last choice made in any tab.
     this.chosen = session.state(`test of ${sheet.id}`, () => read(`${this.prefix}test`, { key: "", number: 0 }));
+    // The focus and the selected cell last through a correction, until the contestant chooses another test.
+    this.visit = session.state(`visit to ${sheet.id}`, () => ({ number: 0 }));
   }
 
   /** @returns {Part} */
@@ -75,7 +77,7 @@ export class AnswerForm {
       this.tests.length > 1 && this.#testList(test),
       h(
         "div.test",
-        { key: test.key },
+        { key: this.visit.number },
         this.#answer(test, draft),
         carriedNote(draft),
         h("div.line.fill", {}, tools),
@@ -96,11 +98,9 @@ export class AnswerForm {
   /** @param {Test} test @param {boolean} isForKey @returns {Slot} */
   #slot({ key, number, puzzle, input }, isForKey) {
     const givens = puzzle?.cells ?? "";
-    const traits = { number, givens, sample: sampleOf(input) };
-    if (puzzle && isForKey) {
-      const lines = `${puzzle.markedRows} ${puzzle.markedColumns}`;
-      return { key: `${this.prefix}key ${key} ${lines}`, kind: `key ${lines}`, ...traits };
-    }
+    const lines = puzzle && isForKey ? `${puzzle.markedRows} ${puzzle.markedColumns}` : "";
+    const traits = { number, givens, lines, sample: sampleOf(input) };
+    if (lines) return { key: `${this.prefix}key ${key} ${lines}`, kind: "key", ...traits };
     if (!puzzle || this.form.type !== "grid") return { key: this.prefix + key, kind: "typed", ...traits };
     const ofRules = puzzle.variant ? ` ${puzzle.variant.key}` : "";
     return { key: `${this.prefix}grid ${givens}${ofRules}`, kind: "grid", ...traits };
@@ -123,8 +123,10 @@ export class AnswerForm {
     const item = (test) => {
       const isFinished = this.#isFinished(test);
       const title = say(isFinished ? "tests.answered" : "tests.open", { test: test.number });
-      const choose = () =>
+      const choose = () => {
+        this.visit.number++;
         write(`${this.prefix}test`, Object.assign(this.chosen, { key: test.key, number: test.number }));
+      };
       return button([test.number, isFinished && " ●"], choose, {
         title,
         "aria-label": title,
@@ -138,8 +140,9 @@ export class AnswerForm {
   #answer(test, draft) {
     const puzzle = this.#puzzle(test);
     if (puzzle) {
-      const editor = this.session.state(`grid ${draft.key}`, () => new GridEditor(draft, puzzle));
-      editor.puzzle = puzzle;
+      const name = `grid ${this.sheet.id} ${this.visit.number} ${puzzle.symbols.length}`;
+      const editor = this.session.state(name, () => new GridEditor(draft, puzzle));
+      Object.assign(editor, { draft, puzzle });
       return [
         editor.view(this.#conflicts(test, puzzle, draft.content().value), correctedCells(draft)),
         this.tests.length > 1 && rules(puzzle, test.caption),

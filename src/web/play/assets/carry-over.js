@@ -14,9 +14,10 @@ import { say } from "./words.js";
 /** @import {Content} from "./draft.js" */
 
 /**
- * A test's drafts are for its grid, its answer key, or a typed answer. `kind` says which, with a key's marked lines.
+ * A test's drafts are for its grid, its answer key, or a typed answer. `kind` says which, and `lines` are a key's.
  * `givens` are empty if the test has no puzzle, and `sample` is from `sampleOf`.
- * @typedef {{key: string, kind: string, number: number, givens: string, sample: string}} Slot
+ * @typedef {{key: string, kind: string, number: number, givens: string, lines: string, sample: string}} Slot
+ * @typedef {{cells: number[], message: string}} Note `cells` are the indexes of those that the jury changed.
  * @typedef {{old: Slot, slot: Slot, work: string | null}} Carried `work` is what the old draft held then.
  */
 
@@ -77,10 +78,9 @@ function carry(old, slot) {
     return { value: [...own].map((cell, index) => (isOpenInBoth(index) ? value[index] : cell)).join(""), notes };
   };
   draft.continueFrom(draftOf(old), slot.kind === "grid" ? refit : (content) => content);
-  write(
-    noteKey(draft),
-    [...slot.givens].flatMap((cell, index) => (cell === old.givens[index] ? [] : [index])),
-  );
+  const cells = [...slot.givens].flatMap((cell, index) => (cell === old.givens[index] ? [] : [index]));
+  const aboutWork = slot.kind === "grid" && cells.length ? "carried.grid" : "carried.answer";
+  write(noteKey(draft), { cells, message: old.lines === slot.lines ? aboutWork : "carried.lines" });
 }
 
 /**
@@ -112,18 +112,20 @@ export function followTests(prefix, revision, listSlots) {
   }
 }
 
+/** @param {Draft} draft @returns {Note | null} */
+const noteOf = (draft) => read(noteKey(draft), null);
+
 /** Returns the indexes of the cells that the jury changed, until the note is dismissed. @param {Draft} draft @returns {number[]} */
-export const correctedCells = (draft) => read(noteKey(draft), []);
+export const correctedCells = (draft) => noteOf(draft)?.cells ?? [];
 
 /** @param {Draft} draft @returns {Child} */
 export function carriedNote(draft) {
-  const cells = read(noteKey(draft), /** @type {number[] | null} */ (null));
-  if (!cells) return null;
-  const text = say(draft.blank && cells.length ? "carried.grid" : "carried.answer");
+  const note = noteOf(draft);
+  if (!note) return null;
   return h(
     "div.line.problem-note",
     { id: "carried" },
-    text,
+    say(note.message),
     button(say("play.gotIt"), () => remove(noteKey(draft))),
   );
 }

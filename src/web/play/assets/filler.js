@@ -162,7 +162,6 @@ export function textField(draft, label, props) {
   };
   const plain = { spellcheck: "false", autocapitalize: "off", autocomplete: "off", wrap: "off" };
   return h("textarea", {
-    key: draft.key,
     value: draft.content().value,
     placeholder: label,
     "aria-label": label,

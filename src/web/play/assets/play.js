@@ -9,7 +9,7 @@ import { submissionHistory } from "./history.js";
 import { Outbox } from "./outbox.js";
 import { contestId, run } from "./page.js";
 import { ROOT, contestPath } from "./paths.js";
-import { changeNotice, openProblem, outboxNotices, tabs } from "./problem.js";
+import { changeNotice, lostSolveNotice, openProblem, outboxNotices, tabs } from "./problem.js";
 import { answerNotice, questionList } from "./questions.js";
 import { forgetNewToken, newTokenCard, openRegistration, registrationCard } from "./registration.js";
 import { Session } from "./session.js";
@@ -75,6 +75,7 @@ function notices(session) {
     announcementNotice(session),
     answerNotice(session),
     changeNotice(session),
+    lostSolveNotice(session),
     outboxNotices(session),
   ];
 }

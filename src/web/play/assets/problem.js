@@ -5,10 +5,11 @@ import { button, notice } from "./controls.js";
 import { h } from "./dom.js";
 import { look } from "./findings.js";
 import { Outbox } from "./outbox.js";
+import { redraw } from "./page.js";
 import { ProgramForm } from "./program.js";
 import { describe } from "./server.js";
 import { statement } from "./statement.js";
-import { readText, writeText } from "./storage.js";
+import { readText, remove, writeText } from "./storage.js";
 import { latestVerdict } from "./verdict.js";
 import { say, shortened } from "./words.js";
 
@@ -34,6 +35,12 @@ export function openProgramForm(session, problem) {
   open(problem);
 }
 
+/** @returns {void} */
+function scrollToOpenTab() {
+  const tab = document.querySelector("#tabs [aria-current=true]");
+  tab?.parentElement?.scrollBy({ left: tab.getBoundingClientRect().left - innerWidth / 3 });
+}
+
 /** @param {Session} session @returns {Part} */
 export function tabs(session) {
   /** @param {Tab} tab @returns {Part} */
@@ -55,6 +62,8 @@ export function tabs(session) {
       "aria-current": String(tab === openTab(session)),
     });
   };
+  // On a phone the tabs scroll sideways, and the open one may start out of view.
+  if (!document.getElementById("tabs")) redraw(scrollToOpenTab);
   return h("nav", { id: "tabs", "aria-label": say("play.problems") }, session.desk.tabs.map(item));
 }
 
@@ -68,6 +77,18 @@ export function changeNotice(session) {
   );
   const problems = changed.map(({ title }) => title).join(", ");
   return changed.length > 0 && notice("news", "changed", h("span", {}, say("play.changed", { problems })), dismiss);
+}
+
+/** Tells of the problems whose solves a rejudge or an override has taken away. @param {Session} session @returns {Child} */
+export function lostSolveNotice(session) {
+  /** @param {Tab} tab @returns {string} */
+  const solvedKey = ({ id }) => `${session.workPrefix}${id} solved`;
+  const { tabs } = session.desk;
+  for (const tab of tabs) if (tab.solved && !readText(solvedKey(tab))) writeText(solvedKey(tab), "yes");
+  const lost = tabs.filter((tab) => !tab.solved && !tab.withdrawn && readText(solvedKey(tab)));
+  const text = say("play.lostSolve", { problems: lost.map(({ title }) => title).join(", ") });
+  const dismiss = button(say("play.gotIt"), () => lost.map(solvedKey).forEach(remove));
+  return lost.length > 0 && notice("news", "lost-solve", h("span", {}, text), dismiss);
 }
 
 /** Tells of the submissions to other problems that have been refused, or have had no reply. @param {Session} session @returns {Child} */
