@@ -167,3 +167,32 @@ CROSS JOIN contests ON contests.id = submissions.contest_id
 CROSS JOIN participants ON (participants.contest_id, participants.slot) = (submissions.contest_id, participant_slot)
 CROSS JOIN problems ON (problems.contest_id, problems.slot) = (submissions.contest_id, problem_slot)
 WHERE NOT EXISTS (SELECT 1 FROM discarded_submissions WHERE last_id >= submissions.id AND contest_id = contests.id);
+
+ALTER TABLE problems ADD COLUMN judging TEXT NOT NULL DEFAULT '{}'; -- JSON
+ALTER TABLE tests ADD COLUMN files TEXT NOT NULL DEFAULT 'null'; -- JSON; set if `input` is only the start
+ALTER TABLE test_groups ADD COLUMN rule TEXT NOT NULL DEFAULT '{}'; -- JSON
+
+-- What a judgement earns of the groups that it does not pass, as GROUP:BILLIONTHS with commas between.
+ALTER TABLE submissions ADD COLUMN parts TEXT;
+ALTER TABLE later_judgements ADD COLUMN parts TEXT;
+ALTER TABLE reruns ADD COLUMN parts TEXT;
+
+-- The pieces of large tests, checkers and interactors.
+CREATE TABLE chunks (
+    digest  BLOB NOT NULL PRIMARY KEY,
+    content BLOB NOT NULL
+) STRICT;
+
+CREATE TABLE chunk_uses (
+    contest_id   TEXT NOT NULL,
+    problem_slot INTEGER NOT NULL,
+    digest       BLOB NOT NULL REFERENCES chunks (digest),
+    PRIMARY KEY (digest, contest_id, problem_slot),
+    FOREIGN KEY (contest_id, problem_slot) REFERENCES problems (contest_id, slot) ON DELETE CASCADE
+) STRICT, WITHOUT ROWID;
+
+-- The chunks of uploads that may still be under way.
+CREATE TABLE fresh_chunks (
+    digest     BLOB NOT NULL PRIMARY KEY,
+    keep_until INTEGER NOT NULL
+) STRICT, WITHOUT ROWID;

@@ -168,6 +168,32 @@ pub(crate) const MAX_WAIT_PER_CALL: Duration = Duration::from_secs(10);
 /// How long a trial on the samples may wait and run.
 pub(crate) const MAX_TRIAL_TIME: Duration = Duration::from_mins(5);
 
+// Large tests, checkers and interactors.
+pub(crate) const BYTES_PER_CHUNK: usize = MIB;
+pub(crate) const MINUTES_TO_USE_A_CHUNK: u32 = 24 * 60;
+pub(crate) const MAX_STORED_TEST_FILE_BYTES: u64 = 256 * MIB as u64;
+/// A large test keeps this much of its input and its answer, to be shown.
+pub(crate) const MAX_START_OF_LARGE_TEST_BYTES: usize = 2 * MAX_EXCERPT_BYTES;
+/// A file that several tests share counts once.
+pub(crate) const MAX_STORED_BYTES_PER_PROBLEM: u64 = 2048 * MIB as u64;
+/// An output that the runner checks may have this size, or twice that of the problem's largest answer.
+pub(crate) const MAX_CHECKED_OUTPUT_BYTES: u64 = 16 * MIB as u64;
+pub(crate) const MAX_TOOL_FILE_BYTES: usize = MIB;
+pub(crate) const MAX_OTHER_FILES_PER_TOOL: usize = 16;
+pub(crate) const MAX_ARGUMENTS_PER_TOOL: usize = 32;
+/// For building a checker or an interactor, and for each of its runs.
+pub(crate) const MAX_TOOL_TIME_MS: u32 = 60_000;
+pub(crate) const MAX_TOOL_MEMORY_MB: u32 = 2_048;
+/// The built checkers and interactors that a runner keeps, besides those in use.
+pub(crate) const MAX_IDLE_TOOLS: usize = 64;
+/// The disk that a runner's cache of tests may take.
+pub(crate) const MAX_CACHED_CHUNK_BYTES: u64 = 8 * 1024 * MIB as u64;
+pub(crate) const MAX_EXTENSIONS_PER_LANGUAGE: usize = 16;
+/// The sizes of all the files in a zip, once unpacked.
+pub(crate) const MAX_UNPACKED_ZIP_BYTES: u64 = 8 * 1024 * MIB as u64;
+pub(crate) const MAX_ENTRIES_PER_ZIP: usize = 100_000;
+pub(crate) const MAX_PROBLEM_XML_BYTES: usize = MIB;
+
 // The sandbox.
 /// The size of `/tmp`, where a program may keep files during one test.
 pub(crate) const MAX_SCRATCH_BYTES: usize = 16 * MIB;

@@ -11,6 +11,7 @@
 //! written for users, and changing one changes the program's output.
 
 mod demo;
+mod disk;
 mod folder;
 mod local;
 mod remote;

@@ -20,6 +20,7 @@
 // so that the protobuf messages can gain fields without breaking a program that uses this crate.
 
 mod builder;
+mod chunks;
 mod error;
 mod grade;
 mod leaderboard;
@@ -44,6 +45,7 @@ use tonic::{
 };
 use tonic_prost::ProstCodec;
 
+pub(crate) use self::chunks::ChunkCache;
 use self::proxy::GrpcOnly;
 pub use self::{
     builder::Builder,

@@ -112,6 +112,7 @@ rpcs! {
         "ReportJob": ReportJobRequest -> ReportJobResponse, Harmless;
         "RenewLeases": RenewLeasesRequest -> RenewLeasesResponse, Harmless;
         "GetQueue": GetQueueRequest -> GetQueueResponse, Harmless;
+        "GetChunk": GetChunkRequest -> GetChunkResponse, Harmless;
     }
     "AdminService" {
         "CreateContest": CreateContestRequest -> CreateContestResponse, Unsafe;
@@ -126,6 +127,7 @@ rpcs! {
         "OverrideVerdict": OverrideVerdictRequest -> OverrideVerdictResponse, Unsafe;
         "ExtendWindow": ExtendWindowRequest -> ExtendWindowResponse, Unsafe;
         "ExtendAllWindows": ExtendAllWindowsRequest -> ExtendAllWindowsResponse, Unsafe;
+        "PutChunk": PutChunkRequest -> PutChunkResponse, Harmless;
         "CancelRejudge": CancelRejudgeRequest -> CancelRejudgeResponse, Harmless;
         "WithdrawProblem": WithdrawProblemRequest -> WithdrawProblemResponse, Harmless;
         "UpdateContest": UpdateContestRequest -> UpdateContestResponse, Unsafe;

@@ -125,9 +125,11 @@ impl AdminService for Api {
         let (caller, request) = caller_and_message(request);
         let update = required("problem", request.problem)?;
         let id = update.id.clone();
+        let judging = update.judging.clone().map(TryInto::try_into).transpose()?;
         let restate = |current| restate_problem(current, update, request.update_mask);
         let visibility = decode_enum("graded_visibility", request.graded_visibility)?;
-        let problem = self.judge.update_problem(&caller, request.contest_id, id, visibility, restate).await?;
+        let problem =
+            self.judge.update_problem(&caller, request.contest_id, id, visibility, judging, restate).await?;
         reply(v1::UpdateProblemResponse { problem: Some(problem.into()) })
     }
 
@@ -141,6 +143,13 @@ impl AdminService for Api {
         let WithWarnings { value: Replaced { view, outdated_count }, warnings } =
             self.judge.replace_tests(&caller, request.contest_id, request.problem_id, tests, groups).await?;
         reply(v1::ReplaceTestsResponse { problem: Some(view.into()), warnings, outdated_count })
+    }
+
+    async fn put_chunk(&self, request: Request<v1::PutChunkRequest>) -> Reply<v1::PutChunkResponse> {
+        let (caller, request) = caller_and_message(request);
+        reply(v1::PutChunkResponse {
+            digest: self.judge.put_chunk(&caller, request.content).await?.0.to_vec(),
+        })
     }
 
     async fn withdraw_problem(

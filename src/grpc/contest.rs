@@ -44,6 +44,7 @@ impl ContestService for Api {
             contest: Some((&contest).into()),
             server_time: Some(self.judge.now().into()),
             window: self.judge.own_window(&caller, &request.contest_id).map(Into::into),
+            languages: crate::wire::write_languages(self.judge.language_extensions(&request.contest_id)),
         })
     }
 

@@ -4,6 +4,7 @@ use tonic::Request;
 
 use super::{Api, Reply, caller_and_message, reply};
 use crate::{
+    contest::ChunkDigest,
     judge::LeaseId,
     wire::{
         read_job_report, read_runner,
@@ -31,6 +32,14 @@ impl RunnerService for Api {
         let leases = request.leases.into_iter().map(LeaseId).collect();
         let lost = self.judge.renew_leases(&caller, read_runner(request.runner)?, leases)?;
         reply(v1::RenewLeasesResponse { lost_leases: lost.into_iter().map(|lease| lease.0).collect() })
+    }
+
+    async fn get_chunk(&self, request: Request<v1::GetChunkRequest>) -> Reply<v1::GetChunkResponse> {
+        let (caller, request) = caller_and_message(request);
+        let digest = ChunkDigest::parse("digest", &request.digest)?;
+        reply(v1::GetChunkResponse {
+            content: self.judge.get_chunk(&caller, &request.contest_id, digest).await?,
+        })
     }
 
     async fn get_queue(&self, request: Request<v1::GetQueueRequest>) -> Reply<v1::GetQueueResponse> {

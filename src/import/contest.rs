@@ -1,41 +1,99 @@
 //! Reads and checks a whole contest folder.
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    path::{Path, PathBuf},
-};
+use std::{collections::BTreeSet, path::Path};
 
 use super::{
     Context,
     encoding::{ContestEncoding, read_text},
+    folder::is_package,
+    judging::JudgingChoices,
     manifest::{self, ProblemEntry},
-    problem::{NewProblem, TestSource, complete_problem},
+    problem::{NewProblem, TestSource, blank_problem, complete_problem},
     remarks::{Imported, Remarks},
-    test_reader::graded_groups,
+    test_reader::{TestSettings, graded_groups},
     times::WrittenTimes,
 };
 use crate::{
-    contest::{Attachment, ContestSettings, Moment, ProblemKind, ProblemSettings, StatedContest},
-    format::escape,
+    contest::{
+        Attachment, ContestSettings, Moment, ProblemId, ProblemKind, ProblemSettings, Scoring, StatedContest,
+        StatedProblem,
+    },
+    format::{ReadOptions, escape},
     limits::MAX_TEST_INPUT_BYTES,
 };
 
+const MANIFEST: &str = "contest.toml";
+
+#[derive(Clone)]
 pub(crate) struct ImportedContest {
     pub settings: StatedContest,
     pub written_times: WrittenTimes,
     pub problems: Vec<NewProblem>,
-    /// Keyed by problem id.
-    pub problem_folders: BTreeMap<String, PathBuf>,
+}
+
+impl ImportedContest {
+    /// Returns a contest that serves only to run the jury's programs of `problem`.
+    pub fn around(problem: NewProblem, now: Moment) -> Self {
+        let has_points = !problem.groups.is_empty() || problem.settings.points.is_some();
+        let settings = StatedContest {
+            id: "package".to_owned(),
+            start: Some(now),
+            scoring: has_points.then_some(Scoring::Best),
+            ..StatedContest::default()
+        };
+        Self { settings, written_times: WrittenTimes::default(), problems: vec![problem] }
+    }
+
+    pub fn with_only(&self, is_kept: impl Fn(&NewProblem) -> bool) -> Self {
+        let problems = self.problems.iter().filter(|problem| is_kept(problem)).cloned().collect();
+        Self { settings: self.settings.clone(), written_times: self.written_times.clone(), problems }
+    }
+}
+
+/// Like [`read_contest`], but takes a package too, as a text problem in every built-in language.
+pub(crate) fn read_contest_or_package(
+    context: Context,
+    path: &Path,
+    now: Moment,
+) -> Imported<ImportedContest> {
+    let is_lone_package = context.files.enter(path).is_ok() && is_package(context.files, path);
+    if !is_lone_package || context.files.has_file(&path.join(MANIFEST)) {
+        return read_contest(context, path, now);
+    }
+    let name = path.file_stem().unwrap_or_default().to_string_lossy();
+    let id = ProblemId::parse("id", &name).map_or("problem".to_owned(), |id| id.to_string());
+    let languages = context.languages.names().into_iter().map(str::to_owned).collect();
+    let problem = StatedProblem { languages, ..blank_problem(id) };
+    let settings = TestSettings {
+        kind: ProblemKind::Text,
+        is_personal: false,
+        options: ReadOptions::default(),
+        encoding: None,
+        graded_visibility: None,
+        marked_lines: None,
+    };
+    let source = TestSource {
+        paths: vec![path.to_owned()],
+        groups: Vec::new(),
+        points_per_test: None,
+        judging: JudgingChoices::default(),
+        settings,
+    };
+    Remarks::collect(path.display(), |remarks| {
+        Ok(ImportedContest::around(complete_problem(context, problem, source, remarks), now))
+    })
 }
 
 /// Reads the contest at `path`, which is its folder or its manifest. A time written as "now" becomes `now`.
 pub(crate) fn read_contest(mut context: Context, path: &Path, now: Moment) -> Imported<ImportedContest> {
+    let entered = context.files.enter(path);
     let (folder, manifest_path) = if context.files.has_file(path) {
         (path.parent().unwrap_or(path), path.to_owned())
     } else {
-        (path, path.join("contest.toml"))
+        (path, path.join(MANIFEST))
     };
     Remarks::collect(folder.display(), |remarks| {
+        entered?;
         let text = read_text(context.files, &manifest_path, MAX_TEST_INPUT_BYTES, None)?;
         let manifest = manifest::read(&manifest_path, &text, now, context.languages, remarks);
         if let Some((contest, _)) = &manifest.contest {
@@ -46,20 +104,24 @@ pub(crate) fn read_contest(mut context: Context, path: &Path, now: Moment) -> Im
             context.encoding = ContestEncoding::named(&contest.encoding);
         }
         let mut problems = Vec::new();
-        let mut problem_folders = BTreeMap::new();
+        let mut ids = BTreeSet::new();
         for entry in manifest.problems {
             let problem_folder = folder.join(&entry.folder);
             let id = escape(&entry.problem.id);
-            let is_repeat =
-                problem_folders.insert(entry.problem.id.clone(), problem_folder.clone()).is_some();
+            let is_repeat = !ids.insert(entry.problem.id.clone());
             for fault in entry_faults(&entry, is_repeat) {
                 remarks.fault(&manifest_path, format!("problem `{id}`: {fault}"));
             }
             let source = TestSource {
                 paths: vec![problem_folder.clone()],
                 groups: entry.groups,
+                points_per_test: entry.points_per_test,
+                judging: entry.judging.within(&problem_folder),
                 settings: entry.tests,
             };
+            if remarks.unless_faulty(source.enter(context)).is_none() {
+                continue;
+            }
             let problem = complete_problem(context, entry.problem, source, remarks);
             if let Err(error) = Attachment::all(problem.settings.attachments.clone(), &[]) {
                 remarks.fault(&problem_folder, error);
@@ -71,7 +133,7 @@ pub(crate) fn read_contest(mut context: Context, path: &Path, now: Moment) -> Im
         }
         // A manifest without a contest is refused, so the default never reaches the caller.
         let (settings, written_times) = manifest.contest.unwrap_or_default();
-        Ok(ImportedContest { settings, written_times, problems, problem_folders })
+        Ok(ImportedContest { settings, written_times, problems })
     })
 }
 

@@ -20,6 +20,10 @@ impl ContestEncoding {
         Self(Encoding::for_label(name.as_bytes()))
     }
 
+    pub(super) fn stated(self) -> Option<&'static Encoding> {
+        self.0
+    }
+
     /// Reads a file that is only shown, such as a statement, and guesses its encoding if need be.
     pub(super) fn read_or_guess(
         self,

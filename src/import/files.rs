@@ -10,11 +10,15 @@ use crate::format::natural_order;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum EntryKind {
-    File,
+    File {
+        size_bytes: u64,
+    },
     Folder,
     /// Anything else, such as a named pipe.
     Other,
 }
+
+pub(crate) type ReadStream<'a> = &'a mut dyn FnMut(&mut dyn io::Read) -> io::Result<()>;
 
 /// An import's only access to files. A path is just a name in the tree, and need not exist on any disk.
 ///
@@ -30,15 +34,23 @@ pub(crate) trait FileTree {
     /// Reads a file. Implementations must refuse a file of more than `max_bytes` without loading all of it.
     fn read(&self, path: &Path, max_bytes: usize) -> Result<Vec<u8>, BadFile>;
 
-    /// Fails, with the reason, if tests kept at `path` would not be secret.
-    fn check_can_hold_tests(&self, _path: &Path) -> Result<(), String> {
+    fn stream(&self, path: &Path, read: ReadStream) -> io::Result<()>;
+
+    /// Call this before reading a contest or a problem at `path`. A zip there is a folder from then on. Fails if the zip
+    /// is refused, or if tests kept at `path` would not be secret.
+    fn enter(&self, _path: &Path) -> Result<(), BadFile> {
         Ok(())
     }
 }
 
 impl dyn FileTree + '_ {
     pub(super) fn has_file(&self, path: &Path) -> bool {
-        self.kind(path) == Some(EntryKind::File)
+        self.size_of(path).is_some()
+    }
+
+    /// Returns `None` unless `path` is a file.
+    pub(super) fn size_of(&self, path: &Path) -> Option<u64> {
+        if let EntryKind::File { size_bytes } = self.kind(path)? { Some(size_bytes) } else { None }
     }
 
     pub(super) fn has_folder(&self, path: &Path) -> bool {

@@ -1,15 +1,14 @@
 //! Finds the jury's programs in a problem's `submissions` folder, where each subfolder names an expected verdict.
 
-use std::{
-    collections::BTreeMap,
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 
 use super::{
+    Context,
     files::{FileTree, file_name},
-    remarks::{Imported, Remarks},
+    polygon::{PolygonPackage, Solution},
+    remarks::Remarks,
 };
-use crate::contest::Verdict;
+use crate::{contest::Verdict, format::escape};
 
 const WRONG: &[Verdict] = &[Verdict::WrongAnswer, Verdict::Incomplete, Verdict::Malformed];
 /// Kattis has no verdict for memory, and counts it as an error at run time.
@@ -24,11 +23,12 @@ const REJECTED: &[Verdict] = &[
     Verdict::RuntimeError,
     Verdict::OutputLimit,
 ];
+const ACCEPTED: &str = "accepted";
 const PARTIALLY_ACCEPTED: &str = "partially_accepted";
 
 /// The subfolders of `submissions`. The first seven come from the Kattis format.
 const FOLDERS: [Expectation; 10] = [
-    Expectation { folder: "accepted", verdicts: &[Verdict::Accepted] },
+    Expectation { folder: ACCEPTED, verdicts: &[Verdict::Accepted] },
     Expectation { folder: "wrong_answer", verdicts: WRONG },
     Expectation { folder: "time_limit_exceeded", verdicts: &[Verdict::TimeLimit] },
     Expectation { folder: "run_time_error", verdicts: CRASHED },
@@ -54,27 +54,51 @@ impl Expectation {
     }
 }
 
+#[derive(Clone)]
 pub(crate) struct JuryProgram {
-    pub problem_id: String,
-    pub problem_folder: PathBuf,
     pub path: PathBuf,
     pub expectation: Expectation,
 }
 
-/// Finds the programs of every problem. `problem_folders` is keyed by problem id.
-pub(crate) fn find_jury_programs(
-    files: &dyn FileTree,
-    contest_folder: &Path,
-    problem_folders: &BTreeMap<String, PathBuf>,
-) -> Imported<Vec<JuryProgram>> {
-    Remarks::collect(contest_folder.display(), |remarks| {
-        Ok(problem_folders.iter().flat_map(|(id, folder)| programs_of(files, id, folder, remarks)).collect())
-    })
+impl JuryProgram {
+    pub fn is_to_be_accepted(&self) -> bool {
+        self.expectation.folder == ACCEPTED
+    }
 }
 
-fn programs_of(
+/// Finds the programs in a problem's `submissions`, and those that its `problem.xml` lists.
+pub(super) fn find_jury_programs(
+    context: Context,
+    problem_folder: &Path,
+    remarks: &mut Remarks,
+) -> Vec<JuryProgram> {
+    let mut programs = programs_in_folders(context.files, problem_folder, remarks);
+    let solutions = PolygonPackage::with(context, problem_folder, &mut Remarks::default(), |package, _| {
+        package.solutions()
+    });
+    for Solution { path, tag } in solutions.unwrap_or_default() {
+        let folder = match tag.as_str() {
+            "main" => ACCEPTED,
+            "presentation-error" => "wrong_answer",
+            "time-limit-exceeded-or-memory-limit-exceeded" => "brute_force",
+            other => other,
+        };
+        match expectation_named(folder) {
+            Some(expectation) => programs.push(JuryProgram { path, expectation }),
+            None => remarks
+                .warn(&path, format!("is not run, since its tag `{}` names no one verdict", escape(&tag))),
+        }
+    }
+    programs
+}
+
+fn expectation_named(name: &str) -> Option<Expectation> {
+    let name = name.to_lowercase().replace(['-', ' '], "_");
+    FOLDERS.into_iter().find(|known| known.folder == name)
+}
+
+fn programs_in_folders(
     files: &dyn FileTree,
-    problem_id: &str,
     problem_folder: &Path,
     remarks: &mut Remarks,
 ) -> Vec<JuryProgram> {
@@ -84,23 +108,20 @@ fn programs_of(
             remarks.warn(&folder, "is not read; only the programs in folders such as `accepted` are");
             continue;
         }
-        let name = file_name(&folder).to_lowercase().replace(['-', ' '], "_");
-        let Some(&expectation) = FOLDERS.iter().find(|known| known.folder == name) else {
+        let Some(expectation) = expectation_named(&file_name(&folder)) else {
             let known = FOLDERS.map(|known| known.folder).join(", ");
-            remarks.fault(&folder, format!("names no verdict; the names are {known}"));
+            remarks.warn(
+                &folder,
+                format!("names no verdict, so its programs are not run; the names are {known}"),
+            );
             continue;
         };
         match files.list(&folder) {
             Ok(paths) => {
                 let sources = paths.into_iter().filter_map(|path| only_file_of(files, path, remarks));
-                programs.extend(sources.map(|path| JuryProgram {
-                    problem_id: problem_id.to_owned(),
-                    problem_folder: problem_folder.to_owned(),
-                    path,
-                    expectation,
-                }));
+                programs.extend(sources.map(|path| JuryProgram { path, expectation }));
             }
-            Err(error) => remarks.fault(&folder, error),
+            Err(error) => remarks.warn(&folder, error),
         }
     }
     programs

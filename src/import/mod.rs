@@ -6,10 +6,14 @@
 mod contest;
 mod encoding;
 mod files;
+mod folder;
+mod judging;
 mod jury_programs;
+mod large_files;
 mod manifest;
 mod materials;
 mod package;
+mod polygon;
 mod problem;
 mod remarks;
 mod replacement;
@@ -21,31 +25,49 @@ mod tests;
 mod times;
 mod update;
 mod words;
+mod zip;
+
+use std::io;
 
 pub(crate) use self::{
-    contest::{ImportedContest, read_contest},
+    contest::{ImportedContest, read_contest, read_contest_or_package},
     encoding::{ContestEncoding, ENCODING_REMEDY, encoding_named},
-    files::{EntryKind, FileTree},
-    jury_programs::{JuryProgram, find_jury_programs},
+    files::{EntryKind, FileTree, ReadStream},
+    folder::is_package,
+    judging::JudgingChoices,
+    jury_programs::JuryProgram,
     problem::{NewProblem, SettingFiles, TestSource, blank_problem, read_problem, read_problem_update},
     remarks::{BadFile, Imported, Refusal},
     replacement::{CurrentProblem, KeptOptions, Replacement, read_replacement},
-    test_files::test_inputs,
     test_reader::TestSettings,
     times::{When, parse_length},
     update::{ContestUpdate, CurrentContest, Difference, ProblemUpdate, plan_update},
     words::{LanguageTable, parse_size, split_names},
+    zip::ZipTree,
 };
+use crate::contest::{ChunkDigest, Judging, Program};
 
 /// What the caller supplies for reading contests and problems.
 #[derive(Clone, Copy)]
 pub(crate) struct Context<'a> {
     pub files: &'a dyn FileTree,
+    pub machine: &'a dyn Machine,
     pub languages: &'a dyn LanguageTable,
     /// The contest's encoding. When a manifest is read, the manifest's encoding replaces it.
     pub encoding: ContestEncoding,
     /// Called before each test is checked, which may take the solver a while.
     pub on_progress: &'a dyn Fn(Progress),
+}
+
+/// Returns a solution's output on an input, or why there is none.
+pub(crate) type Solve = Box<dyn Fn(Vec<u8>) -> Result<Vec<u8>, String>>;
+
+/// What an import needs done, besides the reading of files.
+pub(crate) trait Machine {
+    /// Keeps a chunk of a large file, to be uploaded with the problem.
+    fn keep_chunk(&self, content: &[u8]) -> io::Result<ChunkDigest>;
+
+    fn build_solution(&self, program: Program, judging: &Judging) -> Result<Solve, String>;
 }
 
 pub(crate) struct Progress<'a> {

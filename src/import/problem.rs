@@ -4,19 +4,31 @@ use std::path::{Path, PathBuf};
 
 use super::{
     Context,
+    folder::{choose_groups, read_folder},
+    judging::JudgingChoices,
+    jury_programs::{JuryProgram, find_jury_programs},
     materials::{attach_folder, pictures_shown, read_harnesses, read_statement},
-    package::Package,
+    package::{self, TimingRule},
     remarks::{BadFile, Imported, Remarks},
     test_files::{TestFile, find_tests},
     test_reader::{TestReader, TestSettings},
 };
-use crate::contest::{Group, StatedProblem, TestUpload, Wording};
+use crate::contest::{Group, Judging, StatedProblem, TestUpload, Wording};
 
+#[derive(Clone)]
 pub(crate) struct NewProblem {
     pub settings: StatedProblem,
     pub is_personal: bool,
     pub groups: Vec<Group>,
     pub tests: Vec<TestUpload>,
+    /// The input file of each test.
+    pub test_paths: Vec<PathBuf>,
+    /// Set while the time limit is still to be found, by timing the accepted programs.
+    pub timing: Option<TimingRule>,
+    pub is_kattis_package: bool,
+    pub jury_programs: Vec<JuryProgram>,
+    /// Warnings about the jury's programs, which matter only to somebody who runs them all.
+    pub program_warnings: Vec<String>,
 }
 
 /// Where a problem's tests are, and what the user has stated about them.
@@ -25,10 +37,16 @@ pub(crate) struct TestSource {
     pub paths: Vec<PathBuf>,
     /// The points that the user gave to groups. These override a package's.
     pub groups: Vec<Group>,
+    pub points_per_test: Option<bool>,
+    pub judging: JudgingChoices,
     pub settings: TestSettings,
 }
 
 impl TestSource {
+    pub(super) fn enter(&self, context: Context) -> Result<(), BadFile> {
+        self.paths.iter().try_for_each(|path| context.files.enter(path))
+    }
+
     pub(super) fn find(&self, context: Context, remarks: &mut Remarks) -> Vec<TestFile> {
         self.paths.iter().flat_map(|path| find_tests(context.files, path, remarks)).collect()
     }
@@ -72,6 +90,7 @@ pub(crate) fn blank_problem(id: String) -> StatedProblem {
         feedback: None,
         languages: Vec::new(),
         harnesses: Vec::new(),
+        judging: Judging::default(),
         wording: Wording::Lenient,
     }
 }
@@ -84,6 +103,7 @@ pub(crate) fn read_problem(
     tests: TestSource,
 ) -> Imported<NewProblem> {
     Remarks::collect("the tests", |remarks| {
+        tests.enter(context)?;
         named.fill_statement_and_attachments(context, &mut stated, remarks)?;
         let mut problem = complete_problem(context, stated, tests, remarks);
         if let Some(folder) = named.harness_folder {
@@ -97,22 +117,43 @@ pub(crate) fn read_problem(
 pub(super) fn complete_problem(
     context: Context,
     mut problem: StatedProblem,
-    mut source: TestSource,
+    source: TestSource,
     remarks: &mut Remarks,
 ) -> NewProblem {
     problem.kind = Some(source.settings.kind);
-    let files = source.find(context, remarks);
-    if let Some(package) = Package::among(context, &source.paths, remarks) {
-        package.fill_settings(&mut problem, remarks);
-        package.fill_points(&mut problem, &mut source.groups, &files, remarks);
-        package.fill_harnesses(&mut problem, remarks);
-    }
+    let contents = read_folder(context, &mut problem, &source, remarks, None);
+    source.judging.apply(context, &mut problem.judging, remarks);
     warn_of_unknown_languages(context, &problem, remarks);
-    let TestSource { groups, settings, .. } = source;
-    let reader =
-        TestReader { context, problem_id: &problem.id, settings: &settings, advice_if_unreadable: "" };
-    let tests = reader.read(&files, remarks);
-    NewProblem { settings: problem, is_personal: settings.is_personal, groups, tests }
+    let takes_programs = !problem.languages.is_empty();
+    // The manifest's own check does not see what the folder and the choices have added.
+    if let Err(error) = problem.judging.check(source.settings.kind) {
+        remarks.add_fault(format!("problem `{}`: {}", problem.id, error.message));
+    } else if problem.judging.has_tools() && !takes_programs {
+        remarks.add_fault(format!(
+            "problem `{}`: with a checker or an interactor it takes only programs, so it needs `languages`",
+            problem.id
+        ));
+    }
+    problem.judging.judges_samples &= takes_programs;
+
+    let groups = choose_groups(&source.groups, &contents.groups, source.points_per_test, &contents.tests);
+    let settings = &source.settings;
+    let reader = TestReader { context, problem: &problem, settings, advice_if_unreadable: "" };
+    let tests = reader.read(&contents, remarks);
+    let folder = source.paths.first().filter(|_| source.paths.len() == 1);
+    let found =
+        Remarks::collect("", |remarks| Ok(folder.map(|folder| find_jury_programs(context, folder, remarks))));
+    NewProblem {
+        is_personal: settings.is_personal,
+        groups,
+        tests,
+        test_paths: contents.tests.into_iter().map(|test| test.input).collect(),
+        timing: contents.timing.filter(|_| takes_programs),
+        is_kattis_package: folder.is_some_and(|folder| package::is_package(context.files, folder)),
+        jury_programs: found.result.ok().flatten().unwrap_or_default(),
+        program_warnings: found.warnings,
+        settings: problem,
+    }
 }
 
 /// Reads the `named` files into `update`, and carries over the `current` attachments.
@@ -125,8 +166,11 @@ pub(crate) fn read_problem_update(
     named: SettingFiles,
     current: StatedProblem,
     languages: &[String],
+    judging: &JudgingChoices,
 ) -> Imported<StatedProblem> {
     Remarks::collect("the problem's files", |remarks| {
+        update.judging = current.judging.clone();
+        judging.apply(context, &mut update.judging, remarks);
         update.attachments = match (named.attachment_folder, named.statement) {
             (None, _) => current.attachments,
             (Some(_), None) => pictures_shown(current),

@@ -82,6 +82,11 @@ impl Remarks {
         self.add_fault(BadFile::new(path, fault));
     }
 
+    /// Returns the value, or notes the fault.
+    pub fn unless_faulty<T>(&mut self, result: Result<T, BadFile>) -> Option<T> {
+        result.map_err(|fault| self.add_fault(fault)).ok()
+    }
+
     pub fn fault_on_line(&mut self, path: &Path, line: usize, fault: impl Display) {
         self.add_fault(format!("{}, line {line}: {fault}", path.display()));
     }

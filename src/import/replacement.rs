@@ -6,13 +6,15 @@ use itertools::Itertools;
 
 use super::{
     Context,
-    package::Package,
+    folder::{choose_groups, read_folder},
     problem::{TestSource, blank_problem},
     remarks::{Imported, Refusal, Remarks},
     test_reader::{TestReader, graded, graded_groups},
 };
 use crate::{
-    contest::{Group, MarkedLines, StatedAttachment, StatedHarness, StatedProblem, TestUpload},
+    contest::{
+        Group, MarkedLines, StatedAttachment, StatedHarness, StatedProblem, TestUpload, TestVisibility,
+    },
     format::{ReadOptions, Setting, Symbols},
 };
 
@@ -47,23 +49,20 @@ pub(crate) fn read_replacement(
     kept_options: KeptOptions,
 ) -> Imported<Replacement> {
     Remarks::collect("the tests", |remarks| {
-        let files = source.find(context, remarks);
-        let mut offered_groups = source.groups.clone();
-        if let Some(package) = Package::among(context, &source.paths, remarks) {
-            let mut offered = StatedProblem {
-                languages: current.settings.languages.clone(),
-                ..blank_problem(String::new())
-            };
-            package.fill_points(&mut offered, &mut offered_groups, &files, remarks);
-            // The settings are only compared, so their faults and warnings do not matter here.
-            package.fill_settings(&mut offered, &mut Remarks::default());
-            package.fill_harnesses(&mut offered, &mut Remarks::default());
-            let others = differences(&offered, current).join(", ");
-            if !others.is_empty() {
-                let warning =
-                    format!("differs from the problem in its {others}, which only `problem update` changes");
-                remarks.warn(package.folder, warning);
-            }
+        source.enter(context)?;
+        let mut offered =
+            StatedProblem { languages: current.settings.languages.clone(), ..blank_problem(String::new()) };
+        // The settings are only compared, so their faults and warnings do not matter here.
+        let contents = read_folder(context, &mut offered, &source, remarks, Some(&mut Remarks::default()));
+        let others = differences(&offered, current).join(", ");
+        if let Some(folder) = source.paths.first().filter(|_| !others.is_empty()) {
+            remarks.warn(
+                folder,
+                format!("differs from the problem in its {others}, which only `problem update` changes"),
+            );
+        }
+        if !current.tests.iter().any(|test| test.visibility == Some(TestVisibility::Hidden)) {
+            source.settings.graded_visibility.get_or_insert(TestVisibility::Open);
         }
 
         let settings = &mut source.settings;
@@ -80,14 +79,23 @@ pub(crate) fn read_replacement(
             advice = format!("; to read it without the current tests' {kept}, add --forget-options");
         }
         let reader =
-            TestReader { context, problem_id: &current.settings.id, settings, advice_if_unreadable: &advice };
-        let tests = reader.read(&files, remarks);
+            TestReader { context, problem: &current.settings, settings, advice_if_unreadable: &advice };
+        let tests = reader.read(&contents, remarks);
 
-        let groups = if source.groups.is_empty() {
-            choose_points(offered_groups, &current.groups, &tests, remarks)
-        } else {
-            source.groups
-        };
+        let mut stated = source.groups;
+        if stated.is_empty() {
+            stated = choose_points(contents.groups.clone(), &current.groups, &tests, remarks);
+        }
+        let mut known = if contents.groups.is_empty() { current.groups.clone() } else { contents.groups };
+        if stated.is_empty() {
+            // With no groups sent, the server keeps the current ones.
+            let in_use = graded_groups(&tests);
+            known = current.groups.iter().filter(|group| in_use.contains(&*group.name)).cloned().collect();
+            if source.points_per_test.is_none() || known.len() < in_use.len() {
+                known.clear();
+            }
+        }
+        let groups = choose_groups(&stated, &known, source.points_per_test, &contents.tests);
         Ok(Replacement { tests, groups })
     })
 }
@@ -156,6 +164,11 @@ fn differences(offered: &StatedProblem, current: &CurrentProblem) -> Vec<&'stati
         ("points", is_other_number(offered.points, Some(*points))),
         ("time limit", is_other_number(offered.time_limit_ms, settings.time_limit_ms)),
         ("memory limit", is_other_number(offered.memory_limit_mb, settings.memory_limit_mb)),
+        ("checker", offered.judging.checker.is_some() && offered.judging.checker != settings.judging.checker),
+        (
+            "interactor",
+            offered.judging.interactor.is_some() && offered.judging.interactor != settings.judging.interactor,
+        ),
         ("harnesses", !offered.harnesses.iter().all(has_harness)),
         ("attachments", !offered.attachments.iter().all(has_attachment)),
     ];
@@ -177,13 +190,16 @@ fn choose_points(
     let has_points = |name: &&str| with_points.iter().any(|group| group.name == *name);
 
     if names.iter().all(has_points) {
-        if of_package.iter().any(|group| !current.contains(group)) {
+        if of_package.iter().any(|group| {
+            group.points.is_some()
+                && !current.iter().any(|old| old.name == group.name && old.points == group.points)
+        }) {
             let flags = as_flags(&of_package);
             remarks.add_warning(format!("the groups keep their points; for the package's, add {flags}"));
         }
         return Vec::new();
     }
-    if !of_package.is_empty() {
+    if of_package.iter().any(|group| group.points.is_some()) {
         remarks.note(format!("The groups get the package's points: {}.", as_flags(&of_package)));
     } else if !with_points.is_empty() && !names.iter().any(has_points) {
         let flags = as_flags(current);

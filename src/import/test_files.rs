@@ -17,8 +17,8 @@ use crate::limits::{MAX_NAME_CHARS, MAX_NESTING_DEPTH};
 const ANSWER_EXTENSIONS: [&str; 3] = ["ans", "out", "a"];
 
 /// The endings of files that, in a Kattis package, change how a test is shown to contestants.
-const DISPLAY_ENDINGS: [&str; 6] =
-    [".hint", ".interaction", ".in.statement", ".ans.statement", ".in.download", ".ans.download"];
+const DISPLAY_ENDINGS: [&str; 5] =
+    [".hint", ".in.statement", ".ans.statement", ".in.download", ".ans.download"];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Purpose {
@@ -26,6 +26,7 @@ pub(super) enum Purpose {
     Graded,
 }
 
+#[derive(Clone)]
 pub(super) struct TestFile {
     pub input: PathBuf,
     /// The input's path below the problem's data folder, such as `secret/01.in`.
@@ -37,9 +38,6 @@ pub(super) struct TestFile {
 
 /// Finds the tests at `path`, which is a problem's folder or the input of a single test.
 pub(super) fn find_tests(files: &dyn FileTree, path: &Path, remarks: &mut Remarks) -> Vec<TestFile> {
-    if let Err(cause) = files.check_can_hold_tests(path) {
-        remarks.fault(path, cause);
-    }
     if files.has_file(path) {
         let name = test_name(path, path.parent().unwrap_or(path));
         return vec![TestFile {
@@ -60,11 +58,6 @@ fn test_name(input: &Path, folder: &Path) -> String {
     let parts = input.strip_prefix(folder).unwrap_or(input).iter();
     let name = parts.map(|part| part.to_string_lossy()).join("/");
     name.chars().skip(name.chars().count().saturating_sub(MAX_NAME_CHARS)).collect()
-}
-
-/// Returns the input file of each test in a problem's folder, in test order.
-pub(crate) fn test_inputs(files: &dyn FileTree, problem_folder: &Path) -> Vec<PathBuf> {
-    find_tests(files, problem_folder, &mut Remarks::default()).into_iter().map(|test| test.input).collect()
 }
 
 /// Returns the `data` subfolder, or the problem's folder itself if it has none.
@@ -131,11 +124,7 @@ impl Search<'_> {
     fn visit_polygon_package(&mut self, folder: &Path) {
         self.is_in_polygon_package = true;
         self.visit(&folder.join("tests"), Purpose::Graded, &[]);
-        self.remarks.warn(
-            &folder.join("problem.xml"),
-            "is not read, so the package's name, statement, limits, samples and groups are not used; \
-             every test in `tests` is graded",
-        );
+        self.remarks.warn(&folder.join("problem.xml"), "lists no tests, so every test in `tests` is graded");
     }
 
     /// `subfolders` are the names that lead from `sample` or `secret` down to `folder`. The first of them
@@ -174,7 +163,7 @@ impl Search<'_> {
     fn visit_subfolder(&mut self, folder: &Path, purpose: Purpose, parents: &[String]) {
         // In a Kattis package, `01.files` holds the files that a program may open on the test `01.in`.
         if has_extension(folder, "files") && self.files.sibling(folder, "in").is_some() {
-            self.remarks.warn(folder, "is not used, since a program is given only the test's input");
+            self.remarks.fault(folder, "is not supported, since a program is given only the test's input");
         } else if parents.len() >= MAX_NESTING_DEPTH {
             let warning = format!("is not read, since it is nested past the limit of {MAX_NESTING_DEPTH}");
             self.remarks.warn(folder, warning);

@@ -8,20 +8,34 @@ use std::{
 use encoding_rs::Encoding;
 
 use super::{
-    Context, Progress,
+    Context, Progress, Solve,
     encoding::read_text,
+    folder::FolderContents,
+    judging::{language_of, read_source},
+    large_files::LargeText,
     remarks::{BadFile, Remarks},
     test_files::{Purpose, TestFile, answer_to},
 };
 use crate::{
     contest::{
-        Flaw, MarkedLines, PreparedTest, ProblemKind, TestNumber, TestUpload, TestVisibility, WarningFinder,
-        check_can_be_disguised, input_without_extras, prepare_test,
+        Flaw, MarkedLines, PreparedTest, ProblemKind, Program, StatedProblem, TestFiles, TestNumber,
+        TestUpload, TestVisibility, WarningFinder, check_can_be_disguised, check_stored_bytes,
+        input_without_extras, prepare_test,
     },
     format::ReadOptions,
-    limits::{MAX_SOLVER_STEPS_PER_UPLOAD, MAX_TEST_INPUT_BYTES, MAX_TEXT_ANSWER_BYTES},
+    limits::{
+        MAX_GROUPS_PER_PROBLEM, MAX_SOLVER_STEPS_PER_UPLOAD, MAX_STORED_TEST_FILE_BYTES,
+        MAX_TEST_INPUT_BYTES, MAX_TESTS_PER_PROBLEM, MAX_TEXT_ANSWER_BYTES,
+    },
     sudoku::Budget,
 };
+
+/// The tests of one problem that fit in a request, beside its attachments. Past this, they are stored in chunks.
+const MAX_BYTES_IN_ONE_REQUEST: u64 = 30 << 20;
+/// Once a problem has tests in chunks, only smaller tests than this stay in the server's memory.
+const MIN_BYTES_IN_CHUNKS: u64 = 8 << 10;
+
+const ADVICE_ON_LARGE_TESTS: &str = "; only a hidden test of a problem with `languages` may be larger";
 
 /// What a manifest or a command's flags state for all the tests of a problem.
 pub(crate) struct TestSettings {
@@ -38,7 +52,7 @@ pub(crate) struct TestSettings {
 
 pub(super) struct TestReader<'a> {
     pub context: Context<'a>,
-    pub problem_id: &'a str,
+    pub problem: &'a StatedProblem,
     pub settings: &'a TestSettings,
     /// Appended to the fault of a test whose boards cannot be read.
     pub advice_if_unreadable: &'a str,
@@ -54,17 +68,142 @@ struct TestText<'a> {
 }
 
 impl TestReader<'_> {
-    /// Reads and checks the tests. `files` must be all of the problem's tests, because some warnings compare them.
-    pub fn read(&self, files: &[TestFile], remarks: &mut Remarks) -> Vec<TestUpload> {
+    /// Reads and checks the tests. They must be all of the problem's tests, because some warnings compare them.
+    pub fn read(&self, contents: &FolderContents, remarks: &mut Remarks) -> Vec<TestUpload> {
+        let files = &contents.tests;
+        let prepared = self.check_sizes(files).and_then(|()| {
+            contents.source_of_answers.as_deref().map(|path| self.build_solution(path)).transpose()
+        });
+        let Some(solution) = remarks.unless_faulty(prepared) else {
+            return files.iter().map(|file| self.blank_test(file)).collect();
+        };
+        let uses_chunks = self.uses_chunks(files);
         let mut texts = Vec::new();
         for file in files {
             let answer_path = answer_to(self.context.files, &file.input);
-            let upload =
-                self.read_test(file, answer_path.as_deref()).map_err(|fault| remarks.add_fault(fault));
-            texts.push(TestText { file, answer_path, upload: upload.ok() });
+            let upload = match &solution {
+                Some(solve) if answer_path.is_none() => self.read_and_solve(file, solve),
+                _ if uses_chunks && self.is_worth_chunks(file) => {
+                    self.read_large_test(file, answer_path.as_deref())
+                }
+                _ => self.read_test(file, answer_path.as_deref()),
+            };
+            texts.push(TestText { file, answer_path, upload: remarks.unless_faulty(upload) });
         }
         self.check_all(&texts, remarks);
-        texts.into_iter().map(|text| text.upload.unwrap_or_else(|| self.blank_test(text.file))).collect()
+        let tests: Vec<_> =
+            texts.into_iter().map(|text| text.upload.unwrap_or_else(|| self.blank_test(text.file))).collect();
+        if let Err(error) = check_stored_bytes(tests.iter().flat_map(|test| &test.files)) {
+            remarks.add_fault(format!("problem `{}`: {error}", self.problem.id));
+        }
+        tests
+    }
+
+    /// Returns the input and any answer, each with its size.
+    fn sized_files(&self, test: &TestFile) -> impl Iterator<Item = (PathBuf, u64)> {
+        let paths = std::iter::once(test.input.clone()).chain(answer_to(self.context.files, &test.input));
+        paths.map(|path| (path.clone(), self.context.files.size_of(&path).unwrap_or(0)))
+    }
+
+    /// Refuses what is past a limit, before any test is read.
+    fn check_sizes(&self, files: &[TestFile]) -> Result<(), BadFile> {
+        if let Some(extra) = files.get(MAX_TESTS_PER_PROBLEM) {
+            return Err(BadFile::new(
+                &extra.input,
+                format!("past the limit of {MAX_TESTS_PER_PROBLEM} tests a problem"),
+            ));
+        }
+        if graded_group_names(files).len() > MAX_GROUPS_PER_PROBLEM {
+            return Err(BadFile(format!(
+                "problem `{}`: past the limit of {MAX_GROUPS_PER_PROBLEM} groups",
+                self.problem.id
+            )));
+        }
+        let mut sized =
+            files.iter().filter(|test| self.may_be_large(test)).flat_map(|test| self.sized_files(test));
+        match sized.find(|&(_, size)| size > MAX_STORED_TEST_FILE_BYTES) {
+            Some((path, _)) => {
+                Err(BadFile::new(&path, format!("past the limit of {MAX_STORED_TEST_FILE_BYTES} bytes")))
+            }
+            None => Ok(()),
+        }
+    }
+
+    fn may_be_large(&self, test: &TestFile) -> bool {
+        self.settings.kind == ProblemKind::Text
+            && !self.problem.languages.is_empty()
+            && test.purpose == Purpose::Graded
+            && self.settings.graded_visibility != Some(TestVisibility::Open)
+    }
+
+    fn is_past_usual_limits(&self, test: &TestFile) -> bool {
+        let limits = [MAX_TEST_INPUT_BYTES, MAX_TEXT_ANSWER_BYTES];
+        self.sized_files(test).zip(limits).any(|((_, size), limit)| size > limit as u64)
+    }
+
+    /// A problem with tests in chunks takes no answers and needs a runner that checks outputs. So chunks are used only
+    /// if that holds anyway, or the tests do not fit otherwise.
+    fn uses_chunks(&self, files: &[TestFile]) -> bool {
+        let total: u64 = files.iter().flat_map(|test| self.sized_files(test)).map(|(_, size)| size).sum();
+        let attached: usize = self.problem.attachments.iter().map(|file| file.content.len()).sum();
+        self.problem.judging.has_tools()
+            || total + attached as u64 > MAX_BYTES_IN_ONE_REQUEST
+            || files.iter().any(|test| self.is_past_usual_limits(test))
+    }
+
+    fn is_worth_chunks(&self, test: &TestFile) -> bool {
+        self.may_be_large(test) && self.sized_files(test).any(|(_, size)| size > MIN_BYTES_IN_CHUNKS)
+    }
+
+    fn read_large_test(&self, file: &TestFile, answer_path: Option<&Path>) -> Result<TestUpload, BadFile> {
+        // A file within the usual limit may be in any encoding that a small test may be in.
+        let read = |path: &Path| match self.context.files.size_of(path) {
+            Some(size) if size > MAX_TEXT_ANSWER_BYTES as u64 => LargeText::read(self.context, path),
+            _ => LargeText::keep(self.context, path, self.read_file(path, MAX_TEXT_ANSWER_BYTES)?.as_bytes()),
+        };
+        let answer = match answer_path {
+            Some(path) => read(path)?,
+            None if self.problem.judging.has_tools() => LargeText::default(),
+            None => return Err(BadFile::new(&file.input, "a text test needs the jury's answer")),
+        };
+        Ok(self.large_test(file, read(&file.input)?, answer))
+    }
+
+    fn large_test(&self, file: &TestFile, input: LargeText, answer: LargeText) -> TestUpload {
+        TestUpload {
+            input: input.start,
+            answer: Some(answer.start),
+            files: Some(TestFiles { input: input.file, answer: answer.file }),
+            visibility: Some(TestVisibility::Hidden),
+            ..self.blank_test(file)
+        }
+    }
+
+    fn build_solution(&self, path: &Path) -> Result<Solve, BadFile> {
+        let source = read_source(self.context, path)?.into_bytes();
+        let program = Program::new(&language_of(self.context, path)?, source)
+            .map_err(|error| BadFile::new(path, error))?;
+        self.context.machine.build_solution(program, &self.problem.judging).map_err(|cause| {
+            BadFile::new(
+                path,
+                format!("cannot supply the missing answers: {cause}; ask Polygon for the full package"),
+            )
+        })
+    }
+
+    fn read_and_solve(&self, file: &TestFile, solve: &Solve) -> Result<TestUpload, BadFile> {
+        let may_be_large = self.may_be_large(file);
+        let max_bytes = if may_be_large { MAX_STORED_TEST_FILE_BYTES as usize } else { MAX_TEST_INPUT_BYTES };
+        let input = self.read_file(&file.input, max_bytes)?;
+        let failed = |cause| BadFile::new(&file.input, format!("the main solution gives no answer: {cause}"));
+        let answer = String::from_utf8(solve(input.clone().into_bytes()).map_err(failed)?);
+        let answer = answer.map_err(|_| failed("its output is not UTF-8".to_owned()))?;
+        if may_be_large && input.len().max(answer.len()) as u64 > MIN_BYTES_IN_CHUNKS {
+            let keep = |text: &str| LargeText::keep(self.context, &file.input, text.as_bytes());
+            return Ok(self.large_test(file, keep(&input)?, keep(&answer)?));
+        }
+        let answer = if answer.is_empty() { "\n".to_owned() } else { answer };
+        Ok(TestUpload { input, answer: Some(answer), ..self.blank_test(file) })
     }
 
     fn blank_test(&self, file: &TestFile) -> TestUpload {
@@ -86,8 +225,17 @@ impl TestReader<'_> {
     }
 
     fn read_test(&self, file: &TestFile, answer_path: Option<&Path>) -> Result<TestUpload, BadFile> {
-        let input = self.read_file(&file.input, MAX_TEST_INPUT_BYTES)?;
-        let mut answer = answer_path.map(|path| self.read_file(path, MAX_TEXT_ANSWER_BYTES)).transpose()?;
+        let advise = |BadFile(fault)| match self.settings.kind {
+            ProblemKind::Text if self.is_past_usual_limits(file) => BadFile(fault + ADVICE_ON_LARGE_TESTS),
+            _ => BadFile(fault),
+        };
+        let input = self.read_file(&file.input, MAX_TEST_INPUT_BYTES).map_err(advise)?;
+        let mut answer = answer_path
+            .map(|path| self.read_file(path, MAX_TEXT_ANSWER_BYTES))
+            .transpose()
+            .map_err(advise)?;
+        // A checker may need no answer.
+        answer = answer.or(self.problem.judging.has_tools().then(String::new));
         // The API treats an empty answer as absent, but a text problem's answer may be to print nothing.
         if self.settings.kind == ProblemKind::Text && answer.as_deref() == Some("") {
             answer = Some("\n".to_owned());
@@ -111,7 +259,7 @@ impl TestReader<'_> {
         let mut warning_finder = WarningFinder::default();
         for (index, text) in texts.iter().enumerate() {
             let progress =
-                Progress { problem_id: self.problem_id, tests_checked: index, test_count: texts.len() };
+                Progress { problem_id: &self.problem.id, tests_checked: index, test_count: texts.len() };
             (self.context.on_progress)(progress);
             if let Some((test, upload)) = self.check(text, &mut budget, remarks).zip(text.upload.as_ref()) {
                 let number = TestNumber(index as u32 + 1);
@@ -154,6 +302,10 @@ impl TestReader<'_> {
 
 pub(super) fn graded(tests: &[TestUpload]) -> impl Iterator<Item = &TestUpload> {
     tests.iter().filter(|test| test.visibility != Some(TestVisibility::Sample))
+}
+
+pub(super) fn graded_group_names(tests: &[TestFile]) -> BTreeSet<&str> {
+    tests.iter().filter(|test| test.purpose == Purpose::Graded).map(|test| test.group.as_str()).collect()
 }
 
 pub(super) fn graded_groups(tests: &[TestUpload]) -> BTreeSet<&str> {

@@ -20,7 +20,11 @@ struct Memory(BTreeMap<&'static Path, &'static str>);
 impl FileTree for Memory {
     fn kind(&self, path: &Path) -> Option<EntryKind> {
         let found = self.0.keys().find(|file| file.starts_with(path))?;
-        Some(if *found == path { EntryKind::File } else { EntryKind::Folder })
+        Some(if *found == path {
+            EntryKind::File { size_bytes: self.0[found].len() as u64 }
+        } else {
+            EntryKind::Folder
+        })
     }
 
     fn children(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {
@@ -33,6 +37,20 @@ impl FileTree for Memory {
             .get(path)
             .map(|text| text.as_bytes().to_vec())
             .ok_or_else(|| BadFile::new(path, "no such file"))
+    }
+
+    fn stream(&self, path: &Path, read: ReadStream) -> io::Result<()> {
+        read(&mut self.0[path].as_bytes())
+    }
+}
+
+impl Machine for Memory {
+    fn keep_chunk(&self, content: &[u8]) -> io::Result<ChunkDigest> {
+        Ok(ChunkDigest::of(content))
+    }
+
+    fn build_solution(&self, _: Program, _: &Judging) -> Result<Solve, String> {
+        Err("there is no sandbox".to_owned())
     }
 }
 
@@ -52,6 +70,7 @@ fn import(files: &[(&'static str, &'static str)]) -> Imported<ImportedContest> {
     let files = Memory(files.iter().map(|&(path, text)| (Path::new(path), text)).collect());
     let context = Context {
         files: &files,
+        machine: &files,
         languages: &OnlyCpp,
         encoding: ContestEncoding::default(),
         on_progress: &|_| (),
@@ -82,7 +101,7 @@ fn a_contest_with_a_package_is_imported_from_memory() {
     assert_eq!((&*settings.title, settings.time_limit_ms), ("Small", Some(1_500)));
     assert_eq!(settings.attachments[0].content, b"a picture");
     assert_eq!(settings.harnesses[0].language, "cpp");
-    assert_eq!(*groups, [Group { name: "a".to_owned(), points: Some(30) }]);
+    assert_eq!(*groups, [Group::new("a", Some(30))]);
     let tests = tests.iter().map(|test| (test.visibility, &*test.group, test.answer.is_some())).collect_vec();
     assert_eq!(tests, [(Some(TestVisibility::Sample), "", false), (None, "a", true)]);
 }

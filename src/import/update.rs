@@ -12,9 +12,9 @@ use super::{
     times::When,
 };
 use crate::contest::{
-    ContestSettings, ContestTimes, Fact, FactName, Group, Invalid, Moment, ProblemKind, ProblemSettings,
-    StatedContest, StatedProblem, TestUpload, TestVisibility, changed_facts, contest_facts, problem_facts,
-    served_form,
+    Aggregation, ContestSettings, ContestTimes, Fact, FactName, FactValue, Group, Invalid, Moment,
+    ProblemKind, ProblemSettings, StatedContest, StatedProblem, TestUpload, TestVisibility, changed_facts,
+    contest_facts, problem_facts, served_form,
 };
 
 /// A longer value is shown by its length.
@@ -158,7 +158,7 @@ impl ContestUpdate {
             let mut groups = new.groups;
             // With no groups stated, the server would keep their points.
             if groups.is_empty() {
-                let without_points = |name: &str| Group { name: name.to_owned(), points: None };
+                let without_points = |name: &str| Group::new(name, None);
                 groups = graded_groups(&new.tests).into_iter().map(without_points).collect();
             }
             self.problems.push(ProblemUpdate::Tests(id, Replacement { tests: new.tests, groups }));
@@ -233,10 +233,13 @@ fn changed_parts(kind: ProblemKind, old: &TestUpload, new: &TestUpload) -> Vec<&
         Some(TestVisibility::Hidden) => "visibility (hidden)",
         Some(TestVisibility::Sample) | None => "visibility",
     };
+    let input_file = |test: &TestUpload| test.files.as_ref().map(|files| files.input.clone());
+    let answer_of =
+        |test: &TestUpload| test.files.as_ref().map(|files| files.answer.clone()).ok_or(test.answer.clone());
     let parts = [
-        ("input", served_form(kind, old) != served_form(kind, new)),
+        ("input", served_form(kind, old) != served_form(kind, new) || input_file(old) != input_file(new)),
         // The judge works out the answers of the other kinds.
-        ("answer", kind == ProblemKind::Text && old.answer != new.answer),
+        ("answer", kind == ProblemKind::Text && answer_of(old) != answer_of(new)),
         (visibility, new.visibility.map_or(is_sample(old), |stated| old.visibility != Some(stated))),
         ("group", !is_sample(new) && old.group != new.group),
         ("answer key", old.marked_lines != new.marked_lines),
@@ -245,5 +248,13 @@ fn changed_parts(kind: ProblemKind, old: &TestUpload, new: &TestUpload) -> Vec<&
 }
 
 fn group_facts(groups: &[Group]) -> Vec<Fact> {
-    groups.iter().map(|group| FactName::PointsOfGroup.is(group.points).of_item(&group.name)).collect()
+    let facts_of = |Group { name, points, rule }: &Group| {
+        let facts = [
+            FactName::PointsOfGroup.is(*points),
+            FactName::PointsPerTest.is((rule.aggregation == Aggregation::Sum).then_some(true)),
+            FactName::RequiredGroups.is(FactValue::text(rule.requires.join(", "))),
+        ];
+        facts.map(|fact| fact.of_item(name))
+    };
+    groups.iter().flat_map(facts_of).collect()
 }

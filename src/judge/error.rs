@@ -287,7 +287,7 @@ impl Error {
     /// Why a contestant may not send answers to `problem`, if they may not.
     pub fn for_answers_to(problem: &Problem) -> Option<Self> {
         let takes_programs = !problem.settings.programs.languages.is_empty();
-        problem.tests.has_hidden().then_some(if takes_programs {
+        (problem.tests.has_hidden() || problem.is_checked_by_runners()).then_some(if takes_programs {
             Self::NeedsProgram
         } else {
             Self::HiddenTests

@@ -7,7 +7,7 @@ use futures_util::future::join_all;
 
 use super::{
     languages::{Language, Languages},
-    sandbox::{BuildFiles, Finished, Limits, Sandbox, check_sandbox},
+    sandbox::{BuildFiles, Finished, Limits, RunFiles, RunInputs, Sandbox, check_sandbox},
 };
 use crate::{
     contest::{LanguageId, RunEnding, RunLimits},
@@ -33,15 +33,32 @@ pub(crate) struct Unproved {
     pub cause: String,
 }
 
-pub(super) enum Build<'a> {
-    Built(Box<BuiltProgram<'a>>),
+pub(super) enum Build {
+    Built(Box<BuiltProgram>),
     /// The message is for the contestant.
     Refused(String),
 }
 
-pub(super) struct BuiltProgram<'a> {
-    language: &'a Language,
+pub(super) struct BuiltProgram {
+    language: Language,
     sandbox: Sandbox,
+}
+
+/// What a program is built from.
+pub(super) struct Sources<'a> {
+    pub source: &'a [u8],
+    /// Each file's name, with its content.
+    pub other_files: Vec<(String, Vec<u8>)>,
+    /// Replaces the language's limits on its compiler.
+    pub build_limits: Option<RunLimits>,
+    /// The room that the program's runs need for an output file.
+    pub output_file_bytes: u64,
+}
+
+impl<'a> Sources<'a> {
+    pub fn only(source: &'a [u8]) -> Self {
+        Self { source, other_files: Vec::new(), build_limits: None, output_file_bytes: 0 }
+    }
 }
 
 impl Toolchains {
@@ -64,9 +81,13 @@ impl Toolchains {
         self.0.keys().map(ToString::to_string).collect()
     }
 
-    pub(super) async fn build(&self, language: &str, source: &[u8]) -> Result<Build<'_>> {
+    pub(super) fn extensions(&self) -> BTreeMap<LanguageId, Vec<String>> {
+        self.0.iter().map(|(id, language)| (id.clone(), language.extensions.clone())).collect()
+    }
+
+    pub(super) async fn build(&self, language: &str, sources: Sources<'_>) -> Result<Build> {
         let language = self.0.get(language).with_context(|| format!("this runner has no `{language}`"))?;
-        let build = build(language, source).await?;
+        let build = build(language, sources).await?;
         // A compiler that has lost a library or a header fails just as it does on a faulty source.
         if matches!(build, Build::Refused(_)) {
             prove(language).await.context("the toolchain no longer works")?;
@@ -76,12 +97,14 @@ impl Toolchains {
 }
 
 async fn prove(language: &Language) -> Result<()> {
-    let mut program = match build(language, language.proof.as_bytes()).await? {
+    let mut program = match build(language, Sources::only(language.proof.as_bytes())).await? {
         Build::Built(program) => program,
         Build::Refused(message) => bail!("its proof does not compile: {}", message.trim()),
     };
-    let Finished { ending, output, error_output, .. } =
-        program.run(PROOF_INPUT.as_bytes(), PROOF_LIMITS).await?;
+    let (command, limits) = (program.command(PROOF_LIMITS), program.limits(PROOF_LIMITS));
+    let Finished { ending, output, error_output, .. } = program
+        .run_with(command, RunFiles::default(), RunInputs::only(PROOF_INPUT.as_bytes()), limits)
+        .await?;
     let printed = excerpt(&[output.as_slice(), &error_output].concat());
     ensure!(ending == RunEnding::SUCCESS, "its proof ended with {ending:?}: {}", printed.trim());
     ensure!(
@@ -91,19 +114,26 @@ async fn prove(language: &Language) -> Result<()> {
     Ok(())
 }
 
-async fn build<'a>(language: &'a Language, source: &[u8]) -> Result<Build<'a>> {
-    let time_ms = language.compile_time_ms.map_or(DEFAULT_COMPILE_TIME_MS, NonZeroU32::get);
-    let memory_mb = language.compile_memory_mb.map_or(DEFAULT_COMPILE_MEMORY_MB, NonZeroU32::get);
-    let mut sandbox = Sandbox::start(&language.readable, &language.words_of_commands())?;
+async fn build(language: &Language, sources: Sources<'_>) -> Result<Build> {
+    let RunLimits { time_ms, memory_mb } = sources.build_limits.unwrap_or(RunLimits {
+        time_ms: language.compile_time_ms.map_or(DEFAULT_COMPILE_TIME_MS, NonZeroU32::get),
+        memory_mb: language.compile_memory_mb.map_or(DEFAULT_COMPILE_MEMORY_MB, NonZeroU32::get),
+    });
+    let mut sandbox =
+        Sandbox::start(&language.readable, &language.words_of_commands(), sources.output_file_bytes)?;
     let limits = Limits::new(time_ms, memory_mb);
-    let files = BuildFiles {
-        source_file: language.source_file.clone(),
-        needs_main_class: language.needs_main_class(),
-    };
-    let compiler = sandbox.build(files, language.compile.clone(), source, limits).await?;
+    // The source is written last, so that no other file can take its place.
+    let (mut names, mut contents): (Vec<_>, Vec<_>) =
+        sources.other_files.iter().map(|(name, content)| (name.clone(), content.as_slice())).unzip();
+    names.push(language.source_file.clone());
+    contents.push(sources.source);
+    let files = BuildFiles { names, needs_main_class: language.needs_main_class() };
+    let compiler = sandbox.build(files, language.compile.clone(), &contents, limits).await?;
     let said = excerpt(&compiler.error_output);
     let reason = match compiler.ending {
-        RunEnding::SUCCESS => return Ok(Build::Built(Box::new(BuiltProgram { language, sandbox }))),
+        RunEnding::SUCCESS => {
+            return Ok(Build::Built(Box::new(BuiltProgram { language: language.clone(), sandbox })));
+        }
         RunEnding::Exited { .. } if !said.trim().is_empty() => return Ok(Build::Refused(said)),
         RunEnding::Exited { status } => format!("failed with exit status {status}"),
         RunEnding::Signalled { signal } => format!("was ended by signal {signal}"),
@@ -118,15 +148,28 @@ fn excerpt(output: &[u8]) -> String {
     String::from_utf8_lossy(output).chars().take(MAX_NOTE_CHARS).collect()
 }
 
-impl BuiltProgram<'_> {
-    pub async fn run(&mut self, input: &[u8], limits: RunLimits) -> Result<Finished> {
-        let language = self.language;
-        let allowed = Limits::new(
-            limits.time_ms.saturating_add(language.extra_time_ms),
-            limits.memory_mb.saturating_add(language.extra_memory_mb).max(MIN_MEMORY_MB),
-        );
-        let mut finished = self.sandbox.run(language.run_command(limits.memory_mb), input, allowed).await?;
-        if was_refused_memory(&finished, language) {
+impl BuiltProgram {
+    /// Returns `limits` with what the language is allowed beyond them.
+    pub fn limits(&self, limits: RunLimits) -> Limits {
+        Limits::new(
+            limits.time_ms.saturating_add(self.language.extra_time_ms),
+            limits.memory_mb.saturating_add(self.language.extra_memory_mb).max(MIN_MEMORY_MB),
+        )
+    }
+
+    pub fn command(&self, limits: RunLimits) -> Vec<String> {
+        self.language.run_command(limits.memory_mb)
+    }
+
+    pub async fn run_with(
+        &mut self,
+        command: Vec<String>,
+        files: RunFiles,
+        inputs: RunInputs<'_>,
+        limits: Limits,
+    ) -> Result<Finished> {
+        let mut finished = self.sandbox.run(command, files, inputs, limits).await?;
+        if was_refused_memory(&finished, &self.language) {
             finished.ending = RunEnding::Memory;
         }
         Ok(finished)

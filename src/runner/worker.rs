@@ -10,12 +10,13 @@ use tokio_util::sync::CancellationToken;
 use super::{
     job::{JobEnd, do_job},
     toolchain::Toolchains,
+    tools::Workshop,
 };
 use crate::{
     client::{self, Client, ErrorKind},
     contest::RunnerName,
     limits::LEASE_TIME,
-    wire::v1,
+    wire::{v1, write_languages},
 };
 
 /// A lease outlasts four renewals that fail.
@@ -27,16 +28,26 @@ const BACKOFF_AFTER_FAULTS: ExponentialBuilder =
 
 pub(crate) struct Worker {
     client: Client,
-    toolchains: Toolchains,
+    workshop: Workshop,
     description: v1::Runner,
     leases: Leases,
 }
 
 impl Worker {
     pub fn new(client: &Client, toolchains: Toolchains, name: &RunnerName, job_slots: NonZeroU32) -> Self {
-        let description =
-            v1::Runner { name: name.to_string(), languages: toolchains.names(), job_slots: job_slots.get() };
-        Self { client: client.clone(), toolchains, description, leases: Leases::default() }
+        let description = v1::Runner {
+            name: name.to_string(),
+            languages: toolchains.names(),
+            job_slots: job_slots.get(),
+            checks_outputs: true,
+            extensions: write_languages(toolchains.extensions()),
+        };
+        Self {
+            client: client.clone(),
+            workshop: Workshop::new(toolchains),
+            description,
+            leases: Leases::default(),
+        }
     }
 
     /// Works until `task` is done.
@@ -81,7 +92,7 @@ impl Worker {
 
     async fn do_job(&self, job: v1::Job) -> JobEnd {
         let client = self.client.with_full_patience();
-        match self.leases.hold_during(job.lease, do_job(job, &self.toolchains, &client)).await {
+        match self.leases.hold_during(job.lease, do_job(job, &self.workshop, &client)).await {
             Some(Ok(end)) => return end,
             Some(Err(error)) => tracing::warn!("a job is given up: {error}"),
             None => tracing::warn!("a job is given up, since its lease has ended"),

@@ -6,7 +6,7 @@ use serde::{Serialize, de::DeserializeOwned};
 use sqlx::{Row, sqlite::SqliteRow};
 
 use super::error::damaged;
-use crate::contest::{GroupSet, RequestKey, Timing, Verdict, Word};
+use crate::contest::{GroupParts, GroupSet, RequestKey, Timing, Verdict, Word};
 
 /// A verdict is stored as a short code and not as its word, since every submission has one.
 pub(super) fn verdict_code(verdict: Verdict) -> &'static str {
@@ -52,6 +52,14 @@ pub(super) fn read_passed(row: &SqliteRow) -> sqlx::Result<GroupSet> {
     Ok(GroupSet(row.try_get::<i64, _>("passed")?.cast_unsigned()))
 }
 
+pub(super) fn parts_text(parts: GroupParts) -> Option<String> {
+    (parts != GroupParts::NONE).then(|| parts.to_string())
+}
+
+pub(super) fn read_parts(row: &SqliteRow) -> sqlx::Result<GroupParts> {
+    row.try_get::<Option<&str>, _>("parts")?.unwrap_or_default().parse().map_err(damaged)
+}
+
 pub(super) fn request_key(stored: Option<i64>) -> Option<RequestKey> {
     NonZeroU64::new(stored?.cast_unsigned()).map(RequestKey)
 }
@@ -73,7 +81,7 @@ fn every_word_that_a_release_has_stored_is_still_read() {
     fn assert_known<T: Word>(words: &str) {
         assert_eq!(words.split_whitespace().find(|word| T::from_word(word).is_none()), None);
     }
-    assert_known::<Scoring>("icpc ioi puzzle");
+    assert_known::<Scoring>("icpc ioi puzzle best");
     assert_known::<Visibility>("public participants");
     assert_known::<ProblemKind>("solve solved valid euler text");
     assert_known::<StatementFormat>("plain markdown");

@@ -6,7 +6,7 @@ use super::{
     attachments,
     audit::{self, NewEntry},
     blobs::pack,
-    clarifications,
+    chunks, clarifications,
     columns::to_json,
     housekeeping, participants, rejudges, submissions, test_sets,
 };
@@ -158,8 +158,8 @@ async fn save_problem(
     sqlx::query(
         "INSERT INTO problems (contest_id, slot, id, title, kind, statement, points, time_limit_ms,
              memory_limit_mb, max_tries, feedback, programs, wording, secret, revision, statement_format, first_scored_revision,
-             withdrawn, last_correction, position)
-         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?,
+             withdrawn, last_correction, judging, position)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?,
              (SELECT coalesce(max(position) + 1, 0) FROM problems WHERE contest_id = ?))
          ON CONFLICT (contest_id, slot) DO UPDATE SET
              title = excluded.title, statement = excluded.statement, points = excluded.points,
@@ -167,7 +167,7 @@ async fn save_problem(
              max_tries = excluded.max_tries, feedback = excluded.feedback, programs = excluded.programs,
              wording = excluded.wording, revision = excluded.revision,
              statement_format = excluded.statement_format, withdrawn = excluded.withdrawn,
-             last_correction = excluded.last_correction",
+             last_correction = excluded.last_correction, judging = excluded.judging",
     )
     .bind(contest)
     .bind(slot.0)
@@ -188,10 +188,12 @@ async fn save_problem(
     .bind(tests.revision.0)
     .bind(problem.is_withdrawn)
     .bind(problem.last_correction.as_deref().map(pack))
+    .bind(to_json(&settings.judging)?)
     .bind(contest)
     .execute(&mut *connection)
     .await?;
     attachments::save(connection, contest, slot, &settings.attachments).await?;
+    chunks::add_uses(connection, contest, slot, problem).await?;
     if stored_revision != Some(tests.revision.0) {
         test_sets::insert(connection, contest, slot, problem).await?;
     }

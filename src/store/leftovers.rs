@@ -1,10 +1,10 @@
 //! Removes, a few at a time, the rows that no longer count: the judgements of a rejudge that was never applied, the
-//! submissions of a deleted contest, pruned checks, and the contents of attachments that are gone.
+//! submissions of a deleted contest, pruned checks, and the attachments and chunks that nothing uses.
 
 use sqlx::SqliteConnection;
 
-use super::columns::to_json;
-use crate::contest::StagingId;
+use super::{chunks, columns::to_json};
+use crate::contest::{Moment, StagingId};
 
 const ROWS_AT_A_TIME: i64 = 256;
 
@@ -12,11 +12,13 @@ const ROWS_AT_A_TIME: i64 = 256;
 pub(super) async fn remove_some(
     connection: &mut SqliteConnection,
     in_use: &[StagingId],
+    now: Moment,
 ) -> sqlx::Result<bool> {
     Ok(remove_judgements(connection, in_use).await?
         || remove_submissions(connection).await?
         || remove_checks(connection).await?
-        || remove_attachment_content(connection).await?)
+        || remove_attachment_content(connection).await?
+        || chunks::remove_one_unused(connection, now).await?)
 }
 
 async fn remove_judgements(connection: &mut SqliteConnection, in_use: &[StagingId]) -> sqlx::Result<bool> {

@@ -214,6 +214,7 @@ fn read_problem_settings(row: &SqliteRow, mut attachments: Vec<Attachment>) -> s
         max_tries: row.try_get("max_tries")?,
         feedback: read_word(row, "feedback")?,
         programs: read_blob(row, "programs")?,
+        judging: read_json(row, "judging")?,
         wording: read_word(row, "wording")?,
     })
 }

@@ -5,6 +5,7 @@ mod audit;
 mod backup;
 mod blobs;
 mod checks;
+mod chunks;
 mod clarifications;
 mod columns;
 mod connect;

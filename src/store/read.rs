@@ -8,12 +8,12 @@ use std::path::PathBuf;
 use sqlx::{SqlitePool, sqlite::SqlitePoolOptions};
 
 use super::{
-    Backup, CheckCursor, Result, StoredContest, audit, backup, checks, connect::read_only, load, rejudges,
-    submissions, test_sets,
+    Backup, CheckCursor, Result, StoredContest, audit, backup, checks, chunks, connect::read_only, load,
+    rejudges, submissions, test_sets,
 };
 use crate::contest::{
-    AuditEntry, AuditQuery, Check, CheckId, CheckQuery, Judgement, Moment, Preview, PreviewKey, ProblemSlot,
-    Revision, Submission, SubmissionId, TestNames, TestSet,
+    AuditEntry, AuditQuery, Check, CheckId, CheckQuery, ChunkDigest, Judgement, Moment, Preview, PreviewKey,
+    ProblemSlot, Revision, Submission, SubmissionId, TestNames, TestSet,
 };
 
 const READ_CONNECTIONS: u32 = 4;
@@ -64,6 +64,14 @@ impl Reads {
     /// The judgements of those of these programs that a rejudge has finished running.
     pub async fn finished_reruns(&self, ids: &[SubmissionId]) -> Result<Vec<(SubmissionId, Judgement)>> {
         Ok(rejudges::select_finished_reruns(&mut *self.pool.acquire().await?, ids).await?)
+    }
+
+    pub async fn chunk(&self, contest: &str, digest: ChunkDigest) -> Result<Option<Vec<u8>>> {
+        Ok(chunks::select(&mut *self.pool.acquire().await?, contest, digest).await?)
+    }
+
+    pub async fn chunk_size(&self, digest: ChunkDigest) -> Result<Option<u64>> {
+        Ok(chunks::size(&mut *self.pool.acquire().await?, digest).await?)
     }
 
     pub async fn preview(&self, contest: &str, key: &PreviewKey) -> Result<Option<Preview>> {

@@ -4,7 +4,7 @@ use sqlx::{Row, SqliteConnection, sqlite::SqliteRow};
 
 use super::{
     blobs::pack,
-    columns::{read_optional_word, to_json, verdict_code},
+    columns::{parts_text, read_optional_word, to_json, verdict_code},
     submissions::read_judgement,
 };
 use crate::contest::{
@@ -27,11 +27,12 @@ pub(super) async fn finish_rerun(
     id: SubmissionId,
     judgement: &Judgement,
 ) -> sqlx::Result<()> {
-    sqlx::query("UPDATE reruns SET time = ?, revision = ?, verdict = ?, passed = ?, findings = ? WHERE submission_id = ?")
+    sqlx::query("UPDATE reruns SET time = ?, revision = ?, verdict = ?, passed = ?, parts = ?, findings = ? WHERE submission_id = ?")
         .bind(judgement.time.0)
         .bind(judgement.revision.0)
         .bind(verdict_code(judgement.verdict))
         .bind(judgement.passed.0.cast_signed())
+        .bind(parts_text(judgement.parts))
         .bind(pack(&judgement.findings))
         .bind(id.0)
         .execute(connection)

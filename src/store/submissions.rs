@@ -7,7 +7,9 @@ use sqlx::{QueryBuilder, Row, SqliteConnection, sqlite::SqliteRow};
 
 use super::{
     blobs::{pack, read_blob},
-    columns::{read_passed, request_key, timing, to_json, verdict_code, verdict_with_code},
+    columns::{
+        parts_text, read_parts, read_passed, request_key, timing, to_json, verdict_code, verdict_with_code,
+    },
     error::damaged,
 };
 use crate::{
@@ -23,7 +25,7 @@ const MAX_WORK_BYTES_PER_READ: usize = MAX_ADMIN_REQUEST_BYTES;
 
 /// The columns, in the order in which [`insert`] binds them.
 const COLUMNS: &str = "id, contest_id, participant_slot, problem_slot, receive_time, stated_time, practice, \
-                       verdict, passed, request_key, request_id, submitter_slot, revision, work, findings, language";
+                       verdict, passed, request_key, request_id, submitter_slot, revision, work, findings, language, parts";
 
 /// Statement `n` inserts up to 2^`n` rows.
 ///
@@ -101,7 +103,8 @@ pub(super) async fn insert(connection: &mut SqliteConnection, rows: &[NewSubmiss
             .bind(judgement.revision.0)
             .bind(&blobs.work)
             .bind(&blobs.findings)
-            .bind(submission.language().map(|language| &**language));
+            .bind(submission.language().map(|language| &**language))
+            .bind(parts_text(judgement.parts));
     }
     statement.execute(connection).await?;
     Ok(())
@@ -114,7 +117,7 @@ pub(super) async fn insert_later_judgements<'a>(
     staging: Option<StagingId>,
 ) -> sqlx::Result<()> {
     let mut insert = QueryBuilder::new(
-        "INSERT INTO later_judgements (submission_id, time, revision, verdict, passed, findings, staging) ",
+        "INSERT INTO later_judgements (submission_id, time, revision, verdict, passed, parts, findings, staging) ",
     );
     insert.push_values(rows, |mut row, (submission, judgement)| {
         row.push_bind(submission.0)
@@ -122,6 +125,7 @@ pub(super) async fn insert_later_judgements<'a>(
             .push_bind(judgement.revision.0)
             .push_bind(verdict_code(judgement.verdict))
             .push_bind(judgement.passed.0.cast_signed())
+            .push_bind(parts_text(judgement.parts))
             .push_bind(pack(&judgement.findings))
             .push_bind(staging.map(|staging| staging.0));
     });
@@ -173,7 +177,7 @@ pub(super) async fn select_current_judgements(
     let judgements = sqlx::query(
         "SELECT coalesce(later.time, first.receive_time) AS time, coalesce(later.revision, first.revision) AS revision,
              coalesce(later.verdict, first.verdict) AS verdict, coalesce(later.passed, first.passed) AS passed,
-             coalesce(later.findings, first.findings) AS findings
+             iif(later.id IS NULL, first.parts, later.parts) AS parts, coalesce(later.findings, first.findings) AS findings
          FROM submissions AS first
          LEFT JOIN later_judgements AS later
              ON later.id = (SELECT max(id) FROM applied_judgements WHERE submission_id = first.id)
@@ -218,6 +222,7 @@ pub(super) fn read_judgement(row: &SqliteRow, time_column: &str) -> sqlx::Result
         verdict: verdict_with_code(row.try_get("verdict")?)
             .ok_or_else(|| damaged("a verdict is not known"))?,
         passed: read_passed(row)?,
+        parts: read_parts(row)?,
         findings: read_blob(row, "findings")?,
     })
 }

@@ -10,8 +10,8 @@ use super::{
 };
 use crate::{
     contest::{
-        GroupSet, LanguageId, Moment, Outcome, ParticipantSlot, ProblemSlot, Revision, SubmissionId,
-        SubmissionSummary, WorkKind,
+        GroupParts, GroupSet, LanguageId, Moment, Outcome, ParticipantSlot, ProblemSlot, Revision,
+        SubmissionId, SubmissionSummary, WorkKind,
     },
     limits::{MIN_STORED_BYTES_PER_SUBMISSION, STORED_BYTES_PER_PROGRAM_RESULT},
 };
@@ -24,7 +24,7 @@ const SUMMARIES_PER_READ: usize = 20_000;
 const SELECT_SUBMISSIONS: &str = "
     SELECT coalesce(group_concat(concat_ws(' ',
         contest_id, id, coalesce(stated_time, receive_time), participant_slot, problem_slot,
-        practice, verdict, passed, revision, coalesce(request_key, 0),
+        practice, verdict, passed, coalesce(parts, '-'), revision, coalesce(request_key, 0),
         iif(submitter_slot = participant_slot, length(work) + length(findings), 0), iif(verdict = 'PEND', language, NULL)
     ), char(10)), '')
     FROM submissions WHERE id BETWEEN ?1 AND ?2
@@ -33,8 +33,8 @@ const SELECT_SUBMISSIONS: &str = "
 
 /// With `max`, SQLite takes the other columns from the row that has the maximum.
 const SELECT_LATEST_OUTCOMES: &str = "
-    SELECT coalesce(group_concat(concat_ws(' ', submission_id, verdict, passed, revision), char(10)), '')
-    FROM (SELECT submission_id, verdict, passed, revision, max(id) FROM applied_judgements
+    SELECT coalesce(group_concat(concat_ws(' ', submission_id, verdict, passed, coalesce(parts, '-'), revision), char(10)), '')
+    FROM (SELECT submission_id, verdict, passed, parts, revision, max(id) FROM applied_judgements
           WHERE submission_id BETWEEN ? AND ? GROUP BY submission_id)";
 
 /// The submissions of one contest.
@@ -130,6 +130,10 @@ fn parse_outcome<'a>(fields: &mut impl Iterator<Item = &'a str>) -> Option<Outco
     Some(Outcome {
         verdict: verdict_with_code(fields.next()?)?,
         passed: GroupSet(fields.next()?.parse::<i64>().ok()?.cast_unsigned()),
+        parts: match fields.next()? {
+            "-" => GroupParts::NONE,
+            text => text.parse().ok()?,
+        },
         revision: Revision(fields.next()?.parse().ok()?),
     })
 }

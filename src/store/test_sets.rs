@@ -1,12 +1,12 @@
 //! Writes and reads one revision of a problem's tests.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::Arc};
 
 use sqlx::{Row, SqliteConnection, sqlite::SqliteRow};
 
 use super::{
     blobs::{pack, read_blob},
-    columns::read_word,
+    columns::{read_json, read_word, to_json},
     error::damaged,
 };
 use crate::contest::{
@@ -22,8 +22,8 @@ pub(super) async fn insert(
     let set = &problem.tests;
     for (group, position) in set.groups.iter().zip(0_u8..) {
         sqlx::query(
-            "INSERT INTO test_groups (contest_id, problem_slot, revision, position, name, points, move_count)
-             VALUES (?, ?, ?, ?, ?, ?, ?)",
+            "INSERT INTO test_groups (contest_id, problem_slot, revision, position, name, points, rule, move_count)
+             VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
         )
         .bind(contest)
         .bind(slot.0)
@@ -31,6 +31,7 @@ pub(super) async fn insert(
         .bind(position)
         .bind(&group.name)
         .bind(group.points)
+        .bind(to_json(&group.rule)?)
         .bind(problem.groupings.at(set.revision).move_count)
         .execute(&mut *connection)
         .await?;
@@ -50,8 +51,8 @@ async fn insert_test(
 ) -> sqlx::Result<()> {
     sqlx::query(
         "INSERT INTO tests (contest_id, problem_slot, revision, number, input, visibility,
-             group_position, read_options, question, answer_key, name, earlier_forms)
-         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+             group_position, read_options, question, answer_key, name, earlier_forms, files)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
     )
     .bind(contest)
     .bind(slot.0)
@@ -65,6 +66,7 @@ async fn insert_test(
     .bind(pack(&test.expected))
     .bind(set.names.of(test.number))
     .bind(pack(&test.earlier_forms))
+    .bind(to_json(&test.files.as_deref())?)
     .execute(connection)
     .await?;
     Ok(())
@@ -126,7 +128,7 @@ pub(super) async fn select_groupings(
     first: Revision,
 ) -> sqlx::Result<Groupings> {
     let rows = sqlx::query(
-        "SELECT revision, position, name, points, move_count FROM test_groups
+        "SELECT revision, position, name, points, rule, move_count FROM test_groups
          WHERE contest_id = ?1 AND problem_slot = ?2 AND (revision, position) IN (
              SELECT revision, group_position FROM tests WHERE contest_id = ?1 AND problem_slot = ?2 AND revision >= ?3)
          ORDER BY revision, position",
@@ -152,7 +154,7 @@ pub(super) async fn select_groupings(
 }
 
 fn read_group(row: SqliteRow) -> sqlx::Result<Group> {
-    Ok(Group { name: row.try_get("name")?, points: row.try_get("points")? })
+    Ok(Group { name: row.try_get("name")?, points: row.try_get("points")?, rule: read_json(&row, "rule")? })
 }
 
 fn read_test(row: SqliteRow) -> sqlx::Result<Test> {
@@ -165,5 +167,6 @@ fn read_test(row: SqliteRow) -> sqlx::Result<Test> {
         parsed: read_blob(&row, "question")?,
         expected: read_blob(&row, "answer_key")?,
         earlier_forms: read_blob(&row, "earlier_forms")?,
+        files: read_json::<Option<_>>(&row, "files")?.map(Arc::new),
     })
 }

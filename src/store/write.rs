@@ -10,7 +10,7 @@ use sqlx::{Connection, SqliteConnection, SqliteTransaction};
 use super::{
     LastIds, NewJudgement, NewStarts, NewSubmission, Result, Stored,
     audit::{self, NewEntry},
-    checks,
+    checks, chunks,
     connect::{self, connect_for_writing},
     edit, housekeeping, leftovers, load,
     lock::Lock,
@@ -18,7 +18,7 @@ use super::{
     submissions::{self, MAX_ROWS_PER_INSERT},
 };
 use crate::contest::{
-    Action, Actor, Check, Correction, Edit, FactName, FactValue, Moment, RunKind, StagingId,
+    Action, Actor, Check, ChunkDigest, Correction, Edit, FactName, FactValue, Moment, RunKind, StagingId,
 };
 
 /// Takes the write lock at once. A plain `BEGIN` could fail halfway, when it first needs the lock.
@@ -97,6 +97,17 @@ impl Writes {
         Ok(Committed { value: (), last_ids: commit(transaction).await? })
     }
 
+    pub async fn put_chunk(
+        &mut self,
+        digest: ChunkDigest,
+        content: &[u8],
+        now: Moment,
+    ) -> Result<Committed<()>> {
+        let mut transaction = self.connection.begin_with(BEGIN).await?;
+        chunks::put(&mut transaction, digest, content, now).await?;
+        Ok(Committed { value: (), last_ids: commit(transaction).await? })
+    }
+
     pub async fn begin_staging(&mut self) -> Result<StagingId> {
         let inserted =
             sqlx::query("INSERT INTO stagings DEFAULT VALUES").execute(&mut self.connection).await?;
@@ -125,12 +136,12 @@ impl Writes {
     }
 
     /// Takes one step, and returns whether there may be more to remove.
-    pub async fn remove_leftovers(&mut self, in_use: &[StagingId]) -> Result<Committed<bool>> {
+    pub async fn remove_leftovers(&mut self, in_use: &[StagingId], now: Moment) -> Result<Committed<bool>> {
         let mut transaction = self.connection.begin_with(BEGIN).await?;
         let started = Instant::now();
         let mut has_more = true;
         while has_more && started.elapsed() < STEP_TIME {
-            has_more = leftovers::remove_some(&mut transaction, in_use).await?;
+            has_more = leftovers::remove_some(&mut transaction, in_use, now).await?;
         }
         Ok(Committed { value: has_more, last_ids: commit(transaction).await? })
     }

@@ -41,6 +41,8 @@ struct TestFinding {
     wrong_board: Option<WrongBoard>,
     output: Excerpt,
     error_output: Excerpt,
+    checker_message: Excerpt,
+    transcript: Excerpt,
     difference: Option<Box<TextDifference>>,
 }
 
@@ -72,6 +74,8 @@ impl TestFinding {
             wrong_board: result.evidence.as_deref().map(WrongBoard::of),
             output: run.output.into(),
             error_output: run.error_output.into(),
+            checker_message: run.checker_message.into(),
+            transcript: run.transcript.into(),
             difference: result.difference,
         }
     }

@@ -70,6 +70,8 @@ fn every_reason_for_a_verdict_is_recognised() {
         include_str!("../contest/grading/program_grader.rs"),
         include_str!("../contest/grading/redact.rs"),
         include_str!("../contest/grading/regrade.rs"),
+        include_str!("../contest/grading/tally.rs"),
+        include_str!("../contest/grading/words.rs"),
     ];
     let messages = english();
     let sayings = messages.iter().filter(|(key, _)| key.starts_with("judge."));

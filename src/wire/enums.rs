@@ -4,7 +4,7 @@ use super::v1;
 use crate::{
     contest::{
         Audience, Checker, Feedback, GradeVerdict, Invalid, Pick, ProblemKind, Reason, Role, Scoring,
-        StatementFormat, TestVisibility, Unanswered, Verdict, Visibility,
+        StatementFormat, TestVisibility, ToolProtocol, Unanswered, Verdict, Visibility,
     },
     export::ClicsVersion,
     format::Symbols,
@@ -41,7 +41,8 @@ macro_rules! twins {
 }
 
 twins! {
-    Scoring = Scoring { Icpc, Ioi, Puzzle }
+    Scoring = Scoring { Icpc, Ioi, Puzzle, Best }
+    ToolProtocol = ToolProtocol { Testlib, Kattis }
     Visibility = ContestVisibility { Public, Participants }
     ProblemKind = ProblemKind { Solve, Solved, Valid, Euler, Text }
     StatementFormat = StatementFormat { Plain, Markdown }

@@ -3,6 +3,7 @@
 use super::{
     OnWire,
     board::write_options,
+    judging::write_judging,
     problem::{read_test_uploads, write_marked_lines},
     v1,
 };
@@ -44,7 +45,7 @@ impl From<StatedContest> for v1::Contest {
 }
 
 impl From<NewProblem> for v1::NewProblem {
-    fn from(NewProblem { settings, is_personal, groups, tests }: NewProblem) -> Self {
+    fn from(NewProblem { settings, is_personal, groups, tests, .. }: NewProblem) -> Self {
         let groups = groups.iter().map(Into::into).collect();
         Self {
             problem: Some(v1::Problem { personal: is_personal, groups, ..settings.into() }),
@@ -71,6 +72,7 @@ impl From<StatedProblem> for v1::Problem {
             feedback: stated.feedback.map_or(0, OnWire::number),
             languages: stated.languages,
             harnesses: stated.harnesses.into_iter().map(harness).collect(),
+            judging: write_judging(&stated.judging),
             strict: stated.wording == Wording::Strict,
             ..Self::default()
         }
@@ -86,6 +88,7 @@ impl From<TestUpload> for v1::Test {
             group: upload.group,
             name: upload.name,
             read_options: write_options(&upload.options),
+            files: upload.files.as_ref().map(Into::into),
             marked_lines: write_marked_lines(&upload.marked_lines),
             ..Self::default()
         }

@@ -40,7 +40,7 @@ impl Paths {
         if self.0.is_empty() { is_set(new) } else { self.names(field) || self.names("*") }
     }
 
-    /// The same for a field that cannot be read. `*` must not clear it when what was read is sent back.
+    /// The same for a field that cannot be read, or that an older client does not know. `*` must not clear it when what was read is sent back.
     fn states<T: Default + PartialEq>(&self, field: &str, new: &T) -> bool {
         self.names(field) || (is_set(new) && self.changes(field, new))
     }
@@ -59,21 +59,21 @@ impl Paths {
 macro_rules! masks {
     ($($message:ident {
         changeable: $($changeable:ident),*;
-        input_only: $($input_only:ident),*;
+        kept_under_star: $($kept_under_star:ident),*;
         fixed: $($fixed:ident),*;
         output: $($output:ident),*
     })*) => {$(
         impl Mask for v1::$message {
             fn updated(mut self, update: Self, mask: Option<FieldMask>) -> Result<Self, Invalid> {
                 let other_fields = ["id", $(stringify!($fixed),)* $(stringify!($output),)*];
-                let paths = Paths::new(mask, &[$(stringify!($changeable),)* $(stringify!($input_only),)*], &other_fields)?;
+                let paths = Paths::new(mask, &[$(stringify!($changeable),)* $(stringify!($kept_under_star),)*], &other_fields)?;
                 $(paths.check_fixed(stringify!($fixed), &self.$fixed, &update.$fixed)?;)*
                 $(paths.check_output(stringify!($output), &self.$output, &update.$output)?;)*
                 $(if paths.changes(stringify!($changeable), &update.$changeable) {
                     self.$changeable = update.$changeable;
                 })*
-                $(if paths.states(stringify!($input_only), &update.$input_only) {
-                    self.$input_only = update.$input_only;
+                $(if paths.states(stringify!($kept_under_star), &update.$kept_under_star) {
+                    self.$kept_under_star = update.$kept_under_star;
                 })*
                 Ok(self)
             }
@@ -86,21 +86,21 @@ masks! {
         changeable: title, start_time, end_time, freeze_time, scoring, penalty_minutes, visibility, public_attributes,
             duration, bonus_per_minute, rules, registration_open, registration_attributes, registration_limit,
             registration_limit_per_address, encoding;
-        input_only: registration_code;
+        kept_under_star: registration_code;
         fixed: ;
         output: unfrozen, registration_needs_code, promised_end_time
     }
     Problem {
         changeable: title, statement, points, time_limit_ms, memory_limit_mb, max_tries, feedback, languages, harnesses,
             strict, statement_format, attachments;
-        input_only: ;
+        kept_under_star: judging;
         fixed: kind, personal, groups;
         output: revision, test_count, hidden_test_count, effective_points, effective_max_tries, withdrawn,
             last_correction
     }
     Participant {
         changeable: display_name, disqualified, attributes;
-        input_only: ;
+        kept_under_star: ;
         fixed: role, id_made_up_for;
         output: start_time, end_time, extension
     }

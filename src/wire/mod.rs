@@ -14,6 +14,7 @@ mod enums;
 mod export;
 mod import;
 mod json;
+mod judging;
 mod leaderboard;
 mod mask;
 mod operations;
@@ -39,7 +40,7 @@ pub(crate) use self::{
     leaderboard::{read_leaderboard_kind, read_leaderboard_query, write_row},
     participant::{restate_participant, write_identity, write_participant_in},
     problem::{read_problem_upload, read_test_uploads, restate_problem},
-    program::{read_job_report, read_runner},
+    program::{read_job_report, read_runner, write_languages},
     rejudge::{read_effect, read_rejudge_request, read_ruling, write_report},
     series::write_series,
     submission::{

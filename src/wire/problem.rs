@@ -6,14 +6,15 @@ use super::{
     OnWire,
     board::{read_options, write_options},
     decode_enum, given,
+    judging::write_judging,
     mask::Mask,
     v1,
 };
 use crate::{
     contest::{
-        Attachment, CorrectedTest, Group, GroupSet, Harness, Invalid, MarkedLines, ProblemSettings,
-        StatedAttachment, StatedHarness, StatedProblem, TestChanges, TestUpload, Wording, convert_each,
-        required,
+        Aggregation, Attachment, CorrectedTest, Group, GroupRule, GroupSet, Harness, Invalid, MarkedLines,
+        Party, ProblemSettings, StatedAttachment, StatedHarness, StatedProblem, TestChanges, TestUpload,
+        Wording, convert_each, required,
     },
     judge::{ProblemUpload, ProblemView, TestView},
 };
@@ -36,6 +37,7 @@ impl TryFrom<v1::Problem> for StatedProblem {
             feedback: decode_enum("feedback", problem.feedback)?,
             languages: problem.languages,
             harnesses: problem.harnesses.into_iter().map(Into::into).collect(),
+            judging: problem.judging.unwrap_or_default().try_into()?,
             wording: if problem.strict { Wording::Strict } else { Wording::Lenient },
         })
     }
@@ -82,7 +84,7 @@ impl TryFrom<v1::Problem> for ProblemSettings {
 }
 
 impl From<ProblemView> for v1::Problem {
-    fn from(ProblemView { problem, max_tries }: ProblemView) -> Self {
+    fn from(ProblemView { problem, max_tries, reader }: ProblemView) -> Self {
         let settings = &problem.settings;
         let tests = &problem.tests;
         Self {
@@ -107,6 +109,8 @@ impl From<ProblemView> for v1::Problem {
             languages: settings.programs.languages.iter().map(ToString::to_string).collect(),
             harnesses: settings.programs.harnesses.iter().map(Into::into).collect(),
             strict: settings.wording == Wording::Strict,
+            judging: write_judging(&settings.judging)
+                .map(|all| if reader == Party::Jury { all } else { all.without_secrets() }),
             withdrawn: problem.is_withdrawn,
             last_correction: problem.last_correction.as_deref().map(Into::into),
         }
@@ -174,6 +178,7 @@ pub(crate) fn read_test_uploads(tests: Vec<v1::Test>) -> Result<Vec<TestUpload>,
             group: test.group,
             name: test.name,
             marked_lines: test.marked_lines.unwrap_or_default().try_into()?,
+            files: test.files.map(TryInto::try_into).transpose()?,
         })
     })
 }
@@ -191,6 +196,7 @@ impl From<TestView> for v1::Test {
             boards: test.boards.iter().map(Into::into).collect(),
             puzzle: test.variant.as_ref().map(Into::into),
             marked_lines: write_marked_lines(&test.marked_lines),
+            files: test.files.as_deref().map(Into::into),
             answer_key: test.typed_key.unwrap_or_default(),
         }
     }
@@ -210,13 +216,19 @@ pub(crate) fn write_marked_lines(lines: &MarkedLines) -> Option<v1::MarkedLines>
 }
 
 impl From<v1::Group> for Group {
-    fn from(v1::Group { name, points }: v1::Group) -> Self {
-        Self { name, points }
+    fn from(v1::Group { name, points, points_per_test, requires }: v1::Group) -> Self {
+        let aggregation = if points_per_test { Aggregation::Sum } else { Aggregation::Least };
+        Self { name, points, rule: GroupRule { aggregation, requires } }
     }
 }
 
 impl From<&Group> for v1::Group {
     fn from(group: &Group) -> Self {
-        Self { name: group.name.clone(), points: group.points }
+        Self {
+            name: group.name.clone(),
+            points: group.points,
+            points_per_test: group.rule.aggregation == Aggregation::Sum,
+            requires: group.rule.requires.clone(),
+        }
     }
 }

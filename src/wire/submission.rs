@@ -119,6 +119,8 @@ impl From<TestResult> for v1::TestResult {
                 usage: Some(run.usage.into()),
                 output: run.output,
                 error_output: run.error_output,
+                checker_message: run.checker_message,
+                transcript: run.transcript,
                 ..bare
             };
         }

@@ -36,7 +36,7 @@ const TABLE: &[(&str, &str)] = &[
     ("-Y-------", "/parts/{id}/problems/{problem}/reading /parts/{id}/problems/{problem}/trial"),
     ("--Y-Y-Y--", "ClaimJob ReportJob RenewLeases"),
     ("--Y-Y-Y--", "CheckSolved CheckValid SumEuler Solve Grade GetCheck ListChecks"),
-    ("--YYY----", "GetQueue"),
+    ("--YYY----", "GetQueue GetChunk"),
     ("---YY----", "UpdateContest UnfreezeContest CreateAnnouncement AnswerQuestion Rejudge OverrideVerdict"),
     ("---YY----", "CreateParticipants ImportParticipants GetParticipant ListParticipants UpdateParticipant"),
     ("---YY----", "ExtendWindow ExtendAllWindows CancelRejudge WithdrawProblem"),
@@ -46,7 +46,7 @@ const TABLE: &[(&str, &str)] = &[
     ("---YY----", "/parts/{id}/jury/submissions/{submission}/tests/{test}"),
     ("---YY----", "/parts/{id}/jury/statistics"),
     ("----Y----", "CreateContest DeleteContest ArchiveContest UnarchiveContest PruneChecks Backup /metrics"),
-    ("----Y----", "CreateProblem UpdateProblem ReplaceTests DeleteProblem"),
+    ("----Y----", "CreateProblem UpdateProblem ReplaceTests DeleteProblem PutChunk"),
 ];
 
 /// A request about the contest `c` that is whole enough to get as far as the question of access to that contest.
@@ -58,6 +58,7 @@ fn request_for(method: &MethodDescriptor) -> DynamicMessage {
         "ExtendWindow" => json!({"length": "60s"}),
         "ExtendAllWindows" => json!({"length": "-60s"}),
         "WithdrawProblem" => json!({"undo": true}),
+        "GetChunk" => json!({"digest": "A".repeat(43)}),
         "GetSeries" => json!({"contest_ids": ["c"]}),
         "ResetTokens" => json!({"participant_ids": ["cy"]}),
         "OverrideVerdict" => json!({"verdict": "VERDICT_ACCEPTED", "reason": "it is right", "dry_run": true}),

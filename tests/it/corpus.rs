@@ -209,7 +209,11 @@ async fn roi_gives_the_official_totals() {
         };
         let groups: Vec<_> = steps
             .iter()
-            .map(|step| v1::Group { name: format!("{step:?}"), points: Some(step.1 - below(step)) })
+            .map(|step| v1::Group {
+                name: format!("{step:?}"),
+                points: Some(step.1 - below(step)),
+                ..Default::default()
+            })
             .collect();
         let tests = groups.iter().map(|group| v1::Test { group: group.name.clone(), ..test(EASY) }).collect();
         judge

@@ -5,6 +5,7 @@ mod packages;
 mod replacing;
 mod scores;
 mod warnings;
+mod zips;
 
 use serde_json::Value;
 

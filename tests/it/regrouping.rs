@@ -133,7 +133,9 @@ async fn new_points_for_the_groups_wait_for_the_rejudge_and_reach_overridden_sol
             contest_id: "c".into(),
             problem_id: "G".into(),
             tests: vec![in_group("a", 0), in_group("b", 1)],
-            groups: ["a", "b"].map(|name| v1::Group { name: name.into(), points: Some(80) }).into(),
+            groups: ["a", "b"]
+                .map(|name| v1::Group { name: name.into(), points: Some(80), ..Default::default() })
+                .into(),
         };
         judge.admin.admin().replace_tests(request).await.unwrap();
         assert_eq!(points(&judge).await, [100, 100]);
@@ -151,7 +153,9 @@ async fn a_kept_solve_is_worth_as_much_as_a_later_one() {
         contest_id: "c".into(),
         problem_id: "G".into(),
         tests: vec![in_group("a", 0), in_group("b", 1), in_group("c", 2)],
-        groups: ["a", "b", "c"].map(|name| v1::Group { name: name.into(), points: Some(50) }).into(),
+        groups: ["a", "b", "c"]
+            .map(|name| v1::Group { name: name.into(), points: Some(50), ..Default::default() })
+            .into(),
     };
     judge.admin.admin().replace_tests(request).await.unwrap();
     judge.admin.rejudge_choosing(v1::Unanswered::Keep).await;

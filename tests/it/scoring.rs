@@ -44,7 +44,7 @@ fn in_group(group: impl ToString) -> v1::Test {
 async fn each_ioi_group_keeps_its_best_and_a_missing_answer_scores_nothing() {
     let judge = Judge::playing(scored(v1::Scoring::Ioi)).await;
     let groups = [("small", 30), ("large", 50)]
-        .map(|(name, points)| v1::Group { name: name.into(), points: Some(points) })
+        .map(|(name, points)| v1::Group { name: name.into(), points: Some(points), ..Default::default() })
         .to_vec();
     let tests = vec![in_group("small"), in_group("large"), in_group("large")];
     judge

@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 
 use super::answers::{Quality, answer};
 use crate::{
-    cli::folder,
+    cli::{disk::Disk, folder},
     client::{Client, Submission, Test},
     contest::Moment,
     wire::v1,
@@ -35,8 +35,11 @@ impl ExampleContest {
     /// Writes the example to `contest_folder` and imports it from there, as a user would.
     pub async fn create(admin: Client, contest_folder: PathBuf, start: Moment) -> Result<Self> {
         folder::write_example(&contest_folder)?;
-        let request =
-            v1::CreateContestRequest::from(folder::report(folder::read_contest(&contest_folder, start)?)?);
+        let request = v1::CreateContestRequest::from(folder::report(folder::read_contest(
+            &Disk::default(),
+            &contest_folder,
+            start,
+        )?)?);
         let contest = admin.call(request).await?.contest.unwrap_or_default();
 
         let request = v1::ListProblemsRequest { contest_id: contest.id.clone(), ..Default::default() };

@@ -2,10 +2,9 @@
 
 use anyhow::Result;
 
-use super::Candidate;
+use super::judging::Candidate;
 use crate::{
     cli::{
-        folder::Disk,
         remote::submissions::program_text::describe_usage,
         terminal::{
             output::{self, Style, escape_controls, table},
@@ -13,28 +12,32 @@ use crate::{
         },
     },
     contest::Verdict,
-    import::{ENCODING_REMEDY, test_inputs},
+    import::ENCODING_REMEDY,
     wire::{OnWire, v1},
 };
 
 #[derive(serde::Serialize)]
 pub(super) struct Checked {
-    problem: String,
-    file: String,
+    pub problem: String,
+    pub file: String,
     expected: &'static str,
     verdict: String,
     pub as_expected: bool,
-    message: String,
+    pub message: String,
     /// The input file of the first test that the program failed.
     failed_test: Option<String>,
-    time_ms: Option<u32>,
+    pub time_ms: Option<u32>,
     memory_bytes: Option<u64>,
 }
 
 impl Checked {
     pub fn judged(candidate: &Candidate, submission: &v1::Submission) -> Self {
-        let as_expected = Verdict::from_number(submission.verdict)
-            .is_some_and(|verdict| candidate.file.expectation.is_met_by(verdict, submission.points));
+        let is_met_by = |verdict| candidate.file.expectation.is_met_by(verdict, submission.points);
+        // Kattis accepts a program whose outputs its validator accepts, even for only a part of the points.
+        let is_scored_in_part =
+            candidate.problem.settings.judging.has_tools() && submission.verdict() == v1::Verdict::Incomplete;
+        let as_expected = Verdict::from_number(submission.verdict).is_some_and(is_met_by)
+            || (is_scored_in_part && is_met_by(Verdict::Accepted));
         if !as_expected && let Some(v1::SourceEncoding { name, guessed: true }) = &submission.source_encoding
         {
             let cause = format!(
@@ -57,7 +60,7 @@ impl Checked {
 
     pub fn not_run(candidate: &Candidate, message: String) -> Self {
         Self {
-            problem: candidate.file.problem_id.clone(),
+            problem: candidate.problem.settings.id.clone(),
             file: candidate.file.path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
             expected: candidate.file.expectation.folder,
             verdict: "not run".to_owned(),
@@ -90,8 +93,7 @@ impl Checked {
 
 fn failed_test(candidate: &Candidate, submission: &v1::Submission) -> Option<String> {
     let failed = submission.results.iter().find(|result| result.verdict() != v1::Verdict::Accepted)?;
-    let inputs = test_inputs(&Disk, &candidate.file.problem_folder);
-    Some(inputs.get(failed.test.checked_sub(1)? as usize)?.display().to_string())
+    Some(candidate.problem.test_paths.get(failed.test.checked_sub(1)? as usize)?.display().to_string())
 }
 
 pub(super) fn print(checked: &[Checked], style: Style) -> Result<()> {

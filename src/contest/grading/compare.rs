@@ -1,16 +1,13 @@
 //! Decides whether one answer to one test is right.
 
-use itertools::{
-    EitherOrBoth::{Both, Left, Right},
-    Itertools,
+use super::{
+    parse::{ParsedAnswer, parse_answer},
+    words::compare_words,
 };
-
-use super::parse::{ParsedAnswer, parse_answer};
 use crate::{
     contest::{
-        Content, Evidence, ExpectedAnswer, ParsedInput, Passage, ProblemKind, TextDifference, Verdict,
+        Content, Evidence, ExpectedAnswer, Mismatch, ParsedInput, ProblemKind, TextDifference, Verdict,
     },
-    format::escape,
     sudoku::Board,
 };
 
@@ -29,6 +26,12 @@ impl Failure {
 
     pub fn no_answer(verdict: Verdict) -> Self {
         Self::new(verdict, "no answer")
+    }
+}
+
+impl From<Mismatch> for Failure {
+    fn from(Mismatch { message, difference }: Mismatch) -> Self {
+        Self { difference, ..Self::new(Verdict::WrongAnswer, message) }
     }
 }
 
@@ -70,34 +73,10 @@ pub(super) fn compare(
             // Saying which value is wrong would give away part of the solution.
             _ => Err(Failure::new(Verdict::WrongAnswer, "the answer key is wrong")),
         },
-        ParsedAnswer::Text(text) => compare_words(&text, &expected.text(ProblemKind::Text)),
+        ParsedAnswer::Text(text, comparison) => {
+            Ok(compare_words(&text, &expected.text(ProblemKind::Text), comparison)?)
+        }
     }
-}
-
-/// The message quotes only the answer, since the right words may be secret.
-fn compare_words(answer: &str, right_answer: &str) -> Result<(), Failure> {
-    let mut pairs = answer.split_whitespace().zip_longest(right_answer.split_whitespace()).zip(1..);
-    let Some((pair, number)) = pairs.find(|(pair, _)| !matches!(pair, Both(word, right) if word == right))
-    else {
-        return Ok(());
-    };
-    let message = match pair {
-        Both(word, _) => format!("word {number}, `{}`, is wrong", escape(word)),
-        Left(word) => format!("word {number}, `{}`, is one too many", escape(word)),
-        Right(_) if number == 1 => "the answer is empty".to_owned(),
-        Right(_) => "the answer ends too early".to_owned(),
-    };
-    let (word, right_word) = pair.left_and_right();
-    let same_bytes = word.zip(right_word).map_or(0, |(word, right)| {
-        word.bytes().zip(right.bytes()).take_while(|(one, other)| one == other).count()
-    });
-    let passage = |text: &str, word: Option<&str>| {
-        let start = word.map_or(text.len(), |word| word.as_ptr().addr() - text.as_ptr().addr());
-        Passage::around(text, start + same_bytes)
-    };
-    let difference =
-        TextDifference { output: passage(answer, word), expected: passage(right_answer, right_word) };
-    Err(Failure { difference: Some(Box::new(difference)), ..Failure::new(Verdict::WrongAnswer, message) })
 }
 
 /// Checks the boards against the rules, not against the expected answer, so any solution of a puzzle is right.

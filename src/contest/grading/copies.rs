@@ -83,7 +83,7 @@ impl CopyFinder {
         match parse_answer(ProblemKind::Solve, &parsed, &answer.content).ok()? {
             ParsedAnswer::Boards(boards) => self.owner_of_board(test, contestant, boards.first()?),
             ParsedAnswer::KeyValues(values) => self.owner_of_key(test, contestant, &values),
-            ParsedAnswer::Word(_) | ParsedAnswer::Sum(_) | ParsedAnswer::Text(_) => None,
+            ParsedAnswer::Word(_) | ParsedAnswer::Sum(_) | ParsedAnswer::Text(..) => None,
         }
     }
 

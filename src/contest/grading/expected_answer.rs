@@ -8,8 +8,8 @@ use super::{
 };
 use crate::{
     contest::{
-        Content, ExpectedAnswer, Flaw, Invalid, MarkedLines, ParsedInput, ProblemKind, TestVisibility,
-        Verdict,
+        Content, ExpectedAnswer, Flaw, Invalid, MarkedLines, ParsedInput, ProblemKind, TestFiles,
+        TestVisibility, Verdict,
     },
     format::ReadOptions,
     limits::{MAX_SOLVER_STEPS_PER_GRADED_PUZZLE, MAX_TEXT_ANSWER_BYTES},
@@ -31,6 +31,8 @@ pub(crate) struct TestUpload {
     pub group: String,
     pub options: ReadOptions,
     pub marked_lines: MarkedLines,
+    /// Set for a large text test, whose `input` and `answer` are only the start of each.
+    pub files: Option<TestFiles>,
 }
 
 /// What is known of a test's number of solutions, once its expected answer has been worked out.
@@ -146,7 +148,8 @@ fn work_out_answer(
         ProblemKind::Solve => return answer_puzzle(parsed, jury_answer.as_ref(), own_solution, budget),
         ProblemKind::Text => {
             let missing = || Invalid::new("answer", "a text test needs the jury's answer");
-            let expected = expected_text(upload.answer.as_ref().ok_or_else(missing)?)?;
+            let answer = upload.answer.as_deref().or(upload.files.as_ref().map(|_| ""));
+            let expected = expected_text(answer.ok_or_else(missing)?)?;
             return Ok(Answered { expected, uniqueness: Uniqueness::Unique });
         }
         ProblemKind::Solved => ExpectedAnswer::Word(boards.iter().all(Board::is_solved)),

@@ -36,7 +36,7 @@ pub(crate) fn read_form_entry(
         ParsedAnswer::Word(yes) => Some(FormEntry::Text(kind.yes_or_no(yes).to_owned())),
         ParsedAnswer::Boards(mut boards) => boards.pop().map(FormEntry::Board),
         ParsedAnswer::KeyValues(_) => return Err("this is an answer key, and no grid".to_owned()),
-        ParsedAnswer::Sum(_) | ParsedAnswer::Text(_) => None,
+        ParsedAnswer::Sum(_) | ParsedAnswer::Text(..) => None,
     };
     entry.ok_or_else(|| "this is no answer to the test".to_owned())
 }

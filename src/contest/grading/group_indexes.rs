@@ -24,7 +24,7 @@ impl GroupIndexes {
         if let Some(index) = self.groups.iter().position(|group| group.name == name) {
             return Ok(index as u8);
         }
-        let new_group = Group { name: checked_text("group", name, MAX_ID_BYTES)?, points: None };
+        let new_group = Group::new(checked_text("group", name, MAX_ID_BYTES)?, None);
         if self.groups.len() < MAX_GROUPS_PER_PROBLEM {
             self.groups.push(new_group);
             return Ok(self.groups.len() as u8 - 1);

@@ -47,18 +47,18 @@ pub(super) struct MatchedTest<'a> {
 
 /// Returns an entry for each graded test of `problem`, in order.
 pub(super) fn match_tests<'a>(old: &TestSet, problem: &'a Problem) -> Vec<MatchedTest<'a>> {
-    let by_text = graded_tests_by(old, |test| (&test.input, &test.parsed.boards));
+    let by_text = graded_tests_by(old, |test| (test.exact_input(), &test.parsed.boards));
     let by_boards = graded_tests_by(old, Test::identity);
-    let by_input = graded_tests_by(old, |test| &test.input);
+    let by_input = graded_tests_by(old, Test::exact_input);
     let old_layout = InputLayout::of(problem, old);
     let new_layout = InputLayout::of(problem, &problem.tests);
     let has_puzzles = problem.settings.kind == ProblemKind::Solve;
     let mut matched = Vec::new();
     for test in problem.tests.graded() {
         // The same input gives different boards once its box shape or symbols are corrected.
-        let candidates = (by_text.get(&(&test.input, &test.parsed.boards)))
+        let candidates = (by_text.get(&(test.exact_input(), &test.parsed.boards)))
             .or_else(|| by_boards.get(&test.identity()))
-            .or_else(|| by_input.get(&test.input));
+            .or_else(|| by_input.get(&test.exact_input()));
         // Several tests may have the same boards. The one in the same group is preferred, and then the
         // one with the same number.
         let group_name = problem.tests.group_name(test);
@@ -174,8 +174,8 @@ pub(crate) fn describe_changes(old: &TestSet, problem: &Problem, time: Moment) -
             changes.added.push(test.number);
             continue;
         };
-        let has_new_text_answer =
-            problem.settings.kind == ProblemKind::Text && earlier.expected != test.expected;
+        let has_new_text_answer = problem.settings.kind == ProblemKind::Text
+            && (earlier.expected != test.expected || earlier.files != test.files);
         let has_other_key = earlier.parsed.marked_lines != test.parsed.marked_lines;
         if twin.difference != Difference::None || has_new_text_answer || has_other_key {
             changes.corrected.push(describe_correction(earlier, test, problem));
@@ -220,7 +220,7 @@ impl InputLayout {
 
     fn writes_alike(self, test: &Test, twin: &Test) -> bool {
         match self {
-            Self::AsUploaded => test.input == twin.input,
+            Self::AsUploaded => test.exact_input() == twin.exact_input(),
             Self::JudgesOwn => test.parsed.notation() == twin.parsed.notation(),
         }
     }

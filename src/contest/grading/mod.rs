@@ -8,6 +8,7 @@ mod first_pass;
 mod form_entry;
 mod grader;
 mod group_indexes;
+mod group_scores;
 mod matching;
 mod owner_index;
 pub(crate) mod pairs;
@@ -25,6 +26,7 @@ mod test_statistics;
 mod traps;
 mod upload;
 mod warnings;
+mod words;
 
 pub(crate) use self::{
     compare::AnswerCheck,
@@ -46,6 +48,7 @@ pub(crate) use self::{
     test_input::parse_input,
     test_statistics::{TestCounter, TestStatistics, VerdictCount},
     traps::generate_tests,
-    upload::{PreparedTests, UploadSettings, prepare_tests, served_form},
+    upload::{PreparedTests, UploadSettings, check_stored_bytes, prepare_tests, served_form},
     warnings::WarningFinder,
+    words::compare_words,
 };

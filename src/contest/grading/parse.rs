@@ -4,7 +4,7 @@ use encoding_rs::Encoding;
 
 use super::answer_key::read_typed_key;
 use crate::{
-    contest::{Content, ParsedInput, ProblemKind, ProblemSettings, Wording},
+    contest::{Comparison, Content, ParsedInput, ProblemKind, ProblemSettings, Wording},
     format::{ReadOptions, Reader, decode_text, escape, fold, read_one},
     sudoku::{Board, Shape},
 };
@@ -20,7 +20,8 @@ pub(super) enum ParsedAnswer {
     Boards(Vec<Board>),
     /// An answer key: the values of the marked lines, in order.
     KeyValues(Vec<u8>),
-    Text(String),
+    /// A text, with how it is to be compared.
+    Text(String, Comparison),
 }
 
 /// Like [`parse_answer`], but reads a text in the contest's `encoding`, and holds a yes or a no to the problem's wording.
@@ -34,7 +35,7 @@ pub(super) fn parse_under(
     if kind == ProblemKind::Text
         && let Some(bytes) = content.text_bytes()
     {
-        return parse_text(bytes, encoding);
+        return parse_text(bytes, encoding, settings.judging.comparison);
     }
     let answer = parse_answer(kind, parsed, content)?;
     if let ParsedAnswer::Word(yes) = answer
@@ -70,12 +71,18 @@ pub(super) fn parse_answer(
         ProblemKind::Solve => parse_solution(parsed, bytes),
         ProblemKind::Solved | ProblemKind::Valid => parse_word(kind, bytes),
         ProblemKind::Euler => parse_sum_or_boards(parsed, bytes),
-        ProblemKind::Text => parse_text(bytes, None),
+        ProblemKind::Text => parse_text(bytes, None, Comparison::default()),
     }
 }
 
-fn parse_text(bytes: &[u8], encoding: Option<&'static Encoding>) -> Result<ParsedAnswer, String> {
-    decode_text(bytes, encoding).map(ParsedAnswer::Text).map_err(|error| error.to_string())
+fn parse_text(
+    bytes: &[u8],
+    encoding: Option<&'static Encoding>,
+    comparison: Comparison,
+) -> Result<ParsedAnswer, String> {
+    decode_text(bytes, encoding)
+        .map(|text| ParsedAnswer::Text(text, comparison))
+        .map_err(|error| error.to_string())
 }
 
 fn shape_of(parsed: &ParsedInput) -> Shape {

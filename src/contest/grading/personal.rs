@@ -62,6 +62,7 @@ pub(super) fn test_in_disguise_of<'a>(
         },
         expected: ExpectedAnswer::Solutions(vec![disguise.apply(test.expected.solution()?)]),
         earlier_forms: Vec::new(),
+        files: None,
         ..*test
     }))
 }

@@ -235,8 +235,14 @@ fn results_shown(
     }
     // Malformed results were decided without the expected answer, so they give nothing away.
     results.retain(|result| gets_full_feedback(reader, problem) || result.verdict == Verdict::Malformed);
-    // A difference shows part of the jury's answer.
-    results.iter_mut().for_each(|result| result.difference = None);
+    for result in &mut results {
+        // Each of these may show part of the jury's answer.
+        result.difference = None;
+        if let Some(run) = &mut result.run {
+            run.checker_message.clear();
+            run.transcript.clear();
+        }
+    }
     for result in results.iter_mut().filter(|result| hidden.contains(&result.test)) {
         result.message.clear();
         result.evidence = None;

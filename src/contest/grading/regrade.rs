@@ -23,6 +23,7 @@ use crate::contest::{
 const SOLVES_SERVED: &str = "it solves the puzzle as it was before the jury corrected it";
 const PUZZLE_CORRECTED: &str = "the jury has corrected this puzzle since";
 const INPUT_CORRECTED: &str = "the jury has corrected this input since";
+const TAKES_ONLY_PROGRAMS: &str = "the problem now takes only programs, so this answer cannot be checked";
 const LIMIT_RAISED: &str = "the run was stopped at a limit that the jury has raised since";
 const NOT_RUN: &str = "the runs were stopped by a failure that no longer stands";
 const ADDED_AND_KEPT: &str = "this test was added later, and is not held against the submission";
@@ -216,6 +217,9 @@ impl Regrading<'_> {
     }
 
     fn on_same_test(&self, test: &Test, served: &Test, answer: &Answer, difference: Difference) -> Standing {
+        if self.problem.is_checked_by_runners() {
+            return Standing::Void(TAKES_ONLY_PROGRAMS);
+        }
         let standing = self.check(test, served, answer);
         let first_result = self.first_result(served.number).filter(|_| self.was_well_formed());
         let first_verdict = first_result.map(|result| result.verdict);
@@ -300,7 +304,7 @@ impl Regrading<'_> {
         let passed_groups = self.old_tests.groups_among(first.passed).map(|group| group.name.as_str());
         let own_groups: HashSet<_> = answered_groups.chain(passed_groups).collect();
         for test in new_tests {
-            tally.add_remark(test, Verdict::Void, ADDED_AND_KEPT);
+            tally.excuse(test, ADDED_AND_KEPT);
             if !tests.group_name(test).is_some_and(|name| own_groups.contains(name)) {
                 tally.fail_group_of(test);
             }

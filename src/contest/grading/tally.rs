@@ -1,10 +1,12 @@
 //! Adds the results of a submission's tests up to its judgement.
 
-use super::compare::Failure;
+use std::collections::BTreeMap;
+
+use super::{compare::Failure, group_scores::score_groups};
 use crate::{
     contest::{
-        Evidence, Feedback, Findings, GroupSet, Judgement, Moment, Problem, RejudgeChoices, RunRecord, Test,
-        TestResult, Verdict,
+        Evidence, Feedback, Findings, GroupParts, GroupSet, Judgement, Moment, Problem, RejudgeChoices,
+        RunRecord, Test, TestNumber, TestResult, Verdict,
     },
     limits::{MAX_CONFLICTS_PER_SUBMISSION, MAX_TESTS_WITH_EXCERPTS},
 };
@@ -19,6 +21,8 @@ pub(super) struct Tally {
     /// The first failure that shows without the expected answer, such as a crash.
     first_failure_without_comparing: Option<Verdict>,
     failed_groups: GroupSet,
+    /// The share of each test that is partly right. An excused test has `None`.
+    shares: BTreeMap<TestNumber, Option<f64>>,
     /// Whether the submission is void unless it has a failure.
     is_void: bool,
     pub choices: RejudgeChoices,
@@ -58,6 +62,20 @@ impl Tally {
     /// Adds a result that bears on neither the verdict nor the groups.
     pub fn add_remark(&mut self, test: &Test, verdict: Verdict, message: &str) {
         self.results.push(plain_result(test, verdict, message));
+    }
+
+    /// Adds a test that counts neither for nor against the submission.
+    pub fn excuse(&mut self, test: &Test, reason: &str) {
+        self.shares.insert(test.number, None);
+        self.add_remark(test, Verdict::Void, reason);
+    }
+
+    /// Adds a test that earns a `share` of its points. That gives the verdict only if no test fails.
+    pub fn add_partly_right(&mut self, test: &Test, share: f64) {
+        self.shares.insert(test.number, Some(share));
+        self.fail_group_of(test);
+        let percent = (share * 100.0).floor();
+        self.add_remark(test, Verdict::Incomplete, &format!("it earns {percent}% of the test's points"));
     }
 
     pub fn add(&mut self, test: &Test, comparison: Result<(), Failure>) {
@@ -107,21 +125,30 @@ impl Tally {
     pub fn into_judgement(mut self, problem: &Problem, feedback: Feedback, time: Moment) -> Judgement {
         let tests = &problem.tests;
         let verdict = self.verdict(feedback);
-        let passed = match verdict {
-            Verdict::Accepted => GroupSet::ALL,
+        self.results.sort_by_key(|result| result.test);
+        let (passed, parts) = match verdict {
+            Verdict::Accepted => (GroupSet::ALL, GroupParts::NONE),
             // The passed groups are recorded under every scoring rule, since the rule may be changed later.
             _ if verdict.is_a_try() || verdict == Verdict::Void => {
-                tests.groups_in_use.without(self.failed_groups)
+                score_groups(tests, tests.groups_in_use.without(self.failed_groups), |test| {
+                    self.share_of(test)
+                })
             }
-            _ => GroupSet::NONE,
+            _ => (GroupSet::NONE, GroupParts::NONE),
         };
-        self.results.sort_by_key(|result| result.test);
         let findings = Findings::Graded {
             results: self.results,
             hidden: tests.hidden().collect(),
             choices: self.choices,
         };
-        Judgement { time, revision: tests.revision, verdict, passed, findings }
+        Judgement { time, revision: tests.revision, verdict, passed, parts, findings }
+    }
+
+    /// The results must be sorted.
+    fn share_of(&self, test: &Test) -> Option<f64> {
+        let found = self.results.binary_search_by_key(&test.number, |result| result.test);
+        let is_accepted = found.is_ok_and(|index| self.results[index].verdict == Verdict::Accepted);
+        self.shares.get(&test.number).copied().unwrap_or(Some(if is_accepted { 1.0 } else { 0.0 }))
     }
 
     fn verdict(&self, feedback: Feedback) -> Verdict {
@@ -132,7 +159,8 @@ impl Tally {
             Some(verdict) if must_tell_nothing && !self.is_malformed() => Some(verdict),
             _ => self.first_failure,
         };
-        verdict.unwrap_or(if self.is_void { Verdict::Void } else { Verdict::Accepted })
+        let partly_right = self.shares.values().any(Option::is_some).then_some(Verdict::Incomplete);
+        verdict.or(partly_right).unwrap_or(if self.is_void { Verdict::Void } else { Verdict::Accepted })
     }
 }
 

@@ -1,5 +1,7 @@
 //! Turns uploaded tests into a revision.
 
+use std::{collections::HashSet, sync::Arc};
+
 use super::{
     PreparedTest, TestUpload,
     group_indexes::GroupIndexes,
@@ -10,11 +12,14 @@ use super::{
 };
 use crate::{
     contest::{
-        Group, GroupSet, Grouping, Invalid, ParsedInput, ProblemKind, Revision, Test, TestNames, TestNumber,
-        TestSet, TestVisibility, check_read_options, checked_text,
+        Group, GroupSet, Grouping, Invalid, ParsedInput, ProblemKind, Revision, Test, TestFiles, TestNames,
+        TestNumber, TestSet, TestVisibility, check_read_options, checked_text,
     },
     format::escape,
-    limits::{MAX_NAME_CHARS, MAX_POINTS_PER_PROBLEM, MAX_TESTS_PER_PROBLEM},
+    limits::{
+        MAX_NAME_CHARS, MAX_POINTS_PER_PROBLEM, MAX_START_OF_LARGE_TEST_BYTES, MAX_STORED_BYTES_PER_PROBLEM,
+        MAX_TESTS_PER_PROBLEM,
+    },
     sudoku::Budget,
 };
 
@@ -76,7 +81,9 @@ pub(crate) fn prepare_tests(
             parsed,
             expected,
             earlier_forms: Vec::new(),
+            files: upload.files.map(Arc::new),
         };
+        check_files(kind, &test).map_err(in_this_test)?;
         if !is_personal && let Some(served) = input_without_extras(&test.input, &test.options, &test.parsed) {
             warning_finder.add_test_with_extras(number);
             (test.input, test.options) = (served.text, served.options);
@@ -103,7 +110,30 @@ pub(crate) fn prepare_tests(
         replace_group_points(&mut set, stated_groups)?;
     }
     check_group_points(&set)?;
+    check_stored_bytes(set.files())?;
     Ok(PreparedTests { set, warnings: warning_finder.finish(budget) })
+}
+
+fn check_files(kind: ProblemKind, test: &Test) -> Result<(), Invalid> {
+    let Some(files) = &test.files else { return Ok(()) };
+    if kind != ProblemKind::Text || test.visibility != TestVisibility::Hidden {
+        return Err(Invalid::new("files", "only a hidden test of a text problem can be stored in chunks"));
+    }
+    if test.input.len().max(test.expected.text(kind).len()) > MAX_START_OF_LARGE_TEST_BYTES {
+        return Err(Invalid::past_limit(
+            "input",
+            format!("{MAX_START_OF_LARGE_TEST_BYTES} bytes for the start of a large test"),
+        ));
+    }
+    files.check()
+}
+
+pub(crate) fn check_stored_bytes<'a>(files: impl Iterator<Item = &'a TestFiles>) -> Result<(), Invalid> {
+    let distinct: HashSet<_> = files.flat_map(TestFiles::both).collect();
+    if distinct.iter().map(|file| file.size_bytes).sum::<u64>() > MAX_STORED_BYTES_PER_PROBLEM {
+        return Err(Invalid::past_limit("tests", format!("{MAX_STORED_BYTES_PER_PROBLEM} bytes a problem")));
+    }
+    Ok(())
 }
 
 /// Returns the input that is served for `upload` and what it asks, without solving it. `None` if it cannot be read.
@@ -126,9 +156,10 @@ fn test_path(number: TestNumber) -> String {
 
 fn replace_group_points(set: &mut TestSet, stated: &[Group]) -> Result<(), Invalid> {
     for group in &mut set.groups {
-        group.points = None;
+        *group = Group::new(&group.name, None);
     }
-    for (position, Group { name, points }) in stated.iter().enumerate() {
+    for (position, stated_group) in stated.iter().enumerate() {
+        let name = &stated_group.name;
         let index = set.groups.iter().position(|group| group.name == *name);
         let Some(index) = index.filter(|&index| set.groups_in_use.has(index)) else {
             return Err(Invalid::new("groups", format!("no graded test is in the group `{}`", escape(name))));
@@ -136,7 +167,16 @@ fn replace_group_points(set: &mut TestSet, stated: &[Group]) -> Result<(), Inval
         if stated[..position].iter().any(|earlier| earlier.name == *name) {
             return Err(Invalid::new("groups", format!("the group `{}` is given twice", escape(name))));
         }
-        set.groups[index].points = *points;
+        let requires = &stated_group.rule.requires;
+        let is_other_group =
+            |required: &String| required != name && stated.iter().any(|one| one.name == *required);
+        if requires.len() > stated.len() || !requires.iter().all(is_other_group) {
+            return Err(Invalid::new(
+                "groups",
+                format!("the group `{}` requires what is no other group", escape(name)),
+            ));
+        }
+        set.groups[index] = stated_group.clone();
     }
     Ok(())
 }

@@ -8,7 +8,7 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 
-use super::{ContestSettings, Length, Moment, ProblemSettings, Word};
+use super::{ContestSettings, Judging, JuryTool, Length, Moment, ProblemSettings, Word};
 
 /// The audit log stores these names, so none may be changed or removed. A setting has its name in `contest.toml`.
 #[derive(
@@ -61,6 +61,17 @@ pub(crate) enum FactName {
     Wording,
     Languages,
     Harness,
+    IgnoreCase,
+    ExactSpaces,
+    AbsoluteTolerance,
+    RelativeTolerance,
+    Checker,
+    Interactor,
+    InputFile,
+    OutputFile,
+    JudgesSamples,
+    PointsPerTest,
+    RequiredGroups,
     Tests,
     HiddenTests,
     Revision,
@@ -271,6 +282,7 @@ pub(crate) fn problem_facts(settings: &ProblemSettings) -> Vec<Fact> {
         FactName::Wording.is(FactValue::word(settings.wording)),
         FactName::Languages.is(FactValue::text(settings.programs.languages.join(", "))),
     ];
+    facts.extend(judging_facts(&settings.judging));
     for harness in &settings.programs.harnesses {
         facts.push(
             FactName::Harness.is(FactValue::contents(harness.text.as_bytes())).of_item(&harness.language),
@@ -280,4 +292,23 @@ pub(crate) fn problem_facts(settings: &ProblemSettings) -> Vec<Fact> {
         facts.push(FactName::Attachment.is(FactValue::contents(&file.content)).of_item(&file.name));
     }
     facts
+}
+
+fn judging_facts(judging: &Judging) -> [Fact; 9] {
+    let tool = |tool: &JuryTool| FactValue::Contents {
+        bytes: tool.source.size_bytes,
+        hash: BuildHasherDefault::<DefaultHasher>::new().hash_one(tool),
+    };
+    let comparison = judging.comparison;
+    [
+        FactName::IgnoreCase.is(comparison.ignore_case),
+        FactName::ExactSpaces.is(comparison.exact_spaces),
+        FactName::AbsoluteTolerance.is(comparison.tolerances.absolute.map(FactValue::text)),
+        FactName::RelativeTolerance.is(comparison.tolerances.relative.map(FactValue::text)),
+        FactName::Checker.is(judging.checker.as_ref().map(tool)),
+        FactName::Interactor.is(judging.interactor.as_ref().map(tool)),
+        FactName::InputFile.is(judging.input_file.as_ref().map(FactValue::text)),
+        FactName::OutputFile.is(judging.output_file.as_ref().map(FactValue::text)),
+        FactName::JudgesSamples.is(judging.judges_samples),
+    ]
 }

@@ -3,7 +3,23 @@
 //! A judgement is scored by the grouping of its own revision. That is why replacing a problem's tests moves
 //! no score until a rejudge makes new judgements.
 
-use super::{Group, GroupSet, Revision, TestSet};
+use super::{Group, GroupParts, GroupSet, Revision, TestSet, group_parts::WHOLE_GROUP};
+
+/// What one or more submissions have earned of a problem's groups.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct Earned {
+    pub passed: GroupSet,
+    pub parts: GroupParts,
+}
+
+impl Earned {
+    pub const NOTHING: Self = Self { passed: GroupSet::NONE, parts: GroupParts::NONE };
+
+    /// Takes the better of the two in each group.
+    pub fn best_with(self, other: Self) -> Self {
+        Self { passed: self.passed.union(other.passed), parts: self.parts.best_with(other.parts) }
+    }
+}
 
 /// The groups of one revision that have tests.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -32,10 +48,15 @@ impl Grouping {
         self.groups.iter().map(|(_, group)| group.points).sum()
     }
 
-    /// The share of `points` that these groups are worth. The groups are added up before the rounding, so
+    /// The share of `points` that `earned` is worth. The groups are added up before the rounding, so
     /// that all of them together earn every point.
-    pub fn share_of(&self, points: u32, passed: GroupSet) -> u32 {
-        let share = (u64::from(points) * self.weight(passed)).checked_div(self.weight(GroupSet::ALL));
+    pub fn share_of(&self, points: u32, Earned { passed, parts }: Earned) -> u32 {
+        let weigh = |(index, group): &(u8, Group)| {
+            let part = if passed.has((*index).into()) { WHOLE_GROUP } else { parts.of(*index) };
+            u128::from(group.points.unwrap_or(1)) * u128::from(part)
+        };
+        let whole = u128::from(self.weight(GroupSet::ALL)) * u128::from(WHOLE_GROUP);
+        let share = (u128::from(points) * self.groups.iter().map(weigh).sum::<u128>()).checked_div(whole);
         share.unwrap_or(0) as u32
     }
 

@@ -3,8 +3,8 @@
 use std::fmt;
 
 use super::{
-    GroupSet, Invalid, Moment, RejudgeChoices, Revision, RunRecord, TestNumber, TextDifference, Word,
-    invalid::checked_note,
+    Earned, GroupParts, GroupSet, Invalid, Moment, RejudgeChoices, Revision, RunRecord, TestNumber,
+    TextDifference, Word, invalid::checked_note,
 };
 use crate::{
     format::Symbols,
@@ -114,6 +114,7 @@ pub(crate) struct Judgement {
     pub verdict: Verdict,
     /// The groups whose tests all passed.
     pub passed: GroupSet,
+    pub parts: GroupParts,
     pub findings: Findings,
 }
 
@@ -121,12 +122,19 @@ impl Judgement {
     /// A long message is cut and not refused: a compiler may say any amount, and the start is what helps.
     pub fn not_run(verdict: Verdict, message: &str, revision: Revision, time: Moment) -> Self {
         let findings = Findings::NotRun { message: message.chars().take(MAX_NOTE_CHARS).collect() };
-        Self { time, revision, verdict, passed: GroupSet::NONE, findings }
+        Self { time, revision, verdict, passed: GroupSet::NONE, parts: GroupParts::NONE, findings }
     }
 
     /// Moves the outcome of a submission that is no try, and so passes no group, to `revision`.
     pub fn kept(outcome: Outcome, revision: Revision, time: Moment) -> Self {
-        Self { time, revision, verdict: outcome.verdict, passed: GroupSet::NONE, findings: Findings::Kept }
+        Self {
+            time,
+            revision,
+            verdict: outcome.verdict,
+            passed: GroupSet::NONE,
+            parts: GroupParts::NONE,
+            findings: Findings::Kept,
+        }
     }
 
     pub fn choices(&self) -> RejudgeChoices {
@@ -137,7 +145,7 @@ impl Judgement {
     }
 
     pub fn outcome(&self) -> Outcome {
-        Outcome { verdict: self.verdict, passed: self.passed, revision: self.revision }
+        Outcome { verdict: self.verdict, passed: self.passed, parts: self.parts, revision: self.revision }
     }
 
     pub fn is_override(&self) -> bool {
@@ -150,8 +158,15 @@ impl Judgement {
 pub(crate) struct Outcome {
     pub verdict: Verdict,
     pub passed: GroupSet,
-    /// The revision whose groups `passed` refers to.
+    pub parts: GroupParts,
+    /// The revision whose groups `passed` and `parts` refer to.
     pub revision: Revision,
+}
+
+impl Outcome {
+    pub fn earned(self) -> Earned {
+        Earned { passed: self.passed, parts: self.parts }
+    }
 }
 
 /// A verdict that the jury gives in place of the judge's.
@@ -193,6 +208,13 @@ impl Ruling {
     pub fn into_judgement(self, time: Moment, revision: Revision) -> Judgement {
         let Self { verdict, reason } = self;
         let passed = if verdict == Verdict::Accepted { GroupSet::ALL } else { GroupSet::NONE };
-        Judgement { time, revision, verdict, passed, findings: Findings::Overridden { reason } }
+        Judgement {
+            time,
+            revision,
+            verdict,
+            passed,
+            parts: GroupParts::NONE,
+            findings: Findings::Overridden { reason },
+        }
     }
 }

@@ -15,10 +15,12 @@ mod difference;
 mod edit;
 mod facts;
 pub(crate) mod grade;
+mod group_parts;
 mod grouping;
 mod ids;
 mod invalid;
 mod judgement;
+mod judging;
 mod marked_lines;
 mod name_search;
 mod own_clock;
@@ -31,6 +33,7 @@ mod registration;
 mod rejudge;
 mod request_digest;
 mod settings;
+mod stored_file;
 mod submission;
 mod test_changes;
 mod test_set;
@@ -52,13 +55,15 @@ pub(crate) use self::{
     edit::{Action, Change, Correction, Corrections, Edit, EditCounts, NoticedBy, StagingId},
     facts::{Fact, FactName, FactValue, changed_facts, contest_facts, problem_facts},
     grade::{Grade, GradeItem, GradeVerdict, GradedItem, OpenCells, Pick, Reason},
-    grouping::{Grouping, GroupingId, Groupings},
+    group_parts::GroupParts,
+    grouping::{Earned, Grouping, GroupingId, Groupings},
     ids::{
         CheckId, ContestId, LanguageId, ParticipantId, ParticipantSlot, ProblemId, ProblemSlot, RequestId,
         Revision, RunnerName, SubmissionId, TestNumber,
     },
     invalid::{Flaw, Invalid, check_read_options, checked_text, convert_each, required},
     judgement::{Evidence, Findings, Judgement, Outcome, Ruling, TestResult, Verdict},
+    judging::{Comparison, Judging, JuryTool, Tolerance, Tolerances, ToolProtocol},
     marked_lines::MarkedLines,
     name_search::NameSearch,
     own_clock::OwnClock,
@@ -73,8 +78,8 @@ pub(crate) use self::{
     },
     problem_kind::ProblemKind,
     program::{
-        Harness, Program, ProgramSettings, RunEnding, RunRecord, StatedHarness, TestRun, Usage,
-        parse_languages,
+        Harness, Mismatch, OutputCheck, Program, ProgramSettings, RunEnding, RunRecord, StatedHarness,
+        TestRun, TestScore, Usage, parse_languages,
     },
     registration::{Registration, StatedRegistration},
     rejudge::{CountedPuzzles, Preview, PreviewId, PreviewKey, RejudgeChoices, RerunState, Unanswered},
@@ -82,13 +87,15 @@ pub(crate) use self::{
     settings::{
         ContestSettings, ContestTimes, GradingSettings, Scoring, StatedContest, Visibility, parse_encoding,
     },
+    stored_file::{ChunkDigest, StoredFile, TestFiles},
     submission::{
         KeyedRequestId, PendingProgram, RequestKey, RunKind, Submission, SubmissionOrder, SubmissionSummary,
         Submitter, Timing, WorkKind,
     },
     test_changes::{CorrectedTest, TestChanges},
     test_set::{
-        EarlierForm, ExpectedAnswer, Group, GroupSet, ParsedInput, Test, TestNames, TestSet, TestVisibility,
+        Aggregation, EarlierForm, ExpectedAnswer, Group, GroupRule, GroupSet, ParsedInput, Test, TestNames,
+        TestSet, TestVisibility,
     },
     time::{Length, Moment, clock_text},
     window::Window,

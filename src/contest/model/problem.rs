@@ -3,9 +3,9 @@
 use std::{fmt, sync::Arc};
 
 use super::{
-    Attachment, GroupSet, Grouping, Groupings, Invalid, Outcome, ProblemId, ProblemKind, ProgramSettings,
-    Revision, StatedAttachment, StatedHarness, TestChanges, TestSet, checked_text, invalid::checked_name,
-    required,
+    Attachment, Earned, Grouping, Groupings, Invalid, Judging, Outcome, ProblemId, ProblemKind,
+    ProgramSettings, Revision, StatedAttachment, StatedHarness, StoredFile, TestChanges, TestFiles, TestSet,
+    checked_text, invalid::checked_name, required,
 };
 use crate::{
     format::markdown,
@@ -99,6 +99,7 @@ pub(crate) struct StatedProblem {
     pub feedback: Option<Feedback>,
     pub languages: Vec<String>,
     pub harnesses: Vec<StatedHarness>,
+    pub judging: Judging,
     pub wording: Wording,
 }
 
@@ -117,6 +118,7 @@ pub(crate) struct ProblemSettings {
     pub max_tries: Option<u32>,
     pub feedback: Feedback,
     pub programs: ProgramSettings,
+    pub judging: Judging,
     pub wording: Wording,
 }
 
@@ -133,6 +135,7 @@ impl ProblemSettings {
         }
         let statement_format = stated.statement_format.unwrap_or_default();
         let statement = checked_text("statement", stated.statement, MAX_STATEMENT_CHARS)?;
+        stated.judging.check(kind)?;
         Ok(Self {
             id,
             title: checked_name("title", stated.title, &stated.id)?,
@@ -145,6 +148,7 @@ impl ProblemSettings {
             max_tries: stated.max_tries,
             feedback: stated.feedback.unwrap_or(Feedback::default_for(kind)),
             programs: ProgramSettings::new(&stated.languages, stated.harnesses)?,
+            judging: stated.judging,
             wording: stated.wording,
         })
     }
@@ -205,6 +209,19 @@ impl Problem {
         Self { tests, groupings: Arc::new(groupings), ..self.clone() }
     }
 
+    pub fn stored_files(&self) -> impl Iterator<Item = &StoredFile> {
+        self.settings
+            .judging
+            .tools()
+            .flat_map(|tool| tool.files())
+            .chain(self.tests.files().flat_map(TestFiles::both))
+    }
+
+    /// Whether only a runner can tell that an output is right. The problem then takes no answers.
+    pub fn is_checked_by_runners(&self) -> bool {
+        self.settings.judging.has_tools() || self.tests.has_large_tests
+    }
+
     pub fn points(&self) -> u32 {
         self.points_at(self.tests.revision)
     }
@@ -222,7 +239,8 @@ impl Problem {
             && ours.limits == theirs.limits
             && ours.feedback == theirs.feedback
             && ours.wording == theirs.wording
-            && (std::ptr::eq(self, other) || ours.programs.harnesses == theirs.programs.harnesses)
+            && (std::ptr::eq(self, other)
+                || (ours.programs.harnesses == theirs.programs.harnesses && ours.judging == theirs.judging))
     }
 
     /// Whether the same judgements give the same cell here as under `other`.
@@ -235,8 +253,8 @@ impl Problem {
 
     /// Whether the two outcomes would score alike under every scoring rule.
     pub fn scores_alike(&self, a: Outcome, b: Outcome) -> bool {
-        let groupings_matter = a.passed != GroupSet::NONE;
+        let groupings_matter = a.earned() != Earned::NOTHING;
         let has_same_grouping = self.groupings.id_at(a.revision) == self.groupings.id_at(b.revision);
-        a.verdict == b.verdict && a.passed == b.passed && (has_same_grouping || !groupings_matter)
+        a.verdict == b.verdict && a.earned() == b.earned() && (has_same_grouping || !groupings_matter)
     }
 }

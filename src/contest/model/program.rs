@@ -3,7 +3,7 @@
 use encoding_rs::Encoding;
 use serde::{Deserialize, Serialize};
 
-use super::{Invalid, LanguageId, TestNumber, convert_each};
+use super::{Invalid, LanguageId, TestNumber, TextDifference, convert_each};
 use crate::{
     format::{ChosenEncoding, decode_text},
     limits::{MAX_HARNESS_BYTES, MAX_LANGUAGES, MAX_SOURCE_BYTES},
@@ -159,13 +159,43 @@ impl RunEnding {
 }
 
 /// One run of a program, as a runner reports it.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq)]
 pub(crate) struct TestRun {
     pub test: TestNumber,
     pub ending: RunEnding,
     pub usage: Usage,
     pub output: Vec<u8>,
     pub error_output: Vec<u8>,
+    /// Set if the runner has checked the output.
+    pub check: Option<OutputCheck>,
+    pub transcript: String,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct OutputCheck {
+    pub outcome: Result<TestScore, Mismatch>,
+    /// What the checker or the interactor said.
+    pub checker_message: String,
+}
+
+/// What an output that is not wrong earns.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum TestScore {
+    /// From 0 to 1.
+    Share(f64),
+    Points(f64),
+}
+
+impl TestScore {
+    pub const FULL: Self = Self::Share(1.0);
+}
+
+/// Why an output is wrong.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct Mismatch {
+    /// Quotes only the output, since the right words may be secret.
+    pub message: String,
+    pub difference: Option<Box<TextDifference>>,
 }
 
 /// What a judgement keeps of a run.
@@ -175,4 +205,7 @@ pub(crate) struct RunRecord {
     /// The start of what the program printed. Both outputs are empty for most tests.
     pub output: String,
     pub error_output: String,
+    /// This and the transcript may give the answer away.
+    pub checker_message: String,
+    pub transcript: String,
 }

@@ -22,6 +22,7 @@ pub(crate) enum Scoring {
     Icpc,
     Ioi,
     Puzzle,
+    Best,
 }
 
 /// Who may know of a contest and see its leaderboard.

@@ -2,7 +2,9 @@
 
 use std::{collections::HashSet, sync::Arc};
 
-use super::{MarkedLines, ProblemKind, Revision, TestNumber};
+use serde::{Deserialize, Serialize};
+
+use super::{MarkedLines, ProblemKind, Revision, StoredFile, TestFiles, TestNumber};
 use crate::{
     format::{Notation, ReadOptions, Spelling, Symbols, write_rows},
     sudoku::{Board, Constraints, Puzzle, corner_number},
@@ -114,6 +116,8 @@ pub(crate) struct Test {
     pub expected: ExpectedAnswer,
     /// What a corrected puzzle was before, oldest first.
     pub earlier_forms: Vec<EarlierForm>,
+    /// Set for a large test, whose `input` and `expected` are only the start of each.
+    pub files: Option<Arc<TestFiles>>,
 }
 
 /// A puzzle as it was served before the jury corrected it. It has the same shape as the corrected one.
@@ -134,14 +138,21 @@ impl EarlierForm {
 pub(crate) enum TestIdentity<'a> {
     Boards(&'a [Board], &'a Constraints),
     Text(&'a str),
+    Stored(&'a StoredFile),
 }
 
 impl Test {
     pub fn identity(&self) -> TestIdentity<'_> {
-        match &self.parsed.boards[..] {
-            [] => TestIdentity::Text(self.input.trim()),
-            boards => TestIdentity::Boards(boards, &self.parsed.constraints),
+        match (&self.files, &self.parsed.boards[..]) {
+            (Some(files), _) => TestIdentity::Stored(&files.input),
+            (None, []) => TestIdentity::Text(self.input.trim()),
+            (None, boards) => TestIdentity::Boards(boards, &self.parsed.constraints),
         }
+    }
+
+    /// Is equal for two tests if a program reads the same bytes on both.
+    pub fn exact_input(&self) -> TestIdentity<'_> {
+        if self.files.is_some() { self.identity() } else { TestIdentity::Text(&self.input) }
     }
 
     /// Returns the answer key that a contestant would type, if the test has marked lines.
@@ -169,6 +180,31 @@ impl Test {
 pub(crate) struct Group {
     pub name: String,
     pub points: Option<u32>,
+    pub rule: GroupRule,
+}
+
+impl Group {
+    pub fn new(name: impl Into<String>, points: Option<u32>) -> Self {
+        Self { name: name.into(), points, rule: GroupRule::default() }
+    }
+}
+
+/// How a group earns its points. The database stores this as JSON.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct GroupRule {
+    pub aggregation: Aggregation,
+    /// The groups that the same submission must pass, for this one to earn anything.
+    pub requires: Vec<String>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Aggregation {
+    /// The group earns what its worst test does. Unless a checker gives points, that is all or nothing.
+    #[default]
+    Least,
+    /// Each test earns an equal share.
+    Sum,
 }
 
 /// Some of a problem's groups. Bit `n` stands for the group with index `n`.
@@ -181,7 +217,11 @@ impl GroupSet {
 
     /// The set that holds just this test's group.
     pub fn of(test: &Test) -> Self {
-        test.group.map_or(Self::NONE, |index| Self(1 << (index % 64)))
+        test.group.map_or(Self::NONE, Self::only)
+    }
+
+    pub fn only(index: u8) -> Self {
+        Self(1 << (index % 64))
     }
 
     pub fn has(self, index: usize) -> bool {
@@ -218,13 +258,19 @@ pub(crate) struct TestSet {
     pub tests: Vec<Test>,
     /// The groups that have tests in this revision.
     pub groups_in_use: GroupSet,
+    pub has_large_tests: bool,
     pub names: TestNames,
 }
 
 impl TestSet {
     pub fn new(revision: Revision, groups: Vec<Group>, tests: Vec<Test>, names: TestNames) -> Self {
         let groups_in_use = tests.iter().map(GroupSet::of).fold(GroupSet::NONE, GroupSet::union);
-        Self { revision, groups, tests, groups_in_use, names }
+        let has_large_tests = tests.iter().any(|test| test.files.is_some());
+        Self { revision, groups, tests, groups_in_use, has_large_tests, names }
+    }
+
+    pub fn files(&self) -> impl Iterator<Item = &TestFiles> {
+        self.tests.iter().filter_map(|test| test.files.as_deref())
     }
 
     pub fn get(&self, number: TestNumber) -> Option<&Test> {

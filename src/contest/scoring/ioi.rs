@@ -29,11 +29,11 @@ impl ScoringRule for Ioi {
     }
 
     fn solves(&self, this_try: &Try<'_>) -> bool {
-        this_try.grouping.is_wholly_in(this_try.passed_so_far)
+        this_try.grouping.is_wholly_in(this_try.earned_so_far.passed)
     }
 
     fn points(&self, this_try: &Try<'_>) -> u32 {
-        this_try.grouping.share_of(this_try.problem_points, this_try.passed_so_far)
+        this_try.grouping.share_of(this_try.problem_points, this_try.earned_so_far)
     }
 
     fn tie_break(&self, _: &[Cell], _: &ContestSettings) -> TieBreak {

@@ -4,6 +4,7 @@
 //! the CLICS export names a rule, because that format is the ICPC's own.
 
 mod attempt;
+mod best;
 mod bonus;
 mod icpc;
 mod ioi;
@@ -27,6 +28,7 @@ impl Scoring {
             Self::Icpc => &icpc::Icpc,
             Self::Ioi => &ioi::Ioi,
             Self::Puzzle => &puzzle::Puzzle,
+            Self::Best => &best::Best,
         }
     }
 
@@ -58,7 +60,7 @@ impl Scoring {
     pub fn partial_credit(self, problem: &Problem, outcome: Outcome) -> Option<u32> {
         let grouping = problem.groupings.at(outcome.revision);
         self.gives_partial_credit()
-            .then(|| grouping.share_of(problem.points_at(outcome.revision), outcome.passed))
+            .then(|| grouping.share_of(problem.points_at(outcome.revision), outcome.earned()))
     }
 
     /// Returns the points that the solve in `cell` earned or, if there is none, that a solve on the next try would

@@ -2,7 +2,7 @@
 
 use std::num::NonZeroU32;
 
-use crate::contest::{ContestSettings, GroupSet, Grouping, Moment, ProblemKind, SubmissionOrder, Verdict};
+use crate::contest::{ContestSettings, Earned, Grouping, Moment, ProblemKind, SubmissionOrder, Verdict};
 
 pub(super) trait ScoringRule {
     fn measure(&self) -> Measure;
@@ -42,8 +42,9 @@ pub(super) struct Try<'a> {
     pub tries_before: u32,
     pub problem_points: u32,
     pub grouping: &'a Grouping,
-    /// The groups of `grouping` that this try or an earlier one has passed.
-    pub passed_so_far: GroupSet,
+    pub earned: Earned,
+    /// The best of each group of `grouping`, over this try and the earlier ones.
+    pub earned_so_far: Earned,
 }
 
 /// What contestants are ranked by, before any tie-break.
@@ -94,8 +95,8 @@ pub(crate) struct Cell {
     pub pending: u32,
     pub(super) first_pending: Option<SubmissionOrder>,
     pub points: u32,
-    /// The groups of the problem's current grouping that any of the tries has passed.
-    pub(super) passed: GroupSet,
+    /// The best of each group of the problem's current grouping, over all the tries.
+    pub(super) earned: Earned,
     /// The submission that solved the problem.
     pub solve: Option<SubmissionOrder>,
     /// The tries that count against the problem's cap, before or after the solve. 0 if there is no cap.

@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 
 use super::{Attempt, Cell, Measure, rule::Try};
-use crate::contest::{Contest, GroupSet, GroupingId, Problem, ProblemSlot, Scoring};
+use crate::contest::{Contest, Earned, GroupingId, Problem, ProblemSlot, Scoring};
 
 /// The groups passed under groupings that are no longer current. The cell holds the groups passed under the current
 /// grouping.
-type EarlierPasses = BTreeMap<(ProblemSlot, GroupingId), GroupSet>;
+type EarlierPasses = BTreeMap<(ProblemSlot, GroupingId), Earned>;
 
 pub(in crate::contest) struct Scorecard<'a> {
     contest: &'a Contest,
@@ -65,7 +65,7 @@ impl Cell {
         {
             return None;
         }
-        // Under partial credit this branch is not reached: the groups passed so far make the try a solve, which returns
+        // Under IOI scoring this branch is not reached: the groups passed so far make the try a solve, which returns
         // above.
         if self.solve.is_some() {
             cell.solve = self.solve;
@@ -85,7 +85,7 @@ impl Cell {
         let is_a_try = attempt.outcome.is_none_or(|outcome| outcome.verdict.is_a_try());
         // A void submission is no try, but keeps the groups that the jury's mistake did not touch.
         let passes_groups = scoring.gives_partial_credit()
-            && attempt.outcome.is_some_and(|outcome| outcome.passed != GroupSet::NONE);
+            && attempt.outcome.is_some_and(|outcome| outcome.earned() != Earned::NOTHING);
         if problem.is_withdrawn || !(is_a_try || passes_groups) {
             return;
         }
@@ -101,18 +101,19 @@ impl Cell {
         };
 
         let grouping_id = problem.groupings.id_at(outcome.revision);
-        let passed = if grouping_id == problem.groupings.id_at(problem.tests.revision) {
-            &mut self.passed
+        let earned = if grouping_id == problem.groupings.id_at(problem.tests.revision) {
+            &mut self.earned
         } else {
             earlier_passes.entry((attempt.problem, grouping_id)).or_default()
         };
-        *passed = passed.union(outcome.passed);
+        *earned = earned.best_with(outcome.earned());
         let this_try = Try {
             verdict: outcome.verdict,
             tries_before: self.tries,
             problem_points: problem.points_at(outcome.revision),
             grouping: problem.groupings.at(outcome.revision),
-            passed_so_far: *passed,
+            earned: outcome.earned(),
+            earned_so_far: *earned,
         };
         let rule = scoring.rule();
         self.tries += u32::from(is_a_try);

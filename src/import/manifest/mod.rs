@@ -12,6 +12,7 @@ use toml::{
 use self::values::{Fault, Keys};
 use super::{
     encoding::encoding_named,
+    judging::JudgingChoices,
     problem::blank_problem,
     remarks::Remarks,
     test_reader::TestSettings,
@@ -37,6 +38,8 @@ pub(super) struct ProblemEntry {
     /// Relative to the contest's folder.
     pub folder: PathBuf,
     pub groups: Vec<Group>,
+    pub points_per_test: Option<bool>,
+    pub judging: JudgingChoices,
     pub tests: TestSettings,
 }
 
@@ -169,9 +172,20 @@ fn read_problem(
     );
     let encoding = keys.optional("encoding", |value| encoding_named(&values::text(value)?));
     let folder = keys.optional("folder", values::text);
+    let points_per_test = keys.optional("points_per_test", values::boolean);
+    let judging = JudgingChoices {
+        tolerance: keys.optional("tolerance", values::tolerances),
+        ignore_case: keys.optional("ignore_case", values::boolean),
+        checker: keys.optional("checker", values::parsed),
+        interactor: keys.optional("interactor", values::parsed),
+        protocol: keys.optional("protocol", values::word),
+        input_file: keys.optional("input_file", values::text),
+        output_file: keys.optional("output_file", values::text),
+        judge_samples: keys.optional("judge_samples", values::boolean),
+    };
     keys.refuse_unknown_keys();
 
     let folder = folder.unwrap_or(id?).into();
     let tests = TestSettings { kind: kind?, is_personal, options, encoding, graded_visibility, marked_lines };
-    Some(ProblemEntry { problem, folder, groups, tests })
+    Some(ProblemEntry { problem, folder, groups, points_per_test, judging, tests })
 }

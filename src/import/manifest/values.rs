@@ -8,7 +8,7 @@ use toml::{
 };
 
 use crate::{
-    contest::{Group, TestVisibility, Word},
+    contest::{Group, TestVisibility, Tolerances, Word},
     format::escape,
     import::words::{parse_word, split_names},
 };
@@ -93,6 +93,11 @@ pub(super) fn whole_number(value: &DeValue) -> Result<u32, String> {
     number.ok_or_else(|| "a whole number from 0 is expected, without quotes".to_owned())
 }
 
+pub(super) fn tolerances(value: &DeValue) -> Result<Tolerances, String> {
+    let written = value.as_float().map_or_else(|| text(value), |number| Ok(number.as_str().to_owned()))?;
+    Ok(written.parse()?)
+}
+
 pub(super) fn boolean(value: &DeValue) -> Result<bool, String> {
     value.as_bool().ok_or_else(|| "true or false is expected".to_owned())
 }
@@ -137,8 +142,7 @@ pub(super) fn groups(value: &DeValue) -> Result<Vec<Group>, String> {
     let table = value.as_table().ok_or("a table is expected, such as { small = 30, large = 70 }")?;
     let mut groups = Vec::new();
     for (name, points) in table.iter() {
-        groups
-            .push(Group { name: name.get_ref().to_string(), points: Some(whole_number(points.get_ref())?) });
+        groups.push(Group::new(name.get_ref().to_string(), Some(whole_number(points.get_ref())?)));
     }
     Ok(groups)
 }

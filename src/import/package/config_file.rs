@@ -8,7 +8,11 @@ use serde_saphyr::{NonFiniteFloatPolicy, budget::BudgetBreach};
 use super::values::{self, Constants};
 use crate::{
     format::escape,
-    import::{encoding::read_text, files::FileTree, remarks::Remarks},
+    import::{
+        encoding::read_text,
+        files::FileTree,
+        remarks::{BadFile, Remarks},
+    },
     limits::{MAX_NESTING_DEPTH, MAX_PACKAGE_CONFIG_BYTES, MAX_YAML_NODES, MAX_YAML_TEXT_BYTES},
 };
 
@@ -16,8 +20,10 @@ use crate::{
 const SECTIONS: [&str; 3] = ["limits", "scoring", "grading"];
 
 /// Keys that only serve the tools that prepare a package, or save a judge some runs. No result depends on them.
-const KEYS_FOR_TOOLS: [&str; 9] = [
+const KEYS_FOR_TOOLS: [&str; 11] = [
     "uuid",
+    "limits.time_safety_margin",
+    "grading.show_test_data_groups",
     "version",
     "description",
     "on_reject",
@@ -28,16 +34,16 @@ const KEYS_FOR_TOOLS: [&str; 9] = [
     "static_validator_args",
 ];
 
+/// Keys that no verdict and no score depends on.
+const KEYS_FOR_SHOW: [&str; 2] = ["name", "constants"];
+
 /// Settings that ask for what the judge does anyway.
-const HONOURED_SETTINGS: [&str; 9] = [
-    "validation: default",
+const HONOURED_SETTINGS: [&str; 6] = [
     "languages: all",
     "allow_file_writing: false",
     "full_feedback: false",
     "reject_score: 0",
     "grading: default",
-    "grading.objective: max",
-    "scoring.objective: max",
     "license: unknown",
 ];
 
@@ -75,11 +81,10 @@ impl ConfigFile {
         remarks: &mut Remarks,
     ) -> Self {
         let mut file = Self { is_present: files.has_file(&path), path, unread: Map::new() };
-        if let Some(text) = read_if_present(files, &file.path, MAX_PACKAGE_CONFIG_BYTES, remarks) {
-            match parse(&text) {
-                Ok(keys) => file.unread = keys,
-                Err(cause) => remarks.warn(&file.path, format!("{cause}; the file is not used")),
-            }
+        if file.is_present {
+            let text = read_text(files, &file.path, MAX_PACKAGE_CONFIG_BYTES, None);
+            let keys = text.and_then(|text| parse(&text).map_err(|cause| BadFile::new(&file.path, cause)));
+            file.unread = remarks.unless_faulty(keys).unwrap_or_default();
         }
         file.unread.retain(|_, value| !values::is_blank(value));
         file
@@ -89,12 +94,7 @@ impl ConfigFile {
         self.unread.contains_key(key)
     }
 
-    /// Returns the value and leaves the key unread, for a setting that is only partly honoured.
-    pub fn peek(&self, key: &str) -> Option<&Value> {
-        self.unread.get(key)
-    }
-
-    /// Returns `None` if the key is absent. If `convert` rejects the value, warns and returns `None`.
+    /// Returns `None` if the key is absent. If `convert` rejects the value, says so and returns `None`.
     pub fn take<T>(
         &mut self,
         key: &str,
@@ -104,8 +104,12 @@ impl ConfigFile {
         let value = self.unread.shift_remove(key)?;
         match convert(&value) {
             Ok(value) => Some(value),
-            Err(cause) => {
+            Err(cause) if KEYS_FOR_SHOW.contains(&key) => {
                 remarks.warn(&self.path, format!("`{key}` is not used: {cause}"));
+                None
+            }
+            Err(cause) => {
+                remarks.fault(&self.path, format!("`{key}`: {cause}"));
                 None
             }
         }

@@ -5,7 +5,10 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::{config_file::ConfigFile, values::Constants};
+use super::{
+    config_file::ConfigFile,
+    values::{self, Constants},
+};
 use crate::import::{
     files::FileTree,
     remarks::Remarks,
@@ -35,6 +38,27 @@ impl DataFolder {
         }
     }
 
+    /// Returns the validator's flags, which all the graded tests must share.
+    pub fn take_validator_flags(&mut self, remarks: &mut Remarks) -> Vec<String> {
+        let inherited = take_flags(&mut self.config, remarks).unwrap_or_default();
+        self.sample.collect_flags(&inherited, &mut BTreeSet::new(), remarks);
+        let mut in_use = BTreeSet::new();
+        self.secret.collect_flags(&inherited, &mut in_use, remarks);
+        if in_use.len() > 1 {
+            remarks.fault(
+                &self.secret.path,
+                "flags for the validator that differ among the tests are not supported",
+            );
+        }
+        in_use.pop_first().unwrap_or(inherited)
+    }
+
+    pub fn refuse_program_arguments(&self, remarks: &mut Remarks) {
+        if self.config.has("args") || self.secret.mentions(&["args"]) {
+            remarks.fault(&self.secret.path, "`args`, which gives a program arguments, is not supported");
+        }
+    }
+
     pub fn warn_of_unread_keys(&self, remarks: &mut Remarks) {
         self.config.warn_of_unread_keys(remarks);
         self.sample.warn_of_unread_keys(remarks);
@@ -47,6 +71,8 @@ pub(super) struct GroupFolder {
     pub config: ConfigFile,
     /// The number of tests directly in this folder, not counting its subgroups.
     pub test_count: usize,
+    /// The settings of those tests that have a file of their own.
+    test_configs: Vec<ConfigFile>,
     /// The subfolders that hold tests.
     pub subgroups: Vec<GroupFolder>,
 }
@@ -62,14 +88,14 @@ impl GroupFolder {
         let inputs: Vec<&Path> = inputs.iter().copied().filter(|input| input.starts_with(&path)).collect();
         let config = read_config(files, &path, constants, remarks);
         let mut test_count = 0;
+        let mut test_configs = Vec::new();
         let mut subfolders = BTreeSet::new();
         for input in &inputs {
             let child = input.ancestors().find(|ancestor| ancestor.parent() == Some(&path));
             if child == Some(input) {
                 test_count += 1;
-                // The judge supports no per-test settings, so warn of any.
-                ConfigFile::yaml(files, input.with_extension("yaml"), constants, remarks)
-                    .warn_of_unread_keys(remarks);
+                let own = ConfigFile::yaml(files, input.with_extension("yaml"), constants, remarks);
+                test_configs.extend(own.is_present.then_some(own));
             } else {
                 subfolders.extend(child);
             }
@@ -78,7 +104,28 @@ impl GroupFolder {
             .into_iter()
             .map(|folder| Self::read(files, folder.to_owned(), &inputs, constants, remarks))
             .collect();
-        Self { path, config, test_count, subgroups }
+        Self { path, config, test_count, test_configs, subgroups }
+    }
+
+    fn collect_flags(
+        &mut self,
+        inherited: &[String],
+        in_use: &mut BTreeSet<Vec<String>>,
+        remarks: &mut Remarks,
+    ) {
+        let flags = take_flags(&mut self.config, remarks).unwrap_or_else(|| inherited.to_vec());
+        let of_tests: Vec<_> =
+            self.test_configs.iter_mut().filter_map(|config| take_flags(config, remarks)).collect();
+        in_use.extend((of_tests.len() < self.test_count).then(|| flags.clone()));
+        in_use.extend(of_tests);
+        for group in &mut self.subgroups {
+            group.collect_flags(&flags, in_use, remarks);
+        }
+    }
+
+    /// The number of tests in this folder and all below it.
+    pub fn total_test_count(&self) -> usize {
+        self.test_count + self.subgroups.iter().map(Self::total_test_count).sum::<usize>()
     }
 
     /// The number of results that make up the folder's result: one for each test and subgroup.
@@ -88,15 +135,26 @@ impl GroupFolder {
 
     /// Whether the settings of this folder, or of any folder below it, have one of `keys`.
     pub fn mentions(&self, keys: &[&str]) -> bool {
-        keys.iter().any(|key| self.config.has(key)) || self.subgroups.iter().any(|group| group.mentions(keys))
+        let has_key = |config: &ConfigFile| keys.iter().any(|key| config.has(key));
+        has_key(&self.config)
+            || self.test_configs.iter().any(has_key)
+            || self.subgroups.iter().any(|group| group.mentions(keys))
     }
 
     fn warn_of_unread_keys(&self, remarks: &mut Remarks) {
-        self.config.warn_of_unread_keys(remarks);
+        for config in std::iter::once(&self.config).chain(&self.test_configs) {
+            config.warn_of_unread_keys(remarks);
+        }
         for group in &self.subgroups {
             group.warn_of_unread_keys(remarks);
         }
     }
+}
+
+fn take_flags(config: &mut ConfigFile, remarks: &mut Remarks) -> Option<Vec<String>> {
+    ["output_validator_args", "output_validator_flags"]
+        .into_iter()
+        .find_map(|key| config.take(key, values::words, remarks))
 }
 
 /// Reads a folder's settings under either file name. The file was renamed between two drafts of one format version, so

@@ -41,7 +41,28 @@ pub(super) struct Metadata {
     pub is_scored: bool,
     /// Whether the package's validator scores each test (legacy format only).
     pub is_scored_by_validator: bool,
+    pub has_custom_validation: bool,
+    pub is_interactive: bool,
+    pub validator_flags: Vec<String>,
+    /// Whether a lower score is better, which cannot be honoured.
+    pub is_minimised: bool,
+    time_multiplier: Option<f64>,
+    time_resolution_ms: Option<u32>,
     pub constants: Constants,
+}
+
+/// How a time limit follows from the time of the slowest accepted program.
+#[derive(Clone, Copy)]
+pub(crate) struct TimingRule {
+    multiplier: f64,
+    resolution_ms: u32,
+}
+
+impl TimingRule {
+    pub fn limit_ms(self, slowest_ms: u32) -> u32 {
+        let steps = (f64::from(slowest_ms) * self.multiplier / f64::from(self.resolution_ms)).ceil().max(1.0);
+        (steps as u32).saturating_mul(self.resolution_ms)
+    }
 }
 
 impl Metadata {
@@ -60,22 +81,38 @@ impl Metadata {
         file.warn_of_unread_keys(remarks);
 
         let misnamed = folder.join("problem.yml");
-        if files.has_file(&misnamed) {
-            remarks.warn(&misnamed, format!("is not read; the format calls it {PROBLEM_YAML}"));
+        if files.has_file(&misnamed) && !files.has_file(&folder.join(PROBLEM_YAML)) {
+            remarks.fault(&misnamed, format!("is not read; the format calls it {PROBLEM_YAML}"));
         }
         metadata
     }
 
     fn read_yaml(files: &dyn FileTree, folder: &Path, remarks: &mut Remarks) -> Self {
         let mut file = ConfigFile::yaml(files, folder.join(PROBLEM_YAML), &Constants::default(), remarks);
-        let validation = file.peek("validation").and_then(|value| values::words(value).ok());
+        let validation = file.take("validation", values::words, remarks).unwrap_or_default();
+        let types = take_types(&mut file, remarks);
+        let says = |word: &str| validation.iter().chain(&types).any(|one| one == word);
+        if says("multi-pass") {
+            remarks.fault(&file.path, "a multi-pass problem is not supported");
+        }
+        let multiplier_in_map =
+            |value: &Value| value.get("ac_to_time_limit").map(values::multiplier).transpose();
+        let objectives =
+            ["grading.objective", "scoring.objective"].map(|key| file.take(key, values::text, remarks));
         let metadata = Self {
             version: take_version(&mut file, remarks),
             names_by_language: file.take("name", names, remarks).unwrap_or_default(),
             time_limit_ms: file.take("limits.time_limit", values::seconds_as_ms, remarks),
             memory_limit_mb: file.take("limits.memory", values::mebibytes, remarks),
-            is_scored: take_types(&mut file, remarks).iter().any(|word| word == "scoring"),
-            is_scored_by_validator: validation.unwrap_or_default().iter().any(|word| word == "score"),
+            is_scored: says("scoring"),
+            is_scored_by_validator: says("score"),
+            has_custom_validation: says("custom"),
+            is_interactive: says("interactive"),
+            validator_flags: file.take("validator_flags", values::words, remarks).unwrap_or_default(),
+            is_minimised: objectives.iter().flatten().any(|objective| objective == "min"),
+            time_multiplier: (file.take("limits.time_multiplier", values::multiplier, remarks))
+                .or(file.take("limits.time_multipliers", multiplier_in_map, remarks).flatten()),
+            time_resolution_ms: file.take("limits.time_resolution", values::seconds_as_ms, remarks),
             constants: file.take("constants", Constants::from_yaml, remarks).unwrap_or_default(),
         };
         file.warn_of_unread_keys(remarks);
@@ -89,6 +126,14 @@ impl Metadata {
             let warning =
                 format!("its {limit_ms} ms are not used, since the package also gives {chosen_ms} ms");
             remarks.warn(&file.path, warning);
+        }
+    }
+
+    pub fn timing_rule(&self) -> TimingRule {
+        let usual_multiplier = if self.version == Version::Legacy { 5.0 } else { 2.0 };
+        TimingRule {
+            multiplier: self.time_multiplier.unwrap_or(usual_multiplier),
+            resolution_ms: self.time_resolution_ms.unwrap_or(1_000),
         }
     }
 
@@ -116,10 +161,9 @@ fn take_version(file: &mut ConfigFile, remarks: &mut Remarks) -> Version {
 fn take_types(file: &mut ConfigFile, remarks: &mut Remarks) -> Vec<String> {
     let types = file.take("type", values::words, remarks).unwrap_or_default();
     for word in &types {
-        if !matches!(word.as_str(), "pass-fail" | "scoring" | "submit-answer") {
-            let warning =
-                format!("the type `{}` is not used; a test has one input and one answer", escape(word));
-            remarks.warn(&file.path, warning);
+        if !matches!(word.as_str(), "pass-fail" | "scoring" | "submit-answer" | "interactive" | "multi-pass")
+        {
+            remarks.fault(&file.path, format!("the type `{}` is unknown", escape(word)));
         }
     }
     types

@@ -1,39 +1,48 @@
 //! Reads everything in a problem's folder except its tests. The folder may be a package in the Kattis format.
 //!
-//! A package is written for another judge, and its tests are usable on their own. So anything else in it that cannot be
-//! read or honoured is a warning, never a fault.
+//! A package is written for another judge. What cannot be read or honoured is a fault if a verdict or a score depends on
+//! it, and otherwise a warning.
 
 mod config_file;
 mod group_folders;
 mod metadata;
 mod scores;
 mod statement;
+mod validation;
 mod values;
 
 use std::path::{Path, PathBuf};
 
-use self::{group_folders::DataFolder, metadata::Metadata, statement::Statement};
+pub(crate) use self::metadata::TimingRule;
+use self::{
+    group_folders::DataFolder,
+    metadata::Metadata,
+    statement::Statement,
+    validation::{VALIDATOR_FOLDERS, read_judging},
+};
 use super::{
     Context,
-    files::FileTree,
+    files::{FileTree, has_extension},
+    folder::{FolderContents, GROUP_OF_SAMPLES, grade_samples_too},
     materials::{attach, attach_folder, attach_pictures, read_harnesses, read_statement},
+    problem::TestSource,
     remarks::Remarks,
-    test_files::TestFile,
+    test_files::data_folder,
 };
-use crate::contest::{Group, RunLimits, StatedProblem};
+use crate::contest::{ProblemKind, StatedProblem};
 
-const OWN_RULES: &str = "is not used, since the judge checks and scores answers by its own rules";
+const DEFAULT_MEMORY_MB: u32 = 2_048;
 
-/// Package folders that would affect the contest but are not supported here, each with its warning.
-const UNUSED_FOLDERS: [(&str, &str); 5] = [
-    ("include", "is not added to contestants' programs"),
-    ("output_validator", OWN_RULES),
-    ("output_validators", OWN_RULES),
-    ("static_validator", OWN_RULES),
-    ("graders", OWN_RULES),
+/// The folders that change how a program is judged and are not supported, each with the cause.
+const UNSUPPORTED_FOLDERS: [(&str, &str); 2] = [
+    (
+        "include",
+        "files that are built into contestants' programs are not supported; a harness may do instead",
+    ),
+    ("static_validator", "a static validator is not supported"),
 ];
 
-fn is_package(files: &dyn FileTree, folder: &Path) -> bool {
+pub(super) fn is_package(files: &dyn FileTree, folder: &Path) -> bool {
     metadata::FILE_NAMES.iter().any(|name| files.has_file(&folder.join(name)))
 }
 
@@ -58,19 +67,12 @@ impl<'a> Package<'a> {
 
     fn read(context: Context<'a>, folder: &'a Path, remarks: &mut Remarks) -> Self {
         let metadata = Metadata::read(context.files, folder, remarks);
-        if is_package(context.files, folder) {
-            for (name, warning) in UNUSED_FOLDERS {
-                let path = folder.join(name);
-                if context.files.list(&path).is_ok_and(|entries| !entries.is_empty()) {
-                    remarks.warn(&path, warning);
-                }
-            }
-        }
         Self { context, folder, metadata }
     }
 
     /// Adds the folder's attachments to `problem`, and fills in its statement, title and limits where they are unset.
-    pub fn fill_settings(&self, problem: &mut StatedProblem, remarks: &mut Remarks) {
+    /// If a package leaves the time limit unset too, returns its rule for finding one.
+    pub fn fill_settings(&self, problem: &mut StatedProblem, remarks: &mut Remarks) -> Option<TimingRule> {
         let files = self.context.files;
         let attachment_folder = self.folder.join("attachments");
         if files.has_folder(&attachment_folder) {
@@ -94,15 +96,17 @@ impl<'a> Package<'a> {
             }
         }
 
-        problem.memory_limit_mb = problem.memory_limit_mb.or(self.metadata.memory_limit_mb);
-        problem.time_limit_ms = problem.time_limit_ms.or(self.metadata.time_limit_ms);
-        if problem.time_limit_ms.is_none() && is_package(files, self.folder) {
-            let default_ms = RunLimits::DEFAULT.time_ms;
-            let warning = format!(
-                "gives no time limit, and none is worked out from its submissions; the limit is {default_ms} ms"
-            );
-            remarks.warn(self.folder, warning);
+        if !is_package(files, self.folder) {
+            return None;
         }
+        let samples = files.list(&data_folder(files, self.folder).join("sample")).unwrap_or_default();
+        for path in samples.iter().filter(|path| has_extension(path, "interaction")) {
+            attach(files, path, problem, remarks);
+        }
+        problem.memory_limit_mb =
+            problem.memory_limit_mb.or(self.metadata.memory_limit_mb).or(Some(DEFAULT_MEMORY_MB));
+        problem.time_limit_ms = problem.time_limit_ms.or(self.metadata.time_limit_ms);
+        problem.time_limit_ms.is_none().then(|| self.metadata.timing_rule())
     }
 
     pub fn fill_harnesses(&self, problem: &mut StatedProblem, remarks: &mut Remarks) {
@@ -122,28 +126,78 @@ impl<'a> Package<'a> {
         true
     }
 
-    /// Fills in `problem` and `groups` from the package's scores, unless `groups` has points already.
-    pub fn fill_points(
+    /// Reads how the package checks outputs into `problem`, and how it scores them into `contents`.
+    pub fn read_data(
         &self,
         problem: &mut StatedProblem,
-        groups: &mut Vec<Group>,
-        tests: &[TestFile],
+        source: &TestSource,
+        contents: &mut FolderContents,
         remarks: &mut Remarks,
     ) {
-        let mut data =
-            DataFolder::read(self.context.files, self.folder, tests, &self.metadata.constants, remarks);
-        if !self.metadata.is_scored {
-            if data.secret.mentions(&scores::KEYS_THAT_GIVE_POINTS) {
-                remarks.warn(&data.secret.path, "its scores count only with `type: scoring` in problem.yaml");
+        let mut data = DataFolder::read(
+            self.context.files,
+            self.folder,
+            &contents.tests,
+            &self.metadata.constants,
+            remarks,
+        );
+        if is_package(self.context.files, self.folder) {
+            self.fill_judging(problem, source, &mut data, remarks);
+        }
+        if self.metadata.is_scored {
+            // The user's own points stand in for scores that cannot be honoured.
+            let mut unreported = Remarks::default();
+            let has_own_points = !source.groups.is_empty() || source.points_per_test.is_some();
+            let scores = scores::read(
+                &mut data,
+                &self.metadata,
+                if has_own_points { &mut unreported } else { remarks },
+            );
+            contents.groups = scores.groups;
+            problem.points = problem.points.or(scores.total.filter(|_| source.groups.is_empty()));
+            let chosen = if source.groups.is_empty() { &contents.groups } else { &source.groups };
+            if chosen.iter().any(|group| group.name == GROUP_OF_SAMPLES)
+                && !contents.tests.iter().any(|test| test.group == GROUP_OF_SAMPLES)
+            {
+                grade_samples_too(&mut contents.tests);
             }
-        } else if groups.is_empty() {
-            let scores = scores::read(&mut data, &self.metadata, remarks);
-            *groups = scores.groups;
-            problem.points = problem.points.or(scores.total);
-        } else {
-            // Read the scores only to mark their keys as read, so that the warning below lists just the other keys.
-            scores::read(&mut data, &self.metadata, &mut Remarks::default());
+        } else if data.secret.mentions(&scores::KEYS_THAT_GIVE_POINTS) {
+            remarks.warn(&data.secret.path, "its scores count only with `type: scoring` in problem.yaml");
         }
         data.warn_of_unread_keys(remarks);
+    }
+
+    fn fill_judging(
+        &self,
+        problem: &mut StatedProblem,
+        source: &TestSource,
+        data: &mut DataFolder,
+        remarks: &mut Remarks,
+    ) {
+        let if_filled = |name: &str| {
+            Some(self.folder.join(name))
+                .filter(|path| self.context.files.list(path).is_ok_and(|entries| !entries.is_empty()))
+        };
+        if !problem.languages.is_empty() {
+            for (path, cause) in
+                UNSUPPORTED_FOLDERS.iter().filter_map(|(name, cause)| Some((if_filled(name)?, cause)))
+            {
+                remarks.fault(&path, cause);
+            }
+            data.refuse_program_arguments(remarks);
+        }
+        if source.settings.kind == ProblemKind::Text && !source.judging.names_a_tool() {
+            problem.judging = read_judging(self.context, self.folder, &self.metadata, data, remarks);
+            return;
+        }
+        problem.judging.judges_samples = !self.metadata.is_scored;
+        if source.settings.kind != ProblemKind::Text && self.metadata.is_interactive {
+            remarks.fault(self.folder, "is interactive, which only a text problem can be");
+        }
+        for path in
+            VALIDATOR_FOLDERS.into_iter().filter_map(if_filled).filter(|_| !source.judging.names_a_tool())
+        {
+            remarks.warn(&path, "is not used, since the judge checks and scores answers by its own rules");
+        }
     }
 }

@@ -52,6 +52,12 @@ pub(super) fn seconds_as_ms(value: &Value) -> Result<u32, String> {
         .ok_or_else(|| "a number of seconds above 0, such as 1.5, is expected".to_owned())
 }
 
+pub(super) fn multiplier(value: &Value) -> Result<f64, String> {
+    number(value)
+        .filter(|number| (1.0..=1_000.0).contains(number))
+        .ok_or_else(|| "a number from 1 to 1000 is expected".to_owned())
+}
+
 pub(super) fn mebibytes(value: &Value) -> Result<u32, String> {
     number(value)
         .and_then(positive_integer)

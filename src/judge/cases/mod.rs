@@ -41,7 +41,7 @@ pub(crate) use self::{
         watch::{LeaderboardUpdate, Sight, Watcher},
     },
     runners::{
-        claim_job::{JobOrder, QueueState, TestInput},
+        claim_job::{JobOrder, QueueState, TestContent, TestInput},
         report_job::JobReport,
     },
     setup::{

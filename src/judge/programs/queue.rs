@@ -252,13 +252,15 @@ impl ProgramQueue {
         scope: &Scope,
         languages: &[LanguageId],
         now_micros: i64,
+        can_judge: impl Fn(&Job) -> bool,
         has_other_runner: impl Fn(&Job, &[RunnerKey]) -> bool,
     ) -> Option<(LeaseId, Job)> {
         let jobs = &mut *self.jobs.lock();
         let mut held = jobs.leases.values().filter(|lease| lease.runner == *runner);
         let holds_faulty_job = held.any(|lease| jobs.entries.get(&lease.job).is_some_and(Entry::has_faults));
         let must_wait = |entry: &Entry| {
-            (holds_faulty_job && entry.has_faults())
+            !can_judge(&entry.job)
+                || (holds_faulty_job && entry.has_faults())
                 || (entry.faults.contains(runner) && has_other_runner(&entry.job, &entry.faults))
         };
         let id =

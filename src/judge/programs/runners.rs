@@ -1,12 +1,16 @@
 //! The runners that have called in, for the jury to look at.
 
-use std::{collections::HashMap, time::Duration};
+use std::{
+    collections::{BTreeMap, HashMap},
+    time::Duration,
+};
 
 use crate::{
-    contest::{Invalid, LanguageId, RunnerName, parse_languages},
+    contest::{Invalid, LanguageId, Problem, RunnerName, parse_languages},
     judge::{CallerKey, access::Scope},
     limits::{
-        LEASE_TIME, MAX_JOB_SLOTS_PER_RUNNER, MAX_KNOWN_RUNNERS, MAX_NOTE_CHARS, TIME_TO_FORGET_A_RUNNER,
+        LEASE_TIME, MAX_EXTENSIONS_PER_LANGUAGE, MAX_ID_BYTES, MAX_JOB_SLOTS_PER_RUNNER, MAX_KNOWN_RUNNERS,
+        MAX_NOTE_CHARS, TIME_TO_FORGET_A_RUNNER,
     },
 };
 
@@ -23,6 +27,8 @@ pub(crate) struct RunnerInfo {
     pub name: RunnerName,
     pub languages: Vec<LanguageId>,
     pub job_slots: u32,
+    pub checks_outputs: bool,
+    pub extensions: BTreeMap<LanguageId, Vec<String>>,
 }
 
 impl RunnerInfo {
@@ -34,7 +40,32 @@ impl RunnerInfo {
             name: RunnerName::parse("name", name)?,
             languages: parse_languages("languages", languages)?,
             job_slots,
+            checks_outputs: false,
+            extensions: BTreeMap::new(),
         })
+    }
+
+    pub fn add_extensions(&mut self, language: &str, extensions: Vec<String>) -> Result<(), Invalid> {
+        let language = self.languages.iter().find(|known| ***known == *language);
+        let language =
+            language.ok_or_else(|| Invalid::new("extensions", "names a language that the runner lacks"))?;
+        if extensions.len() > MAX_EXTENSIONS_PER_LANGUAGE {
+            return Err(Invalid::past_limit("extensions", MAX_EXTENSIONS_PER_LANGUAGE));
+        }
+        // An extension becomes the end of a file's name.
+        let is_plain = |letter: char| letter.is_alphanumeric() || "+-_#".contains(letter);
+        let usable =
+            extensions.into_iter().filter(|one| one.len() <= MAX_ID_BYTES && one.chars().all(is_plain));
+        self.extensions.insert(language.clone(), usable.collect());
+        Ok(())
+    }
+
+    /// Whether the runner can judge a program in `language` on `problem`.
+    pub(in crate::judge) fn can_judge(&self, problem: &Problem, language: &str) -> bool {
+        let judging = &problem.settings.judging;
+        let has = |language: &str| self.languages.iter().any(|own| **own == *language);
+        let is_plain = !problem.is_checked_by_runners() && !judging.has_named_files();
+        has(language) && (is_plain || self.checks_outputs) && judging.tools().all(|tool| has(&tool.language))
     }
 }
 
@@ -112,21 +143,33 @@ impl Runners {
         }
     }
 
-    pub fn has_one_for(&self, contest: &str, language: &LanguageId, now_micros: i64) -> bool {
-        self.has_one_besides(&[], contest, language, now_micros)
+    pub fn extensions(&self, contest: &str) -> BTreeMap<LanguageId, Vec<String>> {
+        let serving = self.0.values().filter(|known| known.scope.covers(contest));
+        serving.flat_map(|known| known.info.extensions.clone()).collect()
+    }
+
+    pub fn has_one_for(
+        &self,
+        contest: &str,
+        problem: &Problem,
+        language: &LanguageId,
+        now_micros: i64,
+    ) -> bool {
+        self.has_one_besides(&[], contest, problem, language, now_micros)
     }
 
     pub fn has_one_besides(
         &self,
         unwanted: &[RunnerKey],
         contest: &str,
+        problem: &Problem,
         language: &LanguageId,
         now_micros: i64,
     ) -> bool {
         self.0.iter().any(|(key, known)| {
             !unwanted.contains(key)
                 && known.scope.covers(contest)
-                && known.info.languages.contains(language)
+                && known.info.can_judge(problem, language)
                 && known.silence(now_micros) < LEASE_TIME
         })
     }

@@ -92,6 +92,7 @@ fn problem(slot: u16) -> Change {
         max_tries: (slot == 1).then_some(1_000),
         feedback: Feedback::Full,
         programs: ProgramSettings::default(),
+        judging: Default::default(),
         wording: Wording::Lenient,
     };
     Change::SaveProblem(
@@ -176,7 +177,7 @@ proptest! {
 
     #[test]
     fn live_standings_equal_a_fresh_computation(
-        scoring in prop::sample::select(vec![Scoring::Icpc, Scoring::Ioi, Scoring::Puzzle]),
+        scoring in prop::sample::select(vec![Scoring::Icpc, Scoring::Ioi, Scoring::Puzzle, Scoring::Best]),
         events in prop::collection::vec(event(), 1..70),
     ) {
         let mut state = contest(scoring);
@@ -192,12 +193,12 @@ proptest! {
                     problem: ProblemSlot(problem),
                     timing: Timing::InContest,
                     work: WorkKind::Answers,
-                    outcome: Outcome { verdict, passed, revision: Revision(1) },
+                    outcome: Outcome { verdict, passed, parts: Default::default(), revision: Revision(1) },
                     request: None,
                 }, None),
                 Event::Rejudge(which, (verdict, passed)) => {
                     let findings = Findings::Overridden { reason: String::new() };
-                    let judgement = Judgement { time: Moment(0), revision: Revision(1), verdict, passed, findings };
+                    let judgement = Judgement { time: Moment(0), revision: Revision(1), verdict, passed, parts: Default::default(), findings };
                     change(&mut state, vec![Change::AddJudgement(SubmissionId(which.index(count.max(1)) as i64), judgement)]);
                 }
                 Event::Judge(which, (verdict, passed)) => state.add_judgement(&NewJudgement {

@@ -156,6 +156,9 @@ impl Writer {
             Some(LoneOperation::PruneChecks(before, reply_to)) => {
                 _ = reply_to.send(self.prune_checks(before).await)
             }
+            Some(LoneOperation::PutChunk(digest, content, reply_to)) => {
+                _ = reply_to.send(self.put_chunk(digest, &content).await)
+            }
             Some(LoneOperation::BeginStaging(reply_to)) => _ = reply_to.send(self.begin_staging().await),
             Some(LoneOperation::Stage(operation, reply_to)) => _ = reply_to.send(self.stage(operation).await),
             Some(LoneOperation::WaitUntilTidy(reply_to)) => self.leftovers.waiting.push(reply_to),

@@ -6,7 +6,7 @@ use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc, oneshot};
 
 use super::{Graded, JudgedProgram, NewOrRepeat, Recorded, Starter};
 use crate::{
-    contest::{Actor, Check, CheckId, ContestId, Corrections, Edit, Moment, StagingId, Window},
+    contest::{Actor, Check, CheckId, ChunkDigest, ContestId, Corrections, Edit, Moment, StagingId, Window},
     judge::{
         Error, Result,
         shared::Shared,
@@ -49,6 +49,7 @@ pub(super) enum LoneOperation {
     Edit(EditOperation),
     /// Replies with the number of checks from before this time.
     PruneChecks(Moment, ReplyTo<u64>),
+    PutChunk(ChunkDigest, Vec<u8>, ReplyTo<()>),
     BeginStaging(ReplyTo<Staging>),
     Stage(StageOperation, ReplyTo<usize>),
     WaitUntilTidy(ReplyTo<()>),
@@ -176,6 +177,13 @@ impl Queue {
         plan: impl FnOnce(&State, Moment) -> Result<Planned<T>> + Send + 'static,
     ) -> Result<T> {
         self.send_edit(Some(Actor::Admin), Some(Box::new(contest)), plan).await
+    }
+
+    pub async fn put_chunk(&self, digest: ChunkDigest, content: Vec<u8>) -> Result<()> {
+        self.send_and_wait(content.len(), |reply_to| {
+            Operation::Alone(LoneOperation::PutChunk(digest, content, reply_to))
+        })
+        .await
     }
 
     pub async fn prune_checks(&self, before: Moment) -> Result<u64> {

@@ -11,7 +11,7 @@ use super::{
     queue::{ReplyTo, StageOperation, Staging},
 };
 use crate::{
-    contest::{Moment, StagingId},
+    contest::{ChunkDigest, Moment, StagingId},
     judge::Result,
     store::{self, Committed},
 };
@@ -60,6 +60,12 @@ impl Writer {
         Ok(operation.done + self.record_commit(staged).await?)
     }
 
+    pub(super) async fn put_chunk(&mut self, digest: ChunkDigest, content: &[u8]) -> Result<()> {
+        self.require_no_doubt()?;
+        let stored = self.writes.put_chunk(digest, content, self.shared.time.now()).await;
+        self.record_commit(stored).await
+    }
+
     pub(super) async fn prune_checks(&mut self, before: Moment) -> Result<u64> {
         self.require_no_doubt()?;
         self.leftovers.are_likely = true;
@@ -76,7 +82,7 @@ impl Writer {
         if self.has_to_tidy() {
             let in_use: Vec<_> =
                 self.leftovers.stagings.iter().filter_map(|staging| Some(*staging.upgrade()?)).collect();
-            let removed = self.writes.remove_leftovers(&in_use).await;
+            let removed = self.writes.remove_leftovers(&in_use, self.shared.time.now()).await;
             self.leftovers.are_likely = self.record_commit(removed).await.unwrap_or(true);
         }
         // Nobody is kept waiting for a disk that takes no writes.

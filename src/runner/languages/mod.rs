@@ -19,7 +19,10 @@ const MEMORY_MARK: &str = "{memory_mb}";
 pub(super) struct Language {
     /// File extensions, with the usual one first.
     #[serde(default)]
-    extensions: Vec<String>,
+    pub extensions: Vec<String>,
+    /// Whether a file with one of these extensions is taken for another language that has it.
+    #[serde(default)]
+    is_second_choice: bool,
     pub source_file: String,
     /// The compiler's command, or empty if there is nothing to compile.
     #[serde(default)]
@@ -113,12 +116,13 @@ impl Languages {
     pub fn find(&self, word: &str) -> Option<&str> {
         let is_word = |known: &str| known.eq_ignore_ascii_case(word);
         let by_name = self.0.iter().find(|(id, _)| is_word(id));
-        let by_extension =
-            self.0.iter().find(|(_, language)| language.extensions.iter().any(|known| is_word(known)));
+        let by_extension = (self.0.iter())
+            .filter(|(_, language)| language.extensions.iter().any(|known| is_word(known)))
+            .min_by_key(|(_, language)| language.is_second_choice);
         by_name.or(by_extension).map(|(id, _)| &**id)
     }
 
-    /// An extension that no language has is taken for a language's name, as `go` is.
+    /// An extension that no language has is taken for a language's name, as `lua` is.
     pub fn name_for_file(&self, path: &Path) -> Option<String> {
         let extension = path.extension()?.to_str()?;
         Some(self.find(extension).map_or_else(|| extension.to_ascii_lowercase(), str::to_owned))

@@ -38,7 +38,11 @@ const STREAM_LINKS: &str = "--symlink /proc/self/fd/0 /dev/stdin --symlink /proc
     --symlink /proc/self/fd/2 /dev/stderr --symlink /proc/self/fd /dev/fd";
 
 /// The sandbox dies with the thread that spawns this command, so that thread must outlive it.
-pub(super) fn sandbox_command(readable: &[String], commands: &[String]) -> Result<Command> {
+pub(super) fn sandbox_command(
+    readable: &[String],
+    commands: &[String],
+    output_file_bytes: u64,
+) -> Result<Command> {
     // An older kernel counts the threads of all sandboxes together, so one program could make another fail.
     ensure!(KernelVersion::current()? >= KernelVersion::new(5, 14, 0), "it needs Linux 5.14 or later");
     let mut command = Command::new(find_bubblewrap()?);
@@ -64,7 +68,8 @@ pub(super) fn sandbox_command(readable: &[String], commands: &[String]) -> Resul
     command.args(STREAM_LINKS.split_whitespace());
     // Named semaphores are files in `/dev/shm`, and Python's ThreadPool needs them.
     command.args(["--symlink", SCRATCH_FOLDER, "/dev/shm"]);
-    for (folder, bytes) in [(BUILD_FOLDER, MAX_BUILD_FOLDER_BYTES), (SCRATCH_FOLDER, MAX_SCRATCH_BYTES)] {
+    let scratch_bytes = MAX_SCRATCH_BYTES as u64 + output_file_bytes;
+    for (folder, bytes) in [(BUILD_FOLDER, MAX_BUILD_FOLDER_BYTES as u64), (SCRATCH_FOLDER, scratch_bytes)] {
         command.args(["--size", &bytes.to_string(), "--tmpfs", folder]);
     }
     // Through a `/proc` that it can write to, a program could reset the kernel's record of its peak memory.

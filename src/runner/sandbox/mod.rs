@@ -7,28 +7,31 @@
 mod bubblewrap;
 #[cfg(target_os = "linux")]
 pub(super) mod inside;
+#[cfg(target_os = "linux")]
+mod link;
 #[cfg_attr(not(target_os = "linux"), allow(dead_code, reason = "only Linux has the helper"))]
 mod protocol;
 mod remedy;
 mod toolchain_paths;
 
-use std::{process::Stdio, time::Duration};
+use std::{
+    io::{PipeReader, PipeWriter},
+    process::Stdio,
+    time::Duration,
+};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use tokio::{
     io::{AsyncReadExt, AsyncWriteExt, BufReader, BufWriter},
-    process::{Child, ChildStdin, ChildStdout},
+    process::{Child, ChildStdin},
 };
 
 #[cfg(target_os = "linux")]
 use self::bubblewrap::sandbox_command;
-pub(super) use self::protocol::{BuildFiles, Limits, MAIN_CLASS_FILE};
+pub(super) use self::protocol::{BuildFiles, Limits, MAIN_CLASS_FILE, RunFiles};
 use self::protocol::{Measured, Request, Stage};
 pub(crate) use self::toolchain_paths::require_hidden_from_programs;
-use crate::{
-    contest::{RunEnding, Usage},
-    limits::MAX_OUTPUT_BYTES_PER_RUN,
-};
+use crate::contest::{RunEnding, Usage};
 
 /// The sandbox's own folders, in which no path of the machine can be mounted.
 pub(super) const OWN_FOLDERS: [&str; 3] = [protocol::BUILD_FOLDER, protocol::SCRATCH_FOLDER, "/proc"];
@@ -38,15 +41,55 @@ const TIME_TO_REPLY: Duration = Duration::from_secs(20);
 const TIME_TO_EXIT: Duration = Duration::from_secs(2);
 
 #[cfg(not(target_os = "linux"))]
-fn sandbox_command(_readable: &[String], _commands: &[String]) -> Result<tokio::process::Command> {
+fn sandbox_command(
+    _readable: &[String],
+    _commands: &[String],
+    _output_file_bytes: u64,
+) -> Result<tokio::process::Command> {
     bail!("programs are judged only on Linux; start `sudoku-judge runner` on a Linux machine")
+}
+
+/// No sandbox starts on another system, so there is nothing to link to.
+#[cfg(not(target_os = "linux"))]
+mod link {
+    use std::io::{ErrorKind::Unsupported, PipeReader, PipeWriter, Result};
+
+    pub(super) use tokio::io::Empty as Link;
+
+    pub(super) fn attach(_: &mut tokio::process::Command) -> Result<Link> {
+        Err(Unsupported.into())
+    }
+
+    pub(super) fn send_pipes(_: &Link, _: &PipeReader, _: &PipeWriter) -> Result<()> {
+        Err(Unsupported.into())
+    }
+}
+
+/// The standard input and output of one side of an interaction.
+pub(super) struct Pipes {
+    pub input: PipeReader,
+    pub output: PipeWriter,
+}
+
+pub(super) struct RunInputs<'a> {
+    pub standard: &'a [u8],
+    /// The contents of the run's `other_inputs`.
+    pub others: &'a [&'a [u8]],
+    /// Replaces the standard streams.
+    pub pipes: Option<Pipes>,
+}
+
+impl<'a> RunInputs<'a> {
+    pub fn only(standard: &'a [u8]) -> Self {
+        Self { standard, others: &[], pipes: None }
+    }
 }
 
 /// Dropping a sandbox kills every process in it. An error from a sandbox is never the program's fault.
 pub(super) struct Sandbox {
     bubblewrap: Child,
     requests: BufWriter<ChildStdin>,
-    replies: BufReader<ChildStdout>,
+    replies: BufReader<link::Link>,
 }
 
 pub(super) struct Finished {
@@ -55,16 +98,18 @@ pub(super) struct Finished {
     pub output: Vec<u8>,
     /// Standard error, cut to its start and its end if it is long.
     pub error_output: Vec<u8>,
+    /// The start of each of the run's notes. One that it has not written is empty.
+    pub notes: Vec<Vec<u8>>,
 }
 
 impl Sandbox {
     /// Shows the machine's toolchains, the paths that match `readable`, and the files that `commands` name.
-    pub fn start(readable: &[String], commands: &[String]) -> Result<Self> {
-        let mut command = sandbox_command(readable, commands)?;
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).kill_on_drop(true);
+    pub fn start(readable: &[String], commands: &[String], output_file_bytes: u64) -> Result<Self> {
+        let mut command = sandbox_command(readable, commands, output_file_bytes)?;
+        command.stdin(Stdio::piped()).stderr(Stdio::piped()).kill_on_drop(true);
+        let replies = link::attach(&mut command)?;
         let mut bubblewrap = command.spawn().context("cannot start bubblewrap")?;
-        let pipes = bubblewrap.stdin.take().zip(bubblewrap.stdout.take());
-        let (requests, replies) = pipes.context("bubblewrap has no pipes")?;
+        let requests = bubblewrap.stdin.take().context("bubblewrap has no pipe")?;
         Ok(Self { bubblewrap, requests: BufWriter::new(requests), replies: BufReader::new(replies) })
     }
 
@@ -72,44 +117,60 @@ impl Sandbox {
         &mut self,
         files: BuildFiles,
         command: Vec<String>,
-        source: &[u8],
+        contents: &[&[u8]],
         limits: Limits,
     ) -> Result<Finished> {
-        self.ask(&Request { stage: Stage::Build(files), command, limits }, source).await
+        self.ask(&Request { stage: Stage::Build(files), command, limits }, contents).await
     }
 
-    pub async fn run(&mut self, command: Vec<String>, input: &[u8], limits: Limits) -> Result<Finished> {
-        self.ask(&Request { stage: Stage::Run, command, limits }, input).await
+    pub async fn run(
+        &mut self,
+        command: Vec<String>,
+        files: RunFiles,
+        inputs: RunInputs<'_>,
+        limits: Limits,
+    ) -> Result<Finished> {
+        let stage = match inputs.pipes {
+            Some(pipes) => {
+                link::send_pipes(self.replies.get_ref(), &pipes.input, &pipes.output)?;
+                Stage::Interaction(files)
+            }
+            None => Stage::Run(files),
+        };
+        self.ask(&Request { stage, command, limits }, &[&[inputs.standard], inputs.others].concat()).await
     }
 
-    async fn ask(&mut self, request: &Request, input: &[u8]) -> Result<Finished> {
+    async fn ask(&mut self, request: &Request, inputs: &[&[u8]]) -> Result<Finished> {
         let patience = request.limits.wall_time() + TIME_TO_REPLY;
-        match tokio::time::timeout(patience, self.exchange(request, input)).await {
+        match tokio::time::timeout(patience, self.exchange(request, inputs)).await {
             Ok(Ok(finished)) => Ok(finished),
             Ok(Err(error)) => Err(self.last_words().await.map_or(error, |words| anyhow!(words))),
             Err(_) => bail!("the sandbox did not reply in {} s", patience.as_secs()),
         }
     }
 
-    async fn exchange(&mut self, request: &Request, input: &[u8]) -> Result<Finished> {
-        for frame in [&postcard::to_stdvec(request)?[..], input] {
+    async fn exchange(&mut self, request: &Request, inputs: &[&[u8]]) -> Result<Finished> {
+        let header = postcard::to_stdvec(request)?;
+        for frame in [&[header.as_slice()], inputs].concat() {
             self.requests.write_u32(frame.len().try_into()?).await?;
             self.requests.write_all(frame).await?;
         }
         self.requests.flush().await?;
-        let Measured { ending, usage } = postcard::from_bytes(&self.read_frame().await?)?;
-        Ok(Finished {
-            ending,
-            usage,
-            output: self.read_frame().await?,
-            error_output: self.read_frame().await?,
-        })
+        let max_bytes = request.limits.output_bytes;
+        let Measured { ending, usage } = postcard::from_bytes(&self.read_frame(max_bytes).await?)?;
+        let output = self.read_frame(max_bytes).await?;
+        let error_output = self.read_frame(max_bytes).await?;
+        let mut notes = Vec::new();
+        for _ in request.stage.notes() {
+            notes.push(self.read_frame(max_bytes).await?);
+        }
+        Ok(Finished { ending, usage, output, error_output, notes })
     }
 
-    async fn read_frame(&mut self) -> Result<Vec<u8>> {
-        let length = self.replies.read_u32().await.context("the sandbox ended without a report")? as usize;
-        ensure!(length <= MAX_OUTPUT_BYTES_PER_RUN, "the sandbox sent {length} bytes at once");
-        let mut frame = vec![0; length];
+    async fn read_frame(&mut self, max_bytes: u64) -> Result<Vec<u8>> {
+        let length = self.replies.read_u32().await.context("the sandbox ended without a report")?;
+        ensure!(u64::from(length) <= max_bytes, "the sandbox sent {length} bytes at once");
+        let mut frame = vec![0; length as usize];
         self.replies.read_exact(&mut frame).await?;
         Ok(frame)
     }
@@ -126,8 +187,9 @@ impl Sandbox {
 /// Runs a command in a sandbox. If that fails, the error says what to do about it.
 pub(crate) async fn check_sandbox() -> Result<()> {
     let run_a_command = async {
-        let finished =
-            Sandbox::start(&[], &[])?.run(vec!["true".to_owned()], b"", Limits::new(5_000, 64)).await?;
+        let finished = Sandbox::start(&[], &[], 0)?
+            .run(vec!["true".to_owned()], RunFiles::default(), RunInputs::only(&[]), Limits::new(5_000, 64))
+            .await?;
         ensure!(finished.ending == RunEnding::SUCCESS, "`true` ended with {:?}", finished.ending);
         Ok(())
     };

@@ -36,7 +36,9 @@ const METHODS_FOR_JURORS: [&str; 20] = [
 pub(super) fn check(judge: &Judge, caller: &Caller, path: &str) -> Result<()> {
     match own_service_and_method(path) {
         Some(("CheckerService", _)) => judge.require_checker_access(caller),
-        Some(("RunnerService", "GetQueue")) => caller.require_official().or(caller.require_runner()),
+        Some(("RunnerService", "GetQueue" | "GetChunk")) => {
+            caller.require_official().or(caller.require_runner())
+        }
         Some(("RunnerService", _)) => caller.require_runner(),
         Some(("AdminService", method)) if METHODS_FOR_JURORS.contains(&method) => caller.require_official(),
         Some(("AdminService", _)) => caller.require_admin(),

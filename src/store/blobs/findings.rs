@@ -142,19 +142,36 @@ pub(in crate::store) struct StoredRunRecord {
     output: String,
     #[prost(string, tag = 4)]
     error_output: String,
+    #[prost(string, tag = 5)]
+    checker_message: String,
+    #[prost(string, tag = 6)]
+    transcript: String,
 }
 
 impl Blob for RunRecord {
     type Stored = StoredRunRecord;
 
     fn store(&self) -> StoredRunRecord {
-        let Self { usage: Usage { cpu_time_ms, memory_bytes }, output, error_output } = self.clone();
-        StoredRunRecord { cpu_time_ms, memory_bytes, output, error_output }
+        let Self {
+            usage: Usage { cpu_time_ms, memory_bytes },
+            output,
+            error_output,
+            checker_message,
+            transcript,
+        } = self.clone();
+        StoredRunRecord { cpu_time_ms, memory_bytes, output, error_output, checker_message, transcript }
     }
 
     fn restore(stored: StoredRunRecord) -> Option<Self> {
-        let StoredRunRecord { cpu_time_ms, memory_bytes, output, error_output } = stored;
-        Some(Self { usage: Usage { cpu_time_ms, memory_bytes }, output, error_output })
+        let StoredRunRecord { cpu_time_ms, memory_bytes, output, error_output, checker_message, transcript } =
+            stored;
+        Some(Self {
+            usage: Usage { cpu_time_ms, memory_bytes },
+            output,
+            error_output,
+            checker_message,
+            transcript,
+        })
     }
 }
 

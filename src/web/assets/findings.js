@@ -98,6 +98,12 @@ export const startOfText = (label, { text, isCut }, getWhole = null) =>
     isCut && h("p.line.cut", {}, say("excerpt.cut"), getWhole),
   );
 
+/** What the jury's checker or interactor made of a run. @param {TestFinding} finding @returns {Child} */
+export const toolWords = ({ transcript, checkerMessage }) => [
+  startOfText(say("program.transcript"), transcript),
+  startOfText(say("program.checker"), checkerMessage),
+];
+
 /** @param {Difference | null} difference @param {string} outputLabel @returns {Child} */
 export function firstDifference(difference, outputLabel) {
   /** @param {string} label @param {Passage} passage @returns {Child} */

@@ -33,6 +33,8 @@
  * @property {{name: string, bytes: number}[]} attachments
  * @property {Form | null} form
  * @property {string[]} languages
+ * @property {Record<string, string[] | undefined>} extensions Those of the runners' languages.
+ * @property {{comparison: {ignore_case: boolean, exact_spaces: boolean, tolerances: {absolute: number | null, relative: number | null}}, hasChecker: boolean, isInteractive: boolean, inputFile: string | null, outputFile: string | null}} judging
  * @property {{language: string, text: string}[]} harnesses
  * @property {Test[]} tests
  * @property {Correction | null} correction
@@ -48,7 +50,7 @@
  * @typedef {{text: string, isCut: boolean}} Excerpt
  * @typedef {{line: number, before: string, after: string}} Passage
  * @typedef {{output: Passage, expected: Passage}} Difference
- * @typedef {{test: number, name: string, verdict: string, message: string, wrongBoard: WrongBoard | null, output: Excerpt, errorOutput: Excerpt, difference: Difference | null}} TestFinding
+ * @typedef {{test: number, name: string, verdict: string, message: string, wrongBoard: WrongBoard | null, output: Excerpt, errorOutput: Excerpt, checkerMessage: Excerpt, transcript: Excerpt, difference: Difference | null}} TestFinding
  * @typedef {{verdict: string, note: string | null, tests: TestFinding[], usage: {cpu_time_ms: number, memory_bytes: number} | null}} Findings
  * @typedef {Entry & Findings & {overridden: boolean, outdated: boolean, earlier: string | null, language: string | null, source: string | null, answers: {test: number, text: string}[]}} Detail
  */

@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::Office;
 use crate::{
     contest::{
-        Party, PersonalInputs, Problem, ProblemKind, Revision, SubmissionId, SubmissionView, Test,
+        Party, PersonalInputs, Problem, ProblemKind, Revision, SubmissionId, SubmissionView, Test, TestFiles,
         TestNumber, Verdict, Word, test_for,
     },
     format::{Layout, decode_text, write_board},
@@ -80,11 +80,19 @@ fn failed_tests(view: &SubmissionView, problem: &Problem) -> Vec<FailedTest> {
         .collect()
 }
 
+#[derive(Serialize)]
+pub(in crate::web) struct WholeTest {
+    #[serde(flatten)]
+    test: ShownTest,
+    /// Set for a large test, which the page fetches in chunks.
+    files: Option<TestFiles>,
+}
+
 /// Returns a test of a submission in whole, as its contestant was given it.
 pub(in crate::web) async fn whole_test(
     Office { judge, caller, contest_id }: Office,
     Path((_, id, number)): Path<(String, SubmissionId, TestNumber)>,
-) -> Result<Json<ShownTest>> {
+) -> Result<Json<WholeTest>> {
     let view = judge.get_submission(&caller, &contest_id, id).await?;
     let problem = judge.get_problem(&caller, &contest_id, &view.problem)?.problem;
     let test = problem
@@ -93,10 +101,9 @@ pub(in crate::web) async fn whole_test(
         .filter(|_| is_current(&view, &problem))
         .ok_or(Error::Changed("the tests"))?;
     let personal = PersonalInputs::new(&problem, &view.participant);
-    Ok(Json(ShownTest::new(
-        TestView::new(&problem, test, personal.as_ref(), Party::Jury),
-        problem.settings.kind,
-    )))
+    let shown =
+        ShownTest::new(TestView::new(&problem, test, personal.as_ref(), Party::Jury), problem.settings.kind);
+    Ok(Json(WholeTest { test: shown, files: test.files.as_deref().cloned() }))
 }
 
 #[derive(Serialize)]

@@ -9,7 +9,7 @@ use axum::{
 use serde::Serialize;
 
 use crate::{
-    contest::{ContestSettings, Participant, Scoring},
+    contest::{ContestSettings, Participant, Word},
     judge::{Caller, Error, Judge, Result},
     web::heading::{Heading, UnixMillis},
 };
@@ -40,11 +40,7 @@ impl ContestRules {
             None => contest.promised_end.filter(|_| contest.duration.is_none()),
         };
         Self {
-            scoring: match contest.scoring {
-                Scoring::Icpc => "icpc",
-                Scoring::Ioi => "ioi",
-                Scoring::Puzzle => "puzzle",
-            },
+            scoring: contest.scoring.word(),
             penalty_minutes: contest.penalty_minutes,
             bonus_per_minute: contest.bonus_per_minute,
             bonus_end: bonus_end.map(Into::into),

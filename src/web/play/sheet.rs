@@ -1,6 +1,6 @@
 //! A problem's sheet: its statement, limits, samples, attachments and tests.
 
-use std::sync::Arc;
+use std::{collections::BTreeMap, sync::Arc};
 
 use axum::{
     Extension, Json,
@@ -10,7 +10,7 @@ use serde::Serialize;
 
 use super::{Editions, correction::Correction, require_contestant};
 use crate::{
-    contest::{Attachment, Harness, Measure, ProblemKind, Revision},
+    contest::{Attachment, Comparison, Harness, Measure, ProblemKind, Revision},
     judge::{Caller, Error, Judge, Result},
     web::{all_pages, shown_test::ShownTest},
 };
@@ -33,6 +33,9 @@ pub(in crate::web) struct Sheet {
     /// `None` if the problem takes no answers.
     form: Option<Form>,
     languages: Vec<String>,
+    /// The file extensions of the runners' languages.
+    extensions: BTreeMap<String, Vec<String>>,
+    judging: ShownJudging,
     harnesses: Vec<ListedHarness>,
     tests: Vec<ShownTest>,
     correction: Option<Correction>,
@@ -68,6 +71,16 @@ impl Form {
             ProblemKind::Euler | ProblemKind::Text => Self::Text,
         }
     }
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct ShownJudging {
+    comparison: Comparison,
+    has_checker: bool,
+    is_interactive: bool,
+    input_file: Option<String>,
+    output_file: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -134,6 +147,18 @@ impl Sheet {
             attachments: settings.attachments.iter().map(list_file).collect(),
             form: Error::for_answers_to(&problem).is_none().then(|| Form::of(settings.kind)),
             languages: settings.programs.languages.iter().map(ToString::to_string).collect(),
+            extensions: judge
+                .language_extensions(&contest_id)
+                .into_iter()
+                .map(|(id, own)| (id.to_string(), own))
+                .collect(),
+            judging: ShownJudging {
+                comparison: settings.judging.comparison,
+                has_checker: settings.judging.checker.is_some(),
+                is_interactive: settings.judging.interactor.is_some(),
+                input_file: settings.judging.input_file.clone(),
+                output_file: settings.judging.output_file.clone(),
+            },
             harnesses: settings.programs.harnesses.iter().map(list_harness).collect(),
             tests: tests.into_iter().map(|test| ShownTest::new(test, settings.kind)).collect(),
             correction: problem.last_correction.as_deref().map(Into::into),

@@ -46,7 +46,7 @@ pub fn replace_tests(problem: &str, old: &Revision, new: &Revision) -> v1::Repla
     // Groups that are left out keep the points that they had.
     if new.groups != old.groups {
         for (&name, &points) in &new.groups {
-            groups.push(v1::Group { name: name.into(), points });
+            groups.push(v1::Group { name: name.into(), points, ..Default::default() });
         }
     }
     v1::ReplaceTestsRequest {

@@ -2,5 +2,6 @@
 
 mod commands;
 mod feedback;
+mod judging;
 mod queue;
 mod rejudging;

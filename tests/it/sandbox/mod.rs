@@ -5,8 +5,11 @@ mod busy;
 mod commands;
 mod failures;
 mod isolation;
+mod languages;
 mod limits;
+mod packages;
 mod right_programs;
+mod tools;
 mod usr;
 mod verdicts;
 

@@ -80,7 +80,8 @@ impl Api {
     }
 
     pub fn as_runner(&self, name: &str) -> PretendRunner {
-        let description = v1::Runner { name: name.into(), languages: vec!["c".into()], job_slots: 1 };
+        let description =
+            v1::Runner { name: name.into(), languages: vec!["c".into()], job_slots: 1, ..Default::default() };
         PretendRunner { api: self.clone(), description }
     }
 }
@@ -148,5 +149,6 @@ fn pretend_run(behaviour: &str, test: &v1::JobTest) -> v1::TestRun {
         usage: Some(v1::Usage { time_ms: 123, memory_bytes: 5_000_000 + number }),
         output: if is_right { number * number } else { number }.to_string().into(),
         error_output: format!("read {number}").into(),
+        ..Default::default()
     }
 }

@@ -12,7 +12,10 @@ use crate::{
         read_flags::ReadFlags,
         words::word_parser,
     },
-    contest::{AnswerCheck, Content, ProblemKind, TestUpload, Verdict, check_output},
+    contest::{
+        AnswerCheck, Comparison, Content, ProblemKind, TestUpload, Tolerances, Verdict, check_output,
+        compare_words,
+    },
     format::decode_text,
     limits::{MAX_ADMIN_REQUEST_BYTES, MAX_TEST_INPUT_BYTES},
 };
@@ -22,8 +25,26 @@ pub(super) struct ProblemFlags {
     /// What the tests ask
     #[arg(long, value_parser = word_parser::<ProblemKind>())]
     kind: ProblemKind,
+    /// For text: take a number within this absolute or relative error, such as 1e-6
+    #[arg(long, value_name = "NUMBER")]
+    tolerance: Option<Tolerances>,
+    /// For text: take the words in any letter case
+    #[arg(long)]
+    ignore_case: bool,
     #[command(flatten)]
     read_flags: ReadFlags,
+}
+
+impl ProblemFlags {
+    /// A text problem also follows `kattis_flags`, which are those of Kattis's default validator.
+    fn comparison(&self, kattis_flags: &[String]) -> Result<Comparison> {
+        let own = Comparison {
+            ignore_case: self.ignore_case,
+            exact_spaces: false,
+            tolerances: self.tolerance.unwrap_or_default(),
+        };
+        own.with_kattis_flags(kattis_flags).map_err(anyhow::Error::msg)
+    }
 }
 
 pub(super) struct Files<'a> {
@@ -46,8 +67,8 @@ pub(super) struct Grade {
 }
 
 /// Grades one test. Trouble with the input or the jury's answer is always the judge's failure, never the contestant's.
-pub(super) fn grade(problem: &ProblemFlags, files: &Files) -> Grade {
-    try_to_grade(problem, files)
+pub(super) fn grade(problem: &ProblemFlags, files: &Files, kattis_flags: &[String]) -> Grade {
+    try_to_grade(problem, files, kattis_flags)
         .unwrap_or_else(|error| Grade { outcome: Outcome::JudgeFailure, message: format!("{error:#}") })
 }
 
@@ -62,10 +83,14 @@ fn read_jury_answer(problem: &ProblemFlags, path: &Path) -> Result<String> {
     Ok(text)
 }
 
-fn try_to_grade(problem: &ProblemFlags, files: &Files) -> Result<Grade> {
+fn try_to_grade(problem: &ProblemFlags, files: &Files, kattis_flags: &[String]) -> Result<Grade> {
     let kind = problem.kind;
     let upload = TestUpload {
-        input: problem.read_flags.read_boards_text(files.input, MAX_TEST_INPUT_BYTES)?,
+        input: match kind {
+            // A text is compared without its input, which may be large.
+            ProblemKind::Text => String::new(),
+            _ => problem.read_flags.read_boards_text(files.input, MAX_TEST_INPUT_BYTES)?,
+        },
         answer: files.jury_answer.map(|file| read_jury_answer(problem, file)).transpose()?,
         options: problem.read_flags.options(),
         ..TestUpload::default()
@@ -80,6 +105,12 @@ fn try_to_grade(problem: &ProblemFlags, files: &Files) -> Result<Grade> {
             return Ok(Grade { outcome: Outcome::Unreadable, message: error.to_string() });
         }
     };
+    if let (ProblemKind::Text, Content::Text(output), Some(answer)) = (kind, &output, &upload.answer) {
+        return Ok(match compare_words(output, answer, problem.comparison(kattis_flags)?) {
+            Ok(()) => Grade { outcome: Outcome::Accepted, message: "the answer is right".to_owned() },
+            Err(mismatch) => Grade { outcome: Outcome::Wrong, message: mismatch.message },
+        });
+    }
     let AnswerCheck { verdict, message } = check_output(kind, &upload, &output)?;
     let outcome = match verdict {
         Verdict::Accepted => Outcome::Accepted,

@@ -25,7 +25,7 @@ pub(super) struct Args {
     answer: PathBuf,
     /// Where judgemessage.txt and teammessage.txt go
     feedback_dir: PathBuf,
-    /// The problem's validator flags, which are ignored
+    /// The problem's validator flags; text follows those of the default validator, and other kinds ignore them
     #[arg(allow_hyphen_values = true, value_name = "ARGS")]
     flags: Vec<OsString>,
 }
@@ -36,7 +36,8 @@ pub(super) fn run(args: &Args) -> Result<ExitCode> {
         jury_answer: Some(&args.answer),
         contestant_output: Path::new(STANDARD_INPUT),
     };
-    let grade = grading::grade(&args.problem, &files);
+    let flags: Vec<_> = args.flags.iter().map(|flag| flag.to_string_lossy().into_owned()).collect();
+    let grade = grading::grade(&args.problem, &files, &flags);
     write_feedback(&args.feedback_dir, "judgemessage.txt", &grade.message)?;
     let team_message = match grade.outcome {
         Outcome::Accepted => "The output is right.",

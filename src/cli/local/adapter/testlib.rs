@@ -91,7 +91,7 @@ fn grade_and_report(args: &Args) -> Result<Outcome> {
         Flavor::Testlib | Flavor::Contester => CheckerArguments::of_testlib(&args.files)?,
         Flavor::Ejudge => CheckerArguments::of_ejudge(&args.files)?,
     };
-    let grade = grading::grade(&args.problem, &arguments.files);
+    let grade = grading::grade(&args.problem, &arguments.files, &[]);
     match arguments.report {
         Report::StandardError => note(one_line_report(&grade)),
         Report::TextFile(file) => write_report(file, &grade.message)?,

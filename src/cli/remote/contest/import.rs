@@ -8,13 +8,16 @@ use prost_types::FieldMask;
 use super::text;
 use crate::{
     cli::{
+        disk::Disk,
         folder,
-        remote::{lookup, problem},
+        remote::{lookup, problem, upload},
+        runner::RunnerOptions,
         terminal::{
             failure::bad_input,
             output::{self, Style, note, table},
             times,
         },
+        verify::find_time_limits,
     },
     client::{Client, ErrorKind},
     contest::ContestSettings,
@@ -24,7 +27,7 @@ use crate::{
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// The folder with contest.toml
+    /// The folder with contest.toml, or its zip
     folder: PathBuf,
     /// Only check the folder; needs no server
     #[arg(long)]
@@ -35,15 +38,25 @@ pub(super) struct Args {
 }
 
 pub(super) async fn run(args: Args, client: &Client, style: Style) -> Result<()> {
-    let contest = read_folder(&args)?;
+    let disk = Disk::default();
+    let imported = folder::read_contest(&disk, &args.folder, times::start_of_this_second())?;
+    let warning_count = imported.warnings.len();
+    let mut contest = folder::report(imported)?;
+    contest.problems.iter().try_for_each(upload::check_size)?;
+    let complete = async |contest: &mut ImportedContest| {
+        find_time_limits(contest, &disk, &RunnerOptions::default()).await?;
+        note_contents(contest, &args, warning_count);
+        anyhow::Ok(())
+    };
     if args.check {
-        return Ok(());
+        return complete(&mut contest).await;
     }
     let reply = match client.call(v1::GetContestRequest { contest_id: contest.settings.id.clone() }).await {
         Ok(reply) => reply,
         // If the contest is archived, creating it says so.
         Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::Refused) => {
-            let reply = client.call(v1::CreateContestRequest::from(contest)).await?;
+            complete(&mut contest).await?;
+            let reply = upload::create_contest(contest, &disk, client).await?;
             return style.print(reply, |reply| text::contest(reply.contest));
         }
         Err(error) => return Err(error.into()),
@@ -51,6 +64,14 @@ pub(super) async fn run(args: Args, client: &Client, style: Style) -> Result<()>
     let now = times::from_wire(reply.server_time)?;
     let current = read_current(reply.contest.unwrap_or_default(), client).await?;
     let id = &current.settings.id;
+    // A limit that has been found once stays, since timing it again could move it.
+    for problem in contest.problems.iter_mut().filter(|problem| problem.timing.is_some()) {
+        if let Some(stored) = current.problems.iter().find(|stored| stored.settings.id == problem.settings.id)
+        {
+            (problem.settings.time_limit_ms, problem.timing) = (stored.settings.time_limit_ms, None);
+        }
+    }
+    complete(&mut contest).await?;
     let update = plan_update(contest, &current, now).map_err(bad_input)?;
     let is_same = update.differences.is_empty();
     if !is_same && style == Style::Text {
@@ -65,7 +86,7 @@ pub(super) async fn run(args: Args, client: &Client, style: Style) -> Result<()>
         (false, false) => bail!("the contest `{id}` already exists; to apply what differs, add --update"),
         (true, _) => {}
     }
-    let sent = send(update, &current.settings, client).await;
+    let sent = send(update, &current.settings, &disk, client).await;
     sent.context("the update stopped, and repeating it sends what is still missing")?;
     let reply = client.call(v1::GetContestRequest { contest_id: id.to_string() }).await?;
     style.print(
@@ -74,21 +95,18 @@ pub(super) async fn run(args: Args, client: &Client, style: Style) -> Result<()>
     )
 }
 
-fn read_folder(args: &Args) -> Result<ImportedContest> {
-    let imported = folder::read_contest(&args.folder, times::start_of_this_second())?;
-    let warnings = match imported.warnings.len() {
+fn note_contents(contest: &ImportedContest, args: &Args, warning_count: usize) {
+    let warnings = match warning_count {
         0 => String::new(),
         1 => " and 1 warning".to_owned(),
         count => format!(" and {count} warnings"),
     };
-    let contest = folder::report(imported)?;
     let problem_count = contest.problems.len();
     let test_count: usize = contest.problems.iter().map(|problem| problem.tests.len()).sum();
     note(format!(
         "{} holds {problem_count} problems and {test_count} tests, with no faults{warnings}.",
         args.folder.display()
     ));
-    Ok(contest)
 }
 
 async fn read_current(contest: v1::Contest, client: &Client) -> Result<CurrentContest> {
@@ -108,7 +126,7 @@ async fn read_current(contest: v1::Contest, client: &Client) -> Result<CurrentCo
     })
 }
 
-async fn send(update: ContestUpdate, current: &ContestSettings, client: &Client) -> Result<()> {
+async fn send(update: ContestUpdate, current: &ContestSettings, disk: &Disk, client: &Client) -> Result<()> {
     let mask = |paths: &[&str]| Some(FieldMask { paths: paths.iter().map(ToString::to_string).collect() });
     if let Some(settings) = update.settings {
         let v1::Contest { start_time, end_time, freeze_time, .. } = current.into();
@@ -124,20 +142,20 @@ async fn send(update: ContestUpdate, current: &ContestSettings, client: &Client)
         let contest_id = current.id.to_string();
         match step {
             ProblemUpdate::Create(new) => {
-                let v1::NewProblem { problem, tests } = new.into();
-                client.call(v1::CreateProblemRequest { contest_id, problem, tests }).await?;
+                upload::create_problem(contest_id, new, disk, client).await?;
             }
             ProblemUpdate::Settings(settings, visibility) => {
+                upload::send_tools(&settings.judging, disk, client).await?;
                 let request = v1::UpdateProblemRequest {
                     contest_id,
                     problem: Some(settings.into()),
-                    update_mask: mask(&["*"]),
+                    update_mask: mask(&["*", "judging"]),
                     graded_visibility: visibility.map_or(0, OnWire::number),
                 };
                 client.call(request).await?;
             }
             ProblemUpdate::Tests(problem_id, replacement) => {
-                problem::send_replacement(client, contest_id, problem_id, replacement).await?;
+                problem::send_replacement(client, disk, contest_id, problem_id, replacement).await?;
             }
         }
     }

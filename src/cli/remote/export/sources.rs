@@ -17,6 +17,8 @@ use crate::{
 pub(super) async fn save_sources(contest_id: &str, folder: &Path, client: &Client) -> Result<()> {
     create_empty_folder(folder)?;
     let languages = Languages::built_in()?;
+    let of_runners =
+        client.call(v1::GetContestRequest { contest_id: contest_id.to_owned() }).await?.languages;
     let mut count = 0;
     for_each_program(contest_id, client, |submission, program| {
         // Validate the ids, so that they cannot lead out of the folder.
@@ -25,8 +27,12 @@ pub(super) async fn save_sources(contest_id: &str, folder: &Path, client: &Clien
         let language = LanguageId::parse("language", &program.language)?;
         let own_folder = folder.join(&*problem).join(&*participant);
         let verdict = word_for::<Verdict>(submission.verdict);
-        let path =
-            own_folder.join(format!("{}-{verdict}.{}", submission.id, languages.extension_of(&language)));
+        let of_runner =
+            of_runners.iter().find(|one| one.id == *language).and_then(|one| one.extensions.first());
+        let extension = of_runner
+            .filter(|one| !one.contains(['/', '\\']))
+            .map_or(languages.extension_of(&language), String::as_str);
+        let path = own_folder.join(format!("{}-{verdict}.{extension}", submission.id));
         count += 1;
         fs::create_dir_all(own_folder)
             .and_then(|()| fs::write(&path, program.source))

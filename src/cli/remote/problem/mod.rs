@@ -14,19 +14,24 @@ use self::{
     settings::Settings,
     test_flags::{TestFlags, VisibilityFlags},
 };
-use super::lookup;
+use super::{lookup, upload};
 use crate::{
     cli::{
+        disk::Disk,
         folder,
+        runner::RunnerOptions,
         terminal::{
             failure::bad_input,
             output::{Style, note},
+            times,
             words::word_parser,
         },
+        verify::find_time_limits,
     },
     client::Client,
     contest::{ProblemKind, required},
-    import::{self, KeptOptions},
+    import::{self, ContestEncoding, FileTree, ImportedContest, KeptOptions, TestSource},
+    runner::Languages,
     wire::{OnWire, v1},
 };
 
@@ -87,9 +92,9 @@ struct WhichProblem {
 struct CreateArgs {
     #[command(flatten)]
     which: WhichProblem,
-    /// What its tests ask
+    /// What its tests ask [default for a package: text]
     #[arg(long, value_parser = word_parser::<ProblemKind>())]
-    kind: ProblemKind,
+    kind: Option<ProblemKind>,
     /// Give each contestant their own disguise of the puzzles
     #[arg(long)]
     personal: bool,
@@ -150,16 +155,36 @@ pub(crate) async fn run(args: Args, client: &Client, style: Style) -> Result<()>
 }
 
 async fn create(args: CreateArgs, client: &Client, style: Style) -> Result<()> {
-    let encoding = lookup::encoding(client, &args.which.contest).await?;
-    let stated = args.settings.stated(args.which.problem);
-    let mut source = args.tests.into_source(args.kind);
+    let disk = Disk::default();
+    let contest = lookup::contest(client, &args.which.contest).await?;
+    let mut stated = args.settings.stated(args.which.problem);
+    let kind = match (args.kind, &args.tests.paths[..]) {
+        (Some(kind), _) => kind,
+        (None, [path])
+            if disk.enter(path).map(|()| import::is_package(&disk, path)).map_err(bad_input)? =>
+        {
+            if args.settings.languages.is_none() {
+                stated.languages = Languages::built_in()?.names().into_iter().map(str::to_owned).collect();
+                note(
+                    "The problem takes every built-in language. To take only those of your runners, add --languages.",
+                );
+            }
+            ProblemKind::Text
+        }
+        (None, _) => {
+            return Err(bad_input("--kind is needed, since the tests are no Kattis or Polygon package"));
+        }
+    };
+    let mut source = TestSource { judging: args.settings.judging(), ..args.tests.into_source(kind) };
     source.settings.is_personal = args.personal;
-    let imported = folder::read(encoding, |context| {
+    let imported = folder::read(&disk, ContestEncoding::named(&contest.encoding), |context| {
         import::read_problem(context, stated, args.settings.files(), source)
     })?;
-    let v1::NewProblem { problem, tests } = folder::report(imported)?.into();
-    let request = v1::CreateProblemRequest { contest_id: args.which.contest, problem, tests };
-    let reply = client.call(request).await?;
+    let mut timed = ImportedContest::around(folder::report(imported)?, times::now());
+    timed.settings.encoding = contest.encoding;
+    find_time_limits(&mut timed, &disk, &RunnerOptions::default()).await?;
+    let reply =
+        upload::create_problem(args.which.contest, timed.problems.swap_remove(0), &disk, client).await?;
     style.print(reply, |reply| text::problems_table(reply.problem))
 }
 
@@ -177,7 +202,7 @@ async fn show(which: WhichProblem, client: &Client, style: Style) -> Result<()> 
 async fn download_tests(args: TestsArgs, client: &Client, style: Style) -> Result<()> {
     let problem = lookup::problem(client, &args.which.contest, &args.which.problem).await?;
     let request = v1::ListTestsRequest {
-        contest_id: args.which.contest,
+        contest_id: args.which.contest.clone(),
         problem_id: args.which.problem,
         participant_id: args.participant.unwrap_or_default(),
         ..Default::default()
@@ -189,7 +214,7 @@ async fn download_tests(args: TestsArgs, client: &Client, style: Style) -> Resul
         note(format!("{hidden_count} of the {test_count} tests are hidden from you."));
     }
     match args.out {
-        Some(folder) => save_tests(&reply.tests, &folder),
+        Some(folder) => save_tests(reply.tests, &folder, &args.which.contest, client).await,
         None => style.print(reply, |reply| text::tests(&reply.tests)),
     }
 }
@@ -206,12 +231,22 @@ async fn update(args: UpdateArgs, client: &Client, style: Style) -> Result<()> {
     let loses_languages = languages.iter().all(String::is_empty) && !stored.languages.is_empty();
     let was_open = stored.hidden_test_count == 0;
     let (stated, current) = (args.settings.stated(args.which.problem), stored.try_into()?);
-    let imported = folder::read(encoding, |context| {
-        import::read_problem_update(context, stated, args.settings.files(), current, &languages)
+    let disk = Disk::default();
+    let imported = folder::read(&disk, encoding, |context| {
+        import::read_problem_update(
+            context,
+            stated,
+            args.settings.files(),
+            current,
+            &languages,
+            &args.settings.judging(),
+        )
     })?;
+    let update = folder::report(imported)?;
+    upload::send_tools(&update.judging, &disk, client).await?;
     let request = v1::UpdateProblemRequest {
         contest_id: args.which.contest,
-        problem: Some(folder::report(imported)?.into()),
+        problem: Some(update.into()),
         update_mask,
         graded_visibility: visibility.map_or(0, OnWire::number),
     };
@@ -237,19 +272,22 @@ async fn replace_tests(args: ReplaceTestsArgs, client: &Client, style: Style) ->
     let current = lookup::with_tests(client, &contest_id, problem).await?;
     let source = args.tests.into_source(required("kind", current.settings.kind).map_err(bad_input)?);
     let kept = if args.forget_options { KeptOptions::None } else { KeptOptions::All };
+    let disk = Disk::default();
     let imported =
-        folder::read(encoding, |context| import::read_replacement(context, &current, source, kept))?;
-    let reply = send_replacement(client, contest_id, problem_id, folder::report(imported)?).await?;
+        folder::read(&disk, encoding, |context| import::read_replacement(context, &current, source, kept))?;
+    let reply = send_replacement(client, &disk, contest_id, problem_id, folder::report(imported)?).await?;
     style.print(reply, |reply| text::problems_table(reply.problem))
 }
 
 /// Replaces a problem's tests, and says whether a rejudge is due.
 pub(super) async fn send_replacement(
     client: &Client,
+    disk: &Disk,
     contest_id: String,
     problem_id: String,
     import::Replacement { tests, groups }: import::Replacement,
 ) -> Result<v1::ReplaceTestsResponse> {
+    upload::send_large_tests(&tests, disk, client).await?;
     let tests = tests.into_iter().map(Into::into).collect();
     let groups = groups.iter().map(Into::into).collect();
     let request = v1::ReplaceTestsRequest {

@@ -1,10 +1,6 @@
 //! Saves a problem's tests or attachments to a folder.
 
-use std::{
-    collections::BTreeMap,
-    fs, io,
-    path::{Path, PathBuf},
-};
+use std::{collections::BTreeMap, fs, path::Path};
 
 use anyhow::{Context, Result};
 
@@ -13,51 +9,59 @@ use crate::{
         remote::lookup,
         terminal::{failure::bad_file, output::note},
     },
-    client::Client,
-    contest::Attachment,
+    client::{ChunkCache, Client},
+    contest::{Attachment, StoredFile, TestFiles},
     wire::v1,
 };
 
-type TextByPath = BTreeMap<PathBuf, String>;
+enum Contents {
+    Text(String),
+    Stored(StoredFile),
+}
 
-pub(super) fn save_tests(tests: &[v1::Test], folder: &Path) -> Result<()> {
-    let mut files = TextByPath::new();
+pub(super) async fn save_tests(
+    tests: Vec<v1::Test>,
+    folder: &Path,
+    contest_id: &str,
+    client: &Client,
+) -> Result<()> {
+    let count = tests.len();
+    let mut files = BTreeMap::new();
     for test in tests {
-        files.insert(folder.join(format!("{}.in", test.number)), test.input.clone());
+        let [input_path, answer_path] =
+            ["in", "ans"].map(|extension| folder.join(format!("{}.{extension}", test.number)));
+        if let Some(large) = test.files {
+            let TestFiles { input, answer } = large.try_into()?;
+            files.extend([(input_path, Contents::Stored(input)), (answer_path, Contents::Stored(answer))]);
+            continue;
+        }
+        files.insert(input_path, Contents::Text(test.input));
         if !test.answer.is_empty() {
-            files.insert(
-                folder.join(format!("{}.ans", test.number)),
-                format!("{}\n", test.answer.trim_end_matches('\n')),
-            );
+            files.insert(answer_path, Contents::Text(format!("{}\n", test.answer.trim_end_matches('\n'))));
         }
     }
-    if let Some(path) = find_file_in_the_way(folder, &files) {
-        return Err(bad_file(&path, "is there already and is not of these tests; use an empty folder"));
+    let cache = ChunkCache::default();
+    let bytes_of = async |contents: &Contents| match contents {
+        Contents::Text(text) => Ok(text.clone().into_bytes()),
+        Contents::Stored(file) => cache.download(file, contest_id, client).await,
+    };
+    for path in fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()) {
+        let is_in_the_way = match files.get(&path) {
+            // Overwriting a different text could lose somebody's own answers.
+            Some(new) => fs::read(&path).ok() != Some(bytes_of(new).await?),
+            // A leftover input from another problem would be mistaken for one of this problem's.
+            None => path.extension().is_some_and(|extension| extension == "in"),
+        };
+        if is_in_the_way {
+            return Err(bad_file(&path, "is there already and is not of these tests; use an empty folder"));
+        }
     }
-    write_files(folder, &files).with_context(|| format!("cannot write to {}", folder.display()))?;
-    note(format!("Wrote {} tests to {}", tests.len(), folder.display()));
-    Ok(())
-}
-
-fn find_file_in_the_way(folder: &Path, new_files: &TextByPath) -> Option<PathBuf> {
-    let entries = fs::read_dir(folder).ok()?;
-    entries.flatten().map(|entry| entry.path()).find(|path| is_in_the_way(path, new_files))
-}
-
-fn is_in_the_way(path: &Path, new_files: &TextByPath) -> bool {
-    match new_files.get(path) {
-        // Overwriting a different text could lose somebody's own answers.
-        Some(new_text) => fs::read(path).is_ok_and(|old_text| old_text != new_text.as_bytes()),
-        // A leftover input from another problem would be mistaken for one of this problem's.
-        None => path.extension().is_some_and(|extension| extension == "in"),
+    let cannot_write = || format!("cannot write to {}", folder.display());
+    fs::create_dir_all(folder).with_context(cannot_write)?;
+    for (path, contents) in &files {
+        fs::write(path, bytes_of(contents).await?).with_context(cannot_write)?;
     }
-}
-
-fn write_files(folder: &Path, files: &TextByPath) -> io::Result<()> {
-    fs::create_dir_all(folder)?;
-    for (path, text) in files {
-        fs::write(path, text)?;
-    }
+    note(format!("Wrote {count} tests to {}", folder.display()));
     Ok(())
 }
 

@@ -1,6 +1,6 @@
 //! The flags that give a problem's settings, for `problem create` and `problem update`.
 
-use std::path::PathBuf;
+use std::{ffi::OsString, path::PathBuf};
 
 use crate::{
     cli::{
@@ -8,8 +8,8 @@ use crate::{
         terminal::{language::parse_language_list, words::word_parser},
     },
     contest::Feedback,
-    contest::{StatedProblem, Wording},
-    import::{SettingFiles, blank_problem},
+    contest::{StatedProblem, Tolerances, ToolProtocol, Wording},
+    import::{JudgingChoices, SettingFiles, blank_problem},
 };
 
 #[derive(clap::Args)]
@@ -29,7 +29,7 @@ pub(super) struct Settings {
     /// A program's time on one test [default: 2000]
     #[arg(long, value_name = "N")]
     time_limit_ms: Option<u32>,
-    /// A program's memory on one test [default: 64]
+    /// A program's memory on one test [default: 64, or what a package's format says]
     #[arg(long, value_name = "N")]
     memory_limit_mb: Option<u32>,
     /// The most tries for a contestant, with 0 for no cap
@@ -48,6 +48,30 @@ pub(super) struct Settings {
     /// Take only YES and NO for solved, and only true and false for valid, in that letter case
     #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
     strict: Option<bool>,
+    /// For text: take a number within this absolute or relative error, such as 1e-6; none for exact words
+    #[arg(long, value_name = "NUMBER")]
+    tolerance: Option<Tolerances>,
+    /// For text: take the words in any letter case
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    ignore_case: Option<bool>,
+    /// For text: the source of the jury's program that checks each output; "" for none
+    #[arg(long, value_name = "FILE")]
+    checker: Option<OsString>,
+    /// For text: the source of the jury's program that talks with the contestant's; "" for none
+    #[arg(long, value_name = "FILE")]
+    interactor: Option<OsString>,
+    /// How that checker or interactor is called [default: testlib]
+    #[arg(long, value_parser = word_parser::<ToolProtocol>())]
+    protocol: Option<ToolProtocol>,
+    /// A file that a program may read in place of its standard input, such as input.txt; "" for none
+    #[arg(long, value_name = "NAME")]
+    input_file: Option<String>,
+    /// A file that a program may write in place of its standard output; "" for none
+    #[arg(long, value_name = "NAME")]
+    output_file: Option<String>,
+    /// Make a submitted program pass the samples too
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    judge_samples: Option<bool>,
 }
 
 impl Settings {
@@ -63,6 +87,19 @@ impl Settings {
             languages: self.languages.clone().unwrap_or_default(),
             wording: if self.strict == Some(true) { Wording::Strict } else { Wording::Lenient },
             ..blank_problem(problem_id)
+        }
+    }
+
+    pub fn judging(&self) -> JudgingChoices {
+        JudgingChoices {
+            tolerance: self.tolerance,
+            ignore_case: self.ignore_case,
+            checker: self.checker.clone().map(Into::into),
+            interactor: self.interactor.clone().map(Into::into),
+            protocol: self.protocol,
+            input_file: self.input_file.clone(),
+            output_file: self.output_file.clone(),
+            judge_samples: self.judge_samples,
         }
     }
 
@@ -91,6 +128,9 @@ impl Settings {
         fields.add_if_given("languages", &self.languages);
         fields.add_if_given("harnesses", &self.harnesses);
         fields.add_if_given("strict", &self.strict);
+        if self.judging() != JudgingChoices::default() {
+            fields.add("judging");
+        }
         fields
     }
 }

@@ -59,7 +59,12 @@ pub(super) fn problem_with_statement(problem: v1::Problem) -> String {
     if !problem.languages.is_empty() {
         paragraphs.push(format!("Languages: {}", problem.languages.join(", ")));
     }
-    let groups = problem.groups.iter().filter(|group| !group.name.is_empty()).map(describe_group);
+    paragraphs.extend(problem.judging.as_ref().map(describe_judging));
+    let groups = problem
+        .groups
+        .iter()
+        .filter(|group| !group.name.is_empty() || group.points_per_test)
+        .map(describe_group);
     let groups: Vec<String> = groups.collect();
     if !groups.is_empty() {
         paragraphs.push(format!("Groups: {}", groups.join(", ")));
@@ -95,10 +100,32 @@ fn describe_correction(changes: &v1::TestChanges) -> String {
 }
 
 fn describe_group(group: &v1::Group) -> String {
-    match group.points {
-        Some(points) => format!("{} ({points} points)", group.name),
-        None => group.name.clone(),
-    }
+    let details = [
+        group.points.map(|points| format!("{points} points")),
+        group.points_per_test.then(|| "test by test".to_owned()),
+        (!group.requires.is_empty()).then(|| format!("needs {}", group.requires.join(" and "))),
+    ];
+    let name = if group.name.is_empty() { "the tests" } else { &group.name };
+    let details = details.into_iter().flatten().join("; ");
+    if details.is_empty() { name.to_owned() } else { format!("{name} ({details})") }
+}
+
+fn describe_judging(judging: &v1::Judging) -> String {
+    let has_tools = judging.checker.is_some() || judging.interactor.is_some();
+    let comparison = judging.comparison.filter(|_| !has_tools).unwrap_or_default();
+    let stated = |is_so: bool, text: &str| is_so.then(|| text.to_owned());
+    let facts = [
+        stated(judging.interactor.is_some(), "interactive"),
+        stated(judging.checker.is_some(), "a checker"),
+        stated(comparison.ignore_case, "any letter case"),
+        stated(comparison.exact_spaces, "exact spaces"),
+        comparison.absolute_tolerance.map(|tolerance| format!("absolute error up to {tolerance}")),
+        comparison.relative_tolerance.map(|tolerance| format!("relative error up to {tolerance}")),
+        stated(!judging.input_file.is_empty(), &format!("input also in {}", judging.input_file)),
+        stated(!judging.output_file.is_empty(), &format!("output also in {}", judging.output_file)),
+        stated(judging.judges_samples, "samples count"),
+    ];
+    format!("Judging: {}", facts.into_iter().flatten().join(", "))
 }
 
 pub(super) fn tests(tests: &[v1::Test]) -> String {
@@ -113,6 +140,9 @@ pub(super) fn tests(tests: &[v1::Test]) -> String {
             if test.name.is_empty() { String::new() } else { format!(", {}", escape_controls(&test.name)) };
         text +=
             &format!("test {} ({}{group}{name})\n", test.number, word_for::<TestVisibility>(test.visibility));
+        if test.files.is_some() {
+            text += "(only the start of a large test; --out writes all of it)\n";
+        }
         text += &format!("{}\n", escape_controls(test.input.trim_end()));
         if !test.answer.is_empty() {
             text += &format!("answer:\n{}\n", escape_controls(test.answer.trim_end()));

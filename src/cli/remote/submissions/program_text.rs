@@ -25,7 +25,13 @@ pub(super) fn describe_source(program: &v1::Program, read_as: Option<&v1::Source
 /// Writes a run's standard output and standard error, each starting on a new line. Empty outputs are left out.
 pub(super) fn describe_outputs(result: &v1::TestResult) -> String {
     let mut text = String::new();
-    for (heading, output) in [("output", &result.output), ("standard error", &result.error_output)] {
+    let outputs = [
+        ("output", &result.output),
+        ("standard error", &result.error_output),
+        ("interaction", &result.transcript),
+        ("checker's message", &result.checker_message),
+    ];
+    for (heading, output) in outputs {
         if !output.trim().is_empty() {
             let indented = escape_controls(output.trim_end()).replace('\n', "\n    ");
             let limit =

@@ -33,11 +33,21 @@ pub(super) struct SourceFlags {
 }
 
 impl SourceFlags {
-    pub fn read_program(&self) -> Result<Option<v1::Program>> {
+    pub async fn read_program(&self, contest_id: &str, client: &Client) -> Result<Option<v1::Program>> {
         let Some(path) = &self.program else { return Ok(None) };
         let source = read_bytes(path, MAX_SOURCE_BYTES)?;
-        let language = self.language.clone().or(Languages::built_in()?.name_for_file(path));
-        let language = language.ok_or_else(|| bad_file(path, "it has no extension; give its --language"))?;
+        let built_in = Languages::built_in()?;
+        let language = self.language.clone().or(built_in.name_for_file(path));
+        let mut language =
+            language.ok_or_else(|| bad_file(path, "it has no extension; give its --language"))?;
+        if self.language.is_none() && built_in.find(&language).is_none() {
+            let of_runners =
+                client.call(v1::GetContestRequest { contest_id: contest_id.to_owned() }).await?.languages;
+            language = of_runners
+                .into_iter()
+                .find(|one| one.extensions.contains(&language))
+                .map_or(language, |one| one.id);
+        }
         Ok(Some(v1::Program { language, source }))
     }
 }

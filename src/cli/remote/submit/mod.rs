@@ -65,7 +65,7 @@ pub(crate) struct Args {
 }
 
 pub(crate) async fn run(args: Args, client: &Client, style: Style) -> Result<()> {
-    let program = args.source.read_program()?;
+    let program = args.source.read_program(&args.contest, client).await?;
     if args.source.samples {
         let request = v1::TryProgramRequest {
             contest_id: args.contest,

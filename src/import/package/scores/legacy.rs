@@ -2,7 +2,8 @@
 
 use serde_json::Value;
 
-use super::{GroupScore, Scores, give_up, round_to_points, warn_of_no_sum, warn_of_partial_scores};
+use super::{GroupScore, NESTED_SUM, NO_SUM, Scores, give_up, round_to_points};
+use crate::contest::Aggregation;
 use crate::import::{
     package::{
         config_file::ConfigFile,
@@ -52,27 +53,61 @@ impl Mode {
 struct FolderScoring {
     accept_score: f64,
     grader_flags: Vec<String>,
-    /// Whether a program in the package computes the scores. If so, only `range` gives their maximum.
+    /// Whether the package's validator gives the scores. If so, only `range` gives their maximum.
     is_custom: bool,
+    /// Whether the folder's other tests are run after one has failed.
+    goes_on: bool,
+    /// Why the folder's scoring cannot be honoured, if it cannot.
+    obstacle: Option<&'static str>,
     /// The top of the folder's own `range`. Not inherited, since a parent's range says little about one subgroup.
     top_of_range: Option<f64>,
 }
 
 impl FolderScoring {
     fn within(&self, config: &mut ConfigFile, remarks: &mut Remarks) -> Self {
-        let has_custom_grader = config.peek("grading").is_some_and(|grading| grading == "custom");
+        let has_custom_grader =
+            config.take("grading", values::text, remarks).is_some_and(|grading| grading == "custom");
+        let scores_failures =
+            config.take("reject_score", values::text, remarks).is_some_and(|score| score.parse() != Ok(0.0));
         Self {
             accept_score: config.take("accept_score", values::score, remarks).unwrap_or(self.accept_score),
             grader_flags: config
                 .take("grader_flags", values::words, remarks)
                 .unwrap_or_else(|| self.grader_flags.clone()),
-            is_custom: self.is_custom || has_custom_grader,
+            is_custom: self.is_custom,
+            goes_on: config
+                .take("on_reject", values::text, remarks)
+                .map_or(self.goes_on, |word| word == "continue"),
+            obstacle: (has_custom_grader.then_some("it has a custom grader"))
+                .or(scores_failures.then_some("a failed test earns its `reject_score`"))
+                .or(self.obstacle),
             top_of_range: config.take("range", top_of_range, remarks).flatten(),
         }
     }
 
     fn mode(&self) -> Mode {
         Mode::among(&self.grader_flags)
+    }
+
+    fn has_flag(&self, flag: &str) -> bool {
+        self.grader_flags.iter().any(|one| one == flag)
+    }
+
+    /// Returns how the scores of a folder's `part_count` tests or subgroups make up its own.
+    fn aggregation(&self, part_count: usize) -> Result<Aggregation, &'static str> {
+        self.obstacle.map_or(Ok(()), Err)?;
+        let accepts_failures = self.has_flag("always_accept") || self.has_flag("accept_if_any_accepted");
+        match self.mode() {
+            _ if part_count == 1 => Ok(Aggregation::Least),
+            Mode::Min => Ok(Aggregation::Least),
+            Mode::Max => Err("a group earns what its best test does"),
+            Mode::Sum | Mode::Average if self.goes_on || self.is_custom => Ok(Aggregation::Sum),
+            Mode::Sum | Mode::Average if accepts_failures => {
+                Err("a group earns the tests before its first failure")
+            }
+            // The first failure rejects the folder, whose score then does not count.
+            Mode::Sum | Mode::Average => Ok(Aggregation::Least),
+        }
     }
 }
 
@@ -84,29 +119,38 @@ fn top_of_range(value: &Value) -> Result<Option<f64>, String> {
     }
 }
 
-/// The score for answering every test in a folder correctly.
+const UNBOUNDED: &str = "its validator gives the scores, and no `range` bounds them";
+
+/// The score for answering every test in a folder correctly, and how it is earned.
 struct FullScore {
-    /// `None` if only a program in the package can compute the score.
-    score: Option<f64>,
-    is_all_or_nothing: bool,
+    score: f64,
+    aggregation: Aggregation,
 }
 
-fn full_score(group: &mut GroupFolder, inherited: &FolderScoring, remarks: &mut Remarks) -> FullScore {
+fn full_score(
+    group: &mut GroupFolder,
+    inherited: &FolderScoring,
+    remarks: &mut Remarks,
+) -> Result<FullScore, &'static str> {
     let scoring = inherited.within(&mut group.config, remarks);
-    let mut is_all_or_nothing = scoring.mode() == Mode::Min || group.part_count() == 1;
-    let mut scores = vec![Some(scoring.accept_score); group.test_count];
+    let mut aggregation = scoring.aggregation(group.part_count())?;
+    let mut scores = vec![scoring.accept_score; group.test_count];
+    let part_count = group.part_count();
     for subgroup in &mut group.subgroups {
-        let part = full_score(subgroup, &scoring, remarks);
-        is_all_or_nothing &= part.is_all_or_nothing;
+        let part = full_score(subgroup, &scoring, remarks)?;
+        if part_count == 1 {
+            aggregation = part.aggregation;
+        } else if aggregation == Aggregation::Sum || part.aggregation == Aggregation::Sum {
+            return Err(NESTED_SUM);
+        }
         scores.push(part.score);
     }
-    let scores: Option<Vec<f64>> = scores.into_iter().collect();
     let score = if scoring.is_custom {
-        scoring.top_of_range
+        scoring.top_of_range.ok_or(UNBOUNDED)?
     } else {
-        scores.map(|scores| scoring.mode().combine(&scores))
+        scoring.mode().combine(&scores)
     };
-    FullScore { score, is_all_or_nothing }
+    Ok(FullScore { score, aggregation })
 }
 
 pub(super) fn read(data: &mut DataFolder, metadata: &Metadata, remarks: &mut Remarks) -> Scores {
@@ -114,52 +158,51 @@ pub(super) fn read(data: &mut DataFolder, metadata: &Metadata, remarks: &mut Rem
         accept_score: 1.0,
         grader_flags: Vec::new(),
         is_custom: metadata.is_scored_by_validator,
+        goes_on: false,
+        obstacle: None,
         top_of_range: None,
     };
     let scoring = defaults.within(&mut data.config, remarks);
-    let sample_score = full_score(&mut data.sample, &scoring, remarks).score;
-    if sample_score.is_some_and(|score| score > 0.0)
-        && !scoring.grader_flags.iter().any(|flag| flag == "ignore_sample")
-    {
-        remarks.warn(
-            &data.sample.path,
-            "the package gives points for its samples, but here they are not graded",
-        );
-    }
+    let of_samples = full_score(&mut data.sample, &scoring, remarks).ok();
+    let of_samples = of_samples.filter(|full| full.score > 0.0 && !scoring.has_flag("ignore_sample"));
     match score_groups(&mut data.secret, &scoring, remarks) {
-        Some(group_scores) => round_to_points(&data.secret.path, group_scores, remarks),
-        None => give_up(&data.secret.path, "a program gives its scores, and no `range` bounds them", remarks),
+        Ok(mut group_scores) => {
+            let of_samples = of_samples.filter(|_| data.sample.part_count() > 0);
+            group_scores.splice(
+                0..0,
+                of_samples.map(|full| GroupScore::of_subgroup(&data.sample, full.score, full.aggregation)),
+            );
+            round_to_points(&data.secret.path, group_scores, remarks)
+        }
+        Err(cause) => give_up(&data.secret.path, cause, remarks),
     }
 }
 
-/// Returns `None` if the score of any group is unknown.
 fn score_groups(
     secret: &mut GroupFolder,
     inherited: &FolderScoring,
     remarks: &mut Remarks,
-) -> Option<Vec<GroupScore>> {
+) -> Result<Vec<GroupScore>, &'static str> {
     let scoring = inherited.within(&mut secret.config, remarks);
     let mut group_scores = Vec::new();
     if secret.test_count > 0 {
-        if secret.test_count > 1 && scoring.mode() != Mode::Min {
-            warn_of_partial_scores(&secret.path, remarks);
-        }
         let score = if scoring.is_custom {
-            scoring.top_of_range.or(inherited.top_of_range).filter(|_| secret.subgroups.is_empty())
+            scoring
+                .top_of_range
+                .or(inherited.top_of_range)
+                .filter(|_| secret.subgroups.is_empty())
+                .ok_or(UNBOUNDED)?
         } else {
-            Some(scoring.mode().combine(&vec![scoring.accept_score; secret.test_count]))
+            scoring.mode().combine(&vec![scoring.accept_score; secret.test_count])
         };
-        group_scores.push(score.map(|score| GroupScore::of_loose_tests(secret, score)));
+        group_scores.push(GroupScore::of_loose_tests(secret, score, scoring.aggregation(secret.test_count)?));
     }
     for group in &mut secret.subgroups {
-        let full = full_score(group, &scoring, remarks);
-        if !full.is_all_or_nothing {
-            warn_of_partial_scores(&group.path, remarks);
-        }
-        group_scores.push(full.score.map(|score| GroupScore::of_subgroup(group, score)));
+        let full = full_score(group, &scoring, remarks)?;
+        group_scores.push(GroupScore::of_subgroup(group, full.score, full.aggregation));
     }
     if group_scores.len() > 1 && scoring.mode() != Mode::Sum {
-        warn_of_no_sum(&secret.path, remarks);
+        return Err(NO_SUM);
     }
-    group_scores.into_iter().collect()
+    Ok(group_scores)
 }

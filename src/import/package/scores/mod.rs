@@ -1,7 +1,7 @@
 //! Turns a package's scores into the points of its groups.
 //!
-//! In this judge, a group is a folder directly in `secret`, it earns all its points or none, and the groups add up. A
-//! package may ask for other scoring. Each group is then worth the score for passing all its tests.
+//! In this judge, a group is a folder directly in `secret`. It earns what its worst test does, or an equal share for each
+//! test, and the groups add up. A package that asks for other scoring is refused.
 
 mod legacy;
 mod stated;
@@ -13,7 +13,7 @@ use super::{
     metadata::{Metadata, Version},
 };
 use crate::{
-    contest::Group,
+    contest::{Aggregation, Group, GroupRule},
     import::{files::file_name, remarks::Remarks},
     limits::MAX_POINTS_PER_PROBLEM,
 };
@@ -35,16 +35,24 @@ struct GroupScore {
     folder: PathBuf,
     name: String,
     score: f64,
+    rule: GroupRule,
 }
 
 impl GroupScore {
-    fn of_subgroup(group: &GroupFolder, score: f64) -> Self {
-        Self { folder: group.path.clone(), name: file_name(&group.path), score }
+    fn of_subgroup(group: &GroupFolder, score: f64, aggregation: Aggregation) -> Self {
+        // With one test, the two ways are the same.
+        let aggregation = if group.total_test_count() > 1 { aggregation } else { Aggregation::Least };
+        Self {
+            folder: group.path.clone(),
+            name: file_name(&group.path),
+            score,
+            rule: GroupRule { aggregation, requires: Vec::new() },
+        }
     }
 
     /// The tests directly in `secret` form a group that has no name.
-    fn of_loose_tests(secret: &GroupFolder, score: f64) -> Self {
-        Self { folder: secret.path.clone(), name: String::new(), score }
+    fn of_loose_tests(secret: &GroupFolder, score: f64, aggregation: Aggregation) -> Self {
+        Self { name: String::new(), ..Self::of_subgroup(secret, score, aggregation) }
     }
 }
 
@@ -53,13 +61,16 @@ pub(super) fn read(data: &mut DataFolder, metadata: &Metadata, remarks: &mut Rem
         remarks.warn(&data.secret.path, "holds no tests, so the package's scores are not used");
         return Scores::default();
     }
+    if metadata.is_minimised {
+        return give_up(&data.secret.path, "a lower score is better in it", remarks);
+    }
     // Real packages declare a later version and still use the legacy keys, so trust the keys over the version.
     let has_legacy_keys =
         data.secret.mentions(&legacy::KEYS) || legacy::KEYS.iter().any(|key| data.config.has(key));
     if !data.secret.mentions(&stated::KEYS) && (has_legacy_keys || metadata.version == Version::Legacy) {
         legacy::read(data, metadata, remarks)
     } else {
-        stated::read(&mut data.secret, metadata.version, remarks)
+        stated::read(data, metadata.version, remarks)
     }
 }
 
@@ -73,8 +84,8 @@ fn round_to_points(secret: &Path, group_scores: Vec<GroupScore>, remarks: &mut R
         );
     }
     let mut groups = Vec::new();
-    for GroupScore { folder, name, score } in group_scores {
-        groups.push(Group { name, points: Some(round(&folder, score, remarks)) });
+    for GroupScore { folder, name, score, rule } in group_scores {
+        groups.push(Group { name, points: Some(round(&folder, score, remarks)), rule });
     }
     Scores { groups, total: None }
 }
@@ -88,15 +99,10 @@ fn round(folder: &Path, score: f64, remarks: &mut Remarks) -> u32 {
 }
 
 fn give_up(folder: &Path, cause: &str, remarks: &mut Remarks) -> Scores {
-    remarks.warn(folder, format!("{cause}, so the package's scores are not used"));
+    let remedy = "to score it otherwise, state `groups` or `points_per_test`";
+    remarks.fault(folder, format!("the package's scoring is not supported, since {cause}; {remedy}"));
     Scores::default()
 }
 
-fn warn_of_partial_scores(folder: &Path, remarks: &mut Remarks) {
-    remarks
-        .warn(folder, "the package scores its tests one by one, but here they earn all their points or none");
-}
-
-fn warn_of_no_sum(secret: &Path, remarks: &mut Remarks) {
-    remarks.warn(secret, "the package does not add its groups' scores up, but here they are added");
-}
+const NO_SUM: &str = "it does not add its groups' scores up";
+const NESTED_SUM: &str = "a group adds up the scores of groups within it";

@@ -64,10 +64,12 @@ impl Judge {
             let contest = state.officiate(caller, contest_id)?;
             // A rejudge that is under way waits for its runners to come back. A new one needs them now.
             let is_under_way = ids.iter().any(|&id| contest.rerun_state(id).is_some());
-            let languages: BTreeSet<_> =
-                ids.iter().filter_map(|&id| contest.submissions.language_of(id)).collect();
-            if !is_under_way {
-                languages.into_iter().try_for_each(|language| self.require_runner(contest_id, language))?;
+            let need_of =
+                |&id| Some((contest.submissions.get(id)?.problem, contest.submissions.language_of(id)?));
+            let needs: BTreeSet<_> = ids.iter().filter_map(need_of).filter(|_| !is_under_way).collect();
+            for (slot, language) in needs {
+                let problem = contest.contest.problem(slot);
+                problem.map_or(Ok(()), |problem| self.require_runner(contest_id, problem, language))?;
             }
         }
         if ids.is_empty() {

@@ -1,11 +1,17 @@
 //! Handing a job to a runner, keeping its lease alive, and telling the jury how the queue stands.
 
-use std::{sync::Arc, time::Duration};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+    time::Duration,
+};
+
+use encoding_rs::Encoding;
 
 use crate::{
     contest::{
-        Invalid, Judgement, LanguageId, Party, Problem, Program, ProgramGrader, RunLimits, TestChoice,
-        TestNumber, Verdict,
+        ContestId, Invalid, Judgement, LanguageId, Party, Problem, ProblemKind, Program, ProgramGrader,
+        TestChoice, TestFiles, TestNumber, Verdict,
     },
     judge::{
         Caller, Error, Judge, LeaseId, RejudgeState, Result, RunnerInfo, RunnerState,
@@ -23,13 +29,24 @@ const LOST_LEASE: &str = "its lease ran out before it reported on a job";
 pub(crate) struct JobOrder {
     pub lease: LeaseId,
     pub program: Program,
-    pub limits: RunLimits,
+    pub contest: ContestId,
+    pub problem: Arc<Problem>,
+    pub encoding: Option<&'static Encoding>,
+    pub output_limit_bytes: u64,
+    pub reported_output_bytes: usize,
     pub tests: Vec<TestInput>,
 }
 
 pub(crate) struct TestInput {
     pub number: TestNumber,
-    pub input: String,
+    pub content: TestContent,
+}
+
+pub(crate) enum TestContent {
+    /// The server checks the output.
+    Input(String),
+    InputAndAnswer(String, String),
+    Files(Arc<TestFiles>),
 }
 
 /// The first few of the tests that are still to be run.
@@ -37,11 +54,22 @@ pub(super) fn next_handout(grader: &ProgramGrader) -> Vec<TestInput> {
     let mut handout = Vec::new();
     let mut bytes = 0;
     for test in grader.tests_to_run().take(MAX_TESTS_PER_HANDOUT) {
+        let answer = || test.expected.text(ProblemKind::Text);
+        let content = match &test.files {
+            Some(files) => TestContent::Files(files.clone()),
+            None if grader.is_checked_by_runner(test) => {
+                TestContent::InputAndAnswer(test.input.clone(), answer())
+            }
+            None => TestContent::Input(test.input.clone()),
+        };
         bytes += test.input.len();
+        if let TestContent::InputAndAnswer(_, answer) = &content {
+            bytes += answer.len();
+        }
         if bytes > MAX_BYTES_PER_HANDOUT && !handout.is_empty() {
             break;
         }
-        handout.push(TestInput { number: test.number, input: test.input.clone() });
+        handout.push(TestInput { number: test.number, content });
     }
     handout
 }
@@ -61,8 +89,7 @@ impl Judge {
         if runner.languages.is_empty() {
             return Err(Invalid::missing("runner.languages").into());
         }
-        let languages = runner.languages.clone();
-        let key = self.note_runners_call(caller, runner, scope);
+        let key = self.note_runners_call(caller, runner.clone(), scope);
         let queue = &self.shared.programs.queue;
         let deadline = tokio::time::Instant::now() + MAX_WAIT_PER_CALL;
         while tokio::time::Instant::now() < deadline && !self.stopping.is_cancelled() {
@@ -70,21 +97,12 @@ impl Judge {
             // The token may have been reset while the claim waited.
             let scope = self.runner_scope(caller)?;
             let now_micros = self.end_old_leases();
-            let has_other_runner = |job: &Job, failed: &[RunnerKey]| {
-                self.shared.programs.runners.lock().has_one_besides(
-                    failed,
-                    &job.contest,
-                    &job.language,
-                    now_micros,
-                )
-            };
-            let Some((lease, job)) = queue.claim(&key, &scope, &languages, now_micros, has_other_runner)
-            else {
+            let Some((lease, job)) = self.take_job(&key, &runner, &scope, now_micros)? else {
                 _ = tokio::time::timeout(LEASE_CHECK_INTERVAL, arrival).await;
                 continue;
             };
             let order = match queue.runner_of_final_fault(lease) {
-                None => self.prepare_order(lease, job).await.map(Some),
+                None => self.prepare_order(lease, job, &runner).await.map(Some),
                 Some(runner) => self.give_up(lease, &job, &runner).await.map(|()| None),
             };
             match order {
@@ -97,6 +115,39 @@ impl Judge {
             }
         }
         Ok(None)
+    }
+
+    fn take_job(
+        &self,
+        key: &RunnerKey,
+        runner: &RunnerInfo,
+        scope: &Scope,
+        now_micros: i64,
+    ) -> Result<Option<(LeaseId, Job)>> {
+        let state = self.state()?;
+        let problem_for = |job: &Job| state.contests.get(&job.contest)?.contest.problem(job.problem);
+        // A job whose problem is gone is claimed too, which ends it.
+        let can_judge =
+            |job: &Job| problem_for(job).is_none_or(|problem| runner.can_judge(problem, &job.language));
+        let has_other_runner = |job: &Job, failed: &[RunnerKey]| {
+            let runners = self.shared.programs.runners.lock();
+            problem_for(job).is_some_and(|problem| {
+                runners.has_one_besides(failed, &job.contest, problem, &job.language, now_micros)
+            })
+        };
+        Ok(self.shared.programs.queue.claim(
+            key,
+            scope,
+            &runner.languages,
+            now_micros,
+            can_judge,
+            has_other_runner,
+        ))
+    }
+
+    /// Returns the file extensions of the languages that the contest's runners have.
+    pub fn language_extensions(&self, contest_id: &str) -> BTreeMap<LanguageId, Vec<String>> {
+        self.shared.programs.runners.lock().extensions(contest_id)
     }
 
     /// Renews `leases`, and returns the ones that the caller no longer holds.
@@ -147,7 +198,7 @@ impl Judge {
         key
     }
 
-    async fn prepare_order(&self, lease: LeaseId, job: Job) -> Result<JobOrder> {
+    async fn prepare_order(&self, lease: LeaseId, job: Job, runner: &RunnerInfo) -> Result<JobOrder> {
         let (program, choice) = match &job.purpose {
             Purpose::Trial { program, tests, .. } => (Program::clone(program), *tests),
             Purpose::Stored(_, submission) => {
@@ -167,12 +218,26 @@ impl Judge {
             contestant =
                 job.contestant.and_then(|slot| contest.roster.participant(slot)).map(|one| one.id.clone());
         }
+        // The problem may have changed since the claim.
+        if !runner.can_judge(&problem, &job.language) {
+            self.shared.programs.queue.queue_again(lease);
+            return Err(Error::LeaseLost);
+        }
         // Decoding a long source, and writing many personal puzzles, is too slow for an async task.
         let prepare = move || {
             let program = problem.settings.programs.whole_program(program, grading.encoding);
-            let limits = problem.settings.limits;
-            let grader = ProgramGrader::new(problem, grading, contestant.as_ref(), choice);
-            (JobOrder { lease, program, limits, tests: next_handout(&grader) }, grader)
+            let grader = ProgramGrader::new(problem.clone(), grading, contestant.as_ref(), choice);
+            let order = JobOrder {
+                lease,
+                contest: job.contest,
+                program,
+                problem,
+                encoding: grading.encoding,
+                output_limit_bytes: grader.output_limit_bytes(),
+                reported_output_bytes: grader.kept_output_bytes(),
+                tests: next_handout(&grader),
+            };
+            (order, grader)
         };
         let (order, grader) = self.pools.programs.run(prepare).await?;
         self.shared.programs.queue.attach_grader(lease, grader);
@@ -206,12 +271,17 @@ impl Judge {
 
         let rejudges = entered.contest.rejudge_states();
 
-        let mut languages = counts.waiting_languages;
-        for (_, problem) in entered.contest.contest.problems() {
-            languages.extend(problem.settings.programs.languages.iter().cloned());
-        }
+        let problems = || entered.contest.contest.problems().map(|(_, problem)| problem);
         let runners = programs.runners.lock();
-        languages.retain(|language| !runners.has_one_for(contest_id, language, now_micros));
+        let has_runner = |problem: &Problem, language: &LanguageId| {
+            runners.has_one_for(contest_id, problem, language, now_micros)
+        };
+        let mut languages: BTreeSet<_> = counts.waiting_languages;
+        languages.retain(|language| !problems().any(|problem| has_runner(problem, language)));
+        for problem in problems() {
+            let taken = problem.settings.programs.languages.iter();
+            languages.extend(taken.filter(|language| !has_runner(problem, language)).cloned());
+        }
         Ok(QueueState {
             waiting_count: counts.waiting,
             running_count: counts.running,

@@ -18,6 +18,8 @@ pub(crate) enum JobReport {
     CompileError(String),
     /// What failed in the sandbox or the toolchain.
     Fault(String),
+    /// How the checker or the interactor failed.
+    ToolFailure(String),
 }
 
 enum Progress {
@@ -49,6 +51,9 @@ impl Judge {
             }
             JobReport::CompileError(message) => {
                 Judgement::not_run(Verdict::CompileError, &message, revision, now)
+            }
+            JobReport::ToolFailure(message) => {
+                Judgement::not_run(Verdict::JudgeError, &message, revision, now)
             }
             JobReport::Fault(fault) => {
                 self.note_fault(&claim.runner, &fault);

@@ -1,5 +1,6 @@
 //! Contests and their problems, from creation to the archive.
 
+mod chunks;
 pub(super) mod contests;
 pub(super) mod housekeeping;
 pub(super) mod problems;

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use crate::{
     contest::{
-        Action, Change, Fact, FactName, FactValue, Group, Invalid, Problem, ProblemSlot, StatedProblem,
-        TestSet, TestUpload, TestVisibility, UploadSettings, changed_facts, describe_changes, problem_facts,
-        with_earlier_forms,
+        Action, Change, Fact, FactName, FactValue, Group, Invalid, Judging, JuryTool, Problem, ProblemSlot,
+        StatedProblem, TestSet, TestUpload, TestVisibility, UploadSettings, changed_facts, describe_changes,
+        problem_facts, with_earlier_forms,
     },
     judge::{
         Caller, Error, Judge, ProblemUpload, ProblemView, Result, WithWarnings,
@@ -51,20 +51,27 @@ impl Judge {
     }
 
     /// `restate` is given the current problem, and states the new settings. If this update makes the problem start
-    /// taking programs, its graded tests are hidden, unless `graded_visibility` says otherwise.
+    /// taking programs, its graded tests are hidden, unless `graded_visibility` says otherwise. `new_judging` is any that the update brings.
     pub async fn update_problem(
         &self,
         caller: &Caller,
         contest_id: String,
         problem_id: String,
         graded_visibility: Option<TestVisibility>,
+        new_judging: Option<Judging>,
         restate: impl FnOnce(ProblemView) -> std::result::Result<StatedProblem, Invalid> + Send + 'static,
     ) -> Result<ProblemView> {
         if graded_visibility == Some(TestVisibility::Sample) {
             return Err(Invalid::new("graded_visibility", "a graded test is open or hidden").into());
         }
+        caller.require_admin()?;
+        let new_tools = new_judging.iter().flat_map(Judging::tools);
+        self.require_uploaded(new_tools.flat_map(JuryTool::files).collect()).await?;
         self.edit_contest(caller, contest_id, move |contest, _| {
             let (slot, old) = contest.find_problem(&problem_id)?;
+            if graded_visibility == Some(TestVisibility::Open) && old.tests.has_large_tests {
+                return Err(Invalid::new("graded_visibility", "the tests are too large to be open").into());
+            }
             let settings = old.settings.updated(restate(ProblemView::new(contest, old))?)?;
             let gains_programs =
                 old.settings.programs.languages.is_empty() && !settings.programs.languages.is_empty();
@@ -164,7 +171,9 @@ impl Judge {
 }
 
 fn have_the_same_numbers(old: &TestSet, new: &TestSet) -> bool {
-    old.graded().zip(new.graded()).all(|(old, new)| old.number == new.number && old.input == new.input)
+    old.graded()
+        .zip(new.graded())
+        .all(|(old, new)| old.number == new.number && old.exact_input() == new.exact_input())
 }
 
 fn plan_save(

@@ -7,17 +7,22 @@ use serde::{Deserialize, Serialize};
 use crate::{
     contest::{
         Attachment, Contest, ExpectedAnswer, MarkedLines, Participant, Party, PersonalInputs, Problem,
-        Revision, Test, TestNumber, TestVisibility, may_read_answer, may_read_input,
+        Revision, Test, TestFiles, TestNumber, TestVisibility, may_read_answer, may_read_input,
     },
     format::{ReadOptions, Symbols, escape},
-    judge::{Caller, Error, Judge, Page, PageRequest, Result, paging::Cursor, state::ContestState},
-    limits::{MAX_ATTACHMENT_NAME_BYTES, MAX_NAME_CHARS, MAX_PAGE_BYTES},
+    judge::{
+        Caller, Error, Judge, Page, PageRequest, Result, access::Entered, paging::Cursor, state::ContestState,
+    },
+    limits::{MAX_ATTACHMENT_NAME_BYTES, MAX_ID_BYTES, MAX_NAME_CHARS, MAX_PAGE_BYTES},
     sudoku::{Board, Puzzle},
 };
 
 /// The most bytes that a problem takes in a reply besides its statement, harnesses and attachments. The names of its
 /// groups and languages take most of this.
 const MAX_PROBLEM_BYTES_BESIDES_TEXTS: usize = 11_000;
+const MAX_BYTES_PER_TOOL: usize = 30_000;
+/// The most bytes that a chunk's digest takes in a reply.
+const MAX_BYTES_PER_DIGEST: usize = 34;
 /// The most bytes that a corrected test takes in a reply, with the givens that it names.
 const MAX_BYTES_PER_CORRECTED_TEST: usize = 64;
 /// The most bytes that a test's cell takes in a reply, as part of its board and of the answer.
@@ -27,11 +32,16 @@ pub(crate) struct ProblemView {
     pub problem: Arc<Problem>,
     /// The cap that applies under the contest's scoring rule.
     pub max_tries: Option<NonZeroU32>,
+    pub reader: Party,
 }
 
 impl ProblemView {
     pub(in crate::judge) fn new(contest: &ContestState, problem: &Arc<Problem>) -> Self {
-        Self { problem: problem.clone(), max_tries: contest.settings().scoring.max_tries(problem) }
+        Self {
+            problem: problem.clone(),
+            max_tries: contest.settings().scoring.max_tries(problem),
+            reader: Party::Jury,
+        }
     }
 }
 
@@ -52,6 +62,7 @@ pub(crate) struct TestView {
     pub group: String,
     /// Empty except for the jury.
     pub name: String,
+    pub files: Option<Arc<TestFiles>>,
 }
 
 impl TestView {
@@ -69,6 +80,7 @@ impl TestView {
             group: problem.tests.group_of(&test).map(|group| group.name.clone()).unwrap_or_default(),
             variant: test.parsed.variant(),
             input: test.input,
+            files: test.files,
             options: test.options,
             boards: test.parsed.boards,
             symbols: test.parsed.symbols,
@@ -97,7 +109,7 @@ impl Judge {
         page: &PageRequest,
     ) -> Result<Page<ProblemView>> {
         let state = self.state()?;
-        let contest = state.enter_started(caller, contest_id, self.now())?.contest;
+        let Entered { contest, acting } = state.enter_started(caller, contest_id, self.now())?;
         let cursor = Cursor::<String>::new(page, ("problems", contest_id))?;
         let mut rest = contest.contest.problems();
         if let Some(last) = &cursor.after {
@@ -109,14 +121,15 @@ impl Judge {
             |(_, problem)| problem.settings.id.to_string(),
             |(_, problem)| max_problem_bytes(problem),
         );
-        Ok(problems.map(|(_, problem)| ProblemView::new(contest, problem)))
+        Ok(problems
+            .map(|(_, problem)| ProblemView { reader: acting.party(), ..ProblemView::new(contest, problem) }))
     }
 
     pub fn get_problem(&self, caller: &Caller, contest_id: &str, problem_id: &str) -> Result<ProblemView> {
         let state = self.state()?;
-        let contest = state.enter_started(caller, contest_id, self.now())?.contest;
+        let Entered { contest, acting } = state.enter_started(caller, contest_id, self.now())?;
         let (_, problem) = contest.find_problem(problem_id)?;
-        Ok(ProblemView::new(contest, problem))
+        Ok(ProblemView { reader: acting.party(), ..ProblemView::new(contest, problem) })
     }
 
     pub fn get_attachment(
@@ -182,6 +195,8 @@ fn max_problem_bytes(problem: &Problem) -> usize {
         + harness_bytes
         + attachment_bytes
         + correction_bytes
+        + problem.settings.judging.tools().count() * MAX_BYTES_PER_TOOL
+        + problem.tests.groups.iter().map(|group| group.rule.requires.len() * 2 * MAX_ID_BYTES).sum::<usize>()
         + MAX_PROBLEM_BYTES_BESIDES_TEXTS
 }
 
@@ -194,7 +209,13 @@ fn max_reply_bytes(test: &Test) -> usize {
     };
     let key_cells = test.parsed.marked_lines.count() * cells.isqrt();
     let cells = cells + key_cells + test.parsed.variant().map_or(0, of_variant);
-    (test.input.len() + answer_bytes + 4 * MAX_NAME_CHARS + MAX_BYTES_PER_CELL * cells).min(MAX_PAGE_BYTES)
+    let chunks: usize = test.files.iter().flat_map(|files| files.both()).map(|file| file.chunks.len()).sum();
+    (test.input.len()
+        + MAX_BYTES_PER_DIGEST * chunks
+        + answer_bytes
+        + 4 * MAX_NAME_CHARS
+        + MAX_BYTES_PER_CELL * cells)
+        .min(MAX_PAGE_BYTES)
 }
 
 pub(crate) struct Booklet {

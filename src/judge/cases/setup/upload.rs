@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use crate::{
     contest::{
-        Group, Invalid, PersonalSecret, PreparedTests, Problem, ProblemSettings, StatedProblem, TestSet,
-        TestUpload, TestVisibility, UploadSettings, check_can_be_disguised, prepare_tests,
+        Group, Invalid, JuryTool, PersonalSecret, PreparedTests, Problem, ProblemSettings, StatedProblem,
+        TestFiles, TestSet, TestUpload, TestVisibility, UploadSettings, check_can_be_disguised,
+        prepare_tests,
     },
     judge::{Judge, Result, throttle::caller_has_gone, token::random_bytes},
     limits::{MAX_SOLVER_STEPS_PER_UPLOAD, MAX_WARNINGS_PER_REPLY},
@@ -52,6 +53,7 @@ impl Judge {
         upload: CheckedUpload,
     ) -> Result<WithWarnings<Problem>> {
         let CheckedUpload { settings, personal, groups, tests } = upload;
+        self.require_uploaded(settings.judging.tools().flat_map(JuryTool::files).collect()).await?;
         let mut secret = None;
         if personal {
             settings.check_can_be_personal().map_err(|error| error.under("problem"))?;
@@ -84,6 +86,7 @@ impl Judge {
         let prepare =
             move || prepare_tests(upload_settings, tests, &groups, previous.as_deref(), &mut budget);
         let PreparedTests { set, warnings } = self.pools.jury_work.run(prepare).await??;
+        self.require_uploaded(set.files().flat_map(TestFiles::both).collect()).await?;
         Ok(WithWarnings { value: set, warnings: warnings.iter().map(ToString::to_string).collect() })
     }
 }

@@ -150,6 +150,9 @@ impl Judge {
         {
             return Ok(NewOrRepeat::repeat(draft, original));
         }
+        if matches!(draft.work, Work::Answers(_)) && problem.is_checked_by_runners() {
+            return Err(Error::NeedsProgram);
+        }
         if let Acting::AsContestant(caller) = acting {
             self.submission_rate.charge(caller.token, draft.work.bytes())?;
             self.storage_limit.check(&contest.contest, contest.stored_bytes.of(participant_slot))?;

@@ -3,7 +3,9 @@
 use std::{sync::Arc, time::Duration};
 
 use crate::{
-    contest::{Invalid, Judgement, LanguageId, Program, TestChoice, TestNumber, TrialView, may_read_answer},
+    contest::{
+        Invalid, Judgement, LanguageId, Problem, Program, TestChoice, TestNumber, TrialView, may_read_answer,
+    },
     judge::{
         Caller, Error, Judge, Result,
         access::{Acting, Entered},
@@ -28,6 +30,7 @@ impl Judge {
         let reader;
         let source_encoding;
         let job;
+        let tried_problem;
         {
             let state = self.state()?;
             let Entered { contest, acting } = state.enter_started(caller, contest_id, arrival.now)?;
@@ -57,6 +60,7 @@ impl Judge {
                 self.submission_rate.charge(own.token, program.source.len())?;
                 contestant = Some(own.slot);
             }
+            tried_problem = problem.clone();
             reader = acting.party();
             source_encoding = program.source_encoding(contest.settings().encoding);
             job = Job {
@@ -67,10 +71,13 @@ impl Judge {
                 purpose: Purpose::Trial { program: Arc::new(program), tests, caller: caller.key() },
             };
         }
-        self.require_runner(contest_id, &job.language)?;
+        self.require_runner(contest_id, &tried_problem, &job.language)?;
         let language = job.language.clone();
         let ticket = self.shared.programs.queue.add_with_ticket(job)?;
-        let in_time = tokio::time::timeout(MAX_TRIAL_TIME, self.wait_for_runs(ticket, contest_id, &language));
+        let in_time = tokio::time::timeout(
+            MAX_TRIAL_TIME,
+            self.wait_for_runs(ticket, contest_id, &tried_problem, &language),
+        );
         let too_slow = |_| Error::Busy(format!("no runner finished it in {} s", MAX_TRIAL_TIME.as_secs()));
         Ok(TrialView::new(in_time.await.map_err(too_slow)??, source_encoding, reader))
     }
@@ -80,21 +87,27 @@ impl Judge {
         &self,
         ticket: Ticket,
         contest_id: &str,
+        problem: &Problem,
         language: &LanguageId,
     ) -> Result<Judgement> {
         let mut judgement = std::pin::pin!(self.stopping.run_until_cancelled(ticket.judgement()));
         loop {
             match tokio::time::timeout(TIME_BETWEEN_LOOKS_AT_RUNNERS, &mut judgement).await {
                 Ok(judgement) => return judgement.ok_or(Error::Stopping)?,
-                Err(_) => self.require_runner(contest_id, language)?,
+                Err(_) => self.require_runner(contest_id, problem, language)?,
             }
         }
     }
 
     /// A caller who has to wait for a run is told at once if no runner is connected that could do it.
-    pub(in crate::judge) fn require_runner(&self, contest_id: &str, language: &LanguageId) -> Result<()> {
+    pub(in crate::judge) fn require_runner(
+        &self,
+        contest_id: &str,
+        problem: &Problem,
+        language: &LanguageId,
+    ) -> Result<()> {
         let now_micros = self.shared.time.read().steady_micros;
-        if self.shared.programs.runners.lock().has_one_for(contest_id, language, now_micros) {
+        if self.shared.programs.runners.lock().has_one_for(contest_id, problem, language, now_micros) {
             Ok(())
         } else {
             Err(Error::NoRunner(language.clone()))

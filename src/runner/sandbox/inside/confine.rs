@@ -11,8 +11,7 @@ use seccompiler::BpfProgram;
 use super::filters;
 use crate::{
     limits::{
-        MAX_BUILT_FILE_BYTES, MAX_OPEN_FILES_PER_PROCESS, MAX_OUTPUT_BYTES_PER_RUN, MAX_PENDING_SIGNALS,
-        MAX_THREADS_PER_SANDBOX,
+        MAX_BUILT_FILE_BYTES, MAX_OPEN_FILES_PER_PROCESS, MAX_PENDING_SIGNALS, MAX_THREADS_PER_SANDBOX,
     },
     runner::sandbox::Limits,
 };
@@ -46,7 +45,7 @@ impl Confinement {
         let all_stacks_bytes = MAX_THREADS_PER_SANDBOX * stack_bytes.max(THREAD_STACK_BYTES);
         let mut rlimits = common_limits(limits);
         rlimits.push((Resource::As, address_bytes(limits) + all_stacks_bytes));
-        rlimits.push((Resource::Fsize, MAX_OUTPUT_BYTES_PER_RUN as u64));
+        rlimits.push((Resource::Fsize, limits.output_bytes));
         rlimits.push((Resource::Stack, stack_bytes));
         Ok(Self { limits: rlimits, filter: filters::for_run()? })
     }

@@ -25,7 +25,7 @@ const ALLOWED: &[c_long] = &[
     // Processes and threads. `clone3` is left out, since a filter cannot read its flags.
     SYS_execve, SYS_exit, SYS_exit_group, SYS_wait4, SYS_waitid, SYS_pidfd_open, SYS_futex, SYS_set_tid_address,
     SYS_set_robust_list, SYS_rseq, SYS_prctl, SYS_seccomp, SYS_sched_yield, SYS_sched_getaffinity,
-    SYS_sched_getparam, SYS_sched_getscheduler, SYS_sched_get_priority_min, SYS_sched_get_priority_max,
+    SYS_sched_getparam, SYS_sched_setscheduler, SYS_sched_getscheduler, SYS_sched_get_priority_min, SYS_sched_get_priority_max,
     SYS_getcpu, SYS_getpriority, SYS_getrusage, SYS_getsid,
     SYS_getpid, SYS_getppid, SYS_gettid, SYS_getpgid, SYS_getuid, SYS_geteuid, SYS_getgid, SYS_getegid,
     SYS_getresuid, SYS_getresgid, SYS_getgroups, SYS_uname, SYS_sysinfo, SYS_getrandom,
@@ -44,7 +44,7 @@ const ALLOWED: &[c_long] = &[
 /// Calls that a compiler may make but a program may not. A program could hide time in a child, leave something in a
 /// folder's attributes for its next run, or pass its limit on open files by sending them into a socket.
 const FOR_COMPILERS: &[c_long] =
-    &[SYS_mkdirat, SYS_fchmod, SYS_fchmodat, SYS_utimensat, SYS_sendmsg, SYS_recvmsg];
+    &[SYS_mkdirat, SYS_fchmod, SYS_fchmodat, SYS_utimensat, SYS_fallocate, SYS_sendmsg, SYS_recvmsg];
 
 /// Calls that only the helper may make. A file from `memfd_create` holds memory that no process is charged for.
 const FOR_THE_HELPER: &[c_long] = &[SYS_memfd_create];
@@ -103,10 +103,11 @@ pub(super) fn for_sandbox() -> Result<BpfProgram> {
     compile(allowed, SeccompAction::Allow, SeccompAction::Errno(ENOSYS.cast_unsigned()))
 }
 
-/// Makes a request to set standard output or standard error to non-blocking succeed without effect.
+/// Makes two requests succeed without effect.
 ///
-/// Node makes that request on a pipe, and then drops any unwritten output at `process.exit()`.
-pub(super) fn for_blocking_streams() -> Result<BpfProgram> {
+/// Node sets its standard output and standard error to non-blocking, and then drops any unwritten output at
+/// `process.exit()`. Mono aborts if it cannot set a thread's priority.
+pub(super) fn for_ignored_calls() -> Result<BpfProgram> {
     let on_streams = |control: c_int| -> Result<Vec<SeccompRule>> {
         let on = |stream| {
             let is_stream = condition(0, SeccompCmpOp::Eq, stream)?;
@@ -115,7 +116,7 @@ pub(super) fn for_blocking_streams() -> Result<BpfProgram> {
         [STDOUT_FILENO, STDERR_FILENO].into_iter().map(on).collect()
     };
     let ignored =
-        Calls::from([(SYS_ioctl, on_streams(FIONBIO as c_int)?), (SYS_fcntl, on_streams(F_SETFL)?)]);
+        Calls::from([(SYS_ioctl, on_streams(FIONBIO as c_int)?), (SYS_fcntl, on_streams(F_SETFL)?), (SYS_sched_setscheduler, Vec::new())]);
     compile(ignored, SeccompAction::Errno(0), SeccompAction::Allow)
 }
 

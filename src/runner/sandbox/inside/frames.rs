@@ -16,8 +16,8 @@ pub(super) fn send_bytes(pipe: &mut impl Write, bytes: &[u8]) -> io::Result<()> 
     pipe.write_all(bytes)
 }
 
-pub(super) fn send_start(pipe: &mut impl Write, mut file: &File, max_bytes: usize) -> io::Result<()> {
-    let length = file.metadata()?.len().min(max_bytes as u64);
+pub(super) fn send_start(pipe: &mut impl Write, mut file: &File, max_bytes: u64) -> io::Result<()> {
+    let length = file.metadata()?.len().min(max_bytes);
     send_length(pipe, length)?;
     file.rewind()?;
     copy_exactly(&mut file, pipe, length)

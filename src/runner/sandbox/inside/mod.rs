@@ -10,6 +10,7 @@ mod folders;
 mod frames;
 mod main_class;
 mod meter;
+mod run_files;
 mod sleep;
 mod streams;
 mod watch;
@@ -17,25 +18,27 @@ mod watch;
 use std::{
     fs::{self, File},
     io::{self, BufRead, BufWriter, Write},
-    os::fd::{AsFd, AsRawFd},
+    os::fd::AsFd,
     path::Path,
     process::{Command, ExitCode, Stdio},
 };
 
 use anyhow::{Context, Result, ensure};
-use rustix::{
-    fs::{MemfdFlags, SealFlags, fcntl_add_seals, memfd_create},
-    process::{DumpableBehavior, set_dumpable_behavior},
-};
+use rustix::process::{DumpableBehavior, set_dumpable_behavior};
 
-use self::{confine::Confinement, streams::Streams, watch::Watch};
+use self::{
+    confine::Confinement,
+    run_files::{file_in_memory, left_behind, offer_as, receive_input, receive_pipes},
+    streams::Streams,
+    watch::Watch,
+};
 use super::protocol::{
-    BUILD_FOLDER, BuildFiles, HELPER_ARGUMENT, MAIN_CLASS_FILE, Measured, Request, SCRATCH_FOLDER,
+    BUILD_FOLDER, BuildFiles, HELPER_ARGUMENT, MAIN_CLASS_FILE, Measured, Request, RunFiles, SCRATCH_FOLDER,
     SEARCH_PATH, Stage,
 };
 use crate::{
     contest::{RunEnding, Usage},
-    limits::{MAX_EXCERPT_BYTES, MAX_KEPT_COMPILER_MESSAGE_BYTES, MAX_OUTPUT_BYTES_PER_RUN},
+    limits::{MAX_EXCERPT_BYTES, MAX_KEPT_COMPILER_MESSAGE_BYTES},
 };
 
 const HELPER_ID: i32 = 1;
@@ -60,7 +63,7 @@ fn serve() -> Result<()> {
     // Programs run as the same user, and could otherwise open this process's pipes and memory in `/proc`.
     set_dumpable_behavior(DumpableBehavior::NotDumpable)?;
     close_fds::set_fds_cloexec(FIRST_AFTER_STANDARD_STREAMS, &[]);
-    for filter in [filters::for_blocking_streams()?, filters::for_sandbox()?] {
+    for filter in [filters::for_ignored_calls()?, filters::for_sandbox()?] {
         seccompiler::apply_filter(&filter).context("cannot filter system calls")?;
     }
 
@@ -72,23 +75,28 @@ fn serve() -> Result<()> {
         let request: Request = postcard::from_bytes(&header)?;
         let (measured, streams) = match &request.stage {
             Stage::Build(files) => build(&request, files, &mut requests)?,
-            Stage::Run => run(&request, &mut requests)?,
+            Stage::Run(files) | Stage::Interaction(files) => run(&request, files, &mut requests)?,
         };
+        let notes: Vec<_> = request.stage.notes().iter().map(|name| left_behind(name)).collect();
         folders::empty_scratch()?;
         frames::send_bytes(&mut replies, &postcard::to_stdvec(&measured)?)?;
-        frames::send_start(&mut replies, &streams.output, MAX_OUTPUT_BYTES_PER_RUN)?;
+        frames::send_start(&mut replies, &streams.output, request.limits.output_bytes)?;
         frames::send_bytes(&mut replies, &streams.error.into_bytes())?;
+        for note in notes {
+            match note {
+                Some(file) => frames::send_start(&mut replies, &file, MAX_EXCERPT_BYTES as u64)?,
+                None => frames::send_bytes(&mut replies, &[])?,
+            }
+        }
         replies.flush()?;
     }
     Ok(())
 }
 
-fn file_in_memory() -> io::Result<File> {
-    Ok(memfd_create("stream", MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING)?.into())
-}
-
-fn build(request: &Request, files: &BuildFiles, source: &mut impl BufRead) -> Result<(Measured, Streams)> {
-    frames::receive(source, &mut File::create(Path::new(BUILD_FOLDER).join(&files.source_file))?)?;
+fn build(request: &Request, files: &BuildFiles, contents: &mut impl BufRead) -> Result<(Measured, Streams)> {
+    for name in &files.names {
+        frames::receive(contents, &mut File::create(Path::new(BUILD_FOLDER).join(name))?)?;
+    }
     let mut streams = Streams::new(file_in_memory()?, MAX_KEPT_COMPILER_MESSAGE_BYTES)?;
     let mut measured = Measured { ending: RunEnding::SUCCESS, usage: Usage::default() };
     if !request.command.is_empty() {
@@ -114,22 +122,36 @@ fn build(request: &Request, files: &BuildFiles, source: &mut impl BufRead) -> Re
     Ok((measured, streams))
 }
 
-fn run(request: &Request, input: &mut impl BufRead) -> Result<(Measured, Streams)> {
-    let mut stored = file_in_memory()?;
-    frames::receive(input, &mut stored)?;
-    fcntl_add_seals(&stored, SealFlags::WRITE | SealFlags::GROW | SealFlags::SHRINK | SealFlags::SEAL)?;
-    // Older kernels allow a shared mapping of a sealed file only through a read-only descriptor.
-    let stdin = File::open(format!("/proc/self/fd/{}", stored.as_raw_fd()))?;
+fn run(request: &Request, files: &RunFiles, inputs: &mut impl BufRead) -> Result<(Measured, Streams)> {
+    let stdin = receive_input(inputs)?;
+    let mut offered = Vec::new();
+    if let Some(name) = &files.input_name {
+        offered.push(offer_as(name, &stdin)?);
+    }
+    for name in &files.other_inputs {
+        offered.push(offer_as(name, &receive_input(inputs)?)?);
+    }
 
     let mut streams = Streams::new(file_in_memory()?, MAX_EXCERPT_BYTES)?;
     let mut command = command_in(SCRATCH_FOLDER, &request.command)?;
-    command
-        .stdin(stdin)
-        .stdout(streams.output_pipe.writer.try_clone()?)
-        .stderr(streams.error_pipe.writer.try_clone()?);
+    if let Stage::Interaction(_) = request.stage {
+        let [input, output] = receive_pipes()?;
+        command.stdin(input).stdout(output);
+    } else {
+        command.stdin(stdin).stdout(streams.output_pipe.writer.try_clone()?);
+    }
+    command.stderr(streams.error_pipe.writer.try_clone()?);
     Confinement::for_run(request.limits)?.put_on(&mut command);
-    let measured =
+    let mut measured =
         Watch { limits: request.limits, streams: &mut streams, folder: SCRATCH_FOLDER }.run(command)?;
+    drop(offered);
+    if let Some(written) = files.output_name.as_deref().and_then(left_behind) {
+        // A runtime may ignore the signal for a file that has reached the limit.
+        if written.metadata()?.len() >= request.limits.output_bytes {
+            measured.ending = RunEnding::Output;
+        }
+        streams.output = written;
+    }
     Ok((measured, streams))
 }
 

@@ -10,8 +10,6 @@ use std::{
 
 use rustix::fs::{OFlags, fcntl_setfl};
 
-use crate::limits::MAX_OUTPUT_BYTES_PER_RUN;
-
 /// The capacity of a pipe, so one read empties it.
 const BYTES_PER_READ: usize = 64 << 10;
 const GAP: &[u8] = b"\n[...]\n";
@@ -41,8 +39,8 @@ impl Streams {
         Ok(output_bytes + error.len())
     }
 
-    pub fn has_too_much_output(&self) -> io::Result<bool> {
-        Ok(self.output.metadata()?.len() > MAX_OUTPUT_BYTES_PER_RUN as u64)
+    pub fn has_more_output_than(&self, max_bytes: u64) -> io::Result<bool> {
+        Ok(self.output.metadata()?.len() > max_bytes)
     }
 }
 

@@ -42,8 +42,10 @@ pub(super) struct Watch<'a> {
 impl Watch<'_> {
     pub fn run(&mut self, mut command: Command) -> Result<Measured> {
         let started = Instant::now();
-        let child =
-            command.spawn().with_context(|| format!("cannot start `{}`", command.get_program().display()))?;
+        let name = command.get_program().display().to_string();
+        let child = command.spawn().with_context(|| format!("cannot start `{name}`"))?;
+        // The other side of an interaction must see the pipes close when the child ends.
+        drop(command);
         let child_handle = pidfd_open(Pid::from_child(&child), PidfdFlags::empty())?;
 
         let mut most = Reading::default();
@@ -56,8 +58,7 @@ impl Watch<'_> {
             stopped_for = self.limit_passed(most)?.or(has_overslept.then_some(RunEnding::WallTime));
             ensure!(
                 stopped_for.is_some() || started.elapsed() < self.limits.wall_time(),
-                "the machine is too busy: `{}` got only {} ms of CPU time in {} s",
-                command.get_program().display(),
+                "the machine is too busy: `{name}` got only {} ms of CPU time in {} s",
                 most.cpu_time.as_millis(),
                 started.elapsed().as_secs(),
             );
@@ -80,7 +81,7 @@ impl Watch<'_> {
     fn limit_passed(&self, used: Reading) -> io::Result<Option<RunEnding>> {
         Ok(if used.memory_bytes > self.limits.memory_bytes {
             Some(RunEnding::Memory)
-        } else if self.streams.has_too_much_output()? {
+        } else if self.streams.has_more_output_than(self.limits.output_bytes)? {
             Some(RunEnding::Output)
         } else if folders::is_full(self.folder)? {
             Some(RunEnding::ScratchFull)

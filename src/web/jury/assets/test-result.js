@@ -2,7 +2,7 @@
 
 import { button } from "./controls.js";
 import { h } from "./dom.js";
-import { excerpt, firstDifference, look, startOfText, testReason } from "./findings.js";
+import { excerpt, firstDifference, look, startOfText, testReason, toolWords } from "./findings.js";
 import { EMPTY, indexOfPlace, markedPicture, picture, rules } from "./picture.js";
 import { saveAs } from "./server.js";
 import { saveWholeOutput } from "./whole-output.js";
@@ -41,6 +41,16 @@ function boardBesideSolution(puzzle, solution, board) {
   ];
 }
 
+/** @param {Office} office @param {number[][]} digests @returns {Promise<BlobPart[]>} */
+async function fetchChunks(office, digests) {
+  const chunks = [];
+  for (const digest of digests) {
+    const { content } = await office.rpc("RunnerService/GetChunk", { digest: btoa(String.fromCharCode(...digest)) });
+    chunks.push(Uint8Array.from(atob(content), (byte) => byte.charCodeAt(0)));
+  }
+  return chunks;
+}
+
 /** @param {Office} office @param {InFull} submission @param {TestFinding} finding @returns {Part} */
 export function testResult(office, { id, problem, failedTests }, finding) {
   const { test, wrongBoard, output, errorOutput, difference } = finding;
@@ -55,7 +65,8 @@ export function testResult(office, { id, problem, failedTests }, finding) {
   const wholeTest = (part, extension) =>
     download("excerpt.saveWhole", part, async () => {
       const whole = await (await office.call(`submissions/${id}/tests/${test}`)).json();
-      saveAs(`${problem}-${test}.${extension}`, new Blob([whole[part]]));
+      const pieces = whole.files ? await fetchChunks(office, whole.files[part].chunks) : [whole[part]];
+      saveAs(`${problem}-${test}.${extension}`, new Blob(pieces));
     });
   // The jury's own runs are not on the contestant's personal puzzle.
   const canRunAgain = failed && !office.overview.setup.problems.find((one) => one.id === problem)?.personal;
@@ -82,5 +93,6 @@ export function testResult(office, { id, problem, failedTests }, finding) {
     excerpt(say("jury.rightKey"), failed?.key),
     startOfText(say("jury.output"), output, canRunAgain && wholeOutput),
     startOfText(say("program.errors"), errorOutput),
+    toolWords(finding),
   );
 }

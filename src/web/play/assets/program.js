@@ -5,7 +5,7 @@ import { button } from "./controls.js";
 import { h } from "./dom.js";
 import { Draft } from "./draft.js";
 import { Filler, base64, textField } from "./filler.js";
-import { excerpt, firstDifference, look, startOfText, testReason, usage } from "./findings.js";
+import { excerpt, firstDifference, look, startOfText, testReason, toolWords, usage } from "./findings.js";
 import { undoButtons } from "./grid.js";
 import { indentOnTab } from "./indent.js";
 import { LastFailure } from "./last-failure.js";
@@ -23,8 +23,14 @@ import { say } from "./words.js";
 const KNOWN_LANGUAGES = {
   c: { name: "C", extensions: ["c"] },
   cpp: { name: "C++", extensions: ["cpp", "cc", "cxx", "c++"] },
+  csharp: { name: "C#", extensions: ["cs"] },
+  delphi: { name: "Pascal (Delphi mode)", extensions: ["dpr"] },
+  go: { name: "Go", extensions: ["go"] },
   java: { name: "Java", extensions: ["java"] },
   javascript: { name: "JavaScript", extensions: ["js", "cjs", "mjs"] },
+  kotlin: { name: "Kotlin", extensions: ["kt"] },
+  pascal: { name: "Pascal", extensions: ["pas", "pp"] },
+  pypy: { name: "PyPy", extensions: ["py", "py3"] },
   python: { name: "Python", extensions: ["py", "py3"] },
   rust: { name: "Rust", extensions: ["rs"] },
 };
@@ -87,9 +93,11 @@ export class ProgramForm {
     const filler = new Filler(this.session, sheet, null, draft);
     filler.onFilled = (name) => {
       const extension = name.split(".").pop()?.toLowerCase() ?? "";
-      const language = sheet.languages.find(
-        (id) => id === extension || KNOWN_LANGUAGES[id]?.extensions.includes(extension),
+      const fitting = sheet.languages.filter((id) =>
+        [id, sheet.extensions[id], KNOWN_LANGUAGES[id]?.extensions].flat().includes(extension),
       );
+      // Several languages may share an extension, as Python and PyPy do.
+      const language = fitting.find((id) => id === this.#program().language) ?? fitting[0];
       if (language) this.#choose(language);
       const isOfOther = !language && name.includes(".") && extension !== "txt";
       return isOfOther && h("p.problem-note", { role: "alert" }, say("program.otherLanguage", { extension }));
@@ -173,6 +181,7 @@ export class ProgramForm {
           excerpt(say("program.expected"), expected || null),
         ),
         startOfText(say("program.errors"), finding.errorOutput),
+        toolWords(finding),
       ];
     };
     const isChanged = shown.source !== program.source || shown.language !== program.language;

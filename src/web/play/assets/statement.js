@@ -88,6 +88,23 @@ export function statementText(token, sheet) {
   return h("div.statement", { key: sheet.edition, html: sheet.statementHtml, onhtml });
 }
 
+/** @param {Sheet["judging"]} judging @returns {(string | false | null)[]} */
+function judgingFacts({ comparison, hasChecker, isInteractive, inputFile, outputFile }) {
+  const { absolute, relative } = comparison.tolerances;
+  const ofWords = [
+    absolute !== null && say("limits.absolute", { tolerance: String(absolute) }),
+    relative !== null && say("limits.relative", { tolerance: String(relative) }),
+    comparison.ignore_case && say("limits.ignoreCase"),
+    comparison.exact_spaces && say("limits.exactSpaces"),
+  ];
+  return [
+    isInteractive && say("limits.interactive"),
+    inputFile && say("limits.input", { name: inputFile }),
+    outputFile && say("limits.output", { name: outputFile }),
+    ...(hasChecker || isInteractive ? [] : ofWords),
+  ];
+}
+
 /** @param {Tab} tab @param {Sheet} sheet @returns {Part} */
 function limits(tab, sheet) {
   const seconds = (sheet.timeLimitMs / 1000).toLocaleString(language);
@@ -97,6 +114,7 @@ function limits(tab, sheet) {
     ...(sheet.languages.length
       ? [say("limits.time", { seconds }), say("limits.memory", { megabytes: sheet.memoryLimitMb })]
       : []),
+    ...judgingFacts(sheet.judging),
     sheet.languages.map(programmingLanguageName).join(", "),
   ];
   return h(
