@@ -1,11 +1,13 @@
 //! Puts the built server under load, over loopback.
 //!
-//! Name the parts to run: `writes`, `scale`, `crowd`, `programs`, `viewers`, `queries`, `stalls`, `growth`,
+//! Name the parts to run: `writes`, `scale`, `crowd`, `programs`, `packages`, `viewers`, `queries`, `stalls`, `growth`,
 //! or the ten-minute `soak`. With no name, all but `soak` run.
 
 mod crowd;
 mod growth;
 mod load;
+#[cfg(target_os = "linux")]
+mod packages;
 mod programs;
 mod queries;
 mod scale;
@@ -36,6 +38,10 @@ async fn main() {
     }
     if wants("programs") {
         programs::run().await;
+    }
+    #[cfg(target_os = "linux")]
+    if wants("packages") {
+        packages::run().await;
     }
     if wants("viewers") {
         viewers::run().await;

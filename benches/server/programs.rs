@@ -68,13 +68,17 @@ async fn cost_of_a_test(arena: &Arena) {
     let _runner = start_runner(arena, 1);
     let peer = std::env::var("PEER_LAUNCH").ok();
     let mut ours = Vec::new();
+    let mut checked = Vec::new();
     let mut theirs = Vec::new();
     for _ in 0..ROUNDS {
         ours.push(time_to_accept(arena, &program("hundred", "c", EMPTY), 1).await / TESTS);
+        checked.push(time_to_accept(arena, &program("checked", "c", EMPTY), 1).await / TESTS);
         theirs.extend(peer.as_deref().map(|line| time_peer(line) / TESTS));
     }
     let ours = middle(ours);
     println!("a test of an empty C program, with its share of compiling and storing: {ours:.2?}");
+    let checked = middle(checked);
+    println!("the same with an empty checker: {checked:.2?}; {:.2}x", checked.div_duration_f64(ours));
     if peer.is_some() {
         let theirs = middle(theirs);
         println!("the peer's bare launch: {theirs:.2?}; {:.2}x", ours.div_duration_f64(theirs));
@@ -146,6 +150,9 @@ pub async fn run() {
     let silent =
         v1::Test { answer: "\n".into(), visibility: v1::TestVisibility::Hidden.into(), ..test(FULL) };
     arena.admin.add_problem(squares("hundred"), vec![silent.clone(); TESTS as usize]).await.unwrap();
+    arena.admin.add_problem(squares("checked"), vec![silent.clone(); TESTS as usize]).await.unwrap();
+    arena.desk.write("check.c", EMPTY);
+    arena.desk.run("problem update c checked --checker check.c").ok();
     arena.admin.add_problem(squares("one"), vec![silent.clone()]).await.unwrap();
     let samples = [10, 100, 500, 1_500].map(|ms| square_test(ms, v1::TestVisibility::Sample));
     arena.admin.add_problem(squares("spins"), [&samples[..], &[silent]].concat()).await.unwrap();

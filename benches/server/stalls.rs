@@ -37,7 +37,7 @@ async fn longest_submit(url: String, is_done: Arc<AtomicBool>) -> Duration {
     longest
 }
 
-async fn report<T>(arena: &Arena, what: &str, action: impl Future<Output = T>) -> T {
+pub async fn report<T>(arena: &Arena, what: &str, action: impl Future<Output = T>) -> T {
     let is_done = Arc::new(AtomicBool::new(false));
     let submitting = tokio::task::spawn_blocking({
         let (url, is_done) = (arena.desk.url.clone(), is_done.clone());

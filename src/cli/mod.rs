@@ -18,6 +18,7 @@ mod remote;
 mod runner;
 mod serve;
 mod terminal;
+mod upload;
 mod verify;
 
 use std::process::ExitCode;

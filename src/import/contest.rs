@@ -8,9 +8,10 @@ use super::{
     folder::is_package,
     judging::JudgingChoices,
     manifest::{self, ProblemEntry},
-    problem::{NewProblem, TestSource, blank_problem, complete_problem},
+    problem::{NewProblem, blank_problem, complete_problem},
     remarks::{Imported, Remarks},
-    test_reader::{TestSettings, graded_groups},
+    test_reader::graded_groups,
+    test_source::{TestSettings, TestSource},
     times::WrittenTimes,
 };
 use crate::{

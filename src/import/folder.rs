@@ -1,35 +1,21 @@
 //! Reads what a problem's folder offers, whether it is a Kattis package, a Polygon package or neither.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::{
     Context,
     files::FileTree,
-    package::{self, Package, TimingRule},
+    folder_contents::FolderContents,
+    package::{self, Package},
     polygon::{PolygonPackage, is_polygon_package},
-    problem::TestSource,
     remarks::Remarks,
-    test_files::{Purpose, TestFile},
-    test_reader::graded_group_names,
+    test_files::{TestFile, graded_group_names},
+    test_source::TestSource,
 };
 use crate::contest::{Aggregation, Group, ProblemKind, StatedProblem};
 
-/// A package that scores its samples, or makes a group depend on them, has them graded in a group of this name.
-pub(super) const GROUP_OF_SAMPLES: &str = "sample";
-
 pub(crate) fn is_package(files: &dyn FileTree, folder: &Path) -> bool {
     package::is_package(files, folder) || is_polygon_package(files, folder)
-}
-
-#[derive(Default)]
-pub(super) struct FolderContents {
-    pub tests: Vec<TestFile>,
-    /// The groups as the package scores them.
-    pub groups: Vec<Group>,
-    /// Set if the time limit must be found by timing the accepted programs.
-    pub timing: Option<TimingRule>,
-    /// The solution whose output is the answer of a test that has none.
-    pub source_of_answers: Option<PathBuf>,
 }
 
 /// Finds the tests, and fills in what `problem` leaves unset. Faults of its settings go to `setting_remarks` if that is
@@ -68,18 +54,6 @@ pub(super) fn read_folder(
         }
     });
     contents
-}
-
-/// Adds a graded copy of each sample.
-pub(super) fn grade_samples_too(tests: &mut Vec<TestFile>) {
-    let count = tests.iter().take_while(|test| test.purpose == Purpose::Sample).count();
-    let graded = |sample: &TestFile| TestFile {
-        purpose: Purpose::Graded,
-        group: GROUP_OF_SAMPLES.to_owned(),
-        ..sample.clone()
-    };
-    let copies: Vec<_> = tests[..count].iter().map(graded).collect();
-    tests.splice(count..count, copies);
 }
 
 /// Returns the groups with the user's `stated` points, or else those of `known`. A group's rule comes from `known`,

@@ -7,6 +7,7 @@ mod contest;
 mod encoding;
 mod files;
 mod folder;
+mod folder_contents;
 mod judging;
 mod jury_programs;
 mod large_files;
@@ -20,6 +21,7 @@ mod replacement;
 pub(crate) mod roster;
 mod test_files;
 mod test_reader;
+mod test_source;
 #[cfg(test)]
 mod tests;
 mod times;
@@ -36,10 +38,10 @@ pub(crate) use self::{
     folder::is_package,
     judging::JudgingChoices,
     jury_programs::JuryProgram,
-    problem::{NewProblem, SettingFiles, TestSource, blank_problem, read_problem, read_problem_update},
+    problem::{NewProblem, SettingFiles, blank_problem, read_problem, read_problem_update},
     remarks::{BadFile, Imported, Refusal},
     replacement::{CurrentProblem, KeptOptions, Replacement, read_replacement},
-    test_reader::TestSettings,
+    test_source::{TestSettings, TestSource},
     times::{When, parse_length},
     update::{ContestUpdate, CurrentContest, Difference, ProblemUpdate, plan_update},
     words::{LanguageTable, parse_size, split_names},

@@ -5,13 +5,14 @@ use std::path::{Path, PathBuf};
 use super::{
     Context,
     folder::{choose_groups, read_folder},
+    folder_contents::TimingRule,
     judging::JudgingChoices,
     jury_programs::{JuryProgram, find_jury_programs},
     materials::{attach_folder, pictures_shown, read_harnesses, read_statement},
-    package::{self, TimingRule},
+    package,
     remarks::{BadFile, Imported, Remarks},
-    test_files::{TestFile, find_tests},
-    test_reader::{TestReader, TestSettings},
+    test_reader::TestReader,
+    test_source::TestSource,
 };
 use crate::contest::{Group, Judging, StatedProblem, TestUpload, Wording};
 
@@ -29,27 +30,6 @@ pub(crate) struct NewProblem {
     pub jury_programs: Vec<JuryProgram>,
     /// Warnings about the jury's programs, which matter only to somebody who runs them all.
     pub program_warnings: Vec<String>,
-}
-
-/// Where a problem's tests are, and what the user has stated about them.
-pub(crate) struct TestSource {
-    /// Input files of single tests, or problem folders.
-    pub paths: Vec<PathBuf>,
-    /// The points that the user gave to groups. These override a package's.
-    pub groups: Vec<Group>,
-    pub points_per_test: Option<bool>,
-    pub judging: JudgingChoices,
-    pub settings: TestSettings,
-}
-
-impl TestSource {
-    pub(super) fn enter(&self, context: Context) -> Result<(), BadFile> {
-        self.paths.iter().try_for_each(|path| context.files.enter(path))
-    }
-
-    pub(super) fn find(&self, context: Context, remarks: &mut Remarks) -> Vec<TestFile> {
-        self.paths.iter().flat_map(|path| find_tests(context.files, path, remarks)).collect()
-    }
 }
 
 /// Files that the user has named explicitly. Each overrides its counterpart in the problem's folder.

@@ -7,13 +7,15 @@ use itertools::Itertools;
 use super::{
     Context,
     folder::{choose_groups, read_folder},
-    problem::{TestSource, blank_problem},
+    problem::blank_problem,
     remarks::{Imported, Refusal, Remarks},
     test_reader::{TestReader, graded, graded_groups},
+    test_source::TestSource,
 };
 use crate::{
     contest::{
-        Group, MarkedLines, StatedAttachment, StatedHarness, StatedProblem, TestUpload, TestVisibility,
+        Comparison, Group, MarkedLines, StatedAttachment, StatedHarness, StatedProblem, TestUpload,
+        TestVisibility,
     },
     format::{ReadOptions, Setting, Symbols},
 };
@@ -85,6 +87,9 @@ pub(crate) fn read_replacement(
         let mut stated = source.groups;
         if stated.is_empty() {
             stated = choose_points(contents.groups.clone(), &current.groups, &tests, remarks);
+        }
+        if stated.is_empty() {
+            stated = with_current_points(&contents.groups, &current.groups);
         }
         let mut known = if contents.groups.is_empty() { current.groups.clone() } else { contents.groups };
         if stated.is_empty() {
@@ -169,6 +174,20 @@ fn differences(offered: &StatedProblem, current: &CurrentProblem) -> Vec<&'stati
             "interactor",
             offered.judging.interactor.is_some() && offered.judging.interactor != settings.judging.interactor,
         ),
+        (
+            "comparison",
+            offered.judging.comparison != Comparison::default()
+                && offered.judging.comparison != settings.judging.comparison,
+        ),
+        (
+            "input file",
+            offered.judging.input_file.is_some() && offered.judging.input_file != settings.judging.input_file,
+        ),
+        (
+            "output file",
+            offered.judging.output_file.is_some()
+                && offered.judging.output_file != settings.judging.output_file,
+        ),
         ("harnesses", !offered.harnesses.iter().all(has_harness)),
         ("attachments", !offered.attachments.iter().all(has_attachment)),
     ];
@@ -206,6 +225,18 @@ fn choose_points(
         remarks.add_warning(format!("no new group has the name of a current one, so {flags} is not kept"));
     }
     of_package
+}
+
+/// Returns the package's groups with their current points, if the package has other rules for them. Otherwise none.
+fn with_current_points(of_package: &[Group], current: &[Group]) -> Vec<Group> {
+    let old = |group: &Group| current.iter().find(|old| old.name == group.name);
+    if of_package.iter().all(|group| old(group).is_some_and(|old| old.rule == group.rule)) {
+        return Vec::new();
+    }
+    of_package
+        .iter()
+        .map(|group| Group { points: old(group).and_then(|old| old.points), ..group.clone() })
+        .collect()
 }
 
 fn as_flags(groups: &[Group]) -> String {

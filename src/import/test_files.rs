@@ -3,7 +3,10 @@
 //! In the Kattis layout, samples lie in `data/sample`, and graded tests in `data/secret` or
 //! `data/secret/GROUP`. A Polygon package has all its tests in `tests`.
 
-use std::path::{Path, PathBuf};
+use std::{
+    collections::BTreeSet,
+    path::{Path, PathBuf},
+};
 
 use itertools::Itertools;
 
@@ -16,9 +19,9 @@ use crate::limits::{MAX_NAME_CHARS, MAX_NESTING_DEPTH};
 /// The extensions of answer files, in order of preference. Polygon writes `.a`.
 const ANSWER_EXTENSIONS: [&str; 3] = ["ans", "out", "a"];
 
-/// The endings of files that, in a Kattis package, change how a test is shown to contestants.
-const DISPLAY_ENDINGS: [&str; 5] =
-    [".hint", ".in.statement", ".ans.statement", ".in.download", ".ans.download"];
+/// The extensions of the files that a Kattis package shows to contestants instead of a sample's own.
+pub(super) const STAND_INS_OF_SAMPLE: [&str; 5] =
+    ["interaction", "in.statement", "ans.statement", "in.download", "ans.download"];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Purpose {
@@ -197,7 +200,7 @@ fn role_of(files: &dyn FileTree, path: &Path) -> FileRole {
         FileRole::Fault("is not read; take .txt off its name")
     } else if name.ends_with(".out.txt") {
         FileRole::Unused("is not read; take .txt off its name")
-    } else if DISPLAY_ENDINGS.iter().any(|ending| name.ends_with(ending)) {
+    } else if has_extension(path, "hint") {
         FileRole::Unused("is not shown to contestants, who see a test's own input and answer")
     } else {
         FileRole::Other
@@ -239,4 +242,8 @@ fn has_polygon_name(files: &dyn FileTree, path: &Path) -> bool {
 
 fn is_answered_polygon_input(files: &dyn FileTree, path: &Path) -> bool {
     has_polygon_name(files, path) && answer_to(files, path).is_some()
+}
+
+pub(super) fn graded_group_names(tests: &[TestFile]) -> BTreeSet<&str> {
+    tests.iter().filter(|test| test.purpose == Purpose::Graded).map(|test| test.group.as_str()).collect()
 }

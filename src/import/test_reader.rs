@@ -5,24 +5,22 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use encoding_rs::Encoding;
-
 use super::{
     Context, Progress, Solve,
     encoding::read_text,
-    folder::FolderContents,
+    folder_contents::FolderContents,
     judging::{language_of, read_source},
     large_files::LargeText,
     remarks::{BadFile, Remarks},
-    test_files::{Purpose, TestFile, answer_to},
+    test_files::{Purpose, TestFile, answer_to, graded_group_names},
+    test_source::TestSettings,
 };
 use crate::{
     contest::{
-        Flaw, MarkedLines, PreparedTest, ProblemKind, Program, StatedProblem, TestFiles, TestNumber,
-        TestUpload, TestVisibility, WarningFinder, check_can_be_disguised, check_stored_bytes,
+        Flaw, PreparedTest, ProblemKind, Program, StatedProblem, TestFiles, TestNumber, TestUpload,
+        TestVisibility, Tolerances, WarningFinder, check_can_be_disguised, check_stored_bytes,
         input_without_extras, prepare_test,
     },
-    format::ReadOptions,
     limits::{
         MAX_GROUPS_PER_PROBLEM, MAX_SOLVER_STEPS_PER_UPLOAD, MAX_STORED_TEST_FILE_BYTES,
         MAX_TEST_INPUT_BYTES, MAX_TESTS_PER_PROBLEM, MAX_TEXT_ANSWER_BYTES,
@@ -35,20 +33,13 @@ const MAX_BYTES_IN_ONE_REQUEST: u64 = 30 << 20;
 /// Once a problem has tests in chunks, only smaller tests than this stay in the server's memory.
 const MIN_BYTES_IN_CHUNKS: u64 = 8 << 10;
 
-const ADVICE_ON_LARGE_TESTS: &str = "; only a hidden test of a problem with `languages` may be larger";
+/// With a tolerance, a right output may have many more digits than the answer. Past this size it may outgrow what the
+/// server checks itself.
+const MAX_BYTES_OF_INEXACT_ANSWER: u64 = 256 << 10;
 
-/// What a manifest or a command's flags state for all the tests of a problem.
-pub(crate) struct TestSettings {
-    pub kind: ProblemKind,
-    pub is_personal: bool,
-    pub options: ReadOptions,
-    /// Overrides the contest's encoding.
-    pub encoding: Option<&'static Encoding>,
-    /// The visibility of the graded tests. If unset, the server chooses.
-    pub graded_visibility: Option<TestVisibility>,
-    /// The marked rows and columns of the graded tests.
-    pub marked_lines: Option<MarkedLines>,
-}
+const EMPTY_EXACT_ANSWER: &str =
+    "with exact spaces, only a hidden test of a problem with `languages` may have an empty answer";
+const ADVICE_ON_LARGE_TESTS: &str = "; only a hidden test of a problem with `languages` may be larger";
 
 pub(super) struct TestReader<'a> {
     pub context: Context<'a>,
@@ -83,7 +74,7 @@ impl TestReader<'_> {
             let answer_path = answer_to(self.context.files, &file.input);
             let upload = match &solution {
                 Some(solve) if answer_path.is_none() => self.read_and_solve(file, solve),
-                _ if uses_chunks && self.is_worth_chunks(file) => {
+                _ if (uses_chunks && self.is_worth_chunks(file)) || self.needs_empty_answer(file) => {
                     self.read_large_test(file, answer_path.as_deref())
                 }
                 _ => self.read_test(file, answer_path.as_deref()),
@@ -146,9 +137,25 @@ impl TestReader<'_> {
     fn uses_chunks(&self, files: &[TestFile]) -> bool {
         let total: u64 = files.iter().flat_map(|test| self.sized_files(test)).map(|(_, size)| size).sum();
         let attached: usize = self.problem.attachments.iter().map(|file| file.content.len()).sum();
+        let has_long_answer =
+            |test| self.answer_size(test).is_some_and(|size| size > MAX_BYTES_OF_INEXACT_ANSWER);
+        let has_tolerance = self.problem.judging.comparison.tolerances != Tolerances::default();
         self.problem.judging.has_tools()
+            || (has_tolerance && files.iter().any(has_long_answer))
             || total + attached as u64 > MAX_BYTES_IN_ONE_REQUEST
             || files.iter().any(|test| self.is_past_usual_limits(test))
+    }
+
+    fn answer_size(&self, test: &TestFile) -> Option<u64> {
+        self.sized_files(test).nth(1).map(|(_, size)| size)
+    }
+
+    /// Only a test in chunks can have an empty answer. Another gets a line break, which a checker or exact spaces notice.
+    fn needs_empty_answer(&self, test: &TestFile) -> bool {
+        let judging = &self.problem.judging;
+        (judging.has_tools() || judging.comparison.exact_spaces)
+            && self.may_be_large(test)
+            && self.answer_size(test) == Some(0)
     }
 
     fn is_worth_chunks(&self, test: &TestFile) -> bool {
@@ -198,7 +205,7 @@ impl TestReader<'_> {
         let failed = |cause| BadFile::new(&file.input, format!("the main solution gives no answer: {cause}"));
         let answer = String::from_utf8(solve(input.clone().into_bytes()).map_err(failed)?);
         let answer = answer.map_err(|_| failed("its output is not UTF-8".to_owned()))?;
-        if may_be_large && input.len().max(answer.len()) as u64 > MIN_BYTES_IN_CHUNKS {
+        if may_be_large && (answer.is_empty() || input.len().max(answer.len()) as u64 > MIN_BYTES_IN_CHUNKS) {
             let keep = |text: &str| LargeText::keep(self.context, &file.input, text.as_bytes());
             return Ok(self.large_test(file, keep(&input)?, keep(&answer)?));
         }
@@ -238,6 +245,9 @@ impl TestReader<'_> {
         answer = answer.or(self.problem.judging.has_tools().then(String::new));
         // The API treats an empty answer as absent, but a text problem's answer may be to print nothing.
         if self.settings.kind == ProblemKind::Text && answer.as_deref() == Some("") {
+            if self.problem.judging.comparison.exact_spaces {
+                return Err(BadFile::new(&file.input, EMPTY_EXACT_ANSWER));
+            }
             answer = Some("\n".to_owned());
         }
         Ok(TestUpload { input, answer, ..self.blank_test(file) })
@@ -302,10 +312,6 @@ impl TestReader<'_> {
 
 pub(super) fn graded(tests: &[TestUpload]) -> impl Iterator<Item = &TestUpload> {
     tests.iter().filter(|test| test.visibility != Some(TestVisibility::Sample))
-}
-
-pub(super) fn graded_group_names(tests: &[TestFile]) -> BTreeSet<&str> {
-    tests.iter().filter(|test| test.purpose == Purpose::Graded).map(|test| test.group.as_str()).collect()
 }
 
 pub(super) fn graded_groups(tests: &[TestUpload]) -> BTreeSet<&str> {

@@ -76,7 +76,7 @@ impl<R: Read + Seek> ZipTree<R> {
             else {
                 continue;
             };
-            let entry = if file.is_symlink() {
+            let entry = if zip::read::ZipFile::is_symlink(&file) {
                 let mut target = String::new();
                 file.by_ref().take(MAX_PATH_BYTES).read_to_string(&mut target).map_err(|_| escapes())?;
                 Entry::Link(within_zip(&folder.join(target)).ok_or_else(escapes)?)

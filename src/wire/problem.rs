@@ -14,7 +14,7 @@ use crate::{
     contest::{
         Aggregation, Attachment, CorrectedTest, Group, GroupRule, GroupSet, Harness, Invalid, MarkedLines,
         Party, ProblemSettings, StatedAttachment, StatedHarness, StatedProblem, TestChanges, TestUpload,
-        Wording, convert_each, required,
+        TestWorth, Wording, convert_each, required,
     },
     judge::{ProblemUpload, ProblemView, TestView},
 };
@@ -216,9 +216,13 @@ pub(crate) fn write_marked_lines(lines: &MarkedLines) -> Option<v1::MarkedLines>
 }
 
 impl From<v1::Group> for Group {
-    fn from(v1::Group { name, points, points_per_test, requires }: v1::Group) -> Self {
+    fn from(v1::Group { name, points, points_per_test, requires, test_worth }: v1::Group) -> Self {
         let aggregation = if points_per_test { Aggregation::Sum } else { Aggregation::Least };
-        Self { name, points, rule: GroupRule { aggregation, requires } }
+        Self {
+            name,
+            points,
+            rule: GroupRule { aggregation, requires, test_worth: TestWorth::new(test_worth) },
+        }
     }
 }
 
@@ -229,6 +233,7 @@ impl From<&Group> for v1::Group {
             points: group.points,
             points_per_test: group.rule.aggregation == Aggregation::Sum,
             requires: group.rule.requires.clone(),
+            test_worth: group.rule.test_worth.map_or(0.0, TestWorth::points),
         }
     }
 }

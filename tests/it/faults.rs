@@ -171,7 +171,7 @@ async fn a_commit_that_the_server_did_not_hear_of_is_read_back() {
     let (desk, _server) = playing().await;
     desk.admin().submit(for_ann("1", EASY)).await.unwrap();
     let unheard = "INSERT INTO submissions SELECT 2, contest_id, participant_slot, problem_slot, receive_time, stated_time, practice,
-                   'AC', -1, NULL, NULL, NULL, revision, work, findings, language FROM submissions";
+                   'AC', -1, NULL, NULL, NULL, revision, work, findings, language, parts FROM submissions";
     run_sql(&desk, unheard).await;
     refused(desk.admin().submit(for_ann("3", EASY)).await, Code::Unavailable, "outcome is unknown");
     assert_eq!(

@@ -20,5 +20,4 @@ mod changed_fields;
 mod lookup;
 mod series;
 mod standings_flags;
-pub(super) mod upload;
 mod watching;

@@ -3,6 +3,7 @@
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::output::escape_controls;
+use crate::wire::v1;
 use crate::{
     contest::{Verdict, Word},
     wire::OnWire,
@@ -33,4 +34,10 @@ pub(crate) fn verdict_text(wire_number: i32) -> String {
 /// A test's number, with its file's name for a reader who is told that.
 pub(crate) fn test_label(number: u32, name: &str) -> String {
     if name.is_empty() { number.to_string() } else { format!("{number} ({})", escape_controls(name)) }
+}
+
+const BYTES_PER_MEGABYTE: u64 = 1024 * 1024;
+
+pub(crate) fn describe_usage(usage: v1::Usage) -> String {
+    format!("{} ms, {} MB", usage.time_ms, usage.memory_bytes.div_ceil(BYTES_PER_MEGABYTE))
 }

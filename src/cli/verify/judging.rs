@@ -2,75 +2,24 @@
 
 use anyhow::Result;
 
-use super::report::Checked;
+use super::{candidate::Candidate, report::Checked};
 use crate::{
     cli::{
         disk::Disk,
-        remote::upload,
         runner::{RunnerOptions, machine_name},
         serve::temporary::TemporaryServer,
-        terminal::{failure::bad_input, progress, times},
+        terminal::{progress, times},
+        upload,
     },
     client::{Client, Submission},
-    import::{FileTree, ImportedContest, JuryProgram, NewProblem},
-    limits::MAX_SOURCE_BYTES,
-    runner::{Languages, Toolchains, Unproved, Worker},
+    import::{ImportedContest, JuryProgram},
+    runner::{Toolchains, Worker},
     wire::v1,
 };
 
 const JURY: &str = "jury";
 const MINUTES_IN_A_WEEK: u32 = 7 * 24 * 60;
 const NO_CAP_ON_TRIES: u32 = 0;
-
-/// One of the jury's programs, with its source loaded.
-pub(super) struct Candidate<'a> {
-    pub file: JuryProgram,
-    pub problem: &'a NewProblem,
-    source: Vec<u8>,
-    /// The languages that it may be run in, the best first.
-    languages: Vec<String>,
-}
-
-impl<'a> Candidate<'a> {
-    fn read(file: JuryProgram, problem: &'a NewProblem, table: &Languages, disk: &Disk) -> Result<Self> {
-        let mut languages = vec![table.name_for_file(&file.path).unwrap_or_default()];
-        // Kattis runs Python with PyPy, so a package's limits are made for that.
-        if languages == ["python"]
-            && problem.is_kattis_package
-            && problem.settings.languages.iter().any(|one| one == "pypy")
-        {
-            languages.insert(0, "pypy".to_owned());
-        }
-        Ok(Self {
-            source: disk.read(&file.path, MAX_SOURCE_BYTES).map_err(bad_input)?,
-            file,
-            problem,
-            languages,
-        })
-    }
-
-    fn tool_languages(&self) -> impl Iterator<Item = &String> {
-        self.problem.settings.judging.tools().map(|tool| &tool.language)
-    }
-
-    /// The error says why the program cannot be judged here.
-    fn choose_language(&self, working: &[String], unproved: &[Unproved]) -> Result<&str, String> {
-        let cause = |language: &str| {
-            let failure = unproved.iter().find(|one| *one.language == *language)?;
-            Some(format!("{language} does not work here: {}", failure.cause))
-        };
-        if let Some(lacking) = self.tool_languages().find(|language| !working.contains(language)) {
-            return Err(
-                cause(lacking).unwrap_or(format!("the problem's checker or interactor needs {lacking}"))
-            );
-        }
-        let chosen = self.languages.iter().find(|language| working.contains(language));
-        let unknown = || "its extension is that of none of the runner's languages".to_owned();
-        chosen
-            .map(String::as_str)
-            .ok_or_else(|| self.languages.last().and_then(|language| cause(language)).unwrap_or_else(unknown))
-    }
-}
 
 /// Judges those programs of the contest's problems that are `wanted`.
 pub(super) async fn judge_programs(

@@ -1,5 +1,6 @@
 //! The `verify` command: judges the jury's programs in a contest or a package, and checks that each gets its verdict.
 
+mod candidate;
 mod judging;
 mod report;
 mod timing;

@@ -2,14 +2,11 @@
 
 use anyhow::Result;
 
-use super::judging::Candidate;
+use super::candidate::Candidate;
 use crate::{
-    cli::{
-        remote::submissions::program_text::describe_usage,
-        terminal::{
-            output::{self, Style, escape_controls, table},
-            words::verdict_text,
-        },
+    cli::terminal::{
+        output::{self, Style, escape_controls, table},
+        words::{describe_usage, verdict_text},
     },
     contest::Verdict,
     import::ENCODING_REMEDY,
@@ -34,8 +31,9 @@ impl Checked {
     pub fn judged(candidate: &Candidate, submission: &v1::Submission) -> Self {
         let is_met_by = |verdict| candidate.file.expectation.is_met_by(verdict, submission.points);
         // Kattis accepts a program whose outputs its validator accepts, even for only a part of the points.
-        let is_scored_in_part =
-            candidate.problem.settings.judging.has_tools() && submission.verdict() == v1::Verdict::Incomplete;
+        let is_scored_in_part = candidate.problem.is_kattis_package
+            && candidate.problem.settings.judging.has_tools()
+            && submission.verdict() == v1::Verdict::Incomplete;
         let as_expected = Verdict::from_number(submission.verdict).is_some_and(is_met_by)
             || (is_scored_in_part && is_met_by(Verdict::Accepted));
         if !as_expected && let Some(v1::SourceEncoding { name, guessed: true }) = &submission.source_encoding

@@ -1,6 +1,8 @@
 //! Works out what each group earns, from what its tests have earned.
 
-use crate::contest::{Aggregation, GroupParts, GroupSet, Problem, Test, TestNumber, TestScore, TestSet};
+use crate::contest::{
+    Aggregation, GroupParts, GroupSet, Problem, Test, TestNumber, TestScore, TestSet, TestWorth,
+};
 
 /// A checker prints its points with few digits, so points this close to a test's worth are all of it.
 const SLACK_OF_SHARE: f64 = 1e-6;
@@ -53,6 +55,7 @@ pub(super) fn share_of_test(problem: &Problem, test: &Test, score: TestScore) ->
     if group.rule.aggregation == Aggregation::Sum {
         worth /= tests.graded().filter(|other| other.group == test.group).count() as f64;
     }
+    let worth = group.rule.test_worth.map_or(worth, TestWorth::points);
     let share = match score {
         TestScore::Share(share) => share,
         TestScore::Points(_) if worth == 0.0 => 1.0,

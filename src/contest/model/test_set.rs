@@ -196,6 +196,26 @@ pub(crate) struct GroupRule {
     pub aggregation: Aggregation,
     /// The groups that the same submission must pass, for this one to earn anything.
     pub requires: Vec<String>,
+    /// If unset, a test is worth its share of the group's points.
+    pub test_worth: Option<TestWorth>,
+}
+
+/// The points that a checker gives for the whole of one test.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub(crate) struct TestWorth(f64);
+
+// The number is never NaN.
+impl Eq for TestWorth {}
+
+impl TestWorth {
+    /// Returns `None` unless `points` is finite and above 0.
+    pub fn new(points: f64) -> Option<Self> {
+        (points.is_finite() && points > 0.0).then_some(Self(points))
+    }
+
+    pub fn points(self) -> f64 {
+        self.0
+    }
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]

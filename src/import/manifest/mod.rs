@@ -15,7 +15,7 @@ use super::{
     judging::JudgingChoices,
     problem::blank_problem,
     remarks::Remarks,
-    test_reader::TestSettings,
+    test_source::TestSettings,
     times::{When, WrittenTimes, parse_length},
     words::{LanguageTable, parse_size},
 };

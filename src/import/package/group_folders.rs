@@ -38,11 +38,13 @@ impl DataFolder {
         }
     }
 
-    /// Returns the validator's flags, which all the graded tests must share.
+    /// Returns the validator's flags, which all the tests must share.
     pub fn take_validator_flags(&mut self, remarks: &mut Remarks) -> Vec<String> {
         let inherited = take_flags(&mut self.config, remarks).unwrap_or_default();
-        self.sample.collect_flags(&inherited, &mut BTreeSet::new(), remarks);
         let mut in_use = BTreeSet::new();
+        self.sample.collect_flags(&inherited, &mut in_use, remarks);
+        // Packages often state their flags for `secret` alone, and mean them for the samples too.
+        in_use.remove(&inherited);
         self.secret.collect_flags(&inherited, &mut in_use, remarks);
         if in_use.len() > 1 {
             remarks.fault(

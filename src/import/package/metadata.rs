@@ -8,6 +8,7 @@ use super::{
     config_file::ConfigFile,
     values::{self, Constants},
 };
+use crate::import::folder_contents::TimingRule;
 use crate::{
     format::escape,
     import::{files::FileTree, remarks::Remarks},
@@ -49,20 +50,6 @@ pub(super) struct Metadata {
     time_multiplier: Option<f64>,
     time_resolution_ms: Option<u32>,
     pub constants: Constants,
-}
-
-/// How a time limit follows from the time of the slowest accepted program.
-#[derive(Clone, Copy)]
-pub(crate) struct TimingRule {
-    multiplier: f64,
-    resolution_ms: u32,
-}
-
-impl TimingRule {
-    pub fn limit_ms(self, slowest_ms: u32) -> u32 {
-        let steps = (f64::from(slowest_ms) * self.multiplier / f64::from(self.resolution_ms)).ceil().max(1.0);
-        (steps as u32).saturating_mul(self.resolution_ms)
-    }
 }
 
 impl Metadata {

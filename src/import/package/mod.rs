@@ -13,7 +13,6 @@ mod values;
 
 use std::path::{Path, PathBuf};
 
-pub(crate) use self::metadata::TimingRule;
 use self::{
     group_folders::DataFolder,
     metadata::Metadata,
@@ -22,14 +21,14 @@ use self::{
 };
 use super::{
     Context,
-    files::{FileTree, has_extension},
-    folder::{FolderContents, GROUP_OF_SAMPLES, grade_samples_too},
+    files::{FileTree, file_name},
+    folder_contents::{FolderContents, GROUP_OF_SAMPLES, TimingRule},
     materials::{attach, attach_folder, attach_pictures, read_harnesses, read_statement},
-    problem::TestSource,
     remarks::Remarks,
-    test_files::data_folder,
+    test_files::{Purpose, STAND_INS_OF_SAMPLE, TestFile, data_folder},
+    test_source::TestSource,
 };
-use crate::contest::{ProblemKind, StatedProblem};
+use crate::contest::{GroupRule, ProblemKind, StatedProblem};
 
 const DEFAULT_MEMORY_MB: u32 = 2_048;
 
@@ -96,12 +95,16 @@ impl<'a> Package<'a> {
             }
         }
 
+        let is_stand_in = |path: &&PathBuf| {
+            STAND_INS_OF_SAMPLE.iter().any(|end| file_name(path).ends_with(&format!(".{end}")))
+        };
+        let samples = files.list(&data_folder(files, self.folder).join("sample")).unwrap_or_default();
+        for path in samples.iter().filter(is_stand_in) {
+            attach(files, path, problem, remarks);
+        }
+
         if !is_package(files, self.folder) {
             return None;
-        }
-        let samples = files.list(&data_folder(files, self.folder).join("sample")).unwrap_or_default();
-        for path in samples.iter().filter(|path| has_extension(path, "interaction")) {
-            attach(files, path, problem, remarks);
         }
         problem.memory_limit_mb =
             problem.memory_limit_mb.or(self.metadata.memory_limit_mb).or(Some(DEFAULT_MEMORY_MB));
@@ -154,17 +157,39 @@ impl<'a> Package<'a> {
                 if has_own_points { &mut unreported } else { remarks },
             );
             contents.groups = scores.groups;
+            if !problem.judging.has_tools() && !source.judging.names_a_tool() {
+                contents.groups.iter_mut().for_each(|group| group.rule.test_worth = None);
+            }
+            if contents
+                .groups
+                .iter()
+                .all(|group| group.points.is_none() && group.rule == GroupRule::default())
+            {
+                contents.groups.clear();
+            }
             problem.points = problem.points.or(scores.total.filter(|_| source.groups.is_empty()));
             let chosen = if source.groups.is_empty() { &contents.groups } else { &source.groups };
             if chosen.iter().any(|group| group.name == GROUP_OF_SAMPLES)
                 && !contents.tests.iter().any(|test| test.group == GROUP_OF_SAMPLES)
             {
-                grade_samples_too(&mut contents.tests);
+                contents.grade_samples_too();
             }
-        } else if data.secret.mentions(&scores::KEYS_THAT_GIVE_POINTS) {
-            remarks.warn(&data.secret.path, "its scores count only with `type: scoring` in problem.yaml");
+            contents.tests.retain(|test| !self.is_private_sample(test));
+        } else {
+            contents.grade_private_samples(|test| self.is_private_sample(test));
+            if data.secret.mentions(&scores::KEYS_THAT_GIVE_POINTS) {
+                remarks.warn(&data.secret.path, "its scores count only with `type: scoring` in problem.yaml");
+            }
         }
         data.warn_of_unread_keys(remarks);
+    }
+
+    /// Whether `test` is a sample whose own files the format keeps from contestants.
+    fn is_private_sample(&self, test: &TestFile) -> bool {
+        let has_sibling =
+            |extension: &&str| self.context.files.has_file(&test.input.with_extension(extension));
+        test.purpose == Purpose::Sample
+            && (self.metadata.is_interactive || STAND_INS_OF_SAMPLE.iter().any(has_sibling))
     }
 
     fn fill_judging(

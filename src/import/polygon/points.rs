@@ -5,10 +5,12 @@ use roxmltree::Node;
 
 use super::elements;
 use crate::{
-    contest::{Aggregation, Group, GroupRule},
+    contest::{Aggregation, Group, GroupRule, TestWorth},
     format::escape,
     import::test_files::{Purpose, TestFile},
 };
+
+const PERCENT: f64 = 100.0;
 
 fn points_of(node: Node) -> f64 {
     node.attribute("points").and_then(|points| points.parse().ok()).unwrap_or(0.0)
@@ -26,6 +28,9 @@ pub(super) fn group_tests(
     if tests.iter().chain(&declared).all(|&node| points_of(node) == 0.0) {
         return Ok(Vec::new());
     }
+    let are_percentages =
+        set.parent().and_then(|judging| judging.attribute("treat-points-from-checker-as-percent"))
+            == Some("true");
     let group_of = |test: &Node| test.attribute("group").unwrap_or_default().to_owned();
     let declaration =
         |name: &str| declared.iter().copied().find(|group| group.attribute("name") == Some(name));
@@ -61,7 +66,14 @@ pub(super) fn group_tests(
                 ));
             }
             let aggregation = if whole.is_some() { Aggregation::Least } else { Aggregation::Sum };
-            let rule = GroupRule { aggregation, requires: Vec::new() };
+            let own_tests = members.iter().filter(|index| worth(index) == *each);
+            let shared_points = own_tests.map(|&index| points_of(tests[index])).all_equal_value().ok();
+            let test_worth = if are_percentages { Some(PERCENT) } else { shared_points };
+            let rule = GroupRule {
+                aggregation,
+                requires: Vec::new(),
+                test_worth: test_worth.and_then(TestWorth::new),
+            };
             groups.push((name.clone(), Group { name: own_name, points: Some(points.round() as u32), rule }));
         }
     }

@@ -42,7 +42,7 @@ fn a_polygon_package_gives_only_the_tests_in_its_tests_folder() {
     jury.desk.write("p/tests/02", LATIN);
     jury.desk.write("p/files/tests/checker-tests/01", "no board");
     jury.desk.write("p/files/tests/checker-tests/01.a", "no answer");
-    assert_warns(&jury.desk.run("problem create c p p --kind solved"), &["problem.xml: is not read"]);
+    assert_warns(&jury.desk.run("problem create c p p --kind solved"), &["problem.xml: lists no tests"]);
     assert_eq!(jury.of_each_test("c p", "answer"), ["YES", "NO"]);
     assert_eq!(jury.of_each_test("c p", "group"), ["", ""]);
 }

@@ -25,9 +25,8 @@ fn a_current_package_gives_its_statement_name_and_limits() {
     );
     jury.desk.write("d/p/statement/problem.no.md", "Fyll ut.");
     jury.desk.write("d/p/data/secret/01.in", EASY);
-    jury.desk.write("d/p/data/secret/01.files/x.in", "no board");
     jury.desk.write("d/p/data/invalid_input/1.in", "no board");
-    assert_warns(&jury.desk.run("contest import d"), &["01.files: is not used", "not shown: problem.no.md"]);
+    assert_warns(&jury.desk.run("contest import d"), &["not shown: problem.no.md"]);
     assert_eq!(settings(&jury, "d p"), "Squares, 1500 ms, 512 MB");
     assert_eq!(jury.problem("d p")["statement"], "Fill nine rows of 9. {{x}}");
     assert_eq!(jury.of_each_test("d p", "input"), [EASY]);
@@ -35,6 +34,9 @@ fn a_current_package_gives_its_statement_name_and_limits() {
     std::fs::remove_file(jury.desk.path("d/p/statement/problem.en.md")).unwrap();
     jury.desk.run("problem create c p d/p --kind solve").ok();
     assert_eq!(settings(&jury, "c p"), "Ruter, 1500 ms, 512 MB");
+
+    jury.desk.write("d/p/data/secret/01.files/x.in", "no board");
+    jury.desk.run("contest import d --check").fails(2, "01.files: is not supported");
 }
 
 #[test]
@@ -48,7 +50,7 @@ fn a_legacy_package_gives_its_latex_without_the_comments() {
     );
     jury.desk.write("p/data/secret/1.in", EASY);
     assert_warns(&jury.desk.run("problem create c p p --kind solve"), &["is shown as its LaTeX source"]);
-    assert_eq!(settings(&jury, "c p"), "Nine {by} Nine, 3000 ms, 64 MB");
+    assert_eq!(settings(&jury, "c p"), "Nine {by} Nine, 3000 ms, 2048 MB");
     assert_eq!(jury.problem("c p")["statement"], "Fill 100\\% of it.");
 }
 
@@ -65,8 +67,26 @@ fn a_domjudge_package_gives_its_name_limit_and_text() {
         "; Exported\r\nname = \"A; B\"\r\ntimelimit='0.25'\r\ncolor=red\r\n",
     );
     assert_warns(&jury.desk.run("problem create c p p --kind solve"), &["does not use `color`"]);
-    assert_eq!(settings(&jury, "c p"), "A; B, 250 ms, 64 MB");
+    assert_eq!(settings(&jury, "c p"), "A; B, 250 ms, 2048 MB");
     assert_eq!(jury.problem("c p")["statement"], "Fill it.\n");
+}
+
+#[test]
+fn a_sample_that_another_file_stands_in_for_is_graded_and_not_shown() {
+    let jury = Jury::new();
+    jury.desk.write("p/problem.yaml", "name: P");
+    for test in ["sample/1", "sample/2", "secret/g/1"] {
+        jury.desk.write(&format!("p/data/{test}.in"), test);
+        jury.desk.write(&format!("p/data/{test}.ans"), "1");
+    }
+    jury.desk.write("p/data/sample/1.in.statement", "shown");
+    jury.desk.run("problem create c p p --kind text --languages c --time-limit-ms 1000").ok();
+    assert_eq!(jury.of_each_test("c p", "input"), ["sample/2", "sample/1", "secret/g/1"]);
+    assert_eq!(jury.problem("c p")["hidden_test_count"], 2);
+    assert!(jury.desk.run("problem show c p").ok().contains("1.in.statement (5 bytes)"));
+
+    jury.desk.write("p/data/sample/testdata.yaml", "output_validator_flags: float_tolerance 0.1");
+    jury.desk.run("problem create c q p --kind text").fails(2, "flags for the validator that differ");
 }
 
 #[test]
@@ -88,7 +108,7 @@ fn the_manifest_and_the_flags_win_over_the_package() {
 }
 
 #[test]
-fn whatever_is_not_honoured_is_warned_of() {
+fn what_is_not_honoured_is_refused_if_a_verdict_depends_on_it_and_else_warned_of() {
     let jury = Jury::new();
     jury.desk.write(
         "p/problem.yaml",
@@ -103,23 +123,29 @@ fn whatever_is_not_honoured_is_warned_of() {
     jury.desk.write("p/data/secret/1.in", EASY);
     jury.desk.write("p/data/secret/1.yaml", "args: [--fast]\ndescription: The easy one\n");
     jury.desk.write("p/data/secret/test_group.yaml", "max_score: 5\n");
+    jury.desk
+        .run("problem create c p p --kind solve")
+        .fails(2, "`limits.time_limit`: a number of seconds")
+        .fails(2, "`limits.memory`: a whole number")
+        .fails(2, "is interactive, which only a text problem can be");
+
+    jury.desk.write(
+        "p/problem.yaml",
+        "problem_format_version: 2031-01\nname: 2048\nlicense: cc0\nlimits: {output: 8}\n",
+    );
     assert_warns(
         &jury.desk.run("problem create c p p --kind solve"),
         &[
             "1.hint: is not shown",
             "`2031-01` is unknown",
-            "`limits.time_limit` is not used",
-            "`limits.memory` is not used",
-            "the type `interactive`",
             "does not use `license`, `limits.output`",
             "output_validator: is not used",
-            "gives no time limit",
-            "1.yaml: the judge does not use `args`",
             "only with `type: scoring`",
             "does not use `max_score`",
+            "1.yaml: the judge does not use `args`",
         ],
     );
-    assert_eq!(settings(&jury, "c p"), "2048, 2000 ms, 64 MB");
+    assert_eq!(settings(&jury, "c p"), "2048, 2000 ms, 2048 MB");
     assert!(jury.desk.run("problem show c p").ok().contains("problem.en.pdf (4 bytes), tool.py (4 bytes)"));
 
     jury.desk.write("more.in", EASY);
@@ -128,7 +154,7 @@ fn whatever_is_not_honoured_is_warned_of() {
 }
 
 #[test]
-fn a_file_that_is_broken_or_past_a_limit_is_a_warning() {
+fn a_file_that_is_broken_or_past_a_limit_is_named() {
     let jury = Jury::new();
     jury.write_manifest("d", "kind = 'solve'\ntime_limit_ms = 1000");
     jury.desk.write("d/p/data/secret/1.in", EASY);
@@ -137,19 +163,20 @@ fn a_file_that_is_broken_or_past_a_limit_is_a_warning() {
         many_aliases += &format!("a{level}: &a{level} [*a{0}, *a{0}]\n", level - 1);
     }
     let long_aliases = format!("a: &a {}\nb: [{}]", "x".repeat(30_000), "*a,".repeat(40));
-    for (yaml, warning) in [
+    for (yaml, cause) in [
         ("name: [".to_owned(), "line 1"),
         ("name: a\nname: b\n".to_owned(), "line 2"),
         ("Just words".to_owned(), "lines of `key: value` are expected"),
-        (format!("name: {}", "x".repeat(201)), "limit of 200 characters"),
         ("#".repeat(65_537), "limit of 65536 bytes"),
         (format!("a: {}{}", "[".repeat(17), "]".repeat(17)), "limit of 16"),
         (many_aliases, "limit of 10000"),
         (long_aliases, "limit of 1048576 bytes"),
     ] {
         jury.desk.write("d/p/problem.yaml", yaml);
-        assert_warns(&jury.desk.run("contest import d --check"), &[warning]);
+        jury.desk.run("contest import d --check").fails(2, cause);
     }
+    jury.desk.write("d/p/problem.yaml", format!("name: {}", "x".repeat(201)));
+    assert_warns(&jury.desk.run("contest import d --check"), &["limit of 200 characters"]);
 
     jury.desk.write("d/p/problem.yaml", format!("constants: {{long: {}}}", "x".repeat(60_000)));
     for (uses, warning) in [(2, "limit of 64000 characters"), (10_000, "limit of 1048576 bytes")] {

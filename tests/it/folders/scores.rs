@@ -1,7 +1,7 @@
 //! The scores of a Kattis package's groups.
 
 use super::{Jury, assert_warns};
-use crate::support::*;
+use crate::support::{binary::Ran, *};
 
 const LEGACY: &str = "type: scoring";
 const DRAFT: &str = "type: scoring\nproblem_format_version: 2023-07-draft";
@@ -17,19 +17,23 @@ struct Case {
     warnings: &'static [&'static str],
 }
 
+fn create(jury: &Jury, id: &str, problem_yaml: &str, files: &[&str]) -> Ran {
+    jury.desk.write(&format!("{id}/problem.yaml"), problem_yaml);
+    for test in ["sample/1", "secret/a/1", "secret/a/2", "secret/b/1", "secret/b/deep/1"] {
+        jury.desk.write(&format!("{id}/data/{test}.in"), EASY);
+    }
+    for file in files {
+        let (path, text) = file.split_once(" <- ").unwrap();
+        jury.desk.write(&format!("{id}/data/{path}"), text);
+    }
+    jury.desk.run(&format!("problem create c {id} {id} --kind solve --time-limit-ms 1000"))
+}
+
 fn check(cases: &[Case]) {
     let jury = Jury::new();
     for (number, case) in cases.iter().enumerate() {
         let id = format!("p{number}");
-        jury.desk.write(&format!("{id}/problem.yaml"), case.problem_yaml);
-        for test in ["sample/1", "secret/a/1", "secret/a/2", "secret/b/1", "secret/b/deep/1"] {
-            jury.desk.write(&format!("{id}/data/{test}.in"), EASY);
-        }
-        for file in case.files {
-            let (path, text) = file.split_once(" <- ").unwrap();
-            jury.desk.write(&format!("{id}/data/{path}"), text);
-        }
-        let created = jury.desk.run(&format!("problem create c {id} {id} --kind solve --time-limit-ms 1000"));
+        let created = create(&jury, &id, case.problem_yaml, case.files);
         assert_warns(&created, case.warnings);
         assert_eq!(jury.groups(&format!("c {id}")), case.groups, "{id}");
         assert_eq!(jury.problem(&format!("c {id}"))["effective_points"], case.points, "{id}");
@@ -50,24 +54,9 @@ fn legacy_scores_are_inherited_and_combined_as_the_grader_flags_say() {
         Case {
             problem_yaml: LEGACY,
             files: &["testdata.yaml <- accept_score: 5", "secret/b/deep/testdata.yaml <- accept_score: 2.25"],
-            groups: "a=10 b=7",
-            points: 17,
-            warnings: &[
-                "points for its samples",
-                "a: the package scores its tests one by one",
-                "b: the",
-                "7.25 is rounded to 7",
-            ],
-        },
-        Case {
-            problem_yaml: LEGACY,
-            files: &[
-                "secret/testdata.yaml <- grader_flags: min\nreject_score: 1",
-                "sample/testdata.yaml <- accept_score: 0",
-            ],
-            groups: "a=1 b=1",
-            points: 2,
-            warnings: &["does not add its groups' scores up", "does not use `reject_score`"],
+            groups: "sample=5 a=10 b=7",
+            points: 22,
+            warnings: &["7.25 is rounded to 7"],
         },
         Case {
             problem_yaml: "type: scoring\nvalidation: custom score",
@@ -77,7 +66,7 @@ fn legacy_scores_are_inherited_and_combined_as_the_grader_flags_say() {
             ],
             groups: "a=40 b=45",
             points: 85,
-            warnings: &["does not use `validation`"],
+            warnings: &[],
         },
     ]);
 }
@@ -110,7 +99,7 @@ fn later_formats_state_each_groups_score() {
             files: &["secret/test_group.yaml <- max_score: 60"],
             groups: "a b",
             points: 60,
-            warnings: &["a: the package scores its tests one by one", "b: the package scores"],
+            warnings: &[],
         },
         Case {
             problem_yaml: CURRENT,
@@ -120,25 +109,46 @@ fn later_formats_state_each_groups_score() {
             ],
             groups: "a=10 b=90",
             points: 100,
-            warnings: &["a: the package scores its tests one by one", "does not use `require_pass`"],
-        },
-        Case {
-            problem_yaml: DRAFT,
-            files: &["secret/test_group.yaml <- max_score: unbounded"],
-            groups: "a b",
-            points: 100,
-            warnings: &["its score is unbounded"],
-        },
-        Case {
-            problem_yaml: DRAFT,
-            files: &[
-                "secret/test_group.yaml <- max_score: unbounded",
-                "secret/a/test_group.yaml <- max_score: 600000",
-                "secret/b/test_group.yaml <- max_score: 600000",
-            ],
-            groups: "a b",
-            points: 100,
-            warnings: &["past the limit of 1000000"],
+            warnings: &[],
         },
     ]);
+}
+
+#[test]
+fn scoring_that_cannot_be_honoured_is_refused_by_its_cause() {
+    let jury = Jury::new();
+    let unbounded = "secret/test_group.yaml <- max_score: unbounded";
+    create(&jury, "min", LEGACY, &["secret/testdata.yaml <- grader_flags: min"])
+        .fails(2, "does not add its groups'");
+    create(&jury, "reject", LEGACY, &["secret/testdata.yaml <- reject_score: 1"]).fails(2, "`reject_score`");
+    create(&jury, "open", DRAFT, &[unbounded]).fails(2, "its score is unbounded");
+    let huge = [
+        unbounded,
+        "secret/a/test_group.yaml <- max_score: 600000",
+        "secret/b/test_group.yaml <- max_score: 600000",
+    ];
+    create(&jury, "huge", DRAFT, &huge).fails(2, "past the limit of 1000000");
+}
+
+#[test]
+fn a_legacy_group_requires_those_before_it_until_new_tests_go_on_after_a_failure() {
+    let jury = Jury::new();
+    create(
+        &jury,
+        "p",
+        LEGACY,
+        &[
+            "testdata.yaml <- grader_flags: min ignore_sample",
+            "secret/testdata.yaml <- grader_flags: sum",
+            "secret/b/testdata.yaml <- grader_flags: min",
+        ],
+    )
+    .ok();
+    assert_eq!(jury.problem("c p")["groups"][1]["requires"], serde_json::json!(["a"]));
+
+    jury.desk.write("p/data/secret/testdata.yaml", "grader_flags: sum\non_reject: continue");
+    jury.desk.run("problem replace-tests c p p").ok();
+    let groups = &jury.problem("c p")["groups"];
+    assert_eq!(groups[0]["points_per_test"], true);
+    assert_eq!(groups[1]["requires"], serde_json::json!([]));
 }

@@ -79,16 +79,16 @@ async fn a_problem_gets_its_languages_and_harnesses_from_flags_and_its_folder() 
     desk.write("p/data/secret/1.ans", "");
     desk.write("p/harness/cpp.cpp", "no mark");
     desk.write("p/harness/main.js", "{{source}}");
-    let create = "--json problem create c P p --kind text --languages C++,js,pascal";
+    let create = "--json problem create c P p --kind text --languages C++,js,nim";
     desk.run(create)
         .fails(2, "needs one line that holds {{source}}")
         .fails(2, "main.js: a harness is named after");
     std::fs::remove_file(desk.path("p/harness/main.js")).unwrap();
     desk.write("p/harness/cpp.cpp", "first\n{{source}}\n");
     let created = desk.run(create);
-    assert!(created.errors.contains("`pascal` is none of c, cpp"), "{created:?}");
+    assert!(created.errors.contains("`nim` is none of c, cpp"), "{created:?}");
     let problem = &created.json()["problem"];
-    assert_eq!(problem["languages"], serde_json::json!(["cpp", "javascript", "pascal"]));
+    assert_eq!(problem["languages"], serde_json::json!(["cpp", "javascript", "nim"]));
     assert_eq!(problem["hidden_test_count"], 1);
 
     desk.write("p/harness/cpp.cpp", "second\n{{source}}\n");
@@ -105,7 +105,7 @@ async fn a_problem_gets_its_languages_and_harnesses_from_flags_and_its_folder() 
 fn a_faulty_file_of_languages_is_refused_by_its_key() {
     let desk = Desk::new();
     for (file, cause) in [
-        ("[go]\nrun = ['x']", "[go]: missing field `source_file`"),
+        ("[nim]\nrun = ['x']", "[nim]: missing field `source_file`"),
         ("[c]\ncompiler = []", "[c]: unknown field `compiler`"),
         ("[c]\nrun = 'main'", "[c]: invalid type"),
         ("[c]\nsource_file = '../x.c'", "must be a file's name"),
@@ -116,7 +116,7 @@ fn a_faulty_file_of_languages_is_refused_by_its_key() {
         desk.write("languages.toml", file);
         desk.run("runner --check --language-file languages.toml").fails(2, cause);
     }
-    desk.run("runner --check --only c,go").fails(2, "`go` is none of c, cpp");
+    desk.run("runner --check --only c,nim").fails(2, "`nim` is none of c, cpp");
     desk.run("serve --jobs 2").fails(2, "--with-runner");
 }
 

@@ -152,7 +152,7 @@ fn a_large_test_is_stored_once_comes_back_whole_and_goes_with_its_problem() {
     };
     // Three of the input, one more for its new end, and the two answers.
     assert_eq!(count_chunks(), 6);
-    desk.run("contest delete c --yes").ok();
+    desk.run("contest delete c").ok();
     assert_eq!(count_chunks(), 0);
 
     std::fs::File::create(desk.path("c/p/data/secret/1.in")).unwrap().set_len(257 << 20).unwrap();

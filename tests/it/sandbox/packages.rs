@@ -42,6 +42,63 @@ fn a_bare_kattis_package_has_its_formats_defaults_and_a_limit_from_timing() {
     desk.run("problem create c B p").fails(2, "gives no time limit, and it has no accepted program to time");
 }
 
+/// Gives the test the score that the program prints, if the output is a number.
+const SCORING_VALIDATOR: &str =
+    "import sys\nopen(sys.argv[3] + '/score.txt', 'w').write(input())\nsys.exit(42)";
+
+#[test]
+#[ignore = "needs bubblewrap"]
+fn a_validators_score_is_out_of_the_packages_maximum_whatever_the_problem_is_worth() {
+    let mut desk = Desk::new();
+    write_all(
+        &desk,
+        &[
+            ("p/problem.yaml", "type: scoring\nvalidation: custom score"),
+            ("p/output_validators/score.py", SCORING_VALIDATOR),
+            ("p/data/secret/testdata.yaml", "grader_flags: avg\nrange: 0 12.5"),
+            ("p/data/secret/1.in", "1"),
+            ("p/data/secret/2.in", "2"),
+        ],
+    );
+    let mut command = desk.serve_command();
+    let mut server = desk.serve_by(command.args(["--with-runner", "--only", "python"]));
+    server.wait_for("taking jobs");
+    desk.run("contest create c --end +1h --scoring best").ok();
+    desk.run("participant create c ann").ok();
+    desk.run("problem create c A p --languages python --time-limit-ms 2000 --points 200").ok();
+    for (score, points) in [("6.25", 100), ("12.5", 200)] {
+        desk.write("a.py", format!("print({score})"));
+        let ran = desk.run("submit c A --as ann --program a.py --json");
+        assert_eq!(
+            serde_json::from_str::<serde_json::Value>(&ran.output).unwrap()["submission"]["points"],
+            points,
+            "{ran:#?}"
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs bubblewrap"]
+fn right_outputs_are_accepted_though_empty_or_far_longer_than_the_answer() {
+    let desk = Desk::new();
+    write_all(
+        &desk,
+        &[
+            ("empty/problem.yaml", "validator_flags: space_change_sensitive\nlimits: {time_limit: 5}"),
+            ("empty/data/secret/1.in", "1"),
+            ("empty/data/secret/1.ans", ""),
+            ("empty/submissions/accepted/a.py", "pass"),
+            ("long/problem.yaml", "validator_flags: float_tolerance 0.1\nlimits: {time_limit: 5}"),
+            ("long/data/secret/1.in", "1"),
+            ("long/data/secret/1.ans", &"0.3\n".repeat(200_000)),
+            ("long/submissions/accepted/a.py", "print(f'{1 / 3}\\n' * 200_000)"),
+        ],
+    );
+    for package in ["empty", "long"] {
+        assert!(desk.run(&format!("verify {package} --only python")).ok().contains(" yes"));
+    }
+}
+
 const PROBLEM_XML: &str = r#"<problem>
   <names><name language="russian" value="Квадрат"/><name language="english" value="Square"/></names>
   <judging input-file="in.txt" output-file=""><testset name="tests">

@@ -10,13 +10,14 @@ use crate::{
     cli::{
         disk::Disk,
         folder,
-        remote::{lookup, problem, upload},
+        remote::{lookup, problem},
         runner::RunnerOptions,
         terminal::{
             failure::bad_input,
             output::{self, Style, note, table},
             times,
         },
+        upload,
         verify::find_time_limits,
     },
     client::{Client, ErrorKind},

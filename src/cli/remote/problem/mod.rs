@@ -14,7 +14,7 @@ use self::{
     settings::Settings,
     test_flags::{TestFlags, VisibilityFlags},
 };
-use super::{lookup, upload};
+use super::lookup;
 use crate::{
     cli::{
         disk::Disk,
@@ -26,6 +26,7 @@ use crate::{
             times,
             words::word_parser,
         },
+        upload,
         verify::find_time_limits,
     },
     client::Client,

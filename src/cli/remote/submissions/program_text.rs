@@ -2,18 +2,13 @@
 
 use encoding_rs::Encoding;
 
+use crate::cli::terminal::words::describe_usage;
 use crate::{
     cli::terminal::{output::escape_controls, words::verdict_text},
     format::decode_text,
     limits::MAX_EXCERPT_BYTES,
     wire::v1,
 };
-
-const BYTES_PER_MEGABYTE: u64 = 1024 * 1024;
-
-pub(crate) fn describe_usage(usage: v1::Usage) -> String {
-    format!("{} ms, {} MB", usage.time_ms, usage.memory_bytes.div_ceil(BYTES_PER_MEGABYTE))
-}
 
 pub(super) fn describe_source(program: &v1::Program, read_as: Option<&v1::SourceEncoding>) -> String {
     let encoding = read_as.and_then(|read_as| Encoding::for_label(read_as.name.as_bytes()));

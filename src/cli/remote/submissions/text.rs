@@ -1,6 +1,7 @@
 //! Writes submissions as text.
 
-use super::program_text::{describe_outputs, describe_source, describe_usage};
+use super::program_text::{describe_outputs, describe_source};
+use crate::cli::terminal::words::describe_usage;
 use crate::{
     cli::terminal::{
         output::{escape_controls, table},

@@ -93,16 +93,24 @@ impl FolderScoring {
         self.grader_flags.iter().any(|one| one == flag)
     }
 
+    fn accepts_failures(&self) -> bool {
+        self.has_flag("always_accept") || self.has_flag("accept_if_any_accepted")
+    }
+
+    /// A validator scores each test of a folder that takes their average on the scale of the whole folder.
+    fn scaled(&self, group: GroupScore) -> GroupScore {
+        if self.mode() == Mode::Average { GroupScore { summand_count: 1, ..group } } else { group }
+    }
+
     /// Returns how the scores of a folder's `part_count` tests or subgroups make up its own.
     fn aggregation(&self, part_count: usize) -> Result<Aggregation, &'static str> {
         self.obstacle.map_or(Ok(()), Err)?;
-        let accepts_failures = self.has_flag("always_accept") || self.has_flag("accept_if_any_accepted");
         match self.mode() {
             _ if part_count == 1 => Ok(Aggregation::Least),
             Mode::Min => Ok(Aggregation::Least),
             Mode::Max => Err("a group earns what its best test does"),
             Mode::Sum | Mode::Average if self.goes_on || self.is_custom => Ok(Aggregation::Sum),
-            Mode::Sum | Mode::Average if accepts_failures => {
+            Mode::Sum | Mode::Average if self.accepts_failures() => {
                 Err("a group earns the tests before its first failure")
             }
             // The first failure rejects the folder, whose score then does not count.
@@ -125,6 +133,13 @@ const UNBOUNDED: &str = "its validator gives the scores, and no `range` bounds t
 struct FullScore {
     score: f64,
     aggregation: Aggregation,
+    scoring: FolderScoring,
+}
+
+impl FullScore {
+    fn of(&self, group: &GroupFolder) -> GroupScore {
+        self.scoring.scaled(GroupScore::of_subgroup(group, self.score, self.aggregation))
+    }
 }
 
 fn full_score(
@@ -150,7 +165,7 @@ fn full_score(
     } else {
         scoring.mode().combine(&scores)
     };
-    Ok(FullScore { score, aggregation })
+    Ok(FullScore { score, aggregation, scoring })
 }
 
 pub(super) fn read(data: &mut DataFolder, metadata: &Metadata, remarks: &mut Remarks) -> Scores {
@@ -168,10 +183,7 @@ pub(super) fn read(data: &mut DataFolder, metadata: &Metadata, remarks: &mut Rem
     match score_groups(&mut data.secret, &scoring, remarks) {
         Ok(mut group_scores) => {
             let of_samples = of_samples.filter(|_| data.sample.part_count() > 0);
-            group_scores.splice(
-                0..0,
-                of_samples.map(|full| GroupScore::of_subgroup(&data.sample, full.score, full.aggregation)),
-            );
+            group_scores.splice(0..0, of_samples.map(|full| full.of(&data.sample)));
             round_to_points(&data.secret.path, group_scores, remarks)
         }
         Err(cause) => give_up(&data.secret.path, cause, remarks),
@@ -195,11 +207,19 @@ fn score_groups(
         } else {
             scoring.mode().combine(&vec![scoring.accept_score; secret.test_count])
         };
-        group_scores.push(GroupScore::of_loose_tests(secret, score, scoring.aggregation(secret.test_count)?));
+        let aggregation = scoring.aggregation(secret.test_count)?;
+        group_scores.push(scoring.scaled(GroupScore::of_loose_tests(secret, score, aggregation)));
     }
+    // Unless `secret` goes on after a failure, no group is run after one that is rejected.
+    let mut required = Vec::new();
     for group in &mut secret.subgroups {
         let full = full_score(group, &scoring, remarks)?;
-        group_scores.push(GroupScore::of_subgroup(group, full.score, full.aggregation));
+        let mut group_score = full.of(group);
+        group_score.rule.requires.clone_from(&required);
+        if !scoring.goes_on && !full.scoring.accepts_failures() && !scoring.is_custom {
+            required.push(group_score.name.clone());
+        }
+        group_scores.push(group_score);
     }
     if group_scores.len() > 1 && scoring.mode() != Mode::Sum {
         return Err(NO_SUM);

@@ -13,7 +13,7 @@ use super::{
     metadata::{Metadata, Version},
 };
 use crate::{
-    contest::{Aggregation, Group, GroupRule},
+    contest::{Aggregation, Group, GroupRule, TestWorth},
     import::{files::file_name, remarks::Remarks},
     limits::MAX_POINTS_PER_PROBLEM,
 };
@@ -35,6 +35,8 @@ struct GroupScore {
     folder: PathBuf,
     name: String,
     score: f64,
+    /// The number of tests whose scores add up to the group's. It is 1 if the group takes their least or their average.
+    summand_count: usize,
     rule: GroupRule,
 }
 
@@ -46,13 +48,20 @@ impl GroupScore {
             folder: group.path.clone(),
             name: file_name(&group.path),
             score,
-            rule: GroupRule { aggregation, requires: Vec::new() },
+            summand_count: if aggregation == Aggregation::Sum { group.total_test_count() } else { 1 },
+            rule: GroupRule { aggregation, ..GroupRule::default() },
         }
     }
 
     /// The tests directly in `secret` form a group that has no name.
     fn of_loose_tests(secret: &GroupFolder, score: f64, aggregation: Aggregation) -> Self {
-        Self { name: String::new(), ..Self::of_subgroup(secret, score, aggregation) }
+        let summand_count = if aggregation == Aggregation::Sum { secret.test_count } else { 1 };
+        Self { name: String::new(), summand_count, ..Self::of_subgroup(secret, score, aggregation) }
+    }
+
+    fn into_group(self, points: Option<u32>) -> Group {
+        let test_worth = TestWorth::new(self.score / self.summand_count as f64);
+        Group { name: self.name, points, rule: GroupRule { test_worth, ..self.rule } }
     }
 }
 
@@ -84,8 +93,9 @@ fn round_to_points(secret: &Path, group_scores: Vec<GroupScore>, remarks: &mut R
         );
     }
     let mut groups = Vec::new();
-    for GroupScore { folder, name, score, rule } in group_scores {
-        groups.push(Group { name, points: Some(round(&folder, score, remarks)), rule });
+    for group in group_scores {
+        let points = round(&group.folder, group.score, remarks);
+        groups.push(group.into_group(Some(points)));
     }
     Scores { groups, total: None }
 }

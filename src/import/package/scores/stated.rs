@@ -4,9 +4,9 @@ use itertools::Itertools;
 use serde_json::Value;
 
 use super::{GroupScore, NESTED_SUM, NO_SUM, Scores, give_up, round, round_to_points};
-use crate::contest::{Aggregation, Group, GroupRule};
+use crate::contest::Aggregation;
 use crate::import::{
-    folder::GROUP_OF_SAMPLES,
+    folder_contents::GROUP_OF_SAMPLES,
     package::{config_file::ConfigFile, group_folders::DataFolder, metadata::Version, values},
     remarks::Remarks,
 };
@@ -123,14 +123,11 @@ pub(super) fn read(data: &mut DataFolder, version: Version, remarks: &mut Remark
     };
     if unstated().count() == groups.len() && unstated().map(|one| one.share_count).all_equal() {
         // This judge has the same default. Leave it unstated, so that points given to the groups later can override it.
-        let total = (total != DEFAULT_TOTAL).then(|| round(&path, total, remarks));
-        let has_rules = groups.iter().any(|one| one.group.rule != GroupRule::default());
-        let groups = groups.into_iter().filter(|_| has_rules);
+        let score = total / groups.len() as f64;
+        let groups = groups.into_iter().map(|one| GroupScore { score, ..one.group }.into_group(None));
         return Scores {
-            groups: groups
-                .map(|one| Group { name: one.group.name, points: None, rule: one.group.rule })
-                .collect(),
-            total,
+            groups: groups.collect(),
+            total: (total != DEFAULT_TOTAL).then(|| round(&path, total, remarks)),
         };
     }
 

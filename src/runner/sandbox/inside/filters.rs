@@ -115,8 +115,11 @@ pub(super) fn for_ignored_calls() -> Result<BpfProgram> {
         };
         [STDOUT_FILENO, STDERR_FILENO].into_iter().map(on).collect()
     };
-    let ignored =
-        Calls::from([(SYS_ioctl, on_streams(FIONBIO as c_int)?), (SYS_fcntl, on_streams(F_SETFL)?), (SYS_sched_setscheduler, Vec::new())]);
+    let ignored = Calls::from([
+        (SYS_ioctl, on_streams(FIONBIO as c_int)?),
+        (SYS_fcntl, on_streams(F_SETFL)?),
+        (SYS_sched_setscheduler, Vec::new()),
+    ]);
     compile(ignored, SeccompAction::Errno(0), SeccompAction::Allow)
 }
 

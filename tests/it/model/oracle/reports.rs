@@ -73,7 +73,7 @@ impl Oracle {
     fn scores_differently(&self, problem: &str, old: &Judgement, new: &Judgement) -> bool {
         match self.scoring {
             Scoring::Best => unimplemented!("no random contest has this rule"),
-Scoring::Icpc | Scoring::Unspecified => false,
+            Scoring::Icpc | Scoring::Unspecified => false,
             Scoring::Ioi => {
                 let has_other_groups = old.groups != new.groups || old.moves != new.moves;
                 old.passed != new.passed || (!new.passed.is_empty() && has_other_groups)

@@ -159,9 +159,7 @@ impl Oracle {
         let earliest_last_solve = last_solve(row).cmp(&last_solve(other));
         let order = match self.scoring {
             Scoring::Best => unimplemented!("no random contest has this rule"),
-Scoring::Icpc | Scoring::Unspecified => {
-                most_solves.then(least_penalty).then(earliest_last_solve)
-            }
+            Scoring::Icpc | Scoring::Unspecified => most_solves.then(least_penalty).then(earliest_last_solve),
             Scoring::Ioi => most_points,
             Scoring::Puzzle => most_points.then(earliest_last_solve),
         };
