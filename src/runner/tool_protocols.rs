@@ -91,7 +91,8 @@ pub(super) fn read_check(tool: &JuryTool, role: Role, run: &Finished) -> Result<
     Ok(OutputCheck { outcome, checker_message: said })
 }
 
-/// Only the start counts, since a checker's own message may quote the program's output.
+/// Only the start of a line counts, since a checker's own message may quote the program's output.
 fn has_crashed(said: &str) -> bool {
-    ["Traceback (most recent call last)", "Exception in thread"].iter().any(|start| said.starts_with(start))
+    let starts = ["Traceback (most recent call last)", "Exception in thread"];
+    said.lines().any(|line| starts.iter().any(|start| line.starts_with(start)))
 }

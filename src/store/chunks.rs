@@ -38,12 +38,9 @@ pub(super) async fn add_uses(
         let insert = sqlx::query(
             "INSERT OR IGNORE INTO chunk_uses (contest_id, problem_slot, digest) VALUES (?, ?, ?)",
         );
-        let inserted =
-            insert.bind(contest).bind(slot.0).bind(&digest.0[..]).execute(&mut *connection).await?;
-        if inserted.rows_affected() > 0 {
-            let delete = sqlx::query("DELETE FROM fresh_chunks WHERE digest = ?");
-            delete.bind(&digest.0[..]).execute(&mut *connection).await?;
-        }
+        insert.bind(contest).bind(slot.0).bind(&digest.0[..]).execute(&mut *connection).await?;
+        let delete = sqlx::query("DELETE FROM fresh_chunks WHERE digest = ?");
+        delete.bind(&digest.0[..]).execute(&mut *connection).await?;
     }
     Ok(())
 }

@@ -54,7 +54,7 @@ fn legacy_scores_are_inherited_and_combined_as_the_grader_flags_say() {
         Case {
             problem_yaml: LEGACY,
             files: &["testdata.yaml <- accept_score: 5", "secret/b/deep/testdata.yaml <- accept_score: 2.25"],
-            groups: "sample=5 a=10 b=7",
+            groups: "a=10 b=7 sample=5",
             points: 22,
             warnings: &["7.25 is rounded to 7"],
         },

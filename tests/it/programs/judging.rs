@@ -1,5 +1,7 @@
 //! Tolerances, points test by test, large tests, and which runner gets which job.
 
+use std::time::{Duration, Instant};
+
 use tonic::Code;
 use v1::{Verdict, report_job_request::Report};
 
@@ -153,7 +155,11 @@ fn a_large_test_is_stored_once_comes_back_whole_and_goes_with_its_problem() {
     // Three of the input, one more for its new end, and the two answers.
     assert_eq!(count_chunks(), 6);
     desk.run("contest delete c").ok();
-    assert_eq!(count_chunks(), 0);
+    // The server removes them after it has answered.
+    let deadline = Instant::now() + Duration::from_secs(30);
+    while count_chunks() > 0 {
+        assert!(Instant::now() < deadline, "the chunks are still there");
+    }
 
     std::fs::File::create(desk.path("c/p/data/secret/1.in")).unwrap().set_len(257 << 20).unwrap();
     desk.run("contest import c --check").fails(2, "1.in: past the limit of 268435456 bytes");

@@ -52,10 +52,7 @@ impl Hall {
     fn judge(&self, source: &str, verdict: &str) -> Value {
         let file = if source.contains("main(") { "a.c" } else { "a.py" };
         self.desk.write(file, source);
-        let id = self.as_ann(&format!("submit c p --program {file}"))["submission"]["id"]
-            .as_str()
-            .unwrap()
-            .to_owned();
+        let id = self.as_ann(&format!("submit c p --program {file}"))["submission"]["id"].clone();
         let judged = self.desk.run(&format!("submissions c {id} --json")).json()["submission"].clone();
         assert_eq!(judged["verdict"], format!("VERDICT_{verdict}"), "{source}\n{judged:#}");
         judged
@@ -89,15 +86,13 @@ sys.exit(0 if abs(int(output)) == int(answer) else 1)";
     }
 
     let wrong = hall.judge("print(64)", "WRONG_ANSWER");
-    assert_eq!((&wrong["points"], &wrong["results"][0]["checkerMessage"]), (&50.into(), &"wanted 49".into()));
-    assert!(
-        !hall
-            .as_ann(&format!("submissions c {}", wrong["id"].as_str().unwrap()))
-            .to_string()
-            .contains("wanted")
-    );
     assert_eq!(
-        hall.as_ann("submit c p --program a.py --samples")["results"][0]["checkerMessage"],
+        (&wrong["points"], &wrong["results"][0]["checker_message"]),
+        (&50.into(), &"wanted 49".into())
+    );
+    assert!(!hall.as_ann(&format!("submissions c {}", wrong["id"])).to_string().contains("wanted"));
+    assert_eq!(
+        hall.as_ann("submit c p --program a.py --samples")["results"][0]["checker_message"],
         "wanted 9"
     );
 
@@ -125,7 +120,7 @@ sys.exit(42 if said == open(sys.argv[2]).read().strip() else 43)";
             Hall::open(user, "interactor = 'play.py'\nprotocol = 'kattis'", &[("play.py", interactor)]);
         let right = hall.judge("print(int(open('/dev/stdin').readline()) ** 2)", "ACCEPTED");
         assert_eq!(right["results"][0]["transcript"], "< 7\n> 49\n");
-        assert_eq!(right["results"][0]["checkerMessage"], "got 49");
+        assert_eq!(right["results"][0]["checker_message"], "got 49");
         // The program crashes on the end of its input, but only because the interactor has left.
         hall.judge("input(); print(1, flush=True); input()", "WRONG_ANSWER");
         hall.judge("input(); print(1, flush=True)\nfor _ in range(10 ** 9): print(1)", "WRONG_ANSWER");
@@ -198,6 +193,6 @@ fn a_large_test_is_checked_by_the_runner_and_fetched_once() {
     let wrong =
         hall.judge("import sys; sys.stdout.write(sys.stdin.read().replace('699998', 'x'))", "WRONG_ANSWER");
     assert_eq!(wrong["results"][1]["message"], "word 699999, `x`, is wrong");
-    assert_eq!(wrong["results"][1]["expectedPassage"]["line"], 699_999);
+    assert_eq!(wrong["results"][1]["expected_passage"]["line"], 699_999);
     assert_eq!(fetch_count(), "5");
 }
