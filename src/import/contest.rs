@@ -47,7 +47,7 @@ impl ImportedContest {
 
     pub fn with_only(&self, is_kept: impl Fn(&NewProblem) -> bool) -> Self {
         let problems = self.problems.iter().filter(|problem| is_kept(problem)).cloned().collect();
-        Self { settings: self.settings.clone(), written_times: self.written_times.clone(), problems }
+        Self { settings: self.settings.clone(), written_times: self.written_times, problems }
     }
 }
 
