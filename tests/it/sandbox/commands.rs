@@ -106,18 +106,18 @@ fn verify_passes_the_example_and_names_a_program_in_the_wrong_folder() {
 
     desk.write("example/solved-program/submissions/time_limit_exceeded/quick.c", desk.read(RIGHT));
     desk.write("example/solved-program/submissions/accepted/silent.c", "int main(void) {}");
-    desk.write("example/solved-program/submissions/accepted/old.pas", "begin end.");
+    desk.write("example/solved-program/submissions/accepted/other.nim", "discard");
+    desk.write("example/solved-program/submissions/acepted/x.c", "");
     let failed =
         Ran::of(&mut User::Own.command(&desk, "verify example solved-program"), "").fails(1, "3 of 7");
     for line in [
         "time_limit_exceeded/quick.c: every test is right",
-        "accepted/old.pas: its extension",
+        "accepted/other.nim: its extension",
         "That test is example/solved-program/data/secret/01.in.",
     ] {
         assert!(failed.output.contains(line), "{failed:#?}");
     }
-    desk.write("example/digits/submissions/acepted/x.c", "");
-    desk.run("verify example").fails(2, "acepted: names no verdict");
+    assert!(failed.errors.contains("acepted: names no verdict"), "{failed:#?}");
 }
 
 #[test]
