@@ -63,6 +63,7 @@ fn legacy_scores_are_inherited_and_combined_as_the_grader_flags_say() {
             files: &[
                 "secret/a/testdata.yaml <- range: 0 40\ngrader_flags: min",
                 "secret/b/testdata.yaml <- range: 0 45\ngrader_flags: min",
+                "secret/b/deep/testdata.yaml <- range: 0 45",
             ],
             groups: "a=40 b=45",
             points: 85,
