@@ -112,8 +112,9 @@ test("work follows a variant with no givens, a text whose number changes, and a 
 
   await page.click("[data-id=A]");
   await type(page, 5, "4");
+  // Behind a proxy, a key starts with the judge's path.
   const stored = () =>
-    page.evaluate(() => Object.entries(localStorage).find(([key]) => /^work.* grid \.{16}/.test(key)));
+    page.evaluate(() => Object.entries(localStorage).find(([key]) => /^(\/\S+ )?work.* grid \.{16}/.test(key)));
   judge.run(`problem replace-tests c A ${killer({ value: 1, given: true })}`);
   await seeGrid(page, "1....4..........");
   const [key, work] = await stored();
