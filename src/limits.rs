@@ -21,11 +21,19 @@ pub(crate) const MAX_GROUPS_PER_SUMMARY: usize = 20_000;
 
 // Variants.
 /// The size of one file, or of what one link unpacks to.
-pub(crate) const MAX_FPUZZLES_BYTES: usize = MIB;
+pub(crate) const MAX_PUBLISHED_BYTES: usize = MIB;
 /// A link may unpack to this many times its length, so the cost of reading links is bounded by their length.
 pub(crate) const MAX_GROWTH_OF_LINK: usize = 32;
 /// The size of all the files or links in a command's input, which is read whole.
-pub(crate) const MAX_FPUZZLES_INPUT_BYTES: usize = 16 * MIB;
+pub(crate) const MAX_PUBLISHED_INPUT_BYTES: usize = 16 * MIB;
+pub(crate) const MAX_RULESET_CHARS: usize = 20_000;
+pub(crate) const MAX_SHAPES_PER_DRAWING: usize = 4_000;
+/// The points of all the lines of one puzzle's drawings.
+pub(crate) const MAX_POINTS_PER_DRAWING: usize = 20_000;
+pub(crate) const MAX_CHARS_PER_DRAWING: usize = 10_000;
+pub(crate) const MAX_CHARS_PER_SYMBOL: usize = 500;
+/// Each link to SudokuPad is packed anew for each reader of a problem.
+pub(crate) const MAX_SUDOKUPAD_LINKS_PER_PROBLEM: usize = 50;
 pub(crate) const MAX_CONSTRAINTS_PER_PUZZLE: usize = 2_000;
 /// The solver gives each cell of a constraint one bit of a `u128`.
 pub(crate) const MAX_CELLS_PER_CONSTRAINT: usize = 128;
@@ -40,6 +48,8 @@ pub(crate) const MAX_SOLVER_STEPS_PER_PUZZLE: u64 = 3_000_000_000;
 /// An answer is graded by the rules, so this search serves only to count right cells and to detect a puzzle with no
 /// solution.
 pub(crate) const MAX_SOLVER_STEPS_PER_GRADED_PUZZLE: u64 = 30_000_000;
+/// Enough for a classic 9x9, to see whether the rules that stand beside it could matter.
+pub(crate) const MAX_SOLVER_STEPS_WHILE_READING: u64 = 200_000;
 pub(crate) const MAX_SOLVER_STEPS_PER_UPLOAD: u64 = 12_000_000_000;
 pub(crate) const MAX_SOLVER_STEPS_PER_CALL: u64 = 300_000_000;
 pub(crate) const MAX_SOLVER_THREADS: usize = 128;

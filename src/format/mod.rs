@@ -12,9 +12,10 @@
 // lines, and that layout's module in `layouts` finds their cells, of which `text::board` makes a board.
 
 mod any_puzzle;
+pub(crate) mod drawing;
 mod error;
 mod extras;
-pub(crate) mod fpuzzles;
+pub(crate) mod further_rules;
 mod last_board;
 pub(crate) mod latex;
 mod layouts;
@@ -23,7 +24,9 @@ mod natural_order;
 mod notation;
 mod options;
 pub(crate) mod path;
+pub(crate) mod published;
 mod reader;
+pub(crate) mod rules_in_words;
 mod style;
 pub(crate) mod svg;
 #[cfg(test)]

@@ -19,6 +19,7 @@ pub struct ReadOptions {
     pub(crate) symbols: Option<Symbols>,
     pub(crate) column: Option<Column>,
     pub(crate) order: Option<CellOrder>,
+    pub(crate) rules_only: bool,
     pub(super) purpose: Purpose,
     /// Set if the text answers several tests, which may differ in shape and symbols.
     expected: Option<ExpectedBoards>,
@@ -84,6 +85,12 @@ impl ReadOptions {
     #[must_use]
     pub fn with_order(self, order: CellOrder) -> Self {
         Self { order: Some(order), ..self }
+    }
+
+    /// The rules that the judge knows are all of a puzzle's rules, whatever words or drawings it has.
+    #[must_use]
+    pub fn with_rules_only(self, rules_only: bool) -> Self {
+        Self { rules_only, ..self }
     }
 
     /// The options that a command's flags or a request's fields state. An empty column counts as none.
@@ -206,6 +213,17 @@ pub enum Symbols {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
 #[error("the symbols are 1-9A-G, 0-F or letters")]
 pub struct UnknownSymbols;
+
+impl Symbols {
+    /// Returns a text that parses as these symbols.
+    pub(crate) fn flag_value(self) -> &'static str {
+        match self {
+            Self::FromOne => "1-9A-G",
+            Self::FromZero => "0-F",
+            Self::Letters => "letters",
+        }
+    }
+}
 
 impl FromStr for Symbols {
     type Err = UnknownSymbols;

@@ -17,7 +17,7 @@ use crate::{
         Comparison, Group, MarkedLines, StatedAttachment, StatedHarness, StatedProblem, TestUpload,
         TestVisibility,
     },
-    format::{ReadOptions, Setting, Symbols},
+    format::{ReadOptions, Setting},
 };
 
 pub(crate) struct CurrentProblem {
@@ -110,15 +110,12 @@ pub(crate) fn read_replacement(
 /// The same text read with other boxes or symbols is another board, so a forgotten option would change answers.
 fn keep_options(stated: &mut ReadOptions, current: &[TestUpload]) -> Result<Vec<String>, Refusal> {
     let all = || current.iter().map(|test| &test.options);
-    let spell_symbols = |symbols: &Symbols| match symbols {
-        Symbols::FromOne => "1-9A-G",
-        Symbols::FromZero => "0-F",
-        Symbols::Letters => "letters",
-    };
     let flags = [
         keep(Setting::Side, &mut stated.side, all().map(|old| old.side), ToString::to_string)?,
         keep(Setting::Shape, &mut stated.shape, all().map(|old| old.shape), ToString::to_string)?,
-        keep(Setting::Symbols, &mut stated.symbols, all().map(|old| old.symbols), spell_symbols)?,
+        keep(Setting::Symbols, &mut stated.symbols, all().map(|old| old.symbols), |symbols| {
+            symbols.flag_value()
+        })?,
         keep(Setting::Column, &mut stated.column, all().map(|old| old.column.clone()), ToString::to_string)?,
     ];
     Ok(flags.into_iter().flatten().collect())

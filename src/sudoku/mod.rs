@@ -36,6 +36,7 @@ pub(crate) use euler::{corner_number, euler_solutions};
 pub use generator::{Difficulty, Generator};
 pub use position::Position;
 pub use puzzle::Puzzle;
+pub(crate) use puzzle::{Basis, NoGrounds};
 pub use rules::Conflict;
 pub use shape::{Shape, ShapeError};
 pub use solutions::{SearchResult, Solutions};

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::{
-    Board, Constraint, Constraints, Position, Rule, Shape, Violation, budget::Steps, narrowing::Model,
-    unit::box_cells,
+    Board, Constraint, Constraints, Position, Rule, SearchResult, Shape, Violation, budget::Steps,
+    narrowing::Model, unit::box_cells,
 };
 
 /// A classic puzzle has no constraints. A jigsaw has its regions among them, and givens whose shape has no boxes.
@@ -12,11 +12,52 @@ use super::{
 pub struct Puzzle {
     givens: Board,
     constraints: Constraints,
+    basis: Basis,
 }
+
+/// What an answer is judged by.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub(crate) enum Basis {
+    /// The known rules are all the rules.
+    Rules,
+    /// The puzzle may have further rules, in words or drawings, so only its setter's solution is right.
+    Solution(Board),
+    /// The puzzle may have further rules, and has no solution with it. The known rules do if they leave one solution.
+    RulesIfUnique,
+    /// The puzzle has no solution with it, and not even its rows and columns are sure to be rules.
+    MissingSolution,
+}
+
+impl Basis {
+    pub fn solution(&self) -> Option<&Board> {
+        if let Self::Solution(solution) = self { Some(solution) } else { None }
+    }
+
+    pub fn lacks_solution(&self) -> bool {
+        matches!(self, Self::RulesIfUnique | Self::MissingSolution)
+    }
+}
+
+/// Why the judge cannot tell a right answer to a puzzle from a wrong one.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum NoGrounds {
+    #[error(
+        "the puzzle has words or drawings, which may hold rules, and its known rules leave several solutions; {REMEDY}"
+    )]
+    SeveralSolutions,
+    #[error(
+        "the puzzle has words or drawings, which may hold rules, and the search could not show that its known rules leave one solution; {REMEDY}"
+    )]
+    Undecided,
+    #[error("the puzzle's rows and columns may repeat values, so the judge cannot solve it; {REMEDY}")]
+    NoRowsOrColumns,
+}
+
+const REMEDY: &str = "give the setter's solution with it, or pass --rules-only if the known rules are all";
 
 impl From<Board> for Puzzle {
     fn from(givens: Board) -> Self {
-        Self { givens, constraints: Constraints::default() }
+        Self::from_parts(givens, Constraints::default())
     }
 }
 
@@ -38,25 +79,54 @@ impl Puzzle {
             constraints.iter().partition(|one| one.rule == Rule::Region);
         let regions: BTreeSet<_> = regions.into_iter().map(|region| region.cells.clone()).collect();
         let Some(boxless) = Shape::without_boxes(side).filter(|_| !regions.is_empty()) else {
-            return Ok(Self { givens, constraints });
+            return Ok(Self::from_parts(givens, constraints));
         };
         let mut shapes = (2..side).filter_map(|rows| Shape::new(rows, side / rows).ok());
         Ok(
             match shapes
                 .find(|&shape| shape.side() == side && BTreeSet::from_iter(box_cells(shape)) == regions)
             {
-                Some(shape) => Self {
-                    givens: givens.in_shape(shape),
-                    constraints: Constraints::new(others.into_iter().cloned().collect(), side)?,
-                },
-                None => Self { givens: givens.in_shape(boxless), constraints },
+                Some(shape) => Self::from_parts(
+                    givens.in_shape(shape),
+                    Constraints::new(others.into_iter().cloned().collect(), side)?,
+                ),
+                None => Self::from_parts(givens.in_shape(boxless), constraints),
             },
         )
     }
 
     /// `constraints` must be those of a puzzle of this shape.
     pub(crate) fn from_parts(givens: Board, constraints: Constraints) -> Self {
-        Self { givens, constraints }
+        Self { givens, constraints, basis: Basis::Rules }
+    }
+
+    pub(crate) fn with_basis(self, basis: Basis) -> Self {
+        Self { basis, ..self }
+    }
+
+    pub(crate) fn basis(&self) -> &Basis {
+        &self.basis
+    }
+
+    /// Checks that answers can be judged, given what a search of this puzzle has `found`.
+    pub(crate) fn check_grounds(&self, found: &SearchResult) -> Result<(), NoGrounds> {
+        match (&self.basis, found) {
+            (Basis::MissingSolution, _) => Err(NoGrounds::NoRowsOrColumns),
+            (Basis::RulesIfUnique, SearchResult::Many(_)) => Err(NoGrounds::SeveralSolutions),
+            (Basis::RulesIfUnique, _) if !found.is_decided() => Err(NoGrounds::Undecided),
+            _ => Ok(()),
+        }
+    }
+
+    /// Returns what one who asked for the puzzle to be solved must be told beside the result that was `found`.
+    pub(crate) fn caveat(&self, found: &SearchResult) -> Result<Option<&'static str>, NoGrounds> {
+        match self.check_grounds(found) {
+            // The result itself says that it is undecided.
+            Err(NoGrounds::Undecided) => Ok(None),
+            Err(why) => Err(why),
+            Ok(()) => Ok((self.basis.solution().is_some() && !found.is_decided())
+                .then_some("this is the setter's solution, and the judge has proved nothing of it")),
+        }
     }
 
     /// The values that the puzzle starts with.
@@ -74,6 +144,10 @@ impl Puzzle {
 
     /// Whether the puzzle's only rules are rows, columns and boxes.
     pub fn is_classic(&self) -> bool {
+        self.has_only_classic_constraints() && self.basis == Basis::Rules
+    }
+
+    pub(super) fn has_only_classic_constraints(&self) -> bool {
         self.constraints.is_empty() && self.givens.shape().has_boxes()
     }
 
@@ -98,8 +172,12 @@ impl Puzzle {
         }
     }
 
-    /// Whether `board` keeps the givens and every rule, and is full.
+    /// Whether `board` keeps the givens and every rule, and is full. If the puzzle may have rules that the judge does not
+    /// know, only its setter's solution does.
     pub fn is_solved_by(&self, board: &Board) -> bool {
-        board.solves(&self.givens) && self.constraints.violations(board).next().is_none()
+        match self.basis.solution() {
+            Some(solution) => board == solution,
+            None => board.solves(&self.givens) && self.constraints.violations(board).next().is_none(),
+        }
     }
 }

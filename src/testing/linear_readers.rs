@@ -7,7 +7,7 @@ use crate::{
         read_form_entry, split_answers,
     },
     format::{
-        ReadOptions, Style, Symbols, fpuzzles::Documents, markdown::without_comments, path, read_all,
+        ReadOptions, Style, Symbols, markdown::without_comments, path, published::Documents, read_all,
         read_last, read_puzzle, read_single, screen,
     },
     sudoku::Shape,
@@ -160,7 +160,7 @@ fn variants_are_read_in_linear_time() {
             .push(Pattern::new(&format!("{start},\"{key}\":[§{}]}}", item.trim_end_matches(',')), &[item]));
     }
     assert_linear(&patterns, |text| {
-        (read_puzzle(text, &ReadOptions::default()), Documents::new(text).count())
+        (read_puzzle(text, &ReadOptions::default()), Documents::new(text, &ReadOptions::default()).count())
     });
 }
 

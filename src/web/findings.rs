@@ -158,7 +158,7 @@ impl WrongBoard {
             box_columns: shape.box_columns(),
             changed_givens: evidence.changed_givens.iter().map(Into::into).collect(),
             repeats: evidence.conflicts.iter().map(repeat).collect(),
-            variant: (!puzzle.is_classic()).then(|| VariantPicture::of(&puzzle)),
+            variant: (!puzzle.is_classic()).then(|| VariantPicture::of(&puzzle.into())),
             violations: evidence.violations().map(|violation| BrokenRule::of(&violation)).collect(),
         }
     }

@@ -7,40 +7,56 @@ use sha2::{Digest, Sha256};
 
 use crate::{
     format::{
-        fpuzzles::{self, Caption},
-        svg::{self, Drawing},
+        drawing::Shows,
+        published::{Document, write_fpuzzles},
+        svg::{self, Picture},
     },
     sudoku::{Board, Puzzle},
 };
 
 #[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
 pub(super) struct VariantPicture {
-    /// A hash of the shape and the constraints, without the givens.
+    /// A hash of all that the picture shows.
     pub key: String,
+    /// A hash of the shape and the known rules, or empty if they are the classic ones.
+    rules_key: String,
+    /// Whether a row or a column may repeat a value.
+    may_repeat: bool,
     svg: String,
-    /// The room on each side for clues outside the grid, in cells.
-    margin: usize,
-    /// The rules' names in the message files.
+    /// The room on each side for what lies outside the grid, in cells.
+    margin: f32,
+    /// The names in the message files of the rules that the page explains.
     rules: Vec<&'static str>,
     /// The letter drawn on each rule's lines, for the rules that have one.
     letters: BTreeMap<&'static str, char>,
 }
 
 impl VariantPicture {
-    pub fn of(puzzle: &Puzzle) -> Self {
-        let Drawing { svg, margin, letters } = svg::draw(puzzle);
-        let letters = letters.into_iter().map(|(rule, letter)| (rule.word(), letter)).collect();
-        let mut rules: Vec<_> =
-            puzzle.constraints().iter().map(|constraint| constraint.rule.word()).collect();
-        rules.dedup();
+    pub fn of(document: &Document) -> Self {
+        let Document { puzzle, artwork, .. } = document;
+        let Picture { svg, margin } = svg::picture(puzzle, artwork.as_ref());
+        let has_own_lines = artwork.as_ref().is_none_or(|artwork| artwork.shows == Shows::OnlyExtras);
+        let letters = svg::letters_in(puzzle).into_iter().filter(|_| has_own_lines);
         let blank = Board::from_fn(puzzle.givens().shape(), |_| 0);
         let without_givens = Puzzle::from_parts(blank, puzzle.constraints().clone());
+        let rules_key = match without_givens.is_classic() {
+            true => String::new(),
+            false => short_hash(&write_fpuzzles(&without_givens.into())),
+        };
+        let has_only_rules = artwork.is_none() && !rules_key.is_empty();
         Self {
-            key: short_hash(&fpuzzles::write(&without_givens, &Caption::default())),
+            key: if has_only_rules {
+                rules_key.clone()
+            } else {
+                short_hash(&(rules_key.clone() + &document.words_and_artwork()))
+            },
+            rules_key,
+            may_repeat: document.may_repeat,
             svg,
             margin,
-            rules,
-            letters,
+            rules: document.rules_to_explain().into_iter().map(|rule| rule.word()).collect(),
+            letters: letters.map(|(rule, letter)| (rule.word(), letter)).collect(),
         }
     }
 }

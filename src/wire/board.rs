@@ -94,7 +94,7 @@ fn convert_options(stated: v1::ReadOptions) -> Result<ReadOptions, Invalid> {
     };
     let shape = stated_shape(stated.box_rows, stated.box_columns)?;
     let symbols = decode_enum("symbols", stated.symbols)?;
-    Ok(ReadOptions::stated(side, shape, symbols, Some(&stated.column)))
+    Ok(ReadOptions::stated(side, shape, symbols, Some(&stated.column)).with_rules_only(stated.rules_only))
 }
 
 /// Options that state nothing are left out.
@@ -105,5 +105,6 @@ pub(crate) fn write_options(options: &ReadOptions) -> Option<v1::ReadOptions> {
         box_columns: options.shape.map_or(0, Shape::box_columns) as u32,
         symbols: options.symbols.map_or(0, OnWire::number),
         column: options.column.as_ref().map(ToString::to_string).unwrap_or_default(),
+        rules_only: options.rules_only,
     })
 }

@@ -23,6 +23,7 @@ impl TryFrom<v1::Contest> for StatedContest {
             public_attributes: contest.public_attributes,
             duration: contest.duration.map(Into::into),
             bonus_per_minute: contest.bonus_per_minute,
+            hide_sudokupad_links: contest.hide_sudokupad_links,
             encoding: contest.encoding,
             rules: contest.rules,
             registration: StatedRegistration {
@@ -64,6 +65,7 @@ impl From<&ContestSettings> for v1::Contest {
             promised_end_time: settings.promised_end.map(Into::into),
             duration: settings.duration.map(Into::into),
             bonus_per_minute: settings.bonus_per_minute,
+            hide_sudokupad_links: settings.hide_sudokupad_links,
             encoding: settings.encoding_name().to_owned(),
             rules: settings.rules.clone(),
             registration_open: registration.is_open,

@@ -32,6 +32,7 @@ impl From<StatedContest> for v1::Contest {
             public_attributes: stated.public_attributes,
             duration: stated.duration.map(Into::into),
             bonus_per_minute: stated.bonus_per_minute,
+            hide_sudokupad_links: stated.hide_sudokupad_links,
             encoding: stated.encoding,
             rules: stated.rules,
             registration_open: stated.registration.is_open,

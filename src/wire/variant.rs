@@ -3,7 +3,7 @@
 use super::{OnWire, decode_enum, v1};
 use crate::{
     contest::{Invalid, convert_each, required},
-    format::fpuzzles::{self, Caption},
+    format::published::write_fpuzzles,
     sudoku::{Board, Constraint, Position, Puzzle, Shape, Violation},
 };
 
@@ -24,7 +24,7 @@ impl v1::Puzzle {
 
     /// As an f-puzzles file, for the requests whose puzzles are kept as text.
     pub(super) fn into_text(self) -> Result<String, Invalid> {
-        Ok(fpuzzles::write(&self.read()?, &Caption::default()))
+        Ok(write_fpuzzles(&self.read()?.into()))
     }
 }
 

@@ -10,12 +10,13 @@ use crate::{
     },
     format::{
         Layout,
-        fpuzzles::{self, Caption},
+        published::{Caption, Document, write_fpuzzles},
         push_line,
+        rules_in_words::{write_rules, write_text},
         svg::write_svg,
         write_board,
     },
-    sudoku::{Board, Puzzle, Shape},
+    sudoku::{Board, Shape},
 };
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -30,6 +31,8 @@ pub(super) enum OutputLayout {
     Fpuzzles,
     /// A picture of one puzzle, with its rules drawn
     Svg,
+    /// The givens, and the known rules in words, for a prompt or a screen reader
+    Text,
 }
 
 impl OutputLayout {
@@ -39,19 +42,8 @@ impl OutputLayout {
     }
 }
 
-pub(super) struct CaptionedPuzzle {
-    pub puzzle: Puzzle,
-    pub caption: Caption,
-}
-
-impl<T: Into<Puzzle>> From<T> for CaptionedPuzzle {
-    fn from(puzzle: T) -> Self {
-        Self { puzzle: puzzle.into(), caption: Caption::default() }
-    }
-}
-
 pub(super) fn print_puzzles(
-    puzzles: impl Iterator<Item = Result<CaptionedPuzzle>>,
+    puzzles: impl Iterator<Item = Result<Document>>,
     layout: OutputLayout,
     style: Style,
 ) -> Result<()> {
@@ -61,24 +53,37 @@ pub(super) fn print_puzzles(
         OutputLayout::Json => Layout::Json,
         OutputLayout::Fpuzzles => return print_files(puzzles, style),
         OutputLayout::Svg => return print_picture(puzzles),
+        OutputLayout::Text => return print_texts(puzzles),
     };
-    let refusal =
-        |_| bad_input("a variant would lose its rules in this layout; use --to fpuzzles or --to svg");
+    let refusal = |_| {
+        bad_input("a variant would lose its rules in this layout; use --to fpuzzles, --to svg or --to text")
+    };
     print_boards(puzzles.map(|one| one?.puzzle.into_classic().map_err(refusal)), layout)
 }
 
-fn print_files(puzzles: impl Iterator<Item = Result<CaptionedPuzzle>>, style: Style) -> Result<()> {
+fn print_files(puzzles: impl Iterator<Item = Result<Document>>, style: Style) -> Result<()> {
     let mut results = ResultStream::new(style);
     for one in puzzles {
-        let CaptionedPuzzle { puzzle, caption } = one?;
-        results.write((fpuzzles::write(&puzzle, &caption) + "\n").as_bytes())?;
+        results.write((write_fpuzzles(&one?) + "\n").as_bytes())?;
     }
     results.finish()
 }
 
-fn print_picture(puzzles: impl Iterator<Item = Result<CaptionedPuzzle>>) -> Result<()> {
+fn print_texts(puzzles: impl Iterator<Item = Result<Document>>) -> Result<()> {
+    let mut results = ResultStream::new(Style::Text);
+    for (index, one) in puzzles.enumerate() {
+        let separator = if index == 0 { "" } else { "\n---\n\n" };
+        results.write(format!("{separator}{}\n", write_text(&one?)).as_bytes())?;
+    }
+    results.finish()
+}
+
+fn print_picture(puzzles: impl Iterator<Item = Result<Document>>) -> Result<()> {
     match &puzzles.take(2).collect::<Result<Vec<_>>>()?[..] {
-        [only] => output::line(write_svg(&only.puzzle)),
+        [only] => {
+            let caption = Caption { ruleset: write_rules(only), ..only.caption.clone() };
+            output::line(write_svg(&only.puzzle, only.artwork.as_ref(), only.symbols, &caption.to_text()))
+        }
         _ => Err(bad_input("--to svg draws exactly one puzzle")),
     }
 }

@@ -2,13 +2,12 @@
 
 use anyhow::Result;
 
-use super::board_output::{CaptionedPuzzle, OutputLayout, print_puzzles};
+use super::board_output::{OutputLayout, print_puzzles};
 use crate::cli::terminal::{
     board_input::{BoardInput, Contents},
     failure::bad_input,
     output::Style,
 };
-use crate::format::fpuzzles::Document;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -25,9 +24,6 @@ pub(crate) fn run(args: &Args, style: Style) -> Result<()> {
     }
     match args.input.open()? {
         Contents::Boards(boards) => print_puzzles(boards.map(|board| Ok(board?.into())), args.to, style),
-        Contents::Documents(documents) => {
-            let without_solution = |Document { puzzle, caption, .. }| CaptionedPuzzle { puzzle, caption };
-            print_puzzles(documents.map(|document| document.map(without_solution)), args.to, style)
-        }
+        Contents::Documents(documents) => print_puzzles(documents, args.to, style),
     }
 }

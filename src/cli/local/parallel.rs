@@ -8,10 +8,7 @@ use std::{collections::BTreeMap, iter::Fuse, num::NonZeroUsize, thread};
 use anyhow::Result;
 use parking_lot::{Condvar, Mutex};
 
-use crate::{
-    limits::MAX_SOLVER_THREADS,
-    sudoku::{Board, Puzzle},
-};
+use crate::{format::published::Document, limits::MAX_SOLVER_THREADS, sudoku::Board};
 
 /// The solver works on sixteen puzzles at once. Batches of this size keep its lanes busy.
 const ITEMS_PER_BATCH: usize = 256;
@@ -42,9 +39,9 @@ impl Item for Board {
     }
 }
 
-impl Item for Puzzle {
+impl Item for Document {
     fn bytes(&self) -> usize {
-        self.givens().bytes()
+        self.puzzle.givens().bytes()
     }
 
     fn may_take_long(&self) -> bool {

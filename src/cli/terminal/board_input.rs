@@ -11,9 +11,9 @@ use super::{failure::bad_file, input, output::note, read_flags::ReadFlags};
 use crate::{
     format::{
         CellOrder, Reader, decode_text,
-        fpuzzles::{Document, Documents, is_fpuzzles},
+        published::{Document, Documents, is_published},
     },
-    limits::{MAX_FPUZZLES_BYTES, MAX_FPUZZLES_INPUT_BYTES},
+    limits::{MAX_PUBLISHED_BYTES, MAX_PUBLISHED_INPUT_BYTES},
     sudoku::Board,
 };
 
@@ -24,7 +24,7 @@ pub(crate) type Stream<'a, T> = Box<dyn Iterator<Item = Result<T>> + Send + 'a>;
 
 pub(crate) enum Contents<'a> {
     Boards(Stream<'a, Board>),
-    /// F-puzzles files or links.
+    /// Setters' files or links.
     Documents(Stream<'a, Document>),
 }
 
@@ -36,7 +36,7 @@ enum Order {
 
 #[derive(clap::Args)]
 pub(crate) struct BoardInput {
-    /// The boards, in any layout, or f-puzzles files or links; standard input if it is left out or -
+    /// The boards, in any layout, or files or links of f-puzzles, SudokuPad or SudokuMaker; standard input if it is left out or -
     #[arg(default_value = input::STANDARD_INPUT, hide_default_value = true)]
     file: PathBuf,
     #[command(flatten)]
@@ -72,24 +72,25 @@ impl BoardInput {
         };
         read_up_to(HEAD_BYTES, &mut bytes)?;
         if bytes.len() == HEAD_BYTES && bytes.contains(&b'{') {
-            read_up_to(2 * MAX_FPUZZLES_BYTES, &mut bytes)?;
+            read_up_to(2 * MAX_PUBLISHED_BYTES, &mut bytes)?;
         }
-        if !decode_text(&bytes, None).is_ok_and(|head| is_fpuzzles(&head)) {
+        let options = self.read_flags.options();
+        if !decode_text(&bytes, None).is_ok_and(|head| is_published(&head, &options)) {
             // After the end of input, read no more: a terminal would wait for a second Ctrl-D.
             let rest = stream.take(if bytes.len() < HEAD_BYTES { 0 } else { u64::MAX });
             return Ok(Contents::Boards(Box::new(self.stream_boards(Cursor::new(bytes).chain(rest)))));
         }
         if bytes.len() >= HEAD_BYTES {
-            read_up_to(MAX_FPUZZLES_INPUT_BYTES + 1, &mut bytes)?;
+            read_up_to(MAX_PUBLISHED_INPUT_BYTES + 1, &mut bytes)?;
         }
-        if bytes.len() > MAX_FPUZZLES_INPUT_BYTES {
+        if bytes.len() > MAX_PUBLISHED_INPUT_BYTES {
             return Err(bad_file(
                 self.name(),
-                format!("past the limit of {MAX_FPUZZLES_INPUT_BYTES} bytes of variants"),
+                format!("past the limit of {MAX_PUBLISHED_INPUT_BYTES} bytes of variants"),
             ));
         }
         let text = decode_text(&bytes, None).map_err(|error| bad_file(self.name(), error))?;
-        let documents: Vec<_> = Documents::new(&text).collect();
+        let documents: Vec<_> = Documents::new(&text, &options).collect();
         Ok(Contents::Documents(Box::new(documents.into_iter().zip(1..).map(
             |(document, number): (_, usize)| {
                 let document = document.map_err(|error| bad_file(self.name(), error))?;

@@ -24,6 +24,9 @@ pub(crate) struct ReadFlags {
     /// The column of a data set that holds the boards, by name, number or a path such as messages.-1.content
     #[arg(long)]
     pub column: Option<String>,
+    /// Judge by the rules that the judge knows, whatever words or drawings a puzzle has
+    #[arg(long)]
+    rules_only: bool,
     #[command(flatten)]
     pub encoding: EncodingFlag,
 }
@@ -35,5 +38,6 @@ impl ReadFlags {
 
     pub fn options(&self) -> ReadOptions {
         ReadOptions::stated(self.size.map(Shape::side), self.shape, self.symbols, self.column.as_deref())
+            .with_rules_only(self.rules_only)
     }
 }

@@ -11,6 +11,9 @@ use crate::{
     sudoku::Board,
 };
 
+/// Saying which cells are wrong would give away part of the solution.
+pub(super) const NOT_THE_SOLUTION: &str = "the board is not the setter's solution";
+
 /// Why a test is not passed.
 pub(super) struct Failure {
     pub verdict: Verdict,
@@ -67,7 +70,9 @@ pub(super) fn compare(
         ParsedAnswer::Word(_) => Err(Failure::new(Verdict::WrongAnswer, "the other answer is right")),
         ParsedAnswer::Sum(sum) if expected.euler_sum() == Some(sum) => Ok(()),
         ParsedAnswer::Sum(sum) => Err(Failure::new(Verdict::WrongAnswer, format!("the sum is not {sum}"))),
-        ParsedAnswer::Boards(boards) => check_solutions(boards, parsed),
+        ParsedAnswer::Boards(boards) => {
+            check_solutions(boards, parsed, expected.solution().filter(|_| parsed.unknown_rules.is_some()))
+        }
         ParsedAnswer::KeyValues(values) => match expected.solution() {
             Some(solution) if parsed.marked_lines.values_in(solution) == values => Ok(()),
             // Saying which value is wrong would give away part of the solution.
@@ -79,11 +84,15 @@ pub(super) fn compare(
     }
 }
 
-/// Checks the boards against the rules, not against the expected answer, so any solution of a puzzle is right.
-fn check_solutions(boards: Vec<Board>, parsed: &ParsedInput) -> Result<(), Failure> {
+/// Checks the boards against the rules, so any solution of a puzzle is right, unless a `setters_solution` is given.
+fn check_solutions(
+    boards: Vec<Board>,
+    parsed: &ParsedInput,
+    setters_solution: Option<&Board>,
+) -> Result<(), Failure> {
     let puzzles = &parsed.boards;
     for (index, (board, puzzle)) in boards.into_iter().zip(puzzles).enumerate() {
-        if let Err(mut failure) = check_solution(board, puzzle, parsed) {
+        if let Err(mut failure) = check_solution(board, puzzle, parsed, setters_solution) {
             if puzzles.len() > 1 {
                 failure.message = format!("board {}: {}", index + 1, failure.message);
             }
@@ -93,10 +102,15 @@ fn check_solutions(boards: Vec<Board>, parsed: &ParsedInput) -> Result<(), Failu
     Ok(())
 }
 
-fn check_solution(board: Board, puzzle: &Board, parsed: &ParsedInput) -> Result<(), Failure> {
+fn check_solution(
+    board: Board,
+    puzzle: &Board,
+    parsed: &ParsedInput,
+    setters_solution: Option<&Board>,
+) -> Result<(), Failure> {
     let notation = parsed.notation();
     let changed_givens: Vec<_> = board.changed_givens(puzzle).collect();
-    let conflicts = board.conflicts();
+    let conflicts = board.conflicts_unlike(setters_solution);
     let failure = if let Some(given) = changed_givens.first() {
         Failure::new(
             Verdict::WrongAnswer,
@@ -108,7 +122,8 @@ fn check_solution(board: Board, puzzle: &Board, parsed: &ParsedInput) -> Result<
         Failure::new(Verdict::WrongAnswer, violation.to_string())
     } else {
         match board.cells().iter().filter(|&&value| value == 0).count() {
-            0 => return Ok(()),
+            0 if setters_solution.is_none_or(|solution| *solution == board) => return Ok(()),
+            0 => Failure::new(Verdict::WrongAnswer, NOT_THE_SOLUTION),
             1 => Failure::new(Verdict::Incomplete, "1 cell is empty"),
             empty => Failure::new(Verdict::Incomplete, format!("{empty} cells are empty")),
         }

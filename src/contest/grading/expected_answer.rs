@@ -3,8 +3,9 @@
 use super::{
     compare::{AnswerCheck, check_answer},
     parse::{ParsedAnswer, parse_answer},
+    published_solution::published_solution,
     served_input::served_file,
-    test_input::{TestInput, parse_input, read_input},
+    test_input::{TestInput, read_input},
 };
 use crate::{
     contest::{
@@ -12,8 +13,8 @@ use crate::{
         TestVisibility, Verdict,
     },
     format::ReadOptions,
-    limits::{MAX_SOLVER_STEPS_PER_GRADED_PUZZLE, MAX_TEXT_ANSWER_BYTES},
-    sudoku::{Board, Budget, EulerFault, SearchResult, euler_solutions, search},
+    limits::{MAX_SOLVER_STEPS_PER_GRADED_PUZZLE, MAX_TEST_INPUT_BYTES, MAX_TEXT_ANSWER_BYTES},
+    sudoku::{Basis, Board, Budget, EulerFault, SearchResult, euler_solutions, search},
 };
 
 /// A placeholder: a solution is checked against the rules, so the check needs no expected answer.
@@ -35,6 +36,12 @@ pub(crate) struct TestUpload {
     pub files: Option<TestFiles>,
 }
 
+impl TestUpload {
+    fn jury_answer(&self) -> Option<Content> {
+        self.answer.clone().filter(|answer| !answer.trim().is_empty()).map(Content::Text)
+    }
+}
+
 /// What is known of a test's number of solutions, once its expected answer has been worked out.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Uniqueness {
@@ -51,7 +58,7 @@ pub(crate) struct PreparedTest {
     pub parsed: ParsedInput,
     pub expected: ExpectedAnswer,
     pub(super) uniqueness: Uniqueness,
-    /// The text to serve in place of an f-puzzles file or link, which may hold the solution.
+    /// The text to serve in place of a setter's file or link, which may hold the solution.
     pub(super) served_input: Option<String>,
     /// A warning about the parts of the input that are not judged.
     pub(super) passed_over: Option<String>,
@@ -69,14 +76,28 @@ pub(crate) fn prepare_test(
     budget: &mut Budget,
 ) -> Result<PreparedTest, Invalid> {
     let TestInput { mut parsed, document } = read_input(kind, &upload.input, &upload.options)?;
-    let own_solution = document.as_ref().and_then(|document| document.solution.as_ref());
-    let Answered { expected, mut uniqueness } = work_out_answer(kind, &parsed, upload, own_solution, budget)?;
+    let Answered { expected, mut uniqueness } = match &document {
+        Some(document) if *document.puzzle.basis() != Basis::Rules => {
+            let solution = published_solution(document, &mut parsed, upload.jury_answer(), budget)?;
+            Answered { expected: ExpectedAnswer::Solutions(vec![solution]), uniqueness: Uniqueness::Unique }
+        }
+        _ => {
+            let own_solution = document.as_ref().and_then(|document| document.solution.as_ref());
+            work_out_answer(kind, &parsed, upload, own_solution, budget)?
+        }
+    };
     if !upload.marked_lines.is_empty() {
         check_can_have_key(kind, &parsed, &upload.marked_lines, uniqueness, budget)?;
         parsed.marked_lines = upload.marked_lines.clone();
         uniqueness = Uniqueness::Unique;
     }
     let served_input = document.as_ref().map(served_file);
+    if served_input.as_ref().is_some_and(|served| served.len() > MAX_TEST_INPUT_BYTES) {
+        return Err(Invalid::past_limit(
+            "input",
+            format!("{MAX_TEST_INPUT_BYTES} bytes, once it is unpacked"),
+        ));
+    }
     let passed_over = document.and_then(|document| document.warning());
     Ok(PreparedTest { parsed, expected, uniqueness, served_input, passed_over })
 }
@@ -121,12 +142,17 @@ pub(crate) fn check_output(
     upload: &TestUpload,
     output: &Content,
 ) -> Result<AnswerCheck, Invalid> {
-    if kind != ProblemKind::Solve {
-        let PreparedTest { parsed, expected, .. } = prepare_test(kind, upload, &mut Budget::default())?;
+    let TestInput { parsed, document } = read_input(kind, &upload.input, &upload.options)?;
+    let basis = document.as_ref().map_or(&Basis::Rules, |document| document.puzzle.basis());
+    if kind != ProblemKind::Solve || *basis != Basis::Rules {
+        // Where there is a solution, a search could not change the verdict.
+        let has_solution =
+            basis.solution().is_some() || (basis.lacks_solution() && upload.jury_answer().is_some());
+        let mut budget = if has_solution { Budget::per_puzzle(0) } else { Budget::default() };
+        let PreparedTest { parsed, expected, .. } = prepare_test(kind, upload, &mut budget)?;
         return Ok(check_answer(kind, &parsed, &expected, output));
     }
-    let check =
-        check_answer(kind, &parse_input(kind, &upload.input, &upload.options)?, NO_EXPECTED_ANSWER, output);
+    let check = check_answer(kind, &parsed, NO_EXPECTED_ANSWER, output);
     // The search only looks for a fault of the puzzle, and a right answer shows that there is none.
     let steps = if check.verdict == Verdict::Accepted { 0 } else { MAX_SOLVER_STEPS_PER_GRADED_PUZZLE };
     match prepare_test(kind, upload, &mut Budget::per_puzzle(steps)) {
@@ -143,7 +169,7 @@ fn work_out_answer(
     budget: &mut Budget,
 ) -> Result<Answered, Invalid> {
     let boards = &parsed.boards;
-    let jury_answer = upload.answer.clone().filter(|answer| !answer.trim().is_empty()).map(Content::Text);
+    let jury_answer = upload.jury_answer();
     let expected = match kind {
         ProblemKind::Solve => return answer_puzzle(parsed, jury_answer.as_ref(), own_solution, budget),
         ProblemKind::Text => {

@@ -197,7 +197,8 @@ fn describe_correction(earlier: &Test, test: &Test, problem: &Problem) -> Correc
     if givens.len() > MAX_NAMED_GIVENS_PER_CORRECTION {
         givens.clear();
     }
-    let constraints_changed = earlier.parsed.constraints != test.parsed.constraints;
+    let constraints_changed = earlier.parsed.constraints != test.parsed.constraints
+        || earlier.parsed.unknown_rules != test.parsed.unknown_rules;
     CorrectedTest { test: test.number, givens, constraints_changed }
 }
 

@@ -16,6 +16,7 @@ mod parse;
 mod personal;
 mod personal_inputs;
 mod program_grader;
+mod published_solution;
 mod redact;
 mod regrade;
 mod served_input;

@@ -2,6 +2,7 @@
 
 use std::iter::repeat_n;
 
+use super::compare::NOT_THE_SOLUTION;
 use crate::{
     contest::{Grade, OpenCells, Pick, Reason},
     format::{Fault, FoundPuzzle, ReadError, ReadOptions, find_puzzle, read_last, read_single},
@@ -11,7 +12,7 @@ use crate::{
 /// A puzzle and an answer to it, each in any layout.
 #[derive(Debug, Clone, Copy)]
 pub struct Pair<'a> {
-    /// The puzzle. A variant is an f-puzzles file or link.
+    /// The puzzle. A variant is a file or link of f-puzzles, SudokuPad or SudokuMaker.
     pub puzzle: &'a str,
     /// The answer, which is read with the puzzle's shape and symbols.
     pub answer: &'a str,
@@ -44,6 +45,9 @@ pub fn grade_all(pairs: &[Pair], pick: Pick, options: &ReadOptions, budget: &mut
 }
 
 fn grade_one(asked: &FoundPuzzle, solutions: &SearchResult, answer: &str, pick: Pick) -> Grade {
+    if let Err(why) = asked.puzzle.check_grounds(solutions) {
+        return Grade::without_board(Reason::BadPuzzle, why.to_string());
+    }
     if *solutions == SearchResult::None {
         return Grade::without_board(Reason::BadPuzzle, "the puzzle has no solution".to_owned());
     }
@@ -57,7 +61,8 @@ fn grade_one(asked: &FoundPuzzle, solutions: &SearchResult, answer: &str, pick: 
         Ok(found) => hold_to_the_rules(found.board, asked),
         Err(error) => Grade::without_board(reason_for(&error), error.in_one_line()),
     };
-    if let SearchResult::One(solution) = solutions {
+    let only_solution = if let SearchResult::One(solution) = solutions { Some(solution) } else { None };
+    if let Some(solution) = only_solution.or(asked.puzzle.basis().solution()) {
         grade.open_cells = Some(count_open_cells(givens, solution, grade.answer.as_ref()));
     }
     grade
@@ -73,7 +78,8 @@ fn reason_for(error: &ReadError) -> Reason {
 
 fn hold_to_the_rules(answer: Board, FoundPuzzle { puzzle, notation }: &FoundPuzzle) -> Grade {
     let mut cells: Vec<_> = answer.changed_givens(puzzle.givens()).collect();
-    let conflicts = if cells.is_empty() { answer.conflicts() } else { Vec::new() };
+    let conflicts =
+        if cells.is_empty() { answer.conflicts_unlike(puzzle.basis().solution()) } else { Vec::new() };
     let (reason, message) = if let Some(given) = cells.first() {
         (Reason::ChangedGiven, format!("the given at {given} is changed"))
     } else if let Some(first) = conflicts.first() {
@@ -87,6 +93,8 @@ fn hold_to_the_rules(answer: Board, FoundPuzzle { puzzle, notation }: &FoundPuzz
     } else if let violations @ [first, ..] = &puzzle.violations(&answer)[..] {
         cells.extend(violations.iter().flat_map(|violation| violation.cells()));
         (Reason::BrokenRule, first.to_string())
+    } else if answer.is_full() && puzzle.basis().solution().is_some_and(|solution| *solution != answer) {
+        (Reason::BrokenRule, NOT_THE_SOLUTION.to_owned())
     } else if answer.is_full() {
         (Reason::Solved, String::new())
     } else {

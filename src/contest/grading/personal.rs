@@ -76,13 +76,15 @@ pub(super) fn personal_input_of(original: &ParsedInput, puzzle: Board) -> Parsed
         symbols,
         spelling: original.spelling,
         marked_lines: original.marked_lines.clone(),
+        unknown_rules: None,
     }
 }
 
 /// A disguise moves rows and columns and renames the values, and no rule of a variant survives all that.
 pub(crate) fn check_can_be_disguised(parsed: &ParsedInput) -> Result<(), String> {
     let Some(variant) = parsed.variant() else { return Ok(()) };
-    let rule = variant.constraints().first().map_or("its regions".to_owned(), Constraint::name);
+    let otherwise = if parsed.unknown_rules.is_some() { "its words and drawings" } else { "its regions" };
+    let rule = variant.constraints().first().map_or(otherwise.to_owned(), Constraint::name);
     Err(format!("a variant cannot be personal, since the disguise would break {rule}"))
 }
 

@@ -7,7 +7,7 @@ use crate::{
     contest::{ExpectedAnswer, ParsedInput, Test, TestNumber, TestVisibility},
     format::{
         ReadOptions, ReadableText, Screened,
-        fpuzzles::{self, Document, is_fpuzzles},
+        published::{Document, is_published, write_fpuzzles},
         screen,
     },
 };
@@ -20,7 +20,7 @@ pub(crate) fn input_without_extras(
     parsed: &ParsedInput,
 ) -> Option<ReadableText> {
     // A variant's file is written anew when it is uploaded.
-    if parsed.boards.is_empty() || is_fpuzzles(input) {
+    if parsed.boards.is_empty() || is_published(input, options) {
         return None;
     }
     match screen(input, options, &parsed.boards) {
@@ -32,7 +32,7 @@ pub(crate) fn input_without_extras(
 
 /// Writes a variant's file anew, since the uploaded one may hold the solution.
 pub(super) fn served_file(document: &Document) -> String {
-    fpuzzles::write(&document.puzzle, &document.caption) + "\n"
+    write_fpuzzles(document) + "\n"
 }
 
 /// A full board among the puzzles of one test, which solves a puzzle of that test or of another.

@@ -4,7 +4,7 @@ use crate::{
     contest::{Flaw, Invalid, MarkedLines, ParsedInput, ProblemKind},
     format::{
         Notation, ReadError, ReadOptions, Reader,
-        fpuzzles::{self, Document, is_fpuzzles},
+        published::{self, Document, is_published},
         read_single,
     },
     limits::{MAX_BOARDS_PER_CALL, MAX_TEST_INPUT_BYTES},
@@ -13,7 +13,7 @@ use crate::{
 
 pub(super) struct TestInput {
     pub parsed: ParsedInput,
-    /// Set if the input is an f-puzzles file or link.
+    /// Set if the input is a setter's file or link.
     pub document: Option<Document>,
 }
 
@@ -35,7 +35,7 @@ pub(super) fn read_input(
     }
     let found = match kind {
         ProblemKind::Text => Ok(Vec::new()),
-        _ if is_fpuzzles(input) => return read_document(kind, input),
+        _ if is_published(input, options) => return read_document(kind, input, options),
         ProblemKind::Solve | ProblemKind::Solved | ProblemKind::Valid => {
             read_single(input.as_bytes(), options).map(|found| vec![found])
         }
@@ -58,8 +58,8 @@ pub(super) fn read_input(
     Ok(TestInput { parsed: parsed(boards, Constraints::default(), notation), document: None })
 }
 
-fn read_document(kind: ProblemKind, input: &str) -> Result<TestInput, Invalid> {
-    let document = fpuzzles::read_one(input).map_err(unreadable)?;
+fn read_document(kind: ProblemKind, input: &str, options: &ReadOptions) -> Result<TestInput, Invalid> {
+    let document = published::read_one(input, options).map_err(unreadable)?;
     let puzzle = &document.puzzle;
     if kind != ProblemKind::Solve && !puzzle.is_classic() {
         return Err(Invalid::new(
@@ -67,7 +67,7 @@ fn read_document(kind: ProblemKind, input: &str) -> Result<TestInput, Invalid> {
             "the puzzle is a variant, which only a problem of the kind `solve` takes",
         ));
     }
-    let parsed = parsed(vec![puzzle.givens().clone()], puzzle.constraints().clone(), Notation::default());
+    let parsed = parsed(vec![puzzle.givens().clone()], puzzle.constraints().clone(), document.notation());
     Ok(TestInput { parsed, document: Some(document) })
 }
 
@@ -78,6 +78,7 @@ fn parsed(boards: Vec<Board>, constraints: Constraints, notation: Notation) -> P
         symbols: notation.symbols,
         spelling: notation.spelling,
         marked_lines: MarkedLines::default(),
+        unknown_rules: None,
     }
 }
 

@@ -6,7 +6,7 @@ use super::{CheckId, Flaw, GradedItem, Invalid, Moment, ProblemKind, check_read_
 use crate::{
     format::{
         ReadOptions, Reader,
-        fpuzzles::{Documents, is_fpuzzles},
+        published::{Documents, is_published},
     },
     limits::{MAX_BOARDS_PER_CALL, MAX_CELLS_PER_CALL},
     sudoku::{Board, Puzzle},
@@ -127,12 +127,14 @@ impl CheckInput {
         let take = |puzzle| take(puzzle).map_err(|refusal| Invalid::new(field, refusal));
         let mut warnings = Vec::new();
         let items = match self {
-            Self::Text { text, .. } if is_fpuzzles(&text) => {
-                let puzzles = Documents::new(&text).zip(1..).map(|(document, number): (_, usize)| {
-                    let document = document.map_err(|error| unreadable(&error))?;
-                    warnings.extend(document.warning().map(|warning| format!("puzzle {number}: {warning}")));
-                    take(document.puzzle)
-                });
+            Self::Text { text, options } if is_published(&text, &options) => {
+                let puzzles =
+                    Documents::new(&text, &options).zip(1..).map(|(document, number): (_, usize)| {
+                        let document = document.map_err(|error| unreadable(&error))?;
+                        warnings
+                            .extend(document.warning().map(|warning| format!("puzzle {number}: {warning}")));
+                        take(document.puzzle)
+                    });
                 collect_within_limits(field, puzzles, cell_count)?
             }
             Self::Text { text, options } => {

@@ -38,6 +38,7 @@ pub(crate) enum FactName {
     Visibility,
     PublicAttributes,
     Encoding,
+    HideSudokupadLinks,
     Rules,
     Registration,
     RegistrationCode,
@@ -258,6 +259,7 @@ pub(crate) fn contest_facts(settings: &ContestSettings) -> Vec<Fact> {
         FactName::BonusPerMinute.is(settings.bonus_per_minute),
         FactName::Visibility.is(FactValue::word(settings.visibility)),
         FactName::PublicAttributes.is(FactValue::text(stated.public_attributes.join(", "))),
+        FactName::HideSudokupadLinks.is(settings.hide_sudokupad_links),
         FactName::Encoding.is(FactValue::text(stated.encoding)),
         FactName::Rules.is(FactValue::contents(settings.rules.as_bytes())),
         FactName::Registration

@@ -95,7 +95,7 @@ pub(crate) use self::{
     test_changes::{CorrectedTest, TestChanges},
     test_set::{
         Aggregation, EarlierForm, ExpectedAnswer, Group, GroupRule, GroupSet, ParsedInput, Test, TestNames,
-        TestSet, TestVisibility, TestWorth,
+        TestSet, TestVisibility, TestWorth, UnknownRules,
     },
     time::{Length, Moment, clock_text},
     window::Window,

@@ -48,6 +48,7 @@ pub(crate) struct StatedContest {
     pub duration: Option<Length>,
     pub bonus_per_minute: u32,
     pub encoding: String,
+    pub hide_sudokupad_links: bool,
     pub rules: String,
     pub registration: StatedRegistration,
 }
@@ -72,6 +73,7 @@ pub(crate) struct ContestSettings {
     /// The length of each contestant's own window. If unset, all contestants share the contest's clock.
     pub duration: Option<Length>,
     pub bonus_per_minute: u32,
+    pub hide_sudokupad_links: bool,
     /// The encoding of sources and text answers that are not Unicode.
     pub encoding: Option<&'static Encoding>,
     /// The organiser's own words, which a contestant reads before starting.
@@ -132,6 +134,7 @@ impl ContestSettings {
             public_attributes: AttributeName::parse_list("public_attributes", &stated.public_attributes)?,
             duration: stated.duration,
             bonus_per_minute: stated.bonus_per_minute,
+            hide_sudokupad_links: stated.hide_sudokupad_links,
             encoding: parse_encoding(&stated.encoding)?,
             rules: checked_text("rules", stated.rules, MAX_NOTE_CHARS)?,
             registration: Registration::new(stated.registration)?,
@@ -174,6 +177,7 @@ impl ContestSettings {
             public_attributes: self.public_attributes.iter().map(ToString::to_string).collect(),
             duration: self.duration,
             bonus_per_minute: self.bonus_per_minute,
+            hide_sudokupad_links: self.hide_sudokupad_links,
             encoding: self.encoding_name().to_owned(),
             rules: self.rules.clone(),
             registration: self.registration.to_stated(),

@@ -39,7 +39,13 @@ pub(crate) struct ParsedInput {
     pub spelling: Spelling,
     /// Empty unless the puzzle has exactly one solution.
     pub marked_lines: MarkedLines,
+    /// Set if the puzzle has words or drawings, and the known rules are not enough. Only the expected answer is then right.
+    pub unknown_rules: Option<UnknownRules>,
 }
+
+/// A hash of a puzzle's words and drawings, which tells apart two puzzles with the same givens and known rules.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct UnknownRules(pub [u8; 32]);
 
 impl ParsedInput {
     /// How the judge writes the test's answer and its personal puzzles.
@@ -52,9 +58,13 @@ impl ParsedInput {
         Some(Puzzle::from_parts(self.boards.first()?.clone(), self.constraints.clone()))
     }
 
+    fn identity(&self) -> TestIdentity<'_> {
+        TestIdentity::Boards(&self.boards, &self.constraints, self.unknown_rules)
+    }
+
     /// Returns the puzzle, unless it is a classic one.
     pub fn variant(&self) -> Option<Puzzle> {
-        self.puzzle().filter(|puzzle| !puzzle.is_classic())
+        self.puzzle().filter(|puzzle| !puzzle.is_classic() || self.unknown_rules.is_some())
     }
 }
 
@@ -129,14 +139,14 @@ pub(crate) struct EarlierForm {
 
 impl EarlierForm {
     pub fn identity(&self) -> TestIdentity<'_> {
-        TestIdentity::Boards(&self.parsed.boards, &self.parsed.constraints)
+        self.parsed.identity()
     }
 }
 
 /// What makes a test the same in two revisions, however it is numbered or laid out.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum TestIdentity<'a> {
-    Boards(&'a [Board], &'a Constraints),
+    Boards(&'a [Board], &'a Constraints, Option<UnknownRules>),
     Text(&'a str),
     Stored(&'a StoredFile),
 }
@@ -146,7 +156,7 @@ impl Test {
         match (&self.files, &self.parsed.boards[..]) {
             (Some(files), _) => TestIdentity::Stored(&files.input),
             (None, []) => TestIdentity::Text(self.input.trim()),
-            (None, boards) => TestIdentity::Boards(boards, &self.parsed.constraints),
+            (None, _) => self.parsed.identity(),
         }
     }
 

@@ -6,6 +6,7 @@ use super::{BoardStream, NestedReader, plain_line};
 use crate::{
     format::{
         Column, Found, ReadOptions, Result, Spot,
+        further_rules::{self, RuleColumns},
         text::{
             Line, LineKind, Lines,
             columns::{self, Chosen, Field},
@@ -32,6 +33,7 @@ pub(crate) struct DataSet {
     /// The index of the field that holds the board.
     column: usize,
     chosen: Chosen,
+    rule_columns: RuleColumns,
     /// The rest of the column's path, to be followed into the JSON in that field.
     path_inside: Option<Column>,
     nested: NestedReader,
@@ -43,7 +45,9 @@ impl BoardStream for DataSet {
             lines.advance(1);
         }
         let Some(record) = peek_record(lines, 0)? else { return Ok(None) };
-        let found = self.read_record(&record, &lines.ahead()[0], options)?;
+        let (fields, line) = (split(&record, self.delimiter), &lines.ahead()[0]);
+        let found = self.read_record(&record, &fields, line, options)?;
+        further_rules::check(&found.board, self.rules_in(&fields), line.start(), options)?;
         lines.advance(record.split('\n').count());
         Ok(Some(found))
     }
@@ -53,7 +57,8 @@ impl BoardStream for DataSet {
         let fields = split(line, self.delimiter);
         self.chosen.refuse_rival(|| named(&self.names, &fields), Spot::START).ok()?;
         let fits = fields.len() <= self.field_count && !has_lone_quote(line);
-        let is_plain = fits && !may_be_comment && self.path_inside.is_none();
+        let is_plain =
+            fits && !may_be_comment && self.path_inside.is_none() && self.rules_in(&fields).is_none();
         plain_line::read_field(fields.get(self.column).filter(|_| is_plain)?)
     }
 }
@@ -84,6 +89,7 @@ impl DataSet {
             return Ok(Some(Self {
                 delimiter,
                 header,
+                rule_columns: RuleColumns::among(&names, column),
                 names,
                 field_count,
                 column,
@@ -103,10 +109,19 @@ impl DataSet {
         line.kind.is_blank_or_rule() || is_comment || line.text == self.header
     }
 
-    /// Reads the board of `record`, which starts on `line`.
-    fn read_record(&self, record: &str, line: &Line, options: &ReadOptions) -> Result<Found> {
-        let fields = split(record, self.delimiter);
-        self.chosen.refuse_rival(|| named(&self.names, &fields), line.start())?;
+    fn rules_in(&self, fields: &[Cow<str>]) -> Option<&str> {
+        self.rule_columns.find(|index| fields.get(index).map(|field| &**field))
+    }
+
+    /// Reads the board of `record`, which has these `fields` and starts on `line`.
+    fn read_record(
+        &self,
+        record: &str,
+        fields: &[Cow<str>],
+        line: &Line,
+        options: &ReadOptions,
+    ) -> Result<Found> {
+        self.chosen.refuse_rival(|| named(&self.names, fields), line.start())?;
         let field = fields.get(self.column).map_or("", |field| field.trim());
         if field.is_empty() {
             return Err(line.start().error(format!("the record has no board in column {}", self.column + 1)));

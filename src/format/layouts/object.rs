@@ -9,7 +9,9 @@ use super::{
 };
 use crate::{
     format::{
-        Fault, Found, ReadError, ReadOptions, Result, Spot, escape, path,
+        Fault, Found, ReadError, ReadOptions, Result, Spot, escape,
+        further_rules::{self, member_with_rules},
+        path,
         text::{
             Lines,
             columns::{self, Chosen},
@@ -67,6 +69,7 @@ impl Objects {
         let missing = || columns::no_column(path, &all_leaves(&members), origin);
         // Each step down has parsed the value again, so each counts towards the limit on nesting.
         let options = path.split('.').try_fold(options.clone(), |options, _| options.nested(origin))?;
+        let rules = member_with_rules(&members, path);
         let mut boards = Vec::new();
         // The values come in order, so each spot is counted from the previous one.
         let mut passed = 0;
@@ -88,6 +91,7 @@ impl Objects {
                 for spot in found.cell_spots.iter_mut().chain([&mut found.spot]) {
                     *spot = outer_spot(*spot);
                 }
+                further_rules::check(&found.board, rules.as_deref(), origin, &options)?;
                 boards.push(found);
             }
         }
@@ -98,7 +102,8 @@ impl Objects {
     pub fn read_plain(&self, line: &str) -> Option<Board> {
         let json = line.strip_suffix(',').unwrap_or(line).trim_start();
         let members = path::members(json).ok().filter(|_| json.starts_with('{'))?;
-        let member = self.member.get()?;
+        let member =
+            self.member.get().filter(|member| member_with_rules(&members, &member.name).is_none())?;
         member.refuse_rival(|| all_leaves(&members), Spot::START).ok()?;
         let [string] = path::select(&members, &member.name)?.values[..] else { return None };
         plain_line::read_field(string.strip_prefix('"')?.strip_suffix('"')?)

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::canvas::{CELL, Canvas, DARK_GREY, GREY, INK, Layer, PAPER, Pen, Point};
+use crate::format::drawing::{CELL, Canvas, Colour, DARK_GREY, GREY, INK, Layer, PAPER, Pen, Point};
 use crate::sudoku::{Constraint, Position, Puzzle, Rule};
 
 const THIN: Pen = Pen::new(DARK_GREY, 3.0);
@@ -16,14 +16,14 @@ struct PlainLine {
 
 fn plain_line(rule: Rule) -> Option<PlainLine> {
     let (colour, width, letter) = match rule {
-        Rule::Palindrome => ("#b9b9b9", 10.0, 'p'),
-        Rule::Renban => ("#ee9bf0", 16.0, 'r'),
-        Rule::Nabner => ("#ecd245", 12.0, 'n'),
-        Rule::RegionSumLine => ("#7cc4f7", 13.0, 's'),
-        Rule::EntropicLine => ("#ffb27a", 14.0, 'e'),
-        Rule::ModularLine => ("#52c9bd", 11.0, 'm'),
-        Rule::Whispers => ("#7fe57f", 13.0, 'w'),
-        Rule::ZipperLine => ("#c3b1f5", 12.0, 'z'),
+        Rule::Palindrome => (Colour::rgb(0xb9b9b9), 10.0, 'p'),
+        Rule::Renban => (Colour::rgb(0xee9bf0), 16.0, 'r'),
+        Rule::Nabner => (Colour::rgb(0xecd245), 12.0, 'n'),
+        Rule::RegionSumLine => (Colour::rgb(0x7cc4f7), 13.0, 's'),
+        Rule::EntropicLine => (Colour::rgb(0xffb27a), 14.0, 'e'),
+        Rule::ModularLine => (Colour::rgb(0x52c9bd), 11.0, 'm'),
+        Rule::Whispers => (Colour::rgb(0x7fe57f), 13.0, 'w'),
+        Rule::ZipperLine => (Colour::rgb(0xc3b1f5), 12.0, 'z'),
         _ => return None,
     };
     Some(PlainLine { pen: Pen::new(colour, width), letter })
@@ -31,7 +31,7 @@ fn plain_line(rule: Rule) -> Option<PlainLine> {
 
 /// Returns a letter for each kind of plain line if the puzzle has several kinds, for readers who cannot see the
 /// colours or who print without them.
-pub(super) fn letters_in(puzzle: &Puzzle) -> BTreeMap<Rule, char> {
+pub(crate) fn letters_in(puzzle: &Puzzle) -> BTreeMap<Rule, char> {
     let rules = puzzle.constraints().iter().map(|constraint| constraint.rule);
     let letters: BTreeMap<_, _> = rules.filter_map(|rule| Some((rule, plain_line(rule)?.letter))).collect();
     if letters.len() > 1 { letters } else { BTreeMap::new() }
@@ -42,10 +42,10 @@ pub(super) fn draw(constraint: &Constraint, letter: Option<char>, canvas: &mut C
     let diagonal = |from: f32, to: f32| [Point { x: 0.0, y: from }, Point { x: length, y: to }];
     match constraint.rule {
         Rule::RisingDiagonal => {
-            canvas.line(Layer::ThinLines, Pen::new("#3aa7e0", 2.5), &diagonal(length, 0.0))
+            canvas.line(Layer::ThinLines, Pen::new(Colour::rgb(0x3aa7e0), 2.5), &diagonal(length, 0.0))
         }
         Rule::FallingDiagonal => {
-            canvas.line(Layer::ThinLines, Pen::new("#3aa7e0", 2.5), &diagonal(0.0, length))
+            canvas.line(Layer::ThinLines, Pen::new(Colour::rgb(0x3aa7e0), 2.5), &diagonal(0.0, length))
         }
         rule => match plain_line(rule) {
             Some(line) => draw_plain(constraint, line.pen, letter, canvas),
@@ -89,8 +89,14 @@ fn draw_through_cells(constraint: &Constraint, canvas: &mut Canvas) {
             canvas.line(Layer::WideLines, Pen::new(GREY, 2.0 * BULB_RADIUS), &[*first]);
         }
         Rule::SlowThermometer => {
-            canvas.ring(Layer::WideLines, Pen::new("#b9b9b9", 4.0), PAPER, 8.0, &points);
-            canvas.ring(Layer::WideLines, Pen::new("#b9b9b9", 4.0), PAPER, BULB_RADIUS - 2.0, &[*first]);
+            canvas.ring(Layer::WideLines, Pen::new(Colour::rgb(0xb9b9b9), 4.0), PAPER, 8.0, &points);
+            canvas.ring(
+                Layer::WideLines,
+                Pen::new(Colour::rgb(0xb9b9b9), 4.0),
+                PAPER,
+                BULB_RADIUS - 2.0,
+                &[*first],
+            );
         }
         Rule::Arrow => {
             let tip = last.towards(*last_but_one, -6.0, 0.0);
@@ -107,7 +113,7 @@ fn draw_through_cells(constraint: &Constraint, canvas: &mut Canvas) {
         Rule::BetweenLine | Rule::DoubleArrow => {
             canvas.line(Layer::ThinLines, THIN, &points);
             for (end, next) in [(*first, *second), (*last, *last_but_one)] {
-                let fill = if constraint.rule == Rule::BetweenLine { "#ececec" } else { PAPER };
+                let fill = if constraint.rule == Rule::BetweenLine { Colour::rgb(0xececec) } else { PAPER };
                 canvas.ring(Layer::Bulbs, THIN, fill, BULB_RADIUS, &[end]);
                 if constraint.rule == Rule::DoubleArrow {
                     canvas.arrowhead(

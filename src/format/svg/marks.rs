@@ -1,6 +1,6 @@
 //! Draws the marks in cells, between them, and outside the grid.
 
-use super::canvas::{CELL, Canvas, DARK_GREY, GREY, INK, Layer, PAPER, Pen, Point};
+use crate::format::drawing::{CELL, Canvas, Colour, DARK_GREY, GREY, INK, Layer, PAPER, Pen, Point};
 use crate::sudoku::{Constraint, Position, Puzzle, Rule};
 
 const OUTLINE: Pen = Pen::new(INK, 1.5);
@@ -15,20 +15,7 @@ pub(super) fn draw(puzzle: &Puzzle, canvas: &mut Canvas) {
             Rule::Candidates => draw_values(&constraint.numbers, place.plus(0.0, -CELL / 2.0), canvas),
             Rule::Minimum | Rule::Maximum => draw_wedges(constraint, all, canvas),
             Rule::Difference | Rule::Ratio | Rule::Xv => draw_between(constraint, all, canvas),
-            Rule::Quadruple => {
-                canvas.ring(Layer::Marks, OUTLINE, PAPER, 19.0, &[place]);
-                let rows: Vec<_> = constraint.numbers.chunks(2).collect();
-                for (row, values) in rows.iter().enumerate() {
-                    let down = 14.0 * (row as f32 - (rows.len() - 1) as f32 / 2.0);
-                    canvas.text(
-                        Layer::Marks,
-                        place.plus(0.0, down),
-                        if canvas.side > 9 { 11.0 } else { 15.0 },
-                        INK,
-                        joined(values),
-                    );
-                }
-            }
+            Rule::Quadruple => canvas.quadruple(place, &constraint.numbers),
             Rule::LittleKiller | Rule::Sandwich | Rule::XSum | Rule::Skyscraper => {
                 draw_outside(constraint, all, canvas)
             }
@@ -37,25 +24,25 @@ pub(super) fn draw(puzzle: &Puzzle, canvas: &mut Canvas) {
     }
 }
 
-fn joined(values: &[u32]) -> String {
-    values.iter().map(u32::to_string).collect::<Vec<_>>().join(" ")
-}
-
 /// Draws candidates along the top of a cell, which leaves room for its value.
 fn draw_values(values: &[u32], top: Point, canvas: &mut Canvas) {
     let size = if canvas.side > 9 { 8.0 } else { 12.0 };
     for (row, values) in values.chunks(5).enumerate() {
-        canvas.text(Layer::Marks, top.plus(0.0, 3.0 + size * (row as f32 + 0.5)), size, INK, joined(values));
+        canvas.text(
+            Layer::Marks,
+            top.plus(0.0, 3.0 + size * (row as f32 + 0.5)),
+            size,
+            INK,
+            itertools::join(values, " "),
+        );
     }
 }
 
 /// Draws a wedge for each unmarked neighbour, pointing at the lesser of the two cells.
 fn draw_wedges(mark: &Constraint, all: &[Constraint], canvas: &mut Canvas) {
-    let middle = Point::middle_of(mark.cells[0]);
     let is_unmarked = |&cell: &Position| all.binary_search(&Constraint::new(mark.rule, vec![cell])).is_err();
-    for neighbour in mark.cells[0].neighbours(canvas.side).filter(is_unmarked).map(Point::middle_of) {
-        let (from, reach) = if mark.rule == Rule::Maximum { (middle, 29.0) } else { (neighbour, 23.0) };
-        canvas.arrowhead(Layer::Bulbs, Pen::new(INK, 2.0), from, middle.towards(neighbour, reach, 0.0), 6.0);
+    for neighbour in mark.cells[0].neighbours(canvas.side).filter(is_unmarked) {
+        canvas.wedge(mark.cells[0], neighbour, mark.rule == Rule::Maximum);
     }
 }
 
@@ -115,10 +102,14 @@ fn draw_outside(clue: &Constraint, all: &[Constraint], canvas: &mut Canvas) {
     let size = if offset == 0.0 { 28.0 } else { 19.0 };
     if all.iter().any(|other| kinds.contains(&other.rule) && other.rule != clue.rule) {
         match clue.rule {
-            Rule::XSum => canvas.line(Layer::Marks, Pen::new("#e4e4e4", 1.5 * size), &[place]),
-            Rule::Skyscraper => {
-                canvas.rectangle(Layer::Marks, "#e4e4e4", place, (1.4 * size).round(), (1.4 * size).round())
-            }
+            Rule::XSum => canvas.line(Layer::Marks, Pen::new(Colour::rgb(0xe4e4e4), 1.5 * size), &[place]),
+            Rule::Skyscraper => canvas.rectangle(
+                Layer::Marks,
+                Colour::rgb(0xe4e4e4),
+                place,
+                (1.4 * size).round(),
+                (1.4 * size).round(),
+            ),
             _ => {}
         }
     }

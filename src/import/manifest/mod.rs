@@ -111,6 +111,7 @@ fn read_contest(keys: &mut Keys, now: Moment) -> Option<(StatedContest, WrittenT
         public_attributes: keys.optional("public_attributes", values::names).unwrap_or_default(),
         duration: keys.optional("duration", |value| parse_length(&values::text(value)?)),
         bonus_per_minute: keys.optional("bonus_per_minute", values::whole_number).unwrap_or(0),
+        hide_sudokupad_links: keys.optional("hide_sudokupad_links", values::boolean).unwrap_or(false),
         encoding: keys.optional("encoding", values::text).unwrap_or_default(),
         rules: keys.optional("rules", values::text).unwrap_or_default(),
         registration: StatedRegistration {
@@ -169,7 +170,8 @@ fn read_problem(
         keys.optional("box", values::parsed),
         keys.optional("symbols", values::parsed),
         keys.optional("column", values::text).as_deref(),
-    );
+    )
+    .with_rules_only(keys.optional("rules_only", values::boolean) == Some(true));
     let encoding = keys.optional("encoding", |value| encoding_named(&values::text(value)?));
     let folder = keys.optional("folder", values::text);
     let points_per_test = keys.optional("points_per_test", values::boolean);

@@ -9,7 +9,7 @@ use crate::{
         Reason, check_read_options,
         pairs::{Pair, grade_all},
     },
-    format::{ReadOptions, fpuzzles::most_unpacked_bytes},
+    format::{ReadOptions, published::most_unpacked_bytes},
     judge::{
         Caller, CheckerAccess, Error, Judge, Page, PageRequest, Result, access::Permission, paging::Cursor,
         throttle::caller_has_gone,
@@ -151,11 +151,19 @@ impl Judge {
 
     pub async fn solve(&self, caller: &Caller, input: CheckInput) -> Result<WithWarnings<Vec<SearchResult>>> {
         self.require_checker_access(caller)?;
-        let ReadInput { items: puzzles, warnings } = self.read_input(input, CheckInput::read_puzzles).await?;
-        let solve = move |budget: &mut Budget| search_puzzles(puzzles.iter(), budget);
+        let ReadInput { items: puzzles, mut warnings } =
+            self.read_input(input, CheckInput::read_puzzles).await?;
+        let searched = puzzles.clone();
+        let solve = move |budget: &mut Budget| search_puzzles(searched.iter(), budget);
         let results = self
             .search(MAX_SOLVER_STEPS_PER_CALL, solve, |all, _| !all.iter().all(SearchResult::is_decided))
             .await?;
+        for ((puzzle, result), number) in puzzles.iter().zip(&results).zip(1_usize..) {
+            let note = puzzle
+                .caveat(result)
+                .map_err(|why| Invalid::new("text", format!("puzzle {number}: {why}")))?;
+            warnings.extend(note.map(|note| format!("puzzle {number}: {note}")));
+        }
         Ok(WithWarnings::new(results, warnings))
     }
 

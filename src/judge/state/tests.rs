@@ -116,6 +116,7 @@ fn contest(scoring: Scoring) -> ContestState {
         public_attributes: Vec::new(),
         duration: None,
         bonus_per_minute: 0,
+        hide_sudokupad_links: false,
         rules: String::new(),
         registration: Registration::new(StatedRegistration::default()).unwrap(),
         unfrozen: false,

@@ -7,7 +7,7 @@ use super::{
     restore_all, store_all,
 };
 use crate::{
-    contest::{ExpectedAnswer, MarkedLines, ParsedInput, Word},
+    contest::{ExpectedAnswer, MarkedLines, ParsedInput, UnknownRules, Word},
     format::ReadOptions,
 };
 
@@ -25,6 +25,8 @@ pub(in crate::store) struct StoredInput {
     marked_rows: Vec<u32>,
     #[prost(uint32, repeated, tag = 6)]
     marked_columns: Vec<u32>,
+    #[prost(bytes = "vec", optional, tag = 7)]
+    unknown_rules: Option<Vec<u8>>,
 }
 
 impl Blob for ParsedInput {
@@ -38,11 +40,21 @@ impl Blob for ParsedInput {
             constraints: store_constraints(&self.constraints),
             marked_rows: self.marked_lines.rows().to_vec(),
             marked_columns: self.marked_lines.columns().to_vec(),
+            unknown_rules: self.unknown_rules.map(|digest| digest.0.to_vec()),
         }
     }
 
     fn restore(stored: StoredInput) -> Option<Self> {
-        let StoredInput { boards, symbols, spelling, constraints, marked_rows, marked_columns } = stored;
+        let StoredInput {
+            boards,
+            symbols,
+            spelling,
+            constraints,
+            marked_rows,
+            marked_columns,
+            unknown_rules,
+        } = stored;
+        let unknown_rules = unknown_rules.map(|bytes| bytes.try_into().map(UnknownRules)).transpose().ok()?;
         let marked_lines = MarkedLines::new(marked_rows, marked_columns).ok()?;
         let spelling = match spelling {
             Some(word) => Word::from_word(&word)?,
@@ -51,7 +63,14 @@ impl Blob for ParsedInput {
         };
         let boards = restore_all(boards)?;
         let constraints = restore_constraints(constraints, boards.first())?;
-        Some(Self { boards, constraints, symbols: Word::from_word(&symbols)?, spelling, marked_lines })
+        Some(Self {
+            boards,
+            constraints,
+            symbols: Word::from_word(&symbols)?,
+            spelling,
+            marked_lines,
+            unknown_rules,
+        })
     }
 }
 
@@ -67,6 +86,8 @@ pub(in crate::store) struct StoredReadOptions {
     /// A name, or a number from 1.
     #[prost(string, optional, tag = 4)]
     column: Option<String>,
+    #[prost(bool, tag = 5)]
+    rules_only: bool,
 }
 
 impl Blob for ReadOptions {
@@ -78,20 +99,26 @@ impl Blob for ReadOptions {
             shape: self.shape.map(|shape| shape.to_string()),
             symbols: self.symbols.map(|symbols| symbols.word().to_owned()),
             column: self.column.as_ref().map(ToString::to_string),
+            rules_only: self.rules_only,
         }
     }
 
-    fn restore(StoredReadOptions { side, shape, symbols, column }: StoredReadOptions) -> Option<Self> {
+    fn restore(
+        StoredReadOptions { side, shape, symbols, column, rules_only }: StoredReadOptions,
+    ) -> Option<Self> {
         let symbols = match symbols {
             Some(word) => Some(Word::from_word(&word)?),
             None => None,
         };
-        Some(Self::stated(
-            side.map(|side| side as usize),
-            shape.map(|shape| shape.parse()).transpose().ok()?,
-            symbols,
-            column.as_deref(),
-        ))
+        Some(
+            Self::stated(
+                side.map(|side| side as usize),
+                shape.map(|shape| shape.parse()).transpose().ok()?,
+                symbols,
+                column.as_deref(),
+            )
+            .with_rules_only(rules_only),
+        )
     }
 }
 

@@ -58,7 +58,7 @@ impl Deref for Constraints {
 }
 
 impl Constraints {
-    pub fn new(stated: Vec<Constraint>, side: usize) -> Result<Self, String> {
+    pub fn check_count(stated: &[Constraint]) -> Result<(), String> {
         // A file's boxes are read as regions. No two regions share a cell, so they need no limit.
         let limited = || stated.iter().filter(|constraint| constraint.rule != Rule::Region);
         if limited().count() > MAX_CONSTRAINTS_PER_PUZZLE
@@ -68,6 +68,11 @@ impl Constraints {
                 "past the limit of {MAX_CONSTRAINTS_PER_PUZZLE} constraints, with {MAX_CELLS_IN_ALL_CONSTRAINTS} cells in all"
             ));
         }
+        Ok(())
+    }
+
+    pub fn new(stated: Vec<Constraint>, side: usize) -> Result<Self, String> {
+        Self::check_count(&stated)?;
         let mut all = BTreeSet::new();
         let mut cells_in_regions = BTreeSet::new();
         for constraint in stated {

@@ -30,7 +30,8 @@ pub fn solve_all(puzzles: &[Board], budget: &mut Budget) -> Vec<Solutions> {
     search_boards(puzzles, budget).into_iter().map(Solutions::from).collect()
 }
 
-/// Solves a classic puzzle or a variant, and takes the steps spent from `budget`.
+/// Solves a classic puzzle or a variant, and takes the steps spent from `budget`. A puzzle that is judged by its
+/// setter's solution gives `AtLeastOne` with that solution, unless the known rules prove it to be the only one.
 pub fn search(puzzle: &Puzzle, budget: &mut Budget) -> SearchResult {
     search_puzzles([puzzle], budget).pop().unwrap_or(SearchResult::Undecided)
 }
@@ -40,14 +41,19 @@ pub(crate) fn search_puzzles<'a>(
     puzzles: impl IntoIterator<Item = &'a Puzzle> + Clone,
     budget: &mut Budget,
 ) -> Vec<SearchResult> {
-    let classics = puzzles.clone().into_iter().filter(|puzzle| puzzle.is_classic());
+    let classics = puzzles.clone().into_iter().filter(|puzzle| puzzle.has_only_classic_constraints());
     let classics: Vec<Board> = classics.map(|puzzle| puzzle.givens().clone()).collect();
     let mut classic_results = search_boards(&classics, budget).into_iter();
-    let result_of = |puzzle: &Puzzle| match puzzle.is_classic() {
+    let mut by_known_rules = |puzzle: &Puzzle| match puzzle.has_only_classic_constraints() {
         true => classic_results.next(),
         false => budget.lend(0, u64::MAX, |steps| search_variant(puzzle, steps)),
     };
-    puzzles.into_iter().map(result_of).map(|result| result.unwrap_or(SearchResult::Undecided)).collect()
+    let result_of = |puzzle: &Puzzle| match (by_known_rules(puzzle), puzzle.basis().solution()) {
+        (Some(SearchResult::One(only)), Some(solution)) if only == *solution => SearchResult::One(only),
+        (_, Some(solution)) => SearchResult::AtLeastOne(solution.clone()),
+        (result, None) => result.unwrap_or(SearchResult::Undecided),
+    };
+    puzzles.into_iter().map(result_of).collect()
 }
 
 pub(crate) fn search_boards(puzzles: &[Board], budget: &mut Budget) -> Vec<SearchResult> {

@@ -62,22 +62,19 @@ export function frame({ variant }, grid) {
  * @param {Puzzle} puzzle @param {Caption | null} caption @returns {Child}
  */
 export function rules({ variant }, caption = null) {
-  if (!variant) return null;
+  if (!variant && !caption) return null;
   const credit = [caption?.title, caption?.author && say("variant.by", { author: caption.author })]
     .filter(Boolean)
     .join(", ");
   /** @param {string} rule @returns {Child} */
-  const mark = (rule) => rule in variant.letters && [" ", say("variant.letter", { letter: variant.letters[rule] })];
+  const mark = (rule) => variant?.letters[rule] && [" ", say("variant.letter", { letter: variant.letters[rule] })];
+  const listed = (variant?.rules ?? []).map((rule) => h("li", {}, say(`rule.${rule}`), mark(rule)));
   return h(
     "div.rules",
     {},
-    h(
-      "ul",
-      {},
-      variant.rules.map((rule) => h("li", {}, say(`rule.${rule}`), mark(rule))),
-    ),
+    listed.length > 0 && h("ul", {}, listed),
     credit && h("p.text.soft", {}, credit),
-    caption?.ruleset && h("p.text.soft.ruleset", {}, caption.ruleset),
+    caption?.ruleset && h("p.text.ruleset", {}, caption.ruleset),
   );
 }
 

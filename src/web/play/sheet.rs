@@ -12,6 +12,7 @@ use super::{Editions, correction::Correction, require_contestant};
 use crate::{
     contest::{Attachment, Comparison, Harness, Measure, ProblemKind, Revision},
     judge::{Caller, Error, Judge, Result},
+    limits::MAX_SUDOKUPAD_LINKS_PER_PROBLEM,
     web::{all_pages, shown_test::ShownTest},
 };
 
@@ -127,7 +128,14 @@ impl Sheet {
         let tests = all_pages(|page| {
             Ok(judge.list_tests(caller, &contest_id, &problem_id, contestant_id.as_deref(), page)?.tests)
         })?;
-        let counts_points = judge.get_contest(caller, &contest_id)?.scoring.measure() == Measure::Points;
+        let contest = judge.get_contest(caller, &contest_id)?;
+        let counts_points = contest.scoring.measure() == Measure::Points;
+        let has_links = problem.settings.kind == ProblemKind::Solve && !contest.hide_sudokupad_links;
+        let link_count = if has_links { MAX_SUDOKUPAD_LINKS_PER_PROBLEM } else { 0 };
+        let show = |(index, test)| match index < link_count {
+            true => ShownTest::with_link(test, problem.settings.kind),
+            false => ShownTest::new(test, problem.settings.kind),
+        };
         let edition = editions.of(&problem);
         let statement_html = edition.statement_html().await?;
         let settings = &problem.settings;
@@ -160,7 +168,7 @@ impl Sheet {
                 output_file: settings.judging.output_file.clone(),
             },
             harnesses: settings.programs.harnesses.iter().map(list_harness).collect(),
-            tests: tests.into_iter().map(|test| ShownTest::new(test, settings.kind)).collect(),
+            tests: tests.into_iter().enumerate().map(show).collect(),
             correction: problem.last_correction.as_deref().map(Into::into),
         })
     }

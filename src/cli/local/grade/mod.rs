@@ -31,6 +31,7 @@ use crate::{
         Grade, Pick, Reason,
         pairs::{Pair, grade_all},
     },
+    format::{further_rules, published::is_published},
     limits::MAX_SOLVER_STEPS_PER_GRADED_PUZZLE,
     sudoku::Budget,
 };
@@ -152,8 +153,16 @@ fn grade_entries(entries: &[Entry], args: &Args) -> Vec<Grade> {
     let pairs: Vec<_> =
         entries.iter().map(|entry| Pair { puzzle: &entry.puzzle, answer: &entry.answer }).collect();
     let mut budget = Budget::per_puzzle(MAX_SOLVER_STEPS_PER_GRADED_PUZZLE);
-    let mut grades = grade_all(&pairs, pick, &args.read_flags.options(), &mut budget);
+    let options = args.read_flags.options();
+    let mut grades = grade_all(&pairs, pick, &options, &mut budget);
     for (grade, entry) in grades.iter_mut().zip(entries) {
+        // Open cells are counted only for a puzzle with one solution, which no further rule could change.
+        let is_open = grade.open_cells.is_none() && grade.reason != Reason::BadPuzzle && !options.rules_only;
+        if let Some(field) =
+            entry.rules_field.as_ref().filter(|_| is_open && !is_published(&entry.puzzle, &options))
+        {
+            *grade = Grade::without_board(Reason::BadPuzzle, further_rules::refusal(field));
+        }
         if let Some(fault) = &entry.fault {
             *grade = Grade::without_board(Reason::BadPuzzle, fault.clone());
         }

@@ -13,6 +13,7 @@ use crate::{
     cli::local::parallel::Item,
     format::{
         Column, escape,
+        further_rules::{RuleColumns, member_with_rules},
         path::{self, Selection},
     },
     limits::{MAX_ANSWERS_PER_RECORD, MAX_NAME_CHARS, MAX_RECORD_BYTES},
@@ -67,6 +68,8 @@ pub(super) struct Entry<'a> {
     pub group: Vec<Cow<'a, str>>,
     /// Why the record itself cannot be read.
     pub fault: Option<String>,
+    /// The name of a field beside the puzzle that holds rules.
+    pub rules_field: Option<String>,
 }
 
 /// Where the columns are in a table's records. Empty for JSON, where each record names its own fields.
@@ -75,6 +78,7 @@ pub(super) struct Layout {
     pub field_count: usize,
     /// For each of [`Columns::all`], the field's index, and the path into the JSON in it.
     pub places: Vec<(usize, String)>,
+    pub rule_columns: RuleColumns,
 }
 
 /// The values of one column in one record.
@@ -109,10 +113,12 @@ impl Layout {
         let mut values = Vec::new();
         for (record, number) in records.iter().zip(records_before + 1..) {
             values.clear();
-            match self.read_values(record, columns, &mut values).and_then(|()| count_entries(&values)) {
-                Ok(count) => {
-                    entries.extend((0..count).map(|index| entry(&values, columns, number, index, count)))
-                }
+            let read = self.read_values(record, columns, &mut values);
+            match read.and_then(|rules_field| Ok((count_entries(&values)?, rules_field))) {
+                Ok((count, rules_field)) => entries.extend((0..count).map(|index| Entry {
+                    rules_field: rules_field.clone(),
+                    ..entry(&values, columns, number, index, count)
+                })),
                 Err(fault) => entries.push(Entry {
                     id: if columns.id.is_some() { format!("record {number}") } else { number.to_string() }
                         .into(),
@@ -125,12 +131,13 @@ impl Layout {
         entries
     }
 
+    /// Returns the name of a field that holds rules, if the record has one.
     fn read_values<'a>(
         &self,
         record: &'a Record,
         columns: &Columns,
         values: &mut Vec<Values<'a>>,
-    ) -> Result<(), String> {
+    ) -> Result<Option<String>, String> {
         match record {
             Record::Json(json) => {
                 let members = path::members(json).map_err(|error| format!("bad JSON: {error}"))?;
@@ -143,6 +150,7 @@ impl Layout {
                         Column::Name(name) => Values::selected(path::select(&members, name)),
                     }
                 }));
+                Ok(member_with_rules(&members, &columns.puzzle.to_string()))
             }
             Record::Fields(fields) => {
                 // An unquoted delimiter inside a value has shifted the fields after it.
@@ -161,9 +169,9 @@ impl Layout {
                         text => Values::one(text),
                     }
                 }));
+                Ok(self.rule_columns.find(|index| str::from_utf8(fields.get(index)?).ok()).map(str::to_owned))
             }
         }
-        Ok(())
     }
 
     /// Returns an error message if every record lacks some column, which is then most likely mistyped. A column that
@@ -231,7 +239,7 @@ fn entry<'a>(
         None if count > 1 => format!("{record_number}.{}", index + 1).into(),
         None => record_number.to_string().into(),
     };
-    Entry { id, puzzle, answer, group: texts.map(shortened).collect(), fault: None }
+    Entry { id, puzzle, answer, group: texts.map(shortened).collect(), ..Entry::default() }
 }
 
 /// Trims and truncates a value. A truncated value ends with a hash of the whole, so that two with one prefix differ.

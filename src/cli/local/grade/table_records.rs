@@ -9,6 +9,7 @@ use super::{
     quotes::CheckedQuotes,
     records::{Columns, Layout, Record, no_column},
 };
+use crate::format::further_rules::RuleColumns;
 use crate::{
     format::Column,
     limits::{MAX_RECORD_BYTES, MIN_SIDE},
@@ -77,7 +78,11 @@ impl TableRecords {
                 }
                 let first_record = rows[..=index].iter().position(has_cells).filter(|_| is_by_number);
                 return Ok(Header {
-                    layout: Layout { field_count: row.len(), places },
+                    layout: Layout {
+                        field_count: row.len(),
+                        rule_columns: RuleColumns::among(&names, places[0].0),
+                        places,
+                    },
                     delimiter,
                     names: first_record.is_none().then(|| row.clone()),
                     rows_before_records: first_record.unwrap_or(index + 1),

@@ -10,7 +10,7 @@ use crate::{
         input::{STANDARD_INPUT, read_bytes},
     },
     contest::{Answer, MarkedLines, ParsedInput, ProblemKind, TestNumber, parse_input, split_answers},
-    format::fpuzzles::is_fpuzzles,
+    format::published::is_published,
     format::{ReadOptions, Reader, read_one},
     limits::MAX_REQUEST_BYTES,
     sudoku::Board,
@@ -146,7 +146,7 @@ fn split_among_tests(path: &Path, problem: &v1::Problem, tests: &[v1::Test]) -> 
 /// Rebuilds a test's parsed input. A test states its symbols only if the jury did, so they are detected from its input,
 /// as on the server.
 fn parsed_input_of(test: &v1::Test) -> Result<ParsedInput> {
-    if is_fpuzzles(&test.input) {
+    if is_published(&test.input, &ReadOptions::default()) {
         return Ok(parse_input(ProblemKind::Solve, &test.input, &ReadOptions::default())?);
     }
     let boards = test.boards.iter().map(v1::Board::read).collect::<Result<Vec<_>, _>>()?;
@@ -163,5 +163,6 @@ fn parsed_input_of(test: &v1::Test) -> Result<ParsedInput> {
         symbols: notation.symbols,
         spelling: notation.spelling,
         marked_lines: MarkedLines::default(),
+        unknown_rules: None,
     })
 }

@@ -146,6 +146,12 @@ export class AnswerForm {
       return [
         editor.view(this.#conflicts(test, puzzle, draft.content().value), correctedCells(draft)),
         this.tests.length > 1 && rules(puzzle, test.caption),
+        test.sudokupadLink &&
+          h(
+            "p.elsewhere",
+            {},
+            h("a", { href: test.sudokupadLink, target: "_blank", rel: "noreferrer" }, say("grid.sudokupad")),
+          ),
       ];
     }
     if (this.usesKeys && test.puzzle)
@@ -169,7 +175,7 @@ export class AnswerForm {
     const ofPuzzle = detail?.tests.filter(
       ({ wrongBoard }) =>
         wrongBoard?.cells.length === cells.length &&
-        wrongBoard.variant?.key === puzzle.variant?.key &&
+        (wrongBoard.variant?.rulesKey ?? "") === (puzzle.variant?.rulesKey ?? "") &&
         firstChangedGiven(wrongBoard.cells, puzzle) < 0,
     );
     const wrong = (ofPuzzle?.find((finding) => finding.test === test.number) ?? ofPuzzle?.[0])?.wrongBoard;

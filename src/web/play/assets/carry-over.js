@@ -73,9 +73,9 @@ function carry(old, slot) {
   const draft = draftOf(slot);
   const own = draft.content().value;
   /** A cell that was a given gets what it held before that. @param {Content} content @returns {Content} */
-  const refit = ({ value, notes }) => {
+  const refit = ({ value, ...marks }) => {
     const isOpenInBoth = (/** @type {number} */ index) => old.givens[index] + slot.givens[index] === EMPTY + EMPTY;
-    return { value: [...own].map((cell, index) => (isOpenInBoth(index) ? value[index] : cell)).join(""), notes };
+    return { value: [...own].map((cell, index) => (isOpenInBoth(index) ? value[index] : cell)).join(""), ...marks };
   };
   draft.continueFrom(draftOf(old), slot.kind === "grid" ? refit : (content) => content);
   const cells = [...slot.givens].flatMap((cell, index) => (cell === old.givens[index] ? [] : [index]));

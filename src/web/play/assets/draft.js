@@ -6,8 +6,9 @@
 import { EXPENDABLE, read, readText, write } from "./storage.js";
 
 /**
- * `notes` are a grid's pencil marks, by the cell's index.
- * @typedef {{value: string, notes: Record<number, string>}} Content
+ * A grid has corner marks (`notes`), centre marks and colours, each by the cell's index.
+ * @typedef {Record<number, string>} Marks
+ * @typedef {{value: string, notes: Marks, centres?: Marks, colours?: Marks}} Content
  * @typedef {{undo: Content[], redo: Content[], isTyping: boolean}} Steps
  */
 

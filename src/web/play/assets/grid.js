@@ -1,18 +1,23 @@
-// A sudoku grid, to fill in by keyboard or by touch.
+// A sudoku grid, to fill in by keyboard or by touch. The keys are SudokuPad's.
 
 import { button } from "./controls.js";
 import { h } from "./dom.js";
+import { MODES, entered, erased } from "./grid-edits.js";
+import { COLOURS, marksInWords, pencilMarks, wedges } from "./grid-marks.js";
 import { redraw } from "./page.js";
 import { EMPTY, USUAL_SYMBOLS, edgeClasses, frame, ownSymbol, placeOf, shown, sizes } from "./picture.js";
 import { say } from "./words.js";
 
 /** @import {Child, Part} from "./dom.js" */
 /** @import {Content, Draft} from "./draft.js" */
+/** @import {Mode} from "./grid-edits.js" */
 /** @import {Puzzle} from "./types.js" */
 
 /** Two digits that are typed within this time make one number. */
 const PAUSE_BETWEEN_NUMBERS_MS = 1200;
 const ERASING_KEYS = ["BACKSPACE", "DELETE", "0", "."];
+/** The key for each of `MODES`. */
+const MODE_KEYS = ["Z", "X", "C", "V"];
 /** @type {Record<string, {rows: number, columns: number} | undefined>} */
 const MOVES = {
   ArrowUp: { rows: -1, columns: 0 },
@@ -35,13 +40,18 @@ export const firstChangedGiven = (cells, puzzle) =>
   [...puzzle.cells].findIndex((given, index) => given !== EMPTY && cells[index] !== given);
 
 export class GridEditor {
-  /** The selected cell's index. The pad does nothing until a cell is selected. @type {number | null} */
-  selected = null;
-  isPencil = false;
+  /** The indexes of the selected cells. The last has the focus. @type {number[]} */
+  selected = [];
+  /** @type {Mode} */
+  mode = "value";
+  /** Whether a tap adds to the selection, as a click with Ctrl does. */
+  isSelectingSeveral = false;
   isZoomed = false;
+  /** What a drag does to the cells that it crosses. @type {"add" | "remove" | null} */
+  #drag = null;
   /**
-   * The last digit typed, if it may start a two-digit number.
-   * @type {{digit: string, cell: number | null, time: number} | null}
+   * The last digit typed, if it may start a two-digit number, and the content before it.
+   * @type {{digit: string, selected: number[], time: number, before: Content} | null}
    */
   #firstDigit = null;
 
@@ -65,7 +75,9 @@ export class GridEditor {
       {
         role: "group",
         "aria-label": say("grid.label"),
+        class: this.isSelectingSeveral && "selecting",
         onkeydown: (/** @type {KeyboardEvent} */ event) => this.#press(event),
+        onpointermove: (/** @type {PointerEvent} */ event) => this.#dragOver(event),
       },
       squares,
     );
@@ -75,172 +87,225 @@ export class GridEditor {
       "div.puzzle.editor",
       { style: sizes(this.puzzle), class: this.puzzle.symbols.length > 9 && "large" },
       h("div.window", { class: this.isZoomed && "zoomed" }, frame(this.puzzle, grid)),
-      h("div.keys", { onmousedown: keepFocus }, this.#pad(content), this.#tools()),
+      h("div.keys", { onmousedown: keepFocus }, this.#pad(content), this.#modes(), this.#tools()),
     );
   }
 
   /** @param {number} index @param {Content} content @param {{isConflict: boolean, isCorrected: boolean}} marks @returns {Part} */
-  #square(index, { value, notes }, { isConflict, isCorrected }) {
+  #square(index, content, { isConflict, isCorrected }) {
     const { puzzle, selected } = this;
+    const { value } = content;
     const place = placeOf(index, puzzle);
-    const chosen = selected === null ? null : placeOf(selected, puzzle);
-    const chosenValue = selected === null ? EMPTY : value[selected];
+    const chosen = selected.length === 1 ? placeOf(selected[0], puzzle) : null;
+    const chosenValue = chosen ? value[selected[0]] : EMPTY;
     const symbol = shown(value[index], puzzle);
-    /** @param {string} usual @returns {Part} */
-    const note = (usual) =>
-      h("i", { class: usual === chosenValue && "same" }, notes[index].includes(usual) && shown(usual, puzzle));
-    // A large grid has no room to give each value a fixed spot, so its pencil marks stand side by side.
-    const marks = [...USUAL_SYMBOLS.slice(0, puzzle.symbols.length)].filter(
-      (usual) => puzzle.symbols.length <= 9 || notes[index]?.includes(usual),
-    );
-    const columns = String(Math.max(Math.ceil(Math.sqrt(marks.length)), 2));
-    const pencilled = notes[index] && h("span.notes", { style: { "--note-columns": columns } }, marks.map(note));
     const classes = [
       "square",
       ...edgeClasses(index, puzzle),
       puzzle.cells[index] !== EMPTY && "given",
       (chosen?.row === place.row || chosen?.column === place.column || chosen?.box === place.box) && "peer",
       chosenValue !== EMPTY && value[index] === chosenValue && "same",
-      index === selected && "selected",
+      selected.includes(index) && "selected",
       isConflict && "conflict",
       isCorrected && "corrected",
     ];
     const label = [
       say("grid.cell", place),
       symbol,
+      ...marksInWords(index, symbol ? { ...content, notes: {}, centres: {} } : content, puzzle),
       isConflict && say("grid.conflict"),
       isCorrected && say("grid.corrected"),
-    ]
-      .filter(Boolean)
-      .join(", ");
-    const choose = () => {
-      this.selected = index;
-      redraw();
+    ];
+    const props = {
+      type: "button",
+      class: classes,
+      style: { "--colours": wedges(content.colours?.[index] ?? "") },
+      tabindex: index === this.#cursor() ? 0 : -1,
+      "aria-label": label.filter(Boolean).join(", "),
+      "data-cell": index,
+      onpointerdown: (/** @type {PointerEvent} */ event) => this.#point(index, event),
+      // The Tab key and a screen reader come to a cell with no pointer.
+      onfocus: () => selected.length === 0 && this.#drag === null && this.#select([index]),
+      onclick: (/** @type {MouseEvent} */ event) =>
+        (this.#drag === null || event.detail === 0) && this.#select([index]),
     };
-    const props = { type: "button", class: classes, tabindex: index === (selected ?? 0) ? 0 : -1, "aria-label": label };
-    return h("button", { ...props, onfocus: choose, onclick: () => this.#select(index) }, symbol || pencilled);
+    return h("button", props, symbol || pencilMarks(index, content, puzzle, chosenValue));
   }
 
   /** @param {Content} content @returns {Part} */
   #pad({ value }) {
     const side = this.puzzle.symbols.length;
-    /** @param {string} usual @returns {Part} */
-    const key = (usual) => {
+    const disabled = this.selected.length === 0;
+    /** @param {string} usual @param {number} place @returns {Part} */
+    const key = (usual, place) => {
+      const enter = () => this.#enter(usual, this.mode);
+      if (this.mode === "colours")
+        return button(usual, enter, { disabled, style: { background: COLOURS[place] }, key: `colour ${usual}` });
       const isAllPlaced = value.split(usual).length - 1 === side;
-      return button(shown(usual, this.puzzle), () => this.#enter(usual, this.isPencil), {
-        class: isAllPlaced && "placed",
-        disabled: this.selected === null,
-      });
+      return button(shown(usual, this.puzzle), enter, { class: isAllPlaced && "placed", disabled });
     };
-    const columns = Math.ceil(side / Math.ceil(side / 9));
+    const count = this.mode === "colours" ? COLOURS.length : side;
+    const columns = Math.ceil(count / Math.ceil(count / 9));
     return h(
       "div.pad",
-      { class: this.isPencil && "pencil", style: { "--columns": String(columns) } },
-      [...USUAL_SYMBOLS.slice(0, side)].map(key),
+      { class: `for-${this.mode}`, style: { "--columns": String(columns) } },
+      [...USUAL_SYMBOLS.slice(0, count)].map(key),
     );
+  }
+
+  /** @returns {Part} */
+  #modes() {
+    /** @param {Mode} mode @returns {Part} */
+    const choice = (mode) =>
+      button(say(`grid.${mode}`), () => (this.mode = mode), {
+        "aria-pressed": String(this.mode === mode),
+        title: say(`grid.${mode}Hint`),
+      });
+    return h("div.tools.modes", {}, MODES.map(choice));
   }
 
   /** @returns {Part} */
   #tools() {
     const toggleZoom = () => {
       this.isZoomed = !this.isZoomed;
-      if (this.selected !== null) this.#select(this.selected);
+      this.#select(this.selected);
     };
+    const toggleSeveral = () => (this.isSelectingSeveral = !this.isSelectingSeveral);
     return h(
-      "div.tools",
+      "div.tools.actions",
       {},
-      button(say("grid.pencil"), () => (this.isPencil = !this.isPencil), {
-        "aria-pressed": String(this.isPencil),
-        title: say("grid.pencilHint"),
+      button(say("grid.several"), toggleSeveral, {
+        "aria-pressed": String(this.isSelectingSeveral),
+        title: say("grid.severalHint"),
       }),
-      button(say("grid.erase"), () => this.#erase(), { disabled: this.selected === null }),
+      button(say("grid.erase"), () => this.#erase(this.mode), { disabled: this.selected.length === 0 }),
       undoButtons(this.draft),
       this.puzzle.symbols.length > 9 && button(say("grid.zoom"), toggleZoom, { "aria-pressed": String(this.isZoomed) }),
     );
   }
 
-  /** @param {number} index @returns {void} */
-  #select(index) {
-    this.selected = index;
+  /** @returns {number} */
+  #cursor() {
+    return this.selected.at(-1) ?? 0;
+  }
+
+  /** @param {number} index @returns {number[]} */
+  #selectedBut(index) {
+    return this.selected.filter((other) => other !== index);
+  }
+
+  /** @param {number[]} cells @returns {void} */
+  #select(cells) {
+    this.selected = cells;
     redraw(() => {
-      const square = /** @type {HTMLElement | null} */ (document.querySelector(".square.selected"));
+      if (this.selected.length === 0) return;
+      const square = /** @type {HTMLElement | null} */ (document.querySelector(`[data-cell="${this.#cursor()}"]`));
       square?.focus({ preventScroll: true });
       square?.scrollIntoView({ block: "nearest", inline: "nearest" });
     });
   }
 
-  /** @returns {number | null} */
-  #openCell() {
-    return this.selected !== null && this.puzzle.cells[this.selected] === EMPTY ? this.selected : null;
+  /** @param {number} index @param {PointerEvent} event @returns {void} */
+  #point(index, event) {
+    const isAdding = this.isSelectingSeveral || event.shiftKey || event.ctrlKey || event.metaKey;
+    // A finger may be scrolling the page, so it selects only by the click that follows a tap.
+    if (event.button !== 0 || (event.pointerType === "touch" && !isAdding)) return void (this.#drag = null);
+    this.#drag = isAdding && this.selected.includes(index) ? "remove" : "add";
+    if (!isAdding) this.selected = [];
+    this.#cross(index);
   }
 
-  /** @param {string} usual @param {boolean} isNote @returns {void} */
-  #enter(usual, isNote) {
-    const index = this.#openCell();
-    const { value, notes } = this.draft.content();
-    if (index === null) return;
-    if (!isNote) return this.draft.change({ value: value.slice(0, index) + usual + value.slice(index + 1) });
-    // A value hides its cell's pencil marks, and hidden marks must not change.
-    if (value[index] !== EMPTY) return;
-    const marks = notes[index] ?? "";
-    this.draft.change({
-      notes: { ...notes, [index]: marks.includes(usual) ? marks.replace(usual, "") : marks + usual },
-    });
+  /** @param {PointerEvent} event @returns {void} */
+  #dragOver({ buttons, clientX, clientY }) {
+    const square = document.elementFromPoint(clientX, clientY);
+    if (this.#drag === null || buttons !== 1 || !(square instanceof HTMLElement) || !square.dataset.cell) return;
+    // Only a cell's middle counts, so that a diagonal drag takes no neighbours.
+    const { x, y, width } = square.getBoundingClientRect();
+    const isNearMiddle = Math.hypot(clientX - x - width / 2, clientY - y - width / 2) < 0.48 * width;
+    if (isNearMiddle) this.#cross(Number(square.dataset.cell));
   }
 
-  /** Erases the value, or if there is none the pencil marks. @returns {void} */
-  #erase() {
-    const index = this.#openCell();
-    const { value, notes } = this.draft.content();
-    if (index === null) return;
-    if (value[index] !== EMPTY) this.#enter(EMPTY, false);
-    else if (notes[index]) this.draft.change({ notes: { ...notes, [index]: "" } });
+  /** @param {number} index @returns {void} */
+  #cross(index) {
+    if (this.#drag === "remove" && this.selected.includes(index)) this.selected = this.#selectedBut(index);
+    else if (this.#drag === "add" && !this.selected.includes(index)) this.selected = [...this.selected, index];
+    else return;
+    redraw();
+  }
+
+  /** @param {string} usual @param {Mode} mode @param {Content} before @returns {void} */
+  #enter(usual, mode, before = this.draft.content()) {
+    this.draft.change(entered(before, this.puzzle.cells, this.selected, mode, usual));
+  }
+
+  /** @param {Mode} mode @returns {void} */
+  #erase(mode) {
+    this.draft.change(erased(this.draft.content(), this.puzzle.cells, this.selected, mode));
   }
 
   /**
-   * Returns the two-digit value that `key` completes, or null.
-   * @param {string} key @param {number} time @returns {string | null}
+   * Enters the value or the colour that `key` stands for. Returns false if it stands for none.
+   * @param {string} key @param {Mode} mode @param {number} time @returns {boolean}
    */
-  #numberEndingIn(key, time) {
-    const first = this.#firstDigit;
-    const follows = first?.cell === this.selected && time - first.time < PAUSE_BETWEEN_NUMBERS_MS;
-    const number = follows && /^\d$/.test(key) ? first.digit + key : null;
-    const isValue = this.puzzle.inNumbers && number !== null && Number(number) <= this.puzzle.symbols.length;
-    this.#firstDigit = !isValue && /^[12]$/.test(key) ? { digit: key, cell: this.selected, time } : null;
-    return isValue ? number : null;
+  #type(key, mode, time) {
+    const { symbols, inNumbers } = this.puzzle;
+    const [first, before] = [this.#firstDigit, this.draft.content()];
+    const follows = first?.selected === this.selected && time - first.time < PAUSE_BETWEEN_NUMBERS_MS;
+    const number = first && follows && /^\d$/.test(key) ? Number(first.digit + key) : Infinity;
+    this.#firstDigit = null;
+    if (mode === "colours") {
+      if (!/^[1-9]$/.test(key)) return false;
+      this.#enter(key, mode);
+    } else if (first && inNumbers && number <= symbols.length) {
+      this.#enter(USUAL_SYMBOLS[number - 1], mode, { centres: {}, ...first.before });
+    } else if (key.length === 1 && symbols.includes(key)) {
+      if (/^[12]$/.test(key)) this.#firstDigit = { digit: key, selected: this.selected, time, before };
+      this.#enter(USUAL_SYMBOLS[symbols.indexOf(key)], mode);
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  /** @param {{rows: number, columns: number}} move @param {boolean} isAdding @returns {void} */
+  #move({ rows, columns }, isAdding) {
+    const side = this.puzzle.symbols.length;
+    const { row, column } = placeOf(this.#cursor(), this.puzzle);
+    const within = (/** @type {number} */ number) => Math.min(Math.max(number, 1), side) - 1;
+    const index = within(row + rows) * side + within(column + columns);
+    this.#select(isAdding ? [...this.#selectedBut(index), index] : [index]);
   }
 
   /** @param {KeyboardEvent} event @returns {void} */
   #press(event) {
-    const { symbols } = this.puzzle;
+    if (event.altKey) return;
     // Shift, or a Cyrillic layout, changes the character, so fall back on the physical key.
     const placeName = /^(?:Digit|Key)(.)$/.exec(event.code)?.[1];
     const key = /^[\w. ]/.test(event.key) ? event.key.toUpperCase() : (placeName ?? "");
+    const hasControl = event.ctrlKey || event.metaKey;
     const move = MOVES[event.key];
-    // People hold Shift to type a capital letter, so Shift makes a pencil mark only of a digit.
-    const isNote = this.isPencil || (event.shiftKey && key !== event.key && /\d/.test(key));
-    const number = this.#numberEndingIn(key, event.timeStamp);
-    if (event.altKey) return;
-    if (event.ctrlKey || event.metaKey) {
+    // Shift also types capital letters, and on some layouts the digits. It makes a mark only where it does neither.
+    const hasShift = event.shiftKey && (/\d/.test(key) ? key !== event.key || hasControl : key.length > 1);
+    const mode = hasControl ? (hasShift ? "colours" : "centres") : hasShift ? "notes" : this.mode;
+    if (move) {
+      this.#move(move, hasControl || event.shiftKey);
+    } else if (hasControl && /^[A-Z]$/.test(key)) {
       if (key === "Y" || (key === "Z" && event.shiftKey)) this.draft.redo();
       else if (key === "Z") this.draft.undo();
+      else if (key === "A")
+        this.#select(
+          [...[...this.puzzle.cells].keys()].filter((index) => index !== this.#cursor()).concat(this.#cursor()),
+        );
       else return;
-    } else if (move) {
-      const { row, column } = placeOf(this.selected ?? 0, this.puzzle);
-      const within = (/** @type {number} */ number) => Math.min(Math.max(number, 1), symbols.length) - 1;
-      this.#select(within(row + move.rows) * symbols.length + within(column + move.columns));
     } else if (key === " ") {
-      this.isPencil = !this.isPencil;
-    } else if (number) {
-      // The first digit was already entered on its own. If it toggled a pencil mark, toggle that back.
-      if (isNote) this.#enter(number[0], true);
-      this.#enter(USUAL_SYMBOLS[Number(number) - 1], isNote);
-    } else if (key.length === 1 && symbols.includes(key)) {
-      this.#enter(USUAL_SYMBOLS[symbols.indexOf(key)], isNote);
-    } else if (ERASING_KEYS.includes(key)) {
-      this.#erase();
-    } else {
-      return;
+      this.mode = MODES[(MODES.indexOf(this.mode) + 1) % MODES.length];
+    } else if (key === "ESCAPE") {
+      this.#select(this.selected.slice(-1));
+    } else if (!this.#type(key, mode, event.timeStamp)) {
+      if (MODE_KEYS.includes(key)) this.mode = MODES[MODE_KEYS.indexOf(key)];
+      // Ctrl+0 resets the browser's zoom.
+      else if (ERASING_KEYS.includes(key) && !(hasControl && key === "0")) this.#erase(mode);
+      else return;
     }
     event.preventDefault();
     redraw();

@@ -82,8 +82,10 @@ function complete(statement, token, sheet) {
  * @param {string | null} token @param {Sheet} sheet @returns {Part}
  */
 export function statementText(token, sheet) {
-  if (sheet.statementHtml === null)
-    return h("p", {}, say(sheet.tests.some((test) => test.puzzle?.variant) ? "variant.solve" : `kind.${sheet.kind}`));
+  const variants = sheet.tests.flatMap((test) => test.puzzle?.variant ?? []);
+  const ofVariants = variants.some((variant) => variant.mayRepeat) ? "variant.solveByWords" : "variant.solve";
+  const usualText = sheet.kind === "solve" && variants.length > 0 ? ofVariants : `kind.${sheet.kind}`;
+  if (sheet.statementHtml === null) return h("p", {}, say(usualText));
   const onhtml = (/** @type {HTMLElement} */ element) => complete(element, token, sheet);
   return h("div.statement", { key: sheet.edition, html: sheet.statementHtml, onhtml });
 }

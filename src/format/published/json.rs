@@ -1,11 +1,16 @@
 //! JSON as the editors write it.
 
-use std::fmt;
+use std::{borrow::Cow, fmt};
 
 use serde::de::{self, Deserialize, Deserializer, MapAccess};
 use serde_json::{Map, Value};
 
-use crate::format::escape;
+use crate::format::{drawing::Colour, escape};
+
+/// Far beyond any real picture, and small enough that sums of lengths stay exact.
+const MAX_LENGTH: f32 = 10_000.0;
+/// One length or colour may be read again for each of many shapes.
+const MAX_CHARS_OF_STYLE: usize = 64;
 
 /// A whole file. A repeated key is an error, since the second value would silently replace the first.
 pub(super) struct File(pub Value);
@@ -70,4 +75,33 @@ pub(super) fn read_list<'a>(value: &'a Value, what: &str) -> Result<&'a [Value],
         _ if has_content(value) => Err(format!("`{what}` is no list")),
         _ => Ok(&[]),
     }
+}
+
+/// Returns the items of a list, or nothing for any other value.
+pub(super) fn items(value: &Value) -> &[Value] {
+    value.as_array().map_or(&[], Vec::as_slice)
+}
+
+/// Returns a string, or a number as it is written. Any other value gives an empty text.
+pub(super) fn text_of(value: &Value) -> Cow<'_, str> {
+    match value {
+        Value::String(text) => text.into(),
+        Value::Number(number) => number.to_string().into(),
+        _ => "".into(),
+    }
+}
+
+/// Reads a length, a place or an angle of a drawing, which may be written as a string such as `2px`.
+pub(super) fn length_of(value: &Value) -> Option<f32> {
+    let length = match value {
+        Value::String(text) if text.len() <= MAX_CHARS_OF_STYLE => {
+            text.trim().trim_end_matches("px").parse().ok()?
+        }
+        _ => value.as_f64()? as f32,
+    };
+    (!length.is_nan()).then(|| length.clamp(-MAX_LENGTH, MAX_LENGTH))
+}
+
+pub(super) fn colour_of(value: &Value) -> Option<Colour> {
+    Colour::parse(value.as_str().filter(|text| text.len() <= MAX_CHARS_OF_STYLE)?.trim())
 }

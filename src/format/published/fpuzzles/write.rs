@@ -4,13 +4,22 @@ use serde_json::{Value, json};
 
 use super::{
     cell_names::{write_cell, write_cells},
-    document::Caption,
-    keys::{DIRECTIONS, KEYS, NEGATIVES, XV_LETTERS, word_for},
+    keys::{
+        ARTWORK, ARTWORK_SHOWS_RULES, DIRECTIONS, KEYS, MAY_REPEAT, NEGATIVES, SYMBOLS, XV_LETTERS, word_for,
+    },
 };
-use crate::sudoku::{Constraint, Figure, Position, Puzzle, Rule, Shape};
+use crate::{
+    format::{
+        Symbols,
+        drawing::Shows,
+        published::{Document, shapes::write::write_shapes},
+    },
+    sudoku::{Constraint, Figure, Position, Puzzle, Rule, Shape},
+};
 
 /// Returns the JSON on one line, with no line end.
-pub(crate) fn write(puzzle: &Puzzle, caption: &Caption) -> String {
+pub(crate) fn write(document: &Document) -> String {
+    let Document { puzzle, symbols, caption, artwork, .. } = document;
     let side = puzzle.givens().shape().side();
     let mut file = json!({ "size": side });
     for (key, text) in [("title", &caption.title), ("author", &caption.author), ("ruleset", &caption.ruleset)]
@@ -19,7 +28,7 @@ pub(crate) fn write(puzzle: &Puzzle, caption: &Caption) -> String {
             file[key] = text.as_str().into();
         }
     }
-    file["grid"] = write_grid(puzzle);
+    file["grid"] = write_grid(puzzle, *symbols);
     for constraint in puzzle.constraints().iter() {
         if let Some(word) = word_for(&NEGATIVES, constraint.rule) {
             push(&mut file["negative"], word.into());
@@ -29,6 +38,16 @@ pub(crate) fn write(puzzle: &Puzzle, caption: &Caption) -> String {
                 _ => push(&mut file[key], write_item(constraint, side)),
             }
         }
+    }
+    if *symbols != Symbols::FromOne {
+        file[SYMBOLS] = symbols.flag_value().into();
+    }
+    if document.may_repeat {
+        file[MAY_REPEAT] = true.into();
+    }
+    if let Some(artwork) = artwork {
+        file[ARTWORK] = write_shapes(&artwork.canvas);
+        file[ARTWORK_SHOWS_RULES] = (artwork.shows == Shows::AllRules).into();
     }
     file.to_string()
 }
@@ -40,9 +59,14 @@ fn push(list: &mut Value, item: Value) {
     }
 }
 
-fn write_grid(puzzle: &Puzzle) -> Value {
+fn write_grid(puzzle: &Puzzle, symbols: Symbols) -> Value {
     let shape = puzzle.givens().shape();
-    let given = |&value: &u8| if value == 0 { json!({}) } else { json!({ "value": value, "given": true }) };
+    let given = |&value: &u8| match symbols {
+        _ if value == 0 => json!({}),
+        Symbols::FromOne => json!({ "value": value, "given": true }),
+        Symbols::FromZero => json!({ "value": value - 1, "given": true }),
+        Symbols::Letters => json!({ "value": symbols.character(value), "given": true }),
+    };
     let mut cells: Vec<Value> = puzzle.givens().cells().iter().map(given).collect();
     if Shape::for_side(shape.side()) != Ok(shape) {
         cells.iter_mut().for_each(|cell| cell["region"] = Value::Null);

@@ -1,8 +1,9 @@
 use fastrand::Rng;
 use proptest::prelude::*;
 
-use super::{Caption, is_fpuzzles, lz, read_one, write};
+use super::{Caption, Document, is_published, lz, read_one, write_fpuzzles};
 use crate::{
+    format::ReadOptions,
     sudoku::{Board, Rule, Shape},
     testing::{seeded, with_random_constraint},
 };
@@ -15,9 +16,13 @@ fn each_rule_reads_back_as_it_was_written() {
         let givens = Board::from_fn(shape.clone().unwrap(), |cell| u8::from(cell == 5));
         for rule in Rule::all().flat_map(|rule| [rule; 5]) {
             let puzzle = with_random_constraint(&givens, rule, &mut rng);
-            let text = write(&puzzle, &caption);
-            let read = read_one(&text).unwrap_or_else(|error| panic!("{error} in {text}"));
-            assert!(is_fpuzzles(&text) && read.warning().is_none() && read.caption == caption, "{text}");
+            let text = write_fpuzzles(&Document { caption: caption.clone(), ..puzzle.clone().into() });
+            let options = ReadOptions::default().with_rules_only(true);
+            let read = read_one(&text, &options).unwrap_or_else(|error| panic!("{error} in {text}"));
+            assert!(
+                is_published(&text, &options) && read.warning().is_none() && read.caption == caption,
+                "{text}"
+            );
             assert_eq!(read.puzzle, puzzle, "{text}");
         }
     }

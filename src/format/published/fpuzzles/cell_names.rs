@@ -2,8 +2,10 @@
 
 use serde_json::Value;
 
-use super::json::read_list;
-use crate::{format::escape, sudoku::Position};
+use crate::{
+    format::{escape, published::json::read_list},
+    sudoku::Position,
+};
 
 /// Parses a name such as `R1C1`. The cell may lie outside the grid.
 pub(super) fn read_cell(name: &Value) -> Result<Position, String> {

@@ -3,7 +3,7 @@
 use crate::sudoku::Rule;
 
 /// Regions and candidates are in the grid's cells, and the negative rules are in [`NEGATIVES`].
-pub(super) const KEYS: [(&str, Rule); 36] = [
+pub(in crate::format::published) const KEYS: [(&str, Rule); 36] = [
     ("diagonal+", Rule::RisingDiagonal),
     ("diagonal-", Rule::FallingDiagonal),
     ("antiknight", Rule::AntiKnight),
@@ -51,10 +51,17 @@ pub(super) const DIRECTIONS: [(&str, (i32, i32)); 4] =
 
 pub(super) const XV_LETTERS: [(&str, u32); 2] = [("X", 10), ("V", 5)];
 
-pub(super) fn meaning<T: Copy>(table: &[(&str, T)], word: &str) -> Option<T> {
+pub(in crate::format::published) fn meaning<T: Copy>(table: &[(&str, T)], word: &str) -> Option<T> {
     table.iter().find(|(own, _)| *own == word).map(|&(_, meaning)| meaning)
 }
 
 pub(super) fn word_for<T: PartialEq>(table: &[(&'static str, T)], meaning: T) -> Option<&'static str> {
     table.iter().find(|(_, own)| *own == meaning).map(|&(word, _)| word)
 }
+
+// The judge's own keys, for what the format cannot say.
+/// Lines and shapes, in SudokuPad's notation.
+pub(super) const ARTWORK: &str = "artwork";
+pub(super) const ARTWORK_SHOWS_RULES: &str = "artworkShowsRules";
+pub(super) const MAY_REPEAT: &str = "norowcol";
+pub(super) const SYMBOLS: &str = "symbols";

@@ -1,34 +1,37 @@
-//! The f-puzzles format, which holds a variant with its rules. The reader is strict: whatever it does not understand
-//! is refused or named in a warning.
+//! Puzzles as setters publish them: the files and links of f-puzzles, SudokuPad and SudokuMaker.
 
-mod cell_names;
-mod clues;
+// Each format's reader fills in `Contents`, of which `document` makes a puzzle and says what it is judged by.
+
+mod contents;
 mod detect;
+mod digits;
 mod document;
-mod grid;
+mod file;
+mod fpuzzles;
 mod json;
-mod keys;
 mod link;
 mod lz;
+mod metadata;
+mod shapes;
+mod sudokumaker;
+mod sudokupad;
 #[cfg(test)]
 mod tests;
-mod write;
+mod window;
 
-use self::{detect::has_classic_board, json::File, link::Link};
 pub(crate) use self::{
-    detect::is_fpuzzles,
-    document::{Caption, Document},
-    link::most_unpacked_bytes,
-    write::write,
+    contents::Caption, detect::is_published, document::Document, fpuzzles::write::write as write_fpuzzles,
+    link::most_unpacked_bytes, sudokupad::write::link as sudokupad_link,
 };
-use super::{Fault, ReadError, Spot};
-use crate::limits::MAX_FPUZZLES_BYTES;
+use self::{detect::has_classic_board, json::File, link::Link};
+use super::{Fault, ReadError, ReadOptions, Spot};
+use crate::limits::MAX_PUBLISHED_BYTES;
 
-const MIXED: &str = "a classic board stands beside an f-puzzles file or link; give each in a file of its own";
+const MIXED: &str = "a classic board stands beside a puzzle's file or link; give each in a file of its own";
 
 /// The only puzzle of `text`.
-pub(crate) fn read_one(text: &str) -> Result<Document, ReadError> {
-    let mut documents = Documents::new(text);
+pub(crate) fn read_one(text: &str, options: &ReadOptions) -> Result<Document, ReadError> {
+    let mut documents = Documents::new(text, options);
     let first =
         documents.next().ok_or_else(|| Spot::START.error("no puzzle found").of_kind(Fault::NoBoard))??;
     match documents.next().transpose()? {
@@ -42,6 +45,7 @@ pub(crate) fn read_one(text: &str) -> Result<Document, ReadError> {
 /// Iterates over the objects and links of a text, and skips other lines such as titles. Stops after the first error.
 pub(crate) struct Documents<'a> {
     rest: &'a str,
+    options: &'a ReadOptions,
     /// The line that `rest` starts in.
     line: usize,
     /// Where the last document began.
@@ -49,8 +53,8 @@ pub(crate) struct Documents<'a> {
 }
 
 impl<'a> Documents<'a> {
-    pub fn new(text: &'a str) -> Self {
-        Self { rest: text, line: 1, spot: Spot::START }
+    pub fn new(text: &'a str, options: &'a ReadOptions) -> Self {
+        Self { rest: text, options, line: 1, spot: Spot::START }
     }
 
     fn pass(&mut self, bytes: usize) {
@@ -91,12 +95,12 @@ impl<'a> Documents<'a> {
     }
 
     fn take_object(&mut self) -> Result<File, String> {
-        let start = &self.rest[..self.rest.floor_char_boundary(MAX_FPUZZLES_BYTES)];
+        let start = &self.rest[..self.rest.floor_char_boundary(MAX_PUBLISHED_BYTES)];
         let mut values = serde_json::Deserializer::from_str(start).into_iter();
         let value = values.next().ok_or("no puzzle found")?.map_err(|error| {
             self.spot = Spot { line: self.line + error.line().max(1) - 1, column: error.column().max(1) };
             if error.is_eof() && start.len() < self.rest.len() {
-                return format!("the puzzle is past the limit of {MAX_FPUZZLES_BYTES} bytes");
+                return format!("the puzzle is past the limit of {MAX_PUBLISHED_BYTES} bytes");
             }
             format!("bad JSON: {}", error.to_string().split(" at line").next().unwrap_or_default())
         })?;
@@ -109,7 +113,7 @@ impl Iterator for Documents<'_> {
     type Item = Result<Document, ReadError>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let document = self.next_file()?.and_then(|file| Document::read(&file));
+        let document = self.next_file()?.and_then(|file| file::read(file, self.options));
         Some(document.map_err(|cause| {
             self.rest = "";
             self.spot.error(cause)

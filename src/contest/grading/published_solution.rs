@@ -1,0 +1,55 @@
+//! Finds the one right answer to a puzzle whose words or drawings may hold rules that the judge does not know.
+
+use sha2::{Digest, Sha256};
+
+use super::parse::{ParsedAnswer, parse_answer};
+use crate::{
+    contest::{Content, Flaw, Invalid, ParsedInput, ProblemKind, UnknownRules},
+    format::published::Document,
+    sudoku::{Basis, Board, Budget, EulerFault, NoGrounds, SearchResult, search},
+};
+
+/// Returns the setter's solution, the jury's, or the only one that the known rules leave. Unless the known rules are
+/// shown to be enough, notes in `parsed` that no other board is right.
+pub(super) fn published_solution(
+    document: &Document,
+    parsed: &mut ParsedInput,
+    jury_answer: Option<Content>,
+    budget: &mut Budget,
+) -> Result<Board, Invalid> {
+    let mut puzzle = document.puzzle.clone();
+    if let Some(answer) = jury_answer {
+        puzzle = puzzle.with_basis(Basis::Solution(jury_solution(document, parsed, &answer)?));
+    }
+    let found = search(&puzzle, budget);
+    puzzle.check_grounds(&found).map_err(|why| {
+        let flaw = if why == NoGrounds::SeveralSolutions { Flaw::SeveralSolutions } else { Flaw::Undecided };
+        Invalid::new("input", why).with_flaw(flaw)
+    })?;
+    if !matches!(found, SearchResult::One(_)) {
+        parsed.unknown_rules = Some(UnknownRules(Sha256::digest(document.words_and_artwork()).into()));
+    }
+    found.board().cloned().ok_or_else(|| {
+        Invalid::new("input", "the puzzle has no solution by its known rules")
+            .with_flaw(EulerFault::NoSolution.into())
+    })
+}
+
+fn jury_solution(document: &Document, parsed: &ParsedInput, answer: &Content) -> Result<Board, Invalid> {
+    let refusal = |flaw, why: String| Invalid::new("answer", format!("the answer {why}")).with_flaw(flaw);
+    let board = match parse_answer(ProblemKind::Solve, parsed, answer) {
+        Ok(ParsedAnswer::Boards(mut boards)) if !boards.is_empty() => boards.swap_remove(0),
+        Ok(_) => return Err(refusal(Flaw::UnreadableText, "is no board".to_owned())),
+        Err(why) => return Err(refusal(Flaw::UnreadableText, format!("cannot be read: {why}"))),
+    };
+    document
+        .check_solution(&board)
+        .map_err(|why| refusal(Flaw::AnswerDisagrees, format!("is no solution: {why}")))?;
+    if document.solution.as_ref().is_some_and(|own| *own != board) {
+        return Err(refusal(
+            Flaw::AnswerDisagrees,
+            "is not the solution in the puzzle's own file".to_owned(),
+        ));
+    }
+    Ok(board)
+}

@@ -1,0 +1,200 @@
+//! Decides what a published puzzle is judged by: the rules that the judge knows, or its setter's solution.
+
+use std::collections::BTreeSet;
+
+use itertools::Itertools;
+
+use super::{
+    contents::{Caption, Contents, RowsAndColumns},
+    digits,
+    shapes::write::write_shapes,
+};
+use crate::{
+    format::{
+        Notation, ReadOptions, Symbols,
+        drawing::{Artwork, Canvas, Layer, Pen, Shows, outline},
+        further_rules::givens_leave_no_choice,
+        svg,
+    },
+    sudoku::{Basis, Board, Constraint, Figure, Position, Puzzle, Rule, Shape},
+};
+
+/// The most items that a warning lists.
+const MAX_THINGS_NAMED: usize = 10;
+/// The rules that do not ask what a digit is worth, and so hold for any symbols.
+const RULES_FOR_ANY_SYMBOLS: [Rule; 8] = [
+    Rule::ExtraRegion,
+    Rule::RisingDiagonal,
+    Rule::FallingDiagonal,
+    Rule::DisjointGroups,
+    Rule::AntiKnight,
+    Rule::AntiKing,
+    Rule::Clone,
+    Rule::Palindrome,
+];
+
+/// One file or link.
+#[derive(Debug, Clone)]
+pub(crate) struct Document {
+    pub puzzle: Puzzle,
+    pub symbols: Symbols,
+    pub caption: Caption,
+    pub artwork: Option<Artwork>,
+    /// The setter's solution. It has been checked only if it is the puzzle's basis.
+    pub solution: Option<Board>,
+    /// Whether a row or a column may repeat a value.
+    pub may_repeat: bool,
+    pub(super) passed_over: BTreeSet<String>,
+}
+
+impl<T: Into<Puzzle>> From<T> for Document {
+    fn from(puzzle: T) -> Self {
+        Self {
+            puzzle: puzzle.into(),
+            symbols: Symbols::FromOne,
+            caption: Caption::default(),
+            artwork: None,
+            solution: None,
+            may_repeat: false,
+            passed_over: BTreeSet::new(),
+        }
+    }
+}
+
+impl Document {
+    pub fn warning(&self) -> Option<String> {
+        let things: Vec<_> = self.passed_over.iter().take(MAX_THINGS_NAMED).map(String::as_str).collect();
+        (!things.is_empty()).then(|| format!("this is neither judged nor shown: {}", things.join("; ")))
+    }
+
+    pub fn notation(&self) -> Notation {
+        Notation { symbols: self.symbols, ..Notation::default() }
+    }
+
+    /// Returns a text that changes when the setter's rules in words or the drawings do.
+    pub fn words_and_artwork(&self) -> String {
+        let shapes = self.artwork.as_ref().map(|artwork| write_shapes(&artwork.canvas).to_string());
+        self.caption.ruleset.split_whitespace().chain(shapes.as_deref()).join(" ")
+    }
+
+    /// Returns the known rules that a solver must be told of. A setter who drew the clues and wrote the rules has
+    /// explained the clues already.
+    pub fn rules_to_explain(&self) -> Vec<Rule> {
+        let is_setters_own = !self.caption.ruleset.is_empty()
+            && self.artwork.as_ref().is_some_and(|artwork| artwork.shows == Shows::AllRules);
+        let rules = self.puzzle.constraints().iter().map(|constraint| constraint.rule).dedup();
+        rules.filter(|rule| !is_setters_own || rule.description().figure == Figure::WholeGrid).collect()
+    }
+
+    pub(super) fn new(mut contents: Contents, options: &ReadOptions) -> Result<Self, String> {
+        let side = contents.side;
+        let all_digits = contents.givens.iter().chain(contents.solution.iter().flatten()).flatten().copied();
+        let symbols = contents.symbols.map_or_else(|| digits::symbols_for(all_digits, side), Ok)?;
+        let shape = Shape::without_boxes(side).ok_or("the grid has no allowed size")?;
+        let givens = digits::to_board(&contents.givens, shape, symbols)?;
+        let solution = contents.solution.as_ref().map(|digits| digits::to_board(digits, shape, symbols));
+        let solution = solution.transpose().map_err(|fault| format!("`solution`: {fault}"))?;
+        if symbols != Symbols::FromOne {
+            drop_rules_of_worth(&mut contents, &givens)?;
+        }
+        let has_further_rules =
+            !options.rules_only && (contents.has_unknown_rule || contents.has_words_or_artwork());
+        let guide = solution.as_ref().filter(|_| has_further_rules);
+        let puzzle = known_rules(&mut contents, givens, guide)?;
+        let solution = solution.map(|solution| solution.in_shape(puzzle.givens().shape()));
+        let may_repeat = match contents.rows_and_columns {
+            RowsAndColumns::Stated => false,
+            RowsAndColumns::Assumed => solution.as_ref().is_some_and(|solution| !solution.is_valid()),
+            RowsAndColumns::MayRepeat => solution.as_ref().is_none_or(|solution| !solution.is_valid()),
+        };
+        let Contents { caption, artwork, passed_over, .. } = contents;
+        artwork.canvas.check_limits()?;
+        let artwork = (artwork.canvas.count() > 0).then_some(artwork);
+        let mut document = Self { puzzle, symbols, caption, artwork, solution, may_repeat, passed_over };
+        if has_further_rules {
+            document.puzzle = document.puzzle.clone().with_basis(document.basis()?);
+        }
+        Ok(document)
+    }
+
+    /// Returns the basis of a puzzle that may have more rules than the judge knows.
+    fn basis(&self) -> Result<Basis, String> {
+        if let Some(solution) = &self.solution {
+            self.check_solution(solution)
+                .map_err(|why| format!("the puzzle's own `solution` does not solve it: {why}"))?;
+        }
+        let is_plain = self.puzzle.is_classic() && self.symbols == Symbols::FromOne && !self.may_repeat;
+        Ok(match &self.solution {
+            _ if is_plain && givens_leave_no_choice(self.puzzle.givens()) => Basis::Rules,
+            Some(solution) => Basis::Solution(solution.clone()),
+            None if self.may_repeat => Basis::MissingSolution,
+            None => Basis::RulesIfUnique,
+        })
+    }
+
+    /// Checks a board that is to stand as the setter's solution. The board must have the puzzle's shape.
+    pub fn check_solution(&self, solution: &Board) -> Result<(), String> {
+        if let Some(given) = solution.changed_givens(self.puzzle.givens()).next() {
+            Err(format!("the given at {given} is changed"))
+        } else if let Some(conflict) = solution.conflicts().first().filter(|_| !self.may_repeat) {
+            Err(conflict.describe_with(self.symbols.character(conflict.value)))
+        } else if let Some(violation) = self.puzzle.violations(solution).first() {
+            Err(violation.to_string())
+        } else if !solution.is_full() {
+            Err("it has empty cells".to_owned())
+        } else {
+            Ok(())
+        }
+    }
+}
+
+/// The known rules count the values from 1. With other symbols, those that add or compare values are only drawn.
+fn drop_rules_of_worth(contents: &mut Contents, givens: &Board) -> Result<(), String> {
+    let holds = |constraint: &Constraint| RULES_FOR_ANY_SYMBOLS.contains(&constraint.rule);
+    contents.inferred.retain(holds);
+    if contents.stated.iter().all(holds) {
+        return Ok(());
+    }
+    if contents.artwork.shows == Shows::OnlyExtras {
+        let mut canvas = Canvas::for_file(contents.side);
+        let puzzle = Puzzle::new(givens.clone(), contents.stated.clone())?;
+        svg::draw_clues(&puzzle, Some(&contents.artwork), &mut canvas);
+        contents.artwork = Artwork { canvas, shows: Shows::AllRules };
+    }
+    contents.stated.retain(holds);
+    contents.has_unknown_rule = true;
+    Ok(())
+}
+
+/// Builds the puzzle from the stated rules, and from those regions and inferred rules that `solution` obeys.
+fn known_rules(contents: &mut Contents, givens: Board, solution: Option<&Board>) -> Result<Puzzle, String> {
+    let is_obeyed = |constraints: &[Constraint]| {
+        Puzzle::new(givens.clone(), constraints.to_vec())
+            .is_ok_and(|puzzle| solution.is_none_or(|solution| obeys(solution, &puzzle, constraints)))
+    };
+    let region = |cells: &Vec<Position>| Constraint::new(Rule::Region, cells.clone());
+    let mut constraints: Vec<_> = contents.regions.iter().map(region).collect();
+    if solution.is_some() && !is_obeyed(&constraints) {
+        constraints.clear();
+        for cells in &contents.regions {
+            contents.artwork.canvas.lines(Layer::Grid, Pen::REGION, outline(cells, 0.0));
+        }
+    }
+    // A rule is kept or dropped with all its clues. Otherwise a contestant could tell from the messages which of the
+    // cages lie, or which hold a doubler.
+    contents.inferred.sort();
+    let of_rules = contents.inferred.chunk_by(|one, next| one.rule == next.rule);
+    constraints.extend(of_rules.filter(|clues| is_obeyed(clues)).flatten().cloned());
+    constraints.append(&mut contents.stated);
+    Puzzle::new(givens, constraints)
+}
+
+fn obeys(solution: &Board, puzzle: &Puzzle, constraints: &[Constraint]) -> bool {
+    let differ = |region: &Constraint| {
+        let values: BTreeSet<_> = region.cells.iter().map(|&cell| solution.value_at(cell)).collect();
+        values.len() == region.cells.len()
+    };
+    // Regions that are boxes have become the puzzle's shape, and so give no violation.
+    constraints.iter().filter(|constraint| constraint.rule == Rule::Region).all(differ)
+        && puzzle.violations(&solution.clone().in_shape(puzzle.givens().shape())).is_empty()
+}

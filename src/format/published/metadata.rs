@@ -1,0 +1,46 @@
+//! The title, the rules, the solution and other facts that SudokuPad keeps beside a puzzle.
+
+use std::collections::BTreeMap;
+
+use serde_json::Value;
+
+use super::json::text_of;
+
+#[derive(Default)]
+pub(super) struct Metadata(BTreeMap<String, Value>);
+
+impl Metadata {
+    /// Adds a fact that is written as a cage's label, such as `title: Snakes`. Returns whether the label is one.
+    pub fn add_label(&mut self, label: &Value) -> bool {
+        let label = text_of(label);
+        let Some((name, value)) = label.split_once(':') else { return false };
+        if name.len() < 2 || !name.bytes().all(|byte| byte.is_ascii_lowercase()) {
+            return false;
+        }
+        match self.0.get_mut(name) {
+            Some(Value::Array(paragraphs)) => paragraphs.push(value.trim().into()),
+            _ if name == "rules" => _ = self.0.insert(name.to_owned(), vec![value.trim()].into()),
+            _ => _ = self.0.insert(name.to_owned(), value.trim().into()),
+        }
+        true
+    }
+
+    pub fn add_members(&mut self, object: &Value) {
+        self.0.extend(object.as_object().cloned().unwrap_or_default());
+    }
+
+    pub fn get(&self, name: &str) -> &Value {
+        self.0.get(name).unwrap_or(&Value::Null)
+    }
+
+    pub fn is_on(&self, name: &str) -> bool {
+        self.get(name) == true || self.get(name) == "true"
+    }
+
+    pub fn text(&self, name: &str) -> String {
+        match self.get(name) {
+            Value::Array(paragraphs) => itertools::join(paragraphs.iter().map(text_of), "\n"),
+            value => text_of(value).into_owned(),
+        }
+    }
+}
