@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::{Notation, Spelling, published::Document};
-use crate::sudoku::{Basis, Constraint, Position, Rule};
+use crate::sudoku::{Basis, Constraint, Gaps, Position, Rule};
 
 /// Returns the whole puzzle, without its solution.
 pub(crate) fn write_text(document: &Document) -> String {
@@ -16,6 +16,9 @@ pub(crate) fn write_text(document: &Document) -> String {
     )];
     if !document.may_repeat {
         rules.push("No row or column repeats a value.".to_owned());
+    }
+    if document.gaps != Gaps::None {
+        rules.push("Some cells may stay empty.".to_owned());
     }
     if shape.has_boxes() {
         rules.push(format!(

@@ -10,6 +10,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod basis;
 mod board;
 mod budget;
 mod constraints;
@@ -27,6 +28,7 @@ mod transform;
 mod unit;
 mod variant_generator;
 
+pub(crate) use basis::{Basis, Gaps, NoGrounds, SettersSolution};
 pub use board::{Board, BoardError};
 pub use budget::Budget;
 pub use constraints::Violation;
@@ -36,7 +38,6 @@ pub(crate) use euler::{corner_number, euler_solutions};
 pub use generator::{Difficulty, Generator};
 pub use position::Position;
 pub use puzzle::Puzzle;
-pub(crate) use puzzle::{Basis, NoGrounds};
 pub use rules::Conflict;
 pub use shape::{Shape, ShapeError};
 pub use solutions::{SearchResult, Solutions};

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::{
-    Board, Constraint, Constraints, Position, Rule, SearchResult, Shape, Violation, budget::Steps,
-    narrowing::Model, unit::box_cells,
+    Basis, Board, Constraint, Constraints, NoGrounds, Position, Rule, SearchResult, Shape, Violation,
+    budget::Steps, narrowing::Model, unit::box_cells,
 };
 
 /// A classic puzzle has no constraints. A jigsaw has its regions among them, and givens whose shape has no boxes.
@@ -14,46 +14,6 @@ pub struct Puzzle {
     constraints: Constraints,
     basis: Basis,
 }
-
-/// What an answer is judged by.
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub(crate) enum Basis {
-    /// The known rules are all the rules.
-    Rules,
-    /// The puzzle may have further rules, in words or drawings, so only its setter's solution is right.
-    Solution(Board),
-    /// The puzzle may have further rules, and has no solution with it. The known rules do if they leave one solution.
-    RulesIfUnique,
-    /// The puzzle has no solution with it, and not even its rows and columns are sure to be rules.
-    MissingSolution,
-}
-
-impl Basis {
-    pub fn solution(&self) -> Option<&Board> {
-        if let Self::Solution(solution) = self { Some(solution) } else { None }
-    }
-
-    pub fn lacks_solution(&self) -> bool {
-        matches!(self, Self::RulesIfUnique | Self::MissingSolution)
-    }
-}
-
-/// Why the judge cannot tell a right answer to a puzzle from a wrong one.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
-pub(crate) enum NoGrounds {
-    #[error(
-        "the puzzle has words or drawings, which may hold rules, and its known rules leave several solutions; {REMEDY}"
-    )]
-    SeveralSolutions,
-    #[error(
-        "the puzzle has words or drawings, which may hold rules, and the search could not show that its known rules leave one solution; {REMEDY}"
-    )]
-    Undecided,
-    #[error("the puzzle's rows and columns may repeat values, so the judge cannot solve it; {REMEDY}")]
-    NoRowsOrColumns,
-}
-
-const REMEDY: &str = "give the setter's solution with it, or pass --rules-only if the known rules are all";
 
 impl From<Board> for Puzzle {
     fn from(givens: Board) -> Self {
@@ -176,7 +136,7 @@ impl Puzzle {
     /// know, only its setter's solution does.
     pub fn is_solved_by(&self, board: &Board) -> bool {
         match self.basis.solution() {
-            Some(solution) => board == solution,
+            Some(solution) => solution.is_matched_by(board),
             None => board.solves(&self.givens) && self.constraints.violations(board).next().is_none(),
         }
     }

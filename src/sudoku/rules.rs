@@ -51,11 +51,6 @@ impl Board {
         self.shape() == puzzle.shape() && self.changed_givens(puzzle).next().is_none() && self.is_solved()
     }
 
-    /// Returns the repeats that count against this board as an answer. None do if the setter's `solution` has some too.
-    pub(crate) fn conflicts_unlike(&self, solution: Option<&Board>) -> Vec<Conflict> {
-        if solution.is_none_or(Board::is_valid) { self.conflicts() } else { Vec::new() }
-    }
-
     /// Every repeat: those of rows, then columns, then boxes.
     pub fn conflicts(&self) -> Vec<Conflict> {
         let mut conflicts = Vec::new();

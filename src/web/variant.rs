@@ -11,7 +11,7 @@ use crate::{
         published::{Document, write_fpuzzles},
         svg::{self, Picture},
     },
-    sudoku::{Board, Puzzle},
+    sudoku::{Board, Gaps, Puzzle},
 };
 
 #[derive(Serialize)]
@@ -21,8 +21,10 @@ pub(super) struct VariantPicture {
     pub key: String,
     /// A hash of the shape and the known rules, or empty if they are the classic ones.
     rules_key: String,
-    /// Whether a row or a column may repeat a value.
-    may_repeat: bool,
+    /// Whether each row and column holds each value once.
+    is_latin_square: bool,
+    /// Whether a right answer may have empty cells.
+    has_gaps: bool,
     svg: String,
     /// The room on each side for what lies outside the grid, in cells.
     margin: f32,
@@ -52,7 +54,8 @@ impl VariantPicture {
                 short_hash(&(rules_key.clone() + &document.words_and_artwork()))
             },
             rules_key,
-            may_repeat: document.may_repeat,
+            is_latin_square: !document.may_repeat && document.gaps == Gaps::None,
+            has_gaps: document.gaps != Gaps::None,
             svg,
             margin,
             rules: document.rules_to_explain().into_iter().map(|rule| rule.word()).collect(),

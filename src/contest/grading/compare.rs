@@ -8,7 +8,7 @@ use crate::{
     contest::{
         Content, Evidence, ExpectedAnswer, Mismatch, ParsedInput, ProblemKind, TextDifference, Verdict,
     },
-    sudoku::Board,
+    sudoku::{Board, SettersSolution},
 };
 
 /// Saying which cells are wrong would give away part of the solution.
@@ -71,7 +71,10 @@ pub(super) fn compare(
         ParsedAnswer::Sum(sum) if expected.euler_sum() == Some(sum) => Ok(()),
         ParsedAnswer::Sum(sum) => Err(Failure::new(Verdict::WrongAnswer, format!("the sum is not {sum}"))),
         ParsedAnswer::Boards(boards) => {
-            check_solutions(boards, parsed, expected.solution().filter(|_| parsed.unknown_rules.is_some()))
+            let setters = parsed.unknown_rules.zip(expected.solution());
+            let setters =
+                setters.map(|(rules, board)| SettersSolution { board: board.clone(), gaps: rules.gaps });
+            check_solutions(boards, parsed, setters.as_ref())
         }
         ParsedAnswer::KeyValues(values) => match expected.solution() {
             Some(solution) if parsed.marked_lines.values_in(solution) == values => Ok(()),
@@ -88,7 +91,7 @@ pub(super) fn compare(
 fn check_solutions(
     boards: Vec<Board>,
     parsed: &ParsedInput,
-    setters_solution: Option<&Board>,
+    setters_solution: Option<&SettersSolution>,
 ) -> Result<(), Failure> {
     let puzzles = &parsed.boards;
     for (index, (board, puzzle)) in boards.into_iter().zip(puzzles).enumerate() {
@@ -106,11 +109,15 @@ fn check_solution(
     board: Board,
     puzzle: &Board,
     parsed: &ParsedInput,
-    setters_solution: Option<&Board>,
+    setters_solution: Option<&SettersSolution>,
 ) -> Result<(), Failure> {
+    if setters_solution.is_some_and(|solution| solution.is_matched_by(&board)) {
+        return Ok(());
+    }
     let notation = parsed.notation();
     let changed_givens: Vec<_> = board.changed_givens(puzzle).collect();
-    let conflicts = board.conflicts_unlike(setters_solution);
+    let conflicts =
+        setters_solution.map_or_else(|| board.conflicts(), |solution| solution.conflicts_in(&board));
     let failure = if let Some(given) = changed_givens.first() {
         Failure::new(
             Verdict::WrongAnswer,
@@ -120,10 +127,11 @@ fn check_solution(
         Failure::new(Verdict::WrongAnswer, conflict.describe_with(notation.word(conflict.value)))
     } else if let Some(violation) = parsed.constraints.violations(&board).next() {
         Failure::new(Verdict::WrongAnswer, violation.to_string())
+    } else if setters_solution.is_some_and(|solution| solution.counts_as_finished(&board)) {
+        Failure::new(Verdict::WrongAnswer, NOT_THE_SOLUTION)
     } else {
         match board.cells().iter().filter(|&&value| value == 0).count() {
-            0 if setters_solution.is_none_or(|solution| *solution == board) => return Ok(()),
-            0 => Failure::new(Verdict::WrongAnswer, NOT_THE_SOLUTION),
+            0 => return Ok(()),
             1 => Failure::new(Verdict::Incomplete, "1 cell is empty"),
             empty => Failure::new(Verdict::Incomplete, format!("{empty} cells are empty")),
         }

@@ -14,7 +14,7 @@ use crate::{
     },
     format::ReadOptions,
     limits::{MAX_SOLVER_STEPS_PER_GRADED_PUZZLE, MAX_TEST_INPUT_BYTES, MAX_TEXT_ANSWER_BYTES},
-    sudoku::{Basis, Board, Budget, EulerFault, SearchResult, euler_solutions, search},
+    sudoku::{Basis, Board, Budget, EulerFault, Gaps, SearchResult, euler_solutions, search},
 };
 
 /// A placeholder: a solution is checked against the rules, so the check needs no expected answer.
@@ -114,6 +114,9 @@ fn check_can_have_key(
     let Some(puzzle) = parsed.puzzle().filter(|_| kind == ProblemKind::Solve) else {
         return refuse(Flaw::Other, "only a problem of the kind `solve` has an answer key");
     };
+    if parsed.unknown_rules.is_some_and(|rules| rules.gaps != Gaps::None) {
+        return refuse(Flaw::Other, "the solution has empty cells, and an answer key needs it to be full");
+    }
     lines.check_fits(puzzle.givens())?;
     let uniqueness = match (known == Uniqueness::NotSearched).then(|| search(&puzzle, budget)) {
         None => known,

@@ -62,7 +62,8 @@ fn grade_one(asked: &FoundPuzzle, solutions: &SearchResult, answer: &str, pick: 
         Err(error) => Grade::without_board(reason_for(&error), error.in_one_line()),
     };
     let only_solution = if let SearchResult::One(solution) = solutions { Some(solution) } else { None };
-    if let Some(solution) = only_solution.or(asked.puzzle.basis().solution()) {
+    if let Some(solution) = only_solution.or(asked.puzzle.basis().solution().map(|solution| &solution.board))
+    {
         grade.open_cells = Some(count_open_cells(givens, solution, grade.answer.as_ref()));
     }
     grade
@@ -78,9 +79,15 @@ fn reason_for(error: &ReadError) -> Reason {
 
 fn hold_to_the_rules(answer: Board, FoundPuzzle { puzzle, notation }: &FoundPuzzle) -> Grade {
     let mut cells: Vec<_> = answer.changed_givens(puzzle.givens()).collect();
-    let conflicts =
-        if cells.is_empty() { answer.conflicts_unlike(puzzle.basis().solution()) } else { Vec::new() };
-    let (reason, message) = if let Some(given) = cells.first() {
+    let setters = puzzle.basis().solution();
+    let conflicts = match setters {
+        _ if !cells.is_empty() => Vec::new(),
+        Some(solution) => solution.conflicts_in(&answer),
+        None => answer.conflicts(),
+    };
+    let (reason, message) = if setters.is_some_and(|solution| solution.is_matched_by(&answer)) {
+        (Reason::Solved, String::new())
+    } else if let Some(given) = cells.first() {
         (Reason::ChangedGiven, format!("the given at {given} is changed"))
     } else if let Some(first) = conflicts.first() {
         cells.extend(conflicts.iter().flat_map(|conflict| &conflict.cells));
@@ -93,7 +100,7 @@ fn hold_to_the_rules(answer: Board, FoundPuzzle { puzzle, notation }: &FoundPuzz
     } else if let violations @ [first, ..] = &puzzle.violations(&answer)[..] {
         cells.extend(violations.iter().flat_map(|violation| violation.cells()));
         (Reason::BrokenRule, first.to_string())
-    } else if answer.is_full() && puzzle.basis().solution().is_some_and(|solution| *solution != answer) {
+    } else if setters.is_some_and(|solution| solution.counts_as_finished(&answer)) {
         (Reason::BrokenRule, NOT_THE_SOLUTION.to_owned())
     } else if answer.is_full() {
         (Reason::Solved, String::new())

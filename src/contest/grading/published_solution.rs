@@ -6,7 +6,7 @@ use super::parse::{ParsedAnswer, parse_answer};
 use crate::{
     contest::{Content, Flaw, Invalid, ParsedInput, ProblemKind, UnknownRules},
     format::published::Document,
-    sudoku::{Basis, Board, Budget, EulerFault, NoGrounds, SearchResult, search},
+    sudoku::{Basis, Board, Budget, EulerFault, NoGrounds, SearchResult, SettersSolution, search},
 };
 
 /// Returns the setter's solution, the jury's, or the only one that the known rules leave. Unless the known rules are
@@ -19,7 +19,8 @@ pub(super) fn published_solution(
 ) -> Result<Board, Invalid> {
     let mut puzzle = document.puzzle.clone();
     if let Some(answer) = jury_answer {
-        puzzle = puzzle.with_basis(Basis::Solution(jury_solution(document, parsed, &answer)?));
+        let board = jury_solution(document, parsed, &answer)?;
+        puzzle = puzzle.with_basis(Basis::Solution(SettersSolution { board, gaps: document.gaps }));
     }
     let found = search(&puzzle, budget);
     puzzle.check_grounds(&found).map_err(|why| {
@@ -27,7 +28,10 @@ pub(super) fn published_solution(
         Invalid::new("input", why).with_flaw(flaw)
     })?;
     if !matches!(found, SearchResult::One(_)) {
-        parsed.unknown_rules = Some(UnknownRules(Sha256::digest(document.words_and_artwork()).into()));
+        parsed.unknown_rules = Some(UnknownRules {
+            digest: Sha256::digest(document.words_and_artwork()).into(),
+            gaps: document.gaps,
+        });
     }
     found.board().cloned().ok_or_else(|| {
         Invalid::new("input", "the puzzle has no solution by its known rules")

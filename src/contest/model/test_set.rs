@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::{MarkedLines, ProblemKind, Revision, StoredFile, TestFiles, TestNumber};
 use crate::{
     format::{Notation, ReadOptions, Spelling, Symbols, write_rows},
-    sudoku::{Board, Constraints, Puzzle, corner_number},
+    sudoku::{Board, Constraints, Gaps, Puzzle, corner_number},
 };
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, strum::IntoStaticStr, strum::VariantArray)]
@@ -43,9 +43,12 @@ pub(crate) struct ParsedInput {
     pub unknown_rules: Option<UnknownRules>,
 }
 
-/// A hash of a puzzle's words and drawings, which tells apart two puzzles with the same givens and known rules.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct UnknownRules(pub [u8; 32]);
+pub(crate) struct UnknownRules {
+    /// A hash of the words and drawings, which tells apart two puzzles with the same givens and known rules.
+    pub digest: [u8; 32],
+    pub gaps: Gaps,
+}
 
 impl ParsedInput {
     /// How the judge writes the test's answer and its personal puzzles.

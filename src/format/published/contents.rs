@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use serde_json::Value;
+
 use super::digits::Digits;
 use crate::{
     format::{
@@ -9,7 +11,7 @@ use crate::{
         drawing::{Artwork, Canvas, Shows},
     },
     limits::{MAX_NAME_CHARS, MAX_RULESET_CHARS},
-    sudoku::{Constraint, Position},
+    sudoku::{Constraint, Gaps, Position},
 };
 
 pub(super) const FOG: &str = "the puzzle has fog, which the judge cannot lift as cells are solved";
@@ -52,8 +54,8 @@ pub(super) enum RowsAndColumns {
 pub(super) struct Contents {
     pub side: usize,
     pub givens: Digits,
-    /// Full, if there is one.
     pub solution: Option<Digits>,
+    pub gaps: Gaps,
     /// If `None`, the digits tell.
     pub symbols: Option<Symbols>,
     pub rows_and_columns: RowsAndColumns,
@@ -77,6 +79,7 @@ impl Contents {
             side,
             givens: Vec::new(),
             solution: None,
+            gaps: Gaps::None,
             symbols: None,
             rows_and_columns: RowsAndColumns::Stated,
             regions: Vec::new(),
@@ -87,6 +90,16 @@ impl Contents {
             artwork: Artwork { canvas: Canvas::for_file(side), shows },
             passed_over: BTreeSet::new(),
         }
+    }
+
+    /// Takes a solution as SudokuPad does, in which a `?` is a cell that is not judged.
+    pub fn set_solution(&mut self, digits: Digits, as_written: &Value) {
+        self.gaps = match digits.contains(&None) {
+            false => Gaps::None,
+            true if as_written.to_string().contains('?') => Gaps::Free,
+            true => Gaps::StayEmpty,
+        };
+        self.solution = Some(digits);
     }
 
     pub fn has_words_or_artwork(&self) -> bool {

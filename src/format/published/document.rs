@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::{
     contents::{Caption, Contents, RowsAndColumns},
-    digits,
+    digits::{self, Digits},
     shapes::write::write_shapes,
 };
 use crate::{
@@ -16,7 +16,9 @@ use crate::{
         further_rules::givens_leave_no_choice,
         svg,
     },
-    sudoku::{Basis, Board, Constraint, Figure, Position, Puzzle, Rule, Shape},
+    sudoku::{
+        Basis, Board, Constraint, Constraints, Figure, Gaps, Position, Puzzle, Rule, SettersSolution, Shape,
+    },
 };
 
 /// The most items that a warning lists.
@@ -44,6 +46,7 @@ pub(crate) struct Document {
     pub solution: Option<Board>,
     /// Whether a row or a column may repeat a value.
     pub may_repeat: bool,
+    pub gaps: Gaps,
     pub(super) passed_over: BTreeSet<String>,
 }
 
@@ -56,6 +59,7 @@ impl<T: Into<Puzzle>> From<T> for Document {
             artwork: None,
             solution: None,
             may_repeat: false,
+            gaps: Gaps::None,
             passed_over: BTreeSet::new(),
         }
     }
@@ -92,7 +96,12 @@ impl Document {
         let symbols = contents.symbols.map_or_else(|| digits::symbols_for(all_digits, side), Ok)?;
         let shape = Shape::without_boxes(side).ok_or("the grid has no allowed size")?;
         let givens = digits::to_board(&contents.givens, shape, symbols)?;
-        let solution = contents.solution.as_ref().map(|digits| digits::to_board(digits, shape, symbols));
+        let with_givens = |digits: &Digits| -> Digits {
+            let givens = contents.givens.iter().copied().chain(std::iter::repeat(None));
+            digits.iter().zip(givens).map(|(digit, given)| digit.or(given)).collect()
+        };
+        let solution =
+            contents.solution.as_ref().map(|digits| digits::to_board(&with_givens(digits), shape, symbols));
         let solution = solution.transpose().map_err(|fault| format!("`solution`: {fault}"))?;
         if symbols != Symbols::FromOne {
             drop_rules_of_worth(&mut contents, &givens)?;
@@ -100,6 +109,9 @@ impl Document {
         let has_further_rules =
             !options.rules_only && (contents.has_unknown_rule || contents.has_words_or_artwork());
         let guide = solution.as_ref().filter(|_| has_further_rules);
+        if has_further_rules {
+            drop_broken_regions(&mut contents, &givens, guide);
+        }
         let puzzle = known_rules(&mut contents, givens, guide)?;
         let solution = solution.map(|solution| solution.in_shape(puzzle.givens().shape()));
         let may_repeat = match contents.rows_and_columns {
@@ -107,10 +119,11 @@ impl Document {
             RowsAndColumns::Assumed => solution.as_ref().is_some_and(|solution| !solution.is_valid()),
             RowsAndColumns::MayRepeat => solution.as_ref().is_none_or(|solution| !solution.is_valid()),
         };
-        let Contents { caption, artwork, passed_over, .. } = contents;
+        let Contents { caption, artwork, gaps, passed_over, .. } = contents;
         artwork.canvas.check_limits()?;
         let artwork = (artwork.canvas.count() > 0).then_some(artwork);
-        let mut document = Self { puzzle, symbols, caption, artwork, solution, may_repeat, passed_over };
+        let mut document =
+            Self { puzzle, symbols, caption, artwork, solution, may_repeat, gaps, passed_over };
         if has_further_rules {
             document.puzzle = document.puzzle.clone().with_basis(document.basis()?);
         }
@@ -123,12 +136,13 @@ impl Document {
             self.check_solution(solution)
                 .map_err(|why| format!("the puzzle's own `solution` does not solve it: {why}"))?;
         }
-        let is_plain = self.puzzle.is_classic() && self.symbols == Symbols::FromOne && !self.may_repeat;
+        let is_latin_square = !self.may_repeat && self.gaps == Gaps::None;
+        let is_plain = self.puzzle.is_classic() && self.symbols == Symbols::FromOne && is_latin_square;
         Ok(match &self.solution {
             _ if is_plain && givens_leave_no_choice(self.puzzle.givens()) => Basis::Rules,
-            Some(solution) => Basis::Solution(solution.clone()),
-            None if self.may_repeat => Basis::MissingSolution,
-            None => Basis::RulesIfUnique,
+            Some(board) => Basis::Solution(SettersSolution { board: board.clone(), gaps: self.gaps }),
+            None if is_latin_square => Basis::RulesIfUnique,
+            None => Basis::MissingSolution,
         })
     }
 
@@ -140,7 +154,7 @@ impl Document {
             Err(conflict.describe_with(self.symbols.character(conflict.value)))
         } else if let Some(violation) = self.puzzle.violations(solution).first() {
             Err(violation.to_string())
-        } else if !solution.is_full() {
+        } else if !solution.is_full() && self.gaps == Gaps::None {
             Err("it has empty cells".to_owned())
         } else {
             Ok(())
@@ -166,35 +180,35 @@ fn drop_rules_of_worth(contents: &mut Contents, givens: &Board) -> Result<(), St
     Ok(())
 }
 
-/// Builds the puzzle from the stated rules, and from those regions and inferred rules that `solution` obeys.
-fn known_rules(contents: &mut Contents, givens: Board, solution: Option<&Board>) -> Result<Puzzle, String> {
-    let is_obeyed = |constraints: &[Constraint]| {
-        Puzzle::new(givens.clone(), constraints.to_vec())
-            .is_ok_and(|puzzle| solution.is_none_or(|solution| obeys(solution, &puzzle, constraints)))
-    };
-    let region = |cells: &Vec<Position>| Constraint::new(Rule::Region, cells.clone());
-    let mut constraints: Vec<_> = contents.regions.iter().map(region).collect();
-    if solution.is_some() && !is_obeyed(&constraints) {
-        constraints.clear();
-        for cells in &contents.regions {
-            contents.artwork.canvas.lines(Layer::Grid, Pen::REGION, outline(cells, 0.0));
+fn region(cells: &[Position]) -> Constraint {
+    Constraint::new(Rule::Region, cells.to_vec())
+}
+
+/// Regions that are too large, or in which `solution` repeats a value, are only drawn.
+fn drop_broken_regions(contents: &mut Contents, givens: &Board, solution: Option<&Board>) {
+    let regions: Vec<_> = contents.regions.iter().map(|cells| region(cells)).collect();
+    if !can_hold(&regions, givens, solution) {
+        for cells in contents.regions.drain(..) {
+            contents.artwork.canvas.lines(Layer::Grid, Pen::REGION, outline(&cells, 0.0));
         }
     }
+}
+
+/// Builds the puzzle from the regions, the stated rules, and those inferred rules that `solution` obeys.
+fn known_rules(contents: &mut Contents, givens: Board, solution: Option<&Board>) -> Result<Puzzle, String> {
+    let mut constraints: Vec<_> = contents.regions.iter().map(|cells| region(cells)).collect();
     // A rule is kept or dropped with all its clues. Otherwise a contestant could tell from the messages which of the
     // cages lie, or which hold a doubler.
     contents.inferred.sort();
     let of_rules = contents.inferred.chunk_by(|one, next| one.rule == next.rule);
-    constraints.extend(of_rules.filter(|clues| is_obeyed(clues)).flatten().cloned());
+    constraints.extend(of_rules.filter(|clues| can_hold(clues, &givens, solution)).flatten().cloned());
     constraints.append(&mut contents.stated);
     Puzzle::new(givens, constraints)
 }
 
-fn obeys(solution: &Board, puzzle: &Puzzle, constraints: &[Constraint]) -> bool {
-    let differ = |region: &Constraint| {
-        let values: BTreeSet<_> = region.cells.iter().map(|&cell| solution.value_at(cell)).collect();
-        values.len() == region.cells.len()
-    };
-    // Regions that are boxes have become the puzzle's shape, and so give no violation.
-    constraints.iter().filter(|constraint| constraint.rule == Rule::Region).all(differ)
-        && puzzle.violations(&solution.clone().in_shape(puzzle.givens().shape())).is_empty()
+/// Whether the `constraints` are well formed, and `solution` obeys them.
+fn can_hold(constraints: &[Constraint], givens: &Board, solution: Option<&Board>) -> bool {
+    Constraints::new(constraints.to_vec(), givens.shape().side()).is_ok_and(|constraints| {
+        solution.is_none_or(|solution| constraints.violations(solution).next().is_none())
+    })
 }

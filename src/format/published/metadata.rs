@@ -20,7 +20,8 @@ impl Metadata {
         match self.0.get_mut(name) {
             Some(Value::Array(paragraphs)) => paragraphs.push(value.trim().into()),
             _ if name == "rules" => _ = self.0.insert(name.to_owned(), vec![value.trim()].into()),
-            _ => _ = self.0.insert(name.to_owned(), value.trim().into()),
+            // A solution may start with a space, for an empty cell.
+            _ => _ = self.0.insert(name.to_owned(), value.strip_prefix(' ').unwrap_or(value).into()),
         }
         true
     }
@@ -34,7 +35,7 @@ impl Metadata {
     }
 
     pub fn is_on(&self, name: &str) -> bool {
-        self.get(name) == true || self.get(name) == "true"
+        self.get(name) == true || self.text(name).trim() == "true"
     }
 
     pub fn text(&self, name: &str) -> String {

@@ -55,6 +55,7 @@ impl Window {
     }
 
     /// Takes the square that the solution fills. Failing that, takes the one that the regions span, or the whole grid.
+    /// A solution with gaps must lie within the square.
     pub fn find(
         file: FileSize,
         regions: &[Vec<FileCell>],
@@ -69,24 +70,17 @@ impl Window {
         }
         let all = || (0..file.cell_count()).map(|index| file.cell(index));
         let filled = all().zip(solution.into_iter().flatten()).filter(|(_, digit)| digit.is_some());
-        let mut squares = [
-            Self::round(file, filled.map(|(cell, _)| cell).collect()),
-            Self::round(file, regions.concat()),
-            Self::round(file, all().collect()),
-        ]
-        .into_iter()
-        .flatten()
-        .peekable();
-        squares.peek().ok_or_else(|| file.refusal())?;
-        let is_filled = |window: &Self| solution.is_none_or(|solution| !window.cut(solution).contains(&None));
-        squares.find(is_filled).ok_or_else(|| {
-            "the solution leaves cells empty, and the judge takes only one square that is filled in"
-                .to_owned()
-        })
+        let filled: Vec<_> = filled.map(|(cell, _)| cell).collect();
+        let [of_solution, of_regions, whole] =
+            [&filled, &regions.concat(), &all().collect()].map(|cells| Self::round(file, cells));
+        let is_full = |window: &Self| solution.is_none_or(|solution| !window.cut(solution).contains(&None));
+        let holds_solution = |window: &Self| filled.iter().all(|&cell| window.position(cell).is_some());
+        let full = [of_solution, of_regions, whole].into_iter().flatten().find(is_full);
+        full.or(whole).or(of_regions.filter(holds_solution)).ok_or_else(|| file.refusal())
     }
 
     /// Returns the box round `cells`, if that box is a square of an allowed size.
-    fn round(file: FileSize, cells: Vec<FileCell>) -> Option<Self> {
+    fn round(file: FileSize, cells: &[FileCell]) -> Option<Self> {
         let MinMaxResult::MinMax(top, bottom) = cells.iter().map(|cell| cell.row).minmax() else {
             return None;
         };

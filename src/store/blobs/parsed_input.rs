@@ -27,6 +27,9 @@ pub(in crate::store) struct StoredInput {
     marked_columns: Vec<u32>,
     #[prost(bytes = "vec", optional, tag = 7)]
     unknown_rules: Option<Vec<u8>>,
+    /// Set with `unknown_rules`.
+    #[prost(string, optional, tag = 8)]
+    gaps: Option<String>,
 }
 
 impl Blob for ParsedInput {
@@ -40,7 +43,8 @@ impl Blob for ParsedInput {
             constraints: store_constraints(&self.constraints),
             marked_rows: self.marked_lines.rows().to_vec(),
             marked_columns: self.marked_lines.columns().to_vec(),
-            unknown_rules: self.unknown_rules.map(|digest| digest.0.to_vec()),
+            unknown_rules: self.unknown_rules.map(|rules| rules.digest.to_vec()),
+            gaps: self.unknown_rules.map(|rules| <&str>::from(rules.gaps).to_owned()),
         }
     }
 
@@ -53,8 +57,12 @@ impl Blob for ParsedInput {
             marked_rows,
             marked_columns,
             unknown_rules,
+            gaps,
         } = stored;
-        let unknown_rules = unknown_rules.map(|bytes| bytes.try_into().map(UnknownRules)).transpose().ok()?;
+        let unknown_rules = match unknown_rules {
+            Some(digest) => Some(UnknownRules { digest: digest.try_into().ok()?, gaps: gaps?.parse().ok()? }),
+            None => None,
+        };
         let marked_lines = MarkedLines::new(marked_rows, marked_columns).ok()?;
         let spelling = match spelling {
             Some(word) => Word::from_word(&word)?,

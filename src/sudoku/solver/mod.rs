@@ -49,8 +49,8 @@ pub(crate) fn search_puzzles<'a>(
         false => budget.lend(0, u64::MAX, |steps| search_variant(puzzle, steps)),
     };
     let result_of = |puzzle: &Puzzle| match (by_known_rules(puzzle), puzzle.basis().solution()) {
-        (Some(SearchResult::One(only)), Some(solution)) if only == *solution => SearchResult::One(only),
-        (_, Some(solution)) => SearchResult::AtLeastOne(solution.clone()),
+        (Some(SearchResult::One(only)), Some(solution)) if only == solution.board => SearchResult::One(only),
+        (_, Some(solution)) => SearchResult::AtLeastOne(solution.board.clone()),
         (result, None) => result.unwrap_or(SearchResult::Undecided),
     };
     puzzles.into_iter().map(result_of).collect()

@@ -13,7 +13,7 @@
 /**
  * A board's `cells` are one line, with `.` for an empty cell and the usual symbols for the values.
  * @typedef {{cells: string, symbols: string, boxRows: number, boxColumns: number, inNumbers?: boolean, markedRows?: number[], markedColumns?: number[], variant: Variant | null}} Puzzle
- * @typedef {{key: string, rulesKey: string, mayRepeat: boolean, svg: string, margin: number, rules: string[], letters: Record<string, string>}} Variant
+ * @typedef {{key: string, rulesKey: string, isLatinSquare: boolean, hasGaps: boolean, svg: string, margin: number, rules: string[], letters: Record<string, string>}} Variant
  * @typedef {{title: string, author: string, ruleset: string}} Caption
  * @typedef {{number: number, key: string, isSample: boolean, isHidden: boolean, input: string, answer: string | null, puzzle: Puzzle | null, caption: Caption | null, sudokupadLink: string | null}} Test
  * @typedef {{type: "grid"} | {type: "text"} | {type: "choice", words: string[]}} Form

@@ -59,10 +59,13 @@ pub(super) fn read(key: &str, value: &Value, contents: &mut Contents) -> Result<
 
 fn add_item(rule: Rule, item: &Value, contents: &mut Contents) -> Result<(), String> {
     let value = &item["value"];
+    let is_outside = || {
+        read_cells(&item["cells"]).is_ok_and(|cells| cells.iter().any(|cell| !cell.is_within(contents.side)))
+    };
     let is_only_drawn = match rule {
         Rule::Cage => item["unique"] == false || (has_content(value) && read_number(value).is_err()),
-        Rule::Difference | Rule::Ratio => has_content(value) && read_number(value).is_err(),
-        Rule::Xv => xv_sum(value).is_none(),
+        Rule::Difference | Rule::Ratio => is_outside() || (has_content(value) && read_number(value).is_err()),
+        Rule::Xv => is_outside() || xv_sum(value).is_none(),
         Rule::Quadruple => !has_content(&item["values"]),
         Rule::LittleKiller | Rule::Sandwich | Rule::XSum | Rule::Skyscraper => read_number(value).is_err(),
         _ => false,
@@ -75,7 +78,7 @@ fn add_item(rule: Rule, item: &Value, contents: &mut Contents) -> Result<(), Str
     Ok(())
 }
 
-/// Draws a clue that has no value, or one such as `<10` that only the setter's words explain.
+/// Draws a clue that has no value, that joins clues outside the grid, or that has a value such as `<10` that only the setter's words explain.
 fn draw_item(rule: Rule, item: &Value, canvas: &mut Canvas) -> Result<(), String> {
     let label = text_of(&item["value"]);
     let cells = || read_cells(required(item, "cells")?);

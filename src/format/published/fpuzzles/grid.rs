@@ -82,7 +82,7 @@ fn read_cell(json: &Value, usual_box: u32) -> Result<Cell, String> {
         candidates: marks.iter().map(read_number).collect::<Result<_, _>>()?,
         region: match members.get("region") {
             None => Some(usual_box),
-            Some(Value::Null) => None,
+            Some(region) if region.is_null() || *region == -1 => None,
             Some(region) => Some(read_number(region)?),
         },
     })

@@ -63,5 +63,6 @@ pub(super) fn word_for<T: PartialEq>(table: &[(&'static str, T)], meaning: T) ->
 /// Lines and shapes, in SudokuPad's notation.
 pub(super) const ARTWORK: &str = "artwork";
 pub(super) const ARTWORK_SHOWS_RULES: &str = "artworkShowsRules";
+pub(super) const GAPS: &str = "gaps";
 pub(super) const MAY_REPEAT: &str = "norowcol";
 pub(super) const SYMBOLS: &str = "symbols";

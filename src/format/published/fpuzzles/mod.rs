@@ -10,7 +10,7 @@ pub(super) mod write;
 
 use serde_json::Value;
 
-use self::keys::{ARTWORK, ARTWORK_SHOWS_RULES, MAY_REPEAT, SYMBOLS};
+use self::keys::{ARTWORK, ARTWORK_SHOWS_RULES, GAPS, MAY_REPEAT, SYMBOLS};
 use super::{
     contents::{Caption, Contents, FOG, RowsAndColumns},
     digits::{self, Digit, Digits},
@@ -24,7 +24,7 @@ use crate::format::{Symbols, drawing::Shows, escape};
 /// Settings of the editor and of its solvers, which say nothing of the puzzle.
 const SETTINGS: [&str; 4] =
     ["highlightConflicts", "disabledlogic", "truecandidatesoptions", "successMessage"];
-const DESCRIBING_KEYS: [&str; 11] = [
+const DESCRIBING_KEYS: [&str; 12] = [
     "size",
     "grid",
     "title",
@@ -34,6 +34,7 @@ const DESCRIBING_KEYS: [&str; 11] = [
     "metadata",
     ARTWORK,
     ARTWORK_SHOWS_RULES,
+    GAPS,
     MAY_REPEAT,
     SYMBOLS,
 ];
@@ -73,9 +74,20 @@ pub(super) fn read(json: &Value) -> Result<Contents, String> {
     if json[MAY_REPEAT] == true || metadata.is_on(MAY_REPEAT) {
         contents.rows_and_columns = RowsAndColumns::MayRepeat;
     }
+    if has_content(&json[GAPS]) {
+        contents.gaps = text_of(&json[GAPS])
+            .parse()
+            .map_err(|_| format!("`{GAPS}` is neither `stay-empty` nor `free`"))?;
+        contents.has_unknown_rule = true;
+    }
     let stated_solution =
         if has_content(&json["solution"]) { &json["solution"] } else { metadata.get("solution") };
-    add_digits(json, digits::read_solution(stated_solution)?, filled_in, &mut contents)?;
+    add_digits(
+        json,
+        digits::read_solution(stated_solution, contents.givens.len())?,
+        filled_in,
+        &mut contents,
+    )?;
     Ok(contents)
 }
 

@@ -5,7 +5,8 @@ use serde_json::{Value, json};
 use super::{
     cell_names::{write_cell, write_cells},
     keys::{
-        ARTWORK, ARTWORK_SHOWS_RULES, DIRECTIONS, KEYS, MAY_REPEAT, NEGATIVES, SYMBOLS, XV_LETTERS, word_for,
+        ARTWORK, ARTWORK_SHOWS_RULES, DIRECTIONS, GAPS, KEYS, MAY_REPEAT, NEGATIVES, SYMBOLS, XV_LETTERS,
+        word_for,
     },
 };
 use crate::{
@@ -14,7 +15,7 @@ use crate::{
         drawing::Shows,
         published::{Document, shapes::write::write_shapes},
     },
-    sudoku::{Constraint, Figure, Position, Puzzle, Rule, Shape},
+    sudoku::{Constraint, Figure, Gaps, Position, Puzzle, Rule, Shape},
 };
 
 /// Returns the JSON on one line, with no line end.
@@ -41,6 +42,9 @@ pub(crate) fn write(document: &Document) -> String {
     }
     if *symbols != Symbols::FromOne {
         file[SYMBOLS] = symbols.flag_value().into();
+    }
+    if document.gaps != Gaps::None {
+        file[GAPS] = <&str>::from(document.gaps).into();
     }
     if document.may_repeat {
         file[MAY_REPEAT] = true.into();

@@ -21,7 +21,7 @@ use crate::{
         drawing::{CELL, Canvas, Colour, INK, Layer, Shows},
     },
     limits::MAX_CHARS_PER_SYMBOL,
-    sudoku::{Constraints, Figure, Rule},
+    sudoku::{Constraints, Figure, Gaps, Rule},
 };
 
 const USUAL_SIDE: u32 = 9;
@@ -48,7 +48,6 @@ pub(super) fn read(file: &Value) -> Result<Contents, String> {
     let (window, solution) = find_solution(json, size, &regions)?;
 
     let mut contents = Contents {
-        solution: solution.map(|digits| window.cut(&digits)),
         regions: regions
             .iter()
             .map(|cells| window.positions(cells))
@@ -61,13 +60,17 @@ pub(super) fn read(file: &Value) -> Result<Contents, String> {
         )?,
         ..Contents::new(window.side, Shows::AllRules)
     };
+    if let Some(digits) = solution {
+        contents.set_solution(window.cut(&digits), typed_solution(json));
+    }
     if is_custom {
         read_custom_grid(json, &mut contents)?;
         contents.rows_and_columns =
             if has(Kind::RowsAndColumns) { RowsAndColumns::Assumed } else { RowsAndColumns::MayRepeat };
     }
     contents.givens = read_givens(json, window, &mut contents.artwork.canvas)?;
-    contents.has_unknown_rule = is_custom || contents.artwork.canvas.count() > 0;
+    contents.has_unknown_rule =
+        is_custom || contents.gaps != Gaps::None || contents.artwork.canvas.count() > 0;
     for json in enabled {
         let kind = Kind::of(json)
             .ok_or_else(|| format!("SudokuMaker's element of type {} is not known", json["type"]))?;
@@ -76,6 +79,12 @@ pub(super) fn read(file: &Value) -> Result<Contents, String> {
     // Without the setter's words, a solver needs the judge's own, and those describe the judge's own drawing.
     if contents.caption.ruleset.is_empty() && !contents.has_unknown_rule {
         contents.artwork.canvas = Canvas::for_file(window.side);
+        if contents.stated.is_empty()
+            && contents.solution.is_some()
+            && contents.givens.iter().all(Option::is_none)
+        {
+            contents.passed_over.insert("values that are not marked `given`".to_owned());
+        }
     }
     Ok(contents)
 }
@@ -90,20 +99,25 @@ fn read_regions(element: &Value, size: FileSize) -> Vec<Vec<FileCell>> {
     regions.into_values().collect()
 }
 
+fn typed_solution(json: &Value) -> &Value {
+    &json["export"]["sudokuPad"]["solution"]["value"]
+}
+
 /// As in the editor's export, the solution is one that the setter has typed, or else the grid if it is filled in.
 fn find_solution(
     json: &Value,
     size: FileSize,
     regions: &[Vec<FileCell>],
 ) -> Result<(Window, Option<Digits>), String> {
-    let typed = digits::read_solution(&json["export"]["sudokuPad"]["solution"]["value"])?;
+    let typed = digits::read_solution(typed_solution(json), size.cell_count())?;
     if !typed.is_empty() {
         return Ok((Window::find(size, regions, Some(&typed))?, Some(typed)));
     }
     let values = (0..size.cell_count()).map(|index| Digit::read(&json["cells"][index]["value"]));
     let values: Digits = values.collect::<Result<_, _>>()?;
     let window = Window::find(size, regions, values.iter().all(Option::is_some).then_some(&values))?;
-    Ok((window, (!window.cut(&values).contains(&None)).then_some(values)))
+    let may_have_gaps = json["export"]["sudokuPad"]["useIncompleteGridAsSolution"] == true;
+    Ok((window, (may_have_gaps || !window.cut(&values).contains(&None)).then_some(values)))
 }
 
 /// Reads the digits of a grid that is not of the type `sudoku`.

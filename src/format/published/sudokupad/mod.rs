@@ -54,12 +54,11 @@ pub(super) fn read(mut json: Value) -> Result<Contents, String> {
     let columns = rows.iter().map(|row| items(row).len()).max().unwrap_or(0);
     let size = FileSize { rows: rows.len(), columns }.checked()?;
     let regions: Vec<_> = items(&json["regions"]).iter().map(read_cells).collect();
-    let solution = digits::read_solution(metadata.get("solution"))?;
+    let solution = digits::read_solution(metadata.get("solution"), size.cell_count())?;
     let solution = Some(&solution).filter(|digits| digits.iter().flatten().any(|&digit| digit != Digit(0)));
     let window = Window::find(size, &regions, solution)?;
 
     let mut contents = Contents {
-        solution: solution.map(|digits| window.cut(digits)),
         rows_and_columns: match metadata.is_on("norowcol") {
             true => RowsAndColumns::MayRepeat,
             false => RowsAndColumns::Assumed,
@@ -68,6 +67,9 @@ pub(super) fn read(mut json: Value) -> Result<Contents, String> {
         caption: Caption::new(&metadata.text("title"), &metadata.text("author"), &metadata.text("rules"))?,
         ..Contents::new(window.side, Shows::AllRules)
     };
+    if let Some(digits) = solution {
+        contents.set_solution(window.cut(digits), metadata.get("solution"));
+    }
     shapes::draw(&json, window, &mut contents.artwork.canvas)?;
     contents.givens = read_givens(rows, window, &mut contents.artwork.canvas)?;
     add_regions(&regions, window, &mut contents);

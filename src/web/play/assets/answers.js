@@ -114,6 +114,7 @@ export class AnswerForm {
   /** @param {Test} test @returns {boolean} */
   #isFinished(test) {
     const { value } = this.#draft(test).content();
+    if (this.#puzzle(test)?.variant?.hasGaps) return value !== test.puzzle?.cells;
     return this.#puzzle(test) ? emptyCount(value) === 0 : value.trim() !== "";
   }
 

@@ -83,7 +83,7 @@ function complete(statement, token, sheet) {
  */
 export function statementText(token, sheet) {
   const variants = sheet.tests.flatMap((test) => test.puzzle?.variant ?? []);
-  const ofVariants = variants.some((variant) => variant.mayRepeat) ? "variant.solveByWords" : "variant.solve";
+  const ofVariants = variants.every((variant) => variant.isLatinSquare) ? "variant.solve" : "variant.solveByWords";
   const usualText = sheet.kind === "solve" && variants.length > 0 ? ofVariants : `kind.${sheet.kind}`;
   if (sheet.statementHtml === null) return h("p", {}, say(usualText));
   const onhtml = (/** @type {HTMLElement} */ element) => complete(element, token, sheet);
