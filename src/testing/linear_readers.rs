@@ -159,6 +159,16 @@ fn variants_are_read_in_linear_time() {
         patterns
             .push(Pattern::new(&format!("{start},\"{key}\":[§{}]}}", item.trim_end_matches(',')), &[item]));
     }
+    let cells = ["[{},{},{},{}]"; 4].join(",");
+    for (start, item, end) in [
+        (format!(r#"{{"cells":[{cells}],"cages":[{{"cells":["#), "[0,0],", "[0,1]]}]}"),
+        (format!(r#"{{"cells":[{cells}],"cages":["#), r#"{"value":"rules: a"},"#, "{}]}"),
+        (format!(r#"{{"cells":[{cells}],"regions":["#), "[[0,0]],", "[]]}"),
+        (format!(r#"{{"cells":[{cells}],"lines":[{{"d":"M0 0"#), "a9 9 0 1 1 1 0", r#""}]}"#),
+        (r#"{"formatVersion":1,"puzzle":{"constraints":["#.to_owned(), r#"{"type":13},"#, r#"{"type":0}]}}"#),
+    ] {
+        patterns.push(Pattern::new(&format!("{start}§{end}"), &[item]));
+    }
     assert_linear(&patterns, |text| {
         (read_puzzle(text, &ReadOptions::default()), Documents::new(text, &ReadOptions::default()).count())
     });

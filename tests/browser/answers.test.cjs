@@ -179,7 +179,7 @@ test("the grid has pencil marks, undo and redo, and highlights the selected valu
   judge.run(`problem replace-tests c A ${judge.write("hard.txt", puzzle)}`);
   const page = await play(t, judge);
   await type(page, 0, "Space");
-  for (const key of ["4", "2", "6", "4", "Space", "ArrowRight", "Shift+Digit7", "Shift+Digit5", "ArrowDown", "5"])
+  for (const key of ["4", "2", "6", "4", "z", "ArrowRight", "Shift+Digit7", "Shift+Digit5", "ArrowDown", "5"])
     await page.keyboard.press(key);
   assert.deepEqual(await page.locator(".notes").allTextContents(), ["26", "57"]);
   await seeGrid(page, withCell(puzzle, 10, "5"));
@@ -211,7 +211,7 @@ test("a 16x16 in 0-F is drawn in 0-F and solved on a phone, and the arrow keys k
   await seeGrid(page, puzzle);
   assert.equal((await page.locator(".pad button").allTextContents()).join(""), "0123456789ABCDEF");
   await page.locator(".editor").evaluate((editor) => editor.scrollIntoView());
-  for (const selector of [".window", ".pad", ".tools"]) assert(await isInView(page.locator(selector)), selector);
+  for (const selector of [".window", ".pad", ".modes", ".actions"]) assert(await isInView(page.locator(selector)), selector);
   assert((await page.locator(".pad button").first().boundingBox()).width >= 40 && !(await scrollsSideways(page)));
   await screenshots(page, "play-16x16");
 
@@ -264,7 +264,7 @@ test("a 12x12 in numbers is drawn and typed in numbers", async (t) => {
   const page = await play(t, judge);
   await see(page, ".pad button:last-child", "12");
   await type(page, 11, "Space");
-  await page.keyboard.type("2311 ");
+  await page.keyboard.type("2311z");
   assert.deepEqual(await page.locator(".notes i").allTextContents(), ["2", "3", "11"]);
   await screenshots(page, "play-numbers");
   for (const cell of open) {

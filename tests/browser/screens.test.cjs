@@ -64,7 +64,7 @@ test("a pencil mark lies below a cage's sum", async (t) => {
   };
   judge.run(`problem replace-tests c A ${judge.write("cage.json", JSON.stringify(cage))}`);
   const page = await play(t, judge, { viewport: PHONE });
-  await press(page, "Pencil");
+  await press(page, "Corner");
   for (const digit of "123456789") await type(page, 0, digit);
   const sum = await page.locator(".editor .drawing text").first().boundingBox();
   const mark = await page.locator(".notes i").first().boundingBox();

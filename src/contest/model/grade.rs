@@ -59,7 +59,7 @@ pub enum Reason {
     ColumnRepeats,
     /// A box repeats a value.
     BoxRepeats,
-    /// A rule of a variant is broken.
+    /// A rule of a variant is broken, or the board is not its setter's solution.
     BrokenRule,
     /// Cells are left empty.
     EmptyCells,

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
-use super::digits::Digits;
+use super::{digits::Digits, json::text_of};
 use crate::{
     format::{
         Symbols,
@@ -15,6 +15,11 @@ use crate::{
 };
 
 pub(super) const FOG: &str = "the puzzle has fog, which the judge cannot lift as cells are solved";
+
+/// Whether a cage's label makes the cage a light in SudokuPad's fog.
+pub(super) fn is_fog_light(label: &Value) -> bool {
+    ["fow", "foglight"].iter().any(|word| word.eq_ignore_ascii_case(&text_of(label)))
+}
 
 /// What the setter says of a puzzle.
 #[derive(Debug, Clone, Default, PartialEq, Eq, serde::Serialize)]

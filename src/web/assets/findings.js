@@ -27,6 +27,8 @@ export function headline(entry) {
     .join(" · ");
 }
 
+const NOT_THE_SOLUTION = "the board is not the setter's solution";
+
 /** @param {Place[]} places @returns {string} */
 export const placesText = (places) =>
   places.map((place) => say("reason.place", place)).join(say("reason.betweenPlaces"));
@@ -63,7 +65,8 @@ export function testReason({ test, name, verdict, message, wrongBoard }) {
   const label = `${say("reason.test", { test: testLabel(test, name) })}: `;
   // Only the judge's message says which of several boards is meant.
   const boardNumber = /^board (\d+):/.exec(message)?.[1];
-  if (wrongBoard)
+  // Such a board breaks no rule that could be named.
+  if (wrongBoard && message !== NOT_THE_SOLUTION)
     return [label, boardNumber && `${say("reason.board", { number: boardNumber })}: `, boardReason(wrongBoard)];
   return [label, say(`verdict.${verdict}`).toLowerCase(), message && [" – ", judgesWords(message)]];
 }

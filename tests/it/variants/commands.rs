@@ -81,15 +81,19 @@ fn convert_unpacks_a_link_and_draws_it() {
     let unpacked = run("convert --to fpuzzles", link(&file(EASY, &secret))).ok();
     assert!(unpacked.contains("antiking") && !unpacked.contains("solution"), "{unpacked}");
     let picture = run("convert --to svg", unpacked).ok();
-    assert!(picture.starts_with("<svg") && !picture.contains("script"), "{picture}");
-    assert_eq!(picture.matches("</text>").count(), EASY.replace('.', "").len());
+    assert!(picture.starts_with("<svg") && picture.contains(">&lt;script&gt;<"), "{picture}");
+    assert_eq!(picture.matches(r#"font-size="40""#).count(), EASY.replace('.', "").len());
     run("convert --to svg", [killer(), killer()].join("\n")).fails(2, "exactly one puzzle");
 }
 
 #[test]
 fn each_clue_shows_in_the_picture() {
     let every_rule: serde_json::Value = serde_json::from_str(include_str!("every_rule.json")).unwrap();
-    let draw = |rules| run("convert --to svg", file(&".".repeat(81), &rules)).ok();
+    let draw = |rules| {
+        let svg = run("convert --to svg", file(&".".repeat(81), &rules)).ok();
+        // The words under the grid would differ by themselves.
+        svg.split('<').skip(3).filter(|element| !element.contains(r#"anchor="start""#)).collect::<String>()
+    };
     let mut pictures = std::collections::BTreeSet::from([draw(json!({}))]);
     // These rules stand only in the words beside the picture.
     let undrawn = ["size", "antiknight", "antiking", "disjointgroups", "nonconsecutive", "negative"];
@@ -104,7 +108,7 @@ fn each_clue_shows_in_the_picture() {
 fn clones_that_are_judged_differently_are_drawn_differently() {
     let numbers_drawn = |copies: [&str; 2]| {
         let rules = json!({ "clone": [{ "cells": ["R1C1", "R1C2"], "cloneCells": copies }] });
-        run("convert --to svg", file(&".".repeat(81), &rules)).ok().matches("</text>").count()
+        run("convert --to svg", file(&".".repeat(81), &rules)).ok().matches(">#").count()
     };
     assert_eq!([["R2C7", "R2C8"], ["R2C8", "R2C7"]].map(numbers_drawn), [0, 4]);
 }

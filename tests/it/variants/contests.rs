@@ -108,10 +108,10 @@ async fn an_upload_refuses_what_cannot_be_played_and_warns_of_slips() {
         v1::ReplaceTestsRequest { contest_id: "c".into(), problem_id: "P".into(), tests, groups: Vec::new() };
     refused(judge.admin.admin().replace_tests(request).await, Code::InvalidArgument, "cannot be personal");
 
-    let loose = file(&".".repeat(81), &json!({ "antiking": true, "text": [{ "value": "fog" }] }));
+    let loose = file(&".".repeat(81), &json!({ "antiking": true, "odd": [{ "cell": "R1C1", "hue": 1 }] }));
     let warnings = upload(solve(), &loose).await.unwrap();
     assert!(
-        warnings[0].contains("drawings (text)") && warnings[1].contains("several solutions"),
+        warnings[0].contains("`hue` in `odd`") && warnings[1].contains("several solutions"),
         "{warnings:?}"
     );
 }

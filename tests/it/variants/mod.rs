@@ -2,6 +2,7 @@
 
 mod commands;
 mod contests;
+mod published;
 mod reading;
 mod rules;
 

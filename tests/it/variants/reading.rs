@@ -36,10 +36,10 @@ fn what_cannot_be_judged_is_refused_with_its_cause() {
     let with = |rules: Value| file(FULL, &rules);
     let whole = link(&killer());
     for (text, cause) in [
-        (with(json!({ "fogofwar": ["R1C1"] })), "`fogofwar` is a rule that the judge does not know"),
+        (with(json!({ "fogofwar": ["R1C1"] })), "the puzzle has fog"),
+        (with(json!({ "lockout": [{ "lines": [] }] })), "`lockout` is a rule that the judge does not know"),
         (with(json!({ "negative": ["knight"] })), "`negative knight` is a rule"),
         (with(json!({ "odd": [{ "cell": "R10C1" }] })), "r10c1, which is outside the 9x9 grid"),
-        (with(json!({ "killercage": [{ "cells": ["R1C1"], "value": "<5" }] })), "`<5` is no whole number"),
         (with(json!({ "sandwichsum": [{ "cell": "R3C3", "value": 5 }] })), "does not look into the grid"),
         (with(json!({ "size": 6 })), "`grid` is not 6 rows of 6 cells"),
         (
@@ -60,9 +60,11 @@ fn what_cannot_be_judged_is_refused_with_its_cause() {
         (format!("{FULL}\n{}\n", killer()), "a classic board stands beside"),
         (whole[..whole.len() - 30].to_owned(), "the link is broken"),
         (link(&with(json!({ "title": "a".repeat(2 << 20) }))), "past the limit of 1048576 bytes"),
-        (whole.replace("f-puzzles.com/?load=", "sudokupad.app/scl"), "only drawings"),
-        ("https://swaroopg92.github.io/penpa-edit/#m=solve&p=7VRNb9s4EL3".to_owned(), "only drawings"),
-        ("https://sudokupad.app/abcdef1234".to_owned(), "the judge fetches nothing"),
+        (
+            "https://swaroopg92.github.io/penpa-edit/#m=solve&p=7VRNb9s4EL3".to_owned(),
+            "does not read Penpa's links",
+        ),
+        ("https://sudokupad.app/abcdef1234".to_owned(), "https://sudokupad.app/api/puzzle/ID"),
     ] {
         run("solve", text).fails(2, cause);
     }
@@ -71,12 +73,11 @@ fn what_cannot_be_judged_is_refused_with_its_cause() {
 #[test]
 fn what_may_be_meant_as_a_rule_and_is_not_judged_gets_a_warning() {
     let line = json!({ "lines": [["R1C1", "R1C2"]], "isNewConstraint": true });
-    let other_line = json!({ "lines": [["R1C2", "R1C3"]] });
     for (rules, warning) in [
-        (json!({ "circle": [{ "cells": ["R1C1"] }], "antiking": false }), Some("drawings (circle)")),
+        (json!({ "circle": [{ "cells": ["R1C1"] }], "antiking": false }), None),
+        (json!({ "lockout": [line], "line": [line] }), Some("`lockout`")),
         (json!({ "killercage": [{ "cells": ["R1C1"], "sum": 5 }] }), Some("`sum` in `killercage`")),
-        (json!({ "xsum": [{ "cell": "R0C1", "value": "" }] }), Some("`xsum` number 1, which has no value")),
-        (json!({ "line": [line], "thermometer": [other_line] }), Some("drawings (line)")),
+        (json!({ "xsum": [{ "cell": "R0C1", "value": "" }], "xv": [{ "cells": ["R1C1", "R1C2"] }] }), None),
         (json!({ "line": [line], "renban": [line] }), None),
     ] {
         let ran = run("solve", file(FULL, &rules));

@@ -9,7 +9,7 @@ use crate::{
     format::{
         drawing::{Block, CELL, Canvas, Colour, INK, Layer, PAPER, Pen, Point, Text},
         published::{
-            contents::FOG,
+            contents::{FOG, is_fog_light},
             json::{colour_of, has_content, items, length_of, text_of},
             metadata::Metadata,
         },
@@ -87,7 +87,7 @@ fn draw_one(key: &str, drawing: &Value, canvas: &mut Canvas) -> Result<(), Strin
         vec![read_cell(&drawing["cell"])?]
     };
     if key == "cage" {
-        if ["FOW", "FOGLIGHT"].contains(&&*label) {
+        if is_fog_light(&drawing["value"]) {
             return Err(FOG.to_owned());
         }
         canvas.cage(&cells, Pen::of_cage(colour("outlineC", INK)), &label, colour("fontC", INK));

@@ -96,7 +96,7 @@ fn draw_line(line: &Value, window: Window, canvas: &mut Canvas) -> Result<(), St
     let thickness = length_of(&line["thickness"]).map(|width| if width == 1.0 { 2.0 } else { width });
     let width = thickness.or_else(|| length_of(&line["stroke-width"])).unwrap_or(1.0);
     let runs = match way_points(line, window) {
-        points if points.is_empty() => read_path(&text_of(&line["d"]), window)?,
+        points if points.is_empty() => read_path(&text_of(first_present(line, &["d", "d2"])), window)?,
         points => vec![points],
     };
     let pen = pen_of(line, first_present(line, &["stroke", "color"]), width);
@@ -177,10 +177,11 @@ fn block_of(shape: &Value, middle: Point) -> Block {
             paint(shape, &shape["backgroundColor"], "fill-opacity").faded(share),
         )
     };
-    match (shape["rounded"] == true, length_of(&shape["roundedRadius"])) {
-        (false, _) => block,
-        (true, None) => block.rounded(),
-        (true, Some(radius)) => Block { corner_radius: radius.max(0.0), ..block },
+    let is_rounded = shape["rounded"] == true;
+    match length_of(&shape[if is_rounded { "roundedRadius" } else { "rx" }]) {
+        Some(radius) => Block { corner_radius: radius.max(0.0), ..block },
+        None if is_rounded => block.rounded(),
+        None => block,
     }
 }
 

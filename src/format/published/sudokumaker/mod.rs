@@ -10,7 +10,7 @@ use serde_json::Value;
 
 use self::element::{Element, Kind};
 use super::{
-    contents::{Caption, Contents, FOG, RowsAndColumns},
+    contents::{Caption, Contents, FOG, RowsAndColumns, is_fog_light},
     digits::{self, Digit, Digits},
     json::{items, read_number, text_of},
     window::{FileCell, FileSize, Window},
@@ -21,7 +21,7 @@ use crate::{
         drawing::{CELL, Canvas, Colour, INK, Layer, Shows},
     },
     limits::MAX_CHARS_PER_SYMBOL,
-    sudoku::{Constraints, Figure, Gaps, Rule},
+    sudoku::{Constraints, Figure, Gaps},
 };
 
 const USUAL_SIDE: u32 = 9;
@@ -36,7 +36,8 @@ pub(super) fn read(file: &Value) -> Result<Contents, String> {
     let enabled: Vec<_> =
         items(&json["constraints"]).iter().filter(|element| element["disabled"] != true).collect();
     let has = |kind| enabled.iter().any(|element| Kind::of(element) == Some(kind));
-    if has(Kind::FogLights) || has(Kind::FogTriggers) {
+    let mut cages = enabled.iter().flat_map(|element| items(&element["cages"]));
+    if cages.any(|cage| is_fog_light(&cage["value"])) || has(Kind::FogLights) || has(Kind::FogTriggers) {
         return Err(FOG.to_owned());
     }
     let is_custom = json["type"] == "custom";
@@ -71,6 +72,8 @@ pub(super) fn read(file: &Value) -> Result<Contents, String> {
     contents.givens = read_givens(json, window, &mut contents.artwork.canvas)?;
     contents.has_unknown_rule =
         is_custom || contents.gaps != Gaps::None || contents.artwork.canvas.count() > 0;
+    // SudokuMaker's rule gives way to no dot, while the judge's own does.
+    contents.has_unknown_rule |= has(Kind::NonConsecutive) && has(Kind::Ratio);
     for json in enabled {
         let kind = Kind::of(json)
             .ok_or_else(|| format!("SudokuMaker's element of type {} is not known", json["type"]))?;
@@ -188,9 +191,5 @@ fn add_element(element: Element, contents: &mut Contents) -> Result<(), String> 
     if is_drawn || is_global || contents.caption.ruleset.is_empty() {
         contents.stated.extend(constraints);
     }
-    // This rule gives way to no dot, while the judge's own does.
-    let has = |rules: &[Rule]| contents.stated.iter().any(|constraint| rules.contains(&constraint.rule));
-    contents.has_unknown_rule |=
-        element.kind != Kind::Difference && has(&[Rule::NonConsecutive]) && has(&[Rule::Ratio]);
-    Constraints::check_count(&contents.stated)
+    Ok(())
 }

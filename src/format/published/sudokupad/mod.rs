@@ -6,7 +6,7 @@ pub(super) mod write;
 use serde_json::Value;
 
 use super::{
-    contents::{Caption, Contents, FOG, RowsAndColumns},
+    contents::{Caption, Contents, FOG, RowsAndColumns, is_fog_light},
     digits::{self, Digit, Digits},
     json::{colour_of, has_content, items, read_number, text_of},
     metadata::Metadata,
@@ -42,7 +42,7 @@ pub(super) fn read(mut json: Value) -> Result<Contents, String> {
     }
     metadata.add_members(&json["metaData"]);
     metadata.add_members(&json["metadata"]);
-    let is_lamp = |cage: &Value| ["FOW", "FOGLIGHT"].contains(&&*text_of(&cage["value"]));
+    let is_lamp = |cage: &Value| is_fog_light(&cage["value"]);
     if !json["foglight"].is_null()
         || has_content(&json["fogofwar"])
         || items(&json["cages"]).iter().any(is_lamp)
