@@ -41,8 +41,25 @@ const NAMES_OF_RULES: [&str; 28] = [
     "visual_element",
     "encoded_puzzle",
 ];
-const WORDS_FOR_NO_RULE: [&str; 11] =
-    ["", "null", "none", "false", "no", "0", "[]", "{}", "classic", "standard", "normal"];
+const WORDS_FOR_NO_RULE: [&str; 15] = [
+    "",
+    "null",
+    "none",
+    "false",
+    "no",
+    "0",
+    "[]",
+    "{}",
+    "classic",
+    "standard",
+    "normal",
+    "easy",
+    "medium",
+    "hard",
+    "normal sudoku rules apply",
+];
+/// A layout of regions has a symbol for each cell. A shorter `region` is a part of the world.
+const MIN_CHARS_OF_REGIONS: usize = 16;
 
 /// `name` may be a path.
 fn names_rules(name: &str) -> bool {
@@ -50,9 +67,10 @@ fn names_rules(name: &str) -> bool {
 }
 
 /// `text` is the field's text, or its JSON.
-fn is_some_rule(text: &str) -> bool {
-    let word = text.trim().trim_matches('"');
-    !WORDS_FOR_NO_RULE.iter().any(|none| none.eq_ignore_ascii_case(word))
+fn is_some_rule(name: &str, text: &str) -> bool {
+    let word = text.trim().trim_matches('"').trim_end_matches('.');
+    let is_place = name.eq_ignore_ascii_case("region") && word.len() < MIN_CHARS_OF_REGIONS;
+    !is_place && !WORDS_FOR_NO_RULE.iter().any(|none| none.eq_ignore_ascii_case(word))
 }
 
 /// The columns of a table that are named like rules.
@@ -74,7 +92,7 @@ impl RuleColumns {
     pub fn find<'text>(&self, field_at: impl Fn(usize) -> Option<&'text str>) -> Option<&str> {
         self.0
             .iter()
-            .find(|(index, _)| field_at(*index).is_some_and(is_some_rule))
+            .find(|(index, name)| field_at(*index).is_some_and(|text| is_some_rule(name, text)))
             .map(|(_, name)| name.as_str())
     }
 }
@@ -83,7 +101,7 @@ impl RuleColumns {
 pub(crate) fn member_with_rules(members: &[Member], board_path: &str) -> Option<String> {
     let find = |members: &[Member], own_name: &str| {
         let found = members.iter().find(|member| {
-            member.name != own_name && names_rules(&member.name) && is_some_rule(member.value)
+            member.name != own_name && names_rules(&member.name) && is_some_rule(&member.name, member.value)
         });
         found.map(|member| member.name.to_string())
     };

@@ -140,9 +140,14 @@ impl AdminService for Api {
         let (caller, request) = caller_and_message(request);
         let tests = read_test_uploads(request.tests)?;
         let groups = request.groups.into_iter().map(Into::into).collect();
-        let WithWarnings { value: Replaced { view, outdated_count }, warnings } =
+        let WithWarnings { value: Replaced { view, outdated_count, correction_warnings }, warnings } =
             self.judge.replace_tests(&caller, request.contest_id, request.problem_id, tests, groups).await?;
-        reply(v1::ReplaceTestsResponse { problem: Some(view.into()), warnings, outdated_count })
+        reply(v1::ReplaceTestsResponse {
+            problem: Some(view.into()),
+            warnings,
+            outdated_count,
+            correction_warnings,
+        })
     }
 
     async fn put_chunk(&self, request: Request<v1::PutChunkRequest>) -> Reply<v1::PutChunkResponse> {

@@ -118,7 +118,9 @@ fn keep_options(stated: &mut ReadOptions, current: &[TestUpload]) -> Result<Vec<
         })?,
         keep(Setting::Column, &mut stated.column, all().map(|old| old.column.clone()), ToString::to_string)?,
     ];
-    Ok(flags.into_iter().flatten().collect())
+    let keeps_rules_only = !stated.rules_only && all().all(|old| old.rules_only);
+    stated.rules_only |= keeps_rules_only;
+    Ok(flags.into_iter().flatten().chain(keeps_rules_only.then(|| "--rules-only".to_owned())).collect())
 }
 
 fn keep<T: PartialEq, S: Display>(

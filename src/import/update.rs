@@ -236,8 +236,15 @@ fn changed_parts(kind: ProblemKind, old: &TestUpload, new: &TestUpload) -> Vec<&
     let input_file = |test: &TestUpload| test.files.as_ref().map(|files| files.input.clone());
     let answer_of =
         |test: &TestUpload| test.files.as_ref().map(|files| files.answer.clone()).ok_or(test.answer.clone());
+    let [old_form, new_form] = [old, new].map(|test| served_form(kind, test));
+    let [old_input, new_input] =
+        [&old_form, &new_form].map(|form| form.as_ref().map(|form| (&form.input, &form.parsed)));
+    let [old_solution, new_solution] =
+        [&old_form, &new_form].map(|form| form.as_ref()?.setters_solution.as_ref());
     let parts = [
-        ("input", served_form(kind, old) != served_form(kind, new) || input_file(old) != input_file(new)),
+        ("input", old_input != new_input || input_file(old) != input_file(new)),
+        ("solution", old_input == new_input && new_solution.is_some() && old_solution != new_solution),
+        ("`rules_only`", old.options.rules_only != new.options.rules_only),
         // The judge works out the answers of the other kinds.
         ("answer", kind == ProblemKind::Text && answer_of(old) != answer_of(new)),
         (visibility, new.visibility.map_or(is_sample(old), |stated| old.visibility != Some(stated))),

@@ -68,6 +68,10 @@ pub(crate) enum NoGrounds {
     )]
     SeveralSolutions,
     #[error(
+        "the puzzle has no solution by its known rules, which its words or drawings may change; {REMEDY}"
+    )]
+    NoSolution,
+    #[error(
         "the puzzle has words or drawings, which may hold rules, and the search could not show that its known rules leave one solution; {REMEDY}"
     )]
     Undecided,

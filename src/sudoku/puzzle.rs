@@ -73,6 +73,7 @@ impl Puzzle {
         match (&self.basis, found) {
             (Basis::MissingSolution, _) => Err(NoGrounds::NoRowsOrColumns),
             (Basis::RulesIfUnique, SearchResult::Many(_)) => Err(NoGrounds::SeveralSolutions),
+            (Basis::RulesIfUnique, SearchResult::None) => Err(NoGrounds::NoSolution),
             (Basis::RulesIfUnique, _) if !found.is_decided() => Err(NoGrounds::Undecided),
             _ => Ok(()),
         }

@@ -3,7 +3,7 @@
 use super::{
     compare::{AnswerCheck, check_answer},
     parse::{ParsedAnswer, parse_answer},
-    published_solution::published_solution,
+    published_solution::{published_solution, take_jury_solution},
     served_input::served_file,
     test_input::{TestInput, read_input},
 };
@@ -42,6 +42,18 @@ impl TestUpload {
     }
 }
 
+/// Reads a test. If the puzzle may have rules that the judge does not know, the jury's answer becomes its solution.
+pub(super) fn read_upload(kind: ProblemKind, upload: &TestUpload) -> Result<TestInput, Invalid> {
+    let mut input = read_input(kind, &upload.input, &upload.options)?;
+    if let Some(document) =
+        input.document.as_mut().filter(|document| *document.puzzle.basis() != Basis::Rules)
+        && let Some(answer) = upload.jury_answer()
+    {
+        take_jury_solution(document, &mut input.parsed, &answer)?;
+    }
+    Ok(input)
+}
+
 /// What is known of a test's number of solutions, once its expected answer has been worked out.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Uniqueness {
@@ -75,10 +87,10 @@ pub(crate) fn prepare_test(
     upload: &TestUpload,
     budget: &mut Budget,
 ) -> Result<PreparedTest, Invalid> {
-    let TestInput { mut parsed, document } = read_input(kind, &upload.input, &upload.options)?;
+    let TestInput { mut parsed, document } = read_upload(kind, upload)?;
     let Answered { expected, mut uniqueness } = match &document {
         Some(document) if *document.puzzle.basis() != Basis::Rules => {
-            let solution = published_solution(document, &mut parsed, upload.jury_answer(), budget)?;
+            let solution = published_solution(document, &mut parsed, budget)?;
             Answered { expected: ExpectedAnswer::Solutions(vec![solution]), uniqueness: Uniqueness::Unique }
         }
         _ => {

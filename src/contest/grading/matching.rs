@@ -164,6 +164,25 @@ pub(crate) fn with_earlier_forms(mut tests: TestSet, before: &Problem) -> TestSe
     tests
 }
 
+/// Warns of each puzzle whose solution has changed together with only its words or drawings. The judge cannot tell
+/// whether the earlier solution was right for the earlier words.
+pub(crate) fn warn_of_earlier_solutions(tests: &TestSet) -> impl Iterator<Item = String> {
+    let keeps_other_solution = |test: &&Test| {
+        test.earlier_forms.last().is_some_and(|EarlierForm { parsed, expected }| {
+            parsed.unknown_rules.is_some()
+                && (&parsed.boards, &parsed.constraints) == (&test.parsed.boards, &test.parsed.constraints)
+                && *expected != test.expected
+        })
+    };
+    tests.graded().filter(keeps_other_solution).map(|test| {
+        format!(
+            "test {}: its words or drawings have changed too, so the earlier solution stays right for the earlier puzzle; \
+             if that solution was a mistake, rejudge with --corrected-only",
+            test.number
+        )
+    })
+}
+
 /// Says how the graded tests of `problem` differ from `old`. Returns `None` if they do not.
 pub(crate) fn describe_changes(old: &TestSet, problem: &Problem, time: Moment) -> Option<TestChanges> {
     let matched = match_tests(old, problem);
@@ -174,10 +193,12 @@ pub(crate) fn describe_changes(old: &TestSet, problem: &Problem, time: Moment) -
             changes.added.push(test.number);
             continue;
         };
-        let has_new_text_answer = problem.settings.kind == ProblemKind::Text
-            && (earlier.expected != test.expected || earlier.files != test.files);
+        let is_answer_stated =
+            problem.settings.kind == ProblemKind::Text || test.parsed.unknown_rules.is_some();
+        let has_new_answer =
+            is_answer_stated && (earlier.expected != test.expected || earlier.files != test.files);
         let has_other_key = earlier.parsed.marked_lines != test.parsed.marked_lines;
-        if twin.difference != Difference::None || has_new_text_answer || has_other_key {
+        if twin.difference != Difference::None || has_new_answer || has_other_key {
             changes.corrected.push(describe_correction(earlier, test, problem));
         }
     }

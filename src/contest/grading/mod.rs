@@ -35,7 +35,7 @@ pub(crate) use self::{
     expected_answer::{PreparedTest, TestUpload, check_output, prepare_test},
     form_entry::{FormEntry, read_form_entry},
     grader::Grader,
-    matching::{describe_changes, with_earlier_forms},
+    matching::{describe_changes, warn_of_earlier_solutions, with_earlier_forms},
     personal::{check_can_be_disguised, test_for},
     personal_inputs::PersonalInputs,
     program_grader::{ProgramGrader, TestChoice},

@@ -14,17 +14,15 @@ use crate::{
 pub(super) fn published_solution(
     document: &Document,
     parsed: &mut ParsedInput,
-    jury_answer: Option<Content>,
     budget: &mut Budget,
 ) -> Result<Board, Invalid> {
-    let mut puzzle = document.puzzle.clone();
-    if let Some(answer) = jury_answer {
-        let board = jury_solution(document, parsed, &answer)?;
-        puzzle = puzzle.with_basis(Basis::Solution(SettersSolution { board, gaps: document.gaps }));
-    }
-    let found = search(&puzzle, budget);
-    puzzle.check_grounds(&found).map_err(|why| {
-        let flaw = if why == NoGrounds::SeveralSolutions { Flaw::SeveralSolutions } else { Flaw::Undecided };
+    let found = search(&document.puzzle, budget);
+    document.puzzle.check_grounds(&found).map_err(|why| {
+        let flaw = match why {
+            NoGrounds::SeveralSolutions => Flaw::SeveralSolutions,
+            NoGrounds::NoSolution => Flaw::NoSolution,
+            NoGrounds::Undecided | NoGrounds::NoRowsOrColumns => Flaw::Undecided,
+        };
         Invalid::new("input", why).with_flaw(flaw)
     })?;
     if !matches!(found, SearchResult::One(_)) {
@@ -39,7 +37,12 @@ pub(super) fn published_solution(
     })
 }
 
-fn jury_solution(document: &Document, parsed: &ParsedInput, answer: &Content) -> Result<Board, Invalid> {
+/// Makes the jury's `answer` the setter's solution of `document`.
+pub(super) fn take_jury_solution(
+    document: &mut Document,
+    parsed: &mut ParsedInput,
+    answer: &Content,
+) -> Result<(), Invalid> {
     let refusal = |flaw, why: String| Invalid::new("answer", format!("the answer {why}")).with_flaw(flaw);
     let board = match parse_answer(ProblemKind::Solve, parsed, answer) {
         Ok(ParsedAnswer::Boards(mut boards)) if !boards.is_empty() => boards.swap_remove(0),
@@ -47,7 +50,8 @@ fn jury_solution(document: &Document, parsed: &ParsedInput, answer: &Content) ->
         Err(why) => return Err(refusal(Flaw::UnreadableText, format!("cannot be read: {why}"))),
     };
     document
-        .check_solution(&board)
+        .give_way_to(&board)
+        .and_then(|()| document.check_solution(&board))
         .map_err(|why| refusal(Flaw::AnswerDisagrees, format!("is no solution: {why}")))?;
     if document.solution.as_ref().is_some_and(|own| *own != board) {
         return Err(refusal(
@@ -55,5 +59,8 @@ fn jury_solution(document: &Document, parsed: &ParsedInput, answer: &Content) ->
             "is not the solution in the puzzle's own file".to_owned(),
         ));
     }
-    Ok(board)
+    let basis = Basis::Solution(SettersSolution { board, gaps: document.gaps });
+    document.puzzle = document.puzzle.clone().with_basis(basis);
+    parsed.constraints = document.puzzle.constraints().clone();
+    Ok(())
 }

@@ -4,10 +4,11 @@ use std::{collections::HashSet, sync::Arc};
 
 use super::{
     PreparedTest, TestUpload,
+    expected_answer::read_upload,
     group_indexes::GroupIndexes,
     prepare_test,
     served_input::{StraySolution, find_stray_solution, input_without_extras, served_file},
-    test_input::{TestInput, read_input},
+    test_input::TestInput,
     warnings::{TestWarning, WarningFinder},
 };
 use crate::{
@@ -20,6 +21,7 @@ use crate::{
         MAX_NAME_CHARS, MAX_POINTS_PER_PROBLEM, MAX_START_OF_LARGE_TEST_BYTES, MAX_STORED_BYTES_PER_PROBLEM,
         MAX_TESTS_PER_PROBLEM,
     },
+    sudoku::Board,
     sudoku::Budget,
 };
 
@@ -136,12 +138,22 @@ pub(crate) fn check_stored_bytes<'a>(files: impl Iterator<Item = &'a TestFiles>)
     Ok(())
 }
 
-/// Returns the input that is served for `upload` and what it asks, without solving it. `None` if it cannot be read.
-pub(crate) fn served_form(kind: ProblemKind, upload: &TestUpload) -> Option<(String, ParsedInput)> {
-    let TestInput { parsed, document } = read_input(kind, &upload.input, &upload.options).ok()?;
+/// What is known of a test without solving it.
+pub(crate) struct ServedForm {
+    pub input: String,
+    pub parsed: ParsedInput,
+    /// Set if no other board is right.
+    pub setters_solution: Option<Board>,
+}
+
+/// Returns `None` if `upload` cannot be read.
+pub(crate) fn served_form(kind: ProblemKind, upload: &TestUpload) -> Option<ServedForm> {
+    let TestInput { parsed, document } = read_upload(kind, upload).ok()?;
     let input = document.as_ref().map_or_else(|| upload.input.clone(), served_file);
     let trimmed = input_without_extras(&input, &upload.options, &parsed);
-    Some((trimmed.map_or(input, |trimmed| trimmed.text), parsed))
+    let setters_solution =
+        document.and_then(|document| Some(document.puzzle.basis().solution()?.board.clone()));
+    Some(ServedForm { input: trimmed.map_or(input, |trimmed| trimmed.text), parsed, setters_solution })
 }
 
 /// A program finds the test by the field's path, and a person by the number in the message.

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use itertools::Itertools;
 use serde_json::Value;
 
 use super::{digits::Digits, json::text_of};
@@ -15,6 +16,7 @@ use crate::{
 };
 
 pub(super) const FOG: &str = "the puzzle has fog, which the judge cannot lift as cells are solved";
+const MIXED_GAPS: &str = "the solution has both cells that stay empty and cells that are not judged (`?`), and the judge takes only one kind";
 
 /// Whether a cage's label makes the cage a light in SudokuPad's fog.
 pub(super) fn is_fog_light(label: &Value) -> bool {
@@ -97,14 +99,14 @@ impl Contents {
         }
     }
 
-    /// Takes a solution as SudokuPad does, in which a `?` is a cell that is not judged.
-    pub fn set_solution(&mut self, digits: Digits, as_written: &Value) {
-        self.gaps = match digits.contains(&None) {
-            false => Gaps::None,
-            true if as_written.to_string().contains('?') => Gaps::Free,
-            true => Gaps::StayEmpty,
-        };
+    /// `is_free` says for each cell whether it is not judged. Any other cell without a digit stays empty.
+    pub fn set_solution(&mut self, digits: Digits, is_free: &[bool]) -> Result<(), String> {
+        let gaps = digits.iter().zip(is_free).filter(|(digit, _)| digit.is_none());
+        let kinds = gaps.map(|(_, &is_free)| if is_free { Gaps::Free } else { Gaps::StayEmpty });
+        let kind = kinds.dedup().at_most_one().map_err(|_| MIXED_GAPS)?;
+        self.gaps = kind.unwrap_or_default();
         self.solution = Some(digits);
+        Ok(())
     }
 
     pub fn has_words_or_artwork(&self) -> bool {

@@ -34,20 +34,29 @@ impl Digit {
     }
 }
 
-/// Reads a list of values or of rows, or a text with a character for each cell or with commas between the cells.
 pub(super) fn read_solution(json: &Value, cell_count: usize) -> Result<Digits, String> {
+    let digits: Result<Digits, String> = cells_of(json, cell_count).iter().map(Digit::read).collect();
+    digits.map_err(|fault| format!("`solution`: {fault}"))
+}
+
+/// Says for each cell of a solution whether it is a `?`, which SudokuPad does not judge.
+pub(super) fn read_free_cells(json: &Value, cell_count: usize) -> Vec<bool> {
+    cells_of(json, cell_count).iter().map(|cell| text_of(cell).trim() == "?").collect()
+}
+
+/// Splits a list of values or of rows, or a text with a character for each cell or with commas between the cells.
+fn cells_of(json: &Value, cell_count: usize) -> Vec<Value> {
     fn row_or_value(item: &Value) -> &[Value] {
         item.as_array().map_or(std::slice::from_ref(item), Vec::as_slice)
     }
     let text = text_of(json);
     // A space is an empty cell, unless it only pads the text.
     let text = if text.chars().count() == cell_count { &text } else { text.trim() };
-    let digits: Result<Digits, String> = match json {
-        Value::Array(items) => items.iter().flat_map(row_or_value).map(Digit::read).collect(),
-        _ if text.contains(',') => text.split(',').map(|cell| Digit::read(&cell.into())).collect(),
-        _ => text.chars().map(|cell| Digit::read(&cell.to_string().into())).collect(),
-    };
-    digits.map_err(|fault| format!("`solution`: {fault}"))
+    match json {
+        Value::Array(items) => items.iter().flat_map(row_or_value).cloned().collect(),
+        _ if text.contains(',') => text.split(',').map(Value::from).collect(),
+        _ => text.chars().map(|cell| cell.to_string().into()).collect(),
+    }
 }
 
 fn first_digit(symbols: Symbols) -> u32 {

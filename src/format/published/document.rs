@@ -47,6 +47,8 @@ pub(crate) struct Document {
     /// Whether a row or a column may repeat a value.
     pub may_repeat: bool,
     pub gaps: Gaps,
+    /// The rules that were only read off the picture.
+    pub(super) inferred_rules: Vec<Rule>,
     pub(super) passed_over: BTreeSet<String>,
 }
 
@@ -60,6 +62,7 @@ impl<T: Into<Puzzle>> From<T> for Document {
             solution: None,
             may_repeat: false,
             gaps: Gaps::None,
+            inferred_rules: Vec::new(),
             passed_over: BTreeSet::new(),
         }
     }
@@ -119,15 +122,39 @@ impl Document {
             RowsAndColumns::Assumed => solution.as_ref().is_some_and(|solution| !solution.is_valid()),
             RowsAndColumns::MayRepeat => solution.as_ref().is_none_or(|solution| !solution.is_valid()),
         };
-        let Contents { caption, artwork, gaps, passed_over, .. } = contents;
+        let Contents { caption, artwork, gaps, passed_over, inferred, .. } = contents;
+        let inferred_rules = inferred.iter().map(|constraint| constraint.rule).dedup().collect();
         artwork.canvas.check_limits()?;
         let artwork = (artwork.canvas.count() > 0).then_some(artwork);
-        let mut document =
-            Self { puzzle, symbols, caption, artwork, solution, may_repeat, gaps, passed_over };
+        let mut document = Self {
+            puzzle,
+            symbols,
+            caption,
+            artwork,
+            solution,
+            may_repeat,
+            gaps,
+            inferred_rules,
+            passed_over,
+        };
         if has_further_rules {
             document.puzzle = document.puzzle.clone().with_basis(document.basis()?);
         }
         Ok(document)
+    }
+
+    /// Drops the inferred rules that `solution` breaks, as if the file itself had held that solution.
+    pub fn give_way_to(&mut self, solution: &Board) -> Result<(), String> {
+        let givens = self.puzzle.givens().clone();
+        let mut constraints: Vec<_> = self.puzzle.constraints().iter().cloned().collect();
+        for &rule in &self.inferred_rules {
+            let clues: Vec<_> = constraints.iter().filter(|clue| clue.rule == rule).cloned().collect();
+            if !can_hold(&clues, &givens, Some(solution)) {
+                constraints.retain(|clue| clue.rule != rule);
+            }
+        }
+        self.puzzle = Puzzle::new(givens, constraints)?.with_basis(self.puzzle.basis().clone());
+        Ok(())
     }
 
     /// Returns the basis of a puzzle that may have more rules than the judge knows.

@@ -5,6 +5,18 @@ use std::collections::BTreeMap;
 use serde_json::Value;
 
 use super::json::text_of;
+use crate::sudoku::{Constraint, Rule};
+
+const GLOBAL_RULES: [(&str, Rule); 3] = [
+    ("antiknight", Rule::AntiKnight),
+    ("antiking", Rule::AntiKing),
+    ("nonconsecutive", Rule::NonConsecutive),
+];
+
+/// Such a label is never drawn, on whichever cage it stands.
+pub(super) fn holds_solution(label: &Value) -> bool {
+    text_of(label).starts_with("solution:")
+}
 
 #[derive(Default)]
 pub(super) struct Metadata(BTreeMap<String, Value>);
@@ -36,6 +48,12 @@ impl Metadata {
 
     pub fn is_on(&self, name: &str) -> bool {
         self.get(name) == true || self.text(name).trim() == "true"
+    }
+
+    /// Returns the rules for the whole grid that are switched on here, or named in `listed`.
+    pub fn global_rules(&self, listed: &[Value]) -> impl Iterator<Item = Constraint> {
+        let is_set = |(name, _): &(&str, Rule)| self.is_on(name) || listed.iter().any(|word| word == name);
+        GLOBAL_RULES.into_iter().filter(is_set).map(|(_, rule)| Constraint::new(rule, Vec::new()))
     }
 
     pub fn text(&self, name: &str) -> String {

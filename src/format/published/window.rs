@@ -54,8 +54,9 @@ impl Window {
         Self { file: FileSize { rows: side, columns: side }, top_left: FileCell { row: 0, column: 0 }, side }
     }
 
-    /// Takes the square that the solution fills. Failing that, takes the one that the regions span, or the whole grid.
-    /// A solution with gaps must lie within the square.
+    /// Takes the square that even regions cover, if the solution has only one filler outside it. Failing that, takes
+    /// the square that the solution fills, the one that the regions span, or the whole grid. A solution with gaps must
+    /// lie within the square.
     pub fn find(
         file: FileSize,
         regions: &[Vec<FileCell>],
@@ -73,6 +74,16 @@ impl Window {
         let filled: Vec<_> = filled.map(|(cell, _)| cell).collect();
         let [of_solution, of_regions, whole] =
             [&filled, &regions.concat(), &all().collect()].map(|cells| Self::round(file, cells));
+        let has_only_filler_outside = |window: &Self| {
+            let cells = all().zip(solution.into_iter().flatten());
+            cells.filter(|&(cell, _)| window.position(cell).is_none()).map(|(_, digit)| digit).all_equal()
+        };
+        let is_covered = |window: &Self| {
+            regions.len() == window.side && regions.iter().all(|cells| cells.len() == window.side)
+        };
+        if let Some(window) = of_regions.filter(is_covered).filter(has_only_filler_outside) {
+            return Ok(window);
+        }
         let is_full = |window: &Self| solution.is_none_or(|solution| !window.cut(solution).contains(&None));
         let holds_solution = |window: &Self| filled.iter().all(|&cell| window.position(cell).is_some());
         let full = [of_solution, of_regions, whole].into_iter().flatten().find(is_full);
@@ -120,10 +131,10 @@ impl Window {
         self.point(cell.column as f32 + 0.5, cell.row as f32 + 0.5)
     }
 
-    /// Returns the digits that lie in the window.
-    pub fn cut(self, digits: &Digits) -> Digits {
+    /// Takes an item for each of the file's cells, and returns those that lie in the window.
+    pub fn cut<T: Copy>(self, items: &[T]) -> Vec<T> {
         let inside =
-            digits.iter().enumerate().filter(|&(index, _)| self.position(self.file.cell(index)).is_some());
-        inside.map(|(_, &digit)| digit).collect()
+            items.iter().enumerate().filter(|&(index, _)| self.position(self.file.cell(index)).is_some());
+        inside.map(|(_, &item)| item).collect()
     }
 }

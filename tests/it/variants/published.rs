@@ -182,6 +182,9 @@ fn an_inferred_rule_gives_way_to_the_solution_and_a_stated_one_does_not() {
     let with_liar = sudokupad(GIVENS, SETTERS, json!({ "cages": [cage(0, 3), cage(2, 12)] }));
     assert_eq!(grades(&with_liar, &[SETTERS, OTHER], ""), ["solved", NOT_THE_SOLUTION]);
 
+    let unsolved = sudokupad(GIVENS, "", json!({ "cages": [cage(0, 3), cage(2, 12)] }));
+    run("solve", unsolved.to_string()).fails(2, "its words or drawings may change");
+
     let cage = json!([{ "cells": ["R1C1", "R1C2"], "value": "5" }]);
     let stated = file(GIVENS, &json!({ "ruleset": WORDS, "solution": SETTERS, "killercage": cage }));
     run("solve", stated).fails(2, "own `solution` does not solve it: the cage at r1c1 sums to 3");
@@ -241,6 +244,7 @@ fn what_the_judge_cannot_hold_is_refused_by_name() {
         (sudokumaker(SETTERS, &[json!({ "type": 77 })], json!({})), "type 77 is not known"),
         (json!({ "cells": rows_of_cells(&".".repeat(24), 6) }), "the grid is 4x6, and not one square"),
         (sudokupad(&".".repeat(16), "1239391221939321", json!({})), "has the digits 1 2 3 9"),
+        (sudokupad(&".".repeat(16), "123.34122143432?", json!({})), "takes only one kind"),
         (sudokupad(GIVENS, &SETTERS[1..], json!({})), "`solution` has 15 cells"),
         (pad(json!({ "overlays": vec![dot; 4_001] })), "past the limit of 4000 shapes"),
         (pad(json!({ "overlays": [{ "center": [1, 1], "text": "a\n".repeat(10_001) }] })), "past the limit"),
@@ -315,4 +319,74 @@ fn a_record_may_hold_a_packed_puzzle_beside_its_board() {
     for flags in ["", "--column initial_board", "--column encoded_puzzle"] {
         assert_eq!(run(&format!("solve {flags}"), format!("{record:#}")).ok().trim(), SETTERS, "{flags}");
     }
+}
+
+#[tokio::test]
+async fn an_inferred_rule_gives_way_to_the_jurys_answer() {
+    let lying = sudokupad(GIVENS, "", json!({ "cages": [{ "cells": [[0, 0], [0, 1]], "value": 5 }] }));
+    let judge = Judge::playing(contest()).await;
+    let tests = vec![v1::Test { answer: SETTERS.into(), ..test(&lying.to_string()) }];
+    judge.admin.add_problem(problem("L", ProblemKind::Solve), tests).await.unwrap();
+    assert_eq!(judge.by("ann").verdict("L", &[OTHER]).await, Verdict::WrongAnswer);
+    assert_eq!(judge.by("ann").verdict("L", &[SETTERS]).await, Verdict::Accepted);
+}
+
+#[test]
+fn the_regions_tell_the_square_from_a_border_or_from_cells_that_are_not_judged() {
+    let rows: String = (0..4).map(|row| format!("0{}0", &SETTERS[4 * row..][..4])).collect();
+    let border = json!({ "cells": rows_of_cells(&".".repeat(36), 6), "regions": boxes(1) });
+    let bordered = sudokupad(GIVENS, &format!("000000{rows}000000"), border);
+    assert_eq!(grades(&bordered, &[SETTERS, OTHER], ""), ["solved", NOT_THE_SOLUTION]);
+    let corner = sudokupad(&".".repeat(16), "123?341?214?????", json!({}));
+    assert_eq!(grades(&corner, &[SETTERS, OTHER], ""), ["solved", NOT_THE_SOLUTION]);
+}
+
+#[test]
+fn a_rule_in_the_metadata_is_judged_and_hidden_text_is_not_served() {
+    let antiking = file(GIVENS, &json!({ "metadata": { "antiking": true } }));
+    assert_eq!(run("solve", antiking).ok().trim(), "none");
+    let label = format!("solution: {SETTERS}");
+    for puzzle in [
+        sudokupad(GIVENS, "", json!({ "cages": [{ "cells": [[0, 0]], "value": label }] })).to_string(),
+        sudokupad(
+            GIVENS,
+            SETTERS,
+            json!({ "overlays": [{ "center": [1, 1], "text": SETTERS, "opacity": 0 }] }),
+        )
+        .to_string(),
+        file(GIVENS, &json!({ "killercage": [{ "cells": ["R1C1"], "value": label }] })),
+    ] {
+        assert!(!run("convert --to fpuzzles", puzzle).ok().contains(SETTERS));
+    }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_corrected_solution_reaches_the_judge_and_rules_only_is_kept() {
+    let judge = Judge::start().await;
+    let desk = judge.desk();
+    let write = |solution: &str, words: &str| {
+        let metadata = json!({ "metadata": { "rules": words, "solution": solution } });
+        desk.write("c/A/1.in", sudokupad(GIVENS, "", metadata).to_string());
+    };
+    desk.write(
+        "c/contest.toml",
+        "id = 'c'\nstart = '+1h'\nend = '+2h'\n[[problem]]\nid = 'A'\nkind = 'solve'\n",
+    );
+    write(SETTERS, WORDS);
+    desk.run("contest import c").ok();
+    assert!(format!("{:?}", desk.run("contest import c --update")).contains("Nothing of c differs"));
+    write(OTHER, WORDS);
+    assert!(format!("{:?}", desk.run("contest import c --update")).contains("with another solution"));
+    assert!(judge.admin.tests("A").await.unwrap()[0].answer.starts_with('3'));
+
+    write(SETTERS, "Values rise.");
+    assert!(
+        desk.run("problem replace-tests c A c/A/1.in").errors.contains("the earlier solution stays right")
+    );
+    desk.run("problem replace-tests c A c/A/1.in --rules-only").ok();
+    assert!(
+        desk.run("problem replace-tests c A c/A/1.in")
+            .errors
+            .contains("Kept from the current tests: --rules-only")
+    );
 }

@@ -131,7 +131,7 @@ struct UpdateArgs {
 struct ReplaceTestsArgs {
     #[command(flatten)]
     which: WhichProblem,
-    /// Do not keep the --size, --box, --symbols and --column that the current tests are read with
+    /// Do not keep the --size, --box, --symbols, --column and --rules-only that the current tests are read with
     #[arg(long)]
     forget_options: bool,
     #[command(flatten)]
@@ -298,6 +298,9 @@ pub(super) async fn send_replacement(
         groups,
     };
     let reply = client.call(request).await?;
+    for warning in &reply.correction_warnings {
+        note(format!("warning: {warning}"));
+    }
     offer_rejudge(&contest_id, &problem_id, reply.outdated_count);
     Ok(reply)
 }

@@ -13,6 +13,7 @@ use crate::{
         published::{
             contents::Contents,
             json::{has_content, members_with_content, read_list, read_number, text_of},
+            metadata::holds_solution,
         },
     },
     limits::MAX_CELLS_PER_BULB,
@@ -70,6 +71,9 @@ fn add_item(rule: Rule, item: &Value, contents: &mut Contents) -> Result<(), Str
         Rule::LittleKiller | Rule::Sandwich | Rule::XSum | Rule::Skyscraper => read_number(value).is_err(),
         _ => false,
     };
+    if holds_solution(value) {
+        return Ok(());
+    }
     if is_only_drawn {
         return draw_item(rule, item, &mut contents.artwork.canvas);
     }

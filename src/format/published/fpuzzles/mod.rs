@@ -19,7 +19,10 @@ use super::{
     shapes,
     window::Window,
 };
-use crate::format::{Symbols, drawing::Shows, escape};
+use crate::{
+    format::{Symbols, drawing::Shows, escape},
+    sudoku::Constraint,
+};
 
 /// Settings of the editor and of its solvers, which say nothing of the puzzle.
 const SETTINGS: [&str; 4] =
@@ -58,6 +61,9 @@ pub(super) fn read(json: &Value) -> Result<Contents, String> {
     metadata.add_members(&json["metadata"]);
     drawings::draw(json, &contents.stated, &mut metadata, &mut contents.artwork.canvas)?;
     shapes::draw(&json[ARTWORK], Window::whole(contents.side), &mut contents.artwork.canvas)?;
+
+    let is_new = |rule: &Constraint| !contents.stated.contains(rule);
+    contents.inferred = metadata.global_rules(&[]).filter(is_new).collect();
 
     let text = |key: &str, name: &str| {
         if has_content(&json[key]) { text_of(&json[key]).into_owned() } else { metadata.text(name) }

@@ -69,10 +69,14 @@ fn way_points(shape: &Value, window: Window) -> Vec<Point> {
     items(&shape["wayPoints"]).iter().filter_map(|point| point_of(point, window)).collect()
 }
 
-/// Returns `colour` with the shape's `opacity`, and with the opacity under `own_key`.
-fn paint(shape: &Value, colour: &Value, own_key: &str) -> Colour {
+/// Multiplies the shape's `opacity` by the one under `own_key`.
+fn opacity(shape: &Value, own_key: &str) -> f32 {
     let share = |key: &str| length_of(&shape[key]).unwrap_or(1.0).clamp(0.0, 1.0);
-    colour_of(colour).unwrap_or(Colour::NONE).faded(share("opacity") * share(own_key))
+    share("opacity") * share(own_key)
+}
+
+fn paint(shape: &Value, colour: &Value, own_key: &str) -> Colour {
+    colour_of(colour).unwrap_or(Colour::NONE).faded(opacity(shape, own_key))
 }
 
 fn pen_of(shape: &Value, colour: &Value, width: f32) -> Pen {
@@ -188,13 +192,16 @@ fn block_of(shape: &Value, middle: Point) -> Block {
 fn label_of(shape: &Value, middle: Point) -> Text {
     let size = length_of(&shape["fontSize"]).map_or(USUAL_FONT_SIZE, |size| size + EXTRA_FONT_SIZE);
     let colour = colour_of(first_present(shape, &["textColor", "color", "fill"])).unwrap_or(INK);
+    let colour = colour.faded(opacity(shape, "fill-opacity"));
     let usual_halo = if shape["textColor"].is_null() { PAPER.faded(0.7) } else { Colour::NONE };
     Text {
         anchor: text_of(first_present(shape, &["textAnchor", "text-anchor"]))
             .parse()
             .unwrap_or(Anchor::Middle),
         degrees: length_of(&shape["angle"]).unwrap_or(0.0),
-        halo: colour_of(first_present(shape, &["textStroke", "stroke"])).unwrap_or(usual_halo),
+        halo: colour_of(first_present(shape, &["textStroke", "stroke"]))
+            .unwrap_or(usual_halo)
+            .faded(opacity(shape, "fill-opacity")),
         ..Text::new(middle, size, colour, text_of(&shape["text"]).into_owned())
     }
 }

@@ -62,7 +62,9 @@ pub(super) fn read(file: &Value) -> Result<Contents, String> {
         ..Contents::new(window.side, Shows::AllRules)
     };
     if let Some(digits) = solution {
-        contents.set_solution(window.cut(&digits), typed_solution(json));
+        let mut is_free = digits::read_free_cells(typed_solution(json), size.cell_count());
+        is_free.resize(size.cell_count(), false);
+        contents.set_solution(window.cut(&digits), &window.cut(&is_free))?;
     }
     if is_custom {
         read_custom_grid(json, &mut contents)?;

@@ -9,7 +9,7 @@ use super::{
     contents::{Caption, Contents, FOG, RowsAndColumns, is_fog_light},
     digits::{self, Digit, Digits},
     json::{colour_of, has_content, items, read_number, text_of},
-    metadata::Metadata,
+    metadata::{Metadata, holds_solution},
     shapes,
     window::{FileCell, FileSize, Window},
 };
@@ -18,11 +18,6 @@ use crate::{
     sudoku::{Constraint, Position, Rule},
 };
 
-const GLOBAL_RULES: [(&str, Rule); 3] = [
-    ("antiknight", Rule::AntiKnight),
-    ("antiking", Rule::AntiKing),
-    ("nonconsecutive", Rule::NonConsecutive),
-];
 /// The styles of cage that tint their cells.
 const TINTS: [(&str, Colour); 5] = [
     ("windoku", Colour::rgb(0xcfcfcf).faded(0.2)),
@@ -37,7 +32,8 @@ pub(super) fn read(mut json: Value) -> Result<Contents, String> {
         short_form::lengthen_keys(&mut json);
     }
     let mut metadata = Metadata::default();
-    for cage in items(&json["cages"]).iter().filter(|cage| read_cells(&cage["cells"]).is_empty()) {
+    let is_metadata = |cage: &&Value| read_cells(&cage["cells"]).is_empty() || holds_solution(&cage["value"]);
+    for cage in items(&json["cages"]).iter().filter(is_metadata) {
         metadata.add_label(&cage["value"]);
     }
     metadata.add_members(&json["metaData"]);
@@ -68,19 +64,18 @@ pub(super) fn read(mut json: Value) -> Result<Contents, String> {
         ..Contents::new(window.side, Shows::AllRules)
     };
     if let Some(digits) = solution {
-        contents.set_solution(window.cut(digits), metadata.get("solution"));
+        contents.set_solution(
+            window.cut(digits),
+            &window.cut(&digits::read_free_cells(metadata.get("solution"), size.cell_count())),
+        )?;
     }
     shapes::draw(&json, window, &mut contents.artwork.canvas)?;
     contents.givens = read_givens(rows, window, &mut contents.artwork.canvas)?;
     add_regions(&regions, window, &mut contents);
-    for cage in items(&json["cages"]) {
+    for cage in items(&json["cages"]).iter().filter(|cage| !is_metadata(cage)) {
         add_cage(cage, window, &mut contents);
     }
-    for (name, rule) in GLOBAL_RULES {
-        if metadata.is_on(name) || items(&json["global"]).iter().any(|word| word == name) {
-            contents.inferred.push(Constraint::new(rule, Vec::new()));
-        }
-    }
+    contents.inferred.extend(metadata.global_rules(items(&json["global"])));
     if has_content(metadata.get("bgimage")) {
         contents.passed_over.insert("a background image".to_owned());
     }

@@ -6,7 +6,7 @@ use crate::{
     contest::{
         Action, Change, Fact, FactName, FactValue, Group, Invalid, Judging, JuryTool, Problem, ProblemSlot,
         StatedProblem, TestSet, TestUpload, TestVisibility, UploadSettings, changed_facts, describe_changes,
-        problem_facts, with_earlier_forms,
+        problem_facts, warn_of_earlier_solutions, with_earlier_forms,
     },
     judge::{
         Caller, Error, Judge, ProblemUpload, ProblemView, Result, WithWarnings,
@@ -20,6 +20,7 @@ pub(crate) struct Replaced {
     pub view: ProblemView,
     /// How many submissions were judged on earlier tests.
     pub outdated_count: u32,
+    pub correction_warnings: Vec<String>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -111,6 +112,7 @@ impl Judge {
             (describe_changes(&old.tests, &old.with_tests(tests.clone()), now), tests)
         };
         let (changes, tests) = self.pools.jury_work.run(compare).await?;
+        let correction_warnings = warn_of_earlier_solutions(&tests).collect();
         let saved = self.edit_contest(caller, contest_id, move |contest, _| {
             let (slot, current) = contest.find_problem(&problem_id)?;
             // The new revision's number and groups follow on from the tests that it was prepared against.
@@ -126,7 +128,7 @@ impl Judge {
             }
             let outdated_count = contest.submissions.count_judged_before(slot, problem.tests.revision);
             let Planned { edit, reply: view } = plan_save(contest, Action::ReplaceTests, slot, problem);
-            Ok(Planned { edit, reply: Replaced { view, outdated_count } })
+            Ok(Planned { edit, reply: Replaced { view, outdated_count, correction_warnings } })
         });
         Ok(WithWarnings::new(saved.await?, warnings))
     }

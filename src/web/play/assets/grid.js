@@ -49,9 +49,11 @@ export class GridEditor {
   isZoomed = false;
   /** What a drag does to the cells that it crosses. @type {"add" | "remove" | null} */
   #drag = null;
+  /** Whether the last press has selected already, so that its click must not. */
+  #hasPointed = false;
   /**
    * The last digit typed, if it may start a two-digit number, and the content before it.
-   * @type {{digit: string, selected: number[], time: number, before: Content} | null}
+   * @type {{digit: string, mode: Mode, selected: number[], time: number, before: Content} | null}
    */
   #firstDigit = null;
 
@@ -125,9 +127,8 @@ export class GridEditor {
       "data-cell": index,
       onpointerdown: (/** @type {PointerEvent} */ event) => this.#point(index, event),
       // The Tab key and a screen reader come to a cell with no pointer.
-      onfocus: () => selected.length === 0 && this.#drag === null && this.#select([index]),
-      onclick: (/** @type {MouseEvent} */ event) =>
-        (this.#drag === null || event.detail === 0) && this.#select([index]),
+      onfocus: () => selected.length === 0 && !this.#hasPointed && this.#select([index]),
+      onclick: (/** @type {MouseEvent} */ event) => (!this.#hasPointed || event.detail === 0) && this.#select([index]),
     };
     return h("button", props, symbol || pencilMarks(index, content, puzzle, chosenValue));
   }
@@ -209,7 +210,9 @@ export class GridEditor {
   #point(index, event) {
     const isAdding = this.isSelectingSeveral || event.shiftKey || event.ctrlKey || event.metaKey;
     // A finger may be scrolling the page, so it selects only by the click that follows a tap.
-    if (event.button !== 0 || (event.pointerType === "touch" && !isAdding)) return void (this.#drag = null);
+    this.#hasPointed = event.button === 0 && (event.pointerType !== "touch" || isAdding);
+    if (!this.#hasPointed) return;
+    for (const end of ["pointerup", "pointercancel"]) addEventListener(end, () => (this.#drag = null), { once: true });
     this.#drag = isAdding && this.selected.includes(index) ? "remove" : "add";
     if (!isAdding) this.selected = [];
     this.#cross(index);
@@ -250,7 +253,8 @@ export class GridEditor {
   #type(key, mode, time) {
     const { symbols, inNumbers } = this.puzzle;
     const [first, before] = [this.#firstDigit, this.draft.content()];
-    const follows = first?.selected === this.selected && time - first.time < PAUSE_BETWEEN_NUMBERS_MS;
+    const follows =
+      first?.selected === this.selected && first.mode === mode && time - first.time < PAUSE_BETWEEN_NUMBERS_MS;
     const number = first && follows && /^\d$/.test(key) ? Number(first.digit + key) : Infinity;
     this.#firstDigit = null;
     if (mode === "colours") {
@@ -259,7 +263,7 @@ export class GridEditor {
     } else if (first && inNumbers && number <= symbols.length) {
       this.#enter(USUAL_SYMBOLS[number - 1], mode, { centres: {}, ...first.before });
     } else if (key.length === 1 && symbols.includes(key)) {
-      if (/^[12]$/.test(key)) this.#firstDigit = { digit: key, selected: this.selected, time, before };
+      if (/^[12]$/.test(key)) this.#firstDigit = { digit: key, mode, selected: this.selected, time, before };
       this.#enter(USUAL_SYMBOLS[symbols.indexOf(key)], mode);
     } else {
       return false;
@@ -281,7 +285,8 @@ export class GridEditor {
     if (event.altKey) return;
     // Shift, or a Cyrillic layout, changes the character, so fall back on the physical key.
     const placeName = /^(?:Digit|Key)(.)$/.exec(event.code)?.[1];
-    const key = /^[\w. ]/.test(event.key) ? event.key.toUpperCase() : (placeName ?? "");
+    const isReadable = /^[a-z\d. ]/i.test(event.key) && event.key !== "Dead";
+    const key = isReadable ? event.key.toUpperCase() : (placeName ?? "");
     const hasControl = event.ctrlKey || event.metaKey;
     const move = MOVES[event.key];
     // Shift also types capital letters, and on some layouts the digits. It makes a mark only where it does neither.
