@@ -11,8 +11,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     for folder in ["migrations", "examples/contest"].into_iter().chain(assets) {
         println!("cargo:rerun-if-changed={folder}");
     }
-    let services =
-        ["admin", "checker", "contest", "runner"].map(|name| format!("sudoku_judge/v1/{name}_service.proto"));
+    let services = ["account", "admin", "checker", "contest", "runner"]
+        .map(|name| format!("sudoku_judge/v1/{name}_service.proto"));
     let descriptors = protox::compile(services, ["proto"])?;
     fs::write(PathBuf::from(env::var("OUT_DIR")?).join("descriptors.binpb"), descriptors.encode_to_vec())?;
     let mut config = tonic_prost_build::Config::new();

@@ -15,7 +15,7 @@ from grpc_reflection.v1alpha.proto_reflection_descriptor_database import (
     ProtoReflectionDescriptorDatabase,
 )
 
-SERVICE = "sudoku_judge.v1.ContestService"
+PACKAGE = "sudoku_judge.v1"
 
 
 class Judge:
@@ -28,12 +28,14 @@ class Judge:
         self.pool = descriptor_pool.DescriptorPool(database)
 
     def call(self, name: str, **fields: object) -> Any:
-        method = self.pool.FindServiceByName(SERVICE).methods_by_name[name]
+        """Calls a method such as ContestService/Submit. A stream is an iterator."""
+        service, _, own_name = f"{PACKAGE}.{name}".partition("/")
+        method = self.pool.FindServiceByName(service).methods_by_name[own_name]
         request = message_factory.GetMessageClass(method.input_type)
         reply = message_factory.GetMessageClass(method.output_type)
-        rpc = self.channel.unary_unary(
-            f"/{SERVICE}/{name}", request.SerializeToString, reply.FromString
-        )
+        channel = self.channel
+        kind = channel.unary_stream if method.server_streaming else channel.unary_unary
+        rpc = kind(f"/{PACKAGE}.{name}", request.SerializeToString, reply.FromString)
         return rpc(request(**fields), metadata=self.metadata)
 
 
@@ -66,12 +68,14 @@ def main(contest: str, problem: str) -> None:
     judge = Judge(server, os.environ["SUDOKU_JUDGE_TOKEN"])
     names = {"contest_id": contest, "problem_id": problem}
     answers = []
-    for test in judge.call("ListTests", page_size=1000, **names).tests:
+    for test in judge.call("ContestService/ListTests", page_size=1000, **names).tests:
         puzzle = test.boards[0]
         cells = list(puzzle.cells)
         fill(cells, puzzle.box_rows, puzzle.box_columns)
         answers.append({"test": test.number, "board": {"cells": cells}})
-    reply = judge.call("Submit", request_id=str(uuid.uuid4()), answers=answers, **names)
+    reply = judge.call(
+        "ContestService/Submit", request_id=str(uuid.uuid4()), answers=answers, **names
+    )
     print(f"submission {reply.submission.id}: {reply.submission.message}")
 
 

@@ -197,3 +197,74 @@ CREATE TABLE fresh_chunks (
     digest     BLOB NOT NULL PRIMARY KEY,
     keep_until INTEGER NOT NULL
 ) STRICT, WITHOUT ROWID;
+
+CREATE TABLE accounts (
+    username      TEXT NOT NULL PRIMARY KEY,
+    display_name  TEXT NOT NULL,
+    external_id   TEXT,
+    origin        TEXT NOT NULL,
+    password_hash TEXT -- Argon2id, as a PHC string
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE sessions (
+    token_hash BLOB NOT NULL PRIMARY KEY, -- SHA-256
+    username   TEXT NOT NULL REFERENCES accounts ON DELETE CASCADE,
+    kind       TEXT NOT NULL,
+    end_time   INTEGER NOT NULL
+) STRICT, WITHOUT ROWID;
+
+CREATE INDEX sessions_by_username ON sessions (username);
+
+ALTER TABLE participants ADD COLUMN account TEXT;
+
+CREATE INDEX participants_by_account ON participants (account) WHERE account IS NOT NULL;
+
+-- A juror knows the tokens that they have issued, so those prove nothing in another contest.
+ALTER TABLE participants ADD COLUMN token_issuer TEXT NOT NULL DEFAULT 'judge';
+
+UPDATE participants SET token_issuer = 'juror' WHERE (
+    SELECT actor FROM audit_subjects JOIN audit ON audit.id = audit_id
+    WHERE audit_subjects.contest_id = participants.contest_id AND participant_id = participants.id
+        AND action IN ('CreateParticipants', 'ResetTokens')
+    ORDER BY audit_id DESC LIMIT 1
+) != 'admin';
+
+CREATE TABLE named_tokens (
+    name       TEXT NOT NULL PRIMARY KEY,
+    role       TEXT NOT NULL,
+    token_hash BLOB NOT NULL -- SHA-256
+) STRICT, WITHOUT ROWID;
+
+CREATE TRIGGER former_named_runners_are_remembered AFTER DELETE ON named_tokens WHEN old.role = 'runner' BEGIN
+    INSERT INTO former_runners VALUES ('runner:' || old.name, (SELECT coalesce(max(id), 0) FROM checks))
+    ON CONFLICT (caller) DO UPDATE SET last_check = excluded.last_check;
+END;
+
+CREATE TABLE seasons (
+    id       TEXT NOT NULL PRIMARY KEY,
+    title    TEXT NOT NULL,
+    best     INTEGER,
+    scale_to INTEGER
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE season_rounds (
+    season_id  TEXT NOT NULL REFERENCES seasons ON DELETE CASCADE,
+    position   INTEGER NOT NULL,
+    contest_id TEXT NOT NULL REFERENCES contests ON DELETE CASCADE,
+    PRIMARY KEY (season_id, position)
+) STRICT, WITHOUT ROWID;
+
+-- Counts the edits that belong to no contest.
+ALTER TABLE used_ids ADD COLUMN server_edits INTEGER NOT NULL DEFAULT 0;
+
+-- The verdicts that one commit has changed, for the stream of events.
+CREATE TABLE changed_verdicts (
+    id               INTEGER PRIMARY KEY,
+    contest_id       TEXT NOT NULL REFERENCES contests ON DELETE CASCADE,
+    time             INTEGER NOT NULL,
+    after_submission INTEGER NOT NULL,
+    for_contestants  TEXT NOT NULL, -- JSON: the submissions' ids
+    for_jury_only    TEXT NOT NULL  -- JSON
+) STRICT;
+
+CREATE INDEX changed_verdicts_by_contest ON changed_verdicts (contest_id);

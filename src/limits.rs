@@ -67,7 +67,7 @@ pub(crate) const MAX_ITEMS_PER_LIST: usize = 20_000;
 /// The items of all the lists in one request, added up.
 pub(crate) const MAX_ITEMS_PER_REQUEST: usize = 250_000;
 pub(crate) const MAX_VALUES_PER_JSON_REQUEST: usize = 1_000_000;
-/// A request for health or reflection holds no more than a name.
+/// A request for health, reflection or an account holds no more than a few names.
 pub(crate) const MAX_STANDARD_REQUEST_BYTES: usize = 64 * KIB;
 pub(crate) const MAX_BOARDS_PER_CALL: usize = 10_000;
 pub(crate) const MAX_CELLS_PER_CALL: usize = 1_000_000;
@@ -331,3 +331,31 @@ pub(crate) const CLOCK_STEP_PROBATION: Duration = Duration::from_mins(1);
 /// The submissions that storage failed to take, and whose times are kept for their retries.
 pub(crate) const MAX_FIRST_TIMES: usize = 100_000;
 pub(crate) const MAX_FIRST_TIMES_PER_CONTESTANT: usize = 1_000;
+
+// Accounts, sites and seasons.
+pub(crate) const MAX_ACCOUNTS: usize = 1_000_000;
+pub(crate) const MAX_EXTERNAL_ID_CHARS: usize = 255;
+pub(crate) const MIN_PASSWORD_CHARS: usize = 8;
+pub(crate) const MAX_PASSWORD_CHARS: usize = 256;
+/// A further session ends the one that would expire first.
+pub(crate) const MAX_SESSIONS_PER_ACCOUNT: usize = 20;
+pub(crate) const PASSWORD_SESSION_TIME: Duration = Duration::from_hours(30 * 24);
+pub(crate) const LINK_SESSION_TIME: Duration = Duration::from_hours(2 * 24);
+pub(crate) const SIGN_IN_LINK_TIME: Duration = Duration::from_mins(5);
+/// A further link ends the oldest.
+pub(crate) const MAX_SIGN_IN_LINKS: NonZeroUsize = NonZeroUsize::new(100_000).unwrap();
+pub(crate) const MAX_WAITING_PASSWORDS: usize = 4_096;
+/// Past its free wrong passwords, an account or an address takes one try after each pause.
+pub(crate) const FREE_GUESSES_PER_ACCOUNT: u32 = 5;
+pub(crate) const PAUSE_PER_GUESS_AT_ACCOUNT: Duration = Duration::from_secs(2);
+pub(crate) const FREE_GUESSES_PER_ADDRESS: u32 = 100;
+pub(crate) const PAUSE_PER_GUESS_FROM_ADDRESS: Duration = Duration::from_millis(200);
+/// The tries at one account that may wait from one address.
+pub(crate) const MAX_WAITING_GUESSES: usize = 16;
+/// The accounts, and the addresses, whose wrong passwords are remembered.
+pub(crate) const MAX_GUESSERS: NonZeroUsize = NonZeroUsize::new(100_000).unwrap();
+pub(crate) const MAX_NAMED_TOKENS: usize = 1_000;
+/// A site follows every contest that is running.
+pub(crate) const MAX_WATCHERS_PER_NAMED_TOKEN: usize = 1_000;
+pub(crate) const MAX_SEASONS: usize = 1_000;
+pub(crate) const MAX_SCALED_POINTS: u32 = 1_000_000;

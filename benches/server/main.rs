@@ -1,13 +1,14 @@
 //! Puts the built server under load, over loopback.
 //!
 //! Name the parts to run: `writes`, `scale`, `crowd`, `programs`, `packages`, `viewers`, `queries`, `stalls`, `growth`,
-//! or the ten-minute `soak`. With no name, all but `soak` run.
+//! `people`, or the ten-minute `soak`. With no name, all but `soak` run.
 
 mod crowd;
 mod growth;
 mod load;
 #[cfg(target_os = "linux")]
 mod packages;
+mod people;
 mod programs;
 mod queries;
 mod scale;
@@ -54,6 +55,9 @@ async fn main() {
     }
     if wants("growth") {
         growth::run().await;
+    }
+    if wants("people") {
+        people::run().await;
     }
     if wants("soak") {
         soak::run().await;

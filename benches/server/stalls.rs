@@ -57,8 +57,8 @@ async fn report_command(arena: &Arena, line: &str) {
     report(arena, line, async { tokio::task::block_in_place(|| arena.desk.run(line).ok()) }).await;
 }
 
-async fn fill(arena: &Arena) {
-    let count = arena.contestants.len();
+/// Adds the contest that [`report`] submits to.
+pub fn add_other_contest(arena: &Arena) {
     arena.desk.write("easy.txt", EASY);
     for line in [
         "contest create other --end +9h",
@@ -67,6 +67,11 @@ async fn fill(arena: &Arena) {
     ] {
         arena.desk.run(line).ok();
     }
+}
+
+async fn fill(arena: &Arena) {
+    let count = arena.contestants.len();
+    add_other_contest(arena);
     arena.admin.add_problem(problem("T", v1::ProblemKind::Text), text_test("41")).await.unwrap();
     arena.time_batches(count * (SUBMISSIONS_EACH - REJUDGED_EACH)).await;
     for first in (0..count * REJUDGED_EACH).step_by(1_000) {

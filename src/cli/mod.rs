@@ -29,8 +29,8 @@ use clap::{CommandFactory, Parser, Subcommand};
 use self::{
     local::{adapter, check, convert, generate, grade, solve},
     remote::{
-        backup, check_history, connection::Remote, contest, export, leaderboard, participant, problem,
-        question, queue, record_check, rejudge, submissions, submit,
+        account, backup, check_history, connection::Remote, contest, export, leaderboard, participant,
+        problem, question, queue, record_check, rejudge, season, submissions, submit, token,
     },
     terminal::{
         failure,
@@ -79,9 +79,13 @@ enum Command {
     Problem(Remote<problem::Args>),
     /// Manage contestants, jurors, runners and their tokens
     Participant(Remote<participant::Args>),
+    /// Sign in, or manage people and their passwords across contests
+    Account(Remote<account::Args>),
+    /// Manage the tokens of sites, and of runners for all contests
+    Token(Remote<token::Args>),
     /// Submit answers or a program
     Submit(Remote<submit::Args>),
-    /// List submissions, or show one
+    /// List or follow submissions, or show one
     Submissions(Remote<submissions::Args>),
     /// Ask the jury a question, answer one, or list them
     #[command(alias = "clarification")]
@@ -90,6 +94,8 @@ enum Command {
     Queue(Remote<queue::Args>),
     /// Show the standings
     Leaderboard(Remote<leaderboard::Args>),
+    /// Store several contests as a season, or show one
+    Season(Remote<season::Args>),
     /// Preview a rejudge or an override, or apply it
     Rejudge(Remote<rejudge::Args>),
     /// Write a contest's results for other programs, or download its sources
@@ -148,6 +154,9 @@ impl Command {
             Self::Contest(remote) => remote.run(style, contest::run)?,
             Self::Problem(remote) => remote.run(style, problem::run)?,
             Self::Participant(remote) => remote.run(style, participant::run)?,
+            Self::Account(remote) => remote.run(style, account::run)?,
+            Self::Token(remote) => remote.run(style, token::run)?,
+            Self::Season(remote) => remote.run(style, season::run)?,
             Self::Submit(remote) => remote.run(style, submit::run)?,
             Self::Submissions(remote) => remote.run(style, submissions::run)?,
             Self::Question(remote) => remote.run(style, question::run)?,

@@ -16,12 +16,13 @@
 //! # }
 //! ```
 
-// The public calls are in `problem_tests`, `submission`, `programs`, `grade` and `leaderboard`. Each has its own types,
-// so that the protobuf messages can gain fields without breaking a program that uses this crate.
+// The public calls are in `problem_tests`, `submission`, `programs`, `grade`, `events` and `leaderboard`. Each has its
+// own types, so that the protobuf messages can gain fields without breaking a program that uses this crate.
 
 mod builder;
 mod chunks;
 mod error;
+mod events;
 mod grade;
 mod leaderboard;
 mod problem_tests;
@@ -50,6 +51,7 @@ use self::proxy::GrpcOnly;
 pub use self::{
     builder::Builder,
     error::{Error, ErrorKind},
+    events::{Event, Events},
     leaderboard::Standing,
     problem_tests::Test,
     programs::{SampleRun, Trial},

@@ -73,6 +73,17 @@ macro_rules! rpcs {
 }
 
 rpcs! {
+    "AccountService" {
+        "CreateAccount": CreateAccountRequest -> CreateAccountResponse, Unsafe;
+        "GetAccount": GetAccountRequest -> GetAccountResponse, Harmless;
+        "ListAccounts": ListAccountsRequest -> ListAccountsResponse, Harmless, lists accounts;
+        "DeleteAccount": DeleteAccountRequest -> DeleteAccountResponse, Unsafe;
+        "SignIn": SignInRequest -> SignInResponse, Harmless;
+        "SignOut": SignOutRequest -> SignOutResponse, Unsafe;
+        "SetPassword": SetPasswordRequest -> SetPasswordResponse, Unsafe;
+        "MergeAccounts": MergeAccountsRequest -> MergeAccountsResponse, Unsafe;
+        "CreateSignInLink": CreateSignInLinkRequest -> CreateSignInLinkResponse, Harmless;
+    }
     "CheckerService" {
         "CheckSolved": CheckSolvedRequest -> CheckSolvedResponse, Unsafe;
         "CheckValid": CheckValidRequest -> CheckValidResponse, Unsafe;
@@ -102,6 +113,8 @@ rpcs! {
         "ListPrograms": ListProgramsRequest -> ListProgramsResponse, Harmless, lists submissions;
         "ListClarifications": ListClarificationsRequest -> ListClarificationsResponse, Harmless, lists clarifications;
         "WatchClarifications": WatchClarificationsRequest -> WatchClarificationsResponse, Harmless;
+        "WatchEvents": WatchEventsRequest -> WatchEventsResponse, Harmless;
+        "ListSeasons": ListSeasonsRequest -> ListSeasonsResponse, Harmless, lists seasons;
         "AskQuestion": AskQuestionRequest -> AskQuestionResponse, Harmless;
         "WaitForVerdict": WaitForVerdictRequest -> WaitForVerdictResponse, Harmless;
         "TryProgram": TryProgramRequest -> TryProgramResponse, Harmless;
@@ -142,6 +155,12 @@ rpcs! {
         "GetParticipant": GetParticipantRequest -> GetParticipantResponse, Harmless;
         "AnswerQuestion": AnswerQuestionRequest -> AnswerQuestionResponse, Harmless;
         "ListTestStatistics": ListTestStatisticsRequest -> ListTestStatisticsResponse, Harmless, lists tests;
+        "MatchAccounts": MatchAccountsRequest -> MatchAccountsResponse, Harmless;
+        "SaveSeason": SaveSeasonRequest -> SaveSeasonResponse, Harmless;
+        "DeleteSeason": DeleteSeasonRequest -> DeleteSeasonResponse, Unsafe;
+        "CreateToken": CreateTokenRequest -> CreateTokenResponse, Unsafe;
+        "ListTokens": ListTokensRequest -> ListTokensResponse, Harmless;
+        "DeleteToken": DeleteTokenRequest -> DeleteTokenResponse, Unsafe;
         "Backup": BackupRequest -> BackupResponse, Harmless;
         "ListParticipants": ListParticipantsRequest -> ListParticipantsResponse, Harmless, lists participants;
         "ListCopiedAnswers": ListCopiedAnswersRequest -> ListCopiedAnswersResponse, Harmless, lists copied_answers;

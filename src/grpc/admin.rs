@@ -6,18 +6,18 @@ use tonic::Request;
 use super::{Api, Reply, ReplyStream, caller_and_message, reply};
 use crate::{
     contest::{
-        AttributeFilter, AuditQuery, ContestSettings, NameSearch, Participant, StatedContest,
+        AttributeFilter, AuditQuery, ContestSettings, NameSearch, Participant, Season, StatedContest,
         StatedParticipant, SubmissionId, checked_text, convert_each, required,
     },
     judge::{
-        AllExtended, BonusEnds, Caller, Deletion, NewAnswer, Newcomer, PageRequest, RejudgeReport, Rejudged,
-        Replaced, WithWarnings, Withdrawal,
+        AllExtended, BonusEnds, Caller, Deletion, Matching, NewAnswer, Newcomer, PageRequest, RejudgeReport,
+        Rejudged, Replaced, WithWarnings, Withdrawal,
     },
     limits::MAX_SEARCH_CHARS,
     wire::{
         decode_enum, given, read_effect, read_problem_upload, read_rejudge_request, read_request_id,
-        read_ruling, read_test_uploads, required_moment, restate_contest, restate_participant,
-        restate_problem,
+        read_ruling, read_server_role, read_test_uploads, required_moment, restate_contest,
+        restate_participant, restate_problem,
         v1::{self, admin_service_server::AdminService},
         write_participant_in, write_report,
     },
@@ -422,6 +422,52 @@ impl AdminService for Api {
         let before = required_moment("end_time", request.end_time)?;
         let check_count = self.judge.prune_checks(&caller, before, read_effect(request.dry_run)).await?;
         reply(v1::PruneChecksResponse { check_count })
+    }
+
+    async fn match_accounts(
+        &self,
+        request: Request<v1::MatchAccountsRequest>,
+    ) -> Reply<v1::MatchAccountsResponse> {
+        let (caller, request) = caller_and_message(request);
+        let stated = convert_each("participants", request.participants, StatedParticipant::try_from)?;
+        let matching = if request.all_new { Matching::AllNew } else { Matching::FindKnown };
+        let matches = self.judge.match_accounts(&caller, request.contest_id, stated, matching).await?;
+        reply(v1::MatchAccountsResponse { matches: matches.into_iter().map(Into::into).collect() })
+    }
+
+    async fn save_season(&self, request: Request<v1::SaveSeasonRequest>) -> Reply<v1::SaveSeasonResponse> {
+        let (caller, request) = caller_and_message(request);
+        let season =
+            Season::try_from(required("season", request.season)?).map_err(|error| error.under("season"))?;
+        let saved = self.judge.save_season(&caller, season).await?;
+        reply(v1::SaveSeasonResponse { season: Some((&*saved).into()) })
+    }
+
+    async fn delete_season(
+        &self,
+        request: Request<v1::DeleteSeasonRequest>,
+    ) -> Reply<v1::DeleteSeasonResponse> {
+        let (caller, request) = caller_and_message(request);
+        self.judge.delete_season(&caller, request.season_id).await?;
+        reply(v1::DeleteSeasonResponse {})
+    }
+
+    async fn create_token(&self, request: Request<v1::CreateTokenRequest>) -> Reply<v1::CreateTokenResponse> {
+        let (caller, request) = caller_and_message(request);
+        let token = self.judge.create_token(&caller, &request.name, read_server_role(request.role)?).await?;
+        reply(v1::CreateTokenResponse { token: token.reveal() })
+    }
+
+    async fn list_tokens(&self, request: Request<v1::ListTokensRequest>) -> Reply<v1::ListTokensResponse> {
+        let (caller, _) = caller_and_message(request);
+        let tokens = self.judge.list_tokens(&caller)?;
+        reply(v1::ListTokensResponse { tokens: tokens.iter().map(|token| (&**token).into()).collect() })
+    }
+
+    async fn delete_token(&self, request: Request<v1::DeleteTokenRequest>) -> Reply<v1::DeleteTokenResponse> {
+        let (caller, request) = caller_and_message(request);
+        self.judge.delete_token(&caller, &request.name).await?;
+        reply(v1::DeleteTokenResponse {})
     }
 
     type BackupStream = ReplyStream<v1::BackupResponse>;

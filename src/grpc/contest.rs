@@ -6,7 +6,7 @@ use tonic::{Request, Response};
 use super::{Api, Reply, ReplyStream, arrival_of, caller_and_message, reply};
 use crate::{
     contest::{SubmissionId, TestNumber, required},
-    judge::{ClarificationFilter, Credential, Direction, PageRequest, TestPage},
+    judge::{ClarificationFilter, Direction, Event, PageRequest, TestPage},
     wire::{
         Detail, SubmitBatch, given, optional_moment, read_leaderboard_kind, read_leaderboard_query,
         read_request_id, read_submission_filter, read_submit_request,
@@ -50,9 +50,7 @@ impl ContestService for Api {
 
     async fn register(&self, request: Request<v1::RegisterRequest>) -> Reply<v1::RegisterResponse> {
         let (caller, request) = caller_and_message(request);
-        let Credential { participant, token } =
-            self.judge.register(&caller, request.contest_id.clone(), request.into()).await?;
-        reply(v1::RegisterResponse { participant_id: participant.to_string(), token: token.reveal() })
+        reply(self.judge.register(&caller, request.contest_id.clone(), request.into()).await?.into())
     }
 
     async fn start_contest(
@@ -225,6 +223,26 @@ impl ContestService for Api {
         let (caller, request) = caller_and_message(request);
         let page = PageRequest { size: request.page_size, token: request.page_token.clone() };
         reply(self.judge.series_page(&caller, &request.try_into()?, &page).await?.into())
+    }
+
+    async fn list_seasons(&self, request: Request<v1::ListSeasonsRequest>) -> Reply<v1::ListSeasonsResponse> {
+        let (caller, request) = caller_and_message(request);
+        let page = PageRequest { size: request.page_size, token: request.page_token };
+        let found = self.judge.list_seasons(&caller, given(request.contest_id).as_deref(), &page)?;
+        let found = found.map(|season| (&*season).into());
+        reply(v1::ListSeasonsResponse { seasons: found.items, next_page_token: found.next_token })
+    }
+
+    type WatchEventsStream = ReplyStream<v1::WatchEventsResponse>;
+
+    async fn watch_events(&self, request: Request<v1::WatchEventsRequest>) -> Reply<Self::WatchEventsStream> {
+        let (caller, request) = caller_and_message(request);
+        let events = self.judge.watch_events(caller, request.contest_id, given(request.after).as_deref())?;
+        let write = |Event { cursor, submission }| v1::WatchEventsResponse {
+            cursor: cursor.to_string(),
+            submission: Some(write_submission(submission, Detail::Everything)),
+        };
+        reply(Box::pin(events.map_ok(write).err_into()))
     }
 
     type ExportStream = ReplyStream<v1::ExportResponse>;

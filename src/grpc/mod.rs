@@ -1,6 +1,7 @@
 //! The gRPC services. Each call has `wire` convert its request, calls one use case of `judge`, and has
 //! `wire` convert the result.
 
+mod account;
 mod admin;
 mod checker;
 mod contest;
@@ -15,10 +16,11 @@ pub(crate) use self::watchers::EncodedBody;
 use self::watchers::Watchers;
 use crate::{
     judge::{Caller, Judge, Reading},
-    limits::{MAX_ADMIN_REQUEST_BYTES, MAX_REQUEST_BYTES},
+    limits::{MAX_ADMIN_REQUEST_BYTES, MAX_REQUEST_BYTES, MAX_STANDARD_REQUEST_BYTES},
     wire::v1::{
-        admin_service_server::AdminServiceServer, checker_service_server::CheckerServiceServer,
-        contest_service_server::ContestServiceServer, runner_service_server::RunnerServiceServer,
+        account_service_server::AccountServiceServer, admin_service_server::AdminServiceServer,
+        checker_service_server::CheckerServiceServer, contest_service_server::ContestServiceServer,
+        runner_service_server::RunnerServiceServer,
     },
 };
 
@@ -37,10 +39,13 @@ pub(crate) fn services(judge: Arc<Judge>) -> Routes {
     let contest = ContestServiceServer::new(api.clone()).max_decoding_message_size(MAX_REQUEST_BYTES);
     let checker = CheckerServiceServer::new(api.clone()).max_decoding_message_size(MAX_REQUEST_BYTES);
     let runner = RunnerServiceServer::new(api.clone()).max_decoding_message_size(MAX_REQUEST_BYTES);
+    let account =
+        AccountServiceServer::new(api.clone()).max_decoding_message_size(MAX_STANDARD_REQUEST_BYTES);
     let admin = AdminServiceServer::new(api).max_decoding_message_size(MAX_ADMIN_REQUEST_BYTES);
     Routes::new(contest.accept_compressed(Gzip))
         .add_service(checker.accept_compressed(Gzip))
         .add_service(runner.accept_compressed(Gzip))
+        .add_service(account.accept_compressed(Gzip))
         .add_service(admin.accept_compressed(Gzip))
 }
 

@@ -3,7 +3,7 @@
 use crate::{
     contest::{
         ContestId, Flaw, Invalid, LanguageId, Moment, ParticipantId, Problem, Revision, SubmissionId,
-        admission::Refusal,
+        Username, admission::Refusal,
     },
     format::escape,
     limits::MAX_PENDING_PROGRAMS_PER_CONTESTANT,
@@ -16,8 +16,22 @@ pub(crate) type Result<T> = std::result::Result<T, Error>;
 pub(crate) enum Error {
     #[error("this call needs a token: send `authorization: Bearer TOKEN`")]
     NoToken,
-    #[error("the token is not known; it may be mistyped, have been reset, or be of an archived contest")]
+    #[error(
+        "the token is not known; it may be mistyped, have expired or been reset, or be of an archived contest"
+    )]
     UnknownToken,
+    #[error("the username or the password is wrong")]
+    WrongPassword,
+    #[error("the sign-in link has been used or has expired; ask for a new one")]
+    UnknownLink,
+    #[error("the username `{0}` is taken")]
+    UsernameTaken(Username),
+    #[error("the account `{0}` has this external id already")]
+    ExternalIdTaken(Username),
+    #[error("the account `{username}` is in the contest `{contest}` already")]
+    AlreadyEntered { username: Username, contest: ContestId },
+    #[error("the cursor is not one of this contest's events for this caller; start again without it")]
+    UnknownCursor,
     #[error("{0}")]
     Denied(&'static str),
     #[error("this participant is disqualified")]
@@ -55,7 +69,7 @@ pub(crate) enum Error {
     #[error("the registration code is missing or wrong")]
     WrongCode,
     #[error(
-        "the earlier token is not that of anybody who has registered; it may be mistyped, or be from a roster or an archived contest"
+        "the earlier token does not prove who you are; it may be mistyped, be from a juror or an archived contest, or belong to no account"
     )]
     UnknownEarlierToken,
     #[error(
@@ -172,13 +186,18 @@ pub(crate) enum Class {
 impl Error {
     pub fn class(&self) -> Class {
         match self {
-            Self::NoToken | Self::UnknownToken => Class::Unauthenticated,
+            Self::NoToken | Self::UnknownToken | Self::WrongPassword | Self::UnknownLink => {
+                Class::Unauthenticated
+            }
             Self::Denied(_) | Self::Disqualified | Self::WrongCode => Class::PermissionDenied,
             Self::Invalid(Invalid { flaw: Flaw::Undecided, .. }) => Class::ResourceExhausted,
-            Self::Invalid(_) | Self::UnknownEarlierToken => Class::InvalidArgument,
+            Self::Invalid(_) | Self::UnknownEarlierToken | Self::UnknownCursor => Class::InvalidArgument,
             Self::NotFound(..) => Class::NotFound,
             Self::AlreadyExists(..)
             | Self::AlreadyRegistered
+            | Self::UsernameTaken(_)
+            | Self::ExternalIdTaken(_)
+            | Self::AlreadyEntered { .. }
             | Self::TokenInUse { .. }
             | Self::RequestIdReused(_) => Class::AlreadyExists,
             Self::NotStarted(_)
@@ -225,6 +244,10 @@ impl Error {
         match self {
             Self::NoToken => "NO_TOKEN",
             Self::UnknownToken => "UNKNOWN_TOKEN",
+            Self::WrongPassword => "WRONG_PASSWORD",
+            Self::UnknownLink => "UNKNOWN_LINK",
+            Self::UsernameTaken(_) => "USERNAME_TAKEN",
+            Self::UnknownCursor => "UNKNOWN_CURSOR",
             Self::Denied(_) => "ROLE_NOT_ALLOWED",
             Self::Disqualified => "DISQUALIFIED",
             Self::Invalid(invalid) => match invalid.flaw {
@@ -237,7 +260,10 @@ impl Error {
                 Flaw::Undecided => "OUT_OF_STEPS",
             },
             Self::NotFound(..) => "NOT_FOUND",
-            Self::AlreadyExists(..) | Self::TokenInUse { .. } => "ALREADY_EXISTS",
+            Self::AlreadyExists(..)
+            | Self::TokenInUse { .. }
+            | Self::ExternalIdTaken(_)
+            | Self::AlreadyEntered { .. } => "ALREADY_EXISTS",
             Self::RequestIdReused(_) => "REQUEST_ID_REUSED",
             Self::NotStarted(_) | Self::WindowNotStarted => "NOT_STARTED",
             Self::Ended(_) => "ENDED",

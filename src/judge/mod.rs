@@ -15,6 +15,7 @@ mod error;
 mod first_times;
 mod metrics;
 mod paging;
+mod password;
 mod programs;
 mod shared;
 mod state;
@@ -36,6 +37,7 @@ pub(crate) use self::{
     error::{Class, Error, Result},
     metrics::Metrics,
     paging::{Page, PageRequest, for_each_page},
+    password::Password,
     programs::{LeaseId, RunnerInfo, RunnerState},
     state::{Direction, LeaderboardQuery, RejudgeState},
     throttle::{Pace, SharedByKey},
@@ -47,7 +49,9 @@ use self::{
     programs::Programs,
     shared::Shared,
     state::State,
-    throttle::{ExportTurns, Pools, RateLimit, RegistrationCounts, StorageLimit, Turns, WatcherCounts},
+    throttle::{
+        ExportTurns, Guesses, Pools, RateLimit, RegistrationCounts, StorageLimit, Turns, WatcherCounts,
+    },
     writer::Queue,
 };
 use crate::{
@@ -75,6 +79,10 @@ pub(crate) struct Judge {
     submission_rate: RateLimit,
     storage_limit: StorageLimit,
     registrations: RegistrationCounts,
+    guesses: Guesses,
+    sign_in_links: SignInLinks,
+    /// Is held while a sign-in or a sign-out is stored, so that a crowd's commits never queue up before a submission.
+    session_turn: tokio::sync::Mutex<()>,
     pub turns: Turns,
     watchers: WatcherCounts,
     pools: Pools,
@@ -90,7 +98,7 @@ impl Judge {
     /// The judge, and the writer that must run for as long as the judge is used.
     pub fn new(Opened { writes, reads, stored }: Opened, settings: Settings) -> (Self, Writer) {
         let shared = Arc::new(Shared {
-            state: RwLock::new(State::new(stored.contests, stored.archived)),
+            state: RwLock::new(State::new(stored.contests, stored.archived, stored.server)),
             time: ServerTime::new(settings.clock, stored.time),
             first_times: Mutex::default(),
             programs: Programs::default(),
@@ -109,6 +117,9 @@ impl Judge {
             submission_rate: RateLimit::new(settings.submissions_per_second, shared.clone()),
             storage_limit: StorageLimit::new(settings.contestant_storage_mb),
             registrations: RegistrationCounts::default(),
+            guesses: Guesses::new(),
+            sign_in_links: SignInLinks::new(),
+            session_turn: tokio::sync::Mutex::default(),
             turns: Turns::default(),
             watchers: WatcherCounts::default(),
             pools: Pools::new(),

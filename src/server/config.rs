@@ -19,6 +19,7 @@ pub struct Config {
     pub(super) contestant_storage_mb: NonZeroU32,
     pub(super) tls: Option<TlsFiles>,
     pub(super) allowed_origins: Vec<String>,
+    pub(super) embedding_origins: Vec<String>,
     pub(super) trusted_proxies: TrustedProxies,
     pub(super) clock: Arc<dyn Clock>,
     pub(super) resets_clock: bool,
@@ -48,6 +49,7 @@ impl Config {
             contestant_storage_mb: DEFAULT_CONTESTANT_STORAGE_MB,
             tls: None,
             allowed_origins: Vec::new(),
+            embedding_origins: Vec::new(),
             trusted_proxies: TrustedProxies::default(),
             clock: Arc::new(SystemClock),
             resets_clock: false,
@@ -87,6 +89,12 @@ impl Config {
     /// Lets web pages from this origin call the API. `*` stands for every origin.
     pub fn allow_origin(mut self, origin: impl Into<String>) -> Self {
         self.allowed_origins.push(origin.into());
+        self
+    }
+
+    /// Lets web pages from this origin show a leaderboard or a series in a frame. `*` stands for every origin.
+    pub fn embed_origin(mut self, origin: impl Into<String>) -> Self {
+        self.embedding_origins.push(origin.into());
         self
     }
 

@@ -28,7 +28,7 @@ use tokio_util::sync::{CancellationToken, DropGuard};
 
 use self::{
     admin_token::AdminToken,
-    transport::{HealthStatus, Listener, Routes, TlsFiles, cors_layer},
+    transport::{HealthStatus, Listener, Routes, TlsFiles, cors_layer, embedders},
 };
 pub use self::{
     config::Config,
@@ -56,6 +56,7 @@ impl Server {
         // database untouched.
         let tls = config.tls.as_ref().map(TlsFiles::acceptor).transpose()?;
         let cors = cors_layer(&config.allowed_origins)?;
+        let embedders = embedders(&config.embedding_origins)?;
         let configured_token = config.admin_token.as_deref().map(AdminToken::from_config).transpose()?;
         let listener = Listener::bind(&config.address, tls)
             .await
@@ -85,7 +86,7 @@ impl Server {
         };
         let (judge, writer) = Judge::new(database, settings);
         let health = HealthStatus::serving(writer.health()).await;
-        let routes = Routes::new(Arc::new(judge), &health, cors, config.trusted_proxies)?;
+        let routes = Routes::new(Arc::new(judge), &health, cors, &embedders, config.trusted_proxies)?;
         let task = tokio::spawn(run(listener, routes, writer, health, stopping.clone()));
         Ok(Self { address, admin_token_file: admin_token.file, stopping: stopping.drop_guard(), task })
     }

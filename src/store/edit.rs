@@ -6,9 +6,9 @@ use super::{
     attachments,
     audit::{self, NewEntry},
     blobs::pack,
-    chunks, clarifications,
+    changed_verdicts, chunks, clarifications,
     columns::to_json,
-    housekeeping, participants, rejudges, submissions, test_sets,
+    housekeeping, participants, rejudges, server_change, submissions, test_sets,
 };
 use crate::contest::{
     Actor, Announcement, Change, ContestSettings, Edit, Moment, NoticedBy, Problem, ProblemSlot, Word,
@@ -80,6 +80,10 @@ async fn write_change(
                 sqlx::query("INSERT OR IGNORE INTO done_requests (contest_id, digest) VALUES (?, ?)");
             insert.bind(contest).bind(&digest.0[..]).execute(connection).await?;
         }
+        Change::NoteChangedVerdicts(changed) => {
+            changed_verdicts::insert(connection, contest, changed).await?
+        }
+        Change::OnServer(change) => server_change::write_change(connection, change).await?,
         Change::DeleteContest(ids) => housekeeping::delete_contest(connection, contest, ids.as_ref()).await?,
         Change::Archive => housekeeping::set_archived(connection, contest, true).await?,
         Change::Unarchive => housekeeping::set_archived(connection, contest, false).await?,

@@ -5,26 +5,35 @@ use std::sync::Arc;
 use sqlx::{Row, SqliteConnection, sqlite::SqliteRow};
 
 use super::{
-    StoredSummaries, attachments,
+    StoredAccounts, StoredSummaries, accounts, attachments,
     blobs::read_blob,
-    clarifications,
+    changed_verdicts, clarifications,
     columns::{exactly_32_bytes, read_json, read_word},
     error::damaged,
-    participants, rejudges, summaries, test_sets,
+    named_tokens, participants, rejudges, seasons, summaries, test_sets,
 };
 use crate::contest::{
-    Announcement, Attachment, AttributeName, CheckId, Clarification, Contest, ContestId, ContestSettings,
-    EditCounts, Length, Moment, PersonalSecret, Problem, ProblemId, ProblemSettings, ProblemSlot,
-    Registration, RequestDigest, RerunState, Revision, RosterEntry, RunLimits, StatementFormat, SubmissionId,
-    parse_encoding,
+    Announcement, Attachment, AttributeName, ChangedVerdicts, CheckId, Clarification, Contest, ContestId,
+    ContestSettings, EditCounts, Length, Moment, NamedToken, PersonalSecret, Problem, ProblemId,
+    ProblemSettings, ProblemSlot, Registration, RequestDigest, RerunState, Revision, RosterEntry, RunLimits,
+    Season, StatementFormat, SubmissionId, parse_encoding,
 };
 
 pub(crate) struct Stored {
     pub contests: Vec<StoredContest>,
     pub archived: Vec<ContestSettings>,
+    pub server: StoredServer,
     pub last_ids: LastIds,
     /// The latest time that the server has reached.
     pub time: Moment,
+}
+
+/// What belongs to no contest.
+#[derive(Default)]
+pub(crate) struct StoredServer {
+    pub accounts: StoredAccounts,
+    pub named_tokens: Vec<NamedToken>,
+    pub seasons: Vec<Season>,
 }
 
 pub(crate) struct StoredContest {
@@ -38,6 +47,7 @@ pub(crate) struct StoredContest {
     pub submissions: StoredSummaries,
     pub reruns: Vec<(SubmissionId, RerunState)>,
     pub done_requests: Vec<RequestDigest>,
+    pub changed_verdicts: Vec<ChangedVerdicts>,
 }
 
 /// The last id in each of these tables, and a count of edits. Every submission, judgement, check, start and edit
@@ -47,7 +57,7 @@ pub(crate) struct LastIds {
     pub submission: SubmissionId,
     pub later_judgement: i64,
     pub check: CheckId,
-    /// The edits of all contests together.
+    /// The edits of the server and of all contests together.
     pub edit_count: i64,
     pub audit_entry: i64,
 }
@@ -66,7 +76,12 @@ pub(super) async fn load(connection: &mut SqliteConnection) -> sqlx::Result<Stor
             contests.push(read_contest(connection, &row, submissions).await?);
         }
     }
-    Ok(Stored { contests, archived, last_ids, time: time_reached(connection).await? })
+    let server = StoredServer {
+        accounts: accounts::select(connection).await?,
+        named_tokens: named_tokens::select(connection).await?,
+        seasons: seasons::select(connection).await?,
+    };
+    Ok(Stored { contests, archived, server, last_ids, time: time_reached(connection).await? })
 }
 
 pub(super) async fn archived_contest(
@@ -95,6 +110,7 @@ async fn read_contest(
         submissions,
         reruns: rejudges::select_rerun_states(connection, &id).await?,
         done_requests: done_requests(connection, &id).await?,
+        changed_verdicts: changed_verdicts::select(connection, &id).await?,
     })
 }
 
@@ -103,7 +119,7 @@ pub(super) async fn last_ids(connection: &mut SqliteConnection) -> sqlx::Result<
         "SELECT max(last_submission, (SELECT coalesce(max(id), 0) FROM submissions)) AS submission,
                 (SELECT coalesce(max(id), 0) FROM later_judgements) AS later_judgement,
                 max(last_check, (SELECT coalesce(max(id), 0) FROM checks)) AS check_id,
-                (SELECT coalesce(sum(edits), 0) FROM contests) AS edit_count,
+                server_edits + (SELECT coalesce(sum(edits), 0) FROM contests) AS edit_count,
                 (SELECT coalesce(max(id), 0) FROM audit) AS audit_entry
          FROM used_ids",
     )

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::contest::{
     Attributes, ContestId, Length, Moment, OwnClock, Participant, ParticipantId, ParticipantSlot,
-    RosterEntry, TokenHash, Word,
+    RosterEntry, TokenHash, Username, Word,
 };
 
 const ROWS_PER_INSERT: usize = 500;
@@ -39,7 +39,7 @@ async fn insert(
     let attributes: Vec<_> = attributes.collect::<sqlx::Result<_>>()?;
     let mut insert = QueryBuilder::new(
         "INSERT INTO participants (contest_id, slot, id, display_name, role, disqualified, attributes, token_hash,
-             extension, bonus_end, id_made_up_for) ",
+             extension, bonus_end, id_made_up_for, account, token_issuer) ",
     );
     insert.push_values(entries.iter().zip(attributes), |mut row, ((slot, entry), attributes)| {
         let participant = &entry.participant;
@@ -53,13 +53,15 @@ async fn insert(
             .push_bind(&entry.token.0[..])
             .push_bind(participant.clock.extension.0)
             .push_bind(participant.clock.bonus_end.map(|time| time.0))
-            .push_bind(participant.id_made_up_for.as_deref());
+            .push_bind(participant.id_made_up_for.as_deref())
+            .push_bind(participant.account.as_deref())
+            .push_bind(entry.issuer.word());
     });
     insert.push(
         " ON CONFLICT (contest_id, slot) DO UPDATE SET
              display_name = excluded.display_name, disqualified = excluded.disqualified,
              attributes = excluded.attributes, token_hash = excluded.token_hash, extension = excluded.extension,
-             bonus_end = excluded.bonus_end",
+             bonus_end = excluded.bonus_end, account = excluded.account, token_issuer = excluded.token_issuer",
     );
     // Caching a statement for each row count would evict the statements that insert submissions.
     insert.build().persistent(entries.len() == ROWS_PER_INSERT).execute(&mut *connection).await?;
@@ -96,7 +98,9 @@ pub(super) async fn select(
 
 fn read_roster_entry(row: &SqliteRow) -> sqlx::Result<RosterEntry> {
     let id_made_up_for: Option<&str> = row.try_get("id_made_up_for")?;
+    let account: Option<&str> = row.try_get("account")?;
     let participant = Participant {
+        account: account.map(|name| Username::parse("account", name)).transpose().map_err(damaged)?,
         id: ParticipantId::parse("id", row.try_get("id")?).map_err(damaged)?,
         display_name: row.try_get("display_name")?,
         role: read_word(row, "role")?,
@@ -110,5 +114,5 @@ fn read_roster_entry(row: &SqliteRow) -> sqlx::Result<RosterEntry> {
         id_made_up_for: id_made_up_for.map(|id| ContestId::parse("id", id)).transpose().map_err(damaged)?,
     };
     let token = TokenHash(exactly_32_bytes(row.try_get("token_hash")?)?);
-    Ok(RosterEntry { participant: Arc::new(participant), token })
+    Ok(RosterEntry { participant: Arc::new(participant), token, issuer: read_word(row, "token_issuer")? })
 }

@@ -14,8 +14,9 @@ use super::{
 };
 use crate::{
     contest::{
-        ContestId, Judgement, KeyedRequestId, Moment, NoticedBy, ParticipantSlot, ProblemSlot, RequestId,
-        Revision, RunKind, StagingId, Submission, SubmissionId, Submitter, Timing, Work,
+        ChangedVerdicts, ContestId, Judgement, KeyedRequestId, Moment, NoticedBy, ParticipantSlot,
+        ProblemSlot, RequestId, Revision, RunKind, StagingId, Submission, SubmissionId, Submitter, Timing,
+        Work,
     },
     limits::MAX_ADMIN_REQUEST_BYTES,
 };
@@ -74,6 +75,8 @@ pub(crate) struct NewJudgement {
     pub submission: SubmissionId,
     pub judgement: Judgement,
     pub noticed_by: NoticedBy,
+    /// Unset for a rerun, which changes no verdict until its rejudge is applied.
+    pub changed_verdicts: Option<ChangedVerdicts>,
 }
 
 /// Inserts up to [`MAX_ROWS_PER_INSERT`] submissions with one statement.

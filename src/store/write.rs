@@ -10,15 +10,16 @@ use sqlx::{Connection, SqliteConnection, SqliteTransaction};
 use super::{
     LastIds, NewJudgement, NewStarts, NewSubmission, Result, Stored,
     audit::{self, NewEntry},
-    checks, chunks,
+    changed_verdicts, checks, chunks,
     connect::{self, connect_for_writing},
     edit, housekeeping, leftovers, load,
     lock::Lock,
-    rejudges, starts,
+    rejudges, server_change, starts,
     submissions::{self, MAX_ROWS_PER_INSERT},
 };
 use crate::contest::{
-    Action, Actor, Check, ChunkDigest, Correction, Edit, FactName, FactValue, Moment, RunKind, StagingId,
+    Action, Actor, Check, ChunkDigest, Correction, Edit, FactName, FactValue, Moment, RunKind, ServerEdit,
+    StagingId,
 };
 
 /// Takes the write lock at once. A plain `BEGIN` could fail halfway, when it first needs the lock.
@@ -79,6 +80,9 @@ impl Writes {
                     rejudges::finish_rerun(&mut transaction, new.submission, &new.judgement).await?
                 }
             }
+            if let Some(changed) = &new.changed_verdicts {
+                changed_verdicts::insert(&mut transaction, &new.contest, changed).await?;
+            }
             edit::count_edits(&mut transaction, &new.contest, new.noticed_by, 1).await?;
         }
         for check in checks {
@@ -94,6 +98,28 @@ impl Writes {
     pub async fn edit(&mut self, edit: &Edit, actor: Option<&Actor>, time: Moment) -> Result<Committed<()>> {
         let mut transaction = self.connection.begin_with(BEGIN).await?;
         edit::write(&mut transaction, edit, actor, time).await?;
+        Ok(Committed { value: (), last_ids: commit(transaction).await? })
+    }
+
+    /// Stores `edit` in one commit.
+    pub async fn edit_server(
+        &mut self,
+        edit: &ServerEdit,
+        actor: Option<&Actor>,
+        time: Moment,
+    ) -> Result<Committed<()>> {
+        let mut transaction = self.connection.begin_with(BEGIN).await?;
+        if let Some(actor) = actor {
+            let entry = NewEntry { time, contest: "", actor, action: edit.action, facts: &edit.facts };
+            audit::insert(&mut transaction, entry).await?;
+        }
+        for of_contest in &edit.contest_edits {
+            edit::write(&mut transaction, of_contest, None, time).await?;
+        }
+        for change in &edit.changes {
+            server_change::write_change(&mut transaction, change).await?;
+        }
+        sqlx::query("UPDATE used_ids SET server_edits = server_edits + 1").execute(&mut *transaction).await?;
         Ok(Committed { value: (), last_ids: commit(transaction).await? })
     }
 

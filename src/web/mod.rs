@@ -25,7 +25,7 @@ mod variant;
 #[cfg(test)]
 mod words;
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use axum::{
     Extension, Router,
@@ -42,17 +42,36 @@ use crate::{
 };
 
 const CONTENT_SECURITY_POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; \
-                                       img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
+                                       img-src data:; base-uri 'none'; form-action 'none'";
+
+/// The origins whose pages may show a leaderboard or a series in a frame.
+#[derive(Default)]
+pub(crate) struct Embedders(pub Vec<String>);
+
+impl Embedders {
+    fn policy(&self) -> HeaderValue {
+        let ancestors = if self.0.is_empty() { "'none'".to_owned() } else { self.0.join(" ") };
+        let policy = format!("{CONTENT_SECURITY_POLICY}; frame-ancestors {ancestors}");
+        HeaderValue::try_from(policy)
+            .unwrap_or(HeaderValue::from_static("default-src 'none'; frame-ancestors 'none'"))
+    }
+}
+
+static USUAL_POLICY: LazyLock<HeaderValue> = LazyLock::new(|| Embedders::default().policy());
 
 /// Builds the routes. The paths under `/live` and `/parts` are not pages, but data that a page's script fetches.
-pub(crate) fn router(judge: Arc<Judge>) -> Router {
+pub(crate) fn router(judge: Arc<Judge>, embedders: &Embedders) -> Router {
+    let policy = embedders.policy();
+    let embeddable = map_response(move |page: Response| {
+        std::future::ready(([(header::CONTENT_SECURITY_POLICY, policy.clone())], page))
+    });
     Router::new()
         .route("/", get(shell::home))
-        .route("/contests/{id}", get(shell::leaderboard))
+        .route("/contests/{id}", get(shell::leaderboard).layer(embeddable.clone()))
         .route("/contests/{id}/play", get(shell::play))
         .route("/contests/{id}/jury", get(shell::jury))
         .route("/contests/{id}/booklet", get(shell::booklet))
-        .route("/series", get(shell::series))
+        .route("/series", get(shell::series).layer(embeddable))
         .route("/live/contests", get(public::contest_list))
         .route("/live/contests/{id}/board", get(public::leaderboard))
         .route("/live/contests/{id}/desk", get(play::desk))
@@ -88,11 +107,11 @@ pub(crate) fn refusal(error: Error) -> Response {
 
 fn with_security_headers(mut response: Response) -> Response {
     let headers = [
-        (header::CONTENT_SECURITY_POLICY, CONTENT_SECURITY_POLICY),
         (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
         (header::REFERRER_POLICY, "no-referrer"),
         (header::CACHE_CONTROL, "no-store"),
     ];
+    response.headers_mut().entry(header::CONTENT_SECURITY_POLICY).or_insert(USUAL_POLICY.clone());
     response.headers_mut().extend(headers.map(|(name, value)| (name, HeaderValue::from_static(value))));
     response
 }

@@ -4,7 +4,7 @@ use super::v1;
 use crate::{
     contest::{
         Audience, Checker, Feedback, GradeVerdict, Invalid, Pick, ProblemKind, Reason, Role, Scoring,
-        StatementFormat, TestVisibility, ToolProtocol, Unanswered, Verdict, Visibility,
+        ServerRole, StatementFormat, TestVisibility, ToolProtocol, Unanswered, Verdict, Visibility,
     },
     export::ClicsVersion,
     format::Symbols,
@@ -63,6 +63,7 @@ twins! {
         ColumnIndexer, LittleKiller, Sandwich, XSum, Skyscraper
     }
     Role = Role { Contestant, Runner, Jury }
+    ServerRole = Role { Site, Runner }
     ClicsVersion = ClicsVersion { June2023, January2026 }
     Audience = Audience { Asker, Everybody }
     Symbols = Symbols { FromOne, FromZero, Letters }

@@ -1,6 +1,9 @@
 //! Exports.
 
-use super::{decode_enum, given, optional_moment, read_leaderboard_query, submission::read_direction, v1};
+use super::{
+    decode_enum, given, optional_moment, read_leaderboard_query, read_which_series,
+    submission::read_direction, v1,
+};
 use crate::{
     contest::{AttributeName, Invalid, StandingsLayout},
     export::ClicsVersion,
@@ -24,14 +27,12 @@ impl TryFrom<v1::ExportRequest> for ExportRequest {
                     ..filter
                 })
             }
-            v1::ExportFormat::Series => ExportFormat::Series(SeriesQuery {
-                contest_ids: [request.contest_id.clone()]
-                    .into_iter()
-                    .chain(request.other_contest_ids)
-                    .collect(),
-                best: request.best,
-                standings: standings.clone(),
-            }),
+            v1::ExportFormat::Series => {
+                let ids: Vec<_> =
+                    given(request.contest_id.clone()).into_iter().chain(request.other_contest_ids).collect();
+                let which = read_which_series(request.season_id, &ids, request.best, request.scale_to)?;
+                ExportFormat::Series(SeriesQuery { which, standings: standings.clone() })
+            }
             v1::ExportFormat::ClicsScoreboard => ExportFormat::ClicsScoreboard(version),
             v1::ExportFormat::ClicsFeed => ExportFormat::ClicsFeed(version),
         };

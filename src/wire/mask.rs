@@ -100,7 +100,7 @@ masks! {
     }
     Participant {
         changeable: display_name, disqualified, attributes;
-        kept_under_star: ;
+        kept_under_star: account;
         fixed: role, id_made_up_for;
         output: start_time, end_time, extension
     }

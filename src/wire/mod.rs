@@ -4,6 +4,7 @@
 //! message means nothing, as with an unknown enum value or a bad mask. Whether a value is allowed is for the
 //! constructors in `contest` and `sudoku` to say.
 
+mod account;
 mod board;
 mod check;
 mod clarification;
@@ -30,6 +31,7 @@ mod variant;
 mod watch_update;
 
 pub(crate) use self::{
+    account::read_server_role,
     board::read_options,
     check::{check_results, read_check_input, read_grade_items, read_recording, read_solve_input},
     contest::restate_contest,
@@ -42,7 +44,7 @@ pub(crate) use self::{
     problem::{read_problem_upload, read_test_uploads, restate_problem},
     program::{read_job_report, read_runner, write_languages},
     rejudge::{read_effect, read_rejudge_request, read_ruling, write_report},
-    series::write_series,
+    series::{read_which_series, write_series},
     submission::{
         Detail, SubmitBatch, read_request_id, read_submission_filter, read_submit_request,
         write_batch_result, write_submission,

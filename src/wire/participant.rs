@@ -5,7 +5,7 @@ use prost_types::FieldMask;
 use super::{OnWire, decode_enum, given, mask::Mask, optional_moment, v1};
 use crate::{
     contest::{ContestSettings, Invalid, Length, OwnClock, Participant, StatedParticipant, required},
-    judge::{Applicant, Caller, Credential, Extended, Newcomer, WithWarnings},
+    judge::{Applicant, Caller, Credential, Extended, Newcomer, Registered, WithWarnings},
 };
 
 impl TryFrom<v1::Participant> for StatedParticipant {
@@ -19,6 +19,7 @@ impl TryFrom<v1::Participant> for StatedParticipant {
             disqualified: participant.disqualified.unwrap_or(false),
             attributes: participant.attributes,
             id_made_up_for: given(participant.id_made_up_for),
+            account: given(participant.account),
         })
     }
 }
@@ -32,6 +33,7 @@ impl From<StatedParticipant> for v1::Participant {
             disqualified: stated.disqualified.then_some(true),
             attributes: stated.attributes,
             id_made_up_for: stated.id_made_up_for.unwrap_or_default(),
+            account: stated.account.unwrap_or_default(),
             ..Self::default()
         }
     }
@@ -62,6 +64,7 @@ impl From<&Participant> for v1::Participant {
             attributes: participant.attributes.to_stated(),
             start_time: start.map(Into::into),
             end_time: None,
+            account: participant.account.as_deref().unwrap_or_default().to_owned(),
             extension: (extension != Length::default()).then(|| extension.into()),
             id_made_up_for: participant.id_made_up_for.as_deref().unwrap_or_default().to_owned(),
         }
@@ -100,6 +103,18 @@ impl From<v1::RegisterRequest> for Applicant {
             code: request.code,
             token: given(request.token),
             earlier_token: given(request.earlier_token),
+            username: given(request.username),
+            password: given(request.password),
+        }
+    }
+}
+
+impl From<Registered> for v1::RegisterResponse {
+    fn from(Registered { participant, token }: Registered) -> Self {
+        Self {
+            participant_id: participant.id.to_string(),
+            token: token.reveal(),
+            username: participant.account.as_deref().unwrap_or_default().to_owned(),
         }
     }
 }
@@ -113,21 +128,34 @@ impl From<Credential> for v1::Credential {
 impl TryFrom<v1::Newcomer> for Newcomer {
     type Error = Invalid;
 
-    fn try_from(v1::Newcomer { participant, token }: v1::Newcomer) -> Result<Self, Invalid> {
+    fn try_from(v1::Newcomer { participant, token, password }: v1::Newcomer) -> Result<Self, Invalid> {
         let participant = StatedParticipant::try_from(required("participant", participant)?);
-        Ok(Self { participant: participant.map_err(|error| error.under("participant"))?, token })
+        Ok(Self {
+            participant: participant.map_err(|error| error.under("participant"))?,
+            token,
+            password: given(password),
+        })
     }
 }
 
 /// `shown` is the caller's own participant, as far as they may read it.
 pub(crate) fn write_identity(caller: &Caller, shown: Option<Participant>) -> v1::WhoAmIResponse {
     match caller {
-        Caller::Anonymous(_) => v1::WhoAmIResponse::default(),
+        Caller::Anonymous(_) | Caller::Spectator => v1::WhoAmIResponse::default(),
         Caller::Admin => v1::WhoAmIResponse { role: v1::Role::Admin.into(), ..Default::default() },
         Caller::Participant(caller) => v1::WhoAmIResponse {
             role: caller.participant.role.number(),
             contest_id: caller.contest.to_string(),
             participant: shown.as_ref().map(Into::into),
+            ..Default::default()
+        },
+        Caller::Account(caller) => {
+            v1::WhoAmIResponse { username: caller.username.to_string(), ..Default::default() }
+        }
+        Caller::Named(token) => v1::WhoAmIResponse {
+            role: token.role.number(),
+            token_name: token.name.to_string(),
+            ..Default::default()
         },
     }
 }

@@ -1,12 +1,12 @@
-//! Series.
+//! Series and seasons.
 
 use super::{read_leaderboard_query, v1};
 use crate::{
     contest::{
-        AttributeName, Attributes, Invalid, Measure, ParticipantId, RoundHeading, RoundResult, SeriesHeading,
-        SeriesRow,
+        AttributeName, Attributes, Invalid, Measure, ParticipantId, RoundHeading, RoundResult, Season,
+        SeriesHeading, SeriesRow, SeriesRules,
     },
-    judge::{SeriesPage, SeriesQuery},
+    judge::{SeriesPage, SeriesQuery, WhichSeries},
 };
 
 impl TryFrom<v1::GetSeriesRequest> for SeriesQuery {
@@ -15,7 +15,48 @@ impl TryFrom<v1::GetSeriesRequest> for SeriesQuery {
     fn try_from(request: v1::GetSeriesRequest) -> Result<Self, Invalid> {
         let standings =
             read_leaderboard_query(request.unfrozen, &request.attributes, request.submitted_only)?;
-        Ok(Self { contest_ids: request.contest_ids, best: request.best, standings })
+        let which =
+            read_which_series(request.season_id, &request.contest_ids, request.best, request.scale_to)?;
+        Ok(Self { which, standings })
+    }
+}
+
+pub(crate) fn read_which_series(
+    season_id: String,
+    contest_ids: &[String],
+    best: u32,
+    scale_to: u32,
+) -> Result<WhichSeries, Invalid> {
+    if season_id.is_empty() {
+        return SeriesRules::new(contest_ids, best, scale_to).map(WhichSeries::Stated);
+    }
+    if !contest_ids.is_empty() || best > 0 || scale_to > 0 {
+        return Err(Invalid::new("season_id", "a season has its own contests, `best` and `scale_to`"));
+    }
+    Ok(WhichSeries::Season(season_id))
+}
+
+impl TryFrom<v1::Season> for Season {
+    type Error = Invalid;
+
+    fn try_from(season: v1::Season) -> Result<Self, Invalid> {
+        Self::new(
+            &season.id,
+            season.title,
+            SeriesRules::new(&season.contest_ids, season.best, season.scale_to)?,
+        )
+    }
+}
+
+impl From<&Season> for v1::Season {
+    fn from(Season { id, title, rules }: &Season) -> Self {
+        Self {
+            id: id.to_string(),
+            title: title.clone(),
+            contest_ids: rules.contest_ids.iter().map(ToString::to_string).collect(),
+            best: rules.best.map_or(0, Into::into),
+            scale_to: rules.scale_to.map_or(0, Into::into),
+        }
     }
 }
 

@@ -211,7 +211,8 @@ test("a 16x16 in 0-F is drawn in 0-F and solved on a phone, and the arrow keys k
   await seeGrid(page, puzzle);
   assert.equal((await page.locator(".pad button").allTextContents()).join(""), "0123456789ABCDEF");
   await page.locator(".editor").evaluate((editor) => editor.scrollIntoView());
-  for (const selector of [".window", ".pad", ".modes", ".actions"]) assert(await isInView(page.locator(selector)), selector);
+  for (const selector of [".window", ".pad", ".modes", ".actions"])
+    assert(await isInView(page.locator(selector)), selector);
   assert((await page.locator(".pad button").first().boundingBox()).width >= 40 && !(await scrollsSideways(page)));
   await screenshots(page, "play-16x16");
 

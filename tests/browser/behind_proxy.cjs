@@ -21,10 +21,10 @@ const [url, token, solution] = process.argv.slice(2);
     // The judge's own refusal of a token does not make the browser forget the password.
     await page.goto(url);
     await page.fill("[name=token]", "unknown");
-    await page.click("#sign-in button");
+    await page.click("#by-token button");
     await page.getByText("The token is not known").waitFor();
     await page.fill("[name=token]", token);
-    await page.click("#sign-in button");
+    await page.click("#by-token button");
 
     await page.setInputFiles("[type=file]", { name: "a.txt", mimeType: "text/plain", buffer: Buffer.from(solution) });
     await page.getByText("Filled in from a.txt").waitFor();

@@ -50,7 +50,7 @@ async function open(t, url, options) {
 
 async function signIn(page, token) {
   await page.fill("[name=token]", token);
-  await page.click("#sign-in button");
+  await page.click("#by-token button");
 }
 
 /** The contestant's page, signed in. `options.url` leads it through a relay. */

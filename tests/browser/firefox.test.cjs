@@ -31,7 +31,7 @@ test("a contestant signs in, errs, solves the puzzle and tops the leaderboard", 
   await page.goto(judge.url);
   await see(".contest", "left");
   await page.type("[name=token]", judge.token);
-  await Promise.all([page.waitForNavigation(), page.click("#sign-in button")]);
+  await Promise.all([page.waitForNavigation(), page.click("#by-token button")]);
   await see(".statement msup", "92");
   await (await page.$("[type=file]")).uploadFile(judge.write("wrong.txt", WRONG));
   await see(".test", "Filled in from wrong.txt");

@@ -13,40 +13,52 @@ use crate::support::{
 };
 
 /// Who is let in: no token; a contestant, a runner, a juror and the admin; another contest's contestant, runner and
-/// juror; an unknown token.
+/// juror; an unknown token; the sessions of a contestant, a juror and another contest's juror; a site, and a runner for
+/// the whole server.
 const TABLE: &[(&str, &str)] = &[
-    ("YYYYYYYYY", "Check Watch ServerReflectionInfo Register"),
-    ("YYYYYYYY-", "/parts/{id}/registration"),
-    ("YYYYYYYY-", "WhoAmI ListContests GetContest GetLeaderboard WatchLeaderboard GetStatistics"),
-    ("YYYYYYYY-", "GetSeries Export /series /parts/series /contests/{id}/booklet"),
-    ("-YYYY----", "/parts/{id}/booklet /parts/{id}/booklet/{problem}"),
-    ("YYYYYYYY-", "/ /contests/{id} /contests/{id}/play /contests/{id}/jury /parts/{id}/attributes"),
-    ("YYYYYYYY-", "/assets/{file} /live/contests /live/contests/{id}/board"),
-    ("-YYYY----", "GetAttachment"),
+    ("YYYYYYYYYYYYYY", "Check Watch ServerReflectionInfo Register SignIn"),
+    ("YYYYYYYY-YYYYY", "/parts/{id}/registration"),
+    ("YYYYYYYY-YYYYY", "WhoAmI ListContests GetContest GetLeaderboard WatchLeaderboard GetStatistics"),
+    ("YYYYYYYY-YYYYY", "GetSeries ListSeasons Export /series /parts/series /contests/{id}/booklet"),
+    ("-YYYY----YY--Y", "/parts/{id}/booklet /parts/{id}/booklet/{problem}"),
+    ("YYYYYYYY-YYYYY", "/ /contests/{id} /contests/{id}/play /contests/{id}/jury /parts/{id}/attributes"),
+    ("YYYYYYYY-YYYYY", "/assets/{file} /live/contests /live/contests/{id}/board"),
+    ("-YYYY----YY-YY", "GetAttachment WatchEvents"),
     (
-        "-YYYY----",
+        "-YYYY----YY-YY",
         "ListProblems GetProblem ListTests BatchSubmit GetSubmission ListSubmissions ListAnnouncements",
     ),
-    ("-YYYY----", "WaitForVerdict TryProgram ListPrograms"),
-    ("-YY-Y----", "Submit StartContest"),
-    ("-Y-YY----", "ListClarifications WatchClarifications"),
-    ("-Y-------", "AskQuestion"),
-    ("-Y-------", "/live/contests/{id}/desk /parts/{id}/problems/{problem}/sheet"),
-    ("-Y-------", "/parts/{id}/submissions /parts/{id}/submissions/{submission}"),
-    ("-Y-------", "/parts/{id}/problems/{problem}/reading /parts/{id}/problems/{problem}/trial"),
-    ("--Y-Y-Y--", "ClaimJob ReportJob RenewLeases"),
-    ("--Y-Y-Y--", "CheckSolved CheckValid SumEuler Solve Grade GetCheck ListChecks"),
-    ("--YYY----", "GetQueue GetChunk"),
-    ("---YY----", "UpdateContest UnfreezeContest CreateAnnouncement AnswerQuestion Rejudge OverrideVerdict"),
-    ("---YY----", "CreateParticipants ImportParticipants GetParticipant ListParticipants UpdateParticipant"),
-    ("---YY----", "ExtendWindow ExtendAllWindows CancelRejudge WithdrawProblem"),
-    ("---YY----", "DeleteParticipant ResetTokens ListCopiedAnswers ListTestStatistics ListAuditEntries"),
-    ("---YY----", "/live/contests/{id}/jury"),
-    ("---YY----", "/parts/{id}/jury/submissions/{submission}"),
-    ("---YY----", "/parts/{id}/jury/submissions/{submission}/tests/{test}"),
-    ("---YY----", "/parts/{id}/jury/statistics"),
-    ("----Y----", "CreateContest DeleteContest ArchiveContest UnarchiveContest PruneChecks Backup /metrics"),
-    ("----Y----", "CreateProblem UpdateProblem ReplaceTests DeleteProblem PutChunk"),
+    ("-YYYY----YY-YY", "WaitForVerdict TryProgram ListPrograms"),
+    ("-YY-Y----Y--YY", "Submit StartContest"),
+    ("-Y-YY----YY---", "ListClarifications WatchClarifications"),
+    ("-Y-------Y----", "AskQuestion"),
+    ("-Y-------Y----", "/live/contests/{id}/desk /parts/{id}/problems/{problem}/sheet"),
+    ("-Y-------Y----", "/parts/{id}/submissions /parts/{id}/submissions/{submission}"),
+    ("-Y-------Y----", "/parts/{id}/problems/{problem}/reading /parts/{id}/problems/{problem}/trial"),
+    ("--Y-Y-Y------Y", "ClaimJob ReportJob RenewLeases"),
+    ("--Y-Y-Y------Y", "CheckSolved CheckValid SumEuler Solve Grade GetCheck ListChecks"),
+    ("--YYY-----Y--Y", "GetQueue GetChunk"),
+    (
+        "---YY-----Y---",
+        "UpdateContest UnfreezeContest CreateAnnouncement AnswerQuestion Rejudge OverrideVerdict",
+    ),
+    ("---YY-----Y---", "MatchAccounts ImportParticipants GetParticipant ListParticipants UpdateParticipant"),
+    ("---YY-----Y---", "ExtendWindow ExtendAllWindows CancelRejudge WithdrawProblem"),
+    ("---YY-----Y---", "DeleteParticipant ResetTokens ListCopiedAnswers ListTestStatistics ListAuditEntries"),
+    ("---YY-----Y---", "/live/contests/{id}/jury"),
+    ("---YY-----Y---", "/parts/{id}/jury/submissions/{submission}"),
+    ("---YY-----Y---", "/parts/{id}/jury/submissions/{submission}/tests/{test}"),
+    ("---YY-----Y---", "/parts/{id}/jury/statistics"),
+    (
+        "----Y---------",
+        "CreateContest DeleteContest ArchiveContest UnarchiveContest PruneChecks Backup /metrics",
+    ),
+    ("---YY-----Y-Y-", "CreateParticipants"),
+    ("----Y-------Y-", "CreateAccount CreateSignInLink DeleteAccount MergeAccounts"),
+    ("-Y--Y----Y--Y-", "GetAccount"),
+    ("----Y-------Y-", "SetPassword SignOut"),
+    ("----Y---------", "ListAccounts SaveSeason DeleteSeason CreateToken ListTokens DeleteToken"),
+    ("----Y---------", "CreateProblem UpdateProblem ReplaceTests DeleteProblem PutChunk"),
 ];
 
 /// A request about the contest `c` that is whole enough to get as far as the question of access to that contest.
@@ -60,6 +72,10 @@ fn request_for(method: &MethodDescriptor) -> DynamicMessage {
         "WithdrawProblem" => json!({"undo": true}),
         "GetChunk" => json!({"digest": "A".repeat(43)}),
         "GetSeries" => json!({"contest_ids": ["c"]}),
+        "GetAccount" => json!({"username": "ann"}),
+        "SetPassword" | "SignOut" | "DeleteAccount" => json!({"username": "nobody"}),
+        "SignIn" => json!({"username": "ann", "password": PASSWORD}),
+        "CreateAccount" => json!({"account": {"username": "ann"}}),
         "ResetTokens" => json!({"participant_ids": ["cy"]}),
         "OverrideVerdict" => json!({"verdict": "VERDICT_ACCEPTED", "reason": "it is right", "dry_run": true}),
         _ => json!({}),
@@ -112,10 +128,10 @@ async fn each_role_reaches_what_the_table_says_and_no_more() {
     check_table(Protocol::Json, contest(), &[]).await;
     let (_, metrics) = http(&judge.url, "GET /metrics", &bearer(ADMIN_TOKEN), b"").await;
     for figure in [
-        "submissions_total 4",
-        "rpc_seconds_count{method=\"Submit\",code=\"0\"} 4",
+        "submissions_total 7",
+        "rpc_seconds_count{method=\"Submit\",code=\"0\"} 7",
         "queue_depth 0",
-        "batch_size_sum 4",
+        "batch_size_sum 7",
         "wal_bytes ",
     ] {
         assert!(metrics.contains(figure), "no {figure} in {metrics}");
@@ -143,7 +159,7 @@ async fn a_contest_for_its_participants_is_out_of_everybody_elses_reach() {
     .await;
 }
 
-/// `members_only` are the calls for which the contest's own participants and the admin alone are let in.
+/// `members_only` are the calls for which the contest's own participants, the admin and the named tokens alone are let in.
 async fn check_table(protocol: Protocol, settings: v1::Contest, members_only: &[&str]) -> Judge {
     let mut judge = Judge::playing(v1::Contest { registration_open: true, ..settings }).await;
     judge.add_runner().await;
@@ -161,6 +177,17 @@ async fn check_table(protocol: Protocol, settings: v1::Contest, members_only: &[
     let request =
         v1::CreateParticipantsRequest { contest_id: "other".into(), participants: participants.to_vec() };
     let others = judge.admin.admin().create_participants(request).await.unwrap().into_inner().credentials;
+    let mut sessions = Vec::new();
+    for (contest, id) in [("c", "ann"), ("c", "juror"), ("other", "z")] {
+        judge.admin.create_account(id, PASSWORD).await.unwrap();
+        let participant = Some(v1::Participant { id: id.into(), account: id.into(), ..Default::default() });
+        let request =
+            v1::UpdateParticipantRequest { contest_id: contest.into(), participant, update_mask: None };
+        judge.admin.admin().update_participant(request).await.unwrap();
+        sessions.push(judge.anyone.sign_in(id, PASSWORD).await.unwrap());
+    }
+    let site = judge.admin.named_token("site", v1::Role::Site).await;
+    let runner = judge.admin.named_token("runner", v1::Role::Runner).await;
     let tokens = [
         "",
         &judge.tokens["ann"],
@@ -171,6 +198,11 @@ async fn check_table(protocol: Protocol, settings: v1::Contest, members_only: &[
         &others[1].token,
         &others[2].token,
         "unknown",
+        &sessions[0],
+        &sessions[1],
+        &sessions[2],
+        &site,
+        &runner,
     ];
 
     let ours = include_bytes!(concat!(env!("OUT_DIR"), "/descriptors.binpb"));
@@ -184,6 +216,7 @@ async fn check_table(protocol: Protocol, settings: v1::Contest, members_only: &[
     let listed: BTreeSet<_> = TABLE.iter().flat_map(|(_, names)| names.split(' ')).collect();
     assert_eq!(listed, methods.iter().map(|method| method.name()).chain(routes).collect());
 
+    let mut faults = Vec::new();
     for (expected, name) in
         TABLE.iter().flat_map(|(expected, names)| names.split(' ').map(move |name| (expected, name)))
     {
@@ -217,8 +250,12 @@ async fn check_table(protocol: Protocol, settings: v1::Contest, members_only: &[
             };
             admitted.push(if is_let_in { 'Y' } else { '-' });
         }
-        assert_eq!(admitted, if members_only.contains(&name) { "-YYYY----" } else { expected }, "{name}");
+        let expected = if members_only.contains(&name) { "-YYYY----YY-YY" } else { expected };
+        if admitted != expected {
+            faults.push(format!("{name}: {admitted}, not {expected}"));
+        }
     }
+    assert!(faults.is_empty(), "{faults:#?}");
     judge
 }
 

@@ -119,3 +119,9 @@ fn work_and_actions_are_safe_behind_nginx_with_tls() {
     pass_with(&[("BEHIND_NGINX", "yes")], "work");
     pass_with(&[("BEHIND_NGINX", "yes")], "actions");
 }
+
+#[test]
+#[ignore = "needs Chromium, and the Node.js packages that .ci/run installs"]
+fn one_sign_in_opens_all_of_a_persons_contests() {
+    pass("people");
+}

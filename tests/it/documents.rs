@@ -148,3 +148,26 @@ fn a_championship_is_held_as_the_guide_says() {
         assert!(output.contains(expected), "no {expected} in\n{output}");
     }
 }
+
+#[test]
+fn a_schools_people_last_as_the_guide_says() {
+    let output = follow(&["docs/people.md"], "sudoku-judge season show year");
+    assert!(output.contains("Known already: 2 of 3"), "{output}");
+    assert_eq!(output.matches("Cy Roy").count(), 2, "{output}");
+}
+
+#[test]
+#[ignore = "needs Python with grpcio and grpcio-reflection"]
+fn a_site_embeds_the_judge_as_the_guide_says() {
+    let again =
+        "SUDOKU_JUDGE_TOKEN=$(cat site-token.txt) python3 examples/site_client.py weekly A puzzle.txt";
+    let output = follow(&["docs/sites.md"], again);
+    for expected in [
+        "submission 1: VERDICT_ACCEPTED",
+        "submission 2: VERDICT_INCOMPLETE",
+        "1. Ann Lee: 1 solved",
+        "/contests/weekly/play#link=",
+    ] {
+        assert!(output.contains(expected), "no {expected} in\n{output}");
+    }
+}

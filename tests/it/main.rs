@@ -30,6 +30,7 @@ mod limits;
 mod local_commands;
 mod model;
 mod pages;
+mod people;
 mod personal;
 mod privacy;
 mod programs;

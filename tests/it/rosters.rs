@@ -61,6 +61,7 @@ fn a_roster_is_read_as_spreadsheets_save_it() {
         let credentials = desk.run(&format!("participant import c{nth} roster.csv")).ok();
         let lines: Vec<_> = credentials
             .lines()
+            .map(|line| line.rsplitn(3, ',').last().unwrap())
             .map(|line| line.trim_end_matches(",Class").trim_end_matches(",7b"))
             .map(|line| line.rsplit_once(',').unwrap())
             .collect();
@@ -179,7 +180,7 @@ fn an_update_adds_the_newcomers_and_keeps_everybody_elses_token() {
     desk.write("pupils.csv", "name,class\nAnn Lee,9A\nAnn Lee,9B\nBo Chan,9B\n");
     desk.run("participant import c pupils.csv --out first.csv").ok();
     let first = desk.read("first.csv");
-    assert!(first.starts_with("id,name,token,class\n"), "{first}");
+    assert!(first.starts_with("id,name,token,class,username,password\n"), "{first}");
     let bo_token = first.lines().last().unwrap().split(',').nth(2).unwrap();
 
     desk.write("pupils.csv", "name,class\nCy Roy,9A\nAnn Lee,9B\nBo Chan,9C\nAnn Lee,9A\n");
@@ -260,7 +261,11 @@ fn a_contest_takes_the_contestants_of_another_with_new_tokens() {
 
 fn newcomer(number: u32) -> v1::Newcomer {
     let participant = v1::Participant { id: format!("p{number}"), ..Default::default() };
-    v1::Newcomer { participant: Some(participant), token: format!("sj_{number:032x}") }
+    v1::Newcomer {
+        participant: Some(participant),
+        token: format!("sj_{number:032x}"),
+        password: String::new(),
+    }
 }
 
 async fn import(api: &Api, newcomers: Vec<v1::Newcomer>) -> Result<(), tonic::Status> {

@@ -12,12 +12,15 @@ use crate::{
 
 #[derive(clap::Args)]
 pub(super) struct SeriesFlags {
-    /// Add up each participant id's results in this contest and these others, such as round2,round3
+    /// Add up each person's results in this contest and these others, such as round2,round3
     #[arg(long, value_name = "CONTESTS", value_delimiter = ',')]
     series: Vec<String>,
     /// Count only each contestant's best N results [default: all]
     #[arg(long, value_name = "N", requires = "series", value_parser = clap::value_parser!(u32).range(1..))]
     pub best: Option<u32>,
+    /// Scale each contest's points so that its winner has this many, such as 1000
+    #[arg(long, value_name = "POINTS", requires = "series", value_parser = clap::value_parser!(u32).range(1..))]
+    pub scale_to: Option<u32>,
 }
 
 pub(super) struct SeriesTables {
@@ -46,20 +49,29 @@ impl SeriesFlags {
         let request = v1::GetSeriesRequest {
             contest_ids: [first.contest_id].into_iter().chain(self.other_contest_ids()).collect(),
             best: self.best.unwrap_or(0),
+            scale_to: self.scale_to.unwrap_or(0),
             unfrozen: first.unfrozen,
             attributes: first.attributes,
             submitted_only: first.submitted_only,
             ..Default::default()
         };
-        let reply = client.list(request).await?;
-        let heading = reply.read_heading()?;
-        heading.notes().iter().for_each(|text| note(format!("note: {text}")));
-        let columns = flags.layout().columns(&heading.public_attributes);
-        Ok(SeriesTables { heading, columns, groups: flags.group(reply.read_rows()?)? })
+        SeriesTables::fetch(request, flags, client).await
     }
 }
 
 impl SeriesTables {
+    pub async fn fetch(
+        request: v1::GetSeriesRequest,
+        flags: &StandingsFlags,
+        client: &Client,
+    ) -> Result<Self> {
+        let reply = client.list(request).await?;
+        let heading = reply.read_heading()?;
+        heading.notes().iter().for_each(|text| note(format!("note: {text}")));
+        let columns = flags.layout().columns(&heading.public_attributes);
+        Ok(Self { heading, columns, groups: flags.group(reply.read_rows()?)? })
+    }
+
     pub fn keep_top(&mut self, count: usize) {
         for group in &mut self.groups {
             group.truncate(count);

@@ -38,6 +38,17 @@ impl StandingsFlags {
         })
     }
 
+    /// Returns a request with only the fields that these flags set.
+    pub fn export_request(&self) -> Result<v1::ExportRequest> {
+        Ok(v1::ExportRequest {
+            attributes: self.only.stated()?,
+            submitted_only: self.submitted_only,
+            rank_by: self.by.as_deref().unwrap_or_default().to_owned(),
+            columns: self.shown.attributes.iter().unique().map(ToString::to_string).collect(),
+            ..Default::default()
+        })
+    }
+
     pub fn layout(&self) -> StandingsLayout {
         StandingsLayout { rank_by: self.by.clone(), named_columns: self.shown.attributes.clone() }
     }

@@ -61,6 +61,9 @@ pub(super) struct Args {
     /// Let pages of this origin, or of any for *, call the API; repeat it for several
     #[arg(long, value_name = "ORIGIN")]
     allow_origin: Vec<String>,
+    /// Let pages of this origin, or of any for *, show a leaderboard in a frame; repeat it for several
+    #[arg(long, value_name = "ORIGIN")]
+    embed_origin: Vec<String>,
     /// Start from the system's time even if the database has seen a later one; for one start, after a
     /// clock that was far ahead
     #[arg(long)]
@@ -80,6 +83,9 @@ impl Args {
             .contestant_storage_mb(self.contestant_storage_mb);
         for &proxy in &self.trusted_proxy {
             config = config.trusted_proxy(proxy);
+        }
+        for origin in &self.embed_origin {
+            config = config.embed_origin(origin);
         }
         for origin in &self.allow_origin {
             config = config.allow_origin(origin);

@@ -8,6 +8,7 @@ pub(super) mod language;
 pub(super) mod logging;
 pub(super) mod new_folder;
 pub(super) mod output;
+pub(super) mod password;
 pub(super) mod process;
 pub(super) mod progress;
 pub(super) mod read_flags;

@@ -4,8 +4,9 @@
 use std::{collections::BTreeSet, ops::RangeInclusive, sync::Arc};
 
 use super::{
-    Announcement, Clarification, ContestId, ContestSettings, Fact, Judgement, ParticipantId, ParticipantSlot,
-    Preview, PreviewKey, Problem, ProblemSlot, RequestDigest, RosterEntry, SubmissionId, SubmissionSummary,
+    Announcement, ChangedVerdicts, Clarification, ContestId, ContestSettings, Fact, Judgement, ParticipantId,
+    ParticipantSlot, Preview, PreviewKey, Problem, ProblemSlot, RequestDigest, RosterEntry, ServerChange,
+    SubmissionId, SubmissionSummary,
 };
 
 /// A list of changes that are stored together or not at all. An edit with no changes is not even logged.
@@ -19,10 +20,40 @@ pub(crate) struct Edit {
 }
 
 impl Edit {
+    /// The new judgements that the edit makes count.
+    pub fn judgements(&self) -> Vec<(SubmissionId, &Judgement)> {
+        let mut judgements = Vec::new();
+        for change in &self.changes {
+            match change {
+                Change::AddJudgement(id, judgement) => judgements.push((*id, judgement)),
+                Change::ApplyStaged(_, corrections) => {
+                    judgements.extend(corrections.iter().map(|one| (one.before.id, &one.judgement)));
+                }
+                _ => {}
+            }
+        }
+        judgements
+    }
+
     /// Has the request that asked for this edit remembered, so that a repeat changes nothing.
     pub fn once_for(mut self, request: Option<RequestDigest>) -> Self {
         self.changes.extend(request.map(Change::RememberRequest));
         self
+    }
+}
+
+/// Like an [`Edit`], for an action that is not about one contest.
+pub(crate) struct ServerEdit {
+    pub action: Action,
+    pub facts: Vec<Fact>,
+    pub changes: Vec<ServerChange>,
+    /// What the action changes in the open contests. These edits come first, and get no audit entries of their own.
+    pub contest_edits: Vec<Edit>,
+}
+
+impl ServerEdit {
+    pub fn new(action: Action, facts: Vec<Fact>, changes: Vec<ServerChange>) -> Self {
+        Self { action, facts, changes, contest_edits: Vec::new() }
     }
 }
 
@@ -55,6 +86,16 @@ pub(crate) enum Action {
     WithdrawProblem,
     ExtendAllWindows,
     CancelRejudge,
+    CreateAccount,
+    DeleteAccount,
+    MergeAccounts,
+    SetPassword,
+    SignIn,
+    SignOut,
+    CreateToken,
+    DeleteToken,
+    SaveSeason,
+    DeleteSeason,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -87,6 +128,8 @@ pub(crate) enum Change {
     /// Deletes the official's preview of the key's problem, or else all their previews.
     DeletePreviews(PreviewKey),
     RememberRequest(RequestDigest),
+    NoteChangedVerdicts(ChangedVerdicts),
+    OnServer(ServerChange),
 }
 
 /// How many edits a contest has had. A runner's judgement and a contestant's start each count as one too.

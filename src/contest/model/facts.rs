@@ -101,6 +101,12 @@ pub(crate) enum FactName {
     Text,
     Checks,
     Before,
+
+    Account,
+    MergedInto,
+    Token,
+    Role,
+    Season,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]

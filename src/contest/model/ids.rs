@@ -74,7 +74,33 @@ text_ids! {
     ParticipantId checked by check_id;
     LanguageId checked by check_id;
     RunnerName checked by check_id;
+    SeasonId checked by check_id;
+    TokenName checked by check_id;
+    Username checked by check_id;
     RequestId checked by check_request_id;
+}
+
+impl ParticipantId {
+    const REGISTERED_START: &str = "r-";
+    pub const RANDOM_BYTES: usize = 5;
+
+    /// Makes the id of somebody who registers, which a series knows them by.
+    pub fn for_registration(random: [u8; Self::RANDOM_BYTES]) -> Self {
+        let digits: String = random.iter().map(|byte| format!("{byte:02x}")).collect();
+        Self(format!("{}{digits}", Self::REGISTERED_START).into())
+    }
+
+    pub fn is_from_registration(&self) -> bool {
+        let digits = self.strip_prefix(Self::REGISTERED_START).unwrap_or_default();
+        digits.len() == 2 * Self::RANDOM_BYTES && digits.bytes().all(|digit| digit.is_ascii_hexdigit())
+    }
+}
+
+impl Username {
+    /// Reads a username as a person types it. A phone may add a capital and a space.
+    pub fn typed(field: &str, text: &str) -> Result<Self, Invalid> {
+        Self::parse(field, &text.trim().to_ascii_lowercase())
+    }
 }
 
 macro_rules! numbers {

@@ -3,11 +3,13 @@
 //! A type named `Stated...` holds what an admin asked for, unchecked. The constructor that takes it fills
 //! in the defaults and refuses what breaks a rule.
 
+mod account;
 mod actor;
 mod announcement;
 mod attachment;
 mod attributes;
 mod audit;
+mod changed_verdicts;
 mod check;
 mod clarification;
 mod contest;
@@ -21,8 +23,10 @@ mod ids;
 mod invalid;
 mod judgement;
 mod judging;
+mod known_people;
 mod marked_lines;
 mod name_search;
+mod named_token;
 mod own_clock;
 mod participant;
 mod person;
@@ -32,6 +36,8 @@ mod program;
 mod registration;
 mod rejudge;
 mod request_digest;
+mod season;
+mod server_change;
 mod settings;
 mod stored_file;
 mod submission;
@@ -43,31 +49,37 @@ mod word;
 mod work;
 
 pub(crate) use self::{
+    account::{Account, AccountOrigin, PasswordHash, Session, SessionKind, StatedAccount, UsernameMaker},
     actor::Actor,
     announcement::{Announcement, Delivery},
     attachment::{Attachment, StatedAttachment},
     attributes::{Attribute, AttributeFilter, AttributeName, Attributes, StatedAttributes},
     audit::{AuditEntry, AuditQuery},
+    changed_verdicts::ChangedVerdicts,
     check::{Check, CheckInput, CheckQuery, Checker, ReadInput},
     clarification::{Audience, Clarification, ClarificationId, JuryAnswer},
     contest::Contest,
     difference::{Passage, TextDifference},
-    edit::{Action, Change, Correction, Corrections, Edit, EditCounts, NoticedBy, StagingId},
+    edit::{Action, Change, Correction, Corrections, Edit, EditCounts, NoticedBy, ServerEdit, StagingId},
     facts::{Fact, FactName, FactValue, changed_facts, contest_facts, problem_facts},
     grade::{Grade, GradeItem, GradeVerdict, GradedItem, OpenCells, Pick, Reason},
     group_parts::GroupParts,
     grouping::{Earned, Grouping, GroupingId, Groupings},
     ids::{
         CheckId, ContestId, LanguageId, ParticipantId, ParticipantSlot, ProblemId, ProblemSlot, RequestId,
-        Revision, RunnerName, SubmissionId, TestNumber,
+        Revision, RunnerName, SeasonId, SubmissionId, TestNumber, TokenName, Username,
     },
     invalid::{Flaw, Invalid, check_read_options, checked_text, convert_each, required},
     judgement::{Evidence, Findings, Judgement, Outcome, Ruling, TestResult, Verdict},
     judging::{Comparison, Judging, JuryTool, Tolerance, Tolerances, ToolProtocol},
+    known_people::{KnownPerson, recognise},
     marked_lines::MarkedLines,
     name_search::NameSearch,
+    named_token::{NamedToken, ServerRole},
     own_clock::OwnClock,
-    participant::{Clearance, Participant, Party, Role, RosterEntry, StatedParticipant, TokenHash},
+    participant::{
+        Clearance, Participant, Party, Role, RosterEntry, StatedParticipant, TokenHash, TokenIssuer,
+    },
     person::{
         NameAndEmail, NameKey, addresses_differ, details_differ, has_time_of_day, is_email_address,
         personal_details,
@@ -84,6 +96,8 @@ pub(crate) use self::{
     registration::{Registration, StatedRegistration},
     rejudge::{CountedPuzzles, Preview, PreviewId, PreviewKey, RejudgeChoices, RerunState, Unanswered},
     request_digest::RequestDigest,
+    season::{Season, SeriesRules},
+    server_change::ServerChange,
     settings::{
         ContestSettings, ContestTimes, GradingSettings, Scoring, StatedContest, Visibility, parse_encoding,
     },

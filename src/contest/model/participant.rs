@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use super::{
-    Actor, Attributes, ContestId, Invalid, OwnClock, ParticipantId, StatedAttributes, invalid::checked_name,
+    Actor, Attributes, ContestId, Invalid, OwnClock, ParticipantId, StatedAttributes, Username,
+    invalid::checked_name,
 };
 
 /// `judge::access` lists what each role may do.
@@ -41,6 +42,7 @@ pub(crate) struct StatedParticipant {
     pub disqualified: bool,
     pub attributes: StatedAttributes,
     pub id_made_up_for: Option<String>,
+    pub account: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -53,6 +55,7 @@ pub(crate) struct Participant {
     pub clock: OwnClock,
     /// Set if an import made the id up, for this contest or an earlier one. Elsewhere the same id is somebody else's.
     pub id_made_up_for: Option<ContestId>,
+    pub account: Option<Username>,
 }
 
 impl Participant {
@@ -63,8 +66,15 @@ impl Participant {
                 "a juror cannot have the name that the audit log gives the admin",
             ));
         }
+        if stated.role == Some(Role::Runner) && stated.account.is_some() {
+            return Err(Invalid::new(
+                "account",
+                "a runner has none; `token create` makes one for all contests",
+            ));
+        }
         Ok(Self {
             id: ParticipantId::parse("id", &stated.id)?,
+            account: stated.account.map(|name| Username::typed("account", &name)).transpose()?,
             display_name: checked_name("display_name", stated.display_name, &stated.id)?,
             role: stated.role.unwrap_or_default(),
             disqualified: stated.disqualified,
@@ -92,6 +102,7 @@ impl Participant {
         self.updated(StatedParticipant {
             display_name: if has_name { line.display_name } else { self.display_name.clone() },
             disqualified: self.disqualified,
+            account: self.account.as_ref().map(ToString::to_string),
             attributes: self.attributes.changed_by(&line.attributes)?.to_stated(),
             ..line
         })
@@ -111,16 +122,30 @@ impl Participant {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct TokenHash(pub [u8; 32]);
 
+/// Who has issued a participant's token.
+#[derive(Clone, Copy, PartialEq, Eq, strum::IntoStaticStr, strum::VariantArray)]
+#[strum(serialize_all = "kebab-case")]
+pub(crate) enum TokenIssuer {
+    /// A registration, the admin or a site. The token proves who its holder is in other contests too.
+    Judge,
+    /// The juror knows the token, so it counts for nothing outside their contest.
+    Juror,
+}
+
 /// A participant, with the token that they call with.
 #[derive(Clone)]
 pub(crate) struct RosterEntry {
     pub participant: Arc<Participant>,
     pub token: TokenHash,
+    pub issuer: TokenIssuer,
 }
 
 impl RosterEntry {
     pub fn with_clock(&self, clock: OwnClock) -> Self {
-        let participant = Arc::new(Participant { clock, ..Participant::clone(&self.participant) });
-        Self { participant, token: self.token }
+        self.with_participant(Participant { clock, ..Participant::clone(&self.participant) })
+    }
+
+    pub fn with_participant(&self, participant: impl Into<Arc<Participant>>) -> Self {
+        Self { participant: participant.into(), ..*self }
     }
 }

@@ -51,6 +51,10 @@ impl Moment {
         self.plus(Length::from_minutes(minutes))
     }
 
+    pub fn plus_duration(self, duration: std::time::Duration) -> Self {
+        self.plus_millis(duration.as_millis() as i64)
+    }
+
     pub fn plus_millis(self, millis: i64) -> Self {
         Self(self.0 + millis * 1_000)
     }

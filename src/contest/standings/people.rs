@@ -5,13 +5,14 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use itertools::Itertools;
 
 use crate::contest::{
-    Attribute, AttributeName, ContestId, NameAndEmail, NameKey, Participant, ParticipantId, addresses_differ,
-    details_differ, personal_details,
+    Attribute, AttributeName, ContestId, NameAndEmail, NameKey, Participant, ParticipantId, Username,
+    addresses_differ, details_differ, personal_details,
 };
 
 /// Grounds for taking two entries for the same person.
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Identity<'a> {
+    Account(&'a Username),
     Id {
         id: &'a ParticipantId,
         made_up_for: Option<&'a ContestId>,
@@ -23,7 +24,7 @@ enum Identity<'a> {
     IdAndName(&'a ParticipantId, NameKey),
 }
 
-const IDENTITIES_PER_ENTRY: usize = 5;
+const IDENTITIES_PER_ENTRY: usize = 6;
 
 /// An entry's identities, in order of priority.
 type Identities<'a> = [Option<Identity<'a>>; IDENTITIES_PER_ENTRY];
@@ -53,12 +54,14 @@ pub(super) struct People<'a> {
     /// Indexed by [`PersonNumber`].
     entries_by_person: Vec<Vec<&'a Participant>>,
     known_ids: HashSet<&'a ParticipantId>,
+    /// The accounts that no roster has made. Two of them are two people, whatever else agrees.
+    personal_accounts: &'a HashSet<Username>,
     /// The attributes that all rounds with made-up ids have, or `None` if there is no such round.
     common_attributes: Option<BTreeSet<&'a AttributeName>>,
 }
 
 impl<'a> People<'a> {
-    pub fn among(rounds: &[Vec<&'a Participant>]) -> Self {
+    pub fn among(rounds: &[Vec<&'a Participant>], personal_accounts: &'a HashSet<Username>) -> Self {
         let attribute_names = |entries: &Vec<&'a Participant>| -> BTreeSet<_> {
             entries.iter().flat_map(|entry| personal_details(entry)).map(|detail| &detail.name).collect()
         };
@@ -71,6 +74,7 @@ impl<'a> People<'a> {
             owners: HashMap::new(),
             entries_by_person: Vec::new(),
             known_ids: HashSet::new(),
+            personal_accounts,
             common_attributes,
         }
     }
@@ -99,17 +103,21 @@ impl<'a> People<'a> {
     }
 
     fn identities_of(&self, entry: &'a Participant) -> Identities<'a> {
+        let account = entry.account.as_ref().map(Identity::Account);
         let made_up_for = entry.id_made_up_for.as_ref();
         let id = Some(Identity::Id { id: &entry.id, made_up_for });
-        let Some(common_attributes) = &self.common_attributes else { return [id, None, None, None, None] };
+        let Some(common_attributes) = &self.common_attributes else {
+            return [account, id, None, None, None, None];
+        };
         let name = NameKey::new(&entry.display_name);
         let id_and_name = Some(Identity::IdAndName(&entry.id, name.clone()));
         if made_up_for.is_none() {
-            return [id, None, None, None, id_and_name];
+            return [account, id, None, None, None, id_and_name];
         }
         let common_details =
             personal_details(entry).filter(|detail| common_attributes.contains(&detail.name));
         [
+            account,
             id,
             NameAndEmail::of(entry).map(Identity::Email),
             Some(Identity::AllDetails(name.clone(), personal_details(entry).collect())),
@@ -141,6 +149,8 @@ impl<'a> People<'a> {
     ) -> Option<PersonNumber> {
         let &Owner::One(person) = self.owners.get(identity)? else { return None };
         let contradicts = |known: &&Participant| match identity {
+            Identity::Account(_) => false,
+            _ if self.have_different_owners(known, entry) => true,
             Identity::Id { .. } | Identity::Email(_) => false,
             Identity::AllDetails(..) => addresses_differ(known, entry),
             // A class changes from year to year, and the jury corrects attributes.
@@ -150,6 +160,13 @@ impl<'a> People<'a> {
             }
         };
         (!self.entries_by_person[person.0].iter().any(contradicts)).then_some(person)
+    }
+
+    fn have_different_owners(&self, one: &Participant, other: &Participant) -> bool {
+        let accounts = one.account.as_ref().zip(other.account.as_ref());
+        accounts.is_some_and(|(one, other)| {
+            one != other && self.personal_accounts.contains(one) && self.personal_accounts.contains(other)
+        })
     }
 
     fn remember(

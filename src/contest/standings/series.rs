@@ -1,10 +1,15 @@
 //! A season: each person's best results in several contests, added up.
 
-use std::{cmp::Reverse, collections::BTreeMap, sync::Arc};
+use std::{
+    cmp::Reverse,
+    collections::{BTreeMap, HashSet},
+    sync::Arc,
+};
 
-use super::{Leaderboard, Ranked, groups::number_ranks, people::People};
+use super::{Leaderboard, Ranked, Row, groups::number_ranks, people::People};
 use crate::contest::{
-    AttributeFilter, AttributeName, Attributes, Clearance, Measure, Participant, ParticipantId,
+    AttributeFilter, AttributeName, Attributes, Clearance, Measure, Participant, ParticipantId, SeriesRules,
+    Username,
 };
 
 /// One contest of a series, as a reader may see it.
@@ -15,7 +20,7 @@ pub(crate) struct Round {
 
 impl Round {
     /// Returns the participants in rank order.
-    fn entries(&self) -> Vec<&Participant> {
+    pub fn entries(&self) -> Vec<&Participant> {
         self.leaderboard.ranked_from(0).map(|ranked| &*ranked.row.participant).collect()
     }
 }
@@ -99,15 +104,22 @@ pub(crate) struct SeriesHeading {
 }
 
 /// Returns the rows of the people whom `filter` matches, by rank and then by id. Each row takes its id, name and
-/// attributes from the latest contest that gives them.
-pub(crate) fn rank_series(rounds: &[Round], best: usize, filter: &AttributeFilter) -> Vec<SeriesRow> {
+/// attributes from the latest contest that gives them. `personal_accounts` are those that no roster has made.
+pub(crate) fn rank_series(
+    rounds: &[Round],
+    rules: &SeriesRules,
+    personal_accounts: &HashSet<Username>,
+    filter: &AttributeFilter,
+) -> Vec<SeriesRow> {
     let mut latest_first: Vec<_> = rounds.iter().enumerate().collect();
     latest_first.sort_by_key(|(index, round)| Reverse((round.leaderboard.contest.settings.start, *index)));
     let entries: Vec<_> = rounds.iter().map(Round::entries).collect();
-    let mut people = People::among(&entries);
+    let mut people = People::among(&entries, personal_accounts);
     let mut by_person = BTreeMap::new();
     for (round, Round { leaderboard, clearance }) in latest_first {
         let settings = &leaderboard.contest.settings;
+        let score_of = |row: &Row| row.score.in_measure(settings.scoring.measure());
+        let winners_score = leaderboard.ranked_from(0).map(|ranked| score_of(ranked.row)).max().unwrap_or(0);
         let persons = people.add_round(&entries[round]);
         for (ranked, person) in leaderboard.ranked_from(0).zip(persons) {
             let participant = &ranked.row.participant;
@@ -124,7 +136,7 @@ pub(crate) fn rank_series(rounds: &[Round], best: usize, filter: &AttributeFilte
             row.results.push(RoundResult {
                 round,
                 rank: ranked.rank,
-                score: ranked.row.score.in_measure(settings.scoring.measure()),
+                score: rules.scaled(score_of(ranked.row), winners_score),
                 penalty_minutes: ranked.row.score.tie_break.penalty_minutes,
                 is_counted: false,
             });
@@ -133,7 +145,7 @@ pub(crate) fn rank_series(rounds: &[Round], best: usize, filter: &AttributeFilte
 
     let mut rows: Vec<_> = by_person.into_values().filter(|row| filter.matches(&row.attributes)).collect();
     for row in &mut rows {
-        row.count_best(best);
+        row.count_best(rules.best.map_or(rounds.len(), |best| best.get() as usize));
     }
     rows.sort_by(|a, b| a.rank_key().cmp(&b.rank_key()).then_with(|| a.participant.cmp(&b.participant)));
     number_ranks(&mut rows, |a, b| a.rank_key() == b.rank_key());

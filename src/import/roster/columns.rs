@@ -23,6 +23,8 @@ pub(super) struct Columns {
     pub name: Vec<usize>,
     pub role: Option<usize>,
     pub token: Option<usize>,
+    /// The column of usernames in a credentials file. The passwords are in the next.
+    pub username: Option<usize>,
     pub attributes: Vec<(usize, AttributeName)>,
     /// The unused columns, each with the reason.
     left_out: Vec<(usize, String)>,
@@ -129,8 +131,11 @@ impl Columns {
         let role = free.find(headings::ROLE);
         free.take(role.as_slice());
         let left_out = ignored.into_iter().map(|column| (column, "as asked".to_owned())).collect();
-        let mut columns =
-            Self { id, name, role, token: free.find(headings::TOKEN), attributes: Vec::new(), left_out };
+        let token = free.find(headings::TOKEN);
+        let before_password = token.and(free.find(&["password"])).and_then(|column| column.checked_sub(1));
+        let username = before_password.filter(|&column| sheet.heading(column) == "username");
+        free.take(username.as_slice());
+        let mut columns = Self { id, name, role, token, username, attributes: Vec::new(), left_out };
         for (column, heading) in free.columns {
             columns.add_attribute(sheet, column, &heading);
         }

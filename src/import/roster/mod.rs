@@ -11,7 +11,7 @@ use std::{collections::HashMap, fmt::Display, path::Path};
 use encoding_rs::Encoding;
 use itertools::Itertools;
 
-pub(crate) use self::matching::{Existing, Plan, plan};
+pub(crate) use self::matching::{Existing, plan};
 use self::{
     columns::Columns,
     headings::simplify,
@@ -86,8 +86,16 @@ pub(crate) struct Line {
     pub place: String,
     /// The id is empty if the roster gives none.
     pub participant: StatedParticipant,
-    /// Empty unless the roster is a credentials file.
+    pub credentials: Credentials,
+}
+
+/// What a person signs in with. All is empty unless the roster is a credentials file.
+#[derive(Clone, Default)]
+pub(crate) struct Credentials {
     pub token: String,
+    pub username: String,
+    /// Empty for somebody who has one from before.
+    pub password: String,
 }
 
 /// Whether a line may have a blank id when the roster has an id column.
@@ -134,7 +142,7 @@ pub(crate) fn read(
     })
 }
 
-/// Reads a file that has a token on every line.
+/// Reads a file that has a token or a password on every line.
 pub(crate) fn read_credentials(file: &RosterFile) -> Imported<Vec<Line>> {
     let path = file.name;
     Remarks::collect(path.display(), |remarks| {
@@ -145,7 +153,9 @@ pub(crate) fn read_credentials(file: &RosterFile) -> Imported<Vec<Line>> {
         let fault = "no header with `id` and `token`; give the file that `participant import` wrote";
         let columns = columns.ok_or_else(|| BadFile::new(path, fault))?;
         let people = read_people(path, &sheet, &columns, BlankIds::Allowed, remarks)?;
-        if let Some(person) = people.iter().find(|person| person.token.is_empty()) {
+        if let Some(person) = people.iter().find(|Person { credentials, .. }| {
+            credentials.token.is_empty() && credentials.password.is_empty()
+        }) {
             remarks.fault(path, format!("line {} has no token", person.line));
         }
         Ok(people.into_iter().map(|person| person.into_line(path)).collect())
@@ -163,7 +173,7 @@ pub(crate) fn from_contest(contest_id: &str, participants: Vec<StatedParticipant
             }
             let place = format!("{} of {contest_id}", one.id);
             let participant = StatedParticipant { disqualified: false, ..one };
-            lines.push(Line { place, participant, token: String::new() });
+            lines.push(Line { place, participant, credentials: Credentials::default() });
         }
         if lines.is_empty() {
             remarks.add_fault(format!("`{contest_id}` has no contestants"));
@@ -175,7 +185,7 @@ pub(crate) fn from_contest(contest_id: &str, participants: Vec<StatedParticipant
 struct Person {
     line: usize,
     participant: StatedParticipant,
-    token: String,
+    credentials: Credentials,
 }
 
 impl Person {
@@ -192,7 +202,7 @@ impl Person {
         Line {
             place: format!("{}, line {}", path.display(), self.line),
             participant: self.participant,
-            token: self.token,
+            credentials: self.credentials,
         }
     }
 }
@@ -295,7 +305,10 @@ fn read_person(row: &Row, columns: &Columns, blank_ids: BlankIds) -> Result<Pers
             _ => fault.to_string(),
         }
     })?;
-    Ok(Person { line: row.line, participant, token: columns.token.map_or("", cell).to_owned() })
+    let [token, username, password] =
+        [columns.token, columns.username, columns.username.map(|column| column + 1)]
+            .map(|column| column.map_or("", cell).to_owned());
+    Ok(Person { line: row.line, participant, credentials: Credentials { token, username, password } })
 }
 
 /// Marks the ids that nobody chose, such as row numbers. The same id may mean another person in another contest.
@@ -306,7 +319,7 @@ fn mark_made_up_ids(people: &mut [Person], numbers_responses: bool, contest_id: 
     let are_row_numbers = highest <= 2 * count + SPARE_ROW_NUMBERS || numbers_responses;
     for person in people {
         // A credentials file does not say whether its ids were made up, so judge by their form.
-        let is_from_an_import = !person.token.is_empty() && looks_made_up(&person.participant.id);
+        let is_from_an_import = !person.credentials.token.is_empty() && looks_made_up(&person.participant.id);
         if is_from_an_import || (are_row_numbers && number(person).is_some()) {
             person.participant.id_made_up_for = Some(contest_id.to_owned());
         }

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use super::{Caller, FOR_OFFICIALS, ParticipantCaller, Permission, permissions_of};
 use crate::{
     contest::{
-        AttributeFilter, Clearance, LeaderboardKind, Moment, Participant, ParticipantSlot, Party, TokenHash,
-        admission,
+        AttributeFilter, Clearance, ContestId, LeaderboardKind, Moment, Participant, ParticipantSlot, Party,
+        RosterEntry, SubmissionSummary, TokenHash,
     },
     judge::{
         Error, Result,
@@ -19,12 +19,21 @@ use crate::{
 pub(in crate::judge) enum Acting<'a> {
     AsContestant(&'a ParticipantCaller),
     AsJury,
+    /// A site acts for any contestant, and is told what they would be.
+    AsSite,
 }
 
 impl Acting<'_> {
+    pub fn may_read(self, submission: &SubmissionSummary) -> bool {
+        match self {
+            Self::AsJury | Self::AsSite => true,
+            Self::AsContestant(caller) => caller.slot == submission.participant,
+        }
+    }
+
     pub fn party(self) -> Party {
         match self {
-            Self::AsContestant(_) => Party::Contestant,
+            Self::AsContestant(_) | Self::AsSite => Party::Contestant,
             Self::AsJury => Party::Jury,
         }
     }
@@ -38,7 +47,7 @@ pub(in crate::judge) struct Entered<'state, 'caller> {
 }
 
 impl<'state> Entered<'state, '_> {
-    /// Returns the contestant for whom `caller` submits or starts. A runner or an admin must name one in `named`.
+    /// Returns the contestant for whom `caller` submits or starts. A runner, a site or an admin must name one in `named`.
     /// Anybody else gets `refusal` if they name somebody but themselves.
     pub fn contestant_acted_for(
         &self,
@@ -51,17 +60,17 @@ impl<'state> Entered<'state, '_> {
             Acting::AsContestant(own) if named.is_none_or(|id| *id == *own.participant.id) => {
                 Ok((own.slot, roster.participant(own.slot).ok_or(Error::UnknownToken)?))
             }
-            Acting::AsJury if caller.has(Permission::SubmitForOthers) => {
+            Acting::AsJury | Acting::AsSite if caller.has(Permission::SubmitForOthers) => {
                 let (slot, entry) = roster.find_contestant(named.unwrap_or_default())?;
                 Ok((slot, &entry.participant))
             }
-            Acting::AsContestant(_) | Acting::AsJury => Err(Error::Denied(refusal)),
+            Acting::AsContestant(_) | Acting::AsJury | Acting::AsSite => Err(Error::Denied(refusal)),
         }
     }
 
     /// The participant whom a request is about, given the id that it has `named`, if any.
     ///
-    /// The jury may name anybody, or nobody. A contestant's request is always about themselves, and gets
+    /// The jury or a site may name anybody, or nobody. A contestant's request is always about themselves, and gets
     /// `refusal` if it names another.
     pub fn participant_meant(
         &self,
@@ -69,8 +78,8 @@ impl<'state> Entered<'state, '_> {
         refusal: &'static str,
     ) -> Result<Option<ParticipantSlot>> {
         match (self.acting, named) {
-            (Acting::AsJury, Some(id)) => self.contest.roster.slot_of(id).map(Some),
-            (Acting::AsJury, None) => Ok(None),
+            (Acting::AsJury | Acting::AsSite, Some(id)) => self.contest.roster.slot_of(id).map(Some),
+            (Acting::AsJury | Acting::AsSite, None) => Ok(None),
             (Acting::AsContestant(caller), Some(id)) if *id != *caller.participant.id => {
                 Err(Error::Denied(refusal))
             }
@@ -82,19 +91,28 @@ impl<'state> Entered<'state, '_> {
 impl State {
     pub(in crate::judge) fn holder_of(&self, token: TokenHash) -> Option<ParticipantCaller> {
         let holder = self.token_holders.get(&token)?;
-        let participant = self.contests.get(&holder.contest)?.roster.participant(holder.slot)?.clone();
-        Some(ParticipantCaller { contest: holder.contest.clone(), participant, slot: holder.slot, token })
+        self.participant_caller(&holder.contest, holder.slot)
+    }
+
+    pub(super) fn participant_caller(
+        &self,
+        contest: &ContestId,
+        slot: ParticipantSlot,
+    ) -> Option<ParticipantCaller> {
+        let RosterEntry { participant, token, .. } = self.contests.get(contest)?.roster.get(slot)?.clone();
+        Some(ParticipantCaller { contest: contest.clone(), participant, slot, token })
     }
 
     /// Fails if the caller's token has been reset or deleted since their call began. A request can take
     /// long to arrive, and a stream stays open.
     pub(in crate::judge) fn require_token_still_valid(&self, caller: &Caller) -> Result<()> {
-        match caller {
-            Caller::Participant(caller) if !self.token_holders.contains_key(&caller.token) => {
-                Err(Error::UnknownToken)
-            }
-            _ => Ok(()),
-        }
+        let token = match caller {
+            Caller::Participant(caller) => caller.token,
+            Caller::Account(caller) => caller.token,
+            Caller::Named(token) => token.hash,
+            Caller::Anonymous(_) | Caller::Admin | Caller::Spectator => return Ok(()),
+        };
+        if self.knows_token(token) { Ok(()) } else { Err(Error::UnknownToken) }
     }
 
     /// A contest that the caller may look at. Any other contest is reported as not existing.
@@ -109,13 +127,21 @@ impl State {
     /// Whether the caller is an official of this contest. A juror may have been disqualified, or lost their token,
     /// since their call began.
     fn is_official(&self, caller: &Caller, id: &str) -> bool {
-        let Caller::Participant(ParticipantCaller { token, .. }) = caller else {
-            return caller.has_in(id, Permission::Officiate);
+        let Some(own) = caller.as_participant_of(id) else {
+            return caller.has_everywhere(Permission::Officiate);
         };
-        caller.has_in(id, Permission::Officiate)
-            && self
-                .holder_of(*token)
-                .is_some_and(|now| Caller::Participant(now).has_in(id, Permission::Officiate))
+        own.has(Permission::Officiate)
+            && self.holder_of(own.token).is_some_and(|now| now.has(Permission::Officiate))
+    }
+
+    /// A contest to which the caller may add participants.
+    pub(in crate::judge) fn contest_to_add_to(&self, caller: &Caller, id: &str) -> Result<&ContestState> {
+        self.require_token_still_valid(caller)?;
+        if caller.has_everywhere(Permission::ActAsSite) {
+            self.contest(id)
+        } else {
+            self.officiate(caller, id)
+        }
     }
 
     /// A contest of which the caller is an official.
@@ -170,10 +196,17 @@ impl State {
         }
         self.require_token_still_valid(caller)?;
         let contest = self.visible_contest(caller, id)?;
-        if matches!(caller, Caller::Admin) && caller.has_in(id, Permission::ActAsJury) {
+        if caller.has_everywhere(Permission::ActAsJury) {
             return Ok(Entered { contest, acting: Acting::AsJury });
         }
-        let other_contest = || Error::Denied("this token belongs to another contest");
+        if caller.has_everywhere(Permission::ActAsSite) {
+            return Ok(Entered { contest, acting: Acting::AsSite });
+        }
+        let refusal = match caller {
+            Caller::Account(_) => "this account takes no part in the contest",
+            _ => "this token belongs to another contest",
+        };
+        let other_contest = || Error::Denied(refusal);
         let caller = caller.as_participant_of(id).ok_or_else(other_contest)?;
         // The caller may have been disqualified since their call began, so the roster is asked again.
         let participant = contest.roster.participant(caller.slot).ok_or_else(other_contest)?;
@@ -197,13 +230,7 @@ impl State {
         now: Moment,
     ) -> Result<Entered<'_, 'caller>> {
         let entered = self.enter(caller, id)?;
-        if entered.acting.party() != Party::Jury {
-            admission::require_started(
-                entered.contest.settings(),
-                caller.in_roster_of(entered.contest),
-                now,
-            )?;
-        }
+        caller.require_started(entered.contest, now)?;
         Ok(entered)
     }
 }

@@ -1,46 +1,27 @@
 //! Who is calling, and what they may do.
 //!
 //! Access is an allow-list. A use case asks for a [`Permission`], never for a role, and a caller has only
-//! the permissions that are listed for them here.
+//! the permissions that are listed for them in `permissions`.
 
+mod accounts;
 mod contests;
+mod permissions;
 
 use std::{
     net::{IpAddr, Ipv6Addr},
     sync::Arc,
 };
 
-pub(super) use self::contests::{Acting, Entered};
+use self::permissions::{ADMIN_PERMISSIONS, RUNNER_PERMISSIONS, SITE_PERMISSIONS, permissions_of};
+pub(super) use self::{
+    contests::{Acting, Entered},
+    permissions::Permission,
+};
 use super::{Error, Judge, Result, state::ContestState, token};
 use crate::contest::{
-    Action, Actor, ContestId, ContestSettings, Moment, Participant, ParticipantSlot, RequestDigest,
-    RequestId, Role, TokenHash, Visibility, Word, admission,
+    Action, Actor, ContestId, ContestSettings, Moment, NamedToken, Participant, ParticipantSlot,
+    RequestDigest, RequestId, ServerRole, TokenHash, Username, Visibility, Word, admission,
 };
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Permission {
-    // The next permissions are about one contest. The admin has them in every contest, and a participant in their own.
-    /// See the contest and its public leaderboard, even if it is for participants only.
-    SeeContest,
-    /// Read the problems from the start on, submit for oneself, and read one's own submissions.
-    Compete,
-    /// Read every test and every submission.
-    ActAsJury,
-    /// Submit for the contestants, and start their windows.
-    SubmitForOthers,
-    /// Claim the contest's programs, and report how they ran.
-    RunPrograms,
-    /// Read all that is kept from the public, answer, announce, correct verdicts, move the times, and manage the
-    /// contestants. Only the contest's officials (its jurors and the admin) have this permission.
-    Officiate,
-
-    // The next permissions are about the whole server.
-    /// Call the checkers, and read back one's own checks.
-    UseCheckers,
-    ReadAllChecks,
-    /// Change any contest, and operate the server.
-    Administer,
-}
 
 /// The contests whose jobs a runner may take.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -60,33 +41,6 @@ impl Scope {
 
 const FOR_OFFICIALS: &str = "only an admin or one of the contest's jurors may do this";
 
-const ADMIN_PERMISSIONS: &[Permission] = &[
-    Permission::SeeContest,
-    Permission::ActAsJury,
-    Permission::RunPrograms,
-    Permission::SubmitForOthers,
-    Permission::Officiate,
-    Permission::UseCheckers,
-    Permission::ReadAllChecks,
-    Permission::Administer,
-];
-
-fn permissions_of(participant: &Participant) -> &'static [Permission] {
-    match participant.role {
-        // A disqualified contestant may still read. `admission` refuses their submissions.
-        Role::Contestant => &[Permission::SeeContest, Permission::Compete],
-        Role::Runner | Role::Jury if participant.disqualified => &[Permission::SeeContest],
-        Role::Runner => &[
-            Permission::SeeContest,
-            Permission::ActAsJury,
-            Permission::SubmitForOthers,
-            Permission::RunPrograms,
-            Permission::UseCheckers,
-        ],
-        Role::Jury => &[Permission::SeeContest, Permission::ActAsJury, Permission::Officiate],
-    }
-}
-
 /// Whether callers without [`Permission::UseCheckers`] may call the checkers.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum CheckerAccess {
@@ -100,6 +54,20 @@ pub(crate) enum Caller {
     Anonymous(IpAddr),
     Admin,
     Participant(ParticipantCaller),
+    Account(AccountCaller),
+    /// A site, or a runner for the whole server.
+    Named(Arc<NamedToken>),
+    /// Reads the public results of a season's round for somebody who took part in another. No request has this caller.
+    Spectator,
+}
+
+/// A person who is signed in, with their participants as they were when the call began.
+#[derive(Clone)]
+pub(crate) struct AccountCaller {
+    pub username: Username,
+    pub(super) token: TokenHash,
+    pub(super) address: IpAddr,
+    entries: Arc<[ParticipantCaller]>,
 }
 
 /// A participant, as they were when their call began.
@@ -116,7 +84,18 @@ pub(crate) struct ParticipantCaller {
 pub(crate) enum CallerKey {
     Admin,
     Token(TokenHash),
+    Named(TokenHash),
     Address(IpAddr),
+}
+
+impl CallerKey {
+    fn of_address(address: IpAddr) -> Self {
+        Self::Address(match address.to_canonical() {
+            // One host may use any address of its /64, so only the first 64 bits tell callers apart.
+            IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into(),
+            address => address,
+        })
+    }
 }
 
 impl Judge {
@@ -125,15 +104,33 @@ impl Judge {
         if token == self.admin_token {
             return Ok(Caller::Admin);
         }
-        self.shared.state.read().holder_of(token).map(Caller::Participant).ok_or(Error::UnknownToken)
+        let state = self.shared.state.read();
+        if let Some(holder) = state.holder_of(token) {
+            return Ok(Caller::Participant(holder));
+        }
+        let named = state.named_tokens.get(&token).cloned().map(Caller::Named);
+        named.or_else(|| state.signed_in(token, address, self.now())).ok_or(Error::UnknownToken)
+    }
+
+    /// Returns the caller with their account's participants as they are now. Fails if their session has ended.
+    pub(super) fn up_to_date(&self, caller: &Caller) -> Result<Caller> {
+        let Caller::Account(own) = caller else { return Ok(caller.clone()) };
+        self.shared.state.read().signed_in(own.token, own.address, self.now()).ok_or(Error::UnknownToken)
     }
 
     /// The contests whose programs the caller may run, going by their token as it stands now.
     pub(super) fn runner_scope(&self, caller: &Caller) -> Result<Scope> {
         caller.require_runner()?;
+        self.shared.state.read().require_token_still_valid(caller)?;
         let Caller::Participant(runner) = caller else { return Ok(Scope::AllContests) };
         self.state()?.enter(caller, &runner.contest)?;
         Ok(Scope::Contest(runner.contest.clone()))
+    }
+}
+
+impl ParticipantCaller {
+    fn has(&self, permission: Permission) -> bool {
+        permissions_of(&self.participant).contains(&permission)
     }
 }
 
@@ -142,27 +139,47 @@ impl Caller {
         match self {
             Self::Admin => CallerKey::Admin,
             Self::Participant(caller) => CallerKey::Token(caller.token),
-            Self::Anonymous(address) => CallerKey::Address(match address.to_canonical() {
-                // One host may use any address of its /64, so only the first 64 bits tell callers apart.
-                IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into(),
-                address => address,
-            }),
+            // All of a person's sessions share their limits.
+            Self::Account(caller) => CallerKey::Token(token::hash(&caller.username)),
+            Self::Named(token) => CallerKey::Named(token.hash),
+            Self::Anonymous(address) => CallerKey::of_address(*address),
+            Self::Spectator => CallerKey::of_address(Ipv6Addr::UNSPECIFIED.into()),
         }
     }
 
-    /// For a permission that is about one contest, use [`Self::has_in`].
-    pub(super) fn has(&self, permission: Permission) -> bool {
+    /// Like [`Self::key`], but goes by the address for somebody who is signed in.
+    pub(super) fn address_key(&self) -> CallerKey {
+        if let Self::Account(caller) = self { CallerKey::of_address(caller.address) } else { self.key() }
+    }
+
+    /// The participants that the caller acts as.
+    fn entries(&self) -> &[ParticipantCaller] {
+        match self {
+            Self::Participant(caller) => std::slice::from_ref(caller),
+            Self::Account(caller) => &caller.entries,
+            Self::Anonymous(_) | Self::Admin | Self::Named(_) | Self::Spectator => &[],
+        }
+    }
+
+    fn has_everywhere(&self, permission: Permission) -> bool {
         let permissions = match self {
-            Self::Anonymous(_) => &[],
             Self::Admin => ADMIN_PERMISSIONS,
-            Self::Participant(caller) => permissions_of(&caller.participant),
+            Self::Named(token) if token.role == ServerRole::Site => SITE_PERMISSIONS,
+            Self::Named(_) => RUNNER_PERMISSIONS,
+            Self::Spectator => &[Permission::SeeContest],
+            Self::Anonymous(_) | Self::Participant(_) | Self::Account(_) => &[],
         };
         permissions.contains(&permission)
     }
 
+    /// For a permission that is about one contest, use [`Self::has_in`].
+    pub(super) fn has(&self, permission: Permission) -> bool {
+        self.has_everywhere(permission) || self.entries().iter().any(|own| own.has(permission))
+    }
+
     fn has_in(&self, contest: &str, permission: Permission) -> bool {
-        let is_their_contest = matches!(self, Self::Admin) || self.as_participant_of(contest).is_some();
-        is_their_contest && self.has(permission)
+        self.has_everywhere(permission)
+            || self.as_participant_of(contest).is_some_and(|own| own.has(permission))
     }
 
     /// The error for a caller who lacks a permission. One without a token is asked for a token instead.
@@ -179,26 +196,39 @@ impl Caller {
         if self.has(Permission::Officiate) { Ok(()) } else { Err(self.refusal(FOR_OFFICIALS)) }
     }
 
-    /// Whom the audit log names for what an official does.
-    pub(super) fn actor(&self) -> Result<Actor> {
-        self.require_official()?;
-        Ok(match self {
-            Self::Participant(juror) => Actor::Juror(juror.participant.id.clone()),
-            Self::Admin | Self::Anonymous(_) => Actor::Admin,
-        })
+    pub fn require_admin_or_site(&self) -> Result<()> {
+        if self.has(Permission::ManageAccounts) {
+            Ok(())
+        } else {
+            Err(self.refusal("only an admin or a site may do this"))
+        }
+    }
+
+    /// Whom the audit log names for what the admin or a site does.
+    pub(super) fn server_actor(&self) -> Option<Actor> {
+        match self {
+            Self::Admin => Some(Actor::Admin),
+            Self::Named(token) if token.role == ServerRole::Site => Some(Actor::Site(token.name.clone())),
+            _ => None,
+        }
+    }
+
+    /// Whom the audit log names for what the caller does to this contest.
+    pub(super) fn actor_in(&self, contest: &str) -> Result<Actor> {
+        let juror = self.as_participant_of(contest).filter(|own| own.has(Permission::Officiate));
+        let actor = juror.map(|own| Actor::Juror(own.participant.id.clone())).or_else(|| self.server_actor());
+        actor.ok_or_else(|| self.refusal(FOR_OFFICIALS))
     }
 
     /// Returns what a repeat of this caller's request is known by. A request with no id is never a repeat.
     pub(super) fn request_digest(
         &self,
+        contest: &str,
         id: Option<RequestId>,
         action: Action,
         content: &[&str],
     ) -> Option<RequestDigest> {
-        let sender = match self {
-            Self::Participant(own) => &own.participant.id,
-            Self::Admin | Self::Anonymous(_) => "",
-        };
+        let sender = self.as_participant_of(contest).map_or("", |own| &own.participant.id);
         Some(RequestDigest::new(&id?, &[&[sender, action.word()], content].concat()))
     }
 
@@ -210,19 +240,12 @@ impl Caller {
         }
     }
 
-    pub(super) fn as_participant_of(&self, contest: &str) -> Option<&ParticipantCaller> {
-        match self {
-            Self::Participant(caller) if *caller.contest == *contest => Some(caller),
-            _ => None,
-        }
+    pub fn as_participant_of(&self, contest: &str) -> Option<&ParticipantCaller> {
+        self.entries().iter().find(|own| *own.contest == *contest)
     }
 
-    /// The caller, if they compete in their contest.
-    pub fn as_contestant(&self) -> Option<&ParticipantCaller> {
-        match self {
-            Self::Participant(caller) if self.has(Permission::Compete) => Some(caller),
-            _ => None,
-        }
+    pub fn as_contestant_of(&self, contest: &str) -> Option<&ParticipantCaller> {
+        self.as_participant_of(contest).filter(|own| own.has(Permission::Compete))
     }
 
     /// The caller as this contest's roster has them now. They may have started since their call began.
@@ -233,8 +256,16 @@ impl Caller {
 
     /// Before their start, only the jury may know what the problems are called, or how many there are.
     pub(super) fn may_know_problems(&self, contest: &ContestState, now: Moment) -> bool {
-        self.is_jury_of(contest)
-            || admission::require_started(contest.settings(), self.in_roster_of(contest), now).is_ok()
+        self.require_started(contest, now).is_ok()
+    }
+
+    /// A site has no window of its own, and waits only for the contest's start.
+    fn require_started(&self, contest: &ContestState, now: Moment) -> Result<()> {
+        let is_open_to_site = self.has_everywhere(Permission::ActAsSite) && contest.settings().start <= now;
+        if self.is_jury_of(contest) || is_open_to_site {
+            return Ok(());
+        }
+        Ok(admission::require_started(contest.settings(), self.in_roster_of(contest), now)?)
     }
 
     /// Where each contestant has their own window, only the jury and those who have finished see others' results
@@ -244,13 +275,10 @@ impl Caller {
     }
 
     fn is_jury_of(&self, contest: &ContestState) -> bool {
-        let permissions = match self {
-            Self::Admin => ADMIN_PERMISSIONS,
-            Self::Anonymous(_) | Self::Participant(_) => {
-                self.in_roster_of(contest).map_or(&[][..], permissions_of)
-            }
-        };
-        permissions.contains(&Permission::ActAsJury)
+        self.has_everywhere(Permission::ActAsJury)
+            || self
+                .in_roster_of(contest)
+                .is_some_and(|own| permissions_of(own).contains(&Permission::ActAsJury))
     }
 
     pub(super) fn can_see(&self, contest: &ContestSettings) -> bool {

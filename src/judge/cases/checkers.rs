@@ -53,7 +53,8 @@ pub(super) fn recorded_name(caller: &Caller) -> Option<String> {
     match caller {
         Caller::Admin => Some("admin".to_owned()),
         Caller::Participant(caller) => Some(format!("{}/{}", caller.contest, caller.participant.id)),
-        Caller::Anonymous(_) => None,
+        Caller::Named(token) => Some(format!("runner:{}", token.name)),
+        Caller::Anonymous(_) | Caller::Account(_) | Caller::Spectator => None,
     }
 }
 

@@ -3,6 +3,7 @@
 //! A use case checks the caller's permission before it touches anything. A read is served from the state or
 //! the store, and a change goes to the writer.
 
+mod accounts;
 mod checkers;
 mod corrections;
 mod messages;
@@ -13,8 +14,13 @@ mod runners;
 mod setup;
 mod submitting;
 
-pub(super) use self::results::series::SeriesCache;
+pub(super) use self::{accounts::sessions::SignInLinks, results::series::SeriesCache};
 pub(crate) use self::{
+    accounts::{
+        passwords::PasswordChange,
+        read::{AccountView, EntryView, WhichAccount},
+        sessions::{SignInLink, SignedIn},
+    },
     checkers::Recording,
     corrections::{
         rejudge::{Effect, RejudgeRequest, Rejudged},
@@ -28,15 +34,17 @@ pub(crate) use self::{
     operations::BackupChunk,
     people::{
         import_participants::Newcomer,
+        match_accounts::{AccountMatch, Matching},
         participants::Credential,
-        register::Applicant,
+        register::{Applicant, Registered},
         windows::{AllExtended, Extended},
     },
     results::{
         copies::CopiedAnswer,
+        events::Event,
         export::{ExportChunk, ExportFormat, ExportRequest},
         leaderboard::{LeaderHistory, LeaderboardPage, LeaderboardView},
-        series::{Series, SeriesPage, SeriesQuery},
+        series::{Series, SeriesPage, SeriesQuery, WhichSeries},
         submissions::SubmissionFilter,
         watch::{LeaderboardUpdate, Sight, Watcher},
     },

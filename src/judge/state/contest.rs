@@ -8,13 +8,14 @@ use std::{
 use super::{
     clarifications::Clarifications, live_standings::LiveStandings, roster::Roster,
     selection::LeaderboardQuery, snapshots::Snapshots, submission_index::SubmissionIndex,
+    verdict_log::VerdictLog,
 };
 use crate::{
     contest::{
-        Action, Announcement, AttributeName, Change, Contest, ContestSettings, Correction, Edit, EditCounts,
-        Fact, Judgement, LanguageId, LeaderboardKind, Moment, NoticedBy, ParticipantSlot, Party, Problem,
-        ProblemSlot, RequestDigest, RerunState, Row, RunKind, SubmissionContext, SubmissionId,
-        SubmissionSummary, Timing, gets_full_feedback,
+        Action, Announcement, AttributeName, Change, ChangedVerdicts, Contest, ContestSettings, Correction,
+        Edit, EditCounts, Fact, Judgement, LanguageId, LeaderboardKind, Moment, NoticedBy, Outcome,
+        ParticipantSlot, Party, Problem, ProblemSlot, RequestDigest, RerunState, Row, RunKind,
+        SubmissionContext, SubmissionId, SubmissionSummary, Timing, gets_full_feedback, verdict_shown,
     },
     judge::{Error, Result},
     store::{NewJudgement, StoredBytes, StoredContest, StoredSummaries},
@@ -27,6 +28,7 @@ pub(in crate::judge) struct ContestState {
     pub announcements: Vec<Announcement>,
     pub clarifications: Clarifications,
     pub submissions: SubmissionIndex,
+    pub verdict_log: VerdictLog,
     pub stored_bytes: StoredBytes,
     pub standings: LiveStandings,
     pub snapshots: Arc<Snapshots>,
@@ -52,6 +54,7 @@ impl ContestState {
             submissions: StoredSummaries::default(),
             reruns: Vec::new(),
             done_requests: Vec::new(),
+            changed_verdicts: Vec::new(),
         })
     }
 
@@ -62,7 +65,10 @@ impl ContestState {
         let contest = Arc::new(stored.contest);
         let roster = Roster::new(stored.roster);
         let submissions = SubmissionIndex::new(summaries, languages);
+        let mut verdict_log = VerdictLog::default();
+        stored.changed_verdicts.iter().for_each(|changed| verdict_log.add(changed, &submissions));
         Self {
+            verdict_log,
             standings: LiveStandings::new(contest.clone(), &roster, &submissions),
             contest,
             roster,
@@ -138,7 +144,9 @@ impl ContestState {
                 }
                 Change::DeleteReruns(ids) => ids.iter().for_each(|id| _ = self.reruns.remove(id)),
                 Change::RememberRequest(digest) => _ = self.done_requests.insert(digest),
+                Change::NoteChangedVerdicts(changed) => self.verdict_log.add(&changed, &self.submissions),
                 Change::DeleteContest(_)
+                | Change::OnServer(_)
                 | Change::Archive
                 | Change::Unarchive
                 | Change::SavePreview(..)
@@ -178,6 +186,9 @@ impl ContestState {
             self.reruns.insert(new.submission, RerunState::Finished);
             return;
         }
+        if let Some(changed) = &new.changed_verdicts {
+            self.verdict_log.add(changed, &self.submissions);
+        }
         self.submissions.set_outcomes(&[(new.submission, new.judgement.outcome())]);
         if let Some(submission) = self.submissions.get(new.submission) {
             self.standings.refresh(&[submission.participant], &self.roster, &self.submissions);
@@ -197,6 +208,34 @@ impl ContestState {
     pub fn ranks(&self, submission: &SubmissionSummary) -> bool {
         let contestant = self.roster.participant(submission.participant);
         contestant.is_some_and(|one| one.is_ranked() && self.settings().counts(one, submission))
+    }
+
+    /// Says which verdicts `judgements` would change, and for whom. Returns `None` if they would change none.
+    pub fn changed_verdicts<'a>(
+        &self,
+        judgements: impl IntoIterator<Item = (SubmissionId, &'a Judgement)>,
+        after_submission: SubmissionId,
+        time: Moment,
+    ) -> Option<ChangedVerdicts> {
+        let (mut for_contestants, mut for_jury_only) = (Vec::new(), Vec::new());
+        for (id, judgement) in judgements {
+            let before = self.submissions.get(id)?;
+            let problem = self.contest.problem(before.problem)?;
+            let differs_for = |reader| {
+                let shown = |outcome: Outcome| {
+                    let points = self.settings().scoring.partial_credit(problem, outcome);
+                    (verdict_shown(outcome.verdict, problem, reader), points)
+                };
+                shown(before.outcome) != shown(judgement.outcome())
+            };
+            if differs_for(Party::Contestant) {
+                for_contestants.push(id);
+            } else if differs_for(Party::Jury) {
+                for_jury_only.push(id);
+            }
+        }
+        let has_any = !for_contestants.is_empty() || !for_jury_only.is_empty();
+        has_any.then_some(ChangedVerdicts { time, after_submission, for_contestants, for_jury_only })
     }
 
     /// Who can notice a new verdict of `submission`.

@@ -38,7 +38,7 @@ impl Recount {
                 Change::SaveParticipants(entries) => changed_participants
                     .extend(entries.iter().map(|(slot, entry)| (*slot, entry.participant.clone()))),
                 Change::ApplyStaged(_, staged) => corrections = Some(staged.clone()),
-                Change::DeleteReruns(_) | Change::DeletePreviews(_) => {}
+                Change::DeleteReruns(_) | Change::DeletePreviews(_) | Change::OnServer(_) => {}
                 _ => return None,
             }
         }

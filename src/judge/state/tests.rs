@@ -57,6 +57,7 @@ fn contestant(slot: u32, disqualified: bool) -> Change {
     let id = ParticipantId::parse("", &format!("c{}", slot * 7 % CONTESTANTS)).unwrap();
     let participant = Arc::new(Participant {
         id_made_up_for: None,
+        account: None,
         id,
         display_name: String::new(),
         role: Role::Contestant,
@@ -66,7 +67,11 @@ fn contestant(slot: u32, disqualified: bool) -> Change {
     });
     Change::SaveParticipants(vec![(
         ParticipantSlot(slot),
-        RosterEntry { participant, token: TokenHash([slot as u8; 32]) },
+        RosterEntry {
+            participant,
+            token: TokenHash([slot as u8; 32]),
+            issuer: crate::contest::TokenIssuer::Judge,
+        },
     )])
 }
 
@@ -204,6 +209,7 @@ proptest! {
                 }
                 Event::Judge(which, (verdict, passed)) => state.add_judgement(&NewJudgement {
                     kind: crate::contest::RunKind::First,
+                    changed_verdicts: None,
                     contest: state.settings().id.clone(),
                     submission: SubmissionId(which.index(count.max(1)) as i64),
                     judgement: Judgement { passed, ..Judgement::not_run(verdict, "", Revision(1), Moment(0)) },

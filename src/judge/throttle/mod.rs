@@ -1,6 +1,7 @@
 //! The limits that keep one caller, or one kind of work, from crowding out the rest.
 
 mod exports;
+mod guesses;
 mod pace;
 mod pool;
 mod rate;
@@ -12,6 +13,7 @@ mod watchers;
 
 pub(super) use self::{
     exports::ExportTurns,
+    guesses::Guesses,
     pool::{Pools, caller_has_gone},
     rate::RateLimit,
     registrations::RegistrationCounts,

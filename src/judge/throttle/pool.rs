@@ -9,7 +9,7 @@ use tokio::sync::Semaphore;
 
 use crate::{
     judge::{Error, Result},
-    limits::{MAX_WAITING_LONG_TASKS, MAX_WAITING_QUICK_TASKS},
+    limits::{MAX_WAITING_LONG_TASKS, MAX_WAITING_PASSWORDS, MAX_WAITING_QUICK_TASKS},
 };
 
 thread_local! {
@@ -33,6 +33,9 @@ pub(in crate::judge) struct Pools {
     /// Preparing jobs for runners, and grading their runs.
     pub programs: Pool,
     pub series: Pool,
+    /// Each of these hashes takes 19 MiB.
+    pub chosen_passwords: Pool,
+    pub slip_passwords: Pool,
 }
 
 impl Pools {
@@ -43,6 +46,8 @@ impl Pools {
             quick_checks: Pool::new("checks", spare_cores, MAX_WAITING_QUICK_TASKS),
             long_searches: Pool::new("long searches", spare_cores, MAX_WAITING_LONG_TASKS),
             jury_work: Pool::new("uploads and rejudges", spare_cores + 1, MAX_WAITING_LONG_TASKS),
+            chosen_passwords: Pool::new("passwords", spare_cores, MAX_WAITING_PASSWORDS),
+            slip_passwords: Pool::new("sign-ins", 1, MAX_WAITING_PASSWORDS),
             series: Pool::new("series", 1, MAX_WAITING_LONG_TASKS),
             programs: Pool::new("runners' calls", spare_cores + 1, MAX_WAITING_QUICK_TASKS),
         }

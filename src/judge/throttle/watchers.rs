@@ -9,7 +9,7 @@ use parking_lot::Mutex;
 
 use crate::{
     judge::{CallerKey, Error, Result},
-    limits::{MAX_WATCHERS, MAX_WATCHERS_PER_ADDRESS, MAX_WATCHERS_PER_TOKEN},
+    limits::{MAX_WATCHERS, MAX_WATCHERS_PER_ADDRESS, MAX_WATCHERS_PER_NAMED_TOKEN, MAX_WATCHERS_PER_TOKEN},
 };
 
 #[derive(Default)]
@@ -36,7 +36,7 @@ impl WatcherCounts {
         let max_total = match caller {
             // The other half is kept for callers who have a token.
             CallerKey::Address(_) => MAX_WATCHERS / 2,
-            CallerKey::Token(_) | CallerKey::Admin => MAX_WATCHERS,
+            CallerKey::Token(_) | CallerKey::Named(_) | CallerKey::Admin => MAX_WATCHERS,
         };
         let mut counts = self.0.lock();
         if counts.total >= max_total {
@@ -52,6 +52,11 @@ impl WatcherCounts {
             CallerKey::Token(_) if *own >= MAX_WATCHERS_PER_TOKEN => {
                 return Err(Error::Busy(format!(
                     "past the limit of {MAX_WATCHERS_PER_TOKEN} watchers a token"
+                )));
+            }
+            CallerKey::Named(_) if *own >= MAX_WATCHERS_PER_NAMED_TOKEN => {
+                return Err(Error::Busy(format!(
+                    "past the limit of {MAX_WATCHERS_PER_NAMED_TOKEN} watchers a site"
                 )));
             }
             _ => *own += 1,

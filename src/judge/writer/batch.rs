@@ -169,8 +169,18 @@ impl Batch {
             RunKind::First => contest.who_notices_verdict_of(submission),
             RunKind::Rerun => NoticedBy::JuryOnly,
         };
+        let first = (judged.kind == RunKind::First).then_some((judged.submission, &judged.judgement));
+        let changed_verdicts =
+            contest.changed_verdicts(first, self.last_ids.submission, judged.judgement.time);
         let JudgedProgram { kind, contest, submission, judgement, .. } = judged;
-        self.judgements.push(NewJudgement { kind, contest, submission, judgement, noticed_by });
+        self.judgements.push(NewJudgement {
+            kind,
+            contest,
+            submission,
+            judgement,
+            noticed_by,
+            changed_verdicts,
+        });
         self.last_ids.later_judgement += i64::from(kind == RunKind::First);
         self.last_ids.edit_count += 1;
         Ok(())

@@ -4,7 +4,10 @@
 //! what [`require_still_possible`] checks again. Leftovers are not removed meanwhile, because the edit's staged
 //! judgements would be mistaken for leftovers.
 
-use super::{Writer, queue::Plan};
+use super::{
+    Writer,
+    queue::{Plan, ServerPlan},
+};
 use crate::{
     contest::{Actor, Change, Edit, Moment, RunKind, admission},
     judge::{
@@ -22,18 +25,20 @@ impl Writer {
     ) -> Result<()> {
         self.require_no_doubt()?;
         let now = self.shared.time.now();
-        let edit = self.plan(plan, now)?;
+        let mut edit = self.plan(plan, now)?;
         if edit.changes.is_empty() {
             return Ok(());
         }
         self.leftovers.are_likely |= edit.changes.iter().any(may_leave_rows);
         let recount = self.recount_for(&edit).await?;
-        if let Some(contest) = self.shared.state.read().contests.get(&edit.contest) {
-            require_still_possible(contest, &edit)?;
-        }
 
         // Read the clock again, so that the audit entry follows the submissions committed meanwhile.
         let time = if recount.is_some() { self.shared.time.now() } else { now };
+        if let Some(contest) = self.shared.state.read().contests.get(&edit.contest) {
+            require_still_possible(contest, &edit)?;
+            let changed = contest.changed_verdicts(edit.judgements(), self.last_ids.submission, time);
+            edit.changes.extend(changed.map(Change::NoteChangedVerdicts));
+        }
         let committed = self.writes.edit(&edit, actor.as_ref(), time).await;
         self.record_commit(committed).await?;
         if let Some(actor) = actor {
@@ -43,12 +48,23 @@ impl Writer {
         Ok(())
     }
 
+    pub(super) async fn edit_server(&mut self, plan: ServerPlan, actor: Option<Actor>) -> Result<()> {
+        self.require_no_doubt()?;
+        let now = self.shared.time.now();
+        let edit = plan(&self.shared.state.read(), now)?;
+        let committed = self.writes.edit_server(&edit, actor.as_ref(), now).await;
+        self.record_commit(committed).await?;
+        self.update_state(|state| state.apply_to_server(edit));
+        Ok(())
+    }
+
     fn plan(&self, plan: Plan, now: Moment) -> Result<Edit> {
         let state = self.shared.state.read();
         let mut edit = plan(&state, now)?;
         let deletion =
             state.contests.get(&edit.contest).and_then(|contest| contest.deletion_of_outdated_reruns(&edit));
         edit.changes.extend(deletion);
+        edit.changes.extend(state.deletion_of_unused_accounts(&edit));
         Ok(edit)
     }
 

@@ -153,6 +153,9 @@ impl Writer {
             Some(LoneOperation::Edit(EditOperation { plan, actor, opened, reply_to })) => {
                 _ = reply_to.send(self.edit(plan, actor, opened).await);
             }
+            Some(LoneOperation::EditServer(plan, actor, reply_to)) => {
+                _ = reply_to.send(self.edit_server(plan, actor).await);
+            }
             Some(LoneOperation::PruneChecks(before, reply_to)) => {
                 _ = reply_to.send(self.prune_checks(before).await)
             }

@@ -6,7 +6,10 @@ use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc, oneshot};
 
 use super::{Graded, JudgedProgram, NewOrRepeat, Recorded, Starter};
 use crate::{
-    contest::{Actor, Check, CheckId, ChunkDigest, ContestId, Corrections, Edit, Moment, StagingId, Window},
+    contest::{
+        Actor, Check, CheckId, ChunkDigest, ContestId, Corrections, Edit, Moment, ServerEdit, StagingId,
+        Window,
+    },
     judge::{
         Error, Result,
         shared::Shared,
@@ -24,11 +27,13 @@ pub(super) type ReplyTo<T> = oneshot::Sender<Result<T>>;
 pub(in crate::judge) type SubmissionResults = Vec<Result<NewOrRepeat<Recorded>>>;
 
 /// Works out an edit from the state that it will be applied to, and the time.
-pub(super) type Plan = Box<dyn FnOnce(&State, Moment) -> Result<Edit> + Send>;
+pub(super) type Plan<E = Edit> = Box<dyn FnOnce(&State, Moment) -> Result<E> + Send>;
+
+pub(super) type ServerPlan = Plan<ServerEdit>;
 
 /// An edit, and what its caller is told once it is stored.
-pub(in crate::judge) struct Planned<T> {
-    pub edit: Edit,
+pub(in crate::judge) struct Planned<T, E = Edit> {
+    pub edit: E,
     pub reply: T,
 }
 
@@ -47,6 +52,7 @@ pub(super) enum Operation {
 
 pub(super) enum LoneOperation {
     Edit(EditOperation),
+    EditServer(ServerPlan, Option<Actor>, ReplyTo<()>),
     /// Replies with the number of checks from before this time.
     PruneChecks(Moment, ReplyTo<u64>),
     PutChunk(ChunkDigest, Vec<u8>, ReplyTo<()>),
@@ -170,6 +176,15 @@ impl Queue {
         self.send_edit(actor, None, plan).await
     }
 
+    /// Like [`Self::edit`], for what belongs to no contest.
+    pub async fn edit_server<T: Send + 'static>(
+        &self,
+        actor: Option<Actor>,
+        plan: impl FnOnce(&State, Moment) -> Result<Planned<T, ServerEdit>> + Send + 'static,
+    ) -> Result<T> {
+        self.send_plan(plan, |plan, reply_to| LoneOperation::EditServer(plan, actor, reply_to)).await
+    }
+
     /// Like [`Self::edit`], but adds `contest` to the state before the edit is applied.
     pub async fn open<T: Send + 'static>(
         &self,
@@ -220,6 +235,15 @@ impl Queue {
         opened: Option<Box<ContestState>>,
         plan: impl FnOnce(&State, Moment) -> Result<Planned<T>> + Send + 'static,
     ) -> Result<T> {
+        let operation = |plan, reply_to| LoneOperation::Edit(EditOperation { plan, actor, opened, reply_to });
+        self.send_plan(plan, operation).await
+    }
+
+    async fn send_plan<T: Send + 'static, E>(
+        &self,
+        plan: impl FnOnce(&State, Moment) -> Result<Planned<T, E>> + Send + 'static,
+        operation: impl FnOnce(Plan<E>, ReplyTo<()>) -> LoneOperation,
+    ) -> Result<T> {
         // The writer does not know the type `T`, so the reply comes back on a channel of its own.
         let (reply_sender, reply_receiver) = oneshot::channel();
         let plan = Box::new(|state: &State, now| {
@@ -228,10 +252,7 @@ impl Queue {
             Ok(edit)
         });
         // An edit takes no room, so that a full queue never turns an admin away.
-        self.send_and_wait(0, |reply_to| {
-            Operation::Alone(LoneOperation::Edit(EditOperation { plan, actor, opened, reply_to }))
-        })
-        .await?;
+        self.send_and_wait(0, |reply_to| Operation::Alone(operation(plan, reply_to))).await?;
         reply_receiver.await.map_err(|_| Error::Stopping)
     }
 

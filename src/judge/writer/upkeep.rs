@@ -47,7 +47,7 @@ impl Writer {
         self.shared.state.write().in_doubt = true;
         let stored = self.writes.load().await?;
         self.last_ids = stored.last_ids;
-        let state = State::new(stored.contests, stored.archived);
+        let state = State::new(stored.contests, stored.archived, stored.server);
         let pending_programs = state.pending_programs();
         *self.shared.state.write() = state;
         self.shared.programs.queue.set_stored_programs(pending_programs);

@@ -1,11 +1,11 @@
-//! Decides which other sites' pages may call the API.
+//! Decides which other sites' pages may call the API, or show a leaderboard in a frame.
 
 use std::time::Duration;
 
 use http::{HeaderName, HeaderValue, Method};
 use tower_http::cors::{AllowHeaders, AllowOrigin, CorsLayer};
 
-use crate::server::Error;
+use crate::{server::Error, web::Embedders};
 
 /// The response headers that a page needs in order to read a gRPC error.
 const EXPOSED_HEADERS: [&str; 3] = ["grpc-status", "grpc-message", "grpc-status-details-bin"];
@@ -32,10 +32,18 @@ pub(in crate::server) fn cors_layer(origins: &[String]) -> Result<Option<CorsLay
     Ok(Some(layer))
 }
 
+pub(in crate::server) fn embedders(origins: &[String]) -> Result<Embedders, Error> {
+    for origin in origins.iter().filter(|origin| *origin != "*") {
+        parse_origin(origin)?;
+    }
+    Ok(Embedders(origins.iter().map(|origin| origin.trim_end_matches('/').to_owned()).collect()))
+}
+
 fn parse_origin(origin: &str) -> Result<HeaderValue, Error> {
     let origin = origin.trim_end_matches('/');
     let is_scheme_and_host =
-        origin.split_once("://").is_some_and(|(_, host)| !host.is_empty() && !host.contains('/'));
+        origin.split_once("://").is_some_and(|(_, host)| !host.is_empty() && !host.contains('/'))
+            && !origin.contains([' ', ';', ',', '\'']);
     match HeaderValue::from_str(origin) {
         Ok(value) if is_scheme_and_host => Ok(value),
         _ => Err(Error::config(format!("`{origin}` is not an origin, such as https://example.org"))),

@@ -12,7 +12,7 @@ use crate::{
 const METHODS_FOR_JURORS: [&str; 20] = [
     "UpdateContest",
     "UnfreezeContest",
-    "CreateParticipants",
+    "MatchAccounts",
     "ImportParticipants",
     "GetParticipant",
     "ListParticipants",
@@ -40,6 +40,9 @@ pub(super) fn check(judge: &Judge, caller: &Caller, path: &str) -> Result<()> {
             caller.require_official().or(caller.require_runner())
         }
         Some(("RunnerService", _)) => caller.require_runner(),
+        Some(("AdminService", "CreateParticipants")) => {
+            caller.require_admin_or_site().or(caller.require_official())
+        }
         Some(("AdminService", method)) if METHODS_FOR_JURORS.contains(&method) => caller.require_official(),
         Some(("AdminService", _)) => caller.require_admin(),
         _ => Ok(()),
@@ -49,8 +52,8 @@ pub(super) fn check(judge: &Judge, caller: &Caller, path: &str) -> Result<()> {
 pub(super) fn max_request_bytes(path: &str) -> usize {
     match own_service_and_method(path) {
         Some(("AdminService", _)) => MAX_ADMIN_REQUEST_BYTES,
+        None | Some(("AccountService", _)) => MAX_STANDARD_REQUEST_BYTES,
         Some(_) => MAX_REQUEST_BYTES,
-        None => MAX_STANDARD_REQUEST_BYTES,
     }
 }
 

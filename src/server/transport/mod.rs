@@ -23,6 +23,10 @@ mod rpcs;
 mod tls;
 
 pub(super) use self::{
-    caller::TrustedProxies, cors::cors_layer, health::HealthStatus, listener::Listener, routes::Routes,
+    caller::TrustedProxies,
+    cors::{cors_layer, embedders},
+    health::HealthStatus,
+    listener::Listener,
+    routes::Routes,
     tls::TlsFiles,
 };

@@ -23,8 +23,8 @@ pub(super) struct Pages {
 }
 
 impl Pages {
-    pub fn new(judge: Arc<Judge>) -> Self {
-        let router = web::router(judge.clone());
+    pub fn new(judge: Arc<Judge>, embedders: &web::Embedders) -> Self {
+        let router = web::router(judge.clone(), embedders);
         let router = ServiceExt::<Request<Body>>::map_response(router, |page| page.map(Body::new));
         Self { judge, handler: Handler::new(router) }
     }

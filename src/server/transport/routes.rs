@@ -18,11 +18,12 @@ use super::{
     rpcs::{Protocol, Rpcs},
 };
 use crate::{
-    judge::{self, Judge},
+    judge::{self, Caller, Judge},
     server::{
         Error,
         fairness::{AcceptedCall, BytesInFlight, CallKind, Peer, ReplyBody, ReplyPolicy, RequestBody},
     },
+    web::Embedders,
 };
 
 pub(in crate::server) struct Routes {
@@ -40,6 +41,7 @@ impl Routes {
         judge: Arc<Judge>,
         health: &HealthStatus,
         cors: Option<CorsLayer>,
+        embedders: &Embedders,
         proxies: TrustedProxies,
     ) -> Result<Self, Error> {
         let with_cors = |handler: Handler| match &cors {
@@ -52,7 +54,7 @@ impl Routes {
             grpc_web: with_cors(Handler::new(GrpcWebLayer::new().layer(grpc.clone()))),
             grpc,
             json: with_cors(rpcs.handler(Protocol::Json)),
-            pages: Pages::new(judge.clone()),
+            pages: Pages::new(judge.clone(), embedders),
             judge,
             bytes_in_flight: BytesInFlight::default(),
             proxies,
@@ -99,12 +101,18 @@ impl Routes {
         kind: CallKind,
         peer: &Peer,
     ) -> judge::Result<AcceptedCall> {
-        // Anybody may use health, reflection and registration, so they ignore the token, which might be a stale one.
         let path = request.uri().path();
-        let ignores_token = path.starts_with("/grpc.") || path == "/sudoku_judge.v1.ContestService/Register";
-        let token = if ignores_token { None } else { find_token(request.headers()) };
         let address = self.proxies.client_address(peer.address, request.headers());
-        let caller = self.judge.authenticate(token, address)?;
+        let known = self.judge.authenticate(find_token(request.headers()), address);
+        // Anybody may use health and reflection, sign in or register, so a stale token does not stand in the way.
+        let caller = match path {
+            "/sudoku_judge.v1.ContestService/Register" if matches!(known, Ok(Caller::Account(_))) => known?,
+            "/sudoku_judge.v1.ContestService/Register" | "/sudoku_judge.v1.AccountService/SignIn" => {
+                Caller::Anonymous(address)
+            }
+            _ if path.starts_with("/grpc.") => Caller::Anonymous(address),
+            _ => known?,
+        };
         AcceptedCall::new(caller, kind, peer, &self.bytes_in_flight)
     }
 }

@@ -84,7 +84,7 @@ function update(element, { props, children }) {
   for (const name of Object.keys({ ...before, ...props })) {
     const value = props[name];
     if (name === "key" || name === "onhtml") continue;
-    if (name.startsWith("on") || name === "value" || name === "checked") {
+    if (name.startsWith("on") || ["value", "defaultValue", "checked"].includes(name)) {
       if (Reflect.get(element, name) !== value) Reflect.set(element, name, value ?? null);
     } else if (name === "style") {
       for (const [property, setting] of Object.entries(value ?? {})) {

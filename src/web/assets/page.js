@@ -16,6 +16,7 @@ let isDue = false;
 /** @param {() => Child} pageView @returns {void} */
 export function run(pageView) {
   view = pageView;
+  document.body.classList.toggle("framed", self !== top);
   // A `storage` event says that another tab has changed something.
   for (const event of ["resize", "popstate", "storage"]) addEventListener(event, () => redraw());
   tick();

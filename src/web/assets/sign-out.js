@@ -1,9 +1,10 @@
-// Signs out of a contest on all its pages, after saying what a contestant would lose by that.
+// Signs out of a contest on all its pages, and of the account, after saying what a contestant would lose by that.
 
+import { signOutOfAccount, tokenAs } from "./account.js";
 import { button } from "./controls.js";
 import { ask } from "./dialog.js";
 import { h } from "./dom.js";
-import { contestId, redraw } from "./page.js";
+import { contestId } from "./page.js";
 import { saveAs } from "./server.js";
 import {
   EXPENDABLE,
@@ -34,6 +35,7 @@ function whatIsLost(token, workPrefix) {
   const problems = outboxes.map((key) => key.slice(workPrefix.length, -OUTBOX.length)).join(", ");
   return [
     readText(newTokenKey(contestId)) &&
+      token === readText(tokenKey(contestId)) &&
       h(
         "div.problem-note",
         { id: "only-token" },
@@ -48,7 +50,7 @@ function whatIsLost(token, workPrefix) {
 
 /** @returns {Promise<void>} */
 async function signOut() {
-  const token = readText(tokenKey(contestId));
+  const token = tokenAs("ROLE_CONTESTANT");
   const workPrefix = workPrefixOf(contestId, readText(contestantKey(contestId)) ?? "");
   const hasDrafts = keysFrom(juryDraftPrefix(contestId)).some(readText);
   if (token || hasDrafts) {
@@ -59,7 +61,7 @@ async function signOut() {
     if (choice === "signOut.erase") prefixes.flatMap(keysFrom).forEach(remove);
   }
   for (const keyOf of [tokenKey, viewerKey, juryKey, newTokenKey, contestantKey]) remove(keyOf(contestId));
-  redraw();
+  await signOutOfAccount();
 }
 
 /** The page must also draw `dialog()`. @returns {Part} */

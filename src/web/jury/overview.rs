@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::Office;
 use crate::{
     contest::{Contest, Scoring},
-    judge::{Caller, QueueState, RejudgeState, Result, RunnerState, Watcher},
+    judge::{QueueState, RejudgeState, Result, RunnerState, Watcher},
     web::{
         heading::{Heading, UnixMillis},
         live::{self, Feed, Parts, SeenEdition, Source},
@@ -151,7 +151,7 @@ impl Source for Viewer {
         let mut parts = Parts::default();
         parts.add("contest", &Heading::new(&overview.contest.settings, judge.now()));
         parts.add("setup", &Setup::of(&overview.contest));
-        if let Caller::Participant(juror) = caller {
+        if let Some(juror) = caller.as_participant_of(&overview.contest.settings.id) {
             parts.add("jurorName", &juror.participant.display_name);
         }
         parts.add("counts", &counts);

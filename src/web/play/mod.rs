@@ -27,10 +27,8 @@ pub(super) use self::{
 use crate::judge::{Caller, Result};
 
 fn require_contestant(caller: &Caller, contest_id: &str) -> Result<()> {
-    match caller.as_contestant() {
-        Some(contestant) if *contestant.contest == *contest_id => Ok(()),
-        _ => Err(caller.refusal("this page needs the token of one of this contest's contestants")),
-    }
+    let refusal = || caller.refusal("this page needs the token of one of this contest's contestants");
+    caller.as_contestant_of(contest_id).map(drop).ok_or_else(refusal)
 }
 
 /// Bytes that a script has sent in base 64.

@@ -83,7 +83,7 @@ impl Viewer {
         let mut parts = Parts::default();
         parts.add("contest", &Heading::new(&contest.settings, judge.now()));
         parts.add("withheld", &true);
-        if let Some((row, own)) = view.own_row.zip(caller.as_contestant()) {
+        if let Some((row, own)) = view.own_row.zip(caller.as_contestant_of(&self.choice.contest_id)) {
             let id = &*own.participant.id;
             parts.add("columns", &Columns::of(contest));
             parts.add("ranks", &[Rank { id, rank: 0 }]);

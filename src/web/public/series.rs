@@ -1,6 +1,6 @@
 //! One page of a series.
 
-use std::{collections::BTreeSet, sync::Arc};
+use std::{collections::BTreeSet, num::NonZeroU32, sync::Arc};
 
 use axum::{
     Extension, Json,
@@ -16,6 +16,7 @@ use crate::{
     judge::{Caller, Judge, LeaderboardQuery, Result, Series, SeriesQuery},
     limits::{MAX_ROWS_PER_WEB_PAGE, MAX_SEARCH_CHARS, MAX_VALUES_PER_CHOICE},
     web::filter::Where,
+    wire::read_which_series,
 };
 
 #[derive(Default, Deserialize)]
@@ -24,23 +25,29 @@ pub(in crate::web) struct Wanted {
     /// The contests' ids, separated by commas.
     contests: String,
     best: u32,
+    scale: u32,
+    season: String,
     r#where: Where,
     search: String,
     page: usize,
 }
 
 impl Wanted {
-    fn query(&self, attributes: AttributeFilter) -> SeriesQuery {
-        let contest_ids =
+    fn query(&self, attributes: AttributeFilter) -> Result<SeriesQuery> {
+        let contest_ids: Vec<_> =
             self.contests.split([',', ' ']).filter(|id| !id.is_empty()).map(str::to_owned).collect();
         let standings = LeaderboardQuery { kind: LeaderboardKind::Public, attributes, submitted_only: false };
-        SeriesQuery { contest_ids, best: self.best, standings }
+        let which = read_which_series(self.season.clone(), &contest_ids, self.best, self.scale)?;
+        Ok(SeriesQuery { which, standings })
     }
 }
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub(in crate::web) struct SeriesPage {
+    title: Option<String>,
+    best: Option<NonZeroU32>,
+    scale_to: Option<NonZeroU32>,
     rounds: Vec<Round>,
     counts_solves: bool,
     /// A filter for each public attribute, in the order of each row's `attributes`.
@@ -107,6 +114,9 @@ impl SeriesPage {
             withheld: round.withheld,
         });
         Self {
+            title: series.title.clone(),
+            best: series.rules.best,
+            scale_to: series.rules.scale_to,
             rounds: rounds.collect(),
             counts_solves: heading.measure == Measure::Solves,
             choices: heading.public_attributes.iter().map(|name| choice_of(name, everybody)).collect(),
@@ -130,8 +140,8 @@ pub(in crate::web) async fn series_page(
     Query(wanted): Query<Wanted>,
 ) -> Result<Json<SeriesPage>> {
     let search = NameSearch::new(&checked_text("search", wanted.search.clone(), MAX_SEARCH_CHARS)?);
-    let everybody = judge.series(&caller, &wanted.query(AttributeFilter::default())).await?.rows;
-    let series = judge.series(&caller, &wanted.query(wanted.r#where.0.clone())).await?;
+    let everybody = judge.series(&caller, &wanted.query(AttributeFilter::default())?).await?.rows;
+    let series = judge.series(&caller, &wanted.query(wanted.r#where.0.clone())?).await?;
     let page = judge.work_on_series(move || SeriesPage::new(&series, &everybody, &search, wanted.page));
     Ok(Json(page.await?))
 }

@@ -36,7 +36,7 @@ async fn a_start_needs_a_duration_and_a_time_within_the_contest() {
     judge.set_time(600);
     refused(judge.by("ann").start_for("bob", None).await, Code::PermissionDenied, "somebody else's");
     refused(judge.by("ann").start_for("ann", Some(500)).await, Code::PermissionDenied, "start_time");
-    refused(juror.start_for("ann", None).await, Code::PermissionDenied, "runner or an admin");
+    refused(juror.start_for("ann", None).await, Code::PermissionDenied, "or an admin");
     refused(runner.start_for("ann", Some(601)).await, Code::InvalidArgument, "in the future");
     refused(runner.start_for("ann", Some(59)).await, Code::FailedPrecondition, "starts at");
     refused(runner.start_for("juror", None).await, Code::InvalidArgument, "not a contestant");

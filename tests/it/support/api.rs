@@ -76,6 +76,10 @@ impl Api {
         v1::admin_service_client::AdminServiceClient::new(self.authorized())
     }
 
+    pub fn accounts(&self) -> v1::account_service_client::AccountServiceClient<Authorized> {
+        v1::account_service_client::AccountServiceClient::new(self.authorized())
+    }
+
     pub fn checker(&self) -> v1::checker_service_client::CheckerServiceClient<Authorized> {
         v1::checker_service_client::CheckerServiceClient::new(self.authorized())
     }

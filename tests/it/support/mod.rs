@@ -1,5 +1,6 @@
 //! What the tests share.
 
+pub mod accounts;
 pub mod api;
 pub mod binary;
 pub mod contest;
@@ -11,6 +12,7 @@ pub mod programs;
 pub mod proxy;
 pub mod rivals;
 
+pub use accounts::PASSWORD;
 pub use api::{Api, v1};
 pub use contest::*;
 pub use deadline::*;

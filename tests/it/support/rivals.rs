@@ -124,6 +124,10 @@ pub async fn seen_by_rivals(judge: &Judge) -> Vec<String> {
                 .await,
         ));
     }
+    let newest = judge.by("bob").submissions().await.iter().map(|own| own.id).max();
+    if let Some(newest) = newest {
+        seen.push(format!("{:?}", judge.by("bob").events_up_to("", newest).await));
+    }
     let bob = &judge.tokens["bob"];
     let (status, response) = http(&judge.url, "GET /parts/c/attributes", &bearer(bob), b"").await;
     seen.push(format!("{status} {}", response.split_once("\r\n\r\n").unwrap().1));

@@ -6,7 +6,6 @@ mod sources;
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
-use itertools::Itertools;
 
 pub(super) use self::download::print_export;
 use super::{leaderboard::text::WITHHELD, lookup, series::SeriesFlags, standings_flags::StandingsFlags};
@@ -94,19 +93,15 @@ pub(crate) async fn run(args: Args, client: &Client, style: Style) -> Result<()>
         Some(ClicsVersion::June2023) => v1::ClicsVersion::June2023,
         Some(ClicsVersion::January2026) | None => v1::ClicsVersion::January2026,
     };
-    let layout = args.standings.layout();
     let request = v1::ExportRequest {
         contest_id: args.contest,
         format: format.into(),
         unfrozen: args.unfrozen,
-        attributes: args.standings.only.stated()?,
-        submitted_only: args.standings.submitted_only,
-        rank_by: layout.rank_by.as_deref().unwrap_or_default().to_owned(),
-        columns: layout.named_columns.iter().unique().map(ToString::to_string).collect(),
         other_contest_ids: args.series.other_contest_ids(),
         best: args.series.best.unwrap_or(0),
-        submissions: None,
+        scale_to: args.series.scale_to.unwrap_or(0),
         clics_version: clics_version.into(),
+        ..args.standings.export_request()?
     };
     print_export(request, client).await
 }

@@ -1,5 +1,5 @@
-//! The `participant import` command. Tokens are generated and saved here before the import is sent, so that however the
-//! command is stopped, nobody is left without a token.
+//! The `participant import` command. Tokens and passwords are made and saved here before the import is sent, so that
+//! however the command is stopped, nobody is left without them.
 
 use std::path::{Path, PathBuf};
 
@@ -7,6 +7,7 @@ use anyhow::{Result, anyhow};
 use itertools::Itertools;
 
 use super::{
+    accounts::{Newcomer, confirm_known, describe_known, find_accounts},
     credentials::{self, Destination, PrivateFile},
     text::participants_table,
 };
@@ -23,9 +24,8 @@ use crate::{
     contest::{Participant, StatedParticipant},
     import::{
         ContestEncoding, Imported,
-        roster::{self, BlankIds, ColumnChoices, Existing, Line, Plan, RosterFile},
+        roster::{self, BlankIds, ColumnChoices, Credentials, Existing, Line, RosterFile},
     },
-    judge::Token,
     limits::MAX_ADMIN_REQUEST_BYTES,
     wire::{to_json, v1},
 };
@@ -46,7 +46,10 @@ pub(super) struct Args {
     /// Add the newcomers, and update the names and attributes of those who are there
     #[arg(long)]
     update: bool,
-    /// Only show what would be imported
+    /// Give everybody a new account, even if somebody like them was on an earlier roster
+    #[arg(long)]
+    all_new: bool,
+    /// Only show what would be imported, and who is known already
     #[arg(long)]
     check: bool,
     #[command(flatten)]
@@ -77,9 +80,11 @@ pub(super) async fn run(args: Args, client: &Client, style: Style) -> Result<()>
     let existing = if args.update { Existing::Updated } else { Existing::Refused };
     // For an update, newcomers are often typed under the last line of the tokens file.
     let blank_ids = if args.update { BlankIds::Allowed } else { BlankIds::Refused };
+    let mut has_contest = true;
     let (contest, present) = match contest_with_participants(&args.contest, client).await {
         Err(error) if args.check && !args.update => {
             note(format!("note: the roster is not compared with the contest: {error}"));
+            has_contest = false;
             (v1::Contest { id: args.contest.clone(), ..Default::default() }, Vec::new())
         }
         found => found?,
@@ -106,14 +111,26 @@ pub(super) async fn run(args: Args, client: &Client, style: Style) -> Result<()>
         plan.changed.len(),
         plan.unchanged_count
     );
+    let (participants, changed) = (messages(plan.newcomers), messages(plan.changed));
+    let newcomers = if has_contest {
+        let request = v1::MatchAccountsRequest {
+            contest_id: args.contest.clone(),
+            participants,
+            all_new: args.all_new,
+        };
+        find_accounts(request, client).await?
+    } else {
+        participants.into_iter().map(Newcomer::without_account).collect()
+    };
     if args.check {
-        print_preview(plan, style)?;
+        print_preview(&newcomers, &changed, &plan.differences, style)?;
         note(format!("{summary} This is a preview, and nothing was imported."));
     } else {
         for difference in plan.differences.iter().take(MAX_CHANGES_TOLD) {
             note(format!("  {difference}"));
         }
-        carry_out(plan, args.contest, args.destination, client, style).await?;
+        confirm_known(&newcomers)?;
+        carry_out(&newcomers, changed, args.contest, args.destination, client, style).await?;
         note(format!("Imported. {summary}"));
     }
     Ok(())
@@ -157,16 +174,23 @@ fn messages(participants: Vec<StatedParticipant>) -> Vec<v1::Participant> {
     participants.into_iter().map(Into::into).collect()
 }
 
-fn print_preview(plan: Plan, style: Style) -> Result<()> {
-    let (newcomers, changed) = (messages(plan.newcomers), messages(plan.changed));
+fn print_preview(
+    people: &[Newcomer],
+    changed: &[v1::Participant],
+    differences: &[String],
+    style: Style,
+) -> Result<()> {
+    let newcomers: Vec<_> = people.iter().map(|one| one.participant.clone()).collect();
     if style == Style::Json {
         let list = |all: &[v1::Participant]| {
             Ok::<_, anyhow::Error>(serde_json::to_value(
                 all.iter().map(to_json).collect::<Result<Vec<_>, _>>()?,
             )?)
         };
+        let known: Vec<_> =
+            people.iter().filter(|one| one.known_from().is_some()).map(|one| &one.participant.id).collect();
         return output::json(
-            &serde_json::json!({ "newcomers": list(&newcomers)?, "changed": list(&changed)? }),
+            &serde_json::json!({ "newcomers": list(&newcomers)?, "known": known, "changed": list(changed)? }),
         );
     }
     if !newcomers.is_empty() {
@@ -175,8 +199,9 @@ fn print_preview(plan: Plan, style: Style) -> Result<()> {
             participants_table(newcomers.into_iter().map(with_defaults))
         ))?;
     }
-    if !plan.differences.is_empty() {
-        output::line(format!("Changes:\n{}\n", plan.differences.join("\n")))?;
+    describe_known(people, usize::MAX).map(output::line).transpose()?;
+    if !differences.is_empty() {
+        output::line(format!("Changes:\n{}\n", differences.join("\n")))?;
     }
     Ok(())
 }
@@ -193,20 +218,19 @@ fn with_defaults(mut participant: v1::Participant) -> v1::Participant {
 }
 
 async fn carry_out(
-    plan: Plan,
+    newcomers: &[Newcomer],
+    updates: Vec<v1::Participant>,
     contest_id: String,
     destination: Destination,
     client: &Client,
     style: Style,
 ) -> Result<()> {
-    let (people, updates) = (messages(plan.newcomers), messages(plan.changed));
-    let credential = |one: &v1::Participant| {
-        Ok(v1::Credential { participant_id: one.id.clone(), token: Token::random()?.reveal() })
-    };
-    let credentials: Vec<_> = people.iter().map(credential).collect::<Result<_>>()?;
-    let newcomer = |(participant, credential): (&v1::Participant, &v1::Credential)| v1::Newcomer {
+    let people: Vec<_> = newcomers.iter().map(|one| one.participant.clone()).collect();
+    let credentials: Vec<_> = newcomers.iter().map(Newcomer::make_credentials).try_collect()?;
+    let newcomer = |(participant, credential): (&v1::Participant, &Credentials)| v1::Newcomer {
         participant: Some(participant.clone()),
         token: credential.token.clone(),
+        password: credential.password.clone(),
     };
     let newcomers = people.iter().zip(&credentials).map(newcomer).collect();
     let request = v1::ImportParticipantsRequest { contest_id, newcomers, updates, dry_run: false };
@@ -217,7 +241,7 @@ async fn carry_out(
         None => {
             // Do a dry run first: a file can be deleted, but printed tokens cannot be taken back.
             client.call(v1::ImportParticipantsRequest { dry_run: true, ..request.clone() }).await?;
-            credentials::print(&people, credentials, style)
+            credentials::print(&people, &credentials, style)
         }
     };
     if let Err(error) = saved {

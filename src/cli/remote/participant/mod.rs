@@ -1,5 +1,6 @@
 //! The `participant` command: manages contestants, jurors, runners and their tokens.
 
+mod accounts;
 mod credentials;
 mod history;
 mod import;
@@ -68,6 +69,15 @@ enum Action {
     Delete(WhichParticipant),
     /// Replace tokens and print the new credentials as CSV
     ResetTokens(ResetTokensArgs),
+    /// Replace the passwords of contestants' accounts and print the new credentials as CSV
+    ResetPasswords(ResetPasswordsArgs),
+    /// Say which person a participant is (the admin)
+    SetAccount {
+        #[command(flatten)]
+        which: WhichParticipant,
+        /// The account; leave it out for none
+        username: Option<String>,
+    },
     /// Say whose your token is
     Whoami,
 }
@@ -90,6 +100,9 @@ struct CreateArgs {
     /// A juror runs the contest beside the admin; a runner reads all tests and submits for contestants
     #[arg(long, default_value = "contestant", value_parser = word_parser::<Role>())]
     role: Role,
+    /// The username of the person's account (the admin or a site)
+    #[arg(long, value_name = "USERNAME")]
+    account: Option<String>,
     /// An attribute, such as class=9A; repeat it for several
     #[arg(long, value_name = "NAME=VALUE", value_parser = parse_assignment)]
     attribute: Vec<Assignment>,
@@ -143,6 +156,17 @@ struct ResetTokensArgs {
     destination: Destination,
 }
 
+#[derive(clap::Args)]
+struct ResetPasswordsArgs {
+    /// The contest's id
+    contest: String,
+    /// Whose
+    #[arg(required = true)]
+    participants: Vec<String>,
+    #[command(flatten)]
+    destination: Destination,
+}
+
 pub(crate) async fn run(args: Args, client: &Client, style: Style) -> Result<()> {
     match args.action {
         Action::Create(args) => create(args, client, style).await,
@@ -158,6 +182,15 @@ pub(crate) async fn run(args: Args, client: &Client, style: Style) -> Result<()>
         Action::Reinstate(which) => reinstate(which, client, style).await,
         Action::Delete(which) => delete(which, client, style).await,
         Action::ResetTokens(args) => reset_tokens(args, client, style).await,
+        Action::ResetPasswords(args) => reset_passwords(args, client, style).await,
+        Action::SetAccount { which, username } => {
+            let participant = v1::Participant {
+                id: which.participant,
+                account: username.unwrap_or_default(),
+                ..Default::default()
+            };
+            update_field(which.contest, participant, "account", client, style).await
+        }
         Action::Whoami => who_am_i(client, style).await,
     }
 }
@@ -167,11 +200,12 @@ async fn create(args: CreateArgs, client: &Client, style: Style) -> Result<()> {
         id: args.which.participant,
         display_name: args.name.unwrap_or_default(),
         role: args.role.number(),
+        account: args.account.unwrap_or_default(),
         attributes: stated_attributes(&args.attribute)?,
         ..Default::default()
     };
     let call = TokenCall::CreateParticipants { contest_id: args.which.contest };
-    credentials::issue(call, &[participant], args.destination, client, style).await
+    credentials::issue(call, vec![participant], args.destination, client, style).await
 }
 
 async fn list(
@@ -273,7 +307,23 @@ async fn reset_tokens(args: ResetTokensArgs, client: &Client, style: Style) -> R
         args.participants.into_iter().map(|id| find_participant(&everybody, id)).collect()
     };
     let call = TokenCall::ResetTokens { contest_id: args.contest };
-    credentials::issue(call, &chosen, args.destination, client, style).await
+    credentials::issue(call, chosen, args.destination, client, style).await
+}
+
+async fn reset_passwords(args: ResetPasswordsArgs, client: &Client, style: Style) -> Result<()> {
+    let mut chosen = Vec::new();
+    for participant_id in args.participants {
+        let request = v1::GetParticipantRequest { contest_id: args.contest.clone(), participant_id };
+        let participant = client.call(request).await?.participant.unwrap_or_default();
+        if participant.account.is_empty() {
+            return Err(bad_input(format!(
+                "`{}` has no account; `reset-tokens` gives them a new token",
+                participant.id
+            )));
+        }
+        chosen.push(participant);
+    }
+    credentials::issue(TokenCall::ResetPassword, chosen, args.destination, client, style).await
 }
 
 /// Finds a participant by id. An unknown id is passed on as it is, so that the server reports the error.

@@ -7,6 +7,7 @@ use crate::{
     cli::terminal::{
         attribute_flags::{Assignment, parse_assignment, stated_attributes},
         output::Style,
+        password::ask_for_password,
     },
     client::Client,
     judge::Token,
@@ -26,9 +27,12 @@ pub(super) struct Args {
     /// The organiser's code, if there is one
     #[arg(long)]
     code: Option<String>,
-    /// Your token of an earlier round, so that a series counts you as the same person
+    /// Your token of an earlier round, so that a season counts you as the same person; not needed if you are signed in
     #[arg(long, value_name = "TOKEN")]
     earlier_token: Option<String>,
+    /// Make an account with this username; you are asked for its password
+    #[arg(long, conflicts_with = "earlier_token")]
+    username: Option<String>,
     #[command(flatten)]
     destination: Destination,
 }
@@ -46,7 +50,9 @@ pub(super) async fn run(args: Args, client: &Client, style: Style) -> Result<()>
         attributes,
         code: args.code.unwrap_or_default(),
         earlier_token: args.earlier_token.unwrap_or_default(),
+        password: if args.username.is_some() { ask_for_password("Password")? } else { String::new() },
+        username: args.username.unwrap_or_default(),
         token: Token::random()?.reveal(),
     };
-    credentials::issue(TokenCall::Register(request), &[newcomer], args.destination, client, style).await
+    credentials::issue(TokenCall::Register(request), vec![newcomer], args.destination, client, style).await
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::{
     cli::terminal::{output::table, times::local_text, words::word_for},
-    contest::{AttributeName, Attributes, Length, Role, StatedAttributes},
+    contest::{AttributeName, Attributes, Length, Role, ServerRole, StatedAttributes},
     wire::v1,
 };
 
@@ -27,12 +27,17 @@ pub(super) fn participants_table(participants: impl IntoIterator<Item = v1::Part
     let participants: Vec<_> = participants.into_iter().collect();
     let names = attribute_names(&participants);
     let has_clocks = participants.iter().any(|one| one.start_time.is_some() || one.extension.is_some());
+    let has_accounts = participants.iter().any(|one| !one.account.is_empty());
     let headings = ["participant", "name", "role"].into_iter().chain(names.iter().map(|name| &**name));
     let row = |participant: v1::Participant| {
         let clock = has_clocks.then(|| clock_text(&participant));
-        participant_row(participant, &names).into_iter().chain(clock).collect::<Vec<_>>()
+        let account = has_accounts.then(|| participant.account.clone());
+        participant_row(participant, &names).into_iter().chain(clock).chain(account).collect::<Vec<_>>()
     };
-    table(headings.chain(has_clocks.then_some("started")), participants.into_iter().map(row))
+    table(
+        headings.chain(has_clocks.then_some("started")).chain(has_accounts.then_some("account")),
+        participants.into_iter().map(row),
+    )
 }
 
 fn clock_text(participant: &v1::Participant) -> String {
@@ -51,6 +56,12 @@ fn participant_row(participant: v1::Participant, attributes: &[AttributeName]) -
 
 pub(super) fn identity(reply: v1::WhoAmIResponse) -> String {
     match reply.role() {
+        _ if !reply.username.is_empty() => {
+            format!("the account {}; `account show` lists its contests", reply.username)
+        }
+        _ if !reply.token_name.is_empty() => {
+            format!("the {} {}", word_for::<ServerRole>(reply.role), reply.token_name)
+        }
         v1::Role::Unspecified => "no token".to_owned(),
         v1::Role::Admin => "admin".to_owned(),
         _ => format!("{}\n\nin the contest {}", participants_table(reply.participant), reply.contest_id),

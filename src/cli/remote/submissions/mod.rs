@@ -1,4 +1,4 @@
-//! The `submissions` command: lists submissions, or shows one in full.
+//! The `submissions` command: lists or follows submissions, or shows one in full.
 
 pub(crate) mod program_text;
 pub(super) mod text;
@@ -6,19 +6,19 @@ pub(super) mod text;
 use anyhow::Result;
 use itertools::Itertools;
 
-use super::export::print_export;
+use super::{export::print_export, lookup, watching::keep_watching};
 use crate::{
     cli::terminal::{
         attribute_flags::{ShownAttributesFlag, WhereFlag},
         failure::bad_input,
         language::{parse_language, warnings_of_unknown_languages},
-        output::{Style, note},
+        output::{self, Style, note},
         times::When,
         words::{wire_number_or_zero, word_parser},
     },
     client::Client,
     contest::Verdict,
-    wire::v1,
+    wire::{OnWire, to_json, v1},
 };
 
 #[derive(clap::Args)]
@@ -28,6 +28,12 @@ pub(crate) struct Args {
     /// Show this submission in full, with its boards drawn or its source
     #[arg(conflicts_with_all = ["participant", "problem", "verdict", "language", "conditions", "since", "until", "newest_first", "page_size", "page_token", "csv"])]
     id: Option<i64>,
+    /// List them all, and then each new submission and each change of a verdict; with --json, a line for each
+    #[arg(long, conflicts_with_all = ["id", "conditions", "since", "until", "newest_first", "page_size", "page_token", "csv", "attributes"])]
+    follow: bool,
+    /// Go on after the event that has this cursor
+    #[arg(long, value_name = "CURSOR", requires = "follow")]
+    after: Option<String>,
     #[command(flatten)]
     filter: Filter,
 }
@@ -73,7 +79,39 @@ struct Filter {
 pub(crate) async fn run(args: Args, client: &Client, style: Style) -> Result<()> {
     match args.id {
         Some(submission_id) => show(args.contest, submission_id, client, style).await,
+        None if args.follow => follow(args, client, style).await,
         None => list(args.contest, args.filter, client, style).await,
+    }
+}
+
+async fn follow(Args { contest, after, filter, .. }: Args, client: &Client, style: Style) -> Result<()> {
+    if let Some(problem) = &filter.problem {
+        lookup::problem(client, &contest, problem).await?;
+    }
+    let mut events = client.events(&contest).after(after.unwrap_or_default());
+    keep_watching(async || {
+        loop {
+            let event = events.next_reply().await?;
+            let Some(submission) = event.submission.as_ref().filter(|one| filter.lets_through(one)) else {
+                continue;
+            };
+            output::line(match style {
+                Style::Json => serde_json::to_string(&to_json(&event)?)?,
+                Style::Text => text::event_line(submission),
+            })?;
+        }
+    })
+    .await
+}
+
+impl Filter {
+    fn lets_through(&self, submission: &v1::Submission) -> bool {
+        let allows =
+            |wanted: &Option<String>, own: &str| wanted.as_deref().is_none_or(|wanted| wanted == own);
+        allows(&self.participant, &submission.participant_id)
+            && allows(&self.problem, &submission.problem_id)
+            && allows(&self.language, &submission.language)
+            && self.verdict.is_none_or(|wanted| wanted.number() == submission.verdict)
     }
 }
 

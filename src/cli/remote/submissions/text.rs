@@ -29,6 +29,11 @@ pub(super) fn listing(reply: v1::ListSubmissionsResponse) -> String {
     text
 }
 
+pub(super) fn event_line(submission: &v1::Submission) -> String {
+    let cells: Vec<_> = submission_row(submission).into_iter().filter(|cell| !cell.is_empty()).collect();
+    escape_controls(&cells.join("  ")).replace(['\n', '\t'], " ")
+}
+
 fn submission_row(submission: &v1::Submission) -> [String; 7] {
     [
         submission.id.to_string(),

@@ -81,7 +81,7 @@ impl Judge {
                 .into());
             }
         };
-        Ok(Some(PreviewKey { actor: caller.actor()?, problem }))
+        Ok(Some(PreviewKey { actor: caller.actor_in(contest_id)?, problem }))
     }
 
     async fn run_and_propose(

@@ -108,7 +108,7 @@ impl Judge {
         contest_id: String,
         problem_id: Option<String>,
     ) -> Result<()> {
-        let actor = caller.actor()?;
+        let actor = caller.actor_in(&contest_id)?;
         self.edit_as_official(caller, contest_id, move |contest, _| {
             let problem = problem_id.as_deref().map(|id| contest.find_problem(id)).transpose()?;
             let cancelled =

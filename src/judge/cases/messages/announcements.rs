@@ -22,7 +22,7 @@ impl Judge {
         text: String,
         request_id: Option<RequestId>,
     ) -> Result<Announcement> {
-        let request = caller.request_digest(request_id, Action::CreateAnnouncement, &[&text]);
+        let request = caller.request_digest(&contest_id, request_id, Action::CreateAnnouncement, &[&text]);
         self.edit_as_official(caller, contest_id, move |contest, now| {
             if contest.has_done(request)
                 && let Some(made) = contest.announcements.iter().rfind(|one| one.text == text)

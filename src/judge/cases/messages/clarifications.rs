@@ -78,7 +78,7 @@ impl<'a> Reader<'a> {
         Self::Contestant { slot: own.slot, id: &own.participant.id, has_started }
     }
 
-    /// Fails for a runner, who is neither an official nor a contestant and reads no questions.
+    /// Fails for a runner or a site, which read no questions.
     fn of<'state>(
         state: &'state State,
         caller: &'a Caller,
@@ -90,7 +90,7 @@ impl<'a> Reader<'a> {
             Acting::AsContestant(own) => {
                 Ok((entered.contest, Self::contestant(caller, own, entered.contest, now)))
             }
-            Acting::AsJury => Ok((state.officiate(caller, contest_id)?, Self::Official)),
+            Acting::AsJury | Acting::AsSite => Ok((state.officiate(caller, contest_id)?, Self::Official)),
         }
     }
 

@@ -40,7 +40,7 @@ impl Judge {
         request_id: Option<RequestId>,
     ) -> Result<ClarificationView> {
         let content = [problem_id.as_deref().unwrap_or_default(), &text];
-        let request = caller.request_digest(request_id, Action::AskQuestion, &content);
+        let request = caller.request_digest(&contest_id, request_id, Action::AskQuestion, &content);
         let question = NewQuestion { caller: caller.clone(), contest_id, problem_id, text, request };
         // Plan the edit here first, so that neither a refusal nor a repeat takes the writer's time.
         let planned = question.plan(&*self.state()?, self.now())?;
@@ -58,7 +58,7 @@ impl Judge {
         id: String,
         NewAnswer { text, audience, expected_answer }: NewAnswer,
     ) -> Result<ClarificationView> {
-        let actor = caller.actor()?;
+        let actor = caller.actor_in(&contest_id)?;
         self.edit_as_official(caller, contest_id, move |contest, now| {
             let all = &contest.clarifications;
             let position = ClarificationId::parse(&id).and_then(|id| all.position_of(&id));

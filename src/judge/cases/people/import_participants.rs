@@ -2,13 +2,16 @@
 
 use std::{collections::HashSet, sync::Arc};
 
-use super::participants::{Reach, check_id_list, plan_save};
+use itertools::Itertools;
+
+use super::participants::{Reach, check_id_list, plan_save, require_may_join};
 use crate::{
     contest::{
-        Action, FactName, Invalid, Participant, ParticipantSlot, RosterEntry, StatedParticipant, convert_each,
+        Account, AccountOrigin, Action, Change, FactName, Invalid, Participant, ParticipantSlot, RosterEntry,
+        ServerChange, StatedParticipant, convert_each,
     },
     judge::{
-        Caller, Effect, Error, Judge, Result, Token,
+        Caller, Effect, Error, Judge, Password, Result, Token,
         state::{ContestState, State},
         writer::Planned,
     },
@@ -19,6 +22,13 @@ use crate::{
 pub(crate) struct Newcomer {
     pub participant: StatedParticipant,
     pub token: String,
+    /// Set if the participant's account is to be made.
+    pub password: Option<String>,
+}
+
+struct CheckedNewcomer {
+    entry: RosterEntry,
+    new_account: Option<Arc<Account>>,
 }
 
 type Entries = Vec<(ParticipantSlot, RosterEntry)>;
@@ -36,16 +46,21 @@ impl Judge {
         self.state()?.officiate(caller, &contest_id)?;
         let room_for_updates = MAX_PARTICIPANTS_PER_IMPORT.saturating_sub(newcomers.len());
         check_id_list("updates", updates.iter().map(|update| &*update.id), room_for_updates)?;
-        let newcomers = self.pools.jury_work.run(|| checked(newcomers)).await??;
-        let actor = caller.actor()?;
+        let reach = Reach::of(caller);
+        let newcomers = self.pools.jury_work.run(move || checked(newcomers, reach, effect)).await??;
+        let actor = caller.actor_in(&contest_id)?;
         let caller = caller.clone();
         let plan = move |state: &State, _| {
             let contest = state.officiate(&caller, &contest_id)?;
-            let mut entries = added_entries(state, contest, newcomers)?;
+            let added = not_added_yet(state, contest, newcomers)?;
+            let accounts = new_accounts(state, contest, reach, &added)?;
+            let mut entries: Entries =
+                contest.roster.new_slots().zip(added.into_iter().map(|one| one.entry)).collect();
             let changed = changed_entries(contest, updates)?;
             let facts = vec![FactName::Added.is(entries.len()), FactName::Changed.is(changed.len())];
             entries.extend(changed);
-            let edit = plan_save(contest, Reach::of(&caller), Action::ImportParticipants, facts, entries)?;
+            let mut edit = plan_save(contest, reach, Action::ImportParticipants, facts, entries)?;
+            edit.changes.insert(0, Change::OnServer(ServerChange::SaveAccounts(accounts)));
             Ok(Planned { edit, reply: () })
         };
         match effect {
@@ -55,40 +70,91 @@ impl Judge {
     }
 }
 
-fn checked(newcomers: Vec<Newcomer>) -> std::result::Result<Vec<RosterEntry>, Invalid> {
+fn checked(newcomers: Vec<Newcomer>, reach: Reach, effect: Effect) -> Result<Vec<CheckedNewcomer>> {
     let ids = newcomers.iter().map(|newcomer| &*newcomer.participant.id);
     check_id_list("newcomers", ids, MAX_PARTICIPANTS_PER_IMPORT)?;
-    convert_each("newcomers", newcomers, |Newcomer { participant, token }| {
+    let parsed = convert_each("newcomers", newcomers, |Newcomer { participant, token, password }| {
         let participant = Participant::new(participant).map_err(|error| error.under("participant"))?;
-        Ok(RosterEntry { participant: Arc::new(participant), token: Token::parse(&token)?.hash() })
-    })
+        if password.is_some() && participant.account.is_none() {
+            return Err(Invalid::missing("participant.account"));
+        }
+        let token = Token::parse(&token)?.hash();
+        let entry = RosterEntry { participant: Arc::new(participant), token, issuer: reach.issuer() };
+        Ok((entry, password.as_deref().map(Password::parse_random).transpose()?))
+    })?;
+    let origin =
+        if reach == Reach::Everybody { AccountOrigin::AdminsRoster } else { AccountOrigin::JurorsRoster };
+    let with_account = |(entry, password): (RosterEntry, Option<Password>)| {
+        let Some((username, password)) = entry.participant.account.clone().zip(password) else {
+            return Ok(CheckedNewcomer { entry, new_account: None });
+        };
+        let account = Account {
+            username,
+            display_name: entry.participant.display_name.clone(),
+            external_id: None,
+            origin,
+            password: (effect == Effect::Apply).then(|| password.hash()).transpose()?,
+        };
+        Ok(CheckedNewcomer { entry, new_account: Some(Arc::new(account)) })
+    };
+    parsed.into_iter().map(with_account).collect()
 }
 
-fn added_entries(state: &State, contest: &ContestState, newcomers: Vec<RosterEntry>) -> Result<Entries> {
+/// Returns the accounts that the import makes, and checks those that it joins.
+fn new_accounts(
+    state: &State,
+    contest: &ContestState,
+    reach: Reach,
+    added: &[CheckedNewcomer],
+) -> Result<Vec<Arc<Account>>> {
+    let may_be_known = |one: &&CheckedNewcomer| one.new_account.is_none();
+    require_may_join(
+        state,
+        contest,
+        reach,
+        added.iter().filter(may_be_known).map(|one| &*one.entry.participant),
+    )?;
+    if added.iter().any(|one| one.entry.participant.id.is_from_registration()) {
+        reach.require_may_join()?;
+    }
+    let accounts: Vec<_> = added.iter().filter_map(|one| one.new_account.clone()).collect();
+    if let Some(username) = accounts.iter().map(|account| &account.username).duplicates().next() {
+        return Err(Error::UsernameTaken(username.clone()));
+    }
+    state.accounts.require_new(&accounts)?;
+    Ok(accounts)
+}
+
+fn not_added_yet(
+    state: &State,
+    contest: &ContestState,
+    newcomers: Vec<CheckedNewcomer>,
+) -> Result<Vec<CheckedNewcomer>> {
     let mut tokens = HashSet::new();
     let mut added = Vec::new();
-    for (index, newcomer) in newcomers.into_iter().enumerate() {
+    for (index, checked) in newcomers.into_iter().enumerate() {
+        let newcomer = &checked.entry;
         if contest.roster.contains(&newcomer.participant.id) {
             if contest.roster.find(&newcomer.participant.id)?.1.token == newcomer.token {
                 continue;
             }
             return Err(Error::AlreadyExists("participant", newcomer.participant.id.to_string()));
         }
-        if !tokens.insert(newcomer.token) || state.token_holders.contains_key(&newcomer.token) {
+        if !tokens.insert(newcomer.token) || state.knows_token(newcomer.token) {
             return Err(Invalid::new(format!("newcomers[{index}].token"), "is somebody else's").into());
         }
-        added.push(newcomer);
+        added.push(checked);
     }
-    Ok(contest.roster.new_slots().zip(added).collect())
+    Ok(added)
 }
 
 fn changed_entries(contest: &ContestState, updates: Vec<StatedParticipant>) -> Result<Entries> {
     let mut changed = Vec::new();
     for (index, update) in updates.into_iter().enumerate() {
-        let (slot, RosterEntry { participant: old, token }) = contest.roster.find(&update.id)?;
+        let (slot, entry @ RosterEntry { participant: old, .. }) = contest.roster.find(&update.id)?;
         let new = old.merged_with(update).map_err(|error| error.under(format!("updates[{index}]")))?;
         if new != **old {
-            changed.push((slot, RosterEntry { participant: Arc::new(new), token: *token }));
+            changed.push((slot, entry.with_participant(new)));
         }
     }
     Ok(changed)

@@ -10,10 +10,16 @@ use itertools::Itertools;
 use crate::{
     contest::{
         Action, Change, Clearance, Edit, Fact, FactName, FactValue, Invalid, NoticedBy, Participant,
-        ParticipantId, ParticipantSlot, RosterEntry, StatedParticipant, changed_facts, convert_each,
+        ParticipantId, ParticipantSlot, RosterEntry, StatedParticipant, TokenIssuer, changed_facts,
+        convert_each,
     },
     format::escape,
-    judge::{Caller, Error, Judge, Result, Token, access::Permission, state::ContestState, writer::Planned},
+    judge::{
+        Caller, Error, Judge, Result, Token,
+        access::Permission,
+        state::{ContestState, State},
+        writer::Planned,
+    },
     limits::{MAX_ATTRIBUTE_NAMES_PER_CONTEST, MAX_PARTICIPANTS_PER_CALL, MAX_PARTICIPANTS_PER_CONTEST},
 };
 
@@ -36,23 +42,27 @@ impl Judge {
         contest_id: String,
         stated: Vec<StatedParticipant>,
     ) -> Result<Vec<Credential>> {
-        caller.require_official()?;
+        let actor = caller.actor_in(&contest_id)?;
         let reach = Reach::of(caller);
         let participants = convert_each("participants", stated, Participant::new)?;
         let tokens = tokens_for("participants", participants.iter().map(|participant| &*participant.id))?;
-        self.edit_as_official(caller, contest_id, move |contest, _| {
-            let mut new_tokens = Vec::new();
-            for ((participant, token), slot) in
-                participants.into_iter().zip(tokens).zip(contest.roster.new_slots())
-            {
-                if contest.roster.contains(&participant.id) {
-                    return Err(Error::AlreadyExists("participant", participant.id.to_string()));
+        let caller = caller.clone();
+        self.queue
+            .edit(Some(actor), move |state, _| {
+                let contest = state.contest_to_add_to(&caller, &contest_id)?;
+                require_may_join(state, contest, reach, participants.iter())?;
+                let mut new_tokens = Vec::new();
+                for ((participant, token), slot) in
+                    participants.into_iter().zip(tokens).zip(contest.roster.new_slots())
+                {
+                    if contest.roster.contains(&participant.id) {
+                        return Err(Error::AlreadyExists("participant", participant.id.to_string()));
+                    }
+                    new_tokens.push(NewToken { slot, participant: Arc::new(participant), token });
                 }
-                new_tokens.push(NewToken { slot, participant: Arc::new(participant), token });
-            }
-            plan_tokens(contest, reach, Action::CreateParticipants, new_tokens)
-        })
-        .await
+                plan_tokens(contest, reach, Action::CreateParticipants, new_tokens)
+            })
+            .await
     }
 
     pub async fn reset_tokens(
@@ -83,32 +93,40 @@ impl Judge {
         id: String,
         restate: impl FnOnce(&Participant) -> std::result::Result<StatedParticipant, Invalid> + Send + 'static,
     ) -> Result<Arc<Participant>> {
-        let reach = Reach::of(caller);
-        self.edit_as_official(caller, contest_id, move |contest, _| {
-            let (slot, RosterEntry { participant: old, token }) = contest.roster.find(&id)?;
-            let new = Arc::new(old.updated(restate(old)?)?);
-            let details = |one: &Participant| {
-                vec![
-                    FactName::Name.is(FactValue::text(&one.display_name)),
-                    FactName::Disqualified.is(one.disqualified),
-                ]
-            };
-            let mut facts = vec![FactName::Participant.is(FactValue::participant(&id))];
-            facts.extend(changed_facts(details(old), details(&new)));
-            if new.attributes != old.attributes {
-                // The audit log outlasts the contest, so it records the attributes' names but not their private values.
-                let names =
-                    old.attributes.iter().chain(new.attributes.iter()).map(|attribute| &attribute.name);
-                let changed = names.filter(|name| old.attributes.value(name) != new.attributes.value(name));
-                facts.push(FactName::ChangedAttributes.is(FactValue::text(changed.unique().join(", "))));
-            }
-            let entries = vec![(slot, RosterEntry { participant: new.clone(), token: *token })];
-            Ok(Planned {
-                edit: plan_save(contest, reach, Action::UpdateParticipant, facts, entries)?,
-                reply: new,
+        let (actor, reach, caller) = (caller.actor_in(&contest_id)?, Reach::of(caller), caller.clone());
+        self.queue
+            .edit(Some(actor), move |state, _| {
+                let contest = state.officiate(&caller, &contest_id)?;
+                let (slot, entry @ RosterEntry { participant: old, .. }) = contest.roster.find(&id)?;
+                let new = Arc::new(old.updated(restate(old)?)?);
+                if new.account != old.account {
+                    reach.require_may_join()?;
+                    require_may_join(state, contest, reach, [&*new].into_iter())?;
+                }
+                let details = |one: &Participant| {
+                    vec![
+                        FactName::Name.is(FactValue::text(&one.display_name)),
+                        FactName::Disqualified.is(one.disqualified),
+                        FactName::Account.is(one.account.as_ref().map(FactValue::text)),
+                    ]
+                };
+                let mut facts = vec![FactName::Participant.is(FactValue::participant(&id))];
+                facts.extend(changed_facts(details(old), details(&new)));
+                if new.attributes != old.attributes {
+                    // The audit log outlasts the contest, so it records the attributes' names but not their private values.
+                    let names =
+                        old.attributes.iter().chain(new.attributes.iter()).map(|attribute| &attribute.name);
+                    let changed =
+                        names.filter(|name| old.attributes.value(name) != new.attributes.value(name));
+                    facts.push(FactName::ChangedAttributes.is(FactValue::text(changed.unique().join(", "))));
+                }
+                let entries = vec![(slot, entry.with_participant(new.clone()))];
+                Ok(Planned {
+                    edit: plan_save(contest, reach, Action::UpdateParticipant, facts, entries)?,
+                    reply: new,
+                })
             })
-        })
-        .await
+            .await
     }
 
     pub async fn delete_participant(&self, caller: &Caller, contest_id: String, id: String) -> Result<()> {
@@ -151,7 +169,7 @@ fn plan_tokens(
     let mut credentials = Vec::new();
     for NewToken { slot, participant, token } in new_tokens {
         let id = participant.id.clone();
-        entries.push((slot, RosterEntry { participant, token: token.hash() }));
+        entries.push((slot, RosterEntry { participant, token: token.hash(), issuer: reach.issuer() }));
         credentials.push(Credential { participant: id, token });
     }
     Ok(Planned { edit: plan_save(contest, reach, action, name_some(&entries), entries)?, reply: credentials })
@@ -159,27 +177,70 @@ fn plan_tokens(
 
 const MAX_IDS_PER_AUDIT_ENTRY: usize = 20;
 
-/// Whose details and tokens an official may change.
-#[derive(Clone, Copy)]
+/// Whose details and tokens a caller may change.
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Reach {
     Everybody,
+    /// A site's reach.
+    ContestantsAndAccounts,
     /// A juror's reach. With a runner's token or another juror's, a juror could gain permissions or act under another name.
     Contestants,
 }
 
 impl Reach {
     pub fn of(caller: &Caller) -> Self {
-        if caller.has(Permission::Administer) { Self::Everybody } else { Self::Contestants }
+        if caller.has(Permission::Administer) {
+            Self::Everybody
+        } else if caller.has(Permission::ManageAccounts) {
+            Self::ContestantsAndAccounts
+        } else {
+            Self::Contestants
+        }
+    }
+
+    pub fn issuer(self) -> TokenIssuer {
+        if self == Self::Contestants { TokenIssuer::Juror } else { TokenIssuer::Judge }
+    }
+
+    pub fn require_may_join(self) -> Result<()> {
+        if self == Self::Contestants {
+            return Err(Error::Denied(
+                "only an admin or a site may give a participant an existing account, or the id of somebody who has registered",
+            ));
+        }
+        Ok(())
     }
 
     pub fn require(self, participant: &Participant) -> Result<()> {
-        match self {
-            Self::Contestants if !participant.is_contestant() => {
-                Err(Error::Denied("only an admin may add, change or delete a runner or a juror"))
-            }
-            Self::Contestants | Self::Everybody => Ok(()),
+        if self != Self::Everybody && !participant.is_contestant() {
+            return Err(Error::Denied("only an admin may add, change or delete a runner or a juror"));
+        }
+        Ok(())
+    }
+}
+
+/// Checks whatever makes these participants the same people as in other contests: an existing account, or an id from a
+/// registration.
+pub(super) fn require_may_join<'a>(
+    state: &State,
+    contest: &ContestState,
+    reach: Reach,
+    participants: impl Iterator<Item = &'a Participant>,
+) -> Result<()> {
+    let contest_id = &contest.settings().id;
+    let mut joined = HashSet::new();
+    for participant in participants {
+        if participant.account.is_some() || participant.id.is_from_registration() {
+            reach.require_may_join()?;
+        }
+        let Some(username) = &participant.account else { continue };
+        if state.accounts.find("account", username)?.entry_in(contest_id).is_some()
+            || !joined.insert(username)
+        {
+            return Err(Error::AlreadyEntered { username: username.clone(), contest: contest_id.clone() });
         }
     }
+    Ok(())
 }
 
 /// The request's list `field` must not name more than `max` participants, nor anybody twice.
@@ -237,6 +298,7 @@ fn look_alike_in_public(contest: &ContestState, old: &Participant, new: &Partici
     old.display_name == new.display_name
         && old.disqualified == new.disqualified
         && old.clock == new.clock
+        && old.account == new.account
         && attributes(old) == attributes(new)
 }
 

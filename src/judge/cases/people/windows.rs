@@ -48,9 +48,9 @@ impl Judge {
             let state = self.state()?;
             let entered = state.enter(caller, contest_id)?;
             let Entered { contest, acting } = entered;
-            let refusal = "only a runner or an admin may start somebody else's window";
+            let refusal = "only a runner, a site or an admin may start somebody else's window";
             let (slot, contestant) = entered.contestant_acted_for(caller, participant_id, refusal)?;
-            if stated_time.is_some() && matches!(acting, Acting::AsContestant(_)) {
+            if stated_time.is_some() && !matches!(acting, Acting::AsJury) {
                 return Err(Error::Denied("only a runner or an admin may send start_time"));
             }
             let time = stated_time.unwrap_or(now);
@@ -75,8 +75,12 @@ impl Judge {
         request_id: Option<RequestId>,
     ) -> Result<WithWarnings<Extended>> {
         let reach = Reach::of(caller);
-        let request =
-            caller.request_digest(request_id, Action::ExtendWindow, &[&participant_id, &length.to_string()]);
+        let request = caller.request_digest(
+            &contest_id,
+            request_id,
+            Action::ExtendWindow,
+            &[&participant_id, &length.to_string()],
+        );
         self.edit_as_official(caller, contest_id, move |contest, now| {
             let settings = contest.settings();
             settings.duration.ok_or(Error::SharedClock)?;
@@ -125,7 +129,8 @@ impl Judge {
         length: Length,
         request_id: Option<RequestId>,
     ) -> Result<AllExtended> {
-        let request = caller.request_digest(request_id, Action::ExtendAllWindows, &[&length.to_string()]);
+        let request =
+            caller.request_digest(&contest_id, request_id, Action::ExtendAllWindows, &[&length.to_string()]);
         self.edit_as_official(caller, contest_id, move |contest, now| {
             let old = contest.settings();
             if length == Length::default() {

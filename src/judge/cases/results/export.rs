@@ -57,7 +57,9 @@ impl Judge {
         caller: Caller,
         request: ExportRequest,
     ) -> Result<impl Stream<Item = Result<ExportChunk>> + use<>> {
-        self.get_contest(&caller, &request.contest_id)?;
+        if !matches!(request.format, ExportFormat::Series(_)) {
+            self.get_contest(&caller, &request.contest_id)?;
+        }
         let is_official = self.require_official_of(&caller, &request.contest_id).is_ok();
         let turn = if is_official {
             self.export_turns.take_as_official().await?

@@ -1,4 +1,4 @@
-//! Reading a series, which is worked out from its contests' leaderboards and never stored.
+//! Reading a series, which is worked out from its contests' leaderboards whenever they have changed.
 
 use std::{
     hash::{DefaultHasher, Hash, Hasher},
@@ -10,30 +10,38 @@ use lru::LruCache;
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 
+use super::seasons::common_measure;
 use crate::{
     contest::{
-        AttributeFilter, Clearance, Contest, Invalid, Leaderboard, Round, RoundHeading, SeriesHeading,
-        SeriesRow, rank_series,
+        AttributeFilter, Clearance, Contest, ContestId, Invalid, Leaderboard, Round, RoundHeading,
+        SeriesHeading, SeriesRow, SeriesRules, Username, rank_series,
     },
-    format::escape,
     judge::{
         Caller, Error, Judge, LeaderboardQuery, LeaderboardView, Page, PageRequest, Result, paging::Cursor,
+        state::State,
     },
-    limits::{MAX_CACHED_SERIES, MAX_CONTESTS_PER_SERIES, MAX_ID_BYTES},
+    limits::{MAX_CACHED_SERIES, MAX_ID_BYTES},
 };
 
 /// The most bytes that one result takes in a reply. Also bounds a row without its results, name and attributes.
 const MAX_BYTES_PER_PART: usize = 2 * MAX_ID_BYTES;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
+pub(crate) enum WhichSeries {
+    Stated(SeriesRules),
+    Season(String),
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) struct SeriesQuery {
-    pub contest_ids: Vec<String>,
-    /// How many of each contestant's results count. With 0, all do.
-    pub best: u32,
+    pub which: WhichSeries,
     pub standings: LeaderboardQuery,
 }
 
 pub(crate) struct Series {
+    pub rules: SeriesRules,
+    /// The title of a stored season.
+    pub title: Option<String>,
     pub heading: SeriesHeading,
     pub rows: Arc<Vec<SeriesRow>>,
     /// Changes whenever the rows change.
@@ -54,7 +62,8 @@ struct RowCursor {
 /// Readers with the same key are shown the same rows.
 #[derive(PartialEq, Eq, Hash)]
 struct SeriesKey {
-    query: SeriesQuery,
+    rules: SeriesRules,
+    standings: LeaderboardQuery,
     /// The reader's clearance in each round, or `None` if the round is withheld from them.
     clearances: Vec<Option<Clearance>>,
     stamp: u64,
@@ -120,18 +129,24 @@ impl Judge {
         query: &SeriesQuery,
         wanted_stamp: Option<u64>,
     ) -> Result<Series> {
-        let views = self.read_rounds(caller, query)?;
-        let contests = self.contests_in_series(caller, query)?;
-        let heading = heading_of(&views)?;
+        let Readers { rules, title, by_round } = readers_of(&*self.state()?, caller, &query.which)?;
+        let views = self.read_rounds(&by_round, &query.standings)?;
+        let heading = heading_of(&rules, &views)?;
+        let contests = self.contests_in_series(&by_round, &query.standings)?;
         let clearances = views.iter().map(|view| (!view.withheld).then_some(view.clearance)).collect();
-        let best = if query.best == 0 { views.len() } else { views.len().min(query.best as usize) };
         let mut hasher = DefaultHasher::new();
         views.iter().map(|view| (!view.withheld).then_some(view.stamp)).collect_vec().hash(&mut hasher);
         let current_stamp = hasher.finish();
         let stamp = wanted_stamp.unwrap_or(current_stamp);
-        let key = SeriesKey { query: SeriesQuery { best: best as u32, ..query.clone() }, clearances, stamp };
+        let best = rules.best.filter(|best| (best.get() as usize) < views.len());
+        let key = SeriesKey {
+            rules: SeriesRules { best, ..rules.clone() },
+            standings: query.standings.clone(),
+            clearances,
+            stamp,
+        };
         if let Some(rows) = self.series_cache.find(&key, &contests) {
-            return Ok(Series { heading, rows, stamp });
+            return Ok(Series { rules, title, heading, rows, stamp });
         }
         if stamp != current_stamp {
             return Err(Error::SnapshotGone);
@@ -139,52 +154,74 @@ impl Judge {
 
         let filter = query.standings.attributes.clone();
         let rounds: Vec<_> = views.into_iter().map(round_of).collect();
-        let rows = Arc::new(self.work_on_series(move || rank_series(&rounds, best, &filter)).await?);
+        let (shared, counted) = (self.shared.clone(), rules.clone());
+        let rank = move || {
+            let personal =
+                rounds.iter().flat_map(|round| personal_accounts_in(round, &shared.state.read())).collect();
+            rank_series(&rounds, &counted, &personal, &filter)
+        };
+        let rows = Arc::new(self.work_on_series(rank).await?);
         self.series_cache.0.lock().put(key, RankedSeries { contests, rows: rows.clone() });
-        Ok(Series { heading, rows, stamp })
+        Ok(Series { rules, title, heading, rows, stamp })
     }
 
     /// Reads each round unfiltered, since somebody may have an attribute in one contest and lack it in another.
-    fn read_rounds(&self, caller: &Caller, query: &SeriesQuery) -> Result<Vec<LeaderboardView>> {
-        check_contest_ids(&query.contest_ids)?;
-        let whole = LeaderboardQuery { attributes: AttributeFilter::default(), ..query.standings.clone() };
-        query.contest_ids.iter().map(|id| self.current_leaderboard(caller, id, &whole)).collect()
+    fn read_rounds(
+        &self,
+        readers: &[(ContestId, Caller)],
+        query: &LeaderboardQuery,
+    ) -> Result<Vec<LeaderboardView>> {
+        let whole = LeaderboardQuery { attributes: AttributeFilter::default(), ..query.clone() };
+        readers.iter().map(|(id, reader)| self.current_leaderboard(reader, id, &whole)).collect()
     }
 
     /// Fails unless at least one of the contests allows the caller's filter.
-    fn contests_in_series(&self, caller: &Caller, query: &SeriesQuery) -> Result<Vec<Weak<Contest>>> {
+    fn contests_in_series(
+        &self,
+        readers: &[(ContestId, Caller)],
+        query: &LeaderboardQuery,
+    ) -> Result<Vec<Weak<Contest>>> {
         let state = self.state()?;
         let may_filter_in =
-            |id: &String| state.contest_for_leaderboard(caller, id, &query.standings).map(drop);
-        query.contest_ids.iter().map(may_filter_in).reduce(Result::or).transpose()?;
-        query.contest_ids.iter().map(|id| Ok(Arc::downgrade(&state.contest(id)?.contest))).collect()
+            |(id, reader): &(ContestId, Caller)| state.contest_for_leaderboard(reader, id, query).map(drop);
+        readers.iter().map(may_filter_in).reduce(Result::or).transpose()?;
+        readers.iter().map(|(id, _)| Ok(Arc::downgrade(&state.contest(id)?.contest))).collect()
     }
 }
 
-fn check_contest_ids(ids: &[String]) -> std::result::Result<(), Invalid> {
-    if ids.is_empty() {
-        return Err(Invalid::missing("contest_ids"));
-    }
-    if ids.len() > MAX_CONTESTS_PER_SERIES {
-        return Err(Invalid::past_limit(
-            "contest_ids",
-            format!("{MAX_CONTESTS_PER_SERIES} contests a series"),
-        ));
-    }
-    match ids.iter().duplicates().next() {
-        Some(id) => Err(Invalid::new("contest_ids", format!("`{}` is given twice", escape(id)))),
-        None => Ok(()),
-    }
+/// A series' rules, and as whom each of its rounds is read.
+struct Readers {
+    rules: SeriesRules,
+    title: Option<String>,
+    by_round: Vec<(ContestId, Caller)>,
 }
 
-fn heading_of(views: &[LeaderboardView]) -> std::result::Result<SeriesHeading, Invalid> {
-    let settings = || views.iter().map(|view| &view.leaderboard.contest.settings);
-    let Ok(measure) = settings().map(|contest| contest.scoring.measure()).all_equal_value() else {
-        return Err(Invalid::new(
-            "contest_ids",
-            "some count solves and others points, which cannot be added up",
-        ));
+fn readers_of(state: &State, caller: &Caller, which: &WhichSeries) -> Result<Readers> {
+    state.require_token_still_valid(caller)?;
+    let person = state.as_whole_person(caller);
+    let (rules, title) = match which {
+        WhichSeries::Stated(rules) => (rules.clone(), None),
+        WhichSeries::Season(id) => {
+            let season = state.seasons.get(&**id).filter(|season| state.may_read_season(&person, season));
+            let season = season.ok_or_else(|| Error::unknown("season", id))?;
+            (season.rules.clone(), Some(season.title.clone()))
+        }
     };
+    let is_opened_by_season = |id| title.is_some() && state.visible_contest(&person, id).is_err();
+    let reader = |id| if is_opened_by_season(id) { Caller::Spectator } else { person.clone() };
+    let by_round = rules.contest_ids.iter().map(|id| (id.clone(), reader(id))).collect();
+    Ok(Readers { rules, title, by_round })
+}
+
+fn personal_accounts_in(round: &Round, state: &State) -> Vec<Username> {
+    let accounts =
+        round.entries().into_iter().filter_map(|entry| state.accounts.get(entry.account.as_ref()?));
+    accounts.filter(|one| !one.account.origin.is_roster()).map(|one| one.account.username.clone()).collect()
+}
+
+fn heading_of(rules: &SeriesRules, views: &[LeaderboardView]) -> std::result::Result<SeriesHeading, Invalid> {
+    let settings = || views.iter().map(|view| &view.leaderboard.contest.settings);
+    let measure = common_measure(rules, settings().map(|contest| contest.scoring.measure()).collect())?;
     let rounds = views.iter().zip(settings()).map(|(view, contest)| RoundHeading {
         contest_id: contest.id.to_string(),
         title: contest.title.clone(),

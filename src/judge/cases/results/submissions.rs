@@ -9,7 +9,7 @@ use crate::{
     },
     judge::{
         Caller, Error, Judge, Page, PageRequest, Result,
-        access::{Acting, Entered},
+        access::Entered,
         paging::Cursor,
         state::{Among, Direction, State},
     },
@@ -235,22 +235,15 @@ fn program_ids(
 ) -> Vec<SubmissionId> {
     let all = contest.submissions.all();
     let rest = &all[all.partition_point(|submission| Some(submission.id) <= after)..];
-    let programs = rest.iter().filter(|one| one.work == WorkKind::Program && may_read(acting, one));
+    let programs = rest.iter().filter(|one| one.work == WorkKind::Program && acting.may_read(one));
     programs.map(|submission| submission.id).take(count).collect()
 }
 
 /// A contestant is told that somebody else's submission does not exist.
 fn require_readable(Entered { contest, acting }: Entered<'_, '_>, id: SubmissionId) -> Result<()> {
-    if may_read(acting, contest.find_submission(id)?) {
+    if acting.may_read(contest.find_submission(id)?) {
         Ok(())
     } else {
         Err(Error::NotFound("submission", id.to_string()))
-    }
-}
-
-fn may_read(acting: Acting<'_>, submission: &SubmissionSummary) -> bool {
-    match acting {
-        Acting::AsJury => true,
-        Acting::AsContestant(caller) => caller.slot == submission.participant,
     }
 }

@@ -49,7 +49,13 @@ impl Watcher {
             let pause = tokio::time::sleep_until(on_a_beat(Instant::now() + WATCH_INTERVAL));
             self.judge.stopping.run_until_cancelled(pause).await.ok_or(Error::Stopping)?;
         }
+        self.caller = self.judge.up_to_date(&self.caller)?;
         Ok(self.judge.turns.take(self.caller.key()).await)
+    }
+
+    /// Has the next turn come with no pause, for a watcher who is catching up.
+    pub fn hurry(&mut self) {
+        self.has_looked = false;
     }
 }
 

@@ -265,7 +265,7 @@ impl Judge {
         contest_id: String,
         plan: impl FnOnce(&ContestState, Moment) -> Result<Planned<T>> + Send + 'static,
     ) -> Result<T> {
-        let actor = caller.actor()?;
+        let actor = caller.actor_in(&contest_id)?;
         let caller = caller.clone();
         self.queue
             .edit(Some(actor), move |state, now| plan(state.officiate(&caller, &contest_id)?, now))

@@ -63,8 +63,12 @@ impl Judge {
         let stored = self.reads.archived_contest(id).await?;
         let contest = self.pools.jury_work.run(|| ContestState::new(stored)).await?;
         let tokens: Vec<_> = contest.roster.entries().map(|(_, entry)| entry.token).collect();
+        let accounts: Vec<_> =
+            contest.roster.entries().filter_map(|(_, entry)| entry.participant.account.clone()).collect();
         let plan = move |state: &State, _| {
-            if !state.archived.get(&archived.id).is_some_and(|current| Arc::ptr_eq(current, &archived)) {
+            let is_the_same =
+                state.archived.get(&archived.id).is_some_and(|current| Arc::ptr_eq(current, &archived));
+            if !is_the_same || !accounts.iter().all(|username| state.accounts.contains(username)) {
                 return Err(Error::Changed("the contest"));
             }
             // An import or a registration may state its own tokens, and is checked only against the tokens of open

@@ -7,11 +7,12 @@ use serde::{Deserialize, Serialize};
 use crate::{
     contest::{
         Attachment, Contest, ExpectedAnswer, MarkedLines, Participant, Party, PersonalInputs, Problem,
-        Revision, Test, TestFiles, TestNumber, TestVisibility, may_read_answer, may_read_input,
+        Revision, Test, TestFiles, TestNumber, TestVisibility, admission, may_read_answer, may_read_input,
     },
     format::{ReadOptions, Symbols, escape},
     judge::{
-        Caller, Error, Judge, Page, PageRequest, Result, access::Entered, paging::Cursor, state::ContestState,
+        Caller, Error, Judge, Page, PageRequest, Result, access::Acting, access::Entered, paging::Cursor,
+        state::ContestState,
     },
     limits::{MAX_ATTACHMENT_NAME_BYTES, MAX_ID_BYTES, MAX_NAME_CHARS, MAX_PAGE_BYTES},
     sudoku::{Board, Puzzle},
@@ -161,6 +162,9 @@ impl Judge {
         let problem = problem.clone();
         let slot = entered.participant_meant(contestant_id, "a contestant reads only their own tests")?;
         let contestant = slot.and_then(|slot| entered.contest.roster.participant(slot)).cloned();
+        if reader == Party::Contestant && contestant.is_some() {
+            admission::require_started(entered.contest.settings(), contestant.as_deref(), self.now())?;
+        }
         // Disguising many tests takes a while, and must not keep the writer waiting.
         drop(state);
 
@@ -229,6 +233,9 @@ impl Judge {
     pub fn booklet(&self, caller: &Caller, contest_id: &str, owner_id: Option<&str>) -> Result<Booklet> {
         let state = self.state()?;
         let entered = state.enter(caller, contest_id)?;
+        if matches!(entered.acting, Acting::AsSite) {
+            return Err(Error::Denied("a booklet is for its contestant and the jury"));
+        }
         let contest = entered.contest;
         let slot = entered.participant_meant(owner_id, "a contestant reads only their own booklet")?;
         let owner = slot.and_then(|slot| contest.roster.participant(slot)).cloned();

@@ -9,7 +9,7 @@ use crate::{
     },
     judge::{
         Caller, Error, Judge, Result,
-        access::{Acting, Entered},
+        access::Entered,
         clock::Reading,
         writer::{Draft, Graded, NewOrRepeat, Recorded, Repeat, SubmissionResults},
     },
@@ -128,8 +128,11 @@ impl Judge {
         let Entered { contest, acting } = entered;
         let (participant_slot, participant) = find_contestant(caller, entered, &request)?;
         let (problem_slot, problem) = contest.find_problem(&request.problem_id)?;
+        // What a site sends counts as the contestant's own, with all their limits.
+        let is_own = acting.party() == Party::Contestant;
         let submitter = match caller.as_participant_of(&contest.settings().id) {
-            Some(caller) => Submitter::Participant(caller.slot),
+            _ if is_own => Submitter::Participant(participant_slot),
+            Some(runner) => Submitter::Participant(runner.slot),
             None => Submitter::Admin,
         };
         let draft = Draft {
@@ -153,8 +156,8 @@ impl Judge {
         if matches!(draft.work, Work::Answers(_)) && problem.is_checked_by_runners() {
             return Err(Error::NeedsProgram);
         }
-        if let Acting::AsContestant(caller) = acting {
-            self.submission_rate.charge(caller.token, draft.work.bytes())?;
+        if let Some(entry) = contest.roster.get(participant_slot).filter(|_| is_own) {
+            self.submission_rate.charge(entry.token, draft.work.bytes())?;
             self.storage_limit.check(&contest.contest, contest.stored_bytes.of(participant_slot))?;
             if draft.work.program().is_none()
                 && let Some(refusal) = Error::for_answers_to(problem)
@@ -217,7 +220,7 @@ fn find_contestant(
     entered: Entered<'_, '_>,
     request: &SubmitRequest,
 ) -> Result<(ParticipantSlot, Arc<Participant>)> {
-    let refusal = "only a runner or an admin may submit for somebody else";
+    let refusal = "only a runner, a site or an admin may submit for somebody else";
     let (slot, contestant) =
         entered.contestant_acted_for(caller, request.participant_id.as_deref(), refusal)?;
     let is_only_for_jury = request.time.is_some() || matches!(request.work, Work::CompileError(_));

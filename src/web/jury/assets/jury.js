@@ -1,5 +1,6 @@
 // The jury's page: who is signed in, and which of its views is shown.
 
+import { dropToken, tokenAs } from "./account.js";
 import { auditView } from "./audit.js";
 import { address, button, header, languageSwitch, troubleNotice } from "./controls.js";
 import { copiesView } from "./copies.js";
@@ -18,7 +19,7 @@ import { previewNotice } from "./previews.js";
 import { signInForm } from "./sign-in.js";
 import { signOutButton } from "./sign-out.js";
 import { statisticsView } from "./statistics.js";
-import { juryKey, readText, remove, writeText } from "./storage.js";
+import { juryKey, writeText } from "./storage.js";
 import { submissionsView } from "./submissions.js";
 import { say } from "./words.js";
 
@@ -52,9 +53,9 @@ let lastView = "";
 function followToken() {
   if (feed.denial) {
     wasTurnedAway = true;
-    remove(TOKEN_KEY);
+    dropToken("ROLE_JURY");
   }
-  const token = readText(TOKEN_KEY);
+  const token = tokenAs("ROLE_JURY");
   feed.follow(token ? FEED_PATH : "", token);
   if (!token || !feed.parts) {
     office = null;
@@ -128,7 +129,7 @@ function view() {
       notices: [troubleNotice(feed.trouble()), office && notices(office)],
     }),
     toolbar,
-    !readText(TOKEN_KEY) &&
+    !tokenAs("ROLE_JURY") &&
       h("main.narrow", {}, signInForm(say(wasTurnedAway ? "board.turnedAway" : "jury.invitation"), signIn)),
     office && content(office),
     dialog(),

@@ -1,6 +1,6 @@
 // The participants: searching, adding one, and showing one's whole history.
 
-import { millisOf } from "./api.js";
+import { millisOf, rpc } from "./api.js";
 import { chosenAttributes } from "./attributes.js";
 import { auditList } from "./audit.js";
 import { serverNow } from "./clock.js";
@@ -27,7 +27,7 @@ import { say } from "./words.js";
 
 /** @import {Child, Part} from "./dom.js" */
 /** @import {Office} from "./office.js" */
-/** @typedef {{id: string, displayName: string, role: string, disqualified: boolean, attributes: Record<string, string>, startTime?: string, endTime?: string, extension?: string}} Person */
+/** @typedef {{id: string, displayName: string, role: string, account: string, disqualified: boolean, attributes: Record<string, string>, startTime?: string, endTime?: string, extension?: string}} Person */
 
 const ATTRIBUTE_FIELD = "attribute.";
 
@@ -40,7 +40,7 @@ const showToken = (office, { participantId, token }) =>
   ]);
 
 /** @param {Office} office @param {Person} person @returns {Child} */
-function actions(office, { id, displayName: name, role, disqualified }) {
+function actions(office, { id, displayName: name, role, disqualified, account }) {
   /** @param {string} choice @returns {Promise<string | null>} */
   const confirm = (choice) => ask(`${name} (${id})`, h("p", {}, say(`${choice}Text`)), [choice]);
   const change = disqualified ? "people.reinstate" : "people.disqualify";
@@ -51,8 +51,24 @@ function actions(office, { id, displayName: name, role, disqualified }) {
     const done = (await confirm("people.resetToken")) && (await office.act("ResetTokens", { participantIds: [id] }));
     if (done) showToken(office, done.credentials[0]);
   };
+  const resetPassword = async () => {
+    const reset = () => rpc("AccountService/SetPassword", office.token, { username: account });
+    const done = (await confirm("people.resetPassword")) && (await office.attempt(`SetPassword ${account}`, reset));
+    if (!done) return;
+    const password = h("code.new-token", {}, done.password);
+    office.tell(`password ${account}`, () => [say("people.passwordOnce", { username: account }), " ", password]);
+  };
   const mayChange = role === "ROLE_CONTESTANT" || office.overview.jurorName === undefined;
-  return mayChange && h("span.line", {}, button(say(change), disqualify), button(say("people.resetToken"), resetToken));
+  return (
+    mayChange &&
+    h(
+      "span.line",
+      {},
+      button(say(change), disqualify),
+      button(say("people.resetToken"), resetToken),
+      account && button(say("people.resetPassword"), resetPassword),
+    )
+  );
 }
 
 /** @param {Person} person @returns {Child} */
@@ -93,7 +109,7 @@ function peopleTable(office, people) {
   const row = (person) => ({
     key: person.id,
     cells: [
-      personLink(person.id, person.displayName),
+      [personLink(person.id, person.displayName), person.account && h("div.soft", {}, person.account)],
       [
         say(`role.${person.role.slice("ROLE_".length).toLowerCase()}`),
         person.disqualified && [" ", h("span.chip.failed", {}, say("people.disqualified"))],

@@ -1,5 +1,6 @@
 // The booklet's page: a contest's puzzles, laid out to be printed and solved on paper.
 
+import { tokenAs } from "./account.js";
 import { contestRules } from "./contest-rules.js";
 import { address, button, languageSwitch, notice } from "./controls.js";
 import { h } from "./dom.js";
@@ -11,7 +12,6 @@ import { USUAL_SYMBOLS, markedLines, markedPicture, rules, shown } from "./pictu
 import { Refusal, call, describe } from "./server.js";
 import { signInForm } from "./sign-in.js";
 import { statementText } from "./statement.js";
-import { juryKey, readText, tokenKey } from "./storage.js";
 import { say, shortened } from "./words.js";
 
 /** @import {Child, Part} from "./dom.js" */
@@ -31,13 +31,16 @@ const TIME_BETWEEN_LOOKS_MS = 5000;
 const fetched = new Fetched();
 /** The edition in which each problem was first shown, and so perhaps printed. @type {Map<string, string>} */
 const firstEditions = new Map();
-let token = OWNER === null ? readText(tokenKey(contestId)) : null;
-token ??= readText(juryKey(contestId));
+/** @type {string | null} */
+let typedToken = null;
+
+/** @returns {string | null} */
+const currentToken = () => typedToken ?? (OWNER === null ? tokenAs("ROLE_CONTESTANT") : null) ?? tokenAs("ROLE_JURY");
 
 /** @param {string} path @returns {Promise<any>} */
 async function part(path) {
   const query = OWNER ? `?${new URLSearchParams({ participant: OWNER })}` : "";
-  return (await call(`/parts/${encodeURIComponent(contestId)}/${path}${query}`, token)).json();
+  return (await call(`/parts/${encodeURIComponent(contestId)}/${path}${query}`, currentToken())).json();
 }
 
 /**
@@ -152,7 +155,7 @@ function blocks(sheet, cover) {
       h(
         "div.words",
         {},
-        index === 0 && statementText(token, sheet),
+        index === 0 && statementText(currentToken(), sheet),
         puzzle && [symbolsLine(puzzle), rules(puzzle, caption), keyBoxes(puzzle)],
         cover.hasPersonalPuzzles && cover.owner && h("p.soft.whose", {}, shortened(cover.owner.name, 40)),
       ),
@@ -164,7 +167,7 @@ function blocks(sheet, cover) {
 
 /** @param {string} typed @returns {Promise<void>} */
 async function signIn(typed) {
-  token = typed;
+  typedToken = typed;
   await part("booklet");
 }
 
@@ -201,7 +204,7 @@ function content(booklet) {
 
 /** @returns {Child} */
 function view() {
-  fetched.update(`${token} ${Math.floor(Date.now() / TIME_BETWEEN_LOOKS_MS)}`, fetchBooklet);
+  fetched.update(`${currentToken()} ${Math.floor(Date.now() / TIME_BETWEEN_LOOKS_MS)}`, fetchBooklet);
   const booklet = fetched.value;
   const cover = booklet instanceof Refusal ? null : booklet?.cover;
   document.title = cover?.contest.title ?? contestId;

@@ -1,5 +1,6 @@
 // A contestant's page: who is signed in, and the page's layout.
 
+import { dropToken, signInFromAddress, tokenAs } from "./account.js";
 import { announcementList, announcementNotice } from "./announcements.js";
 import { header, languageSwitch, notice, troubleNotice } from "./controls.js";
 import { cancelDialog, dialog } from "./dialog.js";
@@ -12,11 +13,12 @@ import { ROOT, contestPath } from "./paths.js";
 import { changeNotice, lostSolveNotice, openProblem, outboxNotices, tabs } from "./problem.js";
 import { answerNotice, questionList } from "./questions.js";
 import { forgetNewToken, newTokenCard, openRegistration, registrationCard } from "./registration.js";
+import { seasonLinks } from "./seasons.js";
 import { Session } from "./session.js";
 import { signInForm } from "./sign-in.js";
 import { signOutButton } from "./sign-out.js";
 import { awaitsStart, startCard } from "./start.js";
-import { hasUnsaved, readText, remove, tokenKey, writeText } from "./storage.js";
+import { hasUnsaved, tokenKey, writeText } from "./storage.js";
 import { phase } from "./times.js";
 import { say } from "./words.js";
 
@@ -37,12 +39,12 @@ let startCount = 0;
 
 /** Follows the token that the browser has now, which another tab may have changed. @returns {void} */
 function followToken() {
-  let token = readText(TOKEN_KEY);
+  let token = tokenAs("ROLE_CONTESTANT");
   feed.follow(token ? `${FEED_PATH}?starts=${startCount}` : "", token);
   if (feed.denial) {
     wasTurnedAway = true;
     token = null;
-    remove(TOKEN_KEY);
+    dropToken("ROLE_CONTESTANT");
     feed.follow("", null);
   }
   if (session && (session.token !== token || !feed.parts)) {
@@ -113,7 +115,7 @@ function view() {
   followToken();
   const current = session;
   const contest = current?.desk.contest;
-  const isSignedOut = !readText(TOKEN_KEY);
+  const isSignedOut = !tokenAs("ROLE_CONTESTANT");
   const registration = isSignedOut ? openRegistration() : null;
   const invitation = registration ? "register.signIn" : "play.invitation";
   const hasBooklet = contest && phase(contest) === "running" && current.desk.tabs.length > 0;
@@ -123,6 +125,7 @@ function view() {
     h("a", { href: ROOT }, say("nav.contests")),
     h("a", { href: CONTEST_PATH }, say("nav.leaderboard")),
     hasBooklet && h("a", { href: `${CONTEST_PATH}/booklet`, target: "_blank" }, say("nav.booklet")),
+    current && seasonLinks(current.token),
     h("span.spacer"),
     current && [whoIsPlaying(current.desk), signOutButton()],
     languageSwitch(),
@@ -142,4 +145,5 @@ function view() {
 addEventListener("beforeunload", (event) => {
   if (hasUnsaved("work ")) event.preventDefault();
 });
+await signInFromAddress();
 run(view);

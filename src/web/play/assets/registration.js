@@ -1,5 +1,6 @@
 // The self-registration form, and the card that shows the new contestant their token.
 
+import { account, refreshAccount, signInToAccount } from "./account.js";
 import { rpc } from "./api.js";
 import { contestRules } from "./contest-rules.js";
 import { button } from "./controls.js";
@@ -35,6 +36,7 @@ const confirmed = new Fetched();
 const failure = new LastFailure();
 let isSending = false;
 let earlierToken = "";
+let newUsername = "";
 
 /** @returns {string} */
 const currentLook = () => String(Math.floor(Date.now() / TIME_BETWEEN_LOOKS_MS));
@@ -108,17 +110,29 @@ async function register({ attributes }, fields) {
     const typed = String(fields.get(`attribute ${name}`));
     return name.toLowerCase() === "country" ? usualCountryName(typed) : typed;
   };
+  const session = account()?.token;
+  const login = {
+    username: String(fields.get("new username") ?? "").trim(),
+    password: String(fields.get("new password") ?? ""),
+  };
   const request = {
+    ...login,
     contestId,
     displayName,
     attributes: Object.fromEntries(attributes.map(({ name }) => [name, valueOf(name)])),
     code: fields.get("code") ?? "",
     token,
-    earlierToken: earlierToken.replace(/\s/g, "").toLowerCase(),
+    earlierToken: session ?? earlierToken.replace(/\s/g, "").toLowerCase(),
   };
-  await rpc("ContestService/Register", null, request);
-  enterWith(token);
+  const { username } = await rpc("ContestService/Register", null, request);
   earlierToken = "";
+  if (!session && !login.password) return enterWith(token);
+  try {
+    await (session ? refreshAccount() : signInToAccount({ ...login, username }));
+    remove(UNCONFIRMED_PREFIX + token);
+  } catch {
+    enterWith(token);
+  }
 }
 
 /** @param {string} name @param {Child} label @param {Props} props @returns {Part} */
@@ -139,9 +153,26 @@ function earlierRound() {
   const offers = keysFrom(prefix).map((key) =>
     button(say("register.useToken", { contest: key.slice(prefix.length) }), () => (earlierToken = readText(key) ?? "")),
   );
-  const oninput = (/** @type {Event} */ event) => (earlierToken = /** @type {HTMLInputElement} */ (event.target).value);
+  const oninput = (/** @type {Event} */ event) => {
+    earlierToken = /** @type {HTMLInputElement} */ (event.target).value;
+    redraw();
+  };
   const props = { type: "password", required: false, autocomplete: "off", value: earlierToken, oninput };
   return [field("earlier", say("register.earlier"), props), offers.length > 0 && h("p.line", {}, offers)];
+}
+
+/** Without an account, a solver has only their token. @returns {Child} */
+function newAccount() {
+  const oninput = (/** @type {Event} */ event) => {
+    newUsername = /** @type {HTMLInputElement} */ (event.target).value.trim();
+    redraw();
+  };
+  const username = { required: false, maxlength: 64, autocomplete: "username", autocapitalize: "none", oninput };
+  const password = { type: "password", required: newUsername !== "", minlength: 8, autocomplete: "new-password" };
+  return [
+    field("new username", say("register.username"), username),
+    field("new password", say("register.password"), password),
+  ];
 }
 
 /** @param {string} label @param {boolean} isPublic @returns {Child} */
@@ -177,9 +208,13 @@ function registrationForm(form) {
     { id: "register", onsubmit, oninput: () => failure.clear() },
     h("h2", {}, say("register.title")),
     contestRules(form.contest, form.rules),
-    earlierRound(),
-    field("name", withAudience(say("register.name"), true), { autocomplete: "name" }),
+    !account() && earlierRound(),
+    field("name", withAudience(say("register.name"), true), {
+      autocomplete: "name",
+      defaultValue: account()?.name ?? "",
+    }),
     form.attributes.map(attributeField),
+    !account() && !earlierToken && newAccount(),
     form.needsCode && field("code", say("register.code"), { autocomplete: "off" }),
     h("button.main", {}, say("register.button")),
     failure.note("", whyNot),
@@ -190,6 +225,7 @@ function registrationForm(form) {
 export function newTokenCard(token) {
   return (
     readText(UNSAVED_KEY) &&
+    token === readText(tokenKey(contestId)) &&
     h(
       "section.card",
       { id: "own-token" },

@@ -1,5 +1,6 @@
 // The leaderboard's page: who is watching, what they have chosen to see, and the projector's turning of pages.
 
+import { accountDetails, sessionAs, tokenAs } from "./account.js";
 import { listAll, rpc } from "./api.js";
 import { attributeChoices, attributeChooser, chosenAttributes, privateFilterNote } from "./attributes.js";
 import { serverNow } from "./clock.js";
@@ -21,10 +22,11 @@ import { Fetched } from "./fetched.js";
 import { contestId, redraw, run } from "./page.js";
 import { ROOT, contestPath } from "./paths.js";
 import { plot } from "./plot.js";
+import { seasonLinks } from "./seasons.js";
 import { signInForm } from "./sign-in.js";
 import { signOutButton } from "./sign-out.js";
 import { fit, legend, standings } from "./standings.js";
-import { juryKey, readText, tokenKey, viewerKey, writeText } from "./storage.js";
+import { juryKey, readText, viewerKey, writeText } from "./storage.js";
 import { MINUTE, contestTime, dateWithYear } from "./times.js";
 import { say } from "./words.js";
 
@@ -72,14 +74,19 @@ const isUnfrozen = () => address().has("unfrozen");
 /** @returns {string | null} */
 function currentToken() {
   // A projector never borrows the jury's token, which would show the hall results that are withheld from it.
-  const borrowed = isProjector() ? [] : [JURY_KEY];
-  const keys = isUnfrozen() ? [JURY_KEY] : [VIEWER_KEY, tokenKey(contestId), ...borrowed];
-  return keys.map(readText).find((token) => token && !deadTokens.has(token)) ?? null;
+  const borrowed = isProjector() ? [] : [tokenAs("ROLE_JURY")];
+  const tokens = isUnfrozen()
+    ? [tokenAs("ROLE_JURY")]
+    : [readText(VIEWER_KEY), tokenAs("ROLE_CONTESTANT"), ...borrowed];
+  return tokens.find((token) => token && !deadTokens.has(token)) ?? null;
 }
 
 /** Returns the id of the contestant who is watching, if one is. @returns {string | undefined} */
 function ownId() {
   const token = isProjector() ? null : currentToken();
+  const entries = accountDetails("once")?.entries;
+  if (token && token === sessionAs("ROLE_CONTESTANT"))
+    return entries?.find((entry) => entry.contestId === contestId)?.participantId;
   viewer.update(String(token), async () => token && rpc("ContestService/WhoAmI", token, {}));
   const { role, contestId: ownContest, participant } = viewer.value ?? {};
   return role === "ROLE_CONTESTANT" && ownContest === contestId ? participant?.id : undefined;
@@ -90,7 +97,7 @@ function ownId() {
  * @param {Contest} contest @returns {Child}
  */
 function latestAnnouncement(contest) {
-  const token = (isUnfrozen() ? null : currentToken()) ?? (contest.duration === null ? readText(JURY_KEY) : null);
+  const token = (isUnfrozen() ? null : currentToken()) ?? (contest.duration === null ? tokenAs("ROLE_JURY") : null);
   const load = async () => (token ? listAll("ContestService/ListAnnouncements", token, "announcements") : []);
   announcements.update(`${token} ${Math.floor(serverNow() / TIME_BETWEEN_LOOKS_MS)}`, load);
   const latest = announcements.value?.at(-1);
@@ -182,7 +189,8 @@ function toolbar() {
     {},
     h("a", { href: ROOT }, say("nav.contests")),
     h("a", { href: `${contestPath(contestId)}/play` }, say("nav.play")),
-    readText(JURY_KEY) && h("a", { href: `${contestPath(contestId)}/jury` }, say("nav.jury")),
+    tokenAs("ROLE_JURY") && h("a", { href: `${contestPath(contestId)}/jury` }, say("nav.jury")),
+    seasonLinks(currentToken()),
     h("span.spacer"),
     board && own && innerLink(say("board.ownRow"), { search: own, page: "" }, { id: "own-row" }),
     board && choosers(board),

@@ -1,11 +1,14 @@
-// The list of contests. A token leads to its own contest, public or not.
+// The list of contests and seasons, and a person's own. A token leads to its own contest, public or not.
 
+import { account, signInFailure, signInFromAddress, signOutOfAccount } from "./account.js";
 import { rpc } from "./api.js";
 import { header, languageSwitch, pageInAddress, pager, troubleNotice } from "./controls.js";
 import { h } from "./dom.js";
 import { Feed } from "./feed.js";
+import { ownContests } from "./own-contests.js";
 import { run } from "./page.js";
 import { ROOT, contestPath } from "./paths.js";
+import { seasonLinks } from "./seasons.js";
 import { Refusal } from "./server.js";
 import { signInForm } from "./sign-in.js";
 import { juryKey, tokenKey, writeText } from "./storage.js";
@@ -24,6 +27,7 @@ async function signIn(token) {
   const { role, contestId } = await rpc("ContestService/WhoAmI", token, {});
   if (!["ROLE_CONTESTANT", "ROLE_JURY"].includes(role)) throw new Refusal(400, "NOT_A_CONTESTANT", "");
   const page = role === "ROLE_JURY" ? "jury" : "play";
+  await signOutOfAccount();
   writeText(page === "jury" ? juryKey(contestId) : tokenKey(contestId), token);
   location.assign(`${contestPath(contestId)}/${page}`);
 }
@@ -56,12 +60,15 @@ function contestCard(contest) {
 function view() {
   feed.follow(`/live/contests?page=${pageInAddress()}`, null);
   const { parts } = feed;
+  const current = account();
+  const seasons = seasonLinks(current?.token ?? null);
   return [
     header(say("nav.contests"), undefined, { badge: languageSwitch(), notices: troubleNotice(feed.trouble()) }),
     h(
       "main",
       {},
-      signInForm(say("home.invitation"), signIn),
+      current ? [signInFailure.note(), ownContests(current)] : signInForm(say("home.invitation"), signIn),
+      seasons.length > 0 && h("p.card.line", { id: "seasons" }, h("b", {}, say("home.seasons")), seasons),
       parts?.contests.map(contestCard),
       parts?.contests.length === 0 && h("p.empty", {}, say("home.none")),
       parts && parts.paging.pageCount > 1 && pager(parts.paging),
@@ -70,4 +77,5 @@ function view() {
   ];
 }
 
+await signInFromAddress(signIn);
 run(view);

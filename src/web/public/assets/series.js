@@ -1,5 +1,6 @@
 // The page of a series: each contestant's best results in several contests, added up.
 
+import { account } from "./account.js";
 import { exportFile } from "./api.js";
 import { attributeChooser, chosenAttributes, privateFilterNote } from "./attributes.js";
 import { address, addressWith, button, goTo, header, languageSwitch, pageInAddress, pager } from "./controls.js";
@@ -10,7 +11,7 @@ import { redraw, run } from "./page.js";
 import { ROOT, contestPath } from "./paths.js";
 import { Refusal, call, describe, saveAs } from "./server.js";
 import { signInForm } from "./sign-in.js";
-import { juryKey, readText, tokenKey, viewerKey } from "./storage.js";
+import { juryKey, keysFrom, readText, tokenKey, viewerKey } from "./storage.js";
 import { say, shortened } from "./words.js";
 
 /** @import {AttributeChoice} from "./attributes.js" */
@@ -21,7 +22,7 @@ import { say, shortened } from "./words.js";
  * @typedef {{id: string, title: string, frozen: boolean, withheld: boolean}} Round
  * @typedef {{score: number, rank: number, counted: boolean}} Result
  * @typedef {{rank: number, id: string, name: string, attributes: string[], total: number, penalty: number, results: (Result | null)[]}} Row
- * @typedef {{rounds: Round[], countsSolves: boolean, choices: AttributeChoice[], rows: Row[], paging: Paging}} Series
+ * @typedef {{title: string | null, best: number | null, scaleTo: number | null, rounds: Round[], countsSolves: boolean, choices: AttributeChoice[], rows: Row[], paging: Paging}} Series
  */
 
 const TIME_BETWEEN_LOOKS_MS = 15_000;
@@ -37,23 +38,36 @@ const downloadFailure = new LastFailure();
 /** @returns {string[]} */
 const contestIds = () => (address().get("contests") ?? "").split(/[\s,]+/).filter(Boolean);
 
+/** @returns {string} */
+const seasonId = () => address().get("season") ?? "";
+
+/** The rounds of a stored season, once the judge has named them. @type {string[]} */
+let seasonsRounds = [];
+/** Whether a season that needs a token has been tried with those that this browser holds. */
+let hasTriedStoredTokens = false;
+
 /**
- * Returns a typed token, or else the stored token of the latest round, since that round may still be running.
+ * Returns a typed token, or the account's, or else the stored token of the latest round, since that round may still be running.
  * @returns {string | null}
  */
 function currentToken() {
-  const keys = contestIds().flatMap((id) => [juryKey(id), tokenKey(id), viewerKey(id)]);
-  return [typedToken, ...keys.reverse().map(readText)].find((token) => token && !deadTokens.has(token)) ?? null;
+  const keys = [...contestIds(), ...seasonsRounds].flatMap((id) => [juryKey(id), tokenKey(id), viewerKey(id)]);
+  return (
+    [typedToken, account()?.token, ...keys.reverse().map(readText)].find((token) => token && !deadTokens.has(token)) ??
+    null
+  );
 }
 
-/** @returns {number} */
-const best = () => Math.min(Math.max(Math.trunc(Number(address().get("best"))) || 0, 0), 1000);
+/** @param {string} name @returns {number} */
+const numberInAddress = (name) => Math.min(Math.max(Math.trunc(Number(address().get(name))) || 0, 0), 1_000_000);
 
 /** @returns {URLSearchParams} */
 const query = () =>
   new URLSearchParams({
     contests: contestIds().join(","),
-    best: String(best()),
+    season: seasonId(),
+    best: String(numberInAddress("best")),
+    scale: String(numberInAddress("scale")),
     where: JSON.stringify(chosenAttributes()),
     search: address().get("search") ?? "",
     page: String(pageInAddress()),
@@ -63,18 +77,36 @@ const query = () =>
 async function fetchSeries() {
   const token = currentToken();
   try {
-    return await (await call(`/parts/series?${query()}`, token)).json();
+    /** @type {Series} */
+    const series = await (await call(`/parts/series?${query()}`, token)).json();
+    if (seasonId()) seasonsRounds = series.rounds.map(({ id }) => id);
+    return series;
   } catch (error) {
     if (!(error instanceof Refusal) || error.status >= 429) throw error;
     if (error.reason === "UNKNOWN_TOKEN") deadTokens.add(token);
+    if (seasonId() && error.status === 404 && !hasTriedStoredTokens) await tryStoredTokens();
     return error;
   }
+}
+
+/** A private season does not say which its rounds are, so any token of this browser may be the one. @returns {Promise<void>} */
+async function tryStoredTokens() {
+  hasTriedStoredTokens = true;
+  const tokens = [juryKey(""), tokenKey(""), viewerKey("")].flatMap(keysFrom).map(readText);
+  await Promise.any(tokens.map((token) => signIn(token ?? ""))).catch(() => {});
 }
 
 /** @returns {Promise<void>} */
 async function download() {
   const [contestId, ...otherContestIds] = contestIds();
-  const request = { contestId, otherContestIds, best: best(), attributes: chosenAttributes() };
+  const request = {
+    contestId,
+    otherContestIds,
+    seasonId: seasonId(),
+    best: numberInAddress("best"),
+    scaleTo: numberInAddress("scale"),
+    attributes: chosenAttributes(),
+  };
   await downloadFailure.attempt(async () =>
     saveAs("series.csv", await exportFile(currentToken(), { ...request, format: "EXPORT_FORMAT_SERIES" })),
   );
@@ -86,7 +118,13 @@ function choiceOfRounds() {
   const onsubmit = (event) => {
     event.preventDefault();
     const fields = new FormData(/** @type {HTMLFormElement} */ (event.target));
-    goTo({ contests: String(fields.get("contests")), best: String(fields.get("best")), page: "" });
+    goTo({
+      contests: String(fields.get("contests")),
+      best: String(fields.get("best")),
+      scale: String(fields.get("scale")),
+      season: "",
+      page: "",
+    });
   };
   /** @param {string} name @param {Props} props @returns {Part} */
   const field = (name, props) => h("label.field", {}, say(`series.${name}`), h("input", { name, ...props }));
@@ -95,6 +133,7 @@ function choiceOfRounds() {
     { id: "rounds", onsubmit },
     field("contests", { type: "text", required: true }),
     field("best", { type: "number", min: 1 }),
+    field("scale", { type: "number", min: 1 }),
     h("button.main", {}, say("series.show")),
   );
 }
@@ -147,7 +186,7 @@ function standings(series) {
   };
   const label = say("board.search");
   const search = { type: "search", maxlength: 200, value: address().get("search") ?? "", oninput };
-  const best = Number(query().get("best")) || series.rounds.length;
+  const best = series.best ?? series.rounds.length;
   const count = series.rounds.length;
   /** @param {Round} round @returns {Child} */
   const note = ({ title, frozen, withheld }) =>
@@ -157,6 +196,7 @@ function standings(series) {
       "p.line",
       {},
       h("span", {}, best < count ? say("series.bestOf", { best, count }) : say("series.all")),
+      series.scaleTo !== null && h("span", {}, say("series.scaled", { points: series.scaleTo })),
       h("span.spacer"),
       series.choices.filter(({ values }) => values.length).map(attributeChooser),
       h("input", { id: "search", placeholder: label, "aria-label": label, ...search }),
@@ -177,7 +217,7 @@ async function signIn(token) {
 
 /** @returns {Child} */
 function content() {
-  if (contestIds().length === 0) return choiceOfRounds();
+  if (contestIds().length === 0 && !seasonId()) return choiceOfRounds();
   fetched.update(`${query()} ${currentToken()} ${Math.floor(Date.now() / TIME_BETWEEN_LOOKS_MS)}`, fetchSeries);
   const failure = fetched.failure ?? downloadFailure.error();
   const trouble = Boolean(failure) && h("p.problem-note", { role: "alert" }, describe(failure));
@@ -185,13 +225,16 @@ function content() {
   if (!(series instanceof Refusal)) return [trouble, series && standings(series)];
   return [
     privateFilterNote(series) || h("p.problem-note", { role: "alert" }, describe(series)),
-    choiceOfRounds(),
+    !seasonId() && choiceOfRounds(),
     series.status === 404 && signInForm(say("series.invitation"), signIn),
   ];
 }
 
 run(() => [
-  header(say("series.title"), undefined, { badge: languageSwitch(), notices: null }),
+  header((fetched.value instanceof Refusal ? null : fetched.value?.title) ?? say("series.title"), undefined, {
+    badge: languageSwitch(),
+    notices: null,
+  }),
   h("nav.toolbar", {}, h("a", { href: ROOT }, say("nav.contests"))),
   h("main.series", {}, content()),
 ]);

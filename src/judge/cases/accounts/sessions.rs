@@ -1,0 +1,146 @@
+//! Signing in, by a password or by a link, and signing out.
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+use lru::LruCache;
+use parking_lot::Mutex;
+
+use super::manage::account_fact;
+use crate::{
+    contest::{
+        Account, Action, ContestId, Invalid, Moment, PasswordHash, ServerChange, ServerEdit, Session,
+        SessionKind, TokenHash, Username,
+    },
+    judge::{
+        Caller, Error, Judge, Result, Token,
+        state::{AccountState, State},
+        token,
+        writer::Planned,
+    },
+    limits::{MAX_SESSIONS_PER_ACCOUNT, MAX_SIGN_IN_LINKS, SIGN_IN_LINK_TIME},
+};
+
+struct OpenLink {
+    account: Arc<Account>,
+    end: Moment,
+}
+
+/// The links that have not been used yet. They last only minutes, so they are never stored.
+pub(in crate::judge) struct SignInLinks(Mutex<LruCache<TokenHash, OpenLink>>);
+
+impl SignInLinks {
+    pub fn new() -> Self {
+        Self(Mutex::new(LruCache::sparse(MAX_SIGN_IN_LINKS)))
+    }
+}
+
+pub(crate) struct SignInLink {
+    pub code: Token,
+    /// The contest whose page the link opens.
+    pub contest: Option<ContestId>,
+    pub end: Moment,
+}
+
+pub(crate) struct SignedIn {
+    pub token: Token,
+    pub account: Arc<Account>,
+    pub end: Moment,
+}
+
+impl Judge {
+    pub async fn sign_in(&self, caller: &Caller, username: &str, password: &str) -> Result<SignedIn> {
+        let username = Username::typed("username", username).map_err(|_| Error::WrongPassword)?;
+        let hash = self.check_password(caller, &username, password).await?;
+        self.start_session(username, SessionKind::Password, Some(hash)).await
+    }
+
+    pub async fn sign_in_by_link(&self, code: &str) -> Result<SignedIn> {
+        let link = self.sign_in_links.0.lock().pop(&token::hash(code));
+        let OpenLink { account, .. } = link.filter(|link| self.now() < link.end).ok_or(Error::UnknownLink)?;
+        let session =
+            self.start_session(account.username.clone(), SessionKind::Link, account.password.clone()).await;
+        session
+            .map_err(|error| if matches!(error, Error::WrongPassword) { Error::UnknownLink } else { error })
+    }
+
+    /// Fails if the account's password is no longer `password`, since a reset is meant to shut everybody out.
+    async fn start_session(
+        &self,
+        username: Username,
+        kind: SessionKind,
+        password: Option<PasswordHash>,
+    ) -> Result<SignedIn> {
+        let token = Token::random()?;
+        let plan = move |state: &State, now: Moment| {
+            let owner = state.accounts.get(&username).filter(|owner| owner.account.password == password);
+            let owner = owner.ok_or(Error::WrongPassword)?;
+            let end = now.plus_duration(kind.length());
+            let changes = vec![
+                ServerChange::EndSessions(sessions_to_end(state, owner, now)),
+                ServerChange::AddSession(token.hash(), Session { username, kind, end }),
+            ];
+            let reply = SignedIn { token, account: owner.account.clone(), end };
+            Ok(Planned { edit: ServerEdit::new(Action::SignIn, Vec::new(), changes), reply })
+        };
+        let _turn = self.session_turn.lock().await;
+        self.queue.edit_server(None, plan).await
+    }
+
+    /// Ends the caller's own session or, given a username, all of that account's.
+    pub async fn sign_out(&self, caller: &Caller, username: Option<String>) -> Result<()> {
+        let mut actor = None;
+        if username.is_some() {
+            actor = self.state()?.own_or_reset_account(caller, username.as_deref())?.1;
+        } else if !matches!(caller, Caller::Account(_)) {
+            return Err(
+                caller.refusal("this token is no session's; name the account whose sessions are to end")
+            );
+        }
+        let caller = caller.clone();
+        let plan = move |state: &State, _| {
+            let (owner, _) = state.own_or_reset_account(&caller, username.as_deref())?;
+            let tokens = match &caller {
+                Caller::Account(own) if username.is_none() => vec![own.token],
+                _ => owner.sessions.clone(),
+            };
+            let facts = vec![account_fact(&owner.account.username)];
+            let edit = ServerEdit::new(Action::SignOut, facts, vec![ServerChange::EndSessions(tokens)]);
+            Ok(Planned { edit, reply: () })
+        };
+        let _turn = self.session_turn.lock().await;
+        self.queue.edit_server(actor, plan).await
+    }
+
+    pub fn create_sign_in_link(
+        &self,
+        caller: &Caller,
+        username: &str,
+        contest_id: Option<&str>,
+    ) -> Result<SignInLink> {
+        caller.require_admin_or_site()?;
+        let state = self.state()?;
+        state.require_token_still_valid(caller)?;
+        let owner = state.accounts.find("username", username)?;
+        let mut contest = None;
+        if let Some(id) = contest_id {
+            let roster = &state.contest(id)?.roster;
+            let is_contestant = |slot| roster.participant(slot).is_some_and(|one| one.is_contestant());
+            let entry = owner.entry_in(id).filter(|entry| is_contestant(entry.slot));
+            let fault = || Invalid::new("contest_id", "the account has no contestant there; add one first");
+            contest = Some(entry.ok_or_else(fault)?.contest.clone());
+        }
+        let (code, end) = (Token::random()?, self.now().plus_duration(SIGN_IN_LINK_TIME));
+        self.sign_in_links.0.lock().put(code.hash(), OpenLink { account: owner.account.clone(), end });
+        Ok(SignInLink { code, contest, end })
+    }
+}
+
+/// Returns the sessions that have expired, and those that leave no room for a new one.
+fn sessions_to_end(state: &State, owner: &AccountState, now: Moment) -> Vec<TokenHash> {
+    let ends = owner.sessions.iter().filter_map(|&token| Some((token, state.accounts.session(token)?.end)));
+    let last_to_end_first = ends.sorted_by_key(|&(_, end)| std::cmp::Reverse(end)).enumerate();
+    let ended =
+        last_to_end_first.filter(|&(place, (_, end))| end <= now || place + 1 >= MAX_SESSIONS_PER_ACCOUNT);
+    ended.map(|(_, (token, _))| token).collect()
+}

@@ -1,0 +1,94 @@
+//! Finding the accounts of a roster's people, before they are imported.
+
+use std::{collections::HashSet, sync::Arc};
+
+use super::participants::check_id_list;
+use crate::{
+    contest::{
+        AccountOrigin, ContestId, KnownPerson, Participant, StatedParticipant, Username, UsernameMaker,
+        convert_each, recognise,
+    },
+    judge::{
+        Caller, Judge, Result,
+        access::Permission,
+        state::{AccountState, State},
+    },
+    limits::MAX_PARTICIPANTS_PER_IMPORT,
+};
+
+/// Whether an import looks for its people among the accounts.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Matching {
+    FindKnown,
+    AllNew,
+}
+
+pub(crate) struct AccountMatch {
+    pub username: Username,
+    /// Unset for a new person.
+    pub known_from: Option<ContestId>,
+    pub has_password: bool,
+}
+
+impl Judge {
+    pub async fn match_accounts(
+        &self,
+        caller: &Caller,
+        contest_id: String,
+        stated: Vec<StatedParticipant>,
+        matching: Matching,
+    ) -> Result<Vec<AccountMatch>> {
+        self.state()?.officiate(caller, &contest_id)?;
+        check_id_list("participants", stated.iter().map(|one| &*one.id), MAX_PARTICIPANTS_PER_IMPORT)?;
+        let finds_known = matching == Matching::FindKnown && caller.has(Permission::ManageAccounts);
+        let shared = self.shared.clone();
+        let work = move || {
+            let newcomers = convert_each("participants", stated, Participant::new)?;
+            let known =
+                if finds_known { people_of_rosters(&shared.state.read(), &contest_id) } else { Vec::new() };
+            let mut maker = UsernameMaker::default();
+            let mut taken = HashSet::new();
+            let match_one = |(newcomer, recognised): (&Participant, Option<&KnownPerson>)| {
+                let state = shared.state.read();
+                let named = newcomer.account.as_ref().filter(|_| finds_known);
+                let found = named.or(recognised.map(|person| &person.account.username));
+                Ok(
+                    match found.and_then(|username| state.accounts.get(username)).filter(|one| {
+                        one.entry_in(&contest_id).is_none() && taken.insert(one.account.username.clone())
+                    }) {
+                        Some(AccountState { account, entries, .. }) => AccountMatch {
+                            username: account.username.clone(),
+                            known_from: entries.last().map(|entry| entry.contest.clone()),
+                            has_password: account.password.is_some(),
+                        },
+                        None => AccountMatch {
+                            username: maker
+                                .make(&newcomer.display_name, |name| state.accounts.contains(name))?,
+                            known_from: None,
+                            has_password: false,
+                        },
+                    },
+                )
+            };
+            newcomers.iter().zip(recognise(&newcomers, &known)).map(match_one).collect()
+        };
+        self.pools.jury_work.run(work).await?
+    }
+}
+
+/// Returns the people whom the admin's imports have added, and who are not in this contest yet. Anybody else has chosen
+/// their own name, or has a password that some juror knows, and must not be taken for a person on the admin's roster.
+fn people_of_rosters(state: &State, contest_id: &str) -> Vec<KnownPerson> {
+    let is_wanted = |one: &&AccountState| {
+        one.account.origin == AccountOrigin::AdminsRoster && one.entry_in(contest_id).is_none()
+    };
+    let person = |one: &AccountState| {
+        let entries = one.entries.iter().filter_map(|entry| {
+            let contest = state.contests.get(&entry.contest)?;
+            Some((contest.settings().start, contest.roster.participant(entry.slot)?))
+        });
+        let (_, latest) = entries.max_by_key(|(start, _)| *start)?;
+        Some(KnownPerson { account: one.account.clone(), latest_entry: Arc::clone(latest) })
+    };
+    state.accounts.starting_after(None).filter(is_wanted).filter_map(person).collect()
+}
