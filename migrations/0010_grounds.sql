@@ -203,6 +203,7 @@ CREATE TABLE accounts (
     display_name  TEXT NOT NULL,
     external_id   TEXT,
     origin        TEXT NOT NULL,
+    issuer        TEXT NOT NULL, -- of the password
     password_hash TEXT -- Argon2id, as a PHC string
 ) STRICT, WITHOUT ROWID;
 
@@ -222,10 +223,10 @@ CREATE INDEX participants_by_account ON participants (account) WHERE account IS 
 -- A juror knows the tokens that they have issued, so those prove nothing in another contest.
 ALTER TABLE participants ADD COLUMN token_issuer TEXT NOT NULL DEFAULT 'judge';
 
-UPDATE participants SET token_issuer = 'juror' WHERE (
+UPDATE participants SET token_issuer = 'delegate' WHERE (
     SELECT actor FROM audit_subjects JOIN audit ON audit.id = audit_id
     WHERE audit_subjects.contest_id = participants.contest_id AND participant_id = participants.id
-        AND action IN ('CreateParticipants', 'ResetTokens')
+        AND action IN ('CreateParticipants', 'ImportParticipants', 'ResetTokens')
     ORDER BY audit_id DESC LIMIT 1
 ) != 'admin';
 

@@ -30,6 +30,10 @@ pub(crate) enum Error {
     ExternalIdTaken(Username),
     #[error("the account `{username}` is in the contest `{contest}` already")]
     AlreadyEntered { username: Username, contest: ContestId },
+    #[error(
+        "a juror has issued the password of `{0}`, so the account joins no further contest until the admin runs `account reset-password {0}`"
+    )]
+    PasswordFromJuror(Username),
     #[error("the cursor is not one of this contest's events for this caller; start again without it")]
     UnknownCursor,
     #[error("{0}")]
@@ -69,7 +73,7 @@ pub(crate) enum Error {
     #[error("the registration code is missing or wrong")]
     WrongCode,
     #[error(
-        "the earlier token does not prove who you are; it may be mistyped, be from a juror or an archived contest, or belong to no account"
+        "the earlier token does not prove who you are; it may be mistyped, be from a juror, a site or an archived contest, or belong to no account"
     )]
     UnknownEarlierToken,
     #[error(
@@ -223,6 +227,7 @@ impl Error {
             | Self::ContestHasSubmissions
             | Self::Archived(_)
             | Self::CannotArchive(_)
+            | Self::PasswordFromJuror(_)
             | Self::NotPersonal => Class::FailedPrecondition,
             Self::StaleRevision(_)
             | Self::Changed(_)
@@ -247,6 +252,7 @@ impl Error {
             Self::WrongPassword => "WRONG_PASSWORD",
             Self::UnknownLink => "UNKNOWN_LINK",
             Self::UsernameTaken(_) => "USERNAME_TAKEN",
+            Self::PasswordFromJuror(_) => "PASSWORD_FROM_JUROR",
             Self::UnknownCursor => "UNKNOWN_CURSOR",
             Self::Denied(_) => "ROLE_NOT_ALLOWED",
             Self::Disqualified => "DISQUALIFIED",

@@ -33,18 +33,20 @@ pub(crate) struct StoredAccounts {
 pub(super) async fn save(connection: &mut SqliteConnection, accounts: &[Arc<Account>]) -> sqlx::Result<()> {
     for rows in accounts.chunks(ROWS_PER_INSERT) {
         let mut insert = QueryBuilder::new(
-            "INSERT INTO accounts (username, display_name, external_id, origin, password_hash) ",
+            "INSERT INTO accounts (username, display_name, external_id, origin, issuer, password_hash) ",
         );
         insert.push_values(rows, |mut row, account| {
             row.push_bind(&*account.username)
                 .push_bind(&account.display_name)
                 .push_bind(&account.external_id)
                 .push_bind(account.origin.word())
+                .push_bind(account.password_issuer.word())
                 .push_bind(account.password.as_ref().map(|hash| &hash.0));
         });
         insert.push(
             " ON CONFLICT (username) DO UPDATE SET
-                 external_id = excluded.external_id, password_hash = excluded.password_hash",
+                 display_name = excluded.display_name, external_id = excluded.external_id,
+                 issuer = excluded.issuer, password_hash = excluded.password_hash",
         );
         insert.build().persistent(false).execute(&mut *connection).await?;
     }
@@ -120,6 +122,7 @@ fn read_account(row: &SqliteRow) -> sqlx::Result<Account> {
         display_name: row.try_get("display_name")?,
         external_id: row.try_get("external_id")?,
         origin: read_word(row, "origin")?,
+        password_issuer: read_word(row, "issuer")?,
         password: row.try_get::<Option<_>, _>("password_hash")?.map(PasswordHash),
     })
 }

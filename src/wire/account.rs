@@ -2,7 +2,7 @@
 
 use super::{OnWire, decode_enum, given, v1};
 use crate::{
-    contest::{Account, Invalid, Measure, NamedToken, ServerRole, StatedAccount, required},
+    contest::{Account, Invalid, Issuer, Measure, NamedToken, ServerRole, StatedAccount, required},
     judge::{AccountMatch, AccountView, EntryView, PasswordChange, SignInLink, SignedIn, WhichAccount},
 };
 
@@ -84,11 +84,20 @@ impl From<SignInLink> for v1::CreateSignInLinkResponse {
 }
 
 impl From<AccountMatch> for v1::AccountMatch {
-    fn from(AccountMatch { username, known_from, has_password }: AccountMatch) -> Self {
-        Self {
-            username: username.to_string(),
-            known_from: known_from.as_deref().unwrap_or_default().to_owned(),
-            has_password,
+    fn from(found: AccountMatch) -> Self {
+        match found {
+            AccountMatch::Known { account, from } => Self {
+                username: account.username.to_string(),
+                known_from: from.to_string(),
+                has_password: account.password.is_some(),
+                namesake: String::new(),
+                needs_password: account.password_issuer == Issuer::Delegate,
+            },
+            AccountMatch::New { username, namesake } => Self {
+                username: username.to_string(),
+                namesake: namesake.as_deref().unwrap_or_default().to_owned(),
+                ..Self::default()
+            },
         }
     }
 }

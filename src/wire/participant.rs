@@ -128,12 +128,15 @@ impl From<Credential> for v1::Credential {
 impl TryFrom<v1::Newcomer> for Newcomer {
     type Error = Invalid;
 
-    fn try_from(v1::Newcomer { participant, token, password }: v1::Newcomer) -> Result<Self, Invalid> {
+    fn try_from(
+        v1::Newcomer { participant, token, password, replaces_password }: v1::Newcomer,
+    ) -> Result<Self, Invalid> {
         let participant = StatedParticipant::try_from(required("participant", participant)?);
         Ok(Self {
             participant: participant.map_err(|error| error.under("participant"))?,
             token,
             password: given(password),
+            has_account: replaces_password,
         })
     }
 }

@@ -153,7 +153,7 @@ fn a_championship_is_held_as_the_guide_says() {
 fn a_schools_people_last_as_the_guide_says() {
     let output = follow(&["docs/people.md"], "sudoku-judge season show year");
     assert!(output.contains("Known already: 2 of 3"), "{output}");
-    assert_eq!(output.matches("Cy Roy").count(), 2, "{output}");
+    assert!(output.contains("p003         Cy Roy   0       .       0"), "{output}");
 }
 
 #[test]

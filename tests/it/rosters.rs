@@ -261,11 +261,7 @@ fn a_contest_takes_the_contestants_of_another_with_new_tokens() {
 
 fn newcomer(number: u32) -> v1::Newcomer {
     let participant = v1::Participant { id: format!("p{number}"), ..Default::default() };
-    v1::Newcomer {
-        participant: Some(participant),
-        token: format!("sj_{number:032x}"),
-        password: String::new(),
-    }
+    v1::Newcomer { participant: Some(participant), token: format!("sj_{number:032x}"), ..Default::default() }
 }
 
 async fn import(api: &Api, newcomers: Vec<v1::Newcomer>) -> Result<(), tonic::Status> {

@@ -75,7 +75,7 @@ enum Action {
     },
     /// Make one person of two accounts
     Merge {
-        /// The account to delete
+        /// The account to delete; its password stops working, unless the other has none
         from: String,
         /// The account that gets its contests
         into: String,

@@ -4,7 +4,7 @@ use std::{collections::HashMap, time::Duration};
 
 use itertools::Itertools;
 
-use super::{Invalid, Moment, Username, checked_text, invalid::checked_name};
+use super::{Invalid, Issuer, Moment, Username, checked_text, invalid::checked_name};
 use crate::limits::{LINK_SESSION_TIME, MAX_EXTERNAL_ID_CHARS, PASSWORD_SESSION_TIME};
 
 /// A username is typed at every sign-in, so a made-up one takes only the start of a long name.
@@ -47,6 +47,8 @@ pub(crate) struct Account {
     pub external_id: Option<String>,
     pub origin: AccountOrigin,
     pub password: Option<PasswordHash>,
+    /// Once a juror has known a password, they may have chosen the later ones too, until the admin sets one.
+    pub password_issuer: Issuer,
 }
 
 impl Account {
@@ -67,6 +69,7 @@ impl Account {
             username,
             origin,
             password: None,
+            password_issuer: Issuer::Judge,
         })
     }
 

@@ -27,8 +27,14 @@ fn chosen_id(entry: &Participant) -> Option<&ParticipantId> {
     entry.id_made_up_for.is_none().then_some(&entry.id)
 }
 
+/// Russian is written with `ё` or without it.
+fn in_one_spelling(name: &str) -> String {
+    name.to_lowercase().replace('ё', "е")
+}
+
 /// Returns an entry's keys, the surest first.
 fn keys_of<'a>(name: &str, entry: &'a Participant) -> impl Iterator<Item = Key<'a>> + use<'a> {
+    let name = &in_one_spelling(name);
     let values = entry.attributes.iter().map(|attribute| &*attribute.value);
     let keys = [
         chosen_id(entry).map(|id| Key::NameAndId(NameKey::new(name), id)),
@@ -47,11 +53,15 @@ fn fits(key: &Key, known: &Participant, newcomer: &Participant) -> bool {
     }
 }
 
-/// Returns, for each newcomer, the one known person who fits them and no other newcomer.
-pub(crate) fn recognise<'a>(
-    newcomers: &[Participant],
-    known: &'a [KnownPerson],
-) -> Vec<Option<&'a KnownPerson>> {
+pub(crate) enum Recognition<'a> {
+    Known(&'a KnownPerson),
+    /// The newcomer is taken for new, although this person, who fits nobody else, has their name.
+    Namesake(&'a KnownPerson),
+    New,
+}
+
+/// Finds, for each newcomer, the one known person who fits them and no other newcomer.
+pub(crate) fn recognise<'a>(newcomers: &[Participant], known: &'a [KnownPerson]) -> Vec<Recognition<'a>> {
     let mut by_key: HashMap<Key, Vec<&KnownPerson>> = HashMap::new();
     for person in known {
         for key in keys_of(&person.account.display_name, &person.latest_entry) {
@@ -71,5 +81,16 @@ pub(crate) fn recognise<'a>(
     };
     let found: Vec<_> = newcomers.iter().map(find).collect();
     let claims = found.iter().flatten().map(|person| &person.account.username).counts();
-    found.iter().map(|person| person.filter(|person| claims[&person.account.username] == 1)).collect()
+    let is_claimed_once = |person: &KnownPerson| claims.get(&person.account.username) == Some(&1);
+    let recognition = |(newcomer, found): (&Participant, &Option<&'a KnownPerson>)| {
+        if let Some(person) = found.filter(|person| is_claimed_once(person)) {
+            return Recognition::Known(person);
+        }
+        let namesakes = by_key.get(&Key::Name(NameKey::new(&in_one_spelling(&newcomer.display_name))));
+        let mut namesakes = namesakes.into_iter().flatten().take(MAX_NAMESAKES_COMPARED);
+        namesakes
+            .find(|person| !is_claimed_once(person))
+            .map_or(Recognition::New, |person| Recognition::Namesake(person))
+    };
+    newcomers.iter().zip(&found).map(recognition).collect()
 }

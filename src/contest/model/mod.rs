@@ -72,14 +72,12 @@ pub(crate) use self::{
     invalid::{Flaw, Invalid, check_read_options, checked_text, convert_each, required},
     judgement::{Evidence, Findings, Judgement, Outcome, Ruling, TestResult, Verdict},
     judging::{Comparison, Judging, JuryTool, Tolerance, Tolerances, ToolProtocol},
-    known_people::{KnownPerson, recognise},
+    known_people::{KnownPerson, Recognition, recognise},
     marked_lines::MarkedLines,
     name_search::NameSearch,
     named_token::{NamedToken, ServerRole},
     own_clock::OwnClock,
-    participant::{
-        Clearance, Participant, Party, Role, RosterEntry, StatedParticipant, TokenHash, TokenIssuer,
-    },
+    participant::{Clearance, Issuer, Participant, Party, Role, RosterEntry, StatedParticipant, TokenHash},
     person::{
         NameAndEmail, NameKey, addresses_differ, details_differ, has_time_of_day, is_email_address,
         personal_details,

@@ -122,14 +122,14 @@ impl Participant {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct TokenHash(pub [u8; 32]);
 
-/// Who has issued a participant's token.
+/// Who has issued a token or a password, and so may know it.
 #[derive(Clone, Copy, PartialEq, Eq, strum::IntoStaticStr, strum::VariantArray)]
 #[strum(serialize_all = "kebab-case")]
-pub(crate) enum TokenIssuer {
-    /// A registration, the admin or a site. The token proves who its holder is in other contests too.
+pub(crate) enum Issuer {
+    /// The person themselves, or the admin. The secret proves who its holder is in any contest.
     Judge,
-    /// The juror knows the token, so it counts for nothing outside their contest.
-    Juror,
+    /// A juror or, of a token, a site. The secret must open no further contest.
+    Delegate,
 }
 
 /// A participant, with the token that they call with.
@@ -137,7 +137,7 @@ pub(crate) enum TokenIssuer {
 pub(crate) struct RosterEntry {
     pub participant: Arc<Participant>,
     pub token: TokenHash,
-    pub issuer: TokenIssuer,
+    pub issuer: Issuer,
 }
 
 impl RosterEntry {

@@ -54,7 +54,7 @@ pub(super) struct People<'a> {
     /// Indexed by [`PersonNumber`].
     entries_by_person: Vec<Vec<&'a Participant>>,
     known_ids: HashSet<&'a ParticipantId>,
-    /// The accounts that no roster has made. Two of them are two people, whatever else agrees.
+    /// The accounts that no roster has made.
     personal_accounts: &'a HashSet<Username>,
     /// The attributes that all rounds with made-up ids have, or `None` if there is no such round.
     common_attributes: Option<BTreeSet<&'a AttributeName>>,
@@ -85,6 +85,14 @@ impl<'a> People<'a> {
         let shared_by_namesakes: HashSet<_> = identities.iter().flatten().flatten().duplicates().collect();
         let numbering = self.numbering_of(entries);
 
+        // Where the ids have moved, namesakes who agree in everything may have swapped theirs.
+        let is_left_to_chance = |own: &Identities| {
+            let is_shared = |identity: &Identity| {
+                matches!(identity, Identity::AllDetails(..)) && shared_by_namesakes.contains(identity)
+            };
+            numbering == Numbering::Unrelated && own.iter().flatten().any(is_shared)
+        };
+
         let mut found = vec![None; entries.len()];
         let mut taken = HashSet::new();
         for priority in 0..IDENTITIES_PER_ENTRY {
@@ -93,6 +101,9 @@ impl<'a> People<'a> {
                 *person = own_identities[priority]
                     .as_ref()
                     .filter(|identity| !shared_by_namesakes.contains(identity))
+                    .filter(|identity| {
+                        !matches!(identity, Identity::IdAndName(..)) || !is_left_to_chance(own_identities)
+                    })
                     .and_then(|identity| self.find(entry, identity, numbering))
                     .filter(|&known| taken.insert(known));
             }
@@ -162,11 +173,20 @@ impl<'a> People<'a> {
         (!self.entries_by_person[person.0].iter().any(contradicts)).then_some(person)
     }
 
+    /// A personal account's entry is joined to one without that account only if both have the same id from a
+    /// registration, or the other has no account and the same name. Otherwise a juror could pass anybody off as the account's owner.
     fn have_different_owners(&self, one: &Participant, other: &Participant) -> bool {
-        let accounts = one.account.as_ref().zip(other.account.as_ref());
-        accounts.is_some_and(|(one, other)| {
-            one != other && self.personal_accounts.contains(one) && self.personal_accounts.contains(other)
-        })
+        let is_personal = |entry: &Participant| {
+            entry.account.as_ref().is_some_and(|own| self.personal_accounts.contains(own))
+        };
+        let may_be = |entry: &Participant, owner: &Participant| {
+            let name = NameKey::new(&entry.display_name);
+            let has_their_name = [&*owner.display_name, &*owner.id].map(NameKey::new).contains(&name);
+            entry.account == owner.account
+                || (owner.id.is_from_registration() && entry.id == owner.id)
+                || (entry.account.is_none() && has_their_name)
+        };
+        (is_personal(one) && !may_be(other, one)) || (is_personal(other) && !may_be(one, other))
     }
 
     fn remember(

@@ -24,7 +24,7 @@ impl Digit {
     /// Returns `None` for an empty cell.
     pub fn read(value: &Value) -> Result<Option<Self>, String> {
         let text = text_of(value);
-        let text = text.trim();
+        let text = text.trim().trim_end_matches(".0");
         if !has_content(value) || [".", "?", "_", "-"].contains(&text) {
             return Ok(None);
         }

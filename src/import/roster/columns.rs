@@ -23,8 +23,9 @@ pub(super) struct Columns {
     pub name: Vec<usize>,
     pub role: Option<usize>,
     pub token: Option<usize>,
-    /// The column of usernames in a credentials file. The passwords are in the next.
+    /// Set only for a credentials file.
     pub username: Option<usize>,
+    pub password: Option<usize>,
     pub attributes: Vec<(usize, AttributeName)>,
     /// The unused columns, each with the reason.
     left_out: Vec<(usize, String)>,
@@ -132,10 +133,13 @@ impl Columns {
         free.take(role.as_slice());
         let left_out = ignored.into_iter().map(|column| (column, "as asked".to_owned())).collect();
         let token = free.find(headings::TOKEN);
-        let before_password = token.and(free.find(&["password"])).and_then(|column| column.checked_sub(1));
-        let username = before_password.filter(|&column| sheet.heading(column) == "username");
+        let password = token.and(free.find(&["password"]));
+        // An attribute may have the same heading, and the attributes come first.
+        let last_username = free.columns.iter().rfind(|(_, heading)| heading == "username");
+        let username = password.and(last_username.map(|&(column, _)| column));
         free.take(username.as_slice());
-        let mut columns = Self { id, name, role, token, username, attributes: Vec::new(), left_out };
+        let mut columns =
+            Self { id, name, role, token, username, password, attributes: Vec::new(), left_out };
         for (column, heading) in free.columns {
             columns.add_attribute(sheet, column, &heading);
         }

@@ -306,8 +306,7 @@ fn read_person(row: &Row, columns: &Columns, blank_ids: BlankIds) -> Result<Pers
         }
     })?;
     let [token, username, password] =
-        [columns.token, columns.username, columns.username.map(|column| column + 1)]
-            .map(|column| column.map_or("", cell).to_owned());
+        [columns.token, columns.username, columns.password].map(|column| column.map_or("", cell).to_owned());
     Ok(Person { line: row.line, participant, credentials: Credentials { token, username, password } })
 }
 

@@ -4,7 +4,7 @@ use std::net::{IpAddr, Ipv4Addr};
 
 use super::{AccountCaller, Caller, ParticipantCaller, Permission};
 use crate::{
-    contest::{AccountOrigin, Moment, Role, SessionKind, TokenHash, TokenIssuer, Username},
+    contest::{AccountOrigin, Issuer, Moment, Role, SessionKind, TokenHash, Username},
     judge::{
         Result,
         state::{AccountState, State},
@@ -35,7 +35,7 @@ impl State {
     /// Whether the participant's token shows who they are outside their contest too.
     pub(in crate::judge) fn proves_person(&self, holder: &ParticipantCaller) -> bool {
         let entry = self.contests.get(&holder.contest).and_then(|contest| contest.roster.get(holder.slot));
-        holder.participant.is_contestant() && entry.is_some_and(|entry| entry.issuer == TokenIssuer::Judge)
+        holder.participant.is_contestant() && entry.is_some_and(|entry| entry.issuer == Issuer::Judge)
     }
 
     /// The account that the caller's session or participant's token proves to be theirs.
@@ -65,7 +65,7 @@ impl State {
     }
 
     /// Finds an account that the caller may merge, delete or give a password. Whoever may do that can act as its owner,
-    /// so a site manages only the accounts that sites have made, and no juror's.
+    /// so a site manages only the accounts that sites have made. None of those is a juror's.
     pub(in crate::judge) fn managed_account(
         &self,
         caller: &Caller,
@@ -75,12 +75,10 @@ impl State {
         self.require_token_still_valid(caller)?;
         caller.require_admin_or_site()?;
         let state = self.accounts.find(field, username)?;
-        if caller.has(Permission::Administer)
-            || (state.account.origin == AccountOrigin::Site && !state.is_juror())
-        {
+        if caller.has(Permission::Administer) || state.account.origin == AccountOrigin::Site {
             return Ok(state);
         }
-        Err(caller.refusal("a site manages only the accounts that a site has made, and none of a juror"))
+        Err(caller.refusal("a site manages only the accounts that a site has made"))
     }
 
     /// Like [`Self::managed_account`], but a juror too may reset the password of somebody from a roster, if that gives

@@ -17,24 +17,24 @@ use crate::{
 /// On whose behalf a caller has entered a contest.
 #[derive(Clone, Copy)]
 pub(in crate::judge) enum Acting<'a> {
-    AsContestant(&'a ParticipantCaller),
-    AsJury,
+    Contestant(&'a ParticipantCaller),
+    Jury,
     /// A site acts for any contestant, and is told what they would be.
-    AsSite,
+    Site,
 }
 
 impl Acting<'_> {
     pub fn may_read(self, submission: &SubmissionSummary) -> bool {
         match self {
-            Self::AsJury | Self::AsSite => true,
-            Self::AsContestant(caller) => caller.slot == submission.participant,
+            Self::Jury | Self::Site => true,
+            Self::Contestant(caller) => caller.slot == submission.participant,
         }
     }
 
     pub fn party(self) -> Party {
         match self {
-            Self::AsContestant(_) | Self::AsSite => Party::Contestant,
-            Self::AsJury => Party::Jury,
+            Self::Contestant(_) | Self::Site => Party::Contestant,
+            Self::Jury => Party::Jury,
         }
     }
 }
@@ -57,14 +57,14 @@ impl<'state> Entered<'state, '_> {
     ) -> Result<(ParticipantSlot, &'state Arc<Participant>)> {
         let roster = &self.contest.roster;
         match self.acting {
-            Acting::AsContestant(own) if named.is_none_or(|id| *id == *own.participant.id) => {
+            Acting::Contestant(own) if named.is_none_or(|id| *id == *own.participant.id) => {
                 Ok((own.slot, roster.participant(own.slot).ok_or(Error::UnknownToken)?))
             }
-            Acting::AsJury | Acting::AsSite if caller.has(Permission::SubmitForOthers) => {
+            Acting::Jury | Acting::Site if caller.has(Permission::SubmitForOthers) => {
                 let (slot, entry) = roster.find_contestant(named.unwrap_or_default())?;
                 Ok((slot, &entry.participant))
             }
-            Acting::AsContestant(_) | Acting::AsJury | Acting::AsSite => Err(Error::Denied(refusal)),
+            Acting::Contestant(_) | Acting::Jury | Acting::Site => Err(Error::Denied(refusal)),
         }
     }
 
@@ -78,12 +78,12 @@ impl<'state> Entered<'state, '_> {
         refusal: &'static str,
     ) -> Result<Option<ParticipantSlot>> {
         match (self.acting, named) {
-            (Acting::AsJury | Acting::AsSite, Some(id)) => self.contest.roster.slot_of(id).map(Some),
-            (Acting::AsJury | Acting::AsSite, None) => Ok(None),
-            (Acting::AsContestant(caller), Some(id)) if *id != *caller.participant.id => {
+            (Acting::Jury | Acting::Site, Some(id)) => self.contest.roster.slot_of(id).map(Some),
+            (Acting::Jury | Acting::Site, None) => Ok(None),
+            (Acting::Contestant(caller), Some(id)) if *id != *caller.participant.id => {
                 Err(Error::Denied(refusal))
             }
-            (Acting::AsContestant(caller), _) => Ok(Some(caller.slot)),
+            (Acting::Contestant(caller), _) => Ok(Some(caller.slot)),
         }
     }
 }
@@ -197,10 +197,10 @@ impl State {
         self.require_token_still_valid(caller)?;
         let contest = self.visible_contest(caller, id)?;
         if caller.has_everywhere(Permission::ActAsJury) {
-            return Ok(Entered { contest, acting: Acting::AsJury });
+            return Ok(Entered { contest, acting: Acting::Jury });
         }
         if caller.has_everywhere(Permission::ActAsSite) {
-            return Ok(Entered { contest, acting: Acting::AsSite });
+            return Ok(Entered { contest, acting: Acting::Site });
         }
         let refusal = match caller {
             Caller::Account(_) => "this account takes no part in the contest",
@@ -212,9 +212,9 @@ impl State {
         let participant = contest.roster.participant(caller.slot).ok_or_else(other_contest)?;
         let permissions = permissions_of(participant);
         if permissions.contains(&Permission::Compete) {
-            Ok(Entered { contest, acting: Acting::AsContestant(caller) })
+            Ok(Entered { contest, acting: Acting::Contestant(caller) })
         } else if permissions.contains(&Permission::ActAsJury) {
-            Ok(Entered { contest, acting: Acting::AsJury })
+            Ok(Entered { contest, acting: Acting::Jury })
         } else if participant.disqualified {
             Err(Error::Disqualified)
         } else {

@@ -7,7 +7,10 @@ use std::{
 };
 
 use crate::{
-    contest::{Account, ContestId, Invalid, ParticipantSlot, Role, Session, TokenHash, Username},
+    contest::{
+        Account, AccountOrigin, ContestId, Invalid, Issuer, ParticipantSlot, Role, Session, TokenHash,
+        Username,
+    },
     judge::{Error, Result},
     limits::MAX_ACCOUNTS,
     store::{AccountEntry, StoredAccounts},
@@ -23,6 +26,18 @@ pub(in crate::judge) struct AccountState {
 impl AccountState {
     pub fn entry_in(&self, contest: &str) -> Option<&AccountEntry> {
         self.entries.iter().find(|entry| *entry.contest == *contest)
+    }
+
+    /// Fails if somebody who can sign in as this account would gain by its getting a participant with this role.
+    pub fn require_may_become(&self, role: Role) -> Result<()> {
+        if self.account.password_issuer == Issuer::Delegate {
+            return Err(Error::PasswordFromJuror(self.account.username.clone()));
+        }
+        if role == Role::Jury && self.account.origin == AccountOrigin::Site {
+            let fault = "a site may know this account's password, so a juror needs one from `account create`";
+            return Err(Invalid::new("account", fault).into());
+        }
+        Ok(())
     }
 
     pub fn is_juror(&self) -> bool {

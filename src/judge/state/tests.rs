@@ -70,7 +70,7 @@ fn contestant(slot: u32, disqualified: bool) -> Change {
         RosterEntry {
             participant,
             token: TokenHash([slot as u8; 32]),
-            issuer: crate::contest::TokenIssuer::Judge,
+            issuer: crate::contest::Issuer::Judge,
         },
     )])
 }

@@ -46,6 +46,12 @@ impl<Key: Hash + Eq + Clone> Debts<Key> {
         turn
     }
 
+    fn forgive(&self, key: &Key) {
+        if let Some(clear_at) = self.clear_at.lock().get_mut(key) {
+            *clear_at = clear_at.checked_sub(self.pause).unwrap_or(*clear_at);
+        }
+    }
+
     fn add(&self, key: Key) {
         let now = Instant::now();
         let mut all = self.clear_at.lock();
@@ -66,7 +72,7 @@ pub(in crate::judge) struct Guess<'a> {
     username: Username,
     address: CallerKey,
     is_right: bool,
-    _turns: [OwnedMutexGuard<()>; 3],
+    _turns: [OwnedMutexGuard<()>; 2],
 }
 
 impl Guesses {
@@ -87,11 +93,12 @@ impl Guesses {
             );
             return Err(Error::Busy(limit));
         }
-        let _turns = [
-            pair.lock_owned().await,
-            self.by_account.wait_for_turn(&username).await,
-            self.by_address.wait_for_turn(&address).await,
-        ];
+        let pairs_turn = pair.lock_owned().await;
+        // The address pays in advance and then lets its queue go, so that neither queue ever waits for the other.
+        let addresses_turn = self.by_address.wait_for_turn(&address).await;
+        self.by_address.add(address);
+        drop(addresses_turn);
+        let _turns = [pairs_turn, self.by_account.wait_for_turn(&username).await];
         Ok(Guess { guesses: self, username, address, is_right: false, _turns })
     }
 }
@@ -104,9 +111,10 @@ impl Guess<'_> {
 
 impl Drop for Guess<'_> {
     fn drop(&mut self) {
-        if !self.is_right {
+        if self.is_right {
+            self.guesses.by_address.forgive(&self.address);
+        } else {
             self.guesses.by_account.add(self.username.clone());
-            self.guesses.by_address.add(self.address);
         }
     }
 }
@@ -144,9 +152,12 @@ mod tests {
     #[tokio::test(start_paused = true)]
     async fn a_rivals_flood_holds_the_owner_up_for_two_pauses_at_most() {
         let guesses = Guesses::new();
-        let flood = join_all((0..1_000).map(|_| time_for_turn(&guesses, "ann", 1)));
+        let others = (0..500).map(|number| format!("u{number}"));
+        let names: Vec<_> =
+            vec!["ann".to_owned(); 8].into_iter().chain(others).chain(["ann".to_owned()]).collect();
+        let flood = join_all(names.iter().map(|name| time_for_turn(&guesses, name, 1)));
         let owner = async {
-            tokio::time::sleep(Duration::from_secs(3)).await;
+            tokio::time::sleep(Duration::from_secs(10)).await;
             time_for_turn(&guesses, "ann", 2).await
         };
         assert!(tokio::join!(flood, owner).1 <= 2 * PAUSE_PER_GUESS_AT_ACCOUNT);

@@ -106,6 +106,8 @@ export async function signInFromAddress(signInWithToken) {
   addEventListener("hashchange", () => signInFromAddress(signInWithToken), { once: true });
   if (!link && !username && !token) return;
   history.replaceState(null, "", location.pathname + location.search);
+  // Even if this fails, the new person must not go on as the last one.
+  await signOutOfAccount();
   await signInFailure.attempt(async () =>
     token ? signInWithToken?.(token) : signInToAccount(link ? { linkCode: link } : { username, password }),
   );

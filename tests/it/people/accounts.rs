@@ -145,7 +145,7 @@ async fn a_juror_gains_nothing_in_another_contest() {
             Code::PermissionDenied
         );
         let token = format!("sj_{}", "0".repeat(32));
-        let newcomers = vec![v1::Newcomer { participant: Some(participant), token, password: String::new() }];
+        let newcomers = vec![v1::Newcomer { participant: Some(participant), token, ..Default::default() }];
         let request =
             v1::ImportParticipantsRequest { contest_id: "two".into(), newcomers, ..Default::default() };
         assert_eq!(

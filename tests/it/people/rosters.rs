@@ -97,3 +97,50 @@ async fn a_jury_resets_the_passwords_only_of_its_own_people() {
         .await
         .unwrap();
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_respelt_name_is_known_and_a_doubtful_one_is_pointed_out() {
+    let judge = two_rounds(Participants).await;
+    let desk = judge.desk();
+    desk.write("autumn.csv", "name,class\nПётр Щукин,7Б\nAnn Le,7A\nBo Li,7A\nKim,7A\nKim,7A\n");
+    desk.run("participant import one autumn.csv").ok();
+    desk.run("participant rename one p002 'Ann Lee'").ok();
+    desk.write("spring.csv", "name,class\nAl Day,7A\nПетр Щукин,7Б\nAnn Lee,7A\nBo Li,8A\nKim,7A\nKim,7A\n");
+    let told = judge
+        .restart()
+        .await
+        .desk()
+        .run(&format!("participant import two {}", desk.path("spring.csv").display()))
+        .errors;
+    for expected in ["Known already: 2 of 6", "New: 1 of 6", "with a known name: 3 of 6", "may be bo.li"] {
+        assert!(told.contains(expected), "no {expected} in {told}");
+    }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_password_from_a_juror_opens_no_further_contest() {
+    let judge = two_rounds(Participants).await;
+    judge.desk().run_as(ADMIN_TOKEN, "participant import one -", AUTUMN).ok();
+    let made =
+        judge.desk().run_as(&add_juror(&judge, "one").await, "account reset-password ann.lee", "").ok();
+    let session = judge.anyone.sign_in("ann.lee", made.trim()).await.unwrap();
+    let own =
+        v1::SetPasswordRequest { password: PASSWORD.into(), current_password: made, ..Default::default() };
+    judge.anyone.with_token(&session).accounts().set_password(own).await.unwrap();
+
+    let judge = judge.restart().await;
+    let as_ann = judge.anyone.with_token(&session);
+    let registered = register(&as_ann, "two", v1::RegisterRequest::default()).await;
+    for refusal in [
+        registered.unwrap_err(),
+        judge.admin.enter("two", "ann.lee", v1::Role::Contestant).await.unwrap_err(),
+    ] {
+        assert!(refusal.message().contains("a juror has issued the password"));
+    }
+    let new = logins(&judge.desk().run("participant import two --from one").ok());
+    assert_eq!(Vec::from_iter(new.iter().map(|login| login.1.len())), [10, 0, 0, 0]);
+    assert!(solve(&as_ann, "two").await.is_err() && judge.anyone.sign_in("ann.lee", PASSWORD).await.is_err());
+    solve(&judge.anyone.with_token(&judge.anyone.sign_in("ann.lee", &new[0].1).await.unwrap()), "one")
+        .await
+        .unwrap();
+}

@@ -60,6 +60,8 @@ async fn those_who_played_read_a_season_of_private_rounds() {
         Code::PermissionDenied
     );
 
+    judge.set_time(86_400);
+    judge.desk().run("contest archive one").fails(1, "a stored season");
     judge.desk().run("contest delete one --with-submissions --confirm one").ok();
     add_round(&judge, "one", 5, Participants).await;
     assert!(judge.desk().run("season list").ok().contains(" two, open"));
@@ -93,6 +95,18 @@ async fn an_account_joins_entries_and_two_accounts_keep_equal_ids_apart() {
     let request = v1::UpdateParticipantRequest { contest_id: "two".into(), participant, update_mask: None };
     judge.admin.admin().update_participant(request).await.unwrap();
     assert_eq!(totals(&judge.anyone, both_rounds()).await.unwrap(), [1460, 450]);
+
+    judge.admin.create_account("vic", "").await.unwrap();
+    judge.admin.enter("one", "vic", v1::Role::Contestant).await.unwrap();
+    let participants =
+        vec![v1::Participant { id: "vic".into(), display_name: "Impostor".into(), ..Default::default() }];
+    let juror = judge.anyone.with_token(&add_juror(&judge, "two").await);
+    juror
+        .admin()
+        .create_participants(v1::CreateParticipantsRequest { contest_id: "two".into(), participants })
+        .await
+        .unwrap();
+    assert_eq!(totals(&judge.anyone, both_rounds()).await.unwrap(), [1460, 450, 0, 0]);
 }
 
 #[tokio::test]

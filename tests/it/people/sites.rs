@@ -87,6 +87,10 @@ async fn a_site_finds_its_users_by_their_own_ids_and_signs_them_in_once() {
     assert!(follow_link(&judge, &used).await.is_err());
     let own_password = v1::SetPasswordRequest { password: PASSWORD.into(), ..Default::default() };
     assert!(zoe.accounts().set_password(own_password).await.is_err());
+    let of_deleted = link_code(&site, &site.create_account("tom", "").await.unwrap().username).await;
+    site.accounts().delete_account(v1::DeleteAccountRequest { username: "tom".into() }).await.unwrap();
+    site.create_account("tom", "").await.unwrap();
+    assert!(follow_link(&judge, &of_deleted).await.is_err());
     judge.set_time(301);
     assert!(follow_link(&judge, &late).await.is_err());
 }
@@ -95,13 +99,23 @@ async fn a_site_finds_its_users_by_their_own_ids_and_signs_them_in_once() {
 async fn a_site_cannot_become_a_juror() {
     let judge = Judge::playing(contest()).await;
     let site = judge.anyone.with_token(&judge.admin.named_token("club", Role::Site).await);
-    for username in ["teacher", "pupil"] {
-        site.create_account(username, "").await.unwrap();
+    site.create_account("pupil", PASSWORD).await.unwrap();
+    assert_eq!(judge.admin.enter("c", "pupil", Role::Jury).await.unwrap_err().code(), Code::InvalidArgument);
+    for username in ["teacher", "other"] {
+        judge.admin.create_account(username, "").await.unwrap();
     }
-    judge.admin.create_account("other", "").await.unwrap();
     judge.admin.enter("c", "teacher", Role::Jury).await.unwrap();
     let as_teacher = follow_link(&judge, &link_code(&site, "teacher").await).await.unwrap();
     assert_eq!(as_teacher.tests("A").await.unwrap_err().code(), Code::PermissionDenied);
+    let everywhere = v1::SignOutRequest { username: "teacher".into() };
+    assert_eq!(as_teacher.accounts().sign_out(everywhere).await.unwrap_err().code(), Code::PermissionDenied);
+    add_round(&judge, "open", 1, v1::ContestVisibility::Public).await;
+    add_round(&judge, "closed", 1, v1::ContestVisibility::Public).await;
+    let registered = register(&as_teacher, "open", v1::RegisterRequest::default()).await.unwrap().token;
+    for token in [registered, site.enter("closed", "teacher", Role::Contestant).await.unwrap()] {
+        let first_password = v1::SetPasswordRequest { password: PASSWORD.into(), ..Default::default() };
+        assert!(judge.anyone.with_token(&token).accounts().set_password(first_password).await.is_err());
+    }
     for username in ["teacher", "other"] {
         let reset = v1::SetPasswordRequest { username: username.into(), ..Default::default() };
         assert_eq!(site.accounts().set_password(reset).await.unwrap_err().code(), Code::PermissionDenied);

@@ -227,12 +227,13 @@ async fn carry_out(
 ) -> Result<()> {
     let people: Vec<_> = newcomers.iter().map(|one| one.participant.clone()).collect();
     let credentials: Vec<_> = newcomers.iter().map(Newcomer::make_credentials).try_collect()?;
-    let newcomer = |(participant, credential): (&v1::Participant, &Credentials)| v1::Newcomer {
-        participant: Some(participant.clone()),
+    let to_message = |(newcomer, credential): (&Newcomer, &Credentials)| v1::Newcomer {
+        participant: Some(newcomer.participant.clone()),
         token: credential.token.clone(),
         password: credential.password.clone(),
+        replaces_password: newcomer.replaces_password(),
     };
-    let newcomers = people.iter().zip(&credentials).map(newcomer).collect();
+    let newcomers = newcomers.iter().zip(&credentials).map(to_message).collect();
     let request = v1::ImportParticipantsRequest { contest_id, newcomers, updates, dry_run: false };
     let has_tokens = !credentials.is_empty();
     let mut file = destination.out.filter(|_| has_tokens).map(PrivateFile::create).transpose()?;

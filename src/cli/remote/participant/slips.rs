@@ -53,6 +53,9 @@ pub(super) struct Args {
         default_value = "Scan the code, or open the address and sign in. Keep this slip to yourself."
     )]
     text: String,
+    /// The words before the username and the password
+    #[arg(long, num_args = 2, value_names = ["USERNAME", "PASSWORD"], default_values = ["Username", "Password"])]
+    labels: Vec<String>,
     /// Show everybody's token for this contest, and no passwords
     #[arg(long)]
     tokens: bool,
@@ -70,6 +73,7 @@ struct Page {
     start: String,
     address: String,
     text: String,
+    labels: Vec<String>,
     groups: Vec<Vec<Slip>>,
 }
 
@@ -135,7 +139,13 @@ pub(super) async fn run(args: Args, client: &Client) -> Result<()> {
     let shown: Vec<_> = public.into_iter().chain(named).unique().collect();
     let address = args.address.unwrap_or_else(|| client.server().to_owned());
     let mut groups: BTreeMap<Vec<String>, Vec<Slip>> = BTreeMap::new();
+    let name_counts = lines.iter().map(|line| &line.participant.display_name).counts();
     for line in &lines {
+        // Namesakes must not get each other's slips, so theirs show every attribute.
+        let has_namesake = name_counts[&line.participant.display_name] > 1;
+        let own_names = line.participant.attributes.keys().filter_map(|name| parse_attribute_name(name).ok());
+        let shown: Vec<_> =
+            shown.iter().cloned().chain(own_names.filter(|_| has_namesake)).unique().collect();
         groups
             .entry(attribute_values(&line.participant.attributes, args.by.as_slice()))
             .or_default()
@@ -149,6 +159,7 @@ pub(super) async fn run(args: Args, client: &Client) -> Result<()> {
         start: local_minute_text(contest.start_time),
         address,
         text: args.text,
+        labels: args.labels,
         groups: groups
             .into_iter()
             .sorted_by_cached_key(|(values, _)| natural_order(&values.concat()))
@@ -160,9 +171,9 @@ pub(super) async fn run(args: Args, client: &Client) -> Result<()> {
     let mut file = PrivateFile::create(path)?;
     file.write_to_disk(html.as_bytes())?;
     note(format!(
-        "Wrote {} slips to {}. Open it in a browser, and print it.",
-        lines.len(),
-        file.path.display()
+        "Wrote the slips to {} ({} in all). Open it in a browser, and print it.",
+        file.path.display(),
+        lines.len()
     ));
     Ok(())
 }

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use crate::{
     contest::{
-        Account, AccountOrigin, Action, Change, Edit, Fact, FactName, FactValue, Invalid, Participant,
-        ServerChange, ServerEdit, StatedAccount, Username,
+        Account, AccountOrigin, Action, Change, Edit, Fact, FactName, FactValue, Invalid, Issuer,
+        Participant, ServerChange, ServerEdit, StatedAccount, Username,
     },
     judge::{
         Caller, Error, Judge, Password, Result,
@@ -61,9 +61,17 @@ impl Judge {
                     contest: entry.contest.clone(),
                 });
             }
+            from.entries.iter().try_for_each(|entry| into.require_may_become(entry.role))?;
+            // Somebody besides its owner may know a password from a juror or a site.
+            let is_private =
+                from.account.password_issuer == Issuer::Judge && from.account.origin != AccountOrigin::Site;
             let merged = Arc::new(Account {
                 external_id: into.account.external_id.clone().or_else(|| from.account.external_id.clone()),
-                password: into.account.password.clone().or_else(|| from.account.password.clone()),
+                password: into
+                    .account
+                    .password
+                    .clone()
+                    .or_else(|| from.account.password.clone().filter(|_| is_private)),
                 ..Account::clone(&into.account)
             });
             let mut edit = plan_removal(state, Action::MergeAccounts, from, Some(username));

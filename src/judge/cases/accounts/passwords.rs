@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use super::manage::account_fact;
 use crate::{
-    contest::{Account, Action, Actor, PasswordHash, ServerChange, ServerEdit, Username},
+    contest::{
+        Account, AccountOrigin, Action, Actor, Issuer, PasswordHash, ServerChange, ServerEdit, Username,
+    },
     judge::{
         Caller, Error, Judge, Password, Result,
         password::PasswordKind,
@@ -30,14 +32,15 @@ impl Judge {
         self.pools.chosen_passwords.run(move || password.hash()).await?.map(Some)
     }
 
-    /// Returns the hash that `typed` matches. Takes the same steps whether or not the account exists or has a password.
+    /// Returns the account whose password is `typed`. Takes the same steps whether or not the account exists or has a password.
     pub(super) async fn check_password(
         &self,
         caller: &Caller,
         username: &Username,
         typed: &str,
-    ) -> Result<PasswordHash> {
-        let stored = self.state()?.accounts.get(username).and_then(|state| state.account.password.clone());
+    ) -> Result<Arc<Account>> {
+        let account = self.state()?.accounts.get(username).map(|state| state.account.clone());
+        let stored = account.as_ref().and_then(|account| account.password.clone());
         let check_as = |kind| {
             let (password, stored) = (Password::typed(typed, kind)?, stored.clone());
             Ok::<_, Error>(move || password.matches(stored.as_ref()))
@@ -51,7 +54,7 @@ impl Judge {
             }
             guess.was_right();
         }
-        stored.ok_or(Error::WrongPassword)
+        account.ok_or(Error::WrongPassword)
     }
 
     /// Returns the password if the judge has made it.
@@ -69,6 +72,11 @@ impl Judge {
             self.require_owner(caller, &account, &change.current).await?;
         }
         let hash = self.hash_if_given(Some(password.clone())).await?;
+        let password_issuer = match actor {
+            None => account.password_issuer,
+            Some(Actor::Juror(_)) => Issuer::Delegate,
+            Some(Actor::Admin | Actor::Site(_)) => Issuer::Judge,
+        };
         let (caller, username) = (caller.clone(), change.username);
         let plan = move |state: &State, _| {
             let (target, _) = state.own_or_reset_account(&caller, username.as_deref())?;
@@ -79,6 +87,7 @@ impl Judge {
             let changes = vec![
                 ServerChange::SaveAccounts(vec![Arc::new(Account {
                     password: hash,
+                    password_issuer,
                     ..Account::clone(&account)
                 })]),
                 ServerChange::EndSessions(target.sessions.iter().copied().filter(is_other).collect()),
@@ -90,9 +99,12 @@ impl Judge {
         Ok(change.new.is_none().then_some(password))
     }
 
-    /// A site may make a link for anybody, so only a participant's token gives an account its first password.
+    /// A site may make a link for anybody, so only a registration's token gives its account a first password.
     async fn require_owner(&self, caller: &Caller, account: &Account, current_password: &str) -> Result<()> {
-        if account.password.is_none() && matches!(caller, Caller::Participant(_)) {
+        let is_juror = self.state()?.accounts.get(&account.username).is_some_and(AccountState::is_juror);
+        let is_bare =
+            account.password.is_none() && account.origin == AccountOrigin::Registration && !is_juror;
+        if is_bare && matches!(caller, Caller::Participant(_)) {
             return Ok(());
         }
         self.check_password(caller, &account.username, current_password).await.map(drop)

@@ -9,8 +9,8 @@ use parking_lot::Mutex;
 use super::manage::account_fact;
 use crate::{
     contest::{
-        Account, Action, ContestId, Invalid, Moment, PasswordHash, ServerChange, ServerEdit, Session,
-        SessionKind, TokenHash, Username,
+        Account, Action, ContestId, Invalid, Moment, ServerChange, ServerEdit, Session, SessionKind,
+        TokenHash, Username,
     },
     judge::{
         Caller, Error, Judge, Result, Token,
@@ -51,30 +51,26 @@ pub(crate) struct SignedIn {
 impl Judge {
     pub async fn sign_in(&self, caller: &Caller, username: &str, password: &str) -> Result<SignedIn> {
         let username = Username::typed("username", username).map_err(|_| Error::WrongPassword)?;
-        let hash = self.check_password(caller, &username, password).await?;
-        self.start_session(username, SessionKind::Password, Some(hash)).await
+        let account = self.check_password(caller, &username, password).await?;
+        self.start_session(account, SessionKind::Password).await
     }
 
     pub async fn sign_in_by_link(&self, code: &str) -> Result<SignedIn> {
         let link = self.sign_in_links.0.lock().pop(&token::hash(code));
         let OpenLink { account, .. } = link.filter(|link| self.now() < link.end).ok_or(Error::UnknownLink)?;
-        let session =
-            self.start_session(account.username.clone(), SessionKind::Link, account.password.clone()).await;
-        session
-            .map_err(|error| if matches!(error, Error::WrongPassword) { Error::UnknownLink } else { error })
+        self.start_session(account, SessionKind::Link).await
     }
 
-    /// Fails if the account's password is no longer `password`, since a reset is meant to shut everybody out.
-    async fn start_session(
-        &self,
-        username: Username,
-        kind: SessionKind,
-        password: Option<PasswordHash>,
-    ) -> Result<SignedIn> {
+    /// Fails if `account` has changed meanwhile, since a new password or a deletion is meant to shut everybody out.
+    async fn start_session(&self, account: Arc<Account>, kind: SessionKind) -> Result<SignedIn> {
         let token = Token::random()?;
         let plan = move |state: &State, now: Moment| {
-            let owner = state.accounts.get(&username).filter(|owner| owner.account.password == password);
-            let owner = owner.ok_or(Error::WrongPassword)?;
+            let username = account.username.clone();
+            let owner = state.accounts.get(&username).filter(|owner| Arc::ptr_eq(&owner.account, &account));
+            let owner = owner.ok_or(match kind {
+                SessionKind::Password => Error::WrongPassword,
+                SessionKind::Link => Error::UnknownLink,
+            })?;
             let end = now.plus_duration(kind.length());
             let changes = vec![
                 ServerChange::EndSessions(sessions_to_end(state, owner, now)),
@@ -91,7 +87,13 @@ impl Judge {
     pub async fn sign_out(&self, caller: &Caller, username: Option<String>) -> Result<()> {
         let mut actor = None;
         if username.is_some() {
-            actor = self.state()?.own_or_reset_account(caller, username.as_deref())?.1;
+            let state = self.state()?;
+            actor = state.own_or_reset_account(caller, username.as_deref())?.1;
+            let session =
+                if let Caller::Account(own) = caller { state.accounts.session(own.token) } else { None };
+            if actor.is_none() && session.is_none_or(|session| session.kind != SessionKind::Password) {
+                return Err(Error::Denied("to end all your sessions, sign in with your password"));
+            }
         } else if !matches!(caller, Caller::Account(_)) {
             return Err(
                 caller.refusal("this token is no session's; name the account whose sessions are to end")

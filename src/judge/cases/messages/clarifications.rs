@@ -87,10 +87,10 @@ impl<'a> Reader<'a> {
     ) -> Result<(&'state ContestState, Self)> {
         let entered = state.enter(caller, contest_id)?;
         match entered.acting {
-            Acting::AsContestant(own) => {
+            Acting::Contestant(own) => {
                 Ok((entered.contest, Self::contestant(caller, own, entered.contest, now)))
             }
-            Acting::AsJury | Acting::AsSite => Ok((state.officiate(caller, contest_id)?, Self::Official)),
+            Acting::Jury | Acting::Site => Ok((state.officiate(caller, contest_id)?, Self::Official)),
         }
     }
 

@@ -94,7 +94,7 @@ impl NewQuestion {
     fn plan(&self, state: &State, now: Moment) -> Result<Planned<ClarificationView>> {
         let entered = state.enter(&self.caller, &self.contest_id)?;
         let contest = entered.contest;
-        let Acting::AsContestant(asker) = entered.acting else {
+        let Acting::Contestant(asker) = entered.acting else {
             return Err(Error::Denied("only a contestant asks questions"));
         };
         let question = Clarification::checked_question(self.text.clone())?;

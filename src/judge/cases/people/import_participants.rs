@@ -7,8 +7,8 @@ use itertools::Itertools;
 use super::participants::{Reach, check_id_list, plan_save, require_may_join};
 use crate::{
     contest::{
-        Account, AccountOrigin, Action, Change, FactName, Invalid, Participant, ParticipantSlot, RosterEntry,
-        ServerChange, StatedParticipant, convert_each,
+        Account, AccountOrigin, Action, Change, FactName, Invalid, Issuer, Participant, ParticipantSlot,
+        RosterEntry, ServerChange, StatedParticipant, convert_each,
     },
     judge::{
         Caller, Effect, Error, Judge, Password, Result, Token,
@@ -22,13 +22,16 @@ use crate::{
 pub(crate) struct Newcomer {
     pub participant: StatedParticipant,
     pub token: String,
-    /// Set if the participant's account is to be made.
+    /// Set if the participant's account is to be made, or to get a new password.
     pub password: Option<String>,
+    pub has_account: bool,
 }
 
 struct CheckedNewcomer {
     entry: RosterEntry,
     new_account: Option<Arc<Account>>,
+    /// Whether `new_account` only holds the new password of an account that exists.
+    has_account: bool,
 }
 
 type Entries = Vec<(ParticipantSlot, RosterEntry)>;
@@ -53,14 +56,14 @@ impl Judge {
         let plan = move |state: &State, _| {
             let contest = state.officiate(&caller, &contest_id)?;
             let added = not_added_yet(state, contest, newcomers)?;
-            let accounts = new_accounts(state, contest, reach, &added)?;
+            let of_accounts = account_changes(state, contest, reach, &added)?;
             let mut entries: Entries =
                 contest.roster.new_slots().zip(added.into_iter().map(|one| one.entry)).collect();
             let changed = changed_entries(contest, updates)?;
             let facts = vec![FactName::Added.is(entries.len()), FactName::Changed.is(changed.len())];
             entries.extend(changed);
             let mut edit = plan_save(contest, reach, Action::ImportParticipants, facts, entries)?;
-            edit.changes.insert(0, Change::OnServer(ServerChange::SaveAccounts(accounts)));
+            edit.changes.splice(..0, of_accounts.map(Change::OnServer));
             Ok(Planned { edit, reply: () })
         };
         match effect {
@@ -73,40 +76,46 @@ impl Judge {
 fn checked(newcomers: Vec<Newcomer>, reach: Reach, effect: Effect) -> Result<Vec<CheckedNewcomer>> {
     let ids = newcomers.iter().map(|newcomer| &*newcomer.participant.id);
     check_id_list("newcomers", ids, MAX_PARTICIPANTS_PER_IMPORT)?;
-    let parsed = convert_each("newcomers", newcomers, |Newcomer { participant, token, password }| {
-        let participant = Participant::new(participant).map_err(|error| error.under("participant"))?;
-        if password.is_some() && participant.account.is_none() {
-            return Err(Invalid::missing("participant.account"));
-        }
-        let token = Token::parse(&token)?.hash();
-        let entry = RosterEntry { participant: Arc::new(participant), token, issuer: reach.issuer() };
-        Ok((entry, password.as_deref().map(Password::parse_random).transpose()?))
-    })?;
+    let parsed =
+        convert_each("newcomers", newcomers, |Newcomer { participant, token, password, has_account }| {
+            let participant = Participant::new(participant).map_err(|error| error.under("participant"))?;
+            if password.is_some() && participant.account.is_none() {
+                return Err(Invalid::missing("participant.account"));
+            }
+            let token = Token::parse(&token)?.hash();
+            let entry = RosterEntry { participant: Arc::new(participant), token, issuer: reach.issuer() };
+            Ok((
+                CheckedNewcomer { entry, new_account: None, has_account },
+                password.as_deref().map(Password::parse_random).transpose()?,
+            ))
+        })?;
     let origin =
         if reach == Reach::Everybody { AccountOrigin::AdminsRoster } else { AccountOrigin::JurorsRoster };
-    let with_account = |(entry, password): (RosterEntry, Option<Password>)| {
+    let with_account = |(newcomer, password): (CheckedNewcomer, Option<Password>)| {
+        let entry = &newcomer.entry;
         let Some((username, password)) = entry.participant.account.clone().zip(password) else {
-            return Ok(CheckedNewcomer { entry, new_account: None });
+            return Ok(newcomer);
         };
         let account = Account {
             username,
             display_name: entry.participant.display_name.clone(),
             external_id: None,
             origin,
+            password_issuer: reach.issuer(),
             password: (effect == Effect::Apply).then(|| password.hash()).transpose()?,
         };
-        Ok(CheckedNewcomer { entry, new_account: Some(Arc::new(account)) })
+        Ok(CheckedNewcomer { new_account: Some(Arc::new(account)), ..newcomer })
     };
     parsed.into_iter().map(with_account).collect()
 }
 
-/// Returns the accounts that the import makes, and checks those that it joins.
-fn new_accounts(
+/// Makes the new accounts, checks those that the import joins, and replaces the passwords that a juror has issued.
+fn account_changes(
     state: &State,
     contest: &ContestState,
     reach: Reach,
     added: &[CheckedNewcomer],
-) -> Result<Vec<Arc<Account>>> {
+) -> Result<[ServerChange; 2]> {
     let may_be_known = |one: &&CheckedNewcomer| one.new_account.is_none();
     require_may_join(
         state,
@@ -117,12 +126,35 @@ fn new_accounts(
     if added.iter().any(|one| one.entry.participant.id.is_from_registration()) {
         reach.require_may_join()?;
     }
-    let accounts: Vec<_> = added.iter().filter_map(|one| one.new_account.clone()).collect();
-    if let Some(username) = accounts.iter().map(|account| &account.username).duplicates().next() {
+    let with_password = added.iter().filter_map(|one| one.new_account.as_ref());
+    if let Some(username) = with_password.map(|account| &account.username).duplicates().next() {
         return Err(Error::UsernameTaken(username.clone()));
     }
-    state.accounts.require_new(&accounts)?;
-    Ok(accounts)
+    let (mut saved, mut ended_sessions) = (Vec::new(), Vec::new());
+    let (renewed, new): (Vec<_>, Vec<_>) = added.iter().partition(|one| one.has_account);
+    saved.extend(new.into_iter().filter_map(|one| one.new_account.clone()));
+    state.accounts.require_new(&saved)?;
+    for stated in renewed.into_iter().filter_map(|one| one.new_account.as_ref()) {
+        reach.require_may_join()?;
+        let found = state.accounts.find("account", &stated.username)?;
+        let account = &found.account;
+        if found.entry_in(&contest.settings().id).is_some() {
+            return Err(Error::AlreadyEntered {
+                username: account.username.clone(),
+                contest: contest.settings().id.clone(),
+            });
+        }
+        if account.password_issuer != Issuer::Delegate {
+            return Err(Error::Changed("an account's password"));
+        }
+        saved.push(Arc::new(Account {
+            password: stated.password.clone(),
+            password_issuer: Issuer::Judge,
+            ..Account::clone(account)
+        }));
+        ended_sessions.extend(&found.sessions);
+    }
+    Ok([ServerChange::SaveAccounts(saved), ServerChange::EndSessions(ended_sessions)])
 }
 
 fn not_added_yet(

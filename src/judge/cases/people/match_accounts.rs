@@ -5,8 +5,8 @@ use std::{collections::HashSet, sync::Arc};
 use super::participants::check_id_list;
 use crate::{
     contest::{
-        AccountOrigin, ContestId, KnownPerson, Participant, StatedParticipant, Username, UsernameMaker,
-        convert_each, recognise,
+        Account, AccountOrigin, ContestId, KnownPerson, Participant, Recognition, StatedParticipant,
+        Username, UsernameMaker, convert_each, recognise,
     },
     judge::{
         Caller, Judge, Result,
@@ -23,11 +23,16 @@ pub(crate) enum Matching {
     AllNew,
 }
 
-pub(crate) struct AccountMatch {
-    pub username: Username,
-    /// Unset for a new person.
-    pub known_from: Option<ContestId>,
-    pub has_password: bool,
+pub(crate) enum AccountMatch {
+    Known {
+        account: Arc<Account>,
+        from: ContestId,
+    },
+    /// Holds a free username, and that of a known person with the same name.
+    New {
+        username: Username,
+        namesake: Option<Username>,
+    },
 }
 
 impl Judge {
@@ -47,28 +52,27 @@ impl Judge {
             let known =
                 if finds_known { people_of_rosters(&shared.state.read(), &contest_id) } else { Vec::new() };
             let mut maker = UsernameMaker::default();
-            let mut taken = HashSet::new();
-            let match_one = |(newcomer, recognised): (&Participant, Option<&KnownPerson>)| {
+            let mut joined = HashSet::new();
+            let match_one = |(newcomer, recognition): (&Participant, Recognition)| {
+                let (recognised, namesake) = match recognition {
+                    Recognition::Known(person) => (Some(&person.account.username), None),
+                    Recognition::Namesake(person) => (None, Some(person.account.username.clone())),
+                    Recognition::New => (None, None),
+                };
                 let state = shared.state.read();
-                let named = newcomer.account.as_ref().filter(|_| finds_known);
-                let found = named.or(recognised.map(|person| &person.account.username));
-                Ok(
-                    match found.and_then(|username| state.accounts.get(username)).filter(|one| {
-                        one.entry_in(&contest_id).is_none() && taken.insert(one.account.username.clone())
-                    }) {
-                        Some(AccountState { account, entries, .. }) => AccountMatch {
-                            username: account.username.clone(),
-                            known_from: entries.last().map(|entry| entry.contest.clone()),
-                            has_password: account.password.is_some(),
-                        },
-                        None => AccountMatch {
-                            username: maker
-                                .make(&newcomer.display_name, |name| state.accounts.contains(name))?,
-                            known_from: None,
-                            has_password: false,
-                        },
-                    },
-                )
+                let username = newcomer.account.as_ref().filter(|_| finds_known).or(recognised);
+                if let Some(found) = username.and_then(|username| state.accounts.get(username))
+                    && found.entry_in(&contest_id).is_none()
+                    && let Some(entry) = found.entries.last()
+                    && joined.insert(found.account.username.clone())
+                {
+                    return Ok(AccountMatch::Known {
+                        account: found.account.clone(),
+                        from: entry.contest.clone(),
+                    });
+                }
+                let username = maker.make(&newcomer.display_name, |name| state.accounts.contains(name))?;
+                Ok(AccountMatch::New { username, namesake })
             };
             newcomers.iter().zip(recognise(&newcomers, &known)).map(match_one).collect()
         };

@@ -9,9 +9,9 @@ use itertools::Itertools;
 
 use crate::{
     contest::{
-        Action, Change, Clearance, Edit, Fact, FactName, FactValue, Invalid, NoticedBy, Participant,
-        ParticipantId, ParticipantSlot, RosterEntry, StatedParticipant, TokenIssuer, changed_facts,
-        convert_each,
+        Account, Action, Change, Clearance, Edit, Fact, FactName, FactValue, Invalid, Issuer, NoticedBy,
+        Participant, ParticipantId, ParticipantSlot, RosterEntry, ServerChange, StatedParticipant,
+        changed_facts, convert_each,
     },
     format::escape,
     judge::{
@@ -44,7 +44,15 @@ impl Judge {
     ) -> Result<Vec<Credential>> {
         let actor = caller.actor_in(&contest_id)?;
         let reach = Reach::of(caller);
-        let participants = convert_each("participants", stated, Participant::new)?;
+        let named_as_account = |mut one: StatedParticipant| {
+            let state = self.shared.state.read();
+            let account = one.account.as_deref().and_then(|name| state.accounts.find("account", name).ok());
+            if let Some(account) = account.filter(|_| one.display_name.trim().is_empty()) {
+                one.display_name.clone_from(&account.account.display_name);
+            }
+            Participant::new(one)
+        };
+        let participants = convert_each("participants", stated, named_as_account)?;
         let tokens = tokens_for("participants", participants.iter().map(|participant| &*participant.id))?;
         let caller = caller.clone();
         self.queue
@@ -121,10 +129,11 @@ impl Judge {
                     facts.push(FactName::ChangedAttributes.is(FactValue::text(changed.unique().join(", "))));
                 }
                 let entries = vec![(slot, entry.with_participant(new.clone()))];
-                Ok(Planned {
-                    edit: plan_save(contest, reach, Action::UpdateParticipant, facts, entries)?,
-                    reply: new,
-                })
+                let mut edit = plan_save(contest, reach, Action::UpdateParticipant, facts, entries)?;
+                if reach == Reach::Everybody && new.display_name != old.display_name {
+                    edit.changes.extend(renaming_of_account(state, &new));
+                }
+                Ok(Planned { edit, reply: new })
             })
             .await
     }
@@ -146,6 +155,13 @@ impl Judge {
         })
         .await
     }
+}
+
+/// The admin's correction of a name reaches an account from a roster, since later rosters find the account by that name.
+fn renaming_of_account(state: &State, renamed: &Participant) -> Option<Change> {
+    let account = &state.accounts.get(renamed.account.as_ref()?)?.account;
+    let renamed = Arc::new(Account { display_name: renamed.display_name.clone(), ..Account::clone(account) });
+    account.origin.is_roster().then(|| Change::OnServer(ServerChange::SaveAccounts(vec![renamed])))
 }
 
 /// Makes a token for each participant in the request's list `field`. The tokens are made before the edit is planned, so
@@ -198,8 +214,8 @@ impl Reach {
         }
     }
 
-    pub fn issuer(self) -> TokenIssuer {
-        if self == Self::Contestants { TokenIssuer::Juror } else { TokenIssuer::Judge }
+    pub fn issuer(self) -> Issuer {
+        if self == Self::Everybody { Issuer::Judge } else { Issuer::Delegate }
     }
 
     pub fn require_may_join(self) -> Result<()> {
@@ -230,15 +246,16 @@ pub(super) fn require_may_join<'a>(
     let contest_id = &contest.settings().id;
     let mut joined = HashSet::new();
     for participant in participants {
+        reach.require(participant)?;
         if participant.account.is_some() || participant.id.is_from_registration() {
             reach.require_may_join()?;
         }
         let Some(username) = &participant.account else { continue };
-        if state.accounts.find("account", username)?.entry_in(contest_id).is_some()
-            || !joined.insert(username)
-        {
+        let account = state.accounts.find("account", username)?;
+        if account.entry_in(contest_id).is_some() || !joined.insert(username) {
             return Err(Error::AlreadyEntered { username: username.clone(), contest: contest_id.clone() });
         }
+        account.require_may_become(participant.role)?;
     }
     Ok(())
 }

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use super::participants::{Reach, plan_save, require_may_join};
 use crate::{
     contest::{
-        Account, AccountOrigin, Action, Change, ContestSettings, Invalid, Moment, Participant, ParticipantId,
-        RosterEntry, ServerChange, StatedAttributes, TokenHash, TokenIssuer, Username,
+        Account, AccountOrigin, Action, Change, ContestSettings, Invalid, Issuer, Moment, Participant,
+        ParticipantId, RosterEntry, ServerChange, StatedAttributes, TokenHash, Username,
     },
     judge::{
         Caller, Error, Judge, Password, Result, Token,
@@ -99,11 +99,12 @@ impl Judge {
                 display_name: newcomer.display_name.clone(),
                 external_id: None,
                 origin: AccountOrigin::Registration,
+                password_issuer: Issuer::Judge,
                 password: self.hash_if_given(password).await?,
             }));
         }
         let entry =
-            RosterEntry { participant: Arc::new(newcomer), token: token.hash(), issuer: TokenIssuer::Judge };
+            RosterEntry { participant: Arc::new(newcomer), token: token.hash(), issuer: Issuer::Judge };
         let caller = caller.clone();
         let plan = move |state: &State, now| plan_entry(state, &caller, &contest_id, entry, new_account, now);
         Ok(Registered { participant: self.queue.edit(None, plan).await?, token })

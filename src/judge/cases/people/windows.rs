@@ -50,7 +50,7 @@ impl Judge {
             let Entered { contest, acting } = entered;
             let refusal = "only a runner, a site or an admin may start somebody else's window";
             let (slot, contestant) = entered.contestant_acted_for(caller, participant_id, refusal)?;
-            if stated_time.is_some() && !matches!(acting, Acting::AsJury) {
+            if stated_time.is_some() && !matches!(acting, Acting::Jury) {
                 return Err(Error::Denied("only a runner or an admin may send start_time"));
             }
             let time = stated_time.unwrap_or(now);

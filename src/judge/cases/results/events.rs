@@ -100,9 +100,9 @@ fn changes_after<'state>(
     cursor: EventCursor,
 ) -> Result<&'state [LoggedChange]> {
     let changes = match acting {
-        Acting::AsJury => contest.verdict_log.for_jury(),
-        Acting::AsSite => contest.verdict_log.for_sites(),
-        Acting::AsContestant(own) => contest.verdict_log.for_contestant(own.slot),
+        Acting::Jury => contest.verdict_log.for_jury(),
+        Acting::Site => contest.verdict_log.for_sites(),
+        Acting::Contestant(own) => contest.verdict_log.for_contestant(own.slot),
     };
     let (seen, rest) = changes.split_at_checked(cursor.change_count).ok_or(Error::UnknownCursor)?;
     let last = contest.submissions.get(SubmissionId(cursor.last_submission));
@@ -116,7 +116,7 @@ fn events_after(entered: Entered<'_, '_>, mut cursor: EventCursor) -> Result<Vec
     let Entered { contest, acting } = entered;
     let mut changes = changes_after(entered, cursor)?.iter().peekable();
     let last_seen = SubmissionId(cursor.last_submission);
-    let submissions = if let Acting::AsContestant(own) = acting {
+    let submissions = if let Acting::Contestant(own) = acting {
         let unseen = contest.submissions.of_participant(own.slot).filter(|one| one.id > last_seen);
         Either::Left(unseen.sorted_by_key(|one| one.id))
     } else {

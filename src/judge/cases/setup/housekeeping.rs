@@ -43,6 +43,12 @@ impl Judge {
         caller.require_admin()?;
         let plan = move |state: &State, now| {
             let contest = state.contest(&id)?;
+            if state.seasons.values().any(|season| season.rules.contest_ids.contains(&contest.settings().id))
+            {
+                return Err(Error::CannotArchive(
+                    "while it is a round of a stored season; `season list` shows which",
+                ));
+            }
             if now < contest.settings().end {
                 return Err(Error::CannotArchive("before it has ended"));
             }

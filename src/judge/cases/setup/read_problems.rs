@@ -233,7 +233,7 @@ impl Judge {
     pub fn booklet(&self, caller: &Caller, contest_id: &str, owner_id: Option<&str>) -> Result<Booklet> {
         let state = self.state()?;
         let entered = state.enter(caller, contest_id)?;
-        if matches!(entered.acting, Acting::AsSite) {
+        if matches!(entered.acting, Acting::Site) {
             return Err(Error::Denied("a booklet is for its contestant and the jury"));
         }
         let contest = entered.contest;

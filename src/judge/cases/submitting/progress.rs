@@ -49,7 +49,7 @@ impl Judge {
         let entered = state.enter(caller, contest_id)?;
         let contest = entered.contest;
         let not_contestant = || Error::Denied("this needs a contestant's token");
-        let Acting::AsContestant(own) = entered.acting else { return Err(not_contestant()) };
+        let Acting::Contestant(own) = entered.acting else { return Err(not_contestant()) };
         let contestant = contest.roster.participant(own.slot).ok_or_else(not_contestant)?.clone();
 
         let mut by_problem: Vec<Vec<&SubmissionSummary>> = vec![Vec::new(); contest.contest.slot_count()];

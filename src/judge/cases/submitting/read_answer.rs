@@ -24,7 +24,7 @@ impl Judge {
         {
             let state = self.state()?;
             let entered = state.enter_started(caller, contest_id, arrival.now)?;
-            let Acting::AsContestant(own) = entered.acting else {
+            let Acting::Contestant(own) = entered.acting else {
                 return Err(Error::Denied("only a contestant has a form to fill"));
             };
             self.submission_rate.charge(own.token, bytes.len())?;

@@ -53,7 +53,7 @@ impl Judge {
                 Some(_) => return Err(Invalid::new("test", "is no test that you may try").into()),
             };
             let mut contestant = None;
-            if let Acting::AsContestant(own) = acting {
+            if let Acting::Contestant(own) = acting {
                 if own.participant.disqualified {
                     return Err(Error::Disqualified);
                 }

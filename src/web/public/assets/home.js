@@ -1,6 +1,6 @@
 // The list of contests and seasons, and a person's own. A token leads to its own contest, public or not.
 
-import { account, signInFailure, signInFromAddress, signOutOfAccount } from "./account.js";
+import { account, signInFromAddress, signOutOfAccount } from "./account.js";
 import { rpc } from "./api.js";
 import { header, languageSwitch, pageInAddress, pager, troubleNotice } from "./controls.js";
 import { h } from "./dom.js";
@@ -67,7 +67,7 @@ function view() {
     h(
       "main",
       {},
-      current ? [signInFailure.note(), ownContests(current)] : signInForm(say("home.invitation"), signIn),
+      current ? ownContests(current) : signInForm(say("home.invitation"), signIn),
       seasons.length > 0 && h("p.card.line", { id: "seasons" }, h("b", {}, say("home.seasons")), seasons),
       parts?.contests.map(contestCard),
       parts?.contests.length === 0 && h("p.empty", {}, say("home.none")),
