@@ -136,3 +136,26 @@ async fn a_token_of_a_later_round_keeps_a_running_round_in_the_total() {
     assert_eq!(totals(&judge.anyone.with_token(&second), both_rounds()).await.unwrap(), [1010]);
     assert_eq!(totals(&judge.anyone, both_rounds()).await.unwrap(), [0]);
 }
+
+#[tokio::test]
+async fn a_registration_that_has_no_account_still_proves_who_one_is() {
+    let judge = two_rounds(Public).await;
+    add_round(&judge, "three", 1, Public).await;
+    let first = register(&judge.anyone, "one", v1::RegisterRequest::default()).await.unwrap();
+    judge
+        .admin
+        .accounts()
+        .delete_account(v1::DeleteAccountRequest { username: first.username })
+        .await
+        .unwrap();
+    let with_password = v1::RegisterRequest {
+        username: "ann".into(),
+        password: PASSWORD.into(),
+        ..with_earlier(&first.token)
+    };
+    let second = register(&judge.anyone, "two", with_password).await.unwrap();
+    assert_eq!(register(&judge.anyone, "three", with_earlier(&first.token)).await.unwrap().username, "ann");
+    solve(&judge.anyone.with_token(&first.token), "one").await.unwrap();
+    solve(&judge.anyone.with_token(&second.token), "two").await.unwrap();
+    assert_eq!(totals(&judge.anyone, both_rounds()).await.unwrap(), [1460]);
+}
