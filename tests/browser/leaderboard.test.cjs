@@ -173,7 +173,7 @@ test("the list of contests is live with the running ones first, and the problems
   await screenshots(home, "home");
   judge.run("contest update c --start now");
   await see(board, "thead th", /^A$/);
-  await see(home, ".contest:first-of-type h2", /^c$/);
+  await see(home, "#sign-in + .contest h2", /^c$/);
 
   await signIn(home, judge.token);
   await see(home, "#who", "ann");

@@ -46,7 +46,9 @@ test("every page works under a sub-path, and neither asks for nor links to anyth
   await noteLinks();
 
   assert(addresses.has(`${root}assets/jury.js`) && addresses.has(`${root}contests/c/play`));
-  const outside = [...addresses].filter((address) => !address.startsWith(root) && !address.startsWith("data:"));
+  const outside = [...addresses].filter(
+    (address) => ![root, "data:", "https://sudokupad.app/"].some((start) => address.startsWith(start)),
+  );
   assert.deepEqual(outside, []);
 });
 

@@ -182,7 +182,7 @@ test("the language follows the browser and the switch, in verdicts and their cel
   await press(page, "Отправить");
   await see(page, ".verdict", "не заполнена 1 клетка");
   await screenshots(page, "play-russian");
-  assert.doesNotMatch(await page.locator("#page").textContent(), /[a-z]{4}/);
+  assert.doesNotMatch((await page.locator("#page").textContent()).replace("SudokuPad", ""), /[a-z]{4}/);
   await press(page, "EN");
   await page.reload();
   await see(page, "html[lang=en] .verdict", "1 cell is empty");
