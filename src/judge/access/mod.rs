@@ -187,21 +187,21 @@ impl Caller {
         if matches!(self, Self::Anonymous(_)) { Error::NoToken } else { Error::Denied(why) }
     }
 
+    fn require(&self, permission: Permission, why: &'static str) -> Result<()> {
+        if self.has(permission) { Ok(()) } else { Err(self.refusal(why)) }
+    }
+
     pub fn require_admin(&self) -> Result<()> {
-        if self.has(Permission::Administer) { Ok(()) } else { Err(self.refusal("only an admin may do this")) }
+        self.require(Permission::Administer, "only an admin may do this")
     }
 
     /// A juror of any contest passes this check. [`State::officiate`] checks the contest too.
     pub fn require_official(&self) -> Result<()> {
-        if self.has(Permission::Officiate) { Ok(()) } else { Err(self.refusal(FOR_OFFICIALS)) }
+        self.require(Permission::Officiate, FOR_OFFICIALS)
     }
 
     pub fn require_admin_or_site(&self) -> Result<()> {
-        if self.has(Permission::ManageAccounts) {
-            Ok(())
-        } else {
-            Err(self.refusal("only an admin or a site may do this"))
-        }
+        self.require(Permission::ManageAccounts, "only an admin or a site may do this")
     }
 
     /// Whom the audit log names for what the admin or a site does.
@@ -233,11 +233,7 @@ impl Caller {
     }
 
     pub fn require_runner(&self) -> Result<()> {
-        if self.has(Permission::RunPrograms) {
-            Ok(())
-        } else {
-            Err(self.refusal("only a runner or an admin may do this"))
-        }
+        self.require(Permission::RunPrograms, "only a runner or an admin may do this")
     }
 
     pub fn as_participant_of(&self, contest: &str) -> Option<&ParticipantCaller> {

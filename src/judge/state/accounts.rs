@@ -28,6 +28,16 @@ impl AccountState {
         self.entries.iter().find(|entry| *entry.contest == *contest)
     }
 
+    pub fn require_not_in(&self, contest: &ContestId) -> Result<()> {
+        if self.entry_in(contest).is_some() {
+            return Err(Error::AlreadyEntered {
+                username: self.account.username.clone(),
+                contest: contest.clone(),
+            });
+        }
+        Ok(())
+    }
+
     /// Fails if somebody who can sign in as this account would gain by its getting a participant with this role.
     pub fn require_may_become(&self, role: Role) -> Result<()> {
         if self.account.password_issuer == Issuer::Delegate {

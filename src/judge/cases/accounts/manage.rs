@@ -8,7 +8,7 @@ use crate::{
         Participant, ServerChange, ServerEdit, StatedAccount, Username,
     },
     judge::{
-        Caller, Error, Judge, Password, Result,
+        Caller, Judge, Password, Result,
         access::Permission,
         state::{AccountState, State},
         writer::Planned,
@@ -55,12 +55,7 @@ impl Judge {
             if from.account.username == *username {
                 return Err(Invalid::new("into_username", "is the same account").into());
             }
-            if let Some(entry) = from.entries.iter().find(|entry| into.entry_in(&entry.contest).is_some()) {
-                return Err(Error::AlreadyEntered {
-                    username: username.clone(),
-                    contest: entry.contest.clone(),
-                });
-            }
+            from.entries.iter().try_for_each(|entry| into.require_not_in(&entry.contest))?;
             from.entries.iter().try_for_each(|entry| into.require_may_become(entry.role))?;
             // Somebody besides its owner may know a password from a juror or a site.
             let is_private =

@@ -120,7 +120,9 @@ impl State {
         username: Option<&str>,
     ) -> Result<(&AccountState, Option<Actor>)> {
         let is_meant = |own: &&AccountState| {
-            username.is_none_or(|name| name.trim().eq_ignore_ascii_case(&own.account.username))
+            username.is_none_or(|name| {
+                Username::typed("username", name).is_ok_and(|name| name == own.account.username)
+            })
         };
         if let Some(own) = self.own_account(caller).filter(is_meant) {
             return Ok((own, None));

@@ -130,20 +130,15 @@ fn account_changes(
     if let Some(username) = with_password.map(|account| &account.username).duplicates().next() {
         return Err(Error::UsernameTaken(username.clone()));
     }
-    let (mut saved, mut ended_sessions) = (Vec::new(), Vec::new());
     let (renewed, new): (Vec<_>, Vec<_>) = added.iter().partition(|one| one.has_account);
-    saved.extend(new.into_iter().filter_map(|one| one.new_account.clone()));
+    let mut saved: Vec<_> = new.into_iter().filter_map(|one| one.new_account.clone()).collect();
     state.accounts.require_new(&saved)?;
+    let mut ended_sessions = Vec::new();
     for stated in renewed.into_iter().filter_map(|one| one.new_account.as_ref()) {
         reach.require_may_join()?;
         let found = state.accounts.find("account", &stated.username)?;
         let account = &found.account;
-        if found.entry_in(&contest.settings().id).is_some() {
-            return Err(Error::AlreadyEntered {
-                username: account.username.clone(),
-                contest: contest.settings().id.clone(),
-            });
-        }
+        found.require_not_in(&contest.settings().id)?;
         if account.password_issuer != Issuer::Delegate {
             return Err(Error::Changed("an account's password"));
         }
