@@ -1,6 +1,7 @@
 -- The encoding of the contest's files that are not Unicode, by its WHATWG name.
 ALTER TABLE contests ADD COLUMN encoding TEXT;
 ALTER TABLE contests ADD COLUMN hide_sudokupad_links INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE contests ADD COLUMN open_tests_after_end INTEGER NOT NULL DEFAULT 0;
 
 -- The contest for which an import made the participant's id up. Format 9 does not say which ids of an import were
 -- made up, so all that look so are marked: `p001`, and numbers that only count a roster's rows or a form's responses.

@@ -106,6 +106,9 @@ pub(crate) const MAX_ATTACHMENTS_PER_PROBLEM: usize = 50;
 pub(crate) const MAX_ATTACHMENT_NAME_BYTES: usize = 200;
 pub(crate) const MAX_PROBLEMS_PER_CONTEST: usize = 100;
 pub(crate) const MAX_TESTS_PER_PROBLEM: usize = 1_000;
+/// For the tests that the server generates. The command has neither limit.
+pub(crate) const MAX_GENERATED_TESTS: usize = 50;
+pub(crate) const MAX_GENERATED_SIDE: usize = 16;
 pub(crate) const MAX_TEST_INPUT_BYTES: usize = MIB;
 pub(crate) const MAX_TEXT_ANSWER_BYTES: usize = 2 * MIB;
 /// A judgement records the groups that passed in 64 bits.
@@ -122,10 +125,17 @@ pub(crate) const MAX_ITEMS_PER_IMPORT: usize = 1_000_000;
 /// Deleted participants count too.
 pub(crate) const MAX_PARTICIPANTS_PER_CONTEST: usize = 1_000_000;
 pub(crate) const MAX_COLUMNS_PER_ROSTER: usize = 1_024;
+/// Counts the empty cells among the filled ones too.
+pub(crate) const MAX_CELLS_PER_WORKBOOK: u64 = 2_000_000;
+pub(crate) const MAX_UNPACKED_WORKBOOK_BYTES: u64 = 128 * MIB as u64;
+pub(crate) const MAX_LOOK_ALIKES: usize = 200;
+pub(crate) const MAX_SLIPS_PER_CALL: usize = 5_000;
 pub(crate) const MAX_ATTRIBUTES_PER_PARTICIPANT: usize = 32;
 pub(crate) const MAX_ATTRIBUTE_NAMES_PER_CONTEST: usize = 64;
 pub(crate) const MAX_ATTRIBUTE_NAME_CHARS: usize = 64;
 pub(crate) const MAX_ATTRIBUTE_VALUE_CHARS: usize = 200;
+/// The values that a filter allows for one attribute.
+pub(crate) const MAX_VALUES_PER_CONDITION: usize = 200;
 /// A page offers no choice of an attribute that has more values than this.
 pub(crate) const MAX_VALUES_PER_CHOICE: usize = 2_000;
 pub(crate) const MAX_QUESTION_CHARS: usize = 2_000;
@@ -201,6 +211,8 @@ pub(crate) const MAX_CACHED_CHUNK_BYTES: u64 = 8 * 1024 * MIB as u64;
 pub(crate) const MAX_EXTENSIONS_PER_LANGUAGE: usize = 16;
 /// The sizes of all the files in a zip, once unpacked.
 pub(crate) const MAX_UNPACKED_ZIP_BYTES: u64 = 8 * 1024 * MIB as u64;
+/// A zip that is sent to the server to be imported there.
+pub(crate) const MAX_UPLOADED_ZIP_BYTES: u64 = 1024 * MIB as u64;
 pub(crate) const MAX_ENTRIES_PER_ZIP: usize = 100_000;
 pub(crate) const MAX_PROBLEM_XML_BYTES: usize = MIB;
 
@@ -342,6 +354,7 @@ pub(crate) const MAX_SESSIONS_PER_ACCOUNT: usize = 20;
 pub(crate) const PASSWORD_SESSION_TIME: Duration = Duration::from_hours(30 * 24);
 pub(crate) const LINK_SESSION_TIME: Duration = Duration::from_hours(2 * 24);
 pub(crate) const SIGN_IN_LINK_TIME: Duration = Duration::from_mins(5);
+pub(crate) const ADMIN_LINK_TIME: Duration = Duration::from_hours(1);
 /// A further link ends the oldest.
 pub(crate) const MAX_SIGN_IN_LINKS: NonZeroUsize = NonZeroUsize::new(100_000).unwrap();
 pub(crate) const MAX_WAITING_PASSWORDS: usize = 4_096;
@@ -359,3 +372,14 @@ pub(crate) const MAX_NAMED_TOKENS: usize = 1_000;
 pub(crate) const MAX_WATCHERS_PER_NAMED_TOKEN: usize = 1_000;
 pub(crate) const MAX_SEASONS: usize = 1_000;
 pub(crate) const MAX_SCALED_POINTS: u32 = 1_000_000;
+
+// Similar programs.
+
+/// Besides these, a contestant's first accepted program is compared.
+pub(crate) const LATEST_PROGRAMS_COMPARED: usize = 5;
+/// A longer program is compared by its start.
+pub(crate) const MAX_TOKENS_COMPARED: usize = 20_000;
+/// The tokens of all the programs of one problem.
+pub(crate) const MAX_TOKENS_PER_COMPARISON: usize = 50_000_000;
+pub(crate) const MAX_SIMILAR_PAIRS: usize = 200;
+pub(crate) const MAX_SHARED_RANGES_PER_PROGRAM: usize = 200;

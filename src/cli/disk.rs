@@ -3,7 +3,7 @@
 use std::{
     collections::HashMap,
     fs::{self, File},
-    io::{self, Read},
+    io,
     path::{Path, PathBuf},
     sync::Arc,
 };
@@ -14,11 +14,11 @@ use super::terminal::input::{STANDARD_INPUT, read_bytes};
 use crate::{
     client::ChunkCache,
     contest::{ChunkDigest, Judging, Program},
-    import::{BadFile, EntryKind, FileTree, Machine, ReadStream, Solve, ZipTree},
+    import::{BadFile, EntryKind, FileTree, Machine, NamedZip, ReadStream, Solve},
     runner::{Languages, LocalSolution, require_hidden_from_programs},
 };
 
-type OpenedZip = Arc<ZipTree<io::BufReader<File>>>;
+type OpenedZip = Arc<NamedZip<io::BufReader<File>>>;
 
 /// The file system, with each zip as a folder and standard input as the file `-`.
 #[derive(Default)]
@@ -30,10 +30,10 @@ pub(super) struct Disk {
 }
 
 impl Disk {
-    /// Returns the zip that `path` lies in, and the path within it.
-    fn zip_around<'a>(&self, path: &'a Path) -> Option<(OpenedZip, &'a Path)> {
+    /// Returns the zip that `path` lies in.
+    fn zip_around(&self, path: &Path) -> Option<OpenedZip> {
         let zips = self.zips.lock();
-        path.ancestors().find_map(|top| Some((zips.get(top)?.clone(), path.strip_prefix(top).ok()?)))
+        path.ancestors().find_map(|top| zips.get(top).cloned())
     }
 }
 
@@ -42,8 +42,8 @@ impl FileTree for Disk {
         if path == STANDARD_INPUT {
             return Some(EntryKind::File { size_bytes: 0 });
         }
-        if let Some((zip, inner)) = self.zip_around(path) {
-            return zip.kind(inner);
+        if let Some(zip) = self.zip_around(path) {
+            return zip.kind(path);
         }
         Some(match fs::metadata(path).ok()? {
             found if found.is_file() => EntryKind::File { size_bytes: found.len() },
@@ -54,28 +54,21 @@ impl FileTree for Disk {
 
     fn children(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {
         match self.zip_around(folder) {
-            Some((zip, inner)) => Ok(zip.names_in(inner)?.iter().map(|name| folder.join(name)).collect()),
+            Some(zip) => zip.children(folder),
             None => fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect(),
         }
     }
 
     fn read(&self, path: &Path, max_bytes: usize) -> Result<Vec<u8>, BadFile> {
-        if self.zip_around(path).is_none() {
-            return read_bytes(path, max_bytes).map_err(|error| BadFile(error.to_string()));
+        match self.zip_around(path) {
+            Some(zip) => zip.read(path, max_bytes),
+            None => read_bytes(path, max_bytes).map_err(|error| BadFile(error.to_string())),
         }
-        let mut bytes = Vec::new();
-        let mut read =
-            |stream: &mut dyn Read| stream.take(max_bytes as u64 + 1).read_to_end(&mut bytes).map(drop);
-        self.stream(path, &mut read).map_err(|error| BadFile::new(path, error))?;
-        if bytes.len() > max_bytes {
-            return Err(BadFile::new(path, format!("past the limit of {max_bytes} bytes")));
-        }
-        Ok(bytes)
     }
 
     fn stream(&self, path: &Path, read: ReadStream) -> io::Result<()> {
         match self.zip_around(path) {
-            Some((zip, inner)) => zip.stream(inner, read),
+            Some(zip) => zip.stream(path, read),
             None => read(&mut File::open(path)?),
         }
     }
@@ -89,7 +82,7 @@ impl FileTree for Disk {
             return Ok(());
         }
         let file = File::open(path).map_err(|error| BadFile::new(path, error))?;
-        let zip = ZipTree::open(io::BufReader::new(file)).map_err(|cause| BadFile::new(path, cause))?;
+        let zip = NamedZip::open(path, io::BufReader::new(file))?;
         self.zips.lock().insert(path.to_owned(), Arc::new(zip));
         Ok(())
     }

@@ -1,14 +1,12 @@
-//! Runs imports on the files on disk and prints their remarks. Also writes out the example contest.
+//! Runs imports on the files on disk and prints their remarks.
 
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow};
-use include_dir::{Dir, include_dir};
+use anyhow::{Result, anyhow};
 
 use super::disk::Disk;
 use super::terminal::{
     failure::bad_input,
-    new_folder::create_empty_folder,
     output::{escape_controls, note},
     progress,
 };
@@ -16,17 +14,14 @@ use crate::{
     contest::Moment,
     format::escape,
     import::{self, ContestEncoding, Imported, ImportedContest, Progress, Refusal},
-    runner::Languages,
 };
-
-static EXAMPLE: Dir = include_dir!("$CARGO_MANIFEST_DIR/examples/contest");
 
 /// Runs `read` against the files on disk, with a progress bar.
 pub(super) fn read<T>(
     disk: &Disk,
     encoding: ContestEncoding,
     read: impl FnOnce(import::Context) -> Imported<T>,
-) -> Result<Imported<T>> {
+) -> Imported<T> {
     let bar = progress::bar(0, "{msg} {wide_bar} {pos}/{len} tests");
     let on_progress = |Progress { problem_id, tests_checked, test_count }: Progress| {
         if tests_checked == 0 {
@@ -35,17 +30,10 @@ pub(super) fn read<T>(
         }
         bar.set_position(tests_checked as u64);
     };
-    let languages = Languages::built_in()?;
-    Ok(read(import::Context {
-        files: disk,
-        machine: disk,
-        languages: &languages,
-        encoding,
-        on_progress: &on_progress,
-    }))
+    read(import::Context { files: disk, machine: disk, encoding, on_progress: &on_progress })
 }
 
-pub(super) fn read_contest(disk: &Disk, path: &Path, now: Moment) -> Result<Imported<ImportedContest>> {
+pub(super) fn read_contest(disk: &Disk, path: &Path, now: Moment) -> Imported<ImportedContest> {
     read(disk, ContestEncoding::default(), |context| import::read_contest(context, path, now))
 }
 
@@ -59,9 +47,4 @@ pub(super) fn report<T>(Imported { notes, warnings, result }: Imported<T>) -> Re
         Refusal::BadInput(faults) => bad_input(faults),
         Refusal::AlreadyExists(cause) => anyhow!(cause),
     })
-}
-
-pub(super) fn write_example(folder: &Path) -> Result<()> {
-    create_empty_folder(folder)?;
-    EXAMPLE.extract(folder).with_context(|| format!("cannot write {}", folder.display()))
 }

@@ -127,6 +127,9 @@ rpcs! {
         "GetQueue": GetQueueRequest -> GetQueueResponse, Harmless;
         "GetChunk": GetChunkRequest -> GetChunkResponse, Harmless;
     }
+    "SetupService" {
+        "GetReadiness": GetReadinessRequest -> GetReadinessResponse, Harmless;
+    }
     "AdminService" {
         "CreateContest": CreateContestRequest -> CreateContestResponse, Unsafe;
         "DeleteContest": DeleteContestRequest -> DeleteContestResponse, Unsafe;
@@ -164,6 +167,8 @@ rpcs! {
         "Backup": BackupRequest -> BackupResponse, Harmless;
         "ListParticipants": ListParticipantsRequest -> ListParticipantsResponse, Harmless, lists participants;
         "ListCopiedAnswers": ListCopiedAnswersRequest -> ListCopiedAnswersResponse, Harmless, lists copied_answers;
+        "ListSimilarPrograms": ListSimilarProgramsRequest -> ListSimilarProgramsResponse, Harmless;
+        "ListPracticeSolves": ListPracticeSolvesRequest -> ListPracticeSolvesResponse, Harmless, lists contestants;
         "ListAuditEntries": ListAuditEntriesRequest -> ListAuditEntriesResponse, Harmless, lists audit_entries;
     }
 }

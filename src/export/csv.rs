@@ -1,5 +1,7 @@
 //! CSV that a spreadsheet opens as it was written.
 
+use itertools::Itertools;
+
 /// Without this mark, Excel reads UTF-8 as a legacy code page.
 pub(crate) const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
@@ -43,9 +45,20 @@ pub(crate) fn csv(records: impl IntoIterator<Item = Vec<String>>) -> csv::Result
 
 /// Writes part of a file, with no byte order mark.
 pub(crate) fn csv_lines(records: impl IntoIterator<Item = Vec<String>>) -> csv::Result<Vec<u8>> {
-    let mut writer = csv::Writer::from_writer(Vec::new());
+    lines_with_delimiter(b',', records)
+}
+
+pub(super) fn lines_with_delimiter(
+    delimiter: u8,
+    records: impl IntoIterator<Item = Vec<String>>,
+) -> csv::Result<Vec<u8>> {
+    let mut writer = csv::WriterBuilder::new().delimiter(delimiter).from_writer(Vec::new());
     for record in records {
-        writer.write_record(record.iter().map(|field| as_text(field)))?;
+        // In a file with another delimiter, a spreadsheet that splits at commas starts a cell after each.
+        let guard = |field: &String| {
+            if delimiter == b',' { as_text(field) } else { field.split(',').map(as_text).join(",") }
+        };
+        writer.write_record(record.iter().map(guard))?;
     }
     Ok(writer.into_inner().map_err(csv::IntoInnerError::into_error)?)
 }

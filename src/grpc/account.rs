@@ -52,11 +52,10 @@ impl AccountService for Api {
 
     async fn sign_in(&self, request: Request<v1::SignInRequest>) -> Reply<v1::SignInResponse> {
         let (caller, request) = caller_and_message(request);
-        let signed_in = match given(request.link_code) {
-            Some(code) => self.judge.sign_in_by_link(&code).await?,
-            None => self.judge.sign_in(&caller, &request.username, &request.password).await?,
-        };
-        reply(signed_in.into())
+        reply(match given(request.link_code) {
+            Some(code) => self.judge.sign_in_by_link(&code).await?.into(),
+            None => self.judge.sign_in(&caller, &request.username, &request.password).await?.into(),
+        })
     }
 
     async fn sign_out(&self, request: Request<v1::SignOutRequest>) -> Reply<v1::SignOutResponse> {

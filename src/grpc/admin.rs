@@ -6,8 +6,8 @@ use tonic::Request;
 use super::{Api, Reply, ReplyStream, caller_and_message, reply};
 use crate::{
     contest::{
-        AttributeFilter, AuditQuery, ContestSettings, NameSearch, Participant, Season, StatedContest,
-        StatedParticipant, SubmissionId, checked_text, convert_each, required,
+        AuditQuery, ContestSettings, NameSearch, Participant, Season, StatedContest, StatedParticipant,
+        SubmissionId, checked_text, convert_each, required,
     },
     judge::{
         AllExtended, BonusEnds, Caller, Deletion, Matching, NewAnswer, Newcomer, PageRequest, RejudgeReport,
@@ -15,8 +15,8 @@ use crate::{
     },
     limits::MAX_SEARCH_CHARS,
     wire::{
-        decode_enum, given, read_effect, read_problem_upload, read_rejudge_request, read_request_id,
-        read_ruling, read_server_role, read_test_uploads, required_moment, restate_contest,
+        decode_enum, given, read_effect, read_filter, read_problem_upload, read_rejudge_request,
+        read_request_id, read_ruling, read_server_role, read_test_uploads, required_moment, restate_contest,
         restate_participant, restate_problem,
         v1::{self, admin_service_server::AdminService},
         write_participant_in, write_report,
@@ -225,7 +225,7 @@ impl AdminService for Api {
     ) -> Reply<v1::ListParticipantsResponse> {
         let (caller, request) = caller_and_message(request);
         let page = PageRequest { size: request.page_size, token: request.page_token };
-        let filter = AttributeFilter::new(&request.attributes)?;
+        let filter = read_filter(&request.attributes, &request.any_of)?;
         let search = checked_text("search", request.search, MAX_SEARCH_CHARS)?;
         let found = self.judge.list_participants(
             &caller,
@@ -375,6 +375,26 @@ impl AdminService for Api {
         })
     }
 
+    async fn list_similar_programs(
+        &self,
+        request: Request<v1::ListSimilarProgramsRequest>,
+    ) -> Reply<v1::ListSimilarProgramsResponse> {
+        let (caller, request) = caller_and_message(request);
+        reply(self.judge.similar_programs(&caller, &request.contest_id, &request.problem_id).await?.into())
+    }
+
+    async fn list_practice_solves(
+        &self,
+        request: Request<v1::ListPracticeSolvesRequest>,
+    ) -> Reply<v1::ListPracticeSolvesResponse> {
+        let (caller, request) = caller_and_message(request);
+        let filter = read_filter(&Default::default(), &request.any_of)?;
+        let page = PageRequest { size: request.page_size, token: request.page_token };
+        let found =
+            self.judge.list_practice_solves(&caller, &request.contest_id, &filter, &page)?.map(Into::into);
+        reply(v1::ListPracticeSolvesResponse { contestants: found.items, next_page_token: found.next_token })
+    }
+
     async fn list_test_statistics(
         &self,
         request: Request<v1::ListTestStatisticsRequest>,
@@ -382,9 +402,10 @@ impl AdminService for Api {
         let (caller, request) = caller_and_message(request);
         let problem_id = given(request.problem_id);
         let page = PageRequest { size: request.page_size, token: request.page_token };
+        let filter = read_filter(&Default::default(), &request.any_of)?;
         let found = self
             .judge
-            .list_test_statistics(&caller, &request.contest_id, problem_id.as_deref(), &page)
+            .list_test_statistics(&caller, &request.contest_id, problem_id.as_deref(), &filter, &page)
             .await?;
         let found = found.map(Into::into);
         reply(v1::ListTestStatisticsResponse { tests: found.items, next_page_token: found.next_token })

@@ -5,11 +5,11 @@ use tonic::{Request, Response};
 
 use super::{Api, Reply, ReplyStream, arrival_of, caller_and_message, reply};
 use crate::{
-    contest::{SubmissionId, TestNumber, required},
-    judge::{ClarificationFilter, Direction, Event, PageRequest, TestPage},
+    contest::{SubmissionId, TestChoice, TestNumber, required},
+    judge::{ClarificationFilter, Direction, Event, PageRequest, TestPage, WhichTests},
     wire::{
-        Detail, SubmitBatch, given, optional_moment, read_leaderboard_kind, read_leaderboard_query,
-        read_request_id, read_submission_filter, read_submit_request,
+        Detail, SubmitBatch, given, optional_moment, read_filter, read_leaderboard_query, read_request_id,
+        read_submission_filter, read_submit_request,
         v1::{self, contest_service_server::ContestService},
         write_batch_result, write_identity, write_submission,
     },
@@ -100,6 +100,7 @@ impl ContestService for Api {
             &request.contest_id,
             &request.problem_id,
             contestant_id.as_deref(),
+            WhichTests::AllReadable,
             &page,
         )?;
         let tests = tests.map(Into::into);
@@ -140,10 +141,14 @@ impl ContestService for Api {
     async fn try_program(&self, request: Request<v1::TryProgramRequest>) -> Reply<v1::TryProgramResponse> {
         let (caller, request) = caller_and_message(request);
         let program = required("program", request.program).and_then(TryInto::try_into);
-        let only_test = (request.test > 0).then_some(TestNumber(request.test));
+        let tests = match request.test {
+            0 if request.as_submission => TestChoice::Graded,
+            0 => TestChoice::Samples,
+            number => TestChoice::One(TestNumber(number)),
+        };
         reply(
             self.judge
-                .try_program(&caller, &request.contest_id, &request.problem_id, program, only_test)
+                .try_program(&caller, &request.contest_id, &request.problem_id, program, tests)
                 .await?
                 .into(),
         )
@@ -193,7 +198,9 @@ impl ContestService for Api {
         request: Request<v1::GetLeaderboardRequest>,
     ) -> Reply<v1::GetLeaderboardResponse> {
         let (caller, request) = caller_and_message(request);
-        let query = read_leaderboard_query(request.unfrozen, &request.attributes, request.submitted_only)?;
+        let filter = read_filter(&request.attributes, &request.any_of)?;
+        let query = read_leaderboard_query(request.unfrozen, filter, request.submitted_only)
+            .at_minute(request.at_minute);
         let page = PageRequest { size: request.page_size, token: request.page_token };
         let found = match given(request.participant_id) {
             Some(participant_id) => {
@@ -211,7 +218,8 @@ impl ContestService for Api {
         request: Request<v1::WatchLeaderboardRequest>,
     ) -> Reply<Self::WatchLeaderboardStream> {
         let (caller, request) = caller_and_message(request);
-        let query = read_leaderboard_query(request.unfrozen, &request.attributes, request.submitted_only)?;
+        let filter = read_filter(&request.attributes, &request.any_of)?;
+        let query = read_leaderboard_query(request.unfrozen, filter, request.submitted_only);
         let caller_key = caller.key();
         let updates = self.judge.watch(caller, request.contest_id, query, request.top)?;
         let mut response = Response::<Self::WatchLeaderboardStream>::new(Box::pin(stream::empty()));
@@ -258,8 +266,12 @@ impl ContestService for Api {
         request: Request<v1::GetStatisticsRequest>,
     ) -> Reply<v1::GetStatisticsResponse> {
         let (caller, request) = caller_and_message(request);
-        let kind = read_leaderboard_kind(request.unfrozen);
-        let problems = self.judge.statistics(&caller, &request.contest_id, kind)?;
+        let query = read_leaderboard_query(
+            request.unfrozen,
+            read_filter(&Default::default(), &request.any_of)?,
+            false,
+        );
+        let problems = self.judge.statistics(&caller, &request.contest_id, &query)?;
         reply(v1::GetStatisticsResponse {
             withheld: problems.is_none(),
             problems: problems.into_iter().flatten().map(Into::into).collect(),

@@ -6,6 +6,7 @@ mod admin;
 mod checker;
 mod contest;
 mod runner;
+mod setup;
 mod watchers;
 
 use std::{net::Ipv4Addr, pin::Pin, sync::Arc};
@@ -20,7 +21,7 @@ use crate::{
     wire::v1::{
         account_service_server::AccountServiceServer, admin_service_server::AdminServiceServer,
         checker_service_server::CheckerServiceServer, contest_service_server::ContestServiceServer,
-        runner_service_server::RunnerServiceServer,
+        runner_service_server::RunnerServiceServer, setup_service_server::SetupServiceServer,
     },
 };
 
@@ -41,11 +42,13 @@ pub(crate) fn services(judge: Arc<Judge>) -> Routes {
     let runner = RunnerServiceServer::new(api.clone()).max_decoding_message_size(MAX_REQUEST_BYTES);
     let account =
         AccountServiceServer::new(api.clone()).max_decoding_message_size(MAX_STANDARD_REQUEST_BYTES);
+    let setup = SetupServiceServer::new(api.clone()).max_decoding_message_size(MAX_ADMIN_REQUEST_BYTES);
     let admin = AdminServiceServer::new(api).max_decoding_message_size(MAX_ADMIN_REQUEST_BYTES);
     Routes::new(contest.accept_compressed(Gzip))
         .add_service(checker.accept_compressed(Gzip))
         .add_service(runner.accept_compressed(Gzip))
         .add_service(account.accept_compressed(Gzip))
+        .add_service(setup.accept_compressed(Gzip))
         .add_service(admin.accept_compressed(Gzip))
 }
 

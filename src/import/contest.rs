@@ -17,7 +17,7 @@ use super::{
 use crate::{
     contest::{
         Attachment, ContestSettings, Moment, ProblemId, ProblemKind, ProblemSettings, Scoring, StatedContest,
-        StatedProblem,
+        StatedProblem, built_in_language_names,
     },
     format::{ReadOptions, escape},
     limits::MAX_TEST_INPUT_BYTES,
@@ -30,6 +30,32 @@ pub(crate) struct ImportedContest {
     pub settings: StatedContest,
     pub written_times: WrittenTimes,
     pub problems: Vec<NewProblem>,
+}
+
+/// What an organiser has stated in place of a manifest's own values.
+pub(crate) struct Overrides {
+    pub id: Option<String>,
+    pub title: Option<String>,
+    pub start: Option<Moment>,
+    pub end: Option<Moment>,
+}
+
+impl Overrides {
+    /// Without a new end, the contest keeps its length. A freeze keeps its distance from the end.
+    pub fn apply(self, own: StatedContest) -> StatedContest {
+        let start = self.start.or(own.start);
+        let end = self.end.or_else(|| Some(start?.plus(own.end?.since(own.start?))));
+        let freeze = || Some(end?.plus(own.freeze?.since(own.end?)).max(start?));
+        let freeze = freeze();
+        StatedContest {
+            id: self.id.unwrap_or(own.id),
+            title: self.title.unwrap_or(own.title),
+            start,
+            end,
+            freeze,
+            ..own
+        }
+    }
 }
 
 impl ImportedContest {
@@ -63,7 +89,7 @@ pub(crate) fn read_contest_or_package(
     }
     let name = path.file_stem().unwrap_or_default().to_string_lossy();
     let id = ProblemId::parse("id", &name).map_or("problem".to_owned(), |id| id.to_string());
-    let languages = context.languages.names().into_iter().map(str::to_owned).collect();
+    let languages = built_in_language_names().map(str::to_owned).collect();
     let problem = StatedProblem { languages, ..blank_problem(id) };
     let settings = TestSettings {
         kind: ProblemKind::Text,
@@ -96,7 +122,7 @@ pub(crate) fn read_contest(mut context: Context, path: &Path, now: Moment) -> Im
     Remarks::collect(folder.display(), |remarks| {
         entered?;
         let text = read_text(context.files, &manifest_path, MAX_TEST_INPUT_BYTES, None)?;
-        let manifest = manifest::read(&manifest_path, &text, now, context.languages, remarks);
+        let manifest = manifest::read(&manifest_path, &text, now, remarks);
         if let Some((contest, _)) = &manifest.contest {
             if let Err(error) = ContestSettings::new(contest.clone()) {
                 // The API has fields such as `end_time`, where the manifest has keys such as `end`.

@@ -1,7 +1,7 @@
 //! The tree of named files that an import reads, such as a disk or a zip.
 
 use std::{
-    io,
+    io::{self, Read},
     path::{Path, PathBuf},
 };
 
@@ -31,8 +31,17 @@ pub(crate) trait FileTree {
     /// Lists the paths directly in `folder`, in any order.
     fn children(&self, folder: &Path) -> io::Result<Vec<PathBuf>>;
 
-    /// Reads a file. Implementations must refuse a file of more than `max_bytes` without loading all of it.
-    fn read(&self, path: &Path, max_bytes: usize) -> Result<Vec<u8>, BadFile>;
+    /// Reads a file, and refuses one of more than `max_bytes` without loading all of it.
+    fn read(&self, path: &Path, max_bytes: usize) -> Result<Vec<u8>, BadFile> {
+        let mut bytes = Vec::new();
+        let mut read =
+            |stream: &mut dyn Read| stream.take(max_bytes as u64 + 1).read_to_end(&mut bytes).map(drop);
+        self.stream(path, &mut read).map_err(|error| BadFile::new(path, error))?;
+        if bytes.len() > max_bytes {
+            return Err(BadFile::new(path, format!("past the limit of {max_bytes} bytes")));
+        }
+        Ok(bytes)
+    }
 
     fn stream(&self, path: &Path, read: ReadStream) -> io::Result<()>;
 

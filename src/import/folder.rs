@@ -12,7 +12,7 @@ use super::{
     test_files::{TestFile, graded_group_names},
     test_source::TestSource,
 };
-use crate::contest::{Aggregation, Group, ProblemKind, StatedProblem};
+use crate::contest::{Aggregation, Group, GroupRule, ProblemKind, StatedProblem};
 
 pub(crate) fn is_package(files: &dyn FileTree, folder: &Path) -> bool {
     package::is_package(files, folder) || is_polygon_package(files, folder)
@@ -57,7 +57,7 @@ pub(super) fn read_folder(
 }
 
 /// Returns the groups with the user's `stated` points, or else those of `known`. A group's rule comes from `known`,
-/// unless the user has said whether it has `points_per_test`.
+/// unless the user has stated one, or has said whether it has `points_per_test`.
 pub(super) fn choose_groups(
     stated: &[Group],
     known: &[Group],
@@ -70,9 +70,14 @@ pub(super) fn choose_groups(
     }
     let names: Vec<_> = groups.iter().map(|group| group.name.clone()).collect();
     for group in &mut groups {
-        group.rule =
-            known.iter().find(|one| one.name == group.name).map(|one| one.rule.clone()).unwrap_or_default();
-        group.rule.requires.retain(|required| names.contains(required));
+        if stated.is_empty() || group.rule == GroupRule::default() {
+            group.rule = known
+                .iter()
+                .find(|one| one.name == group.name)
+                .map(|one| one.rule.clone())
+                .unwrap_or_default();
+            group.rule.requires.retain(|required| names.contains(required));
+        }
         if let Some(is_per_test) = points_per_test {
             group.rule.aggregation = if is_per_test { Aggregation::Sum } else { Aggregation::Least };
         }

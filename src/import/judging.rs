@@ -12,7 +12,7 @@ use super::{
     remarks::{BadFile, Remarks},
 };
 use crate::{
-    contest::{Judging, JuryTool, StoredFile, Tolerances, ToolProtocol},
+    contest::{Judging, JuryTool, StoredFile, Tolerances, ToolProtocol, usual_language_name},
     format::decode_text,
     limits::MAX_TOOL_FILE_BYTES,
 };
@@ -24,10 +24,13 @@ const HEADER_EXTENSIONS: [&str; 3] = ["h", "hpp", "hh"];
 pub(crate) struct JudgingChoices {
     pub tolerance: Option<Tolerances>,
     pub ignore_case: Option<bool>,
+    pub exact_spaces: Option<bool>,
     pub checker: Option<PathBuf>,
     pub interactor: Option<PathBuf>,
     /// The protocol of `checker` and `interactor`.
     pub protocol: Option<ToolProtocol>,
+    /// Further arguments for `checker` and `interactor`.
+    pub arguments: Vec<String>,
     pub input_file: Option<String>,
     pub output_file: Option<String>,
     pub judge_samples: Option<bool>,
@@ -48,6 +51,7 @@ impl JudgingChoices {
         let comparison = &mut judging.comparison;
         comparison.tolerances = self.tolerance.unwrap_or(comparison.tolerances);
         comparison.ignore_case = self.ignore_case.unwrap_or(comparison.ignore_case);
+        comparison.exact_spaces = self.exact_spaces.unwrap_or(comparison.exact_spaces);
         judging.judges_samples = self.judge_samples.unwrap_or(judging.judges_samples);
         for (chosen, name) in
             [(&self.input_file, &mut judging.input_file), (&self.output_file, &mut judging.output_file)]
@@ -62,6 +66,7 @@ impl JudgingChoices {
             let Some(path) = chosen else { continue };
             let read = |path| {
                 read_tool(context, path, &libraries_beside(context, path), self.protocol.unwrap_or_default())
+                    .map(|tool| JuryTool { arguments: self.arguments.clone(), ..tool })
             };
             *tool = (path != Path::new("")).then(|| remarks.unless_faulty(read(path))).flatten();
         }
@@ -81,10 +86,10 @@ pub(super) fn is_header(path: &Path) -> bool {
 }
 
 /// Returns the language that a program's file is in, by its extension.
-pub(super) fn language_of(context: Context, path: &Path) -> Result<String, BadFile> {
+pub(super) fn language_of(path: &Path) -> Result<String, BadFile> {
     let extension =
         path.extension().ok_or_else(|| BadFile::new(path, "has no extension that names its language"))?;
-    Ok(context.languages.usual_name(&extension.to_string_lossy().to_lowercase()))
+    Ok(usual_language_name(&extension.to_string_lossy().to_lowercase()))
 }
 
 /// Returns the source in UTF-8, as a contestant's is compiled.
@@ -112,7 +117,7 @@ pub(super) fn read_tool(
     if includes_testlib && !other_files.contains_key("testlib.h") {
         return Err(BadFile::new(path, "includes testlib.h; put that file beside it"));
     }
-    let language = language_of(context, path)?;
+    let language = language_of(path)?;
     Ok(JuryTool {
         protocol,
         language,

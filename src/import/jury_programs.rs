@@ -43,7 +43,7 @@ const FOLDERS: [Expectation; 10] = [
 #[derive(Clone, Copy)]
 pub(crate) struct Expectation {
     pub folder: &'static str,
-    verdicts: &'static [Verdict],
+    pub verdicts: &'static [Verdict],
 }
 
 impl Expectation {

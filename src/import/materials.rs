@@ -12,6 +12,7 @@ use super::{
 use crate::{
     contest::{
         Attachment, Harness, StatedAttachment, StatedHarness, StatedProblem, StatementFormat, checked_text,
+        usual_language_name,
     },
     format::{escape, latex::without_latex_comments, markdown::without_comments},
     limits::{MAX_ATTACHMENT_BYTES, MAX_HARNESS_BYTES, MAX_STATEMENT_CHARS, MAX_TEST_INPUT_BYTES},
@@ -147,7 +148,7 @@ pub(super) fn read_harnesses(
 }
 
 fn read_harness(context: Context, path: &Path, languages: &[String]) -> Result<StatedHarness, BadFile> {
-    let language = context.languages.usual_name(&path.file_stem().unwrap_or_default().to_string_lossy());
+    let language = usual_language_name(&path.file_stem().unwrap_or_default().to_string_lossy());
     if !languages.contains(&language) {
         let taken = if languages.is_empty() { "none".to_owned() } else { languages.join(", ") };
         let fault =

@@ -19,6 +19,7 @@ mod problem;
 mod remarks;
 mod replacement;
 pub(crate) mod roster;
+mod template;
 mod test_files;
 mod test_reader;
 mod test_source;
@@ -32,7 +33,7 @@ mod zip;
 use std::io;
 
 pub(crate) use self::{
-    contest::{ImportedContest, read_contest, read_contest_or_package},
+    contest::{ImportedContest, Overrides, read_contest, read_contest_or_package},
     encoding::{ContestEncoding, ENCODING_REMEDY, encoding_named},
     files::{EntryKind, FileTree, ReadStream},
     folder::is_package,
@@ -41,11 +42,12 @@ pub(crate) use self::{
     problem::{NewProblem, SettingFiles, blank_problem, read_problem, read_problem_update},
     remarks::{BadFile, Imported, Refusal},
     replacement::{CurrentProblem, KeptOptions, Replacement, read_replacement},
+    template::Template,
     test_source::{TestSettings, TestSource},
     times::{When, parse_length},
     update::{ContestUpdate, CurrentContest, Difference, ProblemUpdate, plan_update},
-    words::{LanguageTable, parse_size, split_names},
-    zip::ZipTree,
+    words::{parse_size, split_names, warnings_of_unknown_languages},
+    zip::NamedZip,
 };
 use crate::contest::{ChunkDigest, Judging, Program};
 
@@ -54,7 +56,6 @@ use crate::contest::{ChunkDigest, Judging, Program};
 pub(crate) struct Context<'a> {
     pub files: &'a dyn FileTree,
     pub machine: &'a dyn Machine,
-    pub languages: &'a dyn LanguageTable,
     /// The contest's encoding. When a manifest is read, the manifest's encoding replaces it.
     pub encoding: ContestEncoding,
     /// Called before each test is checked, which may take the solver a while.

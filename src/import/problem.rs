@@ -13,6 +13,7 @@ use super::{
     remarks::{BadFile, Imported, Remarks},
     test_reader::TestReader,
     test_source::TestSource,
+    words::warnings_of_unknown_languages,
 };
 use crate::contest::{Group, Judging, StatedProblem, TestUpload, Wording};
 
@@ -103,7 +104,7 @@ pub(super) fn complete_problem(
     problem.kind = Some(source.settings.kind);
     let contents = read_folder(context, &mut problem, &source, remarks, None);
     source.judging.apply(context, &mut problem.judging, remarks);
-    warn_of_unknown_languages(context, &problem, remarks);
+    warn_of_unknown_languages(&problem, remarks);
     let takes_programs = !problem.languages.is_empty();
     // The manifest's own check does not see what the folder and the choices have added.
     if let Err(error) = problem.judging.check(source.settings.kind) {
@@ -157,7 +158,7 @@ pub(crate) fn read_problem_update(
             (Some(_), Some(_)) => Vec::new(),
         };
         named.fill_statement_and_attachments(context, &mut update, remarks)?;
-        warn_of_unknown_languages(context, &update, remarks);
+        warn_of_unknown_languages(&update, remarks);
         if let Some(folder) = named.harness_folder {
             update.harnesses = read_harnesses(context, folder, languages, remarks);
         }
@@ -165,8 +166,8 @@ pub(crate) fn read_problem_update(
     })
 }
 
-fn warn_of_unknown_languages(context: Context, problem: &StatedProblem, remarks: &mut Remarks) {
-    for warning in context.languages.warnings_of_unknown(&problem.languages) {
+fn warn_of_unknown_languages(problem: &StatedProblem, remarks: &mut Remarks) {
+    for warning in warnings_of_unknown_languages(&problem.languages) {
         remarks.add_warning(warning);
     }
 }

@@ -188,8 +188,7 @@ impl TestReader<'_> {
 
     fn build_solution(&self, path: &Path) -> Result<Solve, BadFile> {
         let source = read_source(self.context, path)?.into_bytes();
-        let program = Program::new(&language_of(self.context, path)?, source)
-            .map_err(|error| BadFile::new(path, error))?;
+        let program = Program::new(&language_of(path)?, source).map_err(|error| BadFile::new(path, error))?;
         self.context.machine.build_solution(program, &self.problem.judging).map_err(|cause| {
             BadFile::new(
                 path,

@@ -54,24 +54,11 @@ impl Machine for Memory {
     }
 }
 
-struct OnlyCpp;
-
-impl LanguageTable for OnlyCpp {
-    fn names(&self) -> Vec<&str> {
-        vec!["cpp"]
-    }
-
-    fn find(&self, word: &str) -> Option<&str> {
-        ["cpp", "C++"].contains(&word).then_some("cpp")
-    }
-}
-
 fn import(files: &[(&'static str, &'static str)]) -> Imported<ImportedContest> {
     let files = Memory(files.iter().map(|&(path, text)| (Path::new(path), text)).collect());
     let context = Context {
         files: &files,
         machine: &files,
-        languages: &OnlyCpp,
         encoding: ContestEncoding::default(),
         on_progress: &|_| (),
     };

@@ -2,7 +2,11 @@
 
 use itertools::Itertools;
 
-use crate::{contest::Word, format::escape, sudoku::Shape};
+use crate::{
+    contest::{Word, built_in_language_names, find_built_in_language},
+    format::escape,
+    sudoku::Shape,
+};
 
 /// Parses a keyword in any letter case, with `_` or a space allowed in place of `-`.
 pub(super) fn parse_word<W: Word>(text: &str) -> Result<W, String> {
@@ -10,27 +14,13 @@ pub(super) fn parse_word<W: Word>(text: &str) -> Result<W, String> {
         .ok_or_else(|| format!("`{}` is none of {}", escape(text), W::all().map(W::word).join(", ")))
 }
 
-/// The programming languages that every runner knows.
-pub(crate) trait LanguageTable {
-    fn names(&self) -> Vec<&str>;
-
-    /// Finds the language that has `word` as its name or as a file extension.
-    fn find(&self, word: &str) -> Option<&str>;
-
-    /// Returns the built-in name for an alias such as `C++`, `Python` or `js`. Other names are kept for a runner's own
-    /// table.
-    fn usual_name(&self, word: &str) -> String {
-        self.find(word.trim()).unwrap_or(word.trim()).to_owned()
-    }
-
-    /// Warns of each name that is not built in. A mistyped name would leave its programs pending for ever.
-    fn warnings_of_unknown(&self, names: &[String]) -> Vec<String> {
-        let built_in = self.names().join(", ");
-        let unknown = names.iter().filter(|name| self.find(name).is_none());
-        unknown
-            .map(|name| format!("`{name}` is none of {built_in}, so runners need a file that describes it"))
-            .collect()
-    }
+/// Warns of each language that is not built in. A mistyped name would leave its programs pending for ever.
+pub(crate) fn warnings_of_unknown_languages(names: &[String]) -> Vec<String> {
+    let built_in = built_in_language_names().join(", ");
+    let unknown = names.iter().filter(|name| find_built_in_language(name).is_none());
+    unknown
+        .map(|name| format!("`{name}` is none of {built_in}, so runners need a file that describes it"))
+        .collect()
 }
 
 /// Splits a comma-separated list of names. An empty text has none.

@@ -9,7 +9,10 @@ use std::{
 use parking_lot::Mutex;
 use zip::ZipArchive;
 
-use super::files::{EntryKind, ReadStream, file_name};
+use super::{
+    files::{EntryKind, FileTree, ReadStream, file_name},
+    remarks::BadFile,
+};
 use crate::{
     format::escape,
     limits::{MAX_ENTRIES_PER_ZIP, MAX_NESTING_DEPTH, MAX_UNPACKED_ZIP_BYTES},
@@ -29,7 +32,7 @@ enum Entry {
     Link(PathBuf),
 }
 
-pub(crate) struct ZipTree<R> {
+struct ZipTree<R> {
     archive: Mutex<ZipArchive<R>>,
     entries: BTreeMap<PathBuf, Entry>,
     /// If the zip holds nothing but one folder, paths start from there.
@@ -51,7 +54,7 @@ fn within_zip(path: &Path) -> Option<PathBuf> {
 }
 
 impl<R: Read + Seek> ZipTree<R> {
-    pub fn open(reader: R) -> Result<Self, String> {
+    fn open(reader: R) -> Result<Self, String> {
         let unreadable = |error: zip::result::ZipError| format!("cannot be read as a zip: {error}");
         let mut archive = ZipArchive::new(reader).map_err(unreadable)?;
         if archive.len() > MAX_ENTRIES_PER_ZIP {
@@ -105,7 +108,7 @@ impl<R: Read + Seek> ZipTree<R> {
         None
     }
 
-    pub fn kind(&self, path: &Path) -> Option<EntryKind> {
+    fn kind(&self, path: &Path) -> Option<EntryKind> {
         Some(match self.find(path)? {
             Entry::File { size_bytes, .. } => EntryKind::File { size_bytes: *size_bytes },
             Entry::Folder(_) | Entry::Link(_) => EntryKind::Folder,
@@ -113,14 +116,14 @@ impl<R: Read + Seek> ZipTree<R> {
     }
 
     /// Returns the names of what is in `folder`.
-    pub fn names_in(&self, folder: &Path) -> io::Result<&BTreeSet<PathBuf>> {
+    fn names_in(&self, folder: &Path) -> io::Result<&BTreeSet<PathBuf>> {
         match self.find(folder) {
             Some(Entry::Folder(names)) => Ok(names),
             _ => Err(io::ErrorKind::NotFound.into()),
         }
     }
 
-    pub fn stream(&self, path: &Path, read: ReadStream) -> io::Result<()> {
+    fn stream(&self, path: &Path, read: ReadStream) -> io::Result<()> {
         let Some(&Entry::File { index, size_bytes }) = self.find(path) else {
             return Err(io::ErrorKind::NotFound.into());
         };
@@ -131,6 +134,37 @@ impl<R: Read + Seek> ZipTree<R> {
             return Err(io::Error::other("it is larger than the zip says"));
         }
         Ok(())
+    }
+}
+
+/// A zip that stands for the folder `name`. Nothing lies outside it.
+pub(crate) struct NamedZip<R> {
+    name: PathBuf,
+    zip: ZipTree<R>,
+}
+
+impl<R: Read + Seek> NamedZip<R> {
+    pub fn open(name: &Path, reader: R) -> Result<Self, BadFile> {
+        let zip = ZipTree::open(reader).map_err(|cause| BadFile::new(name, cause))?;
+        Ok(Self { name: name.to_owned(), zip })
+    }
+
+    fn inner<'a>(&self, path: &'a Path) -> io::Result<&'a Path> {
+        path.strip_prefix(&self.name).map_err(|_| io::ErrorKind::NotFound.into())
+    }
+}
+
+impl<R: Read + Seek> FileTree for NamedZip<R> {
+    fn kind(&self, path: &Path) -> Option<EntryKind> {
+        self.zip.kind(self.inner(path).ok()?)
+    }
+
+    fn children(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {
+        Ok(self.zip.names_in(self.inner(folder)?)?.iter().map(|name| folder.join(name)).collect())
+    }
+
+    fn stream(&self, path: &Path, read: ReadStream) -> io::Result<()> {
+        self.zip.stream(self.inner(path)?, read)
     }
 }
 

@@ -104,6 +104,10 @@ pub(crate) enum Error {
         "your last preview had other choices; nothing was applied, so repeat its choices, or preview the rejudge with these"
     )]
     ChoicesNotPreviewed,
+    #[error(
+        "some verdicts are frozen or still to come, so the winners are not known yet; the jury can count the frozen ones with `--unfrozen`"
+    )]
+    NotFinal,
     #[error("this problem has no samples to try a program on")]
     NoSamples,
     #[error("no runner for `{0}` is connected; the jury starts one with `sudoku-judge runner`")]
@@ -215,6 +219,7 @@ impl Error {
             | Self::NotEnded(_)
             | Self::HiddenTests
             | Self::NeedsProgram
+            | Self::NotFinal
             | Self::NoSamples
             | Self::AlreadyPublic
             | Self::Withdrawn
@@ -287,6 +292,7 @@ impl Error {
             Self::Withdrawn => "WITHDRAWN",
             Self::ChoiceNeeded(_) => "CHOICE_NEEDED",
             Self::PreviewOutdated | Self::ChoicesNotPreviewed => "PREVIEW_OUTDATED",
+            Self::NotFinal => "NOT_FINAL",
             Self::NoSamples => "NO_SAMPLES",
             Self::NoRunner(_) => "NO_RUNNER",
             Self::LeaseLost => "LEASE_LOST",

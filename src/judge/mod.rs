@@ -23,7 +23,7 @@ mod throttle;
 mod token;
 mod writer;
 
-use std::{num::NonZeroU32, sync::Arc};
+use std::{net::SocketAddr, num::NonZeroU32, sync::Arc};
 
 use parking_lot::{Mutex, RwLock, RwLockReadGuard};
 use tokio::sync::Semaphore;
@@ -60,7 +60,11 @@ use crate::{
 };
 
 pub(crate) struct Settings {
+    /// Where the server listens.
+    pub address: SocketAddr,
     pub admin_token: Token,
+    /// The code of a link that signs the admin in once.
+    pub admin_link_code: Option<Token>,
     pub checker_access: CheckerAccess,
     pub submissions_per_second: NonZeroU32,
     pub contestant_storage_mb: NonZeroU32,
@@ -73,6 +77,7 @@ pub(crate) struct Judge {
     shared: Arc<Shared>,
     queue: Queue,
     reads: Reads,
+    address: SocketAddr,
     admin_token: TokenHash,
     checker_access: CheckerAccess,
     stopping: CancellationToken,
@@ -111,6 +116,7 @@ impl Judge {
         let judge = Self {
             queue,
             reads,
+            address: settings.address,
             admin_token: settings.admin_token.hash(),
             checker_access: settings.checker_access,
             stopping: settings.stopping,
@@ -129,6 +135,9 @@ impl Judge {
             backup_permit: Semaphore::new(1),
             shared,
         };
+        if let Some(code) = settings.admin_link_code {
+            judge.open_admin_link(&code, settings.admin_token);
+        }
         (judge, writer)
     }
 

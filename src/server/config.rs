@@ -4,7 +4,7 @@ use std::{net::IpAddr, num::NonZeroU32, path::PathBuf, sync::Arc};
 
 use super::transport::{TlsFiles, TrustedProxies};
 use crate::{
-    judge::{CheckerAccess, Clock, SystemClock},
+    judge::{CheckerAccess, Clock, SystemClock, Token},
     limits::{DEFAULT_CONTESTANT_STORAGE_MB, DEFAULT_SUBMISSIONS_PER_SECOND},
 };
 
@@ -14,6 +14,7 @@ pub struct Config {
     pub(super) database: PathBuf,
     pub(super) address: String,
     pub(super) admin_token: Option<String>,
+    pub(crate) admin_link_code: Option<Token>,
     pub(super) checker_access: CheckerAccess,
     pub(super) submissions_per_second: NonZeroU32,
     pub(super) contestant_storage_mb: NonZeroU32,
@@ -44,6 +45,7 @@ impl Config {
             database: database.into(),
             address: Self::DEFAULT_ADDRESS.to_owned(),
             admin_token: None,
+            admin_link_code: None,
             checker_access: CheckerAccess::Jury,
             submissions_per_second: DEFAULT_SUBMISSIONS_PER_SECOND,
             contestant_storage_mb: DEFAULT_CONTESTANT_STORAGE_MB,

@@ -77,7 +77,9 @@ impl Server {
 
         let stopping = CancellationToken::new();
         let settings = Settings {
+            address,
             admin_token: admin_token.token,
+            admin_link_code: config.admin_link_code,
             checker_access: config.checker_access,
             submissions_per_second: config.submissions_per_second,
             contestant_storage_mb: config.contestant_storage_mb,

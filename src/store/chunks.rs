@@ -53,6 +53,16 @@ pub(super) async fn size(
     select.bind(&digest.0[..]).fetch_optional(connection).await
 }
 
+pub(super) async fn select_any(
+    connection: &mut SqliteConnection,
+    digest: ChunkDigest,
+) -> sqlx::Result<Option<Vec<u8>>> {
+    sqlx::query_scalar("SELECT content FROM chunks WHERE digest = ?")
+        .bind(&digest.0[..])
+        .fetch_optional(connection)
+        .await
+}
+
 /// Returns `None` unless a problem of `contest` uses the chunk.
 pub(super) async fn select(
     connection: &mut SqliteConnection,

@@ -106,8 +106,8 @@ async fn save_settings(connection: &mut SqliteConnection, settings: &ContestSett
         "INSERT INTO contests (id, title, start_time, end_time, freeze_time, scoring, penalty_minutes,
              visibility, unfrozen, public_attributes, duration, bonus_per_minute, rules, registration_open,
              registration_code, registration_attributes, registration_limit, registration_limit_per_address, encoding,
-             promised_end, hide_sudokupad_links)
-         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+             promised_end, hide_sudokupad_links, open_tests_after_end)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
          ON CONFLICT (id) DO UPDATE SET
              title = excluded.title, start_time = excluded.start_time, end_time = excluded.end_time,
              freeze_time = excluded.freeze_time, scoring = excluded.scoring,
@@ -118,7 +118,8 @@ async fn save_settings(connection: &mut SqliteConnection, settings: &ContestSett
              registration_attributes = excluded.registration_attributes,
              registration_limit = excluded.registration_limit,
              registration_limit_per_address = excluded.registration_limit_per_address, encoding = excluded.encoding,
-             promised_end = excluded.promised_end, hide_sudokupad_links = excluded.hide_sudokupad_links",
+             promised_end = excluded.promised_end, hide_sudokupad_links = excluded.hide_sudokupad_links,
+             open_tests_after_end = excluded.open_tests_after_end",
     )
     .bind(&*settings.id)
     .bind(&settings.title)
@@ -141,6 +142,7 @@ async fn save_settings(connection: &mut SqliteConnection, settings: &ContestSett
     .bind(settings.encoding.map(|encoding| encoding.name()))
     .bind(settings.promised_end.map(|time| time.0))
     .bind(settings.hide_sudokupad_links)
+    .bind(settings.open_tests_after_end)
     .execute(connection)
     .await?;
     Ok(())

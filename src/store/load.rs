@@ -164,6 +164,7 @@ fn read_contest_settings(row: &SqliteRow) -> sqlx::Result<ContestSettings> {
         duration: row.try_get::<Option<_>, _>("duration")?.map(Length),
         bonus_per_minute: row.try_get("bonus_per_minute")?,
         hide_sudokupad_links: row.try_get("hide_sudokupad_links")?,
+        open_tests_after_end: row.try_get("open_tests_after_end")?,
         encoding: parse_encoding(row.try_get::<Option<_>, _>("encoding")?.unwrap_or_default())
             .map_err(damaged)?,
         rules: row.try_get("rules")?,

@@ -70,6 +70,11 @@ impl Reads {
         Ok(chunks::select(&mut *self.pool.acquire().await?, contest, digest).await?)
     }
 
+    /// Reads a chunk whether or not a contest uses it.
+    pub async fn any_chunk(&self, digest: ChunkDigest) -> Result<Option<Vec<u8>>> {
+        Ok(chunks::select_any(&mut *self.pool.acquire().await?, digest).await?)
+    }
+
     pub async fn chunk_size(&self, digest: ChunkDigest) -> Result<Option<u64>> {
         Ok(chunks::size(&mut *self.pool.acquire().await?, digest).await?)
     }

@@ -9,12 +9,13 @@ use include_dir::{Dir, include_dir};
 
 use super::failure::no_such_page;
 
-/// These folders are served as one, so their file names must be unique across all four.
-static FOLDERS: [Dir; 4] = [
+/// These folders are served as one, so their file names must be unique across all of them.
+static FOLDERS: [Dir; 5] = [
     include_dir!("$CARGO_MANIFEST_DIR/src/web/assets"),
     include_dir!("$CARGO_MANIFEST_DIR/src/web/public/assets"),
     include_dir!("$CARGO_MANIFEST_DIR/src/web/play/assets"),
     include_dir!("$CARGO_MANIFEST_DIR/src/web/jury/assets"),
+    include_dir!("$CARGO_MANIFEST_DIR/src/web/admin/assets"),
 ];
 
 pub(super) async fn serve(Path(name): Path<String>) -> Response {

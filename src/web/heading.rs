@@ -26,6 +26,7 @@ pub(super) struct Heading {
     /// The length of each contestant's own window, in milliseconds.
     duration: Option<i64>,
     takes_registrations: bool,
+    has_open_tests: bool,
 }
 
 impl Heading {
@@ -38,6 +39,7 @@ impl Heading {
             frozen: contest.freeze.filter(|_| contest.is_frozen_at(now)).map(Into::into),
             duration: contest.duration.map(Length::millis),
             takes_registrations: contest.takes_registrations_at(now),
+            has_open_tests: contest.has_open_tests_at(now),
         }
     }
 

@@ -6,7 +6,7 @@
 //! A page acts through the API. This module serves only its files, its live feed, and the data that must be prepared
 //! for it, such as a problem's sheet. The page's script draws that data in the reader's language.
 //!
-//! `public`, `play` and `jury` each have their own scripts, and the files directly in this folder are shared. `live`
+//! `public`, `play`, `jury` and `admin` each have their own scripts, and the files directly in this folder are shared. `live`
 //! keeps an open page up to date.
 
 mod assets;
@@ -67,6 +67,8 @@ pub(crate) fn router(judge: Arc<Judge>, embedders: &Embedders) -> Router {
     });
     Router::new()
         .route("/", get(shell::home))
+        .route("/admin", get(shell::admin))
+        .route("/admin/{id}", get(shell::setup))
         .route("/contests/{id}", get(shell::leaderboard).layer(embeddable.clone()))
         .route("/contests/{id}/play", get(shell::play))
         .route("/contests/{id}/jury", get(shell::jury))

@@ -60,3 +60,11 @@ pub(super) async fn booklet(Path(contest_id): Path<String>) -> Result<Html<Strin
 pub(super) async fn series() -> Result<Html<String>> {
     render(&Shell { name: "series", root: "./", ..Shell::default() })
 }
+
+pub(super) async fn admin() -> Result<Html<String>> {
+    render(&Shell { name: "admin", root: "./", ..Shell::default() })
+}
+
+pub(super) async fn setup(Path(contest_id): Path<String>) -> Result<Html<String>> {
+    render(&Shell { name: "setup", root: "../", contest_id, ..Shell::default() })
+}

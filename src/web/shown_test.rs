@@ -22,8 +22,6 @@ pub(super) struct ShownTest {
     /// The browser stores the work on a test under this key, so that the work survives a renumbering of the tests.
     key: String,
     is_sample: bool,
-    /// Only the jury is sent hidden tests.
-    is_hidden: bool,
     pub input: String,
     pub answer: Option<String>,
     /// Set if the test is about one board.
@@ -85,7 +83,6 @@ impl ShownTest {
             number: test.number,
             key: short_hash(&(parsed + &rules_key)),
             is_sample: test.visibility == TestVisibility::Sample,
-            is_hidden: test.visibility == TestVisibility::Hidden,
             puzzle: test.boards.first().filter(|_| kind != ProblemKind::Euler).map(puzzle),
             caption: document
                 .map(|document| document.caption)

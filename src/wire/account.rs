@@ -3,7 +3,9 @@
 use super::{OnWire, decode_enum, given, v1};
 use crate::{
     contest::{Account, Invalid, Issuer, Measure, NamedToken, ServerRole, StatedAccount, required},
-    judge::{AccountMatch, AccountView, EntryView, PasswordChange, SignInLink, SignedIn, WhichAccount},
+    judge::{
+        AccountMatch, AccountView, EntryView, LinkUse, PasswordChange, SignInLink, SignedIn, WhichAccount,
+    },
 };
 
 impl From<v1::Account> for StatedAccount {
@@ -61,6 +63,15 @@ impl From<EntryView> for v1::AccountEntry {
 impl From<SignedIn> for v1::SignInResponse {
     fn from(SignedIn { token, account, end }: SignedIn) -> Self {
         Self { token: token.reveal(), account: Some((&*account).into()), expire_time: Some(end.into()) }
+    }
+}
+
+impl From<LinkUse> for v1::SignInResponse {
+    fn from(used: LinkUse) -> Self {
+        match used {
+            LinkUse::Session(signed_in) => signed_in.into(),
+            LinkUse::AdminToken(token) => Self { token: token.reveal(), ..Self::default() },
+        }
     }
 }
 

@@ -24,6 +24,7 @@ impl TryFrom<v1::Contest> for StatedContest {
             duration: contest.duration.map(Into::into),
             bonus_per_minute: contest.bonus_per_minute,
             hide_sudokupad_links: contest.hide_sudokupad_links,
+            open_tests_after_end: contest.open_tests_after_end,
             encoding: contest.encoding,
             rules: contest.rules,
             registration: StatedRegistration {
@@ -66,6 +67,7 @@ impl From<&ContestSettings> for v1::Contest {
             duration: settings.duration.map(Into::into),
             bonus_per_minute: settings.bonus_per_minute,
             hide_sudokupad_links: settings.hide_sudokupad_links,
+            open_tests_after_end: settings.open_tests_after_end,
             encoding: settings.encoding_name().to_owned(),
             rules: settings.rules.clone(),
             registration_open: registration.is_open,

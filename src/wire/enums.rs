@@ -8,8 +8,9 @@ use crate::{
     },
     export::ClicsVersion,
     format::Symbols,
-    judge::SkipReason,
-    sudoku::Rule,
+    import::roster::ColumnUse,
+    judge::{ObstacleKind, SkipReason},
+    sudoku::{Difficulty, Rule, Variant},
 };
 
 /// On the wire, 0 means "unspecified" and is no value.
@@ -41,6 +42,10 @@ macro_rules! twins {
 }
 
 twins! {
+    ColumnUse = ColumnUse { Id, Name, Role, Attribute, LeftOut }
+    Difficulty = Difficulty { Easy, Medium, Hard }
+    ObstacleKind = ObstacleKind { NoProblems, NobodyEntered, NoRunner, NoStatement, NoSample, AlikeValues, Ended }
+    Variant = GeneratedVariant { Diagonal, Jigsaw, Killer }
     Scoring = Scoring { Icpc, Ioi, Puzzle, Best }
     ToolProtocol = ToolProtocol { Testlib, Kattis }
     Visibility = ContestVisibility { Public, Participants }

@@ -33,6 +33,7 @@ impl From<StatedContest> for v1::Contest {
             duration: stated.duration.map(Into::into),
             bonus_per_minute: stated.bonus_per_minute,
             hide_sudokupad_links: stated.hide_sudokupad_links,
+            open_tests_after_end: stated.open_tests_after_end,
             encoding: stated.encoding,
             rules: stated.rules,
             registration_open: stated.registration.is_open,

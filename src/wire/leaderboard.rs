@@ -1,5 +1,7 @@
 //! Leaderboards and statistics.
 
+use std::collections::BTreeMap;
+
 use super::{OnWire, optional_moment, v1};
 use crate::{
     contest::{
@@ -9,20 +11,31 @@ use crate::{
     judge::{LeaderboardPage, LeaderboardQuery},
 };
 
-pub(crate) fn read_leaderboard_kind(unfrozen: bool) -> LeaderboardKind {
+fn read_leaderboard_kind(unfrozen: bool) -> LeaderboardKind {
     if unfrozen { LeaderboardKind::Unfrozen } else { LeaderboardKind::Public }
+}
+
+/// The `any_of` of a request.
+pub(crate) type WireFilter = BTreeMap<String, v1::AttributeValues>;
+
+pub(crate) fn read_filter(
+    attributes: &StatedAttributes,
+    any_of: &WireFilter,
+) -> Result<AttributeFilter, Invalid> {
+    let single = attributes.iter().map(|(name, value)| (name.clone(), vec![value.clone()]));
+    AttributeFilter::new(single.chain(any_of.iter().map(|(name, list)| (name.clone(), list.values.clone()))))
 }
 
 pub(crate) fn read_leaderboard_query(
     unfrozen: bool,
-    attributes: &StatedAttributes,
+    attributes: AttributeFilter,
     submitted_only: bool,
-) -> Result<LeaderboardQuery, Invalid> {
-    Ok(LeaderboardQuery {
-        kind: read_leaderboard_kind(unfrozen),
-        attributes: AttributeFilter::new(attributes)?,
+) -> LeaderboardQuery {
+    LeaderboardQuery {
+        attributes,
         submitted_only,
-    })
+        ..LeaderboardQuery::of_everybody(read_leaderboard_kind(unfrozen))
+    }
 }
 
 impl From<LeaderboardPage> for v1::GetLeaderboardResponse {

@@ -85,7 +85,7 @@ masks! {
     Contest {
         changeable: title, start_time, end_time, freeze_time, scoring, penalty_minutes, visibility, public_attributes,
             duration, bonus_per_minute, rules, registration_open, registration_attributes, registration_limit,
-            registration_limit_per_address, encoding, hide_sudokupad_links;
+            registration_limit_per_address, encoding, hide_sudokupad_links, open_tests_after_end;
         kept_under_star: registration_code;
         fixed: ;
         output: unfrozen, registration_needs_code, promised_end_time

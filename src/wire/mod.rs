@@ -23,7 +23,10 @@ mod participant;
 mod problem;
 mod program;
 mod rejudge;
+mod reports;
+mod roster;
 mod series;
+mod setup;
 mod status;
 mod submission;
 mod time;
@@ -39,7 +42,7 @@ pub(crate) use self::{
     enums::{OnWire, decode_enum},
     import::read_current_problem,
     json::{FileChunk, JsonMethod, to_json, write_json_error},
-    leaderboard::{read_leaderboard_kind, read_leaderboard_query, write_row},
+    leaderboard::{WireFilter, read_filter, read_leaderboard_query, write_row},
     participant::{restate_participant, write_identity, write_participant_in},
     problem::{read_problem_upload, read_test_uploads, restate_problem},
     program::{read_job_report, read_runner, write_languages},

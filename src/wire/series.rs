@@ -1,6 +1,6 @@
 //! Series and seasons.
 
-use super::{read_leaderboard_query, v1};
+use super::{read_filter, read_leaderboard_query, v1};
 use crate::{
     contest::{
         AttributeName, Attributes, Invalid, Measure, ParticipantId, RoundHeading, RoundResult, Season,
@@ -13,8 +13,8 @@ impl TryFrom<v1::GetSeriesRequest> for SeriesQuery {
     type Error = Invalid;
 
     fn try_from(request: v1::GetSeriesRequest) -> Result<Self, Invalid> {
-        let standings =
-            read_leaderboard_query(request.unfrozen, &request.attributes, request.submitted_only)?;
+        let filter = read_filter(&request.attributes, &request.any_of)?;
+        let standings = read_leaderboard_query(request.unfrozen, filter, request.submitted_only);
         let which =
             read_which_series(request.season_id, &request.contest_ids, request.best, request.scale_to)?;
         Ok(Self { which, standings })

@@ -10,8 +10,8 @@ use super::{
 };
 use crate::{
     contest::{
-        Answer, AttributeFilter, Content, Invalid, JudgementView, Passage, RequestId, Revision, RunReport,
-        SubmissionView, TestNumber, TestResult, Timing, Work,
+        Answer, Content, Invalid, JudgementView, Passage, RequestId, Revision, RunReport, SubmissionView,
+        TestNumber, TestResult, Timing, Work,
     },
     format::Symbols,
     judge::{self, Direction, SubmissionFilter, SubmitRequest},
@@ -61,7 +61,7 @@ pub(crate) fn read_submission_filter(
         participant_id: given(request.participant_id.clone()),
         problem_id: given(request.problem_id.clone()),
         verdict: decode_enum("verdict", request.verdict)?,
-        attributes: AttributeFilter::new(&request.attributes)?,
+        attributes: super::read_filter(&request.attributes, &request.any_of)?,
         language: given(request.language.clone()),
         from: optional_moment("start_time", request.start_time)?,
         before: optional_moment("end_time", request.end_time)?,

@@ -20,7 +20,7 @@ const LAYERS: [(&str, &str); 16] = [
     ("grpc", "wire judge contest limits"),
     ("web", "wire judge contest format sudoku limits"),
     ("wire", "judge import export contest format sudoku limits"),
-    ("judge", "store export contest format sudoku limits"),
+    ("judge", "store import export contest format sudoku limits"),
     ("store", "contest format sudoku limits"),
     ("import", "export contest format sudoku limits"),
     ("export", "contest format sudoku limits"),
@@ -32,7 +32,7 @@ const LAYERS: [(&str, &str); 16] = [
 ];
 
 const PURE_MODULES: &str = "import export contest format sudoku limits";
-const PURE_CRATES: &str = "cadical chardetng csv csv_core deunicode encoding_rs encoding_rs_io fastrand internment itertools jiff lz_str memchr parking_lot percent_encoding pulldown_cmark quick_xml roxmltree serde serde_json serde_saphyr sha2 smallvec strum svgtypes textwrap thiserror toml unicode_normalization unicode_width zip";
+const PURE_CRATES: &str = "askama cadical calamine include_dir qrcodegen chardetng csv csv_core deunicode encoding_rs encoding_rs_io fastrand internment itertools jiff lz_str memchr parking_lot percent_encoding pulldown_cmark quick_xml roxmltree serde serde_json serde_saphyr sha2 smallvec strum svgtypes textwrap thiserror toml unicode_normalization unicode_width zip";
 const IMPURE_PARTS_OF_STD: &str = "env fs net os process thread";
 /// A `Path` is only a name until one of these is called.
 const PATH_CALLS_THAT_READ_THE_DISK: &str = "absolute canonicalize exists is_dir is_file is_symlink metadata read_dir read_link symlink_metadata try_exists";

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
+use include_dir::{Dir, include_dir};
 
 use super::answers::{Quality, answer};
 use crate::{
@@ -11,6 +12,8 @@ use crate::{
     contest::Moment,
     wire::v1,
 };
+
+static EXAMPLE: Dir = include_dir!("$CARGO_MANIFEST_DIR/examples/contest");
 
 pub(super) struct ExampleContest {
     pub admin: Client,
@@ -34,12 +37,13 @@ pub(super) struct Team<'a> {
 impl ExampleContest {
     /// Writes the example to `contest_folder` and imports it from there, as a user would.
     pub async fn create(admin: Client, contest_folder: PathBuf, start: Moment) -> Result<Self> {
-        folder::write_example(&contest_folder)?;
+        std::fs::create_dir_all(&contest_folder)?;
+        EXAMPLE.extract(&contest_folder)?;
         let request = v1::CreateContestRequest::from(folder::report(folder::read_contest(
             &Disk::default(),
             &contest_folder,
             start,
-        )?)?);
+        ))?);
         let contest = admin.call(request).await?.contest.unwrap_or_default();
 
         let request = v1::ListProblemsRequest { contest_id: contest.id.clone(), ..Default::default() };

@@ -160,7 +160,7 @@ async fn show(
     if csv {
         let format = v1::ExportFormat::Series.into();
         return print_export(
-            v1::ExportRequest { season_id, unfrozen, format, ..standings.export_request()? },
+            v1::ExportRequest { season_id, unfrozen, format, ..standings.export_request() },
             client,
         )
         .await;
@@ -168,7 +168,7 @@ async fn show(
     let request = v1::GetSeriesRequest {
         season_id,
         unfrozen,
-        attributes: standings.only.stated()?,
+        any_of: standings.only.filter(),
         submitted_only: standings.submitted_only,
         ..Default::default()
     };

@@ -51,7 +51,7 @@ impl SeriesFlags {
             best: self.best.unwrap_or(0),
             scale_to: self.scale_to.unwrap_or(0),
             unfrozen: first.unfrozen,
-            attributes: first.attributes,
+            any_of: first.any_of,
             submitted_only: first.submitted_only,
             ..Default::default()
         };

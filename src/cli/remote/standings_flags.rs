@@ -28,25 +28,25 @@ pub(super) struct StandingsFlags {
 }
 
 impl StandingsFlags {
-    pub fn request(&self, contest_id: &str, unfrozen: bool) -> Result<v1::GetLeaderboardRequest> {
-        Ok(v1::GetLeaderboardRequest {
+    pub fn request(&self, contest_id: &str, unfrozen: bool) -> v1::GetLeaderboardRequest {
+        v1::GetLeaderboardRequest {
             contest_id: contest_id.to_owned(),
             unfrozen,
-            attributes: self.only.stated()?,
+            any_of: self.only.filter(),
             submitted_only: self.submitted_only,
             ..Default::default()
-        })
+        }
     }
 
     /// Returns a request with only the fields that these flags set.
-    pub fn export_request(&self) -> Result<v1::ExportRequest> {
-        Ok(v1::ExportRequest {
-            attributes: self.only.stated()?,
+    pub fn export_request(&self) -> v1::ExportRequest {
+        v1::ExportRequest {
+            any_of: self.only.filter(),
             submitted_only: self.submitted_only,
             rank_by: self.by.as_deref().unwrap_or_default().to_owned(),
             columns: self.shown.attributes.iter().unique().map(ToString::to_string).collect(),
             ..Default::default()
-        })
+        }
     }
 
     pub fn layout(&self) -> StandingsLayout {

@@ -4,6 +4,7 @@ pub(super) mod temporary;
 
 use std::{
     fs,
+    io::{self, IsTerminal},
     net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr},
     num::NonZeroU32,
     path::PathBuf,
@@ -17,11 +18,12 @@ use super::{
     terminal::{
         failure::{bad_file, bad_input},
         logging::start_logging,
-        output::{Style, note},
+        output::{self, Style, note},
         process::{self, ADMIN_TOKEN_VARIABLE},
     },
 };
 use crate::{
+    judge::Token,
     limits::{DEFAULT_CONTESTANT_STORAGE_MB, DEFAULT_SUBMISSIONS_PER_SECOND},
     runner::{check_sandbox, require_hidden_from_programs},
     server::{self, Config, Server},
@@ -40,6 +42,9 @@ pub(super) struct Args {
     /// Where to listen; port 0 takes any free one
     #[arg(long, default_value = Config::DEFAULT_ADDRESS, value_name = "ADDR")]
     listen: String,
+    /// Print a link that signs the admin in once, as the first start at a terminal does
+    #[arg(long)]
+    admin_link: bool,
     /// Let anyone use the checkers, unrecorded; they would answer a contest's problems
     #[arg(long)]
     open_checker: bool,
@@ -134,10 +139,21 @@ async fn serve_until_stopped(args: &Args, style: Style) -> Result<()> {
         require_hidden_from_programs(&args.db).map_err(|cause| bad_file(&args.db, cause))?;
         check_sandbox().await?;
     }
-    let server = Server::start(args.server_config()).await.map_err(start_failure)?;
+    let is_at_terminal = io::stdout().is_terminal();
+    if args.admin_link && !is_at_terminal {
+        return Err(bad_input("--admin-link needs a terminal, so that no log gets the link"));
+    }
+    let prints_link = args.admin_link || (is_at_terminal && !args.db.exists());
+    let link_code = prints_link.then(Token::random).transpose()?;
+    let mut config = args.server_config();
+    config.admin_link_code.clone_from(&link_code);
+    let server = Server::start(config).await.map_err(start_failure)?;
     tracing::info!(database = %args.db.display(), "listening on {}://{}", args.scheme(), server.address());
     if style == Style::Text {
         note(format!("Try it as the admin:\n  {}", example_call(args, &server)));
+    }
+    if is_at_terminal {
+        output::line(invitation(args, &server, link_code))?;
     }
     let runner = args.with_runner.then(|| attached_runner(args, &server, style)).transpose()?;
     let runner_task = runner.map(|runner| AbortOnDropHandle::new(tokio::spawn(runner.keep_running())));
@@ -174,6 +190,18 @@ fn address_from_this_machine(listening: SocketAddr) -> SocketAddr {
 
 fn start_failure(error: server::Error) -> anyhow::Error {
     if error.kind() == server::ErrorKind::Config { bad_input(error) } else { error.into() }
+}
+
+fn invitation(args: &Args, server: &Server, link_code: Option<Token>) -> String {
+    let page = format!("{}://{}/admin", args.scheme(), address_from_this_machine(server.address()));
+    match link_code.map(Token::reveal) {
+        Some(code) => format!(
+            "To run contests from a browser, open this link. It works once, within an hour:\n  {page}#link={code}"
+        ),
+        None => {
+            format!("Contests are run from {page}. For a link that signs you in, start with --admin-link.")
+        }
+    }
 }
 
 /// Returns a shell command to paste. The shell fetches the admin's token, so the token itself is never printed.

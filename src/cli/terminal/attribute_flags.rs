@@ -1,9 +1,13 @@
 //! The flags that name participants' attributes.
 
 use anyhow::Result;
+use itertools::Itertools;
 
 use super::failure::bad_input;
-use crate::contest::{AttributeName, StatedAttributes};
+use crate::{
+    contest::{AttributeName, StatedAttributes},
+    wire::{WireFilter, v1},
+};
 
 /// `NAME=VALUE`.
 #[derive(Clone)]
@@ -33,14 +37,15 @@ pub(crate) fn stated_attributes(assignments: &[Assignment]) -> Result<StatedAttr
 
 #[derive(clap::Args)]
 pub(crate) struct WhereFlag {
-    /// Only contestants with this attribute, such as class=9A; repeat it for several
+    /// Only contestants with this attribute, such as class=9A; repeat it for another value of it, or for another attribute
     #[arg(long = "where", value_name = "NAME=VALUE", value_parser = parse_assignment)]
     pub conditions: Vec<Assignment>,
 }
 
 impl WhereFlag {
-    pub fn stated(&self) -> Result<StatedAttributes> {
-        stated_attributes(&self.conditions)
+    pub fn filter(&self) -> WireFilter {
+        let by_name = self.conditions.iter().map(|one| (&one.name, one.value.clone())).into_group_map();
+        by_name.into_iter().map(|(name, values)| (name.to_string(), v1::AttributeValues { values })).collect()
     }
 }
 

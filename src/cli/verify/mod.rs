@@ -41,7 +41,7 @@ pub(super) fn run(args: &Args, style: Style) -> Result<()> {
     let disk = Disk::default();
     let imported = folder::read(&disk, ContestEncoding::default(), |context| {
         read_contest_or_package(context, &args.folder, times::now())
-    })?;
+    });
     let mut contest = folder::report(imported)?;
     if let Some(unknown) =
         args.problems.iter().find(|id| contest.problems.iter().all(|one| one.settings.id != **id))

@@ -40,8 +40,8 @@ pub(crate) use self::{
     personal_inputs::PersonalInputs,
     program_grader::{ProgramGrader, TestChoice},
     redact::{
-        JudgementView, SubmissionContext, SubmissionView, TrialView, gets_full_feedback, may_read_answer,
-        may_read_input, verdict_shown,
+        JudgementView, SubmissionContext, SubmissionView, TestAccess, TrialView, gets_full_feedback,
+        verdict_shown,
     },
     regrade::{Regraded, Regrader},
     served_input::input_without_extras,

@@ -15,12 +15,30 @@ use crate::format::ChosenEncoding;
 const TIME_STEP_MS: u32 = 10;
 const MEMORY_STEP_BYTES: u64 = 1 << 20;
 
-pub(crate) fn may_read_input(reader: Party, test: &Test) -> bool {
-    reader == Party::Jury || matches!(test.visibility, TestVisibility::Open | TestVisibility::Sample)
+/// How much of a problem's tests somebody may read.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum TestAccess {
+    /// The samples, and the inputs of the open tests.
+    WhileCompeting,
+    Everything,
 }
 
-pub(crate) fn may_read_answer(reader: Party, test: &Test) -> bool {
-    reader == Party::Jury || test.visibility == TestVisibility::Sample
+impl TestAccess {
+    pub fn of(reader: Party, contest: &ContestSettings, now: Moment) -> Self {
+        if reader == Party::Jury || contest.has_open_tests_at(now) {
+            Self::Everything
+        } else {
+            Self::WhileCompeting
+        }
+    }
+
+    pub fn shows_input(self, test: &Test) -> bool {
+        self == Self::Everything || matches!(test.visibility, TestVisibility::Open | TestVisibility::Sample)
+    }
+
+    pub fn shows_answer(self, test: &Test) -> bool {
+        self == Self::Everything || test.visibility == TestVisibility::Sample
+    }
 }
 
 pub(crate) fn gets_full_feedback(reader: Party, problem: &Problem) -> bool {

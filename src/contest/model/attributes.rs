@@ -9,10 +9,15 @@ use std::{
     sync::Arc,
 };
 
+use itertools::Itertools;
+
 use super::{Invalid, checked_text};
 use crate::{
     format::escape,
-    limits::{MAX_ATTRIBUTE_NAME_CHARS, MAX_ATTRIBUTE_VALUE_CHARS, MAX_ATTRIBUTES_PER_PARTICIPANT},
+    limits::{
+        MAX_ATTRIBUTE_NAME_CHARS, MAX_ATTRIBUTE_VALUE_CHARS, MAX_ATTRIBUTES_PER_PARTICIPANT,
+        MAX_VALUES_PER_CONDITION,
+    },
 };
 
 /// A name that keeps its spelling, but compares equal in any letter case.
@@ -169,16 +174,39 @@ impl Attributes {
     }
 }
 
-/// The values that a participant must all have. An empty value matches the participants who lack that attribute.
+/// Names, each with the values that will do for it, unchecked.
+pub(crate) type StatedFilter = BTreeMap<String, Vec<String>>;
+
+/// An attribute, and the values of which a participant must have one. An empty value matches those who lack it.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub(crate) struct Condition {
+    pub name: AttributeName,
+    pub values: BTreeSet<Arc<str>>,
+}
+
+/// The conditions that a participant must all meet.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
-pub(crate) struct AttributeFilter(Vec<Attribute>);
+pub(crate) struct AttributeFilter(Vec<Condition>);
 
 impl AttributeFilter {
-    pub fn new(stated: &StatedAttributes) -> Result<Self, Invalid> {
-        checked_attributes(stated).map(Self)
+    pub fn new(stated: impl IntoIterator<Item = (String, Vec<String>)>) -> Result<Self, Invalid> {
+        let mut conditions = Vec::new();
+        for (name, values) in stated {
+            check_count("attributes", conditions.len() + 1)?;
+            let name = AttributeName::parse("attributes", &name)?;
+            if !(1..=MAX_VALUES_PER_CONDITION).contains(&values.len()) {
+                let rule = format!("`{name}` needs 1 to {MAX_VALUES_PER_CONDITION} values");
+                return Err(Invalid::new("attributes", rule));
+            }
+            let values = values.iter().map(|value| checked_value(&name, value)).try_collect()?;
+            conditions.push(Condition { name, values });
+        }
+        conditions.sort_by(|a, b| a.name.cmp(&b.name));
+        check_no_repeats(conditions.iter().map(|condition| &condition.name))?;
+        Ok(Self(conditions))
     }
 
-    pub fn conditions(&self) -> &[Attribute] {
+    pub fn conditions(&self) -> &[Condition] {
         &self.0
     }
 
@@ -187,7 +215,7 @@ impl AttributeFilter {
     }
 
     pub fn matches(&self, attributes: &Attributes) -> bool {
-        self.0.iter().all(|wanted| attributes.value(&wanted.name) == &*wanted.value)
+        self.0.iter().all(|wanted| wanted.values.contains(attributes.value(&wanted.name)))
     }
 }
 
@@ -197,15 +225,23 @@ fn checked_attributes(stated: &StatedAttributes) -> Result<Vec<Attribute>, Inval
     let mut attributes = Vec::with_capacity(stated.len());
     for (name, value) in stated {
         let name = AttributeName::parse("attributes", name)?;
-        let value = checked_text(&name, value.trim().to_owned(), MAX_ATTRIBUTE_VALUE_CHARS);
-        let value = value.map_err(|error| error.under("attributes"))?.into();
-        attributes.push(Attribute { name, value });
+        attributes.push(Attribute { value: checked_value(&name, value)?, name });
     }
     attributes.sort_by(|a, b| a.name.cmp(&b.name));
-    if let Some(pair) = attributes.windows(2).find(|pair| pair[0].name == pair[1].name) {
-        return Err(Invalid::new("attributes", format!("`{}` is given twice", pair[1].name)));
-    }
+    check_no_repeats(attributes.iter().map(|attribute| &attribute.name))?;
     Ok(attributes)
+}
+
+fn checked_value(name: &AttributeName, value: &str) -> Result<Arc<str>, Invalid> {
+    let value = checked_text(name, value.trim().to_owned(), MAX_ATTRIBUTE_VALUE_CHARS);
+    Ok(value.map_err(|error| error.under("attributes"))?.into())
+}
+
+fn check_no_repeats<'a>(sorted_names: impl Iterator<Item = &'a AttributeName>) -> Result<(), Invalid> {
+    match sorted_names.tuple_windows().find(|(a, b)| a == b) {
+        Some((_, name)) => Err(Invalid::new("attributes", format!("`{name}` is given twice"))),
+        None => Ok(()),
+    }
 }
 
 fn check_count(field: &str, count: usize) -> Result<(), Invalid> {

@@ -39,6 +39,7 @@ pub(crate) enum FactName {
     PublicAttributes,
     Encoding,
     HideSudokupadLinks,
+    OpenTestsAfterEnd,
     Rules,
     Registration,
     RegistrationCode,
@@ -266,6 +267,7 @@ pub(crate) fn contest_facts(settings: &ContestSettings) -> Vec<Fact> {
         FactName::Visibility.is(FactValue::word(settings.visibility)),
         FactName::PublicAttributes.is(FactValue::text(stated.public_attributes.join(", "))),
         FactName::HideSudokupadLinks.is(settings.hide_sudokupad_links),
+        FactName::OpenTestsAfterEnd.is(settings.open_tests_after_end),
         FactName::Encoding.is(FactValue::text(stated.encoding)),
         FactName::Rules.is(FactValue::contents(settings.rules.as_bytes())),
         FactName::Registration

@@ -24,6 +24,8 @@ mod invalid;
 mod judgement;
 mod judging;
 mod known_people;
+mod languages;
+mod look_alikes;
 mod marked_lines;
 mod name_search;
 mod named_token;
@@ -33,6 +35,7 @@ mod person;
 mod problem;
 mod problem_kind;
 mod program;
+mod reader_language;
 mod registration;
 mod rejudge;
 mod request_digest;
@@ -53,7 +56,9 @@ pub(crate) use self::{
     actor::Actor,
     announcement::{Announcement, Delivery},
     attachment::{Attachment, StatedAttachment},
-    attributes::{Attribute, AttributeFilter, AttributeName, Attributes, StatedAttributes},
+    attributes::{
+        Attribute, AttributeFilter, AttributeName, Attributes, Condition, StatedAttributes, StatedFilter,
+    },
     audit::{AuditEntry, AuditQuery},
     changed_verdicts::ChangedVerdicts,
     check::{Check, CheckInput, CheckQuery, Checker, ReadInput},
@@ -73,6 +78,11 @@ pub(crate) use self::{
     judgement::{Evidence, Findings, Judgement, Outcome, Ruling, TestResult, Verdict},
     judging::{Comparison, Judging, JuryTool, Tolerance, Tolerances, ToolProtocol},
     known_people::{KnownPerson, Recognition, recognise},
+    languages::{
+        BUILT_IN_LANGUAGES, built_in_language_names, find_built_in_language, usual_extension,
+        usual_language_name,
+    },
+    look_alikes::{LookAlikes, find_look_alikes, look_of},
     marked_lines::MarkedLines,
     name_search::NameSearch,
     named_token::{NamedToken, ServerRole},
@@ -91,6 +101,7 @@ pub(crate) use self::{
         Harness, Mismatch, OutputCheck, Program, ProgramSettings, RunEnding, RunRecord, StatedHarness,
         TestRun, TestScore, Usage, parse_languages,
     },
+    reader_language::ReaderLanguage,
     registration::{Registration, StatedRegistration},
     rejudge::{CountedPuzzles, Preview, PreviewId, PreviewKey, RejudgeChoices, RerunState, Unanswered},
     request_digest::RequestDigest,

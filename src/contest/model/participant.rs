@@ -87,6 +87,18 @@ impl Participant {
         })
     }
 
+    pub fn to_stated(&self) -> StatedParticipant {
+        StatedParticipant {
+            id: self.id.to_string(),
+            display_name: self.display_name.clone(),
+            role: Some(self.role),
+            disqualified: self.disqualified,
+            attributes: self.attributes.to_stated(),
+            id_made_up_for: self.id_made_up_for.as_ref().map(ToString::to_string),
+            account: self.account.as_ref().map(ToString::to_string),
+        }
+    }
+
     /// The participant who replaces this one. The id, the role and the clock stay.
     pub fn updated(&self, stated: StatedParticipant) -> Result<Self, Invalid> {
         if stated.role.is_some_and(|role| role != self.role) {

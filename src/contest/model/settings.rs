@@ -49,6 +49,7 @@ pub(crate) struct StatedContest {
     pub bonus_per_minute: u32,
     pub encoding: String,
     pub hide_sudokupad_links: bool,
+    pub open_tests_after_end: bool,
     pub rules: String,
     pub registration: StatedRegistration,
 }
@@ -74,6 +75,7 @@ pub(crate) struct ContestSettings {
     pub duration: Option<Length>,
     pub bonus_per_minute: u32,
     pub hide_sudokupad_links: bool,
+    pub open_tests_after_end: bool,
     /// The encoding of sources and text answers that are not Unicode.
     pub encoding: Option<&'static Encoding>,
     /// The organiser's own words, which a contestant reads before starting.
@@ -135,6 +137,7 @@ impl ContestSettings {
             duration: stated.duration,
             bonus_per_minute: stated.bonus_per_minute,
             hide_sudokupad_links: stated.hide_sudokupad_links,
+            open_tests_after_end: stated.open_tests_after_end,
             encoding: parse_encoding(&stated.encoding)?,
             rules: checked_text("rules", stated.rules, MAX_NOTE_CHARS)?,
             registration: Registration::new(stated.registration)?,
@@ -147,6 +150,11 @@ impl ContestSettings {
     /// freeze that was lifted.
     pub fn updated(&self, stated: StatedContest, now: Moment) -> Result<Self, Invalid> {
         let new = Self::new(StatedContest { id: self.id.to_string(), ..stated })?;
+        if self.has_open_tests_at(now) && new.open_tests_after_end && now < new.end {
+            let message = "the contestants may have read the answers, since the tests were opened at the end; \
+                           to go on all the same, the admin closes the tests first";
+            return Err(Invalid::new("end_time", message));
+        }
         let is_rescheduled = self.start < new.start && self.end != new.end;
         let keeps_promise = self.start.max(new.start) <= now && !is_rescheduled;
         let promised_end = self.promised_end.unwrap_or(self.end);
@@ -178,6 +186,7 @@ impl ContestSettings {
             duration: self.duration,
             bonus_per_minute: self.bonus_per_minute,
             hide_sudokupad_links: self.hide_sudokupad_links,
+            open_tests_after_end: self.open_tests_after_end,
             encoding: self.encoding_name().to_owned(),
             rules: self.rules.clone(),
             registration: self.registration.to_stated(),
@@ -206,6 +215,11 @@ impl ContestSettings {
 
     pub fn takes_registrations_at(&self, time: Moment) -> bool {
         self.registration.is_open && time < self.end
+    }
+
+    /// Whether contestants may read every test with its answer.
+    pub fn has_open_tests_at(&self, time: Moment) -> bool {
+        self.open_tests_after_end && self.end <= time
     }
 
     /// Whether the contest has a freeze that has not been lifted.

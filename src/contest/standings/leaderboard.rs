@@ -127,6 +127,11 @@ impl Leaderboard {
         }
     }
 
+    /// Returns the same rows, with first solves and statistics that count nobody else.
+    pub fn on_its_own(&self) -> Self {
+        Self::new(self.contest.clone(), self.ranking.rows_from(0).cloned())
+    }
+
     pub fn len(&self) -> usize {
         self.ranking.len()
     }

@@ -17,10 +17,12 @@ use super::{
     remarks::Remarks,
     test_source::TestSettings,
     times::{When, WrittenTimes, parse_length},
-    words::{LanguageTable, parse_size},
+    words::parse_size,
 };
 use crate::{
-    contest::{Group, Moment, StatedContest, StatedProblem, StatedRegistration, Wording},
+    contest::{
+        Group, Moment, StatedContest, StatedProblem, StatedRegistration, Wording, usual_language_name,
+    },
     format::ReadOptions,
     sudoku::Shape,
 };
@@ -44,15 +46,9 @@ pub(super) struct ProblemEntry {
 }
 
 /// Reads as much of `text` as possible, and reports its faults in line order.
-pub(super) fn read(
-    path: &Path,
-    text: &str,
-    now: Moment,
-    languages: &dyn LanguageTable,
-    remarks: &mut Remarks,
-) -> Manifest {
+pub(super) fn read(path: &Path, text: &str, now: Moment, remarks: &mut Remarks) -> Manifest {
     let mut faults = Vec::new();
-    let manifest = parse(text, now, languages, &mut faults);
+    let manifest = parse(text, now, &mut faults);
     faults.sort();
     for fault in faults {
         let line = text.bytes().take(fault.offset).filter(|&byte| byte == b'\n').count() + 1;
@@ -61,7 +57,7 @@ pub(super) fn read(
     manifest
 }
 
-fn parse(text: &str, now: Moment, languages: &dyn LanguageTable, faults: &mut Vec<Fault>) -> Manifest {
+fn parse(text: &str, now: Moment, faults: &mut Vec<Fault>) -> Manifest {
     let (table, syntax_errors) = DeTable::parse_recoverable(text);
     if !syntax_errors.is_empty() {
         for error in syntax_errors {
@@ -75,8 +71,7 @@ fn parse(text: &str, now: Moment, languages: &dyn LanguageTable, faults: &mut Ve
     let contest = read_contest(&mut keys, now);
     let problem_tables = keys.take("problem").map(as_list).unwrap_or_default();
     keys.refuse_unknown_keys();
-    let problems =
-        problem_tables.into_iter().filter_map(|table| read_problem(table, languages, faults)).collect();
+    let problems = problem_tables.into_iter().filter_map(|table| read_problem(table, faults)).collect();
     Manifest { contest, problems }
 }
 
@@ -112,6 +107,7 @@ fn read_contest(keys: &mut Keys, now: Moment) -> Option<(StatedContest, WrittenT
         duration: keys.optional("duration", |value| parse_length(&values::text(value)?)),
         bonus_per_minute: keys.optional("bonus_per_minute", values::whole_number).unwrap_or(0),
         hide_sudokupad_links: keys.optional("hide_sudokupad_links", values::boolean).unwrap_or(false),
+        open_tests_after_end: keys.optional("open_tests_after_end", values::boolean).unwrap_or(false),
         encoding: keys.optional("encoding", values::text).unwrap_or_default(),
         rules: keys.optional("rules", values::text).unwrap_or_default(),
         registration: StatedRegistration {
@@ -130,11 +126,7 @@ fn read_contest(keys: &mut Keys, now: Moment) -> Option<(StatedContest, WrittenT
     Some((StatedContest { id: id?, title, ..others }.with_times(times), written))
 }
 
-fn read_problem(
-    value: Spanned<DeValue>,
-    languages: &dyn LanguageTable,
-    faults: &mut Vec<Fault>,
-) -> Option<ProblemEntry> {
+fn read_problem(value: Spanned<DeValue>, faults: &mut Vec<Fault>) -> Option<ProblemEntry> {
     let offset = value.span().start;
     let DeValue::Table(table) = value.into_inner() else {
         faults.push(Fault {
@@ -159,7 +151,7 @@ fn read_problem(
     let is_personal = keys.optional("personal", values::boolean).unwrap_or(false);
     let groups = keys.optional("groups", values::groups).unwrap_or_default();
     let language_names = keys.optional("languages", values::names).unwrap_or_default();
-    problem.languages = language_names.iter().map(|name| languages.usual_name(name)).collect();
+    problem.languages = language_names.iter().map(|name| usual_language_name(name)).collect();
     if keys.optional("strict", values::boolean) == Some(true) {
         problem.wording = Wording::Strict;
     }
@@ -178,9 +170,11 @@ fn read_problem(
     let judging = JudgingChoices {
         tolerance: keys.optional("tolerance", values::tolerances),
         ignore_case: keys.optional("ignore_case", values::boolean),
+        exact_spaces: keys.optional("exact_spaces", values::boolean),
         checker: keys.optional("checker", values::parsed),
         interactor: keys.optional("interactor", values::parsed),
         protocol: keys.optional("protocol", values::word),
+        arguments: keys.optional("arguments", values::names).unwrap_or_default(),
         input_file: keys.optional("input_file", values::text),
         output_file: keys.optional("output_file", values::text),
         judge_samples: keys.optional("judge_samples", values::boolean),

@@ -8,7 +8,7 @@ use toml::{
 };
 
 use crate::{
-    contest::{Group, TestVisibility, Tolerances, Word},
+    contest::{Aggregation, Group, TestVisibility, TestWorth, Tolerances, Word},
     format::escape,
     import::words::{parse_word, split_names},
 };
@@ -93,9 +93,23 @@ pub(super) fn whole_number(value: &DeValue) -> Result<u32, String> {
     number.ok_or_else(|| "a whole number from 0 is expected, without quotes".to_owned())
 }
 
+/// Reads one number for both tolerances, or a table with `absolute` or `relative`.
 pub(super) fn tolerances(value: &DeValue) -> Result<Tolerances, String> {
-    let written = value.as_float().map_or_else(|| text(value), |number| Ok(number.as_str().to_owned()))?;
-    Ok(written.parse()?)
+    let Some(table) = value.as_table() else { return Ok(number_text(value)?.parse()?) };
+    let mut tolerances = Tolerances::default();
+    for (key, value) in table.iter() {
+        let number = Some(number_text(value.get_ref())?.parse()?);
+        match &**key.get_ref() {
+            "absolute" => tolerances.absolute = number,
+            "relative" => tolerances.relative = number,
+            other => return Err(format!("`{}` is none of absolute, relative", escape(other))),
+        }
+    }
+    Ok(tolerances)
+}
+
+fn number_text(value: &DeValue) -> Result<String, String> {
+    value.as_float().map_or_else(|| text(value), |number| Ok(number.as_str().to_owned()))
 }
 
 pub(super) fn boolean(value: &DeValue) -> Result<bool, String> {
@@ -140,9 +154,32 @@ pub(super) fn names(value: &DeValue) -> Result<Vec<String>, String> {
 
 pub(super) fn groups(value: &DeValue) -> Result<Vec<Group>, String> {
     let table = value.as_table().ok_or("a table is expected, such as { small = 30, large = 70 }")?;
-    let mut groups = Vec::new();
-    for (name, points) in table.iter() {
-        groups.push(Group::new(name.get_ref().to_string(), Some(whole_number(points.get_ref())?)));
+    table.iter().map(|(name, value)| group(name.get_ref(), value.get_ref())).collect()
+}
+
+/// Reads a group's points, or a table of its points and its rule.
+fn group(name: &str, value: &DeValue) -> Result<Group, String> {
+    let Some(table) = value.as_table() else { return Ok(Group::new(name, Some(whole_number(value)?))) };
+    let mut group = Group::new(name, None);
+    for (key, value) in table.iter() {
+        let value = value.get_ref();
+        match &**key.get_ref() {
+            "points" => group.points = Some(whole_number(value)?),
+            "points_per_test" => {
+                group.rule.aggregation = if boolean(value)? { Aggregation::Sum } else { Aggregation::Least };
+            }
+            "requires" => group.rule.requires = names(value)?,
+            "test_worth" => {
+                let worth = number_text(value)?.parse().ok().and_then(TestWorth::new);
+                group.rule.test_worth = Some(worth.ok_or("`test_worth` is a number above 0")?);
+            }
+            other => {
+                return Err(format!(
+                    "`{}` is none of points, points_per_test, requires, test_worth",
+                    escape(other)
+                ));
+            }
+        }
     }
-    Ok(groups)
+    Ok(group)
 }

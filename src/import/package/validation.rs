@@ -1,5 +1,6 @@
 //! Reads how a Kattis package checks outputs: by the default validator's flags, or by a validator of its own.
 
+use crate::contest::find_built_in_language;
 use std::path::{Path, PathBuf};
 
 use super::{
@@ -76,7 +77,7 @@ fn read_validator(context: Context, mut folder: PathBuf) -> Result<JuryTool, Bad
     }
     let is_source = |path: &&PathBuf| {
         let extension = path.extension().unwrap_or_default().to_string_lossy();
-        context.files.has_folder(path) || (!is_header(path) && context.languages.find(&extension).is_some())
+        context.files.has_folder(path) || (!is_header(path) && find_built_in_language(&extension).is_some())
     };
     let sources: Vec<_> = entries.iter().filter(is_source).collect();
     let python_main = sources.iter().find(|path| MAIN_FILES.contains(&&*file_name(path)));

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::{
-    ColumnChoices, NO_COLUMN,
+    Choices, ColumnChoice, IdChoice, Interface,
     headings::{self, simplify},
     sheet::Sheet,
 };
@@ -47,13 +47,25 @@ impl Free {
         self.columns.retain(|(column, _)| !taken.contains(column));
     }
 
+    /// Returns the parts of the name in the file's order.
     fn find_name(&self) -> Vec<usize> {
+        let mut parts = self.find_name_parts();
+        parts.sort_unstable();
+        parts
+    }
+
+    fn find_name_parts(&self) -> Vec<usize> {
         let first = self.find(headings::FIRST_NAME);
         let last = self.find(headings::LAST_NAME);
         let name = self.find(headings::NAME);
         let with_last = |first| {
-            let parts =
-                [first, self.find(headings::LAST_NAME_PREFIX), last, self.find(headings::SECOND_LAST_NAME)];
+            let parts = [
+                first,
+                self.find(headings::MIDDLE_NAME),
+                self.find(headings::LAST_NAME_PREFIX),
+                last,
+                self.find(headings::SECOND_LAST_NAME),
+            ];
             parts.into_iter().flatten().collect()
         };
         match (name, self.find(headings::FIRST_NAME_BESIDE_NAME), last) {
@@ -78,7 +90,7 @@ impl Free {
     }
 
     /// Fails if a `taken` column's heading appears again, which suggests two lists side by side.
-    fn refuse_second_list(&self, sheet: &Sheet, taken: &[usize]) -> Result<(), String> {
+    fn refuse_second_list(&self, sheet: &Sheet, taken: &[usize], interface: Interface) -> Result<(), String> {
         let is_repeat = |(column, heading): &&(usize, String)| {
             !heading.is_empty()
                 && taken.iter().any(|&own| simplify(sheet.heading(own)) == *heading)
@@ -86,19 +98,19 @@ impl Free {
         };
         let Some((column, _)) = self.columns.iter().find(is_repeat) else { return Ok(()) };
         Err(format!(
-            "two columns are headed `{}`; put a second list under the first, or pass --ignore-column {}",
+            "two columns are headed `{}`; put a second list under the first{}",
             escape(sheet.heading(*column)),
-            column + 1
+            interface.advise(&format!("or else pass --ignore-column {}", column + 1))
         ))
     }
 }
 
 impl Columns {
-    pub fn choose(sheet: &Sheet, choices: &ColumnChoices) -> Result<Self, String> {
+    pub fn choose(sheet: &Sheet, choices: &Choices) -> Result<Self, String> {
         if sheet.width() > MAX_COLUMNS_PER_ROSTER {
             return Err(format!("past the limit of {MAX_COLUMNS_PER_ROSTER} columns"));
         }
-        let find_all = |named: &[String]| {
+        let find_all = |named: &[ColumnChoice]| {
             named.iter().map(|column| find_named(sheet, column)).collect::<Result<Vec<_>, _>>()
         };
         let mut name = find_all(&choices.name)?;
@@ -108,10 +120,10 @@ impl Columns {
         };
         free.take(&ignored);
         free.take(&name);
-        let id = match choices.id.as_deref() {
-            Some(NO_COLUMN) => None,
-            Some(column) => Some(find_named(sheet, column)?),
-            None => free.find(headings::ID).or_else(|| free.find(headings::WEAK_ID)),
+        let id = match &choices.id {
+            IdChoice::MadeUp => None,
+            IdChoice::From(column) => Some(find_named(sheet, column)?),
+            IdChoice::Guessed => free.find(headings::ID).or_else(|| free.find(headings::WEAK_ID)),
         };
         free.take(id.as_slice());
         if name.is_empty() {
@@ -122,13 +134,11 @@ impl Columns {
             free.take(&name);
         }
         if id.is_none() && name.is_empty() {
-            return Err(
-                "no header with an `id` or a `name` column that is filled in; pass --name-column with the names' heading, \
-                 or with their column's number if there is no header"
-                    .to_owned(),
-            );
+            let advice = "pass --name-column with the names' heading, or with their column's number if there is no header";
+            let cause = "no header with an `id` or a `name` column that is filled in";
+            return Err(cause.to_owned() + &choices.interface.advise(advice));
         }
-        free.refuse_second_list(sheet, &name)?;
+        free.refuse_second_list(sheet, &name, choices.interface)?;
         let role = free.find(headings::ROLE);
         free.take(role.as_slice());
         let left_out = ignored.into_iter().map(|column| (column, "as asked".to_owned())).collect();
@@ -212,7 +222,12 @@ impl Columns {
 }
 
 /// Finds the column that the user named, by heading or else by number.
-fn find_named(sheet: &Sheet, named: &str) -> Result<usize, String> {
+fn find_named(sheet: &Sheet, choice: &ColumnChoice) -> Result<usize, String> {
+    let named = match *choice {
+        ColumnChoice::Typed(ref named) => named,
+        ColumnChoice::Index(index) if index < sheet.width() => return Ok(index),
+        ColumnChoice::Index(index) => return Err(format!("there is no column {}", index + 1)),
+    };
     let columns = || 0..sheet.width();
     let exactly = || columns().find(|&column| sheet.heading(column) == named.trim());
     let loosely = || {
@@ -232,15 +247,14 @@ fn find_named(sheet: &Sheet, named: &str) -> Result<usize, String> {
     })
 }
 
-/// Refuses a guess at the columns that might misname people, or publish their e-mail addresses. The error names the
-/// flags that settle the doubt.
-pub(super) fn check_guesses(sheet: &Sheet, columns: &Columns, choices: &ColumnChoices) -> Result<(), String> {
+/// Refuses a guess at the columns that might misname people, or publish their e-mail addresses.
+pub(super) fn check_guesses(sheet: &Sheet, columns: &Columns, choices: &Choices) -> Result<(), String> {
     if choices.name.is_empty() {
-        check_teams_are_the_contestants(sheet, columns)?;
+        check_teams_are_the_contestants(sheet, columns, choices.interface)?;
     }
     // The ids in a credentials file are public already.
-    if choices.id.is_none() && columns.token.is_none() {
-        check_ids_are_no_addresses(sheet, columns)?;
+    if choices.guesses_id() && columns.token.is_none() {
+        check_ids_are_no_addresses(sheet, columns, choices.interface)?;
     }
     Ok(())
 }
@@ -250,7 +264,11 @@ fn values<'a>(sheet: &'a Sheet, column: usize) -> impl Iterator<Item = &'a str> 
 }
 
 /// Accepts a team column as the names only if no other column may hold people's names, and each team has one line.
-fn check_teams_are_the_contestants(sheet: &Sheet, columns: &Columns) -> Result<(), String> {
+fn check_teams_are_the_contestants(
+    sheet: &Sheet,
+    columns: &Columns,
+    interface: Interface,
+) -> Result<(), String> {
     let &[teams] = &columns.name[..] else { return Ok(()) };
     if !headings::TEAM.contains(&&*simplify(sheet.heading(teams))) {
         return Ok(());
@@ -266,7 +284,7 @@ fn check_teams_are_the_contestants(sheet: &Sheet, columns: &Columns) -> Result<(
     } else {
         return Ok(());
     };
-    Err(format!("{doubt}; say which column does with --name-column"))
+    Err(doubt + &interface.advise("say which column does with --name-column"))
 }
 
 fn may_hold_names(sheet: &Sheet, column: usize) -> bool {
@@ -278,13 +296,16 @@ fn may_hold_names(sheet: &Sheet, column: usize) -> bool {
         && 2 * values(sheet, column).filter(is_name).count() > sheet.rows.len()
 }
 
-fn check_ids_are_no_addresses(sheet: &Sheet, columns: &Columns) -> Result<(), String> {
+fn check_ids_are_no_addresses(sheet: &Sheet, columns: &Columns, interface: Interface) -> Result<(), String> {
     match columns.id.filter(|&column| values(sheet, column).any(is_email_address)) {
         None => Ok(()),
         Some(column) => Err(format!(
-            "ids are public, and `{}` holds e-mail addresses; pass --id-column none to keep them private, or --id-column {} to publish them",
+            "ids are public, and `{}` holds e-mail addresses{}",
             escape(sheet.heading(column)),
-            column + 1
+            interface.advise(&format!(
+                "pass --id-column none to keep them private, or --id-column {} to publish them",
+                column + 1
+            ))
         )),
     }
 }

@@ -19,6 +19,12 @@ pub(super) const NAME: &[&str] = &[
     "adısoyadı",
     "nome",
     "фио",
+    "фамилияимя",
+    "фамилияимяотчество",
+    "фиоученика",
+    "фиоучастника",
+    "фиоучащегося",
+    "фи",
     "naam",
     "nom",
     "nombre",
@@ -71,6 +77,7 @@ pub(super) const LAST_NAME: &[&str] = &[
     "cognome",
     "sobrenome",
 ];
+pub(super) const MIDDLE_NAME: &[&str] = &["отчество", "patronymic", "middlename", "побатькові"];
 /// Headings for the prefix of a last name, such as `van der`.
 pub(super) const LAST_NAME_PREFIX: &[&str] = &["tussenvoegsel"];
 pub(super) const SECOND_LAST_NAME: &[&str] = &["segundoapellido"];

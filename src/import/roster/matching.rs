@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use itertools::Itertools;
 
-use super::{Line, MADE_UP_ID_START, MIN_DIGITS_OF_MADE_UP_ID};
+use super::{Interface, Line, MADE_UP_ID_START, MIN_DIGITS_OF_MADE_UP_ID};
 use crate::{
     contest::{NameKey, Participant, StatedParticipant},
     format::escape,
@@ -34,12 +34,13 @@ pub(crate) fn plan(
     present: &[Participant],
     deleted_ids: &[String],
     existing: Existing,
+    interface: Interface,
 ) -> Imported<Plan> {
     Remarks::collect("the roster", |remarks| {
-        match_by_name(&mut lines, present, existing, remarks);
+        match_by_name(&mut lines, present, existing, interface, remarks);
         remarks.refuse_if_faulty()?;
         make_up_ids(&mut lines, present, deleted_ids, contest_id);
-        match_by_id(lines, present, existing, remarks)
+        match_by_id(lines, present, existing, interface, remarks)
     })
 }
 
@@ -47,6 +48,7 @@ fn match_by_id(
     lines: Vec<Line>,
     present: &[Participant],
     existing: Existing,
+    interface: Interface,
     remarks: &mut Remarks,
 ) -> Result<Plan, Refusal> {
     let by_id: HashMap<&str, _> = present.iter().map(|one| (&*one.id, one)).collect();
@@ -66,8 +68,9 @@ fn match_by_id(
         };
         if existing == Existing::Refused {
             return Err(Refusal::AlreadyExists(format!(
-                "{place}: the participant `{}` already exists; to add only the newcomers and update the rest, pass --update",
-                old.id
+                "{place}: the participant `{}` already exists{}",
+                old.id,
+                interface.advise("to add only the newcomers and update the rest, pass --update")
             )));
         }
         match old.merged_with(participant.clone()) {
@@ -93,7 +96,13 @@ fn difference(old: &Participant, new: &Participant) -> String {
 }
 
 /// Gives each line without an id the id of the participant whom it names, if there is one.
-fn match_by_name(lines: &mut [Line], present: &[Participant], existing: Existing, remarks: &mut Remarks) {
+fn match_by_name(
+    lines: &mut [Line],
+    present: &[Participant],
+    existing: Existing,
+    interface: Interface,
+    remarks: &mut Remarks,
+) {
     let stated_ids: HashSet<String> = lines.iter().map(|line| line.participant.id.clone()).collect();
     let unclaimed = present.iter().filter(|one| one.is_contestant() && !stated_ids.contains(&*one.id));
     let mut people_by_name = unclaimed.into_group_map_by(|one| NameKey::new(&one.display_name));
@@ -126,7 +135,8 @@ fn match_by_name(lines: &mut [Line], present: &[Participant], existing: Existing
         let ids = people.iter().map(|person| &person.id).join(", ");
         for Line { place, participant, .. } in unmatched {
             let name = escape(&participant.display_name);
-            remarks.add_fault(format!("{place}: `{name}` may be {ids} or a newcomer; give the line an id, or add a newcomer without --update"));
+            let advice = interface.advise("give the line an id, or add a newcomer without --update");
+            remarks.add_fault(format!("{place}: `{name}` may be {ids} or a newcomer{advice}"));
         }
     }
 }

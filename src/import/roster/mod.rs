@@ -1,31 +1,39 @@
-//! Reads the participants from a roster: a CSV file, as a spreadsheet or a person writes one.
+//! Reads the participants from a roster: a spreadsheet, or a CSV file as a program or a person writes one.
 
 mod columns;
+mod file;
 mod headings;
 mod matching;
+mod outline;
 mod sheet;
+mod spellings;
 mod warnings;
+mod workbook;
 
 use std::{collections::HashMap, fmt::Display, path::Path};
 
-use encoding_rs::Encoding;
 use itertools::Itertools;
 
-pub(crate) use self::matching::{Existing, plan};
 use self::{
     columns::Columns,
+    file::Origin,
     headings::simplify,
     sheet::{Row, Sheet},
 };
+pub(crate) use self::{
+    file::{Choices, ColumnChoice, IdChoice, Interface, RosterFile},
+    matching::{Existing, Plan, plan},
+    outline::{ColumnOutline, ColumnUse, Outline, outline},
+    spellings::{Spelling, look_alikes, respell},
+};
 use super::{
-    encoding::ContestEncoding,
     remarks::{BadFile, Imported, Refusal, Remarks},
     words::parse_word,
 };
 use crate::{
     contest::{NameAndEmail, Participant, Role, StatedParticipant, has_time_of_day},
     export::as_text,
-    format::{ChosenEncoding, decode_as},
+    format::{ChosenEncoding, escape},
     limits::MAX_PARTICIPANTS_PER_IMPORT,
 };
 
@@ -35,50 +43,10 @@ const FILLER_WORDS: &[&str] =
 /// Words that a school's roster may use for `contestant`.
 const PUPIL_ROLES: &[&str] = &["student", "pupil", "learner"];
 const MAX_LINES_NAMED: usize = 20;
-/// The value of `--id-column` that asks for made-up ids.
-const NO_COLUMN: &str = "none";
 const MADE_UP_ID_START: &str = "p";
 const MIN_DIGITS_OF_MADE_UP_ID: usize = 3;
 /// Ids count as row numbers if none exceeds twice their count plus this margin, since deleted rows leave gaps.
 const SPARE_ROW_NUMBERS: usize = 10;
-
-pub(crate) struct RosterFile<'a> {
-    /// The file's name in messages.
-    pub name: &'a Path,
-    pub bytes: &'a [u8],
-    /// The encoding that the user has stated for this file. Only a byte order mark overrides it.
-    pub encoding: Option<&'static Encoding>,
-    pub contest_encoding: ContestEncoding,
-}
-
-impl RosterFile<'_> {
-    fn decode(&self) -> Result<(String, ChosenEncoding), BadFile> {
-        let chosen = match self.encoding.filter(|_| Encoding::for_bom(self.bytes).is_none()) {
-            Some(stated) => ChosenEncoding::Stated(stated),
-            None => self.contest_encoding.choose(self.name, self.bytes)?,
-        };
-        Ok((decode_as(chosen.encoding(), self.bytes), chosen))
-    }
-}
-
-/// The columns that the user has chosen, each by its heading or its number from 1. The rest are guessed.
-#[derive(Default)]
-pub(crate) struct ColumnChoices {
-    pub id: Option<String>,
-    pub name: Vec<String>,
-    pub ignored: Vec<String>,
-    /// The header's line number, or 0 if the roster has no header.
-    pub header_line: Option<usize>,
-}
-
-impl ColumnChoices {
-    fn named_headings(&self) -> impl Iterator<Item = &str> {
-        let all = self.id.iter().chain(&self.name).chain(&self.ignored).map(String::as_str);
-        all.filter(|column| {
-            *column != NO_COLUMN && column.parse::<usize>().is_err() && !simplify(column).is_empty()
-        })
-    }
-}
 
 /// One person of a roster.
 pub(crate) struct Line {
@@ -109,50 +77,68 @@ pub(crate) enum BlankIds {
 pub(crate) fn read(
     file: &RosterFile,
     contest_id: &str,
-    choices: &ColumnChoices,
+    choices: &Choices,
     blank_ids: BlankIds,
 ) -> Imported<Vec<Line>> {
     let path = file.name;
     Remarks::collect(path.display(), |remarks| {
-        let (text, chosen) = file.decode()?;
-        let is_guess = matches!(chosen, ChosenEncoding::Guessed(_));
-        let advice = if is_guess { " If names look wrong, give its --encoding." } else { "" };
-        remarks.note(format!("{} is read as {}.{advice}", path.display(), chosen.encoding().name()));
+        let text = file.decode(choices)?;
+        if choices.interface == Interface::Command {
+            note_origin(path, &text.origin, remarks);
+        }
         let sheet = Sheet::new(&text, choices);
         let columns = Columns::choose(&sheet, choices).map_err(|fault| BadFile::new(path, fault))?;
         columns::check_guesses(&sheet, &columns, choices).map_err(|doubt| BadFile::new(path, doubt))?;
-        remarks.note(match &sheet.header {
-            Some(header) => format!("  headings: line {}", header.line),
-            None => {
-                "  headings: none, so the first line is a person too; if not, pass --header-line".to_owned()
-            }
-        });
-        for line in columns.describe(&sheet) {
-            remarks.note(format!("  {line}"));
+        if choices.interface == Interface::Command {
+            note_columns(&sheet, &columns, remarks);
         }
-        let mut people = read_people(path, &sheet, &columns, blank_ids, remarks)?;
-        if choices.id.is_none() {
-            mark_made_up_ids(&mut people, numbers_responses(&sheet, &columns), contest_id, remarks);
+        let mut people = read_people(path, &sheet, &columns, blank_ids, choices.interface, remarks)?;
+        if choices.guesses_id()
+            && mark_made_up_ids(&mut people, numbers_responses(&sheet, &columns), contest_id)
+        {
+            let advice = choices.interface.advise("if it should, pass --id-column");
+            remarks.note(format!("  the ids only number the rows, so a season does not go by them{advice}"));
         }
         let people = without_repeats(people, remarks);
-        for warning in warnings::find(&people) {
+        for warning in warnings::find(&people, choices.interface) {
             remarks.warn(path, warning);
         }
         Ok(people.into_iter().map(|person| person.into_line(path)).collect())
     })
 }
 
+fn note_origin(path: &Path, origin: &Origin, remarks: &mut Remarks) {
+    remarks.note(match origin {
+        Origin::Sheet(name) => format!("{} is read from its sheet `{}`.", path.display(), escape(name)),
+        Origin::Text(chosen) => {
+            let is_guess = matches!(chosen, ChosenEncoding::Guessed(_));
+            let advice = if is_guess { " If names look wrong, give its --encoding." } else { "" };
+            format!("{} is read as {}.{advice}", path.display(), chosen.encoding().name())
+        }
+    });
+}
+
+fn note_columns(sheet: &Sheet, columns: &Columns, remarks: &mut Remarks) {
+    remarks.note(match &sheet.header {
+        Some(header) => format!("  headings: line {}", header.line),
+        None => "  headings: none, so the first line is a person too; if not, pass --header-line".to_owned(),
+    });
+    for line in columns.describe(sheet) {
+        remarks.note(format!("  {line}"));
+    }
+}
+
 /// Reads a file that has a token or a password on every line.
 pub(crate) fn read_credentials(file: &RosterFile) -> Imported<Vec<Line>> {
     let path = file.name;
     Remarks::collect(path.display(), |remarks| {
-        let (text, _) = file.decode()?;
-        let choices = ColumnChoices::default();
+        let choices = Choices::default();
+        let text = file.decode(&choices)?;
         let sheet = Sheet::new(&text, &choices);
         let columns = Columns::choose(&sheet, &choices).ok().filter(|columns| columns.token.is_some());
         let fault = "no header with `id` and `token`; give the file that `participant import` wrote";
         let columns = columns.ok_or_else(|| BadFile::new(path, fault))?;
-        let people = read_people(path, &sheet, &columns, BlankIds::Allowed, remarks)?;
+        let people = read_people(path, &sheet, &columns, BlankIds::Allowed, choices.interface, remarks)?;
         if let Some(person) = people.iter().find(|Person { credentials, .. }| {
             credentials.token.is_empty() && credentials.password.is_empty()
         }) {
@@ -212,6 +198,7 @@ fn read_people(
     sheet: &Sheet,
     columns: &Columns,
     blank_ids: BlankIds,
+    interface: Interface,
     remarks: &mut Remarks,
 ) -> Result<Vec<Person>, Refusal> {
     if sheet.rows.len() > MAX_PARTICIPANTS_PER_IMPORT {
@@ -237,7 +224,7 @@ fn read_people(
         match sheet.check_quoting(row, width) {
             Err(fault) => add_fault(row.line, fault),
             Ok(()) if is_title || is_filler(row, columns) => filler_lines.push(row.line),
-            Ok(()) => match read_person(row, columns, blank_ids) {
+            Ok(()) => match read_person(row, columns, blank_ids, interface) {
                 Err(fault) => add_fault(row.line, fault),
                 Ok(person) => match line_by_id.insert(person.participant.id.clone(), row.line) {
                     Some(earlier) if !person.participant.id.is_empty() => {
@@ -269,7 +256,12 @@ fn is_filler(row: &Row, columns: &Columns) -> bool {
     own.all(|cell| cell.is_empty() || (may_be_total && (letters(cell).is_empty() || is_filler_word(cell))))
 }
 
-fn read_person(row: &Row, columns: &Columns, blank_ids: BlankIds) -> Result<Person, String> {
+fn read_person(
+    row: &Row,
+    columns: &Columns,
+    blank_ids: BlankIds,
+    interface: Interface,
+) -> Result<Person, String> {
     let cell = |column: usize| {
         let cell = row.cell(column);
         // A credentials file has an apostrophe before any value that a spreadsheet would take for a formula.
@@ -280,10 +272,9 @@ fn read_person(row: &Row, columns: &Columns, blank_ids: BlankIds) -> Result<Pers
     let role = match columns.role.map(cell) {
         None | Some("") => None,
         Some(word) if PUPIL_ROLES.contains(&&*word.to_lowercase()) => Some(Role::Contestant),
-        Some(word) => Some(
-            parse_word::<Role>(word)
-                .map_err(|fault| format!("role: {fault}; to have all compete, pass --ignore-column role"))?,
-        ),
+        Some(word) => Some(parse_word::<Role>(word).map_err(|fault| {
+            format!("role: {fault}{}", interface.advise("to have all compete, pass --ignore-column role"))
+        })?),
     };
     let participant = StatedParticipant {
         id: columns.id.map_or("", cell).to_owned(),
@@ -301,7 +292,7 @@ fn read_person(row: &Row, columns: &Columns, blank_ids: BlankIds) -> Result<Pers
     let id = if gets_an_id { "any".to_owned() } else { participant.id.clone() };
     Participant::new(StatedParticipant { id, ..participant.clone() }).map_err(|fault| {
         match &*fault.field {
-            "id" => format!("{fault}; to have ids made up, pass --id-column none"),
+            "id" => format!("{fault}{}", interface.advise("to have ids made up, pass --id-column none")),
             _ => fault.to_string(),
         }
     })?;
@@ -311,7 +302,8 @@ fn read_person(row: &Row, columns: &Columns, blank_ids: BlankIds) -> Result<Pers
 }
 
 /// Marks the ids that nobody chose, such as row numbers. The same id may mean another person in another contest.
-fn mark_made_up_ids(people: &mut [Person], numbers_responses: bool, contest_id: &str, remarks: &mut Remarks) {
+/// Returns whether any are row numbers.
+fn mark_made_up_ids(people: &mut [Person], numbers_responses: bool, contest_id: &str) -> bool {
     let number = |person: &Person| person.participant.id.parse::<usize>().ok();
     let count = people.iter().filter_map(number).count();
     let highest = people.iter().filter_map(number).max().unwrap_or(0);
@@ -323,11 +315,7 @@ fn mark_made_up_ids(people: &mut [Person], numbers_responses: bool, contest_id: 
             person.participant.id_made_up_for = Some(contest_id.to_owned());
         }
     }
-    if are_row_numbers && count > 0 {
-        remarks.note(
-            "  the ids only number the rows, so a season does not go by them; if it should, pass --id-column",
-        );
-    }
+    are_row_numbers && count > 0
 }
 
 /// Whether the id column holds the response numbers of Microsoft Forms, which gives each response an `ID`, a start time

@@ -3,12 +3,11 @@
 use std::cmp::Reverse;
 
 use super::{
-    ColumnChoices,
+    Choices,
+    file::RosterText,
     headings::{self, simplify},
 };
 
-/// The delimiters to try. If two fit equally well, the later one wins.
-const DELIMITERS: [char; 4] = ['|', ',', ';', '\t'];
 /// How many rows to search for the header, since a title or notes may stand above it.
 const MAX_ROWS_SEARCHED: usize = 20;
 
@@ -57,13 +56,13 @@ struct Layout {
 }
 
 impl<'a> Sheet<'a> {
-    pub fn new(text: &'a str, choices: &ColumnChoices) -> Self {
+    pub fn new(text: &'a RosterText, choices: &Choices) -> Self {
         let Layout { delimiter, header_line } = match choices.header_line {
             None => layout_with_header(text, choices).unwrap_or_else(|| widest_layout(text, None)),
             Some(0) => widest_layout(text, None),
             Some(line) => widest_layout(text, Some(line)),
         };
-        let mut rows = rows(text, delimiter).skip_while(|row| Some(row.line) < header_line);
+        let mut rows = rows(&text.text, delimiter).skip_while(|row| Some(row.line) < header_line);
         let header = header_line.and_then(|_| rows.next());
         let is_repeat = |row: &Row| header.as_ref().is_some_and(|header| header.cells().eq(row.cells()));
         let rows = rows.filter(|row| !is_repeat(row)).collect();
@@ -118,10 +117,10 @@ struct Merit {
     width: usize,
 }
 
-fn layout_with_header(text: &str, choices: &ColumnChoices) -> Option<Layout> {
+fn layout_with_header(RosterText { text, delimiters, .. }: &RosterText, choices: &Choices) -> Option<Layout> {
     let named: Vec<String> = choices.named_headings().map(simplify).collect();
     let mut candidates = Vec::new();
-    for delimiter in DELIMITERS {
+    for &delimiter in *delimiters {
         let first_rows: Vec<Row> = rows(text, delimiter).take(MAX_ROWS_SEARCHED).collect();
         let most_cells = first_rows.iter().map(Row::filled_count).max().unwrap_or(0);
         for row in first_rows.iter().filter(|row| !row.is_label_with_value()) {
@@ -143,12 +142,12 @@ fn layout_with_header(text: &str, choices: &ColumnChoices) -> Option<Layout> {
 }
 
 /// Picks the delimiter that gives the first rows the most cells.
-fn widest_layout(text: &str, header_line: Option<usize>) -> Layout {
+fn widest_layout(RosterText { text, delimiters, .. }: &RosterText, header_line: Option<usize>) -> Layout {
     let cell_count = |&delimiter: &char| -> usize {
         let from_header = rows(text, delimiter).skip_while(|row| Some(row.line) < header_line);
         from_header.take(MAX_ROWS_SEARCHED).map(|row| row.width()).sum()
     };
-    Layout { delimiter: DELIMITERS.into_iter().max_by_key(cell_count).unwrap_or(','), header_line }
+    Layout { delimiter: delimiters.iter().copied().max_by_key(cell_count).unwrap_or(','), header_line }
 }
 
 /// Parses the rows, and skips empty ones and the code fences that a chat puts round a table.

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use itertools::Itertools;
 
-use super::Person;
+use super::{Interface, Person};
 use crate::{
     contest::{NameKey, has_time_of_day},
     format::escape,
@@ -12,7 +12,7 @@ use crate::{
 
 const MAX_WARNINGS_OF_A_KIND: usize = 20;
 
-pub(super) fn find(people: &[Person]) -> Vec<String> {
+pub(super) fn find(people: &[Person], interface: Interface) -> Vec<String> {
     let mut warnings = twins(people);
     if warnings.len() > MAX_WARNINGS_OF_A_KIND {
         let more = warnings.split_off(MAX_WARNINGS_OF_A_KIND).len();
@@ -24,10 +24,8 @@ pub(super) fn find(people: &[Person]) -> Vec<String> {
     if names.clone().unique().count() * 2 <= names.count()
         && people.iter().any(|person| !person.participant.display_name.is_empty())
     {
-        warnings.push(
-            "most names are there several times; if those are teams or classes, pass --name-column"
-                .to_owned(),
-        );
+        let advice = interface.advise("if those are teams or classes, pass --name-column");
+        warnings.push(format!("most names are there several times{advice}"));
     }
     warnings
 }

@@ -150,6 +150,17 @@ impl State {
         if self.is_official(caller, id) { self.contest(id) } else { Err(caller.refusal(FOR_OFFICIALS)) }
     }
 
+    /// Like [`Self::officiate`], but also fails if `filter` names an attribute that the contest does not have.
+    pub(in crate::judge) fn officiate_among(
+        &self,
+        caller: &Caller,
+        id: &str,
+        filter: &AttributeFilter,
+    ) -> Result<&ContestState> {
+        let contest = self.officiate(caller, id)?;
+        self.clearance(caller, contest, filter).map(|_| contest)
+    }
+
     /// Returns which attributes the caller is shown in a contest. Fails if `filter` uses any other attribute, or one
     /// that the contest does not have, since a misspelt name would look like an empty result.
     pub(in crate::judge) fn clearance(

@@ -19,7 +19,7 @@ pub(crate) use self::{
     accounts::{
         passwords::PasswordChange,
         read::{AccountView, EntryView, WhichAccount},
-        sessions::{SignInLink, SignedIn},
+        sessions::{LinkUse, SignInLink, SignedIn},
     },
     checkers::Recording,
     corrections::{
@@ -36,7 +36,9 @@ pub(crate) use self::{
         import_participants::Newcomer,
         match_accounts::{AccountMatch, Matching},
         participants::Credential,
+        read_roster::{RosterReading, RosterRequest, RosterSource},
         register::{Applicant, Registered},
+        slips::SlipRequest,
         windows::{AllExtended, Extended},
     },
     results::{
@@ -44,7 +46,9 @@ pub(crate) use self::{
         events::Event,
         export::{ExportChunk, ExportFormat, ExportRequest},
         leaderboard::{LeaderHistory, LeaderboardPage, LeaderboardView},
+        practice::PracticeSolves,
         series::{Series, SeriesPage, SeriesQuery, WhichSeries},
+        similar_programs::{SimilarProgram, SimilarPrograms},
         submissions::SubmissionFilter,
         watch::{LeaderboardUpdate, Sight, Watcher},
     },
@@ -54,10 +58,14 @@ pub(crate) use self::{
     },
     setup::{
         contests::BonusEnds,
+        generate::TestRecipe,
         housekeeping::Deletion,
+        imports::{ContestImport, ContestSource, JurySource, WithJuryPrograms},
         problems::{Replaced, Withdrawal},
-        read_problems::{Booklet, ProblemView, TestPage, TestView},
+        read_problems::{Booklet, ProblemView, TestPage, TestView, WhichTests},
+        readiness::{Obstacle, ObstacleKind, Readiness},
         upload::{ProblemUpload, WithWarnings},
+        uploaded_zip::UploadedZip,
     },
     submitting::submit::SubmitRequest,
 };

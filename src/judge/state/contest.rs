@@ -12,10 +12,11 @@ use super::{
 };
 use crate::{
     contest::{
-        Action, Announcement, AttributeName, Change, ChangedVerdicts, Contest, ContestSettings, Correction,
-        Edit, EditCounts, Fact, Judgement, LanguageId, LeaderboardKind, Moment, NoticedBy, Outcome,
-        ParticipantSlot, Party, Problem, ProblemSlot, RequestDigest, RerunState, Row, RunKind,
-        SubmissionContext, SubmissionId, SubmissionSummary, Timing, gets_full_feedback, verdict_shown,
+        Action, Announcement, AttributeFilter, AttributeName, Change, ChangedVerdicts, Contest,
+        ContestSettings, Correction, Edit, EditCounts, Fact, Judgement, LanguageId, LeaderboardKind, Moment,
+        NoticedBy, Outcome, ParticipantSlot, Party, Problem, ProblemSlot, RequestDigest, RerunState, Row,
+        RunKind, SubmissionContext, SubmissionId, SubmissionSummary, Timing, gets_full_feedback,
+        verdict_shown,
     },
     judge::{Error, Result},
     store::{NewJudgement, StoredBytes, StoredContest, StoredSummaries},
@@ -210,6 +211,12 @@ impl ContestState {
         contestant.is_some_and(|one| one.is_ranked() && self.settings().counts(one, submission))
     }
 
+    /// Whether `submission` is on the leaderboard of the contestants whom `filter` matches.
+    pub fn ranks_among(&self, filter: &AttributeFilter, submission: &SubmissionSummary) -> bool {
+        let contestant = self.roster.participant(submission.participant);
+        self.ranks(submission) && contestant.is_some_and(|one| filter.matches(&one.attributes))
+    }
+
     /// Says which verdicts `judgements` would change, and for whom. Returns `None` if they would change none.
     pub fn changed_verdicts<'a>(
         &self,
@@ -256,18 +263,25 @@ impl ContestState {
     }
 
     /// The participant's row, if `query` ranks them.
-    pub fn selected_row(&self, query: &LeaderboardQuery, slot: ParticipantSlot) -> Option<&Arc<Row>> {
+    pub fn selected_row(&self, query: &LeaderboardQuery, slot: ParticipantSlot) -> Option<Arc<Row>> {
         let row = self.standings.row(query.kind, slot)?;
-        let has_submitted = || self.submissions.of_participant(slot).any(|own| self.ranks(own));
-        let is_selected = query.attributes.matches(&row.participant.attributes)
-            && (!query.submitted_only || has_submitted());
-        is_selected.then_some(row)
+        let contestant = &row.participant;
+        let counted = || {
+            self.submissions
+                .of_participant(slot)
+                .filter(|own| query.is_in_time(self.settings(), contestant, own))
+        };
+        let is_selected = query.attributes.matches(&contestant.attributes)
+            && (!query.submitted_only || counted().any(|own| self.ranks(own)));
+        is_selected.then(|| match query.minute {
+            None => row.clone(),
+            Some(_) => Arc::new(Row::new(&self.contest, contestant.clone(), query.kind, counted().copied())),
+        })
     }
 
-    /// Returns the rows that `query` selects, in no order.
-    pub fn selected_rows(&self, query: &LeaderboardQuery) -> Vec<Arc<Row>> {
-        let candidates = self.roster.candidates_for(&query.attributes);
-        candidates.into_iter().filter_map(|slot| self.selected_row(query, slot).cloned()).collect()
+    /// Returns the rows among `slots` that `query` selects.
+    pub fn selected_rows(&self, query: &LeaderboardQuery, slots: &[ParticipantSlot]) -> Vec<Arc<Row>> {
+        slots.iter().filter_map(|&slot| self.selected_row(query, slot)).collect()
     }
 
     /// The version counts the submissions and edits, whatever their verdicts. If it changed only when the ranks do, it

@@ -10,8 +10,8 @@ use itertools::Itertools;
 
 use crate::{
     contest::{
-        Attribute, AttributeFilter, AttributeName, Invalid, NameAndEmail, Participant, ParticipantId,
-        ParticipantSlot, RosterEntry,
+        Attribute, AttributeFilter, AttributeName, Condition, Invalid, NameAndEmail, Participant,
+        ParticipantId, ParticipantSlot, RosterEntry,
     },
     judge::{Error, Result},
 };
@@ -111,12 +111,14 @@ impl Roster {
         values.filter(move |(_, slots)| slots.iter().any(is_ranked)).map(|(value, _)| value)
     }
 
-    /// Returns a superset of the slots that `filter` matches: the slots that have the filter's rarest value.
-    pub(super) fn candidates_for(&self, filter: &AttributeFilter) -> Vec<ParticipantSlot> {
-        let holders = |wanted: &Attribute| self.by_attribute.get(&wanted.name)?.get(&wanted.value);
-        let with_value = filter.conditions().iter().filter(|wanted| !wanted.value.is_empty());
-        match with_value.map(holders).min_by_key(|slots| slots.map_or(0, BTreeSet::len)) {
-            Some(fewest) => fewest.into_iter().flatten().copied().collect(),
+    /// Returns a superset of the slots that `filter` matches: the slots that meet the filter's rarest condition.
+    pub fn candidates_for(&self, filter: &AttributeFilter) -> Vec<ParticipantSlot> {
+        let holders = |wanted: &Condition| -> Vec<&BTreeSet<_>> {
+            wanted.values.iter().filter_map(|value| self.by_attribute.get(&wanted.name)?.get(value)).collect()
+        };
+        let indexed = filter.conditions().iter().filter(|wanted| !wanted.values.contains(""));
+        match indexed.map(holders).min_by_key(|sets| sets.iter().map(|slots| slots.len()).sum::<usize>()) {
+            Some(fewest) => fewest.into_iter().kmerge().copied().collect(),
             None => self.used_slots().collect(),
         }
     }

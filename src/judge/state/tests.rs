@@ -122,6 +122,7 @@ fn contest(scoring: Scoring) -> ContestState {
         duration: None,
         bonus_per_minute: 0,
         hide_sudokupad_links: false,
+        open_tests_after_end: false,
         rules: String::new(),
         registration: Registration::new(StatedRegistration::default()).unwrap(),
         unfrozen: false,

@@ -7,7 +7,10 @@ use serde::Deserialize;
 use toml::Table;
 
 use super::sandbox::{MAIN_CLASS_FILE, OWN_FOLDERS};
-use crate::{contest::LanguageId, limits::MAX_LANGUAGES};
+use crate::{
+    contest::{BUILT_IN_LANGUAGES, LanguageId},
+    limits::MAX_LANGUAGES,
+};
 
 const BUILT_IN: &str = include_str!("built_in.toml");
 
@@ -92,6 +95,12 @@ impl Languages {
     /// `changes` is TOML, with a table for each language. Its keys replace the built-in ones.
     pub fn with_changes(changes: &str) -> Result<Self> {
         let mut tables: BTreeMap<String, Table> = toml::from_str(BUILT_IN)?;
+        for (name, extensions) in BUILT_IN_LANGUAGES {
+            tables
+                .entry(name.to_owned())
+                .or_default()
+                .insert("extensions".to_owned(), extensions.to_vec().into());
+        }
         for (name, keys) in toml::from_str::<BTreeMap<String, Table>>(changes)? {
             tables.entry(name).or_default().extend(keys);
         }
@@ -126,11 +135,5 @@ impl Languages {
     pub fn name_for_file(&self, path: &Path) -> Option<String> {
         let extension = path.extension()?.to_str()?;
         Some(self.find(extension).map_or_else(|| extension.to_ascii_lowercase(), str::to_owned))
-    }
-
-    /// The reverse of [`Self::name_for_file`].
-    pub fn extension_of<'a>(&'a self, name: &'a str) -> &'a str {
-        let usual = self.0.get(name).and_then(|language| language.extensions.first());
-        usual.map_or(name, String::as_str)
     }
 }

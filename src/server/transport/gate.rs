@@ -9,7 +9,7 @@ use crate::{
 };
 
 /// The part of `AdminService` that is open to jurors.
-const METHODS_FOR_JURORS: [&str; 20] = [
+const METHODS_FOR_JURORS: [&str; 22] = [
     "UpdateContest",
     "UnfreezeContest",
     "MatchAccounts",
@@ -28,6 +28,8 @@ const METHODS_FOR_JURORS: [&str; 20] = [
     "ExtendAllWindows",
     "OverrideVerdict",
     "ListCopiedAnswers",
+    "ListSimilarPrograms",
+    "ListPracticeSolves",
     "ListTestStatistics",
     "ListAuditEntries",
 ];
@@ -44,14 +46,14 @@ pub(super) fn check(judge: &Judge, caller: &Caller, path: &str) -> Result<()> {
             caller.require_admin_or_site().or(caller.require_official())
         }
         Some(("AdminService", method)) if METHODS_FOR_JURORS.contains(&method) => caller.require_official(),
-        Some(("AdminService", _)) => caller.require_admin(),
+        Some(("AdminService" | "SetupService", _)) => caller.require_admin(),
         _ => Ok(()),
     }
 }
 
 pub(super) fn max_request_bytes(path: &str) -> usize {
     match own_service_and_method(path) {
-        Some(("AdminService", _)) => MAX_ADMIN_REQUEST_BYTES,
+        Some(("AdminService" | "SetupService", _)) => MAX_ADMIN_REQUEST_BYTES,
         None | Some(("AccountService", _)) => MAX_STANDARD_REQUEST_BYTES,
         Some(_) => MAX_REQUEST_BYTES,
     }

@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::Office;
 use crate::{
-    contest::{Contest, Scoring},
+    contest::{Contest, Measure, Scoring},
     judge::{QueueState, RejudgeState, Result, RunnerState, Watcher},
     web::{
         heading::{Heading, UnixMillis},
@@ -23,6 +23,7 @@ struct Setup<'a> {
     freeze: Option<UnixMillis>,
     has_freeze: bool,
     has_bonus: bool,
+    counts_points: bool,
     has_clics_exports: bool,
     registration_open: bool,
     problems: Vec<Problem<'a>>,
@@ -30,10 +31,12 @@ struct Setup<'a> {
 }
 
 #[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
 struct Problem<'a> {
     id: &'a str,
     title: &'a str,
     personal: bool,
+    takes_programs: bool,
     withdrawn: bool,
 }
 
@@ -45,6 +48,7 @@ impl<'a> Setup<'a> {
             freeze: contest.settings.freeze.filter(|_| contest.settings.has_freeze()).map(Into::into),
             has_freeze: contest.settings.freeze.is_some(),
             has_bonus: contest.settings.bonus_per_minute > 0,
+            counts_points: contest.settings.scoring.measure() == Measure::Points,
             has_clics_exports: contest.settings.scoring == Scoring::Icpc,
             registration_open: contest.settings.registration.is_open,
             problems: problems()
@@ -52,6 +56,7 @@ impl<'a> Setup<'a> {
                     id: &one.settings.id,
                     title: &one.settings.title,
                     personal: one.secret.is_some(),
+                    takes_programs: !one.settings.programs.languages.is_empty(),
                     withdrawn: one.is_withdrawn,
                 })
                 .collect(),

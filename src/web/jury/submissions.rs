@@ -1,5 +1,6 @@
 //! One submission in full.
 
+use crate::contest::TestAccess;
 use axum::{Json, extract::Path};
 use serde::Serialize;
 
@@ -62,7 +63,10 @@ fn failed_tests(view: &SubmissionView, problem: &Problem) -> Vec<FailedTest> {
     let personal = PersonalInputs::new(problem, &view.participant);
     let describe = |test: &Test| {
         let own = test_for(problem, test, &view.participant);
-        let mut shown = ShownTest::new(TestView::new(problem, test, personal.as_ref(), Party::Jury), kind);
+        let mut shown = ShownTest::new(
+            TestView::new(problem, test, personal.as_ref(), Party::Jury, TestAccess::Everything),
+            kind,
+        );
         let solution = own.expected.solution().filter(|_| kind == ProblemKind::Solve);
         FailedTest {
             input: std::mem::take(&mut shown.input).into(),
@@ -101,8 +105,10 @@ pub(in crate::web) async fn whole_test(
         .filter(|_| is_current(&view, &problem))
         .ok_or(Error::Changed("the tests"))?;
     let personal = PersonalInputs::new(&problem, &view.participant);
-    let shown =
-        ShownTest::new(TestView::new(&problem, test, personal.as_ref(), Party::Jury), problem.settings.kind);
+    let shown = ShownTest::new(
+        TestView::new(&problem, test, personal.as_ref(), Party::Jury, TestAccess::Everything),
+        problem.settings.kind,
+    );
     Ok(Json(WholeTest { test: shown, files: test.files.as_deref().cloned() }))
 }
 

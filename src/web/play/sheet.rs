@@ -11,7 +11,7 @@ use serde::Serialize;
 use super::{Editions, correction::Correction, require_contestant};
 use crate::{
     contest::{Attachment, Comparison, Harness, Measure, ProblemKind, Revision},
-    judge::{Caller, Error, Judge, Result},
+    judge::{Caller, Error, Judge, Result, WhichTests},
     limits::MAX_SUDOKUPAD_LINKS_PER_PROBLEM,
     web::{all_pages, shown_test::ShownTest},
 };
@@ -126,7 +126,16 @@ impl Sheet {
         // is then refused as stale rather than misjudged.
         let problem = judge.get_problem(caller, &contest_id, &problem_id)?.problem;
         let tests = all_pages(|page| {
-            Ok(judge.list_tests(caller, &contest_id, &problem_id, contestant_id.as_deref(), page)?.tests)
+            Ok(judge
+                .list_tests(
+                    caller,
+                    &contest_id,
+                    &problem_id,
+                    contestant_id.as_deref(),
+                    WhichTests::OfTheSheet,
+                    page,
+                )?
+                .tests)
         })?;
         let contest = judge.get_contest(caller, &contest_id)?;
         let counts_points = contest.scoring.measure() == Measure::Points;

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::require_contestant;
 use crate::{
-    contest::{Program, TestNames, Verdict, Word},
+    contest::{Program, TestChoice, TestNames, Verdict, Word},
     judge::{Caller, Judge, Result},
     web::findings::Findings,
 };
@@ -36,7 +36,7 @@ pub(in crate::web) async fn try_program(
 ) -> Result<Json<Trial>> {
     require_contestant(&caller, &contest_id)?;
     let program = Program::new(&program.language, program.source.into_bytes());
-    let trial = judge.try_program(&caller, &contest_id, &problem_id, program, None).await?;
+    let trial = judge.try_program(&caller, &contest_id, &problem_id, program, TestChoice::Samples).await?;
     let note = (trial.verdict == Verdict::CompileError).then_some(trial.message);
     let findings = Findings::new(note, trial.results.into_iter(), &TestNames::default(), trial.usage);
     Ok(Json(Trial { verdict: trial.verdict.word(), findings }))

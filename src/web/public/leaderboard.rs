@@ -193,6 +193,7 @@ pub(in crate::web) struct PageQuery {
     r#where: Where,
     submitted: bool,
     unfrozen: bool,
+    minute: Option<std::num::NonZeroU32>,
 }
 
 pub(in crate::web) async fn leaderboard(
@@ -203,7 +204,12 @@ pub(in crate::web) async fn leaderboard(
     Query(query): Query<PageQuery>,
 ) -> Result<Response> {
     let kind = if query.unfrozen { LeaderboardKind::Unfrozen } else { LeaderboardKind::Public };
-    let wanted = LeaderboardQuery { kind, attributes: query.r#where.0, submitted_only: query.submitted };
+    let wanted = LeaderboardQuery {
+        kind,
+        attributes: query.r#where.0,
+        submitted_only: query.submitted,
+        minute: query.minute,
+    };
     judge.contest_in_sight(&caller, &contest_id, &wanted)?;
     let choice = Choice {
         contest_id,

@@ -36,7 +36,8 @@ impl Wanted {
     fn query(&self, attributes: AttributeFilter) -> Result<SeriesQuery> {
         let contest_ids: Vec<_> =
             self.contests.split([',', ' ']).filter(|id| !id.is_empty()).map(str::to_owned).collect();
-        let standings = LeaderboardQuery { kind: LeaderboardKind::Public, attributes, submitted_only: false };
+        let standings =
+            LeaderboardQuery { attributes, ..LeaderboardQuery::of_everybody(LeaderboardKind::Public) };
         let which = read_which_series(self.season.clone(), &contest_ids, self.best, self.scale)?;
         Ok(SeriesQuery { which, standings })
     }

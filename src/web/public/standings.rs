@@ -180,7 +180,7 @@ impl LatestStandings {
                 let leaders = judge.leader_histories(
                     caller,
                     contest_id,
-                    query.kind,
+                    query,
                     leaderboard.ranked_from(0).take(LEADERS_PLOTTED),
                 )?;
                 let directory = earlier.map(|earlier| earlier.directory.clone()).unwrap_or_default();

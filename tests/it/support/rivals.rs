@@ -37,7 +37,7 @@ pub async fn seen_by_rivals(judge: &Judge) -> Vec<String> {
         note(&in_time("the first update", watch.unwrap().into_inner().message()).await.unwrap());
         note(&plain(
             calls
-                .get_statistics(v1::GetStatisticsRequest { contest_id: contest_id(), unfrozen: false })
+                .get_statistics(v1::GetStatisticsRequest { contest_id: contest_id(), ..Default::default() })
                 .await,
         ));
         let series =

@@ -40,7 +40,7 @@ pub(super) struct Args {
 
 pub(super) async fn run(args: Args, client: &Client, style: Style) -> Result<()> {
     let disk = Disk::default();
-    let imported = folder::read_contest(&disk, &args.folder, times::start_of_this_second())?;
+    let imported = folder::read_contest(&disk, &args.folder, times::start_of_this_second());
     let warning_count = imported.warnings.len();
     let mut contest = folder::report(imported)?;
     contest.problems.iter().try_for_each(upload::check_size)?;

@@ -2,25 +2,17 @@
 
 mod delete;
 mod import;
+mod init;
 mod settings;
 mod start;
+mod statistics;
 pub(super) mod text;
 mod update;
-
-use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
 use self::settings::{Changes, Settings};
-use super::leaderboard::text::WITHHELD;
-use crate::{
-    cli::{
-        folder,
-        terminal::output::{Style, note},
-    },
-    client::Client,
-    wire::v1,
-};
+use crate::{cli::terminal::output::Style, client::Client, wire::v1};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -30,11 +22,8 @@ pub(crate) struct Args {
 
 #[derive(clap::Subcommand)]
 enum Action {
-    /// Write a working contest folder to start from; needs no server
-    Init {
-        /// A folder that is new or empty
-        folder: PathBuf,
-    },
+    /// Write a small contest folder to start from; needs no server
+    Init(init::Args),
     /// Create a contest with its problems from a folder, wholly or not at all, or show how an existing one differs
     Import(import::Args),
     /// Create a contest with no problems
@@ -48,6 +37,8 @@ enum Action {
     },
     /// Show a contest and the server's time
     Show(WhichContest),
+    /// List what is not ready for the start (admins)
+    Check(WhichContest),
     /// Start your own window, in a contest that has a duration; it cannot be paused or taken back
     Start(start::Args),
     /// Change the settings that are given, and no others; a length such as +15m moves a time from its present value
@@ -64,8 +55,8 @@ enum Action {
     Announce(AnnounceArgs),
     /// List the announcements
     Announcements(WhichContest),
-    /// Sum the leaderboard up by problem, or count the failures on each test
-    Stats(StatsArgs),
+    /// Sum the leaderboard up by problem or by test, or list what was solved in practice
+    Stats(statistics::Args),
     /// List what the admin and the jurors have done
     Audit {
         /// The contest's id [default: all contests]
@@ -87,24 +78,9 @@ struct AnnounceArgs {
     text: String,
 }
 
-#[derive(clap::Args)]
-struct StatsArgs {
-    /// The contest's id
-    contest: String,
-    /// Count the frozen verdicts too (the jury)
-    #[arg(long)]
-    unfrozen: bool,
-    /// A line for each test, the most failed first; it counts the frozen verdicts too (the jury)
-    #[arg(long)]
-    by_test: bool,
-    /// Only this problem's tests
-    #[arg(long, value_name = "ID", requires = "by_test")]
-    problem: Option<String>,
-}
-
 pub(crate) async fn run(args: Args, client: &Client, style: Style) -> Result<()> {
     match args.action {
-        Action::Init { folder } => init(&folder),
+        Action::Init(args) => init::run(args),
         Action::Import(args) => import::run(args, client, style).await,
         Action::Create(settings) => create(settings, client, style).await,
         Action::List { archived } => list(archived, client, style).await,
@@ -117,17 +93,10 @@ pub(crate) async fn run(args: Args, client: &Client, style: Style) -> Result<()>
         Action::Delete(args) => delete::run(args, client, style).await,
         Action::Announce(args) => announce(args, client, style).await,
         Action::Announcements(which) => list_announcements(which.contest, client, style).await,
-        Action::Stats(args) if args.by_test => show_test_statistics(args, client, style).await,
-        Action::Stats(args) => show_statistics(args, client, style).await,
+        Action::Check(which) => show_readiness(which.contest, client, style).await,
+        Action::Stats(args) => statistics::run(args, client, style).await,
         Action::Audit { contest } => list_audit_entries(contest, client, style).await,
     }
-}
-
-fn init(path: &Path) -> Result<()> {
-    folder::write_example(path)?;
-    let path = path.display();
-    note(format!("Wrote {path}. Edit its contest.toml, then run: sudoku-judge contest import {path}"));
-    Ok(())
 }
 
 async fn create(settings: Settings, client: &Client, style: Style) -> Result<()> {
@@ -178,24 +147,9 @@ async fn list_announcements(contest_id: String, client: &Client, style: Style) -
     style.print(reply, |reply| text::announcements(&reply.announcements))
 }
 
-async fn show_statistics(args: StatsArgs, client: &Client, style: Style) -> Result<()> {
-    let request = v1::GetStatisticsRequest { contest_id: args.contest, unfrozen: args.unfrozen };
-    let reply = client.call(request).await?;
-    style.print(reply, |reply| {
-        if reply.withheld {
-            format!("No figures: {WITHHELD}.")
-        } else {
-            text::statistics_table(reply.problems)
-        }
-    })
-}
-
-async fn show_test_statistics(args: StatsArgs, client: &Client, style: Style) -> Result<()> {
-    let problem_id = args.problem.unwrap_or_default();
-    let reply = client
-        .list(v1::ListTestStatisticsRequest { contest_id: args.contest, problem_id, ..Default::default() })
-        .await?;
-    style.print(reply, |reply| text::test_statistics_table(reply.tests))
+async fn show_readiness(contest_id: String, client: &Client, style: Style) -> Result<()> {
+    let reply = client.call(v1::GetReadinessRequest { contest_id }).await?;
+    style.print(reply, |reply| text::readiness(&reply.obstacles))
 }
 
 async fn list_audit_entries(contest_id: Option<String>, client: &Client, style: Style) -> Result<()> {

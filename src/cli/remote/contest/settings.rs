@@ -53,6 +53,9 @@ pub(super) struct Settings {
     /// Give contestants no link that opens a puzzle in SudokuPad
     #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
     hide_sudokupad_links: Option<bool>,
+    /// From the end on, let contestants read every test with its answer
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    open_tests_after_end: Option<bool>,
     /// Who can see the contest and its leaderboard; public at first
     #[arg(long, value_parser = word_parser::<Visibility>())]
     visibility: Option<Visibility>,
@@ -91,6 +94,7 @@ impl Settings {
             duration: self.duration.map(Into::into),
             bonus_per_minute: self.bonus_per_minute.unwrap_or(0),
             hide_sudokupad_links: self.hide_sudokupad_links.unwrap_or(false),
+            open_tests_after_end: self.open_tests_after_end.unwrap_or(false),
             encoding: self.encoding.unwrap_or_default(),
             rules: self.rules.unwrap_or_default(),
             ..self.registration.into_message()
@@ -134,6 +138,7 @@ impl Changes {
         fields.add_if_given("bonus_per_minute", &settings.bonus_per_minute);
         fields.add_if_given("rules", &settings.rules);
         fields.add_if_given("hide_sudokupad_links", &settings.hide_sudokupad_links);
+        fields.add_if_given("open_tests_after_end", &settings.open_tests_after_end);
         fields.add_if_given("encoding", &settings.encoding);
         settings.registration.add_to(&mut fields);
         // An empty mask would mean every field that is set. `id` fills it, and changes no setting.

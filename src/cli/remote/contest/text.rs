@@ -149,3 +149,27 @@ pub(super) fn audit_table(entries: Vec<v1::AuditEntry>) -> String {
 fn audit_row(entry: v1::AuditEntry) -> [String; 5] {
     [local_text(entry.create_time), entry.contest_id, entry.actor, entry.action, entry.detail]
 }
+
+pub(super) fn readiness(obstacles: &[v1::Obstacle]) -> String {
+    let describe = |obstacle: &v1::Obstacle| {
+        let subjects = escape_controls(&obstacle.subjects.join(", "));
+        match obstacle.kind() {
+            v1::ObstacleKind::NoProblems => "The contest has no problems.".to_owned(),
+            v1::ObstacleKind::NobodyEntered => "Nobody is entered, and registration is closed.".to_owned(),
+            v1::ObstacleKind::NoRunner => format!("No runner is connected for: {subjects}."),
+            v1::ObstacleKind::NoStatement => format!("Text problems with no statement: {subjects}."),
+            v1::ObstacleKind::NoSample => {
+                format!("Problems that take programs and have no sample: {subjects}.")
+            }
+            v1::ObstacleKind::AlikeValues => {
+                format!("Values that look alike, and are ranked apart: {subjects}.")
+            }
+            v1::ObstacleKind::Ended => "The contest's end has passed.".to_owned(),
+            v1::ObstacleKind::Unspecified => format!("Something that this version does not know: {subjects}"),
+        }
+    };
+    if obstacles.is_empty() {
+        return "All is ready.".to_owned();
+    }
+    obstacles.iter().map(describe).collect::<Vec<_>>().join("\n")
+}

@@ -3,7 +3,10 @@
 mod download;
 mod sources;
 
-use std::path::PathBuf;
+use std::{
+    io::{self, IsTerminal},
+    path::PathBuf,
+};
 
 use anyhow::{Result, bail};
 
@@ -13,9 +16,10 @@ use crate::{
     cli::terminal::{
         failure::bad_input,
         output::{self, Style, note},
+        words::word_parser,
     },
     client::Client,
-    contest::{RowView, note_on_left_out},
+    contest::{ReaderLanguage, RowView, Word, note_on_left_out},
     wire::{to_json, v1, write_row},
 };
 
@@ -29,6 +33,12 @@ enum Format {
     ClicsScoreboard,
     /// The CLICS event feed of an icpc contest, with the frozen verdicts (the jury)
     ClicsFeed,
+    /// The winners, for a spreadsheet; with --by, those of each class
+    Winners,
+    /// A diploma for each winner, as HTML to print
+    Diplomas,
+    /// A zip of the contest's folder, for `contest import` (admins)
+    Folder,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -52,8 +62,20 @@ pub(crate) struct Args {
     /// Count the frozen verdicts too (the jury)
     #[arg(long)]
     unfrozen: bool,
+    /// The standings as they were this many minutes after the start, by today's verdicts
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..), conflicts_with = "series")]
+    at_minute: Option<u32>,
+    /// The lowest rank that wins; a tie is never split [default: 3]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    places: Option<u32>,
+    /// The language of the winners' headings and of the diplomas [default: en]
+    #[arg(long, value_parser = word_parser::<ReaderLanguage>())]
+    language: Option<ReaderLanguage>,
+    /// The last line of each diploma, such as a place and a date
+    #[arg(long, value_name = "TEXT")]
+    footer: Option<String>,
     /// Write the programs' sources to this new folder instead; a contestant gets only their own
-    #[arg(long, value_name = "DIR", conflicts_with_all = ["format", "clics_version", "unfrozen", "conditions", "by", "submitted_only", "attributes", "series"])]
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["format", "clics_version", "unfrozen", "conditions", "by", "submitted_only", "attributes", "series", "at_minute"])]
     sources: Option<PathBuf>,
     #[command(flatten)]
     standings: StandingsFlags,
@@ -79,7 +101,14 @@ pub(crate) async fn run(args: Args, client: &Client, style: Style) -> Result<()>
     if args.clics_version.is_some() && !is_clics {
         return Err(bad_input("--clics-version goes with --format clics-scoreboard or clics-feed"));
     }
-    if is_clics && args.series.is_given() {
+    let is_of_winners = matches!(format, Format::Winners | Format::Diplomas);
+    if !is_of_winners && (args.places.is_some() || args.language.is_some() || args.footer.is_some()) {
+        return Err(bad_input("--places, --language and --footer go with --format winners or diplomas"));
+    }
+    if format == Format::Folder && io::stdout().is_terminal() {
+        return Err(bad_input("a zip is no text; send it to a file, as in `> contest.zip`"));
+    }
+    if !matches!(format, Format::Csv | Format::Json) && args.series.is_given() {
         return Err(bad_input("a series is exported as csv or json"));
     }
     let format = match format {
@@ -88,6 +117,9 @@ pub(crate) async fn run(args: Args, client: &Client, style: Style) -> Result<()>
         Format::Csv => v1::ExportFormat::Standings,
         Format::ClicsScoreboard => v1::ExportFormat::ClicsScoreboard,
         Format::ClicsFeed => v1::ExportFormat::ClicsFeed,
+        Format::Winners => v1::ExportFormat::Winners,
+        Format::Diplomas => v1::ExportFormat::Diplomas,
+        Format::Folder => v1::ExportFormat::Folder,
     };
     let clics_version = match args.clics_version {
         Some(ClicsVersion::June2023) => v1::ClicsVersion::June2023,
@@ -101,7 +133,13 @@ pub(crate) async fn run(args: Args, client: &Client, style: Style) -> Result<()>
         best: args.series.best.unwrap_or(0),
         scale_to: args.series.scale_to.unwrap_or(0),
         clics_version: clics_version.into(),
-        ..args.standings.export_request()?
+        at_minute: args.at_minute.unwrap_or(0),
+        winners: Some(v1::WinnerOptions {
+            places: args.places.unwrap_or(0),
+            language: args.language.unwrap_or_default().word().to_owned(),
+            footer: args.footer.unwrap_or_default(),
+        }),
+        ..args.standings.export_request()
     };
     print_export(request, client).await
 }
@@ -115,8 +153,14 @@ struct JsonResults<'a, Contest, Row> {
 }
 
 /// Prints the API's own messages, as `--json` does in every command.
-async fn print_json(Args { contest, unfrozen, standings, series, .. }: Args, client: &Client) -> Result<()> {
-    let request = standings.request(&contest, unfrozen)?;
+async fn print_json(
+    Args { contest, unfrozen, at_minute, standings, series, .. }: Args,
+    client: &Client,
+) -> Result<()> {
+    let request = v1::GetLeaderboardRequest {
+        at_minute: at_minute.unwrap_or(0),
+        ..standings.request(&contest, unfrozen)
+    };
     if series.is_given() {
         return series.fetch(request, &standings, client).await?.print(Style::Json);
     }

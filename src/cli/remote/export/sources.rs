@@ -7,16 +7,13 @@ use anyhow::{Context, Result};
 use crate::{
     cli::terminal::{new_folder::create_empty_folder, output::note, words::word_for},
     client::{Client, Listing},
-    contest::Verdict,
-    contest::{LanguageId, ParticipantId, ProblemId},
-    runner::Languages,
+    contest::{LanguageId, ParticipantId, ProblemId, Verdict, usual_extension},
     wire::v1,
 };
 
 /// Saves each program as `PROBLEM/PARTICIPANT/ID-VERDICT.EXTENSION`, with the bytes that were submitted.
 pub(super) async fn save_sources(contest_id: &str, folder: &Path, client: &Client) -> Result<()> {
     create_empty_folder(folder)?;
-    let languages = Languages::built_in()?;
     let of_runners =
         client.call(v1::GetContestRequest { contest_id: contest_id.to_owned() }).await?.languages;
     let mut count = 0;
@@ -31,7 +28,7 @@ pub(super) async fn save_sources(contest_id: &str, folder: &Path, client: &Clien
             of_runners.iter().find(|one| one.id == *language).and_then(|one| one.extensions.first());
         let extension = of_runner
             .filter(|one| !one.contains(['/', '\\']))
-            .map_or(languages.extension_of(&language), String::as_str);
+            .map_or(usual_extension(&language), String::as_str);
         let path = own_folder.join(format!("{}-{verdict}.{extension}", submission.id));
         count += 1;
         fs::create_dir_all(own_folder)

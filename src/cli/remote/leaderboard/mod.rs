@@ -30,8 +30,11 @@ pub(crate) struct Args {
     /// Count the frozen verdicts too (the jury)
     #[arg(long)]
     unfrozen: bool,
+    /// The standings as they were this many minutes after the start, by today's verdicts
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..), conflicts_with = "series")]
+    at_minute: Option<u32>,
     /// Keep showing the top rows as they change; with --json, a line for each change
-    #[arg(long, conflicts_with_all = ["participant", "by", "series"])]
+    #[arg(long, conflicts_with_all = ["participant", "by", "series", "at_minute"])]
     watch: bool,
     #[command(flatten)]
     standings: StandingsFlags,
@@ -52,7 +55,7 @@ pub(crate) async fn run(args: Args, client: &Client, style: Style) -> Result<()>
 }
 
 async fn show_series(args: Args, client: &Client, style: Style) -> Result<()> {
-    let first = args.standings.request(&args.contest, args.unfrozen)?;
+    let first = args.standings.request(&args.contest, args.unfrozen);
     let mut series = args.series.fetch(first, &args.standings, client).await?;
     if let Some(top) = args.top {
         series.keep_top(top as usize);
@@ -68,7 +71,8 @@ async fn show_once(args: Args, contest: &v1::Contest, client: &Client, style: St
     let request = v1::GetLeaderboardRequest {
         page_size: args.top.unwrap_or(0),
         participant_id: args.participant.unwrap_or_default(),
-        ..flags.request(&args.contest, args.unfrozen)?
+        at_minute: args.at_minute.unwrap_or(0),
+        ..flags.request(&args.contest, args.unfrozen)
     };
     let wants_one_page = args.top.is_some() && flags.by.is_none();
     let mut reply = if wants_one_page { client.call(request).await? } else { client.list(request).await? };
@@ -87,8 +91,9 @@ async fn watch(args: Args, contest: &v1::Contest, client: &Client, style: Style)
         contest_id: args.contest,
         top: args.top.unwrap_or(DEFAULT_ROWS_WATCHED),
         unfrozen: args.unfrozen,
-        attributes: args.standings.only.stated()?,
+        any_of: args.standings.only.filter(),
         submitted_only: args.standings.submitted_only,
+        ..Default::default()
     };
     let columns = args.standings.columns(contest)?;
     keep_watching(async || print_updates(request.clone(), contest, &columns, client, style).await).await

@@ -21,10 +21,14 @@ use crate::{
         },
     },
     client::{Client, ErrorKind},
-    contest::{Participant, StatedParticipant},
+    contest::{LookAlikes, Participant, StatedParticipant},
+    format::escape,
     import::{
         ContestEncoding, Imported,
-        roster::{self, BlankIds, ColumnChoices, Credentials, Existing, Line, RosterFile},
+        roster::{
+            self, BlankIds, Choices, ColumnChoice, Credentials, Existing, IdChoice, Interface, Line,
+            RosterFile, Spelling,
+        },
     },
     limits::MAX_ADMIN_REQUEST_BYTES,
     wire::{to_json, v1},
@@ -37,7 +41,7 @@ const MAX_CHANGES_TOLD: usize = 20;
 pub(super) struct Args {
     /// The contest's id
     contest: String,
-    /// A CSV file with a line for each person; columns besides the id, name and role become attributes
+    /// A spreadsheet (.xlsx, .ods) or a CSV file with a line for each person; columns besides the id, name and role become attributes
     #[arg(required_unless_present = "from")]
     roster: Option<PathBuf>,
     /// Take this contest's contestants instead, with new tokens
@@ -49,6 +53,9 @@ pub(super) struct Args {
     /// Give everybody a new account, even if somebody like them was on an earlier roster
     #[arg(long)]
     all_new: bool,
+    /// Give values that look alike, such as `9A` and `9 a`, their most frequent spelling
+    #[arg(long)]
+    join_alike: bool,
     /// Only show what would be imported, and who is known already
     #[arg(long)]
     check: bool,
@@ -62,6 +69,9 @@ pub(super) struct Args {
 
 #[derive(clap::Args)]
 struct ColumnFlags {
+    /// The sheet to read, if a spreadsheet has several
+    #[arg(long, value_name = "NAME")]
+    sheet: Option<String>,
     /// The column of ids, by heading or number from 1; `none` has ids made up
     #[arg(long, value_name = "COLUMN")]
     id_column: Option<String>,
@@ -74,6 +84,24 @@ struct ColumnFlags {
     /// The line that has the headings, or 0 if none has [default: a guess]
     #[arg(long, value_name = "N")]
     header_line: Option<usize>,
+}
+
+impl From<ColumnFlags> for Choices {
+    fn from(flags: ColumnFlags) -> Self {
+        let typed = |columns: Vec<String>| columns.into_iter().map(ColumnChoice::Typed).collect();
+        Self {
+            sheet: flags.sheet,
+            header_line: flags.header_line,
+            id: match flags.id_column {
+                None => IdChoice::Guessed,
+                Some(column) if column == "none" => IdChoice::MadeUp,
+                Some(column) => IdChoice::From(ColumnChoice::Typed(column)),
+            },
+            name: typed(flags.name_column),
+            ignored: typed(flags.ignore_column),
+            interface: Interface::Command,
+        }
+    }
 }
 
 pub(super) async fn run(args: Args, client: &Client, style: Style) -> Result<()> {
@@ -89,10 +117,8 @@ pub(super) async fn run(args: Args, client: &Client, style: Style) -> Result<()>
         }
         found => found?,
     };
-    let lines = if let Some(path) = &args.roster {
-        let ColumnFlags { id_column: id, name_column: name, ignore_column: ignored, header_line } =
-            args.columns;
-        let choices = ColumnChoices { id, name, ignored, header_line };
+    let mut lines = if let Some(path) = &args.roster {
+        let choices = args.columns.into();
         read_roster(path, args.encoding, &contest, |file| {
             roster::read(file, &contest.id, &choices, blank_ids)
         })?
@@ -104,7 +130,14 @@ pub(super) async fn run(args: Args, client: &Client, style: Style) -> Result<()>
     let needs_ids = lines.iter().any(|line| line.participant.id.is_empty());
     let deleted_ids = if needs_ids { deleted_ids(&args.contest, client).await? } else { Vec::new() };
     let present: Vec<_> = present.into_iter().map(Participant::try_from).try_collect()?;
-    let plan = report(roster::plan(&args.contest, lines, &present, &deleted_ids, existing))?;
+    let look_alikes = roster::look_alikes(&lines, &present);
+    if args.join_alike {
+        join(&mut lines, look_alikes);
+    } else {
+        look_alikes.iter().for_each(warn_of_look_alikes);
+    }
+    let plan =
+        report(roster::plan(&args.contest, lines, &present, &deleted_ids, existing, Interface::Command))?;
     let summary = format!(
         "Newcomers: {}. Changed: {}. As they were: {}.",
         plan.newcomers.len(),
@@ -134,6 +167,25 @@ pub(super) async fn run(args: Args, client: &Client, style: Style) -> Result<()>
         note(format!("Imported. {summary}"));
     }
     Ok(())
+}
+
+fn join(lines: &mut [Line], look_alikes: Vec<LookAlikes>) {
+    let mut spellings = Vec::new();
+    for LookAlikes { attribute, spellings: found } in look_alikes {
+        let Some((value, _)) = found.first() else { continue };
+        note(format!("  {attribute}: {} are all spelt `{}`", describe_spellings(&found), escape(value)));
+        spellings.push(Spelling { attribute, value: value.clone() });
+    }
+    roster::respell(lines, &spellings);
+}
+
+fn warn_of_look_alikes(LookAlikes { attribute, spellings }: &LookAlikes) {
+    let spellings = describe_spellings(spellings);
+    note(format!("warning: in `{attribute}`, {spellings} look alike; to make them one, pass --join-alike"));
+}
+
+fn describe_spellings(spellings: &[(String, usize)]) -> String {
+    spellings.iter().map(|(value, count)| format!("`{}` ({count})", escape(value))).join(", ")
 }
 
 pub(super) fn read_roster(

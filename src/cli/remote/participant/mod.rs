@@ -216,7 +216,7 @@ async fn list(
     style: Style,
 ) -> Result<()> {
     let request =
-        v1::ListParticipantsRequest { contest_id, attributes: only.stated()?, search, ..Default::default() };
+        v1::ListParticipantsRequest { contest_id, any_of: only.filter(), search, ..Default::default() };
     style.print(client.list(request).await?, |reply| text::participants_table(reply.participants))
 }
 

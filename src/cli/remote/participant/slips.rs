@@ -1,14 +1,12 @@
 //! The `participant slips` command: makes a page of sign-in slips to print and cut up.
 
-use std::{collections::BTreeMap, path::PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
-use askama::Template;
 use futures_util::{StreamExt, TryStreamExt, stream};
 use itertools::Itertools;
-use qrcodegen::{QrCode, QrCodeEcc};
 
-use super::{credentials::PrivateFile, import::read_roster, text::attribute_values};
+use super::{credentials::PrivateFile, import::read_roster};
 use crate::{
     cli::{
         remote::lookup,
@@ -21,16 +19,12 @@ use crate::{
         },
     },
     client::{Client, ErrorKind},
-    contest::AttributeName,
-    format::natural_order,
+    contest::{AttributeName, Participant},
+    export::{SlipOwner, SlipSecret, SlipSheet},
     import::roster::{self, Credentials, Line},
     wire::v1,
 };
 
-const CHARACTERS_PER_TOKEN_PART: usize = 4;
-const CHARACTERS_PER_PASSWORD_PART: usize = 5;
-/// The blank squares that a scanner needs round a code.
-const QR_MARGIN: i32 = 4;
 const TOKENS_CHECKED_AT_ONCE: usize = 64;
 
 #[derive(clap::Args)]
@@ -66,44 +60,6 @@ pub(super) struct Args {
     out: Option<PathBuf>,
 }
 
-#[derive(Template)]
-#[template(path = "slips.html", config = "src/cli/remote/participant/askama.toml")]
-struct Page {
-    title: String,
-    start: String,
-    address: String,
-    text: String,
-    labels: Vec<String>,
-    groups: Vec<Vec<Slip>>,
-}
-
-struct Slip {
-    name: String,
-    details: String,
-    /// Empty on a slip that shows a token.
-    username: String,
-    /// The password or the token, in short groups that are easier to type.
-    secret_parts: Vec<String>,
-    qr_code: QrPicture,
-}
-
-struct QrPicture {
-    side: i32,
-    /// The dark squares, as the data of an SVG path.
-    path: String,
-}
-
-impl QrPicture {
-    fn new(text: &str) -> Result<Self> {
-        let code = QrCode::encode_text(text, QrCodeEcc::Medium)
-            .map_err(|_| bad_input("the address is too long for a QR code"))?;
-        let squares = (0..code.size()).cartesian_product(0..code.size());
-        let dark = squares.filter(|&(y, x)| code.get_module(x, y));
-        let path = dark.map(|(y, x)| format!("M{} {}h1v1h-1z", x + QR_MARGIN, y + QR_MARGIN)).collect();
-        Ok(Self { side: code.size() + 2 * QR_MARGIN, path })
-    }
-}
-
 pub(super) async fn run(args: Args, client: &Client) -> Result<()> {
     let contest = lookup::contest(client, &args.contest).await?;
     let lines = read_roster(&args.credentials, args.encoding, &contest, roster::read_credentials)?;
@@ -125,7 +81,6 @@ pub(super) async fn run(args: Args, client: &Client) -> Result<()> {
             count_with_known - lines.len()
         ));
     }
-    lines.sort_by_cached_key(|line| line.participant.display_name.to_lowercase());
     let named: Vec<_> = args.by.iter().chain(&args.shown.attributes).cloned().collect();
     let is_in_file = |name: &&AttributeName| {
         lines.iter().any(|line| {
@@ -136,44 +91,29 @@ pub(super) async fn run(args: Args, client: &Client) -> Result<()> {
         return Err(bad_file(&args.credentials, format!("it has no column `{name}`")));
     }
     let public = AttributeName::parse_list("public_attributes", &contest.public_attributes)?;
-    let shown: Vec<_> = public.into_iter().chain(named).unique().collect();
     let address = args.address.unwrap_or_else(|| client.server().to_owned());
-    let mut groups: BTreeMap<Vec<String>, Vec<Slip>> = BTreeMap::new();
-    let name_counts = lines.iter().map(|line| &line.participant.display_name).counts();
-    for line in &lines {
-        // Namesakes must not get each other's slips, so theirs show every attribute.
-        let has_namesake = name_counts[&line.participant.display_name] > 1;
-        let own_names = line.participant.attributes.keys().filter_map(|name| parse_attribute_name(name).ok());
-        let shown: Vec<_> =
-            shown.iter().cloned().chain(own_names.filter(|_| has_namesake)).unique().collect();
-        groups
-            .entry(attribute_values(&line.participant.attributes, args.by.as_slice()))
-            .or_default()
-            .push(Slip::new(line, &shown, &address)?);
-    }
     if ["//127.", "//localhost", "//[::1]"].iter().any(|own| address.contains(own)) {
         note(format!("warning: {address} works only on this computer; for others, pass --address"));
     }
-    let page = Page {
+    let (username_label, password_label) = args.labels.into_iter().collect_tuple().unwrap_or_default();
+    let sheet = SlipSheet {
         title: contest.title,
         start: local_minute_text(contest.start_time),
         address,
         text: args.text,
-        labels: args.labels,
-        groups: groups
-            .into_iter()
-            .sorted_by_cached_key(|(values, _)| natural_order(&values.concat()))
-            .map(|(_, slips)| slips)
-            .collect(),
+        username_label,
+        password_label,
+        by: args.by,
+        shown_attributes: public.into_iter().chain(named).collect(),
     };
-    let html = page.render()?;
+    let count = lines.len();
+    let html = sheet.to_html(lines.into_iter().map(slip_owner).try_collect()?).map_err(bad_input)?;
     let Some(path) = args.out else { return output::bytes(html.as_bytes()) };
     let mut file = PrivateFile::create(path)?;
     file.write_to_disk(html.as_bytes())?;
     note(format!(
-        "Wrote the slips to {} ({} in all). Open it in a browser, and print it.",
+        "Wrote the slips to {} ({count} in all). Open it in a browser, and print it.",
         file.path.display(),
-        lines.len()
     ));
     Ok(())
 }
@@ -204,33 +144,12 @@ async fn with_working_tokens(lines: Vec<Line>, contest_id: &str, client: &Client
     Ok(working.into_iter().map(|(line, _)| line).collect())
 }
 
-impl Slip {
-    fn new(
-        Line { participant, credentials, .. }: &Line,
-        shown: &[AttributeName],
-        address: &str,
-    ) -> Result<Self> {
-        let Credentials { token, username, password } = credentials;
-        let mut details = attribute_values(&participant.attributes, shown);
-        let (secret_parts, fragment) = if username.is_empty() {
-            details.push(participant.id.clone());
-            (in_parts(token, CHARACTERS_PER_TOKEN_PART), format!("token={token}"))
-        } else {
-            (
-                in_parts(password, CHARACTERS_PER_PASSWORD_PART),
-                format!("username={username}&password={password}"),
-            )
-        };
-        Ok(Self {
-            name: participant.display_name.clone(),
-            details: details.iter().filter(|detail| !detail.is_empty()).join(" · "),
-            username: username.clone(),
-            secret_parts,
-            qr_code: QrPicture::new(&format!("{}/#{fragment}", address.trim_end_matches('/')))?,
-        })
-    }
-}
-
-fn in_parts(secret: &str, length: usize) -> Vec<String> {
-    secret.chars().collect_vec().rchunks(length).rev().map(String::from_iter).collect()
+fn slip_owner(Line { participant, credentials, .. }: Line) -> Result<SlipOwner> {
+    let Credentials { token, username, password } = credentials;
+    let secret = if username.is_empty() {
+        SlipSecret::Token(token)
+    } else {
+        SlipSecret::Password { username, password }
+    };
+    Ok(SlipOwner { participant: Participant::new(participant).map_err(bad_input)?, secret })
 }

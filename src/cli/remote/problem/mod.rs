@@ -2,6 +2,7 @@
 
 mod save;
 mod settings;
+mod similar;
 mod test_flags;
 mod text;
 
@@ -79,6 +80,8 @@ enum Action {
     Delete(WhichProblem),
     /// Name the answers that solve somebody else's personal puzzle
     Copies(WhichProblem),
+    /// Rank the pairs of contestants whose programs are most alike, or show one pair
+    Similar(similar::Args),
 }
 
 #[derive(clap::Args)]
@@ -151,6 +154,7 @@ pub(crate) async fn run(args: Args, client: &Client, style: Style) -> Result<()>
         Action::ReplaceTests(args) => replace_tests(args, client, style).await,
         Action::Withdraw { which, undo } => withdraw(which, undo, client, style).await,
         Action::Delete(which) => delete(which, client, style).await,
+        Action::Similar(args) => similar::run(args, client, style).await,
         Action::Copies(which) => list_copies(which, client, style).await,
     }
 }
@@ -180,7 +184,7 @@ async fn create(args: CreateArgs, client: &Client, style: Style) -> Result<()> {
     source.settings.is_personal = args.personal;
     let imported = folder::read(&disk, ContestEncoding::named(&contest.encoding), |context| {
         import::read_problem(context, stated, args.settings.files(), source)
-    })?;
+    });
     let mut timed = ImportedContest::around(folder::report(imported)?, times::now());
     timed.settings.encoding = contest.encoding;
     find_time_limits(&mut timed, &disk, &RunnerOptions::default()).await?;
@@ -242,7 +246,7 @@ async fn update(args: UpdateArgs, client: &Client, style: Style) -> Result<()> {
             &languages,
             &args.settings.judging(),
         )
-    })?;
+    });
     let update = folder::report(imported)?;
     upload::send_tools(&update.judging, &disk, client).await?;
     let request = v1::UpdateProblemRequest {
@@ -275,7 +279,7 @@ async fn replace_tests(args: ReplaceTestsArgs, client: &Client, style: Style) ->
     let kept = if args.forget_options { KeptOptions::None } else { KeptOptions::All };
     let disk = Disk::default();
     let imported =
-        folder::read(&disk, encoding, |context| import::read_replacement(context, &current, source, kept))?;
+        folder::read(&disk, encoding, |context| import::read_replacement(context, &current, source, kept));
     let reply = send_replacement(client, &disk, contest_id, problem_id, folder::report(imported)?).await?;
     style.print(reply, |reply| text::problems_table(reply.problem))
 }

@@ -100,6 +100,7 @@ impl Settings {
             input_file: self.input_file.clone(),
             output_file: self.output_file.clone(),
             judge_samples: self.judge_samples,
+            ..JudgingChoices::default()
         }
     }
 

@@ -3,6 +3,7 @@
 pub(crate) mod program_text;
 pub(super) mod text;
 
+use crate::import::warnings_of_unknown_languages;
 use anyhow::Result;
 use itertools::Itertools;
 
@@ -11,7 +12,7 @@ use crate::{
     cli::terminal::{
         attribute_flags::{ShownAttributesFlag, WhereFlag},
         failure::bad_input,
-        language::{parse_language, warnings_of_unknown_languages},
+        language::parse_language,
         output::{self, Style, note},
         times::When,
         words::{wire_number_or_zero, word_parser},
@@ -135,9 +136,9 @@ async fn list(contest_id: String, filter: Filter, client: &Client, style: Style)
         start_time: filter.since.map(When::resolve_from_now),
         end_time: filter.until.map(When::resolve_from_now),
         newest_first: filter.newest_first,
-        attributes: filter.only.stated()?,
+        any_of: filter.only.filter(),
         language: filter.language.unwrap_or_default(),
-        with_judgements: false,
+        ..Default::default()
     };
     if filter.csv {
         if style == Style::Json {

@@ -18,15 +18,21 @@ use crate::{
         token,
         writer::Planned,
     },
-    limits::{MAX_SESSIONS_PER_ACCOUNT, MAX_SIGN_IN_LINKS, SIGN_IN_LINK_TIME},
+    limits::{ADMIN_LINK_TIME, MAX_SESSIONS_PER_ACCOUNT, MAX_SIGN_IN_LINKS, SIGN_IN_LINK_TIME},
 };
 
+enum LinkOwner {
+    Account(Arc<Account>),
+    /// Holds the admin's token.
+    Admin(Token),
+}
+
 struct OpenLink {
-    account: Arc<Account>,
+    owner: LinkOwner,
     end: Moment,
 }
 
-/// The links that have not been used yet. They last only minutes, so they are never stored.
+/// The links that have not been used yet. They last an hour at most, so they are never stored.
 pub(in crate::judge) struct SignInLinks(Mutex<LruCache<TokenHash, OpenLink>>);
 
 impl SignInLinks {
@@ -48,6 +54,11 @@ pub(crate) struct SignedIn {
     pub end: Moment,
 }
 
+pub(crate) enum LinkUse {
+    Session(SignedIn),
+    AdminToken(Token),
+}
+
 impl Judge {
     pub async fn sign_in(&self, caller: &Caller, username: &str, password: &str) -> Result<SignedIn> {
         let username = Username::typed("username", username).map_err(|_| Error::WrongPassword)?;
@@ -55,10 +66,20 @@ impl Judge {
         self.start_session(account, SessionKind::Password).await
     }
 
-    pub async fn sign_in_by_link(&self, code: &str) -> Result<SignedIn> {
+    pub async fn sign_in_by_link(&self, code: &str) -> Result<LinkUse> {
         let link = self.sign_in_links.0.lock().pop(&token::hash(code));
-        let OpenLink { account, .. } = link.filter(|link| self.now() < link.end).ok_or(Error::UnknownLink)?;
-        self.start_session(account, SessionKind::Link).await
+        match link.filter(|link| self.now() < link.end).ok_or(Error::UnknownLink)?.owner {
+            LinkOwner::Account(account) => {
+                self.start_session(account, SessionKind::Link).await.map(LinkUse::Session)
+            }
+            LinkOwner::Admin(token) => Ok(LinkUse::AdminToken(token)),
+        }
+    }
+
+    pub(in crate::judge) fn open_admin_link(&self, code: &Token, admin_token: Token) {
+        let link =
+            OpenLink { owner: LinkOwner::Admin(admin_token), end: self.now().plus_duration(ADMIN_LINK_TIME) };
+        self.sign_in_links.0.lock().put(code.hash(), link);
     }
 
     /// Fails if `account` has changed meanwhile, since a new password or a deletion is meant to shut everybody out.
@@ -133,7 +154,10 @@ impl Judge {
             contest = Some(entry.ok_or_else(fault)?.contest.clone());
         }
         let (code, end) = (Token::random()?, self.now().plus_duration(SIGN_IN_LINK_TIME));
-        self.sign_in_links.0.lock().put(code.hash(), OpenLink { account: owner.account.clone(), end });
+        self.sign_in_links
+            .0
+            .lock()
+            .put(code.hash(), OpenLink { owner: LinkOwner::Account(owner.account.clone()), end });
         Ok(SignInLink { code, contest, end })
     }
 }

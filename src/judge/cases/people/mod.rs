@@ -4,5 +4,7 @@ pub(super) mod import_participants;
 pub(super) mod match_accounts;
 pub(super) mod participants;
 pub(super) mod read_participants;
+pub(super) mod read_roster;
 pub(super) mod register;
+pub(super) mod slips;
 pub(super) mod windows;

@@ -17,8 +17,8 @@ use crate::{
         StandingsLayout, SubmissionView, Timing, Verdict, note_on_left_out,
     },
     export::{
-        BYTE_ORDER_MARK, Clics, ClicsFeed, ClicsProblem, ClicsRun, ClicsVersion, csv_lines, series_records,
-        standings_records, submission_headings, submission_record,
+        BYTE_ORDER_MARK, Clics, ClicsFeed, ClicsProblem, ClicsRun, ClicsVersion, WinnerOptions, Winners,
+        csv_lines, series_records, standings_records, submission_headings, submission_record,
     },
     judge::{
         Caller, Error, Judge, LeaderboardQuery, LeaderboardView, Result, Series, SeriesQuery,
@@ -42,6 +42,9 @@ pub(crate) enum ExportFormat {
     Submissions(SubmissionFilter),
     ClicsScoreboard(ClicsVersion),
     ClicsFeed(ClicsVersion),
+    Winners(WinnerOptions),
+    Diplomas(WinnerOptions),
+    Folder,
 }
 
 pub(crate) enum ExportChunk {
@@ -128,6 +131,15 @@ impl Export {
             ExportFormat::Submissions(ref filter) => self.write_submissions(filter, file),
             ExportFormat::ClicsScoreboard(version) => self.write_scoreboard(version, file),
             ExportFormat::ClicsFeed(version) => self.write_feed(version, file),
+            ExportFormat::Winners(ref options) => self.write_winners(&options.clone(), file, |winners| {
+                winners.to_csv().map_err(|error| Error::Internal(error.to_string()))
+            }),
+            ExportFormat::Diplomas(ref options) => {
+                self.write_winners(&options.clone(), file, |winners| Ok(winners.to_diplomas().into_bytes()))
+            }
+            ExportFormat::Folder => {
+                self.judge.write_folder(&self.caller, &self.request.contest_id, file, too_slow)
+            }
         }
     }
 
@@ -142,6 +154,35 @@ impl Export {
             standings_records(contest, &view.leaderboard.problem_ids(), columns, self.arrange(rows)?),
             file,
         )
+    }
+
+    /// A diploma cannot be taken back, so no winner is named while a verdict that could move them is unknown.
+    fn write_winners(
+        &mut self,
+        options: &WinnerOptions,
+        file: &mut impl Write,
+        to_bytes: impl Fn(&Winners) -> Result<Vec<u8>>,
+    ) -> Result<()> {
+        let view = self.leaderboard()?;
+        let rows = self.arrange(rows_of(&view))?;
+        if view.frozen || rows.iter().flat_map(|row| &row.cells).any(|cell| cell.pending > 0) {
+            return Err(Error::NotFinal);
+        }
+        let (contest, layout) = (&view.leaderboard.contest.settings, &self.request.layout);
+        let winners = Winners::among(
+            rows,
+            contest,
+            options,
+            layout.rank_by.as_ref(),
+            layout.columns(&contest.public_attributes),
+        );
+        if self.judge.now() < contest.end {
+            self.notes.push("the contest has not ended, so the winners may change".to_owned());
+        }
+        if winners.is_empty() {
+            self.notes.push("there is no winner, since nobody has scored".to_owned());
+        }
+        file.write_all(&to_bytes(&winners)?).map_err(too_slow)
     }
 
     fn write_series(&mut self, query: &SeriesQuery, file: &mut impl Write) -> Result<()> {

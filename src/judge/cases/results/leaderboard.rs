@@ -10,8 +10,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     contest::{
-        Attempt, Clearance, Leaderboard, LeaderboardKind, ParticipantId, ParticipantSlot, ProblemStatistics,
-        RankedRow, Row, RowView, ScoreStep, problem_statistics, score_history,
+        Attempt, Clearance, Contest, Leaderboard, LeaderboardKind, ParticipantId, ParticipantSlot,
+        ProblemStatistics, RankedRow, Row, RowView, ScoreStep, problem_statistics, score_history,
     },
     judge::{
         Caller, Error, Judge, LeaderboardQuery, Page, PageRequest, Result,
@@ -23,6 +23,7 @@ use crate::{
 
 const MAX_CELL_BYTES_BESIDES_PROBLEM_ID: usize = 32;
 const MAX_ROW_BYTES_BESIDES_NAME_AND_CELLS: usize = 2 * MAX_ID_BYTES;
+const ROWS_COUNTED_AT_A_TIME: usize = 500;
 /// Ranking some of the contestants takes a sort, so watchers share the result for this long.
 const MAX_AGE_FOR_WATCHERS: Duration = Duration::from_millis(500);
 
@@ -164,8 +165,7 @@ impl Judge {
         let readers_slot = caller.as_participant_of(contest_id).map(|own| own.slot);
         let own_row = slot
             .filter(|&slot| !withheld || Some(slot) == readers_slot)
-            .and_then(|slot| contest.selected_row(query, slot))
-            .cloned();
+            .and_then(|slot| contest.selected_row(query, slot));
         let snapshot = match wanted {
             Wanted::WithStamp(_) if withheld => return Err(Error::SnapshotGone),
             _ if withheld => {
@@ -180,9 +180,14 @@ impl Judge {
             {
                 Some(kept) => kept,
                 None => {
-                    let rows = contest.selected_rows(query);
+                    let slots = contest.roster.candidates_for(&query.attributes);
+                    let current_rows = query.minute.is_none().then(|| contest.selected_rows(query, &slots));
                     // Sorting many rows takes a while, and must not keep the writer waiting.
                     drop(state);
+                    let rows = match current_rows {
+                        Some(rows) => rows,
+                        None => self.count_earlier_rows(&whole.leaderboard.contest, query, &slots)?,
+                    };
                     let narrowed =
                         Snapshot { leaderboard: Arc::new(whole.leaderboard.narrowed_to(rows)), ..whole };
                     snapshots.share(&key, &narrowed);
@@ -210,37 +215,60 @@ impl Judge {
         Ok(Reading { view, snapshot, key, snapshots })
     }
 
+    /// Counts the rows as they were at the query's minute, a few at a time, so that the writer never waits for long.
+    fn count_earlier_rows(
+        &self,
+        contest: &Arc<Contest>,
+        query: &LeaderboardQuery,
+        slots: &[ParticipantSlot],
+    ) -> Result<Vec<Arc<Row>>> {
+        let mut rows = Vec::new();
+        for some in slots.chunks(ROWS_COUNTED_AT_A_TIME) {
+            let state = self.state()?;
+            let current = state.contest(&contest.settings.id)?;
+            if !Arc::ptr_eq(&current.contest, contest) {
+                return Err(Error::Changed("the contest"));
+            }
+            rows.extend(current.selected_rows(query, some));
+        }
+        Ok(rows)
+    }
+
     /// Returns `None` while the results are withheld from the caller.
     pub fn statistics(
         &self,
         caller: &Caller,
         contest_id: &str,
-        kind: LeaderboardKind,
+        query: &LeaderboardQuery,
     ) -> Result<Option<Vec<ProblemStatistics>>> {
-        let view = self.current_leaderboard(caller, contest_id, &LeaderboardQuery::of_everybody(kind))?;
-        Ok((!view.withheld).then(|| problem_statistics(&view.leaderboard)))
+        let LeaderboardView { leaderboard, withheld, .. } =
+            self.current_leaderboard(caller, contest_id, query)?;
+        let leaderboard =
+            if query.is_of_everybody() { leaderboard } else { Arc::new(leaderboard.on_its_own()) };
+        Ok((!withheld).then(|| problem_statistics(&leaderboard)))
     }
 
-    /// How the scores of these `leaders` grew, on the leaderboard of this kind.
+    /// How the scores of these `leaders` grew, on the leaderboard that `query` asks for.
     pub fn leader_histories<'a>(
         &self,
         caller: &Caller,
         contest_id: &str,
-        kind: LeaderboardKind,
+        query: &LeaderboardQuery,
         leaders: impl Iterator<Item = RankedRow<'a>>,
     ) -> Result<Vec<LeaderHistory>> {
         let state = self.state()?;
-        let (contest, _) =
-            state.contest_for_leaderboard(caller, contest_id, &LeaderboardQuery::of_everybody(kind))?;
+        let (contest, _) = state.contest_for_leaderboard(caller, contest_id, query)?;
         if !caller.may_see_results(contest, self.now()) {
             return Ok(Vec::new());
         }
         let history = |RankedRow { row, .. }| {
             let submissions =
                 contest.submissions.of_participant(contest.roster.slot_of(&row.participant.id).ok()?);
-            let attempts = submissions.filter_map(|submission| {
-                Attempt::new(submission, contest.settings(), &row.participant, kind)
-            });
+            let attempts = submissions
+                .filter(|submission| query.is_in_time(contest.settings(), &row.participant, submission))
+                .filter_map(|submission| {
+                    Attempt::new(submission, contest.settings(), &row.participant, query.kind)
+                });
             let steps = score_history(&contest.contest, &row.participant, attempts);
             Some(LeaderHistory {
                 id: row.participant.id.clone(),
@@ -269,10 +297,10 @@ fn current_snapshot(contest: &ContestState, SnapshotKey { query, clearance }: &S
 
 /// Makes the snapshot for a reader from whom the results are withheld. Even its version and stamp reveal nothing of the
 /// others.
-fn snapshot_of_only(contest: &ContestState, own_row: Option<&Arc<Row>>) -> Snapshot {
-    let leaderboard = Leaderboard::of_only(contest.contest.clone(), own_row.cloned());
+fn snapshot_of_only(contest: &ContestState, own_row: Option<Arc<Row>>) -> Snapshot {
+    let leaderboard = Leaderboard::of_only(contest.contest.clone(), own_row.clone());
     let mut stamp = DefaultHasher::new();
-    own_row.map(|row| leaderboard.row_view(0, row, Clearance::Public)).hash(&mut stamp);
+    own_row.map(|row| leaderboard.row_view(0, &row, Clearance::Public)).hash(&mut stamp);
     Snapshot {
         leaderboard: Arc::new(leaderboard),
         version: 0,

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::{
-    contest::{Contest, LeaderboardKind, Moment, Verdict},
+    contest::{AttributeFilter, Contest, LeaderboardKind, Moment, Verdict},
     judge::{Caller, Judge, Result},
 };
 
@@ -34,7 +34,13 @@ impl Judge {
     }
 
     /// The contest's time, cut into about `count` equal periods.
-    pub fn timeline(&self, caller: &Caller, contest_id: &str, count: i64) -> Result<Vec<Period>> {
+    pub fn timeline(
+        &self,
+        caller: &Caller,
+        contest_id: &str,
+        filter: &AttributeFilter,
+        count: i64,
+    ) -> Result<Vec<Period>> {
         let state = self.state()?;
         let contest = state.officiate(caller, contest_id)?;
         let settings = contest.settings();
@@ -42,7 +48,7 @@ impl Judge {
         let starts = (settings.start.0..settings.end.0).step_by(micros_each as usize);
         let mut periods: Vec<_> =
             starts.map(|start| Period { start: Moment(start), accepted_count: 0, other_count: 0 }).collect();
-        for submission in contest.submissions.all().iter().filter(|one| contest.ranks(one)) {
+        for submission in contest.submissions.all().iter().filter(|one| contest.ranks_among(filter, one)) {
             let period = &mut periods[((submission.time.0 - settings.start.0) / micros_each) as usize];
             if submission.outcome.verdict == Verdict::Accepted {
                 period.accepted_count += 1;

@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     contest::{
-        ParticipantSlot, Problem, ProblemSlot, Revision, SubmissionId, TestCounter, TestNumber,
-        TestStatistics,
+        AttributeFilter, ParticipantSlot, Problem, ProblemSlot, Revision, SubmissionId, TestCounter,
+        TestNumber, TestStatistics,
     },
     judge::{Caller, Error, Judge, Page, PageRequest, Result, paging::Cursor, state::ContestState},
 };
@@ -30,10 +30,10 @@ struct Counted {
 }
 
 impl Counted {
-    fn new(contest: &ContestState, problem: ProblemSlot) -> Self {
+    fn new(contest: &ContestState, problem: ProblemSlot, filter: &AttributeFilter) -> Self {
         let mut counted = Self::default();
         for submission in contest.submissions.all().iter().filter(|one| one.problem == problem) {
-            if contest.ranks(submission) {
+            if contest.ranks_among(filter, submission) {
                 counted.ids.push(submission.id);
                 counted.contestants.push(submission.participant);
                 counted.revisions.insert(submission.outcome.revision);
@@ -50,10 +50,11 @@ impl Judge {
         caller: &Caller,
         contest_id: &str,
         problem_id: Option<&str>,
+        filter: &AttributeFilter,
         page: &PageRequest,
     ) -> Result<Page<TestStatistics>> {
-        let contest = self.state()?.officiate(caller, contest_id)?.contest.clone();
-        let cursor = Cursor::<TestCursor>::new(page, ("test statistics", contest_id, problem_id))?;
+        let contest = self.state()?.officiate_among(caller, contest_id, filter)?.contest.clone();
+        let cursor = Cursor::<TestCursor>::new(page, ("test statistics", contest_id, problem_id, filter))?;
         let is_wanted = |problem: &Problem| problem_id.is_none_or(|id| *problem.settings.id == *id);
         let problems: Vec<_> = contest.problems().filter(|(_, problem)| is_wanted(problem)).collect();
         if let (Some(id), []) = (problem_id, &problems[..]) {
@@ -74,7 +75,10 @@ impl Judge {
                 break;
             }
             found.extend(
-                self.count_tests(contest_id, slot, problem).await?.into_iter().filter(|one| !is_sent(one)),
+                self.count_tests(contest_id, slot, problem, filter)
+                    .await?
+                    .into_iter()
+                    .filter(|one| !is_sent(one)),
             );
         }
         Ok(cursor.fill(found, |one| TestCursor { problem: one.problem.to_string(), test: one.test }))
@@ -85,8 +89,9 @@ impl Judge {
         contest_id: &str,
         slot: ProblemSlot,
         problem: &Arc<Problem>,
+        filter: &AttributeFilter,
     ) -> Result<Vec<TestStatistics>> {
-        let counted = Counted::new(self.state()?.contest(contest_id)?, slot);
+        let counted = Counted::new(self.state()?.contest(contest_id)?, slot, filter);
         let mut counter = TestCounter::new(problem.clone());
         for revision in counted.revisions {
             if !counter.knows(revision) {

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     contest::{
         Attachment, Contest, ExpectedAnswer, MarkedLines, Participant, Party, PersonalInputs, Problem,
-        Revision, Test, TestFiles, TestNumber, TestVisibility, admission, may_read_answer, may_read_input,
+        Revision, Test, TestAccess, TestFiles, TestNumber, TestVisibility, admission,
     },
     format::{ReadOptions, Symbols, escape},
     judge::{
@@ -67,7 +67,13 @@ pub(crate) struct TestView {
 }
 
 impl TestView {
-    pub fn new(problem: &Problem, test: &Test, personal: Option<&PersonalInputs>, reader: Party) -> Self {
+    pub fn new(
+        problem: &Problem,
+        test: &Test,
+        personal: Option<&PersonalInputs>,
+        reader: Party,
+        access: TestAccess,
+    ) -> Self {
         let test = match personal {
             Some(personal) => personal.show(test),
             None => test.clone(),
@@ -76,8 +82,8 @@ impl TestView {
         Self {
             number: test.number,
             name: if reader == Party::Jury { problem.tests.names.of(test.number) } else { String::new() },
-            answer: may_read_answer(reader, &test).then(answer),
-            typed_key: may_read_answer(reader, &test).then(|| test.typed_key()).flatten(),
+            answer: access.shows_answer(&test).then(answer),
+            typed_key: access.shows_answer(&test).then(|| test.typed_key()).flatten(),
             group: problem.tests.group_of(&test).map(|group| group.name.clone()).unwrap_or_default(),
             variant: test.parsed.variant(),
             input: test.input,
@@ -89,6 +95,13 @@ impl TestView {
             visibility: test.visibility,
         }
     }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum WhichTests {
+    AllReadable,
+    /// Only what a contestant reads while competing, whoever asks.
+    OfTheSheet,
 }
 
 pub(crate) struct TestPage {
@@ -153,11 +166,16 @@ impl Judge {
         contest_id: &str,
         problem_id: &str,
         contestant_id: Option<&str>,
+        which: WhichTests,
         page: &PageRequest,
     ) -> Result<TestPage> {
         let state = self.state()?;
         let entered = state.enter_started(caller, contest_id, self.now())?;
         let reader = entered.acting.party();
+        let access = match which {
+            WhichTests::AllReadable => TestAccess::of(reader, entered.contest.settings(), self.now()),
+            WhichTests::OfTheSheet => TestAccess::WhileCompeting,
+        };
         let (_, problem) = entered.contest.find_problem(problem_id)?;
         let problem = problem.clone();
         let slot = entered.participant_meant(contestant_id, "a contestant reads only their own tests")?;
@@ -175,7 +193,7 @@ impl Judge {
         }
         let rest = problem.tests.tests.iter().skip(cursor.after.map_or(0, |last| last.number.0 as usize));
         let tests = cursor.fill_within_bytes(
-            rest.filter(|test| may_read_input(reader, test)),
+            rest.filter(|test| access.shows_input(test)),
             |test| TestCursor { revision, number: test.number },
             |test| max_reply_bytes(test),
         );
@@ -183,7 +201,7 @@ impl Judge {
             contestant.as_ref().and_then(|contestant| PersonalInputs::new(&problem, &contestant.id));
         Ok(TestPage {
             revision,
-            tests: tests.map(|test| TestView::new(&problem, test, personal.as_ref(), reader)),
+            tests: tests.map(|test| TestView::new(&problem, test, personal.as_ref(), reader, access)),
         })
     }
 }

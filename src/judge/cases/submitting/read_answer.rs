@@ -1,7 +1,7 @@
 //! Reading a contestant's file for their form. Nothing is graded or stored.
 
 use crate::{
-    contest::{FormEntry, Revision, TestNumber, may_read_input, read_form_entry, test_for},
+    contest::{FormEntry, Revision, TestAccess, TestNumber, read_form_entry, test_for},
     judge::{Caller, Error, Judge, Result, access::Acting},
 };
 
@@ -35,8 +35,10 @@ impl Judge {
                 if revision != problem.tests.revision {
                     return Err(Error::StaleRevision(problem.tests.revision));
                 }
-                let test =
-                    problem.tests.get(number).filter(|test| may_read_input(entered.acting.party(), test));
+                let test = problem.tests.get(number).filter(|test| {
+                    TestAccess::of(entered.acting.party(), entered.contest.settings(), self.now())
+                        .shows_input(test)
+                });
                 let test = test.ok_or_else(|| Error::NotFound("test", number.to_string()))?;
                 parsed = Some(test_for(problem, test, &own.participant.id).parsed.clone());
             }

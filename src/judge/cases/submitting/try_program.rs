@@ -1,11 +1,9 @@
-//! Running a program on a problem's samples, which costs nothing and is not stored.
+//! Running a program on some of a problem's tests, which costs nothing and is not stored.
 
 use std::{sync::Arc, time::Duration};
 
 use crate::{
-    contest::{
-        Invalid, Judgement, LanguageId, Problem, Program, TestChoice, TestNumber, TrialView, may_read_answer,
-    },
+    contest::{Invalid, Judgement, LanguageId, Problem, Program, TestAccess, TestChoice, TrialView},
     judge::{
         Caller, Error, Judge, Result,
         access::{Acting, Entered},
@@ -17,14 +15,14 @@ use crate::{
 const TIME_BETWEEN_LOOKS_AT_RUNNERS: Duration = Duration::from_millis(250);
 
 impl Judge {
-    /// Runs the program on the samples, or on `only_test`, whose answer the caller must be allowed to read.
+    /// Runs the program on `tests`, whose answers the caller must be allowed to read.
     pub async fn try_program(
         &self,
         caller: &Caller,
         contest_id: &str,
         problem_id: &str,
         program: std::result::Result<Program, Invalid>,
-        only_test: Option<TestNumber>,
+        tests: TestChoice,
     ) -> Result<TrialView> {
         let arrival = self.shared.time.read();
         let reader;
@@ -37,21 +35,7 @@ impl Judge {
             let program = program?;
             let (slot, problem) = contest.find_problem(problem_id)?;
             problem.settings.programs.check_takes(&program)?;
-            let tests = match only_test {
-                None if problem.tests.tests.iter().all(|test| test.is_graded()) => {
-                    return Err(Error::NoSamples);
-                }
-                None => TestChoice::Samples,
-                Some(number)
-                    if problem
-                        .tests
-                        .get(number)
-                        .is_some_and(|test| may_read_answer(acting.party(), test)) =>
-                {
-                    TestChoice::One(number)
-                }
-                Some(_) => return Err(Invalid::new("test", "is no test that you may try").into()),
-            };
+            check_may_try(tests, problem, TestAccess::of(acting.party(), contest.settings(), arrival.now))?;
             let mut contestant = None;
             if let Acting::Contestant(own) = acting {
                 if own.participant.disqualified {
@@ -112,5 +96,22 @@ impl Judge {
         } else {
             Err(Error::NoRunner(language.clone()))
         }
+    }
+}
+
+fn check_may_try(tests: TestChoice, problem: &Problem, access: TestAccess) -> Result<()> {
+    match tests {
+        TestChoice::Samples if problem.tests.tests.iter().all(|test| test.is_graded()) => {
+            Err(Error::NoSamples)
+        }
+        TestChoice::One(number)
+            if !problem.tests.get(number).is_some_and(|test| access.shows_answer(test)) =>
+        {
+            Err(Invalid::new("test", "is no test that you may try").into())
+        }
+        TestChoice::Graded if access != TestAccess::Everything => {
+            Err(Error::Denied("only the jury may try a program on the graded tests"))
+        }
+        TestChoice::Samples | TestChoice::One(_) | TestChoice::Graded => Ok(()),
     }
 }
