@@ -5,7 +5,7 @@ import { Fetched } from "./fetched.js";
 import { LastFailure } from "./last-failure.js";
 import { contestId, redraw } from "./page.js";
 import { Refusal } from "./server.js";
-import { juryKey, read, readText, remove, tokenKey, write } from "./storage.js";
+import { ADMIN_KEY, juryKey, read, readText, remove, tokenKey, write } from "./storage.js";
 
 /**
  * @typedef {"ROLE_CONTESTANT" | "ROLE_JURY"} Role
@@ -39,12 +39,14 @@ export function sessionAs(role) {
  * The account comes first, since a token that is stored may be that of the last pupil at this computer.
  * @param {Role} role @returns {string | null}
  */
-export const tokenAs = (role) => sessionAs(role) ?? readText(ownTokenKey(role));
+export const tokenAs = (role) =>
+  sessionAs(role) ?? readText(ownTokenKey(role)) ?? (role === "ROLE_JURY" ? readText(ADMIN_KEY) : null);
 
 /** Stops using the token that the judge has turned away. @param {Role} role @returns {void} */
 export function dropToken(role) {
   const current = account();
-  if (!current || !sessionAs(role)) return remove(ownTokenKey(role));
+  const isAdmins = role === "ROLE_JURY" && !readText(ownTokenKey(role));
+  if (!current || !sessionAs(role)) return remove(isAdmins ? ADMIN_KEY : ownTokenKey(role));
   delete current.roles[contestId];
   write(ACCOUNT_KEY, current);
 }

@@ -61,14 +61,16 @@ export function languageSwitch() {
 export const address = () => new URLSearchParams(location.search);
 
 /**
- * Returns the page's URL with these settings changed. An empty value removes its setting.
- * @param {Record<string, string>} changes @returns {string}
+ * Returns the page's URL with these settings changed. An empty value removes its setting, and a list repeats it.
+ * @param {Record<string, string | string[]>} changes @returns {string}
  */
 export function addressWith(changes) {
   const settings = address();
   for (const [name, value] of Object.entries(changes)) {
-    if (value) settings.set(name, value);
+    const [first, ...others] = [value].flat().filter(Boolean);
+    if (first) settings.set(name, first);
     else settings.delete(name);
+    for (const other of others) settings.append(name, other);
   }
   return location.pathname + (settings.toString() && `?${settings}`);
 }
@@ -89,7 +91,7 @@ export function innerLink(label, changes, props = {}) {
   return h("a.button", { href, onclick, ...props }, label);
 }
 
-/** Changes these settings of the page, as a link would. @param {Record<string, string>} changes @returns {void} */
+/** Changes these settings of the page, as a link would. @param {Record<string, string | string[]>} changes @returns {void} */
 export function goTo(changes) {
   history.pushState(null, "", addressWith(changes));
   redraw();
@@ -114,6 +116,23 @@ export function settingSwitch(setting, label) {
   const checked = address().has(setting);
   const onchange = () => goTo({ [setting]: checked ? "" : "on", page: "" });
   return h("label", {}, h("input", { type: "checkbox", name: setting, checked, onchange }), " ", label);
+}
+
+/** A field that controls one whole number from 1 in the URL. @param {string} setting @param {string} label @param {string} placeholder @returns {Part} */
+export function settingNumber(setting, label, placeholder = "") {
+  /** @param {Event} event @returns {void} */
+  const oninput = (event) => {
+    const { value, validity } = /** @type {HTMLInputElement} */ (event.target);
+    if (validity.valid) history.replaceState(null, "", addressWith({ [setting]: value, page: "" }));
+    redraw();
+  };
+  const props = { type: "number", name: setting, min: 1, max: 1e6, placeholder, oninput };
+  return h(
+    "label.line.number-setting",
+    {},
+    label,
+    h("input", { ...props, defaultValue: address().get(setting) ?? "" }),
+  );
 }
 
 /** @param {Paging} paging @returns {Part} */

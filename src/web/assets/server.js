@@ -13,11 +13,15 @@ const ERRORS_WITH_DETAILS = ["NOT_FOUND", "ALREADY_EXISTS", "ROLE_NOT_ALLOWED", 
 
 /** A call that the judge has refused. */
 export class Refusal extends Error {
-  /** @param {number} status @param {string} reason The error's code. @param {string} message In English. */
-  constructor(status, reason, message) {
+  /**
+   * @param {number} status @param {string} reason The error's code. @param {string} message In English.
+   * @param {string} field The path of the request's field that is at fault, if any, with which the message starts.
+   */
+  constructor(status, reason, message, field = "") {
     super(message);
     this.status = status;
     this.reason = reason;
+    this.field = field;
   }
 }
 
@@ -61,9 +65,16 @@ export async function call(path, token, { body, signal = AbortSignal.timeout(USU
 async function refusalIn(response, status) {
   const reason = response.headers.get("sudoku-judge-reason");
   if (reason) return new Refusal(status, reason, await response.text());
-  /** @type {{message: string, details: {type: string, debug: {reason: string}}[]}} */
+  /** @type {{message: string, details: {type: string, debug: {reason?: string, fieldViolations?: {field: string}[]}}[]}} */
   const { message, details } = await response.json();
-  return new Refusal(status, details.find(({ type }) => type === "google.rpc.ErrorInfo")?.debug.reason ?? "", message);
+  /** @param {string} name @returns {(typeof details)[0]["debug"] | undefined} */
+  const detail = (name) => details.find(({ type }) => type === `google.rpc.${name}`)?.debug;
+  return new Refusal(
+    status,
+    detail("ErrorInfo")?.reason ?? "",
+    message,
+    detail("BadRequest")?.fieldViolations?.[0].field,
+  );
 }
 
 /**
@@ -99,6 +110,9 @@ export function dataUrl(blob) {
     reader.readAsDataURL(blob);
   });
 }
+
+/** @param {Blob} bytes @returns {Promise<string>} */
+export const base64 = async (bytes) => (await dataUrl(bytes.slice(0, bytes.size, "text/plain"))).split(",")[1] ?? "";
 
 /** How long a download's URL stays valid: long enough for the browser to start saving the file. */
 const LIFE_OF_SAVED_FILE_MS = 300_000;

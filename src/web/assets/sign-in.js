@@ -8,7 +8,7 @@ import { Refusal, describe } from "./server.js";
 import { say } from "./words.js";
 
 /** @import {Account} from "./account.js" */
-/** @import {Part, Props} from "./dom.js" */
+/** @import {Child, Part, Props} from "./dom.js" */
 
 const failure = new LastFailure();
 let isSigningIn = false;
@@ -67,6 +67,10 @@ export function signInForm(invitation, signIn) {
     failure.note("", whyNot),
   );
 }
+
+/** Like `signInForm`, for somebody who has no account. @param {Child} invitation @param {(token: string) => Promise<void>} signIn @returns {Part} */
+export const tokenSignInForm = (invitation, signIn) =>
+  h("section.card", { id: "sign-in" }, invitation, signInFailure.note(), tokenForm(signIn), failure.note("", whyNot));
 
 /** @param {(token: string) => Promise<void>} signIn @returns {Part} */
 function tokenForm(signIn) {

@@ -7,6 +7,7 @@ import { h } from "./dom.js";
 import { contestId } from "./page.js";
 import { saveAs } from "./server.js";
 import {
+  ADMIN_KEY,
   EXPENDABLE,
   OUTBOX,
   contestantKey,
@@ -24,6 +25,8 @@ import {
 import { say } from "./words.js";
 
 /** @import {Child, Part} from "./dom.js" */
+
+/** An organiser who has tried a contestant's page stays the admin on leaving it. @typedef {"contest" | "everything"} Scope */
 
 /** @param {string} token @returns {Part} */
 export const saveTokenButton = (token) =>
@@ -48,8 +51,10 @@ function whatIsLost(token, workPrefix) {
   ];
 }
 
-/** @returns {Promise<void>} */
-async function signOut() {
+/** @param {Scope} scope @returns {Promise<void>} */
+async function signOut(scope) {
+  const endsAdmin = scope === "everything" && readText(ADMIN_KEY);
+  if (endsAdmin && !(await ask(say("signOut.button"), h("p", {}, say("signOut.admin")), ["signOut.button"]))) return;
   const token = tokenAs("ROLE_CONTESTANT");
   const workPrefix = workPrefixOf(contestId, readText(contestantKey(contestId)) ?? "");
   const hasDrafts = keysFrom(juryDraftPrefix(contestId)).some(readText);
@@ -61,8 +66,10 @@ async function signOut() {
     if (choice === "signOut.erase") prefixes.flatMap(keysFrom).forEach(remove);
   }
   for (const keyOf of [tokenKey, viewerKey, juryKey, newTokenKey, contestantKey]) remove(keyOf(contestId));
+  if (endsAdmin) remove(ADMIN_KEY);
   await signOutOfAccount();
 }
 
-/** The page must also draw `dialog()`. @returns {Part} */
-export const signOutButton = () => button(say("signOut.button"), signOut, { id: "sign-out" });
+/** The page must also draw `dialog()`. @param {Scope} scope @returns {Part} */
+export const signOutButton = (scope = "everything") =>
+  button(say("signOut.button"), () => signOut(scope), { id: "sign-out" });

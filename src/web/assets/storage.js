@@ -78,6 +78,9 @@ export const viewerKey = (contestId) => `viewer ${contestId}`;
 /** The storage key of the admin's or a juror's token. @param {string} contestId @returns {string} */
 export const juryKey = (contestId) => `jury ${contestId}`;
 
+/** The storage key of the admin's token, if it is to serve for every contest. */
+export const ADMIN_KEY = "admin";
+
 /** The storage key that is set until a contestant confirms that they have kept their new token. @param {string} contestId @returns {string} */
 export const newTokenKey = (contestId) => `new token ${contestId}`;
 

@@ -6,7 +6,7 @@ import { language, say } from "./words.js";
 /**
  * Times are in milliseconds since 1970. `frozen` is when the freeze began, if it is on.
  * `duration` is the length of each contestant's own window, if they do not share one clock.
- * @typedef {{id: string, title: string, start: number, end: number, frozen: number | null, duration: number | null, takesRegistrations: boolean}} Contest
+ * @typedef {{id: string, title: string, start: number, end: number, frozen: number | null, duration: number | null, takesRegistrations: boolean, hasOpenTests: boolean}} Contest
  */
 
 export const MINUTE = 60_000;

@@ -15,7 +15,7 @@
  * @typedef {{cells: string, symbols: string, boxRows: number, boxColumns: number, inNumbers?: boolean, markedRows?: number[], markedColumns?: number[], variant: Variant | null}} Puzzle
  * @typedef {{key: string, rulesKey: string, isLatinSquare: boolean, hasGaps: boolean, svg: string, margin: number, rules: string[], letters: Record<string, string>}} Variant
  * @typedef {{title: string, author: string, ruleset: string}} Caption
- * @typedef {{number: number, key: string, isSample: boolean, isHidden: boolean, input: string, answer: string | null, puzzle: Puzzle | null, caption: Caption | null, sudokupadLink: string | null}} Test
+ * @typedef {{number: number, key: string, isSample: boolean, input: string, answer: string | null, puzzle: Puzzle | null, caption: Caption | null, sudokupadLink: string | null}} Test
  * @typedef {{type: "grid"} | {type: "text"} | {type: "choice", words: string[]}} Form
  */
 

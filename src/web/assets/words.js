@@ -59,26 +59,37 @@ export function say(key, values = {}) {
   return text.replace(/\{(\w+)\}/g, (_, name) => String(values[name]));
 }
 
-/** Patterns that recognise the judge's messages. The English text of each `judge.` key is the judge's exact wording. */
-const judgesSayings = Object.entries(messages.en)
-  .filter(([key]) => key.startsWith("judge."))
-  .map(([key, text]) => {
-    const pattern = String(text)
-      .replace(/[?.()]/g, "\\$&")
-      .replace(/\{(\w+)\}/g, "(?<$1>.+?)");
-    return { key, pattern: new RegExp(`^${pattern}$`, "s") };
-  });
+/**
+ * Returns patterns that recognise the judge's messages. The English text of each such key is the judge's exact wording.
+ * @param {string} prefix `judge.` for what contestants read, and `remark.` for what only organisers do.
+ * @returns {{key: string, pattern: RegExp}[]}
+ */
+export const sayings = (prefix) =>
+  Object.entries(messages.en)
+    .filter(([key]) => key.startsWith(prefix))
+    .map(([key, text]) => {
+      const pattern = String(text)
+        .replace(/[?.()+*]/g, "\\$&")
+        .replace(/\{(\w+)\}/g, "(?<$1>.+?)");
+      return { key, pattern: new RegExp(`^${pattern}$`, "s") };
+    });
+
+const judgesSayings = sayings("judge.");
 
 /**
  * Translates the judge's `words` into the reader's language, or returns null if no message matches. A `cause` within
- * them is translated too, or else left out.
- * @param {string} words @returns {string | null}
+ * them is translated too, or else replaced by what `untranslated` makes of it.
+ * @param {string} words @param {(cause: string) => string} untranslated @returns {string | null}
  */
-export function translated(words) {
-  for (const { key, pattern } of judgesSayings) {
+export function translated(words, untranslated = () => say("reason.untranslated"), known = judgesSayings) {
+  for (const { key, pattern } of known) {
     const match = pattern.exec(words);
     const cause = match?.groups?.cause;
-    if (match) return say(key, { ...match.groups, cause: (cause && translated(cause)) ?? say("reason.untranslated") });
+    if (match)
+      return say(key, {
+        ...match.groups,
+        cause: (cause && translated(cause, untranslated, known)) ?? untranslated(cause ?? ""),
+      });
   }
   return null;
 }

@@ -1,9 +1,10 @@
-// The report of copied answers.
+// The reports of copied answers and of similar programs.
 
 import { button } from "./controls.js";
 import { h } from "./dom.js";
 import { testLabel } from "./findings.js";
 import { card, personLink, submissionLink, table } from "./pieces.js";
+import { similarCard } from "./similar.js";
 import { say } from "./words.js";
 
 /** @import {Child, Part} from "./dom.js" */
@@ -19,8 +20,16 @@ const copiesIn = (problemId) => ({
   field: "copiedAnswers",
 });
 
-/** @param {Office} office @returns {Part} */
+/** @param {Office} office @returns {Child} */
 export function copiesView(office) {
+  const { problems } = office.overview.setup;
+  const hasPrograms = problems.some((problem) => problem.takesPrograms);
+  const hasPersonal = problems.some((problem) => problem.personal);
+  return [hasPrograms && similarCard(office), (hasPersonal || !hasPrograms) && copiedAnswersCard(office)];
+}
+
+/** @param {Office} office @returns {Part} */
+function copiedAnswersCard(office) {
   /** @param {{submissionId: string, participantId: string, test: number, testName: string, ownerId: string}} copy @returns {{key: string, cells: Child[]}} */
   const row = ({ submissionId, participantId, test, testName, ownerId }) => ({
     key: `${submissionId} ${test}`,

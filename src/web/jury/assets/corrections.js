@@ -27,7 +27,7 @@ export const FINAL_VERDICTS = [
 ];
 
 /** @param {Office} office @param {object} request @param {number} submission @returns {Promise<void>} */
-const rejudge = (office, request, submission = 0) => preview(office, { method: "Rejudge", request, submission });
+export const rejudge = (office, request, submission = 0) => preview(office, { method: "Rejudge", request, submission });
 
 /** @param {Office} office @param {Rejudge} state @returns {Part} */
 function dueRejudge(office, state) {

@@ -1,7 +1,7 @@
 // Downloading the results.
 
 import { exportFile } from "./api.js";
-import { chosenAttributes } from "./attributes.js";
+import { anyOf } from "./attributes.js";
 import { address, button, settingChoice, settingSwitch } from "./controls.js";
 import { h } from "./dom.js";
 import { contestId } from "./page.js";
@@ -21,7 +21,7 @@ export function downloadButton(office, format, settings) {
       contestId,
       format: `EXPORT_FORMAT_${format.toUpperCase().replace("-", "_")}`,
       unfrozen: true,
-      attributes: chosenAttributes(),
+      anyOf: anyOf(),
       ...settings,
     });
     saveAs(`${contestId}-${format}.${EXTENSIONS[format]}`, file);

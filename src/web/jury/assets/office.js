@@ -13,7 +13,7 @@ import { say } from "./words.js";
 /** @import {Contest} from "./times.js" */
 
 /**
- * @typedef {{id: string, title: string, personal: boolean, withdrawn: boolean}} Problem
+ * @typedef {{id: string, title: string, personal: boolean, takesPrograms: boolean, withdrawn: boolean}} Problem
  * @typedef {{problem: string, outdated: number, programs: number, finished: number}} Rejudge
  * @typedef {{name: string, connected: boolean, running: number, slots: number, finished: number, faults: number, lastFault: string, languages: string[]}} Runner
  * @typedef {{method: string, request: object, field: string, complete?: (items: any[]) => Promise<any[]>}} List
@@ -21,7 +21,7 @@ import { say } from "./words.js";
  * @typedef {{kind: "warning" | "news", draw: () => Child, refusedAt?: number}} Message
  * @typedef {object} Overview
  * @property {Contest} contest
- * @property {{freeze: number | null, hasFreeze: boolean, hasBonus: boolean, hasClicsExports: boolean, registrationOpen: boolean, problems: Problem[], languages: string[]}} setup
+ * @property {{freeze: number | null, hasFreeze: boolean, hasBonus: boolean, countsPoints: boolean, hasClicsExports: boolean, registrationOpen: boolean, problems: Problem[], languages: string[]}} setup
  * @property {string} [jurorName] The admin has none.
  * @property {Record<"contestants" | "ranked" | "submissions" | "unanswered" | "waiting" | "running" | "toRejudge" | "judgeErrors", number>} counts
  * @property {Rejudge[]} rejudges

@@ -1,7 +1,7 @@
 // The participants: searching, adding one, and showing one's whole history.
 
 import { millisOf, rpc } from "./api.js";
-import { chosenAttributes } from "./attributes.js";
+import { anyOf } from "./attributes.js";
 import { auditList } from "./audit.js";
 import { serverNow } from "./clock.js";
 import { address, addressWith, button } from "./controls.js";
@@ -58,6 +58,7 @@ function actions(office, { id, displayName: name, role, disqualified, account })
     const password = h("code.new-token", {}, done.password);
     office.tell(`password ${account}`, () => [say("people.passwordOnce", { username: account }), " ", password]);
   };
+  const remove = async () => (await confirm("people.delete")) && office.act("DeleteParticipant", { participantId: id });
   const mayChange = role === "ROLE_CONTESTANT" || office.overview.jurorName === undefined;
   return (
     mayChange &&
@@ -67,6 +68,7 @@ function actions(office, { id, displayName: name, role, disqualified, account })
       button(say(change), disqualify),
       button(say("people.resetToken"), resetToken),
       account && button(say("people.resetPassword"), resetPassword),
+      !address().has("participant") && button(say("people.delete"), remove),
     )
   );
 }
@@ -127,15 +129,32 @@ function peopleTable(office, people) {
   );
 }
 
+/** @param {Record<string, string>} fields @returns {Record<string, string>} */
+const attributesIn = (fields) =>
+  Object.fromEntries(Object.entries(fields).map(([key, value]) => [key.slice(ATTRIBUTE_FIELD.length), value]));
+
+/** @param {Office} office @param {Person} person @returns {Part} */
+function detailsForm(office, { id, displayName, attributes }) {
+  /** @param {Record<string, string>} fields @returns {Promise<void>} */
+  const save = async ({ name, ...others }) => {
+    const participant = { id, displayName: name.trim(), attributes: attributesIn(others) };
+    await office.act("UpdateParticipant", { participant, updateMask: "displayName,attributes" });
+  };
+  const names = new Set([...Object.keys(attributes), ...attributesOf(office).map(({ name }) => name)]);
+  const fields = [
+    field("name", say("board.name"), { defaultValue: displayName }),
+    [...names].map((name) => field(ATTRIBUTE_FIELD + name, name, { key: name, defaultValue: attributes[name] ?? "" })),
+  ];
+  const saving = form(`details ${id}`, save, h("p.line", {}, fields, h("button", {}, say("form.save"))));
+  return h("details", {}, h("summary", {}, say("people.correct")), saving);
+}
+
 /** @param {Office} office @returns {Part} */
 function addForm(office) {
   /** @param {Record<string, string>} fields @returns {Promise<unknown>} */
   const add = async ({ id, name, ...others }) => {
-    const attributes = Object.fromEntries(
-      Object.entries(others).map(([key, value]) => [key.slice(ATTRIBUTE_FIELD.length), value]),
-    );
     const done = await office.act("CreateParticipants", {
-      participants: [{ id: id.trim(), displayName: name.trim(), attributes }],
+      participants: [{ id: id.trim(), displayName: name.trim(), attributes: attributesIn(others) }],
     });
     if (done) showToken(office, done.credentials[0]);
     return done;
@@ -161,7 +180,7 @@ function everybody(office) {
     history.replaceState(null, "", addressWith({ search: /** @type {HTMLInputElement} */ (event.target).value }));
     redraw();
   };
-  const request = { search, attributes: chosenAttributes() };
+  const request = { search, anyOf: anyOf() };
   const list = { method: "AdminService/ListParticipants", request, field: "participants" };
   return card(
     "people",
@@ -186,6 +205,7 @@ function historyOf(office, participantId) {
         "person",
         participant.displayName,
         peopleTable(office, [participant]),
+        detailsForm(office, participant),
         contestantsTools(office, participant),
       ),
     ),

@@ -18,7 +18,7 @@ import { say } from "./words.js";
 let unconfirmedMove = null;
 
 /** @param {Office} office @param {object} changes @param {object} [expectedTimes] @returns {Promise<unknown>} */
-function updateContest(office, changes, expectedTimes) {
+export function updateContest(office, changes, expectedTimes) {
   const request = { contest: { id: contestId, ...changes }, updateMask: Object.keys(changes).join(","), expectedTimes };
   return rpc("AdminService/UpdateContest", office.token, request);
 }
@@ -96,6 +96,22 @@ function extensionForms(office) {
   ];
 }
 
+/** Ends a running contest, and takes away a freeze that is still to come. @param {Office} office @returns {Child} */
+export function endNowButton(office) {
+  const end = async () => {
+    const { contest, serverTime } = await office.rpc("ContestService/GetContest");
+    const { startTime, endTime, freezeTime } = contest;
+    if (Date.parse(endTime) <= Date.parse(serverTime)) return;
+    const isFreezeToCome = Date.parse(freezeTime) > Date.parse(serverTime);
+    const changes = { endTime: serverTime, ...(isFreezeToCome && { freezeTime: undefined }) };
+    await updateContest(office, changes, { startTime, endTime, freezeTime });
+  };
+  const confirmEnd = async () =>
+    (await ask(say("times.endNow"), h("p", {}, say("times.endNowText")), ["times.endNow"])) &&
+    office.attempt("UpdateContest end", end);
+  return phase(office.overview.contest) === "running" && button(say("times.endNow"), confirmEnd);
+}
+
 /** @param {Office} office @returns {Part} */
 export function scheduleCard(office) {
   const { contest, setup } = office.overview;
@@ -114,7 +130,7 @@ export function scheduleCard(office) {
   return card(
     "times",
     say("times.title"),
-    h("p", {}, `${dateWithYear(contest.start)} – ${dateWithYear(contest.end)}`),
+    h("p.line", {}, `${dateWithYear(contest.start)} – ${dateWithYear(contest.end)}`, endNowButton(office)),
     contest.duration !== null && h("p", {}, say("times.windows", { length: lengthInWords(contest.duration) })),
     h(
       "p.line",

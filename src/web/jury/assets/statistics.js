@@ -1,10 +1,11 @@
-// Plots of the submissions over time, by problem and by test, including the frozen verdicts.
+// Plots of the submissions over time, by problem and by test, including the frozen verdicts, and the practice after them.
 
 import { listAll, verdictWord } from "./api.js";
+import { anyOf, chosenAttributes } from "./attributes.js";
 import { address, button } from "./controls.js";
 import { h } from "./dom.js";
 import { testLabel } from "./findings.js";
-import { card, personLink, problemChooser, table } from "./pieces.js";
+import { attributeChoosers, card, personLink, problemChooser, table } from "./pieces.js";
 import { contestTime } from "./times.js";
 import { say } from "./words.js";
 
@@ -99,13 +100,26 @@ function byTest(tests) {
   );
 }
 
+/** @param {{participantId: string, displayName: string, problemIds: string[]}[]} contestants @returns {Part} */
+function practiceTable(contestants) {
+  const rows = contestants.map(({ participantId, displayName, problemIds }) => ({
+    key: participantId,
+    cells: [personLink(participantId, displayName), problemIds.join(", ")],
+  }));
+  return table(["jury.contestant", "play.problems"], rows);
+}
+
 /** @param {Office} office @returns {Child} */
 export function statisticsView(office) {
   const { contest, setup } = office.overview;
   const problem = address().get("problem");
-  const loadTests = () => listAll("AdminService/ListTestStatistics", office.token, "tests", { problemId: problem });
+  const loadTests = () =>
+    listAll("AdminService/ListTestStatistics", office.token, "tests", { problemId: problem, anyOf: anyOf() });
+  const filter = new URLSearchParams({ where: JSON.stringify(chosenAttributes()) });
+  const practice = { method: "AdminService/ListPracticeSolves", request: { anyOf: anyOf() }, field: "contestants" };
   return [
-    office.showRendered("statistics", "statistics", (figures) => [
+    h("p.line", {}, attributeChoosers(office)),
+    office.showRendered("statistics", `statistics?${filter}`, (figures) => [
       card("over-time", say("statistics.overTime"), timeline(figures.timeline, contest)),
       card("by-problem", say("statistics.byProblem"), byProblem(figures.problems)),
     ]),
@@ -118,7 +132,8 @@ export function statisticsView(office) {
         problemChooser(setup.problems, say("statistics.choose")),
         problem && button(say("jury.refresh"), () => recountCount++),
       ),
-      problem && office.show("tests", problem, loadTests, byTest, String(recountCount)),
+      problem && office.show("tests", `${problem} ${filter}`, loadTests, byTest, String(recountCount)),
     ),
+    card("practice", say("statistics.practice"), office.showList("practice", practice, practiceTable)),
   ];
 }

@@ -1,7 +1,7 @@
 // Everybody's submissions as they arrive, and one in full.
 
 import { entryOf, verdictValue } from "./api.js";
-import { chosenAttributes } from "./attributes.js";
+import { anyOf } from "./attributes.js";
 import { address, settingChoice } from "./controls.js";
 import { FINAL_VERDICTS, overrideForm, takeOverrideOffButton } from "./corrections.js";
 import { h } from "./dom.js";
@@ -79,7 +79,7 @@ function listWithFilters(office) {
       h("span.spacer"),
       downloadButton(office, "submissions", { submissions: filter }),
     ),
-    submissionList(office, { ...filter, attributes: chosenAttributes() }),
+    submissionList(office, { ...filter, anyOf: anyOf() }),
   );
 }
 

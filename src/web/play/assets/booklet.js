@@ -122,12 +122,8 @@ function keyBoxes(puzzle) {
 }
 
 /** @param {Test} test @returns {Child} */
-function figure({ puzzle, input, answer, isSample }) {
-  return [
-    puzzle ? markedPicture(puzzle) : excerpt(say("sheet.input"), input),
-    // The jury is sent every answer, but may print this for a contestant, so show only the samples' answers.
-    isSample && excerpt(say("sheet.answer"), answer),
-  ];
+function figure({ puzzle, input, answer }) {
+  return [puzzle ? markedPicture(puzzle) : excerpt(say("sheet.input"), input), excerpt(say("sheet.answer"), answer)];
 }
 
 /**
@@ -135,7 +131,7 @@ function figure({ puzzle, input, answer, isSample }) {
  * @param {Sheet} sheet @param {Cover} cover @returns {Child}
  */
 function blocks(sheet, cover) {
-  const tests = sheet.tests.filter(({ isHidden }) => !isHidden);
+  const { tests } = sheet;
   const graded = tests.filter(({ isSample }) => !isSample);
   const withPoints = graded[0] ?? tests[0];
   /** @param {Test | undefined} test @param {number} index @returns {Part} */

@@ -23,7 +23,7 @@ const sentences = ({ time, corrected, added, removedCount }, contest) => [
   removedCount > 0 && say("correction.removed", { count: removedCount }),
 ];
 
-/** @param {Contest} contest @param {Tab} tab @param {Sheet} sheet @returns {Child} */
+/** @param {Contest} contest @param {Pick<Tab, "voidCount">} tab @param {Sheet} sheet @returns {Child} */
 export function correctionNote(contest, { voidCount }, { correction }) {
   // A correction from before the contestant's own start is no news to them.
   const changes = correction && correction.time >= contest.start ? sentences(correction, contest) : [];

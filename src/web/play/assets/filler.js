@@ -8,7 +8,7 @@ import { judgesWords } from "./findings.js";
 import { firstChangedGiven } from "./grid.js";
 import { redraw } from "./page.js";
 import { placeOf } from "./picture.js";
-import { dataUrl, describe } from "./server.js";
+import { base64, describe } from "./server.js";
 import { say } from "./words.js";
 
 /** @import {Child, Part, Props} from "./dom.js" */
@@ -18,9 +18,6 @@ import { say } from "./words.js";
 
 const MAX_ANSWER_BYTES = 2 * 1024 * 1024;
 const MAX_SOURCE_BYTES = 256 * 1024;
-
-/** @param {Blob} bytes @returns {Promise<string>} */
-export const base64 = async (bytes) => (await dataUrl(bytes.slice(0, bytes.size, "text/plain"))).split(",")[1] ?? "";
 
 export class Filler {
   /** @param {Session} session @param {Sheet} sheet @param {Test | null} test Null for a program. @param {Draft} draft */

@@ -4,10 +4,9 @@
 // change of the tests, and no other can be sent. The judge recognises the request by its id, so it counts once.
 
 import { entryOf, newRequestId } from "./api.js";
-import { base64 } from "./filler.js";
 import { LIFE_OF_PASSING_ERROR_MS } from "./last-failure.js";
 import { redraw } from "./page.js";
-import { ProxyRefusal, Refusal, USUAL_TIMEOUT_MS, describe } from "./server.js";
+import { ProxyRefusal, Refusal, USUAL_TIMEOUT_MS, base64, describe } from "./server.js";
 import { OUTBOX, read, readText, remove, write, writeText } from "./storage.js";
 
 /** @import {Session} from "./session.js" */

@@ -127,7 +127,7 @@ function view() {
     hasBooklet && h("a", { href: `${CONTEST_PATH}/booklet`, target: "_blank" }, say("nav.booklet")),
     current && seasonLinks(current.token),
     h("span.spacer"),
-    current && [whoIsPlaying(current.desk), signOutButton()],
+    current && [whoIsPlaying(current.desk), signOutButton("contest")],
     languageSwitch(),
   );
   return [

@@ -4,6 +4,7 @@ import { AnswerForm } from "./answers.js";
 import { button, notice } from "./controls.js";
 import { h } from "./dom.js";
 import { look } from "./findings.js";
+import { openTests } from "./open-tests.js";
 import { Outbox } from "./outbox.js";
 import { redraw } from "./page.js";
 import { ProgramForm } from "./program.js";
@@ -124,9 +125,10 @@ export function openProblem(session) {
     h(
       "div.problem",
       { key: tab.id },
-      statement(session, tab, sheet),
+      statement(session.token, session.desk.contest, tab, sheet),
       h("section.card.work", {}, work(session, tab, sheet)),
     ),
+    session.desk.contest.hasOpenTests && openTests(session, sheet),
   ];
 }
 

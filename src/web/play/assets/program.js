@@ -4,12 +4,14 @@ import { TRIAL_TIMEOUT_MS, saveWholeOutput } from "./whole-output.js";
 import { button } from "./controls.js";
 import { h } from "./dom.js";
 import { Draft } from "./draft.js";
-import { Filler, base64, textField } from "./filler.js";
+import { Filler, textField } from "./filler.js";
 import { excerpt, firstDifference, look, startOfText, testReason, toolWords, usage } from "./findings.js";
 import { undoButtons } from "./grid.js";
 import { indentOnTab } from "./indent.js";
+import { KNOWN_LANGUAGES, programmingLanguageName } from "./languages.js";
 import { LastFailure } from "./last-failure.js";
 import { redraw } from "./page.js";
+import { base64 } from "./server.js";
 import { readText, writeText } from "./storage.js";
 import { submitBar } from "./submit.js";
 import { say } from "./words.js";
@@ -18,25 +20,6 @@ import { say } from "./words.js";
 /** @import {Session} from "./session.js" */
 /** @import {Findings, Sheet, Tab, TestFinding} from "./types.js" */
 /** @typedef {{language: string, source: string}} Program */
-
-/** The built-in languages. Any other is shown by its id. @type {Record<string, {name: string, extensions: string[]} | undefined>} */
-const KNOWN_LANGUAGES = {
-  c: { name: "C", extensions: ["c"] },
-  cpp: { name: "C++", extensions: ["cpp", "cc", "cxx", "c++"] },
-  csharp: { name: "C#", extensions: ["cs"] },
-  delphi: { name: "Pascal (Delphi mode)", extensions: ["dpr"] },
-  go: { name: "Go", extensions: ["go"] },
-  java: { name: "Java", extensions: ["java"] },
-  javascript: { name: "JavaScript", extensions: ["js", "cjs", "mjs"] },
-  kotlin: { name: "Kotlin", extensions: ["kt"] },
-  pascal: { name: "Pascal", extensions: ["pas", "pp"] },
-  pypy: { name: "PyPy", extensions: ["py", "py3"] },
-  python: { name: "Python", extensions: ["py", "py3"] },
-  rust: { name: "Rust", extensions: ["rs"] },
-};
-
-/** @param {string} language @returns {string} */
-export const programmingLanguageName = (language) => KNOWN_LANGUAGES[language]?.name ?? language;
 
 /** @param {Session} session @param {string} problem @returns {Draft} */
 const sourceDraft = (session, problem) => new Draft(`${session.workPrefix}${problem} source`, "");

@@ -6,14 +6,14 @@ import { ask } from "./dialog.js";
 import { correctionNote } from "./correction.js";
 import { h } from "./dom.js";
 import { excerpt } from "./findings.js";
+import { programmingLanguageName } from "./languages.js";
 import { contestId } from "./page.js";
 import { picture, rules } from "./picture.js";
-import { programmingLanguageName } from "./program.js";
 import { LONG_TIMEOUT_MS, dataUrl, describe, saveAs } from "./server.js";
 import { language, say } from "./words.js";
 
 /** @import {Child, Part} from "./dom.js" */
-/** @import {Session} from "./session.js" */
+/** @import {Contest} from "./times.js" */
 /** @import {Sheet, Tab, Test} from "./types.js" */
 
 const PAUSE_BEFORE_RETRY_MS = 3000;
@@ -107,7 +107,7 @@ function judgingFacts({ comparison, hasChecker, isInteractive, inputFile, output
   ];
 }
 
-/** @param {Tab} tab @param {Sheet} sheet @returns {Part} */
+/** @param {Pick<Tab, "maxTries">} tab @param {Sheet} sheet @returns {Part} */
 function limits(tab, sheet) {
   const seconds = (sheet.timeLimitMs / 1000).toLocaleString(language);
   const facts = [
@@ -134,12 +134,12 @@ function sample(test, index) {
   return h("details.sample", { open: test.isSample && index < SAMPLES_OPEN }, h("summary", {}, title), drawn, texts);
 }
 
-/** @param {Session} session @param {Tab} tab @param {Sheet} sheet @returns {Child} */
-export function statement(session, tab, sheet) {
+/** @param {string} token @param {Contest} contest @param {Pick<Tab, "maxTries" | "voidCount">} tab @param {Sheet} sheet @returns {Child} */
+export function statement(token, contest, tab, sheet) {
   /** @param {{name: string, bytes: number}} file @returns {Part} */
   const attachment = ({ name, bytes }) => {
     const size = h("small.soft", {}, say("sheet.kilobytes", { kilobytes: Math.ceil(bytes / 1000) }));
-    return button([`↓ ${name} `, size], () => download(session.token, sheet, name));
+    return button([`↓ ${name} `, size], () => download(token, sheet, name));
   };
   // A test that the form shows is not shown here too.
   const listed = sheet.tests.filter((test) => test.isSample || !sheet.form);
@@ -150,8 +150,8 @@ export function statement(session, tab, sheet) {
     {},
     h("h2", {}, sheet.title),
     limits(tab, sheet),
-    correctionNote(session.desk.contest, tab, sheet),
-    statementText(session.token, sheet),
+    correctionNote(contest, tab, sheet),
+    statementText(token, sheet),
     only?.puzzle && others.length === 0 && rules(only.puzzle, only.caption),
     sheet.attachments.length > 0 && h("div.line.attachments", {}, sheet.attachments.map(attachment)),
     listed.map(sample),

@@ -12,6 +12,7 @@ import {
   languageSwitch,
   pageInAddress,
   pager,
+  settingNumber,
   settingSwitch,
   troubleNotice,
 } from "./controls.js";
@@ -27,7 +28,7 @@ import { signInForm } from "./sign-in.js";
 import { signOutButton } from "./sign-out.js";
 import { fit, legend, standings } from "./standings.js";
 import { juryKey, readText, viewerKey, writeText } from "./storage.js";
-import { MINUTE, contestTime, dateWithYear } from "./times.js";
+import { MINUTE, contestTime, dateWithYear, phase } from "./times.js";
 import { say } from "./words.js";
 
 /** @import {Child, Part} from "./dom.js" */
@@ -70,6 +71,9 @@ const isProjector = () => address().has("projector");
 
 /** @returns {boolean} */
 const isUnfrozen = () => address().has("unfrozen");
+
+/** Returns the minute whose standings are wanted, or 0 for the present. @returns {number} */
+const chosenMinute = () => Math.min(Math.max(Math.trunc(Number(address().get("minute"))) || 0, 0), 1e9);
 
 /** @returns {string | null} */
 function currentToken() {
@@ -114,6 +118,7 @@ function followChoice() {
   const query = new URLSearchParams({ search, page: String(pageInAddress()) });
   if (Object.keys(chosenAttributes()).length) query.set("where", JSON.stringify(chosenAttributes()));
   if (address().has("submitted")) query.set("submitted", "true");
+  if (chosenMinute()) query.set("minute", String(chosenMinute()));
   if (isUnfrozen()) query.set("unfrozen", "true");
   if (isProjector()) query.set("rows", String(projectorRows));
   followedToken = currentToken();
@@ -162,20 +167,26 @@ function countProjectorsRows() {
  * Returns the filters. The public leaderboard offers only the public attributes, whoever looks at it.
  * @param {Board} board @returns {Child}
  */
-function choosers({ columns: { publicAttributes } }) {
+function choosers({ contest, columns: { publicAttributes } }) {
   const version = `${publicAttributes} ${Math.floor(serverNow() / MINUTE)}`;
   const choices = isUnfrozen() || publicAttributes.length ? attributeChoices(currentToken(), version) : [];
   const publicNames = publicAttributes.map((name) => name.toLowerCase());
   const offered = choices.filter(({ name }) => isUnfrozen() || publicNames.includes(name.toLowerCase()));
-  return [offered.map(attributeChooser), settingSwitch("submitted", say("filter.submitted"))];
+  return [
+    offered.map(attributeChooser),
+    settingSwitch("submitted", say("filter.submitted")),
+    (phase(contest) === "ended" || chosenMinute() > 0) && settingNumber("minute", say("board.atMinute")),
+  ];
 }
 
 /** @param {Contest} contest @returns {Child} */
 function badges(contest) {
-  const chosen = Object.values(chosenAttributes()).join(", ");
+  const chosen = Object.values(chosenAttributes()).flat().join(", ");
   const frozen = contest.frozen && say("board.frozen", { time: contestTime(contest.frozen, contest) });
   const state = isUnfrozen() ? say("board.unfrozen") : frozen;
-  return [chosen && h("span.chip", { id: "chosen" }, chosen), state && h("span.chip", { id: "frozen" }, state)];
+  const minute =
+    chosenMinute() > 0 && h("span.chip", { id: "minute" }, say("board.afterMinute", { minute: chosenMinute() }));
+  return [chosen && h("span.chip", { id: "chosen" }, chosen), minute, state && h("span.chip", { id: "frozen" }, state)];
 }
 
 /** @returns {Part} */

@@ -11,7 +11,7 @@ import { ROOT, contestPath } from "./paths.js";
 import { seasonLinks } from "./seasons.js";
 import { Refusal } from "./server.js";
 import { signInForm } from "./sign-in.js";
-import { juryKey, tokenKey, writeText } from "./storage.js";
+import { ADMIN_KEY, juryKey, tokenKey, writeText } from "./storage.js";
 import { countdown, dateWithYear, lengthInWords, phase } from "./times.js";
 import { say } from "./words.js";
 
@@ -25,6 +25,10 @@ const feed = new Feed();
 /** @param {string} token @returns {Promise<void>} */
 async function signIn(token) {
   const { role, contestId } = await rpc("ContestService/WhoAmI", token, {});
+  if (role === "ROLE_ADMIN") {
+    writeText(ADMIN_KEY, token);
+    return location.assign(`${ROOT}admin`);
+  }
   if (!["ROLE_CONTESTANT", "ROLE_JURY"].includes(role)) throw new Refusal(400, "NOT_A_CONTESTANT", "");
   const page = role === "ROLE_JURY" ? "jury" : "play";
   await signOutOfAccount();
@@ -73,6 +77,7 @@ function view() {
       parts?.contests.length === 0 && h("p.empty", {}, say("home.none")),
       parts && parts.paging.pageCount > 1 && pager(parts.paging),
       parts && parts.paging.itemCount > 1 && h("p", {}, h("a", { href: `${ROOT}series` }, say("home.series"))),
+      h("p", {}, h("a", { href: `${ROOT}admin` }, say("home.admin"))),
     ),
   ];
 }

@@ -2,7 +2,7 @@
 
 import { account } from "./account.js";
 import { exportFile } from "./api.js";
-import { attributeChooser, chosenAttributes, privateFilterNote } from "./attributes.js";
+import { anyOf, attributeChooser, chosenAttributes, privateFilterNote } from "./attributes.js";
 import { address, addressWith, button, goTo, header, languageSwitch, pageInAddress, pager } from "./controls.js";
 import { h } from "./dom.js";
 import { Fetched } from "./fetched.js";
@@ -105,7 +105,7 @@ async function download() {
     seasonId: seasonId(),
     best: numberInAddress("best"),
     scaleTo: numberInAddress("scale"),
-    attributes: chosenAttributes(),
+    anyOf: anyOf(),
   };
   await downloadFailure.attempt(async () =>
     saveAs("series.csv", await exportFile(currentToken(), { ...request, format: "EXPORT_FORMAT_SERIES" })),
