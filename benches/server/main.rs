@@ -1,7 +1,7 @@
 //! Puts the built server under load, over loopback.
 //!
 //! Name the parts to run: `writes`, `scale`, `crowd`, `programs`, `packages`, `viewers`, `queries`, `stalls`, `growth`,
-//! `people`, or the ten-minute `soak`. With no name, all but `soak` run.
+//! `people`, `similar`, or the ten-minute `soak`. With no name, all but `soak` run.
 
 mod crowd;
 mod growth;
@@ -12,6 +12,7 @@ mod people;
 mod programs;
 mod queries;
 mod scale;
+mod similar;
 mod soak;
 mod stalls;
 #[allow(dead_code, unused_imports)]
@@ -58,6 +59,9 @@ async fn main() {
     }
     if wants("people") {
         people::run().await;
+    }
+    if wants("similar") {
+        similar::run().await;
     }
     if wants("soak") {
         soak::run().await;

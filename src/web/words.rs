@@ -105,3 +105,27 @@ fn russian_has_every_message_and_leaves_none_in_english() {
         }
     }
 }
+
+#[test]
+fn every_translated_remark_is_still_made_in_those_words() {
+    fn read_sources(folder: &std::path::Path, text: &mut String) {
+        for path in folder.read_dir().unwrap().map(|entry| entry.unwrap().path()) {
+            if path.is_dir() {
+                read_sources(&path, text);
+            } else if path.extension().is_some_and(|extension| extension == "rs") {
+                *text += &std::fs::read_to_string(path).unwrap();
+            }
+        }
+    }
+    let mut sources = String::new();
+    read_sources(concat!(env!("CARGO_MANIFEST_DIR"), "/src").as_ref(), &mut sources);
+    for (key, text) in english().iter().filter(|(key, _)| key.starts_with("remark.")) {
+        // A remark is often put together from clauses, so look for each pair of words.
+        let pieces = split_at_placeholders(text.as_str().unwrap()).0;
+        for clause in pieces.iter().flat_map(|piece| piece.split([':', ','])) {
+            let words: Vec<_> = clause.split_whitespace().collect();
+            let lacking = words.windows(2).map(|pair| pair.join(" ")).find(|pair| !sources.contains(pair));
+            assert_eq!(lacking, None, "{key}");
+        }
+    }
+}

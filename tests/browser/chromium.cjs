@@ -129,7 +129,7 @@ async function screenshots(page, name) {
   for (const [screen, size] of Object.entries({ own, phone: PHONE, laptop: LAPTOP, projector: PROJECTOR })) {
     await page.setViewportSize(size);
     await page.waitForTimeout(page.url().includes("projector") ? 1500 : 200);
-    const fullPage = screen !== "own" && /\/(play|jury)/.test(page.url());
+    const fullPage = screen !== "own" && /\/(play|jury|admin)/.test(page.url());
     if (fullPage) await page.evaluate(() => scrollTo(0, 0));
     await page.screenshot({ path: `${process.env.SCREENSHOTS}/${name}-${screen}.png`, fullPage });
   }

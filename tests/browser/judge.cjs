@@ -19,6 +19,29 @@ const OTHER = `${FULL.slice(0, 79)}..`;
 
 class Judge {
   static async start(t, ...flags) {
+    const judge = Judge.#inNewFolder(t);
+    await judge.serve(...flags);
+    return judge;
+  }
+
+  /** Started as an organiser starts it, with `adminLink` as the terminal shows it. */
+  static async atTerminal(t) {
+    const judge = Judge.#inNewFolder(t);
+    const command = `exec ${BINARY} serve --listen 127.0.0.1:0`;
+    judge.server = spawn("script", ["--quiet", "--flush", "--command", command, "/dev/null"], {
+      cwd: judge.folder,
+      env: { ...process.env, SUDOKU_JUDGE_ADMIN_TOKEN: ADMIN_TOKEN },
+    });
+    for await (const line of readline.createInterface(judge.server.stdout)) {
+      judge.adminLink = /http\S+#link=\w+/.exec(line)?.[0];
+      if (judge.adminLink) break;
+    }
+    judge.server.stdout.resume();
+    judge.url = new URL(judge.adminLink).origin;
+    return judge;
+  }
+
+  static #inNewFolder(t) {
     const judge = new Judge();
     judge.folder = fs.mkdtempSync(path.join(os.tmpdir(), "browser-test-"));
     t.after(async () => {
@@ -27,7 +50,6 @@ class Judge {
     });
     judge.write("easy.txt", EASY);
     judge.write("other.txt", OTHER);
-    await judge.serve(...flags);
     return judge;
   }
 
@@ -82,6 +104,14 @@ class Judge {
     fs.mkdirSync(path.dirname(file), { recursive: true });
     fs.writeFileSync(file, content);
     return file;
+  }
+
+  /** Writes a zip of these files, by their paths. */
+  zip(name, files) {
+    for (const [file, content] of Object.entries(files)) this.write(`${name}.files/${file}`, content);
+    const cwd = path.join(this.folder, `${name}.files`);
+    execFileSync("python3", ["-m", "zipfile", "--create", `../${name}`, ...fs.readdirSync(cwd)], { cwd });
+    return path.join(this.folder, name);
   }
 
   #token(line, ...more) {

@@ -22,7 +22,7 @@ const TABLE: &[(&str, &str)] = &[
     ("YYYYYYYY-YYYYY", "GetSeries ListSeasons Export /series /parts/series /contests/{id}/booklet"),
     ("-YYYY----YY--Y", "/parts/{id}/booklet /parts/{id}/booklet/{problem}"),
     ("YYYYYYYY-YYYYY", "/ /contests/{id} /contests/{id}/play /contests/{id}/jury /parts/{id}/attributes"),
-    ("YYYYYYYY-YYYYY", "/assets/{file} /live/contests /live/contests/{id}/board"),
+    ("YYYYYYYY-YYYYY", "/admin /admin/{id} /assets/{file} /live/contests /live/contests/{id}/board"),
     ("-YYYY----YY-YY", "GetAttachment WatchEvents"),
     (
         "-YYYY----YY-YY",
@@ -45,7 +45,7 @@ const TABLE: &[(&str, &str)] = &[
     ("---YY-----Y---", "MatchAccounts ImportParticipants GetParticipant ListParticipants UpdateParticipant"),
     ("---YY-----Y---", "ExtendWindow ExtendAllWindows CancelRejudge WithdrawProblem"),
     ("---YY-----Y---", "DeleteParticipant ResetTokens ListCopiedAnswers ListTestStatistics ListAuditEntries"),
-    ("---YY-----Y---", "/live/contests/{id}/jury"),
+    ("---YY-----Y---", "ListSimilarPrograms ListPracticeSolves /live/contests/{id}/jury"),
     ("---YY-----Y---", "/parts/{id}/jury/submissions/{submission}"),
     ("---YY-----Y---", "/parts/{id}/jury/submissions/{submission}/tests/{test}"),
     ("---YY-----Y---", "/parts/{id}/jury/statistics"),
@@ -59,6 +59,7 @@ const TABLE: &[(&str, &str)] = &[
     ("----Y-------Y-", "SetPassword SignOut"),
     ("----Y---------", "ListAccounts SaveSeason DeleteSeason CreateToken ListTokens DeleteToken"),
     ("----Y---------", "CreateProblem UpdateProblem ReplaceTests DeleteProblem PutChunk"),
+    ("----Y---------", "ImportContest ImportProblem GenerateTests ReadRoster RenderSlips GetReadiness"),
 ];
 
 /// A request about the contest `c` that is whole enough to get as far as the question of access to that contest.

@@ -125,3 +125,9 @@ fn work_and_actions_are_safe_behind_nginx_with_tls() {
 fn one_sign_in_opens_all_of_a_persons_contests() {
     pass("people");
 }
+
+#[test]
+#[ignore = "needs bubblewrap, Chromium, and the Node.js packages that .ci/run installs"]
+fn a_whole_contest_is_run_from_the_browser() {
+    pass("organiser");
+}

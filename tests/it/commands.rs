@@ -9,7 +9,7 @@ use crate::support::{
 fn example() -> (Desk, Served, String) {
     let mut desk = Desk::new();
     let server = desk.serve();
-    desk.run("contest init c").ok();
+    desk.copy_example("c");
     desk.run("contest import c").ok();
     let token = desk.run("participant create classics ann --json").json()["credentials"][0]["token"]
         .as_str()

@@ -83,8 +83,7 @@ fn assert_warns(ran: &Ran, expected: &[&str]) {
 fn an_import_reports_every_fault_at_once_and_creates_nothing() {
     let mut desk = Desk::new();
     let _server = desk.serve();
-    desk.run("contest init c").ok();
-    desk.run("contest init c").fails(2, "not empty");
+    desk.copy_example("c");
     let manifest = desk
         .read("c/contest.toml")
         .replace("start = \"now\"", "start = 2027-03-06T10:00:00")

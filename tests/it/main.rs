@@ -29,6 +29,7 @@ mod jurors;
 mod limits;
 mod local_commands;
 mod model;
+mod organiser;
 mod pages;
 mod people;
 mod personal;

@@ -13,7 +13,7 @@ async fn shown_on_pages(judge: &Judge) -> Vec<String> {
     let mut shown = Vec::new();
     for path in [
         "/live/contests/c/board",
-        "/live/contests/c/board?where=%7B%22class%22:%229A%22%7D",
+        "/live/contests/c/board?where=%7B%22class%22:%5B%229A%22%5D%7D",
         "/live/contests/c/desk",
     ] {
         let mut viewer = Viewer::open(&judge.url, path, &judge.tokens["bob"]).await.unwrap();
@@ -82,7 +82,7 @@ async fn only_the_jury_filters_by_a_private_attribute() {
     assert!(judge.anyone.page(board("school")).await.is_err());
     let page = Viewer::open(
         &judge.url,
-        "/live/contests/c/board?where=%7B%22school%22:%22North%22%7D",
+        "/live/contests/c/board?where=%7B%22school%22:%5B%22North%22%5D%7D",
         &judge.tokens["ann"],
     )
     .await;

@@ -1,6 +1,5 @@
 //! Reads how a Kattis package checks outputs: by the default validator's flags, or by a validator of its own.
 
-use crate::contest::find_built_in_language;
 use std::path::{Path, PathBuf};
 
 use super::{
@@ -8,7 +7,7 @@ use super::{
     metadata::{Metadata, Version},
 };
 use crate::{
-    contest::{Comparison, Judging, JuryTool, ToolProtocol},
+    contest::{Comparison, Judging, JuryTool, ToolProtocol, find_built_in_language},
     import::{
         Context,
         files::file_name,

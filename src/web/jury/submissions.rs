@@ -1,14 +1,13 @@
 //! One submission in full.
 
-use crate::contest::TestAccess;
 use axum::{Json, extract::Path};
 use serde::Serialize;
 
 use super::Office;
 use crate::{
     contest::{
-        Party, PersonalInputs, Problem, ProblemKind, Revision, SubmissionId, SubmissionView, Test, TestFiles,
-        TestNumber, Verdict, Word, test_for,
+        Party, PersonalInputs, Problem, ProblemKind, Revision, SubmissionId, SubmissionView, Test,
+        TestAccess, TestFiles, TestNumber, Verdict, Word, test_for,
     },
     format::{Layout, decode_text, write_board},
     judge::{Error, Result, TestView},

@@ -163,7 +163,7 @@ async fn a_personal_puzzles_lines_move_with_it_and_a_copied_key_is_found() {
         let own = booklet(&judge, "/P", &judge.tokens[who]).await.unwrap()["tests"][0].take();
         let for_jury =
             booklet(&judge, &format!("/P?participant={who}"), ADMIN_TOKEN).await.unwrap()["tests"][0].take();
-        assert_eq!((&own["puzzle"], &own["answer"]), (&for_jury["puzzle"], &Value::Null));
+        assert_eq!((&own, &own["answer"]), (&for_jury, &Value::Null));
         let key_in = |board: &Value| {
             let cells: Vec<_> = board.as_str().unwrap().chars().filter(|c| !c.is_whitespace()).collect();
             let index = |lines: &str| own["puzzle"][lines][0].as_u64().unwrap() as usize - 1;
@@ -171,7 +171,8 @@ async fn a_personal_puzzles_lines_move_with_it_and_a_copied_key_is_found() {
             row.chain(cells.iter().skip(index("markedColumns")).step_by(9)).collect::<String>()
         };
         assert_eq!(key_in(&own["puzzle"]["cells"]).matches('.').count(), 4);
-        keys.push(key_in(&for_jury["answer"]));
+        let solution = binary::run("solve", own["puzzle"]["cells"].as_str().unwrap()).ok();
+        keys.push(key_in(&solution.into()));
     }
     assert_eq!(judge.by("ann").verdict("P", &[&keys[0]]).await, Accepted);
     assert_eq!(judge.by("cy").verdict("P", &[&keys[1]]).await, WrongAnswer);

@@ -56,7 +56,7 @@ fn the_jury_is_told_once_that_tests_are_served_without_their_extras() {
 #[test]
 fn the_example_contest_has_no_warnings() {
     let desk = Desk::new();
-    desk.run("contest init c").ok();
+    desk.copy_example("c");
     let checked = desk.run("contest import c --check");
     assert_warns(&checked, &[]);
     assert!(checked.errors.contains("with no faults."), "{checked:?}");

@@ -1,24 +1,6 @@
 //! Contests and packages in zips.
 
-use std::io::{Cursor, Write};
-
-use zip::{ZipWriter, write::SimpleFileOptions};
-
-use crate::support::binary::Desk;
-
-/// A content that starts with `->` makes a link.
-fn zip_of(files: &[(&str, &str)]) -> Vec<u8> {
-    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
-    for (name, content) in files {
-        if let Some(target) = content.strip_prefix("->") {
-            zip.add_symlink(*name, target, SimpleFileOptions::default()).unwrap();
-        } else {
-            zip.start_file(*name, SimpleFileOptions::default()).unwrap();
-            zip.write_all(content.as_bytes()).unwrap();
-        }
-    }
-    zip.finish().unwrap().into_inner()
-}
+use crate::support::{binary::Desk, zips::zip_of};
 
 #[test]
 fn a_zip_is_read_like_its_folder_and_nothing_outside_it_is() {

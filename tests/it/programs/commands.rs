@@ -124,7 +124,7 @@ fn a_faulty_file_of_languages_is_refused_by_its_key() {
 #[test]
 fn without_bubblewrap_nothing_is_run_and_the_remedy_is_named() {
     let desk = Desk::new();
-    desk.run("contest init example").ok();
+    desk.copy_example("example");
     for line in ["runner --check", "runner", "serve --with-runner --listen 127.0.0.1:0", "verify example"] {
         Ran::of(desk.command(ADMIN_TOKEN, line).env("PATH", ""), "").fails(1, "apt install bubblewrap");
     }

@@ -21,7 +21,7 @@ fn is_alive(id: i32) -> bool {
 
 /// Gives Ann's token.
 fn import_example(desk: &Desk, flags: &str) -> String {
-    desk.run("contest init example").ok();
+    desk.copy_example("example");
     desk.run(&format!("contest import example {flags}")).ok();
     let created = desk.run(&format!("--json participant create classics ann {flags}")).json();
     created["credentials"][0]["token"].as_str().unwrap().to_owned()
@@ -96,7 +96,7 @@ fn runners_join_over_tls_and_the_servers_own_needs_no_certificate_for_loopback()
 #[ignore = "needs bubblewrap and all six languages"]
 fn verify_passes_the_example_and_names_a_program_in_the_wrong_folder() {
     let desk = Desk::new();
-    desk.run("contest init example").ok();
+    desk.copy_example("example");
     let checked = desk.run("--json verify example").json();
     assert_eq!(
         checked.as_array().unwrap().iter().filter(|one| one["as_expected"] == true).count(),

@@ -80,6 +80,10 @@ impl Api {
         v1::account_service_client::AccountServiceClient::new(self.authorized())
     }
 
+    pub fn setup(&self) -> v1::setup_service_client::SetupServiceClient<Authorized> {
+        v1::setup_service_client::SetupServiceClient::new(self.authorized())
+    }
+
     pub fn checker(&self) -> v1::checker_service_client::CheckerServiceClient<Authorized> {
         v1::checker_service_client::CheckerServiceClient::new(self.authorized())
     }

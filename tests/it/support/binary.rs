@@ -115,6 +115,12 @@ impl Desk {
         std::fs::write(self.path(name), content).unwrap();
     }
 
+    /// Copies `examples/contest` to `folder`.
+    pub fn copy_example(&self, folder: &str) {
+        let example = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/contest");
+        Ran::of(Command::new("cp").args(["-r", example]).arg(self.path(folder)), "").ok();
+    }
+
     pub fn read(&self, name: &str) -> String {
         std::fs::read_to_string(self.path(name)).unwrap()
     }

@@ -11,6 +11,7 @@ pub mod jury;
 pub mod programs;
 pub mod proxy;
 pub mod rivals;
+pub mod zips;
 
 pub use accounts::PASSWORD;
 pub use api::{Api, v1};

@@ -3,7 +3,6 @@
 pub(crate) mod program_text;
 pub(super) mod text;
 
-use crate::import::warnings_of_unknown_languages;
 use anyhow::Result;
 use itertools::Itertools;
 
@@ -19,6 +18,7 @@ use crate::{
     },
     client::Client,
     contest::Verdict,
+    import::warnings_of_unknown_languages,
     wire::{OnWire, to_json, v1},
 };
 
@@ -166,7 +166,7 @@ fn export_of(listing: v1::ListSubmissionsRequest, shown: ShownAttributesFlag) ->
     v1::ExportRequest {
         contest_id: listing.contest_id,
         format: v1::ExportFormat::Submissions.into(),
-        attributes: listing.attributes,
+        any_of: listing.any_of,
         columns: shown.attributes.iter().unique().map(ToString::to_string).collect(),
         submissions: Some(filter),
         ..Default::default()

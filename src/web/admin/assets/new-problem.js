@@ -194,13 +194,13 @@ function fieldFor(way, path) {
   return way === "upload" ? "zip" : path.endsWith("answer") ? "solution" : "puzzle";
 }
 
-/** @param {Office} office @returns {Part} */
-export function newProblemCard(office) {
+/** @param {Office} office @param {string[]} takenIds @returns {Part} */
+export function newProblemCard(office, takenIds) {
   const { contest, setup } = office.overview;
   const languages = setup.languages.length ? setup.languages : runnersLanguages(office);
   const initial = {
     way: setup.languages.length ? "type" : "paste",
-    id: nextId(setup.problems.map(({ id }) => id)),
+    id: nextId(takenIds),
     ...{ side: "9", difficulty: "DIFFICULTY_MEDIUM", variant: "GENERATED_VARIANT_UNSPECIFIED", count: 1 },
     ...{ kind: TEXT, languages, testCount: 3, "tests.0.isSample": true },
   };

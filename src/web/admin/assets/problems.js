@@ -123,7 +123,8 @@ export function problemsView(office) {
   const draw = (problems) => {
     const problem = problems.find(({ id }) => id === wanted);
     if (problem) return problemPage(office, problem);
-    return [card("problems", say("jury.problems"), problemTable(office, problems)), newProblemCard(office)];
+    const ids = problems.map(({ id }) => id);
+    return [card("problems", say("jury.problems"), problemTable(office, problems)), newProblemCard(office, ids)];
   };
   return office.show("problems", wanted, () => listAll("ContestService/ListProblems", office.token, "problems"), draw);
 }
