@@ -85,8 +85,8 @@ async function setProblems(judge, page) {
   });
   await addProblem(page, "Upload a package", "Square", () => page.setInputFiles("[name=zip]", bundle));
   await press(page, "Run them on all the tests");
-  await see(page, "#jury-programs tr:has-text('right.py')", "as expected: Accepted");
-  await see(page, "#jury-programs tr:has-text('double.py')", "as expected: Wrong answer");
+  await see(page, "#jury-programs tr:has-text('right.py')", /Accepted.*as expected/);
+  await see(page, "#jury-programs tr:has-text('double.py')", /Wrong answer.*as expected/);
   await screenshots(page, "admin-problem");
   await addProblem(page, "Paste a puzzle or a link", "Pasted", async () => {
     await fill(page, { puzzle: `11${EASY.slice(2)}` });
@@ -158,7 +158,7 @@ test("a tournament goes from an empty server to diplomas, and a second follows w
   await page.check("[name=publicAttributes]");
   await page.check("[name=openTestsAfterEnd]");
   await press(page, "Save");
-  await faultBeside(page, "endTime", "is not after the start");
+  await faultBeside(page, "endTime", /09:00 is not after the start, .*10:00/);
   await screenshots(page, "admin-settings");
   await fill(page, { endTime: "2099-10-01T13:00" });
   await press(page, "Save");
@@ -229,6 +229,7 @@ test("in Russian and on a phone, a round is set up, downloaded, deleted and made
   await fill(page, { title: "Осенний тур" });
   await press(page, "Создать");
   await page.waitForURL("**/admin/osenniy-tur");
+  await see(page, "header", "До начала");
   await show(page, "roster");
   await press(page, "Вставить");
   await fill(page, { pasted: "Кто\tГде\n<b>Аня</b>\t5А\n=Боря\t5Б\n" });

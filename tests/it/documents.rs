@@ -54,14 +54,14 @@ fn follow(pages: &[&str], then: &str) -> String {
 
 #[test]
 fn the_guide_runs_a_contest_to_its_results() {
-    let output = follow(&["docs/running-a-contest.md"], "cat results.csv");
+    let output = follow(&["docs/commands.md"], "cat results.csv");
     assert_eq!(output.matches(": accepted\nevery test is right").count(), 4, "{output}");
     assert!(output.contains("\n1,ann,Ann,3,"), "{output}");
 }
 
 #[test]
 fn the_guide_shows_the_jurys_work_and_queries_the_results() {
-    let output = follow(&["docs/running-a-contest.md"], "cat by-class.csv submissions.csv");
+    let output = follow(&["docs/commands.md"], "cat by-class.csv submissions.csv");
     for expected in ["May a row have spaces?", "submission 1 overridden", ",9A,North"] {
         assert!(output.contains(expected), "no {expected} in\n{output}");
     }

@@ -2,7 +2,6 @@
 
 import { adminSignInForm, adminToken, dropAdminToken, signInByLink } from "./admin-token.js";
 import { listAll, rpc } from "./api.js";
-import { serverNow } from "./clock.js";
 import { contestList } from "./contest-list.js";
 import { button, header, languageSwitch, troubleNotice } from "./controls.js";
 import { dialog } from "./dialog.js";
@@ -56,7 +55,7 @@ function backupCard(token) {
       body: {},
       signal: new AbortController().signal,
     });
-    saveAs(`judge-${new Date(serverNow()).toISOString().slice(0, 10)}.db`, await reply.blob());
+    saveAs(`judge-${new Date().toISOString().slice(0, 10)}.db`, await reply.blob());
   };
   const takeBackup = () => {
     isTakingBackup = true;

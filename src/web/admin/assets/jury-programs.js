@@ -56,7 +56,7 @@ function outcomeOf({ expectedVerdicts }, outcome) {
     return h("span.text", {}, outcome.reason === "NO_RUNNER" ? say("problems.noRunner") : causeOf(outcome));
   const { verdict, message, usage: used } = outcome;
   const isUnexpected = expectedVerdicts.length > 0 && !expectedVerdicts.includes(verdict);
-  const expected = expectedVerdicts.map((one) => say(`verdict.${verdictWord(one)}`)).join(" / ");
+  const expected = say(`verdict.${verdictWord(expectedVerdicts[0] ?? verdict)}`);
   const figures = used && { cpu_time_ms: used.timeMs, memory_bytes: Number(used.memoryBytes) };
   return [
     verdictChip({ verdict: verdictWord(verdict), points: null }),
@@ -65,12 +65,12 @@ function outcomeOf({ expectedVerdicts }, outcome) {
       h(
         isUnexpected ? "mark" : "small.soft",
         {},
-        say(isUnexpected ? "problems.unexpected" : "problems.expected", { expected }),
+        isUnexpected ? say("problems.unexpected", { expected }) : say("problems.expected"),
       ),
     ],
     verdict === "VERDICT_COMPILE_ERROR"
       ? h("pre", {}, message)
-      : verdict !== "VERDICT_ACCEPTED" && h("div.text", {}, judgesWords(message)),
+      : verdict !== "VERDICT_ACCEPTED" && h("div", {}, h("span.text", {}, judgesWords(message))),
     usage({ verdict, note: null, tests: [], usage: figures }),
   ];
 }
@@ -93,7 +93,7 @@ export function juryProgramsCard(office, problem) {
     return { key: programKey(program), cells: [program.name, outcome && outcomeOf(program, outcome), removeButton] };
   });
   const fields = [
-    rows.length > 0 && table(["program.source", "jury.verdict", ""], rows),
+    rows.length > 0 && table(["field.source", "jury.verdict", ""], rows),
     form.file("programs", { multiple: true }, addChosen),
   ];
   return card(

@@ -1,7 +1,6 @@
 // The form that makes a contest from a template, an earlier contest or a zip.
 
 import { listAll } from "./api.js";
-import { serverNow } from "./clock.js";
 import { idFor } from "./contest-ids.js";
 import { h } from "./dom.js";
 import { keepPrograms } from "./kept-programs.js";
@@ -96,7 +95,7 @@ function sourceFields(form, contests) {
 
 /** @param {string} token @param {any[]} contests The latest first. @param {string[]} takenIds @returns {Part} */
 export function newContestCard(token, contests, takenIds) {
-  const startTime = toField(Math.ceil(serverNow() / HOUR) * HOUR + 24 * HOUR);
+  const startTime = toField(Math.ceil(Date.now() / HOUR) * HOUR + 24 * HOUR);
   const form = new TypedForm("contest", {
     source: "puzzles",
     withProblems: true,

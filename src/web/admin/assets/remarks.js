@@ -2,11 +2,16 @@
 
 import { h } from "./dom.js";
 import { Refusal, describe } from "./server.js";
+import { dateWithYear } from "./times.js";
 import { hasMessage, language, say, sayings, translated } from "./words.js";
 
 /** @import {Child} from "./dom.js" */
 
+const UTC_TIME = /\d{4}-\d\d-\d\dT[\d:.]+Z/g;
 const KNOWN_REMARKS = [...sayings("judge."), ...sayings("remark.")];
+
+/** @param {string} time @returns {string} */
+const inOwnZone = (time) => dateWithYear(Date.parse(time));
 
 /** English tells the reader more than no cause at all. @param {string} remark @returns {string} */
 export const inOwnLanguage = (remark) =>
@@ -25,7 +30,7 @@ export const remarkList = (remarks) =>
 export function causeOf(error) {
   if (!(error instanceof Refusal) || !error.field) return describe(error);
   const cause = error.message.slice(`${error.field}: `.length);
-  const words = cause.split("\n").map(inOwnLanguage).join("\n");
+  const words = cause.split("\n").map(inOwnLanguage).join("\n").replace(UTC_TIME, inOwnZone);
   const needsSummary = language !== "en" && !/[^\0-\x7f]/.test(words) && hasMessage(`error.${error.reason}`);
   return needsSummary ? `${say(`error.${error.reason}`)}\n${words}` : words;
 }
