@@ -149,7 +149,10 @@ async fn list_announcements(contest_id: String, client: &Client, style: Style) -
 
 async fn show_readiness(contest_id: String, client: &Client, style: Style) -> Result<()> {
     let reply = client.call(v1::GetReadinessRequest { contest_id }).await?;
-    style.print(reply, |reply| text::readiness(&reply.obstacles))
+    let is_ready = reply.obstacles.is_empty();
+    style.print(reply, |reply| text::readiness(&reply.obstacles))?;
+    anyhow::ensure!(is_ready, "the contest is not ready");
+    Ok(())
 }
 
 async fn list_audit_entries(contest_id: Option<String>, client: &Client, style: Style) -> Result<()> {
