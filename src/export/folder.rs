@@ -6,8 +6,9 @@ use itertools::Itertools;
 use toml::{Table, Value};
 
 use crate::contest::{
-    Aggregation, Contest, ContestSettings, Group, GroupSet, Invalid, Judging, JuryTool, Moment, Problem,
+    Aggregation, Contest, ContestSettings, Group, Invalid, Judging, JuryTool, Moment, Problem,
     StatementFormat, StoredFile, Test, TestVisibility, Tolerances, Word, Wording, usual_extension,
+    usual_language_name,
 };
 
 /// The import takes only files with these endings from beside a checker or an interactor.
@@ -36,10 +37,10 @@ impl Keys {
     }
 }
 
-/// Fails if a folder cannot say all that a problem has, since its import would then be judged otherwise.
+/// Leaves out the withdrawn problems. Fails if a folder cannot say all that a problem has, since its import would then be judged otherwise.
 pub(crate) fn manifest_text(contest: &Contest) -> Result<String, Invalid> {
     let mut text = contest_keys(&contest.settings).0;
-    for (_, problem) in contest.problems() {
+    for (_, problem) in contest.counted_problems() {
         let keys = problem_keys(problem).map_err(|cause| {
             let id = &problem.settings.id;
             Invalid::new(
@@ -114,11 +115,19 @@ fn add_test_keys(keys: &mut Keys, problem: &Problem) -> Result<(), &'static str>
     keys.add_if_some("column", options.column.as_ref().map(ToString::to_string));
     keys.add_unless_default("rules_only", options.rules_only);
 
-    let groups = tests.groups_among(GroupSet::ALL).collect_vec();
+    let groups = tests.groups_to_state();
+    let has_late_sample = !tests.tests.is_sorted_by_key(Test::is_graded);
+    keys.add_unless_default("order_by_file_name", groups.len() > 1 || has_late_sample);
+    let is_changed_by_import = |text: &str| text.contains(['\r', '\u{feff}']);
+    if problem.settings.judging.comparison.exact_spaces
+        && tests.tests.iter().any(|test| is_changed_by_import(&test.expected.text(problem.settings.kind)))
+    {
+        return Err("its answers have carriage returns that count");
+    }
     if groups.iter().any(|group| group.name.starts_with('.') || group.name.contains(['/', '\\'])) {
         return Err("a group's name is no folder's name");
     }
-    if groups.iter().any(|&group| *group != Group::new(&group.name, None)) {
+    if groups.iter().any(|group| *group != Group::new(&group.name, None)) {
         keys.add(
             "groups",
             Table::from_iter(groups.iter().map(|group| (group.name.clone(), group_value(group)))),
@@ -153,6 +162,9 @@ fn add_judging_keys(keys: &mut Keys, judging: &Judging) -> Result<(), &'static s
     let is_library = |name: &String| ENDINGS_OF_LIBRARIES.iter().any(|ending| name.ends_with(ending));
     if !judging.tools().flat_map(|tool| tool.other_files.keys()).all(is_library) {
         return Err("its checker or its interactor is built from more than a source and headers");
+    }
+    if judging.tools().any(|tool| usual_language_name(usual_extension(&tool.language)) != *tool.language) {
+        return Err("no extension names the language of its checker or its interactor");
     }
     for (role, tool) in named_tools(judging) {
         keys.add(role, source_path(role, tool));

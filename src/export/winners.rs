@@ -6,7 +6,8 @@ use itertools::Itertools;
 use super::csv::{BYTE_ORDER_MARK, lines_with_delimiter};
 use crate::{
     contest::{
-        AttributeName, ContestSettings, Invalid, Measure, ReaderLanguage, RowView, Word, checked_text,
+        AttributeFilter, AttributeName, ContestSettings, Invalid, Measure, ReaderLanguage, RowView, Word,
+        checked_text,
     },
     limits::MAX_NAME_CHARS,
 };
@@ -69,7 +70,7 @@ impl Words {
                 points: "Баллы",
                 diploma: "Диплом",
                 awarded_to: "награждается",
-                jury: "Председатель жюри",
+                jury: "Жюри",
                 for_place: |place| format!("за {place}-е место"),
             },
         }
@@ -94,6 +95,7 @@ pub(crate) struct Winners<'a> {
     words: Words,
     /// The attribute for each of whose values the contestants are ranked apart, if any.
     rank_by: Option<&'a AttributeName>,
+    filter: &'a AttributeFilter,
     columns: Vec<AttributeName>,
     rows: Vec<RowView>,
 }
@@ -105,10 +107,11 @@ impl<'a> Winners<'a> {
         contest: &'a ContestSettings,
         options: &'a WinnerOptions,
         rank_by: Option<&'a AttributeName>,
+        filter: &'a AttributeFilter,
         columns: Vec<AttributeName>,
     ) -> Self {
         rows.retain(|row| row.rank <= options.places && (row.solved > 0 || row.points > 0));
-        Self { contest, options, words: Words::of(options.language), rank_by, columns, rows }
+        Self { contest, options, words: Words::of(options.language), rank_by, filter, columns, rows }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -151,13 +154,15 @@ impl<'a> Winners<'a> {
         (self.words.for_place)(row.rank)
     }
 
-    /// Names the group that the place is within, such as `class: 9A`.
+    /// Names the group that the place is within, such as `class: 9A`, so that it is not taken for the whole contest.
     fn group_of(&self, row: &RowView) -> String {
-        let values = self
-            .rank_by
-            .map(|name| (name, row.attributes.value(name)))
-            .filter(|(_, value)| !value.is_empty());
-        values.map(|(name, value)| format!("{name}: {value}")).unwrap_or_default()
+        let shown = |value: &str| if value.is_empty() { "—".to_owned() } else { value.to_owned() };
+        let own = self.rank_by.map(|name| format!("{name}: {}", shown(row.attributes.value(name))));
+        let others =
+            self.filter.conditions().iter().filter(|condition| Some(&condition.name) != self.rank_by);
+        let chosen = others
+            .map(|one| format!("{}: {}", one.name, one.values.iter().map(|value| shown(value)).join(", ")));
+        own.into_iter().chain(chosen).join("; ")
     }
 
     fn details_of(&self, row: &RowView) -> String {

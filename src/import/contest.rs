@@ -19,7 +19,7 @@ use crate::{
         Attachment, ContestSettings, Moment, ProblemId, ProblemKind, ProblemSettings, Scoring, StatedContest,
         StatedProblem, built_in_language_names,
     },
-    format::{ReadOptions, escape},
+    format::{ReadOptions, escape, natural_order},
     limits::MAX_TEST_INPUT_BYTES,
 };
 
@@ -149,7 +149,12 @@ pub(crate) fn read_contest(mut context: Context, path: &Path, now: Moment) -> Im
             if remarks.unless_faulty(source.enter(context)).is_none() {
                 continue;
             }
-            let problem = complete_problem(context, entry.problem, source, remarks);
+            let mut problem = complete_problem(context, entry.problem, source, remarks);
+            if entry.orders_by_file_name {
+                problem.tests.sort_by_cached_key(|test| {
+                    natural_order(test.name.rsplit('/').next().unwrap_or_default())
+                });
+            }
             if let Err(error) = Attachment::all(problem.settings.attachments.clone(), &[]) {
                 remarks.fault(&problem_folder, error);
             }

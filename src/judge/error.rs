@@ -105,7 +105,7 @@ pub(crate) enum Error {
     )]
     ChoicesNotPreviewed,
     #[error(
-        "some verdicts are frozen or still to come, so the winners are not known yet; the jury can count the frozen ones with `--unfrozen`"
+        "some verdicts are frozen, still to come or due for a rejudge, so the winners are not known yet; the jury can count the frozen ones with `--unfrozen`"
     )]
     NotFinal,
     #[error("this problem has no samples to try a program on")]

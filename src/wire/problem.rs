@@ -12,9 +12,9 @@ use super::{
 };
 use crate::{
     contest::{
-        Aggregation, Attachment, CorrectedTest, Group, GroupRule, GroupSet, Harness, Invalid, MarkedLines,
-        Party, ProblemSettings, StatedAttachment, StatedHarness, StatedProblem, TestChanges, TestUpload,
-        TestWorth, Wording, convert_each, required,
+        Aggregation, Attachment, CorrectedTest, Group, GroupRule, Harness, Invalid, MarkedLines, Party,
+        ProblemSettings, StatedAttachment, StatedHarness, StatedProblem, TestChanges, TestUpload, TestWorth,
+        Wording, convert_each, required,
     },
     judge::{ProblemUpload, ProblemView, TestView},
 };
@@ -100,7 +100,7 @@ impl From<ProblemView> for v1::Problem {
             max_tries: settings.max_tries,
             feedback: settings.feedback.number(),
             personal: problem.secret.is_some(),
-            groups: tests.groups_among(GroupSet::ALL).map(Into::into).collect(),
+            groups: tests.groups_to_state().iter().map(Into::into).collect(),
             revision: tests.revision.0,
             test_count: tests.tests.len() as u32,
             hidden_test_count: tests.hidden().count() as u32,

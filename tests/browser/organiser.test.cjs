@@ -180,7 +180,7 @@ test("a tournament goes from an empty server to diplomas, and a second follows w
   await show(page, "problems");
   await page.click("#problems a:has-text('Double')");
   await page.selectOption("[name=test]", "2");
-  await page.fill("[data-form='test B 2'] [name=answer]", "8");
+  await page.fill("[data-form='test B 2 of 3'] [name=answer]", "8");
   await press(page, "Save the test");
   await press(page, "Go on to the rejudge");
   await apply(page);

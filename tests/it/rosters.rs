@@ -209,7 +209,7 @@ fn an_update_adds_the_newcomers_and_keeps_everybody_elses_token() {
     desk.write("first.csv", first.replace("Bo Chan", "Bo Chang"));
     let corrected = desk.run("participant import c first.csv --update");
     assert!(
-        corrected.errors.contains("p003 (Bo Chan): name `Bo Chan` to `Bo Chang`, class `9C` to `9B`"),
+        corrected.errors.contains("p003 (Bo Chan): name `Bo Chan` → `Bo Chang`, class `9C` → `9B`"),
         "{corrected:?}"
     );
     assert_eq!(people_of(&desk, "c")[2], "p003|Bo Chang|class=9B");

@@ -28,7 +28,7 @@ fn chosen_id(entry: &Participant) -> Option<&ParticipantId> {
 }
 
 /// Russian is written with `ё` or without it.
-fn in_one_spelling(name: &str) -> String {
+pub(crate) fn in_one_spelling(name: &str) -> String {
     name.to_lowercase().replace('ё', "е")
 }
 

@@ -40,8 +40,10 @@ pub(crate) fn find_look_alikes<'a>(
     }
     let several = by_look.into_iter().filter(|(_, spellings)| spellings.len() > 1);
     let with_order = |((attribute, _), mut spellings): (_, Vec<(String, usize)>)| {
-        spellings
-            .sort_by_cached_key(|(value, count)| (Reverse(*count), value.chars().count(), value.clone()));
+        // Where both alphabets occur, the Latin letter is the slip.
+        spellings.sort_by_cached_key(|(value, count)| {
+            (Reverse(*count), value.is_ascii(), value.chars().count(), value.clone())
+        });
         LookAlikes { attribute, spellings }
     };
     several.map(with_order).collect()

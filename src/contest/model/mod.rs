@@ -77,7 +77,7 @@ pub(crate) use self::{
     invalid::{Flaw, Invalid, check_read_options, checked_text, convert_each, required},
     judgement::{Evidence, Findings, Judgement, Outcome, Ruling, TestResult, Verdict},
     judging::{Comparison, Judging, JuryTool, Tolerance, Tolerances, ToolProtocol},
-    known_people::{KnownPerson, Recognition, recognise},
+    known_people::{KnownPerson, Recognition, in_one_spelling, recognise},
     languages::{
         BUILT_IN_LANGUAGES, built_in_language_names, find_built_in_language, usual_extension,
         usual_language_name,

@@ -348,6 +348,16 @@ impl TestSet {
         self.group_of(test).map(|group| group.name.as_str())
     }
 
+    /// The groups as an upload would state them. One that has lost its tests is no longer required by any.
+    pub fn groups_to_state(&self) -> Vec<Group> {
+        let in_use = || self.groups_among(GroupSet::ALL);
+        let mut groups: Vec<Group> = in_use().cloned().collect();
+        for group in &mut groups {
+            group.rule.requires.retain(|name| in_use().any(|other| other.name == *name));
+        }
+        groups
+    }
+
     /// The groups of `set` that have tests.
     pub fn groups_among(&self, set: GroupSet) -> impl Iterator<Item = &Group> {
         let is_wanted = move |index| set.has(index) && self.groups_in_use.has(index);

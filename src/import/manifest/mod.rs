@@ -40,6 +40,8 @@ pub(super) struct ProblemEntry {
     /// Relative to the contest's folder.
     pub folder: PathBuf,
     pub groups: Vec<Group>,
+    /// Numbers the tests by their files' names alone, whichever folders they are in.
+    pub orders_by_file_name: bool,
     pub points_per_test: Option<bool>,
     pub judging: JudgingChoices,
     pub tests: TestSettings,
@@ -149,6 +151,7 @@ fn read_problem(value: Spanned<DeValue>, faults: &mut Vec<Fault>) -> Option<Prob
         ..blank_problem(id.clone().unwrap_or_default())
     };
     let is_personal = keys.optional("personal", values::boolean).unwrap_or(false);
+    let orders_by_file_name = keys.optional("order_by_file_name", values::boolean).unwrap_or(false);
     let groups = keys.optional("groups", values::groups).unwrap_or_default();
     let language_names = keys.optional("languages", values::names).unwrap_or_default();
     problem.languages = language_names.iter().map(|name| usual_language_name(name)).collect();
@@ -183,5 +186,5 @@ fn read_problem(value: Spanned<DeValue>, faults: &mut Vec<Fault>) -> Option<Prob
 
     let folder = folder.unwrap_or(id?).into();
     let tests = TestSettings { kind: kind?, is_personal, options, encoding, graded_visibility, marked_lines };
-    Some(ProblemEntry { problem, folder, groups, points_per_test, judging, tests })
+    Some(ProblemEntry { problem, folder, groups, orders_by_file_name, points_per_test, judging, tests })
 }

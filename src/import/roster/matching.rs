@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::{Interface, Line, MADE_UP_ID_START, MIN_DIGITS_OF_MADE_UP_ID};
 use crate::{
-    contest::{NameKey, Participant, StatedParticipant},
+    contest::{NameKey, Participant, StatedParticipant, in_one_spelling},
     format::escape,
     import::remarks::{Imported, Refusal, Remarks},
 };
@@ -91,7 +91,7 @@ fn difference(old: &Participant, new: &Participant) -> String {
     let fields = [("name", &*old.display_name, &*new.display_name)].into_iter().chain(attributes);
     let changed = fields.filter(|(_, before, after)| before != after);
     let mut changes =
-        changed.map(|(field, before, after)| format!("{field} `{}` to `{}`", escape(before), escape(after)));
+        changed.map(|(field, before, after)| format!("{field} `{}` → `{}`", escape(before), escape(after)));
     format!("{} ({}): {}", old.id, escape(&old.display_name), changes.join(", "))
 }
 
@@ -103,11 +103,12 @@ fn match_by_name(
     interface: Interface,
     remarks: &mut Remarks,
 ) {
+    let key_of = |name: &str| NameKey::new(&in_one_spelling(name));
     let stated_ids: HashSet<String> = lines.iter().map(|line| line.participant.id.clone()).collect();
     let unclaimed = present.iter().filter(|one| one.is_contestant() && !stated_ids.contains(&*one.id));
-    let mut people_by_name = unclaimed.into_group_map_by(|one| NameKey::new(&one.display_name));
+    let mut people_by_name = unclaimed.into_group_map_by(|one| key_of(&one.display_name));
     let without_id = lines.iter_mut().filter(|line| line.participant.id.is_empty());
-    let lines_by_name = without_id.into_group_map_by(|line| NameKey::new(&line.participant.display_name));
+    let lines_by_name = without_id.into_group_map_by(|line| key_of(&line.participant.display_name));
     // A file that lacks most of the contest's people is another list, so a namesake in it may be somebody else.
     let listed: usize = people_by_name
         .iter()

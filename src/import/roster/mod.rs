@@ -246,14 +246,21 @@ fn read_people(
     Ok(people)
 }
 
-/// Whether the id and name are empty, or are only numbers and words such as `Total`.
+/// Whether the row is a signature, or its id and name are empty, or are only numbers and words such as `Total`.
 fn is_filler(row: &Row, columns: &Columns) -> bool {
     let letters = |cell: &str| simplify(cell).replace(char::is_numeric, "");
     let is_filler_word = |cell: &str| FILLER_WORDS.contains(&&*letters(cell)) || cell.ends_with(':');
     let mut own = columns.id.iter().chain(&columns.name).map(|&column| row.cell(column));
     // With no column of names, `total` is an id like any other.
     let may_be_total = !columns.name.is_empty() && row.cells().any(is_filler_word);
-    own.all(|cell| cell.is_empty() || (may_be_total && (letters(cell).is_empty() || is_filler_word(cell))))
+    // A signature, such as `Teacher: Ann Lee`, stands alone in a row of a wider table.
+    let is_signature = row.filled_count() == 1
+        && !columns.attributes.is_empty()
+        && row.cells().any(|cell| cell.contains(": "));
+    is_signature
+        || own.all(|cell| {
+            cell.is_empty() || (may_be_total && (letters(cell).is_empty() || is_filler_word(cell)))
+        })
 }
 
 fn read_person(

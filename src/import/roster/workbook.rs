@@ -1,7 +1,7 @@
 //! Turns one sheet of an Excel or OpenDocument workbook into text with tabs, a line for each row.
 
 use std::{
-    collections::BTreeMap,
+    collections::{BTreeMap, HashMap, HashSet},
     io::{self, BufReader, Cursor, Read},
 };
 
@@ -10,6 +10,7 @@ use itertools::Itertools;
 use quick_xml::events::{BytesStart, Event};
 use zip::ZipArchive;
 
+use super::headings::{is_known, simplify};
 use crate::limits::{MAX_CELLS_PER_WORKBOOK, MAX_COLUMNS_PER_ROSTER, MAX_UNPACKED_WORKBOOK_BYTES};
 
 const OPEN_DOCUMENT_CONTENT: &str = "content.xml";
@@ -32,6 +33,12 @@ pub(super) fn read_sheets(bytes: &[u8]) -> Result<Vec<Worksheet>, String> {
     Ok(sheets.sheets.into_iter().filter(|sheet| !sheet.cells.is_empty()).collect())
 }
 
+/// Cells that are shown as one. Rows and columns count from 0.
+struct Merge {
+    top_left: (u32, u32),
+    last_row: u32,
+}
+
 type Failure = Box<dyn std::error::Error>;
 
 #[derive(Default)]
@@ -46,24 +53,45 @@ impl SheetCollector {
         let mut archive = ZipArchive::new(Cursor::new(bytes))?;
         check_unpacked_size(&mut archive)?;
         if let Ok(content) = archive.by_name(OPEN_DOCUMENT_CONTENT) {
-            check_open_document_size(content)?;
+            let mut merges = survey_open_document(content)?;
             let mut workbook = Ods::new(Cursor::new(bytes))?;
             for name in shown_sheets(workbook.sheets_metadata()) {
                 let range = workbook.worksheet_range(&name)?;
                 let (top, left) = range.start().unwrap_or_default();
+                let own_merges = merges.remove(&name).unwrap_or_default();
                 self.sheets.push(Worksheet { name, cells: BTreeMap::new() });
                 for (row, column, value) in range.used_cells() {
                     self.add((top + row as u32, left + column as u32), value)?;
                 }
+                self.spread(own_merges)?;
             }
             return Ok(());
         }
         let mut workbook = Xlsx::new(Cursor::new(bytes))?;
         for name in shown_sheets(workbook.sheets_metadata()) {
+            let areas = workbook.merge_cells_by_sheet_name(&name)?;
             let mut cells = workbook.worksheet_cells_reader(&name)?;
             self.sheets.push(Worksheet { name, cells: BTreeMap::new() });
             while let Some(cell) = cells.next_cell()? {
                 self.add(cell.get_position(), &cell.get_value().clone().into())?;
+            }
+            self.spread(areas.iter().map(|area| Merge { top_left: area.start, last_row: area.end.0 }))?;
+        }
+        Ok(())
+    }
+
+    /// Gives the value of a merged cell, such as a class, to each row beside it. A merged name stays one person.
+    fn spread(&mut self, merges: impl IntoIterator<Item = Merge>) -> Result<(), Failure> {
+        let cells = self.sheets.last().into_iter().flat_map(|sheet| &sheet.cells);
+        let name_columns: HashSet<u32> =
+            cells.filter(|(_, text)| is_known(&simplify(text))).map(|(&(_, column), _)| column).collect();
+        for Merge { top_left: (top, column), last_row } in merges {
+            let text = self.sheets.last().and_then(|sheet| sheet.cells.get(&(top, column))).cloned();
+            let Some(text) = text.filter(|_| !name_columns.contains(&column)).map(Data::String) else {
+                continue;
+            };
+            for row in top..last_row {
+                self.add((row + 1, column), &text)?;
             }
         }
         Ok(())
@@ -117,12 +145,16 @@ fn check_unpacked_size(archive: &mut ZipArchive<Cursor<&[u8]>>) -> Result<(), Fa
     Ok(())
 }
 
+/// Returns the merged cells by sheet, which calamine does not tell, and checks the size.
+///
 /// OpenDocument writes a repeated cell or row once, and calamine fills the whole rectangle round the cells with values.
 /// So a small file could take gigabytes.
-fn check_open_document_size(content: impl Read) -> Result<(), Failure> {
+fn survey_open_document(content: impl Read) -> Result<HashMap<String, Vec<Merge>>, Failure> {
+    let mut merges: HashMap<String, Vec<Merge>> = HashMap::new();
+    let mut sheet_name = String::new();
     let repeats = |tag: &BytesStart, name: &str| {
         let stated = tag.try_get_attribute(name).ok().flatten();
-        stated.and_then(|count| count.value.parse::<u32>().ok()).map_or(1, u64::from)
+        stated.map_or(1, |count| u64::from(count.value.parse().unwrap_or(u32::MAX)))
     };
     let mut reader = quick_xml::Reader::from_reader(BufReader::new(content));
     let mut buffer = Vec::new();
@@ -134,13 +166,28 @@ fn check_open_document_size(content: impl Read) -> Result<(), Failure> {
         let event = reader.read_event_into(&mut buffer)?;
         if let Event::Start(tag) | Event::Empty(tag) = &event {
             match tag.name().as_ref() {
-                "table:table" => (row_count, row) = (height, 0),
+                "table:table" => {
+                    (row_count, row) = (height, 0);
+                    let name = tag.try_get_attribute("table:name")?;
+                    sheet_name = name
+                        .map(|name| quick_xml::escape::unescape(&name.value).map(String::from))
+                        .transpose()?
+                        .unwrap_or_default();
+                }
                 "table:table-row" => {
                     row_repeats = repeats(tag, "table:number-rows-repeated");
                     (row, column) = (row + row_repeats, 0);
                 }
                 "table:table-cell" | "table:covered-table-cell" => {
                     let column_repeats = repeats(tag, "table:number-columns-repeated");
+                    if let span @ 2.. = repeats(tag, "table:number-rows-spanned") {
+                        let top = row.saturating_sub(1);
+                        let merge = Merge {
+                            top_left: (top.try_into()?, column.try_into()?),
+                            last_row: (top + span - 1).try_into()?,
+                        };
+                        merges.entry(sheet_name.clone()).or_default().push(merge);
+                    }
                     (column, copies) = (column + column_repeats, row_repeats * column_repeats);
                     let has_value = matches!(event, Event::Start(_))
                         || tag.attributes().flatten().any(|one| {
@@ -159,7 +206,7 @@ fn check_open_document_size(content: impl Read) -> Result<(), Failure> {
         } else if let Event::Text(text) = &event {
             text_bytes = text_bytes.saturating_add(copies.saturating_mul(text.trim().len() as u64));
         } else if event == Event::Eof {
-            return Ok(());
+            return Ok(merges);
         }
         check_size(height.saturating_mul(width), text_bytes)?;
     }

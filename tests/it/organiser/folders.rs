@@ -28,9 +28,8 @@ fn whole(desk: &Desk, id: &str) -> Vec<Value> {
     parts
 }
 
-/// Imports the folder, and checks that its export makes the same contest on another server.
-fn assert_survives_export(desk: &Desk, folder: &str, id: &str) {
-    desk.run(&format!("contest import {folder}")).ok();
+/// Checks that a contest's export makes the same contest on another server.
+fn assert_survives_export(desk: &Desk, id: &str) {
     let export = desk.command(ADMIN_TOKEN, &format!("export {id} --format folder")).output().unwrap();
     assert!(export.status.success(), "{export:?}");
     let mut other = Desk::new();
@@ -52,7 +51,8 @@ fn every_template_imports_without_a_warning_and_survives_an_export() {
             desk.run(&format!("contest init {id} --template {template} --language {language}")).ok();
             let Ran { errors, .. } = desk.run(&format!("contest import {id} --check"));
             assert!(errors.contains("no faults") && !errors.contains("warning"), "{errors}");
-            assert_survives_export(&desk, id, id);
+            desk.run(&format!("contest import {id}")).ok();
+            assert_survives_export(&desk, id);
             assert_eq!(whole(&desk, id)[0]["title"].as_str().unwrap().is_ascii(), language == "en");
         }
         desk.run("contest init round").fails(2, "not empty");
@@ -86,7 +86,31 @@ input_file = "input.txt"
         desk.write(&format!("c/{test}.in"), test);
         desk.write(&format!("c/{test}.ans"), "1.5\n");
     }
-    assert_survives_export(&desk, "c", "classics");
+    desk.run("contest import c").ok();
+    assert_survives_export(&desk, "classics");
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn an_export_keeps_the_tests_numbers_and_leaves_out_a_withdrawn_problem() {
+    let judge = Judge::playing(contest()).await;
+    let in_group = |group: &str, input| v1::Test { group: group.into(), ..test(input) };
+    let sample = v1::Test { visibility: v1::TestVisibility::Sample.into(), ..test(&full_with(&[(0, '.')])) };
+    judge
+        .admin
+        .replace_tests("A", vec![in_group("small", EASY), sample, in_group("large", &full_with(&[(1, '.')]))])
+        .await;
+    judge.admin.withdraw("B", false).await;
+    let zip = judge.desk().command(ADMIN_TOKEN, "export c --format folder").output().unwrap().stdout;
+    let other = Judge::start().await;
+    let source = Some(v1::import_contest_request::Source::Zip(upload(&other.admin, zip).await));
+    other
+        .admin
+        .setup()
+        .import_contest(v1::ImportContestRequest { source, ..Default::default() })
+        .await
+        .unwrap();
+    assert!(other.admin.tests("A").await.unwrap().iter().map(|test| &test.group).eq(["small", "", "large"]));
+    refused(other.admin.tests("B").await, Code::NotFound, "no problem `B`");
 }
 
 #[tokio::test]

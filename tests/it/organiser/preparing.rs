@@ -26,7 +26,7 @@ async fn the_list_names_what_is_not_ready_until_it_is() {
     judge.admin.add_problem(in_c, text_test("42")).await.unwrap();
     judge.admin.give_attributes("ann", &[("class", "9A")]).await.unwrap();
     judge.admin.give_attributes("bob", &[("class", "9 а")]).await.unwrap();
-    let expected = [(NoRunner, "c"), (NoStatement, "P"), (NoSample, "P"), (AlikeValues, "9A 9 а")];
+    let expected = [(NoRunner, "c"), (NoStatement, "P"), (NoSample, "P"), (AlikeValues, "9 а 9A")];
     assert_eq!(obstacles(&judge).await, expected.map(|(kind, subjects)| (kind, subjects.to_owned())));
 }
 

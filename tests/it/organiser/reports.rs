@@ -44,6 +44,10 @@ async fn a_tie_is_kept_whole_and_nobody_wins_with_nothing() {
         [2, 2]
     );
     assert!(!diplomas.contains("<b>") && !diplomas.contains("<i>"), "{diplomas}");
+    assert!(winners("diplomas --where class=9B --where class=10A").contains("class: 10A, 9B"));
+
+    judge.admin.replace_tests("A", vec![test(&full_with(&[(1, '.')]))]).await;
+    desk.run("export c --unfrozen --format diplomas").fails(1, "due for a rejudge");
 }
 
 #[tokio::test(flavor = "multi_thread")]

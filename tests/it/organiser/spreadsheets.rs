@@ -5,7 +5,7 @@ use crate::{
     support::{zips::zip_of, *},
 };
 
-/// Each sheet is its name, and the XML of its rows.
+/// Each sheet is its name, and the XML of its contents.
 fn excel(sheets: &[(&str, &str)]) -> Vec<u8> {
     const KIND: &str = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
     let link = |id: &str, kind: &str, target: &str| {
@@ -15,10 +15,7 @@ fn excel(sheets: &[(&str, &str)]) -> Vec<u8> {
     for (name, rows) in sheets {
         listed += &format!(r#"<sheet name="{name}" r:id="{name}"/>"#);
         links += &link(name, "worksheet", &format!("worksheets/{name}.xml"));
-        files.push((
-            format!("xl/worksheets/{name}.xml"),
-            format!("<worksheet><sheetData>{rows}</sheetData></worksheet>"),
-        ));
+        files.push((format!("xl/worksheets/{name}.xml"), format!("<worksheet>{rows}</worksheet>")));
     }
     let root = link("root", "officeDocument", "xl/workbook.xml");
     files.extend([
@@ -37,7 +34,8 @@ fn excel_rows(csv: &str) -> String {
         Ok(number) => format!("<c><v>{number}</v></c>"),
         Err(_) => format!(r#"<c t="inlineStr"><is><t>{text}</t></is></c>"#),
     };
-    csv.lines().map(|line| format!("<row>{}</row>", line.split(',').map(cell).collect::<String>())).collect()
+    let row = |line: &str| format!("<row>{}</row>", line.split(',').map(cell).collect::<String>());
+    format!("<sheetData>{}</sheetData>", csv.lines().map(row).collect::<String>())
 }
 
 fn open_document(rows: &str) -> Vec<u8> {
@@ -80,14 +78,39 @@ async fn a_spreadsheet_gives_what_its_csv_gives() {
     let from_csv = read(&judge, PUPILS.into(), "").await;
     assert_eq!(from_csv.newcomers[0].display_name, "Иванова Анна Ильинична");
     assert!(from_csv.look_alikes[0].spellings.iter().map(|one| one.count).eq([2, 1, 1]));
-    for file in
-        [excel(&[("a", &excel_rows(PUPILS)), ("empty", "")]), open_document(&open_document_rows(PUPILS))]
-    {
+    for file in [
+        excel(&[("a", &excel_rows(PUPILS)), ("empty", "<sheetData/>")]),
+        open_document(&open_document_rows(PUPILS)),
+    ] {
         assert_eq!(
             read(&judge, file, "").await,
             v1::ReadRosterResponse { sheets: vec!["a".into()], ..from_csv.clone() }
         );
     }
+}
+
+#[tokio::test]
+async fn a_merged_class_is_everybodys_beside_it_and_a_signature_is_nobody() {
+    let judge = Judge::playing(contest()).await;
+    let table = "Name,Class\nZoe,9B\nYan\nXia\nWes,9C\nTeacher: Val Roy";
+    let in_excel = excel_rows(table) + r#"<mergeCells><mergeCell ref="B2:B4"/></mergeCells>"#;
+    let in_open_document =
+        open_document_rows(table).replace("><text:p>9B", r#" table:number-rows-spanned="3"><text:p>9B"#);
+    for file in [excel(&[("a", &in_excel)]), open_document(&in_open_document)] {
+        let people = read(&judge, file, "").await.newcomers;
+        assert!(people.iter().map(|one| &one.attributes["Class"]).eq(["9B", "9B", "9B", "9C"]), "{people:?}");
+    }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_name_is_the_same_with_or_without_the_dots_on_its_yo() {
+    let judge = Judge::playing(contest()).await;
+    let desk = judge.desk();
+    for name in ["Фёдоров", "Федоров"] {
+        desk.write("pupils.csv", format!("name,class\n{name} Иван,9А\n"));
+        desk.run("participant import c pupils.csv --update").ok();
+    }
+    assert_eq!(judge.anyone.board().await.rows.len(), 4);
 }
 
 #[tokio::test]
@@ -101,12 +124,15 @@ async fn one_of_several_sheets_must_be_chosen() {
 #[tokio::test]
 async fn a_small_file_that_describes_a_huge_sheet_is_refused() {
     let judge = Judge::playing(contest()).await;
-    let far_cell =
-        r#"<row r="1"><c r="A1"><v>1</v></c></row><row r="1000000"><c r="CV1000000"><v>1</v></c></row>"#;
+    let far_cell = r#"<sheetData><row r="1"><c r="A1"><v>1</v></c></row><row r="1000000"><c r="CV1000000"><v>1</v></c></row></sheetData>"#;
     let repeated = open_document_rows("name")
         .replace("<table:table-row", r#"<table:table-row table:number-rows-repeated="1000000""#)
         .replace("<table:table-cell", r#"<table:table-cell table:number-columns-repeated="16000""#);
-    for file in [excel(&[("a", far_cell)]), open_document(&repeated)] {
+    for file in [
+        excel(&[("a", far_cell)]),
+        open_document(&repeated),
+        open_document(&repeated.replace("1000000", "4294967296")),
+    ] {
         let faults = read(&judge, file, "").await.faults;
         assert!(faults[0].contains("past the limit"), "{faults:?}");
     }

@@ -165,7 +165,15 @@ impl Export {
     ) -> Result<()> {
         let view = self.leaderboard()?;
         let rows = self.arrange(rows_of(&view))?;
-        if view.frozen || rows.iter().flat_map(|row| &row.cells).any(|cell| cell.pending > 0) {
+        let is_rejudge_due = {
+            let state = self.judge.state()?;
+            let stored = state.contest(&self.request.contest_id)?;
+            stored.contest.counted_problems().any(|(slot, _)| stored.outdated_count(slot) > 0)
+        };
+        if view.frozen
+            || is_rejudge_due
+            || rows.iter().flat_map(|row| &row.cells).any(|cell| cell.pending > 0)
+        {
             return Err(Error::NotFinal);
         }
         let (contest, layout) = (&view.leaderboard.contest.settings, &self.request.layout);
@@ -174,6 +182,7 @@ impl Export {
             contest,
             options,
             layout.rank_by.as_ref(),
+            &self.request.standings.attributes,
             layout.columns(&contest.public_attributes),
         );
         if self.judge.now() < contest.end {

@@ -22,7 +22,7 @@ impl Judge {
         caller.require_admin()?;
         let contest = self.state()?.contest(contest_id)?.contest.clone();
         let manifest = FileContent::Bytes(manifest_text(&contest)?.into_bytes());
-        let of_problems = contest.problems().flat_map(|(_, problem)| {
+        let of_problems = contest.counted_problems().flat_map(|(_, problem)| {
             let files = problem_files(problem).into_iter();
             files.map(|(path, content)| (format!("{}/{path}", problem.settings.id), content))
         });

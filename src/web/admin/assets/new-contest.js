@@ -114,14 +114,18 @@ export function newContestCard(token, contests, takenIds) {
       startTime: fromField("startTime", form.values.startTime) ?? "",
       endTime: fromField("endTime", form.values.endTime),
     });
-    const id = await (source === "earlier"
-      ? copyContest(
-          token,
-          form,
-          contests.find((contest) => contest.id === earlier),
-          naming(),
-        )
-      : importContest(token, form, keepsOwn ? {} : naming()));
+    const creation =
+      source === "earlier"
+        ? copyContest(
+            token,
+            form,
+            contests.find((contest) => contest.id === earlier),
+            naming(),
+          )
+        : importContest(token, form, keepsOwn ? {} : naming());
+    const id = await creation.catch((error) => {
+      throw keepsOwn && error.reason === "ALREADY_EXISTS" ? ownRefusal("keepsOwn", "form.zipIdTaken") : error;
+    });
     const view = source === "earlier" ? `?${new URLSearchParams({ view: "roster", from: earlier })}` : "";
     location.assign(`${ROOT}admin/${encodeURIComponent(id)}${view}`);
   };

@@ -13,12 +13,15 @@ import { remarkList } from "./remarks.js";
 import { updateContest } from "./schedule.js";
 import { hasUnprintedSlips } from "./slips.js";
 import { read, remove } from "./storage.js";
-import { dateWithZone, phase } from "./times.js";
+import { MINUTE, dateWithZone, phase } from "./times.js";
 import { say } from "./words.js";
 
 /** @import {Child, Part} from "./dom.js" */
 /** @import {Office} from "./office.js" */
 /** @typedef {{obstacles: {kind: string, subjects: string[]}[], networkAddresses: string[]}} Readiness */
+
+/** A copy of a contest that was ended early may be far shorter than was meant. */
+const SHORTEST_USUAL_CONTEST = 10 * MINUTE;
 
 /** The view on which each obstacle is removed. @type {Record<string, string | undefined>} */
 const VIEWS = {
@@ -28,6 +31,7 @@ const VIEWS = {
   NO_SAMPLE: "problems",
   ALIKE_VALUES: "roster",
   ENDED: "settings",
+  SHORT: "settings",
   UNSAVED_PROBLEM: "problems",
   UNPRINTED_SLIPS: "slips",
   REJUDGE: "overview",
@@ -35,12 +39,14 @@ const VIEWS = {
 
 /** Adds what only this browser knows to the judge's own list. @param {Office} office @param {Readiness} readiness @returns {Child} */
 function obstacleList(office, { obstacles, networkAddresses }) {
+  const { start, end } = office.overview.contest;
   const all = [
     ...obstacles.map(({ kind, subjects }) => ({ kind: kind.slice("OBSTACLE_KIND_".length), subjects })),
     office.overview.rejudges.length > 0 && {
       kind: "REJUDGE",
       subjects: office.overview.rejudges.map((one) => one.problem),
     },
+    end - start < SHORTEST_USUAL_CONTEST && { kind: "SHORT", subjects: [] },
     hasUnsavedProblem() && { kind: "UNSAVED_PROBLEM", subjects: [] },
     hasUnprintedSlips() && { kind: "UNPRINTED_SLIPS", subjects: [] },
     isOnLoopback() && networkAddresses.length === 0 && { kind: "LOOPBACK", subjects: [] },
@@ -87,6 +93,7 @@ export function readinessView(office) {
   const version = `${changeStamp} ${languagesWithoutRunner} ${phase(contest)}`;
   const figures = {
     start: dateWithZone(contest.start),
+    end: dateWithZone(contest.end),
     problems: setup.problems.length,
     contestants: counts.contestants,
   };

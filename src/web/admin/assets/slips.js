@@ -7,7 +7,7 @@ import { button } from "./controls.js";
 import { ask } from "./dialog.js";
 import { h } from "./dom.js";
 import { contestId } from "./page.js";
-import { attributeChoosers, attributesOf, card } from "./pieces.js";
+import { attributeChoosers, sharedAttributesOf, card } from "./pieces.js";
 import { printPage, savePage } from "./printing.js";
 import { ownRefusal } from "./remarks.js";
 import { hasUnsaved, juryDraftPrefix, read, remove, write } from "./storage.js";
@@ -68,7 +68,7 @@ async function slipsHtml(office, form) {
 
 /** @param {Office} office @param {string[]} networkAddresses @returns {Part} */
 function printingForm(office, networkAddresses) {
-  const names = attributesOf(office).map(({ name }) => name);
+  const names = sharedAttributesOf(office).map(({ name }) => name);
   const addresses = publicAddresses(networkAddresses);
   const form = new TypedForm("slips", {
     address: addresses[0],

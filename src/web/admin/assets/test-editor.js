@@ -50,9 +50,9 @@ function testForm(office, problem, tests, stored) {
     answer: (isText && stored?.answer) || "",
     isSample: stored?.visibility === SAMPLE,
   };
-  const form = new TypedForm(`test ${problem.id} ${stored?.number ?? NEW}`, initial, (path) =>
-    path.replace(`tests.${index}.`, ""),
-  );
+  // Removing a test renumbers the later ones, whose drafts must not pass to their neighbours.
+  const formName = `test ${problem.id} ${stored ? `${stored.number} of ${tests.length}` : NEW}`;
+  const form = new TypedForm(formName, initial, (path) => path.replace(`tests.${index}.`, ""));
   const save = async () => {
     const { input, answer, isSample } = form.values;
     const like = stored && stored.visibility !== SAMPLE ? stored : model;

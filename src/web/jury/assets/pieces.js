@@ -99,8 +99,12 @@ export const noteField = (draft, label) =>
 export const attributesOf = (office) =>
   attributeChoices(office.token, `${office.overview.counts.contestants} ${Math.floor(serverNow() / MINUTE)}`);
 
+/** Leaves out attributes such as a phone number, which hardly two people share. @param {Office} office @returns {import("./attributes.js").AttributeChoice[]} */
+export const sharedAttributesOf = (office) =>
+  attributesOf(office).filter(({ values }) => values.length <= Math.max(12, 0.7 * office.overview.counts.contestants));
+
 /** @param {Office} office @returns {Child} */
-export const attributeChoosers = (office) => attributesOf(office).map(attributeChooser);
+export const attributeChoosers = (office) => sharedAttributesOf(office).map(attributeChooser);
 
 /** @param {{id: string}[]} problems @param {string} first @returns {Part} */
 export const problemChooser = (problems, first) =>

@@ -5,7 +5,7 @@ import { anyOf } from "./attributes.js";
 import { address, button, settingChoice, settingNumber } from "./controls.js";
 import { h } from "./dom.js";
 import { contestId } from "./page.js";
-import { attributeChoosers, attributesOf, card, field, viewLink } from "./pieces.js";
+import { attributeChoosers, sharedAttributesOf, card, field, viewLink } from "./pieces.js";
 import { printPage } from "./printing.js";
 import { endNowButton } from "./schedule.js";
 import { saveAs } from "./server.js";
@@ -75,7 +75,7 @@ function warnings(office) {
 
 /** @param {Office} office @returns {Part} */
 export function winnersView(office) {
-  const groupings = attributesOf(office).map(({ name }) => ({ value: name, label: say("exports.by", { name }) }));
+  const groupings = sharedAttributesOf(office).map(({ name }) => ({ value: name, label: say("exports.by", { name }) }));
   const draft = new TextDraft(office, "diploma footer");
   const footer =
     draft.text() ?? new Date(office.overview.contest.end).toLocaleDateString(language, { dateStyle: "long" });
