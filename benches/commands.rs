@@ -1,4 +1,4 @@
-//! Whole processes: `solve` beside other solvers and on two threads, and the reading and grading of data sets.
+//! Whole processes: `solve` beside other solvers and on two threads, `rate`, and the reading and grading of data sets.
 
 use std::{
     fs,
@@ -106,6 +106,10 @@ fn time_solving(set: &Path, file: &Path, args: &Args) -> Result<()> {
         let micros_per_puzzle = seconds * 1e6 / puzzles.len() as f64;
         println!("  {name}: {micros_per_puzzle:.2} us a puzzle, {:.1}x our time", seconds / our_seconds);
     }
+
+    let mut rating = [command(BINARY, "rate --threads 1", file)];
+    fs::write(file, disguised(&puzzles, 2_000))?;
+    println!("  rate: {:.0} puzzles a second", 2_000.0 / race(&mut rating, args.rounds)?[0]);
 
     // This makes half a second's work, so that the time to start the process does not hide the scaling.
     let count = (0.5 / our_seconds * puzzles.len() as f64) as usize;

@@ -16,8 +16,16 @@ pub(crate) const MAX_JSON_OBJECT_BYTES: usize = 4 * MIB;
 pub(crate) const MAX_NESTING_DEPTH: usize = 16;
 /// The size of one record of a data set that is graded.
 pub(crate) const MAX_RECORD_BYTES: usize = 4 * MIB;
-pub(crate) const MAX_ANSWERS_PER_RECORD: usize = 25_000;
+pub(crate) const MAX_ANSWERS_PER_RECORD: usize = 100_000;
+/// Counts a puzzle again for each answer to it.
+pub(crate) const MAX_PAIRED_BYTES_PER_RECORD: usize = 32 * MIB;
 pub(crate) const MAX_GROUPS_PER_SUMMARY: usize = 20_000;
+/// Counts a puzzle again for each group that it is in.
+pub(crate) const MAX_PUZZLES_FOR_PASS_AT_K: usize = 1_000_000;
+/// A compressed input may unpack to this many bytes, and `MAX_UNPACKING_FACTOR` more for each of its own.
+pub(crate) const BYTES_ALWAYS_UNPACKED: u64 = 1024 * MIB as u64;
+pub(crate) const MAX_UNPACKING_FACTOR: u64 = 1_000;
+pub(crate) const MAX_XZ_MEMORY_KIB: u32 = 128 * 1024;
 
 // Variants.
 /// The size of one file, or of what one link unpacks to.
@@ -70,6 +78,7 @@ pub(crate) const MAX_VALUES_PER_JSON_REQUEST: usize = 1_000_000;
 /// A request for health, reflection or an account holds no more than a few names.
 pub(crate) const MAX_STANDARD_REQUEST_BYTES: usize = 64 * KIB;
 pub(crate) const MAX_BOARDS_PER_CALL: usize = 10_000;
+pub(crate) const MAX_PUZZLES_RATED_PER_CALL: usize = 1_000;
 pub(crate) const MAX_CELLS_PER_CALL: usize = 1_000_000;
 pub(crate) const MAX_CONFLICT_CELLS_PER_REPLY: usize = 100_000;
 pub(crate) const MAX_SUBMISSIONS_PER_BATCH: usize = 1_000;

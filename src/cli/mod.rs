@@ -27,7 +27,7 @@ use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use self::{
-    local::{adapter, check, convert, generate, grade, solve},
+    local::{adapter, check, convert, generate, grade, rate, solve},
     remote::{
         account, backup, check_history, connection::Remote, contest, export, leaderboard, participant,
         problem, question, queue, record_check, rejudge, season, submissions, submit, token,
@@ -65,6 +65,8 @@ enum Command {
     Check(Remote<check::Args>),
     /// Solve puzzles: a line each with the solution, none, many or undecided
     Solve(solve::Args),
+    /// Rate how hard classic puzzles are for a person: a line each with a number, the hardest step and a level
+    Rate(rate::Args),
     /// Grade a data set of puzzles and answers
     Grade(grade::Args),
     /// Write boards in another layout
@@ -147,6 +149,7 @@ impl Command {
             Self::Verify(args) => verify::run(&args, style)?,
             Self::Check(remote) if remote.args.record => remote.run(style, record_check::run)?,
             Self::Check(remote) => check::run(&remote.args, style)?,
+            Self::Rate(args) => rate::run(&args, style)?,
             Self::Solve(args) => solve::run(&args, style)?,
             Self::Grade(args) => grade::run(&args, style)?,
             Self::Convert(args) => convert::run(&args, style)?,

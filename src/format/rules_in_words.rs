@@ -7,8 +7,16 @@ use crate::sudoku::{Basis, Constraint, Gaps, Position, Rule};
 
 /// Returns the whole puzzle, without its solution.
 pub(crate) fn write_text(document: &Document) -> String {
+    let notation = Notation { symbols: document.symbols, spelling: Spelling::Numbers };
+    let cell = |&value: &u8| if value == 0 { ".".to_owned() } else { notation.word(value) };
+    let grid = document.puzzle.givens().rows().map(|row| row.iter().map(cell).join(" ")).join("\n");
+    format!("{}\n\nThe givens, with . for an empty cell:\n{grid}", write_task(document))
+}
+
+/// Returns all of the puzzle but its givens: the setter's words, and every known rule and clue.
+pub(crate) fn write_task(document: &Document) -> String {
     let Document { puzzle, symbols, caption, artwork, .. } = document;
-    let (givens, shape) = (puzzle.givens(), puzzle.givens().shape());
+    let shape = puzzle.givens().shape();
     let notation = Notation { symbols: *symbols, spelling: Spelling::Numbers };
     let (side, first, last) = (shape.side(), notation.word(1), notation.word(shape.side() as u8));
     let mut rules = vec![format!(
@@ -36,11 +44,7 @@ pub(crate) fn write_text(document: &Document) -> String {
     if artwork.is_some() && *puzzle.basis() != Basis::Rules {
         rules.push("The puzzle also has drawings, which this text does not describe.".to_owned());
     }
-    let cell = |&value: &u8| if value == 0 { ".".to_owned() } else { notation.word(value) };
-    let grid = givens.rows().map(|row| row.iter().map(cell).join(" ")).join("\n");
-    let parts =
-        [caption.to_text(), rules.join("\n"), format!("The givens, with . for an empty cell:\n{grid}")];
-    parts.iter().filter(|part| !part.is_empty()).join("\n\n")
+    [caption.to_text(), rules.join("\n")].iter().filter(|part| !part.is_empty()).join("\n\n")
 }
 
 /// Returns the setter's rules, followed by a sentence for each known rule that the setter may not have described.

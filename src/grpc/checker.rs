@@ -61,6 +61,16 @@ impl CheckerService for Api {
         })
     }
 
+    async fn rate(&self, request: Request<v1::RateRequest>) -> Reply<v1::RateResponse> {
+        let (caller, request) = caller_and_message(request);
+        let input = read_check_input(request.text, request.boards, request.read_options)?;
+        let ratings = self.judge.rate(&caller, input).await?;
+        reply(v1::RateResponse {
+            results: ratings.value.into_iter().map(Into::into).collect(),
+            warnings: ratings.warnings,
+        })
+    }
+
     async fn grade(&self, request: Request<v1::GradeRequest>) -> Reply<v1::GradeResponse> {
         let (caller, request) = caller_and_message(request);
         let items = read_grade_items(request.items)?;

@@ -2,32 +2,22 @@
 
 use std::fmt;
 
+use itertools::Itertools;
 use sha2::{Digest, Sha256};
 
-use super::{Board, SearchResult, Shape, Transform, solver::general};
+use super::{
+    Board, SearchResult, Shape, Transform,
+    rating::{Difficulty, rate_with_solution},
+    solver::general,
+};
 
 /// A given stays if the proof that it can be removed takes longer than this, as it may in a large puzzle.
 pub(super) const MAX_STEPS_PER_PROOF: u64 = 100_000;
 const MAX_STEPS_PER_SOLVED_BOARD: u64 = 20_000_000;
 /// The tries are limited because the smallest boards have few hard puzzles, and 4x4 has none.
-const MAX_TRIES_PER_HARD_PUZZLE: usize = 200;
+const MAX_TRIES_PER_PUZZLE: usize = 200;
 const EASY_GIVENS_PERCENT_UP_TO_9X9: usize = 47;
 const EASY_GIVENS_PERCENT_ABOVE_9X9: usize = 60;
-
-/// How hard a puzzle is.
-///
-/// A single is a cell with one candidate, or a value with one place in a row, column or box.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Difficulty {
-    /// Singles solve the puzzle, and many cells are given.
-    Easy,
-    /// Singles solve the puzzle, but would not if any given were removed.
-    #[default]
-    Medium,
-    /// Singles do not solve the puzzle, provided that the shape has such puzzles.
-    Hard,
-}
 
 /// Makes boards. The same seed gives the same boards on every machine, within one release.
 #[derive(Debug, Clone)]
@@ -85,29 +75,31 @@ impl Generator {
         board
     }
 
-    /// A puzzle with exactly one solution.
+    /// A puzzle with exactly one solution, which is rated as `difficulty` if the shape has such puzzles.
     pub fn puzzle(&mut self, shape: Shape, difficulty: Difficulty) -> Board {
         self.reseed_for((shape, difficulty));
-        match difficulty {
-            Difficulty::Easy => self.dig(shape, min_givens_when_easy(shape), general::is_solved_by_singles),
-            Difficulty::Medium => self.dig(shape, 0, general::is_solved_by_singles),
-            Difficulty::Hard => self.hard_puzzle(shape),
+        let mut tries_left = MAX_TRIES_PER_PUZZLE;
+        loop {
+            let solution = self.solved(shape);
+            let mut puzzle = match difficulty {
+                Difficulty::Easy => {
+                    self.dig_out(solution.clone(), min_givens_when_easy(shape), general::is_solved_by_singles)
+                }
+                Difficulty::Medium => self.dig_out(solution.clone(), 0, general::is_solved_by_singles),
+                Difficulty::Hard => self.dig_out(solution.clone(), 0, has_one_solution),
+            };
+            let mut rated = rate_with_solution(&puzzle, &solution).difficulty;
+            while rated > difficulty {
+                let empty: Vec<_> = puzzle.cells().iter().positions(|&value| value == 0).collect();
+                let cell = empty[self.below(empty.len())];
+                puzzle = puzzle.with(cell, solution.cells()[cell]);
+                rated = rate_with_solution(&puzzle, &solution).difficulty;
+            }
+            tries_left -= 1;
+            if rated == difficulty || tries_left == 0 {
+                return puzzle;
+            }
         }
-    }
-
-    fn hard_puzzle(&mut self, shape: Shape) -> Board {
-        let mut puzzle = self.dig(shape, 0, has_one_solution);
-        let mut tries = 1;
-        while tries < MAX_TRIES_PER_HARD_PUZZLE && general::is_solved_by_singles(&puzzle) {
-            puzzle = self.dig(shape, 0, has_one_solution);
-            tries += 1;
-        }
-        puzzle
-    }
-
-    fn dig(&mut self, shape: Shape, min_givens: usize, is_acceptable: impl Fn(&Board) -> bool) -> Board {
-        let solved = self.solved(shape);
-        self.dig_out(solved, min_givens, is_acceptable)
     }
 
     /// Empties the cells of a solved board in a random order. A cell keeps its value if the puzzle would not
@@ -160,7 +152,11 @@ mod tests {
             assert_eq!(puzzles, make(5));
             assert_ne!(puzzles[0], Generator::new(6).puzzle(shape, Difficulty::Easy));
             assert!(puzzles.iter().all(|puzzle| matches!(solve(puzzle), Solutions::One(_))));
-            assert_eq!(puzzles.each_ref().map(general::is_solved_by_singles), [true, true, false]);
+            let level = |puzzle| rate_with_solution(puzzle, solve(puzzle).board().unwrap()).difficulty;
+            assert_eq!(
+                puzzles.each_ref().map(level),
+                [Difficulty::Easy, Difficulty::Medium, Difficulty::Hard]
+            );
             let givens = puzzles.map(|puzzle| puzzle.cells().iter().filter(|&&value| value != 0).count());
             assert!(givens[0] > givens[1]);
         }

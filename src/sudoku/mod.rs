@@ -1,4 +1,4 @@
-//! Boards, their rules, the solver and the generator. Nothing here does I/O or reads a clock.
+//! Boards, their rules, the solver, the generator and the rating. Nothing here does I/O or reads a clock.
 //!
 //! ```
 //! use sudoku_judge::sudoku::{Board, Shape, Solutions, solve};
@@ -20,6 +20,7 @@ mod kernels;
 mod narrowing;
 mod position;
 mod puzzle;
+mod rating;
 mod rules;
 mod shape;
 mod solutions;
@@ -35,9 +36,11 @@ pub use constraints::Violation;
 pub(crate) use constraints::{Constraint, Constraints, Figure, Rule};
 pub use euler::{EulerError, EulerFault, euler_sum};
 pub(crate) use euler::{corner_number, euler_solutions};
-pub use generator::{Difficulty, Generator};
+pub use generator::Generator;
 pub use position::Position;
 pub use puzzle::Puzzle;
+pub use rating::Difficulty;
+pub(crate) use rating::{Rating, Step, Unrated, rate};
 pub use rules::Conflict;
 pub use shape::{Shape, ShapeError};
 pub use solutions::{SearchResult, Solutions};

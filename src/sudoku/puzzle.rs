@@ -114,7 +114,7 @@ impl Puzzle {
 
     /// Returns the givens, or refuses a variant, for callers that know only rows, columns and boxes.
     pub(crate) fn into_classic(self) -> Result<Board, &'static str> {
-        let refusal = "the puzzle is a variant, and the checkers know only the classic rules; `solve` and `grade` take it";
+        let refusal = "the puzzle is a variant, and the checkers and the rating know only the classic rules; `solve` and `grade` take it";
         if self.is_classic() { Ok(self.givens) } else { Err(refusal) }
     }
 

@@ -4,7 +4,7 @@ use super::{OnWire, decode_enum, v1};
 use crate::{
     contest::Invalid,
     format::ReadOptions,
-    sudoku::{Board, Conflict, Position, SearchResult, Shape, Unit},
+    sudoku::{Board, Conflict, Position, Rating, SearchResult, Shape, Unit, Unrated},
 };
 
 fn stated_shape(box_rows: u32, box_columns: u32) -> Result<Option<Shape>, Invalid> {
@@ -80,6 +80,23 @@ impl From<&SearchResult> for v1::SolveResult {
             SearchResult::AtLeastOne(_) | SearchResult::Undecided => v1::SolutionCount::Undecided,
         };
         Self { count: count.into(), solution: solutions.board().map(Into::into) }
+    }
+}
+
+impl From<Result<Rating, Unrated>> for v1::RateResult {
+    fn from(rating: Result<Rating, Unrated>) -> Self {
+        let count = match rating {
+            Ok(_) => v1::SolutionCount::One,
+            Err(Unrated::NoSolution) => v1::SolutionCount::None,
+            Err(Unrated::SeveralSolutions) => v1::SolutionCount::Many,
+            Err(Unrated::Undecided) => v1::SolutionCount::Undecided,
+        };
+        Self {
+            count: count.into(),
+            rating: rating.map_or(0.0, |rating| rating.looks),
+            hardest_step: rating.map_or(0, |rating| rating.hardest_step.number()),
+            difficulty: rating.map_or(0, |rating| rating.difficulty.number()),
+        }
     }
 }
 

@@ -10,7 +10,7 @@ use crate::{
     format::Symbols,
     import::roster::ColumnUse,
     judge::{ObstacleKind, SkipReason},
-    sudoku::{Difficulty, Rule, Variant},
+    sudoku::{Difficulty, Rule, Step, Variant},
 };
 
 /// On the wire, 0 means "unspecified" and is no value.
@@ -44,6 +44,7 @@ macro_rules! twins {
 twins! {
     ColumnUse = ColumnUse { Id, Name, Role, Attribute, LeftOut }
     Difficulty = Difficulty { Easy, Medium, Hard }
+    Step = SolvingStep { BoxSingle, LineSingle, NakedSingle, LockedCandidates, Pair, Advanced }
     ObstacleKind = ObstacleKind { NoProblems, NobodyEntered, NoRunner, NoStatement, NoSample, AlikeValues, Ended }
     Variant = GeneratedVariant { Diagonal, Jigsaw, Killer }
     Scoring = Scoring { Icpc, Ioi, Puzzle, Best }

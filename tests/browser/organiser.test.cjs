@@ -98,6 +98,7 @@ async function setProblems(judge, page) {
     await page.selectOption("[name=side]", "6");
     await page.selectOption("[name=variant]", { label: "Killer" });
   });
+  await see(page, "#difficulty", "Only a classic puzzle");
   await screenshots(page, "admin-puzzle");
 }
 
@@ -230,6 +231,14 @@ test("in Russian and on a phone, a round is set up, downloaded, deleted and made
   await press(page, "Создать");
   await page.waitForURL("**/admin/osenniy-tur");
   await see(page, "header", "До начала");
+  await show(page, "problems");
+  await page.click("#problems a:has-text('Трудное')");
+  await see(page, "#difficulty", /Трудное, сложность \d+/);
+  const suggested = /\d+/.exec(await page.textContent("#difficulty button"))[0];
+  await screenshots(page, "admin-ru-rating");
+  await page.click("#difficulty button");
+  await gone(page, "#difficulty button");
+  assert.equal(await page.inputValue("[name=points]"), suggested);
   await show(page, "roster");
   await press(page, "Вставить");
   await fill(page, { pasted: "Кто\tГде\n<b>Аня</b>\t5А\n=Боря\t5Б\n" });

@@ -36,7 +36,7 @@ const TABLE: &[(&str, &str)] = &[
     ("-Y-------Y----", "/parts/{id}/submissions /parts/{id}/submissions/{submission}"),
     ("-Y-------Y----", "/parts/{id}/problems/{problem}/reading /parts/{id}/problems/{problem}/trial"),
     ("--Y-Y-Y------Y", "ClaimJob ReportJob RenewLeases"),
-    ("--Y-Y-Y------Y", "CheckSolved CheckValid SumEuler Solve Grade GetCheck ListChecks"),
+    ("--Y-Y-Y------Y", "CheckSolved CheckValid SumEuler Solve Rate Grade GetCheck ListChecks"),
     ("--YYY-----Y--Y", "GetQueue GetChunk"),
     (
         "---YY-----Y---",

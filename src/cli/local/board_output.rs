@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 
+use super::puzzle_record::PuzzleRecord;
 use crate::{
     cli::terminal::{
         failure::bad_input,
@@ -27,6 +28,8 @@ pub(super) enum OutputLayout {
     Grid,
     /// One array of boards, each flat, with 0 for an empty cell
     Json,
+    /// A record on each line, with an id, the puzzle, its solution, its rating and its rules in words
+    Jsonl,
     /// An f-puzzles file on each line, which keeps a variant's rules
     Fpuzzles,
     /// A picture of one puzzle, with its rules drawn
@@ -51,7 +54,10 @@ pub(super) fn print_puzzles(
         OutputLayout::Line => Layout::Line,
         OutputLayout::Grid => Layout::Grid,
         OutputLayout::Json => Layout::Json,
-        OutputLayout::Fpuzzles => return print_files(puzzles, style),
+        OutputLayout::Jsonl => {
+            return print_lines(puzzles, style, |one| Ok(serde_json::to_string(&PuzzleRecord::new(one))?));
+        }
+        OutputLayout::Fpuzzles => return print_lines(puzzles, style, |one| Ok(write_fpuzzles(one))),
         OutputLayout::Svg => return print_picture(puzzles),
         OutputLayout::Text => return print_texts(puzzles),
     };
@@ -61,10 +67,14 @@ pub(super) fn print_puzzles(
     print_boards(puzzles.map(|one| one?.puzzle.into_classic().map_err(refusal)), layout)
 }
 
-fn print_files(puzzles: impl Iterator<Item = Result<Document>>, style: Style) -> Result<()> {
+fn print_lines(
+    puzzles: impl Iterator<Item = Result<Document>>,
+    style: Style,
+    write: fn(&Document) -> Result<String>,
+) -> Result<()> {
     let mut results = ResultStream::new(style);
     for one in puzzles {
-        results.write((write_fpuzzles(&one?) + "\n").as_bytes())?;
+        results.write((write(&one?)? + "\n").as_bytes())?;
     }
     results.finish()
 }

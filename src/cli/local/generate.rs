@@ -1,7 +1,9 @@
 //! The `generate` command: makes puzzles, or the tests of a problem.
 
 use std::{
+    collections::HashSet,
     fs,
+    hash::{BuildHasher, RandomState},
     path::{Path, PathBuf},
 };
 
@@ -18,19 +20,21 @@ use crate::{
     },
     contest::{ProblemKind, TestUpload, generate_tests, prepare_test},
     limits::MAX_TESTS_PER_PROBLEM,
-    sudoku::{Budget, Difficulty, Generator, Shape, Variant},
+    sudoku::{Budget, Difficulty, Generator, Puzzle, Shape, Variant, search},
 };
 
 /// The sample counts towards the problem's limit on tests.
 const MAX_GRADED_TESTS: usize = MAX_TESTS_PER_PROBLEM - 1;
+/// The smallest boards have few solutions: 4x4 has 288.
+const MAX_TRIES_FOR_NEW_SOLUTION: usize = 5_000;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Level {
-    /// Singles solve it, and many cells are given
+    /// Many easy steps are open all the way
     Easy,
-    /// Singles solve it, with no given to spare
+    /// The steps have to be searched for
     Medium,
-    /// Singles are not enough (no 4x4 puzzle is that hard)
+    /// Few steps are open, or they are harder than singles (no 4x4 puzzle is that hard)
     Hard,
 }
 
@@ -75,7 +79,7 @@ pub(crate) struct Args {
     /// The rows and columns of a box, such as 2x3
     #[arg(long = "box", value_name = "RxC")]
     shape: Option<Shape>,
-    /// How much a puzzle asks
+    /// The level that `rate` is to give a classic puzzle
     #[arg(long, default_value = "medium")]
     difficulty: Level,
     /// The same seed gives the same boards, within one release [default: a random one, which is printed]
@@ -137,11 +141,23 @@ fn choose_and_print_seed() -> u64 {
 fn make_puzzles(recipe: &Recipe, variant: Option<Variant>, layout: OutputLayout, style: Style) -> Result<()> {
     let mut generator = Generator::new(recipe.seed);
     let bar = progress::bar(recipe.count as u64, "{wide_bar} {pos}/{len} puzzles");
-    let puzzles = (0..recipe.count).map(|_| match variant {
-        Some(variant) => {
-            Ok(generator.variant(variant, recipe.shape, recipe.difficulty).map_err(bad_input)?.into())
+    let mut make = || match variant {
+        Some(variant) => generator.variant(variant, recipe.shape, recipe.difficulty).map_err(bad_input),
+        None => Ok(Puzzle::from(generator.puzzle(recipe.shape, recipe.difficulty))),
+    };
+    // In a data set, the answer to one puzzle must not be the answer to another.
+    let (mut solution_hashes, hasher) = (HashSet::new(), RandomState::new());
+    let mut is_new = |puzzle: &Puzzle| {
+        solution_hashes.insert(hasher.hash_one(search(puzzle, &mut Budget::default()).board()))
+    };
+    let puzzles = (0..recipe.count).map(|made_count| {
+        for _ in 0..MAX_TRIES_FOR_NEW_SOLUTION {
+            let puzzle = make()?;
+            if layout != OutputLayout::Jsonl || is_new(&puzzle) {
+                return Ok(puzzle.into());
+            }
         }
-        None => Ok(generator.puzzle(recipe.shape, recipe.difficulty).into()),
+        Err(bad_input(format!("only {made_count} puzzles of this size were found with different solutions")))
     });
     print_puzzles(bar.wrap_iter(puzzles), layout, style)
 }

@@ -1,4 +1,4 @@
-//! The three checkers, the solver and the grader, as a service outside any contest, and the record of their calls.
+//! The three checkers, the solver, the rating and the grader, as a service outside any contest, and the record of their calls.
 
 use std::sync::Arc;
 
@@ -14,9 +14,15 @@ use crate::{
         Caller, CheckerAccess, Error, Judge, Page, PageRequest, Result, access::Permission, paging::Cursor,
         throttle::caller_has_gone,
     },
-    limits::{MAX_INLINE_WORK_BYTES, MAX_SOLVER_STEPS_PER_CALL, MAX_SOLVER_STEPS_PER_GRADED_PUZZLE},
+    limits::{
+        MAX_INLINE_WORK_BYTES, MAX_PUZZLES_RATED_PER_CALL, MAX_SOLVER_STEPS_PER_CALL,
+        MAX_SOLVER_STEPS_PER_GRADED_PUZZLE,
+    },
     store::CheckCursor,
-    sudoku::{Board, Budget, EulerFault, SearchResult, euler_sum, search_puzzles},
+    sudoku::{
+        Board, Budget, EulerFault, Rating, SearchResult, Unrated, euler_sum, rate, search_boards,
+        search_puzzles,
+    },
 };
 
 /// A search that needs more steps restarts in the pool for long searches, where it delays no ordinary call.
@@ -166,6 +172,24 @@ impl Judge {
             warnings.extend(note.map(|note| format!("puzzle {number}: {note}")));
         }
         Ok(WithWarnings::new(results, warnings))
+    }
+
+    pub async fn rate(
+        &self,
+        caller: &Caller,
+        input: CheckInput,
+    ) -> Result<WithWarnings<Vec<std::result::Result<Rating, Unrated>>>> {
+        self.require_checker_access(caller)?;
+        let field = input.field();
+        let ReadInput { items: puzzles, warnings } = self.read_input(input, CheckInput::read_boards).await?;
+        if puzzles.len() > MAX_PUZZLES_RATED_PER_CALL {
+            return Err(Invalid::past_limit(field, format!("{MAX_PUZZLES_RATED_PER_CALL} puzzles")).into());
+        }
+        let rate_all = move |budget: &mut Budget| {
+            let searched = puzzles.iter().zip(search_boards(&puzzles, budget));
+            searched.take_while(|_| !caller_has_gone()).map(|(puzzle, found)| rate(puzzle, &found)).collect()
+        };
+        Ok(WithWarnings::new(self.long_search(MAX_SOLVER_STEPS_PER_CALL, rate_all).await?, warnings))
     }
 
     async fn read_input<T: Send + 'static>(

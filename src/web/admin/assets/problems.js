@@ -3,6 +3,7 @@
 import { listAll } from "./api.js";
 import { address, button, goTo } from "./controls.js";
 import { ask } from "./dialog.js";
+import { difficultyNote } from "./difficulty.js";
 import { h } from "./dom.js";
 import { excerpt } from "./findings.js";
 import { juryProgramsCard } from "./jury-programs.js";
@@ -90,7 +91,13 @@ function preview(office, problem) {
   };
   const load = async () => (await call(path, office.token)).json();
   const sheet = office.show("sheet", problem.id, load, draw, JSON.stringify(problem));
-  return h("section", { id: "sheet-preview" }, h("h3.soft", {}, say("problems.preview")), sheet);
+  return h(
+    "section",
+    { id: "sheet-preview" },
+    h("h3.soft", {}, say("problems.preview")),
+    sheet,
+    difficultyNote(office, problem),
+  );
 }
 
 /** @param {Office} office @param {any} problem @returns {Child} */
