@@ -62,7 +62,7 @@ const WORDS_FOR_NO_RULE: [&str; 15] = [
 const MIN_CHARS_OF_REGIONS: usize = 16;
 
 /// `name` may be a path.
-fn names_rules(name: &str) -> bool {
+pub(crate) fn names_rules(name: &str) -> bool {
     lies_under(name, &NAMES_OF_RULES)
 }
 
@@ -107,7 +107,17 @@ pub(crate) fn member_with_rules(members: &[Member], board_path: &str) -> Option<
     };
     let beside_board = || {
         let (parent, own_name) = board_path.rsplit_once('.')?;
-        find(&path::members(path::select(members, parent)?.values[0]).ok()?, own_name)
+        // A name may stand for itself in each item of a list.
+        let parents =
+            path::select(members, parent)?.values().into_iter().flat_map(|value| {
+                match path::members(value) {
+                    Ok(items) if value.starts_with('[') => items.iter().map(|item| item.value).collect(),
+                    _ => vec![value],
+                }
+            });
+        parents
+            .filter(|value| value.starts_with('{'))
+            .find_map(|value| find(&path::members(value).ok()?, own_name))
     };
     find(members, board_path.split('.').next().unwrap_or_default()).or_else(beside_board)
 }

@@ -34,7 +34,7 @@ const LATEX_COMMANDS_WITH_SETTINGS: [&str; 2] = ["color", "cline"];
 
 /// Returns the last board in `text` that has the shape in `options`. If the scan finds none, a short text goes to the
 /// general reader, whose error says why it is not a board.
-pub(crate) fn read_last(text: &str, options: &ReadOptions) -> Result<Found, ReadError> {
+pub(super) fn read_last_board(text: &str, options: &ReadOptions) -> Result<Found, ReadError> {
     let shape = options.shape.unwrap_or(Shape::CLASSIC);
     let mut scan = Scan {
         shape,

@@ -20,6 +20,7 @@ mod last_board;
 pub(crate) mod latex;
 mod layouts;
 pub(crate) mod markdown;
+mod marked_answer;
 mod natural_order;
 mod notation;
 mod options;
@@ -40,7 +41,7 @@ pub(crate) use error::{Fault, escape};
 pub use error::{ReadError, Setting};
 use error::{Result, Spot};
 pub(crate) use extras::{ReadableText, Screened, screen};
-pub(crate) use last_board::read_last;
+pub(crate) use marked_answer::read_last;
 pub(crate) use natural_order::natural_order;
 pub(crate) use notation::{Notation, Spelling};
 pub(crate) use options::ExpectedBoard;
@@ -48,6 +49,7 @@ pub use options::{CellOrder, Column, ReadOptions, Symbols, UnknownSymbols};
 pub(crate) use reader::read_single;
 pub use reader::{Reader, read_all, read_one};
 pub(crate) use style::Style;
+pub(crate) use text::binary::BinaryFormat;
 pub(crate) use text::board::Found;
 pub(crate) use text::{
     decode::{ChosenEncoding, Decoded, decode_as, decode_text, marked_forced_or_guessed},

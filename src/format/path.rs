@@ -32,12 +32,27 @@ pub(crate) fn members(json: &str) -> serde_json::Result<Vec<Member<'_>>> {
     parser.end().map(|()| members)
 }
 
-/// What a path has found.
-pub(crate) struct Selection<'json> {
-    /// Slices of the JSON. There is at least one.
-    pub values: Vec<&'json str>,
-    /// Whether the path went through every item of a list or member of an object, even if there was only one.
-    pub is_one_per_item: bool,
+/// What a path has found, as slices of the JSON.
+pub(crate) enum Selection<'json> {
+    One(&'json str),
+    /// The path went through every item of a list or member of an object. There is at least one.
+    PerItem(Vec<Self>),
+}
+
+impl<'json> Selection<'json> {
+    pub fn first(&self) -> &'json str {
+        match self {
+            Self::One(value) => value,
+            Self::PerItem(items) => items.first().map_or("", Self::first),
+        }
+    }
+
+    pub fn values(&self) -> Vec<&'json str> {
+        match self {
+            Self::One(value) => vec![value],
+            Self::PerItem(items) => items.iter().flat_map(Self::values).collect(),
+        }
+    }
 }
 
 /// The values at `path`, or `None` if it leads nowhere. A name that meets a list is looked for in each item.
@@ -51,7 +66,7 @@ pub(crate) fn select_in<'json>(json: &'json str, path: &str) -> Option<Selection
 
 fn select_under<'json>(json: &'json str, path: &str, levels_left: usize) -> Option<Selection<'json>> {
     if path.is_empty() {
-        return Some(Selection { values: vec![json], is_one_per_item: false });
+        return Some(Selection::One(json));
     }
     select_among(&members_if_any(json), path, levels_left.checked_sub(1)?)
 }
@@ -113,6 +128,15 @@ fn in_each_item<'json>(
     }))
 }
 
+/// If `json` is a model's message as a list of blocks, returns the JSON of its texts, without its thoughts and tool calls.
+pub(crate) fn texts_of_message(json: &str) -> Option<Vec<&str>> {
+    let is_list_of_objects = json.strip_prefix('[')?.trim_start().starts_with('{');
+    let blocks = is_list_of_objects.then(|| members_if_any(json))?;
+    let is_message = blocks.iter().all(|block| Block::of(block.value) != Block::Other);
+    let texts = blocks.iter().filter(|block| Block::of(block.value) == Block::Text);
+    is_message.then(|| texts.map(|block| Some(select_in(block.value, "text")?.first())).collect())?
+}
+
 /// What an item of a list is, by the marks that language models' APIs put on the blocks of a message.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Block {
@@ -151,9 +175,9 @@ fn one_per_item<'json>(
     let mut has_any = false;
     for (item, found) in items {
         has_any |= found.is_some();
-        values.extend(found.map_or_else(|| vec![&item[..0]], |found| found.values));
+        values.push(found.unwrap_or(Selection::One(&item[..0])));
     }
-    has_any.then_some(Selection { values, is_one_per_item: true })
+    has_any.then_some(Selection::PerItem(values))
 }
 
 /// The rest of `path`, if it starts with `name` in any letter case. The name may have dots in it.

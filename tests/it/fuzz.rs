@@ -117,8 +117,9 @@ fn no_damage_makes_a_panic_or_makes_a_shortcut_read_otherwise() {
             "seed {seed}:\n{text}"
         );
 
-        // Whatever comes before it, a last board that is plainly written is the one that is graded.
-        let ended_well = format!("{text}\n\nThe answer is\n\n{}", rows(FULL, " "));
+        // Whatever unmarked text comes before it, a last board that is plainly written is the one that is graded.
+        let draft = text.replace("<answer>", "<draft>").replace("boxed", "text");
+        let ended_well = format!("{draft}\n\nThe answer is\n\n{}", rows(FULL, " "));
         let pairs = [text.as_str(), &ended_well].map(|answer| Pair { puzzle: EASY, answer });
         let grades = grade_all(&pairs, Pick::Last, &ReadOptions::default(), &mut Budget::default());
         assert_eq!(grades[1].reason, Reason::Solved, "seed {seed}:\n{ended_well}");

@@ -218,6 +218,7 @@ fn the_last_whole_board_of_a_reply_is_graded_however_it_is_written() {
         (&FULL.to_owned(), &EASY.replace('.', "0"), Reason::EmptyCells),
     ] {
         for (earlier, writing) in writings(first).iter().rev().zip(writings(last)) {
+            let earlier = earlier.replace("answer>", "draft>").replace("boxed", "text");
             for ending in &endings {
                 let reply = format!(
                     "A 9x9 puzzle:\n{}\nAt first I got\n{earlier}\n\nNo, it is:\n\n{writing}\n\n{ending}",
@@ -276,6 +277,39 @@ fn the_last_board_may_be_unfinished_or_of_any_size_but_is_never_pieced_together(
         (&hexadecimal_puzzle, format!("It is {hexadecimal}. Done."), Reason::Solved),
     ] {
         assert_eq!(grade(puzzle, &reply, Pick::Last).reason, reason, "{reply}");
+    }
+}
+
+#[test]
+fn a_marked_answer_is_graded_whatever_stands_round_it_and_however_wrong_it_is() {
+    let [right, wrong, puzzle] = [FULL, &wrong(), EASY].map(|board| rows(board, " "));
+    let boxed = |board: &str| {
+        format!(
+            "\\boxed{{\\begin{{matrix}}{}\\end{{matrix}}}}",
+            board.replace(' ', "&").replace('\n', "\\\\")
+        )
+    };
+    for (reply, reason) in [
+        (format!("So far\n{}<answer>\n{right}</answer>", &right[..36]), Reason::Solved),
+        (format!("<ANSWER>{FULL}</ANSWER> It fits the puzzle:\n{puzzle}"), Reason::Solved),
+        (format!("{}\nfor\n{puzzle}so r1c1 is \\boxed{{1}}", boxed(&right)), Reason::Solved),
+        (
+            format!("<answer>{wrong}</answer> No: <answer>{right}</answer> in <answer>...</answer> tags"),
+            Reason::Solved,
+        ),
+        (
+            format!("The format is <answer>answer here</answer>.\n{right}and I forget <answer> tags"),
+            Reason::Solved,
+        ),
+        (format!("<think><answer>{wrong}</answer></think>\n{right}"), Reason::Solved),
+        (format!("{}<answer>\n{right}", &right[..36]), Reason::Solved),
+        (format!("<answer>See below</answer>\n{right}"), Reason::Solved),
+        (format!("{right}<answer>{wrong}</answer>\n{right}"), Reason::RowRepeats),
+        (format!("<answer>{right}</answer> or rather {}", boxed(&wrong)), Reason::RowRepeats),
+        (format!("{right}<answer>{}</answer>", &right[18..]), Reason::UnreadableBoard),
+        (format!("{right}<answer>No solution.</answer>"), Reason::NoBoard),
+    ] {
+        assert_eq!(grade(EASY, &reply, Pick::Last).reason, reason, "{reply}");
     }
 }
 
@@ -378,15 +412,15 @@ fn groups_get_their_accuracy_and_reasons_as_a_table_csv_or_json() {
     };
     assert_eq!(
         summary("").ok(),
-        "replies.*.model  level  graded  accepted  accuracy  cell-accuracy  empty-cells  no-board  bad-puzzle\n\
-         =big             2      2       2         100.0%    100.0%         0            0         1\n\
-         =big             10     1       1         100.0%    100.0%         0            0         0\n\
-         small            2      2       1         50.0%     50.0%          1            0         1\n\
-         small            10     1       0         0.0%      0.0%           0            1         0\n"
+        "replies.*.model  level  graded  accepted  accuracy  95%-interval  pass@k        cell-accuracy  empty-cells  no-board  bad-puzzle\n\
+         =big             2      2       2         100.0%    34.2%-100.0%  100.0% (k=2)  100.0%         0            0         1\n\
+         =big             10     1       1         100.0%    20.7%-100.0%  -             100.0%         0            0         0\n\
+         small            2      2       1         50.0%     9.5%-90.5%    100.0% (k=2)  50.0%          1            0         1\n\
+         small            10     1       0         0.0%      0.0%-79.3%    -             0.0%           0            1         0\n"
     );
     assert_eq!(
         summary("--format csv").ok().lines().nth(1),
-        Some("'=big,2,2,2,1.000000,1.000000,0,0,0,0,0,0,0,0,0,1")
+        Some("'=big,2,2,2,1.000000,1.000000,0,0,0,0,0,0,0,0,0,1,0.342380,1.000000,2,1.000000")
     );
     let small = &summary("--json").json()[2];
     assert_eq!(
@@ -427,7 +461,7 @@ fn no_record_is_lost_for_a_neighbours_fault_or_taken_for_a_header() {
     assert_eq!(verdicts("--puzzle p --answer r.*.text", replies.to_string()), ["accepted", "malformed"]);
     let first_is_damaged = format!("{{\"p\": NaN}}\n{replies}\n");
     assert_eq!(verdicts("--puzzle p --answer r.0.text", first_is_damaged), ["bad-puzzle", "accepted"]);
-    let too_many = json!({"p": EASY, "r": vec![0; 25_001]});
+    let too_many = json!({"p": EASY, "r": vec![0; 100_001]});
     assert_eq!(verdicts("--puzzle p --answer r.*", too_many.to_string()), ["bad-puzzle"]);
     for (first, verdict) in [
         (format!("{EASY}\tWell, yes, so, it is {FULL}"), "accepted"),

@@ -64,7 +64,9 @@ impl BoardInput {
     }
 
     pub fn open(&self) -> Result<Contents<'_>> {
-        let mut stream = self.read_flags.encoding.open_with_progress(&self.file)?;
+        let input = input::open_unpacked(&self.file)?;
+        let mut stream =
+            self.read_flags.encoding.text_stream(input).map_err(|error| bad_file(self.name(), error))?;
         let mut bytes = Vec::new();
         let mut read_up_to = |length: usize, bytes: &mut Vec<u8>| {
             let mut more = stream.by_ref().take((length - bytes.len()) as u64);

@@ -2,7 +2,7 @@
 
 use std::{
     fs::File,
-    io::{self, IsTerminal, Read},
+    io::{self, BufRead, IsTerminal, Read},
     path::Path,
 };
 
@@ -11,15 +11,22 @@ use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use indicatif::ProgressBar;
 
-use super::{failure::bad_file, output::note, progress};
+use super::{
+    failure::bad_file,
+    output::note,
+    progress,
+    unpack::{Peekable, peekable, unpack},
+};
 use crate::{
-    format::{decode_as, marked_forced_or_guessed},
+    format::{BinaryFormat, decode_as, marked_forced_or_guessed},
     import::encoding_named,
 };
 
 pub(crate) const STANDARD_INPUT: &str = "-";
 
 const LARGE_FILE_BYTES: u64 = 1024 * 1024;
+/// Text has no NUL, and nearly every binary format has one this early.
+const BYTES_SEARCHED_FOR_NUL: usize = 64;
 
 struct OpenInput {
     pub stream: Box<dyn Read + Send>,
@@ -83,17 +90,34 @@ impl EncodingFlag {
         Ok(DecodedText { text: decode_as(encoding, &bytes), encoding })
     }
 
-    /// Opens a file that may be large, with a progress bar. If an encoding is stated, the stream is converted to UTF-8.
-    pub fn open_with_progress(self, path: &Path) -> Result<Box<dyn Read + Send>> {
-        let input = open(path)?;
-        let stream = progress_bar(input.length_in_bytes).wrap_read(input.stream);
-        Ok(match self.encoding {
-            Some(_) => Box::new(
-                DecodeReaderBytesBuilder::new().encoding(self.encoding).bom_override(true).build(stream),
-            ),
-            None => Box::new(stream),
-        })
+    /// Refuses what is no text. If an encoding is stated, the stream is converted to UTF-8.
+    pub fn text_stream(self, mut input: Peekable) -> io::Result<Box<dyn Read + Send>> {
+        let head = input.fill_buf()?;
+        if let Some(format) = BinaryFormat::of(head) {
+            return Err(format.refusal());
+        }
+        if self.encoding.is_some() {
+            return Ok(Box::new(
+                DecodeReaderBytesBuilder::new().encoding(self.encoding).bom_override(true).build(input),
+            ));
+        }
+        if Encoding::for_bom(head).is_none()
+            && head.iter().take(BYTES_SEARCHED_FOR_NUL).any(|&byte| byte == 0)
+        {
+            return Err(io::Error::other(
+                "this is not text, but a binary file of an unknown format; if it is UTF-16, pass --encoding utf-16le",
+            ));
+        }
+        Ok(Box::new(input))
     }
+}
+
+/// Opens a file that may be large or compressed, with a progress bar.
+pub(crate) fn open_unpacked(path: &Path) -> Result<Peekable> {
+    let input = open(path)?;
+    let bar = progress_bar(input.length_in_bytes);
+    let stream = peekable(bar.wrap_read(input.stream));
+    unpack(stream, move || bar.position()).map_err(|error| bad_file(display_name(path), error))
 }
 
 fn progress_bar(length_in_bytes: Option<u64>) -> ProgressBar {

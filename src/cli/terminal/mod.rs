@@ -14,4 +14,5 @@ pub(super) mod progress;
 pub(super) mod read_flags;
 pub(super) mod result_stream;
 pub(super) mod times;
+pub(super) mod unpack;
 pub(super) mod words;

@@ -50,7 +50,7 @@ fn leaves_in<'json>(column: &Column, members: &[Member<'json>], origin: Spot) ->
     // A name may also be that of a member further down.
     let has_name = |field: &Field| columns::has_name(&field.name, &path.to_lowercase());
     let fields = match path::select(members, &path) {
-        Some(found) => all_leaves(&[Member { name: path.clone().into(), value: found.values[0] }]),
+        Some(found) => all_leaves(&[Member { name: path.clone().into(), value: found.first() }]),
         None => all_leaves(members).into_iter().filter(has_name).collect(),
     };
     if fields.is_empty() { Err(columns::no_column(&path, &all_leaves(members), origin)) } else { Ok(fields) }

@@ -74,7 +74,7 @@ impl Objects {
         // The values come in order, so each spot is counted from the previous one.
         let mut passed = 0;
         let mut value_origin = origin;
-        for value in path::select(&members, path).ok_or_else(missing)?.values {
+        for value in path::select(&members, path).ok_or_else(missing)?.values() {
             let start = value.as_ptr().addr() - json.as_ptr().addr();
             value_origin = Spot::after(&json[passed..start]).within(value_origin);
             passed = start;
@@ -105,7 +105,7 @@ impl Objects {
         let member =
             self.member.get().filter(|member| member_with_rules(&members, &member.name).is_none())?;
         member.refuse_rival(|| all_leaves(&members), Spot::START).ok()?;
-        let [string] = path::select(&members, &member.name)?.values[..] else { return None };
+        let path::Selection::One(string) = path::select(&members, &member.name)? else { return None };
         plain_line::read_field(string.strip_prefix('"')?.strip_suffix('"')?)
     }
 }

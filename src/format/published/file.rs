@@ -37,7 +37,7 @@ pub(super) fn named_member(record: &str, column: &Column) -> Option<Value> {
     let members = path::members(record).ok()?;
     let text = match column {
         Column::Number(number) => members.get(number.get() - 1)?.value,
-        Column::Name(name) => path::select(&members, name)?.values[0],
+        Column::Name(name) => path::select(&members, name)?.first(),
     };
     serde_json::from_str(text).ok()
 }

@@ -6,14 +6,10 @@ use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
-/// How ZIP files (such as `.xlsx`), old Office files, PDF, gzip and PNG start.
-const BINARY_SIGNATURES: [&[u8]; 5] = [b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF", b"\x1f\x8b", b"\x89PNG"];
+use super::binary::BinaryFormat;
 
 fn refuse_binary(head: &[u8]) -> io::Result<()> {
-    if BINARY_SIGNATURES.iter().any(|signature| head.starts_with(signature)) {
-        return Err(io::Error::other("this is not a text file; save or export it as text or CSV"));
-    }
-    Ok(())
+    BinaryFormat::of(head).map_or(Ok(()), |format| Err(format.refusal()))
 }
 
 /// Chooses the encoding of a text from as much of it as is at hand.

@@ -1,5 +1,6 @@
 //! The parts of a text that every layout is made of: lines, words, cells and titles.
 
+pub(super) mod binary;
 pub(super) mod board;
 pub(super) mod cells;
 pub(super) mod columns;

@@ -1,20 +1,26 @@
 //! Counts the grades of each group of records, and prints the counts.
 
-use std::{borrow::Cow, collections::BTreeMap};
+use std::{borrow::Cow, cmp::Ordering, collections::BTreeMap};
 
 use anyhow::Result;
+use itertools::Itertools;
 use serde_json::{Map, Value, json};
 
-use super::Format;
+use super::{
+    Format,
+    entries::Entry,
+    replies::{PassAtK, Replies},
+    share::{Share, as_share, fraction, percent},
+};
 use crate::{
     cli::terminal::{
         failure::bad_input,
-        output::{self, table},
+        output::{self, note, table},
     },
     contest::{Grade, Reason},
     export::csv,
     format::Column,
-    limits::MAX_GROUPS_PER_SUMMARY,
+    limits::{MAX_GROUPS_PER_SUMMARY, MAX_PUZZLES_FOR_PASS_AT_K},
 };
 
 /// The reasons for failure, in the order of the summary's columns.
@@ -70,7 +76,7 @@ impl Counts {
             .map_or(0, |(_, count)| count)
     }
 
-    pub fn records(&self) -> u64 {
+    fn records(&self) -> u64 {
         self.accepted + self.failures.iter().sum::<u64>()
     }
 
@@ -101,50 +107,47 @@ impl Counts {
     }
 }
 
-#[derive(Clone, Copy)]
-struct Share {
-    part: u64,
-    whole: u64,
-}
-
-impl Share {
-    fn new(part: u64, whole: u64) -> Option<Self> {
-        (whole > 0).then_some(Self { part, whole })
-    }
-
-    fn exact(self) -> f64 {
-        self.part as f64 / self.whole as f64
-    }
-
-    /// Rounds the share to a number out of `steps`. The result is 0 or `steps` only if the share is exactly that.
-    fn rounded_to(self, steps: u64) -> u64 {
-        let nearest = (2 * self.part * steps + self.whole) / (2 * self.whole);
-        nearest.clamp(u64::from(self.part > 0), steps - u64::from(self.part < self.whole))
-    }
-}
-
-fn percent(share: Option<Share>) -> String {
-    share.map_or("-".to_owned(), |share| format!("{:.1}%", share.rounded_to(1_000) as f64 / 10.0))
-}
-
-fn fraction(share: Option<Share>) -> String {
-    share.map(|share| format!("{:.6}", share.rounded_to(1_000_000) as f64 / 1e6)).unwrap_or_default()
-}
-
-/// The counts of each group, keyed by its values in the `--by` columns.
 #[derive(Default)]
-pub(super) struct Summary(BTreeMap<Vec<String>, Counts>);
+struct Group {
+    counts: Counts,
+    replies: Replies,
+}
+
+#[derive(Default)]
+pub(super) struct Summary {
+    /// By their values in the `--by` columns.
+    groups: BTreeMap<Vec<String>, Group>,
+    /// How many puzzles the groups' replies have been counted for. Past the limit, the replies are dropped.
+    puzzle_count: usize,
+}
+
+/// The figures of one group.
+struct Line<'a> {
+    values: &'a [String],
+    counts: &'a Counts,
+    pass_at_k: Option<PassAtK>,
+}
 
 impl Summary {
-    pub fn add(&mut self, group: &[Cow<str>], grade: &Grade) {
-        self.0.entry(group.iter().map(Cow::to_string).collect()).or_default().add(grade);
+    pub fn add(&mut self, entry: &Entry, grade: &Grade) {
+        let group = self.groups.entry(entry.group.iter().map(Cow::to_string).collect()).or_default();
+        group.counts.add(grade);
+        if !entry.group.is_empty() && grade.reason != Reason::BadPuzzle {
+            group.replies.add(&entry.puzzle, grade.reason == Reason::Solved);
+        }
     }
 
     pub fn merge(&mut self, other: Self) -> Result<()> {
-        for (group, counts) in other.0 {
-            self.0.entry(group).or_default().merge(&counts);
+        for (values, others) in other.groups {
+            let own = self.groups.entry(values).or_default();
+            own.counts.merge(&others.counts);
+            if self.puzzle_count <= MAX_PUZZLES_FOR_PASS_AT_K {
+                self.puzzle_count -= own.replies.puzzle_count();
+                own.replies.merge(others.replies);
+                self.puzzle_count += own.replies.puzzle_count();
+            }
         }
-        if self.0.len() > MAX_GROUPS_PER_SUMMARY {
+        if self.groups.len() > MAX_GROUPS_PER_SUMMARY {
             return Err(bad_input(format!(
                 "--by makes more than the limit of {MAX_GROUPS_PER_SUMMARY} groups"
             )));
@@ -154,68 +157,103 @@ impl Summary {
 
     pub fn total(&self) -> Counts {
         let mut total = Counts::default();
-        for counts in self.0.values() {
-            total.merge(counts);
+        for group in self.groups.values() {
+            total.merge(&group.counts);
         }
         total
     }
 
-    /// Returns the groups in order, comparing numeric values as numbers.
-    fn sorted(&self) -> Vec<(&Vec<String>, &Counts)> {
-        let number = |text: &String| text.parse::<f64>().unwrap_or(f64::INFINITY);
-        let mut groups: Vec<_> = self.0.iter().collect();
-        groups.sort_by(|(one, _), (other, _)| {
-            let orders = one.iter().zip(*other).map(|(a, b)| number(a).total_cmp(&number(b)).then(a.cmp(b)));
-            orders.fold(std::cmp::Ordering::Equal, std::cmp::Ordering::then)
+    pub fn print(&self, by: &[Column], k: Option<u32>, format: Format) -> Result<()> {
+        let has_all_replies = self.puzzle_count <= MAX_PUZZLES_FOR_PASS_AT_K;
+        if !has_all_replies {
+            note(format!("note: pass@k is left out, past the limit of {MAX_PUZZLES_FOR_PASS_AT_K} puzzles"));
+        }
+        let lines = self.groups.iter().map(|(values, Group { counts, replies })| Line {
+            values,
+            counts,
+            pass_at_k: replies.pass_at(k).filter(|_| has_all_replies),
         });
-        groups
-    }
-
-    pub fn print(&self, by: &[Column], format: Format) -> Result<()> {
+        let lines: Vec<_> = lines.sorted_by(|one, other| compare_groups(one.values, other.values)).collect();
         let by: Vec<String> = by.iter().map(Column::to_string).collect();
         match format {
-            Format::Json => output::json(
-                &self
-                    .sorted()
-                    .into_iter()
-                    .map(|(group, counts)| to_json(&by, group, counts))
-                    .collect::<Vec<_>>(),
-            ),
-            Format::Csv => output::bytes(&csv(self.rows(by, &FAILURES, fraction))?),
-            Format::Text => {
-                let total = self.total();
-                let reasons: Vec<_> =
-                    FAILURES.into_iter().filter(|&reason| total.count(reason) > 0).collect();
-                let mut rows = self.rows(by, &reasons, percent);
-                output::line(table(rows.remove(0), rows))
-            }
+            Format::Json => output::json(&lines.iter().map(|line| to_json(&by, line)).collect::<Vec<_>>()),
+            Format::Csv => output::bytes(&csv(csv_rows(&by, &lines))?),
+            Format::Text => output::line(text_table(&by, &lines, &self.total())),
         }
-    }
-
-    /// Returns the headings, and then a row for each group.
-    fn rows(
-        &self,
-        mut headings: Vec<String>,
-        reasons: &[Reason],
-        write_share: fn(Option<Share>) -> String,
-    ) -> Vec<Vec<String>> {
-        let figures = ["graded", "accepted", "accuracy", "cell-accuracy"];
-        headings
-            .extend(figures.into_iter().chain(reasons.iter().map(|reason| reason.word())).map(str::to_owned));
-        let mut rows = vec![headings];
-        for (group, counts) in self.sorted() {
-            let mut row = group.clone();
-            row.extend([counts.graded().to_string(), counts.accepted.to_string()]);
-            row.extend([counts.accuracy(), counts.cell_accuracy()].map(write_share));
-            row.extend(reasons.iter().map(|&reason| counts.count(reason).to_string()));
-            rows.push(row);
-        }
-        rows
     }
 }
 
-fn to_json(by: &[String], group: &[String], counts: &Counts) -> Value {
-    let group: Map<_, _> = by.iter().cloned().zip(group.iter().map(|value| json!(value))).collect();
+/// Compares numbers as numbers, and levels of difficulty from the easiest.
+fn compare_groups(one: &[String], other: &[String]) -> Ordering {
+    let number = |text: &String| {
+        let level = ["easy", "medium", "hard"].iter().position(|level| level.eq_ignore_ascii_case(text));
+        text.parse().unwrap_or(level.map_or(f64::INFINITY, |index| index as f64))
+    };
+    let orders = one.iter().zip(other).map(|(a, b)| number(a).total_cmp(&number(b)).then(a.cmp(b)));
+    orders.fold(Ordering::Equal, Ordering::then)
+}
+
+impl Line<'_> {
+    /// Returns the cells from the group's values to its accuracy.
+    fn first_cells(&self, write_share: fn(Option<Share>) -> String) -> Vec<String> {
+        let Self { values, counts, .. } = self;
+        [
+            values,
+            &[counts.graded().to_string(), counts.accepted.to_string(), write_share(counts.accuracy())][..],
+        ]
+        .concat()
+    }
+
+    fn interval(&self) -> Option<[f64; 2]> {
+        self.counts.accuracy().map(Share::interval)
+    }
+}
+
+/// Leaves out the columns that would say nothing.
+fn text_table(by: &[String], lines: &[Line], total: &Counts) -> String {
+    let reasons = || FAILURES.into_iter().filter(|&reason| total.count(reason) > 0);
+    let has_pass_at_k = lines.iter().any(|line| line.pass_at_k.is_some());
+    let figures = ["graded", "accepted", "accuracy", "95%-interval"]
+        .into_iter()
+        .chain(has_pass_at_k.then_some("pass@k"));
+    let figures = figures.chain(["cell-accuracy"]).chain(reasons().map(Reason::word));
+    let row = |line: &Line| {
+        let mut cells = line.first_cells(percent);
+        cells.push(
+            line.interval().map_or("-".to_owned(), |ends| ends.map(|end| percent(as_share(end))).join("-")),
+        );
+        if has_pass_at_k {
+            let write = |PassAtK { k, chance }: &PassAtK| format!("{} (k={k})", percent(as_share(*chance)));
+            cells.push(line.pass_at_k.as_ref().map_or("-".to_owned(), write));
+        }
+        cells.push(percent(line.counts.cell_accuracy()));
+        cells.extend(reasons().map(|reason| line.counts.count(reason).to_string()));
+        cells
+    };
+    table(by.iter().cloned().chain(figures.map(str::to_owned)).collect::<Vec<_>>(), lines.iter().map(row))
+}
+
+fn csv_rows(by: &[String], lines: &[Line]) -> Vec<Vec<String>> {
+    let figures =
+        ["graded", "accepted", "accuracy", "cell-accuracy"].into_iter().chain(FAILURES.map(Reason::word));
+    let figures = figures.chain(["accuracy-low", "accuracy-high", "k", "pass-at-k"]);
+    let row = |line: &Line| {
+        let mut cells = line.first_cells(fraction);
+        cells.push(fraction(line.counts.cell_accuracy()));
+        cells.extend(line.counts.failures.map(|count| count.to_string()));
+        cells.extend(line.interval().map(|ends| ends.map(|end| fraction(as_share(end)))).unwrap_or_default());
+        let pass_at_k =
+            line.pass_at_k.as_ref().map(|pass| [pass.k.to_string(), fraction(as_share(pass.chance))]);
+        cells.extend(pass_at_k.unwrap_or_default());
+        cells
+    };
+    let headings = by.iter().cloned().chain(figures.map(str::to_owned)).collect();
+    std::iter::once(headings).chain(lines.iter().map(row)).collect()
+}
+
+fn to_json(by: &[String], line: &Line) -> Value {
+    let Line { values, counts, pass_at_k } = line;
+    let group: Map<_, _> = by.iter().cloned().zip(values.iter().map(|value| json!(value))).collect();
     let reasons: Map<_, _> =
         FAILURES.iter().map(|&reason| (reason.word().to_owned(), json!(counts.count(reason)))).collect();
     json!({
@@ -223,26 +261,10 @@ fn to_json(by: &[String], group: &[String], counts: &Counts) -> Value {
         "graded": counts.graded(),
         "accepted": counts.accepted,
         "accuracy": counts.accuracy().map(Share::exact),
+        "accuracy_interval": line.interval(),
+        "k": pass_at_k.as_ref().map(|pass| pass.k),
+        "pass_at_k": pass_at_k.as_ref().map(|pass| pass.chance),
         "cell_accuracy": counts.cell_accuracy().map(Share::exact),
         "reasons": reasons,
     })
-}
-
-#[cfg(test)]
-#[test]
-fn a_share_is_rounded_to_the_nearest_but_never_to_all_or_nothing() {
-    for (part, whole, as_percent, as_fraction) in [
-        (2, 3, "66.7%", "0.666667"),
-        (1, 3, "33.3%", "0.333333"),
-        (2_033, 3_334, "61.0%", "0.609778"),
-        (1, 16, "6.3%", "0.062500"),
-        (9_999_999, 10_000_000, "99.9%", "0.999999"),
-        (1, 10_000_000, "0.1%", "0.000001"),
-        (7, 7, "100.0%", "1.000000"),
-        (0, 7, "0.0%", "0.000000"),
-        (0, 0, "-", ""),
-    ] {
-        let share = Share::new(part, whole);
-        assert_eq!([percent(share), fraction(share)], [as_percent, as_fraction]);
-    }
 }

@@ -6,8 +6,9 @@ use anyhow::{Result, bail, ensure};
 use csv::{ByteRecord, ReaderBuilder};
 
 use super::{
+    columns::{Columns, no_column},
     quotes::CheckedQuotes,
-    records::{Columns, Layout, Record, no_column},
+    records::{Layout, Record},
 };
 use crate::format::further_rules::RuleColumns;
 use crate::{
@@ -63,24 +64,29 @@ impl TableRecords {
         };
         let mut tables = DELIMITERS.map(|delimiter| (delimiter, first_rows(delimiter)));
         tables.sort_by_key(|(_, rows)| std::cmp::Reverse(count_rows_alike(rows)));
-        let is_by_number = columns.all().all(|column| matches!(column, Column::Number(_)));
+        let is_by_number = columns.required().all(|column| matches!(column, Column::Number(_)));
         let mut nearest = (0, "it has no records".to_owned());
         for (delimiter, rows) in tables {
             for (index, row) in rows.iter().enumerate() {
                 let names: Vec<_> = row.iter().map(String::from_utf8_lossy).collect();
-                let found = columns.all().map_while(|column| column.find_among(&names));
-                let places: Vec<_> = found.map(|(index, inside)| (index, inside.to_owned())).collect();
-                if let Some(missing) = columns.all().nth(places.len()) {
-                    if places.len() + 1 > nearest.0 {
-                        nearest = (places.len() + 1, no_column(missing, &names));
+                let missing =
+                    columns.required().enumerate().find(|(_, column)| column.find_among(&names).is_none());
+                if let Some((found_count, missing)) = missing {
+                    if found_count + 1 > nearest.0 {
+                        nearest = (found_count + 1, no_column(missing, &names));
                     }
                     continue;
                 }
+                let place = |column: &Column| {
+                    column.find_among(&names).map(|(index, inside)| (index, inside.to_owned()))
+                };
+                let places: Vec<_> = columns.all().map(place).collect();
+                let puzzle_index = columns.puzzle.find_among(&names).map_or(0, |(index, _)| index);
                 let first_record = rows[..=index].iter().position(has_cells).filter(|_| is_by_number);
                 return Ok(Header {
                     layout: Layout {
                         field_count: row.len(),
-                        rule_columns: RuleColumns::among(&names, places[0].0),
+                        rule_columns: RuleColumns::among(&names, puzzle_index),
                         places,
                     },
                     delimiter,

@@ -23,9 +23,9 @@ fn records_are_read_in_linear_time() {
     patterns.push(Pattern::new("p,a,§\n§", &[&",".repeat(200), "1,   \n"]));
     assert_linear(&patterns, |text| {
         let (layout, records) =
-            source::open(Box::new(std::io::Cursor::new(text.to_owned())), &args.columns).ok()?;
+            source::open_text(Box::new(std::io::Cursor::new(text.to_owned())), &args.columns).ok()?;
         let records: Vec<_> = records.map_while(Result::ok).collect();
-        let missing = layout.missing_column(&records, &args.columns);
+        let missing = layout.find_lacking(&records, &args.columns);
         Some((missing, grade_entries(&layout.entries(&records, 0, &args.columns), &args)))
     });
 }
