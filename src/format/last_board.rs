@@ -31,6 +31,7 @@ const LABEL_WORDS: [&str; 13] =
     ["r", "row", "line", "zeile", "reihe", "ligne", "fila", "riga", "linha", "строка", "ряд", "第", "行"];
 /// In a command whose name ends in one of these, the first argument is a setting and not a cell.
 const LATEX_COMMANDS_WITH_SETTINGS: [&str; 2] = ["color", "cline"];
+const LATEX_TABLES: [&str; 2] = ["\\begin{array}{", "\\begin{tabular}{"];
 
 /// Returns the last board in `text` that has the shape in `options`. If the scan finds none, a short text goes to the
 /// general reader, whose error says why it is not a board.
@@ -118,6 +119,11 @@ impl Scan {
             [b'\\', b'n', after, ..] if !after.is_ascii_lowercase() => {
                 self.end_line();
                 2
+            }
+            // The letters that align a table's columns are no cells.
+            [b'\\', ..] if let Some(start) = LATEX_TABLES.iter().find(|start| rest.starts_with(**start)) => {
+                let alignment = rest[start.len()..].bytes().take_while(|byte| b"clr| ".contains(byte));
+                self.pass_prose(start.len() + alignment.count())
             }
             [b'\\', ..] => {
                 let length = length_of(1, |c| c.is_ascii_alphabetic());

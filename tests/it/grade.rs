@@ -275,6 +275,11 @@ fn the_last_board_may_be_unfinished_or_of_any_size_but_is_never_pieced_together(
         ),
         (&hexadecimal_puzzle, format!("It is\n{}Done.", rows(&hexadecimal, " ")), Reason::Solved),
         (&hexadecimal_puzzle, format!("It is {hexadecimal}. Done."), Reason::Solved),
+        (
+            &hexadecimal_puzzle,
+            format!("\\begin{{array}}{{|{}}}\n{}", "c|".repeat(16), rows(&hexadecimal, " & ")),
+            Reason::Solved,
+        ),
     ] {
         assert_eq!(grade(puzzle, &reply, Pick::Last).reason, reason, "{reply}");
     }
@@ -307,6 +312,15 @@ fn a_marked_answer_is_graded_whatever_stands_round_it_and_however_wrong_it_is() 
         (format!("{right}<answer>{wrong}</answer>\n{right}"), Reason::RowRepeats),
         (format!("<answer>{right}</answer> or rather {}", boxed(&wrong)), Reason::RowRepeats),
         (format!("{right}<answer>{}</answer>", &right[18..]), Reason::UnreadableBoard),
+        (format!("<answer>{right}</answer><solution>I used singles.</solution>"), Reason::Solved),
+        (
+            format!("<answer>{}</answer> or {right}", &EASY.replace(['1', '2', '3', '4', '5'], ".")),
+            Reason::ChangedGiven,
+        ),
+        (format!("{right}so \\boxed{{{}", &FULL[..70]), Reason::UnreadableBoard),
+        (format!("{right}no: <answer>1 9 2"), Reason::UnreadableBoard),
+        (format!("<think>{right}hm</think>I cannot solve this."), Reason::NoBoard),
+        (format!("[THINK]<answer>{wrong}</answer>[/THINK]{right}"), Reason::Solved),
         (format!("{right}<answer>No solution.</answer>"), Reason::NoBoard),
     ] {
         assert_eq!(grade(EASY, &reply, Pick::Last).reason, reason, "{reply}");

@@ -88,6 +88,24 @@ fn a_wrapper_of_any_size_gives_what_a_small_one_gives() {
 }
 
 #[test]
+fn cutting_a_large_record_down_changes_no_result() {
+    for filler in [0, 5_000_000].map(|length| "x".repeat(length)) {
+        let blocks = json!([{"reasoningContent": {"text": "y".repeat(300)}}, {"text": FULL}]);
+        let log = json!({"meta": {"model": "m"}, "0": {"p": EASY, "c": blocks, "events": filler}});
+        let all = results("--puzzle *.p --answer *.c.*.text --id meta.model", format!("{log:#}"));
+        assert_eq!(Vec::from_iter(all.iter().filter(|one| !one.starts_with("bad-puzzle"))), ["accepted m"]);
+    }
+}
+
+#[test]
+fn a_cut_line_after_a_long_one_spoils_only_itself() {
+    let line = |filler: usize| format!("{}\n", json!({"p": EASY, "a": FULL, "x": "x".repeat(filler)}));
+    let text = [&line(300_000), "{\"p\": \"cut\n", &line(0)].concat();
+    assert_eq!(results(FLAT, text), ["accepted 1", "bad-puzzle 2", "accepted 3"]);
+    run(&format!("grade {FLAT}"), "{\n\"p\": 1,\n}").fails(2, "record 1: bad JSON: trailing comma");
+}
+
+#[test]
 fn a_number_that_json_lacks_spoils_no_record() {
     let record = format!(
         r#"{{"loss": NaN, "id": "NaN", "p": "{EASY}", "range": [-Infinity, Infinity], "a": "{FULL}"}}"#

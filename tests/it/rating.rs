@@ -76,6 +76,8 @@ fn a_generated_data_set_is_graded_and_grouped_as_it_was_asked_for() {
             table += &format!("{puzzle},{solution}\n");
         }
     }
+    let tall = &records("--box 3x2")[0];
+    assert!(run("grade --puzzle puzzle --answer solution", tall.to_string()).ok().starts_with("accepted"));
     let killer = &records("--size 6 --variant killer")[0];
     assert!(killer["rating"].is_null() && killer["rules"].as_str().unwrap().contains("Cages"));
     let groups = |text: String, flags: &str| {

@@ -117,6 +117,9 @@ pub(crate) fn run(args: &Args, style: Style) -> Result<()> {
     if args.variant.is_some() && shape.side() > Variant::MAX_SIDE {
         return Err(bad_input(format!("variants are made with a side of up to {}", Variant::MAX_SIDE)));
     }
+    if shape.side() == 4 && matches!(args.difficulty, Level::Hard) && args.variant.is_none() {
+        note("note: no 4x4 puzzle is hard, so these are easier");
+    }
     let seed = args.seed.unwrap_or_else(choose_and_print_seed);
     let recipe = Recipe { count: args.count, shape, difficulty: args.difficulty.into(), seed };
     if let Some(kind) = args.kind

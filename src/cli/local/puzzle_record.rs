@@ -5,11 +5,12 @@ use sha2::{Digest, Sha256};
 
 use crate::{
     format::{
+        Layout,
         published::{Document, write_fpuzzles},
         rules_in_words::write_task,
-        write_line,
+        write_board, write_line,
     },
-    sudoku::{Budget, SearchResult, rate, search},
+    sudoku::{Budget, SearchResult, Shape, rate, search},
 };
 
 const BYTES_OF_ID: usize = 8;
@@ -18,9 +19,9 @@ const BYTES_OF_ID: usize = 8;
 pub(super) struct PuzzleRecord {
     /// A hash of the puzzle, which gives neither the seed nor the solution away.
     id: String,
-    /// One line of cells, or a variant's f-puzzles file.
+    /// One line of cells, a variant's f-puzzles file, or a drawn grid if the boxes are unusual.
     puzzle: String,
-    /// A variant's cells.
+    /// The line of cells, unless `puzzle` is that.
     #[serde(skip_serializing_if = "Option::is_none")]
     givens: Option<String>,
     solution: Option<String>,
@@ -37,8 +38,13 @@ impl PuzzleRecord {
         let solution = puzzle.basis().solution().map(|setters| &setters.board).or(only_solution);
         let rating = puzzle.is_classic().then(|| rate(puzzle.givens(), &found).ok()).flatten();
         let cells = write_line(puzzle.givens(), *symbols);
-        let (text, givens) =
-            if puzzle.is_classic() { (cells, None) } else { (write_fpuzzles(document), Some(cells)) };
+        let (text, givens) = match puzzle.givens().shape() {
+            _ if !puzzle.is_classic() => (write_fpuzzles(document), Some(cells)),
+            shape if Shape::for_side(shape.side()) != Ok(shape) => {
+                (write_board(puzzle.givens(), Layout::Grid), Some(cells))
+            }
+            _ => (cells, None),
+        };
         Self {
             id: Sha256::digest(&text).iter().take(BYTES_OF_ID).map(|byte| format!("{byte:02x}")).join(""),
             puzzle: text,

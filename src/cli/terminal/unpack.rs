@@ -47,10 +47,11 @@ struct Limited<R, F> {
 
 impl<R: Read, F: Fn() -> u64> Read for Limited<R, F> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let count = self
-            .unpacked
-            .read(buffer)
-            .map_err(|error| io::Error::other(format!("it cannot be unpacked: {error}")))?;
+        let explain = |error: io::Error| match error.kind() {
+            io::ErrorKind::Other => error,
+            _ => io::Error::other(format!("it cannot be unpacked: {error}")),
+        };
+        let count = self.unpacked.read(buffer).map_err(explain)?;
         self.unpacked_bytes += count as u64;
         if self.unpacked_bytes > BYTES_ALWAYS_UNPACKED + MAX_UNPACKING_FACTOR * (self.packed_bytes)() {
             return Err(io::Error::other(format!(

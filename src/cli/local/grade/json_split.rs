@@ -17,7 +17,9 @@ use crate::{
     limits::{MAX_NESTING_DEPTH, MAX_RECORD_BYTES},
 };
 
-/// A member that no column needs is kept if it is this short, since it may be the `type` of a message's block.
+/// An object's first members tell what kind of block of a message it is. So they stay even if no column needs them, though
+/// with `null` for a long value.
+const MEMBERS_ALWAYS_KEPT: usize = 16;
 const MAX_BYTES_OF_LABEL: usize = 32;
 /// What wraps a list is repeated for each item, so it is cut down unless it is this short.
 const MAX_BYTES_OF_WRAPPING: usize = 256;
@@ -99,9 +101,15 @@ impl<R: Read> Splitter<'_, R> {
         self.record.push(opener);
         self.closers.push(if opener == b'{' { b'}' } else { b']' });
         let mut outcome = Outcome::Copied;
-        while !matches!(self.window.next_token()?.context(CUT_OFF)?, b'}' | b']') {
-            let copied =
-                if opener == b'{' { self.copy_member(paths, outcome)? } else { self.copy_item(paths)? };
+        for index in 0.. {
+            if matches!(self.window.next_token()?.context(CUT_OFF)?, b'}' | b']') {
+                break;
+            }
+            let copied = if opener == b'{' {
+                self.copy_member(paths, index, outcome)?
+            } else {
+                self.copy_item(paths)?
+            };
             outcome = if copied == Outcome::Split { copied } else { outcome };
             ensure!(self.record.len() < MAX_RECORD_BYTES, too_large());
         }
@@ -121,12 +129,12 @@ impl<R: Read> Splitter<'_, R> {
             return Ok(Outcome::Split);
         }
         // An index counts the items, so they must all stay in one record.
-        let outcome = self.copy(&[vec![None, None], inner_paths].concat(), MAX_BYTES_OF_WRAPPING)?;
+        let outcome = self.copy(&without_pairs(inner_paths), MAX_BYTES_OF_WRAPPING)?;
         self.record.push(b',');
         Ok(outcome)
     }
 
-    fn copy_member(&mut self, paths: &Paths, so_far: Outcome) -> Result<Outcome> {
+    fn copy_member(&mut self, paths: &Paths, index: usize, so_far: Outcome) -> Result<Outcome> {
         let start = self.record.len();
         ensure!(
             self.copy_whole(MAX_RECORD_BYTES)?,
@@ -144,7 +152,8 @@ impl<R: Read> Splitter<'_, R> {
             .map(|(path, each)| after_name((*path)?, &name).or(*each))
             .collect();
         let is_needed = inner_paths.iter().any(Option::is_some);
-        if leads_to_pairs(&for_each_paths) {
+        let is_named = paths.iter().flatten().any(|path| after_name(path, &name).is_some());
+        if leads_to_pairs(&for_each_paths) && !is_named {
             self.write_records(&inner_paths, start)?;
             return Ok(Outcome::Split);
         }
@@ -156,7 +165,13 @@ impl<R: Read> Splitter<'_, R> {
         }
         let outcome = if is_needed {
             self.copy(&inner_paths, MAX_BYTES_OF_WRAPPING)?
-        } else if self.copy_whole(if names_rules(&name) { MAX_RECORD_BYTES } else { MAX_BYTES_OF_LABEL })? {
+        } else if names_rules(&name) {
+            self.copy(&vec![Some("")], MAX_RECORD_BYTES)?
+        } else if index < MEMBERS_ALWAYS_KEPT {
+            if !self.copy_whole(MAX_BYTES_OF_LABEL)? {
+                self.window.skip_value()?;
+                self.record.extend(b"null");
+            }
             Outcome::Copied
         } else {
             self.record.truncate(start);
@@ -173,6 +188,11 @@ impl<R: Read> Splitter<'_, R> {
 /// Whether both the puzzles and the answers lie further in.
 fn leads_to_pairs(paths: &Paths) -> bool {
     matches!(paths[..], [Some(_), Some(_), ..])
+}
+
+/// Keeps every path, but takes none for that of the puzzles or the answers, so that nothing further in is split.
+fn without_pairs(paths: Paths) -> Paths {
+    [vec![None, None], paths].concat()
 }
 
 fn first_step(path: &str) -> (&str, &str) {

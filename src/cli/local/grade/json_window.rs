@@ -2,7 +2,7 @@
 
 use std::io::Read;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 const BYTES_PER_READ: u64 = 64 * 1024;
 pub(super) const CUT_OFF: &str = "the JSON does not end; is the file cut off?";
@@ -41,19 +41,23 @@ struct ValueScan {
 
 impl ValueScan {
     /// Returns how many of these further `bytes` belong to the value, if it ends among them.
-    fn find_end(&mut self, bytes: &[u8]) -> Option<usize> {
+    fn find_end(&mut self, bytes: &[u8]) -> Result<Option<usize>> {
         for (index, &byte) in bytes.iter().enumerate() {
             let was_outside = self.nesting.depth == 0 && !self.nesting.is_in_string;
             if was_outside && self.has_begun && (b",]}".contains(&byte) || byte.is_ascii_whitespace()) {
-                return Some(index);
+                return Ok(Some(index));
             }
+            ensure!(
+                byte != b'\n' || !self.nesting.is_in_string,
+                "a string does not end on its line; is a record cut off?"
+            );
             self.has_begun = true;
             self.nesting.pass(byte);
             if !was_outside && self.nesting.depth == 0 && !self.nesting.is_in_string {
-                return Some(index + 1);
+                return Ok(Some(index + 1));
             }
         }
-        None
+        Ok(None)
     }
 }
 
@@ -103,7 +107,7 @@ impl<R: Read> JsonWindow<R> {
         while length <= max_bytes {
             let more = Some(self.ahead(length)?).filter(|more| !more.is_empty()).context(CUT_OFF)?;
             let more = &more[..more.len().min(max_bytes + 1 - length)];
-            let Some(end) = scan.find_end(more) else {
+            let Some(end) = scan.find_end(more)? else {
                 length += more.len();
                 continue;
             };
@@ -118,7 +122,7 @@ impl<R: Read> JsonWindow<R> {
         let mut scan = ValueScan::default();
         loop {
             let more = Some(self.ahead(0)?).filter(|more| !more.is_empty()).context(CUT_OFF)?;
-            let (end, count) = (scan.find_end(more), more.len());
+            let (end, count) = (scan.find_end(more)?, more.len());
             self.passed += end.unwrap_or(count);
             if end.is_some() {
                 return Ok(());

@@ -132,10 +132,14 @@ impl Layout {
         columns: &Columns,
     ) -> Result<Vec<Option<Supplied>>, String> {
         let mut lacking: Vec<_> = columns.all().enumerate().collect();
-        let mut names = Vec::new();
+        let (mut names, mut faults) = (Vec::new(), Vec::new());
         for record in records {
             let mut values = Vec::new();
-            if !lacking.is_empty() && self.read_values(record, columns, &mut values).is_ok() {
+            if lacking.is_empty() {
+                break;
+            } else if let Err(fault) = self.read_values(record, columns, &mut values) {
+                faults.push(fault);
+            } else {
                 lacking.retain(|&(index, _)| matches!(values[index], Values::Missing));
                 if let Record::Json(json) = record
                     && names.is_empty()
@@ -148,11 +152,16 @@ impl Layout {
                 }
             }
         }
+        if faults.len() == records.len()
+            && let Some(first) = faults.first()
+        {
+            return Err(format!("record 1: {first}"));
+        }
         let is_lacking = |column: &&Column| lacking.iter().any(|(_, own)| own == column);
         match columns.required().find(is_lacking) {
             Some(column)
                 if let Some(list) =
-                    columns.wrapping_name().filter(|list| names.iter().any(|name| name == list)) =>
+                    columns.wrapping_name().filter(|list| !column.to_string().starts_with(list)) =>
             {
                 Err(format!(
                     "{}; in a file of over {MAX_RECORD_BYTES} bytes, what stands beside `{list}` must come before the list",

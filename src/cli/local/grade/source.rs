@@ -23,6 +23,7 @@ use crate::{
         unpack::{Peekable, limited},
     },
     format::{BinaryFormat, Decoded},
+    limits::MAX_RECORD_BYTES,
 };
 
 /// How much of the input is used to detect the encoding and the header.
@@ -72,6 +73,10 @@ pub(super) fn open_text(stream: Box<dyn Read + Send>, columns: &Columns) -> Resu
         BufReader::with_capacity(BUFFER_BYTES, Decoded::new(BufReader::with_capacity(BUFFER_BYTES, stream)));
     let mut head = Vec::new();
     utf8.by_ref().take(BUFFER_BYTES as u64).read_to_end(&mut head)?;
+    // Only whole lines tell JSON Lines from other JSON.
+    if head.len() == BUFFER_BYTES && !head.contains(&b'\n') {
+        utf8.by_ref().take(MAX_RECORD_BYTES as u64).read_until(b'\n', &mut head)?;
+    }
     let input = |head: Vec<u8>| -> Box<dyn BufRead + Send> { Box::new(Cursor::new(head).chain(utf8)) };
     let remarks = head.split_inclusive(|&byte| byte == b'\n').take_while(|line| is_remark(line));
     let remark_bytes = remarks.map(<[u8]>::len).sum();

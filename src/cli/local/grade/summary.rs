@@ -174,6 +174,12 @@ impl Summary {
             pass_at_k: replies.pass_at(k).filter(|_| has_all_replies),
         });
         let lines: Vec<_> = lines.sorted_by(|one, other| compare_groups(one.values, other.values)).collect();
+        if let Some(k) = k
+            && has_all_replies
+            && lines.iter().any(|line| line.pass_at_k.is_none())
+        {
+            note(format!("note: a group has no pass@{k} if one of its puzzles has fewer than {k} replies"));
+        }
         let by: Vec<String> = by.iter().map(Column::to_string).collect();
         match format {
             Format::Json => output::json(&lines.iter().map(|line| to_json(&by, line)).collect::<Vec<_>>()),
