@@ -270,3 +270,11 @@ CREATE TABLE changed_verdicts (
 ) STRICT;
 
 CREATE INDEX changed_verdicts_by_contest ON changed_verdicts (contest_id);
+
+-- What the file system called this file at the last start. Another value at a start shows that this is a copy.
+ALTER TABLE used_ids ADD COLUMN file_identity TEXT;
+
+CREATE TABLE restores (
+    time      INTEGER NOT NULL,
+    copy_time INTEGER NOT NULL -- of the last thing that the copy held
+) STRICT;

@@ -363,6 +363,8 @@ pub(crate) const MAX_SESSIONS_PER_ACCOUNT: usize = 20;
 pub(crate) const PASSWORD_SESSION_TIME: Duration = Duration::from_hours(30 * 24);
 pub(crate) const LINK_SESSION_TIME: Duration = Duration::from_hours(2 * 24);
 pub(crate) const SIGN_IN_LINK_TIME: Duration = Duration::from_mins(5);
+/// How long the jury's page tells of a restore.
+pub(crate) const RESTORE_NOTICE_TIME: Duration = Duration::from_hours(7 * 24);
 pub(crate) const ADMIN_LINK_TIME: Duration = Duration::from_hours(1);
 /// A further link ends the oldest.
 pub(crate) const MAX_SIGN_IN_LINKS: NonZeroUsize = NonZeroUsize::new(100_000).unwrap();

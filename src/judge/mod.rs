@@ -26,7 +26,7 @@ mod writer;
 use std::{net::SocketAddr, num::NonZeroU32, sync::Arc};
 
 use parking_lot::{Mutex, RwLock, RwLockReadGuard};
-use tokio::sync::Semaphore;
+use tokio::sync::{Semaphore, watch};
 use tokio_util::sync::CancellationToken;
 
 pub use self::clock::Clock;
@@ -55,7 +55,7 @@ use self::{
     writer::Queue,
 };
 use crate::{
-    contest::{CopyFinder, Moment, TokenHash},
+    contest::{CopyFinder, Moment, Restore, TokenHash},
     store::{Opened, Reads},
 };
 
@@ -81,6 +81,8 @@ pub(crate) struct Judge {
     admin_token: TokenHash,
     checker_access: CheckerAccess,
     stopping: CancellationToken,
+    writer_health: watch::Receiver<Health>,
+    last_restore: Option<Restore>,
     submission_rate: RateLimit,
     storage_limit: StorageLimit,
     registrations: RegistrationCounts,
@@ -120,6 +122,8 @@ impl Judge {
             admin_token: settings.admin_token.hash(),
             checker_access: settings.checker_access,
             stopping: settings.stopping,
+            writer_health: writer.health(),
+            last_restore: stored.last_restore,
             submission_rate: RateLimit::new(settings.submissions_per_second, shared.clone()),
             storage_limit: StorageLimit::new(settings.contestant_storage_mb),
             registrations: RegistrationCounts::default(),
@@ -154,6 +158,11 @@ impl Judge {
     /// Lets a transport note when a submission arrived, before anything makes the submission wait.
     pub fn read_time(&self) -> Reading {
         self.shared.time.read()
+    }
+
+    /// Whether a submission would be stored now.
+    pub fn is_healthy(&self) -> bool {
+        *self.writer_health.borrow() == Health::Writing && !self.stopping.is_cancelled()
     }
 
     pub fn metrics(&self) -> &Metrics {

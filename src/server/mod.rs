@@ -62,8 +62,8 @@ impl Server {
             .await
             .map_err(|error| Error::listen(&config.address, &error))?;
 
-        let reset_time = config.resets_clock.then(|| read_clock(&*config.clock));
-        let database = store::open(&config.database, reset_time)
+        let now = read_clock(&*config.clock);
+        let database = store::open(&config.database, now, config.resets_clock.then_some(now))
             .await
             .map_err(|error| Error::database(&config.database, &error))?;
         let admin_token = match configured_token {

@@ -17,9 +17,19 @@ pub(super) struct NewEntry<'a> {
 
 /// Returns the entry's id.
 pub(super) async fn insert(connection: &mut SqliteConnection, entry: NewEntry<'_>) -> sqlx::Result<i64> {
+    insert_with_id(connection, None, entry).await
+}
+
+/// Without an `id`, the entry gets the next one.
+pub(super) async fn insert_with_id(
+    connection: &mut SqliteConnection,
+    id: Option<i64>,
+    entry: NewEntry<'_>,
+) -> sqlx::Result<i64> {
     let inserted = sqlx::query(
-        "INSERT INTO audit (contest_id, time, actor, action, detail, facts) VALUES (?, ?, ?, ?, ?, ?)",
+        "INSERT INTO audit (id, contest_id, time, actor, action, detail, facts) VALUES (?, ?, ?, ?, ?, ?, ?)",
     )
+    .bind(id)
     .bind(entry.contest)
     .bind(entry.time.0)
     .bind(entry.actor.to_string())

@@ -35,6 +35,11 @@ pub(super) fn read_only(path: &Path) -> SqliteConnectOptions {
     options(path).read_only(true)
 }
 
+/// For a copy that is being made. It gets no journal, since it is thrown away if anything fails.
+pub(super) async fn connect_to_copy(path: &Path) -> sqlx::Result<SqliteConnection> {
+    options(path).pragma("journal_mode", "OFF").pragma("synchronous", "OFF").connect().await
+}
+
 pub(super) async fn connect_for_writing(path: &Path) -> sqlx::Result<SqliteConnection> {
     let mut connection = options(path)
         .pragma("synchronous", "FULL")

@@ -3,7 +3,7 @@
 
 use sqlx::SqliteConnection;
 
-use super::{chunks, columns::to_json};
+use super::{chunks, columns::to_json, summaries::first_id_from};
 use crate::contest::{Moment, StagingId};
 
 const ROWS_AT_A_TIME: i64 = 256;
@@ -41,6 +41,7 @@ async fn remove_submissions(connection: &mut SqliteConnection) -> sqlx::Result<b
     let select = sqlx::query_as("SELECT first_id, last_id, contest_id FROM discarded_submissions");
     let discarded: Option<(i64, i64, String)> = select.fetch_optional(&mut *connection).await?;
     let Some((first, last, contest)) = discarded else { return Ok(false) };
+    let first = first_id_from(connection, first).await?.unwrap_or(last);
     let last_now = last.min(first + ROWS_AT_A_TIME - 1);
     for statement in [
         "DELETE FROM later_judgements WHERE submission_id IN

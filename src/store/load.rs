@@ -15,8 +15,8 @@ use super::{
 use crate::contest::{
     Announcement, Attachment, AttributeName, ChangedVerdicts, CheckId, Clarification, Contest, ContestId,
     ContestSettings, EditCounts, Length, Moment, NamedToken, PersonalSecret, Problem, ProblemId,
-    ProblemSettings, ProblemSlot, Registration, RequestDigest, RerunState, Revision, RosterEntry, RunLimits,
-    Season, StatementFormat, SubmissionId, parse_encoding,
+    ProblemSettings, ProblemSlot, Registration, RequestDigest, RerunState, Restore, Revision, RosterEntry,
+    RunLimits, Season, StatementFormat, SubmissionId, parse_encoding,
 };
 
 pub(crate) struct Stored {
@@ -24,6 +24,7 @@ pub(crate) struct Stored {
     pub archived: Vec<ContestSettings>,
     pub server: StoredServer,
     pub last_ids: LastIds,
+    pub last_restore: Option<Restore>,
     /// The latest time that the server has reached.
     pub time: Moment,
 }
@@ -81,7 +82,11 @@ pub(super) async fn load(connection: &mut SqliteConnection) -> sqlx::Result<Stor
         named_tokens: named_tokens::select(connection).await?,
         seasons: seasons::select(connection).await?,
     };
-    Ok(Stored { contests, archived, server, last_ids, time: time_reached(connection).await? })
+    let last_restore = sqlx::query_as("SELECT copy_time, time FROM restores ORDER BY rowid DESC LIMIT 1");
+    let last_restore = last_restore.fetch_optional(&mut *connection).await?;
+    let last_restore =
+        last_restore.map(|(copy_time, time)| Restore { copy_time: Moment(copy_time), time: Moment(time) });
+    Ok(Stored { contests, archived, server, last_ids, last_restore, time: time_reached(connection).await? })
 }
 
 pub(super) async fn archived_contest(

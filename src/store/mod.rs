@@ -22,6 +22,7 @@ mod open;
 mod participants;
 mod read;
 mod rejudges;
+mod restore;
 mod seasons;
 mod server_change;
 mod starts;

@@ -22,7 +22,7 @@ use super::{
     },
     load::load,
     lock::Lock,
-    upgrade,
+    restore, upgrade,
     write::BEGIN,
 };
 use crate::contest::Moment;
@@ -47,7 +47,7 @@ pub(crate) struct Opened {
 }
 
 /// `reset_time`, if given, replaces the time that the database says the server has reached.
-pub(crate) async fn open(path: &Path, reset_time: Option<Moment>) -> Result<Opened, OpenError> {
+pub(crate) async fn open(path: &Path, now: Moment, reset_time: Option<Moment>) -> Result<Opened, OpenError> {
     create_if_missing(path)?;
     let path = fs::canonicalize(path)?;
     if path.is_dir() {
@@ -64,8 +64,9 @@ pub(crate) async fn open(path: &Path, reset_time: Option<Moment>) -> Result<Open
     let mut stored = match loaded {
         // There is nothing to migrate, but this checks the migrations that the file has had, and opens its log.
         Some(stored) => migrate(&mut connection).await.map(|()| stored)?,
-        None => migrate_and_load(&mut connection).await?,
+        None => copy_and_migrate(&mut connection, &path).await?,
     };
+    restore::record_if_copy(&mut connection, &path, &mut stored, now).await?;
     let mut writes = Writes::new(path.clone(), connection, lock);
     if let Some(time) = reset_time {
         writes.save_time(time).await?;
@@ -79,6 +80,23 @@ pub(crate) async fn open(path: &Path, reset_time: Option<Moment>) -> Result<Open
 async fn migrate(connection: &mut SqliteConnection) -> Result<(), OpenError> {
     let migrated = MIGRATOR.run_direct(None, connection, false).await;
     migrated.map_err(|error| OpenError::Unavailable(error.to_string()))
+}
+
+async fn copy_and_migrate(connection: &mut SqliteConnection, path: &Path) -> Result<Stored, OpenError> {
+    let application_id: i64 = sqlx::query_scalar("PRAGMA application_id").fetch_one(&mut *connection).await?;
+    if application_id != APPLICATION_ID {
+        return migrate_and_load(connection).await;
+    }
+    let format =
+        sqlx::query_scalar("SELECT max(version) FROM _sqlx_migrations").fetch_one(&mut *connection).await?;
+    let copy = backup::keep_copy(path, format).await;
+    let copy = copy.map_err(|error| {
+        OpenError::Unavailable(format!("it cannot be copied before its migration: {error}"))
+    })?;
+    tracing::info!(copy = %copy.display(), "kept a copy of the database for the earlier release");
+    let stored = migrate_and_load(connection).await?;
+    tracing::info!(from = format, to = MIGRATOR.iter().count(), "migrated the database");
+    Ok(stored)
 }
 
 /// All the migrations share one commit, which comes only once their result has been read. So after a kill or a failure the

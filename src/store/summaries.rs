@@ -54,8 +54,9 @@ pub(super) async fn select(
     contest: Option<&str>,
 ) -> sqlx::Result<BTreeMap<String, StoredSummaries>> {
     let mut found = Found::default();
-    for first in (1..=last_id.0).step_by(SUMMARIES_PER_READ) {
-        let last = (first + SUMMARIES_PER_READ as i64 - 1).min(last_id.0);
+    let mut last = 0;
+    while let Some(first) = first_id_from(connection, last + 1).await?.filter(|&id| id <= last_id.0) {
+        last = (first + SUMMARIES_PER_READ as i64 - 1).min(last_id.0);
         let query = sqlx::query_scalar(SELECT_SUBMISSIONS).bind(first).bind(last).bind(contest);
         let submissions: String = query.fetch_one(&mut *connection).await?;
         if submissions.is_empty() {
@@ -70,6 +71,11 @@ pub(super) async fn select(
         stored.summaries.sort_unstable_by_key(|summary| summary.id);
     }
     Ok(found.by_contest)
+}
+
+/// A restore leaves a wide gap in the ids, which a walk through them must leap.
+pub(super) async fn first_id_from(connection: &mut SqliteConnection, id: i64) -> sqlx::Result<Option<i64>> {
+    sqlx::query_scalar("SELECT min(id) FROM submissions WHERE id >= ?").bind(id).fetch_one(connection).await
 }
 
 #[derive(Default)]

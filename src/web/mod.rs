@@ -92,6 +92,7 @@ pub(crate) fn router(judge: Arc<Judge>, embedders: &Embedders) -> Router {
         .route("/parts/{id}/jury/submissions/{submission}/tests/{test}", get(jury::whole_test))
         .route("/parts/{id}/jury/statistics", get(jury::statistics))
         .route("/assets/{file}", get(assets::serve))
+        .route("/health", get(health))
         .route("/metrics", get(metrics))
         .fallback(async || failure::no_such_page())
         .layer(DefaultBodyLimit::max(MAX_REQUEST_BYTES))
@@ -126,6 +127,13 @@ fn all_pages<T>(list: impl Fn(&PageRequest) -> Result<Page<T>>) -> Result<Vec<T>
         Ok(())
     })?;
     Ok(items)
+}
+
+async fn health(State(judge): State<Arc<Judge>>) -> (http::StatusCode, &'static str) {
+    match judge.is_healthy() {
+        true => (http::StatusCode::OK, "SERVING\n"),
+        false => (http::StatusCode::SERVICE_UNAVAILABLE, "NOT_SERVING\n"),
+    }
 }
 
 async fn metrics(

@@ -1,7 +1,7 @@
 // How an open page is kept up to date.
 const assert = require("node:assert");
 const { test } = require("node:test");
-const { gone, isInView, open, screenshots, see } = require("./chromium.cjs");
+const { gone, isInView, open, play, press, screenshots, see, sit, upload } = require("./chromium.cjs");
 const { PROBLEMS, crowdedContest } = require("./crowd.cjs");
 const { FULL, Judge, WRONG } = require("./judge.cjs");
 const { Relay } = require("./relay.cjs");
@@ -93,4 +93,24 @@ test("the clock runs from the server's time, and a hung or lost connection shows
   await see(page, "#trouble", "No connection");
   await judge.serve();
   await gone(page, "#trouble");
+});
+
+test("after a restore, open pages go on by themselves, and the jury is told what is missing", async (t) => {
+  const judge = await Judge.playing(t);
+  const [page, jury] = [await play(t, judge), await sit(t, judge)];
+  judge.run("backup copy.db");
+  await upload(page, FULL);
+  await see(page, "main", "Filled in from");
+  await page.click("#submit");
+  await see(page, "#history li", "Accepted");
+
+  await judge.stop();
+  await judge.serve("--db", "copy.db");
+  await see(page, "#history", "None yet");
+  await see(jury, "#restored", "Whatever was stored between");
+  await screenshots(jury, "jury-restored");
+  await press(jury, "Got it");
+  await gone(jury, "#restored");
+  await judge.submit([{ participant: "ann", problem: "A", answer: WRONG }]);
+  await see(page, "#history li", "Wrong answer");
 });

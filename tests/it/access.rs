@@ -22,7 +22,7 @@ const TABLE: &[(&str, &str)] = &[
     ("YYYYYYYY-YYYYY", "GetSeries ListSeasons Export /series /parts/series /contests/{id}/booklet"),
     ("-YYYY----YY--Y", "/parts/{id}/booklet /parts/{id}/booklet/{problem}"),
     ("YYYYYYYY-YYYYY", "/ /contests/{id} /contests/{id}/play /contests/{id}/jury /parts/{id}/attributes"),
-    ("YYYYYYYY-YYYYY", "/admin /admin/{id} /assets/{file} /live/contests /live/contests/{id}/board"),
+    ("YYYYYYYY-YYYYY", "/health /admin /admin/{id} /assets/{file} /live/contests /live/contests/{id}/board"),
     ("-YYYY----YY-YY", "GetAttachment WatchEvents"),
     (
         "-YYYY----YY-YY",

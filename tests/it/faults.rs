@@ -154,6 +154,7 @@ async fn with_no_room_writes_fail_reads_go_on_and_writes_resume() {
     limit(Some(40_000));
     refused(admin.submit(for_ann("2", FULL)).await, Code::Unavailable, "same request_id");
     assert_eq!(next_health().await, ServingStatus::NotServing);
+    assert_eq!(http::http(&desk.url, "GET /health", &[], b"").await.0, 503);
     assert_eq!(
         (admin.row("ann").await.solved, admin.submission(first.id).await.unwrap().verdict),
         (0, first.verdict)

@@ -41,6 +41,7 @@ mod queries;
 mod rating;
 mod regrouping;
 mod released;
+mod restoring;
 mod rosters;
 mod runs;
 #[cfg(target_os = "linux")]

@@ -13,6 +13,17 @@ fn with_first_releases_database() -> Desk {
     desk
 }
 
+#[tokio::test]
+async fn a_database_is_copied_before_it_is_migrated() {
+    let mut desk = with_first_releases_database();
+    let log = desk.serve().log.clone();
+    assert!(log.contains("kept a copy") && log.contains("migrated the database"), "{log}");
+    let state = "SELECT (SELECT max(version) FROM _sqlx_migrations) || ' ' || count(*) FROM submissions";
+    let now = query_text(&desk.path("judge.db"), state).await;
+    assert_eq!(query_text(&desk.path("judge.db.format-1"), state).await, now.replacen("10 ", "1 ", 1));
+    assert!(!desk.serve().log.contains("copy"));
+}
+
 #[test]
 fn a_change_to_ioi_says_that_old_submissions_need_a_rejudge_which_then_scores_them() {
     let mut desk = with_first_releases_database();

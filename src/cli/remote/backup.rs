@@ -2,7 +2,7 @@
 
 use std::{
     fs::File,
-    io::Write,
+    io::{self, IsTerminal, Write},
     path::{Path, PathBuf},
 };
 
@@ -12,7 +12,7 @@ use tempfile::NamedTempFile;
 
 use crate::{
     cli::terminal::{
-        failure::bad_file,
+        failure::{bad_file, bad_input},
         output::{self, Style},
         progress,
     },
@@ -25,12 +25,18 @@ const BYTES_PER_SYNC: usize = 4 << 20;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// The file to write, which must not exist; `serve --db FILE` restores from it
+    /// The file to write, which must not exist, or - for standard output; `serve --db FILE` restores from it
     file: PathBuf,
 }
 
 pub(crate) async fn run(args: Args, client: &Client, style: Style) -> Result<()> {
     let file = &args.file;
+    if file == "-" {
+        if io::stdout().is_terminal() || style == Style::Json {
+            return Err(bad_input("a database is no text; send it to a file or a pipe, without --json"));
+        }
+        return download(client, output::bytes).await.map(drop);
+    }
     if file.exists() {
         return Err(bad_file(file, "already exists"));
     }
@@ -39,7 +45,17 @@ pub(crate) async fn run(args: Args, client: &Client, style: Style) -> Result<()>
 
     // The copy gets its real name only when it is complete.
     let mut copy = NamedTempFile::new_in(folder).map_err(|error| bad_file(file, error.kind()))?;
-    let total_bytes = download(client, &mut copy, file).await?;
+    let mut unsynced_bytes = 0;
+    let write = |chunk: &[u8]| {
+        copy.write_all(chunk).with_context(|| cannot_write(file))?;
+        unsynced_bytes += chunk.len();
+        if unsynced_bytes >= BYTES_PER_SYNC {
+            copy.as_file().sync_data().with_context(|| cannot_write(file))?;
+            unsynced_bytes = 0;
+        }
+        Ok(())
+    };
+    let total_bytes = download(client, write).await?;
     copy.as_file().sync_all()?;
     copy.persist_noclobber(&absolute_path).with_context(|| cannot_write(file))?;
     // The new name survives a power cut only once its folder has been synced too.
@@ -57,26 +73,20 @@ pub(crate) async fn run(args: Args, client: &Client, style: Style) -> Result<()>
     }
 }
 
-/// Fills `copy`, checks it against the digest in the server's last reply, and returns its size in bytes.
-async fn download(client: &Client, copy: &mut NamedTempFile, final_name: &Path) -> Result<u64> {
+/// Gives each chunk of the copy to `write`, checks the whole against the digest in the server's last reply, and returns its size in bytes.
+async fn download(client: &Client, mut write: impl FnMut(&[u8]) -> Result<()>) -> Result<u64> {
     let mut replies = client.stream(v1::BackupRequest {}).await?;
     let mut digest = Sha256::new();
     let mut last_reply = v1::BackupResponse::default();
-    let mut unsynced_bytes = 0;
     let bar = progress::bar_of_unknown_length("{wide_bar} {bytes}/{total_bytes}");
     while let Some(reply) = replies.next().await? {
-        copy.write_all(&reply.chunk).with_context(|| cannot_write(final_name))?;
-        unsynced_bytes += reply.chunk.len();
-        if unsynced_bytes >= BYTES_PER_SYNC {
-            copy.as_file().sync_data().with_context(|| cannot_write(final_name))?;
-            unsynced_bytes = 0;
-        }
+        write(&reply.chunk)?;
         digest.update(&reply.chunk);
         bar.set_length(reply.total_bytes);
         bar.inc(reply.chunk.len() as u64);
         last_reply = reply;
     }
-    ensure!(digest.finalize()[..] == last_reply.sha256, "the copy did not arrive whole, and was not kept");
+    ensure!(digest.finalize()[..] == last_reply.sha256, "the copy did not arrive whole");
     Ok(last_reply.total_bytes)
 }
 

@@ -57,7 +57,7 @@ impl ServerEdit {
     }
 }
 
-/// What the audit log calls an edit. Each action is named after its RPC.
+/// What the audit log calls an edit. Each action but `Restore` is named after its RPC.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, strum::IntoStaticStr, strum::VariantArray)]
 pub(crate) enum Action {
     CreateContest,
@@ -81,6 +81,7 @@ pub(crate) enum Action {
     ArchiveContest,
     UnarchiveContest,
     PruneChecks,
+    Restore,
     ExtendWindow,
     Register,
     WithdrawProblem,

@@ -102,6 +102,7 @@ pub(crate) enum FactName {
     Text,
     Checks,
     Before,
+    LostAfter,
 
     Account,
     MergedInto,

@@ -39,6 +39,7 @@ mod reader_language;
 mod registration;
 mod rejudge;
 mod request_digest;
+mod restore;
 mod season;
 mod server_change;
 mod settings;
@@ -105,6 +106,7 @@ pub(crate) use self::{
     registration::{Registration, StatedRegistration},
     rejudge::{CountedPuzzles, Preview, PreviewId, PreviewKey, RejudgeChoices, RerunState, Unanswered},
     request_digest::RequestDigest,
+    restore::Restore,
     season::{Season, SeriesRules},
     server_change::ServerChange,
     settings::{

@@ -159,6 +159,9 @@ impl Source for Viewer {
         if let Some(juror) = caller.as_participant_of(&overview.contest.settings.id) {
             parts.add("jurorName", &juror.participant.display_name);
         }
+        if let Some(restore) = overview.recent_restore {
+            parts.add("lostTime", &[restore.copy_time, restore.time].map(UnixMillis::from));
+        }
         parts.add("counts", &counts);
         parts.add("rejudges", &rejudges.into_iter().map(Rejudge::from).collect::<Vec<_>>());
         parts.add("runners", &runners.into_iter().map(Runner::from).collect::<Vec<_>>());

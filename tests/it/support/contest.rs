@@ -149,13 +149,14 @@ impl Judge {
 
     /// Starts again from the files as they are now, so that nothing which the server does on stopping is kept.
     pub async fn kill_and_restart(self) -> Self {
-        let folder = TempDir::new().unwrap();
-        // The log goes first, so that a checkpoint between the two copies loses nothing.
-        for name in ["judge.db-wal", "judge.db"] {
-            std::fs::copy(self.folder.path().join(name), folder.path().join(name)).unwrap();
-        }
+        // The log goes first, so that a checkpoint between the two reads loses nothing.
+        let paths = ["judge.db-wal", "judge.db"].map(|name| self.folder.path().join(name));
+        let contents = paths.each_ref().map(|path| std::fs::read(path).unwrap());
         in_time("the server to stop", self.server.stop()).await.unwrap();
-        Self { tokens: self.tokens, ..Self::open(folder, self.clock, |config| config).await }
+        // They go back into the same files, or the server would take them for a restored copy.
+        paths.iter().zip(contents).for_each(|(path, content)| std::fs::write(path, content).unwrap());
+        _ = std::fs::remove_file(self.folder.path().join("judge.db-shm"));
+        Self { tokens: self.tokens, ..Self::open(self.folder, self.clock, |config| config).await }
     }
 
     pub fn set_time(&self, second: i64) {

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use crate::{
-    contest::{AttributeFilter, Contest, LeaderboardKind, Moment, Verdict},
+    contest::{AttributeFilter, Contest, LeaderboardKind, Moment, Restore, Verdict},
     judge::{Caller, Judge, Result},
+    limits::RESTORE_NOTICE_TIME,
 };
 
 pub(crate) struct Overview {
@@ -18,6 +19,7 @@ pub(crate) struct Overview {
     pub change_count: u64,
     /// Changes with the questions and their answers.
     pub clarification_stamp: u64,
+    pub recent_restore: Option<Restore>,
 }
 
 /// The ranked submissions in one span of a contest's time.
@@ -72,6 +74,9 @@ impl Judge {
             // The leaderboard's version leaves out practice submissions, so add the count of all submissions.
             change_count: contest.leaderboard_version(LeaderboardKind::Unfrozen) + submission_count as u64,
             clarification_stamp: contest.clarifications.stamp_for_jury(),
+            recent_restore: self
+                .last_restore
+                .filter(|restore| self.now().0 - restore.time.0 < RESTORE_NOTICE_TIME.as_micros() as i64),
         })
     }
 }

@@ -18,9 +18,10 @@ import { previewNotice } from "./previews.js";
 import { describe } from "./server.js";
 import { signOutButton } from "./sign-out.js";
 import { statisticsView } from "./statistics.js";
+import { readText, writeText } from "./storage.js";
 import { submissionsView } from "./submissions.js";
 import { winnersView } from "./winners.js";
-import { say } from "./words.js";
+import { language, say } from "./words.js";
 
 /** @import {Child, Part} from "./dom.js" */
 /** @import {Overview} from "./office.js" */
@@ -81,7 +82,21 @@ function notices(current) {
       dismiss,
     );
   });
-  return [messages, previewNotice(current)];
+  return [restoreNotice(current), messages, previewNotice(current)];
+}
+
+/** @param {Office} current @returns {Child} */
+function restoreNotice({ overview: { lostTime } }) {
+  const key = `restore seen in ${contestId}`;
+  if (!lostTime || readText(key) === String(lostTime)) return null;
+  const [from, to] = lostTime.map((time) => new Date(time).toLocaleString(language));
+  const dismiss = button(say("play.gotIt"), () => writeText(key, String(lostTime)));
+  return h(
+    "div.notice",
+    { id: "restored" },
+    h("div.text", { role: "alert" }, say("jury.restored", { from, to })),
+    dismiss,
+  );
 }
 
 /** @param {Views[]} rows @param {Office} current @returns {Part} */

@@ -21,6 +21,7 @@ import { say } from "./words.js";
  * @typedef {{kind: "warning" | "news", draw: () => Child, refusedAt?: number}} Message
  * @typedef {object} Overview
  * @property {Contest} contest
+ * @property {[number, number]} [lostTime] From when until when a recent restore has lost what was stored.
  * @property {{freeze: number | null, hasFreeze: boolean, hasBonus: boolean, countsPoints: boolean, hasClicsExports: boolean, registrationOpen: boolean, problems: Problem[], languages: string[]}} setup
  * @property {string} [jurorName] The admin has none.
  * @property {Record<"contestants" | "ranked" | "submissions" | "unanswered" | "waiting" | "running" | "toRejudge" | "judgeErrors", number>} counts
