@@ -53,3 +53,14 @@ async fn a_restored_server_gives_no_id_twice_and_says_what_it_lacks() {
     assert_eq!(http(&desk.url, "GET /health", &[], b"").await.0, 200);
     desk.run("contest delete c --with-submissions --confirm c").ok();
 }
+
+#[test]
+fn a_backup_into_a_closed_pipe_fails() {
+    let mut desk = Desk::new();
+    let _server = desk.serve();
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let ran = desk.command(ADMIN_TOKEN, "backup -").stdout(writer).output().unwrap();
+    let errors = String::from_utf8_lossy(&ran.stderr);
+    assert!(ran.status.code() == Some(1) && errors.contains("cannot write the whole copy"), "{ran:?}");
+}

@@ -6,7 +6,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use sha2::{Digest, Sha256};
 use tempfile::NamedTempFile;
 
@@ -35,7 +35,11 @@ pub(crate) async fn run(args: Args, client: &Client, style: Style) -> Result<()>
         if io::stdout().is_terminal() || style == Style::Json {
             return Err(bad_input("a database is no text; send it to a file or a pipe, without --json"));
         }
-        return download(client, output::bytes).await.map(drop);
+        // Other commands take a closed pipe for success, but part of a backup is no backup.
+        let write = |chunk: &[u8]| {
+            output::bytes(chunk).map_err(|error| anyhow!("cannot write the whole copy: {error}"))
+        };
+        return download(client, write).await.map(drop);
     }
     if file.exists() {
         return Err(bad_file(file, "already exists"));
