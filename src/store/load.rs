@@ -82,10 +82,7 @@ pub(super) async fn load(connection: &mut SqliteConnection) -> sqlx::Result<Stor
         named_tokens: named_tokens::select(connection).await?,
         seasons: seasons::select(connection).await?,
     };
-    let last_restore = sqlx::query_as("SELECT copy_time, time FROM restores ORDER BY rowid DESC LIMIT 1");
-    let last_restore = last_restore.fetch_optional(&mut *connection).await?;
-    let last_restore =
-        last_restore.map(|(copy_time, time)| Restore { copy_time: Moment(copy_time), time: Moment(time) });
+    let last_restore = last_restore(connection).await?;
     Ok(Stored { contests, archived, server, last_ids, last_restore, time: time_reached(connection).await? })
 }
 
@@ -137,6 +134,12 @@ pub(super) async fn last_ids(connection: &mut SqliteConnection) -> sqlx::Result<
         edit_count: row.try_get("edit_count")?,
         audit_entry: row.try_get("audit_entry")?,
     })
+}
+
+async fn last_restore(connection: &mut SqliteConnection) -> sqlx::Result<Option<Restore>> {
+    let select = sqlx::query_as("SELECT copy_time, time FROM restores ORDER BY rowid DESC LIMIT 1");
+    let last = select.fetch_optional(connection).await?;
+    Ok(last.map(|(copy_time, time)| Restore { copy_time: Moment(copy_time), time: Moment(time) }))
 }
 
 /// Returns the saved time, or the time of a submission or an edit that was stored after it. Submissions reach the

@@ -28,6 +28,7 @@ pub(super) async fn mark_as_copy(connection: &mut SqliteConnection) -> sqlx::Res
     sqlx::query("UPDATE used_ids SET file_identity = 'backup'").execute(connection).await.map(drop)
 }
 
+/// Saves the file's identity. If the file had another one, also records a restore, and brings `stored` up to date.
 pub(super) async fn record_if_copy(
     connection: &mut SqliteConnection,
     path: &Path,
@@ -40,6 +41,7 @@ pub(super) async fn record_if_copy(
     if earlier.as_ref() == Some(&identity) {
         return Ok(());
     }
+    // A new file has no identity yet, nor has one from release 0.2.0 or earlier.
     let restore = earlier.map(|_| Restore { copy_time: stored.time, time: now.max(stored.time) });
     let mut transaction = connection.begin_with(BEGIN).await?;
     sqlx::query("UPDATE used_ids SET file_identity = ?").bind(identity).execute(&mut *transaction).await?;
@@ -59,7 +61,7 @@ async fn record(connection: &mut SqliteConnection, restore: Restore, stored: &St
     let (last, skipped) = (stored.last_ids, restore.ids_to_skip());
     let skip = sqlx::query("UPDATE used_ids SET last_submission = ?, last_check = ?");
     skip.bind(last.submission.0 + skipped).bind(last.check.0 + skipped).execute(&mut *connection).await?;
-    let insert = sqlx::query("INSERT INTO restores VALUES (?, ?)");
+    let insert = sqlx::query("INSERT INTO restores (time, copy_time) VALUES (?, ?)");
     insert.bind(restore.time.0).bind(restore.copy_time.0).execute(&mut *connection).await?;
 
     let facts = &[FactName::LostAfter.is(restore.copy_time)];

@@ -76,7 +76,7 @@ impl Judge {
             clarification_stamp: contest.clarifications.stamp_for_jury(),
             recent_restore: self
                 .last_restore
-                .filter(|restore| self.now().0 - restore.time.0 < RESTORE_NOTICE_TIME.as_micros() as i64),
+                .filter(|restore| self.now() < restore.time.plus_duration(RESTORE_NOTICE_TIME)),
         })
     }
 }
