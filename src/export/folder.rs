@@ -1,6 +1,6 @@
 //! A contest as the folder that `import` reads: its manifest, and each problem's files.
 
-use std::fmt::Write;
+use std::{fmt::Write, path::Path};
 
 use itertools::Itertools;
 use toml::{Table, Value};
@@ -10,9 +10,6 @@ use crate::contest::{
     StatementFormat, StoredFile, Test, TestVisibility, Tolerances, Word, Wording, usual_extension,
     usual_language_name,
 };
-
-/// The import takes only files with these endings from beside a checker or an interactor.
-const ENDINGS_OF_LIBRARIES: [&str; 4] = [".h", ".hpp", ".hh", "testlib.pas"];
 
 pub(crate) enum FileContent {
     Bytes(Vec<u8>),
@@ -159,7 +156,7 @@ fn add_judging_keys(keys: &mut Keys, judging: &Judging) -> Result<(), &'static s
     if !judging.tools().map(|tool| (tool.protocol, &tool.arguments)).all_equal() {
         return Err("its checker and its interactor are called in different ways");
     }
-    let is_library = |name: &String| ENDINGS_OF_LIBRARIES.iter().any(|ending| name.ends_with(ending));
+    let is_library = |name: &String| JuryTool::is_library(Path::new(name));
     if !judging.tools().flat_map(|tool| tool.other_files.keys()).all(is_library) {
         return Err("its checker or its interactor is built from more than a source and headers");
     }

@@ -7,7 +7,7 @@ use std::{
 
 use super::{
     Context,
-    files::{file_name, has_extension},
+    files::file_name,
     large_files::LargeText,
     remarks::{BadFile, Remarks},
 };
@@ -16,8 +16,6 @@ use crate::{
     format::decode_text,
     limits::MAX_TOOL_FILE_BYTES,
 };
-
-const HEADER_EXTENSIONS: [&str; 3] = ["h", "hpp", "hh"];
 
 /// Each choice overrides what a package or the current problem has. An empty name or path takes the thing away.
 #[derive(Clone, Default, PartialEq, Eq)]
@@ -77,12 +75,8 @@ impl JudgingChoices {
 pub(super) fn libraries_beside(context: Context, source: &Path) -> Vec<PathBuf> {
     let folder = source.parent().filter(|parent| *parent != "").unwrap_or(Path::new("."));
     let mut paths = context.files.list(folder).unwrap_or_default();
-    paths.retain(|path| is_header(path) || file_name(path) == "testlib.pas");
+    paths.retain(|path| JuryTool::is_library(path));
     paths
-}
-
-pub(super) fn is_header(path: &Path) -> bool {
-    HEADER_EXTENSIONS.iter().any(|extension| has_extension(path, extension))
 }
 
 /// Returns the language that a program's file is in, by its extension.

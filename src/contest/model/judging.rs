@@ -6,6 +6,7 @@ use std::{
     collections::BTreeMap,
     fmt,
     hash::{Hash, Hasher},
+    path::Path,
     str::FromStr,
 };
 
@@ -134,6 +135,16 @@ pub(crate) struct JuryTool {
 }
 
 impl JuryTool {
+    pub fn is_header(path: &Path) -> bool {
+        let extension = path.extension().unwrap_or_default();
+        ["h", "hpp", "hh"].iter().any(|known| extension.eq_ignore_ascii_case(known))
+    }
+
+    /// Whether an import takes this file from beside a tool's source: a header, or Pascal's testlib.
+    pub fn is_library(path: &Path) -> bool {
+        Self::is_header(path) || path.ends_with("testlib.pas")
+    }
+
     pub fn files(&self) -> impl Iterator<Item = &StoredFile> {
         std::iter::once(&self.source).chain(self.other_files.values())
     }
@@ -216,4 +227,19 @@ fn check_file_name(field: &str, name: &str) -> Result<(), Invalid> {
     }
     let rule = format!("up to {MAX_ID_BYTES} ASCII letters, digits and `._-+`, with no dot first");
     Err(Invalid::new(field, format!("`{}` is no file's name, which has {rule}", escape(name))))
+}
+
+#[cfg(test)]
+#[test]
+fn a_library_is_a_header_in_any_letter_case_or_pascals_testlib() {
+    for (name, is_library) in [
+        ("testlib.h", true),
+        ("tools/DEFS.HPP", true),
+        ("tools/testlib.pas", true),
+        ("mytestlib.pas", false),
+        ("helper.cpp", false),
+        ("h", false),
+    ] {
+        assert_eq!(JuryTool::is_library(Path::new(name)), is_library, "{name}");
+    }
 }

@@ -11,7 +11,7 @@ use crate::{
     import::{
         Context,
         files::file_name,
-        judging::{is_header, libraries_beside, read_tool},
+        judging::{libraries_beside, read_tool},
         remarks::{BadFile, Remarks},
     },
 };
@@ -76,7 +76,8 @@ fn read_validator(context: Context, mut folder: PathBuf) -> Result<JuryTool, Bad
     }
     let is_source = |path: &&PathBuf| {
         let extension = path.extension().unwrap_or_default().to_string_lossy();
-        context.files.has_folder(path) || (!is_header(path) && find_built_in_language(&extension).is_some())
+        context.files.has_folder(path)
+            || (!JuryTool::is_header(path) && find_built_in_language(&extension).is_some())
     };
     let sources: Vec<_> = entries.iter().filter(is_source).collect();
     let python_main = sources.iter().find(|path| MAIN_FILES.contains(&&*file_name(path)));

@@ -10,7 +10,7 @@ use super::{
     Context,
     encoding::read_text,
     files::FileTree,
-    judging::{is_header, libraries_beside, read_tool},
+    judging::{libraries_beside, read_tool},
     materials::{attach, read_statement},
     remarks::{BadFile, Remarks},
     test_files::{Purpose, TestFile, answer_to},
@@ -183,7 +183,9 @@ impl PolygonPackage<'_> {
         let mut libraries = libraries_beside(self.context, &path);
         for file in elements(self.root, "files/resources/file") {
             libraries.extend(
-                self.file(file.attribute("path").unwrap_or_default()).ok().filter(|path| is_header(path)),
+                self.file(file.attribute("path").unwrap_or_default())
+                    .ok()
+                    .filter(|path| JuryTool::is_header(path)),
             );
         }
         read_tool(self.context, &path, &libraries, ToolProtocol::Testlib).map(Some)
