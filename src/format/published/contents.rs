@@ -5,7 +5,11 @@ use std::collections::BTreeSet;
 use itertools::Itertools;
 use serde_json::Value;
 
-use super::{digits::Digits, json::text_of};
+use super::{
+    digits::{Digits, FileSolution},
+    json::text_of,
+    window::Window,
+};
 use crate::{
     format::{
         Symbols,
@@ -99,10 +103,11 @@ impl Contents {
         }
     }
 
-    /// `is_free` says for each cell whether it is not judged. Any other cell without a digit stays empty.
-    pub fn set_solution(&mut self, digits: Digits, is_free: &[bool]) -> Result<(), String> {
+    /// Takes the part of `solution` that lies in the window. A cell without a digit stays empty, unless it is free.
+    pub fn set_solution(&mut self, solution: &FileSolution, window: Window) -> Result<(), String> {
+        let (digits, is_free) = (window.cut(&solution.digits), window.cut(&solution.is_free));
         let gaps = digits.iter().zip(is_free).filter(|(digit, _)| digit.is_none());
-        let kinds = gaps.map(|(_, &is_free)| if is_free { Gaps::Free } else { Gaps::StayEmpty });
+        let kinds = gaps.map(|(_, is_free)| if is_free { Gaps::Free } else { Gaps::StayEmpty });
         let kind = kinds.dedup().at_most_one().map_err(|_| MIXED_GAPS)?;
         self.gaps = kind.unwrap_or_default();
         self.solution = Some(digits);

@@ -34,14 +34,26 @@ impl Digit {
     }
 }
 
-pub(super) fn read_solution(json: &Value, cell_count: usize) -> Result<Digits, String> {
-    let digits: Result<Digits, String> = cells_of(json, cell_count).iter().map(Digit::read).collect();
-    digits.map_err(|fault| format!("`solution`: {fault}"))
+/// A solution for a file's whole grid, with an item for each cell in both lists.
+pub(super) struct FileSolution {
+    pub digits: Digits,
+    /// Whether the cell is a `?`, which SudokuPad does not judge.
+    pub is_free: Vec<bool>,
 }
 
-/// Says for each cell of a solution whether it is a `?`, which SudokuPad does not judge.
-pub(super) fn read_free_cells(json: &Value, cell_count: usize) -> Vec<bool> {
-    cells_of(json, cell_count).iter().map(|cell| text_of(cell).trim() == "?").collect()
+impl FileSolution {
+    pub fn read(json: &Value, cell_count: usize) -> Result<Self, String> {
+        let cells = cells_of(json, cell_count);
+        let digits: Result<Digits, String> = cells.iter().map(Digit::read).collect();
+        Ok(Self {
+            digits: digits.map_err(|fault| format!("`solution`: {fault}"))?,
+            is_free: cells.iter().map(|cell| text_of(cell).trim() == "?").collect(),
+        })
+    }
+
+    pub fn without_free_cells(digits: Digits) -> Self {
+        Self { is_free: vec![false; digits.len()], digits }
+    }
 }
 
 /// Splits a list of values or of rows, or a text with a character for each cell or with commas between the cells.

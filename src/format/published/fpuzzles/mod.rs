@@ -13,7 +13,7 @@ use serde_json::Value;
 use self::keys::{ARTWORK, ARTWORK_SHOWS_RULES, GAPS, MAY_REPEAT, SYMBOLS};
 use super::{
     contents::{Caption, Contents, FOG, RowsAndColumns},
-    digits::{self, Digit, Digits},
+    digits::{Digit, Digits, FileSolution},
     json::{has_content, items, members_with_content, text_of},
     metadata::Metadata,
     shapes,
@@ -88,12 +88,8 @@ pub(super) fn read(json: &Value) -> Result<Contents, String> {
     }
     let stated_solution =
         if has_content(&json["solution"]) { &json["solution"] } else { metadata.get("solution") };
-    add_digits(
-        json,
-        digits::read_solution(stated_solution, contents.givens.len())?,
-        filled_in,
-        &mut contents,
-    )?;
+    let solution = FileSolution::read(stated_solution, contents.givens.len())?;
+    add_digits(json, solution.digits, filled_in, &mut contents)?;
     Ok(contents)
 }
 

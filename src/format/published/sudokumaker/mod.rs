@@ -11,7 +11,7 @@ use serde_json::Value;
 use self::element::{Element, Kind};
 use super::{
     contents::{Caption, Contents, FOG, RowsAndColumns, is_fog_light},
-    digits::{self, Digit, Digits},
+    digits::{self, Digit, Digits, FileSolution},
     json::{items, read_number, text_of},
     window::{FileCell, FileSize, Window},
 };
@@ -61,10 +61,8 @@ pub(super) fn read(file: &Value) -> Result<Contents, String> {
         )?,
         ..Contents::new(window.side, Shows::AllRules)
     };
-    if let Some(digits) = solution {
-        let mut is_free = digits::read_free_cells(typed_solution(json), size.cell_count());
-        is_free.resize(size.cell_count(), false);
-        contents.set_solution(window.cut(&digits), &window.cut(&is_free))?;
+    if let Some(solution) = solution {
+        contents.set_solution(&solution, window)?;
     }
     if is_custom {
         read_custom_grid(json, &mut contents)?;
@@ -104,25 +102,22 @@ fn read_regions(element: &Value, size: FileSize) -> Vec<Vec<FileCell>> {
     regions.into_values().collect()
 }
 
-fn typed_solution(json: &Value) -> &Value {
-    &json["export"]["sudokuPad"]["solution"]["value"]
-}
-
 /// As in the editor's export, the solution is one that the setter has typed, or else the grid if it is filled in.
 fn find_solution(
     json: &Value,
     size: FileSize,
     regions: &[Vec<FileCell>],
-) -> Result<(Window, Option<Digits>), String> {
-    let typed = digits::read_solution(typed_solution(json), size.cell_count())?;
-    if !typed.is_empty() {
-        return Ok((Window::find(size, regions, Some(&typed))?, Some(typed)));
+) -> Result<(Window, Option<FileSolution>), String> {
+    let typed = FileSolution::read(&json["export"]["sudokuPad"]["solution"]["value"], size.cell_count())?;
+    if !typed.digits.is_empty() {
+        return Ok((Window::find(size, regions, Some(&typed.digits))?, Some(typed)));
     }
     let values = (0..size.cell_count()).map(|index| Digit::read(&json["cells"][index]["value"]));
     let values: Digits = values.collect::<Result<_, _>>()?;
     let window = Window::find(size, regions, values.iter().all(Option::is_some).then_some(&values))?;
     let may_have_gaps = json["export"]["sudokuPad"]["useIncompleteGridAsSolution"] == true;
-    Ok((window, (may_have_gaps || !window.cut(&values).contains(&None)).then_some(values)))
+    let is_solution = may_have_gaps || !window.cut(&values).contains(&None);
+    Ok((window, is_solution.then(|| FileSolution::without_free_cells(values))))
 }
 
 /// Reads the digits of a grid that is not of the type `sudoku`.

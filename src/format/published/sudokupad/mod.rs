@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::{
     contents::{Caption, Contents, FOG, RowsAndColumns, is_fog_light},
-    digits::{self, Digit, Digits},
+    digits::{Digit, Digits, FileSolution},
     json::{colour_of, has_content, items, read_number, text_of},
     metadata::{Metadata, holds_solution},
     shapes,
@@ -50,9 +50,9 @@ pub(super) fn read(mut json: Value) -> Result<Contents, String> {
     let columns = rows.iter().map(|row| items(row).len()).max().unwrap_or(0);
     let size = FileSize { rows: rows.len(), columns }.checked()?;
     let regions: Vec<_> = items(&json["regions"]).iter().map(read_cells).collect();
-    let solution = digits::read_solution(metadata.get("solution"), size.cell_count())?;
-    let solution = Some(&solution).filter(|digits| digits.iter().flatten().any(|&digit| digit != Digit(0)));
-    let window = Window::find(size, &regions, solution)?;
+    let solution = FileSolution::read(metadata.get("solution"), size.cell_count())?;
+    let has_solution = solution.digits.iter().flatten().any(|&digit| digit != Digit(0));
+    let window = Window::find(size, &regions, has_solution.then_some(&solution.digits))?;
 
     let mut contents = Contents {
         rows_and_columns: match metadata.is_on("norowcol") {
@@ -63,11 +63,8 @@ pub(super) fn read(mut json: Value) -> Result<Contents, String> {
         caption: Caption::new(&metadata.text("title"), &metadata.text("author"), &metadata.text("rules"))?,
         ..Contents::new(window.side, Shows::AllRules)
     };
-    if let Some(digits) = solution {
-        contents.set_solution(
-            window.cut(digits),
-            &window.cut(&digits::read_free_cells(metadata.get("solution"), size.cell_count())),
-        )?;
+    if has_solution {
+        contents.set_solution(&solution, window)?;
     }
     shapes::draw(&json, window, &mut contents.artwork.canvas)?;
     contents.givens = read_givens(rows, window, &mut contents.artwork.canvas)?;
