@@ -136,7 +136,7 @@ impl TryFrom<v1::Newcomer> for Newcomer {
             participant: participant.map_err(|error| error.under("participant"))?,
             token,
             password: given(password),
-            has_account: replaces_password,
+            replaces_password,
         })
     }
 }

@@ -8,7 +8,7 @@ use super::participants::{Reach, check_id_list, plan_save, require_may_join};
 use crate::{
     contest::{
         Account, AccountOrigin, Action, Change, FactName, Invalid, Issuer, Participant, ParticipantSlot,
-        RosterEntry, ServerChange, StatedParticipant, convert_each,
+        PasswordHash, RosterEntry, ServerChange, StatedParticipant, Username, convert_each,
     },
     judge::{
         Caller, Effect, Error, Judge, Password, Result, Token,
@@ -24,14 +24,21 @@ pub(crate) struct Newcomer {
     pub token: String,
     /// Set if the participant's account is to be made, or to get a new password.
     pub password: Option<String>,
-    pub has_account: bool,
+    /// Whether `password` is for an account that exists.
+    pub replaces_password: bool,
 }
 
 struct CheckedNewcomer {
     entry: RosterEntry,
-    new_account: Option<Arc<Account>>,
-    /// Whether `new_account` only holds the new password of an account that exists.
-    has_account: bool,
+    account: AccountStep,
+}
+
+/// What an import does to a newcomer's account. A preview hashes no password.
+enum AccountStep {
+    /// The newcomer has no account, or joins one as it is.
+    Nothing,
+    Create(Arc<Account>),
+    ReplacePassword(Username, Option<PasswordHash>),
 }
 
 type Entries = Vec<(ParticipantSlot, RosterEntry)>;
@@ -76,37 +83,42 @@ impl Judge {
 fn checked(newcomers: Vec<Newcomer>, reach: Reach, effect: Effect) -> Result<Vec<CheckedNewcomer>> {
     let ids = newcomers.iter().map(|newcomer| &*newcomer.participant.id);
     check_id_list("newcomers", ids, MAX_PARTICIPANTS_PER_IMPORT)?;
-    let parsed =
-        convert_each("newcomers", newcomers, |Newcomer { participant, token, password, has_account }| {
+    // Hashing is slow, so every newcomer is parsed first.
+    let parsed = convert_each(
+        "newcomers",
+        newcomers,
+        |Newcomer { participant, token, password, replaces_password }| {
             let participant = Participant::new(participant).map_err(|error| error.under("participant"))?;
             if password.is_some() && participant.account.is_none() {
                 return Err(Invalid::missing("participant.account"));
             }
             let token = Token::parse(&token)?.hash();
             let entry = RosterEntry { participant: Arc::new(participant), token, issuer: reach.issuer() };
-            Ok((
-                CheckedNewcomer { entry, new_account: None, has_account },
-                password.as_deref().map(Password::parse_random).transpose()?,
-            ))
-        })?;
+            Ok((entry, password.as_deref().map(Password::parse_random).transpose()?, replaces_password))
+        },
+    )?;
     let origin =
         if reach == Reach::Everybody { AccountOrigin::AdminsRoster } else { AccountOrigin::JurorsRoster };
-    let with_account = |(newcomer, password): (CheckedNewcomer, Option<Password>)| {
-        let entry = &newcomer.entry;
-        let Some((username, password)) = entry.participant.account.clone().zip(password) else {
-            return Ok(newcomer);
+    let mut checked = Vec::new();
+    for (entry, password, replaces_password) in parsed {
+        let hash = |password: Password| (effect == Effect::Apply).then(|| password.hash()).transpose();
+        let account = match entry.participant.account.clone().zip(password) {
+            None => AccountStep::Nothing,
+            Some((username, password)) if replaces_password => {
+                AccountStep::ReplacePassword(username, hash(password)?)
+            }
+            Some((username, password)) => AccountStep::Create(Arc::new(Account {
+                username,
+                display_name: entry.participant.display_name.clone(),
+                external_id: None,
+                origin,
+                password_issuer: reach.issuer(),
+                password: hash(password)?,
+            })),
         };
-        let account = Account {
-            username,
-            display_name: entry.participant.display_name.clone(),
-            external_id: None,
-            origin,
-            password_issuer: reach.issuer(),
-            password: (effect == Effect::Apply).then(|| password.hash()).transpose()?,
-        };
-        Ok(CheckedNewcomer { new_account: Some(Arc::new(account)), ..newcomer })
-    };
-    parsed.into_iter().map(with_account).collect()
+        checked.push(CheckedNewcomer { entry, account });
+    }
+    Ok(checked)
 }
 
 /// Makes the new accounts, checks those that the import joins, and replaces the passwords that a juror has issued.
@@ -116,34 +128,38 @@ fn account_changes(
     reach: Reach,
     added: &[CheckedNewcomer],
 ) -> Result<[ServerChange; 2]> {
-    let may_be_known = |one: &&CheckedNewcomer| one.new_account.is_none();
-    require_may_join(
-        state,
-        contest,
-        reach,
-        added.iter().filter(may_be_known).map(|one| &*one.entry.participant),
-    )?;
-    if added.iter().any(|one| one.entry.participant.id.is_from_registration()) {
-        reach.require_may_join()?;
+    let mut without_password = Vec::new();
+    let mut saved = Vec::new();
+    let mut renewed = Vec::new();
+    for CheckedNewcomer { entry, account } in added {
+        match account {
+            AccountStep::Nothing => without_password.push(&*entry.participant),
+            AccountStep::Create(account) => {
+                reach.require_may_give_id(&entry.participant.id)?;
+                saved.push(account.clone());
+            }
+            AccountStep::ReplacePassword(username, password) => {
+                reach.require_across_contests()?;
+                renewed.push((username, password));
+            }
+        }
     }
-    let with_password = added.iter().filter_map(|one| one.new_account.as_ref());
-    if let Some(username) = with_password.map(|account| &account.username).duplicates().next() {
+    require_may_join(state, contest, reach, without_password.into_iter())?;
+    let created = saved.iter().map(|account| &account.username);
+    if let Some(username) = created.chain(renewed.iter().map(|&(username, _)| username)).duplicates().next() {
         return Err(Error::UsernameTaken(username.clone()));
     }
-    let (renewed, new): (Vec<_>, Vec<_>) = added.iter().partition(|one| one.has_account);
-    let mut saved: Vec<_> = new.into_iter().filter_map(|one| one.new_account.clone()).collect();
     state.accounts.require_new(&saved)?;
     let mut ended_sessions = Vec::new();
-    for stated in renewed.into_iter().filter_map(|one| one.new_account.as_ref()) {
-        reach.require_may_join()?;
-        let found = state.accounts.find("account", &stated.username)?;
+    for (username, password) in renewed {
+        let found = state.accounts.find("account", username)?;
         let account = &found.account;
         found.require_not_in(&contest.settings().id)?;
         if account.password_issuer != Issuer::Delegate {
             return Err(Error::Changed("an account's password"));
         }
         saved.push(Arc::new(Account {
-            password: stated.password.clone(),
+            password: password.clone(),
             password_issuer: Issuer::Judge,
             ..Account::clone(account)
         }));

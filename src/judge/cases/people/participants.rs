@@ -108,7 +108,7 @@ impl Judge {
                 let (slot, entry @ RosterEntry { participant: old, .. }) = contest.roster.find(&id)?;
                 let new = Arc::new(old.updated(restate(old)?)?);
                 if new.account != old.account {
-                    reach.require_may_join()?;
+                    reach.require_across_contests()?;
                     require_may_join(state, contest, reach, [&*new].into_iter())?;
                 }
                 let details = |one: &Participant| {
@@ -218,13 +218,19 @@ impl Reach {
         if self == Self::Everybody { Issuer::Judge } else { Issuer::Delegate }
     }
 
-    pub fn require_may_join(self) -> Result<()> {
+    /// Fails for a juror, who must not decide that a participant is somebody from another contest.
+    pub fn require_across_contests(self) -> Result<()> {
         if self == Self::Contestants {
             return Err(Error::Denied(
                 "only an admin or a site may give a participant an existing account, or the id of somebody who has registered",
             ));
         }
         Ok(())
+    }
+
+    /// A series adds up results by id, so an id from a registration stands for a person in other contests too.
+    pub fn require_may_give_id(self, id: &ParticipantId) -> Result<()> {
+        if id.is_from_registration() { self.require_across_contests() } else { Ok(()) }
     }
 
     pub fn require(self, participant: &Participant) -> Result<()> {
@@ -247,10 +253,9 @@ pub(super) fn require_may_join<'a>(
     let mut joined = HashSet::new();
     for participant in participants {
         reach.require(participant)?;
-        if participant.account.is_some() || participant.id.is_from_registration() {
-            reach.require_may_join()?;
-        }
+        reach.require_may_give_id(&participant.id)?;
         let Some(username) = &participant.account else { continue };
+        reach.require_across_contests()?;
         let account = state.accounts.find("account", username)?;
         if account.entry_in(contest_id).is_some() || !joined.insert(username) {
             return Err(Error::AlreadyEntered { username: username.clone(), contest: contest_id.clone() });
