@@ -15,10 +15,8 @@ use crate::{
         failure::bad_file,
         output::{self, Style, note},
     },
-    client::Client,
     export,
     import::roster::Credentials,
-    limits::MAX_PARTICIPANTS_PER_CALL,
     wire::v1,
 };
 
@@ -29,83 +27,37 @@ pub(super) struct Destination {
     pub out: Option<PathBuf>,
 }
 
-/// A call whose reply holds a new token or password for each participant that it names.
-pub(super) enum TokenCall {
-    CreateParticipants {
-        contest_id: String,
-    },
-    ResetTokens {
-        contest_id: String,
-    },
-    /// Registers one participant, whose id the server chooses.
-    Register(v1::RegisterRequest),
-    /// Resets the password of one participant's account.
-    ResetPassword,
+/// The credentials that the server has issued so far, each at the same index as its participant.
+#[derive(Default)]
+pub(super) struct Issued {
+    participants: Vec<v1::Participant>,
+    credentials: Vec<Credentials>,
 }
 
-impl TokenCall {
-    fn participants_at_a_time(&self) -> usize {
-        if matches!(self, Self::ResetPassword) { 1 } else { MAX_PARTICIPANTS_PER_CALL }
+impl Issued {
+    pub fn add(&mut self, participant: v1::Participant, credentials: Credentials) {
+        self.participants.push(participant);
+        self.credentials.push(credentials);
     }
 
-    async fn send(&self, participants: &mut [v1::Participant], client: &Client) -> Result<Vec<Credentials>> {
-        let with_token = |token| Credentials { token, ..Credentials::default() };
-        let issued = match self {
-            Self::CreateParticipants { contest_id } => {
-                let participants = participants.to_vec();
-                client
-                    .call(v1::CreateParticipantsRequest { contest_id: contest_id.clone(), participants })
-                    .await?
-                    .credentials
-            }
-            Self::ResetTokens { contest_id } => {
-                let participant_ids = participants.iter().map(|participant| participant.id.clone()).collect();
-                client
-                    .call(v1::ResetTokensRequest { contest_id: contest_id.clone(), participant_ids })
-                    .await?
-                    .credentials
-            }
-            Self::Register(request) => {
-                let reply = client.call(request.clone()).await?;
-                participants[0].id = reply.participant_id;
-                return Ok(vec![with_token(reply.token)]);
-            }
-            Self::ResetPassword => {
-                let username = participants[0].account.clone();
-                let request = v1::SetPasswordRequest { username: username.clone(), ..Default::default() };
-                let reply =
-                    client.call(request).await.with_context(|| format!("the password of {username}"))?;
-                return Ok(vec![Credentials { token: String::new(), username, password: reply.password }]);
-            }
-        };
-        Ok(issued.into_iter().map(|credential| with_token(credential.token)).collect())
+    pub fn add_token(&mut self, participant: v1::Participant, token: String) {
+        self.add(participant, Credentials { token, ..Credentials::default() });
     }
 }
 
-/// Issues tokens, in several calls if the list is long. If a call fails, the earlier calls' tokens are still handed over.
+/// Runs `calls`, and hands over the credentials that they have collected, even if a later call has failed.
 pub(super) async fn issue(
-    call: TokenCall,
-    mut participants: Vec<v1::Participant>,
     destination: Destination,
-    client: &Client,
     style: Style,
+    calls: impl AsyncFnOnce(&mut Issued) -> Result<()>,
 ) -> Result<()> {
     // Create the file first, so that no token is issued with nowhere to save it.
     let file = destination.out.map(PrivateFile::create).transpose()?;
-    let mut credentials = Vec::new();
-    let mut outcome = Ok(());
-    for chunk in participants.chunks_mut(call.participants_at_a_time()) {
-        match call.send(chunk, client).await {
-            Ok(issued) => credentials.extend(issued),
-            Err(error) => {
-                outcome = Err(error);
-                break;
-            }
-        }
-    }
+    let mut issued = Issued::default();
+    let outcome = calls(&mut issued).await;
     match file {
-        Some(file) => save(file, &participants, &credentials)?,
-        None => print(&participants, &credentials, style)?,
+        Some(file) => save(file, &issued.participants, &issued.credentials)?,
+        None => print(&issued.participants, &issued.credentials, style)?,
     }
     outcome
 }

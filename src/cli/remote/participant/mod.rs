@@ -8,10 +8,10 @@ mod register;
 mod slips;
 mod text;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use prost_types::FieldMask;
 
-use self::credentials::{Destination, TokenCall};
+use self::credentials::Destination;
 use super::contest;
 use crate::{
     cli::terminal::{
@@ -24,6 +24,8 @@ use crate::{
     client::Client,
     contest::Role,
     contest::{Attributes, Length},
+    import::roster::Credentials,
+    limits::MAX_PARTICIPANTS_PER_CALL,
     wire::{OnWire, v1},
 };
 
@@ -204,8 +206,16 @@ async fn create(args: CreateArgs, client: &Client, style: Style) -> Result<()> {
         attributes: stated_attributes(&args.attribute)?,
         ..Default::default()
     };
-    let call = TokenCall::CreateParticipants { contest_id: args.which.contest };
-    credentials::issue(call, vec![participant], args.destination, client, style).await
+    let request = v1::CreateParticipantsRequest {
+        contest_id: args.which.contest,
+        participants: vec![participant.clone()],
+    };
+    credentials::issue(args.destination, style, async |issued| {
+        let credential = client.call(request).await?.credentials.pop().context("the server sent no token")?;
+        issued.add_token(participant, credential.token);
+        Ok(())
+    })
+    .await
 }
 
 async fn list(
@@ -306,8 +316,17 @@ async fn reset_tokens(args: ResetTokensArgs, client: &Client, style: Style) -> R
     } else {
         args.participants.into_iter().map(|id| find_participant(&everybody, id)).collect()
     };
-    let call = TokenCall::ResetTokens { contest_id: args.contest };
-    credentials::issue(call, chosen, args.destination, client, style).await
+    credentials::issue(args.destination, style, async |issued| {
+        for batch in chosen.chunks(MAX_PARTICIPANTS_PER_CALL) {
+            let participant_ids = batch.iter().map(|participant| participant.id.clone()).collect();
+            let request = v1::ResetTokensRequest { contest_id: args.contest.clone(), participant_ids };
+            for (participant, credential) in batch.iter().zip(client.call(request).await?.credentials) {
+                issued.add_token(participant.clone(), credential.token);
+            }
+        }
+        Ok(())
+    })
+    .await
 }
 
 async fn reset_passwords(args: ResetPasswordsArgs, client: &Client, style: Style) -> Result<()> {
@@ -323,7 +342,16 @@ async fn reset_passwords(args: ResetPasswordsArgs, client: &Client, style: Style
         }
         chosen.push(participant);
     }
-    credentials::issue(TokenCall::ResetPassword, chosen, args.destination, client, style).await
+    credentials::issue(args.destination, style, async |issued| {
+        for participant in chosen {
+            let username = participant.account.clone();
+            let request = v1::SetPasswordRequest { username: username.clone(), ..Default::default() };
+            let reply = client.call(request).await.with_context(|| format!("the password of {username}"))?;
+            issued.add(participant, Credentials { token: String::new(), username, password: reply.password });
+        }
+        Ok(())
+    })
+    .await
 }
 
 /// Finds a participant by id. An unknown id is passed on as it is, so that the server reports the error.

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::credentials::{self, Destination, TokenCall};
+use super::credentials::{self, Destination};
 use crate::{
     cli::terminal::{
         attribute_flags::{Assignment, parse_assignment, stated_attributes},
@@ -54,5 +54,10 @@ pub(super) async fn run(args: Args, client: &Client, style: Style) -> Result<()>
         username: args.username.unwrap_or_default(),
         token: Token::random()?.reveal(),
     };
-    credentials::issue(TokenCall::Register(request), vec![newcomer], args.destination, client, style).await
+    credentials::issue(args.destination, style, async |issued| {
+        let reply = client.call(request).await?;
+        issued.add_token(v1::Participant { id: reply.participant_id, ..newcomer }, reply.token);
+        Ok(())
+    })
+    .await
 }
