@@ -52,21 +52,25 @@ impl Judge {
             lacking.map(|(_, problem)| problem.settings.id.to_string()).collect::<Vec<_>>()
         };
         let of_parts = [
-            (ObstacleKind::NoRunner, without_runner.iter().map(ToString::to_string).collect()),
+            (ObstacleKind::NoRunner, without_runner.iter().map(ToString::to_string).collect::<Vec<_>>()),
             (ObstacleKind::NoStatement, problems_where(lacks_statement)),
             (ObstacleKind::NoSample, problems_where(lacks_sample)),
         ];
-        let obstacles =
-            (of_contest.into_iter().filter(|(_, holds)| *holds).map(|(kind, _)| (kind, Vec::new())))
-                .chain(of_parts.into_iter().filter(|(_, subjects)| !subjects.is_empty()))
-                .chain(
-                    alike_values(contestants.iter().map(|one| &**one))
-                        .map(|values| (ObstacleKind::AlikeValues, values)),
-                );
-        Ok(Readiness {
-            obstacles: obstacles.map(|(kind, subjects)| Obstacle { kind, subjects }).collect(),
-            network_addresses: network_addresses(self.address),
-        })
+        let mut obstacles = Vec::new();
+        for (kind, holds) in of_contest {
+            if holds {
+                obstacles.push(Obstacle { kind, subjects: Vec::new() });
+            }
+        }
+        for (kind, subjects) in of_parts {
+            if !subjects.is_empty() {
+                obstacles.push(Obstacle { kind, subjects });
+            }
+        }
+        for subjects in alike_values(contestants.iter().map(|one| &**one)) {
+            obstacles.push(Obstacle { kind: ObstacleKind::AlikeValues, subjects });
+        }
+        Ok(Readiness { obstacles, network_addresses: network_addresses(self.address) })
     }
 }
 
