@@ -81,7 +81,7 @@ impl TestReader<'_> {
             };
             texts.push(TestText { file, answer_path, upload: remarks.unless_faulty(upload) });
         }
-        self.check_all(&texts, remarks);
+        self.check_all(&mut texts, remarks);
         let tests: Vec<_> =
             texts.into_iter().map(|text| text.upload.unwrap_or_else(|| self.blank_test(text.file))).collect();
         if let Err(error) = check_stored_bytes(tests.iter().flat_map(|test| &test.files)) {
@@ -263,14 +263,15 @@ impl TestReader<'_> {
         }
     }
 
-    fn check_all(&self, texts: &[TestText], remarks: &mut Remarks) {
+    /// Also gives each puzzle its `only_solution`, where the search has proved one.
+    fn check_all(&self, texts: &mut [TestText], remarks: &mut Remarks) {
+        let test_count = texts.len();
         let mut budget = Budget::default().with_total(MAX_SOLVER_STEPS_PER_UPLOAD);
         let mut warning_finder = WarningFinder::default();
-        for (index, text) in texts.iter().enumerate() {
-            let progress =
-                Progress { problem_id: &self.problem.id, tests_checked: index, test_count: texts.len() };
+        for (index, text) in texts.iter_mut().enumerate() {
+            let progress = Progress { problem_id: &self.problem.id, tests_checked: index, test_count };
             (self.context.on_progress)(progress);
-            if let Some((test, upload)) = self.check(text, &mut budget, remarks).zip(text.upload.as_ref()) {
+            if let Some((test, upload)) = self.check(text, &mut budget, remarks).zip(text.upload.as_mut()) {
                 let number = TestNumber(index as u32 + 1);
                 warning_finder.add(number, &test);
                 if !self.settings.is_personal
@@ -278,10 +279,16 @@ impl TestReader<'_> {
                 {
                     warning_finder.add_test_with_extras(number);
                 }
+                if self.settings.kind == ProblemKind::Solve && test.parsed.unknown_rules.is_none() {
+                    upload.only_solution = test.expected.solution().cloned();
+                }
             }
         }
         for warning in warning_finder.finish(&mut budget) {
-            let text = &texts[warning.test.0 as usize - 1];
+            let text = &mut texts[warning.test.0 as usize - 1];
+            if let Some(upload) = text.upload.as_mut().filter(|_| warning.doubts_uniqueness()) {
+                upload.only_solution = None;
+            }
             remarks.warn(&text.file.input, warning);
         }
     }

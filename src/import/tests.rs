@@ -102,3 +102,22 @@ fn a_contest_with_faults_is_refused_with_all_of_them() {
         "{faults}"
     );
 }
+
+#[test]
+fn only_a_proved_solution_is_passed_on_to_the_server() {
+    let (open_puzzle, solution) = ("1...............", "1234341221434321");
+    let imported = import(&[
+        ("contest.toml", MANIFEST),
+        ("p/1.in", PUZZLE),
+        ("p/2.in", "1.343.1221.3432."),
+        ("p/2.ans", solution),
+        ("p/3.in", open_puzzle),
+        ("p/4.in", open_puzzle),
+        ("p/4.ans", solution),
+    ]);
+    let tests = &imported.result.unwrap().problems[0].tests;
+    assert_eq!(
+        tests.iter().map(|test| test.only_solution.is_some()).collect_vec(),
+        [true, true, false, false]
+    );
+}

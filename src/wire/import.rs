@@ -92,6 +92,7 @@ impl From<TestUpload> for v1::Test {
             read_options: write_options(&upload.options),
             files: upload.files.as_ref().map(Into::into),
             marked_lines: write_marked_lines(&upload.marked_lines),
+            only_solution: upload.only_solution.as_ref().map(Into::into),
             ..Self::default()
         }
     }

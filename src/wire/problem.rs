@@ -170,6 +170,7 @@ pub(crate) fn read_test_uploads(tests: Vec<v1::Test>) -> Result<Vec<TestUpload>,
             }
             _ => test.input,
         };
+        let only_solution = test.only_solution.map(|board| board.read_with_or_without_boxes());
         Ok(TestUpload {
             visibility: decode_enum("visibility", test.visibility)?,
             options: read_options(test.read_options)?,
@@ -179,6 +180,7 @@ pub(crate) fn read_test_uploads(tests: Vec<v1::Test>) -> Result<Vec<TestUpload>,
             name: test.name,
             marked_lines: test.marked_lines.unwrap_or_default().try_into()?,
             files: test.files.map(TryInto::try_into).transpose()?,
+            only_solution: only_solution.transpose().map_err(|error| error.under("only_solution"))?,
         })
     })
 }
@@ -198,6 +200,7 @@ impl From<TestView> for v1::Test {
             marked_lines: write_marked_lines(&test.marked_lines),
             files: test.files.as_deref().map(Into::into),
             answer_key: test.typed_key.unwrap_or_default(),
+            only_solution: None,
         }
     }
 }

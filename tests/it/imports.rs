@@ -182,7 +182,8 @@ impl Source {
         let mut module = Module::default();
         for item in items {
             let tokens = item.to_token_stream();
-            if tokens.to_string().starts_with("# [cfg (test)]") {
+            let text = tokens.to_string();
+            if text.starts_with("# [cfg (test)]") || text.starts_with("# [cfg (any (test , fuzzing))]") {
                 continue;
             }
             if let syn::Item::Mod(child) = item {

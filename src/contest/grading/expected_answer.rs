@@ -14,7 +14,7 @@ use crate::{
     },
     format::ReadOptions,
     limits::{MAX_SOLVER_STEPS_PER_GRADED_PUZZLE, MAX_TEST_INPUT_BYTES, MAX_TEXT_ANSWER_BYTES},
-    sudoku::{Basis, Board, Budget, EulerFault, Gaps, SearchResult, euler_solutions, search},
+    sudoku::{Basis, Board, Budget, EulerFault, Gaps, Puzzle, SearchResult, euler_solutions, search},
 };
 
 /// A placeholder: a solution is checked against the rules, so the check needs no expected answer.
@@ -34,11 +34,18 @@ pub(crate) struct TestUpload {
     pub marked_lines: MarkedLines,
     /// Set for a large text test, whose `input` and `answer` are only the start of each.
     pub files: Option<TestFiles>,
+    /// Set if the uploader has proved that the known rules allow no other solution. This saves a second search.
+    pub only_solution: Option<Board>,
 }
 
 impl TestUpload {
     fn jury_answer(&self) -> Option<Content> {
         self.answer.clone().filter(|answer| !answer.trim().is_empty()).map(Content::Text)
+    }
+
+    /// Returns the uploader's result, if there is one and it solves `puzzle`.
+    fn proven_result(&self, puzzle: &Puzzle) -> Option<SearchResult> {
+        self.only_solution.clone().filter(|board| puzzle.is_solved_by(board)).map(SearchResult::One)
     }
 }
 
@@ -90,7 +97,9 @@ pub(crate) fn prepare_test(
     let TestInput { mut parsed, document } = read_upload(kind, upload)?;
     let Answered { expected, mut uniqueness } = match &document {
         Some(document) if *document.puzzle.basis() != Basis::Rules => {
-            let solution = published_solution(document, &mut parsed, budget)?;
+            let puzzle = &document.puzzle;
+            let found = upload.proven_result(puzzle).unwrap_or_else(|| search(puzzle, budget));
+            let solution = published_solution(document, &found, &mut parsed)?;
             Answered { expected: ExpectedAnswer::Solutions(vec![solution]), uniqueness: Uniqueness::Unique }
         }
         _ => {
@@ -186,7 +195,7 @@ fn work_out_answer(
     let boards = &parsed.boards;
     let jury_answer = upload.jury_answer();
     let expected = match kind {
-        ProblemKind::Solve => return answer_puzzle(parsed, jury_answer.as_ref(), own_solution, budget),
+        ProblemKind::Solve => return answer_puzzle(parsed, upload, own_solution, budget),
         ProblemKind::Text => {
             let missing = || Invalid::new("answer", "a text test needs the jury's answer");
             let answer = upload.answer.as_deref().or(upload.files.as_ref().map(|_| ""));
@@ -219,7 +228,7 @@ fn expected_text(answer: &str) -> Result<ExpectedAnswer, Invalid> {
 /// A right solution from the jury proves the puzzle solvable, even one that is too hard for the search.
 fn answer_puzzle(
     parsed: &ParsedInput,
-    jury_answer: Option<&Content>,
+    upload: &TestUpload,
     own_solution: Option<&Board>,
     budget: &mut Budget,
 ) -> Result<Answered, Invalid> {
@@ -231,9 +240,13 @@ fn answer_puzzle(
     let answered = |solution, uniqueness| {
         Ok(Answered { expected: ExpectedAnswer::Solutions(vec![solution]), uniqueness })
     };
-    match stated_solution(parsed, jury_answer, own_solution) {
+    let proven = parsed.puzzle().and_then(|puzzle| upload.proven_result(&puzzle));
+    match stated_solution(parsed, upload.jury_answer().as_ref(), own_solution) {
+        Ok(Some(solution)) if proven.as_ref().and_then(SearchResult::board) == Some(&solution) => {
+            answered(solution, Uniqueness::Unique)
+        }
         Ok(Some(solution)) => answered(solution, Uniqueness::NotSearched),
-        Ok(None) => match solve(budget) {
+        Ok(None) => match proven.unwrap_or_else(|| solve(budget)) {
             SearchResult::One(solution) => answered(solution, Uniqueness::Unique),
             SearchResult::Many(solution) => answered(solution, Uniqueness::Several),
             SearchResult::AtLeastOne(solution) => answered(solution, Uniqueness::Unsettled),

@@ -6,18 +6,17 @@ use super::parse::{ParsedAnswer, parse_answer};
 use crate::{
     contest::{Content, Flaw, Invalid, ParsedInput, ProblemKind, UnknownRules},
     format::published::Document,
-    sudoku::{Basis, Board, Budget, EulerFault, NoGrounds, SearchResult, SettersSolution, search},
+    sudoku::{Basis, Board, EulerFault, NoGrounds, SearchResult, SettersSolution},
 };
 
 /// Returns the setter's solution, the jury's, or the only one that the known rules leave. Unless the known rules are
 /// shown to be enough, notes in `parsed` that no other board is right.
 pub(super) fn published_solution(
     document: &Document,
+    found: &SearchResult,
     parsed: &mut ParsedInput,
-    budget: &mut Budget,
 ) -> Result<Board, Invalid> {
-    let found = search(&document.puzzle, budget);
-    document.puzzle.check_grounds(&found).map_err(|why| {
+    document.puzzle.check_grounds(found).map_err(|why| {
         let flaw = match why {
             NoGrounds::SeveralSolutions => Flaw::SeveralSolutions,
             NoGrounds::NoSolution => Flaw::NoSolution,

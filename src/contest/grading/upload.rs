@@ -210,6 +210,8 @@ fn check_group_points(set: &TestSet) -> Result<(), Invalid> {
 
 #[cfg(test)]
 mod tests {
+    use serde_json::json;
+
     use super::{super::warnings::Concern, *};
 
     const SOLUTION: &str = "1234341221434321";
@@ -237,6 +239,25 @@ mod tests {
             let expected = TestWarning { test: TestNumber(1), concern: Concern::SeveralSolutions };
             assert_eq!(warnings(vec![upload], &mut budget), [expected]);
             assert_eq!(budget, after_one_search);
+        }
+    }
+
+    #[test]
+    fn a_puzzle_that_the_uploader_has_proved_is_not_searched_again() {
+        let proved =
+            |solution, upload| TestUpload { only_solution: Some(Board::literal(solution)), ..upload };
+        let cells =
+            PROPER_PUZZLE.chars().map(|cell| json!({"value": cell.to_digit(10), "given": cell != '.'}));
+        let cells: Vec<_> = cells.collect();
+        let published = json!({"size": 4, "grid": cells.chunks(4).collect::<Vec<_>>(), "ruleset": "Smile."});
+        for upload in [unanswered(PROPER_PUZZLE), answered(PROPER_PUZZLE), unanswered(&published.to_string())]
+        {
+            let mut budget = Budget::default();
+            warnings(vec![proved(SOLUTION, upload.clone())], &mut budget);
+            assert_eq!(budget, Budget::default());
+
+            let misled = prepare_test(ProblemKind::Solve, &proved("4321214334121234", upload), &mut budget);
+            assert_eq!(misled.unwrap().expected.solution(), Some(&Board::literal(SOLUTION)));
         }
     }
 

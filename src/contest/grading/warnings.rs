@@ -31,6 +31,12 @@ pub(crate) struct TestWarning {
     pub concern: Concern,
 }
 
+impl TestWarning {
+    pub fn doubts_uniqueness(&self) -> bool {
+        matches!(self.concern, Concern::SeveralSolutions | Concern::UniquenessUnsettled)
+    }
+}
+
 impl fmt::Display for TestWarning {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "test {}: {}", self.test, self.concern)
