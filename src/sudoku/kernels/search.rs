@@ -16,6 +16,8 @@ use crate::sudoku::{Board, Budget, SearchResult};
 const STEPS_PER_GUESS: u64 = 16;
 /// Ten times what the hardest proper puzzles take. Past this limit, the general solver's restarts do better.
 const MAX_GUESSES_PER_PUZZLE: u64 = 3_000;
+/// After a sweep that fills no more cells than this, a guess pays better than another sweep.
+const FEW_CELLS: u16 = 2;
 /// The candidates of an empty cell and of each given. With sixteen entries, a masked index needs no check.
 const CANDIDATES_BY_VALUE: [u16; 16] = [ALL_VALUES, 1, 2, 4, 8, 16, 32, 64, 128, 256, 0, 0, 0, 0, 0, 0];
 
@@ -38,8 +40,8 @@ struct Search<'a> {
     progress: Vec<Progress>,
     puzzle_of_lane: [usize; LANES],
     branches: [Vec<Candidates>; LANES],
-    /// Each lane's open cells after the previous sweep. A lane with a new board has `u16::MAX`, which no
-    /// sweep can give, so that it does not seem to have stalled.
+    /// Each lane's open cells after the previous sweep. A lane with a new board has `u16::MAX`, so that
+    /// its first sweep seems to fill many cells.
     previous_open_cells: Stored,
     budget: &'a mut Budget,
 }
@@ -88,9 +90,9 @@ pub(super) fn solve<V: Lanes>(puzzles: &[Board], budget: &mut Budget) -> Vec<Sea
         let survey = survey::<V>(&search.boards);
         let alive = busy & !survey.is_dead.lane_set();
         let solved = alive & survey.open_cells.is_zero().lane_set();
-        // A sweep that fills no cell may still have removed candidates, but another sweep seldom pays.
-        let filled_no_cell = survey.open_cells.equals(V::load(&search.previous_open_cells)).lane_set();
-        let stalled = alive & !solved & filled_no_cell;
+        let filled = V::load(&search.previous_open_cells).minus(survey.open_cells);
+        let filled_few = filled.min(V::splat(FEW_CELLS * ONE_OPEN_CELL)).equals(filled).lane_set();
+        let stalled = alive & !solved & filled_few;
         search.previous_open_cells = survey.open_cells.store();
 
         busy = alive & !solved;

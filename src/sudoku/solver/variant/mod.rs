@@ -1,8 +1,10 @@
 //! The search for puzzles with constraints: narrow the candidates until nothing changes, guess, and
 //! backtrack from dead ends.
 
+mod agenda;
 mod guessing;
 mod narrow;
+mod queue;
 mod wiring;
 
 use self::{
@@ -24,7 +26,7 @@ pub(super) fn solve(model: &Model, steps: &mut Steps) -> SearchResult {
     let wiring = Wiring::new(model);
     let mut narrowing = Narrowing::new(model, &wiring, steps);
     let mut tally = Tally::new(None);
-    let ending = narrowing.start().map_or(Ok(()), |()| explore(&mut narrowing, model, &mut tally));
+    let ending = narrowing.start().map_or(Ok(()), |()| explore(&mut narrowing, model, &wiring, &mut tally));
     tally.into_result(ending)
 }
 
@@ -37,8 +39,8 @@ pub(in crate::sudoku) fn narrow_without_guessing(model: &Model, steps: &mut Step
 }
 
 /// Tries every way to fill the cells. Uses a stack instead of recursion, since a 25x25 search runs deep.
-fn explore(narrowing: &mut Narrowing, model: &Model, tally: &mut Tally) -> Result<(), Stop> {
-    let mut guesser = Guesser::new(model);
+fn explore(narrowing: &mut Narrowing, model: &Model, wiring: &Wiring, tally: &mut Tally) -> Result<(), Stop> {
+    let mut guesser = Guesser::new(model, wiring);
     let mut guesses: Vec<Guess> = Vec::new();
     // For each of the guesses, all the cells as they were before it.
     let mut earlier_cells = Vec::new();
