@@ -5,7 +5,7 @@ ALTER TABLE contests ADD COLUMN open_tests_after_end INTEGER NOT NULL DEFAULT 0;
 
 -- The contest for which an import made the participant's id up. Format 9 does not say which ids of an import were
 -- made up, so all that look so are marked: `p001`, and numbers that only count a roster's rows or a form's responses.
--- As in `roster/made_up_ids.rs`, row numbers stay near their count, and a response has two times of day.
+-- As in `import/roster/mod.rs`, row numbers stay near their count, and a response has two times of day.
 ALTER TABLE participants ADD COLUMN id_made_up_for TEXT;
 
 WITH imported AS (

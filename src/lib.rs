@@ -11,6 +11,8 @@ pub mod client;
 mod contest;
 mod export;
 pub mod format;
+#[cfg(any(test, fuzzing))]
+pub mod fuzzing;
 mod grpc;
 mod import;
 mod judge;

@@ -79,13 +79,17 @@ struct ItemLimits {
 }
 
 impl ItemLimits {
-    fn of<Request: Name>() -> Self {
-        if Request::NAME == "ImportParticipantsRequest" {
+    fn of(request: &MessageDescriptor) -> Self {
+        if request.name() == "ImportParticipantsRequest" {
             Self { per_list: MAX_PARTICIPANTS_PER_IMPORT, per_request: MAX_ITEMS_PER_IMPORT }
         } else {
             Self { per_list: MAX_ITEMS_PER_LIST, per_request: MAX_ITEMS_PER_REQUEST }
         }
     }
+}
+
+pub(crate) fn check_item_counts(request: &[u8], descriptor: &MessageDescriptor) -> Result<(), Invalid> {
+    count_items(request, descriptor, ItemLimits::of(descriptor), &mut 0)
 }
 
 /// Adds the items of the lists and maps in `message`, and in the messages within it, to `items_in_request`.
@@ -123,7 +127,7 @@ impl<Out, In: Name + Default> Decoder for Codec<Out, In> {
         if could_have_too_many_items(message.remaining())
             && let Some(descriptor) = POOL.get_message_by_name(&In::full_name())
         {
-            count_items(message.chunk(), &descriptor, ItemLimits::of::<In>(), &mut 0)?;
+            check_item_counts(message.chunk(), &descriptor)?;
         }
         In::decode(message).map(Some).map_err(|error| Invalid::new("request", error).into())
     }

@@ -33,6 +33,8 @@ mod time;
 mod variant;
 mod watch_update;
 
+#[cfg(any(test, fuzzing))]
+pub(crate) use self::codec::check_item_counts;
 pub(crate) use self::{
     account::read_server_role,
     board::read_options,

@@ -6,6 +6,8 @@ pub(super) const NOT_INSTALLED: &str = "bubblewrap is not installed";
 
 const INSTALL: &str =
     "Install bubblewrap 0.8 or later: `apt install bubblewrap`, or `dnf install bubblewrap`.";
+const UPGRADE: &str = "This bubblewrap is too old: the sandbox needs 0.8 or later. Ubuntu 22.04 has 0.6, so there \
+    install conda-forge's bubblewrap, or build a later one, and put it first on the PATH.";
 const DOCKER: &str = "A container's default profile blocks it. Start the container with \
     `--security-opt seccomp=unconfined --security-opt apparmor=unconfined --security-opt systempaths=unconfined`.";
 const APPARMOR: &str = "AppArmor keeps bubblewrap from making namespaces, as on Ubuntu 24.04 and later. \
@@ -40,8 +42,11 @@ pub(super) fn explain(failure: &str) -> String {
 }
 
 fn remedies(failure: &str, machine: Machine) -> Vec<&'static str> {
-    if failure.contains(NOT_INSTALLED) || failure.contains("bwrap: Unknown option") {
+    if failure.contains(NOT_INSTALLED) {
         return vec![INSTALL];
+    }
+    if failure.contains("bwrap: Unknown option") {
+        return vec![UPGRADE];
     }
     if failure.contains("bwrap: execvp") && failure.contains("Permission denied") {
         return vec![BINARY_MODE];
@@ -65,7 +70,7 @@ fn each_known_failure_has_its_remedy() {
     let container = Machine { is_container: true, ..plain };
     for (failure, machine, remedy) in [
         (NOT_INSTALLED, container, INSTALL),
-        ("bwrap: Unknown option --disable-userns", ubuntu, INSTALL),
+        ("bwrap: Unknown option --disable-userns", ubuntu, UPGRADE),
         ("bwrap: execvp /proc/self/fd/9: Permission denied", plain, BINARY_MODE),
         ("bwrap: loopback: Failed RTM_NEWADDR: Operation not permitted", ubuntu, APPARMOR),
         ("bwrap: setting up uid map: Permission denied", ubuntu, APPARMOR),

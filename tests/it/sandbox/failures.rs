@@ -18,7 +18,8 @@ use crate::support::{
     *,
 };
 
-const RIGHT: &str = "#include <stdio.h>\nint main(void) { int n; scanf(\"%d\", &n); printf(\"%d\", n * n); }";
+pub(super) const RIGHT: &str =
+    "#include <stdio.h>\nint main(void) { int n; scanf(\"%d\", &n); printf(\"%d\", n * n); }";
 
 #[tokio::test(flavor = "multi_thread")]
 #[ignore = "needs bubblewrap"]

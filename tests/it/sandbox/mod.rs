@@ -9,6 +9,7 @@ mod languages;
 mod limits;
 mod packages;
 mod right_programs;
+mod takeover;
 mod tools;
 mod usr;
 mod verdicts;

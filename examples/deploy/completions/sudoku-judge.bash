@@ -1,0 +1,1 @@
+eval "$(sudoku-judge completions bash)"

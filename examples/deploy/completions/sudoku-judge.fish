@@ -1,0 +1,1 @@
+sudoku-judge completions fish | source

@@ -1,0 +1,3 @@
+#compdef sudoku-judge
+eval "$(sudoku-judge completions zsh)"
+_sudoku-judge "$@"
