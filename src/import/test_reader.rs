@@ -279,6 +279,7 @@ impl TestReader<'_> {
                 {
                     warning_finder.add_test_with_extras(number);
                 }
+                // The warnings below take this back from each puzzle that has, or may have, another solution.
                 if self.settings.kind == ProblemKind::Solve && test.parsed.unknown_rules.is_none() {
                     upload.only_solution = test.expected.solution().cloned();
                 }

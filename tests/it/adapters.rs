@@ -117,7 +117,7 @@ fn the_documented_wrapper_scripts_work_as_each_judge_calls_them() {
     let scripts: Vec<&str> = blocks.filter(|block| block.starts_with("#!/bin/sh")).collect();
     assert_eq!(scripts.len(), 3);
     for (name, script) in ["testlib", "ejudge", "validator/run"].into_iter().zip(scripts) {
-        desk.write(name, script.replace("/usr/local/bin/sudoku-judge", &format!("'{BINARY}'")));
+        desk.write(name, script.replace("/usr/bin/sudoku-judge", &format!("'{BINARY}'")));
     }
     std::os::unix::fs::symlink(BINARY, desk.path("validator/sudoku-judge")).unwrap();
     desk.write("the input", EASY);

@@ -43,9 +43,12 @@ impl TestUpload {
         self.answer.clone().filter(|answer| !answer.trim().is_empty()).map(Content::Text)
     }
 
-    /// Returns the uploader's result, if there is one and it solves `puzzle`.
+    /// Returns the uploader's result, if there is one and it solves `puzzle`. A setter's solution may have gaps or repeats,
+    /// so matching that is not enough.
     fn proven_result(&self, puzzle: &Puzzle) -> Option<SearchResult> {
-        self.only_solution.clone().filter(|board| puzzle.is_solved_by(board)).map(SearchResult::One)
+        let board = self.only_solution.as_ref()?;
+        let keeps_known_rules = board.solves(puzzle.givens()) && puzzle.violations(board).is_empty();
+        (keeps_known_rules && puzzle.is_solved_by(board)).then(|| SearchResult::One(board.clone()))
     }
 }
 

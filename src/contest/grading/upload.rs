@@ -262,6 +262,19 @@ mod tests {
     }
 
     #[test]
+    fn a_setters_solution_that_breaks_a_known_rule_proves_nothing() {
+        let with_repeats = "1134341221434321";
+        let cells: Vec<_> = with_repeats.chars().map(|cell| cell.to_digit(10)).collect();
+        let grid = vec![vec![json!({}); 4]; 4];
+        let published = json!({"size": 4, "grid": grid, "ruleset": "Digits may repeat.", "solution": cells});
+        let honest = unanswered(&published.to_string());
+        let claimed = TestUpload { only_solution: Some(Board::literal(with_repeats)), ..honest.clone() };
+        let [honest, claimed] =
+            [honest, claimed].map(|upload| prepare_test(ProblemKind::Solve, &upload, &mut Budget::default()));
+        assert_eq!(claimed.unwrap().parsed.unknown_rules, honest.unwrap().parsed.unknown_rules);
+    }
+
+    #[test]
     fn a_warning_takes_no_steps_that_a_key_needs() {
         let budget_of = |steps| Budget::default().with_total(steps);
         let is_enough = |&steps: &u64| {

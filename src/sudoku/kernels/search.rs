@@ -14,7 +14,7 @@ use crate::sudoku::{Board, Budget, SearchResult};
 
 /// What one guess takes from the budget. Starting a puzzle counts as a guess too.
 const STEPS_PER_GUESS: u64 = 16;
-/// Ten times what the hardest proper puzzles take. Past this limit, the general solver's restarts do better.
+/// The hardest proper puzzles take about a hundred on average. Past this limit, the general solver's restarts do better.
 const MAX_GUESSES_PER_PUZZLE: u64 = 3_000;
 /// After a sweep that fills no more cells than this, a guess pays better than another sweep.
 const FEW_CELLS: u16 = 2;

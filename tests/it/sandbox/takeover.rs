@@ -45,12 +45,12 @@ fn configuration() -> String {
 #[ignore = "needs bubblewrap and Litestream"]
 async fn a_second_machine_takes_over_with_all_but_the_last_submissions() {
     let (mut first, mut second, replica) = (Desk::new(), Desk::new(), Desk::new());
-    let server = first.serve();
-    first.admin().set_up(v1::Contest { end_time: at(2_000_000_000), ..contest() }).await;
-    first.admin().add_problem(squares("P"), square_tests(&[4])).await.unwrap();
     first.write("litestream.yml", configuration());
     let copier =
         Served::start(&mut litestream(&["replicate", "-config", "litestream.yml"], &first, &replica));
+    let server = first.serve();
+    first.admin().set_up(v1::Contest { end_time: at(2_000_000_000), ..contest() }).await;
+    first.admin().add_problem(squares("P"), square_tests(&[4])).await.unwrap();
     let mut runner = Runner::start(User::Own, &first.url, "--only c", "");
     runner.process.wait_for("taking jobs");
 

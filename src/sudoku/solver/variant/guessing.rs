@@ -154,7 +154,7 @@ impl<'a> Guesser<'a> {
 
     /// Returns the house and the value whose places cost least to try, if they cost less than `cost_to_beat`.
     fn take_cheapest_in_a_house(&mut self, mut cost_to_beat: f32) -> Option<(&'a [usize], i32)> {
-        // This orders costs as usual, but puts last the zero of a value that is already placed.
+        // Positive floats are ordered as their bits are. A placed value has no cost, which wraps to the last rank.
         let rank = |cost: f32| cost.to_bits().wrapping_sub(1);
         let mut cheapest = None;
         for (house, costs) in self.model.houses.iter().zip(&mut self.costs_in_houses) {

@@ -132,7 +132,7 @@ impl<'a> Narrowing<'a> {
         Ok(())
     }
 
-    /// Looking for a house's overlaps, as for a narrower's, would cost more time than it saves.
+    /// Places each value that has one place in the house. Locked candidates would cost more time than they save.
     fn narrow_house(&mut self, index: usize) -> Outcome {
         let house = &self.model.houses[index];
         self.steps.spend(1 + house.len() as u64 / 4);
@@ -203,9 +203,9 @@ impl<'a> Narrowing<'a> {
     /// Takes from the onlookers each of the `needed` values that a narrower can hold only within `overlap`.
     #[inline]
     fn clear_onlookers(&mut self, needed: Values, overlap: &Overlap) -> Outcome {
-        self.steps.spend(overlap.others.len() as u64 / 16);
+        self.steps.spend((overlap.cells_outside.len() + overlap.onlookers.len()) as u64 / 12);
         let candidates_of = |group: &[usize]| group.iter().fold(0, |all, &cell| all | self.cells[cell]);
-        let confined = needed & !candidates_of(&overlap.others);
+        let confined = needed & !candidates_of(&overlap.cells_outside);
         if confined & candidates_of(&overlap.onlookers) == 0 {
             return Ok(());
         }

@@ -14,7 +14,7 @@ pub(super) struct Neighbourhood<'a> {
 /// Several of a narrower's cells, which have peers in common beyond the narrower.
 pub(super) struct Overlap {
     /// The narrower's cells that are not in the overlap.
-    pub others: Vec<usize>,
+    pub cells_outside: Vec<usize>,
     /// The common peers.
     pub onlookers: Vec<usize>,
 }
@@ -56,7 +56,7 @@ fn overlaps_of(group: &[usize], model: &Model) -> Vec<Overlap> {
     }
     let overlap = |(places, onlookers): (u128, _)| {
         let others = (0..group.len()).filter(|place| places >> place & 1 == 0);
-        Overlap { others: others.map(|place| group[place]).collect(), onlookers }
+        Overlap { cells_outside: others.map(|place| group[place]).collect(), onlookers }
     };
     onlookers_by_places.into_iter().map(overlap).collect()
 }
