@@ -1,3 +1,5 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|input: &[u8]| _ = sudoku_judge::fuzzing::rosters(input));
+libfuzzer_sys::fuzz_target!(|input: &[u8]| {
+    sudoku_judge::fuzzing::rosters(input);
+});
