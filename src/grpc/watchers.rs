@@ -65,7 +65,9 @@ impl Watchers {
             }
         };
         let pace = match caller {
-            CallerKey::Admin | CallerKey::Named(_) | CallerKey::Token(_) => &self.with_token,
+            CallerKey::Admin | CallerKey::Named(_) | CallerKey::Token(_) | CallerKey::Account(_) => {
+                &self.with_token
+            }
             CallerKey::Address(_) => &self.without_token,
         };
         pace.wait_to_send(own_part.len() + shared_part.len()).await;

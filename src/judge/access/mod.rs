@@ -84,6 +84,8 @@ pub(crate) struct ParticipantCaller {
 pub(crate) enum CallerKey {
     Admin,
     Token(TokenHash),
+    /// All of a person's sessions, by a hash of the username, which unlike a `String` is `Copy`.
+    Account(TokenHash),
     Named(TokenHash),
     Address(IpAddr),
 }
@@ -139,8 +141,7 @@ impl Caller {
         match self {
             Self::Admin => CallerKey::Admin,
             Self::Participant(caller) => CallerKey::Token(caller.token),
-            // All of a person's sessions share their limits.
-            Self::Account(caller) => CallerKey::Token(token::hash(&caller.username)),
+            Self::Account(caller) => CallerKey::Account(token::hash(&caller.username)),
             Self::Named(token) => CallerKey::Named(token.hash),
             Self::Anonymous(address) => CallerKey::of_address(*address),
             Self::Spectator => CallerKey::of_address(Ipv6Addr::UNSPECIFIED.into()),

@@ -36,7 +36,9 @@ impl WatcherCounts {
         let max_total = match caller {
             // The other half is kept for callers who have a token.
             CallerKey::Address(_) => MAX_WATCHERS / 2,
-            CallerKey::Token(_) | CallerKey::Named(_) | CallerKey::Admin => MAX_WATCHERS,
+            CallerKey::Token(_) | CallerKey::Account(_) | CallerKey::Named(_) | CallerKey::Admin => {
+                MAX_WATCHERS
+            }
         };
         let mut counts = self.0.lock();
         if counts.total >= max_total {
@@ -49,7 +51,7 @@ impl WatcherCounts {
                     "past the limit of {MAX_WATCHERS_PER_ADDRESS} watchers an address"
                 )));
             }
-            CallerKey::Token(_) if *own >= MAX_WATCHERS_PER_TOKEN => {
+            CallerKey::Token(_) | CallerKey::Account(_) if *own >= MAX_WATCHERS_PER_TOKEN => {
                 return Err(Error::Busy(format!(
                     "past the limit of {MAX_WATCHERS_PER_TOKEN} watchers a token"
                 )));

@@ -32,7 +32,9 @@ impl Counts {
     /// The total of the group that this caller belongs to.
     fn group_total(&mut self, caller_key: CallerKey) -> &mut usize {
         match caller_key {
-            CallerKey::Admin | CallerKey::Named(_) | CallerKey::Token(_) => &mut self.total_with_token,
+            CallerKey::Admin | CallerKey::Named(_) | CallerKey::Token(_) | CallerKey::Account(_) => {
+                &mut self.total_with_token
+            }
             CallerKey::Address(_) => &mut self.total_without_token,
         }
     }
@@ -77,7 +79,7 @@ fn check_limits(caller_key: CallerKey, caller_bytes: usize, group_bytes: usize) 
 fn caller_limit(caller_key: CallerKey) -> usize {
     match caller_key {
         CallerKey::Admin | CallerKey::Named(_) => MAX_BYTES_IN_FLIGHT,
-        CallerKey::Token(_) | CallerKey::Address(_) => MAX_BYTES_IN_FLIGHT_PER_CALLER,
+        CallerKey::Token(_) | CallerKey::Account(_) | CallerKey::Address(_) => MAX_BYTES_IN_FLIGHT_PER_CALLER,
     }
 }
 
@@ -87,8 +89,10 @@ fn group_limit(caller_key: CallerKey, caller_bytes: usize) -> usize {
     let holds_little = caller_bytes <= ASSURED_BYTES_IN_FLIGHT_PER_CALLER;
     match caller_key {
         CallerKey::Admin => 2 * MAX_BYTES_IN_FLIGHT,
-        CallerKey::Token(_) | CallerKey::Named(_) if holds_little => 2 * MAX_BYTES_IN_FLIGHT,
-        CallerKey::Token(_) | CallerKey::Named(_) => MAX_BYTES_IN_FLIGHT,
+        CallerKey::Token(_) | CallerKey::Account(_) | CallerKey::Named(_) if holds_little => {
+            2 * MAX_BYTES_IN_FLIGHT
+        }
+        CallerKey::Token(_) | CallerKey::Account(_) | CallerKey::Named(_) => MAX_BYTES_IN_FLIGHT,
         CallerKey::Address(_) if holds_little => 3 * MAX_BYTES_IN_FLIGHT / 4,
         CallerKey::Address(_) => MAX_BYTES_IN_FLIGHT / 2,
     }
