@@ -27,6 +27,9 @@ use crate::{
     sudoku::Shape,
 };
 
+/// Later ones mostly follow from these.
+const MAX_SYNTAX_ERRORS_SHOWN: usize = 20;
+
 #[derive(Default)]
 pub(super) struct Manifest {
     /// `None` if the contest's id, start or end is missing or invalid.
@@ -52,8 +55,9 @@ pub(super) fn read(path: &Path, text: &str, now: Moment, remarks: &mut Remarks) 
     let mut faults = Vec::new();
     let manifest = parse(text, now, &mut faults);
     faults.sort();
+    let line_ends: Vec<usize> = text.match_indices('\n').map(|(offset, _)| offset).collect();
     for fault in faults {
-        let line = text.bytes().take(fault.offset).filter(|&byte| byte == b'\n').count() + 1;
+        let line = line_ends.partition_point(|&end| end < fault.offset) + 1;
         remarks.fault_on_line(path, line, fault.message);
     }
     manifest
@@ -62,7 +66,7 @@ pub(super) fn read(path: &Path, text: &str, now: Moment, remarks: &mut Remarks) 
 fn parse(text: &str, now: Moment, faults: &mut Vec<Fault>) -> Manifest {
     let (table, syntax_errors) = DeTable::parse_recoverable(text);
     if !syntax_errors.is_empty() {
-        for error in syntax_errors {
+        for error in syntax_errors.into_iter().take(MAX_SYNTAX_ERRORS_SHOWN) {
             let offset = error.span().map_or(0, |span| span.start);
             let advice = if has_unquoted_time(text, offset) { "; put the time in quotes" } else { "" };
             faults.push(Fault { offset, message: format!("{}{advice}", error.message()) });
@@ -187,4 +191,17 @@ fn read_problem(value: Spanned<DeValue>, faults: &mut Vec<Fault>) -> Option<Prob
     let folder = folder.unwrap_or(id?).into();
     let tests = TestSettings { kind: kind?, is_personal, options, encoding, graded_visibility, marked_lines };
     Some(ProblemEntry { problem, folder, groups, orders_by_file_name, points_per_test, judging, tests })
+}
+
+#[test]
+#[ignore = "needs valgrind"]
+fn many_faults_are_reported_in_linear_time() {
+    use crate::testing::growth::{Pattern, assert_linear};
+
+    let patterns = ["\"", "id = \"a\"\n", "[[problem]]\n"].map(|unit| Pattern::new("§", &[unit]));
+    assert_linear(&patterns, |text| {
+        let mut remarks = Remarks::default();
+        read(Path::new("contest.toml"), text, Moment(0), &mut remarks);
+        remarks.refuse_if_faulty().unwrap_err()
+    });
 }
