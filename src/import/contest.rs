@@ -3,7 +3,7 @@
 use std::{collections::BTreeSet, path::Path};
 
 use super::{
-    Context,
+    BadFile, Context,
     encoding::{ContestEncoding, read_text},
     folder::is_package,
     judging::JudgingChoices,
@@ -16,8 +16,8 @@ use super::{
 };
 use crate::{
     contest::{
-        Attachment, ContestSettings, Moment, ProblemId, ProblemKind, ProblemSettings, Scoring, StatedContest,
-        StatedProblem, built_in_language_names,
+        Attachment, Contest, ContestSettings, Moment, ProblemId, ProblemKind, ProblemSettings, Scoring,
+        StatedContest, StatedProblem, built_in_language_names,
     },
     format::{ReadOptions, escape, natural_order},
     limits::MAX_TEST_INPUT_BYTES,
@@ -123,6 +123,8 @@ pub(crate) fn read_contest(mut context: Context, path: &Path, now: Moment) -> Im
         entered?;
         let text = read_text(context.files, &manifest_path, MAX_TEST_INPUT_BYTES, None)?;
         let manifest = manifest::read(&manifest_path, &text, now, remarks);
+        Contest::check_problem_count("problem", manifest.problems.len())
+            .map_err(|error| BadFile::new(&manifest_path, error))?;
         if let Some((contest, _)) = &manifest.contest {
             if let Err(error) = ContestSettings::new(contest.clone()) {
                 // The API has fields such as `end_time`, where the manifest has keys such as `end`.

@@ -121,3 +121,11 @@ fn only_a_proved_solution_is_passed_on_to_the_server() {
         [true, true, false, false]
     );
 }
+
+#[test]
+fn too_many_problems_are_refused_before_any_is_read() {
+    let problem = |id| format!("[[problem]]\nid = \"p{id}\"\nkind = \"solve\"\nfolder = \"missing\"\n");
+    let manifest = format!("{MANIFEST}\n{}", (0..100).map(problem).join(""));
+    let refusal = import(&[("contest.toml", manifest.leak())]).result.err().unwrap().to_string();
+    assert!(refusal.contains("100 problems a contest") && !refusal.contains("missing"), "{refusal}");
+}
