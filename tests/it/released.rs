@@ -4,6 +4,8 @@
 mod program_0_1_0;
 #[path = "../released/program_0_2_0.rs"]
 mod program_0_2_0;
+#[path = "../released/program_0_3_0.rs"]
+mod program_0_3_0;
 
 use itertools::Itertools;
 use serde_json::{Value, json};
@@ -84,6 +86,7 @@ fn assert_same_answers(database: &[u8], answers: &str) {
 fn every_releases_commands_and_flags_are_there() {
     assert_commands_are_there(include_str!("../released/0.1.0.commands"));
     assert_commands_are_there(include_str!("../released/0.2.0.commands"));
+    assert_commands_are_there(include_str!("../released/0.3.0.commands"));
 }
 
 #[test]
@@ -96,13 +99,32 @@ fn the_second_releases_database_gives_the_same_answers() {
     assert_same_answers(include_bytes!("../released/0.2.0.db"), include_str!("../released/0.2.0.ndjson"));
 }
 
-#[tokio::test]
-async fn the_second_releases_views_have_their_columns() {
+#[test]
+fn the_third_releases_database_gives_the_same_answers() {
+    assert_same_answers(include_bytes!("../released/0.3.0.db"), include_str!("../released/0.3.0.ndjson"));
+}
+
+async fn assert_views_have_their_columns(database: &[u8], queries: &'static str) {
     let mut desk = Desk::new();
-    desk.write("judge.db", include_bytes!("../released/0.2.0.db"));
+    desk.write("judge.db", database);
     let _server = desk.serve();
     let mut database = SqliteConnectOptions::new().filename(desk.path("judge.db")).connect().await.unwrap();
-    for query in include_str!("../released/0.2.0.views").lines() {
+    assert!(!queries.is_empty());
+    for query in queries.lines() {
         assert!(!sqlx::query(query).fetch_all(&mut database).await.unwrap().is_empty(), "{query}");
     }
+}
+
+#[tokio::test]
+async fn every_releases_views_have_their_columns() {
+    assert_views_have_their_columns(
+        include_bytes!("../released/0.2.0.db"),
+        include_str!("../released/0.2.0.views"),
+    )
+    .await;
+    assert_views_have_their_columns(
+        include_bytes!("../released/0.3.0.db"),
+        include_str!("../released/0.3.0.views"),
+    )
+    .await;
 }
