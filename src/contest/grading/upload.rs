@@ -262,11 +262,11 @@ mod tests {
     }
 
     #[test]
-    fn a_setters_solution_that_breaks_a_known_rule_proves_nothing() {
-        let with_repeats = "1134341221434321";
+    fn a_setters_solution_with_repeats_proves_nothing() {
+        let with_repeats = "3214143232141432";
         let cells: Vec<_> = with_repeats.chars().map(|cell| cell.to_digit(10)).collect();
         let grid = vec![vec![json!({}); 4]; 4];
-        let published = json!({"size": 4, "grid": grid, "ruleset": "Digits may repeat.", "solution": cells});
+        let published = json!({"size": 4, "grid": grid, "norowcol": true, "ruleset": "Digits may repeat.", "solution": cells});
         let honest = unanswered(&published.to_string());
         let claimed = TestUpload { only_solution: Some(Board::literal(with_repeats)), ..honest.clone() };
         let [honest, claimed] =
